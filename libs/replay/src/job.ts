@@ -1,0 +1,47 @@
+import type { Artifact, RunEvent } from '@matinee/results';
+import type { Script, StorageState } from '@matinee/steps';
+
+export interface Secret {
+  value: string;
+  /** Where it may be used. With none, anywhere. */
+  origins?: string[];
+}
+
+/**
+ * Everything that one replay needs, as plain JSON. The environment, the data row and the run's
+ * own settings are already applied to `test`.
+ */
+export interface Job extends Script {
+  engine: string;
+  /** Generated values come from this. */
+  seed: string;
+  secrets: Record<string, Secret>;
+  /** Saved sign-ins, by the id that the job or a `switchUser` step names. */
+  storageStates: Record<string, StorageState>;
+  /** The sign-in that the first user starts with. */
+  storageStateId?: string;
+  evidence: { video: boolean; trace: boolean };
+}
+
+export interface NamedFile {
+  name: string;
+  contentType: string;
+  data: Buffer;
+}
+
+/** What a replay asks of whoever runs it: the CLI or a runner. */
+export interface ReplayPorts {
+  emit: (event: RunEvent) => void;
+  /** Reads a file that an `upload` step names. */
+  readFile: (reference: string) => Promise<NamedFile>;
+  /** A rejection becomes a note in the report, and never changes the verdict. */
+  saveArtifact: (file: NamedFile) => Promise<Artifact>;
+  /** Cancels the run. Its `after` steps still run. */
+  cancel?: AbortSignal;
+  /** Ends the run at once, with no further step: another runner may be about to take it over. */
+  abandon?: AbortSignal;
+  /** Takes each screencast frame, as a JPEG, for someone who watches the run. */
+  onFrame?: (jpeg: Buffer) => void;
+  /** Awaited after a failure that ends the run, while the page is still open. */
+  onFailure?: () => Promise<void>;
+}

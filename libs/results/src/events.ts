@@ -1,0 +1,17 @@
+import type { Phase } from '@matinee/steps';
+import type { Artifact, Extras, StepResult, Verdict } from './result.ts';
+
+/** Where a step's result sits: its index in the phase, then in each `use` or `repeat` around it. */
+export interface StepPlace {
+  phase: Phase;
+  path: number[];
+}
+
+export type RunEvent =
+  | { type: 'run-started'; engine: string; seed: string }
+  /** Sets these fields of a step's result. A nested step's first event carries all of them. */
+  | { type: 'step'; place: StepPlace; change: Partial<StepResult> }
+  | { type: 'artifact'; artifact: Artifact }
+  | { type: 'note'; text: string }
+  | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules'> }
+  | { type: 'run-finished'; status: Verdict; error?: string; durationMs?: number };

@@ -1,0 +1,3 @@
+export type * from './events.ts';
+export * from './reducer.ts';
+export * from './result.ts';

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+
+export const verdicts = ['passed', 'failed', 'broken', 'cancelled'] as const;
+export type Verdict = (typeof verdicts)[number];
+
+export const runStatuses = ['queued', 'running', ...verdicts] as const;
+export type RunStatus = (typeof runStatuses)[number];
+
+const stepFields = z.object({
+  type: z.string(),
+  key: z.string(),
+  name: z.string().optional(),
+  title: z.string().describe('The step in words.'),
+  allowFail: z.boolean().optional(),
+  round: z.int().optional().describe('Which round of a `repeat` this was, from 1.'),
+  status: z
+    .enum(['pending', 'running', 'passed', 'failed', 'skipped'])
+    .describe('`pending` and `running` occur only while the run does.'),
+  startMs: z
+    .number()
+    .optional()
+    .describe('When it began, from the start of the run and its video.'),
+  durationMs: z.number(),
+  error: z
+    .string()
+    .optional()
+    .describe('The cause on its first line, then what the step waited for.'),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+  waitedFor: z.array(z.string()).optional(),
+  skipReason: z.string().optional(),
+  notes: z
+    .array(z.string())
+    .optional()
+    .describe('Dialogs that were answered and overlays that were dismissed.'),
+  screenshot: z.string().optional().describe('The name of the artifact with its picture.'),
+  box: z
+    .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+    .optional()
+    .describe('Where its target was in the viewport.'),
+});
+
+export interface StepResult extends z.infer<typeof stepFields> {
+  steps?: StepResult[];
+}
+
+export const stepResultSchema: z.ZodType<StepResult, StepResult> = stepFields
+  .extend({ steps: z.array(z.lazy(() => stepResultSchema)).optional() })
+  .meta({ id: 'StepResult' });
+
+export const artifactSchema = z
+  .object({ name: z.string(), url: z.string(), contentType: z.string(), size: z.int() })
+  .meta({ id: 'Artifact' });
+export type Artifact = z.infer<typeof artifactSchema>;
+
+const extrasSchema = z.object({
+  before: z.array(stepResultSchema).optional(),
+  steps: z.array(stepResultSchema),
+  after: z.array(stepResultSchema).optional(),
+  seed: z.string().optional().describe('Repeats the generated values of this run.'),
+  notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
+  console: z.object({ errors: z.int(), warnings: z.int(), dropped: z.int() }).optional(),
+  networkRules: z
+    .object({ mocked: z.int(), blocked: z.int(), stubbed: z.int(), delayed: z.int() })
+    .optional(),
+});
+export type Extras = z.infer<typeof extrasSchema>;
+
+/** What one replay of one test came to. */
+export const resultSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  status: z.enum(runStatuses),
+  engine: z.string(),
+  error: z.string().optional().describe("Why it didn't pass."),
+  durationMs: z.number().optional(),
+  resultData: z.object({ extras: extrasSchema }),
+  artifacts: z.array(artifactSchema),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export function isFinished(status: string): status is Verdict {
+  return verdicts.some((verdict) => verdict === status);
+}
+
+const worstFirst: RunStatus[] = ['broken', 'failed', 'cancelled', 'passed'];
+
+/** A batch is unfinished while any of its runs is, and then has their worst verdict. */
+export function batchStatus(statuses: RunStatus[]): RunStatus {
+  if (statuses.every((status) => status === 'queued')) return 'queued';
+  if (statuses.some((status) => !isFinished(status))) return 'running';
+  return worstFirst.find((status) => statuses.includes(status)) ?? 'broken';
+}

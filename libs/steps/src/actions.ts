@@ -1,0 +1,243 @@
+import { z } from 'zod';
+import { atMostOneOf, defineStep, goesWith, oneOf } from './definition.ts';
+import {
+  address,
+  headers,
+  httpStatus,
+  milliseconds,
+  point,
+  regularExpression,
+  shortText,
+  stepFlags,
+  text,
+  variableName,
+  variables,
+} from './fields.ts';
+import { targetSchema as target } from './target.ts';
+
+const status = httpStatus.optional().describe('The expected status. By default, any below 400.');
+const position = point.optional().describe("Pixels from the element's top left.");
+const as = variableName.describe('The variable that takes the result.');
+const modifiers = z
+  .array(z.enum(['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift']))
+  .optional()
+  .describe('Keys held down meanwhile.');
+const inlineFile = z.strictObject({ name: shortText, text });
+
+const navigation = { group: 'navigation', needs: ['navigation'] } as const;
+const tabs = { group: 'navigation', needs: ['tabs'] } as const;
+const action = { group: 'action' } as const;
+
+export const actions = {
+  goto: defineStep(
+    'goto',
+    { ...navigation, title: 'Go to', summary: 'Opens an address.' },
+    { url: address.describe('Absolute, or relative to `baseUrl`.'), status },
+  ),
+  back: defineStep(
+    'back',
+    { ...navigation, title: 'Go back', summary: 'Goes back in the history.' },
+    { status },
+  ),
+  forward: defineStep(
+    'forward',
+    { ...navigation, title: 'Go forward', summary: 'Goes forward in the history.' },
+    { status },
+  ),
+  reload: defineStep(
+    'reload',
+    { ...navigation, title: 'Reload', summary: 'Reloads the page.' },
+    { status },
+  ),
+  switchTab: defineStep(
+    'switchTab',
+    { ...tabs, title: 'Switch tab', summary: 'Waits for a tab and goes on in it.' },
+    { url: address.describe("A part of the tab's address.") },
+  ),
+  closeTab: defineStep(
+    'closeTab',
+    { ...tabs, title: 'Close tab', summary: 'Closes a tab, which hands back to its opener.' },
+    {
+      url: address.optional().describe("A part of the tab's address. By default, the current tab."),
+    },
+  ),
+  switchUser: defineStep(
+    'switchUser',
+    {
+      group: 'navigation',
+      needs: ['users'],
+      title: 'Switch user',
+      summary: 'Goes on as another user, who has a browser context of their own.',
+    },
+    {
+      user: shortText.describe('Any name. The first user is `default`.'),
+      storageStateId: shortText.optional().describe('A saved sign-in to start from.'),
+    },
+  ),
+  click: defineStep(
+    'click',
+    { ...action, title: 'Click', summary: 'Clicks an element once it can really be clicked.' },
+    {
+      target,
+      position,
+      button: z.enum(['left', 'right', 'middle']).optional().describe('By default, `left`.'),
+      count: z.int().min(1).max(10).optional().describe('2 is a double click.'),
+      modifiers,
+    },
+  ),
+  hover: defineStep(
+    'hover',
+    { ...action, title: 'Hover over', summary: 'Rests the pointer on an element.' },
+    { target, position },
+  ),
+  fill: defineStep(
+    'fill',
+    {
+      ...action,
+      title: 'Fill',
+      summary: "Replaces a field's content as if it was typed, and reads it back.",
+    },
+    { target, value: text.describe('Dates take the ISO form.') },
+  ),
+  type: defineStep(
+    'type',
+    { ...action, title: 'Type', summary: 'Appends text to a field, else to the focused element.' },
+    { target: target.optional(), value: text },
+  ),
+  press: defineStep(
+    'press',
+    { ...action, title: 'Press', summary: 'Presses a key in an element, else in the focused one.' },
+    {
+      target: target.optional(),
+      key: shortText.describe('Such as `Enter` or `Control+a`.'),
+      stepKey: stepFlags.key,
+    },
+  ),
+  select: defineStep(
+    'select',
+    { ...action, title: 'Select', summary: 'Chooses options of a `<select>`.' },
+    {
+      target,
+      value: z
+        .union([text, z.array(text)])
+        .describe("An option's label or value, or a list of them."),
+    },
+  ),
+  check: defineStep(
+    'check',
+    { ...action, title: 'Check', summary: 'Checks a checkbox, radio button or switch.' },
+    { target },
+  ),
+  uncheck: defineStep(
+    'uncheck',
+    { ...action, title: 'Uncheck', summary: 'Unchecks a checkbox or switch.' },
+    { target },
+  ),
+  drag: defineStep(
+    'drag',
+    { ...action, title: 'Drag', summary: 'Drags one element onto another.' },
+    { target, to: target, position, toPosition: position },
+  ),
+  upload: defineStep(
+    'upload',
+    {
+      ...action,
+      needs: ['files'],
+      title: 'Upload to',
+      summary: 'Gives files to an input, or to the chooser that an element opens.',
+    },
+    {
+      target,
+      files: z
+        .array(z.union([address, inlineFile]))
+        .max(100)
+        .describe('Paths beside the test, file ids, or `{ name, text }`.'),
+    },
+  ),
+  scroll: defineStep(
+    'scroll',
+    {
+      ...action,
+      title: 'Scroll',
+      summary: 'Scrolls an element, else the page. With only a target, brings it into view.',
+    },
+    {
+      target: target.optional(),
+      by: point.partial().optional().describe('Pixels to scroll by.'),
+      to: z.enum(['top', 'bottom']).optional().describe('An end to scroll to.'),
+      until: target.optional().describe('Scrolls on until this shows.'),
+    },
+    atMostOneOf('by', 'to', 'until'),
+    (step) =>
+      (step.target ?? step.by ?? step.to ?? step.until)
+        ? undefined
+        : 'needs "target", "by", "to" or "until"',
+  ),
+  wait: defineStep(
+    'wait',
+    {
+      group: 'flow',
+      title: 'Wait',
+      summary: 'Waits for a fixed time. An assertion is nearly always better.',
+    },
+    { ms: milliseconds },
+  ),
+  use: defineStep(
+    'use',
+    { group: 'flow', title: 'Use', summary: "Runs another test's steps here." },
+    {
+      test: address.describe('A path, or the id of a saved test.'),
+      with: variables.optional().describe('Variables for it.'),
+    },
+  ),
+  evaluate: defineStep(
+    'evaluate',
+    {
+      group: 'data',
+      needs: ['script'],
+      title: 'Evaluate',
+      summary: 'Runs an expression in the page.',
+    },
+    { script: text.min(1).describe('Awaited. It reads variables as `vars.x`.'), as: as.optional() },
+  ),
+  extract: defineStep(
+    'extract',
+    {
+      group: 'data',
+      title: 'Extract',
+      summary:
+        "Reads an element's text, a field's value, the address or the clipboard into a variable.",
+    },
+    {
+      as,
+      target: target.optional(),
+      attribute: shortText.optional().describe('Reads this attribute instead.'),
+      from: z.enum(['url', 'clipboard']).optional().describe('In place of `target`.'),
+      pattern: regularExpression
+        .optional()
+        .describe('Keeps its first group, else the whole match.'),
+    },
+    oneOf('target', 'from'),
+    goesWith('attribute', 'target'),
+  ),
+  request: defineStep(
+    'request',
+    {
+      group: 'data',
+      needs: ['network'],
+      title: 'Request',
+      summary: "Sends an HTTP request with the browser's cookies.",
+    },
+    {
+      method: shortText.optional().describe('By default `GET`, or `POST` with `json`.'),
+      url: address,
+      headers: headers.optional(),
+      json: z.unknown().optional().describe('The body.'),
+      status,
+      jsonPath: shortText
+        .optional()
+        .describe('A dotted path into the reply, such as `items.0.id`.'),
+      as: as.optional(),
+    },
+  ),
+};

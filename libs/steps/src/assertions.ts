@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { atMostOneOf, defineStep, goesWith, oneOf, someOf } from './definition.ts';
+import { address, exact, expectation, httpStatus, shortText, text } from './fields.ts';
+import { targetSchema as target } from './target.ts';
+
+const group = 'assertion';
+const expects = oneOf('value', 'matches');
+const count = z.int().min(0).optional();
+
+export const assertions = {
+  assertVisible: defineStep(
+    'assertVisible',
+    { group, title: 'Expect visible', summary: 'The element shows, once.' },
+    { target },
+  ),
+  assertHidden: defineStep(
+    'assertHidden',
+    { group, title: 'Expect hidden', summary: 'The element is hidden or absent.' },
+    { target },
+  ),
+  assertEnabled: defineStep(
+    'assertEnabled',
+    { group, title: 'Expect enabled', summary: 'The control is enabled.' },
+    { target },
+  ),
+  assertDisabled: defineStep(
+    'assertDisabled',
+    { group, title: 'Expect disabled', summary: 'The control is disabled.' },
+    { target },
+  ),
+  assertChecked: defineStep(
+    'assertChecked',
+    { group, title: 'Expect checked', summary: 'The control is checked.' },
+    { target },
+  ),
+  assertUnchecked: defineStep(
+    'assertUnchecked',
+    { group, title: 'Expect unchecked', summary: 'The control is not checked.' },
+    { target },
+  ),
+  assertText: defineStep(
+    'assertText',
+    { group, title: 'Expect text', summary: "The element's visible text contains the value." },
+    { target, ...expectation, exact },
+    expects,
+  ),
+  assertValue: defineStep(
+    'assertValue',
+    { group, title: 'Expect value', summary: "The field's value equals the value." },
+    { target, ...expectation },
+    expects,
+  ),
+  assertAttribute: defineStep(
+    'assertAttribute',
+    { group, title: 'Expect attribute', summary: "The element's attribute equals the value." },
+    { target, attribute: shortText, ...expectation },
+    expects,
+  ),
+  assertCount: defineStep(
+    'assertCount',
+    { group, title: 'Expect count', summary: 'This many elements match. Hidden ones count.' },
+    { target, count, min: count, max: count },
+    someOf('count', 'min', 'max'),
+    atMostOneOf('count', 'min'),
+    atMostOneOf('count', 'max'),
+  ),
+  assertTexts: defineStep(
+    'assertTexts',
+    { group, title: 'Expect texts', summary: 'The visible matches have these texts, in order.' },
+    { target, values: z.array(text).max(10_000) },
+  ),
+  assertURL: defineStep(
+    'assertURL',
+    {
+      group,
+      needs: ['navigation'],
+      title: 'Expect address',
+      summary: "The page's address contains the value.",
+    },
+    { ...expectation, exact },
+    expects,
+  ),
+  assertTitle: defineStep(
+    'assertTitle',
+    {
+      group,
+      needs: ['navigation'],
+      title: 'Expect title',
+      summary: "The page's title contains the value.",
+    },
+    { ...expectation, exact },
+    expects,
+  ),
+  assertResponse: defineStep(
+    'assertResponse',
+    {
+      group,
+      needs: ['network'],
+      title: 'Expect response',
+      summary: 'Checks the latest response from an address, in any tab.',
+    },
+    {
+      url: address.describe('A part of the address.'),
+      method: shortText.optional(),
+      since: shortText
+        .optional()
+        .describe('Counts only requests made since the step of this name began.'),
+      status: httpStatus.optional(),
+      requestContains: text.optional().describe("A part of the request's body."),
+      bodyContains: text.optional().describe("A part of the response's body."),
+      jsonPath: shortText
+        .optional()
+        .describe('A dotted path, such as `items.0.id`, compared as text.'),
+      ...expectation,
+    },
+    atMostOneOf('value', 'matches'),
+    goesWith('value', 'jsonPath'),
+    goesWith('matches', 'jsonPath'),
+    goesWith('not', 'value', 'matches'),
+  ),
+  assertWebSocket: defineStep(
+    'assertWebSocket',
+    {
+      group,
+      needs: ['network'],
+      title: 'Expect WebSocket message',
+      summary: 'A message since the run began contains the value.',
+    },
+    {
+      url: address.optional().describe("A part of the socket's address."),
+      direction: z.enum(['sent', 'received']).optional(),
+      ...expectation,
+    },
+    expects,
+  ),
+  assertDownload: defineStep(
+    'assertDownload',
+    {
+      group,
+      needs: ['downloads'],
+      title: 'Expect download',
+      summary: 'A file was downloaded since the run began.',
+    },
+    {
+      filename: shortText.optional(),
+      contains: text.optional().describe('A part of its content.'),
+    },
+  ),
+  assertScript: defineStep(
+    'assertScript',
+    {
+      group,
+      needs: ['script'],
+      title: 'Expect script',
+      summary: 'An expression in the page is true.',
+    },
+    { script: text.min(1).describe('Awaited. It reads variables as `vars.x`.') },
+  ),
+};

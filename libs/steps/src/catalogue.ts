@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { actions } from './actions.ts';
+import { assertions } from './assertions.ts';
+import { defineStep, goesWith, oneOf, type StepDefinition } from './definition.ts';
+import type { stepFlags } from './fields.ts';
+import { type Target, targetSchema } from './target.ts';
+
+const plainSteps = { ...actions, ...assertions };
+type PlainStep = z.infer<(typeof plainSteps)[keyof typeof plainSteps]['schema']>;
+
+export type StepFlags = z.infer<z.ZodObject<typeof stepFlags>>;
+
+// Written out, because a type that contains itself can't be inferred.
+interface RepeatStep extends StepFlags {
+  type: 'repeat';
+  steps: Step[];
+  times?: number;
+  while?: Target;
+  max?: number;
+}
+
+export type Step = PlainStep | RepeatStep;
+export type StepType = Step['type'];
+export type StepOf<Type extends StepType> = Extract<Step, { type: Type }>;
+
+export const stepsSchema: z.ZodType<Step[], Step[]> = z.array(z.lazy(() => stepSchema)).max(5000);
+
+const rounds = z.int().min(0).max(10_000).optional();
+const repeat = defineStep(
+  'repeat',
+  {
+    group: 'flow',
+    title: 'Repeat',
+    summary: 'Runs steps several times, or while an element shows.',
+  },
+  {
+    steps: stepsSchema,
+    times: rounds,
+    while: targetSchema.optional(),
+    max: rounds.describe('The step fails if the element still shows after this many rounds.'),
+  },
+  oneOf('times', 'while'),
+  goesWith('while', 'max'),
+  goesWith('max', 'while'),
+);
+
+/** Every step type. Validation, forms, the JSON Schema and the reference page all come from here. */
+export const catalogue = { ...plainSteps, repeat } satisfies Record<StepType, StepDefinition>;
+
+export const stepSchema: z.ZodType<Step, Step> = z
+  .discriminatedUnion('type', [
+    repeat.schema,
+    ...Object.values(plainSteps).map(({ schema }) => schema),
+  ])
+  .meta({ id: 'Step' });
+
+/** Every step in a list, those inside `repeat` included, in the order in which they first run. */
+export function* allSteps(steps: readonly Step[]): Generator<Step> {
+  for (const step of steps) {
+    yield step;
+    if (step.type === 'repeat') yield* allSteps(step.steps);
+  }
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { stepFlags } from './fields.ts';
+
+export const platforms = ['web', 'android'] as const;
+export type Platform = (typeof platforms)[number];
+
+/** An optional facet of a Driver. A step that needs one that its engine lacks is refused by name. */
+export type Capability =
+  | 'navigation'
+  | 'tabs'
+  | 'users'
+  | 'network'
+  | 'downloads'
+  | 'files'
+  | 'script';
+
+interface About {
+  title: string;
+  summary: string;
+  group: 'navigation' | 'action' | 'data' | 'flow' | 'assertion';
+  platforms: readonly Platform[];
+  needs: readonly Capability[];
+}
+
+export interface StepDefinition<Schema = z.ZodObject> extends About {
+  schema: Schema;
+}
+
+type Shape<Type extends string, Fields> = { type: z.ZodLiteral<Type> } & Fields &
+  Omit<typeof stepFlags, keyof Fields>;
+
+/** Says what is wrong with a combination of fields, if anything is. */
+export type Rule = (step: Record<string, unknown>) => string | undefined;
+
+export function defineStep<Type extends string, Fields extends z.ZodRawShape>(
+  type: Type,
+  about: Omit<About, 'platforms' | 'needs'> & Partial<About>,
+  fields: Fields,
+  ...rules: Rule[]
+): StepDefinition<z.ZodObject<z.core.util.Writeable<Shape<Type, Fields>>, z.core.$strict>> {
+  // A step's own fields come first in forms and files, and win over a flag of the same name.
+  const shape: Shape<Type, Fields> = { type: z.literal(type), ...fields, ...stepFlags, ...fields };
+  const schema = z
+    .strictObject(shape)
+    .superRefine((step, context) => {
+      for (const rule of rules) {
+        const problem = rule(step);
+        if (problem !== undefined) context.addIssue(`${type} ${problem}`);
+      }
+    })
+    .meta({ title: about.title, description: about.summary });
+  return { platforms: ['web'], needs: [], ...about, schema };
+}
+
+const quoted = (names: string[], joint: string): string =>
+  names.map((name) => `"${name}"`).join(` ${joint} `);
+
+export function atMostOneOf(...names: string[]): Rule {
+  return (step) => {
+    const given = names.filter((name) => step[name] !== undefined);
+    return given.length > 1 ? `can't have both ${quoted(given, 'and')}` : undefined;
+  };
+}
+
+export function someOf(...names: string[]): Rule {
+  return (step) =>
+    names.some((name) => step[name] !== undefined) ? undefined : `needs ${quoted(names, 'or')}`;
+}
+
+export function oneOf(...names: string[]): Rule {
+  return (step) => someOf(...names)(step) ?? atMostOneOf(...names)(step);
+}
+
+export function goesWith(name: string, ...others: string[]): Rule {
+  return (step) =>
+    step[name] === undefined || someOf(...others)(step) === undefined
+      ? undefined
+      : `needs ${quoted(others, 'or')} to go with "${name}"`;
+}

@@ -1,0 +1,51 @@
+import { catalogue, type Step } from './catalogue.ts';
+import { describeTarget } from './target.ts';
+
+function brief(value: unknown): string {
+  const text = JSON.stringify(value);
+  return text.length > 80 ? `${text.slice(0, 78)}…"` : text;
+}
+
+function detailsOf(step: Step): (string | undefined)[] {
+  const target =
+    'target' in step && step.target !== undefined ? describeTarget(step.target) : undefined;
+  if (step.type === 'press') return [step.key, target && `in ${target}`];
+  if (step.type === 'fill') return [target, `with ${brief(step.value)}`];
+  if (step.type === 'type' || step.type === 'select')
+    return [brief(step.value), target && `in ${target}`];
+  if (step.type === 'drag') return [target, `to ${describeTarget(step.to)}`];
+  if (step.type === 'scroll')
+    return [
+      target,
+      step.to && `to the ${step.to}`,
+      step.until && `until ${describeTarget(step.until)}`,
+    ];
+  if (step.type === 'extract') return [target ?? step.from, `as ${step.as}`];
+  if (step.type === 'wait') return [`${step.ms} ms`];
+  if (step.type === 'use') return [step.test];
+  if (step.type === 'switchUser') return [step.user];
+  if (step.type === 'repeat')
+    return [step.while ? `while ${describeTarget(step.while)}` : `${step.times} times`];
+  if (step.type === 'assertDownload') return [step.filename];
+  if (step.type === 'assertCount') return [step.count?.toString(), `of ${target}`];
+  if ('script' in step) return [brief(step.script)];
+  const expected =
+    'matches' in step && step.matches
+      ? `/${step.matches}/`
+      : 'value' in step && step.value !== undefined
+        ? brief(step.value)
+        : undefined;
+  return [
+    'attribute' in step ? step.attribute : undefined,
+    'method' in step ? step.method : undefined,
+    'url' in step ? step.url : undefined,
+    'not' in step && step.not ? 'not' : undefined,
+    expected,
+    target && (expected === undefined ? target : `in ${target}`),
+  ];
+}
+
+/** One line for a person, such as `Click button "Sign in"`. Variables stay unexpanded. */
+export function describeStep(step: Step): string {
+  return [catalogue[step.type].title, ...detailsOf(step)].filter(Boolean).join(' ');
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { type Step, stepsSchema } from './catalogue.ts';
+import { platforms } from './definition.ts';
+import { address, milliseconds, shortText, text, variables } from './fields.ts';
+import { httpSettingsSchema, networkRulesSchema } from './network.ts';
+import { targetSchema } from './target.ts';
+
+export const defaults = { viewport: '1280x720', timeoutMs: 10_000, testTimeoutMs: 10 * 60_000 };
+
+export const phases = ['before', 'steps', 'after'] as const;
+export type Phase = (typeof phases)[number];
+
+export const viewportSchema = z
+  .string()
+  .regex(/^[1-9]\d{1,3}x[1-9]\d{1,3}$/, 'a viewport looks like 1280x720');
+
+export const baseUrlSchema = address.refine(
+  (url) => url.startsWith('{{') || (/^https?:\/\//i.test(url) && URL.canParse(url)),
+  'a base URL starts with http:// or https://',
+);
+
+export const testFields = {
+  name: shortText,
+  description: text.optional(),
+  platform: z.enum(platforms).optional().describe('By default, `web`.'),
+  baseUrl: baseUrlSchema.optional().describe('What relative addresses start from.'),
+  viewport: viewportSchema.optional().describe(`By default, \`${defaults.viewport}\`.`),
+  tags: z.array(shortText).max(100).optional(),
+  vars: variables.optional().describe('Values for `{{name}}`.'),
+  rows: z
+    .union([z.array(variables).min(1).max(10_000), address])
+    .optional()
+    .describe('One run for each set of variables: a list, or a CSV file.'),
+  timeoutMs: milliseconds
+    .min(1)
+    .optional()
+    .describe(`The default for its steps, ${defaults.timeoutMs}.`),
+  testTimeoutMs: milliseconds
+    .min(1)
+    .optional()
+    .describe('The limit for the whole run, 10 minutes.'),
+  lock: shortText.optional().describe('Runs that share this name never overlap.'),
+  http: httpSettingsSchema.optional(),
+  networkRules: networkRulesSchema.optional(),
+  overlays: z
+    .array(z.strictObject({ when: targetSchema, click: targetSchema }))
+    .max(50)
+    .optional()
+    .describe('Dismissed whenever one shows, and reported.'),
+  before: stepsSchema.optional().describe('A failure here makes the run `broken`.'),
+  steps: stepsSchema,
+  after: stepsSchema.optional().describe('These also run on failure and on cancel.'),
+};
+
+export const testSchema = z
+  .strictObject(testFields)
+  .superRefine((test, context) => {
+    const earlier = new Set<string>();
+    const visit = (steps: Step[], path: (string | number)[]): void => {
+      for (const [index, step] of steps.entries()) {
+        const references = {
+          onlyIf: step.onlyIf,
+          since: step.type === 'assertResponse' ? step.since : undefined,
+        };
+        for (const [field, name] of Object.entries(references)) {
+          if (name === undefined || earlier.has(name)) continue;
+          const params = { given: name, valid: [...earlier] };
+          context.addIssue({
+            code: 'custom',
+            path: [...path, index, field],
+            message: `no earlier step is named "${name}"`,
+            params,
+          });
+        }
+        if (step.type === 'repeat') visit(step.steps, [...path, index, 'steps']);
+        if (step.name !== undefined) earlier.add(step.name);
+      }
+    };
+    for (const phase of phases) visit(test[phase] ?? [], [phase]);
+  })
+  .meta({ id: 'Test' });
+
+export type Test = z.infer<typeof testSchema>;
+
+export function stepsOf(test: Test): Step[] {
+  return phases.flatMap((phase) => test[phase] ?? []);
+}
+
+export function viewportSize(viewport = defaults.viewport): { width: number; height: number } {
+  const [width = 0, height = 0] = viewport.split('x').map(Number);
+  return { width, height };
+}

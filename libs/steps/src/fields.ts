@@ -1,0 +1,70 @@
+import { z } from 'zod';
+
+export const maxRunMs = 60 * 60_000;
+
+export const text = z.string().max(1_000_000);
+export const shortText = z.string().min(1).max(500);
+export const address = z.string().min(1).max(100_000);
+export const milliseconds = z.int().min(0).max(maxRunMs);
+export const httpStatus = z.int().min(100).max(599);
+export const point = z.strictObject({ x: z.number(), y: z.number() });
+export const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a header name'),
+  text,
+);
+
+export const variableName = z
+  .string()
+  .max(200)
+  .regex(
+    /^[\p{L}\p{N}_][\p{L}\p{N}_ -]*$/u,
+    'a variable name has letters, digits, spaces, "_" and "-"',
+  );
+export const variables = z.record(variableName, text);
+
+export const secretName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,199}$/, 'a secret name has letters, digits and "_"');
+
+export const origin = z
+  .string()
+  .refine(
+    (value) => /^https?:/.test(value) && URL.canParse(value) && new URL(value).origin === value,
+    'an origin looks like https://app.example.com, with no path',
+  );
+
+export const regularExpression = z
+  .string()
+  .min(1)
+  .max(10_000)
+  .superRefine((source, context) => {
+    try {
+      RegExp(source);
+    } catch (error) {
+      context.addIssue(error instanceof Error ? error.message : 'is not a regular expression');
+    }
+  });
+
+export const stepFlags = {
+  name: shortText.optional().describe('A name to show, and for `onlyIf` and `since` to refer to.'),
+  key: shortText.optional().describe('What baselines and fingerprints attach to.'),
+  disabled: z.boolean().optional().describe('Keeps the step but skips it.'),
+  allowFail: z.boolean().optional().describe('A failure is reported, and the run goes on.'),
+  onlyIf: shortText.optional().describe('The name of an earlier step that must have passed.'),
+  timeoutMs: milliseconds.min(1).optional().describe('How long the step may wait.'),
+  dialog: z
+    .strictObject({ accept: z.boolean(), text: text.optional() })
+    .optional()
+    .describe('The answer to a dialog that the step raises.'),
+};
+
+export const expectation = {
+  value: text.optional().describe('The expected text.'),
+  matches: regularExpression.optional().describe('A regular expression, in place of `value`.'),
+  not: z.boolean().optional().describe('Expects the opposite.'),
+};
+
+export const exact = z
+  .boolean()
+  .optional()
+  .describe('The whole text must equal `value`, not only contain it.');

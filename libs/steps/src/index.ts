@@ -1,0 +1,15 @@
+export * from './catalogue.ts';
+export { type Capability, type Platform, platforms, type StepDefinition } from './definition.ts';
+export * from './describe.ts';
+export * from './document.ts';
+export { maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
+export * from './keys.ts';
+export * from './made-up-values.ts';
+export * from './network.ts';
+export * from './overrides.ts';
+export * from './script.ts';
+export * from './sign-in.ts';
+export * from './target.ts';
+export * from './template.ts';
+export * from './validation.ts';
+export * from './variables.ts';

@@ -1,0 +1,45 @@
+import { allSteps, type Step } from './catalogue.ts';
+import { stepsOf, type Test } from './document.ts';
+
+/** The key written in a step. `press` calls it `stepKey`, because its `key` is the one to press. */
+export function writtenKey(step: Step): string | undefined {
+  return step.type === 'press' ? step.stepKey : step.key;
+}
+
+export function withKey<Given extends Step>(step: Given, key: string | undefined): Given {
+  return { ...step, [step.type === 'press' ? 'stepKey' : 'key']: key };
+}
+
+export function newKey(): string {
+  return crypto.randomUUID().slice(0, 8);
+}
+
+/** FNV-1a. Stored baselines depend on these values, and the studio computes them too. */
+export function hashText(text: string): number {
+  let hash = 0x81_1c_9d_c5;
+  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01_00_01_93);
+  return hash >>> 0;
+}
+
+function inFieldOrder(_field: string, value: unknown): unknown {
+  if (value === null || typeof value !== 'object') return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function derivedKey(step: Step): string {
+  const target = JSON.stringify('target' in step ? (step.target ?? null) : null, inFieldOrder);
+  return `${step.type}-${hashText(target).toString(36)}`;
+}
+
+/** Each step's key: the written one, else its name, else a hash, with its place among equals. */
+export function stepKeys(test: Test): Map<Step, string> {
+  const keys = new Map<Step, string>();
+  const seen = new Map<string, number>();
+  for (const step of allSteps(stepsOf(test))) {
+    const key = writtenKey(step) ?? step.name ?? derivedKey(step);
+    const place = (seen.get(key) ?? 0) + 1;
+    seen.set(key, place);
+    keys.set(step, place === 1 ? key : `${key}#${place}`);
+  }
+  return keys;
+}

@@ -1,0 +1,106 @@
+import { hashText } from './keys.ts';
+
+/** Everything that generated values depend on. The same seed gives the same random ones. */
+export interface Generation {
+  seed: string;
+  now: Date;
+}
+
+const firstNames = [
+  'Ada',
+  'Bruno',
+  'Chen',
+  'Dara',
+  'Elif',
+  'Femi',
+  'Greta',
+  'Hugo',
+  'Ines',
+  'Jonas',
+  'Kira',
+  'Luca',
+  'Mina',
+  'Noor',
+  'Omar',
+  'Priya',
+];
+const lastNames = [
+  'Alvarez',
+  'Berg',
+  'Costa',
+  'Dubois',
+  'Eze',
+  'Fischer',
+  'Garcia',
+  'Haddad',
+  'Ito',
+  'Jensen',
+  'Kowalski',
+  'Lopez',
+  'Moreau',
+  'Novak',
+  'Okafor',
+  'Patel',
+];
+const digits = '0123456789';
+const letters = 'abcdefghijklmnopqrstuvwxyz';
+const hex = '0123456789abcdef';
+
+class Dice {
+  private rolls = 0;
+
+  constructor(private readonly seed: string) {}
+
+  below(limit: number): number {
+    // The roll goes first, so that it is mixed into every bit of the hash.
+    return Math.floor((hashText(`${this.rolls++}:${this.seed}:${this.rolls}`) / 2 ** 32) * limit);
+  }
+
+  pick(choices: ArrayLike<string>, count = 1): string {
+    return Array.from({ length: count }, () => choices[this.below(choices.length)]).join('');
+  }
+}
+
+const dayMs = 24 * 60 * 60_000;
+const isoDay = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+const randomValues: Record<string, (dice: Dice) => string> = {
+  email: (dice) =>
+    `${dice.pick(firstNames).toLowerCase()}.${dice.pick(letters + digits, 10)}@example.com`,
+  phone: (dice) => `${200 + dice.below(800)}555${dice.pick(digits, 4)}`,
+  name: (dice) => `${dice.pick(firstNames)} ${dice.pick(lastNames)}`,
+  firstName: (dice) => dice.pick(firstNames),
+  lastName: (dice) => dice.pick(lastNames),
+  idNumber: (dice) => `${1 + dice.below(9)}${dice.pick(digits, 11)}`,
+  number: (dice) => String(100_000 + dice.below(900_000)),
+  word: (dice) => dice.pick(letters, 10),
+  uuid: (dice) =>
+    `${dice.pick(hex, 8)}-${dice.pick(hex, 4)}-4${dice.pick(hex, 3)}-${dice.pick('89ab')}${dice.pick(hex, 3)}-${dice.pick(hex, 12)}`,
+  date: (dice) => isoDay(dice.below(30 * 365) * dayMs),
+};
+
+const dates: Record<string, (now: number) => string> = {
+  today: isoDay,
+  tomorrow: (now) => isoDay(now + dayMs),
+  yesterday: (now) => isoDay(now - dayMs),
+  now: (now) => new Date(now).toISOString(),
+  timestamp: String,
+};
+
+export const generatedNames = [
+  ...Object.keys(randomValues).map((kind) => `random.${kind}`),
+  ...Object.keys(dates).map((kind) => `date.${kind}`),
+];
+
+/**
+ * The value of `random.KIND` or `date.KIND`, if the name is one. `random.email.buyer` is a second,
+ * different address, and `date.today+7` is a week ahead, in UTC.
+ */
+export function generatedValue(name: string, { seed, now }: Generation): string | undefined {
+  const [, family, kind = '', rest] = /^(random|date)\.(\w+)(\..+|[+-]\d{1,5})?$/.exec(name) ?? [];
+  if (!generatedNames.includes(`${family}.${kind}`)) return undefined;
+  if (family === 'random') return randomValues[kind]?.(new Dice(`${seed}:${name}`));
+  return rest?.startsWith('.')
+    ? undefined
+    : dates[kind]?.(now.getTime() + Number(rest ?? 0) * dayMs);
+}

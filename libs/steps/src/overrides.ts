@@ -1,0 +1,37 @@
+import { allSteps } from './catalogue.ts';
+import { stepsOf, type Test } from './document.ts';
+import type { Script } from './script.ts';
+
+/** What an environment, a data row or a run can change in a test. */
+export type Overrides = Pick<Test, 'baseUrl' | 'viewport' | 'vars' | 'http' | 'networkRules'>;
+
+const withoutSlash = (url: string): string => url.replace(/\/$/, '');
+
+/** Points the absolute addresses under a test's own base URL at another deployment. */
+function moveAddresses(test: Test, to: string): void {
+  if (test.baseUrl === undefined) return;
+  const from = withoutSlash(test.baseUrl);
+  for (const step of allSteps(stepsOf(test))) {
+    if (step.type !== 'goto' && step.type !== 'request') continue;
+    const rest = step.url.slice(from.length);
+    if (step.url.startsWith(from) && /^([/?#]|$)/.test(rest)) step.url = withoutSlash(to) + rest;
+  }
+}
+
+/** Applies layers of overrides. A later layer wins, and its network rules are tried first. */
+export function applyOverrides(original: Script, ...layers: Overrides[]): Script {
+  const script = structuredClone(original);
+  const { test } = script;
+  const baseUrl = layers.findLast((layer) => layer.baseUrl !== undefined)?.baseUrl;
+  if (baseUrl !== undefined) {
+    for (const part of [test, ...Object.values(script.subflows)]) moveAddresses(part, baseUrl);
+    test.baseUrl = baseUrl;
+  }
+  for (const { viewport, vars, http, networkRules } of layers) {
+    if (viewport) test.viewport = viewport;
+    if (vars) test.vars = { ...test.vars, ...vars };
+    if (http) test.http = { ...test.http, ...http };
+    if (networkRules) test.networkRules = [...networkRules, ...(test.networkRules ?? [])];
+  }
+  return script;
+}

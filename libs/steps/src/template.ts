@@ -1,0 +1,58 @@
+import type { Step } from './catalogue.ts';
+
+const placeholder = /\\\{\{|\{\{([^{}]*)\}\}/g;
+
+export type Lookup = (name: string) => string;
+
+/** Fills in each `{{name}}`. What is filled in is not read again, so data stays data. */
+export function expand(template: string, lookup: Lookup): string {
+  return template.replaceAll(placeholder, (_whole, name?: string) =>
+    name === undefined ? '{{' : lookup(name.trim()),
+  );
+}
+
+/** The template that expands to exactly this text. */
+export function escapeTemplate(text: string): string {
+  return text.replaceAll('{{', String.raw`\{{`);
+}
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (value === null || typeof value !== 'object') return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([field, inner]) => [field, mapStrings(inner, change)]),
+  );
+}
+
+/** Expands every string inside a value. */
+export function expandAll<Value>(value: Value, lookup: Lookup): Value {
+  return mapStrings(value, (text) => expand(text, lookup)) as Value;
+}
+
+// Code, names that are resolved before the run, and nested steps, which expand when their turn comes.
+const literalFields = new Set([
+  'script',
+  'steps',
+  'test',
+  'name',
+  'onlyIf',
+  'since',
+  'as',
+  'storageStateId',
+]);
+
+export function expandStep<Given extends Step>(step: Given, lookup: Lookup): Given {
+  const templates = Object.entries(step).filter(([field]) => !literalFields.has(field));
+  return { ...step, ...expandAll(Object.fromEntries(templates), lookup) };
+}
+
+/** The variable names that an expansion looks up. */
+export function namesUsedBy(expansion: (lookup: Lookup) => unknown): string[] {
+  const names = new Set<string>();
+  expansion((name) => {
+    names.add(name);
+    return '';
+  });
+  return [...names];
+}

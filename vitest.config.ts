@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{apps,libs,services,e2e}/**/*.test.ts'],
+    // Limits for a hung test on a busy machine. No test asserts how long something took.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 60_000, interval: 50 } },
+    maxWorkers: 2,
+  },
+});
