@@ -1,0 +1,149 @@
+import { targetSchema } from '@matinee/steps';
+import { z } from 'zod';
+
+export const coordinate = z.number().min(-100_000).max(100_000);
+export const point = { x: coordinate, y: coordinate };
+export const text = z.string().max(1_000_000);
+
+export const boxSchema = z
+  .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+  .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
+export type Box = z.infer<typeof boxSchema>;
+
+export const selectorKinds = [
+  'testId',
+  'role',
+  'label',
+  'placeholder',
+  'text',
+  'alt',
+  'title',
+  'id',
+  'css',
+] as const;
+
+export const elementSchema = z
+  .object({
+    target: targetSchema.describe('Finds this element and no other.'),
+    selector: z.string().describe('The same as one string, to pass as `match`.'),
+    selectorKind: z.enum(selectorKinds),
+    description: z.string().describe('The target in words.'),
+    text: z.string().describe('Its accessible name, else its text.'),
+    tag: z.string(),
+    role: z.string().optional(),
+    value: z.string().optional().describe("A field's content. Never a password."),
+    checked: z.boolean().optional(),
+    enabled: z.boolean(),
+    clickable: z.boolean(),
+    editable: z.boolean(),
+    x1: z.number(),
+    y1: z.number(),
+    x2: z.number(),
+    y2: z.number(),
+  })
+  .meta({ id: 'LiveElement' });
+export type LiveElement = z.infer<typeof elementSchema>;
+
+const seen = {
+  count: z.int().describe('How often it happened.'),
+  lastAt: z.string().describe('When it last happened, in ISO form.'),
+};
+
+export const consoleEntrySchema = z
+  .object({
+    level: z.enum(['error', 'warning']),
+    text: z.string(),
+    location: z.string().optional().describe('The address and line of the script.'),
+    ...seen,
+  })
+  .meta({ id: 'LiveConsoleEntry' });
+export type ConsoleEntry = z.infer<typeof consoleEntrySchema>;
+
+export const networkEntrySchema = z
+  .object({
+    method: z.string(),
+    url: z.string(),
+    status: z.int().optional(),
+    failure: z.string().optional().describe('Why it never completed.'),
+    ...seen,
+  })
+  .meta({ id: 'LiveNetworkEntry' });
+export type NetworkEntry = z.infer<typeof networkEntrySchema>;
+
+export const outlineSchema = z
+  .object({
+    headings: z.array(z.object({ level: z.int(), text: z.string() })),
+    landmarks: z.array(z.object({ role: z.string(), name: z.string() })),
+    forms: z.array(
+      z.object({
+        name: z.string(),
+        fields: z.array(z.object({ label: z.string(), type: z.string(), required: z.boolean() })),
+        buttons: z.array(z.string()),
+      }),
+    ),
+  })
+  .meta({ id: 'PageOutline' });
+export type Outline = z.infer<typeof outlineSchema>;
+
+const id = z.string().describe('What `answer` refers to.');
+
+export const promptSchema = z
+  .discriminatedUnion('kind', [
+    z.object({
+      id,
+      kind: z.literal('dialog'),
+      dialogType: z.enum(['alert', 'confirm', 'prompt', 'beforeunload']),
+      message: z.string(),
+      defaultText: z.string(),
+    }),
+    z.object({ id, kind: z.literal('chooser'), multiple: z.boolean(), accept: z.string() }),
+    z.object({
+      id,
+      kind: z.literal('select'),
+      box: boxSchema,
+      options: z.array(
+        z.object({
+          label: z.string(),
+          value: z.string(),
+          group: z.string().optional(),
+          selected: z.boolean(),
+          disabled: z.boolean(),
+        }),
+      ),
+    }),
+    z.object({
+      id,
+      kind: z.literal('picker'),
+      box: boxSchema,
+      inputType: z.enum(['date', 'time', 'datetime-local', 'month', 'week', 'color']),
+      value: z.string(),
+      min: z.string(),
+      max: z.string(),
+    }),
+  ])
+  .meta({
+    id: 'LivePrompt',
+    description:
+      "A question that the browser draws outside the page, so a screencast can't show it.",
+  });
+export type Prompt = z.infer<typeof promptSchema>;
+
+export const liveEventSchema = z
+  .discriminatedUnion('type', [
+    z.object({
+      type: z.literal('page'),
+      url: z.string(),
+      title: z.string(),
+      tabs: z.array(
+        z.object({ id: z.string(), url: z.string(), title: z.string(), active: z.boolean() }),
+      ),
+    }),
+    z.object({ type: z.literal('prompt-opened'), prompt: promptSchema }),
+    z.object({ type: z.literal('prompt-closed'), id: z.string() }),
+    z.object({
+      type: z.literal('notice'),
+      text: z.string().describe("Such as why the start address didn't open."),
+    }),
+  ])
+  .meta({ id: 'LiveEvent' });
+export type LiveEvent = z.infer<typeof liveEventSchema>;
