@@ -109,7 +109,7 @@ function problemsIn(issue: z.core.$ZodIssue, base: Problem['path']): Problem[] {
   return [{ path, message: issue.message }];
 }
 
-const maxDepth = 64;
+export const maxDepth = 64;
 const maxProblems = 20;
 
 function isTooDeep(value: unknown, depth: number): boolean {

@@ -1,0 +1,5 @@
+export * from './decode.ts';
+export * from './format.ts';
+export * from './invalid-text.ts';
+export * from './parse.ts';
+export * from './rows.ts';
