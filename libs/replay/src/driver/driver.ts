@@ -1,0 +1,73 @@
+import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
+import type { Finding, FindOptions, UiElement } from './element.ts';
+import type {
+  ConsoleEntry,
+  Dialog,
+  Download,
+  Files,
+  Handle,
+  Navigation,
+  Network,
+  Screencast,
+  Scripting,
+  Storage,
+  Subscribe,
+  Tabs,
+  Tracing,
+  Users,
+} from './facets.ts';
+import type { Actions, RawInput } from './input.ts';
+
+/** One open browser or device. The optional members are facets, and having one is the capability. */
+export interface Driver {
+  readonly engine: string;
+  /** Aborts when nothing more can be driven. Its reason is an Error that says why. */
+  readonly lost: AbortSignal;
+
+  /** Looks once, and never waits for a match. */
+  find: (target: Target, options?: FindOptions) => Promise<Finding>;
+  /** The element that keys would go to. */
+  focused: () => Promise<UiElement | undefined>;
+  /**
+   * Reads an element again, once the app has had time to undo the last action on it. Gives nothing
+   * if the element is gone.
+   */
+  readBack: (element: UiElement) => Promise<UiElement | undefined>;
+  /** Resolves when it is worth looking again, and after `maxMs` at the latest. */
+  nextChange: (maxMs: number) => Promise<void>;
+  actions: Actions;
+  input: RawInput;
+  screenshot: (options?: { format?: 'png' | 'jpeg'; fullPage?: boolean }) => Promise<Buffer>;
+  /** Never rejects, and can be called twice. */
+  close: () => Promise<void>;
+
+  navigation?: Navigation;
+  tabs?: Tabs;
+  users?: Users;
+  network?: Network;
+  console?: { onEntry: Subscribe<ConsoleEntry> };
+  downloads?: { onDownload: Subscribe<Download> };
+  /** With no handler, an alert or `beforeunload` is accepted and any other dialog is dismissed. */
+  dialogs?: { handle: Handle<Dialog> };
+  files?: Files;
+  script?: Scripting;
+  screencast?: Screencast;
+  tracing?: Tracing;
+  storage?: Storage;
+}
+
+/** Variables in these are already expanded. */
+export interface DriverOptions {
+  engine: string;
+  viewport: { width: number; height: number };
+  /** Credentials, headers and the client certificate go to its `origins` and nowhere else. */
+  http?: HttpSettings;
+  networkRules?: NetworkRule[];
+  /** The sign-in that the first user starts with. */
+  storageState?: StorageState;
+}
+
+export type OpenDriver = (options: DriverOptions) => Promise<Driver>;
+
+/** The app, not the engine, made a step impossible. The run is `failed`, and not `broken`. */
+export class AppFault extends Error {}

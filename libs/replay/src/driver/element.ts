@@ -1,0 +1,77 @@
+import type { Target } from '@matinee/steps';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/**
+ * How a control takes input. `text` takes keys, `whole` takes a whole value, as a date or a slider
+ * does, and `toggle` is a checkbox, radio button or switch.
+ */
+export type ControlKind = 'text' | 'whole' | 'select' | 'toggle' | 'file';
+
+/** An element as every engine reports it, at one moment. */
+export interface UiElement {
+  /** Means something only to the driver that gave it. */
+  ref: string;
+  role: string;
+  name: string;
+  /** Tells it from others in a message, such as `<button id="save">Save</button>`. */
+  preview: string;
+  /** What a person sees of it, with white space collapsed. */
+  text: string;
+  control?: ControlKind;
+  value?: string;
+  /** The attribute that was asked for, if the element has it. */
+  attribute?: string;
+  checked?: boolean | 'mixed';
+  visible: boolean;
+  enabled: boolean;
+  /** In the viewport of the tab, also for an element in a frame. */
+  box: Box;
+  /** The origin of the document that holds it. */
+  origin?: string;
+}
+
+export interface FindOptions {
+  /** How many matches to describe. By default, a few. */
+  limit?: number;
+  attribute?: string;
+}
+
+export interface Matches {
+  state: 'found';
+  /** All matches, hidden ones too, before `nth` picks one. */
+  total: number;
+  /** The visible matches, before `nth` picks one. */
+  visibleTotal: number;
+  /** The first visible matches, or the one that `nth` picks. */
+  visible: UiElement[];
+  /** The first hidden matches, where none is visible. */
+  hidden: UiElement[];
+  /** The document is still arriving, so what is absent may yet come. */
+  loading: boolean;
+}
+
+/** A target's `scope` or `frame` doesn't show exactly once. */
+export interface LostContainer {
+  state: 'lost';
+  part: 'scope' | 'frame';
+  container: Target;
+  visibleTotal: number;
+  visible: UiElement[];
+}
+
+/** There is nothing to look at just now, as during a navigation. */
+export interface Unavailable {
+  state: 'unavailable';
+  reason: string;
+}
+
+export type Finding = Matches | LostContainer | Unavailable;

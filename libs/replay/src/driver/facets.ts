@@ -1,0 +1,171 @@
+import type { NetworkRule, StorageState } from '@matinee/steps';
+import type { UiElement } from './element.ts';
+import type { FileContent, Outcome } from './input.ts';
+
+export type Unsubscribe = () => void;
+/** A driver opens on a blank page, so a listener that is added at once misses nothing. */
+export type Subscribe<Event> = (listener: (event: Event) => void) => Unsubscribe;
+
+/** Where a navigation ended. A move within one document has no status. */
+export interface Arrival {
+  url: string;
+  status?: number;
+}
+
+export interface Navigation {
+  goto: (url: string, timeoutMs: number) => Promise<Arrival>;
+  /** Gives nothing where the history has no such entry. */
+  move: (to: 'back' | 'forward' | 'reload', timeoutMs: number) => Promise<Arrival | undefined>;
+  /** The current tab's last known address. */
+  url: () => string;
+  /** The current tab's address and title, or nothing while it is between two documents. */
+  location: () => Promise<{ url: string; title: string; loading: boolean } | undefined>;
+  /** The address of a script that the current tab asked for a short while ago, and hasn't run yet. */
+  pendingScript: () => string | undefined;
+}
+
+export interface TabInfo {
+  id: string;
+  url: string;
+  current: boolean;
+}
+
+/** The tabs of the current user, oldest first. A new tab never becomes current by itself. */
+export interface Tabs {
+  list: () => TabInfo[];
+  switchTo: (id: string) => Promise<void>;
+  close: (id: string) => Promise<void>;
+  /** A tab opened, closed, navigated or became current. */
+  onChange: Subscribe<void>;
+}
+
+export interface Users {
+  /** The first user is `default`. A sign-in applies only to a user who is new. */
+  switchTo: (user: string, storageState?: StorageState) => Promise<void>;
+}
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  /** Rejects once the browser has dropped the body, as it does after a navigation. */
+  body: () => Promise<Buffer>;
+}
+
+/** One request, reported as it starts. Each hop of a redirect is one. */
+export interface Exchange {
+  method: string;
+  url: string;
+  /** Such as `document`, `script`, `fetch` or `xhr`. */
+  resourceType: string;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  headers: Record<string, string>;
+  body: () => string | undefined;
+  /** Resolves when the headers arrive, or with nothing if they never will. */
+  reply: Promise<Reply | undefined>;
+  /** Resolves when the body has arrived too, or the request has failed. */
+  finished: Promise<{ at: number; failure?: string }>;
+}
+
+export type SocketEvent =
+  | { kind: 'opened'; url: string }
+  | { kind: 'sent' | 'received'; url: string; text: string };
+
+export interface HttpRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+  timeoutMs: number;
+}
+
+/** Covers every tab of every user. */
+export interface Network {
+  onRequest: Subscribe<Exchange>;
+  onSocket: Subscribe<SocketEvent>;
+  /** A network rule took a request. */
+  onRule: Subscribe<NetworkRule>;
+  /** Sends one request with the current user's cookies. It follows no redirect. */
+  send: (request: HttpRequest) => Promise<Reply>;
+}
+
+export interface ConsoleEntry {
+  /** `exception` is an error that the page didn't catch. */
+  level: 'debug' | 'log' | 'info' | 'warning' | 'error' | 'exception';
+  text: string;
+  /** The script that it came from. */
+  url?: string;
+  line?: number;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+export interface Download {
+  filename: string;
+  /** Waits for the end of the download, and rejects if it failed. */
+  read: () => Promise<Buffer>;
+}
+
+export interface Dialog {
+  kind: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  message: string;
+  defaultText: string;
+  /** The origin of the document that asks. */
+  origin: string;
+  /** The page stands still until this is called. */
+  answer: (answer: { accept: boolean; text?: string }) => Promise<void>;
+}
+
+export interface FileChooser {
+  multiple: boolean;
+  choose: (files: FileContent[]) => Promise<void>;
+}
+
+/** Only the latest handler is called. Removing it hands back to the one before. */
+export type Handle<Request> = (handler: (request: Request) => void) => Unsubscribe;
+
+export interface Files {
+  /** Gives files to a file input, or clicks an element and gives them to the chooser that opens. */
+  upload: (element: UiElement, files: FileContent[], timeoutMs: number) => Promise<Outcome>;
+  handleChooser: Handle<FileChooser>;
+}
+
+export interface Scripting {
+  /** Awaits an expression in the current tab's own world. It reads `vars`, and gives JSON. */
+  evaluate: (expression: string, vars: Record<string, string>) => Promise<unknown>;
+  readClipboard: () => Promise<string>;
+}
+
+export interface ScreenFrame {
+  jpeg: Buffer;
+  /** When it was painted, in milliseconds since the epoch. */
+  at: number;
+  /** The viewport that it shows, in CSS pixels. */
+  width: number;
+  height: number;
+}
+
+export interface Screencast {
+  /**
+   * Sends a frame whenever the current tab paints, and follows switches of tab and user. A driver
+   * has one screencast at a time. Gives the function that stops it.
+   */
+  start: (
+    options: { maxFps: number; quality?: number },
+    onFrame: (frame: ScreenFrame) => void,
+  ) => Promise<() => Promise<void>>;
+}
+
+export interface Tracing {
+  /** Traces every user, those who come later too. */
+  start: () => Promise<void>;
+  /** Names what follows, and keeps a snapshot of the page as it is now. */
+  mark: (title: string) => Promise<void>;
+  /** Gives a Playwright trace for each user. */
+  stop: () => Promise<{ user: string; zip: Buffer }[]>;
+}
+
+export interface Storage {
+  /** The current user's cookies, localStorage, sessionStorage and IndexedDB. */
+  save: () => Promise<StorageState>;
+}

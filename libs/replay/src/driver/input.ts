@@ -1,0 +1,67 @@
+import type { Point, UiElement } from './element.ts';
+
+export type MouseButton = 'left' | 'right' | 'middle';
+export type Modifier = 'Alt' | 'Control' | 'ControlOrMeta' | 'Meta' | 'Shift';
+
+export interface ClickOptions {
+  position?: Point;
+  button?: MouseButton;
+  count?: number;
+  modifiers?: Modifier[];
+}
+
+export interface FileContent {
+  name: string;
+  contentType: string;
+  data: Buffer;
+}
+
+/** Why an action can't be done yet, such as "it is covered by <div>". The app saw none of it. */
+export interface Obstacle {
+  obstacle: string;
+}
+
+/** Nothing, once an action is done. */
+export type Outcome = Obstacle | undefined;
+
+export interface ScrollRequest {
+  /** `page` goes most of one screenful down, so that no row of a virtual list is passed over. */
+  move: Partial<Point> | 'top' | 'bottom' | 'page';
+}
+
+/** Each makes one try, with real input. Waiting and trying again are the replayer's job. */
+export interface Actions {
+  click: (element: UiElement, options?: ClickOptions) => Promise<Outcome>;
+  hover: (element: UiElement, position?: Point) => Promise<Outcome>;
+  /** Moves the focus to an element, with the caret at its end unless it had the focus already. */
+  focus: (element: UiElement) => Promise<Outcome>;
+  /** Replaces a field's content. With `secret`, the focus is checked before every key. */
+  fill: (element: UiElement, text: string, options: { secret: boolean }) => Promise<Outcome>;
+  /** Chooses options by label or value, and gives the value that the list should now have. */
+  select: (element: UiElement, options: string[]) => Promise<Obstacle | { value: string }>;
+  /** Presses on an element and starts to drag it. `drop` or `input.pointer` ends the drag. */
+  grab: (element: UiElement, position?: Point) => Promise<Outcome>;
+  drop: (element: UiElement, position?: Point) => Promise<Outcome>;
+  scrollIntoView: (element: UiElement) => Promise<Outcome>;
+  /** Scrolls an element, else the page. */
+  scroll: (
+    element: UiElement | undefined,
+    request: ScrollRequest,
+  ) => Promise<Obstacle | { moved: boolean }>;
+}
+
+/** Input that is aimed at no element. Points are in CSS pixels of the viewport. */
+export interface RawInput {
+  pointer: (
+    phase: 'down' | 'move' | 'up',
+    at: Point,
+    options?: { button?: MouseButton; count?: number },
+  ) => Promise<void>;
+  wheel: (at: Point, by: Point) => Promise<void>;
+  /** A key or a chord, such as `Enter` or `Control+a`. With no phase, down and up. */
+  key: (key: string, phase?: 'down' | 'up') => Promise<void>;
+  /** Presses a key for each character. */
+  type: (text: string) => Promise<void>;
+  /** Inserts text at once, as a paste or an input method does. */
+  insertText: (text: string) => Promise<void>;
+}
