@@ -1,0 +1,1 @@
+export { type ExportOptions, exportPlaywright } from './export/playwright/index.ts';

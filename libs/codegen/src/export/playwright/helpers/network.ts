@@ -1,0 +1,134 @@
+import type { Helper } from './helper.ts';
+
+export const networkHelpers = {
+  valueAt: {
+    needs: ['asText'],
+    code: `
+function valueAt(json: string, path: string) {
+  const value = path.split('.').reduce((inner, key) => inner?.[key], JSON.parse(json));
+  expect(value, path).toBeDefined();
+  return asText(value);
+}`,
+  },
+  sendHeaders: {
+    code: `
+/** Adds headers to requests for these origins. Unlike Matinee, Playwright keeps them on a redirect. */
+function sendHeaders(page: Page, origins: string[], headers: Record<string, string>) {
+  return page.context().route(
+    (url) => origins.includes(url.origin),
+    (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }),
+  );
+}`,
+  },
+  send: {
+    needs: ['valueAt'],
+    code: `
+/** Sends a request with the browser's cookies, and gives the reply or a value in it. */
+async function send(
+  page: Page,
+  url: string,
+  options: {
+    method?: string;
+    headers?: Record<string, string>;
+    json?: unknown;
+    status?: number;
+    jsonPath?: string;
+    timeout?: number;
+  } = {},
+) {
+  const { json, status, jsonPath, method = json === undefined ? 'GET' : 'POST' } = options;
+  const response = await page.request.fetch(url, {
+    method,
+    headers: { ...(json !== undefined && { 'content-type': 'application/json' }), ...options.headers },
+    data: JSON.stringify(json),
+    timeout: options.timeout,
+  });
+  if (status) expect(response.status()).toBe(status);
+  else expect(response.status()).toBeLessThan(400);
+  return jsonPath ? valueAt(await response.text(), jsonPath) : response.text();
+}`,
+  },
+  expectResponse: {
+    needs: ['valueAt', 'onEachContext'],
+    code: `
+const responses: { response: Response; body: Promise<string> }[] = [];
+test.afterEach(() => void responses.splice(0));
+onEachContext((context) =>
+  context.on('response', (response) => {
+    responses.push({ response, body: response.text().catch(() => '') });
+  }),
+);
+
+/** Checks the latest response from an address, which may have come before this step. */
+async function expectResponse(
+  expected: {
+    url: string;
+    method?: string;
+    since?: number;
+    status?: number;
+    requestContains?: string;
+    bodyContains?: string;
+    jsonPath?: string;
+    value?: string | RegExp;
+    not?: boolean;
+  },
+  timeout: number,
+) {
+  const { url, method, since = 0, status, requestContains, bodyContains, jsonPath, value } = expected;
+  const fits = (request: Request) =>
+    request.url().includes(url) &&
+    request.method() === (method?.toUpperCase() ?? request.method()) &&
+    request.timing().startTime >= since;
+  await expect(async () => {
+    const latest = responses.findLast(({ response }) => fits(response.request()));
+    if (!latest) throw new Error(\`No response from \${url}\`);
+    if (status) expect(latest.response.status()).toBe(status);
+    if (requestContains) expect(latest.response.request().postData()).toContain(requestContains);
+    if (bodyContains) expect(await latest.body).toContain(bodyContains);
+    if (!jsonPath) return;
+    const found = expect(valueAt(await latest.body, jsonPath));
+    if (value instanceof RegExp) (expected.not ? found.not : found).toMatch(value);
+    else if (value !== undefined) (expected.not ? found.not : found).toBe(value);
+  }).toPass({ timeout, intervals: [100] });
+}`,
+  },
+  messages: {
+    needs: ['onEachPage'],
+    code: `
+const frames: { url: string; direction: string; text: string }[] = [];
+test.afterEach(() => void frames.splice(0));
+onEachPage((page) =>
+  page.on('websocket', (socket) => {
+    const keep = (direction: string) => (frame: { payload: string | Buffer }) =>
+      frames.push({ url: socket.url(), direction, text: String(frame.payload) });
+    socket.on('framesent', keep('sent')).on('framereceived', keep('received'));
+  }),
+);
+
+/** The WebSocket messages since the test began. */
+function messages({ url = '', direction = '' } = {}) {
+  return frames
+    .filter((frame) => frame.url.includes(url) && frame.direction.includes(direction))
+    .map((frame) => frame.text);
+}`,
+  },
+  expectDownload: {
+    needs: ['onEachPage'],
+    imports: ["import { readFileSync } from 'node:fs';"],
+    code: `
+const downloads: Download[] = [];
+test.afterEach(() => void downloads.splice(0));
+onEachPage((page) => page.on('download', (download) => downloads.push(download)));
+
+async function expectDownload(expected: { filename?: string; contains?: string }, timeout: number) {
+  const { filename, contains = '' } = expected;
+  const contents = () =>
+    Promise.all(
+      downloads
+        .filter((download) => !filename || download.suggestedFilename() === filename)
+        .map(async (download) => readFileSync(await download.path(), 'utf8')),
+    );
+  await expect.poll(contents, { timeout }).toContainEqual(expect.stringContaining(contains));
+}`,
+  },
+} satisfies Record<string, Helper>;

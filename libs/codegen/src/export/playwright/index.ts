@@ -1,0 +1,101 @@
+import { catalogue, InvalidInput, type Script, stepsInScript } from '@matinee/steps';
+import { declareVariables, Flow, subflowFunction, usesTabs } from './flow.ts';
+import { helperCode } from './helpers/index.ts';
+import { contextSetUp, fileSettings } from './settings.ts';
+import { block, comment, type Lines, literal, options, quote, templateText } from './source.ts';
+import { Writer } from './writer.ts';
+
+export interface ExportOptions {
+  /** The data rows of a test whose `rows` names a CSV file. */
+  rows?: Record<string, string>[];
+  /** Where a file that a step uploads will be, from the exported file. By default, as it is named. */
+  filePath?: (reference: string) => string;
+}
+
+function nameFlows({ script, flows }: Writer): void {
+  const taken = new Set<string>();
+  for (const [id, { name }] of Object.entries(script.subflows)) {
+    const words = name.match(/[A-Za-z\d]+/g)?.slice(0, 8) ?? [];
+    const stem = `use${words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('') || 'Flow'}`;
+    let unique = stem;
+    for (let place = 2; taken.has(unique); place++) unique = `${stem}${place}`;
+    taken.add(unique);
+    flows.set(id, unique);
+  }
+}
+
+function testBody(writer: Writer, hasRows: boolean): Lines {
+  const { script } = writer;
+  const { test } = script;
+  const steps = new Flow(test, writer, true).body();
+  let setUp = contextSetUp(test, writer);
+  if (stepsInScript(script).some(({ type }) => catalogue[type].group === 'action'))
+    writer.helpers.add('answerNextDialog');
+  if (usesTabs(script)) {
+    writer.helpers.add('Tabs');
+    setUp =
+      setUp.length > 0
+        ? block('const tabs = await Tabs.start(page, async (page) => {', setUp, '});')
+        : ['const tabs = await Tabs.start(page);'];
+  }
+  const variables = writer.usesVariables
+    ? declareVariables(test.vars, writer, hasRows ? 'row' : undefined)
+    : [];
+  const opening = [...variables, ...setUp];
+  return [...opening, ...(opening.length > 0 ? [''] : []), ...steps];
+}
+
+function testDeclaration(writer: Writer, rows: ExportOptions['rows']): Lines {
+  const { name, tags, description } = writer.script.test;
+  const title = rows ? `\`${templateText(name)} (row \${index + 1})\`` : quote(name);
+  const tag = tags?.length ? tags.map((given) => `@${given}`) : undefined;
+  const head = [title, options({ tag: literal(tag, quote) }), 'async ({ page }) => {'];
+  const declaration = [
+    ...(description?.split('\n').map(comment) ?? []),
+    ...block(
+      `test(${head.filter(Boolean).join(', ')}`,
+      testBody(writer, rows !== undefined),
+      '});',
+    ),
+  ];
+  if (!rows) return declaration;
+  return [
+    ...block(
+      'const rows = [',
+      rows.map((row) => `${literal(row, quote)},`),
+      '];',
+    ),
+    '',
+    ...block('for (const [index, row] of rows.entries()) {', declaration),
+  ];
+}
+
+/** A test, with its sub-flows, as one file for `@playwright/test`. */
+export function exportPlaywright(script: Script, given: ExportOptions = {}): string {
+  const { test } = script;
+  if (test.platform === 'android')
+    throw new InvalidInput([{ path: ['platform'], message: 'Playwright code is for web tests' }]);
+  const rows = typeof test.rows === 'string' ? given.rows : test.rows;
+  if (test.rows !== undefined && !rows)
+    throw new InvalidInput([{ path: ['rows'], message: 'the CSV file is needed for the export' }]);
+
+  const writer = new Writer(script, given.filePath ?? ((reference) => reference));
+  nameFlows(writer);
+  const parts = [
+    fileSettings(test, writer),
+    testDeclaration(writer, rows),
+    ...Object.entries(script.subflows).map(([id, subflow]) =>
+      subflowFunction(writer.flows.get(id) ?? '', subflow, writer),
+    ),
+  ];
+  const helpers = helperCode(writer.helpers);
+  const types = [...helpers.types, ...(writer.flows.size > 0 ? ['Page'] : [])];
+  const imports = [
+    "import { test, expect } from '@playwright/test';",
+    ...(types.length > 0
+      ? [`import type { ${[...new Set(types)].toSorted().join(', ')} } from '@playwright/test';`]
+      : []),
+    ...helpers.imports,
+  ];
+  return `${[imports, ...parts, ...helpers.parts].map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}

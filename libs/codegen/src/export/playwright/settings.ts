@@ -1,0 +1,139 @@
+import {
+  defaults,
+  expand,
+  escapeTemplate,
+  type NetworkRule,
+  regularExpressionIn,
+  type Test,
+  viewportSize,
+} from '@matinee/steps';
+import { locator } from './locators.ts';
+import {
+  block,
+  comment,
+  type Lines,
+  list,
+  literal,
+  number,
+  options,
+  properties,
+} from './source.ts';
+import type { Writer } from './writer.ts';
+
+/** `test.use` runs before any test has its variables, so their values are written in. */
+function withVariables(template: string, vars: Record<string, string>): string {
+  const mark = crypto.randomUUID();
+  const parts = expand(template, (name) => `${mark}${name}${mark}`).split(mark);
+  return parts
+    .map((part, index) => {
+      if (index % 2 === 0) return escapeTemplate(part);
+      const { [part]: value, ...others } = vars;
+      return typeof value === 'string' ? withVariables(value, others) : `{{${part}}}`;
+    })
+    .join('');
+}
+
+/** The part of the file before the test: its timeouts and `test.use`. */
+export function fileSettings(test: Test, writer: Writer): Lines {
+  const text = (template: string): string => writer.text(withVariables(template, test.vars ?? {}));
+  const { credentials, origins, ignoreTlsErrors, ca, clientCert, proxy } = test.http ?? {};
+  const homes = origins?.map(text) ?? ['new URL(baseURL!).origin'];
+  const certificate = (origin: string): string | undefined =>
+    clientCert &&
+    options({
+      origin,
+      cert: `Buffer.from(${text(clientCert.cert)})`,
+      key: `Buffer.from(${text(clientCert.key)})`,
+      passphrase: literal(clientCert.passphrase, text),
+    });
+  const settings = properties({
+    baseURL: 'baseURL',
+    actionTimeout: 'timeout',
+    viewport: test.viewport && literal(viewportSize(test.viewport), text),
+    httpCredentials:
+      credentials &&
+      options({
+        username: text(credentials.username),
+        password: text(credentials.password),
+        origin: homes[0] ?? "'null'",
+      }),
+    ignoreHTTPSErrors: literal(ignoreTlsErrors, text),
+    clientCertificates: clientCert && list(homes.flatMap((home) => certificate(home) ?? [])),
+    proxy: literal(typeof proxy === 'string' ? { server: proxy } : proxy, text),
+  });
+  const caveats = [
+    ca !== undefined &&
+      "Playwright can't trust one certificate: add the test's `ca` to the system.",
+    credentials && homes.length > 1 && 'Playwright sends credentials to one origin: the first.',
+    test.lock !== undefined && `Runs that hold the lock "${test.lock}" must not overlap.`,
+  ];
+  return [
+    `const baseURL = process.env.BASE_URL${test.baseUrl ? ` ?? ${text(test.baseUrl)}` : ''};`,
+    `const timeout = ${number(test.timeoutMs ?? defaults.timeoutMs)};`,
+    '',
+    ...caveats.filter((caveat) => typeof caveat === 'string').map(comment),
+    ...(settings.length > 3
+      ? block(
+          'test.use({',
+          settings.map((setting) => `${setting},`),
+          '});',
+        )
+      : [`test.use({ ${settings.join(', ')} });`]),
+    `test.describe.configure({ timeout: ${number(test.testTimeoutMs ?? defaults.testTimeoutMs)} });`,
+  ];
+}
+
+function ruleBody(rule: NetworkRule, writer: Writer): Lines {
+  switch (rule.action) {
+    case 'block':
+      return ['await route.abort();'];
+    case 'delay':
+      return [
+        `await new Promise((done) => setTimeout(done, ${number(rule.delayMs)}));`,
+        'await route.continue();',
+      ];
+    case 'mock':
+      return [
+        `const response = await route.fetch({ url: ${writer.text(rule.redirectUrl)} });`,
+        'await route.fulfill({ response });',
+      ];
+    case 'stub': {
+      const { status, headers, body } = rule;
+      return [`await route.fulfill(${writer.value({ status, headers, body })});`];
+    }
+  }
+}
+
+function route(rule: NetworkRule, writer: Writer): Lines {
+  const expression = regularExpressionIn(rule.urlPattern);
+  const pattern = expression
+    ? writer.regularExpression(expression.source, expression.flags)
+    : writer.text(rule.urlPattern);
+  const method = writer.value(rule.method?.toUpperCase());
+  return block(
+    `await page.context().route(${pattern}, async (route) => {`,
+    [
+      ...(method ? [`if (route.request().method() !== ${method}) return route.fallback();`] : []),
+      ...ruleBody(rule, writer),
+    ],
+    '});',
+  );
+}
+
+/** What each user's browser context needs before its first navigation. */
+export function contextSetUp(test: Test, writer: Writer): Lines {
+  const { networkRules = [], overlays = [], http } = test;
+  const lines = networkRules.toReversed().flatMap((rule) => route(rule, writer));
+  if (networkRules.length > 1) lines.unshift(comment('Playwright tries the last route first.'));
+  if (http?.headers) {
+    const origins = writer.value(http.origins) ?? '[new URL(baseURL!).origin]';
+    lines.push(
+      `await ${writer.helper('sendHeaders', 'page', origins, writer.value(http.headers))};`,
+    );
+  }
+  for (const { when, click } of overlays) {
+    const pair = `(page) => [${locator(when, writer)}, ${locator(click, writer)}]`;
+    lines.push(`await ${writer.helper('dismissOverlay', 'page', pair)};`);
+  }
+  return lines;
+}
