@@ -1,0 +1,3 @@
+export * from './address-rule.ts';
+export * from './credentials.ts';
+export * from './redactor.ts';

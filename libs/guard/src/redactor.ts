@@ -1,0 +1,76 @@
+import { patternsFor } from './spellings.ts';
+
+export const redacted = '[redacted]';
+
+type Span = [start: number, end: number];
+
+/** The start of a value gives little away below this length, and often occurs by chance. */
+const minCutLength = 4;
+
+/** Takes the values of secrets out of whatever leaves a run. */
+export class Redactor {
+  private readonly patterns = new Map<string, RegExp[]>();
+
+  constructor(values: Iterable<string> = []) {
+    for (const value of values) this.add(value);
+  }
+
+  get values(): string[] {
+    return [...this.patterns.keys()];
+  }
+
+  add(value: string): void {
+    if (value.trim() && !this.patterns.has(value)) this.patterns.set(value, patternsFor(value));
+  }
+
+  text(text: string): string {
+    if (this.patterns.size === 0) return text;
+    // Every value is looked for in the original, so that hiding one never breaks up another.
+    const spans = [...this.wholeSpans(text), ...this.cutSpans(text)].toSorted(([a], [b]) => a - b);
+    let result = '';
+    let done = 0;
+    for (const [start, end] of spans) {
+      if (start > done || done === 0) result += text.slice(done, start) + redacted;
+      done = Math.max(done, end);
+    }
+    return result + text.slice(done);
+  }
+
+  /** A copy of JSON data, with every string redacted. The names of fields are kept. */
+  deep<Value>(value: Value): Value {
+    if (this.patterns.size === 0 || value === undefined) return value;
+    return JSON.parse(JSON.stringify(value), (_name, inner: unknown) =>
+      typeof inner === 'string' ? this.text(inner) : inner,
+    ) as Value;
+  }
+
+  private *wholeSpans(text: string): Generator<Span> {
+    for (const pattern of [...this.patterns.values()].flat()) {
+      pattern.lastIndex = 0;
+      for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+        yield [match.index, pattern.lastIndex];
+        // The pieces of a long value can overlap.
+        pattern.lastIndex = match.index + Math.ceil(match[0].length / 2);
+      }
+    }
+  }
+
+  /** A message that was shortened with "…" can end in the first part of a value. */
+  private *cutSpans(text: string): Generator<Span> {
+    for (const { index: end } of text.matchAll(/…/g)) {
+      for (const value of this.patterns.keys()) {
+        const near = text.slice(Math.max(0, end - value.length - 20), end);
+        for (const form of [
+          value,
+          JSON.stringify(value).slice(1, -1),
+          encodeURI(value.replaceAll(/\p{Cs}/gu, '')),
+        ]) {
+          const head = form.slice(0, minCutLength);
+          let at = head ? near.indexOf(head) : -1;
+          while (at >= 0 && !form.startsWith(near.slice(at))) at = near.indexOf(head, at + 1);
+          if (at >= 0) yield [end - near.length + at, end];
+        }
+      }
+    }
+  }
+}
