@@ -1,6 +1,15 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { BadInput } from './bad-input.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
-const program = new Command('matinee').description('Record, replay and review UI tests.');
+const program = new Command('matinee')
+  .description('Record, replay and review UI tests.')
+  .exitOverride();
 
-await program.parseAsync();
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof BadInput) console.error(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,3 +1,6 @@
 export type * from './events.ts';
 export * from './reducer.ts';
 export * from './result.ts';
+export * from './junit.ts';
+export * from './records.ts';
+export * from './report.ts';

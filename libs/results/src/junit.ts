@@ -1,0 +1,87 @@
+import {
+  decidingStep,
+  describePlace,
+  placedSteps,
+  type ReportedResult,
+  runLabel,
+} from './report.ts';
+
+// XML 1.0 can't hold these at all, not even escaped.
+const unwritable = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+
+function escapeXml(text: string, special = /[&<>\r]/g): string {
+  return text
+    .replaceAll(unwritable, '\uFFFD')
+    .replaceAll(special, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function element(name: string, fields: Record<string, string | number>, content = ''): string {
+  const attributes = Object.entries(fields)
+    .map(([field, value]) => ` ${field}="${escapeXml(String(value), /[&<>"\t\n\r]/g)}"`)
+    .join('');
+  return content ? `<${name}${attributes}>${content}</${name}>\n` : `<${name}${attributes}/>\n`;
+}
+
+function seconds(results: ReportedResult[]): string {
+  return (results.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0) / 1000).toFixed(3);
+}
+
+function outcomeOf(result: ReportedResult): string {
+  if (result.status === 'passed') return '';
+  const deciding = decidingStep(result);
+  const cause = deciding?.step.error ?? result.error ?? `The run was ${result.status}`;
+  const [message = ''] = cause.split('\n');
+  const where = deciding ? `${describePlace(deciding.place)}: ${deciding.step.title}\n` : '';
+  // A run that was cancelled proved nothing, so a gate that reads this file must not pass it.
+  const name = result.status === 'failed' ? 'failure' : 'error';
+  return element(name, { message, type: result.status }, escapeXml(where + cause));
+}
+
+function outputOf(result: ReportedResult): string {
+  const steps = placedSteps(result).map(
+    ({ place, step }) => `${describePlace(place)} ${step.status}: ${step.title}`,
+  );
+  // Jenkins and GitLab attach any file that is named like this, so a test's own text must not.
+  const lines = steps.map((line) => line.replaceAll('[[ATTACHMENT', '[ [ATTACHMENT'));
+  const picture = result.artifacts.find(
+    ({ name }) => name === decidingStep(result)?.step.screenshot,
+  );
+  if (picture) lines.push(`[[ATTACHMENT|${picture.url}]]`);
+  return element('system-out', {}, escapeXml(lines.join('\n')));
+}
+
+function totals(results: ReportedResult[]): Record<string, string | number> {
+  const count = (status: string): number => results.filter((run) => run.status === status).length;
+  return {
+    tests: results.length,
+    failures: count('failed'),
+    errors: results.length - count('passed') - count('failed'),
+    time: seconds(results),
+  };
+}
+
+/** JUnit XML, with a suite for each file and a case for each run. */
+export function junitReport(results: ReportedResult[]): string {
+  const withEngine = new Set(results.map(({ engine }) => engine)).size > 1;
+  const byFile = new Map<string, ReportedResult[]>();
+  for (const result of results) {
+    const file = result.file ?? 'Matinee';
+    if (byFile.get(file)?.push(result) === undefined) byFile.set(file, [result]);
+  }
+  const suites = [...byFile].map(([file, runs]) => {
+    const cases = runs.map((run) =>
+      element(
+        'testcase',
+        { name: runLabel(run, withEngine), classname: file, time: seconds([run]) },
+        `\n${outcomeOf(run)}${outputOf(run)}`,
+      ),
+    );
+    return element('testsuite', { name: file, ...totals(runs), skipped: 0 }, `\n${cases.join('')}`);
+  });
+  const root = element(
+    'testsuites',
+    { name: 'Matinee', ...totals(results) },
+    `\n${suites.join('')}`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${root}`;
+}

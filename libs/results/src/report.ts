@@ -1,0 +1,57 @@
+import { phases } from '@matinee/steps';
+import type { StepPlace } from './events.ts';
+import type { Result, StepResult } from './result.ts';
+
+/** A result, with what tells it from the others in a report. */
+export interface ReportedResult extends Result {
+  file?: string;
+  /** Which of the test's rows it ran with, from 1. */
+  row?: number;
+}
+
+/** Such as `step 3`, `step 3.1` inside a sub-flow, or `before 2`. */
+export function describePlace({ phase, path }: StepPlace): string {
+  return `${phase === 'steps' ? 'step' : phase} ${path.map((index) => index + 1).join('.')}`;
+}
+
+export interface PlacedStep {
+  place: StepPlace;
+  step: StepResult;
+}
+
+/** Every step of a result in order, each before those nested in it. */
+export function placedSteps(result: Result): PlacedStep[] {
+  const within = (steps: StepResult[] | undefined, { phase, path }: StepPlace): PlacedStep[] =>
+    (steps ?? []).flatMap((step, index) => {
+      const place = { phase, path: [...path, index] };
+      return [{ place, step }, ...within(step.steps, place)];
+    });
+  return phases.flatMap((phase) => within(result.resultData.extras[phase], { phase, path: [] }));
+}
+
+const endsRun = (step: StepResult): boolean => step.status === 'failed' && !step.allowFail;
+
+/** The innermost step whose failure decided the run. */
+export function decidingStep(result: Result): PlacedStep | undefined {
+  for (const phase of phases) {
+    let found: PlacedStep | undefined;
+    let steps = result.resultData.extras[phase];
+    while (steps?.some(endsRun)) {
+      const index = steps.findIndex(endsRun);
+      const step = steps[index] as StepResult;
+      found = { place: { phase, path: [...(found?.place.path ?? []), index] }, step };
+      steps = step.steps;
+    }
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The test's name, with its row, and with its engine where a report has several. */
+export function runLabel(
+  { name, row, engine }: Pick<ReportedResult, 'name' | 'row' | 'engine'>,
+  withEngine: boolean,
+): string {
+  const details = [row === undefined ? [] : `row ${row}`, withEngine ? engine : []].flat();
+  return details.length > 0 ? `${name} (${details.join(', ')})` : name;
+}
