@@ -1,0 +1,2 @@
+export { Browsers } from './browsers.ts';
+export { detectEngines, type Engine, findChromium } from './engines.ts';

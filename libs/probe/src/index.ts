@@ -1,0 +1,2 @@
+export { source as probeSource } from './generated/probe.ts';
+export * from './protocol.ts';

@@ -3,3 +3,8 @@ export * from './driver/driver.ts';
 export type * from './driver/element.ts';
 export type * from './driver/facets.ts';
 export type * from './driver/input.ts';
+export { matchPattern } from './patterns.ts';
+export { replay } from './replay.ts';
+export { driverOptionsFor, resolveAddress } from './settings.ts';
+export { type RunnerOptions, type StepsOutcome, StepRunner } from './step-runner.ts';
+export { Variables } from './variables.ts';

@@ -33,6 +33,8 @@ export interface Driver {
    * if the element is gone.
    */
   readBack: (element: UiElement) => Promise<UiElement | undefined>;
+  /** Waits, briefly, for work that the app has put off since the last action. */
+  settle: () => Promise<void>;
   /** Resolves when it is worth looking again, and after `maxMs` at the latest. */
   nextChange: (maxMs: number) => Promise<void>;
   actions: Actions;

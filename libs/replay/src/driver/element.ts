@@ -26,12 +26,19 @@ export interface UiElement {
   preview: string;
   /** What a person sees of it, with white space collapsed. */
   text: string;
+  /** The same text as its source has it, where a style changes its case. */
+  sourceText?: string;
   control?: ControlKind;
   value?: string;
   /** The attribute that was asked for, if the element has it. */
   attribute?: string;
   checked?: boolean | 'mixed';
   visible: boolean;
+  /**
+   * It is out of sight by its nature, not because the app hid it: a file input, a checkbox that its
+   * label stands in for, an element that only carries data, or one that is merely empty.
+   */
+  usableUnseen?: boolean;
   enabled: boolean;
   /** In the viewport of the tab, also for an element in a frame. */
   box: Box;

@@ -20,6 +20,8 @@ export interface Navigation {
   url: () => string;
   /** The current tab's address and title, or nothing while it is between two documents. */
   location: () => Promise<{ url: string; title: string; loading: boolean } | undefined>;
+  /** Says so, if the current tab is on its way to another document. */
+  pendingNavigation: () => Promise<string | undefined>;
   /** The address of a script that the current tab asked for a short while ago, and hasn't run yet. */
   pendingScript: () => string | undefined;
 }
@@ -102,7 +104,8 @@ export interface ConsoleEntry {
 
 export interface Download {
   filename: string;
-  /** Waits for the end of the download, and rejects if it failed. */
+  /** Resolves at its end, with the cause if it failed. */
+  finished: Promise<string | undefined>;
   read: () => Promise<Buffer>;
 }
 

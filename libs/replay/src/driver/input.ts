@@ -19,6 +19,8 @@ export interface FileContent {
 /** Why an action can't be done yet, such as "it is covered by <div>". The app saw none of it. */
 export interface Obstacle {
   obstacle: string;
+  /** The exception: some keys had arrived when the page took the focus away. */
+  begun?: boolean;
 }
 
 /** Nothing, once an action is done. */
@@ -33,15 +35,16 @@ export interface ScrollRequest {
 export interface Actions {
   click: (element: UiElement, options?: ClickOptions) => Promise<Outcome>;
   hover: (element: UiElement, position?: Point) => Promise<Outcome>;
-  /** Moves the focus to an element, with the caret at its end unless it had the focus already. */
-  focus: (element: UiElement) => Promise<Outcome>;
+  /** Moves the focus to an element. For `keys`, one that has it already keeps its caret. */
+  focus: (element: UiElement, purpose: 'keys' | 'append') => Promise<Outcome>;
   /** Replaces a field's content. With `secret`, the focus is checked before every key. */
   fill: (element: UiElement, text: string, options: { secret: boolean }) => Promise<Outcome>;
   /** Chooses options by label or value, and gives the value that the list should now have. */
   select: (element: UiElement, options: string[]) => Promise<Obstacle | { value: string }>;
-  /** Presses on an element and starts to drag it. `drop` or `input.pointer` ends the drag. */
+  /** Presses on an element and starts to drag it. `drop` or `abortDrag` ends the drag. */
   grab: (element: UiElement, position?: Point) => Promise<Outcome>;
   drop: (element: UiElement, position?: Point) => Promise<Outcome>;
+  abortDrag: () => Promise<void>;
   scrollIntoView: (element: UiElement) => Promise<Outcome>;
   /** Scrolls an element, else the page. */
   scroll: (

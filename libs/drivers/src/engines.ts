@@ -1,0 +1,64 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Browser, chromium } from 'playwright-core';
+import which from 'which';
+
+export interface Engine {
+  engine: string;
+  name: string;
+  canRender: boolean;
+}
+
+const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
+const windowed = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+];
+
+/** Playwright names only its full browser, and keeps the shell of the same revision beside it. */
+function playwrightShells(fullBrowser: string): string[] {
+  const folder = fullBrowser.replace(/chromium-(\d+)[\\/].*/, 'chromium_headless_shell-$1');
+  if (folder === fullBrowser || !existsSync(folder)) return [];
+  return readdirSync(folder).map((platform) => join(folder, platform, 'chrome-headless-shell'));
+}
+
+/** `CHROMIUM_PATH`, else Playwright's build, else the system's. A headless shell costs far less. */
+export function findChromium({ headed = false }: { headed?: boolean } = {}): string | undefined {
+  if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
+  const own = chromium.executablePath();
+  const candidates = headed
+    ? [own, ...windowed]
+    : [...playwrightShells(own), own, ...shells, ...windowed];
+  for (const candidate of candidates) {
+    const path = which.sync(candidate, { nothrow: true });
+    if (path !== null) return path;
+  }
+  return undefined;
+}
+
+export async function launchChromium(headed: boolean): Promise<Browser> {
+  const executablePath = findChromium({ headed });
+  if (executablePath === undefined) {
+    const wanted = headed ? 'Chromium with a window' : 'Chromium';
+    throw new Error(`${wanted} was not found. Install it, or set CHROMIUM_PATH.`);
+  }
+  // The browser is driven over a pipe, and exits when that closes, however this process ends.
+  return chromium.launch({
+    executablePath,
+    headless: !headed,
+    handleSIGHUP: false,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+  });
+}
+
+/** The engines that really start on this machine. */
+export async function detectEngines(): Promise<Engine[]> {
+  const browser = await launchChromium(false).catch(() => undefined);
+  await browser?.close();
+  return browser ? [{ engine: 'chromium', name: 'Chromium', canRender: true }] : [];
+}

@@ -1,0 +1,111 @@
+import type { Actions, Obstacle, Outcome, UiElement } from '@matinee/replay';
+import { ignore, unlessInterrupted } from './errors.ts';
+import { type Held, heldBy } from './finding.ts';
+import { deliver, typeText } from './input.ts';
+import { click, drop, grab, hover, release } from './pointer.ts';
+import type { Session } from './session.ts';
+
+/** One try at an action. A page that goes away before the input is sent is one more obstacle. */
+export function tryOn<Result>(
+  session: Session,
+  element: UiElement,
+  act: (held: Held) => Promise<Result>,
+): Promise<Result | Obstacle> {
+  const attempt = async (): Promise<Result> => act(heldBy(session.tab, element));
+  return unlessInterrupted(attempt(), (obstacle) => ({ obstacle }));
+}
+
+/** For the call that makes a change. If a navigation interrupts it, the change caused that. */
+export function commit<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  return unlessInterrupted(call, ignore);
+}
+
+async function typeOver({ world, ref }: Held, text: string, isSecret: boolean): Promise<Outcome> {
+  const { tab } = world;
+  const field = await world.call('focus', ref, 'replace');
+  if ('obstacle' in field) return field;
+  // An editor with its own model of the selection knows only what it was told by keys.
+  if (!field.isNative) await deliver(tab, tab.page.keyboard.press('ControlOrMeta+a'));
+  if (text === '' && !field.isEmpty) await deliver(tab, tab.page.keyboard.press('Backspace'));
+  // The guard can't see keys that go to another frame, so a secret is not left to it.
+  for (const part of isSecret ? Array.from(text) : [text]) {
+    if (isSecret && !(await world.call('hasFocus', ref)))
+      return { obstacle: 'the page moves the focus away', begun: true };
+    await typeText(tab, part);
+  }
+  const { strayedTo } = await release(world);
+  return strayedTo === undefined
+    ? undefined
+    : { obstacle: `the page moves the focus to ${strayedTo}`, begun: true };
+}
+
+async function setWhole({ world, ref }: Held, value: string): Promise<Outcome> {
+  const field = await world.call('focus', ref, 'append');
+  return 'obstacle' in field ? field : commit(world.call('setValue', ref, value));
+}
+
+async function fill(held: Held, text: string, isSecret: boolean): Promise<Outcome> {
+  let outcome: Outcome = { obstacle: 'it was interrupted' };
+  try {
+    outcome = await typeOver(held, text, isSecret);
+    return outcome;
+  } finally {
+    if (outcome) void release(held.world).catch(ignore);
+  }
+}
+
+export function actionsOf(session: Session): Actions {
+  return {
+    click: (element, options) => tryOn(session, element, (held) => click(held, options)),
+    hover: (element, position) => tryOn(session, element, (held) => hover(held, position)),
+    grab: (element, position) => tryOn(session, element, (held) => grab(held, position)),
+    drop: (element, position) => tryOn(session, element, (held) => drop(held, position)),
+    async abortDrag() {
+      const { tab } = session;
+      await deliver(tab, tab.page.keyboard.press('Escape'));
+      await deliver(tab, tab.page.mouse.up());
+    },
+    focus: (element, purpose) =>
+      tryOn(session, element, async ({ world, ref }) => {
+        const field = await world.call('focus', ref, purpose);
+        return 'obstacle' in field ? field : undefined;
+      }),
+    fill: (element, text, { secret }) =>
+      tryOn(session, element, (held) =>
+        element.control === 'whole' ? setWhole(held, text) : fill(held, text, secret),
+      ),
+    select: (element, options) =>
+      tryOn(session, element, async ({ world, ref }) => {
+        const choice = await world.call('select', ref, options, false);
+        if ('obstacle' in choice) return choice;
+        const list = await world.call('focus', ref, 'keys');
+        if ('obstacle' in list) return list;
+        return (await commit(world.call('select', ref, options, true))) ?? choice;
+      }),
+    scrollIntoView: (element) =>
+      tryOn(session, element, ({ world, ref }) => world.call('reveal', ref, false)),
+    scroll(element, { move }) {
+      const { tab } = session;
+      async function scroll(): Promise<Obstacle | { moved: boolean }> {
+        const { world, ref } = element
+          ? heldBy(tab, element)
+          : { world: await tab.mainWorld(), ref: null };
+        const result = await world.call('scroll', ref, move);
+        if (!('wheelAt' in result)) return result;
+        const point =
+          world.host && element
+            ? {
+                x: element.box.x + element.box.width / 2,
+                y: element.box.y + element.box.height / 2,
+              }
+            : result.wheelAt;
+        await deliver(tab, tab.page.mouse.move(point.x, point.y));
+        await deliver(tab, tab.page.mouse.wheel(result.by.x, result.by.y));
+        await commit(world.call('nextChange', 50));
+        // What an app makes of a wheel can't be measured, so it is taken to have moved.
+        return { moved: true };
+      }
+      return unlessInterrupted(scroll(), (obstacle) => ({ obstacle }));
+    },
+  };
+}

@@ -1,0 +1,29 @@
+/** The document went away, or is about to. It is worth looking again. */
+export class Interrupted extends Error {}
+
+/** Gives a fallback in place of an interruption. */
+export async function unlessInterrupted<Value, Fallback>(
+  work: Promise<Value>,
+  fallback: (reason: string) => Fallback,
+): Promise<Value | Fallback> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Interrupted) return fallback(error.message);
+    throw error;
+  }
+}
+
+/** Playwright's message, without the name of its method and its call log. */
+export function causeOf(error: unknown): string {
+  const [line = ''] = (error instanceof Error ? error.message : String(error)).split('\n');
+  return line.replace(/^\w+\.\w+: /, '');
+}
+
+export function isDocumentGone(error: unknown): boolean {
+  return /context|navigated|closed|detached|no frame|not find object|promise was collected|not attached/i.test(
+    causeOf(error),
+  );
+}
+
+export const ignore = (): undefined => undefined;

@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { FramePlacement } from '@matinee/probe';
+import type { Finding, FindOptions, UiElement } from '@matinee/replay';
+import { describeTarget, type Target } from '@matinee/steps';
+import { ignore, Interrupted, unlessInterrupted } from './errors.ts';
+import type { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+import type { World } from './world.ts';
+
+/** A frame's world, and where its viewport lies in the tab's. */
+interface Place extends FramePlacement {
+  world: World;
+}
+
+/** An element as the probe of its frame knows it. */
+export interface Held {
+  world: World;
+  ref: string;
+}
+
+export function heldBy(tab: Tab, element: UiElement): Held {
+  const [frameId = '', ref = ''] = element.ref.split(' ');
+  const world = tab.knownWorld(frameId);
+  if (!world) throw new Interrupted('its page has gone');
+  const interruption = tab.interruption(frameId);
+  if (interruption) throw interruption;
+  return { world, ref };
+}
+
+export function inTab({ world, x, y, scale }: Place, element: UiElement): UiElement {
+  const { box } = element;
+  return {
+    ...element,
+    ref: `${world.frameId} ${element.ref}`,
+    box: {
+      x: x + box.x * scale,
+      y: y + box.y * scale,
+      width: box.width * scale,
+      height: box.height * scale,
+    },
+  };
+}
+
+async function topOf(tab: Tab): Promise<Place> {
+  return { world: await tab.mainWorld(), x: 0, y: 0, scale: 1 };
+}
+
+async function enter(outer: Place, frameRef: string): Promise<Place> {
+  const { world, x, y, scale } = outer;
+  const inner = await world.call('placeFrame', frameRef);
+  if ('obstacle' in inner) throw new Interrupted(inner.obstacle);
+  return {
+    world: await world.tab.worldIn(world, frameRef),
+    x: x + inner.x * scale,
+    y: y + inner.y * scale,
+    scale: scale * inner.scale,
+  };
+}
+
+/** An element and its scope are in one frame, which either of them can name. */
+function frameOf(target: Target | undefined): Target | undefined {
+  if (target === undefined || typeof target === 'string') return undefined;
+  const ofScope = frameOf(target.scope);
+  if (
+    target.frame !== undefined &&
+    ofScope !== undefined &&
+    !isDeepStrictEqual(target.frame, ofScope)
+  )
+    throw new Error(`${describeTarget(target)} and its scope name different frames`);
+  return target.frame ?? ofScope;
+}
+
+async function look(tab: Tab, target: Target, options: FindOptions): Promise<[Finding, Place]> {
+  const frame = frameOf(target);
+  let place = await topOf(tab);
+  if (frame !== undefined) {
+    const [frames, outer] = await look(tab, frame, {});
+    if (frames.state !== 'found') return [frames, outer];
+    const { visible, visibleTotal } = frames;
+    if (!visible[0] || visible.length > 1) {
+      const lost = { state: 'lost', part: 'frame', container: frame } as const;
+      return [{ ...lost, visible, visibleTotal: visible.length && visibleTotal }, outer];
+    }
+    place = await enter(outer, visible[0].ref);
+  }
+  const finding = await place.world.call('find', target, options);
+  if (finding.state === 'invalid')
+    throw new Error(`The target ${describeTarget(target)} is not valid: ${finding.reason}`);
+  return [finding, place];
+}
+
+export function find(tab: Tab, target: Target, options: FindOptions = {}): Promise<Finding> {
+  const placed = look(tab, target, options).then(([finding, place]): Finding => {
+    if (finding.state === 'unavailable') return finding;
+    const visible = finding.visible.map((element) => inTab(place, element));
+    if (finding.state === 'lost') return { ...finding, visible };
+    return { ...finding, visible, hidden: finding.hidden.map((element) => inTab(place, element)) };
+  });
+  return unlessInterrupted(placed, (reason) => ({ state: 'unavailable', reason }) as const);
+}
+
+export function focused(tab: Tab): Promise<UiElement | undefined> {
+  async function within(place: Place): Promise<UiElement | undefined> {
+    const active = await place.world.call('focused');
+    if (!active?.isFrame) return active && inTab(place, active.element);
+    return within(await enter(place, active.element.ref));
+  }
+  return unlessInterrupted(topOf(tab).then(within), ignore);
+}
+
+export function readBack(tab: Tab, element: UiElement): Promise<UiElement | undefined> {
+  async function read(): Promise<UiElement | undefined> {
+    const { world, ref } = heldBy(tab, element);
+    const now = await world.call('readBack', ref);
+    return now && { ...now, ref: element.ref, box: element.box };
+  }
+  return unlessInterrupted(read(), ignore);
+}
+
+export function settle(tab: Tab): Promise<void> {
+  return unlessInterrupted(
+    tab.mainWorld().then((world) => world.call('settle')),
+    ignore,
+  );
+}
+
+export function nextChange(session: Session, maxMs: number): Promise<void> {
+  const { tab } = session;
+  return new Promise((resolve) => {
+    const stops = [tab.activity.add(done), session.changes.add(done)];
+    const timer = setTimeout(done, maxMs);
+    function done(): void {
+      clearTimeout(timer);
+      for (const stop of stops) stop();
+      resolve();
+    }
+    tab
+      .mainWorld()
+      .then((world) =>
+        tab.interruption(world.frameId) ? sleep(maxMs) : world.call('nextChange', maxMs),
+      )
+      .then(done, ignore);
+  });
+}

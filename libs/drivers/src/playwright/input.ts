@@ -1,0 +1,60 @@
+import { AppFault, type RawInput } from '@matinee/replay';
+import { causeOf } from './errors.ts';
+import type { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+
+// Beyond this, a person would paste. The end is still typed, for apps that listen for keys.
+const maxTyped = 300;
+
+/** Input that closes its own tab has been delivered all the same. */
+export async function deliver(tab: Tab, input: Promise<unknown>): Promise<void> {
+  try {
+    await input;
+  } catch (error) {
+    if (/crashed/i.test(causeOf(error))) throw new AppFault('The page crashed');
+    if (!tab.page.isClosed() && !/has been closed/.test(causeOf(error)))
+      throw new Error(causeOf(error), { cause: error });
+  }
+}
+
+async function typeRun(tab: Tab, run: string): Promise<void> {
+  const { keyboard } = tab.page;
+  if (/^[ -~]/.test(run)) return keyboard.type(run);
+  // As keys, these would submit a form or leave the field.
+  if (/^\p{Cc}/u.test(run)) return keyboard.insertText(run);
+  // Playwright has keys only for a US keyboard, and would insert any other character with none.
+  const { cdp } = await tab.mainWorld();
+  await cdp.send('Input.dispatchKeyEvent', { type: 'keyDown', key: run, text: run });
+  await cdp.send('Input.dispatchKeyEvent', { type: 'keyUp', key: run });
+}
+
+export function typeText(tab: Tab, text: string): Promise<void> {
+  async function type(): Promise<void> {
+    const characters = Array.from(text.replaceAll('\r\n', '\n'));
+    const pasted = characters.splice(0, characters.length > maxTyped ? characters.length - 1 : 0);
+    if (pasted.length > 0) await tab.page.keyboard.insertText(pasted.join(''));
+    for (const run of characters.join('').match(/[ -~]+|./gsu) ?? []) await typeRun(tab, run);
+  }
+  return deliver(tab, type());
+}
+
+export function rawInput(session: Session): RawInput {
+  return {
+    async pointer(phase, { x, y }, { button, count: clickCount } = {}) {
+      const { tab } = session;
+      await deliver(tab, tab.page.mouse.move(x, y));
+      if (phase !== 'move') await deliver(tab, tab.page.mouse[phase]({ button, clickCount }));
+    },
+    async wheel(at, by) {
+      const { tab } = session;
+      await deliver(tab, tab.page.mouse.move(at.x, at.y));
+      await deliver(tab, tab.page.mouse.wheel(by.x, by.y));
+    },
+    async key(key, phase) {
+      const { tab } = session;
+      await deliver(tab, tab.page.keyboard[phase ?? 'press'](key));
+    },
+    type: (text) => typeText(session.tab, text),
+    insertText: (text) => deliver(session.tab, session.tab.page.keyboard.insertText(text)),
+  };
+}

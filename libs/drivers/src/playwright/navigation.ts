@@ -1,0 +1,137 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
+import { errors, type Page, type Request, type Response } from 'playwright-core';
+import { ignore, unlessInterrupted } from './errors.ts';
+import type { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+
+// An image or a tracker that never arrives must not hold a test up.
+const loadMs = 3000;
+const scriptMs = { own: 5000, other: 2000 };
+// Between arriving and running, a script is compiled and can ask for more.
+const runMs = 40;
+
+function pageOf(request: Request): Page | undefined {
+  try {
+    return request.frame().page();
+  } catch {
+    // A worker's request, or the first of a new tab.
+    return undefined;
+  }
+}
+
+/** Keeps, for each script on its way, the time after which it is no longer waited for. */
+function watchScripts(session: Session): Navigation['pendingScript'] {
+  const scripts = new Map<Request, { page: Page; until: number }>();
+  void session.forEachUser(({ context }) => {
+    context.on('request', (request) => {
+      const page = request.resourceType() === 'script' ? pageOf(request) : undefined;
+      if (!page) return;
+      const isOwn = URL.parse(request.url())?.origin === URL.parse(request.frame().url())?.origin;
+      scripts.set(request, { page, until: performance.now() + scriptMs[isOwn ? 'own' : 'other'] });
+    });
+    context.on('requestfailed', (request) => scripts.delete(request));
+    context.on('requestfinished', (request) => {
+      const script = scripts.get(request);
+      if (script) script.until = Math.min(script.until, performance.now() + runMs);
+    });
+  });
+  return () => {
+    for (const [request, { page, until }] of scripts) {
+      if (until < performance.now()) scripts.delete(request);
+      else if (page === session.tab.page) return request.url();
+    }
+    return undefined;
+  };
+}
+
+export function navigationOf(session: Session): Navigation {
+  void session.forEachUser((user) => {
+    user.context.on('requestfailed', (request) => {
+      const page = request.isNavigationRequest() ? pageOf(request) : undefined;
+      if (page && !request.frame().parentFrame()) user.tabOf(page).endNavigation();
+    });
+  });
+
+  async function navigate(
+    what: string,
+    timeout: number,
+    go: (
+      page: Page,
+      options: { timeout: number; waitUntil: 'domcontentloaded' },
+    ) => Promise<Response | null>,
+  ): Promise<Arrival> {
+    const { page } = await session.user.usableTab();
+    const started = performance.now();
+    try {
+      const response = await go(page, { timeout, waitUntil: 'domcontentloaded' });
+      const left = Math.max(1, (timeout - (performance.now() - started)) / 2);
+      await page.waitForLoadState('load', { timeout: Math.min(loadMs, left) }).catch(ignore);
+      return { url: response?.url() ?? page.url(), status: response?.status() };
+    } catch (error) {
+      session.lost.signal.throwIfAborted();
+      const cause = session.contexts.explain(error);
+      if (cause.startsWith('Download is starting')) return { url: page.url() };
+      if (error instanceof errors.TimeoutError)
+        throw new AppFault(`${what} didn't load within ${Math.round(timeout)} ms`);
+      throw new AppFault(`${what} couldn't be opened: ${cause.replace(/ at \S+$/, '')}`);
+    }
+  }
+
+  return {
+    goto: (url, timeoutMs) => navigate(url, timeoutMs, (page, options) => page.goto(url, options)),
+    async move(to, timeoutMs) {
+      if (to === 'reload')
+        return navigate(session.tab.page.url(), timeoutMs, (page, options) => page.reload(options));
+      const { cdp } = await session.tab.mainWorld();
+      const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory');
+      const entry = entries[currentIndex + (to === 'back' ? -1 : 1)];
+      if (!entry || entry.url === 'about:blank') return undefined;
+      return navigate(entry.url, timeoutMs, (page, options) =>
+        page[to === 'back' ? 'goBack' : 'goForward'](options),
+      );
+    },
+    url: () => session.tab.page.url(),
+    location: () =>
+      unlessInterrupted(
+        session.tab.mainWorld().then((world) => world.call('location')),
+        ignore,
+      ),
+    async pendingNavigation() {
+      const { tab } = session;
+      if (tab.hasCrashed || tab.page.isClosed() || tab.page.url() === 'about:blank')
+        return undefined;
+      // After a round trip through the page, whatever it has asked for is known. One that hangs is left.
+      const trip = tab.mainWorld().then((world) => world.call('location'));
+      return Promise.race([
+        unlessInterrupted(trip.then(ignore), (reason) => reason),
+        sleep(500, undefined, { ref: false }),
+      ]);
+    },
+    pendingScript: watchScripts(session),
+  };
+}
+
+export function tabsOf(session: Session): Tabs {
+  function tabWith(id: string): Tab {
+    const tab = session.user.tabs.find((each) => each.id === id);
+    if (!tab) throw new AppFault('That tab has closed');
+    return tab;
+  }
+  return {
+    list: () =>
+      session.user.tabs.map((tab) => ({
+        id: tab.id,
+        url: tab.page.url(),
+        current: tab === session.tab,
+      })),
+    async switchTo(id) {
+      const tab = tabWith(id);
+      session.user.choose(tab);
+      // A pop-up that closes meanwhile hands back by itself.
+      await Promise.all([tab.mainWorld(), tab.page.bringToFront()]).catch(ignore);
+    },
+    close: (id) => tabWith(id).page.close(),
+    onChange: session.changes.add,
+  };
+}

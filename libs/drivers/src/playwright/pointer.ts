@@ -1,0 +1,121 @@
+import type { AimRequest, GuardReport } from '@matinee/probe';
+import {
+  AppFault,
+  type ClickOptions,
+  type Obstacle,
+  type Outcome,
+  type Point,
+} from '@matinee/replay';
+import { ignore, unlessInterrupted } from './errors.ts';
+import type { Held } from './finding.ts';
+import { deliver } from './input.ts';
+import type { World } from './world.ts';
+
+function worldsAround(world: World): World[] {
+  return world.host ? [world, ...worldsAround(world.host.world)] : [world];
+}
+
+/** Removes the guards. A document that has gone took its guard along. */
+export async function release(world: World): Promise<GuardReport> {
+  const reports = worldsAround(world).map((each) =>
+    unlessInterrupted(each.call('release'), ignore),
+  );
+  return Object.assign({}, ...(await Promise.all(reports))) as GuardReport;
+}
+
+/** A point in the tab's viewport that reaches the element through every frame around it. */
+async function pointFor({ world, ref }: Held, request: AimRequest): Promise<Point | Obstacle> {
+  let point = await world.call('aim', ref, request);
+  for (let { host } = world; host && !('obstacle' in point); { host } = host.world) {
+    point = await host.world.call('aimThrough', host.ref, point, request);
+    if ('obstacle' in point) await world.call('reveal', ref, true);
+  }
+  return point;
+}
+
+/** Aims, sends input to that point, and tells whether it arrived. */
+async function aimed(
+  held: Held,
+  request: AimRequest,
+  send: (point: Point) => Promise<void>,
+): Promise<Obstacle | GuardReport> {
+  const { world } = held;
+  try {
+    const point = await pointFor(held, request);
+    if ('obstacle' in point) {
+      if (world.host) await release(world);
+      return point;
+    }
+    await deliver(world.tab, send(point));
+  } catch (error) {
+    void release(world).catch(ignore);
+    throw error;
+  }
+  const report = await release(world);
+  return report.strayedTo === undefined
+    ? report
+    : { obstacle: `${report.strayedTo} gets in the way` };
+}
+
+const outcomeOf = (result: Obstacle | GuardReport): Outcome =>
+  'obstacle' in result ? result : undefined;
+
+export async function click(held: Held, options: ClickOptions = {}): Promise<Outcome> {
+  const { position, button, count = 1, modifiers = [] } = options;
+  const { keyboard, mouse } = held.world.tab.page;
+  async function send({ x, y }: Point): Promise<void> {
+    for (const key of modifiers) await keyboard.down(key);
+    await mouse.click(x, y, { button, clickCount: count });
+    for (const key of modifiers) await keyboard.up(key);
+  }
+  const isPlain = count === 1 && button !== 'right';
+  let result = await aimed(held, { position, purpose: isPlain ? 'click' : 'clicks' }, send);
+  if ('obstacle' in result || !result.slipped) return outcomeOf(result);
+
+  // The press moved the element, as when leaving a field shows a message above a button.
+  for (let tries = 0; tries < 30; tries++) {
+    result = await aimed(held, { position, purpose: 'resume' }, send);
+    if (!('obstacle' in result) && !result.slipped) return undefined;
+  }
+  throw new AppFault(
+    'The element moved away when it was pressed, so the click was never completed',
+  );
+}
+
+export async function hover(held: Held, position?: Point): Promise<Outcome> {
+  const { mouse } = held.world.tab.page;
+  return outcomeOf(
+    await aimed(held, { position, purpose: 'hover' }, ({ x, y }) => mouse.move(x, y)),
+  );
+}
+
+export async function grab(held: Held, position?: Point): Promise<Outcome> {
+  const { tab } = held.world;
+  const { mouse } = tab.page;
+  let start = { x: 0, y: 0 };
+  const result = await aimed(held, { position, purpose: 'grab' }, async (point) => {
+    start = point;
+    await mouse.move(point.x, point.y);
+    await mouse.down();
+  });
+  if ('obstacle' in result) {
+    await deliver(tab, mouse.up());
+    return result;
+  }
+  // A drag begins only after some travel, and many drop zones show only then.
+  await deliver(tab, mouse.move(start.x + 8, start.y + 8, { steps: 3 }));
+  return undefined;
+}
+
+export async function drop(held: Held, position?: Point): Promise<Outcome> {
+  const { world } = held;
+  const { mouse } = world.tab.page;
+  const result = await aimed(held, { position, purpose: 'drop' }, async ({ x, y }) => {
+    await mouse.move(x, y, { steps: 8 });
+    // Apps work out what is under the pointer after a move, and some of them on a timer.
+    await unlessInterrupted(world.call('settle'), ignore);
+    await mouse.move(x, y);
+    await mouse.up();
+  });
+  return outcomeOf(result);
+}

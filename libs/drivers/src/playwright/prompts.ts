@@ -1,0 +1,132 @@
+// What a page stops to ask for: dialogs and files.
+import {
+  AppFault,
+  type Dialog,
+  type Driver,
+  type FileChooser,
+  type FileContent,
+  type Files,
+  type Outcome,
+} from '@matinee/replay';
+import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
+import { Listeners } from '../listeners.ts';
+import { commit, tryOn } from './actions.ts';
+import { causeOf, ignore } from './errors.ts';
+import type { Held } from './finding.ts';
+import { click } from './pointer.ts';
+import type { Session } from './session.ts';
+import type { User } from './user.ts';
+
+/** Playwright names a dialog's tab but not its frame, which our own session is told. */
+async function originOf(user: User, dialog: PageDialog): Promise<string> {
+  const page = dialog.page();
+  const tab = page && user.tabOf(page);
+  if (tab !== user.tab || dialog.type() !== 'prompt')
+    return URL.parse(page?.url() ?? '')?.origin ?? 'null';
+  await tab
+    .mainWorld()
+    .then(({ cdp }) => cdp.send('Target.getTargetInfo'))
+    .catch(ignore);
+  return URL.parse(tab.dialogUrl)?.origin ?? 'null';
+}
+
+export function dialogsOf(session: Session): Driver['dialogs'] {
+  const handlers = new Listeners<Dialog>();
+  handlers.add(
+    ({ kind, answer }) => void answer({ accept: kind === 'alert' || kind === 'beforeunload' }),
+  );
+  async function ask(user: User, dialog: PageDialog): Promise<void> {
+    const origin = await originOf(user, dialog);
+    handlers.latest?.({
+      kind: dialog.type() as Dialog['kind'],
+      message: dialog.message(),
+      defaultText: dialog.defaultValue(),
+      origin,
+      answer: ({ accept, text = dialog.defaultValue() }) =>
+        (accept ? dialog.accept(text) : dialog.dismiss()).catch(ignore),
+    });
+  }
+  void session.forEachUser((user) => {
+    user.context.on('dialog', (dialog) => void ask(user, dialog));
+  });
+  return { handle: handlers.add };
+}
+
+function neutral(chooser: PageChooser): FileChooser {
+  return {
+    multiple: chooser.isMultiple(),
+    async choose(files) {
+      if (files.length > 1 && !chooser.isMultiple())
+        throw new AppFault('The file chooser takes only one file');
+      const payloads = files.map(({ name, contentType, data }) => ({
+        name,
+        mimeType: contentType,
+        buffer: data,
+      }));
+      await chooser
+        .setFiles(payloads)
+        .catch((error: unknown) => Promise.reject(new Error(causeOf(error))));
+    },
+  };
+}
+
+export function filesOf(session: Session): Files {
+  const handlers = new Listeners<FileChooser>();
+  const onChooser = (chooser: PageChooser): void => handlers.latest?.(neutral(chooser));
+  // Choosers are taken over only while someone handles them, so a real window keeps its own.
+  const watched = new Set<Page>();
+  function update(): void {
+    const { page } = session.tab;
+    if (handlers.latest && !watched.has(page)) watched.add(page.on('filechooser', onChooser));
+    if (handlers.latest) return;
+    for (const each of watched) each.off('filechooser', onChooser);
+    watched.clear();
+  }
+  session.changes.add(update);
+
+  const handleChooser: Files['handleChooser'] = (handler) => {
+    const remove = handlers.add(handler);
+    update();
+    return () => {
+      remove();
+      update();
+    };
+  };
+
+  async function throughChooser(
+    held: Held,
+    files: FileContent[],
+    timeoutMs: number,
+  ): Promise<Outcome> {
+    let onOpened: (chooser?: FileChooser) => void;
+    const opened = new Promise<FileChooser | undefined>((resolve) => (onOpened = resolve));
+    const stop = handleChooser((chooser) => onOpened(chooser));
+    let timer;
+    try {
+      const outcome = await click(held);
+      if (outcome) return outcome;
+      timer = setTimeout(() => onOpened(), timeoutMs);
+      const chooser = await opened;
+      if (!chooser) throw new AppFault('The element was clicked, but no file chooser opened');
+      await chooser.choose(files);
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+      stop();
+    }
+  }
+
+  return {
+    handleChooser,
+    upload: (element, files, timeoutMs) =>
+      tryOn(session, element, (held) => {
+        if (element.control !== 'file') return throughChooser(held, files, timeoutMs);
+        const encoded = files.map(({ name, contentType, data }) => ({
+          name,
+          contentType,
+          base64: data.toString('base64'),
+        }));
+        return commit(held.world.call('setFiles', held.ref, encoded));
+      }),
+  };
+}

@@ -1,0 +1,39 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tracing } from '@matinee/replay';
+import { ignore } from './errors.ts';
+import type { Session } from './session.ts';
+
+const snapshotMs = 2000;
+
+export function tracingOf(session: Session): Tracing {
+  return {
+    start: () => session.forEachUser(({ context }) => context.tracing.start({ snapshots: true })),
+    async mark(title) {
+      const { context, tab } = session.user;
+      await context.tracing.groupEnd();
+      await context.tracing.group(title);
+      // The probe works outside Playwright, which takes snapshots only around its own calls.
+      await Promise.race([
+        tab.page.evaluate('0').catch(ignore),
+        sleep(snapshotMs, undefined, { ref: false }),
+      ]);
+    },
+    async stop() {
+      const folder = await mkdtemp(join(tmpdir(), 'matinee-trace-'));
+      try {
+        const traces = [];
+        for (const { name, context } of session.users.values()) {
+          const path = join(folder, `${traces.length}.zip`);
+          await context.tracing.stop({ path });
+          traces.push({ user: name, zip: await readFile(path) });
+        }
+        return traces;
+      } finally {
+        await rm(folder, { recursive: true, force: true });
+      }
+    },
+  };
+}

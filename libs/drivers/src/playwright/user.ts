@@ -1,0 +1,74 @@
+import { AppFault } from '@matinee/replay';
+import type { BrowserContext, Page } from 'playwright-core';
+import { ignore } from './errors.ts';
+import { Tab } from './tab.ts';
+
+const maxOpenTabs = 30;
+
+interface UserEvents {
+  onChange: () => void;
+  onFlood: (reason: Error) => void;
+}
+
+/** One browser context, its tabs, and which of them is driven. */
+export class User {
+  tabs: Tab[] = [];
+  private chosen?: Tab;
+  private opening?: Promise<Tab>;
+  private opened = 0;
+
+  constructor(
+    readonly name: string,
+    readonly context: BrowserContext,
+    private readonly events: UserEvents,
+  ) {
+    context.on('page', (page) => this.tabOf(page));
+  }
+
+  /** The tab that is driven. It is a closed one only when no other is left. */
+  get tab(): Tab {
+    if (!this.chosen) throw new Error('No tab has been opened');
+    return this.chosen;
+  }
+
+  choose(tab: Tab): void {
+    this.chosen = tab;
+    this.events.onChange();
+  }
+
+  /** The current tab, or a new one in place of one that has closed or crashed. */
+  async usableTab(): Promise<Tab> {
+    const old = this.chosen;
+    if (old && !old.hasCrashed && !old.page.isClosed()) return old;
+    this.opening ??= this.context.newPage().then((page) => this.tabOf(page));
+    const tab = await this.opening.finally(() => (this.opening = undefined));
+    await tab.mainWorld();
+    this.choose(tab);
+    void old?.page.close().catch(ignore);
+    return tab;
+  }
+
+  tabOf(page: Page): Tab {
+    const known = this.tabs.find((tab) => tab.page === page);
+    if (known) return known;
+    const tab = new Tab(`${this.name}-${(this.opened += 1)}`, page);
+    if (page.isClosed()) return tab;
+    this.tabs.push(tab);
+    page.on('popup', (popup) => (this.tabOf(popup).opener = tab));
+    page.on('framenavigated', (frame) => {
+      if (!frame.parentFrame()) this.events.onChange();
+    });
+    page.on('close', () => this.remove(tab));
+    if (this.tabs.length > maxOpenTabs)
+      this.events.onFlood(new AppFault(`The page opened more than ${maxOpenTabs} tabs`));
+    this.events.onChange();
+    return tab;
+  }
+
+  private remove(tab: Tab): void {
+    this.tabs = this.tabs.filter((other) => other !== tab);
+    for (const other of this.tabs) if (other.opener === tab) other.opener = tab.opener;
+    if (this.chosen === tab) this.chosen = tab.opener ?? this.tabs.at(-1) ?? tab;
+    this.events.onChange();
+  }
+}

@@ -1,0 +1,243 @@
+import type { Point } from '@matinee/replay/element';
+import { isElementVisible } from 'ivya/utils';
+import { clickableOf, isEnabled, kindOf, labelsOf } from './controls.ts';
+import { begin, guardPointer } from './guard.ts';
+import type { AimRequest, Blocked, FramePlacement } from './protocol.ts';
+import { elementOf, isStillTheMatch, replaced } from './refs.ts';
+import { preview } from './text.ts';
+import { markAction, nextFrame } from './time.ts';
+import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';
+
+const interactive = 'a[href], button, input, select, textarea, [role=button], [role=link]';
+const offScreen: Blocked = { obstacle: "it can't be scrolled into view" };
+const moving: Blocked = { obstacle: 'it is still moving' };
+
+/** Whether input on `hit` gets to `element`. A control's label passes it on. */
+function reaches(hit: Element, element: Element): boolean {
+  if (isWithin(hit, element)) return true;
+  const clickable = clickableOf(element);
+  if (clickable !== element && clickableOf(hit) === clickable) return true;
+  const taker = lineOf(hit).find((part) => part.matches(`label, ${interactive}`));
+  return taker instanceof HTMLLabelElement && taker.control === element;
+}
+
+function boxesOf(element: Element): DOMRect[] {
+  const contents = new Range();
+  contents.selectNodeContents(element);
+  const own = [...element.getClientRects()];
+  return (own.length > 0 ? own : [...contents.getClientRects()]).filter(
+    ({ width, height }) => width > 0 && height > 0,
+  );
+}
+
+const spots = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.05, 0.5],
+  [0.95, 0.5],
+] as const;
+
+/** Points on the part of an element that is in the viewport, its middle first. */
+function pointsOn(element: Element, position?: Point): Point[] {
+  if (position) {
+    const { x, y } = element.getBoundingClientRect();
+    return [{ x: x + element.clientLeft + position.x, y: y + element.clientTop + position.y }];
+  }
+  return boxesOf(element).flatMap((box) => {
+    const left = Math.max(box.left, 0);
+    const top = Math.max(box.top, 0);
+    const width = Math.min(box.right, innerWidth) - left;
+    const height = Math.min(box.bottom, innerHeight) - top;
+    if (width <= 0 || height <= 0) return [];
+    return spots.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+  });
+}
+
+function clearPoint(
+  element: Element,
+  position: Point | undefined,
+  middleOnly: boolean,
+): Point | Blocked {
+  const standIns = kindOf(element) === 'toggle' && !position ? labelsOf(element) : [];
+  let cover: Element | undefined;
+  for (const surface of [element, ...standIns]) {
+    for (const [index, point] of pointsOn(surface, position)
+      .slice(0, middleOnly ? 1 : undefined)
+      .entries()) {
+      const hit = elementAt(point);
+      if (!hit) continue;
+      // Away from the middle, a button inside the element would be an accident.
+      const isAccident = index > 0 && isOtherControl(hit, element);
+      if (reaches(hit, element) && !isAccident) return point;
+      cover ??= hit;
+    }
+  }
+  if (!cover) return offScreen;
+  if (!isWithin(element, cover)) return { obstacle: `it is covered by ${preview(cover)}` };
+  return { obstacle: `the pointer can't reach it, and would land on ${preview(cover)}` };
+}
+
+function isOtherControl(hit: Element, element: Element): boolean {
+  const control = lineOf(hit).find((part) => part.matches(interactive));
+  return control !== undefined && !isWithin(element, control);
+}
+
+/** Scrolls only if it must, and tries each edge, since a sticky bar can cover any one of them. */
+function bringUnderPointer(element: Element, position?: Point): Point | Blocked {
+  let point = clearPoint(element, position, true);
+  if (!('obstacle' in point)) return point;
+  const surface = isElementVisible(element) ? element : (labelsOf(element)[0] ?? element);
+  for (const block of ['center', 'end', 'start'] as const) {
+    surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
+    const [wanted] = position ? pointsOn(element, position) : [];
+    if (wanted && !elementAt(wanted))
+      scrollBy({
+        left: wanted.x - innerWidth / 2,
+        top: wanted.y - innerHeight / 2,
+        behavior: 'instant',
+      });
+    point = clearPoint(element, position, false);
+    if (!('obstacle' in point)) break;
+  }
+  return point;
+}
+
+function middleOf(element: Element): Point {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+function hasMovedFrom(element: Element, before: Point): boolean {
+  const now = middleOf(element);
+  return Math.hypot(now.x - before.x, now.y - before.y) > 0.25;
+}
+
+/** In its first frames an animation hasn't moved anything yet. */
+function isAboutToMove(element: Element): boolean {
+  return lineOf(element)
+    .flatMap((part) => part.getAnimations())
+    .some(({ playState, currentTime, effect }) => {
+      if (
+        playState !== 'running' ||
+        Number(currentTime) > 50 ||
+        !(effect instanceof KeyframeEffect)
+      )
+        return false;
+      const properties = effect.getKeyframes().flatMap((frame) => Object.keys(frame));
+      return properties.some((name) =>
+        /^(transform|translate|scale|top|left|right|bottom|margin)/.test(name),
+      );
+    });
+}
+
+/** What is being dragged often covers the place where it is to be dropped. */
+function dropPoint(element: Element, position?: Point): Point | Blocked {
+  const isUnder = (point: Point): boolean =>
+    (element.getRootNode() as Document | ShadowRoot)
+      .elementsFromPoint(point.x, point.y)
+      .some((hit) => isWithin(hit, element));
+  const [inPlace] = pointsOn(element, position);
+  if (inPlace && isUnder(inPlace)) return inPlace;
+  element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  return pointsOn(element, position)[0] ?? offScreen;
+}
+
+export async function aim(
+  ref: string,
+  { position, purpose }: AimRequest,
+): Promise<Point | Blocked> {
+  const isGivenUp = begin();
+  const element = elementOf(ref);
+  if (!element) return replaced;
+  const isDrop = purpose === 'drop';
+  const first = isDrop ? dropPoint(element, position) : bringUnderPointer(element, position);
+  if ('obstacle' in first) return first;
+
+  const before = middleOf(element);
+  await nextFrame();
+  if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
+  if (hasMovedFrom(element, before) || isAboutToMove(element)) return moving;
+  if (isDrop) return first;
+  const point = clearPoint(element, position, false);
+  if ('obstacle' in point || purpose === 'hover') return point;
+  if (!isEnabled(element)) return { obstacle: 'it is disabled' };
+
+  markAction();
+  const isSingle = purpose === 'click' || purpose === 'resume';
+  guardPointer({
+    reaches: (hit) => reaches(hit, element),
+    hasMoved: () =>
+      isSingle &&
+      isElementVisible(element) &&
+      hasMovedFrom(element, before) &&
+      !holds(element, point),
+    hidePress: purpose === 'resume',
+  });
+  return point;
+}
+
+function holds(element: Element, { x, y }: Point): boolean {
+  return boxesOf(element).some(
+    (box) => x >= box.left && x < box.right && y >= box.top && y < box.bottom,
+  );
+}
+
+export function placeFrame(frameRef: string): FramePlacement | Blocked {
+  const frame = elementOf(frameRef);
+  if (!(frame instanceof HTMLElement)) return replaced;
+  if (!isFrame(frame)) return { obstacle: `${preview(frame)} is not a frame` };
+  // A lazy frame loads only once it is near the viewport.
+  if (frame.matches('[loading=lazy]') && pointsOn(frame).length === 0)
+    frame.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = Math.abs(box.width - frame.offsetWidth) < 1 ? 1 : box.width / frame.offsetWidth;
+  return {
+    x: box.x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+  };
+}
+
+export async function aimThrough(
+  frameRef: string,
+  inner: Point,
+  { purpose }: AimRequest,
+): Promise<Point | Blocked> {
+  const isGivenUp = begin();
+  const frame = elementOf(frameRef);
+  if (!frame) return replaced;
+  const before = middleOf(frame);
+  await nextFrame();
+  const place = placeFrame(frameRef);
+  if ('obstacle' in place) return place;
+  if (isGivenUp() || hasMovedFrom(frame, before) || isAboutToMove(frame)) return moving;
+  const point = { x: place.x + inner.x * place.scale, y: place.y + inner.y * place.scale };
+  const hit = elementAt(point);
+  if (!hit) return offScreen;
+  if (purpose === 'drop') return point;
+  if (hit !== frame) return { obstacle: `its frame is covered by ${preview(hit)}` };
+  // Input for the frame never passes through this document, so any that does has gone astray.
+  if (purpose !== 'hover')
+    guardPointer({ reaches: () => false, hasMoved: () => false, hidePress: false });
+  return point;
+}
+
+/** A veil or a dialog in front of a field. What is drawn over it as part of its look is smaller. */
+export function veilOver(element: Element): Blocked | undefined {
+  const point = bringUnderPointer(element);
+  if (!('obstacle' in point)) return undefined;
+  const [middle] = pointsOn(element);
+  const cover = middle && elementAt(middle);
+  if (!cover) return undefined;
+  const { height } = element.getBoundingClientRect();
+  const layers = lineOf(cover).filter((part) => !isWithin(element, part));
+  const isVeil = layers.some((layer) => {
+    const box = layer.getBoundingClientRect();
+    return box.height > Math.min(Math.max(height, 20) * 3, innerHeight * 0.9);
+  });
+  return isVeil ? point : undefined;
+}

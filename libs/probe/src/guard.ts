@@ -1,0 +1,70 @@
+// Watches where real input lands, and keeps from the page whatever goes astray.
+import type { GuardReport } from './protocol.ts';
+import { preview } from './text.ts';
+
+const pressEvents = ['pointerdown', 'mousedown'];
+const releaseEvents = ['pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+
+let current: { listeners: AbortController; report: GuardReport } | undefined;
+let releases = 0;
+
+export function release(): GuardReport {
+  const report = current?.report ?? {};
+  current?.listeners.abort();
+  current = undefined;
+  releases += 1;
+  return report;
+}
+
+/** Starts an action. The function that it gives tells whether the driver has since given it up. */
+export function begin(): () => boolean {
+  release();
+  const atStart = releases;
+  return () => releases !== atStart;
+}
+
+/** `judge` says whether to keep an event from the page. */
+function guard(
+  types: string[],
+  judge: (event: Event, hit: Element, report: GuardReport) => boolean,
+): void {
+  release();
+  const listeners = new AbortController();
+  const report: GuardReport = {};
+  current = { listeners, report };
+  const listener = (event: Event): void => {
+    const hit = event.composedPath().find((part) => part instanceof Element);
+    if (!event.isTrusted || !hit || !judge(event, hit, report)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of types)
+    addEventListener(type, listener, { capture: true, signal: listeners.signal });
+}
+
+interface PointerRules {
+  reaches: (hit: Element) => boolean;
+  /** Asked when the release lands elsewhere. A menu that opens over its button is no slip. */
+  hasMoved: () => boolean;
+  /** The page saw the press in an earlier try. */
+  hidePress: boolean;
+}
+
+export function guardPointer({ reaches, hasMoved, hidePress }: PointerRules): void {
+  let isPressed = false;
+  guard([...pressEvents, ...releaseEvents], (event, hit, report) => {
+    if (!isPressed && !reaches(hit)) report.strayedTo = preview(hit);
+    isPressed = true;
+    if (event.type === 'pointerup' && !report.strayedTo && !reaches(hit) && hasMoved())
+      report.slipped = true;
+    if (report.strayedTo !== undefined || report.slipped) return true;
+    return hidePress && pressEvents.includes(event.type);
+  });
+}
+
+export function guardKeys(reaches: (hit: Element) => boolean): void {
+  guard(['keydown', 'keypress', 'beforeinput'], (_event, hit, report) => {
+    if (!reaches(hit)) report.strayedTo ??= preview(hit);
+    return report.strayedTo !== undefined;
+  });
+}

@@ -1,0 +1,43 @@
+import { aim, aimThrough, placeFrame } from './aim.ts';
+import { focus, hasFocus, select, setFiles, setValue } from './fields.ts';
+import { find, focused, readBack } from './find.ts';
+import { release } from './guard.ts';
+import { type Probe, probeGlobal } from './protocol.ts';
+import { elementOf, refOf } from './refs.ts';
+import { reveal, scroll } from './scroll.ts';
+import { nextChange, settle } from './time.ts';
+
+const probe: Probe = {
+  find,
+  focused,
+  readBack,
+  settle,
+  nextChange,
+  location: () => ({
+    url: location.href,
+    title: document.title,
+    loading: document.readyState === 'loading',
+  }),
+  sessionStorage: () =>
+    Array.from({ length: sessionStorage.length }, (_, index) => {
+      const name = sessionStorage.key(index) ?? '';
+      return { name, value: sessionStorage.getItem(name) ?? '' };
+    }),
+  aim,
+  aimThrough,
+  placeFrame,
+  release,
+  focus,
+  hasFocus,
+  setValue,
+  select,
+  setFiles,
+  reveal,
+  scroll,
+  refOf,
+  elementOf,
+};
+
+// An element with this id would also show as a global, so only an own property counts.
+if (!Object.hasOwn(globalThis, probeGlobal))
+  Object.defineProperty(globalThis, probeGlobal, { value: probe });

@@ -1,0 +1,79 @@
+import type { Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
+import type { Target } from '@matinee/steps';
+
+/** The global that holds the probe, in its isolated world. */
+export const probeGlobal = 'matineeProbe';
+
+export interface Blocked {
+  obstacle: string;
+}
+
+/** Where a frame's viewport lies in the viewport of the document that holds it. */
+export interface FramePlacement extends Point {
+  scale: number;
+}
+
+export interface AimRequest {
+  position?: Point;
+  /** `resume` ends a click whose press the page has seen already. `drop` ignores what is on top. */
+  purpose: 'click' | 'clicks' | 'resume' | 'grab' | 'hover' | 'drop';
+}
+
+/** What the guard saw since it was set. Input that went astray never reached the page. */
+export interface GuardReport {
+  /** What would have got the input instead. */
+  strayedTo?: string;
+  /** The element moved from under the pointer between press and release. */
+  slipped?: boolean;
+}
+
+export interface EncodedFile {
+  name: string;
+  contentType: string;
+  base64: string;
+}
+
+export type ScrollMove = Partial<Point> | 'top' | 'bottom' | 'page';
+
+/** What a driver can ask of the probe in one document. All of it crosses as JSON. */
+export interface Probe {
+  /** Looks in this document alone: a target's `frame` is the driver's to resolve. */
+  find: (target: Target, options: FindOptions) => Finding | { state: 'invalid'; reason: string };
+  focused: () => { element: UiElement; isFrame: boolean } | undefined;
+  readBack: (ref: string) => Promise<UiElement | undefined>;
+  settle: () => Promise<void>;
+  nextChange: (maxMs: number) => Promise<void>;
+  location: () => { url: string; title: string; loading: boolean };
+  sessionStorage: () => { name: string; value: string }[];
+
+  /** Brings an element under a point that really reaches it, and guards that point. */
+  aim: (ref: string, request: AimRequest) => Promise<Point | Blocked>;
+  /** The same for a point inside a frame of this document. */
+  aimThrough: (frameRef: string, inner: Point, request: AimRequest) => Promise<Point | Blocked>;
+  placeFrame: (frameRef: string) => FramePlacement | Blocked;
+  /** Removes the guard. */
+  release: () => GuardReport;
+
+  /** With `replace`, also selects the content and guards the keys that follow. */
+  focus: (
+    ref: string,
+    purpose: 'keys' | 'append' | 'replace',
+  ) => Promise<{ isEmpty: boolean; isNative: boolean } | Blocked>;
+  hasFocus: (ref: string) => boolean;
+  setValue: (ref: string, value: string) => Blocked | undefined;
+  /** Gives the value that the list has with these options, and chooses them if asked to. */
+  select: (ref: string, options: string[], choose: boolean) => { value: string } | Blocked;
+  setFiles: (ref: string, files: EncodedFile[]) => Blocked | undefined;
+
+  /** With `varied`, each call tries another edge of the viewport. */
+  reveal: (ref: string, varied: boolean) => Promise<Blocked | undefined>;
+  /** Where nothing scrolls natively, gives the point and distance for a real wheel. */
+  scroll: (
+    ref: string | null,
+    move: ScrollMove,
+  ) => Promise<{ moved: boolean } | { wheelAt: Point; by: Point } | Blocked>;
+
+  /** For other bundles in the same world, so that their refs work here. */
+  refOf: (element: never) => string;
+  elementOf: (ref: string) => unknown;
+}

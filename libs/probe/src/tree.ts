@@ -1,0 +1,52 @@
+// The tree as it is drawn: through open shadow roots and slots.
+
+export function parentOf(element: Element): Element | null {
+  const parent = element.assignedSlot ?? element.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/** An element, then each of its ancestors. */
+export function lineOf(element: Element): Element[] {
+  const line = [];
+  for (let next: Element | null = element; next; next = parentOf(next)) line.push(next);
+  return line;
+}
+
+export function isWithin(element: Element, container: Element): boolean {
+  return lineOf(element).includes(container);
+}
+
+export function childrenOf(element: Element): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+}
+
+export function* descendantsOf(element: Element): Generator<Element> {
+  for (const child of childrenOf(element)) {
+    if (!(child instanceof Element)) continue;
+    yield child;
+    yield* descendantsOf(child);
+  }
+}
+
+export function activeElement(): Element | null {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return active;
+}
+
+export function elementAt({ x, y }: { x: number; y: number }): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const root = hit.shadowRoot;
+    const inner = root.elementsFromPoint(x, y).find((element) => element.getRootNode() === root);
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export function isFrame(element: Element): boolean {
+  return element.matches('iframe, frame');
+}

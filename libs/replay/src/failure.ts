@@ -1,0 +1,26 @@
+import { AppFault } from './driver/driver.ts';
+
+export interface Difference {
+  expected?: string;
+  actual?: string;
+}
+
+/** The app did something other than what a step expects. Any other error makes the run `broken`. */
+export class StepFailure extends AppFault {
+  constructor(
+    message: string,
+    readonly difference: Difference = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Ends the steps from outside, whatever their `allowFail` says. */
+export class Cancellation extends Error {
+  constructor() {
+    super('The run was cancelled');
+  }
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);

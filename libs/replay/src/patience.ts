@@ -1,0 +1,124 @@
+import type { Driver } from './driver/driver.ts';
+import { type Difference, StepFailure } from './failure.ts';
+
+/** What a look found in place of what a step waits for, worded to follow "but". */
+export class NotYet {
+  constructor(
+    readonly finding: string,
+    readonly difference: Difference = {},
+  ) {}
+}
+
+// Changes that no event announces, such as a field's value or a transition, are seen within this.
+const lookAgainMs = 100;
+// A try that has begun may finish, so that a busy machine changes no verdict.
+const graceMs = 5000;
+const maxLogged = 8;
+
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** One step's deadline, its abort signal, and the log of what it waited for. */
+export class Patience {
+  readonly log: string[] = [];
+  private readonly began = performance.now();
+  private readonly stopper = new AbortController();
+  private lastFinding?: string;
+
+  constructor(
+    private readonly driver: Driver,
+    readonly timeoutMs: number,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  get elapsedMs(): number {
+    return performance.now() - this.began;
+  }
+
+  get leftMs(): number {
+    return Math.max(1, this.timeoutMs - this.elapsedMs);
+  }
+
+  stop(reason: unknown): void {
+    this.stopper.abort(reason);
+  }
+
+  /** Runs a step's work, and ends it if one of the signals aborts or the page never answers. */
+  async oversee(work: () => Promise<void>, signals: AbortSignal[]): Promise<void> {
+    const limitMs = this.timeoutMs + graceMs;
+    const timer = setTimeout(
+      () => this.stop(new StepFailure(`The page didn't respond within ${limitMs} ms`)),
+      limitMs,
+    );
+    const done = new AbortController();
+    for (const signal of signals) {
+      if (signal.aborted) this.stop(signal.reason);
+      signal.addEventListener('abort', () => this.stop(signal.reason), { signal: done.signal });
+    }
+    try {
+      this.signal.throwIfAborted();
+      await unlessAborted(work(), this.signal);
+    } finally {
+      clearTimeout(timer);
+      done.abort();
+    }
+  }
+
+  /** Looks until it finds, and at least once. `goal` is worded to follow "Expected". */
+  async until<Value>(
+    goal: string,
+    look: () => Promise<Value | NotYet> | Value | NotYet,
+  ): Promise<Value> {
+    for (;;) {
+      const isLast = this.elapsedMs >= this.timeoutMs;
+      const result = await look();
+      this.signal.throwIfAborted();
+      if (!(result instanceof NotYet)) return result;
+      this.record(result.finding);
+      if (isLast) throw failure(goal, result);
+      await this.driver.nextChange(Math.min(lookAgainMs, this.leftMs));
+      this.signal.throwIfAborted();
+    }
+  }
+
+  /** Waits while `reason` gives one, for a bounded time that leaves some for the step itself. */
+  async holdWhile(
+    reason: () => Promise<string | undefined> | string | undefined,
+    maxMs = Infinity,
+  ): Promise<void> {
+    const end = Math.min(this.elapsedMs + maxMs, this.timeoutMs * 0.8);
+    for (
+      let why = await reason();
+      why !== undefined && this.elapsedMs < end;
+      why = await reason()
+    ) {
+      this.record(why);
+      await this.driver.nextChange(20);
+      this.signal.throwIfAborted();
+    }
+  }
+
+  private record(finding: string): void {
+    if (finding === this.lastFinding) return;
+    this.lastFinding = finding;
+    if (this.log.length === maxLogged) this.log.splice(maxLogged / 2, 1);
+    this.log.push(`${Math.round(this.elapsedMs)} ms: ${finding}`);
+  }
+}
+
+export function failure(goal: string, { finding, difference }: NotYet): StepFailure {
+  return new StepFailure(`Expected ${goal}, but ${finding}`, {
+    expected: goal,
+    actual: finding,
+    ...difference,
+  });
+}

@@ -1,0 +1,204 @@
+import type { RunEvent, Verdict } from '@matinee/results';
+import { defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
+import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
+import { Cancellation, messageOf } from './failure.ts';
+import type { Job, ReplayPorts } from './job.ts';
+import { unlessAborted } from './patience.ts';
+import { driverOptionsFor } from './settings.ts';
+import { StepRunner, type StepsOutcome } from './step-runner.ts';
+import { Variables } from './variables.ts';
+
+interface Conclusion {
+  status: Verdict;
+  error?: string;
+}
+
+/** `after` steps get at least this long, also when the run has used up its time. */
+const cleanupMs = 60_000;
+const closeMs = 10_000;
+const cancelled: Conclusion = { status: 'cancelled', error: new Cancellation().message };
+
+/** With no `baseUrl`, a test is about the first site that it opens. */
+function baseUrlOf(job: Job): string | undefined {
+  const first = stepsInScript(job).find((step) => step.type === 'goto');
+  return job.test.baseUrl ?? /^https?:\/\/[^/?#{@]+(?=[/?#]|$)/i.exec(first?.url ?? '')?.[0];
+}
+
+function signInOf({ storageStateId: id, storageStates }: Job): StorageState | undefined {
+  if (id !== undefined && !Object.hasOwn(storageStates, id))
+    throw new Error(`The saved sign-in "${id}" is not available`);
+  return id === undefined ? undefined : storageStates[id];
+}
+
+/** Runs work under a signal that aborts when its time is up, or when one of the others does. */
+async function limited<Value>(
+  ms: number,
+  overrun: string,
+  others: (AbortSignal | undefined)[],
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(new AppFault(overrun)), ms);
+  const stop = (): void => limit.abort(new Cancellation());
+  for (const other of others) {
+    if (other?.aborted) stop();
+    other?.addEventListener('abort', stop);
+  }
+  try {
+    return await work(limit.signal);
+  } finally {
+    clearTimeout(timer);
+    for (const other of others) other?.removeEventListener('abort', stop);
+  }
+}
+
+class Replay {
+  private readonly startedAt = performance.now();
+  private readonly variables: Variables;
+  private readonly limitMs: number;
+
+  constructor(
+    private readonly job: Job,
+    private readonly ports: ReplayPorts,
+  ) {
+    const { test, secrets, seed } = job;
+    this.variables = new Variables({ baseUrl: baseUrlOf(job), vars: test.vars, secrets, seed });
+    this.limitMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
+  }
+
+  async run(openDriver: OpenDriver): Promise<void> {
+    const { engine, seed } = this.job;
+    this.emit({ type: 'run-started', engine, seed });
+    let conclusion: Conclusion;
+    try {
+      conclusion = await this.drive(await this.open(openDriver));
+    } catch (error) {
+      conclusion =
+        error instanceof Cancellation ? cancelled : { status: 'broken', error: messageOf(error) };
+    }
+    this.emit({
+      type: 'run-finished',
+      ...conclusion,
+      durationMs: Math.round(performance.now() - this.startedAt),
+    });
+  }
+
+  /** Every event leaves through here. */
+  private emit(event: RunEvent): void {
+    this.ports.emit(event);
+  }
+
+  private async open(openDriver: OpenDriver): Promise<Driver> {
+    const { job, ports } = this;
+    const options = driverOptionsFor(
+      { ...job.test, engine: job.engine, storageState: signInOf(job) },
+      this.variables,
+    );
+    if (ports.cancel?.aborted || ports.abandon?.aborted) throw new Cancellation();
+    const opening = openDriver(options);
+    try {
+      return await limited(
+        2 * cleanupMs,
+        "The browser didn't start in time",
+        [ports.cancel, ports.abandon],
+        (signal) => unlessAborted(opening, signal),
+      );
+    } catch (error) {
+      void opening.then(
+        (driver) => driver.close(),
+        () => {},
+      );
+      throw error;
+    }
+  }
+
+  private async drive(driver: Driver): Promise<Conclusion> {
+    const networkRules = { mocked: 0, blocked: 0, stubbed: 0, delayed: 0 };
+    const counters = {
+      mock: 'mocked',
+      block: 'blocked',
+      stub: 'stubbed',
+      delay: 'delayed',
+    } as const;
+    driver.network?.onRule(({ action }) => (networkRules[counters[action]] += 1));
+    // Whatever the driver is in the middle of must not reach the app once the run is someone else's.
+    const closeNow = (): void => void driver.close();
+    this.ports.abandon?.addEventListener('abort', closeNow);
+    try {
+      const hasRules = Boolean(this.job.test.networkRules?.length);
+      if (hasRules && !driver.network)
+        throw new Error(
+          `Network rules need the capability "network", which the ${driver.engine} engine lacks`,
+        );
+      const conclusion = await this.runPhases(driver);
+      if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
+      return conclusion;
+    } finally {
+      this.ports.abandon?.removeEventListener('abort', closeNow);
+      await limited(closeMs, '', [], (signal) => unlessAborted(driver.close(), signal)).catch(
+        () => {},
+      );
+    }
+  }
+
+  private async runPhases(driver: Driver): Promise<Conclusion> {
+    const { job, ports, limitMs } = this;
+    const { test } = job;
+    const keys = stepKeys(test);
+    const runner = new StepRunner(driver, {
+      variables: this.variables,
+      readFile: ports.readFile,
+      subflows: job.subflows,
+      storageStates: job.storageStates,
+      timeoutMs: test.timeoutMs,
+      overlays: test.overlays,
+      keepBodies: stepsInScript(job).some(
+        (step) =>
+          step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined,
+      ),
+      startedAt: this.startedAt,
+      onStep: (place, change) => this.emit({ type: 'step', place, change }),
+    });
+
+    const began = performance.now();
+    const main = await limited(
+      limitMs,
+      `The run reached its limit of ${limitMs} ms`,
+      [ports.cancel, ports.abandon],
+      async (signal): Promise<Conclusion> => {
+        const setup = await runner.run(test.before ?? [], { signal, phase: 'before', keys });
+        if (setup.status === 'cancelled') return cancelled;
+        if (setup.status !== 'passed')
+          return { status: 'broken', error: `The setup failed. ${setup.error}` };
+        return conclusionOf(await runner.run(test.steps, { signal, keys }));
+      },
+    );
+    if (ports.abandon?.aborted) return cancelled;
+    if (main.status === 'failed' || main.status === 'broken')
+      await ports.onFailure?.().catch(() => {});
+    if (!test.after?.length) return main;
+
+    const leftMs = main.status === 'cancelled' ? 0 : limitMs - (performance.now() - began);
+    const cleanup = await limited(
+      Math.max(leftMs, cleanupMs),
+      'The "after" steps ran out of time',
+      [ports.abandon],
+      (signal) => runner.run(test.after ?? [], { signal, phase: 'after', keys }),
+    );
+    if (main.status !== 'passed' || cleanup.status === 'passed') return main;
+    return cleanup.status === 'cancelled'
+      ? cancelled
+      : { status: cleanup.status, error: `An "after" step failed. ${cleanup.error}` };
+  }
+}
+
+function conclusionOf({ status, error, performed }: StepsOutcome): Conclusion {
+  return status === 'passed' && performed === 0
+    ? { status: 'broken', error: 'No step ran, so nothing was tested' }
+    : { status, error };
+}
+
+/** Runs a job, and reports it as events that always end with `run-finished`. It never rejects. */
+export function replay(job: Job, openDriver: OpenDriver, ports: ReplayPorts): Promise<void> {
+  return new Replay(job, ports).run(openDriver);
+}

@@ -1,0 +1,345 @@
+import { pendingStep, type StepPlace, type StepResult, type Verdict } from '@matinee/results';
+import {
+  catalogue,
+  defaults,
+  describeStep,
+  describeTarget,
+  expandAll,
+  type Phase,
+  type Step,
+  stepKeys,
+  type StepOf,
+  type StorageState,
+  type Target,
+  type Test,
+} from '@matinee/steps';
+import { DialogDesk } from './dialogs.ts';
+import { AppFault, type Driver } from './driver/driver.ts';
+import { Cancellation, messageOf, StepFailure } from './failure.ts';
+import type { NamedFile } from './job.ts';
+import { Journal } from './journal.ts';
+import { Patience } from './patience.ts';
+import type { Overlay, StepContext } from './steps/context.ts';
+import { isStillShowing } from './steps/loop.ts';
+import { perform, type PlainStep } from './steps/perform.ts';
+import type { Variables } from './variables.ts';
+
+export interface RunnerOptions {
+  variables: Variables;
+  readFile: (reference: string) => Promise<NamedFile>;
+  subflows?: Record<string, Test>;
+  storageStates?: Record<string, StorageState>;
+  /** The default for each step. */
+  timeoutMs?: number;
+  overlays?: Overlay[];
+  /** Set it to false if no step reads the body of a response, which saves fetching them. */
+  keepBodies?: boolean;
+  /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
+  startedAt?: number;
+  /** Takes each change to a step's result. */
+  onStep?: (place: StepPlace, change: Partial<StepResult>) => void;
+  /** Awaited around each step that holds no others. Neither may reject. */
+  beforeStep?: (place: StepPlace, result: StepResult) => Promise<void>;
+  afterStep?: (place: StepPlace, result: StepResult) => Promise<void>;
+}
+
+export interface StepsOutcome {
+  status: Verdict;
+  /** The cause, in one line that names the step. */
+  error?: string;
+  results: StepResult[];
+  /** How many steps were carried out, not counting those that only hold others. */
+  performed: number;
+}
+
+interface RunOptions {
+  /** Its reason decides the verdict: `cancelled` unless it is an `AppFault`. */
+  signal?: AbortSignal;
+  phase?: Phase;
+  keys?: Map<Step, string>;
+}
+
+/** What the steps of one test or sub-flow share. */
+interface Flow {
+  variables: Variables;
+  timeoutMs: number;
+  overlays: Overlay[];
+  keys: Map<Step, string>;
+  /** The steps that have run, by name. */
+  named: Map<string, { hasPassed: boolean; requestCount: number }>;
+  signal: AbortSignal;
+  dialog?: Step['dialog'];
+}
+
+/** A list of results that steps are added to, and where it sits. */
+interface Shelf {
+  place: StepPlace;
+  results: StepResult[];
+  round?: number;
+}
+
+/** The failure that ends a list of steps, with the innermost step that it came from. */
+interface Ending {
+  cause: unknown;
+  title: string;
+}
+
+const maxNotes = 20;
+
+/** Runs steps on an open driver. Variables and what the network did carry over between calls. */
+export class StepRunner {
+  private readonly journal: Journal;
+  private readonly dialogs = new DialogDesk();
+  private readonly named: Flow['named'] = new Map();
+  private readonly startedAt: number;
+  private performed = 0;
+  private lastStep?: Step;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly options: RunnerOptions,
+  ) {
+    this.journal = new Journal(driver, options.keepBodies ?? true);
+    this.startedAt = options.startedAt ?? performance.now();
+  }
+
+  /** Never rejects. One call at a time. */
+  async run(
+    steps: Step[],
+    { signal, phase = 'steps', keys }: RunOptions = {},
+  ): Promise<StepsOutcome> {
+    const { variables, timeoutMs = defaults.timeoutMs, overlays = [] } = this.options;
+    const flow: Flow = {
+      variables,
+      timeoutMs,
+      overlays,
+      keys: keys ?? stepKeys({ name: '', steps }),
+      named: this.named,
+      signal: signal ?? new AbortController().signal,
+    };
+    const results: StepResult[] = [];
+    const stopAnswering = this.driver.dialogs?.handle(this.dialogs.handle);
+    this.performed = 0;
+    this.lastStep = steps.findLast(({ disabled }) => !disabled);
+    const ending = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    stopAnswering?.();
+
+    const outcome = { results, performed: this.performed };
+    if (!ending) return { ...outcome, status: 'passed' };
+    const { cause, title } = ending;
+    if (cause instanceof Cancellation)
+      return { ...outcome, status: 'cancelled', error: cause.message };
+    return {
+      ...outcome,
+      status: cause instanceof AppFault ? 'failed' : 'broken',
+      error: `${title}: ${messageOf(cause)}`,
+    };
+  }
+
+  private async runList(steps: Step[], flow: Flow, shelf: Shelf): Promise<Ending | undefined> {
+    let ending: Ending | undefined;
+    for (const step of steps) {
+      const result: StepResult = {
+        ...pendingStep(step, flow.keys.get(step) ?? ''),
+        round: shelf.round,
+      };
+      const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
+      const skipReason = ending ? 'An earlier step ended the run' : whySkipped(step, flow);
+      if (skipReason === undefined) ending = await this.runStep(step, flow, place, result);
+      else {
+        this.report(place, result, { ...result, status: 'skipped', skipReason });
+        if (step.name !== undefined) flow.named.delete(step.name);
+      }
+    }
+    return ending;
+  }
+
+  private async runStep(
+    step: Step,
+    flow: Flow,
+    place: StepPlace,
+    result: StepResult,
+  ): Promise<Ending | undefined> {
+    const isPlain = step.type !== 'use' && step.type !== 'repeat';
+    if (isPlain) await this.options.beforeStep?.(place, result);
+    const began = performance.now();
+    const { requestCount } = this.journal;
+    this.report(place, result, {
+      ...result,
+      status: 'running',
+      startMs: Math.round(began - this.startedAt),
+    });
+
+    const timeoutMs = step.timeoutMs ?? flow.timeoutMs;
+    const inner = { ...flow, timeoutMs, dialog: step.dialog ?? flow.dialog };
+    const context = this.contextFor(
+      inner,
+      place,
+      result,
+      step.type === 'wait' ? step.ms : timeoutMs,
+    );
+    let ending: Ending | undefined;
+    try {
+      if (step.type === 'use')
+        ending = await this.use(step, inner, { place, results: (result.steps = []) }, context);
+      else if (step.type === 'repeat') ending = await this.repeat(step, inner, place, result);
+      else await this.performStep(step, inner, context);
+    } catch (error) {
+      ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
+    }
+
+    const durationMs = Math.round(performance.now() - began);
+    this.report(place, result, {
+      ...verdictOf(ending, context.patience),
+      durationMs,
+      box: context.element?.box,
+    });
+    if (step.name !== undefined) flow.named.set(step.name, { hasPassed: !ending, requestCount });
+    if (isPlain) await this.options.afterStep?.(place, result);
+    return step.allowFail && !this.haltOf(flow) ? undefined : ending;
+  }
+
+  /** What has ended the run from outside, if anything has. */
+  private haltOf({ signal }: Flow): unknown {
+    if (signal.aborted)
+      return signal.reason instanceof AppFault ? signal.reason : new Cancellation();
+    return this.driver.lost.reason;
+  }
+
+  private oversee(flow: Flow, context: StepContext, work: () => Promise<void>): Promise<void> {
+    this.performed += 1;
+    return this.dialogs.during(context, flow.dialog, () =>
+      context.patience.oversee(work, [flow.signal, this.driver.lost]),
+    );
+  }
+
+  private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
+    return this.oversee(flow, context, async () => {
+      await perform(step, context);
+      if (step.dialog) await this.dialogs.awaitExpected();
+      // No later step would notice a dialog that this one raises a moment late.
+      else if (step === this.lastStep && catalogue[step.type].group === 'action')
+        await this.driver.settle();
+    });
+  }
+
+  private async use(
+    step: StepOf<'use'>,
+    flow: Flow,
+    shelf: Shelf,
+    { note }: StepContext,
+  ): Promise<Ending | undefined> {
+    const test = this.options.subflows?.[step.test];
+    if (!test) throw new Error(`The sub-flow "${step.test}" is not available`);
+    if (test.http ?? test.networkRules)
+      note("A sub-flow's own http settings and network rules don't apply. Its caller's do");
+    const inner: Flow = {
+      ...flow,
+      variables: flow.variables.forSubflow(test, step.with),
+      timeoutMs: step.timeoutMs ?? test.timeoutMs ?? flow.timeoutMs,
+      overlays: [...flow.overlays, ...(test.overlays ?? [])],
+      keys: stepKeys(test),
+      named: new Map(),
+    };
+    const steps = [...(test.before ?? []), ...test.steps];
+    if (step === this.lastStep) this.lastStep = steps.at(-1);
+    const ending = await this.runList(steps, inner, shelf);
+    const signal = flow.signal.aborted ? new AbortController().signal : flow.signal;
+    const cleanup = await this.runList(test.after ?? [], { ...inner, signal }, shelf);
+    return ending ?? cleanup;
+  }
+
+  private async repeat(
+    step: StepOf<'repeat'>,
+    flow: Flow,
+    place: StepPlace,
+    result: StepResult,
+  ): Promise<Ending | undefined> {
+    const results = (result.steps = []);
+    let requestCount = 0;
+    for (let round = 1; ; round++) {
+      const goesOn =
+        step.while === undefined
+          ? round <= (step.times ?? 0)
+          : await this.shows(step.while, flow, this.contextFor(flow, place, result), requestCount);
+      if (!goesOn) return undefined;
+      if (step.while !== undefined && round > (step.max ?? 0))
+        throw new StepFailure(
+          `Expected ${describeTarget(step.while)} to be gone after ${step.max} rounds, but it still shows`,
+        );
+      ({ requestCount } = this.journal);
+      const ending = await this.runList(step.steps, flow, { place, results, round });
+      if (ending) return ending;
+    }
+  }
+
+  private async shows(
+    target: Target,
+    flow: Flow,
+    context: StepContext,
+    requestCount: number,
+  ): Promise<boolean> {
+    let isShowing = false;
+    await this.oversee(flow, context, async () => {
+      isShowing = await isStillShowing(
+        context,
+        expandAll(target, flow.variables.lookup),
+        requestCount,
+      );
+    });
+    return isShowing;
+  }
+
+  private contextFor(
+    flow: Flow,
+    place: StepPlace,
+    result: StepResult,
+    timeoutMs = flow.timeoutMs,
+  ): StepContext {
+    const { variables } = flow;
+    return {
+      driver: this.driver,
+      patience: new Patience(this.driver, timeoutMs),
+      variables,
+      journal: this.journal,
+      get overlays() {
+        return expandAll(flow.overlays, variables.lookup);
+      },
+      storageStates: this.options.storageStates ?? {},
+      readFile: this.options.readFile,
+      requestCountAt: (name) => flow.named.get(name)?.requestCount,
+      note: (text) => {
+        const { notes = [] } = result;
+        if (notes.length < maxNotes) this.report(place, result, { notes: [...notes, text] });
+      },
+    };
+  }
+
+  private report(place: StepPlace, result: StepResult, change: Partial<StepResult>): void {
+    Object.assign(result, change);
+    this.options.onStep?.(place, change);
+  }
+}
+
+function whySkipped({ disabled, onlyIf }: Step, { named }: Flow): string | undefined {
+  if (disabled) return 'It is disabled';
+  return onlyIf === undefined || named.get(onlyIf)?.hasPassed
+    ? undefined
+    : `The step "${onlyIf}" did not pass`;
+}
+
+function verdictOf(ending: Ending | undefined, { log, elapsedMs }: Patience): Partial<StepResult> {
+  if (!ending) return { status: 'passed' };
+  const { cause } = ending;
+  if (cause instanceof Cancellation) return { status: 'skipped', skipReason: cause.message };
+  const waited =
+    log.length === 0
+      ? []
+      : [`Waited ${Math.round(elapsedMs)} ms:`, ...log.map((line) => `  ${line}`)];
+  return {
+    status: 'failed',
+    error: [messageOf(cause), ...waited].join('\n'),
+    ...(cause instanceof StepFailure && cause.difference),
+    waitedFor: log.length === 0 ? undefined : [...log],
+  };
+}

@@ -1,0 +1,216 @@
+import { describeTarget, type StepOf, type Target } from '@matinee/steps';
+import type { UiElement } from '../driver/element.ts';
+import { NotYet } from '../patience.ts';
+import { collapse, counted, listed, quote } from '../wording.ts';
+import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
+import { Expectation } from './expectation.ts';
+import { look, lookForOne, previews, scriptsToLoad } from './locate.ts';
+import { checkedState, isToggle } from './pointer.ts';
+
+type Look = () => Promise<NotYet | undefined>;
+
+const stillLoading = new NotYet('the page is still loading');
+const anyUnseen = (): boolean => true;
+
+/** What is absent from a page that is still arriving, or between two renders, proves nothing. */
+export function expectAbsence(context: StepContext, goal: string, check: Look): Promise<void> {
+  return context.patience.until(goal, async () => {
+    const first = await check();
+    if (first) return first;
+    await scriptsToLoad(context);
+    await context.driver.nextChange(20);
+    return check();
+  });
+}
+
+function expectOfOne(
+  context: StepContext,
+  target: Target,
+  goal: string,
+  check: (element: UiElement) => NotYet | undefined,
+  options: Parameters<typeof lookForOne>[2] & { isNegated?: boolean } = {},
+): Promise<void> {
+  const lookOnce: Look = async () => {
+    const found = await lookForOne(context, target, options);
+    if (found instanceof NotYet) return found;
+    return (
+      check(found.element) ??
+      (options.isNegated && found.matches.loading ? stillLoading : undefined)
+    );
+  };
+  return options.isNegated
+    ? expectAbsence(context, goal, lookOnce)
+    : context.patience.until(goal, lookOnce);
+}
+
+const enabled: Handler<'assertEnabled' | 'assertDisabled'> = ({ type, target }, context) => {
+  const [wanted, other] =
+    type === 'assertEnabled' ? ['enabled', 'disabled'] : ['disabled', 'enabled'];
+  const check = (element: UiElement): NotYet | undefined =>
+    element.enabled === (wanted === 'enabled')
+      ? undefined
+      : new NotYet(`it is ${other}`, { expected: wanted, actual: other });
+  return expectOfOne(context, target, `${describeTarget(target)} to be ${wanted}`, check, {
+    orUnseen: isToggle,
+  });
+};
+
+const checked: Handler<'assertChecked' | 'assertUnchecked'> = ({ type, target }, context) => {
+  const wanted = type === 'assertChecked';
+  const goal = `${describeTarget(target)} to be ${wanted ? 'checked' : 'unchecked'}`;
+  const check = (element: UiElement): NotYet | undefined =>
+    element.checked === wanted ? undefined : new NotYet(checkedState(element));
+  return expectOfOne(context, target, goal, check, { orUnseen: isToggle });
+};
+
+const location: Handler<'assertURL' | 'assertTitle'> = (step, context) => {
+  const isTitle = step.type === 'assertTitle';
+  const { baseUrl } = context.variables;
+  const isPath = !isTitle && step.exact && step.value?.startsWith('/');
+  const value = isPath ? (URL.parse(step.value ?? '', baseUrl)?.href ?? step.value) : step.value;
+  const expectation = new Expectation({ ...step, value }, step.exact ? 'be' : 'contain', isTitle);
+  const goal = `the page's ${isTitle ? 'title' : 'address'} ${expectation.toString()}`;
+  const check: Look = async () => {
+    const page = await facet(context.driver, 'navigation').location();
+    if (!page) return stillLoading;
+    if (page.url.startsWith('chrome-error:')) return new NotYet('the browser shows its error page');
+    if (expectation.isNegated && page.url === 'about:blank')
+      return new NotYet('no page is open in this tab');
+    const problem = isTitle
+      ? expectation.check(collapse(page.title))
+      : expectation.check(page.url, readable(page.url));
+    return problem ?? (expectation.isNegated && page.loading ? stillLoading : undefined);
+  };
+  return expectation.isNegated
+    ? expectAbsence(context, goal, check)
+    : context.patience.until(goal, check);
+};
+
+/** An address as the address bar shows it. */
+function readable(url: string): string {
+  try {
+    return decodeURI(url);
+  } catch {
+    return url;
+  }
+}
+
+function rangeOf({ count, min, max }: StepOf<'assertCount'>): string {
+  if (count !== undefined) return String(count);
+  if (min === undefined) return `at most ${max}`;
+  return max === undefined ? `at least ${min}` : `${min} to ${max}`;
+}
+
+type UiAssertion =
+  | `assert${'Visible' | 'Hidden' | 'Enabled' | 'Disabled' | 'Checked' | 'Unchecked'}`
+  | `assert${'Text' | 'Value' | 'Attribute' | 'Count' | 'Texts' | 'URL' | 'Title'}`;
+
+export const assertionSteps: Handlers<UiAssertion> = {
+  assertVisible: ({ target }, context) =>
+    expectOfOne(context, target, `${describeTarget(target)} to be visible`, () => undefined),
+
+  assertHidden: ({ target }, context) =>
+    expectAbsence(context, `${describeTarget(target)} to be hidden`, async () => {
+      const matches = await look(context, target);
+      if (matches instanceof NotYet) return matches;
+      const { visible, visibleTotal, loading } = matches;
+      if (visible.length === 0) return loading ? stillLoading : undefined;
+      context.element = visible[0];
+      const subject = visible.length === 1 ? 'it is' : `${visibleTotal} matches are`;
+      return new NotYet(
+        `${subject} visible: ${previews(visible, visible.length === 1 ? 1 : visibleTotal)}`,
+      );
+    }),
+
+  assertEnabled: enabled,
+  assertDisabled: enabled,
+  assertChecked: checked,
+  assertUnchecked: checked,
+
+  assertText(step, context) {
+    const expectation = new Expectation(step, step.exact ? 'be' : 'contain', true);
+    const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
+    const check = ({ text, sourceText, control, value }: UiElement): NotYet | undefined =>
+      expectation.check(
+        text === '' && control === 'text' ? collapse(value ?? '') : text,
+        sourceText,
+      );
+    return expectOfOne(context, step.target, goal, check, {
+      orUnseen: ({ control }) => !control,
+      isNegated: step.not,
+    });
+  },
+
+  assertValue(step, context) {
+    const expectation = new Expectation(step, 'be');
+    const goal = `the value of ${describeTarget(step.target)} ${expectation.toString()}`;
+    const check = ({ value, preview }: UiElement): NotYet | undefined =>
+      value === undefined ? new NotYet(`${preview} is not a field`) : expectation.check(value);
+    return expectOfOne(context, step.target, goal, check, {
+      orUnseen: anyUnseen,
+      isNegated: step.not,
+    });
+  },
+
+  assertAttribute(step, context) {
+    const { target, attribute, not: isNegated } = step;
+    const expectation = new Expectation(step, 'be');
+    const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
+    const check = (element: UiElement): NotYet | undefined => {
+      if (element.attribute !== undefined) return expectation.check(element.attribute);
+      return isNegated ? undefined : new NotYet('it has no such attribute');
+    };
+    return expectOfOne(context, target, goal, check, { orUnseen: anyUnseen, attribute, isNegated });
+  },
+
+  assertCount(step, context) {
+    const { target, count, min = count ?? 0, max = count ?? Infinity } = step;
+    const expected = rangeOf(step);
+    const goal = `the count of ${describeTarget(target)} to be ${expected}`;
+    const check: Look = async () => {
+      const matches = await look(context, target, { limit: 1 });
+      if (matches instanceof NotYet) return matches;
+      const isPicked = typeof target !== 'string' && target.nth !== undefined;
+      const total = isPicked ? matches.visible.length : matches.total;
+      if (total >= min && total <= max)
+        return matches.loading && max < Infinity ? stillLoading : undefined;
+      const hidden = isPicked ? 0 : total - matches.visibleTotal;
+      return new NotYet(`it is ${total}${hidden > 0 ? `, of which ${hidden} hidden` : ''}`, {
+        expected,
+        actual: String(total),
+      });
+    };
+    return min === 0 ? expectAbsence(context, goal, check) : context.patience.until(goal, check);
+  },
+
+  assertTexts({ target, values }, context) {
+    const wanted = values.map(collapse);
+    const shown = (texts: string[], total = texts.length): string =>
+      `[${listed(texts.map(quote), total)}]`;
+    const goal = `the texts of ${describeTarget(target)} to be ${shown(wanted)}`;
+    const check: Look = async () => {
+      const matches = await look(context, target, { limit: wanted.length + 5 });
+      if (matches instanceof NotYet) return matches;
+      const { visible, visibleTotal, loading } = matches;
+      const wrong = wanted.findIndex(
+        (text, index) => text !== visible[index]?.text && text !== visible[index]?.sourceText,
+      );
+      if (wrong < 0 && visible.length === wanted.length) return loading ? stillLoading : undefined;
+      const texts = visible.map(({ text }) => text);
+      const detail =
+        visible.length === wanted.length
+          ? `number ${wrong + 1} is ${quote(texts[wrong] ?? '')}`
+          : `it matches ${counted(visibleTotal, 'element')}`;
+      return new NotYet(`${detail}: ${shown(texts, visibleTotal)}`, {
+        expected: JSON.stringify(wanted),
+        actual: JSON.stringify(texts),
+      });
+    };
+    return wanted.length === 0
+      ? expectAbsence(context, goal, check)
+      : context.patience.until(goal, check);
+  },
+
+  assertURL: location,
+  assertTitle: location,
+};

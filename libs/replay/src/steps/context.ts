@@ -1,0 +1,45 @@
+import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
+import type { Driver } from '../driver/driver.ts';
+import type { UiElement } from '../driver/element.ts';
+import type { NamedFile } from '../job.ts';
+import type { Journal } from '../journal.ts';
+import type { Patience } from '../patience.ts';
+import type { Variables } from '../variables.ts';
+
+export type Overlay = NonNullable<Test['overlays']>[number];
+
+/** What the handler of one step works with. */
+export interface StepContext {
+  driver: Driver;
+  patience: Patience;
+  variables: Variables;
+  journal: Journal;
+  overlays: Overlay[];
+  storageStates: Record<string, StorageState>;
+  readFile: (reference: string) => Promise<NamedFile>;
+  /** How many requests had been made when the step of this name began. */
+  requestCountAt: (stepName: string) => number | undefined;
+  note: (text: string) => void;
+  /** The element that the step last found. */
+  element?: UiElement;
+}
+
+/** `written` is the step before its variables were filled in. */
+type Handle<Given> = (step: Given, context: StepContext, written: Given) => Promise<void>;
+
+export type Handler<Type extends StepType> = Handle<StepOf<Type>>;
+
+export type Handlers<Types extends StepType> = { [Type in Types]: Handle<StepOf<Type>> };
+
+/** A facet of the driver. A step that needs one that the engine lacks is refused by name. */
+export function facet<Name extends keyof Driver>(
+  driver: Driver,
+  name: Name,
+): NonNullable<Driver[Name]> {
+  const member = driver[name];
+  if (!member)
+    throw new Error(
+      `This step needs the capability "${name}", which the ${driver.engine} engine lacks`,
+    );
+  return member;
+}

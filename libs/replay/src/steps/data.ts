@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeTarget, type StepOf } from '@matinee/steps';
+import { AppFault } from '../driver/driver.ts';
+import type { HttpRequest, Reply } from '../driver/facets.ts';
+import { StepFailure } from '../failure.ts';
+import { failure, NotYet } from '../patience.ts';
+import { matchPattern } from '../patterns.ts';
+import { resolveAddress } from '../settings.ts';
+import { asText, clip, quote } from '../wording.ts';
+import { facet, type Handlers, type StepContext } from './context.ts';
+import { atJsonPath } from './expectation.ts';
+import { lookForOne, scriptsToLoad } from './locate.ts';
+import { checkStatus } from './navigation.ts';
+
+const maxRedirects = 20;
+const emptyForMs = 2000;
+
+async function pageUrl({ driver }: StepContext): Promise<string | NotYet> {
+  const page = await facet(driver, 'navigation').location();
+  return !page || page.loading ? new NotYet('the page is still loading') : page.url;
+}
+
+/** The script's variables, once the page that would get them is known and may have them. */
+async function scriptInput(
+  context: StepContext,
+  script: string,
+): Promise<{ vars: Record<string, string>; secrets: string[] } | NotYet> {
+  const url = await pageUrl(context);
+  if (url instanceof NotYet) return url;
+  const input = context.variables.forScript(script);
+  context.variables.allow(input.secrets, url);
+  return input;
+}
+
+async function readSource(
+  { target, attribute, from }: StepOf<'extract'>,
+  context: StepContext,
+): Promise<string | NotYet> {
+  if (target === undefined)
+    return from === 'url' ? pageUrl(context) : facet(context.driver, 'script').readClipboard();
+  const found = await lookForOne(context, target, {
+    attribute,
+    orUnseen: (element) => (element.value ?? element.attribute) !== undefined,
+  });
+  if (found instanceof NotYet) return found;
+  const { element } = found;
+  if (attribute !== undefined)
+    return element.attribute ?? new NotYet(`it has no attribute ${attribute}`);
+  const isField =
+    element.control !== 'toggle' && (element.control !== undefined || element.text === '');
+  return (isField ? element.value : undefined) ?? element.text;
+}
+
+/** Redirects are followed here, so that headers and bound secrets stay with their origin. */
+async function follow(
+  context: StepContext,
+  first: Omit<HttpRequest, 'timeoutMs'>,
+  bodySecrets: string[],
+  wanted?: number,
+): Promise<Reply> {
+  let request = first;
+  for (let hop = 0; hop <= maxRedirects; hop++) {
+    const reply = await facet(context.driver, 'network').send({
+      ...request,
+      timeoutMs: Math.max(context.patience.leftMs, 100),
+    });
+    const { location } = reply.headers;
+    if (
+      location === undefined ||
+      ![301, 302, 303, 307, 308].includes(reply.status) ||
+      reply.status === wanted
+    )
+      return reply;
+    const url = resolveAddress(location, request.url);
+    const keepsBody = reply.status >= 307 || (reply.status !== 303 && request.method !== 'POST');
+    if (keepsBody) context.variables.allow(bodySecrets, url);
+    const isSameOrigin = new URL(url).origin === new URL(request.url).origin;
+    const headers = Object.entries(request.headers).filter(([name]) =>
+      name === 'content-type' ? keepsBody : isSameOrigin,
+    );
+    request = {
+      url,
+      headers: Object.fromEntries(headers),
+      method: keepsBody ? request.method : 'GET',
+      body: keepsBody ? request.body : undefined,
+    };
+  }
+  throw new StepFailure(`${first.url} redirects more than ${maxRedirects} times`);
+}
+
+export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract' | 'request'> = {
+  wait: ({ ms }, { patience }) => sleep(ms, undefined, { signal: patience.signal }),
+
+  async evaluate({ script, as }, context) {
+    await scriptsToLoad(context);
+    const { vars, secrets } = await context.patience.until('to run the script', () =>
+      scriptInput(context, script),
+    );
+    const result = await facet(context.driver, 'script').evaluate(script, vars);
+    if (as === undefined) return;
+    if (result === undefined)
+      throw new StepFailure(
+        `Expected the script to give a value for {{${as}}}, but it gave undefined`,
+      );
+    context.variables.set(as, asText(result), secrets);
+  },
+
+  assertScript: ({ script }, context) =>
+    context.patience.until(`the script ${quote(script)} to be true`, async () => {
+      const input = await scriptInput(context, script);
+      if (input instanceof NotYet) return input;
+      try {
+        const result = await facet(context.driver, 'script').evaluate(script, input.vars);
+        const actual = clip(JSON.stringify(result) ?? 'undefined');
+        return result === true
+          ? undefined
+          : new NotYet(`it is ${actual}`, { expected: 'true', actual });
+      } catch (error) {
+        if (!(error instanceof AppFault)) throw error;
+        return new NotYet(error.message.replace(/^The/, 'the'));
+      }
+    }),
+
+  async extract(step, context) {
+    const { patience, variables } = context;
+    const pattern = step.pattern === undefined ? undefined : new RegExp(step.pattern);
+    const source =
+      step.target === undefined
+        ? `the ${step.from === 'url' ? 'address' : 'clipboard'}`
+        : describeTarget(step.target);
+    await scriptsToLoad(context);
+    await patience.until(`to read ${pattern ? `${pattern} from ` : ''}${source}`, async () => {
+      const text = await readSource(step, context);
+      if (text instanceof NotYet) return text;
+      // A value that is about to be filled in is far more common than one that is meant to be empty.
+      if (text === '' && patience.elapsedMs < Math.min(emptyForMs, patience.timeoutMs))
+        return new NotYet('it is empty');
+      const match = pattern ? matchPattern(pattern, text) : [text];
+      if (!match) return new NotYet(`it is ${quote(text)}`);
+      return variables.set(step.as, match[1] ?? match[0] ?? '', variables.secretsShownIn(text));
+    });
+  },
+
+  async request(step, context, written) {
+    const { variables } = context;
+    const url = resolveAddress(step.url, variables.baseUrl);
+    variables.allow(
+      variables.secretsIn([written.url, written.method, written.headers, written.json]),
+      url,
+    );
+    const body = step.json === undefined ? undefined : JSON.stringify(step.json);
+    const method = step.method?.toUpperCase() ?? (body === undefined ? 'GET' : 'POST');
+    const headers: Record<string, string> =
+      body === undefined ? {} : { 'content-type': 'application/json' };
+    for (const [name, value] of Object.entries(step.headers ?? {}))
+      headers[name.toLowerCase()] = value;
+
+    const reply = await follow(
+      context,
+      { method, url, headers, body },
+      variables.secretsIn(written.json),
+      step.status,
+    );
+    checkStatus(`${method} ${url}`, reply.status, step.status);
+    const text = String(await reply.body());
+    const found = step.jsonPath === undefined ? { value: text } : atJsonPath(text, step.jsonPath);
+    if (found instanceof NotYet)
+      throw failure(`the reply to ${method} ${url} to have ${step.jsonPath}`, found);
+    if (step.as !== undefined) variables.set(step.as, asText(found.value));
+  },
+};

@@ -1,0 +1,73 @@
+import { NotYet } from '../patience.ts';
+import { matchPattern } from '../patterns.ts';
+import { clip, collapse, quote } from '../wording.ts';
+
+interface Fields {
+  value?: string;
+  matches?: string;
+  not?: boolean;
+}
+
+/** The `value`, `matches` and `not` of an assertion. */
+export class Expectation {
+  readonly isNegated: boolean;
+  private readonly value: string;
+  private readonly pattern?: RegExp;
+
+  /** With `isProse`, the white space of `value` is collapsed, as that of the page's text is. */
+  constructor(
+    { value = '', matches, not = false }: Fields,
+    private readonly relation: 'contain' | 'be',
+    isProse = false,
+  ) {
+    this.isNegated = not;
+    this.value = isProse ? collapse(value) : value;
+    this.pattern = matches === undefined ? undefined : new RegExp(matches);
+    // Every text contains the empty one, so that would check nothing.
+    if (this.value === '') this.relation = 'be';
+  }
+
+  /** Such as `not to contain "Error"`. */
+  toString(): string {
+    const wanted = this.pattern ? `match ${this.pattern}` : `${this.relation} ${quote(this.value)}`;
+    return `${this.isNegated ? 'not ' : ''}to ${wanted}`;
+  }
+
+  /** Whether a text is the one described, before `not` is applied. */
+  describes(text: string): boolean {
+    if (this.pattern) return matchPattern(this.pattern, text) !== null;
+    return this.relation === 'be' ? text === this.value : text.includes(this.value);
+  }
+
+  /** `other` is another form of the same text, which counts as well. */
+  check(actual: string, other = actual): NotYet | undefined {
+    if ((this.describes(actual) || (other !== actual && this.describes(other))) !== this.isNegated)
+      return undefined;
+    const expected = `${this.isNegated ? 'not ' : ''}${this.pattern ?? this.value}`;
+    return new NotYet(actual === '' ? 'it is empty' : `it is ${quote(actual)}`, {
+      expected,
+      actual: clip(actual, 2000),
+    });
+  }
+}
+
+/** The value at a dotted path, such as `items.0.id`. */
+export function atJsonPath(json: string, path: string): { value: unknown } | NotYet {
+  let value: unknown;
+  try {
+    // A long id would lose digits as a number.
+    const exact = json.replaceAll(
+      /"(?:[^"\\]|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g,
+      (token) => (token.startsWith('"') ? token : `"${token}"`),
+    );
+    value = JSON.parse(exact.replace(/^\uFEFF/, ''));
+  } catch {
+    return new NotYet(`its body is not JSON: ${quote(json)}`);
+  }
+  for (const part of path.split('.')) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, part))
+      return new NotYet(`its body has no ${path}: ${clip(json)}`);
+    value = (value as Record<string, unknown>)[part];
+  }
+  return { value };
+}

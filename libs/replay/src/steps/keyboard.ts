@@ -1,0 +1,118 @@
+import { describeTarget, type StepOf, type Target } from '@matinee/steps';
+import type { UiElement } from '../driver/element.ts';
+import { NotYet } from '../patience.ts';
+import { counted, quote } from '../wording.ts';
+import type { Handlers, StepContext } from './context.ts';
+import { keepsText, keepsWholeValue } from './kept-text.ts';
+import { act, lookForOne, scriptsToLoad } from './locate.ts';
+import { dismissOverlays } from './overlays.ts';
+
+const lateFocusMs = 1000;
+
+/** The field as it is now, or the one drawn in its place. Nothing if the app has moved on from it. */
+async function fieldNow(
+  context: StepContext,
+  target: Target,
+  element: UiElement,
+): Promise<UiElement | undefined> {
+  const same = await context.driver.readBack(element);
+  if (same) return same;
+  const redrawn = await lookForOne(context, target);
+  return redrawn instanceof NotYet ? undefined : redrawn.element;
+}
+
+async function focusFor(
+  step: StepOf<'type' | 'press'>,
+  context: StepContext,
+  secrets: string[],
+): Promise<void> {
+  const { driver, patience, variables } = context;
+  const isTyping = step.type === 'type';
+  if (step.target !== undefined) {
+    return act(context, isTyping ? 'type in' : 'press a key in', step.target, (element) => {
+      variables.allow(secrets, element.origin);
+      return driver.actions.focus(element, isTyping ? 'append' : 'keys');
+    });
+  }
+  await scriptsToLoad(context);
+  await dismissOverlays(context);
+  if (isTyping) {
+    const noField = async (): Promise<string | undefined> =>
+      (await driver.focused())?.control ? undefined : 'no field has the focus';
+    await patience.holdWhile(noField, lateFocusMs);
+  }
+  context.element = await patience.until(
+    'a page that takes keys',
+    async () => (await driver.focused()) ?? new NotYet('it is still loading'),
+  );
+  variables.allow(secrets, context.element.origin);
+}
+
+export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
+  async fill({ target, value }, context, written) {
+    const { driver, patience, variables } = context;
+    const secrets = variables.secretsIn(written.value);
+    const secret = secrets.length > 0;
+    const filled = await act(context, 'fill', target, async (element) => {
+      if (element.control !== 'text' && element.control !== 'whole')
+        return new NotYet(`${element.preview} is not a field that takes text`);
+      variables.allow(secrets, element.origin);
+      return (await driver.actions.fill(element, value, { secret })) ?? element;
+    });
+    const keeps = filled.control === 'whole' ? keepsWholeValue : keepsText;
+    await patience.until(
+      `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`,
+      async () => {
+        const now = await fieldNow(context, target, filled);
+        const actual = now?.value ?? '';
+        if (!now || keeps(value, actual)) return undefined;
+        // Part of a secret would get past redaction.
+        if (secret)
+          return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
+        return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
+          expected: value,
+          actual,
+        });
+      },
+    );
+  },
+
+  async type(step, context, written) {
+    const { driver, variables } = context;
+    const secrets = variables.secretsIn(written.value);
+    await focusFor(step, context, secrets);
+    // The focus can move on by itself, as between the boxes of a code, and into another frame.
+    for (const part of secrets.length > 0 ? Array.from(step.value) : [step.value]) {
+      if (secrets.length > 0) variables.allow(secrets, (await driver.focused())?.origin);
+      await driver.input.type(part);
+    }
+  },
+
+  async press(step, context, written) {
+    await focusFor(step, context, context.variables.secretsIn(written.key));
+    await context.driver.input.key(step.key);
+  },
+
+  async select({ target, value }, context, written) {
+    const { driver, patience, variables } = context;
+    const chosen = await act(context, 'choose from', target, async (element) => {
+      if (element.control !== 'select')
+        return new NotYet(`${element.preview} is not a <select>. Click it, and then its option`);
+      variables.allow(variables.secretsIn(written.value), element.origin);
+      const choice = await driver.actions.select(element, [value].flat());
+      return 'obstacle' in choice ? choice : { element, expected: choice.value };
+    });
+    const { element, expected } = chosen;
+    await patience.until(
+      `${describeTarget(target)} to keep the value ${quote(expected)}`,
+      async () => {
+        const actual = (await fieldNow(context, target, element))?.value ?? expected;
+        if (actual === expected) return undefined;
+        // A menu of commands goes back to its heading after each one.
+        if (actual === '' && element.value === '')
+          return context.note('The list went back to its empty option');
+        return new NotYet(`it has ${quote(actual)}`, { expected, actual });
+      },
+    );
+  },
+};

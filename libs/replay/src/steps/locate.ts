@@ -1,0 +1,112 @@
+import { describeTarget, type Target } from '@matinee/steps';
+import type { Finding, FindOptions, Matches, UiElement } from '../driver/element.ts';
+import type { Obstacle } from '../driver/input.ts';
+import { failure, NotYet } from '../patience.ts';
+import { counted, listed } from '../wording.ts';
+import type { StepContext } from './context.ts';
+import { dismissOverlays } from './overlays.ts';
+
+export const previews = (elements: UiElement[], total: number): string =>
+  listed(
+    elements.map(({ preview }) => preview),
+    total,
+  );
+
+function whyNotFound(finding: Exclude<Finding, Matches>): NotYet {
+  if (finding.state === 'unavailable') return new NotYet(finding.reason);
+  const { part, container, visible, visibleTotal } = finding;
+  const problem =
+    visibleTotal === 0
+      ? 'is not there'
+      : `matches ${visibleTotal} elements: ${previews(visible, visibleTotal)}`;
+  return new NotYet(`its ${part}, ${describeTarget(container)}, ${problem}`);
+}
+
+export async function look(
+  context: StepContext,
+  target: Target,
+  options?: FindOptions,
+): Promise<Matches | NotYet> {
+  await dismissOverlays(context);
+  const finding = await context.driver.find(target, options);
+  return finding.state === 'found' ? finding : whyNotFound(finding);
+}
+
+interface LookOptions extends FindOptions {
+  /** Takes the one match that is out of sight by its nature, if this accepts it and none shows. */
+  orUnseen?: (element: UiElement) => boolean;
+}
+
+function theOne(target: Target, matches: Matches, { orUnseen }: LookOptions): UiElement | NotYet {
+  const { visible, hidden, visibleTotal } = matches;
+  const nth = typeof target === 'string' ? undefined : target.nth;
+  if (visible.length > 1)
+    return new NotYet(`${visibleTotal} visible elements match: ${previews(visible, visibleTotal)}`);
+  if (visible[0]) return visible[0];
+  if (visibleTotal > 0)
+    return new NotYet(`it matches only ${counted(visibleTotal, 'visible element')}`);
+  if (hidden.length === 0) return new NotYet('nothing on the page matches it');
+
+  const usable = hidden.filter((element) => element.usableUnseen && orUnseen?.(element));
+  const standIn = nth === undefined ? (usable.length === 1 ? usable[0] : undefined) : usable[nth];
+  if (standIn) return standIn;
+  const how = hidden.some((element) => element.visible)
+    ? 'hidden from assistive technology'
+    : 'hidden';
+  return new NotYet(
+    `${hidden.length === 1 ? 'it is' : 'every match is'} ${how}: ${previews(hidden, matches.total)}`,
+  );
+}
+
+export async function lookForOne(
+  context: StepContext,
+  target: Target,
+  options: LookOptions = {},
+): Promise<{ element: UiElement; matches: Matches } | NotYet> {
+  const matches = await look(context, target, { attribute: options.attribute });
+  if (matches instanceof NotYet) return matches;
+  const element = theOne(target, matches, options);
+  if (element instanceof NotYet) return element;
+  context.element = element;
+  return { element, matches };
+}
+
+/** A page can look ready while the script that brings it to life is still on its way. */
+export function scriptsToLoad({ driver, patience }: StepContext): Promise<void> {
+  return patience.holdWhile(() => {
+    const script = driver.navigation?.pendingScript();
+    return script && `the script ${script} is still loading`;
+  });
+}
+
+const maxFalseStarts = 3;
+
+/** Waits until an action on a target can be done, and does it once. */
+export function act<Result>(
+  context: StepContext,
+  verb: string,
+  target: Target,
+  action: (element: UiElement, matches: Matches) => Promise<Result | Obstacle | NotYet> | NotYet,
+  options?: LookOptions,
+): Promise<Exclude<Result, Obstacle | NotYet>> {
+  const { patience, driver } = context;
+  const goal = `to ${verb} ${describeTarget(target)}`;
+  let falseStarts = 0;
+  return patience.until(goal, async () => {
+    let found = await lookForOne(context, target, options);
+    if (!(found instanceof NotYet) && driver.navigation?.pendingScript() !== undefined) {
+      await scriptsToLoad(context);
+      found = await lookForOne(context, target, options);
+    }
+    if (found instanceof NotYet) return found;
+    patience.signal.throwIfAborted();
+    const result = await action(found.element, found.matches);
+    if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;
+    const notYet = new NotYet(result.obstacle);
+    if (result.begun && (falseStarts += 1) === maxFalseStarts) throw failure(goal, notYet);
+    return notYet;
+  });
+}
+
+const isObstacle = (result: unknown): result is Obstacle =>
+  typeof result === 'object' && result !== null && 'obstacle' in result;

@@ -1,0 +1,29 @@
+import { catalogue, expandStep, type Step, type StepOf, type StepType } from '@matinee/steps';
+import { assertionSteps } from './assertions.ts';
+import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
+import { dataSteps } from './data.ts';
+import { keyboardSteps } from './keyboard.ts';
+import { navigationSteps } from './navigation.ts';
+import { pointerSteps } from './pointer.ts';
+import { scrollSteps } from './scroll.ts';
+import { trafficSteps } from './traffic.ts';
+
+type PlainType = Exclude<StepType, 'use' | 'repeat'>;
+/** A step that holds no others. */
+export type PlainStep = Exclude<Step, StepOf<'use' | 'repeat'>>;
+
+const handlers: Handlers<PlainType> = {
+  ...navigationSteps,
+  ...pointerSteps,
+  ...keyboardSteps,
+  ...scrollSteps,
+  ...dataSteps,
+  ...assertionSteps,
+  ...trafficSteps,
+};
+
+export async function perform(written: PlainStep, context: StepContext): Promise<void> {
+  for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
+  const handler = handlers[written.type] as Handler<PlainType>;
+  await handler(expandStep(written, context.variables.lookup), context, written);
+}

@@ -1,0 +1,115 @@
+import { describeTarget, type StepOf } from '@matinee/steps';
+import mime from 'mime';
+import type { Matches, UiElement } from '../driver/element.ts';
+import { NotYet } from '../patience.ts';
+import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
+import { act, lookForOne } from './locate.ts';
+
+export const isToggle = ({ control }: UiElement): boolean => control === 'toggle';
+
+export function checkedState({ checked, preview }: UiElement): string {
+  if (checked === undefined) return `${preview} is not a checkbox, a radio button or a switch`;
+  return `it is ${checked === 'mixed' ? 'partly checked' : checked ? 'checked' : 'unchecked'}`;
+}
+
+/** Gives nothing if the control has left, as a task does from a list of open ones when it is ticked. */
+async function toggleNow(
+  context: StepContext,
+  step: StepOf<'check' | 'uncheck'>,
+  element: UiElement,
+  before: Matches,
+): Promise<UiElement | undefined> {
+  const same = await context.driver.readBack(element);
+  if (same) return same;
+  const finding = await context.driver.find(step.target);
+  if (finding.state !== 'found' || finding.total < before.total) return undefined;
+  const redrawn = await lookForOne(context, step.target, { orUnseen: isToggle });
+  return redrawn instanceof NotYet ? undefined : redrawn.element;
+}
+
+const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
+  const { driver, patience } = context;
+  const wanted = step.type === 'check';
+  const clicked = await act(
+    context,
+    step.type,
+    step.target,
+    async (element, matches) => {
+      if (!isToggle(element)) return new NotYet(checkedState(element));
+      if (element.checked === wanted) return undefined;
+      if (!wanted && element.role === 'radio')
+        return new NotYet('a radio button is unchecked only by checking another');
+      return (await driver.actions.click(element)) ?? { element, matches };
+    },
+    { orUnseen: isToggle },
+  );
+  if (!clicked) return;
+  let wasMixed = clicked.element.checked === 'mixed';
+  await patience.until(
+    `${describeTarget(step.target)} to be ${step.type}ed by its click`,
+    async () => {
+      const now = await toggleNow(context, step, clicked.element, clicked.matches);
+      if (!now || now.checked === wanted) return undefined;
+      // From partly checked, one click leads to only one of the two ends.
+      if (wasMixed && now.checked !== 'mixed')
+        wasMixed = (await driver.actions.click(now)) !== undefined;
+      return new NotYet(checkedState(now).replace('it is', 'it stays'));
+    },
+  );
+};
+
+export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'drag' | 'upload'> = {
+  click: ({ target, position, button, count, modifiers }, context) =>
+    act(
+      context,
+      'click',
+      target,
+      (element) => context.driver.actions.click(element, { position, button, count, modifiers }),
+      { orUnseen: isToggle },
+    ),
+
+  hover: ({ target, position }, context) =>
+    act(context, 'hover over', target, (element) =>
+      context.driver.actions.hover(element, position),
+    ),
+
+  check: toggle,
+  uncheck: toggle,
+
+  async drag({ target, to, position, toPosition }, context) {
+    const { actions } = context.driver;
+    await act(context, 'drag', target, (element) => actions.grab(element, position));
+    try {
+      await act(context, 'drop it on', to, (element) => actions.drop(element, toPosition));
+    } catch (error) {
+      await actions.abortDrag();
+      throw error;
+    }
+  },
+
+  async upload(step, context, written) {
+    const { driver, variables, patience, readFile } = context;
+    const files = await Promise.all(
+      step.files.map(async (file) =>
+        typeof file === 'string'
+          ? readFile(file)
+          : {
+              name: file.name,
+              contentType: mime.getType(file.name) ?? 'text/plain',
+              data: Buffer.from(file.text),
+            },
+      ),
+    );
+    await act(
+      context,
+      'upload to',
+      step.target,
+      async (element) => {
+        variables.allow(variables.secretsIn(written.files), element.origin);
+        if (!element.enabled) return new NotYet('it is disabled');
+        return facet(driver, 'files').upload(element, files, Math.max(patience.leftMs, 1000));
+      },
+      { orUnseen: ({ control }) => control === 'file' },
+    );
+  },
+};

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeTarget, type Target } from '@matinee/steps';
+import type { UiElement } from '../driver/element.ts';
+import type { ScrollRequest } from '../driver/input.ts';
+import { NotYet } from '../patience.ts';
+import type { Handlers, StepContext } from './context.ts';
+import { look, lookForOne, act, scriptsToLoad } from './locate.ts';
+
+const loadMoreMs = 2000;
+const restAtEndMs = 1000;
+const slowerByMs = 150;
+
+async function scrollOnce(
+  context: StepContext,
+  target: Target | undefined,
+  move: ScrollRequest['move'],
+): Promise<boolean | NotYet> {
+  let element: UiElement | undefined;
+  if (target !== undefined) {
+    const found = await lookForOne(context, target);
+    if (found instanceof NotYet) return found;
+    element = found.element;
+  }
+  const result = await context.driver.actions.scroll(element, { move });
+  return 'obstacle' in result ? new NotYet(result.obstacle) : result.moved;
+}
+
+/** Goes down a page at a time. From the end it starts over more slowly, for lists that draw late. */
+async function scrollUntil(
+  context: StepContext,
+  target: Target | undefined,
+  until: Target,
+): Promise<void> {
+  const { driver, patience, journal } = context;
+  let lastMoved = patience.elapsedMs;
+  let pauseMs = 0;
+  await patience.until(`scrolling to show ${describeTarget(until)}`, async () => {
+    for (;;) {
+      const matches = await look(context, until);
+      const wanted = matches instanceof NotYet ? undefined : matches.visible[0];
+      if (wanted && !(await driver.actions.scrollIntoView(wanted))) return undefined;
+      if (patience.elapsedMs >= patience.timeoutMs)
+        return matches instanceof NotYet ? matches : new NotYet('it never showed');
+
+      const requests = journal.requestCount;
+      const moved = await scrollOnce(context, target, 'page');
+      if (moved instanceof NotYet) return moved;
+      if (moved) {
+        await patience.holdWhile(() => journal.openCallAfter(requests), loadMoreMs);
+        await sleep(pauseMs, undefined, { signal: patience.signal });
+        lastMoved = patience.elapsedMs;
+        continue;
+      }
+      if (patience.elapsedMs - lastMoved > Math.min(restAtEndMs, patience.timeoutMs / 4)) {
+        await scrollOnce(context, target, 'top');
+        pauseMs += slowerByMs;
+        await sleep(pauseMs, undefined, { signal: patience.signal });
+        lastMoved = patience.elapsedMs;
+      }
+      return new NotYet('the end was reached without it');
+    }
+  });
+}
+
+export const scrollSteps: Handlers<'scroll'> = {
+  async scroll({ target, by, to, until }, context) {
+    await scriptsToLoad(context);
+    if (until !== undefined) return scrollUntil(context, target, until);
+    const move = by ?? to;
+    if (move !== undefined) {
+      const subject = target === undefined ? 'the page' : describeTarget(target);
+      await context.patience.until(`to scroll ${subject}`, () => scrollOnce(context, target, move));
+    } else if (target !== undefined) {
+      await act(context, 'scroll to', target, (element) =>
+        context.driver.actions.scrollIntoView(element),
+      );
+    }
+  },
+};

@@ -1,0 +1,145 @@
+import type { StepOf } from '@matinee/steps';
+import { StepFailure } from '../failure.ts';
+import type { DownloadEntry, RequestEntry } from '../journal.ts';
+import { NotYet } from '../patience.ts';
+import { asText, counted, listed, quote } from '../wording.ts';
+import { expectAbsence } from './assertions.ts';
+import type { Handlers } from './context.ts';
+import { atJsonPath, Expectation } from './expectation.ts';
+
+type ResponseStep = StepOf<'assertResponse'>;
+
+function responseGoal(step: ResponseStep): string {
+  const { method, url, since, status, requestContains, bodyContains, jsonPath } = step;
+  const hasValue = (step.value ?? step.matches) !== undefined;
+  const demands = [
+    status !== undefined && `to have status ${status}`,
+    requestContains !== undefined && `to answer a request that contains ${quote(requestContains)}`,
+    bodyContains !== undefined && `to contain ${quote(bodyContains)}`,
+    jsonPath !== undefined &&
+      (hasValue
+        ? `at ${jsonPath} ${new Expectation(step, 'be').toString()}`
+        : `to have ${jsonPath}`),
+  ].filter(Boolean);
+  const subject = `the latest ${method ? `${method} ` : ''}response from ${quote(url)}${since ? ` since "${since}"` : ''}`;
+  return `${subject} ${demands.join(' and ') || 'to have come'}`;
+}
+
+async function checkResponse(step: ResponseStep, entry: RequestEntry): Promise<NotYet | undefined> {
+  const { exchange, status } = entry;
+  const request = `${exchange.method} ${exchange.url}`;
+  if (status === undefined)
+    return new NotYet(`${request} failed: ${entry.failure ?? 'no answer came'}`);
+  if (step.status !== undefined && status !== step.status)
+    return new NotYet(`${request} answered ${status}`, {
+      expected: String(step.status),
+      actual: String(status),
+    });
+  if (step.requestContains !== undefined) {
+    const sent = exchange.body() ?? '';
+    if (!sent.includes(step.requestContains)) return new NotYet(`${request} sent ${quote(sent)}`);
+  }
+  if ((step.bodyContains ?? step.jsonPath) === undefined) return undefined;
+  if (!entry.isFinished) return new NotYet(`the body of ${request} is still arriving`);
+
+  const body = await entry.body?.().catch(() => undefined);
+  if (body === undefined) return new NotYet(`the browser didn't keep the body of ${request}`);
+  if (step.bodyContains !== undefined && !body.includes(step.bodyContains))
+    return new NotYet(`its body is ${quote(body)}`);
+  if (step.jsonPath === undefined) return undefined;
+  const found = atJsonPath(body, step.jsonPath);
+  if (found instanceof NotYet) return found;
+  return (step.value ?? step.matches) === undefined
+    ? undefined
+    : new Expectation(step, 'be').check(asText(found.value));
+}
+
+async function checkDownload(
+  { download, state }: DownloadEntry,
+  contains: string | undefined,
+): Promise<NotYet | undefined> {
+  const name = quote(download.filename);
+  if (state === 'running') return new NotYet(`${name} is still downloading`);
+  if (state !== 'complete') return new NotYet(`the download of ${name} failed: ${state.failure}`);
+  if (contains === undefined) return undefined;
+  const content = await download.read();
+  return content.includes(contains)
+    ? undefined
+    : new NotYet(`${name} holds ${quote(content.toString('utf8', 0, 2000))}`);
+}
+
+export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'assertDownload'> = {
+  async assertResponse(step, { driver, journal, patience, requestCountAt }) {
+    const after = step.since === undefined ? 0 : requestCountAt(step.since);
+    if (after === undefined)
+      throw new StepFailure(`The step "${step.since}", which "since" names, has not run`);
+    const method = step.method?.toUpperCase();
+    const matching = (): RequestEntry[] =>
+      journal.requests.filter(
+        ({ number, exchange }) =>
+          number > after &&
+          exchange.url.includes(step.url) &&
+          (method ?? exchange.method) === exchange.method,
+      );
+
+    // A request that the last action set off has to be known, or an older answer would stand for it.
+    if (matching().length > 0) await driver.settle();
+    const newestAtStart = matching().at(-1)?.number ?? 0;
+    await patience.until(responseGoal(step), () => {
+      const requests = matching().filter(({ number }) => number >= newestAtStart);
+      const latest = requests.findLast(
+        ({ status, isFinished }) => status !== undefined || isFinished,
+      );
+      if (latest) return checkResponse(step, latest);
+      const waiting = requests.at(-1)?.exchange;
+      return new NotYet(
+        waiting ? `${waiting.method} ${waiting.url} has no answer yet` : 'no such request was made',
+      );
+    });
+  },
+
+  assertWebSocket(step, context) {
+    const { url = '', direction } = step;
+    const { journal, patience } = context;
+    const expectation = new Expectation({ ...step, not: false }, 'contain');
+    const subject = `${direction ? `${direction} ` : ''}WebSocket message${url && ` on ${quote(url)}`}`;
+    const goal = `${step.not ? 'no' : 'a'} ${subject} ${expectation.toString()}`;
+    const check = async (): Promise<NotYet | undefined> => {
+      if (![...journal.socketUrls].some((opened) => opened.includes(url)))
+        return new NotYet('no such socket was opened');
+      const messages = journal.messages.filter(
+        (message) => message.url.includes(url) && (direction ?? message.kind) === message.kind,
+      );
+      const match = messages.find(({ text }) => expectation.describes(text));
+      if (step.not) {
+        if (match) return new NotYet(`${quote(match.text)} was ${match.kind}`);
+        return journal.hasDroppedMessages
+          ? new NotYet('there were too many messages to keep')
+          : undefined;
+      }
+      if (match) return undefined;
+      const last = messages.at(-1);
+      return new NotYet(
+        last
+          ? `none of ${counted(messages.length, 'message')} does. The last is ${quote(last.text)}`
+          : 'there was none',
+      );
+    };
+    return step.not ? expectAbsence(context, goal, check) : patience.until(goal, check);
+  },
+
+  assertDownload({ filename, contains }, { journal, patience }) {
+    const goal = `a download${filename ? ` named ${quote(filename)}` : ''}${contains === undefined ? '' : ` that contains ${quote(contains)}`}`;
+    return patience.until(goal, async () => {
+      const names = journal.downloads.map(({ download }) => quote(download.filename));
+      let problem: NotYet | undefined = new NotYet(
+        names.length > 0 ? `the downloads are ${listed(names)}` : 'nothing was downloaded',
+      );
+      for (const entry of journal.downloads) {
+        if (problem && (filename ?? entry.download.filename) === entry.download.filename)
+          problem = await checkDownload(entry, contains);
+      }
+      return problem;
+    });
+  },
+};

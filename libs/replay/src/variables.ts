@@ -1,0 +1,174 @@
+import {
+  expand,
+  expandAll,
+  generatedValue,
+  type Lookup,
+  namesUsedBy,
+  secretBehind,
+} from '@matinee/steps';
+import { Secret as Key, TOTP, URI } from 'otpauth';
+import { StepFailure } from './failure.ts';
+import type { Secret } from './job.ts';
+
+/** A value, and the names of the secrets that went into it. */
+interface Value {
+  text: string;
+  secrets: string[];
+}
+
+export interface VariableSources {
+  baseUrl?: string;
+  /** These can hold templates. */
+  vars?: Record<string, string>;
+  secrets?: Record<string, Secret>;
+  seed: string;
+}
+
+function oneTimeCode(name: string, key: string): string {
+  try {
+    const generator = key.startsWith('otpauth://')
+      ? URI.parse(key)
+      : new TOTP({ secret: Key.fromBase32(key.replaceAll(/[\s-]/g, '')) });
+    return generator.generate();
+  } catch {
+    throw new Error(`{{totp.${name}}} needs a secret in Base32, or an otpauth:// address`);
+  }
+}
+
+/** The variables of a test, or of one use of a sub-flow. */
+export class Variables {
+  private readonly secrets: Map<string, Secret>;
+  private readonly defaults: Map<string, string>;
+  private readonly given = new Map<string, Value>();
+  private readonly expanding = new Set<string>();
+  private readonly now: Date;
+
+  constructor(
+    private readonly sources: VariableSources,
+    private readonly caller?: Variables,
+  ) {
+    this.secrets = caller?.secrets ?? new Map(Object.entries(sources.secrets ?? {}));
+    this.defaults = new Map(Object.entries(sources.vars ?? {}));
+    this.now = caller?.now ?? new Date();
+  }
+
+  readonly lookup: Lookup = (name) => this.valueOf(name).text;
+
+  get baseUrl(): string | undefined {
+    const own = this.sources.baseUrl;
+    return (
+      this.caller?.baseUrl ?? (own === undefined ? undefined : this.guarded('base URL', own).text)
+    );
+  }
+
+  addSecrets(secrets: Record<string, Secret>): void {
+    for (const [name, secret] of Object.entries(secrets)) this.secrets.set(name, secret);
+  }
+
+  /** A sub-flow sees its caller's variables over its own, and `given` over both. */
+  forSubflow(
+    own: Pick<VariableSources, 'baseUrl' | 'vars'>,
+    given: Record<string, string> = {},
+  ): Variables {
+    const inner = new Variables(
+      { baseUrl: own.baseUrl, vars: own.vars, seed: this.sources.seed },
+      this,
+    );
+    for (const [name, template] of Object.entries(given))
+      inner.given.set(name, this.expand(template));
+    return inner;
+  }
+
+  /** Stays set after a sub-flow, and is never read as a template. `from` names secrets behind it. */
+  set(name: string, text: string, from: string[] = []): void {
+    this.given.set(name, { text, secrets: [...from, ...this.secretsShownIn(text)] });
+    this.caller?.set(name, text, from);
+  }
+
+  secretsShownIn(text: string): string[] {
+    return [...this.secrets]
+      .filter(([, { value }]) => value !== '' && text.includes(value))
+      .map(([name]) => name);
+  }
+
+  /** The secrets that go into the templates in a value, directly or through other variables. */
+  secretsIn(templates: unknown): string[] {
+    const names = namesUsedBy((lookup) => expandAll(templates, lookup));
+    return [...new Set(names.flatMap((name) => this.valueOf(name).secrets))];
+  }
+
+  /** Refuses to let a secret that is bound to origins go to any other. */
+  allow(secrets: string[], address: string | undefined): void {
+    const origin = URL.parse(address ?? '')?.origin ?? 'null';
+    for (const name of secrets) {
+      const origins = this.secrets.get(name)?.origins ?? [];
+      if (origins.length === 0 || origins.includes(origin)) continue;
+      const place = origin === 'null' ? 'a place with no origin' : origin;
+      throw new StepFailure(
+        `The secret ${name} is bound to ${origins.join(' and ')}, and was refused for ${place}`,
+      );
+    }
+  }
+
+  /** What a script reads as `vars`. One that holds a secret is there only if the script names it. */
+  forScript(script: string): { vars: Record<string, string>; secrets: string[] } {
+    const words = new Set(script.match(/[\p{L}\p{N}_]+/gu));
+    const isNamed = (name: string): boolean =>
+      /[ -]/.test(name) ? script.includes(name) : words.has(name);
+    const values = [...new Set([...this.names(), 'baseUrl'])].flatMap((name) => {
+      const value = this.valueOf(name);
+      return value.secrets.length === 0 || isNamed(name) ? [{ name, ...value }] : [];
+    });
+    return {
+      vars: Object.fromEntries(values.map(({ name, text }) => [name, text])),
+      secrets: values.flatMap(({ secrets }) => secrets),
+    };
+  }
+
+  private names(): string[] {
+    return [...this.given.keys(), ...this.defaults.keys(), ...(this.caller?.names() ?? [])];
+  }
+
+  private expand(template: string): Value {
+    const secrets: string[] = [];
+    const text = expand(template, (name) => {
+      const value = this.valueOf(name);
+      secrets.push(...value.secrets);
+      return value.text;
+    });
+    if (text.length > 10_000_000) throw new Error('A variable grows beyond 10 million characters');
+    return { text, secrets: [...new Set(secrets)] };
+  }
+
+  private guarded(name: string, template: string): Value {
+    if (this.expanding.has(name))
+      throw new Error(`The variable {{${name}}} is defined in terms of itself`);
+    this.expanding.add(name);
+    try {
+      return this.expand(template);
+    } finally {
+      this.expanding.delete(name);
+    }
+  }
+
+  private declared(name: string): Value | undefined {
+    const value = this.given.get(name) ?? this.caller?.declared(name);
+    const template = this.defaults.get(name);
+    return value ?? (template === undefined ? undefined : this.guarded(name, template));
+  }
+
+  private valueOf(name: string): Value {
+    const secret = secretBehind(name);
+    if (secret !== undefined) {
+      const key = this.secrets.get(secret)?.value;
+      if (key === undefined) throw new Error(`The secret ${secret} is not set`);
+      return { text: name.startsWith('totp.') ? oneTimeCode(secret, key) : key, secrets: [secret] };
+    }
+    const declared = this.declared(name);
+    if (declared) return declared;
+    if (name === 'baseUrl') return { text: (this.baseUrl ?? '').replace(/\/$/, ''), secrets: [] };
+    const text = generatedValue(name, { seed: this.sources.seed, now: this.now });
+    if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);
+    return { text, secrets: [] };
+  }
+}
