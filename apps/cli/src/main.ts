@@ -1,10 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
+import { addRunCommand } from './run/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
 const program = new Command('matinee')
   .description('Record, replay and review UI tests.')
   .exitOverride();
+
+addRunCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import type { Job, Secret } from '@matinee/replay';
+import { origin, secretsUsedBy, signInsUsedBy, suggestName } from '@matinee/steps';
+import { BadInput } from '../../bad-input.ts';
+import type { RunOptions } from '../command.ts';
+import { beside, readStorageState } from '../load/files.ts';
+import type { PlannedRun, Suite } from '../suite.ts';
+
+const secretPrefix = 'MATINEE_SECRET_';
+const firstSignIn = '--storage-state';
+
+/** A binding with a slip in it would leave its secret unbound, so each is checked. */
+export function checkSecretOrigins({ secretOrigin = [] }: RunOptions): void {
+  const known = Object.keys(process.env)
+    .filter((name) => name.startsWith(secretPrefix))
+    .map((name) => name.slice(secretPrefix.length));
+  for (const [name, value] of secretOrigin) {
+    if (!known.includes(name))
+      throw new BadInput(
+        `--secret-origin: ${secretPrefix}${name} is not set${suggestName(name, known)}`,
+      );
+    const problem = origin.safeParse(value).error?.issues[0]?.message;
+    if (problem) throw new BadInput(`--secret-origin: ${problem}`);
+  }
+}
+
+function readSecret(name: string, file: string, { secretOrigin = [] }: RunOptions): Secret {
+  const value = process.env[secretPrefix + name];
+  // CI systems give an empty value for a secret that they withhold.
+  if (!value)
+    throw new BadInput(`${file}: set ${secretPrefix}${name} to give it the secret ${name}`);
+  const origins = secretOrigin.filter(([bound]) => bound === name).map(([, allowed]) => allowed);
+  return origins.length > 0 ? { value, origins } : { value };
+}
+
+export function jobFor(
+  { file, script, engine }: PlannedRun,
+  { storageState }: Suite,
+  options: RunOptions,
+): Job {
+  const signIns = signInsUsedBy(script).map(
+    (id) => [id, readStorageState(beside(file, id))] as const,
+  );
+  return {
+    ...script,
+    engine,
+    seed: options.seed ?? randomBytes(4).toString('hex'),
+    secrets: Object.fromEntries(
+      secretsUsedBy(script).map((name) => [name, readSecret(name, file, options)]),
+    ),
+    storageStates: {
+      ...Object.fromEntries(signIns),
+      ...(storageState && { [firstSignIn]: storageState }),
+    },
+    storageStateId: storageState && firstSignIn,
+    evidence: { video: options.video, trace: options.trace ?? false },
+  };
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import { Browsers } from '@matinee/drivers';
+import { replay } from '@matinee/replay';
+import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
+import type { RunOptions } from '../command.ts';
+import type { RunSuite, Suite } from '../suite.ts';
+import { checkSecretOrigins, jobFor } from './jobs.ts';
+import { inPool } from './pool.ts';
+import { filePorts } from './run-files.ts';
+
+const maxDefaultWorkers = 8;
+
+function workersFor({ workers, headed, pauseOnFailure }: RunOptions): number {
+  if (pauseOnFailure) return 1;
+  return workers ?? (headed ? 1 : Math.min(availableParallelism(), maxDefaultWorkers));
+}
+
+/** Runs a suite in browsers on this machine. Throws BadInput before anything starts. */
+export function runHere(suite: Suite, options: RunOptions): RunSuite {
+  checkSecretOrigins(options);
+  const tasks = suite.runs.map((run) => {
+    const { file, row, engine, script } = run;
+    const result: ReportedResult = {
+      ...queuedResult(randomUUID(), script.test, engine),
+      file,
+      row,
+    };
+    return { run, result, job: jobFor(run, suite, options) };
+  });
+
+  return async (progress, cancel) => {
+    const browsers = new Browsers({ headed: options.headed });
+    const runOne = async ({ run, result, job }: (typeof tasks)[number]): Promise<void> => {
+      if (cancel.aborted) applyEvent(result, { type: 'run-finished', status: 'cancelled' });
+      else {
+        progress.started(run, result);
+        await replay(job, browsers.open, {
+          ...(await filePorts(run, options.output)),
+          emit: (event) => applyEvent(result, event),
+          cancel,
+          onFailure: options.pauseOnFailure ? () => progress.paused(run, result) : undefined,
+        });
+      }
+      progress.finished(run, result);
+    };
+    try {
+      await inPool(tasks, workersFor(options), ({ job }) => job.test.lock, runOne);
+    } finally {
+      await browsers.close();
+    }
+    return tasks.map(({ result }) => result);
+  };
+}

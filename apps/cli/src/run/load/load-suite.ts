@@ -1,0 +1,107 @@
+import { dirname, isAbsolute, relative } from 'node:path';
+import {
+  allSteps,
+  applyOverrides,
+  baseUrlSchema,
+  checkVariables,
+  filesUsedBy,
+  gatherScript,
+  InvalidInput,
+  type Overrides,
+  type Script,
+  stepsOf,
+  type Test,
+  validate,
+  variables,
+} from '@matinee/steps';
+import { type ParsedTest, parseRows, parseTestsText, parseTestText } from '@matinee/steps/text';
+import { BadInput } from '../../bad-input.ts';
+import type { RunOptions } from '../command.ts';
+import type { PlannedRun, Suite } from '../suite.ts';
+import { beside, faultIn, findTestFiles, isFile, readAs, readStorageState } from './files.ts';
+
+function overridesIn({ baseUrl, var: vars = [] }: RunOptions): Overrides {
+  const checked = <Value>(flag: string, check: () => Value): Value => {
+    try {
+      return check();
+    } catch (error) {
+      throw faultIn(flag, error);
+    }
+  };
+  return {
+    baseUrl: checked('--base-url', () => validate(baseUrlSchema.optional(), baseUrl)),
+    vars: checked('--var', () => validate(variables, Object.fromEntries(vars))),
+  };
+}
+
+function isChosen({ name, tags = [] }: Test, { grep, tag }: RunOptions): boolean {
+  return (grep?.test(name) ?? true) && (tag?.some((wanted) => tags.includes(wanted)) ?? true);
+}
+
+/** A sub-flow names files beside itself, but runs as a part of the test in `root`. */
+function readSubflow(file: string, root: string): Test {
+  const test = readAs(file, parseTestText);
+  const moved = (path: string): string =>
+    isAbsolute(path) || path.startsWith('{{') ? path : relative(dirname(root), beside(file, path));
+  for (const step of allSteps(stepsOf(test))) {
+    if (step.type === 'upload')
+      step.files = step.files.map((entry) => (typeof entry === 'string' ? moved(entry) : entry));
+    if (step.type === 'switchUser' && step.storageStateId)
+      step.storageStateId = moved(step.storageStateId);
+  }
+  return test;
+}
+
+async function readScript(file: string, test: Test): Promise<Script> {
+  const script = await gatherScript({ id: file, test }, async (reference, from) => {
+    const id = beside(from, reference);
+    if (!isFile(id)) throw new BadInput(`${from}: the sub-flow ${id} doesn't exist`);
+    return { id, test: readSubflow(id, file) };
+  });
+  const missing = filesUsedBy(script).find(
+    (path) => !path.includes('{{') && !isFile(beside(file, path)),
+  );
+  if (missing) throw new BadInput(`${file}: the upload ${beside(file, missing)} doesn't exist`);
+  return script;
+}
+
+async function planRuns(
+  file: string,
+  { test: { rows, ...test }, locate, lineOf }: ParsedTest,
+  overrides: Overrides,
+  engines: string[],
+): Promise<PlannedRun[]> {
+  try {
+    const original = await readScript(file, test);
+    const table = typeof rows === 'string' ? readAs(beside(file, rows), parseRows) : rows;
+    return (table ?? [{}]).flatMap((vars, index) => {
+      const script = applyOverrides(original, { vars }, overrides);
+      checkVariables(script);
+      return engines.map((engine) => ({ file, row: table && index + 1, engine, script, lineOf }));
+    });
+  } catch (error) {
+    throw faultIn(file, error instanceof InvalidInput ? locate(error.problems) : error);
+  }
+}
+
+/** Reads and checks every test before any runs, and reports all the files that are wrong at once. */
+export async function loadSuite(paths: string[], options: RunOptions): Promise<Suite> {
+  const overrides = overridesIn(options);
+  const runs: PlannedRun[] = [];
+  const faults = new Set<string>();
+  for (const file of findTestFiles(paths)) {
+    try {
+      for (const parsed of readAs(file, parseTestsText)) {
+        if (!isChosen(parsed.test, options)) continue;
+        runs.push(...(await planRuns(file, parsed, overrides, options.engine ?? ['chromium'])));
+      }
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+      faults.add(error.message);
+    }
+  }
+  if (faults.size > 0) throw new BadInput([...faults].join('\n'));
+  if (runs.length === 0) throw new BadInput('No tests found: none matches --grep and --tag.');
+  const { storageState } = options;
+  return { runs, storageState: storageState ? readStorageState(storageState) : undefined };
+}

@@ -1,0 +1,71 @@
+import {
+  artifactNames,
+  decidingStep,
+  describePlace,
+  type PlacedStep,
+  placedSteps,
+  type ReportedResult,
+} from '@matinee/results';
+import type { PlannedRun } from '../suite.ts';
+import { counted, oneLine, paint } from './style.ts';
+
+const stepsBefore = 3;
+
+function stepLine({ place, step }: PlacedStep): string {
+  return oneLine(`${describePlace(place)}  ${step.title}`);
+}
+
+/** The failed step, after the few that led to it. */
+function lastSteps(result: ReportedResult, failed: PlacedStep): string[] {
+  const steps = placedSteps(result);
+  const earlier = steps
+    .slice(
+      0,
+      steps.findIndex(({ step }) => step === failed.step),
+    )
+    .filter(({ step }) => step.status === 'passed' && !step.steps)
+    .slice(-stepsBefore);
+  return [
+    ...earlier.map((step) => paint('dim', `✓ ${stepLine(step)}`)),
+    paint(['red', 'bold'], `✗ ${stepLine(failed)}`),
+  ];
+}
+
+function causeLines(cause: string): string[] {
+  const [first = '', ...rest] = cause.split('\n').map(oneLine);
+  return [paint('red', first), ...rest];
+}
+
+function pointers(run: PlannedRun, result: ReportedResult, failed?: PlacedStep): string[] {
+  const urlOf = (wanted?: string): string | undefined =>
+    result.artifacts.find(({ name }) => name === wanted)?.url;
+  const { console: logged, seed } = result.resultData.extras;
+  const line = failed && run.lineOf([failed.place.phase, ...failed.place.path.slice(0, 1)]);
+  const trace = urlOf(artifactNames.trace);
+  const consoleFile = logged?.errors ? urlOf(artifactNames.console) : undefined;
+  const usesSeed = /\{\{\s*random\./.test(JSON.stringify(run.script));
+  return Object.entries({
+    Test: line ? `${run.file}:${line}` : run.file,
+    Picture: urlOf(failed?.step.screenshot),
+    Video: urlOf(artifactNames.video),
+    Console: consoleFile && `${consoleFile} (${counted(logged?.errors ?? 0, 'error')})`,
+    Network: urlOf(artifactNames.network),
+    Trace: trace && `npx playwright-core show-trace ${trace}`,
+    Repeat: usesSeed && seed && `--seed ${seed}`,
+  }).flatMap(([label, value]) =>
+    value ? `${paint('dim', label.padEnd(8))} ${oneLine(value)}` : [],
+  );
+}
+
+/** Which step failed, why, and where to look next. */
+export function failureLines(run: PlannedRun, result: ReportedResult): string[] {
+  const failed = decidingStep(result);
+  const cause = failed?.step.error ?? result.error ?? `The run was ${result.status}.`;
+  return [
+    ...(failed ? [...lastSteps(result, failed), ''] : []),
+    ...causeLines(cause),
+    ...(failed?.step.notes ?? []).map((note) => paint('yellow', oneLine(note))),
+    '',
+    ...pointers(run, result, failed),
+  ];
+}

@@ -1,0 +1,98 @@
+import { createInterface } from 'node:readline';
+import { placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
+import type { PlannedRun, Progress, Suite } from '../suite.ts';
+import { failureLines } from './failure.ts';
+import { counted, duration, oneLine, paint } from './style.ts';
+
+const looks = {
+  passed: { mark: '✓', colour: 'green' },
+  failed: { mark: '✗', colour: 'red' },
+  broken: { mark: '!', colour: 'magenta' },
+  cancelled: { mark: '-', colour: 'yellow' },
+  queued: { mark: '·', colour: 'dim' },
+  running: { mark: '·', colour: 'dim' },
+} as const;
+
+const redrawMs = 250;
+const indented = (lines: string[]): string[] => lines.map((line) => line && `    ${line}`);
+
+/** A line for each run as it ends, and on a terminal, a line below them for what is running. */
+export class TerminalReport implements Progress {
+  private readonly begun = performance.now();
+  private readonly running = new Set<ReportedResult>();
+  private readonly withEngine: boolean;
+  private readonly redraw: NodeJS.Timeout | undefined;
+  private done = 0;
+
+  constructor(
+    private readonly suite: Suite,
+    private readonly cancel: AbortSignal,
+  ) {
+    this.withEngine = new Set(suite.runs.map(({ engine }) => engine)).size > 1;
+    this.redraw = process.stdout.isTTY
+      ? setInterval(() => this.print([]), redrawMs).unref()
+      : undefined;
+    this.print([paint('dim', `Running ${counted(suite.runs.length, 'test')}`), '']);
+  }
+
+  started(_run: PlannedRun, result: ReportedResult): void {
+    this.running.add(result);
+  }
+
+  finished(run: PlannedRun, result: ReportedResult): void {
+    this.running.delete(result);
+    this.done++;
+    const notes = (result.resultData.extras.notes ?? []).map((note) =>
+      paint('yellow', oneLine(note)),
+    );
+    const isFailure = result.status === 'failed' || result.status === 'broken';
+    const details = isFailure ? ['', ...failureLines(run, result), ...notes, ''] : notes;
+    this.print([this.headline(result), ...indented(details)]);
+  }
+
+  async paused(run: PlannedRun, result: ReportedResult): Promise<void> {
+    if (this.cancel.aborted || process.stdin.readableEnded) return;
+    this.running.delete(result);
+    const lines = ['', ...failureLines(run, result), '', 'Paused. Press Enter to go on.'];
+    this.print([this.headline(result), ...indented(lines)]);
+    const input = createInterface({ input: process.stdin, signal: this.cancel });
+    await new Promise((resolve) => input.once('line', resolve).once('close', resolve));
+    input.close();
+  }
+
+  /** Also for what the person has to know while tests run. */
+  print(lines: string[]): void {
+    const text = lines.map((line) => `${line}\n`).join('');
+    process.stdout.write(this.redraw ? `\r\u001B[K${text}${this.statusLine()}` : text);
+  }
+
+  summarise(results: ReportedResult[]): void {
+    clearInterval(this.redraw);
+    const counts = verdicts.flatMap((verdict) => {
+      const count = results.filter(({ status }) => status === verdict).length;
+      return count > 0 ? paint([looks[verdict].colour, 'bold'], `${count} ${verdict}`) : [];
+    });
+    const failures = results.filter(({ status }) => status === 'failed' || status === 'broken');
+    const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
+    const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
+    this.print(['', `${counts.join(', ')} ${took}`, ...reminder]);
+  }
+
+  private headline(result: ReportedResult): string {
+    const { mark, colour } = looks[result.status];
+    const label = oneLine(runLabel(result, this.withEngine));
+    const state =
+      result.status === 'broken' || result.status === 'cancelled' ? [result.status] : [];
+    const took = result.durationMs === undefined ? [] : [duration(result.durationMs)];
+    return `  ${paint(colour, mark)} ${label} ${paint('dim', [...state, ...took].join(', '))}`;
+  }
+
+  private statusLine(): string {
+    const [result] = this.running;
+    if (!result) return '';
+    const step = placedSteps(result).findLast((placed) => placed.step.status === 'running')?.step;
+    const line = `  [${this.done}/${this.suite.runs.length}] ${result.name}: ${step?.title ?? result.status}`;
+    // With wrapping off, a long line stays one line, which the next print can erase.
+    return `\u001B[?7l${paint('dim', oneLine(line))}\u001B[?7h`;
+  }
+}

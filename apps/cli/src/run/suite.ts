@@ -1,0 +1,33 @@
+import type { ReportedResult } from '@matinee/results';
+import type { Script, StorageState } from '@matinee/steps';
+
+/** One test with one row on one engine. The row and the command line are applied to `script`. */
+export interface PlannedRun {
+  /** Relative to the working folder, as are the keys of the script's sub-flows. */
+  file: string;
+  /** From 1. */
+  row?: number;
+  engine: string;
+  /** The files and sign-ins that its steps name are relative to the folder of `file`. */
+  script: Script;
+  /** The line of the file on which the value at a path is written. */
+  lineOf: (path: (string | number)[]) => number;
+}
+
+export interface Suite {
+  runs: PlannedRun[];
+  /** The sign-in that each run starts with. */
+  storageState?: StorageState;
+}
+
+export interface Progress {
+  /** `result` is changed in place as the run goes on. */
+  started: (run: PlannedRun, result: ReportedResult) => void;
+  /** Called once for each run, also for one that was cancelled before it started. */
+  finished: (run: PlannedRun, result: ReportedResult) => void;
+  /** Shows a failure, and resolves when the person has seen enough. */
+  paused: (run: PlannedRun, result: ReportedResult) => Promise<void>;
+}
+
+/** A way to run a suite. It gives a result for each run, in the suite's order. */
+export type RunSuite = (progress: Progress, cancel: AbortSignal) => Promise<ReportedResult[]>;
