@@ -3,6 +3,7 @@ export { type Capability, type Platform, platforms, type StepDefinition } from '
 export * from './describe.ts';
 export * from './document.ts';
 export { maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
+export * from './json-schema.ts';
 export * from './keys.ts';
 export * from './made-up-values.ts';
 export * from './network.ts';

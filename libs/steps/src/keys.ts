@@ -37,9 +37,12 @@ export function stepKeys(test: Test): Map<Step, string> {
   const seen = new Map<string, number>();
   for (const step of allSteps(stepsOf(test))) {
     const key = writtenKey(step) ?? step.name ?? derivedKey(step);
-    const place = (seen.get(key) ?? 0) + 1;
-    seen.set(key, place);
-    keys.set(step, place === 1 ? key : `${key}#${place}`);
+    let place = seen.get(key) ?? 0;
+    let unique = key;
+    // A name can itself end in "#2".
+    while (seen.has(unique)) unique = `${key}#${++place}`;
+    seen.set(key, place).set(unique, 1);
+    keys.set(step, unique);
   }
   return keys;
 }

@@ -7,10 +7,10 @@ export type Overrides = Pick<Test, 'baseUrl' | 'viewport' | 'vars' | 'http' | 'n
 
 const withoutSlash = (url: string): string => url.replace(/\/$/, '');
 
-/** Points the absolute addresses under a test's own base URL at another deployment. */
-function moveAddresses(test: Test, to: string): void {
-  if (test.baseUrl === undefined) return;
-  const from = withoutSlash(test.baseUrl);
+/** Points the absolute addresses under a test's base URL at another deployment. */
+function moveAddresses(test: Test, base: string | undefined, to: string): void {
+  if (base === undefined) return;
+  const from = withoutSlash(base);
   for (const step of allSteps(stepsOf(test))) {
     if (step.type !== 'goto' && step.type !== 'request') continue;
     const rest = step.url.slice(from.length);
@@ -24,7 +24,8 @@ export function applyOverrides(original: Script, ...layers: Overrides[]): Script
   const { test } = script;
   const baseUrl = layers.findLast((layer) => layer.baseUrl !== undefined)?.baseUrl;
   if (baseUrl !== undefined) {
-    for (const part of [test, ...Object.values(script.subflows)]) moveAddresses(part, baseUrl);
+    for (const part of [test, ...Object.values(script.subflows)])
+      moveAddresses(part, part.baseUrl ?? test.baseUrl, baseUrl);
     test.baseUrl = baseUrl;
   }
   for (const { viewport, vars, http, networkRules } of layers) {

@@ -53,14 +53,12 @@ function reportRequests(
   function end(request: Request): void {
     const failure = request.failure()?.errorText;
     open.get(request)?.onReply();
-    open
-      .get(request)
-      ?.onEnd({
-        at: Date.now(),
-        failure:
-          failure &&
-          session.contexts.explain(`${failure} at ${request.url()}`).replace(/ at \S+$/, ''),
-      });
+    open.get(request)?.onEnd({
+      at: Date.now(),
+      failure:
+        failure &&
+        session.contexts.explain(`${failure} at ${request.url()}`).replace(/ at \S+$/, ''),
+    });
   }
   context.on('requestfinished', end);
   context.on('requestfailed', end);
