@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
+import { addDoctorCommand } from './doctor/command.ts';
 import { addRunCommand } from './run/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
@@ -8,6 +9,7 @@ const program = new Command('matinee')
   .exitOverride();
 
 addRunCommand(program);
+addDoctorCommand(program);
 
 try {
   await program.parseAsync();

@@ -50,6 +50,8 @@ export async function launchChromium(headed: boolean): Promise<Browser> {
   return chromium.launch({
     executablePath,
     headless: !headed,
+    // WebRTC would otherwise send UDP past the proxy that applies the address rule.
+    args: ['--force-webrtc-ip-handling-policy=disable_non_proxied_udp'],
     handleSIGHUP: false,
     handleSIGINT: false,
     handleSIGTERM: false,

@@ -19,6 +19,11 @@ export class Redactor {
     return [...this.patterns.keys()];
   }
 
+  /** What finds the values in any encoding, for code that has to look elsewhere. */
+  get expressions(): RegExp[] {
+    return [...this.patterns.values()].flat();
+  }
+
   add(value: string): void {
     if (value.trim() && !this.patterns.has(value)) this.patterns.set(value, patternsFor(value));
   }
@@ -45,7 +50,7 @@ export class Redactor {
   }
 
   private *wholeSpans(text: string): Generator<Span> {
-    for (const pattern of [...this.patterns.values()].flat()) {
+    for (const pattern of this.expressions) {
       pattern.lastIndex = 0;
       for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
         yield [match.index, pattern.lastIndex];

@@ -1,2 +1,3 @@
+export { source as coverSource } from './generated/cover.ts';
 export { source as probeSource } from './generated/probe.ts';
 export * from './protocol.ts';

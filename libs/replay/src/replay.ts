@@ -1,6 +1,9 @@
+import { Redactor } from '@matinee/guard';
 import type { RunEvent, Verdict } from '@matinee/results';
 import { defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
+import { Evidence } from './evidence/evidence.ts';
+import { redactEvent } from './evidence/redact-event.ts';
 import { Cancellation, messageOf } from './failure.ts';
 import type { Job, ReplayPorts } from './job.ts';
 import { unlessAborted } from './patience.ts';
@@ -56,6 +59,8 @@ class Replay {
   private readonly startedAt = performance.now();
   private readonly variables: Variables;
   private readonly limitMs: number;
+  private readonly redactor: Redactor;
+  private evidence?: Evidence;
 
   constructor(
     private readonly job: Job,
@@ -63,6 +68,7 @@ class Replay {
   ) {
     const { test, secrets, seed } = job;
     this.variables = new Variables({ baseUrl: baseUrlOf(job), vars: test.vars, secrets, seed });
+    this.redactor = new Redactor(Object.values(secrets).map(({ value }) => value));
     this.limitMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
   }
 
@@ -76,16 +82,14 @@ class Replay {
       conclusion =
         error instanceof Cancellation ? cancelled : { status: 'broken', error: messageOf(error) };
     }
-    this.emit({
-      type: 'run-finished',
-      ...conclusion,
-      durationMs: Math.round(performance.now() - this.startedAt),
-    });
+    const durationMs = Math.round(performance.now() - this.startedAt);
+    await this.evidence?.finish();
+    this.emit({ type: 'run-finished', ...conclusion, durationMs });
   }
 
   /** Every event leaves through here. */
   private emit(event: RunEvent): void {
-    this.ports.emit(event);
+    this.ports.emit(redactEvent(event, this.redactor));
   }
 
   private async open(openDriver: OpenDriver): Promise<Driver> {
@@ -130,7 +134,16 @@ class Replay {
         throw new Error(
           `Network rules need the capability "network", which the ${driver.engine} engine lacks`,
         );
-      const conclusion = await this.runPhases(driver);
+      const evidence = (this.evidence = new Evidence(driver, {
+        wanted: this.job.evidence,
+        ports: this.ports,
+        redactor: this.redactor,
+        emit: (event) => this.emit(event),
+        startedAt: Date.now() - (performance.now() - this.startedAt),
+      }));
+      await evidence.start();
+      const conclusion = await this.runPhases(driver, evidence);
+      await evidence.stop();
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
       return conclusion;
     } finally {
@@ -141,7 +154,7 @@ class Replay {
     }
   }
 
-  private async runPhases(driver: Driver): Promise<Conclusion> {
+  private async runPhases(driver: Driver, evidence: Evidence): Promise<Conclusion> {
     const { job, ports, limitMs } = this;
     const { test } = job;
     const keys = stepKeys(test);
@@ -157,6 +170,8 @@ class Replay {
           step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined,
       ),
       startedAt: this.startedAt,
+      beforeStep: evidence.beforeStep,
+      afterStep: evidence.afterStep,
       onStep: (place, change) => this.emit({ type: 'step', place, change }),
     });
 

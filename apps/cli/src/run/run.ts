@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { BadInput } from '../bad-input.ts';
+import { paint } from '../style.ts';
 import type { RunOptions } from './command.ts';
 import { loadSuite } from './load/load-suite.ts';
 import { openReportFiles } from './report/report-files.ts';
-import { paint } from './report/style.ts';
 import { TerminalReport } from './report/terminal.ts';
 import type { RunSuite, Suite } from './suite.ts';
 

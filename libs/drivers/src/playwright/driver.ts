@@ -3,6 +3,7 @@ import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser } from 'playwright-core';
 import { actionsOf } from './actions.ts';
 import { Contexts } from './context.ts';
+import { coverOf } from './cover.ts';
 import { find, focused, nextChange, readBack, settle } from './finding.ts';
 import { rawInput } from './input.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
@@ -50,6 +51,7 @@ export async function openPlaywrightDriver(
     files: filesOf(session),
     script: scriptingOf(session),
     screencast: screencastOf(session),
+    cover: coverOf(session),
     tracing: tracingOf(session),
     storage: { save: () => saveStorage(session.user) },
   };

@@ -28,6 +28,18 @@ async function typeRun(tab: Tab, run: string): Promise<void> {
   await cdp.send('Input.dispatchKeyEvent', { type: 'keyUp', key: run });
 }
 
+interface Wrapping {
+  _wrapApiCall: (work: () => Promise<void>, options: { internal: boolean }) => Promise<void>;
+}
+
+/**
+ * A trace would list each key with a snapshot of the half-filled field, which spells out a secret
+ * that redaction can't recognise. Playwright has no public way to keep calls out of a trace.
+ */
+function untraced({ page }: Tab, work: () => Promise<void>): Promise<void> {
+  return (page as unknown as Wrapping)._wrapApiCall(work, { internal: true });
+}
+
 export function typeText(tab: Tab, text: string): Promise<void> {
   async function type(): Promise<void> {
     const characters = Array.from(text.replaceAll('\r\n', '\n'));
@@ -35,7 +47,7 @@ export function typeText(tab: Tab, text: string): Promise<void> {
     if (pasted.length > 0) await tab.page.keyboard.insertText(pasted.join(''));
     for (const run of characters.join('').match(/[ -~]+|./gsu) ?? []) await typeRun(tab, run);
   }
-  return deliver(tab, type());
+  return deliver(tab, untraced(tab, type));
 }
 
 export function rawInput(session: Session): RawInput {

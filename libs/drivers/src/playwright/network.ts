@@ -91,6 +91,7 @@ export function networkOf(session: Session, rules: NetworkRule[] = []): Network 
     onRequest: exchanges.add,
     onSocket: sockets.add,
     onRule: ruleUses.add,
+    takeRefusals: () => session.contexts.egress.takeRefusals(),
     async send({ method, url, headers, body, timeoutMs }) {
       try {
         const data = body === undefined ? undefined : Buffer.from(body);

@@ -2,6 +2,7 @@ import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/s
 import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
+  Cover,
   Dialog,
   Download,
   Files,
@@ -54,6 +55,7 @@ export interface Driver {
   files?: Files;
   script?: Scripting;
   screencast?: Screencast;
+  cover?: Cover;
   tracing?: Tracing;
   storage?: Storage;
 }

@@ -87,6 +87,8 @@ export interface Network {
   onSocket: Subscribe<SocketEvent>;
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
+  /** What the address rule has refused since this was last asked. */
+  takeRefusals?: () => string[];
   /** Sends one request with the current user's cookies. It follows no redirect. */
   send: (request: HttpRequest) => Promise<Reply>;
 }
@@ -157,6 +159,16 @@ export interface Screencast {
     options: { maxFps: number; quality?: number },
     onFrame: (frame: ScreenFrame) => void,
   ) => Promise<() => Promise<void>>;
+}
+
+/** Paints over secrets in every tab, so that no picture shows one. */
+export interface Cover {
+  /** Call it once, before a page opens. `patterns` find the values in their other spellings. */
+  start: (values: string[], patterns: RegExp[]) => Promise<void>;
+  /** Waits a short while for tabs and frames that are new. */
+  ready: () => Promise<void>;
+  /** Whether a picture that was painted at this time, since the epoch, is safe to keep. */
+  heldAt: (time: number) => boolean;
 }
 
 export interface Tracing {

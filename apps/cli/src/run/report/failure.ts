@@ -6,8 +6,8 @@ import {
   placedSteps,
   type ReportedResult,
 } from '@matinee/results';
+import { counted, oneLine, paint } from '../../style.ts';
 import type { PlannedRun } from '../suite.ts';
-import { counted, oneLine, paint } from './style.ts';
 
 const stepsBefore = 3;
 

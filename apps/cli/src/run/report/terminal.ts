@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
+import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress, Suite } from '../suite.ts';
 import { failureLines } from './failure.ts';
-import { counted, duration, oneLine, paint } from './style.ts';
 
 const looks = {
   passed: { mark: '✓', colour: 'green' },

@@ -1,7 +1,10 @@
 import { styleText } from 'node:util';
 
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
-  return styleText(style, text, { stream: process.stdout });
+  // Given a list, Node 20 doesn't check whether the stream takes colours.
+  return [style]
+    .flat()
+    .reduce((inner, one) => styleText(one, inner, { stream: process.stdout }), text);
 }
 
 /** Text from a test or a page must not steer the terminal, or pose as a line of the report. */

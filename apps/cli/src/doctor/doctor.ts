@@ -1,0 +1,108 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { createInterface } from 'node:readline/promises';
+import { findChromium } from '@matinee/drivers';
+import which from 'which';
+import { findNats, findPostgres } from '../programs.ts';
+import { paint } from '../style.ts';
+import type { DoctorOptions } from './command.ts';
+import { type Installable, installCommands, type Machine } from './install-commands.ts';
+
+interface Program {
+  name: string;
+  enables: string;
+  find: () => string | undefined;
+  install?: Installable;
+  isOptional?: boolean;
+}
+
+const runnable = (name: string | undefined): string | undefined =>
+  name && (which.sync(name, { nothrow: true }) ?? undefined);
+
+const programs: Program[] = [
+  {
+    name: 'Chromium',
+    enables: 'running tests and live sessions',
+    find: () => runnable(findChromium()),
+    // Installing another wouldn't mend a wrong CHROMIUM_PATH.
+    install: process.env.CHROMIUM_PATH ? undefined : 'chromium',
+  },
+  { name: 'PostgreSQL', enables: 'matinee up', find: findPostgres, install: 'postgres' },
+  { name: 'NATS', enables: 'matinee up', find: findNats, install: 'nats' },
+  {
+    name: 'ffmpeg',
+    enables: 'videos of runs',
+    find: () => runnable('ffmpeg'),
+    install: 'ffmpeg',
+    isOptional: true,
+  },
+  {
+    name: 'Chromium window',
+    enables: 'matinee record and --headed',
+    find: () => runnable(findChromium({ headed: true })),
+    isOptional: true,
+  },
+];
+
+function thisMachine(): Machine {
+  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as {
+    version: string;
+  };
+  return {
+    manager: runnable('apt-get') ? 'apt' : runnable('brew') ? 'brew' : undefined,
+    isDebian:
+      existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8')),
+    isRoot: process.getuid?.() === 0,
+    hasSystemd: existsSync('/run/systemd/system'),
+    playwright: `npx --yes playwright-core@${version}`,
+  };
+}
+
+const missingPrograms = (): Program[] => programs.filter(({ find }) => find() === undefined);
+
+function describe({ name, enables, find, isOptional }: Program): string {
+  const path = find();
+  const mark = path ? paint('green', '✓') : isOptional ? paint('yellow', '-') : paint('red', '✗');
+  return `${mark} ${name.padEnd(16)} ${path ?? `not found; it would enable ${enables}`}`;
+}
+
+async function agrees(): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const input = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await input.question('Run this now? [y/N] ').catch(() => '');
+  input.close();
+  return /^y/i.test(answer);
+}
+
+function install(commands: string[]): void {
+  for (const command of commands) {
+    // Later commands still run: an update can fail on one source, and a service must be stopped.
+    if (spawnSync(command, { shell: true, stdio: 'inherit' }).status !== 0)
+      console.error(`This failed: ${command}`);
+  }
+}
+
+/** Gives 1 if a program that Matinee can't do without is still missing. */
+export async function doctor(options: DoctorOptions): Promise<number> {
+  const missing = missingPrograms().filter((program) => program.install ?? !program.isOptional);
+  for (const program of options.quiet ? missing : programs) console.log(describe(program));
+  if (missing.length === 0) return 0;
+  if (process.env.CHROMIUM_PATH && !runnable(process.env.CHROMIUM_PATH))
+    console.log(`CHROMIUM_PATH names ${process.env.CHROMIUM_PATH}, which is not a program.`);
+
+  const machine = thisMachine();
+  const commands = installCommands(
+    missing.flatMap((program) => program.install ?? []),
+    machine,
+  );
+  if (commands.length > 0)
+    console.log(`\nTo install:\n${commands.map((line) => `  ${line}`).join('\n')}`);
+  if (!machine.manager)
+    console.log("There is no apt or Homebrew: use your system's package manager.");
+  if (options.install && commands.length > 0 && (machine.isRoot || (await agrees()))) {
+    install(commands);
+    for (const program of missing) console.log(describe(program));
+  }
+  return missingPrograms().every(({ isOptional }) => isOptional) ? 0 : 1;
+}

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { installCommands } from './install-commands.ts';
+
+const debian = {
+  manager: 'apt',
+  isDebian: true,
+  isRoot: false,
+  hasSystemd: true,
+  playwright: 'pw',
+} as const;
+const install = 'env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends';
+
+test('stops only the services that it installed', () => {
+  expect(installCommands(['nats', 'chromium'], debian)).toEqual([
+    'sudo apt-get update',
+    `sudo ${install} nats-server chromium-headless-shell fonts-liberation`,
+    'sudo systemctl disable --now nats-server',
+  ]);
+  expect(installCommands(['postgres'], { ...debian, isRoot: true, hasSystemd: false })).toEqual([
+    'apt-get update',
+    `${install} postgresql`,
+    'service postgresql stop',
+    'update-rc.d postgresql disable',
+  ]);
+});
+
+test("takes Playwright's browser where the system has no headless shell", () => {
+  expect(installCommands(['chromium'], { ...debian, isDebian: false })).toEqual([
+    'pw install --with-deps chromium-headless-shell',
+  ]);
+  expect(installCommands(['postgres', 'chromium'], { ...debian, manager: 'brew' })).toEqual([
+    'brew install postgresql@17',
+    'pw install chromium-headless-shell',
+  ]);
+  expect(installCommands(['nats'], { ...debian, manager: undefined })).toEqual([]);
+});

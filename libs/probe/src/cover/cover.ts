@@ -1,0 +1,176 @@
+type Root = Document | ShadowRoot;
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+const ink = '#333';
+const highlightName = 'matinee-cover';
+/** A field is covered from this much of a secret on, so that it stays hidden as it is typed. */
+const minTyped = 3;
+const unshown = new Set(['script', 'style', 'noscript', 'template']);
+
+// An `!important` rule can undo any one of these, but no page has one for all.
+const blackedOut = {
+  color: 'transparent',
+  backgroundColor: ink,
+  boxShadow: `inset 0 0 0 5000px ${ink}`,
+  filter: 'brightness(0) invert(0.2)',
+};
+
+/** Masks add spaces and dashes, and change case. */
+const essence = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
+
+function shownBy(field: Field): string {
+  return field instanceof HTMLSelectElement
+    ? Array.from(field.selectedOptions, ({ label }) => label).join(' ')
+    : field.value || field.placeholder;
+}
+
+/**
+ * Paints over secrets before the page is painted. It uses highlights and animations, which change
+ * neither the DOM nor the layout, so the app and the test see the page as it would be without it.
+ */
+export class Cover {
+  private readonly sheet = new CSSStyleSheet();
+  private readonly highlight = new Highlight();
+  private readonly observer = new MutationObserver((changes) => this.onChanges(changes));
+  private readonly covered = new WeakMap<Field, { shown: string; animation?: Animation }>();
+  private roots: Root[] = [];
+  private fields: Field[] = [];
+  /** Custom elements, which can gain a shadow root with no sign of it. */
+  private hosts: Element[] = [];
+  private isStale = true;
+
+  constructor(
+    private readonly values: string[],
+    private readonly patterns: RegExp[],
+  ) {
+    this.sheet.replaceSync(
+      `::highlight(${highlightName}) { color: ${ink}; background-color: ${ink}; text-shadow: none }`,
+    );
+    CSS.highlights.set(highlightName, this.highlight);
+    this.onFrame();
+  }
+
+  // A script can set a field's value with no event, so each frame has to look.
+  private onFrame(): void {
+    requestAnimationFrame(() => this.onFrame());
+    if (this.isStale || this.hosts.some((host) => host.shadowRoot)) this.scan();
+    for (const field of this.fields) this.coverField(field);
+    if (this.highlight.size > 0) this.adoptSheet();
+  }
+
+  /** A change can come after this frame's look and before its paint. */
+  private onChanges(changes: MutationRecord[]): void {
+    this.isStale = true;
+    const nodes = changes.flatMap(({ type, target, addedNodes }) =>
+      type === 'characterData' ? [target] : Array.from(addedNodes),
+    );
+    if (nodes.some((node) => this.holdsSecret(node.textContent ?? ''))) this.scan();
+  }
+
+  private editor(): HTMLElement | undefined {
+    const { activeElement } = document;
+    return activeElement instanceof HTMLElement && activeElement.isContentEditable
+      ? activeElement
+      : undefined;
+  }
+
+  private holdsSecret(text: string): boolean {
+    return this.patterns.some((pattern) => text.search(pattern) >= 0);
+  }
+
+  /** How many of a text's last characters are the start of a secret. */
+  private typedSoFar(text: string): number {
+    for (const value of this.values) {
+      const from = Math.max(0, text.length - value.length);
+      const head = value.slice(0, minTyped);
+      for (let at = text.indexOf(head, from); at >= 0; at = text.indexOf(head, at + 1))
+        if (value.startsWith(text.slice(at))) return text.length - at;
+    }
+    return 0;
+  }
+
+  private coverField(field: Field): void {
+    const shown = shownBy(field);
+    const known = this.covered.get(field);
+    if (known?.shown === shown && known.animation?.playState !== 'idle') return;
+    known?.animation?.cancel();
+    const bare = essence(shown);
+    const isMasked = (value: string): boolean =>
+      Math.min(bare.length, value.length) >= minTyped &&
+      (value.startsWith(bare) || bare.includes(value));
+    const isSecret =
+      this.holdsSecret(shown) ||
+      this.typedSoFar(shown) > 0 ||
+      this.values.map(essence).some(isMasked);
+    const animation = isSecret ? field.animate(blackedOut, { fill: 'forwards' }) : undefined;
+    animation?.persist();
+    this.covered.set(field, { shown, animation });
+  }
+
+  private scan(): void {
+    this.isStale = false;
+    this.highlight.clear();
+    this.roots = [document];
+    this.fields = [];
+    this.hosts = [];
+    // The list grows as shadow roots are found.
+    for (const root of this.roots) {
+      this.observer.observe(root, { subtree: true, childList: true, characterData: true });
+      this.coverText(this.walk(root));
+    }
+    if (this.highlight.size > 0) this.adoptSheet();
+  }
+
+  /** Notes the fields and shadow roots under a root, and gives its text. */
+  private walk(root: Root): Text[] {
+    const texts: Text[] = [];
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      if (node instanceof Text && !unshown.has(node.parentElement?.localName ?? ''))
+        texts.push(node);
+      if (!(node instanceof Element)) continue;
+      if (node.shadowRoot) this.roots.push(node.shadowRoot);
+      else if (node.localName.includes('-')) this.hosts.push(node);
+      if (
+        node instanceof HTMLInputElement ||
+        node instanceof HTMLTextAreaElement ||
+        node instanceof HTMLSelectElement
+      )
+        this.fields.push(node);
+    }
+    return texts;
+  }
+
+  /** Looks in all the text at once, because a secret can be spread over several elements. */
+  private coverText(texts: Text[]): void {
+    const whole = texts.map(({ data }) => data).join('');
+    const spans = this.patterns.flatMap((pattern) =>
+      Array.from(
+        whole.matchAll(pattern),
+        ({ index, 0: match }) => [index, index + match.length] as const,
+      ),
+    );
+    const editor = this.editor();
+    let offset = 0;
+    for (const node of texts) {
+      for (const [start, end] of spans) this.paint(node, start - offset, end - offset);
+      if (editor?.contains(node))
+        this.paint(node, node.length - this.typedSoFar(node.data), node.length);
+      offset += node.length;
+    }
+  }
+
+  private paint(node: Text, from: number, to: number): void {
+    const [startOffset, endOffset] = [Math.max(0, from), Math.min(node.length, to)];
+    if (startOffset < endOffset)
+      this.highlight.add(
+        new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }),
+      );
+  }
+
+  /** Checked again and again, since a page can replace its list of sheets. */
+  private adoptSheet(): void {
+    for (const root of this.roots)
+      if (!root.adoptedStyleSheets.includes(this.sheet)) root.adoptedStyleSheets.push(this.sheet);
+  }
+}

@@ -1,0 +1,129 @@
+import {
+  describePlace,
+  artifactNames,
+  type RunEvent,
+  type StepPlace,
+  type StepResult,
+} from '@matinee/results';
+import type { Driver } from '../driver/driver.ts';
+import type { ScreenFrame } from '../driver/facets.ts';
+import type { ReplayPorts } from '../job.ts';
+import { Pictures } from './pictures.ts';
+import type { Store } from './store.ts';
+import { Video } from './video.ts';
+
+interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
+  store: Store;
+  emit: (event: RunEvent) => void;
+  /** In milliseconds since the epoch. */
+  startedAt: number;
+  keepsVideo: boolean;
+}
+
+const maxFps = 10;
+const maxPictures = 1000;
+const markedSteps = new Set(['click', 'fill', 'check', 'uncheck', 'select', 'drag', 'upload']);
+
+/** Pictures and video. Frames come from the screencast, which costs far less than screenshots. */
+export class Camera {
+  private readonly pictures = new Pictures((jpeg, places) => this.keep(jpeg, places));
+  private video: Video | undefined;
+  private stopCasting: (() => Promise<void>) | undefined;
+  private kept = 0;
+  private isStopped = false;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly options: CameraOptions,
+  ) {}
+
+  async start(): Promise<void> {
+    const { store, keepsVideo, onFrame } = this.options;
+    if (!keepsVideo && !onFrame) return;
+    await store.attempt('The video', async () => {
+      if (!this.driver.screencast)
+        throw new Error(`the ${this.driver.engine} engine sends no frames`);
+      this.stopCasting = await this.driver.screencast.start({ maxFps }, (frame) =>
+        this.onFrame(frame),
+      );
+    });
+  }
+
+  async stepEnded(place: StepPlace, { type, status, box, allowFail }: StepResult): Promise<void> {
+    if (status === 'passed' && box && markedSteps.has(type))
+      this.video?.mark({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+    if (status === 'skipped' || (allowFail && this.kept >= maxPictures)) return;
+    if (status === 'passed') {
+      if (this.options.keepsVideo) this.pictures.stepEnded(place);
+      return;
+    }
+    // A frame can lag behind the page, so a failure gets a picture of its own.
+    await this.options.store.attempt('The picture of the failure', async () => {
+      this.save(await this.screenshot(), [place], '-failed');
+    });
+  }
+
+  /** Call it while the page is still open. */
+  async stop(): Promise<void> {
+    // The last steps may not have been painted yet. If this fails, the latest frame serves.
+    if (this.pictures.isWaiting) await this.screenshot().catch(() => undefined);
+    this.isStopped = true;
+    this.pictures.finish();
+    await this.stopCasting?.().catch(() => undefined);
+  }
+
+  async saveVideo(): Promise<void> {
+    const { store, abandon, keepsVideo } = this.options;
+    await store.attempt('The video', async () => {
+      try {
+        if (!keepsVideo || abandon?.aborted) return;
+        if (!this.video) throw new Error('the page never painted');
+        const data = await this.video.encode(abandon);
+        store.save('The video', { name: artifactNames.video, contentType: 'video/webm', data });
+        if (this.video.isCutShort) store.note('The end of the video', 'its frames passed 1 GB');
+      } finally {
+        await this.video?.discard();
+      }
+    });
+  }
+
+  private async screenshot(): Promise<Buffer> {
+    await this.driver.cover?.ready();
+    const at = Date.now();
+    const jpeg = await this.driver.screenshot({ format: 'jpeg' });
+    if (this.driver.cover?.heldAt(at) === false)
+      throw new Error('its secrets could not be covered');
+    if (this.options.keepsVideo) this.pictures.onFrame({ jpeg, at });
+    this.video?.add(jpeg, at);
+    return jpeg;
+  }
+
+  private onFrame(frame: ScreenFrame): void {
+    const { store, keepsVideo, onFrame, startedAt } = this.options;
+    if (this.isStopped || this.driver.cover?.heldAt(frame.at) === false) return;
+    onFrame?.(frame.jpeg);
+    if (!keepsVideo) return;
+    this.pictures.onFrame(frame);
+    void store.attempt('The video', () => {
+      this.video ??= new Video(frame, startedAt);
+      this.video.add(frame.jpeg, frame.at);
+    });
+  }
+
+  private keep(jpeg: Buffer, places: StepPlace[]): void {
+    if (this.kept < maxPictures) this.save(jpeg, places);
+    else this.options.store.note('Further pictures', `a run keeps at most ${maxPictures}`);
+  }
+
+  /** Steps that ended between the same two frames share one file. */
+  private save(data: Buffer, places: StepPlace[], suffix = ''): void {
+    const last = places.at(-1);
+    if (!last) return;
+    this.kept++;
+    const name = `${describePlace(last).replace(' ', '-')}${suffix}.jpg`;
+    this.options.store.save('Pictures', { name, contentType: 'image/jpeg', data }, () => {
+      for (const place of places)
+        this.options.emit({ type: 'step', place, change: { screenshot: name } });
+    });
+  }
+}

@@ -1,0 +1,142 @@
+import type { Redactor } from '@matinee/guard';
+import {
+  artifactNames,
+  consoleText,
+  describePlace,
+  networkText,
+  type RunEvent,
+  type StepPlace,
+  type StepResult,
+} from '@matinee/results';
+import type { Driver } from '../driver/driver.ts';
+import type { Tracing } from '../driver/facets.ts';
+import type { Job, ReplayPorts } from '../job.ts';
+import { unlessAborted } from '../patience.ts';
+import { Camera } from './camera.ts';
+import { Recorder } from './recorder.ts';
+import { Store } from './store.ts';
+import { redactTrace } from './trace.ts';
+
+interface EvidenceOptions {
+  wanted: Job['evidence'];
+  ports: ReplayPorts;
+  redactor: Redactor;
+  emit: (event: RunEvent) => void;
+  /** The start of the run, in milliseconds since the epoch. */
+  startedAt: number;
+}
+
+const tracingMs = 120_000;
+
+/** Gathers what a run leaves behind. No method rejects: what goes wrong becomes a note. */
+export class Evidence {
+  private readonly store: Store;
+  private readonly recorder: Recorder;
+  private camera: Camera | undefined;
+  private tracing: Tracing | undefined;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly options: EvidenceOptions,
+  ) {
+    this.store = new Store(options.ports, options.emit);
+    this.recorder = new Recorder(driver, options.redactor, options.startedAt);
+  }
+
+  async start(): Promise<void> {
+    const { driver, store } = this;
+    const { wanted, ports, redactor, emit, startedAt } = this.options;
+    await store.attempt('Pictures and video', async () => {
+      if (redactor.values.length > 0) {
+        if (!driver.cover) throw new Error(`the ${driver.engine} engine can't cover secrets`);
+        await driver.cover.start(redactor.values, redactor.expressions);
+      }
+      const { onFrame, abandon } = ports;
+      this.camera = new Camera(driver, {
+        store,
+        emit,
+        startedAt,
+        onFrame,
+        abandon,
+        keepsVideo: wanted.video,
+      });
+      await this.camera.start();
+    });
+    if (!wanted.trace) return;
+    await store.attempt('The trace', async () => {
+      if (!driver.tracing) throw new Error(`the ${driver.engine} engine makes none`);
+      await driver.tracing.start();
+      this.tracing = driver.tracing;
+    });
+  }
+
+  readonly beforeStep = async (place: StepPlace, { title }: StepResult): Promise<void> => {
+    this.recorder.step = place;
+    await this.markTrace(`${describePlace(place)}: ${title}`);
+  };
+
+  readonly afterStep = async (place: StepPlace, result: StepResult): Promise<void> => {
+    this.explainRefusals(place, result);
+    await this.camera?.stepEnded(place, result);
+  };
+
+  /** Takes the last that needs the page. */
+  async stop(): Promise<void> {
+    await this.camera?.stop();
+    await this.markTrace('The end');
+    this.saveRecords();
+    await this.store.attempt('The trace', () => this.saveTraces());
+  }
+
+  /** Encodes and saves the rest, which can be done once the browser is free. */
+  async finish(): Promise<void> {
+    await this.camera?.saveVideo();
+    await this.store.saved;
+  }
+
+  /** A frame or a call that was refused shows only as something that never came. */
+  private explainRefusals(place: StepPlace, { error, notes = [] }: StepResult): void {
+    const refusals = this.driver.network?.takeRefusals?.() ?? [];
+    const unsaid = refusals.filter((refusal) => !error?.includes(refusal)).slice(0, 5);
+    const lines = unsaid.map((refusal) => `Meanwhile, ${refusal}`);
+    if (lines.length === 0) return;
+    const change =
+      error === undefined
+        ? { notes: [...notes, ...lines] }
+        : { error: [error, ...lines].join('\n') };
+    this.options.emit({ type: 'step', place, change });
+  }
+
+  private async markTrace(title: string): Promise<void> {
+    // A browser that has gone is reported once, when the trace is saved.
+    await this.tracing?.mark(title).catch(() => undefined);
+  }
+
+  private saveRecords(): void {
+    const { records, summary } = this.recorder.stop();
+    if (this.driver.console) this.options.emit({ type: 'summary', summary: { console: summary } });
+    const hasMessages = records.console.entries.length > 0;
+    const hasRequests = records.network.entries.length > 0;
+    const save = (name: string, contentType: string, text: string): void =>
+      this.store.save('Console and network records', {
+        name,
+        contentType,
+        data: Buffer.from(text),
+      });
+    const plain = 'text/plain; charset=utf-8';
+    if (hasMessages) save(artifactNames.console, plain, consoleText(records.console));
+    if (hasRequests) save(artifactNames.network, plain, networkText(records.network));
+    if (hasMessages || hasRequests)
+      save(artifactNames.records, 'application/json', JSON.stringify(records));
+  }
+
+  private async saveTraces(): Promise<void> {
+    if (!this.tracing) return;
+    const traces = await unlessAborted(this.tracing.stop(), AbortSignal.timeout(tracingMs));
+    for (const [index, { zip }] of traces.entries()) {
+      const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
+      const data = await redactTrace(zip, this.options.redactor);
+      this.store.save('The trace', { name, contentType: 'application/zip', data });
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { RecordList } from '@matinee/results';
+
+/** Keeps equal entries once, with their count, and only so many different ones. */
+export class FoldedList<Entry extends { count: number }> {
+  private readonly entries = new Map<string, Entry>();
+  private dropped = 0;
+
+  add(key: string, entry: Entry, limit: number): void {
+    const equal = this.entries.get(key);
+    if (equal) equal.count++;
+    else if (this.entries.size < limit) this.entries.set(key, entry);
+    else this.dropped++;
+  }
+
+  get list(): RecordList<Entry> {
+    return { entries: [...this.entries.values()], dropped: this.dropped };
+  }
+}

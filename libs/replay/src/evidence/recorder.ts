@@ -1,0 +1,104 @@
+import { redactCredentials, type Redactor } from '@matinee/guard';
+import type { ConsoleRecord, Extras, NetworkRecord, Records, StepPlace } from '@matinee/results';
+import type { Driver } from '../driver/driver.ts';
+import type { ConsoleEntry, Exchange, Unsubscribe } from '../driver/facets.ts';
+import { FoldedList } from './folded-list.ts';
+
+const maxMessages = 50;
+const maxRequests = 500;
+/** Requests that went wrong are what a reader looks for, so they get room past the limit. */
+const maxWithFailures = 700;
+const maxLength = 2000;
+const maxHeaders = 50;
+const typesWithHeaders = new Set(['document', 'fetch', 'xhr']);
+
+/** Listens to the page's console and network, and notes the step in which each thing happened. */
+export class Recorder {
+  step: StepPlace | undefined;
+  private readonly messages = new FoldedList<ConsoleRecord>();
+  private readonly requests = new FoldedList<NetworkRecord>();
+  private readonly unfinished = new Set<NetworkRecord>();
+  private readonly counts = { error: 0, warning: 0 };
+  private readonly subscriptions: (Unsubscribe | undefined)[];
+
+  constructor(
+    driver: Driver,
+    private readonly redactor: Redactor,
+    private readonly startedAt: number,
+  ) {
+    this.subscriptions = [
+      driver.console?.onEntry((entry) => this.onMessage(entry)),
+      driver.network?.onRequest((exchange) => void this.onRequest(exchange)),
+    ];
+  }
+
+  stop(): { records: Records; summary: Extras['console'] } {
+    for (const unsubscribe of this.subscriptions) unsubscribe?.();
+    for (const record of this.unfinished) this.keep(record);
+    const network = this.requests.list;
+    network.entries.sort((a, b) => a.atMs - b.atMs);
+    const logged = this.messages.list;
+    const { error: errors, warning: warnings } = this.counts;
+    return {
+      records: { console: logged, network },
+      summary: { errors, warnings, dropped: logged.dropped },
+    };
+  }
+
+  /** Redacts first, so that the cut can't leave half a secret. */
+  private clean(text: string): string {
+    const safe = this.redactor.text(text);
+    return safe.length > maxLength ? `${safe.slice(0, maxLength)}…` : safe;
+  }
+
+  private cleanHeaders(headers: Record<string, string>): Record<string, string> {
+    const entries = Object.entries(redactCredentials(headers)).slice(0, maxHeaders);
+    return Object.fromEntries(
+      entries.map(([name, value]) => [this.clean(name), this.clean(value)]),
+    );
+  }
+
+  private occurrence(at: number): Pick<ConsoleRecord, 'count' | 'atMs' | 'step'> {
+    return { count: 1, atMs: Math.max(0, Math.round(at - this.startedAt)), step: this.step };
+  }
+
+  private onMessage(entry: ConsoleEntry): void {
+    const level = entry.level === 'exception' ? 'error' : entry.level;
+    if (level !== 'error' && level !== 'warning') return;
+    this.counts[level]++;
+    const text = this.clean(redactCredentials(entry.text));
+    const source = entry.url
+      ? this.clean([entry.url, entry.line ?? []].flat().join(':'))
+      : undefined;
+    const record: ConsoleRecord = { level, text, source, ...this.occurrence(entry.at) };
+    this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
+  }
+
+  private async onRequest(exchange: Exchange): Promise<void> {
+    const { method, url, resourceType, startedAt } = exchange;
+    if (/^(data|blob):/.test(url)) return;
+    const withHeaders = typesWithHeaders.has(resourceType);
+    const record: NetworkRecord = {
+      method: this.clean(method),
+      url: this.clean(url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')),
+      resourceType,
+      ...this.occurrence(startedAt),
+      requestHeaders: withHeaders ? this.cleanHeaders(exchange.headers) : undefined,
+    };
+    this.unfinished.add(record);
+    const reply = await exchange.reply;
+    record.status = reply?.status;
+    if (reply && withHeaders) record.responseHeaders = this.cleanHeaders(reply.headers);
+    const { at, failure } = await exchange.finished;
+    record.durationMs = Math.max(0, Math.round(at - startedAt));
+    record.failure = failure && this.clean(failure);
+    this.keep(record);
+  }
+
+  private keep(record: NetworkRecord): void {
+    if (!this.unfinished.delete(record)) return;
+    const { method, url, status = 0, failure, step } = record;
+    const limit = failure !== undefined || status >= 400 ? maxWithFailures : maxRequests;
+    this.requests.add(JSON.stringify([method, url, status, failure, step]), record, limit);
+  }
+}

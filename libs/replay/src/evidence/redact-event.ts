@@ -1,0 +1,36 @@
+import type { Redactor } from '@matinee/guard';
+import type { RunEvent, StepResult } from '@matinee/results';
+
+/** The fields that only Matinee fills in. A secret such as "passed" must not change them. */
+const ownFields = new Set<string>([
+  'type',
+  'key',
+  'status',
+  'screenshot',
+] satisfies (keyof StepResult)[]);
+
+function redactStep<Change extends Partial<StepResult>>(
+  change: Change,
+  redactor: Redactor,
+): Change {
+  const fields = Object.entries(change).map(([field, value]: [string, unknown]) => {
+    if (field === 'steps') return [field, change.steps?.map((step) => redactStep(step, redactor))];
+    return [field, ownFields.has(field) ? value : redactor.deep(value)];
+  });
+  return Object.fromEntries(fields) as Change;
+}
+
+export function redactEvent(event: RunEvent, redactor: Redactor): RunEvent {
+  switch (event.type) {
+    case 'step':
+      return { ...event, change: redactStep(event.change, redactor) };
+    case 'note':
+      return { ...event, text: redactor.text(event.text) };
+    case 'run-finished':
+      return { ...event, error: redactor.deep(event.error) };
+    case 'run-started':
+    case 'artifact':
+    case 'summary':
+      return event;
+  }
+}

@@ -1,0 +1,44 @@
+import type { RunEvent } from '@matinee/results';
+import { messageOf } from '../failure.ts';
+import type { NamedFile, ReplayPorts } from '../job.ts';
+
+/** Saves evidence in the background, in order. What can't be kept becomes a note, once. */
+export class Store {
+  private queue: Promise<void> = Promise.resolve();
+  private readonly noted = new Set<string>();
+
+  constructor(
+    private readonly ports: Pick<ReplayPorts, 'saveArtifact' | 'abandon'>,
+    private readonly emit: (event: RunEvent) => void,
+  ) {}
+
+  get saved(): Promise<void> {
+    return this.queue;
+  }
+
+  /** `what` begins a sentence, such as "The video". */
+  save(what: string, file: NamedFile, onSaved?: () => void): void {
+    this.queue = this.queue.then(() =>
+      this.attempt(what, async () => {
+        if (this.ports.abandon?.aborted) return;
+        this.emit({ type: 'artifact', artifact: await this.ports.saveArtifact(file) });
+        onSaved?.();
+      }),
+    );
+  }
+
+  /** Never rejects: evidence has no say in the verdict. */
+  async attempt(what: string, work: () => Promise<void> | void): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.note(what, messageOf(error).split('\n')[0] ?? '');
+    }
+  }
+
+  note(what: string, reason: string): void {
+    if (this.noted.has(what)) return;
+    this.noted.add(what);
+    this.emit({ type: 'note', text: `${what} could not be stored: ${reason}` });
+  }
+}
