@@ -1,1 +1,2 @@
 export type * from './ports.ts';
+export { openLiveSession } from './session.ts';

@@ -30,6 +30,8 @@ export interface LivePorts {
 }
 
 export interface LiveSession {
+  /** Aborts when the browser has gone. Its reason is an Error that says why. */
+  lost: AbortSignal;
   /** Commands that act keep the order of these calls, so there is no need to await one first. */
   handle: <Command extends LiveCommand>(
     command: Command,

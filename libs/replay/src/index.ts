@@ -1,4 +1,5 @@
 export type * from './job.ts';
+export type * from './driver/authoring.ts';
 export * from './driver/driver.ts';
 export type * from './driver/element.ts';
 export type * from './driver/facets.ts';

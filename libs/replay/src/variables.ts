@@ -65,6 +65,11 @@ export class Variables {
     for (const [name, secret] of Object.entries(secrets)) this.secrets.set(name, secret);
   }
 
+  /** Takes over what steps have set in other variables. */
+  keepFrom(earlier: Variables): void {
+    for (const [name, value] of earlier.given) this.given.set(name, value);
+  }
+
   /** A sub-flow sees its caller's variables over its own, and `given` over both. */
   forSubflow(
     own: Pick<VariableSources, 'baseUrl' | 'vars'>,

@@ -2,6 +2,7 @@ import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser } from 'playwright-core';
 import { actionsOf } from './actions.ts';
+import { authoringOf } from './authoring/index.ts';
 import { Contexts } from './context.ts';
 import { coverOf } from './cover.ts';
 import { find, focused, nextChange, readBack, settle } from './finding.ts';
@@ -52,6 +53,7 @@ export async function openPlaywrightDriver(
     script: scriptingOf(session),
     screencast: screencastOf(session),
     cover: coverOf(session),
+    authoring: authoringOf(session),
     tracing: tracingOf(session),
     storage: { save: () => saveStorage(session.user) },
   };

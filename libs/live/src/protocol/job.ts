@@ -22,6 +22,8 @@ export interface LiveJob {
   networkRules?: NetworkRule[];
   secrets: Record<string, Secret>;
   storageState?: StorageState;
+  /** A person works in the browser's own window, with its address bar, dialogs and choosers. */
+  inWindow?: boolean;
 }
 
 /** The secrets that a request, or a job's settings, name. Send their values beside it. */

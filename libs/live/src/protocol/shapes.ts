@@ -96,7 +96,7 @@ export const promptSchema = z
       message: z.string(),
       defaultText: z.string(),
     }),
-    z.object({ id, kind: z.literal('chooser'), multiple: z.boolean(), accept: z.string() }),
+    z.object({ id, kind: z.literal('chooser'), multiple: z.boolean() }),
     z.object({
       id,
       kind: z.literal('select'),

@@ -1,4 +1,5 @@
 import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
+import type { Authoring } from './authoring.ts';
 import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
@@ -58,6 +59,7 @@ export interface Driver {
   cover?: Cover;
   tracing?: Tracing;
   storage?: Storage;
+  authoring?: Authoring;
 }
 
 /** Variables in these are already expanded. */

@@ -1,0 +1,58 @@
+import type { Driver } from '@matinee/replay';
+import type { ConsoleEntry, NetworkEntry } from './protocol/index.ts';
+
+const maxEntries = 500;
+const maxText = 4000;
+
+type Seen = Pick<ConsoleEntry, 'count' | 'lastAt'>;
+
+/** Keeps the latest distinct entries, and counts repeats. */
+class FoldedJournal<Entry extends object> {
+  private readonly entries = new Map<string, Entry & Seen>();
+  private dropped = 0;
+
+  add(entry: Entry): void {
+    const key = JSON.stringify(entry);
+    const count = (this.entries.get(key)?.count ?? 0) + 1;
+    this.entries.delete(key);
+    this.entries.set(key, { ...entry, count, lastAt: new Date().toISOString() });
+    for (const oldest of this.entries.keys()) {
+      if (this.entries.size <= maxEntries) break;
+      this.entries.delete(oldest);
+      this.dropped += 1;
+    }
+  }
+
+  read(): { entries: (Entry & Seen)[]; dropped: number } {
+    return { entries: [...this.entries.values()], dropped: this.dropped };
+  }
+}
+
+const clip = (text: string): string =>
+  text.length > maxText ? `${text.slice(0, maxText)}…` : text;
+
+export interface Journals {
+  console: FoldedJournal<Omit<ConsoleEntry, keyof Seen>>;
+  network: FoldedJournal<Omit<NetworkEntry, keyof Seen>>;
+}
+
+export function keepJournals(driver: Driver): Journals {
+  const journals: Journals = { console: new FoldedJournal(), network: new FoldedJournal() };
+  driver.console?.onEntry(({ level, text, url, line }) => {
+    if (level !== 'warning' && level !== 'error' && level !== 'exception') return;
+    journals.console.add({
+      level: level === 'warning' ? level : 'error',
+      text: clip(text),
+      location: url ? clip([url, line].filter((part) => part !== undefined).join(':')) : undefined,
+    });
+  });
+  driver.network?.onRequest(({ method, url, reply, finished }) => {
+    if (!/^https?:/.test(url)) return;
+    // A stream never finishes, so a request counts as soon as it is answered.
+    void reply.then(async (answer) => {
+      const failure = answer ? undefined : ((await finished).failure ?? 'no response');
+      journals.network.add({ method, url: clip(url), status: answer?.status, failure });
+    });
+  });
+  return journals;
+}

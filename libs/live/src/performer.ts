@@ -1,0 +1,185 @@
+import { type RunnerOptions, StepRunner, type StepsOutcome, Variables } from '@matinee/replay';
+import {
+  describeStep,
+  expand,
+  expandAll,
+  namesUsedBy,
+  newKey,
+  type Step,
+  stepKeys,
+  type Target,
+} from '@matinee/steps';
+import { currentTab } from './engine.ts';
+import type { LiveReply, LiveRequest, ShortForm } from './protocol/index.ts';
+import { relativeAddress } from './recorder/addresses.ts';
+import type { Draft } from './recorder/outbox.ts';
+import { awaitElement, type Search, stepFor } from './short-forms.ts';
+import type { Stage } from './stage.ts';
+
+/** Someone is waiting for the answer, so a live step gives up sooner than a replayed one. */
+const liveTimeoutMs = 5000;
+const navigationTimeoutMs = 30_000;
+const typedSecret = 'TYPED_PASSWORD';
+
+const changesTab = ({ type }: Step): boolean => /^(switchTab|closeTab|switchUser)$/.test(type);
+
+/** Carries out whole steps with the replayer, so that what passes here passes in a run. */
+export class Performer {
+  private readonly options: RunnerOptions;
+  private readonly runner: StepRunner;
+  private readonly seed = newKey();
+  private baseUrl?: string;
+  private vars?: Record<string, string>;
+
+  constructor(private readonly stage: Stage) {
+    const { job, driver, ports } = stage;
+    this.vars = job.vars;
+    this.options = { variables: this.freshVariables(), readFile: ports.readFile };
+    this.runner = new StepRunner(driver, this.options);
+    if (job.baseUrl !== undefined) this.setBaseUrl(job.baseUrl);
+  }
+
+  readonly expand = (target: Target): Target => {
+    this.options.variables.addSecrets(this.stage.secrets.named);
+    return expandAll(target, this.options.variables.lookup);
+  };
+
+  /** The step for an address, relative to the base URL, which the first address sets. */
+  gotoStep(address: string): Step {
+    if (this.baseUrl === undefined && /^https?:/i.test(address) && !address.includes('{{'))
+      this.setBaseUrl(URL.parse(address)?.origin ?? address);
+    const url = address.includes('{{')
+      ? address
+      : relativeAddress(address, this.options.variables.baseUrl);
+    return { type: 'goto', url };
+  }
+
+  /** A page with an error status can be the one to test, so its step expects that status. */
+  async start(address: string): Promise<string | undefined> {
+    const step = this.gotoStep(address);
+    const { error, result } = await this.perform(step, this.stage.job.record);
+    const status = Number(result?.actual);
+    if (status >= 400 && this.stage.job.record)
+      this.stage.recorder.add({ ...step, status } as Step, undefined);
+    return error;
+  }
+
+  async shortForm(form: ShortForm, record: boolean): Promise<LiveReply<'action'>> {
+    const step = await stepFor(form, this.search(form.timeoutMs));
+    return this.perform(
+      step.type === 'goto' ? this.gotoStep(step.url) : step,
+      record,
+      form.timeoutMs,
+    );
+  }
+
+  async perform(step: Step, record: boolean, timeoutMs?: number): Promise<LiveReply<'action'>> {
+    const { driver, recorder, trail, secrets, outbox } = this.stage;
+    const password = await this.passwordIn(step, timeoutMs ?? step.timeoutMs);
+    const hidden = password ? ({ ...step, value: `{{secret.${typedSecret}}}` } as Step) : step;
+    if (password) {
+      secrets.noteTyped(newKey(), password.value);
+      this.options.variables.addSecrets({ [typedSecret]: { value: password.value } });
+    }
+    const place = currentTab(driver);
+    const isNavigation = /^(goto|back|forward|reload)$/.test(step.type);
+    this.options.timeoutMs = timeoutMs ?? (isNavigation ? navigationTimeoutMs : liveTimeoutMs);
+    const { results, error } = await this.unrecorded(() => this.runner.run([hidden]));
+    const [result] = results;
+    if (error !== undefined || !record) {
+      recorder.skip();
+      return error === undefined
+        ? { action: hidden, result }
+        : { error: result?.error?.split('\n')[0] ?? error, result };
+    }
+    recorder.add(
+      hidden,
+      changesTab(step) && step.type !== 'closeTab' ? undefined : place,
+      password,
+    );
+    if (changesTab(step)) trail.arriveIn(currentTab(driver).id);
+    await outbox.stored();
+    const action = outbox.last ?? hidden;
+    return { action, result: result && { ...result, title: describeStep(action) } };
+  }
+
+  async replay({
+    script: { test, subflows },
+    upTo,
+  }: LiveRequest<'replay'>): Promise<LiveReply<'replay'>> {
+    const { job, driver, recorder, trail } = this.stage;
+    this.vars = { ...this.vars, ...test.vars, ...job.vars };
+    const baseUrl = job.baseUrl ?? test.baseUrl;
+    if (baseUrl !== undefined) this.setBaseUrl(baseUrl);
+    else this.options.variables = this.freshVariables();
+    Object.assign(this.options, { subflows, overlays: test.overlays, timeoutMs: test.timeoutMs });
+
+    const keys = stepKeys(test);
+    const setUp = await this.unrecorded(() =>
+      this.runner.run(test.before ?? [], { keys, phase: 'before' }),
+    );
+    const main =
+      setUp.error === undefined
+        ? await this.unrecorded(() => this.runner.run(test.steps.slice(0, upTo), { keys }))
+        : undefined;
+    recorder.skip();
+    trail.arriveIn(currentTab(driver).id);
+    const error = setUp.error ?? main?.error;
+    return {
+      status: error === undefined ? 'passed' : 'failed',
+      before: test.before && setUp.results,
+      steps: main?.results ?? [],
+      error,
+    };
+  }
+
+  private search(timeoutMs = liveTimeoutMs): Search {
+    return { driver: this.stage.driver, timeoutMs, expand: this.expand };
+  }
+
+  private setBaseUrl(url: string): void {
+    if (url !== this.baseUrl) this.stage.outbox.setBaseUrl(url);
+    this.baseUrl = url;
+    this.options.variables = this.freshVariables();
+  }
+
+  /** What earlier steps extracted stays set. */
+  private freshVariables(): Variables {
+    const { baseUrl, vars, seed } = this;
+    const earlier = (this.options as RunnerOptions | undefined)?.variables;
+    const variables = new Variables({ baseUrl, vars, seed, secrets: this.stage.secrets.named });
+    if (earlier) variables.keepFrom(earlier);
+    return variables;
+  }
+
+  /** The replayer's input is as trusted as a person's, and must not be recorded a second time. */
+  private async unrecorded(run: () => Promise<StepsOutcome>): Promise<StepsOutcome> {
+    const { driver, recorder, secrets, prompts, job } = this.stage;
+    await driver.authoring.settle();
+    recorder.commit();
+    recorder.isOn = false;
+    this.options.variables.addSecrets(secrets.named);
+    try {
+      return await run();
+    } finally {
+      await prompts.untilDialog(driver.authoring.settle({ forget: true }));
+      recorder.isOn = job.record;
+    }
+  }
+
+  /** The password that a step spells out, if its field takes one. */
+  private async passwordIn(step: Step, timeoutMs: number | undefined): Promise<Draft['password']> {
+    if (step.type !== 'fill' && step.type !== 'type' && step.type !== 'assertValue')
+      return undefined;
+    const { value = '', target } = step;
+    if (value === '' || namesUsedBy((lookup) => expand(value, lookup)).length > 0) return undefined;
+    const { driver } = this.stage;
+    const focused = target === undefined ? await driver.focused() : undefined;
+    const field =
+      target === undefined
+        ? focused && (await driver.authoring.describe(undefined, focused.box))
+        : await awaitElement(target, this.search(timeoutMs));
+    if (!field?.secretName) return undefined;
+    return { name: field.secretName, value: expand(value, String), origin: field.origin };
+  }
+}

@@ -1,0 +1,77 @@
+import { currentTab, type LiveDriver } from './engine.ts';
+import type { LiveEvent } from './protocol/index.ts';
+
+const maxFps = 30;
+
+/** What a viewer sees of the browser: its frames, its address and its tabs. */
+export class Screen {
+  /** Whether a new tab comes to the front, as it does for a person. In a replay it never does. */
+  followsNewTabs = false;
+  private readonly titles = new Map<string, string>();
+  private readonly seenTabs = new Set<string>();
+  private lastPage = '';
+  private lastFrame?: Buffer;
+  private isWatched = false;
+  private casting: Promise<(() => Promise<void>) | undefined> = Promise.resolve(undefined);
+
+  constructor(
+    private readonly driver: LiveDriver,
+    private readonly onFrame: (jpeg: Buffer) => void,
+    private readonly emit: (event: LiveEvent) => void,
+  ) {
+    this.seenTabs.add(currentTab(driver).id);
+    driver.tabs.onChange(() => {
+      this.followNewTab();
+      this.announce();
+    });
+  }
+
+  setTitle(tab: string, title: string): void {
+    this.titles.set(tab, title);
+    this.announce();
+  }
+
+  watch(on: boolean): void {
+    if (on) {
+      this.lastPage = '';
+      this.announce();
+      if (this.lastFrame) this.onFrame(this.lastFrame);
+    }
+    if (on === this.isWatched) return;
+    this.isWatched = on;
+    this.lastFrame = undefined;
+    this.casting = this.casting.then(async (stop) => {
+      await stop?.();
+      return on ? this.cast() : undefined;
+    });
+  }
+
+  private cast(): Promise<() => Promise<void>> | undefined {
+    return this.driver.screencast?.start({ maxFps }, ({ jpeg }) => {
+      if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
+    });
+  }
+
+  /** A tab that only turns into a download never gets an address. */
+  private followNewTab(): void {
+    for (const { id, url } of this.driver.tabs.list()) {
+      if (this.seenTabs.has(id) || !/^(https?|blob):/.test(url)) continue;
+      this.seenTabs.add(id);
+      if (this.followsNewTabs) void this.driver.tabs.switchTo(id);
+    }
+  }
+
+  private announce(): void {
+    const tabs = this.driver.tabs.list().map(({ id, url, current: active }) => ({
+      id,
+      url,
+      title: this.titles.get(id) ?? '',
+      active,
+    }));
+    const { url = '', title = '' } = tabs.find(({ active }) => active) ?? {};
+    const page = JSON.stringify(tabs);
+    if (page === this.lastPage) return;
+    this.lastPage = page;
+    this.emit({ type: 'page', url, title, tabs });
+  }
+}

@@ -1,0 +1,69 @@
+import { Redactor } from '@matinee/guard';
+import type { Secret } from '@matinee/replay';
+import { escapeTemplate, type Step } from '@matinee/steps';
+import { mapTexts } from './texts.ts';
+
+/** Our own words and a developer's. A password such as "pass" must not break a status of "passed". */
+const structure =
+  /^(type|status|kind|level|id|key|stepKey|role|tag|method|lastAt|css|testId|selectorKind|dialogType|inputType)$/;
+const shownText = /^(value|text|name|label|hasText|url)$/;
+
+/** Below this length a text that holds a password does so by chance. */
+const minHidden = 3;
+const minEmbedded = 8;
+
+/** The secrets that a session was given and the passwords that were typed in it. */
+export class Secrets {
+  readonly named: Record<string, Secret> = {};
+  private readonly typed = new Set<string>();
+  private typing?: { subject: string; value: string };
+  private redactor?: Redactor;
+
+  add(secrets: Record<string, Secret>): void {
+    Object.assign(this.named, secrets);
+    if (Object.keys(secrets).length > 0) this.redactor = undefined;
+  }
+
+  /** A password grows key by key, and its beginnings are not worth hiding. */
+  noteTyped(subject: string, value: string): void {
+    const { typing } = this;
+    const isUnfinished =
+      typing?.subject === subject &&
+      (value.startsWith(typing.value) || typing.value.startsWith(value));
+    if (!isUnfinished) this.endTyping();
+    this.typing = { subject, value };
+    this.redactor = undefined;
+  }
+
+  endTyping(): void {
+    if (this.typing) this.typed.add(this.typing.value);
+    this.typing = undefined;
+  }
+
+  readonly hideIn = (text: string): string => {
+    this.redactor ??= new Redactor([
+      ...Object.values(this.named)
+        .map(({ value }) => value)
+        .filter((value) => !this.typed.has(value) && value !== this.typing?.value),
+      ...[...this.typed, this.typing?.value ?? ''].filter(({ length }) => length >= minHidden),
+    ]);
+    return this.redactor.text(text);
+  };
+
+  hide<Value>(value: Value): Value {
+    return mapTexts(value, (text, field) => (structure.test(field) ? text : this.hideIn(text)));
+  }
+
+  /** Where a step repeats a secret, as when it is typed again into a plain field, names it instead. */
+  nameIn(step: Step): Step {
+    return mapTexts(step, (text, field) => {
+      if (!shownText.test(field)) return text;
+      return Object.entries(this.named).reduce((result, [name, { value }]) => {
+        const written = escapeTemplate(value);
+        const isSecret =
+          result === written ? value.length >= minHidden : value.length >= minEmbedded;
+        return isSecret ? result.split(written).join(`{{secret.${name}}}`) : result;
+      }, text);
+    });
+  }
+}

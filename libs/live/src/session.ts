@@ -1,0 +1,148 @@
+import type { Observation, OpenDriver } from '@matinee/replay';
+import { escapeTemplate } from '@matinee/steps';
+import { Actor } from './actor.ts';
+import { messageOf } from './engine.ts';
+import { Inspection } from './inspection.ts';
+import { keepJournals } from './journals.ts';
+import { Performer } from './performer.ts';
+import type { LivePorts, LiveSession } from './ports.ts';
+import type { LiveCommand, LiveJob, LiveReply, LiveRequest } from './protocol/index.ts';
+import { setStage, type Stage } from './stage.ts';
+
+type Handlers = {
+  [Command in LiveCommand]: (request: LiveRequest<Command>) => Promise<LiveReply<Command>>;
+};
+
+function observe(observation: Observation, stage: Stage, performer: Performer): void {
+  const { job, screen, prompts, recorder, trail, emit } = stage;
+  if (observation.kind === 'titled') screen.setTitle(observation.tab, observation.title);
+  else if (observation.kind === 'notice') emit({ type: 'notice', text: observation.text });
+  else if (observation.kind === 'picker') {
+    if (!job.inWindow) prompts.showPicker(observation.picker);
+  } else if (observation.kind !== 'steered') recorder.observe(observation);
+  else if (job.inWindow && recorder.isOn) {
+    const { to, tab, from } = observation;
+    // A replay can't open an empty tab, so it goes on in the one that it has.
+    if (!/^https?:/.test(from)) trail.arriveIn(tab);
+    const step = typeof to === 'string' ? { type: to } : performer.gotoStep(escapeTemplate(to.url));
+    recorder.add(step, { id: tab, url: from });
+  }
+}
+
+/** Opens a browser context that takes commands until it is closed. */
+export async function openLiveSession(
+  job: LiveJob,
+  openDriver: OpenDriver,
+  ports: LivePorts,
+): Promise<LiveSession> {
+  const stage = await setStage(job, openDriver, ports);
+  const { driver, secrets, screen, prompts, recorder, outbox, emit } = stage;
+  const journals = keepJournals(driver);
+  const performer = new Performer(stage);
+  const actor = new Actor(stage, performer);
+  const inspection = new Inspection(driver, secrets);
+  await driver.authoring.observe((observation) => observe(observation, stage, performer));
+  recorder.isOn = job.record;
+
+  let startFailure: string | undefined;
+  async function start(): Promise<void> {
+    if (job.startUrl !== undefined)
+      startFailure = await performer.start(job.startUrl).catch(messageOf);
+    if (startFailure !== undefined) emit({ type: 'notice', text: startFailure });
+  }
+  const started = start();
+  let queue: Promise<unknown> = started;
+
+  function inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = queue.then(work);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  /** The next input needn't wait for the steps of this one to be stored, but the reply does. */
+  async function acting<Reply extends { error?: string }>(
+    work: () => Promise<Reply>,
+  ): Promise<Reply | { error: string }> {
+    try {
+      const reply = await inTurn(work);
+      await outbox.stored();
+      return secrets.hide(reply);
+    } catch (error) {
+      return { error: secrets.hideIn(messageOf(error)) };
+    }
+  }
+
+  async function looking<Reply>(look: () => Promise<Reply>): Promise<Reply> {
+    await started;
+    const looked = prompts.dialog ? undefined : look();
+    if (looked) await prompts.untilDialog(looked);
+    if (prompts.dialog || !looked)
+      throw new Error(`The page waits for an answer to its ${prompts.dialog?.dialogType}`);
+    return looked;
+  }
+
+  async function flush(): Promise<void> {
+    await actor.settle();
+    recorder.seal();
+    await outbox.stored();
+  }
+
+  const handlers: Handlers = {
+    action: (request) => acting(() => actor.act(request)),
+    answer: (request) => acting(() => actor.answer(request)),
+    inspect: (request) => inTurn(() => looking(() => inspection.inspect(request))),
+    find: (request) => inTurn(() => looking(() => inspection.find(request))),
+    pick: (point) => looking(() => inspection.pick(point)),
+    count: ({ target }) => looking(() => inspection.count(() => performer.expand(target))),
+    console: () => started.then(() => secrets.hide(journals.console.read())),
+    async network({ failedOnly }) {
+      await started;
+      const { entries, dropped } = journals.network.read();
+      return secrets.hide({
+        entries: entries.filter(({ status = 400 }) => !failedOnly || status >= 400),
+        dropped,
+      });
+    },
+    replay: (request) =>
+      inTurn(async () => {
+        screen.followsNewTabs = false;
+        if (prompts.dialog) await actor.answer({ accept: false });
+        return secrets.hide(await performer.replay(request));
+      }),
+    saveState: () =>
+      inTurn(() =>
+        looking(async () => {
+          if (!driver.storage) throw new Error(`The engine "${job.engine}" can't save a sign-in`);
+          screen.followsNewTabs = false;
+          return { state: await driver.storage.save() };
+        }),
+      ),
+    screenshot: () =>
+      looking(async () => {
+        const picture = await driver.screenshot({ format: 'jpeg' });
+        return { contentType: 'image/jpeg', data: picture.toString('base64') };
+      }),
+    flush: () => inTurn(flush).then(() => ({})),
+  };
+
+  return {
+    lost: driver.lost,
+    handle(command, request, given = {}) {
+      secrets.add(given);
+      return handlers[command](request).catch((error: unknown) => {
+        throw new Error(secrets.hideIn(messageOf(error)));
+      });
+    },
+    watch(on) {
+      screen.watch(on);
+      if (!on) return;
+      for (const prompt of prompts.open) emit({ type: 'prompt-opened', prompt });
+      if (startFailure !== undefined && !/^https?:/.test(driver.navigation.url()))
+        emit({ type: 'notice', text: startFailure });
+    },
+    async close() {
+      screen.watch(false);
+      await flush().finally(() => driver.close());
+    },
+  };
+}

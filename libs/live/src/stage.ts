@@ -1,0 +1,54 @@
+import { driverOptionsFor, type OpenDriver, Variables } from '@matinee/replay';
+import { newKey } from '@matinee/steps';
+import { isLiveDriver, type LiveDriver } from './engine.ts';
+import type { LivePorts } from './ports.ts';
+import { Prompts } from './prompts.ts';
+import type { LiveEvent, LiveJob } from './protocol/index.ts';
+import { Outbox } from './recorder/outbox.ts';
+import { Recorder } from './recorder/recorder.ts';
+import { TabTrail } from './recorder/tab-trail.ts';
+import { Screen } from './screen.ts';
+import { Secrets } from './secrets.ts';
+import { asTemplates } from './texts.ts';
+
+/** The parts of one live session, which its commands share. */
+export interface Stage {
+  job: LiveJob;
+  ports: LivePorts;
+  driver: LiveDriver;
+  secrets: Secrets;
+  screen: Screen;
+  prompts: Prompts;
+  recorder: Recorder;
+  outbox: Outbox;
+  trail: TabTrail;
+  emit: (event: LiveEvent) => void;
+}
+
+export async function setStage(
+  job: LiveJob,
+  openDriver: OpenDriver,
+  ports: LivePorts,
+): Promise<Stage> {
+  const driver = await openDriver(driverOptionsFor(job, new Variables({ ...job, seed: newKey() })));
+  if (!isLiveDriver(driver)) {
+    await driver.close();
+    throw new Error(`The engine "${job.engine}" can't hold a live session`);
+  }
+  const secrets = new Secrets();
+  secrets.add(job.secrets);
+  const emit = (event: LiveEvent): void => ports.onEvent(secrets.hide(event));
+  const outbox = new Outbox(ports.recording, secrets, (text) => emit({ type: 'notice', text }));
+  const trail = new TabTrail(driver, job.inWindow ?? false);
+  const recorder = new Recorder(outbox, trail, secrets);
+  const screen = new Screen(driver, ports.onFrame, emit);
+  const prompts = new Prompts(driver, {
+    emit,
+    readFile: ports.readFile,
+    onUpload: (files) => recorder.isOn && recorder.upload(asTemplates(files)),
+  });
+  // A window shows its own dialogs, for as long as nothing else answers them.
+  if (job.inWindow) driver.dialogs?.handle(() => {});
+  else prompts.takeOver();
+  return { job, ports, driver, secrets, screen, prompts, recorder, outbox, trail, emit };
+}

@@ -1,0 +1,62 @@
+import { read } from './contents.ts';
+import { settleEditing } from './editing.ts';
+import { filesRead, watchFileInput } from './files.ts';
+import { watchKeyboard } from './keyboard.ts';
+import { checkPicker, choose, refusalOf } from './pickers.ts';
+import { endToggling, watchPointer } from './pointer.ts';
+import { authoringGlobal, type PageAuthoring } from './protocol.ts';
+import { onTrusted, report } from './report.ts';
+import { catchUp, watchReveals } from './reveals.ts';
+import { controlsCalled, describeMatches, namedElementAt, seatOf, survey } from './survey.ts';
+
+const authoring: PageAuthoring = {
+  async settle(forget) {
+    endToggling();
+    settleEditing();
+    checkPicker();
+    catchUp(forget);
+    await filesRead();
+  },
+  survey,
+  read,
+  elementAt: namedElementAt,
+  describeMatches,
+  controlsCalled,
+  refusalOf,
+  choose,
+  hasOpenPicker: checkPicker,
+  seatOf,
+  watchFileInput,
+};
+
+function watchTitle(): void {
+  let title: string | undefined;
+  const check = (): void => {
+    if (document.title !== title) report({ kind: 'titled', title: (title = document.title) });
+  };
+  new MutationObserver(check).observe(document, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+  });
+  check();
+}
+
+function watchEntry(): void {
+  onTrusted('pointerover', ({ relatedTarget }) => {
+    if (!relatedTarget) report({ kind: 'entered' });
+  });
+  onTrusted('focusin', ({ relatedTarget }) => {
+    if (!relatedTarget) report({ kind: 'entered' });
+  });
+}
+
+if (!Object.hasOwn(globalThis, authoringGlobal)) {
+  Object.defineProperty(globalThis, authoringGlobal, { value: authoring });
+  if (window === top) watchTitle();
+  else watchEntry();
+  watchReveals();
+  watchPointer();
+  watchKeyboard();
+  onTrusted('pagehide', settleEditing);
+}

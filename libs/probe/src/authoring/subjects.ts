@@ -1,0 +1,74 @@
+import { getAriaRole, getElementAccessibleName } from 'ivya/utils';
+import { isNativeField, kindOf } from '../controls.ts';
+import { collapse, visibleText } from '../text.ts';
+import { lineOf } from '../tree.ts';
+
+const controlRoles = /^(button|link|checkbox|radio|switch|menuitem(checkbox|radio)?|slider)$/;
+const itemRoles = /^(option|tab|treeitem|combobox|textbox|searchbox|spinbutton)$/;
+
+export const roleOf = (element: Element): string => getAriaRole(element) ?? '';
+
+export const nameOf = (element: Element): string =>
+  collapse(getElementAccessibleName(element, false));
+
+export const isEditable = (element: Element | null): element is HTMLElement =>
+  element instanceof HTMLElement && element.isContentEditable;
+
+export function isControl(element: Element): boolean {
+  return (
+    element.matches('a[href], button, input, select, textarea, summary, label') ||
+    controlRoles.test(roleOf(element)) ||
+    (isEditable(element) && !isEditable(element.parentElement))
+  );
+}
+
+export const isWidget = (element: Element): boolean =>
+  isControl(element) || itemRoles.test(roleOf(element));
+
+export const hasPointerCursor = (element: Element): boolean =>
+  getComputedStyle(element).cursor === 'pointer';
+
+function isIcon(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width <= 64 && height <= 64;
+}
+
+/** What a person means when they point at `hit`: the button, and not the icon inside it. */
+export function subjectOf(hit: Element): Element {
+  const line = lineOf(hit);
+  const drawing = line.find((part) => part instanceof SVGSVGElement && isIcon(part));
+  const own = drawing ?? line.find((part) => !(part instanceof HTMLSlotElement)) ?? hit;
+  // An icon inside a tab or a tree's item is often a control of its own.
+  const hasText = visibleText(own).shown !== '';
+  const widget = line.find(hasText ? isWidget : isControl);
+  if (widget) return widget;
+  const parent = own.parentElement;
+  return parent && !hasText && parent.childElementCount === 1 && isIcon(parent) ? parent : own;
+}
+
+const passwordFields = new WeakSet<Element>();
+
+/** "Show password" makes a text field of it, and it stays a secret all the same. */
+export function rememberPasswordField(element: Element): void {
+  passwordFields.add(element);
+}
+
+const passwordWords = /pass ?(word|code|phrase)|passwd|\bpwd\b/i;
+
+/** For a field that takes a password, a name for its secret. */
+export function secretNameOf(field: Element): string | undefined {
+  if (!isNativeField(field) || kindOf(field) !== 'text') return undefined;
+  const label = nameOf(field);
+  const isSecret =
+    field.type === 'password' ||
+    passwordFields.has(field) ||
+    /(current|new)-password/.test(field.autocomplete) ||
+    /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security')) ||
+    (field.type === 'text' && passwordWords.test(`${field.name} ${field.id} ${label}`));
+  if (!isSecret) return undefined;
+  const name = label
+    .match(/[A-Za-z]+/g)
+    ?.join('_')
+    .toUpperCase();
+  return name && name.length >= 3 && name.length <= 30 ? name : 'PASSWORD';
+}

@@ -1,0 +1,162 @@
+import type { NamedElement, Survey } from '@matinee/replay/authoring';
+import type { Point } from '@matinee/replay/element';
+import type { Target } from '@matinee/steps';
+import { getAriaChecked, isElementVisible } from 'ivya/utils';
+import { controlOf, isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
+import { resolve } from '../query.ts';
+import { visibleText } from '../text.ts';
+import { activeElement, descendantsOf, elementAt, isFrame, lineOf, parentOf } from '../tree.ts';
+import { chosenIn } from './pickers.ts';
+import { positionIfItMatters } from './positions.ts';
+import type { FrameSeat, PageAuthoring } from './protocol.ts';
+import { idOf } from './report.ts';
+import { hasPointerCursor, isWidget, nameOf, roleOf, secretNameOf, subjectOf } from './subjects.ts';
+import { Namer, targetOf } from './targets.ts';
+
+const maxText = 2000;
+
+function isClickable(element: Element): boolean {
+  if (isWidget(element)) return !element.matches('label');
+  const parent = parentOf(element);
+  const startsCursor = hasPointerCursor(element) && !(parent && hasPointerCursor(parent));
+  return startsCursor || element.matches('[onclick], [draggable=true], canvas');
+}
+
+const labelOf = (element: Element): string =>
+  nameOf(element) || element.getAttribute('placeholder') || visibleText(element).shown;
+
+function describe(element: Element, namer: Namer): NamedElement {
+  const control = kindOf(element);
+  const secretName = secretNameOf(element);
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return {
+    target: namer.targetOf(element),
+    tag: element.localName,
+    role: roleOf(element) || undefined,
+    label: labelOf(element).slice(0, 200),
+    text: visibleText(element).shown.slice(0, maxText),
+    control,
+    value: secretName || control === 'toggle' ? undefined : valueOf(element)?.slice(0, maxText),
+    secretName,
+    chosen: element instanceof HTMLSelectElement ? chosenIn(element) : undefined,
+    checked: control === 'toggle' ? getAriaChecked(element) === true : undefined,
+    enabled: isEnabled(element),
+    clickable: isClickable(element),
+    box: { x, y, width, height },
+    origin,
+  };
+}
+
+const hasOwnText = (element: Element): boolean =>
+  [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
+
+/** Controls, and whatever else shows text or a picture of its own. */
+function notableElements(): Element[] {
+  const all = document.body ? [...descendantsOf(document.body)] : [];
+  return all.filter((element) => {
+    if (kindOf(element) === 'toggle' && labelsOf(element).length > 0) return true;
+    if (!isElementVisible(element) || element.matches('label, option, slot')) return false;
+    if (isClickable(element)) return true;
+    const isContent = hasOwnText(element) || element.matches('img[alt], [data-testid]');
+    return isContent && !lineOf(element).some(isWidget);
+  });
+}
+
+function isInViewport(element: Element): boolean {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  return bottom > 0 && right > 0 && top < innerHeight && left < innerWidth;
+}
+
+/** Lower is better: the exact label first, so that "Save" comes before "Save as draft". */
+function rankFor(query: string, element: Element): number | undefined {
+  const label = labelOf(element);
+  const wanted = query.toLowerCase();
+  const [lowered, role] = [label.toLowerCase(), roleOf(element)];
+  const marks = [
+    element.id && `#${element.id}`,
+    element.getAttribute('data-testid'),
+    element.getAttribute('name'),
+  ];
+  const markup = marks.join(' ').toLowerCase();
+  const everything = `${lowered} ${markup} ${role} ${element.localName}`;
+  const rank = [
+    label === query,
+    lowered === wanted,
+    element.matches(
+      `:is(${CSS.supports(`selector(${query})`) && /[#.[]/.test(query) ? query : ''})`,
+    ),
+    lowered.startsWith(wanted),
+    lowered.includes(wanted),
+    role === wanted || element.localName === wanted,
+    markup.includes(wanted),
+    wanted.split(/\s+/).every((word) => everything.includes(word)),
+  ].indexOf(true);
+  return rank < 0 ? undefined : rank * 2 + (isClickable(element) ? 0 : 1);
+}
+
+export function survey(query: string | null, limit: number): Survey {
+  const ranked = notableElements().flatMap((element) => {
+    const rank =
+      query === null
+        ? (isInViewport(element) ? 0 : 2) + (isClickable(element) ? 0 : 1)
+        : rankFor(query.trim(), element);
+    return rank === undefined ? [] : { element, rank };
+  });
+  const kept = new Set(ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit));
+  const namer = new Namer();
+  const elements = ranked
+    .filter((each) => kept.has(each))
+    .map(({ element, rank }) => ({ ...describe(element, namer), rank }));
+  return { elements, total: ranked.length };
+}
+
+export function namedElementAt(point: Point): ReturnType<PageAuthoring['elementAt']> {
+  const hit = elementAt(point);
+  if (!hit) return undefined;
+  if (isFrame(hit)) return { frameId: idOf(hit) };
+  const element = controlOf(subjectOf(hit));
+  const namer = new Namer();
+  return {
+    ...describe(element, namer),
+    anchor: namer.targetOf(element, false),
+    position: positionIfItMatters(element, point),
+  };
+}
+
+export function describeMatches(
+  target: Target | null,
+): ReturnType<PageAuthoring['describeMatches']> {
+  const found = target === null ? undefined : resolve(target);
+  if (found && 'lost' in found) return [];
+  const namer = new Namer();
+  return (found?.picked ?? [activeElement() ?? document.body]).slice(0, 5).map((match) => {
+    const { x, y, width, height } = match.getBoundingClientRect();
+    return { box: { x, y, width, height }, element: describe(controlOf(subjectOf(match)), namer) };
+  });
+}
+
+export function controlsCalled(words: string): NamedElement[] {
+  const namer = new Namer();
+  const isCalled = (element: Element): boolean =>
+    [nameOf(element), element.getAttribute('placeholder'), visibleText(element).shown].includes(
+      words,
+    );
+  return notableElements()
+    .filter((element) => isWidget(element) && isCalled(element))
+    .slice(0, 5)
+    .map((element) => describe(element, namer));
+}
+
+export function seatOf(frame: HTMLElement): FrameSeat {
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = Math.abs(box.width - frame.offsetWidth) < 1 ? 1 : box.width / frame.offsetWidth;
+  return {
+    id: idOf(frame),
+    target: targetOf(frame),
+    x: box.x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+    visible: isElementVisible(frame),
+  };
+}

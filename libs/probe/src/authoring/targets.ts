@@ -1,0 +1,134 @@
+import type { TargetQuery } from '@matinee/steps';
+import { isElementVisible } from 'ivya/utils';
+import { resolve } from '../query.ts';
+import { isWithin } from '../tree.ts';
+import {
+  isRow,
+  kindQueries,
+  markupQueries,
+  meaningfulQueries,
+  scopeQueries,
+  tellingTexts,
+} from './queries.ts';
+
+/** Its containers as a query sees them, the nearest first. A slot is not one of them. */
+function containersOf(element: Element): Element[] {
+  const containers = [];
+  for (let node = element.parentNode; node && node !== document.body;) {
+    if (node instanceof Element) containers.push(node);
+    node = node instanceof ShadowRoot ? node.host : node.parentNode;
+  }
+  return containers;
+}
+
+/** Names elements in a page that doesn't change meanwhile, and asks the replayer's finder each time. */
+export class Namer {
+  private readonly results = new Map<string, Element[]>();
+
+  /** A target that finds this element and no other. Without `byContent`, not by its own text. */
+  targetOf(element: Element, byContent = true): TargetQuery {
+    if (element.matches('html, body')) return { css: 'body' };
+    const meaningful = meaningfulQueries(element, byContent);
+    const markup = markupQueries(element);
+    const kinds = kindQueries(element);
+    const inRow = containersOf(element).some(isRow);
+    const alone = (queries: TargetQuery[]): TargetQuery | undefined =>
+      queries.find((query) => this.finds(query, element, inRow));
+    const scoped = (queries: TargetQuery[], from: number, to?: number): TargetQuery | undefined =>
+      this.scoped(element, queries, scopeQueries.slice(from, to));
+    const holdingText = (): TargetQuery[] =>
+      (byContent && !element.matches('select') ? tellingTexts(element) : []).flatMap((hasText) =>
+        kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })),
+      );
+    const target =
+      alone(meaningful) ??
+      scoped(meaningful, 0, 4) ??
+      alone(markup) ??
+      scoped(meaningful, 4) ??
+      (inRow ? scoped([...markup, ...kinds], 0, 2) : undefined) ??
+      alone(kinds.slice(0, -1)) ??
+      alone(holdingText()) ??
+      scoped([...markup, ...kinds.slice(0, -1)], 0) ??
+      alone(kinds.slice(-1)) ??
+      (meaningful.length === 0 ? scoped(kinds.slice(-1), 0) : undefined);
+    return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
+  }
+
+  private matches(target: TargetQuery, hiddenToo = false): Element[] {
+    const key = `${hiddenToo}${JSON.stringify(target)}`;
+    let matches = this.results.get(key);
+    if (!matches) {
+      const found = resolve(target, hiddenToo);
+      matches = 'lost' in found ? [] : hiddenToo ? found.all : found.picked;
+      this.results.set(key, matches);
+    }
+    return matches;
+  }
+
+  /** Text is matched on the innermost element that has it. */
+  private isSame(match: Element, element: Element, { text }: TargetQuery): boolean {
+    return match === element || (text !== undefined && isWithin(match, element));
+  }
+
+  /** A row's buttons often show only under the pointer, so there its hidden twins count too. */
+  private finds(target: TargetQuery, element: Element, hiddenToo = false): boolean {
+    const isVisible = isElementVisible(element);
+    if (!isVisible && target.role !== undefined) return false;
+    const [match, another] = this.matches(target, !isVisible);
+    if (!match || another || !this.isSame(match, element, target)) return false;
+    return !hiddenToo || this.matches(target, true).length <= 1;
+  }
+
+  private scoped(
+    element: Element,
+    queries: TargetQuery[],
+    ways: typeof scopeQueries,
+  ): TargetQuery | undefined {
+    const containers = containersOf(element);
+    for (const query of queries) {
+      const matches = this.matches(query, !isElementVisible(element));
+      const others = matches.filter((match) => !this.isSame(match, element, query));
+      if (others.length === matches.length) continue;
+      const shared = new Set(others.flatMap(containersOf));
+      const own = containers.filter((container) => !shared.has(container)).slice(0, 15);
+      for (const way of ways) {
+        for (const container of own) {
+          const scope = way(container, element).find((each) => this.finds(each, container));
+          if (scope && this.finds({ ...query, scope }, element)) return { ...query, scope };
+        }
+      }
+    }
+    return undefined;
+  }
+
+  /** The last resort: its place among its like, within the nearest container that has a name. */
+  private counted(element: Element, queries: TargetQuery[]): TargetQuery {
+    let scope: TargetQuery | undefined;
+    for (const container of containersOf(element)) {
+      const ways = scopeQueries.slice(0, 4).flatMap((way) => way(container, element));
+      scope = ways.find((each) => this.finds(each, container));
+      if (scope) break;
+    }
+    for (const query of queries) {
+      const matches = this.matches({ ...query, scope });
+      const nth = matches.findIndex((match) => this.isSame(match, element, query));
+      if (nth >= 0) return { ...query, scope, nth: matches.length > 1 ? nth : undefined };
+    }
+    return { css: pathOf(element) };
+  }
+}
+
+/** For an element with no size, which `nth` passes over. */
+function pathOf(element: Element): string {
+  return [element, ...containersOf(element)]
+    .filter((part) => part !== document.documentElement)
+    .map((part) => {
+      const place = [...(part.parentNode?.children ?? [])].indexOf(part) + 1;
+      return `${CSS.escape(part.localName)}:nth-child(${place})`;
+    })
+    .concat('body')
+    .toReversed()
+    .join(' > ');
+}
+
+export const targetOf = (element: Element): TargetQuery => new Namer().targetOf(element);
