@@ -9,15 +9,22 @@ import {
   getByTitleSelector,
   Ivya,
 } from 'ivya';
-import { isElementVisible } from 'ivya/utils';
+import { getAriaRole, isElementVisible } from 'ivya/utils';
 
 const engine = /Firefox/.test(navigator.userAgent) ? 'firefox' : 'chromium';
 const ivya = Ivya.create({ browser: engine, testIdAttribute: 'data-testid' });
 
+/** A misspelt role would match nothing, and so pass any check for absence. */
+function isRole(role: string): boolean {
+  const trial = document.createElement('div');
+  trial.setAttribute('role', role.toLowerCase());
+  return getAriaRole(trial) === role.toLowerCase();
+}
+
 function selectorOf(target: TargetQuery, includeHidden: boolean): string {
   const exact = target.exact ?? true;
   if (target.role !== undefined) {
-    if (!/^[a-z-]+$/i.test(target.role)) throw new Error(`"${target.role}" is not a role`);
+    if (!isRole(target.role)) throw new Error(`"${target.role}" is not an ARIA role`);
     return getByRoleSelector(target.role, { name: target.name, exact, includeHidden });
   }
   if (target.label !== undefined) return getByLabelSelector(target.label, { exact });

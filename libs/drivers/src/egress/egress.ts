@@ -7,7 +7,7 @@ import { readBytes, readSocksRequest, socksReplies } from './socks.ts';
 import { UpstreamProxy } from './upstream.ts';
 
 /** One run's way out may hold the password of its proxy, so no other run may use it. */
-const openPorts = new Set<number>();
+export const openPorts = new Set<number>();
 
 const maxRemembered = 50;
 /** How browsers and Playwright's own requests report that a connection through here failed. */

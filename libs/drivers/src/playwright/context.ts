@@ -3,6 +3,7 @@ import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
 import { Egress } from '../egress/egress.ts';
+import { Relay } from '../relay/relay.ts';
 import { causeOf } from './errors.ts';
 
 /** Makes every browser context of one run, and owns their way out to the network. */
@@ -14,6 +15,7 @@ export class Contexts {
     private readonly browser: Browser,
     private readonly options: DriverOptions,
     readonly egress: Egress,
+    private readonly relay: Relay | undefined,
   ) {}
 
   static async start(
@@ -21,7 +23,13 @@ export class Contexts {
     options: DriverOptions,
     addressRule?: AddressRule,
   ): Promise<Contexts> {
-    return new Contexts(browser, options, await Egress.open(addressRule, options.http?.proxy));
+    const egress = await Egress.open(addressRule, options.http?.proxy);
+    try {
+      return new Contexts(browser, options, egress, await Relay.open(options.http, egress));
+    } catch (error) {
+      await egress.close();
+      throw error;
+    }
   }
 
   open(storageState?: StorageState): Promise<BrowserContext> {
@@ -30,8 +38,8 @@ export class Contexts {
     const context = this.browser.newContext({
       viewport,
       storageState: storageState as BrowserContextOptions['storageState'],
-      proxy: this.egress.proxy,
-      ignoreHTTPSErrors: http?.ignoreTlsErrors,
+      proxy: (this.relay ?? this.egress).proxy,
+      ignoreHTTPSErrors: this.relay?.tls !== undefined || http?.ignoreTlsErrors,
       // What a service worker fetches would get past the rules.
       serviceWorkers: networkRules.length > 0 ? 'block' : 'allow',
     });
@@ -40,13 +48,14 @@ export class Contexts {
   }
 
   /** Says why a request failed. The browser knows only that its proxy gave up. */
-  explain(error: unknown): string {
-    return this.egress.explain(causeOf(error));
+  explain(error: unknown, url: string): string {
+    const cause = this.egress.explain(causeOf(error).replace(/ at \S+$/, ''), url);
+    return this.relay?.explain(cause, url) ?? cause;
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.allSettled(this.opened.map(async (context) => (await context).close()));
-    await this.egress.close();
+    await Promise.all([this.relay?.close(), this.egress.close()]);
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import { errors, type Page, type Request, type Response } from 'playwright-core';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { causeOf, ignore, unlessInterrupted } from './errors.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
@@ -54,7 +54,7 @@ export function navigationOf(session: Session): Navigation {
   });
 
   async function navigate(
-    what: string,
+    url: string,
     timeout: number,
     go: (
       page: Page,
@@ -70,11 +70,11 @@ export function navigationOf(session: Session): Navigation {
       return { url: response?.url() ?? page.url(), status: response?.status() };
     } catch (error) {
       session.lost.signal.throwIfAborted();
-      const cause = session.contexts.explain(error);
+      const cause = session.contexts.explain(error, /https?:\S+$/.exec(causeOf(error))?.[0] ?? url);
       if (cause.startsWith('Download is starting')) return { url: page.url() };
       if (error instanceof errors.TimeoutError)
-        throw new AppFault(`${what} didn't load within ${Math.round(timeout)} ms`);
-      throw new AppFault(`${what} couldn't be opened: ${cause.replace(/ at \S+$/, '')}`);
+        throw new AppFault(`${url} didn't load within ${Math.round(timeout)} ms`);
+      throw new AppFault(`${url} couldn't be opened: ${cause}`);
     }
   }
 

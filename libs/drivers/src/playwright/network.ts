@@ -55,9 +55,7 @@ function reportRequests(
     open.get(request)?.onReply();
     open.get(request)?.onEnd({
       at: Date.now(),
-      failure:
-        failure &&
-        session.contexts.explain(`${failure} at ${request.url()}`).replace(/ at \S+$/, ''),
+      failure: failure && session.contexts.explain(failure, request.url()),
     });
   }
   context.on('requestfinished', end);
@@ -106,7 +104,9 @@ export function networkOf(session: Session, rules: NetworkRule[] = []): Network 
         };
       } catch (error) {
         session.lost.signal.throwIfAborted();
-        throw new AppFault(`${method} ${url} got no answer: ${session.contexts.explain(error)}`);
+        throw new AppFault(
+          `${method} ${url} got no answer: ${session.contexts.explain(error, url)}`,
+        );
       }
     },
   };

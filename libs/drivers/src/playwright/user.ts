@@ -3,7 +3,7 @@ import type { BrowserContext, Page } from 'playwright-core';
 import { ignore } from './errors.ts';
 import { Tab } from './tab.ts';
 
-const maxOpenTabs = 30;
+const maxOpenTabs = 20;
 
 interface UserEvents {
   onChange: () => void;
