@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
 import { addDoctorCommand } from './doctor/command.ts';
+import { addExportCommand } from './export/command.ts';
+import { addRecordCommand } from './record/command.ts';
 import { addRunCommand } from './run/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
@@ -9,6 +11,8 @@ const program = new Command('matinee')
   .exitOverride();
 
 addRunCommand(program);
+addRecordCommand(program);
+addExportCommand(program);
 addDoctorCommand(program);
 
 try {

@@ -113,7 +113,6 @@ export async function openLiveSession(
       inTurn(() =>
         looking(async () => {
           if (!driver.storage) throw new Error(`The engine "${job.engine}" can't save a sign-in`);
-          screen.followsNewTabs = false;
           return { state: await driver.storage.save() };
         }),
       ),

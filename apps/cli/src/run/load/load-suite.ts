@@ -52,7 +52,7 @@ function readSubflow(file: string, root: string): Test {
   return test;
 }
 
-async function readScript(file: string, test: Test): Promise<Script> {
+export async function readScript(file: string, test: Test): Promise<Script> {
   const script = await gatherScript({ id: file, test }, async (reference, from) => {
     const id = beside(from, reference);
     if (!isFile(id)) throw new BadInput(`${from}: the sub-flow ${id} doesn't exist`);

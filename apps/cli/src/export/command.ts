@@ -1,0 +1,17 @@
+import { type Command, Option } from 'commander';
+
+export function addExportCommand(program: Command): void {
+  program
+    .command('export')
+    .description('Print a test as code. Save it beside the test, where its uploads are.')
+    .argument('<file>', 'a test file')
+    .addOption(
+      new Option('--format <format>', 'the kind of code')
+        .choices(['playwright', 'appium'])
+        .default('playwright'),
+    )
+    .action(async (file: string, { format }: { format: string }) => {
+      const { exportFile } = await import('./export.ts');
+      process.stdout.write(await exportFile(file, format));
+    });
+}
