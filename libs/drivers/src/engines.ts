@@ -9,6 +9,8 @@ export interface Engine {
   canRender: boolean;
 }
 
+export const engineNames = ['chromium'];
+
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
 const windowed = [
   'chromium',

@@ -1,2 +1,2 @@
 export { Browsers } from './browsers.ts';
-export { detectEngines, type Engine, findChromium } from './engines.ts';
+export { detectEngines, type Engine, engineNames, findChromium } from './engines.ts';

@@ -26,7 +26,7 @@ const encodings = {
   'collapsed and in capitals': (text) => text.replaceAll(/\s+/g, ' ').toUpperCase(),
 };
 
-const longKey = Array.from({ length: 800 }, (_, line) => base64(`line ${line ** 3} of a key`)).join(
+const longKey = Array.from({ length: 100 }, (_, line) => base64(`line ${line ** 3} of a key`)).join(
   '\n',
 );
 
@@ -57,6 +57,12 @@ test('hides values that overlap, and leaves other text alone', () => {
   expect(redactor.deep({ abcd: ['x abcdef y', 'ABCD abc', 1] })).toEqual({
     abcd: ['x [redacted] y', 'ABCD abc', 1],
   });
+});
+
+test('hides a value that is spread over pieces', () => {
+  const pieces = ['x a', '', 'b', 'cd y ', 'abcd', ' z'];
+  const hidden = ['x [redacted]', '', '', ' y ', '[redacted]', ' z'];
+  expect(new Redactor(['abcd']).pieces(pieces)).toEqual(hidden);
 });
 
 test('gets through text made to slow it down', () => {

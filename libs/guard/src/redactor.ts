@@ -29,16 +29,27 @@ export class Redactor {
   }
 
   text(text: string): string {
-    if (this.patterns.size === 0) return text;
-    // Every value is looked for in the original, so that hiding one never breaks up another.
-    const spans = [...this.wholeSpans(text), ...this.cutSpans(text)].toSorted(([a], [b]) => a - b);
-    let result = '';
+    return this.patterns.size === 0 ? text : this.pieces([text]).join('');
+  }
+
+  /** Redacts text that comes in pieces, such as the nodes of a page, where a value can span several. */
+  pieces(pieces: string[]): string[] {
+    const whole = pieces.join('');
+    const spans = this.spansIn(whole);
+    let next = 0;
     let done = 0;
-    for (const [start, end] of spans) {
-      if (start > done || done === 0) result += text.slice(done, start) + redacted;
-      done = Math.max(done, end);
-    }
-    return result + text.slice(done);
+    return pieces.map((piece) => {
+      const end = done + piece.length;
+      let result = '';
+      for (let span = spans[next]; span && span[0] < end; span = spans[++next]) {
+        if (span[0] >= done) result += whole.slice(done, span[0]) + redacted;
+        done = Math.min(span[1], end);
+        if (span[1] > end) break;
+      }
+      result += whole.slice(done, end);
+      done = end;
+      return result;
+    });
   }
 
   /** A copy of JSON data, with every string redacted. The names of fields are kept. */
@@ -47,6 +58,18 @@ export class Redactor {
     return JSON.parse(JSON.stringify(value), (_name, inner: unknown) =>
       typeof inner === 'string' ? this.text(inner) : inner,
     ) as Value;
+  }
+
+  /** Every value is looked for in the original, so that hiding one never breaks up another. */
+  private spansIn(text: string): Span[] {
+    const found = [...this.wholeSpans(text), ...this.cutSpans(text)].toSorted(([a], [b]) => a - b);
+    const merged: Span[] = [];
+    for (const span of found) {
+      const last = merged.at(-1);
+      if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1]);
+      else merged.push(span);
+    }
+    return merged;
   }
 
   private *wholeSpans(text: string): Generator<Span> {

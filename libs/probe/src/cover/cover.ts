@@ -3,7 +3,7 @@ type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const ink = '#333';
 const highlightName = 'matinee-cover';
-/** A field is covered from this much of a secret on, so that it stays hidden as it is typed. */
+/** After other text, this much of a secret is taken to be it being typed. */
 const minTyped = 3;
 const unshown = new Set(['script', 'style', 'noscript', 'template']);
 
@@ -98,7 +98,9 @@ export class Cover {
     const isMasked = (value: string): boolean =>
       Math.min(bare.length, value.length) >= minTyped &&
       (value.startsWith(bare) || bare.includes(value));
+    const isBeginning = shown !== '' && this.values.some((value) => value.startsWith(shown));
     const isSecret =
+      isBeginning ||
       this.holdsSecret(shown) ||
       this.typedSoFar(shown) > 0 ||
       this.values.map(essence).some(isMasked);

@@ -29,6 +29,7 @@ export class Camera {
   private readonly pictures = new Pictures((jpeg, places) => this.keep(jpeg, places));
   private video: Video | undefined;
   private stopCasting: (() => Promise<void>) | undefined;
+  private isCatchingUp = false;
   private kept = 0;
   private isStopped = false;
 
@@ -93,6 +94,7 @@ export class Camera {
     const jpeg = await this.driver.screenshot({ format: 'jpeg' });
     if (this.driver.cover?.heldAt(at) === false)
       throw new Error('its secrets could not be covered');
+    if (this.isStopped) return jpeg;
     if (this.options.keepsVideo) this.pictures.onFrame({ jpeg, at });
     this.video?.add(jpeg, at);
     return jpeg;
@@ -100,7 +102,8 @@ export class Camera {
 
   private onFrame(frame: ScreenFrame): void {
     const { store, keepsVideo, onFrame, startedAt } = this.options;
-    if (this.isStopped || this.driver.cover?.heldAt(frame.at) === false) return;
+    if (this.isStopped) return;
+    if (this.driver.cover?.heldAt(frame.at) === false) return this.catchUp();
     onFrame?.(frame.jpeg);
     if (!keepsVideo) return;
     this.pictures.onFrame(frame);
@@ -108,6 +111,15 @@ export class Camera {
       this.video ??= new Video(frame, startedAt);
       this.video.add(frame.jpeg, frame.at);
     });
+  }
+
+  /** A page that stands still sends no frame in place of one that was dropped. */
+  private catchUp(): void {
+    if (this.isCatchingUp) return;
+    this.isCatchingUp = true;
+    void this.screenshot()
+      .catch(() => undefined)
+      .finally(() => (this.isCatchingUp = false));
   }
 
   private keep(jpeg: Buffer, places: StepPlace[]): void {

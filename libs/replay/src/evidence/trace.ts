@@ -4,18 +4,6 @@ import { redactCredentials, redacted, type Redactor } from '@matinee/guard';
 /** What a context starts with: a saved sign-in, and passwords. The viewer needs none of it. */
 const privateOptions = new Set(['storageState', 'httpCredentials', 'clientCertificates', 'proxy']);
 
-/** Names are redacted too, since a page can make a secret the name of an attribute. */
-function redactEvent(line: string, redactor: Redactor): string {
-  const event: unknown = JSON.parse(line, (field, value: unknown) => {
-    if (privateOptions.has(field) && typeof value === 'object') return undefined;
-    if (typeof value === 'string') return ownFields.has(field) ? value : redactor.text(value);
-    if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
-    const rename = (name: string): string => (/^\w{1,12}$/.test(name) ? name : redactor.text(name));
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [rename(name), inner]));
-  });
-  return JSON.stringify(redactCredentials(event));
-}
-
 /** Ids that tie a trace together. A short secret could match a part of one by chance. */
 const ownFields = new Set([
   'callId',
@@ -27,8 +15,38 @@ const ownFields = new Set([
   'sha1',
   '_sha1',
   '_file',
-  'snapshotName',
 ]);
+
+/** In a snapshot, an element is `[tag, attributes, ...children]`, and text is a string. */
+function* textNodesIn(
+  node: unknown,
+): Generator<{ parent: unknown[]; index: number; text: string }> {
+  if (!Array.isArray(node)) return;
+  for (const [index, child] of node.entries()) {
+    if (typeof child !== 'string') yield* textNodesIn(child);
+    else if (index > 0) yield { parent: node, index, text: child };
+  }
+}
+
+/** A page can spread a secret over several elements. */
+function redactAcrossNodes(html: unknown, redactor: Redactor): void {
+  const nodes = [...textNodesIn(html)];
+  const texts = redactor.pieces(nodes.map(({ text }) => text));
+  for (const [place, { parent, index }] of nodes.entries()) parent[index] = texts[place];
+}
+
+function redactEvent(line: string, redactor: Redactor): string {
+  // A page can make a secret the name of an attribute. The trace's own names are short words.
+  const rename = (name: string): string => (/^\w{1,12}$/.test(name) ? name : redactor.text(name));
+  const event: unknown = JSON.parse(line, (field, value: unknown) => {
+    if (typeof value === 'string') return ownFields.has(field) ? value : redactor.text(value);
+    if (privateOptions.has(field)) return undefined;
+    if (field === 'html') redactAcrossNodes(value, redactor);
+    if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [rename(name), inner]));
+  });
+  return JSON.stringify(redactCredentials(event));
+}
 
 function redactEntry(name: string, bytes: Uint8Array, redactor: Redactor): Uint8Array {
   const text = new TextDecoder().decode(bytes);

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { Browsers } from '@matinee/drivers';
+import { Browsers, engineNames } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
+import { suggestName } from '@matinee/steps';
+import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { RunSuite, Suite } from '../suite.ts';
 import { checkSecretOrigins, jobFor } from './jobs.ts';
@@ -18,6 +20,9 @@ function workersFor({ workers, headed, pauseOnFailure }: RunOptions): number {
 
 /** Runs a suite in browsers on this machine. Throws BadInput before anything starts. */
 export function runHere(suite: Suite, options: RunOptions): RunSuite {
+  const unknown = options.engine?.find((engine) => !engineNames.includes(engine));
+  if (unknown !== undefined)
+    throw new BadInput(`--engine: unknown engine "${unknown}"${suggestName(unknown, engineNames)}`);
   checkSecretOrigins(options);
   const tasks = suite.runs.map((run) => {
     const { file, row, engine, script } = run;
