@@ -23,7 +23,10 @@ export type Step = PlainStep | RepeatStep;
 export type StepType = Step['type'];
 export type StepOf<Type extends StepType> = Extract<Step, { type: Type }>;
 
-export const stepsSchema: z.ZodType<Step[], Step[]> = z.array(z.lazy(() => stepSchema)).max(5000);
+export const stepsSchema: z.ZodType<Step[], Step[]> = z
+  .array(z.lazy(() => stepSchema))
+  .max(5000)
+  .meta({ id: 'Steps' });
 
 const rounds = z.int().min(0).max(10_000).optional();
 const repeat = defineStep(

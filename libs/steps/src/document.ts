@@ -40,6 +40,9 @@ export const testFields = {
     .optional()
     .describe('The limit for the whole run, 10 minutes.'),
   lock: shortText.optional().describe('Runs that share this name never overlap.'),
+  storageStateId: shortText
+    .optional()
+    .describe('A saved sign-in to start from: its id, or a file beside the test.'),
   http: httpSettingsSchema.optional(),
   networkRules: networkRulesSchema.optional(),
   overlays: z

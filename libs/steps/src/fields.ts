@@ -68,3 +68,8 @@ export const exact = z
   .boolean()
   .optional()
   .describe('The whole text must equal `value`, not only contain it.');
+
+export const folderSchema = z
+  .string()
+  .max(500)
+  .regex(/^([^/]+(\/[^/]+)*)?$/, 'a folder looks like Shop/Checkout, and the top one is ""');

@@ -2,7 +2,7 @@ export * from './catalogue.ts';
 export { type Capability, type Platform, platforms, type StepDefinition } from './definition.ts';
 export * from './describe.ts';
 export * from './document.ts';
-export { maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
+export { folderSchema, maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
 export * from './json-schema.ts';
 export * from './keys.ts';
 export * from './made-up-values.ts';

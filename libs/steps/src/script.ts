@@ -64,11 +64,8 @@ export function filesUsedBy(script: Script): string[] {
 }
 
 export function signInsUsedBy(script: Script): string[] {
-  return [
-    ...new Set(
-      stepsInScript(script).flatMap((step) =>
-        step.type === 'switchUser' ? (step.storageStateId ?? []) : [],
-      ),
-    ),
-  ];
+  const switched = stepsInScript(script).map((step) =>
+    step.type === 'switchUser' ? step.storageStateId : undefined,
+  );
+  return [...new Set([script.test.storageStateId, ...switched].filter((id) => id !== undefined))];
 }

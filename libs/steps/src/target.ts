@@ -60,7 +60,8 @@ const targetQuerySchema = z
     } else if (target.name !== undefined && target.role === undefined) {
       context.addIssue({ code: 'custom', path: ['name'], message: '"name" goes with "role"' });
     }
-  });
+  })
+  .meta({ id: 'TargetQuery' });
 
 export const targetSchema: z.ZodType<Target, Target> = z
   .union([words, targetQuerySchema])

@@ -1,0 +1,36 @@
+import { resultSchema } from '@matinee/results';
+import { origin, secretName, shortText, stepSchema } from '@matinee/steps';
+import { z } from 'zod';
+
+// What a runner sends to the owner of a job, with the token of its attempt.
+
+export const startReplySchema = z.object({
+  job: z
+    .unknown()
+    .optional()
+    .describe('Absent when the job has finished, or a later attempt has it.'),
+});
+
+export const verdictSchema = z.object({ result: resultSchema });
+export const faultSchema = z.object({ error: z.string().max(100_000) });
+
+export const fileQuerySchema = z.object({ name: shortText });
+export const fileReplySchema = z.object({
+  name: z.string(),
+  contentType: z.string(),
+  data: z.base64(),
+});
+
+export const recordingChangeSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('put'), step: stepSchema }),
+  z.object({ type: z.literal('remove'), key: shortText }),
+  z.object({ type: z.literal('base-url'), url: z.url() }),
+]);
+export type RecordingChange = z.infer<typeof recordingChangeSchema>;
+
+export const typedSecretSchema = z.object({
+  name: secretName,
+  value: z.string().max(100_000),
+  origin,
+  replaces: secretName.optional(),
+});

@@ -1,0 +1,28 @@
+import type { Verdict } from '@matinee/results';
+
+export type JobKind = 'run' | 'session';
+
+/** The grid gave a job up: no runner matched it, too many were lost, or one was lost after a cancel. */
+export interface JobAbandoned {
+  jobId: string;
+  reason: string;
+}
+
+/** Durable events, by name. Each is delivered at least once, in the namespace that it came from. */
+export interface Events {
+  'run-abandoned': JobAbandoned;
+  'session-abandoned': JobAbandoned;
+  'run-finished': { runId: string; batchId: string; uiTestId: string | null; status: Verdict };
+}
+
+/** Messages that are not kept. Whoever waits for one also checks the database. */
+export const subjects = {
+  jobsQueued: 'grid.queued',
+  cancel: (jobId: string) => `job.${jobId}.cancel`,
+  command: (jobId: string) => `job.${jobId}.command`,
+  frame: (jobId: string) => `job.${jobId}.frame`,
+  update: (jobId: string) => `job.${jobId}.update`,
+  batchChanged: (batchId: string) => `batch.${batchId}.changed`,
+  sessionChanged: (sessionId: string) => `session.${sessionId}.changed`,
+  tokenRevoked: (tokenId: string) => `token.${tokenId}.revoked`,
+};

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+export const engineNames = {
+  chromium: 'Chromium',
+  firefox: 'Firefox',
+  webkit: 'WebKit',
+  lightweight: 'Lightweight',
+};
+export const engineSchema = z.enum(['chromium', 'firefox', 'webkit', 'lightweight']);
+export const defaultEngine = 'chromium';
+
+export const labelsSchema = z.record(
+  z.string().regex(/^[\w./-]{1,100}$/, 'a label has letters, digits and . / _ -'),
+  z.string().max(200),
+);
+
+/** What a request for a run or a live session says about where it runs. */
+export const placementFields = {
+  platform: z.literal('web').optional(),
+  engine: engineSchema.or(z.literal('')).optional().describe('By default, Chromium.'),
+  browser: engineSchema.or(z.literal('')).optional().describe('Another name for `engine`.'),
+  labels: labelsSchema.optional().describe('Labels that the runner must have.'),
+};
+
+export function engineOf(request: { engine?: string; browser?: string }): string {
+  return request.engine || request.browser || defaultEngine;
+}
+
+/** What the gateway tells a runner that joins. */
+export const joinReplySchema = z.object({
+  gridAddress: z.string().describe("`host:port`, or `:port` on the gateway's own host."),
+  tls: z.boolean(),
+  ticket: z.string(),
+  innerAddresses: z
+    .array(z.object({ host: z.string(), port: z.int() }))
+    .describe('What tests and pages must not reach.'),
+});
+export type JoinReply = z.infer<typeof joinReplySchema>;
+
+/** What a service asks of the runner that holds one of its jobs. */
+export interface JobCommand {
+  name: string;
+  request?: unknown;
+  secrets?: Record<string, { value: string; origins?: string[] }>;
+}
+
+export type JobReply = { reply: unknown } | { error: string };
+
+/** A viewer repeats `watch` at this interval, and a runner stops sending when the repeats stop. */
+export const watchIntervalMs = 5000;
+
+/** The broker takes 1 MB, with a little kept for its own headers. */
+export const maxMessageBytes = 1_000_000;

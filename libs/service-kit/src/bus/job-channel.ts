@@ -1,0 +1,87 @@
+import {
+  type JobCommand,
+  type JobReply,
+  maxMessageBytes,
+  subjects,
+  watchIntervalMs,
+} from '@matinee/contracts';
+import { Injectable } from '@nestjs/common';
+import type { WebSocket } from 'ws';
+import { conflict, Refusal, unavailable } from '../errors.ts';
+import { Lifecycle } from '../lifecycle.ts';
+import { Bus } from './bus.ts';
+
+const maxFramesInFlight = 3;
+
+/**
+ * Sends frames as fast as the viewer takes them, keeping only the latest. A ping follows each
+ * frame, and its pong says that the frame arrived, which no buffer on the way can.
+ */
+function frameSender(socket: WebSocket): (frame: Uint8Array) => void {
+  let inFlight = 0;
+  let latest: Uint8Array | undefined;
+  const send = (): void => {
+    if (!latest || inFlight >= maxFramesInFlight) return;
+    inFlight += 1;
+    socket.send(latest);
+    socket.ping();
+    latest = undefined;
+  };
+  socket.on('pong', () => {
+    inFlight = Math.max(0, inFlight - 1);
+    send();
+  });
+  return (frame) => {
+    latest = frame;
+    send();
+  };
+}
+
+/** Reaches the runner that holds a job, through whichever grid replica holds that runner. */
+@Injectable()
+export class JobChannel {
+  constructor(
+    private readonly bus: Bus,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  async ask<Reply>(jobId: string, command: JobCommand, timeoutMs: number): Promise<Reply> {
+    const data = Buffer.from(JSON.stringify(command));
+    if (data.length > maxMessageBytes)
+      throw new Refusal(413, 'too_large', 'A command to a runner is limited to 1 MB');
+    const message = await this.bus.connection
+      .request(subjects.command(jobId), data, { timeout: timeoutMs })
+      .catch(() => {
+        throw unavailable("The runner didn't answer. Try again shortly.");
+      });
+    const answer = message.json<JobReply>();
+    if ('error' in answer) throw conflict('command_failed', answer.error);
+    return answer.reply as Reply;
+  }
+
+  /** Until the socket closes, sends it the job's screen as binary messages and its updates as text. */
+  showTo(socket: WebSocket, jobId: string): void {
+    const sendFrame = frameSender(socket);
+    let watched = false;
+    const watch = (): void => {
+      // A job that no runner holds can't answer, and the next round asks again.
+      this.ask(jobId, { name: 'watch', request: { fresh: !watched } }, watchIntervalMs).then(
+        () => (watched = true),
+        () => (watched = false),
+      );
+    };
+    const close = (): void => socket.close(1012, 'The server is restarting');
+    const subscriptions = [
+      this.bus.subscribe(subjects.frame(jobId), ({ data }) => sendFrame(data)),
+      this.bus.subscribe(subjects.update(jobId), (message) => socket.send(message.string())),
+    ];
+    const timer = setInterval(watch, watchIntervalMs);
+    this.lifecycle.stopping.addEventListener('abort', close);
+    socket.once('close', () => {
+      clearInterval(timer);
+      this.lifecycle.stopping.removeEventListener('abort', close);
+      for (const unsubscribe of subscriptions) unsubscribe();
+    });
+    watch();
+  }
+}

@@ -1,0 +1,59 @@
+import { InvalidInput, type Problem } from '@matinee/steps';
+import { HttpException } from '@nestjs/common';
+import { z } from 'zod';
+
+export const errorSchema = z
+  .object({
+    error: z.string(),
+    code: z.string(),
+    problems: z
+      .array(z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string() }))
+      .optional(),
+  })
+  .meta({ id: 'Error' });
+
+/** An answer that the caller can act on. It crosses gRPC and HTTP unchanged. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly problems?: Problem[],
+  ) {
+    super(message);
+  }
+}
+
+export const invalid = (message: string): Refusal => new Refusal(400, 'invalid_input', message);
+export const forbidden = (message: string): Refusal => new Refusal(403, 'forbidden', message);
+export const notFound = (what: string): Refusal =>
+  new Refusal(404, 'not_found', `${what} not found`);
+export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
+export const unavailable = (message: string): Refusal => new Refusal(503, 'unavailable', message);
+
+const codes: Record<number, string> = { 404: 'not_found', 413: 'too_large' };
+const databaseIsAway =
+  /ECONNREFUSED|ECONNRESET|Connection terminated|terminating connection|Can't reach database|Server has closed|database system is|timeout exceeded when trying to connect/i;
+
+/** The refusal that an error stands for. With none, the error is our own fault. */
+export function asRefusal(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error;
+  if (error instanceof InvalidInput)
+    return new Refusal(400, 'invalid_input', error.message, error.problems);
+  if (!(error instanceof Error)) return undefined;
+  const status =
+    error instanceof HttpException ? error.getStatus() : Number(Reflect.get(error, 'statusCode'));
+  if (status >= 400 && status < 500)
+    return new Refusal(status, codes[status] ?? 'invalid_input', error.message);
+  if (error.message.includes('invalid byte sequence'))
+    return invalid("Names can't contain the NUL character");
+  if (databaseIsAway.test(`${Reflect.get(error, 'code')} ${error.message}`))
+    return unavailable('The database is unavailable. Try again shortly.');
+  return undefined;
+}
+
+export const internalError = new Refusal(
+  500,
+  'internal',
+  "Something went wrong on the server. The cause is in the server's log.",
+);

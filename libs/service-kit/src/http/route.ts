@@ -1,0 +1,59 @@
+import { applyDecorators, Delete, Get, HttpCode, Patch, Post, Put } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBody, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { z } from 'zod';
+import { errorSchema } from '../errors.ts';
+import type { Permission } from '../identity.ts';
+
+export interface RouteRules {
+  permission: Permission;
+  /** Takes the body as bytes, whatever its content type. */
+  upload?: boolean;
+  /** The largest body, in megabytes. By default, 5. */
+  maxMegabytes?: number;
+}
+
+interface RouteOptions<Reply> extends RouteRules {
+  /** Its operation id, which names it in generated clients. */
+  name: string;
+  summary: string;
+  /** A JSON reply's schema. A route that has none sends a file or opens a WebSocket. */
+  reply?: z.ZodType<Reply>;
+}
+
+const methods = { GET: Get, POST: Post, PUT: Put, PATCH: Patch, DELETE: Delete };
+const bytes = { type: 'string', format: 'binary' };
+
+type Handler<Reply> = (...parameters: never[]) => Promise<Reply> | Reply;
+type RouteDecorator<Reply> = <Method extends Handler<Reply>>(
+  target: object,
+  key: string,
+  descriptor: TypedPropertyDescriptor<Method>,
+) => void;
+
+/** Defines a route under /api/v1. OpenAPI, the API client and the gateway's routing all come from this. */
+export function Route<Reply = void>(
+  method: keyof typeof methods,
+  path: string,
+  options: RouteOptions<Reply>,
+): RouteDecorator<NoInfer<Reply>> {
+  const { name, summary, reply, ...rules } = options;
+  return applyDecorators(
+    methods[method](`/api/v1${path}`),
+    HttpCode(200),
+    RouteConfig({ rules }),
+    ApiOperation({ operationId: name, summary }),
+    ApiExtension('x-rules', rules),
+    ApiResponse(
+      reply
+        ? { status: 200, description: 'Done', standardSchema: reply }
+        : { status: 200, description: 'Done', content: { '*/*': { schema: bytes } } },
+    ),
+    ApiResponse({ status: 'default', description: 'Refused', standardSchema: errorSchema }),
+    ...(rules.upload ? [ApiBody({ schema: bytes })] : []),
+  );
+}
+
+export const doneSchema = z.object({ ok: z.literal(true) }).meta({ id: 'Done' });
+export type Done = z.infer<typeof doneSchema>;
+export const done: Done = { ok: true };

@@ -1,0 +1,85 @@
+import { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { parse } from 'secure-json-parse';
+import { invalid, Refusal } from '../errors.ts';
+import { actAs, demand, type Identity } from '../identity.ts';
+import type { RouteRules } from './route.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    rules?: RouteRules;
+  }
+  interface FastifyRequest {
+    identity?: Identity;
+  }
+}
+
+export const identityHeader = 'x-matinee-identity';
+
+/** Finds who sent a request, or refuses it. */
+export abstract class Authenticator {
+  abstract identify(request: FastifyRequest): Promise<Identity>;
+}
+
+const defaultMegabytes = 5;
+
+function readBody(request: FastifyRequest, body: Buffer): unknown {
+  if (request.routeOptions.config.rules?.upload) return body;
+  if (body.length === 0) return {};
+  try {
+    return parse(body);
+  } catch (error) {
+    throw invalid(
+      `The body is not valid JSON: ${error instanceof Error ? error.message.replace(/, (\.\.\.)?".*/s, '') : ''}`,
+    );
+  }
+}
+
+/** Sends WebSocket requests through the same routes, and so the same checks, as any other. */
+function routeUpgrades(server: FastifyInstance): void {
+  server.server.on('upgrade', (request, socket: Socket, head) => {
+    socket.unshift(head);
+    socket.on('error', () => socket.destroy());
+    const response = new ServerResponse(request);
+    response.assignSocket(socket);
+    response.on('finish', () => socket.end());
+    server.routing(request, response);
+  });
+}
+
+export function prepareServer(server: FastifyInstance, authenticator: () => Authenticator): void {
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser(
+    '*',
+    { parseAs: 'buffer' },
+    async (request: FastifyRequest, body: Buffer) => readBody(request, body),
+  );
+  routeUpgrades(server);
+
+  server.addHook('onRoute', (route) => {
+    route.bodyLimit = (route.config?.rules?.maxMegabytes ?? defaultMegabytes) * 2 ** 20;
+  });
+  // Before the body is read, so that a stranger can't make us hold one.
+  server.addHook('onRequest', async (request, reply) => {
+    reply.header('x-content-type-options', 'nosniff');
+    const { config, bodyLimit } = request.routeOptions;
+    const permission = config.rules?.permission ?? 'public';
+    if (permission !== 'public') {
+      request.identity = await authenticator().identify(request);
+      demand(permission, request.identity);
+    }
+    if (Number(request.headers['content-length']) > bodyLimit) {
+      throw new Refusal(
+        413,
+        'too_large',
+        `The body is over the limit of ${bodyLimit / 2 ** 20} MB`,
+      );
+    }
+  });
+  server.addHook('preHandler', (request, _reply, next) => {
+    if (request.body === undefined) request.body = readBody(request, Buffer.alloc(0));
+    if (request.identity) actAs(request.identity, next);
+    else next();
+  });
+}

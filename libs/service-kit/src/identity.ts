@@ -1,0 +1,91 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { forbidden } from './errors.ts';
+
+export const roles = ['admin', 'editor', 'viewer', 'runner'] as const;
+export type Role = (typeof roles)[number];
+
+export interface Identity {
+  /** Whom to credit with a change. */
+  name: string;
+  namespace: string;
+  role: Role | 'attempt' | 'service';
+  /** Administers the whole installation. For a runner: takes every namespace's jobs. */
+  global?: boolean;
+  tokenId?: string;
+  /** Whether the request picked a namespace other than its token's own. */
+  visiting?: boolean;
+  attempt?: AttemptIdentity;
+}
+
+export interface AttemptIdentity {
+  jobId: string;
+  number: number;
+  runner: string;
+}
+
+const grants = {
+  read: ({ role }) => role === 'viewer' || role === 'editor' || role === 'admin',
+  write: ({ role }) => role === 'editor' || role === 'admin',
+  admin: ({ role }) => role === 'admin',
+  operate: ({ role, global }) => role === 'admin' && global === true,
+  join: ({ role }) => role === 'runner' || role === 'admin',
+  attempt: ({ role }) => role === 'attempt',
+} satisfies Record<string, (identity: Identity) => boolean>;
+
+export type Permission = keyof typeof grants | 'public';
+
+const holders: Record<keyof typeof grants, string> = {
+  read: 'the viewer, editor or admin role',
+  write: 'the editor or admin role',
+  admin: 'the admin role',
+  operate: 'an admin of the whole installation',
+  join: 'the runner role',
+  attempt: 'the token of a job attempt',
+};
+
+export function demand(permission: keyof typeof grants, identity: Identity): void {
+  if (!grants[permission](identity)) throw forbidden(`This needs ${holders[permission]}`);
+}
+
+const everywhere = Symbol('every namespace');
+const scope = new AsyncLocalStorage<Identity | typeof everywhere>();
+
+export function actAs<Value>(identity: Identity, work: () => Value): Value {
+  return scope.run(identity, work);
+}
+
+// These two await inside the scope, because a Prisma query starts only when it is awaited.
+export function inNamespace<Value>(
+  namespace: string,
+  work: () => PromiseLike<Value>,
+): Promise<Value> {
+  return scope.run({ name: 'Matinee', namespace, role: 'service' }, async () => await work());
+}
+
+/** Lifts the data layer's namespace filter, for sweeps and for finding a token. */
+export function acrossNamespaces<Value>(work: () => PromiseLike<Value>): Promise<Value> {
+  return scope.run(everywhere, async () => await work());
+}
+
+export function isAcrossNamespaces(): boolean {
+  return scope.getStore() === everywhere;
+}
+
+export function currentIdentity(): Identity {
+  const identity = scope.getStore();
+  if (identity === undefined || identity === everywhere)
+    throw new Error('This work has no namespace');
+  return identity;
+}
+
+export function currentAttempt(): AttemptIdentity {
+  const { attempt } = currentIdentity();
+  if (!attempt) throw new Error('This work is not done for an attempt');
+  return attempt;
+}
+
+/** What a link in a reply ends with, so that the caller's token leads to the same namespace again. */
+export function namespaceQuery(): string {
+  const { namespace, visiting } = currentIdentity();
+  return visiting ? `?namespace=${namespace}` : '';
+}

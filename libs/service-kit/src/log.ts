@@ -1,0 +1,39 @@
+import { Injectable } from '@nestjs/common';
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { z } from 'zod';
+import { Settings } from './settings.ts';
+
+const logSettings = z.object({
+  MATINEE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  MATINEE_LOG_FILE: z.string().optional(),
+});
+
+/** One JSON object a line. Never pass it a request's body or headers: they can hold secrets. */
+@Injectable()
+export class Log {
+  readonly debug: Logger['debug'];
+  readonly info: Logger['info'];
+  readonly warn: Logger['warn'];
+  readonly error: Logger['error'];
+
+  constructor(settings: Settings) {
+    const { MATINEE_LOG_LEVEL: level, MATINEE_LOG_FILE: file } = settings.read(logSettings);
+    const logger = pino(
+      {
+        level,
+        base: { service: settings.service },
+        timestamp: stdTimeFunctions.isoTime,
+        formatters: { level: (name) => ({ level: name }) },
+        // Only the stack: database errors carry the values of their query in other fields.
+        serializers: {
+          err: (error: unknown) => (error instanceof Error ? error.stack : String(error)),
+        },
+      },
+      destination({ dest: file ?? 1, sync: true, mkdir: true }),
+    );
+    this.debug = logger.debug.bind(logger);
+    this.info = logger.info.bind(logger);
+    this.warn = logger.warn.bind(logger);
+    this.error = logger.error.bind(logger);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Secret } from '@matinee/contracts';
+import type { Overrides } from '@matinee/steps';
+import type { RecordingsClient } from './client.ts';
+
+/** The values of secrets, as a job carries them. */
+export async function fetchSecrets(
+  recordings: RecordingsClient,
+  names: string[],
+): Promise<Record<string, Pick<Secret, 'value'> & Partial<Secret>>> {
+  if (names.length === 0) return {};
+  const { secrets } = await recordings.getSecrets({ names });
+  return Object.fromEntries(
+    Object.entries(secrets).map(([name, { value, origins }]) => [
+      name,
+      origins.length > 0 ? { value, origins } : { value },
+    ]),
+  );
+}
+
+export async function fetchEnvironment(
+  recordings: RecordingsClient,
+  name: string | undefined,
+): Promise<Overrides> {
+  return name
+    ? (JSON.parse((await recordings.getEnvironment({ name })).overridesJson) as Overrides)
+    : {};
+}
+
+/** A file for an `upload` step, as a runner is sent it. */
+export async function fetchFile(
+  recordings: RecordingsClient,
+  id: string,
+): Promise<{ name: string; contentType: string; data: string }> {
+  const { name, contentType, data } = await recordings.readFile({ id });
+  return { name, contentType, data: data.toString('base64') };
+}

@@ -1,0 +1,141 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import type { ServiceDefinition as RpcDefinition } from '@grpc/grpc-js';
+import { validate } from '@matinee/steps';
+import {
+  type ArgumentMetadata,
+  type DynamicModule,
+  Module,
+  type Provider,
+  type Type,
+} from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { type GrpcOptions, Transport } from '@nestjs/microservices';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import getPort from 'get-port';
+import { z } from 'zod';
+import { ErrorFilter } from './error.filter.ts';
+import { HealthController } from './http/health.controller.ts';
+import { Authenticator, prepareServer } from './http/server.ts';
+import { Lifecycle } from './lifecycle.ts';
+import { Log } from './log.ts';
+import { channelOptions } from './rpc/client.ts';
+import { serviceName } from './rpc/server.ts';
+import { type Environment, portSetting, Settings } from './settings.ts';
+
+export interface Service {
+  name: string;
+  controllers: Type[];
+  providers: Provider[];
+  rpc?: RpcDefinition[];
+}
+
+export interface RunningService {
+  app: NestFastifyApplication;
+  httpPort: number;
+  grpcPort?: number;
+}
+
+const listenSettings = z.object({
+  MATINEE_HOST: z.string().default('127.0.0.1'),
+  MATINEE_GRPC_HOST: z.string().optional(),
+  MATINEE_PORT: portSetting.default(0),
+  MATINEE_GRPC_PORT: portSetting.default(0),
+});
+
+@Module({})
+class ServiceModule {}
+
+export function moduleOf({ controllers, providers }: Service, settings: Settings): DynamicModule {
+  return {
+    module: ServiceModule,
+    controllers: [HealthController, ...controllers],
+    providers: [{ provide: Settings, useValue: settings }, Log, Lifecycle, ...providers],
+  };
+}
+
+// Validates as the test format does, so that every error has a path and the nearest valid name.
+const validation = {
+  transform: (value: unknown, { schema }: ArgumentMetadata) =>
+    schema instanceof z.ZodType ? validate<unknown>(schema, value) : value,
+};
+
+function grpcOptions(definitions: RpcDefinition[], url: string): GrpcOptions {
+  const packageDefinition = Object.fromEntries(
+    definitions.map((definition) => [serviceName(definition), definition]),
+  );
+  return {
+    transport: Transport.GRPC,
+    options: {
+      url,
+      package: 'matinee.v1',
+      packageDefinition,
+      channelOptions,
+      gracefulShutdown: true,
+    },
+  };
+}
+
+/** Builds a service and has it listen. `prepare` runs before it takes requests. */
+export async function startService(
+  service: Service,
+  environment: Environment,
+  prepare?: (app: NestFastifyApplication) => void,
+): Promise<RunningService> {
+  const settings = new Settings(service.name, environment);
+  const listen = settings.read(listenSettings);
+  const adapter = new FastifyAdapter({
+    forceCloseConnections: 'idle',
+    routerOptions: { maxParamLength: 2000 },
+  });
+  const app: NestFastifyApplication = await NestFactory.create(
+    moduleOf(service, settings),
+    adapter,
+    { logger: false, abortOnError: false, bodyParser: false },
+  );
+  const log = app.get(Log);
+  prepareServer(adapter.getInstance(), () => app.get(Authenticator));
+  app.useGlobalPipes(validation).useGlobalFilters(new ErrorFilter(log));
+  prepare?.(app);
+
+  try {
+    await app.init();
+    let grpcPort: number | undefined;
+    if (service.rpc) {
+      const host = listen.MATINEE_GRPC_HOST ?? listen.MATINEE_HOST;
+      grpcPort = listen.MATINEE_GRPC_PORT || (await getPort({ host }));
+      app.connectMicroservice(
+        grpcOptions(service.rpc, `${host.includes(':') ? `[${host}]` : host}:${grpcPort}`),
+        { inheritAppConfig: true },
+      );
+      await app.startAllMicroservices();
+    }
+    await app.listen(listen.MATINEE_PORT, listen.MATINEE_HOST);
+    const { port: httpPort } = app.getHttpServer().address() as AddressInfo;
+    log.info({ httpPort, grpcPort }, 'Listening');
+    return { app, httpPort, grpcPort };
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+}
+
+/** The whole life of a service that has a process to itself. A second signal stops it at once. */
+export async function runService(
+  service: Service,
+  environment: Environment = process.env,
+): Promise<void> {
+  const signalled = new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, resolve);
+  });
+  try {
+    const { app } = await startService(service, environment);
+    await signalled;
+    app.get(Log).info('Stopping');
+    await app.close();
+    process.exit(0);
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exit(1);
+  }
+}

@@ -1,0 +1,33 @@
+import { InvalidInput, validate } from '@matinee/steps';
+import { z } from 'zod';
+
+export type Environment = Record<string, string | undefined>;
+
+/** A service's name and environment. Each part validates the settings that it needs when it is built. */
+export class Settings {
+  constructor(
+    readonly service: string,
+    private readonly environment: Environment,
+  ) {}
+
+  read<Output>(schema: z.ZodType<Output>): Output {
+    const given = Object.entries(this.environment).filter(([, value]) => value !== '');
+    try {
+      return validate(schema, Object.fromEntries(given));
+    } catch (error) {
+      if (!(error instanceof InvalidInput)) throw error;
+      throw new Error(`The ${this.service} service has a bad setting. ${error.message}`, {
+        cause: error,
+      });
+    }
+  }
+
+  /** One required setting. */
+  text(name: string, schema: z.ZodType<string> = z.string()): string {
+    return this.read(z.object({ [name]: schema }))[name] ?? '';
+  }
+}
+
+export const portSetting = z.coerce.number().int().min(0).max(65_535);
+export const secondsSetting = z.coerce.number().positive();
+export const keySetting = z.string().min(32, 'must be at least 32 characters');

@@ -1,0 +1,44 @@
+import { subtle, type webcrypto } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { jwtVerify, SignJWT } from 'jose';
+import { Refusal } from './errors.ts';
+import type { Identity } from './identity.ts';
+import { keySetting, Settings } from './settings.ts';
+
+// Each audience has its own tokens, so that what a runner holds opens no inner port.
+const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d' };
+export type Audience = keyof typeof lifetimes;
+
+/** Signs identities with the key that the services share. */
+@Injectable()
+export class Signer {
+  private readonly key: Promise<webcrypto.CryptoKey>;
+
+  constructor(settings: Settings) {
+    const secret = Buffer.from(settings.text('MATINEE_SERVICE_KEY', keySetting));
+    this.key = subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, [
+      'sign',
+      'verify',
+    ]);
+  }
+
+  async sign(identity: Identity, audience: Audience): Promise<string> {
+    return new SignJWT({ identity })
+      .setProtectedHeader({ alg: 'HS256' })
+      .setAudience(audience)
+      .setExpirationTime(lifetimes[audience])
+      .sign(await this.key);
+  }
+
+  async verify(token: unknown, audience: Audience): Promise<Identity> {
+    try {
+      const { payload } = await jwtVerify<{ identity: Identity }>(String(token), await this.key, {
+        audience,
+        algorithms: ['HS256'],
+      });
+      return payload.identity;
+    } catch {
+      throw new Refusal(401, 'unauthenticated', 'The token is missing, wrong or expired');
+    }
+  }
+}
