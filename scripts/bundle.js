@@ -4,10 +4,12 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { build } from 'rolldown';
 
 const output = 'dist/server';
-const services = existsSync('services')
-  ? readdirSync('services').map((name) => `services/${name}`)
-  : [];
-const entries = ['apps/cli', ...services].map((project) => `${project}/src/main.ts`);
+const services = readdirSync('services').map((name) => `services/${name}`);
+const entries = [
+  'apps/cli/src/main.ts',
+  'libs/service-kit/src/index.ts',
+  ...services.flatMap((service) => [`${service}/src/main.ts`, `${service}/src/index.ts`]),
+];
 
 await build({
   input: entries,

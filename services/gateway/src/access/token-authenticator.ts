@@ -1,0 +1,82 @@
+import {
+  type Authenticator,
+  forbidden,
+  type Identity,
+  inNamespace,
+  invalid,
+  notFound,
+  Refusal,
+  Signer,
+  wantsWebSocket,
+} from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Database } from '../database.ts';
+import { PublicAddress } from '../public-address.ts';
+import { type KnownToken, Tokens } from './tokens.ts';
+
+export const unauthenticated = (message: string): Refusal =>
+  new Refusal(401, 'unauthenticated', message);
+
+@Injectable()
+export class TokenAuthenticator implements Authenticator {
+  constructor(
+    private readonly tokens: Tokens,
+    private readonly database: Database,
+    private readonly address: PublicAddress,
+    private readonly signer: Signer,
+  ) {}
+
+  async identify(request: FastifyRequest): Promise<Identity> {
+    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const isSocket = wantsWebSocket(request);
+    if (bearer === undefined) return this.identifyByCookie(request, isSocket);
+    if (isSocket) this.address.checkOrigin(request, { required: false });
+    if (request.routeOptions.config.rules?.permission === 'attempt')
+      return this.signer.verify(bearer, 'attempt');
+    const token = await this.tokens.find(bearer, 'api');
+    if (!token) throw unauthenticated('The token is wrong, expired or revoked');
+    return this.identityOf(token, request);
+  }
+
+  private async identifyByCookie(request: FastifyRequest, isSocket: boolean): Promise<Identity> {
+    const cookie = this.address.readCookie(request);
+    const token = cookie === undefined ? undefined : await this.tokens.find(cookie, 'cookie');
+    if (!token) throw unauthenticated('Sign in, or send a token as "Authorization: Bearer TOKEN"');
+    this.address.checkOrigin(request, {
+      required: isSocket || !['GET', 'HEAD'].includes(request.method),
+    });
+    return this.identityOf(token, request);
+  }
+
+  private async identityOf(token: KnownToken, request: FastifyRequest): Promise<Identity> {
+    const namespace: unknown = Reflect.get(Object(request.query), 'namespace') || token.namespace;
+    if (typeof namespace !== 'string') throw invalid('namespace: give one name');
+    const { user } = token;
+    const global = user?.global ?? token.global;
+    const identity = {
+      name: user?.name ?? token.name,
+      namespace,
+      role: token.role,
+      global,
+      tokenId: token.id,
+      visiting: namespace !== token.namespace,
+    };
+
+    if (global && token.role === 'admin') {
+      const exists =
+        !identity.visiting ||
+        (await this.database.namespace.findUnique({ where: { id: namespace } }));
+      if (!exists) throw notFound(`namespace "${namespace}"`);
+      return identity;
+    }
+    const membership =
+      user &&
+      (await inNamespace(namespace, () =>
+        this.database.membership.findFirst({ where: { userId: user.id } }),
+      ));
+    if (membership) return { ...identity, role: membership.role };
+    if (!user && !identity.visiting) return identity;
+    throw forbidden(`You have no role in the namespace "${namespace}"`);
+  }
+}

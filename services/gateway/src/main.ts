@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { gatewayService } from './index.ts';
+
+await runService(gatewayService);

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import type { RouteRules } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { openApiFile } from '../built-files.ts';
+
+interface Operation {
+  'x-service': string;
+  'x-rules': RouteRules;
+}
+
+export interface ServiceRoute {
+  method: string;
+  url: string;
+  service: string;
+  rules: RouteRules;
+}
+
+/** The OpenAPI document that the build merged from every service. */
+@Injectable()
+export class ApiDescription {
+  readonly document = JSON.parse(readFileSync(openApiFile, 'utf8')) as {
+    paths: Record<string, Record<string, Operation>>;
+  };
+
+  routesOfOtherServices(): ServiceRoute[] {
+    return Object.entries(this.document.paths)
+      .flatMap(([path, operations]) =>
+        Object.entries(operations).map(([method, operation]) => ({
+          method: method.toUpperCase(),
+          url: path.replaceAll(/\{(\w+)\}/g, ':$1'),
+          service: operation['x-service'],
+          rules: operation['x-rules'],
+        })),
+      )
+      .filter(({ service }) => service !== 'gateway');
+  }
+}

@@ -1,0 +1,96 @@
+import { Agent, type ServerResponse } from 'node:http';
+import { subjects } from '@matinee/contracts';
+import {
+  Bus,
+  identityHeader,
+  Lifecycle,
+  Log,
+  Settings,
+  Signer,
+  wantsWebSocket,
+} from '@matinee/service-kit';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { createProxyServer } from 'http-proxy-3';
+import { z } from 'zod';
+import { ApiDescription } from './api-description.ts';
+
+function refuse(response: ServerResponse, service: string): void {
+  if (response.headersSent) return void response.destroy();
+  const error = `The ${service} service is unavailable. Try again shortly.`;
+  response
+    .writeHead(503, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ error, code: 'unavailable' }));
+}
+
+/** Passes each request to the service that owns its route, with a signed identity in place of its token. */
+@Injectable()
+export class Router implements OnModuleInit, OnApplicationShutdown {
+  private readonly proxy = createProxyServer();
+  // Idle connections are dropped well before a service would drop them under a request.
+  private readonly agent = new Agent({ keepAlive: true, timeout: 30_000 });
+
+  constructor(
+    private readonly host: HttpAdapterHost,
+    private readonly description: ApiDescription,
+    private readonly settings: Settings,
+    private readonly signer: Signer,
+    private readonly bus: Bus,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  onModuleInit(): void {
+    const server = this.host.httpAdapter.getInstance<FastifyInstance>();
+    this.proxy.on('error', (error) => this.log.warn({ err: error }, 'Could not reach a service'));
+    for (const { method, url, service, rules } of this.description.routesOfOtherServices()) {
+      const target = this.settings.text(`MATINEE_${service.toUpperCase()}_URL`, z.url());
+      this.lifecycle.needs(`the ${service} service`, async () => {
+        const response = await fetch(new URL('/readyz', target), {
+          signal: AbortSignal.timeout(2000),
+        });
+        const body = await response.text();
+        if (!response.ok) throw new Error(body);
+      });
+      // In `onRequest`, so that the body streams through unread. The handler is never reached.
+      server.route({
+        method,
+        url,
+        config: { rules },
+        onRequest: (request, reply) => this.forward(request, reply, service, target),
+        handler: () => undefined,
+      });
+    }
+  }
+
+  onApplicationShutdown(): void {
+    this.agent.destroy();
+  }
+
+  private async forward(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    service: string,
+    target: string,
+  ): Promise<void> {
+    const { raw, identity } = request;
+    delete raw.headers.authorization;
+    delete raw.headers.cookie;
+    raw.headers[identityHeader] = identity ? await this.signer.sign(identity, 'http') : '';
+    reply.hijack();
+    if (!wantsWebSocket(request))
+      return this.proxy.web(raw, reply.raw, { target, agent: this.agent }, () =>
+        refuse(reply.raw, service),
+      );
+
+    const end = (): void => void raw.socket.destroy();
+    const unsubscribe = this.bus.subscribe(subjects.tokenRevoked(identity?.tokenId ?? 'none'), end);
+    this.lifecycle.stopping.addEventListener('abort', end);
+    raw.socket.once('close', () => {
+      unsubscribe();
+      this.lifecycle.stopping.removeEventListener('abort', end);
+    });
+    this.proxy.ws(raw, raw.socket, Buffer.alloc(0), { target }, end);
+  }
+}

@@ -1,0 +1,43 @@
+import { GridService, RunnerLinkService } from '@matinee/contracts';
+import {
+  behindGateway,
+  connectedBus,
+  DurableEvents,
+  migratedPostgres,
+  Outbox,
+  type Service,
+} from '@matinee/service-kit';
+import { Database } from './database.ts';
+import { GridSettings } from './grid-settings.ts';
+import { GridRpc } from './queue/grid.rpc.ts';
+import { Leases } from './queue/leases.ts';
+import { Queue } from './queue/queue.ts';
+import { Sweeper } from './queue/sweeper.ts';
+import { Waiting } from './queue/waiting.ts';
+import { Dispatcher } from './runners/dispatcher.ts';
+import { Roster } from './runners/roster.ts';
+import { RunnerLinkRpc } from './runners/runner-link.rpc.ts';
+import { RunnersController } from './runners/runners.controller.ts';
+
+export { Roster };
+
+export const gridService: Service = {
+  name: 'grid',
+  rpc: [GridService, RunnerLinkService],
+  controllers: [GridRpc, RunnerLinkRpc, RunnersController],
+  providers: [
+    ...behindGateway,
+    migratedPostgres(new URL('../migrations', import.meta.url)),
+    connectedBus,
+    Database,
+    DurableEvents,
+    Outbox,
+    GridSettings,
+    Queue,
+    Leases,
+    Waiting,
+    Sweeper,
+    Roster,
+    Dispatcher,
+  ],
+};

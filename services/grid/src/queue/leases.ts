@@ -1,0 +1,136 @@
+import { type Attempt, subjects } from '@matinee/contracts';
+import { acrossNamespaces, Bus, Postgres } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { GridSettings } from '../grid-settings.ts';
+import type { Taker } from './matching.ts';
+import { Queue } from './queue.ts';
+
+export interface Claim extends Attempt {
+  namespace: string;
+  kind: string;
+}
+
+// Each namespace offers its first job that this runner can take. Live sessions go first, and then
+// the namespace that was served longest ago.
+const claimSql = `
+  WITH next AS (
+    SELECT job.id FROM turns turn
+    CROSS JOIN LATERAL (
+      SELECT id, priority FROM jobs waiting
+      WHERE namespace = turn.namespace AND "runnerId" IS NULL
+        AND engine = ANY($3) AND labels <@ $4 AND NOT ("needsSecrets" AND $5)
+        AND (lock IS NULL OR NOT EXISTS (
+          SELECT FROM jobs holder WHERE holder.namespace = waiting.namespace AND holder."heldLock" = waiting.lock))
+      ORDER BY priority DESC, position LIMIT 1 FOR UPDATE SKIP LOCKED
+    ) job
+    WHERE $2::text IS NULL OR turn.namespace = $2
+    ORDER BY job.priority DESC, turn."servedAt" LIMIT 1
+  ), claimed AS (
+    UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, "unmatchedSince" = NULL,
+      "leaseUntil" = now() + $6 * interval '1 ms'
+    FROM next WHERE jobs.id = next.id
+    RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind
+  ), served AS (
+    UPDATE turns SET "servedAt" = clock_timestamp() WHERE namespace IN (SELECT namespace FROM claimed)
+  )
+  SELECT * FROM claimed`;
+
+const renewSql = `
+  UPDATE jobs SET "leaseUntil" = now() + $4 * interval '1 ms'
+  FROM unnest($2::text[], $3::int[]) AS held(id, attempt)
+  WHERE jobs.id = held.id AND jobs.attempt = held.attempt AND "runnerId" = $1
+  RETURNING jobs.id AS "jobId", jobs.attempt AS number, "cancelRequested"`;
+
+const uniqueViolation = '23505';
+
+/** Hands jobs to runners for a limited time. It works across namespaces, as a shared runner does. */
+@Injectable()
+export class Leases {
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly database: Database,
+    private readonly queue: Queue,
+    private readonly settings: GridSettings,
+    private readonly bus: Bus,
+  ) {}
+
+  async claim(runnerId: string, taker: Taker): Promise<Claim | undefined> {
+    const values = [
+      runnerId,
+      taker.namespace,
+      taker.engines,
+      JSON.stringify(taker.labels),
+      taker.isPrivate ?? false,
+      this.settings.leaseMs,
+    ];
+    try {
+      return (await this.postgres.pool.query<Claim>(claimSql, values)).rows[0];
+    } catch (error) {
+      // Another runner took the same lock at the same moment. The next claim sees that.
+      if (Reflect.get(Object(error), 'code') === uniqueViolation)
+        return this.claim(runnerId, taker);
+      throw error;
+    }
+  }
+
+  /** Gives the attempts that the runner still holds. */
+  async renew(
+    runnerId: string,
+    attempts: Attempt[],
+  ): Promise<(Attempt & { cancelRequested: boolean })[]> {
+    if (attempts.length === 0) return [];
+    const values = [
+      runnerId,
+      attempts.map(({ jobId }) => jobId),
+      attempts.map(({ number }) => number),
+      this.settings.leaseMs,
+    ];
+    return (
+      await this.postgres.pool.query<Attempt & { cancelRequested: boolean }>(renewSql, values)
+    ).rows;
+  }
+
+  async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
+    const sql =
+      'DELETE FROM jobs WHERE id = $1 AND attempt = $2 AND "runnerId" = $3 RETURNING lock';
+    const { rows } = await this.postgres.pool.query<{ lock: string | null }>(sql, [
+      jobId,
+      number,
+      runnerId,
+    ]);
+    if (rows[0]?.lock) this.bus.publish(subjects.jobsQueued);
+  }
+
+  /** Takes back an attempt that its runner gave up. */
+  giveUp(runnerId: string, { jobId, number }: Attempt): Promise<void> {
+    return this.takeBack({ id: jobId, attempt: number, runnerId });
+  }
+
+  async expire(): Promise<void> {
+    // The database's clock set the leases, so it judges them too.
+    const { rows } = await this.postgres.pool.query<{ now: Date }>('SELECT now()');
+    await this.takeBack({
+      runnerId: { not: null },
+      leaseUntil: { lt: rows[0]?.now ?? new Date(0) },
+    });
+  }
+
+  private takeBack(lost: object): Promise<void> {
+    return acrossNamespaces(async () => {
+      for (const job of await this.database.job.findMany({ where: lost })) {
+        const where = { ...lost, id: job.id, attempt: job.attempt };
+        if (job.cancelRequested || job.attempt >= job.maxAttempts) {
+          const times = job.attempt === 1 ? '' : `, ${job.attempt} times`;
+          await this.queue.abandon(where, () => `The runner was lost before it finished${times}`);
+        } else {
+          await this.database.job.updateMany({
+            where: { ...where, cancelRequested: false },
+            data: { runnerId: null, leaseUntil: null, heldLock: null },
+          });
+        }
+        this.bus.publish(subjects.jobsQueued);
+      }
+    });
+  }
+}

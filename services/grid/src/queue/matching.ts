@@ -1,0 +1,46 @@
+export interface Needs {
+  namespace: string;
+  engine: string;
+  labels: Record<string, string>;
+  needsSecrets: boolean;
+}
+
+/** A runner or a declared pool. */
+export interface Taker {
+  /** With none, it serves every namespace. */
+  namespace?: string;
+  engines: string[];
+  labels: Record<string, string>;
+  isPrivate?: boolean;
+}
+
+/** The rule that the claim in leases.ts applies in SQL. */
+export function canTake(taker: Taker, job: Needs): boolean {
+  return (
+    (taker.namespace === undefined || taker.namespace === job.namespace) &&
+    taker.engines.includes(job.engine) &&
+    Object.entries(job.labels).every(([name, value]) => taker.labels[name] === value) &&
+    !(job.needsSecrets && taker.isPrivate)
+  );
+}
+
+/** Secrets are named only where they are what keeps the job from a runner. */
+export function describeNeeds(job: Needs, takers: Taker[]): string {
+  const { engine, labels } = job;
+  const needsSecrets = takers.some((taker) => canTake(taker, { ...job, needsSecrets: false }));
+  const wanted = Object.entries(labels).map(([name, value]) => `${name}=${value}`);
+  return [
+    `the engine ${engine}`,
+    ...(wanted.length > 0 ? [`the labels ${wanted.join(', ')}`] : []),
+    ...(needsSecrets ? ['access to secrets'] : []),
+  ].join(' and ');
+}
+
+export function needsOf(job: Omit<Needs, 'labels'> & { labels: unknown }): Needs {
+  return {
+    namespace: job.namespace,
+    engine: job.engine,
+    needsSecrets: job.needsSecrets,
+    labels: job.labels as Needs['labels'],
+  };
+}

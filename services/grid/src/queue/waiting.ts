@@ -1,0 +1,100 @@
+import type { Explanation } from '@matinee/contracts';
+import { acrossNamespaces } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Job } from '../generated/client.ts';
+import { GridSettings } from '../grid-settings.ts';
+import { Roster, takerOf } from '../runners/roster.ts';
+import { canTake, describeNeeds, needsOf, type Taker } from './matching.ts';
+import { Queue } from './queue.ts';
+
+function inWords(ms: number): string {
+  const seconds = Math.max(1, Math.round(ms / 1000));
+  return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} minutes`;
+}
+
+/** Why jobs wait, and when one that nothing can take has waited long enough. */
+@Injectable()
+export class Waiting {
+  constructor(
+    private readonly database: Database,
+    private readonly roster: Roster,
+    private readonly queue: Queue,
+    private readonly settings: GridSettings,
+  ) {}
+
+  async explain(ids: string[]): Promise<Record<string, Explanation>> {
+    const [jobs, locks, runners] = await Promise.all([
+      this.database.job.findMany({ where: { id: { in: ids }, runnerId: null } }),
+      this.database.job.findMany({
+        where: { heldLock: { not: null } },
+        select: { heldLock: true },
+      }),
+      this.takers(),
+    ]);
+    const held = new Set(locks.map(({ heldLock }) => heldLock));
+    return Object.fromEntries(jobs.map((job) => [job.id, this.explainJob(job, runners, held)]));
+  }
+
+  /** The time counts only while nothing matches, and starts again once something has. */
+  endUnmatched(): Promise<void> {
+    return acrossNamespaces(async () => {
+      const takers = [...(await this.takers()), ...this.settings.pools];
+      const queued = { runnerId: null };
+      const kinds = await this.database.job.groupBy({
+        by: ['namespace', 'engine', 'labels', 'needsSecrets'],
+        where: queued,
+        _count: { unmatchedSince: true, _all: true },
+      });
+      for (const { _count: counts, ...kind } of kinds) {
+        const needs = needsOf(kind);
+        const matched = takers.some((taker) => canTake(taker, needs));
+        if (counts.unmatchedSince === (matched ? 0 : counts._all)) continue;
+        const where = {
+          ...queued,
+          ...needs,
+          labels: { equals: needs.labels },
+          unmatchedSince: matched ? { not: null } : null,
+        };
+        await this.database.job.updateMany({
+          where,
+          data: { unmatchedSince: matched ? null : new Date() },
+        });
+      }
+      const { noRunnerMs } = this.settings;
+      await this.queue.abandon(
+        { ...queued, unmatchedSince: { lt: new Date(Date.now() - noRunnerMs) } },
+        (job) =>
+          `No runner with ${describeNeeds(needsOf(job), takers)} came online within ${inWords(noRunnerMs)}`,
+      );
+    });
+  }
+
+  private async takers(): Promise<Taker[]> {
+    return (await this.roster.online()).filter(({ draining }) => !draining).map(takerOf);
+  }
+
+  private explainJob(job: Job, runners: Taker[], heldLocks: Set<string | null>): Explanation {
+    const needs = needsOf(job);
+    if (runners.some((runner) => canTake(runner, needs))) {
+      const locked = job.lock !== null && heldLocks.has(job.lock);
+      return {
+        matched: true,
+        reason: locked
+          ? `Another run holds the lock "${job.lock}"`
+          : 'Waiting for a free slot on a runner',
+      };
+    }
+    const pool = this.settings.pools.find((declared) => canTake(declared, needs));
+    if (pool)
+      return { matched: true, reason: `Waiting for the pool "${pool.name}" to start a runner` };
+    const leftMs =
+      this.settings.noRunnerMs - (Date.now() - (job.unmatchedSince?.getTime() ?? Date.now()));
+    const end =
+      job.kind === 'run' ? `. The run ends as broken if none comes within ${inWords(leftMs)}` : '';
+    return {
+      matched: false,
+      reason: `No runner with ${describeNeeds(needs, runners)} is online${end}`,
+    };
+  }
+}

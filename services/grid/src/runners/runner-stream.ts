@@ -1,0 +1,147 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type {
+  Attempt,
+  GridMessage,
+  Lease,
+  Offer,
+  Release,
+  RunnerMessage,
+} from '@matinee/contracts';
+import type { Bus, Identity, Signer } from '@matinee/service-kit';
+import type { Leases } from '../queue/leases.ts';
+import type { Taker } from '../queue/matching.ts';
+import { JobRelay } from './job-relay.ts';
+import { type OnlineRunner, type Roster, takerOf } from './roster.ts';
+
+interface Parts {
+  leases: Leases;
+  roster: Roster;
+  signer: Signer;
+  bus: Bus;
+  leaseMs: number;
+  send: (message: NonNullable<GridMessage['message']>) => void;
+  /** Ends the stream. The runner comes back and says again what it holds. */
+  fail: (error: unknown) => void;
+}
+
+const nameOf = ({ jobId, number }: Attempt): string => `${jobId}/${number}`;
+
+/** The grid's side of one runner's stream. */
+export class RunnerStream {
+  private readonly streamId = randomUUID();
+  private readonly relay: JobRelay;
+  /** The attempts that take up a slot, lost ones that are still winding down included. */
+  private readonly occupied = new Set<string>();
+  private runner?: Omit<OnlineRunner, 'seenAt'>;
+  private offerSentAt = 0;
+  private closed = false;
+  /** Offers, releases and claims take turns, so that each sees what the one before did. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly identity: Identity,
+    private readonly parts: Parts,
+  ) {
+    this.relay = new JobRelay(parts.bus, parts.send);
+  }
+
+  /** What it can take, while it has a free slot. */
+  get vacancy(): Taker | undefined {
+    const { runner } = this;
+    return runner && !this.closed && !runner.draining && this.occupied.size < runner.slots
+      ? takerOf(runner)
+      : undefined;
+  }
+
+  get load(): number {
+    return this.occupied.size / (this.runner?.slots || 1);
+  }
+
+  receive({ message }: RunnerMessage): void {
+    if (message?.$case === 'offer') void this.inTurn(() => this.takeOffer(message.value));
+    else if (message?.$case === 'release') void this.inTurn(() => this.release(message.value));
+    else if (message?.$case === 'reply') this.relay.answer(message.value);
+    else if (message) this.relay.publish(message.$case, message.value);
+  }
+
+  /** Gives the runner one job, and says whether there was one. */
+  async assignOne(): Promise<boolean> {
+    return (await this.inTurn(() => this.claim())) ?? false;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.turn;
+    this.relay.close();
+    if (this.runner) await this.parts.roster.remove(this.runner.id, this.streamId);
+  }
+
+  private inTurn<Value>(work: () => Promise<Value>): Promise<Value | void> {
+    const result = this.turn.then(work).catch(this.parts.fail);
+    this.turn = result;
+    return result;
+  }
+
+  private async takeOffer({ runnerId, attempts, sentAt, ...offer }: Offer): Promise<void> {
+    const { namespace, global = false, tokenId } = this.identity;
+    // Mixed with the token, so that no runner can pass for one that has another token.
+    const id =
+      this.runner?.id ??
+      createHash('sha256').update(`${tokenId}/${runnerId}`).digest('hex').slice(0, 16);
+    if (!this.runner) for (const attempt of attempts) this.occupied.add(nameOf(attempt));
+    this.runner = { ...offer, id, namespace, shared: global, streamId: this.streamId };
+    this.offerSentAt = sentAt;
+
+    const [renewed] = await Promise.all([
+      this.parts.leases.renew(id, attempts),
+      this.parts.roster.note(this.runner),
+    ]);
+    const kept = new Set(renewed.map(nameOf));
+    const lost = attempts.filter((attempt) => !kept.has(nameOf(attempt)));
+    for (const attempt of lost) this.relay.release(attempt);
+    for (const attempt of renewed) this.relay.hold(attempt);
+    this.parts.send({ $case: 'renewal', value: { lease: this.lease(), renewed, lost } });
+    for (const attempt of renewed)
+      if (attempt.cancelRequested) this.parts.send({ $case: 'cancel', value: attempt });
+    await this.fill();
+  }
+
+  private async release({ attempt, finished }: Release): Promise<void> {
+    if (!attempt || !this.runner) return;
+    await (finished
+      ? this.parts.leases.finish(this.runner.id, attempt)
+      : this.parts.leases.giveUp(this.runner.id, attempt));
+    this.relay.release(attempt);
+    this.occupied.delete(nameOf(attempt));
+    this.parts.send({ $case: 'released', value: attempt });
+    await this.fill();
+  }
+
+  private async fill(): Promise<void> {
+    while (await this.claim());
+  }
+
+  private async claim(): Promise<boolean> {
+    const { runner, vacancy } = this;
+    const claim = runner && vacancy && (await this.parts.leases.claim(runner.id, vacancy));
+    if (!runner || !claim) return false;
+    const { namespace, kind, ...attempt } = claim;
+    this.occupied.add(nameOf(attempt));
+    this.relay.hold(attempt);
+    const token = await this.parts.signer.sign(
+      {
+        name: runner.name,
+        namespace,
+        role: 'attempt',
+        attempt: { ...attempt, runner: runner.name },
+      },
+      'attempt',
+    );
+    this.parts.send({ $case: 'assignment', value: { attempt, kind, token, lease: this.lease() } });
+    return true;
+  }
+
+  private lease(): Lease {
+    return { offerSentAt: this.offerSentAt, durationMs: this.parts.leaseMs };
+  }
+}

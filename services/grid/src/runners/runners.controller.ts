@@ -1,0 +1,102 @@
+import { engineNames, engineSchema } from '@matinee/contracts';
+import { currentIdentity, Route } from '@matinee/service-kit';
+import { Controller, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { GridSettings } from '../grid-settings.ts';
+import { Roster } from './roster.ts';
+
+const filterSchema = z.object({ capability: z.string().optional().describe('Such as `ui-test`.') });
+const runnerSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    status: z.enum(['online', 'draining']),
+    capabilities: z.array(z.string()),
+    engines: z.array(z.string()),
+    labels: z.record(z.string(), z.string()),
+    slots: z.int(),
+    busy: z.int(),
+    shared: z.boolean(),
+    private: z.boolean(),
+  })
+  .meta({ id: 'Runner' });
+const runnersSchema = z.object({ runners: z.array(runnerSchema) });
+const enginesSchema = z.object({
+  engines: z.array(
+    z.object({ engine: engineSchema, name: z.string(), runners: z.int(), canRender: z.boolean() }),
+  ),
+  default: z.string(),
+});
+
+@Controller()
+export class RunnersController {
+  constructor(
+    private readonly roster: Roster,
+    private readonly settings: GridSettings,
+  ) {}
+
+  @Route('GET', '/runners', {
+    name: 'listRunners',
+    summary: 'Lists the runners that are online',
+    permission: 'read',
+    reply: runnersSchema,
+  })
+  async list(
+    @Query({ schema: filterSchema }) { capability }: z.infer<typeof filterSchema>,
+  ): Promise<z.infer<typeof runnersSchema>> {
+    const [online, busy] = await Promise.all([
+      this.roster.online(currentIdentity().namespace),
+      this.roster.busySlots(),
+    ]);
+    const runners = online.map(
+      ({
+        id,
+        name,
+        draining,
+        engines,
+        labels,
+        slots,
+        shared,
+        isPrivate,
+      }): z.infer<typeof runnerSchema> => ({
+        id,
+        name,
+        status: draining ? 'draining' : 'online',
+        capabilities: engines.length > 0 ? ['ui-test'] : [],
+        engines,
+        labels,
+        slots,
+        busy: busy.get(id) ?? 0,
+        shared,
+        private: isPrivate,
+      }),
+    );
+    return {
+      runners: runners.filter(
+        ({ capabilities }) => !capability || capabilities.includes(capability),
+      ),
+    };
+  }
+
+  @Route('GET', '/ui-tests/engines', {
+    name: 'listEngines',
+    summary: 'Lists the engines that a runner or a pool offers',
+    permission: 'read',
+    reply: enginesSchema,
+  })
+  async engines(): Promise<z.infer<typeof enginesSchema>> {
+    const online = await this.roster.online(currentIdentity().namespace);
+    const engines = engineSchema.options
+      .map((engine) => ({
+        engine,
+        name: engineNames[engine],
+        runners: online.filter((runner) => runner.engines.includes(engine)).length,
+        canRender: true,
+      }))
+      .filter(
+        ({ engine, runners }) =>
+          runners > 0 || this.settings.pools.some((pool) => pool.engines.includes(engine)),
+      );
+    return { engines, default: engines[0]?.engine ?? '' };
+  }
+}

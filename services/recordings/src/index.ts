@@ -1,0 +1,41 @@
+import { RecordingsService } from '@matinee/contracts';
+import { behindGateway, Blobs, migratedPostgres, Sealer, type Service } from '@matinee/service-kit';
+import { Database } from './database.ts';
+import { EnvironmentsController } from './environments/environments.controller.ts';
+import { Environments } from './environments/environments.ts';
+import { FilesController } from './files/files.controller.ts';
+import { Files } from './files/files.ts';
+import { RecordingsRpc } from './recordings.rpc.ts';
+import { SecretsController } from './secrets/secrets.controller.ts';
+import { Secrets } from './secrets/secrets.ts';
+import { ExportController } from './tests/export.controller.ts';
+import { Scripts } from './tests/scripts.ts';
+import { TestIndex } from './tests/test-index.ts';
+import { TestsController } from './tests/tests.controller.ts';
+import { Tests } from './tests/tests.ts';
+
+export const recordingsService: Service = {
+  name: 'recordings',
+  rpc: [RecordingsService],
+  controllers: [
+    TestsController,
+    ExportController,
+    FilesController,
+    EnvironmentsController,
+    SecretsController,
+    RecordingsRpc,
+  ],
+  providers: [
+    ...behindGateway,
+    migratedPostgres(new URL('../migrations', import.meta.url)),
+    Database,
+    Blobs,
+    Sealer,
+    Tests,
+    TestIndex,
+    Scripts,
+    Files,
+    Environments,
+    Secrets,
+  ],
+};

@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { recordingsService } from './index.ts';
+
+await runService(recordingsService);

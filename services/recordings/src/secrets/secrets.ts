@@ -1,0 +1,72 @@
+import type { KeepSecretRequest, KeptSecret, Secret } from '@matinee/contracts';
+import { currentIdentity, invalid, Sealer } from '@matinee/service-kit';
+import { suggestName } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Secret as Row } from '../generated/client.ts';
+
+/** A secret's origins change only together with its value, so nobody can unbind one to read it. */
+@Injectable()
+export class Secrets {
+  constructor(
+    private readonly database: Database,
+    private readonly sealer: Sealer,
+  ) {}
+
+  /** With no origins given, a secret that exists keeps its own. */
+  put(name: string, value: string, origins?: string[]): Promise<Row> {
+    const sealed = this.seal(name, value);
+    const where = { namespace_name: { namespace: currentIdentity().namespace, name } };
+    return this.database.secret.upsert({
+      where,
+      create: { name, sealed, origins: origins ?? [] },
+      update: { sealed, origins },
+    });
+  }
+
+  async reveal(names: string[]): Promise<Record<string, Secret>> {
+    const rows = await this.database.secret.findMany({ where: { name: { in: names } } });
+    const missing = names.find((name) => !rows.some((row) => row.name === name));
+    if (missing !== undefined) {
+      const others = await this.database.secret.findMany({ select: { name: true }, take: 500 });
+      throw invalid(
+        `There is no secret named ${missing}${suggestName(
+          missing,
+          others.map(({ name }) => name),
+        )}`,
+      );
+    }
+    return Object.fromEntries(
+      rows.map((row) => [row.name, { value: this.open(row), origins: row.origins }]),
+    );
+  }
+
+  /** Stores a password that was typed while recording. It never overwrites another test's. */
+  async keep({ name: wanted, value, origin, replaces }: KeepSecretRequest): Promise<KeptSecret> {
+    const siblings = await this.database.secret.findMany({ where: { origins: { has: origin } } });
+    const same = siblings.find((row) => row.name !== replaces && this.open(row) === value);
+    if (same) {
+      if (replaces !== undefined)
+        await this.database.secret.deleteMany({ where: { name: replaces } });
+      return { name: same.name, created: false };
+    }
+    if (replaces !== undefined)
+      return { name: (await this.put(replaces, value, [origin])).name, created: true };
+    for (let suffix = 1; ; suffix++) {
+      const name = suffix === 1 ? wanted : `${wanted}_${suffix}`;
+      const { count } = await this.database.secret.createMany({
+        data: { name, sealed: this.seal(name, value), origins: [origin] },
+        skipDuplicates: true,
+      });
+      if (count === 1) return { name, created: true };
+    }
+  }
+
+  private seal(name: string, value: string): Row['sealed'] {
+    return this.sealer.seal(value, `secret ${name}`);
+  }
+
+  private open({ name, sealed }: Row): string {
+    return this.sealer.open(sealed, `secret ${name}`);
+  }
+}

@@ -1,0 +1,46 @@
+import { exportPlaywright } from '@matinee/codegen';
+import { invalid, Route } from '@matinee/service-kit';
+import { formatTest } from '@matinee/steps/text';
+import { Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Files } from '../files/files.ts';
+import { testQuerySchema } from './schemas.ts';
+import { Scripts } from './scripts.ts';
+import { Tests } from './tests.ts';
+
+const exportQuerySchema = testQuerySchema.extend({
+  format: z.enum(['playwright', 'yaml', 'appium']).default('playwright'),
+});
+
+@Controller()
+export class ExportController {
+  constructor(
+    private readonly tests: Tests,
+    private readonly scripts: Scripts,
+    private readonly files: Files,
+  ) {}
+
+  @Route('GET', '/ui-tests/:id/export', {
+    name: 'exportTest',
+    summary: 'Gives a test as Playwright code or YAML',
+    permission: 'read',
+  })
+  async export(
+    @Param('id') id: string,
+    @Query({ schema: exportQuerySchema }) { format, version }: z.infer<typeof exportQuerySchema>,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    if (format === 'appium')
+      throw invalid('format: "appium" is for Android tests. Export a web test as "playwright".');
+    const { test } = await this.tests.get(id, version);
+    if (format === 'yaml') return reply.type('text/plain; charset=utf-8').send(formatTest(test));
+    const { script, rows } = await this.scripts.gather({ id, test });
+    const fileNames = await this.files.namesIn(script);
+    const code = exportPlaywright(script, {
+      rows: rows.length > 0 ? rows : undefined,
+      filePath: (file) => fileNames.get(file) ?? file,
+    });
+    return reply.type('text/plain; charset=utf-8').send(code);
+  }
+}

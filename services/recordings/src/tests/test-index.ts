@@ -1,0 +1,96 @@
+import { containing, currentIdentity, type PageQuery, readPage } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
+import { Database } from '../database.ts';
+import type { Prisma, Test } from '../generated/client.ts';
+import type {
+  groupsSchema,
+  ListQuery,
+  testListSchema,
+  TestSummary,
+  versionListSchema,
+} from './schemas.ts';
+import { Tests } from './tests.ts';
+
+function summarize({
+  namespace: _namespace,
+  deletedAt: _deletedAt,
+  createdAt,
+  updatedAt,
+  ...rest
+}: Test): TestSummary {
+  return { ...rest, createdAt: createdAt.toISOString(), updatedAt: updatedAt.toISOString() };
+}
+
+function within(folder: string): Prisma.TestWhereInput[] {
+  return [{ folder }, { folder: { startsWith: containing(`${folder}/`)?.contains } }];
+}
+
+/** The ways to find tests: lists, folders and tags. A folder exists while a test is in it. */
+@Injectable()
+export class TestIndex {
+  constructor(
+    private readonly database: Database,
+    private readonly tests: Tests,
+  ) {}
+
+  async list(query: ListQuery): Promise<z.infer<typeof testListSchema>> {
+    const filter: Prisma.TestWhereInput = {
+      deletedAt: query.deleted === 'true' ? { not: null } : null,
+      name: containing(query.search),
+      tags: query.tag === undefined ? undefined : { has: query.tag },
+      OR: query.folder ? within(query.folder) : undefined,
+    };
+    const [{ rows, nextCursor }, total] = await Promise.all([
+      readPage(
+        query,
+        query.sort === 'name' ? ['name', 'asc'] : ['updatedAt', 'desc'],
+        ({ where, ...page }) =>
+          this.database.test.findMany({ where: { ...filter, ...where }, ...page }),
+      ),
+      this.database.test.count({ where: filter }),
+    ]);
+    return { tests: rows.map(summarize), total, nextCursor };
+  }
+
+  async versions(testId: string, query: PageQuery): Promise<z.infer<typeof versionListSchema>> {
+    const { version: defaultVersion } = await this.tests.get(testId);
+    const { rows, nextCursor } = await readPage(query, ['id', 'desc'], ({ where, ...page }) =>
+      this.database.testVersion.findMany({
+        where: { ...where, testId },
+        omit: { document: true },
+        ...page,
+      }),
+    );
+    return {
+      versions: rows.map(({ number, createdBy, createdAt }) => ({
+        version: number,
+        isDefault: number === defaultVersion,
+        createdBy,
+        createdAt,
+      })),
+      nextCursor,
+    };
+  }
+
+  async groups(): Promise<z.infer<typeof groupsSchema>> {
+    const [folders, tags] = await Promise.all([
+      this.database.test.groupBy({
+        by: ['folder'],
+        where: { deletedAt: null },
+        _count: true,
+        orderBy: { folder: 'asc' },
+      }),
+      this.database.$queryRaw<{ name: string; tests: number }[]>`
+        SELECT tag AS name, count(DISTINCT id)::int AS tests FROM tests, unnest(tags) tag
+        WHERE namespace = ${currentIdentity().namespace} AND "deletedAt" IS NULL GROUP BY tag ORDER BY tag`,
+    ]);
+    return { folders: folders.map(({ folder, _count: tests }) => ({ name: folder, tests })), tags };
+  }
+
+  async moveFolder(from: string, to: string): Promise<void> {
+    await this.database.$executeRaw`
+      UPDATE tests SET folder = ltrim(${to}::text || substr(folder, char_length(${from}::text) + 1), '/')
+      WHERE namespace = ${currentIdentity().namespace} AND starts_with(folder || '/', ${from}::text || '/')`;
+  }
+}

@@ -1,0 +1,139 @@
+import { conflict, currentIdentity, notFound } from '@matinee/service-kit';
+import type { Test } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Test as TestRow } from '../generated/client.ts';
+import type { SavedTest } from './schemas.ts';
+
+export interface StoredTest {
+  row: TestRow;
+  version: number;
+  test: Test;
+}
+
+interface SaveOptions {
+  folder?: string;
+  latestVersion?: number;
+}
+
+function listedFields({
+  name,
+  platform = 'web',
+  tags = [],
+  steps,
+}: Test): Pick<TestRow, 'name' | 'platform' | 'tags' | 'stepCount'> {
+  return { name, platform, tags, stepCount: steps.length };
+}
+
+export function present({ row, version, test }: StoredTest): SavedTest {
+  const { id, folder, latestVersion } = row;
+  return {
+    id,
+    ...test,
+    folder,
+    version,
+    latestVersion,
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}
+
+/** Tests and their versions. A version never changes, and a deleted test can be restored. */
+@Injectable()
+export class Tests {
+  constructor(private readonly database: Database) {}
+
+  async find(id: string, number?: number): Promise<StoredTest | undefined> {
+    const row = await this.database.test.findFirst({ where: { id, deletedAt: null } });
+    if (!row) return undefined;
+    const version = number ?? row.version;
+    const stored = await this.database.testVersion.findFirst({
+      where: { testId: id, number: version },
+    });
+    if (!stored) throw notFound(`version ${version} of "${row.name}"`);
+    return { row, version, test: JSON.parse(stored.document) as Test };
+  }
+
+  async get(id: string, version?: number): Promise<StoredTest> {
+    const found = await this.find(id, version);
+    if (!found) throw notFound(`test "${id}"`);
+    return found;
+  }
+
+  create(test: Test, folder = ''): Promise<StoredTest> {
+    return this.database.$transaction(async (transaction) => {
+      const row = await transaction.test.create({
+        data: { ...listedFields(test), folder, version: 1, latestVersion: 1 },
+      });
+      await transaction.testVersion.create({
+        data: {
+          testId: row.id,
+          number: 1,
+          document: JSON.stringify(test),
+          createdBy: currentIdentity().name,
+        },
+      });
+      return { row, version: 1, test };
+    });
+  }
+
+  /** Saves a new version as the default, unless nothing changed. */
+  async update(
+    id: string,
+    test: Test,
+    { folder, latestVersion }: SaveOptions,
+  ): Promise<StoredTest> {
+    const current = await this.get(id);
+    const document = JSON.stringify(test);
+    if (document === JSON.stringify(current.test)) return this.place(id, { folder });
+
+    const saved = await this.database.$transaction(async (transaction) => {
+      const [raised] = await transaction.test.updateManyAndReturn({
+        where: { id, latestVersion },
+        data: { latestVersion: { increment: 1 } },
+      });
+      if (!raised) return undefined;
+      const version = raised.latestVersion;
+      await transaction.testVersion.create({
+        data: { testId: id, number: version, document, createdBy: currentIdentity().name },
+      });
+      return {
+        row: await transaction.test.update({
+          where: { id },
+          data: { ...listedFields(test), folder, version },
+        }),
+        version,
+        test,
+      };
+    });
+    if (saved) return saved;
+    const newest = await this.database.testVersion.findFirstOrThrow({
+      where: { testId: id },
+      orderBy: { number: 'desc' },
+    });
+    throw conflict(
+      'changed_meanwhile',
+      `${newest.createdBy} saved version ${newest.number} of this test after you read it. Nothing was changed.`,
+    );
+  }
+
+  /** Moves a test, or makes another of its versions the default. */
+  async place(
+    id: string,
+    { folder, version }: { folder?: string; version?: number },
+  ): Promise<StoredTest> {
+    const chosen = await this.get(id, version);
+    const data =
+      version === undefined ? { folder } : { folder, version, ...listedFields(chosen.test) };
+    return { ...chosen, row: await this.database.test.update({ where: { id }, data }) };
+  }
+
+  async setDeleted(id: string, deleted: boolean): Promise<void> {
+    const where = { id, deletedAt: deleted ? null : undefined };
+    const { count } = await this.database.test.updateMany({
+      where,
+      data: { deletedAt: deleted ? new Date() : null },
+    });
+    if (count === 0) throw notFound(`test "${id}"`);
+  }
+}

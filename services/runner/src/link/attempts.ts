@@ -1,0 +1,110 @@
+import { EventEmitter, once } from 'node:events';
+import type {
+  Assignment,
+  Attempt,
+  Command,
+  JobCommand,
+  JobReply,
+  Release,
+  Renewal,
+} from '@matinee/contracts';
+import { Log } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { RunnerSettings } from '../runner-settings.ts';
+import { HeldAttempt } from '../work/attempt.ts';
+import { Workshop } from '../work/workshop.ts';
+import { Gateway } from './gateway.ts';
+import type { Incoming, Outgoing } from './grid-stream.ts';
+
+const nameOf = ({ jobId, number }: Attempt): string => `${jobId}/${number}`;
+
+/** The attempts that this runner holds. They outlive any one stream to the grid. */
+@Injectable()
+export class Attempts {
+  /** Sends on the current stream, if there is one. */
+  send: (message: Outgoing) => void = () => undefined;
+  private readonly working = new Map<string, HeldAttempt>();
+  /** Ended, and repeated on each new stream until the grid confirms it. */
+  private readonly releases = new Map<string, Release>();
+  private readonly changes = new EventEmitter();
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly settings: RunnerSettings,
+    private readonly log: Log,
+  ) {}
+
+  get held(): Attempt[] {
+    return [...this.working.values(), ...this.releases.values()].flatMap(
+      ({ attempt }) => attempt ?? [],
+    );
+  }
+
+  repeatReleases(): void {
+    for (const value of this.releases.values()) this.send({ $case: 'release', value });
+  }
+
+  receive({ $case: kind, value }: Incoming): void {
+    if (kind === 'assignment') void this.take(value);
+    else if (kind === 'renewal') this.renew(value);
+    else if (kind === 'command') void this.answer(value);
+    else if (kind === 'cancel') this.working.get(nameOf(value))?.cancel();
+    else if (this.releases.delete(nameOf(value))) this.changes.emit('change');
+  }
+
+  abandonAll(): void {
+    for (const held of this.working.values()) held.abandon();
+    this.workshop.giveUpReports();
+  }
+
+  /** Waits until no work is going on, or with `released`, until the grid knows that too. */
+  async settle(until: 'idle' | 'released', timeoutMs: number): Promise<void> {
+    const signal = AbortSignal.timeout(timeoutMs);
+    while (
+      !signal.aborted &&
+      this.working.size + (until === 'released' ? this.releases.size : 0) > 0
+    ) {
+      await once(this.changes, 'change', { signal }).catch(() => undefined);
+    }
+  }
+
+  private async take({ attempt, kind, token, lease }: Assignment): Promise<void> {
+    if (!attempt || !lease) return;
+    const held = new HeldAttempt(attempt, kind, new Gateway(this.settings.url, token), (message) =>
+      this.send(message),
+    );
+    this.working.set(nameOf(attempt), held);
+    held.extend(lease);
+    this.log.info({ ...attempt, kind }, 'Took a job');
+    const release = {
+      attempt,
+      finished: !held.abandoned.aborted && (await this.workshop.carryOut(held)),
+    };
+    this.log.info({ ...attempt, kind }, release.finished ? 'Finished a job' : 'Handed a job back');
+    held.end();
+    this.working.delete(nameOf(attempt));
+    this.releases.set(nameOf(attempt), release);
+    this.send({ $case: 'release', value: release });
+    this.changes.emit('change');
+  }
+
+  private renew({ lease, renewed, lost }: Renewal): void {
+    for (const attempt of renewed) if (lease) this.working.get(nameOf(attempt))?.extend(lease);
+    for (const attempt of lost) this.working.get(nameOf(attempt))?.abandon();
+  }
+
+  private async answer({ id, jobId, data }: Command): Promise<void> {
+    let answer: JobReply;
+    try {
+      const held = [...this.working.values()].findLast(({ attempt }) => attempt.jobId === jobId);
+      if (!held) throw new Error('The runner no longer has this job');
+      answer = { reply: await held.answer(JSON.parse(data.toString()) as JobCommand) };
+    } catch (error) {
+      answer = { error: error instanceof Error ? error.message : String(error) };
+    }
+    this.send({
+      $case: 'reply',
+      value: { commandId: id, data: Buffer.from(JSON.stringify(answer)) },
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import type { NamedFile } from '@matinee/replay';
+import { pause, Refusal, unavailable } from '@matinee/service-kit';
+
+const requestTimeoutMs = 120_000;
+
+export const isPassing = (error: unknown): boolean =>
+  error instanceof Refusal && error.status >= 500;
+
+/** Repeats a call while the platform is unavailable, until the signal aborts. */
+export async function persistently<Value>(
+  until: AbortSignal,
+  call: () => Promise<Value>,
+): Promise<Value> {
+  for (let waitMs = 100; ; waitMs = Math.min(waitMs * 2, 3000)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!isPassing(error) || until.aborted) throw error;
+      await pause(waitMs * (0.5 + Math.random()), until);
+    }
+  }
+}
+
+/** Calls the gateway with one token: the runner's own, or an attempt's. */
+export class Gateway {
+  constructor(
+    private readonly url: string,
+    private readonly token: string,
+  ) {}
+
+  post<Reply>(path: string, body: object = {}): Promise<Reply> {
+    return this.send(path, 'POST', JSON.stringify(body), 'application/json');
+  }
+
+  upload<Reply>(path: string, { name, contentType, data }: NamedFile): Promise<Reply> {
+    return this.send(`${path}?name=${encodeURIComponent(name)}`, 'POST', data, contentType);
+  }
+
+  async download(path: string, id: string): Promise<NamedFile> {
+    const file = await this.send<Omit<NamedFile, 'data'> & { data: string }>(
+      `${path}/${encodeURIComponent(id)}`,
+      'GET',
+    );
+    return { ...file, data: Buffer.from(file.data, 'base64') };
+  }
+
+  private async send<Reply>(
+    path: string,
+    method: string,
+    body?: string | Buffer,
+    type?: string,
+  ): Promise<Reply> {
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      ...(type && { 'content-type': type }),
+    };
+    let response: Response;
+    let reply: unknown;
+    try {
+      response = await fetch(new URL(`/api/v1${path}`, this.url), {
+        method,
+        headers,
+        body,
+        signal: AbortSignal.timeout(requestTimeoutMs),
+      });
+      reply = await response.json();
+    } catch (error) {
+      const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+      throw unavailable(`Matinee didn't answer at ${this.url}: ${String(cause)}`);
+    }
+    if (response.ok) return reply as Reply;
+    const { error = response.statusText, code = 'refused' } = reply as {
+      error?: string;
+      code?: string;
+    };
+    throw new Refusal(response.status, code, error);
+  }
+}

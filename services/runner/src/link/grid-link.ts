@@ -1,0 +1,133 @@
+import type { JoinReply } from '@matinee/contracts';
+import { Lifecycle, Log, pause } from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { RunnerSettings } from '../runner-settings.ts';
+import { Workshop } from '../work/workshop.ts';
+import { Attempts } from './attempts.ts';
+import { Gateway, isPassing } from './gateway.ts';
+import { GridStream } from './grid-stream.ts';
+
+const offersPerLease = 8;
+const firstAnswerMs = 10_000;
+const maxBackOffMs = 3000;
+const windDownMs = 10_000;
+const releaseMs = 2000;
+
+/** Keeps the runner attached to the grid, and takes it off gently when it stops. */
+@Injectable()
+export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly gateway: Gateway;
+  private readonly closing = new AbortController();
+  private stream?: GridStream;
+  private attached = false;
+  private draining = false;
+
+  constructor(
+    private readonly settings: RunnerSettings,
+    private readonly attempts: Attempts,
+    private readonly workshop: Workshop,
+    private readonly log: Log,
+    lifecycle: Lifecycle,
+  ) {
+    this.gateway = new Gateway(settings.url, settings.token);
+    attempts.send = (message) => this.stream?.send(message);
+    lifecycle.needs('the grid', () =>
+      this.attached ? Promise.resolve() : Promise.reject(new Error('Not attached')),
+    );
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    // A wrong token is said at once. A platform that isn't up yet is waited for.
+    await this.join().catch((error: unknown) => {
+      if (!isPassing(error))
+        throw new Error(`${this.settings.url} refused this runner: ${(error as Error).message}`);
+    });
+    void this.stayAttached();
+  }
+
+  /** Takes nothing new, finishes what it has, and hands back what it can't finish in time. */
+  async onModuleDestroy(): Promise<void> {
+    this.draining = true;
+    this.workshop.endSessions();
+    this.offer();
+    await this.attempts.settle('idle', this.settings.drainMs);
+    this.attempts.abandonAll();
+    await this.attempts.settle('idle', windDownMs);
+    await this.attempts.settle('released', releaseMs);
+    this.closing.abort();
+    this.stream?.close();
+  }
+
+  private join(): Promise<JoinReply> {
+    return this.gateway.post('/runners/join');
+  }
+
+  private async stayAttached(): Promise<void> {
+    let lastReason = '';
+    for (
+      let backOffMs = 100;
+      !this.closing.signal.aborted;
+      backOffMs = Math.min(backOffMs * 2, maxBackOffMs)
+    ) {
+      const reason = await this.attach().catch((error: unknown) => (error as Error).message);
+      if (this.attached) backOffMs = 100;
+      if ((this.attached || reason !== lastReason) && !this.closing.signal.aborted)
+        this.log.warn({ reason }, 'Not attached to the grid');
+      this.attached = false;
+      lastReason = reason;
+      await pause(backOffMs * (0.5 + Math.random()), this.closing.signal);
+    }
+  }
+
+  /** Resolves, with the reason, when the stream has ended. */
+  private async attach(): Promise<string> {
+    const directions = await this.join();
+    this.workshop.keepAway(directions.innerAddresses);
+    let heartbeat: NodeJS.Timeout | undefined;
+    let silence = setTimeout(() => stream.close(), firstAnswerMs);
+    const stream = new GridStream(this.settings.url, directions, (message) => {
+      const leaseMs = message.$case === 'renewal' ? message.value.lease?.durationMs : undefined;
+      if (leaseMs !== undefined) {
+        if (!this.attached)
+          this.log.info(
+            { url: this.settings.url, slots: this.settings.slots, engines: this.workshop.engines },
+            'Joined the grid',
+          );
+        this.attached = true;
+        heartbeat ??= setInterval(() => this.offer(), leaseMs / offersPerLease);
+        // A connection can die without a word. There is still time to renew through another.
+        clearTimeout(silence);
+        silence = setTimeout(() => stream.close(), leaseMs * 0.4);
+      }
+      this.attempts.receive(message);
+    });
+    this.stream = stream;
+    this.offer();
+    this.attempts.repeatReleases();
+    try {
+      return await stream.ended;
+    } finally {
+      this.stream = undefined;
+      stream.close();
+      clearInterval(heartbeat);
+      clearTimeout(silence);
+    }
+  }
+
+  private offer(): void {
+    const { id: runnerId, name, labels, slots, isPrivate } = this.settings;
+    const { engines } = this.workshop;
+    const value = {
+      runnerId,
+      name,
+      labels,
+      engines,
+      slots,
+      isPrivate,
+      draining: this.draining,
+      attempts: this.attempts.held,
+      sentAt: performance.now(),
+    };
+    this.stream?.send({ $case: 'offer', value });
+  }
+}

@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { runnerService } from './index.ts';
+
+await runService(runnerService);

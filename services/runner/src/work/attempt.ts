@@ -1,0 +1,84 @@
+import { type Attempt, type JobCommand, type Lease, watchIntervalMs } from '@matinee/contracts';
+import type { Gateway } from '../link/gateway.ts';
+import type { Outgoing } from '../link/grid-stream.ts';
+
+// The rest of the lease is for the browser to close before another runner can be given the job.
+const usableShareOfLease = 0.8;
+
+export interface Commands {
+  answer: (command: JobCommand) => Promise<unknown>;
+  /** Called with true for each new viewer, and with false when the last has gone. */
+  watch: (on: boolean) => void;
+}
+
+/** One attempt at a job on this runner: its lease, its signals and its viewers. */
+export class HeldAttempt {
+  private readonly cancelling = new AbortController();
+  private readonly abandoning = new AbortController();
+  /** Someone asked for it to stop. */
+  readonly cancelled = this.cancelling.signal;
+  /** It must stop at once, as the job may go to another runner. */
+  readonly abandoned = this.abandoning.signal;
+  /** Set once the work can take commands. */
+  commands?: Commands;
+  private leaseTimer?: NodeJS.Timeout;
+  private watchTimer?: NodeJS.Timeout;
+
+  constructor(
+    readonly attempt: Attempt,
+    readonly kind: string,
+    readonly owner: Gateway,
+    private readonly send: (message: Outgoing) => void,
+  ) {}
+
+  get watched(): boolean {
+    return this.watchTimer !== undefined;
+  }
+
+  /** Counted from when we sent the offer that it answers, which is never later than the grid counts from. */
+  extend({ offerSentAt, durationMs }: Lease): void {
+    clearTimeout(this.leaseTimer);
+    const leftMs = offerSentAt + durationMs * usableShareOfLease - performance.now();
+    if (leftMs > 0) this.leaseTimer = setTimeout(() => this.abandon(), leftMs);
+    else this.abandon();
+  }
+
+  cancel(): void {
+    this.cancelling.abort();
+  }
+
+  abandon(): void {
+    this.abandoning.abort();
+  }
+
+  async answer(command: JobCommand): Promise<unknown> {
+    if (!this.commands) throw new Error('The browser is not open');
+    if (command.name !== 'watch') return this.commands.answer(command);
+    const fresh = !this.watched || (command.request as { fresh: boolean }).fresh;
+    clearTimeout(this.watchTimer);
+    this.watchTimer = setTimeout(() => {
+      this.watchTimer = undefined;
+      this.commands?.watch(false);
+    }, watchIntervalMs * 2.5);
+    if (fresh) this.commands.watch(true);
+    return {};
+  }
+
+  showFrame(data: Buffer): void {
+    if (this.watched) this.send({ $case: 'frame', value: { jobId: this.attempt.jobId, data } });
+  }
+
+  showUpdate(update: object): void {
+    if (this.watched)
+      this.send({
+        $case: 'update',
+        value: { jobId: this.attempt.jobId, data: Buffer.from(JSON.stringify(update)) },
+      });
+  }
+
+  end(): void {
+    clearTimeout(this.leaseTimer);
+    clearTimeout(this.watchTimer);
+    this.watchTimer = undefined;
+  }
+}

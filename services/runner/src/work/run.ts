@@ -1,0 +1,62 @@
+import { type Job, type OpenDriver, replay } from '@matinee/replay';
+import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
+import { persistently } from '../link/gateway.ts';
+import type { HeldAttempt } from './attempt.ts';
+
+const progressEveryMs = 100;
+const fileRetryMs = 10_000;
+
+/** Replays a run and reports its verdict. Says whether the job is done with. */
+export async function carryOutRun(
+  held: HeldAttempt,
+  job: Job,
+  openDriver: OpenDriver,
+  exiting: AbortSignal,
+): Promise<boolean> {
+  const { owner } = held;
+  const result = queuedResult(held.attempt.jobId, job.test, job.engine);
+  let lastFrame: Buffer | undefined;
+  let progressTimer: NodeJS.Timeout | undefined;
+  const showProgress = (): void => {
+    clearTimeout(progressTimer);
+    progressTimer = undefined;
+    held.showUpdate({ type: 'progress', resultData: result.resultData });
+  };
+  held.commands = {
+    answer: () => Promise.resolve(result),
+    watch(on) {
+      if (on) showProgress();
+      if (on && lastFrame) held.showFrame(lastFrame);
+    },
+  };
+
+  // Once the store has stayed away for one file, the others don't each wait for it again.
+  let storeIsAway = false;
+  const patience = (): AbortSignal =>
+    storeIsAway ? AbortSignal.abort() : AbortSignal.timeout(fileRetryMs);
+  await replay(job, openDriver, {
+    cancel: held.cancelled,
+    abandon: held.abandoned,
+    emit(event) {
+      applyEvent(result, event);
+      if (held.watched) progressTimer ??= setTimeout(showProgress, progressEveryMs);
+    },
+    onFrame(jpeg) {
+      lastFrame = jpeg;
+      held.showFrame(jpeg);
+    },
+    readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),
+    saveArtifact: (file) =>
+      persistently(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(
+        (error: unknown) => {
+          storeIsAway = true;
+          throw error;
+        },
+      ),
+  });
+  showProgress();
+  if (held.abandoned.aborted) return false;
+  // The browser is closed, so this may outlast the lease: it saves a second attempt if it gets there first.
+  await persistently(exiting, () => owner.post('/attempts/run/verdict', { result }));
+  return true;
+}

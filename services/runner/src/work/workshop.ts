@@ -1,0 +1,83 @@
+import { setMaxListeners } from 'node:events';
+import type { JoinReply } from '@matinee/contracts';
+import { Browsers, detectEngines } from '@matinee/drivers';
+import type { LiveJob } from '@matinee/live/protocol';
+import type { Job } from '@matinee/replay';
+import { Lifecycle, Log } from '@matinee/service-kit';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { persistently } from '../link/gateway.ts';
+import type { HeldAttempt } from './attempt.ts';
+import { carryOutRun } from './run.ts';
+import { carryOutSession } from './session.ts';
+
+// A job that still can't be built after this long never will be, such as with the wrong encryption key.
+const startPatienceMs = 120_000;
+
+/** The runner's browsers, and the work that it does in them. */
+@Injectable()
+export class Workshop implements OnModuleInit, OnApplicationShutdown {
+  engines: string[] = [];
+  /** Read each time a context opens, so a rejoin with other addresses takes effect. */
+  private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
+  private readonly browsers = new Browsers({ addressRule: this.addressRule });
+  private readonly drain = new AbortController();
+  private readonly exit = new AbortController();
+
+  constructor(
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {
+    setMaxListeners(0, this.drain.signal, this.exit.signal);
+  }
+
+  async onModuleInit(): Promise<void> {
+    this.engines = (await detectEngines()).map(({ engine }) => engine);
+    const [first] = this.engines;
+    if (first) this.lifecycle.background('start a browser', this.browsers.warm(first));
+    else
+      this.log.warn(
+        'Found no browser, so this runner takes no jobs. `matinee doctor` says what to install.',
+      );
+  }
+
+  keepAway(innerAddresses: JoinReply['innerAddresses']): void {
+    this.addressRule.innerPorts = innerAddresses;
+  }
+
+  /** A live session has no end to wait for. */
+  endSessions(): void {
+    this.drain.abort();
+  }
+
+  /** Stops repeating reports that the platform hasn't taken. */
+  giveUpReports(): void {
+    this.exit.abort();
+  }
+
+  /** Never rejects. Says whether the job is done with, or needs another attempt. */
+  async carryOut(held: HeldAttempt): Promise<boolean> {
+    const { owner, kind, abandoned } = held;
+    try {
+      const patience = AbortSignal.any([abandoned, AbortSignal.timeout(startPatienceMs)]);
+      const { job } = await persistently(patience, () =>
+        owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
+      );
+      if (job === undefined) return true;
+      if (abandoned.aborted) return false;
+      if (kind === 'session')
+        return await carryOutSession(held, job as LiveJob, this.browsers.open, this.drain.signal);
+      return await carryOutRun(held, job as Job, this.browsers.open, this.exit.signal);
+    } catch (error) {
+      if (abandoned.aborted) return false;
+      const report = { error: error instanceof Error ? error.message : String(error) };
+      return persistently(abandoned, () => owner.post(`/attempts/${kind}/fault`, report)).then(
+        () => true,
+        () => false,
+      );
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.browsers.close();
+  }
+}

@@ -1,0 +1,47 @@
+import {
+  behindGateway,
+  Blobs,
+  connectedBus,
+  DurableEvents,
+  GridClient,
+  JobChannel,
+  migratedPostgres,
+  Outbox,
+  RecordingsClient,
+  type Service,
+  SessionsClient,
+} from '@matinee/service-kit';
+import { Database } from './database.ts';
+import { History } from './reading/history.ts';
+import { TasksController } from './reading/tasks.controller.ts';
+import { Tasks } from './reading/tasks.ts';
+import { SubmitController } from './submitting/submit.controller.ts';
+import { Submitter } from './submitting/submitter.ts';
+import { AttemptsController } from './tries/attempts.controller.ts';
+import { Attempts } from './tries/attempts.ts';
+import { GridOrders } from './tries/grid-orders.ts';
+import { Verdicts } from './tries/verdicts.ts';
+
+export const runsService: Service = {
+  name: 'runs',
+  controllers: [SubmitController, TasksController, AttemptsController],
+  providers: [
+    ...behindGateway,
+    migratedPostgres(new URL('../migrations', import.meta.url)),
+    connectedBus,
+    Database,
+    Blobs,
+    DurableEvents,
+    Outbox,
+    JobChannel,
+    GridClient,
+    RecordingsClient,
+    SessionsClient,
+    Submitter,
+    GridOrders,
+    Verdicts,
+    Attempts,
+    Tasks,
+    History,
+  ],
+};

@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { runsService } from './index.ts';
+
+await runService(runsService);

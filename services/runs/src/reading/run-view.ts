@@ -1,0 +1,82 @@
+import type { Result } from '@matinee/results';
+import { notFound } from '@matinee/service-kit';
+import type { Prisma, Run as Row } from '../generated/client.ts';
+import { unreportedResult, withScript } from '../tries/stored-run.ts';
+import { presentArtifact } from './artifact-view.ts';
+import type { Run, RunSummary } from './schemas.ts';
+
+export const inFull = {
+  ...withScript,
+  tries: { orderBy: { number: 'asc' }, include: { artifacts: { orderBy: { id: 'asc' } } } },
+} as const;
+export type FullRun = Prisma.RunGetPayload<{ include: typeof inFull }>;
+
+export function summarize(run: Row): RunSummary {
+  const { id, name, status, engine, batchId, flaky, createdAt } = run;
+  const {
+    error,
+    durationMs,
+    uiTestId,
+    version,
+    row,
+    environment,
+    branch,
+    commit,
+    startedAt,
+    finishedAt,
+  } = run;
+  const optional = {
+    error,
+    durationMs,
+    uiTestId,
+    version,
+    row,
+    environment,
+    branch,
+    commit,
+    startedAt,
+    finishedAt,
+  };
+  return {
+    id,
+    name,
+    status,
+    engine,
+    batchId,
+    flaky,
+    createdAt,
+    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)),
+  };
+}
+
+/** A run with the result of one of its tries, by default the last. */
+export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
+  const shown = run.tries[tryNumber - 1];
+  if (!shown) throw notFound(`try ${tryNumber}`);
+  const { error, durationMs, resultData } =
+    shown.result === null ? unreportedResult(run) : (JSON.parse(shown.result) as Result);
+  if (shown.starts > 1 && shown.result !== null) {
+    (resultData.extras.notes ??= []).push(
+      `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,
+    );
+  }
+  return {
+    ...summarize(run),
+    status: tryNumber === run.tries.length ? run.status : shown.status,
+    error,
+    durationMs,
+    resultData,
+    artifacts: shown.artifacts
+      .filter(({ attempt }) => attempt === shown.attempt)
+      .map(presentArtifact),
+    createdBy: run.batch.createdBy,
+    versions: run.script.versions as Run['versions'],
+    try: tryNumber,
+    tries: run.tries.map(({ number, status, starts, runner }) => ({
+      number,
+      status,
+      attempts: starts,
+      runner: runner ?? undefined,
+    })),
+  };
+}

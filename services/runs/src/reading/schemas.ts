@@ -1,0 +1,97 @@
+import { resultSchema, runStatuses } from '@matinee/results';
+import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
+import { shortText } from '@matinee/steps';
+import { z } from 'zod';
+
+const status = z.enum(runStatuses);
+
+export const runSummarySchema = resultSchema
+  .omit({ resultData: true, artifacts: true })
+  .extend({
+    batchId: z.string(),
+    uiTestId: z.string().optional(),
+    version: z.int().optional().describe('Of the saved test.'),
+    row: z.int().optional().describe('Its data row, from 1.'),
+    environment: z.string().optional(),
+    branch: z.string().optional(),
+    commit: z.string().optional(),
+    flaky: z.boolean().describe('It passed on a retry.'),
+    createdAt: z.date(),
+    startedAt: z.date().optional(),
+    finishedAt: z.date().optional(),
+  })
+  .meta({ id: 'RunSummary' });
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export const runSchema = runSummarySchema
+  .extend({
+    ...resultSchema.shape,
+    statusReason: z
+      .string()
+      .optional()
+      .describe('Why it is waiting, or that it is being cancelled.'),
+    createdBy: z.string(),
+    versions: z
+      .record(z.string(), z.int())
+      .describe('The version of each saved test that it ran, by id.'),
+    try: z.int().describe('Which try `resultData` and `artifacts` are from.'),
+    tries: z.array(
+      z.object({
+        number: z.int(),
+        status,
+        attempts: z
+          .int()
+          .describe('How often it was started. More than once means that a runner was lost.'),
+        runner: z.string().optional(),
+      }),
+    ),
+  })
+  .meta({ id: 'Run' });
+export type Run = z.infer<typeof runSchema>;
+
+const batchSchema = resultSchema
+  .extend({
+    counts: z.partialRecord(status, z.int()),
+    runs: z.array(runSchema),
+    nextCursor,
+    statusReason: z.string().optional(),
+  })
+  .meta({ id: 'Batch' });
+export type Batch = z.infer<typeof batchSchema>;
+
+export const taskSchema = z.union([runSchema, batchSchema]);
+
+export const taskQuerySchema = pageQuerySchema.extend({
+  limit: pageQuerySchema.shape.limit.unwrap().default(500).describe("Of a batch's runs."),
+  wait: z.coerce
+    .number()
+    .min(0)
+    .optional()
+    .describe('Holds the reply until it ends, for up to this many seconds, and at most 60.'),
+  try: z.coerce.number().int().min(1).optional().describe('An earlier try. By default, the last.'),
+});
+export type TaskQuery = z.infer<typeof taskQuerySchema>;
+
+export const listQuerySchema = pageQuerySchema.extend({
+  status: status.optional(),
+  uiTestId: shortText.optional(),
+  batchId: shortText.optional(),
+  engine: shortText.optional(),
+  environment: shortText.optional(),
+  branch: shortText.optional(),
+  search: z.string().max(500).optional().describe('A part of the name.'),
+});
+export type ListQuery = z.infer<typeof listQuerySchema>;
+export const runListSchema = z.object({ runs: z.array(runSummarySchema), nextCursor });
+
+export const recentQuerySchema = z.object({
+  uiTestIds: z.string().max(8000).describe('Up to 200 ids, with commas between.'),
+});
+export const recentSchema = z.object({
+  tests: z
+    .record(
+      z.string(),
+      z.array(z.object({ id: z.string(), status, flaky: z.boolean(), createdAt: z.date() })),
+    )
+    .describe('The last 10 runs of each, newest first.'),
+});

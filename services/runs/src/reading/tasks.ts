@@ -1,0 +1,111 @@
+import { subjects } from '@matinee/contracts';
+import { batchStatus, isFinished, type Result } from '@matinee/results';
+import { Bus, GridClient, JobChannel, notFound, readPage } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { unfinished } from '../tries/stored-run.ts';
+import { type FullRun, inFull, presentRun } from './run-view.ts';
+import type { Batch, Run, TaskQuery } from './schemas.ts';
+
+const maxWaitSeconds = 60;
+const progressTimeoutMs = 1000;
+
+/** Reads a task, which is a run or a batch. */
+@Injectable()
+export class Tasks {
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly grid: GridClient,
+    private readonly channel: JobChannel,
+  ) {}
+
+  async read(id: string, query: TaskQuery): Promise<Run | Batch> {
+    const first = await this.database.run.findFirst({
+      where: { OR: [{ id }, { batchId: id }] },
+      select: { batchId: true },
+    });
+    if (!first) throw notFound(`run "${id}"`);
+    const task = first.batchId === id ? { batchId: id } : { id };
+    if (query.wait) {
+      const pending = (): Promise<unknown> =>
+        this.database.run.findFirst({
+          where: { ...task, status: unfinished },
+          select: { id: true },
+        });
+      await this.bus.waitFor(
+        subjects.batchChanged(first.batchId),
+        Math.min(query.wait, maxWaitSeconds) * 1000,
+        pending,
+        (run) => run === null,
+      );
+    }
+    return 'batchId' in task ? this.readBatch(id, query) : this.readRun(id, query.try);
+  }
+
+  private async readRun(id: string, tryNumber?: number): Promise<Run> {
+    // Prisma reads the run's row before its tries, so a finished run always has its result.
+    const stored = await this.database.run.findFirstOrThrow({ where: { id }, include: inFull });
+    const run = presentRun(stored, tryNumber);
+    const current = stored.tries.at(-1);
+    if (!current || isFinished(run.status)) return run;
+    const [reasons, progress] = await Promise.all([
+      this.reasons([stored]),
+      current.status === 'running'
+        ? this.channel
+            .ask<Result>(current.id, { name: 'progress' }, progressTimeoutMs)
+            .catch(() => undefined)
+        : undefined,
+    ]);
+    return {
+      ...run,
+      statusReason: reasons.get(id),
+      resultData: progress?.resultData ?? run.resultData,
+    };
+  }
+
+  private async readBatch(id: string, query: TaskQuery): Promise<Batch> {
+    const groups = await this.database.run.groupBy({
+      by: ['status', 'engine'],
+      where: { batchId: id },
+      _count: true,
+    });
+    const { rows, nextCursor } = await readPage(query, ['id', 'asc'], ({ where, ...page }) =>
+      this.database.run.findMany({ where: { ...where, batchId: id }, include: inFull, ...page }),
+    );
+    const reasons = await this.reasons(rows);
+    const counts: Batch['counts'] = {};
+    for (const { status, _count: count } of groups) counts[status] = (counts[status] ?? 0) + count;
+    const names = new Set(rows.map(({ name }) => name));
+    return {
+      id,
+      name:
+        names.size === 1
+          ? [...names].join()
+          : `${groups.reduce((sum, { _count: count }) => sum + count, 0)} runs`,
+      status: batchStatus(groups.map(({ status }) => status)),
+      statusReason: [...reasons.values()].find(Boolean),
+      engine: [...new Set(groups.map(({ engine }) => engine))].join(', '),
+      resultData: { extras: { steps: [] } },
+      artifacts: [],
+      counts,
+      runs: rows.map((run) => ({ ...presentRun(run), statusReason: reasons.get(run.id) })),
+      nextCursor,
+    };
+  }
+
+  private async reasons(runs: FullRun[]): Promise<Map<string, string | undefined>> {
+    const open = runs
+      .filter(({ status }) => !isFinished(status))
+      .map((run) => ({ run, jobId: run.tries.at(-1)?.id ?? '' }));
+    if (open.length === 0) return new Map();
+    const explained = await this.grid
+      .explain({ ids: open.map(({ jobId }) => jobId) })
+      .catch(() => undefined);
+    const reasonFor = (run: FullRun, jobId: string): string | undefined => {
+      if (run.cancelRequested) return 'Cancelling: its "after" steps still run';
+      return explained ? explained.jobs[jobId]?.reason : 'Waiting for the grid service';
+    };
+    return new Map(open.map(({ run, jobId }) => [run.id, reasonFor(run, jobId)]));
+  }
+}

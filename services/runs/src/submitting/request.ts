@@ -1,0 +1,91 @@
+import { engineSchema, placementFields } from '@matinee/contracts';
+import {
+  applyOverrides,
+  type Script,
+  shortText,
+  testFields,
+  testSchema,
+  variables,
+} from '@matinee/steps';
+import { z } from 'zod';
+
+const { baseUrl, viewport, http, networkRules } = testFields;
+
+export const runSettingsSchema = z.strictObject({
+  ...placementFields,
+  engines: z
+    .array(engineSchema)
+    .min(1)
+    .max(4)
+    .optional()
+    .describe('One run on each, in place of `engine`.'),
+  version: z
+    .int()
+    .min(1)
+    .max(1_000_000_000)
+    .optional()
+    .describe('Of a saved test. By default, its default version.'),
+  environment: shortText.optional().describe('The name of an environment.'),
+  baseUrl,
+  viewport,
+  envVars: variables
+    .optional()
+    .describe("Variables, over the test's, the environment's and the row's."),
+  http,
+  networkRules,
+  storageStateId: z
+    .string()
+    .max(500)
+    .optional()
+    .describe(`A saved sign-in, in place of the test's. "" starts signed out.`),
+  recordVideo: z.boolean().optional().describe('By default, true.'),
+  recordTrace: z.boolean().optional(),
+  retries: z
+    .int()
+    .min(0)
+    .max(5)
+    .optional()
+    .describe("How many more tries a run that doesn't pass gets."),
+  seed: shortText.optional().describe("Repeats an earlier run's generated values."),
+  branch: shortText.optional(),
+  commit: shortText.optional(),
+});
+export type RunSettings = z.infer<typeof runSettingsSchema>;
+
+export const maxRunsInBatch = 10_000;
+
+export const batchRequestSchema = runSettingsSchema
+  .omit({ version: true })
+  .extend({
+    uiTestIds: z.array(shortText).max(maxRunsInBatch).optional().describe('Saved tests.'),
+    scripts: z
+      .array(
+        z.strictObject({ test: testSchema, subflows: z.record(z.string(), testSchema).optional() }),
+      )
+      .max(maxRunsInBatch)
+      .optional()
+      .describe("Tests that aren't saved, each with the sub-flows that its `use` steps name."),
+  })
+  .meta({ id: 'BatchRequest' });
+export type BatchRequest = z.infer<typeof batchRequestSchema>;
+
+export const submittedSchema = z
+  .object({
+    taskId: z.string().describe("The run's id, or the batch's where there are several."),
+    statusPath: z.string(),
+    runIds: z.array(z.string()),
+  })
+  .meta({ id: 'Submitted' });
+export type Submitted = z.infer<typeof submittedSchema>;
+
+/** The script that one run replays: its row over the stored script, and the request over both. */
+export function scriptForRun(
+  stored: Script,
+  rowVars: Record<string, string> | undefined,
+  settings: RunSettings,
+): Script {
+  const script = applyOverrides(stored, { vars: rowVars }, { ...settings, vars: settings.envVars });
+  if (settings.storageStateId !== undefined)
+    script.test.storageStateId = settings.storageStateId || undefined;
+  return script;
+}

@@ -1,0 +1,58 @@
+import { Route } from '@matinee/service-kit';
+import { Body, Controller, Param } from '@nestjs/common';
+import {
+  type BatchRequest,
+  batchRequestSchema,
+  type RunSettings,
+  runSettingsSchema,
+  type Submitted,
+  submittedSchema,
+} from './request.ts';
+import { Submitter } from './submitter.ts';
+
+const submitting = { permission: 'write', reply: submittedSchema } as const;
+
+@Controller()
+export class SubmitController {
+  constructor(private readonly submitter: Submitter) {}
+
+  @Route('POST', '/ui-tests/:id/run', {
+    ...submitting,
+    name: 'runTest',
+    summary: 'Runs a saved test',
+  })
+  runOne(
+    @Param('id') testId: string,
+    @Body({ schema: runSettingsSchema }) settings: RunSettings,
+  ): Promise<Submitted> {
+    return this.submitter.submit([{ testId, version: settings.version }], settings);
+  }
+
+  @Route('POST', '/ui-tests/run', {
+    ...submitting,
+    name: 'runTests',
+    summary: 'Runs several tests, saved or not, as one batch',
+    maxMegabytes: 50,
+  })
+  runMany(
+    @Body({ schema: batchRequestSchema }) {
+      uiTestIds = [],
+      scripts = [],
+      ...settings
+    }: BatchRequest,
+  ): Promise<Submitted> {
+    const sent = scripts.map(({ test, subflows = {} }) => ({
+      scriptJson: JSON.stringify({ test, subflows }),
+    }));
+    return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);
+  }
+
+  @Route('POST', '/runner-tasks/:id/again', {
+    ...submitting,
+    name: 'runAgain',
+    summary: "Repeats a run's settings on the test as it is now",
+  })
+  again(@Param('id') id: string): Promise<Submitted> {
+    return this.submitter.again(id);
+  }
+}

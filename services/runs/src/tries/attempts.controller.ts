@@ -1,0 +1,99 @@
+import {
+  faultSchema,
+  fileQuerySchema,
+  fileReplySchema,
+  startReplySchema,
+  verdictSchema,
+} from '@matinee/contracts';
+import { type Artifact, artifactSchema, isFinished } from '@matinee/results';
+import {
+  currentAttempt,
+  done,
+  type Done,
+  doneSchema,
+  invalid,
+  Route,
+  unknownType,
+  uploadedType,
+} from '@matinee/service-kit';
+import { Body, Controller, Param, Query, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+import { Attempts } from './attempts.ts';
+import { Verdicts } from './verdicts.ts';
+
+/** What the runner of a run calls. Its token says which try and attempt. */
+@Controller()
+export class AttemptsController {
+  constructor(
+    private readonly attempts: Attempts,
+    private readonly verdicts: Verdicts,
+  ) {}
+
+  @Route('POST', '/attempts/run/start', {
+    name: 'startRunAttempt',
+    summary: 'Gives a runner its job',
+    permission: 'attempt',
+    reply: startReplySchema,
+  })
+  async start(): Promise<z.infer<typeof startReplySchema>> {
+    return { job: await this.attempts.start() };
+  }
+
+  @Route('GET', '/attempts/run/files/:id', {
+    name: 'readRunFile',
+    summary: 'Gives a file that the test uploads',
+    permission: 'attempt',
+    reply: fileReplySchema,
+  })
+  readFile(@Param('id') id: string): Promise<z.infer<typeof fileReplySchema>> {
+    return this.attempts.readFile(id);
+  }
+
+  @Route('POST', '/attempts/run/artifacts', {
+    name: 'reportArtifact',
+    summary: 'Stores evidence',
+    permission: 'attempt',
+    upload: true,
+    maxMegabytes: 200,
+    reply: artifactSchema,
+  })
+  saveArtifact(
+    @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,
+    @Req() request: FastifyRequest<{ Body: Buffer }>,
+  ): Promise<Artifact> {
+    return this.attempts.saveArtifact(name, uploadedType(request) ?? unknownType, request.body);
+  }
+
+  @Route('POST', '/attempts/run/verdict', {
+    name: 'reportVerdict',
+    summary: 'Ends a try with its result',
+    permission: 'attempt',
+    maxMegabytes: 50,
+    reply: doneSchema,
+  })
+  async verdict(
+    @Body({ schema: verdictSchema }) { result }: z.infer<typeof verdictSchema>,
+  ): Promise<Done> {
+    const { jobId, number } = currentAttempt();
+    const { status } = result;
+    if (!isFinished(status)) throw invalid(`result.status: "${status}" is not a verdict`);
+    // Artifacts are listed from what was stored, so that a runner can't put its own links in a report.
+    await this.verdicts.accept(jobId, number, { ...result, status, artifacts: [] });
+    return done;
+  }
+
+  @Route('POST', '/attempts/run/fault', {
+    name: 'reportRunFault',
+    summary: "Says why a job couldn't be carried out",
+    permission: 'attempt',
+    reply: doneSchema,
+  })
+  async fault(
+    @Body({ schema: faultSchema }) { error }: z.infer<typeof faultSchema>,
+  ): Promise<Done> {
+    const { jobId, number } = currentAttempt();
+    await this.verdicts.endUnreported({ id: jobId, attempt: { lte: number } }, error);
+    return done;
+  }
+}

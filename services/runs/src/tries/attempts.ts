@@ -1,0 +1,112 @@
+import { subjects } from '@matinee/contracts';
+import type { Job } from '@matinee/replay';
+import type { Artifact } from '@matinee/results';
+import {
+  Blobs,
+  Bus,
+  currentAttempt,
+  fetchFile,
+  fetchSecrets,
+  forbidden,
+  RecordingsClient,
+  SessionsClient,
+} from '@matinee/service-kit';
+import { filesUsedBy, secretsUsedBy, signInsUsedBy } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { presentArtifact } from '../reading/artifact-view.ts';
+import { scriptOf, settingsOf, type StoredRun, unfinished, withScript } from './stored-run.ts';
+import { Verdicts } from './verdicts.ts';
+
+/** What a runner gets from us while its attempt is the current one, and no longer. */
+@Injectable()
+export class Attempts {
+  constructor(
+    private readonly database: Database,
+    private readonly verdicts: Verdicts,
+    private readonly recordings: RecordingsClient,
+    private readonly sessions: SessionsClient,
+    private readonly blobs: Blobs,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Gives no job to an attempt that is too late. Asking again gives the same job. */
+  async start(): Promise<Job | undefined> {
+    const { jobId: id, number, runner } = currentAttempt();
+    const current = { id, status: unfinished, attempt: { lte: number } };
+    const found = await this.database.try.findFirst({
+      where: current,
+      include: { run: { include: withScript } },
+    });
+    if (!found) return undefined;
+    const { run } = found;
+    if (run.cancelRequested) {
+      await this.verdicts.endUnreported(current, '');
+      return undefined;
+    }
+    const starts = found.starts + (found.attempt < number ? 1 : 0);
+    const { count } = await this.database.try.updateMany({
+      where: current,
+      data: { status: 'running', attempt: number, starts, runner },
+    });
+    if (count === 0) return undefined;
+    const [job] = await Promise.all([
+      this.jobFor(run),
+      this.database.run.updateMany({
+        where: { id: run.id, status: 'queued' },
+        data: { status: 'running', startedAt: new Date() },
+      }),
+    ]);
+    this.bus.publish(subjects.batchChanged(run.batchId));
+    return job;
+  }
+
+  async readFile(id: string): ReturnType<typeof fetchFile> {
+    const found = await this.database.try.findFirst({
+      where: this.ownTry(),
+      include: { run: { include: withScript } },
+    });
+    if (!found || !filesUsedBy(scriptOf(found.run)).includes(id))
+      throw forbidden(`This run has no file "${id}"`);
+    return fetchFile(this.recordings, id);
+  }
+
+  async saveArtifact(name: string, contentType: string, data: Buffer): Promise<Artifact> {
+    const { id: tryId, attempt } = this.ownTry();
+    if ((await this.database.try.count({ where: this.ownTry() })) === 0)
+      throw forbidden('This attempt is over');
+    const content = { contentType, size: data.length, hash: await this.blobs.put(data) };
+    const where = { tryId_attempt_name: { tryId, attempt, name } };
+    return presentArtifact(
+      await this.database.artifact.upsert({
+        where,
+        create: { tryId, attempt, name, ...content },
+        update: content,
+      }),
+    );
+  }
+
+  private ownTry(): { id: string; attempt: number; status: 'running' } {
+    const { jobId, number } = currentAttempt();
+    return { id: jobId, attempt: number, status: 'running' };
+  }
+
+  private async jobFor(run: StoredRun): Promise<Job> {
+    const script = scriptOf(run);
+    const { recordVideo = true, recordTrace = false } = settingsOf(run);
+    const ids = signInsUsedBy(script);
+    const [secrets, signIns] = await Promise.all([
+      fetchSecrets(this.recordings, secretsUsedBy(script)),
+      ids.length > 0 ? this.sessions.getSignIns({ ids }) : undefined,
+    ]);
+    return {
+      ...script,
+      engine: run.engine,
+      seed: run.seed,
+      secrets,
+      storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
+      storageStateId: script.test.storageStateId,
+      evidence: { video: recordVideo, trace: recordTrace },
+    };
+  }
+}

@@ -1,0 +1,75 @@
+import type { QueuedJob } from '@matinee/contracts';
+import { acrossNamespaces, GridClient, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Try } from '../generated/client.ts';
+
+export type Needs = Pick<QueuedJob, 'engine' | 'labels' | 'needsSecrets' | 'lock'>;
+type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'>;
+
+const maxAttempts = 3;
+const batchSize = 1000;
+
+/** Tells the grid to queue or cancel tries. An order is stored first, and repeated until the grid has it. */
+@Injectable()
+export class GridOrders implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly grid: GridClient,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.lifecycle.every(2000, 'pass orders to the grid', () => this.sendStored());
+  }
+
+  /** The quick way, straight after the commit. If it fails, the sweep repeats it. */
+  async sendNow(orders: Order[]): Promise<void> {
+    try {
+      for (let start = 0; start < orders.length; start += batchSize)
+        await this.send(orders.slice(start, start + batchSize));
+    } catch (error) {
+      this.log.warn({ err: error }, 'The grid will be told later');
+    }
+  }
+
+  private async sendStored(): Promise<void> {
+    const select = { id: true, namespace: true, needs: true, gridOrder: true };
+    const stored = await acrossNamespaces(() =>
+      this.database.try.findMany({
+        where: { gridOrder: { not: null } },
+        select,
+        orderBy: { id: 'asc' },
+        take: batchSize,
+      }),
+    );
+    for (const namespace of new Set(stored.map((order) => order.namespace))) {
+      await inNamespace(namespace, () =>
+        this.send(stored.filter((order) => order.namespace === namespace)),
+      );
+    }
+    if (stored.length === batchSize) await this.sendStored();
+  }
+
+  private async send(orders: Order[]): Promise<void> {
+    for (const gridOrder of ['submit', 'cancel'] as const) {
+      const given = orders.filter((order) => order.gridOrder === gridOrder);
+      if (given.length === 0) continue;
+      const ids = given.map(({ id }) => id);
+      const jobs = given.map(({ id, needs }) => ({
+        ...(JSON.parse(needs) as Needs),
+        id,
+        kind: 'run',
+        priority: 0,
+        maxAttempts,
+      }));
+      await (gridOrder === 'submit' ? this.grid.submit({ jobs }) : this.grid.cancel({ ids }));
+      // Only this order: a cancel may have replaced a submit meanwhile.
+      await this.database.try.updateMany({
+        where: { id: { in: ids }, gridOrder },
+        data: { gridOrder: null },
+      });
+    }
+  }
+}

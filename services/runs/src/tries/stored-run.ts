@@ -1,0 +1,27 @@
+import { applyEvent, queuedResult, type Result, type Verdict } from '@matinee/results';
+import type { Script } from '@matinee/steps';
+import type { Prisma } from '../generated/client.ts';
+import { type RunSettings, scriptForRun } from '../submitting/request.ts';
+
+export const withScript = { batch: true, script: true } as const;
+export type StoredRun = Prisma.RunGetPayload<{ include: typeof withScript }>;
+
+export const unfinished = { in: ['queued', 'running'] } satisfies Prisma.EnumStatusFilter;
+
+export const settingsOf = (run: Pick<StoredRun, 'batch'>): RunSettings =>
+  JSON.parse(run.batch.settings) as RunSettings;
+
+export function scriptOf(run: StoredRun): Script {
+  const rowVars = JSON.parse(run.rowVars ?? '{}') as Record<string, string>;
+  return scriptForRun(JSON.parse(run.script.document) as Script, rowVars, settingsOf(run));
+}
+
+/** The result of a try that no runner has reported on. With a verdict, its steps are skipped. */
+export function unreportedResult(
+  run: StoredRun,
+  ending?: { status: Verdict; error?: string },
+): Result {
+  const result = queuedResult(run.id, (JSON.parse(run.script.document) as Script).test, run.engine);
+  if (ending) applyEvent(result, { type: 'run-finished', ...ending });
+  return result;
+}

@@ -1,0 +1,61 @@
+import { SessionsService } from '@matinee/contracts';
+import {
+  behindGateway,
+  connectedBus,
+  DurableEvents,
+  GridClient,
+  JobChannel,
+  migratedPostgres,
+  RecordingsClient,
+  Sealer,
+  type Service,
+} from '@matinee/service-kit';
+import { Database } from './database.ts';
+import { AttemptsController } from './live/attempts.controller.ts';
+import { CommandsController } from './live/commands.controller.ts';
+import { Commands } from './live/commands.ts';
+import { Endings } from './live/endings.ts';
+import { Launcher } from './live/launcher.ts';
+import { Replays } from './live/replays.ts';
+import { SessionStreams } from './live/session-streams.ts';
+import { SessionsController } from './live/sessions.controller.ts';
+import { Sessions } from './live/sessions.ts';
+import { RecordingController } from './recording/recording.controller.ts';
+import { Recordings } from './recording/recordings.ts';
+import { Saving } from './recording/saving.ts';
+import { SessionsRpc } from './sign-ins/sessions.rpc.ts';
+import { SignInsController } from './sign-ins/sign-ins.controller.ts';
+import { SignIns } from './sign-ins/sign-ins.ts';
+
+export const sessionsService: Service = {
+  name: 'sessions',
+  rpc: [SessionsService],
+  controllers: [
+    SessionsController,
+    CommandsController,
+    RecordingController,
+    SignInsController,
+    AttemptsController,
+    SessionsRpc,
+  ],
+  providers: [
+    ...behindGateway,
+    migratedPostgres(new URL('../migrations', import.meta.url)),
+    connectedBus,
+    Database,
+    DurableEvents,
+    JobChannel,
+    Sealer,
+    GridClient,
+    RecordingsClient,
+    Sessions,
+    Launcher,
+    Commands,
+    Endings,
+    Replays,
+    SessionStreams,
+    Recordings,
+    Saving,
+    SignIns,
+  ],
+};

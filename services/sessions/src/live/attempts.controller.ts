@@ -1,0 +1,177 @@
+import {
+  faultSchema,
+  fileQuerySchema,
+  fileReplySchema,
+  type RecordingChange,
+  recordingChangeSchema,
+  startReplySchema,
+  typedSecretSchema,
+} from '@matinee/contracts';
+import {
+  actAs,
+  currentAttempt,
+  currentIdentity,
+  done,
+  type Done,
+  doneSchema,
+  fetchFile,
+  forbidden,
+  RecordingsClient,
+  Route,
+  unknownType,
+  uploadedType,
+} from '@matinee/service-kit';
+import { shortText, storageStateSchema } from '@matinee/steps';
+import { Body, Controller, Param, Query, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import type { Session } from '../generated/client.ts';
+import { recordStep, unrecordStep } from '../recording/recording.ts';
+import { Recordings } from '../recording/recordings.ts';
+import { SignIns } from '../sign-ins/sign-ins.ts';
+import { Launcher } from './launcher.ts';
+import { settingsOf } from './session-view.ts';
+import { Sessions } from './sessions.ts';
+
+const signInSchema = z.object({ id: z.uuid(), name: shortText, state: storageStateSchema });
+const nameSchema = z.object({ name: z.string() });
+const idSchema = z.object({ id: z.string() });
+const forRunner = { permission: 'attempt', reply: doneSchema } as const;
+
+/** What the runner of a live session calls. Its token says which session. */
+@Controller()
+export class AttemptsController {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly launcher: Launcher,
+    private readonly recordings: Recordings,
+    private readonly signIns: SignIns,
+    private readonly database: Database,
+    private readonly library: RecordingsClient,
+  ) {}
+
+  @Route('POST', '/attempts/session/start', {
+    name: 'startSessionAttempt',
+    summary: 'Gives a runner its live session',
+    permission: 'attempt',
+    reply: startReplySchema,
+  })
+  async start(): Promise<z.infer<typeof startReplySchema>> {
+    const session = await this.database.session.findFirst({
+      where: { id: currentAttempt().jobId, status: 'starting' },
+    });
+    return session ? { job: await this.launcher.jobFor(settingsOf(session)) } : {};
+  }
+
+  @Route('POST', '/attempts/session/opened', {
+    ...forRunner,
+    name: 'reportSessionOpened',
+    summary: 'Says that the browser is open',
+  })
+  async opened(): Promise<Done> {
+    await this.sessions.markOpen(currentAttempt().jobId);
+    return done;
+  }
+
+  @Route('POST', '/attempts/session/fault', {
+    ...forRunner,
+    name: 'reportSessionFault',
+    summary: 'Says why the runner ended the session',
+  })
+  async fault(
+    @Body({ schema: faultSchema }) { error }: z.infer<typeof faultSchema>,
+  ): Promise<Done> {
+    await this.sessions.markEnded(currentAttempt().jobId, error);
+    return done;
+  }
+
+  @Route('POST', '/attempts/session/recording', {
+    ...forRunner,
+    name: 'reportRecordingChange',
+    summary: 'Stores a recorded step',
+  })
+  async record(@Body({ schema: recordingChangeSchema }) change: RecordingChange): Promise<Done> {
+    await this.recordings.change(currentAttempt().jobId, (recording) => {
+      if (change.type === 'put') recordStep(recording, change.step);
+      else if (change.type === 'remove') unrecordStep(recording, change.key);
+      else recording.settings.baseUrl ??= change.url;
+    });
+    return done;
+  }
+
+  @Route('POST', '/attempts/session/secrets', {
+    name: 'reportTypedSecret',
+    summary: 'Stores a typed password',
+    permission: 'attempt',
+    reply: nameSchema,
+  })
+  async keepSecret(
+    @Body({ schema: typedSecretSchema }) typed: z.infer<typeof typedSecretSchema>,
+  ): Promise<z.infer<typeof nameSchema>> {
+    const { id, draftSecrets } = await this.ownSession();
+    const replaces = draftSecrets.find((draft) => draft === typed.replaces);
+    const { name, created } = await this.library.keepSecret({ ...typed, replaces });
+    // A secret that a second field now shares is no longer one field's draft.
+    const others = draftSecrets.filter((draft) => draft !== replaces && draft !== name);
+    await this.database.session.updateMany({
+      where: { id },
+      data: { draftSecrets: created ? [...others, name] : others },
+    });
+    return { name };
+  }
+
+  @Route('POST', '/attempts/session/sign-ins', {
+    ...forRunner,
+    name: 'reportSignIn',
+    summary: "Stores the browser's sign-in",
+    maxMegabytes: 20,
+  })
+  async saveSignIn(
+    @Body({ schema: signInSchema }) { id, name, state }: z.infer<typeof signInSchema>,
+  ): Promise<Done> {
+    const { createdBy } = await this.ownSession();
+    await actAs({ ...currentIdentity(), name: createdBy }, () =>
+      this.signIns.save(name, state, id),
+    );
+    return done;
+  }
+
+  @Route('POST', '/attempts/session/files', {
+    name: 'reportChosenFile',
+    summary: 'Stores a file that was chosen',
+    permission: 'attempt',
+    upload: true,
+    maxMegabytes: 50,
+    reply: idSchema,
+  })
+  async saveFile(
+    @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,
+    @Req() request: FastifyRequest<{ Body: Buffer }>,
+  ): Promise<z.infer<typeof idSchema>> {
+    await this.ownSession();
+    return this.library.saveFile({
+      name,
+      contentType: uploadedType(request) ?? unknownType,
+      data: request.body,
+    });
+  }
+
+  @Route('GET', '/attempts/session/files/:id', {
+    name: 'readSessionFile',
+    summary: 'Gives a file that a command named',
+    permission: 'attempt',
+    reply: fileReplySchema,
+  })
+  async readFile(@Param('id') id: string): Promise<z.infer<typeof fileReplySchema>> {
+    if (!(await this.ownSession()).files.includes(id))
+      throw forbidden(`No command of this session named the file "${id}"`);
+    return fetchFile(this.library, id);
+  }
+
+  private async ownSession(): Promise<Session> {
+    const session = await this.sessions.get(currentAttempt().jobId);
+    if (session.status === 'ended') throw forbidden('This live session has ended');
+    return session;
+  }
+}

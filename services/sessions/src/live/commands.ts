@@ -1,0 +1,90 @@
+import {
+  type LiveCommand,
+  type LiveReply,
+  type LiveRequest,
+  secretsNamedIn,
+} from '@matinee/live/protocol';
+import { fetchSecrets, JobChannel, RecordingsClient, Refusal } from '@matinee/service-kit';
+import { defaults, filesUsedBy, secretsUsedBy } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { Database } from '../database.ts';
+import { type SignIn, SignIns } from '../sign-ins/sign-ins.ts';
+import { Sessions } from './sessions.ts';
+
+type Request = LiveRequest<LiveCommand>;
+
+const readingMs = 60_000;
+const flushMs = 5000;
+// An open panel asks for these by itself, so they don't show that anyone is there.
+const polled = new Set<LiveCommand>(['console', 'network']);
+
+function secretsIn(request: Request): string[] {
+  if ('script' in request) return secretsUsedBy(request.script);
+  // Raw input and searches are a person's own text, in which braces mean nothing.
+  return 'query' in request || ('action' in request && 'text' in request)
+    ? []
+    : secretsNamedIn(request);
+}
+
+function filesIn(request: Request): string[] {
+  if ('script' in request) return filesUsedBy(request.script);
+  if ('step' in request)
+    return filesUsedBy({ test: { name: '', steps: [request.step] }, subflows: {} });
+  return 'files' in request ? (request.files ?? []).filter((file) => typeof file === 'string') : [];
+}
+
+/** Passes commands to the runner of a live session, with the secrets and files that they name. */
+@Injectable()
+export class Commands {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly channel: JobChannel,
+    private readonly recordings: RecordingsClient,
+    private readonly signIns: SignIns,
+    private readonly database: Database,
+  ) {}
+
+  async send<Name extends LiveCommand>(
+    id: string,
+    name: Name,
+    request: LiveRequest<Name>,
+  ): Promise<LiveReply<Name>> {
+    await this.sessions.use(id, { passive: polled.has(name) });
+    const secrets = await fetchSecrets(this.recordings, secretsIn(request));
+    const files = filesIn(request);
+    if (files.length > 0)
+      await this.database.session.updateMany({ where: { id }, data: { files: { push: files } } });
+    return this.channel.ask(
+      id,
+      { name, request, secrets },
+      name === 'action' || name === 'replay' ? defaults.testTimeoutMs : readingMs,
+    );
+  }
+
+  /** As `send`, but what the page wouldn't do is an error, so that a script can't miss it. */
+  async act<Name extends 'action' | 'answer'>(
+    id: string,
+    name: Name,
+    request: LiveRequest<Name>,
+  ): Promise<LiveReply<Name>> {
+    const reply = await this.send(id, name, request);
+    if (reply.error !== undefined) throw new Refusal(422, 'step_failed', reply.error);
+    return reply;
+  }
+
+  /** Has the recorder store what it still holds back. A runner that is gone holds nothing. */
+  async flush(id: string): Promise<void> {
+    const { status } = await this.sessions.get(id);
+    if (status === 'open')
+      await this.channel.ask(id, { name: 'flush', request: {} }, flushMs).catch(() => undefined);
+  }
+
+  /** The runner sends the state over HTTP, as it can be larger than a message and must not cross the broker. */
+  async saveSignIn(id: string, name: string): Promise<SignIn> {
+    await this.sessions.use(id);
+    const signInId = newId();
+    await this.channel.ask(id, { name: 'sendSignIn', request: { id: signInId, name } }, readingMs);
+    return this.signIns.describe(signInId);
+  }
+}

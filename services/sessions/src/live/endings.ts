@@ -1,0 +1,64 @@
+import {
+  acrossNamespaces,
+  DurableEvents,
+  GridClient,
+  inNamespace,
+  Lifecycle,
+  secondsSetting,
+  Settings,
+} from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import { Commands } from './commands.ts';
+import { Sessions } from './sessions.ts';
+
+const idleSettings = z.object({ MATINEE_SESSION_IDLE_SECONDS: secondsSetting.default(900) });
+
+/** The ways in which a live session ends: stopped, left idle, or given up by the grid. */
+@Injectable()
+export class Endings implements OnApplicationBootstrap {
+  private readonly idleSeconds: number;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly commands: Commands,
+    private readonly database: Database,
+    private readonly grid: GridClient,
+    private readonly events: DurableEvents,
+    private readonly lifecycle: Lifecycle,
+    settings: Settings,
+  ) {
+    this.idleSeconds = settings.read(idleSettings).MATINEE_SESSION_IDLE_SECONDS;
+  }
+
+  onApplicationBootstrap(): void {
+    this.events.consume('session-abandoned', ({ jobId, reason }) =>
+      this.sessions.markEnded(jobId, `${reason}.`),
+    );
+    this.lifecycle.every(Math.min(10_000, this.idleSeconds * 250), 'end idle sessions', () =>
+      this.endIdle(),
+    );
+  }
+
+  /** If the grid can't be told, this fails and the session stays as it was. */
+  async stop(id: string, reason = 'It was stopped.'): Promise<void> {
+    await this.commands.flush(id);
+    await this.grid.cancel({ ids: [id] });
+    await this.sessions.markEnded(id, reason);
+  }
+
+  private async endIdle(): Promise<void> {
+    const where = {
+      status: { not: 'ended' },
+      activeAt: { lt: new Date(Date.now() - this.idleSeconds * 1000) },
+    } as const;
+    const idle = await acrossNamespaces(() =>
+      this.database.session.findMany({ where, select: { id: true, namespace: true } }),
+    );
+    for (const { id, namespace } of idle)
+      await inNamespace(namespace, () =>
+        this.stop(id, 'It was idle for too long. Its recording is kept.'),
+      );
+  }
+}

@@ -1,0 +1,125 @@
+import { engineOf, placementFields } from '@matinee/contracts';
+import { type LiveJob, secretsNamedIn } from '@matinee/live/protocol';
+import {
+  conflict,
+  currentIdentity,
+  fetchEnvironment,
+  fetchSecrets,
+  GridClient,
+  RecordingsClient,
+  unavailable,
+} from '@matinee/service-kit';
+import { applyOverrides, shortText, testFields, variables } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import type { Session } from '../generated/client.ts';
+import type { Recording } from '../recording/recording.ts';
+import { SignIns } from '../sign-ins/sign-ins.ts';
+import type { SessionSettings } from './session-view.ts';
+import { Sessions } from './sessions.ts';
+
+const { baseUrl, viewport, http, networkRules } = testFields;
+
+export const startRequestSchema = z.strictObject({
+  ...placementFields,
+  startUrl: z.string().max(100_000).optional(),
+  record: z.boolean().default(true),
+  baseUrl,
+  viewport,
+  environment: shortText.optional(),
+  envVars: variables.optional(),
+  http,
+  networkRules,
+  storageStateId: z.string().max(500).optional().describe('A saved sign-in to start from.'),
+});
+export type StartRequest = z.infer<typeof startRequestSchema>;
+
+// Someone is waiting at the screen, so it goes before every run.
+const priority = 100;
+
+@Injectable()
+export class Launcher {
+  constructor(
+    private readonly database: Database,
+    private readonly sessions: Sessions,
+    private readonly signIns: SignIns,
+    private readonly recordings: RecordingsClient,
+    private readonly grid: GridClient,
+  ) {}
+
+  async start(request: StartRequest): Promise<Session> {
+    const { startUrl, record, labels = {} } = request;
+    const storageStateId = request.storageStateId || undefined;
+    const own = {
+      baseUrl: request.baseUrl,
+      viewport: request.viewport,
+      vars: request.envVars,
+      http: request.http,
+      networkRules: request.networkRules,
+    };
+    const environment = await fetchEnvironment(this.recordings, request.environment);
+    const {
+      name: _name,
+      steps: _steps,
+      ...merged
+    } = applyOverrides({ test: { name: '', steps: [] }, subflows: {} }, environment, own).test;
+    const settings: SessionSettings = {
+      ...merged,
+      engine: engineOf(request),
+      startUrl,
+      record,
+      storageStateId,
+    };
+    // A missing secret or sign-in is refused here, rather than on a runner.
+    await this.jobFor(settings);
+
+    const recording: Recording = {
+      steps: [],
+      deleted: [],
+      settings: { ...own, baseUrl: merged.baseUrl, storageStateId },
+    };
+    const { id } = await this.database.session.create({
+      data: {
+        settings: JSON.stringify(settings),
+        recording: JSON.stringify(recording),
+        createdBy: currentIdentity().name,
+      },
+    });
+    try {
+      await this.grid.submit({
+        jobs: [
+          {
+            id,
+            kind: 'session',
+            priority,
+            engine: settings.engine,
+            labels,
+            needsSecrets: true,
+            maxAttempts: 1,
+          },
+        ],
+      });
+      const waiting = (await this.grid.explain({ ids: [id] })).jobs[id];
+      if (waiting?.matched === false)
+        throw conflict('no_runner', `${waiting.reason}. Start one with: matinee runner --url URL`);
+    } catch (error) {
+      await this.database.session.deleteMany({ where: { id } });
+      // If this fails too, the runner that takes the job is told that it has finished.
+      await this.grid.cancel({ ids: [id] }).catch(() => undefined);
+      throw error;
+    }
+    const session = await this.sessions.settled(id);
+    if (session.status === 'ended')
+      throw unavailable(`The live session couldn't start. ${session.endReason}`);
+    return session;
+  }
+
+  async jobFor({ storageStateId, ...settings }: SessionSettings): Promise<LiveJob> {
+    const [secrets, storageState] = await Promise.all([
+      fetchSecrets(this.recordings, secretsNamedIn(settings)),
+      storageStateId === undefined ? undefined : this.signIns.open(storageStateId),
+    ]);
+    return { ...settings, secrets, storageState };
+  }
+}

@@ -1,0 +1,92 @@
+import {
+  acceptWebSocket,
+  nextCursor,
+  pageQuerySchema,
+  readPage,
+  Route,
+} from '@matinee/service-kit';
+import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import { Endings } from './endings.ts';
+import { Launcher, type StartRequest, startRequestSchema } from './launcher.ts';
+import { SessionStreams } from './session-streams.ts';
+import { type LiveSession, liveSessionSchema, present } from './session-view.ts';
+import { Sessions } from './sessions.ts';
+
+const listSchema = z.object({ sessions: z.array(liveSessionSchema), nextCursor });
+
+@Controller()
+export class SessionsController {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly launcher: Launcher,
+    private readonly endings: Endings,
+    private readonly streams: SessionStreams,
+    private readonly database: Database,
+  ) {}
+
+  @Route('POST', '/live-sessions', {
+    name: 'startSession',
+    summary: 'Opens a browser on a runner',
+    permission: 'write',
+    reply: liveSessionSchema,
+  })
+  async start(@Body({ schema: startRequestSchema }) request: StartRequest): Promise<LiveSession> {
+    return present(await this.launcher.start(request));
+  }
+
+  @Route('GET', '/live-sessions', {
+    name: 'listSessions',
+    summary: 'Lists the sessions that are open or have an unsaved recording',
+    permission: 'read',
+    reply: listSchema,
+  })
+  async list(
+    @Query({ schema: pageQuerySchema }) query: z.infer<typeof pageQuerySchema>,
+  ): Promise<z.infer<typeof listSchema>> {
+    const page = await readPage(query, ['id', 'desc'], ({ where, ...rest }) =>
+      this.database.session.findMany({
+        where: { ...where, OR: [{ status: { not: 'ended' } }, { unsaved: true }] },
+        ...rest,
+      }),
+    );
+    return { sessions: page.rows.map(present), nextCursor: page.nextCursor };
+  }
+
+  @Route('GET', '/live-sessions/:id', {
+    name: 'getSession',
+    summary: 'Reads a session and its recording',
+    permission: 'read',
+    reply: liveSessionSchema,
+  })
+  async get(@Param('id') id: string): Promise<LiveSession> {
+    return present(await this.sessions.get(id));
+  }
+
+  @Route('DELETE', '/live-sessions/:id', {
+    name: 'stopSession',
+    summary: 'Closes the browser. The recording stays',
+    permission: 'write',
+    reply: liveSessionSchema,
+  })
+  async stop(@Param('id') id: string): Promise<LiveSession> {
+    await this.endings.stop(id);
+    return this.get(id);
+  }
+
+  @Route('GET', '/live-sessions/:id/stream', {
+    name: 'streamSession',
+    summary: "A WebSocket with a session's screen and updates",
+    permission: 'read',
+  })
+  async stream(
+    @Param('id') id: string,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.sessions.get(id);
+    this.streams.serve(await acceptWebSocket(request, reply), id);
+  }
+}

@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { sessionsService } from './index.ts';
+
+await runService(sessionsService);

@@ -1,0 +1,99 @@
+import { Route } from '@matinee/service-kit';
+import { stepSchema } from '@matinee/steps';
+import { Body, Controller, Param } from '@nestjs/common';
+import { z } from 'zod';
+import { type LiveSession, liveSessionSchema, present } from '../live/session-view.ts';
+import { deleteStep, insertStep, moveStep, type Recording, replaceStep } from './recording.ts';
+import { Recordings } from './recordings.ts';
+import { saveReplySchema, saveRequestSchema, Saving } from './saving.ts';
+
+const index = z.int().min(0);
+const insertSchema = z.strictObject({
+  step: stepSchema,
+  index: index.optional().describe('By default, the end.'),
+});
+const replaceSchema = z.strictObject({ step: stepSchema });
+const moveSchema = z.strictObject({ index });
+
+const editing = { permission: 'write', reply: liveSessionSchema } as const;
+
+@Controller()
+export class RecordingController {
+  constructor(
+    private readonly recordings: Recordings,
+    private readonly saving: Saving,
+  ) {}
+
+  @Route('POST', '/live-sessions/:id/steps', {
+    ...editing,
+    name: 'insertRecordedStep',
+    summary: 'Adds a step to the recording without doing it',
+  })
+  insert(
+    @Param('id') id: string,
+    @Body({ schema: insertSchema }) body: z.infer<typeof insertSchema>,
+  ): Promise<LiveSession> {
+    return this.edit(id, (recording) => insertStep(recording, body.step, body.index));
+  }
+
+  @Route('PUT', '/live-sessions/:id/steps/:key', {
+    ...editing,
+    name: 'replaceRecordedStep',
+    summary: 'Changes a recorded step',
+  })
+  replace(
+    @Param('id') id: string,
+    @Param('key') key: string,
+    @Body({ schema: replaceSchema }) { step }: z.infer<typeof replaceSchema>,
+  ): Promise<LiveSession> {
+    return this.edit(id, (recording) => replaceStep(recording, key, step));
+  }
+
+  @Route('POST', '/live-sessions/:id/steps/:key/move', {
+    ...editing,
+    name: 'moveRecordedStep',
+    summary: 'Moves a recorded step',
+  })
+  move(
+    @Param('id') id: string,
+    @Param('key') key: string,
+    @Body({ schema: moveSchema }) body: z.infer<typeof moveSchema>,
+  ): Promise<LiveSession> {
+    return this.edit(id, (recording) => moveStep(recording, key, body.index));
+  }
+
+  @Route('DELETE', '/live-sessions/:id/steps/:key', {
+    ...editing,
+    name: 'deleteRecordedStep',
+    summary: 'Deletes a recorded step',
+  })
+  delete(@Param('id') id: string, @Param('key') key: string): Promise<LiveSession> {
+    return this.edit(id, (recording) => deleteStep(recording, key));
+  }
+
+  @Route('DELETE', '/live-sessions/:id/steps', {
+    ...editing,
+    name: 'discardRecording',
+    summary: 'Discards the recording',
+  })
+  discard(@Param('id') id: string): Promise<LiveSession> {
+    return this.edit(id, (recording) => Object.assign(recording, { steps: [], source: undefined }));
+  }
+
+  @Route('POST', '/live-sessions/:id/save', {
+    name: 'saveRecording',
+    summary: 'Saves the recording as a test',
+    permission: 'write',
+    reply: saveReplySchema,
+  })
+  save(
+    @Param('id') id: string,
+    @Body({ schema: saveRequestSchema }) request: z.infer<typeof saveRequestSchema>,
+  ): Promise<z.infer<typeof saveReplySchema>> {
+    return this.saving.save(id, request);
+  }
+
+  private async edit(id: string, edit: (recording: Recording) => void): Promise<LiveSession> {
+    return present(await this.recordings.change(id, edit));
+  }
+}

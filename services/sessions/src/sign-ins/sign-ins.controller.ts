@@ -1,0 +1,67 @@
+import {
+  done,
+  type Done,
+  doneSchema,
+  nextCursor,
+  notFound,
+  type PageQuery,
+  pageQuerySchema,
+  readPage,
+  Route,
+} from '@matinee/service-kit';
+import { shortText, storageStateSchema } from '@matinee/steps';
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import { type SignIn, SignIns, signInSchema } from './sign-ins.ts';
+
+const uploadSchema = z.strictObject({ name: shortText, state: storageStateSchema });
+const listSchema = z.object({ states: z.array(signInSchema), nextCursor });
+
+@Controller()
+export class SignInsController {
+  constructor(
+    private readonly signIns: SignIns,
+    private readonly database: Database,
+  ) {}
+
+  @Route('POST', '/ui-storage-states', {
+    name: 'uploadSignIn',
+    summary: 'Saves a sign-in that was made elsewhere',
+    permission: 'write',
+    maxMegabytes: 20,
+    reply: signInSchema,
+  })
+  upload(
+    @Body({ schema: uploadSchema }) { name, state }: z.infer<typeof uploadSchema>,
+  ): Promise<SignIn> {
+    return this.signIns.save(name, state);
+  }
+
+  @Route('GET', '/ui-storage-states', {
+    name: 'listSignIns',
+    summary: 'Lists saved sign-ins, without their content',
+    permission: 'read',
+    reply: listSchema,
+  })
+  async list(
+    @Query({ schema: pageQuerySchema }) query: PageQuery,
+  ): Promise<z.infer<typeof listSchema>> {
+    const page = await readPage(query, ['id', 'desc'], (rest) =>
+      this.database.signIn.findMany({ ...rest, omit: { sealed: true } }),
+    );
+    return listSchema.parse({ states: page.rows, nextCursor: page.nextCursor });
+  }
+
+  @Route('DELETE', '/ui-storage-states/:id', {
+    name: 'deleteSignIn',
+    summary: 'Deletes a saved sign-in',
+    permission: 'write',
+    reply: doneSchema,
+  })
+  async delete(@Param('id') id: string): Promise<Done> {
+    const { count } = await this.database.signIn.deleteMany({ where: { id } });
+    if (count === 0) throw notFound(`saved sign-in state "${id}"`);
+    return done;
+  }
+}
