@@ -4,16 +4,20 @@ import { addDoctorCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
 import { addRecordCommand } from './record/command.ts';
 import { addRunCommand } from './run/command.ts';
+import { addRunnerCommand } from './runner/command.ts';
+import { addUpCommand } from './up/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
 const program = new Command('matinee')
   .description('Record, replay and review UI tests.')
   .exitOverride();
 
+addUpCommand(program);
 addRunCommand(program);
 addRecordCommand(program);
 addExportCommand(program);
 addDoctorCommand(program);
+addRunnerCommand(program);
 
 try {
   await program.parseAsync();

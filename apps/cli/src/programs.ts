@@ -18,8 +18,13 @@ function findProgram(name: string, folders: string[]): string | undefined {
   return which.sync(name, { path, nothrow: true }) ?? undefined;
 }
 
-/** The folder that holds `postgres` and `initdb`. */
-export function findPostgres(): string | undefined {
+/** The folder that holds `postgres` and `initdb`. A data folder opens only with its own major version. */
+export function findPostgres(major?: string): string | undefined {
+  const sameMajor = new RegExp(`^(postgresql@|pgsql-)?${major}$`);
+  const [exact] = ['/usr/lib/postgresql', '/usr', ...homebrew.map((prefix) => `${prefix}/opt`)]
+    .flatMap((parent) => versionedBins(parent, sameMajor))
+    .filter((bin) => existsSync(join(bin, 'initdb')));
+  if (exact) return exact;
   const initdb = findProgram('initdb', [
     ...versionedBins('/usr/lib/postgresql', /^\d/),
     ...versionedBins('/usr', /^pgsql-/),

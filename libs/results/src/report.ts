@@ -7,6 +7,8 @@ export interface ReportedResult extends Result {
   file?: string;
   /** Which of the test's rows it ran with, from 1. */
   row?: number;
+  /** Its page in the studio, when it ran on a server. */
+  reportUrl?: string;
 }
 
 /** Such as `step 3`, `step 3.1` inside a sub-flow, or `before 2`. */

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { wholeNumber } from '../whole-number.ts';
 
 export interface RunOptions {
   baseUrl?: string;
@@ -17,6 +18,13 @@ export interface RunOptions {
   output: string;
   json?: string;
   junit?: string;
+  server?: string;
+  namespace?: string;
+  environment?: string;
+  label?: [name: string, value: string][];
+  retries?: number;
+  branch?: string;
+  commit?: string;
 }
 
 const list = (text: string, earlier: string[] = []): string[] => [
@@ -27,11 +35,6 @@ function pairs(text: string, earlier: [string, string][] = []): [string, string]
   const split = text.indexOf('=');
   if (split < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
   return [...earlier, [text.slice(0, split), text.slice(split + 1)]];
-}
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 999.');
-  return Number(text);
 }
 
 function pattern(text: string): RegExp {
@@ -62,9 +65,17 @@ export function addRunCommand(program: Command): void {
       pairs,
     )
     .optionsGroup('How:')
-    .option('--workers <count>', 'how many tests run at once', count)
+    .option('--workers <count>', 'how many tests run at once', wholeNumber(1, 999))
     .option('--headed', 'show the browser')
     .option('--pause-on-failure', 'keep the page open after a failure, until you press Enter')
+    .optionsGroup('On a grid, with the token in MATINEE_TOKEN:')
+    .option('--server <url>', "run on this server's runners, with its secrets")
+    .option('--namespace <name>', "by default, the token's own")
+    .option('--environment <name>', "one of the server's environments")
+    .option('--label <name=value>', 'a label that the runner must have; can be repeated', pairs)
+    .option('--retries <count>', "more tries for a run that doesn't pass", wholeNumber(0, 5))
+    .option('--branch <name>', 'the branch to file the runs under')
+    .option('--commit <sha>', 'the commit to file the runs under')
     .optionsGroup('Evidence and reports:')
     .option('--no-video', 'keep no video, and a picture only of a failure')
     .option('--trace', 'keep a Playwright trace')

@@ -9,8 +9,15 @@ import type { RunSuite, Suite } from './suite.ts';
 
 /** npm passes on a Ctrl-C that its child has already had, so two at once count as one. */
 const echoMs = 500;
+const onlyOnServer = ['namespace', 'environment', 'label', 'retries', 'branch', 'commit'] as const;
 
 async function chooseWay(suite: Suite, options: RunOptions): Promise<RunSuite> {
+  if (options.server !== undefined) {
+    const { runOnServer } = await import('./server/run-on-server.ts');
+    return runOnServer(options.server, suite, options);
+  }
+  const misplaced = onlyOnServer.find((option) => options[option] !== undefined);
+  if (misplaced) throw new BadInput(`--${misplaced} goes with --server`);
   const { runHere } = await import('./here/run-here.ts');
   return runHere(suite, options);
 }
@@ -32,7 +39,14 @@ function cancelOnSignals(cancel: AbortController, report: TerminalReport): void 
 
 /** Loads a suite, runs it and reports on it. Gives the exit code. */
 export async function run(paths: string[], options: RunOptions): Promise<number> {
-  const suite = await loadSuite(paths, options);
+  const { server, environment } = options;
+  const fromServer =
+    server && environment
+      ? await (
+          await import('./server/run-on-server.ts')
+        ).readEnvironment(server, environment, options)
+      : {};
+  const suite = await loadSuite(paths, options, fromServer);
   const overwritten = [options.json, options.junit].find((file) =>
     /\.test\.(ya?ml|json)$/i.test(file ?? ''),
   );

@@ -52,7 +52,7 @@ export function jobFor(
       ...Object.fromEntries(signIns),
       ...(storageState && { [firstSignIn]: storageState }),
     },
-    storageStateId: storageState && firstSignIn,
+    storageStateId: storageState ? firstSignIn : script.test.storageStateId,
     evidence: { video: options.video, trace: options.trace ?? false },
   };
 }

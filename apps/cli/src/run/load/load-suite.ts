@@ -68,14 +68,14 @@ export async function readScript(file: string, test: Test): Promise<Script> {
 async function planRuns(
   file: string,
   { test: { rows, ...test }, locate, lineOf }: ParsedTest,
-  overrides: Overrides,
+  [environment, overrides]: [Overrides, Overrides],
   engines: string[],
 ): Promise<PlannedRun[]> {
   try {
     const original = await readScript(file, test);
     const table = typeof rows === 'string' ? readAs(beside(file, rows), parseRows) : rows;
     return (table ?? [{}]).flatMap((vars, index) => {
-      const script = applyOverrides(original, { vars }, overrides);
+      const script = applyOverrides(original, environment, { vars }, overrides);
       checkVariables(script);
       return engines.map((engine) => ({ file, row: table && index + 1, engine, script, lineOf }));
     });
@@ -85,7 +85,11 @@ async function planRuns(
 }
 
 /** Reads and checks every test before any runs, and reports all the files that are wrong at once. */
-export async function loadSuite(paths: string[], options: RunOptions): Promise<Suite> {
+export async function loadSuite(
+  paths: string[],
+  options: RunOptions,
+  environment: Overrides = {},
+): Promise<Suite> {
   const overrides = overridesIn(options);
   const runs: PlannedRun[] = [];
   const faults = new Set<string>();
@@ -93,7 +97,14 @@ export async function loadSuite(paths: string[], options: RunOptions): Promise<S
     try {
       for (const parsed of readAs(file, parseTestsText)) {
         if (!isChosen(parsed.test, options)) continue;
-        runs.push(...(await planRuns(file, parsed, overrides, options.engine ?? ['chromium'])));
+        runs.push(
+          ...(await planRuns(
+            file,
+            parsed,
+            [environment, overrides],
+            options.engine ?? ['chromium'],
+          )),
+        );
       }
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;

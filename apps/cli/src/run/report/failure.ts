@@ -46,6 +46,7 @@ function pointers(run: PlannedRun, result: ReportedResult, failed?: PlacedStep):
   const usesSeed = /\{\{\s*random\./.test(JSON.stringify(run.script));
   return Object.entries({
     Test: line ? `${run.file}:${line}` : run.file,
+    Report: result.reportUrl,
     Picture: urlOf(failed?.step.screenshot),
     Video: urlOf(artifactNames.video),
     Console: consoleFile && `${consoleFile} (${counted(logged?.errors ?? 0, 'error')})`,

@@ -1,0 +1,70 @@
+import { openAsBlob } from 'node:fs';
+import { basename } from 'node:path';
+import { type Api, asUpload, dataOf } from '@matinee/api-client';
+import { type Script, stepsInScript, type StorageState } from '@matinee/steps';
+import { BadInput } from '../../bad-input.ts';
+import { beside, readStorageState } from '../load/files.ts';
+import type { PlannedRun } from '../suite.ts';
+
+/** A server can't read this machine's files, so those that a test names are sent ahead of it. */
+export class Uploads {
+  private readonly ids = new Map<string, Promise<string>>();
+  private readonly signIns: string[] = [];
+
+  constructor(private readonly api: Api) {}
+
+  /** The run's script with each path replaced by the id of its upload. */
+  async scriptOf({ file, script: original }: PlannedRun): Promise<Script> {
+    const script = structuredClone(original);
+    for (const holder of [script.test, ...stepsInScript(script)]) {
+      if ('storageStateId' in holder && holder.storageStateId) {
+        const path = beside(file, holder.storageStateId);
+        holder.storageStateId = await this.once(path, () =>
+          this.signIn(basename(path), readStorageState(path)),
+        );
+      }
+      if (!('files' in holder)) continue;
+      for (const [index, entry] of holder.files.entries()) {
+        if (typeof entry !== 'string') continue;
+        if (entry.includes('{{'))
+          throw new BadInput(`${file}: with --server, the path of an upload can't hold a variable`);
+        holder.files[index] = await this.file(beside(file, entry));
+      }
+    }
+    return script;
+  }
+
+  async signIn(name: string, state: StorageState): Promise<string> {
+    const { id } = await dataOf(
+      this.api.POST('/api/v1/ui-storage-states', { body: { name, state } }),
+    );
+    this.signIns.push(id);
+    return id;
+  }
+
+  /** Sign-ins were sent for these runs alone. */
+  async removeSignIns(): Promise<void> {
+    await Promise.allSettled(
+      this.signIns.map((id) =>
+        this.api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } }),
+      ),
+    );
+  }
+
+  private file(path: string): Promise<string> {
+    return this.once(path, async () => {
+      const params = { query: { name: basename(path) } };
+      return (
+        await dataOf(
+          this.api.POST('/api/v1/ui-files', { params, ...asUpload(await openAsBlob(path)) }),
+        )
+      ).id;
+    });
+  }
+
+  private once(path: string, upload: () => Promise<string>): Promise<string> {
+    const id = this.ids.get(path) ?? upload();
+    this.ids.set(path, id);
+    return id;
+  }
+}

@@ -1,0 +1,106 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { connect, createServer, type Server } from 'node:net';
+import { join } from 'node:path';
+import { BadInput } from '../bad-input.ts';
+
+export interface Keys {
+  database: string;
+  broker: string;
+  service: string;
+  encryption: string;
+}
+
+export const newKey = (): string => randomBytes(32).toString('hex');
+
+function isListening(path: string): Promise<boolean> {
+  const socket = connect(path);
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      (error: NodeJS.ErrnoException) => error.code === 'EACCES',
+    )
+    .finally(() => socket.destroy());
+}
+
+/** The lock is a listening socket, which, unlike a file with a process id, ends with its process. */
+async function lock(folder: string): Promise<Server> {
+  // Not in the folder, because a socket's path is limited to about 100 bytes.
+  const path = `/tmp/matinee-${createHash('sha256').update(folder).digest('hex').slice(0, 24)}.lock`;
+  const refusal = new BadInput(
+    `Another Matinee is using the data folder ${folder}. Stop it, or choose another with --data.`,
+  );
+  if (existsSync(path)) {
+    if (await isListening(path)) throw refusal;
+    rmSync(path, { force: true });
+  }
+  const server = createServer((socket) => socket.destroy());
+  await once(server.listen(path), 'listening').catch(() => Promise.reject(refusal));
+  return server;
+}
+
+/** The folder that holds everything that `matinee up` stores. One process has it at a time. */
+export class DataFolder {
+  private constructor(
+    readonly root: string,
+    private readonly held: Server,
+  ) {}
+
+  static async open(path: string): Promise<DataFolder> {
+    try {
+      mkdirSync(join(path, 'logs'), { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw new BadInput(`--data: ${(error as Error).message}`);
+    }
+    const root = realpathSync(path);
+    return new DataFolder(root, await lock(root));
+  }
+
+  path(...parts: string[]): string {
+    return join(this.root, ...parts);
+  }
+
+  log(name: string): string {
+    return this.path('logs', `${name}.log`);
+  }
+
+  /** Writes a file whole or not at all, for its owner alone. */
+  writePrivate(name: string, content: string): string {
+    const path = this.path(name);
+    writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
+    renameSync(`${path}.new`, path);
+    return path;
+  }
+
+  keys(): Keys {
+    const file = this.path('keys.json');
+    if (!existsSync(file)) {
+      if (existsSync(this.path('postgres')))
+        throw new BadInput(
+          `${file} is missing. The data in ${this.root} can't be opened without it.`,
+        );
+      this.writePrivate(
+        'keys.json',
+        JSON.stringify(
+          { database: newKey(), broker: newKey(), service: newKey(), encryption: newKey() },
+          null,
+          2,
+        ),
+      );
+    }
+    return JSON.parse(readFileSync(file, 'utf8')) as Keys;
+  }
+
+  close(): void {
+    this.held.close();
+  }
+}

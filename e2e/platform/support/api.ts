@@ -1,0 +1,57 @@
+import { expect } from 'vitest';
+
+/** Calls the API as `curl -d` does: with a bearer token, and no JSON content type. */
+export function apiAt(url: string, token: string) {
+  async function call(method: string, path: string, body?: unknown) {
+    const response = await fetch(url + (path.startsWith('/api/') ? path : `/api/v1${path}`), {
+      method,
+      headers: {
+        authorization: `Bearer ${token}`,
+        ...(body !== undefined && { 'content-type': 'application/x-www-form-urlencoded' }),
+      },
+      body: body === undefined || Buffer.isBuffer(body) ? body : JSON.stringify(body),
+    });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return {
+      status: response.status,
+      headers: response.headers,
+      bytes,
+      body: isJson ? JSON.parse(bytes.toString()) : bytes.toString(),
+    };
+  }
+
+  const succeeding = (method: string) => async (path: string, body?: unknown) => {
+    const reply = await call(method, path, body);
+    expect(reply.status, `${method} ${path}: ${JSON.stringify(reply.body)}`).toBe(200);
+    return reply.body;
+  };
+
+  const api = {
+    url,
+    token,
+    call,
+    get: succeeding('GET'),
+    post: succeeding('POST'),
+    put: succeeding('PUT'),
+    patch: succeeding('PATCH'),
+    delete: succeeding('DELETE'),
+    async verdict(taskId: string) {
+      for (;;) {
+        const result = await api.get(`/runner-tasks/${taskId}?wait=25`);
+        if (result.status !== 'queued' && result.status !== 'running') return result;
+      }
+    },
+    /** Saves a test and queues a run of it. */
+    async queue(test: object, settings = {}) {
+      const { id } = await api.post('/ui-tests', { name: 'A test', ...test });
+      return (await api.post(`/ui-tests/${id}/run`, { recordVideo: false, ...settings })).taskId;
+    },
+    run: async (test: object, settings = {}) => api.verdict(await api.queue(test, settings)),
+    async as(role: string, fields = {}) {
+      return apiAt(url, (await api.post('/tokens', { name: `A ${role}`, role, ...fields })).token);
+    },
+  };
+  return api;
+}
+export type Api = ReturnType<typeof apiAt>;
