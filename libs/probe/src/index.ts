@@ -1,3 +1,4 @@
+export { source as clipboardSource } from './generated/clipboard.ts';
 export { source as coverSource } from './generated/cover.ts';
 export { source as probeSource } from './generated/probe.ts';
 export * from './protocol.ts';

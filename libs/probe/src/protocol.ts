@@ -4,6 +4,9 @@ import type { Target } from '@matinee/steps';
 /** The global that holds the probe, in its isolated world. */
 export const probeGlobal = 'matineeProbe';
 
+/** The function through which a page reports what it copies. */
+export const clipboardBinding = '__matineeCopied';
+
 export interface Blocked {
   obstacle: string;
 }

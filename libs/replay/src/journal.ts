@@ -1,3 +1,4 @@
+import { expand, type Step } from '@matinee/steps';
 import type { Driver } from './driver/driver.ts';
 import type { Download, Exchange, SocketEvent } from './driver/facets.ts';
 
@@ -8,8 +9,8 @@ export interface RequestEntry {
   status?: number;
   failure?: string;
   isFinished: boolean;
-  /** Rejects if the browser has dropped it. */
-  body?: () => Promise<string>;
+  /** Resolves with nothing if the browser has dropped it. */
+  body?: () => Promise<string | undefined>;
 }
 
 export interface DownloadEntry {
@@ -19,7 +20,16 @@ export interface DownloadEntry {
 
 const maxEntries = 20_000;
 const maxKeptBytes = 50_000_000;
+const unreadMs = 500;
 const dataTypes = new Set(['fetch', 'xhr']);
+
+/** The longest fixed part of the address whose body a step reads, if it reads one. */
+function bodyUrlOf(step: Step): string[] {
+  if (step.type !== 'assertResponse' || (step.bodyContains ?? step.jsonPath) === undefined)
+    return [];
+  const parts = expand(step.url, () => '\n').split('\n');
+  return parts.toSorted((a, b) => b.length - a.length).slice(0, 1);
+}
 
 /** The requests, WebSocket messages and downloads since a run began, for its assertions. */
 export class Journal {
@@ -34,14 +44,25 @@ export class Journal {
   private messageBytes = 0;
   private bodyBytes = 0;
 
-  /** With `keepBodies`, replies are read as they arrive, before a navigation can drop them. */
-  constructor(
-    driver: Driver,
-    private readonly keepBodies: boolean,
-  ) {
+  /** Resolves when the driver has been told what to keep. */
+  readonly ready: Promise<unknown>;
+  /** What a page last copied. */
+  clipboard: () => string | undefined = () => undefined;
+  private readonly bodyUrls: string[];
+
+  /** Keeps bodies and the clipboard only if one of `upcoming` reads them, or it isn't known. */
+  constructor(driver: Driver, upcoming: Step[] | undefined) {
     driver.network?.onRequest((exchange) => this.addRequest(exchange));
     driver.network?.onSocket((event) => this.addSocketEvent(event));
     driver.downloads?.onDownload((download) => this.addDownload(download));
+
+    this.bodyUrls = upcoming?.flatMap(bodyUrlOf) ?? [''];
+    const readsClipboard =
+      upcoming?.some((step) => step.type === 'extract' && step.from === 'clipboard') ?? true;
+    this.ready = Promise.allSettled([
+      upcoming && this.bodyUrls.length > 0 && driver.network?.keepBodies(this.bodyUrls),
+      readsClipboard && driver.script?.watchClipboard().then((read) => (this.clipboard = read)),
+    ]);
   }
 
   /** Names a call of the page's scripts that is under way, and started after this request count. */
@@ -56,15 +77,15 @@ export class Journal {
     if (dataTypes.has(exchange.resourceType)) this.openCalls.add(entry);
     void exchange.reply.then((reply) => {
       if (!reply) return;
-      let body: Promise<string> | undefined;
+      let body: Promise<string | undefined> | undefined;
       entry.status = reply.status;
-      entry.body = () => (body ??= reply.body().then(String));
+      entry.body = () => (body ??= reply.body().then(String, () => undefined));
       const isData = dataTypes.has(exchange.resourceType) || exchange.resourceType === 'document';
-      if (this.keepBodies && isData && this.bodyBytes < maxKeptBytes)
-        entry.body().then(
-          ({ length }) => (this.bodyBytes += length),
-          () => {},
-        );
+      const isWanted = isData && this.bodyUrls.some((part) => exchange.url.includes(part));
+      if (isWanted && this.bodyBytes < maxKeptBytes)
+        void entry.body().then((text = '') => (this.bodyBytes += text.length));
+      // A reply that the page never reads is never reported as finished.
+      setTimeout(() => this.openCalls.delete(entry), unreadMs).unref();
     });
     void exchange.finished.then(({ failure }) => {
       Object.assign(entry, { failure, isFinished: true });

@@ -165,10 +165,7 @@ class Replay {
       storageStates: job.storageStates,
       timeoutMs: test.timeoutMs,
       overlays: test.overlays,
-      keepBodies: stepsInScript(job).some(
-        (step) =>
-          step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined,
-      ),
+      upcoming: stepsInScript(job),
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,
       afterStep: evidence.afterStep,

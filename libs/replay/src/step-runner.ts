@@ -32,8 +32,8 @@ export interface RunnerOptions {
   /** The default for each step. */
   timeoutMs?: number;
   overlays?: Overlay[];
-  /** Set it to false if no step reads the body of a response, which saves fetching them. */
-  keepBodies?: boolean;
+  /** Every step that may run, where that is known. Only what they need is then kept. */
+  upcoming?: Step[];
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** Takes each change to a step's result. */
@@ -99,7 +99,7 @@ export class StepRunner {
     private readonly driver: Driver,
     private readonly options: RunnerOptions,
   ) {
-    this.journal = new Journal(driver, options.keepBodies ?? true);
+    this.journal = new Journal(driver, options.upcoming);
     this.startedAt = options.startedAt ?? performance.now();
   }
 
@@ -119,6 +119,7 @@ export class StepRunner {
     };
     const results: StepResult[] = [];
     const stopAnswering = this.driver.dialogs?.handle(this.dialogs.handle);
+    await this.journal.ready;
     this.performed = 0;
     this.lastStep = steps.findLast(({ disabled }) => !disabled);
     const ending = await this.runList(steps, flow, { place: { phase, path: [] }, results });

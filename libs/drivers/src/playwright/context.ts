@@ -40,6 +40,8 @@ export class Contexts {
       storageState: storageState as BrowserContextOptions['storageState'],
       proxy: (this.relay ?? this.egress).proxy,
       ignoreHTTPSErrors: this.relay?.tls !== undefined || http?.ignoreTlsErrors,
+      // A browser with a window lets any page do this.
+      permissions: ['clipboard-write'],
       // What a service worker fetches would get past the rules.
       serviceWorkers: networkRules.length > 0 ? 'block' : 'allow',
     });

@@ -3,7 +3,7 @@ import { causeOf } from './errors.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
-// Beyond this, a person would paste. The end is still typed, for apps that listen for keys.
+// Beyond this, a person would paste.
 const maxTyped = 300;
 
 /** Input that closes its own tab has been delivered all the same. */
@@ -20,8 +20,6 @@ export async function deliver(tab: Tab, input: Promise<unknown>): Promise<void> 
 async function typeRun(tab: Tab, run: string): Promise<void> {
   const { keyboard } = tab.page;
   if (/^[ -~]/.test(run)) return keyboard.type(run);
-  // As keys, these would submit a form or leave the field.
-  if (/^\p{Cc}/u.test(run)) return keyboard.insertText(run);
   // Playwright has keys only for a US keyboard, and would insert any other character with none.
   const { cdp } = await tab.mainWorld();
   await cdp.send('Input.dispatchKeyEvent', { type: 'keyDown', key: run, text: run });
@@ -42,10 +40,13 @@ function untraced({ page }: Tab, work: () => Promise<void>): Promise<void> {
 
 export function typeText(tab: Tab, text: string): Promise<void> {
   async function type(): Promise<void> {
-    const characters = Array.from(text.replaceAll('\r\n', '\n'));
-    const pasted = characters.splice(0, characters.length > maxTyped ? characters.length - 1 : 0);
-    if (pasted.length > 0) await tab.page.keyboard.insertText(pasted.join(''));
-    for (const run of characters.join('').match(/[ -~]+|./gsu) ?? []) await typeRun(tab, run);
+    // As keys, a line break would send a form and a tab would leave the field.
+    const pasteFrom = text.length > maxTyped ? 0 : text.search(/\p{Cc}|$/u);
+    for (const run of text.slice(0, pasteFrom).match(/[ -~]+|./gsu) ?? []) await typeRun(tab, run);
+    if (pasteFrom === text.length) return;
+    await tab.page.keyboard.insertText(text.slice(pasteFrom).replaceAll('\r\n', '\n'));
+    // A real paste ends with a key coming up, which some apps listen for.
+    await tab.page.keyboard.press('Control');
   }
   return deliver(tab, untraced(tab, type));
 }

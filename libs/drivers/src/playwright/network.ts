@@ -12,6 +12,7 @@ import {
 import type { NetworkRule } from '@matinee/steps';
 import type { BrowserContext, Page, Request } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
+import { Bodies } from './bodies.ts';
 import { causeOf } from './errors.ts';
 import { applyRules } from './rules.ts';
 import type { Session } from './session.ts';
@@ -20,6 +21,7 @@ function reportRequests(
   session: Session,
   context: BrowserContext,
   exchanges: Listeners<Exchange>,
+  bodies: Bodies,
 ): void {
   const open = new WeakMap<
     Request,
@@ -43,10 +45,11 @@ function reportRequests(
     });
   });
   context.on('response', (response) => {
+    const kept = bodies.take(response.request());
     const reply = {
       status: response.status(),
       headers: response.headers(),
-      body: () => response.body(),
+      body: async () => kept ?? response.body(),
     };
     open.get(response.request())?.onReply(reply);
   });
@@ -78,9 +81,10 @@ function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
 export function networkOf(session: Session, rules: NetworkRule[] = []): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
+  const bodies = new Bodies(session);
   const ruleUses = new Listeners<NetworkRule>();
   void session.forEachUser(async ({ context }) => {
-    reportRequests(session, context, exchanges);
+    reportRequests(session, context, exchanges, bodies);
     for (const page of context.pages()) reportSockets(page, sockets);
     context.on('page', (page) => reportSockets(page, sockets));
     await applyRules(context, rules, (rule) => ruleUses.emit(rule));
@@ -89,6 +93,7 @@ export function networkOf(session: Session, rules: NetworkRule[] = []): Network 
     onRequest: exchanges.add,
     onSocket: sockets.add,
     onRule: ruleUses.add,
+    keepBodies: (urlParts) => bodies.keep(urlParts),
     takeRefusals: () => session.contexts.egress.takeRefusals(),
     async send({ method, url, headers, body, timeoutMs }) {
       try {

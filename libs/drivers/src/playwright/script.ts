@@ -1,3 +1,4 @@
+import { clipboardBinding, clipboardSource } from '@matinee/probe';
 import { AppFault, type Scripting } from '@matinee/replay';
 import { causeOf, isDocumentGone } from './errors.ts';
 import type { Session } from './session.ts';
@@ -37,16 +38,16 @@ export function scriptingOf(session: Session): Scripting {
         );
       }
     },
-    async readClipboard() {
-      await session.user.context.grantPermissions(['clipboard-read', 'clipboard-write']);
-      const world = await session.tab.mainWorld();
-      const { value } = await world.run(
-        'function () { return navigator.clipboard?.readText(); }',
-        [],
-      );
-      if (typeof value !== 'string')
-        throw new Error('The clipboard can be read only on an https or localhost page');
-      return value;
+    async watchClipboard() {
+      let copied: string | undefined;
+      await session.forEachUser(async ({ context }) => {
+        await context.exposeFunction(
+          clipboardBinding,
+          (text: unknown) => void (copied = String(text)),
+        );
+        await context.addInitScript(clipboardSource);
+      });
+      return () => copied;
     },
   };
 }

@@ -89,6 +89,8 @@ export interface Network {
   onRule: Subscribe<NetworkRule>;
   /** What the address rule has refused since this was last asked. */
   takeRefusals?: () => string[];
+  /** Makes sure of the bodies of replies whose address contains one of these. Call it once. */
+  keepBodies: (urlParts: string[]) => Promise<void>;
   /** Sends one request with the current user's cookies. It follows no redirect. */
   send: (request: HttpRequest) => Promise<Reply>;
 }
@@ -138,7 +140,8 @@ export interface Files {
 export interface Scripting {
   /** Awaits an expression in the current tab's own world. It reads `vars`, and gives JSON. */
   evaluate: (expression: string, vars: Record<string, string>) => Promise<unknown>;
-  readClipboard: () => Promise<string>;
+  /** Notes what pages copy from their next load on. Gives a function that reads the latest text. */
+  watchClipboard: () => Promise<() => string | undefined>;
 }
 
 export interface ScreenFrame {

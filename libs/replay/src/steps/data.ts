@@ -36,8 +36,12 @@ async function readSource(
   { target, attribute, from }: StepOf<'extract'>,
   context: StepContext,
 ): Promise<string | NotYet> {
-  if (target === undefined)
-    return from === 'url' ? pageUrl(context) : facet(context.driver, 'script').readClipboard();
+  if (from === 'url') return pageUrl(context);
+  if (target === undefined) {
+    facet(context.driver, 'script');
+    await context.driver.settle();
+    return context.journal.clipboard() ?? new NotYet('nothing has been copied');
+  }
   const found = await lookForOne(context, target, {
     attribute,
     orUnseen: (element) => (element.value ?? element.attribute) !== undefined,

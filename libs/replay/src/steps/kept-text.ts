@@ -2,22 +2,21 @@ import { collapse } from '../wording.ts';
 
 // What masks add and drop. Any other character is part of what was typed.
 const separators = /[\s\-‐–()/.,:_+'’]/gu;
-const decimal = /^(-?)(\d[\d, ]*?)?(?:[.,](\d+))?$/;
+const decimal = /^-?(\d[\d, ]*?)?[.,](\d+)$/;
 
 const plain = (text: string): string => collapse(text).normalize('NFC').toLowerCase();
 const words = (text: string): string[] => text.split(separators).filter(Boolean);
+const isNegative = (text: string): boolean => /^[^\d_]*[-−]/.test(text);
 const digitGroups = (text: string): string[] => text.match(/\d+/g) ?? [];
 
-/** The point and the sign of a number are not decoration: 12.50 is not 1250. */
-function keepsNumber(typed: string, shown: string): boolean | undefined {
-  const [, sign, whole = '0', fraction] = decimal.exec(typed) ?? [];
-  if (sign === undefined || (sign === '' && !/^\d*[.,]\d+$/.test(typed) && !typed.includes('.')))
-    return undefined;
-  if ((sign === '-') !== /^[^\d]*[-−(]/.test(shown)) return false;
+/** The point of a number is not decoration: 12.50 is not 1250. In 1,250 a comma only groups. */
+function keepsFraction(typed: string, shown: string): boolean | undefined {
+  const [, whole = '', fraction] = decimal.exec(typed) ?? [];
+  if (fraction === undefined || /^-?\d{1,3}(,\d{3})+$/.test(typed)) return undefined;
   const groups = digitGroups(shown);
   const same = (wholeGroups: string[], decimals: string): boolean =>
     BigInt(wholeGroups.join('')) === BigInt(whole.replaceAll(/\D/g, '')) &&
-    decimals.replace(/0+$/, '') === (fraction ?? '').replace(/0+$/, '');
+    decimals.replace(/0+$/, '') === fraction.replace(/0+$/, '');
   return groups.length > 0 && (same(groups, '') || same(groups.slice(0, -1), groups.at(-1) ?? ''));
 }
 
@@ -27,7 +26,8 @@ function keepsDigits(typed: string, shown: string): boolean {
   const groups = digitGroups(shown);
   const digits = wanted.join('');
   const forms = [groups.join(''), digitGroups(shown.replace(/[.,]0{1,2}(?!\d)/, '')).join('')];
-  if (digits.length >= 7) forms.push(digitGroups(shown.replace(/^\+\d{1,3}(?!\d)/, '')).join(''));
+  const hasCountryCode = digits.length >= 7 && shown.startsWith('+');
+  if (hasCountryCode) forms.push(...[1, 2, 3].map((length) => groups.join('').slice(length)));
   const isPadded =
     groups.length === wanted.length &&
     wanted.every(
@@ -44,7 +44,8 @@ function keepsWords(typed: string, shown: string): boolean {
       ? shown.replace(/^\w+:\/\//, '')
       : shown.replace(/^[#@$€£](?=.)/, (mark) => (typed.startsWith(mark) ? mark : ''));
   const kept = words(body);
-  if (kept.join('') !== wanted.join('')) return false;
+  const pluses = (text: string): number => text.split('+').length;
+  if (kept.join('') !== wanted.join('') || pluses(shown) < pluses(typed)) return false;
   const breaks = new Set<number>();
   let length = 0;
   for (const word of kept) breaks.add((length += word.length));
@@ -60,13 +61,12 @@ export function keepsText(typedText: string, shownText: string): boolean {
   const typed = plain(typedText);
   const shown = plain(shownText);
   if (typed === shown) return true;
-  // An emptied mask can go on showing its pattern, or its country code.
-  if (typed === '') return words(shown.replace(/^\+\d{1,3}(?!\d)/, '')).length === 0;
+  // An emptied mask can go on showing its pattern, its country code or a sum of nothing.
+  if (typed === '') return !/[\p{L}1-9]/u.test(shown.replace(/^\+\d{1,3}(?!\d)/, ''));
   if (words(typed).length === 0) return false;
-  const isDigits = /^\d+$/.test(words(typed).join(''));
-  return isDigits
-    ? (keepsNumber(typed, shown) ?? keepsDigits(typed, shown))
-    : keepsWords(typed, shown);
+  if (!/^\d+$/.test(words(typed).join(''))) return keepsWords(typed, shown);
+  if (isNegative(typed) !== isNegative(shown) || /^\p{L}+\d/u.test(shown)) return false;
+  return keepsFraction(typed, shown) ?? keepsDigits(typed, shown);
 }
 
 /** The same for a date, time, range or colour field, which gives its value in one normal form. */

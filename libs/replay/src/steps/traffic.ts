@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { StepOf } from '@matinee/steps';
 import { StepFailure } from '../failure.ts';
 import type { DownloadEntry, RequestEntry } from '../journal.ts';
@@ -8,6 +9,8 @@ import type { Handlers } from './context.ts';
 import { atJsonPath, Expectation } from './expectation.ts';
 
 type ResponseStep = StepOf<'assertResponse'>;
+
+const bodyMs = 1000;
 
 function responseGoal(step: ResponseStep): string {
   const { method, url, since, status, requestContains, bodyContains, jsonPath } = step;
@@ -21,7 +24,7 @@ function responseGoal(step: ResponseStep): string {
         ? `at ${jsonPath} ${new Expectation(step, 'be').toString()}`
         : `to have ${jsonPath}`),
   ].filter(Boolean);
-  const subject = `the latest ${method ? `${method} ` : ''}response from ${quote(url)}${since ? ` since "${since}"` : ''}`;
+  const subject = `the latest ${method ? `${method.toUpperCase()} ` : ''}response from ${quote(url)}${since ? ` since "${since}"` : ''}`;
   return `${subject} ${demands.join(' and ') || 'to have come'}`;
 }
 
@@ -40,9 +43,10 @@ async function checkResponse(step: ResponseStep, entry: RequestEntry): Promise<N
     if (!sent.includes(step.requestContains)) return new NotYet(`${request} sent ${quote(sent)}`);
   }
   if ((step.bodyContains ?? step.jsonPath) === undefined) return undefined;
-  if (!entry.isFinished) return new NotYet(`the body of ${request} is still arriving`);
 
-  const body = await entry.body?.().catch(() => undefined);
+  const arriving = new NotYet(`the body of ${request} is still arriving`);
+  const body = await Promise.race([entry.body?.(), sleep(bodyMs, arriving, { ref: false })]);
+  if (body instanceof NotYet) return body;
   if (body === undefined) return new NotYet(`the browser didn't keep the body of ${request}`);
   if (step.bodyContains !== undefined && !body.includes(step.bodyContains))
     return new NotYet(`its body is ${quote(body)}`);

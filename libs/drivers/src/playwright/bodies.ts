@@ -1,0 +1,69 @@
+import type { CDPSession, Request } from 'playwright-core';
+import { ignore } from './errors.ts';
+import type { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+
+const maxWaiting = 100;
+
+/**
+ * Reads chosen replies before the page gets them. Afterwards, the browser has no body for one that
+ * the page didn't read, and drops the others when the page moves on, as it does after a sign-in.
+ */
+export class Bodies {
+  private readonly waiting: { method: string; url: string; body: Buffer }[] = [];
+  private readonly watched = new WeakSet<Tab>();
+
+  constructor(private readonly session: Session) {}
+
+  async keep(urlParts: string[]): Promise<void> {
+    const patterns = urlParts.flatMap((part) =>
+      (['XHR', 'Fetch'] as const).map((resourceType) => ({
+        urlPattern: `*${part.replaceAll(/[\\*?]/g, String.raw`\$&`)}*`,
+        resourceType,
+        requestStage: 'Response' as const,
+      })),
+    );
+    const watchTabs = (): Promise<unknown> =>
+      Promise.all(
+        this.session.user.tabs.map(async (tab) => {
+          if (this.watched.has(tab)) return;
+          this.watched.add(tab);
+          await (await this.listen(tab)).send('Fetch.enable', { patterns });
+        }),
+      ).catch(ignore);
+    this.session.changes.add(() => void watchTabs());
+    await watchTabs();
+  }
+
+  /** The body that was read for a request whose reply has just reached the page. */
+  take(request: Request): Buffer | undefined {
+    const index = this.waiting.findIndex(
+      ({ method, url }) => method === request.method() && url === request.url(),
+    );
+    return index < 0 ? undefined : this.waiting.splice(index, 1)[0]?.body;
+  }
+
+  private async listen(tab: Tab): Promise<CDPSession> {
+    const { cdp } = await tab.mainWorld();
+    cdp.on(
+      'Fetch.requestPaused',
+      ({ requestId, request: { method, url }, responseHeaders = [] }) => {
+        const isStream = responseHeaders.some(
+          ({ name, value }) => /^content-type$/i.test(name) && /event-stream|ndjson/.test(value),
+        );
+        const reading = isStream
+          ? Promise.resolve()
+          : cdp.send('Fetch.getResponseBody', { requestId }).then(({ body, base64Encoded }) => {
+              this.waiting.push({
+                method,
+                url,
+                body: Buffer.from(body, base64Encoded ? 'base64' : 'utf8'),
+              });
+              if (this.waiting.length > maxWaiting) this.waiting.shift();
+            }, ignore);
+        reading.then(() => cdp.send('Fetch.continueRequest', { requestId })).catch(ignore);
+      },
+    );
+    return cdp;
+  }
+}

@@ -1,0 +1,27 @@
+// Runs in the page's own world, and reports what it copies. The browser has one clipboard for all
+// the runs that share it, so reading that could give one run what another copied.
+import { clipboardBinding } from './protocol.ts';
+
+function report(text: unknown): void {
+  const binding = Reflect.get(globalThis, clipboardBinding) as (text: string) => Promise<void>;
+  void binding(String(text));
+}
+
+async function reportItem(item: ClipboardItem | undefined): Promise<void> {
+  if (item?.types.includes('text/plain')) report(await (await item.getType('text/plain')).text());
+}
+
+for (const type of ['copy', 'cut'] as const) {
+  addEventListener(type, () => report(getSelection()), true);
+  addEventListener(type, (event) => {
+    if (event.defaultPrevented) report(event.clipboardData?.getData('text/plain') ?? '');
+  });
+}
+
+if (isSecureContext) {
+  const { clipboard } = navigator;
+  const writeText = clipboard.writeText.bind(clipboard);
+  const write = clipboard.write.bind(clipboard);
+  clipboard.writeText = (text) => writeText(text).then(() => report(text));
+  clipboard.write = (items) => write(items).then(() => reportItem(items[0]));
+}

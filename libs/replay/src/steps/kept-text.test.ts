@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { keepsText, keepsWholeValue } from './kept-text.ts';
+
+test.for([
+  ['2025550143', '(202) 555-0143'],
+  ['202-555-0143', '+1 (202) 555-0143'],
+  ['2025550143', '+12025550143'],
+  ['202.555.0143', '202-555-0143'],
+  ['202', '(202) ___-____'],
+  ['1234.5', '$1,234.50'],
+  ['1234,5', '1.234,50 €'],
+  ['1234', '1,234.00'],
+  ['1,234', '1234'],
+  ['-5', '-5.00'],
+  ['4/9/2031', '04/09/2031'],
+  ['09.04.2031', '09/04/2031'],
+  ['gb29nwbk6016', 'GB29 NWBK 6016'],
+  ['Hello World', 'hello-world'],
+  [' ada ', 'ada'],
+  ['example.com', 'https://example.com'],
+  ['ada', '@ada'],
+  ['', '+1 (___) ___-____'],
+  ['', '$0.00'],
+])('%j is kept as %j', ([typed, shown]) => {
+  expect(keepsText(typed!, shown!)).toBe(true);
+});
+
+test.for([
+  ['twelve', ''],
+  ['abcdef', 'abcd'],
+  ['12.50', '1250'],
+  ['12,50', '1250'],
+  ['-5', '5'],
+  ['5', '-5'],
+  ['5', '15'],
+  ['5', '50'],
+  ['01234', '1234'],
+  ['12ab', '12'],
+  ['12', 'old12'],
+  ['ada@example.com', 'adaexample.com'],
+  ['Ada Lovelace', 'AdaLovelace'],
+  ['Hello!', 'Hello'],
+  ['C++', 'C'],
+  ['José', 'Jos'],
+  ['new', 'oldnew'],
+  ['', 'old'],
+  ['...', ''],
+])('%j is not kept as %j', ([typed, shown]) => {
+  expect(keepsText(typed!, shown!)).toBe(false);
+});
+
+test('a whole value is compared in its normal form', () => {
+  expect(keepsWholeValue('#FF8A00', '#ff8a00')).toBe(true);
+  expect(keepsWholeValue('2031-04-09 17:05:00', '2031-04-09T17:05')).toBe(true);
+  expect(keepsWholeValue('35.0', '35')).toBe(true);
+  expect(keepsWholeValue('37', '35')).toBe(false);
+  expect(keepsWholeValue('0', '')).toBe(false);
+});

@@ -1,0 +1,48 @@
+import { TOTP } from 'otpauth';
+import { afterEach, expect, test, vi } from 'vitest';
+import { driverOptionsFor } from './settings.ts';
+import { Variables } from './variables.ts';
+
+const app = 'https://app.example.com';
+const secrets = { KEY: { value: 'hunter2', origins: [app] } };
+
+afterEach(() => void vi.useRealTimers());
+
+test('a one-time code matches the vector in RFC 6238, from Base32 or from an address', () => {
+  vi.useFakeTimers({ now: 59_000 });
+  const value = 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ';
+  const uri = new TOTP({ secret: value, digits: 8 }).toString();
+  const { lookup } = new Variables({
+    seed: '',
+    secrets: { A: { value }, B: { value: uri }, C: { value: '!' } },
+  });
+
+  expect([lookup('totp.A'), lookup('totp.B')]).toEqual(['287082', '94287082']);
+  expect(() => lookup('totp.C')).toThrow('{{totp.C}} needs a secret in Base32');
+});
+
+test('a bound secret is followed through a sub-flow and its variables', () => {
+  const outer = new Variables({ seed: '', secrets, vars: { password: '{{secret.KEY}}' } });
+  const inner = outer.forSubflow(
+    { vars: { header: 'Bearer {{token}}' } },
+    { token: '{{password}}' },
+  );
+  const used = inner.secretsIn({ headers: ['{{header}}'] });
+
+  expect(() => inner.allow(used, `${app}/login`)).not.toThrow();
+  expect(() => inner.allow(used, `${app}.evil.test`)).toThrow(
+    `The secret KEY is bound to ${app}, and was refused for ${app}.evil.test`,
+  );
+  expect(() => inner.allow(used, 'about:blank')).toThrow('a place with no origin');
+});
+
+test.for([
+  { http: { headers: { 'x-key': '{{secret.KEY}}' }, origins: [app, 'https://cdn.example.com'] } },
+  { http: { proxy: { server: 'http://proxy.example.com', password: '{{secret.KEY}}' } } },
+  { networkRules: [{ urlPattern: '**', action: 'stub' as const, body: '{{secret.KEY}}' }] },
+])('settings can not send a bound secret elsewhere: %j', (settings) => {
+  const variables = new Variables({ seed: '', secrets, baseUrl: app });
+  expect(() => driverOptionsFor({ engine: 'chromium', ...settings }, variables)).toThrow(
+    'The secret KEY is bound',
+  );
+});
