@@ -3,7 +3,7 @@ import { isElementVisible } from 'ivya/utils';
 import { clickableOf, isEnabled, kindOf, labelsOf } from './controls.ts';
 import { begin, guardPointer } from './guard.ts';
 import type { AimRequest, Blocked, FramePlacement } from './protocol.ts';
-import { elementOf, isStillTheMatch, replaced } from './refs.ts';
+import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
 import { markAction, nextFrame } from './time.ts';
 import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';
@@ -85,6 +85,24 @@ function isOtherControl(hit: Element, element: Element): boolean {
   return control !== undefined && !isWithin(element, control);
 }
 
+const shares = { start: 0.1, center: 0.5, end: 0.9 };
+
+/** An element can be larger than what it scrolls in, so it is the point that has to be brought in. */
+function scrollToPosition(element: Element, position: Point, where: keyof typeof shares): void {
+  for (const container of lineOf(element).slice(1)) {
+    const isPage = container === document.scrollingElement;
+    const view = isPage
+      ? new DOMRect(0, 0, innerWidth, innerHeight)
+      : container.getBoundingClientRect();
+    const { x, y } = element.getBoundingClientRect();
+    container.scrollBy({
+      left: x + position.x - view.x - view.width * shares[where],
+      top: y + position.y - view.y - view.height * shares[where],
+      behavior: 'instant',
+    });
+  }
+}
+
 /** Scrolls only if it must, and tries each edge, since a sticky bar can cover any one of them. */
 function bringUnderPointer(element: Element, position?: Point): Point | Blocked {
   let point = clearPoint(element, position, true);
@@ -92,13 +110,7 @@ function bringUnderPointer(element: Element, position?: Point): Point | Blocked 
   const surface = isElementVisible(element) ? element : (labelsOf(element)[0] ?? element);
   for (const block of ['center', 'end', 'start'] as const) {
     surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
-    const [wanted] = position ? pointsOn(element, position) : [];
-    if (wanted && !elementAt(wanted))
-      scrollBy({
-        left: wanted.x - innerWidth / 2,
-        top: wanted.y - innerHeight / 2,
-        behavior: 'instant',
-      });
+    if (position) scrollToPosition(element, position, block);
     point = clearPoint(element, position, false);
     if (!('obstacle' in point)) break;
   }
@@ -174,6 +186,8 @@ export async function aim(
       isElementVisible(element) &&
       hasMovedFrom(element, before) &&
       !holds(element, point),
+    isSpoilt: () =>
+      isSingle && (element.isConnected ? !isEnabled(element) : matchesNow(ref)?.length === 1),
     hidePress: purpose === 'resume',
   });
   return point;
@@ -222,7 +236,12 @@ export async function aimThrough(
   if (hit !== frame) return { obstacle: `its frame is covered by ${preview(hit)}` };
   // Input for the frame never passes through this document, so any that does has gone astray.
   if (purpose !== 'hover')
-    guardPointer({ reaches: () => false, hasMoved: () => false, hidePress: false });
+    guardPointer({
+      reaches: () => false,
+      hasMoved: () => false,
+      isSpoilt: () => false,
+      hidePress: false,
+    });
   return point;
 }
 

@@ -3,6 +3,7 @@ import type { GuardReport } from './protocol.ts';
 import { preview } from './text.ts';
 
 const pressEvents = ['pointerdown', 'mousedown'];
+const leaveEvents = ['change', 'blur'];
 const releaseEvents = ['pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
 let current: { listeners: AbortController; report: GuardReport } | undefined;
@@ -46,17 +47,25 @@ interface PointerRules {
   reaches: (hit: Element) => boolean;
   /** Asked when the release lands elsewhere. A menu that opens over its button is no slip. */
   hasMoved: () => boolean;
+  /** It has been drawn anew or disabled, so that no click would follow the release. */
+  isSpoilt: () => boolean;
   /** The page saw the press in an earlier try. */
   hidePress: boolean;
 }
 
-export function guardPointer({ reaches, hasMoved, hidePress }: PointerRules): void {
+export function guardPointer({ reaches, hasMoved, isSpoilt, hidePress }: PointerRules): void {
   let isPressed = false;
-  guard([...pressEvents, ...releaseEvents], (event, hit, report) => {
+  // What happens after a field is left is that field's doing, and not the element's answer to the press.
+  let hasLeftField = false;
+  guard([...pressEvents, ...leaveEvents, ...releaseEvents], (event, hit, report) => {
+    if (leaveEvents.includes(event.type)) {
+      hasLeftField ||= isPressed && !reaches(hit) && !isSpoilt();
+      return false;
+    }
     if (!isPressed && !reaches(hit)) report.strayedTo = preview(hit);
     isPressed = true;
-    if (event.type === 'pointerup' && !report.strayedTo && !reaches(hit) && hasMoved())
-      report.slipped = true;
+    if (event.type === 'pointerup' && report.strayedTo === undefined)
+      report.slipped ||= (!reaches(hit) && hasMoved()) || (hasLeftField && isSpoilt());
     if (report.strayedTo !== undefined || report.slipped) return true;
     return hidePress && pressEvents.includes(event.type);
   });

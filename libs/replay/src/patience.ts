@@ -48,6 +48,11 @@ export class Patience {
     return Math.max(1, this.timeoutMs - this.elapsedMs);
   }
 
+  /** Holding leaves some of the time for the step itself. */
+  get mayHold(): boolean {
+    return this.elapsedMs < this.timeoutMs * 0.8;
+  }
+
   stop(reason: unknown): void {
     this.stopper.abort(reason);
   }
@@ -90,15 +95,15 @@ export class Patience {
     }
   }
 
-  /** Waits while `reason` gives one, for a bounded time that leaves some for the step itself. */
+  /** Waits while `reason` gives one, for a bounded time. It never fails the step. */
   async holdWhile(
     reason: () => Promise<string | undefined> | string | undefined,
     maxMs = Infinity,
   ): Promise<void> {
-    const end = Math.min(this.elapsedMs + maxMs, this.timeoutMs * 0.8);
+    const end = this.elapsedMs + maxMs;
     for (
       let why = await reason();
-      why !== undefined && this.elapsedMs < end;
+      why !== undefined && this.mayHold && this.elapsedMs < end;
       why = await reason()
     ) {
       this.record(why);

@@ -19,6 +19,7 @@ import { Cancellation, messageOf, StepFailure } from './failure.ts';
 import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
 import { Patience } from './patience.ts';
+import { aftermath } from './steps/aftermath.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
@@ -216,11 +217,11 @@ export class StepRunner {
 
   private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
     return this.oversee(flow, context, async () => {
+      const { requestCount } = this.journal;
       await perform(step, context);
       if (step.dialog) await this.dialogs.awaitExpected();
-      // No later step would notice a dialog that this one raises a moment late.
-      else if (step === this.lastStep && catalogue[step.type].group === 'action')
-        await this.driver.settle();
+      if (catalogue[step.type].group === 'action')
+        await aftermath(context, requestCount, step === this.lastStep);
     });
   }
 

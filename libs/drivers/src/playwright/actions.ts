@@ -1,9 +1,12 @@
-import type { Actions, Obstacle, Outcome, UiElement } from '@matinee/replay';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Actions, FillOptions, Obstacle, Outcome, UiElement } from '@matinee/replay';
 import { ignore, unlessInterrupted } from './errors.ts';
 import { type Held, heldBy } from './finding.ts';
 import { deliver, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';
 import type { Session } from './session.ts';
+
+const slowKeyMs = 50;
 
 /** One try at an action. A page that goes away before the input is sent is one more obstacle. */
 export function tryOn<Result>(
@@ -20,7 +23,11 @@ export function commit<Result>(call: Promise<Result>): Promise<Result | undefine
   return unlessInterrupted(call, ignore);
 }
 
-async function typeOver({ world, ref }: Held, text: string, isSecret: boolean): Promise<Outcome> {
+async function typeOver(
+  { world, ref }: Held,
+  text: string,
+  { secret, slowly }: FillOptions,
+): Promise<Outcome> {
   const { tab } = world;
   const field = await world.call('focus', ref, 'replace');
   if ('obstacle' in field) return field;
@@ -28,10 +35,11 @@ async function typeOver({ world, ref }: Held, text: string, isSecret: boolean): 
   if (!field.isNative) await deliver(tab, tab.page.keyboard.press('ControlOrMeta+a'));
   if (text === '' && !field.isEmpty) await deliver(tab, tab.page.keyboard.press('Backspace'));
   // The guard can't see keys that go to another frame, so a secret is not left to it.
-  for (const part of isSecret ? Array.from(text) : [text]) {
-    if (isSecret && !(await world.call('hasFocus', ref)))
+  for (const part of secret || slowly ? Array.from(text) : [text]) {
+    if (secret && !(await world.call('hasFocus', ref)))
       return { obstacle: 'the page moves the focus away', begun: true };
     await typeText(tab, part);
+    if (slowly) await sleep(slowKeyMs).then(() => commit(world.call('nextChange', 0)));
   }
   const { strayedTo } = await release(world);
   return strayedTo === undefined
@@ -44,10 +52,10 @@ async function setWhole({ world, ref }: Held, value: string): Promise<Outcome> {
   return 'obstacle' in field ? field : commit(world.call('setValue', ref, value));
 }
 
-async function fill(held: Held, text: string, isSecret: boolean): Promise<Outcome> {
+async function fill(held: Held, text: string, options: FillOptions): Promise<Outcome> {
   let outcome: Outcome = { obstacle: 'it was interrupted' };
   try {
-    outcome = await typeOver(held, text, isSecret);
+    outcome = await typeOver(held, text, options);
     return outcome;
   } finally {
     if (outcome) void release(held.world).catch(ignore);
@@ -70,9 +78,9 @@ export function actionsOf(session: Session): Actions {
         const field = await world.call('focus', ref, purpose);
         return 'obstacle' in field ? field : undefined;
       }),
-    fill: (element, text, { secret }) =>
+    fill: (element, text, options) =>
       tryOn(session, element, (held) =>
-        element.control === 'whole' ? setWhole(held, text) : fill(held, text, secret),
+        element.control === 'whole' ? setWhole(held, text) : fill(held, text, options),
       ),
     select: (element, options) =>
       tryOn(session, element, async ({ world, ref }) => {

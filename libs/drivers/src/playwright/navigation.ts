@@ -7,7 +7,7 @@ import type { Tab } from './tab.ts';
 
 // An image or a tracker that never arrives must not hold a test up.
 const loadMs = 3000;
-const scriptMs = { own: 5000, other: 2000 };
+const scriptMs = { own: 5000, other: 3000 };
 // Between arriving and running, a script is compiled and can ask for more.
 const runMs = 40;
 
@@ -124,6 +124,7 @@ export function tabsOf(session: Session): Tabs {
         id: tab.id,
         url: tab.page.url(),
         current: tab === session.tab,
+        isPopUp: tab.opener !== undefined,
       })),
     async switchTo(id) {
       const tab = tabWith(id);

@@ -1,11 +1,5 @@
 import type { AimRequest, GuardReport } from '@matinee/probe';
-import {
-  AppFault,
-  type ClickOptions,
-  type Obstacle,
-  type Outcome,
-  type Point,
-} from '@matinee/replay';
+import { type ClickOptions, type Obstacle, type Outcome, type Point } from '@matinee/replay';
 import { ignore, unlessInterrupted } from './errors.ts';
 import type { Held } from './finding.ts';
 import { deliver } from './input.ts';
@@ -69,17 +63,12 @@ export async function click(held: Held, options: ClickOptions = {}): Promise<Out
     for (const key of modifiers) await keyboard.up(key);
   }
   const isPlain = count === 1 && button !== 'right';
-  let result = await aimed(held, { position, purpose: isPlain ? 'click' : 'clicks' }, send);
-  if ('obstacle' in result || !result.slipped) return outcomeOf(result);
-
-  // The press moved the element, as when leaving a field shows a message above a button.
-  for (let tries = 0; tries < 30; tries++) {
-    result = await aimed(held, { position, purpose: 'resume' }, send);
-    if (!('obstacle' in result) && !result.slipped) return undefined;
-  }
-  throw new AppFault(
-    'The element moved away when it was pressed, so the click was never completed',
-  );
+  const purpose = options.resume ? 'resume' : isPlain ? 'click' : 'clicks';
+  const result = await aimed(held, { position, purpose }, send);
+  if ('obstacle' in result) return result;
+  return result.slipped
+    ? { obstacle: 'it changes between the press and the release', begun: true }
+    : undefined;
 }
 
 export async function hover(held: Held, position?: Point): Promise<Outcome> {
@@ -102,7 +91,9 @@ export async function grab(held: Held, position?: Point): Promise<Outcome> {
     await deliver(tab, mouse.up());
     return result;
   }
-  // A drag begins only after some travel, and many drop zones show only then.
+  // Some drags begin only after the pointer has been held still.
+  await unlessInterrupted(held.world.call('settle'), ignore);
+  // Others begin after some travel, and many drop zones show only then.
   await deliver(tab, mouse.move(start.x + 8, start.y + 8, { steps: 3 }));
   return undefined;
 }

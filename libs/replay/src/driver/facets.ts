@@ -30,6 +30,8 @@ export interface TabInfo {
   id: string;
   url: string;
   current: boolean;
+  /** Another tab opened it. */
+  isPopUp: boolean;
 }
 
 /** The tabs of the current user, oldest first. A new tab never becomes current by itself. */

@@ -8,6 +8,15 @@ export interface ClickOptions {
   button?: MouseButton;
   count?: number;
   modifiers?: Modifier[];
+  /** Ends a click whose press the app has seen already, and keeps the second press from it. */
+  resume?: boolean;
+}
+
+export interface FillOptions {
+  /** The focus is checked before every key. */
+  secret: boolean;
+  /** The page gets to draw between two keys. */
+  slowly?: boolean;
 }
 
 export interface FileContent {
@@ -19,7 +28,7 @@ export interface FileContent {
 /** Why an action can't be done yet, such as "it is covered by <div>". The app saw none of it. */
 export interface Obstacle {
   obstacle: string;
-  /** The exception: some keys had arrived when the page took the focus away. */
+  /** The exception: some keys, or the press of a click, had arrived by then. */
   begun?: boolean;
 }
 
@@ -37,8 +46,8 @@ export interface Actions {
   hover: (element: UiElement, position?: Point) => Promise<Outcome>;
   /** Moves the focus to an element. For `keys`, one that has it already keeps its caret. */
   focus: (element: UiElement, purpose: 'keys' | 'append') => Promise<Outcome>;
-  /** Replaces a field's content. With `secret`, the focus is checked before every key. */
-  fill: (element: UiElement, text: string, options: { secret: boolean }) => Promise<Outcome>;
+  /** Replaces a field's content. */
+  fill: (element: UiElement, text: string, options: FillOptions) => Promise<Outcome>;
   /** Chooses options by label or value, and gives the value that the list should now have. */
   select: (element: UiElement, options: string[]) => Promise<Obstacle | { value: string }>;
   /** Presses on an element and starts to drag it. `drop` or `abortDrag` ends the drag. */

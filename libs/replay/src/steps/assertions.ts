@@ -18,7 +18,7 @@ export function expectAbsence(context: StepContext, goal: string, check: Look): 
     const first = await check();
     if (first) return first;
     await scriptsToLoad(context);
-    await context.driver.nextChange(20);
+    await context.driver.settle();
     return check();
   });
 }

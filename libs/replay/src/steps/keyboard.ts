@@ -8,6 +8,7 @@ import { act, lookForOne, scriptsToLoad } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const lateFocusMs = 1000;
+const maxRetyped = 60;
 
 /** The field as it is now, or the one drawn in its place. Nothing if the app has moved on from it. */
 async function fieldNow(
@@ -53,27 +54,37 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const { driver, patience, variables } = context;
     const secrets = variables.secretsIn(written.value);
     const secret = secrets.length > 0;
-    const filled = await act(context, 'fill', target, async (element) => {
-      if (element.control !== 'text' && element.control !== 'whole')
-        return new NotYet(`${element.preview} is not a field that takes text`);
-      variables.allow(secrets, element.origin);
-      return (await driver.actions.fill(element, value, { secret })) ?? element;
-    });
+    const typeIn = (slowly: boolean): Promise<UiElement> =>
+      act(context, 'fill', target, async (element) => {
+        if (element.control !== 'text' && element.control !== 'whole')
+          return new NotYet(`${element.preview} is not a field that takes text`);
+        variables.allow(secrets, element.origin);
+        return (await driver.actions.fill(element, value, { secret, slowly })) ?? element;
+      });
+    let filled = await typeIn(false);
+    let mayRetype = filled.control === 'text' && value.length <= maxRetyped;
     const keeps = filled.control === 'whole' ? keepsWholeValue : keepsText;
+    const check = async (): Promise<NotYet | undefined> => {
+      const now = await fieldNow(context, target, filled);
+      const actual = now?.value ?? '';
+      if (!now || keeps(value, actual)) return undefined;
+      // A field that can't keep up with keys that no person could press so fast scrambles them.
+      if (mayRetype && actual !== filled.value && !value.startsWith(actual)) {
+        mayRetype = false;
+        filled = await typeIn(true);
+        return check();
+      }
+      // Part of a secret would get past redaction.
+      if (secret)
+        return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
+      return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
+        expected: value,
+        actual,
+      });
+    };
     await patience.until(
       `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`,
-      async () => {
-        const now = await fieldNow(context, target, filled);
-        const actual = now?.value ?? '';
-        if (!now || keeps(value, actual)) return undefined;
-        // Part of a secret would get past redaction.
-        if (secret)
-          return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
-        return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
-          expected: value,
-          actual,
-        });
-      },
+      check,
     );
   },
 

@@ -72,11 +72,16 @@ export async function lookForOne(
 }
 
 /** A page can look ready while the script that brings it to life is still on its way. */
-export function scriptsToLoad({ driver, patience }: StepContext): Promise<void> {
-  return patience.holdWhile(() => {
+export async function scriptsToLoad({ driver, patience }: StepContext): Promise<void> {
+  const loading = (): string | undefined => {
     const script = driver.navigation?.pendingScript();
     return script && `the script ${script} is still loading`;
-  });
+  };
+  while (loading() !== undefined && patience.mayHold) {
+    await patience.holdWhile(loading);
+    // Once it has run, it may have asked for another.
+    await driver.settle();
+  }
 }
 
 const maxFalseStarts = 3;

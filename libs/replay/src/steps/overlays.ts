@@ -17,7 +17,14 @@ export async function dismissOverlays({
   }
   for (const { when, click } of overlays) {
     if ((await showing(when)).length === 0) continue;
-    const [button, another] = await showing(click);
+    let buttons = await showing(click);
+    // The page behind an overlay often has a "Close" of its own.
+    if (buttons.length > 1)
+      buttons = await showing({
+        scope: when,
+        ...(typeof click === 'string' ? { text: click } : click),
+      });
+    const [button, another] = buttons;
     patience.signal.throwIfAborted();
     if (!button || another || (await driver.actions.click(button))) continue;
     const name = describeTarget(when);

@@ -1,11 +1,25 @@
 import { describeTarget, type StepOf } from '@matinee/steps';
 import mime from 'mime';
 import type { Matches, UiElement } from '../driver/element.ts';
+import type { ClickOptions, Outcome } from '../driver/input.ts';
 import { NotYet } from '../patience.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { act, lookForOne } from './locate.ts';
 
 export const isToggle = ({ control }: UiElement): boolean => control === 'toggle';
+
+/** Gives the tries of one click. The app sees one press, however many it takes. */
+function clicker(
+  { driver }: StepContext,
+  options: ClickOptions = {},
+): (element: UiElement) => Promise<Outcome> {
+  let resume = false;
+  return async (element) => {
+    const outcome = await driver.actions.click(element, { ...options, resume });
+    resume ||= outcome?.begun ?? false;
+    return outcome;
+  };
+}
 
 export function checkedState({ checked, preview }: UiElement): string {
   if (checked === undefined) return `${preview} is not a checkbox, a radio button or a switch`;
@@ -30,6 +44,7 @@ async function toggleNow(
 const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
   const { driver, patience } = context;
   const wanted = step.type === 'check';
+  const click = clicker(context);
   const clicked = await act(
     context,
     step.type,
@@ -39,7 +54,7 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
       if (element.checked === wanted) return undefined;
       if (!wanted && element.role === 'radio')
         return new NotYet('a radio button is unchecked only by checking another');
-      return (await driver.actions.click(element)) ?? { element, matches };
+      return (await click(element)) ?? { element, matches };
     },
     { orUnseen: isToggle },
   );
@@ -60,13 +75,9 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
 
 export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'drag' | 'upload'> = {
   click: ({ target, position, button, count, modifiers }, context) =>
-    act(
-      context,
-      'click',
-      target,
-      (element) => context.driver.actions.click(element, { position, button, count, modifiers }),
-      { orUnseen: isToggle },
-    ),
+    act(context, 'click', target, clicker(context, { position, button, count, modifiers }), {
+      orUnseen: isToggle,
+    }),
 
   hover: ({ target, position }, context) =>
     act(context, 'hover over', target, (element) =>

@@ -65,7 +65,10 @@ async function scrollUntil(
 export const scrollSteps: Handlers<'scroll'> = {
   async scroll({ target, by, to, until }, context) {
     await scriptsToLoad(context);
-    if (until !== undefined) return scrollUntil(context, target, until);
+    if (until !== undefined) {
+      const frame = typeof until === 'string' ? undefined : until.frame;
+      return scrollUntil(context, target ?? (frame && { css: 'html', frame }), until);
+    }
     const move = by ?? to;
     if (move !== undefined) {
       const subject = target === undefined ? 'the page' : describeTarget(target);
