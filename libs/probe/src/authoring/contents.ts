@@ -29,14 +29,21 @@ const isInline = ({ display }: CSSStyleDeclaration): boolean =>
 function plainText(): string {
   const text = fold(
     document.body,
-    (data, { whiteSpace }) => (whiteSpace.startsWith('pre') ? data : data.replaceAll(/\s+/g, ' ')),
+    (data, { whiteSpace }) =>
+      whiteSpace.startsWith('pre') ? data.replaceAll(' ', '\u00A0') : data.replaceAll(/\s+/g, ' '),
     (inner, element, style) => {
       if (element.matches('br')) return '\n';
       if (style.display === 'table-cell') return `${inner.trim()}\t`;
       return isInline(style) ? inner : `\n${inner}\n`;
     },
   );
-  const lines = text.split('\n').map((line) => line.replace(/^ (?! )/, '').trimEnd());
+  // Spaces that must not collapse have come this far as no-break spaces.
+  const lines = text.split('\n').map((line) =>
+    line
+      .replaceAll(/^ +| (?= )/g, '')
+      .replaceAll('\u00A0', ' ')
+      .trimEnd(),
+  );
   return lines.filter(Boolean).join('\n');
 }
 

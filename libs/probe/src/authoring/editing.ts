@@ -85,7 +85,10 @@ function actFor(
   if (!stroke.wasPlain || !isPlain(field)) return keystroke && { step: keystroke };
   // A comma that turns the text into a tag, or a Backspace that removes one.
   const isCommand = value === '' && (text ? edit.value !== '' : edit.value === '');
-  if (isCommand && keystroke && mutationCount() !== stroke.mutations) return { step: keystroke };
+  if (isCommand && keystroke && mutationCount() !== stroke.mutations)
+    return {
+      step: /^[!-~]$/.test(text ?? '') ? { type: 'press', target, key: text ?? '' } : keystroke,
+    };
   return value === edit.value
     ? undefined
     : { ...fillAct(edit, value), absorbsKey: stroke.absorbsKey };

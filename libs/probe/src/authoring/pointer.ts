@@ -8,7 +8,7 @@ import { endEditing, subjectFor } from './editing.ts';
 import { checkPicker } from './pickers.ts';
 import { positionIfItMatters, positionIfOffCentre } from './positions.ts';
 import { onTrusted, report } from './report.ts';
-import { mutationCount, noteAct, stepsThatReveal } from './reveals.ts';
+import { mutationCount, noteAct, stepsThatReveal, tooltipTest } from './reveals.ts';
 import { isControl, isEditable, subjectOf } from './subjects.ts';
 import { Namer, targetOf } from './targets.ts';
 
@@ -24,6 +24,7 @@ interface Press {
   /** Elements that came with the drag, such as the copy that follows the pointer. */
   added: MutationObserver;
   newcomers: Set<Node>;
+  isTooltip: (element: Element) => boolean;
   isNativeDrag?: boolean;
 }
 
@@ -106,6 +107,7 @@ function begin(event: PointerEvent, hit: Element): Press | undefined {
     mutations: mutationCount(),
     added,
     newcomers,
+    isTooltip: tooltipTest(),
   };
 }
 
@@ -120,7 +122,8 @@ function dropZone(pressed: Press, at: Point, hit: Element): Element {
   const travels = hasMoved(pressed);
   const { width, height } = pressed.box;
   const isCarried = (element: Element): boolean => {
-    if (lineOf(element).some((part) => pressed.newcomers.has(part))) return true;
+    if (lineOf(element).some((part) => pressed.newcomers.has(part) || pressed.isTooltip(part)))
+      return true;
     if (!travels) return false;
     const box = element.getBoundingClientRect();
     const isWrapper =

@@ -93,9 +93,13 @@ export function kindQueries(element: Element): TargetQuery[] {
   const role = roleQuery(element);
   const tag = CSS.escape(element.localName);
   const type = element.matches('input') ? (attributeSelector(element, 'type') ?? '') : '';
-  return given(role && { role }, ...stableClasses(element).map((name) => ({ css: `.${name}` })), {
-    css: `${tag}${type}`,
-  });
+  return given(
+    role && tag !== 'svg' && { role },
+    ...stableClasses(element).map((name) => ({ css: `.${name}` })),
+    {
+      css: `${tag}${type}`,
+    },
+  );
 }
 
 export const isRow = (element: Element): boolean =>

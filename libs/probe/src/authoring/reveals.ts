@@ -14,9 +14,10 @@ const reactionMs = 1500;
 let shown = new Set<Element>();
 let seenHidden = new WeakSet<Element>();
 let causes = new WeakMap<Element, Cause>();
-let hover: { element: Element; since: number } | undefined;
+let hover: { element: Element; since: number; brought: WeakSet<Element> } | undefined;
 let scroll: { element: Element; from: number; at: number } | undefined;
-let lastAct: { element?: Element; at: number } = { at: 0 };
+let lastAct: { element?: Element; at: number } = { at: -Infinity };
+let restingAt: { x: number; y: number } | undefined;
 let lastScrollInput = -Infinity;
 let lastScan = { at: 0, tookMs: 0 };
 let dueScan: number | undefined;
@@ -32,6 +33,12 @@ function gapBetween(a: DOMRect, b: DOMRect): number {
   return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom, 0);
 }
 
+/** A menu is often put in a wrapper that has no size or place of its own. */
+const layersOf = (element: Element): Element[] => [element, ...[...element.children].slice(0, 3)];
+
+const floats = (element: Element): boolean =>
+  layersOf(element).some((layer) => /absolute|fixed/.test(getComputedStyle(layer).position));
+
 /** Whether `appeared` sits where the menu or the buttons of `hovered` would. */
 function belongsTo(appeared: Element, hovered: Element): boolean {
   if (!hovered.isConnected || isWithin(hovered, appeared) || hovered.matches('html, body'))
@@ -43,15 +50,15 @@ function belongsTo(appeared: Element, hovered: Element): boolean {
     ? Infinity
     : (common?.getBoundingClientRect().height ?? 0);
   if (commonHeight <= 120) return true;
-  const layers = [appeared, ...[...appeared.children].slice(0, 3)];
-  const floats = layers.some((layer) => /absolute|fixed/.test(getComputedStyle(layer).position));
-  const touches = layers.some((layer) => gapBetween(layer.getBoundingClientRect(), box) <= 24);
+  const touches = layersOf(appeared).some(
+    (layer) => gapBetween(layer.getBoundingClientRect(), box) <= 24,
+  );
   const isInside = common !== undefined && commonHeight < Infinity && line.indexOf(common) <= 3;
   return (
     touches &&
     (box.height <= 120
-      ? floats || isInside
-      : floats && isInside && commonHeight < innerHeight * 0.7)
+      ? floats(appeared) || isInside
+      : floats(appeared) && isInside && commonHeight < innerHeight * 0.7)
   );
 }
 
@@ -62,7 +69,10 @@ function causeOf(appeared: Element, entered: Element | undefined): Cause | undef
   const byStyle =
     seenHidden.has(appeared) && !(dueScan && lastAct.at > lastScan.at) ? entered : undefined;
   const isFresh = hover && hover.since > lastAct.at && lastScan.at - hover.since < reactionMs;
-  const byScript = isFresh && hover && !wasActedOn(hover.element) ? hover.element : undefined;
+  const isLateResult =
+    performance.now() - lastAct.at < reactionMs && !seenHidden.has(appeared) && !floats(appeared);
+  const byScript =
+    isFresh && !isLateResult && hover && !wasActedOn(hover.element) ? hover.element : undefined;
   if (scroll && isScrolling() && !seenHidden.has(appeared) && isWithin(appeared, scroll.element))
     return { scrolled: scroll.element, by: scroll.element.scrollTop - scroll.from };
   const hovered = [byStyle, byScript].find((element) => element && belongsTo(appeared, element));
@@ -93,6 +103,7 @@ function scan(entered?: Element): void {
     if (shows && !isCut) nowShown.add(element);
     else nowHidden.add(element);
     if (isEmptyBox || isCut || nowShown.size > maxElements) return;
+    if (isNew && !isInNew && hover && !entered) hover.brought.add(element);
     const cause = isNew && !isInNew ? causeOf(element, entered) : undefined;
     if (cause) causes.set(element, cause);
     else if (isNew) causes.delete(element);
@@ -151,10 +162,16 @@ export function noteAct(element?: Element): void {
   scroll = undefined;
 }
 
+/** Tells a tooltip of the element that is under the pointer now, which a quick replay won't see. */
+export function tooltipTest(): (element: Element) => boolean {
+  const brought = hover?.brought;
+  return (element) => (brought?.has(element) ?? false) && floats(element);
+}
+
 function scrollStep(scrolled: Element, how: object, namer: Namer): Step {
   return {
     type: 'scroll',
-    target: scrolled === page() ? undefined : namer.targetOf(scrolled),
+    target: scrolled === page() ? undefined : namer.targetOf(scrolled, false),
     ...how,
   };
 }
@@ -185,13 +202,20 @@ export function watchReveals(): void {
   scan();
   for (const type of ['load', 'transitionend', 'animationend'] as const) onTrusted(type, scanSoon);
   for (const type of ['pointerover', 'pointermove'] as const) {
-    onTrusted(type, ({ buttons }, element) => {
+    onTrusted(type, ({ buttons, clientX: x, clientY: y }, element) => {
       if (buttons !== 0 || element === hover?.element) return;
+      // What comes under a pointer that rests where it last pressed would do so in a replay too.
+      if (restingAt && Math.hypot(x - restingAt.x, y - restingAt.y) < 3) return;
+      restingAt = undefined;
       mutationCount();
       scan(element);
-      hover = { element, since: performance.now() };
+      hover = { element, since: performance.now(), brought: new WeakSet() };
     });
   }
+  onTrusted('pointerup', ({ clientX: x, clientY: y }) => {
+    restingAt = { x, y };
+    hover = undefined;
+  });
   const noteScrollInput = (element: Element): void => {
     lastScrollInput = performance.now();
     const scrolled = lineOf(element).find(scrolls) ?? page();

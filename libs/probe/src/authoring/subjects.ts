@@ -1,4 +1,4 @@
-import { getAriaRole, getElementAccessibleName } from 'ivya/utils';
+import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/utils';
 import { isNativeField, kindOf } from '../controls.ts';
 import { collapse, visibleText } from '../text.ts';
 import { lineOf } from '../tree.ts';
@@ -37,7 +37,9 @@ function isIcon(element: Element): boolean {
 export function subjectOf(hit: Element): Element {
   const line = lineOf(hit);
   const drawing = line.find((part) => part instanceof SVGSVGElement && isIcon(part));
-  const own = drawing ?? line.find((part) => !(part instanceof HTMLSlotElement)) ?? hit;
+  // A line of a grid has no size, and only happens to be under the pointer.
+  const paper = hit instanceof SVGElement && !isElementVisible(hit) ? hit.ownerSVGElement : null;
+  const own = drawing ?? paper ?? line.find((part) => !(part instanceof HTMLSlotElement)) ?? hit;
   // An icon inside a tab or a tree's item is often a control of its own.
   const hasText = visibleText(own).shown !== '';
   const widget = line.find(hasText ? isWidget : isControl);

@@ -10,6 +10,7 @@ import {
   scopeQueries,
   tellingTexts,
 } from './queries.ts';
+import { isWidget } from './subjects.ts';
 
 /** Its containers as a query sees them, the nearest first. A slot is not one of them. */
 function containersOf(element: Element): Element[] {
@@ -49,8 +50,8 @@ export class Namer {
       alone(kinds.slice(0, -1)) ??
       alone(holdingText()) ??
       scoped([...markup, ...kinds.slice(0, -1)], 0) ??
-      alone(kinds.slice(-1)) ??
-      (meaningful.length === 0 ? scoped(kinds.slice(-1), 0) : undefined);
+      (meaningful.length === 0 ? scoped(kinds.slice(-1), 0) : undefined) ??
+      alone(kinds.slice(-1));
     return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
   }
 
@@ -65,9 +66,11 @@ export class Namer {
     return matches;
   }
 
-  /** Text is matched on the innermost element that has it. */
+  /** Text is matched on the innermost element that has it, which stands for its control. */
   private isSame(match: Element, element: Element, { text }: TargetQuery): boolean {
-    return match === element || (text !== undefined && isWithin(match, element));
+    return (
+      match === element || (text !== undefined && isWithin(match, element) && isWidget(element))
+    );
   }
 
   /** A row's buttons often show only under the pointer, so there its hidden twins count too. */

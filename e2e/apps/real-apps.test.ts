@@ -1,0 +1,56 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Browsers } from '@matinee/drivers';
+import { formatTest } from '@matinee/steps/text';
+import { afterAll, describe, expect, test } from 'vitest';
+import { runTest, sitDown } from '../recording/person.ts';
+import { checkout, runIn, scratchFolder } from '../support/cli.ts';
+import { flows } from './flows.ts';
+import { appsInstalled, ports, serveNodeRed, servePages } from './serve.js';
+
+if (!appsInstalled) {
+  const reason = 'The real apps are not installed. Run: npm ci --ignore-scripts --prefix e2e/apps';
+  if (process.env.MATINEE_TEST_REQUIRE_PROGRAMS === '1') throw new Error(reason);
+  console.warn(`Skipping their tests. ${reason}`);
+}
+
+const browsers = new Browsers();
+afterAll(() => browsers.close());
+
+/** Node-RED keeps what is deployed, so each use gets a new one. */
+async function serve(app: string) {
+  const server = await (app === 'node-red' ? serveNodeRed() : servePages());
+  return { url: server.url, [Symbol.asyncDispose]: async () => server.close() };
+}
+
+describe.skipIf(!appsInstalled).for(Object.entries(flows))('%s', ([app, { name, path, use }]) => {
+  const folder = join(checkout, 'examples', app);
+
+  test('a new recording replays', async () => {
+    await using recorded = await serve(app);
+    await using person = await sitDown(browsers, { startUrl: recorded.url + path });
+    await use(person);
+    const recording = { ...(await person.test()), name };
+
+    await using fresh = await serve(app);
+    const result = await runTest(browsers, { ...recording, baseUrl: fresh.url });
+    expect([result.status, result.error]).toEqual(['passed', undefined]);
+
+    if (!process.env.MATINEE_TEST_WRITE_EXAMPLES) return;
+    const baseUrl = `http://127.0.0.1:${app === 'node-red' ? ports.nodeRed : ports.pages}`;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'recorded.test.yaml'), formatTest({ ...recording, baseUrl }));
+  });
+
+  test('its example passes', async () => {
+    await using server = await serve(app);
+    using scratch = scratchFolder();
+    const { results, output } = await runIn(scratch, [
+      folder,
+      '--base-url',
+      server.url,
+      '--no-video',
+    ]);
+    expect(results, output).toMatchObject([{ name, status: 'passed' }]);
+  });
+});

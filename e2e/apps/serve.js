@@ -1,0 +1,86 @@
+// Serves the apps that the examples run against, on loopback: node e2e/apps/serve.js
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import send from '@fastify/send';
+
+const here = import.meta.dirname;
+const nodeRed = join(here, 'node_modules/node-red/red.js');
+
+export const ports = { pages: 5781, nodeRed: 5782 };
+export const appsInstalled = existsSync(nodeRed);
+
+/** Quill, Shoelace and Swagger UI, each in a folder under `url`. Port 0 takes a free one. */
+export async function servePages(port = 0) {
+  const server = createServer((request, response) => {
+    const [path] = request.url.split('?');
+    if (path.startsWith('/echo/')) {
+      response.setHeader('content-type', 'application/json');
+      return void response.end(JSON.stringify({ asked: request.url.slice('/echo'.length) }));
+    }
+    const root = path.startsWith('/node_modules/') ? here : join(here, 'pages');
+    void send(request, path, { root }).then(({ statusCode, headers, stream }) =>
+      stream.pipe(response.writeHead(statusCode, headers)),
+    );
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
+
+async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** A Node-RED with no flows, which asks nothing of the internet. */
+export async function serveNodeRed(port) {
+  const folder = await mkdtemp(join(tmpdir(), 'node-red-'));
+  const settings = {
+    uiHost: '127.0.0.1',
+    uiPort: port ?? (await freePort()),
+    flowFile: 'flows.json',
+    credentialSecret: false,
+    telemetry: { enabled: false, updateNotification: false },
+    externalModules: { palette: { allowInstall: false } },
+    editorTheme: { tours: false, palette: { catalogues: [] } },
+  };
+  const file = join(folder, 'settings.js');
+  await writeFile(file, `module.exports = ${JSON.stringify(settings)};`);
+  const child = spawn(process.execPath, [nodeRed, '--userDir', folder, '--settings', file], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  await new Promise((started, failed) => {
+    createInterface(child.stdout).on('line', (line) => line.includes('Started flows') && started());
+    void exited.then(() => failed(new Error('Node-RED stopped before it was ready')));
+  });
+  return {
+    url: `http://127.0.0.1:${settings.uiPort}`,
+    async close() {
+      child.kill();
+      await exited;
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+if (process.argv[1] === import.meta.filename) {
+  const [pages, editor] = await Promise.all([servePages(ports.pages), serveNodeRed(ports.nodeRed)]);
+  console.log(
+    `Quill, Shoelace and Swagger UI are at ${pages.url}/NAME/, Node-RED at ${editor.url}`,
+  );
+}
