@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import send from '@fastify/send';
 import { notFound } from '@matinee/service-kit';
@@ -6,47 +8,46 @@ import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { studioFolder } from '../built-files.ts';
 
-const policy = [
-  "default-src 'self'",
-  "img-src 'self' blob: data:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-  "frame-ancestors 'none'",
-].join('; ');
-const root = fileURLToPath(studioFolder);
-
-async function sendFile(
-  reply: FastifyReply,
-  path: string,
-  options: send.SendOptions,
-): Promise<void> {
-  const { statusCode, headers, stream, type } = await send(reply.request.raw, path, {
-    root,
-    index: false,
-    ...options,
-  });
-  if (type !== 'file') throw notFound('file');
-  await reply
-    .code(statusCode)
-    .headers({ ...headers, 'content-security-policy': policy })
-    .send(stream);
+function policyWith(nonce: string): string {
+  return [
+    "default-src 'self'",
+    `style-src 'self' 'nonce-${nonce}'`,
+    "img-src 'self' blob: data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join('; ');
 }
 
 @ApiExcludeController()
 @Controller()
 export class StudioController {
   @Get('/assets/*')
-  asset(@Res() reply: FastifyReply): Promise<void> {
-    return sendFile(reply, reply.request.url.replace(/\?.*/, ''), {
+  async asset(@Res() reply: FastifyReply): Promise<void> {
+    const { raw, url } = reply.request;
+    const { statusCode, headers, stream, type } = await send(raw, url.replace(/\?.*/, ''), {
+      root: fileURLToPath(studioFolder),
+      index: false,
       immutable: true,
       maxAge: '1y',
     });
+    if (type !== 'file') throw notFound('file');
+    await reply.code(statusCode).headers(headers).send(stream);
   }
 
   /** Every view has its own address, and the studio's router reads it. */
   @Get(['/', '/ui', '/ui/*'])
-  page(@Res() reply: FastifyReply): Promise<void> {
-    return sendFile(reply, '/index.html', { maxAge: 0 });
+  async page(@Res() reply: FastifyReply): Promise<void> {
+    const nonce = randomBytes(16).toString('base64');
+    const page = await readFile(new URL('index.html', studioFolder), 'utf8');
+    await reply
+      .type('text/html; charset=utf-8')
+      .headers({
+        'content-security-policy': policyWith(nonce),
+        'cache-control': 'no-store',
+        'referrer-policy': 'same-origin',
+      })
+      .send(page.replaceAll('CSP_NONCE', nonce));
   }
 }

@@ -1,0 +1,68 @@
+import { ActionIcon, Menu, useMantineColorScheme } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import { Box, Check, CircleUser, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api, meQuery } from '../shared/api.ts';
+
+const schemes = [
+  { scheme: 'light', label: 'Light', icon: Sun },
+  { scheme: 'dark', label: 'Dark', icon: Moon },
+  { scheme: 'auto', label: 'As the system', icon: Monitor },
+] as const;
+
+const chosen = <Check size={14} role="img" aria-label="Current" />;
+
+export function AccountMenu(): ReactElement {
+  const me = useSuspenseQuery(meQuery).data;
+  const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
+  const { data } = useQuery({
+    queryKey: ['namespaces'],
+    queryFn: () => dataOf(api.GET('/api/v1/namespaces')),
+  });
+  const signOut = useMutation({
+    mutationFn: () => api.POST('/api/v1/auth/sign-out'),
+    onSuccess: () => location.assign('/ui/sign-in'),
+  });
+
+  return (
+    <Menu position="right-end" width={230}>
+      <Menu.Target>
+        <ActionIcon size="lg" aria-label="Account">
+          <CircleUser size={20} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          {me.name} · {me.role}
+        </Menu.Label>
+        {data?.namespaces.map(({ name }) => (
+          <Menu.Item
+            key={name}
+            component="a"
+            href={`/ui/tests?namespace=${name}`}
+            leftSection={<Box size={15} />}
+            rightSection={name === me.namespace && chosen}
+          >
+            {name}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        {schemes.map(({ scheme, label, icon: Icon }) => (
+          <Menu.Item
+            key={scheme}
+            onClick={() => setColorScheme(scheme)}
+            leftSection={<Icon size={15} />}
+            rightSection={scheme === colorScheme && chosen}
+          >
+            {label}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <Menu.Item onClick={() => signOut.mutate()} leftSection={<LogOut size={15} />}>
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

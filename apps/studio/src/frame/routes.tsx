@@ -1,0 +1,58 @@
+import { ModalsProvider } from '@mantine/modals';
+import { Notifications } from '@mantine/notifications';
+import {
+  createRootRoute,
+  createRoute,
+  lazyRouteComponent,
+  Outlet,
+  redirect,
+  retainSearchParams,
+} from '@tanstack/react-router';
+import { z } from 'zod';
+import { isSignedOut, meQuery, queryClient } from '../shared/api.ts';
+import { Shell } from './shell.tsx';
+
+export const rootRoute = createRootRoute({
+  validateSearch: z.object({ namespace: z.string().optional() }),
+  search: { middlewares: [retainSearchParams(['namespace'])] },
+  component: () => (
+    <ModalsProvider>
+      <Notifications position="bottom-right" />
+      <Outlet />
+    </ModalsProvider>
+  ),
+});
+
+export const signInRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/ui/sign-in',
+  validateSearch: z.object({ next: z.string().startsWith('/ui/').optional().catch(undefined) }),
+  component: lazyRouteComponent(() => import('../sign-in/sign-in.tsx'), 'SignIn'),
+});
+
+/** The parent of every view that needs someone signed in. */
+export const studioRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/ui',
+  async beforeLoad({ location }) {
+    try {
+      await queryClient.ensureQueryData(meQuery);
+    } catch (error) {
+      if (!isSignedOut(error)) throw error;
+      redirect({ to: '/ui/sign-in', search: { next: location.href }, replace: true, throw: true });
+    }
+  },
+  component: Shell,
+});
+
+const toTests = (): void => void redirect({ to: '/ui/tests', replace: true, throw: true });
+export const homeRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/',
+  beforeLoad: toTests,
+});
+export const studioHomeRoute = createRoute({
+  getParentRoute: () => studioRoute,
+  path: '/',
+  beforeLoad: toTests,
+});

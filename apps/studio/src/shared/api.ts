@@ -1,0 +1,71 @@
+import { notifications } from '@mantine/notifications';
+import { ApiError, createApi, dataOf } from '@matinee/api-client';
+import {
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  queryOptions,
+  useSuspenseQuery,
+} from '@tanstack/react-query';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    /** `failure` titles the notification of a failed change. With `false`, the caller shows the error itself. */
+    mutationMeta: { failure?: string | false };
+  }
+}
+
+/** Switching to another namespace loads the page afresh, so nothing of the old one is left. */
+export const namespace = new URLSearchParams(location.search).get('namespace') ?? undefined;
+
+export const api = createApi({ url: location.origin, namespace });
+
+export const isSignedOut = (error: unknown): boolean =>
+  error instanceof ApiError && error.status === 401;
+
+export const meQuery = queryOptions({
+  queryKey: ['me'],
+  queryFn: () => dataOf(api.GET('/api/v1/auth/me')),
+  staleTime: Infinity,
+});
+
+export function useCan(): { write: boolean; admin: boolean } {
+  const { role } = useSuspenseQuery(meQuery).data;
+  return { write: role !== 'viewer', admin: role === 'admin' };
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  // The server is usually on this machine or this network, so being "offline" says nothing.
+  defaultOptions: {
+    queries: {
+      networkMode: 'always',
+      retry: (failures, error) =>
+        failures < 2 && error instanceof ApiError && (error.status === 0 || error.status >= 500),
+    },
+    mutations: { networkMode: 'always' },
+  },
+  queryCache: new QueryCache({
+    onError(error, query) {
+      // Loading the page again leads to the sign-in form, and from there back here.
+      if (isSignedOut(error) && query.queryKey[0] !== 'me') location.reload();
+    },
+  }),
+  mutationCache: new MutationCache({
+    onError(error, _variables, _result, { meta }) {
+      if (meta?.failure === false) return;
+      notifications.show({
+        color: 'red',
+        title: meta?.failure ?? "That didn't work",
+        message: error.message,
+        autoClose: 10_000,
+      });
+    },
+  }),
+});
+
+/** The address of a WebSocket or a download, in the current namespace. */
+export function apiUrl(path: string): URL {
+  const url = new URL(path, location.origin);
+  if (namespace !== undefined) url.searchParams.set('namespace', namespace);
+  return url;
+}

@@ -1,0 +1,33 @@
+import { useHotkeys } from '@mantine/hooks';
+
+interface Hotkey {
+  keys: string;
+  does: string;
+  where: string;
+  /** Also works while a field has the focus. */
+  inFields?: boolean;
+}
+
+/** Every hotkey. The `?` sheet and the bindings both come from here. */
+export const hotkeys = {
+  help: { keys: 'shift+?', does: 'Show this sheet', where: 'Everywhere' },
+  tests: { keys: 'shift+T', does: 'Go to the tests', where: 'Everywhere' },
+  runs: { keys: 'shift+R', does: 'Go to the runs', where: 'Everywhere' },
+  record: { keys: 'shift+N', does: 'Record a new test', where: 'Everywhere' },
+  search: { keys: '/', does: 'Search', where: 'Lists' },
+
+  startSession: { keys: 'mod+Enter', does: 'Start the session', where: 'Recorder', inFields: true },
+  inspect: { keys: 'I', does: 'Read the elements again', where: 'Recorder' },
+  saveRecording: { keys: 'mod+S', does: 'Save the recording', where: 'Recorder', inFields: true },
+
+  saveTest: { keys: 'mod+S', does: 'Save the test', where: 'Editor', inFields: true },
+  runTest: { keys: 'mod+Enter', does: 'Run the test', where: 'Editor', inFields: true },
+
+  nextStep: { keys: 'J', does: 'Next step', where: 'Report' },
+  previousStep: { keys: 'K', does: 'Previous step', where: 'Report' },
+} satisfies Record<string, Hotkey>;
+
+export function useHotkey(name: keyof typeof hotkeys, act: () => void): void {
+  const { keys, inFields }: Hotkey = hotkeys[name];
+  useHotkeys([[keys, act]], inFields ? [] : undefined, inFields);
+}

@@ -1,0 +1,45 @@
+import { ActionIcon, Alert, Code, CopyButton, Group, Text, Tooltip } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { Check, Copy, ServerOff } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from './api.ts';
+
+export const enginesQuery = queryOptions({
+  queryKey: ['engines'],
+  queryFn: () => dataOf(api.GET('/api/v1/ui-tests/engines')),
+  refetchInterval: 5000,
+});
+
+export function CopyIcon({ text, what }: { text: string; what: string }): ReactElement {
+  return (
+    <CopyButton value={text}>
+      {({ copied, copy }) => (
+        <Tooltip label={copied ? 'Copied' : `Copy ${what}`}>
+          <ActionIcon aria-label={`Copy ${what}`} onClick={copy}>
+            {copied ? <Check size={16} /> : <Copy size={16} />}
+          </ActionIcon>
+        </Tooltip>
+      )}
+    </CopyButton>
+  );
+}
+
+/** Shows only while nothing can run a browser, with the command that starts a runner. */
+export function NoRunnerNotice(): ReactElement | undefined {
+  const { data } = useQuery(enginesQuery);
+  if (data?.engines.length !== 0) return undefined;
+  const command = `MATINEE_TOKEN=… matinee runner --url ${location.origin}`;
+  return (
+    <Alert color="orange" icon={<ServerOff size={18} />} title="No runner is online" mb="md">
+      <Text size="sm">
+        Make a token with the runner role under Settings, then run this on any machine that has a
+        browser:
+      </Text>
+      <Group gap={4} mt="xs" wrap="nowrap">
+        <Code>{command}</Code>
+        <CopyIcon text={command} what="the command" />
+      </Group>
+    </Alert>
+  );
+}

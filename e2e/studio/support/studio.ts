@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { findChromium } from '@matinee/drivers';
+import { expect as expectOfPage } from '@playwright/test';
+import { chromium, type Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { type Platform, startPlatform } from '../../platform/support/platform.ts';
+
+/** Playwright's own assertions, which wait for the page. */
+export const expectPage = expectOfPage.configure({ timeout: 60_000 });
+
+const axe = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Checks the screen as it is, in both themes. */
+export async function expectAccessible(page: Page) {
+  await page.evaluate(axe);
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expectPage(page.locator('html')).toHaveAttribute(
+      'data-mantine-color-scheme',
+      colorScheme,
+    );
+    const violations = await page.evaluate(async () => {
+      const ending = document
+        .getAnimations()
+        .filter(({ effect }) => effect.getTiming().iterations !== Infinity);
+      await Promise.allSettled(ending.map(({ finished }) => finished));
+      return (await window.axe.run({ iframes: false })).violations;
+    });
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical',
+    );
+    expect(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${colorScheme} ${id}: ${html} ${failureSummary}`),
+      ),
+    ).toEqual([]);
+  }
+}
+
+/**
+ * A platform and a browser for one test file. A test fails if a page that it opened threw, broke
+ * the Content-Security-Policy or asked another origin for anything.
+ */
+export function useStudio(options?: Parameters<typeof startPlatform>[0]) {
+  let browser;
+  const faults: string[] = [];
+  const studio = {
+    platform: undefined as Platform,
+    /** Signed in with this token, by default the admin's. With `null`, signed out. */
+    async open(path: string, token: string | null = studio.platform.api.token): Promise<Page> {
+      const { url } = studio.platform;
+      const context = await browser.newContext({
+        baseURL: url,
+        viewport: { width: 1280, height: 800 },
+        reducedMotion: 'reduce',
+      });
+      context.setDefaultTimeout(60_000);
+      context.on('weberror', (error) => faults.push(String(error.error().stack)));
+      context.on(
+        'console',
+        (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
+      );
+      context.on(
+        'request',
+        (request) =>
+          request.url().startsWith('http') &&
+          !request.url().startsWith(url) &&
+          faults.push(`Asked for ${request.url()}`),
+      );
+      if (token !== null)
+        await context.request.post('/api/v1/auth/sign-in', {
+          data: { token },
+          failOnStatusCode: true,
+        });
+      const page = await context.newPage();
+      await page.goto(path);
+      return page;
+    },
+  };
+
+  beforeAll(async () => {
+    [studio.platform, browser] = await Promise.all([
+      startPlatform(options),
+      chromium.launch({ executablePath: findChromium() }),
+    ]);
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), studio.platform?.dispose()]));
+  return studio;
+}
