@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 
 export interface DoctorOptions {
   install?: boolean;
+  yes?: boolean;
   quiet?: boolean;
 }
 
@@ -10,6 +11,7 @@ export function addDoctorCommand(program: Command): void {
     .command('doctor')
     .description('Say which programs were found, and what each missing one would enable.')
     .option('--install', 'install what is missing: as root at once, else after asking')
+    .option('--yes', "with --install, don't ask")
     .option('--quiet', 'say nothing of what was found')
     .action(async (options: DoctorOptions) => {
       const { doctor } = await import('./doctor.ts');

@@ -100,7 +100,11 @@ export async function doctor(options: DoctorOptions): Promise<number> {
     console.log(`\nTo install:\n${commands.map((line) => `  ${line}`).join('\n')}`);
   if (!machine.manager)
     console.log("There is no apt or Homebrew: use your system's package manager.");
-  if (options.install && commands.length > 0 && (machine.isRoot || (await agrees()))) {
+  if (
+    options.install &&
+    commands.length > 0 &&
+    (machine.isRoot || options.yes || (await agrees()))
+  ) {
     install(commands);
     for (const program of missing) console.log(describe(program));
   }
