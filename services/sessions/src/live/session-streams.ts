@@ -54,7 +54,7 @@ export class SessionStreams {
     let showing = false;
     let sending = Promise.resolve();
     const sendSession = async (): Promise<void> => {
-      const session = present(await actAs(identity, () => this.sessions.get(id)));
+      const session = present(await this.sessions.get(id));
       const message = JSON.stringify({ type: 'session', session });
       if (socket.readyState !== socket.OPEN) return;
       if (message !== last) socket.send(message);
@@ -64,7 +64,7 @@ export class SessionStreams {
       showing ||= session.status === 'open';
     };
     const refresh = (): void => {
-      sending = sending.then(sendSession).catch(() => socket.close(1011));
+      sending = sending.then(() => actAs(identity, sendSession)).catch(() => socket.close(1011));
     };
     const unsubscribe = this.bus.subscribe(subjects.sessionChanged(id), refresh);
     const timer = setInterval(refresh, refreshMs);

@@ -1,0 +1,110 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { serveTodoMvc } from '../../examples/todomvc/serve.js';
+import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
+import { type App, serveApp, waitAtGate } from './support/app.ts';
+import { type Platform, startPlatform } from './support/platform.ts';
+
+let platform: Platform;
+let app: App;
+let env: Record<string, string>;
+
+beforeAll(async () => {
+  const upload =
+    '<input type="file" aria-label="Receipt" onchange="this.files[0].text().then((text) => (document.title = text))">';
+  [app, platform] = await Promise.all([serveApp({ '/upload': upload }), startPlatform()]);
+  env = { MATINEE_TOKEN: (await platform.api.as('editor')).token };
+});
+afterAll(async () => {
+  await platform.dispose();
+  app.close();
+});
+
+test('the TodoMVC example passes on the grid, and fails plainly when its expected text is changed', async () => {
+  const todoMvc = await serveTodoMvc();
+  const example = readFileSync('examples/todomvc/todos.test.yaml', 'utf8');
+  using folder = scratchFolder({
+    'right.test.yaml': example,
+    'wrong.test.yaml': example.replace('1 item left', '7 items left, timeoutMs: 1000'),
+  });
+  const flags = ['--server', platform.url, '--base-url', todoMvc.url, '--no-video'];
+
+  const right = await runIn(folder, ['right.test.yaml', ...flags, '--branch', 'main'], env);
+  expect(right).toMatchObject({ code: 0, results: [{ status: 'passed', branch: 'main' }] });
+  const wrong = await runIn(folder, ['wrong.test.yaml', ...flags], env);
+  todoMvc.close();
+  expect(wrong.code).toBe(1);
+  expect(wrong.output).toMatch(/"7 items left".*"1 item left"/);
+  expect(wrong.output).toContain(`${platform.url}/ui/runs/uitest/${wrong.results[0].id}/report`);
+});
+
+test("sends a test's sub-flows, rows, uploads and sign-in, and uses the server's secrets and environment", async () => {
+  await platform.api.put('/secrets/CODE', { value: 'server-side-code' });
+  await platform.api.put('/environments/staging', { baseUrl: app.url, vars: { stage: 'blue' } });
+  const cookie = {
+    name: 'user',
+    value: 'ada',
+    domain: '127.0.0.1',
+    path: '/',
+    expires: -1,
+    httpOnly: false,
+    secure: false,
+    sameSite: 'Lax',
+  };
+  using folder = scratchFolder({
+    'all.test.yaml': {
+      name: 'All',
+      rows: 'rows.csv',
+      storageStateId: 'ada.json',
+      steps: [
+        { type: 'goto', url: '/sent?{{stage}},{{n}},{{secret.CODE}}' },
+        { type: 'assertText', target: '#cookie', value: 'user=ada' },
+        { type: 'use', test: 'flows/upload.yaml' },
+      ],
+    },
+    'rows.csv': 'n\n1\n2\n',
+    'ada.json': { cookies: [cookie], origins: [] },
+    'flows/upload.yaml': {
+      name: 'Upload',
+      steps: [
+        { type: 'goto', url: '/upload' },
+        { type: 'upload', target: { label: 'Receipt' }, files: ['taxi.txt'] },
+        { type: 'assertTitle', value: '18.40' },
+      ],
+    },
+    'flows/taxi.txt': '18.40',
+  });
+  const { code, output, results } = await runIn(
+    folder,
+    ['.', '--server', platform.url, '--environment', 'staging', '--no-video'],
+    env,
+  );
+  expect({ code, output }).toMatchObject({ code: 0 });
+  expect(results).toMatchObject([{ row: 1 }, { row: 2 }]);
+  expect(app.visits('/sent?blue,2,server-side-code')).toBe(1);
+  expect(await platform.api.get('/ui-storage-states')).toMatchObject({ states: [] });
+});
+
+test('Ctrl-C cancels the runs on the server', async () => {
+  using folder = scratchFolder({
+    'held.test.yaml': { name: 'Held', baseUrl: app.url, steps: [waitAtGate('interrupted')] },
+  });
+  const running = startMatinee(['run', '.', '--server', platform.url], { cwd: folder.path, env });
+  await expect.poll(() => app.visits('/gate/interrupted')).toBe(1);
+  running.child.kill('SIGINT');
+  expect(await running.ended).toMatchObject({ code: 1 });
+  expect((await platform.api.get('/runner-tasks?search=Held')).runs).toMatchObject([
+    { status: 'cancelled' },
+  ]);
+});
+
+test.each([
+  ['', [], 'Set MATINEE_TOKEN'],
+  ['wrong', [], 'The token is wrong'],
+  ['any', ['--headed'], '--headed is for runs on this machine'],
+])('with the token %j and %j, exits 2 and says why', async (token, flags, message) => {
+  const ending = await runMatinee(['run', 'examples/todomvc', '--server', platform.url, ...flags], {
+    env: { MATINEE_TOKEN: token },
+  });
+  expect(ending).toMatchObject({ code: 2, output: expect.stringContaining(message) });
+});
