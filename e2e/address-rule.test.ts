@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { Browsers } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
 import { afterAll, describe, expect, test } from 'vitest';
+import { readSocksRequest, socksReplies } from '../libs/drivers/src/egress/socks.ts';
 import { serveSite } from './support/site.ts';
 
 // The only refused address that these tests aim at is a listener of their own.
@@ -147,4 +148,24 @@ test("a test's own proxy carries its requests and tunnels, with its password", a
   ]);
   expect(tunnels).toEqual([`127.0.0.1:${site.port}`]);
   expect(site.requests.at(-1)!.url).toBe('/socket');
+});
+
+test('a SOCKS proxy carries everything but what bypasses it', async () => {
+  const asked: string[] = [];
+  const socks = createServer((client) => {
+    void readSocksRequest(client.on('error', () => client.destroy())).then(({ host }) => {
+      asked.push(host);
+      client.write(socksReplies.connected);
+      client.pipe(connect(site.port, '127.0.0.1').on('error', () => client.destroy())).pipe(client);
+    });
+  });
+  await once(socks.listen(0, '127.0.0.1'), 'listening');
+  const server = `socks5://127.0.0.1:${socks.address().port}`;
+  const steps = ['a.localhost', 'b.direct.localhost'].flatMap((host) => [
+    goto(`http://${host}:${site.port}/`),
+    { type: 'assertVisible', target: 'Home' },
+  ]);
+  const { status } = await run(steps, { http: { proxy: { server, bypass: '.direct.localhost' } } });
+  socks.close();
+  expect([status, new Set(asked)]).toEqual(['passed', new Set(['a.localhost'])]);
 });

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -11,7 +12,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -75,4 +76,7 @@ if (displaced) {
   mkdirSync(folder, { recursive: true });
   for (const file of ['package.json', 'package-lock.json']) copyFileSync(file, join(folder, file));
   npm('install --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund', folder);
+  // npm has yet to run those packages' install scripts, so the holes are filled in.
+  const filling = { recursive: true, force: false, filter: (path) => basename(path) !== '.bin' };
+  cpSync(join(folder, 'node_modules'), join(displaced, 'node_modules'), filling);
 }

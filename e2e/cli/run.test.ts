@@ -1,7 +1,11 @@
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
-import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
+import { checkout, runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
+import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 
 const site = await serveSite({
@@ -135,6 +139,17 @@ test('--pause-on-failure holds the page until Enter', async () => {
   child.stdin.write('\n');
   expect((await ended).code).toBe(1);
   expect(asked('/pause')).toEqual(['/pause', '/pause?after']);
+});
+
+test.skipIf(lacks('xvfb-run'))('--headed runs in a browser with a window', async () => {
+  using folder = scratchFolder({ 'a.test.json': aTest('Headed', [visit('/headed')]) });
+  const command = [process.execPath, join(checkout, 'bin/matinee.js'), 'run', '.', '--headed'];
+  const { stdout } = await promisify(execFile)('xvfb-run', ['-a', ...command], {
+    cwd: folder.path,
+  });
+  expect(stdout).toContain('1 passed');
+  const { headers } = site.requests.find(({ url }) => url === '/headed')!;
+  expect(headers['user-agent']).toMatch(/ Chrome\//);
 });
 
 describe('bad input exits 2 before anything runs', () => {
