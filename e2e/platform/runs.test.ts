@@ -262,7 +262,7 @@ test('a planted secret is in no artifact, reply, log or database row', async () 
     { ...leakyTest, baseUrl: site.url },
     { recordVideo: true, recordTrace: true },
   );
-  await site.close();
+  site.close();
   expect(result.resultData.extras.steps.findLastIndex(({ status }) => status === 'failed')).toBe(
     leakyTest.steps.length - 1,
   );
