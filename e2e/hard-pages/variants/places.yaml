@@ -161,7 +161,7 @@
   tests:
     - name: page-hangs
       steps: [{ type: click, target: Spin, timeoutMs: 2000 }]
-      after: [{ type: request, url: '$HERE/echo?effect=cleaned' }]
+      after: [{ type: goto, url: '$HERE/?effect=cleaned' }]
       expect: { failedStep: 1, effects: [cleaned], error: The page didn't respond }
     - name: endless-pop-ups
       steps: [{ type: click, target: Flood }, { type: wait, ms: 60000, allowFail: true }]

@@ -118,3 +118,9 @@
         - { type: upload, target: { label: File }, files: [{ name: a.txt, text: hi }] }
         - { type: evaluate, script: "$('input').files[0].text()", as: text }
         - { type: assertScript, script: "vars.text === 'hi'" }
+
+- tests:
+    - name: loops-within-loops
+      open: false
+      steps: [{ type: repeat, times: 10000, steps: [{ type: repeat, times: 10000, steps: [] }] }]
+      expect: { verdict: broken, error: A run can have at most 200000 steps and rounds }

@@ -89,7 +89,12 @@ class Replay {
 
   /** Every event leaves through here. */
   private emit(event: RunEvent): void {
-    this.ports.emit(redactEvent(event, this.redactor));
+    const redacted = redactEvent(event, this.redactor);
+    try {
+      this.ports.emit(redacted);
+    } catch {
+      // A listener's fault mustn't keep the browser open, or the run from its end.
+    }
   }
 
   private async open(openDriver: OpenDriver): Promise<Driver> {

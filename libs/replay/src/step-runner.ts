@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { pendingStep, type StepPlace, type StepResult, type Verdict } from '@matinee/results';
 import {
   catalogue,
@@ -86,6 +87,7 @@ interface Ending {
 }
 
 const maxNotes = 20;
+const maxTurns = 200_000;
 
 /** Runs steps on an open driver. Variables and what the network did carry over between calls. */
 export class StepRunner {
@@ -94,6 +96,7 @@ export class StepRunner {
   private readonly named: Flow['named'] = new Map();
   private readonly startedAt: number;
   private performed = 0;
+  private turns = 0;
   private lastStep?: Step;
 
   constructor(
@@ -122,6 +125,7 @@ export class StepRunner {
     const stopAnswering = this.driver.dialogs?.handle(this.dialogs.handle);
     await this.journal.ready;
     this.performed = 0;
+    this.turns = 0;
     this.lastStep = steps.findLast(({ disabled }) => !disabled);
     const ending = await this.runList(steps, flow, { place: { phase, path: [] }, results });
     stopAnswering?.();
@@ -139,6 +143,7 @@ export class StepRunner {
   }
 
   private async runList(steps: Step[], flow: Flow, shelf: Shelf): Promise<Ending | undefined> {
+    if (shelf.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
     for (const step of steps) {
       const result: StepResult = {
@@ -199,6 +204,14 @@ export class StepRunner {
     if (step.name !== undefined) flow.named.set(step.name, { hasPassed: !ending, requestCount });
     if (isPlain) await this.options.afterStep?.(place, result);
     return step.allowFail && !this.haltOf(flow) ? undefined : ending;
+  }
+
+  /** Loops within loops could otherwise fill the memory, or keep every other run from its turn. */
+  private async takeTurn(steps: number): Promise<void> {
+    this.turns += steps;
+    if (this.turns > maxTurns)
+      throw new Error(`A run can have at most ${maxTurns} steps and rounds`);
+    await setImmediate();
   }
 
   /** What has ended the run from outside, if anything has. */

@@ -46,3 +46,12 @@ test.for([
     'The secret KEY is bound',
   );
 });
+
+test('variables that double at each level are refused', () => {
+  const levels = Array.from({ length: 60 }, (_, level) => [
+    `v${level}`,
+    `{{v${level + 1}}}`.repeat(2),
+  ]);
+  const { lookup } = new Variables({ seed: '', vars: { ...Object.fromEntries(levels), v60: '' } });
+  expect(() => lookup('v0')).toThrow('is expanded too many times');
+});

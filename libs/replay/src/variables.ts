@@ -24,6 +24,9 @@ export interface VariableSources {
   seed: string;
 }
 
+// Variables that each name the next one twice would take for ever.
+const maxExpansions = 10_000;
+
 function oneTimeCode(name: string, key: string): string {
   try {
     const generator = key.startsWith('otpauth://')
@@ -42,6 +45,7 @@ export class Variables {
   private readonly given = new Map<string, Value>();
   private readonly expanding = new Set<string>();
   private readonly now: Date;
+  private expansions = 0;
 
   constructor(
     private readonly sources: VariableSources,
@@ -148,6 +152,9 @@ export class Variables {
   private guarded(name: string, template: string): Value {
     if (this.expanding.has(name))
       throw new Error(`The variable {{${name}}} is defined in terms of itself`);
+    this.expansions = this.expanding.size === 0 ? 0 : this.expansions + 1;
+    if (this.expansions > maxExpansions)
+      throw new Error(`The variable {{${name}}} is expanded too many times`);
     this.expanding.add(name);
     try {
       return this.expand(template);

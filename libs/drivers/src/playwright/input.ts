@@ -8,6 +8,7 @@ const maxTyped = 300;
 
 /** Input that closes its own tab has been delivered all the same. */
 export async function deliver(tab: Tab, input: Promise<unknown>): Promise<void> {
+  tab.expectAnswer(input);
   try {
     await input;
   } catch (error) {

@@ -99,8 +99,7 @@ export function navigationOf(session: Session): Navigation {
       ),
     async pendingNavigation() {
       const { tab } = session;
-      if (tab.hasCrashed || tab.page.isClosed() || tab.page.url() === 'about:blank')
-        return undefined;
+      if (tab.isSpent || tab.page.url() === 'about:blank') return undefined;
       // After a round trip through the page, whatever it has asked for is known. One that hangs is left.
       const trip = tab.mainWorld().then((world) => world.call('location'));
       return Promise.race([

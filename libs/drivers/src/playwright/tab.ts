@@ -6,6 +6,7 @@ import { World, worldName } from './world.ts';
 
 // A navigation that a page asks for can come to nothing without a word, as a `mailto:` link does.
 const askedForMs = 1000;
+const hungAfterMs = 5000;
 
 /** A page, the worlds of its frames, and which of those are between two documents. */
 export class Tab {
@@ -17,6 +18,7 @@ export class Tab {
   readonly activity = new Listeners<void>();
   private main?: Promise<World>;
   private mainFrameId?: string;
+  private readonly unanswered = new Set<{ since: number }>();
   private readonly worlds = new Map<string, World>();
   private readonly ownProcesses = new Map<Frame, Promise<World | undefined>>();
   private readonly navigations = new Map<string, { url: string; until: number }>();
@@ -30,6 +32,24 @@ export class Tab {
       this.hasCrashed = true;
       this.activity.emit();
     });
+  }
+
+  /** It has crashed, closed or stopped answering, so that even a navigation would get nowhere. */
+  get isSpent(): boolean {
+    const [oldest] = this.unanswered;
+    return (
+      this.hasCrashed ||
+      this.page.isClosed() ||
+      (oldest !== undefined && performance.now() - oldest.since > hungAfterMs)
+    );
+  }
+
+  /** Notes a call to the page until it is answered. */
+  expectAnswer(work: Promise<unknown>): void {
+    const call = { since: performance.now() };
+    this.unanswered.add(call);
+    const forget = (): boolean => this.unanswered.delete(call);
+    work.then(forget, forget);
   }
 
   /** The main frame's world. A tab that is never driven costs no session. */

@@ -36,10 +36,10 @@ export class User {
     this.events.onChange();
   }
 
-  /** The current tab, or a new one in place of one that has closed or crashed. */
+  /** The current tab, or a new one in place of one that is spent. */
   async usableTab(): Promise<Tab> {
     const old = this.chosen;
-    if (old && !old.hasCrashed && !old.page.isClosed()) return old;
+    if (old && !old.isSpent) return old;
     this.opening ??= this.context.newPage().then((page) => this.tabOf(page));
     const tab = await this.opening.finally(() => (this.opening = undefined));
     await tab.mainWorld();

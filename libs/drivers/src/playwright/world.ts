@@ -94,7 +94,9 @@ export class World {
 
   private async watch<Value>(work: Promise<Value>): Promise<Value> {
     try {
-      return await this.tab.whileStill(this.frameId, work);
+      const answer = this.tab.whileStill(this.frameId, work);
+      this.tab.expectAnswer(answer);
+      return await answer;
     } catch (error) {
       if (error instanceof ProbeError || error instanceof Interrupted || !isDocumentGone(error))
         throw error;
