@@ -45,12 +45,7 @@ describe.skipIf(!appsInstalled).for(Object.entries(flows))('%s', ([app, { name, 
   test('its example passes', async () => {
     await using server = await serve(app);
     using scratch = scratchFolder();
-    const { results, output } = await runIn(scratch, [
-      folder,
-      '--base-url',
-      server.url,
-      '--no-video',
-    ]);
-    expect(results, output).toMatchObject([{ name, status: 'passed' }]);
+    const { results } = await runIn(scratch, [folder, '--base-url', server.url, '--no-video']);
+    expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
   });
 });

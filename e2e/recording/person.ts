@@ -71,7 +71,8 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       async () => {
         const before = last;
         ({ boxes: last } = await ask('count', { target }));
-        expect(last, JSON.stringify(target)).toHaveLength(1);
+        if (last.length !== 1)
+          throw new Error(`${JSON.stringify(target)} shows ${last.length} times`);
         expect(last).toEqual(before);
         return last[0];
       },
@@ -111,7 +112,7 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
     pointAt,
     key,
     test,
-    async click(target: Target, { offset = undefined as any, times = 1, ...more } = {}) {
+    click: async (target: Target, { offset = undefined as any, times = 1, ...more } = {}) => {
       const at = await pointAt(target, offset);
       let reply;
       for (let count = 1; count <= times; count++) {
@@ -120,7 +121,11 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       }
       return reply;
     },
-    async drag(from: Target, to: Target, { grip = undefined as any, end = undefined as any } = {}) {
+    drag: async (
+      from: Target,
+      to: Target,
+      { grip = undefined as any, end = undefined as any } = {},
+    ) => {
       const start = await pointAt(from, grip);
       const finish = await see(to, end);
       await pointer('down', start);
@@ -132,14 +137,14 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       await pointer('up', finish);
     },
     /** Waits for an element to go. */
-    async lose(target: Target) {
+    lose: async (target: Target) => {
       await expect.poll(async () => (await ask('count', { target })).count).toBe(0);
     },
-    async type(text: string) {
+    type: async (text: string) => {
       for (const character of text) await key(character);
     },
     /** Waits for a question that the screencast can't show, and answers it. */
-    async answer(kind: string, answer: object) {
+    answer: async (kind: string, answer: object) => {
       const open = () => {
         const closed = events.flatMap((event) => (event.type === 'prompt-closed' ? event.id : []));
         const prompts = events.flatMap((event) =>
@@ -152,7 +157,7 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       return prompt;
     },
     /** The recording, without the keys that differ each time. */
-    async steps() {
+    steps: async () => {
       return JSON.parse(
         JSON.stringify((await test()).steps.map((step) => withKey(step, undefined))),
       );
