@@ -13,7 +13,7 @@ export class FileRecording implements RecordingPort {
 
   constructor(
     private readonly file: string | undefined,
-    private readonly heading: () => Pick<Test, 'name' | 'viewport'>,
+    private readonly heading: () => Pick<Test, 'name' | 'viewport' | 'storageStateId'>,
   ) {}
 
   get titles(): string[] {

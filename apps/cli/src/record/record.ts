@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Browsers } from '@matinee/drivers';
 import { type LiveSession, openLiveSession } from '@matinee/live';
@@ -74,7 +74,13 @@ export async function record(url: string, options: RecordOptions): Promise<void>
   const { output, viewport, saveSignIn } = options;
   const storageState = options.storageState ? readStorageState(options.storageState) : undefined;
   let { name } = options;
-  const recording = new FileRecording(output, () => ({ name: name ?? 'Recording', viewport }));
+  const storageStateId =
+    options.storageState && relative(dirname(output ?? '.'), options.storageState);
+  const recording = new FileRecording(output, () => ({
+    name: name ?? 'Recording',
+    viewport,
+    storageStateId,
+  }));
   const windowClosed = new AbortController();
   function onEvent(event: LiveEvent): void {
     if (event.type === 'notice') console.error(event.text);

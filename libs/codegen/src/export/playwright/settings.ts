@@ -17,8 +17,9 @@ import {
   number,
   options,
   properties,
+  quote,
 } from './source.ts';
-import type { Writer } from './writer.ts';
+import { signInCaveat, type Writer } from './writer.ts';
 
 /** `test.use` runs before any test has its variables, so their values are written in. */
 function withVariables(template: string, vars: Record<string, string>): string {
@@ -46,9 +47,12 @@ export function fileSettings(test: Test, writer: Writer): Lines {
       key: `Buffer.from(${text(clientCert.key)})`,
       passphrase: literal(clientCert.passphrase, text),
     });
+  const signIn = test.storageStateId && writer.signInFile(test.storageStateId);
   const settings = properties({
     baseURL: 'baseURL',
     actionTimeout: 'timeout',
+    navigationTimeout: 'timeout',
+    storageState: signIn && quote(signIn),
     viewport: test.viewport && literal(viewportSize(test.viewport), text),
     httpCredentials:
       credentials &&
@@ -62,13 +66,14 @@ export function fileSettings(test: Test, writer: Writer): Lines {
     proxy: literal(typeof proxy === 'string' ? { server: proxy } : proxy, text),
   });
   const caveats = [
+    signIn ? signInCaveat(signIn) : undefined,
     ca !== undefined &&
       "Playwright can't trust one certificate: add the test's `ca` to the system.",
     credentials && homes.length > 1 && 'Playwright sends credentials to one origin: the first.',
     test.lock !== undefined && `Runs that hold the lock "${test.lock}" must not overlap.`,
   ];
   return [
-    `const baseURL = process.env.BASE_URL${test.baseUrl ? ` ?? ${text(test.baseUrl)}` : ''};`,
+    `const baseURL = process.env.PLAYWRIGHT_TEST_BASE_URL${test.baseUrl ? ` ?? ${text(test.baseUrl)}` : ''};`,
     `const timeout = ${number(test.timeoutMs ?? defaults.timeoutMs)};`,
     '',
     ...caveats.filter((caveat) => typeof caveat === 'string').map(comment),
@@ -126,7 +131,7 @@ export function contextSetUp(test: Test, writer: Writer): Lines {
   const lines = networkRules.toReversed().flatMap((rule) => route(rule, writer));
   if (networkRules.length > 1) lines.unshift(comment('Playwright tries the last route first.'));
   if (http?.headers) {
-    const origins = writer.value(http.origins) ?? '[new URL(baseURL!).origin]';
+    const origins = writer.value(http.origins) ?? `[new URL(${writer.helper('baseUrl')}).origin]`;
     lines.push(
       `await ${writer.helper('sendHeaders', 'page', origins, writer.value(http.headers))};`,
     );

@@ -11,7 +11,7 @@ import {
   options,
   quote,
 } from './source.ts';
-import type { Writer } from './writer.ts';
+import { signInCaveat, type Writer } from './writer.ts';
 
 /** Steps that hold other steps are written with the flow around them. */
 type LeafType = Exclude<StepType, 'use' | 'repeat'>;
@@ -160,11 +160,9 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
     `await ${call('tabs.close', timeout, writer.value(url))};`,
   ],
   switchUser({ user, storageStateId: id }, { writer }) {
-    const file = id === undefined ? undefined : `playwright/.auth/${id}.json`;
+    const file = id === undefined ? undefined : writer.signInFile(id);
     return [
-      ...(file
-        ? [comment(`A saved sign-in isn't exported. Keep its storage state in ${file}.`)]
-        : []),
+      ...(file ? [comment(signInCaveat(file))] : []),
       `await ${call('tabs.switchUser', writer.text(user), file && quote(file))};`,
     ];
   },
@@ -230,7 +228,7 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
   assertText: (step, parts) =>
     parts.expect(
       parts.find(step.target),
-      negated(step, step.exact ? 'toHaveText' : 'toContainText'),
+      negated(step, step.exact || step.value === '' ? 'toHaveText' : 'toContainText'),
       [parts.expected(step)],
       { useInnerText: 'true' },
     ),

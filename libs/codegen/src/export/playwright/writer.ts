@@ -2,6 +2,9 @@ import { expand, generatedValue, type Script, secretBehind } from '@matinee/step
 import type { HelperName } from './helpers/index.ts';
 import { call, literal, member, quote, templateText } from './source.ts';
 
+export const signInCaveat = (file: string): string =>
+  `The sign-in isn't exported: keep it in ${file}. Playwright leaves out its sessionStorage.`;
+
 /** Gathers what one exported file needs while its steps are written. */
 export class Writer {
   readonly helpers = new Set<HelperName>();
@@ -19,6 +22,11 @@ export class Writer {
   helper(name: HelperName, ...parameters: (string | undefined)[]): string {
     this.helpers.add(name);
     return call(name, ...parameters);
+  }
+
+  /** A sign-in is a file already, or an id that needs one. */
+  signInFile(id: string): string {
+    return id.endsWith('.json') ? this.filePath(id) : `playwright/.auth/${id}.json`;
   }
 
   variables(): string {

@@ -20,23 +20,25 @@ async function fill(target: Locator, value: string, options = { timeout }) {
   const type = await field.getAttribute('type', options);
   if (/date|time|month|week|range/.test(type ?? '')) return field.fill(value, options);
   if (type === 'color') return field.fill(value.toLowerCase(), options);
-  await expect(field).toBeEditable(options);
   await expect(async () => {
     await field.focus();
     await expect(field).toBeFocused({ timeout: 200 });
   }).toPass(options);
+  await expect(field).toBeEditable(options);
   await field.press('ControlOrMeta+a');
   if (!value) await field.press('Delete');
   else if (/[\n\t]/.test(value)) await field.page().keyboard.insertText(value);
   else await field.page().keyboard.type(value);
-  const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const kept = expect.poll(async () => bare(await textOrValue(field)), options);
-  await (bare(value) ? kept.toContain(bare(value)) : kept.toBe(''));
+  // A mask may change the case and the separators, but not the point in a number.
+  const separators = /^\d+\.\d+$/.test(value) ? /[^\d.]/g : /[^\p{L}\p{N}]/gu;
+  const bare = (text: string) => text.toLowerCase().replace(separators, '');
+  await expect.poll(async () => bare(await textOrValue(field)), options).toBe(bare(value));
 }`,
   },
   append: {
     code: `
 async function append(field: Locator, text: string, options = { timeout }) {
+  await expect(field).toBeEditable(options);
   await field.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End', options);
   await field.page().keyboard.type(text);
 }`,

@@ -34,11 +34,12 @@ const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.str
   baseUrl: {
     code: String.raw`
 function baseUrl() {
-  return baseURL!.replace(/\/$/, '');
+  return (baseURL ?? test.info().project.use.baseURL!).replace(/\/$/, '');
 }`,
   },
   secret: {
     code: `
+/** Matinee refuses a secret outside the origins that it is bound to. Playwright has no such check. */
 function secret(name: string) {
   const value = process.env[\`MATINEE_SECRET_\${name}\`];
   if (value === undefined) throw new Error(\`Set MATINEE_SECRET_\${name}\`);

@@ -20,7 +20,10 @@ export function helperCode(names: Set<HelperName>): {
   const needed = new Set<string>(names);
   for (const name of needed) for (const other of all[name]?.needs ?? []) needed.add(other);
   const used = Object.entries(all).flatMap(([name, helper]) => (needed.has(name) ? helper : []));
-  const heading = [comment('These helpers give the test the verdict that it has in Matinee.')];
+  const heading = [
+    'These helpers bring Playwright in line with Matinee. One difference remains: after an action,',
+    'Matinee also waits for work that the page has put off, and sees what that work undoes.',
+  ].map(comment);
   return {
     parts: used.length > 0 ? [heading, ...used.map(({ code }) => [code.trim()])] : [],
     types: playwrightTypes.filter((type) =>

@@ -51,15 +51,16 @@ async function send(
   expectResponse: {
     needs: ['valueAt', 'onEachContext'],
     code: `
-const responses: { response: Response; body: Promise<string> }[] = [];
-test.afterEach(() => void responses.splice(0));
+const exchanges: { request: Request; at: number; body: Promise<string | undefined> }[] = [];
+test.afterEach(() => void exchanges.splice(0));
 onEachContext((context) =>
-  context.on('response', (response) => {
-    responses.push({ response, body: response.text().catch(() => '') });
+  context.on('request', (request) => {
+    const body = request.response().then((response) => response?.text());
+    exchanges.push({ request, at: Date.now(), body: body.catch(() => undefined) });
   }),
 );
 
-/** Checks the latest response from an address, which may have come before this step. */
+/** Checks the response to the latest request for an address, which may have come before this step. */
 async function expectResponse(
   expected: {
     url: string;
@@ -75,18 +76,17 @@ async function expectResponse(
   timeout: number,
 ) {
   const { url, method, since = 0, status, requestContains, bodyContains, jsonPath, value } = expected;
-  const fits = (request: Request) =>
-    request.url().includes(url) &&
-    request.method() === (method?.toUpperCase() ?? request.method()) &&
-    request.timing().startTime >= since;
+  const fits = ({ request, at }: (typeof exchanges)[number]) =>
+    request.url().includes(url) && request.method() === (method?.toUpperCase() ?? request.method()) && at >= since;
   await expect(async () => {
-    const latest = responses.findLast(({ response }) => fits(response.request()));
-    if (!latest) throw new Error(\`No response from \${url}\`);
-    if (status) expect(latest.response.status()).toBe(status);
-    if (requestContains) expect(latest.response.request().postData()).toContain(requestContains);
+    const latest = exchanges.findLast(fits);
+    const response = await latest?.request.response();
+    if (!latest || !response) throw new Error(\`No response from \${url}\`);
+    if (status) expect(response.status()).toBe(status);
+    if (requestContains) expect(latest.request.postData()).toContain(requestContains);
     if (bodyContains) expect(await latest.body).toContain(bodyContains);
     if (!jsonPath) return;
-    const found = expect(valueAt(await latest.body, jsonPath));
+    const found = expect(valueAt((await latest.body) ?? '', jsonPath));
     if (value instanceof RegExp) (expected.not ? found.not : found).toMatch(value);
     else if (value !== undefined) (expected.not ? found.not : found).toBe(value);
   }).toPass({ timeout, intervals: [100] });

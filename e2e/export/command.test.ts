@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
+import { serveSite } from '../support/site.ts';
+import { runExported } from './playwright-test.ts';
+
+const hostile = '\'"`${process.exit(3)}\\ */ \u2028process.exit(4)// \\{{x}}';
+const field = { label: 'Name' };
+const page = `<title>Desk</title><input aria-label="Name"><ul><li>a</li></ul>
+  <button onclick="document.querySelector('ul').innerHTML += '<li>b</li>'; fetch('/api/add', { method: 'POST', body: document.querySelector('input').value })">Add</button>
+  <a href="/other" target="_blank">Other</a>`;
+
+const tour = {
+  name: `Tour ${hostile}`,
+  description: `One\n${hostile}`,
+  tags: ['smoke'],
+  rows: 'rows.csv',
+  vars: { greeting: 'Hi {{first name}}', email: '{{random.email}}' },
+  http: { headers: { 'x-key': '{{secret.KEY}}' } },
+  networkRules: [{ urlPattern: '**/api/flags', action: 'stub', body: hostile }],
+  before: [{ type: 'goto', url: '/' }],
+  steps: [
+    { type: 'fill', target: field, value: `{{greeting}} ${hostile}`, name: hostile },
+    { type: 'click', target: 'Add', onlyIf: hostile, name: 'add' },
+    { type: 'assertResponse', url: '/api/add', since: 'add', requestContains: '{{greeting}}' },
+    { type: 'click', target: { text: hostile }, disabled: true },
+    { type: 'repeat', times: 2, steps: [{ type: 'click', target: 'Add' }] },
+    { type: 'assertCount', target: { css: 'li' }, min: 4, max: 4 },
+    { type: 'assertTexts', target: { role: 'listitem' }, values: ['a', 'b', 'b', 'b'] },
+    { type: 'use', test: 'count.yaml', with: { unit: 'rows' } },
+    { type: 'assertScript', script: "vars.total === '4 rows!'" },
+    { type: 'fill', target: field, value: '{{email}}' },
+    { type: 'type', target: field, value: ' {{date.today}} {{totp.OTP}}' },
+    {
+      type: 'assertValue',
+      target: field,
+      matches: String.raw`@example\.com \d{4}-\d\d-\d\d \d{6}$`,
+    },
+    { type: 'request', url: '/api/user', jsonPath: 'user.name', as: 'user' },
+    { type: 'extract', from: 'url', pattern: String.raw`:(\d+)`, as: 'port' },
+    { type: 'assertURL', value: ':{{port}}/' },
+    { type: 'click', target: 'Other' },
+    { type: 'switchTab', url: '/other' },
+    { type: 'assertText', target: { css: 'body' }, value: '{{user}}' },
+    { type: 'closeTab' },
+    { type: 'assertTitle', value: 'Desk', exact: true },
+    { type: 'switchUser', user: 'guest' },
+    { type: 'goto', url: '{{baseUrl}}/' },
+    { type: 'assertValue', target: field, value: '' },
+  ],
+  after: [{ type: 'request', url: '/api/tidy' }],
+};
+
+const count = {
+  name: 'Count rows',
+  vars: { mark: '!', unit: 'things' },
+  steps: [
+    {
+      type: 'evaluate',
+      script: "`${document.querySelectorAll('li').length} ${vars.unit}${vars.mark}`",
+      as: 'total',
+    },
+  ],
+};
+
+test('variables, rows, sub-flows, tabs and hostile text do the same as code', async () => {
+  using site = await serveSite({
+    '/': page,
+    '/other': 'Ada',
+    '/api/user': '{"user":{"name":"Ada"}}',
+  });
+  using folder = scratchFolder({
+    'tour.test.yaml': { ...tour, baseUrl: site.url },
+    'count.yaml': count,
+    'rows.csv': 'first name\nAda\n',
+  });
+  const env = { MATINEE_SECRET_KEY: 'open-sesame', MATINEE_SECRET_OTP: 'JBSWY3DPEHPK3PXP' };
+  const calls = () =>
+    site.requests
+      .splice(0)
+      .flatMap(({ url, body, headers }) =>
+        /add|tidy/.test(url) ? [[url, body, url.includes('add') && headers['x-key']]] : [],
+      );
+
+  const { results } = await runIn(folder, ['tour.test.yaml', '--no-video'], env);
+  expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
+  const replayed = calls();
+
+  const { output: code } = await runMatinee(
+    ['export', 'tour.test.yaml', '--format', 'playwright'],
+    { cwd: folder.path, env },
+  );
+  expect(code).not.toContain('open-sesame');
+  const { outcomes, typeErrors } = await runExported({ tour: code }, env);
+  expect({ outcomes, typeErrors }).toEqual({
+    outcomes: { [`${tour.name} (row 1)`]: { verdict: 'passed' } },
+    typeErrors: '',
+  });
+  expect(calls()).toEqual(replayed);
+}, 300_000);
+
+test('a format that is not available is refused by name', async () => {
+  expect(await runMatinee(['export', 'any.test.yaml', '--format', 'appium'])).toEqual({
+    code: 2,
+    output: 'The format "appium" is not available. Use --format playwright.\n',
+  });
+});

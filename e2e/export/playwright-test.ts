@@ -1,0 +1,54 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import which from 'which';
+
+const modules = resolve(import.meta.dirname, '../../node_modules');
+
+/** Runs exported files under Playwright Test, and gives each test's outcome by its title. */
+export async function runExported(files: Record<string, string>, env: Record<string, string>) {
+  const folder = await mkdtemp(join(tmpdir(), 'matinee-export-'));
+  try {
+    const executablePath =
+      process.env.CHROMIUM_PATH ??
+      which.sync('chromium-headless-shell', { nothrow: true }) ??
+      undefined;
+    const config = {
+      workers: 2,
+      globalTimeout: 500_000,
+      reporter: [['json', { outputFile: 'report.json' }]],
+      use: { launchOptions: { executablePath } },
+    };
+    await symlink(modules, join(folder, 'node_modules'));
+    await writeFile(
+      join(folder, 'playwright.config.mjs'),
+      `export default ${JSON.stringify(config)}`,
+    );
+    for (const [name, code] of Object.entries(files))
+      await writeFile(join(folder, `${name}.spec.ts`), code);
+
+    const run = (program: string, ...given: string[]) =>
+      promisify(execFile)(process.execPath, [join(modules, program), ...given], {
+        cwd: folder,
+        env: { ...process.env, ...env, NO_COLOR: '1' },
+      }).catch((failure) => failure);
+    const specs = Object.keys(files).map((name) => `${name}.spec.ts`);
+    const strict = ['--noEmit', '--strict', '--skipLibCheck', '--types', 'node'];
+    const typeCheck = await run('typescript/bin/tsc', ...strict, ...specs);
+    await run('@playwright/test/cli.js', 'test');
+
+    const report = JSON.parse(await readFile(join(folder, 'report.json'), 'utf8'));
+    if (report.errors.length > 0) throw new Error(report.errors[0].message);
+    const outcomes: Record<string, { verdict: string; error?: string }> = {};
+    for (const { title, ok, tests } of report.suites.flatMap((suite) => suite.specs))
+      outcomes[title] = {
+        verdict: ok ? 'passed' : 'failed',
+        error: tests[0].results[0].error?.message,
+      };
+    return { outcomes, typeErrors: typeCheck.stdout };
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
