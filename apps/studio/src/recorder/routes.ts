@@ -1,9 +1,25 @@
-import { createRoute } from '@tanstack/react-router';
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
 
 const getParentRoute = (): typeof studioRoute => studioRoute;
 
 export const recorderRoutes = [
-  createRoute({ getParentRoute, path: 'record' }),
-  createRoute({ getParentRoute, path: 'record/$sessionId' }),
+  createRoute({
+    getParentRoute,
+    path: 'record',
+    // With `test`, its first `upTo` steps are replayed, and recording goes on from there.
+    validateSearch: z.object({
+      url: z.string().optional(),
+      test: z.string().optional(),
+      upTo: z.coerce.number<number>().int().min(0).optional().catch(undefined),
+    }),
+    component: lazyRouteComponent(() => import('./launcher.tsx'), 'Launcher'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'record/$sessionId',
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('./recorder.tsx'), 'Recorder'),
+  }),
 ] as const;

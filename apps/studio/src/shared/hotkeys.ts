@@ -18,6 +18,7 @@ export const hotkeys = {
 
   startSession: { keys: 'mod+Enter', does: 'Start the session', where: 'Recorder', inFields: true },
   inspect: { keys: 'I', does: 'Read the elements again', where: 'Recorder' },
+  pick: { keys: 'P', does: 'Pick an element', where: 'Recorder' },
   saveRecording: { keys: 'mod+S', does: 'Save the recording', where: 'Recorder', inFields: true },
 
   saveTest: { keys: 'mod+S', does: 'Save the test', where: 'Editor', inFields: true },

@@ -1,0 +1,93 @@
+import { ActionIcon, CloseButton, TextInput, Tooltip, UnstyledButton } from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
+import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { api } from '../shared/api.ts';
+import { inSession, type Live } from './session.ts';
+import classes from './live.module.css';
+
+const history = [
+  { action: 'back', label: 'Back', icon: ArrowLeft },
+  { action: 'forward', label: 'Forward', icon: ArrowRight },
+  { action: 'reload', label: 'Reload', icon: RotateCw },
+] as const;
+
+/** Completes an address as a browser's bar does. */
+export function withScheme(typed: string): string {
+  const address = typed.trim();
+  if (/^([a-z][\w+.-]*:(?!\d)|\/|\{\{)/i.test(address)) return address;
+  return `${/^(localhost|[\d.]+|\[.*\]|[^/]+:\d+)(:\d+)?(\/|$)/.test(address) ? 'http' : 'https'}://${address}`;
+}
+
+export function AddressBar({
+  live: { session, page },
+  children,
+}: {
+  live: Live;
+  children?: ReactNode;
+}): ReactElement {
+  const [typed, setTyped] = useState<string>();
+  const { mutate: act } = useMutation({
+    mutationFn: (body: Schemas['LiveAction']) =>
+      api.POST('/api/v1/live-sessions/{id}/action', { ...inSession(session.sessionId), body }),
+    meta: { failure: "The page didn't open" },
+  });
+  const disabled = session.status !== 'open';
+
+  return (
+    <div className={classes.bar}>
+      {history.map(({ action, label, icon: Icon }) => (
+        <Tooltip key={action} label={label}>
+          <ActionIcon aria-label={label} disabled={disabled} onClick={() => act({ action })}>
+            <Icon size={16} />
+          </ActionIcon>
+        </Tooltip>
+      ))}
+      <TextInput
+        flex={1}
+        mx={4}
+        size="xs"
+        variant="filled"
+        aria-label="Address"
+        placeholder="Type an address"
+        spellCheck={false}
+        disabled={disabled}
+        value={typed ?? page?.url.replace('about:blank', '') ?? ''}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+        onFocus={(event) => event.currentTarget.select()}
+        onBlur={() => setTyped(undefined)}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === 'Enter' && currentTarget.value.trim())
+            act({ action: 'navigate', url: withScheme(currentTarget.value) });
+          if (key === 'Enter' || key === 'Escape') currentTarget.blur();
+        }}
+      />
+      {children}
+    </div>
+  );
+}
+
+export function TabStrip({ live: { page, stream } }: { live: Live }): ReactElement | undefined {
+  if (!page || page.tabs.length < 2) return undefined;
+  return (
+    <div className={classes.tabs} role="group" aria-label="Browser tabs">
+      {page.tabs.map(({ id, url, title, active }) => (
+        <div key={id} className={classes.tab} data-active={active || undefined}>
+          <UnstyledButton
+            aria-current={active}
+            title={url}
+            onClick={() => stream.send({ action: 'switch-tab', tab: id })}
+          >
+            {title || url}
+          </UnstyledButton>
+          <CloseButton
+            size="xs"
+            aria-label={`Close the tab ${title || url}`}
+            onClick={() => stream.send({ action: 'close-tab', tab: id })}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { Badge, Loader, Text } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import type { Schemas } from '@matinee/api-client';
+import { viewportSize } from '@matinee/steps';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { useCan } from '../shared/api.ts';
+import { AddressBar, TabStrip } from './address-bar.tsx';
+import { InputLayer, type Point } from './input-layer.tsx';
+import { pickAt, type Picked, useHovered } from './picking.ts';
+import { Prompts } from './prompts.tsx';
+import { over, Screen, type Size } from './screen.tsx';
+import type { Live } from './session.ts';
+import classes from './live.module.css';
+
+export interface Outlined {
+  box: Schemas['Box'];
+  element: Pick<Schemas['LiveElement'], 'description'>;
+}
+
+interface BrowserProps {
+  live: Live;
+  /** While it is set, a click chooses an element and doesn't reach the app. Escape gives `undefined`. */
+  onPick?: (picked: Picked | undefined) => void;
+  /** An element to outline in place of the hovered one. */
+  outlined?: Outlined;
+  /** At the end of the address bar. */
+  tools?: ReactNode;
+  /** What else lies over the picture. */
+  children?: (page: Size) => ReactNode;
+}
+
+function Outline({
+  outlined: { box, element },
+  page,
+}: {
+  outlined: Outlined;
+  page: Size;
+}): ReactElement {
+  return (
+    <div className={classes.outlines}>
+      <div className={classes.outline} style={over(box, page)}>
+        <span
+          role="note"
+          data-below={box.y < page.height * 0.08 || undefined}
+          data-right={box.x > page.width * 0.6 || undefined}
+        >
+          {element.description}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+function Cover({ live: { session, stream } }: { live: Live }): ReactElement | undefined {
+  if (session.status === 'open' && stream.connected) return undefined;
+  const waiting =
+    session.status === 'starting'
+      ? 'Waiting for a free slot on a runner…'
+      : 'Connecting… Your steps are kept on the server.';
+  return (
+    <div
+      className={classes.cover}
+      role="status"
+      data-ended={session.status === 'ended' || undefined}
+    >
+      {session.status === 'ended' ? (
+        <Text fw={600}>This session has ended</Text>
+      ) : (
+        <Loader size="sm" />
+      )}
+      <Text size="sm">{session.status === 'ended' ? session.endReason : waiting}</Text>
+    </div>
+  );
+}
+
+/** A live session's browser: its tabs, its address bar and its screen, which takes input. */
+export function Browser({ live, onPick, outlined, tools, children }: BrowserProps): ReactElement {
+  const { sessionId, viewport } = live.session;
+  const can = useCan();
+  const [hovered, hover] = useHovered(sessionId);
+  const { mutate: pick } = useMutation({
+    mutationFn: (point: Point) => pickAt(sessionId, point),
+    onSuccess: (picked) => picked && onPick?.(picked),
+    meta: { failure: "That couldn't be picked" },
+  });
+  useWindowEvent('keydown', ({ key }) => key === 'Escape' && onPick?.(undefined));
+  const shown = outlined ?? (live.prompt ? undefined : hovered);
+
+  return (
+    <section className={classes.browser} aria-label="Browser">
+      <TabStrip live={live} />
+      <AddressBar live={live}>{tools}</AddressBar>
+      <Screen stream={live.stream} size={viewportSize(viewport)}>
+        {(page) => (
+          <>
+            {can.write && (
+              <InputLayer
+                page={page}
+                send={live.stream.send}
+                onHover={hover}
+                onPick={onPick && pick}
+              />
+            )}
+            {shown && <Outline outlined={shown} page={page} />}
+            {onPick && (
+              <Badge className={classes.hint} variant="filled" size="lg" fz={12}>
+                Click an element. The app won't get the click.
+              </Badge>
+            )}
+            {children?.(page)}
+            {can.write && <Prompts live={live} page={page} />}
+            <Cover live={live} />
+          </>
+        )}
+      </Screen>
+    </section>
+  );
+}

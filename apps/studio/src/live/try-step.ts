@@ -1,0 +1,23 @@
+import { dataOf } from '@matinee/api-client';
+import type { StepResult } from '@matinee/results';
+import type { Step } from '@matinee/steps';
+import { api } from '../shared/api.ts';
+import { inSession } from './session.ts';
+
+export type Trial = Pick<StepResult, 'status' | 'error'>;
+
+/** Runs one step on the live page as it is, whatever its flags say, and records nothing. */
+export async function tryStep(sessionId: string, step: Step): Promise<Trial> {
+  const plain = { ...step, disabled: undefined, allowFail: undefined, onlyIf: undefined };
+  try {
+    const { status, error } = await dataOf(
+      api.POST('/api/v1/live-sessions/{id}/replay', {
+        ...inSession(sessionId),
+        body: { steps: [plain] },
+      }),
+    );
+    return { status, error };
+  } catch (error) {
+    return { status: 'failed', error: (error as Error).message };
+  }
+}

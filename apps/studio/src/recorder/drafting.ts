@@ -1,0 +1,52 @@
+import { dataOf } from '@matinee/api-client';
+import { type Step, stepSchema, withKey } from '@matinee/steps';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { inSession } from '../live/session.ts';
+import { api } from '../shared/api.ts';
+
+export interface Drafting {
+  draft?: Step;
+  setDraft: (step: Step | undefined) => void;
+  /** Does a step on the page and records it. One that fails stays as the draft, with its error. */
+  run: (step: Step) => void;
+  busy: boolean;
+  error?: string;
+  /** Whether a step has passed here, just as it is now. */
+  hasPassed: (step: Step) => boolean;
+}
+
+const gistOf = (step: Step): string =>
+  JSON.stringify(stepSchema.safeParse({ ...withKey(step, undefined), name: undefined }).data);
+
+export function useDrafting(sessionId: string): Drafting {
+  const [draft, setDraft] = useState<Step>();
+  const [passed, setPassed] = useState<string[]>([]);
+  const { mutate, isPending, error, reset } = useMutation({
+    mutationFn: (step: Step) =>
+      dataOf(
+        api.POST('/api/v1/live-sessions/{id}/action', {
+          ...inSession(sessionId),
+          body: { step, record: true },
+        }),
+      ),
+    onMutate: setDraft,
+    onSuccess({ action, result }) {
+      setDraft(undefined);
+      if (action && result?.status === 'passed')
+        setPassed((earlier) => [...earlier, gistOf(action)]);
+    },
+    meta: { failure: false },
+  });
+  return {
+    draft,
+    setDraft(step) {
+      if (!isPending) reset();
+      setDraft(step);
+    },
+    run: mutate,
+    busy: isPending,
+    error: error?.message,
+    hasPassed: (step) => passed.includes(gistOf(step)),
+  };
+}

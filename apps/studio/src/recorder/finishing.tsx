@@ -1,0 +1,160 @@
+import {
+  Alert,
+  Autocomplete,
+  Button,
+  Checkbox,
+  Group,
+  Modal,
+  Stack,
+  TagsInput,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { ApiError, dataOf } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactElement, useState } from 'react';
+import { inSession, keepSession, type Session } from '../live/session.ts';
+import { api, queryClient } from '../shared/api.ts';
+
+interface FinishProps {
+  session: Session;
+  /** Whether the session also ends. */
+  stopping: boolean;
+  onClose: () => void;
+}
+
+/** Saves the recording, and on Stop offers to discard it or to go back. Whatever fails, nothing is lost. */
+export function FinishDialog({ session, stopping, onClose }: FinishProps): ReactElement {
+  const navigate = useNavigate();
+  const at = inSession(session.sessionId);
+  const [name, setName] = useState(session.name ?? '');
+  const [folder, setFolder] = useState('');
+  const [tags, setTags] = useState<string[]>([]);
+  const [asNew, setAsNew] = useState(false);
+  const uiTestId = asNew ? undefined : session.uiTestId;
+  const groups = useQuery({
+    queryKey: ['tests', 'groups'],
+    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/groups')),
+  }).data;
+
+  async function save(): Promise<string> {
+    const placement =
+      uiTestId === undefined
+        ? { folder: folder.trim(), tags: tags.length > 0 ? tags : undefined }
+        : { uiTestId };
+    const saved = await dataOf(
+      api.POST('/api/v1/live-sessions/{id}/save', {
+        ...at,
+        body: { name: name.trim(), ...placement },
+      }),
+    );
+    // If the stop then fails, trying again must add to this test, not make a second.
+    setAsNew(false);
+    keepSession(await dataOf(api.GET('/api/v1/live-sessions/{id}', at)));
+    await queryClient.invalidateQueries({ queryKey: ['tests'] });
+    notifications.show({ color: 'green', message: `Saved “${saved.name}”` });
+    return saved.uiTestId;
+  }
+
+  const finish = useMutation({
+    async mutationFn(choice: 'save' | 'discard') {
+      const testId = choice === 'save' ? await save() : undefined;
+      if (!stopping) return onClose();
+      await api.DELETE('/api/v1/live-sessions/{id}', at);
+      if (testId !== undefined) return navigate({ to: '/ui/tests/$testId', params: { testId } });
+      await api.DELETE('/api/v1/live-sessions/{id}/steps', at);
+      return navigate({ to: '/ui/record' });
+    },
+    onError: (error) =>
+      error instanceof ApiError && error.code === 'changed_meanwhile' && setAsNew(true),
+    meta: { failure: false },
+  });
+  const hasSteps = session.steps.length > 0;
+
+  return (
+    <Modal
+      opened
+      size="md"
+      title={stopping ? 'Stop recording' : 'Save the recording'}
+      onClose={onClose}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          finish.mutate('save');
+        }}
+      >
+        <Stack gap="sm">
+          {hasSteps ? (
+            <TextInput
+              label="Name"
+              placeholder="Sign in and see the dashboard"
+              data-autofocus
+              required
+              withAsterisk={false}
+              value={name}
+              onChange={(event) => setName(event.currentTarget.value)}
+            />
+          ) : (
+            <Text size="sm">Nothing has been recorded.</Text>
+          )}
+          {session.uiTestId !== undefined && (
+            <Checkbox
+              label="Save as a new test, not as a new version"
+              checked={asNew}
+              onChange={(event) => setAsNew(event.currentTarget.checked)}
+            />
+          )}
+          {hasSteps && uiTestId === undefined && (
+            <Group grow align="flex-start">
+              <Autocomplete
+                label="Folder"
+                placeholder="None"
+                data={groups?.folders.map((known) => known.name).filter(Boolean)}
+                value={folder}
+                onChange={setFolder}
+              />
+              <TagsInput
+                label="Tags"
+                data={groups?.tags.map((known) => known.name)}
+                value={tags}
+                onChange={setTags}
+              />
+            </Group>
+          )}
+          {finish.error && (
+            <Alert color="red" title="That didn't work, and your recording is kept">
+              {finish.error.message}
+            </Alert>
+          )}
+          <Group gap="xs" mt="xs" justify="flex-end">
+            {stopping && (
+              <Button
+                variant="subtle"
+                color="red"
+                mr="auto"
+                px="xs"
+                loading={finish.isPending && finish.variables === 'discard'}
+                onClick={() => finish.mutate('discard')}
+              >
+                {session.unsaved ? 'Discard' : 'Stop'}
+              </Button>
+            )}
+            <Button variant="default" onClick={onClose}>
+              Return
+            </Button>
+            <Button
+              type="submit"
+              disabled={!hasSteps}
+              loading={finish.isPending && finish.variables === 'save'}
+            >
+              {stopping ? 'Save and stop' : 'Save'}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

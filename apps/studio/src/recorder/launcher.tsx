@@ -1,0 +1,226 @@
+import {
+  Alert,
+  Autocomplete,
+  Button,
+  Input,
+  Paper,
+  SegmentedControl,
+  Select,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+  Tooltip,
+} from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import { notifications } from '@mantine/notifications';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { defaults } from '@matinee/steps';
+import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { CircleDot } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { withScheme } from '../live/address-bar.tsx';
+import { inSession } from '../live/session.ts';
+import { api, useCan } from '../shared/api.ts';
+import { useHotkey } from '../shared/hotkeys.ts';
+import { environmentsQuery } from '../shared/lists.ts';
+import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
+import { Page } from '../shared/page.tsx';
+import { SignInField } from '../steps/fields/references.tsx';
+import { OpenSessions } from './open-sessions.tsx';
+
+const route = getRouteApi('/ui/record');
+const viewports: Record<string, string> = {
+  '1280x720': 'Laptop',
+  '1440x900': 'Large laptop',
+  '1920x1080': 'Desktop',
+  '820x1180': 'Tablet',
+  '390x844': 'Phone',
+};
+
+interface Choices {
+  url: string;
+  viewport: string;
+  engine?: string;
+  environment?: string;
+  storageStateId?: string;
+}
+
+async function replayUpTo(
+  sessionId: string,
+  uiTestId: string,
+  upTo: number | undefined,
+): Promise<void> {
+  try {
+    const { error } = await dataOf(
+      api.POST('/api/v1/live-sessions/{id}/replay', {
+        ...inSession(sessionId),
+        body: { uiTestId, upTo, record: true },
+      }),
+    );
+    if (error !== undefined) throw new Error(error.split('\n', 1)[0]);
+  } catch (error) {
+    // A recording that doesn't start where the test stands would not continue it.
+    await api.DELETE('/api/v1/live-sessions/{id}', inSession(sessionId));
+    throw new Error(`The test didn't get that far. ${(error as Error).message}`, { cause: error });
+  }
+}
+
+function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
+  const { url, upTo } = route.useSearch();
+  const navigate = route.useNavigate();
+  const can = useCan();
+  const [last, remember] = useLocalStorage<Pick<Choices, 'url' | 'viewport'>>({
+    key: 'recorder',
+    defaultValue: { url: '', viewport: defaults.viewport },
+    getInitialValueInEffect: false,
+  });
+  const [choices, setChoices] = useState<Choices>(
+    test
+      ? {
+          url: '',
+          viewport: test.viewport ?? defaults.viewport,
+          storageStateId: test.storageStateId,
+        }
+      : { ...last, url: url ?? last.url },
+  );
+  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const engines = useQuery(enginesQuery).data?.engines ?? [];
+  const environments = useQuery(environmentsQuery).data ?? [];
+  const engine = engines.find((offered) => offered.engine === choices.engine) ?? engines[0];
+
+  const start = useMutation({
+    async mutationFn() {
+      const { viewport, environment, storageStateId } = choices;
+      const own = test
+        ? {
+            http: test.http,
+            networkRules: test.networkRules,
+            ...(!environment && { baseUrl: test.baseUrl, envVars: test.vars }),
+          }
+        : {};
+      const startUrl = choices.url.trim() ? withScheme(choices.url) : undefined;
+      const { sessionId } = await dataOf(
+        api.POST('/api/v1/live-sessions', {
+          body: { ...own, engine: engine?.engine, startUrl, viewport, environment, storageStateId },
+        }),
+      );
+      if (test) await replayUpTo(sessionId, test.id, upTo);
+      else remember({ url: choices.url, viewport });
+      notifications.clean();
+      await navigate({ to: '/ui/record/$sessionId', params: { sessionId }, search: {} });
+    },
+    meta: { failure: false },
+  });
+  const ready = can.write && engine !== undefined && !start.isPending;
+  useHotkey('startSession', () => ready && start.mutate());
+
+  return (
+    <Paper
+      component="form"
+      withBorder
+      p="lg"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (ready) start.mutate();
+      }}
+    >
+      <Stack>
+        <div>
+          <Title order={2} size="h5">
+            {test ? `Go on with “${test.name}”` : 'Record a new test'}
+          </Title>
+          <Text size="sm" c="dimmed">
+            {test
+              ? `A browser replays it up to step ${upTo ?? test.steps.length}, and what you do next is added there.`
+              : 'Use your app in a live browser. What you do becomes the steps of a test.'}
+          </Text>
+        </div>
+        {!test && (
+          <TextInput
+            label="Start address"
+            placeholder="https://app.example.com"
+            autoFocus
+            spellCheck={false}
+            value={choices.url}
+            onChange={(event) => choose({ url: event.currentTarget.value })}
+          />
+        )}
+        <SimpleGrid cols={2}>
+          <Input.Wrapper label="Engine" labelElement="div">
+            <SegmentedControl
+              fullWidth
+              aria-label="Engine"
+              value={engine?.engine}
+              onChange={(chosen) => choose({ engine: chosen })}
+              data={engines.map(({ engine: value, name, runners }) => ({
+                value,
+                label: (
+                  <Tooltip label={`${runners} ${runners === 1 ? 'runner' : 'runners'} online`}>
+                    <span>{name}</span>
+                  </Tooltip>
+                ),
+              }))}
+            />
+          </Input.Wrapper>
+          <Autocomplete
+            label="Viewport"
+            data={Object.keys(viewports)}
+            filter={({ options }) => options}
+            renderOption={({ option: { value } }) => `${viewports[value]} · ${value}`}
+            value={choices.viewport}
+            onChange={(viewport) => choose({ viewport })}
+          />
+          <Select
+            label="Environment"
+            placeholder="None"
+            nothingFoundMessage="Add one under Settings"
+            data={environments.map(({ name }) => name)}
+            value={choices.environment ?? null}
+            onChange={(name) => choose({ environment: name ?? undefined })}
+          />
+          <SignInField
+            size="sm"
+            label="Saved sign-in"
+            value={choices.storageStateId}
+            onChange={(storageStateId) => choose({ storageStateId })}
+          />
+        </SimpleGrid>
+        {start.error && <Alert color="red">{start.error.message}</Alert>}
+        {!can.write && <Alert color="gray">Recording needs the editor role.</Alert>}
+        <Button
+          type="submit"
+          w="fit-content"
+          leftSection={<CircleDot size={16} />}
+          loading={start.isPending}
+          disabled={!can.write || !engine}
+        >
+          Start recording
+        </Button>
+      </Stack>
+    </Paper>
+  );
+}
+
+export function Launcher(): ReactElement {
+  const { test: id } = route.useSearch();
+  const { data: test } = useSuspenseQuery({
+    queryKey: ['tests', 'to-continue', id],
+    queryFn: () =>
+      id === undefined
+        ? null
+        : dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id } } })),
+    gcTime: 0,
+  });
+  return (
+    <Page title="Record">
+      <Stack maw={680} mx="auto" mt="lg" gap="lg">
+        <NoRunnerNotice />
+        <Form key={id} test={test} />
+        <OpenSessions />
+      </Stack>
+    </Page>
+  );
+}

@@ -1,0 +1,195 @@
+import { ActionIcon, Badge, Button, Tooltip } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import type { Schemas } from '@matinee/api-client';
+import { type Step, stepSchema, type Target } from '@matinee/steps';
+import { getRouteApi } from '@tanstack/react-router';
+import { Crosshair, KeyRound, Maximize2, Minimize2, Square } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { Browser, type Outlined } from '../live/browser.tsx';
+import { pickAt, type Picked } from '../live/picking.ts';
+import { useLive } from '../live/session.ts';
+import { useCan } from '../shared/api.ts';
+import { useHotkey } from '../shared/hotkeys.ts';
+import { Page } from '../shared/page.tsx';
+import { type LivePage, LivePageContext } from '../steps/page-context.ts';
+import { useDrafting } from './drafting.ts';
+import { FinishDialog } from './finishing.tsx';
+import { Panels } from './panels.tsx';
+import { SaveSignInDialog } from './save-sign-in.tsx';
+import { StepsPanel } from './steps-panel.tsx';
+import { Suggestions } from './suggestions.tsx';
+import classes from './recorder.module.css';
+
+const route = getRouteApi('/ui/record/$sessionId');
+
+function outlineOf(element: Schemas['LiveElement']): Outlined {
+  const { x1: x, y1: y, x2, y2 } = element;
+  return { element, box: { x, y, width: x2 - x, height: y2 - y } };
+}
+
+/** A suggestion such as "Fill" still needs its value from a person. */
+const needsInput = (step: Step): boolean =>
+  !stepSchema.safeParse(step).success ||
+  ['fill', 'select', 'type', 'upload', 'extract'].includes(step.type);
+
+export function Recorder(): ReactElement {
+  const { sessionId } = route.useParams();
+  const live = useLive(sessionId);
+  const { session } = live;
+  const can = useCan();
+  const drafting = useDrafting(sessionId);
+  const [dialog, setDialog] = useState<'save' | 'stop' | 'sign-in'>();
+  const [isFull, setFull] = useState(false);
+  // With `take`, the pick is for a form's target. Without, it is for ready-made steps.
+  const [picking, setPicking] = useState<{ take?: (target: Target) => void }>();
+  const [picked, setPicked] = useState<Picked>();
+  const [pointed, setPointed] = useState<Outlined>();
+  const isOpen = session.status === 'open' && can.write;
+  const livePage: LivePage | undefined = isOpen
+    ? { sessionId, pickTarget: (take) => setPicking({ take }) }
+    : undefined;
+
+  useHotkey('saveRecording', () => can.write && setDialog('save'));
+  useHotkey('pick', () => isOpen && setPicking(picking ? undefined : {}));
+
+  function finishPick(found: Picked | undefined): void {
+    if (found && picking?.take) picking.take(found.element.target);
+    else setPicked(found);
+    setPicking(undefined);
+  }
+
+  async function chooseElement(element: Schemas['LiveElement']): Promise<void> {
+    const { box } = outlineOf(element);
+    const found = await pickAt(sessionId, { x: box.x + box.width / 2, y: box.y + box.height / 2 });
+    // It may be scrolled out of view or covered, and the steps for what is there instead won't do.
+    const { target } = element;
+    finishPick(
+      found?.element.selector === element.selector
+        ? found
+        : {
+            element,
+            box: { ...box, x: 0, y: 0 },
+            steps: [
+              { type: 'click', target },
+              { type: 'assertVisible', target },
+            ],
+          },
+    );
+  }
+
+  const tools = (
+    <>
+      <Button
+        size="xs"
+        variant={picking ? 'filled' : 'default'}
+        aria-pressed={Boolean(picking)}
+        leftSection={<Crosshair size={14} />}
+        disabled={!isOpen}
+        onClick={() => setPicking(picking ? undefined : {})}
+      >
+        Pick an element
+      </Button>
+      <Tooltip label={isFull ? 'Leave the full window' : 'Use the full window'}>
+        <ActionIcon
+          ml={4}
+          aria-label={isFull ? 'Leave the full window' : 'Use the full window'}
+          onClick={() => setFull(!isFull)}
+        >
+          {isFull ? <Minimize2 size={16} /> : <Maximize2 size={16} />}
+        </ActionIcon>
+      </Tooltip>
+    </>
+  );
+
+  return (
+    <Page
+      fill
+      title={session.name ?? 'New recording'}
+      beside={
+        session.status === 'ended' ? (
+          <Badge color="gray">Ended</Badge>
+        ) : (
+          <Badge color={session.record ? 'red' : 'gray'}>
+            {session.record ? '● Recording' : 'Not recording'}
+          </Badge>
+        )
+      }
+      actions={
+        <>
+          <Button
+            size="xs"
+            variant="subtle"
+            color="gray"
+            leftSection={<KeyRound size={14} />}
+            disabled={!isOpen}
+            onClick={() => setDialog('sign-in')}
+          >
+            Save sign-in
+          </Button>
+          <Button
+            size="xs"
+            variant="default"
+            disabled={!can.write || !session.unsaved}
+            onClick={() => setDialog('save')}
+          >
+            {session.unsaved || session.uiTestId === undefined ? 'Save' : 'Saved'}
+          </Button>
+          <Button
+            size="xs"
+            leftSection={<Square size={12} fill="currentColor" />}
+            disabled={!can.write}
+            onClick={() => setDialog('stop')}
+          >
+            {session.status === 'ended' ? 'Finish' : 'Stop'}
+          </Button>
+        </>
+      }
+    >
+      <div className={classes.main} data-full={isFull || undefined}>
+        <Browser
+          live={live}
+          tools={tools}
+          onPick={picking && finishPick}
+          outlined={picked ?? pointed}
+        >
+          {(page) =>
+            picked && (
+              <Suggestions
+                picked={picked}
+                page={page}
+                onClose={() => setPicked(undefined)}
+                onChoose={(step) =>
+                  needsInput(step) ? drafting.setDraft(step) : drafting.run(step)
+                }
+              />
+            )
+          }
+        </Browser>
+        {!isFull && can.write && (
+          <Panels
+            live={live}
+            onPoint={(element) => setPointed(element && outlineOf(element))}
+            onChoose={(element) =>
+              void chooseElement(element).catch((error: Error) =>
+                notifications.show({ color: 'red', message: error.message }),
+              )
+            }
+          />
+        )}
+      </div>
+      <LivePageContext value={livePage}>
+        <StepsPanel session={session} drafting={drafting} />
+      </LivePageContext>
+      {dialog === 'sign-in' && (
+        <SaveSignInDialog sessionId={sessionId} onClose={() => setDialog(undefined)} />
+      )}
+      {(dialog === 'save' || dialog === 'stop') && (
+        <FinishDialog
+          session={session}
+          stopping={dialog === 'stop'}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+    </Page>
+  );
+}

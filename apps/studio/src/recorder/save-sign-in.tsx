@@ -1,0 +1,56 @@
+import { Button, Group, Modal, TextInput } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { inSession } from '../live/session.ts';
+import { api, queryClient } from '../shared/api.ts';
+import { signInsQuery } from '../shared/lists.ts';
+
+export function SaveSignInDialog({
+  sessionId,
+  onClose,
+}: {
+  sessionId: string;
+  onClose: () => void;
+}): ReactElement {
+  const [name, setName] = useState('');
+  const save = useMutation({
+    mutationFn: () =>
+      api.POST('/api/v1/live-sessions/{id}/save-state', {
+        ...inSession(sessionId),
+        body: { name: name.trim() },
+      }),
+    onSuccess() {
+      void queryClient.invalidateQueries(signInsQuery);
+      notifications.show({ color: 'green', message: `Saved the sign-in “${name.trim()}”` });
+      onClose();
+    },
+    meta: { failure: false },
+  });
+  return (
+    <Modal opened title="Save this sign-in" onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate();
+        }}
+      >
+        <TextInput
+          label="Name"
+          description="Sessions and runs can start from its cookies and storage, which are kept encrypted."
+          data-autofocus
+          required
+          withAsterisk={false}
+          error={save.error?.message}
+          value={name}
+          onChange={(event) => setName(event.currentTarget.value)}
+        />
+        <Group justify="flex-end" mt="md">
+          <Button type="submit" loading={save.isPending}>
+            Save
+          </Button>
+        </Group>
+      </form>
+    </Modal>
+  );
+}

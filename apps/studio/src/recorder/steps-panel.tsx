@@ -1,0 +1,162 @@
+import { ActionIcon, Button, Divider, Menu, Text, Title, Tooltip } from '@mantine/core';
+import { catalogue, type Step, stepSchema, writtenKey } from '@matinee/steps';
+import { Play, Undo2 } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { Session } from '../live/session.ts';
+import { type Trial, tryStep } from '../live/try-step.ts';
+import { useCan } from '../shared/api.ts';
+import { AddStepMenu } from '../steps/add-step-menu.tsx';
+import { blankStep } from '../steps/blank.ts';
+import { StepForm } from '../steps/step-form.tsx';
+import { StepList } from '../steps/step-list.tsx';
+import type { Drafting } from './drafting.ts';
+import { NewStep } from './new-step.tsx';
+import { useRecordingEdits } from './recording-edits.ts';
+import classes from './recorder.module.css';
+
+interface EditFormProps {
+  step: Step;
+  onTry?: (step: Step) => void;
+  onApply: (step: Step) => void;
+}
+
+function EditForm({ step, onTry, onApply }: EditFormProps): ReactElement {
+  const [edited, setEdited] = useState<Step>();
+  const shown = edited ?? step;
+  const isValid = stepSchema.safeParse(shown).success;
+  return (
+    <StepForm step={shown} onChange={setEdited}>
+      {onTry && (
+        <Button
+          size="compact-xs"
+          variant="default"
+          disabled={!isValid}
+          onClick={() => onTry(shown)}
+        >
+          Test step
+        </Button>
+      )}
+      <Button size="compact-xs" disabled={!isValid || !edited} onClick={() => onApply(shown)}>
+        Apply
+      </Button>
+    </StepForm>
+  );
+}
+
+export function StepsPanel({
+  session,
+  drafting,
+}: {
+  session: Session;
+  drafting: Drafting;
+}): ReactElement {
+  const { sessionId, steps, following } = session;
+  const can = useCan();
+  const { edits, undo } = useRecordingEdits(session);
+  const [open, setOpen] = useState<number>();
+  const [trials, setTrials] = useState<Record<string, Trial | undefined>>({});
+  const isOpen = session.status === 'open';
+
+  const note = (step: Step, trial?: Trial): void =>
+    setTrials((others) => ({ ...others, [writtenKey(step) ?? '']: trial }));
+  const test = (step: Step): void => {
+    note(step, { status: 'running' });
+    void tryStep(sessionId, step).then((trial) => note(step, trial));
+  };
+  const resultOf = (step: Step): Trial | undefined => {
+    const wasChecked = catalogue[step.type].group === 'assertion' && drafting.hasPassed(step);
+    return trials[writtenKey(step) ?? ''] ?? (wasChecked ? { status: 'passed' } : undefined);
+  };
+
+  const end = useRef<HTMLDivElement>(null);
+  const { draft } = drafting;
+  const shownCount = useRef(0);
+  const count = steps.length + (draft ? 1 : 0);
+  useEffect(() => {
+    if (count > shownCount.current) end.current?.scrollIntoView({ block: 'nearest' });
+    shownCount.current = count;
+  }, [count]);
+
+  return (
+    <section className={classes.steps} aria-label="Recording">
+      <div className={classes.heading}>
+        <Title order={2} size="sm">
+          Steps
+        </Title>
+        <Text size="xs" c="dimmed" mr="auto">
+          {steps.length}
+        </Text>
+        <Tooltip label="Undo the last edit">
+          <ActionIcon aria-label="Undo" disabled={!undo} onClick={undo}>
+            <Undo2 size={16} />
+          </ActionIcon>
+        </Tooltip>
+      </div>
+      <div className={classes.cards}>
+        {steps.length === 0 && !draft && (
+          <Text size="sm" c="dimmed">
+            Type an address, then use the app. Each thing that you do shows here.
+          </Text>
+        )}
+        <StepList
+          label="Recorded steps"
+          steps={steps}
+          edits={can.write ? edits : undefined}
+          open={open}
+          onOpen={setOpen}
+          resultOf={resultOf}
+          renderMenu={(step) => (
+            <Menu.Item
+              leftSection={<Play size={14} />}
+              disabled={!isOpen}
+              onClick={() => test(step)}
+            >
+              Test step
+            </Menu.Item>
+          )}
+          renderForm={
+            can.write
+              ? (step, index) => (
+                  <EditForm
+                    key={writtenKey(step)}
+                    step={step}
+                    onTry={isOpen ? test : undefined}
+                    onApply={(changed) => {
+                      edits.replace(index, changed);
+                      setOpen(undefined);
+                    }}
+                  />
+                )
+              : undefined
+          }
+        />
+        <div ref={end}>
+          {draft ? (
+            <NewStep
+              step={draft}
+              busy={drafting.busy}
+              error={drafting.error}
+              onChange={drafting.setDraft}
+              onRun={isOpen ? () => drafting.run(draft) : undefined}
+              onAdd={() => {
+                edits.insert(steps.length, draft);
+                drafting.setDraft(undefined);
+              }}
+            />
+          ) : (
+            <AddStepMenu
+              disabled={!can.write}
+              onChoose={(type) => drafting.setDraft(blankStep(type))}
+            />
+          )}
+        </div>
+        {following.length > 0 && (
+          <>
+            <Divider label="The rest of the test follows" />
+            <StepList label="Later steps" steps={following} start={steps.length + 1} />
+          </>
+        )}
+      </div>
+    </section>
+  );
+}

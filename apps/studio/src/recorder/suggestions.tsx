@@ -1,0 +1,70 @@
+import { Menu } from '@mantine/core';
+import { catalogue, describeStep, describeTarget, type Step } from '@matinee/steps';
+import { CircleCheck, Copy, MousePointerClick } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Picked } from '../live/picking.ts';
+import { over, type Size } from '../live/screen.tsx';
+
+interface SuggestionsProps {
+  picked: Picked;
+  page: Size;
+  onChoose: (step: Step) => void;
+  onClose: () => void;
+}
+
+/** The menu's heading names the element, so its items needn't. */
+function withoutTarget(step: Step): string {
+  const target = 'target' in step && step.target !== undefined ? describeTarget(step.target) : '';
+  return describeStep(step)
+    .replace(` in ${target}`, '')
+    .replace(` ${target}`, '')
+    .replace(' with ""', '…');
+}
+
+/** Ready-made steps for a picked element. */
+export function Suggestions({
+  picked: { box, element, steps },
+  page,
+  onChoose,
+  onClose,
+}: SuggestionsProps): ReactElement {
+  return (
+    <Menu opened position="bottom-start" shadow="md" width={300} onChange={onClose}>
+      <Menu.Target>
+        <button
+          type="button"
+          aria-label={`Steps for ${element.description}`}
+          tabIndex={-1}
+          style={{ ...over(box, page), opacity: 0 }}
+        />
+      </Menu.Target>
+      <Menu.Dropdown style={{ overflowWrap: 'anywhere' }}>
+        <Menu.Label>{element.description}</Menu.Label>
+        {steps.map((step, index) => (
+          <Menu.Item
+            key={index}
+            fz={13}
+            leftSection={
+              catalogue[step.type].group === 'assertion' ? (
+                <CircleCheck size={14} />
+              ) : (
+                <MousePointerClick size={14} />
+              )
+            }
+            onClick={() => onChoose(step)}
+          >
+            {withoutTarget(step)}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <Menu.Item
+          fz={13}
+          leftSection={<Copy size={14} />}
+          onClick={() => void navigator.clipboard.writeText(JSON.stringify(element.target))}
+        >
+          Copy its target
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,92 @@
+import { Button, Combobox, ScrollArea, Text, useCombobox } from '@mantine/core';
+import { catalogue, type StepDefinition, type StepType } from '@matinee/steps';
+import { Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+
+const groupNames: Record<StepDefinition['group'], string> = {
+  assertion: 'Check',
+  action: 'Act',
+  navigation: 'Navigate',
+  data: 'Data',
+  flow: 'Flow',
+};
+const definitions = Object.entries(catalogue) as [StepType, StepDefinition][];
+
+/** Every step type, by group, with a search. */
+export function AddStepMenu({
+  onChoose,
+  disabled,
+}: {
+  onChoose: (type: StepType) => void;
+  disabled?: boolean;
+}): ReactElement {
+  const [search, setSearch] = useState('');
+  const box = useCombobox({
+    onDropdownOpen: () => box.focusSearchInput(),
+    onDropdownClose: () => setSearch(''),
+  });
+  const found = definitions.filter(([type, { title }]) =>
+    `${title} ${type}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
+
+  return (
+    <Combobox
+      store={box}
+      width={320}
+      shadow="md"
+      position="bottom-start"
+      keepMounted={false}
+      onOptionSubmit={(type) => {
+        box.closeDropdown();
+        box.focusTarget();
+        onChoose(type as StepType);
+      }}
+    >
+      <Combobox.Target withAriaAttributes={false} withKeyboardNavigation={false}>
+        <Button
+          size="xs"
+          variant="default"
+          w="fit-content"
+          leftSection={<Plus size={14} />}
+          disabled={disabled}
+          aria-haspopup="listbox"
+          onClick={() => box.toggleDropdown()}
+        >
+          Add a step
+        </Button>
+      </Combobox.Target>
+      <Combobox.Dropdown>
+        <Combobox.Search
+          aria-label="Search the kinds of step"
+          placeholder="Search"
+          value={search}
+          onChange={(event) => {
+            setSearch(event.currentTarget.value);
+            requestAnimationFrame(() => box.selectFirstOption());
+          }}
+        />
+        <ScrollArea.Autosize mah={340} type="auto" viewportProps={{ tabIndex: 0 }}>
+          <Combobox.Options aria-label="Kinds of step">
+            {Object.entries(groupNames).map(([group, name]) => (
+              <Combobox.Group key={group} label={name}>
+                {found
+                  .filter(([, definition]) => definition.group === group)
+                  .map(([type, { title, summary }]) => (
+                    <Combobox.Option key={type} value={type} aria-label={title}>
+                      {title}
+                      <Text size="xs" opacity={0.8}>
+                        {summary.replaceAll('`', '')}
+                      </Text>
+                    </Combobox.Option>
+                  ))}
+              </Combobox.Group>
+            ))}
+          </Combobox.Options>
+          {found.length === 0 && (
+            <Combobox.Empty>No kind of step has that in its name</Combobox.Empty>
+          )}
+        </ScrollArea.Autosize>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

@@ -1,0 +1,58 @@
+import {
+  catalogue,
+  InvalidInput,
+  type Problem,
+  type Step,
+  type StepType,
+  validate,
+} from '@matinee/steps';
+import { z } from 'zod';
+import { isTarget } from './fields/schema-field.tsx';
+
+/** What a field holds when it is first shown. */
+export function blankValue(schema: z.ZodType): unknown {
+  const inner = schema instanceof z.ZodOptional ? (schema.unwrap() as z.ZodType) : schema;
+  if (isTarget(inner)) return { role: '' };
+  if (inner instanceof z.ZodBoolean) return true;
+  if (inner instanceof z.ZodNumber) return Math.max(inner.minValue ?? 0, 0);
+  if (inner instanceof z.ZodEnum) return inner.options[0];
+  if (inner instanceof z.ZodArray) return [];
+  if (inner instanceof z.ZodObject) return blankDocument(inner.shape);
+  return inner instanceof z.ZodRecord || inner instanceof z.ZodUnknown ? {} : '';
+}
+
+function blankDocument(shape: Record<string, z.ZodType>): Record<string, unknown> {
+  const required = Object.entries(shape).filter(([, schema]) => !(schema instanceof z.ZodOptional));
+  return Object.fromEntries(required.map(([name, schema]) => [name, blankValue(schema)]));
+}
+
+// Where a step needs one of several fields, the one that is usually meant.
+const usual: Partial<Record<StepType, object>> = {
+  assertText: { value: '' },
+  assertValue: { value: '' },
+  assertAttribute: { value: '' },
+  assertURL: { value: '' },
+  assertTitle: { value: '' },
+  assertWebSocket: { value: '' },
+  assertCount: { count: 1 },
+  assertResponse: { status: 200 },
+  extract: { target: { role: '' } },
+  scroll: { to: 'bottom' },
+  repeat: { times: 2 },
+  wait: { ms: 1000 },
+  press: { key: 'Enter' },
+};
+
+export function blankStep(type: StepType): Step {
+  return { ...blankDocument(catalogue[type].schema.shape), ...usual[type], type } as Step;
+}
+
+export function problemsOf(schema: z.ZodType, document: unknown): Problem[] {
+  try {
+    validate(schema, document);
+    return [];
+  } catch (error) {
+    if (error instanceof InvalidInput) return error.problems;
+    throw error;
+  }
+}

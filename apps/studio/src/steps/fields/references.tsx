@@ -1,0 +1,135 @@
+import { Button, FileButton, MultiSelect, Select, Stack } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { dataOf } from '@matinee/api-client';
+import type { StepOf } from '@matinee/steps';
+import {
+  keepPreviousData,
+  useMutation,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { Upload } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../shared/api.ts';
+import { filesQuery, signInsQuery } from '../../shared/lists.ts';
+import { uploadFile } from '../../shared/upload-file.ts';
+import type { FieldProps } from './field.ts';
+
+interface Choice {
+  value: string;
+  label: string;
+}
+
+/** A value that names nothing on this server, such as a path, is still shown and kept. */
+function choices(
+  known: { id: string; name: string }[] = [],
+  chosen: (string | undefined)[],
+): Choice[] {
+  const strays = chosen.flatMap((id) =>
+    id && !known.some((item) => item.id === id) ? { value: id, label: id } : [],
+  );
+  return [...known.map(({ id, name }) => ({ value: id, label: name })), ...strays];
+}
+
+export function useTestName(id: string | undefined): UseQueryResult<string> {
+  return useQuery({
+    queryKey: ['tests', 'name', id],
+    queryFn: async () =>
+      (await dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id: id ?? '' } } }))).name,
+    enabled: Boolean(id),
+  });
+}
+
+export function SubflowField({ value, onChange, ...field }: FieldProps<string>): ReactElement {
+  const [typed, setTyped] = useState('');
+  const { data: name } = useTestName(value);
+  const [search] = useDebouncedValue(typed === name || typed === value ? '' : typed, 200);
+  const { data } = useQuery({
+    queryKey: ['tests', 'choices', search],
+    queryFn: () =>
+      dataOf(api.GET('/api/v1/ui-tests', { params: { query: { search, limit: 50 } } })),
+    placeholderData: keepPreviousData,
+  });
+  const known = [
+    ...(value && name ? [{ id: value, name }] : []),
+    ...(data?.tests.filter(({ id }) => id !== value) ?? []),
+  ];
+  return (
+    <Select
+      {...field}
+      description={undefined}
+      size="xs"
+      searchable
+      placeholder="Search the tests"
+      nothingFoundMessage="No test has that in its name"
+      filter={({ options }) => options}
+      data={choices(known, [value])}
+      value={value || null}
+      onChange={(id) => onChange(id ?? undefined)}
+      onSearchChange={setTyped}
+    />
+  );
+}
+
+export function SignInField({
+  value,
+  onChange,
+  size = 'xs',
+  ...field
+}: FieldProps<string> & { size?: string }): ReactElement {
+  const { data } = useQuery(signInsQuery);
+  return (
+    <Select
+      {...field}
+      size={size}
+      placeholder="Signed out"
+      nothingFoundMessage="None is saved yet"
+      data={choices(data, [value])}
+      value={value ?? null}
+      onChange={(id) => onChange(id ?? undefined)}
+    />
+  );
+}
+
+export function FilesField({
+  value = [],
+  onChange,
+  ...field
+}: FieldProps<StepOf<'upload'>['files']>): ReactElement {
+  const { data } = useQuery(filesQuery);
+  const upload = useMutation({
+    mutationFn: (files: File[]) => Promise.all(files.map(uploadFile)),
+    onSuccess: (ids) => onChange([...new Set([...value, ...ids])]),
+    meta: { failure: "The file couldn't be uploaded" },
+  });
+  // A file that is written in the step has no id, so it goes by its name.
+  const idOf = (file: (typeof value)[number]): string =>
+    typeof file === 'string' ? file : file.name;
+  return (
+    <Stack gap={4} align="flex-start">
+      <MultiSelect
+        {...field}
+        description={undefined}
+        w="100%"
+        size="xs"
+        searchable
+        data={choices(data, value.map(idOf))}
+        value={value.map(idOf)}
+        onChange={(ids) => onChange(ids.map((id) => value.find((file) => idOf(file) === id) ?? id))}
+      />
+      <FileButton multiple onChange={(files) => upload.mutate(files)}>
+        {(button) => (
+          <Button
+            {...button}
+            size="compact-xs"
+            variant="subtle"
+            leftSection={<Upload size={13} />}
+            loading={upload.isPending}
+          >
+            Upload a file
+          </Button>
+        )}
+      </FileButton>
+    </Stack>
+  );
+}

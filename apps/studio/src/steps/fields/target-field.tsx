@@ -1,0 +1,270 @@
+import {
+  ActionIcon,
+  Autocomplete,
+  Box,
+  Checkbox,
+  CloseButton,
+  Group,
+  Input,
+  Menu,
+  NativeSelect,
+  NumberInput,
+  Stack,
+  Text,
+  TextInput,
+  Tooltip,
+} from '@mantine/core';
+import {
+  strategies,
+  type Strategy,
+  strategyOf,
+  type Target,
+  type TargetQuery,
+} from '@matinee/steps';
+import { Crosshair, ListFilterPlus } from 'lucide-react';
+import { type ReactElement, use } from 'react';
+import { LivePageContext } from '../page-context.ts';
+import { type FieldProps, withField } from './field.ts';
+import { MatchCount } from './match-count.tsx';
+
+type Way = Strategy | 'plain';
+
+const wayNames: Record<Way, string> = {
+  role: 'Role',
+  label: 'Label',
+  placeholder: 'Placeholder',
+  text: 'Text',
+  testId: 'Test id',
+  alt: 'Alt text',
+  title: 'Title',
+  css: 'CSS',
+  plain: 'Text or CSS',
+};
+const ways = [...strategies, 'plain' as const].map((value) => ({ value, label: wayNames[value] }));
+const commonRoles = [
+  'alert',
+  'button',
+  'cell',
+  'checkbox',
+  'combobox',
+  'dialog',
+  'form',
+  'heading',
+  'img',
+  'link',
+  'list',
+  'listitem',
+  'menuitem',
+  'navigation',
+  'option',
+  'radio',
+  'row',
+  'searchbox',
+  'status',
+  'switch',
+  'tab',
+  'table',
+  'textbox',
+];
+
+const refinements = [
+  { name: 'scope', label: 'Inside a container', start: { role: '' } },
+  { name: 'frame', label: 'Inside a frame', start: { title: '' } },
+  { name: 'hasText', label: 'Containing text', start: '' },
+  { name: 'nth', label: 'One of several, by position', start: 0 },
+  { name: 'exact', label: 'A part of the text, in any case', start: false },
+] as const;
+
+function switchWay(target: Target, way: Way): Target {
+  const { strategy, value } =
+    typeof target === 'string' ? { strategy: 'text', value: target } : strategyOf(target);
+  const query = typeof target === 'string' ? {} : target;
+  // A role's name is the words that the other ways look for.
+  const words = strategy === 'role' ? (query.name ?? '') : value;
+  if (way === 'plain') return words;
+  const rest = withField(withField(query, strategy, undefined), 'name', undefined);
+  return way === 'role'
+    ? withField({ role: '', ...rest }, 'name', words || undefined)
+    : { [way]: words, ...rest };
+}
+
+function Refinements({
+  query,
+  onChange,
+}: {
+  query: TargetQuery;
+  onChange: (query: TargetQuery) => void;
+}): ReactElement {
+  const set = (name: keyof TargetQuery) => (value: unknown) =>
+    onChange(withField(query, name, value));
+  const remove = (name: keyof TargetQuery, what: string): ReactElement => (
+    <CloseButton size="sm" aria-label={`Remove ${what}`} onClick={() => set(name)(undefined)} />
+  );
+  return (
+    <>
+      {query.hasText !== undefined && (
+        <TextInput
+          size="xs"
+          label="Containing text"
+          value={query.hasText}
+          onChange={(event) => set('hasText')(event.currentTarget.value)}
+          rightSection={remove('hasText', 'the text')}
+        />
+      )}
+      {query.nth !== undefined && (
+        <NumberInput
+          size="xs"
+          label="Position, from 0"
+          min={0}
+          allowDecimal={false}
+          value={query.nth}
+          onChange={(nth) => set('nth')(Number(nth))}
+          rightSection={remove('nth', 'the position')}
+        />
+      )}
+      {query.exact === false && (
+        <Checkbox
+          size="xs"
+          label="Match a part of the text, in any case"
+          checked
+          onChange={() => set('exact')(undefined)}
+        />
+      )}
+      {(['scope', 'frame'] as const).map(
+        (name) =>
+          query[name] !== undefined && (
+            <Box key={name} pl="sm" style={{ borderLeft: '2px solid var(--line)' }}>
+              <TargetField
+                label={name === 'scope' ? 'Container' : 'Frame'}
+                value={query[name]}
+                onChange={set(name)}
+                optional
+              />
+            </Box>
+          ),
+      )}
+    </>
+  );
+}
+
+export function TargetField({
+  label,
+  description,
+  error,
+  value,
+  onChange,
+  optional,
+}: FieldProps<Target> & { optional?: boolean }): ReactElement {
+  const page = use(LivePageContext);
+  const target = value ?? { role: '' };
+  const query = typeof target === 'string' ? undefined : target;
+  const { strategy: way, value: words } =
+    typeof target === 'string'
+      ? ({ strategy: 'plain', value: target } as const)
+      : strategyOf(target);
+  const setWords = (text: string): void => onChange(query ? withField(query, way, text) : text);
+
+  return (
+    <Stack gap={4} role="group" aria-label={label}>
+      <Group gap={4} wrap="nowrap">
+        <Text size="xs" fw={600} mr={4}>
+          {label}
+        </Text>
+        {page && <MatchCount sessionId={page.sessionId} target={target} />}
+        <Group gap={0} ml="auto" wrap="nowrap">
+          {page && (
+            <Tooltip label="Pick on the screen">
+              <ActionIcon
+                size="sm"
+                aria-label="Pick on the screen"
+                onClick={() => page.pickTarget(onChange)}
+              >
+                <Crosshair size={15} />
+              </ActionIcon>
+            </Tooltip>
+          )}
+          <Menu position="bottom-end">
+            <Menu.Target>
+              <Tooltip label="Narrow it down">
+                <ActionIcon size="sm" aria-label="Narrow it down">
+                  <ListFilterPlus size={15} />
+                </ActionIcon>
+              </Tooltip>
+            </Menu.Target>
+            <Menu.Dropdown>
+              {refinements.map(({ name, label: title, start }) => (
+                <Menu.Item
+                  key={name}
+                  disabled={query?.[name] !== undefined}
+                  onClick={() =>
+                    onChange(
+                      withField(
+                        query ?? { [/^[#.[]/.test(words) ? 'css' : 'text']: words },
+                        name,
+                        start,
+                      ),
+                    )
+                  }
+                >
+                  {title}
+                </Menu.Item>
+              ))}
+            </Menu.Dropdown>
+          </Menu>
+          {optional && value !== undefined && (
+            <CloseButton
+              size="sm"
+              aria-label={`Remove the ${label.toLowerCase()}`}
+              onClick={() => onChange(undefined)}
+            />
+          )}
+        </Group>
+      </Group>
+      {description && <Input.Description size="sm">{description}</Input.Description>}
+      <Group gap={4} wrap="nowrap">
+        <NativeSelect
+          size="xs"
+          w={108}
+          flex="none"
+          aria-label="Match by"
+          data={ways}
+          value={way}
+          onChange={(event) => onChange(switchWay(target, event.currentTarget.value as Way))}
+        />
+        {query && way === 'role' ? (
+          <>
+            <Autocomplete
+              size="xs"
+              flex="2 1 0"
+              aria-label="Role"
+              placeholder="button"
+              data={commonRoles}
+              value={words}
+              onChange={setWords}
+            />
+            <TextInput
+              size="xs"
+              flex="3 1 0"
+              aria-label="Accessible name"
+              placeholder="Name"
+              value={query.name ?? ''}
+              onChange={(event) =>
+                onChange(withField(query, 'name', event.currentTarget.value || undefined))
+              }
+            />
+          </>
+        ) : (
+          <TextInput
+            size="xs"
+            flex={1}
+            aria-label={wayNames[way]}
+            value={words}
+            onChange={(event) => setWords(event.currentTarget.value)}
+          />
+        )}
+      </Group>
+      {query && <Refinements query={query} onChange={onChange} />}
+      {error && <Input.Error size="sm">{error}</Input.Error>}
+    </Stack>
+  );
+}

@@ -1,0 +1,177 @@
+import { useSortable } from '@dnd-kit/sortable';
+import { CSS } from '@dnd-kit/utilities';
+import { Badge, Group, TextInput, UnstyledButton } from '@mantine/core';
+import type { StepResult } from '@matinee/results';
+import { type Step, stepSchema } from '@matinee/steps';
+import { GripVertical } from 'lucide-react';
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { StatusIcon } from '../shared/status.tsx';
+import { withField } from './fields/field.ts';
+import type { StepEdits } from './step-edits.ts';
+import { StepMenu } from './step-menu.tsx';
+import { StepTitle } from './step-title.tsx';
+import classes from './steps.module.css';
+
+interface StepCardProps {
+  step: Step;
+  steps: Step[];
+  index: number;
+  number: number;
+  edits?: StepEdits;
+  result?: Pick<StepResult, 'status' | 'error'>;
+  menu?: ReactNode;
+  onToggle?: () => void;
+  /** Its form, while it is open. */
+  children?: ReactNode;
+}
+
+function Flags({ step }: { step: Step }): ReactElement | undefined {
+  const isValid = useMemo(() => stepSchema.safeParse(step).success, [step]);
+  const flags = [
+    step.disabled && 'Disabled',
+    step.allowFail && 'May fail',
+    step.onlyIf && `Only if “${step.onlyIf}”`,
+    step.dialog && (step.dialog.accept ? 'Accepts a dialog' : 'Dismisses a dialog'),
+  ].filter((flag) => typeof flag === 'string');
+  if (isValid && flags.length === 0) return undefined;
+  return (
+    <Group component="span" gap={4} mt={4}>
+      {!isValid && (
+        <Badge component="span" color="orange" size="sm" fz={11}>
+          Unfinished
+        </Badge>
+      )}
+      {flags.map((flag) => (
+        <Badge key={flag} component="span" color="gray" size="sm" fz={11} maw="100%">
+          {flag}
+        </Badge>
+      ))}
+    </Group>
+  );
+}
+
+function NameInput({
+  name,
+  onDone,
+}: {
+  name?: string;
+  onDone: (name: string | undefined) => void;
+}): ReactElement {
+  return (
+    <TextInput
+      size="xs"
+      flex={1}
+      my={4}
+      aria-label="Step name"
+      placeholder="Name this step"
+      autoFocus
+      maxLength={500}
+      defaultValue={name}
+      onFocus={(event) => event.currentTarget.select()}
+      onBlur={(event) => onDone(event.currentTarget.value.trim() || undefined)}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key === 'Escape') currentTarget.value = name ?? '';
+        if (key === 'Enter' || key === 'Escape') currentTarget.blur();
+      }}
+    />
+  );
+}
+
+export function StepCard({
+  step,
+  steps,
+  index,
+  number,
+  edits,
+  result,
+  menu,
+  onToggle,
+  children,
+}: StepCardProps): ReactElement {
+  const {
+    setNodeRef,
+    setActivatorNodeRef,
+    attributes,
+    listeners,
+    transform,
+    transition,
+    isDragging,
+  } = useSortable({ id: number, disabled: !edits, animateLayoutChanges: () => false });
+  const [renaming, setRenaming] = useState(false);
+  const rename = (name: string | undefined): void => {
+    setRenaming(false);
+    if (name !== step.name) edits?.replace(index, withField(step, 'name', name));
+  };
+  const words = (
+    <>
+      {step.name !== undefined && <span className={classes.name}>{step.name}</span>}
+      <span className={classes.words} data-named={step.name !== undefined || undefined}>
+        <StepTitle step={step} />
+      </span>
+      <Flags step={step} />
+    </>
+  );
+
+  return (
+    <li
+      ref={setNodeRef}
+      className={classes.card}
+      style={{ transform: CSS.Translate.toString(transform), transition }}
+      data-open={Boolean(children) || undefined}
+      data-dragging={isDragging || undefined}
+      data-skipped={step.disabled || undefined}
+    >
+      <div className={classes.row}>
+        {edits ? (
+          <UnstyledButton
+            ref={setActivatorNodeRef}
+            className={classes.handle}
+            {...attributes}
+            {...listeners}
+            aria-label={`Drag step ${number}`}
+          >
+            <span>{number}</span>
+            <GripVertical size={14} />
+          </UnstyledButton>
+        ) : (
+          <span className={classes.number}>{number}</span>
+        )}
+        {renaming ? (
+          <NameInput name={step.name} onDone={rename} />
+        ) : onToggle ? (
+          <UnstyledButton
+            className={classes.title}
+            aria-expanded={Boolean(children)}
+            onClick={onToggle}
+            onDoubleClick={() => setRenaming(Boolean(edits))}
+          >
+            {words}
+          </UnstyledButton>
+        ) : (
+          <span className={classes.title}>{words}</span>
+        )}
+        <div className={classes.end}>
+          {result && <StatusIcon status={result.status} />}
+          {edits && (
+            <StepMenu
+              step={step}
+              steps={steps}
+              index={index}
+              number={number}
+              edits={edits}
+              onRename={() => setRenaming(true)}
+            >
+              {menu}
+            </StepMenu>
+          )}
+        </div>
+      </div>
+      {result?.error && (
+        <p role="alert" className={classes.error}>
+          {result.error.split('\n', 1)}
+        </p>
+      )}
+      {children && <div className={classes.form}>{children}</div>}
+    </li>
+  );
+}

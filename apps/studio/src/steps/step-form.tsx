@@ -1,0 +1,82 @@
+import { Stack } from '@mantine/core';
+import { catalogue, type Step, stepSchema } from '@matinee/steps';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { z } from 'zod';
+import { AddStepMenu } from './add-step-menu.tsx';
+import { blankStep, problemsOf } from './blank.ts';
+import { SchemaForm } from './schema-form.tsx';
+import { editsOf } from './step-edits.ts';
+import { StepList } from './step-list.tsx';
+
+interface StepFormProps {
+  /** It needn't be valid yet. */
+  step: Step;
+  onChange: (step: Step) => void;
+  /** Buttons for the form's last row. */
+  children?: ReactNode;
+}
+
+function shapeOf({ type }: Step): Record<string, z.ZodType> {
+  const unseen = ['type', 'steps', type === 'press' ? 'stepKey' : 'key'];
+  return Object.fromEntries(
+    Object.entries<z.ZodType>(catalogue[type].schema.shape).filter(
+      ([name]) => !unseen.includes(name),
+    ),
+  );
+}
+
+/** The form of any step, made from its definition in the catalogue. */
+export function StepForm({ step, onChange, children }: StepFormProps): ReactElement {
+  // What is merely not filled in yet shows on the card and the buttons, not as an error under the cursor.
+  const problems = problemsOf(stepSchema, step).filter(
+    ({ message }) => message !== "can't be empty",
+  );
+  return (
+    <Stack gap="xs">
+      {step.type === 'repeat' && (
+        <EditableSteps
+          label="Repeated steps"
+          steps={step.steps}
+          onChange={(steps) => onChange({ ...step, steps })}
+        />
+      )}
+      <SchemaForm shape={shapeOf(step)} value={step} problems={problems} onChange={onChange}>
+        {children}
+      </SchemaForm>
+    </Stack>
+  );
+}
+
+/** A list of steps that is edited in memory, with a button to add one. */
+export function EditableSteps({
+  label,
+  steps,
+  onChange,
+}: {
+  label: string;
+  steps: Step[];
+  onChange: (steps: Step[]) => void;
+}): ReactElement {
+  const [open, setOpen] = useState<number>();
+  const edits = editsOf(steps, onChange);
+  return (
+    <Stack gap="xs" align="stretch">
+      <StepList
+        label={label}
+        steps={steps}
+        edits={edits}
+        open={open}
+        onOpen={setOpen}
+        renderForm={(step, index) => (
+          <StepForm step={step} onChange={(changed) => edits.replace(index, changed)} />
+        )}
+      />
+      <AddStepMenu
+        onChoose={(type) => {
+          edits.insert(steps.length, blankStep(type));
+          setOpen(steps.length);
+        }}
+      />
+    </Stack>
+  );
+}
