@@ -143,6 +143,39 @@ test('typing is one fill for each field, and keys that do something stay', async
   ]);
 });
 
+test('Enter stays a step when the app empties the field in answer to it', async () => {
+  const steps = await record(
+    `<input aria-label="Task"> <textarea aria-label="Chat"></textarea> <p id="out"></p>
+     <script>
+       onkeyup = ({ key, target }) => {
+         if (key !== 'Enter') return;
+         out.textContent += '[' + target.value.trim() + ']';
+         target.value = '';
+       };
+     </script>`,
+    async ({ click, type, key }) => {
+      await click(css('input'));
+      for (const task of ['tea', 'milk']) {
+        await type(task);
+        await key('Enter');
+      }
+      await click(css('textarea'));
+      for (const message of ['hi', 'bye']) {
+        await type(message);
+        await key('Enter');
+      }
+    },
+  );
+  const entered = (name: string) => (text: string) => [
+    `Fill textbox "${name}" with "${text}"`,
+    `Press Enter in textbox "${name}"`,
+  ];
+  expect(steps).toEqual([
+    ...['tea', 'milk'].flatMap(entered('Task')),
+    ...['hi', 'bye'].flatMap(entered('Chat')),
+  ]);
+});
+
 test('a navigation that a click caused is no goto, and tabs are followed', async () => {
   const help = site.page('<button onclick="this.remove()">Got it</button> Help');
   const next = site.page(

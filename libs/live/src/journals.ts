@@ -2,7 +2,8 @@ import type { Driver } from '@matinee/replay';
 import type { ConsoleEntry, NetworkEntry } from './protocol/index.ts';
 
 const maxEntries = 500;
-const maxText = 4000;
+// A full journal has to fit into one message of 1 MB.
+const maxText = 1000;
 
 type Seen = Pick<ConsoleEntry, 'count' | 'lastAt'>;
 

@@ -10,7 +10,7 @@ export const boxSchema = z
   .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
 export type Box = z.infer<typeof boxSchema>;
 
-export const selectorKinds = [
+const selectorKinds = [
   'testId',
   'role',
   'label',

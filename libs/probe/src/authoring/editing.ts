@@ -83,6 +83,8 @@ function actFor(
   const pressed: Step | undefined = key ? { type: 'press', target, key } : undefined;
   const keystroke = edit.secretName ? undefined : (typed ?? pressed);
   if (!stroke.wasPlain || !isPlain(field)) return keystroke && { step: keystroke };
+  // The app took the text away in answer to the key, as a chat does at Enter.
+  if (stroke.absorbsKey && value === '') return undefined;
   // A comma that turns the text into a tag, or a Backspace that removes one.
   const isCommand = value === '' && (text ? edit.value !== '' : edit.value === '');
   if (isCommand && keystroke && mutationCount() !== stroke.mutations)

@@ -112,7 +112,7 @@ function onInput(_event: Event, element: Element): void {
 }
 
 function onText(element: Element, text: string | undefined): void {
-  if (takesText(element)) expectInput(element, { text, absorbsKey: heldKey !== undefined });
+  if (takesText(element)) expectInput(element, { text });
   else if (text && isKeySink(element))
     report({ kind: 'act', act: { step: { type: 'type', value: text }, subject: idOf(element) } });
 }
@@ -129,9 +129,8 @@ export function watchKeyboard(): void {
   onTrusted('pointerdown', () => (heldKey = undefined));
   onTrusted('beforeinput', ({ data, inputType }, element) => {
     if (isComposing || inputType === 'insertFromPaste') return;
-    // What a reported key does in an editor is replayed by that key.
-    if (!heldKey || (isNativeField(element) && !isKeySink(element)))
-      onText(element, data ?? undefined);
+    // A key that is a step replays its own effect. Enter sends this event though it changes nothing.
+    if (!heldKey) onText(element, data ?? undefined);
   });
   onTrusted('paste', ({ clipboardData }, element) => {
     const field = element.closest('[contenteditable]') ?? element;

@@ -14,6 +14,8 @@ import { hasPointerCursor, isWidget, nameOf, roleOf, secretNameOf, subjectOf } f
 import { Namer, targetOf } from './targets.ts';
 
 const maxText = 2000;
+/** Naming holds the page up, so on a huge one the elements out of view are left out. */
+const namingMs = 3000;
 
 function isClickable(element: Element): boolean {
   if (isWidget(element)) return !element.matches('label');
@@ -102,11 +104,17 @@ export function survey(query: string | null, limit: number): Survey {
         : rankFor(query.trim(), element);
     return rank === undefined ? [] : { element, rank };
   });
-  const kept = new Set(ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit));
   const namer = new Namer();
-  const elements = ranked
-    .filter((each) => kept.has(each))
-    .map(({ element, rank }) => ({ ...describe(element, namer), rank }));
+  const until = performance.now() + namingMs;
+  const named = new Map<Element, NamedElement>();
+  for (const { element } of ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit)) {
+    named.set(element, describe(element, namer));
+    if (performance.now() > until) break;
+  }
+  const elements = ranked.flatMap(({ element, rank }) => {
+    const description = named.get(element);
+    return description ? { ...description, rank } : [];
+  });
   return { elements, total: ranked.length };
 }
 
