@@ -100,6 +100,7 @@ export const theme = createTheme({
     Badge: {
       defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, fz: 12, flex: 'none' },
     },
+    Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
     Modal: {
       defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } },
       styles: { title: { fontWeight: 600 } },

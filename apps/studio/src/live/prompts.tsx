@@ -122,7 +122,7 @@ function OptionList({ prompt: { box, options }, page, answer }: Asking<'select'>
       offset={2}
       shadow="md"
       closeOnItemClick={false}
-      withInitialFocusPlaceholder={false}
+
       onChange={() => answer({ accept: false })}
     >
       <Menu.Target>
