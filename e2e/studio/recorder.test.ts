@@ -132,10 +132,8 @@ test("takes typing, paste, IME and the wheel, and shows what a screencast can't"
 
   await screen.point({ label: 'Note' });
   await page.mouse.wheel(0, 300);
-  await studio.platform.api.post(`${screen.path}/action`, {
-    step: { type: 'assertScript', script: 'scrollY > 0' },
-    record: false,
-  });
+  const scrolled = { step: { type: 'assertScript', script: 'scrollY > 0', timeoutMs: 100 }, record: false };
+ await expect.poll(async () => (await studio.platform.api.call('POST', `${screen.path}/action`, scrolled)).status).toBe(200);
   expect((await screen.steps()).slice(0, 7)).toMatchObject([
     { type: 'goto', url: '/form' },
     { type: 'fill' },

@@ -2,6 +2,7 @@ import {
   Alert,
   Autocomplete,
   Button,
+  Combobox,
   Input,
   Paper,
   SegmentedControl,
@@ -166,7 +167,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
             />
           </Input.Wrapper>
           <Autocomplete
-            label="Viewport"
+            label="Viewport" rightSection={<Combobox.Chevron />} rightSectionPointerEvents="none"
             data={Object.keys(viewports)}
             filter={({ options }) => options}
             renderOption={({ option: { value } }) => `${viewports[value]} · ${value}`}
