@@ -132,8 +132,16 @@ test("takes typing, paste, IME and the wheel, and shows what a screencast can't"
 
   await screen.point({ label: 'Note' });
   await page.mouse.wheel(0, 300);
-  const scrolled = { step: { type: 'assertScript', script: 'scrollY > 0', timeoutMs: 100 }, record: false };
- await expect.poll(async () => (await studio.platform.api.call('POST', `${screen.path}/action`, scrolled)).status).toBe(200);
+  const scrolled = {
+    step: { type: 'assertScript', script: 'scrollY > 0', timeoutMs: 100 },
+    record: false,
+  };
+  await expect
+    .poll(
+      async () =>
+        (await studio.platform.api.call('POST', `${screen.path}/action`, scrolled)).status,
+    )
+    .toBe(200);
   expect((await screen.steps()).slice(0, 7)).toMatchObject([
     { type: 'goto', url: '/form' },
     { type: 'fill' },

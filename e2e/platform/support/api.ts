@@ -1,5 +1,3 @@
-import { expect } from 'vitest';
-
 /** Calls the API as `curl -d` does: with a bearer token, and no JSON content type. */
 export function apiAt(url: string, token: string) {
   async function call(method: string, path: string, body?: unknown) {
@@ -23,7 +21,8 @@ export function apiAt(url: string, token: string) {
 
   const succeeding = (method: string) => async (path: string, body?: unknown) => {
     const reply = await call(method, path, body);
-    expect(reply.status, `${method} ${path}: ${JSON.stringify(reply.body)}`).toBe(200);
+    if (reply.status !== 200)
+      throw new Error(`${method} ${path} gave ${reply.status}: ${JSON.stringify(reply.body)}`);
     return reply.body;
   };
 

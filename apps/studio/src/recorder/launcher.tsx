@@ -167,7 +167,9 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
             />
           </Input.Wrapper>
           <Autocomplete
-            label="Viewport" rightSection={<Combobox.Chevron />} rightSectionPointerEvents="none"
+            label="Viewport"
+            rightSection={<Combobox.Chevron />}
+            rightSectionPointerEvents="none"
             data={Object.keys(viewports)}
             filter={({ options }) => options}
             renderOption={({ option: { value } }) => `${viewports[value]} · ${value}`}
