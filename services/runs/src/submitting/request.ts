@@ -52,6 +52,9 @@ export const runSettingsSchema = z.strictObject({
 });
 export type RunSettings = z.infer<typeof runSettingsSchema>;
 
+export const againSchema = runSettingsSchema.pick({ recordTrace: true });
+export type AgainSettings = z.infer<typeof againSchema>;
+
 export const maxRunsInBatch = 10_000;
 
 export const batchRequestSchema = runSettingsSchema

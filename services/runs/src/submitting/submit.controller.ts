@@ -1,6 +1,8 @@
 import { Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import {
+  againSchema,
+  type AgainSettings,
   type BatchRequest,
   batchRequestSchema,
   type RunSettings,
@@ -52,7 +54,10 @@ export class SubmitController {
     name: 'runAgain',
     summary: "Repeats a run's settings on the test as it is now",
   })
-  again(@Param('id') id: string): Promise<Submitted> {
-    return this.submitter.again(id);
+  again(
+    @Param('id') id: string,
+    @Body({ schema: againSchema }) changes: AgainSettings,
+  ): Promise<Submitted> {
+    return this.submitter.again(id, changes);
   }
 }

@@ -23,7 +23,13 @@ import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
 import { GridOrders, type Needs } from '../tries/grid-orders.ts';
-import { maxRunsInBatch, type RunSettings, scriptForRun, type Submitted } from './request.ts';
+import {
+  type AgainSettings,
+  maxRunsInBatch,
+  type RunSettings,
+  scriptForRun,
+  type Submitted,
+} from './request.ts';
 
 /** A test as it is at this moment, with the data rows to run it for, by their number. */
 interface PinnedTest {
@@ -77,7 +83,7 @@ export class Submitter {
   }
 
   /** Runs the same row with the same settings again, on the saved test as it is now. */
-  async again(runId: string): Promise<Submitted> {
+  async again(runId: string, changes: AgainSettings): Promise<Submitted> {
     const run = await this.database.run.findFirst({
       where: { id: runId },
       include: { batch: true, script: true },
@@ -85,6 +91,7 @@ export class Submitter {
     if (!run) throw notFound(`run "${runId}"`);
     const settings = {
       ...(JSON.parse(run.batch.settings) as RunSettings),
+      ...changes,
       engine: run.engine,
       engines: undefined,
     } as RunSettings;

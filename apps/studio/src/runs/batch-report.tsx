@@ -1,0 +1,88 @@
+import { Button, Group, Progress, Text } from '@mantine/core';
+import { isFinished, type RunStatus } from '@matinee/results';
+import { getRouteApi } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import { useCan } from '../shared/api.ts';
+import { NoRunnerNotice } from '../shared/no-runner.tsx';
+import { Page } from '../shared/page.tsx';
+import { StatusBadge, StatusIcon, statusLooks } from '../shared/status.tsx';
+import { type Batch, reportPath } from './queries.ts';
+import { RunTable } from './run-table.tsx';
+import { BackToRuns, DownloadResult, StopButton } from './task-actions.tsx';
+
+const route = getRouteApi(reportPath);
+const worstFirst: RunStatus[] = ['broken', 'failed', 'cancelled', 'passed', 'running', 'queued'];
+
+export function BatchReport({ batch }: { batch: Batch }): ReactElement {
+  const { status: chosen, cursor } = route.useSearch();
+  const navigate = route.useNavigate();
+  const { write } = useCan();
+  const counts = worstFirst
+    .map((status) => ({ status, count: batch.counts[status] ?? 0 }))
+    .filter(({ status, count }) => count > 0 || status === chosen);
+  const sum = (some: typeof counts): number => some.reduce((total, { count }) => total + count, 0);
+  const ended = counts.filter(({ status }) => isFinished(status));
+  const total = sum(counts);
+  const isOpen = !isFinished(batch.status);
+
+  const choice = (status: RunStatus | undefined, count: number): ReactElement => (
+    <Button
+      key={status ?? 'all'}
+      size="xs"
+      variant={status === chosen ? 'light' : 'default'}
+      aria-pressed={status === chosen}
+      leftSection={
+        status && (
+          <Group aria-hidden>
+            <StatusIcon status={status} size={14} />
+          </Group>
+        )
+      }
+      onClick={() => void navigate({ search: { status } })}
+    >
+      {status ? `${count} ${status}` : `All ${count}`}
+    </Button>
+  );
+
+  return (
+    <Page
+      title={total === 1 ? 'A batch of 1 run' : `A batch of ${total} runs`}
+      before={<BackToRuns />}
+      beside={<StatusBadge status={batch.status} />}
+      actions={
+        <>
+          <DownloadResult id={batch.id} />
+          {write && isOpen && <StopButton id={batch.id} label="Stop all" />}
+        </>
+      }
+    >
+      {isOpen && <NoRunnerNotice />}
+      <Group gap="xs" mb="sm">
+        {choice(undefined, total)}
+        {counts.map(({ status, count }) => choice(status, count))}
+        <Text size="sm" c="dimmed" ml="auto" role="status">
+          {sum(ended)} of {total} finished{batch.statusReason && ` · ${batch.statusReason}`}
+        </Text>
+      </Group>
+      <Progress.Root size="sm" mb="md" aria-hidden>
+        {ended.map(({ status, count }) => (
+          <Progress.Section
+            key={status}
+            withAria={false}
+            value={(count / total) * 100}
+            color={`${statusLooks[status].colour}.5`}
+          />
+        ))}
+      </Progress.Root>
+      <RunTable
+        filter={{ batchId: batch.id, status: chosen, cursor }}
+        onPage={(next) => void navigate({ search: { status: chosen, cursor: next } })}
+        empty={
+          <Text c="dimmed" size="sm" ta="center" py="xl">
+            No run of this batch is {chosen ?? 'here'}.
+          </Text>
+        }
+      />
+    </Page>
+  );
+}

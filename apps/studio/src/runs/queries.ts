@@ -1,0 +1,91 @@
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { isFinished, type RunStatus } from '@matinee/results';
+import {
+  keepPreviousData,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { api, queryClient } from '../shared/api.ts';
+
+export type Run = Schemas['Run'];
+export type RunSummary = Schemas['RunSummary'];
+export type Batch = Schemas['Batch'];
+
+export const reportPath = '/ui/runs/uitest/$runId/report';
+
+const busyPollMs = 1000;
+const idlePollMs = 5000;
+
+/** A run or a batch, kept fresh until it ends. A batch's runs come from `useRuns`. */
+export function useTask(id: string, tryNumber?: number): UseQueryResult<Run | Batch> {
+  return useQuery({
+    queryKey: ['runs', id, tryNumber],
+    queryFn: () =>
+      dataOf(
+        api.GET('/api/v1/runner-tasks/{id}', {
+          params: { path: { id }, query: { try: tryNumber, limit: 1 } },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state: { data } }) => {
+      if (!data) return false;
+      const latest = 'tries' in data ? data.tries.at(-1) : undefined;
+      return isFinished(data.status) && isFinished(latest?.status ?? data.status)
+        ? false
+        : busyPollMs;
+    },
+  });
+}
+
+export interface RunFilter {
+  status?: RunStatus;
+  search?: string;
+  uiTestId?: string;
+  batchId?: string;
+  engine?: string;
+  environment?: string;
+  branch?: string;
+  cursor?: string;
+}
+
+export interface RunPage {
+  runs: RunSummary[];
+  nextCursor: string | null;
+}
+
+export function useRuns(filter: RunFilter): UseQueryResult<RunPage> {
+  return useQuery({
+    queryKey: ['runs', filter],
+    queryFn: ({ signal }) =>
+      dataOf(
+        api.GET('/api/v1/runner-tasks', { params: { query: { ...filter, limit: 50 } }, signal }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state: { data } }) =>
+      data?.runs.some(({ status }) => !isFinished(status)) ? busyPollMs : idlePollMs,
+  });
+}
+
+export function useStop(id: string): UseMutationResult<unknown, Error, void> {
+  return useMutation({
+    mutationFn: () => api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } }),
+    onSuccess: () => queryClient.invalidateQueries({ queryKey: ['runs'] }),
+    meta: { failure: "It couldn't be stopped" },
+  });
+}
+
+/** Leads to the new run's report. */
+export function useRunAgain(
+  id: string,
+): UseMutationResult<Schemas['Submitted'], Error, { recordTrace?: boolean }> {
+  const navigate = useNavigate();
+  return useMutation({
+    mutationFn: (body) =>
+      dataOf(api.POST('/api/v1/runner-tasks/{id}/again', { params: { path: { id } }, body })),
+    onSuccess: ({ taskId }) => navigate({ to: reportPath, params: { runId: taskId } }),
+    meta: { failure: "The run couldn't be started" },
+  });
+}

@@ -1,0 +1,50 @@
+import { Link } from '@tanstack/react-router';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { reportPath, type Run } from '../queries.ts';
+import classes from './report.module.css';
+
+const exactly = (time?: string): string | undefined => time && new Date(time).toLocaleString();
+
+export function About({ run }: { run: Run }): ReactElement {
+  const { seed, networkRules } = run.resultData.extras;
+  const shown = run.tries[run.try - 1];
+  const matched = Object.entries(networkRules ?? {})
+    .filter(([, count]) => count > 0)
+    .map(([action, count]) => `${count} ${action}`);
+  const facts: Record<string, ReactNode> = {
+    'Asked for': `${exactly(run.createdAt)}, by ${run.createdBy}`,
+    Started: exactly(run.startedAt),
+    Ended: exactly(run.finishedAt),
+    Runner: shown?.runner,
+    Try: `${run.try} of ${run.tries.length}`,
+    Attempts: shown?.attempts,
+    'Network rules': networkRules && (matched.join(', ') || 'No request matched'),
+    Seed: seed,
+    Version: run.version,
+    Branch: run.branch,
+    Commit: run.commit,
+    Id: run.id,
+    Batch: (
+      <Link to={reportPath} params={{ runId: run.batchId }}>
+        The runs that were started with this one
+      </Link>
+    ),
+    History: run.uiTestId && (
+      <Link to="/ui/runs" search={{ test: run.uiTestId }}>
+        Every run of this test
+      </Link>
+    ),
+  };
+  return (
+    <dl className={classes.about}>
+      {Object.entries(facts)
+        .filter(([, value]) => Boolean(value))
+        .map(([label, value]) => (
+          <Fragment key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+    </dl>
+  );
+}

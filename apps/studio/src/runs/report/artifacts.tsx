@@ -1,0 +1,38 @@
+import { Anchor, Table, Text } from '@mantine/core';
+import type { ReactElement } from 'react';
+import { formatBytes } from '../../shared/units.tsx';
+import type { Run } from '../queries.ts';
+
+export function Artifacts({ run: { artifacts } }: { run: Run }): ReactElement {
+  if (artifacts.length === 0)
+    return (
+      <Text size="sm" c="dimmed">
+        No files are stored for this run.
+      </Text>
+    );
+  // The pictures are many, and are also seen beside their steps.
+  const isPicture = (type: string): number => Number(type.startsWith('image/'));
+  const sorted = artifacts.toSorted(
+    (one, other) =>
+      isPicture(one.contentType) - isPicture(other.contentType) ||
+      one.name.localeCompare(other.name, 'en', { numeric: true }),
+  );
+  return (
+    <Table aria-label="Files" maw={520} verticalSpacing={4} horizontalSpacing={0} fz={13}>
+      <Table.Tbody>
+        {sorted.map(({ name, url, size }) => (
+          <Table.Tr key={name}>
+            <Table.Td>
+              <Anchor href={url} download={name} inherit>
+                {name}
+              </Anchor>
+            </Table.Td>
+            <Table.Td ta="right" c="dimmed">
+              {formatBytes(size)}
+            </Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,123 @@
+import { Badge, Tabs, Text } from '@mantine/core';
+import { artifactNames, isFinished, type PlacedStep, type Records } from '@matinee/results';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { Failure, Loading } from '../../shared/page.tsx';
+import type { Run } from '../queries.ts';
+import { About } from './about.tsx';
+import { Artifacts } from './artifacts.tsx';
+import { ConsoleEntries, NetworkEntries } from './records.tsx';
+import { StepDetails } from './step-details.tsx';
+import classes from './report.module.css';
+
+async function readRecords(url: string): Promise<Records> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
+  return (await response.json()) as Records;
+}
+
+interface DetailsProps {
+  run: Run;
+  selected?: PlacedStep;
+  onSelect: (id: string) => void;
+}
+
+export function Details({ run, selected, onSelect }: DetailsProps): ReactElement {
+  const url = run.artifacts.find(({ name }) => name === artifactNames.records)?.url;
+  const {
+    data: records,
+    error,
+    isLoading,
+    refetch,
+  } = useQuery({
+    queryKey: ['records', url],
+    queryFn: url === undefined ? skipToken : () => readRecords(url),
+    staleTime: Infinity,
+  });
+  const failure = error && <Failure error={error} retry={() => void refetch()} />;
+
+  const whole = (
+    kind: keyof Records,
+    entries: ReactElement | undefined,
+    none: string,
+  ): ReactElement => {
+    if (failure) return failure;
+    if (isLoading) return <Loading />;
+    const { entries: kept = [], dropped = 0 } = records?.[kind] ?? {};
+    return (
+      <>
+        {kept.length > 0 ? (
+          entries
+        ) : (
+          <Text size="sm" c="dimmed">
+            {isFinished(run.status) ? none : 'This shows once the run ends.'}
+          </Text>
+        )}
+        {dropped > 0 && (
+          <Text size="xs" c="dimmed" mt="xs">
+            {dropped} more were not kept.
+          </Text>
+        )}
+      </>
+    );
+  };
+
+  const tabs: [name: string, content: ReactElement | undefined, count?: number][] = [
+    [
+      'Step',
+      selected && (
+        <>
+          <StepDetails run={run} placed={selected} records={records} />
+          {failure}
+        </>
+      ),
+    ],
+    [
+      'Console',
+      whole(
+        'console',
+        records && <ConsoleEntries entries={records.console.entries} onSelect={onSelect} />,
+        'No errors or warnings were recorded.',
+      ),
+      records?.console.entries.length,
+    ],
+    [
+      'Network',
+      whole(
+        'network',
+        records && <NetworkEntries entries={records.network.entries} onSelect={onSelect} />,
+        'No requests were recorded.',
+      ),
+      records?.network.entries.length,
+    ],
+    ['Files', <Artifacts key="files" run={run} />, run.artifacts.length],
+    ['About', <About key="about" run={run} />],
+  ];
+
+  return (
+    <Tabs defaultValue="Step" keepMounted={false} className={classes.details}>
+      <Tabs.List className={classes.tabs} aria-label="Details">
+        {tabs.map(([name, , count]) => (
+          <Tabs.Tab
+            key={name}
+            value={name}
+            rightSection={
+              count ? (
+                <Badge color="gray" px={6} size="sm">
+                  {count}
+                </Badge>
+              ) : undefined
+            }
+          >
+            {name}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {tabs.map(([name, content]) => (
+        <Tabs.Panel key={name} value={name} tabIndex={0} className={classes.panel}>
+          {content}
+        </Tabs.Panel>
+      ))}
+    </Tabs>
+  );
+}

@@ -1,0 +1,67 @@
+import { Group, SegmentedControl } from '@mantine/core';
+import {
+  CalendarClock,
+  CircleX,
+  GitBranch,
+  GitCommitHorizontal,
+  Globe,
+  Layers,
+  type LucideIcon,
+  Server,
+  Timer,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { StatusIcon } from '../../shared/status.tsx';
+import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+import type { Run } from '../queries.ts';
+import classes from './report.module.css';
+
+const counted = (count: number | undefined, thing: string): string | undefined =>
+  count ? `${count} console ${thing}${count === 1 ? '' : 's'}` : undefined;
+
+/** What tells this run from others, at a glance. The "About" tab has the rest. */
+export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => void }): ReactElement {
+  const { errors, warnings } = run.resultData.extras.console ?? {};
+  const facts: [label: string, icon: LucideIcon, value: ReactNode, colour?: string][] = [
+    ['Asked for', CalendarClock, <TimeAgo key="time" time={run.createdAt} />],
+    ['Took', Timer, run.durationMs !== undefined && formatDuration(run.durationMs)],
+    ['Engine', Globe, run.engine],
+    ['Environment', Server, run.environment],
+    ['Branch', GitBranch, run.branch],
+    ['Commit', GitCommitHorizontal, run.commit?.slice(0, 8)],
+    ['Test', Layers, run.version && `Version ${run.version}`],
+    ['Errors', CircleX, counted(errors, 'error'), 'red'],
+    ['Warnings', TriangleAlert, counted(warnings, 'warning'), 'orange'],
+  ];
+  return (
+    <div className={classes.facts} role="group" aria-label="Summary">
+      {facts
+        .filter(([, , value]) => Boolean(value))
+        .map(([label, Icon, value, colour]) => (
+          <Group key={label} gap={5} wrap="nowrap" c={colour} title={label}>
+            <Icon size={14} role="img" aria-label={label} />
+            <span>{value}</span>
+          </Group>
+        ))}
+      {run.tries.length > 1 && (
+        <SegmentedControl
+          size="xs"
+          ml="auto"
+          aria-label="Tries"
+          value={String(run.try)}
+          onChange={(number) => onTry(Number(number))}
+          data={run.tries.map(({ number, status }) => ({
+            value: String(number),
+            label: (
+              <Group gap={5} wrap="nowrap">
+                <StatusIcon status={status} size={13} />
+                Try {number}
+              </Group>
+            ),
+          }))}
+        />
+      )}
+    </div>
+  );
+}

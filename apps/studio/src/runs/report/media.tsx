@@ -1,0 +1,129 @@
+import { Group, SegmentedControl, Text } from '@mantine/core';
+import { artifactNames, isFinished, type PlacedStep, type StepResult } from '@matinee/results';
+import { type ReactElement, useState } from 'react';
+import { over, Screen, type Size } from '../../live/screen.tsx';
+import type { Stream } from '../../live/stream.ts';
+import { NoRunnerNotice } from '../../shared/no-runner.tsx';
+import type { Run } from '../queries.ts';
+import { placeName } from './places.ts';
+import { Video } from './video.tsx';
+import classes from './media.module.css';
+
+const usualSize = { width: 1280, height: 720 };
+/** Their picture is of what came after, where the target may have moved or gone. */
+const movingSteps = new Set(['click', 'press', 'drag', 'scroll']);
+
+/** A sub-flow or a loop has the picture of its last step. */
+function pictured(step: StepResult): StepResult | undefined {
+  if (step.screenshot) return step;
+  return step.steps?.map(pictured).findLast(Boolean);
+}
+
+function Picture({ url, step, alt }: { url: string; step: StepResult; alt: string }): ReactElement {
+  const [loaded, setLoaded] = useState<Size & { url: string }>();
+  const { width, height } = loaded ?? usualSize;
+  const isOutlined = step.status === 'failed' || !movingSteps.has(step.type);
+  return (
+    <div className={classes.stage}>
+      <div
+        className={classes.picture}
+        style={{
+          aspectRatio: width / height,
+          width: `min(100cqw, ${(width / height) * 100}cqh, ${width}px)`,
+        }}
+      >
+        <img
+          src={url}
+          alt={alt}
+          onLoad={({ currentTarget: image }) =>
+            setLoaded({ url, width: image.naturalWidth, height: image.naturalHeight })
+          }
+        />
+        {step.box && isOutlined && loaded?.url === url && (
+          <div
+            role="img"
+            aria-label="The step's target"
+            className={classes.target}
+            data-status={step.status}
+            style={over(step.box, loaded)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function whyNoPicture({ status }: Run, step?: StepResult): string {
+  if (!isFinished(status)) return 'The screen shows here once the run starts.';
+  if (step?.startMs === undefined) return "This step didn't run, so it has no picture.";
+  return 'No picture of this step was kept.';
+}
+
+interface MediaProps {
+  run: Run;
+  steps: PlacedStep[];
+  selected?: PlacedStep;
+  /** The step under the pointer. */
+  previewed?: PlacedStep;
+  /** While the run is going. */
+  stream?: Stream;
+  onSelect: (id: string) => void;
+  onPlaying: (id?: string) => void;
+}
+
+/** The page: live, as a step left it, or as the video has it. */
+export function Media({ run, stream, previewed, ...video }: MediaProps): ReactElement {
+  const [view, setView] = useState('picture');
+  const urlOf = (name?: string): string | undefined =>
+    run.artifacts.find((artifact) => artifact.name === name)?.url;
+  const videoUrl = urlOf(artifactNames.video);
+  const shown = previewed ?? (stream ? undefined : video.selected);
+  const step = shown && pictured(shown.step);
+  const pictureUrl = urlOf(step?.screenshot);
+
+  let caption = '';
+  let content: ReactElement;
+  if (view === 'video' && videoUrl) {
+    caption = 'Choose a step to go to its start';
+    content = <Video url={videoUrl} {...video} />;
+  } else if (shown && step && pictureUrl) {
+    const name = placeName(shown.place).toLowerCase();
+    caption = `The page as ${name} ${step.status === 'failed' ? 'failed' : 'left it'}`;
+    content = <Picture url={pictureUrl} step={step} alt={caption} />;
+  } else if (stream) {
+    caption = stream.connected ? 'Live' : 'Connecting…';
+    content = <Screen stream={stream} size={usualSize} />;
+  } else {
+    content = (
+      <div className={classes.blank}>
+        {!isFinished(run.status) && <NoRunnerNotice />}
+        <Text size="sm" c="dimmed" ta="center">
+          {whyNoPicture(run, shown?.step)}
+        </Text>
+      </div>
+    );
+  }
+
+  return (
+    <section aria-label="Screen" className={classes.media}>
+      <Group className={classes.bar} justify="space-between" wrap="nowrap">
+        <Text size="xs" c="dimmed">
+          {caption}
+        </Text>
+        {videoUrl && (
+          <SegmentedControl
+            size="xs"
+            aria-label="View"
+            value={view}
+            onChange={setView}
+            data={[
+              { value: 'picture', label: 'Picture' },
+              { value: 'video', label: 'Video' },
+            ]}
+          />
+        )}
+      </Group>
+      {content}
+    </section>
+  );
+}

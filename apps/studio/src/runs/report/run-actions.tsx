@@ -1,0 +1,66 @@
+import { ActionIcon, Button, Group, Menu } from '@mantine/core';
+import { isFinished } from '@matinee/results';
+import { Link } from '@tanstack/react-router';
+import { ChevronDown, FileText, RotateCw, ScanSearch } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCan } from '../../shared/api.ts';
+import { type Run, useRunAgain } from '../queries.ts';
+import { DownloadResult, StopButton } from '../task-actions.tsx';
+
+function RunAgain({ id }: { id: string }): ReactElement {
+  const again = useRunAgain(id);
+  return (
+    <Group gap={1} wrap="nowrap">
+      <Button
+        leftSection={<RotateCw size={15} />}
+        loading={again.isPending}
+        style={{ borderStartEndRadius: 0, borderEndEndRadius: 0 }}
+        onClick={() => again.mutate({})}
+      >
+        Run again
+      </Button>
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <ActionIcon
+            variant="filled"
+            color="indigo"
+            size="input-sm"
+            aria-label="Other ways to run"
+            style={{ borderStartStartRadius: 0, borderEndStartRadius: 0 }}
+          >
+            <ChevronDown size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item
+            leftSection={<ScanSearch size={15} />}
+            onClick={() => again.mutate({ recordTrace: true })}
+          >
+            Run again with a trace
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+    </Group>
+  );
+}
+
+export function RunActions({ run }: { run: Run }): ReactElement {
+  const { write } = useCan();
+  const { uiTestId: testId } = run;
+  const isOver = isFinished(run.tries.at(-1)?.status ?? run.status);
+  return (
+    <>
+      <DownloadResult id={run.id} tryNumber={run.try} />
+      {testId && (
+        <Button
+          variant="default"
+          leftSection={<FileText size={15} />}
+          renderRoot={(props) => <Link {...props} to="/ui/tests/$testId" params={{ testId }} />}
+        >
+          Open the test
+        </Button>
+      )}
+      {write && (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
+    </>
+  );
+}

@@ -1,0 +1,147 @@
+import { Alert, Badge } from '@mantine/core';
+import {
+  decidingStep,
+  isFinished,
+  type PlacedStep,
+  placedSteps,
+  type Result,
+  runLabel,
+} from '@matinee/results';
+import { getRouteApi } from '@tanstack/react-router';
+import { Info } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { useStream } from '../../live/stream.ts';
+import { useHotkey } from '../../shared/hotkeys.ts';
+import { Page } from '../../shared/page.tsx';
+import { StatusBadge, statusLooks } from '../../shared/status.tsx';
+import { reportPath, type Run } from '../queries.ts';
+import { BackToRuns } from '../task-actions.tsx';
+import { Details } from './details.tsx';
+import { Facts } from './facts.tsx';
+import { Media } from './media.tsx';
+import { placeId } from './places.ts';
+import { RunActions } from './run-actions.tsx';
+import { StepTree } from './step-tree.tsx';
+import classes from './report.module.css';
+
+const route = getRouteApi(reportPath);
+
+/** The step that matters most: the failure, the one that is running, or else the last that ran. */
+function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
+  return (
+    decidingStep(run) ??
+    steps.findLast(({ step }) => step.status === 'running') ??
+    steps.findLast(({ step }) => step.startMs !== undefined) ??
+    steps[0]
+  );
+}
+
+function Notices({ run }: { run: Run }): ReactElement {
+  const notes = [run.statusReason ?? [], run.resultData.extras.notes ?? []].flat();
+  // A step's failure is told beside its picture.
+  const error = decidingStep(run) ? undefined : run.error;
+  const look = { className: classes.notice, icon: <Info size={16} />, radius: 0 };
+  return (
+    <>
+      {error && (
+        <Alert {...look} color={statusLooks[run.status].colour}>
+          {error}
+        </Alert>
+      )}
+      {notes.length > 0 && (
+        <Alert {...look} color="blue" role="status">
+          {notes.join('\n')}
+        </Alert>
+      )}
+    </>
+  );
+}
+
+export function RunReport({ run: polled }: { run: Run }): ReactElement {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const [previewed, setPreviewed] = useState<string>();
+  const [playing, setPlaying] = useState<string>();
+
+  // Each try and each attempt has a stream of its own, so the path names them.
+  const latest = polled.tries.at(-1);
+  const streamPath =
+    polled.status === 'running' && latest?.status === 'running'
+      ? `/api/v1/runner-tasks/${polled.id}/stream?start=${latest.number}.${latest.attempts}`
+      : undefined;
+  const [progress, setProgress] = useState<Pick<Result, 'resultData'> & { path?: string }>();
+  const stream = useStream<Pick<Result, 'resultData'>>(streamPath, ({ resultData }) =>
+    setProgress({ resultData, path: streamPath }),
+  );
+  const streamed =
+    streamPath && stream.connected && progress?.path === streamPath
+      ? progress.resultData
+      : undefined;
+  const run = useMemo(
+    () => (streamed ? { ...polled, resultData: streamed } : polled),
+    [polled, streamed],
+  );
+
+  const steps = useMemo(() => placedSteps(run), [run]);
+  const find = (id?: string): PlacedStep | undefined =>
+    id === undefined ? undefined : steps.find(({ place }) => placeId(place) === id);
+  const selected = find(search.step) ?? openingStep(run, steps);
+  const select = (step: string): void => {
+    setPreviewed(undefined);
+    void navigate({ search: (last) => ({ ...last, step }), replace: true });
+  };
+  const move = (by: number): void => {
+    const next = selected && steps[steps.indexOf(selected) + by];
+    if (next) select(placeId(next.place));
+  };
+  useHotkey('nextStep', () => move(1));
+  useHotkey('previousStep', () => move(-1));
+
+  return (
+    <Page
+      fill
+      title={runLabel(run, false)}
+      before={<BackToRuns />}
+      beside={
+        <>
+          <div role="status" aria-label="Status" className={classes.verdict}>
+            <StatusBadge status={run.status} />
+          </div>
+          {run.flaky && <Badge color="orange">Flaky</Badge>}
+        </>
+      }
+      actions={<RunActions run={run} />}
+    >
+      <div className={classes.report}>
+        <Facts
+          run={run}
+          onTry={(number) =>
+            void navigate({ search: { try: number === run.tries.length ? undefined : number } })
+          }
+        />
+        <Notices run={run} />
+        <div className={classes.panes}>
+          <StepTree
+            extras={run.resultData.extras}
+            selected={selected?.place}
+            playing={playing}
+            onSelect={select}
+            onMove={move}
+            onPreview={setPreviewed}
+          />
+          <Media
+            key={`${run.try} ${isFinished(run.status)}`}
+            run={run}
+            steps={steps}
+            selected={selected}
+            previewed={find(previewed)}
+            stream={streamPath === undefined ? undefined : stream}
+            onSelect={select}
+            onPlaying={setPlaying}
+          />
+          <Details run={run} selected={selected} onSelect={select} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,131 @@
+import { Button, Group, Text } from '@mantine/core';
+import type { PlacedStep, Records, StepResult } from '@matinee/results';
+import { Link } from '@tanstack/react-router';
+import { Pencil } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { useCan } from '../../shared/api.ts';
+import { StatusIcon } from '../../shared/status.tsx';
+import { formatDuration } from '../../shared/units.tsx';
+import type { Run } from '../queries.ts';
+import { isWithin, placeName } from './places.ts';
+import { ConsoleEntries, NetworkEntries } from './records.tsx';
+import { StepWords } from './step-words.tsx';
+import classes from './report.module.css';
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  return (
+    <section aria-label={title}>
+      <h3 className={classes.partTitle}>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+function Lines({ title, lines }: { title: string; lines?: string[] }): ReactElement | undefined {
+  if (!lines?.length) return undefined;
+  return (
+    <Part title={title}>
+      <ul className={classes.lines}>
+        {lines.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
+/** The error without its log of waiting, which is shown apart. */
+function causeOf({ error = '', waitedFor }: StepResult): string {
+  return waitedFor ? error.replace(/\nWaited \d+ ms:(\n {2}.*)*/, '') : error;
+}
+
+function Outcome({ step }: { step: StepResult }): ReactElement {
+  const { status, error, expected, actual, allowFail, skipReason, durationMs } = step;
+  const words = {
+    pending: "It hasn't run yet.",
+    running: 'It is running.',
+    passed: `Passed in ${formatDuration(durationMs)}.`,
+    failed: 'It failed.',
+    skipped: skipReason ? `Skipped: ${skipReason}` : 'Skipped: the run ended before it.',
+  };
+  if (error === undefined) return <Text size="sm">{words[status]}</Text>;
+  return (
+    <>
+      <div role="alert" className={classes.cause} data-allowed={allowFail || undefined}>
+        {causeOf(step)}
+        {allowFail && '\nThis step may fail, so it did not decide the run.'}
+      </div>
+      {(expected ?? actual) !== undefined && (
+        <dl className={classes.difference}>
+          <dt>Expected</dt>
+          <dd data-side="expected">{expected || <i>nothing</i>}</dd>
+          <dt>Actual</dt>
+          <dd data-side="actual">{actual || <i>nothing</i>}</dd>
+        </dl>
+      )}
+    </>
+  );
+}
+
+interface StepDetailsProps {
+  run: Run;
+  placed: PlacedStep;
+  records?: Records;
+}
+
+export function StepDetails({
+  run,
+  placed: { place, step },
+  records,
+}: StepDetailsProps): ReactElement {
+  const { write } = useCan();
+  const { uiTestId: testId } = run;
+  const messages = records?.console.entries.filter((entry) => isWithin(entry.step, place)) ?? [];
+  const requests = records?.network.entries.filter((entry) => isWithin(entry.step, place)) ?? [];
+  const search = place.phase === 'steps' ? { step: place.path[0] } : {};
+  return (
+    <>
+      <Group gap="xs" wrap="nowrap" mb="xs" mih={30}>
+        <StatusIcon status={step.status} />
+        <h2 className={classes.stepTitle}>
+          <Text span inherit c="dimmed" mr={8}>
+            {placeName(place)}
+          </Text>{' '}
+          <StepWords step={step} />
+        </h2>
+        {write && testId && (
+          <Button
+            size="xs"
+            variant="default"
+            flex="none"
+            leftSection={<Pencil size={13} />}
+            renderRoot={(props) => (
+              <Link {...props} to="/ui/tests/$testId" params={{ testId }} search={search} />
+            )}
+          >
+            Edit this step
+          </Button>
+        )}
+      </Group>
+      <div className={classes.columns}>
+        <div>
+          <Outcome step={step} />
+          <Lines title="Notes" lines={step.notes} />
+        </div>
+        <div>
+          <Lines title={`Waited ${formatDuration(step.durationMs)}`} lines={step.waitedFor} />
+          {messages.length > 0 && (
+            <Part title="Console during this step">
+              <ConsoleEntries entries={messages} />
+            </Part>
+          )}
+          {requests.length > 0 && (
+            <Part title="Network during this step">
+              <NetworkEntries entries={requests} />
+            </Part>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}

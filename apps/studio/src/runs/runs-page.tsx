@@ -1,0 +1,144 @@
+import { Button, Group, NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { runStatuses } from '@matinee/results';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { GitBranch, History, Search, SearchX, X } from 'lucide-react';
+import { type ReactElement, type Ref, useRef, useState } from 'react';
+import { useHotkey } from '../shared/hotkeys.ts';
+import { environmentsQuery } from '../shared/lists.ts';
+import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
+import { EmptyState, Page } from '../shared/page.tsx';
+import { statusLooks } from '../shared/status.tsx';
+import { useTestName } from '../steps/fields/references.tsx';
+import { RunTable } from './run-table.tsx';
+
+const route = getRouteApi('/ui/runs');
+
+type TextFilterProps = Omit<TextInputProps, 'value' | 'onChange'> & {
+  ref?: Ref<HTMLInputElement>;
+  value?: string;
+  onChange: (value?: string) => void;
+};
+
+/** Shows what is typed at once, and filters when the typing pauses. */
+function TextFilter({ value = '', onChange, ...input }: TextFilterProps): ReactElement {
+  const [typed, setTyped] = useState<string>();
+  const apply = useDebouncedCallback((text: string) => onChange(text || undefined), 200);
+  if (typed === value) setTyped(undefined);
+  return (
+    <TextInput
+      {...input}
+      type="search"
+      maxLength={200}
+      value={typed ?? value}
+      onChange={({ currentTarget: { value: text } }) => {
+        setTyped(text);
+        apply(text);
+      }}
+    />
+  );
+}
+
+export function RunsPage(): ReactElement {
+  const { status, search, test, engine, environment, branch, cursor } = route.useSearch();
+  const navigate = route.useNavigate();
+  const { data: environments = [] } = useQuery(environmentsQuery);
+  const engines = useQuery(enginesQuery).data?.engines ?? [];
+  const { data: testName } = useTestName(test);
+  const searchField = useRef<HTMLInputElement>(null);
+  useHotkey('search', () => searchField.current?.focus());
+
+  const isFiltered = [status, search, test, engine, environment, branch].some(Boolean);
+  const set = (name: string, value?: string): void =>
+    void navigate({
+      search: (last) => ({ ...last, [name]: value || undefined, cursor: undefined }),
+      replace: true,
+    });
+  const choice = (name: string, names: string[], value?: string): ReactElement => (
+    <NativeSelect
+      aria-label={name.replace(/^./, (letter) => letter.toUpperCase())}
+      maw={200}
+      data={[{ value: '', label: `Any ${name}` }, ...new Set([...names, value ?? []].flat())]}
+      value={value ?? ''}
+      onChange={(event) => set(name, event.currentTarget.value)}
+    />
+  );
+
+  return (
+    <Page title="Runs">
+      <NoRunnerNotice />
+      <Group gap="xs" mb="sm" role="search" aria-label="Filters">
+        <TextFilter
+          ref={searchField}
+          aria-label="Search runs"
+          placeholder="Search by name"
+          leftSection={<Search size={15} />}
+          w={260}
+          value={search}
+          onChange={(text) => set('search', text)}
+        />
+        <NativeSelect
+          aria-label="Status"
+          data={[
+            { value: '', label: 'Any status' },
+            ...runStatuses.map((value) => ({ value, label: statusLooks[value].label })),
+          ]}
+          value={status ?? ''}
+          onChange={(event) => set('status', event.currentTarget.value)}
+        />
+        {choice(
+          'environment',
+          environments.map(({ name }) => name),
+          environment,
+        )}
+        {choice(
+          'engine',
+          engines.map((online) => online.engine),
+          engine,
+        )}
+        <TextFilter
+          aria-label="Branch"
+          placeholder="Branch"
+          leftSection={<GitBranch size={15} />}
+          w={160}
+          value={branch}
+          onChange={(text) => set('branch', text)}
+        />
+        {test && (
+          <Button
+            variant="light"
+            maw={260}
+            rightSection={<X size={14} aria-label="Remove this filter" role="img" />}
+            onClick={() => set('test')}
+          >
+            {testName ?? 'One test'}
+          </Button>
+        )}
+      </Group>
+      <RunTable
+        filter={{ status, search, uiTestId: test, engine, environment, branch, cursor }}
+        onPage={(next) => void navigate({ search: (last) => ({ ...last, cursor: next }) })}
+        empty={
+          isFiltered || cursor ? (
+            <EmptyState icon={SearchX} title="No run matches" text="Try fewer filters.">
+              <Button variant="default" onClick={() => void navigate({ search: {} })}>
+                Clear the filters
+              </Button>
+            </EmptyState>
+          ) : (
+            <EmptyState
+              icon={History}
+              title="Nothing has run yet"
+              text="Run a test, and its progress, pictures and video show up here."
+            >
+              <Button component={Link} to="/ui/tests">
+                Go to the tests
+              </Button>
+            </EmptyState>
+          )
+        }
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactElement } from 'react';
+
+export function formatDuration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_500 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+const relative = new Intl.RelativeTimeFormat('en');
+
+function inWords(date: Date): string {
+  const minutes = Math.trunc((date.getTime() - Date.now()) / 60_000);
+  const hours = Math.trunc(minutes / 60);
+  const days = Math.round(hours / 24);
+  if (minutes === 0) return 'just now';
+  if (hours === 0) return relative.format(minutes, 'minute');
+  if (Math.abs(hours) < 24) return relative.format(hours, 'hour');
+  if (Math.abs(days) <= 30) return relative.format(days, 'day');
+  return date.toLocaleDateString('en', { dateStyle: 'medium' });
+}
+
+/** Such as "5 minutes ago", with the exact time on hover. */
+export function TimeAgo({ time, className }: { time: string; className?: string }): ReactElement {
+  const date = new Date(time);
+  return (
+    <time dateTime={time} title={date.toLocaleString()} className={className}>
+      {inWords(date)}
+    </time>
+  );
+}
