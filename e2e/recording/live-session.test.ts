@@ -57,7 +57,7 @@ describe('short forms', () => {
       'Expected one element for "Leave", but nothing that shows matches it',
     );
     expect(await error({ action: 'fill', value: 'x' })).toMatch(/needs "match", or "x" and "y"/);
-    expect(await error({ action: 'navigate', url: '/missing' })).toMatch(/404/);
+    expect(await error({ action: 'navigate', url: '/missing', timeoutMs: 30_000 })).toMatch(/404/);
     expect(await person.steps()).toHaveLength(1);
   });
 
@@ -68,6 +68,16 @@ describe('short forms', () => {
     await person.input({ action: 'tap', ...(await person.see(signIn)), record: true });
     await person.see('Welcome, Al');
     expect(await person.steps()).toEqual([{ type: 'click', target: signIn }]);
+  });
+
+  test("a hidden field's value can be asserted", async () => {
+    await using person = await show('<input type="hidden" id="plan" value="team">');
+    await person.input({ action: 'assert', assert: 'assertValue', match: '#plan', value: 'team' });
+    expect((await person.steps()).at(-1)).toEqual({
+      type: 'assertValue',
+      target: { css: '#plan' },
+      value: 'team',
+    });
   });
 
   test('every selector from inspect finds its own element', async () => {

@@ -1,4 +1,10 @@
-import { type RunnerOptions, StepRunner, type StepsOutcome, Variables } from '@matinee/replay';
+import {
+  type NamedElement,
+  type RunnerOptions,
+  StepRunner,
+  type StepsOutcome,
+  Variables,
+} from '@matinee/replay';
 import {
   describeStep,
   expand,
@@ -174,11 +180,14 @@ export class Performer {
     const { value = '', target } = step;
     if (value === '' || namesUsedBy((lookup) => expand(value, lookup)).length > 0) return undefined;
     const { driver } = this.stage;
-    const focused = target === undefined ? await driver.focused() : undefined;
-    const field =
-      target === undefined
-        ? focused && (await driver.authoring.describe(undefined, focused.box))
-        : await awaitElement(target, this.search(timeoutMs));
+    let field: NamedElement | undefined;
+    if (target === undefined) {
+      const focused = await driver.focused();
+      field = focused && (await driver.authoring.describe(undefined, focused.box));
+    } else if (step.type === 'assertValue') {
+      // The field may be a hidden one, and nothing is typed into it.
+      field = await awaitElement(target, this.search(0)).catch(() => undefined);
+    } else field = await awaitElement(target, this.search(timeoutMs));
     if (!field?.secretName) return undefined;
     return { name: field.secretName, value: expand(value, String), origin: field.origin };
   }
