@@ -80,6 +80,8 @@ export async function serveNodeRed(port) {
 
 if (process.argv[1] === import.meta.filename) {
   const [pages, editor] = await Promise.all([servePages(ports.pages), serveNodeRed(ports.nodeRed)]);
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void editor.close().then(() => pages.close()));
   console.log(
     `Quill, Shoelace and Swagger UI are at ${pages.url}/NAME/, Node-RED at ${editor.url}`,
   );
