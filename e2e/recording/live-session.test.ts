@@ -388,3 +388,26 @@ test("a start address that doesn't open leaves a session that works", async () =
   });
   expect(await person.steps()).toEqual([{ type: 'goto', url: '/login' }]);
 });
+
+test('motions that wait behind a slow step are merged, and end where they would have', async () => {
+  await using person = await show(
+    `<body style="height: 9000px" onmousemove="moves.push(event.clientX)"><script>moves = []</script>`,
+  );
+  const slow = person.ask('action', { step: { type: 'wait', ms: 100 }, record: false });
+  const moves = [10, 20, 30].map((x) => ({ action: 'pointer', phase: 'move', x, y: 50 }));
+  const turns = [100, 200].map((deltaY) => ({ action: 'wheel', x: 30, y: 50, deltaY }));
+  await Promise.all([slow, ...[...moves, ...turns].map((input) => person.ask('action', input))]);
+  const script = 'moves.length > 0 && moves.every((x) => x === 30) && scrollY === 300';
+  expect(
+    await person.ask('action', { step: { type: 'assertScript', script }, record: false }),
+  ).toMatchObject({ result: { status: 'passed' } });
+});
+
+test('picking means the words that are seen, under a clear box', async () => {
+  await using person = await show(
+    `<p id="total" style="margin: 0">3 items</p><div id="layer" style="position: fixed; inset: 0"></div>`,
+  );
+  expect(await person.ask('pick', { x: 20, y: 15 })).toMatchObject({
+    element: { text: '3 items' },
+  });
+});

@@ -1,11 +1,25 @@
 import type { Point } from '@matinee/replay';
 import type { LiveDriver } from './engine.ts';
-import type { RawInput } from './protocol/index.ts';
+import type { ActionRequest, RawInput } from './protocol/index.ts';
 
 type Pointer = Extract<RawInput, { action: 'pointer' }>;
 export type DeviceInput = Exclude<RawInput, { tab: string }>;
 
 const doubleClick = { ms: 400, pixels: 4 };
+
+/** One motion that does what two in a row would, if there is one. */
+export function mergeMotions(
+  earlier: ActionRequest,
+  later: ActionRequest,
+): ActionRequest | undefined {
+  if (earlier.action === 'pointer' && later.action === 'pointer')
+    return earlier.phase === 'move' && later.phase === 'move' ? later : undefined;
+  if (earlier.action !== 'wheel' || later.action !== 'wheel') return undefined;
+  const [deltaX, deltaY] = (['deltaX', 'deltaY'] as const).map(
+    (axis) => (earlier[axis] ?? 0) + (later[axis] ?? 0),
+  );
+  return { ...later, deltaX, deltaY };
+}
 
 /** Sends a viewer's mouse and keyboard on to the browser. */
 export class Devices {

@@ -7,6 +7,7 @@ import { keepJournals } from './journals.ts';
 import { Performer } from './performer.ts';
 import type { LivePorts, LiveSession } from './ports.ts';
 import type { LiveCommand, LiveJob, LiveReply, LiveRequest } from './protocol/index.ts';
+import { mergeMotions } from './raw-input.ts';
 import { setStage, type Stage } from './stage.ts';
 
 type Handlers = {
@@ -53,7 +54,11 @@ export async function openLiveSession(
   const started = start();
   let queue: Promise<unknown> = started;
 
+  /** The action at the end of the queue, while it hasn't begun. */
+  let waiting: { request: LiveRequest<'action'>; reply: Promise<LiveReply<'action'>> } | undefined;
+
   function inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    waiting = undefined;
     const done = queue.then(work);
     queue = done.catch(() => {});
     return done;
@@ -72,6 +77,21 @@ export async function openLiveSession(
     }
   }
 
+  /** A mouse reports faster than a busy page takes it, so motions that wait are merged, not piled up. */
+  function act(request: LiveRequest<'action'>): Promise<LiveReply<'action'>> {
+    const merged = waiting && mergeMotions(waiting.request, request);
+    if (waiting && merged) return Object.assign(waiting, { request: merged }).reply;
+    const own: NonNullable<typeof waiting> = {
+      request,
+      reply: acting(() => {
+        if (waiting === own) waiting = undefined;
+        return actor.act(own.request);
+      }),
+    };
+    waiting = own;
+    return own.reply;
+  }
+
   async function looking<Reply>(look: () => Promise<Reply>): Promise<Reply> {
     await started;
     const looked = prompts.dialog ? undefined : look();
@@ -88,7 +108,7 @@ export async function openLiveSession(
   }
 
   const handlers: Handlers = {
-    action: (request) => acting(() => actor.act(request)),
+    action: act,
     answer: (request) => acting(() => actor.answer(request)),
     inspect: (request) => inTurn(() => looking(() => inspection.inspect(request))),
     find: (request) => inTurn(() => looking(() => inspection.find(request))),

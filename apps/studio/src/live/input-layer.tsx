@@ -14,7 +14,7 @@ export interface Point {
   y: number;
 }
 
-type Modifier = 'Alt' | 'Control' | 'Shift';
+type Modifier = 'Alt' | 'Control' | 'Meta' | 'Shift';
 const buttons = ['left', 'middle', 'right'] as const;
 const silentKeys = new Set([
   'Alt',
@@ -32,14 +32,14 @@ const silentKeys = new Set([
 const keptChords = new Set(['v', 's']);
 const moveEveryMs = 16;
 
-/** The runner's browser takes Control where a Mac takes Command. */
 function modifiersOf(event: MouseEvent | KeyboardEvent): Modifier[] {
   const held = {
     Alt: event.altKey,
-    Control: event.ctrlKey || event.metaKey,
+    Control: event.ctrlKey,
+    Meta: event.metaKey,
     Shift: event.shiftKey,
   };
-  return (['Alt', 'Control', 'Shift'] as const).filter((name) => held[name]);
+  return (['Alt', 'Control', 'Meta', 'Shift'] as const).filter((name) => held[name]);
 }
 
 /** With AltGr or Option, the key already is the character that was meant. */
@@ -120,7 +120,11 @@ export function InputLayer({ page, send, onHover, onPick }: InputLayerProps): Re
   function key(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (event.nativeEvent.isComposing || event.which === 229 || silentKeys.has(event.key)) return;
     const modifiers = isComposedCharacter(event) ? [] : modifiersOf(event);
-    if (modifiers.includes('Control') && keptChords.has(event.key.toLowerCase())) return;
+    if (
+      (modifiers.includes('Control') || modifiers.includes('Meta')) &&
+      keptChords.has(event.key.toLowerCase())
+    )
+      return;
     event.preventDefault();
     event.stopPropagation();
     if (event.key === 'Escape' && event.shiftKey) event.currentTarget.blur();

@@ -17,11 +17,16 @@ async function cast(
   ...[{ maxFps, quality = 70 }, onFrame]: Start
 ): Promise<() => void> {
   let timer: NodeJS.Timeout | undefined;
+  const intervalMs = 1000 / maxFps;
+  let dueAt = 0;
   function onPainted({ data, sessionId, metadata }: Painted): void {
-    // The browser encodes no more until this frame is acknowledged, which caps the rate.
+    // The browser encodes no more until this frame is acknowledged, which caps the rate. The times
+    // are on a grid, so encoding doesn't add to the interval and a frame after a pause isn't held.
+    const now = performance.now();
+    dueAt = Math.max(dueAt + intervalMs, now - intervalMs);
     timer = setTimeout(
       () => void cdp.send('Page.screencastFrameAck', { sessionId }).catch(ignore),
-      1000 / maxFps,
+      Math.max(0, dueAt - now),
     );
     const { timestamp, deviceWidth: width, deviceHeight: height } = metadata;
     onFrame({

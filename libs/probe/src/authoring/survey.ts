@@ -118,11 +118,21 @@ export function survey(query: string | null, limit: number): Survey {
   return { elements, total: ranked.length };
 }
 
+/** A person who points at words means them, also when an empty, clear box lies over them. */
+function seenThrough(hit: Element, { x, y }: Point): Element {
+  const { backgroundColor, backgroundImage } = getComputedStyle(hit);
+  const isClear = backgroundColor === 'rgba(0, 0, 0, 0)' && backgroundImage === 'none';
+  const isBox = /^(DIV|UL|OL|NAV|SECTION|HEADER|FOOTER)$/.test(hit.tagName);
+  if (!isClear || !isBox || hasOwnText(hit) || isClickable(hit)) return hit;
+  const [, beneath] = document.elementsFromPoint(x, y);
+  return beneath && hasOwnText(beneath) && !lineOf(hit).includes(beneath) ? beneath : hit;
+}
+
 export function namedElementAt(point: Point): ReturnType<PageAuthoring['elementAt']> {
   const hit = elementAt(point);
   if (!hit) return undefined;
   if (isFrame(hit)) return { frameId: idOf(hit) };
-  const element = controlOf(subjectOf(hit));
+  const element = controlOf(subjectOf(seenThrough(hit, point)));
   const namer = new Namer();
   return {
     ...describe(element, namer),

@@ -2,6 +2,7 @@ import { Route } from '@matinee/service-kit';
 import { stepSchema } from '@matinee/steps';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
+import { Commands } from '../live/commands.ts';
 import { type LiveSession, liveSessionSchema, present } from '../live/session-view.ts';
 import { deleteStep, insertStep, moveStep, type Recording, replaceStep } from './recording.ts';
 import { Recordings } from './recordings.ts';
@@ -22,6 +23,7 @@ export class RecordingController {
   constructor(
     private readonly recordings: Recordings,
     private readonly saving: Saving,
+    private readonly commands: Commands,
   ) {}
 
   @Route('POST', '/live-sessions/:id/steps', {
@@ -94,6 +96,8 @@ export class RecordingController {
   }
 
   private async edit(id: string, edit: (recording: Recording) => void): Promise<LiveSession> {
+    // Otherwise more typing in a field would amend the step that is about to be edited.
+    await this.commands.flush(id);
     return present(await this.recordings.change(id, edit));
   }
 }
