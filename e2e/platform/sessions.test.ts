@@ -1,10 +1,13 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { pixelsInPicture } from '../support/pixels.ts';
+import { secretInk } from '../support/planted-secret.ts';
 import type { Api } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
 const pages = {
+  '/echo': `<input aria-label="Key" oninput="shown.textContent += event.data ?? String()" style="color: #00f; font: bold 30px serif"><p id="shown" style="color: #00f; font: bold 30px serif"></p>`,
   '/noisy': `<title>Noisy</title><h1>Guide</h1><p>Read <a href="/more">more</a></p><button>Save as draft</button><button>Save</button>
     <script>for (let i = 0; i < 3; i++) console.error('Boot failed'); fetch('http://127.0.0.1:1/api').catch(() => {})</script>`,
   '/stores': `<button onclick="signIn()">Sign in</button><p></p><script>
@@ -252,4 +255,16 @@ test('an idle session ends, frees its slot and keeps its recording', async () =>
     expect.objectContaining({ sessionId, unsaved: true }),
   );
   expect(await api.post(`${path}/save`, { name: 'Kept' })).toMatchObject({ actions: 2 });
+});
+
+test('stored secrets are covered on the live screen, each from when it is first named', async () => {
+  await api.put('/secrets/FIRST', { value: 'first-stored-value' });
+  await api.put('/secrets/SECOND', { value: 'another-stored-value' });
+  const { path, act } = await start({ startUrl: `${app.url}/echo` });
+  const inkAfter = async (value: string) => {
+    await act({ step: { type: 'fill', target: { label: 'Key' }, value } });
+    return pixelsInPicture((await api.call('GET', `${path}/screenshot`)).bytes, secretInk);
+  };
+  expect([await inkAfter('{{secret.FIRST}}'), await inkAfter('{{secret.SECOND}}')]).toEqual([0, 0]);
+  expect(await inkAfter('plain words')).toBeGreaterThan(100);
 });

@@ -1,6 +1,7 @@
 import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
 import { Actor } from './actor.ts';
+import { coverFor } from './cover.ts';
 import { messageOf } from './engine.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
@@ -45,8 +46,10 @@ export async function openLiveSession(
   await driver.authoring.observe((observation) => observe(observation, stage, performer));
   recorder.isOn = job.record;
 
+  const cover = coverFor(driver);
   let startFailure: string | undefined;
   async function start(): Promise<void> {
+    await cover(job.secrets);
     if (job.startUrl !== undefined)
       startFailure = await performer.start(job.startUrl).catch(messageOf);
     if (startFailure !== undefined) emit({ type: 'notice', text: startFailure });
@@ -138,6 +141,7 @@ export async function openLiveSession(
       ),
     screenshot: () =>
       looking(async () => {
+        await driver.cover?.ready();
         const picture = await driver.screenshot({ format: 'jpeg' });
         return { contentType: 'image/jpeg', data: picture.toString('base64') };
       }),
@@ -148,6 +152,7 @@ export async function openLiveSession(
     lost: driver.lost,
     handle(command, request, given = {}) {
       secrets.add(given);
+      if (Object.keys(given).length > 0) void inTurn(() => cover(given));
       return handlers[command](request).catch((error: unknown) => {
         throw new Error(secrets.hideIn(messageOf(error)));
       });

@@ -2,7 +2,8 @@ type Root = Document | ShadowRoot;
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const ink = '#333';
-const highlightName = 'matinee-cover';
+// Each copy of this script covers its own secrets, under its own name.
+const highlightName = `matinee-cover-${Math.random().toString(36).slice(2)}`;
 /** After other text, this much of a secret is taken to be it being typed. */
 const minTyped = 3;
 const unshown = new Set(['script', 'style', 'noscript', 'template']);

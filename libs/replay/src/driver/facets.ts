@@ -168,7 +168,7 @@ export interface Screencast {
 
 /** Paints over secrets in every tab, so that no picture shows one. */
 export interface Cover {
-  /** Call it once, before a page opens. `patterns` find the values in their other spellings. */
+  /** Call it before a page can show them; each call adds to the last. `patterns` find the values in their other spellings. */
   start: (values: string[], patterns: RegExp[]) => Promise<void>;
   /** Waits a short while for tabs and frames that are new. */
   ready: () => Promise<void>;
