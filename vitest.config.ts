@@ -8,5 +8,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: 2,
+    // scripts/setup-tests puts programs here.
+    env: { PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin` },
   },
 });

@@ -12,7 +12,8 @@ let runners: Launched[] = [];
 beforeAll(async () => {
   app = await serveApp();
   const pools = JSON.stringify([
-    { name: 'burst', engines: ['chromium'], labels: { pool: 'burst' } },
+    { name: 'special', engines: ['chromium'], labels: { gpu: 'yes' } },
+    { name: 'burst', engines: ['chromium'] },
   ]);
   platform = await startPlatform({
     slots: 0,
@@ -164,4 +165,27 @@ test('a runner with a wrong token says so, and one whose token is revoked leaves
   const { tokens } = await api.get('/tokens');
   await api.delete(`/tokens/${tokens.find(({ name }) => name === 'To revoke').id}`);
   await expect.poll(() => api.get('/runners')).toEqual({ runners: [] });
+});
+
+test('each job counts for one pool, for an autoscaler that has a shared token', async () => {
+  const scaler = await api.as('runner', { shared: true });
+  const demand = () =>
+    Promise.all(
+      ['burst', 'special'].map(async (name) => (await scaler.get(`/pools/${name}`)).jobs),
+    );
+  const rows = [{ n: '1' }, { n: '2' }, { n: '3' }];
+  const tasks = [
+    await api.queue({ baseUrl: app.url, rows, steps: [waitAtGate('pools')] }),
+    await api.queue({ ...visiting('/'), rows, lock: 'one at a time' }),
+    await api.queue(visiting('/'), { labels: { gpu: 'yes' } }),
+  ];
+  expect(await demand()).toEqual([4, 1]);
+
+  await join(['--slots', '2', '--labels', 'pool=burst'], { shared: true });
+  await expect
+    .poll(() => scaler.get('/pools/burst'))
+    .toEqual({ name: 'burst', queued: 2, running: 2, jobs: 4 });
+  expect((await (await api.as('runner')).call('GET', '/pools/burst')).status).toBe(403);
+  for (const taskId of tasks) await api.post(`/runner-tasks/${taskId}/cancel`);
+  await expect.poll(demand).toEqual([0, 0]);
 });

@@ -16,7 +16,7 @@ const signIn = `<!doctype html><html lang="en"><title>Sign in</title>
 </script>`;
 
 /** A small app under test. `/hit/NAME` counts its visits, and `/gate/NAME` answers once it is opened. */
-export async function serveApp(pages: Record<string, string> = {}) {
+export async function serveApp(pages: Record<string, string> = {}, host = '127.0.0.1') {
   const requests: { url: string; body: string; headers: object }[] = [];
   const gates = new Map<string, { opened: Promise<void>; open: () => void }>();
   const gate = (name: string) => {
@@ -43,10 +43,10 @@ export async function serveApp(pages: Record<string, string> = {}) {
           : `<title>${pathname}</title><p id="cookie">${request.headers.cookie ?? 'none'}</p>`),
     );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, host), 'listening');
 
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: `http://${host}:${server.address().port}`,
     requests,
     visits: (path: string) => requests.filter(({ url }) => url === path).length,
     open: (name: string) => gate(name).open(),

@@ -7,7 +7,7 @@ import { Log } from './log.ts';
 @Injectable()
 export class Lifecycle implements OnModuleDestroy {
   private readonly stop = new AbortController();
-  private readonly checks = new Map<string, () => Promise<unknown>>();
+  private readonly checks = new Map<string, { check: () => Promise<unknown>; isPeer: boolean }>();
   private readonly working = new Set<Promise<void>>();
   readonly stopping = this.stop.signal;
 
@@ -15,19 +15,21 @@ export class Lifecycle implements OnModuleDestroy {
     setMaxListeners(0, this.stopping);
   }
 
-  /** The service is ready while every check resolves. */
-  needs(name: string, check: () => Promise<unknown>): void {
-    this.checks.set(name, check);
+  /** The service is ready while every check resolves. A peer is another service, with a readiness of its own. */
+  needs(name: string, check: () => Promise<unknown>, { isPeer = false } = {}): void {
+    this.checks.set(name, { check, isPeer });
   }
 
-  async missing(): Promise<string[]> {
+  async missing({ withPeers }: { withPeers: boolean }): Promise<string[]> {
     if (this.stopping.aborted) return ['a service that is not stopping'];
-    const checks = [...this.checks].map(([name, check]) =>
-      check().then(
-        () => [],
-        () => [name],
-      ),
-    );
+    const checks = [...this.checks]
+      .filter(([, { isPeer }]) => withPeers || !isPeer)
+      .map(([name, { check }]) =>
+        check().then(
+          () => [],
+          () => [name],
+        ),
+      );
     return (await Promise.all(checks)).flat();
   }
 

@@ -31,6 +31,10 @@ export class GridSettings {
     const values = settings.read(gridSettings);
     this.leaseMs = Math.round(values.MATINEE_LEASE_SECONDS * 1000);
     this.noRunnerMs = values.MATINEE_NO_RUNNER_SECONDS * 1000;
-    this.pools = values.MATINEE_POOLS;
+    // A pool's runners carry its name as a label, so a run can ask for the pool by it.
+    this.pools = values.MATINEE_POOLS.map((pool) => ({
+      ...pool,
+      labels: { ...pool.labels, pool: pool.name },
+    }));
   }
 }

@@ -9,6 +9,8 @@ import {
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { GridSettings } from './grid-settings.ts';
+import { Demand } from './pools/demand.ts';
+import { PoolsController } from './pools/pools.controller.ts';
 import { GridRpc } from './queue/grid.rpc.ts';
 import { Leases } from './queue/leases.ts';
 import { Queue } from './queue/queue.ts';
@@ -24,7 +26,7 @@ export { Roster };
 export const gridService: Service = {
   name: 'grid',
   rpc: [GridService, RunnerLinkService],
-  controllers: [GridRpc, RunnerLinkRpc, RunnersController],
+  controllers: [GridRpc, RunnerLinkRpc, RunnersController, PoolsController],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -39,5 +41,6 @@ export const gridService: Service = {
     Sweeper,
     Roster,
     Dispatcher,
+    Demand,
   ],
 };

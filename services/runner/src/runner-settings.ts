@@ -30,6 +30,7 @@ const runnerSettings = z.object({
     .max(1000)
     .default(Math.max(2, availableParallelism())),
   MATINEE_RUNNER_LABELS: labelList.default({}),
+  MATINEE_RUNNER_GRID_ADDRESS: z.string().optional(),
   MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
   MATINEE_RUNNER_DRAIN_SECONDS: z.coerce
     .number()
@@ -46,6 +47,8 @@ export class RunnerSettings {
   readonly slots: number;
   readonly labels: Record<string, string>;
   readonly isPrivate: boolean;
+  /** For a runner beside the grid, in place of the public address that the gateway gives. No TLS. */
+  readonly gridAddress?: string;
   /** How long a stop waits for runs to finish before it hands them back. */
   readonly drainMs: number;
 
@@ -57,6 +60,7 @@ export class RunnerSettings {
     this.name = values.MATINEE_RUNNER_NAME;
     this.slots = values.MATINEE_RUNNER_SLOTS;
     this.labels = { os: platform(), arch: arch(), ...values.MATINEE_RUNNER_LABELS };
+    this.gridAddress = values.MATINEE_RUNNER_GRID_ADDRESS;
     this.isPrivate = values.MATINEE_RUNNER_PRIVATE;
     this.drainMs = values.MATINEE_RUNNER_DRAIN_SECONDS * 1000;
   }

@@ -3,6 +3,7 @@ import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/c
 import { z } from 'zod';
 import { Lifecycle, pause } from '../lifecycle.ts';
 import { Log } from '../log.ts';
+import { whenReachable } from '../patience.ts';
 import { Settings } from '../settings.ts';
 
 const busSettings = z.object({
@@ -93,6 +94,6 @@ export const connectedBus: Provider = {
       reconnectTimeWait: 250,
       pingInterval: 10_000,
     };
-    return new Bus(await connect(options), lifecycle, log);
+    return new Bus(await whenReachable('the broker', log, () => connect(options)), lifecycle, log);
   },
 };

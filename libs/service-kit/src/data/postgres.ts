@@ -6,6 +6,7 @@ import { Pool } from 'pg';
 import { z } from 'zod';
 import { Lifecycle } from '../lifecycle.ts';
 import { Log } from '../log.ts';
+import { whenReachable } from '../patience.ts';
 import { Settings } from '../settings.ts';
 
 const databaseSettings = z.object({
@@ -48,7 +49,7 @@ export class Postgres implements OnApplicationShutdown {
 
   /** Applies the migrations that are missing. Replicas that start together take turns. */
   async migrate(folder: URL): Promise<void> {
-    const client = await this.pool.connect();
+    const client = await whenReachable('the database', this.log, () => this.pool.connect());
     const applied = await migrate({
       dbClient: client,
       dir: fileURLToPath(folder),

@@ -1,4 +1,4 @@
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { unavailable } from '../errors.ts';
 import { Lifecycle } from '../lifecycle.ts';
@@ -14,9 +14,10 @@ export class HealthController {
     return done;
   }
 
+  /** With `?self`, for a load balancer: one service's outage mustn't take the gateway out too. */
   @Get('/readyz')
-  async ready(): Promise<Done> {
-    const missing = await this.lifecycle.missing();
+  async ready(@Query('self') self?: string): Promise<Done> {
+    const missing = await this.lifecycle.missing({ withPeers: self === undefined });
     if (missing.length > 0) throw unavailable(`Waiting for ${missing.join(', ')}`);
     return done;
   }

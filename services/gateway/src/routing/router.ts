@@ -46,13 +46,17 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     this.proxy.on('error', (error) => this.log.warn({ err: error }, 'Could not reach a service'));
     for (const { method, url, service, rules } of this.description.routesOfOtherServices()) {
       const target = this.settings.text(`MATINEE_${service.toUpperCase()}_URL`, z.url());
-      this.lifecycle.needs(`the ${service} service`, async () => {
-        const response = await fetch(new URL('/readyz', target), {
-          signal: AbortSignal.timeout(2000),
-        });
-        const body = await response.text();
-        if (!response.ok) throw new Error(body);
-      });
+      this.lifecycle.needs(
+        `the ${service} service`,
+        async () => {
+          const response = await fetch(new URL('/readyz', target), {
+            signal: AbortSignal.timeout(2000),
+          });
+          const body = await response.text();
+          if (!response.ok) throw new Error(body);
+        },
+        { isPeer: true },
+      );
       // In `onRequest`, so that the body streams through unread. The handler is never reached.
       server.route({
         method,

@@ -81,7 +81,8 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Resolves, with the reason, when the stream has ended. */
   private async attach(): Promise<string> {
-    const directions = await this.join();
+    const { gridAddress } = this.settings;
+    const directions = { ...(await this.join()), ...(gridAddress && { gridAddress, tls: false }) };
     this.workshop.keepAway(directions.innerAddresses);
     let heartbeat: NodeJS.Timeout | undefined;
     let silence = setTimeout(() => stream.close(), firstAnswerMs);

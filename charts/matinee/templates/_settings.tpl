@@ -1,0 +1,81 @@
+{{/* A service's variables. It gets only the credentials that it uses. Takes a list: the root, and a service. */}}
+{{- define "matinee.serviceEnv" -}}
+{{- $root := first . }}
+{{- $service := last . }}
+{{- $values := $root.Values }}
+{{- $name := include "matinee.name" $root }}
+{{- $secret := include "matinee.secret" $root }}
+{{- $plain := dict }}
+{{- include "matinee.fromSecret" (list "MATINEE_SERVICE_KEY" $secret "serviceKey") }}
+
+{{- if $values.postgres.external.secret }}
+{{ include "matinee.fromSecret" (list "MATINEE_DATABASE_URL" $values.postgres.external.secret "url") }}
+{{- else }}
+{{ include "matinee.fromSecret" (list "PGPASSWORD" $secret "databasePassword") }}
+{{- $_ := set $plain "MATINEE_DATABASE_URL" (printf "postgresql://matinee@%s-postgres/postgres" $name) }}
+{{- end }}
+
+{{- if ne $service "recordings" }}
+{{- $_ := set $plain "MATINEE_NATS_URL" ($values.nats.external.url | default (printf "nats://%s-nats:4222" $name)) }}
+{{- if not $values.nats.external.url }}
+{{ include "matinee.fromSecret" (list "MATINEE_NATS_TOKEN" $secret "natsToken") }}
+{{- else if $values.nats.external.secret }}
+{{ include "matinee.fromSecret" (list "MATINEE_NATS_TOKEN" $values.nats.external.secret "token") }}
+{{- end }}
+{{- end }}
+
+{{- if has $service (list "recordings" "sessions") }}
+{{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
+{{- end }}
+
+{{- if has $service (list "recordings" "runs") }}
+{{- $s3 := $values.minio.external }}
+{{- $_ := set $plain "MATINEE_S3_BUCKET" $values.minio.bucket }}
+{{- $_ := set $plain "MATINEE_S3_REGION" $s3.region }}
+{{- $_ := set $plain "MATINEE_S3_URL" ($s3.url | default (printf "http://%s-minio:9000" $name)) }}
+{{- if $s3.url }}
+{{- $keys := required "minio.external.url needs minio.external.secret" $s3.secret }}
+{{ include "matinee.fromSecret" (list "MATINEE_S3_ACCESS_KEY" $keys "accessKey") }}
+{{ include "matinee.fromSecret" (list "MATINEE_S3_SECRET_KEY" $keys "secretKey") }}
+{{- else }}
+{{- $_ := set $plain "MATINEE_S3_ACCESS_KEY" "matinee" }}
+{{ include "matinee.fromSecret" (list "MATINEE_S3_SECRET_KEY" $secret "s3SecretKey") }}
+{{- end }}
+{{- end }}
+
+{{- if has $service (list "sessions" "runs") }}
+{{- range list "grid" "recordings" "sessions" }}
+{{- $_ := set $plain (printf "MATINEE_%s_GRPC" (upper .)) (printf "%s-%s:9090" $name .) }}
+{{- end }}
+{{- end }}
+
+{{- if eq $service "grid" }}
+{{- $pools := list }}
+{{- range $pool, $own := include "matinee.pools" $root | fromJson }}
+{{- $pools = append $pools (dict "name" $pool "engines" $own.engines "labels" $own.labels) }}
+{{- end }}
+{{- $_ := set $plain "MATINEE_POOLS" (toJson $pools) }}
+{{- end }}
+
+{{- if eq $service "gateway" }}
+{{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
+{{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
+{{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
+{{- range list "grid" "recordings" "sessions" "runs" }}
+{{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
+{{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
+{{- end }}
+{{- $_ := set $plain "MATINEE_INNER_ADDRESSES" (join "," $inner) }}
+{{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s-grid.%s:9090" $name $root.Release.Namespace) }}
+{{- with $values.ingress }}
+{{- if .enabled }}
+{{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .host) }}
+{{- if .gridHost }}
+{{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s:443" .gridHost) }}
+{{- $_ := set $plain "MATINEE_GRID_TLS" "true" }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- include "matinee.env" (mergeOverwrite $plain $values.settings) }}
+{{- end }}

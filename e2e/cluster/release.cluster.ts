@@ -1,0 +1,169 @@
+import { existsSync } from 'node:fs';
+import { afterAll, expect, test } from 'vitest';
+import { type Api, apiAt } from '../platform/support/api.ts';
+import { serveApp, waitAtGate } from '../platform/support/app.ts';
+import { serveExternalMetrics } from './metrics-adapter.ts';
+import { get, helm, kubectl } from './tools.ts';
+
+const image = (name: string) => `localhost/matinee-${name}:test`;
+const small = { resources: { requests: { cpu: '10m', memory: '64Mi' } } };
+const values = {
+  images: {
+    services: image('services'),
+    runner: image('runner'),
+    postgres: image('stores'),
+    nats: image('stores'),
+    minio: image('stores'),
+    pullPolicy: 'Never',
+  },
+  services: small,
+  postgres: small,
+  nats: small,
+  minio: small,
+  runners: { defaults: { ...small, slots: 2, minReplicas: 1, maxReplicas: 3 } },
+  autoscaling: { externalMetric: 'matinee_pool_jobs', scaleDownSeconds: 5 },
+};
+const deploy = (changes = {}) =>
+  helm(
+    ['upgrade', '--install', 'matinee', 'charts/matinee', '-f', '-', '--timeout', '10m'],
+    JSON.stringify({ ...values, ...changes }),
+  );
+
+const app = await serveApp({}, process.env.NODE_ADDRESS);
+let api: Api;
+let scaler: Api;
+const adapter = await serveExternalMetrics(
+  async (pool) => (await scaler.get(`/pools/${pool}`)).jobs,
+);
+afterAll(() => {
+  for (const server of [app, adapter]) server.close();
+});
+
+const keys = async () => (await get('secret', 'matinee')).data;
+const runnerPods = async () =>
+  (await get('pods', '-l', 'matinee/tier=runner')).items.map(({ metadata }) => metadata);
+
+async function rolledOut() {
+  await kubectl(['rollout', 'status', 'deployments,statefulsets', '--timeout', '10m']);
+  const url = `http://${(await get('service', 'matinee-gateway')).spec.clusterIP}:8080`;
+  const { adminToken, runnerToken } = await keys();
+  [api, scaler] = [adminToken, runnerToken].map((token) => apiAt(url, atob(token)));
+  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+}
+
+test('a plain install comes up at two replicas with no restart, and passes helm test', async () => {
+  await deploy();
+  await rolledOut();
+  const { items } = await get('pods');
+  expect(items).toHaveLength(14);
+  expect(
+    items
+      .filter(({ status }) => status.containerStatuses[0].restartCount > 0)
+      .map(({ metadata }) => metadata.name),
+  ).toEqual([]);
+  expect(await helm(['test', 'matinee', '--logs', '--timeout', '5m'])).toContain('1 passed');
+});
+
+test('a runner has no service account token, no root and none of the inner credentials', async () => {
+  const inRunner = (command: string) =>
+    kubectl(['exec', 'deployment/matinee-runner-chromium', '--', 'sh', '-c', command]);
+  expect(await inRunner('id -u; ls /var/run/secrets 2>&1; touch /app/x 2>&1; true')).toMatch(
+    /^1000\n.*No such file.*\n.*Read-only/,
+  );
+  const variables = await inRunner('env');
+  for (const [name, value] of Object.entries(await keys()))
+    expect([name, variables.includes(atob(value))]).toEqual([name, name === 'runnerToken']);
+  const { error } = await api.run({
+    steps: [{ type: 'goto', url: 'http://matinee-runs:8080/healthz' }],
+  });
+  expect(error).toContain('inner ports');
+});
+
+test('runner pods grow with a burst and shrink after it, and an upgrade in the middle loses no run', async () => {
+  const keysBefore = await keys();
+  const rows = Array.from({ length: 60 }, (_row, n) => ({ n: String(n) }));
+  const steps = [
+    { type: 'goto', url: '/?n={{n}}' },
+    { type: 'fill', target: { label: 'Username' }, value: 'User {{n}}' },
+    { type: 'click', target: 'Sign in' },
+    { type: 'assertText', target: '#msg', value: 'Welcome, User {{n}}' },
+    { ...waitAtGate('upgraded'), timeoutMs: 900_000 },
+  ];
+  const taskId = await api.queue(
+    { baseUrl: app.url, timeoutMs: 60_000, testTimeoutMs: 1_000_000, rows, steps },
+    { recordVideo: true },
+  );
+  await expect.poll(() => app.visits('/gate/upgraded')).toBe(6);
+  const old = (await runnerPods()).map(({ name }) => name);
+  expect(old).toHaveLength(3);
+
+  // Replaces every service and runner pod, while six runs are in the middle of a step.
+  const settings = { MATINEE_LOG_LEVEL: 'debug' };
+  await deploy({ settings, runners: { defaults: { ...values.runners.defaults, settings } } });
+  await rolledOut();
+  const draining = (await runnerPods())
+    .filter(({ deletionTimestamp }) => deletionTimestamp)
+    .map(({ name }) => name);
+  expect(draining).toEqual(expect.arrayContaining(old));
+  app.open('upgraded');
+
+  await expect
+    .poll(async () => (await api.get(`/runner-tasks/${taskId}?limit=1`)).counts, {
+      timeout: 600_000,
+    })
+    .toEqual({ passed: rows.length });
+  const { runs } = await api.get(`/runner-tasks/${taskId}`);
+  expect(runs.filter(({ tries }) => tries[0].attempts !== 1)).toEqual([]);
+  expect(rows.map(({ n }) => app.visits(`/?n=${n}`))).toEqual(rows.map(() => 1));
+  expect(await keys()).toEqual(keysBefore);
+  const video = runs[0].artifacts.find(({ name }) => name === 'video.webm');
+  expect((await api.call('GET', video.url)).bytes).toHaveLength(video.size);
+  await expect.poll(runnerPods).toHaveLength(1);
+});
+
+const definitions = process.env.KEDA_CRDS ?? '';
+test.skipIf(!existsSync(definitions))(
+  "where KEDA's definitions are installed, its objects are chosen and pass them (needs KEDA_CRDS)",
+  async () => {
+    await kubectl(['apply', '--server-side', '-f', definitions]);
+    await kubectl(['wait', '--for', 'condition=Established', '-f', definitions]);
+    const rendered = await helm([
+      'template',
+      'matinee',
+      'charts/matinee',
+      '--dry-run=server',
+      '--set',
+      'runners.defaults.minReplicas=0',
+      '-s',
+      'templates/autoscaling.yaml',
+    ]);
+    const accepted = await kubectl(
+      ['create', '--dry-run=server', '--validate=strict', '-o', 'name', '-f', '-'],
+      rendered,
+    );
+    expect(accepted.trim().split('\n').toSorted()).toEqual([
+      'scaledobject.keda.sh/matinee-runner-chromium',
+      'triggerauthentication.keda.sh/matinee-pools',
+    ]);
+  },
+);
+
+test('uninstalling keeps the data and its key', async () => {
+  await api.put('/secrets/KEPT', { value: 'through-an-uninstall' });
+  const [before] = (await api.get('/runner-tasks')).runs;
+  await helm(['uninstall', 'matinee']);
+  await kubectl(['delete', 'pod', 'matinee-test']);
+  await expect.poll(async () => (await get('pods')).items).toEqual([]);
+
+  await deploy({ services: { ...small, replicas: 1 }, autoscaling: { mode: 'none' } });
+  await rolledOut();
+  const { artifacts } = await api.get(`/runner-tasks/${before.id}`);
+  expect((await api.call('GET', artifacts[0].url)).status).toBe(200);
+  expect(
+    await api.run({
+      timeoutMs: 60_000,
+      steps: [{ type: 'goto', url: `${app.url}/kept?{{secret.KEPT}}` }],
+    }),
+  ).toMatchObject({ status: 'passed' });
+  expect(app.visits('/kept?through-an-uninstall')).toBe(1);
+});

@@ -1,0 +1,72 @@
+import { acrossNamespaces } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import { GridSettings } from '../grid-settings.ts';
+import { canTake, needsOf } from '../queue/matching.ts';
+import { Roster } from '../runners/roster.ts';
+
+export const poolDemandSchema = z
+  .object({
+    name: z.string(),
+    queued: z.int().describe('Jobs that could start now. Of those that share a lock, one counts.'),
+    running: z.int(),
+    jobs: z.int().describe('Their sum, which is what to scale on.'),
+  })
+  .meta({ id: 'PoolDemand' });
+export type PoolDemand = z.infer<typeof poolDemandSchema>;
+
+/** How much work there is for each declared pool, in every namespace. A job counts for one pool. */
+@Injectable()
+export class Demand {
+  constructor(
+    private readonly database: Database,
+    private readonly roster: Roster,
+    private readonly settings: GridSettings,
+  ) {}
+
+  async ofPools(): Promise<PoolDemand[]> {
+    // The most general pool first, so that ordinary jobs don't wake a special one.
+    const pools = this.settings.pools
+      .map((pool) => ({ ...pool, queued: 0, running: 0 }))
+      .toSorted((a, b) => Object.keys(a.labels).length - Object.keys(b.labels).length);
+    const [groups, runners] = await Promise.all([
+      acrossNamespaces(() =>
+        this.database.job.groupBy({
+          by: ['namespace', 'engine', 'labels', 'needsSecrets', 'lock', 'runnerId'],
+          _count: true,
+        }),
+      ),
+      this.roster.online(),
+    ]);
+    const poolOfRunner = new Map(
+      runners.map(({ id, shared, labels }) => [
+        id,
+        shared ? pools.find(({ name }) => name === labels.pool) : undefined,
+      ]),
+    );
+    const locks = new Set(
+      groups
+        .filter(({ runnerId }) => runnerId !== null)
+        .map(({ namespace, lock }) => `${namespace}/${lock}`),
+    );
+
+    for (const { _count: count, runnerId, lock, ...job } of groups) {
+      const pool =
+        runnerId === null
+          ? pools.find((declared) => canTake(declared, needsOf(job)))
+          : poolOfRunner.get(runnerId);
+      if (!pool) continue;
+      if (runnerId !== null) pool.running += count;
+      else if (lock === null) pool.queued += count;
+      else if (!locks.has(`${job.namespace}/${lock}`)) pool.queued += 1;
+      locks.add(`${job.namespace}/${lock}`);
+    }
+    return pools.map(({ name, queued, running }) => ({
+      name,
+      queued,
+      running,
+      jobs: queued + running,
+    }));
+  }
+}
