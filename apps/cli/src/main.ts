@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
+import { addImportCommand } from './import/command.ts';
 import { addRecordCommand } from './record/command.ts';
 import { addRunCommand } from './run/command.ts';
 import { addRunnerCommand } from './runner/command.ts';
@@ -16,6 +17,7 @@ addUpCommand(program);
 addRunCommand(program);
 addRecordCommand(program);
 addExportCommand(program);
+addImportCommand(program);
 addDoctorCommand(program);
 addRunnerCommand(program);
 

@@ -190,6 +190,21 @@ export const actions = {
       with: variables.optional().describe('Variables for it.'),
     },
   ),
+  needsReview: defineStep(
+    'needsReview',
+    {
+      group: 'flow',
+      title: 'Needs review',
+      summary:
+        'Stands for what an import left out. The run is `broken` until someone replaces or deletes it.',
+    },
+    {
+      what: text.min(1).describe('What was left out.'),
+      why: text.optional().describe('Why, and what to write in its place.'),
+    },
+    ({ allowFail, onlyIf }) =>
+      allowFail || onlyIf ? `can't have "allowFail" or "onlyIf": replace or delete it` : undefined,
+  ),
   evaluate: defineStep(
     'evaluate',
     {

@@ -22,6 +22,7 @@ function detailsOf(step: Step): (string | undefined)[] {
     ];
   if (step.type === 'extract') return [target ?? step.from, `as ${step.as}`];
   if (step.type === 'wait') return [`${step.ms} ms`];
+  if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];
   if (step.type === 'switchUser') return [step.user];
   if (step.type === 'repeat')

@@ -30,7 +30,7 @@ export function expandAll<Value>(value: Value, lookup: Lookup): Value {
   return mapStrings(value, (text) => expand(text, lookup)) as Value;
 }
 
-// Code, names that are resolved before the run, and nested steps, which expand when their turn comes.
+// Code, notes, names that are resolved before the run, and nested steps, which expand when their turn comes.
 const literalFields = new Set([
   'script',
   'steps',
@@ -40,6 +40,8 @@ const literalFields = new Set([
   'since',
   'as',
   'storageStateId',
+  'what',
+  'why',
 ]);
 
 export function expandStep<Given extends Step>(step: Given, lookup: Lookup): Given {

@@ -9,6 +9,7 @@ import { RecordingsRpc } from './recordings.rpc.ts';
 import { SecretsController } from './secrets/secrets.controller.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { ExportController } from './tests/export.controller.ts';
+import { ImportController } from './tests/import.controller.ts';
 import { Scripts } from './tests/scripts.ts';
 import { TestIndex } from './tests/test-index.ts';
 import { TestsController } from './tests/tests.controller.ts';
@@ -20,6 +21,7 @@ export const recordingsService: Service = {
   controllers: [
     TestsController,
     ExportController,
+    ImportController,
     FilesController,
     EnvironmentsController,
     SecretsController,

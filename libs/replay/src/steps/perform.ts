@@ -20,6 +20,9 @@ const handlers: Handlers<PlainType> = {
   ...dataSteps,
   ...assertionSteps,
   ...trafficSteps,
+  needsReview({ why = 'It was left out' }) {
+    throw new Error(`${why}. Replace or delete this step`);
+  },
 };
 
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {

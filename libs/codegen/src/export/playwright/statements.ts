@@ -204,6 +204,9 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
   },
   scroll,
   wait: ({ ms }) => [`await page.waitForTimeout(${number(ms)});`],
+  needsReview: ({ what, why }) => [
+    `throw new Error(${quote(`Needs review: ${what}${why === undefined ? '' : `\n${why}`}`)});`,
+  ],
   evaluate: ({ script, as }, parts) =>
     as === undefined
       ? parts.store(as, parts.script(script))

@@ -1,0 +1,39 @@
+import { plainText } from './text.ts';
+
+const passwordField = /pass(word|wd|phrase|code)|(?<![a-z])(pwd|pass|pw)(?![a-z])/i;
+const otherField = /pass[a-z]*[-_ ]?(hint|reset|question)|(forgot|reset)[-_ ]?pass/i;
+
+/** The passwords that one file types. Each different one gets a secret of its own. */
+export class Passwords {
+  private readonly references = new Map<string, string>();
+
+  /** The secret that stands for text, if `clues` show that its field takes a password. */
+  referenceFor(template: string, clues: string): string | undefined {
+    const text = plainText(template);
+    if (!text || !isPasswordField(clues)) return undefined;
+    const place = this.references.size + 1;
+    const reference =
+      this.references.get(text) ?? `{{secret.PASSWORD${place > 1 ? `_${place}` : ''}}}`;
+    this.references.set(text, reference);
+    return reference;
+  }
+
+  /** Source text that is fit to quote. */
+  hide(source: string): string {
+    let hidden = source;
+    for (const text of this.references.keys())
+      for (const form of [text, JSON.stringify(text).slice(1, -1)])
+        hidden = hidden.replaceAll(form, '•••');
+    return hidden;
+  }
+}
+
+export function isPasswordField(clues: string): boolean {
+  // Only the last part of a selector is the field: `#password-form input[name=email]` is not one.
+  return clues.split('\n').some((clue) => {
+    const own = /[#.[>/]/.test(clue)
+      ? clue.replace(/^.*[\w\])](?: ?> ?| (?=[#.[]|input)|\/+(?=input))/, '')
+      : clue;
+    return passwordField.test(own) && (/type=["']?password/.test(own) || !otherField.test(own));
+  });
+}
