@@ -6,7 +6,7 @@ import type { Identity } from './identity.ts';
 import { keySetting, Settings } from './settings.ts';
 
 // Each audience has its own tokens, so that what a runner holds opens no inner port.
-const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d' };
+const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d', trace: '10m' };
 export type Audience = keyof typeof lifetimes;
 
 /** Signs identities with the key that the services share. */
@@ -22,18 +22,20 @@ export class Signer {
     ]);
   }
 
-  async sign(identity: Identity, audience: Audience): Promise<string> {
-    return new SignJWT({ identity })
+  /** A subject narrows the token to one thing, which `verify` is then asked for. */
+  async sign(identity: Identity, audience: Audience, subject?: string): Promise<string> {
+    return new SignJWT({ identity, sub: subject })
       .setProtectedHeader({ alg: 'HS256' })
       .setAudience(audience)
       .setExpirationTime(lifetimes[audience])
       .sign(await this.key);
   }
 
-  async verify(token: unknown, audience: Audience): Promise<Identity> {
+  async verify(token: unknown, audience: Audience, subject?: string): Promise<Identity> {
     try {
       const { payload } = await jwtVerify<{ identity: Identity }>(String(token), await this.key, {
         audience,
+        subject,
         algorithms: ['HS256'],
       });
       return payload.identity;

@@ -18,6 +18,8 @@ import { OpenApiController } from './routing/openapi.controller.ts';
 import { Router } from './routing/router.ts';
 import { JoinController } from './runners/join.controller.ts';
 import { StudioController } from './studio/studio.controller.ts';
+import { TraceOrigin } from './traces/trace-origin.ts';
+import { TracesController } from './traces/traces.controller.ts';
 
 export { FirstAdmin };
 
@@ -30,6 +32,7 @@ export const gatewayService: Service = {
     JoinController,
     OpenApiController,
     StudioController,
+    TracesController,
   ],
   providers: [
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -42,5 +45,6 @@ export const gatewayService: Service = {
     PublicAddress,
     ApiDescription,
     Router,
+    TraceOrigin,
   ],
 };

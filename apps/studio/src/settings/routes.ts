@@ -1,6 +1,38 @@
-import { createRoute } from '@tanstack/react-router';
+import { createRoute, lazyRouteComponent, redirect } from '@tanstack/react-router';
 import { studioRoute } from '../frame/routes.tsx';
 
 const getParentRoute = (): typeof studioRoute => studioRoute;
 
-export const settingsRoutes = [createRoute({ getParentRoute, path: 'settings' })] as const;
+export const settingsRoutes = [
+  createRoute({
+    getParentRoute,
+    path: 'settings',
+    beforeLoad: (): void =>
+      void redirect({ to: '/ui/settings/environments', replace: true, throw: true }),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/environments',
+    component: lazyRouteComponent(() => import('./environments.tsx'), 'Environments'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/secrets',
+    component: lazyRouteComponent(() => import('./secrets.tsx'), 'Secrets'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/files',
+    component: lazyRouteComponent(() => import('./files.tsx'), 'Files'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/sign-ins',
+    component: lazyRouteComponent(() => import('./sign-ins.tsx'), 'SignIns'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/tokens',
+    component: lazyRouteComponent(() => import('./tokens.tsx'), 'Tokens'),
+  }),
+] as const;

@@ -3,7 +3,7 @@ import { queryOptions } from '@tanstack/react-query';
 import { api } from './api.ts';
 
 /** Every page of a list that is short enough to choose from. */
-async function everyPage<Page extends { nextCursor: string | null }, Item>(
+export async function everyPage<Page extends { nextCursor: string | null }, Item>(
   read: (options: {
     params: { query: { cursor?: string; limit: number } };
   }) => Promise<{ data?: Page }>,

@@ -1,7 +1,8 @@
-import { Anchor, Table, Text } from '@mantine/core';
+import { Anchor, Group, Table, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { formatBytes } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
+import { isTrace, OpenTrace } from './open-trace.tsx';
 
 export function Artifacts({ run: { artifacts } }: { run: Run }): ReactElement {
   if (artifacts.length === 0)
@@ -20,15 +21,18 @@ export function Artifacts({ run: { artifacts } }: { run: Run }): ReactElement {
   return (
     <Table aria-label="Files" maw={520} verticalSpacing={4} horizontalSpacing={0} fz={13}>
       <Table.Tbody>
-        {sorted.map(({ name, url, size }) => (
-          <Table.Tr key={name}>
+        {sorted.map((file) => (
+          <Table.Tr key={file.name}>
             <Table.Td>
-              <Anchor href={url} download={name} inherit>
-                {name}
-              </Anchor>
+              <Group gap="xs">
+                <Anchor href={file.url} download={file.name} inherit>
+                  {file.name}
+                </Anchor>
+                {isTrace(file) && <OpenTrace trace={file} compact />}
+              </Group>
             </Table.Td>
             <Table.Td ta="right" c="dimmed">
-              {formatBytes(size)}
+              {formatBytes(file.size)}
             </Table.Td>
           </Table.Tr>
         ))}

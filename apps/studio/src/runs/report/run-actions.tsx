@@ -1,11 +1,12 @@
 import { ActionIcon, Button, Group, Menu } from '@mantine/core';
-import { isFinished } from '@matinee/results';
+import { artifactNames, isFinished } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { ChevronDown, FileText, RotateCw, ScanSearch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { type Run, useRunAgain } from '../queries.ts';
 import { DownloadResult, StopButton } from '../task-actions.tsx';
+import { OpenTrace } from './open-trace.tsx';
 
 function RunAgain({ id }: { id: string }): ReactElement {
   const again = useRunAgain(id);
@@ -47,10 +48,12 @@ function RunAgain({ id }: { id: string }): ReactElement {
 export function RunActions({ run }: { run: Run }): ReactElement {
   const { write } = useCan();
   const { uiTestId: testId } = run;
+  const trace = run.artifacts.find(({ name }) => name === artifactNames.trace);
   const isOver = isFinished(run.tries.at(-1)?.status ?? run.status);
   return (
     <>
       <DownloadResult id={run.id} tryNumber={run.try} />
+      {trace && <OpenTrace trace={trace} />}
       {testId && (
         <Button
           variant="default"

@@ -91,7 +91,7 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
     void navigate({ search: (last) => ({ ...last, step }), replace: true });
   };
   const move = (by: number): void => {
-    const next = selected && steps[steps.indexOf(selected) + by];
+    const next = steps[steps.findIndex(({ step }) => step === selected?.step) + by];
     if (next) select(placeId(next.place));
   };
   useHotkey('nextStep', () => move(1));

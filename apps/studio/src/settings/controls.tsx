@@ -1,0 +1,136 @@
+import { ActionIcon, Alert, Button, Group, Modal, Stack, Text, Tooltip } from '@mantine/core';
+import { useDisclosure, useFocusReturn } from '@mantine/hooks';
+import { type QueryKey, useMutation } from '@tanstack/react-query';
+import { type LucideIcon, Plus, Trash2 } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { queryClient } from '../shared/api.ts';
+
+/** Makes the dialog afresh each time that it opens, so that nothing typed lingers. */
+type DialogOf = (close: () => void) => ReactElement;
+
+function useDialog(dialog: DialogOf): [shown: ReactElement | undefined, open: () => void] {
+  const [opened, { open, close }] = useDisclosure();
+  useFocusReturn({ opened });
+  return [opened ? dialog(close) : undefined, open];
+}
+
+export function AddButton({ label, dialog }: { label: string; dialog: DialogOf }): ReactElement {
+  const [shown, open] = useDialog(dialog);
+  return (
+    <>
+      <Button leftSection={<Plus size={16} />} onClick={open}>
+        {label}
+      </Button>
+      {shown}
+    </>
+  );
+}
+
+interface RowButtonProps {
+  verb: string;
+  name: string;
+  icon: LucideIcon;
+  dialog: DialogOf;
+}
+
+export function RowButton({ verb, name, icon: Icon, dialog }: RowButtonProps): ReactElement {
+  const [shown, open] = useDialog(dialog);
+  return (
+    <>
+      <Tooltip label={verb}>
+        <ActionIcon aria-label={`${verb} ${name}`} onClick={open}>
+          <Icon size={15} />
+        </ActionIcon>
+      </Tooltip>
+      {shown}
+    </>
+  );
+}
+
+interface FormDialogProps {
+  title: string;
+  size?: string;
+  verb?: string;
+  /** Starts on Cancel, and colours the button. */
+  destroys?: boolean;
+  /** Whatever it throws is shown, and the form stays as it is. */
+  submit: () => Promise<unknown>;
+  /** The list that it changes. */
+  changes: { queryKey: QueryKey };
+  /** By default, it closes. */
+  onDone?: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog(props: FormDialogProps): ReactElement {
+  const { title, size, verb = 'Save', destroys, submit, changes, onDone, onClose } = props;
+  const send = useMutation({
+    mutationFn: submit,
+    onSuccess() {
+      void queryClient.invalidateQueries({ queryKey: changes.queryKey });
+      (onDone ?? onClose)();
+    },
+    // It may have held a secret.
+    gcTime: 0,
+    meta: { failure: false },
+  });
+  return (
+    <Modal opened title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          send.mutate();
+        }}
+      >
+        <Stack gap="sm">
+          {props.children}
+          {send.error && (
+            <Alert color="red" py="xs" style={{ whiteSpace: 'pre-wrap' }}>
+              {send.error.message}
+            </Alert>
+          )}
+          <Group justify="flex-end" gap="xs" mt={4}>
+            <Button variant="default" data-autofocus={destroys} onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" color={destroys ? 'red' : undefined} loading={send.isPending}>
+              {verb}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
+
+type DeleteProps = Pick<FormDialogProps, 'verb' | 'submit' | 'changes'> & {
+  name: string;
+  consequence: string;
+};
+
+export function DeleteButton({
+  verb = 'Delete',
+  name,
+  consequence,
+  ...form
+}: DeleteProps): ReactElement {
+  return (
+    <RowButton
+      verb={verb}
+      name={name}
+      icon={Trash2}
+      dialog={(close) => (
+        <FormDialog {...form} title={`${verb} “${name}”?`} verb={verb} destroys onClose={close}>
+          <Text size="sm">{consequence} This can't be undone.</Text>
+        </FormDialog>
+      )}
+    />
+  );
+}
+
+/** The first few, and how many more. */
+export function some(words: string[], shown = 4): string {
+  const more = words.length - shown;
+  return `${words.slice(0, shown).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}

@@ -1,0 +1,178 @@
+import { Code, Divider, Text, TextInput } from '@mantine/core';
+import { ApiError, type Schemas } from '@matinee/api-client';
+import { type HttpSettings, httpSettingsSchema, type Problem } from '@matinee/steps';
+import { useQuery } from '@tanstack/react-query';
+import { Pencil } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, queryClient, useCan } from '../shared/api.ts';
+import { environmentsQuery } from '../shared/lists.ts';
+import { PairsField } from '../steps/fields/collections.tsx';
+import { labelOf, problemsUnder } from '../steps/fields/schema-field.tsx';
+import { SchemaForm } from '../steps/schema-form.tsx';
+import { AddButton, DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { Items, Section } from './section.tsx';
+
+type Environment = Schemas['Environment'];
+
+// A proxy can also be a bare address, which the form shows as its `server`.
+const httpShape = {
+  ...httpSettingsSchema.shape,
+  proxy: httpSettingsSchema.shape.proxy.unwrap().options[1].optional(),
+};
+const withFullProxy = (http: HttpSettings = {}): HttpSettings =>
+  typeof http.proxy === 'string' ? { ...http, proxy: { server: http.proxy } } : http;
+
+function EnvironmentDialog({
+  saved,
+  onClose,
+}: {
+  saved?: Environment;
+  onClose: () => void;
+}): ReactElement {
+  const [name, setName] = useState(saved?.name ?? '');
+  const [baseUrl, setBaseUrl] = useState(saved?.baseUrl ?? '');
+  const [vars, setVars] = useState(saved?.vars);
+  const [http, setHttp] = useState(withFullProxy(saved?.http));
+  const [problems, setProblems] = useState<Problem[]>([]);
+
+  const submit = async (): Promise<void> => {
+    const path = { name: saved?.name ?? name.trim() };
+    const others = saved ? [] : await queryClient.fetchQuery(environmentsQuery);
+    if (others.some((other) => other.name === path.name))
+      throw new Error(`There is already an environment named “${path.name}”`);
+    const body = {
+      baseUrl: baseUrl.trim() || undefined,
+      vars,
+      http: Object.keys(http).length > 0 ? http : undefined,
+    };
+    await api
+      .PUT('/api/v1/environments/{name}', { params: { path }, body })
+      .catch((error: unknown) => {
+        setProblems(error instanceof ApiError ? error.problems : []);
+        throw error;
+      });
+  };
+
+  return (
+    <FormDialog
+      title={saved ? `Edit “${saved.name}”` : 'New environment'}
+      size="lg"
+      submit={submit}
+      changes={environmentsQuery}
+      onClose={onClose}
+    >
+      {!saved && (
+        <TextInput
+          size="xs"
+          label="Name"
+          placeholder="staging"
+          data-autofocus
+          required
+          withAsterisk={false}
+          pattern=".*[^\s.].*"
+          value={name}
+          onChange={(event) => setName(event.currentTarget.value)}
+        />
+      )}
+      <TextInput
+        size="xs"
+        label="Base URL"
+        placeholder="https://staging.example.com"
+        data-autofocus
+        error={problemsUnder(problems, 'baseUrl').length > 0}
+        value={baseUrl}
+        onChange={(event) => setBaseUrl(event.currentTarget.value)}
+      />
+      <PairsField
+        label="Variables"
+        description="A step reads one as {{name}}. These win over the test's own."
+        value={vars}
+        onChange={setVars}
+      />
+      <Divider />
+      <div>
+        <Text size="xs" fw={600}>
+          HTTP settings
+        </Text>
+        <Text size="xs" c="dimmed" mb="xs">
+          Credentials, headers, certificates and a proxy. Everyone here can read them, so write a
+          password as {'{{secret.NAME}}'}.
+        </Text>
+        <SchemaForm
+          shape={httpShape}
+          value={http}
+          problems={problemsUnder(problems, 'http')}
+          onChange={setHttp}
+        />
+      </div>
+    </FormDialog>
+  );
+}
+
+export function Environments(): ReactElement {
+  const { write } = useCan();
+  return (
+    <Section
+      name="environments"
+      about={
+        <>
+          The places where your app runs. Choose one when you record or run, or with{' '}
+          <Code>environment</Code> in the API, and the same test uses its address and variables.
+        </>
+      }
+      action={
+        write && (
+          <AddButton
+            label="New environment"
+            dialog={(close) => <EnvironmentDialog onClose={close} />}
+          />
+        )
+      }
+    >
+      <Items
+        section="environments"
+        query={useQuery(environmentsQuery)}
+        whenEmpty="Add one for each deployment, such as staging and production."
+        columns={[
+          { title: 'Base URL', width: '27%', cell: ({ baseUrl }) => baseUrl ?? '—' },
+          {
+            title: 'Variables',
+            width: '27%',
+            cell: ({ vars = {} }) => (
+              <Text inherit lineClamp={3}>
+                {some(Object.entries(vars).map((pair) => pair.join(' = '))) || '—'}
+              </Text>
+            ),
+          },
+          {
+            title: 'HTTP settings',
+            width: '17%',
+            cell: ({ http = {} }) => some(Object.keys(http).map(labelOf)) || '—',
+          },
+        ]}
+        actions={(saved) =>
+          write && (
+            <>
+              <RowButton
+                verb="Edit"
+                name={saved.name}
+                icon={Pencil}
+                dialog={(close) => <EnvironmentDialog saved={saved} onClose={close} />}
+              />
+              <DeleteButton
+                name={saved.name}
+                consequence="Runs that ask for this environment will be refused."
+                changes={environmentsQuery}
+                submit={() =>
+                  api.DELETE('/api/v1/environments/{name}', {
+                    params: { path: { name: saved.name } },
+                  })
+                }
+              />
+            </>
+          )
+        }
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,82 @@
+import { ActionIcon, Button, FileButton, Tooltip } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Download, Upload } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { api, apiUrl, useCan } from '../shared/api.ts';
+import { filesQuery } from '../shared/lists.ts';
+import { CopyIcon } from '../shared/no-runner.tsx';
+import { formatBytes, TimeAgo } from '../shared/units.tsx';
+import { uploadFile } from '../shared/upload-file.ts';
+import { DeleteButton } from './controls.tsx';
+import { Items, Section } from './section.tsx';
+
+function UploadButton(): ReactElement {
+  const clear = useRef<() => void>(null);
+  const upload = useMutation({
+    async mutationFn(files: File[]) {
+      const refusals: string[] = [];
+      for (const file of files)
+        await uploadFile(file).catch((error: Error) =>
+          refusals.push(`${file.name}: ${error.message}`),
+        );
+      if (refusals.length > 0) throw new Error(refusals.join('. '));
+    },
+    // So that the same file can be chosen again.
+    onSettled: () => clear.current?.(),
+    meta: { failure: 'Not every file was uploaded' },
+  });
+  return (
+    <FileButton multiple resetRef={clear} onChange={(files) => upload.mutate(files)}>
+      {(props) => (
+        <Button {...props} leftSection={<Upload size={16} />} loading={upload.isPending}>
+          Upload files
+        </Button>
+      )}
+    </FileButton>
+  );
+}
+
+export function Files(): ReactElement {
+  const { write } = useCan();
+  return (
+    <Section
+      name="files"
+      about="What upload steps give to a page, and CSV files of data rows. A test names a file by its id. Each can be up to 50 MB."
+      action={write && <UploadButton />}
+    >
+      <Items
+        section="files"
+        query={useQuery(filesQuery)}
+        whenEmpty="Upload one here, or choose a file while recording and it is kept for you."
+        columns={[
+          { title: 'Type', width: '25%', cell: ({ contentType }) => contentType },
+          { title: 'Size', width: 100, cell: ({ size }) => formatBytes(size) },
+          { title: 'Added', width: 140, cell: ({ createdAt }) => <TimeAgo time={createdAt} /> },
+        ]}
+        actions={({ id, name }) => (
+          <>
+            <CopyIcon text={id} what={`the id of ${name}`} />
+            <Tooltip label="Download">
+              <ActionIcon
+                component="a"
+                href={apiUrl(`/api/v1/ui-files/${id}`).href}
+                download={name}
+                aria-label={`Download ${name}`}
+              >
+                <Download size={15} />
+              </ActionIcon>
+            </Tooltip>
+            {write && (
+              <DeleteButton
+                name={name}
+                consequence="Tests that use this file will no longer pass."
+                changes={filesQuery}
+                submit={() => api.DELETE('/api/v1/ui-files/{id}', { params: { path: { id } } })}
+              />
+            )}
+          </>
+        )}
+      />
+    </Section>
+  );
+}

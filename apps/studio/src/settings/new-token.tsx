@@ -1,0 +1,153 @@
+import {
+  Button,
+  Checkbox,
+  Code,
+  Group,
+  Input,
+  Modal,
+  NativeSelect,
+  Radio,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { type QueryKey, useSuspenseQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { api, meQuery } from '../shared/api.ts';
+import { CopyIcon } from '../shared/no-runner.tsx';
+import { FormDialog } from './controls.tsx';
+
+type Role = Schemas['Token']['role'];
+
+const runTests = `matinee run tests/ --server ${location.origin}`;
+export const roles: Record<
+  Role,
+  { label: string; may: string; command: (token: string) => string }
+> = {
+  viewer: {
+    label: 'Viewer',
+    may: 'Reads tests and reports.',
+    command: (token) =>
+      `curl -H "Authorization: Bearer ${token}" ${location.origin}/api/v1/runner-tasks`,
+  },
+  editor: {
+    label: 'Editor',
+    may: 'Also records, edits and runs tests. Right for CI.',
+    command: (token) => `MATINEE_TOKEN=${token} ${runTests}`,
+  },
+  admin: {
+    label: 'Admin',
+    may: 'Also manages tokens.',
+    command: (token) => `MATINEE_TOKEN=${token} ${runTests}`,
+  },
+  runner: {
+    label: 'Runner',
+    may: 'Takes jobs and reports on them, and nothing else.',
+    command: (token) => `MATINEE_TOKEN=${token} matinee runner --url ${location.origin}`,
+  },
+};
+
+const dayMs = 24 * 60 * 60_000;
+const lifetimes = [
+  { value: '7', label: 'In 7 days' },
+  { value: '30', label: 'In 30 days' },
+  { value: '90', label: 'In 90 days' },
+  { value: '365', label: 'In a year' },
+  { value: '', label: 'Never' },
+];
+
+function Copyable({ label, what, text }: Record<'label' | 'what' | 'text', string>): ReactElement {
+  return (
+    <Input.Wrapper label={label} labelElement="div" role="group" aria-label={label}>
+      <Group gap={4} wrap="nowrap" mt={2}>
+        <Code block flex={1} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+          {text}
+        </Code>
+        <CopyIcon text={text} what={what} />
+      </Group>
+    </Input.Wrapper>
+  );
+}
+
+interface NewTokenProps {
+  changes: { queryKey: QueryKey };
+  onClose: () => void;
+}
+
+export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
+  const { global } = useSuspenseQuery(meQuery).data;
+  const [name, setName] = useState('');
+  const [role, setRole] = useState<Role>('editor');
+  const [days, setDays] = useState('90');
+  const [shared, setShared] = useState(false);
+  const [token, setToken] = useState<string>();
+
+  if (token !== undefined)
+    return (
+      <Modal opened title="Your new token" size="lg" closeOnClickOutside={false} onClose={onClose}>
+        <Stack gap="sm">
+          <Text size="sm">Copy it now. It won't be shown again.</Text>
+          <Copyable label="Token" what="the token" text={token} />
+          <Copyable label="Use it like this" what="the command" text={roles[role].command(token)} />
+          <Button ml="auto" onClick={onClose}>
+            Done
+          </Button>
+        </Stack>
+      </Modal>
+    );
+
+  const submit = async (): Promise<void> => {
+    const body = {
+      name: name.trim(),
+      role,
+      shared: role === 'runner' && shared,
+      expiresAt: days ? new Date(Date.now() + Number(days) * dayMs).toISOString() : undefined,
+    };
+    setToken((await dataOf(api.POST('/api/v1/tokens', { body }))).token);
+  };
+
+  return (
+    <FormDialog
+      title="New token"
+      verb="Make the token"
+      submit={submit}
+      changes={changes}
+      onDone={() => undefined}
+      onClose={onClose}
+    >
+      <TextInput
+        label="Name"
+        description="Runs and changes are credited to it."
+        placeholder="CI"
+        data-autofocus
+        required
+        withAsterisk={false}
+        value={name}
+        onChange={(event) => setName(event.currentTarget.value)}
+      />
+      <Radio.Group label="Role" value={role} onChange={(value) => setRole(value as Role)}>
+        <Stack gap={8} mt={4}>
+          {Object.entries(roles).map(([value, { label, may }]) => (
+            <Radio key={value} value={value} label={label} description={may} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      {role === 'runner' && global && (
+        <Checkbox
+          ml={32}
+          label="Shared"
+          description="Takes every namespace's jobs, and so sees their secrets."
+          checked={shared}
+          onChange={(event) => setShared(event.currentTarget.checked)}
+        />
+      )}
+      <NativeSelect
+        label="Expires"
+        data={lifetimes}
+        value={days}
+        onChange={(event) => setDays(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}

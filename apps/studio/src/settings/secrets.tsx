@@ -1,0 +1,149 @@
+import { Code, Textarea, TextInput } from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { Pencil } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, queryClient, useCan } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { CopyIcon } from '../shared/no-runner.tsx';
+import { TimeAgo } from '../shared/units.tsx';
+import { AddButton, DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { Items, Section } from './section.tsx';
+
+const secretsQuery = queryOptions({
+  queryKey: ['secrets'],
+  queryFn: () =>
+    everyPage(
+      (options) => api.GET('/api/v1/secrets', options),
+      (page) => page.secrets,
+    ),
+});
+
+function SecretDialog({
+  saved,
+  onClose,
+}: {
+  saved?: Schemas['Secret'];
+  onClose: () => void;
+}): ReactElement {
+  const [name, setName] = useState(saved?.name ?? '');
+  const [value, setValue] = useState('');
+  const [origins, setOrigins] = useState(saved?.origins.join('\n') ?? '');
+
+  const submit = async (): Promise<void> => {
+    const path = { name: name.trim() };
+    const others = saved ? [] : await queryClient.fetchQuery(secretsQuery);
+    if (others.some((other) => other.name === path.name))
+      throw new Error(`There is already a secret named ${path.name}`);
+    // An address bar gives an origin with a slash at its end.
+    const listed = (origins.match(/[^\s,]+/g) ?? []).map((origin) => origin.replace(/\/$/, ''));
+    await api.PUT('/api/v1/secrets/{name}', { params: { path }, body: { value, origins: listed } });
+  };
+
+  return (
+    <FormDialog
+      title={saved ? `Replace ${saved.name}` : 'New secret'}
+      submit={submit}
+      changes={secretsQuery}
+      onClose={onClose}
+    >
+      {!saved && (
+        <TextInput
+          label="Name"
+          placeholder="PASSWORD"
+          data-autofocus
+          required
+          withAsterisk={false}
+          pattern="\s*[A-Za-z_]\w*\s*"
+          title="Letters, digits and _"
+          value={name}
+          onChange={(event) => setName(event.currentTarget.value)}
+        />
+      )}
+      {/* A password field would drop the line breaks of a key. */}
+      <Textarea
+        label="Value"
+        description={
+          saved ? 'Needed again, even to change only the origins.' : 'It is never shown again.'
+        }
+        data-autofocus
+        required
+        withAsterisk={false}
+        autosize
+        maxRows={6}
+        autoComplete="off"
+        spellCheck={false}
+        styles={{ input: { WebkitTextSecurity: 'disc' } }}
+        value={value}
+        onChange={(event) => setValue(event.currentTarget.value)}
+      />
+      <Textarea
+        label="Origins"
+        description="The sites where it may be used, one on each line. With none, anywhere."
+        placeholder="https://app.example.com"
+        autosize
+        minRows={2}
+        spellCheck={false}
+        value={origins}
+        onChange={(event) => setOrigins(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}
+
+export function Secrets(): ReactElement {
+  const { write } = useCan();
+  return (
+    <Section
+      name="secrets"
+      about={
+        <>
+          Passwords and keys that a step reads as <Code>{'{{secret.NAME}}'}</Code>. They are kept
+          encrypted, can't be read back, and are taken out of reports.
+        </>
+      }
+      action={
+        write && (
+          <AddButton label="New secret" dialog={(close) => <SecretDialog onClose={close} />} />
+        )
+      }
+    >
+      <Items
+        section="secrets"
+        query={useQuery(secretsQuery)}
+        whenEmpty="Add one here, or type a password while recording and it is kept for you."
+        columns={[
+          {
+            title: 'May be used on',
+            width: '40%',
+            cell: ({ origins }) => some(origins) || 'Any site',
+          },
+          { title: 'Set', width: 140, cell: ({ updatedAt }) => <TimeAgo time={updatedAt} /> },
+        ]}
+        actions={(saved) => (
+          <>
+            <CopyIcon text={`{{secret.${saved.name}}}`} what={`{{secret.${saved.name}}}`} />
+            {write && (
+              <>
+                <RowButton
+                  verb="Replace"
+                  name={saved.name}
+                  icon={Pencil}
+                  dialog={(close) => <SecretDialog saved={saved} onClose={close} />}
+                />
+                <DeleteButton
+                  name={saved.name}
+                  consequence="Tests that use this secret won't start."
+                  changes={secretsQuery}
+                  submit={() =>
+                    api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
+                  }
+                />
+              </>
+            )}
+          </>
+        )}
+      />
+    </Section>
+  );
+}

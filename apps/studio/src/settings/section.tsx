@@ -1,0 +1,127 @@
+import { Group, Table, Text, Title } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { KeyRound, LockKeyhole, Paperclip, Server, UserCheck } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { useCan } from '../shared/api.ts';
+import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import classes from './settings.module.css';
+
+const sections = {
+  environments: { title: 'Environments', icon: Server },
+  secrets: { title: 'Secrets', icon: LockKeyhole },
+  files: { title: 'Files', icon: Paperclip },
+  'sign-ins': { title: 'Saved sign-ins', icon: UserCheck },
+  tokens: { title: 'Tokens', icon: KeyRound },
+};
+type SectionName = keyof typeof sections;
+
+interface SectionProps {
+  name: SectionName;
+  about: ReactNode;
+  /** The button that adds one. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Section({ name, about, action, children }: SectionProps): ReactElement {
+  const { admin } = useCan();
+  const names = (Object.keys(sections) as SectionName[]).filter((one) => admin || one !== 'tokens');
+  return (
+    <Page title="Settings" fill>
+      <nav className={classes.nav} aria-label="Settings">
+        {names.map((one) => {
+          const { title, icon: Icon } = sections[one];
+          return (
+            <Link key={one} to={`/ui/settings/${one}`} className="mantine-focus-auto">
+              <Icon size={16} />
+              {title}
+            </Link>
+          );
+        })}
+      </nav>
+      <div className={classes.content}>
+        <div>
+          <Group justify="space-between" align="flex-start" wrap="nowrap" gap="xl" mb="md">
+            <div>
+              <Title order={2} size="h4">
+                {sections[name].title}
+              </Title>
+              <Text size="sm" c="dimmed" mt={2} maw={680}>
+                {about}
+              </Text>
+            </div>
+            <Group flex="none">{action}</Group>
+          </Group>
+          {children}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+interface Column<Item> {
+  title: string;
+  width?: number | string;
+  cell: (item: Item) => ReactNode;
+}
+
+interface ItemsProps<Item> {
+  section: SectionName;
+  query: UseQueryResult<Item[]>;
+  /** The columns after the name. */
+  columns: Column<Item>[];
+  actions: (item: Item) => ReactNode;
+  /** What to do about an empty list. */
+  whenEmpty: string;
+}
+
+export function Items<Item extends { id?: string; name: string }>({
+  section,
+  query: { data, error, refetch },
+  columns,
+  actions,
+  whenEmpty,
+}: ItemsProps<Item>): ReactElement {
+  const { write } = useCan();
+  const { title, icon } = sections[section];
+  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (data.length === 0)
+    return (
+      <EmptyState
+        icon={icon}
+        title={`No ${title.toLowerCase()} yet`}
+        text={write ? whenEmpty : 'An editor or an admin can add one.'}
+      />
+    );
+  return (
+    <Table layout="fixed" aria-label={title} verticalSpacing="xs" className={classes.table}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th>Name</Table.Th>
+          {columns.map((column) => (
+            <Table.Th key={column.title} w={column.width}>
+              {column.title}
+            </Table.Th>
+          ))}
+          <Table.Td w={112} />
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {data.map((item) => (
+          <Table.Tr key={item.id ?? item.name}>
+            <Table.Th scope="row">{item.name}</Table.Th>
+            {columns.map((column) => (
+              <Table.Td key={column.title}>{column.cell(item)}</Table.Td>
+            ))}
+            <Table.Td>
+              <Group gap={2} justify="flex-end" wrap="nowrap" mih={28}>
+                {actions(item)}
+              </Group>
+            </Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}

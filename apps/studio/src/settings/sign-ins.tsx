@@ -1,0 +1,105 @@
+import { FileInput, TextInput } from '@mantine/core';
+import type { StorageState } from '@matinee/steps';
+import { decodeText } from '@matinee/steps/text';
+import { useQuery } from '@tanstack/react-query';
+import { FileJson } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, useCan } from '../shared/api.ts';
+import { signInsQuery } from '../shared/lists.ts';
+import { CopyIcon } from '../shared/no-runner.tsx';
+import { TimeAgo } from '../shared/units.tsx';
+import { AddButton, DeleteButton, FormDialog, some } from './controls.tsx';
+import { Items, Section } from './section.tsx';
+
+/** The server checks its shape. */
+async function readState(file: File): Promise<StorageState> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return JSON.parse(decodeText(new Uint8Array(bytes))) as StorageState;
+  } catch {
+    // The parser's own message would quote the file, which holds cookies.
+    throw new Error(`${file.name} isn't a JSON file`);
+  }
+}
+
+function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const [file, setFile] = useState<File | null>(null);
+  const [typed, setTyped] = useState<string>();
+  const name = typed ?? file?.name.replace(/\.json$/i, '') ?? '';
+  const submit = async (): Promise<void> => {
+    if (!file) throw new Error('Choose a file');
+    const body = { name: name.trim(), state: await readState(file) };
+    await api.POST('/api/v1/ui-storage-states', { body });
+  };
+  return (
+    <FormDialog
+      title="Upload a sign-in"
+      verb="Upload"
+      submit={submit}
+      changes={signInsQuery}
+      onClose={onClose}
+    >
+      <FileInput
+        label="File"
+        description="A storage state, as Playwright saves it."
+        placeholder="Choose a JSON file"
+        accept=".json,application/json"
+        data-autofocus
+        leftSection={<FileJson size={15} />}
+        value={file}
+        onChange={setFile}
+      />
+      <TextInput
+        label="Name"
+        required
+        withAsterisk={false}
+        value={name}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}
+
+export function SignIns(): ReactElement {
+  const { write } = useCan();
+  return (
+    <Section
+      name="sign-ins"
+      about="The cookies and storage of a signed-in browser, from which a test or a recording can start. They are kept encrypted, and can't be read back."
+      action={
+        write && (
+          <AddButton
+            label="Upload a sign-in"
+            dialog={(close) => <UploadDialog onClose={close} />}
+          />
+        )
+      }
+    >
+      <Items
+        section="sign-ins"
+        query={useQuery(signInsQuery)}
+        whenEmpty="Sign in to your app in the recorder and save the sign-in there, or upload one."
+        columns={[
+          { title: 'Sites', width: '32%', cell: ({ origins }) => some(origins) || '—' },
+          { title: 'Saved by', width: '16%', cell: ({ createdBy }) => createdBy },
+          { title: 'Saved', width: 140, cell: ({ createdAt }) => <TimeAgo time={createdAt} /> },
+        ]}
+        actions={({ id, name }) => (
+          <>
+            <CopyIcon text={id} what={`the id of ${name}`} />
+            {write && (
+              <DeleteButton
+                name={name}
+                consequence="Tests that begin from this sign-in won't start."
+                changes={signInsQuery}
+                submit={() =>
+                  api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } })
+                }
+              />
+            )}
+          </>
+        )}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,90 @@
+import { Badge, Group } from '@mantine/core';
+import { queryOptions, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import { KeyRound } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api, meQuery, useCan } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { EmptyState } from '../shared/page.tsx';
+import { TimeAgo } from '../shared/units.tsx';
+import { AddButton, DeleteButton } from './controls.tsx';
+import { NewToken, roles } from './new-token.tsx';
+import { Items, Section } from './section.tsx';
+
+const tokensQuery = queryOptions({
+  queryKey: ['tokens'],
+  queryFn: () =>
+    everyPage(
+      (options) => api.GET('/api/v1/tokens', options),
+      (page) => page.tokens,
+    ),
+});
+
+function TokenList(): ReactElement {
+  const { global } = useSuspenseQuery(meQuery).data;
+  const query = useQuery(tokensQuery);
+  const expiry = (time: string | null): ReactElement | string => {
+    if (time === null) return 'Never';
+    const hasPassed = Date.parse(time) <= query.dataUpdatedAt;
+    return hasPassed ? <Badge color="red">Expired</Badge> : <TimeAgo time={time} />;
+  };
+  return (
+    <Items
+      section="tokens"
+      query={query}
+      whenEmpty="Make one for your CI, or for a runner on another machine."
+      columns={[
+        {
+          title: 'Role',
+          width: 230,
+          cell: ({ role, shared }) => (
+            <Group gap="xs">
+              {roles[role].label}
+              {shared && <Badge color="gray">Every namespace</Badge>}
+            </Group>
+          ),
+        },
+        { title: 'Expires', width: 140, cell: ({ expiresAt }) => expiry(expiresAt) },
+        { title: 'Made', width: 140, cell: ({ createdAt }) => <TimeAgo time={createdAt} /> },
+      ]}
+      actions={({ id, name, shared }) =>
+        (global || !shared) && (
+          <DeleteButton
+            verb="Revoke"
+            name={name}
+            consequence="Whatever uses this token, or signed in with it, loses access at once."
+            changes={tokensQuery}
+            submit={() => api.DELETE('/api/v1/tokens/{id}', { params: { path: { id } } })}
+          />
+        )
+      }
+    />
+  );
+}
+
+export function Tokens(): ReactElement {
+  const { admin } = useCan();
+  return (
+    <Section
+      name="tokens"
+      about="They let the command line, your CI and runners reach this namespace. People can sign in with one too."
+      action={
+        admin && (
+          <AddButton
+            label="New token"
+            dialog={(close) => <NewToken changes={tokensQuery} onClose={close} />}
+          />
+        )
+      }
+    >
+      {admin ? (
+        <TokenList />
+      ) : (
+        <EmptyState
+          icon={KeyRound}
+          title="Only admins manage tokens"
+          text="Ask an admin of this namespace to make one for you."
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,60 @@
+import { conflict, notFound, Settings } from '@matinee/service-kit';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+export const viewerPath = '/trace-viewer/';
+
+/** Browsers resolve it to this machine, and treat it as a site of its own. */
+const loopbackName = 'matinee-traces.localhost';
+const loopbackHosts = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => new URL(url));
+const traceSettings = z
+  .object({ MATINEE_TRACE_URL: webUrl.optional(), MATINEE_PUBLIC_URL: webUrl.optional() })
+  .refine(
+    ({ MATINEE_TRACE_URL: trace, MATINEE_PUBLIC_URL: studio }) =>
+      !trace || (trace.hostname !== studio?.hostname && !loopbackHosts.test(trace.hostname)),
+    {
+      path: ['MATINEE_TRACE_URL'],
+      message: "needs a host name that isn't the studio's, as cookies ignore ports",
+    },
+  );
+
+/**
+ * A trace holds copies of a stranger's pages, which the viewer shows on its own origin. So it has
+ * a host name to itself: nothing else answers there, and it answers nowhere else.
+ */
+@Injectable()
+export class TraceOrigin implements OnModuleInit {
+  private readonly url?: URL;
+
+  constructor(
+    settings: Settings,
+    private readonly host: HttpAdapterHost,
+  ) {
+    this.url = settings.read(traceSettings).MATINEE_TRACE_URL;
+  }
+
+  onModuleInit(): void {
+    const server = this.host.httpAdapter.getInstance<FastifyInstance>();
+    server.addHook('onRequest', async ({ hostname, routeOptions }) => {
+      const isTraceHost = hostname.toLowerCase() === (this.url?.hostname ?? loopbackName);
+      const isViewer = routeOptions.url?.startsWith(viewerPath) ?? false;
+      if (isTraceHost !== isViewer) throw notFound('page');
+    });
+  }
+
+  /** Where the browser that sent this request can reach the viewer. */
+  seenFrom({ headers, host }: FastifyRequest): string {
+    if (this.url) return this.url.origin;
+    const studio = URL.parse(headers.origin ?? `http://${host}`);
+    if (studio?.protocol === 'http:' && loopbackHosts.test(studio.hostname))
+      return new URL(`http://${loopbackName}:${studio.port}`).origin;
+    throw conflict(
+      'no_trace_host',
+      'The trace viewer needs a host name of its own. Set MATINEE_TRACE_URL on the server, or download the trace and open it with "npx playwright-core show-trace".',
+    );
+  }
+}
