@@ -11,7 +11,9 @@ export function withKey<Given extends Step>(step: Given, key: string | undefined
 }
 
 export function newKey(): string {
-  return crypto.randomUUID().slice(0, 8);
+  // A studio that is reached over plain HTTP has no `crypto.randomUUID`.
+  const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return random.toString(16).padStart(8, '0');
 }
 
 /** FNV-1a. Stored baselines depend on these values, and the studio computes them too. */

@@ -12,6 +12,7 @@ import { TokenAuthenticator } from './access/token-authenticator.ts';
 import { TokensController } from './access/tokens.controller.ts';
 import { Tokens } from './access/tokens.ts';
 import { Database } from './database.ts';
+import { DemoController } from './demo/demo.controller.ts';
 import { PublicAddress } from './public-address.ts';
 import { ApiDescription } from './routing/api-description.ts';
 import { OpenApiController } from './routing/openapi.controller.ts';
@@ -33,6 +34,7 @@ export const gatewayService: Service = {
     OpenApiController,
     StudioController,
     TracesController,
+    DemoController,
   ],
   providers: [
     migratedPostgres(new URL('../migrations', import.meta.url)),

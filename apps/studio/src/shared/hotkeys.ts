@@ -22,6 +22,8 @@ export const hotkeys = {
   saveRecording: { keys: 'mod+S', does: 'Save the recording', where: 'Recorder', inFields: true },
 
   saveTest: { keys: 'mod+S', does: 'Save the test', where: 'Editor', inFields: true },
+  undo: { keys: 'mod+Z', does: 'Undo', where: 'Editor' },
+  redo: { keys: 'mod+shift+Z', does: 'Redo', where: 'Editor' },
   runTest: { keys: 'mod+Enter', does: 'Run the test', where: 'Editor', inFields: true },
 
   nextStep: { keys: 'J', does: 'Next step', where: 'Report' },

@@ -1,5 +1,5 @@
 import { arrayMove } from '@dnd-kit/sortable';
-import type { Step } from '@matinee/steps';
+import { newKey, type Step, withKey, writtenKey } from '@matinee/steps';
 
 /** The changes that a list of cards can ask for. */
 export interface StepEdits {
@@ -22,7 +22,8 @@ function following(step: Step, from: string, to: string): Step {
 /** Edits of a list that is held in memory. */
 export function editsOf(steps: Step[], onChange: (steps: Step[]) => void): StepEdits {
   return {
-    insert: (index, step) => onChange(steps.toSpliced(index, 0, step)),
+    insert: (index, step) =>
+      onChange(steps.toSpliced(index, 0, withKey(step, writtenKey(step) ?? newKey()))),
     replace(index, step) {
       const [from, to] = [steps[index]?.name, step.name];
       onChange(

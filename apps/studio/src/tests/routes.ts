@@ -1,9 +1,38 @@
-import { createRoute } from '@tanstack/react-router';
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
 
 const getParentRoute = (): typeof studioRoute => studioRoute;
+const whole = z.coerce.number<number>().int().min(0).optional().catch(undefined);
+
+const tab = z.enum(['steps', 'settings', 'rows', 'network', 'overlays', 'yaml', 'versions']);
+export type EditorTab = z.infer<typeof tab>;
 
 export const testRoutes = [
-  createRoute({ getParentRoute, path: 'tests' }),
-  createRoute({ getParentRoute, path: 'tests/$testId' }),
+  createRoute({
+    getParentRoute,
+    path: 'tests',
+    validateSearch: z.object({
+      search: z.string().optional(),
+      folder: z.string().optional(),
+      tag: z.string().optional(),
+      sort: z.literal('updated').optional().catch(undefined),
+      deleted: z.literal('true').optional().catch(undefined),
+    }),
+    component: lazyRouteComponent(() => import('./list/tests-page.tsx'), 'TestsPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'tests/$testId',
+    // `step` counts from 0 within `phase`. `from` and `to` are the versions that are compared.
+    validateSearch: z.object({
+      tab: tab.optional().catch(undefined),
+      step: whole,
+      phase: z.enum(['before', 'after']).optional().catch(undefined),
+      from: whole,
+      to: whole,
+    }),
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('./editor/editor.tsx'), 'Editor'),
+  }),
 ] as const;

@@ -79,6 +79,13 @@ export const placementSchema = z.strictObject({
     .describe('The version to make the default.'),
 });
 
+export const bulkChangeSchema = z.strictObject({
+  ids: z.array(shortText).max(10_000),
+  folder: folderSchema.optional(),
+  deleted: z.boolean().optional().describe('`false` restores them.'),
+});
+export type BulkChange = z.infer<typeof bulkChangeSchema>;
+
 const counted = z.array(z.object({ name: z.string(), tests: z.int() }));
 export const groupsSchema = z.object({ folders: counted, tags: counted });
 export const folderMoveSchema = z.strictObject({ from: folderSchema.min(1), to: folderSchema });

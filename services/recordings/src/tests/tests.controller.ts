@@ -10,6 +10,8 @@ import type { Test } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
 import {
+  type BulkChange,
+  bulkChangeSchema,
   folderMoveSchema,
   groupsSchema,
   type ListQuery,
@@ -66,6 +68,17 @@ export class TestsController {
     @Query({ schema: listQuerySchema }) query: ListQuery,
   ): Promise<z.infer<typeof testListSchema>> {
     return this.index.list(query);
+  }
+
+  @Route('PATCH', '/ui-tests', {
+    name: 'changeTests',
+    summary: 'Moves, deletes or restores several tests, all or none',
+    permission: 'write',
+    reply: doneSchema,
+  })
+  async changeMany(@Body({ schema: bulkChangeSchema }) change: BulkChange): Promise<Done> {
+    await this.tests.changeMany(change);
+    return done;
   }
 
   @Route('GET', '/ui-tests/groups', {

@@ -3,7 +3,7 @@ import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Test as TestRow } from '../generated/client.ts';
-import type { SavedTest } from './schemas.ts';
+import type { BulkChange, SavedTest } from './schemas.ts';
 
 export interface StoredTest {
   row: TestRow;
@@ -126,6 +126,16 @@ export class Tests {
     const data =
       version === undefined ? { folder } : { folder, version, ...listedFields(chosen.test) };
     return { ...chosen, row: await this.database.test.update({ where: { id }, data }) };
+  }
+
+  async changeMany({ ids, folder, deleted }: BulkChange): Promise<void> {
+    const where = { id: { in: ids } };
+    const found = await this.database.test.findMany({ where, select: { id: true } });
+    const known = new Set(found.map(({ id }) => id));
+    const unknown = ids.find((id) => !known.has(id));
+    if (unknown !== undefined) throw notFound(`test "${unknown}"`);
+    const deletedAt = deleted === undefined ? undefined : deleted ? new Date() : null;
+    await this.database.test.updateMany({ where, data: { folder, deletedAt } });
   }
 
   async setDeleted(id: string, deleted: boolean): Promise<void> {

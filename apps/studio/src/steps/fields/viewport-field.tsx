@@ -1,0 +1,22 @@
+import { Autocomplete, type AutocompleteProps } from '@mantine/core';
+import type { ReactElement } from 'react';
+
+const presets: Record<string, string> = {
+  '1280x720': 'Laptop',
+  '1440x900': 'Large laptop',
+  '1920x1080': 'Desktop',
+  '820x1180': 'Tablet',
+  '390x844': 'Phone',
+};
+
+export function ViewportField(props: AutocompleteProps): ReactElement {
+  return (
+    <Autocomplete
+      label="Viewport"
+      data={Object.keys(presets)}
+      filter={({ options }) => options}
+      renderOption={({ option: { value } }) => `${presets[value]} · ${value}`}
+      {...props}
+    />
+  );
+}

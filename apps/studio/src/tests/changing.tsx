@@ -1,0 +1,55 @@
+import { Button, Group, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useMutation } from '@tanstack/react-query';
+import { api } from '../shared/api.ts';
+import { refreshTests } from './saved.ts';
+
+export async function changeTests(
+  ids: string[],
+  change: { folder?: string; deleted?: boolean },
+): Promise<void> {
+  await api.PATCH('/api/v1/ui-tests', { body: { ids, ...change } });
+  await refreshTests();
+}
+
+/** One test or several, with the words that name them to a person. */
+export interface Chosen {
+  ids: string[];
+  words: string;
+}
+
+export function useRestore(): (ids: string[]) => void {
+  return useMutation({
+    mutationFn: (ids: string[]) => changeTests(ids, { deleted: false }),
+    meta: { failure: "That couldn't be restored" },
+  }).mutate;
+}
+
+export function useDelete(onDeleted?: () => unknown): (chosen: Chosen) => void {
+  const restore = useRestore();
+  return useMutation({
+    mutationFn: ({ ids }: Chosen) => changeTests(ids, { deleted: true }),
+    onSuccess(_done, { ids, words }) {
+      onDeleted?.();
+      const undo = (): void => {
+        notifications.hide(id);
+        restore(ids);
+      };
+      const id = notifications.show({
+        color: 'gray',
+        autoClose: 15_000,
+        message: (
+          <Group justify="space-between" wrap="nowrap">
+            <Text size="sm" lineClamp={2}>
+              Deleted {words}
+            </Text>
+            <Button size="compact-sm" variant="subtle" flex="none" onClick={undo}>
+              Undo
+            </Button>
+          </Group>
+        ),
+      });
+    },
+    meta: { failure: "That couldn't be deleted" },
+  }).mutate;
+}

@@ -1,0 +1,91 @@
+import { Button, Group, Modal, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactElement, useMemo } from 'react';
+import { copyOf, createTest, documentOf, tidyFolder } from '../saved.ts';
+import { combine } from './combine.ts';
+import { Diff } from './diff.tsx';
+import type { Draft } from './draft.ts';
+import type { Conflict, Saving } from './saving.ts';
+
+export function ConflictDialog({
+  conflict: { message, theirs },
+  draft,
+  saving,
+}: {
+  conflict: Conflict;
+  draft: Draft;
+  saving: Saving;
+}): ReactElement {
+  const navigate = useNavigate();
+  const base = documentOf(draft.base);
+  const combined = useMemo(
+    () => combine(documentOf(draft.base), draft.test, documentOf(theirs)),
+    [draft.base, draft.test, theirs],
+  );
+  const copy = useMutation({
+    async mutationFn() {
+      const { id } = await createTest(copyOf(draft.test), tidyFolder(draft.folder));
+      draft.forget();
+      await navigate({ to: '/ui/tests/$testId', params: { testId: id }, ignoreBlocker: true });
+    },
+    meta: { failure: "The copy couldn't be saved" },
+  });
+  const sides = { 'Their changes': documentOf(theirs), 'Your changes': draft.test };
+
+  return (
+    <Modal opened size={1040} title="Someone else saved this test" onClose={saving.closeConflict}>
+      <Stack>
+        <Text size="sm">{message} Your changes are still here.</Text>
+        <SimpleGrid cols={2}>
+          {Object.entries(sides).map(([label, test]) => (
+            <Stack key={label} gap={6}>
+              <Title order={3} fz="sm">
+                {label}
+              </Title>
+              <Diff label={label} from={base} to={test} />
+            </Stack>
+          ))}
+        </SimpleGrid>
+        <Text size="sm" c="dimmed">
+          {combined
+            ? 'The changes are in different places, so they can be combined for you to check and save.'
+            : "The changes touch the same place, so they can't be combined."}{' '}
+          If you save yours over theirs, theirs stays under Versions.
+        </Text>
+        <Group justify="flex-end" gap="xs">
+          <Button size="xs" variant="subtle" color="gray" mr="auto" onClick={saving.closeConflict}>
+            Keep editing
+          </Button>
+          <Button
+            size="xs"
+            variant="default"
+            loading={copy.isPending}
+            onClick={() => copy.mutate()}
+          >
+            Save mine as a copy
+          </Button>
+          <Button
+            size="xs"
+            variant="default"
+            loading={saving.isPending}
+            onClick={() => void saving.save({ over: theirs })}
+          >
+            Save mine over theirs
+          </Button>
+          {combined && (
+            <Button
+              size="xs"
+              onClick={() => {
+                draft.rebase({ ...theirs, folder: draft.base.folder }, { test: combined });
+                saving.closeConflict();
+              }}
+            >
+              Combine both
+            </Button>
+          )}
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

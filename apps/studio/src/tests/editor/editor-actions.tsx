@@ -1,0 +1,179 @@
+import { ActionIcon, Button, Group, Menu, Tooltip } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { Link, useNavigate } from '@tanstack/react-router';
+import {
+  CopyPlus,
+  Ellipsis,
+  Eraser,
+  History,
+  Play,
+  Redo2,
+  SlidersHorizontal,
+  Trash2,
+  Undo2,
+} from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useCan } from '../../shared/api.ts';
+import { useHotkey } from '../../shared/hotkeys.ts';
+import { useDelete } from '../changing.tsx';
+import { ExportItems } from '../exporting.tsx';
+import { RunDialog, type RunSettings, useRun } from '../running.tsx';
+import { copyOf, createTest, documentOf, tidyFolder } from '../saved.ts';
+import { contentOf, type Draft } from './draft.ts';
+import type { Saving } from './saving.ts';
+
+interface Props {
+  draft: Draft;
+  saving: Saving;
+}
+
+function UndoRedo({ draft: { undo, redo } }: Pick<Props, 'draft'>): ReactElement {
+  useHotkey('undo', () => undo?.());
+  useHotkey('redo', () => redo?.());
+  const buttons = [
+    { label: 'Undo', icon: Undo2, act: undo },
+    { label: 'Redo', icon: Redo2, act: redo },
+  ];
+  return (
+    <Group gap={2} wrap="nowrap">
+      {buttons.map(({ label, icon: Icon, act }) => (
+        <ActionIcon
+          key={label}
+          aria-label={label}
+          title={label}
+          bg={act ? undefined : 'none'}
+          disabled={!act}
+          onClick={act}
+        >
+          <Icon size={16} />
+        </ActionIcon>
+      ))}
+    </Group>
+  );
+}
+
+function ChangingItems({ draft }: Pick<Props, 'draft'>): ReactElement {
+  const { base } = draft;
+  const navigate = useNavigate();
+  const remove = useDelete(() => {
+    draft.forget();
+    return navigate({ to: '/ui/tests', ignoreBlocker: true });
+  });
+  const duplicate = useMutation({
+    async mutationFn() {
+      const { id } = await createTest(copyOf(documentOf(base)), tidyFolder(base.folder));
+      await navigate({ to: '/ui/tests/$testId', params: { testId: id } });
+    },
+    meta: { failure: "The test couldn't be duplicated" },
+  });
+  return (
+    <>
+      <Menu.Item leftSection={<CopyPlus size={14} />} onClick={() => duplicate.mutate()}>
+        Duplicate
+      </Menu.Item>
+      <Menu.Divider />
+      <Menu.Item
+        leftSection={<Eraser size={14} />}
+        disabled={!draft.isChanged}
+        onClick={() => draft.change(contentOf(base))}
+      >
+        Discard changes
+      </Menu.Item>
+      <Menu.Item
+        leftSection={<Trash2 size={14} />}
+        c="var(--mantine-color-red-text)"
+        onClick={() => remove({ ids: [base.id], words: `“${base.name}”` })}
+      >
+        Delete
+      </Menu.Item>
+    </>
+  );
+}
+
+function SaveAndRun({ draft, saving }: Props): ReactElement {
+  const [asksOptions, setAsksOptions] = useState(false);
+  const startRun = useRun();
+  const saveAndRun = async (settings?: RunSettings): Promise<void> => {
+    if (await saving.save()) await startRun([draft.base.id], settings);
+  };
+  const run = useMutation({
+    mutationFn: () => saveAndRun(),
+    meta: { failure: "The run couldn't be started" },
+  });
+  useHotkey('saveTest', () => void saving.save());
+  useHotkey('runTest', () => !run.isPending && !asksOptions && run.mutate());
+  const running = draft.isChanged ? 'Save and run' : 'Run';
+  return (
+    <>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={!draft.isChanged}
+        loading={saving.isPending}
+        onClick={() => void saving.save()}
+      >
+        Save
+      </Button>
+      <Button.Group>
+        <Button
+          size="xs"
+          leftSection={<Play size={14} />}
+          loading={run.isPending}
+          onClick={() => run.mutate()}
+        >
+          {running}
+        </Button>
+        <Tooltip label="Run with options">
+          <Button
+            size="xs"
+            px={8}
+            ml={1}
+            aria-label="Run with options"
+            onClick={() => setAsksOptions(true)}
+          >
+            <SlidersHorizontal size={14} />
+          </Button>
+        </Tooltip>
+      </Button.Group>
+      {asksOptions && (
+        <RunDialog
+          title={`${running} “${draft.test.name}”`}
+          onRun={saveAndRun}
+          onClose={() => setAsksOptions(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function EditorActions({ draft, saving }: Props): ReactElement {
+  const { id, name } = draft.base;
+  const can = useCan();
+  return (
+    <>
+      {can.write && <UndoRedo draft={draft} />}
+      <Button
+        size="xs"
+        variant="subtle"
+        color="gray"
+        leftSection={<History size={14} />}
+        renderRoot={(props) => <Link to="/ui/runs" search={{ test: id }} {...props} />}
+      >
+        Run history
+      </Button>
+      {can.write && <SaveAndRun draft={draft} saving={saving} />}
+      <Menu position="bottom-end" shadow="md" width={220}>
+        <Menu.Target>
+          <ActionIcon aria-label="More actions">
+            <Ellipsis size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {draft.isChanged && <Menu.Label>As last saved</Menu.Label>}
+          <ExportItems id={id} name={name} />
+          {can.write && <ChangingItems draft={draft} />}
+        </Menu.Dropdown>
+      </Menu>
+    </>
+  );
+}

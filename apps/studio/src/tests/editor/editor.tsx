@@ -1,0 +1,170 @@
+import { ActionIcon, Badge, Button } from '@mantine/core';
+import { testSchema } from '@matinee/steps';
+import { useSuspenseQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { ArrowLeft, FileWarning } from 'lucide-react';
+import { lazy, type ReactElement, Suspense, useMemo } from 'react';
+import { useCan } from '../../shared/api.ts';
+import { EmptyState, Loading, Page } from '../../shared/page.tsx';
+import { problemsOf } from '../../steps/blank.ts';
+import { type LivePage, LivePageContext } from '../../steps/page-context.ts';
+import { readTest } from '../saved.ts';
+import { ConflictDialog } from './conflict-dialog.tsx';
+import { type Draft, useDraft } from './draft.ts';
+import { EditorActions } from './editor-actions.tsx';
+import { LeaveGuard } from './leave-guard.tsx';
+import { NetworkTab } from './network-tab.tsx';
+import { OverlaysTab } from './overlays-tab.tsx';
+import { type Place, useRehearsal } from './rehearsal.ts';
+import { RowsTab } from './rows-tab.tsx';
+import { type Saving, useSaving } from './saving.ts';
+import { SettingsTab, type TabProps } from './settings-tab.tsx';
+import { Stage } from './stage.tsx';
+import { StepsTab } from './steps-tab.tsx';
+import { Problems, TabLinks, tabsToRead } from './tabs.tsx';
+import { VersionsTab } from './versions-tab.tsx';
+import classes from './editor.module.css';
+
+const route = getRouteApi('/ui/tests/$testId');
+const YamlTab = lazy(async () => ({ default: (await import('./yaml-tab.tsx')).YamlTab }));
+const forms = { settings: SettingsTab, rows: RowsTab, network: NetworkTab, overlays: OverlaysTab };
+
+/** Stands in for the forms, as an edit in one of them would drop what was typed. */
+function BrokenYaml({ draft }: { draft: Draft }): ReactElement {
+  return (
+    <EmptyState
+      icon={FileWarning}
+      title="The YAML has errors"
+      text="Mend them, or go back to the test as it was when it last had none."
+    >
+      <Button
+        size="xs"
+        renderRoot={(props) => (
+          <Link
+            to="/ui/tests/$testId"
+            params={{ testId: draft.base.id }}
+            search={{ tab: 'yaml' }}
+            {...props}
+          />
+        )}
+      >
+        Show the errors
+      </Button>
+      <Button size="xs" variant="default" onClick={() => draft.change({})}>
+        Drop that edit
+      </Button>
+    </EmptyState>
+  );
+}
+
+function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): ReactElement {
+  const { tab: asked = 'steps', step, phase = 'steps' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const can = useCan();
+  const tab = can.write || tabsToRead.has(asked) ? asked : 'yaml';
+  const rehearsal = useRehearsal(draft.test);
+  const { sessionId, setPicking } = rehearsal;
+  const livePage: LivePage | undefined =
+    sessionId === undefined ? undefined : { sessionId, pickTarget: (take) => setPicking({ take }) };
+  const open: Place | undefined =
+    step !== undefined && draft.test[phase]?.[step] ? { phase, index: step } : undefined;
+
+  const show = (place?: Place): void => {
+    setPicking(undefined);
+    void navigate({
+      search: { step: place?.index, phase: place?.phase === 'steps' ? undefined : place?.phase },
+      replace: true,
+    });
+  };
+  // The recorder goes on from the saved test.
+  const record = async (upTo: number): Promise<void> => {
+    if (!(await saving.save())) return;
+    draft.forget();
+    await navigate({
+      to: '/ui/record',
+      search: { test: draft.base.id, upTo },
+      ignoreBlocker: true,
+    });
+  };
+
+  if (tab === 'yaml' || tab === 'versions')
+    return (
+      <div className={classes.panes}>
+        <Suspense fallback={<Loading />}>
+          {tab === 'yaml' ? <YamlTab draft={draft} /> : <VersionsTab draft={draft} />}
+        </Suspense>
+      </div>
+    );
+  if (draft.yaml?.isBroken) return <BrokenYaml draft={draft} />;
+  const Form = tab === 'steps' ? undefined : forms[tab];
+  const hasStage = can.write && (tab === 'steps' || tab === 'overlays');
+  return (
+    <div className={classes.panes} data-split={hasStage || undefined}>
+      <div key={tab} className={classes.scrolling}>
+        <div className={classes.column}>
+          <LivePageContext value={livePage}>
+            {Form ? (
+              <Form draft={draft} problems={problems} />
+            ) : (
+              <StepsTab
+                draft={draft}
+                rehearsal={rehearsal}
+                open={open}
+                onOpen={show}
+                onRecord={(upTo) => void record(upTo)}
+              />
+            )}
+          </LivePageContext>
+        </div>
+      </div>
+      {hasStage && <Stage rehearsal={rehearsal} place={open} />}
+    </div>
+  );
+}
+
+export function Editor(): ReactElement {
+  const { testId } = route.useParams();
+  // Read once for each visit: from then on the draft is what counts.
+  const { data: saved } = useSuspenseQuery({
+    queryKey: ['test-to-edit', testId],
+    queryFn: () => readTest(testId),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const draft = useDraft(saved);
+  const problems = useMemo(() => problemsOf(testSchema, draft.test), [draft.test]);
+  const saving = useSaving(draft, problems.length === 0 && !draft.yaml?.isBroken);
+  // A field that is merely not filled in yet is no error until someone tries to save.
+  const shown = problems.filter(({ message }) => saving.wasRefused || message !== "can't be empty");
+
+  return (
+    <Page
+      fill
+      title={draft.test.name || 'Untitled test'}
+      before={
+        <ActionIcon
+          aria-label="Back to the tests"
+          renderRoot={(props) => <Link to="/ui/tests" {...props} />}
+        >
+          <ArrowLeft size={18} />
+        </ActionIcon>
+      }
+      beside={
+        <Badge role="status" color={draft.isChanged ? 'orange' : 'gray'}>
+          {draft.isChanged ? 'Unsaved changes' : `Version ${draft.base.version}`}
+        </Badge>
+      }
+      actions={<EditorActions draft={draft} saving={saving} />}
+    >
+      <div className={classes.editor}>
+        <TabLinks draft={draft} />
+        {saving.wasRefused && <Problems draft={draft} problems={problems} />}
+        <Panes draft={draft} problems={shown} saving={saving} />
+      </div>
+      {saving.conflict && (
+        <ConflictDialog conflict={saving.conflict} draft={draft} saving={saving} />
+      )}
+      <LeaveGuard draft={draft} saving={saving} />
+    </Page>
+  );
+}

@@ -1,0 +1,139 @@
+import { Alert, Button, FileButton, Group, Text } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { decodeText, parseRows } from '@matinee/steps/text';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { FileSpreadsheet, Plus, Upload } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../shared/api.ts';
+import { filesQuery } from '../../shared/lists.ts';
+import { uploadFile } from '../../shared/upload-file.ts';
+import { counted } from '../saved.ts';
+import { columnsOf, type Row, RowsTable } from './rows-table.tsx';
+import { Section } from './section.tsx';
+import type { TabProps } from './settings-tab.tsx';
+
+const rowsIn = async (file: Blob): Promise<Row[]> =>
+  parseRows(decodeText(new Uint8Array(await file.arrayBuffer())));
+
+const button = { size: 'xs', variant: 'default' } as const;
+
+function FileRows({ id, onEdit }: { id: string; onEdit: (rows: Row[]) => void }): ReactElement {
+  const name = useQuery(filesQuery).data?.find((file) => file.id === id)?.name ?? id;
+  const { data: rows, error } = useQuery({
+    queryKey: ['file-rows', id],
+    queryFn: async () =>
+      rowsIn(
+        await dataOf(
+          api.GET('/api/v1/ui-files/{id}', { params: { path: { id } }, parseAs: 'blob' }),
+        ),
+      ),
+  });
+  return (
+    <>
+      <Group gap="xs">
+        <FileSpreadsheet size={16} />
+        <Text size="sm" fw={500}>
+          {name}
+        </Text>
+        {rows && (
+          <>
+            <Text size="xs" c="dimmed" mr="auto">
+              {counted(rows.length, 'row')}
+            </Text>
+            <Button {...button} onClick={() => onEdit(rows)}>
+              Edit as a table
+            </Button>
+          </>
+        )}
+      </Group>
+      {error && <Alert color="red">{error.message}</Alert>}
+      {rows && <RowsTable rows={rows} />}
+    </>
+  );
+}
+
+function withColumn(rows: Row[]): Row[] {
+  const columns = columnsOf(rows);
+  let number = columns.length + 1;
+  while (columns.includes(`column${number}`)) number++;
+  return rows.map((row) => ({ ...row, [`column${number}`]: '' }));
+}
+
+export function RowsTab({ draft }: TabProps): ReactElement {
+  const { rows, vars = { name: '' } } = draft.test;
+  const setRows = (changed?: Row[] | string): void =>
+    draft.set('rows', changed?.length ? changed : undefined);
+  const upload = useMutation({
+    // Read first, so that a file that can't give rows is refused now and not by each run.
+    mutationFn: (file: File) => rowsIn(file).then(() => uploadFile(file)),
+    onSuccess: (id) => setRows(id),
+    meta: { failure: false },
+  });
+  const plus = <Plus size={14} />;
+
+  return (
+    <Section
+      title="Data rows"
+      about="The test runs once for each row. A column is a variable, which a step uses as {{name}}."
+    >
+      {typeof rows === 'string' && <FileRows id={rows} onEdit={setRows} />}
+      {Array.isArray(rows) && <RowsTable rows={rows} onChange={setRows} />}
+      {upload.error && (
+        <Alert color="red" title={`${upload.variables.name} can't be used`}>
+          {upload.error.message}
+        </Alert>
+      )}
+      <Group gap="xs">
+        {rows === undefined && (
+          <Button {...button} leftSection={plus} onClick={() => setRows([vars])}>
+            Start a table
+          </Button>
+        )}
+        {Array.isArray(rows) && (
+          <>
+            <Button
+              {...button}
+              leftSection={plus}
+              onClick={() =>
+                setRows([...rows, Object.fromEntries(columnsOf(rows).map((name) => [name, '']))])
+              }
+            >
+              Add a row
+            </Button>
+            <Button {...button} leftSection={plus} onClick={() => setRows(withColumn(rows))}>
+              Add a column
+            </Button>
+          </>
+        )}
+        {/* The key empties the input, so that a file can be chosen again once it is mended. */}
+        <FileButton
+          key={upload.submittedAt}
+          accept=".csv,.tsv,.txt"
+          onChange={(file) => file && upload.mutate(file)}
+        >
+          {(props) => (
+            <Button
+              {...props}
+              {...button}
+              leftSection={<Upload size={14} />}
+              loading={upload.isPending}
+            >
+              {typeof rows === 'string' ? 'Use another file' : 'Use a CSV file'}
+            </Button>
+          )}
+        </FileButton>
+        {rows !== undefined && (
+          <Button
+            size="xs"
+            variant="subtle"
+            color="gray"
+            ml="auto"
+            onClick={() => setRows(undefined)}
+          >
+            Remove the rows
+          </Button>
+        )}
+      </Group>
+    </Section>
+  );
+}

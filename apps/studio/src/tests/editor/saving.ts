@@ -1,0 +1,64 @@
+import { ApiError, dataOf } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { api } from '../../shared/api.ts';
+import { readTest, refreshTests, type SavedTest, tidyFolder } from '../saved.ts';
+import type { Draft } from './draft.ts';
+
+export interface Conflict {
+  message: string;
+  theirs: SavedTest;
+}
+
+export interface Saving {
+  /** Resolves to whether the server now has the draft. If not, the screen says why. */
+  save: (options?: { over?: SavedTest }) => Promise<boolean>;
+  isPending: boolean;
+  /** A save was tried while the draft had problems. */
+  wasRefused: boolean;
+  conflict?: Conflict;
+  closeConflict: () => void;
+}
+
+export function useSaving(draft: Draft, isValid: boolean): Saving {
+  const [conflict, setConflict] = useState<Conflict>();
+  const [wasRefused, setRefused] = useState(false);
+  if (wasRefused && isValid) setRefused(false);
+
+  const { mutateAsync, isPending } = useMutation({
+    async mutationFn({ id, latestVersion }: SavedTest) {
+      // A folder that wasn't touched here mustn't undo someone else's move.
+      const isMoved = draft.folder !== draft.base.folder;
+      const folder = isMoved ? tidyFolder(draft.folder) : undefined;
+      try {
+        const saved = await dataOf(
+          api.PUT('/api/v1/ui-tests/{id}', {
+            params: { path: { id } },
+            body: { ...draft.test, folder, latestVersion },
+          }),
+        );
+        draft.rebase({ ...saved, folder: draft.folder });
+        setConflict(undefined);
+        void refreshTests();
+        return true;
+      } catch (error) {
+        if (!(error instanceof ApiError && error.code === 'changed_meanwhile')) throw error;
+        setConflict({ message: error.message, theirs: await readTest(id) });
+        return false;
+      }
+    },
+    meta: { failure: "The test couldn't be saved" },
+  });
+
+  return {
+    async save({ over = draft.base } = {}) {
+      if (!draft.isChanged) return true;
+      setRefused(!isValid);
+      return isValid && !isPending && mutateAsync(over).catch(() => false);
+    },
+    isPending,
+    wasRefused,
+    conflict,
+    closeConflict: () => setConflict(undefined),
+  };
+}

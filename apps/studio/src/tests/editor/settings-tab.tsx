@@ -1,0 +1,112 @@
+import { NumberInput, SimpleGrid, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { defaults, httpSettingsSchema, type Problem, type Test } from '@matinee/steps';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { PairsField } from '../../steps/fields/collections.tsx';
+import { SignInField } from '../../steps/fields/references.tsx';
+import { problemsUnder } from '../../steps/fields/schema-field.tsx';
+import { ViewportField } from '../../steps/fields/viewport-field.tsx';
+import { SchemaForm } from '../../steps/schema-form.tsx';
+import { FolderField } from '../folder-field.tsx';
+import { groupsQuery } from '../saved.ts';
+import type { Draft } from './draft.ts';
+import { Section } from './section.tsx';
+
+export interface TabProps {
+  draft: Draft;
+  problems: Problem[];
+}
+
+type TextField = 'name' | 'description' | 'baseUrl' | 'lock';
+
+export function SettingsTab({ draft, problems }: TabProps): ReactElement {
+  const { test, set } = draft;
+  const knownTags = useQuery(groupsQuery).data?.tags ?? [];
+  const errorIn = (field: keyof Test): string | undefined =>
+    problemsUnder(problems, field)[0]?.message;
+  const text = (field: TextField): object => ({
+    size: 'xs',
+    value: test[field] ?? '',
+    error: errorIn(field),
+    onChange: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
+      set(field, field === 'name' ? value : value || undefined),
+  });
+  const limit = (field: 'timeoutMs' | 'testTimeoutMs'): object => ({
+    size: 'xs',
+    hideControls: true,
+    allowDecimal: false,
+    placeholder: String(defaults[field]),
+    value: test[field] ?? '',
+    error: errorIn(field),
+    onChange: (value: number | string) =>
+      set(field, value === '' || Number.isNaN(Number(value)) ? undefined : Number(value)),
+  });
+
+  return (
+    <>
+      <Section title="About">
+        <TextInput label="Name" {...text('name')} />
+        <Textarea label="Description" autosize minRows={2} maxRows={10} {...text('description')} />
+        <SimpleGrid cols={2} spacing="xs">
+          <FolderField
+            size="xs"
+            value={draft.folder}
+            onChange={(folder) => draft.change({ folder })}
+          />
+          <TagsInput
+            size="xs"
+            label="Tags"
+            placeholder="Type a tag, then Enter"
+            limit={50}
+            data={knownTags.map(({ name }) => name)}
+            value={test.tags ?? []}
+            error={errorIn('tags')}
+            onChange={(tags) => set('tags', tags.length > 0 ? tags : undefined)}
+          />
+        </SimpleGrid>
+      </Section>
+      <Section title="Where it starts" about="An environment or a run's options can change these.">
+        <TextInput label="Base URL" placeholder="https://app.example.com" {...text('baseUrl')} />
+        <SimpleGrid cols={2} spacing="xs">
+          <ViewportField
+            size="xs"
+            placeholder={defaults.viewport}
+            value={test.viewport ?? ''}
+            error={errorIn('viewport')}
+            onChange={(viewport) => set('viewport', viewport || undefined)}
+          />
+          <SignInField
+            label="Saved sign-in"
+            value={test.storageStateId}
+            onChange={(id) => set('storageStateId', id)}
+          />
+        </SimpleGrid>
+        <PairsField
+          label="Variables"
+          description="A step uses one as {{name}}. Keep passwords under Settings, and use them as {{secret.NAME}}."
+          value={test.vars}
+          error={errorIn('vars')}
+          onChange={(vars) => set('vars', vars)}
+        />
+      </Section>
+      <Section title="Limits" about="Runs that share a lock never overlap.">
+        <SimpleGrid cols={3} spacing="xs">
+          <NumberInput label="Time for each step, in ms" {...limit('timeoutMs')} />
+          <NumberInput label="Time for the whole run, in ms" {...limit('testTimeoutMs')} />
+          <TextInput label="Lock" placeholder="None" {...text('lock')} />
+        </SimpleGrid>
+      </Section>
+      <Section
+        title="HTTP"
+        about="Credentials, headers, certificates and a proxy. Anyone who can read the test can read these, so use {{secret.NAME}} for what is secret."
+      >
+        <SchemaForm
+          shape={httpSettingsSchema.shape}
+          value={test.http ?? {}}
+          problems={problemsUnder(problems, 'http')}
+          onChange={(http) => set('http', Object.keys(http).length > 0 ? http : undefined)}
+        />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+import { Alert, Button, Group, Loader, Stack, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { AppWindow, RotateCcw, X } from 'lucide-react';
+import { type ReactElement, Suspense } from 'react';
+import { Browser } from '../../live/browser.tsx';
+import { useLive } from '../../live/session.ts';
+import { environmentsQuery } from '../../shared/lists.ts';
+import { NoRunnerNotice } from '../../shared/no-runner.tsx';
+import { EmptyState, Loading } from '../../shared/page.tsx';
+import { EnvironmentField } from '../running.tsx';
+import type { Place, Rehearsal } from './rehearsal.ts';
+import classes from './editor.module.css';
+
+interface StageProps {
+  rehearsal: Rehearsal;
+  /** The step that is open. */
+  place?: Place;
+}
+
+const wordsFor = (place?: Place): string =>
+  place
+    ? `up to step ${place.index + 1}${place.phase === 'steps' ? '' : ` of “${place.phase}”`}`
+    : 'all steps';
+
+function OpenBrowser({
+  sessionId,
+  rehearsal,
+  place,
+}: StageProps & { sessionId: string }): ReactElement {
+  const live = useLive(sessionId);
+  const { picking, setPicking, isBusy } = rehearsal;
+  const tools = (
+    <Group gap={6} ml={4} wrap="nowrap" flex="none">
+      {isBusy ? (
+        <Group gap={8} px="xs" role="status" wrap="nowrap">
+          <Loader size={14} />
+          <Text size="xs">Replaying…</Text>
+        </Group>
+      ) : (
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<RotateCcw size={14} />}
+          onClick={() => rehearsal.replayTo(place)}
+        >
+          Replay {wordsFor(place)}
+        </Button>
+      )}
+      <Button
+        size="xs"
+        variant="subtle"
+        color="gray"
+        aria-label="Close the browser"
+        leftSection={<X size={14} />}
+        onClick={rehearsal.stop}
+      >
+        Close
+      </Button>
+    </Group>
+  );
+  return (
+    <Browser
+      live={live}
+      tools={tools}
+      onPick={
+        picking &&
+        ((picked) => {
+          if (picked) picking.take(picked.element.target);
+          setPicking(undefined);
+        })
+      }
+    />
+  );
+}
+
+function Invitation({ rehearsal, place }: StageProps): ReactElement {
+  const environments = useQuery(environmentsQuery).data ?? [];
+  return (
+    <div className={classes.idle}>
+      <NoRunnerNotice />
+      <EmptyState
+        icon={AppWindow}
+        title="Try it in a live browser"
+        text={`It replays ${wordsFor(place)}. Then you can see how many elements a target matches, pick one on the screen, and test a single step.`}
+      >
+        <Stack gap="sm" ta="left">
+          {environments.length > 0 && (
+            <EnvironmentField value={rehearsal.environment} onChange={rehearsal.setEnvironment} />
+          )}
+          <Button
+            variant="default"
+            loading={rehearsal.isBusy}
+            onClick={() => rehearsal.replayTo(place)}
+          >
+            Open a browser
+          </Button>
+        </Stack>
+      </EmptyState>
+    </div>
+  );
+}
+
+/** The pane beside the steps: the live browser, or the offer of one. */
+export function Stage(props: StageProps): ReactElement {
+  const { sessionId, error } = props.rehearsal;
+  return (
+    <div className={classes.stage}>
+      {error && (
+        <Alert color="red" radius={0} py="xs" flex="none">
+          {error}
+        </Alert>
+      )}
+      {sessionId === undefined ? (
+        <Invitation {...props} />
+      ) : (
+        <Suspense fallback={<Loading />}>
+          <OpenBrowser key={sessionId} sessionId={sessionId} {...props} />
+        </Suspense>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,176 @@
+import { Button, Code, Group, Menu, Text } from '@mantine/core';
+import { type Phase, phases, type Step, stepSchema } from '@matinee/steps';
+import { CircleDot, Play, RotateCcw } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { stringify } from 'yaml';
+import { useCan } from '../../shared/api.ts';
+import { AddStepMenu } from '../../steps/add-step-menu.tsx';
+import { blankStep } from '../../steps/blank.ts';
+import { editsOf } from '../../steps/step-edits.ts';
+import { StepForm } from '../../steps/step-form.tsx';
+import { StepList } from '../../steps/step-list.tsx';
+import type { Draft } from './draft.ts';
+import type { Place, Rehearsal } from './rehearsal.ts';
+import { Section } from './section.tsx';
+
+interface StepsTabProps {
+  draft: Draft;
+  rehearsal: Rehearsal;
+  open?: Place;
+  onOpen: (place: Place | undefined) => void;
+  /** Goes on in the recorder after this many steps. */
+  onRecord: (upTo: number) => void;
+}
+
+const headings: Record<Phase, { title: string; label: string; about?: string }> = {
+  before: {
+    title: 'Before',
+    label: 'Steps before',
+    about: 'Sets things up. A failure here makes the run broken, not failed.',
+  },
+  steps: { title: 'Steps', label: 'Steps' },
+  after: {
+    title: 'After',
+    label: 'Steps after',
+    about: 'Cleans up, even when the run fails or is cancelled.',
+  },
+};
+
+/** Brings the card around it into view when it opens. */
+function InView({ children }: { children: ReactNode }): ReactElement {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    box.current?.closest('li')?.scrollIntoView({ block: 'nearest' });
+  }, []);
+  return <div ref={box}>{children}</div>;
+}
+
+function PhaseSteps({
+  phase,
+  draft,
+  rehearsal,
+  open,
+  onOpen,
+  onRecord,
+}: StepsTabProps & { phase: Phase }): ReactElement {
+  const steps = draft.test[phase] ?? [];
+  const edits = editsOf(steps, (changed) =>
+    draft.set(phase, changed.length > 0 || phase === 'steps' ? changed : undefined),
+  );
+  const openIndex = open?.phase === phase ? open.index : undefined;
+  const canTry = (step: Step): boolean => !rehearsal.isBusy && stepSchema.safeParse(step).success;
+  // A new step goes after the one that is open, where the live browser is.
+  const next = openIndex === undefined ? steps.length : Math.min(openIndex + 1, steps.length);
+
+  return (
+    <>
+      <StepList
+        label={headings[phase].label}
+        steps={steps}
+        edits={edits}
+        open={openIndex}
+        onOpen={(index) => onOpen(index === undefined ? undefined : { phase, index })}
+        resultOf={rehearsal.verdictOf}
+        renderForm={(step, index) => (
+          <InView>
+            <StepForm step={step} onChange={(changed) => edits.replace(index, changed)}>
+              <Button
+                size="compact-xs"
+                variant="default"
+                leftSection={<Play size={12} />}
+                disabled={!canTry(step)}
+                onClick={() => rehearsal.tryStep(step, { phase, index })}
+              >
+                Test step
+              </Button>
+            </StepForm>
+          </InView>
+        )}
+        renderMenu={(step, index) => (
+          <>
+            <Menu.Item
+              leftSection={<Play size={14} />}
+              disabled={!canTry(step)}
+              onClick={() => rehearsal.tryStep(step, { phase, index })}
+            >
+              Test step
+            </Menu.Item>
+            <Menu.Item
+              leftSection={<RotateCcw size={14} />}
+              disabled={rehearsal.isBusy}
+              onClick={() => rehearsal.replayTo({ phase, index })}
+            >
+              Replay up to here
+            </Menu.Item>
+            {phase === 'steps' && (
+              <Menu.Item leftSection={<CircleDot size={14} />} onClick={() => onRecord(index + 1)}>
+                Record from here
+              </Menu.Item>
+            )}
+          </>
+        )}
+      />
+      <Group gap="xs">
+        <AddStepMenu
+          onChoose={(type) => {
+            edits.insert(next, blankStep(type));
+            onOpen({ phase, index: next });
+          }}
+        />
+        {phase === 'steps' && (
+          <Button
+            size="xs"
+            variant="subtle"
+            color="gray"
+            leftSection={<CircleDot size={14} />}
+            onClick={() => onRecord(steps.length)}
+          >
+            {steps.length > 0 ? 'Record more' : 'Record the steps'}
+          </Button>
+        )}
+      </Group>
+    </>
+  );
+}
+
+function ReadOnlySteps({
+  phase,
+  draft,
+  open,
+  onOpen,
+}: StepsTabProps & { phase: Phase }): ReactElement {
+  const steps = draft.test[phase] ?? [];
+  if (steps.length === 0)
+    return (
+      <Text size="sm" c="dimmed">
+        This test has no steps yet.
+      </Text>
+    );
+  return (
+    <StepList
+      label={headings[phase].label}
+      steps={steps}
+      open={open?.phase === phase ? open.index : undefined}
+      onOpen={(index) => onOpen(index === undefined ? undefined : { phase, index })}
+      renderForm={(step) => (
+        <InView>
+          <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+            {stringify(step)}
+          </Code>
+        </InView>
+      )}
+    />
+  );
+}
+
+export function StepsTab(props: StepsTabProps): ReactElement[] {
+  const can = useCan();
+  const Steps = can.write ? PhaseSteps : ReadOnlySteps;
+  return phases
+    .filter((phase) => can.write || props.draft.test[phase])
+    .map((phase) => (
+      <Section key={phase} title={headings[phase].title} about={headings[phase].about}>
+        <Steps phase={phase} {...props} />
+      </Section>
+    ));
+}

@@ -1,0 +1,61 @@
+import { notifications } from '@mantine/notifications';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { type Chosen, useDelete, useRestore } from '../changing.tsx';
+import { RunDialog, useRun } from '../running.tsx';
+import { copyOf, createTest, documentOf, readTest } from '../saved.ts';
+import { MoveDialog } from './dialogs.tsx';
+
+export interface Actions {
+  run: (chosen: Chosen) => void;
+  runWithOptions: (chosen: Chosen) => void;
+  move: (chosen: Chosen) => void;
+  remove: (chosen: Chosen) => void;
+  restore: (ids: string[]) => void;
+  duplicate: (id: string) => void;
+}
+
+/** What can be done to one row or to the selection, and the dialog that it has opened. */
+export function useActions(clearSelection: () => void): [Actions, ReactNode] {
+  const [asked, ask] = useState<{ to: 'run' | 'move'; chosen: Chosen }>();
+  const close = (): void => ask(undefined);
+  const startRun = useRun();
+  const restore = useRestore();
+  const run = useMutation({
+    mutationFn: ({ ids }: Chosen) => startRun(ids),
+    meta: { failure: "The run couldn't be started" },
+  });
+  const duplicate = useMutation({
+    async mutationFn(id: string) {
+      const saved = await readTest(id);
+      return createTest(copyOf(documentOf(saved)), saved.folder);
+    },
+    onSuccess: ({ name }) => void notifications.show({ message: `Made “${name}”` }),
+    meta: { failure: "The test couldn't be duplicated" },
+  });
+
+  const actions: Actions = {
+    run(chosen) {
+      if (!run.isPending) run.mutate(chosen);
+    },
+    runWithOptions: (chosen) => ask({ to: 'run', chosen }),
+    move: (chosen) => ask({ to: 'move', chosen }),
+    remove: useDelete(clearSelection),
+    restore(ids) {
+      restore(ids);
+      clearSelection();
+    },
+    duplicate: duplicate.mutate,
+  };
+  const dialog =
+    asked?.to === 'run' ? (
+      <RunDialog
+        title={`Run ${asked.chosen.words}`}
+        onRun={(settings) => startRun(asked.chosen.ids, settings)}
+        onClose={close}
+      />
+    ) : (
+      asked && <MoveDialog chosen={asked.chosen} onMoved={clearSelection} onClose={close} />
+    );
+  return [actions, dialog];
+}

@@ -1,0 +1,160 @@
+import { Button, Center, Checkbox, Table, VisuallyHidden } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { SearchX, Trash2 } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { api, useCan } from '../../shared/api.ts';
+import { everyPage } from '../../shared/lists.ts';
+import { NoRunnerNotice } from '../../shared/no-runner.tsx';
+import { EmptyState, Failure, Loading } from '../../shared/page.tsx';
+import { useActions } from './actions.tsx';
+import { TestRows } from './test-rows.tsx';
+import { SearchBar, SelectionBar } from './toolbar.tsx';
+import classes from './list.module.css';
+
+const route = getRouteApi('/ui/tests');
+
+const nothingDeleted = (
+  <EmptyState
+    icon={Trash2}
+    title="Nothing is deleted"
+    text="A deleted test waits here, and can be restored."
+  />
+);
+const noMatch = (
+  <EmptyState
+    icon={SearchX}
+    title="No test matches"
+    text="Try other words, or look among all the tests."
+  >
+    <Button size="xs" variant="default" renderRoot={(props) => <Link to="/ui/tests" {...props} />}>
+      Show all tests
+    </Button>
+  </EmptyState>
+);
+
+/** A selection belongs to the filter that it was made under, so that nothing unseen is acted on. */
+function useSelection(filter: string): [ReadonlySet<string>, (ids: string[]) => void] {
+  const [selection, setSelection] = useState({ filter, ids: new Set<string>() });
+  if (selection.filter !== filter) setSelection({ filter, ids: new Set() });
+  return [selection.ids, (ids) => setSelection({ filter, ids: new Set(ids) })];
+}
+
+export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
+  const { search, folder, tag, sort, deleted } = route.useSearch();
+  const filter = { search: search?.trim(), folder, tag, deleted };
+  const can = useCan();
+  const list = useInfiniteQuery({
+    queryKey: ['tests', 'list', filter, sort],
+    queryFn: ({ pageParam: cursor }) =>
+      dataOf(
+        api.GET('/api/v1/ui-tests', { params: { query: { ...filter, sort, cursor, limit: 50 } } }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    placeholderData: keepPreviousData,
+  });
+  const pages = list.data?.pages ?? [];
+  const total = pages[0]?.total;
+  const shown = pages.flatMap(({ tests }) => tests.map(({ id }) => id));
+
+  const [selected, select] = useSelection(JSON.stringify(filter));
+  const [actions, dialog] = useActions(() => select([]));
+  const selectAll = useMutation({
+    mutationFn: () =>
+      everyPage(
+        ({ params }) =>
+          api.GET('/api/v1/ui-tests', { params: { query: { ...filter, ...params.query } } }),
+        ({ tests }) => tests.map(({ id }) => id),
+      ),
+    onSuccess: select,
+  });
+  const toggle = (id: string): void =>
+    select(selected.has(id) ? [...selected].filter((other) => other !== id) : [...selected, id]);
+  const hasAllShown = shown.every((id) => selected.has(id));
+  const isFiltered = Boolean(search || folder || tag);
+  const empty = isFiltered ? noMatch : deleted ? nothingDeleted : whenNone;
+
+  return (
+    <div className={classes.listing}>
+      {selected.size > 0 ? (
+        <SelectionBar
+          ids={[...selected]}
+          total={total ?? 0}
+          areDeleted={Boolean(deleted)}
+          actions={actions}
+          onSelectAll={selectAll.mutate}
+          onClear={() => select([])}
+        />
+      ) : (
+        <SearchBar total={total} />
+      )}
+      <div className={classes.rows}>
+        <NoRunnerNotice />
+        {list.error && <Failure error={list.error} retry={() => void list.refetch()} />}
+        {list.isPending && <Loading />}
+        {total === 0 && (list.isPlaceholderData ? <Loading /> : empty)}
+        {shown.length > 0 && (
+          <Table
+            aria-label="Tests"
+            layout="fixed"
+            miw={760}
+            stickyHeader
+            highlightOnHover
+            highlightOnHoverColor="var(--sunken)"
+            borderColor="var(--line)"
+          >
+            <Table.Thead fz="xs" c="dimmed">
+              <Table.Tr>
+                {can.write && (
+                  <Table.Th w={36}>
+                    <Checkbox
+                      size="xs"
+                      aria-label="Select every test shown"
+                      checked={hasAllShown}
+                      indeterminate={selected.size > 0 && !hasAllShown}
+                      onChange={() => select(hasAllShown ? [] : shown)}
+                    />
+                  </Table.Th>
+                )}
+                <Table.Th>Name</Table.Th>
+                <Table.Th w="20%">Tags</Table.Th>
+                <Table.Th w={224}>Last results</Table.Th>
+                <Table.Th w={116}>{deleted ? 'Deleted' : 'Changed'}</Table.Th>
+                <Table.Th w={84}>
+                  <VisuallyHidden>Actions</VisuallyHidden>
+                </Table.Th>
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {pages.map(({ tests }, page) => (
+                <TestRows
+                  key={page}
+                  tests={tests}
+                  areDeleted={Boolean(deleted)}
+                  selected={selected}
+                  onToggle={toggle}
+                  actions={actions}
+                />
+              ))}
+            </Table.Tbody>
+          </Table>
+        )}
+        {list.hasNextPage && (
+          <Center mt="md">
+            <Button
+              size="xs"
+              variant="default"
+              loading={list.isFetchingNextPage}
+              onClick={() => void list.fetchNextPage()}
+            >
+              Show more
+            </Button>
+          </Center>
+        )}
+      </div>
+      {dialog}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactElement, useState } from 'react';
+import { api } from '../shared/api.ts';
+import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
+import { enginesQuery } from '../shared/no-runner.tsx';
+import { PairsField } from '../steps/fields/collections.tsx';
+import { ViewportField } from '../steps/fields/viewport-field.tsx';
+import { FormDialog } from './form-dialog.tsx';
+
+export type RunSettings = Omit<Schemas['BatchRequest'], 'uiTestIds' | 'scripts'>;
+
+/** Starts a run of saved tests, and goes to its report. */
+export function useRun(): (
+  ids: string[],
+  settings?: RunSettings & { version?: number },
+) => Promise<void> {
+  const navigate = useNavigate();
+  return async (ids, settings = {}) => {
+    const [id = ''] = ids;
+    const { taskId } = await dataOf(
+      ids.length === 1
+        ? api.POST('/api/v1/ui-tests/{id}/run', { params: { path: { id } }, body: settings })
+        : api.POST('/api/v1/ui-tests/run', { body: { ...settings, uiTestIds: ids } }),
+    );
+    await navigate({ to: '/ui/runs/uitest/$runId/report', params: { runId: taskId } });
+  };
+}
+
+export function EnvironmentField({
+  value,
+  onChange,
+}: {
+  value?: string;
+  onChange: (name: string | undefined) => void;
+}): ReactElement {
+  const environments = useQuery(environmentsQuery).data ?? [];
+  return (
+    <Select
+      size="xs"
+      label="Environment"
+      placeholder="None"
+      nothingFoundMessage="Add one under Settings"
+      data={environments.map(({ name }) => name)}
+      value={value ?? null}
+      onChange={(name) => onChange(name ?? undefined)}
+    />
+  );
+}
+
+const signedOut = 'signed-out';
+
+export function RunDialog({
+  title,
+  onRun,
+  onClose,
+}: {
+  title: string;
+  onRun: (settings: RunSettings) => Promise<unknown>;
+  onClose: () => void;
+}): ReactElement {
+  const [settings, setSettings] = useState<RunSettings>({});
+  const set = (change: RunSettings): void => setSettings({ ...settings, ...change });
+  const offered = useQuery(enginesQuery).data?.engines ?? [];
+  const signIns = useQuery(signInsQuery).data ?? [];
+  const engines = settings.engines ?? offered.slice(0, 1).map(({ engine }) => engine);
+  const run = useMutation({
+    mutationFn: () => onRun({ ...settings, engines: engines.length > 0 ? engines : undefined }),
+    onSuccess: onClose,
+    meta: { failure: false },
+  });
+  return (
+    <FormDialog
+      title={title}
+      action="Run"
+      size="lg"
+      state={run}
+      disabled={settings.engines?.length === 0}
+      onSubmit={run.mutate}
+      onClose={onClose}
+    >
+      <SimpleGrid cols={2} spacing="sm">
+        <EnvironmentField
+          value={settings.environment}
+          onChange={(environment) => set({ environment })}
+        />
+        <TextInput
+          size="xs"
+          label="Base URL"
+          placeholder="The environment's, else the test's"
+          value={settings.baseUrl ?? ''}
+          onChange={(event) => set({ baseUrl: event.currentTarget.value.trim() || undefined })}
+        />
+        <ViewportField
+          size="xs"
+          placeholder="The test's own"
+          value={settings.viewport ?? ''}
+          onChange={(viewport) => set({ viewport: viewport || undefined })}
+        />
+        <Select
+          size="xs"
+          label="Saved sign-in"
+          placeholder="The test's own"
+          data={[
+            { value: signedOut, label: 'Signed out' },
+            ...signIns.map(({ id, name }) => ({ value: id, label: name })),
+          ]}
+          value={settings.storageStateId === '' ? signedOut : (settings.storageStateId ?? null)}
+          onChange={(id) => set({ storageStateId: id === signedOut ? '' : (id ?? undefined) })}
+        />
+      </SimpleGrid>
+      {offered.length > 0 && (
+        <Checkbox.Group
+          size="xs"
+          label="Engines"
+          value={engines}
+          onChange={(chosen) => set({ engines: chosen })}
+        >
+          <Group mt={4}>
+            {offered.map(({ engine, name }) => (
+              <Checkbox key={engine} size="xs" value={engine} label={name} />
+            ))}
+          </Group>
+        </Checkbox.Group>
+      )}
+      <PairsField
+        label="Variables"
+        description="For this run only, over those of the test and the environment."
+        value={settings.envVars}
+        onChange={(envVars) => set({ envVars })}
+      />
+      <Checkbox
+        size="xs"
+        label="Record a trace"
+        description="Keeps the page as it was at each step, to look through afterwards."
+        checked={settings.recordTrace ?? false}
+        onChange={(event) => set({ recordTrace: event.currentTarget.checked || undefined })}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,52 @@
+import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Test } from '@matinee/steps';
+import { queryOptions } from '@tanstack/react-query';
+import { api, queryClient } from '../shared/api.ts';
+
+export type SavedTest = Schemas['SavedTest'];
+
+export const groupsQuery = queryOptions({
+  queryKey: ['tests', 'groups'],
+  queryFn: () => dataOf(api.GET('/api/v1/ui-tests/groups')),
+});
+
+export const refreshTests = (): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: ['tests'] });
+
+export const readTest = (id: string, version?: number): Promise<SavedTest> =>
+  dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id }, query: { version } } }));
+
+export async function createTest(test: Test, folder?: string): Promise<SavedTest> {
+  const saved = await dataOf(api.POST('/api/v1/ui-tests', { body: { ...test, folder } }));
+  void refreshTests();
+  return saved;
+}
+
+export const copyOf = (test: Test): Test => ({
+  ...test,
+  name: `${test.name.slice(0, 490)} (copy)`,
+});
+
+/** The test itself, without what the server keeps about it. */
+export function documentOf({
+  id: _id,
+  folder: _folder,
+  version: _version,
+  latestVersion: _latest,
+  createdAt: _created,
+  updatedAt: _updated,
+  ...test
+}: SavedTest): Test {
+  return test;
+}
+
+/** A folder as someone typed it, such as " Shop / Checkout/", in the form that is stored. */
+export const tidyFolder = (typed: string): string =>
+  typed
+    .split('/')
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('/');
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
