@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { exportPlaywright } from '@matinee/codegen';
+import type { Step } from '@matinee/steps';
 import { expect, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
@@ -97,6 +100,60 @@ test('variables, rows, sub-flows, tabs and hostile text do the same as code', as
   });
   expect(calls()).toEqual(replayed);
 }, 300_000);
+
+test('a saved sign-in is where the code starts, and a step that needs review fails it', async () => {
+  using site = await serveSite({
+    '/': (request, response) => response.end(`<title>${request.headers.cookie}</title>`),
+  });
+  const cookie = {
+    name: 'user',
+    value: 'ada',
+    domain: '127.0.0.1',
+    path: '/',
+    expires: -1,
+    httpOnly: true,
+    secure: false,
+    sameSite: 'Lax',
+  };
+  const localStorage = [{ name: 'token', value: 'abc' }];
+  using folder = scratchFolder({
+    'ada.json': { cookies: [cookie], origins: [{ origin: site.url, localStorage }] },
+  });
+  const steps: Step[] = [
+    { type: 'goto', url: '/' },
+    { type: 'assertTitle', value: 'user=ada' },
+    { type: 'assertScript', script: "localStorage.token === 'abc'" },
+  ];
+  const codeOf = (name: string, more: Step[]) =>
+    exportPlaywright(
+      {
+        test: { name, baseUrl: site.url, storageStateId: 'ada.json', steps: [...steps, ...more] },
+        subflows: {},
+      },
+      { filePath: (file) => join(folder.path, file) },
+    );
+  const files = {
+    a: codeOf('Signed in', []),
+    b: codeOf('Imported', [{ type: 'needsReview', what: 'assertAlert' }]),
+  };
+  expect(await runExported(files, {})).toEqual({
+    outcomes: {
+      'Signed in': { verdict: 'passed' },
+      Imported: { verdict: 'failed', error: 'Error: Needs review: assertAlert' },
+    },
+    typeErrors: '',
+  });
+}, 300_000);
+
+test('the code names the differences that its own kinds of step have', () => {
+  const codeOf = (...steps: Step[]) =>
+    exportPlaywright({ test: { name: 'a', steps }, subflows: {} });
+  expect(codeOf({ type: 'drag', target: 'a', to: 'b' })).toContain('// - A drag fails if');
+  expect(codeOf({ type: 'type', value: '{{secret.A}}' })).toContain(
+    '// - A secret goes to any origin',
+  );
+  expect(codeOf({ type: 'assertVisible', target: 'a' })).not.toContain('another verdict');
+});
 
 test('a format that is not available is refused by name', async () => {
   expect(await runMatinee(['export', 'any.test.yaml', '--format', 'appium'])).toEqual({

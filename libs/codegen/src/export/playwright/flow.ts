@@ -107,7 +107,7 @@ export class Flow {
     let lines = this.action(step);
     if (dialog) {
       const answer = this.writer.helper('answerNextDialog', this.writer.value(dialog));
-      lines = [`${answer};`, ...lines];
+      lines = [`${answer};`, ...lines, `await ${this.writer.helper('answered')};`];
     }
     if (this.marks.has(name)) lines = [`began.set(${quote(name)}, Date.now());`, ...lines];
     const outcome = this.conditions.has(name) ? `passed.set(${quote(name)}, ` : undefined;
@@ -172,6 +172,7 @@ export class Flow {
       ...block(`for (let round = 0; await ${condition}; round++) {`, [
         `expect(round, 'rounds while the element still shows').toBeLessThan(${step.max});`,
         ...body,
+        `await ${this.writer.helper('secondThoughts')};`,
         ...guard,
       ]),
     ];

@@ -1,4 +1,5 @@
-import { catalogue, InvalidInput, type Script, stepsInScript } from '@matinee/steps';
+import { catalogue, InvalidInput, type Script, type Step, stepsInScript } from '@matinee/steps';
+import { caveats } from './caveats.ts';
 import { declareVariables, Flow, subflowFunction, usesTabs } from './flow.ts';
 import { helperCode } from './helpers/index.ts';
 import { contextSetUp, fileSettings } from './settings.ts';
@@ -24,6 +25,12 @@ function nameFlows({ script, flows }: Writer): void {
   }
 }
 
+const canRun = (step: Step): boolean =>
+  !step.disabled &&
+  (step.type !== 'repeat' ||
+    step.while !== undefined ||
+    (step.times !== 0 && step.steps.some(canRun)));
+
 function testBody(writer: Writer, hasRows: boolean): Lines {
   const { script } = writer;
   const { test } = script;
@@ -42,7 +49,9 @@ function testBody(writer: Writer, hasRows: boolean): Lines {
     ? declareVariables(test.vars, writer, hasRows ? 'row' : undefined)
     : [];
   const opening = [...variables, ...setUp];
-  return [...opening, ...(opening.length > 0 ? [''] : []), ...steps];
+  const isIdle = ![...(test.before ?? []), ...test.steps].some(canRun);
+  const ending = isIdle ? ["throw new Error('No step ran, so nothing was tested');"] : [];
+  return [...opening, ...(opening.length > 0 ? [''] : []), ...steps, ...ending];
 }
 
 function testDeclaration(writer: Writer, rows: ExportOptions['rows']): Lines {
@@ -97,5 +106,9 @@ export function exportPlaywright(script: Script, given: ExportOptions = {}): str
       : []),
     ...helpers.imports,
   ];
-  return `${[imports, ...parts, ...helpers.parts].map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  const file = [imports, ...parts, caveats(script), ...helpers.parts];
+  return `${file
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
 }

@@ -17,11 +17,8 @@ const compound = String.raw`(?:(?:[a-z][a-z\d-]*|\*)${simple}*|${simple}+)`;
 const selector = new RegExp(String.raw`^${compound}(?:(?: ?[>+~,] ?| )${compound})*$`);
 const mayBeCss = (text: string): boolean => /[#.[>:]/.test(text) && selector.test(text);
 
-function css(root: string, source: string, writer: Writer): string {
-  // Without the prefix, Playwright would read these as XPath or as another engine's selector.
-  const ambiguous = /^\s*(?:[(/"']|\.\.|[\w+:*-]+\s*=|\{\{)/.test(source);
-  return call(`${root}.locator`, writer.text(ambiguous ? `css=${source}` : source));
-}
+const css = (root: string, source: string, writer: Writer): string =>
+  call(`${root}.locator`, writer.text(source));
 
 function query(root: string, target: TargetQuery, writer: Writer): string {
   const { strategy, value } = strategyOf(target);

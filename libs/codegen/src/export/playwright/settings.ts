@@ -88,6 +88,12 @@ export function fileSettings(test: Test, writer: Writer): Lines {
   ];
 }
 
+/** The content type of a stub that names none, unless it is plain text. */
+export function impliedType(body = ''): string | undefined {
+  if (/^\s*[{[]/.test(body)) return 'application/json';
+  return /^\s*</.test(body) ? 'text/html; charset=utf-8' : undefined;
+}
+
 function ruleBody(rule: NetworkRule, writer: Writer): Lines {
   switch (rule.action) {
     case 'block':
@@ -95,7 +101,7 @@ function ruleBody(rule: NetworkRule, writer: Writer): Lines {
     case 'delay':
       return [
         `await new Promise((done) => setTimeout(done, ${number(rule.delayMs)}));`,
-        'await route.continue();',
+        'await route.fallback();',
       ];
     case 'mock':
       return [
@@ -104,7 +110,9 @@ function ruleBody(rule: NetworkRule, writer: Writer): Lines {
       ];
     case 'stub': {
       const { status, headers, body } = rule;
-      return [`await route.fulfill(${writer.value({ status, headers, body })});`];
+      const isTyped = Object.keys(headers ?? {}).some((name) => /^content-type$/i.test(name));
+      const contentType = isTyped ? undefined : impliedType(body);
+      return [`await route.fulfill(${writer.value({ status, headers, contentType, body })});`];
     }
   }
 }
@@ -113,7 +121,7 @@ function route(rule: NetworkRule, writer: Writer): Lines {
   const expression = regularExpressionIn(rule.urlPattern);
   const pattern = expression
     ? writer.regularExpression(expression.source, expression.flags)
-    : writer.text(rule.urlPattern);
+    : writer.text(rule.urlPattern.replace(/^\//, '**/'));
   const method = writer.value(rule.method?.toUpperCase());
   return block(
     `await page.context().route(${pattern}, async (route) => {`,

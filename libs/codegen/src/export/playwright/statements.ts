@@ -1,4 +1,5 @@
 import type { Step, StepOf, StepType, Target } from '@matinee/steps';
+import { checksAbsence } from './caveats.ts';
 import { container, locator } from './locators.ts';
 import {
   block,
@@ -53,7 +54,11 @@ class Parts {
   }
 
   navigate(method: string, status: number | undefined, url?: string): Lines {
-    const going = call(`page.${method}`, this.writer.value(url), this.options());
+    const address = url === undefined ? [] : [this.writer.text(url)];
+    const going =
+      method === 'goBack' || method === 'goForward'
+        ? this.writer.helper('travel', 'page', quote(method), this.options())
+        : call(`page.${method}`, ...address, this.options());
     const check = this.writer.helper('loaded', 'response', this.writer.value(status));
     return [`await ${going}.then(${status === undefined ? 'loaded' : `(response) => ${check}`});`];
   }
@@ -187,7 +192,7 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
     return parts.act(target, 'press', parts.writer.text(key), parts.options());
   },
   select: ({ target, value }, parts) =>
-    parts.act(target, 'selectOption', parts.writer.value(value), parts.options()),
+    parts.help('select', parts.find(target), parts.writer.value(value), parts.options()),
   check: ({ target }, parts) =>
     parts.help('setChecked', parts.find(target), 'true', parts.options()),
   uncheck: ({ target }, parts) =>
@@ -272,5 +277,6 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
 
 export function statementsFor(step: StepOf<LeafType>, writer: Writer): Lines {
   const write = statements[step.type] as (step: Step, parts: Parts) => Lines;
-  return write(step, new Parts(writer, step));
+  const parts = new Parts(writer, step);
+  return [...(checksAbsence(step) ? parts.help('settled', 'page') : []), ...write(step, parts)];
 }

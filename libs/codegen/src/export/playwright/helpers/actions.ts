@@ -11,8 +11,54 @@ async function loaded(response: Response | null, status?: number) {
   await response.frame().waitForLoadState('networkidle', { timeout: 3000 }).catch(() => {});
 }`,
   },
+  travel: {
+    code: `
+/** Fails where the history has no page to go to. */
+async function travel(page: Page, way: 'goBack' | 'goForward', options = { timeout }) {
+  const from = page.url();
+  const response = await page[way](options);
+  if (!response) expect([from, 'about:blank'], 'the history has no such page').not.toContain(page.url());
+  return response;
+}`,
+  },
+  secondThoughts: {
+    code: `
+/** Lets the page do what it has put off, such as undoing a change or showing an error. */
+const secondThoughts = () => new Promise((done) => setTimeout(done, 300));`,
+  },
+  settled: {
+    needs: ['secondThoughts'],
+    code: `
+/** What is absent from a blank tab, or from a page that is still at work, proves nothing. */
+async function settled(page: Page) {
+  await secondThoughts();
+  await page.waitForURL((url) => url.href !== 'about:blank', { waitUntil: 'domcontentloaded' });
+}`,
+  },
+  isVeiled: {
+    code: `
+/** Whether something much larger than a label lies over a field. */
+function isVeiled(field: Element) {
+  const { x, y, width, height } = field.getBoundingClientRect();
+  const top = (field.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2);
+  if (!top || top.contains(field) || field.contains(top)) return false;
+  return top.getBoundingClientRect().height > 3 * height;
+}`,
+  },
+  select: {
+    needs: ['secondThoughts'],
+    code: `
+/** Fails if the page takes the choice back, unless it leaves or returns to an empty option. */
+async function select(list: Locator, value: string | string[], options = { timeout }) {
+  const url = list.page().url();
+  const [chosen = ''] = await list.selectOption(value, options);
+  await secondThoughts();
+  const kept = await list.inputValue({ timeout: 200 }).catch(() => '');
+  if (kept && list.page().url() === url) await expect(list).toHaveValue(chosen, options);
+}`,
+  },
   fill: {
-    needs: ['textOrValue'],
+    needs: ['textOrValue', 'isVeiled', 'secondThoughts'],
     code: String.raw`
 /** Types with real keys, as masked fields need, and fails if the field doesn't keep the text. */
 async function fill(target: Locator, value: string, options = { timeout }) {
@@ -23,6 +69,7 @@ async function fill(target: Locator, value: string, options = { timeout }) {
   await expect(async () => {
     await field.focus();
     await expect(field).toBeFocused({ timeout: 200 });
+    expect(await field.evaluate(isVeiled).catch(() => false), 'covered').toBe(false);
   }).toPass(options);
   await expect(field).toBeEditable(options);
   await field.press('ControlOrMeta+a');
@@ -33,6 +80,10 @@ async function fill(target: Locator, value: string, options = { timeout }) {
   const separators = /^\d+\.\d+$/.test(value) ? /[^\d.]/g : /[^\p{L}\p{N}]/gu;
   const bare = (text: string) => text.toLowerCase().replace(separators, '');
   await expect.poll(async () => bare(await textOrValue(field)), options).toBe(bare(value));
+  const url = field.page().url();
+  await secondThoughts();
+  // A field can leave the page once it is filled in.
+  if (field.page().url() === url && (await field.count())) expect(bare(await textOrValue(field))).toBe(bare(value));
 }`,
   },
   append: {
@@ -44,12 +95,15 @@ async function append(field: Locator, text: string, options = { timeout }) {
 }`,
   },
   setChecked: {
+    needs: ['secondThoughts'],
     code: `
-/** Also reaches a box that its own label covers. */
+/** Also reaches a box that its own label covers, and fails if the page undoes the click. */
 async function setChecked(box: Locator, checked: boolean, options = { timeout }) {
   if ((await box.isChecked(options)) === checked) return;
   const obstacle = await box.click({ trial: true, timeout: 1000 }).then(() => '', String);
   await box.setChecked(checked, { ...options, force: /<label.*intercepts/.test(obstacle) });
+  await secondThoughts();
+  if (await box.count()) await expect(box).toBeChecked({ ...options, checked });
 }`,
   },
   upload: {
@@ -82,13 +136,17 @@ async function upload(
   },
   scrollUntil: {
     code: `
-/** Scrolls by less than a page at a time, so that a virtual list draws every row. */
+/** Scrolls by less than a page at a time, so that a virtual list draws every row, and starts over at the end. */
 async function scrollUntil(area: Locator, wanted: Locator, timeout: number) {
   await expect(async () => {
     if (await wanted.count()) return;
-    await area.evaluate((box) => box.scrollBy(0, box.clientHeight * 0.8));
+    await area.evaluate((box) => {
+      const from = box.scrollTop;
+      box.scrollBy({ top: box.clientHeight * 0.8, behavior: 'instant' });
+      if (box.scrollTop === from) box.scrollTo({ top: 0, behavior: 'instant' });
+    });
     throw new Error('The element has not shown yet');
-  }).toPass({ timeout, intervals: [50] });
+  }).toPass({ timeout, intervals: [150] });
   await wanted.scrollIntoViewIfNeeded();
 }`,
   },

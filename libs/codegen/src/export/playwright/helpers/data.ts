@@ -16,15 +16,13 @@ async function extract(read: () => string | Promise<string | null>, timeout: num
   },
   clipboard: {
     code: `
-async function clipboard(page: Page) {
-  await page.context().grantPermissions(['clipboard-read']);
-  return page.evaluate(() => navigator.clipboard.readText());
-}`,
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());`,
   },
   evaluate: {
     code: `
 function evaluate(page: Page, script: string, vars = {}) {
-  return page.evaluate(\`(async (vars) => (\${script}\\n))(\${JSON.stringify(vars)})\`);
+  return page.evaluate(\`(async (vars) => (\${script.trim().replace(/;$/, '')}\\n))(\${JSON.stringify(vars)})\`);
 }`,
   },
   asText: {
@@ -39,7 +37,6 @@ function baseUrl() {
   },
   secret: {
     code: `
-/** Matinee refuses a secret outside the origins that it is bound to. Playwright has no such check. */
 function secret(name: string) {
   const value = process.env[\`MATINEE_SECRET_\${name}\`];
   if (value === undefined) throw new Error(\`Set MATINEE_SECRET_\${name}\`);

@@ -18,7 +18,13 @@ async function allowFail(step: () => Promise<void>) {
     code: `
 /** Whenever the first locator shows, in any tab, clicks the second. */
 async function dismissOverlay(first: Page, locate: (page: Page) => [Locator, Locator]) {
-  const watch = (page: Page) => page.addLocatorHandler(locate(page)[0], () => locate(page)[1].click());
+  function watch(page: Page) {
+    const [overlay, button] = locate(page);
+    // The page behind an overlay often has a button of the same name.
+    return page.addLocatorHandler(overlay, async () =>
+      ((await button.count()) > 1 ? overlay.locator(button) : button).click(),
+    );
+  }
   first.context().on('page', (page) => watch(page).catch(() => {}));
   await watch(first);
 }`,
@@ -40,8 +46,17 @@ function onEachPage(watch: (page: Page) => void) {
   onEachContext((context) => context.on('page', watch).pages().forEach(watch));
 }`,
   },
+  answered: {
+    needs: ['answerNextDialog'],
+    code: `
+/** Gives a step's dialog time to show, and keeps its answer from any later one. */
+async function answered() {
+  await expect.poll(() => answer, { timeout: 2000 }).toBeUndefined().catch(() => {});
+  answerNextDialog(undefined);
+}`,
+  },
   answerNextDialog: {
-    needs: ['onEachContext'],
+    needs: ['onEachContext', 'secondThoughts'],
     code: `
 let answer: { accept: boolean; text?: string } | undefined;
 const answerNextDialog = (next: typeof answer) => (answer = next);
@@ -54,7 +69,9 @@ onEachContext((context) =>
     if (!given) throw new Error(\`No answer for the dialog "\${dialog.message()}"\`);
     await (given.accept ? dialog.accept(given.text ?? dialog.defaultValue()) : dialog.dismiss());
   }),
-);`,
+);
+// The last step can raise one a moment later.
+test.afterEach(secondThoughts);`,
   },
   Tabs: {
     code: `

@@ -5,7 +5,7 @@ import { flowHelpers } from './flow.ts';
 import type { Helper } from './helper.ts';
 import { networkHelpers } from './network.ts';
 
-const helpers = { ...actionHelpers, ...dataHelpers, ...networkHelpers, ...flowHelpers };
+export const helpers = { ...actionHelpers, ...dataHelpers, ...networkHelpers, ...flowHelpers };
 export type HelperName = keyof typeof helpers;
 
 const playwrightTypes = ['BrowserContext', 'Download', 'Locator', 'Page', 'Request', 'Response'];
@@ -20,10 +20,7 @@ export function helperCode(names: Set<HelperName>): {
   const needed = new Set<string>(names);
   for (const name of needed) for (const other of all[name]?.needs ?? []) needed.add(other);
   const used = Object.entries(all).flatMap(([name, helper]) => (needed.has(name) ? helper : []));
-  const heading = [
-    'These helpers bring Playwright in line with Matinee. One difference remains: after an action,',
-    'Matinee also waits for work that the page has put off, and sees what that work undoes.',
-  ].map(comment);
+  const heading = [comment('These helpers bring Playwright in line with Matinee.')];
   return {
     parts: used.length > 0 ? [heading, ...used.map(({ code }) => [code.trim()])] : [],
     types: playwrightTypes.filter((type) =>

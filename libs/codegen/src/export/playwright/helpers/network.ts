@@ -49,7 +49,7 @@ async function send(
 }`,
   },
   expectResponse: {
-    needs: ['valueAt', 'onEachContext'],
+    needs: ['valueAt', 'onEachContext', 'secondThoughts'],
     code: `
 const exchanges: { request: Request; at: number; body: Promise<string | undefined> }[] = [];
 test.afterEach(() => void exchanges.splice(0));
@@ -78,6 +78,7 @@ async function expectResponse(
   const { url, method, since = 0, status, requestContains, bodyContains, jsonPath, value } = expected;
   const fits = ({ request, at }: (typeof exchanges)[number]) =>
     request.url().includes(url) && request.method() === (method?.toUpperCase() ?? request.method()) && at >= since;
+  await secondThoughts();
   await expect(async () => {
     const latest = exchanges.findLast(fits);
     const response = await latest?.request.response();
@@ -95,20 +96,25 @@ async function expectResponse(
   messages: {
     needs: ['onEachPage'],
     code: `
-const frames: { url: string; direction: string; text: string }[] = [];
-test.afterEach(() => void frames.splice(0));
+const sockets: { url: string; frames: { direction: string; text: string }[] }[] = [];
+test.afterEach(() => void sockets.splice(0));
 onEachPage((page) =>
   page.on('websocket', (socket) => {
+    const frames: (typeof sockets)[number]['frames'] = [];
+    sockets.push({ url: socket.url(), frames });
     const keep = (direction: string) => (frame: { payload: string | Buffer }) =>
-      frames.push({ url: socket.url(), direction, text: String(frame.payload) });
+      frames.push({ direction, text: String(frame.payload) });
     socket.on('framesent', keep('sent')).on('framereceived', keep('received'));
   }),
 );
 
-/** The WebSocket messages since the test began. */
+/** The WebSocket messages since the test began. With no such socket, no check of them passes. */
 function messages({ url = '', direction = '' } = {}) {
-  return frames
-    .filter((frame) => frame.url.includes(url) && frame.direction.includes(direction))
+  const opened = sockets.filter((socket) => socket.url.includes(url));
+  if (opened.length === 0) return undefined;
+  return opened
+    .flatMap((socket) => socket.frames)
+    .filter((frame) => frame.direction.includes(direction))
     .map((frame) => frame.text);
 }`,
   },
