@@ -178,3 +178,23 @@ test('a test exports as YAML, and with its sub-flows as code', async () => {
   expect(await api.get(`/ui-tests/${id}/export?format=playwright`)).toContain('goto(');
   expect((await api.call('GET', `/ui-tests/${id}/export?format=appium`)).status).toBe(400);
 });
+
+test('an import gives the tests in a file and what was left out, and saves nothing', async () => {
+  const recorded = [{ type: 'navigate', url: 'https://shop.test/' }, { type: 'customStep' }];
+  const file = Buffer.from(JSON.stringify({ title: 'Imported', steps: recorded }), 'utf8');
+  const path = '/ui-tests/import?name=shop.json';
+  expect(await api.post(path, file)).toMatchObject({
+    tests: [
+      {
+        test: { name: 'Imported', steps: [...steps, { type: 'needsReview' }] },
+        leftOut: [{ where: 'step 2', what: 'customStep {}', why: 'No step does this' }],
+      },
+    ],
+  });
+  expect(await namesAt('')).not.toContain('Imported');
+  expect(await api.call('POST', path, Buffer.from('{"steps":[]}'))).toMatchObject({
+    status: 400,
+    body: { error: expect.stringContaining('title: is required') },
+  });
+  expect((await (await api.as('viewer')).call('POST', path, file)).status).toBe(403);
+});

@@ -50,6 +50,8 @@ export class Draft {
   /** The list that steps are added to. */
   steps: Step[] = [];
   place: Place = { where: '', what: '' };
+  /** Whether a step that does something has been added. */
+  isUnderWay = false;
   private readonly leftOut: LeftOut[] = [];
   private readonly reviews: Step[] = [];
 
@@ -60,6 +62,7 @@ export class Draft {
 
   add(...steps: Step[]): void {
     this.steps.push(...steps.map(checked));
+    this.isUnderWay ||= steps.length > 0;
     if (this.steps.length > maxSteps) throw refusal(`a test can have at most ${maxSteps} steps`);
   }
 
@@ -113,6 +116,11 @@ export class Draft {
       what: typedPassword,
     });
     return reference;
+  }
+
+  /** What to keep in a variable. `adminPassword` holds a password, and `passwordLabel` doesn't. */
+  stored(template: string, name: string): string {
+    return /(password|passwd|pwd)$/i.test(name) ? this.typed(template, 'password') : template;
   }
 
   /** Makes addresses relative to the first one's origin, so that the test can run elsewhere. */

@@ -1,5 +1,6 @@
 import { parseTestsText } from '@matinee/steps/text';
 import { type Imported, refusal } from './draft.ts';
+import { importPlaywright } from './playwright/index.ts';
 import { importRecording } from './recorder/index.ts';
 import { importProject } from './selenium/index.ts';
 
@@ -30,5 +31,6 @@ export function importTests(saved: string, fileName: string): Imported[] {
   if (text.trim() === '') throw refusal('this file is empty');
   if (/\.ya?ml$/i.test(fileName)) return ownTests(text);
   if (/\.(json|side)$/i.test(fileName) || /^\s*[{[]/.test(text)) return fromJson(text);
-  return ownTests(text);
+  const isCode = /\.[cm]?[jt]sx?$/i.test(fileName) || /^(import|const) .*playwright/m.test(text);
+  return isCode ? importPlaywright(text) : ownTests(text);
 }

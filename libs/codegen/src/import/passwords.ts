@@ -1,5 +1,7 @@
+import { InvalidInput } from '@matinee/steps';
 import { plainText } from './text.ts';
 
+const maxPasswords = 500;
 const passwordField = /pass(word|wd|phrase|code)|(?<![a-z])(pwd|pass|pw)(?![a-z])/i;
 const otherField = /pass[a-z]*[-_ ]?(hint|reset|question)|(forgot|reset)[-_ ]?pass/i;
 
@@ -15,6 +17,10 @@ export class Passwords {
     const reference =
       this.references.get(text) ?? `{{secret.PASSWORD${place > 1 ? `_${place}` : ''}}}`;
     this.references.set(text, reference);
+    if (this.references.size > maxPasswords)
+      throw new InvalidInput([
+        { path: [], message: `a file can type at most ${maxPasswords} passwords` },
+      ]);
     return reference;
   }
 
@@ -28,7 +34,7 @@ export class Passwords {
   }
 }
 
-export function isPasswordField(clues: string): boolean {
+function isPasswordField(clues: string): boolean {
   // Only the last part of a selector is the field: `#password-form input[name=email]` is not one.
   return clues.split('\n').some((clue) => {
     const own = /[#.[>/]/.test(clue)

@@ -158,13 +158,19 @@ function fieldsOf(step: object): Recorded {
 /** A recording from the Recorder panel of Chrome's developer tools. */
 export function importRecording(file: unknown): Imported {
   const { title, timeout, steps } = validate(recordingSchema, file);
-  const draft = new Draft(title, new Passwords());
+  const passwords = new Passwords();
+  const draft = new Draft(title, passwords);
   draft.settings.timeoutMs = timeout || undefined;
   const reader = new Reader(draft);
   for (const [index, step] of steps.entries()) {
     const { type, ...fields } = step;
     const place = { where: `step ${index + 1}`, what: `${type} ${JSON.stringify(fields)}` };
-    draft.read(place, () => reader.read(fieldsOf(step)));
+    draft.read(place, () => {
+      const recorded = fieldsOf(step);
+      // A password must be known as one even if its step is left out.
+      passwords.referenceFor(escapeTemplate(recorded.value ?? ''), cluesOf(recorded));
+      reader.read(recorded);
+    });
   }
   draft.relate();
   return draft.finish();

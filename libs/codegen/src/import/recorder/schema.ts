@@ -6,13 +6,15 @@ export const recordingSchema = z.object({
   steps: z.array(z.looseObject({ type: z.string() })).max(20_000),
 });
 
+const selector = z.string().max(10_000);
+
 export const recordedSchema = z
   .object({
     type: z.string(),
     target: z.string(),
     frame: z.array(z.int().min(0)).max(20),
     timeout: z.number(),
-    selectors: z.array(z.union([z.string(), z.array(z.string()).min(1).max(20)])),
+    selectors: z.array(z.union([selector, z.array(selector).min(1).max(20)])),
     assertedEvents: z.array(z.object({ url: z.string().optional() })),
     url: z.string(),
     value: z.string(),

@@ -73,11 +73,14 @@ const checks: Record<string, Check> = {
   }),
   NotPresent: ({ target }, session) => ({
     type: 'assertCount',
-    target: session.matches(target),
+    target: session.candidates(target),
     count: 0,
   }),
   Visible: (command, session) => ({ type: 'assertVisible', target: session.element(command) }),
-  NotVisible: ({ target }, session) => ({ type: 'assertHidden', target: session.matches(target) }),
+  NotVisible: ({ target }, session) => ({
+    type: 'assertHidden',
+    target: session.candidates(target),
+  }),
 };
 
 /** The step for a command that checks something. A failed `verify` fails its test too. */

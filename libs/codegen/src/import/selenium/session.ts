@@ -55,8 +55,8 @@ export class Session {
     const text = plainText(this.text(source));
     const isFirst = !this.kinds.has(name) && this.loops === 0;
     if (text !== undefined && isFirst) {
-      const value = this.draft.typed(escapeTemplate(text), name);
-      settings.vars = { ...settings.vars, [this.set(name)]: value };
+      const value = this.draft.stored(escapeTemplate(text), name);
+      (settings.vars ??= {})[this.set(name)] = value;
     } else {
       const script = this.textInScript(source);
       this.draft.add({ type: 'evaluate', script, as: this.set(name) });
@@ -128,6 +128,14 @@ export class Session {
     const query = queryOf(this.text(locator));
     if (!query) throw new Unsupported('Its locator is of no known kind');
     return { ...query, frame: this.frame };
+  }
+
+  /** All that a locator may match, as a link's name can differ from its text and fake its absence. */
+  candidates(locator: string): TargetQuery {
+    const { role, name, ...query } = this.matches(locator);
+    return role === undefined
+      ? query
+      : { css: 'a >> visible=true', hasText: name, frame: this.frame };
   }
 
   /** The element of a command, by the best of the locators that were recorded for it. */

@@ -1,0 +1,133 @@
+import type { Node } from '@babel/types';
+import { escapeTemplate, type Strategy, type Target, type TargetQuery } from '@matinee/steps';
+import { Unsupported } from '../draft.ts';
+import type { Located, Scope } from './scope.ts';
+import { chainOf, fieldsOf, type Link } from './syntax.ts';
+
+const strategies = new Map<string, Strategy>([
+  ['getByRole', 'role'],
+  ['getByLabel', 'label'],
+  ['getByPlaceholder', 'placeholder'],
+  ['getByText', 'text'],
+  ['getByTestId', 'testId'],
+  ['getByAltText', 'alt'],
+  ['getByTitle', 'title'],
+]);
+
+/** The words that a locator looks for. A regular expression will do if it is only words. */
+function wordsIn(node: Node | undefined, exact: unknown, scope: Scope): [string, boolean] {
+  if (node?.type !== 'RegExpLiteral') return [scope.text(node), exact === true];
+  const [, start, words, end] =
+    /^(\^?)((?:[^\\^$.*+?()[\]{}|]|\\\W)+)(\$?)$/.exec(node.pattern) ?? [];
+  const isWhole = Boolean(start && end) && node.flags === '';
+  if (words === undefined || !(isWhole || (!start && !end && node.flags === 'i')))
+    throw new Unsupported("A target can't have this regular expression");
+  return [escapeTemplate(words.replaceAll(/\\(.)/g, '$1')), isWhole];
+}
+
+function queryOf(strategy: Strategy, [first, options]: Node[], scope: Scope): TargetQuery {
+  if (strategy === 'testId') return { testId: scope.text(first) };
+  const fields = fieldsOf(options, strategy === 'role' ? ['name', 'exact'] : ['exact']);
+  if (strategy === 'role' && !fields.has('name')) return { role: scope.text(first) };
+  const [words, isExact] = wordsIn(
+    fields.get('name') ?? first,
+    scope.value(fields.get('exact')),
+    scope,
+  );
+  const exact = isExact ? undefined : false;
+  return strategy === 'role'
+    ? { role: scope.text(first), name: words, exact }
+    : { [strategy]: words, exact };
+}
+
+/** A selector that more can be chained to with `>>`, which keeps just what Playwright means. */
+const selectorOf = ({ target, isVisible }: Located): string | undefined =>
+  !isVisible && target?.hasText === undefined && target?.nth === undefined
+    ? target?.css
+    : undefined;
+
+function extended(located: Located, part: string, why: string): Located {
+  const css = selectorOf(located);
+  if (css === undefined) throw new Unsupported(why);
+  return { ...located, target: { ...located.target, css: `${css} >> ${part}` } };
+}
+
+function inside(located: Located, query: TargetQuery): Located {
+  // A scope has to be one element, where Playwright looks inside each.
+  if (query.css !== undefined && selectorOf(located) !== undefined)
+    return extended(located, query.css, '');
+  return { frame: located.frame, target: { ...query, scope: located.target } };
+}
+
+function filtered(located: Located, options: Node | undefined, scope: Scope): Located {
+  const fields = fieldsOf(options, ['hasText', 'visible']);
+  const [hasText, visible] = [fields.get('hasText'), scope.value(fields.get('visible'))];
+  if (visible === false) throw new Unsupported("A target can't pick hidden elements");
+  let result = located;
+  if (hasText?.type === 'RegExpLiteral') {
+    const part = escapeTemplate(
+      `internal:has-text=/${hasText.pattern.replaceAll(/\\.|(["'`>])/gs, (all, mark?: string) => (mark ? `\\${mark}` : all))}/${hasText.flags}`,
+    );
+    result = extended(located, part, "A target can't have this regular expression");
+  } else if (hasText) {
+    if (located.target?.hasText !== undefined || located.target?.nth !== undefined)
+      throw new Unsupported('A target has one filter, before its nth');
+    result = { ...located, target: { ...located.target, hasText: scope.text(hasText) } };
+  }
+  return { ...result, isVisible: result.isVisible || visible === true };
+}
+
+function picked(located: Located, nth: number): Located {
+  if (nth < 0) return extended(located, `nth=${nth}`, "A target can't count from the end");
+  if (located.target?.nth !== undefined) throw new Unsupported('A target has one nth');
+  return { ...located, target: { ...located.target, nth } };
+}
+
+const asFrame = ({ target, frame }: Located): Located => ({ frame: { ...target, frame } });
+
+function follow(located: Located, { name, args }: Link, scope: Scope): Located {
+  const strategy = strategies.get(name);
+  if (!args || (located.words !== undefined && name !== 'visible'))
+    throw new Unsupported(`No target does what "${name}" does`);
+  if (strategy) return inside(located, queryOf(strategy, args, scope));
+  if (name === 'locator' || name === 'frameLocator') {
+    const found = inside(located, { css: scope.text(args[0]) });
+    return name === 'locator' ? filtered(found, args[1], scope) : asFrame(found);
+  }
+  if (located.target) {
+    if (name === 'visible') return { ...located, isVisible: true };
+    if (name === 'filter') return filtered(located, args[0], scope);
+    if (name === 'first' || name === 'last') return picked(located, name === 'first' ? 0 : -1);
+    if (name === 'nth') return picked(located, scope.number(args[0]));
+    if (name === 'contentFrame') return asFrame(located);
+    if (name === 'describe') return located;
+    const words = located.target.css;
+    const other = name === 'or' ? JSON.stringify(locatorIn(args[0], scope)) : undefined;
+    const isBare =
+      JSON.stringify(located.target) === JSON.stringify({ css: words }) && !located.frame;
+    if (isBare && other === JSON.stringify({ target: { text: words } }))
+      return { ...located, words };
+  }
+  throw new Unsupported(`No target does what "${name}" does`);
+}
+
+/** Reads the links that lead from a page, or a named locator, to an element. */
+export function locate([root, ...links]: Link[], scope: Scope): Located {
+  const binding = root && !root.args ? scope.lookUp(root.name) : undefined;
+  if (binding?.kind !== 'tab' && binding?.kind !== 'locator')
+    throw new Unsupported('No step does this');
+  scope.useTab(binding.tab);
+  const start = binding.kind === 'locator' ? binding.located : {};
+  return links.reduce((located, link) => follow(located, link, scope), start);
+}
+
+export const locatorIn = (node: Node | undefined, scope: Scope): Located =>
+  locate(node ? chainOf(node) : [], scope);
+
+export function targetOf({ target, frame, words }: Located): Target {
+  if (!target) throw new Unsupported('No step does this');
+  return words ?? { ...target, frame };
+}
+
+export const targetIn = (node: Node | undefined, scope: Scope): Target =>
+  targetOf(locatorIn(node, scope));
