@@ -174,3 +174,31 @@ test('a sign-in in any kind of storage carries over to a second user, and signin
     'broken: Switch user ada: The saved sign-in "ada" is not available',
   );
 });
+
+test('a browser that has done its share is replaced, and ends when its last run does', async () => {
+  const children = () =>
+    execFileSync('ps', ['-o', 'pid=,comm=', '--ppid', String(process.pid)], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => /chrom/.test(line));
+  const before = children();
+  const own = () => children().filter((line) => !before.includes(line));
+  const recycling = new Browsers({ runsPerBrowser: 2 });
+  const visit = { steps: [{ type: 'goto', url: '/' }] } as const;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+
+  const held = run(
+    { steps: [...visit.steps, { type: 'assertTitle', value: 'Never', timeoutMs: 1 }] },
+    { open: recycling.open, onFailure: () => released },
+  );
+  await run(visit, { open: recycling.open });
+  const [first] = own();
+  await run(visit, { open: recycling.open });
+  expect(own()).toHaveLength(2);
+  release();
+  await held;
+  await expect.poll(own).not.toContain(first);
+  expect(own()).toHaveLength(1);
+  await recycling.close();
+  expect(own()).toEqual([]);
+});

@@ -25,3 +25,6 @@ export { Signer } from './signer.ts';
 export * from './http/upload.ts';
 export * from './rpc/recordings.ts';
 export * from './openapi.ts';
+export * from './telemetry/metrics.controller.ts';
+export * from './telemetry/metrics.ts';
+export * from './telemetry/tracing.ts';

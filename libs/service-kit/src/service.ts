@@ -22,6 +22,9 @@ import { Log } from './log.ts';
 import { channelOptions } from './rpc/client.ts';
 import { serviceName } from './rpc/server.ts';
 import { type Environment, portSetting, Settings } from './settings.ts';
+import { Metrics } from './telemetry/metrics.ts';
+import { observeRequests } from './telemetry/requests.ts';
+import { startTracing } from './telemetry/tracing.ts';
 
 export interface Service {
   name: string;
@@ -50,7 +53,7 @@ export function moduleOf({ controllers, providers }: Service, settings: Settings
   return {
     module: ServiceModule,
     controllers: [HealthController, ...controllers],
-    providers: [{ provide: Settings, useValue: settings }, Log, Lifecycle, ...providers],
+    providers: [{ provide: Settings, useValue: settings }, Log, Lifecycle, Metrics, ...providers],
   };
 }
 
@@ -94,6 +97,7 @@ export async function startService(
     { logger: false, abortOnError: false, bodyParser: false },
   );
   const log = app.get(Log);
+  observeRequests(adapter.getInstance(), service.name, app.get(Metrics));
   prepareServer(adapter.getInstance(), () => app.get(Authenticator));
   app.useGlobalPipes(validation).useGlobalFilters(new ErrorFilter(log));
   prepare?.(app);
@@ -129,10 +133,12 @@ export async function runService(
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, resolve);
   });
   try {
+    const stopTracing = await startTracing(`matinee-${service.name}`);
     const { app } = await startService(service, environment);
     await signalled;
     app.get(Log).info('Stopping');
     await app.close();
+    await stopTracing();
     process.exit(0);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);

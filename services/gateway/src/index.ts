@@ -1,6 +1,7 @@
 import {
   Authenticator,
   connectedBus,
+  MetricsController,
   migratedPostgres,
   type Service,
   Signer,
@@ -27,6 +28,7 @@ export { FirstAdmin };
 export const gatewayService: Service = {
   name: 'gateway',
   controllers: [
+    MetricsController,
     SignInController,
     TokensController,
     NamespacesController,

@@ -9,6 +9,7 @@ CREATE TABLE jobs (
   "needsSecrets" boolean NOT NULL,
   lock text,
   "heldLock" text,
+  "traceParent" text,
   "maxAttempts" integer NOT NULL,
   attempt integer NOT NULL DEFAULT 0,
   "runnerId" text,
@@ -36,7 +37,9 @@ CREATE TABLE runners (
   slots integer NOT NULL,
   shared boolean NOT NULL,
   "isPrivate" boolean NOT NULL,
-  draining boolean NOT NULL,
+  state text NOT NULL,
+  cpu double precision NOT NULL,
+  memory double precision NOT NULL,
   "seenAt" timestamptz(3) NOT NULL
 );
 

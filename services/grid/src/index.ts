@@ -3,16 +3,19 @@ import {
   behindGateway,
   connectedBus,
   DurableEvents,
+  MetricsController,
   migratedPostgres,
   Outbox,
   type Service,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { GridGauges } from './grid-gauges.ts';
 import { GridSettings } from './grid-settings.ts';
 import { Demand } from './pools/demand.ts';
 import { PoolsController } from './pools/pools.controller.ts';
 import { GridRpc } from './queue/grid.rpc.ts';
 import { Leases } from './queue/leases.ts';
+import { QueueController } from './queue/queue.controller.ts';
 import { Queue } from './queue/queue.ts';
 import { Sweeper } from './queue/sweeper.ts';
 import { Waiting } from './queue/waiting.ts';
@@ -26,7 +29,14 @@ export { Roster };
 export const gridService: Service = {
   name: 'grid',
   rpc: [GridService, RunnerLinkService],
-  controllers: [GridRpc, RunnerLinkRpc, RunnersController, PoolsController],
+  controllers: [
+    MetricsController,
+    QueueController,
+    GridRpc,
+    RunnerLinkRpc,
+    RunnersController,
+    PoolsController,
+  ],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -42,5 +52,6 @@ export const gridService: Service = {
     Roster,
     Dispatcher,
     Demand,
+    GridGauges,
   ],
 };

@@ -1,5 +1,12 @@
 import { RecordingsService } from '@matinee/contracts';
-import { behindGateway, Blobs, migratedPostgres, Sealer, type Service } from '@matinee/service-kit';
+import {
+  behindGateway,
+  Blobs,
+  MetricsController,
+  migratedPostgres,
+  Sealer,
+  type Service,
+} from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { EnvironmentsController } from './environments/environments.controller.ts';
 import { Environments } from './environments/environments.ts';
@@ -19,6 +26,7 @@ export const recordingsService: Service = {
   name: 'recordings',
   rpc: [RecordingsService],
   controllers: [
+    MetricsController,
     TestsController,
     ExportController,
     ImportController,

@@ -1,11 +1,14 @@
 import type { Service } from '@matinee/service-kit';
+import { Capacity } from './capacity/capacity.ts';
 import { Attempts } from './link/attempts.ts';
 import { GridLink } from './link/grid-link.ts';
 import { RunnerSettings } from './runner-settings.ts';
 import { Workshop } from './work/workshop.ts';
 
+export { GridLink };
+
 export const runnerService: Service = {
   name: 'runner',
   controllers: [],
-  providers: [RunnerSettings, Workshop, Attempts, GridLink],
+  providers: [RunnerSettings, Workshop, Capacity, Attempts, GridLink],
 };

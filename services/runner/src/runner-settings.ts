@@ -1,37 +1,44 @@
 import { randomUUID } from 'node:crypto';
-import { arch, availableParallelism, hostname, platform } from 'node:os';
-import { labelsSchema } from '@matinee/contracts';
+import { hostname } from 'node:os';
+import { engineSchema, labelsSchema } from '@matinee/contracts';
 import { Settings } from '@matinee/service-kit';
 import { maxRunMs } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { weeklyHoursSchema } from './capacity/hours.ts';
+
+const slotCount = z.coerce.number().int().min(1).max(1000);
+
+function pairsIn(list: string, separator: RegExp): [string, string | undefined][] {
+  return list.split(',').map((pair) => {
+    const [name = '', value] = pair.split(separator, 2).map((part) => part.trim());
+    return [name, value];
+  });
+}
 
 const labelList = z
   .string()
   .regex(/^[^=,]+=[^,]*(,[^=,]+=[^,]*)*$/, 'labels look like region=eu,team=qa')
-  .transform((list) =>
-    Object.fromEntries(
-      list
-        .split(',')
-        .map((pair) => pair.split(/=(.*)/, 2).map((part) => part.trim()) as [string, string]),
-    ),
-  )
+  .transform((list): unknown => Object.fromEntries(pairsIn(list, /=(.*)/)))
   .pipe(labelsSchema);
+
+const engineList = z
+  .string()
+  .transform((list): unknown => pairsIn(list, /:/))
+  .pipe(z.array(z.tuple([engineSchema, slotCount.optional()])));
 
 const runnerSettings = z.object({
   MATINEE_URL: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }),
   MATINEE_TOKEN: z.string(),
   MATINEE_RUNNER_ID: z.string().default(randomUUID),
-  MATINEE_RUNNER_NAME: z.string().default(hostname),
-  MATINEE_RUNNER_SLOTS: z.coerce
-    .number()
-    .int()
-    .min(1)
-    .max(1000)
-    .default(Math.max(2, availableParallelism())),
+  MATINEE_RUNNER_NAME: z.string().max(200).default(hostname),
+  MATINEE_RUNNER_SLOTS: slotCount.optional(),
+  MATINEE_RUNNER_MAX_SLOTS: slotCount.optional(),
+  MATINEE_RUNNER_ENGINES: engineList.optional(),
   MATINEE_RUNNER_LABELS: labelList.default({}),
-  MATINEE_RUNNER_GRID_ADDRESS: z.string().optional(),
+  MATINEE_RUNNER_HOURS: weeklyHoursSchema.prefault('always'),
   MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
+  MATINEE_RUNNER_GRID_ADDRESS: z.string().optional(),
   MATINEE_RUNNER_DRAIN_SECONDS: z.coerce
     .number()
     .min(0)
@@ -44,8 +51,14 @@ export class RunnerSettings {
   readonly token: string;
   readonly id: string;
   readonly name: string;
-  readonly slots: number;
+  /** A fixed number. Without it, slots follow the machine and its load, up to `maxSlots`. */
+  readonly slots?: number;
+  readonly maxSlots?: number;
+  /** The engines that it may offer, each with its budget if it has one. Without it, all that start. */
+  readonly engines?: Map<string, number | undefined>;
   readonly labels: Record<string, string>;
+  /** The hours of the week in which it takes jobs. */
+  readonly hours: Set<number>;
   readonly isPrivate: boolean;
   /** For a runner beside the grid, in place of the public address that the gateway gives. No TLS. */
   readonly gridAddress?: string;
@@ -59,9 +72,14 @@ export class RunnerSettings {
     this.id = values.MATINEE_RUNNER_ID;
     this.name = values.MATINEE_RUNNER_NAME;
     this.slots = values.MATINEE_RUNNER_SLOTS;
-    this.labels = { os: platform(), arch: arch(), ...values.MATINEE_RUNNER_LABELS };
-    this.gridAddress = values.MATINEE_RUNNER_GRID_ADDRESS;
+    this.maxSlots = values.MATINEE_RUNNER_MAX_SLOTS;
+    this.engines =
+      values.MATINEE_RUNNER_ENGINES &&
+      new Map(values.MATINEE_RUNNER_ENGINES.map(([engine, budget]) => [engine, budget]));
+    this.labels = values.MATINEE_RUNNER_LABELS;
+    this.hours = values.MATINEE_RUNNER_HOURS;
     this.isPrivate = values.MATINEE_RUNNER_PRIVATE;
+    this.gridAddress = values.MATINEE_RUNNER_GRID_ADDRESS;
     this.drainMs = values.MATINEE_RUNNER_DRAIN_SECONDS * 1000;
   }
 }

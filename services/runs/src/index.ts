@@ -5,6 +5,7 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
+  MetricsController,
   migratedPostgres,
   Outbox,
   RecordingsClient,
@@ -24,7 +25,7 @@ import { Verdicts } from './tries/verdicts.ts';
 
 export const runsService: Service = {
   name: 'runs',
-  controllers: [SubmitController, TasksController, AttemptsController],
+  controllers: [MetricsController, SubmitController, TasksController, AttemptsController],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),

@@ -5,6 +5,7 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
+  MetricsController,
   migratedPostgres,
   RecordingsClient,
   Sealer,
@@ -31,6 +32,7 @@ export const sessionsService: Service = {
   name: 'sessions',
   rpc: [SessionsService],
   controllers: [
+    MetricsController,
     SessionsController,
     CommandsController,
     RecordingController,

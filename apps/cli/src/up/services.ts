@@ -12,7 +12,9 @@ import { sessionsService } from '@matinee/sessions-service';
 import { BadInput } from '../bad-input.ts';
 import type { UpOptions } from './command.ts';
 
-export const loopback = '127.0.0.1';
+export { startTracing } from '@matinee/service-kit';
+
+const loopback = '127.0.0.1';
 
 /** Where this machine reaches a listener on `host`. */
 export function localAddress(host: string): string {

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { BadInput } from '../bad-input.ts';
 import { Child } from './child.ts';
@@ -31,7 +32,8 @@ function startRunner(
     MATINEE_TOKEN: token,
     MATINEE_RUNNER_ID: runnerName,
     MATINEE_RUNNER_NAME: runnerName,
-    ...(slots && { MATINEE_RUNNER_SLOTS: String(slots) }),
+    // A fixed number, so that a busy machine still has room for a run beside a live session.
+    MATINEE_RUNNER_SLOTS: String(slots ?? Math.max(2, availableParallelism())),
   };
   return new Child({
     name: 'The runner',
@@ -49,11 +51,12 @@ async function start(options: UpOptions, stops: Stop[]): Promise<void> {
   const keys = data.keys();
   const keepChild = (child: Child): unknown => stops.push(() => child.stop());
   const nats = await startNats(data, keys.broker, keepChild);
-  const [postgres, { localAddress, startServices }] = await Promise.all([
+  const [postgres, { localAddress, startServices, startTracing }] = await Promise.all([
     startPostgres(data, keys.database, keepChild),
     import('./services.ts'),
   ]);
 
+  stops.push(await startTracing('matinee'));
   const runnerToken = newKey();
   const environment = {
     MATINEE_ENCRYPTION_KEY: keys.encryption,

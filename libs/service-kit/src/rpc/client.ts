@@ -11,6 +11,7 @@ import { identityHeader } from '../http/server.ts';
 import { currentIdentity } from '../identity.ts';
 import { Settings } from '../settings.ts';
 import { Signer } from '../signer.ts';
+import { traceParentOf } from '../telemetry/tracing.ts';
 import { fromRpcError } from './errors.ts';
 
 export type RpcMethods<Definition> = {
@@ -64,6 +65,7 @@ function rpcClient<Definition extends ServiceDefinition>(
     ): Promise<unknown> {
       const metadata = new Metadata();
       metadata.set(identityHeader, await this.signer.sign(currentIdentity(), 'rpc'));
+      metadata.set('traceparent', traceParentOf() ?? '');
       return new Promise((resolve, reject) => {
         const options = { deadline: Date.now() + deadlineMs };
         this.client.makeUnaryRequest(

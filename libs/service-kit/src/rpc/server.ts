@@ -8,18 +8,28 @@ import {
   UseInterceptors,
 } from '@nestjs/common';
 import { GrpcMethod } from '@nestjs/microservices';
-import type { Observable } from 'rxjs';
+import { context, SpanKind } from '@opentelemetry/api';
+import { type Observable, tap } from 'rxjs';
 import { identityHeader } from '../http/server.ts';
 import { actAs } from '../identity.ts';
 import { Signer } from '../signer.ts';
+import { continuing, endSpan, startSpan } from '../telemetry/tracing.ts';
 
 @Injectable()
 class CallerInterceptor implements NestInterceptor {
   constructor(private readonly signer: Signer) {}
 
-  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
-    const [token] = context.switchToRpc().getContext<Metadata>().get(identityHeader);
-    return actAs(await this.signer.verify(token, 'rpc'), () => next.handle());
+  async intercept(call: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const metadata = call.switchToRpc().getContext<Metadata>();
+    const identity = await this.signer.verify(metadata.get(identityHeader)[0], 'rpc');
+    const name = `${call.getClass().name.replace(/Rpc$/, '')}/${call.getHandler().name}`;
+    const { span, inside } = startSpan(
+      name,
+      { kind: SpanKind.SERVER },
+      continuing(metadata.get('traceparent')[0]),
+    );
+    const ending = tap({ next: () => endSpan(span, false), error: () => endSpan(span, true) });
+    return context.with(inside, () => actAs(identity, () => next.handle())).pipe(ending);
   }
 }
 

@@ -2,10 +2,13 @@ import { Agent, type ServerResponse } from 'node:http';
 import { subjects } from '@matinee/contracts';
 import {
   Bus,
+  currentIdentity,
   identityHeader,
   Lifecycle,
   Log,
+  Metrics,
   Settings,
+  traceParentOf,
   Signer,
   wantsWebSocket,
 } from '@matinee/service-kit';
@@ -24,6 +27,16 @@ function refuse(response: ServerResponse, service: string): void {
     .end(JSON.stringify({ error, code: 'unavailable' }));
 }
 
+async function ask<Reply>(target: string, path: string, identity = ''): Promise<Reply> {
+  const response = await fetch(new URL(path, target), {
+    headers: { [identityHeader]: identity },
+    signal: AbortSignal.timeout(5000),
+  });
+  const body: unknown = await response.json();
+  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+  return body as Reply;
+}
+
 /** Passes each request to the service that owns its route, with a signed identity in place of its token. */
 @Injectable()
 export class Router implements OnModuleInit, OnApplicationShutdown {
@@ -38,25 +51,30 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     private readonly signer: Signer,
     private readonly bus: Bus,
     private readonly lifecycle: Lifecycle,
+    private readonly metrics: Metrics,
     private readonly log: Log,
   ) {}
 
   onModuleInit(): void {
     const server = this.host.httpAdapter.getInstance<FastifyInstance>();
     this.proxy.on('error', (error) => this.log.warn({ err: error }, 'Could not reach a service'));
-    for (const { method, url, service, rules } of this.description.routesOfOtherServices()) {
-      const target = this.settings.text(`MATINEE_${service.toUpperCase()}_URL`, z.url());
-      this.lifecycle.needs(
-        `the ${service} service`,
-        async () => {
-          const response = await fetch(new URL('/readyz', target), {
-            signal: AbortSignal.timeout(2000),
-          });
-          const body = await response.text();
-          if (!response.ok) throw new Error(body);
-        },
-        { isPeer: true },
+    const routes = this.description.routesOfOtherServices();
+    const targets = new Map(
+      routes.map(({ service }) => [
+        service,
+        this.settings.text(`MATINEE_${service.toUpperCase()}_URL`, z.url()),
+      ]),
+    );
+    for (const [service, target] of targets) {
+      this.lifecycle.needs(`the ${service} service`, () => ask(target, '/readyz'), {
+        isPeer: true,
+      });
+      this.metrics.addPeer(async () =>
+        ask(target, '/metrics?json', await this.signer.sign(currentIdentity(), 'http')),
       );
+    }
+    for (const { method, url, service, rules } of routes) {
+      const target = targets.get(service) ?? '';
       // In `onRequest`, so that the body streams through unread. The handler is never reached.
       server.route({
         method,
@@ -82,6 +100,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     delete raw.headers.authorization;
     delete raw.headers.cookie;
     raw.headers[identityHeader] = identity ? await this.signer.sign(identity, 'http') : '';
+    raw.headers.traceparent = traceParentOf(request.traceContext) ?? '';
     reply.hijack();
     if (!wantsWebSocket(request))
       return this.proxy.web(raw, reply.raw, { target, agent: this.agent }, () =>

@@ -1,5 +1,5 @@
 import { type Attempt, subjects } from '@matinee/contracts';
-import { acrossNamespaces, Bus, Postgres } from '@matinee/service-kit';
+import { acrossNamespaces, Bus, Metrics, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { GridSettings } from '../grid-settings.ts';
@@ -9,7 +9,12 @@ import { Queue } from './queue.ts';
 export interface Claim extends Attempt {
   namespace: string;
   kind: string;
+  engine: string;
+  traceParent: string | null;
+  createdAt: Date;
 }
+
+type Renewed = Attempt & { engine: string; cancelRequested: boolean };
 
 // Each namespace offers its first job that this runner can take. Live sessions go first, and then
 // the namespace that was served longest ago.
@@ -30,7 +35,7 @@ const claimSql = `
     UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, "unmatchedSince" = NULL,
       "leaseUntil" = now() + $6 * interval '1 ms'
     FROM next WHERE jobs.id = next.id
-    RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind
+    RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind, engine, "traceParent", "createdAt"
   ), served AS (
     UPDATE turns SET "servedAt" = clock_timestamp() WHERE namespace IN (SELECT namespace FROM claimed)
   )
@@ -40,20 +45,34 @@ const renewSql = `
   UPDATE jobs SET "leaseUntil" = now() + $4 * interval '1 ms'
   FROM unnest($2::text[], $3::int[]) AS held(id, attempt)
   WHERE jobs.id = held.id AND jobs.attempt = held.attempt AND "runnerId" = $1
-  RETURNING jobs.id AS "jobId", jobs.attempt AS number, "cancelRequested"`;
+  RETURNING jobs.id AS "jobId", jobs.attempt AS number, engine, "cancelRequested"`;
 
 const uniqueViolation = '23505';
 
 /** Hands jobs to runners for a limited time. It works across namespaces, as a shared runner does. */
 @Injectable()
 export class Leases {
+  private readonly waits: ReturnType<Metrics['seconds']>;
+  private readonly losses: ReturnType<Metrics['counter']>;
+
   constructor(
     private readonly postgres: Postgres,
     private readonly database: Database,
     private readonly queue: Queue,
     private readonly settings: GridSettings,
     private readonly bus: Bus,
-  ) {}
+    metrics: Metrics,
+  ) {
+    this.waits = metrics.seconds(
+      'queue_wait',
+      'Time from queued to first taken',
+      [0.05, 0.25, 1, 5, 30, 120, 600, 3600],
+    );
+    this.losses = metrics.counter(
+      'lost_attempts_total',
+      'Attempts whose runner was lost or gave up',
+    );
+  }
 
   async claim(runnerId: string, taker: Taker): Promise<Claim | undefined> {
     const values = [
@@ -65,7 +84,11 @@ export class Leases {
       this.settings.leaseMs,
     ];
     try {
-      return (await this.postgres.pool.query<Claim>(claimSql, values)).rows[0];
+      const [claim] = (
+        await this.postgres.pool.query<Claim>({ name: 'claim', text: claimSql, values })
+      ).rows;
+      if (claim?.number === 1) this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
+      return claim;
     } catch (error) {
       // Another runner took the same lock at the same moment. The next claim sees that.
       if (Reflect.get(Object(error), 'code') === uniqueViolation)
@@ -75,10 +98,7 @@ export class Leases {
   }
 
   /** Gives the attempts that the runner still holds. */
-  async renew(
-    runnerId: string,
-    attempts: Attempt[],
-  ): Promise<(Attempt & { cancelRequested: boolean })[]> {
+  async renew(runnerId: string, attempts: Attempt[]): Promise<Renewed[]> {
     if (attempts.length === 0) return [];
     const values = [
       runnerId,
@@ -86,9 +106,7 @@ export class Leases {
       attempts.map(({ number }) => number),
       this.settings.leaseMs,
     ];
-    return (
-      await this.postgres.pool.query<Attempt & { cancelRequested: boolean }>(renewSql, values)
-    ).rows;
+    return (await this.postgres.pool.query<Renewed>(renewSql, values)).rows;
   }
 
   async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
@@ -119,6 +137,7 @@ export class Leases {
   private takeBack(lost: object): Promise<void> {
     return acrossNamespaces(async () => {
       for (const job of await this.database.job.findMany({ where: lost })) {
+        this.losses.inc();
         const where = { ...lost, id: job.id, attempt: job.attempt };
         if (job.cancelRequested || job.attempt >= job.maxAttempts) {
           const times = job.attempt === 1 ? '' : `, ${job.attempt} times`;

@@ -8,6 +8,11 @@ import { Roster, takerOf } from '../runners/roster.ts';
 import { canTake, describeNeeds, needsOf, type Taker } from './matching.ts';
 import { Queue } from './queue.ts';
 
+type QueuedJob = Pick<
+  Job,
+  'namespace' | 'kind' | 'engine' | 'labels' | 'needsSecrets' | 'lock' | 'unmatchedSince'
+>;
+
 function inWords(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
   return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} minutes`;
@@ -24,16 +29,38 @@ export class Waiting {
   ) {}
 
   async explain(ids: string[]): Promise<Record<string, Explanation>> {
-    const [jobs, locks, runners] = await Promise.all([
+    const [jobs, explain] = await Promise.all([
       this.database.job.findMany({ where: { id: { in: ids }, runnerId: null } }),
-      this.database.job.findMany({
-        where: { heldLock: { not: null } },
-        select: { heldLock: true },
-      }),
-      this.takers(),
+      this.explainer(),
     ]);
-    const held = new Set(locks.map(({ heldLock }) => heldLock));
-    return Object.fromEntries(jobs.map((job) => [job.id, this.explainJob(job, runners, held)]));
+    return Object.fromEntries(jobs.map((job) => [job.id, explain(job)]));
+  }
+
+  async overview(): Promise<{
+    running: number;
+    waiting: (Explanation & { kind: string; count: number; since: Date })[];
+  }> {
+    const [running, groups, explain] = await Promise.all([
+      this.database.job.count({ where: { runnerId: { not: null } } }),
+      this.database.job.groupBy({
+        by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock'],
+        where: { runnerId: null },
+        _count: true,
+        _min: { createdAt: true, unmatchedSince: true },
+        orderBy: { _min: { createdAt: 'asc' } },
+        take: 100,
+      }),
+      this.explainer(),
+    ]);
+    const waiting = groups.map(
+      ({ _count: count, _min: { createdAt, unmatchedSince }, ...job }) => ({
+        ...explain({ ...job, unmatchedSince }),
+        kind: job.kind,
+        count,
+        since: createdAt ?? new Date(),
+      }),
+    );
+    return { running, waiting };
   }
 
   /** The time counts only while nothing matches, and starts again once something has. */
@@ -71,10 +98,22 @@ export class Waiting {
   }
 
   private async takers(): Promise<Taker[]> {
-    return (await this.roster.online()).filter(({ draining }) => !draining).map(takerOf);
+    return (await this.roster.online()).filter(({ state }) => state === 'online').map(takerOf);
   }
 
-  private explainJob(job: Job, runners: Taker[], heldLocks: Set<string | null>): Explanation {
+  private async explainer(): Promise<(job: QueuedJob) => Explanation> {
+    const [locks, runners] = await Promise.all([
+      this.database.job.findMany({
+        where: { heldLock: { not: null } },
+        select: { heldLock: true },
+      }),
+      this.takers(),
+    ]);
+    const held = new Set(locks.map(({ heldLock }) => heldLock));
+    return (job) => this.explainJob(job, runners, held);
+  }
+
+  private explainJob(job: QueuedJob, runners: Taker[], heldLocks: Set<string | null>): Explanation {
     const needs = needsOf(job);
     if (runners.some((runner) => canTake(runner, needs))) {
       const locked = job.lock !== null && heldLocks.has(job.lock);

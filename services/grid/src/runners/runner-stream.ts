@@ -7,7 +7,14 @@ import type {
   Release,
   RunnerMessage,
 } from '@matinee/contracts';
-import type { Bus, Identity, Signer } from '@matinee/service-kit';
+import {
+  type Bus,
+  continuing,
+  type Identity,
+  type Signer,
+  startSpan,
+  traceParentOf,
+} from '@matinee/service-kit';
 import type { Leases } from '../queue/leases.ts';
 import type { Taker } from '../queue/matching.ts';
 import { JobRelay } from './job-relay.ts';
@@ -30,8 +37,9 @@ const nameOf = ({ jobId, number }: Attempt): string => `${jobId}/${number}`;
 export class RunnerStream {
   private readonly streamId = randomUUID();
   private readonly relay: JobRelay;
-  /** The attempts that take up a slot, lost ones that are still winding down included. */
-  private readonly occupied = new Set<string>();
+  /** The attempts that take up a slot, lost ones that are still winding down included, with their engines. */
+  private readonly occupied = new Map<string, string | undefined>();
+  private engineSlots: Record<string, number> = {};
   private runner?: Omit<OnlineRunner, 'seenAt'>;
   private offerSentAt = 0;
   private closed = false;
@@ -48,9 +56,13 @@ export class RunnerStream {
   /** What it can take, while it has a free slot. */
   get vacancy(): Taker | undefined {
     const { runner } = this;
-    return runner && !this.closed && !runner.draining && this.occupied.size < runner.slots
-      ? takerOf(runner)
-      : undefined;
+    if (runner?.state !== 'online' || this.closed || this.occupied.size >= runner.slots)
+      return undefined;
+    const inUse = [...this.occupied.values()];
+    const engines = runner.engines.filter(
+      (engine) => inUse.filter((used) => used === engine).length < (this.engineSlots[engine] ?? 0),
+    );
+    return engines.length > 0 ? { ...takerOf(runner), engines } : undefined;
   }
 
   get load(): number {
@@ -82,14 +94,28 @@ export class RunnerStream {
     return result;
   }
 
-  private async takeOffer({ runnerId, attempts, sentAt, ...offer }: Offer): Promise<void> {
+  private async takeOffer({
+    runnerId,
+    attempts,
+    sentAt,
+    engineSlots,
+    ...offer
+  }: Offer): Promise<void> {
     const { namespace, global = false, tokenId } = this.identity;
     // Mixed with the token, so that no runner can pass for one that has another token.
     const id =
       this.runner?.id ??
       createHash('sha256').update(`${tokenId}/${runnerId}`).digest('hex').slice(0, 16);
-    if (!this.runner) for (const attempt of attempts) this.occupied.add(nameOf(attempt));
-    this.runner = { ...offer, id, namespace, shared: global, streamId: this.streamId };
+    if (!this.runner) for (const attempt of attempts) this.occupied.set(nameOf(attempt), undefined);
+    this.engineSlots = engineSlots;
+    this.runner = {
+      ...offer,
+      engines: Object.keys(engineSlots),
+      id,
+      namespace,
+      shared: global,
+      streamId: this.streamId,
+    };
     this.offerSentAt = sentAt;
 
     const [renewed] = await Promise.all([
@@ -99,7 +125,10 @@ export class RunnerStream {
     const kept = new Set(renewed.map(nameOf));
     const lost = attempts.filter((attempt) => !kept.has(nameOf(attempt)));
     for (const attempt of lost) this.relay.release(attempt);
-    for (const attempt of renewed) this.relay.hold(attempt);
+    for (const attempt of renewed) {
+      this.relay.hold(attempt);
+      this.occupied.set(nameOf(attempt), attempt.engine);
+    }
     this.parts.send({ $case: 'renewal', value: { lease: this.lease(), renewed, lost } });
     for (const attempt of renewed)
       if (attempt.cancelRequested) this.parts.send({ $case: 'cancel', value: attempt });
@@ -125,8 +154,14 @@ export class RunnerStream {
     const { runner, vacancy } = this;
     const claim = runner && vacancy && (await this.parts.leases.claim(runner.id, vacancy));
     if (!runner || !claim) return false;
-    const { namespace, kind, ...attempt } = claim;
-    this.occupied.add(nameOf(attempt));
+    const { namespace, kind, engine, traceParent, createdAt, ...attempt } = claim;
+    this.occupied.set(nameOf(attempt), engine);
+    const { span, inside } = startSpan(
+      'queued',
+      { startTime: createdAt, attributes: { 'matinee.attempt': attempt.number } },
+      continuing(traceParent),
+    );
+    span.end();
     this.relay.hold(attempt);
     const token = await this.parts.signer.sign(
       {
@@ -137,7 +172,10 @@ export class RunnerStream {
       },
       'attempt',
     );
-    this.parts.send({ $case: 'assignment', value: { attempt, kind, token, lease: this.lease() } });
+    this.parts.send({
+      $case: 'assignment',
+      value: { attempt, kind, token, lease: this.lease(), traceParent: traceParentOf(inside) },
+    });
     return true;
   }
 

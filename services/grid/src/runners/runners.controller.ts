@@ -10,12 +10,15 @@ const runnerSchema = z
   .object({
     id: z.string(),
     name: z.string(),
-    status: z.enum(['online', 'draining']),
+    status: z.string().meta({ enum: ['online', 'draining', 'off-hours'] }),
     capabilities: z.array(z.string()),
     engines: z.array(z.string()),
     labels: z.record(z.string(), z.string()),
     slots: z.int(),
     busy: z.int(),
+    load: z
+      .object({ cpu: z.number(), memory: z.number() })
+      .describe('Of its machine, from 0 to 1.'),
     shared: z.boolean(),
     private: z.boolean(),
   })
@@ -52,7 +55,9 @@ export class RunnersController {
       ({
         id,
         name,
-        draining,
+        state,
+        cpu,
+        memory,
         engines,
         labels,
         slots,
@@ -61,7 +66,8 @@ export class RunnersController {
       }): z.infer<typeof runnerSchema> => ({
         id,
         name,
-        status: draining ? 'draining' : 'online',
+        status: state,
+        load: { cpu, memory },
         capabilities: engines.length > 0 ? ['ui-test'] : [],
         engines,
         labels,
@@ -85,7 +91,9 @@ export class RunnersController {
     reply: enginesSchema,
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
-    const online = await this.roster.online(currentIdentity().namespace);
+    const online = (await this.roster.online(currentIdentity().namespace)).filter(
+      ({ state }) => state === 'online',
+    );
     const engines = engineSchema.options
       .map((engine) => ({
         engine,

@@ -8,8 +8,9 @@ import type {
   Release,
   Renewal,
 } from '@matinee/contracts';
-import { Log } from '@matinee/service-kit';
+import { continuing, endSpan, Log, startSpan } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
+import { context } from '@opentelemetry/api';
 import { RunnerSettings } from '../runner-settings.ts';
 import { HeldAttempt } from '../work/attempt.ts';
 import { Workshop } from '../work/workshop.ts';
@@ -68,7 +69,7 @@ export class Attempts {
     }
   }
 
-  private async take({ attempt, kind, token, lease }: Assignment): Promise<void> {
+  private async take({ attempt, kind, token, lease, traceParent }: Assignment): Promise<void> {
     if (!attempt || !lease) return;
     const held = new HeldAttempt(attempt, kind, new Gateway(this.settings.url, token), (message) =>
       this.send(message),
@@ -76,11 +77,18 @@ export class Attempts {
     this.working.set(nameOf(attempt), held);
     held.extend(lease);
     this.log.info({ ...attempt, kind }, 'Took a job');
+    const { span, inside } = startSpan(
+      kind,
+      { attributes: { 'matinee.runner': this.settings.name } },
+      continuing(traceParent),
+    );
     const release = {
       attempt,
-      finished: !held.abandoned.aborted && (await this.workshop.carryOut(held)),
+      finished:
+        !held.abandoned.aborted && (await context.with(inside, () => this.workshop.carryOut(held))),
     };
     this.log.info({ ...attempt, kind }, release.finished ? 'Finished a job' : 'Handed a job back');
+    endSpan(span, !release.finished);
     held.end();
     this.working.delete(nameOf(attempt));
     this.releases.set(nameOf(attempt), release);

@@ -1,5 +1,5 @@
 import type { NamedFile } from '@matinee/replay';
-import { pause, Refusal, unavailable } from '@matinee/service-kit';
+import { pause, Refusal, traceParentOf, unavailable } from '@matinee/service-kit';
 
 const requestTimeoutMs = 120_000;
 
@@ -52,6 +52,7 @@ export class Gateway {
   ): Promise<Reply> {
     const headers = {
       authorization: `Bearer ${this.token}`,
+      traceparent: traceParentOf() ?? '',
       ...(type && { 'content-type': type }),
     };
     let response: Response;

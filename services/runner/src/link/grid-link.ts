@@ -1,6 +1,7 @@
-import type { JoinReply } from '@matinee/contracts';
+import type { JoinReply, Offer } from '@matinee/contracts';
 import { Lifecycle, Log, pause } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Capacity } from '../capacity/capacity.ts';
 import { RunnerSettings } from '../runner-settings.ts';
 import { Workshop } from '../work/workshop.ts';
 import { Attempts } from './attempts.ts';
@@ -19,6 +20,8 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly gateway: Gateway;
   private readonly closing = new AbortController();
   private stream?: GridStream;
+  private offered?: Offer;
+  private lastReason = '';
   private attached = false;
   private draining = false;
 
@@ -26,6 +29,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly settings: RunnerSettings,
     private readonly attempts: Attempts,
     private readonly workshop: Workshop,
+    private readonly capacity: Capacity,
     private readonly log: Log,
     lifecycle: Lifecycle,
   ) {
@@ -34,6 +38,17 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     lifecycle.needs('the grid', () =>
       this.attached ? Promise.resolve() : Promise.reject(new Error('Not attached')),
     );
+  }
+
+  /** For the runner's console. */
+  get status(): { state: string; problem?: string; busy: number; offer?: Offer } {
+    const { attached, offered: offer } = this;
+    return {
+      state: attached && offer ? offer.state : 'connecting',
+      problem: attached ? undefined : this.lastReason || undefined,
+      busy: this.attempts.held.length,
+      offer,
+    };
   }
 
   async onApplicationBootstrap(): Promise<void> {
@@ -63,7 +78,6 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async stayAttached(): Promise<void> {
-    let lastReason = '';
     for (
       let backOffMs = 100;
       !this.closing.signal.aborted;
@@ -71,10 +85,10 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     ) {
       const reason = await this.attach().catch((error: unknown) => (error as Error).message);
       if (this.attached) backOffMs = 100;
-      if ((this.attached || reason !== lastReason) && !this.closing.signal.aborted)
+      if ((this.attached || reason !== this.lastReason) && !this.closing.signal.aborted)
         this.log.warn({ reason }, 'Not attached to the grid');
       this.attached = false;
-      lastReason = reason;
+      this.lastReason = reason;
       await pause(backOffMs * (0.5 + Math.random()), this.closing.signal);
     }
   }
@@ -91,7 +105,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
       if (leaseMs !== undefined) {
         if (!this.attached)
           this.log.info(
-            { url: this.settings.url, slots: this.settings.slots, engines: this.workshop.engines },
+            { url: this.settings.url, slots: this.offered?.slots, engines: this.workshop.engines },
             'Joined the grid',
           );
         this.attached = true;
@@ -116,19 +130,19 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private offer(): void {
-    const { id: runnerId, name, labels, slots, isPrivate } = this.settings;
-    const { engines } = this.workshop;
-    const value = {
+    const { id: runnerId, name, isPrivate } = this.settings;
+    const { held: attempts } = this.attempts;
+    const { isOffHours, ...capacity } = this.capacity.now(attempts.length);
+    const state = this.draining ? 'draining' : isOffHours ? 'off-hours' : 'online';
+    this.offered = {
+      ...capacity,
       runnerId,
       name,
-      labels,
-      engines,
-      slots,
       isPrivate,
-      draining: this.draining,
-      attempts: this.attempts.held,
+      state,
+      attempts,
       sentAt: performance.now(),
     };
-    this.stream?.send({ $case: 'offer', value });
+    this.stream?.send({ $case: 'offer', value: this.offered });
   }
 }

@@ -2,6 +2,7 @@ import { type Job, type OpenDriver, replay } from '@matinee/replay';
 import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
 import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
+import { traceSteps } from './step-spans.ts';
 
 const progressEveryMs = 100;
 const fileRetryMs = 10_000;
@@ -15,6 +16,7 @@ export async function carryOutRun(
 ): Promise<boolean> {
   const { owner } = held;
   const result = queuedResult(held.attempt.jobId, job.test, job.engine);
+  const trace = traceSteps();
   let lastFrame: Buffer | undefined;
   let progressTimer: NodeJS.Timeout | undefined;
   const showProgress = (): void => {
@@ -39,6 +41,7 @@ export async function carryOutRun(
     abandon: held.abandoned,
     emit(event) {
       applyEvent(result, event);
+      trace(event);
       if (held.watched) progressTimer ??= setTimeout(showProgress, progressEveryMs);
     },
     onFrame(jpeg) {

@@ -9,6 +9,7 @@ import {
   notFound,
   RecordingsClient,
   SessionsClient,
+  traceParentOf,
 } from '@matinee/service-kit';
 import {
   applyOverrides,
@@ -165,7 +166,13 @@ export class Submitter {
             runId: id,
             number: 1,
             gridOrder: 'submit',
-            needs: JSON.stringify({ engine, labels, needsSecrets, lock } satisfies Needs),
+            needs: JSON.stringify({
+              engine,
+              labels,
+              needsSecrets,
+              lock,
+              traceParent: traceParentOf(),
+            } satisfies Needs),
           });
         }
       }

@@ -4,7 +4,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Try } from '../generated/client.ts';
 
-export type Needs = Pick<QueuedJob, 'engine' | 'labels' | 'needsSecrets' | 'lock'>;
+export type Needs = Pick<QueuedJob, 'engine' | 'labels' | 'needsSecrets' | 'lock' | 'traceParent'>;
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'>;
 
 const maxAttempts = 3;

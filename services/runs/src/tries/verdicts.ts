@@ -1,6 +1,6 @@
 import { subjects } from '@matinee/contracts';
 import type { Result, Verdict } from '@matinee/results';
-import { Bus, DurableEvents, notFound, Outbox, outboxRow } from '@matinee/service-kit';
+import { Bus, DurableEvents, Metrics, notFound, Outbox, outboxRow } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
@@ -14,13 +14,24 @@ const headline = (error: string | undefined): string | undefined =>
 /** The only place where a try or a run ends. Each ends once, however often it is told to. */
 @Injectable()
 export class Verdicts implements OnApplicationBootstrap {
+  private readonly verdicts: ReturnType<Metrics['counter']>;
+  private readonly durations: ReturnType<Metrics['seconds']>;
+
   constructor(
     private readonly database: Database,
     private readonly orders: GridOrders,
     private readonly outbox: Outbox,
     private readonly events: DurableEvents,
     private readonly bus: Bus,
-  ) {}
+    metrics: Metrics,
+  ) {
+    this.verdicts = metrics.counter('runs_total', 'Runs that have ended', ['status']);
+    this.durations = metrics.seconds(
+      'run_duration',
+      'How long the steps of a try took',
+      [1, 5, 15, 60, 300, 1800],
+    );
+  }
 
   onApplicationBootstrap(): void {
     this.events.consume('run-abandoned', ({ jobId, reason }) =>
@@ -116,6 +127,8 @@ export class Verdicts implements OnApplicationBootstrap {
       return { batchId };
     });
     if (!outcome) return;
+    if (durationMs !== undefined) this.durations.observe(durationMs / 1000);
+    if (!outcome.retry) this.verdicts.inc({ status });
     this.bus.publish(subjects.batchChanged(outcome.batchId));
     if (outcome.retry) await this.orders.sendNow([outcome.retry]);
     else this.outbox.flush();

@@ -1,0 +1,47 @@
+import { arch, platform } from 'node:os';
+import type { Offer } from '@matinee/contracts';
+import { Injectable } from '@nestjs/common';
+import { RunnerSettings } from '../runner-settings.ts';
+import { Workshop } from '../work/workshop.ts';
+import { hourOfWeek } from './hours.ts';
+import { loadMeter, measureMachine } from './machine.ts';
+import { slotsUnder } from './slots.ts';
+
+type Offered = Pick<Offer, 'labels' | 'engineSlots' | 'slots' | 'cpu' | 'memory'> & {
+  isOffHours: boolean;
+};
+
+/** What this machine can take on at the moment. */
+@Injectable()
+export class Capacity {
+  private readonly machine = measureMachine();
+  private readonly measureLoad = loadMeter(this.machine);
+
+  constructor(
+    private readonly settings: RunnerSettings,
+    private readonly workshop: Workshop,
+  ) {}
+
+  now(held: number): Offered {
+    const { machine, settings } = this;
+    const load = this.measureLoad();
+    const slots =
+      settings.slots ?? Math.min(slotsUnder(load, machine, held), settings.maxSlots ?? Infinity);
+    const allowed = this.workshop.engines.filter((engine) => settings.engines?.has(engine) ?? true);
+    const automatic = {
+      os: platform(),
+      arch: arch(),
+      cpus: String(Math.ceil(machine.cores)),
+      memory: `${Math.round(machine.memoryBytes / 2 ** 30)}Gi`,
+    };
+    return {
+      ...load,
+      slots,
+      labels: { ...automatic, ...settings.labels },
+      engineSlots: Object.fromEntries(
+        allowed.map((engine) => [engine, settings.engines?.get(engine) ?? slots]),
+      ),
+      isOffHours: !settings.hours.has(hourOfWeek(new Date())),
+    };
+  }
+}
