@@ -8,7 +8,7 @@ images:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# A Secret of your own, with the keys adminToken, runnerToken, serviceKey and encryptionKey, and for
+# A Secret of your own, with the keys adminToken, runnerToken, serviceKey, encryptionKey and metricsToken, and for
 # what is bundled databasePassword, natsToken and s3SecretKey. Without one they are generated, and
 # kept through upgrades and after an uninstall. Tools that only render the chart need one.
 existingSecret: ''
@@ -93,6 +93,13 @@ ingress:
     nginx.ingress.kubernetes.io/backend-protocol: GRPC
     nginx.ingress.kubernetes.io/proxy-body-size: '0'
     nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
+
+monitoring:
+  # Makes a PodMonitor for the Prometheus Operator, and a ConfigMap that Grafana's sidecar finds.
+  enabled: false
+  labels: {}
+  # An OTLP collector for traces, such as http://collector.tracing:4318.
+  otlpEndpoint: ''
 
 networkPolicy:
   # Keeps runners from everything in the release but the gateway and the grid's stream.

@@ -143,6 +143,27 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect(plain.one('Deployment', 'runner-eu').spec).not.toHaveProperty('replicas');
   });
 
+  test('hands its metrics to Prometheus, its dashboard to Grafana and its traces to a collector', async () => {
+    const { one, envOf } = await render({
+      monitoring: {
+        enabled: true,
+        labels: { release: 'prometheus' },
+        otlpEndpoint: 'http://collector:4318',
+      },
+    });
+    expect(one('PodMonitor', 'metrics')).toMatchObject({
+      metadata: { labels: { release: 'prometheus' } },
+      spec: {
+        podMetricsEndpoints: [
+          { authorization: { credentials: envOf('grid').MATINEE_METRICS_TOKEN } },
+        ],
+      },
+    });
+    expect(JSON.parse(one('ConfigMap', 'dashboard').data['matinee.json']).title).toBe('Matinee');
+    for (const name of ['gateway', 'runner-chromium'])
+      expect(envOf(name).OTEL_EXPORTER_OTLP_ENDPOINT).toBe('http://collector:4318');
+  });
+
   test("opens the gateway and the runners' stream through an Ingress, with TLS", async () => {
     const { one, envOf } = await render({
       ingress: {

@@ -7,6 +7,10 @@
 {{- $secret := include "matinee.secret" $root }}
 {{- $plain := dict }}
 {{- include "matinee.fromSecret" (list "MATINEE_SERVICE_KEY" $secret "serviceKey") }}
+{{ include "matinee.fromSecret" (list "MATINEE_METRICS_TOKEN" $secret "metricsToken") }}
+{{- with $values.monitoring.otlpEndpoint }}
+{{- $_ := set $plain "OTEL_EXPORTER_OTLP_ENDPOINT" . }}
+{{- end }}
 
 {{- if $values.postgres.external.secret }}
 {{ include "matinee.fromSecret" (list "MATINEE_DATABASE_URL" $values.postgres.external.secret "url") }}

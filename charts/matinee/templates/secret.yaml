@@ -11,7 +11,7 @@ metadata:
     # The volumes outlive the release, and can't be read without these keys.
     helm.sh/resource-policy: keep
 data:
-  {{- range list "adminToken" "runnerToken" "serviceKey" "encryptionKey" "databasePassword" "natsToken" "s3SecretKey" }}
+  {{- range list "adminToken" "runnerToken" "serviceKey" "encryptionKey" "metricsToken" "databasePassword" "natsToken" "s3SecretKey" }}
   {{ . }}: {{ get $stored . | default (printf "k%s" (randAlphaNum 39) | b64enc) }}
   {{- end }}
 {{- end }}

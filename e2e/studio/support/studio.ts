@@ -49,7 +49,7 @@ export function useStudio(options?: Parameters<typeof startPlatform>[0]) {
     platform: undefined as Platform,
     /** Signed in with this token, by default the admin's. With `null`, signed out. */
     async open(path: string, token: string | null = studio.platform.api.token): Promise<Page> {
-      const { url } = studio.platform;
+      const url = new URL(path, studio.platform.url).origin;
       const context = await browser.newContext({
         baseURL: url,
         viewport: { width: 1280, height: 800 },

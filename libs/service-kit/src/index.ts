@@ -28,3 +28,4 @@ export * from './openapi.ts';
 export * from './telemetry/metrics.controller.ts';
 export * from './telemetry/metrics.ts';
 export * from './telemetry/tracing.ts';
+export * from './http/studio-files.ts';

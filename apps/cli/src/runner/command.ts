@@ -3,27 +3,44 @@ import { BadInput } from '../bad-input.ts';
 import { wholeNumber } from '../whole-number.ts';
 
 interface RunnerOptions {
-  url: string;
+  url?: string;
   slots?: number;
   labels?: string;
   name?: string;
+  engines?: string;
+  hours?: string;
+  private?: boolean;
+  console?: true | number;
 }
 
-async function join({ url, slots, labels, name }: RunnerOptions): Promise<void> {
+async function join(options: RunnerOptions): Promise<void> {
   const { env } = process;
-  if (!env.MATINEE_TOKEN)
-    throw new BadInput(
-      'Set MATINEE_TOKEN to a token with the runner role. An admin makes one under Settings.',
-    );
+  const given = {
+    MATINEE_URL: options.url,
+    MATINEE_RUNNER_SLOTS: options.slots?.toString(),
+    MATINEE_RUNNER_LABELS: options.labels,
+    MATINEE_RUNNER_NAME: options.name,
+    MATINEE_RUNNER_ENGINES: options.engines,
+    MATINEE_RUNNER_HOURS: options.hours,
+    MATINEE_RUNNER_PRIVATE: options.private?.toString(),
+  };
   const settings = {
     ...env,
-    MATINEE_URL: url,
-    MATINEE_RUNNER_SLOTS: slots?.toString(),
-    MATINEE_RUNNER_LABELS: labels,
-    MATINEE_RUNNER_NAME: name,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
   // Browsers inherit the environment, and have no use for the token.
   delete env.MATINEE_TOKEN;
+
+  if (options.console !== undefined) {
+    const { serveConsole } = await import('./console/serve.ts');
+    return serveConsole(options.console === true ? 0 : options.console, settings);
+  }
+  if (!settings.MATINEE_URL)
+    throw new BadInput("Give the server's address with --url, or set it on a page with --console.");
+  if (!settings.MATINEE_TOKEN)
+    throw new BadInput(
+      'Set MATINEE_TOKEN to a token with the runner role. An admin makes one under Settings.',
+    );
   const [{ runService }, { runnerService }] = await Promise.all([
     import('@matinee/service-kit'),
     import('@matinee/runner-service'),
@@ -35,19 +52,24 @@ export function addRunnerCommand(program: Command): void {
   program
     .command('runner')
     .description('Join a grid and take its jobs. Reads its token from MATINEE_TOKEN.')
-    .addOption(
-      new Option('--url <url>', "the gateway's address").env('MATINEE_URL').makeOptionMandatory(),
+    .option('--url <url>', "the server's address")
+    .option(
+      '--slots <count>',
+      "how many jobs it takes at once; by default it follows the machine's size and load",
+      wholeNumber(1, 1000),
     )
-    .addOption(
-      new Option('--slots <count>', 'how many jobs it takes at once')
-        .env('MATINEE_RUNNER_SLOTS')
-        .argParser(wholeNumber(1, 1000)),
+    .option('--labels <name=value,…>', 'labels that runs can require')
+    .option('--name <name>', "by default, the machine's")
+    .option('--engines <engine[:slots],…>', 'the engines that it may offer, each with its budget')
+    .option(
+      '--hours <hours>',
+      'when it takes jobs: always, nights, business, or such as "mon-fri 18-8, sat-sun 0-24"',
     )
+    .option('--private', 'take nothing that involves a secret or a sign-in')
     .addOption(
-      new Option('--labels <name=value,…>', 'labels that runs can require').env(
-        'MATINEE_RUNNER_LABELS',
+      new Option('--console [port]', 'set it up and watch it on a local page').argParser(
+        wholeNumber(0, 65_535),
       ),
     )
-    .addOption(new Option('--name <name>', "by default, the machine's").env('MATINEE_RUNNER_NAME'))
     .action(join);
 }

@@ -1,5 +1,6 @@
 import { createRouter, stringifySearchWith } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
+import { gridRoutes } from '../grid/routes.ts';
 import { recorderRoutes } from '../recorder/routes.ts';
 import { runRoutes } from '../runs/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
@@ -16,6 +17,7 @@ export const router = createRouter({
       ...testRoutes,
       ...recorderRoutes,
       ...runRoutes,
+      ...gridRoutes,
       ...settingsRoutes,
     ]),
   ]),

@@ -1,0 +1,119 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { GridLink, runnerService } from '@matinee/runner-service';
+import { type Environment, invalid, type RunningService, startService } from '@matinee/service-kit';
+import { z } from 'zod';
+
+export const nodeSettingsSchema = z.strictObject({
+  url: z.string().trim(),
+  token: z.string().trim().describe('Empty keeps the stored one.'),
+  name: z.string().trim(),
+  labels: z.string().trim(),
+  isPrivate: z.boolean(),
+  maxSlots: z.int().min(0).max(1000),
+  hours: z.string(),
+});
+export type NodeSettings = z.infer<typeof nodeSettingsSchema>;
+
+export interface NodeState {
+  settings: Omit<NodeSettings, 'token'> & { hasToken: boolean };
+  status: GridLink['status'];
+}
+
+const file = join(homedir(), '.config', 'matinee', 'runner.json');
+
+/** This machine as a member of a grid, which the console connects and disconnects. */
+export class GridNode {
+  private settings: NodeSettings;
+  private wasConnected: boolean;
+  private running?: RunningService;
+  private problem?: string;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** Options and variables win over what was stored. */
+  constructor(private readonly environment: Environment) {
+    const stored = existsSync(file)
+      ? (JSON.parse(readFileSync(file, 'utf8')) as Partial<NodeSettings> & { connected: boolean })
+      : undefined;
+    const {
+      MATINEE_URL: url,
+      MATINEE_TOKEN: token,
+      MATINEE_RUNNER_PRIVATE: isPrivate,
+    } = environment;
+    const isSameServer = url === undefined || url === stored?.url;
+    this.wasConnected = Boolean(url && token) || (isSameServer && (stored?.connected ?? false));
+    this.settings = {
+      url: url ?? stored?.url ?? '',
+      token: token ?? (isSameServer ? stored?.token : undefined) ?? '',
+      name: environment.MATINEE_RUNNER_NAME ?? stored?.name ?? hostname(),
+      labels: environment.MATINEE_RUNNER_LABELS ?? stored?.labels ?? '',
+      isPrivate: z.stringbool().optional().parse(isPrivate) ?? stored?.isPrivate ?? true,
+      maxSlots: stored?.maxSlots ?? 0,
+      hours: environment.MATINEE_RUNNER_HOURS ?? stored?.hours ?? 'always',
+    };
+  }
+
+  get state(): NodeState {
+    const { token, ...settings } = this.settings;
+    const status = this.running?.app.get(GridLink).status ?? {
+      state: 'disconnected',
+      problem: this.problem,
+      busy: 0,
+    };
+    return { settings: { ...settings, hasToken: token !== '' }, status };
+  }
+
+  async resume(): Promise<void> {
+    if (this.wasConnected)
+      await this.connect(this.settings).catch((error: Error) => (this.problem = error.message));
+  }
+
+  connect(given: NodeSettings): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.running) throw invalid('Disconnect first');
+      // The stored token is for the stored server, and is never sent to another.
+      const token = given.token || (given.url === this.settings.url ? this.settings.token : '');
+      const { url, name, labels, isPrivate, maxSlots, hours } = given;
+      const environment = {
+        ...this.environment,
+        MATINEE_URL: url,
+        MATINEE_TOKEN: token,
+        MATINEE_RUNNER_NAME: name,
+        MATINEE_RUNNER_LABELS: labels,
+        MATINEE_RUNNER_PRIVATE: String(isPrivate),
+        MATINEE_RUNNER_MAX_SLOTS: maxSlots === 0 ? undefined : String(maxSlots),
+        MATINEE_RUNNER_HOURS: hours,
+      };
+      this.running = await startService(runnerService, environment).catch((error: Error) =>
+        Promise.reject(invalid(error.message)),
+      );
+      this.settings = { ...given, token };
+      this.problem = undefined;
+      this.store(true);
+    });
+  }
+
+  /** Resolves once its runs have finished. With `forGood`, it also stays out at the next start. */
+  disconnect({ forGood }: { forGood: boolean }): Promise<void> {
+    return this.inTurn(async () => {
+      if (forGood) this.store(false);
+      await this.running?.app.close();
+      this.running = undefined;
+    });
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
+  private store(connected: boolean): void {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, JSON.stringify({ ...this.settings, connected }, null, 2), {
+      mode: 0o600,
+    });
+    renameSync(`${file}.new`, file);
+  }
+}
