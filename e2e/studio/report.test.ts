@@ -11,12 +11,14 @@ let app: App;
 beforeAll(async () => {
   app = await serveApp({
     '/till': `<!doctype html><title>Till</title><body style="margin: 0">
-      <button onclick="setTimeout(charge, 1000); alert('Thanks')">Pay</button>
+      <button onclick="fetch('/gate/charge').then(charge); alert('Thanks')">Pay</button>
       <p id="total" style="position: absolute; margin: 0; left: 320px; top: 180px; width: 640px; height: 72px"></p>
       <script>
         total.textContent = ${JSON.stringify(markup)};
         console.warn('An early warning');
-        function charge() { console.error('The card was refused'); fetch('/api/charge', { method: 'POST' }) }
+        const complain = () => console.warn('Said twice');
+        complain();
+        function charge() { complain(); console.error('The card was refused'); fetch('/api/charge', { method: 'POST' }) }
       </script>`,
     '/red': '<body style="background: #f00">',
   });
@@ -34,7 +36,7 @@ describe('a failed run', () => {
     const { api } = studio.platform;
     const look = { type: 'assertVisible', target: { role: 'button', name: 'Pay' } };
     const subflow = await api.post('/ui-tests', { name: 'Look around', steps: [look] });
-    run = await api.run(
+    const id = await api.queue(
       {
         name: `Pay ${markup}`,
         baseUrl: app.url,
@@ -46,13 +48,21 @@ describe('a failed run', () => {
           { type: 'use', test: subflow.id },
           { type: 'repeat', times: 13, steps: [look] },
           { type: 'click', target: look.target },
-          { type: 'assertText', target: { css: '#total' }, value: 'Paid', timeoutMs: 4000 },
+          { type: 'assertText', target: { css: '#total' }, value: 'Paid', timeoutMs: 6000 },
           { type: 'back' },
         ],
         after: [{ type: 'goto', url: '/red' }],
       },
       { recordVideo: true, branch: 'fix/till', commit: '0123456789abcdef', seed: 'abc123' },
     );
+    // So that the page's complaints fall within the step that fails.
+    await expectPage
+      .poll(async () => (await api.get(`/runner-tasks/${id}`)).resultData.extras.steps[5].status, {
+        intervals: [100],
+      })
+      .toBe('running');
+    app.open('charge');
+    run = await api.verdict(id);
   });
 
   test('opens on the failure, with its picture, its wait and its records', async () => {
@@ -66,10 +76,11 @@ describe('a failed run', () => {
     await expectPage(page.getByRole('region', { name: /^Waited/ })).toContainText(markup);
     const messages = page.getByRole('region', { name: 'Console during this step' });
     await expectPage(messages).toContainText('The card was refused');
+    await expectPage(messages).toContainText('Said twice');
     await expectPage(messages).not.toContainText('An early warning');
     await expectPage(
       page.getByRole('region', { name: 'Network during this step' }).getByRole('listitem'),
-    ).toHaveText([/POST.*\/api\/charge/]);
+    ).toContainText([/POST.*\/api\/charge/]);
 
     const target = await page.getByRole('img', { name: "The step's target" }).boundingBox();
     const picture = await page.getByRole('img', { name: 'as step 6 failed' }).boundingBox();
@@ -132,7 +143,7 @@ describe('a failed run', () => {
     await expectAt(steps[0]);
     await expectPage(currentStep(page)).toContainText('Accept');
     await expectAccessible(page);
-    await video.evaluate((it) => it.play());
+    await video.evaluate((it) => Object.assign(it, { playbackRate: 4 }).play());
     await expectPage(stepsOf(page).locator('[data-playing]')).toContainText('/red');
   });
 
@@ -148,7 +159,7 @@ describe('a failed run', () => {
       return readFileSync(await file.path(), 'utf8');
     };
     await expectPage(page.getByRole('group', { name: 'Summary' })).toContainText(
-      /fix\/till.*01234567.*Version 1.*console error.*1 console warning/,
+      /fix\/till.*01234567.*Version 1.*console error.*3 console warnings/,
     );
 
     await open('Console');
@@ -208,6 +219,16 @@ test('a running run is watched, stopped, and run again', async () => {
   await page.getByRole('button', { name: 'Run again' }).click();
   await expectPage(verdictOf(page)).toHaveText('Passed');
   expect(page.url()).not.toContain(id);
+});
+
+test('a run that broke says why', async () => {
+  const before = [{ type: 'assertVisible', target: 'Nothing', timeoutMs: 200 }];
+  const { id } = await studio.platform.api.run({ before, steps: [{ type: 'reload' }] });
+  const page = await studio.open(reportOf(id));
+  await expectPage(verdictOf(page)).toHaveText('Broken');
+  await expectPage(page.getByRole('heading', { name: /^Before 1/ })).toBeVisible();
+  await expectPage(page.getByRole('alert').first()).toContainText('Nothing');
+  await expectAccessible(page);
 });
 
 test('a queued run says why it waits', async () => {

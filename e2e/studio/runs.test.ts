@@ -1,4 +1,4 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const studio = useStudio({ slots: 0 });
@@ -51,6 +51,19 @@ test('filters and pages are in the address', async () => {
   await expectPage(names).toHaveText(['<b>100%</b>']);
   await page.getByRole('button', { name: '<b>100%</b> Remove this filter' }).click();
   await expectPage(names).toHaveCount(50);
+});
+
+test('a search finds its runs whether few names match or many', async () => {
+  const { api } = studio.platform;
+  const scripts = Array.from({ length: 210 }, (_, index) => ({
+    test: { name: `Étape ${index}`, steps },
+  }));
+  await api.post('/ui-tests/run', { scripts });
+  const found = async (search: string) =>
+    (await api.get(`/runner-tasks?limit=500&search=${search}`)).runs;
+  expect(await found('éTAPE')).toHaveLength(210);
+  expect(await found('éTAPE 20')).toHaveLength(11);
+  expect(await found('_')).toEqual([]);
 });
 
 test('a new run shows by itself, and is stopped and run again from its row, but not by a viewer', async () => {

@@ -23,6 +23,8 @@ export interface ConsoleRecord extends Occurrence {
   level: 'error' | 'warning';
   text: string;
   source?: string;
+  /** The last few other steps in which it was repeated. */
+  laterSteps?: StepPlace[];
 }
 
 export interface NetworkRecord extends Occurrence {

@@ -46,6 +46,9 @@ CREATE INDEX ON runs (namespace, id);
 CREATE INDEX ON runs (namespace, status, id);
 CREATE INDEX ON runs (namespace, "uiTestId", id);
 CREATE INDEX ON runs (namespace, branch, id);
+CREATE INDEX ON runs (namespace, engine, id);
+CREATE INDEX ON runs (namespace, environment, id);
+CREATE INDEX ON runs (namespace, name);
 CREATE INDEX ON runs ("batchId", status);
 CREATE INDEX ON runs ("scriptId");
 

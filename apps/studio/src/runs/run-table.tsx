@@ -1,7 +1,7 @@
 import { ActionIcon, Badge, Button, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
 import { isFinished, runLabel } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
-import { ChevronRight, ChevronsLeft, RotateCw, Square } from 'lucide-react';
+import { ChevronRight, ChevronsLeft, CircleStop, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
@@ -55,7 +55,7 @@ function RowAction({ run }: { run: RunSummary }): ReactElement {
         loading={stop.isPending || again.isPending}
         onClick={() => (isOver ? again.mutate({}) : stop.mutate())}
       >
-        {isOver ? <RotateCw size={15} /> : <Square size={14} />}
+        {isOver ? <RotateCw size={15} /> : <CircleStop size={16} />}
       </ActionIcon>
     </Tooltip>
   );

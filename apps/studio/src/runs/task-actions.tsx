@@ -1,6 +1,6 @@
 import { ActionIcon, Button, Tooltip } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
-import { ArrowLeft, Download, Square } from 'lucide-react';
+import { ArrowLeft, CircleStop, Download } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
 import { useStop } from './queries.ts';
@@ -21,7 +21,7 @@ export function StopButton({ id, label }: { id: string; label: string }): ReactE
     <Button
       color="red"
       variant="light"
-      leftSection={<Square size={14} />}
+      leftSection={<CircleStop size={16} />}
       loading={stop.isPending}
       onClick={() => stop.mutate()}
     >

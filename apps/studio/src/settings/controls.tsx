@@ -4,6 +4,7 @@ import { type QueryKey, useMutation } from '@tanstack/react-query';
 import { type LucideIcon, Plus, Trash2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { queryClient } from '../shared/api.ts';
+import classes from './settings.module.css';
 
 /** Makes the dialog afresh each time that it opens, so that nothing typed lingers. */
 type DialogOf = (close: () => void) => ReactElement;
@@ -85,19 +86,21 @@ export function FormDialog(props: FormDialogProps): ReactElement {
       >
         <Stack gap="sm">
           {props.children}
-          {send.error && (
-            <Alert color="red" py="xs" style={{ whiteSpace: 'pre-wrap' }}>
-              {send.error.message}
-            </Alert>
-          )}
-          <Group justify="flex-end" gap="xs" mt={4}>
-            <Button variant="default" data-autofocus={destroys} onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" color={destroys ? 'red' : undefined} loading={send.isPending}>
-              {verb}
-            </Button>
-          </Group>
+          <Stack gap="sm" className={classes.footer}>
+            {send.error && (
+              <Alert color="red" py="xs" style={{ whiteSpace: 'pre-wrap' }}>
+                {send.error.message}
+              </Alert>
+            )}
+            <Group justify="flex-end" gap="xs">
+              <Button variant="default" data-autofocus={destroys} onClick={onClose}>
+                Cancel
+              </Button>
+              <Button type="submit" color={destroys ? 'red' : undefined} loading={send.isPending}>
+                {verb}
+              </Button>
+            </Group>
+          </Stack>
         </Stack>
       </form>
     </Modal>

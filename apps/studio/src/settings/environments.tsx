@@ -1,4 +1,4 @@
-import { Code, Divider, Text, TextInput } from '@mantine/core';
+import { Divider, Text, TextInput } from '@mantine/core';
 import { ApiError, type Schemas } from '@matinee/api-client';
 import { type HttpSettings, httpSettingsSchema, type Problem } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
@@ -114,12 +114,7 @@ export function Environments(): ReactElement {
   return (
     <Section
       name="environments"
-      about={
-        <>
-          The places where your app runs. Choose one when you record or run, or with{' '}
-          <Code>environment</Code> in the API, and the same test uses its address and variables.
-        </>
-      }
+      about="The places where your app runs. Choose one when you record or run, and the same test uses its address and variables."
       action={
         write && (
           <AddButton

@@ -5,11 +5,13 @@ export class FoldedList<Entry extends { count: number }> {
   private readonly entries = new Map<string, Entry>();
   private dropped = 0;
 
-  add(key: string, entry: Entry, limit: number): void {
+  /** Gives the earlier entry that this one was folded into, if any. */
+  add(key: string, entry: Entry, limit: number): Entry | undefined {
     const equal = this.entries.get(key);
     if (equal) equal.count++;
     else if (this.entries.size < limit) this.entries.set(key, entry);
     else this.dropped++;
+    return equal;
   }
 
   get list(): RecordList<Entry> {

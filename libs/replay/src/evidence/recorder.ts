@@ -5,6 +5,7 @@ import type { ConsoleEntry, Exchange, Unsubscribe } from '../driver/facets.ts';
 import { FoldedList } from './folded-list.ts';
 
 const maxMessages = 50;
+const maxLaterSteps = 50;
 const maxRequests = 500;
 /** Requests that went wrong are what a reader looks for, so they get room past the limit. */
 const maxWithFailures = 700;
@@ -71,7 +72,9 @@ export class Recorder {
       ? this.clean([entry.url, entry.line ?? []].flat().join(':'))
       : undefined;
     const record: ConsoleRecord = { level, text, source, ...this.occurrence(entry.at) };
-    this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
+    const first = this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
+    if (first && this.step && this.step !== (first.laterSteps?.at(-1) ?? first.step))
+      first.laterSteps = [...(first.laterSteps ?? []), this.step].slice(-maxLaterSteps);
   }
 
   private async onRequest(exchange: Exchange): Promise<void> {

@@ -2,10 +2,13 @@ import { containing, currentIdentity, readPage } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { Database } from '../database.ts';
+import type { Prisma } from '../generated/client.ts';
 import { summarize } from './run-view.ts';
 import type { ListQuery, recentSchema, runListSchema } from './schemas.ts';
 
 type Recent = z.infer<typeof recentSchema>;
+
+const maxListedNames = 200;
 
 @Injectable()
 export class History {
@@ -17,12 +20,13 @@ export class History {
     search,
     ...filter
   }: ListQuery): Promise<z.infer<typeof runListSchema>> {
+    const name = await this.nameFilter(search);
     const { rows, nextCursor } = await readPage(
       { limit, cursor },
       ['id', 'desc'],
       ({ where, ...page }) =>
         this.database.run.findMany({
-          where: { ...where, ...filter, name: containing(search) },
+          where: { ...where, ...filter, name },
           ...page,
         }),
     );
@@ -40,5 +44,24 @@ export class History {
     const tests = new Map<string, Recent['tests'][string]>(uiTestIds.map((id) => [id, []]));
     for (const { test, ...run } of rows) tests.get(test)?.push(run);
     return { tests: Object.fromEntries(tests) };
+  }
+
+  /**
+   * Looking for a rare word in every run is slow, and there are far fewer names than runs. So this
+   * hops from name to name in the index. A word that many names have is soon found in the runs.
+   */
+  private async nameFilter(search?: string): Promise<Prisma.StringFilter | undefined> {
+    const words = containing(search);
+    if (!words) return undefined;
+    const { namespace } = currentIdentity();
+    const found = await this.database.$queryRaw<{ name: string }[]>`
+      WITH RECURSIVE names AS (
+        SELECT min(name) AS name FROM runs WHERE namespace = ${namespace}
+        UNION ALL
+        SELECT (SELECT min(name) FROM runs WHERE namespace = ${namespace} AND name > names.name)
+        FROM names WHERE name IS NOT NULL
+      )
+      SELECT name FROM names WHERE name ILIKE ${`%${words.contains}%`} LIMIT ${maxListedNames + 1}`;
+    return found.length > maxListedNames ? words : { in: found.map(({ name }) => name) };
   }
 }

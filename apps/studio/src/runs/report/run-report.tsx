@@ -38,8 +38,9 @@ function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
 
 function Notices({ run }: { run: Run }): ReactElement {
   const notes = [run.statusReason ?? [], run.resultData.extras.notes ?? []].flat();
-  // A step's failure is told beside its picture.
-  const error = decidingStep(run) ? undefined : run.error;
+  // A step's failure is told in full beside its picture.
+  const headline = run.status === 'failed' ? undefined : run.error?.split('\n', 1)[0];
+  const error = decidingStep(run) ? headline : run.error;
   const look = { className: classes.notice, icon: <Info size={16} />, radius: 0 };
   return (
     <>

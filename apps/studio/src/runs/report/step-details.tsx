@@ -80,7 +80,10 @@ export function StepDetails({
 }: StepDetailsProps): ReactElement {
   const { write } = useCan();
   const { uiTestId: testId } = run;
-  const messages = records?.console.entries.filter((entry) => isWithin(entry.step, place)) ?? [];
+  const messages =
+    records?.console.entries.filter((entry) =>
+      [entry.step, ...(entry.laterSteps ?? [])].some((at) => isWithin(at, place)),
+    ) ?? [];
   const requests = records?.network.entries.filter((entry) => isWithin(entry.step, place)) ?? [];
   const search = place.phase === 'steps' ? { step: place.path[0] } : {};
   return (
