@@ -229,6 +229,8 @@ test('a run that broke says why', async () => {
   await expectPage(page.getByRole('heading', { name: /^Before 1/ })).toBeVisible();
   await expectPage(page.getByRole('alert').first()).toContainText('Nothing');
   await expectAccessible(page);
+  await page.getByRole('link', { name: 'Edit this step' }).click();
+  await expectPage(page).toHaveURL(/\?step=0&phase=before$/);
 });
 
 test('a queued run says why it waits', async () => {

@@ -85,7 +85,7 @@ export function StepDetails({
       [entry.step, ...(entry.laterSteps ?? [])].some((at) => isWithin(at, place)),
     ) ?? [];
   const requests = records?.network.entries.filter((entry) => isWithin(entry.step, place)) ?? [];
-  const search = place.phase === 'steps' ? { step: place.path[0] } : {};
+  const search = { step: place.path[0], phase: place.phase === 'steps' ? undefined : place.phase };
   return (
     <>
       <Group gap="xs" wrap="nowrap" mb="xs" mih={30}>
