@@ -10,7 +10,10 @@ const groupNames: Record<StepDefinition['group'], string> = {
   data: 'Data',
   flow: 'Flow',
 };
-const definitions = Object.entries(catalogue) as [StepType, StepDefinition][];
+// Only an import makes a step that needs review.
+const definitions = (Object.entries(catalogue) as [StepType, StepDefinition][]).filter(
+  ([type]) => type !== 'needsReview',
+);
 
 /** Every step type, by group, with a search. */
 export function AddStepMenu({

@@ -1,5 +1,6 @@
 import {
   catalogue,
+  defaults,
   InvalidInput,
   type Problem,
   type Step,
@@ -9,8 +10,12 @@ import {
 import { z } from 'zod';
 import { isTarget } from './fields/schema-field.tsx';
 
+// Where the least that is allowed, such as 1 ms, is never what is meant.
+const likely: Record<string, unknown> = { timeoutMs: defaults.timeoutMs, status: 200, max: 10 };
+
 /** What a field holds when it is first shown. */
-export function blankValue(schema: z.ZodType): unknown {
+export function blankValue(name: string, schema: z.ZodType): unknown {
+  if (name in likely) return likely[name];
   const inner = schema instanceof z.ZodOptional ? (schema.unwrap() as z.ZodType) : schema;
   if (isTarget(inner)) return { role: '' };
   if (inner instanceof z.ZodBoolean) return true;
@@ -23,7 +28,7 @@ export function blankValue(schema: z.ZodType): unknown {
 
 function blankDocument(shape: Record<string, z.ZodType>): Record<string, unknown> {
   const required = Object.entries(shape).filter(([, schema]) => !(schema instanceof z.ZodOptional));
-  return Object.fromEntries(required.map(([name, schema]) => [name, blankValue(schema)]));
+  return Object.fromEntries(required.map(([name, schema]) => [name, blankValue(name, schema)]));
 }
 
 // Where a step needs one of several fields, the one that is usually meant.

@@ -85,7 +85,7 @@ export function SchemaForm<Document extends object>({
           </Menu.Target>
           <Menu.Dropdown>
             {offered.map(([name, schema]) => (
-              <Menu.Item key={name} fz="xs" onClick={() => set(name, blankValue(schema))}>
+              <Menu.Item key={name} fz="xs" onClick={() => set(name, blankValue(name, schema))}>
                 {labelOf(name)}
               </Menu.Item>
             ))}

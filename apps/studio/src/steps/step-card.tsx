@@ -108,6 +108,11 @@ export function StepCard({
       <span className={classes.words} data-named={step.name !== undefined || undefined}>
         <StepTitle step={step} />
       </span>
+      {step.type === 'needsReview' && (
+        <span className={classes.note}>
+          {step.why} Runs are broken until this step is replaced or deleted.
+        </span>
+      )}
       <Flags step={step} />
     </>
   );
@@ -119,6 +124,7 @@ export function StepCard({
       style={{ transform: CSS.Translate.toString(transform), transition }}
       data-open={Boolean(children) || undefined}
       data-dragging={isDragging || undefined}
+      data-review={(step.type === 'needsReview' && !step.disabled) || undefined}
       data-skipped={step.disabled || undefined}
     >
       <div className={classes.row}>

@@ -31,6 +31,10 @@ const labels: Record<string, string> = {
   dialog: 'Answer to a dialog',
   not: 'Expect the opposite',
   urlPattern: 'Address pattern',
+  ca: 'Certificate to trust',
+  clientCert: 'Client certificate',
+  cert: 'Certificate',
+  ignoreTlsErrors: 'Ignore TLS errors',
   redirectUrl: 'Send it to',
   ignoreTlsErrors: 'Ignore TLS errors',
   ca: 'Trusted certificate',
@@ -151,6 +155,16 @@ export function SchemaField({
       />
     );
   }
+  const longForm = inner instanceof z.ZodUnion ? inner.options[1] : undefined;
+  if (name === 'proxy' && longForm instanceof z.ZodObject)
+    return (
+      <ObjectField
+        {...props<Record<string, unknown>>()}
+        value={typeof value === 'string' ? { server: value } : (value as Record<string, unknown>)}
+        shape={longForm.shape}
+        problems={problems}
+      />
+    );
   if (inner instanceof z.ZodObject)
     return (
       <ObjectField {...props<Record<string, unknown>>()} shape={inner.shape} problems={problems} />

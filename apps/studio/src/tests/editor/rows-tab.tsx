@@ -7,6 +7,7 @@ import type { ReactElement } from 'react';
 import { api } from '../../shared/api.ts';
 import { filesQuery } from '../../shared/lists.ts';
 import { uploadFile } from '../../shared/upload-file.ts';
+import { forgetful } from '../file-input.ts';
 import { counted } from '../saved.ts';
 import { columnsOf, type Row, RowsTable } from './rows-table.tsx';
 import { Section } from './section.tsx';
@@ -105,9 +106,8 @@ export function RowsTab({ draft }: TabProps): ReactElement {
             </Button>
           </>
         )}
-        {/* The key empties the input, so that a file can be chosen again once it is mended. */}
         <FileButton
-          key={upload.submittedAt}
+          inputProps={forgetful}
           accept=".csv,.tsv,.txt"
           onChange={(file) => file && upload.mutate(file)}
         >

@@ -1,12 +1,13 @@
 import { Button } from '@mantine/core';
 import { getRouteApi, Link } from '@tanstack/react-router';
-import { CircleDot, Plus } from 'lucide-react';
+import { CircleDot, Plus, Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { Page } from '../../shared/page.tsx';
 import { NewTestDialog } from './dialogs.tsx';
 import { FirstStart } from './first-start.tsx';
 import { Groups } from './groups.tsx';
+import { ImportDialog } from './import-dialog.tsx';
 import { Listing } from './listing.tsx';
 
 const route = getRouteApi('/ui/tests');
@@ -23,6 +24,14 @@ export function TestsPage(): ReactElement {
       actions={
         can.write && (
           <>
+            <Button
+              size="xs"
+              variant="default"
+              leftSection={<Upload size={14} />}
+              onClick={() => setDialog('import')}
+            >
+              Import
+            </Button>
             <Button
               size="xs"
               variant="default"
@@ -45,6 +54,7 @@ export function TestsPage(): ReactElement {
       <Groups />
       <Listing whenNone={<FirstStart />} />
       {dialog === 'new' && <NewTestDialog folder={folder} onClose={close} />}
+      {dialog === 'import' && <ImportDialog folder={folder} onClose={close} />}
     </Page>
   );
 }

@@ -1,0 +1,165 @@
+import { Alert, Badge, Button, Code, FileButton, Group, Paper, Stack, Text } from '@mantine/core';
+import { asUpload, dataOf } from '@matinee/api-client';
+import { allSteps, stepsOf, type Test } from '@matinee/steps';
+import { useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { Upload } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../shared/api.ts';
+import { forgetful } from '../file-input.ts';
+import { FolderField } from '../folder-field.tsx';
+import { FormDialog } from '../form-dialog.tsx';
+import { counted, refreshTests, tidyFolder } from '../saved.ts';
+
+interface Found {
+  test: Test;
+  leftOut: { where: string; what: string; why: string }[];
+}
+
+interface Reading {
+  found: Found[];
+  refused: { name: string; why: string }[];
+}
+
+async function read(files: File[]): Promise<Reading> {
+  const reading: Reading = { found: [], refused: [] };
+  for (const file of files) {
+    const { name } = file;
+    await dataOf(
+      api.POST('/api/v1/ui-tests/import', { params: { query: { name } }, ...asUpload(file) }),
+    ).then(
+      ({ tests }) => reading.found.push(...tests),
+      (error: Error) => reading.refused.push({ name, why: error.message }),
+    );
+  }
+  return reading;
+}
+
+function Preview({ found: { test, leftOut } }: { found: Found }): ReactElement {
+  const toReview = [...allSteps(stepsOf(test))].filter(({ type }) => type === 'needsReview').length;
+  return (
+    <Paper withBorder p="sm" role="group" aria-label={test.name}>
+      <Group gap="xs" wrap="nowrap">
+        <Text size="sm" fw={600} truncate>
+          {test.name}
+        </Text>
+        <Text size="xs" c="dimmed" mr="auto" flex="none">
+          {counted(test.steps.length, 'step')}
+        </Text>
+        <Badge color={leftOut.length > 0 ? 'orange' : 'green'}>
+          {leftOut.length > 0 ? `${leftOut.length} left out` : 'Complete'}
+        </Badge>
+      </Group>
+      {leftOut.map(({ where, what, why }, index) => (
+        <Text key={index} size="xs" mt="xs" style={{ overflowWrap: 'anywhere' }}>
+          <Text span inherit c="dimmed">
+            {where}
+          </Text>{' '}
+          <Code>{what}</Code>
+          <br />
+          {why}
+        </Text>
+      ))}
+      {toReview > 0 && (
+        <Text size="xs" mt="xs" fw={500} c="var(--mantine-color-orange-text)">
+          It can't pass until you replace or delete {counted(toReview, 'step')} marked “Needs
+          review”.
+        </Text>
+      )}
+    </Paper>
+  );
+}
+
+export function ImportDialog({
+  folder: start = '',
+  onClose,
+}: {
+  folder?: string;
+  onClose: () => void;
+}): ReactElement {
+  const navigate = useNavigate();
+  const [folder, setFolder] = useState(start);
+  const [{ found, refused }, setReading] = useState<Reading>({ found: [], refused: [] });
+  const reading = useMutation({ mutationFn: read, onSuccess: setReading });
+  const save = useMutation({
+    async mutationFn() {
+      for (const { test } of found) {
+        await api.POST('/api/v1/ui-tests', { body: { ...test, folder: tidyFolder(folder) } });
+        // After a failure, trying again mustn't save this one twice.
+        setReading((now) => ({ ...now, found: now.found.slice(1) }));
+      }
+      await navigate({
+        to: '/ui/tests',
+        search: { folder: tidyFolder(folder) || undefined, sort: 'updated' },
+      });
+    },
+    onSuccess: onClose,
+    onSettled: refreshTests,
+    meta: { failure: false },
+  });
+
+  return (
+    <FormDialog
+      title="Import tests"
+      action={found.length > 0 ? `Import ${counted(found.length, 'test')}` : 'Import'}
+      size="lg"
+      state={save}
+      disabled={found.length === 0 || reading.isPending}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
+      <Group wrap="nowrap" justify="space-between">
+        <Text size="sm" c="dimmed">
+          From Matinee's YAML or JSON, Chrome Recorder, Selenium IDE or recorded Playwright code.
+        </Text>
+        <FileButton
+          inputProps={forgetful}
+          multiple
+          onChange={(files) => files.length > 0 && reading.mutate(files)}
+        >
+          {(props) => (
+            <Button
+              {...props}
+              size="xs"
+              variant="default"
+              flex="none"
+              data-autofocus
+              leftSection={<Upload size={14} />}
+              loading={reading.isPending}
+              disabled={save.isPending}
+            >
+              Choose files
+            </Button>
+          )}
+        </FileButton>
+      </Group>
+      {refused.map(({ name, why }, index) => (
+        <Alert
+          key={index}
+          color="red"
+          title={`${name} can't be imported`}
+          style={{ whiteSpace: 'pre-wrap' }}
+        >
+          {why}
+        </Alert>
+      ))}
+      {found.length > 0 && (
+        <>
+          <Stack
+            gap="xs"
+            mah="45vh"
+            tabIndex={0}
+            role="group"
+            aria-label="Tests found"
+            style={{ overflow: 'auto' }}
+          >
+            {found.map((one, index) => (
+              <Preview key={index} found={one} />
+            ))}
+          </Stack>
+          <FolderField size="xs" value={folder} onChange={setFolder} />
+        </>
+      )}
+    </FormDialog>
+  );
+}
