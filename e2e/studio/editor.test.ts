@@ -76,12 +76,12 @@ test("every step type's form opens, and keeps its step unchanged", async () => {
 test('edits steps by keyboard, with undo and redo, and names what stops a save', async () => {
   const { page, saved } = await edit({}, '?step=2');
   await field(page, 'Value').clear();
-  await field(page, 'Value').pressSequentially('Grace');
+  await field(page, 'Value').pressSequentially('Adaline');
   await choose(page, 'Actions for step 2', 'Delete');
   await expectPage(cards(page)).toHaveCount(4);
   await button(page, 'More actions').press('Control+z');
   await expectPage(cards(page)).toHaveCount(5);
-  await expectPage(cards(page).nth(2)).toContainText('Grace');
+  await expectPage(cards(page).nth(2)).toContainText('Adaline');
   await page.keyboard.press('Control+Shift+z');
   await expectPage(cards(page)).toHaveCount(4);
   await button(page, 'Undo').press('Enter');
@@ -107,14 +107,13 @@ test('edits steps by keyboard, with undo and redo, and names what stops a save',
   await choose(page, 'Option', 'Time limit, in ms');
 
   await page.keyboard.press('Control+Enter');
-  await expectPage(page.getByRole('status', { name: 'Status' })).toContainText(/Running|Queued/);
+  await expectPage(page.getByRole('status', { name: 'Status' })).toContainText('Passed');
   const { steps, after, version } = await saved();
   expect({ steps, after, version }).toEqual({
-    steps: [booking[0], { ...booking[2], value: 'Grace' }, booking[1], booking[3], booking[4]],
+    steps: [booking[0], { ...booking[2], value: 'Adaline' }, booking[1], booking[3], booking[4]],
     after: [{ type: 'goto', url: '/demo', timeoutMs: 10_000, key: expect.any(String) }],
     version: 2,
   });
-  await studio.platform.api.post(`/runner-tasks/${page.url().split('/').at(-2)}/cancel`, {});
 });
 
 test('mends a target on a live page, and stops the browser on leaving', async () => {

@@ -164,7 +164,7 @@ test('runs one test with options, and several as a batch', async () => {
     { name: 'One' },
     { name: 'Two' },
   ]);
-  await api.post('/environments', { name: 'Staging', vars: { zone: 'test' } });
+  await api.put('/environments/Staging', { vars: { zone: 'test' } });
   await choose(page, 'Narrow', 'Run with options');
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('combobox', { name: 'Environment' }).click();
@@ -209,15 +209,13 @@ test('imports files, and shows what was left out', async () => {
     'wrong.test.yaml': 'name: Wrong\nsteps: [{ type: clik }]',
   };
   await button(page, 'Import').click();
-  await page
-    .locator('input[type=file]')
-    .setInputFiles(
-      Object.entries(files).map(([name, text]) => ({
-        name,
-        mimeType: 'text/plain',
-        buffer: Buffer.from(text),
-      })),
-    );
+  await page.locator('input[type=file]').setInputFiles(
+    Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: 'text/plain',
+      buffer: Buffer.from(text),
+    })),
+  );
   await expectPage(page.getByRole('group', { name: 'Recorded' })).toContainText(
     /1 left out.*Needs review/s,
   );

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { adminToken, startPlatform } from '../../platform/support/platform.ts';
 import { runIn, scratchFolder } from '../../support/cli.ts';
@@ -8,18 +7,13 @@ test('Matinee tests its own studio', { timeout: 240_000 }, async () => {
   onTestFinished(() => platform.dispose());
   using folder = scratchFolder();
   // One at a time, as the demo is offered only while there are no tests.
-  const files = ['demo', 'edit'].map((name) => join(import.meta.dirname, `${name}.test.yaml`));
-  for (const file of files) {
-    const { code, output, results } = await runIn(
-      folder,
-      [file, '--base-url', platform.url, '--no-video'],
-      { MATINEE_SECRET_TOKEN: adminToken },
-    );
-    expect({ code, statuses: results.map(({ status }) => status), output }).toMatchObject({
-      code: 0,
-      statuses: ['passed'],
-    });
-  }
+  const { code, output, results } = await runIn(
+    folder,
+    [import.meta.dirname, '--workers', '1', '--base-url', platform.url, '--no-video'],
+    { MATINEE_SECRET_TOKEN: adminToken },
+  );
+  expect({ code, output }).toEqual({ code: 0, output });
+  expect(results.map(({ status }) => status)).toEqual(['passed', 'passed']);
   const { tests } = await platform.api.get('/ui-tests');
   expect(tests.map(({ name, version }) => [name, version])).toEqual([
     ['Demo: book two tickets', 1],

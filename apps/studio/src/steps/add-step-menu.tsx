@@ -1,7 +1,7 @@
 import { Button, Combobox, ScrollArea, Text, useCombobox } from '@mantine/core';
 import { catalogue, type StepDefinition, type StepType } from '@matinee/steps';
 import { Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useId, useState } from 'react';
 
 const groupNames: Record<StepDefinition['group'], string> = {
   assertion: 'Check',
@@ -24,6 +24,7 @@ export function AddStepMenu({
   disabled?: boolean;
 }): ReactElement {
   const [search, setSearch] = useState('');
+  const id = useId();
   const box = useCombobox({
     onDropdownOpen: () => box.focusSearchInput(),
     onDropdownClose: () => setSearch(''),
@@ -75,9 +76,9 @@ export function AddStepMenu({
                 {found
                   .filter(([, definition]) => definition.group === group)
                   .map(([type, { title, summary }]) => (
-                    <Combobox.Option key={type} value={type} aria-label={title}>
+                    <Combobox.Option key={type} value={type} aria-describedby={`${id}-${type}`}>
                       {title}
-                      <Text size="xs" opacity={0.8}>
+                      <Text id={`${id}-${type}`} aria-hidden size="xs" opacity={0.9}>
                         {summary.replaceAll('`', '')}
                       </Text>
                     </Combobox.Option>

@@ -1,14 +1,15 @@
 import { ActionIcon, Badge, Button } from '@mantine/core';
+import { ApiError } from '@matinee/api-client';
 import { testSchema } from '@matinee/steps';
-import { useSuspenseQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
-import { ArrowLeft, FileWarning } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useMemo } from 'react';
+import { ArrowLeft, FileWarning, Trash2 } from 'lucide-react';
+import { lazy, type ReactElement, Suspense, useId, useMemo } from 'react';
 import { useCan } from '../../shared/api.ts';
-import { EmptyState, Loading, Page } from '../../shared/page.tsx';
+import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
 import { problemsOf } from '../../steps/blank.ts';
 import { type LivePage, LivePageContext } from '../../steps/page-context.ts';
-import { readTest } from '../saved.ts';
+import { readTest, type SavedTest } from '../saved.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { type Draft, useDraft } from './draft.ts';
 import { EditorActions } from './editor-actions.tsx';
@@ -122,15 +123,7 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
   );
 }
 
-export function Editor(): ReactElement {
-  const { testId } = route.useParams();
-  // Read once for each visit: from then on the draft is what counts.
-  const { data: saved } = useSuspenseQuery({
-    queryKey: ['test-to-edit', testId],
-    queryFn: () => readTest(testId),
-    staleTime: Infinity,
-    gcTime: 0,
-  });
+function Editing({ saved }: { saved: SavedTest }): ReactElement {
   const draft = useDraft(saved);
   const problems = useMemo(() => problemsOf(testSchema, draft.test), [draft.test]);
   const saving = useSaving(draft, problems.length === 0 && !draft.yaml?.isBroken);
@@ -167,4 +160,34 @@ export function Editor(): ReactElement {
       <LeaveGuard draft={draft} saving={saving} />
     </Page>
   );
+}
+
+export function Editor(): ReactElement {
+  const { testId } = route.useParams();
+  // Read afresh for each visit, and only once: from then on the draft is what counts.
+  const visit = useId();
+  const { data, error, refetch } = useQuery({
+    queryKey: ['test-to-edit', testId, visit],
+    queryFn: () => readTest(testId),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  if (data) return <Editing saved={data} />;
+  if (error instanceof ApiError && error.status === 404)
+    return (
+      <EmptyState
+        icon={Trash2}
+        title="There is no such test"
+        text="If it was deleted, it can be restored."
+      >
+        <Button
+          size="xs"
+          variant="default"
+          renderRoot={(props) => <Link to="/ui/tests" search={{ deleted: 'true' }} {...props} />}
+        >
+          Show the deleted tests
+        </Button>
+      </EmptyState>
+    );
+  return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
 }
