@@ -117,12 +117,15 @@ test('edits steps by keyboard, with undo and redo, and names what stops a save',
 });
 
 test('mends a target on a live page, and stops the browser on leaving', async () => {
-  const steps = booking.with(3, {
+  // The first row outranks the variable, as it does in a run.
+  const guests = { vars: { guest: 'Nobody' }, rows: [{ guest: 'Ada' }] };
+  const mended = booking.with(2, { ...booking[2], value: '{{guest}}' });
+  const steps = mended.with(3, {
     type: 'click',
     target: { role: 'button', name: 'Buy' },
     timeoutMs: 500,
   });
-  const { id, page, api, saved } = await edit({ steps }, '?step=3');
+  const { id, page, api, saved } = await edit({ steps, ...guests }, '?step=3');
   const card = cards(page).nth(3);
   await button(page, 'Test step').click();
   await expectPage(card.getByRole('alert')).toContainText('Buy');
@@ -158,7 +161,7 @@ test('mends a target on a live page, and stops the browser on leaving', async ()
 
   await choose(page, 'Actions for step 4', 'Record from here');
   await expectPage(page).toHaveURL(`/ui/record?test=${id}&upTo=4`);
-  expect((await saved()).steps).toEqual(booking);
+  expect((await saved()).steps).toEqual(mended);
   const openSessions = async () => (await api.get('/live-sessions')).sessions;
   await expect.poll(openSessions).toEqual([]);
 

@@ -192,6 +192,17 @@ test('runs one test with options, and several as a batch', async () => {
   await page.waitForURL(/report/);
   const { runs } = await api.verdict(taskIdIn(page));
   expect(runs.map(({ name, status }) => `${name} ${status}`)).toEqual(['One passed', 'Two passed']);
+
+  const { taskId } = await api.post(`/ui-tests/${runs[0].uiTestId}/run`, {
+    labels: { os: 'none' },
+  });
+  await api.post(`/runner-tasks/${taskId}/cancel`, {});
+  await page.goto('/ui/tests');
+  const row = page.getByRole('row', { name: 'Select One' });
+  await row.getByRole('link', { name: 'Last run: Cancelled' }).waitFor();
+  await expectAccessible(page);
+  await row.getByRole('link', { name: 'Passed' }).click();
+  await expectPage(page).toHaveURL(`/ui/runs/uitest/${runs[0].id}/report`);
 });
 
 test('imports files, and shows what was left out', async () => {

@@ -1,6 +1,6 @@
 import {
   Checkbox,
-  Fieldset,
+  Input,
   MultiSelect,
   NativeSelect,
   NumberInput,
@@ -14,6 +14,7 @@ import { JsonField, PairsField, TextListField } from './collections.tsx';
 import { type FieldProps, withField } from './field.ts';
 import { FilesField, SignInField, SubflowField } from './references.tsx';
 import { TargetField } from './target-field.tsx';
+import classes from '../steps.module.css';
 
 const labels: Record<string, string> = {
   url: 'Address',
@@ -192,6 +193,7 @@ export function SchemaField({
 
 function ObjectField({
   label,
+  description,
   shape,
   value = {},
   problems,
@@ -205,8 +207,15 @@ function ObjectField({
     onChange(Object.keys(changed).length > 0 ? changed : undefined);
   };
   return (
-    <Fieldset legend={label} p="xs" fz="xs">
-      <SimpleGrid cols={2} spacing="xs" style={{ alignItems: 'end' }}>
+    <Input.Wrapper
+      size="xs"
+      role="group"
+      aria-label={label}
+      label={label}
+      labelElement="div"
+      description={description}
+    >
+      <SimpleGrid cols={2} spacing="xs" className={classes.nested}>
         {Object.entries(shape).map(([name, schema]) => (
           <SchemaField
             key={name}
@@ -218,6 +227,6 @@ function ObjectField({
           />
         ))}
       </SimpleGrid>
-    </Fieldset>
+    </Input.Wrapper>
   );
 }

@@ -114,7 +114,7 @@ function Refinements({
       {query.nth !== undefined && (
         <NumberInput
           size="xs"
-          label="Position, from 0"
+          label="Which match, from 0"
           min={0}
           allowDecimal={false}
           value={query.nth}

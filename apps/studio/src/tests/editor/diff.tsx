@@ -5,7 +5,7 @@ import { diffWordsWithSpace, structuredPatch } from 'diff';
 import { type ReactElement, type ReactNode, useMemo } from 'react';
 import classes from './editor.module.css';
 
-const limit = { timeout: 1000 };
+const options = { timeout: 1000, context: 2 };
 
 /** Marks the words of a line that its counterpart lacks. */
 function marked(line: string, other: string | undefined): ReactNode {
@@ -35,7 +35,7 @@ function Hunk({ lines }: { lines: string[] }): ReactElement[] {
 export function Diff({ from, to, label }: { from?: Test; to: Test; label: string }): ReactElement {
   const hunks = useMemo(
     () =>
-      structuredPatch('', '', from ? formatTest(from) : '', formatTest(to), '', '', limit)?.hunks,
+      structuredPatch('', '', from ? formatTest(from) : '', formatTest(to), '', '', options)?.hunks,
     [from, to],
   );
   if (!hunks?.length)

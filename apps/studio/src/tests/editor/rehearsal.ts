@@ -1,11 +1,24 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
-import type { Phase, Step, Target, Test } from '@matinee/steps';
+import {
+  expandAll,
+  namesUsedBy,
+  type Phase,
+  type Step,
+  type Target,
+  type Test,
+} from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { inSession, sessionQuery } from '../../live/session.ts';
 import type { Trial } from '../../live/try-step.ts';
 import { api, queryClient } from '../../shared/api.ts';
+import { environmentsQuery } from '../../shared/lists.ts';
+
+type SessionRequest = Pick<
+  Test,
+  'baseUrl' | 'viewport' | 'http' | 'networkRules' | 'storageStateId'
+> & { record: boolean; environment?: string; envVars: Test['vars'] };
 
 export interface Place {
   phase: Phase;
@@ -40,6 +53,21 @@ function stepsBefore(test: Test, place?: Place): { before: Step[]; steps: Step[]
   return { before, steps: steps.slice(0, place?.index) };
 }
 
+/** What a browser can only be given when it opens. The rest goes with each replay, as it is then. */
+async function sessionFor(test: Test, environment: string | undefined): Promise<SessionRequest> {
+  const chosen =
+    environment === undefined
+      ? undefined
+      : (await queryClient.fetchQuery(environmentsQuery)).find(({ name }) => name === environment);
+  const { viewport, http, networkRules, storageStateId, rows } = test;
+  const settings = { baseUrl: chosen?.baseUrl ?? test.baseUrl, http, networkRules };
+  // A session's variables outrank all others, so it gets only those that its settings use.
+  const used = namesUsedBy((lookup) => expandAll(settings, lookup));
+  const vars = { ...test.vars, ...chosen?.vars, ...(Array.isArray(rows) && rows[0]) };
+  const envVars = Object.fromEntries(Object.entries(vars).filter(([name]) => used.includes(name)));
+  return { ...settings, record: false, viewport, storageStateId, environment, envVars };
+}
+
 /** It also gets through while the page unloads. One that doesn't is made up for by the idle limit. */
 async function end(sessionId: string | undefined): Promise<void> {
   if (sessionId === undefined) return;
@@ -69,12 +97,8 @@ export function useRehearsal(test: Test): Rehearsal {
     const own = browser.current;
     setVerdicts(new Map());
     await ending;
-    const { viewport, http, networkRules, storageStateId, baseUrl, vars } = test;
-    const defaults = environment === undefined ? { baseUrl, envVars: vars } : { environment };
     const session = await dataOf(
-      api.POST('/api/v1/live-sessions', {
-        body: { record: false, viewport, http, networkRules, storageStateId, ...defaults },
-      }),
+      api.POST('/api/v1/live-sessions', { body: await sessionFor(test, environment) }),
     );
     if (own !== browser.current) return end(session.sessionId).then(() => undefined);
     own.id = session.sessionId;

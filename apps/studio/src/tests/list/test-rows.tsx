@@ -20,7 +20,7 @@ import { LastResults, useRecentRuns } from './last-results.tsx';
 import classes from './list.module.css';
 
 type Summary = Schemas['TestSummary'];
-const shownTags = 3;
+const shownTags = 2;
 
 function RowActions({
   test: { id, name },
