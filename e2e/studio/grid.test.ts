@@ -41,7 +41,9 @@ test('the Grid page shows runners, slots, load, and why each run waits', async (
     ],
     env,
   );
-  const tomorrow = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'][(new Date().getDay() + 1) % 7];
+  const inTwoDays = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'][
+    (new Date().getDay() + 1) % 7
+  ];
   const resting = runner(
     [
       '--url',
@@ -49,7 +51,7 @@ test('the Grid page shows runners, slots, load, and why each run waits', async (
       '--name',
       'laptop',
       '--hours',
-      `${tomorrow} 9-10`,
+      `${inTwoDays} 9-10`,
       '--labels',
       'region=moon',
       '--private',
@@ -67,7 +69,7 @@ test('the Grid page shows runners, slots, load, and why each run waits', async (
   );
 
   await expectPage(page.getByRole('row', { name: '<b>desk</b>' })).toContainText(
-    /In the grid.*region=eu.*1 of 3\d+%\d+%/,
+    /In the grid.*region=eu.*1 of 1\d+%\d+%/,
   );
   await expectPage(page.getByRole('row', { name: 'laptop' })).toContainText(
     /private.*Off hours.*cpus=\d+/,

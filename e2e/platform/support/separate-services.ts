@@ -50,7 +50,11 @@ export async function startSeparateServices(extra: Record<string, string> = {}) 
 
   return {
     api: apiAt(env.MATINEE_GATEWAY_URL, adminToken),
+    env,
+    data,
     services,
+    /** NATS and PostgreSQL, each of which is started again when it dies. */
+    stores: { nats: children[0], postgres: children[1] },
     ports,
     start,
     async dispose() {

@@ -58,7 +58,9 @@ export class Browsers {
     try {
       const driver = await openPlaywrightDriver(await shift.browser, options, addressRule);
       const close = driver.close.bind(driver);
-      return Object.assign(driver, { close: () => close().finally(leave) });
+      return Object.assign(driver, {
+        close: (...how: Parameters<Driver['close']>) => close(...how).finally(leave),
+      });
     } catch (error) {
       shift.open -= 1;
       throw error;

@@ -131,7 +131,7 @@ class Replay {
     } as const;
     driver.network?.onRule(({ action }) => (networkRules[counters[action]] += 1));
     // Whatever the driver is in the middle of must not reach the app once the run is someone else's.
-    const closeNow = (): void => void driver.close();
+    const closeNow = (): void => void driver.close({ cutOff: true });
     this.ports.abandon?.addEventListener('abort', closeNow);
     try {
       const hasRules = Boolean(this.job.test.networkRules?.length);

@@ -19,7 +19,7 @@ export function Meter({
         aria-label={label}
         flex={1}
         size="sm"
-        value={Math.min(100, Math.round(share * 100))}
+        value={Math.min(100, Math.round(share * 100) || 0)}
         color={warns && share > 0.9 ? 'orange' : undefined}
       />
       <Text size="xs" w={48} c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>

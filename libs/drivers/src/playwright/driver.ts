@@ -41,7 +41,10 @@ export async function openPlaywrightDriver(
         caret: 'initial',
         timeout: screenshotMs,
       }),
-    close: () => session.close(),
+    close(how) {
+      if (how?.cutOff) void session.contexts.egress.close();
+      return session.close();
+    },
     navigation: navigationOf(session),
     tabs: tabsOf(session),
     users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },

@@ -43,7 +43,8 @@ export interface Driver {
   input: RawInput;
   screenshot: (options?: { format?: 'png' | 'jpeg'; fullPage?: boolean }) => Promise<Buffer>;
   /** Never rejects, and can be called twice. */
-  close: () => Promise<void>;
+  /** With `cutOff`, nothing more reaches the app, not even what the page has already sent. */
+  close: (how?: { cutOff: boolean }) => Promise<void>;
 
   navigation?: Navigation;
   tabs?: Tabs;

@@ -34,13 +34,18 @@ export class Capacity {
       cpus: String(Math.ceil(machine.cores)),
       memory: `${Math.round(machine.memoryBytes / 2 ** 30)}Gi`,
     };
+    const budgets = allowed.map((engine): [string, number] => [
+      engine,
+      settings.engines?.get(engine) ?? slots,
+    ]);
     return {
       ...load,
-      slots,
-      labels: { ...automatic, ...settings.labels },
-      engineSlots: Object.fromEntries(
-        allowed.map((engine) => [engine, settings.engines?.get(engine) ?? slots]),
+      slots: Math.min(
+        slots,
+        budgets.reduce((sum, [, budget]) => sum + budget, 0),
       ),
+      labels: { ...automatic, ...settings.labels },
+      engineSlots: Object.fromEntries(budgets),
       isOffHours: !settings.hours.has(hourOfWeek(new Date())),
     };
   }
