@@ -16,7 +16,7 @@ function fromJson(text: string): Imported[] {
   try {
     value = Object(JSON.parse(text)) as object;
   } catch (error) {
-    throw refusal(`this is not valid JSON: ${(error as Error).message}`);
+    throw refusal(`this is not valid JSON: ${(error as Error).message.replaceAll(/\s+/g, ' ')}`);
   }
   if ('tests' in value) return importProject(value);
   if ('name' in value && !('title' in value)) return ownTests(text);
