@@ -92,10 +92,10 @@ test('only a reader of its namespace gets a link, which opens that one trace for
   const { api, url } = studio.platform;
   await api.post('/namespaces', { name: 'other' });
   const outsider = await api.as('admin', { namespace: 'other' });
-  expect((await fetch(url + linkPath, { method: 'POST' })).status).toBe(401);
-  expect((await outsider.call('POST', linkPath)).status).toBe(404);
+  expect((await fetch(url + linkPath)).status).toBe(401);
+  expect((await outsider.call('GET', linkPath)).status).toBe(404);
 
-  const link = new URL((await (await api.as('viewer')).post(linkPath)).url);
+  const link = new URL((await (await api.as('viewer')).get(linkPath)).url);
   const trace = link.searchParams.get('trace');
   const [pass, id] = trace.split('/').slice(-3);
   expect((await ask(trace)).body).toMatch(/^PK/);
@@ -116,7 +116,7 @@ test('only a reader of its namespace gets a link, which opens that one trace for
 
 test('behind a host name, the viewer needs a name of its own', async () => {
   const askForLink = async () => {
-    const options = { method: 'POST', headers: asAdmin() };
+    const options = { headers: asAdmin() };
     return JSON.parse((await ask(`https://studio.example${linkPath}`, options)).body);
   };
   expect((await askForLink()).error).toContain('Set MATINEE_TRACE_URL');

@@ -29,12 +29,15 @@ const traceSettings = z
 @Injectable()
 export class TraceOrigin implements OnModuleInit {
   private readonly url?: URL;
+  private readonly studioUrl?: URL;
 
   constructor(
     settings: Settings,
     private readonly host: HttpAdapterHost,
   ) {
-    this.url = settings.read(traceSettings).MATINEE_TRACE_URL;
+    const urls = settings.read(traceSettings);
+    this.url = urls.MATINEE_TRACE_URL;
+    this.studioUrl = urls.MATINEE_PUBLIC_URL;
   }
 
   onModuleInit(): void {
@@ -47,9 +50,9 @@ export class TraceOrigin implements OnModuleInit {
   }
 
   /** Where the browser that sent this request can reach the viewer. */
-  seenFrom({ headers, host }: FastifyRequest): string {
+  seenFrom({ host }: FastifyRequest): string {
     if (this.url) return this.url.origin;
-    const studio = URL.parse(headers.origin ?? `http://${host}`);
+    const studio = this.studioUrl ?? URL.parse(`http://${host}`);
     if (studio?.protocol === 'http:' && loopbackHosts.test(studio.hostname))
       return new URL(`http://${loopbackName}:${studio.port}`).origin;
     throw conflict(

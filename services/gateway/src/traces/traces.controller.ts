@@ -12,7 +12,7 @@ import {
   Signer,
   unavailable,
 } from '@matinee/service-kit';
-import { Controller, Get, Param, Req, Res } from '@nestjs/common';
+import { Controller, Get, Header, Param, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -53,9 +53,10 @@ export class TracesController {
     this.runsUrl = settings.text('MATINEE_RUNS_URL', z.url());
   }
 
-  @Route('POST', '/artifacts/:id/:name/viewer-link', {
-    name: 'createTraceLink',
-    summary: "Makes a short-lived link that opens a trace in Playwright's viewer",
+  @Header('cache-control', 'no-store')
+  @Route('GET', '/artifacts/:id/:name/viewer-link', {
+    name: 'getTraceLink',
+    summary: "Gives a short-lived link that opens a trace in Playwright's viewer",
     permission: 'read',
     reply: linkSchema,
   })

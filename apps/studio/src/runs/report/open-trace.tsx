@@ -18,7 +18,7 @@ export function OpenTrace({
   const path = { id: /\/artifacts\/([^/]+)/.exec(trace.url)?.[1] ?? '', name: trace.name };
   const open = useMutation({
     mutationFn: () =>
-      dataOf(api.POST('/api/v1/artifacts/{id}/{name}/viewer-link', { params: { path } })),
+      dataOf(api.GET('/api/v1/artifacts/{id}/{name}/viewer-link', { params: { path } })),
     onSuccess: ({ url }) => void window.open(url, '_blank', 'noreferrer'),
     meta: { failure: "The trace can't be opened" },
   });
