@@ -33,10 +33,6 @@ const labels: Record<string, string> = {
   not: 'Expect the opposite',
   urlPattern: 'Address pattern',
   redirectUrl: 'Send it to',
-  ignoreTlsErrors: 'Ignore TLS errors',
-  ca: 'Trusted certificate',
-  clientCert: 'Client certificate',
-  cert: 'Certificate',
 };
 
 export function labelOf(name: string): string {
