@@ -32,6 +32,10 @@ const labels: Record<string, string> = {
   dialog: 'Answer to a dialog',
   not: 'Expect the opposite',
   urlPattern: 'Address pattern',
+  ca: 'Certificate to trust',
+  clientCert: 'Client certificate',
+  cert: 'Certificate',
+  ignoreTlsErrors: 'Ignore TLS errors',
   redirectUrl: 'Send it to',
 };
 
