@@ -4,7 +4,7 @@ import { Badge, Group, TextInput, UnstyledButton } from '@mantine/core';
 import type { StepResult } from '@matinee/results';
 import { type Step, stepSchema } from '@matinee/steps';
 import { GripVertical } from 'lucide-react';
-import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { StatusIcon } from '../shared/status.tsx';
 import { withField } from './fields/field.ts';
 import type { StepEdits } from './step-edits.ts';
@@ -14,13 +14,12 @@ import classes from './steps.module.css';
 
 interface StepCardProps {
   step: Step;
-  steps: Step[];
   index: number;
   number: number;
-  edits?: StepEdits;
+  /** Without it the card can only be read. */
+  onReplace?: StepEdits['replace'];
   result?: Pick<StepResult, 'status' | 'error'>;
-  menu?: ReactNode;
-  onToggle?: () => void;
+  onToggle?: (index: number) => void;
   /** Its form, while it is open. */
   children?: ReactNode;
 }
@@ -77,14 +76,12 @@ function NameInput({
   );
 }
 
-export function StepCard({
+export const StepCard = memo(function StepCard({
   step,
-  steps,
   index,
   number,
-  edits,
+  onReplace,
   result,
-  menu,
   onToggle,
   children,
 }: StepCardProps): ReactElement {
@@ -96,11 +93,11 @@ export function StepCard({
     transform,
     transition,
     isDragging,
-  } = useSortable({ id: number, disabled: !edits, animateLayoutChanges: () => false });
+  } = useSortable({ id: number, disabled: !onReplace, animateLayoutChanges: () => false });
   const [renaming, setRenaming] = useState(false);
   const rename = (name: string | undefined): void => {
     setRenaming(false);
-    if (name !== step.name) edits?.replace(index, withField(step, 'name', name));
+    if (name !== step.name) onReplace?.(index, withField(step, 'name', name));
   };
   const words = (
     <>
@@ -128,7 +125,7 @@ export function StepCard({
       data-skipped={step.disabled || undefined}
     >
       <div className={classes.row}>
-        {edits ? (
+        {onReplace ? (
           <UnstyledButton
             ref={setActivatorNodeRef}
             className={classes.handle}
@@ -148,8 +145,8 @@ export function StepCard({
           <UnstyledButton
             className={classes.title}
             aria-expanded={Boolean(children)}
-            onClick={onToggle}
-            onDoubleClick={() => setRenaming(Boolean(edits))}
+            onClick={() => onToggle(index)}
+            onDoubleClick={() => setRenaming(Boolean(onReplace))}
           >
             {words}
           </UnstyledButton>
@@ -158,17 +155,13 @@ export function StepCard({
         )}
         <div className={classes.end}>
           {result && <StatusIcon status={result.status} />}
-          {edits && (
+          {onReplace && (
             <StepMenu
               step={step}
-              steps={steps}
               index={index}
               number={number}
-              edits={edits}
               onRename={() => setRenaming(true)}
-            >
-              {menu}
-            </StepMenu>
+            />
           )}
         </div>
       </div>
@@ -180,4 +173,4 @@ export function StepCard({
       {children && <div className={classes.form}>{children}</div>}
     </li>
   );
-}
+});

@@ -12,11 +12,13 @@ import {
   sortableKeyboardCoordinates,
   verticalListSortingStrategy,
 } from '@dnd-kit/sortable';
+import { useCallbackRef } from '@mantine/hooks';
 import type { StepResult } from '@matinee/results';
 import type { Step } from '@matinee/steps';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useMemo } from 'react';
 import { StepCard } from './step-card.tsx';
 import type { StepEdits } from './step-edits.ts';
+import { ListContext } from './step-menu.tsx';
 import classes from './steps.module.css';
 
 interface StepListProps {
@@ -35,6 +37,9 @@ interface StepListProps {
   start?: number;
 }
 
+const byPointer = { activationConstraint: { distance: 4 } };
+const byKeyboard = { coordinateGetter: sortableKeyboardCoordinates };
+
 /** Step cards that can be dragged, by pointer or keyboard, and changed from their menus. */
 export function StepList({
   label,
@@ -48,8 +53,8 @@ export function StepList({
   start = 1,
 }: StepListProps): ReactElement {
   const sensors = useSensors(
-    useSensor(PointerSensor, { activationConstraint: { distance: 4 } }),
-    useSensor(KeyboardSensor, { coordinateGetter: sortableKeyboardCoordinates }),
+    useSensor(PointerSensor, byPointer),
+    useSensor(KeyboardSensor, byKeyboard),
   );
   // Cards go by their place, so a form closes before the places change under it.
   const afterClosing =
@@ -68,30 +73,35 @@ export function StepList({
     if (over && over.id !== active.id)
       closing?.move(Number(active.id) - start, Number(over.id) - start);
   };
+  // These stay the same between renders, so that only the cards that changed render again.
+  const count = steps.length;
+  const numbers = useMemo(
+    () => Array.from({ length: count }, (_step, index) => index + start),
+    [count, start],
+  );
+  const replace = useCallbackRef((index: number, step: Step) => edits?.replace(index, step));
+  const toggle = useCallbackRef((index: number) => onOpen?.(open === index ? undefined : index));
 
   return (
     <DndContext sensors={sensors} collisionDetection={closestCenter} onDragEnd={drop}>
-      <SortableContext
-        items={steps.map((_step, index) => index + start)}
-        strategy={verticalListSortingStrategy}
-      >
-        <ol className={classes.list} aria-label={label}>
-          {steps.map((step, index) => (
-            <StepCard
-              key={index}
-              step={step}
-              steps={steps}
-              index={index}
-              number={index + start}
-              edits={closing}
-              result={resultOf?.(step, index)}
-              menu={renderMenu?.(step, index)}
-              onToggle={renderForm && (() => onOpen?.(open === index ? undefined : index))}
-            >
-              {open === index && renderForm?.(step, index)}
-            </StepCard>
-          ))}
-        </ol>
+      <SortableContext items={numbers} strategy={verticalListSortingStrategy}>
+        <ListContext value={closing && { steps, edits: closing, renderMenu }}>
+          <ol className={classes.list} aria-label={label}>
+            {steps.map((step, index) => (
+              <StepCard
+                key={index}
+                step={step}
+                index={index}
+                number={index + start}
+                onReplace={edits && replace}
+                result={resultOf?.(step, index)}
+                onToggle={renderForm && toggle}
+              >
+                {open === index && renderForm?.(step, index)}
+              </StepCard>
+            ))}
+          </ol>
+        </ListContext>
       </SortableContext>
     </DndContext>
   );

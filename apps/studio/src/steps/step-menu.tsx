@@ -12,18 +12,24 @@ import {
   ShieldOff,
   Trash2,
 } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { createContext, type ReactElement, type ReactNode, use } from 'react';
 import { withField } from './fields/field.ts';
 import type { StepEdits } from './step-edits.ts';
 
+interface ListOfSteps {
+  steps: Step[];
+  edits: StepEdits;
+  renderMenu?: (step: Step, index: number) => ReactNode;
+}
+
+/** Read only by a menu that is open, so that typing in one step doesn't render every card. */
+export const ListContext = createContext<ListOfSteps | undefined>(undefined);
+
 interface StepMenuProps {
   step: Step;
-  steps: Step[];
   index: number;
   number: number;
-  edits: StepEdits;
   onRename: () => void;
-  children?: ReactNode;
 }
 
 const tick = <Check size={14} role="img" aria-label="On" />;
@@ -34,7 +40,7 @@ function Conditions({
   index,
   number,
   edits,
-}: Omit<StepMenuProps, 'onRename'>): ReactElement {
+}: Omit<StepMenuProps, 'onRename'> & ListOfSteps): ReactElement {
   const nameFor = (earlier: Step): string => {
     const words = describeStep(earlier).slice(0, 80);
     let name = words;
@@ -63,77 +69,86 @@ function Conditions({
   );
 }
 
-export function StepMenu({ onRename, children, ...place }: StepMenuProps): ReactElement {
-  const { step, steps, index, number, edits } = place;
+function Items({ onRename, ...place }: StepMenuProps): ReactElement | undefined {
+  const list = use(ListContext);
+  if (!list) return undefined;
+  const { step, index } = place;
+  const { steps, edits } = list;
+  const children = list.renderMenu?.(step, index);
   const toggle = (flag: 'disabled' | 'allowFail') => () =>
     edits.replace(index, withField(step, flag, step[flag] ? undefined : true));
   // A copy has no name or key, so that nothing refers to both.
   const copy = withField(withKey(step, undefined), 'name', undefined);
   return (
+    <>
+      {children}
+      {children && <Menu.Divider />}
+      <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setTimeout(onRename, 20)}>
+        Rename
+      </Menu.Item>
+      <Menu.Item
+        leftSection={<EyeOff size={14} />}
+        rightSection={step.disabled && tick}
+        onClick={toggle('disabled')}
+      >
+        Disable
+      </Menu.Item>
+      <Menu.Item
+        leftSection={<ShieldOff size={14} />}
+        rightSection={step.allowFail && tick}
+        onClick={toggle('allowFail')}
+      >
+        Allow to fail
+      </Menu.Item>
+      <Menu.Sub>
+        <Menu.Sub.Target>
+          <Menu.Sub.Item leftSection={<GitBranch size={14} />} disabled={index === 0}>
+            Only if a step passed
+          </Menu.Sub.Item>
+        </Menu.Sub.Target>
+        <Menu.Sub.Dropdown maw={360} mah={360} style={{ overflowY: 'auto' }}>
+          <Conditions {...place} {...list} />
+        </Menu.Sub.Dropdown>
+      </Menu.Sub>
+      <Menu.Divider />
+      <Menu.Item
+        leftSection={<ArrowUp size={14} />}
+        disabled={index === 0}
+        onClick={() => edits.move(index, index - 1)}
+      >
+        Move up
+      </Menu.Item>
+      <Menu.Item
+        leftSection={<ArrowDown size={14} />}
+        disabled={index === steps.length - 1}
+        onClick={() => edits.move(index, index + 1)}
+      >
+        Move down
+      </Menu.Item>
+      <Menu.Item leftSection={<CopyPlus size={14} />} onClick={() => edits.insert(index + 1, copy)}>
+        Duplicate
+      </Menu.Item>
+      <Menu.Item
+        leftSection={<Trash2 size={14} />}
+        c="var(--mantine-color-red-text)"
+        onClick={() => edits.remove(index)}
+      >
+        Delete
+      </Menu.Item>
+    </>
+  );
+}
+
+export function StepMenu(props: StepMenuProps): ReactElement {
+  return (
     <Menu position="bottom-end" width={220} shadow="md">
       <Menu.Target>
-        <ActionIcon size="sm" aria-label={`Actions for step ${number}`}>
+        <ActionIcon size="sm" aria-label={`Actions for step ${props.number}`}>
           <Ellipsis size={16} />
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        {children}
-        {children && <Menu.Divider />}
-        <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setTimeout(onRename, 20)}>
-          Rename
-        </Menu.Item>
-        <Menu.Item
-          leftSection={<EyeOff size={14} />}
-          rightSection={step.disabled && tick}
-          onClick={toggle('disabled')}
-        >
-          Disable
-        </Menu.Item>
-        <Menu.Item
-          leftSection={<ShieldOff size={14} />}
-          rightSection={step.allowFail && tick}
-          onClick={toggle('allowFail')}
-        >
-          Allow to fail
-        </Menu.Item>
-        <Menu.Sub>
-          <Menu.Sub.Target>
-            <Menu.Sub.Item leftSection={<GitBranch size={14} />} disabled={index === 0}>
-              Only if a step passed
-            </Menu.Sub.Item>
-          </Menu.Sub.Target>
-          <Menu.Sub.Dropdown maw={360} mah={360} style={{ overflowY: 'auto' }}>
-            <Conditions {...place} />
-          </Menu.Sub.Dropdown>
-        </Menu.Sub>
-        <Menu.Divider />
-        <Menu.Item
-          leftSection={<ArrowUp size={14} />}
-          disabled={index === 0}
-          onClick={() => edits.move(index, index - 1)}
-        >
-          Move up
-        </Menu.Item>
-        <Menu.Item
-          leftSection={<ArrowDown size={14} />}
-          disabled={index === steps.length - 1}
-          onClick={() => edits.move(index, index + 1)}
-        >
-          Move down
-        </Menu.Item>
-        <Menu.Item
-          leftSection={<CopyPlus size={14} />}
-          onClick={() => edits.insert(index + 1, copy)}
-        >
-          Duplicate
-        </Menu.Item>
-        <Menu.Item
-          leftSection={<Trash2 size={14} />}
-          c="var(--mantine-color-red-text)"
-          onClick={() => edits.remove(index)}
-        >
-          Delete
-        </Menu.Item>
+        <Items {...props} />
       </Menu.Dropdown>
     </Menu>
   );
