@@ -385,3 +385,28 @@ test('of two people who save, the second is told, sees what differs and loses no
   await expectPage(cards(page).nth(2)).toContainText('Edsger');
   expect(values(await saved())).toEqual(['Ben', 6]);
 });
+
+test('tries a step in an environment, discards, duplicates and deletes', async () => {
+  const { api, url } = studio.platform;
+  await api.put('/environments/Staging', { baseUrl: url, vars: { guest: 'Ada' } });
+  const steps = booking.with(2, { ...booking[2], value: '{{guest}}' });
+  const { page } = await edit({ baseUrl: undefined, vars: { guest: 'Nobody' }, steps }, '?step=4');
+  await page.getByRole('combobox', { name: 'Environment' }).click();
+  await page.getByRole('option', { name: 'Staging' }).click();
+  await button(page, 'Test step').click();
+  await expectPage(cards(page).getByRole('img', { name: 'Passed' })).toHaveCount(5);
+
+  await field(page, 'Value').fill('Grace');
+  await expectPage(cards(page).getByRole('img', { name: 'Passed' })).toHaveCount(4);
+  await choose(page, 'More actions', 'Discard changes');
+  await expectState(page, 'Version 1');
+  await choose(page, 'More actions', 'Duplicate');
+  await expectPage(page.getByRole('heading', { level: 1 })).toHaveText('Book (copy)');
+  await expect.poll(async () => (await api.get('/live-sessions')).sessions).toEqual([]);
+
+  await choose(page, 'More actions', 'Delete');
+  await expectPage(page.getByRole('heading', { level: 1 })).toHaveText('Tests');
+  await page.goBack();
+  await page.getByRole('link', { name: 'Show the deleted tests' }).waitFor();
+  await expectAccessible(page);
+});
