@@ -36,11 +36,6 @@ export class Browsers {
     }
   };
 
-  /** Starts an engine ahead of its first run. That run reports a failure to start. */
-  async warm(engine: string): Promise<void> {
-    await this.shiftFor(engine).browser.catch(() => {});
-  }
-
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all([...this.shifts].map((shift) => this.end(shift)));

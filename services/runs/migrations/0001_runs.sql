@@ -30,6 +30,7 @@ CREATE TABLE runs (
   "row" integer,
   "rowVars" text,
   seed text NOT NULL,
+  retries integer NOT NULL DEFAULT 0,
   environment text,
   branch text,
   commit text,

@@ -21,6 +21,7 @@ import { Submitter } from './submitting/submitter.ts';
 import { AttemptsController } from './tries/attempts.controller.ts';
 import { Attempts } from './tries/attempts.ts';
 import { GridOrders } from './tries/grid-orders.ts';
+import { Transitions } from './tries/transitions.ts';
 import { Verdicts } from './tries/verdicts.ts';
 
 export const runsService: Service = {
@@ -40,6 +41,7 @@ export const runsService: Service = {
     SessionsClient,
     Submitter,
     GridOrders,
+    Transitions,
     Verdicts,
     Attempts,
     Tasks,

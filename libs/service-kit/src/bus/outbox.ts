@@ -1,9 +1,10 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Postgres } from '../data/postgres.ts';
-import { Lifecycle } from '../lifecycle.ts';
+import { Lifecycle, pause } from '../lifecycle.ts';
 import { DurableEvents, type OutboxRow } from './durable-events.ts';
 
 const batchSize = 200;
+const gatherMs = 100;
 
 /** Moves events from the service's `outbox` table to the broker, which drops repeats by their id. */
 @Injectable()
@@ -35,5 +36,7 @@ export class Outbox implements OnApplicationBootstrap {
     this.streamExists = true;
     await pool.query('DELETE FROM outbox WHERE id = ANY($1)', [rows.map(({ id }) => id)]);
     if (rows.length === batchSize) this.flush();
+    // On a busy grid, the next events gather meanwhile and leave together.
+    else await pause(gatherMs, this.lifecycle.stopping);
   }
 }

@@ -112,11 +112,11 @@ export class Leases {
   async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
     const sql =
       'DELETE FROM jobs WHERE id = $1 AND attempt = $2 AND "runnerId" = $3 RETURNING lock';
-    const { rows } = await this.postgres.pool.query<{ lock: string | null }>(sql, [
-      jobId,
-      number,
-      runnerId,
-    ]);
+    const { rows } = await this.postgres.pool.query<{ lock: string | null }>({
+      name: 'finish',
+      text: sql,
+      values: [jobId, number, runnerId],
+    });
     if (rows[0]?.lock) this.bus.publish(subjects.jobsQueued);
   }
 

@@ -3,15 +3,17 @@ import type { JoinReply } from '@matinee/contracts';
 import { Browsers, detectEngines } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
 import type { Job } from '@matinee/replay';
-import { Lifecycle, Log } from '@matinee/service-kit';
+import { Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { carryOutRun } from './run.ts';
 import { carryOutSession } from './session.ts';
+import { SpareContext } from './spare-context.ts';
 
 // A job that still can't be built after this long never will be, such as with the wrong encryption key.
 const startPatienceMs = 120_000;
+const idleMs = 50;
 
 /** The runner's browsers, and the work that it does in them. */
 @Injectable()
@@ -20,21 +22,19 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
   /** Read each time a context opens, so a rejoin with other addresses takes effect. */
   private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
   private readonly browsers = new Browsers({ addressRule: this.addressRule });
+  private readonly contexts = new SpareContext(this.browsers.open);
+  private idleTimer?: NodeJS.Timeout;
+  private working = 0;
   private readonly drain = new AbortController();
   private readonly exit = new AbortController();
 
-  constructor(
-    private readonly lifecycle: Lifecycle,
-    private readonly log: Log,
-  ) {
+  constructor(private readonly log: Log) {
     setMaxListeners(0, this.drain.signal, this.exit.signal);
   }
 
   async onModuleInit(): Promise<void> {
     this.engines = (await detectEngines()).map(({ engine }) => engine);
-    const [first] = this.engines;
-    if (first) this.lifecycle.background('start a browser', this.browsers.warm(first));
-    else
+    if (this.engines.length === 0)
       this.log.warn(
         'Found no browser, so this runner takes no jobs. `matinee doctor` says what to install.',
       );
@@ -42,6 +42,7 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
 
   keepAway(innerAddresses: JoinReply['innerAddresses']): void {
     this.addressRule.innerPorts = innerAddresses;
+    this.prepareWhenIdle();
   }
 
   /** A live session has no end to wait for. */
@@ -56,6 +57,23 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
 
   /** Never rejects. Says whether the job is done with, or needs another attempt. */
   async carryOut(held: HeldAttempt): Promise<boolean> {
+    this.working += 1;
+    const isDone = await this.attempt(held);
+    this.working -= 1;
+    this.prepareWhenIdle();
+    return isDone;
+  }
+
+  /** A busy runner has its next job at once, and gains nothing by a spare context. */
+  private prepareWhenIdle(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => {
+      const [engine] = this.engines;
+      if (engine && this.working === 0 && !this.drain.signal.aborted) this.contexts.prepare(engine);
+    }, idleMs);
+  }
+
+  private async attempt(held: HeldAttempt): Promise<boolean> {
     const { owner, kind, abandoned } = held;
     try {
       const patience = AbortSignal.any([abandoned, AbortSignal.timeout(startPatienceMs)]);
@@ -65,8 +83,8 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
       if (job === undefined) return true;
       if (abandoned.aborted) return false;
       if (kind === 'session')
-        return await carryOutSession(held, job as LiveJob, this.browsers.open, this.drain.signal);
-      return await carryOutRun(held, job as Job, this.browsers.open, this.exit.signal);
+        return await carryOutSession(held, job as LiveJob, this.contexts.open, this.drain.signal);
+      return await carryOutRun(held, job as Job, this.contexts.open, this.exit.signal);
     } catch (error) {
       if (abandoned.aborted) return false;
       const report = { error: error instanceof Error ? error.message : String(error) };

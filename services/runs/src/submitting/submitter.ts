@@ -122,7 +122,7 @@ export class Submitter {
 
   private async store(tests: PinnedTest[], settings: RunSettings): Promise<Submitted> {
     const batchId = newId();
-    const { environment, branch, commit, labels = {} } = settings;
+    const { environment, branch, commit, retries, labels = {} } = settings;
     const scripts: Prisma.ScriptCreateManyInput[] = [];
     const runs: Prisma.RunCreateManyInput[] = [];
     const tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' })[] = [];
@@ -157,6 +157,7 @@ export class Submitter {
             row,
             rowVars: vars && JSON.stringify(vars),
             seed,
+            retries,
             environment,
             branch,
             commit,

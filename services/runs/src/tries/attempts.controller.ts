@@ -93,7 +93,7 @@ export class AttemptsController {
     @Body({ schema: faultSchema }) { error }: z.infer<typeof faultSchema>,
   ): Promise<Done> {
     const { jobId, number } = currentAttempt();
-    await this.verdicts.endUnreported({ id: jobId, attempt: { lte: number } }, error);
+    await this.verdicts.endUnreported(jobId, number, error);
     return done;
   }
 }

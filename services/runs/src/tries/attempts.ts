@@ -15,7 +15,8 @@ import { filesUsedBy, secretsUsedBy, signInsUsedBy } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { presentArtifact } from '../reading/artifact-view.ts';
-import { scriptOf, settingsOf, type StoredRun, unfinished, withScript } from './stored-run.ts';
+import { scriptOf, settingsOf, withScript } from './stored-run.ts';
+import { type BegunRun, Transitions } from './transitions.ts';
 import { Verdicts } from './verdicts.ts';
 
 /** What a runner gets from us while its attempt is the current one, and no longer. */
@@ -23,6 +24,7 @@ import { Verdicts } from './verdicts.ts';
 export class Attempts {
   constructor(
     private readonly database: Database,
+    private readonly transitions: Transitions,
     private readonly verdicts: Verdicts,
     private readonly recordings: RecordingsClient,
     private readonly sessions: SessionsClient,
@@ -32,33 +34,14 @@ export class Attempts {
 
   /** Gives no job to an attempt that is too late. Asking again gives the same job. */
   async start(): Promise<Job | undefined> {
-    const { jobId: id, number, runner } = currentAttempt();
-    const current = { id, status: unfinished, attempt: { lte: number } };
-    const found = await this.database.try.findFirst({
-      where: current,
-      include: { run: { include: withScript } },
-    });
-    if (!found) return undefined;
-    const { run } = found;
-    if (run.cancelRequested) {
-      await this.verdicts.endUnreported(current, '');
+    const attempt = currentAttempt();
+    const run = await this.transitions.begin(attempt);
+    if (!run) {
+      await this.verdicts.endIfCancelled(attempt.jobId, attempt.number);
       return undefined;
     }
-    const starts = found.starts + (found.attempt < number ? 1 : 0);
-    const { count } = await this.database.try.updateMany({
-      where: current,
-      data: { status: 'running', attempt: number, starts, runner },
-    });
-    if (count === 0) return undefined;
-    const [job] = await Promise.all([
-      this.jobFor(run),
-      this.database.run.updateMany({
-        where: { id: run.id, status: 'queued' },
-        data: { status: 'running', startedAt: new Date() },
-      }),
-    ]);
     this.bus.publish(subjects.batchChanged(run.batchId));
-    return job;
+    return this.jobFor(run);
   }
 
   async readFile(id: string): ReturnType<typeof fetchFile> {
@@ -91,7 +74,7 @@ export class Attempts {
     return { id: jobId, attempt: number, status: 'running' };
   }
 
-  private async jobFor(run: StoredRun): Promise<Job> {
+  private async jobFor(run: BegunRun): Promise<Job> {
     const script = scriptOf(run);
     const { recordVideo = true, recordTrace = false } = settingsOf(run);
     const ids = signInsUsedBy(script);

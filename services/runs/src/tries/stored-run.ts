@@ -2,16 +2,17 @@ import { applyEvent, queuedResult, type Result, type Verdict } from '@matinee/re
 import type { Script } from '@matinee/steps';
 import type { Prisma } from '../generated/client.ts';
 import { type RunSettings, scriptForRun } from '../submitting/request.ts';
+import type { BegunRun } from './transitions.ts';
 
 export const withScript = { batch: true, script: true } as const;
 export type StoredRun = Prisma.RunGetPayload<{ include: typeof withScript }>;
 
 export const unfinished = { in: ['queued', 'running'] } satisfies Prisma.EnumStatusFilter;
 
-export const settingsOf = (run: Pick<StoredRun, 'batch'>): RunSettings =>
+export const settingsOf = (run: Pick<BegunRun, 'batch'>): RunSettings =>
   JSON.parse(run.batch.settings) as RunSettings;
 
-export function scriptOf(run: StoredRun): Script {
+export function scriptOf(run: BegunRun): Script {
   const rowVars = JSON.parse(run.rowVars ?? '{}') as Record<string, string>;
   return scriptForRun(JSON.parse(run.script.document) as Script, rowVars, settingsOf(run));
 }

@@ -1,0 +1,44 @@
+import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
+import { viewportSize } from '@matinee/steps';
+
+/** Options that hold nothing of one job's own, as text. Only such a context can be made ahead. */
+function plainKindOf({
+  engine,
+  viewport,
+  http,
+  networkRules,
+  storageState,
+}: DriverOptions): string | undefined {
+  return (http ?? networkRules ?? storageState)
+    ? undefined
+    : `${engine} ${viewport.width}x${viewport.height}`;
+}
+
+/** Keeps one unused browser context ready on an idle runner, since making one is most of a run's start. */
+export class SpareContext {
+  private spare?: { kind?: string; driver: Promise<Driver | undefined> };
+  private expected?: DriverOptions;
+
+  constructor(private readonly openNew: OpenDriver) {}
+
+  readonly open: OpenDriver = async (options) => {
+    const kind = plainKindOf(options);
+    if (kind === undefined) return this.openNew(options);
+    this.expected = options;
+    const { spare } = this;
+    this.spare = undefined;
+    const driver = await spare?.driver;
+    if (driver && spare?.kind === kind && !driver.lost.aborted) return driver;
+    void driver?.close();
+    return this.openNew(options);
+  };
+
+  /** Makes one like the last that was asked for. */
+  prepare(engine: string): void {
+    const options = this.expected ?? { engine, viewport: viewportSize() };
+    this.spare ??= {
+      kind: plainKindOf(options),
+      driver: this.openNew(options).catch(() => undefined),
+    };
+  }
+}

@@ -1,0 +1,109 @@
+import type { Events } from '@matinee/contracts';
+import type { Result, Verdict } from '@matinee/results';
+import { type AttemptIdentity, currentIdentity, Postgres } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+
+export interface BegunRun {
+  batchId: string;
+  engine: string;
+  seed: string;
+  rowVars: string | null;
+  script: { document: string };
+  batch: { settings: string };
+}
+
+export interface Ending {
+  tryId: string;
+  /** The try stays as it is if a later attempt than this has started. */
+  upToAttempt: number;
+  result: Result & { status: Verdict };
+  mayRetry: boolean;
+}
+
+const beginSql = `
+  WITH begun AS (
+    UPDATE tries SET status = 'running', starts = starts + (attempt < $3)::int, attempt = $3, runner = $4
+    FROM runs
+    WHERE tries.namespace = $1 AND tries.id = $2 AND tries.status IN ('queued', 'running') AND attempt <= $3
+      AND runs.id = "runId" AND NOT "cancelRequested"
+    RETURNING runs.id, "batchId", "scriptId", engine, seed, "rowVars"
+  ), marked AS (
+    UPDATE runs SET status = 'running', "startedAt" = now() FROM begun WHERE runs.id = begun.id AND status = 'queued'
+  )
+  SELECT begun."batchId", engine, seed, "rowVars", document, settings
+  FROM begun JOIN scripts ON scripts.id = "scriptId" JOIN batches ON batches.id = begun."batchId"`;
+
+// Either the next try is queued, or the run ends together with its event.
+const endSql = `
+  WITH ended AS (
+    UPDATE tries SET status = $4, result = $5
+    FROM runs
+    WHERE tries.namespace = $1 AND tries.id = $2 AND tries.status IN ('queued', 'running') AND attempt <= $3 AND runs.id = "runId"
+    RETURNING "runId", "batchId", number, needs, $6 AND number <= retries AND NOT "cancelRequested" AS retried
+  ), retry AS (
+    INSERT INTO tries (id, namespace, "runId", number, needs) SELECT $7, $1, "runId", number + 1, needs FROM ended WHERE retried
+  ), finished AS (
+    UPDATE runs SET status = $4, error = $8, "durationMs" = $9, flaky = $4 = 'passed' AND number > 1, "finishedAt" = now()
+    FROM ended WHERE id = "runId" AND NOT retried
+    RETURNING "runId", runs."batchId", "uiTestId", status
+  ), announced AS (
+    INSERT INTO outbox (id, name, payload) SELECT $7, $10, json_build_object('namespace', $1, 'event', finished) FROM finished
+  )
+  SELECT "batchId", needs, retried FROM ended`;
+
+const headline = (error: string | undefined): string | undefined =>
+  error?.split('\n', 1)[0]?.slice(0, 1000).replaceAll('\0', '');
+
+/** The two changes that every try goes through. Each is one statement, as they set the pace of the whole grid. */
+@Injectable()
+export class Transitions {
+  constructor(private readonly postgres: Postgres) {}
+
+  /** Gives nothing if the try is over, cancelled, or with a later attempt. */
+  async begin({ jobId, number, runner }: AttemptIdentity): Promise<BegunRun | undefined> {
+    const values = [currentIdentity().namespace, jobId, number, runner];
+    const { rows } = await this.postgres.pool.query<
+      BegunRun & { document: string; settings: string }
+    >({ name: 'begin', text: beginSql, values });
+    return rows.map(({ document, settings, ...run }) => ({
+      ...run,
+      script: { document },
+      batch: { settings },
+    }))[0];
+  }
+
+  /** Gives nothing if the try was already over, or with a later attempt. */
+  async end({
+    tryId,
+    upToAttempt,
+    result,
+    mayRetry,
+  }: Ending): Promise<{ batchId: string; retry?: { id: string; needs: string } } | undefined> {
+    const { status, error, durationMs } = result;
+    const id = newId();
+    const wantsRetry = mayRetry && (status === 'failed' || status === 'broken');
+    const event: keyof Events = 'run-finished';
+    const values = [
+      currentIdentity().namespace,
+      tryId,
+      upToAttempt,
+      status,
+      JSON.stringify(result),
+      wantsRetry,
+      id,
+      headline(error),
+      durationMs,
+      event,
+    ];
+    const { rows } = await this.postgres.pool.query<{
+      batchId: string;
+      needs: string;
+      retried: boolean;
+    }>({ name: 'end', text: endSql, values });
+    return rows.map(({ batchId, needs, retried }) => ({
+      batchId,
+      retry: retried ? { id, needs } : undefined,
+    }))[0];
+  }
+}
