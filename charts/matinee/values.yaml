@@ -84,6 +84,8 @@ ingress:
   host: ''
   # For the gRPC stream of runners outside the cluster. It needs TLS.
   gridHost: ''
+  # For the trace viewer, which shows strangers' pages and so can't share the studio's host.
+  traceHost: ''
   # A TLS Secret that covers the hosts.
   tlsSecret: ''
   annotations:

@@ -170,12 +170,14 @@ describe.skipIf(lacks('helm'))('the chart', () => {
         enabled: true,
         host: 'qa.example.com',
         gridHost: 'grid.example.com',
+        traceHost: 'traces.example.net',
         tlsSecret: 'tls',
       },
     });
     expect(one('Ingress', 'gateway').spec.tls).toEqual([
       { secretName: 'tls', hosts: ['qa.example.com'] },
     ]);
+    expect(one('Ingress', 'traces').spec.rules[0].host).toBe('traces.example.net');
     expect(one('Ingress', 'grid').spec.rules[0].http.paths).toMatchObject([
       { path: '/matinee.v1.RunnerLink', backend: { service: { port: { name: 'grpc' } } } },
     ]);
@@ -183,6 +185,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       MATINEE_PUBLIC_URL: 'https://qa.example.com',
       MATINEE_GRID_PUBLIC_ADDRESS: 'grid.example.com:443',
       MATINEE_GRID_TLS: 'true',
+      MATINEE_TRACE_URL: 'https://traces.example.net',
     });
   });
 });

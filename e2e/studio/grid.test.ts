@@ -10,7 +10,7 @@ const app = await serveApp();
 const home = scratchFolder();
 const started: Launched[] = [];
 afterAll(async () => {
-  await Promise.all(started.map((runner) => runner.stop('SIGKILL')));
+  await Promise.all(started.map((launched) => launched.stop('SIGKILL')));
   app.close();
   rmSync(home, { recursive: true });
 });

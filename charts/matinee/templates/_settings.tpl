@@ -74,6 +74,9 @@
 {{- with $values.ingress }}
 {{- if .enabled }}
 {{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .host) }}
+{{- if .traceHost }}
+{{- $_ := set $plain "MATINEE_TRACE_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .traceHost) }}
+{{- end }}
 {{- if .gridHost }}
 {{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s:443" .gridHost) }}
 {{- $_ := set $plain "MATINEE_GRID_TLS" "true" }}

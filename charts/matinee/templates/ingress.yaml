@@ -2,6 +2,9 @@
 {{- if .enabled }}
 {{- $ingress := . }}
 {{- $doors := list (dict "to" "gateway" "port" "http" "host" (required "ingress.enabled needs ingress.host" .host) "annotations" .annotations) }}
+{{- if .traceHost }}
+{{- $doors = append $doors (dict "name" "traces" "to" "gateway" "port" "http" "host" .traceHost "annotations" .annotations) }}
+{{- end }}
 {{- if .gridHost }}
 {{- $_ := required "ingress.gridHost needs ingress.tlsSecret" .tlsSecret }}
 {{- $doors = append $doors (dict "to" "grid" "port" "grpc" "host" .gridHost "annotations" .gridAnnotations "path" "/matinee.v1.RunnerLink") }}
@@ -11,7 +14,7 @@
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  {{- include "matinee.metadata" (list $ .to) | nindent 2 }}
+  {{- include "matinee.metadata" (list $ (.name | default .to)) | nindent 2 }}
   annotations: {{ toJson .annotations }}
 spec:
   {{- with $ingress.className }}

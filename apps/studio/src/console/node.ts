@@ -26,7 +26,7 @@ export async function callNode(
   const response = await fetch('/api/v1/node', {
     method,
     headers: { authorization: `Bearer ${location.hash.slice(1)}` },
-    body: JSON.stringify(settings),
+    ...(settings && { body: JSON.stringify(settings) }),
   }).catch(() => {
     throw new Error('The runner has stopped. Start it again with: matinee runner --console');
   });

@@ -1,8 +1,6 @@
 import {
   Alert,
-  Autocomplete,
   Button,
-  Combobox,
   Input,
   Paper,
   SegmentedControl,
@@ -23,6 +21,7 @@ import { getRouteApi } from '@tanstack/react-router';
 import { CircleDot } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { withScheme } from '../live/address-bar.tsx';
+import { sessionFor } from '../live/session-for.ts';
 import { inSession } from '../live/session.ts';
 import { api, useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
@@ -30,16 +29,10 @@ import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
+import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { OpenSessions } from './open-sessions.tsx';
 
 const route = getRouteApi('/ui/record');
-const viewports: Record<string, string> = {
-  '1280x720': 'Laptop',
-  '1440x900': 'Large laptop',
-  '1920x1080': 'Desktop',
-  '820x1180': 'Tablet',
-  '390x844': 'Phone',
-};
 
 interface Choices {
   url: string;
@@ -95,17 +88,19 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
   const start = useMutation({
     async mutationFn() {
       const { viewport, environment, storageStateId } = choices;
-      const own = test
-        ? {
-            http: test.http,
-            networkRules: test.networkRules,
-            ...(!environment && { baseUrl: test.baseUrl, envVars: test.vars }),
-          }
-        : {};
+      const own = test ? await sessionFor(test, environment) : {};
       const startUrl = choices.url.trim() ? withScheme(choices.url) : undefined;
       const { sessionId } = await dataOf(
         api.POST('/api/v1/live-sessions', {
-          body: { ...own, engine: engine?.engine, startUrl, viewport, environment, storageStateId },
+          body: {
+            ...own,
+            record: true,
+            engine: engine?.engine,
+            startUrl,
+            viewport,
+            environment,
+            storageStateId,
+          },
         }),
       );
       if (test) await replayUpTo(sessionId, test.id, upTo);
@@ -166,16 +161,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
               }))}
             />
           </Input.Wrapper>
-          <Autocomplete
-            label="Viewport"
-            rightSection={<Combobox.Chevron />}
-            rightSectionPointerEvents="none"
-            data={Object.keys(viewports)}
-            filter={({ options }) => options}
-            renderOption={({ option: { value } }) => `${viewports[value]} · ${value}`}
-            value={choices.viewport}
-            onChange={(viewport) => choose({ viewport })}
-          />
+          <ViewportField value={choices.viewport} onChange={(viewport) => choose({ viewport })} />
           <Select
             label="Environment"
             placeholder="None"

@@ -21,18 +21,20 @@ import { Sessions } from './sessions.ts';
 
 const { baseUrl, viewport, http, networkRules } = testFields;
 
-export const startRequestSchema = z.strictObject({
-  ...placementFields,
-  startUrl: z.string().max(100_000).optional(),
-  record: z.boolean().default(true),
-  baseUrl,
-  viewport,
-  environment: shortText.optional(),
-  envVars: variables.optional(),
-  http,
-  networkRules,
-  storageStateId: z.string().max(500).optional().describe('A saved sign-in to start from.'),
-});
+export const startRequestSchema = z
+  .strictObject({
+    ...placementFields,
+    startUrl: z.string().max(100_000).optional(),
+    record: z.boolean().default(true),
+    baseUrl,
+    viewport,
+    environment: shortText.optional(),
+    envVars: variables.optional(),
+    http,
+    networkRules,
+    storageStateId: z.string().max(500).optional().describe('A saved sign-in to start from.'),
+  })
+  .meta({ id: 'SessionRequest' });
 export type StartRequest = z.infer<typeof startRequestSchema>;
 
 // Someone is waiting at the screen, so it goes before every run.

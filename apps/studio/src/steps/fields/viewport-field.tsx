@@ -1,4 +1,4 @@
-import { Autocomplete, type AutocompleteProps } from '@mantine/core';
+import { Autocomplete, type AutocompleteProps, Combobox } from '@mantine/core';
 import type { ReactElement } from 'react';
 
 const presets: Record<string, string> = {
@@ -13,6 +13,8 @@ export function ViewportField(props: AutocompleteProps): ReactElement {
   return (
     <Autocomplete
       label="Viewport"
+      rightSection={<Combobox.Chevron />}
+      rightSectionPointerEvents="none"
       data={Object.keys(presets)}
       filter={({ options }) => options}
       renderOption={({ option: { value } }) => `${presets[value]} · ${value}`}

@@ -1,24 +1,12 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
-import {
-  expandAll,
-  namesUsedBy,
-  type Phase,
-  type Step,
-  type Target,
-  type Test,
-} from '@matinee/steps';
+import { type Phase, type Step, type Target, type Test } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { sessionFor } from '../../live/session-for.ts';
 import { inSession, sessionQuery } from '../../live/session.ts';
 import type { Trial } from '../../live/try-step.ts';
 import { api, queryClient } from '../../shared/api.ts';
-import { environmentsQuery } from '../../shared/lists.ts';
-
-type SessionRequest = Pick<
-  Test,
-  'baseUrl' | 'viewport' | 'http' | 'networkRules' | 'storageStateId'
-> & { record: boolean; environment?: string; envVars: Test['vars'] };
 
 export interface Place {
   phase: Phase;
@@ -51,21 +39,6 @@ function stepsBefore(test: Test, place?: Place): { before: Step[]; steps: Step[]
   if (place?.phase === 'after')
     return { before, steps: [...steps, ...after.slice(0, place.index)] };
   return { before, steps: steps.slice(0, place?.index) };
-}
-
-/** What a browser can only be given when it opens. The rest goes with each replay, as it is then. */
-async function sessionFor(test: Test, environment: string | undefined): Promise<SessionRequest> {
-  const chosen =
-    environment === undefined
-      ? undefined
-      : (await queryClient.fetchQuery(environmentsQuery)).find(({ name }) => name === environment);
-  const { viewport, http, networkRules, storageStateId, rows } = test;
-  const settings = { baseUrl: chosen?.baseUrl ?? test.baseUrl, http, networkRules };
-  // A session's variables outrank all others, so it gets only those that its settings use.
-  const used = namesUsedBy((lookup) => expandAll(settings, lookup));
-  const vars = { ...test.vars, ...chosen?.vars, ...(Array.isArray(rows) && rows[0]) };
-  const envVars = Object.fromEntries(Object.entries(vars).filter(([name]) => used.includes(name)));
-  return { ...settings, record: false, viewport, storageStateId, environment, envVars };
 }
 
 /** It also gets through while the page unloads. One that doesn't is made up for by the idle limit. */
