@@ -135,3 +135,62 @@
     - name: select-reverts
       steps: [{ type: select, target: { label: Plan }, value: Pro }]
       expect: { failedStep: 1, error: but it has "Free" }
+
+- page: |
+    <label>Deaf <input onkeydown="event.preventDefault()"></label>
+    <label>Short <input maxlength="3"></label>
+    <label>Undone <input value="old" oninput="this.value = 'old'"></label>
+    <label>Tags <input oninput="if (this.value.endsWith(',')) { effect(this.value); this.value = '' }"></label>
+    <textarea aria-label="Terminal" style="width: 4px; padding: 0; opacity: 0" onkeydown="event.preventDefault(); effect(event.key)"></textarea>
+    <label>Size <select><option>S<option>M</select></label>
+  tests:
+    - name: typed-text-never-arrives
+      steps: [{ type: type, target: { label: Deaf }, value: hello }]
+      expect: { failedStep: 1, error: 'Expected field "Deaf" to take "hello", but it is empty' }
+    - name: typed-text-is-cut
+      steps: [{ type: click, target: { label: Short } }, { type: type, value: hello }]
+      expect: { failedStep: 2, error: 'the focused field to take "hello", but it holds "hel"' }
+    - name: typed-text-is-undone
+      steps: [{ type: type, target: { label: Undone }, value: er }]
+      expect: { failedStep: 1, error: but it holds "old" }
+    - name: typed-text-becomes-a-tag
+      steps: [{ type: type, target: { label: Tags }, value: 'red,' }]
+      expect: { effects: ['red,'] }
+    - name: typed-into-a-terminal
+      steps: [{ type: type, target: { label: Terminal }, value: ls }]
+      expect: { effects: [l, s] }
+    - name: typed-with-no-field
+      steps: [{ type: type, value: gi }]
+      expect: { notes: ['No field had the focus, so the keys went to the page'] }
+    - name: label-holds-its-options
+      steps: [{ type: select, target: { label: Size }, value: M }]
+      expect: { failedStep: 1, error: 'With exact: false, it would match <select' }
+
+- page: |
+    <input aria-label="From" value="mine">
+    <input aria-label="To" onpaste="effect(event.clipboardData.getData('text/plain'))">
+    <button onclick="copyUnseen()">Copy as another run</button>
+    <script>
+      // Changes the browser's clipboard without this run learning of it.
+      async function copyUnseen() {
+        await Clipboard.prototype.writeText.call(navigator.clipboard, 'theirs');
+        show('Copied');
+      }
+    </script>
+  tests:
+    - name: paste-gives-nothing-of-another-run
+      steps:
+        - &theirs { type: click, target: Copy as another run }
+        - &copied { type: assertVisible, target: Copied }
+        - &paste { type: press, target: { label: To }, key: Control+v }
+        - { type: press, key: Shift+Insert }
+        - { type: assertValue, target: { label: To }, value: '' }
+    - name: paste-gives-what-this-run-copied
+      steps:
+        - { type: press, target: { label: From }, key: Control+a }
+        - { type: press, key: Control+c }
+        - *theirs
+        - *copied
+        - *paste
+        - { type: assertValue, target: { label: To }, value: mine }
+      expect: { effects: [mine] }

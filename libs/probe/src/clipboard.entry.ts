@@ -8,7 +8,7 @@ function report(text: unknown): void {
 }
 
 async function reportItem(item: ClipboardItem | undefined): Promise<void> {
-  if (item?.types.includes('text/plain')) report(await (await item.getType('text/plain')).text());
+  report(item?.types.includes('text/plain') ? await (await item.getType('text/plain')).text() : '');
 }
 
 for (const type of ['copy', 'cut'] as const) {

@@ -71,6 +71,22 @@ export function guardPointer({ reaches, hasMoved, isSpoilt, hidePress }: Pointer
   });
 }
 
+/** The browser has one clipboard for all its runs, so a paste of other text gets `own` in its place. */
+export function guardPaste(own: string | null): void {
+  guard(['paste'], (event, hit) => {
+    if (event instanceof ClipboardEvent && event.clipboardData?.getData('text/plain') === own)
+      return false;
+    if (!own) return true;
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', own);
+    const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+    // No newer call edits a field as a person does, with its events and its limits.
+    if (hit.dispatchEvent(new ClipboardEvent('paste', init)))
+      document.execCommand('insertText', false, own);
+    return true;
+  });
+}
+
 export function guardKeys(reaches: (hit: Element) => boolean): void {
   guard(['keydown', 'keypress', 'beforeinput'], (_event, hit, report) => {
     if (!reaches(hit)) report.strayedTo ??= preview(hit);

@@ -1,7 +1,7 @@
 import { aim, aimThrough, placeFrame } from './aim.ts';
 import { focus, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
-import { release } from './guard.ts';
+import { guardPaste, release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
 import { reveal, scroll } from './scroll.ts';
@@ -26,6 +26,7 @@ const probe: Probe = {
   aim,
   aimThrough,
   placeFrame,
+  guardPaste,
   release,
   focus,
   hasFocus,

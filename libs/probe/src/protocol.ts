@@ -54,6 +54,8 @@ export interface Probe {
   /** The same for a point inside a frame of this document. */
   aimThrough: (frameRef: string, inner: Point, request: AimRequest) => Promise<Point | Blocked>;
   placeFrame: (frameRef: string) => FramePlacement | Blocked;
+  /** Until `release`, a paste gives this text, or nothing. */
+  guardPaste: (own: string | null) => void;
   /** Removes the guard. */
   release: () => GuardReport;
 

@@ -9,3 +9,4 @@ export { replay } from './replay.ts';
 export { driverOptionsFor, resolveAddress } from './settings.ts';
 export { type RunnerOptions, type StepsOutcome, StepRunner } from './step-runner.ts';
 export { Variables } from './variables.ts';
+export { isPasteChord } from './driver/input.ts';

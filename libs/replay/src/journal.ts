@@ -1,6 +1,7 @@
 import { expand, type Step } from '@matinee/steps';
 import type { Driver } from './driver/driver.ts';
 import type { Download, Exchange, SocketEvent } from './driver/facets.ts';
+import { isPasteChord } from './driver/input.ts';
 
 export interface RequestEntry {
   /** Its place among all requests, from 1. */
@@ -31,6 +32,11 @@ function bodyUrlOf(step: Step): string[] {
   return parts.toSorted((a, b) => b.length - a.length).slice(0, 1);
 }
 
+function usesClipboard(step: Step): boolean {
+  if (step.type === 'press') return isPasteChord(step.key) || step.key.includes('{{');
+  return step.type === 'extract' && step.from === 'clipboard';
+}
+
 /** The requests, WebSocket messages and downloads since a run began, for its assertions. */
 export class Journal {
   readonly requests: RequestEntry[] = [];
@@ -57,8 +63,7 @@ export class Journal {
     driver.downloads?.onDownload((download) => this.addDownload(download));
 
     this.bodyUrls = upcoming?.flatMap(bodyUrlOf) ?? [''];
-    const readsClipboard =
-      upcoming?.some((step) => step.type === 'extract' && step.from === 'clipboard') ?? true;
+    const readsClipboard = upcoming?.some(usesClipboard) ?? true;
     this.ready = Promise.allSettled([
       upcoming && this.bodyUrls.length > 0 && driver.network?.keepBodies(this.bodyUrls),
       readsClipboard && driver.script?.watchClipboard().then((read) => (this.clipboard = read)),

@@ -1,5 +1,6 @@
-import { AppFault, type RawInput } from '@matinee/replay';
-import { causeOf } from './errors.ts';
+import { AppFault, isPasteChord, type RawInput } from '@matinee/replay';
+import { causeOf, ignore, unlessInterrupted } from './errors.ts';
+import { focused, heldBy, settle } from './finding.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
@@ -52,7 +53,23 @@ export function typeText(tab: Tab, text: string): Promise<void> {
   return deliver(tab, untraced(tab, type));
 }
 
+/** Sends keys that paste, and keeps from the page what another run has copied. */
+async function pasting(session: Session, send: () => Promise<void>): Promise<void> {
+  const { tab } = session;
+  await settle(tab);
+  const element = await focused(tab);
+  if (!element) throw new AppFault('Nothing can be pasted while the page is loading');
+  const { world } = heldBy(tab, element);
+  await world.call('guardPaste', session.copied ?? null);
+  try {
+    await send();
+  } finally {
+    await unlessInterrupted(world.call('release'), ignore);
+  }
+}
+
 export function rawInput(session: Session): RawInput {
+  const held = new Set<string>();
   return {
     async pointer(phase, { x, y }, { button, count: clickCount } = {}) {
       const { tab } = session;
@@ -66,7 +83,11 @@ export function rawInput(session: Session): RawInput {
     },
     async key(key, phase) {
       const { tab } = session;
-      await deliver(tab, tab.page.keyboard[phase ?? 'press'](key));
+      const send = (): Promise<void> => deliver(tab, tab.page.keyboard[phase ?? 'press'](key));
+      const pastes = phase !== 'up' && isPasteChord([...held, key].join('+'));
+      if (phase === 'down' && /^(Control|Meta|Shift)/.test(key)) held.add(key);
+      else held.delete(key);
+      await (pastes ? pasting(session, send) : send());
     },
     type: (text) => typeText(session.tab, text),
     insertText: (text) => deliver(session.tab, session.tab.page.keyboard.insertText(text)),

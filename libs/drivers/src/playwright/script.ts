@@ -39,15 +39,14 @@ export function scriptingOf(session: Session): Scripting {
       }
     },
     async watchClipboard() {
-      let copied: string | undefined;
       await session.forEachUser(async ({ context }) => {
         await context.exposeFunction(
           clipboardBinding,
-          (text: unknown) => void (copied = String(text)),
+          (text: unknown) => void (session.copied = String(text)),
         );
         await context.addInitScript(clipboardSource);
       });
-      return () => copied;
+      return () => session.copied;
     },
   };
 }

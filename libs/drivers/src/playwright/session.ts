@@ -15,6 +15,8 @@ export class Session {
   /** A tab opened, closed, navigated or became current. */
   readonly changes = new Listeners<void>();
   readonly lost = new AbortController();
+  /** What a page of this run last copied, once the clipboard is watched. */
+  copied?: string;
   private readonly setups: ((user: User) => unknown)[] = [];
   private chosen?: User;
   private closing?: Promise<void>;

@@ -77,3 +77,6 @@ export interface RawInput {
   /** Inserts text at once, as a paste or an input method does. */
   insertText: (text: string) => Promise<void>;
 }
+
+export const isPasteChord = (chord: string): boolean =>
+  /(Control|Meta).*\+(v|KeyV)$|Shift.*\+Insert$/i.test(chord);

@@ -69,7 +69,16 @@ export function keepsText(typedText: string, shownText: string): boolean {
   return keepsFraction(typed, shown) ?? keepsDigits(typed, shown);
 }
 
-/** The same for a date, time, range or colour field, which gives its value in one normal form. */
+/** Whether a field that held `before` took none of `typed`, or only its start. */
+export function losesAppended(before: string, typed: string, shown: string): boolean {
+  const whole = before + typed;
+  if (keepsText(whole, shown)) return false;
+  return (
+    shown === before || (shown !== typed && shown.startsWith(before) && whole.startsWith(shown))
+  );
+}
+
+/** A date, time, range or colour field gives its value in one normal form. */
 export function keepsWholeValue(given: string, shown: string): boolean {
   const normal = (text: string): string =>
     plain(text)

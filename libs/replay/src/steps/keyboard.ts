@@ -3,12 +3,13 @@ import type { UiElement } from '../driver/element.ts';
 import { NotYet } from '../patience.ts';
 import { counted, quote } from '../wording.ts';
 import type { Handlers, StepContext } from './context.ts';
-import { keepsText, keepsWholeValue } from './kept-text.ts';
+import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
 import { act, lookForOne, scriptsToLoad } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const lateFocusMs = 1000;
 const maxRetyped = 60;
+const maxKeySinkPx = 16;
 
 /** The field as it is now, or the one drawn in its place. Nothing if the app has moved on from it. */
 async function fieldNow(
@@ -21,6 +22,19 @@ async function fieldNow(
   const redrawn = await lookForOne(context, target);
   return redrawn instanceof NotYet ? undefined : redrawn.element;
 }
+
+function whatItHolds(actual: string, expected: string, isSecret: boolean): NotYet {
+  // Part of a secret would get past redaction.
+  if (isSecret) return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
+  return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
+    expected,
+    actual,
+  });
+}
+
+/** Terminals and code editors take keys through a tiny field, which never holds the text. */
+const showsItsText = ({ control, box }: UiElement): boolean =>
+  control === 'text' && box.width > maxKeySinkPx && box.height > 2;
 
 async function focusFor(
   step: StepOf<'type' | 'press'>,
@@ -74,13 +88,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         filled = await typeIn(true);
         return check();
       }
-      // Part of a secret would get past redaction.
-      if (secret)
-        return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
-      return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
-        expected: value,
-        actual,
-      });
+      return whatItHolds(actual, value, secret);
     };
     await patience.until(
       `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`,
@@ -89,14 +97,35 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   },
 
   async type(step, context, written) {
-    const { driver, variables } = context;
+    const { driver, patience, variables } = context;
     const secrets = variables.secretsIn(written.value);
+    const isSecret = secrets.length > 0;
     await focusFor(step, context, secrets);
+    const field = await driver.focused();
+    const before = field?.value ?? '';
+    const [first = '', ...rest] = Array.from(step.value);
+    let hasChanged = false;
     // The focus can move on by itself, as between the boxes of a code, and into another frame.
-    for (const part of secrets.length > 0 ? Array.from(step.value) : [step.value]) {
-      if (secrets.length > 0) variables.allow(secrets, (await driver.focused())?.origin);
+    for (const [index, part] of [first, ...(isSecret ? rest : [rest.join('')])].entries()) {
+      const now = index === 0 ? field : await driver.focused();
+      hasChanged ||= now?.value !== field?.value;
+      if (isSecret) variables.allow(secrets, now?.origin);
       await driver.input.type(part);
     }
+    if (step.target === undefined && !field?.control)
+      context.note('No field had the focus, so the keys went to the page');
+    if (!field || !showsItsText(field)) return;
+    await patience.until(
+      `${step.target === undefined ? 'the focused field' : describeTarget(step.target)} to take ${isSecret ? 'the secret' : quote(step.value)}`,
+      async () => {
+        const actual = (await driver.readBack(field))?.value;
+        // An app that took the text and then put the field back has used it, as for a tag.
+        if (actual === undefined || (actual === before && hasChanged)) return undefined;
+        if (!losesAppended(before, step.value, actual)) return undefined;
+        const hasMovedOn = (await driver.focused())?.ref !== field.ref;
+        return hasMovedOn ? undefined : whatItHolds(actual, before + step.value, isSecret);
+      },
+    );
   },
 
   async press(step, context, written) {

@@ -58,6 +58,19 @@ function theOne(target: Target, matches: Matches, { orUnseen }: LookOptions): Ui
   );
 }
 
+/** Names what only `exact` keeps from matching, such as a label that also holds its list's options. */
+async function withNearMisses(
+  { driver }: StepContext,
+  target: Target,
+  none: NotYet,
+): Promise<NotYet> {
+  if (typeof target === 'string') return none;
+  const near = await driver.find({ ...target, exact: false });
+  if (near.state !== 'found' || near.visible.length === 0) return none;
+  const misses = previews(near.visible, near.visibleTotal);
+  return new NotYet(`${none.finding}. With exact: false, it would match ${misses}`);
+}
+
 export async function lookForOne(
   context: StepContext,
   target: Target,
@@ -66,7 +79,11 @@ export async function lookForOne(
   const matches = await look(context, target, { attribute: options.attribute });
   if (matches instanceof NotYet) return matches;
   const element = theOne(target, matches, options);
-  if (element instanceof NotYet) return element;
+  if (element instanceof NotYet) {
+    const { elapsedMs, timeoutMs } = context.patience;
+    const isMissing = matches.total === 0 && matches.hidden.length === 0 && elapsedMs >= timeoutMs;
+    return isMissing ? withNearMisses(context, target, element) : element;
+  }
   context.element = element;
   return { element, matches };
 }
