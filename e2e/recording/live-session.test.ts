@@ -161,7 +161,12 @@ describe('looking', () => {
     }
     expect(offered).toEqual(
       expect.arrayContaining([
-        { type: 'assertText', target: { css: '#total' }, value: String.raw`\{{3}} items` },
+        {
+          type: 'assertText',
+          target: { css: '#total' },
+          value: String.raw`\{{3}} items`,
+          exact: true,
+        },
         { type: 'assertChecked', target: { role: 'checkbox', name: 'Gift' } },
         { type: 'assertValue', target: { role: 'textbox', name: 'To' }, value: 'Ada' },
         {

@@ -10,6 +10,8 @@ import { asTemplates } from './texts.ts';
 const maxElements = 300;
 const maxLinks = 1000;
 const maxCharacters = 200_000;
+// A short text is expected whole, or "$18" would pass for "$180". A passage may have been cut.
+const maxExactText = 200;
 
 type Content = Omit<LiveReply<'inspect'>, 'url' | 'title'>;
 
@@ -28,7 +30,13 @@ function stepsFor(element: NamedElement): Step[] {
     { type: 'click', target, position },
     { type: 'hover', target, position },
     { type: 'assertVisible', target },
-    text !== '' && !element.secretName && { type: 'assertText', target: anchor, value: text },
+    text !== '' &&
+      !element.secretName && {
+        type: 'assertText',
+        target: anchor,
+        value: text,
+        exact: text.length <= maxExactText || undefined,
+      },
     value !== undefined && { type: 'assertValue', target, value },
     control === 'toggle' && { type: checked ? 'assertChecked' : 'assertUnchecked', target },
     element.clickable && { type: element.enabled ? 'assertEnabled' : 'assertDisabled', target },
