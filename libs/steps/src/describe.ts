@@ -6,9 +6,23 @@ function brief(value: unknown): string {
   return text.length > 80 ? `${text.slice(0, 78)}…"` : text;
 }
 
+/** What sets a click apart from a plain one. */
+function mannerOf({
+  count = 1,
+  button = 'left',
+  modifiers = [],
+}: Extract<Step, { type: 'click' }>): string[] {
+  const held = [...modifiers, ...(button === 'left' ? [] : [`the ${button} button`])];
+  return [
+    count === 1 ? '' : count === 2 ? 'twice' : `${count} times`,
+    held.length === 0 ? '' : `with ${held.join(' and ')}`,
+  ];
+}
+
 function detailsOf(step: Step): (string | undefined)[] {
   const target =
     'target' in step && step.target !== undefined ? describeTarget(step.target) : undefined;
+  if (step.type === 'click') return [target, ...mannerOf(step)];
   if (step.type === 'press') return [step.key, target && `in ${target}`];
   if (step.type === 'fill') return [target, `with ${brief(step.value)}`];
   if (step.type === 'type' || step.type === 'select')

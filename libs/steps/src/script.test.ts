@@ -197,4 +197,8 @@ test('describes a step in words', () => {
   expect(describeStep({ type: 'click', target })).toBe(
     'Click button "Remove" in listitem with "Ben"',
   );
+  expect(describeStep({ type: 'click', target: { css: 'li' }, count: 2 })).toBe('Click li twice');
+  expect(
+    describeStep({ type: 'click', target: { css: 'li' }, button: 'right', modifiers: ['Shift'] }),
+  ).toBe('Click li with Shift and the right button');
 });
