@@ -19,9 +19,10 @@ export function StopButton({ id, label }: { id: string; label: string }): ReactE
   const stop = useStop(id);
   return (
     <Button
+      size="xs"
       color="red"
       variant="light"
-      leftSection={<CircleStop size={16} />}
+      leftSection={<CircleStop size={14} />}
       loading={stop.isPending}
       onClick={() => stop.mutate()}
     >
@@ -44,7 +45,7 @@ export function DownloadResult({
         component="a"
         href={apiUrl(`/api/v1/runner-tasks/${id}${query}`).href}
         download={`result-${id}.json`}
-        size="input-sm"
+        size="input-xs"
         variant="default"
         aria-label="Download the result as JSON"
       >

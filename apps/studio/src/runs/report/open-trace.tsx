@@ -25,9 +25,9 @@ export function OpenTrace({
   return (
     <Button
       variant="default"
-      size={compact ? 'compact-xs' : undefined}
+      size={compact ? 'compact-xs' : 'xs'}
       aria-label={compact ? `Open ${trace.name}` : undefined}
-      leftSection={!compact && <ScanSearch size={15} />}
+      leftSection={!compact && <ScanSearch size={14} />}
       loading={open.isPending}
       onClick={() => open.mutate()}
     >

@@ -13,7 +13,8 @@ function RunAgain({ id }: { id: string }): ReactElement {
   return (
     <Group gap={1} wrap="nowrap">
       <Button
-        leftSection={<RotateCw size={15} />}
+        size="xs"
+        leftSection={<RotateCw size={14} />}
         loading={again.isPending}
         style={{ borderStartEndRadius: 0, borderEndEndRadius: 0 }}
         onClick={() => again.mutate({})}
@@ -25,7 +26,7 @@ function RunAgain({ id }: { id: string }): ReactElement {
           <ActionIcon
             variant="filled"
             color="indigo"
-            size="input-sm"
+            size="input-xs"
             aria-label="Other ways to run"
             style={{ borderStartStartRadius: 0, borderEndStartRadius: 0 }}
           >
@@ -56,8 +57,9 @@ export function RunActions({ run }: { run: Run }): ReactElement {
       {trace && <OpenTrace trace={trace} />}
       {testId && (
         <Button
+          size="xs"
           variant="default"
-          leftSection={<FileText size={15} />}
+          leftSection={<FileText size={14} />}
           renderRoot={(props) => <Link {...props} to="/ui/tests/$testId" params={{ testId }} />}
         >
           Open the test
