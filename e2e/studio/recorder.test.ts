@@ -27,6 +27,8 @@ afterEach(async () => {
 });
 afterAll(() => app.close());
 
+const keyboardOf = (page) => page.getByLabel('Keyboard for the live screen');
+
 async function record(path: string) {
   const page = await studio.open('/ui/record');
   return { page, screen: await startRecording(page, studio.platform.api, app.url + path) };
@@ -98,6 +100,7 @@ test("takes typing, paste, IME and the wheel, and shows what a screencast can't"
   await expectAccessible(page);
   await page.getByRole('menuitem', { name: 'Double' }).click();
   await expectPage(screen.cards).toHaveCount(3);
+  await expectPage(keyboardOf(page)).toBeFocused();
 
   for (const [label, field, value] of [
     ['Day', 'Date or time', '2031-04-09'],
@@ -129,6 +132,7 @@ test("takes typing, paste, IME and the wheel, and shows what a screencast can't"
   await page.keyboard.press('Enter');
   await expectPage(screen.cards.last()).toContainText('Accepts a dialog');
   await expectPage(dialog).toBeHidden();
+  await expectPage(keyboardOf(page)).toBeFocused();
 
   await screen.point({ label: 'Note' });
   await page.mouse.wheel(0, 300);
@@ -155,6 +159,7 @@ test("takes typing, paste, IME and the wheel, and shows what a screencast can't"
 
 test('has an address bar, tabs, a full window, and panels for elements, console and network', async () => {
   const { page, screen } = await record('/form');
+  await expectPage(keyboardOf(page)).toBeFocused();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expectPage(page.getByRole('log', { name: 'Console' })).toContainText('<img src=x> failed');
   await page.getByRole('tab', { name: 'Network' }).click();
@@ -174,6 +179,7 @@ test('has an address bar, tabs, a full window, and panels for elements, console 
   await address.fill(app.url.replace('http://', ''));
   await page.keyboard.press('Enter');
   await expectPage(address).toHaveValue(`${app.url}/`);
+  await expectPage(keyboardOf(page)).toBeFocused();
   await page.getByRole('tab', { name: 'Elements' }).click();
   await page.getByLabel('Find an element').fill('sign in');
   await page
@@ -190,6 +196,16 @@ test('has an address bar, tabs, a full window, and panels for elements, console 
   const before = await width();
   await page.getByRole('button', { name: 'Use the full window' }).click();
   await expect.poll(width).toBeGreaterThan(before * 1.3);
+
+  await page.getByRole('button', { name: 'Pick an element' }).click();
+  await screen.click({ label: 'Note' });
+  await page.getByRole('menuitem', { name: 'Fill' }).click();
+  const value = page.getByRole('group', { name: 'New step' }).getByLabel('Value', { exact: true });
+  await expectPage(value).toBeFocused();
+  await page.keyboard.type('Late');
+  await page.getByRole('button', { name: 'Do and add' }).click();
+  await expectPage(screen.cards.last()).toContainText('"Late"');
+  await expectPage(page.getByRole('button', { name: 'Leave the full window' })).toBeVisible();
 });
 
 test('hovering shows a target, and picking offers steps without clicking the app', async () => {
@@ -224,6 +240,7 @@ test('hovering shows a target, and picking offers steps without clicking the app
     { type: 'goto' },
     { type: 'assertText', value: 'Who are you?' },
   ]);
+  await expectPage(page.getByRole('button', { name: 'Add a step' })).toBeFocused();
 });
 
 test('cards are dragged, renamed, flagged, tried, deleted and undone, and survive a reload', async () => {
@@ -284,6 +301,7 @@ test('a dropped connection and a Stop that fails lose nothing, and Discard ends 
   await expectPage(screen.cards).toHaveCount(2);
 
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
+  await expectPage(page.getByRole('dialog')).toContainText('No step checks the outcome');
   await page.getByRole('button', { name: 'Return' }).click();
   await page.route(`**${screen.path}`, (route) =>
     route.request().method() === 'DELETE' ? route.abort() : route.fallback(),

@@ -3,7 +3,7 @@ import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { api } from '../shared/api.ts';
+import { api, useCan } from '../shared/api.ts';
 import { inSession, type Live } from './session.ts';
 import classes from './live.module.css';
 
@@ -22,9 +22,11 @@ export function withScheme(typed: string): string {
 
 export function AddressBar({
   live: { session, page },
+  onGo,
   children,
 }: {
   live: Live;
+  onGo: () => void;
   children?: ReactNode;
 }): ReactElement {
   const [typed, setTyped] = useState<string>();
@@ -33,7 +35,7 @@ export function AddressBar({
       api.POST('/api/v1/live-sessions/{id}/action', { ...inSession(session.sessionId), body }),
     meta: { failure: "The page didn't open" },
   });
-  const disabled = session.status !== 'open';
+  const disabled = !useCan().write || session.status !== 'open';
 
   return (
     <div className={classes.bar}>
@@ -52,15 +54,20 @@ export function AddressBar({
         aria-label="Address"
         placeholder="Type an address"
         spellCheck={false}
+        rightSection={<span className={classes.leave}>Shift+Esc frees the keyboard</span>}
+        rightSectionPointerEvents="none"
         disabled={disabled}
         value={typed ?? page?.url.replace('about:blank', '') ?? ''}
         onChange={(event) => setTyped(event.currentTarget.value)}
         onFocus={(event) => event.currentTarget.select()}
         onBlur={() => setTyped(undefined)}
-        onKeyDown={({ key, currentTarget }) => {
-          if (key === 'Enter' && currentTarget.value.trim())
-            act({ action: 'navigate', url: withScheme(currentTarget.value) });
-          if (key === 'Enter' || key === 'Escape') currentTarget.blur();
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') event.currentTarget.blur();
+          if (event.key !== 'Enter' || !event.currentTarget.value.trim()) return;
+          // Or this Enter would be typed into the page.
+          event.preventDefault();
+          act({ action: 'navigate', url: withScheme(event.currentTarget.value) });
+          onGo();
         }}
       />
       {children}

@@ -3,7 +3,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { viewportSize } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { useCan } from '../shared/api.ts';
 import { AddressBar, TabStrip } from './address-bar.tsx';
 import { InputLayer, type Point } from './input-layer.tsx';
@@ -24,6 +24,8 @@ interface BrowserProps {
   onPick?: (picked: Picked | undefined) => void;
   /** An element to outline in place of the hovered one. */
   outlined?: Outlined;
+  /** Whether the page has the keyboard from the start. */
+  startsFocused?: boolean;
   /** At the end of the address bar. */
   tools?: ReactNode;
   /** What else lies over the picture. */
@@ -75,8 +77,15 @@ function Cover({ live: { session, stream } }: { live: Live }): ReactElement | un
 }
 
 /** A live session's browser: its tabs, its address bar and its screen, which takes input. */
-export function Browser({ live, onPick, outlined, tools, children }: BrowserProps): ReactElement {
-  const { sessionId, viewport } = live.session;
+export function Browser({
+  live,
+  onPick,
+  outlined,
+  startsFocused,
+  tools,
+  children,
+}: BrowserProps): ReactElement {
+  const { sessionId, status, viewport } = live.session;
   const can = useCan();
   const [hovered, hover] = useHovered(sessionId);
   const { mutate: pick } = useMutation({
@@ -87,15 +96,27 @@ export function Browser({ live, onPick, outlined, tools, children }: BrowserProp
   useWindowEvent('keydown', ({ key }) => key === 'Escape' && onPick?.(undefined));
   const shown = outlined ?? (live.prompt ? undefined : hovered);
 
+  // Keys that are meant for the page would otherwise be taken for the studio's hotkeys.
+  const keys = useRef<HTMLTextAreaElement>(null);
+  const isAsking = live.prompt !== undefined;
+  const wantsKeys = useRef(startsFocused);
+  useEffect(() => {
+    if (wantsKeys.current && !isAsking) keys.current?.focus({ preventScroll: true });
+    wantsKeys.current = isAsking;
+  }, [isAsking]);
+
   return (
     <section className={classes.browser} aria-label="Browser">
       <TabStrip live={live} />
-      <AddressBar live={live}>{tools}</AddressBar>
+      <AddressBar live={live} onGo={() => keys.current?.focus({ preventScroll: true })}>
+        {tools}
+      </AddressBar>
       <Screen stream={live.stream} size={viewportSize(viewport)}>
         {(page) => (
           <>
-            {can.write && (
+            {can.write && status !== 'ended' && (
               <InputLayer
+                keys={keys}
                 page={page}
                 send={live.stream.send}
                 onHover={hover}

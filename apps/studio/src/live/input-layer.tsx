@@ -4,6 +4,7 @@ import {
   type MouseEvent,
   type PointerEvent,
   type ReactElement,
+  type RefObject,
   useRef,
 } from 'react';
 import type { Size } from './screen.tsx';
@@ -52,6 +53,8 @@ function isComposedCharacter(event: KeyboardEvent): boolean {
 
 interface InputLayerProps {
   page: Size;
+  /** The unseen field that has the focus while the keyboard is the page's. */
+  keys: RefObject<HTMLTextAreaElement | null>;
   send: (input: Schemas['LiveAction']) => void;
   onHover: (point: Point | undefined) => void;
   /** While it is set, a click goes here and the app gets nothing but the wheel. */
@@ -59,8 +62,7 @@ interface InputLayerProps {
 }
 
 /** Passes the mouse, wheel, keyboard, paste and IME on to the page. */
-export function InputLayer({ page, send, onHover, onPick }: InputLayerProps): ReactElement {
-  const keys = useRef<HTMLTextAreaElement>(null);
+export function InputLayer({ page, keys, send, onHover, onPick }: InputLayerProps): ReactElement {
   const moves = useRef<{ timer?: number; held?: Schemas['LiveAction'] }>({});
   const pressed = useRef(false);
 

@@ -36,7 +36,7 @@ interface ScreenProps {
   children?: (page: Size) => ReactNode;
 }
 
-/** A stream's frames, as large as fits, and never larger than the page. */
+/** A stream's frames, as large as fits, and no larger than the page unless `--widest-screen` allows it. */
 export function Screen({ stream: { onFrame }, size, children }: ScreenProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [drawn, setDrawn] = useState<Size>();
@@ -75,7 +75,7 @@ export function Screen({ stream: { onFrame }, size, children }: ScreenProps): Re
         className={classes.screen}
         style={{
           aspectRatio: page.width / page.height,
-          width: `min(100cqw, ${(page.width / page.height) * 100}cqh, ${page.width}px)`,
+          width: `min(100cqw, ${(page.width / page.height) * 100}cqh, var(--widest-screen, ${page.width}px))`,
         }}
       >
         <canvas ref={canvas} role="img" aria-label="Live screen" aria-busy={!drawn} />

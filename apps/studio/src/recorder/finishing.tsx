@@ -12,6 +12,7 @@ import {
 } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { ApiError, dataOf } from '@matinee/api-client';
+import { catalogue } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
@@ -72,6 +73,10 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
     meta: { failure: false },
   });
   const hasSteps = session.steps.length > 0;
+  const mayCheck = [...session.steps, ...session.following].some(
+    ({ type }) =>
+      catalogue[type].group === 'assertion' || ['use', 'repeat', 'request'].includes(type),
+  );
 
   return (
     <Modal
@@ -124,6 +129,11 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
               />
             </Group>
           )}
+          {hasSteps && !mayCheck && (
+            <Text size="xs" c="dimmed">
+              No step checks the outcome yet. To add one, return and choose “Pick an element”.
+            </Text>
+          )}
           {finish.error && (
             <Alert color="red" title="That didn't work, and your recording is kept">
               {finish.error.message}
@@ -134,6 +144,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
               <Button
                 variant="subtle"
                 color="red"
+                c="var(--mantine-color-red-text)"
                 mr="auto"
                 px="xs"
                 loading={finish.isPending && finish.variables === 'discard'}

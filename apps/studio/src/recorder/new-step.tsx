@@ -1,6 +1,6 @@
 import { Button, CloseButton, Group, Paper, Text } from '@mantine/core';
 import { catalogue, type Step, stepSchema } from '@matinee/steps';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { StepForm } from '../steps/step-form.tsx';
 
 interface NewStepProps {
@@ -17,8 +17,18 @@ interface NewStepProps {
 export function NewStep({ step, busy, error, onChange, onRun, onAdd }: NewStepProps): ReactElement {
   const { title, group } = catalogue[step.type];
   const isValid = stepSchema.safeParse(step).success;
+  const paper = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const fields = [
+      ...(paper.current?.querySelectorAll<HTMLInputElement>('input:not([type=hidden]), textarea') ??
+        []),
+    ];
+    (fields.find(({ value }) => value === '') ?? fields.at(-1) ?? paper.current)?.focus();
+  }, [step.type]);
   return (
     <Paper
+      ref={paper}
+      tabIndex={-1}
       withBorder
       p="sm"
       role="group"

@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button, Tooltip } from '@mantine/core';
+import { ActionIcon, Badge, Button, Group, Text, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
 import { type Step, stepSchema, type Target } from '@matinee/steps';
@@ -39,7 +39,9 @@ export function Recorder(): ReactElement {
   const can = useCan();
   const drafting = useDrafting(sessionId);
   const [dialog, setDialog] = useState<'save' | 'stop' | 'sign-in'>();
-  const [isFull, setFull] = useState(false);
+  const [wantsFull, setFull] = useState(false);
+  // The full window would hide a step that waits for a value, or that failed.
+  const isFull = wantsFull && (!drafting.draft || drafting.busy);
   // With `take`, the pick is for a form's target. Without, it is for ready-made steps.
   const [picking, setPicking] = useState<{ take?: (target: Target) => void }>();
   const [picked, setPicked] = useState<Picked>();
@@ -77,8 +79,25 @@ export function Recorder(): ReactElement {
     );
   }
 
+  const state =
+    session.status === 'ended' ? (
+      <Badge color="gray">Ended</Badge>
+    ) : (
+      <Badge color={session.record ? 'red' : 'gray'}>
+        {session.record ? '● Recording' : 'Not recording'}
+      </Badge>
+    );
+
   const tools = (
     <>
+      {isFull && (
+        <Group gap="xs" mx="xs" wrap="nowrap">
+          {state}
+          <Text size="xs">
+            {session.steps.length === 1 ? '1 step' : `${session.steps.length} steps`}
+          </Text>
+        </Group>
+      )}
       <Button
         size="xs"
         variant={picking ? 'filled' : 'default'}
@@ -105,15 +124,7 @@ export function Recorder(): ReactElement {
     <Page
       fill
       title={session.name ?? 'New recording'}
-      beside={
-        session.status === 'ended' ? (
-          <Badge color="gray">Ended</Badge>
-        ) : (
-          <Badge color={session.record ? 'red' : 'gray'}>
-            {session.record ? '● Recording' : 'Not recording'}
-          </Badge>
-        )
-      }
+      beside={state}
       actions={
         <>
           <Button
@@ -148,6 +159,7 @@ export function Recorder(): ReactElement {
       <div className={classes.main} data-full={isFull || undefined}>
         <Browser
           live={live}
+          startsFocused
           tools={tools}
           onPick={picking && finishPick}
           outlined={picked ?? pointed}

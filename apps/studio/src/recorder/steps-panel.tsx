@@ -77,6 +77,15 @@ export function StepsPanel({
     shownCount.current = count;
   }, [count]);
 
+  // A form that closes takes the focus with it, so the keyboard goes on from "Add a step".
+  const isDrafting = draft !== undefined;
+  const wasDrafting = useRef(false);
+  useEffect(() => {
+    if (wasDrafting.current && document.activeElement === document.body)
+      end.current?.querySelector('button')?.focus();
+    wasDrafting.current = isDrafting;
+  }, [isDrafting]);
+
   return (
     <section className={classes.steps} aria-label="Recording">
       <div className={classes.heading}>
