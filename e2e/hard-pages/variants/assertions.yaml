@@ -193,3 +193,17 @@
     - name: download-under-another-name
       steps: [{ type: click, target: Get }, { type: assertDownload }, *save, { type: assertDownload, filename: b.txt }]
       expect: { failedStep: 4, error: the downloads are "a.txt" }
+
+- page: |
+    <script>
+      const form = new FormData();
+      form.set('name', 'Zoë');
+      form.set('photo', new Blob(['pixels']), 'me.png');
+      fetch('echo/form', { method: 'POST', body: form });
+      navigator.sendBeacon('echo/beacon', new Blob(['{"seen":1}']));
+    </script>
+  tests:
+    - name: request-holds-a-file-or-a-blob
+      steps:
+        - { type: assertResponse, url: echo/form, requestContains: Zoë }
+        - { type: assertResponse, url: echo/beacon, requestContains: '"seen":1' }

@@ -143,7 +143,24 @@
     <label>Tags <input oninput="if (this.value.endsWith(',')) { effect(this.value); this.value = '' }"></label>
     <textarea aria-label="Terminal" style="width: 4px; padding: 0; opacity: 0" onkeydown="event.preventDefault(); effect(event.key)"></textarea>
     <label>Size <select><option>S<option>M</select></label>
+    <label>Robbed <input oninput="if (this.value.length === 2) $('[type=number]').focus()"></label>
+    <label>Amount <input type="number"></label>
+    <p id="code"><input maxlength="1"><input maxlength="1"><input maxlength="1"></p>
+    <script>$('#code').oninput = ({ target }) => setTimeout(() => target.nextSibling?.focus(), 30);</script>
   tests:
+    - name: typed-text-goes-astray
+      steps: [{ type: type, target: { label: Robbed }, value: Alice }]
+      expect: { failedStep: 1, error: but it holds "Al" }
+    - name: typed-sign-of-a-number
+      steps:
+        - { type: type, target: { label: Amount }, value: '-' }
+        - { type: type, value: '5' }
+        - { type: assertValue, target: { label: Amount }, value: '-5' }
+    - name: code-boxes-hand-on-late
+      steps:
+        - { type: type, target: { css: '#code input', nth: 0 }, value: '123' }
+        - { type: evaluate, script: "effect([...$('#code').children].map((box) => box.value).join())" }
+      expect: { effects: ['1,2,3'] }
     - name: typed-text-never-arrives
       steps: [{ type: type, target: { label: Deaf }, value: hello }]
       expect: { failedStep: 1, error: 'Expected field "Deaf" to take "hello", but it is empty' }

@@ -215,3 +215,12 @@
         - { type: scroll, target: '#list', until: Row 2 }
         - { type: click, target: Row 2 }
       expect: { effects: [Row 44, Row 2] }
+
+- page: |
+    <style>html, body { overflow: hidden; height: 100% }</style>
+    <main style="height: 90%; overflow: auto"><div style="height: 4000px"></div></main>
+  tests:
+    - name: locked-page-scrolls-its-main-part
+      steps:
+        - { type: scroll, to: bottom }
+        - { type: assertScript, script: "$('main').scrollTop > 3000" }

@@ -48,6 +48,8 @@ export async function launchChromium(headed: boolean): Promise<Browser> {
     const wanted = headed ? 'Chromium with a window' : 'Chromium';
     throw new Error(`${wanted} was not found. Install it, or set CHROMIUM_PATH.`);
   }
+  if (!existsSync(executablePath))
+    throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
   // The browser is driven over a pipe, and exits when that closes, however this process ends.
   return chromium.launch({
     executablePath,

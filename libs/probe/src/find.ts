@@ -37,6 +37,7 @@ function describe(element: Element, ref: string, attribute?: string): UiElement 
     sourceText: source === shown ? undefined : source,
     control: kind,
     value: valueOf(control),
+    maxLength: isNativeField(control) && control.maxLength >= 0 ? control.maxLength : undefined,
     attribute: attribute === undefined ? undefined : (element.getAttribute(attribute) ?? undefined),
     checked: kind === 'toggle' ? getAriaChecked(control) : undefined,
     visible,

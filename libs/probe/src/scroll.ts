@@ -14,8 +14,12 @@ function scrolls(element: Element, axis: Axis): boolean {
       ? element.scrollHeight - element.clientHeight
       : element.scrollWidth - element.clientWidth;
   if (excess <= 1) return false;
-  const style = getComputedStyle(element);
-  return element === page() || /auto|scroll/.test(axis === 'y' ? style.overflowY : style.overflowX);
+  const overflowOf = (part: Element): string =>
+    getComputedStyle(part)[axis === 'y' ? 'overflowY' : 'overflowX'];
+  if (element !== page()) return /auto|scroll/.test(overflowOf(element));
+  // An app that locks the page scrolls a part of it, even where the page is a little too long.
+  const own = overflowOf(document.documentElement);
+  return !/hidden|clip/.test(own === 'visible' ? overflowOf(document.body ?? element) : own);
 }
 
 /** The element itself, else its largest part that scrolls, else what it scrolls within. */

@@ -26,7 +26,10 @@ const dataTypes = new Set(['fetch', 'xhr']);
 
 /** The longest fixed part of the address whose body a step reads, if it reads one. */
 function bodyUrlOf(step: Step): string[] {
-  if (step.type !== 'assertResponse' || (step.bodyContains ?? step.jsonPath) === undefined)
+  if (
+    step.type !== 'assertResponse' ||
+    (step.bodyContains ?? step.jsonPath ?? step.requestContains) === undefined
+  )
     return [];
   const parts = expand(step.url, () => '\n').split('\n');
   return parts.toSorted((a, b) => b.length - a.length).slice(0, 1);

@@ -5,19 +5,27 @@ import type { Tab } from './tab.ts';
 
 const maxWaiting = 100;
 
+interface Kept {
+  method: string;
+  url: string;
+  /** The request's body. The browser tells it nowhere else if it holds a file or a blob. */
+  sent: Buffer;
+  body?: Buffer;
+}
+
 /**
  * Reads chosen replies before the page gets them. Afterwards, the browser has no body for one that
  * the page didn't read, and drops the others when the page moves on, as it does after a sign-in.
  */
 export class Bodies {
-  private readonly waiting: { method: string; url: string; body: Buffer }[] = [];
+  private readonly waiting: Kept[] = [];
   private readonly watched = new WeakSet<Tab>();
 
   constructor(private readonly session: Session) {}
 
   async keep(urlParts: string[]): Promise<void> {
     const patterns = urlParts.flatMap((part) =>
-      (['XHR', 'Fetch'] as const).map((resourceType) => ({
+      (['XHR', 'Fetch', 'Ping'] as const).map((resourceType) => ({
         urlPattern: `*${part.replaceAll(/[\\*?]/g, String.raw`\$&`)}*`,
         resourceType,
         requestStage: 'Response' as const,
@@ -35,35 +43,39 @@ export class Bodies {
     await watchTabs();
   }
 
-  /** The body that was read for a request whose reply has just reached the page. */
-  take(request: Request): Buffer | undefined {
+  /** What was read for a request whose reply has just reached the page. */
+  take(request: Request): Kept | undefined {
     const index = this.waiting.findIndex(
       ({ method, url }) => method === request.method() && url === request.url(),
     );
-    return index < 0 ? undefined : this.waiting.splice(index, 1)[0]?.body;
+    return index < 0 ? undefined : this.waiting.splice(index, 1)[0];
   }
 
   private async listen(tab: Tab): Promise<CDPSession> {
     const { cdp } = await tab.mainWorld();
-    cdp.on(
-      'Fetch.requestPaused',
-      ({ requestId, request: { method, url }, responseHeaders = [] }) => {
-        const isStream = responseHeaders.some(
-          ({ name, value }) => /^content-type$/i.test(name) && /event-stream|ndjson/.test(value),
-        );
-        const reading = isStream
-          ? Promise.resolve()
-          : cdp.send('Fetch.getResponseBody', { requestId }).then(({ body, base64Encoded }) => {
-              this.waiting.push({
-                method,
-                url,
-                body: Buffer.from(body, base64Encoded ? 'base64' : 'utf8'),
-              });
-              if (this.waiting.length > maxWaiting) this.waiting.shift();
-            }, ignore);
-        reading.then(() => cdp.send('Fetch.continueRequest', { requestId })).catch(ignore);
-      },
-    );
+    cdp.on('Fetch.requestPaused', ({ requestId, request, responseHeaders = [] }) => {
+      const { method, url, postDataEntries = [] } = request;
+      const sent = Buffer.concat(
+        postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')),
+      );
+      const isStream = responseHeaders.some(
+        ({ name, value }) => /^content-type$/i.test(name) && /event-stream|ndjson/.test(value),
+      );
+      const reading = isStream
+        ? Promise.resolve(undefined)
+        : cdp
+            .send('Fetch.getResponseBody', { requestId })
+            .then(
+              ({ body, base64Encoded }) => Buffer.from(body, base64Encoded ? 'base64' : 'utf8'),
+              ignore,
+            );
+      reading
+        .then((body) => {
+          if (this.waiting.push({ method, url, sent, body }) > maxWaiting) this.waiting.shift();
+          return cdp.send('Fetch.continueRequest', { requestId });
+        })
+        .catch(ignore);
+    });
     return cdp;
   }
 }

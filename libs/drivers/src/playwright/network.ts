@@ -27,6 +27,7 @@ function reportRequests(
     Request,
     { onReply: (reply?: Reply) => void; onEnd: (end: Awaited<Exchange['finished']>) => void }
   >();
+  const sent = new WeakMap<Request, Buffer>();
   context.on('request', (request) => {
     let onReply: (reply?: Reply) => void;
     const reply = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
@@ -39,17 +40,18 @@ function reportRequests(
       resourceType: request.resourceType(),
       startedAt: Date.now(),
       headers: request.headers(),
-      body: () => request.postData() ?? undefined,
+      body: () => sent.get(request)?.toString() ?? request.postData() ?? undefined,
       reply,
       finished,
     });
   });
   context.on('response', (response) => {
     const kept = bodies.take(response.request());
+    if (kept?.sent.length) sent.set(response.request(), kept.sent);
     const reply = {
       status: response.status(),
       headers: response.headers(),
-      body: async () => kept ?? response.body(),
+      body: async () => kept?.body ?? response.body(),
     };
     open.get(response.request())?.onReply(reply);
   });

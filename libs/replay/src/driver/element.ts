@@ -30,6 +30,8 @@ export interface UiElement {
   sourceText?: string;
   control?: ControlKind;
   value?: string;
+  /** How many characters the field takes, if it has a limit. */
+  maxLength?: number;
   /** The attribute that was asked for, if the element has it. */
   attribute?: string;
   checked?: boolean | 'mixed';

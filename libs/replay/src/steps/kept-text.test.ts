@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keepsText, keepsWholeValue } from './kept-text.ts';
+import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
 
 test.for([
   ['2025550143', '(202) 555-0143'],
@@ -19,6 +19,9 @@ test.for([
   [' ada ', 'ada'],
   ['example.com', 'https://example.com'],
   ['ada', '@ada'],
+  ['example.com/', 'example.com'],
+  ['12.345.678-k', '12.345.678K'],
+  ['Release v1.x', 'release-v1-x'],
   ['', '+1 (___) ___-____'],
   ['', '$0.00'],
 ])('%j is kept as %j', ([typed, shown]) => {
@@ -41,6 +44,9 @@ test.for([
   ['Ada Lovelace', 'AdaLovelace'],
   ['Hello!', 'Hello'],
   ['C++', 'C'],
+  ['Hello.', 'Hello'],
+  ['ann_1@example.com', 'ann1@example.com'],
+  ['Flat 1\n2 High St', 'Flat 12 High St'],
   ['José', 'Jos'],
   ['new', 'oldnew'],
   ['', 'old'],
@@ -56,3 +62,18 @@ test('a whole value is compared in its normal form', () => {
   expect(keepsWholeValue('37', '35')).toBe(false);
   expect(keepsWholeValue('0', '')).toBe(false);
 });
+
+test.for([
+  ['old', 'er', 'old', true],
+  ['', 'hello', 'hel', true],
+  ['', 'a1b2c', 'abc', true],
+  ['4242', '4242', '4242 4242', false],
+  ['', 'red,blue', 'blue', false],
+  ['', '**bold** text', 'bold text', false],
+  ['selected', 'new', 'new', false],
+] as const)(
+  'after %j, typing %j and finding %j is a loss: %j',
+  ([before, typed, shown, isLoss]) => {
+    expect(losesAppended(before, typed, shown)).toBe(isLoss);
+  },
+);

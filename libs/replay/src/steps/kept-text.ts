@@ -2,6 +2,8 @@ import { collapse } from '../wording.ts';
 
 // What masks add and drop. Any other character is part of what was typed.
 const separators = /[\s\-‐–()/.,:_+'’]/gu;
+// No mask runs two lines together, or takes the dot or underscore out of a name or an address.
+const firmBreaks = /\n|(?<=\p{L})[._]|[._](?=\p{L})/u;
 const decimal = /^-?(\d[\d, ]*?)?[.,](\d+)$/;
 
 const plain = (text: string): string => collapse(text).normalize('NFC').toLowerCase();
@@ -37,7 +39,9 @@ function keepsDigits(typed: string, shown: string): boolean {
 }
 
 /** Words can change case and gain separators, but two of them can't be run together. */
-function keepsWords(typed: string, shown: string): boolean {
+function keepsWords(typedText: string, shown: string): boolean {
+  const typed = plain(typedText);
+  if (typed.startsWith(shown) && typed !== `${shown}/`) return false;
   const wanted = words(typed);
   const body =
     shown.includes('://') && !typed.includes('://')
@@ -46,9 +50,12 @@ function keepsWords(typed: string, shown: string): boolean {
   const kept = words(body);
   const pluses = (text: string): number => text.split('+').length;
   if (kept.join('') !== wanted.join('') || pluses(shown) < pluses(typed)) return false;
-  const breaks = new Set<number>();
+  const breaks = new Set([0]);
   let length = 0;
   for (const word of kept) breaks.add((length += word.length));
+  length = 0;
+  for (const part of typedText.split(firmBreaks))
+    if (!breaks.has((length += words(plain(part)).join('').length))) return false;
   length = 0;
   return wanted.every((word, index) => {
     length += word.length;
@@ -64,18 +71,27 @@ export function keepsText(typedText: string, shownText: string): boolean {
   // An emptied mask can go on showing its pattern, its country code or a sum of nothing.
   if (typed === '') return !/[\p{L}1-9]/u.test(shown.replace(/^\+\d{1,3}(?!\d)/, ''));
   if (words(typed).length === 0) return false;
-  if (!/^\d+$/.test(words(typed).join(''))) return keepsWords(typed, shown);
+  if (!/^\d+$/.test(words(typed).join(''))) return keepsWords(typedText, shown);
   if (isNegative(typed) !== isNegative(shown) || /^\p{L}+\d/u.test(shown)) return false;
   return keepsFraction(typed, shown) ?? keepsDigits(typed, shown);
 }
 
-/** Whether a field that held `before` took none of `typed`, or only its start. */
+function isLeftOf(whole: string, rest: string): boolean {
+  let from = 0;
+  return rest.split('').every((unit) => (from = whole.indexOf(unit, from) + 1) > 0);
+}
+
+/** Whether a field that held `before` took none of `typed`, cut it, or dropped letters or digits. */
 export function losesAppended(before: string, typed: string, shown: string): boolean {
-  const whole = before + typed;
-  if (keepsText(whole, shown)) return false;
-  return (
-    shown === before || (shown !== typed && shown.startsWith(before) && whole.startsWith(shown))
-  );
+  if (keepsText(before + typed, shown)) return false;
+  if (shown === before) return true;
+  if (shown === typed || !shown.startsWith(before)) return false;
+  const gained = shown.slice(before.length);
+  if (typed.startsWith(gained)) return true;
+  // What came before a separator may have become a tag, or a list's bullet.
+  if (typed.endsWith(gained) && /[\s,;]$/.test(typed.slice(0, -gained.length))) return false;
+  const letters = (text: string): string => text.replaceAll(/[^\p{L}\d]/gu, '');
+  return isLeftOf(typed, gained) && letters(gained) !== letters(typed);
 }
 
 /** A date, time, range or colour field gives its value in one normal form. */

@@ -10,6 +10,8 @@ import { dismissOverlays } from './overlays.ts';
 const lateFocusMs = 1000;
 const maxRetyped = 60;
 const maxKeySinkPx = 16;
+const maxPartPx = 100;
+const nextBoxMs = 300;
 
 /** The field as it is now, or the one drawn in its place. Nothing if the app has moved on from it. */
 async function fieldNow(
@@ -35,6 +37,17 @@ function whatItHolds(actual: string, expected: string, isSecret: boolean): NotYe
 /** Terminals and code editors take keys through a tiny field, which never holds the text. */
 const showsItsText = ({ control, box }: UiElement): boolean =>
   control === 'text' && box.width > maxKeySinkPx && box.height > 2;
+
+/** The box of a code often hands the focus on a moment after its key, and has no room for another. */
+function focusToLeave({ driver, patience }: StepContext, box: UiElement): Promise<void> {
+  const stays = async (): Promise<string | undefined> =>
+    (await driver.focused())?.ref === box.ref ? 'the focus stays in a full box' : undefined;
+  return patience.holdWhile(stays, nextBoxMs);
+}
+
+/** Whether a field that took this many characters can be one part of a code, a date or a number. */
+const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
+  taken <= 1 || maxLength !== undefined || box.width <= maxPartPx;
 
 async function focusFor(
   step: StepOf<'type' | 'press'>,
@@ -104,17 +117,24 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const field = await driver.focused();
     const before = field?.value ?? '';
     const [first = '', ...rest] = Array.from(step.value);
+    const isBox = field?.maxLength === 1;
     let hasChanged = false;
     // The focus can move on by itself, as between the boxes of a code, and into another frame.
-    for (const [index, part] of [first, ...(isSecret ? rest : [rest.join('')])].entries()) {
+    for (const [index, part] of [
+      first,
+      ...(isSecret || isBox ? rest : [rest.join('')]),
+    ].entries()) {
       const now = index === 0 ? field : await driver.focused();
       hasChanged ||= now?.value !== field?.value;
       if (isSecret) variables.allow(secrets, now?.origin);
       await driver.input.type(part);
+      if (isBox && now && index < rest.length) await focusToLeave(context, now);
     }
     if (step.target === undefined && !field?.control)
       context.note('No field had the focus, so the keys went to the page');
     if (!field || !showsItsText(field)) return;
+    // A number field has no value until it has a digit.
+    if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + step.value)) return;
     await patience.until(
       `${step.target === undefined ? 'the focused field' : describeTarget(step.target)} to take ${isSecret ? 'the secret' : quote(step.value)}`,
       async () => {
@@ -122,7 +142,9 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         // An app that took the text and then put the field back has used it, as for a tag.
         if (actual === undefined || (actual === before && hasChanged)) return undefined;
         if (!losesAppended(before, step.value, actual)) return undefined;
-        const hasMovedOn = (await driver.focused())?.ref !== field.ref;
+        const hasMovedOn =
+          mayBePart(field, actual.length - before.length) &&
+          (await driver.focused())?.ref !== field.ref;
         return hasMovedOn ? undefined : whatItHolds(actual, before + step.value, isSecret);
       },
     );

@@ -17,7 +17,10 @@ import { Secrets } from './secrets.ts';
 
 const inputSchema = z.strictObject({
   // Its own message, as the usual one would repeat the value.
-  value: z.string('must be text').min(1).max(100_000),
+  value: z
+    .string('must be text')
+    .min(1, "can't be empty")
+    .max(100_000, 'can have at most 100,000 characters'),
   origins: z
     .array(origin)
     .max(100)
