@@ -23,29 +23,34 @@ async function serve(app: string) {
   return { url: server.url, [Symbol.asyncDispose]: async () => server.close() };
 }
 
-describe.skipIf(!appsInstalled).for(Object.entries(flows))('%s', ([app, { name, path, use }]) => {
-  const folder = join(checkout, 'examples', app);
+// `describe.for` drops a chained `skipIf`.
+describe.for(Object.entries(flows))(
+  '%s',
+  { skip: !appsInstalled },
+  ([app, { name, path, use }]) => {
+    const folder = join(checkout, 'examples', app);
 
-  test('a new recording replays', async () => {
-    await using recorded = await serve(app);
-    await using person = await sitDown(browsers, { startUrl: recorded.url + path });
-    await use(person);
-    const recording = { ...(await person.test()), name };
+    test('a new recording replays', async () => {
+      await using recorded = await serve(app);
+      await using person = await sitDown(browsers, { startUrl: recorded.url + path });
+      await use(person);
+      const recording = { ...(await person.test()), name };
 
-    await using fresh = await serve(app);
-    const result = await runTest(browsers, { ...recording, baseUrl: fresh.url });
-    expect([result.status, result.error]).toEqual(['passed', undefined]);
+      await using fresh = await serve(app);
+      const result = await runTest(browsers, { ...recording, baseUrl: fresh.url });
+      expect([result.status, result.error]).toEqual(['passed', undefined]);
 
-    if (!process.env.MATINEE_TEST_WRITE_EXAMPLES) return;
-    const baseUrl = `http://127.0.0.1:${app === 'node-red' ? ports.nodeRed : ports.pages}`;
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, 'recorded.test.yaml'), formatTest({ ...recording, baseUrl }));
-  });
+      if (!process.env.MATINEE_TEST_WRITE_EXAMPLES) return;
+      const baseUrl = `http://127.0.0.1:${app === 'node-red' ? ports.nodeRed : ports.pages}`;
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, 'recorded.test.yaml'), formatTest({ ...recording, baseUrl }));
+    });
 
-  test('its example passes', async () => {
-    await using server = await serve(app);
-    using scratch = scratchFolder();
-    const { results } = await runIn(scratch, [folder, '--base-url', server.url, '--no-video']);
-    expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
-  });
-});
+    test('its example passes', async () => {
+      await using server = await serve(app);
+      using scratch = scratchFolder();
+      const { results } = await runIn(scratch, [folder, '--base-url', server.url, '--no-video']);
+      expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
+    });
+  },
+);

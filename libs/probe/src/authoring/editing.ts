@@ -159,5 +159,10 @@ export function noteInput(field: Element, stroke: Stroke): void {
     if (editing) editing.value = undefined;
   } else if (stroke.text) pending.text = stroke.text;
   clearTimeout(timer);
-  timer = setTimeout(settleEditing);
+  // An app can answer a key as it comes up, as a chat that sends at Enter does.
+  timer = setTimeout(settleEditing, pending?.absorbsKey ? lateMs : 0);
+}
+
+export function noteKeyUp(): void {
+  if (pending?.absorbsKey) settleEditing();
 }

@@ -7,6 +7,7 @@ import {
   expectInput,
   isKeySink,
   noteInput,
+  noteKeyUp,
   subjectFor,
   takesText,
 } from './editing.ts';
@@ -123,6 +124,7 @@ export function watchKeyboard(): void {
     // Space changes a checkbox only after this event.
     setTimeout(() => {
       if (heldKey === lastKey) heldKey = undefined;
+      noteKeyUp();
       checkPicker();
     });
   });
