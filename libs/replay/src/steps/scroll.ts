@@ -25,6 +25,13 @@ async function scrollOnce(
   return 'obstacle' in result ? new NotYet(result.obstacle) : result.moved;
 }
 
+/** A list that draws late can give a row to another item just after it was seen. */
+async function stays(context: StepContext, target: Target): Promise<boolean> {
+  await context.driver.settle();
+  const matches = await look(context, target);
+  return !(matches instanceof NotYet) && matches.visible.length > 0;
+}
+
 /** Goes down a page at a time. From the end it starts over more slowly, for lists that draw late. */
 async function scrollUntil(
   context: StepContext,
@@ -38,7 +45,8 @@ async function scrollUntil(
     for (;;) {
       const matches = await look(context, until);
       const wanted = matches instanceof NotYet ? undefined : matches.visible[0];
-      if (wanted && !(await driver.actions.scrollIntoView(wanted))) return undefined;
+      if (wanted && !(await driver.actions.scrollIntoView(wanted)) && (await stays(context, until)))
+        return undefined;
       if (patience.elapsedMs >= patience.timeoutMs)
         return matches instanceof NotYet ? matches : new NotYet('it never showed');
 
