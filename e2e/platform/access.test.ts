@@ -241,5 +241,5 @@ test('bad requests get an error that names the cause', async () => {
   expect(await refusal('GET', '/ui-tests?limit=0')).toMatch(/^400 invalid_input: limit/);
   expect(await refusal('GET', '/nothing')).toMatch(/^404 not_found/);
   expect(await refusal('POST', '/namespaces', { name: '../up' })).toMatch(/^400/);
-  expect(await refusal('POST', '/namespaces', { name: 'other' })).toMatch(/^409 exists/);
+  expect(await refusal('POST', '/namespaces', { name: 'Other' })).toMatch(/^409 exists/);
 });

@@ -43,6 +43,18 @@ test('a test reads back as it was written, and each change is a version', async 
   expect((await api.call('GET', `${path}?version=3`)).status).toBe(404);
 });
 
+test('a number is taken where text is wanted, as it is in a file', async () => {
+  const saved = await api.post('/ui-tests', {
+    name: 'Numbers',
+    vars: { seats: 35 },
+    steps: [{ type: 'select', target: 'Day', value: [1, true], timeoutMs: 500 }],
+  });
+  expect(saved).toMatchObject({
+    vars: { seats: '35' },
+    steps: [{ value: ['1', 'true'], timeoutMs: 500 }],
+  });
+});
+
 test('of two people who save the same version, the second is told', async () => {
   const read = await api.post('/ui-tests', { name: 'Shared', steps });
   const saves = await Promise.all(

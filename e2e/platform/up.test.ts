@@ -43,6 +43,21 @@ test('records, saves, replays and exports a flow, and has it all after a restart
     expect((await platform.api.call('GET', url)).bytes).toHaveLength(size);
 });
 
+test("a queued run isn't given up for the time in which the platform was stopped", async () => {
+  const taskId = await platform.api.queue(
+    { steps: [{ type: 'goto', url: app.url }] },
+    { labels: { region: 'moon' } },
+  );
+  const age = `UPDATE grid.jobs SET "unmatchedSince" = now() - interval '1 day' WHERE "unmatchedSince" IS NOT NULL RETURNING id`;
+  await expect.poll(() => platform.sql(age)).toHaveLength(1);
+  await platform.process.stop();
+  await restart();
+  expect(await platform.api.get(`/runner-tasks/${taskId}?wait=1`)).toMatchObject({
+    status: 'queued',
+  });
+  await platform.api.post(`/runner-tasks/${taskId}/cancel`);
+});
+
 test.skipIf(!onLinux)(
   'leaves no child after SIGKILL, and finishes the run that it had begun',
   async () => {

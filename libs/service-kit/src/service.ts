@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
 import type { ServiceDefinition as RpcDefinition } from '@grpc/grpc-js';
-import { validate } from '@matinee/steps';
+import { validateJson } from '@matinee/steps';
 import {
   type ArgumentMetadata,
   type DynamicModule,
@@ -60,7 +60,7 @@ export function moduleOf({ controllers, providers }: Service, settings: Settings
 // Validates as the test format does, so that every error has a path and the nearest valid name.
 const validation = {
   transform: (value: unknown, { schema }: ArgumentMetadata) =>
-    schema instanceof z.ZodType ? validate<unknown>(schema, value) : value,
+    schema instanceof z.ZodType ? validateJson<unknown>(schema, value) : value,
 };
 
 function grpcOptions(definitions: RpcDefinition[], url: string): GrpcOptions {

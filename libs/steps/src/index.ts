@@ -14,3 +14,4 @@ export * from './target.ts';
 export * from './template.ts';
 export * from './validation.ts';
 export * from './variables.ts';
+export { validateJson } from './text/plain-values.ts';

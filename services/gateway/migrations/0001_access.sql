@@ -6,6 +6,9 @@ CREATE TABLE namespaces (
   "createdAt" timestamptz(3) NOT NULL DEFAULT now()
 );
 
+-- A namespace's name becomes a folder's, where case may not count.
+CREATE UNIQUE INDEX ON namespaces (lower(id));
+
 CREATE TABLE users (
   id text PRIMARY KEY,
   name text NOT NULL,

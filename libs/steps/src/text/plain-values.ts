@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { maxDepth } from '../validation.ts';
+import { InvalidInput, maxDepth, validate } from '../validation.ts';
 
 const maxValues = 1_000_000;
 const maxCharacters = 50_000_000;
@@ -45,4 +45,20 @@ export function keepSourceText(schema: z.ZodType, value: unknown, written: unkno
       Reflect.set(Object(valueAt(value, path.slice(0, -1))), field, text);
   }
   return value;
+}
+
+const asText = (_name: string, value: unknown): unknown =>
+  typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+
+/** As `validate`, but a number or `true` is taken where text is wanted, as it is in a test file. */
+export function validateJson<Output>(schema: z.ZodType<Output>, value: unknown): Output {
+  try {
+    return validate(schema, value);
+  } catch (error) {
+    if (!(error instanceof InvalidInput) || !error.message.includes('must be text')) throw error;
+    return validate(
+      schema,
+      keepSourceText(schema, value, JSON.parse(JSON.stringify(value, asText))),
+    );
+  }
 }

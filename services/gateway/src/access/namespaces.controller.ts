@@ -11,14 +11,10 @@ import { Body, Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 
-// A name becomes a folder's, where case may not count.
 const namespaceSchema = z.strictObject({
   name: z
     .string()
-    .regex(
-      /^[a-z0-9][a-z0-9_-]{0,62}$/,
-      'a namespace has up to 63 lower-case letters, digits, "_" and "-"',
-    ),
+    .regex(/^[A-Za-z0-9][\w-]{0,62}$/, 'a namespace has up to 63 letters, digits, "_" and "-"'),
 });
 const listSchema = z.object({ namespaces: z.array(namespaceSchema), nextCursor });
 type Namespace = z.infer<typeof namespaceSchema>;

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { subjects } from '@matinee/contracts';
-import { acrossNamespaces, Bus, notFound } from '@matinee/service-kit';
+import { acrossNamespaces, Bus } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma, Token, TokenKind } from '../generated/client.ts';
@@ -43,8 +43,7 @@ export class Tokens {
       where: { OR: [{ id }, { parentId: id }] },
       select: { id: true },
     });
-    const { count } = await this.database.token.deleteMany({ where: { id } });
-    if (count === 0) throw notFound('token');
+    await this.database.token.deleteMany({ where: { id } });
     for (const token of revoked) this.bus.publish(subjects.tokenRevoked(token.id));
   }
 }

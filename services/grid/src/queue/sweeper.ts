@@ -30,13 +30,14 @@ export class Sweeper implements OnApplicationBootstrap {
 
   private async sweep(): Promise<void> {
     const { leaseMs } = this.settings;
-    await this.waiting.endUnmatched();
     // While we were away, runners couldn't renew. They get one whole lease to come back.
     const now = performance.now();
     if (this.healthySince === undefined || now - this.lastSweepAt > leaseMs / 2)
       this.healthySince = now;
     this.lastSweepAt = now;
-    if (now - this.healthySince < leaseMs) return;
+    const healthyMs = now - this.healthySince;
+    await this.waiting.endUnmatched(healthyMs);
+    if (healthyMs < leaseMs) return;
     await this.leases.expire();
     await this.roster.forgetSilent();
   }

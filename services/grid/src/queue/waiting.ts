@@ -64,7 +64,7 @@ export class Waiting {
   }
 
   /** The time counts only while nothing matches, and starts again once something has. */
-  endUnmatched(): Promise<void> {
+  endUnmatched(watchedMs: number): Promise<void> {
     return acrossNamespaces(async () => {
       const takers = [...(await this.takers()), ...this.settings.pools];
       const queued = { runnerId: null };
@@ -89,6 +89,8 @@ export class Waiting {
         });
       }
       const { noRunnerMs } = this.settings;
+      // No runner could have joined while the grid itself was away.
+      if (watchedMs < noRunnerMs) return;
       await this.queue.abandon(
         { ...queued, unmatchedSince: { lt: new Date(Date.now() - noRunnerMs) } },
         (job) =>

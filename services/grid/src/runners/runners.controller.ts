@@ -26,7 +26,13 @@ const runnerSchema = z
 const runnersSchema = z.object({ runners: z.array(runnerSchema) });
 const enginesSchema = z.object({
   engines: z.array(
-    z.object({ engine: engineSchema, name: z.string(), runners: z.int(), canRender: z.boolean() }),
+    z.object({
+      engine: engineSchema,
+      name: z.string(),
+      runners: z.int(),
+      canRender: z.boolean(),
+      local: z.boolean().describe('Always false: only runners open browsers.'),
+    }),
   ),
   default: z.string(),
 });
@@ -100,6 +106,7 @@ export class RunnersController {
         name: engineNames[engine],
         runners: online.filter((runner) => runner.engines.includes(engine)).length,
         canRender: true,
+        local: false,
       }))
       .filter(
         ({ engine, runners }) =>
