@@ -77,3 +77,12 @@ test.for([
     expect(losesAppended(before, typed, shown)).toBe(isLoss);
   },
 );
+
+test.each([
+  ['10.0.0.1', '10001', false],
+  ['192.168.1.20', '192.168.001.020', true],
+  ['1.2.3', '123', false],
+  ['202.555.0143', '2025550143', true],
+])('dots: %s shown as %s is kept: %s', (typed, shown, isKept) => {
+  expect(keepsText(typed, shown)).toBe(isKept);
+});

@@ -35,7 +35,10 @@ function keepsDigits(typed: string, shown: string): boolean {
     wanted.every(
       (group, index) => group.padStart(groups[index]?.length ?? 0, '0') === groups[index],
     );
-  return isPadded || forms.includes(digits);
+  // Unlike a phone number's, the dots of an IP address or a version are part of it.
+  const isDottedName =
+    /^\d+(\.\d+){2,}$/.test(typed) && wanted.slice(1).some(({ length }) => length === 1);
+  return isPadded || (!isDottedName && forms.includes(digits));
 }
 
 /** Words can change case and gain separators, but two of them can't be run together. */
