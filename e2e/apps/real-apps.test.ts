@@ -1,8 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { exportPlaywright } from '@matinee/codegen';
 import { Browsers } from '@matinee/drivers';
-import { formatTest } from '@matinee/steps/text';
+import { formatTest, parseTestText } from '@matinee/steps/text';
 import { afterAll, describe, expect, test } from 'vitest';
+import { runExported } from '../export/playwright-test.ts';
 import { runTest, sitDown } from '../recording/person.ts';
 import { checkout, runIn, scratchFolder } from '../support/cli.ts';
 import { flows } from './flows.ts';
@@ -53,4 +55,27 @@ describe.for(Object.entries(flows))(
       expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
     });
   },
+);
+
+test.skipIf(!appsInstalled)(
+  'the examples pass as Playwright code too',
+  async () => {
+    await using pages = await serve('pages');
+    await using nodeRed = await serve('node-red');
+    const files = {};
+    for (const app of Object.keys(flows)) {
+      const example = parseTestText(
+        readFileSync(join(checkout, 'examples', app, 'recorded.test.yaml'), 'utf8'),
+      );
+      const baseUrl = (app === 'node-red' ? nodeRed : pages).url;
+      files[app] = exportPlaywright({ test: { ...example, baseUrl }, subflows: {} });
+    }
+    expect(await runExported(files, {})).toEqual({
+      outcomes: Object.fromEntries(
+        Object.values(flows).map(({ name }) => [name, { verdict: 'passed' }]),
+      ),
+      typeErrors: '',
+    });
+  },
+  300_000,
 );

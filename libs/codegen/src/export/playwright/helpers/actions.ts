@@ -100,8 +100,13 @@ async function append(field: Locator, text: string, options = { timeout }) {
 /** Also reaches a box that its own label covers, and fails if the page undoes the click. */
 async function setChecked(box: Locator, checked: boolean, options = { timeout }) {
   if ((await box.isChecked(options)) === checked) return;
-  const obstacle = await box.click({ trial: true, timeout: 1000 }).then(() => '', String);
-  await box.setChecked(checked, { ...options, force: /<label.*intercepts/.test(obstacle) });
+  const isUnderLabel = (input: HTMLInputElement) => {
+    const { x, y, width, height } = input.getBoundingClientRect();
+    const top = (input.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2);
+    return !input.disabled && top?.closest('label')?.control === input;
+  };
+  const force = await box.click({ trial: true, timeout: 1000 }).then(() => false, () => box.evaluate(isUnderLabel));
+  await box.setChecked(checked, { ...options, force });
   await secondThoughts();
   if (await box.count()) await expect(box).toBeChecked({ ...options, checked });
 }`,
