@@ -218,6 +218,7 @@ test('hovering shows a target, and picking offers steps without clicking the app
   await expectPage(page.getByRole('menuitem', { name: 'Click', exact: true })).toBeVisible();
   await expectAccessible(page);
   await page.keyboard.press('Escape');
+  await expectPage(page.getByRole('button', { name: 'Pick an element' })).toBeFocused();
 
   await page.getByRole('button', { name: 'Add a step' }).click();
   await page.getByRole('option', { name: 'Expect text', exact: true }).click();
@@ -238,7 +239,7 @@ test('hovering shows a target, and picking offers steps without clicking the app
   await expectPage(screen.cards.last().getByRole('img', { name: 'Passed' })).toBeVisible();
   expect(await screen.steps()).toMatchObject([
     { type: 'goto' },
-    { type: 'assertText', value: 'Who are you?' },
+    { type: 'assertText', target: { css: '#msg' }, value: 'Who are you?' },
   ]);
   await expectPage(page.getByRole('button', { name: 'Add a step' })).toBeFocused();
 });
@@ -303,6 +304,7 @@ test('a dropped connection and a Stop that fails lose nothing, and Discard ends 
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await expectPage(page.getByRole('dialog')).toContainText('No step checks the outcome');
   await page.getByRole('button', { name: 'Return' }).click();
+  await expectPage(page.getByRole('button', { name: 'Stop', exact: true })).toBeFocused();
   await page.route(`**${screen.path}`, (route) =>
     route.request().method() === 'DELETE' ? route.abort() : route.fallback(),
   );

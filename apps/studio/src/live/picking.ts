@@ -1,5 +1,5 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
-import type { Step } from '@matinee/steps';
+import type { Step, StepType, Target } from '@matinee/steps';
 import { useRef, useState } from 'react';
 import { api } from '../shared/api.ts';
 import type { Point } from './input-layer.tsx';
@@ -17,6 +17,12 @@ export async function pickAt(sessionId: string, point: Point): Promise<Picked | 
     api.POST('/api/v1/live-sessions/{id}/pick', { ...inSession(sessionId), body: point }),
   );
   return element && box && { element, box, steps };
+}
+
+/** The target that suits a kind of step. One that reads the element's text mustn't find it by that text. */
+export function targetFor({ element, steps }: Picked, type: StepType | undefined): Target {
+  const step = steps.find((offered) => offered.type === type);
+  return (step && 'target' in step ? step.target : undefined) ?? element.target;
 }
 
 const restMs = 60;

@@ -18,6 +18,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { inSession, keepSession, type Session } from '../live/session.ts';
 import { api, queryClient } from '../shared/api.ts';
+import { useOpenerRefocus } from '../shared/focus.ts';
 
 interface FinishProps {
   session: Session;
@@ -28,6 +29,7 @@ interface FinishProps {
 
 /** Saves the recording, and on Stop offers to discard it or to go back. Whatever fails, nothing is lost. */
 export function FinishDialog({ session, stopping, onClose }: FinishProps): ReactElement {
+  useOpenerRefocus();
   const navigate = useNavigate();
   const at = inSession(session.sessionId);
   const [name, setName] = useState(session.name ?? '');

@@ -1,17 +1,17 @@
 import { ActionIcon, Badge, Button, Group, Text, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
-import { type Step, stepSchema, type Target } from '@matinee/steps';
+import { type Step, stepSchema, type StepType } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { Crosshair, KeyRound, Maximize2, Minimize2, Square } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Browser, type Outlined } from '../live/browser.tsx';
-import { pickAt, type Picked } from '../live/picking.ts';
+import { pickAt, type Picked, targetFor } from '../live/picking.ts';
 import { useLive } from '../live/session.ts';
 import { useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { Page } from '../shared/page.tsx';
-import { type LivePage, LivePageContext } from '../steps/page-context.ts';
+import type { LivePage } from '../steps/page-context.ts';
 import { useDrafting } from './drafting.ts';
 import { FinishDialog } from './finishing.tsx';
 import { Panels } from './panels.tsx';
@@ -43,19 +43,23 @@ export function Recorder(): ReactElement {
   // The full window would hide a step that waits for a value, or that failed.
   const isFull = wantsFull && (!drafting.draft || drafting.busy);
   // With `take`, the pick is for a form's target. Without, it is for ready-made steps.
-  const [picking, setPicking] = useState<{ take?: (target: Target) => void }>();
+  const [picking, setPicking] = useState<{ take?: (picked: Picked) => void }>();
   const [picked, setPicked] = useState<Picked>();
   const [pointed, setPointed] = useState<Outlined>();
   const isOpen = session.status === 'open' && can.write;
-  const livePage: LivePage | undefined = isOpen
-    ? { sessionId, pickTarget: (take) => setPicking({ take }) }
-    : undefined;
+  const pageFor = (type: StepType): LivePage | undefined =>
+    isOpen
+      ? {
+          sessionId,
+          pickTarget: (take) => setPicking({ take: (found) => take(targetFor(found, type)) }),
+        }
+      : undefined;
 
   useHotkey('saveRecording', () => can.write && setDialog('save'));
   useHotkey('pick', () => isOpen && setPicking(picking ? undefined : {}));
 
   function finishPick(found: Picked | undefined): void {
-    if (found && picking?.take) picking.take(found.element.target);
+    if (found && picking?.take) picking.take(found);
     else setPicked(found);
     setPicking(undefined);
   }
@@ -189,9 +193,7 @@ export function Recorder(): ReactElement {
           />
         )}
       </div>
-      <LivePageContext value={livePage}>
-        <StepsPanel session={session} drafting={drafting} />
-      </LivePageContext>
+      <StepsPanel session={session} drafting={drafting} pageFor={pageFor} />
       {dialog === 'sign-in' && (
         <SaveSignInDialog sessionId={sessionId} onClose={() => setDialog(undefined)} />
       )}

@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { inSession } from '../live/session.ts';
 import { api, queryClient } from '../shared/api.ts';
+import { useOpenerRefocus } from '../shared/focus.ts';
 import { signInsQuery } from '../shared/lists.ts';
 
 export function SaveSignInDialog({
@@ -13,6 +14,7 @@ export function SaveSignInDialog({
   sessionId: string;
   onClose: () => void;
 }): ReactElement {
+  useOpenerRefocus();
   const [name, setName] = useState('');
   const save = useMutation({
     mutationFn: () =>

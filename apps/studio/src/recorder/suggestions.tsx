@@ -4,6 +4,7 @@ import { CircleCheck, Copy, MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Picked } from '../live/picking.ts';
 import { over, type Size } from '../live/screen.tsx';
+import { useOpenerRefocus } from '../shared/focus.ts';
 
 interface SuggestionsProps {
   picked: Picked;
@@ -28,6 +29,7 @@ export function Suggestions({
   onChoose,
   onClose,
 }: SuggestionsProps): ReactElement {
+  useOpenerRefocus();
   return (
     <Menu opened position="bottom-start" shadow="md" width={300} onChange={onClose}>
       <Menu.Target>
