@@ -36,10 +36,15 @@ test('record, edit, save, run, read the failure, fix the target, pass and export
   await page.getByRole('menuitem', { name: /Expect text.*Thank you, Ada/ }).click();
   await expectPage(screen.cards.nth(3).getByRole('img', { name: 'Passed' })).toBeVisible();
 
-  await screen.cards.nth(1).getByRole('button', { name: /Fill/ }).click();
-  await field('Value').fill('Ada Lovelace');
-  await button('Apply').click();
-  await expectPage(screen.cards.nth(1)).toContainText('"Ada Lovelace"');
+  for (const [name, value] of [
+    ['Fill', 'Grace'],
+    ['Expect text', 'Thank you, Grace'],
+  ]) {
+    await screen.cards.getByRole('button', { name }).click();
+    await field('Value').fill(value);
+    await button('Apply').click();
+    await expectPage(screen.cards.getByRole('button', { name })).toContainText(`"${value}"`);
+  }
   await button('Stop').click();
   await field('Name').fill('Sign the guest book');
   await button('Save and stop').click();
@@ -67,6 +72,6 @@ test('record, edit, save, run, read the failure, fix the target, pass and export
     page.getByRole('menuitem', { name: 'Export for Playwright' }).click(),
   ]);
   expect(readFileSync(await download.path(), 'utf8')).toMatch(
-    /goto\(.\/book.*Ada Lovelace.*Add my name.*Thank you, Ada/s,
+    /goto\(.\/book.*Grace.*Add my name.*Thank you, Grace/s,
   );
 }, 240_000);
