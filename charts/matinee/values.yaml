@@ -27,7 +27,8 @@ services:
   overrides: {}
 
 runners:
-  # What a pool has unless it says otherwise.
+  # What a pool has unless it says otherwise. A pool or a service that sets its own request for a
+  # resource doesn't inherit the limit on it.
   defaults:
     engines: [chromium]
     labels: {}

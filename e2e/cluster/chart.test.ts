@@ -29,6 +29,9 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect(await helm(['lint', '--strict', 'charts/matinee'])).toContain('0 chart(s) failed');
     await expect(render({ services: { replica: 3 } })).rejects.toThrow('replica');
     await expect(render({ ingress: { enabled: true } })).rejects.toThrow('needs ingress.host');
+    await expect(
+      render({ ingress: { enabled: true, host: 'qa.example.com', traceHost: 'qa.example.com' } }),
+    ).rejects.toThrow('traceHost must differ');
   });
 
   test('gives every pod probes, requests, a read-only root, no root user and no service account token', async () => {
@@ -141,6 +144,19 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       metrics: [{ type: 'Resource' }],
     });
     expect(plain.one('Deployment', 'runner-eu').spec).not.toHaveProperty('replicas');
+  });
+
+  test('leaves out a default limit that a larger request would exceed', async () => {
+    const resources = { requests: { memory: '8Gi' } };
+    const { one } = await render({
+      runners: { pools: { large: { resources } } },
+      services: { overrides: { runs: { resources } } },
+    });
+    const of = (name: string) => one('Deployment', name).spec.template.spec.containers[0].resources;
+    expect(of('runner-large')).toEqual({ requests: { cpu: '1', memory: '8Gi' }, limits: {} });
+    expect(of('runs')).toEqual({ requests: { cpu: '100m', memory: '8Gi' }, limits: {} });
+    expect(of('runner-chromium').limits).toEqual({ memory: '3Gi' });
+    expect(of('grid').limits).toEqual({ memory: '1Gi' });
   });
 
   test('hands its metrics to Prometheus, its dashboard to Grafana and its traces to a collector', async () => {

@@ -86,12 +86,22 @@ livenessProbe:
   failureThreshold: 6
 {{- end }}
 
+{{/* The defaults as JSON, without limits that a larger request could exceed. Takes a list: the defaults, and what overrides them. */}}
+{{- define "matinee.inherited" -}}
+{{- $defaults := deepCopy (first .) }}
+{{- range $resource, $_ := dig "resources" "requests" dict (last .) }}
+{{- $_ := unset (dig "resources" "limits" dict $defaults) $resource }}
+{{- end }}
+{{- toJson $defaults }}
+{{- end }}
+
 {{/* Every pool with its defaults filled in, as JSON. */}}
 {{- define "matinee.pools" -}}
 {{- $pools := dict }}
 {{- range $name, $own := .Values.runners.pools }}
 {{- if not (kindIs "invalid" $own) }}
-{{- $_ := set $pools $name (merge (deepCopy $own) (omit (deepCopy $.Values.runners.defaults) (ternary "minReplicas" "" (hasKey $own "minReplicas")))) }}
+{{- $defaults := include "matinee.inherited" (list $.Values.runners.defaults $own) | fromJson }}
+{{- $_ := set $pools $name (merge (deepCopy $own) (omit $defaults (ternary "minReplicas" "" (hasKey $own "minReplicas")))) }}
 {{- end }}
 {{- end }}
 {{- toJson $pools }}

@@ -47,6 +47,9 @@ apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
   {{- include "matinee.metadata" $it | nindent 2 }}
+  annotations:
+    # An upgrade makes the ScaledObject before it removes this, which KEDA would otherwise refuse.
+    validations.keda.sh/hpa-ownership: 'false'
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ $name }}-runner-{{ $pool }} }
   # Nothing would wake a pool that only CPU scales.

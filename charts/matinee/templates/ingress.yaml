@@ -9,6 +9,9 @@
 {{- $_ := required "ingress.gridHost needs ingress.tlsSecret" .tlsSecret }}
 {{- $doors = append $doors (dict "to" "grid" "port" "grpc" "host" .gridHost "annotations" .gridAnnotations "path" "/matinee.v1.RunnerLink") }}
 {{- end }}
+{{- if and .traceHost (has .traceHost (list .host .gridHost)) }}
+{{- fail "ingress.traceHost must differ from the other hosts" }}
+{{- end }}
 {{- range $door := $doors }}
 ---
 apiVersion: networking.k8s.io/v1

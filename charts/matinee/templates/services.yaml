@@ -1,6 +1,7 @@
 {{- range $service := list "gateway" "recordings" "sessions" "runs" "grid" }}
 {{- $it := list $ $service }}
-{{- $own := mergeOverwrite (deepCopy $.Values.services) (get $.Values.services.overrides $service | default dict) }}
+{{- $override := get $.Values.services.overrides $service | default dict }}
+{{- $own := mergeOverwrite (include "matinee.inherited" (list $.Values.services $override) | fromJson) $override }}
 {{- $hasGrpc := has $service (list "recordings" "sessions" "grid") }}
 ---
 apiVersion: apps/v1
