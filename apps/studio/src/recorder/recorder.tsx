@@ -1,17 +1,17 @@
 import { ActionIcon, Badge, Button, Group, Text, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
-import { type Step, stepSchema, type StepType } from '@matinee/steps';
+import { type Step, stepSchema } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { Crosshair, KeyRound, Maximize2, Minimize2, Square } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Browser, type Outlined } from '../live/browser.tsx';
-import { pickAt, type Picked, targetFor } from '../live/picking.ts';
+import { pickAt, type Picked } from '../live/picking.ts';
 import { useLive } from '../live/session.ts';
 import { useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { Page } from '../shared/page.tsx';
-import type { LivePage } from '../steps/page-context.ts';
+import { type LivePage, LivePageContext } from '../steps/page-context.ts';
 import { useDrafting } from './drafting.ts';
 import { FinishDialog } from './finishing.tsx';
 import { Panels } from './panels.tsx';
@@ -47,13 +47,9 @@ export function Recorder(): ReactElement {
   const [picked, setPicked] = useState<Picked>();
   const [pointed, setPointed] = useState<Outlined>();
   const isOpen = session.status === 'open' && can.write;
-  const pageFor = (type: StepType): LivePage | undefined =>
-    isOpen
-      ? {
-          sessionId,
-          pickTarget: (take) => setPicking({ take: (found) => take(targetFor(found, type)) }),
-        }
-      : undefined;
+  const livePage: LivePage | undefined = isOpen
+    ? { sessionId, pickTarget: (take) => setPicking({ take }) }
+    : undefined;
 
   useHotkey('saveRecording', () => can.write && setDialog('save'));
   useHotkey('pick', () => isOpen && setPicking(picking ? undefined : {}));
@@ -193,7 +189,9 @@ export function Recorder(): ReactElement {
           />
         )}
       </div>
-      <StepsPanel session={session} drafting={drafting} pageFor={pageFor} />
+      <LivePageContext value={livePage}>
+        <StepsPanel session={session} drafting={drafting} />
+      </LivePageContext>
       {dialog === 'sign-in' && (
         <SaveSignInDialog sessionId={sessionId} onClose={() => setDialog(undefined)} />
       )}

@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Divider, Menu, Text, Title, Tooltip } from '@mantine/core';
-import { catalogue, type Step, stepSchema, type StepType, writtenKey } from '@matinee/steps';
+import { catalogue, type Step, stepSchema, writtenKey } from '@matinee/steps';
 import { Play, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Session } from '../live/session.ts';
@@ -8,7 +8,6 @@ import { useCan } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
 import { AddStepMenu } from '../steps/add-step-menu.tsx';
 import { blankStep } from '../steps/blank.ts';
-import { type LivePage, LivePageContext } from '../steps/page-context.ts';
 import { StepForm } from '../steps/step-form.tsx';
 import { StepList } from '../steps/step-list.tsx';
 import type { Drafting } from './drafting.ts';
@@ -49,11 +48,9 @@ function EditForm({ step, onTry, onApply }: EditFormProps): ReactElement {
 export function StepsPanel({
   session,
   drafting,
-  pageFor,
 }: {
   session: Session;
   drafting: Drafting;
-  pageFor: (type: StepType) => LivePage | undefined;
 }): ReactElement {
   const { sessionId, steps, following } = session;
   const can = useCan();
@@ -131,35 +128,32 @@ export function StepsPanel({
           renderForm={
             can.write
               ? (step, index) => (
-                  <LivePageContext key={writtenKey(step)} value={pageFor(step.type)}>
-                    <EditForm
-                      step={step}
-                      onTry={isOpen ? test : undefined}
-                      onApply={(changed) => {
-                        edits.replace(index, changed);
-                        setOpen(undefined);
-                      }}
-                    />
-                  </LivePageContext>
+                  <EditForm
+                    key={writtenKey(step)}
+                    step={step}
+                    onTry={isOpen ? test : undefined}
+                    onApply={(changed) => {
+                      edits.replace(index, changed);
+                      setOpen(undefined);
+                    }}
+                  />
                 )
               : undefined
           }
         />
         <div ref={end}>
           {draft ? (
-            <LivePageContext value={pageFor(draft.type)}>
-              <NewStep
-                step={draft}
-                busy={drafting.busy}
-                error={drafting.error}
-                onChange={drafting.setDraft}
-                onRun={isOpen ? () => drafting.run(draft) : undefined}
-                onAdd={() => {
-                  edits.insert(steps.length, draft);
-                  drafting.setDraft(undefined);
-                }}
-              />
-            </LivePageContext>
+            <NewStep
+              step={draft}
+              busy={drafting.busy}
+              error={drafting.error}
+              onChange={drafting.setDraft}
+              onRun={isOpen ? () => drafting.run(draft) : undefined}
+              onAdd={() => {
+                edits.insert(steps.length, draft);
+                drafting.setDraft(undefined);
+              }}
+            />
           ) : (
             <AddStepMenu
               disabled={!can.write}

@@ -1,11 +1,15 @@
-import type { Target } from '@matinee/steps';
+import type { StepType } from '@matinee/steps';
 import { createContext } from 'react';
+import type { Picked } from '../live/picking.ts';
 
 /** The live page that a form's targets can be counted on and picked from, if there is one. */
 export interface LivePage {
   sessionId: string;
   /** Has the next click on the screen choose an element, without reaching the app. */
-  pickTarget: (take: (target: Target) => void) => void;
+  pickTarget: (take: (picked: Picked) => void) => void;
 }
 
 export const LivePageContext = createContext<LivePage | undefined>(undefined);
+
+/** The kind of step whose form a field is in, which decides what a picked element's target is. */
+export const StepTypeContext = createContext<StepType | undefined>(undefined);

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { z } from 'zod';
 import { AddStepMenu } from './add-step-menu.tsx';
 import { blankStep, problemsOf } from './blank.ts';
+import { StepTypeContext } from './page-context.ts';
 import { SchemaForm } from './schema-form.tsx';
 import { editsOf } from './step-edits.ts';
 import { StepList } from './step-list.tsx';
@@ -40,9 +41,11 @@ export function StepForm({ step, onChange, children }: StepFormProps): ReactElem
           onChange={(steps) => onChange({ ...step, steps })}
         />
       )}
-      <SchemaForm shape={shapeOf(step)} value={step} problems={problems} onChange={onChange}>
-        {children}
-      </SchemaForm>
+      <StepTypeContext value={step.type}>
+        <SchemaForm shape={shapeOf(step)} value={step} problems={problems} onChange={onChange}>
+          {children}
+        </SchemaForm>
+      </StepTypeContext>
     </Stack>
   );
 }

@@ -1,5 +1,6 @@
 import { Alert, Button, Group, Modal, Stack } from '@mantine/core';
-import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
+import { useOpenerRefocus } from '../shared/focus.ts';
 
 interface FormDialogProps {
   title: string;
@@ -25,13 +26,7 @@ export function FormDialog({
   onClose,
   children,
 }: FormDialogProps): ReactElement {
-  // A Modal gives the focus back when it closes, but not when it is unmounted.
-  const [opener] = useState(() => {
-    const menu = document.activeElement?.closest('[role=menu]');
-    const button = document.getElementById(menu?.getAttribute('aria-labelledby') ?? '');
-    return button ?? (document.activeElement as HTMLElement | null);
-  });
-  useEffect(() => () => opener?.focus(), [opener]);
+  useOpenerRefocus();
   return (
     <Modal opened title={title} size={size} onClose={onClose}>
       <Stack

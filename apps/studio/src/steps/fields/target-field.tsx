@@ -23,7 +23,8 @@ import {
 } from '@matinee/steps';
 import { Crosshair, ListFilterPlus } from 'lucide-react';
 import { type ReactElement, use } from 'react';
-import { LivePageContext } from '../page-context.ts';
+import { targetFor } from '../../live/picking.ts';
+import { LivePageContext, StepTypeContext } from '../page-context.ts';
 import { type FieldProps, withField } from './field.ts';
 import { MatchCount } from './match-count.tsx';
 
@@ -156,6 +157,7 @@ export function TargetField({
   optional,
 }: FieldProps<Target> & { optional?: boolean }): ReactElement {
   const page = use(LivePageContext);
+  const stepType = use(StepTypeContext);
   const target = value ?? { role: '' };
   const query = typeof target === 'string' ? undefined : target;
   const { strategy: way, value: words } =
@@ -177,7 +179,7 @@ export function TargetField({
               <ActionIcon
                 size="sm"
                 aria-label="Pick on the screen"
-                onClick={() => page.pickTarget(onChange)}
+                onClick={() => page.pickTarget((picked) => onChange(targetFor(picked, stepType)))}
               >
                 <Crosshair size={15} />
               </ActionIcon>

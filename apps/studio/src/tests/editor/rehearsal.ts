@@ -1,8 +1,9 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
-import { type Phase, type Step, type Target, type Test } from '@matinee/steps';
+import { type Phase, type Step, type Test } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import type { Picked } from '../../live/picking.ts';
 import { sessionFor } from '../../live/session-for.ts';
 import { inSession, sessionQuery } from '../../live/session.ts';
 import type { Trial } from '../../live/try-step.ts';
@@ -29,7 +30,7 @@ export interface Rehearsal {
   verdictOf: (step: Step) => Trial | undefined;
   stop: () => void;
   /** Set while the next click on the screen picks a target. */
-  picking?: { take: (target: Target) => void };
+  picking?: { take: (picked: Picked) => void };
   setPicking: (picking: Rehearsal['picking']) => void;
 }
 

@@ -65,7 +65,7 @@ function OpenBrowser({
       onPick={
         picking &&
         ((picked) => {
-          if (picked) picking.take(picked.element.target);
+          if (picked) picking.take(picked);
           setPicking(undefined);
         })
       }
