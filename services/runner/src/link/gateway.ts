@@ -64,10 +64,14 @@ export class Gateway {
         body,
         signal: AbortSignal.timeout(requestTimeoutMs),
       });
+      if (!response.headers.get('content-type')?.includes('json'))
+        throw new Error(`status ${response.status} came from another server, or a proxy`);
       reply = await response.json();
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-      throw unavailable(`Matinee didn't answer at ${this.url}: ${String(cause)}`);
+      throw unavailable(
+        `Matinee didn't answer at ${this.url}: ${cause instanceof Error ? cause.message || String(Reflect.get(cause, 'code')) : String(cause)}`,
+      );
     }
     if (response.ok) return reply as Reply;
     const { error = response.statusText, code = 'refused' } = reply as {
