@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { healRefusalSchema, healSchema } from './healing.ts';
 
 export const verdicts = ['passed', 'failed', 'broken', 'cancelled'] as const;
 export type Verdict = (typeof verdicts)[number];
@@ -33,6 +34,9 @@ const stepFields = z.object({
     .array(z.string())
     .optional()
     .describe('Dialogs that were answered and overlays that were dismissed.'),
+  healedWith: z.string().optional().describe('The target that was used in place of a missing one.'),
+  heals: z.array(healSchema).optional().describe('Each healed target, before and after.'),
+  healRefusal: healRefusalSchema.optional().describe('Why a missing target was not healed.'),
   screenshot: z.string().optional().describe('The name of the artifact with its picture.'),
   box: z
     .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
