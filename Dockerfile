@@ -1,4 +1,4 @@
-# Two images: `--target services` runs any of the five services, and `--target runner` a runner.
+# Two images: `--target services` runs any of the services, and `--target runner` a runner.
 ARG BASE=docker.io/library/node:24-bookworm-slim
 
 FROM ${BASE} AS build

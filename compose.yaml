@@ -22,10 +22,12 @@ x-service: &service
     MATINEE_GRID_URL: http://grid:8080
     MATINEE_RECORDINGS_URL: http://recordings:8080
     MATINEE_SESSIONS_URL: http://sessions:8080
+    MATINEE_BASELINES_URL: http://baselines:8080
     MATINEE_RUNS_URL: http://runs:8080
     MATINEE_GRID_GRPC: grid:9090
     MATINEE_RECORDINGS_GRPC: recordings:9090
     MATINEE_SESSIONS_GRPC: sessions:9090
+    MATINEE_BASELINES_GRPC: baselines:9090
     MATINEE_GRID_PUBLIC_ADDRESS: grid:9090
     MATINEE_INNER_ADDRESSES: grid:8080,grid:9090
 
@@ -45,6 +47,9 @@ services:
   sessions:
     <<: *service
     command: [dist/server/services/sessions/src/main.js]
+  baselines:
+    <<: *service
+    command: [dist/server/services/baselines/src/main.js]
   runs:
     <<: *service
     command: [dist/server/services/runs/src/main.js]

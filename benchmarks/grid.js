@@ -162,7 +162,7 @@ async function throughput() {
   const memory =
     Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
   console.log(
-    `  Idle with those runners: ${((cpuTimeOf(pid) - cpuAtEnd) / 150).toFixed(1)}% of a core, and ${memory.toFixed(0)} MB for the five services`,
+    `  Idle with those runners: ${((cpuTimeOf(pid) - cpuAtEnd) / 150).toFixed(1)}% of a core, and ${memory.toFixed(0)} MB for the services`,
   );
   for (const stop of stops) stop();
   agent.destroy();

@@ -19,7 +19,7 @@
 {{- $_ := set $plain "MATINEE_DATABASE_URL" (printf "postgresql://matinee@%s-postgres/postgres" $name) }}
 {{- end }}
 
-{{- if ne $service "recordings" }}
+{{- if not (has $service (list "recordings" "baselines")) }}
 {{- $_ := set $plain "MATINEE_NATS_URL" ($values.nats.external.url | default (printf "nats://%s-nats:4222" $name)) }}
 {{- if not $values.nats.external.url }}
 {{ include "matinee.fromSecret" (list "MATINEE_NATS_TOKEN" $secret "natsToken") }}
@@ -32,7 +32,7 @@
 {{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
 {{- end }}
 
-{{- if has $service (list "recordings" "runs") }}
+{{- if has $service (list "recordings" "baselines" "runs") }}
 {{- $s3 := $values.minio.external }}
 {{- $_ := set $plain "MATINEE_S3_BUCKET" $values.minio.bucket }}
 {{- $_ := set $plain "MATINEE_S3_REGION" $s3.region }}
@@ -47,8 +47,8 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "sessions" "runs") }}
-{{- range list "grid" "recordings" "sessions" }}
+{{- if has $service (list "sessions" "baselines" "runs") }}
+{{- range list "grid" "recordings" "sessions" "baselines" }}
 {{- $_ := set $plain (printf "MATINEE_%s_GRPC" (upper .)) (printf "%s-%s:9090" $name .) }}
 {{- end }}
 {{- end }}
@@ -65,7 +65,7 @@
 {{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
 {{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
 {{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
-{{- range list "grid" "recordings" "sessions" "runs" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" }}
 {{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
 {{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
 {{- end }}

@@ -46,7 +46,8 @@ export async function startSeparateServices(extra: Record<string, string> = {}) 
 
   await Promise.all([start('grid'), start('recordings')]);
   env.MATINEE_GRID_PUBLIC_ADDRESS = env.MATINEE_GRID_GRPC;
-  for (const name of ['sessions', 'runs', 'gateway']) await start(name);
+  await Promise.all([start('sessions'), start('baselines')]);
+  for (const name of ['runs', 'gateway']) await start(name);
 
   return {
     api: apiAt(env.MATINEE_GATEWAY_URL, adminToken),

@@ -1,3 +1,4 @@
+import { baselinesService } from '@matinee/baselines-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
 import { gridService, Roster } from '@matinee/grid-service';
 import { recordingsService } from '@matinee/recordings-service';
@@ -75,7 +76,7 @@ export async function startServices({
     MATINEE_GRPC_HOST: options.host,
     MATINEE_GRPC_PORT: options.gridPort?.toString(),
   });
-  for (const service of [recordingsService, sessionsService, runsService])
+  for (const service of [recordingsService, sessionsService, baselinesService, runsService])
     await startInner(service);
 
   let complete = false;
