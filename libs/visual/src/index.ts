@@ -1,1 +1,3 @@
-export {};
+export { type Comparison, compareImages } from './compare.ts';
+export { BadImage, maxImageBytes, measureImage, paintMasks, prepareMockup } from './images.ts';
+export type { Rectangle } from './pixels.ts';
