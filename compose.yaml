@@ -24,10 +24,12 @@ x-service: &service
     MATINEE_SESSIONS_URL: http://sessions:8080
     MATINEE_BASELINES_URL: http://baselines:8080
     MATINEE_RUNS_URL: http://runs:8080
+    MATINEE_TRIAGE_URL: http://triage:8080
     MATINEE_GRID_GRPC: grid:9090
     MATINEE_RECORDINGS_GRPC: recordings:9090
     MATINEE_SESSIONS_GRPC: sessions:9090
     MATINEE_BASELINES_GRPC: baselines:9090
+    MATINEE_RUNS_GRPC: runs:9090
     MATINEE_GRID_PUBLIC_ADDRESS: grid:9090
     MATINEE_INNER_ADDRESSES: grid:8080,grid:9090
 
@@ -50,6 +52,9 @@ services:
   baselines:
     <<: *service
     command: [dist/server/services/baselines/src/main.js]
+  triage:
+    <<: *service
+    command: [dist/server/services/triage/src/main.js]
   runs:
     <<: *service
     command: [dist/server/services/runs/src/main.js]

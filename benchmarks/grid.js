@@ -6,12 +6,11 @@ import { availableParallelism, loadavg } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
+import { cpuTimeOf } from './cpu-time.js';
 
 const [backlog = 10_000, runnerCount = 200] = process.argv.slice(2).map(Number);
 const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
-const [{ serveApp }, { startPlatform }, { descendantsOf }] = await Promise.all(
-  ['app', 'platform', 'processes'].map(support),
-);
+const [{ serveApp }, { startPlatform }] = await Promise.all(['app', 'platform'].map(support));
 const { GridStream } = await import(
   new URL('../dist/server/services/runner/src/link/grid-stream.js', import.meta.url)
 );
@@ -115,15 +114,6 @@ async function simulateRunner({ api, url }, name, onReleased) {
     clearInterval(heartbeat);
     stream.close();
   };
-}
-
-/** Of a process and its descendants, in milliseconds. Linux only. */
-function cpuTimeOf(pid) {
-  const ticks = ({ pid: own }) =>
-    readFileSync(`/proc/${own}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).map(Number);
-  return [{ pid }, ...descendantsOf(pid)]
-    .flatMap(ticks)
-    .reduce((sum, count) => sum + count * 10, 0);
 }
 
 async function throughput() {

@@ -35,9 +35,10 @@ async function seed() {
     INSERT INTO runs.scripts (id, namespace, "batchId", document, versions)
     SELECT id, namespace, id, '{}', '{}' FROM runs.batches;
 
-    INSERT INTO runs.runs (id, namespace, "batchId", "scriptId", "uiTestId", version, name, engine, seed,
+    INSERT INTO runs.runs (id, namespace, "batchId", "scriptId", "uiTestId", "testKey", series, version, name, engine, seed,
       environment, branch, commit, status, error, "durationMs", "createdAt", "startedAt", "finishedAt")
-    SELECT ${id('runs', 'n')}, '${namespace}', batch, batch, ${id('test', `n % ${tests}`)}, 1,
+    SELECT ${id('runs', 'n')}, '${namespace}', batch, batch, ${id('test', `n % ${tests}`)},
+      ${id('test', `n % ${tests}`)}, 'one', 1,
       CASE WHEN n < 10 THEN 'A retired test' ELSE ${nameOf(`n % ${tests}`)} END,
       CASE WHEN n < 10 THEN 'webkit' ELSE ${pick(['chromium', 'chromium', 'firefox'], 'n')} END, 'seed',
       CASE WHEN n < 10 THEN 'retired' ELSE ${pick(['staging', 'production'], `n / ${runsInBatch}`)} END,

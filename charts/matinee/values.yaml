@@ -59,7 +59,7 @@ postgres:
   # To use your own, name a Secret whose key `url` holds its postgresql:// address.
   external: { secret: '' }
   storage: { size: 20Gi, className: '' }
-  maxConnections: 300
+  maxConnections: 400
   resources:
     requests: { cpu: 250m, memory: 512Mi }
 

@@ -47,8 +47,8 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "sessions" "baselines" "runs") }}
-{{- range list "grid" "recordings" "sessions" "baselines" }}
+{{- if has $service (list "sessions" "baselines" "runs" "triage") }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" }}
 {{- $_ := set $plain (printf "MATINEE_%s_GRPC" (upper .)) (printf "%s-%s:9090" $name .) }}
 {{- end }}
 {{- end }}
@@ -65,7 +65,7 @@
 {{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
 {{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
 {{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" }}
 {{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
 {{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
 {{- end }}

@@ -197,7 +197,7 @@ export class StepRunner {
 
     const durationMs = Math.round(performance.now() - began);
     this.report(place, result, {
-      ...verdictOf(ending, context.patience),
+      ...verdictOf(step, ending, context.patience),
       durationMs,
       box: context.element?.box,
     });
@@ -343,7 +343,17 @@ function whySkipped({ disabled, onlyIf }: Step, { named }: Flow): string | undef
     : `The step "${onlyIf}" did not pass`;
 }
 
-function verdictOf(ending: Ending | undefined, { log, elapsedMs }: Patience): Partial<StepResult> {
+/** A `drag` or a `scroll` has two targets, and either may be the one that failed. */
+function subjectOf(step: Step): string | undefined {
+  const target = 'target' in step && step.type !== 'drag' && step.type !== 'scroll' && step.target;
+  return target ? describeTarget(target) : undefined;
+}
+
+function verdictOf(
+  step: Step,
+  ending: Ending | undefined,
+  { log, elapsedMs }: Patience,
+): Partial<StepResult> {
   if (!ending) return { status: 'passed' };
   const { cause } = ending;
   if (cause instanceof Cancellation) return { status: 'skipped', skipReason: cause.message };
@@ -354,6 +364,8 @@ function verdictOf(ending: Ending | undefined, { log, elapsedMs }: Patience): Pa
   return {
     status: 'failed',
     error: [messageOf(cause), ...waited].join('\n'),
+    broke: cause instanceof AppFault ? undefined : true,
+    subject: subjectOf(step),
     ...(cause instanceof StepFailure && cause.difference),
     waitedFor: log.length === 0 ? undefined : [...log],
   };

@@ -22,6 +22,8 @@ interface Occurrence {
 export interface ConsoleRecord extends Occurrence {
   level: 'error' | 'warning';
   text: string;
+  /** An exception that nothing caught, as against something that the page logged. */
+  uncaught?: boolean;
   source?: string;
   /** The last few other steps in which it was repeated. */
   laterSteps?: StepPlace[];

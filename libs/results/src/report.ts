@@ -1,4 +1,5 @@
 import { phases } from '@matinee/steps';
+import type { Diagnosis, Quarantine } from './diagnosis.ts';
 import type { StepPlace } from './events.ts';
 import type { Result, StepResult } from './result.ts';
 
@@ -9,6 +10,10 @@ export interface ReportedResult extends Result {
   row?: number;
   /** Its page in the studio, when it ran on a server. */
   reportUrl?: string;
+  /** It passed on a retry. */
+  flaky?: boolean;
+  quarantine?: Quarantine;
+  diagnosis?: Diagnosis;
 }
 
 /** Such as `step 3`, `step 3.1` inside a sub-flow, or `before 2`. */
@@ -47,6 +52,21 @@ export function decidingStep(result: Result): PlacedStep | undefined {
     if (found) return found;
   }
   return undefined;
+}
+
+/** It broke for a reason that says nothing about the test or the app, such as a lost runner. */
+export function isInfrastructureBreak(result: Result): boolean {
+  if (result.status !== 'broken') return false;
+  const { step } = decidingStep(result) ?? {};
+  return step === undefined || (step.broke === true && step.type !== 'needsReview');
+}
+
+/** Whether it should stop a gate. A run that was cancelled proved nothing, even in quarantine. */
+export function blocks({
+  status,
+  quarantine,
+}: Pick<ReportedResult, 'status' | 'quarantine'>): boolean {
+  return status !== 'passed' && !(quarantine && (status === 'failed' || status === 'broken'));
 }
 
 /** The test's name, with its row, and with its engine where a report has several. */

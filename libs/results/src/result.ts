@@ -26,6 +26,15 @@ const stepFields = z.object({
     .string()
     .optional()
     .describe('The cause on its first line, then what the step waited for.'),
+  broke: z
+    .boolean()
+    .optional()
+    .describe('It failed through no fault of the app, as when the browser is lost.'),
+  subject: z.string().optional().describe("A failed step's target, in words."),
+  page: z
+    .object({ url: z.string(), alerts: z.array(z.string()) })
+    .optional()
+    .describe('Where the page was when the step ended the run, and the alerts that it showed.'),
   expected: z.string().optional(),
   actual: z.string().optional(),
   waitedFor: z.array(z.string()).optional(),

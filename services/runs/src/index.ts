@@ -1,3 +1,4 @@
+import { RunsService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
@@ -13,6 +14,10 @@ import {
   SessionsClient,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { Failures } from './history/failures.ts';
+import { RunsRpc } from './history/runs.rpc.ts';
+import { QuarantinesController } from './quarantine/quarantines.controller.ts';
+import { Quarantines } from './quarantine/quarantines.ts';
 import { History } from './reading/history.ts';
 import { TasksController } from './reading/tasks.controller.ts';
 import { Tasks } from './reading/tasks.ts';
@@ -26,7 +31,15 @@ import { Verdicts } from './tries/verdicts.ts';
 
 export const runsService: Service = {
   name: 'runs',
-  controllers: [MetricsController, SubmitController, TasksController, AttemptsController],
+  controllers: [
+    MetricsController,
+    SubmitController,
+    QuarantinesController,
+    RunsRpc,
+    TasksController,
+    AttemptsController,
+  ],
+  rpc: [RunsService],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -46,5 +59,7 @@ export const runsService: Service = {
     Attempts,
     Tasks,
     History,
+    Failures,
+    Quarantines,
   ],
 };

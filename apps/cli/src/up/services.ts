@@ -10,6 +10,7 @@ import {
   startService,
 } from '@matinee/service-kit';
 import { sessionsService } from '@matinee/sessions-service';
+import { triageService } from '@matinee/triage-service';
 import { BadInput } from '../bad-input.ts';
 import type { UpOptions } from './command.ts';
 
@@ -76,7 +77,13 @@ export async function startServices({
     MATINEE_GRPC_HOST: options.host,
     MATINEE_GRPC_PORT: options.gridPort?.toString(),
   });
-  for (const service of [recordingsService, sessionsService, baselinesService, runsService])
+  for (const service of [
+    recordingsService,
+    sessionsService,
+    baselinesService,
+    runsService,
+    triageService,
+  ])
     await startInner(service);
 
   let complete = false;

@@ -13,6 +13,7 @@ import type { Tracing } from '../driver/facets.ts';
 import type { Job, ReplayPorts } from '../job.ts';
 import { unlessAborted } from '../patience.ts';
 import { Camera } from './camera.ts';
+import { readFailedPage } from './failed-page.ts';
 import { Recorder } from './recorder.ts';
 import { Store } from './store.ts';
 import { redactTrace } from './trace.ts';
@@ -78,6 +79,8 @@ export class Evidence {
   readonly afterStep = async (place: StepPlace, result: StepResult): Promise<void> => {
     this.explainRefusals(place, result);
     await this.camera?.stepEnded(place, result);
+    if (result.status !== 'failed' || result.allowFail) return;
+    this.options.emit({ type: 'step', place, change: { page: await readFailedPage(this.driver) } });
   };
 
   /** Takes the last that needs the page. */

@@ -72,6 +72,7 @@ export class Recorder {
       ? this.clean([entry.url, entry.line ?? []].flat().join(':'))
       : undefined;
     const record: ConsoleRecord = { level, text, source, ...this.occurrence(entry.at) };
+    if (entry.level === 'exception') record.uncaught = true;
     const first = this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
     if (first && this.step && this.step !== (first.laterSteps?.at(-1) ?? first.step))
       first.laterSteps = [...(first.laterSteps ?? []), this.step].slice(-maxLaterSteps);

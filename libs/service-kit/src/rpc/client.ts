@@ -5,7 +5,7 @@ import {
   type MethodDefinition,
   type ServiceDefinition,
 } from '@grpc/grpc-js';
-import { GridService, RecordingsService, SessionsService } from '@matinee/contracts';
+import { GridService, RecordingsService, RunsService, SessionsService } from '@matinee/contracts';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { identityHeader } from '../http/server.ts';
 import { currentIdentity } from '../identity.ts';
@@ -85,4 +85,5 @@ function rpcClient<Definition extends ServiceDefinition>(
 
 export class GridClient extends rpcClient('grid', GridService) {}
 export class RecordingsClient extends rpcClient('recordings', RecordingsService) {}
+export class RunsClient extends rpcClient('runs', RunsService) {}
 export class SessionsClient extends rpcClient('sessions', SessionsService) {}

@@ -1,4 +1,4 @@
-import type { Result } from '@matinee/results';
+import { blocks, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
 import type { Prisma, Run as Row } from '../generated/client.ts';
 import { unreportedResult, withScript } from '../tries/stored-run.ts';
@@ -11,41 +11,35 @@ export const inFull = {
 } as const;
 export type FullRun = Prisma.RunGetPayload<{ include: typeof inFull }>;
 
+const optionalFields = [
+  'error',
+  'durationMs',
+  'uiTestId',
+  'file',
+  'version',
+  'row',
+  'environment',
+  'branch',
+  'commit',
+  'startedAt',
+  'finishedAt',
+] as const;
+
 export function summarize(run: Row): RunSummary {
-  const { id, name, status, engine, batchId, flaky, createdAt } = run;
-  const {
-    error,
-    durationMs,
-    uiTestId,
-    version,
-    row,
-    environment,
-    branch,
-    commit,
-    startedAt,
-    finishedAt,
-  } = run;
-  const optional = {
-    error,
-    durationMs,
-    uiTestId,
-    version,
-    row,
-    environment,
-    branch,
-    commit,
-    startedAt,
-    finishedAt,
-  };
+  const { id, name, status, engine, batchId, testKey, flaky, createdAt } = run;
+  const quarantine = (run.quarantine ?? undefined) as Quarantine | undefined;
   return {
     id,
     name,
     status,
     engine,
     batchId,
+    testKey,
     flaky,
+    quarantine,
+    blocks: blocks({ status, quarantine }),
     createdAt,
-    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)),
+    ...Object.fromEntries(optionalFields.map((field) => [field, run[field] ?? undefined])),
   };
 }
 

@@ -1,4 +1,4 @@
-import { resultSchema, runStatuses } from '@matinee/results';
+import { quarantineSchema, resultSchema, runStatuses } from '@matinee/results';
 import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { z } from 'zod';
@@ -10,6 +10,14 @@ export const runSummarySchema = resultSchema
   .extend({
     batchId: z.string(),
     uiTestId: z.string().optional(),
+    testKey: z
+      .string()
+      .describe("Names its test in triage and quarantine, also if that isn't saved."),
+    file: z.string().optional(),
+    quarantine: quarantineSchema.optional(),
+    blocks: z
+      .boolean()
+      .describe("A gate shouldn't open: it hasn't passed, and no quarantine excuses that."),
     version: z.int().optional().describe('Of the saved test.'),
     row: z.int().optional().describe('Its data row, from 1.'),
     environment: z.string().optional(),
@@ -52,6 +60,7 @@ export type Run = z.infer<typeof runSchema>;
 const batchSchema = resultSchema
   .extend({
     counts: z.partialRecord(status, z.int()),
+    blocks: z.boolean().describe('Whether any of its runs does.'),
     runs: z.array(runSchema),
     nextCursor,
     statusReason: z.string().optional(),
@@ -75,6 +84,7 @@ export type TaskQuery = z.infer<typeof taskQuerySchema>;
 export const listQuerySchema = pageQuerySchema.extend({
   status: status.optional(),
   uiTestId: shortText.optional(),
+  testKey: shortText.optional(),
   batchId: shortText.optional(),
   engine: shortText.optional(),
   environment: shortText.optional(),

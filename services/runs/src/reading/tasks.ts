@@ -1,5 +1,5 @@
 import { subjects } from '@matinee/contracts';
-import { batchStatus, isFinished, type Result } from '@matinee/results';
+import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import { Bus, GridClient, JobChannel, notFound, readPage } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -66,7 +66,7 @@ export class Tasks {
 
   private async readBatch(id: string, query: TaskQuery): Promise<Batch> {
     const groups = await this.database.run.groupBy({
-      by: ['status', 'engine'],
+      by: ['status', 'engine', 'quarantine'],
       where: { batchId: id },
       _count: true,
     });
@@ -89,6 +89,9 @@ export class Tasks {
       resultData: { extras: { steps: [] } },
       artifacts: [],
       counts,
+      blocks: groups.some(({ status, quarantine }) =>
+        blocks({ status, quarantine: (quarantine ?? undefined) as Quarantine | undefined }),
+      ),
       runs: rows.map((run) => ({ ...presentRun(run), statusReason: reasons.get(run.id) })),
       nextCursor,
     };

@@ -46,6 +46,12 @@ export const runSettingsSchema = z.strictObject({
     .max(5)
     .optional()
     .describe("How many more tries a run that doesn't pass gets."),
+  repeat: z
+    .int()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe('Runs everything this many times, to show whether it is steady.'),
   seed: shortText.optional().describe("Repeats an earlier run's generated values."),
   branch: shortText.optional(),
   commit: shortText.optional(),
@@ -63,7 +69,17 @@ export const batchRequestSchema = runSettingsSchema
     uiTestIds: z.array(shortText).max(maxRunsInBatch).optional().describe('Saved tests.'),
     scripts: z
       .array(
-        z.strictObject({ test: testSchema, subflows: z.record(z.string(), testSchema).optional() }),
+        z.strictObject({
+          test: testSchema,
+          subflows: z.record(z.string(), testSchema).optional(),
+          file: shortText.optional().describe("With the test's name, it ties its runs together."),
+          row: z
+            .int()
+            .min(1)
+            .max(maxRunsInBatch)
+            .optional()
+            .describe('The data row that its variables are from.'),
+        }),
       )
       .max(maxRunsInBatch)
       .optional()

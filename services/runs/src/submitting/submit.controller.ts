@@ -43,7 +43,9 @@ export class SubmitController {
       ...settings
     }: BatchRequest,
   ): Promise<Submitted> {
-    const sent = scripts.map(({ test, subflows = {} }) => ({
+    const sent = scripts.map(({ test, subflows = {}, file, row }) => ({
+      file,
+      row,
       scriptJson: JSON.stringify({ test, subflows }),
     }));
     return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);

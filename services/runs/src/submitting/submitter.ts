@@ -23,6 +23,8 @@ import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
+import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
+import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders, type Needs } from '../tries/grid-orders.ts';
 import {
   type AgainSettings,
@@ -37,8 +39,12 @@ interface PinnedTest {
   script: Script;
   versions: Record<string, number>;
   uiTestId?: string;
+  file?: string;
   rows: { number?: number; vars?: Record<string, string> }[];
 }
+
+/** A saved test, or a script with the file and row that it is from. */
+type WantedTest = ResolveTestRequest & { file?: string; row?: number };
 
 function checked(script: Script): Script {
   try {
@@ -58,14 +64,15 @@ export class Submitter {
     private readonly recordings: RecordingsClient,
     private readonly sessions: SessionsClient,
     private readonly orders: GridOrders,
+    private readonly quarantines: Quarantines,
   ) {}
 
-  async submit(tests: ResolveTestRequest[], settings: RunSettings): Promise<Submitted> {
+  async submit(tests: WantedTest[], settings: RunSettings): Promise<Submitted> {
     if (tests.length === 0) throw invalid('There are no tests to run');
     const environment = await fetchEnvironment(this.recordings, settings.environment);
     const pinned: PinnedTest[] = [];
     let count = 0;
-    for (const test of tests) {
+    for (const { file, row, ...test } of tests) {
       const { scriptJson, rowsJson, versions } = await this.recordings.resolveTest(test);
       const script = applyOverrides(JSON.parse(scriptJson) as Script, environment);
       if (script.test.platform === 'android')
@@ -75,8 +82,14 @@ export class Submitter {
         number: index + 1,
         vars,
       }));
-      pinned.push({ script, versions, uiTestId: test.testId, rows: rows.length > 0 ? rows : [{}] });
-      count += (rows.length || 1) * (settings.engines?.length ?? 1);
+      pinned.push({
+        script,
+        versions,
+        uiTestId: test.testId,
+        file,
+        rows: rows.length > 0 ? rows : [{ number: row }],
+      });
+      count += (rows.length || 1) * (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
       if (count > maxRunsInBatch)
         throw invalid(`One request can make at most ${maxRunsInBatch} runs`);
     }
@@ -95,6 +108,7 @@ export class Submitter {
       ...changes,
       engine: run.engine,
       engines: undefined,
+      repeat: undefined,
     } as RunSettings;
     const rows = [
       {
@@ -104,7 +118,14 @@ export class Submitter {
     ];
     if (run.uiTestId === null)
       return this.store(
-        [{ script: JSON.parse(run.script.document) as Script, versions: {}, rows }],
+        [
+          {
+            script: JSON.parse(run.script.document) as Script,
+            versions: {},
+            file: run.file ?? undefined,
+            rows,
+          },
+        ],
         settings,
       );
 
@@ -122,14 +143,18 @@ export class Submitter {
 
   private async store(tests: PinnedTest[], settings: RunSettings): Promise<Submitted> {
     const batchId = newId();
-    const { environment, branch, commit, retries, labels = {} } = settings;
+    const { environment, branch, commit, retries, repeat = 1, labels = {} } = settings;
+    const engines = [...new Set(settings.engines ?? [engineOf(settings)])];
+    const quarantines = await this.quarantines.inForce(tests.map(testKeyOf));
     const scripts: Prisma.ScriptCreateManyInput[] = [];
     const runs: Prisma.RunCreateManyInput[] = [];
     const tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' })[] = [];
     const secrets = new Set<string>();
     const signIns = new Set<string>();
 
-    for (const { script: stored, versions, uiTestId, rows } of tests) {
+    for (const test of tests) {
+      const { script: stored, versions, uiTestId, file, rows } = test;
+      const [testKey, revision] = [testKeyOf(test), revisionOf(stored)];
       const scriptId = newId();
       scripts.push({ id: scriptId, batchId, document: JSON.stringify(stored), versions });
       for (const { number: row, vars } of rows) {
@@ -142,7 +167,7 @@ export class Submitter {
           used.secrets.length + used.signIns.length > 0 ||
           Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
 
-        for (const engine of new Set(settings.engines ?? [engineOf(settings)])) {
+        for (const engine of Array.from({ length: repeat }, () => engines).flat()) {
           const id = newId();
           const seed = settings.seed ?? randomBytes(4).toString('hex');
           const version = uiTestId === undefined ? undefined : versions[uiTestId];
@@ -151,6 +176,10 @@ export class Submitter {
             batchId,
             scriptId,
             uiTestId,
+            testKey,
+            file,
+            series: seriesOf(script, { revision, engine, environment, branch, row }),
+            quarantine: quarantines.get(testKey),
             version,
             name,
             engine,

@@ -1,0 +1,109 @@
+import {
+  type Cause,
+  decidingStep,
+  describePlace,
+  type PlacedStep,
+  placedSteps,
+  type Records,
+  type Result,
+  type StepPlace,
+} from '@matinee/results';
+
+/** One try of a test, with all that is known about it. */
+export interface Examined {
+  result: Result;
+  /** Absent if they couldn't be read. */
+  records?: Records;
+  finishedAt?: string;
+  version?: number;
+  /** Changes with any step of the test or its sub-flows. */
+  revision?: string;
+  commit?: string;
+  /** How it was run, by a name for a person, such as `viewport`. */
+  settings?: Record<string, string | undefined>;
+}
+
+/** A possible cause. */
+export interface Suspect extends Cause {
+  /** From 0 to 100. What the failed step itself says weighs 40, unless it is a cause in itself. */
+  weight: number;
+  /** Tells this cause from others of its kind, and has nothing in it that differs between runs. */
+  identity: string;
+}
+
+/** A failure beside the last pass. */
+export class Inquiry {
+  readonly failed: PlacedStep | undefined;
+  /** The steps that were carried out, up to the failed one. */
+  readonly lead: PlacedStep[];
+  /** The steps of the last pass, by key and the keys of those that hold them. */
+  readonly passedSteps: Map<string, PlacedStep>;
+  private readonly order: Map<string, number>;
+
+  constructor(
+    readonly failure: Examined,
+    readonly lastPass?: Examined,
+  ) {
+    this.failed = decidingStep(failure.result);
+    const done = doneSteps(failure.result);
+    this.lead = done.slice(0, done.findIndex(({ step }) => step === this.failed?.step) + 1);
+    this.order = new Map(this.lead.map(({ place }, index) => [describePlace(place), index]));
+    this.passedSteps = new Map(
+      (lastPass ? doneSteps(lastPass.result) : []).map((placed) => [
+        lineage(lastPass as Examined, placed),
+        placed,
+      ]),
+    );
+  }
+
+  /** With a pass to compare with, what differs is "now" so. */
+  get now(): string {
+    return this.lastPass ? 'now ' : '';
+  }
+
+  /** How many steps before the failed one this is. Nothing, if it came after it. */
+  distanceOf(place: StepPlace | undefined): number | undefined {
+    const index = place ? this.order.get(describePlace(place)) : 0;
+    return index === undefined ? undefined : this.lead.length - 1 - index;
+  }
+
+  /** The same step in the last pass. */
+  counterpartOf(placed: PlacedStep): PlacedStep | undefined {
+    return this.passedSteps.get(lineage(this.failure, placed));
+  }
+
+  /** Such as `During step 3, Click button "Pay"`. */
+  during(place: StepPlace | undefined): string[] {
+    const placed = place && this.lead[this.order.get(describePlace(place)) ?? -1];
+    return placed ? [`During ${describePlace(placed.place)}: ${placed.step.title}`] : [];
+  }
+}
+
+function doneSteps(result: Result): PlacedStep[] {
+  return placedSteps(result).filter(({ step }) => step.status !== 'skipped' && !step.steps);
+}
+
+function lineage({ result }: Examined, { place: { phase, path } }: PlacedStep): string {
+  let steps = result.resultData.extras[phase];
+  const keys = path.map((index) => {
+    const step = steps?.[index];
+    steps = step?.steps;
+    return [step?.key, step?.round];
+  });
+  return JSON.stringify(keys);
+}
+
+/** What happened just before a failure is likelier to have caused it. */
+export const fading = (distance: number): number => Math.min(distance, 6) * 2;
+
+export function firstLine(text: string, maxLength = 200): string {
+  const [line = ''] = text.split('\n', 1);
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+}
+
+/** A text without the ids, times and counts that differ from run to run. */
+export function gist(text: string): string {
+  return firstLine(text, 500)
+    .replaceAll(/https?:\/\/[^/\s]+/g, '')
+    .replaceAll(/[\w-]+/g, (word) => (/\d/.test(word) ? '#' : word));
+}

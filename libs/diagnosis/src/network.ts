@@ -1,0 +1,164 @@
+import { describePlace } from '@matinee/results';
+import { byEndpoint, type Call, callsOf } from './endpoints.ts';
+import { fading, type Inquiry, type Suspect } from './inquiry.ts';
+
+const isData = ({ resourceType }: Call): boolean => /^(fetch|xhr|eventsource)$/.test(resourceType);
+const isVital = (call: Call): boolean =>
+  isData(call) || /^(document|script|stylesheet)$/.test(call.resourceType);
+const isFine = ({ status = 0, failure }: Call): boolean =>
+  failure === undefined && status > 0 && status < 400;
+
+/** A page that moves on aborts what it no longer needs, which is no fault. */
+function troubleOf({ status = 0, failure }: Call): string | undefined {
+  if (status >= 400) return `answers ${status}`;
+  return failure === undefined || /abort|cancel/i.test(failure) ? undefined : `fails: ${failure}`;
+}
+
+const typeOf = ({ responseHeaders }: Call): string | undefined =>
+  responseHeaders?.['content-type']?.split(';', 1)[0];
+
+/** What the network did in a failure that it didn't do in the last pass. */
+class Traffic {
+  private readonly calls: Call[];
+  private readonly made: Map<string, Call[]>;
+  private readonly before: Map<string, Call[]>;
+  private readonly canCompare: boolean;
+
+  constructor(private readonly inquiry: Inquiry) {
+    const { failure, lastPass } = inquiry;
+    this.calls = callsOf(failure).filter(({ step }) => inquiry.distanceOf(step) !== undefined);
+    this.made = byEndpoint(this.calls);
+    this.before = byEndpoint(callsOf(lastPass));
+    this.canCompare = lastPass?.records !== undefined && failure.records !== undefined;
+  }
+
+  suspects(): Suspect[] {
+    const found = this.calls.map(
+      (call) =>
+        this.failing(call) ?? this.stalled(call) ?? this.redirected(call) ?? this.retyped(call),
+    );
+    return [...found.filter((suspect) => suspect !== undefined), ...this.unsent()];
+  }
+
+  private earlier(call: Call): Call[] {
+    return this.before.get(call.endpoint) ?? [];
+  }
+
+  private about(call: Call, what: string, weight: number, evidence: string[]): Suspect {
+    const { inquiry } = this;
+    const discount = (call.isOwn ? 0 : 22) + fading(inquiry.distanceOf(call.step) ?? 0) / 2;
+    return {
+      kind: 'request',
+      headline: `${call.label} ${this.canCompare ? 'now ' : ''}${what}`,
+      identity: `${call.endpoint} ${what}`,
+      weight: weight - discount,
+      evidence: [...inquiry.during(call.step), ...evidence],
+    };
+  }
+
+  private failing(call: Call): Suspect | undefined {
+    const trouble = troubleOf(call);
+    const earlier = this.earlier(call);
+    if (!trouble || earlier.some((other) => troubleOf(other) === trouble)) return undefined;
+    const fine = earlier.find(isFine);
+    const isRefusal = call.status !== undefined && call.status < 500 && call.method === 'GET';
+    // Many pages get a 401 or a 404 on every visit, which only a pass would show.
+    const doubt = this.canCompare ? 0 : isRefusal ? 50 : 15;
+    const recovered = this.made
+      .get(call.endpoint)
+      ?.some((later) => later.url === call.url && later.atMs > call.atMs && isFine(later));
+    const showsInPicture = this.inquiry.failed?.step.type === 'visualCheckpoint';
+    const weight = isVital(call) || showsInPicture ? (fine ? 95 : 84) : 25;
+    const then = fine
+      ? `It answered ${fine.status} in the last pass`
+      : earlier.length === 0 && this.canCompare && "The last pass didn't make this request";
+    return this.about(call, trouble, weight - doubt - (recovered ? 55 : 0), [
+      ...(then ? [then] : []),
+      ...(recovered ? ['A later request to it succeeded'] : []),
+    ]);
+  }
+
+  /** Its answer was still missing when the step gave up. */
+  private stalled(call: Call): Suspect | undefined {
+    const { startMs = 0, durationMs = 0 } = this.inquiry.failed?.step ?? {};
+    const endMs = startMs + durationMs;
+    const isPending = call.durationMs === undefined || call.atMs + call.durationMs > endMs;
+    const waitedMs = endMs - call.atMs;
+    if (!isVital(call) || !isPending || waitedMs < durationMs / 2) return undefined;
+    const earlier = this.earlier(call);
+    const slowest = Math.max(...earlier.map((other) => other.durationMs ?? Infinity));
+    // A long poll or a stream was open in the pass too.
+    if (slowest > waitedMs / 2) return undefined;
+    const weight = earlier.length > 0 ? 82 : call.status === undefined ? 52 : 20;
+    return this.about(call, "doesn't answer in time", weight, [
+      `It had no whole answer after ${Math.round(waitedMs)} ms`,
+      ...(earlier.length > 0 ? [`It took ${slowest} ms in the last pass`] : []),
+    ]);
+  }
+
+  private redirected(call: Call): Suspect | undefined {
+    const destinationOf = ({ status = 0, responseHeaders, url }: Call): string | undefined =>
+      status >= 300 && responseHeaders?.location !== undefined
+        ? URL.parse(responseHeaders.location, url)?.pathname
+        : undefined;
+    const destination = destinationOf(call);
+    const earlier = this.earlier(call);
+    if (destination === undefined || destination === `${call.path}/`) return undefined;
+    const shapeOf = (path?: string): string | undefined => path?.replaceAll(/[\w-]*\d[\w-]*/g, '');
+    if (earlier.some((other) => shapeOf(destinationOf(other)) === shapeOf(destination)))
+      return undefined;
+    const isToSignIn = /(log|sign)[_-]?in|auth|sso/i.test(destination);
+    if (earlier.length === 0 && (this.canCompare || !isToSignIn)) return undefined;
+    const [then] = earlier;
+    const led = then && destinationOf(then);
+    return {
+      ...this.about(call, `redirects to ${destination}`, then ? 88 : 38, [
+        ...(then
+          ? [`It ${led ? `led to ${led}` : `answered ${then.status}`} in the last pass`]
+          : []),
+        ...(isToSignIn ? ['That looks like a sign-in page, so the sign-in may have expired'] : []),
+      ]),
+      kind: 'redirect',
+      ...(isToSignIn && { identity: destination }),
+    };
+  }
+
+  /** Such as a proxy's error page, sent as a success. */
+  private retyped(call: Call): Suspect | undefined {
+    const [type, earlier] = [typeOf(call), this.earlier(call).filter(isFine).map(typeOf)];
+    if (!isData(call) || !isFine(call) || !type || !earlier[0] || earlier.includes(type))
+      return undefined;
+    return this.about(call, `answers with ${type}`, 80, [`It gave ${earlier[0]} in the last pass`]);
+  }
+
+  /** What a step made the page send in the pass, and no longer does. */
+  private unsent(): Suspect[] {
+    const { inquiry } = this;
+    if (!this.canCompare || inquiry.failure.records?.network.dropped !== 0) return [];
+    const distances = new Map<string | undefined, number>();
+    for (const [index, placed] of inquiry.lead.entries()) {
+      const then = inquiry.counterpartOf(placed);
+      const distance = inquiry.lead.length - 1 - index;
+      // An action that failed sent nothing. A check that failed may be waiting for the request.
+      if (then && (distance > 0 || placed.step.type.startsWith('assert')))
+        distances.set(describePlace(then.place), distance);
+    }
+    return [...this.before].flatMap(([endpoint, [call]]): Suspect[] => {
+      const place = call?.step && describePlace(call.step);
+      const distance = distances.get(place);
+      if (!call || distance === undefined || this.made.has(endpoint)) return [];
+      if (!isData(call) || !call.isOwn || !isFine(call)) return [];
+      return [
+        {
+          kind: 'request',
+          headline: `The page no longer sends ${call.label}`,
+          identity: `${endpoint} unsent`,
+          weight: (call.method === 'GET' ? 44 : 56) - fading(distance),
+          evidence: [`In the last pass it was sent during ${place}`],
+        },
+      ];
+    });
+  }
+}
+
+export const networkSuspects = (inquiry: Inquiry): Suspect[] => new Traffic(inquiry).suspects();

@@ -1,0 +1,152 @@
+import { describePlace, type StepResult } from '@matinee/results';
+import { firstLine, gist, type Inquiry, type Suspect } from './inquiry.ts';
+
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+interface Reading {
+  errorClass: string;
+  /** Of what the step found, or else of its error. */
+  pattern: RegExp;
+  kind: Suspect['kind'];
+  weight: number;
+  /** What the target is, worded to follow "is". By default, the step's own words. */
+  state?: (found: RegExpExecArray) => string;
+  /** The same thing in the way stops many targets. */
+  isShared?: boolean;
+}
+
+const target = { kind: 'target', weight: 50 } as const;
+const readings: Reading[] = [
+  { errorClass: 'Unexpected dialog', pattern: /^The page raised /, kind: 'message', weight: 92 },
+  { errorClass: 'Page crashed', pattern: /^The page crashed/, kind: 'step', weight: 97 },
+  {
+    errorClass: 'Page did not load',
+    pattern: /(couldn't be opened|didn't load within|to answer with .*, but it answered)/,
+    kind: 'request',
+    weight: 60,
+  },
+  {
+    errorClass: 'Timeout',
+    pattern: /^The (page didn't respond|run reached its limit)/,
+    kind: 'step',
+    weight: 62,
+  },
+  { errorClass: 'Script error', pattern: /^The script threw/, kind: 'step', weight: 45 },
+  {
+    ...target,
+    errorClass: 'Target not found',
+    pattern: /, but (nothing on the page matches it|its (scope|frame), .* is not there)/,
+    state: ([, , part]) => (part ? `without its ${part}` : 'missing'),
+  },
+  {
+    ...target,
+    errorClass: 'Target not unique',
+    pattern: /, but (\d+) visible elements match/,
+    weight: 70,
+    state: ([, count]) => `on the page ${count} times`,
+  },
+  {
+    ...target,
+    errorClass: 'Target covered',
+    pattern: /, but (?:it|its frame) is (covered by .*)/,
+    weight: 72,
+    state: ([, cover = '']) => cover,
+    isShared: true,
+  },
+  {
+    ...target,
+    errorClass: 'Target hidden',
+    pattern: /, but (it|every match) is hidden/,
+    state: () => 'hidden',
+  },
+  {
+    ...target,
+    errorClass: 'Target disabled',
+    pattern: /, but it is (disabled|read-only)/,
+    state: ([, state = '']) => state,
+  },
+];
+
+const classByType: Record<string, string> = {
+  visualCheckpoint: 'Visual difference',
+  audit: 'Accessibility findings',
+  exercise: 'Broken control',
+  needsReview: 'Unfinished test',
+};
+
+function refusalOf({ healRefusal }: StepResult): string[] {
+  if (!healRefusal) return [];
+  const { before, nearest, reason } = healRefusal;
+  return [
+    `It was ${before.description}`,
+    ...nearest.slice(0, 2).map(({ description }) => `The page now has ${description}`),
+    `Not healed: ${reason}`,
+  ];
+}
+
+function told(
+  inquiry: Inquiry,
+  step: StepResult,
+  error: string,
+): Omit<Suspect, 'evidence'> & { errorClass: string } {
+  for (const { errorClass, pattern, kind, weight, state, isShared } of readings) {
+    const found = pattern.exec(error);
+    if (!found) continue;
+    if (!state || !step.subject)
+      return { errorClass, kind, weight, headline: error, identity: gist(error) };
+    const isAgain = inquiry.failed && inquiry.counterpartOf(inquiry.failed);
+    return {
+      errorClass,
+      kind,
+      weight,
+      headline: `${capital(step.subject)} is ${isAgain ? 'now ' : ''}${state(found)}`,
+      identity: isShared ? gist(state(found)) : `${step.subject} ${errorClass}`,
+    };
+  }
+  const isCheck = step.type.startsWith('assert');
+  const errorClass = classByType[step.type] ?? (isCheck ? 'Wrong value' : 'Action failed');
+  // A picture that differs, or a check's own findings, say more than most of what goes with them.
+  const weight = classByType[step.type] ? 62 : 40;
+  return {
+    errorClass,
+    kind: isCheck ? 'value' : 'step',
+    weight,
+    headline: error,
+    identity: step.title,
+  };
+}
+
+/** What the failed step itself says. It is the cause when nothing better explains it. */
+export function symptomOf(inquiry: Inquiry): Suspect & { errorClass: string } {
+  const { failed, failure } = inquiry;
+  if (!failed) {
+    const headline = firstLine(failure.result.error ?? `The run was ${failure.result.status}`);
+    const identity = gist(headline);
+    return { errorClass: 'Other', kind: 'step', weight: 40, headline, identity, evidence: [] };
+  }
+  const { step, place } = failed;
+  return {
+    ...told(inquiry, step, firstLine(step.error ?? 'The step failed', 300)),
+    evidence: [
+      `${capital(describePlace(place))}: ${step.title}`,
+      ...refusalOf(step),
+      ...(step.page ? [`The page was at ${firstLine(step.page.url)}`] : []),
+    ],
+  };
+}
+
+const soundsWrong =
+  /error|fail|wrong|invalid|incorrect|denied|expired|required|unable|unavailable|sorry|cannot|\bnot?\b|n['’]t\b/i;
+
+/** What the app told its user. Some pages always show an alert, so one leads only if it complains. */
+export function messageSuspects({ failed }: Inquiry): Suspect[] {
+  return (failed?.step.page?.alerts ?? [])
+    .filter((alert) => !failed?.step.error?.includes(alert))
+    .map((alert) => ({
+      kind: 'message',
+      headline: `The page says "${firstLine(alert)}"`,
+      identity: gist(alert),
+      weight: soundsWrong.test(alert) ? 64 : 30,
+      evidence: ['It showed this as an alert when the step failed'],
+    }));
+}

@@ -1,0 +1,95 @@
+import { text } from 'node:stream/consumers';
+import type { Examined } from '@matinee/diagnosis';
+import { artifactNames, type Records } from '@matinee/results';
+import { Blobs, conflict, notFound } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { type FullRun, inFull, presentRun } from '../reading/run-view.ts';
+import { scriptOf } from '../tries/stored-run.ts';
+import { revisionOf } from './series.ts';
+
+const nothing = { entries: [], dropped: 0 };
+
+/** Gathers a failure, and the pass that it is best compared with. */
+@Injectable()
+export class Failures {
+  constructor(
+    private readonly database: Database,
+    private readonly blobs: Blobs,
+  ) {}
+
+  async read(id: string, tryNumber?: number): Promise<{ failure: Examined; lastPass?: Examined }> {
+    const run = await this.database.run.findFirst({ where: { id }, include: inFull });
+    if (!run) throw notFound(`run "${id}"`);
+    const failed = run.tries.findLast(
+      ({ number, status }) =>
+        number === (tryNumber ?? number) && (status === 'failed' || status === 'broken'),
+    );
+    if (!failed) throw conflict('no_failure', "There is nothing to explain: it didn't fail");
+    const passed = run.status === 'passed' ? run : await this.lastPassBefore(run);
+    const [failure, lastPass] = await Promise.all([
+      this.examine(run, failed.number),
+      passed ? this.examine(passed, passed.tries.length) : undefined,
+    ]);
+    return { failure, lastPass };
+  }
+
+  /** The more like the failure a pass is, the less of the difference is noise. */
+  private async lastPassBefore(run: FullRun): Promise<FullRun | undefined> {
+    const { testKey, engine, environment, branch, row, finishedAt } = run;
+    const likenesses = [
+      { engine, environment, row, branch },
+      { engine, environment, row },
+      { row },
+    ];
+    for (const alike of likenesses) {
+      const passed = await this.database.run.findFirst({
+        where: {
+          ...alike,
+          testKey,
+          status: 'passed',
+          finishedAt: { lte: finishedAt ?? undefined },
+        },
+        orderBy: { id: 'desc' },
+        include: inFull,
+      });
+      if (passed) return passed;
+    }
+    return undefined;
+  }
+
+  private async examine(run: FullRun, tryNumber: number): Promise<Examined> {
+    const script = scriptOf(run);
+    const { baseUrl, viewport } = script.test;
+    return {
+      result: presentRun(run, tryNumber),
+      records: await this.recordsOf(run, tryNumber),
+      finishedAt: run.finishedAt?.toISOString(),
+      version: run.version ?? undefined,
+      revision: revisionOf(script),
+      commit: run.commit ?? undefined,
+      settings: {
+        engine: run.engine,
+        environment: run.environment ?? undefined,
+        'base URL': baseUrl,
+        viewport,
+      },
+    };
+  }
+
+  private async recordsOf({ tries }: FullRun, tryNumber: number): Promise<Records | undefined> {
+    const { artifacts = [], attempt, result } = tries[tryNumber - 1] ?? {};
+    const stored = artifacts.find(
+      (artifact) => artifact.name === artifactNames.records && artifact.attempt === attempt,
+    );
+    if (!stored)
+      return result?.includes('records could not be stored')
+        ? undefined
+        : { console: nothing, network: nothing };
+    // Without them the failure is still explained, from its steps.
+    return this.blobs
+      .open(stored.hash)
+      .then(async (stream) => JSON.parse(await text(stream)) as Records)
+      .catch(() => undefined);
+  }
+}

@@ -1,0 +1,79 @@
+import {
+  type Failure,
+  type FailureRequest,
+  type FinishedRuns,
+  type ListFinishedRequest,
+  type RunIds,
+  RunsService,
+} from '@matinee/contracts';
+import { artifactNames, isInfrastructureBreak, type Result } from '@matinee/results';
+import { RpcController, type RpcMethods } from '@matinee/service-kit';
+import { Database } from '../database.ts';
+import { Failures } from './failures.ts';
+
+const finishedAt = { not: null };
+const watchable = { name: { in: [artifactNames.video, artifactNames.trace] } };
+
+@RpcController(RunsService)
+export class RunsRpc implements RpcMethods<RunsService> {
+  constructor(
+    private readonly database: Database,
+    private readonly failures: Failures,
+  ) {}
+
+  async listFinished({ afterId, limit }: ListFinishedRequest): Promise<RunIds> {
+    const runs = await this.database.run.findMany({
+      where: { finishedAt, id: { gt: afterId } },
+      orderBy: afterId === undefined ? { finishedAt: 'desc' } : { id: 'asc' },
+      select: { id: true },
+      take: limit,
+    });
+    return { ids: runs.map(({ id }) => id) };
+  }
+
+  async readFinished({ ids }: RunIds): Promise<FinishedRuns> {
+    const runs = await this.database.run.findMany({
+      where: { id: { in: ids }, finishedAt },
+      include: {
+        tries: {
+          orderBy: { number: 'asc' },
+          select: { id: true, status: true, artifacts: { where: watchable } },
+        },
+      },
+    });
+    const broken = await this.database.try.findMany({
+      where: { runId: { in: ids }, status: 'broken' },
+      select: { id: true, result: true },
+    });
+    const infrastructure = new Set(
+      broken
+        .filter(
+          ({ result }) => result === null || isInfrastructureBreak(JSON.parse(result) as Result),
+        )
+        .map(({ id }) => id),
+    );
+    return {
+      runs: runs.map((run) => ({
+        ...run,
+        uiTestId: run.uiTestId ?? undefined,
+        file: run.file ?? undefined,
+        environment: run.environment ?? undefined,
+        branch: run.branch ?? undefined,
+        finishedAt: (run.finishedAt ?? run.createdAt).toISOString(),
+        tries: run.tries.map(({ id, status, artifacts }) => ({
+          status,
+          isInfrastructure: infrastructure.has(id),
+          artifacts: artifacts.map(({ name }) => name),
+        })),
+      })),
+    };
+  }
+
+  async readFailure(request: FailureRequest): Promise<Failure> {
+    const { failure, lastPass } = await this.failures.read(request.runId, request.try);
+    return {
+      failureJson: JSON.stringify(failure),
+      lastPassJson: lastPass && JSON.stringify(lastPass),
+    };
+  }
+}

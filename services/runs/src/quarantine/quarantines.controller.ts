@@ -1,0 +1,63 @@
+import { type Done, done, doneSchema, notFound, Route } from '@matinee/service-kit';
+import { Body, Controller, Param } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import {
+  presentQuarantine,
+  type QuarantinedTest,
+  quarantinedTestSchema,
+  type QuarantineRequest,
+  quarantineRequestSchema,
+  Quarantines,
+} from './quarantines.ts';
+
+const maxListed = 1000;
+const listSchema = z.object({ quarantines: z.array(quarantinedTestSchema) });
+
+@Controller()
+export class QuarantinesController {
+  constructor(
+    private readonly database: Database,
+    private readonly quarantines: Quarantines,
+  ) {}
+
+  @Route('GET', '/ui-tests/quarantines', {
+    name: 'listQuarantines',
+    summary: `Lists the ${maxListed} quarantines that end last, expired ones too`,
+    permission: 'read',
+    reply: listSchema,
+  })
+  async list(): Promise<z.infer<typeof listSchema>> {
+    const rows = await this.database.quarantine.findMany({
+      orderBy: { expiresAt: 'desc' },
+      take: maxListed,
+    });
+    return { quarantines: rows.map(presentQuarantine) };
+  }
+
+  @Route('PUT', '/ui-tests/:id/quarantine', {
+    name: 'quarantineTest',
+    summary:
+      "Keeps a test's failures from blocking. For a test file, the id is its runs' `testKey`",
+    permission: 'write',
+    reply: quarantinedTestSchema,
+  })
+  put(
+    @Param('id') testKey: string,
+    @Body({ schema: quarantineRequestSchema }) request: QuarantineRequest,
+  ): Promise<QuarantinedTest> {
+    return this.quarantines.put(testKey, request);
+  }
+
+  @Route('DELETE', '/ui-tests/:id/quarantine', {
+    name: 'releaseTest',
+    summary: "Ends a test's quarantine",
+    permission: 'write',
+    reply: doneSchema,
+  })
+  async release(@Param('id') testKey: string): Promise<Done> {
+    const { count } = await this.database.quarantine.deleteMany({ where: { testKey } });
+    if (count === 0) throw notFound('quarantine');
+    return done;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Quarantine } from '@matinee/results';
+import { currentIdentity, invalid, notFound, RecordingsClient } from '@matinee/service-kit';
+import { type Script, shortText } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import type { Quarantine as Row } from '../generated/client.ts';
+
+const maxDays = 90;
+
+export const quarantineRequestSchema = z.strictObject({
+  owner: shortText.describe('Who is to fix the test.'),
+  expiresAt: z.iso.datetime({ offset: true }).describe(`At most ${maxDays} days from now.`),
+  reason: z.string().max(2000).optional(),
+});
+export type QuarantineRequest = z.infer<typeof quarantineRequestSchema>;
+
+export const quarantinedTestSchema = quarantineRequestSchema
+  .extend({ testKey: z.string(), name: z.string(), createdBy: z.string(), expired: z.boolean() })
+  .meta({ id: 'QuarantinedTest' });
+export type QuarantinedTest = z.infer<typeof quarantinedTestSchema>;
+
+const termsOf = ({ owner, reason, expiresAt }: Row): Quarantine => ({
+  owner,
+  reason: reason ?? undefined,
+  expiresAt: expiresAt.toISOString(),
+});
+
+export function presentQuarantine(row: Row): QuarantinedTest {
+  const { testKey, name, createdBy, expiresAt } = row;
+  return { ...termsOf(row), testKey, name, createdBy, expired: expiresAt <= new Date() };
+}
+
+/** Tests that still run, but whose failures don't stop a gate. */
+@Injectable()
+export class Quarantines {
+  constructor(
+    private readonly database: Database,
+    private readonly recordings: RecordingsClient,
+  ) {}
+
+  async inForce(testKeys: string[]): Promise<Map<string, Quarantine>> {
+    const rows = await this.database.quarantine.findMany({
+      where: { testKey: { in: testKeys }, expiresAt: { gt: new Date() } },
+    });
+    return new Map(rows.map((row) => [row.testKey, termsOf(row)]));
+  }
+
+  async put(testKey: string, request: QuarantineRequest): Promise<QuarantinedTest> {
+    const days = (Date.parse(request.expiresAt) - Date.now()) / 86_400_000;
+    if (days <= 0) throw invalid('expiresAt: is in the past');
+    if (days > maxDays) throw invalid(`expiresAt: a quarantine lasts at most ${maxDays} days`);
+    const { name: createdBy, namespace } = currentIdentity();
+    const terms = { reason: null, ...request, createdBy, name: await this.nameOf(testKey) };
+    return presentQuarantine(
+      await this.database.quarantine.upsert({
+        where: { namespace_testKey: { namespace, testKey } },
+        create: { testKey, ...terms },
+        update: terms,
+      }),
+    );
+  }
+
+  private async nameOf(testKey: string): Promise<string> {
+    if (!testKey.startsWith('file-')) {
+      const { scriptJson } = await this.recordings.resolveTest({ testId: testKey });
+      return (JSON.parse(scriptJson) as Script).test.name;
+    }
+    const run = await this.database.run.findFirst({ where: { testKey }, select: { name: true } });
+    if (!run) throw notFound(`test "${testKey}"`);
+    return run.name;
+  }
+}

@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { diagnose, type Examined } from '@matinee/diagnosis';
+import type { Diagnosis } from '@matinee/results';
+import { RunsClient } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+
+@Injectable()
+export class Diagnoses {
+  constructor(private readonly runs: RunsClient) {}
+
+  async of(runId: string, tryNumber?: number): Promise<Diagnosis> {
+    const { failureJson, lastPassJson } = await this.runs.readFailure({ runId, try: tryNumber });
+    const diagnosis = diagnose(
+      JSON.parse(failureJson) as Examined,
+      lastPassJson === undefined ? undefined : (JSON.parse(lastPassJson) as Examined),
+    );
+    // It goes into an index and into addresses, and a page's words can be long.
+    const signature = createHash('sha256').update(diagnosis.signature).digest('hex').slice(0, 24);
+    return { ...diagnosis, signature };
+  }
+}

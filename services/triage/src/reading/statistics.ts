@@ -1,0 +1,114 @@
+import { currentIdentity } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { Prisma } from '../generated/client.ts';
+import type {
+  Filter,
+  Group,
+  Groups,
+  ListQuery,
+  Table,
+  Trend,
+  TrendQuery,
+  TriagedTest,
+} from './schemas.ts';
+
+const dayMs = 86_400_000;
+const columns = ['engine', 'environment', 'branch', 'batchId', 'testKey', 'signature'] as const;
+const outcome = Prisma.sql`CASE WHEN NOT passed THEN 'failed' WHEN tries > 1 THEN 'flaky' ELSE 'passed' END`;
+
+/** The outcomes that count, as the table `counted`. */
+function counted(filter: Filter): Prisma.Sql {
+  const conditions = [
+    Prisma.sql`namespace = ${currentIdentity().namespace} AND tries > 0`,
+    Prisma.sql`"finishedAt" >= ${new Date(Date.now() - filter.windowDays * dayMs)}`,
+    ...columns
+      .filter((column) => filter[column] !== undefined)
+      .map((column) => Prisma.sql`${Prisma.raw(`"${column}"`)} = ${filter[column]}`),
+  ];
+  return Prisma.sql`counted AS NOT MATERIALIZED (SELECT * FROM outcomes WHERE ${Prisma.join(conditions, ' AND ')})`;
+}
+
+type Counted<Row> = (Row & { total: number })[];
+
+function paged<Row>(rows: Counted<Row>): { rows: Row[]; total: number } {
+  return { rows: rows.map(({ total: _, ...row }) => row as Row), total: rows[0]?.total ?? 0 };
+}
+
+@Injectable()
+export class Statistics {
+  constructor(private readonly database: Database) {}
+
+  /** Runs are in the order in which they were asked for: a failure takes longer, so it ends later. */
+  async table({ limit, offset, ...filter }: ListQuery): Promise<Table> {
+    const found = await this.database.$queryRaw<Counted<TriagedTest>>`
+      WITH ${counted(filter)}, sequenced AS (
+        SELECT id, "testKey", tries, passed, "errorClass",
+          lag(passed) OVER (PARTITION BY "testKey", series ORDER BY id) AS "passedBefore"
+        FROM counted
+      ), tests AS (
+        SELECT "testKey", count(*)::int AS runs, count(*) FILTER (WHERE NOT passed)::int AS failures,
+          avg((NOT passed)::int)::float AS "failRate",
+          (count(*) FILTER (WHERE "passedBefore" <> (passed AND tries = 1)) + count(*) FILTER (WHERE passed AND tries > 1))::float
+            / greatest(1, count("passedBefore") + sum(tries - 1)) AS "flakeRate",
+          mode() WITHIN GROUP (ORDER BY "errorClass") AS "topError",
+          max(id) AS newest, max(id) FILTER (WHERE "errorClass" IS NOT NULL) AS "newestFailure",
+          (array_agg(json_build_object('id', id, 'outcome', ${outcome}) ORDER BY id DESC))[1:20] AS recent,
+          count(*) OVER ()::int AS total
+        FROM sequenced GROUP BY "testKey"
+        ORDER BY "failRate" DESC, "flakeRate" DESC, runs DESC, "testKey" LIMIT ${limit} OFFSET ${offset}
+      )
+      SELECT tests."testKey", run."uiTestId", run.file, run.name, runs, failures, "failRate", "flakeRate", "topError",
+        to_json(recent) AS recent, total,
+        (SELECT json_build_object('id', id, 'cause', cause, 'hasVideo', "hasVideo", 'hasTrace', "hasTrace")
+          FROM outcomes WHERE id = "newestFailure") AS "lastFailure"
+      FROM tests JOIN outcomes run ON run.id = newest
+      ORDER BY "failRate" DESC, "flakeRate" DESC, runs DESC, tests."testKey"`;
+    const { rows: tests, total } = paged(found);
+    return { tests, total, pending: await this.database.pending.count() };
+  }
+
+  async groups({ limit, offset, ...filter }: ListQuery): Promise<Groups> {
+    const found = await this.database.$queryRaw<Counted<Group>>`
+      WITH ${counted(filter)}, hits AS (
+        SELECT signature, "testKey", count(*)::int AS runs, max(id) AS newest,
+          min("finishedAt") AS "firstAt", max("finishedAt") AS "lastAt"
+        FROM counted WHERE signature IS NOT NULL GROUP BY signature, "testKey"
+      )
+      SELECT hits.signature, min("causeKind") AS kind, (array_agg(cause ORDER BY id DESC))[1] AS headline,
+        sum(runs)::int AS runs, count(*)::int AS "testCount", min("firstAt") AS "firstAt", max("lastAt") AS "lastAt",
+        to_json((array_agg(
+          json_build_object('testKey', hits."testKey", 'name', name, 'runs', runs, 'lastRunId', id) ORDER BY id DESC
+        ))[1:20]) AS tests,
+        count(*) OVER ()::int AS total
+      FROM hits JOIN outcomes ON id = newest GROUP BY hits.signature
+      ORDER BY "testCount" DESC, runs DESC, "lastAt" DESC LIMIT ${limit} OFFSET ${offset}`;
+    const { rows: groups, total } = paged(found);
+    return { groups, total };
+  }
+
+  async trend({ utcOffset, ...filter }: TrendQuery): Promise<Trend> {
+    const found = await this.database.$queryRaw<Trend['days']>`
+      WITH ${counted(filter)}
+      SELECT to_char(("finishedAt" AT TIME ZONE 'UTC') + ${utcOffset}::int * interval '1 minute', 'YYYY-MM-DD') AS day,
+        count(*) FILTER (WHERE passed AND tries = 1)::int AS passed,
+        count(*) FILTER (WHERE passed AND tries > 1)::int AS flaky,
+        count(*) FILTER (WHERE NOT passed)::int AS failed
+      FROM counted GROUP BY day`;
+    const today = Date.now() + utcOffset * 60_000;
+    // A window of whole days begins part of the way through one more.
+    const days = Array.from({ length: filter.windowDays + 1 }, (_unused, index) => {
+      const day = new Date(today - (filter.windowDays - index) * dayMs).toISOString().slice(0, 10);
+      return found.find((row) => row.day === day) ?? { day, passed: 0, flaky: 0, failed: 0 };
+    });
+    return { days };
+  }
+
+  async otherTestsHitBy(signature: string, runId: string): Promise<number> {
+    const [found] = await this.database.$queryRaw<{ count: number }[]>`
+      WITH ${counted({ windowDays: 7, signature })}
+      SELECT count(DISTINCT "testKey")::int AS count FROM counted
+      WHERE "testKey" IS DISTINCT FROM (SELECT "testKey" FROM outcomes WHERE id = ${runId})`;
+    return found?.count ?? 0;
+  }
+}

@@ -1,0 +1,94 @@
+import { Route } from '@matinee/service-kit';
+import { Controller, Param, Query } from '@nestjs/common';
+import type { z } from 'zod';
+import { Diagnoses } from '../intake/diagnoses.ts';
+import { Intake } from '../intake/intake.ts';
+import {
+  type Groups,
+  groupsSchema,
+  type ListQuery,
+  listQuerySchema,
+  rebuiltSchema,
+  type RunDiagnosis,
+  runDiagnosisSchema,
+  type Table,
+  tableSchema,
+  type Trend,
+  type TrendQuery,
+  trendQuerySchema,
+  trendSchema,
+  tryQuerySchema,
+} from './schemas.ts';
+import { Statistics } from './statistics.ts';
+
+@Controller()
+export class TriageController {
+  constructor(
+    private readonly intake: Intake,
+    private readonly statistics: Statistics,
+    private readonly diagnoses: Diagnoses,
+  ) {}
+
+  @Route('GET', '/ui-tests/triage', {
+    name: 'triageTests',
+    summary: 'Lists tests by how often they fail and flake, the worst first',
+    permission: 'read',
+    reply: tableSchema,
+  })
+  async table(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<Table> {
+    await this.intake.catchUp();
+    return this.statistics.table(query);
+  }
+
+  @Route('GET', '/ui-tests/triage/causes', {
+    name: 'listFailureGroups',
+    summary: 'Groups failures by their cause, across tests',
+    permission: 'read',
+    reply: groupsSchema,
+  })
+  async groups(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<Groups> {
+    await this.intake.catchUp();
+    return this.statistics.groups(query);
+  }
+
+  @Route('GET', '/ui-tests/triage/trend', {
+    name: 'getTriageTrend',
+    summary: 'Counts the runs that passed, flaked and failed on each day',
+    permission: 'read',
+    reply: trendSchema,
+  })
+  async trend(@Query({ schema: trendQuerySchema }) query: TrendQuery): Promise<Trend> {
+    await this.intake.catchUp();
+    return this.statistics.trend(query);
+  }
+
+  @Route('POST', '/ui-tests/triage/rebuild', {
+    name: 'rebuildTriage',
+    summary: 'Studies the whole run history anew, in the background',
+    permission: 'admin',
+    reply: rebuiltSchema,
+  })
+  async rebuild(): Promise<z.infer<typeof rebuiltSchema>> {
+    return { pending: await this.intake.rebuild() };
+  }
+
+  @Route('GET', '/runner-tasks/:id/diagnosis', {
+    name: 'diagnoseRun',
+    summary: "Names the likeliest cause of a failure, by comparing it with the test's last pass",
+    permission: 'read',
+    reply: runDiagnosisSchema,
+  })
+  async diagnosis(
+    @Param('id') id: string,
+    @Query({ schema: tryQuerySchema }) query: z.infer<typeof tryQuerySchema>,
+  ): Promise<RunDiagnosis> {
+    const [diagnosis] = await Promise.all([
+      this.diagnoses.of(id, query.try),
+      this.intake.catchUp(),
+    ]);
+    return {
+      ...diagnosis,
+      otherTests: await this.statistics.otherTestsHitBy(diagnosis.signature, id),
+    };
+  }
+}
