@@ -60,11 +60,11 @@ test("a test that lost an assertion can't pass until its review step is gone", a
   using folder = scratchFolder({
     'a.spec.ts': `test('Looks', async ({ page }) => {
       await page.goto('${site.url}/');
-      await expect(page).toHaveScreenshot('{{a}}\u001B[2J.png');
+      await expect(page).toMatchSnapshot('{{a}}\u001B[2J.png');
     });`,
   });
   const { yaml, notes } = await imported(join(folder.path, 'a.spec.ts'));
-  const loss = `line 3: await expect(page).toHaveScreenshot('{{a}} [2J.png'). No step checks what "toHaveScreenshot" does here.`;
+  const loss = `line 3: await expect(page).toMatchSnapshot('{{a}} [2J.png'). No step checks what "toMatchSnapshot" does here.`;
   expect(notes).toContain(loss);
   expect(yaml).toContain(`# Left out, ${loss}\n`);
 
@@ -75,7 +75,7 @@ test("a test that lost an assertion can't pass until its review step is gone", a
   const { named } = await runIn(tests, ['.', '--no-video']);
   expect(named('Looks')).toMatchObject({
     status: 'broken',
-    error: expect.stringMatching(/toHaveScreenshot.*Replace or delete this step/),
+    error: expect.stringMatching(/toMatchSnapshot.*Replace or delete this step/),
   });
   expect(named('Reviewed').status).toBe('passed');
 }, 120_000);

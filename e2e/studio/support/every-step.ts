@@ -55,6 +55,7 @@ export const everyStep = [
   { type: 'assertResponse', url: '/api', since: 'open', jsonPath: 'a.0', value: '1' },
   { type: 'assertWebSocket', direction: 'sent', value: 'ping' },
   { type: 'assertDownload', filename: 'a.csv' },
+  { type: 'visualCheckpoint', name: 'Cart', fullPage: true, mask: [target] },
   { type: 'assertScript', script: 'true' },
   { type: 'repeat', while: target, max: 3, steps: [{ type: 'click', target }] },
 ];

@@ -2,9 +2,11 @@ import { aim, aimThrough, placeFrame } from './aim.ts';
 import { focus, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
 import { guardPaste, release } from './guard.ts';
+import { namesAt } from './names-at.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
 import { reveal, scroll } from './scroll.ts';
+import { holdStill, letGo, viewport } from './stillness.ts';
 import { nextChange, settle } from './time.ts';
 
 const probe: Probe = {
@@ -35,6 +37,10 @@ const probe: Probe = {
   setFiles,
   reveal,
   scroll,
+  holdStill,
+  letGo,
+  viewport,
+  namesAt,
   refOf,
   elementOf,
 };

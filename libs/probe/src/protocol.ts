@@ -1,4 +1,4 @@
-import type { Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
+import type { Box, Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
 import type { Target } from '@matinee/steps';
 
 /** The global that holds the probe, in its isolated world. */
@@ -77,6 +77,13 @@ export interface Probe {
     ref: string | null,
     move: ScrollMove,
   ) => Promise<{ moved: boolean } | { wheelAt: Point; by: Point } | Blocked>;
+
+  /** Until `letGo`, animations show as they end. Gives what is loading, and the frames that show. */
+  holdStill: (beyondViewport: boolean) => { loading?: string; frames: string[] };
+  letGo: () => void;
+  /** Where the viewport is in the page. */
+  viewport: () => Box & { page: { width: number; height: number } };
+  namesAt: (boxes: Box[]) => (string | null)[];
 
   /** For other bundles in the same world, so that their refs work here. */
   refOf: (element: never) => string;

@@ -10,3 +10,5 @@ export { driverOptionsFor, resolveAddress } from './settings.ts';
 export { type RunnerOptions, type StepsOutcome, StepRunner } from './step-runner.ts';
 export { Variables } from './variables.ts';
 export { isPasteChord } from './driver/input.ts';
+export type * from './driver/capture.ts';
+export type * from './visual/baselines.ts';

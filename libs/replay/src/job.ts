@@ -1,5 +1,6 @@
 import type { Artifact, RunEvent } from '@matinee/results';
-import type { Script, StorageState } from '@matinee/steps';
+import type { Script, StorageState, VisualSettings } from '@matinee/steps';
+import type { BaselineStore } from './visual/baselines.ts';
 
 export interface Secret {
   value: string;
@@ -21,6 +22,7 @@ export interface Job extends Script {
   /** The sign-in that the first user starts with. */
   storageStateId?: string;
   evidence: { video: boolean; trace: boolean };
+  visual?: VisualSettings;
 }
 
 export interface NamedFile {
@@ -36,6 +38,7 @@ export interface ReplayPorts {
   readFile: (reference: string) => Promise<NamedFile>;
   /** A rejection becomes a note in the report, and never changes the verdict. */
   saveArtifact: (file: NamedFile) => Promise<Artifact>;
+  baselines?: BaselineStore;
   /** Cancels the run. Its `after` steps still run. */
   cancel?: AbortSignal;
   /** Ends the run at once, with no further step: another runner may be about to take it over. */

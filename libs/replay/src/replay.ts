@@ -10,6 +10,7 @@ import { unlessAborted } from './patience.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner, type StepsOutcome } from './step-runner.ts';
 import { Variables } from './variables.ts';
+import { VisualChecks } from './visual/visual-checks.ts';
 
 interface Conclusion {
   status: Verdict;
@@ -174,6 +175,13 @@ class Replay {
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,
       afterStep: evidence.afterStep,
+      compareScreen: new VisualChecks({
+        job,
+        evidence,
+        store: ports.baselines,
+        redactor: this.redactor,
+        emit: (event) => this.emit(event),
+      }).check,
       onStep: (place, change) => this.emit({ type: 'step', place, change }),
     });
 

@@ -25,6 +25,7 @@ import type { Overlay, StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
 import type { Variables } from './variables.ts';
+import type { DoneStep } from './visual/visual-checks.ts';
 
 export interface RunnerOptions {
   variables: Variables;
@@ -40,6 +41,8 @@ export interface RunnerOptions {
   startedAt?: number;
   /** Takes each change to a step's result. */
   onStep?: (place: StepPlace, change: Partial<StepResult>) => void;
+  /** Awaited once a step that holds no others has worked. A rejection fails the step. */
+  compareScreen?: (done: DoneStep) => Promise<void>;
   /** Awaited around each step that holds no others. Neither may reject. */
   beforeStep?: (place: StepPlace, result: StepResult) => Promise<void>;
   afterStep?: (place: StepPlace, result: StepResult) => Promise<void>;
@@ -67,6 +70,8 @@ interface Flow {
   timeoutMs: number;
   overlays: Overlay[];
   keys: Map<Step, string>;
+  /** The keys of the steps that hold the current one, and its own. */
+  trail: string[];
   /** The steps that have run, by name. */
   named: Map<string, { hasPassed: boolean; requestCount: number }>;
   signal: AbortSignal;
@@ -118,6 +123,7 @@ export class StepRunner {
       timeoutMs,
       overlays,
       keys: keys ?? stepKeys({ name: '', steps }),
+      trail: [],
       named: this.named,
       signal: signal ?? new AbortController().signal,
     };
@@ -178,7 +184,11 @@ export class StepRunner {
     });
 
     const timeoutMs = step.timeoutMs ?? flow.timeoutMs;
-    const inner = { ...flow, timeoutMs, dialog: step.dialog ?? flow.dialog };
+    const trail = [
+      ...flow.trail,
+      result.round ? `${result.key} (round ${result.round})` : result.key,
+    ];
+    const inner = { ...flow, trail, timeoutMs, dialog: step.dialog ?? flow.dialog };
     const context = this.contextFor(
       inner,
       place,
@@ -191,6 +201,15 @@ export class StepRunner {
         ending = await this.use(step, inner, { place, results: (result.steps = []) }, context);
       else if (step.type === 'repeat') ending = await this.repeat(step, inner, place, result);
       else await this.performStep(step, inner, context);
+      if (isPlain)
+        await this.options.compareScreen?.({
+          step,
+          place,
+          trail,
+          context,
+          signals: [flow.signal, this.driver.lost],
+          report: (visual) => this.report(place, result, { visual }),
+        });
     } catch (error) {
       ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
     }

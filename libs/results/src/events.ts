@@ -13,5 +13,5 @@ export type RunEvent =
   | { type: 'step'; place: StepPlace; change: Partial<StepResult> }
   | { type: 'artifact'; artifact: Artifact }
   | { type: 'note'; text: string }
-  | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules'> }
+  | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules' | 'visual'> }
   | { type: 'run-finished'; status: Verdict; error?: string; durationMs?: number };

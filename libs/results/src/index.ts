@@ -6,3 +6,4 @@ export * from './healing.ts';
 export * from './junit.ts';
 export * from './records.ts';
 export * from './report.ts';
+export * from './visual.ts';

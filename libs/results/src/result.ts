@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { healRefusalSchema, healSchema } from './healing.ts';
+import { visualResultSchema, visualSummarySchema } from './visual.ts';
 
 export const verdicts = ['passed', 'failed', 'broken', 'cancelled'] as const;
 export type Verdict = (typeof verdicts)[number];
@@ -46,6 +47,7 @@ const stepFields = z.object({
   healedWith: z.string().optional().describe('The target that was used in place of a missing one.'),
   heals: z.array(healSchema).optional().describe('Each healed target, before and after.'),
   healRefusal: healRefusalSchema.optional().describe('Why a missing target was not healed.'),
+  visual: visualResultSchema.optional(),
   screenshot: z.string().optional().describe('The name of the artifact with its picture.'),
   box: z
     .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
@@ -73,6 +75,7 @@ const extrasSchema = z.object({
   seed: z.string().optional().describe('Repeats the generated values of this run.'),
   notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
   console: z.object({ errors: z.int(), warnings: z.int(), dropped: z.int() }).optional(),
+  visual: visualSummarySchema.optional(),
   networkRules: z
     .object({ mocked: z.int(), blocked: z.int(), stubbed: z.int(), delayed: z.int() })
     .optional(),

@@ -4,8 +4,9 @@ import { assertions } from './assertions.ts';
 import { defineStep, goesWith, oneOf, type StepDefinition } from './definition.ts';
 import type { stepFlags } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
+import { visualCheckpoint } from './visual.ts';
 
-const plainSteps = { ...actions, ...assertions };
+const plainSteps = { ...actions, ...assertions, visualCheckpoint };
 type PlainStep = z.infer<(typeof plainSteps)[keyof typeof plainSteps]['schema']>;
 
 export type StepFlags = z.infer<z.ZodObject<typeof stepFlags>>;

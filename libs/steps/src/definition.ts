@@ -12,6 +12,7 @@ export type Capability =
   | 'network'
   | 'downloads'
   | 'files'
+  | 'capture'
   | 'script';
 
 interface About {

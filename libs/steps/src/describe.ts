@@ -35,6 +35,8 @@ function detailsOf(step: Step): (string | undefined)[] {
       step.until && `until ${describeTarget(step.until)}`,
     ];
   if (step.type === 'extract') return [target ?? step.from, `as ${step.as}`];
+  if (step.type === 'visualCheckpoint')
+    return [target ? `of ${target}` : step.fullPage ? 'of the whole page' : undefined];
   if (step.type === 'wait') return [`${step.ms} ms`];
   if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from '../whole-number.ts';
 
 export interface RunOptions {
@@ -25,6 +25,9 @@ export interface RunOptions {
   retries?: number;
   branch?: string;
   commit?: string;
+  visualMode?: 'off' | 'warn' | 'fail';
+  visualThreshold?: number;
+  updateBaselines?: boolean;
 }
 
 const list = (text: string, earlier: string[] = []): string[] => [
@@ -43,6 +46,12 @@ function pattern(text: string): RegExp {
   } catch (error) {
     throw new InvalidArgumentError((error as Error).message);
   }
+}
+
+function share(text: string): number {
+  if (!/^(0(\.\d+)?|1(\.0+)?|\.\d+)$/.test(text))
+    throw new InvalidArgumentError('Give a number from 0 to 1, such as 0.01 for 1%.');
+  return Number(text);
 }
 
 export function addRunCommand(program: Command): void {
@@ -68,13 +77,26 @@ export function addRunCommand(program: Command): void {
     .option('--workers <count>', 'how many tests run at once', wholeNumber(1, 999))
     .option('--headed', 'show the browser')
     .option('--pause-on-failure', 'keep the page open after a failure, until you press Enter')
+    .optionsGroup('Visual regression. By default, a checkpoint that has changed fails:')
+    .addOption(
+      new Option(
+        '--visual-mode <mode>',
+        'warn and fail compare the screen after every step; with off, checkpoints only warn',
+      ).choices(['off', 'warn', 'fail']),
+    )
+    .option(
+      '--visual-threshold <share>',
+      'the share of pixels that may change, by default 0',
+      share,
+    )
+    .option('--update-baselines', 'replace the baselines beside the tests with what shows now')
     .optionsGroup('On a grid, with the token in MATINEE_TOKEN:')
     .option('--server <url>', "run on this server's runners, with its secrets")
     .option('--namespace <name>', "by default, the token's own")
     .option('--environment <name>', "one of the server's environments")
     .option('--label <name=value>', 'a label that the runner must have; can be repeated', pairs)
     .option('--retries <count>', "more tries for a run that doesn't pass", wholeNumber(0, 5))
-    .option('--branch <name>', 'the branch to file the runs under')
+    .option('--branch <name>', 'the branch to file the runs under, and whose baselines count')
     .option('--commit <sha>', 'the commit to file the runs under')
     .optionsGroup('Evidence and reports:')
     .option('--no-video', 'keep no video, and a picture only of a failure')

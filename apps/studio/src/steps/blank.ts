@@ -42,6 +42,7 @@ const usual: Partial<Record<StepType, object>> = {
   assertCount: { count: 1 },
   assertResponse: { status: 200 },
   extract: { target: { role: '' } },
+  visualCheckpoint: { name: '' },
   scroll: { to: 'bottom' },
   repeat: { times: 2 },
   wait: { ms: 1000 },

@@ -62,7 +62,7 @@ describe('Playwright', () => {
   test.for([
     'test.beforeAll(() => seed());',
     'const test = base.extend(fixtures);',
-    'test.afterEach(({ page }) => expect(page).toHaveScreenshot());',
+    'test.afterEach(({ page }) => expect(page).toMatchAriaSnapshot());',
     "test.use({ locale: 'de' });",
     "import { test } from './fixtures';",
   ])('%s needs review in the tests after it', (line) => {

@@ -64,6 +64,10 @@ function maker(seed: number) {
     type: () => ({ ...aimed(), value: words() }),
     press: () => ({ ...aimed(), key: 'Control+a' }),
     select: () => ({ ...aimed(), value: pick<unknown>(words(), [words(), words()]) }),
+    visualCheckpoint: () => ({
+      ...pick<object>({}, aimed(), { fullPage: true }),
+      mask: maybe(() => [target(), target()]),
+    }),
     check: aimed,
     uncheck: aimed,
     drag: () => ({ ...aimed(), to: target(), position: maybe(point), toPosition: maybe(point) }),

@@ -3,6 +3,7 @@ import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser } from 'playwright-core';
 import { actionsOf } from './actions.ts';
 import { authoringOf } from './authoring/index.ts';
+import { captureOf } from './capture.ts';
 import { Contexts } from './context.ts';
 import { coverOf } from './cover.ts';
 import { find, focused, nextChange, readBack, settle } from './finding.ts';
@@ -56,6 +57,7 @@ export async function openPlaywrightDriver(
     script: scriptingOf(session),
     screencast: screencastOf(session),
     cover: coverOf(session),
+    capture: captureOf(session),
     authoring: authoringOf(session),
     tracing: tracingOf(session),
     storage: { save: () => saveStorage(session.user) },

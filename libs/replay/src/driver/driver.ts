@@ -1,5 +1,6 @@
 import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
 import type { Authoring } from './authoring.ts';
+import type { Capture } from './capture.ts';
 import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
@@ -58,6 +59,7 @@ export interface Driver {
   script?: Scripting;
   screencast?: Screencast;
   cover?: Cover;
+  capture?: Capture;
   tracing?: Tracing;
   storage?: Storage;
   authoring?: Authoring;

@@ -10,7 +10,7 @@ import {
 } from '@matinee/results';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
-import type { Job, ReplayPorts } from '../job.ts';
+import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import { unlessAborted } from '../patience.ts';
 import { Camera } from './camera.ts';
 import { readFailedPage } from './failed-page.ts';
@@ -42,6 +42,16 @@ export class Evidence {
   ) {
     this.store = new Store(options.ports, options.emit);
     this.recorder = new Recorder(driver, options.redactor, options.startedAt);
+  }
+
+  /** Whether pictures are safe to keep. */
+  get coversSecrets(): boolean {
+    return this.camera !== undefined;
+  }
+
+  /** Saves a file in the background. `what` begins a sentence, should that fail. */
+  keep(what: string, file: NamedFile): void {
+    this.store.save(what, file);
   }
 
   async start(): Promise<void> {

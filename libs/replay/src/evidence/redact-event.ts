@@ -7,6 +7,8 @@ const ownFields = new Set<string>([
   'key',
   'status',
   'screenshot',
+  // Its words are redacted as they are made, since they also go to the baseline store.
+  'visual',
 ] satisfies (keyof StepResult)[]);
 
 function redactStep<Change extends Partial<StepResult>>(

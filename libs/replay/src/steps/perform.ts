@@ -1,4 +1,5 @@
 import { catalogue, expandStep, type Step, type StepOf, type StepType } from '@matinee/steps';
+import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { dataSteps } from './data.ts';
@@ -20,6 +21,7 @@ const handlers: Handlers<PlainType> = {
   ...dataSteps,
   ...assertionSteps,
   ...trafficSteps,
+  ...visualSteps,
   needsReview({ why = 'It was left out' }) {
     throw new Error(`${why}. Replace or delete this step`);
   },

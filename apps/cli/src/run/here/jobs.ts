@@ -5,6 +5,7 @@ import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { beside, readStorageState } from '../load/files.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
+import { visualSettingsOf } from '../visual.ts';
 
 const secretPrefix = 'MATINEE_SECRET_';
 const firstSignIn = '--storage-state';
@@ -54,5 +55,6 @@ export function jobFor(
     },
     storageStateId: storageState ? firstSignIn : script.test.storageStateId,
     evidence: { video: options.video, trace: options.trace ?? false },
+    visual: visualSettingsOf(options),
   };
 }

@@ -7,6 +7,7 @@ import { suggestName } from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { RunSuite, Suite } from '../suite.ts';
+import { baselineFiles } from './baseline-files.ts';
 import { checkSecretOrigins, jobFor } from './jobs.ts';
 import { inPool } from './pool.ts';
 import { filePorts } from './run-files.ts';
@@ -43,6 +44,7 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
         await replay(job, browsers.open, {
           ...(await filePorts(run, options.output)),
           emit: (event) => applyEvent(result, event),
+          baselines: baselineFiles(run, options),
           cancel,
           onFailure: options.pauseOnFailure ? () => progress.paused(run, result) : undefined,
         });

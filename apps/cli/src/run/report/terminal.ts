@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
 import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress, Suite } from '../suite.ts';
+import { visualLines } from '../visual.ts';
 import { failureLines } from './failure.ts';
 
 const looks = {
@@ -45,6 +46,7 @@ export class TerminalReport implements Progress {
     const notes = (result.resultData.extras.notes ?? []).map((note) =>
       paint('yellow', oneLine(note)),
     );
+    notes.push(...visualLines(result));
     const isFailure = result.status === 'failed' || result.status === 'broken';
     const details = isFailure ? ['', ...failureLines(run, result), ...notes, ''] : notes;
     this.print([this.headline(result), ...indented(details)]);

@@ -14,6 +14,7 @@ import { JsonField, PairsField, TextListField } from './collections.tsx';
 import { type FieldProps, withField } from './field.ts';
 import { FilesField, SignInField, SubflowField } from './references.tsx';
 import { TargetField } from './target-field.tsx';
+import { TargetsField } from './targets-field.tsx';
 import classes from '../steps.module.css';
 
 const labels: Record<string, string> = {
@@ -90,6 +91,7 @@ export function SchemaField({
   });
 
   if (isTarget(schema)) return <TargetField {...props<Target>()} optional={optional} />;
+  if (inner instanceof z.ZodArray && isTarget(inner.element)) return <TargetsField {...props()} />;
   if (name === 'test') return <SubflowField {...props()} />;
   if (name === 'storageStateId') return <SignInField {...props()} />;
   if (name === 'files') return <FilesField {...props()} />;

@@ -49,6 +49,10 @@ const differences: [Applies, string][] = [
     kinds('check', 'uncheck', 'assertChecked', 'assertUnchecked'),
     'A checkbox fails if it is hidden behind its label, is mixed, changes late or leaves the page.',
   ],
+  [
+    kinds('visualCheckpoint'),
+    'A screenshot has a baseline and a tolerance of its own, fails on its first run, and shows secrets.',
+  ],
   [kinds('drag'), 'A drag fails if its destination shows only once the drag has begun.'],
   [
     kinds('assertText', 'assertTexts', 'extract'),

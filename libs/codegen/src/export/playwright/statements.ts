@@ -272,6 +272,16 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
   },
   assertDownload: ({ filename, contains }, parts) =>
     parts.help('expectDownload', parts.writer.value({ filename, contains }), parts.timeout),
+  visualCheckpoint({ name, target, fullPage, mask, timeoutMs }, parts) {
+    const settings = options({
+      ...parts.values({ fullPage, timeout: timeoutMs }),
+      mask: mask && list(mask.map((masked) => parts.find(masked))),
+    });
+    const subject = target === undefined ? 'page' : parts.find(target);
+    return [
+      `await ${call(`expect(${subject}).toHaveScreenshot`, quote(`${name}.png`), settings)};`,
+    ];
+  },
   assertScript: ({ script }, parts) => parts.poll(parts.script(script), 'toBe(true)'),
 };
 

@@ -3,6 +3,7 @@ import { Unsupported } from '../draft.ts';
 import { type Made, optionsOf, typed } from './actions.ts';
 import { locate, locatorIn, targetOf } from './locators.ts';
 import type { Located, Scope } from './scope.ts';
+import { checkpointIn } from './screenshots.ts';
 import { chainOf, functionIn, isName, type Link, resultOf, shapeOf } from './syntax.ts';
 
 interface Matcher {
@@ -191,7 +192,8 @@ export function expectationIn(links: Link[], scope: Scope): Made {
   if (isPolled || !chainOf(subject).some(({ name: root }) => scope.lookUp(root)))
     throw noCheck(matcher);
   const located = locatorIn(subject, scope);
-  return located.target || located.frame
-    ? ofElement(located, matcher, scope)
-    : ofPage(matcher, scope);
+  const isElement = Boolean(located.target ?? located.frame);
+  if (name === 'toHaveScreenshot' && !not)
+    return checkpointIn(matcher.args, isElement ? targetOf(located) : undefined, scope);
+  return isElement ? ofElement(located, matcher, scope) : ofPage(matcher, scope);
 }

@@ -1,0 +1,59 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { BaselineStore, Screen } from '@matinee/replay';
+import type { RunOptions } from '../command.ts';
+import type { PlannedRun } from '../suite.ts';
+
+function slug(text: string): string {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return Array.from(words.join('-')).slice(0, 24).join('');
+}
+
+const hasCode = (error: unknown, code: string): boolean =>
+  Reflect.get(Object(error), 'code') === code;
+
+/** `shop.test.yaml` keeps its baselines in `shop.baselines/`, to be committed with it. */
+export function baselineFiles(
+  { file, row, script }: PlannedRun,
+  { updateBaselines, visualThreshold = 0 }: RunOptions,
+): BaselineStore {
+  const stem = basename(file).replace(/(\.test)?\.\w+$/, '');
+  const { name } = script.test;
+  function pathOf({ stepKey, browser, viewport, device, os }: Screen): string {
+    // Names that differ only in case, punctuation or their ends must not share a file.
+    const hash = createHash('sha256').update(JSON.stringify([name, row, stepKey, device]));
+    const screen = [slug(name), row && `row-${row}`, slug(stepKey), hash.digest('hex').slice(0, 8)];
+    const parts = [screen.filter(Boolean).join('-'), browser, viewport, os, 'png'];
+    return join(dirname(file), `${stem}.baselines`, parts.join('.'));
+  }
+
+  return {
+    async find(screen) {
+      if (updateBaselines) return undefined;
+      const id = pathOf(screen);
+      try {
+        return { id, image: await readFile(id), masks: [], threshold: visualThreshold };
+      } catch (error) {
+        if (hasCode(error, 'ENOENT')) return undefined;
+        throw error;
+      }
+    },
+    async establish(screen, image) {
+      const path = pathOf(screen);
+      const draft = `${path}.${randomUUID().slice(0, 8)}`;
+      await mkdir(dirname(path), { recursive: true });
+      try {
+        await writeFile(draft, image);
+        // A link fails if the name is taken, so of two first runs only one writes the baseline.
+        await (updateBaselines ? rename : link)(draft, path);
+        return path;
+      } catch (error) {
+        if (hasCode(error, 'EEXIST')) return undefined;
+        throw error;
+      } finally {
+        await rm(draft, { force: true });
+      }
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import {
+  describeDifference,
+  describePlace,
+  placedSteps,
+  type ReportedResult,
+} from '@matinee/results';
+import type { VisualSettings } from '@matinee/steps';
+import { oneLine, paint } from '../style.ts';
+import type { RunOptions } from './command.ts';
+
+/** An exit code is all that CI reads, so a changed checkpoint fails unless it is told otherwise. */
+export function visualSettingsOf(options: RunOptions): VisualSettings {
+  const { visualMode, visualThreshold } = options;
+  return visualMode === undefined
+    ? { visualMode: 'fail', visualSteps: 'checkpoints', visualThreshold }
+    : { visualMode, visualThreshold };
+}
+
+/** What became of each screen that didn't match. */
+export function visualLines(result: ReportedResult): string[] {
+  const placeOf = (name?: string): string | undefined =>
+    result.artifacts.find((artifact) => artifact.name === name)?.url;
+  return placedSteps(result).flatMap(({ place, step: { visual, name } }) => {
+    if (!visual || visual.verdict === 'match') return [];
+    const screen = name === undefined ? describePlace(place) : `"${name}"`;
+    const next = result.reportUrl
+      ? `Review it in ${result.reportUrl}`
+      : 'If that is intended, run again with --update-baselines';
+    const lines = {
+      new: [`New baseline for ${screen}: ${visual.baselineId}`],
+      error: [`The screen ${screen} was not compared: ${visual.reason}`],
+      diff: [
+        `The screen ${screen} differs: ${describeDifference(visual)}`,
+        placeOf(visual.diff),
+        next,
+      ],
+    }[visual.verdict];
+    return lines.flatMap((line) => (line ? paint('yellow', oneLine(line)) : []));
+  });
+}

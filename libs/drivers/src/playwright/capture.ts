@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
+import type { Page, Request } from 'playwright-core';
+import { causeOf, ignore, isDocumentGone, unlessInterrupted } from './errors.ts';
+import type { Session } from './session.ts';
+import type { World } from './world.ts';
+
+const screenshotMs = 20_000;
+const releaseMs = 2000;
+const maxPixels = 40_000_000;
+/** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
+const patienceMs: Record<string, number> = {
+  document: 10_000,
+  stylesheet: 10_000,
+  script: 10_000,
+  font: 10_000,
+  image: 10_000,
+  fetch: 3000,
+  xhr: 3000,
+};
+
+/** The page can't tell of a background image or a call that is on its way. */
+function watchRequests(session: Session): (page: Page) => string | undefined {
+  const open = new Map<Request, { page: Page; until: number }>();
+  void session.forEachUser(({ context }) => {
+    context.on('request', (request) => {
+      const ms = patienceMs[request.resourceType()];
+      // A pop-up's first request has no frame yet, and a service worker's never has one.
+      if (ms === undefined || request.serviceWorker()) return;
+      try {
+        open.set(request, { page: request.frame().page(), until: performance.now() + ms });
+      } catch {
+        open.delete(request);
+      }
+    });
+    context.on('requestfinished', (request) => open.delete(request));
+    context.on('requestfailed', (request) => open.delete(request));
+  });
+  return (page) => {
+    for (const [request, known] of open) {
+      if (known.until < performance.now()) open.delete(request);
+      else if (known.page === page) return `${request.url().split('?', 1)[0]} was still loading`;
+    }
+    return undefined;
+  };
+}
+
+const whole = ({ x, y, width, height }: Box): Box => ({
+  x: Math.round(x),
+  y: Math.round(y),
+  width: Math.max(1, Math.round(width)),
+  height: Math.max(1, Math.round(height)),
+});
+
+async function shoot({ tab }: Session, area: CaptureArea): Promise<Shot> {
+  const { page: pageSize, ...view } = await (await tab.mainWorld()).call('viewport');
+  const take = (options: { fullPage?: boolean; clip?: Box }): Promise<Buffer> =>
+    tab.page.screenshot({ ...options, caret: 'hide', scale: 'css', timeout: screenshotMs });
+  if (area === 'viewport') return { png: await take({}), origin: { x: 0, y: 0 } };
+
+  const { x, y, width, height } = whole(
+    area === 'page' ? { x: -view.x, y: -view.y, ...pageSize } : area,
+  );
+  if (width * height > maxPixels)
+    throw new Error(
+      `${width}×${height} is more than the limit of ${maxPixels / 1e6} million pixels`,
+    );
+  if (area === 'page') return { png: await take({ fullPage: true }), origin: { x, y } };
+  if (x >= 0 && y >= 0 && x + width <= view.width && y + height <= view.height)
+    return { png: await take({ clip: { x, y, width, height } }), origin: { x, y } };
+  const clip = whole({ x: x + view.x, y: y + view.y, width, height });
+  const origin = { x: Math.max(x, -view.x), y: Math.max(y, -view.y) };
+  return { png: await take({ fullPage: true, clip }), origin };
+}
+
+export function captureOf(session: Session): Capture {
+  const openRequest = watchRequests(session);
+  const held = new Set<World>();
+
+  async function holdIn(world: World, beyondViewport: boolean): Promise<string | undefined> {
+    held.add(world);
+    const { loading, frames } = await world.call('holdStill', beyondViewport);
+    const inFrames = frames.map((ref) =>
+      unlessInterrupted(
+        world.tab.worldIn(world, ref).then((inner) => holdIn(inner, false)),
+        ignore,
+      ),
+    );
+    return [loading, ...(await Promise.all(inFrames))].find(Boolean);
+  }
+
+  return {
+    platform: { os: process.platform, device: '' },
+    async hold(area) {
+      const { tab } = session;
+      const loading = await unlessInterrupted(
+        tab.mainWorld().then((world) => holdIn(world, area !== 'viewport')),
+        (reason) => reason,
+      );
+      return loading ?? openRequest(tab.page);
+    },
+    shoot: (area) =>
+      unlessInterrupted(shoot(session, area), ignore).catch((error: unknown) => {
+        if (isDocumentGone(error)) return undefined;
+        throw new Error(causeOf(error), { cause: error });
+      }),
+    async release() {
+      const released = Promise.allSettled([...held].map((world) => world.call('letGo')));
+      held.clear();
+      await Promise.race([released, sleep(releaseMs, undefined, { ref: false })]);
+    },
+    async namesAt(boxes) {
+      const names = await (await session.tab.mainWorld()).call('namesAt', boxes);
+      return names.map((name) => name ?? undefined);
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { Box } from '@matinee/replay/element';
+import { getAriaRole, getElementAccessibleName } from 'ivya/utils';
+import { collapse, preview } from './text.ts';
+import { descendantsOf, elementAt, isWithin, lineOf } from './tree.ts';
+
+/** An element accounts for what changes just outside it: its shadow, or where it has moved from. */
+const halo = 6;
+const maxNameLength = 80;
+
+function shareWithin(region: Box, { left, top, right, bottom }: DOMRect): number {
+  const across = Math.min(region.x + region.width, right + halo) - Math.max(region.x, left - halo);
+  const down = Math.min(region.y + region.height, bottom + halo) - Math.max(region.y, top - halo);
+  return (Math.max(0, across) * Math.max(0, down)) / (region.width * region.height);
+}
+
+/** Outside the viewport there is no telling, and it counts as on top. */
+function isOnTop(element: Element, { x, y, width, height }: DOMRect): boolean {
+  const hit = elementAt({ x: x + width / 2, y: y + height / 2 });
+  return !hit || isWithin(hit, element) || isWithin(element, hit);
+}
+
+function inWords(element: Element): string {
+  const whole = lineOf(element).find((outer) => outer.matches('button, a[href], svg:not(svg *)'));
+  const subject = whole ?? element;
+  const role = getAriaRole(subject);
+  const name = collapse(getElementAccessibleName(subject, false));
+  return role && name !== '' && name.length <= maxNameLength
+    ? `${role} "${name}"`
+    : preview(subject);
+}
+
+/** For each box, the smallest element that shows and holds most of it. */
+export function namesAt(boxes: Box[]): (string | null)[] {
+  const placed = Array.from(descendantsOf(document.documentElement), (element) => ({
+    element,
+    box: element.getBoundingClientRect(),
+  }))
+    .filter(({ box }) => box.width > 0 && box.height > 0)
+    // Of two with one size, the inner comes first.
+    .toReversed()
+    .toSorted((a, b) => a.box.width * a.box.height - b.box.width * b.box.height);
+  return boxes.map((region) => {
+    const found = placed.find(
+      ({ element, box }) =>
+        shareWithin(region, box) >= 0.8 &&
+        element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+        isOnTop(element, box),
+    );
+    return found ? inWords(found.element) : null;
+  });
+}

@@ -1,0 +1,19 @@
+import { describeTarget } from '@matinee/steps';
+import type { Handlers } from '../steps/context.ts';
+import { act } from '../steps/locate.ts';
+import { dismissOverlays } from '../steps/overlays.ts';
+
+/** Only brings its screen into view. A run then compares it, as it may after any step. */
+export const visualSteps: Handlers<'visualCheckpoint'> = {
+  async visualCheckpoint({ target, mask = [] }, context) {
+    const { driver, note } = context;
+    await dismissOverlays(context);
+    if (target !== undefined)
+      await act(context, 'capture', target, (element) => driver.actions.scrollIntoView(element));
+    for (const masked of mask) {
+      const finding = await driver.find(masked, { limit: 1 });
+      if (finding.state === 'found' && finding.total === 0)
+        note(`The mask ${describeTarget(masked)} matches nothing yet`);
+    }
+  },
+};

@@ -1,0 +1,117 @@
+import { describeTarget, type StepOf, type Target } from '@matinee/steps';
+import { compareImages, paintMasks } from '@matinee/visual';
+import type { Capture, CaptureArea, Shot } from '../driver/capture.ts';
+import type { Box } from '../driver/element.ts';
+import { NotYet } from '../patience.ts';
+import { facet, type StepContext } from '../steps/context.ts';
+import { lookForOne } from '../steps/locate.ts';
+
+export type Framing = Pick<StepOf<'visualCheckpoint'>, 'target' | 'fullPage' | 'mask'>;
+
+const maxMasked = 1000;
+
+/** Takes pictures of a screen once it has stopped changing. Call `release` when done. */
+export class Stills {
+  private readonly capture: Capture;
+  private isLoadAwaited = true;
+
+  constructor(
+    private readonly context: StepContext,
+    private readonly framing: Framing,
+  ) {
+    this.capture = facet(context.driver, 'capture');
+  }
+
+  /** Takes frames until two agree, apart from the `masks`. */
+  take(masks: Box[], earlier?: Shot): Promise<Shot> {
+    let last = earlier;
+    let motion = 'only one picture of it could be taken';
+    return this.context.patience.until('the screen to stand still', async () => {
+      const previous = last ?? (await this.frame());
+      last = undefined;
+      if (previous instanceof NotYet) return previous;
+      let shot: Shot | NotYet = previous;
+      // Two tries at once, so that a slow machine's last look still gets a pair of settled frames.
+      for (let tries = 0; tries < 2; tries++) {
+        const before: Shot = shot;
+        shot = await this.frame();
+        if (shot instanceof NotYet) return shot;
+        if (shot.png.equals(before.png)) return shot;
+        const { differs, regions } = await compareImages(before.png, shot.png, {
+          masks,
+          draw: false,
+        });
+        if (!differs) return shot;
+        const [name] = await this.namesOf(regions.slice(0, 1), shot);
+        motion = `it kept changing${name ? ` at ${name}` : ''}. Mask what moves`;
+      }
+      last = shot;
+      return new NotYet(motion);
+    });
+  }
+
+  /** The elements in regions of a shot. */
+  namesOf(regions: Box[], { origin }: Shot): Promise<(string | undefined)[]> {
+    const boxes = regions.map((box) => ({ ...box, x: box.x + origin.x, y: box.y + origin.y }));
+    return this.capture.namesAt(boxes).catch(() => []);
+  }
+
+  release(): Promise<void> {
+    return this.capture.release();
+  }
+
+  private async frame(): Promise<Shot | NotYet> {
+    const { driver, patience } = this.context;
+    await this.awaitLoading();
+    const area = await this.area();
+    if (area instanceof NotYet) return area;
+    const boxes = await this.maskedBoxes();
+    if (boxes instanceof NotYet) return boxes;
+    await driver.cover?.ready();
+    patience.signal.throwIfAborted();
+    const at = Date.now();
+    const shot = await this.capture.shoot(area);
+    if (!shot) return new NotYet('the page was being replaced');
+    if (driver.cover?.heldAt(at) === false) return new NotYet('its secrets could not be covered');
+    const { origin } = shot;
+    const painted = boxes.map((box) => ({ ...box, x: box.x - origin.x, y: box.y - origin.y }));
+    return { origin, png: await paintMasks(shot.png, painted) };
+  }
+
+  private async awaitLoading(): Promise<void> {
+    const { patience, note } = this.context;
+    const hold = async (): Promise<string | undefined> => {
+      const area = await this.area();
+      return area instanceof NotYet ? undefined : this.capture.hold(area);
+    };
+    if (!this.isLoadAwaited) return void (await hold());
+    let loading: string | undefined;
+    await patience.holdWhile(async () => (loading = await hold()));
+    if (loading === undefined) return;
+    this.isLoadAwaited = false;
+    note(`The picture was taken while ${loading}`);
+  }
+
+  private async area(): Promise<CaptureArea | NotYet> {
+    const { target, fullPage } = this.framing;
+    if (target === undefined) return fullPage ? 'page' : 'viewport';
+    const found = await lookForOne(this.context, target);
+    return found instanceof NotYet ? found : found.element.box;
+  }
+
+  private async maskedBoxes(): Promise<Box[] | NotYet> {
+    const find = async (target: Target): Promise<Box[] | NotYet> => {
+      const finding = await this.context.driver.find(target, { limit: maxMasked });
+      if (finding.state === 'unavailable')
+        return new NotYet(`the mask ${describeTarget(target)} was lost: ${finding.reason}`);
+      return finding.state === 'found' ? finding.visible.map(({ box }) => box) : [];
+    };
+    const boxes: Box[] = [];
+    for (const target of this.framing.mask ?? []) {
+      const found = await find(target);
+      if (found instanceof NotYet) return found;
+      boxes.push(...found);
+    }
+    return boxes;
+  }
+}

@@ -1,0 +1,197 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Redactor } from '@matinee/guard';
+import {
+  describeDifference,
+  describePlace,
+  type RunEvent,
+  type StepPlace,
+  type VisualResult,
+  type VisualSummary,
+} from '@matinee/results';
+import { defaults, describeStep, expandStep, type Step } from '@matinee/steps';
+import { type Comparison, compareImages, measureImage } from '@matinee/visual';
+import type { Shot } from '../driver/capture.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { messageOf, StepFailure } from '../failure.ts';
+import type { Job } from '../job.ts';
+import { Patience } from '../patience.ts';
+import { facet, type StepContext } from '../steps/context.ts';
+import type { Baseline, BaselineStore, Screen } from './baselines.ts';
+import { Stills } from './still.ts';
+
+/** A step that has been carried out, and whose screen may now be compared. */
+export interface DoneStep {
+  step: Step;
+  place: StepPlace;
+  /** Its key, after those of the steps that hold it. */
+  trail: string[];
+  context: StepContext;
+  /** What ends the run. */
+  signals: AbortSignal[];
+  report: (visual: VisualResult) => void;
+}
+
+interface Options {
+  job: Job;
+  store: BaselineStore | undefined;
+  evidence: Evidence;
+  redactor: Redactor;
+  emit: (event: RunEvent) => void;
+}
+
+interface Look {
+  shot: Shot;
+  /** Absent where there is no baseline. */
+  comparison?: Comparison;
+  names: (string | undefined)[];
+}
+
+/** Before a screen counts as new or changed, it has to stay as it is for this long. */
+const secondLookMs = 300;
+const maxScreens = 1000;
+
+/** Compares a run's screens with their baselines. */
+export class VisualChecks {
+  private readonly summary: VisualSummary = {
+    compared: 0,
+    diverged: 0,
+    newBaselines: 0,
+    notCompared: 0,
+  };
+  private screens = 0;
+  private storeFault: string | undefined;
+
+  constructor(private readonly options: Options) {}
+
+  /** Rejects only in `fail` mode, or when the run is ended from outside. */
+  readonly check = async (done: DoneStep): Promise<void> => {
+    const { job, emit } = this.options;
+    const { visualMode = 'off', visualSteps = 'all' } = job.visual ?? {};
+    const checksAll = visualMode !== 'off' && visualSteps === 'all' && done.place.phase === 'steps';
+    if (done.step.type !== 'visualCheckpoint' && !checksAll) return;
+
+    const visual = await this.compare(done).catch((error: unknown): VisualResult => {
+      for (const signal of done.signals) signal.throwIfAborted();
+      return { verdict: 'error', reason: this.options.redactor.text(messageOf(error)) };
+    });
+    const { verdict } = visual;
+    const { summary } = this;
+    if (verdict === 'new') summary.newBaselines++;
+    else if (verdict === 'error') summary.notCompared++;
+    else summary.compared++;
+    if (verdict === 'diff') summary.diverged++;
+    done.report(visual);
+    emit({ type: 'summary', summary: { visual: { ...summary } } });
+
+    if (visualMode !== 'fail') return;
+    if (verdict === 'error') throw new Error(`The screen could not be compared. ${visual.reason}`);
+    if (verdict === 'diff')
+      throw new StepFailure(`The screen differs from its baseline: ${describeDifference(visual)}`);
+  };
+
+  private async compare(done: DoneStep): Promise<VisualResult> {
+    const { evidence } = this.options;
+    if (++this.screens > maxScreens)
+      throw new Error(`A run compares at most ${maxScreens} screens`);
+    if (!evidence.coversSecrets) throw new Error('Its secrets could not be covered');
+    const screen = this.screenOf(done);
+    const keep = (side: string, data: Buffer): string => {
+      const name = `${describePlace(done.place).replace(' ', '-')}-${side}.png`;
+      evidence.keep('Visual comparisons', { name, contentType: 'image/png', data });
+      return name;
+    };
+
+    let baseline = await this.ask((store) => store.find(screen));
+    let look = await this.look(done, baseline);
+    if (!baseline) {
+      const { png } = look.shot;
+      await measureImage(png);
+      const baselineId = await this.ask((store) => store.establish(screen, png));
+      if (baselineId !== undefined)
+        return { verdict: 'new', ratio: 0, baselineId, actual: keep('actual', png) };
+      baseline = await this.ask((store) => store.find(screen));
+      look = await this.look(done, baseline);
+    }
+    const { shot, comparison, names } = look;
+    if (!baseline || !comparison) throw new Error('Its baseline was deleted meanwhile');
+
+    const { ratio, resized, signature, diff } = comparison;
+    const compared = { ratio, baselineId: baseline.id, actual: keep('actual', shot.png) };
+    // The verdict is known by now, so a store that fails from here on leaves only its note.
+    if (!diff) {
+      if (baseline.hasPending)
+        await this.ask(async (store) => store.withdraw?.(screen)).catch(() => undefined);
+      return { verdict: 'match', ...compared };
+    }
+    const regions = comparison.regions.map((box, index) => ({ ...box, element: names[index] }));
+    const difference = { ratio, regions, resized };
+    const change = { baselineId: baseline.id, diff, difference, signature };
+    return {
+      verdict: 'diff',
+      ...compared,
+      ...difference,
+      expected: keep('expected', baseline.image),
+      diff: keep('diff', diff),
+      candidateId: await this.ask(async (store) => store.propose?.(screen, shot.png, change)).catch(
+        () => undefined,
+      ),
+    };
+  }
+
+  private screenOf({ step, trail, context }: DoneStep): Screen {
+    const { job, redactor } = this.options;
+    return {
+      stepKey: trail.join(' / '),
+      title: redactor.text(step.name ?? describeStep(step)).slice(0, 500),
+      browser: job.engine,
+      viewport: job.test.viewport ?? defaults.viewport,
+      ...facet(context.driver, 'capture').platform,
+    };
+  }
+
+  /** Captures and compares, with a deadline of its own: the step may have used up most of its time. */
+  private async look(done: DoneStep, baseline: Baseline | undefined): Promise<Look> {
+    const { step, context, signals } = done;
+    const isCheckpoint = step.type === 'visualCheckpoint';
+    const { timeoutMs } = context.patience;
+    const patience = new Patience(
+      context.driver,
+      isCheckpoint ? timeoutMs : Math.max(timeoutMs, defaults.timeoutMs),
+    );
+    const framing = isCheckpoint ? expandStep(step, context.variables.lookup) : {};
+    const stills = new Stills({ ...context, patience }, framing);
+    const masks = baseline?.masks ?? [];
+    const compareWith = async ({ png }: Shot): Promise<Comparison | undefined> =>
+      baseline && compareImages(baseline.image, png, baseline);
+
+    let look: Look | undefined;
+    const work = async (): Promise<void> => {
+      await context.driver.settle();
+      let shot = await stills.take(masks);
+      let comparison = await compareWith(shot);
+      if (comparison?.differs !== false) {
+        await sleep(secondLookMs, undefined, { signal: patience.signal });
+        const later = await stills.take(masks, shot);
+        if (!later.png.equals(shot.png)) [shot, comparison] = [later, await compareWith(later)];
+      }
+      const names = comparison?.differs ? await stills.namesOf(comparison.regions, shot) : [];
+      look = { shot, comparison, names: this.options.redactor.deep(names) };
+    };
+    await patience.oversee(work, signals).finally(() => stills.release());
+    return look as Look;
+  }
+
+  /** Once the store has failed, later steps don't each wait for it again. */
+  private async ask<Value>(call: (store: BaselineStore) => Promise<Value>): Promise<Value> {
+    const { store, emit } = this.options;
+    if (!store) throw new Error('This run has nowhere to keep baselines');
+    try {
+      if (this.storeFault === undefined) return await call(store);
+    } catch (error) {
+      this.storeFault = messageOf(error);
+      const text = `visual baseline store unavailable — the step ran, its screenshot was not kept: ${this.storeFault}`;
+      emit({ type: 'note', text });
+    }
+    throw new Error(`The baseline store is unavailable: ${this.storeFault}`);
+  }
+}
