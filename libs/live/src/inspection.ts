@@ -40,6 +40,7 @@ function stepsFor(element: NamedElement): Step[] {
     value !== undefined && { type: 'assertValue', target, value },
     control === 'toggle' && { type: checked ? 'assertChecked' : 'assertUnchecked', target },
     element.clickable && { type: element.enabled ? 'assertEnabled' : 'assertDisabled', target },
+    { type: 'visualCheckpoint', target },
     (text !== '' || value !== undefined) && { type: 'extract', target: anchor, as: 'value' },
   ];
   return asTemplates(steps.filter((step) => step !== false));

@@ -95,6 +95,10 @@ async function fieldsOf(form: ShortForm, search: Search): Promise<Record<string,
         target: (await aim(form, search)).target,
         key: form.key ?? form.value,
       };
+    case 'checkpoint': {
+      const { name, fullPage } = form;
+      return { type: 'visualCheckpoint', name, fullPage, target: (await aim(form, search)).target };
+    }
     case 'assert': {
       const { assert: type, value, attribute, exact } = form;
       if (type === 'assertURL' || type === 'assertTitle') return { type, value, exact };

@@ -25,6 +25,7 @@ import type { Overlay, StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
 import type { Variables } from './variables.ts';
+import { compareNothing } from './visual/checkpoint.ts';
 import type { DoneStep } from './visual/visual-checks.ts';
 
 export interface RunnerOptions {
@@ -202,7 +203,7 @@ export class StepRunner {
       else if (step.type === 'repeat') ending = await this.repeat(step, inner, place, result);
       else await this.performStep(step, inner, context);
       if (isPlain)
-        await this.options.compareScreen?.({
+        await (this.options.compareScreen ?? compareNothing)({
           step,
           place,
           trail,

@@ -1,6 +1,6 @@
 import { ActionIcon, Button, Divider, Menu, Text, Title, Tooltip } from '@mantine/core';
 import { catalogue, type Step, stepSchema, writtenKey } from '@matinee/steps';
-import { Play, Undo2 } from 'lucide-react';
+import { Camera, Play, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Session } from '../live/session.ts';
 import { type Trial, tryStep } from '../live/try-step.ts';
@@ -66,6 +66,9 @@ export function StepsPanel({
     void tryStep(sessionId, step).then((trial) => note(step, trial));
   };
   const resultOf = (step: Step): Trial | undefined => {
+    // Only a run compares a checkpoint, so it gets no tick here.
+    if (step.type === 'visualCheckpoint' && trials[writtenKey(step) ?? '']?.status !== 'failed')
+      return undefined;
     const wasChecked = catalogue[step.type].group === 'assertion' && drafting.hasPassed(step);
     return trials[writtenKey(step) ?? ''] ?? (wasChecked ? { status: 'passed' } : undefined);
   };
@@ -97,6 +100,15 @@ export function StepsPanel({
         <Text size="xs" c="dimmed" mr="auto">
           {steps.length}
         </Text>
+        <Tooltip label="Add a visual checkpoint">
+          <ActionIcon
+            aria-label="Visual checkpoint"
+            disabled={!can.write}
+            onClick={() => drafting.setDraft(blankStep('visualCheckpoint'))}
+          >
+            <Camera size={16} />
+          </ActionIcon>
+        </Tooltip>
         <Tooltip label="Undo the last edit">
           <ActionIcon aria-label="Undo" disabled={!undo} onClick={undo}>
             <Undo2 size={16} />

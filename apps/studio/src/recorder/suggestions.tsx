@@ -18,6 +18,7 @@ function withoutTarget(step: Step): string {
   const target = 'target' in step && step.target !== undefined ? describeTarget(step.target) : '';
   return describeStep(step)
     .replace(` in ${target}`, '')
+    .replace(`checkpoint of ${target}`, 'checkpoint')
     .replace(` ${target}`, '')
     .replace(' with ""', '…');
 }

@@ -68,6 +68,13 @@ const shortForms = [
     value: text.optional().describe('In place of `url`.'),
     ...waiting,
   }),
+  z.object({
+    action: z.literal('checkpoint'),
+    name: shortText.optional().describe('What the screen is called.'),
+    fullPage: z.boolean().optional(),
+    ...element,
+    ...waiting,
+  }),
   z.object({ action: z.enum(['back', 'forward', 'reload']), ...waiting }),
 ] as const;
 

@@ -2,6 +2,7 @@ import { describeTarget } from '@matinee/steps';
 import type { Handlers } from '../steps/context.ts';
 import { act } from '../steps/locate.ts';
 import { dismissOverlays } from '../steps/overlays.ts';
+import type { DoneStep } from './visual-checks.ts';
 
 /** Only brings its screen into view. A run then compares it, as it may after any step. */
 export const visualSteps: Handlers<'visualCheckpoint'> = {
@@ -17,3 +18,10 @@ export const visualSteps: Handlers<'visualCheckpoint'> = {
     }
   },
 };
+
+/** For a live session, which has no baselines. */
+export function compareNothing({ step, context }: DoneStep): Promise<void> {
+  if (step.type === 'visualCheckpoint')
+    context.note('Nothing was compared: only a run has baselines');
+  return Promise.resolve();
+}

@@ -278,9 +278,8 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
       mask: mask && list(mask.map((masked) => parts.find(masked))),
     });
     const subject = target === undefined ? 'page' : parts.find(target);
-    return [
-      `await ${call(`expect(${subject}).toHaveScreenshot`, quote(`${name}.png`), settings)};`,
-    ];
+    const file = name === undefined ? [] : [quote(`${name}.png`)];
+    return [`await ${call(`expect(${subject}).toHaveScreenshot`, ...file, settings)};`];
   },
   assertScript: ({ script }, parts) => parts.poll(parts.script(script), 'toBe(true)'),
 };
