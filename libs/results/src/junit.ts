@@ -1,4 +1,5 @@
 import {
+  blocks,
   decidingStep,
   describePlace,
   placedSteps,
@@ -30,8 +31,14 @@ function outcomeOf(result: ReportedResult): string {
   if (result.status === 'passed') return '';
   const deciding = decidingStep(result);
   const cause = deciding?.step.error ?? result.error ?? `The run was ${result.status}`;
-  const [message = ''] = cause.split('\n');
+  const [message = ''] = (result.diagnosis?.cause.headline ?? cause).split('\n');
   const where = deciding ? `${describePlace(deciding.place)}: ${deciding.step.title}\n` : '';
+  if (!blocks(result))
+    return element(
+      'skipped',
+      { message: `In quarantine, and ${result.status}: ${message}` },
+      escapeXml(where + cause),
+    );
   // A run that was cancelled proved nothing, so a gate that reads this file must not pass it.
   const name = result.status === 'failed' ? 'failure' : 'error';
   return element(name, { message, type: result.status }, escapeXml(where + cause));
@@ -51,11 +58,12 @@ function outputOf(result: ReportedResult): string {
 }
 
 function totals(results: ReportedResult[]): Record<string, string | number> {
-  const count = (status: string): number => results.filter((run) => run.status === status).length;
+  const blocking = results.filter(blocks);
+  const failures = blocking.filter(({ status }) => status === 'failed').length;
   return {
     tests: results.length,
-    failures: count('failed'),
-    errors: results.length - count('passed') - count('failed'),
+    failures,
+    errors: blocking.length - failures,
     time: seconds(results),
   };
 }
@@ -76,7 +84,8 @@ export function junitReport(results: ReportedResult[]): string {
         `\n${outcomeOf(run)}${outputOf(run)}`,
       ),
     );
-    return element('testsuite', { name: file, ...totals(runs), skipped: 0 }, `\n${cases.join('')}`);
+    const skipped = runs.filter((run) => run.status !== 'passed' && !blocks(run)).length;
+    return element('testsuite', { name: file, ...totals(runs), skipped }, `\n${cases.join('')}`);
   });
   const root = element(
     'testsuites',

@@ -8,6 +8,8 @@ export interface ReportedResult extends Result {
   file?: string;
   /** Which of the test's rows it ran with, from 1. */
   row?: number;
+  /** Which time it ran, from 1, where each test was repeated. */
+  round?: number;
   /** Its page in the studio, when it ran on a server. */
   reportUrl?: string;
   /** It passed on a retry. */
@@ -71,9 +73,13 @@ export function blocks({
 
 /** The test's name, with its row, and with its engine where a report has several. */
 export function runLabel(
-  { name, row, engine }: Pick<ReportedResult, 'name' | 'row' | 'engine'>,
+  { name, row, round, engine }: Pick<ReportedResult, 'name' | 'row' | 'round' | 'engine'>,
   withEngine: boolean,
 ): string {
-  const details = [row === undefined ? [] : `row ${row}`, withEngine ? engine : []].flat();
+  const details = [
+    row === undefined ? [] : `row ${row}`,
+    round === undefined ? [] : `round ${round}`,
+    withEngine ? engine : [],
+  ].flat();
   return details.length > 0 ? `${name} (${details.join(', ')})` : name;
 }

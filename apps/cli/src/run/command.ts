@@ -11,6 +11,7 @@ export interface RunOptions {
   storageState?: string;
   secretOrigin?: [name: string, origin: string][];
   workers?: number;
+  repeat?: number;
   headed?: boolean;
   pauseOnFailure?: boolean;
   video: boolean;
@@ -75,6 +76,11 @@ export function addRunCommand(program: Command): void {
     )
     .optionsGroup('How:')
     .option('--workers <count>', 'how many tests run at once', wholeNumber(1, 999))
+    .option(
+      '--repeat <count>',
+      'run each test this many times, to see that it is steady',
+      wholeNumber(1, 100),
+    )
     .option('--headed', 'show the browser')
     .option('--pause-on-failure', 'keep the page open after a failure, until you press Enter')
     .optionsGroup('Visual regression. By default, a checkpoint that has changed fails:')

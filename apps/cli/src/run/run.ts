@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { blocks } from '@matinee/results';
 import { BadInput } from '../bad-input.ts';
 import { paint } from '../style.ts';
 import type { RunOptions } from './command.ts';
@@ -20,6 +21,15 @@ async function chooseWay(suite: Suite, options: RunOptions): Promise<RunSuite> {
   if (misplaced) throw new BadInput(`--${misplaced} goes with --server`);
   const { runHere } = await import('./here/run-here.ts');
   return runHere(suite, options);
+}
+
+function repeated(suite: Suite, times = 1): Suite {
+  if (times === 1) return suite;
+  const rounds = Array.from({ length: times }, (_unused, index) => index + 1);
+  return {
+    ...suite,
+    runs: rounds.flatMap((round) => suite.runs.map((one) => ({ ...one, round }))),
+  };
 }
 
 function cancelOnSignals(cancel: AbortController, report: TerminalReport): void {
@@ -46,7 +56,7 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
           await import('./server/run-on-server.ts')
         ).readEnvironment(server, environment, options)
       : {};
-  const suite = await loadSuite(paths, options, fromServer);
+  const suite = repeated(await loadSuite(paths, options, fromServer), options.repeat);
   const overwritten = [options.json, options.junit].find((file) =>
     /\.test\.(ya?ml|json)$/i.test(file ?? ''),
   );
@@ -61,5 +71,5 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
   const results = await runSuite(report, cancel.signal);
   report.summarise(results);
   writeReports(results);
-  return results.every(({ status }) => status === 'passed') ? 0 : 1;
+  return results.some(blocks) ? 1 : 0;
 }

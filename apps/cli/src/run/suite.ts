@@ -7,6 +7,8 @@ export interface PlannedRun {
   file: string;
   /** From 1. */
   row?: number;
+  /** Which time it is run, from 1, with `--repeat`. */
+  round?: number;
   engine: string;
   /** The files and sign-ins that its steps name are relative to the folder of `file`. */
   script: Script;

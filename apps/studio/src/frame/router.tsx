@@ -6,6 +6,7 @@ import { runRoutes } from '../runs/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { testRoutes } from '../tests/routes.ts';
+import { triageRoutes } from '../triage/routes.ts';
 import { homeRoute, rootRoute, signInRoute, studioHomeRoute, studioRoute } from './routes.tsx';
 
 export const router = createRouter({
@@ -17,6 +18,7 @@ export const router = createRouter({
       ...testRoutes,
       ...recorderRoutes,
       ...runRoutes,
+      ...triageRoutes,
       ...gridRoutes,
       ...settingsRoutes,
     ]),

@@ -1,7 +1,15 @@
 import { ActionIcon, Stack, Tooltip } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { Link, Outlet, useNavigate } from '@tanstack/react-router';
-import { CircleDot, History, Keyboard, ListChecks, Server, Settings } from 'lucide-react';
+import {
+  CircleDot,
+  History,
+  Keyboard,
+  ListChecks,
+  Server,
+  Settings,
+  Stethoscope,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { AccountMenu } from './account-menu.tsx';
@@ -13,6 +21,7 @@ const sections = [
   { to: '/ui/tests', label: 'Tests', icon: ListChecks },
   { to: '/ui/record', label: 'Record', icon: CircleDot },
   { to: '/ui/runs', label: 'Runs', icon: History },
+  { to: '/ui/triage', label: 'Triage', icon: Stethoscope },
   { to: '/ui/grid', label: 'Grid', icon: Server },
   { to: '/ui/settings', label: 'Settings', icon: Settings },
 ] as const;

@@ -6,6 +6,7 @@ import { useCan } from '../shared/api.ts';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { StatusBadge, StatusIcon, statusLooks } from '../shared/status.tsx';
+import { BatchCauses } from '../triage/causes.tsx';
 import { type Batch, reportPath } from './queries.ts';
 import { RunTable } from './run-table.tsx';
 import { BackToRuns, DownloadResult, StopButton } from './task-actions.tsx';
@@ -74,6 +75,9 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
           />
         ))}
       </Progress.Root>
+      {Boolean(batch.counts.failed ?? batch.counts.broken) && (
+        <BatchCauses key={String(isOpen)} batchId={batch.id} />
+      )}
       <RunTable
         filter={{ batchId: batch.id, status: chosen, cursor }}
         onPage={(next) => void navigate({ search: { status: chosen, cursor: next } })}

@@ -43,7 +43,7 @@ export function useTask(id: string, tryNumber?: number): UseQueryResult<Run | Ba
 export interface RunFilter {
   status?: RunStatus;
   search?: string;
-  uiTestId?: string;
+  testKey?: string;
   batchId?: string;
   engine?: string;
   environment?: string;

@@ -7,6 +7,7 @@ import { useCan } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { formatDuration, TimeAgo } from '../shared/units.tsx';
+import { QuarantineBadge } from '../triage/quarantine.tsx';
 import {
   reportPath,
   type RunFilter,
@@ -79,6 +80,7 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
             {runLabel(run, false)}
           </Link>
           {run.flaky && <Badge color="orange">Flaky</Badge>}
+          {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </Group>
         {run.status === 'running' && <RunProgress id={run.id} />}
         {run.error && (

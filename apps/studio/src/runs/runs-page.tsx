@@ -1,10 +1,10 @@
-import { Button, Group, NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
-import { useDebouncedCallback } from '@mantine/hooks';
+import { Button, Group, NativeSelect } from '@mantine/core';
 import { runStatuses } from '@matinee/results';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { GitBranch, History, Search, SearchX, X } from 'lucide-react';
-import { type ReactElement, type Ref, useRef, useState } from 'react';
+import { type ReactElement, useRef } from 'react';
+import { ChoiceFilter, TextFilter } from '../shared/filters.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
@@ -15,37 +15,12 @@ import { RunTable } from './run-table.tsx';
 
 const route = getRouteApi('/ui/runs');
 
-type TextFilterProps = Omit<TextInputProps, 'value' | 'onChange'> & {
-  ref?: Ref<HTMLInputElement>;
-  value?: string;
-  onChange: (value?: string) => void;
-};
-
-/** Shows what is typed at once, and filters when the typing pauses. */
-function TextFilter({ value = '', onChange, ...input }: TextFilterProps): ReactElement {
-  const [typed, setTyped] = useState<string>();
-  const apply = useDebouncedCallback((text: string) => onChange(text || undefined), 200);
-  if (typed === value) setTyped(undefined);
-  return (
-    <TextInput
-      {...input}
-      type="search"
-      maxLength={200}
-      value={typed ?? value}
-      onChange={({ currentTarget: { value: text } }) => {
-        setTyped(text);
-        apply(text);
-      }}
-    />
-  );
-}
-
 export function RunsPage(): ReactElement {
   const { status, search, test, engine, environment, branch, cursor } = route.useSearch();
   const navigate = route.useNavigate();
   const { data: environments = [] } = useQuery(environmentsQuery);
   const engines = useQuery(enginesQuery).data?.engines ?? [];
-  const { data: testName } = useTestName(test);
+  const { data: testName } = useTestName(test?.startsWith('file-') ? undefined : test);
   const searchField = useRef<HTMLInputElement>(null);
   useHotkey('search', () => searchField.current?.focus());
 
@@ -55,15 +30,6 @@ export function RunsPage(): ReactElement {
       search: (last) => ({ ...last, [name]: value || undefined, cursor: undefined }),
       replace: true,
     });
-  const choice = (name: string, names: string[], value?: string): ReactElement => (
-    <NativeSelect
-      aria-label={name.replace(/^./, (letter) => letter.toUpperCase())}
-      maw={200}
-      data={[{ value: '', label: `Any ${name}` }, ...new Set([...names, value ?? []].flat())]}
-      value={value ?? ''}
-      onChange={(event) => set(name, event.currentTarget.value)}
-    />
-  );
 
   return (
     <Page title="Runs">
@@ -87,16 +53,18 @@ export function RunsPage(): ReactElement {
           value={status ?? ''}
           onChange={(event) => set('status', event.currentTarget.value)}
         />
-        {choice(
-          'environment',
-          environments.map(({ name }) => name),
-          environment,
-        )}
-        {choice(
-          'engine',
-          engines.map((online) => online.engine),
-          engine,
-        )}
+        <ChoiceFilter
+          name="environment"
+          choices={environments.map(({ name }) => name)}
+          value={environment}
+          onChange={set}
+        />
+        <ChoiceFilter
+          name="engine"
+          choices={engines.map((online) => online.engine)}
+          value={engine}
+          onChange={set}
+        />
         <TextFilter
           aria-label="Branch"
           placeholder="Branch"
@@ -117,7 +85,7 @@ export function RunsPage(): ReactElement {
         )}
       </Group>
       <RunTable
-        filter={{ status, search, uiTestId: test, engine, environment, branch, cursor }}
+        filter={{ status, search, testKey: test, engine, environment, branch, cursor }}
         onPage={(next) => void navigate({ search: (last) => ({ ...last, cursor: next }) })}
         empty={
           isFiltered || cursor ? (

@@ -1,7 +1,8 @@
-import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Checkbox, Group, Menu, NumberInput, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
+import { Repeat } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
@@ -27,6 +28,22 @@ export function useRun(): (
     );
     await navigate({ to: '/ui/runs/uitest/$runId/report', params: { runId: taskId } });
   };
+}
+
+const steadyRuns = 20;
+
+/** A new test that passes this often in a row is fit to gate on. */
+export function RunManyTimes({ id }: { id: string }): ReactElement {
+  const startRun = useRun();
+  const run = useMutation({
+    mutationFn: () => startRun([id], { repeat: steadyRuns }),
+    meta: { failure: "The runs couldn't be started" },
+  });
+  return (
+    <Menu.Item leftSection={<Repeat size={14} />} onClick={() => run.mutate()}>
+      Run {steadyRuns} times
+    </Menu.Item>
+  );
 }
 
 export function EnvironmentField({
@@ -109,6 +126,26 @@ export function RunDialog({
           ]}
           value={settings.storageStateId === '' ? signedOut : (settings.storageStateId ?? null)}
           onChange={(id) => set({ storageStateId: id === signedOut ? '' : (id ?? undefined) })}
+        />
+        <NumberInput
+          size="xs"
+          label="Retries"
+          placeholder="None"
+          min={0}
+          max={5}
+          allowDecimal={false}
+          value={settings.retries ?? ''}
+          onChange={(retries) => set({ retries: Number(retries) || undefined })}
+        />
+        <NumberInput
+          size="xs"
+          label="Times to run"
+          placeholder="Once"
+          min={1}
+          max={100}
+          allowDecimal={false}
+          value={settings.repeat ?? ''}
+          onChange={(repeat) => set({ repeat: Number(repeat) || undefined })}
         />
       </SimpleGrid>
       {offered.length > 0 && (

@@ -7,11 +7,18 @@ import { beside, shortPath } from '../load/files.ts';
 import type { PlannedRun } from '../suite.ts';
 
 /** The same for each run of a test, so that new evidence replaces the old, and never another's. */
-function folderName({ file, row, engine, script, lineOf }: PlannedRun): string {
+export function folderName({ file, row, round, engine, script, lineOf }: PlannedRun): string {
   const words = script.test.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['test'];
   const slug = Array.from(words.join('-')).slice(0, 40).join('');
   const hash = hashText(`${resolve(file)}:${lineOf([])}:${engine}`).toString(36);
-  return [slug, row === undefined ? [] : `row-${row}`, hash].flat().join('-');
+  return [
+    slug,
+    row === undefined ? [] : `row-${row}`,
+    round === undefined ? [] : `round-${round}`,
+    hash,
+  ]
+    .flat()
+    .join('-');
 }
 
 /** Uploads come from beside the test, and evidence goes to a folder of the run's own. */

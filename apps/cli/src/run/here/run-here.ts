@@ -9,6 +9,7 @@ import type { RunOptions } from '../command.ts';
 import type { RunSuite, Suite } from '../suite.ts';
 import { baselineFiles } from './baseline-files.ts';
 import { checkSecretOrigins, jobFor } from './jobs.ts';
+import { compareWithLastPass } from './last-pass.ts';
 import { inPool } from './pool.ts';
 import { filePorts } from './run-files.ts';
 
@@ -26,11 +27,12 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
     throw new BadInput(`--engine: unknown engine "${unknown}"${suggestName(unknown, engineNames)}`);
   checkSecretOrigins(options);
   const tasks = suite.runs.map((run) => {
-    const { file, row, engine, script } = run;
+    const { file, row, round, engine, script } = run;
     const result: ReportedResult = {
       ...queuedResult(randomUUID(), script.test, engine),
       file,
       row,
+      round,
     };
     return { run, result, job: jobFor(run, suite, options) };
   });
@@ -49,6 +51,7 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
           onFailure: options.pauseOnFailure ? () => progress.paused(run, result) : undefined,
         });
       }
+      result.diagnosis = await compareWithLastPass(run, result, options.output);
       progress.finished(run, result);
     };
     try {

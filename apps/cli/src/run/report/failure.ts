@@ -58,11 +58,29 @@ function pointers(run: PlannedRun, result: ReportedResult, failed?: PlacedStep):
   );
 }
 
+/** The likeliest cause, then what speaks for it. */
+function diagnosisLines({ diagnosis }: ReportedResult, told: string): string[] {
+  if (!diagnosis || diagnosis.cause.kind === 'infrastructure') return [];
+  const { cause, otherCauses, lastPass } = diagnosis;
+  const isTheStep = told.startsWith(cause.headline.replace(/…$/, ''));
+  const details = [
+    ...(isTheStep ? [] : cause.evidence),
+    ...(lastPass?.commitRange ? [`Commits since the last pass: ${lastPass.commitRange}`] : []),
+    ...otherCauses.slice(0, 2).map(({ headline }) => `Also: ${headline}`),
+  ];
+  return [
+    paint('bold', oneLine(cause.headline)),
+    ...details.map((line) => paint('dim', oneLine(line))),
+    '',
+  ];
+}
+
 /** Which step failed, why, and where to look next. */
 export function failureLines(run: PlannedRun, result: ReportedResult): string[] {
   const failed = decidingStep(result);
   const cause = failed?.step.error ?? result.error ?? `The run was ${result.status}.`;
   return [
+    ...diagnosisLines(result, cause),
     ...(failed ? [...lastSteps(result, failed), ''] : []),
     ...causeLines(cause),
     ...(failed?.step.notes ?? []).map((note) => paint('yellow', oneLine(note))),

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
+import { blocks, placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
 import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress, Suite } from '../suite.ts';
 import { visualLines } from '../visual.ts';
@@ -48,6 +48,10 @@ export class TerminalReport implements Progress {
     );
     notes.push(...visualLines(result));
     const isFailure = result.status === 'failed' || result.status === 'broken';
+    if (result.flaky && result.diagnosis)
+      notes.push(
+        paint('yellow', oneLine(`An earlier try failed: ${result.diagnosis.cause.headline}`)),
+      );
     const details = isFailure ? ['', ...failureLines(run, result), ...notes, ''] : notes;
     this.print([this.headline(result), ...indented(details)]);
   }
@@ -77,14 +81,22 @@ export class TerminalReport implements Progress {
     const failures = results.filter(({ status }) => status === 'failed' || status === 'broken');
     const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
     const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
+    const excused = failures.filter((result) => !blocks(result)).length;
+    if (excused > 0) counts.push(`${excused} of them in quarantine`);
     this.print(['', `${counts.join(', ')} ${took}`, ...reminder]);
   }
 
   private headline(result: ReportedResult): string {
     const { mark, colour } = looks[result.status];
     const label = oneLine(runLabel(result, this.withEngine));
-    const state =
+    const state: string[] =
       result.status === 'broken' || result.status === 'cancelled' ? [result.status] : [];
+    const { flaky, quarantine } = result;
+    if (flaky) state.push('flaky');
+    if (quarantine)
+      state.push(
+        `in quarantine until ${quarantine.expiresAt.slice(0, 10)} (${oneLine(quarantine.owner)})`,
+      );
     const took = result.durationMs === undefined ? [] : [duration(result.durationMs)];
     return `  ${paint(colour, mark)} ${label} ${paint('dim', [...state, ...took].join(', '))}`;
   }

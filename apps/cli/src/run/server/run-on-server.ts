@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, ApiError, createApi, dataOf, type Schemas } from '@matinee/api-client';
-import { isFinished, type ReportedResult } from '@matinee/results';
+import { type Diagnosis, isFinished, type ReportedResult } from '@matinee/results';
 import type { Overrides } from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
@@ -73,6 +73,17 @@ async function verdictOf(
   }
 }
 
+/** Without one, the report still has the failed step. */
+async function diagnosisOf(
+  api: Api,
+  run: Schemas['Run'] | Schemas['Batch'],
+): Promise<Diagnosis | undefined> {
+  const isFlaky = 'flaky' in run && run.flaky;
+  if (run.status !== 'failed' && run.status !== 'broken' && !isFlaky) return undefined;
+  const params = { path: { id: run.id } };
+  return dataOf(api.GET('/api/v1/runner-tasks/{id}/diagnosis', { params })).catch(() => undefined);
+}
+
 function follow(
   api: Api,
   url: string,
@@ -101,6 +112,8 @@ function follow(
         artifacts,
         file: run.file,
         row: run.row,
+        round: run.round,
+        diagnosis: await diagnosisOf(api, found),
         reportUrl: new URL(`/ui/runs/uitest/${id}/report`, url).href,
       };
       results.set(run, result);
@@ -129,7 +142,13 @@ export function runOnServer(url: string, suite: Suite, options: RunOptions): Run
       const ids = new Map<PlannedRun, string>();
       for (const engine of new Set(suite.runs.map((run) => run.engine))) {
         const runs = suite.runs.filter((run) => run.engine === engine);
-        const scripts = await Promise.all(runs.map((run) => uploads.scriptOf(run)));
+        const scripts = await Promise.all(
+          runs.map(async (run) => ({
+            ...(await uploads.scriptOf(run)),
+            file: run.file,
+            row: run.row,
+          })),
+        );
         const body = {
           scripts,
           engine,

@@ -20,6 +20,7 @@ export function About({ run }: { run: Run }): ReactElement {
     Attempts: shown?.attempts,
     'Network rules': networkRules && (matched.join(', ') || 'No request matched'),
     Seed: seed,
+    File: run.file,
     Version: run.version,
     Branch: run.branch,
     Commit: run.commit,
@@ -29,8 +30,8 @@ export function About({ run }: { run: Run }): ReactElement {
         The runs that were started with this one
       </Link>
     ),
-    History: run.uiTestId && (
-      <Link to="/ui/runs" search={{ test: run.uiTestId }}>
+    History: (
+      <Link to="/ui/runs" search={{ test: run.testKey }}>
         Every run of this test
       </Link>
     ),

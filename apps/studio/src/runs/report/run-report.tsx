@@ -14,10 +14,12 @@ import { useStream } from '../../live/stream.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
 import { Page } from '../../shared/page.tsx';
 import { StatusBadge, statusLooks } from '../../shared/status.tsx';
+import { QuarantineBadge } from '../../triage/quarantine.tsx';
 import { reportPath, type Run } from '../queries.ts';
 import { BackToRuns } from '../task-actions.tsx';
 import { Details } from './details.tsx';
 import { Facts } from './facts.tsx';
+import { LikelyCause } from './likely-cause.tsx';
 import { Media } from './media.tsx';
 import { placeId } from './places.ts';
 import { RunActions } from './run-actions.tsx';
@@ -109,11 +111,13 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
             <StatusBadge status={run.status} />
           </div>
           {run.flaky && <Badge color="orange">Flaky</Badge>}
+          {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </>
       }
       actions={<RunActions run={run} />}
     >
       <div className={classes.report}>
+        <LikelyCause run={run} />
         <Facts
           run={run}
           onTry={(number) =>

@@ -17,7 +17,7 @@ import { useCan } from '../../shared/api.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
 import { useDelete } from '../changing.tsx';
 import { ExportItems } from '../exporting.tsx';
-import { RunDialog, type RunSettings, useRun } from '../running.tsx';
+import { RunDialog, RunManyTimes, type RunSettings, useRun } from '../running.tsx';
 import { copyOf, createTest, documentOf, tidyFolder } from '../saved.ts';
 import { contentOf, type Draft } from './draft.ts';
 import type { Saving } from './saving.ts';
@@ -170,6 +170,7 @@ export function EditorActions({ draft, saving }: Props): ReactElement {
         </Menu.Target>
         <Menu.Dropdown>
           {draft.isChanged && <Menu.Label>As last saved</Menu.Label>}
+          {can.write && <RunManyTimes id={id} />}
           <ExportItems id={id} name={name} />
           {can.write && <ChangingItems draft={draft} />}
         </Menu.Dropdown>

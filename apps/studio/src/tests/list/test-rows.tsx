@@ -14,6 +14,7 @@ import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { TimeAgo } from '../../shared/units.tsx';
 import { ExportItems } from '../exporting.tsx';
+import { RunManyTimes } from '../running.tsx';
 import { counted } from '../saved.ts';
 import type { Actions } from './actions.tsx';
 import { LastResults, useRecentRuns } from './last-results.tsx';
@@ -58,6 +59,7 @@ function RowActions({
               Run with options…
             </Menu.Item>
           )}
+          {can.write && <RunManyTimes id={id} />}
           <Menu.Item
             leftSection={<History size={14} />}
             renderRoot={(props) => <Link to="/ui/runs" search={{ test: id }} {...props} />}

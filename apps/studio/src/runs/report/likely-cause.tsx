@@ -1,0 +1,103 @@
+import { Alert, Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Stethoscope } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../shared/api.ts';
+import { TimeAgo } from '../../shared/units.tsx';
+import { reportPath, type Run } from '../queries.ts';
+import classes from './report.module.css';
+
+function OtherCauses({ causes }: { causes: Schemas['Cause'][] }): ReactElement {
+  return (
+    <Popover width={520} shadow="md" position="bottom-start" trapFocus returnFocus>
+      <Popover.Target>
+        <Anchor component="button" size="xs" underline="always" c="inherit">
+          {causes.length} more {causes.length === 1 ? 'lead' : 'leads'}
+        </Anchor>
+      </Popover.Target>
+      <Popover.Dropdown>
+        <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
+          {causes.map(({ headline, evidence }) => (
+            <div key={headline}>
+              <Text size="sm" fw={500}>
+                {headline}
+              </Text>
+              {evidence.map((line) => (
+                <Text key={line} size="xs" c="dimmed">
+                  {line}
+                </Text>
+              ))}
+            </div>
+          ))}
+        </Stack>
+      </Popover.Dropdown>
+    </Popover>
+  );
+}
+
+/** Leads the report of a run that failed, or that passed only on a retry. */
+export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
+  const isFailure = run.status === 'failed' || run.status === 'broken';
+  const { data } = useQuery({
+    queryKey: ['diagnosis', run.id, run.try, run.status],
+    enabled: isFailure || run.flaky,
+    queryFn: () =>
+      dataOf(
+        api.GET('/api/v1/runner-tasks/{id}/diagnosis', {
+          params: { path: { id: run.id }, query: { try: isFailure ? run.try : undefined } },
+        }),
+      ),
+  });
+  if (!data || data.cause.kind === 'infrastructure') return undefined;
+  const { cause, otherCauses, lastPass, otherTests, signature } = data;
+  const link = { size: 'xs', underline: 'always', c: 'inherit' } as const;
+  return (
+    <Alert
+      className={classes.notice}
+      radius={0}
+      color={isFailure ? 'red' : 'orange'}
+      icon={<Stethoscope size={16} />}
+      role="region"
+      aria-label="Likely cause"
+    >
+      <Text size="sm" fw={600} lineClamp={2}>
+        {isFailure ? cause.headline : `An earlier try failed: ${cause.headline}`}
+      </Text>
+      <Text size="xs" lineClamp={2}>
+        {cause.evidence.join(' · ')}
+      </Text>
+      <Group gap="2px 16px" fz="xs" mt={2}>
+        {!lastPass && <span>There is no earlier pass to compare with</span>}
+        {lastPass?.finishedAt && lastPass.id !== run.id && (
+          <Anchor
+            {...link}
+            renderRoot={(props) => (
+              <Link {...props} to={reportPath} params={{ runId: lastPass.id }} />
+            )}
+          >
+            Last passed <TimeAgo time={lastPass.finishedAt} />
+          </Anchor>
+        )}
+        {lastPass?.commitRange && (
+          <span>
+            Commits{' '}
+            <Code>{lastPass.commitRange.replaceAll(/\b([\da-f]{8})[\da-f]{32}\b/g, '$1')}</Code>
+          </span>
+        )}
+        {otherTests > 0 && (
+          <Anchor
+            {...link}
+            renderRoot={(props) => (
+              <Link {...props} to="/ui/triage" search={{ tab: 'causes', signature }} />
+            )}
+          >
+            The same cause in {otherTests} other {otherTests === 1 ? 'test' : 'tests'}
+          </Anchor>
+        )}
+        {otherCauses.length > 0 && <OtherCauses causes={otherCauses} />}
+      </Group>
+    </Alert>
+  );
+}

@@ -1,0 +1,50 @@
+import { NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { type ReactElement, type Ref, useState } from 'react';
+
+type TextFilterProps = Omit<TextInputProps, 'value' | 'onChange'> & {
+  ref?: Ref<HTMLInputElement>;
+  value?: string;
+  onChange: (value?: string) => void;
+};
+
+/** Shows what is typed at once, and filters when the typing pauses. */
+export function TextFilter({ value = '', onChange, ...input }: TextFilterProps): ReactElement {
+  const [typed, setTyped] = useState<string>();
+  const apply = useDebouncedCallback((text: string) => onChange(text || undefined), 200);
+  if (typed === value) setTyped(undefined);
+  return (
+    <TextInput
+      {...input}
+      type="search"
+      maxLength={200}
+      value={typed ?? value}
+      onChange={({ currentTarget: { value: text } }) => {
+        setTyped(text);
+        apply(text);
+      }}
+    />
+  );
+}
+
+export function ChoiceFilter({
+  name,
+  choices,
+  value,
+  onChange,
+}: {
+  name: string;
+  choices: string[];
+  value?: string;
+  onChange: (name: string, value: string) => void;
+}): ReactElement {
+  return (
+    <NativeSelect
+      aria-label={name.replace(/^./, (letter) => letter.toUpperCase())}
+      maw={200}
+      data={[{ value: '', label: `Any ${name}` }, ...new Set([...choices, value ?? []].flat())]}
+      value={value ?? ''}
+      onChange={(event) => onChange(name, event.currentTarget.value)}
+    />
+  );
+}

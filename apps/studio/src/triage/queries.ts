@@ -1,0 +1,42 @@
+import { dataOf, type Schemas } from '@matinee/api-client';
+import {
+  keepPreviousData,
+  queryOptions,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { api } from '../shared/api.ts';
+
+export interface TriageFilter {
+  windowDays?: number;
+  engine?: string;
+  environment?: string;
+  branch?: string;
+  batchId?: string;
+  signature?: string;
+}
+
+export const pageSize = 50;
+export const keptFresh = { refetchInterval: 10_000, placeholderData: keepPreviousData };
+
+export const quarantinesQuery = queryOptions({
+  queryKey: ['quarantines'],
+  queryFn: async () => (await dataOf(api.GET('/api/v1/ui-tests/quarantines'))).quarantines,
+});
+
+export function useGroups(
+  filter: TriageFilter,
+  offset = 0,
+): UseQueryResult<{ groups: Schemas['FailureGroup'][]; total: number }> {
+  const query = { ...filter, offset, limit: pageSize };
+  return useQuery({
+    ...keptFresh,
+    queryKey: ['triage', 'causes', query],
+    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/triage/causes', { params: { query } })),
+  });
+}
+
+export const counted = (count: number, thing: string): string =>
+  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+export const percent = (share: number): string =>
+  share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;

@@ -1,0 +1,179 @@
+import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Film, ScanSearch, ShieldAlert, Stethoscope } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { reportPath } from '../runs/queries.ts';
+import { api, useCan } from '../shared/api.ts';
+import { EmptyState, Failure, Loading } from '../shared/page.tsx';
+import { Pager } from './pager.tsx';
+import { QuarantineBadge, QuarantineDialog } from './quarantine.tsx';
+import {
+  counted,
+  keptFresh,
+  pageSize,
+  percent,
+  quarantinesQuery,
+  type TriageFilter,
+} from './queries.ts';
+import classes from './triage.module.css';
+
+type Test = Schemas['TriagedTest'];
+
+const widths = {
+  Test: '26%',
+  Fail: 64,
+  Flake: 64,
+  'Last runs': 180,
+  'Top error': undefined,
+  Evidence: 84,
+};
+
+function Rate({ share, colour }: { share: number; colour: string }): ReactElement {
+  return (
+    <Text
+      size="sm"
+      fw={share > 0 ? 600 : undefined}
+      c={share > 0 ? `var(--mantine-color-${colour}-text)` : 'dimmed'}
+    >
+      {percent(share)}
+    </Text>
+  );
+}
+
+function Row({ test, onQuarantine }: { test: Test; onQuarantine?: () => void }): ReactElement {
+  const { testKey, name, file, runs, failRate, flakeRate, topError, lastFailure, recent } = test;
+  const quarantine = useQuery(quarantinesQuery).data?.find(
+    (one) => one.testKey === testKey && !one.expired,
+  );
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Group gap="xs" wrap="nowrap">
+          <Anchor
+            size="sm"
+            fw={500}
+            truncate
+            renderRoot={(props) => <Link {...props} to="/ui/runs" search={{ test: testKey }} />}
+          >
+            {name}
+          </Anchor>
+          {quarantine && <QuarantineBadge quarantine={quarantine} />}
+        </Group>
+        <Text size="xs" c="dimmed" truncate>
+          {[counted(runs, 'run'), file ?? []].flat().join(' · ')}
+        </Text>
+      </Table.Td>
+      <Table.Td>
+        <Rate share={failRate} colour="red" />
+      </Table.Td>
+      <Table.Td>
+        <Rate share={flakeRate} colour="orange" />
+      </Table.Td>
+      <Table.Td>
+        <div
+          className={classes.recent}
+          role="img"
+          aria-label={`Newest first: ${recent.map(({ outcome }) => outcome).join(', ')}`}
+        >
+          {recent.map(({ id, outcome }) => (
+            <span key={id} className={classes.outcome} data-outcome={outcome} title={outcome} />
+          ))}
+        </div>
+      </Table.Td>
+      <Table.Td>
+        <Text size="sm">{topError}</Text>
+        {lastFailure && (
+          <Anchor
+            size="xs"
+            display="block"
+            truncate
+            title={lastFailure.cause ?? undefined}
+            renderRoot={(props) => (
+              <Link {...props} to={reportPath} params={{ runId: lastFailure.id }} />
+            )}
+          >
+            Latest: {lastFailure.cause ?? 'see its report'}
+          </Anchor>
+        )}
+      </Table.Td>
+      <Table.Td>
+        <Group gap="xs" c="dimmed">
+          {lastFailure?.hasVideo && (
+            <Film size={16} role="img" aria-label="Video">
+              <title>Video</title>
+            </Film>
+          )}
+          {lastFailure?.hasTrace && (
+            <ScanSearch size={16} role="img" aria-label="Trace">
+              <title>Trace</title>
+            </ScanSearch>
+          )}
+        </Group>
+      </Table.Td>
+      <Table.Td>
+        {onQuarantine && !quarantine && (
+          <Tooltip label="Quarantine">
+            <ActionIcon aria-label={`Quarantine ${name}`} onClick={onQuarantine}>
+              <ShieldAlert size={16} />
+            </ActionIcon>
+          </Tooltip>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function TestTable({ filter }: { filter: TriageFilter }): ReactElement {
+  const { write } = useCan();
+  const [offset, setOffset] = useState(0);
+  const [chosen, choose] = useState<Test>();
+  const query = { ...filter, offset, limit: pageSize };
+  const { data, error, refetch } = useQuery({
+    ...keptFresh,
+    queryKey: ['triage', 'tests', query],
+    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/triage', { params: { query } })),
+  });
+  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (data.total === 0)
+    return (
+      <EmptyState
+        icon={Stethoscope}
+        title="No runs to learn from"
+        text="Tests that ran in this time are listed here, those that fail and flake most at the top."
+      />
+    );
+  return (
+    <>
+      {data.pending > pageSize && (
+        <Text size="sm" c="dimmed" role="status" my="xs">
+          {counted(data.pending, 'run')} have yet to be counted.
+        </Text>
+      )}
+      <Table layout="fixed" verticalSpacing={6} horizontalSpacing="xs" highlightOnHover>
+        <Table.Thead>
+          <Table.Tr fz="xs" c="dimmed">
+            {Object.entries(widths).map(([heading, width]) => (
+              <Table.Th key={heading} w={width}>
+                {heading}
+              </Table.Th>
+            ))}
+            <Table.Td w={48} />
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {data.tests.map((test) => (
+            <Row
+              key={test.testKey}
+              test={test}
+              onQuarantine={write ? () => choose(test) : undefined}
+            />
+          ))}
+        </Table.Tbody>
+      </Table>
+      <Pager total={data.total} offset={offset} onChange={setOffset} />
+      {chosen && <QuarantineDialog test={chosen} onClose={() => choose(undefined)} />}
+    </>
+  );
+}
