@@ -8,6 +8,7 @@ const groups = {
   data: 'Data',
   flow: 'Flow',
   assertion: 'Assertions',
+  page: 'Page checks',
 };
 
 const code = (text) => `\`${text}\``;

@@ -57,5 +57,8 @@ export const everyStep = [
   { type: 'assertDownload', filename: 'a.csv' },
   { type: 'visualCheckpoint', name: 'Cart', fullPage: true, mask: [target] },
   { type: 'assertScript', script: 'true' },
+  { type: 'audit', failOn: 'serious' },
+  { type: 'exercise', extras: { max: 3, follow: 1 } },
+  { type: 'measurePerf' },
   { type: 'repeat', while: target, max: 3, steps: [{ type: 'click', target }] },
 ];

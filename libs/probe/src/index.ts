@@ -4,3 +4,4 @@ export { source as probeSource } from './generated/probe.ts';
 export * from './protocol.ts';
 export { source as authoringSource } from './generated/authoring.ts';
 export * from './authoring/protocol.ts';
+export { checkSources } from './checks/sources.ts';

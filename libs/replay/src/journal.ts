@@ -69,6 +69,8 @@ export class Journal {
     const readsClipboard = upcoming?.some(usesClipboard) ?? true;
     this.ready = Promise.allSettled([
       upcoming && this.bodyUrls.length > 0 && driver.network?.keepBodies(this.bodyUrls),
+      (upcoming?.some(({ type }) => type === 'measurePerf') ?? true) &&
+        driver.documents?.keepTimings(),
       readsClipboard && driver.script?.watchClipboard().then((read) => (this.clipboard = read)),
     ]);
   }

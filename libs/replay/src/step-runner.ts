@@ -21,6 +21,7 @@ import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
 import { Patience } from './patience.ts';
 import { aftermath } from './steps/aftermath.ts';
+import { timeFor } from './steps/checks.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
@@ -190,12 +191,7 @@ export class StepRunner {
       result.round ? `${result.key} (round ${result.round})` : result.key,
     ];
     const inner = { ...flow, trail, timeoutMs, dialog: step.dialog ?? flow.dialog };
-    const context = this.contextFor(
-      inner,
-      place,
-      result,
-      step.type === 'wait' ? step.ms : timeoutMs,
-    );
+    const context = this.contextFor(inner, place, result, timeFor(step, timeoutMs));
     let ending: Ending | undefined;
     try {
       if (step.type === 'use')
@@ -342,6 +338,7 @@ export class StepRunner {
       },
       storageStates: this.options.storageStates ?? {},
       readFile: this.options.readFile,
+      attach: (reports) => this.report(place, result, reports),
       requestCountAt: (name) => flow.named.get(name)?.requestCount,
       note: (text) => {
         const { notes = [] } = result;

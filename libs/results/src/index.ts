@@ -7,3 +7,4 @@ export * from './junit.ts';
 export * from './records.ts';
 export * from './report.ts';
 export * from './visual.ts';
+export * from './checks.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkFields } from './checks.ts';
 import { healRefusalSchema, healSchema } from './healing.ts';
 import { visualResultSchema, visualSummarySchema } from './visual.ts';
 
@@ -48,6 +49,7 @@ const stepFields = z.object({
   heals: z.array(healSchema).optional().describe('Each healed target, before and after.'),
   healRefusal: healRefusalSchema.optional().describe('Why a missing target was not healed.'),
   visual: visualResultSchema.optional(),
+  ...checkFields,
   screenshot: z.string().optional().describe('The name of the artifact with its picture.'),
   box: z
     .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { actions } from './actions.ts';
 import { assertions } from './assertions.ts';
+import { pageChecks } from './checks.ts';
 import { defineStep, goesWith, oneOf, type StepDefinition } from './definition.ts';
 import type { stepFlags } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
 import { visualCheckpoint } from './visual.ts';
 
-const plainSteps = { ...actions, ...assertions, visualCheckpoint };
+const plainSteps = { ...actions, ...assertions, ...pageChecks, visualCheckpoint };
 type PlainStep = z.infer<(typeof plainSteps)[keyof typeof plainSteps]['schema']>;
 
 export type StepFlags = z.infer<z.ZodObject<typeof stepFlags>>;

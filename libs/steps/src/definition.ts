@@ -11,6 +11,8 @@ export type Capability =
   | 'users'
   | 'network'
   | 'downloads'
+  | 'documents'
+  | 'gate'
   | 'files'
   | 'capture'
   | 'script';
@@ -18,7 +20,7 @@ export type Capability =
 interface About {
   title: string;
   summary: string;
-  group: 'navigation' | 'action' | 'data' | 'flow' | 'assertion';
+  group: 'navigation' | 'action' | 'data' | 'flow' | 'assertion' | 'page';
   platforms: readonly Platform[];
   needs: readonly Capability[];
 }

@@ -37,6 +37,7 @@ function detailsOf(step: Step): (string | undefined)[] {
   if (step.type === 'extract') return [target ?? step.from, `as ${step.as}`];
   if (step.type === 'visualCheckpoint')
     return [target ? `of ${target}` : step.fullPage ? 'of the whole page' : undefined];
+  if (step.type === 'audit') return [step.failOn && `and fail on ${step.failOn} or worse`];
   if (step.type === 'wait') return [`${step.ms} ms`];
   if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];

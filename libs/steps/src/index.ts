@@ -1,4 +1,11 @@
 export * from './catalogue.ts';
+export {
+  auditFields,
+  exerciseDefaults,
+  exerciseLimits,
+  severities,
+  type Severity,
+} from './checks.ts';
 export { type Capability, type Platform, platforms, type StepDefinition } from './definition.ts';
 export * from './describe.ts';
 export * from './document.ts';

@@ -16,6 +16,8 @@ import {
 import { Database } from './database.ts';
 import { Failures } from './history/failures.ts';
 import { RunsRpc } from './history/runs.rpc.ts';
+import { PerformanceController } from './performance/performance.controller.ts';
+import { Trend } from './performance/trend.ts';
 import { QuarantinesController } from './quarantine/quarantines.controller.ts';
 import { Quarantines } from './quarantine/quarantines.ts';
 import { History } from './reading/history.ts';
@@ -34,6 +36,7 @@ export const runsService: Service = {
   controllers: [
     MetricsController,
     SubmitController,
+    PerformanceController,
     QuarantinesController,
     RunsRpc,
     TasksController,
@@ -59,6 +62,7 @@ export const runsService: Service = {
     Attempts,
     Tasks,
     History,
+    Trend,
     Failures,
     Quarantines,
   ],

@@ -13,6 +13,7 @@ import {
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { AttemptsController } from './live/attempts.controller.ts';
+import { ChecksController } from './live/checks.controller.ts';
 import { CommandsController } from './live/commands.controller.ts';
 import { Commands } from './live/commands.ts';
 import { Endings } from './live/endings.ts';
@@ -35,6 +36,7 @@ export const sessionsService: Service = {
     MetricsController,
     SessionsController,
     CommandsController,
+    ChecksController,
     RecordingController,
     SignInsController,
     AttemptsController,

@@ -9,6 +9,7 @@ const groupNames: Record<StepDefinition['group'], string> = {
   navigation: 'Navigate',
   data: 'Data',
   flow: 'Flow',
+  page: 'Page checks',
 };
 // Only an import makes a step that needs review.
 const definitions = (Object.entries(catalogue) as [StepType, StepDefinition][]).filter(

@@ -121,6 +121,9 @@ function maker(seed: number) {
     }),
     assertDownload: () => ({ filename: maybe(words), contains: maybe(words) }),
     assertScript: () => ({ script: words() }),
+    audit: () => ({ failOn: maybe(() => 'serious') }),
+    exercise: () => ({ extras: maybe(() => ({ max: 3, follow: 1 })) }),
+    measurePerf: () => ({}),
   };
   const types = Object.keys(fields) as (keyof typeof fields)[];
   const untimed = ['wait', 'evaluate', 'switchUser'];

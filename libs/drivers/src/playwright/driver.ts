@@ -6,7 +6,9 @@ import { authoringOf } from './authoring/index.ts';
 import { captureOf } from './capture.ts';
 import { Contexts } from './context.ts';
 import { coverOf } from './cover.ts';
+import { documentsOf } from './documents.ts';
 import { find, focused, nextChange, readBack, settle } from './finding.ts';
+import { gateOf } from './gate.ts';
 import { rawInput } from './input.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
 import { consoleOf, downloadsOf, networkOf } from './network.ts';
@@ -55,6 +57,8 @@ export async function openPlaywrightDriver(
     dialogs: dialogsOf(session),
     files: filesOf(session),
     script: scriptingOf(session),
+    documents: documentsOf(session),
+    gate: gateOf(session),
     screencast: screencastOf(session),
     cover: coverOf(session),
     capture: captureOf(session),

@@ -1,3 +1,4 @@
+import type { Documents, Gate } from '@matinee/checks';
 import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
 import type { Authoring } from './authoring.ts';
 import type { Capture } from './capture.ts';
@@ -57,6 +58,8 @@ export interface Driver {
   dialogs?: { handle: Handle<Dialog> };
   files?: Files;
   script?: Scripting;
+  documents?: Documents;
+  gate?: Gate;
   screencast?: Screencast;
   cover?: Cover;
   capture?: Capture;

@@ -14,6 +14,7 @@ import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import { unlessAborted } from '../patience.ts';
 import { Camera } from './camera.ts';
 import { readFailedPage } from './failed-page.ts';
+import { Measurements } from './measurements.ts';
 import { Recorder } from './recorder.ts';
 import { Store } from './store.ts';
 import { redactTrace } from './trace.ts';
@@ -33,6 +34,7 @@ const tracingMs = 120_000;
 export class Evidence {
   private readonly store: Store;
   private readonly recorder: Recorder;
+  private readonly measurements: Measurements;
   private camera: Camera | undefined;
   private tracing: Tracing | undefined;
 
@@ -41,6 +43,7 @@ export class Evidence {
     private readonly options: EvidenceOptions,
   ) {
     this.store = new Store(options.ports, options.emit);
+    this.measurements = new Measurements(options.redactor);
     this.recorder = new Recorder(driver, options.redactor, options.startedAt);
   }
 
@@ -88,6 +91,7 @@ export class Evidence {
 
   readonly afterStep = async (place: StepPlace, result: StepResult): Promise<void> => {
     this.explainRefusals(place, result);
+    this.measurements.add(place, result);
     await this.camera?.stepEnded(place, result);
     if (result.status !== 'failed' || result.allowFail) return;
     this.options.emit({ type: 'step', place, change: { page: await readFailedPage(this.driver) } });
@@ -98,6 +102,7 @@ export class Evidence {
     await this.camera?.stop();
     await this.markTrace('The end');
     this.saveRecords();
+    this.measurements.saveTo(this.store);
     await this.store.attempt('The trace', () => this.saveTraces());
   }
 

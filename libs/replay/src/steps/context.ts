@@ -1,3 +1,4 @@
+import type { CheckReports } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
@@ -19,6 +20,8 @@ export interface StepContext {
   readFile: (reference: string) => Promise<NamedFile>;
   /** How many requests had been made when the step of this name began. */
   requestCountAt: (stepName: string) => number | undefined;
+  /** Adds a page check's report to the step's result. */
+  attach: (reports: CheckReports) => void;
   note: (text: string) => void;
   /** The element that the step last found. */
   element?: UiElement;

@@ -1,6 +1,7 @@
 import { catalogue, expandStep, type Step, type StepOf, type StepType } from '@matinee/steps';
 import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
+import { checkSteps } from './checks.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { dataSteps } from './data.ts';
 import { keyboardSteps } from './keyboard.ts';
@@ -20,6 +21,7 @@ const handlers: Handlers<PlainType> = {
   ...scrollSteps,
   ...dataSteps,
   ...assertionSteps,
+  ...checkSteps,
   ...trafficSteps,
   ...visualSteps,
   needsReview({ why = 'It was left out' }) {

@@ -26,6 +26,10 @@ export function checksAbsence(step: Step): boolean {
 
 const differences: [Applies, string][] = [
   [
+    kinds('audit', 'exercise', 'measurePerf'),
+    'Page checks are not made. An exercise, or an audit with failOn, fails the test instead.',
+  ],
+  [
     kinds('goto', 'reload', 'back', 'forward'),
     'A navigation fails if an image or a script never arrives. Matinee goes on after 3 s.',
   ],

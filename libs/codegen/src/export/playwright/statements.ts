@@ -153,6 +153,14 @@ function assertResponse(step: StepOf<'assertResponse'>, parts: Parts): Lines {
   return parts.help('expectResponse', expected, parts.timeout);
 }
 
+function pageCheck(step: StepOf<'audit' | 'exercise' | 'measurePerf'>, parts: Parts): Lines {
+  const { type, timeoutMs } = step;
+  const failOn = 'failOn' in step ? step.failOn : undefined;
+  const extras = 'extras' in step ? step.extras : undefined;
+  const check = options(parts.values({ type, failOn, extras, timeoutMs }));
+  return [`await ${parts.writer.helper('pageCheck', check)};`];
+}
+
 const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Lines } = {
   goto: (step, parts) => parts.navigate('goto', step.status, step.url),
   back: (step, parts) => parts.navigate('goBack', step.status),
@@ -208,6 +216,9 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
     return parts.help('upload', input, writer.value(given), parts.options());
   },
   scroll,
+  audit: pageCheck,
+  exercise: pageCheck,
+  measurePerf: pageCheck,
   wait: ({ ms }) => [`await page.waitForTimeout(${number(ms)});`],
   needsReview: ({ what, why }) => [
     `throw new Error(${quote(`Needs review: ${what}${why === undefined ? '' : `\n${why}`}`)});`,

@@ -71,6 +71,8 @@ export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
       const known = ['method', 'headers', 'json', 'status', 'jsonPath'];
       return { type: 'request', url: scope.text(second), ...optionsOf(third, scope, known) };
     }
+    case 'pageCheck':
+      return scope.options(first, ['type', 'failOn', 'extras', 'timeoutMs']) as Made;
     case 'expectResponse':
       return expectResponse(args, scope);
     case 'expectDownload':

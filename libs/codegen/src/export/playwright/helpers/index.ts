@@ -1,11 +1,18 @@
 import { comment, type Lines } from '../source.ts';
 import { actionHelpers } from './actions.ts';
+import { checkHelpers } from './checks.ts';
 import { dataHelpers } from './data.ts';
 import { flowHelpers } from './flow.ts';
 import type { Helper } from './helper.ts';
 import { networkHelpers } from './network.ts';
 
-export const helpers = { ...actionHelpers, ...dataHelpers, ...networkHelpers, ...flowHelpers };
+export const helpers = {
+  ...actionHelpers,
+  ...dataHelpers,
+  ...networkHelpers,
+  ...flowHelpers,
+  ...checkHelpers,
+};
 export type HelperName = keyof typeof helpers;
 
 const playwrightTypes = ['BrowserContext', 'Download', 'Locator', 'Page', 'Request', 'Response'];

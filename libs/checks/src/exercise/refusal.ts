@@ -1,0 +1,63 @@
+import type { LeftControl } from '@matinee/results';
+import type { Control, Form } from '../page.ts';
+import { type Harm, harmInLabel, harmInMarkup, harmInWords, plain } from './harms.ts';
+import { meansAgreeing, meansSigningIn, whyUnreadable } from './reading.ts';
+import { brief, harmInPair, harmInRequest } from './requests.ts';
+
+export type Refusal = Pick<LeftControl, 'kind' | 'reason'>;
+
+const paymentField = /\b(cc (number|csc|exp)|card ?(number|num|no)|cv[vc]|iban|routing number)\b/;
+const warning = /can ?(no)?t be undone|can t be undone|irreversibl|permanently|are you sure/;
+
+const because = (what: string, harm: Harm | undefined): string | undefined =>
+  harm && `${what} means ${harm}`;
+
+function harmOfForm({ title, fields, sends }: Form, name: string): string | undefined {
+  if (fields.some(({ label, hints }) => paymentField.test(plain(`${label} ${hints}`))))
+    return 'Its form takes payment details';
+  if (fields.some(({ type }) => type === 'password') && !meansSigningIn(name))
+    return 'Its form could change a password';
+  const chosen = fields.flatMap(({ type, label, checked, value, options }) =>
+    checked && type === 'radio'
+      ? [label, value]
+      : checked
+        ? [label]
+        : (options ?? []).filter((option) => option.value === value).map((option) => option.label),
+  );
+  return (
+    because("Its form's title", harmInWords(title)) ??
+    because('A hidden field of its form', sends.map(harmInPair).find(Boolean)) ??
+    because('A choice in its form', chosen.map(harmInWords).find(Boolean))
+  );
+}
+
+function harmOf(control: Control, page: string): string | undefined {
+  const { kind, name, captions, markup, question, requests, form } = control;
+  const asked = requests.map((request) =>
+    because(
+      `Its request, ${request.method} ${brief(request.url, page)},`,
+      harmInRequest({ ...request, headers: {} }),
+    ),
+  );
+  const answered = meansAgreeing(name)
+    ? (because('The question that it answers', harmInWords(question)) ??
+      (warning.test(plain(question)) ? 'It confirms a warning' : undefined))
+    : undefined;
+  return (
+    because('Its name', (kind === 'enter' ? harmInWords : harmInLabel)(name)) ??
+    because('Its label or icon', captions.map(harmInLabel).find(Boolean)) ??
+    asked.find(Boolean) ??
+    because('Its icon or markup', harmInMarkup(markup)) ??
+    answered ??
+    (control.asksFirst ? 'It asks for confirmation' : undefined) ??
+    (form && harmOfForm(form, name))
+  );
+}
+
+/** Why a control must not be pressed, if it mustn't. */
+export function refusalOf(control: Control, page: string): Refusal | undefined {
+  const harm = harmOf(control, page);
+  if (harm !== undefined) return { kind: 'destructive', reason: harm };
+  const unreadable = whyUnreadable(control.name, control.language);
+  return unreadable === undefined ? undefined : { kind: 'unreadable', reason: unreadable };
+}

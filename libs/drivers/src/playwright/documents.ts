@@ -1,0 +1,67 @@
+import {
+  type Documents,
+  type PageDocument,
+  type PageScripts,
+  type Remote,
+  scriptGlobal,
+  type ScriptName,
+} from '@matinee/checks/page';
+import { checkSources } from '@matinee/probe';
+import { Interrupted } from './errors.ts';
+import type { Session } from './session.ts';
+import type { World } from './world.ts';
+
+// An element whose id is the script's name also shows as a global, so only an own property counts.
+const callScript = `async function (name, method, given) {
+  return Object.hasOwn(globalThis, name) ? { result: await globalThis[name][method](...given) } : null;
+}`;
+
+async function call(
+  world: World,
+  name: ScriptName,
+  method: string,
+  given: unknown[],
+): Promise<unknown> {
+  const send = async (): Promise<{ result?: unknown } | null> =>
+    (await world.run(callScript, [scriptGlobal(name), method, given])).value as object | null;
+  let answer = await send();
+  if (!answer) {
+    await world.run(`function () { ${(await checkSources[name]()).source}\n}`, []);
+    answer = await send();
+  }
+  if (!answer) throw new Interrupted('the page is being replaced');
+  return answer.result;
+}
+
+function documentOf(world: World, place: PageDocument['place']): PageDocument {
+  return {
+    place,
+    script: <Name extends ScriptName>(name: Name) =>
+      new Proxy({} as Remote<PageScripts[Name]>, {
+        get:
+          (_script, method: string) =>
+          (...given: unknown[]) =>
+            call(world, name, method, given),
+      }),
+    async enter(frameRef) {
+      const placed = await world.call('placeFrame', frameRef);
+      const inner = 'obstacle' in placed ? { x: 0, y: 0, scale: 1 } : placed;
+      return documentOf(await world.tab.worldIn(world, frameRef), {
+        x: place.x + inner.x * place.scale,
+        y: place.y + inner.y * place.scale,
+        scale: place.scale * inner.scale,
+      });
+    },
+    driverRef: (ref) => `${world.frameId} ${ref}`,
+  };
+}
+
+export function documentsOf(session: Session): Documents {
+  return {
+    top: async () => documentOf(await session.tab.mainWorld(), { x: 0, y: 0, scale: 1 }),
+    keepTimings: () =>
+      session.forEachUser(({ context }) =>
+        context.addInitScript('performance.setResourceTimingBufferSize(10000)'),
+      ),
+  };
+}

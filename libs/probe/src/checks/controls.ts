@@ -1,0 +1,151 @@
+import type { Control } from '@matinee/checks/page';
+import { isElementVisible } from 'ivya/utils';
+import { nameOf, roleOf } from '../authoring/subjects.ts';
+import { isEnabled, kindOf } from '../controls.ts';
+import { collapse, visibleText } from '../text.ts';
+import { descendantsOf, lineOf } from '../tree.ts';
+import { describeForm, groupAround, isField, isSubmitter, ownerOf, partsOf } from './forms.ts';
+import { allElements, describe, refOf } from './script.ts';
+
+const maxOfKind = 300;
+const maxPassage = 300;
+const tellingAttribute =
+  /^(id|class|name|src|icon|onclick|onsubmit|(xlink:)?href|data-(test-?id|action|icon|lucide|cy|command|op)|(ng|wire|x-on|v-on|phx)[:-](click|submit).*)$/;
+const declaredRequest = /^(?:data-)?hx-(get|post|put|patch|delete)$/;
+
+const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
+/** The control, the hosts of the shadow roots that it is in, and its content. */
+function piecesOf(control: Element): Element[] {
+  const root = control.getRootNode();
+  const isWrapped = root instanceof ShadowRoot && root.querySelectorAll('button, a').length === 1;
+  return [control, ...(isWrapped ? [root.host] : []), ...descendantsOf(control)].slice(0, 30);
+}
+
+const markupOf = (pieces: Element[]): string =>
+  pieces
+    .flatMap((piece) => [...piece.attributes])
+    .filter(({ name, value }) => tellingAttribute.test(name) && !value.startsWith('data:'))
+    // A utility class such as `disabled:opacity-50` or `btn-block` says nothing of the action.
+    .map(({ name, value }) => (name === 'class' ? value.replaceAll(/\S*[:[]\S*/g, '') : value))
+    .join(' ')
+    .slice(0, 2000);
+
+function requestsOf(control: Element, form: HTMLFormElement | undefined): Control['requests'] {
+  const requests: Control['requests'] = [];
+  const add = (method: string | null | undefined, url: string): void =>
+    void requests.push({
+      method: (method ?? 'GET').toUpperCase(),
+      url: URL.parse(url, document.baseURI)?.href ?? url,
+    });
+  const link = lineOf(control).find((each) => each.matches('a[href]'));
+  const method = control.getAttribute('data-turbo-method') ?? control.getAttribute('data-method');
+  if (link) add(method, link.getAttribute('href') ?? '');
+  if (form)
+    add(
+      control.getAttribute('formmethod') ?? form.getAttribute('method'),
+      control.getAttribute('formaction') ?? form.getAttribute('action') ?? '',
+    );
+  for (const { name, value } of [...control.attributes, ...(form?.attributes ?? [])]) {
+    const verb = declaredRequest.exec(name)?.[1];
+    if (verb ?? /^data-(url|href)$/.test(name)) add(verb ?? method, value);
+  }
+  return requests;
+}
+
+function questionOf(control: Element): string {
+  const line = lineOf(control);
+  const dialog = line.find((each) =>
+    each.matches('dialog, [role=dialog], [role=alertdialog], .modal'),
+  );
+  if (dialog) return `${nameOf(dialog)} ${visibleText(dialog).shown}`.slice(0, 1000);
+  let passage = '';
+  for (const around of line.slice(1, 4)) {
+    if (around.textContent.length > 10 * maxPassage) break;
+    const { shown } = visibleText(around);
+    if (shown.length > maxPassage) break;
+    passage = shown;
+    if (/[?？]/.test(shown) || around.matches('form, section, li, tr')) break;
+  }
+  return passage;
+}
+
+/** The form that a button sends, or the fields that it stands beside. */
+function formOf(button: Element): Element | undefined {
+  const owner = ownerOf(button);
+  if (!owner) return groupAround(button);
+  return isSubmitter(button) || !partsOf(owner).some(isSubmitter) ? owner : undefined;
+}
+
+function describeControl(control: Element, kind: Control['kind']): Control {
+  const pieces = piecesOf(control);
+  const form = kind === 'link' ? undefined : kind === 'enter' ? ownerOf(control) : formOf(control);
+  const real = form instanceof HTMLFormElement ? form : undefined;
+  const captions = pieces.flatMap((piece) =>
+    ['title', 'alt', 'aria-label', 'data-tooltip'].flatMap(
+      (name) => piece.getAttribute(name) ?? [],
+    ),
+  );
+  return {
+    ref: refOf(control),
+    kind,
+    name: clip(nameOf(control), 150),
+    captions: [collapse(control.textContent), visibleText(control).shown, ...captions].map((text) =>
+      text.slice(0, 500),
+    ),
+    markup: [
+      markupOf(pieces),
+      control.matches('[type=reset]') ? 'reset' : '',
+      real?.getAttribute('id'),
+      real?.getAttribute('onsubmit'),
+    ].join(' '),
+    question: kind === 'link' ? '' : questionOf(control),
+    language:
+      lineOf(control)
+        .find((each) => each.hasAttribute('lang'))
+        ?.getAttribute('lang') ?? '',
+    requests: requestsOf(control, real),
+    asksFirst: [control, real].some((each) =>
+      each?.matches('[data-confirm], [data-turbo-confirm], [hx-confirm]'),
+    ),
+    form: form && describeForm(form, control),
+    element: describe(control),
+  };
+}
+
+/** Enter presses a form's first submit button, even a hidden one, so it is only for a form with none. */
+function enterField(form: Element): Element[] {
+  const parts = partsOf(form);
+  if (parts.some((part) => isSubmitter(part) || roleOf(part) === 'button')) return [];
+  return parts
+    .filter((part) => isField(part) && part.localName === 'input' && kindOf(part) === 'text')
+    .slice(-1);
+}
+
+export function controls(): Control[] {
+  const elements = allElements();
+  const modal = elements.findLast((each) => each.matches('dialog:modal'));
+  const usable = (element: Element): boolean =>
+    isElementVisible(element) &&
+    isEnabled(element) &&
+    !lineOf(element).some((each) => each.hasAttribute('inert')) &&
+    (!modal || lineOf(element).includes(modal));
+  const described = (kind: Control['kind'], found: Element[]): Control[] =>
+    found
+      .filter(usable)
+      .slice(0, maxOfKind)
+      .map((element) => describeControl(element, kind));
+  const isButton = (element: Element): boolean =>
+    element.matches(
+      'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])',
+    ) && kindOf(element) === undefined;
+  return [
+    ...described('button', elements.filter(isButton)),
+    ...described('enter', elements.filter((each) => each.matches('form')).flatMap(enterField)),
+    ...described(
+      'link',
+      elements.filter((each) => each.matches('a[href]:not([download], [role=button])')),
+    ),
+  ];
+}

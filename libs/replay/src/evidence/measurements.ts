@@ -1,0 +1,31 @@
+import type { Redactor } from '@matinee/guard';
+import {
+  artifactNames,
+  describePlace,
+  type PerfMetrics,
+  type StepPlace,
+  type StepResult,
+} from '@matinee/results';
+import type { Store } from './store.ts';
+
+/** Gathers what a run's `measurePerf` steps found, for one file. */
+export class Measurements {
+  private readonly pages: (PerfMetrics & { step: string; name?: string })[] = [];
+
+  constructor(private readonly redactor: Redactor) {}
+
+  add(place: StepPlace, { name, perfMetrics }: StepResult): void {
+    if (!perfMetrics) return;
+    const texts = this.redactor.deep({ name, url: perfMetrics.url });
+    this.pages.push({ step: describePlace(place), ...perfMetrics, ...texts });
+  }
+
+  saveTo(store: Store): void {
+    if (this.pages.length === 0) return;
+    store.save('The measurements', {
+      name: artifactNames.performance,
+      contentType: 'application/json',
+      data: Buffer.from(JSON.stringify(this.pages, undefined, 2)),
+    });
+  }
+}

@@ -1,0 +1,113 @@
+import { audit, exercise, findingsFrom, measurePerf } from '@matinee/checks';
+import { type ExerciseReport, whereIs } from '@matinee/results';
+import { defaults, exerciseDefaults, maxRunMs, type Step } from '@matinee/steps';
+import { messageOf, StepFailure } from '../failure.ts';
+import { unlessAborted } from '../patience.ts';
+import { browsingWith } from './browsing.ts';
+import { facet, type Handlers, type StepContext } from './context.ts';
+import { scriptsToLoad } from './locate.ts';
+import { dismissOverlays } from './overlays.ts';
+
+const auditMs = 60_000;
+const timeoutsForPress = 3;
+const maxNamed = 5;
+
+/** How long a step may take, given the timeout that applies to it. */
+export function timeFor(step: Step, timeoutMs: number): number {
+  if (step.type === 'wait') return step.ms;
+  if (step.type === 'audit') return step.timeoutMs ?? Math.max(timeoutMs, auditMs);
+  if (step.type !== 'exercise') return timeoutMs;
+  const { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = step.extras ?? {};
+  const waitMs = step.timeoutMs ?? defaults.timeoutMs;
+  return Math.min(maxRunMs, waitMs * timeoutsForPress * (max + 2) * (follow + 1));
+}
+
+/** A check that follows a click is about the page that the click leads to. */
+async function pageToArrive(context: StepContext): Promise<void> {
+  const { driver, patience, journal } = context;
+  const maxMs = Math.min(patience.timeoutMs / 2, defaults.timeoutMs);
+  await driver.settle();
+  await patience.holdWhile(() => driver.navigation?.pendingNavigation(), maxMs);
+  await scriptsToLoad(context);
+  await patience.holdWhile(() => journal.openCallAfter(0), maxMs / 4);
+}
+
+const withRest = (lines: string[], total: number): string[] => [
+  ...lines.slice(0, maxNamed).map((line) => `  ${line}`),
+  ...(total > maxNamed ? [`  … and ${total - maxNamed} more`] : []),
+];
+
+export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf'> = {
+  async audit({ failOn }, context) {
+    const { driver, patience } = context;
+    await pageToArrive(context);
+    await dismissOverlays(context);
+    const top = await facet(driver, 'documents').top();
+    const report = await audit(top, patience.leftMs * 0.8).catch((error: unknown) => {
+      throw new Error(`The page couldn't be audited: ${messageOf(error)}`);
+    });
+    context.attach({ audit: report });
+    const { skipped } = report.axe;
+    if (skipped !== undefined) context.note(skipped);
+    if (failOn === undefined) return;
+    const { count, findings } = findingsFrom(report, failOn);
+    const lines = findings.map(
+      ({ severity, message, rule, element }) =>
+        `${severity}: ${message} (${rule}) at ${whereIs(element)}`,
+    );
+    if (count > 0)
+      throw new StepFailure(
+        [
+          `Expected no finding that is ${failOn} or worse, but the audit has ${count}`,
+          ...withRest(lines, count),
+        ].join('\n'),
+      );
+    if (skipped !== undefined)
+      throw new Error(`The audit is incomplete, so it can't pass. ${skipped}`);
+  },
+
+  async exercise(
+    { extras: { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = {}, timeoutMs },
+    context,
+  ) {
+    await pageToArrive(context);
+    await dismissOverlays(context);
+    const report: ExerciseReport = { screens: [], presses: [], left: [], leftCount: 0 };
+    const { signal } = context.patience;
+    const attach = (): void => context.attach({ exercise: structuredClone(report) });
+    signal.addEventListener('abort', attach);
+    const browsing = browsingWith(context, timeoutMs ?? defaults.timeoutMs);
+    await exercise(browsing, { max, follow }, report).finally(() => {
+      signal.removeEventListener('abort', attach);
+      if (!signal.aborted) attach();
+    });
+    const broken = report.presses.filter(({ problem }) => problem);
+    if (report.presses.length === 0)
+      context.note('Nothing was pressed, so nothing is known to work');
+    const lines = broken.map(({ reproduction }) => reproduction);
+    const [first] = broken;
+    if (!first) return;
+    const others = broken.length > 1 ? `, and ${broken.length - 1} more broke` : '';
+    throw new StepFailure(
+      [
+        `After a press on "${first.control}", ${first.outcome}${others}`,
+        ...withRest(lines, lines.length),
+      ].join('\n'),
+    );
+  },
+
+  async measurePerf(_step, context) {
+    const { driver, patience, note } = context;
+    async function measure(): Promise<void> {
+      await pageToArrive(context);
+      const top = await facet(driver, 'documents').top();
+      context.attach({ perfMetrics: await measurePerf(top, patience.leftMs, note) });
+    }
+    const overdue = AbortSignal.timeout(Math.ceil(patience.leftMs) + 2000);
+    await unlessAborted(measure(), overdue).catch((error: unknown) =>
+      note(
+        `The page couldn't be measured: ${overdue.aborted ? 'it gave no answer' : messageOf(error)}`,
+      ),
+    );
+  },
+};
