@@ -4,7 +4,7 @@ import { type Made, optionsOf, typed } from './actions.ts';
 import { locate, locatorIn, targetOf } from './locators.ts';
 import type { Located, Scope } from './scope.ts';
 import { checkpointIn } from './screenshots.ts';
-import { chainOf, functionIn, isName, type Link, resultOf, shapeOf } from './syntax.ts';
+import { chainOf, fieldsOf, functionIn, isName, type Link, resultOf, shapeOf } from './syntax.ts';
 
 interface Matcher {
   name: string;
@@ -62,11 +62,11 @@ function ofElement(located: Located, matcher: Matcher, scope: Scope): Made {
     case 'toHaveValue': {
       const matches = scope.pattern(first);
       // The exporter's own values stay as the test had them.
-      const value =
-        matches ??
-        (located.isVisible || scope.hasHelper('fill')
-          ? scope.text(first)
-          : typed(target, first, scope));
+      const isExported =
+        located.isVisible ||
+        scope.hasHelper('fill') ||
+        isName(fieldsOf(second).get('timeout'), 'timeout');
+      const value = matches ?? (isExported ? scope.text(first) : typed(target, first, scope));
       return {
         type: 'assertValue',
         target,
