@@ -4,6 +4,7 @@ import type { Schemas } from '@matinee/api-client';
 import { viewportSize } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { PointedElement } from '../checks/pointing.tsx';
 import { useCan } from '../shared/api.ts';
 import { AddressBar, TabStrip } from './address-bar.tsx';
 import { InputLayer, type Point } from './input-layer.tsx';
@@ -124,6 +125,7 @@ export function Browser({
               />
             )}
             {shown && <Outline outlined={shown} page={page} />}
+            <PointedElement page={page} />
             {onPick && (
               <Badge className={classes.hint} variant="filled" size="lg" fz={12}>
                 Click an element. The app won't get the click.

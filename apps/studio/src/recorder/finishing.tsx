@@ -77,7 +77,8 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
   const hasSteps = session.steps.length > 0;
   const mayCheck = [...session.steps, ...session.following].some(
     ({ type }) =>
-      catalogue[type].group === 'assertion' || ['use', 'repeat', 'request'].includes(type),
+      catalogue[type].group === 'assertion' ||
+      ['use', 'repeat', 'request', 'audit', 'exercise'].includes(type),
   );
 
   return (

@@ -4,6 +4,7 @@ import { dataOf } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
 import { inSession, type Live } from '../live/session.ts';
 import { api } from '../shared/api.ts';
 import { type ElementActions, ElementsPanel } from './elements-panel.tsx';
@@ -72,6 +73,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
     getInitialValueInEffect: false,
   });
   const { sessionId, status } = live.session;
+  const checking = useChecking(sessionId);
   const polled = { enabled: status === 'open', refetchInterval: 2000 };
   const logged = useQuery({
     ...polled,
@@ -121,6 +123,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
           <Tabs.Tab value="network" rightSection={problemCount(requests)}>
             Network
           </Tabs.Tab>
+          <Tabs.Tab value="checks">Checks</Tabs.Tab>
         </Tabs.List>
         <ActionIcon
           pos="absolute"
@@ -154,6 +157,9 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
             empty="The page has made no request."
           />
         )}
+      </Tabs.Panel>
+      <Tabs.Panel value="checks" className={classes.panel}>
+        {isOpen && <ChecksPanel session={live.session} checking={checking} />}
       </Tabs.Panel>
     </Tabs>
   );

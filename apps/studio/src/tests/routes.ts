@@ -5,7 +5,16 @@ import { studioRoute } from '../frame/routes.tsx';
 const getParentRoute = (): typeof studioRoute => studioRoute;
 const whole = z.coerce.number<number>().int().min(0).optional().catch(undefined);
 
-const tab = z.enum(['steps', 'settings', 'rows', 'network', 'overlays', 'yaml', 'versions']);
+const tab = z.enum([
+  'steps',
+  'settings',
+  'rows',
+  'network',
+  'overlays',
+  'yaml',
+  'versions',
+  'performance',
+]);
 export type EditorTab = z.infer<typeof tab>;
 
 export const testRoutes = [

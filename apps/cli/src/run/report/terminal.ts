@@ -3,6 +3,7 @@ import { blocks, placedSteps, type ReportedResult, runLabel, verdicts } from '@m
 import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress, Suite } from '../suite.ts';
 import { visualLines } from '../visual.ts';
+import { checkLines } from './checks.ts';
 import { failureLines } from './failure.ts';
 
 const looks = {
@@ -53,7 +54,7 @@ export class TerminalReport implements Progress {
         paint('yellow', oneLine(`An earlier try failed: ${result.diagnosis.cause.headline}`)),
       );
     const details = isFailure ? ['', ...failureLines(run, result), ...notes, ''] : notes;
-    this.print([this.headline(result), ...indented(details)]);
+    this.print([this.headline(result), ...indented([...checkLines(result), ...details])]);
   }
 
   async paused(run: PlannedRun, result: ReportedResult): Promise<void> {

@@ -1,6 +1,7 @@
 import { Group, SegmentedControl, Text } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type StepResult } from '@matinee/results';
 import { type ReactElement, useState } from 'react';
+import { PointedElement } from '../../checks/pointing.tsx';
 import { over, Screen, type Size } from '../../live/screen.tsx';
 import type { Stream } from '../../live/stream.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
@@ -39,6 +40,7 @@ function Picture({ url, step, alt }: { url: string; step: StepResult; alt: strin
             setLoaded({ url, width: image.naturalWidth, height: image.naturalHeight })
           }
         />
+        {loaded?.url === url && <PointedElement page={loaded} />}
         {step.box && isOutlined && loaded?.url === url && (
           <div
             role="img"

@@ -3,6 +3,7 @@ import type { PlacedStep, Records, StepResult } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { CheckCards } from '../../checks/check-cards.tsx';
 import { useCan } from '../../shared/api.ts';
 import { StatusIcon } from '../../shared/status.tsx';
 import { formatDuration } from '../../shared/units.tsx';
@@ -110,6 +111,7 @@ export function StepDetails({
           </Button>
         )}
       </Group>
+      <CheckCards reports={step} run={run} />
       <div className={classes.columns}>
         <div>
           <Outcome step={step} />

@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { ArrowLeft, FileWarning, Trash2 } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useId, useMemo } from 'react';
+import { TrendTab } from '../../checks/trend-tab.tsx';
 import { useCan } from '../../shared/api.ts';
 import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
 import { problemsOf } from '../../steps/blank.ts';
@@ -88,6 +89,12 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
     });
   };
 
+  if (tab === 'performance')
+    return (
+      <Suspense fallback={<Loading />}>
+        <TrendTab testId={draft.base.id} />
+      </Suspense>
+    );
   if (tab === 'yaml' || tab === 'versions')
     return (
       <div className={classes.panes}>

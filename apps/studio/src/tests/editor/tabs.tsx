@@ -16,10 +16,11 @@ const tabs: { tab: EditorTab; label: string; field?: keyof Test }[] = [
   { tab: 'overlays', label: 'Overlays', field: 'overlays' },
   { tab: 'yaml', label: 'YAML' },
   { tab: 'versions', label: 'Versions' },
+  { tab: 'performance', label: 'Performance' },
 ];
 
 /** Someone who can't edit reads the rest in the YAML, where forms would only be dead controls. */
-export const tabsToRead = new Set<EditorTab>(['steps', 'yaml', 'versions']);
+export const tabsToRead = new Set<EditorTab>(['steps', 'yaml', 'versions', 'performance']);
 
 export function TabLinks({ draft: { test, base } }: { draft: Draft }): ReactElement {
   const can = useCan();

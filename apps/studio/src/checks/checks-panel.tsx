@@ -1,0 +1,84 @@
+import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { catalogue } from '@matinee/steps';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { inSession, type Session } from '../live/session.ts';
+import { api } from '../shared/api.ts';
+import { CheckCards } from './check-cards.tsx';
+import classes from './checks.module.css';
+
+const paths = {
+  audit: '/api/v1/live-sessions/{id}/audit',
+  exercise: '/api/v1/live-sessions/{id}/exercise',
+  measurePerf: '/api/v1/live-sessions/{id}/measure-perf',
+} as const;
+type Check = keyof typeof paths;
+
+type Checking = UseMutationResult<Schemas['LiveCheck'], Error, { check: Check; record: boolean }>;
+
+/** Held above the panel, so that a result outlasts a look at another tab. */
+export function useChecking(sessionId: string): Checking {
+  return useMutation({
+    mutationFn: ({ check, record }) =>
+      dataOf(api.POST(paths[check], { ...inSession(sessionId), body: { record } })),
+    meta: { failure: false },
+  });
+}
+
+export function ChecksPanel({
+  session,
+  checking,
+}: {
+  session: Session;
+  checking: Checking;
+}): ReactElement {
+  const { data, error, variables, isPending, mutate } = checking;
+  const [record, setRecord] = useState(variables?.record ?? session.record);
+  const remarks = [
+    ...(data?.notes ?? []),
+    ...(data?.status === 'failed' && variables?.record
+      ? ['It failed, so it was not added as a step']
+      : []),
+  ];
+  return (
+    <div className={classes.panel}>
+      <Group gap="xs">
+        {(Object.keys(paths) as Check[]).map((check) => (
+          <Button
+            key={check}
+            size="compact-xs"
+            variant="default"
+            title={catalogue[check].summary}
+            loading={isPending && variables.check === check}
+            disabled={isPending || session.status !== 'open'}
+            onClick={() => mutate({ check, record })}
+          >
+            {catalogue[check].title}
+          </Button>
+        ))}
+        <Checkbox
+          size="xs"
+          label="Add as a step"
+          checked={record}
+          onChange={({ currentTarget }) => setRecord(currentTarget.checked)}
+        />
+      </Group>
+      {!variables && (
+        <Text size="xs" c="dimmed" mt="xs">
+          These look at the page as it is now. “Press and check” sends its forms with made-up
+          values, and leaves alone whatever deletes, pays, sends or signs out.
+        </Text>
+      )}
+      {error && (
+        <Text role="alert" size="xs" mt="xs" c="var(--mantine-color-red-text)">
+          {error.message}
+        </Text>
+      )}
+      <Text role="status" size="xs" c="dimmed" mt={remarks.length > 0 ? 'xs' : 0}>
+        {remarks.join('. ')}
+      </Text>
+      {data && <CheckCards reports={data} />}
+    </div>
+  );
+}
