@@ -18,7 +18,7 @@ const auditSchema = z
   .object({
     url: z.string(),
     counts: z
-      .record(severity, z.int())
+      .object({ critical: z.int(), serious: z.int(), moderate: z.int(), minor: z.int() })
       .describe('Of all findings, also those that are not listed.'),
     findings: z
       .array(

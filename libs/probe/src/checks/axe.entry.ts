@@ -4,12 +4,19 @@ import { isElementVisible } from 'ivya/utils';
 import { publish, refOf } from './script.ts';
 
 // Preloading would send requests that the page never made.
-const options: axe.RunOptions = { preload: false, resultTypes: ['violations', 'incomplete'] };
+const options: axe.RunOptions = {
+  preload: false,
+  ancestry: true,
+  selectors: false,
+  resultTypes: ['violations', 'incomplete'],
+};
 const maxDetail = 400;
 
 const select = (selector: axe.CrossTreeSelector): Element | null =>
   axe.utils.shadowSelect(selector);
-const pathOf = ({ target }: axe.NodeResult): string[] => target.map((part) => JSON.stringify(part));
+// Unlike a node's target, its ancestry names its frames as `getFrameContexts` does.
+const pathOf = ({ ancestry = [] }: axe.NodeResult): string[] =>
+  ancestry.map((part) => JSON.stringify(part));
 
 function nodeOf(node: axe.NodeResult): AxeNode {
   const detail = [...node.all, ...node.none, ...node.any.slice(0, 2)]
