@@ -72,11 +72,20 @@ export async function serveShop() {
       name: visitor,
       baseUrl: url,
       steps: [
+        { type: 'goto', url: `/?visitor=${visitor}`, timeoutMs: 60_000 },
+        { type: 'fill', target: { label: 'Email' }, value: 'a@example.com' },
+        { type: 'click', target: { role: 'button', name: 'Place order' } },
+        { type: 'assertText', target: { css: '#done' }, value: 'Thank you' },
+        { type: 'assertText', target: { css: '#total' }, value: '€ 42' },
+      ],
+    }),
+    /** Fails at once for a visitor who is signed out. */
+    quickTest: (visitor: string) => ({
+      name: visitor,
+      baseUrl: url,
+      steps: [
         { type: 'goto', url: `/?visitor=${visitor}` },
-        { type: 'fill', target: { label: 'Email' }, value: 'a@example.com', timeoutMs: 1000 },
-        { type: 'click', target: { role: 'button', name: 'Place order' }, timeoutMs: 1000 },
-        { type: 'assertText', target: { css: '#done' }, value: 'Thank you', timeoutMs: 2000 },
-        { type: 'assertText', target: { css: '#total' }, value: '€ 42', timeoutMs: 200 },
+        { type: 'assertTitle', value: 'Shop', timeoutMs: 1 },
       ],
     }),
     close() {

@@ -112,7 +112,7 @@ class Traffic {
     const [then] = earlier;
     const led = then && destinationOf(then);
     return {
-      ...this.about(call, `redirects to ${destination}`, then ? 88 : 38, [
+      ...this.about(call, `redirects to ${destination}`, then ? 88 : this.isStuckAt(destination) ? 66 : 30, [
         ...(then
           ? [`It ${led ? `led to ${led}` : `answered ${then.status}`} in the last pass`]
           : []),
@@ -121,6 +121,13 @@ class Traffic {
       kind: 'redirect',
       ...(isToSignIn && { identity: destination }),
     };
+  }
+
+  /** A test that means to sign in there fills a field in. */
+  private isStuckAt(path: string): boolean {
+    const { failed, lead } = this.inquiry;
+    const isThere = URL.parse(failed?.step.page?.url ?? '')?.pathname === path;
+    return isThere && !lead.some(({ step }) => step.type === 'fill' || step.type === 'type');
   }
 
   /** Such as a proxy's error page, sent as a success. */

@@ -83,7 +83,7 @@ export class TerminalReport implements Progress {
     const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
     const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
     const excused = failures.filter((result) => !blocks(result)).length;
-    if (excused > 0) counts.push(`${excused} of them in quarantine`);
+    if (excused > 0) counts.push(`${excused} not blocking`);
     this.print(['', `${counts.join(', ')} ${took}`, ...reminder]);
   }
 
