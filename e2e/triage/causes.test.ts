@@ -50,14 +50,21 @@ test('the first line under a failure names its cause, for faults of every kind',
     new RegExp(`✗ ${fault} .*\\n\\n +(.*)`).exec(output)?.[1],
   ]);
   expect(Object.fromEntries(printed)).toEqual(
-    Object.fromEntries(Object.entries(firstLines).map(([fault, line]) => [fault, expect.stringMatching(line)])),
+    Object.fromEntries(
+      Object.entries(firstLines).map(([fault, line]) => [fault, expect.stringMatching(line)]),
+    ),
   );
   expect(named('500').diagnosis).toMatchObject({
     errorClass: 'Wrong value',
-    cause: { kind: 'request', evidence: [expect.stringMatching(/^During step [34]/), 'It answered 200 in the last pass'] },
+    cause: {
+      kind: 'request',
+      evidence: [expect.stringMatching(/^During step [34]/), 'It answered 200 in the last pass'],
+    },
     otherCauses: [{ headline: 'The page now throws Error: No order' }],
   });
-  expect(folder.read('junit.xml').toString()).toMatch(/<failure message="POST \S+ now answers 500"/);
+  expect(folder.read('junit.xml').toString()).toMatch(
+    /<failure message="POST \S+ now answers 500"/,
+  );
 });
 
 test('with no pass to compare with, a 500 leads, and the noise that every visit has does not', async () => {
@@ -77,7 +84,14 @@ test('with no pass to compare with, a 500 leads, and the noise that every visit 
 test('--repeat runs a test several times, and one failure among them fails the command', async () => {
   using folder = scratchFolder({ 'a.test.json': shop.quickTest('often') });
   shop.plant('often', '', 'signed-out');
-  const { code, output } = await runIn(folder, ['.', '--no-video', '--repeat', '3', '--workers', '1']);
+  const { code, output } = await runIn(folder, [
+    '.',
+    '--no-video',
+    '--repeat',
+    '3',
+    '--workers',
+    '1',
+  ]);
   expect(code).toBe(1);
   expect(output).toContain('✗ often (round 2)');
   expect(output).toContain('2 passed, 1 failed');

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { runIn, scratchFolder } from '../support/cli.ts';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveShop } from './shop.ts';
 
 const studio = useStudio({ env: { MATINEE_NO_RUNNER_SECONDS: '2' } });
@@ -15,14 +15,23 @@ async function run(name: string, faults: string[], settings = {}) {
   const { api } = studio.platform;
   ids[name] ??= (await api.post('/ui-tests', shop.quickTest(name))).id;
   shop.plant(name, ...faults);
-  const { taskId } = await api.post(`/ui-tests/${ids[name]}/run`, { recordVideo: false, ...settings });
+  const { taskId } = await api.post(`/ui-tests/${ids[name]}/run`, {
+    recordVideo: false,
+    ...settings,
+  });
   return api.verdict(taskId);
 }
-const table = async (query = '') => (await studio.platform.api.get(`/ui-tests/triage${query}`)).tests;
+const table = async (query = '') =>
+  (await studio.platform.api.get(`/ui-tests/triage${query}`)).tests;
 const rates = async (query?: string) =>
-  (await table(query)).map(({ name, runs, failRate, flakeRate }) => [name, runs, failRate, flakeRate]);
+  (await table(query)).map(({ name, runs, failRate, flakeRate }) => [
+    name,
+    runs,
+    failRate,
+    flakeRate,
+  ]);
 
-test('the table tells broken tests from flaky ones, and counts only what is the test\'s doing', async () => {
+test("the table tells broken tests from flaky ones, and counts only what is the test's doing", async () => {
   const { api } = studio.platform;
   await Promise.all(['staging', 'next'].map((name) => api.put(`/environments/${name}`, {})));
   const histories = {
@@ -48,7 +57,9 @@ test('the table tells broken tests from flaky ones, and counts only what is the 
       const { taskId } = await api.post(`/ui-tests/${ids.Steady}/run`, nowhere);
       await api.post(`/runner-tasks/${taskId}/cancel`);
       const broken = await run('Steady', [], nowhere);
-      expect((await api.get(`/runner-tasks/${broken.id}/diagnosis`)).cause.kind).toBe('infrastructure');
+      expect((await api.get(`/runner-tasks/${broken.id}/diagnosis`)).cause.kind).toBe(
+        'infrastructure',
+      );
       expect(await run('Steady', [], { repeat: 2 })).toMatchObject({ counts: { passed: 2 } });
     },
   };
@@ -87,7 +98,9 @@ test('failures with one cause are one group, and all of it can be made again fro
   expect(groups).toMatchObject([{ kind: 'redirect', testCount: 4, runs: 7 }]);
 
   const before = await table();
-  await sql(`UPDATE triage.outcomes SET "finishedAt" = now() - interval '40 days' WHERE name = 'Broken'`);
+  await sql(
+    `UPDATE triage.outcomes SET "finishedAt" = now() - interval '40 days' WHERE name = 'Broken'`,
+  );
   expect(await table()).toHaveLength(4);
   expect(await table('?windowDays=60')).toHaveLength(5);
   await sql('DELETE FROM triage.outcomes');
@@ -113,12 +126,18 @@ test('a test file in quarantine runs, fails and does not block, until the quaran
 
   const excused = await gate(out);
   expect(excused).toMatchObject({ code: 0, results: [{ status: 'failed', blocks: false }] });
-  expect(excused.output).toMatch(/in quarantine until .* \(Payments\).*\n\n +GET \/ now redirects to \/login/);
-  expect(folder.read('junit.xml').toString()).toMatch(/failures="0".*skipped="1"[^]*<skipped message="In quarantine/);
+  expect(excused.output).toMatch(
+    /in quarantine until .* \(Payments\).*\n\n +GET \/ now redirects to \/login/,
+  );
+  expect(folder.read('junit.xml').toString()).toMatch(
+    /failures="0".*skipped="1"[^]*<skipped message="In quarantine/,
+  );
 
   await sql(`UPDATE runs.quarantines SET "expiresAt" = now()`);
   expect((await gate(out)).code).toBe(1);
-  expect((await api.get('/ui-tests/quarantines')).quarantines).toMatchObject([{ name: 'From git', expired: true }]);
+  expect((await api.get('/ui-tests/quarantines')).quarantines).toMatchObject([
+    { name: 'From git', expired: true },
+  ]);
 });
 
 test('the studio leads from the table to a cause and its report, quarantines, and runs a test 20 times', async () => {
@@ -129,22 +148,26 @@ test('the studio leads from the table to a cause and its report, quarantines, an
   await page.getByRole('dialog').getByRole('button', { name: 'Quarantine' }).click();
   await expectPage(page.getByRole('row', { name: /^Broken/ })).toContainText('Quarantined');
   await expectAccessible(page);
-  /*SHOT*/await page.screenshot({path:'/tmp/lead-scratch/t1.png'});
-  expect(await run('Broken', [out, ''], { repeat: 2 })).toMatchObject({ status: 'failed', blocks: false });
+  expect(await run('Broken', [out, ''], { repeat: 2 })).toMatchObject({
+    status: 'failed',
+    blocks: false,
+  });
 
   await page.getByRole('tab', { name: 'Quarantine' }).click();
   await expectPage(page.getByRole('row', { name: /Checkout team/ })).toBeVisible();
-  /*SHOT*/await page.screenshot({path:'/tmp/lead-scratch/t2.png'});
-  await page.getByRole('row', { name: /Checkout team/ }).getByRole('button', { name: 'Release' }).click();
+  await page
+    .getByRole('row', { name: /Checkout team/ })
+    .getByRole('button', { name: 'Release' })
+    .click();
   await expectPage(page.getByRole('row', { name: /Checkout team/ })).toBeHidden();
 
   await page.getByRole('tab', { name: 'Causes' }).click();
-  /*SHOT*/await page.emulateMedia({colorScheme:'dark'});await page.getByRole('article').waitFor();await page.screenshot({path:'/tmp/lead-scratch/t3.png'});
   await page.getByRole('article').getByRole('link', { name: 'Other' }).click();
   const cause = page.getByRole('region', { name: 'Likely cause' });
-  await expectPage(cause).toContainText(/^GET \/ now redirects to \/login.*aaa111\.\.bbb222.*4 other tests/);
+  await expectPage(cause).toContainText(
+    /^GET \/ now redirects to \/login.*aaa111\.\.bbb222.*4 other tests/,
+  );
   await expectAccessible(page);
-  /*SHOT*/await page.screenshot({path:'/tmp/lead-scratch/t4.png'});
 
   await page.goto(`/ui/tests/${ids.Steady}`);
   await page.getByRole('button', { name: 'More actions' }).click();

@@ -112,12 +112,19 @@ class Traffic {
     const [then] = earlier;
     const led = then && destinationOf(then);
     return {
-      ...this.about(call, `redirects to ${destination}`, then ? 88 : this.isStuckAt(destination) ? 66 : 30, [
-        ...(then
-          ? [`It ${led ? `led to ${led}` : `answered ${then.status}`} in the last pass`]
-          : []),
-        ...(isToSignIn ? ['That looks like a sign-in page, so the sign-in may have expired'] : []),
-      ]),
+      ...this.about(
+        call,
+        `redirects to ${destination}`,
+        then ? 88 : this.isStuckAt(destination) ? 66 : 30,
+        [
+          ...(then
+            ? [`It ${led ? `led to ${led}` : `answered ${then.status}`} in the last pass`]
+            : []),
+          ...(isToSignIn
+            ? ['That looks like a sign-in page, so the sign-in may have expired']
+            : []),
+        ],
+      ),
       kind: 'redirect',
       ...(isToSignIn && { identity: destination }),
     };
