@@ -5,7 +5,7 @@ import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveShop } from './shop.ts';
 
 const shop = await serveShop();
-afterAll(shop.close);
+afterAll(() => shop.close());
 
 const firstLines = {
   '500': /^POST \/api\/carts\/\d+\/order now answers 500$/,

@@ -5,7 +5,7 @@ import { serveShop } from './shop.ts';
 
 const studio = useStudio({ env: { MATINEE_NO_RUNNER_SECONDS: '2' } });
 const shop = await serveShop();
-afterAll(shop.close);
+afterAll(() => shop.close());
 
 const ids: Record<string, string> = {};
 const out = 'signed-out';

@@ -6,13 +6,14 @@ import { api } from '../shared/api.ts';
 import { counted, keptFresh, percent, type TriageFilter } from './queries.ts';
 import classes from './triage.module.css';
 
+const utcOffset = -new Date().getTimezoneOffset();
 const outcomes = ['passed', 'flaky', 'failed'] as const;
 const dateOf = (day = ''): string =>
   new Date(`${day}T00:00`).toLocaleDateString('en', { month: 'short', day: 'numeric' });
 
 /** How many runs passed, flaked and failed on each day. */
 export function Trend({ filter }: { filter: TriageFilter }): ReactElement | undefined {
-  const query = { ...filter, utcOffset: -new Date().getTimezoneOffset() };
+  const query = { ...filter, utcOffset };
   const days = useQuery({
     ...keptFresh,
     queryKey: ['triage', 'trend', query],

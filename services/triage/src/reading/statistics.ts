@@ -31,8 +31,14 @@ function counted(filter: Filter): Prisma.Sql {
 
 type Counted<Row> = (Row & { total: number })[];
 
-function paged<Row>(rows: Counted<Row>): { rows: Row[]; total: number } {
-  return { rows: rows.map(({ total: _, ...row }) => row as Row), total: rows[0]?.total ?? 0 };
+/** Each row of a page carries the size of the whole list. */
+function paged<Row>(found: Counted<Row>): { rows: Row[]; total: number } {
+  let size = 0;
+  const rows = found.map(({ total, ...row }) => {
+    size = total;
+    return row as Row;
+  });
+  return { rows, total: size };
 }
 
 @Injectable()
