@@ -9,6 +9,10 @@ export default defineConfig({
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: 2,
     // scripts/setup-tests puts programs here.
-    env: { PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin` },
+    env: {
+      PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,
+      // Tests run files that git tracks, and must leave nothing beside them.
+      MATINEE_FROZEN_FINGERPRINTS: '1',
+    },
   },
 });

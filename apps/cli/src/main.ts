@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
+import { addHealCommand } from './heal/command.ts';
 import { addImportCommand } from './import/command.ts';
 import { addRecordCommand } from './record/command.ts';
 import { addRunCommand } from './run/command.ts';
@@ -15,6 +16,7 @@ const program = new Command('matinee')
 
 addUpCommand(program);
 addRunCommand(program);
+addHealCommand(program);
 addRecordCommand(program);
 addExportCommand(program);
 addImportCommand(program);

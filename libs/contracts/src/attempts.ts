@@ -1,3 +1,4 @@
+import { fingerprintSchema } from '@matinee/heal';
 import { resultSchema } from '@matinee/results';
 import { origin, secretName, shortText, stepSchema } from '@matinee/steps';
 import { z } from 'zod';
@@ -22,7 +23,11 @@ export const fileReplySchema = z.object({
 });
 
 export const recordingChangeSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('put'), step: stepSchema }),
+  z.object({
+    type: z.literal('put'),
+    step: stepSchema,
+    fingerprints: z.array(fingerprintSchema).max(2),
+  }),
   z.object({ type: z.literal('remove'), key: shortText }),
   z.object({ type: z.literal('base-url'), url: z.url() }),
 ]);

@@ -1,4 +1,6 @@
+import { ownTest } from '@matinee/heal';
 import {
+  FingerprintMemory,
   type NamedElement,
   type RunnerOptions,
   StepRunner,
@@ -90,7 +92,11 @@ export class Performer {
     const place = currentTab(driver);
     const isNavigation = /^(goto|back|forward|reload)$/.test(step.type);
     this.options.timeoutMs = timeoutMs ?? (isNavigation ? navigationTimeoutMs : liveTimeoutMs);
+    const memory = new FingerprintMemory({ [ownTest]: [] }, { heal: false, take: record });
+    this.options.fingerprints = memory;
     const { results, error } = await this.unrecorded(() => this.runner.run([hidden]));
+    this.options.fingerprints = undefined;
+    for (const taken of memory.taken[ownTest] ?? []) outbox.sightings.keep(taken);
     const [result] = results;
     if (error !== undefined || !record) {
       recorder.skip();

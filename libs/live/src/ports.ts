@@ -1,3 +1,4 @@
+import type { Fingerprint } from '@matinee/heal';
 import type { NamedFile, Secret } from '@matinee/replay';
 import type { Step } from '@matinee/steps';
 import type { LiveCommand, LiveEvent, LiveReply, LiveRequest } from './protocol/index.ts';
@@ -5,7 +6,7 @@ import type { LiveCommand, LiveEvent, LiveReply, LiveRequest } from './protocol/
 /** Where a recording is kept. The session awaits each call, and makes one at a time. */
 export interface RecordingPort {
   /** Appends a step, or replaces the one with the same written key. */
-  put: (step: Step) => Promise<void>;
+  put: (step: Step, fingerprints: Fingerprint[]) => Promise<void>;
   remove: (key: string) => Promise<void>;
   /**
    * Stores a typed password, and gives the name that it really got. It is called again as typing

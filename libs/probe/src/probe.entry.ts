@@ -4,6 +4,7 @@ import { find, focused, readBack } from './find.ts';
 import { guardPaste, release } from './guard.ts';
 import { namesAt } from './names-at.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
+import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { elementOf, refOf } from './refs.ts';
 import { reveal, scroll } from './scroll.ts';
 import { holdStill, letGo, viewport } from './stillness.ts';
@@ -41,6 +42,9 @@ const probe: Probe = {
   letGo,
   viewport,
   namesAt,
+  sight,
+  lineUp,
+  nameCandidate,
   refOf,
   elementOf,
 };

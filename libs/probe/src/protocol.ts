@@ -1,4 +1,6 @@
+import type { Sighting } from '@matinee/heal';
 import type { Box, Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
+import type { Lineup, Naming } from '@matinee/replay/recognition';
 import type { Target } from '@matinee/steps';
 
 /** The global that holds the probe, in its isolated world. */
@@ -84,6 +86,9 @@ export interface Probe {
   /** Where the viewport is in the page. */
   viewport: () => Box & { page: { width: number; height: number } };
   namesAt: (boxes: Box[]) => (string | null)[];
+  sight: (ref: string, target: Target) => Sighting | undefined;
+  lineUp: (target: Target, alternates: Target[]) => Lineup;
+  nameCandidate: (ref: string, missing: Target) => Naming | undefined;
 
   /** For other bundles in the same world, so that their refs work here. */
   refOf: (element: never) => string;

@@ -70,7 +70,7 @@ export function visibleText(root: Element): { shown: string; source: string } {
 }
 
 /** Cuts between words, so that no part of a secret is left for redaction to miss. */
-function clip(text: string, length: number): string {
+export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, text.lastIndexOf(' ', length) + 1)}…`;
 }
 

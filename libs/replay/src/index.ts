@@ -4,6 +4,8 @@ export * from './driver/driver.ts';
 export type * from './driver/element.ts';
 export type * from './driver/facets.ts';
 export type * from './driver/input.ts';
+export type * from './driver/recognition.ts';
+export { FingerprintMemory } from './healing/memory.ts';
 export { matchPattern } from './patterns.ts';
 export { replay } from './replay.ts';
 export { driverOptionsFor, resolveAddress } from './settings.ts';

@@ -1,3 +1,4 @@
+import type { FingerprintSets } from '@matinee/heal';
 import type { Artifact, RunEvent } from '@matinee/results';
 import type { Script, StorageState, VisualSettings } from '@matinee/steps';
 import type { BaselineStore } from './visual/baselines.ts';
@@ -21,6 +22,10 @@ export interface Job extends Script {
   storageStates: Record<string, StorageState>;
   /** The sign-in that the first user starts with. */
   storageStateId?: string;
+  /** Those that are missing are taken, for each test or sub-flow that has a list here. */
+  fingerprints?: FingerprintSets;
+  /** By default, both. */
+  healing?: { heal?: boolean; take?: boolean };
   evidence: { video: boolean; trace: boolean };
   visual?: VisualSettings;
 }

@@ -30,11 +30,37 @@ export class Patience {
   private readonly began = performance.now();
   private readonly stopper = new AbortController();
   private lastFinding?: string;
+  private watchdog?: NodeJS.Timeout;
+  /** When its time is up, from when it began. */
+  timeoutMs: number;
 
   constructor(
     private readonly driver: Driver,
-    readonly timeoutMs: number,
-  ) {}
+    private readonly grantedMs: number,
+  ) {
+    this.timeoutMs = grantedMs;
+  }
+
+  get isOver(): boolean {
+    return this.elapsedMs >= this.timeoutMs;
+  }
+
+  /** Gives the step all its time again, as for a target that has been healed. */
+  renew(): void {
+    this.timeoutMs = Math.round(this.elapsedMs) + this.grantedMs;
+    this.allow(this.grantedMs);
+  }
+
+  /** Lets the step go on for this long before the page counts as not responding. */
+  allow(ms: number): void {
+    const limitMs = ms + graceMs;
+    clearTimeout(this.watchdog);
+    if (this.signal.aborted) return;
+    this.watchdog = setTimeout(
+      () => this.stop(new StepFailure(`The page didn't respond within ${limitMs} ms`)),
+      limitMs,
+    );
+  }
 
   get signal(): AbortSignal {
     return this.stopper.signal;
@@ -59,11 +85,7 @@ export class Patience {
 
   /** Runs a step's work, and ends it if one of the signals aborts or the page never answers. */
   async oversee(work: () => Promise<void>, signals: AbortSignal[]): Promise<void> {
-    const limitMs = this.timeoutMs + graceMs;
-    const timer = setTimeout(
-      () => this.stop(new StepFailure(`The page didn't respond within ${limitMs} ms`)),
-      limitMs,
-    );
+    this.allow(this.timeoutMs);
     const done = new AbortController();
     for (const signal of signals) {
       if (signal.aborted) this.stop(signal.reason);
@@ -73,7 +95,7 @@ export class Patience {
       this.signal.throwIfAborted();
       await unlessAborted(work(), this.signal);
     } finally {
-      clearTimeout(timer);
+      clearTimeout(this.watchdog);
       done.abort();
     }
   }
@@ -84,12 +106,12 @@ export class Patience {
     look: () => Promise<Value | NotYet> | Value | NotYet,
   ): Promise<Value> {
     for (;;) {
-      const isLast = this.elapsedMs >= this.timeoutMs;
+      const isLast = this.isOver;
       const result = await look();
       this.signal.throwIfAborted();
       if (!(result instanceof NotYet)) return result;
       this.record(result.finding);
-      if (isLast) throw failure(goal, result);
+      if (isLast && this.isOver) throw failure(goal, result);
       await this.driver.nextChange(Math.min(lookAgainMs, this.leftMs));
       this.signal.throwIfAborted();
     }

@@ -5,6 +5,7 @@ import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
 import { Cancellation, messageOf } from './failure.ts';
+import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
 import { unlessAborted } from './patience.ts';
 import { driverOptionsFor } from './settings.ts';
@@ -61,6 +62,7 @@ class Replay {
   private readonly variables: Variables;
   private readonly limitMs: number;
   private readonly redactor: Redactor;
+  private readonly fingerprints?: FingerprintMemory;
   private evidence?: Evidence;
 
   constructor(
@@ -70,6 +72,8 @@ class Replay {
     const { test, secrets, seed } = job;
     this.variables = new Variables({ baseUrl: baseUrlOf(job), vars: test.vars, secrets, seed });
     this.redactor = new Redactor(Object.values(secrets).map(({ value }) => value));
+    const { heal = true, take = true } = job.healing ?? {};
+    this.fingerprints = job.fingerprints && new FingerprintMemory(job.fingerprints, { heal, take });
     this.limitMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
   }
 
@@ -85,6 +89,10 @@ class Replay {
     }
     const durationMs = Math.round(performance.now() - this.startedAt);
     await this.evidence?.finish();
+    // In a run that failed, a step may have passed on the wrong element.
+    const taken = this.fingerprints?.taken ?? {};
+    if (conclusion.status === 'passed' && Object.keys(taken).length > 0)
+      this.emit({ type: 'fingerprints', taken });
     this.emit({ type: 'run-finished', ...conclusion, durationMs });
   }
 
@@ -171,6 +179,7 @@ class Replay {
       storageStates: job.storageStates,
       timeoutMs: test.timeoutMs,
       overlays: test.overlays,
+      fingerprints: this.fingerprints,
       upcoming: stepsInScript(job),
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { ownTest } from '@matinee/heal';
 import { pendingStep, type StepPlace, type StepResult, type Verdict } from '@matinee/results';
 import {
   catalogue,
@@ -17,6 +18,8 @@ import {
 import { DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver } from './driver/driver.ts';
 import { Cancellation, messageOf, StepFailure } from './failure.ts';
+import type { FingerprintMemory } from './healing/memory.ts';
+import { StepHealer } from './healing/step-healer.ts';
 import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
 import { Patience } from './patience.ts';
@@ -39,6 +42,7 @@ export interface RunnerOptions {
   overlays?: Overlay[];
   /** Every step that may run, where that is known. Only what they need is then kept. */
   upcoming?: Step[];
+  fingerprints?: FingerprintMemory;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** Takes each change to a step's result. */
@@ -78,6 +82,9 @@ interface Flow {
   named: Map<string, { hasPassed: boolean; requestCount: number }>;
   signal: AbortSignal;
   dialog?: Step['dialog'];
+  /** The sub-flow that the steps are from. */
+  source?: string;
+  heal?: boolean;
 }
 
 /** A list of results that steps are added to, and where it sits. */
@@ -190,8 +197,20 @@ export class StepRunner {
       ...flow.trail,
       result.round ? `${result.key} (round ${result.round})` : result.key,
     ];
-    const inner = { ...flow, trail, timeoutMs, dialog: step.dialog ?? flow.dialog };
+    // What a step that may fail looks for is often absent, and anything like it is something else.
+    const heal = step.heal ?? (step.allowFail ? false : flow.heal);
+    const inner = { ...flow, trail, timeoutMs, heal, dialog: step.dialog ?? flow.dialog };
     const context = this.contextFor(inner, place, result, timeFor(step, timeoutMs));
+    const { fingerprints: memory } = this.options;
+    context.healer =
+      memory &&
+      new StepHealer(step, context, {
+        memory,
+        source: flow.source ?? ownTest,
+        key: result.key,
+        isAllowed: heal ?? true,
+        report: (change) => this.report(place, result, change),
+      });
     let ending: Ending | undefined;
     try {
       if (step.type === 'use')
@@ -270,6 +289,7 @@ export class StepRunner {
       timeoutMs: step.timeoutMs ?? test.timeoutMs ?? flow.timeoutMs,
       overlays: [...flow.overlays, ...(test.overlays ?? [])],
       keys: stepKeys(test),
+      source: step.test,
       named: new Map(),
     };
     const steps = [...(test.before ?? []), ...test.steps];

@@ -1,3 +1,4 @@
+import type { FingerprintSets } from '@matinee/heal';
 import type { Phase } from '@matinee/steps';
 import type { Artifact, Extras, StepResult, Verdict } from './result.ts';
 
@@ -12,6 +13,8 @@ export type RunEvent =
   /** Sets these fields of a step's result. A nested step's first event carries all of them. */
   | { type: 'step'; place: StepPlace; change: Partial<StepResult> }
   | { type: 'artifact'; artifact: Artifact }
+  /** Those that a passed run took, for whoever keeps the test. */
+  | { type: 'fingerprints'; taken: FingerprintSets }
   | { type: 'note'; text: string }
   | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules' | 'visual'> }
   | { type: 'run-finished'; status: Verdict; error?: string; durationMs?: number };

@@ -68,6 +68,9 @@ export function applyEvent(result: Result, event: RunEvent): void {
     case 'artifact':
       result.artifacts.push(event.artifact);
       break;
+    case 'fingerprints':
+      extras.fingerprints = event.taken;
+      break;
     case 'note':
       (extras.notes ??= []).push(event.text);
       break;

@@ -1,3 +1,4 @@
+import { fingerprintSetsSchema } from '@matinee/heal';
 import { z } from 'zod';
 import { checkFields } from './checks.ts';
 import { healRefusalSchema, healSchema } from './healing.ts';
@@ -76,6 +77,9 @@ const extrasSchema = z.object({
   after: z.array(stepResultSchema).optional(),
   seed: z.string().optional().describe('Repeats the generated values of this run.'),
   notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
+  fingerprints: fingerprintSetsSchema
+    .optional()
+    .describe("Those that it took, for a test that isn't saved on the server."),
   console: z.object({ errors: z.int(), warnings: z.int(), dropped: z.int() }).optional(),
   visual: visualSummarySchema.optional(),
   networkRules: z

@@ -50,6 +50,12 @@ export const stepFlags = {
   key: shortText.optional().describe('What baselines and fingerprints attach to.'),
   disabled: z.boolean().optional().describe('Keeps the step but skips it.'),
   allowFail: z.boolean().optional().describe('A failure is reported, and the run goes on.'),
+  heal: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether a missing target may be healed. By default it may, unless the step has `allowFail`.',
+    ),
   onlyIf: shortText.optional().describe('The name of an earlier step that must have passed.'),
   timeoutMs: milliseconds.min(1).optional().describe('How long the step may wait.'),
   dialog: z

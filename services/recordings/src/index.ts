@@ -12,6 +12,8 @@ import { EnvironmentsController } from './environments/environments.controller.t
 import { Environments } from './environments/environments.ts';
 import { FilesController } from './files/files.controller.ts';
 import { Files } from './files/files.ts';
+import { FingerprintsController } from './fingerprints/fingerprints.controller.ts';
+import { Fingerprints } from './fingerprints/fingerprints.ts';
 import { RecordingsRpc } from './recordings.rpc.ts';
 import { SecretsController } from './secrets/secrets.controller.ts';
 import { Secrets } from './secrets/secrets.ts';
@@ -28,6 +30,7 @@ export const recordingsService: Service = {
   controllers: [
     MetricsController,
     TestsController,
+    FingerprintsController,
     ExportController,
     ImportController,
     FilesController,
@@ -44,6 +47,7 @@ export const recordingsService: Service = {
     Tests,
     TestIndex,
     Scripts,
+    Fingerprints,
     Files,
     Environments,
     Secrets,

@@ -1,9 +1,17 @@
 import type * as messages from '@matinee/contracts';
 import { RecordingsService } from '@matinee/contracts';
+import {
+  type Fingerprint,
+  fingerprintSchema,
+  type FingerprintSets,
+  fingerprintsFor,
+  ownTest,
+} from '@matinee/heal';
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
 import { type Script, testSchema, validate } from '@matinee/steps';
 import { Environments } from './environments/environments.ts';
 import { Files } from './files/files.ts';
+import { Fingerprints } from './fingerprints/fingerprints.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { type GatheredScript, Scripts } from './tests/scripts.ts';
 import { Tests } from './tests/tests.ts';
@@ -11,6 +19,9 @@ import { Tests } from './tests/tests.ts';
 function asMessage({ script, rows, versions }: GatheredScript): messages.ResolvedTest {
   return { scriptJson: JSON.stringify(script), rowsJson: JSON.stringify(rows), versions };
 }
+
+const fingerprintsIn = (json: string): Fingerprint[] =>
+  validate(fingerprintSchema.array(), JSON.parse(json));
 
 @RpcController(RecordingsService)
 export class RecordingsRpc implements RpcMethods<RecordingsService> {
@@ -20,19 +31,29 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     private readonly environments: Environments,
     private readonly secrets: Secrets,
     private readonly files: Files,
+    private readonly fingerprints: Fingerprints,
   ) {}
 
   async resolveTest({
     testId = '',
     version,
     scriptJson,
+    withFingerprints,
   }: messages.ResolveTestRequest): Promise<messages.ResolvedTest> {
     if (scriptJson !== undefined) {
-      const { test, subflows } = JSON.parse(scriptJson) as Script;
-      return asMessage(await this.scripts.gather({ id: '', test }, subflows));
+      const { test, subflows, fingerprints } = JSON.parse(scriptJson) as Script & {
+        fingerprints?: FingerprintSets;
+      };
+      const gathered = await this.scripts.gather({ id: '', test }, subflows);
+      if (withFingerprints) await this.addFingerprints(gathered, fingerprints);
+      return asMessage(gathered);
     }
     const saved = await this.tests.get(testId, version);
     const gathered = await this.scripts.gather({ id: testId, test: saved.test });
+    if (withFingerprints) {
+      const own = await this.fingerprints.of([{ source: ownTest, id: testId, test: saved.test }]);
+      await this.addFingerprints(gathered, own);
+    }
     gathered.versions[testId] = saved.version;
     return {
       ...asMessage(gathered),
@@ -46,12 +67,24 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     testJson,
     folder,
     latestVersion,
+    fingerprintsJson = '[]',
   }: messages.SaveTestRequest): Promise<messages.SavedTest> {
     const test = validate(testSchema, JSON.parse(testJson));
     const { row, version } = await (testId === undefined
       ? this.tests.create(test, folder)
       : this.tests.update(testId, test, { folder, latestVersion }));
+    await this.fingerprints.add(row.id, fingerprintsFor(test, fingerprintsIn(fingerprintsJson)));
     return { id: row.id, version };
+  }
+
+  async keepFingerprints({
+    testId,
+    fingerprintsJson,
+    replace,
+  }: messages.KeepFingerprintsRequest): Promise<messages.KeptFingerprints> {
+    await this.tests.get(testId);
+    await this.fingerprints[replace ? 'replace' : 'add'](testId, fingerprintsIn(fingerprintsJson));
+    return {};
   }
 
   async getEnvironment({ name }: messages.EnvironmentName): Promise<messages.Environment> {
@@ -72,5 +105,16 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
 
   saveFile(file: messages.File): Promise<messages.FileId> {
     return this.files.save(file);
+  }
+
+  /** Puts those of the saved sub-flows into the script, beside those that are given. */
+  private async addFingerprints(
+    { script, versions }: GatheredScript,
+    given?: FingerprintSets,
+  ): Promise<void> {
+    const saved = Object.entries(script.subflows)
+      .filter(([id]) => Object.hasOwn(versions, id))
+      .map(([id, test]) => ({ source: id, id, test }));
+    Object.assign(script, { fingerprints: { ...given, ...(await this.fingerprints.of(saved)) } });
   }
 }

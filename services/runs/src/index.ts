@@ -14,6 +14,9 @@ import {
   SessionsClient,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { HealsController } from './healing/heals.controller.ts';
+import { Heals } from './healing/heals.ts';
+import { TakenFingerprints } from './healing/taken-fingerprints.ts';
 import { Failures } from './history/failures.ts';
 import { RunsRpc } from './history/runs.rpc.ts';
 import { PerformanceController } from './performance/performance.controller.ts';
@@ -40,6 +43,7 @@ export const runsService: Service = {
     QuarantinesController,
     RunsRpc,
     TasksController,
+    HealsController,
     AttemptsController,
   ],
   rpc: [RunsService],
@@ -61,6 +65,8 @@ export const runsService: Service = {
     Verdicts,
     Attempts,
     Tasks,
+    Heals,
+    TakenFingerprints,
     History,
     Trend,
     Failures,

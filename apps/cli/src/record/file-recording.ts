@@ -1,14 +1,17 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Fingerprint } from '@matinee/heal';
 import type { RecordingPort } from '@matinee/live';
 import { describeStep, escapeTemplate, type Step, type Test, writtenKey } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
+import { changeFingerprints } from '../heal/fingerprint-file.ts';
 
 /** Keeps a recording in a test file, with its uploads beside it. It stores no password. */
 export class FileRecording implements RecordingPort {
   /** The origin that each secret was typed at, by its name. */
   readonly secrets = new Map<string, string>();
   private readonly steps = new Map<string | undefined, Step>();
+  private readonly fingerprints = new Map<string | undefined, Fingerprint[]>();
   private baseUrl?: string;
 
   constructor(
@@ -25,7 +28,8 @@ export class FileRecording implements RecordingPort {
     return this.file?.endsWith('.json') ? `${JSON.stringify(test, null, 2)}\n` : formatTest(test);
   }
 
-  async put(step: Step): Promise<void> {
+  async put(step: Step, fingerprints: Fingerprint[]): Promise<void> {
+    if (fingerprints.length > 0) this.fingerprints.set(writtenKey(step), fingerprints);
     this.steps.set(writtenKey(step), step);
     this.write();
   }
@@ -63,5 +67,7 @@ export class FileRecording implements RecordingPort {
     if (this.file === undefined) return;
     writeFileSync(`${this.file}.part`, this.text);
     renameSync(`${this.file}.part`, this.file);
+    const test = { ...this.heading(), steps: [...this.steps.values()] };
+    changeFingerprints(this.file, () => [...this.fingerprints.values()].flat(), [test]);
   }
 }

@@ -14,6 +14,8 @@ export interface RunOptions {
   repeat?: number;
   headed?: boolean;
   pauseOnFailure?: boolean;
+  heal: boolean;
+  frozenFingerprints?: boolean;
   video: boolean;
   trace?: boolean;
   output: string;
@@ -80,6 +82,12 @@ export function addRunCommand(program: Command): void {
       '--repeat <count>',
       'run each test this many times, to see that it is steady',
       wholeNumber(1, 100),
+    )
+    .option('--no-heal', 'fail on a missing target, and only list what is nearest to it')
+    .addOption(
+      new Option('--frozen-fingerprints', 'use the fingerprint files, and write none').env(
+        'MATINEE_FROZEN_FINGERPRINTS',
+      ),
     )
     .option('--headed', 'show the browser')
     .option('--pause-on-failure', 'keep the page open after a failure, until you press Enter')

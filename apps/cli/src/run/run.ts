@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { blocks } from '@matinee/results';
 import { BadInput } from '../bad-input.ts';
+import { concludeHealing } from '../heal/after-run.ts';
+import { loadFingerprints } from '../heal/suite-fingerprints.ts';
 import { paint } from '../style.ts';
 import type { RunOptions } from './command.ts';
 import { loadSuite } from './load/load-suite.ts';
@@ -61,6 +63,7 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
     /\.test\.(ya?ml|json)$/i.test(file ?? ''),
   );
   if (overwritten) throw new BadInput(`${overwritten}: a report can't be written to a test file`);
+  loadFingerprints(suite);
   const runSuite = await chooseWay(suite, options);
   const writeReports = openReportFiles(options);
 
@@ -69,7 +72,9 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
   const report = new TerminalReport(suite, cancel.signal);
   cancelOnSignals(cancel, report);
   const results = await runSuite(report, cancel.signal);
+  const healing = concludeHealing(suite, results, options);
   report.summarise(results);
+  if (healing.length > 0) report.print(healing);
   writeReports(results);
   return results.some(blocks) ? 1 : 0;
 }

@@ -1,3 +1,4 @@
+import type { FingerprintSets } from '@matinee/heal';
 import type { ReportedResult } from '@matinee/results';
 import type { Script, StorageState } from '@matinee/steps';
 
@@ -12,6 +13,7 @@ export interface PlannedRun {
   engine: string;
   /** The files and sign-ins that its steps name are relative to the folder of `file`. */
   script: Script;
+  fingerprints?: FingerprintSets;
   /** The line of the file on which the value at a path is written. */
   lineOf: (path: (string | number)[]) => number;
 }

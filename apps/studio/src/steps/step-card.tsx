@@ -29,6 +29,7 @@ function Flags({ step }: { step: Step }): ReactElement | undefined {
   const flags = [
     step.disabled && 'Disabled',
     step.allowFail && 'May fail',
+    step.heal === false && 'Never healed',
     step.onlyIf && `Only if “${step.onlyIf}”`,
     step.dialog && (step.dialog.accept ? 'Accepts a dialog' : 'Dismisses a dialog'),
   ].filter((flag) => typeof flag === 'string');

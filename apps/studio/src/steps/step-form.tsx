@@ -18,7 +18,7 @@ interface StepFormProps {
 }
 
 function shapeOf({ type }: Step): Record<string, z.ZodType> {
-  const unseen = ['type', 'steps', type === 'press' ? 'stepKey' : 'key'];
+  const unseen = ['type', 'steps', 'heal', type === 'press' ? 'stepKey' : 'key'];
   return Object.fromEntries(
     Object.entries<z.ZodType>(catalogue[type].schema.shape).filter(
       ([name]) => !unseen.includes(name),

@@ -1,8 +1,10 @@
 import { ActionIcon, Menu } from '@mantine/core';
+import { slotsOfStep } from '@matinee/heal';
 import { describeStep, type Step, withKey } from '@matinee/steps';
 import {
   ArrowDown,
   ArrowUp,
+  Bandage,
   Check,
   CopyPlus,
   Ellipsis,
@@ -100,6 +102,17 @@ function Items({ onRename, ...place }: StepMenuProps): ReactElement | undefined 
       >
         Allow to fail
       </Menu.Item>
+      {(slotsOfStep(step, '').length > 0 || step.type === 'use' || step.type === 'repeat') && (
+        <Menu.Item
+          leftSection={<Bandage size={14} />}
+          rightSection={step.heal === false && tick}
+          onClick={() =>
+            edits.replace(index, withField(step, 'heal', step.heal === false ? undefined : false))
+          }
+        >
+          Never heal
+        </Menu.Item>
+      )}
       <Menu.Sub>
         <Menu.Sub.Target>
           <Menu.Sub.Item leftSection={<GitBranch size={14} />} disabled={index === 0}>

@@ -170,6 +170,13 @@ export function RunDialog({
       />
       <Checkbox
         size="xs"
+        label="Heal missing targets"
+        description="Uses the element that is plainly the same, where a redesign has changed it."
+        checked={settings.heal ?? true}
+        onChange={(event) => set({ heal: event.currentTarget.checked ? undefined : false })}
+      />
+      <Checkbox
+        size="xs"
         label="Record a trace"
         description="Keeps the page as it was at each step, to look through afterwards."
         checked={settings.recordTrace ?? false}

@@ -13,6 +13,7 @@ import { rawInput } from './input.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
 import { consoleOf, downloadsOf, networkOf } from './network.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
+import { recognitionOf } from './recognition.ts';
 import { screencastOf } from './screencast.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
@@ -63,6 +64,7 @@ export async function openPlaywrightDriver(
     cover: coverOf(session),
     capture: captureOf(session),
     authoring: authoringOf(session),
+    recognition: recognitionOf(session),
     tracing: tracingOf(session),
     storage: { save: () => saveStorage(session.user) },
   };

@@ -90,6 +90,13 @@ async function look(tab: Tab, target: Target, options: FindOptions): Promise<[Fi
   return [finding, place];
 }
 
+/** The document in which a target is looked for, unless its frame is lost. */
+export async function placeOf(tab: Tab, target: Target): Promise<Place | undefined> {
+  const [finding, place] = await look(tab, target, { limit: 0 });
+  const isLost = finding.state === 'lost' && finding.part === 'frame';
+  return isLost || finding.state === 'unavailable' ? undefined : place;
+}
+
 export function find(tab: Tab, target: Target, options: FindOptions = {}): Promise<Finding> {
   const placed = look(tab, target, options).then(([finding, place]): Finding => {
     if (finding.state === 'unavailable') return finding;

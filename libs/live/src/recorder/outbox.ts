@@ -1,8 +1,10 @@
+import { fingerprintsFor, hideIn } from '@matinee/heal';
 import type { NamedFile } from '@matinee/replay';
 import { type Step, withKey, writtenKey } from '@matinee/steps';
 import { messageOf } from '../engine.ts';
 import type { RecordingPort } from '../ports.ts';
 import type { Secrets } from '../secrets.ts';
+import { Sightings } from './sightings.ts';
 
 /** A step as the recorder holds it. Its password and its files are stored on its way out. */
 export interface Draft {
@@ -16,6 +18,7 @@ export interface Draft {
 export class Outbox {
   /** The step that was stored last, as it was stored. */
   last?: Step;
+  readonly sightings = new Sightings();
   private sending = Promise.resolve();
   private failure?: string;
   private readonly secretNames = new Map<string, string>();
@@ -28,10 +31,19 @@ export class Outbox {
 
   put(draft: Draft): void {
     const copy = { ...draft };
+    const fingerprints = this.sightings.fingerprintsOf(
+      copy.step,
+      writtenKey(copy.step) ?? copy.key,
+    );
     this.send(async () => {
       const step = await this.complete(copy);
       this.last = withKey(step, writtenKey(step) ?? copy.key);
-      await this.port.put(this.last);
+      // A target that named a secret has changed, and so has lost its fingerprint.
+      const own = fingerprintsFor({ name: '', steps: [this.last] }, fingerprints);
+      await this.port.put(
+        this.last,
+        own.map((each) => hideIn(each, this.secrets.hideIn)),
+      );
     });
   }
 

@@ -40,6 +40,8 @@ export class Recorder {
 
   observe(observation: Observation): void {
     if (observation.kind === 'answered') return this.answer(observation);
+    if (observation.kind === 'sighted')
+      return this.outbox.sightings.note(asTemplates(observation.target), observation.sighting);
     if (!('url' in observation)) return;
     const place = { id: observation.tab, url: observation.url };
     if (observation.kind === 'release') {

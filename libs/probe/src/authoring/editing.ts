@@ -4,6 +4,7 @@ import type { Step, TargetQuery } from '@matinee/steps';
 import { isNativeField, kindOf, valueOf } from '../controls.ts';
 import { idOf, newId, report } from './report.ts';
 import { mutationCount, stepsThatReveal } from './reveals.ts';
+import { stepTargetOf } from './sightings.ts';
 import { secretNameOf } from './subjects.ts';
 import { Namer } from './targets.ts';
 
@@ -126,7 +127,7 @@ function startEditing(field: Element): Editing {
   if (editing && !editing.field.isConnected && value !== '' && value === editing.value)
     idOf(field, idOf(editing.field));
   const namer = new Namer();
-  const target = namer.targetOf(field);
+  const target = stepTargetOf(field, namer);
   const before = stepsThatReveal(field, target, namer);
   return { field, target, before, secretName: secretNameOf(field), value };
 }

@@ -16,6 +16,7 @@ import { checkPicker, selectStep } from './pickers.ts';
 import { endToggling, isPointerBusy } from './pointer.ts';
 import { idOf, onTrusted, report } from './report.ts';
 import { noteAct, stepsThatReveal } from './reveals.ts';
+import { stepTargetOf } from './sightings.ts';
 import { isControl } from './subjects.ts';
 import { Namer } from './targets.ts';
 
@@ -59,7 +60,7 @@ function reportKey(key: string, element: Element, character?: string): void {
   endEditing();
   const namer = new Namer();
   const isNamed = isControl(element) && !isKeySink(element) && !key.endsWith('Tab');
-  const target = isNamed ? namer.targetOf(element) : undefined;
+  const target = isNamed ? stepTargetOf(element, namer) : undefined;
   const isText = character !== undefined && (isKeySink(element) || character > '~');
   const step: Step = isText
     ? { type: 'type', target, value: character }
@@ -92,7 +93,7 @@ function onKeyDown(event: KeyboardEvent, element: Element): void {
 function reportChoice(control: HTMLSelectElement | HTMLInputElement): void {
   endEditing();
   const namer = new Namer();
-  const target = namer.targetOf(control);
+  const target = stepTargetOf(control, namer);
   const step: Step =
     control instanceof HTMLSelectElement
       ? selectStep(control, target)

@@ -3,6 +3,7 @@ import type { Step } from '@matinee/steps';
 import { collapse } from '../text.ts';
 import { activeElement } from '../tree.ts';
 import { idOf, report } from './report.ts';
+import { stepTargetOf } from './sightings.ts';
 import { targetOf } from './targets.ts';
 
 type Field = HTMLSelectElement | HTMLInputElement;
@@ -86,7 +87,7 @@ export function refusalOf(value: string): string | undefined {
 export function choose(value: string): void {
   const field = last;
   if (!field) return;
-  const target = targetOf(field);
+  const target = stepTargetOf(field);
   const isList = field instanceof HTMLSelectElement;
   const before = isList ? field.selectedIndex : field.value;
   if (isList) field.selectedIndex = optionFor(value, field)?.index ?? -1;

@@ -9,8 +9,9 @@ import { checkPicker } from './pickers.ts';
 import { positionIfItMatters, positionIfOffCentre } from './positions.ts';
 import { onTrusted, report } from './report.ts';
 import { mutationCount, noteAct, stepsThatReveal, tooltipTest } from './reveals.ts';
+import { stepTargetOf } from './sightings.ts';
 import { isControl, isEditable, subjectOf } from './subjects.ts';
-import { Namer, targetOf } from './targets.ts';
+import { Namer } from './targets.ts';
 
 interface Press {
   element: Element;
@@ -70,7 +71,7 @@ function begin(event: PointerEvent, hit: Element): Press | undefined {
 
   const namer = new Namer();
   const at = pointOf(event);
-  const target = namer.targetOf(element);
+  const target = stepTargetOf(element, namer);
   const click: StepOf<'click'> = {
     type: 'click',
     target,
@@ -102,7 +103,11 @@ function begin(event: PointerEvent, hit: Element): Press | undefined {
     click,
     grip: isEditable(element) || click.position ? positionIfOffCentre(element, at) : undefined,
     toggle: isPlainToggle
-      ? { control, wasChecked, step: { type, target: namer.targetOf(control) } }
+      ? {
+          control,
+          wasChecked,
+          step: { type, target: control === element ? target : stepTargetOf(control, namer) },
+        }
       : undefined,
     mutations: mutationCount(),
     added,
@@ -147,7 +152,7 @@ function dragAct(pressed: Press, at: Point, hit: Element): Act | null {
   const step: StepOf<'drag'> = {
     type: 'drag',
     target: click.target,
-    to: targetOf(zone),
+    to: stepTargetOf(zone),
     position: grip,
     toPosition: positionIfOffCentre(zone, at),
   };

@@ -2,6 +2,7 @@
 import type { Step, TargetQuery } from '@matinee/steps';
 import { childrenOf, isWithin, lineOf } from '../tree.ts';
 import { listenAgain, onTrusted } from './report.ts';
+import { stepTargetOf } from './sightings.ts';
 import { rememberPasswordField, subjectOf } from './subjects.ts';
 import type { Namer } from './targets.ts';
 
@@ -187,7 +188,7 @@ export function stepsThatReveal(element: Element, target: TargetQuery, namer: Na
     causes.delete(part);
     if (cause && 'hovered' in cause && cause.hovered.isConnected) {
       const hovered = subjectOf(cause.hovered);
-      const own = namer.targetOf(hovered);
+      const own = stepTargetOf(hovered, namer);
       steps.push(...stepsThatReveal(hovered, own, namer), { type: 'hover', target: own });
     } else if (cause && 'scrolled' in cause && !steps.some(({ type }) => type === 'scroll')) {
       if (cause.by < 0) steps.push(scrollStep(cause.scrolled, { to: 'top' }, namer));

@@ -1,3 +1,4 @@
+import type { Sighting } from '@matinee/heal';
 import type { Step, Target, TargetQuery } from '@matinee/steps';
 import type { Box, ControlKind, Point } from './element.ts';
 
@@ -99,6 +100,8 @@ export type Gesture =
       target?: TargetQuery;
       files: { name: string; contentType: string; base64: string }[];
     }
+  /** An element has been named, for a step that may follow. Its target has no `frame`. */
+  | { kind: 'sighted'; target: TargetQuery; sighting: Sighting }
   | { kind: 'picker'; picker?: Picker }
   | { kind: 'notice'; text: string };
 

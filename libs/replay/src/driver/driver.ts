@@ -21,6 +21,7 @@ import type {
   Users,
 } from './facets.ts';
 import type { Actions, RawInput } from './input.ts';
+import type { Recognition } from './recognition.ts';
 
 /** One open browser or device. The optional members are facets, and having one is the capability. */
 export interface Driver {
@@ -66,6 +67,7 @@ export interface Driver {
   tracing?: Tracing;
   storage?: Storage;
   authoring?: Authoring;
+  recognition?: Recognition;
 }
 
 /** Variables in these are already expanded. */

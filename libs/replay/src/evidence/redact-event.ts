@@ -1,4 +1,5 @@
 import type { Redactor } from '@matinee/guard';
+import { hideInSets } from '@matinee/heal';
 import type { RunEvent, StepResult } from '@matinee/results';
 
 /** The fields that only Matinee fills in. A secret such as "passed" must not change them. */
@@ -26,6 +27,8 @@ export function redactEvent(event: RunEvent, redactor: Redactor): RunEvent {
   switch (event.type) {
     case 'step':
       return { ...event, change: redactStep(event.change, redactor) };
+    case 'fingerprints':
+      return { ...event, taken: hideInSets(event.taken, (text) => redactor.text(text)) };
     case 'note':
       return { ...event, text: redactor.text(event.text) };
     case 'run-finished':

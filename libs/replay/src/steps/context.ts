@@ -2,6 +2,7 @@ import type { CheckReports } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
+import type { StepHealer } from '../healing/step-healer.ts';
 import type { NamedFile } from '../job.ts';
 import type { Journal } from '../journal.ts';
 import type { Patience } from '../patience.ts';
@@ -23,6 +24,7 @@ export interface StepContext {
   /** Adds a page check's report to the step's result. */
   attach: (reports: CheckReports) => void;
   note: (text: string) => void;
+  healer?: StepHealer;
   /** The element that the step last found. */
   element?: UiElement;
 }

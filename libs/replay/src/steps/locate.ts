@@ -73,9 +73,10 @@ async function withNearMisses(
 
 export async function lookForOne(
   context: StepContext,
-  target: Target,
+  asked: Target,
   options: LookOptions = {},
 ): Promise<{ element: UiElement; matches: Matches } | NotYet> {
+  const target = context.healer?.current(asked) ?? asked;
   const matches = await look(context, target, { attribute: options.attribute });
   if (matches instanceof NotYet) return matches;
   const element = theOne(target, matches, options);
@@ -111,16 +112,24 @@ export function act<Result>(
   action: (element: UiElement, matches: Matches) => Promise<Result | Obstacle | NotYet> | NotYet,
   options?: LookOptions,
 ): Promise<Exclude<Result, Obstacle | NotYet>> {
-  const { patience, driver } = context;
+  const { patience, driver, healer } = context;
   const goal = `to ${verb} ${describeTarget(target)}`;
   let falseStarts = 0;
+  let mayHeal = true;
   return patience.until(goal, async () => {
+    const isLast = patience.isOver;
     let found = await lookForOne(context, target, options);
     if (!(found instanceof NotYet) && driver.navigation?.pendingScript() !== undefined) {
       await scriptsToLoad(context);
       found = await lookForOne(context, target, options);
     }
+    // Only a target that has had all its time is healed, so healing never changes a run that would pass.
+    if (found instanceof NotYet && isLast && mayHeal && falseStarts === 0) {
+      mayHeal = false;
+      if (await healer?.heal(target)) patience.renew();
+    }
     if (found instanceof NotYet) return found;
+    await healer?.notice(target, found.element);
     patience.signal.throwIfAborted();
     const result = await action(found.element, found.matches);
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;

@@ -35,7 +35,7 @@ async function toggleNow(
 ): Promise<UiElement | undefined> {
   const same = await context.driver.readBack(element);
   if (same) return same;
-  const finding = await context.driver.find(step.target);
+  const finding = await context.driver.find(context.healer?.current(step.target) ?? step.target);
   if (finding.state !== 'found' || finding.total < before.total) return undefined;
   const redrawn = await lookForOne(context, step.target, { orUnseen: isToggle });
   return redrawn instanceof NotYet ? undefined : redrawn.element;

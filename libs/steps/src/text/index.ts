@@ -2,4 +2,5 @@ export * from './decode.ts';
 export * from './format.ts';
 export * from './invalid-text.ts';
 export * from './parse.ts';
+export * from './patch.ts';
 export * from './rows.ts';

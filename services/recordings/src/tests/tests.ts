@@ -2,6 +2,7 @@ import { conflict, currentIdentity, notFound } from '@matinee/service-kit';
 import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { Fingerprints } from '../fingerprints/fingerprints.ts';
 import type { Test as TestRow } from '../generated/client.ts';
 import type { BulkChange, SavedTest } from './schemas.ts';
 
@@ -41,7 +42,10 @@ export function present({ row, version, test }: StoredTest): SavedTest {
 /** Tests and their versions. A version never changes, and a deleted test can be restored. */
 @Injectable()
 export class Tests {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly fingerprints: Fingerprints,
+  ) {}
 
   async find(id: string, number?: number): Promise<StoredTest | undefined> {
     const row = await this.database.test.findFirst({ where: { id, deletedAt: null } });
@@ -106,7 +110,10 @@ export class Tests {
         test,
       };
     });
-    if (saved) return saved;
+    if (saved) {
+      await this.fingerprints.prune(id, test);
+      return saved;
+    }
     const newest = await this.database.testVersion.findFirstOrThrow({
       where: { testId: id },
       orderBy: { number: 'desc' },

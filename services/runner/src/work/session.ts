@@ -17,7 +17,7 @@ function recordingPort({ owner, abandoned }: HeldAttempt): RecordingPort {
   const change = (body: RecordingChange): Promise<void> =>
     persistently(abandoned, () => owner.post(`${path}/recording`, body));
   return {
-    put: (step) => change({ type: 'put', step }),
+    put: (step, fingerprints) => change({ type: 'put', step, fingerprints }),
     remove: (key) => change({ type: 'remove', key }),
     setBaseUrl: (url) => change({ type: 'base-url', url }),
     saveSecret: async (secret) =>

@@ -1,4 +1,5 @@
 import { engineSchema, placementFields } from '@matinee/contracts';
+import { fingerprintSetsSchema } from '@matinee/heal';
 import {
   applyOverrides,
   type Script,
@@ -40,6 +41,7 @@ export const runSettingsSchema = z.strictObject({
     .describe(`A saved sign-in, in place of the test's. "" starts signed out.`),
   recordVideo: z.boolean().optional().describe('By default, true.'),
   recordTrace: z.boolean().optional(),
+  heal: z.boolean().optional().describe('`false` heals no missing target. By default, true.'),
   retries: z
     .int()
     .min(0)
@@ -72,6 +74,11 @@ export const batchRequestSchema = runSettingsSchema
         z.strictObject({
           test: testSchema,
           subflows: z.record(z.string(), testSchema).optional(),
+          fingerprints: fingerprintSetsSchema
+            .optional()
+            .describe(
+              'By sub-flow, with "" for the test. For each list, those that a pass takes come back in the result.',
+            ),
           file: shortText.optional().describe("With the test's name, it ties its runs together."),
           row: z
             .int()

@@ -43,10 +43,10 @@ export class SubmitController {
       ...settings
     }: BatchRequest,
   ): Promise<Submitted> {
-    const sent = scripts.map(({ test, subflows = {}, file, row }) => ({
+    const sent = scripts.map(({ test, subflows = {}, fingerprints, file, row }) => ({
       file,
       row,
-      scriptJson: JSON.stringify({ test, subflows }),
+      scriptJson: JSON.stringify({ test, subflows, fingerprints }),
     }));
     return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);
   }

@@ -73,7 +73,10 @@ export class Submitter {
     const pinned: PinnedTest[] = [];
     let count = 0;
     for (const { file, row, ...test } of tests) {
-      const { scriptJson, rowsJson, versions } = await this.recordings.resolveTest(test);
+      const { scriptJson, rowsJson, versions } = await this.recordings.resolveTest({
+        ...test,
+        withFingerprints: true,
+      });
       const script = applyOverrides(JSON.parse(scriptJson) as Script, environment);
       if (script.test.platform === 'android')
         throw invalid(`"${script.test.name}" is an Android test, and no runner drives Android`);
@@ -132,6 +135,7 @@ export class Submitter {
     const { scriptJson, versions } = await this.recordings.resolveTest({
       testId: run.uiTestId,
       version: settings.version,
+      withFingerprints: true,
     });
     const script = applyOverrides(
       JSON.parse(scriptJson) as Script,

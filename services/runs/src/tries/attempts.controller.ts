@@ -19,6 +19,7 @@ import {
 import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import { TakenFingerprints } from '../healing/taken-fingerprints.ts';
 import { Attempts } from './attempts.ts';
 import { Verdicts } from './verdicts.ts';
 
@@ -28,6 +29,7 @@ export class AttemptsController {
   constructor(
     private readonly attempts: Attempts,
     private readonly verdicts: Verdicts,
+    private readonly fingerprints: TakenFingerprints,
   ) {}
 
   @Route('POST', '/attempts/run/start', {
@@ -78,6 +80,7 @@ export class AttemptsController {
     const { jobId, number } = currentAttempt();
     const { status } = result;
     if (!isFinished(status)) throw invalid(`result.status: "${status}" is not a verdict`);
+    await this.fingerprints.store(jobId, number, result);
     // Artifacts are listed from what was stored, so that a runner can't put its own links in a report.
     await this.verdicts.accept(jobId, number, { ...result, status, artifacts: [] });
     return done;

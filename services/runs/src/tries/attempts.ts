@@ -89,6 +89,7 @@ export class Attempts {
       secrets,
       storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
       storageStateId: script.test.storageStateId,
+      healing: { heal: settingsOf(run).heal },
       evidence: { video: recordVideo, trace: recordTrace },
     };
   }

@@ -93,7 +93,7 @@ export class AttemptsController {
   })
   async record(@Body({ schema: recordingChangeSchema }) change: RecordingChange): Promise<Done> {
     await this.recordings.change(currentAttempt().jobId, (recording) => {
-      if (change.type === 'put') recordStep(recording, change.step);
+      if (change.type === 'put') recordStep(recording, change.step, change.fingerprints);
       else if (change.type === 'remove') unrecordStep(recording, change.key);
       else recording.settings.baseUrl ??= change.url;
     });

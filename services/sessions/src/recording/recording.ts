@@ -1,3 +1,4 @@
+import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
 import { invalid, notFound } from '@matinee/service-kit';
 import {
   newKey,
@@ -18,6 +19,7 @@ export interface Recording {
   source?: { uiTestId: string; latestVersion?: number; following: Step[] };
   /** Steps that a person deleted, which the recorder's later changes mustn't bring back. */
   deleted: string[];
+  fingerprints?: Fingerprint[];
 }
 
 const maxSteps = 5000;
@@ -43,7 +45,9 @@ export function insertStep(recording: Recording, step: Step, index = recording.s
 }
 
 /** The recorder adds a step, or amends one. What a person has set on it stays. */
-export function recordStep(recording: Recording, step: Step): void {
+export function recordStep(recording: Recording, step: Step, taken: Fingerprint[]): void {
+  const { steps, fingerprints = [] } = recording;
+  recording.fingerprints = [...taken, ...fingerprintsFor({ name: '', steps }, fingerprints)];
   const key = writtenKey(step);
   if (key !== undefined && recording.deleted.includes(key)) return;
   const index = indexOf(recording, key);

@@ -38,7 +38,7 @@ export class Saving {
   ): Promise<z.infer<typeof saveReplySchema>> {
     await this.commands.flush(id);
     const session = await this.sessions.get(id);
-    const { steps, settings, source } = recordingOf(session);
+    const { steps, settings, source, fingerprints } = recordingOf(session);
     const { uiTestId: testId, name = settings.name, tags = settings.tags, folder } = request;
     if (testId !== undefined && testId !== source?.uiTestId)
       throw invalid("uiTestId: this recording doesn't continue that test");
@@ -50,6 +50,7 @@ export class Saving {
     const saved = await this.tests.saveTest({
       testId,
       testJson: JSON.stringify(test),
+      fingerprintsJson: JSON.stringify(fingerprints ?? []),
       folder,
       latestVersion: source?.latestVersion,
     });

@@ -35,7 +35,7 @@ function readSecret(name: string, file: string, { secretOrigin = [] }: RunOption
 }
 
 export function jobFor(
-  { file, script, engine }: PlannedRun,
+  { file, script, fingerprints, engine }: PlannedRun,
   { storageState }: Suite,
   options: RunOptions,
 ): Job {
@@ -54,6 +54,8 @@ export function jobFor(
       ...(storageState && { [firstSignIn]: storageState }),
     },
     storageStateId: storageState ? firstSignIn : script.test.storageStateId,
+    fingerprints,
+    healing: { heal: options.heal, take: !options.frozenFingerprints },
     evidence: { video: options.video, trace: options.trace ?? false },
     visual: visualSettingsOf(options),
   };

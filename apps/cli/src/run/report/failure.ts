@@ -6,6 +6,7 @@ import {
   placedSteps,
   type ReportedResult,
 } from '@matinee/results';
+import { refusalLines } from '../../heal/after-run.ts';
 import { counted, oneLine, paint } from '../../style.ts';
 import type { PlannedRun } from '../suite.ts';
 
@@ -83,6 +84,7 @@ export function failureLines(run: PlannedRun, result: ReportedResult): string[] 
     ...diagnosisLines(result, cause),
     ...(failed ? [...lastSteps(result, failed), ''] : []),
     ...causeLines(cause),
+    ...(failed ? refusalLines(failed.step) : []),
     ...(failed?.step.notes ?? []).map((note) => paint('yellow', oneLine(note))),
     '',
     ...pointers(run, result, failed),

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { blocks, placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
+import { healLines } from '../../heal/after-run.ts';
 import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress, Suite } from '../suite.ts';
 import { visualLines } from '../visual.ts';
@@ -48,6 +49,7 @@ export class TerminalReport implements Progress {
       paint('yellow', oneLine(note)),
     );
     notes.push(...visualLines(result));
+    notes.push(...healLines(result));
     const isFailure = result.status === 'failed' || result.status === 'broken';
     if (result.flaky && result.diagnosis)
       notes.push(

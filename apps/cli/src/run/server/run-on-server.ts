@@ -147,12 +147,14 @@ export function runOnServer(url: string, suite: Suite, options: RunOptions): Run
             ...(await uploads.scriptOf(run)),
             file: run.file,
             row: run.row,
+            fingerprints: run.fingerprints,
           })),
         );
         const body = {
           scripts,
           engine,
           storageStateId,
+          heal: options.heal,
           recordVideo,
           recordTrace,
           seed,

@@ -19,6 +19,7 @@ import { reportPath, type Run } from '../queries.ts';
 import { BackToRuns } from '../task-actions.tsx';
 import { Details } from './details.tsx';
 import { Facts } from './facts.tsx';
+import { HealNotice } from './healing.tsx';
 import { LikelyCause } from './likely-cause.tsx';
 import { Media } from './media.tsx';
 import { placeId } from './places.ts';
@@ -33,6 +34,7 @@ function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
   return (
     decidingStep(run) ??
     steps.findLast(({ step }) => step.status === 'running') ??
+    steps.find(({ step }) => step.healedWith !== undefined && isFinished(run.status)) ??
     steps.findLast(({ step }) => step.startMs !== undefined) ??
     steps[0]
   );
@@ -125,6 +127,7 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
           }
         />
         <Notices run={run} />
+        <HealNotice run={run} onSelect={select} />
         <div className={classes.panes}>
           <StepTree
             extras={run.resultData.extras}

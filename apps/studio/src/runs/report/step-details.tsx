@@ -8,6 +8,7 @@ import { useCan } from '../../shared/api.ts';
 import { StatusIcon } from '../../shared/status.tsx';
 import { formatDuration } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
+import { StepHealing } from './healing.tsx';
 import { isWithin, placeName } from './places.ts';
 import { ConsoleEntries, NetworkEntries } from './records.tsx';
 import { StepWords } from './step-words.tsx';
@@ -115,6 +116,7 @@ export function StepDetails({
       <div className={classes.columns}>
         <div>
           <Outcome step={step} />
+          <StepHealing run={run} placed={{ place, step }} />
           <Lines title="Notes" lines={step.notes} />
         </div>
         <div>

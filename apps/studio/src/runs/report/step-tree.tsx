@@ -59,6 +59,7 @@ function StepRow({
           <MessageSquareText size={14} role="img" aria-label="Has notes" />
         ) : undefined}
         {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
+        {step.healedWith && <Badge color="yellow">Healed</Badge>}
         {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
       </UnstyledButton>
       {isOpen && inner.length > 0 && <StepRows steps={inner} parent={place} {...selection} />}

@@ -158,6 +158,7 @@ export class WatchedTab {
     if (message.kind === 'titled') return this.report({ ...message, tab });
     this.lastInputAt = performance.now();
     const url = this.tab.page.url();
+    if (message.kind === 'sighted') return this.report({ ...message, tab, url });
     const lost: Gesture = { kind: 'notice', text: "Input wasn't recorded: its frame had gone." };
     this.report(
       from

@@ -1,0 +1,54 @@
+import { changeNote } from '@matinee/heal';
+import { describePlace, healsIn, placedSteps, type ReportedResult, type StepResult } from '@matinee/results';
+import { describeTarget } from '@matinee/steps';
+import type { RunOptions } from '../run/command.ts';
+import type { Suite } from '../run/suite.ts';
+import { counted, oneLine, paint } from '../style.ts';
+import { pendingIn, writePending } from './pending.ts';
+import { saveFingerprints } from './suite-fingerprints.ts';
+
+const warning = (text: string): string => paint('yellow', oneLine(text));
+
+/** Each heal of a run, and each target that now finds another control. */
+export function healLines(result: ReportedResult): string[] {
+  const heals = healsIn(result).flatMap(({ place, heal: { before, after } }) => [
+    warning(`Healed ${describePlace(place)}: ${before.description} → ${after.description}`),
+    paint('dim', oneLine(`  ${describeTarget(before.target)} → ${describeTarget(after.target)}`)),
+  ]);
+  const changes = placedSteps(result).flatMap(({ place, step }) =>
+    (step.status === 'passed' ? (step.notes ?? []) : [])
+      .filter((note) => note.startsWith(changeNote))
+      .map((note) => warning(`${describePlace(place)}: ${note}`)),
+  );
+  return [...heals, ...changes];
+}
+
+export function refusalLines({ healRefusal }: StepResult): string[] {
+  if (!healRefusal) return [];
+  const { before, reason, nearest } = healRefusal;
+  return [
+    warning(`It was ${before.description}. Not healed: ${reason}`),
+    ...nearest.flatMap(({ description, score, veto, target }) => [
+      oneLine(`  ${Math.round(score * 100)}% ${description}${veto ? `, which ${veto}` : ''}`),
+      paint('dim', oneLine(`      ${JSON.stringify(target)}`)),
+    ]),
+  ];
+}
+
+/** Keeps a suite's new fingerprints and its heals. Gives what the person should know of them. */
+export function concludeHealing(
+  suite: Suite,
+  results: ReportedResult[],
+  { output, frozenFingerprints }: RunOptions,
+): string[] {
+  const problems = saveFingerprints(suite, results, frozenFingerprints);
+  const heals = pendingIn(suite, results);
+  try {
+    writePending(output, heals);
+  } catch (error) {
+    problems.push(`The heals couldn't be kept for review: ${(error as Error).message}`);
+  }
+  const command = output === 'matinee-results' ? 'matinee heal' : `matinee heal --output ${output}`;
+  const review = `${counted(heals.length, 'heal')} to accept or reject: ${command}`;
+  return [...problems, ...(heals.length > 0 ? [review] : [])].map(warning);
+}

@@ -1,0 +1,225 @@
+import { Alert, Badge, Button, Group, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import {
+  describePlace,
+  type Heal,
+  healsIn,
+  isFinished,
+  type PlacedStep,
+} from '@matinee/results';
+import { describeTarget, type Target } from '@matinee/steps';
+import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
+import { Bandage } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api, queryClient, useCan } from '../../shared/api.ts';
+import type { Run } from '../queries.ts';
+import { placeId } from './places.ts';
+import classes from './healing.module.css';
+import report from './report.module.css';
+
+type Offer = Schemas['HealOffer'];
+type Choice = Partial<Pick<Offer, 'step' | 'field'>>;
+
+const percent = (score: number): string => `${Math.round(score * 100)}%`;
+
+function useOffers(run: Run): Offer[] {
+  const params = { path: { id: run.id }, query: { try: run.try } };
+  const { data } = useQuery({
+    // Under the tests, since what is on offer changes with them.
+    queryKey: ['tests', 'heals', run.id, run.try],
+    queryFn: () => dataOf(api.GET('/api/v1/runner-tasks/{id}/heals', { params })),
+    enabled: isFinished(run.status) && healsIn(run).length > 0,
+  });
+  return data?.heals ?? [];
+}
+
+function announce({ tests }: { tests: { version: number }[] }): Promise<void> {
+  const [only, another] = tests;
+  notifications.show({
+    message: another ? `Saved new versions of ${tests.length} tests` : `Saved as version ${only?.version}`,
+  });
+  return queryClient.invalidateQueries({ queryKey: ['tests'] });
+}
+
+function useAccept(run: Run): UseMutationResult<unknown, Error, Choice> {
+  return useMutation({
+    mutationFn: (choice: Choice) =>
+      dataOf(
+        api.POST('/api/v1/runner-tasks/{id}/heals/accept', {
+          params: { path: { id: run.id } },
+          body: { ...choice, try: run.try },
+        }),
+      ),
+    onSuccess: announce,
+    meta: { failure: "The test couldn't be changed" },
+  });
+}
+
+/** Says at the top of a report that its verdict rests on heals. */
+export function HealNotice({
+  run,
+  onSelect,
+}: {
+  run: Run;
+  onSelect: (id: string) => void;
+}): ReactElement | undefined {
+  const { write } = useCan();
+  const offered = useOffers(run).filter(({ state }) => state === 'offered');
+  const accept = useAccept(run);
+  const places = [...new Map(healsIn(run).map(({ place }) => [placeId(place), place]))];
+  if (places.length === 0) return undefined;
+  return (
+    <Alert
+      className={report.notice}
+      icon={<Bandage size={16} />}
+      radius={0}
+      color="yellow"
+      role="status"
+      aria-label="Heals"
+    >
+      <Group gap="xs">
+        {places.length === 1 ? 'A missing target was healed:' : 'Missing targets were healed:'}
+        {places.slice(0, 10).map(([id, place]) => (
+          <Button key={id} size="compact-xs" variant="default" onClick={() => onSelect(id)}>
+            {describePlace(place)}
+          </Button>
+        ))}
+        {write && offered.length > 0 && (
+          <Button size="compact-xs" ml="auto" loading={accept.isPending} onClick={() => accept.mutate({})}>
+            Accept all into the test
+          </Button>
+        )}
+      </Group>
+    </Alert>
+  );
+}
+
+function Described({ description, target }: { description: string; target: Target }): ReactElement {
+  return (
+    <>
+      {description}
+      <span className={classes.target}>{describeTarget(target)}</span>
+    </>
+  );
+}
+
+function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
+  const { write } = useCan();
+  const { step, field, state, reason } = offer;
+  const accept = useAccept(run);
+  const reject = useMutation({
+    mutationFn: () =>
+      api.POST('/api/v1/runner-tasks/{id}/heals/reject', {
+        params: { path: { id: run.id } },
+        body: { step, field, try: run.try },
+      }),
+    onSuccess: () => queryClient.invalidateQueries({ queryKey: ['tests'] }),
+    meta: { failure: "The heal couldn't be rejected" },
+  });
+  return (
+    <Group gap="xs">
+      {write && state === 'offered' && (
+        <Button size="xs" loading={accept.isPending} onClick={() => accept.mutate({ step, field })}>
+          Accept into the test
+        </Button>
+      )}
+      {write && (state === 'offered' || state === 'withheld') && (
+        <Button size="xs" variant="default" loading={reject.isPending} onClick={() => reject.mutate()}>
+          Reject
+        </Button>
+      )}
+      {state === 'accepted' && <Badge color="green">Accepted</Badge>}
+      {state === 'rejected' && <Badge color="gray">Rejected</Badge>}
+      <Text size="xs" c="dimmed">
+        {state === 'rejected' ? "It won't be tried again." : reason && `${reason}.`}
+      </Text>
+    </Group>
+  );
+}
+
+function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
+  const offer = useOffers(run).find((each) => each.step === step && each.field === heal.field);
+  const title = heal.field === 'to' ? 'Healed drop target' : 'Healed';
+  return (
+    <section aria-label={title}>
+      <h3 className={report.partTitle}>
+        {title}, {percent(heal.after.score)} alike
+      </h3>
+      <dl className={classes.change}>
+        <dt>Before</dt>
+        <dd>
+          <Described {...heal.before} />
+        </dd>
+        <dt>After</dt>
+        <dd>
+          <Described {...heal.after} />
+        </dd>
+      </dl>
+      {offer && <Decision run={run} offer={offer} />}
+    </section>
+  );
+}
+
+function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement | undefined {
+  const { write } = useCan();
+  const choose = useMutation({
+    mutationFn: (candidate: number) =>
+      dataOf(
+        api.POST('/api/v1/runner-tasks/{id}/retarget', {
+          params: { path: { id: run.id } },
+          body: { step: describePlace(placed.place), candidate, try: run.try },
+        }),
+      ),
+    onSuccess: announce,
+    meta: { failure: "The test couldn't be changed" },
+  });
+  if (!placed.step.healRefusal) return undefined;
+  const { before, reason, nearest, subflow } = placed.step.healRefusal;
+  const isSaved = subflow === undefined ? run.uiTestId !== undefined : subflow in run.versions;
+  const mayChoose = write && isSaved && isFinished(run.status) && !choose.isSuccess;
+  return (
+    <section aria-label="Not healed">
+      <h3 className={report.partTitle}>Not healed</h3>
+      <Text size="sm">
+        It was {before.description}. Now {reason}.
+      </Text>
+      <ul className={classes.candidates} aria-label="Nearest candidates">
+        {nearest.map(({ description, target, score, veto }, index) => (
+          <li key={index}>
+            <Text span inherit c="dimmed">
+              {percent(score)}
+            </Text>
+            <span>
+              <Described description={veto ? `${description}, which ${veto}` : description} target={target} />
+            </span>
+            {mayChoose && (
+              <Button
+                size="compact-xs"
+                variant="default"
+                loading={choose.isPending && choose.variables === index}
+                onClick={() => choose.mutate(index)}
+              >
+                Make it the target
+              </Button>
+            )}
+            {choose.isSuccess && choose.variables === index && <Badge color="green">Now the target</Badge>}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** What healing did for a step, or why it did nothing. */
+export function StepHealing({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement {
+  const step = describePlace(placed.place);
+  return (
+    <>
+      {placed.step.heals?.map((heal) => (
+        <Healed key={heal.field} run={run} step={step} heal={heal} />
+      ))}
+      <Refused key={`${run.id} ${step}`} run={run} placed={placed} />
+    </>
+  );
+}

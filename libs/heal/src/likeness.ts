@@ -1,0 +1,94 @@
+import { compareLabels } from './labels.ts';
+import { leadsSomewhere, linkLikeness } from './links.ts';
+import { kindOf, type Traits } from './traits.ts';
+import { overlap, partsOf, wordsOf } from './words.ts';
+
+/** A likeness from 0 to 1, and how much it counts. Nothing where there is nothing to compare. */
+type Evidence = [likeness: number, weight: number] | undefined;
+
+const ratio = (a: number, b: number): number => (Math.min(a, b) + 2) / (Math.max(a, b) + 2);
+
+export function nearness({ box: a }: Traits, { box: b }: Traits): number {
+  const [ax = 0, ay = 0, aw = 0, ah = 0] = a;
+  const [bx = 0, by = 0, bw = 0, bh = 0] = b;
+  const distance = Math.hypot(ax + aw / 2 - bx - bw / 2, (ay + ah / 2 - by - bh / 2) / 1.5);
+  return 1 / (1 + distance / 150);
+}
+
+function shape({ box: a }: Traits, { box: b }: Traits): number {
+  return (ratio(a[2] ?? 0, b[2] ?? 0) + ratio(a[3] ?? 0, b[3] ?? 0)) / 2;
+}
+
+/** Content above an element pushes it down, and leaves it its column and its size. */
+export function isInSameColumn(a: Traits, b: Traits): boolean {
+  const middleOf = ({ box: [x = 0, , width = 0] }: Traits): number => x + width / 2;
+  return a.tag === b.tag && shape(a, b) > 0.8 && Math.abs(middleOf(a) - middleOf(b)) < 50;
+}
+
+/** Redesigns rename things, so a name that is kept says much, and one that is not says little. */
+function kept(before: string | undefined, now: string | undefined, weight: number): Evidence {
+  if (!before) return undefined;
+  if (before === now) return [1, weight];
+  const likeness = overlap(partsOf(before), partsOf(now));
+  return [likeness, weight * (0.1 + 0.4 * likeness)];
+}
+
+function label(before: Traits, now: Traits): Evidence {
+  if (before.label && now.label) return [compareLabels(before, now).likeness, 4];
+  return (before.label ?? now.label) ? [0, before.label ? 1.5 : 0.7] : undefined;
+}
+
+function link(before: Traits, now: Traits): Evidence {
+  const likeness = linkLikeness(before.href, now.href);
+  if (likeness !== undefined) return [likeness, likeness >= 0.7 ? 3 : 1.5];
+  return leadsSomewhere(before.href) ? [0, 1] : undefined;
+}
+
+function kind(before: Traits, now: Traits): Evidence {
+  if (before.tag === now.tag && before.role === now.role) return [1, 1];
+  return [kindOf(before) === kindOf(now) ? 0.6 : 0.3, 1];
+}
+
+function neighbours(before: Traits, now: Traits): Evidence {
+  if (!before.neighbours) return undefined;
+  return [overlap(wordsOf(before.neighbours), wordsOf(now.neighbours)), 1.2];
+}
+
+function row(before: Traits, now: Traits): Evidence {
+  if (!before.row || !now.row) return undefined;
+  return [overlap(before.row.flatMap(wordsOf), now.row.flatMap(wordsOf)), 1];
+}
+
+function path(before: Traits, now: Traits): Evidence {
+  if (!before.path || !now.path) return undefined;
+  const [a, b] = [before.path.split('/').toReversed(), now.path.split('/').toReversed()];
+  const same = a.slice(0, 4).filter((part, at) => part === b[at]).length;
+  return [before.path === now.path ? 1 : same / 5, 0.5];
+}
+
+const comparisons: ((before: Traits, now: Traits) => Evidence)[] = [
+  label,
+  link,
+  kind,
+  neighbours,
+  row,
+  path,
+  (before, now) => [nearness(before, now), 1.3],
+  (before, now) => [shape(before, now), 0.8],
+  (before, now) => kept(before.testId, now.testId, 4),
+  (before, now) => kept(before.id, now.id, 3),
+  (before, now) => kept(before.name, now.name, 5),
+  (before, now) => kept(before.classes, now.classes, 1),
+];
+
+/** How like each other two elements are, from 0 to 1. */
+export function likenessOf(before: Traits, now: Traits): number {
+  let sum = 0;
+  let total = 0;
+  for (const compare of comparisons) {
+    const [likeness, weight] = compare(before, now) ?? [0, 0];
+    sum += likeness * weight;
+    total += weight;
+  }
+  return sum / total;
+}

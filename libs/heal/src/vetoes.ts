@@ -1,0 +1,189 @@
+// What rules a candidate out, however well it scores. Each reason is worded to follow its description.
+import { compareLabels } from './labels.ts';
+import { isInSameColumn, likenessOf, nearness } from './likeness.ts';
+import { isAnotherRecord, leadsSomewhere, linkLikeness } from './links.ts';
+import { describeTraits, kindOf, type Traits } from './traits.ts';
+import { holdsPhrase, overlap, partsOf, wordsOf } from './words.ts';
+
+/** The element that is looked for. */
+export interface Wanted {
+  element: Traits;
+  /** The elements most like it that were on the page beside it. */
+  others?: Traits[];
+  /** Texts that the target asks for through its variables or `hasText`. */
+  required?: string[];
+  /** Descriptions of candidates that a person has turned down. */
+  rejected?: string[];
+}
+
+type Veto = (wanted: Wanted, candidate: Traits) => string | false | undefined;
+
+const names = ['id', 'name', 'testId'] as const;
+
+const sharesName = (a: Traits, b: Traits): boolean =>
+  names.some((name) => a[name] !== undefined && a[name] === b[name]);
+
+const hasSameLink = (a: Traits, b: Traits): boolean => (linkLikeness(a.href, b.href) ?? 0) >= 0.9;
+
+const company = (a: Traits, b: Traits): number =>
+  overlap(wordsOf(a.neighbours), wordsOf(b.neighbours));
+
+const flat = (text?: string): string => wordsOf(text).join(' ');
+
+/** Two elements that only their surroundings tell apart. */
+export const areTwins = (a: Traits, b: Traits): boolean =>
+  kindOf(a) === kindOf(b) &&
+  flat(a.label) === flat(b.label) &&
+  (a.label !== undefined || a.classes === b.classes);
+
+/** A row can gain or lose a column, but none of its texts may turn into another. */
+function isSameRow(before: string[] = [], now: string[] = []): boolean {
+  const [fewer = [], more = []] = [before.map(flat), now.map(flat)].toSorted(
+    (a, b) => a.length - b.length,
+  );
+  return fewer.length > 0 ? fewer.every((text) => more.includes(text)) : more.length === 0;
+}
+
+const anotherKind: Veto = ({ element }, candidate) => {
+  const [was, is] = [kindOf(element), kindOf(candidate)];
+  const isAnother =
+    (was !== is && !(was === 'plain' && is === 'pressable')) ||
+    (element.inputType === 'password') !== (candidate.inputType === 'password') ||
+    (element.role === 'radio') !== (candidate.role === 'radio');
+  return isAnother && 'is another kind of control';
+};
+
+const anotherLabel: Veto = ({ element }, candidate) => {
+  const { relation, likeness } = compareLabels(element, candidate);
+  const link = linkLikeness(element.href, candidate.href);
+  const isNamed = sharesName(element, candidate);
+  const isInPlace =
+    kindOf(element) !== 'plain' &&
+    (nearness(element, candidate) > 0.7 || isInSameColumn(element, candidate));
+  const isLinked = link === 1 && (isNamed || nearness(element, candidate) > 0.3);
+  const isSameField =
+    kindOf(element) === 'field' && element.name !== undefined && element.name === candidate.name;
+  const fits = {
+    same: true,
+    reworded: true,
+    extended: isLinked || isNamed || (isInPlace && (link ?? 1) >= 0.7),
+    // What a link or a field does is in its address or name. What a button does is only in its label.
+    different: isSameField || (isLinked && (isNamed || isInPlace || likeness > 0.3)),
+    opposed: false,
+    unknown: true,
+  };
+  return !fits[relation] && 'says something else';
+};
+
+/** With no label to compare, being in the same place is not enough: a neighbour slides into it. */
+const nothingInCommon: Veto = ({ element }, candidate) => {
+  if (element.label && candidate.label) return false;
+  if (sharesName(element, candidate) || (linkLikeness(element.href, candidate.href) ?? 0) >= 0.7)
+    return false;
+  const marksOf = ({ id, classes, name, testId, label }: Traits): string[] =>
+    [id, classes, name, testId, label].flatMap(partsOf);
+  const [was, is] = [marksOf(element), marksOf(candidate)];
+  const isBesideSame = element.row !== undefined && isSameRow(element.row, candidate.row);
+  const isAlike = overlap(was, is) >= 0.6 || (isBesideSame && kindOf(element) !== 'pressable');
+  return (!isAlike || leadsSomewhere(element.href)) && 'has no label or name in common with it';
+};
+
+/** Pages repeat their words: a heading in the footer, a link in a menu. */
+const onlyItsWords: Veto = ({ element, others }, candidate) => {
+  const wasUnique = others !== undefined && !others.some((other) => areTwins(element, other));
+  const link = linkLikeness(element.href, candidate.href);
+  const isTwin = areTwins(element, candidate);
+  const support =
+    nearness(element, candidate) + company(element, candidate) + (isTwin ? (link ?? 0) / 3 : 0);
+  const isBorneOut =
+    (wasUnique && element.tag === candidate.tag) ||
+    sharesName(element, candidate) ||
+    (isTwin && (link ?? 0) >= 0.9) ||
+    (isInSameColumn(element, candidate) && (link === undefined || (isTwin && link >= 0.7))) ||
+    (element.row !== undefined && isSameRow(element.row, candidate.row)) ||
+    support > (kindOf(element) === 'plain' ? 0.75 : 0.6);
+  return !isBorneOut && 'is somewhere else, and shares only its words';
+};
+
+const aContainer: Veto = ({ element }, candidate) => {
+  const areaOf = ({ box: [, , width = 0, height = 0] }: Traits): number => width * height;
+  const isWrapper = kindOf(candidate) === 'plain' && candidate.tag !== element.tag;
+  return isWrapper && areaOf(candidate) > 4 * areaOf(element) && 'is a far larger container';
+};
+
+const anotherDestination: Veto = ({ element }, candidate) =>
+  isAnotherRecord(element.href, candidate.href) &&
+  !element.href?.includes('?') &&
+  'leads somewhere else';
+
+const anotherRow: Veto = ({ element, others = [] }, candidate) => {
+  const hadTwin = others.some((other) => areTwins(element, other));
+  const isBound = hadTwin || (element.row && (element.isInList ?? candidate.isInList));
+  if (!isBound || isSameRow(element.row, candidate.row)) return false;
+  // Where the old page had no rows, a name that only this element had tells it from its twins.
+  const isOwnName =
+    !element.isInList &&
+    sharesName(element, candidate) &&
+    !others.some((other) => areTwins(element, other));
+  return !isOwnName && 'is in another row';
+};
+
+const wasAnother: Veto = ({ element, others = [] }, candidate) => {
+  // Places and paths shift when an element goes, so only what an element is may vouch for it.
+  const unplaced = (traits: Traits): Traits => ({
+    ...traits,
+    box: candidate.box,
+    path: undefined,
+    neighbours: undefined,
+  });
+  const own = likenessOf(unplaced(element), candidate);
+  const isOther = others.some((other) => {
+    if (hasSameLink(element, other) && areTwins(element, other)) return false;
+    const couldBe = compareLabels(other, candidate).relation !== 'opposed';
+    return couldBe && likenessOf(unplaced(other), candidate) > own - 0.02;
+  });
+  return isOther && 'was another element when the fingerprint was taken';
+};
+
+const lacksRequired: Veto = ({ element, required = [] }, candidate) => {
+  const missing = required.find((text) => {
+    // "Bob" must not become "Bob Smith".
+    if (holdsPhrase(element.label, text))
+      return (
+        !/^(same|reworded)$/.test(compareLabels(element, candidate).relation) ||
+        !holdsPhrase(candidate.label, text)
+      );
+    const own = [candidate.label, candidate.id, candidate.name, candidate.testId, candidate.href];
+    return (
+      !own.some((mark) => holdsPhrase(mark, text)) &&
+      !candidate.row?.some((cell) => flat(cell) === flat(text))
+    );
+  });
+  return missing !== undefined && `isn't the one for ${JSON.stringify(missing)}`;
+};
+
+export const rejectedVeto = 'was rejected as a heal';
+
+const wasRejected: Veto = ({ rejected = [] }, candidate) =>
+  rejected.includes(describeTraits(candidate)) && rejectedVeto;
+
+const vetoes = [
+  anotherKind,
+  lacksRequired,
+  anotherLabel,
+  anotherRow,
+  anotherDestination,
+  wasAnother,
+  nothingInCommon,
+  onlyItsWords,
+  aContainer,
+  wasRejected,
+];
+
+export function vetoOf(wanted: Wanted, candidate: Traits): string | undefined {
+  for (const veto of vetoes) {
+    const reason = veto(wanted, candidate);
+    if (reason) return reason;
+  }
+  return undefined;
+}

@@ -1,0 +1,36 @@
+import type { Sighting, Traits } from '@matinee/heal';
+import type { Target, TargetQuery } from '@matinee/steps';
+import type { Box, UiElement } from './element.ts';
+
+export interface Candidate extends Traits {
+  /** Means something only to the driver that gave it. */
+  ref: string;
+}
+
+export interface Lineup {
+  candidates: Candidate[];
+  /** The candidates that the alternates find, each alone. */
+  alternates: { ref: string; target: Target }[];
+  /** Why the page may not be complete yet, by its own account. */
+  busy?: string;
+  /** The target's scope is not there, so these are from all around. */
+  isUnscoped: boolean;
+}
+
+export interface Naming {
+  /** Has no `frame`. */
+  target: TargetQuery;
+  /** It needs the scope of the target that it replaces. */
+  isScoped: boolean;
+  box: Box;
+}
+
+/** What healing needs of an engine. Each member gives nothing if the page has moved on. */
+export interface Recognition {
+  /** What a fingerprint is made of, for an element that this target has just found. */
+  sight: (element: UiElement, target: Target) => Promise<Sighting | undefined>;
+  /** What shows where a target would be looked for: in its frame and its scope. */
+  lineUp: (target: Target, alternates: Target[]) => Promise<Lineup | undefined>;
+  /** A target that finds only this candidate, to stand in for `missing`. */
+  name: (candidate: Candidate, missing: Target) => Promise<Naming | undefined>;
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import {
+  type Fingerprint,
+  type FingerprintSets,
+  fingerprintsFor,
+  type Slot,
+  slotId,
+  slotsOf,
+} from '@matinee/heal';
+import type { Test } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+
+const hashOf = (slot: Slot): string => createHash('sha256').update(slotId(slot)).digest('hex');
+
+/** Fingerprints belong to a test and not to a version, so that taking one makes no new version. */
+@Injectable()
+export class Fingerprints {
+  constructor(private readonly database: Database) {}
+
+  /** Those of each test, under the name that the caller has for it. */
+  async of(tests: { source: string; id: string; test: Test }[]): Promise<FingerprintSets> {
+    if (tests.length === 0) return {};
+    const rows = await this.database.fingerprint.findMany({
+      where: { testId: { in: tests.map(({ id }) => id) } },
+    });
+    return Object.fromEntries(
+      tests.map(({ source, id, test }) => {
+        const own = rows.filter(({ testId }) => testId === id);
+        const stored = own.map(({ document }) => JSON.parse(document) as Fingerprint);
+        return [source, fingerprintsFor(test, stored)];
+      }),
+    );
+  }
+
+  /** Of two runs that take the same fingerprint, the first to end keeps its own. */
+  async add(testId: string, fingerprints: Fingerprint[]): Promise<void> {
+    await this.database.fingerprint.createMany({
+      data: fingerprints.map((each) => ({
+        testId,
+        slot: hashOf(each),
+        document: JSON.stringify(each),
+      })),
+      skipDuplicates: true,
+    });
+  }
+
+  async replace(testId: string, fingerprints: Fingerprint[]): Promise<void> {
+    await this.add(testId, fingerprints);
+    for (const each of fingerprints) {
+      await this.database.fingerprint.updateMany({
+        where: { testId, slot: hashOf(each) },
+        data: { document: JSON.stringify(each) },
+      });
+    }
+  }
+
+  /** Drops those whose target this test doesn't have. With no test, all. */
+  async prune(testId: string, test?: Test): Promise<void> {
+    const notIn = test ? slotsOf(test).map(hashOf) : [];
+    await this.database.fingerprint.deleteMany({ where: { testId, slot: { notIn } } });
+  }
+}
