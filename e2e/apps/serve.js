@@ -10,10 +10,12 @@ import { createInterface } from 'node:readline';
 import send from '@fastify/send';
 
 const here = import.meta.dirname;
-const nodeRed = join(here, 'node_modules/node-red/red.js');
+const programOf = (name) => join(here, 'node_modules', name, 'red.js');
 
 export const ports = { pages: 5781, nodeRed: 5782 };
-export const appsInstalled = existsSync(nodeRed);
+export const appsInstalled = ['node-red', 'node-red-0'].every((name) =>
+  existsSync(programOf(name)),
+);
 
 /** Quill, Shoelace and Swagger UI, each in a folder under `url`. Port 0 takes a free one. */
 export async function servePages(port = 0) {
@@ -46,8 +48,8 @@ async function freePort() {
   return port;
 }
 
-/** A Node-RED with no flows, which asks nothing of the internet. */
-export async function serveNodeRed(port) {
+/** A Node-RED with no flows, which asks nothing of the internet. `node-red-0` is 0.20.8. */
+export async function serveNodeRed(port, name = 'node-red') {
   const folder = await mkdtemp(join(tmpdir(), 'node-red-'));
   const settings = {
     uiHost: '127.0.0.1',
@@ -60,9 +62,13 @@ export async function serveNodeRed(port) {
   };
   const file = join(folder, 'settings.js');
   await writeFile(file, `module.exports = ${JSON.stringify(settings)};`);
-  const child = spawn(process.execPath, [nodeRed, '--userDir', folder, '--settings', file], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const child = spawn(
+    process.execPath,
+    [programOf(name), '--userDir', folder, '--settings', file],
+    {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   const exited = once(child, 'exit');
   await new Promise((started, failed) => {
     createInterface(child.stdout).on('line', (line) => line.includes('Started flows') && started());

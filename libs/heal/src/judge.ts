@@ -2,7 +2,7 @@ import { compareLabels } from './labels.ts';
 import { likenessOf } from './likeness.ts';
 import { linkLikeness } from './links.ts';
 import { describeTraits, type Traits } from './traits.ts';
-import { rejectedVeto, vetoOf, type Wanted } from './vetoes.ts';
+import { areTwins, rejectedVeto, vetoOf, type Wanted } from './vetoes.ts';
 
 export interface Thresholds {
   /** The least score that a heal needs. */
@@ -67,10 +67,19 @@ export function decide<Candidate extends Traits>(
     );
   }
   if (best.veto) return refuse(`${describeTraits(best.candidate)} ${best.veto}`);
+  // Between two that say the same in the same row, a little more nearness is no lead.
+  const isDouble = ({ candidate, score }: Scored<Candidate>): boolean =>
+    areTwins(best.candidate, candidate) &&
+    candidate.row !== undefined &&
+    candidate.row.join() === best.candidate.row?.join() &&
+    best.score - score < 3 * thresholds.lead;
   const next = contenders.find(
-    (other) => other !== best && !isSameControl(best.candidate, other.candidate),
+    (other) =>
+      other !== best &&
+      (best.score - other.score < thresholds.lead || isDouble(other)) &&
+      !isSameControl(best.candidate, other.candidate),
   );
-  if (next && best.score - next.score < thresholds.lead)
+  if (next)
     return refuse(
       `${describeTraits(best.candidate)} and ${describeTraits(next.candidate)} are about equally like it`,
     );

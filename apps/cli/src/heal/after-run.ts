@@ -1,5 +1,11 @@
 import { changeNote } from '@matinee/heal';
-import { describePlace, healsIn, placedSteps, type ReportedResult, type StepResult } from '@matinee/results';
+import {
+  describePlace,
+  healsIn,
+  placedSteps,
+  type ReportedResult,
+  type StepResult,
+} from '@matinee/results';
 import { describeTarget } from '@matinee/steps';
 import type { RunOptions } from '../run/command.ts';
 import type { Suite } from '../run/suite.ts';

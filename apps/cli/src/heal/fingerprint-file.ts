@@ -35,7 +35,9 @@ export function readFingerprints(testFile: string): (name: string) => Fingerprin
 /** One line for each fingerprint, in the order of the steps, so that a diff shows which changed. */
 function format(byName: ByName): string {
   const lists = [...byName].map(([name, fingerprints]) => {
-    const lines = fingerprints.map((each) => `      ${JSON.stringify(fingerprintSchema.parse(each))}`);
+    const lines = fingerprints.map(
+      (each) => `      ${JSON.stringify(fingerprintSchema.parse(each))}`,
+    );
     return `    ${JSON.stringify(name)}: [\n${lines.join(',\n')}\n    ]`;
   });
   return `{\n  "tests": {\n${lists.join(',\n')}\n  }\n}\n`;

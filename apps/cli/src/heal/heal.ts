@@ -30,7 +30,11 @@ function accept(heals: Pending[]): void {
   const withheld = heals.find((heal) => heal.withheld !== undefined);
   if (withheld) throw new BadInput(`Heal ${withheld.number}: ${withheld.withheld}`);
   // No file changes unless all can.
-  const patches = filesOf(heals).map(([file, own]) => ({ file, own, write: preparePatch(file, own) }));
+  const patches = filesOf(heals).map(([file, own]) => ({
+    file,
+    own,
+    write: preparePatch(file, own),
+  }));
   for (const { file, own, write } of patches) {
     try {
       write();
@@ -75,5 +79,8 @@ export function reviewHeals(
   const all = decision === 'accept' && offered.length > 0 ? offered : pending;
   const chosen = named.length > 0 ? [...new Set(named)] : all;
   (decision === 'accept' ? accept : reject)(chosen);
-  writePending(output, pending.filter((heal) => !chosen.includes(heal)));
+  writePending(
+    output,
+    pending.filter((heal) => !chosen.includes(heal)),
+  );
 }

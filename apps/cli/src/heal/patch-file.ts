@@ -41,7 +41,10 @@ export function preparePatch(file: string, heals: Pending[]): () => void {
   const bytes = readFileSync(file);
   const text = patchText(decodeText(bytes), patches, /\.json$/i.test(file));
   const expected = tests.map((test) =>
-    retarget(test, placed.filter((each) => each.test === test).map(({ heal }) => heal)),
+    retarget(
+      test,
+      placed.filter((each) => each.test === test).map(({ heal }) => heal),
+    ),
   );
   if (!says(text, expected))
     throw new BadInput(

@@ -50,7 +50,9 @@ export function pendingIn({ runs }: Suite, results: ReportedResult[]): Pending[]
 
 export function readPending(output: string): Pending[] {
   const file = fileIn(output);
-  return isFile(file) ? readAs(file, (text) => validate(z.array(pendingSchema), JSON.parse(text))) : [];
+  return isFile(file)
+    ? readAs(file, (text) => validate(z.array(pendingSchema), JSON.parse(text)))
+    : [];
 }
 
 export function writePending(output: string, heals: Pending[]): void {

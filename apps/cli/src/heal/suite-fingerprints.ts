@@ -5,7 +5,10 @@ import type { PlannedRun, Suite } from '../run/suite.ts';
 import { changeFingerprints, isReadOnly, readFingerprints } from './fingerprint-file.ts';
 
 /** The test, or the sub-flow, that a run's fingerprints and heals call `source`. */
-export function sourceOf({ file, script }: PlannedRun, source: string): { file: string; test?: Test } {
+export function sourceOf(
+  { file, script }: PlannedRun,
+  source: string,
+): { file: string; test?: Test } {
   return source === ownTest
     ? { file, test: script.test }
     : { file: source, test: script.subflows[source] };

@@ -21,7 +21,8 @@ function commentsIn(node: unknown): string[] {
   const comments: (string | null | undefined)[] = [];
   if (isCollection(node))
     visit(node, {
-      Node: (_key, inner) => void (inner !== node && comments.push(inner.commentBefore, inner.comment)),
+      Node: (_key, inner) =>
+        void (inner !== node && comments.push(inner.commentBefore, inner.comment)),
     });
   return comments.flatMap((comment) => comment?.split('\n') ?? []);
 }
@@ -41,7 +42,9 @@ export function patchText(text: string, patches: Patch[], isJson: boolean): stri
     const old = text.slice(start, end);
     const isBlock = isCollection(node) && !node.flow;
     // The comments within a block move to the end of its one line.
-    const comments = isBlock ? commentsIn(node).filter((comment) => old.includes(`#${comment}`)) : [];
+    const comments = isBlock
+      ? commentsIn(node).filter((comment) => old.includes(`#${comment}`))
+      : [];
     const written = isJson ? JSON.stringify(value) : flowText(value);
     const ending = old.slice(old.trimEnd().length);
     return { start, end, text: [written, ...comments].join(' #') + ending };

@@ -36,7 +36,10 @@ export class HealsController {
     permission: 'write',
     reply: writtenSchema,
   })
-  accept(@Param('id') id: string, @Body({ schema: choiceSchema }) choice: Choice): Promise<Written> {
+  accept(
+    @Param('id') id: string,
+    @Body({ schema: choiceSchema }) choice: Choice,
+  ): Promise<Written> {
     return this.heals.accept(id, choice);
   }
 

@@ -48,7 +48,10 @@ const edited = "The step's target has changed since this run";
 const fingerprintFor = (saved: SavedTest, change: TargetChange): Fingerprint | undefined =>
   saved.fingerprints.find((each) => slotId(each) === slotId(change));
 
-function stateOf({ change }: PlacedHeal, { run, tests }: Standing): Pick<Offer, 'state' | 'reason'> {
+function stateOf(
+  { change }: PlacedHeal,
+  { run, tests }: Standing,
+): Pick<Offer, 'state' | 'reason'> {
   const saved = tests.get(change.source);
   if (!saved) return { state: 'unavailable', reason: unsaved };
   if (!hasSlot(saved.test, change)) {
@@ -59,7 +62,11 @@ function stateOf({ change }: PlacedHeal, { run, tests }: Standing): Pick<Offer, 
   if (fingerprint && isRejected(fingerprint, change.to)) return { state: 'rejected' };
   const reason =
     run.status === 'passed'
-      ? (whyNotWritable(change) ?? whyInconsistent(change, healsIn(run).map((each) => each.change)))
+      ? (whyNotWritable(change) ??
+        whyInconsistent(
+          change,
+          healsIn(run).map((each) => each.change),
+        ))
       : "The run didn't pass, so nothing shows that the heal was right";
   return reason === undefined ? { state: 'offered' } : { state: 'withheld', reason };
 }
@@ -67,7 +74,8 @@ function stateOf({ change }: PlacedHeal, { run, tests }: Standing): Pick<Offer, 
 function chosen({ run }: Standing, { step, field }: Choice): PlacedHeal[] {
   const heals = healsIn(run).filter(
     ({ place, heal }) =>
-      (step ?? describePlace(place)) === describePlace(place) && (field ?? heal.field) === heal.field,
+      (step ?? describePlace(place)) === describePlace(place) &&
+      (field ?? heal.field) === heal.field,
   );
   if (heals.length === 0) throw notFound(`heal in ${step ?? 'this run'}`);
   return heals;
@@ -99,7 +107,10 @@ export class Heals {
     const offered = heals.filter(({ state }) => state === 'offered');
     if (offered.length === 0)
       throw conflict('not_offered', heals[0]?.reason ?? `It has been ${heals[0]?.state} already`);
-    return this.write(standing, offered.map(({ change }) => change));
+    return this.write(
+      standing,
+      offered.map(({ change }) => change),
+    );
   }
 
   async reject(runId: string, choice: Choice): Promise<void> {

@@ -10,7 +10,10 @@ interface SavedTests {
 }
 
 /** The saved test behind a run's own steps, or behind one of its sub-flows. */
-export function savedTestOf({ uiTestId, versions }: SavedTests, source: string): string | undefined {
+export function savedTestOf(
+  { uiTestId, versions }: SavedTests,
+  source: string,
+): string | undefined {
   if (source === ownTest) return uiTestId ?? undefined;
   return Object.hasOwn(versions, source) ? source : undefined;
 }

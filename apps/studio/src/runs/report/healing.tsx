@@ -1,13 +1,7 @@
 import { Alert, Badge, Button, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import {
-  describePlace,
-  type Heal,
-  healsIn,
-  isFinished,
-  type PlacedStep,
-} from '@matinee/results';
+import { describePlace, type Heal, healsIn, isFinished, type PlacedStep } from '@matinee/results';
 import { describeTarget, type Target } from '@matinee/steps';
 import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
 import { Bandage } from 'lucide-react';
@@ -37,7 +31,9 @@ function useOffers(run: Run): Offer[] {
 function announce({ tests }: { tests: { version: number }[] }): Promise<void> {
   const [only, another] = tests;
   notifications.show({
-    message: another ? `Saved new versions of ${tests.length} tests` : `Saved as version ${only?.version}`,
+    message: another
+      ? `Saved new versions of ${tests.length} tests`
+      : `Saved as version ${only?.version}`,
   });
   return queryClient.invalidateQueries({ queryKey: ['tests'] });
 }
@@ -86,7 +82,12 @@ export function HealNotice({
           </Button>
         ))}
         {write && offered.length > 0 && (
-          <Button size="compact-xs" ml="auto" loading={accept.isPending} onClick={() => accept.mutate({})}>
+          <Button
+            size="compact-xs"
+            ml="auto"
+            loading={accept.isPending}
+            onClick={() => accept.mutate({})}
+          >
             Accept all into the test
           </Button>
         )}
@@ -125,7 +126,12 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
         </Button>
       )}
       {write && (state === 'offered' || state === 'withheld') && (
-        <Button size="xs" variant="default" loading={reject.isPending} onClick={() => reject.mutate()}>
+        <Button
+          size="xs"
+          variant="default"
+          loading={reject.isPending}
+          onClick={() => reject.mutate()}
+        >
           Reject
         </Button>
       )}
@@ -191,7 +197,10 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
               {percent(score)}
             </Text>
             <span>
-              <Described description={veto ? `${description}, which ${veto}` : description} target={target} />
+              <Described
+                description={veto ? `${description}, which ${veto}` : description}
+                target={target}
+              />
             </span>
             {mayChoose && (
               <Button
@@ -203,7 +212,9 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
                 Make it the target
               </Button>
             )}
-            {choose.isSuccess && choose.variables === index && <Badge color="green">Now the target</Badge>}
+            {choose.isSuccess && choose.variables === index && (
+              <Badge color="green">Now the target</Badge>
+            )}
           </li>
         ))}
       </ul>
