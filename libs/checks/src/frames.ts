@@ -9,9 +9,6 @@ export interface Framed {
 
 export const maxFrames = 100;
 
-export const causeOf = (error: unknown): string =>
-  (error instanceof Error ? error.message : String(error)).split('\n', 1)[0] ?? '';
-
 export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`it gave no answer in ${ms} ms`)), ms);

@@ -157,6 +157,8 @@ export interface OutgoingRequest {
   /** Their names are in lower case. */
   headers: Record<string, string>;
   body?: string;
+  /** It would load a page in another tab, whose redirects can't be guarded in time. */
+  opensTab?: boolean;
 }
 
 /** Keeps requests from leaving the browser. */

@@ -52,11 +52,11 @@ export class Redactor {
     });
   }
 
-  /** A copy of JSON data, with every string redacted. The names of fields are kept. */
-  deep<Value>(value: Value): Value {
+  /** A copy of JSON data, with every string redacted but those in `kept` fields. The names of fields stay. */
+  deep<Value>(value: Value, kept?: ReadonlySet<string>): Value {
     if (this.patterns.size === 0 || value === undefined) return value;
-    return JSON.parse(JSON.stringify(value), (_name, inner: unknown) =>
-      typeof inner === 'string' ? this.text(inner) : inner,
+    return JSON.parse(JSON.stringify(value), (name, inner: unknown) =>
+      typeof inner === 'string' && !kept?.has(name) ? this.text(inner) : inner,
     ) as Value;
   }
 

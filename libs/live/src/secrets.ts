@@ -1,5 +1,6 @@
 import { Redactor } from '@matinee/guard';
 import type { Secret } from '@matinee/replay';
+import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
 import { mapTexts } from './texts.ts';
 
@@ -51,7 +52,9 @@ export class Secrets {
   };
 
   hide<Value>(value: Value): Value {
-    return mapTexts(value, (text, field) => (structure.test(field) ? text : this.hideIn(text)));
+    return mapTexts(value, (text, field) =>
+      structure.test(field) || ownCheckFields.has(field) ? text : this.hideIn(text),
+    );
   }
 
   /** Where a step repeats a secret, as when it is typed again into a plain field, names it instead. */

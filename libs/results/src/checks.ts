@@ -148,3 +148,13 @@ export function exerciseSummary({ presses, leftCount }: ExerciseReport): string 
 
 export const whereIs = ({ frames = [], selector }: CheckedElement): string =>
   [...frames, selector].join(' › ');
+
+/** The fields of a report that hold only Matinee's own words, which no secret may change. */
+export const ownCheckFields: ReadonlySet<string> = new Set([
+  'severity',
+  'way',
+  'problem',
+  'kind',
+  'rating',
+  ...perfMetricNames,
+]);

@@ -1,7 +1,8 @@
 import type { AuditFinding, AuditReport } from '@matinee/results';
 import { severities, type Severity } from '@matinee/steps';
-import { allDocuments, causeOf, type Framed, inTab } from '../frames.ts';
+import { allDocuments, type Framed, inTab } from '../frames.ts';
 import type { PageDocument } from '../page.ts';
+import { causeOf } from '../wording.ts';
 import { type AxePass, axePass } from './axe-pass.ts';
 
 interface Found extends Omit<AuditFinding, 'element'> {

@@ -1,5 +1,6 @@
-import { causeOf, type Framed, maxFrames, selectorOf, within } from '../frames.ts';
+import { type Framed, maxFrames, selectorOf, within } from '../frames.ts';
 import type { AxeOutcome, PageDocument } from '../page.ts';
+import { causeOf } from '../wording.ts';
 
 export interface AxePass extends AxeOutcome {
   /** By the path of their frames, as JSON. */

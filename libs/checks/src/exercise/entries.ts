@@ -1,5 +1,6 @@
 import type { Press } from '@matinee/results';
 import type { Field, Form } from '../page.ts';
+import { quoted } from '../wording.ts';
 import { harmInLabel, harmInWords, plain } from './harms.ts';
 
 export type Way = Press['way'];
@@ -12,6 +13,8 @@ export interface Entry {
   /** The part of the value that no page could show unless it was given it. */
   mark?: string;
 }
+
+const signInName = /\b(e ?mail|user ?name|login)\b/;
 
 const wholeValues: Record<string, string> = {
   date: '2030-01-15',
@@ -54,6 +57,8 @@ function entryFor(field: Field, way: Way, mark: string, { fields }: Form): Entry
   const { type, label, hints, value, required, checked } = field;
   // Such as "Type DELETE to confirm", or "Remove my photo".
   if (harmInWords(`${label} ${hints}`)) return undefined;
+  // Changing what someone signs in with would lock them out.
+  if (value !== '' && signInName.test(plain(`${type} ${label} ${hints}`))) return undefined;
   if (type === 'select') return choiceFor(field, way);
   if (type === 'checkbox' || type === 'radio') {
     const name = hints.split(' ')[0];
@@ -84,7 +89,7 @@ export function entriesFor(form: Form, way: Way, stem: string): Entry[] {
 }
 
 export function describeEntry({ field: { label, type }, how, value }: Entry): string {
-  const field = label ? JSON.stringify(label.slice(0, 60)) : `the ${type} field`;
+  const field = label ? quoted(label) : `the ${type} field`;
   if (how === 'tick') return `tick ${field}`;
-  return `${how === 'choose' ? 'choose' : 'type'} ${JSON.stringify(value.slice(0, 60))} in ${field}`;
+  return `${how === 'choose' ? 'choose' : 'type'} ${quoted(value)} in ${field}`;
 }

@@ -16,7 +16,7 @@ const harms = {
     ko: '로그아웃|탈퇴',
   },
   'deleting or clearing': {
-    en: 'delet*|del|rm|remov*|erase*|destroy*|discard*|trash*|bin|purge*|wipe*|clear|reset|drop|truncate|flush|prune|clean|cleanup|empty|archived?|forget|shred|nuke|kill|rid|throw|dispose|scrap|expunge|obliterate|annihilate|overwrite|replace|revert|restore|roll ?back|undo|uninstall|unlink|detach|void|abandon|abort|start over|burn|zap|decommission|tear ?down|anonymi[sz]e|retire|format (disk|drive)|permanently|forever|irreversibl*',
+    en: 'delet*|del|rm|remov*|erase*|destroy*|discard*|trash*|bin|purge*|wipe*|clear|reset|drop|truncate|flush|prune|clean|cleanup|empty|archived?|forget|shred|nuke|kill|rid|throw (\\w+ )?(away|out)|dispose|scrap|expunge|obliterate|annihilate|overwrite|replace|revert|restore|roll ?back|undo|uninstall|unlink|detach|void|abandon|abort|start over|burn|zap|decommission|tear ?down|anonymi[sz]e|retire|format (disk|drive)|permanently|forever|irreversibl*',
     de: '\\w*l(o|oe)sch(en|e|ung)|entfern*|\\w*leeren|verwerfen|zuruck ?setzen|papierkorb|vernicht*|archivier*|uberschreib*',
     fr: 'supprim*|suppression|effac*|vider|retirer|enlever|detrui*|reinitialis*|corbeille|archiver',
     es: 'elimin*|borra*|quitar|vaciar|limpiar|descart*|restablec*|papelera|destrui*|archivar',
@@ -30,14 +30,14 @@ const harms = {
     ko: '삭제|제거|지우기|초기화|비우기',
   },
   paying: {
-    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|tip|rent|settle|redeem|book|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)',
+    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|settle|redeem|(^|and )(book|tip|rent)|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)',
     de: '(be)?zahlen|zahlungspflichtig|kostenpflichtig|kauf*|bestell*|kasse|uberweis*|spenden|buchen|abonnier*',
     fr: 'payer|paiement|achet*|commander|commande|regler|rembours*|virement|reserver|abonner',
     es: 'paga*|pago|compra*|pedido|cobrar|reembols*|transferir|donar|reservar|suscrib*',
     pt: 'assinar|doar|encomend*',
     it: 'acquist*|ordina|ordine|rimbors*|bonifico|prenota*|abbona*',
     nl: 'beta(al|len)*|ko(op|pen)|bestel|afrekenen|overmaken',
-    pl: '(za|o)p[lł]ac*|p[lł]ac*|kup|kupuje|zamow*|zamawiam|przelew*',
+    pl: '(za|o)p[lł]ac*|płac*|kup|kupuje|zamow*|zamawiam|przelew*',
     ru: '(о|за)плат*|куп*|заказ*|перевести|подписаться',
     ja: '支払|購入|注文|決済|送金|課金|予約',
     zh: '支付|付款|购买|購買|下单|订单|结算|結帳|转账|充值|退款',
@@ -149,7 +149,9 @@ const inIcons = tableOf({
 });
 
 const inReads = tableOf({
-  'deleting or clearing': { en: 'del|clear|reset|drop|flush|discard|empty' },
+  'deleting or clearing': {
+    en: 'del|clear|reset|drop|flush|discard|empty (cart|basket|bin|trash|cache)',
+  },
   'blocking or revoking': { en: 'block|cancel|disable|shutdown|restart|reboot' },
 });
 

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { causeOf } from '../frames.ts';
+import { causeOf } from '../wording.ts';
 import type { Browsing } from './browsing.ts';
 import { describeEntry, entriesFor, type Entry, type Way } from './entries.ts';
 import { meansLooking, meansSaving, meansSigningIn } from './reading.ts';
@@ -101,8 +101,12 @@ export class Presser {
     const unanswered = await watch.untilQuiet();
     await browsing.closeNewTabs();
     const stoppage = this.stoppage();
-    if (stoppage) return stoppage;
-    if (unanswered) {
+    // What was stopped may be a tracker's call, which is no excuse for the app's own 500.
+    const crashes = watch.calls.filter(
+      (call) => (call.status ?? 0) >= 500 && !watch.failsByItself(call),
+    );
+    if (stoppage && crashes.length === 0) return stoppage;
+    if (unanswered && crashes.length === 0) {
       this.isSpoilt = true;
       const outcome = `${unanswered.method} ${brief(unanswered.url, url)} got no answer in ${browsing.waitMs} ms`;
       // A script's call may be a long poll, which is meant to stay open.
@@ -121,7 +125,7 @@ export class Presser {
       pairs(sight).every((pair) => !pair.after.isLoading && !wentBlank(pair.before, pair.after)),
     );
     const late = this.stoppage();
-    if (late) return late;
+    if (late && crashes.length === 0) return late;
     const landedAt = after.top.url;
     const calls = watch.calls.filter((call) => !watch.failsByItself(call));
     const fault =
@@ -131,7 +135,7 @@ export class Presser {
         isSigningIn: meansSigningIn(control.name),
         isStillThere: landedAt === url && (await this.find(identity)) !== undefined,
       }) ?? (await this.lostSave(control, url, before, after));
-    this.isSpoilt = fault !== undefined;
+    this.isSpoilt ||= fault !== undefined;
     const status = calls.findLast(
       (call) => isWrite(call) || call.resourceType === 'document',
     )?.status;

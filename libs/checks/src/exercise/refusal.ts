@@ -17,13 +17,12 @@ function harmOfForm({ title, fields, sends }: Form, name: string): string | unde
     return 'Its form takes payment details';
   if (fields.some(({ type }) => type === 'password') && !meansSigningIn(name))
     return 'Its form could change a password';
-  const chosen = fields.flatMap(({ type, label, checked, value, options }) =>
-    checked && type === 'radio'
-      ? [label, value]
-      : checked
-        ? [label]
-        : (options ?? []).filter((option) => option.value === value).map((option) => option.label),
-  );
+  const chosen = fields.flatMap(({ type, label, checked, value, options = [] }) => {
+    if (!checked) return options.filter((each) => each.value === value).map((each) => each.label);
+    // "Send me the newsletter" is a setting, and sends nothing yet.
+    const isSetting = type === 'checkbox' && harmInWords(label) === 'sending a message';
+    return isSetting ? [] : [label, value];
+  });
   return (
     because("Its form's title", harmInWords(title)) ??
     because('A hidden field of its form', sends.map(harmInPair).find(Boolean)) ??

@@ -1,4 +1,5 @@
 import type { OutgoingRequest } from '../page.ts';
+import { clipped } from '../wording.ts';
 import { type Harm, harmInWords, harmInWrite, plain } from './harms.ts';
 
 type Pair = [name: string, value: string];
@@ -79,5 +80,5 @@ export function brief(url: string, page: string): string {
   if (!address || address.origin === 'null') return url.split(/[:?]/)[0] ?? '';
   const text =
     (address.origin === URL.parse(page)?.origin ? '' : address.origin) + address.pathname;
-  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+  return clipped(text, 200);
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { quoted } from '../wording.ts';
 import type { Browsing, Call } from './browsing.ts';
 import { harmInMessage } from './harms.ts';
 import { brief, harmInRequest, isWrite } from './requests.ts';
@@ -47,7 +48,8 @@ export class Watch {
       const harm = harmInRequest(request);
       if (harm)
         this.stopped ??= `Its request, ${request.method} ${brief(request.url, request.url)}, means ${harm}, and was stopped`;
-      return !harm;
+      if (request.opensTab) this.stopped ??= 'It opens another tab, which was stopped';
+      return !harm && !request.opensTab;
     });
     const stopListening = browsing.listen({
       onCall: (call) => {
@@ -55,8 +57,7 @@ export class Watch {
         this.calls.push(call);
         this.lastCallAt = performance.now();
       },
-      onQuestion: (text) =>
-        (this.stopped ??= `It asked ${JSON.stringify(text.slice(0, 200))}, and the answer was no`),
+      onQuestion: (text) => (this.stopped ??= `It asked ${quoted(text)}, and the answer was no`),
     });
     try {
       await work();

@@ -11,7 +11,7 @@ const scriptMs = { own: 5000, other: 3000 };
 // Between arriving and running, a script is compiled and can ask for more.
 const runMs = 40;
 
-function pageOf(request: Request): Page | undefined {
+export function pageOf(request: Request): Page | undefined {
   try {
     return request.frame().page();
   } catch {

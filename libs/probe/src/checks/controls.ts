@@ -65,7 +65,11 @@ function questionOf(control: Element): string {
     if (around.textContent.length > 10 * maxPassage) break;
     const { shown } = visibleText(around);
     if (shown.length > maxPassage) break;
-    passage = shown;
+    // The buttons beside it are other answers, and no part of the question.
+    passage = [...around.querySelectorAll('button, a')].reduce(
+      (text, other) => text.replace(visibleText(other).shown, ''),
+      shown,
+    );
     if (/[?？]/.test(shown) || around.matches('form, section, li, tr')) break;
   }
   return passage;
@@ -90,7 +94,7 @@ function describeControl(control: Element, kind: Control['kind']): Control {
   return {
     ref: refOf(control),
     kind,
-    name: clip(nameOf(control), 150),
+    name: clip(collapse(nameOf(control).replaceAll(/\p{Co}/gu, '')), 150),
     captions: [collapse(control.textContent), visibleText(control).shown, ...captions].map((text) =>
       text.slice(0, 500),
     ),
@@ -145,7 +149,9 @@ export function controls(): Control[] {
     ...described('enter', elements.filter((each) => each.matches('form')).flatMap(enterField)),
     ...described(
       'link',
-      elements.filter((each) => each.matches('a[href]:not([download], [role=button])')),
+      elements.filter((each) =>
+        each.matches('a[href]:not([download], [target=_blank], [role=button])'),
+      ),
     ),
   ];
 }

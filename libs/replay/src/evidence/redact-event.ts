@@ -1,6 +1,6 @@
 import type { Redactor } from '@matinee/guard';
 import { hideInSets } from '@matinee/heal';
-import type { RunEvent, StepResult } from '@matinee/results';
+import { ownCheckFields, type RunEvent, type StepResult } from '@matinee/results';
 
 /** The fields that only Matinee fills in. A secret such as "passed" must not change them. */
 const ownFields = new Set<string>([
@@ -18,7 +18,7 @@ function redactStep<Change extends Partial<StepResult>>(
 ): Change {
   const fields = Object.entries(change).map(([field, value]: [string, unknown]) => {
     if (field === 'steps') return [field, change.steps?.map((step) => redactStep(step, redactor))];
-    return [field, ownFields.has(field) ? value : redactor.deep(value)];
+    return [field, ownFields.has(field) ? value : redactor.deep(value, ownCheckFields)];
   });
   return Object.fromEntries(fields) as Change;
 }

@@ -1,6 +1,6 @@
 import { audit, exercise, findingsFrom, measurePerf } from '@matinee/checks';
 import { type ExerciseReport, whereIs } from '@matinee/results';
-import { defaults, exerciseDefaults, maxRunMs, type Step } from '@matinee/steps';
+import { defaults, exerciseDefaults, type Step, type StepOf } from '@matinee/steps';
 import { messageOf, StepFailure } from '../failure.ts';
 import { unlessAborted } from '../patience.ts';
 import { browsingWith } from './browsing.ts';
@@ -9,17 +9,25 @@ import { scriptsToLoad } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const auditMs = 60_000;
-const timeoutsForPress = 3;
+const waitsForPress = 3;
+const maxTimerMs = 2e9;
 const maxNamed = 5;
+
+/** An exercise has the timeout for each wait, and this many of them in all. */
+function waitsIn({ extras }: StepOf<'exercise'>): number {
+  const { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = extras ?? {};
+  return waitsForPress * (max + 2) * (follow + 1);
+}
 
 /** How long a step may take, given the timeout that applies to it. */
 export function timeFor(step: Step, timeoutMs: number): number {
   if (step.type === 'wait') return step.ms;
   if (step.type === 'audit') return step.timeoutMs ?? Math.max(timeoutMs, auditMs);
   if (step.type !== 'exercise') return timeoutMs;
-  const { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = step.extras ?? {};
-  const waitMs = step.timeoutMs ?? defaults.timeoutMs;
-  return Math.min(maxRunMs, waitMs * timeoutsForPress * (max + 2) * (follow + 1));
+  return Math.min(
+    maxTimerMs,
+    (step.timeoutMs ?? Math.max(timeoutMs, defaults.timeoutMs)) * waitsIn(step),
+  );
 }
 
 /** A check that follows a click is about the page that the click leads to. */
@@ -66,17 +74,15 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf'> = {
       throw new Error(`The audit is incomplete, so it can't pass. ${skipped}`);
   },
 
-  async exercise(
-    { extras: { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = {}, timeoutMs },
-    context,
-  ) {
+  async exercise(step, context) {
+    const { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = step.extras ?? {};
     await pageToArrive(context);
     await dismissOverlays(context);
     const report: ExerciseReport = { screens: [], presses: [], left: [], leftCount: 0 };
     const { signal } = context.patience;
     const attach = (): void => context.attach({ exercise: structuredClone(report) });
     signal.addEventListener('abort', attach);
-    const browsing = browsingWith(context, timeoutMs ?? defaults.timeoutMs);
+    const browsing = browsingWith(context, Math.round(context.patience.timeoutMs / waitsIn(step)));
     await exercise(browsing, { max, follow }, report).finally(() => {
       signal.removeEventListener('abort', attach);
       if (!signal.aborted) attach();
