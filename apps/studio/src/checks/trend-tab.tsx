@@ -17,7 +17,10 @@ function Chart({ metric, points }: { metric: PerfMetric; points: Points }): Reac
   const { title, limits } = perfScales[metric];
   const values = points.flatMap(({ perfMetrics }) => perfMetrics[metric] ?? []);
   const highest = Math.max(...values, limits[0] / 100) * 1.1;
-  const median = values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+  const middle = values
+    .toSorted((a, b) => a - b)
+    .slice(Math.floor((values.length - 1) / 2), Math.floor(values.length / 2) + 1);
+  const median = middle.length > 0 ? (Math.min(...middle) + Math.max(...middle)) / 2 : undefined;
   const latest = points.at(-1)?.perfMetrics;
   const show = (value?: number): string =>
     value === undefined ? '–' : formatMetric(metric, value);

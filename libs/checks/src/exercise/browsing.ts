@@ -13,7 +13,7 @@ export interface Call {
 /** Why an action couldn't be done, or nothing once it is. */
 type Obstacle = Promise<string | undefined>;
 
-/** What `exercise` does with a browser. Every call rejects once the step is stopped. */
+/** What `exercise` does with a browser. Whatever acts on the page rejects once the step is stopped. */
 export interface Browsing {
   /** How long one press may wait for its answer. */
   waitMs: number;

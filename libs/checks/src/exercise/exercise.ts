@@ -121,7 +121,7 @@ class Exercise {
       if (!taken.some((turn) => turn.control === control))
         this.leave(url, control, {
           kind: 'limit',
-          reason: `The screen's ${max} presses were used up`,
+          reason: `The screen's limit of presses, ${max}, was reached`,
         });
   }
 

@@ -12,12 +12,18 @@ const errorWords =
   /internal server error|server error|application error|something went wrong|unexpected error|un(handled|caught) (\w+ )?(exception|error)|fatal error|bad gateway|service unavailable|traceback \(most|whitelabel error|page not found|\b404\b.{0,3}not found|\berror:? 50\d\b|^(50[0-4]|404)$|^cannot (get|post|put) \//i;
 const signInPath = /\b(log ?in|sign ?in|sso)\b/;
 
-function isFault(call: Call, isSigningIn: boolean): boolean {
-  const { status = 0, resourceType } = call;
-  if (status >= 500) return true;
-  if (status === 401 || status === 403)
-    return !isSigningIn && (resourceType === 'document' || isWrite(call));
-  return status >= 400 && !objections.has(status) && (resourceType === 'document' || isWrite(call));
+const siteOf = (url: string): string | undefined =>
+  URL.parse(url)?.hostname.split('.').slice(-2).join('.');
+
+/** `sites` are the app's own. A tracker or an advert that is turned down is no fault of the app. */
+function isFault(call: Call, sites: Set<string | undefined>, isSigningIn: boolean): boolean {
+  const { status = 0, resourceType, failure = '' } = call;
+  const isOwn = sites.has(siteOf(call.url));
+  if (status >= 500) return isOwn || /^(fetch|xhr)$/.test(resourceType);
+  if (!isOwn || !(resourceType === 'document' || isWrite(call))) return false;
+  if (status === 0) return failure !== '' && !/abort|cancel|blocked/i.test(failure);
+  if (status === 401 || status === 403) return !isSigningIn;
+  return status >= 400 && !objections.has(status);
 }
 
 const isAtSignIn = ({ url }: Look): boolean => {
@@ -52,12 +58,12 @@ export function faultOf({ sights, calls, isSigningIn, isStillThere }: Answer): V
       outcome: `it bounced to sign-in at ${brief(bounce.after.url, page)}`,
     };
 
-  const failed = calls.find((call) => isFault(call, isSigningIn));
-  if (failed)
-    return {
-      problem: 'error',
-      outcome: `${failed.method} ${brief(failed.url, page)} answered ${failed.status}`,
-    };
+  const sites = new Set(sights.flatMap(({ before, after }) => [before.url, after.url]).map(siteOf));
+  const failed = calls.find((call) => isFault(call, sites, isSigningIn));
+  if (failed) {
+    const answer = failed.status ? `answered ${failed.status}` : `failed: ${failed.failure}`;
+    return { problem: 'error', outcome: `${failed.method} ${brief(failed.url, page)} ${answer}` };
+  }
 
   for (const { before, after } of sights) {
     if (after.isErrorPage) {

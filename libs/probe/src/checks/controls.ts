@@ -11,6 +11,8 @@ const maxOfKind = 300;
 const maxPassage = 300;
 const tellingAttribute =
   /^(id|class|name|src|icon|onclick|onsubmit|(xlink:)?href|data-(test-?id|action|icon|lucide|cy|command|op)|(ng|wire|x-on|v-on|phx)[:-](click|submit).*)$/;
+// In a handler, these are the browser's own words, and not the app's.
+const domCall = /\.(remove(Child|Attribute|EventListener|Class)?|send(Beacon)?)\(/g;
 const declaredRequest = /^(?:data-)?hx-(get|post|put|patch|delete)$/;
 
 const clip = (text: string, length: number): string =>
@@ -30,6 +32,7 @@ const markupOf = (pieces: Element[]): string =>
     // A utility class such as `disabled:opacity-50` or `btn-block` says nothing of the action.
     .map(({ name, value }) => (name === 'class' ? value.replaceAll(/\S*[:[]\S*/g, '') : value))
     .join(' ')
+    .replaceAll(domCall, '')
     .slice(0, 2000);
 
 function requestsOf(control: Element, form: HTMLFormElement | undefined): Control['requests'] {

@@ -1,0 +1,105 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startRecording } from '../studio/support/screen.ts';
+import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { serveOffice } from './office.ts';
+
+const studio = useStudio();
+let office: Awaited<ReturnType<typeof serveOffice>>;
+beforeAll(async () => {
+  office = await serveOffice();
+});
+afterAll(() => office.close());
+
+test('one call measures a page, and refuses what is no address', async () => {
+  const { api } = studio.platform;
+  const { taskId } = await api.post('/ui-tests/measure-perf', {
+    url: `${office.url}/clean`,
+    waitForSelector: 'main',
+  });
+  const { status, resultData, artifacts } = await api.verdict(taskId);
+  expect(status).toBe('passed');
+  expect(resultData.extras.steps.at(-1).perfMetrics).toMatchObject({
+    url: `${office.url}/clean`,
+    ratings: { cls: 'good' },
+  });
+  expect(artifacts.map(({ name }) => name)).toContain('performance.json');
+  const refused = await api.call('POST', '/ui-tests/measure-perf', { url: 'shop' });
+  expect([refused.status, refused.body.error]).toEqual([400, expect.stringContaining('url')]);
+});
+
+test('the report has a card for each check, and the test a trend', async () => {
+  const { api } = studio.platform;
+  const { id } = await api.post('/ui-tests', {
+    name: 'Checked',
+    baseUrl: office.url,
+    steps: [
+      { type: 'goto', url: '/hard' },
+      { type: 'measurePerf', name: 'Front page' },
+      { type: 'audit' },
+      { type: 'exercise', extras: { max: 1 } },
+    ],
+  });
+  const runIds = [];
+  for (const branch of ['main', 'next'])
+    runIds.push((await api.post(`/ui-tests/${id}/run`, { branch })).taskId);
+  await Promise.all(runIds.map(api.verdict));
+  const { series } = await api.get(`/ui-tests/${id}/performance`);
+  expect(series).toMatchObject([
+    { title: 'Front page', points: runIds.map((runId) => ({ runId })) },
+  ]);
+  expect((await api.get(`/ui-tests/${id}/performance?branch=next`)).series[0].points).toHaveLength(
+    1,
+  );
+
+  const page = await studio.open(`/ui/runs/uitest/${runIds[0]}/report`);
+  const card = (name: string) => page.getByRole('region', { name, exact: true });
+  await expectPage(card('Press and check')).toContainText(
+    'press "Refresh": GET /api/totals answered 500',
+  );
+  await expectAccessible(page);
+
+  await page.keyboard.press('k');
+  await card('Accessibility')
+    .getByRole('button', { name: /#other › #ghost/ })
+    .hover();
+  await expectPage(page.getByRole('img', { name: 'The element', exact: true })).toBeVisible();
+  await expectAccessible(page);
+
+  await page.keyboard.press('k');
+  await expectPage(
+    card('Performance').getByRole('link', { name: 'performance.json' }),
+  ).toBeVisible();
+  await page.getByRole('link', { name: 'The trend of this test' }).click();
+  await expectPage(
+    page.getByRole('group', { name: 'Time to first byte' }).getByRole('link'),
+  ).toHaveCount(2);
+  await expectAccessible(page);
+});
+
+test('the recorder makes each check, shows its result and records it', async () => {
+  const { api } = studio.platform;
+  const page = await studio.open('/ui/record');
+  const screen = await startRecording(page, api, `${office.url}/plain`);
+  await page.getByRole('tab', { name: 'Checks' }).click();
+  await page.getByRole('button', { name: 'Audit accessibility', exact: true }).click();
+  await page.getByRole('button', { name: /#bare/ }).hover();
+  await expectPage(page.getByRole('img', { name: 'The element', exact: true })).toBeVisible();
+  await page.getByRole('button', { name: 'Measure performance', exact: true }).click();
+  await expectPage(page.getByRole('region', { name: 'Performance' })).toContainText(
+    'Time to first byte',
+  );
+
+  expect(await api.post(`${screen.path}/audit`, { failOn: 'critical' })).toMatchObject({
+    status: 'failed',
+    audit: { counts: { critical: 1 } },
+  });
+  await api.post(`${screen.path}/action`, { action: 'goto', url: '/sound', record: false });
+  const { status, exercise } = await api.post(`${screen.path}/exercise`, { max: 1, record: true });
+  expect([status, exercise.presses]).toMatchObject(['passed', [{ control: 'Add note' }]]);
+  expect(await screen.steps()).toMatchObject([
+    { type: 'goto' },
+    { type: 'audit' },
+    { type: 'measurePerf' },
+    { type: 'exercise', extras: { max: 1 } },
+  ]);
+});
