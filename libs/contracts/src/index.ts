@@ -1,5 +1,6 @@
 export * from './attempts.ts';
 export * from './events.ts';
+export * from './generated/matinee/v1/baselines.ts';
 export * from './generated/matinee/v1/common.ts';
 export * from './generated/matinee/v1/grid.ts';
 export * from './generated/matinee/v1/recordings.ts';
@@ -7,3 +8,4 @@ export * from './generated/matinee/v1/runner.ts';
 export * from './generated/matinee/v1/runs.ts';
 export * from './generated/matinee/v1/sessions.ts';
 export * from './jobs.ts';
+export * from './visual.ts';

@@ -1,3 +1,3 @@
 export { type Comparison, compareImages } from './compare.ts';
-export { BadImage, maxImageBytes, measureImage, paintMasks, prepareMockup } from './images.ts';
+export { BadImage, measureImage, paintMasks, prepareMockup } from './images.ts';
 export type { Rectangle } from './pixels.ts';

@@ -4,6 +4,7 @@ CREATE TABLE baselines (
   id text PRIMARY KEY,
   namespace text NOT NULL,
   "uiTestId" text NOT NULL,
+  "testName" text NOT NULL,
   "stepKey" text NOT NULL,
   title text NOT NULL,
   browser text NOT NULL,
@@ -26,6 +27,7 @@ CREATE TABLE baselines (
   "createdAt" timestamp(3) NOT NULL DEFAULT now(),
   "decidedBy" text,
   "decidedAt" timestamp(3),
+  "endedAt" timestamp(3),
   "closedAt" timestamp(3)
 );
 -- By their hashes, because long names would not fit in an index row.

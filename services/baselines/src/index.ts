@@ -1,17 +1,47 @@
+import { BaselinesService } from '@matinee/contracts';
 import {
   behindGateway,
+  Blobs,
   MetricsController,
   migratedPostgres,
+  RecordingsClient,
   type Service,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { BaselinesRpc } from './keeping/baselines.rpc.ts';
+import { Branches } from './keeping/branches.ts';
+import { Images } from './keeping/images.ts';
+import { Ledger } from './keeping/ledger.ts';
+import { MockupsController } from './keeping/mockups.controller.ts';
+import { Sweeper } from './keeping/sweeper.ts';
+import { Tests } from './keeping/tests.ts';
+import { BaselinesController } from './review/baselines.controller.ts';
+import { Decisions } from './review/decisions.ts';
+import { ReviewController } from './review/review.controller.ts';
+import { Views } from './review/views.ts';
 
 export const baselinesService: Service = {
   name: 'baselines',
-  controllers: [MetricsController],
+  rpc: [BaselinesService],
+  controllers: [
+    MetricsController,
+    BaselinesController,
+    MockupsController,
+    ReviewController,
+    BaselinesRpc,
+  ],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
     Database,
+    Blobs,
+    RecordingsClient,
+    Branches,
+    Images,
+    Ledger,
+    Tests,
+    Decisions,
+    Views,
+    Sweeper,
   ],
 };

@@ -62,6 +62,10 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     };
   }
 
+  async nameTests({ ids }: messages.TestIds): Promise<messages.TestNames> {
+    return { names: await this.tests.names(ids) };
+  }
+
   async saveTest({
     testId,
     testJson,

@@ -1,5 +1,6 @@
 import { RunsService } from '@matinee/contracts';
 import {
+  BaselinesClient,
   behindGateway,
   Blobs,
   connectedBus,
@@ -30,6 +31,7 @@ import { SubmitController } from './submitting/submit.controller.ts';
 import { Submitter } from './submitting/submitter.ts';
 import { AttemptsController } from './tries/attempts.controller.ts';
 import { Attempts } from './tries/attempts.ts';
+import { AttemptBaselinesController } from './tries/baselines.controller.ts';
 import { GridOrders } from './tries/grid-orders.ts';
 import { Transitions } from './tries/transitions.ts';
 import { Verdicts } from './tries/verdicts.ts';
@@ -37,6 +39,7 @@ import { Verdicts } from './tries/verdicts.ts';
 export const runsService: Service = {
   name: 'runs',
   controllers: [
+    AttemptBaselinesController,
     MetricsController,
     SubmitController,
     PerformanceController,
@@ -56,6 +59,7 @@ export const runsService: Service = {
     DurableEvents,
     Outbox,
     JobChannel,
+    BaselinesClient,
     GridClient,
     RecordingsClient,
     SessionsClient,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 
@@ -11,6 +11,7 @@ export interface ByteRange {
 export interface BlobStore {
   write: (key: string, data: Buffer) => Promise<unknown>;
   read: (key: string, range?: ByteRange) => Promise<Readable>;
+  remove: (key: string) => Promise<void>;
 }
 
 export function folderStore(folder: string): BlobStore {
@@ -24,6 +25,7 @@ export function folderStore(folder: string): BlobStore {
       await rename(draft, path);
     },
     read: async (key, range) => (await open(join(folder, key))).createReadStream(range),
+    remove: (key) => rm(join(folder, key), { force: true }),
   };
 }
 
@@ -58,5 +60,6 @@ export async function s3Store({ url, bucket, ...access }: S3Access): Promise<Blo
       range
         ? client.getPartialObject(bucket, key, range.start, range.end - range.start + 1)
         : client.getObject(bucket, key),
+    remove: (key) => client.removeObject(bucket, key),
   };
 }

@@ -44,6 +44,11 @@ export class Blobs {
     return this.use(hash, (store, key) => store.read(key, range));
   }
 
+  /** Only for a service that knows that nothing of its own refers to the blob. */
+  async remove(hash: string): Promise<void> {
+    await this.use(hash, (store, key) => store.remove(key));
+  }
+
   private async use<Value>(
     hash: string,
     work: (store: BlobStore, key: string) => Promise<Value>,

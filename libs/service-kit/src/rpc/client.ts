@@ -5,7 +5,13 @@ import {
   type MethodDefinition,
   type ServiceDefinition,
 } from '@grpc/grpc-js';
-import { GridService, RecordingsService, RunsService, SessionsService } from '@matinee/contracts';
+import {
+  BaselinesService,
+  GridService,
+  RecordingsService,
+  RunsService,
+  SessionsService,
+} from '@matinee/contracts';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { identityHeader } from '../http/server.ts';
 import { currentIdentity } from '../identity.ts';
@@ -83,6 +89,7 @@ function rpcClient<Definition extends ServiceDefinition>(
   return RpcClient as unknown as ClientClass<Definition>;
 }
 
+export class BaselinesClient extends rpcClient('baselines', BaselinesService) {}
 export class GridClient extends rpcClient('grid', GridService) {}
 export class RecordingsClient extends rpcClient('recordings', RecordingsService) {}
 export class RunsClient extends rpcClient('runs', RunsService) {}

@@ -64,6 +64,14 @@ export class Tests {
     return found;
   }
 
+  async names(ids: string[]): Promise<Record<string, string>> {
+    const rows = await this.database.test.findMany({
+      where: { id: { in: ids }, deletedAt: null },
+      select: { id: true, name: true },
+    });
+    return Object.fromEntries(rows.map(({ id, name }) => [id, name]));
+  }
+
   create(test: Test, folder = ''): Promise<StoredTest> {
     return this.database.$transaction(async (transaction) => {
       const row = await transaction.test.create({

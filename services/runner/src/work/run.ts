@@ -2,6 +2,7 @@ import { type Job, type OpenDriver, replay } from '@matinee/replay';
 import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
 import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
+import { baselinesAt } from './baselines.ts';
 import { traceSteps } from './step-spans.ts';
 
 const progressEveryMs = 100;
@@ -48,6 +49,7 @@ export async function carryOutRun(
       lastFrame = jpeg;
       held.showFrame(jpeg);
     },
+    baselines: baselinesAt(owner),
     readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),
     saveArtifact: (file) =>
       persistently(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(

@@ -7,6 +7,7 @@ import {
   testFields,
   testSchema,
   variables,
+  visualSettingsSchema,
 } from '@matinee/steps';
 import { z } from 'zod';
 
@@ -42,6 +43,7 @@ export const runSettingsSchema = z.strictObject({
   recordVideo: z.boolean().optional().describe('By default, true.'),
   recordTrace: z.boolean().optional(),
   heal: z.boolean().optional().describe('`false` heals no missing target. By default, true.'),
+  ...visualSettingsSchema.shape,
   retries: z
     .int()
     .min(0)

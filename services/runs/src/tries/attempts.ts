@@ -11,7 +11,7 @@ import {
   RecordingsClient,
   SessionsClient,
 } from '@matinee/service-kit';
-import { filesUsedBy, secretsUsedBy, signInsUsedBy } from '@matinee/steps';
+import { filesUsedBy, secretsUsedBy, signInsUsedBy, visualSettingsSchema } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { presentArtifact } from '../reading/artifact-view.ts';
@@ -91,6 +91,7 @@ export class Attempts {
       storageStateId: script.test.storageStateId,
       healing: { heal: settingsOf(run).heal },
       evidence: { video: recordVideo, trace: recordTrace },
+      visual: visualSettingsSchema.parse(settingsOf(run)),
     };
   }
 }

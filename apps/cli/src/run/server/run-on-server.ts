@@ -6,6 +6,7 @@ import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { inPool } from '../here/pool.ts';
 import type { PlannedRun, Progress, RunSuite, Suite } from '../suite.ts';
+import { visualSettingsOf } from '../visual.ts';
 import { Uploads } from './uploads.ts';
 
 type Request = Schemas['BatchRequest'];
@@ -14,6 +15,7 @@ const onlyHere = {
   headed: '--headed',
   pauseOnFailure: '--pause-on-failure',
   workers: '--workers',
+  updateBaselines: '--update-baselines',
   secretOrigin: '--secret-origin',
 } as const;
 const followedAtOnce = 16;
@@ -158,6 +160,7 @@ export function runOnServer(url: string, suite: Suite, options: RunOptions): Run
           recordVideo,
           recordTrace,
           seed,
+          ...visualSettingsOf(options),
           branch,
           commit,
           retries,

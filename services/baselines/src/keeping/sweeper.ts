@@ -1,0 +1,64 @@
+import {
+  acrossNamespaces,
+  inNamespace,
+  Lifecycle,
+  secondsSetting,
+  Settings,
+} from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import { Images } from './images.ts';
+import { Ledger } from './ledger.ts';
+import { Tests } from './tests.ts';
+
+const sweepSettings = z.object({
+  MATINEE_BASELINE_SWEEP_SECONDS: secondsSetting.default(600),
+  MATINEE_BASELINE_HISTORY_DAYS: z.coerce.number().min(0).max(36_500).default(30),
+});
+
+/** Forgets old history and the baselines of deleted tests, and then reclaims their images. */
+@Injectable()
+export class Sweeper implements OnApplicationBootstrap {
+  private readonly everyMs: number;
+  private readonly keptMs: number;
+
+  constructor(
+    settings: Settings,
+    private readonly lifecycle: Lifecycle,
+    private readonly database: Database,
+    private readonly ledger: Ledger,
+    private readonly tests: Tests,
+    private readonly images: Images,
+  ) {
+    const given = settings.read(sweepSettings);
+    this.everyMs = given.MATINEE_BASELINE_SWEEP_SECONDS * 1000;
+    this.keptMs = given.MATINEE_BASELINE_HISTORY_DAYS * 24 * 60 * 60_000;
+  }
+
+  onApplicationBootstrap(): void {
+    this.lifecycle.every(this.everyMs, 'sweep baselines', async () => {
+      const all = await acrossNamespaces(() => this.database.baseline.groupBy({ by: 'namespace' }));
+      for (const { namespace } of all) await inNamespace(namespace, () => this.forgetOld());
+      await this.images.reclaim(new Date(Date.now() - this.everyMs));
+    });
+  }
+
+  private async forgetOld(): Promise<void> {
+    const known = await this.database.baseline.groupBy({ by: 'uiTestId' });
+    const open = new Set((await this.tests.open(known)).map(({ uiTestId }) => uiTestId));
+    const closed = known.map(({ uiTestId }) => uiTestId).filter((id) => !open.has(id));
+    const old = { lte: new Date(Date.now() - this.keptMs) };
+    await this.ledger.change(async ({ baseline }) => {
+      await baseline.updateMany({
+        where: { uiTestId: { notIn: closed }, closedAt: { not: null } },
+        data: { closedAt: null },
+      });
+      await baseline.updateMany({
+        where: { uiTestId: { in: closed }, closedAt: null },
+        data: { closedAt: new Date() },
+      });
+      await baseline.deleteMany({ where: { OR: [{ closedAt: old }, { endedAt: old }] } });
+    });
+  }
+}
