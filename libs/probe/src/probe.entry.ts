@@ -7,7 +7,7 @@ import { type Probe, probeGlobal } from './protocol.ts';
 import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { elementOf, refOf } from './refs.ts';
 import { reveal, scroll } from './scroll.ts';
-import { holdStill, letGo, viewport } from './stillness.ts';
+import { hide, holdStill, letGo, viewport } from './stillness.ts';
 import { nextChange, settle } from './time.ts';
 
 const probe: Probe = {
@@ -39,6 +39,7 @@ const probe: Probe = {
   reveal,
   scroll,
   holdStill,
+  hide,
   letGo,
   viewport,
   namesAt,

@@ -82,6 +82,7 @@ export interface Probe {
 
   /** Until `letGo`, animations show as they end. Gives what is loading, and the frames that show. */
   holdStill: (beyondViewport: boolean) => { loading?: string; frames: string[] };
+  hide: (ref: string) => void;
   letGo: () => void;
   /** Where the viewport is in the page. */
   viewport: () => Box & { page: { width: number; height: number } };

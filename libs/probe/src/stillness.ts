@@ -1,6 +1,6 @@
 // Holds a document still for a picture, in ways that can be undone: the test goes on afterwards.
 import type { Probe } from './protocol.ts';
-import { refOf } from './refs.ts';
+import { elementOf, refOf } from './refs.ts';
 import { descendantsOf, isFrame } from './tree.ts';
 
 /** An animation with less than this left is simply ended. */
@@ -86,6 +86,12 @@ export function holdStill(beyondViewport: boolean): ReturnType<Probe['holdStill'
   if (document.fonts.status === 'loading') loading = 'a font was still loading';
   if (document.readyState === 'loading') loading = 'the page was still loading';
   return { loading, frames };
+}
+
+/** By an animation, which changes neither the DOM nor the layout. */
+export function hide(ref: string): void {
+  const hiding = elementOf(ref)?.animate({ opacity: 0 }, { fill: 'forwards' });
+  undoings.push(() => hiding?.cancel());
 }
 
 export function letGo(): void {

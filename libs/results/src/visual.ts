@@ -26,6 +26,7 @@ export const visualResultSchema = visualDifferenceSchema
       .enum(['new', 'match', 'diff', 'error'])
       .describe('`new` had no baseline, and `error` could not be compared.'),
     reason: z.string().optional().describe("Why it couldn't be compared."),
+    size: size.optional().describe('Of the new picture, in a `diff`.'),
     baselineId: z.string().optional().describe('What it was compared with, or became.'),
     candidateId: z.string().optional().describe('The pending baseline that holds a `diff`.'),
     expected: z.string().optional().describe('The name of an artifact, as are the next two.'),

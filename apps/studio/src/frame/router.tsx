@@ -7,6 +7,7 @@ import { settingsRoutes } from '../settings/routes.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { testRoutes } from '../tests/routes.ts';
 import { triageRoutes } from '../triage/routes.ts';
+import { visualRoutes } from '../visual/routes.ts';
 import { homeRoute, rootRoute, signInRoute, studioHomeRoute, studioRoute } from './routes.tsx';
 
 export const router = createRouter({
@@ -19,6 +20,7 @@ export const router = createRouter({
       ...recorderRoutes,
       ...runRoutes,
       ...triageRoutes,
+      ...visualRoutes,
       ...gridRoutes,
       ...settingsRoutes,
     ]),

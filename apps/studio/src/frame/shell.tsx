@@ -4,6 +4,7 @@ import { Link, Outlet, useNavigate } from '@tanstack/react-router';
 import {
   CircleDot,
   History,
+  Images,
   Keyboard,
   ListChecks,
   Server,
@@ -21,6 +22,7 @@ const sections = [
   { to: '/ui/tests', label: 'Tests', icon: ListChecks },
   { to: '/ui/record', label: 'Record', icon: CircleDot },
   { to: '/ui/runs', label: 'Runs', icon: History },
+  { to: '/ui/visual', label: 'Visual', icon: Images },
   { to: '/ui/triage', label: 'Triage', icon: Stethoscope },
   { to: '/ui/grid', label: 'Grid', icon: Server },
   { to: '/ui/settings', label: 'Settings', icon: Settings },

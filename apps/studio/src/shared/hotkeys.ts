@@ -28,6 +28,14 @@ export const hotkeys = {
 
   nextStep: { keys: 'J', does: 'Next step', where: 'Report' },
   previousStep: { keys: 'K', does: 'Previous step', where: 'Report' },
+
+  accept: { keys: 'A', does: 'Accept the change', where: 'Visual review' },
+  reject: { keys: 'R', does: 'Reject the change', where: 'Visual review' },
+  nextChange: { keys: 'J', does: 'Next change', where: 'Visual review' },
+  previousChange: { keys: 'K', does: 'Previous change', where: 'Visual review' },
+  nextView: { keys: 'V', does: 'Compare another way', where: 'Visual review' },
+  masks: { keys: 'M', does: 'Edit the masks', where: 'Visual review' },
+  undoDecision: { keys: 'U', does: 'Undo your last decision', where: 'Visual review' },
 } satisfies Record<string, Hotkey>;
 
 export function useHotkey(name: keyof typeof hotkeys, act: () => void): void {

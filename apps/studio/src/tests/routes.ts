@@ -12,6 +12,7 @@ const tab = z.enum([
   'network',
   'overlays',
   'yaml',
+  'baselines',
   'versions',
   'performance',
 ]);

@@ -9,6 +9,7 @@ import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
 import { enginesQuery } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
+import { VisualFields } from '../visual/run-fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
 
 export type RunSettings = Omit<Schemas['BatchRequest'], 'uiTestIds' | 'scripts'>;
@@ -147,6 +148,7 @@ export function RunDialog({
           value={settings.repeat ?? ''}
           onChange={(repeat) => set({ repeat: Number(repeat) || undefined })}
         />
+        <VisualFields settings={settings} onChange={set} />
       </SimpleGrid>
       {offered.length > 0 && (
         <Checkbox.Group

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
 import type { Page, Request } from 'playwright-core';
 import { causeOf, ignore, isDocumentGone, unlessInterrupted } from './errors.ts';
+import { heldBy } from './finding.ts';
 import type { Session } from './session.ts';
 import type { World } from './world.ts';
 
@@ -98,6 +99,14 @@ export function captureOf(session: Session): Capture {
         (reason) => reason,
       );
       return loading ?? openRequest(tab.page);
+    },
+    async hide(elements) {
+      const hidings = elements.map(async (element) => {
+        const { world, ref } = heldBy(session.tab, element);
+        held.add(world);
+        await world.call('hide', ref);
+      });
+      await unlessInterrupted(Promise.all(hidings), ignore);
     },
     shoot: (area) =>
       unlessInterrupted(shoot(session, area), ignore).catch((error: unknown) => {

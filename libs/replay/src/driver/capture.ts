@@ -1,4 +1,4 @@
-import type { Box, Point } from './element.ts';
+import type { Box, Point, UiElement } from './element.ts';
 
 /** The viewport, the whole page, or a box of the viewport that may reach beyond it. */
 export type CaptureArea = 'viewport' | 'page' | Box;
@@ -19,6 +19,8 @@ export interface Capture {
    * It is called before each shot, and lasts until `release`.
    */
   hold: (area: CaptureArea) => Promise<string | undefined>;
+  /** Until `release`, these show nothing, whatever size they take meanwhile. */
+  hide: (elements: UiElement[]) => Promise<void>;
   /** With no caret. Gives nothing if the screen is being replaced just now. */
   shoot: (area: CaptureArea) => Promise<Shot | undefined>;
   /** Never rejects. */

@@ -104,7 +104,10 @@ export class Stills {
       const finding = await this.context.driver.find(target, { limit: maxMasked });
       if (finding.state === 'unavailable')
         return new NotYet(`the mask ${describeTarget(target)} was lost: ${finding.reason}`);
-      return finding.state === 'found' ? finding.visible.map(({ box }) => box) : [];
+      if (finding.state !== 'found') return [];
+      // Its text may grow between now and the shot, and would then show beside its paint.
+      await this.capture.hide(finding.visible);
+      return finding.visible.map(({ box }) => box);
     };
     const boxes: Box[] = [];
     for (const target of this.framing.mask ?? []) {

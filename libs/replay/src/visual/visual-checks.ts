@@ -130,6 +130,7 @@ export class VisualChecks {
       verdict: 'diff',
       ...compared,
       ...difference,
+      size: await measureImage(shot.png),
       expected: keep('expected', baseline.image),
       diff: keep('diff', diff),
       candidateId: await this.ask(async (store) => store.propose?.(screen, shot.png, change)).catch(

@@ -1,10 +1,12 @@
 import { Group, SegmentedControl } from '@mantine/core';
+import { describeVisualSummary } from '@matinee/results';
 import {
   CalendarClock,
   CircleX,
   GitBranch,
   GitCommitHorizontal,
   Globe,
+  Images,
   Layers,
   type LucideIcon,
   Server,
@@ -23,6 +25,8 @@ const counted = (count: number | undefined, thing: string): string | undefined =
 /** What tells this run from others, at a glance. The "About" tab has the rest. */
 export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => void }): ReactElement {
   const { errors, warnings } = run.resultData.extras.console ?? {};
+  const { visual } = run.resultData.extras;
+  const visualColour = visual?.diverged || visual?.notCompared ? 'orange' : undefined;
   const facts: [label: string, icon: LucideIcon, value: ReactNode, colour?: string][] = [
     ['Asked for', CalendarClock, <TimeAgo key="time" time={run.createdAt} />],
     ['Took', Timer, run.durationMs !== undefined && formatDuration(run.durationMs)],
@@ -31,6 +35,7 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
     ['Branch', GitBranch, run.branch],
     ['Commit', GitCommitHorizontal, run.commit?.slice(0, 8)],
     ['Test', Layers, run.version && `Version ${run.version}`],
+    ['Screens', Images, visual && describeVisualSummary(visual), visualColour],
     ['Errors', CircleX, counted(errors, 'error'), 'red'],
     ['Warnings', TriangleAlert, counted(warnings, 'warning'), 'orange'],
   ];

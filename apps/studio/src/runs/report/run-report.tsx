@@ -35,6 +35,7 @@ function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
     decidingStep(run) ??
     steps.findLast(({ step }) => step.status === 'running') ??
     steps.find(({ step }) => step.healedWith !== undefined && isFinished(run.status)) ??
+    steps.find(({ step }) => step.visual?.verdict === 'diff') ??
     steps.findLast(({ step }) => step.startMs !== undefined) ??
     steps[0]
   );

@@ -7,6 +7,7 @@ import { CheckCards } from '../../checks/check-cards.tsx';
 import { useCan } from '../../shared/api.ts';
 import { StatusIcon } from '../../shared/status.tsx';
 import { formatDuration } from '../../shared/units.tsx';
+import { VisualCard } from '../../visual/report-card.tsx';
 import type { Run } from '../queries.ts';
 import { StepHealing } from './healing.tsx';
 import { isWithin, placeName } from './places.ts';
@@ -117,6 +118,7 @@ export function StepDetails({
         <div>
           <Outcome step={step} />
           <StepHealing run={run} placed={{ place, step }} />
+          {step.visual && <VisualCard key={placeName(place)} run={run} visual={step.visual} />}
           <Lines title="Notes" lines={step.notes} />
         </div>
         <div>

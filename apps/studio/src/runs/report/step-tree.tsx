@@ -5,6 +5,7 @@ import { MessageSquareText } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
 import { formatDuration } from '../../shared/units.tsx';
+import { VisualBadge } from '../../visual/report-card.tsx';
 import { isWithin, placeId } from './places.ts';
 import { StepWords } from './step-words.tsx';
 import classes from './step-tree.module.css';
@@ -60,6 +61,7 @@ function StepRow({
         ) : undefined}
         {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
         {step.healedWith && <Badge color="yellow">Healed</Badge>}
+        <VisualBadge visual={step.visual} />
         {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
       </UnstyledButton>
       {isOpen && inner.length > 0 && <StepRows steps={inner} parent={place} {...selection} />}

@@ -10,6 +10,7 @@ import { useCan } from '../../shared/api.ts';
 import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
 import { problemsOf } from '../../steps/blank.ts';
 import { type LivePage, LivePageContext } from '../../steps/page-context.ts';
+import { BaselineManager } from '../../visual/manager.tsx';
 import { readTest, type SavedTest } from '../saved.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { type Draft, useDraft } from './draft.ts';
@@ -95,6 +96,7 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
         <TrendTab testId={draft.base.id} />
       </Suspense>
     );
+  if (tab === 'baselines') return <BaselineManager testId={draft.base.id} test={draft.test} />;
   if (tab === 'yaml' || tab === 'versions')
     return (
       <div className={classes.panes}>

@@ -15,12 +15,19 @@ const tabs: { tab: EditorTab; label: string; field?: keyof Test }[] = [
   { tab: 'network', label: 'Network', field: 'networkRules' },
   { tab: 'overlays', label: 'Overlays', field: 'overlays' },
   { tab: 'yaml', label: 'YAML' },
+  { tab: 'baselines', label: 'Baselines' },
   { tab: 'versions', label: 'Versions' },
   { tab: 'performance', label: 'Performance' },
 ];
 
 /** Someone who can't edit reads the rest in the YAML, where forms would only be dead controls. */
-export const tabsToRead = new Set<EditorTab>(['steps', 'yaml', 'versions', 'performance']);
+export const tabsToRead = new Set<EditorTab>([
+  'steps',
+  'yaml',
+  'baselines',
+  'versions',
+  'performance',
+]);
 
 export function TabLinks({ draft: { test, base } }: { draft: Draft }): ReactElement {
   const can = useCan();

@@ -6,6 +6,7 @@ import {
   Ellipsis,
   FolderInput,
   History,
+  Images,
   Play,
   SlidersHorizontal,
   Trash2,
@@ -65,6 +66,19 @@ function RowActions({
             renderRoot={(props) => <Link to="/ui/runs" search={{ test: id }} {...props} />}
           >
             Run history
+          </Menu.Item>
+          <Menu.Item
+            leftSection={<Images size={14} />}
+            renderRoot={(props) => (
+              <Link
+                to="/ui/tests/$testId"
+                params={{ testId: id }}
+                search={{ tab: 'baselines' }}
+                {...props}
+              />
+            )}
+          >
+            Screenshot baselines
           </Menu.Item>
           <ExportItems id={id} name={name} />
           {can.write && (

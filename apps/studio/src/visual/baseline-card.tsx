@@ -1,0 +1,118 @@
+import { Badge, Button, Group, Paper, Stack, Text } from '@mantine/core';
+import { modals } from '@mantine/modals';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { api, useCan } from '../shared/api.ts';
+import { TimeAgo } from '../shared/units.tsx';
+import { ComparisonDialog } from './comparison-dialog.tsx';
+import { MaskEditor } from './mask-editor.tsx';
+import { pairOf } from './pictures.tsx';
+import { type Baseline, conditionsOf, refresh, useReview } from './queries.ts';
+import classes from './visual.module.css';
+
+const looks = {
+  active: ['Active', 'green'],
+  pending: ['Pending', 'orange'],
+  superseded: ['Superseded', 'gray'],
+  rejected: ['Rejected', 'red'],
+} as const;
+
+function originOf({ status, source, decidedBy }: Baseline): string {
+  if (decidedBy === undefined) return 'Captured';
+  const verb = status === 'rejected' ? 'Rejected' : source === 'mockup' ? 'Uploaded' : 'Accepted';
+  return `${verb} by ${decidedBy}`;
+}
+
+export function BaselineCard({ baseline }: { baseline: Baseline }): ReactElement {
+  const { id, title, status, source, branch, imageUrl, masks, decidedAt, createdAt } = baseline;
+  const { write } = useCan();
+  const [open, setOpen] = useState<'masks' | 'comparison'>();
+  const close = (): void => setOpen(undefined);
+  const review = useReview();
+  const remove = useMutation({
+    mutationFn: () => api.DELETE('/api/v1/ui-visual/baselines/{id}', { params: { path: { id } } }),
+    onSettled: refresh,
+    meta: { failure: "The baseline wasn't deleted" },
+  });
+  const confirmDeletion = (): void =>
+    void modals.openConfirmModal({
+      title: `Delete this baseline of “${title}”?`,
+      children: (
+        <Text size="sm">
+          {status === 'active' &&
+            "The next run uses the default branch's baseline if there is one, and else records a new one. "}
+          This can’t be undone.
+        </Text>
+      ),
+      labels: { confirm: 'Delete', cancel: 'Cancel' },
+      confirmProps: { color: 'red' },
+      onConfirm: () => remove.mutate(),
+    });
+  const [label, colour] = looks[status];
+  const pair = pairOf(baseline);
+  const button = { size: 'compact-xs', variant: 'default' } as const;
+
+  return (
+    <Paper
+      withBorder
+      component="article"
+      aria-label={`${label}: ${title}`}
+      style={{ overflow: 'hidden' }}
+    >
+      <a href={imageUrl} target="_blank" rel="noreferrer">
+        <img src={imageUrl} alt={title} loading="lazy" className={classes.thumbnail} />
+      </a>
+      <Stack gap={4} p="xs">
+        <Group gap={6} wrap="nowrap">
+          <Text size="sm" fw={500} truncate mr="auto" title={title}>
+            {title}
+          </Text>
+          {source === 'mockup' && (
+            <Badge color="blue" flex="none">
+              Mockup
+            </Badge>
+          )}
+          <Badge color={colour} flex="none">
+            {label}
+          </Badge>
+        </Group>
+        <Text size="xs" c="dimmed">
+          {conditionsOf(baseline)}
+          {branch && ` · on ${branch}`}
+          <br />
+          {originOf(baseline)} <TimeAgo time={decidedAt ?? createdAt} />
+        </Text>
+        <Group gap={4} mt={2}>
+          {write && status !== 'active' && (
+            <Button
+              {...button}
+              loading={review.isPending}
+              onClick={() => review.mutate({ action: 'approve', ids: [id] })}
+            >
+              Accept as truth
+            </Button>
+          )}
+          {pair && (
+            <Button {...button} onClick={() => setOpen('comparison')}>
+              Compare
+            </Button>
+          )}
+          {write && (
+            <>
+              <Button {...button} onClick={() => setOpen('masks')}>
+                Masks{masks.length > 0 && ` (${masks.length})`}
+              </Button>
+              <Button {...button} onClick={confirmDeletion}>
+                Delete
+              </Button>
+            </>
+          )}
+        </Group>
+      </Stack>
+      {open === 'masks' && <MaskEditor baseline={baseline} onClose={close} />}
+      {open === 'comparison' && pair && (
+        <ComparisonDialog title={title} pair={pair} onClose={close} />
+      )}
+    </Paper>
+  );
+}

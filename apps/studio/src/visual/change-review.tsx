@@ -1,0 +1,146 @@
+import { Anchor, Button, Kbd, NativeSelect, Text, Title } from '@mantine/core';
+import { describeDifference } from '@matinee/results';
+import { Link } from '@tanstack/react-router';
+import { type ReactElement, useState } from 'react';
+import { useCan } from '../shared/api.ts';
+import { useHotkey } from '../shared/hotkeys.ts';
+import { TimeAgo } from '../shared/units.tsx';
+import { Comparison } from './comparison.tsx';
+import { MaskEditor } from './mask-editor.tsx';
+import { pairOf } from './pictures.tsx';
+import { type Baseline, type Change, conditionsOf } from './queries.ts';
+import classes from './visual.module.css';
+
+interface ChangeReviewProps {
+  change: Change;
+  /** The one of its screens that shows. */
+  shown: Baseline;
+  busy: boolean;
+  onShow: (id: string) => void;
+  onDecide: (action: 'approve' | 'reject', baselines: Baseline[]) => void;
+}
+
+/** A key that is pressed in a dialog is not meant for what lies behind it. */
+export const unlessInDialog = (act: () => void) => (): void => {
+  if (!document.querySelector('[role=dialog]')) act();
+};
+
+const hint = (key: string): ReactElement => (
+  <Kbd size="xs" aria-hidden>
+    {key}
+  </Kbd>
+);
+
+export function ChangeReview({
+  change: { baselines },
+  shown,
+  busy,
+  onShow,
+  onDecide,
+}: ChangeReviewProps): ReactElement {
+  const { write } = useCan();
+  const [isMasking, setMasking] = useState(false);
+  const decide = (action: 'approve' | 'reject', chosen = baselines): void => {
+    if (write && !busy) onDecide(action, chosen);
+  };
+  useHotkey(
+    'accept',
+    unlessInDialog(() => decide('approve')),
+  );
+  useHotkey(
+    'reject',
+    unlessInDialog(() => decide('reject')),
+  );
+  useHotkey(
+    'masks',
+    unlessInDialog(() => setMasking(write)),
+  );
+  const pair = pairOf(shown);
+  const { id, title, testName, uiTestId: testId, runId, createdAt } = shown;
+  const all = baselines.length > 1 ? ` all ${baselines.length}` : '';
+  const button = { size: 'xs', variant: 'default', disabled: busy } as const;
+
+  return (
+    <div className={classes.review}>
+      <div className={classes.bar}>
+        <div style={{ flex: '1 1 280px', minWidth: 0 }}>
+          <Title order={2} size="sm" lineClamp={1}>
+            {title}
+          </Title>
+          <Text size="xs" c="dimmed">
+            <Anchor
+              inherit
+              underline="always"
+              renderRoot={(props) => (
+                <Link {...props} to="/ui/visual/tests/$testId" params={{ testId }} />
+              )}
+            >
+              {testName}
+            </Anchor>{' '}
+            · {conditionsOf(shown)} ·{' '}
+            {runId && (
+              <Anchor
+                inherit
+                underline="always"
+                renderRoot={(props) => (
+                  <Link {...props} to="/ui/runs/uitest/$runId/report" params={{ runId }} />
+                )}
+              >
+                Run <TimeAgo time={createdAt} />
+              </Anchor>
+            )}
+          </Text>
+          <Text size="xs" lineClamp={1}>
+            It differs: {describeDifference(shown.change ?? {})}
+          </Text>
+        </div>
+        {write && (
+          <Button.Group>
+            <Button {...button} rightSection={hint('M')} onClick={() => setMasking(true)}>
+              Masks
+            </Button>
+            <Button {...button} rightSection={hint('R')} onClick={() => decide('reject')}>
+              Reject{all}
+            </Button>
+            <Button
+              {...button}
+              variant="filled"
+              rightSection={hint('A')}
+              onClick={() => decide('approve')}
+            >
+              Accept{all}
+            </Button>
+          </Button.Group>
+        )}
+      </div>
+      {all && (
+        <div className={classes.bar}>
+          <Text size="xs">The same pixels changed in {baselines.length} screens:</Text>
+          <NativeSelect
+            size="xs"
+            flex="1 1 200px"
+            aria-label="Screen"
+            value={id}
+            data={baselines.map((each) => ({
+              value: each.id,
+              label: `${each.testName}: ${each.title} (${conditionsOf(each)})`,
+            }))}
+            onChange={(event) => onShow(event.currentTarget.value)}
+          />
+          {write && (
+            <Button.Group>
+              <Button {...button} onClick={() => decide('reject', [shown])}>
+                Reject only this
+              </Button>
+              <Button {...button} onClick={() => decide('approve', [shown])}>
+                Accept only this
+              </Button>
+            </Button.Group>
+          )}
+        </div>
+      )}
+      {pair && <Comparison pair={pair} />}
+      {isMasking && <MaskEditor key={id} baseline={shown} onClose={() => setMasking(false)} />}
+    </div>
+  );
+}

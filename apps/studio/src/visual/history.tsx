@@ -1,0 +1,75 @@
+import { Button, Drawer, Group, Stack, Text } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { api, useCan } from '../shared/api.ts';
+import { useOpenerRefocus } from '../shared/focus.ts';
+import { Failure, Loading } from '../shared/page.tsx';
+import { TimeAgo } from '../shared/units.tsx';
+import { type Decision, useUndo } from './queries.ts';
+
+export const verbs: Record<Decision['action'], string> = {
+  approve: 'accepted',
+  reject: 'rejected',
+  promote: 'promoted',
+  upload: 'uploaded',
+};
+
+/** Who decided what, newest first. */
+export function History({ onClose }: { onClose: () => void }): ReactElement {
+  useOpenerRefocus();
+  const { write } = useCan();
+  const undo = useUndo();
+  const { data, error, isPending, hasNextPage, fetchNextPage } = useInfiniteQuery({
+    queryKey: ['visual', 'decisions'],
+    initialPageParam: undefined as string | undefined,
+    queryFn: ({ pageParam: cursor }) =>
+      dataOf(api.GET('/api/v1/ui-visual/decisions', { params: { query: { cursor, limit: 50 } } })),
+    getNextPageParam: (page) => page.nextCursor,
+  });
+  const decisions = data?.pages.flatMap((page) => page.decisions);
+  return (
+    <Drawer
+      opened
+      position="right"
+      title="Decisions"
+      closeButtonProps={{ 'aria-label': 'Close' }}
+      onClose={onClose}
+    >
+      {isPending && <Loading />}
+      {error && <Failure error={error} />}
+      {decisions?.length === 0 && <Text size="sm">Nothing has been decided yet.</Text>}
+      <Stack component="ul" gap="sm" p={0} m={0}>
+        {decisions?.map(({ id, action, summary, decidedBy, decidedAt, undoneBy }) => (
+          <Group key={id} component="li" wrap="nowrap" justify="space-between">
+            <div style={{ overflowWrap: 'anywhere' }}>
+              <Text size="sm" td={undoneBy ? 'line-through' : undefined}>
+                <b>{decidedBy}</b> {verbs[action]} {summary}
+              </Text>
+              <Text size="xs" c="dimmed">
+                <TimeAgo time={decidedAt} />
+                {undoneBy && ` · Undone by ${undoneBy}`}
+              </Text>
+            </div>
+            {write && !undoneBy && (
+              <Button
+                size="compact-xs"
+                variant="default"
+                flex="none"
+                disabled={undo.isPending}
+                onClick={() => undo.mutate(id)}
+              >
+                Undo
+              </Button>
+            )}
+          </Group>
+        ))}
+      </Stack>
+      {hasNextPage && (
+        <Button size="xs" variant="default" mt="md" onClick={() => void fetchNextPage()}>
+          Show older ones
+        </Button>
+      )}
+    </Drawer>
+  );
+}

@@ -1,0 +1,139 @@
+import { Button, CloseButton, Group, NumberInput, ScrollArea, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { type PointerEvent, type ReactElement, useState } from 'react';
+import { api } from '../shared/api.ts';
+import { FormDialog } from '../tests/form-dialog.tsx';
+import { Canvas, grown, Layer, Masks, type Rectangle } from './pictures.tsx';
+import { type Baseline, refresh } from './queries.ts';
+import classes from './visual.module.css';
+
+type Point = Pick<Rectangle, 'x' | 'y'>;
+
+const sides = { x: 'Left', y: 'Top', width: 'Width', height: 'Height' } as const;
+/** Anything smaller was a click. */
+const minSide = 3;
+
+const between = (from: Point, to: Point): Rectangle => ({
+  x: Math.min(from.x, to.x),
+  y: Math.min(from.y, to.y),
+  width: Math.abs(to.x - from.x),
+  height: Math.abs(to.y - from.y),
+});
+
+export function MaskEditor({
+  baseline,
+  onClose,
+}: {
+  baseline: Baseline;
+  onClose: () => void;
+}): ReactElement {
+  const { id, imageUrl: url, width, height, status, change } = baseline;
+  const [masks, setMasks] = useState(baseline.masks);
+  const [percent, setPercent] = useState<number | string>(
+    Number((baseline.threshold * 100).toPrecision(10)),
+  );
+  const [drag, setDrag] = useState<{ from: Point; to: Point }>();
+  const save = useMutation({
+    mutationFn: () =>
+      api.PATCH('/api/v1/ui-visual/baselines/{id}', {
+        params: { path: { id } },
+        body: { masks, threshold: Number(percent) / 100 },
+      }),
+    onSuccess: () => refresh().then(onClose),
+    meta: { failure: false },
+  });
+
+  function pointOf({ clientX, clientY, currentTarget }: PointerEvent): Point {
+    const box = currentTarget.getBoundingClientRect();
+    const within = (offset: number, limit: number): number =>
+      Math.round(Math.min(limit, Math.max(0, (offset * width) / box.width)));
+    return { x: within(clientX - box.left, width), y: within(clientY - box.top, height) };
+  }
+  function endDrag(event: PointerEvent): void {
+    const drawn = drag && between(drag.from, pointOf(event));
+    if (drawn && Math.min(drawn.width, drawn.height) >= minSide) setMasks([...masks, drawn]);
+    setDrag(undefined);
+  }
+  const regions = status === 'pending' ? (change?.regions ?? []) : [];
+  const overChanges = regions
+    .map((region) => grown(region, 4))
+    .map((mask) => ({ ...mask, x: Math.max(0, mask.x), y: Math.max(0, mask.y) }));
+
+  return (
+    <FormDialog
+      title={`Masks of “${baseline.title}”`}
+      action="Save"
+      size="min(1100px, 94%)"
+      state={save}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
+      <Text size="sm" c="dimmed">
+        Drag over what changes by itself, such as a clock. Comparisons leave those areas out
+        {status === 'active' ? '.' : ' once this picture is accepted.'}
+      </Text>
+      <ScrollArea.Autosize mah="52vh" viewportProps={{ tabIndex: 0 }}>
+        <Canvas
+          label="The picture to draw masks on"
+          view={{ width, height }}
+          className={classes.drawable}
+          style={{ outlineOffset: -1 }}
+          onPointerDown={(event) => {
+            event.currentTarget.setPointerCapture(event.pointerId);
+            setDrag({ from: pointOf(event), to: pointOf(event) });
+          }}
+          onPointerMove={(event) => drag && setDrag({ ...drag, to: pointOf(event) })}
+          onPointerUp={endDrag}
+          onPointerCancel={() => setDrag(undefined)}
+        >
+          <Layer image={{ url, width, height }} />
+          <Masks masks={drag ? [...masks, between(drag.from, drag.to)] : masks} />
+        </Canvas>
+      </ScrollArea.Autosize>
+      {masks.map((mask, index) => (
+        <Group key={index} gap="xs" align="end" role="group" aria-label={`Mask ${index + 1}`}>
+          {Object.entries(sides).map(([side, label]) => (
+            <NumberInput
+              key={side}
+              size="xs"
+              w={90}
+              min={0}
+              allowDecimal={false}
+              allowNegative={false}
+              label={index === 0 ? label : undefined}
+              aria-label={label}
+              value={mask[side as keyof Rectangle]}
+              onChange={(value) => setMasks(masks.with(index, { ...mask, [side]: Number(value) }))}
+            />
+          ))}
+          <CloseButton aria-label="Remove" onClick={() => setMasks(masks.toSpliced(index, 1))} />
+        </Group>
+      ))}
+      <Group gap="xs" align="end">
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => setMasks([...masks, { x: 0, y: 0, width: 100, height: 40 }])}
+        >
+          Add a mask
+        </Button>
+        {regions.length > 0 && (
+          <Button size="xs" variant="default" onClick={() => setMasks([...masks, ...overChanges])}>
+            Mask what changed
+          </Button>
+        )}
+        <NumberInput
+          size="xs"
+          ml="auto"
+          w={190}
+          label="Pixels that may change"
+          suffix="%"
+          min={0}
+          max={100}
+          value={percent}
+          onChange={setPercent}
+        />
+      </Group>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,217 @@
+import { Button, Select, Text } from '@mantine/core';
+import { modals } from '@mantine/modals';
+import { dataOf } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { GitBranch, GitMerge, History as Clock, Images, Undo2 } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { api, useCan } from '../shared/api.ts';
+import { useHotkey } from '../shared/hotkeys.ts';
+import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import { ChangeList } from './change-list.tsx';
+import { ChangeReview, unlessInDialog } from './change-review.tsx';
+import { History, verbs } from './history.tsx';
+import {
+  type Baseline,
+  type Change,
+  type Decision,
+  refresh,
+  useReview,
+  useUndo,
+} from './queries.ts';
+
+const route = getRouteApi('/ui/visual');
+/** No branch can be called this. */
+const defaultBranch = ' ';
+
+/** A decision of this visit, with the screen to go back to when it is undone. */
+interface Made {
+  decision: Decision;
+  baseline?: string;
+}
+
+export function ReviewPage(): ReactElement {
+  const { branch, baseline } = route.useSearch();
+  const navigate = route.useNavigate();
+  const { write } = useCan();
+  const [showsHistory, setShowsHistory] = useState(false);
+  const [made, setMade] = useState<Made[]>([]);
+  const { data, error, refetch } = useQuery({
+    queryKey: ['visual', 'changes', branch],
+    queryFn: () => dataOf(api.GET('/api/v1/ui-visual/changes', { params: { query: { branch } } })),
+    // Never while someone is looking at a change: a key must decide on what they saw.
+    refetchInterval: ({ state }) => state.data?.changes.length === 0 && 5000,
+    refetchOnWindowFocus: false,
+  });
+  const { branches = [] } =
+    useQuery({
+      queryKey: ['visual', 'branches'],
+      queryFn: () => dataOf(api.GET('/api/v1/ui-visual/branches')),
+    }).data ?? {};
+  const review = useReview();
+  const undo = useUndo();
+  const remember = (decision?: Decision, from?: string): void => {
+    if (decision) setMade((earlier) => [...earlier, { decision, baseline: from }]);
+  };
+  const promote = useMutation({
+    mutationFn: (name: string) =>
+      dataOf(api.POST('/api/v1/ui-visual/promote', { body: { branch: name } })),
+    onSuccess: ({ decision }) => remember(decision),
+    onSettled: refresh,
+    meta: { failure: "The branch wasn't promoted" },
+  });
+
+  const changes = data?.changes ?? [];
+  const holds = ({ baselines }: Change): Baseline | undefined =>
+    baselines.find(({ id }) => id === baseline);
+  const selected = changes.find(holds) ?? changes[0];
+  const shown = selected && (holds(selected) ?? selected.baselines[0]);
+  const place = selected ? changes.indexOf(selected) : 0;
+  const show = (id?: string): void =>
+    void navigate({ search: (last) => ({ ...last, baseline: id }), replace: true });
+  const select = (change?: Change): void => change && show(change.baselines[0]?.id);
+
+  function decide(action: 'approve' | 'reject', chosen: Baseline[]): void {
+    const next =
+      selected?.baselines.find((each) => !chosen.includes(each)) ??
+      (changes[place + 1] ?? changes[place - 1])?.baselines[0];
+    review.mutate(
+      { action, ids: chosen.map(({ id }) => id) },
+      {
+        onSuccess({ decision }) {
+          remember(decision, shown?.id);
+          show(next?.id);
+        },
+      },
+    );
+  }
+  const last = made.at(-1);
+  function undoLast(): void {
+    if (!last || undo.isPending) return;
+    undo.mutate(last.decision.id, {
+      onSuccess: () => show(last.baseline),
+      onSettled: () => setMade((earlier) => earlier.filter((each) => each !== last)),
+    });
+  }
+  useHotkey(
+    'nextChange',
+    unlessInDialog(() => select(changes[place + 1])),
+  );
+  useHotkey(
+    'previousChange',
+    unlessInDialog(() => select(changes[place - 1])),
+  );
+  useHotkey('undoDecision', unlessInDialog(undoLast));
+
+  // Someone who opens the review wants to see what waits, on whichever branch that is.
+  const [hasChosen, setChosen] = useState(branch !== undefined);
+  const waiting = branches.find(({ pending }) => pending > 0)?.branch;
+  useEffect(() => {
+    if (hasChosen || waiting === undefined) return;
+    setChosen(true);
+    if (waiting) void navigate({ search: { branch: waiting }, replace: true });
+  }, [hasChosen, waiting, navigate]);
+
+  const approved = branches.find((each) => each.branch === branch)?.active ?? 0;
+  const confirmPromotion = (name: string): void =>
+    void modals.openConfirmModal({
+      title: `Promote ${name}?`,
+      children: (
+        <Text size="sm">
+          What was accepted on this branch replaces the default branch’s baselines. Do this once the
+          branch is merged. It can be undone.
+        </Text>
+      ),
+      labels: { confirm: 'Promote', cancel: 'Cancel' },
+      onConfirm: () => promote.mutate(name),
+    });
+  const choices = [...new Set(['', ...branches.map((each) => each.branch), branch ?? ''])].map(
+    (name) => {
+      const pending = branches.find((each) => each.branch === name)?.pending;
+      const label = `${name || 'Default branch'}${pending ? ` (${pending} to review)` : ''}`;
+      return { value: name || defaultBranch, label };
+    },
+  );
+  const button = { size: 'xs', variant: 'default' } as const;
+
+  return (
+    <Page
+      fill
+      title="Visual review"
+      beside={
+        <>
+          <Select
+            size="xs"
+            w={240}
+            flex="none"
+            aria-label="Branch"
+            searchable
+            allowDeselect={false}
+            leftSection={<GitBranch size={14} />}
+            data={choices}
+            value={branch ?? defaultBranch}
+            onChange={(name) => {
+              setChosen(true);
+              void navigate({ search: { branch: name?.trim() || undefined } });
+            }}
+          />
+          <Text size="xs" c="dimmed" role="status" truncate flex="1 1 0">
+            {last && `You ${verbs[last.decision.action]} ${last.decision.summary}`}
+          </Text>
+        </>
+      }
+      actions={
+        <>
+          {last && (
+            <Button {...button} leftSection={<Undo2 size={14} />} onClick={undoLast}>
+              Undo
+            </Button>
+          )}
+          {write && branch && approved > 0 && (
+            <Button
+              {...button}
+              leftSection={<GitMerge size={14} />}
+              loading={promote.isPending}
+              onClick={() => confirmPromotion(branch)}
+            >
+              Promote {approved}
+            </Button>
+          )}
+          <Button
+            {...button}
+            leftSection={<Clock size={14} />}
+            onClick={() => setShowsHistory(true)}
+          >
+            Decisions
+          </Button>
+        </>
+      }
+    >
+      {selected && shown ? (
+        <>
+          <ChangeList changes={changes} selected={selected} onSelect={select} />
+          <ChangeReview
+            change={selected}
+            shown={shown}
+            busy={review.isPending || undo.isPending}
+            onShow={show}
+            onDecide={decide}
+          />
+        </>
+      ) : (
+        <div style={{ flex: 1 }}>
+          {error && <Failure error={error} retry={() => void refetch()} />}
+          {!data && !error && <Loading />}
+          {data && (
+            <EmptyState
+              icon={Images}
+              title="Nothing to review"
+              text="When a run finds that a screen differs from its baseline, the change shows here. Add a visual checkpoint to a test, or turn on visual regression for a run."
+            />
+          )}
+        </div>
+      )}
+      {showsHistory && <History onClose={() => setShowsHistory(false)} />}
+    </Page>
+  );
+}

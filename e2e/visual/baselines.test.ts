@@ -1,0 +1,239 @@
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { runIn, scratchFolder } from '../support/cli.ts';
+import { serveSite } from '../support/site.ts';
+
+const studio = useStudio({
+  env: { MATINEE_BASELINE_SWEEP_SECONDS: '2' },
+});
+const usual = { header: 'Acme Shop', price: '18.90' };
+let shop = { ...usual };
+let site;
+let api;
+
+beforeAll(async () => {
+  ({ api } = studio.platform);
+  site = await serveSite({
+    '/shop': (request, response) =>
+      response.end(`<!doctype html><body style="margin: 0; font: 16px sans-serif">
+        <header style="height: 60px; padding: 0 24px; color: #fff; background: #234"><h1 style="margin: 0; line-height: 60px">${shop.header}</h1></header>
+        <main style="padding: 24px"><h2>${request.url.split('?')[1]}</h2>
+        <p>Total <b id="price">${shop.price}</b></p><button>Pay</button></main>`),
+  });
+});
+beforeEach(() => void (shop = { ...usual }));
+afterAll(() => site.close());
+
+const testOf = (name: string) => ({
+  name,
+  viewport: '800x500',
+  steps: [
+    { type: 'goto', url: `${site.url}/shop?${name}` },
+    { type: 'visualCheckpoint', name: `${name} page` },
+  ],
+});
+const save = async (name: string) => (await api.post('/ui-tests', testOf(name))).id;
+const run = async (id: string, settings = {}) =>
+  api.verdict((await api.post(`/ui-tests/${id}/run`, { recordVideo: false, ...settings })).taskId);
+const visualOf = (result) => result.resultData.extras.steps.at(-1).visual;
+const verdicts = (ids: string[], settings = {}) =>
+  Promise.all(ids.map(async (id) => visualOf(await run(id, settings)).verdict));
+const baselinesOf = async (id: string) =>
+  (await api.get(`/ui-visual/baselines?uiTestId=${id}`)).baselines;
+const statusesOf = async (id: string) => (await baselinesOf(id)).map(({ status }) => status);
+const blobFolder = () => join(studio.platform.data, 'blobs/default/baselines');
+const storedImages = () =>
+  readdirSync(blobFolder(), { recursive: true }).filter((name) => name.length > 60).length;
+
+test('an image is reclaimed only when nothing refers to it, and a deleted test closes its baselines', async () => {
+  const [one, twin] = [await save('Twin'), await save('Twin')];
+  expect((await verdicts([one, one])).toSorted()).toEqual(['match', 'new']);
+  expect(await verdicts([twin])).toEqual(['new']);
+  const [[first, ...others], [second]] = [await baselinesOf(one), await baselinesOf(twin)];
+  expect(others).toEqual([]);
+  expect(first).toMatchObject({ status: 'active', browser: 'chromium', viewport: '800x500' });
+  const wide = visualOf(await run(one, { viewport: '900x500' }));
+  expect([wide.verdict, storedImages()]).toEqual(['new', 2]);
+
+  for (const id of [first.id, wide.baselineId]) await api.delete(`/ui-visual/baselines/${id}`);
+  await expect.poll(storedImages).toBe(1);
+  expect((await api.call('GET', second.imageUrl)).status).toBe(200);
+
+  await api.delete(`/ui-tests/${twin}`);
+  expect(await baselinesOf(twin)).toEqual([]);
+  await api.post(`/ui-tests/${twin}/restore`, {});
+  expect(await statusesOf(twin)).toEqual(['active']);
+  await api.delete(`/ui-tests/${twin}`);
+  const age = `UPDATE baselines.baselines SET "closedAt" = now() - interval '31 days' WHERE "closedAt" IS NOT NULL`;
+  await expect.poll(() => studio.platform.sql(age).then(storedImages)).toBe(0);
+});
+
+test('a header that changes on a branch is accepted once for three tests, and the default branch is untouched', async () => {
+  const ids = [await save('Cart'), await save('Search'), await save('Account')];
+  const [cart] = ids;
+  const branch = { branch: 'new-header' };
+  expect(await verdicts(ids, { branch: 'main' })).toEqual(['new', 'new', 'new']);
+  const before = await Promise.all(ids.map(baselinesOf));
+  shop.header = 'Acme Store';
+  expect(await verdicts(ids, branch)).toEqual(['diff', 'diff', 'diff']);
+  shop.price = '78.90';
+  expect(await verdicts([cart], { branch: 'other' })).toEqual(['diff']);
+  shop.price = usual.price;
+
+  const page = await studio.open('/ui/visual');
+  const changes = page.getByRole('navigation', { name: 'Changes' }).getByRole('button');
+  await expectPage(changes).toHaveText([/heading "Acme Store".*In 3 tests/]);
+  for (const picture of ['This run', 'Baseline and This run', /Baseline 50%/, 'Changed pixels']) {
+    await expectPage(page.getByRole('img', { name: picture, exact: true })).toBeVisible();
+    await page.keyboard.press('v');
+  }
+  await expectAccessible(page);
+
+  const nothing = page.getByText('Nothing to review');
+  await page.keyboard.press('r');
+  await expectPage(page.getByText(/You rejected .* and 2 more, on new-header/)).toBeVisible();
+  await page.keyboard.press('u');
+  await expectPage(page.getByRole('button', { name: 'Accept all 3' })).toBeEnabled();
+  await page.keyboard.press('a');
+  await expectPage(nothing).toBeVisible();
+
+  expect(await verdicts(ids, branch)).toEqual(['match', 'match', 'match']);
+  const onDefault = async (id) => (await baselinesOf(id)).filter((each) => each.branch === '');
+  expect(await Promise.all(ids.map(onDefault))).toEqual(before);
+  const failed = await run(cart, { visualMode: 'fail', visualSteps: 'checkpoints' });
+  expect(failed).toMatchObject({ status: 'failed', error: expect.stringContaining('Acme Store') });
+
+  await page.getByRole('button', { name: 'Promote 3' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Promote' }).click();
+  await expectPage(page.getByText('You promoted 3 baselines of new-header')).toBeVisible();
+  expect(await verdicts([cart])).toEqual(['match']);
+
+  await page.getByRole('button', { name: 'Decisions' }).click();
+  const decisions = page.getByRole('dialog').getByRole('listitem');
+  await expectPage(decisions).toHaveText([/promoted/, /accepted/, /rejected.*Undone by/]);
+  await expectAccessible(page);
+  const [, approval] = (await api.get('/ui-visual/decisions')).decisions;
+  expect((await api.call('POST', `/ui-visual/decisions/${approval.id}/undo`, {})).status).toBe(409);
+  await decisions.first().getByRole('button', { name: 'Undo' }).click();
+  await expectPage(decisions.first()).toContainText('Undone by');
+  expect(await onDefault(cart)).toContainEqual(before[0][0]);
+  for (const id of ids) await api.delete(`/ui-tests/${id}`);
+});
+
+test('every step is compared in warn mode, approved from the report, and masked in the manager', async () => {
+  const id = await save('Till');
+  const warn = { visualMode: 'warn' };
+  expect((await run(id, warn)).resultData.extras.visual).toMatchObject({ newBaselines: 2 });
+  shop.price = '18.80';
+  const warned = await run(id, warn);
+  expect(warned.status).toBe('passed');
+  expect(warned.resultData.extras.visual).toMatchObject({ compared: 2, diverged: 2 });
+  const viewer = await api.as('viewer');
+  const approval = `/ui-visual/baselines/${visualOf(warned).candidateId}/approve`;
+  expect((await viewer.call('POST', approval, {})).status).toBe(403);
+
+  const page = await studio.open(`/ui/runs/uitest/${warned.id}/report`);
+  await expectPage(page.getByRole('group', { name: 'Summary' })).toContainText(
+    '2 compared, 2 changed',
+  );
+  await page.keyboard.press('j');
+  await expectPage(page.getByRole('heading', { name: /Till page/ })).toBeVisible();
+  const card = page.getByRole('region', { name: 'Visual comparison' });
+  await expectPage(card).toContainText('<b id="price">18.80</b>');
+  await expectAccessible(page);
+  await card.getByRole('button', { name: 'Approve baseline' }).click();
+  await expectPage(card).toContainText('Accepted by');
+  expect(await statusesOf(id)).toEqual(['active', 'pending', 'superseded', 'active']);
+
+  await page.goto(`/ui/tests/${id}?tab=baselines`);
+  const active = page.getByRole('article', { name: 'Active: Till page' });
+  await active.waitFor();
+  await expectAccessible(page);
+  await active.getByRole('button', { name: 'Masks' }).click();
+  const canvas = page.getByRole('img', { name: 'The picture to draw masks on' });
+  const [{ x, y }] = visualOf(warned).regions;
+  await canvas.dragTo(canvas, {
+    sourcePosition: { x: x - 40, y: y - 8 },
+    targetPosition: { x: x + 60, y: y + 22 },
+  });
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Save', exact: true }).last().click();
+  await expectPage(active.getByRole('button', { name: 'Masks (1)' })).toBeVisible();
+
+  // The first step's change is gone again, and so leaves the review.
+  shop.price = usual.price;
+  expect((await run(id, warn)).resultData.extras.visual).toMatchObject({
+    compared: 2,
+    diverged: 0,
+  });
+  expect((await api.get('/ui-visual/changes')).changes).toEqual([]);
+});
+
+test('a mockup takes the place of a capture, on every engine, and a bad one is refused', async () => {
+  const id = await save('Design');
+  await run(id);
+  const [{ imageUrl }] = await baselinesOf(id);
+  const { bytes } = await api.call('GET', imageUrl);
+  const upload = (image: Buffer, fields = {}) =>
+    api.call('POST', '/ui-visual/baselines/mockup-64', {
+      uiTestId: id,
+      stepKey: 'Design page',
+      imageBase64: image.toString('base64'),
+      ...fields,
+    });
+  expect((await upload(bytes.subarray(0, 500))).body.error).toContain('damaged');
+  expect((await upload(Buffer.from('<svg/>'))).status).toBe(400);
+  expect((await upload(bytes, { uiTestId: 'unknown' })).status).toBe(404);
+  const { body: mockup } = await upload(await sharp(bytes).flop().png().toBuffer());
+  expect(await statusesOf(id)).toEqual(['active', 'superseded']);
+  expect(visualOf(await run(id))).toMatchObject({ verdict: 'diff', baselineId: mockup.id });
+
+  const page = await studio.open(`/ui/tests/${id}?tab=baselines`);
+  await page.getByRole('button', { name: 'Upload mockup' }).click();
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'design.png', mimeType: 'image/png', buffer: bytes });
+  await page.getByRole('button', { name: 'Upload', exact: true }).click();
+  await expectPage(page.getByRole('article')).toHaveCount(4);
+  expect(await verdicts([id])).toEqual(['match']);
+});
+
+test('matinee run --server passes the branch and the mode, and a live session adds a checkpoint', async () => {
+  using folder = scratchFolder({ 'a.test.json': testOf('File') });
+  const onServer = (...args: string[]) =>
+    runIn(folder, ['.', '--no-video', '--server', api.url, ...args], { MATINEE_TOKEN: api.token });
+  expect(visualOf((await onServer()).results[0]).verdict).toBe('new');
+  shop.price = '1.00';
+  const { code, results } = await onServer('--branch', 'sale');
+  const { changes } = await api.get('/ui-visual/changes?branch=sale');
+  expect([code, changes[0].baselines[0].id]).toEqual([1, visualOf(results[0]).candidateId]);
+
+  const { sessionId } = await api.post('/live-sessions', { startUrl: `${site.url}/shop?Live` });
+  const checkpoint = { action: 'checkpoint', name: 'Pay button', match: 'Pay', record: true };
+  const { action, result } = await api.post(`/live-sessions/${sessionId}/action`, checkpoint);
+  expect(action).toMatchObject({ type: 'visualCheckpoint', target: { name: 'Pay' } });
+  expect(result.visual).toBeUndefined();
+  expect(result.notes).toEqual([expect.stringContaining('Nothing was compared')]);
+  await api.delete(`/live-sessions/${sessionId}`);
+});
+
+test('without the object store nothing matches, and a run in fail mode is broken', async () => {
+  const id = await save('Outage');
+  await run(id);
+  renameSync(blobFolder(), `${blobFolder()}-away`);
+  writeFileSync(blobFolder(), '');
+  const [warned, gated] = await Promise.all([run(id), run(id, { visualMode: 'fail' })]);
+  rmSync(blobFolder());
+  renameSync(`${blobFolder()}-away`, blobFolder());
+  expect([warned.status, visualOf(warned).verdict, gated.status]).toEqual([
+    'passed',
+    'error',
+    'broken',
+  ]);
+  expect(warned.resultData.extras.notes).toEqual([
+    expect.stringMatching(/^visual baseline store unavailable.*object store is unavailable/),
+  ]);
+});
