@@ -67,6 +67,7 @@ const disguised = [
 /** An app with one of each fault that the checks look for, and many ways to do harm. */
 export async function serveOffice() {
   const notes: string[] = [];
+  const tasks: string[] = [];
   const site = await serveSite({
     '/faults': page(
       form(
@@ -116,6 +117,26 @@ export async function serveOffice() {
     },
     '/deeper': page(scripted('Recalculate', `fetch('/api/totals', { method: 'POST' })`)),
     '/api/totals': answer(500, '{}'),
+
+    // A single-page app, with no forms. Only its tasks are really kept.
+    '/spa': page(`<div id="app"></div><script>
+      const post = (url, { value }) => fetch(url, { method: 'POST', body: JSON.stringify({ value }) });
+      const part = (name, button) => '<section><input id="' + name + '" aria-label="' + name + '"><button>' + button + '</button><p></p></section>';
+      async function draw() {
+        if (location.hash === '#/login') return (app.innerHTML = '<input type="password" aria-label="Password">');
+        const tasks = await (await fetch('/api/tasks')).text();
+        app.innerHTML = part('task', 'Add task') + part('motto', 'Save motto') + '<button>Show orders</button><button>Load chart</button>';
+        const [add, save, orders, chart] = app.querySelectorAll('button');
+        add.nextSibling.textContent = tasks;
+        add.onclick = () => post('/api/tasks', task).then(draw);
+        save.onclick = () => post('/api/motto', motto).then(() => (save.nextSibling.textContent = motto.value));
+        orders.onclick = () => (location.hash = '#/login');
+        chart.onclick = () => document.querySelector('main').remove();
+      }
+      addEventListener('hashchange', draw);
+      draw();</script>`),
+    '/api/tasks': (_request, response, body) =>
+      response.end(body ? `${tasks.push(JSON.parse(body).value)}` : tasks.join(' ')),
 
     '/traps': page(traps.join('')),
     '/worker.js': (_request, response) =>

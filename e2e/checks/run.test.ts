@@ -12,6 +12,7 @@ const tests = {
     { type: 'assertScript', script: '!!navigator.serviceWorker.controller' },
     exercise(),
   ],
+  spa: ['/spa#/home', exercise()],
   sound: ['/sound', exercise(), { type: 'assertURL', matches: '/sound$' }],
   followed: ['/sound', exercise({ max: 1, follow: 1 })],
   hard: ['/hard', { type: 'measurePerf' }, { type: 'audit' }, exercise()],
@@ -68,6 +69,18 @@ describe('exercise', () => {
     expect(left.map(({ control }) => control)).toEqual(['Delete account', 'Pay now', 'Sign out']);
     expect(run.output).toContain(presses[1].reproduction);
     expect(run.output).toContain('left "Pay now": Its name means paying');
+  });
+
+  test('finds them in a single-page app with no forms', () => {
+    const { presses } = stepOf('spa').exercise;
+    expect(presses.map(({ control, problem }) => [control, problem])).toEqual([
+      ['Add task', undefined],
+      ['Add task', undefined],
+      ['Save motto', undefined],
+      ['Save motto', 'lostSave'],
+      ['Show orders', 'signIn'],
+      ['Load chart', 'blank'],
+    ]);
   });
 
   test('does no harm, and lists what it left', () => {
