@@ -15,6 +15,8 @@ existingSecret: ''
 
 # More MATINEE_* settings, for every service.
 settings: {}
+# A Secret with more of them, for such as MATINEE_OIDC_CLIENT_SECRET.
+settingsSecret: ''
 
 services:
   replicas: 2

@@ -74,6 +74,7 @@
 {{- with $values.ingress }}
 {{- if .enabled }}
 {{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .host) }}
+{{- $_ := set $plain "MATINEE_TRUSTED_PROXIES" "uniquelocal" }}
 {{- if .traceHost }}
 {{- $_ := set $plain "MATINEE_TRACE_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .traceHost) }}
 {{- end }}

@@ -38,6 +38,10 @@ spec:
           args: [dist/server/services/{{ $service }}/src/main.js]
           env:
             {{- include "matinee.serviceEnv" $it | nindent 12 }}
+          {{- with $.Values.settingsSecret }}
+          envFrom:
+            - secretRef: { name: {{ quote . }} }
+          {{- end }}
           ports:
             - { name: http, containerPort: 8080 }
             {{- if $hasGrpc }}

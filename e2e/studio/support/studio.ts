@@ -42,7 +42,10 @@ export async function expectAccessible(page: Page) {
  * A platform and a browser for one test file. A test fails if a page that it opened threw, broke
  * the Content-Security-Policy or asked another origin for anything.
  */
-export function useStudio(options?: Parameters<typeof startPlatform>[0]) {
+export function useStudio(
+  options?: Parameters<typeof startPlatform>[0],
+  otherOrigins: string[] = [],
+) {
   let browser;
   const faults: string[] = [];
   const studio = {
@@ -65,7 +68,7 @@ export function useStudio(options?: Parameters<typeof startPlatform>[0]) {
         'request',
         (request) =>
           request.url().startsWith('http') &&
-          !request.url().startsWith(url) &&
+          ![url, ...otherOrigins].some((origin) => request.url().startsWith(origin)) &&
           faults.push(`Asked for ${request.url()}`),
       );
       if (token !== null)

@@ -12,6 +12,10 @@ export interface Identity {
   /** Administers the whole installation. For a runner: takes every namespace's jobs. */
   global?: boolean;
   tokenId?: string;
+  /** When the token ends, in milliseconds since the epoch. */
+  expiresAt?: number;
+  /** The person's account, unless the token is no person's. */
+  userId?: string;
   /** Whether the request picked a namespace other than its token's own. */
   visiting?: boolean;
   attempt?: AttemptIdentity;
@@ -28,6 +32,7 @@ const grants = {
   write: ({ role }) => role === 'editor' || role === 'admin',
   admin: ({ role }) => role === 'admin',
   operate: ({ role, global }) => role === 'admin' && global === true,
+  account: ({ userId }) => userId !== undefined,
   join: ({ role }) => role === 'runner' || role === 'admin',
   attempt: ({ role }) => role === 'attempt',
 } satisfies Record<string, (identity: Identity) => boolean>;
@@ -39,6 +44,7 @@ const holders: Record<keyof typeof grants, string> = {
   write: 'the editor or admin role',
   admin: 'the admin role',
   operate: 'an admin of the whole installation',
+  account: "a person's account",
   join: 'the runner role',
   attempt: 'the token of a job attempt',
 };

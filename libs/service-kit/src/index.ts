@@ -11,7 +11,7 @@ export * from './errors.ts';
 export * from './http/download.ts';
 export * from './http/inner-authenticator.ts';
 export * from './http/route.ts';
-export { Authenticator, identityHeader } from './http/server.ts';
+export { Authenticator, identityHeader, subjectHeader } from './http/server.ts';
 export * from './http/websocket.ts';
 export * from './identity.ts';
 export * from './lifecycle.ts';

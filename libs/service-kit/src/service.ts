@@ -44,6 +44,7 @@ const listenSettings = z.object({
   MATINEE_GRPC_HOST: z.string().optional(),
   MATINEE_PORT: portSetting.default(0),
   MATINEE_GRPC_PORT: portSetting.default(0),
+  MATINEE_TRUSTED_PROXIES: z.string().optional(),
 });
 
 @Module({})
@@ -89,6 +90,7 @@ export async function startService(
   const listen = settings.read(listenSettings);
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
+    trustProxy: listen.MATINEE_TRUSTED_PROXIES,
     routerOptions: { maxParamLength: 2000 },
   });
   const app: NestFastifyApplication = await NestFactory.create(

@@ -6,14 +6,27 @@ import {
   type Service,
   Signer,
 } from '@matinee/service-kit';
+import { Cookies } from './access/cookies.ts';
 import { FirstAdmin } from './access/first-admin.ts';
 import { NamespacesController } from './access/namespaces.controller.ts';
+import { OpenStreams } from './access/open-streams.ts';
 import { SignInController } from './access/sign-in.controller.ts';
 import { TokenAuthenticator } from './access/token-authenticator.ts';
 import { TokensController } from './access/tokens.controller.ts';
 import { Tokens } from './access/tokens.ts';
+import { AuditLog } from './audit/audit-log.ts';
+import { AuditController } from './audit/audit.controller.ts';
 import { Database } from './database.ts';
 import { DemoController } from './demo/demo.controller.ts';
+import { AccountController } from './people/account.controller.ts';
+import { InvitationsController } from './people/invitations.controller.ts';
+import { Invitations } from './people/invitations.ts';
+import { MembersController } from './people/members.controller.ts';
+import { OidcProvider } from './people/oidc-provider.ts';
+import { Passwords } from './people/passwords.ts';
+import { SsoAccounts } from './people/sso-accounts.ts';
+import { SsoController } from './people/sso.controller.ts';
+import { UsersController } from './people/users.controller.ts';
 import { PublicAddress } from './public-address.ts';
 import { ApiDescription } from './routing/api-description.ts';
 import { OpenApiController } from './routing/openapi.controller.ts';
@@ -30,6 +43,12 @@ export const gatewayService: Service = {
   controllers: [
     MetricsController,
     SignInController,
+    SsoController,
+    AccountController,
+    InvitationsController,
+    MembersController,
+    UsersController,
+    AuditController,
     TokensController,
     NamespacesController,
     JoinController,
@@ -45,6 +64,13 @@ export const gatewayService: Service = {
     Database,
     Signer,
     Tokens,
+    Cookies,
+    OpenStreams,
+    Passwords,
+    Invitations,
+    OidcProvider,
+    SsoAccounts,
+    AuditLog,
     FirstAdmin,
     PublicAddress,
     ApiDescription,

@@ -1,7 +1,7 @@
 import { forbidden, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { parse, serialize } from 'cookie';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 
 const addressSettings = z.object({ MATINEE_PUBLIC_URL: z.url().optional() });
@@ -28,23 +28,28 @@ export class PublicAddress {
     if (!ours) throw forbidden("This request didn't come from the studio's own origin");
   }
 
-  readCookie(request: FastifyRequest): string | undefined {
-    return parse(request.headers.cookie ?? '')[cookieName(request)];
+  /** An address of ours for a browser. */
+  urlOf({ protocol, host }: FastifyRequest, page: string): URL {
+    return new URL(`${this.url?.origin ?? `${protocol}://${host}`}${page}`);
   }
 
-  writeCookie(request: FastifyRequest, value: string, expires: Date): string {
-    const secure = request.headers.origin?.startsWith('https:') ?? false;
-    return serialize(cookieName(request), value, {
-      path: '/api/',
-      httpOnly: true,
-      sameSite: 'lax',
-      secure,
-      expires,
-    });
+  readCookie(request: FastifyRequest, purpose?: Purpose): string | undefined {
+    return parse(request.headers.cookie ?? '')[cookieName(request, purpose)];
+  }
+
+  writeCookie(reply: FastifyReply, value: string, expires: Date, purpose?: Purpose): void {
+    const { request } = reply;
+    // A return from another site comes with no `Origin`.
+    const secure = (request.headers.origin ?? this.urlOf(request, '/').href).startsWith('https:');
+    const options = { path: '/api/', httpOnly: true, sameSite: 'lax', secure, expires } as const;
+    reply.header('set-cookie', serialize(cookieName(request, purpose), value, options));
   }
 }
 
+/** Beside the session's own cookie. */
+type Purpose = 'sso' | 'refusal';
+
 // Cookies ignore ports, so two instances on one machine would otherwise sign each other out.
-function cookieName({ port }: FastifyRequest): string {
-  return port ? `matinee-${port}` : 'matinee';
+function cookieName({ port }: FastifyRequest, purpose?: Purpose): string {
+  return ['matinee', port, purpose].filter(Boolean).join('-');
 }

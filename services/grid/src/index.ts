@@ -17,6 +17,7 @@ import { GridRpc } from './queue/grid.rpc.ts';
 import { Leases } from './queue/leases.ts';
 import { QueueController } from './queue/queue.controller.ts';
 import { Queue } from './queue/queue.ts';
+import { QuotasController } from './queue/quotas.controller.ts';
 import { Sweeper } from './queue/sweeper.ts';
 import { Waiting } from './queue/waiting.ts';
 import { Dispatcher } from './runners/dispatcher.ts';
@@ -32,6 +33,7 @@ export const gridService: Service = {
   controllers: [
     MetricsController,
     QueueController,
+    QuotasController,
     GridRpc,
     RunnerLinkRpc,
     RunnersController,

@@ -1,9 +1,10 @@
 import { ActionIcon, Menu, useMantineColorScheme } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
-import { Box, Check, CircleUser, LogOut, Monitor, Moon, Sun } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Box, Check, CircleUser, LogOut, Monitor, Moon, Plus, Sun, UserPen } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
 import { api, meQuery } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { AccountDialog, NamespaceDialog } from './account-dialogs.tsx';
 
 const schemes = [
   { scheme: 'light', label: 'Light', icon: Sun },
@@ -18,51 +19,71 @@ export function AccountMenu(): ReactElement {
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   const { data } = useQuery({
     queryKey: ['namespaces'],
-    queryFn: () => dataOf(api.GET('/api/v1/namespaces')),
+    queryFn: () =>
+      everyPage(
+        (options) => api.GET('/api/v1/namespaces', options),
+        (page) => page.namespaces,
+      ),
   });
+  const [dialog, setDialog] = useState<'account' | 'namespace'>();
+  const close = (): void => setDialog(undefined);
   const signOut = useMutation({
     mutationFn: () => api.POST('/api/v1/auth/sign-out'),
     onSuccess: () => location.assign('/ui/sign-in'),
   });
 
   return (
-    <Menu position="right-end" width={230}>
-      <Menu.Target>
-        <ActionIcon size="lg" aria-label="Account">
-          <CircleUser size={20} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Label>
-          {me.name} · {me.role}
-        </Menu.Label>
-        {data?.namespaces.map(({ name }) => (
-          <Menu.Item
-            key={name}
-            component="a"
-            href={`/ui/tests?namespace=${name}`}
-            leftSection={<Box size={15} />}
-            rightSection={name === me.namespace && chosen}
-          >
-            {name}
+    <>
+      <Menu position="right-end" width={230}>
+        <Menu.Target>
+          <ActionIcon size="lg" aria-label="Account">
+            <CircleUser size={20} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown mah="90vh" style={{ overflowY: 'auto' }}>
+          <Menu.Label>
+            {me.name} · {me.role}
+          </Menu.Label>
+          {data?.map(({ name }) => (
+            <Menu.Item
+              key={name}
+              component="a"
+              href={`/ui/tests?namespace=${name}`}
+              leftSection={<Box size={15} />}
+              rightSection={name === me.namespace && chosen}
+            >
+              {name}
+            </Menu.Item>
+          ))}
+          {me.global && (
+            <Menu.Item onClick={() => setDialog('namespace')} leftSection={<Plus size={15} />}>
+              New namespace
+            </Menu.Item>
+          )}
+          <Menu.Divider />
+          {schemes.map(({ scheme, label, icon: Icon }) => (
+            <Menu.Item
+              key={scheme}
+              onClick={() => setColorScheme(scheme)}
+              leftSection={<Icon size={15} />}
+              rightSection={scheme === colorScheme && chosen}
+            >
+              {label}
+            </Menu.Item>
+          ))}
+          <Menu.Divider />
+          {me.account && (
+            <Menu.Item onClick={() => setDialog('account')} leftSection={<UserPen size={15} />}>
+              Your account
+            </Menu.Item>
+          )}
+          <Menu.Item onClick={() => signOut.mutate()} leftSection={<LogOut size={15} />}>
+            Sign out
           </Menu.Item>
-        ))}
-        <Menu.Divider />
-        {schemes.map(({ scheme, label, icon: Icon }) => (
-          <Menu.Item
-            key={scheme}
-            onClick={() => setColorScheme(scheme)}
-            leftSection={<Icon size={15} />}
-            rightSection={scheme === colorScheme && chosen}
-          >
-            {label}
-          </Menu.Item>
-        ))}
-        <Menu.Divider />
-        <Menu.Item onClick={() => signOut.mutate()} leftSection={<LogOut size={15} />}>
-          Sign out
-        </Menu.Item>
-      </Menu.Dropdown>
-    </Menu>
+        </Menu.Dropdown>
+      </Menu>
+      {dialog === 'account' && <AccountDialog onClose={close} />}
+      {dialog === 'namespace' && <NamespaceDialog onClose={close} />}
+    </>
   );
 }

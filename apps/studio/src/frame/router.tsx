@@ -8,12 +8,20 @@ import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { testRoutes } from '../tests/routes.ts';
 import { triageRoutes } from '../triage/routes.ts';
 import { visualRoutes } from '../visual/routes.ts';
-import { homeRoute, rootRoute, signInRoute, studioHomeRoute, studioRoute } from './routes.tsx';
+import {
+  homeRoute,
+  linkRoutes,
+  rootRoute,
+  signInRoute,
+  studioHomeRoute,
+  studioRoute,
+} from './routes.tsx';
 
 export const router = createRouter({
   routeTree: rootRoute.addChildren([
     homeRoute,
     signInRoute,
+    ...linkRoutes,
     studioRoute.addChildren([
       studioHomeRoute,
       ...testRoutes,

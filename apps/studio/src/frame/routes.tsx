@@ -30,6 +30,19 @@ export const signInRoute = createRoute({
   component: lazyRouteComponent(() => import('../sign-in/sign-in.tsx'), 'SignIn'),
 });
 
+export const linkRoutes = [
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: '/ui/join',
+    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'Join'),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: '/ui/new-password',
+    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'NewPassword'),
+  }),
+] as const;
+
 /** The parent of every view that needs someone signed in. */
 export const studioRoute = createRoute({
   getParentRoute: () => rootRoute,

@@ -1,22 +1,10 @@
-import {
-  Button,
-  Checkbox,
-  Code,
-  Group,
-  Input,
-  Modal,
-  NativeSelect,
-  Radio,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Checkbox, NativeSelect, Radio, Stack, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { type QueryKey, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, meQuery } from '../shared/api.ts';
-import { CopyIcon } from '../shared/no-runner.tsx';
 import { FormDialog } from './controls.tsx';
+import { Copyable, ShownOnce } from './copyable.tsx';
 
 type Role = Schemas['Token']['role'];
 
@@ -38,7 +26,7 @@ export const roles: Record<
   },
   admin: {
     label: 'Admin',
-    may: 'Also manages tokens.',
+    may: 'Also manages people and tokens.',
     command: (token) => `MATINEE_TOKEN=${token} ${runTests}`,
   },
   runner: {
@@ -57,19 +45,6 @@ const lifetimes = [
   { value: '', label: 'Never' },
 ];
 
-function Copyable({ label, what, text }: Record<'label' | 'what' | 'text', string>): ReactElement {
-  return (
-    <Input.Wrapper label={label} labelElement="div" role="group" aria-label={label}>
-      <Group gap={4} wrap="nowrap" mt={2}>
-        <Code block flex={1} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-          {text}
-        </Code>
-        <CopyIcon text={text} what={what} />
-      </Group>
-    </Input.Wrapper>
-  );
-}
-
 interface NewTokenProps {
   changes: { queryKey: QueryKey };
   onClose: () => void;
@@ -85,16 +60,10 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
 
   if (token !== undefined)
     return (
-      <Modal opened title="Your new token" size="lg" closeOnClickOutside={false} onClose={onClose}>
-        <Stack gap="sm">
-          <Text size="sm">Copy it now. It won't be shown again.</Text>
-          <Copyable label="Token" what="the token" text={token} />
-          <Copyable label="Use it like this" what="the command" text={roles[role].command(token)} />
-          <Button ml="auto" onClick={onClose}>
-            Done
-          </Button>
-        </Stack>
-      </Modal>
+      <ShownOnce title="Your new token" onClose={onClose}>
+        <Copyable label="Token" what="the token" text={token} />
+        <Copyable label="Use it like this" what="the command" text={roles[role].command(token)} />
+      </ShownOnce>
     );
 
   const submit = async (): Promise<void> => {

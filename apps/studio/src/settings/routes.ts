@@ -35,4 +35,24 @@ export const settingsRoutes = [
     path: 'settings/tokens',
     component: lazyRouteComponent(() => import('./tokens.tsx'), 'Tokens'),
   }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/quotas',
+    component: lazyRouteComponent(() => import('./quotas.tsx'), 'Quotas'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/members',
+    component: lazyRouteComponent(() => import('./members.tsx'), 'Members'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/audit-log',
+    component: lazyRouteComponent(() => import('./audit-log.tsx'), 'AuditLog'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'settings/accounts',
+    component: lazyRouteComponent(() => import('./accounts.tsx'), 'Accounts'),
+  }),
 ] as const;

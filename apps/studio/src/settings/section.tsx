@@ -1,19 +1,40 @@
 import { Group, Table, Text, Title } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
-import { KeyRound, LockKeyhole, Paperclip, Server, UserCheck } from 'lucide-react';
+import {
+  Contact,
+  Gauge,
+  KeyRound,
+  LockKeyhole,
+  type LucideIcon,
+  Paperclip,
+  ScrollText,
+  Server,
+  UserCheck,
+  Users,
+} from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useCan } from '../shared/api.ts';
 import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
 import classes from './settings.module.css';
+
+interface Look {
+  title: string;
+  icon: LucideIcon;
+  needs?: 'admin' | 'operate';
+}
 
 const sections = {
   environments: { title: 'Environments', icon: Server },
   secrets: { title: 'Secrets', icon: LockKeyhole },
   files: { title: 'Files', icon: Paperclip },
   'sign-ins': { title: 'Saved sign-ins', icon: UserCheck },
-  tokens: { title: 'Tokens', icon: KeyRound },
-};
+  quotas: { title: 'Quotas', icon: Gauge },
+  members: { title: 'Members', icon: Users, needs: 'admin' },
+  tokens: { title: 'Tokens', icon: KeyRound, needs: 'admin' },
+  'audit-log': { title: 'Audit log', icon: ScrollText, needs: 'admin' },
+  accounts: { title: 'Accounts', icon: Contact, needs: 'operate' },
+} satisfies Record<string, Look>;
 type SectionName = keyof typeof sections;
 
 interface SectionProps {
@@ -25,8 +46,12 @@ interface SectionProps {
 }
 
 export function Section({ name, about, action, children }: SectionProps): ReactElement {
-  const { admin } = useCan();
-  const names = (Object.keys(sections) as SectionName[]).filter((one) => admin || one !== 'tokens');
+  const can = useCan();
+  const isOpen = (one: SectionName): boolean => {
+    const { needs }: Look = sections[one];
+    return needs === undefined || can[needs];
+  };
+  const names = (Object.keys(sections) as SectionName[]).filter(isOpen);
   return (
     <Page title="Settings" fill>
       <nav className={classes.nav} aria-label="Settings">
@@ -51,9 +76,17 @@ export function Section({ name, about, action, children }: SectionProps): ReactE
                 {about}
               </Text>
             </div>
-            <Group flex="none">{action}</Group>
+            <Group flex="none">{isOpen(name) && action}</Group>
           </Group>
-          {children}
+          {isOpen(name) ? (
+            children
+          ) : (
+            <EmptyState
+              icon={sections[name].icon}
+              title={`Only admins manage ${sections[name].title.toLowerCase()}`}
+              text="Ask an admin for what you need."
+            />
+          )}
         </div>
       </div>
     </Page>

@@ -1,10 +1,8 @@
 import { Badge, Group } from '@mantine/core';
 import { queryOptions, useQuery, useSuspenseQuery } from '@tanstack/react-query';
-import { KeyRound } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api, meQuery, useCan } from '../shared/api.ts';
+import { api, meQuery } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
-import { EmptyState } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton } from './controls.tsx';
 import { NewToken, roles } from './new-token.tsx';
@@ -62,29 +60,18 @@ function TokenList(): ReactElement {
 }
 
 export function Tokens(): ReactElement {
-  const { admin } = useCan();
   return (
     <Section
       name="tokens"
       about="They let the command line, your CI and runners reach this namespace. People can sign in with one too."
       action={
-        admin && (
-          <AddButton
-            label="New token"
-            dialog={(close) => <NewToken changes={tokensQuery} onClose={close} />}
-          />
-        )
+        <AddButton
+          label="New token"
+          dialog={(close) => <NewToken changes={tokensQuery} onClose={close} />}
+        />
       }
     >
-      {admin ? (
-        <TokenList />
-      ) : (
-        <EmptyState
-          icon={KeyRound}
-          title="Only admins manage tokens"
-          text="Ask an admin of this namespace to make one for you."
-        />
-      )}
+      <TokenList />
     </Section>
   );
 }

@@ -29,9 +29,9 @@ export const meQuery = queryOptions({
   staleTime: Infinity,
 });
 
-export function useCan(): { write: boolean; admin: boolean } {
-  const { role } = useSuspenseQuery(meQuery).data;
-  return { write: role !== 'viewer', admin: role === 'admin' };
+export function useCan(): Record<'write' | 'admin' | 'operate', boolean> {
+  const { role, global } = useSuspenseQuery(meQuery).data;
+  return { write: role !== 'viewer', admin: role === 'admin', operate: global };
 }
 
 export const queryClient: QueryClient = new QueryClient({

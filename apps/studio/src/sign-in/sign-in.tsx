@@ -1,35 +1,26 @@
-import {
-  Alert,
-  Button,
-  Center,
-  Code,
-  Paper,
-  PasswordInput,
-  Stack,
-  Text,
-  Title,
-} from '@mantine/core';
-import { useDocumentTitle } from '@mantine/hooks';
-import { useMutation } from '@tanstack/react-query';
+import { Anchor, Button, Code, Divider, Text, TextInput } from '@mantine/core';
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useState } from 'react';
-import logo from '../frame/logo.svg';
 import { api } from '../shared/api.ts';
+import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
 
 const route = getRouteApi('/ui/sign-in');
 
+type Proof = { code: string } | { token: string } | { email: string; password: string };
+
 export function SignIn(): ReactElement {
-  useDocumentTitle('Sign in · Matinee');
   const { next = '/ui/tests' } = route.useSearch();
-  const [token, setToken] = useState('');
+  const { password, sso, refusal } = useSuspenseQuery(methodsQuery).data;
+  const isForTeams = password || sso !== undefined;
+  const [withToken, setWithToken] = useState(!isForTeams);
   const {
     mutate: signIn,
     error,
     isPending,
     isSuccess,
   } = useMutation({
-    mutationFn: (body: { code: string } | { token: string }) =>
-      api.POST('/api/v1/auth/sign-in', { body }),
+    mutationFn: (body: Proof) => api.POST('/api/v1/auth/sign-in', { body }),
     onSuccess: () => location.replace(next),
     meta: { failure: false },
   });
@@ -47,42 +38,63 @@ export function SignIn(): ReactElement {
     return () => removeEventListener('hashchange', spendCode);
   }, [signIn]);
 
+  const submit = (
+    <Button type="submit" loading={isPending || isSuccess}>
+      Sign in
+    </Button>
+  );
   return (
-    <Center component="main" h="100%" bg="var(--sunken)">
-      <Paper
-        component="form"
-        withBorder
-        shadow="sm"
-        p="xl"
-        w={400}
-        onSubmit={(event) => {
-          event.preventDefault();
-          signIn({ token });
-        }}
-      >
-        <Stack>
-          <img src={logo} alt="" width={40} height={40} />
-          <Title order={1} size="h3">
-            Sign in to Matinee
-          </Title>
+    <Door
+      title="Sign in to Matinee"
+      error={error?.message ?? refusal}
+      onSubmit={(field) =>
+        signIn(
+          withToken
+            ? { token: field('token') }
+            : { email: field('email'), password: field('password') },
+        )
+      }
+    >
+      {withToken && (
+        <>
           <Text size="sm" c="dimmed">
             Open the link that <Code>matinee up</Code> printed, or paste a token.
           </Text>
-          {error && <Alert color="red">{error.message}</Alert>}
-          <PasswordInput
-            label="Token"
-            value={token}
-            onChange={(event) => setToken(event.currentTarget.value)}
+          <PasswordField name="token" label="Token" autoComplete="off" autoFocus />
+          {submit}
+        </>
+      )}
+      {!withToken && sso && <SsoButton name={sso} wish={{ next }} />}
+      {!withToken && sso && password && <Divider label="or" />}
+      {!withToken && password && (
+        <>
+          <TextInput
+            name="email"
+            type="email"
+            label="E-mail address"
+            autoComplete="username"
             autoFocus
             required
             withAsterisk={false}
-            visibilityToggleButtonProps={{ 'aria-label': 'Show the token' }}
           />
-          <Button type="submit" loading={isPending || isSuccess}>
-            Sign in
-          </Button>
-        </Stack>
-      </Paper>
-    </Center>
+          <PasswordField label="Password" />
+          {submit}
+          <Text size="xs" c="dimmed">
+            Forgot your password? An admin can send you a link to set a new one.
+          </Text>
+        </>
+      )}
+      {isForTeams && (
+        <Anchor
+          component="button"
+          type="button"
+          size="xs"
+          ta="start"
+          onClick={() => setWithToken(!withToken)}
+        >
+          {withToken ? 'Sign in with an account' : 'Sign in with a token'}
+        </Anchor>
+      )}
+    </Door>
   );
 }

@@ -17,6 +17,16 @@ declare module 'fastify' {
 
 export const identityHeader = 'x-matinee-identity';
 
+/** What the reply to a change is about, for the gateway's audit log. */
+export const subjectHeader = 'x-matinee-subject';
+const subjectFields = ['name', 'email', 'role', 'id', 'uiTestId', 'taskId', 'sessionId'];
+
+function subjectOf(reply: unknown): string {
+  const words = subjectFields.map((field): unknown => Reflect.get(Object(reply), field));
+  const text = words.filter((word) => typeof word === 'string').join(' · ');
+  return text.slice(0, 400).replaceAll(/[\p{Cc}\p{Cs}]/gu, ' ');
+}
+
 /** Finds who sent a request, or refuses it. */
 export abstract class Authenticator {
   abstract identify(request: FastifyRequest): Promise<Identity>;
@@ -76,6 +86,11 @@ export function prepareServer(server: FastifyInstance, authenticator: () => Auth
         `The body is over the limit of ${bodyLimit / 2 ** 20} MB`,
       );
     }
+  });
+  server.addHook('preSerialization', (request, reply, payload, next) => {
+    const subject = request.method === 'GET' ? '' : subjectOf(payload);
+    if (subject) reply.header(subjectHeader, encodeURIComponent(subject));
+    next(null, payload);
   });
   server.addHook('preHandler', (request, _reply, next) => {
     if (request.body === undefined) request.body = readBody(request, Buffer.alloc(0));

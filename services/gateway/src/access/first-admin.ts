@@ -10,8 +10,8 @@ const accessSettings = z.object({
   MATINEE_SHARED_RUNNER_TOKEN: tokenSetting,
 });
 
-const firstNamespace = 'default';
-const userId = 'first-admin';
+export const firstNamespace = 'default';
+export const firstAdminId = 'first-admin';
 const linkLifeMs = 24 * 60 * 60_000;
 
 /** What a new installation starts with: a namespace, an admin, and the tokens that its settings name. */
@@ -31,7 +31,7 @@ export class FirstAdmin implements OnModuleInit {
       skipDuplicates: true,
     });
     await this.database.user.createMany({
-      data: { id: userId, name: 'Admin', global: true },
+      data: { id: firstAdminId, name: 'Admin', global: true },
       skipDuplicates: true,
     });
     if (admin)
@@ -41,7 +41,7 @@ export class FirstAdmin implements OnModuleInit {
         name: 'MATINEE_ADMIN_TOKEN',
         role: 'admin',
         global: true,
-        userId,
+        userId: firstAdminId,
       });
     if (runner)
       await this.keep(runner, {
@@ -61,7 +61,7 @@ export class FirstAdmin implements OnModuleInit {
       kind: 'link',
       name: 'Sign-in link',
       role: 'admin',
-      userId,
+      userId: firstAdminId,
       expiresAt: new Date(Date.now() + linkLifeMs),
     });
     return code;

@@ -1,4 +1,5 @@
 import {
+  acrossNamespaces,
   conflict,
   currentIdentity,
   nextCursor,
@@ -47,10 +48,15 @@ export class NamespacesController {
   async list(
     @Query({ schema: pageQuerySchema }) query: PageQuery,
   ): Promise<z.infer<typeof listSchema>> {
-    const { global, namespace } = currentIdentity();
+    const { global, namespace, userId } = currentIdentity();
+    const memberships =
+      userId === undefined
+        ? [{ namespace }]
+        : await acrossNamespaces(() => this.database.membership.findMany({ where: { userId } }));
+    const usable = global ? undefined : { in: memberships.map((one) => one.namespace) };
     const page = await readPage(query, ['id', 'asc'], ({ where, ...rest }) =>
       this.database.namespace.findMany({
-        where: { ...where, id: global ? undefined : namespace },
+        where: { ...where, id: usable },
         ...rest,
       }),
     );

@@ -1,43 +1,62 @@
-import {
-  currentIdentity,
-  done,
-  type Done,
-  doneSchema,
-  forbidden,
-  inNamespace,
-  roles,
-  Route,
-} from '@matinee/service-kit';
+import { done, type Done, doneSchema, forbidden, Route } from '@matinee/service-kit';
 import { Body, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { AuditLog } from '../audit/audit-log.ts';
 import { Database } from '../database.ts';
+import type { User } from '../generated/client.ts';
+import { email, givenPassword, linkCode } from '../people/fields.ts';
+import { OidcProvider } from '../people/oidc-provider.ts';
+import { Passwords } from '../people/passwords.ts';
 import { PublicAddress } from '../public-address.ts';
+import { Cookies } from './cookies.ts';
+import { firstNamespace } from './first-admin.ts';
 import { unauthenticated } from './token-authenticator.ts';
 import { type KnownToken, Tokens } from './tokens.ts';
 
+const credentialsSchema = z.strictObject({ email, password: givenPassword });
 const signInSchema = z.union([
-  z.strictObject({ code: z.string().max(500).describe('From the link that `matinee up` prints.') }),
+  credentialsSchema,
+  z.strictObject({ code: linkCode.describe('From the link that `matinee up` prints.') }),
   z.strictObject({ token: z.string().max(500).describe('An API token.') }),
 ]);
-const meSchema = z
-  .object({
-    name: z.string(),
-    namespace: z.string(),
-    role: z.string().meta({ enum: [...roles] }),
-    global: z.boolean(),
-  })
-  .meta({ id: 'Me' });
-
-const cookieLifeMs = 30 * 24 * 60 * 60_000;
+const methodsSchema = z.object({
+  password: z.boolean().describe('Whether anyone could sign in with one.'),
+  sso: z.string().optional().describe("The provider's name."),
+  refusal: z.string().optional().describe("Why this browser's single sign-on has just failed."),
+});
 
 @Controller()
 export class SignInController {
   constructor(
     private readonly tokens: Tokens,
+    private readonly cookies: Cookies,
+    private readonly passwords: Passwords,
+    private readonly provider: OidcProvider,
     private readonly database: Database,
     private readonly address: PublicAddress,
+    private readonly audit: AuditLog,
   ) {}
+
+  @Route('GET', '/auth/methods', {
+    name: 'listSignInMethods',
+    summary: 'Says how people sign in here',
+    permission: 'public',
+    reply: methodsSchema,
+  })
+  async methods(
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<z.infer<typeof methodsSchema>> {
+    const refusal = this.address.readCookie(request, 'refusal');
+    if (refusal !== undefined) this.address.writeCookie(reply, '', new Date(0), 'refusal');
+    const someone = await this.database.user.findFirst({ where: { passwordHash: { not: null } } });
+    return {
+      password: this.passwords.areAllowed && someone !== null,
+      sso: this.provider.name,
+      refusal,
+    };
+  }
 
   @Route('POST', '/auth/sign-in', {
     name: 'signIn',
@@ -52,25 +71,16 @@ export class SignInController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Done> {
     this.address.checkOrigin(request, { required: false });
-    const proof =
-      'code' in body ? await this.spendCode(body.code) : await this.findToken(body.token.trim());
-    const { name, role, global, userId } = proof;
-    const parent = proof.kind === 'api' ? proof : undefined;
-    const expiresAt = new Date(
-      Math.min(Date.now() + cookieLifeMs, parent?.expiresAt?.getTime() ?? Infinity),
-    );
-    const { secret } = await inNamespace(proof.namespace, () =>
-      this.tokens.issue({
-        kind: 'cookie',
-        name,
-        role,
-        global,
-        userId,
-        parentId: parent?.id,
-        expiresAt,
-      }),
-    );
-    reply.header('set-cookie', this.address.writeCookie(request, secret, expiresAt));
+    if ('token' in body)
+      await this.cookies.signInToken(await this.findToken(body.token.trim()), reply);
+    else if ('code' in body)
+      await this.cookies.signInUser(await this.spendCode(body.code), reply, {
+        action: 'signInWithLink',
+      });
+    else
+      await this.cookies.signInUser(await this.checkPassword(body, request), reply, {
+        action: 'signInWithPassword',
+      });
     return done;
   }
 
@@ -85,35 +95,43 @@ export class SignInController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Done> {
     this.address.checkOrigin(request, { required: false });
-    const token = await this.tokens.find(this.address.readCookie(request) ?? '', 'cookie');
-    if (token) await inNamespace(token.namespace, () => this.tokens.revoke(token.id));
-    reply.header('set-cookie', this.address.writeCookie(request, '', new Date(0)));
+    const token = await this.cookies.find(request);
+    if (token) await this.tokens.revoke(token.id);
+    this.address.writeCookie(reply, '', new Date(0));
     return done;
   }
 
-  @Route('GET', '/auth/me', {
-    name: 'getMe',
-    summary: 'Says who is signed in',
-    permission: 'read',
-    reply: meSchema,
-  })
-  me(): z.infer<typeof meSchema> {
-    const { name, namespace, role, global = false } = currentIdentity();
-    return { name, namespace, role, global };
+  private async checkPassword(
+    given: z.infer<typeof credentialsSchema>,
+    request: FastifyRequest,
+  ): Promise<User> {
+    const user = await this.database.user.findUnique({ where: { email: given.email } });
+    const isRight = await this.passwords.isRight(
+      { ...given, address: request.ip },
+      user?.passwordHash,
+    );
+    if (user && isRight) return user;
+    if (user) {
+      const namespace = (await this.cookies.homeOf(user)) ?? firstNamespace;
+      const entry = {
+        namespace,
+        actor: user.name,
+        actorId: user.id,
+        action: 'signInWithPassword',
+        status: 401,
+      };
+      await this.audit.record(request, entry);
+    }
+    throw unauthenticated('The e-mail address or the password is wrong');
   }
 
-  private async spendCode(code: string): Promise<KnownToken> {
-    const link = await this.tokens.find(code, 'link');
-    const spent =
-      link &&
-      (await inNamespace(link.namespace, () =>
-        this.database.token.deleteMany({ where: { hash: link.hash } }),
-      ));
-    if (!link || !spent?.count)
+  private async spendCode(code: string): Promise<User> {
+    const user = (await this.tokens.spend(code, 'link'))?.user;
+    if (!user)
       throw unauthenticated(
         'This sign-in link has been used or has expired. Start Matinee again for a new one, or sign in with a token.',
       );
-    return link;
+    return user;
   }
 
   private async findToken(secret: string): Promise<KnownToken> {

@@ -50,33 +50,42 @@ export class TokenAuthenticator implements Authenticator {
   }
 
   private async identityOf(token: KnownToken, request: FastifyRequest): Promise<Identity> {
-    const namespace: unknown = Reflect.get(Object(request.query), 'namespace') || token.namespace;
-    if (typeof namespace !== 'string') throw invalid('namespace: give one name');
+    const asked: unknown = Reflect.get(Object(request.query), 'namespace') || undefined;
+    if (asked !== undefined && typeof asked !== 'string') throw invalid('namespace: give one name');
+    const { namespace, role } = await this.placeOf(token, asked);
     const { user } = token;
-    const global = user?.global ?? token.global;
-    const identity = {
+    return {
       name: user?.name ?? token.name,
       namespace,
-      role: token.role,
-      global,
+      role,
+      global: user?.global ?? token.global,
       tokenId: token.id,
+      userId: user?.id,
+      expiresAt: token.expiresAt?.getTime(),
       visiting: namespace !== token.namespace,
     };
+  }
 
-    if (global && token.role === 'admin') {
-      const exists =
-        !identity.visiting ||
-        (await this.database.namespace.findUnique({ where: { id: namespace } }));
-      if (!exists) throw notFound(`namespace "${namespace}"`);
-      return identity;
+  private async placeOf(
+    { user, ...token }: KnownToken,
+    asked?: string,
+  ): Promise<Pick<Identity, 'namespace' | 'role'>> {
+    const namespace = asked ?? token.namespace;
+    const isOwn = namespace === token.namespace;
+    if (user?.global) {
+      if (!isOwn && !(await this.database.namespace.findUnique({ where: { id: namespace } })))
+        throw notFound(`namespace "${namespace}"`);
+      return { namespace, role: 'admin' };
     }
+    if (!user && isOwn) return token;
     const membership =
       user &&
       (await inNamespace(namespace, () =>
         this.database.membership.findFirst({ where: { userId: user.id } }),
       ));
-    if (membership) return { ...identity, role: membership.role };
-    if (!user && !identity.visiting) return identity;
-    throw forbidden(`You have no role in the namespace "${namespace}"`);
+    if (membership) return membership;
+    if (asked !== undefined) throw forbidden(`You have no role in the namespace "${namespace}"`);
+    // Someone who has left the namespace that they signed in to. Their next sign-in leads to another.
+    throw unauthenticated(`You no longer have a role in "${namespace}". Sign in again.`);
   }
 }

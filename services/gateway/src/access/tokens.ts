@@ -37,13 +37,44 @@ export class Tokens {
     return token && (token.expiresAt === null || token.expiresAt > new Date()) ? token : undefined;
   }
 
+  /** Finds a token that works once. Of two who come with it at the same moment, one gets it. */
+  async spend(secret: string, kind: TokenKind): Promise<KnownToken | undefined> {
+    const token = await this.find(secret, kind);
+    if (!token) return undefined;
+    const { count } = await acrossNamespaces(() =>
+      this.database.token.deleteMany({ where: { hash: token.hash } }),
+    );
+    return count > 0 ? token : undefined;
+  }
+
+  async exists(id: string): Promise<boolean> {
+    return (await acrossNamespaces(() => this.database.token.count({ where: { id } }))) > 0;
+  }
+
   /** Ends a token, the cookies made from it, and their open streams. */
-  async revoke(id: string): Promise<void> {
-    const revoked = await this.database.token.findMany({
-      where: { OR: [{ id }, { parentId: id }] },
-      select: { id: true },
-    });
-    await this.database.token.deleteMany({ where: { id } });
-    for (const token of revoked) this.bus.publish(subjects.tokenRevoked(token.id));
+  revoke(id: string): Promise<void> {
+    return this.revokeWhere({ OR: [{ id }, { parentId: id }] });
+  }
+
+  signOutEverywhere(userId: string, exceptId?: string): Promise<void> {
+    return this.revokeWhere({ userId, kind: { in: ['cookie', 'reset'] }, id: { not: exceptId } });
+  }
+
+  async revokeWhere(where: Prisma.TokenWhereInput): Promise<void> {
+    const ids = await this.idsOf(where);
+    await acrossNamespaces(() => this.database.token.deleteMany({ where }));
+    for (const id of ids) this.bus.publish(subjects.tokenRevoked(id));
+  }
+
+  /** A stream that is opened again has the user's roles as they are now. */
+  async endStreamsOf(userId: string): Promise<void> {
+    for (const id of await this.idsOf({ userId })) this.bus.publish(subjects.tokenRevoked(id));
+  }
+
+  private async idsOf(where: Prisma.TokenWhereInput): Promise<string[]> {
+    const tokens = await acrossNamespaces(() =>
+      this.database.token.findMany({ where, select: { id: true } }),
+    );
+    return tokens.map(({ id }) => id);
   }
 }

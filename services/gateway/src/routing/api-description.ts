@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { openApiFile } from '../built-files.ts';
 
 interface Operation {
+  operationId: string;
   'x-service': string;
   'x-rules': RouteRules;
 }
@@ -21,6 +22,12 @@ export class ApiDescription {
   readonly document = JSON.parse(readFileSync(openApiFile, 'utf8')) as {
     paths: Record<string, Record<string, Operation>>;
   };
+
+  /** The id of the operation that a route, such as `/api/v1/tokens/:id`, stands for. */
+  nameOf(method: string, url: string): string {
+    const operations = this.document.paths[url.replaceAll(/:(\w+)/g, '{$1}')];
+    return operations?.[method.toLowerCase()]?.operationId ?? `${method} ${url}`;
+  }
 
   routesOfOtherServices(): ServiceRoute[] {
     return Object.entries(this.document.paths)

@@ -1,7 +1,5 @@
 import { Agent, type ServerResponse } from 'node:http';
-import { subjects } from '@matinee/contracts';
 import {
-  Bus,
   currentIdentity,
   identityHeader,
   Lifecycle,
@@ -17,6 +15,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { createProxyServer } from 'http-proxy-3';
 import { z } from 'zod';
+import { OpenStreams } from '../access/open-streams.ts';
 import { ApiDescription } from './api-description.ts';
 
 function refuse(response: ServerResponse, service: string): void {
@@ -49,7 +48,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     private readonly description: ApiDescription,
     private readonly settings: Settings,
     private readonly signer: Signer,
-    private readonly bus: Bus,
+    private readonly streams: OpenStreams,
     private readonly lifecycle: Lifecycle,
     private readonly metrics: Metrics,
     private readonly log: Log,
@@ -102,16 +101,19 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     raw.headers[identityHeader] = identity ? await this.signer.sign(identity, 'http') : '';
     raw.headers.traceparent = traceParentOf(request.traceContext) ?? '';
     reply.hijack();
-    if (!wantsWebSocket(request))
+    const end = (): void => void raw.socket.destroy();
+    if (!wantsWebSocket(request)) {
+      const isHeld = Reflect.get(Object(request.query), 'wait') !== undefined;
+      if (identity && isHeld) reply.raw.once('close', this.streams.watch(identity, end));
       return this.proxy.web(raw, reply.raw, { target, agent: this.agent }, () =>
         refuse(reply.raw, service),
       );
+    }
 
-    const end = (): void => void raw.socket.destroy();
-    const unsubscribe = this.bus.subscribe(subjects.tokenRevoked(identity?.tokenId ?? 'none'), end);
+    const unwatch = identity && this.streams.watch(identity, end);
     this.lifecycle.stopping.addEventListener('abort', end);
     raw.socket.once('close', () => {
-      unsubscribe();
+      unwatch?.();
       this.lifecycle.stopping.removeEventListener('abort', end);
     });
     this.proxy.ws(raw, raw.socket, Buffer.alloc(0), { target }, end);

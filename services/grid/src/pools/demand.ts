@@ -30,14 +30,15 @@ export class Demand {
     const pools = this.settings.pools
       .map((pool) => ({ ...pool, queued: 0, running: 0 }))
       .toSorted((a, b) => Object.keys(a.labels).length - Object.keys(b.labels).length);
-    const [groups, runners] = await Promise.all([
+    const [groups, runners, turns] = await Promise.all([
       acrossNamespaces(() =>
         this.database.job.groupBy({
-          by: ['namespace', 'engine', 'labels', 'needsSecrets', 'lock', 'runnerId'],
+          by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock', 'runnerId'],
           _count: true,
         }),
       ),
       this.roster.online(),
+      acrossNamespaces(() => this.database.turn.findMany()),
     ]);
     const poolOfRunner = new Map(
       runners.map(({ id, shared, labels }) => [
@@ -51,6 +52,23 @@ export class Demand {
         .map(({ namespace, lock }) => `${namespace}/${lock}`),
     );
 
+    // No runner is started for a job that a quota would hold back.
+    const room = new Map(
+      turns.flatMap(({ namespace, parallelRuns, liveSessions }) => [
+        [`${namespace}/run`, parallelRuns ?? Infinity],
+        [`${namespace}/session`, liveSessions ?? Infinity],
+      ]),
+    );
+    const admit = (
+      { namespace, kind }: { namespace: string; kind: string },
+      wanted: number,
+    ): number => {
+      const left = room.get(`${namespace}/${kind}`) ?? Infinity;
+      room.set(`${namespace}/${kind}`, Math.max(0, left - wanted));
+      return Math.min(left, wanted);
+    };
+    for (const { _count: count, ...job } of groups) if (job.runnerId !== null) admit(job, count);
+
     for (const { _count: count, runnerId, lock, ...job } of groups) {
       const pool =
         runnerId === null
@@ -58,8 +76,8 @@ export class Demand {
           : poolOfRunner.get(runnerId);
       if (!pool) continue;
       if (runnerId !== null) pool.running += count;
-      else if (lock === null) pool.queued += count;
-      else if (!locks.has(`${job.namespace}/${lock}`)) pool.queued += 1;
+      else if (lock === null) pool.queued += admit(job, count);
+      else if (!locks.has(`${job.namespace}/${lock}`)) pool.queued += admit(job, 1);
       locks.add(`${job.namespace}/${lock}`);
     }
     return pools.map(({ name, queued, running }) => ({

@@ -16,14 +16,24 @@ export interface Claim extends Attempt {
 
 type Renewed = Attempt & { engine: string; cancelRequested: boolean };
 
+/** 0 with no quota, and null when it is used up. */
+const freeSeat = (kind: string, quota: string): string => `
+  CASE WHEN turn."${quota}" IS NULL THEN 0
+    WHEN turn."${quota}" > (SELECT count(*) FROM jobs WHERE namespace = turn.namespace AND kind = '${kind}' AND "runnerId" IS NOT NULL)
+    THEN (SELECT min(free) FROM generate_series(1, turn."${quota}") free WHERE free NOT IN (
+      SELECT seat FROM jobs WHERE namespace = turn.namespace AND kind = '${kind}' AND seat IS NOT NULL))
+  END AS ${kind}`;
+
 // Each namespace offers its first job that this runner can take. Live sessions go first, and then
 // the namespace that was served longest ago.
 const claimSql = `
   WITH next AS (
-    SELECT job.id FROM turns turn
+    SELECT job.id, nullif(CASE job.kind WHEN 'run' THEN seats.run ELSE seats.session END, 0) AS seat FROM turns turn
+    CROSS JOIN LATERAL (SELECT ${freeSeat('run', 'parallelRuns')}, ${freeSeat('session', 'liveSessions')} OFFSET 0) seats
     CROSS JOIN LATERAL (
-      SELECT id, priority FROM jobs waiting
+      SELECT id, priority, kind FROM jobs waiting
       WHERE namespace = turn.namespace AND "runnerId" IS NULL
+        AND CASE kind WHEN 'run' THEN seats.run ELSE seats.session END IS NOT NULL
         AND engine = ANY($3) AND labels <@ $4 AND NOT ("needsSecrets" AND $5)
         AND (lock IS NULL OR NOT EXISTS (
           SELECT FROM jobs holder WHERE holder.namespace = waiting.namespace AND holder."heldLock" = waiting.lock))
@@ -32,7 +42,7 @@ const claimSql = `
     WHERE $2::text IS NULL OR turn.namespace = $2
     ORDER BY job.priority DESC, turn."servedAt" LIMIT 1
   ), claimed AS (
-    UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, "unmatchedSince" = NULL,
+    UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, seat = next.seat, "unmatchedSince" = NULL,
       "leaseUntil" = now() + $6 * interval '1 ms'
     FROM next WHERE jobs.id = next.id
     RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind, engine, "traceParent", "createdAt"
@@ -90,7 +100,7 @@ export class Leases {
       if (claim?.number === 1) this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
       return claim;
     } catch (error) {
-      // Another runner took the same lock at the same moment. The next claim sees that.
+      // Another runner took the same lock or seat at the same moment. The next claim sees that.
       if (Reflect.get(Object(error), 'code') === uniqueViolation)
         return this.claim(runnerId, taker);
       throw error;
@@ -111,13 +121,13 @@ export class Leases {
 
   async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
     const sql =
-      'DELETE FROM jobs WHERE id = $1 AND attempt = $2 AND "runnerId" = $3 RETURNING lock';
-    const { rows } = await this.postgres.pool.query<{ lock: string | null }>({
+      'DELETE FROM jobs WHERE id = $1 AND attempt = $2 AND "runnerId" = $3 RETURNING lock, seat';
+    const { rows } = await this.postgres.pool.query<{ lock: string | null; seat: number | null }>({
       name: 'finish',
       text: sql,
       values: [jobId, number, runnerId],
     });
-    if (rows[0]?.lock) this.bus.publish(subjects.jobsQueued);
+    if (rows[0]?.lock ?? rows[0]?.seat) this.bus.publish(subjects.jobsQueued);
   }
 
   /** Takes back an attempt that its runner gave up. */
@@ -145,7 +155,7 @@ export class Leases {
         } else {
           await this.database.job.updateMany({
             where: { ...where, cancelRequested: false },
-            data: { runnerId: null, leaseUntil: null, heldLock: null },
+            data: { runnerId: null, leaseUntil: null, heldLock: null, seat: null },
           });
         }
         this.bus.publish(subjects.jobsQueued);

@@ -104,15 +104,32 @@ export class Waiting {
   }
 
   private async explainer(): Promise<(job: QueuedJob) => Explanation> {
-    const [locks, runners] = await Promise.all([
+    const [locks, runners, quota, running] = await Promise.all([
       this.database.job.findMany({
         where: { heldLock: { not: null } },
         select: { heldLock: true },
       }),
       this.takers(),
+      this.database.turn.findFirst(),
+      this.database.job.groupBy({
+        by: ['kind'],
+        where: { runnerId: { not: null }, cancelRequested: false },
+        _count: true,
+      }),
     ]);
     const held = new Set(locks.map(({ heldLock }) => heldLock));
-    return (job) => this.explainJob(job, runners, held);
+    return (job) => {
+      const explanation = this.explainJob(job, runners, held);
+      const [limit, what] =
+        job.kind === 'run' ? [quota?.parallelRuns, 'runs'] : [quota?.liveSessions, 'live sessions'];
+      const inUse = running.find(({ kind }) => kind === job.kind)?._count ?? 0;
+      if (!explanation.matched || inUse < (limit ?? Infinity)) return explanation;
+      return {
+        matched: true,
+        isOverQuota: true,
+        reason: `The namespace's quota of ${what} at once, ${limit}, is used up`,
+      };
+    };
   }
 
   private explainJob(job: QueuedJob, runners: Taker[], heldLocks: Set<string | null>): Explanation {

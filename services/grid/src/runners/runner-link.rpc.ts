@@ -75,6 +75,7 @@ export class RunnerLinkRpc {
     lifecycle.stopping.addEventListener('abort', end);
     call.on('data', (message: RunnerMessage) => {
       if (!dispatcher.streams.has(stream)) return;
+      if (Date.now() > (identity.expiresAt ?? Infinity)) return end();
       silence.refresh();
       stream.receive(message);
     });

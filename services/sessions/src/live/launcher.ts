@@ -7,6 +7,7 @@ import {
   fetchSecrets,
   GridClient,
   RecordingsClient,
+  Refusal,
   unavailable,
 } from '@matinee/service-kit';
 import { applyOverrides, shortText, testFields, variables } from '@matinee/steps';
@@ -103,6 +104,8 @@ export class Launcher {
         ],
       });
       const waiting = (await this.grid.explain({ ids: [id] })).jobs[id];
+      if (waiting?.isOverQuota)
+        throw new Refusal(429, 'quota_exceeded', `${waiting.reason}. Stop one first.`);
       if (waiting?.matched === false)
         throw conflict('no_runner', `${waiting.reason}. Start one with: matinee runner --url URL`);
     } catch (error) {

@@ -1,0 +1,132 @@
+import { Checkbox, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
+import { RectangleEllipsis } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, queryClient } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { Copyable, ShownOnce } from './copyable.tsx';
+import { Items, Section } from './section.tsx';
+
+type User = Schemas['User'];
+
+const firstAdminId = 'first-admin';
+const usersQuery = queryOptions({
+  queryKey: ['users'],
+  queryFn: () =>
+    everyPage(
+      (options) => api.GET('/api/v1/users', options),
+      (page) => page.users,
+    ),
+});
+
+function PasswordLink({
+  user: { id, name },
+  onClose,
+}: {
+  user: User;
+  onClose: () => void;
+}): ReactElement {
+  const [link, setLink] = useState<string>();
+  const title = `A password link for ${name}`;
+  if (link !== undefined)
+    return (
+      <ShownOnce
+        title={title}
+        advice="Send it to them alone. It works once, within a day."
+        onClose={onClose}
+      >
+        <Copyable label="Link" what="the link" text={link} />
+      </ShownOnce>
+    );
+  const submit = async (): Promise<void> =>
+    setLink(
+      (await dataOf(api.POST('/api/v1/users/{id}/password-link', { params: { path: { id } } })))
+        .link,
+    );
+  return (
+    <FormDialog
+      title={title}
+      verb="Make the link"
+      submit={submit}
+      changes={usersQuery}
+      onDone={() => undefined}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        Whoever opens it sets this account's password. Until then, nothing changes.
+      </Text>
+    </FormDialog>
+  );
+}
+
+function GlobalChoice({ id, name, global }: User): ReactElement {
+  const change = useMutation({
+    mutationFn: (next: boolean) =>
+      api.PATCH('/api/v1/users/{id}', { params: { path: { id } }, body: { global: next } }),
+    onSettled: () => queryClient.invalidateQueries(),
+  });
+  return (
+    <Checkbox
+      aria-label={`${name} administers the installation`}
+      disabled={id === firstAdminId}
+      checked={change.isPending ? change.variables : global}
+      onChange={(event) => change.mutate(event.currentTarget.checked)}
+    />
+  );
+}
+
+function AccountList(): ReactElement {
+  return (
+    <Items
+      section="accounts"
+      query={useQuery(usersQuery)}
+      whenEmpty="Invite someone under Members."
+      columns={[
+        { title: 'E-mail address', width: '28%', cell: ({ email }) => email },
+        {
+          title: 'Signs in with',
+          cell: ({ hasPassword, usesSso }) =>
+            [hasPassword && 'Password', usesSso && 'SSO'].filter(Boolean).join(', '),
+        },
+        {
+          title: 'Namespaces',
+          cell: ({ global, namespaces }) => (global ? 'All' : some(namespaces)),
+        },
+        { title: 'Admin of all', width: 110, cell: (user) => <GlobalChoice {...user} /> },
+      ]}
+      actions={(user) => (
+        <>
+          {user.email && (
+            <RowButton
+              verb="Password link for"
+              name={user.name}
+              icon={RectangleEllipsis}
+              dialog={(close) => <PasswordLink user={user} onClose={close} />}
+            />
+          )}
+          {user.id !== firstAdminId && (
+            <DeleteButton
+              name={user.name}
+              consequence="They are signed out, and lose their role in every namespace."
+              changes={usersQuery}
+              submit={() => api.DELETE('/api/v1/users/{id}', { params: { path: { id: user.id } } })}
+            />
+          )}
+        </>
+      )}
+    />
+  );
+}
+
+export function Accounts(): ReactElement {
+  return (
+    <Section
+      name="accounts"
+      about="Everyone who can sign in to this installation, in any namespace."
+    >
+      <AccountList />
+    </Section>
+  );
+}

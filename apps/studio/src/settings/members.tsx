@@ -1,0 +1,161 @@
+import { Badge, NativeSelect, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { api, queryClient } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { AddButton, DeleteButton, FormDialog } from './controls.tsx';
+import { Copyable, ShownOnce } from './copyable.tsx';
+import { roles } from './new-token.tsx';
+import { Items, Section } from './section.tsx';
+
+type Role = Schemas['Member']['role'];
+type Person = Schemas['Member'] & { invitation?: 'open' | 'expired' };
+
+const memberRoles: Role[] = ['viewer', 'editor', 'admin'];
+
+const peopleQuery = queryOptions({
+  queryKey: ['members'],
+  async queryFn(): Promise<Person[]> {
+    const [members, invitations] = await Promise.all([
+      everyPage(
+        (options) => api.GET('/api/v1/members', options),
+        (page) => page.members,
+      ),
+      everyPage(
+        (options) => api.GET('/api/v1/invitations', options),
+        (page) => page.invitations,
+      ),
+    ]);
+    const invited = invitations.map(({ id, email, role, expiresAt }): Person => {
+      const invitation = Date.parse(expiresAt) > Date.now() ? 'open' : 'expired';
+      return { id, name: email, email: null, role, invitation };
+    });
+    return [...members, ...invited];
+  },
+});
+
+function Invite({ onClose }: { onClose: () => void }): ReactElement {
+  const [email, setEmail] = useState('');
+  const [role, setRole] = useState<Role>('editor');
+  const [link, setLink] = useState<string>();
+  if (link !== undefined)
+    return (
+      <ShownOnce
+        title={`The invitation for ${email}`}
+        advice="Send it to them alone. It works once, within 7 days."
+        onClose={onClose}
+      >
+        <Copyable label="Link" what="the link" text={link} />
+      </ShownOnce>
+    );
+  const submit = async (): Promise<void> =>
+    setLink((await dataOf(api.POST('/api/v1/invitations', { body: { email, role } }))).link);
+  return (
+    <FormDialog
+      title="Invite someone"
+      verb="Make the link"
+      submit={submit}
+      changes={peopleQuery}
+      onDone={() => undefined}
+      onClose={onClose}
+    >
+      <TextInput
+        label="E-mail address"
+        type="email"
+        data-autofocus
+        required
+        withAsterisk={false}
+        value={email}
+        onChange={(event) => setEmail(event.currentTarget.value)}
+      />
+      <Radio.Group label="Role" value={role} onChange={(value) => setRole(value as Role)}>
+        <Stack gap={8} mt={4}>
+          {memberRoles.map((value) => (
+            <Radio
+              key={value}
+              value={value}
+              label={roles[value].label}
+              description={roles[value].may}
+            />
+          ))}
+        </Stack>
+      </Radio.Group>
+    </FormDialog>
+  );
+}
+
+function RoleChoice({ id, name, role, invitation }: Person): ReactElement {
+  const change = useMutation({
+    mutationFn: (next: Role) =>
+      api.PUT('/api/v1/members/{id}', { params: { path: { id } }, body: { role: next } }),
+    onSettled: () => queryClient.invalidateQueries(),
+    meta: { failure: "The role couldn't be changed" },
+  });
+  if (invitation) return <Text size="sm">{roles[role].label}</Text>;
+  return (
+    <NativeSelect
+      size="xs"
+      aria-label={`Role of ${name}`}
+      data={memberRoles.map((value) => ({ value, label: roles[value].label }))}
+      value={change.isPending ? change.variables : role}
+      onChange={(event) => change.mutate(event.currentTarget.value as Role)}
+    />
+  );
+}
+
+function Removal({ id, name, invitation }: Person): ReactElement {
+  const params = { path: { id } };
+  return (
+    <DeleteButton
+      verb={invitation ? 'Withdraw' : 'Remove'}
+      name={name}
+      consequence={
+        invitation
+          ? 'Its link stops working.'
+          : 'They lose access to this namespace at once. Tokens that they made go on working.'
+      }
+      changes={peopleQuery}
+      submit={() =>
+        invitation
+          ? api.DELETE('/api/v1/invitations/{id}', { params })
+          : api.DELETE('/api/v1/members/{id}', { params })
+      }
+    />
+  );
+}
+
+const invitationBadges = {
+  open: <Badge color="gray">Invited</Badge>,
+  expired: <Badge color="orange">Invitation expired</Badge>,
+};
+
+function MemberList(): ReactElement {
+  return (
+    <Items
+      section="members"
+      query={useQuery(peopleQuery)}
+      whenEmpty="Invite your team. Each person gets a link to join with."
+      columns={[
+        {
+          title: 'E-mail address',
+          cell: ({ email, invitation }) => (invitation ? invitationBadges[invitation] : email),
+        },
+        { title: 'Role', width: 140, cell: (person) => <RoleChoice {...person} /> },
+      ]}
+      actions={(person) => <Removal {...person} />}
+    />
+  );
+}
+
+export function Members(): ReactElement {
+  return (
+    <Section
+      name="members"
+      about="The people who have a role in this namespace. Admins of the whole installation need none."
+      action={<AddButton label="Invite" dialog={(close) => <Invite onClose={close} />} />}
+    >
+      <MemberList />
+    </Section>
+  );
+}

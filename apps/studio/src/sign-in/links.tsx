@@ -1,0 +1,91 @@
+import { Button, Divider, Text, TextInput } from '@mantine/core';
+import { useHash } from '@mantine/hooks';
+import { dataOf } from '@matinee/api-client';
+import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { api } from '../shared/api.ts';
+import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
+
+// The pages that an admin's links lead to. Their codes are in the fragment, which reaches no server's log.
+const useCode = (): string => useHash({ getInitialValueInEffect: false })[0].slice(1);
+const enter = (): void => location.replace('/ui/tests');
+
+export function Join(): ReactElement {
+  const code = useCode();
+  const { sso } = useSuspenseQuery(methodsQuery).data;
+  const { data: invitation, error } = useQuery({
+    queryKey: ['invitation', code],
+    queryFn: () => dataOf(api.POST('/api/v1/auth/invitation', { body: { code } })),
+    staleTime: Infinity,
+  });
+  const accept = useMutation({
+    mutationFn: (given: { name?: string; password?: string }) =>
+      api.POST('/api/v1/auth/invitation/accept', { body: { code, ...given } }),
+    onSuccess: enter,
+    meta: { failure: false },
+  });
+  if (!invitation)
+    return <Door title="Join Matinee" error={error?.message} onSubmit={() => undefined} />;
+  const { email, role, namespace, invitedBy, needs } = invitation;
+  const offersSso = sso !== undefined && needs !== 'nothing';
+  return (
+    <Door
+      title={`Join ${namespace}`}
+      error={accept.error?.message}
+      onSubmit={(field) =>
+        accept.mutate({
+          name: field('name') || undefined,
+          password: field('password') || undefined,
+        })
+      }
+    >
+      <Text size="sm" c="dimmed">
+        {invitedBy} has invited you as {role === 'viewer' ? 'a' : 'an'} {role}.
+        {needs === 'password' && ' You already have an account, so give its password.'}
+      </Text>
+      {offersSso && <SsoButton name={sso} wish={{ invitation: code }} />}
+      {offersSso && needs !== 'sso' && <Divider label="or" />}
+      {needs !== 'sso' && (
+        <>
+          <TextInput label="E-mail address" value={email} autoComplete="username" readOnly />
+          {needs === 'account' && (
+            <TextInput
+              name="name"
+              label="Your name"
+              autoComplete="name"
+              autoFocus
+              required
+              withAsterisk={false}
+            />
+          )}
+          {needs !== 'nothing' && <PasswordField label="Password" isNew={needs === 'account'} />}
+          <Button type="submit" loading={accept.isPending || accept.isSuccess}>
+            Join
+          </Button>
+        </>
+      )}
+    </Door>
+  );
+}
+
+export function NewPassword(): ReactElement {
+  const code = useCode();
+  const save = useMutation({
+    mutationFn: (password: string) =>
+      api.POST('/api/v1/auth/new-password', { body: { code, password } }),
+    onSuccess: enter,
+    meta: { failure: false },
+  });
+  return (
+    <Door
+      title="Set a new password"
+      error={save.error?.message}
+      onSubmit={(field) => save.mutate(field('password'))}
+    >
+      <PasswordField label="New password" isNew autoFocus />
+      <Button type="submit" loading={save.isPending || save.isSuccess}>
+        Save and sign in
+      </Button>
+    </Door>
+  );
+}

@@ -1,0 +1,99 @@
+import {
+  acrossNamespaces,
+  inNamespace,
+  Lifecycle,
+  Refusal,
+  subjectHeader,
+} from '@matinee/service-kit';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Database } from '../database.ts';
+import type { Prisma } from '../generated/client.ts';
+import { ApiDescription } from '../routing/api-description.ts';
+
+type Entry = Pick<Prisma.AuditEntryCreateInput, 'actor' | 'actorId' | 'action' | 'status'> & {
+  namespace: string;
+};
+
+const keptDays = 400;
+/** What is done inside a live session is in its recording. Saving from one is a change like any other. */
+const insideSession = /^\/api\/v1\/live-sessions\/:\w+\/(?!save)/;
+
+/** Notes every change that is asked of the API, and every one that is refused for lack of a role. */
+@Injectable()
+export class AuditLog implements OnModuleInit {
+  private readonly begun = new WeakSet<FastifyRequest>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly host: HttpAdapterHost,
+    private readonly description: ApiDescription,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  onModuleInit(): void {
+    const server = this.host.httpAdapter.getInstance<FastifyInstance>();
+    server.addHook('onRequest', (request, reply) => this.begin(request, reply));
+    server.addHook('onError', async (request, _reply, error) => {
+      const entry =
+        error instanceof Refusal &&
+        error.status === 403 &&
+        !this.begun.has(request) &&
+        this.entryFor(request);
+      if (entry) await this.record(request, { ...entry, status: 403 });
+    });
+    this.lifecycle.every(3_600_000, 'forget old audit entries', () => {
+      const at = { lt: new Date(Date.now() - keptDays * 86_400_000) };
+      return acrossNamespaces(() => this.database.auditEntry.deleteMany({ where: { at } }));
+    });
+  }
+
+  async record(
+    { url, ip: address }: FastifyRequest,
+    { namespace, ...entry }: Entry,
+  ): Promise<string> {
+    const data = { ...entry, address, path: url.replace(/^\/api\/v1|\?.*/gs, '').slice(0, 500) };
+    const { id } = await inNamespace(namespace, () =>
+      this.database.auditEntry.create({ data, select: { id: true } }),
+    );
+    return id;
+  }
+
+  private entryFor({
+    identity,
+    method,
+    routeOptions: { url = '', config },
+  }: FastifyRequest): Entry | undefined {
+    const permission = config.rules?.permission;
+    if (!identity || method === 'GET' || method === 'HEAD') return undefined;
+    if (permission === 'attempt' || permission === 'join' || insideSession.test(url))
+      return undefined;
+    const { namespace, name: actor, userId, tokenId = '' } = identity;
+    return {
+      namespace,
+      actor,
+      actorId: userId ?? tokenId,
+      action: this.description.nameOf(method, url),
+    };
+  }
+
+  /** The entry comes first, so that no change is ever made without one. */
+  private async begin(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const entry = this.entryFor(request);
+    if (!entry) return;
+    const id = await this.record(request, entry);
+    this.begun.add(request);
+    reply.raw.once('finish', () => {
+      const subject = reply.getHeader(subjectHeader);
+      const data = {
+        status: reply.raw.statusCode,
+        subject: subject === undefined ? null : decodeURIComponent(String(subject)),
+      };
+      const ending = inNamespace(entry.namespace, () =>
+        this.database.auditEntry.updateMany({ where: { id }, data }),
+      );
+      this.lifecycle.background('complete an audit entry', ending);
+    });
+  }
+}
