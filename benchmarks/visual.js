@@ -57,10 +57,10 @@ console.log(
   `${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}, median of ${rounds}`,
 );
 const expected = await page();
-for (const [what, change] of [
-  ['One digit changed', { price: '18.80' }],
-  ['The whole page moved', { shift: 8 }],
-]) {
+for (const [what, change] of Object.entries({
+  'One digit changed': { price: '18.80' },
+  'The whole page moved': { shift: 8 },
+})) {
   const actual = await page(change);
   for (const draw of [false, true]) {
     const [ours, usual] = await race([
@@ -79,10 +79,10 @@ const huge = await sharp({
 })
   .png()
   .toBuffer();
-for (const [what, file] of [
-  ['144 million pixels', huge],
-  ['A file that is cut short', expected.subarray(0, expected.length >> 1)],
-]) {
+for (const [what, file] of Object.entries({
+  '144 million pixels': huge,
+  'A file that is cut short': expected.subarray(0, expected.length >> 1),
+})) {
   const began = performance.now();
   const answer = await compareImages(expected, file).then(
     () => 'NOT refused',

@@ -80,7 +80,7 @@ export function holdStill(beyondViewport: boolean): ReturnType<Probe['holdStill'
       if (element.seeking) loading = 'a video was still seeking';
     } else if (!(element instanceof HTMLImageElement)) frames.push(refOf(element));
     else if (!element.complete)
-      loading = `the image ${element.src.slice(0, 200)} was still loading`;
+      loading = `the image ${element.src.split(/[?,]/, 1)[0]} was still loading`;
   }
   for (const animation of animations) holdAnimation(animation);
   if (document.fonts.status === 'loading') loading = 'a font was still loading';

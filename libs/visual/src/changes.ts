@@ -1,17 +1,18 @@
 // Which pixels have changed in a way that a person would call a change. The fainter a difference
 // is, the more touching pixels it takes, since renderers vary in single pixels and along edges.
 import pixelmatch from 'pixelmatch';
-import { forEachCluster } from './clusters.ts';
-import { fill, maskWord, type Pixels, type Rectangle, wordsOf } from './pixels.ts';
+import { firstOfCluster, runsOf } from './clusters.ts';
+import { fill, maskColour, maskWord, type Pixels, type Rectangle, wordsOf } from './pixels.ts';
 
 /** `distance` is pixelmatch's, where black to white is 1. `levels` are of a channel, up to 255. */
 const stark = { distance: 0.15 };
-const clear = { distance: 0.04, pixels: 6, flag: 2 };
-const faint = { levels: 3, pixels: 32, flag: 4 };
+const clear = { distance: 0.04, pixels: 6 };
+const faint = { levels: 3, pixels: 32 };
 /** Smoothing an edge differently moves a pixel by less than half of its range. */
 const beyondSmoothing = 128;
 /** How far pixelmatch looks around a pixel to recognise a smoothed edge. */
 const reach = 2;
+const paint = Buffer.from(maskColour);
 
 /** Runs of rows that differ, with the rows around them. Most of a page is usually untouched. */
 function* bandsOf(before: Pixels, after: Pixels): Generator<[top: number, bottom: number]> {
@@ -35,60 +36,86 @@ function ignorePaintedMasks(before: Pixels, after: Pixels, ignored: Uint8Array):
   const [old, now] = [wordsOf(before), wordsOf(after)];
   const { width } = before;
   for (let start = 0; start < now.length; start += width) {
-    if (!now.subarray(start, start + width).includes(maskWord)) continue;
+    const row = Buffer.from(now.buffer, now.byteOffset + start * 4, width * 4);
+    if (!row.includes(paint)) continue;
     for (let at = start; at < start + width; at++)
       if (old[at] === maskWord || now[at] === maskWord) ignored[at] = 1;
   }
 }
 
-function largestShift(old: Uint8Array, now: Uint8Array, at: number): number {
-  let largest = 0;
-  for (let byte = at * 4; byte < at * 4 + 4; byte++)
-    largest = Math.max(largest, Math.abs((now[byte] ?? 0) - (old[byte] ?? 0)));
-  return largest;
+function largestShift(old: number, now: number): number {
+  return Math.max(
+    Math.abs((old & 255) - (now & 255)),
+    Math.abs(((old >>> 8) & 255) - ((now >>> 8) & 255)),
+    Math.abs(((old >>> 16) & 255) - ((now >>> 16) & 255)),
+    Math.abs((old >>> 24) - (now >>> 24)),
+  );
 }
 
-function changesInBand(
+/**
+ * Marks what needs no close look: a pixel that has flipped, and an area that has shifted evenly, as
+ * with a new colour and never with noise. Gives the pixels that are settled, one way or the other.
+ */
+function markPlainChanges(
   before: Pixels,
   after: Pixels,
   ignored: Uint8Array,
-  flags: Uint8Array,
+  changed: Uint8Array,
+): Uint8Array {
+  const { width } = before;
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  const settled = new Uint8Array(changed.length).fill(1);
+  const even = new Uint8Array(changed.length);
+  const shiftAt = (at: number): number =>
+    at < old.length ? ((now[at] ?? 0) - (old[at] ?? 0)) | 0 : 0;
+  for (let at = 0; at < changed.length; at++) {
+    if (old[at] === now[at] || ignored[at] === 1) continue;
+    const levels = largestShift(old[at] ?? 0, now[at] ?? 0);
+    if (levels < faint.levels) continue;
+    settled[at] = 0;
+    if (levels > beyondSmoothing) changed[at] = 1;
+    else if (shiftAt(at) === shiftAt(at + 1) || shiftAt(at) === shiftAt(at + width)) even[at] = 1;
+  }
+  for (const run of runsOf(even, width))
+    if (firstOfCluster(run).size >= faint.pixels) changed.fill(1, run.start, run.end);
+
+  // The soft edge of a change is part of it, which spares pixelmatch most of a page that has moved.
+  for (let at = 0; at < changed.length; at++) {
+    if (settled[at] === 1) continue;
+    const follows =
+      (at % width > 0 && changed[at - 1] === 1) || (at >= width && changed[at - width] === 1);
+    if (follows || changed[at] === 1) changed[at] = settled[at] = 1;
+  }
+  return settled;
+}
+
+/** Has pixelmatch judge the rest, passing over smoothed edges, and keeps the clusters that count. */
+function markFineChanges(
+  before: Pixels,
+  after: Pixels,
+  settled: Uint8Array,
+  changed: Uint8Array,
 ): void {
   const { width, height } = before;
-  ignorePaintedMasks(before, after, ignored);
-  const marked = new Uint8Array(before.data.length);
-  pixelmatch(before.data, after.data, marked, width, height, {
-    threshold: clear.distance,
-    diffMask: true,
-    ignoreMask: ignored,
-  });
+  const drawn = { ...before, data: new Uint8Array(before.data.length) };
+  const options = { threshold: clear.distance, diffMask: true, ignoreMask: settled };
+  if (pixelmatch(before.data, after.data, drawn.data, width, height, options) === 0) return;
+  const words = wordsOf(drawn);
+  const marked = new Uint8Array(changed.length);
+  for (let at = 0; at < marked.length; at++) if (words[at] !== 0) marked[at] = 1;
 
-  const [old, now] = [wordsOf(before), wordsOf(after)];
-  const shiftAt = (at: number): number => (now[at] ?? 0) - (old[at] ?? 0);
-  for (let at = 0; at < flags.length; at++) {
-    if (old[at] === now[at] || ignored[at] === 1) continue;
-    const levels = largestShift(before.data, after.data, at);
-    if (marked[at * 4 + 3] !== 0 || levels > beyondSmoothing) flags[at] = clear.flag;
-    // A new colour shifts neighbours alike, and noise doesn't.
-    const shift = shiftAt(at);
-    if (levels >= faint.levels && (shift === shiftAt(at + 1) || shift === shiftAt(at + width)))
-      flags[at] = (flags[at] ?? 0) | faint.flag;
+  const runs = runsOf(marked, width);
+  const starkly = { threshold: stark.distance, includeAA: true };
+  for (const run of runs) {
+    const cluster = firstOfCluster(run);
+    if (cluster.size >= clear.pixels) continue;
+    const [from, to] = [run.start * 4, run.end * 4];
+    const [old, now] = [before.data.subarray(from, to), after.data.subarray(from, to)];
+    if (pixelmatch(old, now, undefined, run.end - run.start, 1, starkly) > 0)
+      cluster.size = clear.pixels;
   }
-
-  const isStark = (at: number): boolean => {
-    const pixelOf = ({ data }: Pixels): Uint8Array => data.subarray(at * 4, at * 4 + 4);
-    const options = { threshold: stark.distance, includeAA: true };
-    return pixelmatch(pixelOf(before), pixelOf(after), undefined, 1, 1, options) > 0;
-  };
-  const keep = (members: Uint32Array): void => {
-    for (const at of members) flags[at] = (flags[at] ?? 0) | 1;
-  };
-  forEachCluster(flags, before, clear.flag, (members) => {
-    if (members.length >= clear.pixels || members.some(isStark)) keep(members);
-  });
-  forEachCluster(flags, before, faint.flag, (members) => {
-    if (members.length >= faint.pixels) keep(members);
-  });
+  for (const run of runs)
+    if (firstOfCluster(run).size >= clear.pixels) changed.fill(1, run.start, run.end);
 }
 
 /** A byte for each pixel of two images of one size: 1 where it has changed. */
@@ -104,12 +131,10 @@ export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[])
       width,
       height: bottom - top,
     });
-    changesInBand(
-      cut(before),
-      cut(after),
-      ignored.subarray(start, end),
-      changed.subarray(start, end),
-    );
+    const [old, now] = [cut(before), cut(after)];
+    const [ignoredHere, changedHere] = [ignored.subarray(start, end), changed.subarray(start, end)];
+    ignorePaintedMasks(old, now, ignoredHere);
+    markFineChanges(old, now, markPlainChanges(old, now, ignoredHere, changedHere), changedHere);
   }
   return changed;
 }

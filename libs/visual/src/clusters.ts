@@ -1,38 +1,48 @@
-import type { Size } from './pixels.ts';
+/** A stretch of cells in one row, from `start` up to `end`. */
+export interface Run {
+  start: number;
+  end: number;
+  /** The earliest run of its cluster that it is known to touch. */
+  parent?: Run;
+  /** In the first run of a cluster, how many cells the cluster has. */
+  size: number;
+}
 
-/**
- * Calls `visit` with each group of touching cells that have a flag, and clears the flag. The list
- * that it is given is reused for the next group.
- */
-export function forEachCluster(
-  cells: Uint8Array,
-  { width, height }: Size,
-  flag: number,
-  visit: (members: Uint32Array) => void,
-): void {
-  let members: Uint32Array | undefined;
-  for (let start = 0; start < cells.length; start++) {
-    if (((cells[start] ?? 0) & flag) === 0) continue;
-    members ??= new Uint32Array(cells.length - start);
-    members[0] = start;
-    cells[start] = (cells[start] ?? 0) & ~flag;
-    let count = 1;
-    for (let next = 0; next < count; next++) {
-      const at = members[next] ?? 0;
-      const x = at % width;
-      const y = (at - x) / width;
-      const right = Math.min(width - 1, x + 1);
-      const bottom = Math.min(height - 1, y + 1);
-      for (let row = Math.max(0, y - 1); row <= bottom; row++) {
-        for (let column = Math.max(0, x - 1); column <= right; column++) {
-          const neighbour = row * width + column;
-          const cell = cells[neighbour] ?? 0;
-          if ((cell & flag) === 0) continue;
-          cells[neighbour] = cell & ~flag;
-          members[count++] = neighbour;
-        }
-      }
-    }
-    visit(members.subarray(0, count));
+export function firstOfCluster(run: Run): Run {
+  let first = run;
+  while (first.parent) {
+    first.parent = first.parent.parent ?? first.parent;
+    first = first.parent;
   }
+  return first;
+}
+
+function join(one: Run, other: Run): void {
+  const [a, b] = [firstOfCluster(one), firstOfCluster(other)];
+  if (a === b) return;
+  const [earlier, later] = a.start < b.start ? [a, b] : [b, a];
+  later.parent = earlier;
+  earlier.size += later.size;
+}
+
+/** The runs of cells that hold 1, in order. Those that touch, also at a corner, are one cluster. */
+export function runsOf(cells: Uint8Array, width: number): Run[] {
+  // A Buffer searches natively, and most of a page is empty.
+  const searchable = Buffer.from(cells.buffer, cells.byteOffset, cells.length);
+  const runs: Run[] = [];
+  let firstAbove = 0;
+  for (let start = searchable.indexOf(1); start >= 0;) {
+    const rowStart = start - (start % width);
+    let end = start + 1;
+    while (end < rowStart + width && cells[end] === 1) end++;
+    const run = { start, end, parent: undefined, size: end - start };
+    const from = Math.max(start - 1, rowStart) - width;
+    const to = Math.min(end + 1, rowStart + width) - width;
+    while ((runs[firstAbove]?.end ?? Infinity) <= from) firstAbove++;
+    for (let index = firstAbove; (runs[index]?.start ?? to) < to; index++)
+      join(runs[index] as Run, run);
+    runs.push(run);
+    start = searchable.indexOf(1, end);
+  }
+  return runs;
 }

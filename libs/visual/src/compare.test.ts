@@ -104,11 +104,17 @@ test('the way that an image is saved makes no difference', async () => {
 test('what is no image, damaged or too large is refused, even against itself', async () => {
   const good = await svg(box(10, 10));
   const cut = good.subarray(0, 200);
-  const refusal = (a: Buffer, b = good) => expect(compareImages(a, b)).rejects;
-  await refusal(Buffer.from('<svg/>')).toThrow('not a PNG, JPEG or WebP');
-  await refusal(Buffer.alloc(0)).toThrow('not a PNG, JPEG or WebP');
-  await refusal(cut).toThrow('damaged');
-  await refusal(cut, cut).toThrow('damaged');
-  await refusal(Buffer.concat([good, Buffer.alloc(20e6)])).toThrow('larger than 20 MB');
-  await refusal(await svg('', 20_000, 1), await svg('', 1, 20_000)).toThrow('40 million pixels');
+  const refusal = (a: Buffer, b = good) =>
+    compareImages(a, b).then(
+      () => 'accepted',
+      ({ message }) => message,
+    );
+  expect(await refusal(Buffer.from('<svg/>'))).toContain('not a PNG, JPEG or WebP');
+  expect(await refusal(Buffer.alloc(0))).toContain('not a PNG, JPEG or WebP');
+  expect(await refusal(cut)).toContain('damaged');
+  expect(await refusal(cut, cut)).toContain('damaged');
+  expect(await refusal(Buffer.concat([good, Buffer.alloc(20e6)]))).toContain('larger than 20 MB');
+  expect(await refusal(await svg('', 20_000, 1), await svg('', 1, 20_000))).toContain(
+    '40 million pixels',
+  );
 });

@@ -1,7 +1,7 @@
 import type { Sharp, SharpOptions } from 'sharp';
 import { fill, maskWord, type Pixels, type Rectangle, type Size, wordsOf } from './pixels.ts';
 
-export const maxImageBytes = 20_000_000;
+const maxImageBytes = 20_000_000;
 const maxPixels = 40_000_000;
 
 /** Its message is worded to follow a colon. */

@@ -22,6 +22,13 @@ export function judgeOffThread(given: Case): Promise<Judgement> {
   return new Promise<Judgement>((resolve, reject) => {
     inbox.once('message', resolve);
     inbox.once('close', () => reject(new Error('the comparison stopped', { cause: lastFault })));
-    (worker ??= start()).postMessage({ given, reply }, [reply]);
+    // What sharp gives can't be handed over, and one plain copy is faster than a structured clone.
+    const [expected, actual] = [given.expected, given.actual].map((image) => ({
+      ...image,
+      data: new Uint8Array(image.data),
+    }));
+    const buffers = [expected, actual].flatMap((image) => image?.data.buffer ?? []);
+    const message = { given: { ...given, expected, actual }, reply };
+    (worker ??= start()).postMessage(message, [reply, ...buffers]);
   }).finally(() => inbox.close());
 }

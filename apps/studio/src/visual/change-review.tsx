@@ -91,7 +91,7 @@ export function ChangeReview({
             )}
           </Text>
           <Text size="xs" lineClamp={1}>
-            It differs: {describeDifference(shown.change ?? {})}
+            Against its baseline, {describeDifference(shown.change ?? {})}
           </Text>
         </div>
         {write && (

@@ -4,7 +4,7 @@ import { dataOf } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { GitBranch, GitMerge, History as Clock, Images, Undo2 } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { api, useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
@@ -104,13 +104,13 @@ export function ReviewPage(): ReactElement {
   useHotkey('undoDecision', unlessInDialog(undoLast));
 
   // Someone who opens the review wants to see what waits, on whichever branch that is.
-  const [hasChosen, setChosen] = useState(branch !== undefined);
+  const hasChosen = useRef(branch !== undefined);
   const waiting = branches.find(({ pending }) => pending > 0)?.branch;
   useEffect(() => {
-    if (hasChosen || waiting === undefined) return;
-    setChosen(true);
+    if (hasChosen.current || waiting === undefined) return;
+    hasChosen.current = true;
     if (waiting) void navigate({ search: { branch: waiting }, replace: true });
-  }, [hasChosen, waiting, navigate]);
+  }, [waiting, navigate]);
 
   const approved = branches.find((each) => each.branch === branch)?.active ?? 0;
   const confirmPromotion = (name: string): void =>
@@ -151,7 +151,7 @@ export function ReviewPage(): ReactElement {
             data={choices}
             value={branch ?? defaultBranch}
             onChange={(name) => {
-              setChosen(true);
+              hasChosen.current = true;
               void navigate({ search: { branch: name?.trim() || undefined } });
             }}
           />

@@ -29,7 +29,11 @@ function watchRequests(session: Session): (page: Page) => string | undefined {
       // A pop-up's first request has no frame yet, and a service worker's never has one.
       if (ms === undefined || request.serviceWorker()) return;
       try {
-        open.set(request, { page: request.frame().page(), until: performance.now() + ms });
+        const page = request.frame().page();
+        // What the last document asked for may never be reported as ended.
+        if (request.isNavigationRequest() && request.frame() === page.mainFrame())
+          for (const [earlier, known] of open) if (known.page === page) open.delete(earlier);
+        open.set(request, { page, until: performance.now() + ms });
       } catch {
         open.delete(request);
       }

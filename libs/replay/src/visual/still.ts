@@ -84,10 +84,12 @@ export class Stills {
       const area = await this.area();
       return area instanceof NotYet ? undefined : this.capture.hold(area);
     };
-    if (!this.isLoadAwaited) return void (await hold());
     let loading: string | undefined;
-    await patience.holdWhile(async () => (loading = await hold()));
-    if (loading === undefined) return;
+    await patience.holdWhile(
+      async () => (loading = await hold()),
+      this.isLoadAwaited ? Infinity : 0,
+    );
+    if (loading === undefined || !this.isLoadAwaited) return;
     this.isLoadAwaited = false;
     note(`The picture was taken while ${loading}`);
   }

@@ -17,11 +17,22 @@ interface Conditions {
   environment?: string;
   branch?: string;
   row?: number;
+  visualMode?: string;
 }
 
 /** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
 export function seriesOf({ test }: Script, conditions: Conditions): string {
-  const { revision, engine, environment, branch, row } = conditions;
+  const { revision, engine, environment, branch, row, visualMode } = conditions;
   const { baseUrl, viewport, networkRules } = test;
-  return digest([revision, engine, environment, branch, row, baseUrl, viewport, networkRules]);
+  return digest([
+    revision,
+    engine,
+    environment,
+    branch,
+    row,
+    baseUrl,
+    viewport,
+    networkRules,
+    visualMode === 'fail',
+  ]);
 }
