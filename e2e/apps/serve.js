@@ -19,9 +19,11 @@ export const appsInstalled = ['node-red', 'node-red-0'].every((name) =>
 
 /** Quill, Shoelace and Swagger UI, each in a folder under `url`. Port 0 takes a free one. */
 export async function servePages(port = 0) {
+  const calls = [];
   const server = createServer((request, response) => {
     const [path] = request.url.split('?');
     if (path.startsWith('/echo/')) {
+      calls.push(`${request.method} ${request.url}`);
       response.setHeader('content-type', 'application/json');
       return void response.end(JSON.stringify({ asked: request.url.slice('/echo'.length) }));
     }
@@ -33,6 +35,7 @@ export async function servePages(port = 0) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    calls,
     close() {
       server.close();
       server.closeAllConnections();
@@ -64,7 +67,7 @@ export async function serveNodeRed(port, name = 'node-red') {
   await writeFile(file, `module.exports = ${JSON.stringify(settings)};`);
   const child = spawn(
     process.execPath,
-    [programOf(name), '--userDir', folder, '--settings', file],
+    ['--no-deprecation', programOf(name), '--userDir', folder, '--settings', file],
     {
       stdio: ['ignore', 'pipe', 'inherit'],
     },

@@ -58,7 +58,24 @@ const renamed = editor(button('b1', 'Save'), button('b2', 'Cancel'));
 const people = (names: string[], control: (name: string) => string) =>
   `<h1>People</h1><table>${names.map((name) => `<tr data-does="${name}"><td>${name}<td>Editor<td>${control(name)}`).join('')}</table>`;
 
+const addresses = (...names: string[]) =>
+  names
+    .map(
+      (name) =>
+        `<div id="${name}" data-does="${name}"><h2>For ${name.replace('-form', '')}</h2><button>Save</button></div>`,
+    )
+    .join('');
+
 describe.concurrent('it heals', () => {
+  test('a scope that was only renamed', async () => {
+    const { did, step } = await redesign(
+      addresses('billing', 'shipping'),
+      addresses('shipping-form', 'billing-form'),
+      click({ text: 'Save', scope: '#billing' }),
+    );
+    expect([did, step.status]).toEqual([['billing-form'], 'passed']);
+  });
+
   test('a renamed id, and shows before and after', async () => {
     const { status, did, step, result } = await redesign(saving, renamed, click('#save'));
     expect([status, did, step.healedWith]).toEqual(['passed', ['Save'], 'button "Save"']);
@@ -240,10 +257,17 @@ describe.concurrent('it refuses', () => {
       /busy/,
     ],
     [
-      'a lost scope',
-      `<div id="form">${saving}</div>`,
-      saving,
-      { text: 'Save', scope: '#form' },
+      'a scope that is gone',
+      addresses('billing', 'shipping'),
+      addresses('shipping'),
+      { text: 'Save', scope: '#billing' },
+      /scope is gone/,
+    ],
+    [
+      'a scope that names a record',
+      people(['Alice', 'Bob'], remove),
+      people(['Bob'], remove),
+      { text: 'Delete', scope: { role: 'row', hasText: 'Alice' } },
       /scope is gone/,
     ],
   ] as const)('%s', async ([, before, after, target, reason]) => {

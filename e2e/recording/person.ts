@@ -22,6 +22,7 @@ const fileAt = async (path: string) => ({
 
 export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
   const stored = new Map<string, Step>();
+  const fingerprints = new Map<string, unknown[]>();
   const secrets = {};
   const events: LiveEvent[] = [];
   const frames: Buffer[] = [];
@@ -37,7 +38,11 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       onEvent: (event) => void (events.push(liveEventSchema.parse(event)), sent.push(event)),
       readFile: fileAt,
       recording: {
-        put: async (step) => void (stored.set(writtenKey(step)!, step), sent.push(step)),
+        async put(step, taken) {
+          stored.set(writtenKey(step)!, step);
+          if (taken.length > 0) fingerprints.set(writtenKey(step)!, taken);
+          sent.push(step, taken);
+        },
         remove: async (key) => void stored.delete(key),
         async saveSecret({ name, value, origin, replaces }) {
           let free = replaces ?? name;
@@ -112,6 +117,8 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
     pointAt,
     key,
     test,
+    /** As a job carries them. */
+    fingerprints: () => ({ '': [...fingerprints.values()].flat() }),
     click: async (target: Target, { offset = undefined as any, times = 1, ...more } = {}) => {
       const at = await pointAt(target, offset);
       let reply;

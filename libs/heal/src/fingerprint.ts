@@ -34,6 +34,10 @@ export const fingerprintSchema = z
     element: traitsSchema,
     alternates: z.array(targetSchema).max(10).describe('Other targets that found only it.'),
     others: z.array(traitsSchema).max(20).describe('The elements that were most like it.'),
+    scope: z
+      .object({ element: traitsSchema, others: z.array(traitsSchema).max(20) })
+      .optional()
+      .describe("The same for the target's scope, if that is named by its markup."),
     rejected: z.array(z.object({ description: z.string(), target: targetSchema })).optional(),
   })
   .meta({ id: 'Fingerprint' });
@@ -49,17 +53,14 @@ export interface Sighting {
   element: Traits;
   alternates: TargetQuery[];
   others: Traits[];
+  scope?: Pick<Sighting, 'element' | 'others'>;
 }
 
 const maxOthers = 6;
 const minOtherLikeness = 0.35;
 
-export function fingerprintOf(
-  slot: Slot,
-  { element, alternates, others }: Sighting,
-  values?: Fingerprint['values'],
-): Fingerprint {
-  const rivals = others
+function rivalsOf({ element, others }: Pick<Sighting, 'element' | 'others'>): Traits[] {
+  return others
     .map((other) => ({
       other,
       score: likenessOf(element, other) + Number(areTwins(element, other)),
@@ -68,12 +69,21 @@ export function fingerprintOf(
     .toSorted((a, b) => b.score - a.score)
     .slice(0, maxOthers)
     .map(({ other: { path: _path, neighbours: _neighbours, ...other } }) => other);
+}
+
+export function fingerprintOf(
+  slot: Slot,
+  sighting: Sighting,
+  values?: Fingerprint['values'],
+): Fingerprint {
+  const { element, alternates, scope } = sighting;
   return {
     ...slot,
     values,
     element,
     alternates: alternates.filter((alternate) => !isSameTarget(alternate, slot.target)),
-    others: rivals,
+    others: rivalsOf(sighting),
+    scope: scope && { element: scope.element, others: rivalsOf(scope) },
   };
 }
 

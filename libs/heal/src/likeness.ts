@@ -11,11 +11,13 @@ const ratio = (a: number, b: number): number => (Math.min(a, b) + 2) / (Math.max
 export function nearness({ box: a }: Traits, { box: b }: Traits): number {
   const [ax = 0, ay = 0, aw = 0, ah = 0] = a;
   const [bx = 0, by = 0, bw = 0, bh = 0] = b;
-  const distance = Math.hypot(ax + aw / 2 - bx - bw / 2, (ay + ah / 2 - by - bh / 2) / 1.5);
+  // A canvas or a panel is where its corner is, however far it reaches.
+  const part = Math.min(ah, bh) > 400 ? 0 : 0.5;
+  const distance = Math.hypot(ax - bx + (aw - bw) * part, (ay - by + (ah - bh) * part) / 1.5);
   return 1 / (1 + distance / 150);
 }
 
-function shape({ box: a }: Traits, { box: b }: Traits): number {
+export function shape({ box: a }: Traits, { box: b }: Traits): number {
   return (ratio(a[2] ?? 0, b[2] ?? 0) + ratio(a[3] ?? 0, b[3] ?? 0)) / 2;
 }
 
@@ -66,29 +68,36 @@ function path(before: Traits, now: Traits): Evidence {
   return [before.path === now.path ? 1 : same / 5, 0.5];
 }
 
-const comparisons: ((before: Traits, now: Traits) => Evidence)[] = [
+type Comparison = (before: Traits, now: Traits) => Evidence;
+
+const ofIdentity: Comparison[] = [
   label,
   link,
   kind,
-  neighbours,
   row,
-  path,
-  (before, now) => [nearness(before, now), 1.3],
   (before, now) => [shape(before, now), 0.8],
   (before, now) => kept(before.testId, now.testId, 4),
   (before, now) => kept(before.id, now.id, 3),
   (before, now) => kept(before.name, now.name, 5),
-  (before, now) => kept(before.classes, now.classes, 1),
+  (before, now) => kept(before.classes, now.classes, before.label ? 1 : 2),
 ];
+const ofPlace: Comparison[] = [neighbours, path, (before, now) => [nearness(before, now), 1.3]];
+
+const meanOf =
+  (comparisons: Comparison[]) =>
+  (before: Traits, now: Traits): number => {
+    let sum = 0;
+    let total = 0;
+    for (const compare of comparisons) {
+      const [likeness, weight] = compare(before, now) ?? [0, 0];
+      sum += likeness * weight;
+      total += weight;
+    }
+    return sum / total;
+  };
 
 /** How like each other two elements are, from 0 to 1. */
-export function likenessOf(before: Traits, now: Traits): number {
-  let sum = 0;
-  let total = 0;
-  for (const compare of comparisons) {
-    const [likeness, weight] = compare(before, now) ?? [0, 0];
-    sum += likeness * weight;
-    total += weight;
-  }
-  return sum / total;
-}
+export const likenessOf = meanOf([...ofIdentity, ...ofPlace]);
+
+/** The same, wherever they are. */
+export const identityOf = meanOf(ofIdentity);

@@ -7,6 +7,8 @@ export const traitsSchema = z.object({
   tag: z.string().max(2000),
   role: words,
   inputType: words,
+  /** It sends a form. */
+  submits: z.boolean().optional(),
   /** Its accessible name, else its placeholder or its text. */
   label: words,
   /** What it shows, where that is not its label. */

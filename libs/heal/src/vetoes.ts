@@ -1,6 +1,6 @@
 // What rules a candidate out, however well it scores. Each reason is worded to follow its description.
 import { compareLabels } from './labels.ts';
-import { isInSameColumn, likenessOf, nearness } from './likeness.ts';
+import { identityOf, isInSameColumn, nearness, shape } from './likeness.ts';
 import { isAnotherRecord, leadsSomewhere, linkLikeness } from './links.ts';
 import { describeTraits, kindOf, type Traits } from './traits.ts';
 import { holdsPhrase, overlap, partsOf, wordsOf } from './words.ts';
@@ -53,6 +53,9 @@ const anotherKind: Veto = ({ element }, candidate) => {
   return isAnother && 'is another kind of control';
 };
 
+const sendsNothing: Veto = ({ element }, candidate) =>
+  element.submits && !candidate.submits && "doesn't send a form";
+
 const anotherLabel: Veto = ({ element }, candidate) => {
   const { relation, likeness } = compareLabels(element, candidate);
   const link = linkLikeness(element.href, candidate.href);
@@ -83,8 +86,16 @@ const nothingInCommon: Veto = ({ element }, candidate) => {
   const marksOf = ({ id, classes, name, testId, label }: Traits): string[] =>
     [id, classes, name, testId, label].flatMap(partsOf);
   const [was, is] = [marksOf(element), marksOf(candidate)];
-  const isBesideSame = element.row !== undefined && isSameRow(element.row, candidate.row);
-  const isAlike = overlap(was, is) >= 0.6 || (isBesideSame && kindOf(element) !== 'pressable');
+  const isBesideSame =
+    element.tag === candidate.tag &&
+    shape(element, candidate) > 0.55 &&
+    element.row !== undefined &&
+    isSameRow(element.row, candidate.row);
+  // A field is known by the words beside it. An icon has those in common with the next icon.
+  const takesInput = !/^(pressable|plain)$/.test(kindOf(element));
+  const isAlike =
+    overlap(was, is) >= 0.6 ||
+    (isBesideSame && (takesInput || (was.length === 0 && kindOf(element) === 'plain')));
   return (!isAlike || leadsSomewhere(element.href)) && 'has no label or name in common with it';
 };
 
@@ -130,17 +141,12 @@ const anotherRow: Veto = ({ element, others = [] }, candidate) => {
 
 const wasAnother: Veto = ({ element, others = [] }, candidate) => {
   // Places and paths shift when an element goes, so only what an element is may vouch for it.
-  const unplaced = (traits: Traits): Traits => ({
-    ...traits,
-    box: candidate.box,
-    path: undefined,
-    neighbours: undefined,
-  });
-  const own = likenessOf(unplaced(element), candidate);
+  const own = identityOf(element, candidate);
   const isOther = others.some((other) => {
     if (hasSameLink(element, other) && areTwins(element, other)) return false;
+    if (areTwins(element, other) && other.row && !isSameRow(other.row, candidate.row)) return false;
     const couldBe = compareLabels(other, candidate).relation !== 'opposed';
-    return couldBe && likenessOf(unplaced(other), candidate) > own - 0.02;
+    return couldBe && identityOf(other, candidate) > own - 0.02;
   });
   return isOther && 'was another element when the fingerprint was taken';
 };
@@ -171,6 +177,7 @@ const vetoes = [
   anotherKind,
   lacksRequired,
   anotherLabel,
+  sendsNothing,
   anotherRow,
   anotherDestination,
   wasAnother,

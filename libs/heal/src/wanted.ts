@@ -16,7 +16,7 @@ import { holdsPhrase } from './words.ts';
 export const variablesIn = (target: Target): string[] =>
   namesUsedBy((lookup) => expandAll(target, lookup));
 
-/** The target without its containers, which are found as usual and never healed. */
+/** The target without its containers, which are looked for apart. */
 const ownPart = (target: Target): Target =>
   typeof target === 'string' ? target : { ...target, scope: undefined, frame: undefined };
 

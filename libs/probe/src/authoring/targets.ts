@@ -50,7 +50,9 @@ export class Namer {
       alone(kinds.slice(0, -1)) ??
       alone(holdingText()) ??
       scoped([...markup, ...kinds.slice(0, -1)], 0) ??
-      (meaningful.length === 0 ? scoped(kinds.slice(-1), 0) : undefined) ??
+      (meaningful.length === 0 || element.matches('svg')
+        ? scoped(kinds.slice(-1), 0)
+        : undefined) ??
       alone(kinds.slice(-1));
     return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
   }

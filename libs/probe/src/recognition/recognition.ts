@@ -75,6 +75,19 @@ function lookAlikes(element: Element, container: Element): Element[] {
     .map(({ other }) => other);
 }
 
+/** A scope that is named by its role or its words says which record is meant, and is never healed. */
+function scopeSighting(scope: Target | undefined, reader: TraitReader): Sighting['scope'] {
+  if (scope === undefined) return undefined;
+  const isMarkup = typeof scope === 'string' ? /^[#.[]/.test(scope) : (scope.css ?? scope.testId);
+  const container = isMarkup ? onlyMatch(scope) : undefined;
+  if (!container) return undefined;
+  const others = lookAlikes(container, containerOf(scope) ?? document.documentElement);
+  return {
+    element: reader.traitsOf(container),
+    others: others.map((other) => reader.traitsOf(other)),
+  };
+}
+
 export function sightingOf(match: Element, target: Target): Sighting {
   const element = controlAround(match);
   const reader = new TraitReader();
@@ -91,6 +104,7 @@ export function sightingOf(match: Element, target: Target): Sighting {
     others: lookAlikes(element, containerOf(target) ?? document.documentElement).map((other) =>
       reader.traitsOf(other),
     ),
+    scope: scopeSighting(scope, reader),
   };
 }
 

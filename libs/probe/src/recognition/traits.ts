@@ -68,6 +68,7 @@ export class TraitReader {
       tag: element.localName,
       role: /^(|generic|none|presentation)$/.test(role) ? undefined : role,
       inputType: isNativeField(element) ? element.type : isEditable(element) ? 'rich' : undefined,
+      submits: submitsForm(element) || undefined,
       ...this.labelOf(element),
       id: attribute('id'),
       name: attribute('name'),
@@ -177,6 +178,11 @@ export class TraitReader {
     }
     return { row: texts.length > 0 ? texts : undefined };
   }
+}
+
+function submitsForm(element: Element): boolean {
+  const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return isButton && element.type === 'submit' && element.form !== null;
 }
 
 function isRepeated(element: Element): boolean {

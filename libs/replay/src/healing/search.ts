@@ -15,13 +15,16 @@ import type { Finding } from '../driver/element.ts';
 import type { Candidate, Lineup } from '../driver/recognition.ts';
 import type { StepContext } from '../steps/context.ts';
 
+type Choice =
+  | { kind: 'healed'; after: HealCandidate }
+  | { kind: 'refused'; reason: string; nearest: HealCandidate[] };
+
 type Outcome =
+  | Choice
   /** The target is hidden, doubled or out of reach, and that is the app's doing. */
   | { kind: 'present' }
   /** It came at the last moment. */
-  | { kind: 'arrived' }
-  | { kind: 'healed'; after: HealCandidate }
-  | { kind: 'refused'; reason: string; nearest: HealCandidate[] };
+  | { kind: 'arrived' };
 
 const maxNearest = 3;
 const minNearScore = 0.3;
@@ -95,6 +98,57 @@ function nearestOf(ranked: Scored<Candidate>[]): Scored<Candidate>[] {
   return nearest;
 }
 
+/** Judges the page as it is now. Gives nothing if there is no page to look at. */
+async function choose(
+  fingerprint: Fingerprint,
+  context: StepContext,
+  hindrance: string | undefined,
+): Promise<Choice | undefined> {
+  const { lookup } = context.variables;
+  const target = expandAll(fingerprint.target, lookup);
+  const lineup = await context.driver.recognition?.lineUp(target, fingerprint.alternates);
+  if (!lineup) return undefined;
+  const obstacle = hindrance ?? lineup.busy;
+  const moved =
+    lineup.isUnscoped && obstacle === undefined && (await inNewScope(fingerprint, context));
+  if (moved) return choose(moved, context, undefined);
+
+  const judgement = judge(wantedBy(fingerprint, lookup), lineup.candidates);
+  const show = (scored: Scored<Candidate>): Promise<HealCandidate | undefined> =>
+    present(scored, fingerprint, lineup, context);
+  const refuse = async (reason: string): Promise<Choice> => {
+    const nearest = await Promise.all(nearestOf(judgement.ranked).map(show));
+    return { kind: 'refused', reason, nearest: nearest.filter((each) => each !== undefined) };
+  };
+  if (obstacle !== undefined) return refuse(obstacle);
+  if (lineup.isUnscoped) return refuse('its scope is gone');
+  if (!judgement.chosen) return refuse(judgement.refusal);
+
+  const after = await show(judgement.chosen);
+  if (!after) return refuse('the page is still changing');
+  if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
+  return { kind: 'healed', after };
+}
+
+/** A scope that has only been renamed is found as any target is, by its own fingerprint. */
+async function inNewScope(
+  { scope: sighting, ...fingerprint }: Fingerprint,
+  context: StepContext,
+): Promise<Fingerprint | undefined> {
+  const { target } = fingerprint;
+  if (!sighting || typeof target === 'string' || target.scope === undefined) return undefined;
+  const frame = frameOf(target);
+  const old = {
+    ...(typeof target.scope === 'string' ? { css: target.scope } : target.scope),
+    frame,
+  };
+  const container = { ...fingerprint, ...sighting, target: old, alternates: [], rejected: [] };
+  const choice = await choose(container, context, undefined);
+  if (choice?.kind !== 'healed' || typeof choice.after.target === 'string') return undefined;
+  const { frame: _frame, ...scope } = choice.after.target;
+  return { ...fingerprint, target: { ...target, scope, frame } };
+}
+
 /** Looks for the element that a fingerprint was taken of, now that its target finds nothing. */
 export async function searchFor(
   fingerprint: Fingerprint,
@@ -102,29 +156,11 @@ export async function searchFor(
   context: StepContext,
   mayHeal: boolean,
 ): Promise<Outcome> {
-  const { driver, patience, variables } = context;
+  const { driver, patience } = context;
   if (!driver.recognition || !isMissing(await driver.find(target))) return { kind: 'present' };
   patience.allow(searchMs);
-  const loading = await waitForLull(context);
-  const lineup = await driver.recognition.lineUp(target, fingerprint.alternates);
+  const hindrance = mayHeal ? await waitForLull(context) : 'healing is off for this run';
+  const choice = await choose(fingerprint, context, hindrance);
   if (!isMissing(await driver.find(target))) return { kind: 'arrived' };
-  if (!lineup) return { kind: 'present' };
-
-  const judgement = judge(wantedBy(fingerprint, variables.lookup), lineup.candidates);
-  const show = (scored: Scored<Candidate>): Promise<HealCandidate | undefined> =>
-    present(scored, fingerprint, lineup, context);
-  const refuse = async (reason: string): Promise<Outcome> => {
-    const nearest = await Promise.all(nearestOf(judgement.ranked).map(show));
-    return { kind: 'refused', reason, nearest: nearest.filter((each) => each !== undefined) };
-  };
-  const busy = loading ?? lineup.busy;
-  if (!mayHeal) return refuse('healing is off for this run');
-  if (lineup.isUnscoped) return refuse('its scope is gone, and a scope is never healed');
-  if (busy !== undefined) return refuse(busy);
-  if (!judgement.chosen) return refuse(judgement.refusal);
-
-  const after = await show(judgement.chosen);
-  if (!after) return refuse('the page is still changing');
-  if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
-  return { kind: 'healed', after };
+  return choice ?? { kind: 'present' };
 }

@@ -70,7 +70,7 @@ export function HealNotice({
       className={report.notice}
       icon={<Bandage size={16} />}
       radius={0}
-      color="yellow"
+      color="orange"
       role="status"
       aria-label="Heals"
     >
@@ -188,7 +188,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
     <section aria-label="Not healed">
       <h3 className={report.partTitle}>Not healed</h3>
       <Text size="sm">
-        It was {before.description}. Now {reason}.
+        It was {before.description}, and {reason}.
       </Text>
       <ul className={classes.candidates} aria-label="Nearest candidates">
         {nearest.map(({ description, target, score, veto }, index) => (

@@ -117,11 +117,11 @@ export function StepDetails({
       <div className={classes.columns}>
         <div>
           <Outcome step={step} />
-          <StepHealing run={run} placed={{ place, step }} />
           {step.visual && <VisualCard key={placeName(place)} run={run} visual={step.visual} />}
           <Lines title="Notes" lines={step.notes} />
         </div>
         <div>
+          <StepHealing run={run} placed={{ place, step }} />
           <Lines title={`Waited ${formatDuration(step.durationMs)}`} lines={step.waitedFor} />
           {messages.length > 0 && (
             <Part title="Console during this step">

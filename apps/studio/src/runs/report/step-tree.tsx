@@ -60,7 +60,7 @@ function StepRow({
           <MessageSquareText size={14} role="img" aria-label="Has notes" />
         ) : undefined}
         {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
-        {step.healedWith && <Badge color="yellow">Healed</Badge>}
+        {step.healedWith && <Badge color="orange">Healed</Badge>}
         <VisualBadge visual={step.visual} />
         {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
       </UnstyledButton>
