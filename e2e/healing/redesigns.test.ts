@@ -34,7 +34,12 @@ async function nodeRed(name: string) {
         )
         .toSorted();
     },
-    clear: () => fetch(`${url}/flows`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: '[]' }),
+    clear: () =>
+      fetch(`${url}/flows`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: '[]',
+      }),
     close,
   };
 }
@@ -73,16 +78,6 @@ describe('recorded on Node-RED 0.20.8, and replayed on 4.1', { skip: !appsInstal
       },
       { fingerprints: person.fingerprints() },
     );
-    if (process.env.DBG)
-      (await import('node:fs')).appendFileSync(
-        '/tmp/heal-scratch/nr.txt',
-        '\n=====\n' +
-          result.resultData.extras.steps
-            .map(
-              (s) =>
-                `${s.status} ${s.title} ${s.healedWith ? '=> ' + s.healedWith + s.heals.map((h) => h.after.score) : ''} ${s.error?.split('\n')[0] ?? ''} ${s.healRefusal ? JSON.stringify(s.healRefusal) + '\n' + JSON.stringify(person.fingerprints()[''].filter((f) => f.step === s.key && f.field === s.healRefusal.field)) : ''}`,
-            )
-            .join('\n'),
     expect([result.status, result.error]).toEqual(['passed', undefined]);
     expect(healsIn(result).length).toBeGreaterThan(0);
     expect(await current.deployed()).toEqual(await old.deployed());
@@ -92,7 +87,12 @@ describe('recorded on Node-RED 0.20.8, and replayed on 4.1', { skip: !appsInstal
 // In 3, "Try it out" only unlocks the form that it used to send. These have no assertion after it, so
 // only a refusal to heal can fail them.
 describe('recorded on Swagger UI 2, and replayed on 3', { skip: !appsInstalled }, () => {
-  async function replayed(summary: string, call: string, use: (person: Person) => Promise<unknown>, isOpened = false) {
+  async function replayed(
+    summary: string,
+    call: string,
+    use: (person: Person) => Promise<unknown>,
+    isOpened = false,
+  ) {
     const pages = await servePages();
     await using _pages = { [Symbol.asyncDispose]: async () => pages.close() };
     await using person = await sitDown(browsers, { startUrl: `${pages.url}/swagger-ui/2.html` });
@@ -113,7 +113,11 @@ describe('recorded on Swagger UI 2, and replayed on 3', { skip: !appsInstalled }
       { ...recording, timeoutMs, steps: [...opening, ...steps.slice(isOpened ? 2 : 1)] },
       { fingerprints: person.fingerprints() },
     );
-    return { status: result.status, calls: pages.calls, refusal: decidingStep(result)?.step.healRefusal };
+    return {
+      status: result.status,
+      calls: pages.calls,
+      refusal: decidingStep(result)?.step.healRefusal,
+    };
   }
 
   test('a call fails, and sends nothing', async () => {
@@ -127,8 +131,16 @@ describe('recorded on Swagger UI 2, and replayed on 3', { skip: !appsInstalled }
 
   test('with its operation opened for it, it still refuses the button of the same name', async () => {
     const step = { type: 'click', target: { role: 'button', name: 'Try it out!' } };
-    const outcome = await replayed('List the shelves', 'GET /echo/shelves', (person) => person.input({ step }), true);
+    const outcome = await replayed(
+      'List the shelves',
+      'GET /echo/shelves',
+      (person) => person.input({ step }),
+      true,
+    );
     expect(outcome).toMatchObject({ status: 'failed', calls: [] });
-    expect(outcome.refusal.nearest[0]).toMatchObject({ description: expect.stringContaining('Try it out'), veto: "doesn't send a form" });
+    expect(outcome.refusal.nearest[0]).toMatchObject({
+      description: expect.stringContaining('Try it out'),
+      veto: "doesn't send a form",
+    });
   });
 });

@@ -1,5 +1,5 @@
 import { compareLabels } from './labels.ts';
-import { likenessOf } from './likeness.ts';
+import { likenessOf, nearness } from './likeness.ts';
 import { linkLikeness } from './links.ts';
 import { describeTraits, type Traits } from './traits.ts';
 import { areTwins, rejectedVeto, vetoOf, type Wanted } from './vetoes.ts';
@@ -67,10 +67,10 @@ export function decide<Candidate extends Traits>(
     );
   }
   if (best.veto) return refuse(`${describeTraits(best.candidate)} ${best.veto}`);
-  // Between two that say the same in the same row, a little more nearness is no lead.
+  // Between two that say the same in one row or side by side, a little more nearness is no lead.
   const isDouble = ({ candidate, score }: Scored<Candidate>): boolean =>
     areTwins(best.candidate, candidate) &&
-    candidate.row !== undefined &&
+    (candidate.row !== undefined || nearness(best.candidate, candidate) > 0.6) &&
     candidate.row.join() === best.candidate.row?.join() &&
     best.score - score < 3 * thresholds.lead;
   const next = contenders.find(
