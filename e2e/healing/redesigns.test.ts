@@ -14,7 +14,8 @@ const chosen = Object.entries(flows).slice(0, process.env.MATINEE_TEST_HEALING ?
 const timeoutMs = 2000;
 
 async function nodeRed(name: string) {
-  const { url, close } = await serveNodeRed(undefined, name);
+  const server = await serveNodeRed(undefined, name);
+  const { url } = server;
   return {
     url,
     /** What is deployed, without the ids and places that differ each time. */
@@ -40,7 +41,7 @@ async function nodeRed(name: string) {
         headers: { 'content-type': 'application/json' },
         body: '[]',
       }),
-    close,
+    close: () => server.close(),
   };
 }
 

@@ -107,7 +107,7 @@ function canonical(target: Target): unknown {
   return Object.entries(target)
     .filter(([, value]) => value !== undefined)
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
-    .map(([field, value]) => [
+    .map(([field, value]: [string, unknown]) => [
       field,
       typeof value === 'object' ? canonical(value as Target) : value,
     ]);

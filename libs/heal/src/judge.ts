@@ -71,7 +71,7 @@ export function decide<Candidate extends Traits>(
   const isDouble = ({ candidate, score }: Scored<Candidate>): boolean =>
     areTwins(best.candidate, candidate) &&
     (candidate.row !== undefined || nearness(best.candidate, candidate) > 0.6) &&
-    candidate.row.join() === best.candidate.row?.join() &&
+    candidate.row?.join() === best.candidate.row?.join() &&
     best.score - score < 3 * thresholds.lead;
   const next = contenders.find(
     (other) =>

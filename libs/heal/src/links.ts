@@ -43,7 +43,7 @@ export function isAnotherRecord(before = '', now = ''): boolean {
   const shapeOf = (text: string): string => text.replaceAll(/\d+/g, '0');
   const [a, b] = [before, now].map((href) => {
     const to = destinationOf(href);
-    return to ? `${to.host}${to.path}?${to.query}` : '';
+    return to ? `${to.host}${to.path}?${to.query.toString()}` : '';
   });
   return a !== b && shapeOf(a ?? '') === shapeOf(b ?? '');
 }

@@ -21,8 +21,9 @@ function commentsIn(node: unknown): string[] {
   const comments: (string | null | undefined)[] = [];
   if (isCollection(node))
     visit(node, {
-      Node: (_key, inner) =>
-        void (inner !== node && comments.push(inner.commentBefore, inner.comment)),
+      Node(_key, inner) {
+        if (inner !== node) comments.push(inner.commentBefore, inner.comment);
+      },
     });
   return comments.flatMap((comment) => comment?.split('\n') ?? []);
 }
