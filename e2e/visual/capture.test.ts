@@ -68,13 +68,15 @@ test('one digit, a small grey digit, a move by 2 pixels and a shade of blue are 
   const { results, code, output } = await changed(change);
   const [visual] = visualsOf(results[0]);
   expect([code, results[0].status, visual.verdict]).toEqual([1, 'failed', 'diff']);
-  expect([...new Set(visual.regions.map(({ element }) => element))]).toEqual([
-    '<span id="price">18.80</span>',
-    '<small id="tiny">36</small>',
-    'button "Pay"',
-    'link "Back"',
-  ]);
-  expect(results[0].error).toContain('button "Pay"');
+  expect(new Set(visual.regions.map(({ element }) => element))).toEqual(
+    new Set([
+      '<span id="price">18.80</span>',
+      '<small id="tiny">36</small>',
+      'button "Pay"',
+      'link "Back"',
+    ]),
+  );
+  expect(results[0].error).toContain('<span id="price">');
   expect(output).toContain('--update-baselines');
   expect(results[0].artifacts.map(({ name }) => name)).toEqual(
     expect.arrayContaining([visual.expected, visual.actual, visual.diff]),
@@ -147,7 +149,7 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
   expect(named('Parts').resultData.extras.visual).toMatchObject({ newBaselines: 4, compared: 0 });
 
   // The toast outlives its picture, so holding the page still did not end its animation.
-  expect(named('Secret').status).toBe('passed');
+  expect([named('Secret').status, named('Secret').error]).toEqual(['passed', undefined]);
   const secret = tests.read(visualsOf(named('Secret'))[0].baselineId);
   expect(await pixelsInPicture(secret, isGreen)).toBe(0);
   expect(await pixelsInPicture(secret, (red) => red === 0x33)).toBeGreaterThan(10_000);

@@ -32,7 +32,7 @@ const page = ({ price, tiny, shift, colour }: typeof usual) => `<!doctype html><
 <p><small id="tiny" style="font-size: 10px; color: #999">${tiny}</small></p>
 <p>Now <span id="clock"></span></p>
 <button>Pay</button>
-<p><a href="/" style="padding: 8px; color: #fff; background: ${colour}">Back</a></p>
+<p style="margin-top: 50px"><a href="/" style="padding: 8px; color: #fff; background: ${colour}">Back</a></p>
 <p><img loading="lazy" src="/late.png?near" alt="Near" width="60" height="40"></p>
 <div style="width: 60px; height: 40px; background: url(/late.png?behind)"></div>
 <p style="margin-top: 6000px"><img id="far" loading="lazy" src="/late.png?far" alt="Far" width="60" height="40"></p>

@@ -7,10 +7,12 @@ import { descendantsOf, elementAt, isWithin, lineOf } from './tree.ts';
 const halo = 6;
 const maxNameLength = 80;
 
+const areaOf = ({ width, height }: Box): number => width * height;
+
 function shareWithin(region: Box, { left, top, right, bottom }: DOMRect): number {
   const across = Math.min(region.x + region.width, right + halo) - Math.max(region.x, left - halo);
   const down = Math.min(region.y + region.height, bottom + halo) - Math.max(region.y, top - halo);
-  return (Math.max(0, across) * Math.max(0, down)) / (region.width * region.height);
+  return (Math.max(0, across) * Math.max(0, down)) / areaOf(region);
 }
 
 /** Outside the viewport there is no telling, and it counts as on top. */
@@ -38,14 +40,22 @@ export function namesAt(boxes: Box[]): (string | null)[] {
     .filter(({ box }) => box.width > 0 && box.height > 0)
     // Of two with one size, the inner comes first.
     .toReversed()
-    .toSorted((a, b) => a.box.width * a.box.height - b.box.width * b.box.height);
+    .toSorted((a, b) => areaOf(a.box) - areaOf(b.box));
+  const shows = ({ element, box }: (typeof placed)[number]): boolean =>
+    element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+    isOnTop(element, box);
   return boxes.map((region) => {
-    const found = placed.find(
-      ({ element, box }) =>
-        shareWithin(region, box) >= 0.8 &&
-        element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
-        isOnTop(element, box),
+    const holder = placed.find((each) => shareWithin(region, each.box) >= 0.8 && shows(each));
+    // A region that spans neighbours is held only by their container, which says less than the largest of them.
+    const isVague = !holder || areaOf(holder.box) > areaOf(region) * 4;
+    const main = placed.findLast(
+      (each) =>
+        isVague &&
+        areaOf(each.box) <= areaOf(region) &&
+        shareWithin(region, each.box) >= 0.3 &&
+        shows(each),
     );
+    const found = main ?? holder;
     return found ? inWords(found.element) : null;
   });
 }

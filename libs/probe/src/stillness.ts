@@ -20,7 +20,10 @@ function holdAnimation(animation: Animation): void {
   if (leftMs <= nearlyOverMs || animation instanceof CSSTransition) return animation.finish();
 
   if (Number.isFinite(leftMs) && (fill === 'forwards' || fill === 'both')) {
-    const ending = new Animation(new KeyframeEffect(effect));
+    // Not a copy of the effect: in Chromium, that would send the page `animationend` when it ends.
+    const { pseudoElement, composite } = effect;
+    const timing = { ...effect.getTiming(), pseudoElement, composite };
+    const ending = target.animate(effect.getKeyframes(), timing);
     ending.playbackRate = playbackRate;
     ending.finish();
     undoings.push(() => ending.cancel());

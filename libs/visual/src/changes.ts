@@ -8,8 +8,8 @@ import { fill, maskColour, maskWord, type Pixels, type Rectangle, wordsOf } from
 const stark = { distance: 0.15 };
 const clear = { distance: 0.04, pixels: 6 };
 const faint = { levels: 3, pixels: 32 };
-/** Smoothing an edge differently moves a pixel by less than half of its range. */
-const beyondSmoothing = 128;
+/** Smoothing an edge differently moves a pixel by less than this share of the contrast around it. */
+const smoothing = { share: 0.5, levels: 28 };
 /** How far pixelmatch looks around a pixel to recognise a smoothed edge. */
 const reach = 2;
 const paint = Buffer.from(maskColour);
@@ -73,7 +73,7 @@ function markPlainChanges(
     const levels = largestShift(old[at] ?? 0, now[at] ?? 0);
     if (levels < faint.levels) continue;
     settled[at] = 0;
-    if (levels > beyondSmoothing) changed[at] = 1;
+    if (levels > 255 * smoothing.share) changed[at] = 1;
     else if (shiftAt(at) === shiftAt(at + 1) || shiftAt(at) === shiftAt(at + width)) even[at] = 1;
   }
   for (const run of runsOf(even, width))
@@ -87,6 +87,28 @@ function markPlainChanges(
     if (follows || changed[at] === 1) changed[at] = settled[at] = 1;
   }
   return settled;
+}
+
+/** To pixelmatch, all of small text is a smoothed edge. This sees a new digit in it, also a grey one. */
+function markFlips(before: Pixels, after: Pixels, settled: Uint8Array, changed: Uint8Array): void {
+  const { width } = before;
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  const around = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
+  for (let at = settled.indexOf(0); at >= 0; at = settled.indexOf(0, at + 1)) {
+    const [from, to] = [old[at] ?? 0, now[at] ?? 0];
+    const levels = largestShift(from, to);
+    if (levels < smoothing.levels) continue;
+    let contrast = 0;
+    for (const step of around) {
+      const [oldNeighbour, newNeighbour] = [old[at + step] ?? from, now[at + step] ?? to];
+      contrast = Math.max(
+        contrast,
+        largestShift(from, oldNeighbour),
+        largestShift(to, newNeighbour),
+      );
+    }
+    if (levels > contrast * smoothing.share) changed[at] = settled[at] = 1;
+  }
 }
 
 /** Has pixelmatch judge the rest, passing over smoothed edges, and keeps the clusters that count. */
@@ -134,7 +156,9 @@ export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[])
     const [old, now] = [cut(before), cut(after)];
     const [ignoredHere, changedHere] = [ignored.subarray(start, end), changed.subarray(start, end)];
     ignorePaintedMasks(old, now, ignoredHere);
-    markFineChanges(old, now, markPlainChanges(old, now, ignoredHere, changedHere), changedHere);
+    const settled = markPlainChanges(old, now, ignoredHere, changedHere);
+    markFlips(old, now, settled, changedHere);
+    markFineChanges(old, now, settled, changedHere);
   }
   return changed;
 }

@@ -14,6 +14,8 @@ const svg = (body: string, width = 200, height = 100) =>
     .toBuffer();
 const box = (x: number, y: number, fill = '#246', more = '') =>
   `<rect x="${x}" y="${y}" width="60" height="24" rx="4" fill="${fill}" ${more}/>`;
+const digit = (value: number) =>
+  `<text x="9" y="20" font-family="sans-serif" font-size="9" fill="#ccc">1${value}</text>`;
 const compare = async (before: string, after: string, options = {}) =>
   compareImages(await svg(before), await svg(after), options);
 
@@ -41,6 +43,7 @@ test.each([
     box(20.5, 20.5, '#000', 'stroke="#777"'),
     box(20.5, 20.5, '#000', 'stroke="#c33"'),
   ],
+  ['a pale digit in small print', digit(8), digit(6)],
   ['a dot', '', '<rect x="9" y="9" width="1" height="1" fill="#888"/>'],
 ])('%s is a change', async (_what, before, after) => {
   expect((await compare(before, after)).differs).toBe(true);
