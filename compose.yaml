@@ -8,7 +8,7 @@ x-service: &service
   tmpfs: [/tmp]
   networks: [inner]
   depends_on: [postgres, nats, minio]
-  environment:
+  environment: &settings
     MATINEE_DATABASE_URL: postgresql://matinee:${DATABASE_PASSWORD:?}@postgres/matinee
     MATINEE_NATS_URL: nats://nats:4222
     MATINEE_NATS_TOKEN: ${NATS_TOKEN:?}
@@ -58,6 +58,14 @@ services:
   runs:
     <<: *service
     command: [dist/server/services/runs/src/main.js]
+    networks: [inner, notifications]
+    environment:
+      <<: *settings
+      MATINEE_PUBLIC_URL: http://localhost:5770
+      MATINEE_SMTP_URL: ${SMTP_URL:-}
+      MATINEE_SMTP_FROM: ${SMTP_FROM:-}
+      # It sends notifications and is on the inner network, so all of the ports there are listed.
+      MATINEE_INNER_ADDRESSES: postgres:5432,nats:4222,minio:9000,grid:8080,grid:9090,recordings:8080,recordings:9090,sessions:8080,sessions:9090,baselines:8080,baselines:9090,runs:8080,runs:9090,triage:8080,localhost:8080,localhost:9090
 
   runner:
     build: { context: ., target: runner }
@@ -98,6 +106,7 @@ services:
 networks:
   inner: { internal: true }
   runners: {}
+  notifications: {}
 
 volumes:
   postgres: {}

@@ -15,7 +15,7 @@ existingSecret: ''
 
 # More MATINEE_* settings, for every service.
 settings: {}
-# A Secret with more of them, for such as MATINEE_OIDC_CLIENT_SECRET.
+# A Secret with more of them, for such as MATINEE_OIDC_CLIENT_SECRET and MATINEE_SMTP_URL.
 settingsSecret: ''
 
 services:

@@ -28,7 +28,7 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "recordings" "sessions") }}
+{{- if has $service (list "recordings" "sessions" "runs") }}
 {{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
 {{- end }}
 
@@ -61,19 +61,29 @@
 {{- $_ := set $plain "MATINEE_POOLS" (toJson $pools) }}
 {{- end }}
 
+{{- if has $service (list "gateway" "runs") }}
+{{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" }}
+{{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
+{{- end }}
+{{- if eq $service "runs" }}
+{{- $inner = concat $inner (list "localhost:8080" "localhost:9090") }}
+{{- end }}
+{{- $_ := set $plain "MATINEE_INNER_ADDRESSES" (join "," $inner) }}
+{{- if $values.ingress.enabled }}
+{{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty $values.ingress.tlsSecret)) $values.ingress.host) }}
+{{- end }}
+{{- end }}
+
 {{- if eq $service "gateway" }}
 {{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
 {{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
-{{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
 {{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" }}
 {{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
-{{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
 {{- end }}
-{{- $_ := set $plain "MATINEE_INNER_ADDRESSES" (join "," $inner) }}
 {{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s-grid.%s:9090" $name $root.Release.Namespace) }}
 {{- with $values.ingress }}
 {{- if .enabled }}
-{{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .host) }}
 {{- $_ := set $plain "MATINEE_TRUSTED_PROXIES" "uniquelocal" }}
 {{- if .traceHost }}
 {{- $_ := set $plain "MATINEE_TRACE_URL" (printf "%s://%s" (ternary "http" "https" (empty .tlsSecret)) .traceHost) }}

@@ -1,6 +1,6 @@
 import { fingerprintSchema } from '@matinee/heal';
 import { resultSchema } from '@matinee/results';
-import { origin, secretName, shortText, stepSchema } from '@matinee/steps';
+import { origin, secretName, shortText, stepSchema, storageStateSchema } from '@matinee/steps';
 import { z } from 'zod';
 
 // What a runner sends to the owner of a job, with the token of its attempt.
@@ -12,7 +12,10 @@ export const startReplySchema = z.object({
     .describe('Absent when the job has finished, or a later attempt has it.'),
 });
 
-export const verdictSchema = z.object({ result: resultSchema });
+export const verdictSchema = z.object({
+  result: resultSchema,
+  signIn: storageStateSchema.optional().describe("What a plan's setup hands to its tests."),
+});
 export const faultSchema = z.object({ error: z.string().max(100_000) });
 
 export const fileQuerySchema = z.object({ name: shortText });

@@ -22,6 +22,8 @@ export interface Job extends Script {
   storageStates: Record<string, StorageState>;
   /** The sign-in that the first user starts with. */
   storageStateId?: string;
+  /** Hands the sign-in that its steps end with to `onSignIn`. */
+  keepSignIn?: boolean;
   /** Those that are missing are taken, for each test or sub-flow that has a list here. */
   fingerprints?: FingerprintSets;
   /** By default, both. */
@@ -50,6 +52,7 @@ export interface ReplayPorts {
   abandon?: AbortSignal;
   /** Takes each screencast frame, as a JPEG, for someone who watches the run. */
   onFrame?: (jpeg: Buffer) => void;
+  onSignIn?: (state: StorageState) => void;
   /** Awaited after a failure that ends the run, while the page is still open. */
   onFailure?: () => Promise<void>;
 }

@@ -168,6 +168,20 @@ class Replay {
     }
   }
 
+  /** Never throws, so that the `after` steps still run. */
+  private async handOverSignIn(driver: Driver, signal: AbortSignal): Promise<Conclusion> {
+    try {
+      if (!driver.storage)
+        throw new Error(`The ${driver.engine} engine lacks the capability "storage"`);
+      const state = await unlessAborted(driver.storage.save(), signal);
+      this.ports.onSignIn?.(state);
+      return { status: 'passed' };
+    } catch (error) {
+      if (error instanceof Cancellation) return cancelled;
+      return { status: 'broken', error: `The sign-in could not be kept. ${messageOf(error)}` };
+    }
+  }
+
   private async runPhases(driver: Driver, evidence: Evidence): Promise<Conclusion> {
     const { job, ports, limitMs } = this;
     const { test } = job;
@@ -204,7 +218,10 @@ class Replay {
         if (setup.status === 'cancelled') return cancelled;
         if (setup.status !== 'passed')
           return { status: 'broken', error: `The setup failed. ${setup.error}` };
-        return conclusionOf(await runner.run(test.steps, { signal, keys }));
+        const conclusion = conclusionOf(await runner.run(test.steps, { signal, keys }));
+        return conclusion.status === 'passed' && job.keepSignIn
+          ? this.handOverSignIn(driver, signal)
+          : conclusion;
       },
     );
     if (ports.abandon?.aborted) return cancelled;

@@ -31,3 +31,17 @@ export class Settings {
 export const portSetting = z.coerce.number().int().min(0).max(65_535);
 export const secondsSetting = z.coerce.number().positive();
 export const keySetting = z.string().min(32, 'must be at least 32 characters');
+export const hostAndPort = z.string().regex(/^\S*:\d+$/, 'must look like host:port');
+
+/** `host:port` pairs, with commas between. */
+export const endpointsSetting = z
+  .string()
+  .transform((list) => list.split(','))
+  .pipe(
+    z.array(
+      hostAndPort.transform((address) => {
+        const colon = address.lastIndexOf(':');
+        return { host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
+      }),
+    ),
+  );

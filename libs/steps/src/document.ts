@@ -19,9 +19,30 @@ export const baseUrlSchema = address.refine(
   'a base URL starts with http:// or https://',
 );
 
+export const priorities = ['critical', 'high', 'normal', 'low'] as const;
+
+const linkSchema = z.strictObject({
+  url: z
+    .string()
+    .max(2000)
+    .refine(
+      (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+      'a link starts with http:// or https://',
+    ),
+  title: shortText.optional(),
+});
+
+/** What a test says about itself to people. None of it changes a run. */
+export const aboutSchema = z.object({
+  description: text.optional(),
+  priority: z.enum(priorities).optional().describe('How much a failure matters.'),
+  owner: shortText.optional().describe('The person or team to ask.'),
+  links: z.array(linkSchema).max(50).optional().describe('To tickets and specifications.'),
+});
+
 export const testFields = {
   name: shortText,
-  description: text.optional(),
+  ...aboutSchema.shape,
   platform: z.enum(platforms).optional().describe('By default, `web`.'),
   baseUrl: baseUrlSchema.optional().describe('What relative addresses start from.'),
   viewport: viewportSchema.optional().describe(`By default, \`${defaults.viewport}\`.`),

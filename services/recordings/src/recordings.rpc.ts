@@ -14,6 +14,7 @@ import { Files } from './files/files.ts';
 import { Fingerprints } from './fingerprints/fingerprints.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { type GatheredScript, Scripts } from './tests/scripts.ts';
+import { TestIndex } from './tests/test-index.ts';
 import { Tests } from './tests/tests.ts';
 
 function asMessage({ script, rows, versions }: GatheredScript): messages.ResolvedTest {
@@ -27,6 +28,7 @@ const fingerprintsIn = (json: string): Fingerprint[] =>
 export class RecordingsRpc implements RpcMethods<RecordingsService> {
   constructor(
     private readonly tests: Tests,
+    private readonly index: TestIndex,
     private readonly scripts: Scripts,
     private readonly environments: Environments,
     private readonly secrets: Secrets,
@@ -64,6 +66,10 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
 
   async nameTests({ ids }: messages.TestIds): Promise<messages.TestNames> {
     return { names: await this.tests.names(ids) };
+  }
+
+  async selectTests(selection: messages.TestSelection): Promise<messages.SelectedTests> {
+    return { tests: await this.index.select(selection) };
   }
 
   async saveTest({

@@ -11,6 +11,7 @@ import {
   migratedPostgres,
   Outbox,
   RecordingsClient,
+  Sealer,
   type Service,
   SessionsClient,
 } from '@matinee/service-kit';
@@ -20,13 +21,32 @@ import { Heals } from './healing/heals.ts';
 import { TakenFingerprints } from './healing/taken-fingerprints.ts';
 import { Failures } from './history/failures.ts';
 import { RunsRpc } from './history/runs.rpc.ts';
+import { ChannelsController } from './notifications/channels.controller.ts';
+import { Channels } from './notifications/channels.ts';
+import { Deliveries } from './notifications/deliveries.ts';
+import { Dialer } from './notifications/dialer.ts';
+import { Mailer } from './notifications/mailer.ts';
+import { Notifier } from './notifications/notifier.ts';
+import { Poster } from './notifications/poster.ts';
 import { PerformanceController } from './performance/performance.controller.ts';
 import { Trend } from './performance/trend.ts';
+import { Conductor } from './plans/conductor.ts';
+import { Launcher } from './plans/launcher.ts';
+import { Lineups } from './plans/lineups.ts';
+import { Outcomes } from './plans/outcomes.ts';
+import { PlanHistory } from './plans/plan-history.ts';
+import { PlanRunsController } from './plans/plan-runs.controller.ts';
+import { PlansController } from './plans/plans.controller.ts';
+import { Plans } from './plans/plans.ts';
+import { Reruns } from './plans/reruns.ts';
+import { PlanSignIns } from './plans/sign-ins.ts';
 import { QuarantinesController } from './quarantine/quarantines.controller.ts';
 import { Quarantines } from './quarantine/quarantines.ts';
 import { History } from './reading/history.ts';
 import { TasksController } from './reading/tasks.controller.ts';
 import { Tasks } from './reading/tasks.ts';
+import { Scheduler } from './schedules/scheduler.ts';
+import { SchedulesController } from './schedules/schedules.controller.ts';
 import { SubmitController } from './submitting/submit.controller.ts';
 import { Submitter } from './submitting/submitter.ts';
 import { AttemptsController } from './tries/attempts.controller.ts';
@@ -35,6 +55,8 @@ import { AttemptBaselinesController } from './tries/baselines.controller.ts';
 import { GridOrders } from './tries/grid-orders.ts';
 import { Transitions } from './tries/transitions.ts';
 import { Verdicts } from './tries/verdicts.ts';
+
+export { Dialer };
 
 export const runsService: Service = {
   name: 'runs',
@@ -48,6 +70,10 @@ export const runsService: Service = {
     TasksController,
     HealsController,
     AttemptsController,
+    PlansController,
+    PlanRunsController,
+    SchedulesController,
+    ChannelsController,
   ],
   rpc: [RunsService],
   providers: [
@@ -75,5 +101,21 @@ export const runsService: Service = {
     Trend,
     Failures,
     Quarantines,
+    Sealer,
+    Plans,
+    Lineups,
+    Launcher,
+    Reruns,
+    Conductor,
+    Outcomes,
+    PlanHistory,
+    PlanSignIns,
+    Scheduler,
+    Channels,
+    Notifier,
+    Deliveries,
+    Dialer,
+    Poster,
+    Mailer,
   ],
 };

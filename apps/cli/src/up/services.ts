@@ -2,7 +2,7 @@ import { baselinesService } from '@matinee/baselines-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
 import { gridService, Roster } from '@matinee/grid-service';
 import { recordingsService } from '@matinee/recordings-service';
-import { runsService } from '@matinee/runs-service';
+import { Dialer, runsService } from '@matinee/runs-service';
 import {
   type Environment,
   Lifecycle,
@@ -77,14 +77,19 @@ export async function startServices({
     MATINEE_GRPC_HOST: options.host,
     MATINEE_GRPC_PORT: options.gridPort?.toString(),
   });
-  for (const service of [
-    recordingsService,
-    sessionsService,
-    baselinesService,
-    runsService,
-    triageService,
-  ])
+  for (const service of [recordingsService, sessionsService, baselinesService])
     await startInner(service);
+  const innerAddresses = (): string =>
+    [...inner, environment.MATINEE_INNER_ADDRESSES].filter(Boolean).join(',');
+  const runs = await startInner(runsService, {
+    MATINEE_INNER_ADDRESSES: innerAddresses(),
+    MATINEE_PUBLIC_URL:
+      environment.MATINEE_PUBLIC_URL ??
+      (options.port ? `http://${localAddress(options.host)}:${options.port}` : undefined),
+  });
+  await startInner(triageService);
+  // Its own ports, and those of later services, were not known when it started.
+  runs.app.get(Dialer).keepFrom(innerAddresses());
 
   let complete = false;
   void awaited.then(() => (complete = true));
@@ -93,9 +98,7 @@ export async function startServices({
     ...settings,
     MATINEE_HOST: options.host,
     MATINEE_PORT: String(options.port),
-    MATINEE_INNER_ADDRESSES: [...inner, environment.MATINEE_INNER_ADDRESSES]
-      .filter(Boolean)
-      .join(','),
+    MATINEE_INNER_ADDRESSES: innerAddresses(),
   };
   const gateway = await startService(gatewayService, gatewaySettings, (app) => {
     app

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { AddressRefused, allowedAddresses, describeFailure, dial } from '@matinee/dial';
 import type { AddressRule, Endpoint } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
-import { AddressRefused, allowedAddresses, describeFailure, dial } from './dial.ts';
 import { readBytes, readSocksRequest, socksReplies } from './socks.ts';
 import { UpstreamProxy } from './upstream.ts';
 

@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, request } from 'node:http';
 import { isIP, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
+import { authorityOf } from '@matinee/dial';
 import type { Endpoint } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
-import { authorityOf } from './dial.ts';
 
 const defaultPorts: Record<string, number> = { 'http:': 80, 'https:': 443, 'socks5:': 1080 };
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { validateHeaderValue } from 'node:http';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { authorityOf } from '@matinee/dial';
 import type { HttpSettings } from '@matinee/steps';
 import { SocksClient } from 'socks';
-import { authorityOf } from '../egress/dial.ts';
 import { type Egress, openPorts } from '../egress/egress.ts';
 import { readBytes, readSocksRequest, socksReplies } from '../egress/socks.ts';
 import { forwardWith } from './forward.ts';

@@ -1,17 +1,19 @@
 import { type JoinReply, joinReplySchema } from '@matinee/contracts';
-import { currentIdentity, Route, Settings, Signer } from '@matinee/service-kit';
+import {
+  currentIdentity,
+  endpointsSetting,
+  hostAndPort,
+  Route,
+  Settings,
+  Signer,
+} from '@matinee/service-kit';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 
-const hostAndPort = z.string().regex(/^\S*:\d+$/, 'must look like host:port');
 const joinSettings = z.object({
   MATINEE_GRID_PUBLIC_ADDRESS: hostAndPort,
   MATINEE_GRID_TLS: z.stringbool().default(false),
-  MATINEE_INNER_ADDRESSES: z
-    .string()
-    .transform((list) => list.split(','))
-    .pipe(z.array(hostAndPort))
-    .default([]),
+  MATINEE_INNER_ADDRESSES: endpointsSetting.default([]),
 });
 
 @Controller()
@@ -25,12 +27,8 @@ export class JoinController {
     const {
       MATINEE_GRID_PUBLIC_ADDRESS: gridAddress,
       MATINEE_GRID_TLS: tls,
-      MATINEE_INNER_ADDRESSES: inner,
+      MATINEE_INNER_ADDRESSES: innerAddresses,
     } = settings.read(joinSettings);
-    const innerAddresses = inner.map((address) => {
-      const colon = address.lastIndexOf(':');
-      return { host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
-    });
     this.directions = { gridAddress, tls, innerAddresses };
   }
 

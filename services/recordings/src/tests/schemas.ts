@@ -1,5 +1,5 @@
 import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
-import { folderSchema, shortText, testFields, testSchema } from '@matinee/steps';
+import { folderSchema, priorities, shortText, testFields, testSchema } from '@matinee/steps';
 import { z } from 'zod';
 
 export const versionNumber = z.coerce.number().int().min(1).max(1_000_000_000);
@@ -35,6 +35,8 @@ export const listQuerySchema = pageQuerySchema.extend({
   search: z.string().max(500).optional().describe('A part of the name.'),
   folder: folderSchema.optional().describe('This folder and those inside it.'),
   tag: shortText.optional(),
+  priority: z.enum(priorities).optional(),
+  owner: shortText.optional(),
   sort: z.enum(['name', 'updated']).default('name'),
   deleted: z.enum(['true', 'false']).optional().describe('`true` lists the deleted tests instead.'),
 });
@@ -46,6 +48,8 @@ export const summarySchema = z
     name: z.string(),
     platform: z.string(),
     tags: z.array(z.string()),
+    priority: z.string().optional(),
+    owner: z.string().optional(),
     stepCount: z.int(),
   })
   .meta({ id: 'TestSummary' });

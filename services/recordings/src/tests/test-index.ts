@@ -1,3 +1,4 @@
+import type { SelectedTests, TestSelection } from '@matinee/contracts';
 import { containing, currentIdentity, type PageQuery, readPage } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
@@ -15,11 +16,19 @@ import { Tests } from './tests.ts';
 function summarize({
   namespace: _namespace,
   deletedAt: _deletedAt,
+  priority,
+  owner,
   createdAt,
   updatedAt,
   ...rest
 }: Test): TestSummary {
-  return { ...rest, createdAt: createdAt.toISOString(), updatedAt: updatedAt.toISOString() };
+  return {
+    ...rest,
+    priority: priority ?? undefined,
+    owner: owner ?? undefined,
+    createdAt: createdAt.toISOString(),
+    updatedAt: updatedAt.toISOString(),
+  };
 }
 
 function within(folder: string): Prisma.TestWhereInput[] {
@@ -39,6 +48,8 @@ export class TestIndex {
       deletedAt: query.deleted === 'true' ? { not: null } : null,
       name: containing(query.search),
       tags: query.tag === undefined ? undefined : { has: query.tag },
+      priority: query.priority,
+      owner: query.owner,
       OR: query.folder ? within(query.folder) : undefined,
     };
     const [{ rows, nextCursor }, total] = await Promise.all([
@@ -51,6 +62,20 @@ export class TestIndex {
       this.database.test.count({ where: filter }),
     ]);
     return { tests: rows.map(summarize), total, nextCursor };
+  }
+
+  /** The tests that have any of these ids, folders or tags. The folder "" holds them all. */
+  select({ ids, folders, tags, limit }: TestSelection): Promise<SelectedTests['tests']> {
+    const inFolders = folders.includes('') ? [{ id: { not: '' } }] : folders.flatMap(within);
+    return this.database.test.findMany({
+      where: {
+        deletedAt: null,
+        OR: [{ id: { in: ids } }, { tags: { hasSome: tags } }, ...inFolders],
+      },
+      select: { id: true, name: true },
+      orderBy: [{ name: 'asc' }, { id: 'asc' }],
+      take: limit,
+    });
   }
 
   async versions(testId: string, query: PageQuery): Promise<z.infer<typeof versionListSchema>> {

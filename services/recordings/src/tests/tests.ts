@@ -21,9 +21,18 @@ function listedFields({
   name,
   platform = 'web',
   tags = [],
+  priority,
+  owner,
   steps,
-}: Test): Pick<TestRow, 'name' | 'platform' | 'tags' | 'stepCount'> {
-  return { name, platform, tags, stepCount: steps.length };
+}: Test): Pick<TestRow, 'name' | 'platform' | 'tags' | 'priority' | 'owner' | 'stepCount'> {
+  return {
+    name,
+    platform,
+    tags,
+    priority: priority ?? null,
+    owner: owner ?? null,
+    stepCount: steps.length,
+  };
 }
 
 export function present({ row, version, test }: StoredTest): SavedTest {

@@ -19,6 +19,7 @@ export async function carryOutRun(
   const result = queuedResult(held.attempt.jobId, job.test, job.engine);
   const trace = traceSteps();
   let lastFrame: Buffer | undefined;
+  let signIn: Job['storageStates'][string] | undefined;
   let progressTimer: NodeJS.Timeout | undefined;
   const showProgress = (): void => {
     clearTimeout(progressTimer);
@@ -49,6 +50,7 @@ export async function carryOutRun(
       lastFrame = jpeg;
       held.showFrame(jpeg);
     },
+    onSignIn: (state) => (signIn = state),
     baselines: baselinesAt(owner),
     readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),
     saveArtifact: (file) =>
@@ -62,6 +64,6 @@ export async function carryOutRun(
   showProgress();
   if (held.abandoned.aborted) return false;
   // The browser is closed, so this may outlast the lease: it saves a second attempt if it gets there first.
-  await persistently(exiting, () => owner.post('/attempts/run/verdict', { result }));
+  await persistently(exiting, () => owner.post('/attempts/run/verdict', { result, signIn }));
   return true;
 }

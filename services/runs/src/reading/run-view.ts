@@ -1,5 +1,6 @@
 import { blocks, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
+import type { Script } from '@matinee/steps';
 import type { Prisma, Run as Row } from '../generated/client.ts';
 import { unreportedResult, withScript } from '../tries/stored-run.ts';
 import { presentArtifact } from './artifact-view.ts';
@@ -19,6 +20,8 @@ const optionalFields = [
   'version',
   'row',
   'environment',
+  'part',
+  'viewport',
   'branch',
   'commit',
   'startedAt',
@@ -54,8 +57,10 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
       `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,
     );
   }
+  const { description, priority, owner, links } = (JSON.parse(run.script.document) as Script).test;
   return {
     ...summarize(run),
+    about: { description, priority, owner, links },
     status: tryNumber === run.tries.length ? run.status : shown.status,
     error,
     durationMs,

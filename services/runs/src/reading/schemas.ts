@@ -1,6 +1,6 @@
 import { quarantineSchema, resultSchema, runStatuses } from '@matinee/results';
 import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
-import { shortText } from '@matinee/steps';
+import { aboutSchema, shortText } from '@matinee/steps';
 import { z } from 'zod';
 
 const status = z.enum(runStatuses);
@@ -21,6 +21,8 @@ export const runSummarySchema = resultSchema
     version: z.int().optional().describe('Of the saved test.'),
     row: z.int().optional().describe('Its data row, from 1.'),
     environment: z.string().optional(),
+    part: z.enum(['setup', 'test', 'teardown']).optional().describe('What it is in its plan.'),
+    viewport: z.string().optional().describe('Where its plan chose one.'),
     branch: z.string().optional(),
     commit: z.string().optional(),
     flaky: z.boolean().describe('It passed on a retry.'),
@@ -38,6 +40,7 @@ export const runSchema = runSummarySchema
       .string()
       .optional()
       .describe('Why it is waiting, or that it is being cancelled.'),
+    about: aboutSchema.describe('What its test says about itself.'),
     createdBy: z.string(),
     versions: z
       .record(z.string(), z.int())
@@ -61,6 +64,15 @@ const batchSchema = resultSchema
   .extend({
     counts: z.partialRecord(status, z.int()),
     blocks: z.boolean().describe('Whether any of its runs does.'),
+    plan: z
+      .object({
+        id: z.string(),
+        name: z.string(),
+        trigger: z.enum(['request', 'schedule', 'rerun']),
+        rerunOf: z.string().optional(),
+        stoppedBy: z.string().optional().describe('The test whose failure stopped the rest.'),
+      })
+      .optional(),
     runs: z.array(runSchema),
     nextCursor,
     statusReason: z.string().optional(),

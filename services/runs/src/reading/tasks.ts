@@ -76,15 +76,26 @@ export class Tasks {
     const reasons = await this.reasons(rows);
     const counts: Batch['counts'] = {};
     for (const { status, _count: count } of groups) counts[status] = (counts[status] ?? 0) + count;
+    const planRun = await this.database.planRun.findFirst({
+      where: { id },
+      omit: { failures: true },
+    });
+    const total = groups.reduce((sum, { _count: count }) => sum + count, 0);
     const names = new Set(rows.map(({ name }) => name));
     return {
       id,
-      name:
-        names.size === 1
-          ? [...names].join()
-          : `${groups.reduce((sum, { _count: count }) => sum + count, 0)} runs`,
+      name: planRun?.name ?? (names.size === 1 ? [...names].join() : `${total} runs`),
+      plan: planRun
+        ? {
+            id: planRun.planId,
+            name: planRun.name,
+            trigger: planRun.trigger,
+            rerunOf: planRun.rerunOf ?? undefined,
+            stoppedBy: planRun.stoppedBy ?? undefined,
+          }
+        : undefined,
       status: batchStatus(groups.map(({ status }) => status)),
-      statusReason: [...reasons.values()].find(Boolean),
+      statusReason: rows.map((run) => (run.held ? undefined : reasons.get(run.id))).find(Boolean),
       engine: [...new Set(groups.map(({ engine }) => engine))].join(', '),
       resultData: { extras: { steps: [] } },
       artifacts: [],
@@ -107,6 +118,8 @@ export class Tasks {
       .catch(() => undefined);
     const reasonFor = (run: FullRun, jobId: string): string | undefined => {
       if (run.cancelRequested) return 'Cancelling: its "after" steps still run';
+      if (run.held)
+        return run.part === 'teardown' ? 'Waiting for the tests' : 'Waiting for the setup';
       return explained ? explained.jobs[jobId]?.reason : 'Waiting for the grid service';
     };
     return new Map(open.map(({ run, jobId }) => [run.id, reasonFor(run, jobId)]));

@@ -1,5 +1,6 @@
 import { Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
+import { Reruns } from '../plans/reruns.ts';
 import {
   againSchema,
   type AgainSettings,
@@ -16,7 +17,10 @@ const submitting = { permission: 'write', reply: submittedSchema } as const;
 
 @Controller()
 export class SubmitController {
-  constructor(private readonly submitter: Submitter) {}
+  constructor(
+    private readonly submitter: Submitter,
+    private readonly reruns: Reruns,
+  ) {}
 
   @Route('POST', '/ui-tests/:id/run', {
     ...submitting,
@@ -56,10 +60,10 @@ export class SubmitController {
     name: 'runAgain',
     summary: "Repeats a run's settings on the test as it is now",
   })
-  again(
+  async again(
     @Param('id') id: string,
     @Body({ schema: againSchema }) changes: AgainSettings,
   ): Promise<Submitted> {
-    return this.submitter.again(id, changes);
+    return (await this.reruns.ofOne(id, changes)) ?? this.submitter.again(id, changes);
   }
 }

@@ -22,7 +22,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
-import type { Prisma } from '../generated/client.ts';
+import type { Part, Prisma } from '../generated/client.ts';
 import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders, type Needs } from '../tries/grid-orders.ts';
@@ -35,12 +35,30 @@ import {
 } from './request.ts';
 
 /** A test as it is at this moment, with the data rows to run it for, by their number. */
-interface PinnedTest {
+export interface PinnedTest {
   script: Script;
   versions: Record<string, number>;
   uiTestId?: string;
   file?: string;
   rows: { number?: number; vars?: Record<string, string> }[];
+  inPlan?: PlaceInPlan;
+}
+
+/** Where a test stands in a plan. Its script already has this environment and viewport. */
+interface PlaceInPlan {
+  part: Part;
+  environment?: string;
+  viewport?: string;
+  engines: string[];
+  held: boolean;
+  sharesSignIn: boolean;
+}
+
+/** For a batch that is more than its runs, and so is a batch even if it has only one. */
+interface BatchOwner {
+  id: string;
+  /** Commits with the batch. If it throws, nothing is stored. */
+  alongside: (transaction: Prisma.TransactionClient) => Promise<unknown>;
 }
 
 /** A saved test, or a script with the file and row that it is from. */
@@ -72,31 +90,36 @@ export class Submitter {
     const environment = await fetchEnvironment(this.recordings, settings.environment);
     const pinned: PinnedTest[] = [];
     let count = 0;
-    for (const { file, row, ...test } of tests) {
-      const { scriptJson, rowsJson, versions } = await this.recordings.resolveTest({
-        ...test,
-        withFingerprints: true,
-      });
-      const script = applyOverrides(JSON.parse(scriptJson) as Script, environment);
-      if (script.test.platform === 'android')
-        throw invalid(`"${script.test.name}" is an Android test, and no runner drives Android`);
-      delete script.test.rows;
-      const rows = (JSON.parse(rowsJson) as Record<string, string>[]).map((vars, index) => ({
-        number: index + 1,
-        vars,
-      }));
-      pinned.push({
-        script,
-        versions,
-        uiTestId: test.testId,
-        file,
-        rows: rows.length > 0 ? rows : [{ number: row }],
-      });
-      count += (rows.length || 1) * (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
+    for (const wanted of tests) {
+      const test = await this.pin(wanted);
+      pinned.push({ ...test, script: applyOverrides(test.script, environment) });
+      count += test.rows.length * (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
       if (count > maxRunsInBatch)
         throw invalid(`One request can make at most ${maxRunsInBatch} runs`);
     }
     return this.store(pinned, settings);
+  }
+
+  async pin({ file, row, ...test }: WantedTest): Promise<PinnedTest> {
+    const { scriptJson, rowsJson, versions } = await this.recordings.resolveTest({
+      ...test,
+      withFingerprints: true,
+    });
+    const script = JSON.parse(scriptJson) as Script;
+    if (script.test.platform === 'android')
+      throw invalid(`"${script.test.name}" is an Android test, and no runner drives Android`);
+    delete script.test.rows;
+    const rows = (JSON.parse(rowsJson) as Record<string, string>[]).map((vars, index) => ({
+      number: index + 1,
+      vars,
+    }));
+    return {
+      script,
+      versions,
+      uiTestId: test.testId,
+      file,
+      rows: rows.length > 0 ? rows : [{ number: row }],
+    };
   }
 
   /** Runs the same row with the same settings again, on the saved test as it is now. */
@@ -145,19 +168,23 @@ export class Submitter {
     return this.store([{ script, versions, uiTestId: run.uiTestId, rows }], settings);
   }
 
-  private async store(tests: PinnedTest[], settings: RunSettings): Promise<Submitted> {
-    const batchId = newId();
-    const { environment, branch, commit, retries, repeat = 1, labels = {} } = settings;
-    const engines = [...new Set(settings.engines ?? [engineOf(settings)])];
+  /** Runs are queued in the order of the tests. */
+  async store(tests: PinnedTest[], settings: RunSettings, owner?: BatchOwner): Promise<Submitted> {
+    const batchId = owner?.id ?? newId();
+    const { branch, commit, retries, repeat = 1, labels = {} } = settings;
     const quarantines = await this.quarantines.inForce(tests.map(testKeyOf));
     const scripts: Prisma.ScriptCreateManyInput[] = [];
     const runs: Prisma.RunCreateManyInput[] = [];
-    const tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' })[] = [];
+    const tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' | null })[] = [];
     const secrets = new Set<string>();
     const signIns = new Set<string>();
 
     for (const test of tests) {
-      const { script: stored, versions, uiTestId, file, rows } = test;
+      const { script: stored, versions, uiTestId, file, rows, inPlan } = test;
+      const { part, viewport, held, environment = settings.environment } = inPlan ?? {};
+      const engines = [...new Set(inPlan?.engines ?? settings.engines ?? [engineOf(settings)])];
+      // No quarantine excuses a setup, or a plan could pass with none of its tests run.
+      const isExcusable = part === undefined || part === 'test';
       const [testKey, revision] = [testKeyOf(test), revisionOf(stored)];
       const scriptId = newId();
       scripts.push({ id: scriptId, batchId, document: JSON.stringify(stored), versions });
@@ -168,6 +195,7 @@ export class Submitter {
         for (const id of used.signIns) signIns.add(id);
         const { name, lock, http } = script.test;
         const needsSecrets =
+          inPlan?.sharesSignIn === true ||
           used.secrets.length + used.signIns.length > 0 ||
           Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
 
@@ -190,7 +218,10 @@ export class Submitter {
               row,
               visualMode: settings.visualMode,
             }),
-            quarantine: quarantines.get(testKey),
+            quarantine: isExcusable ? quarantines.get(testKey) : undefined,
+            part,
+            viewport,
+            held,
             version,
             name,
             engine,
@@ -206,7 +237,7 @@ export class Submitter {
             id: newId(),
             runId: id,
             number: 1,
-            gridOrder: 'submit',
+            gridOrder: held ? null : 'submit',
             needs: JSON.stringify({
               engine,
               labels,
@@ -232,6 +263,7 @@ export class Submitter {
             createdBy: currentIdentity().name,
           },
         });
+        await owner?.alongside(transaction);
         await transaction.script.createMany({ data: scripts });
         await transaction.run.createMany({ data: runs });
         await transaction.try.createMany({ data: tries });
@@ -241,7 +273,7 @@ export class Submitter {
     await this.orders.sendNow(tries);
 
     const runIds = runs.map(({ id }) => id);
-    const taskId = (runIds.length === 1 && runIds[0]) || batchId;
+    const taskId = (!owner && runIds.length === 1 && runIds[0]) || batchId;
     return { taskId, statusPath: `/api/v1/runner-tasks/${taskId}${namespaceQuery()}`, runIds };
   }
 }

@@ -20,6 +20,7 @@ import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { TakenFingerprints } from '../healing/taken-fingerprints.ts';
+import { PlanSignIns } from '../plans/sign-ins.ts';
 import { Attempts } from './attempts.ts';
 import { Verdicts } from './verdicts.ts';
 
@@ -30,6 +31,7 @@ export class AttemptsController {
     private readonly attempts: Attempts,
     private readonly verdicts: Verdicts,
     private readonly fingerprints: TakenFingerprints,
+    private readonly planSignIns: PlanSignIns,
   ) {}
 
   @Route('POST', '/attempts/run/start', {
@@ -75,12 +77,13 @@ export class AttemptsController {
     reply: doneSchema,
   })
   async verdict(
-    @Body({ schema: verdictSchema }) { result }: z.infer<typeof verdictSchema>,
+    @Body({ schema: verdictSchema }) { result, signIn }: z.infer<typeof verdictSchema>,
   ): Promise<Done> {
     const { jobId, number } = currentAttempt();
     const { status } = result;
     if (!isFinished(status)) throw invalid(`result.status: "${status}" is not a verdict`);
     await this.fingerprints.store(jobId, number, result);
+    if (signIn && status === 'passed') await this.planSignIns.keep(jobId, number, signIn);
     // Artifacts are listed from what was stored, so that a runner can't put its own links in a report.
     await this.verdicts.accept(jobId, number, { ...result, status, artifacts: [] });
     return done;

@@ -14,6 +14,7 @@ import {
 import { filesUsedBy, secretsUsedBy, signInsUsedBy, visualSettingsSchema } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { PlanSignIns } from '../plans/sign-ins.ts';
 import { presentArtifact } from '../reading/artifact-view.ts';
 import { scriptOf, settingsOf, withScript } from './stored-run.ts';
 import { type BegunRun, Transitions } from './transitions.ts';
@@ -28,6 +29,7 @@ export class Attempts {
     private readonly verdicts: Verdicts,
     private readonly recordings: RecordingsClient,
     private readonly sessions: SessionsClient,
+    private readonly planSignIns: PlanSignIns,
     private readonly blobs: Blobs,
     private readonly bus: Bus,
   ) {}
@@ -82,7 +84,7 @@ export class Attempts {
       fetchSecrets(this.recordings, secretsUsedBy(script)),
       ids.length > 0 ? this.sessions.getSignIns({ ids }) : undefined,
     ]);
-    return {
+    const job: Job = {
       ...script,
       engine: run.engine,
       seed: run.seed,
@@ -93,5 +95,6 @@ export class Attempts {
       evidence: { video: recordVideo, trace: recordTrace },
       visual: visualSettingsSchema.parse(settingsOf(run)),
     };
+    return run.part ? this.planSignIns.addTo(job, run) : job;
   }
 }

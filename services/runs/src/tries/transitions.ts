@@ -3,9 +3,12 @@ import type { Result, Verdict } from '@matinee/results';
 import { type AttemptIdentity, currentIdentity, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import type { Part } from '../generated/client.ts';
 
 export interface BegunRun {
   batchId: string;
+  part: Part | null;
+  environment: string | null;
   engine: string;
   seed: string;
   rowVars: string | null;
@@ -27,11 +30,11 @@ const beginSql = `
     FROM runs
     WHERE tries.namespace = $1 AND tries.id = $2 AND tries.status IN ('queued', 'running') AND attempt <= $3
       AND runs.id = "runId" AND NOT "cancelRequested"
-    RETURNING runs.id, "batchId", "scriptId", engine, seed, "rowVars"
+    RETURNING runs.id, "batchId", "scriptId", part, environment, engine, seed, "rowVars"
   ), marked AS (
     UPDATE runs SET status = 'running', "startedAt" = now() FROM begun WHERE runs.id = begun.id AND status = 'queued'
   )
-  SELECT begun."batchId", engine, seed, "rowVars", document, settings
+  SELECT begun."batchId", part, environment, engine, seed, "rowVars", document, settings
   FROM begun JOIN scripts ON scripts.id = "scriptId" JOIN batches ON batches.id = begun."batchId"`;
 
 // Either the next try is queued, or the run ends together with its event.
@@ -40,7 +43,7 @@ const endSql = `
     UPDATE tries SET status = $4, result = $5
     FROM runs
     WHERE tries.namespace = $1 AND tries.id = $2 AND tries.status IN ('queued', 'running') AND attempt <= $3 AND runs.id = "runId"
-    RETURNING "runId", "batchId", number, needs, $6 AND number <= retries AND NOT "cancelRequested" AS retried
+    RETURNING "runId", "batchId", part, number, needs, $6 AND number <= retries AND NOT "cancelRequested" AS retried
   ), retry AS (
     INSERT INTO tries (id, namespace, "runId", number, needs) SELECT $7, $1, "runId", number + 1, needs FROM ended WHERE retried
   ), finished AS (
@@ -50,7 +53,7 @@ const endSql = `
   ), announced AS (
     INSERT INTO outbox (id, name, payload) SELECT $7, $10, json_build_object('namespace', $1, 'event', finished) FROM finished
   )
-  SELECT "batchId", needs, retried FROM ended`;
+  SELECT "batchId", part, needs, retried FROM ended`;
 
 const headline = (error: string | undefined): string | undefined =>
   error?.split('\n', 1)[0]?.slice(0, 1000).replaceAll('\0', '');
@@ -79,7 +82,9 @@ export class Transitions {
     upToAttempt,
     result,
     mayRetry,
-  }: Ending): Promise<{ batchId: string; retry?: { id: string; needs: string } } | undefined> {
+  }: Ending): Promise<
+    { batchId: string; part: Part | null; retry?: { id: string; needs: string } } | undefined
+  > {
     const { status, error, durationMs } = result;
     const id = newId();
     const wantsRetry = mayRetry && (status === 'failed' || status === 'broken');
@@ -98,11 +103,13 @@ export class Transitions {
     ];
     const { rows } = await this.postgres.pool.query<{
       batchId: string;
+      part: Part | null;
       needs: string;
       retried: boolean;
     }>({ name: 'end', text: endSql, values });
-    return rows.map(({ batchId, needs, retried }) => ({
+    return rows.map(({ batchId, part, needs, retried }) => ({
       batchId,
+      part,
       retry: retried ? { id, needs } : undefined,
     }))[0];
   }

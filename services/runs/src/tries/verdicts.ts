@@ -2,6 +2,7 @@ import { subjects } from '@matinee/contracts';
 import { Bus, DurableEvents, Metrics, notFound, Outbox } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
+import type { Prisma } from '../generated/client.ts';
 import { GridOrders } from './grid-orders.ts';
 import { unfinished, unreportedResult, withScript } from './stored-run.ts';
 import { type Ending, Transitions } from './transitions.ts';
@@ -11,6 +12,8 @@ const anyAttempt = 2 ** 31 - 1;
 /** The only place where a try or a run ends. Each ends once, however often it is told to. */
 @Injectable()
 export class Verdicts implements OnApplicationBootstrap {
+  /** Awaited before the runner hears back, so that fail-fast acts before that slot is free. */
+  onPlanProgress: (batchId: string) => Promise<void> = () => Promise.resolve();
   private readonly verdicts: ReturnType<Metrics['counter']>;
   private readonly durations: ReturnType<Metrics['seconds']>;
 
@@ -38,8 +41,9 @@ export class Verdicts implements OnApplicationBootstrap {
   }
 
   /** A runner's verdict. One from an attempt that a later one has replaced is dropped. */
-  accept(tryId: string, attempt: number, result: Ending['result']): Promise<void> {
-    return this.end({ tryId, upToAttempt: attempt, result, mayRetry: true });
+  async accept(tryId: string, attempt: number, result: Ending['result']): Promise<void> {
+    const ended = await this.end({ tryId, upToAttempt: attempt, result, mayRetry: true });
+    if (ended?.part) await this.onPlanProgress(ended.batchId);
   }
 
   /** Ends a try that no runner will report on: as cancelled if that was asked for, else as broken. */
@@ -64,11 +68,22 @@ export class Verdicts implements OnApplicationBootstrap {
     return this.endUnreported(tryId, upToAttempt);
   }
 
-  /** Cancels a run or a batch. A run that has started first runs its `after` steps. */
+  /** Cancels a run, or a batch but for a plan's teardown. */
   async cancel(taskId: string): Promise<void> {
-    const task = { OR: [{ id: taskId }, { batchId: taskId }] };
-    if (!(await this.database.run.findFirst({ where: task, select: { id: true } })))
-      throw notFound(`run "${taskId}"`);
+    const found = await this.database.run.findFirst({
+      where: { OR: [{ id: taskId }, { batchId: taskId }] },
+      select: { batchId: true, part: true },
+    });
+    if (!found) throw notFound(`run "${taskId}"`);
+    const { batchId, part } = found;
+    await this.cancelRuns(
+      batchId === taskId ? { batchId, part: part ? { not: 'teardown' } : null } : { id: taskId },
+    );
+    if (part) await this.onPlanProgress(batchId);
+  }
+
+  /** A run that has started first runs its `after` steps. */
+  async cancelRuns(task: Prisma.RunWhereInput): Promise<void> {
     await this.database.run.updateMany({
       where: { ...task, status: unfinished },
       data: { cancelRequested: true },
@@ -81,14 +96,19 @@ export class Verdicts implements OnApplicationBootstrap {
     for (const { id, status } of tries) if (status === 'queued') await this.endIfCancelled(id, 0);
   }
 
-  private async end(ending: Ending): Promise<void> {
+  /** Gives the run's batch and part if the run has ended with this try. */
+  private async end(ending: Ending): ReturnType<Transitions['end']> {
     const outcome = await this.transitions.end(ending);
-    if (!outcome) return;
+    if (!outcome) return undefined;
     const { status, durationMs } = ending.result;
     if (durationMs !== undefined) this.durations.observe(durationMs / 1000);
     this.bus.publish(subjects.batchChanged(outcome.batchId));
-    if (outcome.retry) return this.orders.sendNow([{ ...outcome.retry, gridOrder: 'submit' }]);
+    if (outcome.retry) {
+      await this.orders.sendNow([{ ...outcome.retry, gridOrder: 'submit' }]);
+      return undefined;
+    }
     this.verdicts.inc({ status });
     this.outbox.flush();
+    return outcome;
   }
 }

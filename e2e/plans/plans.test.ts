@@ -1,0 +1,430 @@
+import { createHmac } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Pool } from 'pg';
+import { generate } from 'selfsigned';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { serveApp, waitAtGate } from '../platform/support/app.ts';
+import { matinee, scratchFolder } from '../platform/support/processes.ts';
+import { launchService, startSeparateServices } from '../platform/support/separate-services.ts';
+import { serveHooks, serveMail } from './receivers.ts';
+
+const session = 'session=kept-from-every-result';
+const secret = 'a-secret-for-these-tests';
+const soon = { timeout: 45_000, interval: 100 };
+
+let platform, api, app, hooks, secureHooks, innerServer, mail, replica, runner, database;
+
+async function startReplica() {
+  replica = launchService('runs', platform.env);
+  await replica.printed(/"Listening"/);
+}
+
+beforeAll(async () => {
+  const { private: key, cert } = await generate([{ name: 'commonName', value: 'localhost' }], {
+    algorithm: 'sha256',
+    extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }],
+  });
+  const trusted = join(scratchFolder(), 'trusted.pem');
+  writeFileSync(trusted, cert);
+  [app, hooks, secureHooks, innerServer, mail] = await Promise.all([
+    serveApp({
+      '/sign-in': `<script>document.cookie = '${session}-' + location.search.slice(1)</script>`,
+      '/quiet': 'Quiet',
+    }),
+    serveHooks(),
+    serveHooks({ key, cert }),
+    serveHooks(),
+    serveMail({ key, cert }),
+  ]);
+  platform = await startSeparateServices({
+    NODE_EXTRA_CA_CERTS: trusted,
+    MATINEE_SMTP_URL: mail.url,
+    MATINEE_SMTP_FROM: 'Matinee <matinee@example.com>',
+    MATINEE_PUBLIC_URL: 'https://matinee.example.com',
+    MATINEE_INNER_ADDRESSES: `127.0.0.1:${innerServer.port}`,
+  });
+  ({ api } = platform);
+  database = new Pool({ connectionString: platform.env.MATINEE_DATABASE_URL });
+  // One slot, so that the order of the runs shows.
+  runner = matinee(['runner', '--url', api.url, '--slots', '1'], { MATINEE_TOKEN: api.token });
+  await startReplica();
+}, 120_000);
+
+afterAll(async () => {
+  await Promise.all([runner?.stop(), replica?.stop('SIGKILL'), database?.end()]);
+  await platform?.dispose();
+  for (const server of [app, hooks, secureHooks, innerServer, mail]) server?.close();
+});
+
+const sql = async (query: string, values?: unknown[]) => (await database.query(query, values)).rows;
+const visit = (url: string) => ({ type: 'goto', url });
+const fail = { type: 'assertTitle', value: 'Never', timeoutMs: 50 };
+const save = async (name: string, steps: object[], more = {}) =>
+  (await api.post('/ui-tests', { name, baseUrl: app.url, steps, ...more })).id;
+const plan = (name: string, fields: object) =>
+  api.post('/plans', { name, recordVideo: false, ...fields });
+const start = async ({ name }, body = {}) =>
+  (await api.post(`/plans/${encodeURIComponent(name)}/run`, body)).taskId;
+const statuses = ({ runs }) => Object.fromEntries(runs.map(({ name, status }) => [name, status]));
+const cookiesAt = (url: string) =>
+  app.requests.filter((request) => request.url === url).map(({ headers }) => headers.cookie);
+const channel = (fields: object) =>
+  api.post('/notifications/channels', { name: 'A channel', ...fields });
+const logOf = async ({ id }) =>
+  (await api.get(`/notifications/deliveries?channelId=${id}`)).deliveries;
+const historyOf = async ({ id }) => (await api.get(`/plans/${id}/runs`)).runs;
+const makeDue = ({ id }) =>
+  sql(`UPDATE runs.plans SET "nextRunAt" = now() - interval '3 years' WHERE id = $1`, [id]);
+const yearly = { cron: '0 3 1 7 *', timezone: 'Europe/Berlin' };
+
+async function finish(taskId: string) {
+  const batch = await api.verdict(taskId);
+  await expect
+    .poll(async () => (await api.get(`/plan-runs/${taskId}`)).finishedAt, soon)
+    .toBeDefined();
+  return batch;
+}
+
+describe('a plan', { timeout: 120_000 }, () => {
+  test('runs what its folders, tags and ids select now, across viewports and environments', async () => {
+    for (const name of ['eu', 'us'])
+      await api.put(`/environments/${name}`, { vars: { site: name } });
+    const own = { vars: { site: 'none' }, folder: 'Matrix' };
+    const report = {
+      type: 'evaluate',
+      script: `fetch('/seen?' + vars.site + innerWidth).then(() => 1)`,
+    };
+    const about = {
+      priority: 'high',
+      owner: 'Shop team',
+      links: [{ url: 'https://example.com/1' }],
+    };
+    const saved = await plan('Shop / matrix', {
+      tests: { folders: ['Matrix'], tags: ['matrix'] },
+      setup: await save('Sign in', [visit('/sign-in?{{site}}')], own),
+      teardown: await save('Tidy', [visit('/quiet?tidy-{{site}}')], own),
+      viewports: ['400x700', '900x700'],
+      environments: ['eu', 'us'],
+    });
+    expect((await api.call('POST', `/plans/${saved.id}/run`, {})).body.error).toBe(
+      'The plan "Shop / matrix" finds no tests to run',
+    );
+    await save('Look', [visit('/quiet'), report], {
+      ...own,
+      ...about,
+      folder: 'Matrix/Deep',
+      tags: ['matrix'],
+    });
+    await save('Beside', [fail], { folder: 'Matrix 2' });
+
+    const batch = await finish(
+      await start(saved, { branch: 'main', commit: 'abc', recordTrace: false }),
+    );
+    expect(batch).toMatchObject({
+      name: saved.name,
+      status: 'passed',
+      blocks: false,
+      counts: { passed: 8 },
+    });
+    for (const site of ['eu', 'us']) {
+      expect(app.visits(`/sign-in?${site}`)).toBe(1);
+      for (const url of [`/seen?${site}400`, `/seen?${site}900`, `/quiet?tidy-${site}`])
+        expect(cookiesAt(url)).toEqual([`${session}-${site}`]);
+    }
+    const look = batch.runs.find(({ part }) => part === 'test');
+    expect(look).toMatchObject({ about, environment: 'eu', viewport: '400x700', commit: 'abc' });
+    expect(JSON.stringify(batch)).not.toContain(session);
+    expect(await sql('SELECT FROM runs.plan_sign_ins')).toEqual([]);
+    expect((await api.get('/ui-tests?priority=high')).tests).toMatchObject([
+      { name: 'Look', owner: 'Shop team' },
+    ]);
+
+    const again = await finish((await api.post(`/runner-tasks/${look.id}/again`, {})).taskId);
+    expect(again.runs.map(({ part }) => part)).toEqual(['setup', 'test', 'teardown']);
+    expect(cookiesAt('/seen?eu400')).toEqual([`${session}-eu`, `${session}-eu`]);
+  });
+
+  test('breaks its tests when the setup fails, whatever is in quarantine, and triage spares them', async () => {
+    const [setup, id] = [
+      await save('Bad setup', [visit('/quiet'), fail]),
+      await save('Spared', [visit('/never')]),
+    ];
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    for (const one of [setup, id])
+      await api.put(`/ui-tests/${one}/quarantine`, { owner: 'QA', expiresAt });
+    const teardown = await save('Tidy', [visit('/quiet')]);
+    const batch = await finish(
+      await start(await plan('Bad setup', { tests: { ids: [id] }, setup, teardown })),
+    );
+
+    expect(statuses(batch)).toEqual({ 'Bad setup': 'failed', Spared: 'broken', Tidy: 'passed' });
+    expect(batch.blocks).toBe(true);
+    expect(batch.runs[1].error).toContain(`The plan's setup "Bad setup" didn't pass`);
+    expect(app.visits('/never')).toBe(0);
+    const { tests } = await api.get('/ui-tests/triage');
+    expect(tests.find(({ uiTestId }) => uiTestId === setup).failRate).toBe(1);
+    expect(tests.find(({ uiTestId }) => uiTestId === id)?.failRate ?? 0).toBe(0);
+  });
+
+  test('starts the longest first, stops at a failure, and runs again what did not pass', async () => {
+    const ids = [];
+    for (const name of ['A short', 'B middle', 'C long'])
+      ids.push(await save(name, [visit('/quiet')]));
+    const saved = await plan('Order', {
+      tests: { ids },
+      teardown: await save('Tidy', [visit('/quiet')]),
+      failFast: true,
+    });
+    const hook = await channel({
+      kind: 'webhook',
+      url: `${hooks.url}/order`,
+      secret,
+      planIds: [saved.id],
+    });
+    await finish(await start(saved));
+    for (const [index, id] of ids.entries())
+      await sql('UPDATE runs.runs SET "durationMs" = $2 WHERE "uiTestId" = $1', [id, index * 1000]);
+
+    const middle = { name: 'B middle', baseUrl: app.url };
+    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [visit('/quiet'), fail] });
+    const stopped = await finish(await start(saved));
+    expect(statuses(stopped)).toEqual({
+      'C long': 'passed',
+      'B middle': 'failed',
+      'A short': 'cancelled',
+      Tidy: 'passed',
+    });
+    expect(stopped).toMatchObject({
+      status: 'failed',
+      blocks: true,
+      plan: { stoppedBy: 'B middle' },
+    });
+
+    const rerun = async ({ id }) =>
+      finish((await api.post(`/plan-runs/${id}/rerun-failed`)).taskId);
+    const still = await rerun(stopped);
+    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [visit('/quiet')] });
+    const mended = await rerun(still);
+    expect(statuses(mended)).toEqual({ 'B middle': 'passed', 'A short': 'passed', Tidy: 'passed' });
+    expect((await api.call('POST', `/plan-runs/${mended.id}/rerun-failed`)).status).toBe(409);
+
+    // Of four results, two were changes.
+    expect(await logOf(hook)).toHaveLength(2);
+    await expect
+      .poll(() => hooks.at('/order').map(({ json }) => json.change), soon)
+      .toEqual(['started-failing', 'recovered']);
+
+    await api.delete(`/ui-tests/${ids[0]}`);
+    expect((await api.call('POST', `/plans/${saved.id}/run`, {})).body.error).toContain(
+      'which is deleted',
+    );
+  });
+
+  test("neither stops nor blocks for a failure in quarantine, but does block for its teardown's", async () => {
+    const ids = [
+      await save('A flaky', [visit('/quiet'), fail]),
+      await save('B steady', [visit('/quiet')]),
+    ];
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    await api.put(`/ui-tests/${ids[0]}/quarantine`, { owner: 'QA', expiresAt });
+    const saved = await plan('Quarantine', { tests: { ids }, failFast: true });
+    expect(await finish(await start(saved))).toMatchObject({
+      blocks: false,
+      counts: { failed: 1, passed: 1 },
+    });
+    await api.put(`/plans/${saved.id}`, { ...saved, teardown: ids[0] });
+    expect(await finish(await start(saved))).toMatchObject({
+      blocks: true,
+      counts: { failed: 1, passed: 1 },
+    });
+    expect((await api.call('PUT', `/plans/${saved.id}`, saved)).status).toBe(409);
+  });
+
+  test('runs its teardown after a cancel and the death of both replicas', async () => {
+    const saved = await plan('Cancelled', {
+      setup: await save('Sign in', [visit('/sign-in?cancel')]),
+      tests: {
+        ids: [await save('Stuck', [waitAtGate('stuck')], { after: [waitAtGate('after')] })],
+      },
+      teardown: await save('Tidy', [visit('/quiet?cancelled')]),
+    });
+    const taskId = await start(saved);
+    await expect.poll(() => app.visits('/gate/stuck'), soon).toBe(1);
+    const [{ sealed }] = await sql('SELECT sealed FROM runs.plan_sign_ins');
+    expect(sealed.includes(session)).toBe(false);
+    expect(await api.post(`/runner-tasks/${taskId}/cancel`)).toMatchObject({
+      status: 'running',
+      blocks: true,
+    });
+
+    await Promise.all([platform.services.runs.stop('SIGKILL'), replica.stop('SIGKILL')]);
+    for (const gate of ['stuck', 'after']) app.open(gate);
+    await Promise.all([platform.start('runs'), startReplica()]);
+    const batch = await finish(taskId);
+    expect(batch.runs.at(-1)).toMatchObject({ part: 'teardown', status: 'passed' });
+    expect(batch).toMatchObject({ status: 'cancelled', blocks: true });
+    expect(cookiesAt('/quiet?cancelled')).toEqual([`${session}-cancel`]);
+    expect(await sql('SELECT FROM runs.plan_sign_ins')).toEqual([]);
+  });
+});
+
+describe('a schedule', { timeout: 120_000 }, () => {
+  test('fires once on two replicas, signs in once, tears down after a failure, and notifies once', async () => {
+    const name = '=1+1 <script> <!channel>\r\nBcc: else@example.com';
+    const saved = await plan(name, {
+      setup: await save('Sign in', [visit('/sign-in?nightly')]),
+      tests: {
+        ids: [
+          await save(name, [visit('/quiet'), fail]),
+          await save('Slow', [waitAtGate('nightly')]),
+        ],
+      },
+      teardown: await save('Tidy', [visit('/quiet?nightly')]),
+      schedule: yearly,
+    });
+    const planIds = [saved.id];
+    const channels = [
+      await channel({ kind: 'webhook', url: `${hooks.url}/nightly`, secret, planIds }),
+      await channel({ kind: 'slack', url: `${secureHooks.url}/slack-token`, planIds }),
+      await channel({ kind: 'email', recipients: ['qa@example.com'], planIds }),
+    ];
+
+    // While the row is locked, both replicas find it due and get as far as claiming it.
+    const lock = await database.connect();
+    await lock.query('BEGIN; LOCK runs.batches');
+    await makeDue(saved);
+    const waiting = `SELECT FROM pg_locks WHERE NOT granted AND relation = 'runs.batches'::regclass AND mode = 'RowExclusiveLock'`;
+    await expect.poll(async () => (await sql(waiting)).length, soon).toBe(2);
+    await lock.query('COMMIT');
+    lock.release();
+
+    await expect.poll(() => app.visits('/gate/nightly'), soon).toBe(1);
+    await makeDue(saved);
+    await expect
+      .poll(async () => (await api.get(`/plans/${saved.id}`)).skippedAt, soon)
+      .toBeDefined();
+    app.open('nightly');
+    const batch = await finish((await historyOf(saved))[0].taskId);
+    for (const one of channels)
+      await expect
+        .poll(() => logOf(one), soon)
+        .toMatchObject([{ status: 'delivered', attempts: 1 }]);
+
+    expect(await historyOf(saved)).toMatchObject([{ trigger: 'schedule', status: 'failed' }]);
+    expect((await api.get(`/plans/${saved.id}`)).nextRunAt).toBe(saved.nextRunAt);
+    expect(batch.counts).toEqual({ passed: 3, failed: 1 });
+    expect([app.visits('/sign-in?nightly'), app.visits('/quiet?nightly')]).toEqual([1, 1]);
+    const all = [hooks.at('/nightly'), secureHooks.at('/slack-token'), mail.received];
+    expect(all.map(({ length }) => length)).toEqual([1, 1, 1]);
+
+    const [[{ headers, body, json }], [slack], [letter]] = all;
+    const signed = createHmac('sha256', secret).update(`${headers['x-matinee-timestamp']}.${body}`);
+    expect(headers['x-matinee-signature']).toBe(`sha256=${signed.digest('hex')}`);
+    const url = `https://matinee.example.com/ui/runs/uitest/${batch.id}/report?namespace=default`;
+    expect(json).toMatchObject({
+      plan: { name },
+      run: { blocks: true, url },
+      failures: [{ name }],
+    });
+
+    const flat = '=1+1 <script> <!channel> Bcc: else@example.com';
+    expect(slack.body).not.toMatch(/<!channel>|<script>|\\n/);
+    expect(slack.json.blocks[2].text).toMatchObject({
+      type: 'plain_text',
+      text: expect.stringContaining('=1+1 &lt;script&gt; &lt;!channel&gt; Bcc'),
+    });
+    expect(letter).toMatchObject({
+      subject: `Plan "${flat}" is failing`,
+      envelopeTo: ['qa@example.com'],
+    });
+    expect([letter.html, letter.bcc]).toEqual([undefined, undefined]);
+    expect(letter.text).toContain(`• ${flat} (chromium)`);
+    expect(letter.text).toContain(url);
+  });
+
+  test('that finds no tests is a broken run, whose message is tried until it arrives', async () => {
+    const saved = await plan('Empty', { tests: { tags: ['unused'] }, schedule: yearly });
+    const hook = await channel({
+      kind: 'webhook',
+      url: `${hooks.url}/busy`,
+      secret,
+      planIds: [saved.id],
+    });
+    hooks.script('/busy', [503]);
+    await makeDue(saved);
+    await expect
+      .poll(() => logOf(hook), soon)
+      .toMatchObject([{ status: 'delivered', attempts: 2 }]);
+    const error = 'The plan "Empty" finds no tests to run';
+    expect(await historyOf(saved)).toMatchObject([{ status: 'broken', blocks: true, error }]);
+    const [first, second] = hooks.at('/busy');
+    expect(second.json.run.error).toBe(error);
+    expect(second.headers['x-matinee-delivery']).toBe(first.headers['x-matinee-delivery']);
+  });
+});
+
+describe('a channel', () => {
+  const tried = async (url: string) =>
+    api.post(
+      `/notifications/channels/${(await channel({ kind: 'slack', url, enabled: false })).id}/test`,
+    );
+
+  test('keeps its URL and secret to itself, also through a change', async () => {
+    const hook = await channel({
+      kind: 'webhook',
+      url: `${hooks.url}/hidden-path`,
+      secret,
+      enabled: false,
+    });
+    const changed = await api.put(`/notifications/channels/${hook.id}`, {
+      name: 'Renamed',
+      kind: 'webhook',
+      enabled: false,
+    });
+    hooks.script('/hidden-path', [404]);
+    const sent = await api.post(`/notifications/channels/${hook.id}/test`);
+    expect(sent).toMatchObject({ status: 'failed', detail: `${hook.host} answered 404` });
+    expect(await api.post(`/notifications/deliveries/${sent.id}/again`)).toMatchObject({
+      status: 'delivered',
+      attempts: 2,
+    });
+
+    const stored = await sql(`SELECT channels::text, encode(sealed, 'escape') FROM runs.channels`);
+    const shown = [
+      hook,
+      changed,
+      await api.get('/notifications/channels'),
+      await logOf(hook),
+      stored,
+    ];
+    expect(JSON.stringify(shown)).not.toMatch(
+      /hidden-path|slack-token|a-secret|What the receiver said/,
+    );
+  });
+
+  test('obeys the address rule, under any name and after a redirect', async () => {
+    hooks.script('/to-inner', [307, { location: `${innerServer.url}/inner` }]);
+    for (const url of [
+      `${innerServer.url}/inner`,
+      `http://localhost:${innerServer.port}/inner`,
+      `${hooks.url}/to-inner`,
+    ])
+      expect(await tried(url)).toMatchObject({
+        status: 'failed',
+        detail: expect.stringContaining('the address rule refuses'),
+      });
+    expect(innerServer.at('/inner')).toEqual([]);
+
+    hooks.script('/moved', [308, { location: '/here' }]);
+    expect((await tried(`${hooks.url}/moved`)).status).toBe('delivered');
+    expect(hooks.at('/here')).toHaveLength(1);
+  });
+
+  test("checks a receiver's certificate, and isn't led from HTTPS to HTTP", async () => {
+    expect((await tried(`https://127.0.0.1:${secureHooks.port}/`)).detail).toContain('certificate');
+    secureHooks.script('/down', [307, { location: `${hooks.url}/plain` }]);
+    expect((await tried(`${secureHooks.url}/down`)).status).toBe('failed');
+    expect(hooks.at('/plain')).toEqual([]);
+  });
+});

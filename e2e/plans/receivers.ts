@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { buffer, text } from 'node:stream/consumers';
+import PostalMime from 'postal-mime';
+import { SMTPServer } from 'smtp-server';
+
+/** Takes webhooks. It gives a path the answers that `script` queues for it, and then 200. */
+export async function serveHooks(tls?: { key: string; cert: string }) {
+  const received = [];
+  const answers: Record<string, [status: number, headers?: object][]> = {};
+  const handle = async (request, response) => {
+    const body = await text(request);
+    received.push({ path: request.url, headers: request.headers, body, json: JSON.parse(body) });
+    response.writeHead(...(answers[request.url]?.shift() ?? [200])).end('What the receiver said');
+  };
+  const server = tls ? createSecureServer(tls, handle) : createServer(handle);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  return {
+    port,
+    url: tls ? `https://localhost:${port}` : `http://127.0.0.1:${port}`,
+    at: (path: string) => received.filter((one) => one.path === path),
+    script: (path: string, ...queued: (typeof answers)[string]) => (answers[path] = queued),
+    close: () => server.close(),
+  };
+}
+
+/** A mail server that wants STARTTLS and a password. */
+export async function serveMail(tls: { key: string; cert: string }) {
+  const received = [];
+  const server = new SMTPServer({
+    ...tls,
+    disableReverseLookup: true,
+    onAuth: ({ username, password }, _session, done) =>
+      password === 'p@ss' ? done(null, { user: username }) : done(new Error('Wrong password')),
+    onData(stream, { envelope }, done) {
+      void buffer(stream).then(async (raw) => {
+        const envelopeTo = envelope.rcptTo.map(({ address }) => address);
+        received.push({ ...(await PostalMime.parse(raw)), envelopeTo });
+        done();
+      });
+    },
+  });
+  server.on('error', () => undefined);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `smtp://matinee:p%40ss@localhost:${server.server.address().port}`,
+    received,
+    close: () => server.close(),
+  };
+}

@@ -1,0 +1,1 @@
+ALTER TABLE tests ADD COLUMN priority text, ADD COLUMN owner text;

@@ -1,0 +1,103 @@
+import { invalid, notFound, Sealer } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { Database } from '../database.ts';
+import type { Channel as Row } from '../generated/client.ts';
+import { Mailer, noMailServer } from './mailer.ts';
+import { type Channel, type ChannelInput, type ChannelList, maxChannels } from './schemas.ts';
+
+type Credentials = Pick<ChannelInput, 'url' | 'secret'>;
+
+const needed = { webhook: ['url', 'secret'], slack: ['url'], email: ['recipients'] };
+const sealedAs = (id: string): string => `notification channel ${id}`;
+
+function present({ id, name, kind, when, enabled, planIds, recipients, host }: Row): Channel {
+  return { id, name, kind, when, enabled, planIds, recipients, host: host ?? undefined };
+}
+
+/** Where notifications go. A URL can hold a token, so it is kept like the secret. */
+@Injectable()
+export class Channels {
+  constructor(
+    private readonly database: Database,
+    private readonly sealer: Sealer,
+    private readonly mailer: Mailer,
+  ) {}
+
+  async list(): Promise<ChannelList> {
+    const rows = await this.database.channel.findMany({ orderBy: { name: 'asc' } });
+    return { channels: rows.map(present), canEmail: this.mailer.isSetUp };
+  }
+
+  async get(id: string): Promise<Row> {
+    const row = await this.database.channel.findFirst({ where: { id } });
+    if (!row) throw notFound(`channel "${id}"`);
+    return row;
+  }
+
+  async create(input: ChannelInput): Promise<Channel> {
+    if (input.kind === 'email' && !this.mailer.isSetUp) throw invalid(noMailServer);
+    if ((await this.database.channel.count()) >= maxChannels)
+      throw invalid(`A namespace can have at most ${maxChannels} channels`);
+    const data = await this.columnsOf(newId(), input);
+    return present(await this.database.channel.create({ data }));
+  }
+
+  async update(id: string, input: ChannelInput): Promise<Channel> {
+    const row = await this.get(id);
+    if (input.kind !== row.kind) throw invalid("kind: can't be changed. Add another channel");
+    const data = await this.columnsOf(id, { ...this.credentialsOf(row), ...input }, row.planIds);
+    await this.database.channel.updateMany({ where: { id }, data });
+    return present({ ...row, ...data });
+  }
+
+  async remove(id: string): Promise<void> {
+    const { count } = await this.database.channel.deleteMany({ where: { id } });
+    if (count === 0) throw notFound(`channel "${id}"`);
+  }
+
+  credentialsOf({ id, sealed }: Row): Credentials {
+    return JSON.parse(this.sealer.open(sealed, sealedAs(id))) as Credentials;
+  }
+
+  private async columnsOf(
+    id: string,
+    input: ChannelInput,
+    knownPlans: string[] = [],
+  ): Promise<Omit<Row, 'namespace'>> {
+    const {
+      name,
+      kind,
+      url,
+      secret,
+      when = 'change',
+      enabled = true,
+      planIds = [],
+      recipients = [],
+    } = input;
+    for (const field of ['url', 'secret', 'recipients'] as const) {
+      const isNeeded = needed[kind].includes(field);
+      if (isNeeded !== Boolean(input[field]?.length))
+        throw invalid(`${field}: ${isNeeded ? 'is needed' : 'has no use'} for the kind "${kind}"`);
+    }
+    const plans = await this.database.plan.findMany({
+      where: { id: { in: planIds } },
+      select: { id: true },
+    });
+    const valid = new Set([...knownPlans, ...plans.map((plan) => plan.id)]);
+    const unknown = planIds.find((planId) => !valid.has(planId));
+    if (unknown) throw invalid(`planIds: no plan has the id "${unknown}"`);
+    const sealed = this.sealer.seal(JSON.stringify({ url, secret }), sealedAs(id));
+    return {
+      id,
+      name,
+      kind,
+      when,
+      enabled,
+      planIds,
+      recipients,
+      sealed,
+      host: url ? new URL(url).host : null,
+    };
+  }
+}

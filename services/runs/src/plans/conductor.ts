@@ -1,0 +1,125 @@
+import { isFinished } from '@matinee/results';
+import { acrossNamespaces, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { type PlanRun, Prisma, type Run } from '../generated/client.ts';
+import { GridOrders } from '../tries/grid-orders.ts';
+import { unfinished } from '../tries/stored-run.ts';
+import { Verdicts } from '../tries/verdicts.ts';
+import { Outcomes } from './outcomes.ts';
+
+/**
+ * Moves a plan's run on: from setup to tests to teardown to its outcome. It decides from the
+ * database alone, and each move can be repeated, so any replica can take over at any point.
+ */
+@Injectable()
+export class Conductor implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly verdicts: Verdicts,
+    private readonly orders: GridOrders,
+    private readonly outcomes: Outcomes,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.verdicts.onPlanProgress = (id) => this.advance(id);
+    this.lifecycle.every(2000, 'move plans on', () => this.sweep());
+  }
+
+  private async sweep(): Promise<void> {
+    const open = await acrossNamespaces(() =>
+      this.database.planRun.findMany({
+        where: { finishedAt: null },
+        select: { id: true, namespace: true },
+      }),
+    );
+    for (const { id, namespace } of open) await inNamespace(namespace, () => this.advance(id));
+  }
+
+  private async advance(id: string): Promise<void> {
+    try {
+      const planRun = await this.database.planRun.findFirst({ where: { id, finishedAt: null } });
+      if (!planRun) return;
+      const supporting = await this.database.run.findMany({
+        where: { batchId: id, part: { in: ['setup', 'teardown'] } },
+      });
+      const endedSetups = supporting.filter(
+        ({ part, status }) => part === 'setup' && isFinished(status),
+      );
+      for (const setup of endedSetups) if (setup.status !== 'passed') await this.giveUpAfter(setup);
+      if (planRun.failFast) await this.stopAtFailure(planRun);
+      for (const { status, environment } of endedSetups)
+        if (status === 'passed') await this.release({ batchId: id, part: 'test', environment });
+
+      for (const { id: runId, part, held, environment } of supporting) {
+        if (part !== 'teardown' || !held) continue;
+        if (!(await this.anyOpen({ batchId: id, environment, part: { in: ['setup', 'test'] } })))
+          await this.release({ id: runId });
+      }
+      if (!(await this.anyOpen({ batchId: id }))) await this.outcomes.conclude(planRun);
+    } catch (error) {
+      this.log.warn({ err: error, planRunId: id }, 'A plan will be moved on later');
+    }
+  }
+
+  private async anyOpen(where: Prisma.RunWhereInput): Promise<boolean> {
+    const open = await this.database.run.findFirst({
+      where: { ...where, status: unfinished },
+      select: { id: true },
+    });
+    return open !== null;
+  }
+
+  /** No step of these runs failed, so triage doesn't count them against their tests. */
+  private async giveUpAfter({ batchId, environment, name, status, error }: Run): Promise<void> {
+    const tests = { batchId, environment, part: 'test', status: 'queued' } as const;
+    if (status === 'cancelled') return this.verdicts.cancelRuns(tests);
+    const reason = `The plan's setup "${name}" didn't pass, so this test didn't run. ${error ?? ''}`;
+    for (const { id } of await this.database.try.findMany({
+      where: { run: tests },
+      select: { id: true },
+    }))
+      await this.verdicts.endUnreported(id, 0, reason.trim());
+  }
+
+  private async stopAtFailure({ id, stoppedBy }: PlanRun): Promise<void> {
+    const part: Prisma.EnumPartNullableFilter = { in: ['setup', 'test'] };
+    const failure = await this.database.run.findFirst({
+      where: {
+        batchId: id,
+        part,
+        status: { in: ['failed', 'broken'] },
+        quarantine: { equals: Prisma.AnyNull },
+      },
+      orderBy: { finishedAt: 'asc' },
+      select: { name: true },
+    });
+    if (!failure || !(await this.anyOpen({ batchId: id, part }))) return;
+    if (stoppedBy === null)
+      await this.database.planRun.updateMany({ where: { id }, data: { stoppedBy: failure.name } });
+    await this.verdicts.cancelRuns({ batchId: id, part });
+  }
+
+  private async release(runs: Prisma.RunWhereInput): Promise<void> {
+    const held = { ...runs, held: true, status: 'queued' } as const;
+    if (!(await this.database.run.findFirst({ where: held, select: { id: true } }))) return;
+    const tries = await this.database.$transaction(
+      async (transaction) => {
+        const freed = await transaction.run.updateManyAndReturn({
+          where: held,
+          data: { held: false },
+          select: { id: true },
+        });
+        return transaction.try.updateManyAndReturn({
+          where: { runId: { in: freed.map(({ id }) => id) }, status: 'queued' },
+          data: { gridOrder: 'submit' },
+        });
+      },
+      { timeout: 60_000 },
+    );
+    // Their ids are in the order in which they should start.
+    await this.orders.sendNow(tries.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+  }
+}

@@ -1,0 +1,129 @@
+import { defaultEngine } from '@matinee/contracts';
+import { currentIdentity, invalid } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import type { PlanRun as Row, Prisma, Trigger } from '../generated/client.ts';
+import { maxRunsInBatch, type RunSettings, type Submitted } from '../submitting/request.ts';
+import { Submitter } from '../submitting/submitter.ts';
+import { type Entry, Lineups, tooManyRuns } from './lineups.ts';
+import type { Plan, PlanRequest } from './schemas.ts';
+
+export type Alongside = (transaction: Prisma.TransactionClient) => Promise<void>;
+type Terms = Pick<
+  Row,
+  'planId' | 'name' | 'trigger' | 'rerunOf' | 'line' | 'failFast' | 'shareSignIn'
+>;
+
+/** A pass on one branch or deployment says nothing about another. A branch's previews may each have a new URL. */
+export function lineOf(plan: Plan, request: PlanRequest): string {
+  const { branch = plan.branch, environment, engines, viewport, baseUrl } = request;
+  return JSON.stringify([branch, environment, engines, viewport, request.branch ? null : baseUrl]);
+}
+
+const eachOrDefault = (values: string[] = []): (string | undefined)[] =>
+  values.length > 0 ? [...new Set(values)] : [undefined];
+
+function settingsFor(plan: Plan, request: PlanRequest): RunSettings {
+  const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
+  const { baseUrl, retries, branch, recordVideo, recordTrace, heal } = plan;
+  const { visualMode, visualSteps, visualThreshold } = plan;
+  return {
+    baseUrl,
+    retries,
+    branch,
+    recordVideo,
+    recordTrace,
+    heal,
+    visualMode,
+    visualSteps,
+    visualThreshold,
+    ...given,
+    labels: { ...plan.labels, ...given.labels },
+    envVars: { ...plan.envVars, ...given.envVars },
+  };
+}
+
+/** Makes a plan's batch. All of its runs are there from the start, so it can't pass early. */
+@Injectable()
+export class Launcher {
+  constructor(
+    private readonly lineups: Lineups,
+    private readonly submitter: Submitter,
+  ) {}
+
+  async start(
+    plan: Plan,
+    request: PlanRequest,
+    trigger: Trigger,
+    alongside?: Alongside,
+  ): Promise<Submitted> {
+    const { setup, teardown, shareSignIn = true } = plan;
+    const testIds = await this.testsOf(plan);
+    const engines = [...new Set(request.engines ?? plan.engines ?? ([defaultEngine] as const))];
+    const environments = eachOrDefault(
+      request.environment ? [request.environment] : plan.environments,
+    );
+    const viewports = eachOrDefault(request.viewport ? [request.viewport] : plan.viewports);
+    if (testIds.length * environments.length * viewports.length > maxRunsInBatch)
+      throw invalid(tooManyRuns);
+
+    const entries = environments.flatMap((environment): Entry[] => {
+      const once = { environment, engines: engines.slice(0, 1) };
+      return [
+        ...(setup ? [{ ...once, testId: setup, part: 'setup' as const }] : []),
+        ...testIds.flatMap((testId) =>
+          viewports.map((viewport) => ({
+            testId,
+            part: 'test' as const,
+            environment,
+            viewport,
+            engines,
+          })),
+        ),
+        ...(teardown ? [{ ...once, testId: teardown, part: 'teardown' as const }] : []),
+      ];
+    });
+    const terms = {
+      planId: plan.id,
+      name: plan.name,
+      trigger,
+      rerunOf: null,
+      line: lineOf(plan, request),
+      failFast: request.failFast ?? plan.failFast ?? false,
+      shareSignIn: setup !== undefined && shareSignIn,
+    };
+    return this.launch(entries, settingsFor(plan, request), terms, alongside);
+  }
+
+  async launch(
+    entries: Entry[],
+    settings: RunSettings,
+    terms: Terms,
+    alongside?: Alongside,
+  ): Promise<Submitted> {
+    const pinned = await this.lineups.pin(entries, terms.shareSignIn);
+    const id = newId();
+    const { branch, commit } = settings;
+    const data = { ...terms, id, batchId: id, branch, commit, createdBy: currentIdentity().name };
+    return this.submitter.store(pinned, settings, {
+      id,
+      async alongside(transaction) {
+        await alongside?.(transaction);
+        await transaction.planRun.createMany({ data });
+      },
+    });
+  }
+
+  /** A test that the plan names must be there: leaving it out would turn a deletion into a pass. */
+  private async testsOf({ name, tests, setup, teardown }: Plan): Promise<string[]> {
+    const named = [...(tests.ids ?? []), setup ?? [], teardown ?? []].flat();
+    const selected = await this.lineups.select({ ...tests, ids: named });
+    const found = new Set(selected.tests.map(({ id }) => id));
+    if (found.size > maxRunsInBatch) throw invalid(tooManyRuns);
+    const missing = named.find((id) => !found.has(id));
+    if (missing) throw invalid(`The plan "${name}" names the test "${missing}", which is deleted`);
+    const ids = [...found].filter((id) => id !== setup && id !== teardown);
+    if (ids.length === 0) throw invalid(`The plan "${name}" finds no tests to run`);
+    return ids;
+  }
+}

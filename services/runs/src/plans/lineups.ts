@@ -1,0 +1,93 @@
+import { currentIdentity, fetchEnvironment, invalid, RecordingsClient } from '@matinee/service-kit';
+import { applyOverrides, type Overrides } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Part } from '../generated/client.ts';
+import { maxRunsInBatch } from '../submitting/request.ts';
+import { type PinnedTest, Submitter } from '../submitting/submitter.ts';
+import type { Selected, Selection } from './schemas.ts';
+
+/** One test under one set of conditions. With `row`, only that data row. */
+export interface Entry {
+  testId: string;
+  part: Part;
+  environment?: string;
+  viewport?: string;
+  engines: string[];
+  row?: number;
+}
+
+export const tooManyRuns = `A plan can make at most ${maxRunsInBatch} runs`;
+
+async function remembered<Key, Value>(
+  known: Map<Key, Value>,
+  key: Key,
+  fetch: () => Promise<Value>,
+): Promise<Value> {
+  const value = known.get(key) ?? (await fetch());
+  known.set(key, value);
+  return value;
+}
+
+/** Works out what a plan runs at this moment, and in which order. */
+@Injectable()
+export class Lineups {
+  constructor(
+    private readonly database: Database,
+    private readonly recordings: RecordingsClient,
+    private readonly submitter: Submitter,
+  ) {}
+
+  select({ ids = [], folders = [], tags = [] }: Selection): Promise<Selected> {
+    return this.recordings.selectTests({ ids, folders, tags, limit: maxRunsInBatch + 3 });
+  }
+
+  async pin(entries: Entry[], sharesSignIn: boolean): Promise<PinnedTest[]> {
+    const tests = new Map<string, PinnedTest>();
+    const environments = new Map<string | undefined, Overrides>();
+    const hasSetup = entries.some(({ part }) => part === 'setup');
+    const pinned: PinnedTest[] = [];
+    let count = 0;
+    for (const { testId, row, ...place } of await this.longestFirst(entries)) {
+      const { part, environment, viewport, engines } = place;
+      const test = await remembered(tests, testId, () => this.submitter.pin({ testId }));
+      const { name } = test.script.test;
+      const rows = test.rows.filter(({ number }) => row === undefined || number === row);
+      if (rows.length === 0) throw invalid(`"${name}" no longer has a row ${row}`);
+      if (part === 'setup' && rows.length > 1)
+        throw invalid(`A setup runs once, but "${name}" has ${rows.length} data rows`);
+      count += rows.length * engines.length;
+      if (count > maxRunsInBatch) throw invalid(tooManyRuns);
+      const overrides = await remembered(environments, environment, () =>
+        fetchEnvironment(this.recordings, environment),
+      );
+      const held = part === 'teardown' || (part === 'test' && hasSetup);
+      pinned.push({
+        ...test,
+        rows,
+        script: applyOverrides(test.script, overrides, { viewport }),
+        inPlan: { ...place, held, sharesSignIn },
+      });
+    }
+    return pinned;
+  }
+
+  /** By the mean of each test's last five passes. One that has none may be the longest of all. */
+  private async longestFirst(entries: Entry[]): Promise<Entry[]> {
+    const of = (wanted: Part): Entry[] => entries.filter(({ part }) => part === wanted);
+    const ids = [...new Set(of('test').map(({ testId }) => testId))];
+    const means = await this.database.$queryRaw<{ test: string; ms: number | null }[]>`
+      SELECT test, avg("durationMs") AS ms FROM unnest(${ids}::text[]) test CROSS JOIN LATERAL (
+        SELECT "durationMs" FROM runs
+        WHERE namespace = ${currentIdentity().namespace} AND "uiTestId" = test AND status = 'passed'
+        ORDER BY id DESC LIMIT 5
+      ) recent GROUP BY test`;
+    const known = new Map(means.map(({ test, ms }) => [test, ms]));
+    const length = ({ testId }: Entry): number => known.get(testId) ?? Number.MAX_SAFE_INTEGER;
+    return [
+      ...of('setup'),
+      ...of('test').toSorted((a, b) => length(b) - length(a)),
+      ...of('teardown'),
+    ];
+  }
+}

@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  conflict,
+  containing,
+  fetchEnvironment,
+  invalid,
+  notFound,
+  readPage,
+  RecordingsClient,
+} from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { type Plan as Row, Prisma } from '../generated/client.ts';
+import { dueTime } from '../schedules/schedule.ts';
+import { PlanHistory } from './plan-history.ts';
+import type { Plan, PlanInput, PlanList, PlanQuery } from './schemas.ts';
+
+export function presentPlan({ id, name, definition, updatedAt, nextRunAt, skippedAt }: Row): Plan {
+  return {
+    id,
+    name,
+    ...(JSON.parse(definition) as Omit<PlanInput, 'name'>),
+    updatedAt: updatedAt.toISOString(),
+    nextRunAt: nextRunAt?.toISOString(),
+    skippedAt: skippedAt?.toISOString(),
+  };
+}
+
+function columnsOf({
+  id: _id,
+  updatedAt: _updatedAt,
+  nextRunAt: _nextRunAt,
+  skippedAt: _skippedAt,
+  name,
+  ...definition
+}: PlanInput): Pick<Row, 'name' | 'definition' | 'updatedAt'> {
+  return { name, definition: JSON.stringify(definition), updatedAt: new Date() };
+}
+
+const refusingTaken =
+  (name: string) =>
+  (error: unknown): never => {
+    const isTaken = error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002';
+    throw isTaken ? conflict('name_taken', `A plan is already named "${name}"`) : error;
+  };
+
+@Injectable()
+export class Plans {
+  constructor(
+    private readonly database: Database,
+    private readonly recordings: RecordingsClient,
+    private readonly history: PlanHistory,
+  ) {}
+
+  async list({ search, ...query }: PlanQuery): Promise<PlanList> {
+    const { rows, nextCursor } = await readPage(query, ['name', 'asc'], ({ where, ...page }) =>
+      this.database.plan.findMany({ where: { ...where, name: containing(search) }, ...page }),
+    );
+    const latest = await this.history.latest(rows.map(({ id }) => id));
+    return {
+      plans: rows.map((row) => ({ ...presentPlan(row), lastRun: latest.get(row.id) })),
+      nextCursor,
+    };
+  }
+
+  async get(idOrName: string): Promise<Plan> {
+    const row =
+      (await this.database.plan.findFirst({ where: { id: idOrName } })) ??
+      (await this.database.plan.findFirst({ where: { name: idOrName } }));
+    if (!row) throw notFound(`plan "${idOrName}"`);
+    return presentPlan(row);
+  }
+
+  async create(input: PlanInput): Promise<Plan> {
+    await this.check(input);
+    const data = { ...columnsOf(input), nextRunAt: dueTime(input.schedule) };
+    return presentPlan(await this.database.plan.create({ data }).catch(refusingTaken(input.name)));
+  }
+
+  async update(idOrName: string, input: PlanInput): Promise<Plan> {
+    const { id, schedule } = await this.get(idOrName);
+    await this.check(input);
+    // A time that is due stays due, unless the schedule itself changes.
+    const timing = isDeepStrictEqual(schedule, input.schedule)
+      ? {}
+      : { nextRunAt: dueTime(input.schedule), skippedAt: null };
+    const [row] = await this.database.plan
+      .updateManyAndReturn({
+        where: { id, updatedAt: input.updatedAt },
+        data: { ...columnsOf(input), ...timing },
+      })
+      .catch(refusingTaken(input.name));
+    if (!row) throw conflict('stale', 'Someone else has changed this plan since you opened it');
+    return presentPlan(row);
+  }
+
+  async remove(idOrName: string): Promise<void> {
+    const { id } = await this.get(idOrName);
+    await this.database.plan.deleteMany({ where: { id } });
+  }
+
+  private async check({ tests, setup, teardown, environments = [] }: PlanInput): Promise<void> {
+    const { ids = [], folders = [], tags = [] } = tests;
+    if (ids.length + folders.length + tags.length === 0)
+      throw invalid('tests: choose at least one test, folder or tag');
+    const named = {
+      'tests.ids': ids,
+      setup: setup ? [setup] : [],
+      teardown: teardown ? [teardown] : [],
+    };
+    const { names } = await this.recordings.nameTests({ ids: Object.values(named).flat() });
+    for (const [field, given] of Object.entries(named)) {
+      const missing = given.find((id) => !Object.hasOwn(names, id));
+      if (missing) throw invalid(`${field}: no test has the id "${missing}"`);
+    }
+    await Promise.all(environments.map((name) => fetchEnvironment(this.recordings, name)));
+  }
+}
