@@ -108,6 +108,9 @@ test.skipIf(['Xvfb', 'xdotool', 'chromium'].some((program) => lacks(program)))(
       'Reload',
     ]);
     expect(output + folder.read('bank.test.yaml').toString()).not.toContain('horse');
+    const fingerprints = folder.read('bank.test.yaml.fingerprints.json').toString();
+    expect(JSON.parse(fingerprints).tests.Bank).toHaveLength(4);
+    expect(fingerprints).not.toContain('horse');
     expect(statSync(join(folder.path, 'state.json')).mode & 0o777).toBe(0o600);
 
     site.requests.length = 0;

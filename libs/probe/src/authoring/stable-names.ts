@@ -26,6 +26,8 @@ const state =
 const utility =
   /^([mp][trblxyse]?|[wh]|d|min|max|text|bg|font|flex|grid|gap|items|justify|self|border|rounded|shadow|block|inline|relative|absolute|fixed|overflow|cursor|transition|col|clearfix|pull|float|truncate|group)($|-)/;
 
+export const isStateClass = (name: string): boolean => state.test(name);
+
 /** The classes that say what an element is, the most particular first. */
 export function stableClasses(element: Element): string[] {
   return [...element.classList]

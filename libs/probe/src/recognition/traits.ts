@@ -1,4 +1,5 @@
 import type { Traits } from '@matinee/heal';
+import { isStateClass } from '../authoring/stable-names.ts';
 import { isEditable, isWidget, nameOf, roleOf } from '../authoring/subjects.ts';
 import { isNativeField, labelsOf } from '../controls.ts';
 import { clip, collapse, visibleText } from '../text.ts';
@@ -76,7 +77,8 @@ export class TraitReader {
       // A bare wrapper is known by the icon in it.
       classes: short(
         [element, element.childElementCount === 1 ? element.firstElementChild : null]
-          .map((part) => part?.getAttribute('class') ?? '')
+          .flatMap((part) => [...(part?.classList ?? [])])
+          .filter((name) => !isStateClass(name))
           .join(' '),
       ),
       href: destinationOf(element),

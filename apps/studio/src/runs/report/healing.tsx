@@ -97,10 +97,11 @@ export function HealNotice({
 }
 
 function Described({ description, target }: { description: string; target: Target }): ReactElement {
+  const words = describeTarget(target);
   return (
     <>
       {description}
-      <span className={classes.target}>{describeTarget(target)}</span>
+      {!description.startsWith(words) && <span className={classes.target}>{words}</span>}
     </>
   );
 }
