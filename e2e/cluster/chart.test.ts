@@ -107,7 +107,9 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       MATINEE_SERVICE_KEY: { name: 'mine' },
       MATINEE_LEASE_SECONDS: '60',
     });
-    expect(envOf('runs')).not.toHaveProperty('MATINEE_ENCRYPTION_KEY');
+    expect(envOf('triage')).not.toHaveProperty('MATINEE_ENCRYPTION_KEY');
+    expect(envOf('runs')).toHaveProperty('MATINEE_ENCRYPTION_KEY');
+    expect(envOf('runs')).toHaveProperty('MATINEE_INNER_ADDRESSES');
   });
 
   test('scales each pool with KEDA where it is installed, also from zero, and else with an HPA', async () => {

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unzipSync } from 'fflate';
 import { Pool } from 'pg';
 import { generate } from 'selfsigned';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -29,7 +30,7 @@ beforeAll(async () => {
   writeFileSync(trusted, cert);
   [app, hooks, secureHooks, innerServer, mail] = await Promise.all([
     serveApp({
-      '/sign-in': `<script>document.cookie = '${session}-' + location.search.slice(1)</script>`,
+      '/sign-in': `<script>document.cookie = '${session}-' + location.search.slice(1); localStorage.token = 'stored' + '-token'</script>`,
       '/quiet': 'Quiet',
     }),
     serveHooks(),
@@ -93,7 +94,7 @@ describe('a plan', { timeout: 120_000 }, () => {
     const own = { vars: { site: 'none' }, folder: 'Matrix' };
     const report = {
       type: 'evaluate',
-      script: `fetch('/seen?' + vars.site + innerWidth).then(() => 1)`,
+      script: `fetch('/seen?' + vars.site + innerWidth, { method: 'POST', body: localStorage.token.length }).then(() => 1)`,
     };
     const about = {
       priority: 'high',
@@ -119,7 +120,7 @@ describe('a plan', { timeout: 120_000 }, () => {
     await save('Beside', [fail], { folder: 'Matrix 2' });
 
     const batch = await finish(
-      await start(saved, { branch: 'main', commit: 'abc', recordTrace: false }),
+      await start(saved, { branch: 'main', commit: 'abc', recordTrace: true }),
     );
     expect(batch).toMatchObject({
       name: saved.name,
@@ -132,9 +133,18 @@ describe('a plan', { timeout: 120_000 }, () => {
       for (const url of [`/seen?${site}400`, `/seen?${site}900`, `/quiet?tidy-${site}`])
         expect(cookiesAt(url)).toEqual([`${session}-${site}`]);
     }
+    expect(app.requests.find(({ url }) => url === '/seen?us900').body).toBe('12');
     const look = batch.runs.find(({ part }) => part === 'test');
     expect(look).toMatchObject({ about, environment: 'eu', viewport: '400x700', commit: 'abc' });
     expect(JSON.stringify(batch)).not.toContain(session);
+    for (const { artifacts } of [batch.runs[0], look]) {
+      const { bytes } = await api.call(
+        'GET',
+        artifacts.find(({ name }) => name === 'trace.zip').url,
+      );
+      const trace = Buffer.concat(Object.values(unzipSync(bytes))).toString();
+      expect(trace).not.toMatch(new RegExp(`${session}-eu|stored-token`));
+    }
     expect(await sql('SELECT FROM runs.plan_sign_ins')).toEqual([]);
     expect((await api.get('/ui-tests?priority=high')).tests).toMatchObject([
       { name: 'Look', owner: 'Shop team' },
@@ -325,7 +335,7 @@ describe('a schedule', { timeout: 120_000 }, () => {
     expect(json).toMatchObject({
       plan: { name },
       run: { blocks: true, url },
-      failures: [{ name }],
+      failures: [{ name, cause: expect.stringContaining('Never') }],
     });
 
     const flat = '=1+1 <script> <!channel> Bcc: else@example.com';

@@ -22,7 +22,7 @@ export interface Job extends Script {
   storageStates: Record<string, StorageState>;
   /** The sign-in that the first user starts with. */
   storageStateId?: string;
-  /** Hands the sign-in that its steps end with to `onSignIn`. */
+  /** Hands the sign-in that it ends with to `onSignIn`. */
   keepSignIn?: boolean;
   /** Those that are missing are taken, for each test or sub-flow that has a list here. */
   fingerprints?: FingerprintSets;

@@ -159,7 +159,9 @@ class Replay {
       const conclusion = await this.runPhases(driver, evidence);
       await evidence.stop();
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
-      return conclusion;
+      return conclusion.status === 'passed' && this.job.keepSignIn
+        ? await this.handOverSignIn(driver)
+        : conclusion;
     } finally {
       this.ports.abandon?.removeEventListener('abort', closeNow);
       await limited(closeMs, '', [], (signal) => unlessAborted(driver.close(), signal)).catch(
@@ -168,12 +170,15 @@ class Replay {
     }
   }
 
-  /** Never throws, so that the `after` steps still run. */
-  private async handOverSignIn(driver: Driver, signal: AbortSignal): Promise<Conclusion> {
+  /** Call it once the trace has stopped, or that would hold the sign-in. */
+  private async handOverSignIn(driver: Driver): Promise<Conclusion> {
+    const { storage } = driver;
+    const { cancel, abandon } = this.ports;
     try {
-      if (!driver.storage)
-        throw new Error(`The ${driver.engine} engine lacks the capability "storage"`);
-      const state = await unlessAborted(driver.storage.save(), signal);
+      if (!storage) throw new Error(`The ${driver.engine} engine lacks the capability "storage"`);
+      const state = await limited(cleanupMs, 'It took too long', [cancel, abandon], (signal) =>
+        unlessAborted(storage.save(), signal),
+      );
       this.ports.onSignIn?.(state);
       return { status: 'passed' };
     } catch (error) {
@@ -218,10 +223,7 @@ class Replay {
         if (setup.status === 'cancelled') return cancelled;
         if (setup.status !== 'passed')
           return { status: 'broken', error: `The setup failed. ${setup.error}` };
-        const conclusion = conclusionOf(await runner.run(test.steps, { signal, keys }));
-        return conclusion.status === 'passed' && job.keepSignIn
-          ? this.handOverSignIn(driver, signal)
-          : conclusion;
+        return conclusionOf(await runner.run(test.steps, { signal, keys }));
       },
     );
     if (ports.abandon?.aborted) return cancelled;

@@ -1,6 +1,7 @@
 import { createRouter, stringifySearchWith } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
 import { gridRoutes } from '../grid/routes.ts';
+import { planRoutes } from '../plans/routes.ts';
 import { recorderRoutes } from '../recorder/routes.ts';
 import { runRoutes } from '../runs/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
@@ -26,6 +27,7 @@ export const router = createRouter({
       studioHomeRoute,
       ...testRoutes,
       ...recorderRoutes,
+      ...planRoutes,
       ...runRoutes,
       ...triageRoutes,
       ...visualRoutes,

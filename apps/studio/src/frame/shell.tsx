@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { Link, Outlet, useNavigate } from '@tanstack/react-router';
 import {
   CircleDot,
+  ClipboardList,
   History,
   Images,
   Keyboard,
@@ -21,6 +22,7 @@ import classes from './shell.module.css';
 const sections = [
   { to: '/ui/tests', label: 'Tests', icon: ListChecks },
   { to: '/ui/record', label: 'Record', icon: CircleDot },
+  { to: '/ui/plans', label: 'Plans', icon: ClipboardList },
   { to: '/ui/runs', label: 'Runs', icon: History },
   { to: '/ui/visual', label: 'Visual', icon: Images },
   { to: '/ui/triage', label: 'Triage', icon: Stethoscope },

@@ -2,6 +2,7 @@ import { Button, Group, Progress, Text } from '@mantine/core';
 import { isFinished, type RunStatus } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
+import { BackToPlan, PlanNotes, RerunFailed } from '../plans/report-parts.tsx';
 import { useCan } from '../shared/api.ts';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
@@ -47,17 +48,19 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
 
   return (
     <Page
-      title={total === 1 ? 'A batch of 1 run' : `A batch of ${total} runs`}
-      before={<BackToRuns />}
+      title={batch.plan?.name ?? (total === 1 ? 'A batch of 1 run' : `A batch of ${total} runs`)}
+      before={batch.plan ? <BackToPlan planId={batch.plan.id} /> : <BackToRuns />}
       beside={<StatusBadge status={batch.status} />}
       actions={
         <>
           <DownloadResult id={batch.id} />
+          {write && <RerunFailed batch={batch} />}
           {write && isOpen && <StopButton id={batch.id} label="Stop all" />}
         </>
       }
     >
       {isOpen && <NoRunnerNotice />}
+      <PlanNotes batch={batch} />
       <Group gap="xs" mb="sm">
         {choice(undefined, total)}
         {counts.map(({ status, count }) => choice(status, count))}

@@ -79,6 +79,13 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           >
             {runLabel(run, false)}
           </Link>
+          {run.viewport && (
+            <Badge color="gray" flex="none">
+              {run.viewport}
+            </Badge>
+          )}
+          {run.part === 'setup' && <Badge flex="none">Setup</Badge>}
+          {run.part === 'teardown' && <Badge flex="none">Teardown</Badge>}
           {run.flaky && <Badge color="orange">Flaky</Badge>}
           {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </Group>

@@ -32,6 +32,14 @@ export const settingsRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: 'settings/notifications',
+    component: lazyRouteComponent(
+      () => import('../notifications/notifications.tsx'),
+      'Notifications',
+    ),
+  }),
+  createRoute({
+    getParentRoute,
     path: 'settings/tokens',
     component: lazyRouteComponent(() => import('./tokens.tsx'), 'Tokens'),
   }),

@@ -2,6 +2,7 @@ import { Group, Table, Text, Title } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import {
+  Bell,
   Contact,
   Gauge,
   KeyRound,
@@ -29,6 +30,7 @@ const sections = {
   secrets: { title: 'Secrets', icon: LockKeyhole },
   files: { title: 'Files', icon: Paperclip },
   'sign-ins': { title: 'Saved sign-ins', icon: UserCheck },
+  notifications: { title: 'Notifications', icon: Bell },
   quotas: { title: 'Quotas', icon: Gauge },
   members: { title: 'Members', icon: Users, needs: 'admin' },
   tokens: { title: 'Tokens', icon: KeyRound, needs: 'admin' },

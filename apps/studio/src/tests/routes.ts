@@ -1,3 +1,4 @@
+import { priorities } from '@matinee/steps';
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
@@ -26,6 +27,7 @@ export const testRoutes = [
       search: z.string().optional(),
       folder: z.string().optional(),
       tag: z.string().optional(),
+      priority: z.enum(priorities).optional().catch(undefined),
       sort: z.literal('updated').optional().catch(undefined),
       deleted: z.literal('true').optional().catch(undefined),
     }),

@@ -34,6 +34,8 @@ interface Failure {
   viewport?: string;
   row?: number;
   error?: string;
+  /** The likeliest, as triage gives it. */
+  cause?: string;
   url?: string;
 }
 
@@ -65,12 +67,14 @@ function summaryOf({ event, run }: Message): string {
 }
 
 function failureLines({ failures, failureCount }: Message): string[] {
-  const lines = failures.map(({ name, status, engine, environment, viewport, row, error }) => {
-    const conditions = [engine, environment, viewport, row && `row ${row}`]
-      .filter(Boolean)
-      .join(', ');
-    return `• ${oneLine(name)} (${oneLine(conditions)}): ${oneLine(error ?? status)}`;
-  });
+  const lines = failures.map(
+    ({ name, status, engine, environment, viewport, row, error, cause }) => {
+      const conditions = [engine, environment, viewport, row && `row ${row}`]
+        .filter(Boolean)
+        .join(', ');
+      return `• ${oneLine(name)} (${oneLine(conditions)}): ${oneLine(cause ?? error ?? status)}`;
+    },
+  );
   const more = failureCount - failures.length;
   return more > 0 ? [...lines, `And ${more} more.`] : lines;
 }

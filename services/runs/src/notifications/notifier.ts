@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Occasion, PlanRun, Prisma, Run } from '../generated/client.ts';
 import type { Change, Message } from './message.ts';
 
-const maxListedFailures = 20;
+export const maxListedFailures = 20;
 
 const reportOf = (taskId: string): string => `runs/uitest/${taskId}/report`;
 
@@ -14,6 +14,8 @@ interface Ending {
   runs: Run[];
   status: RunStatus;
   failures: Run[];
+  /** By run. */
+  causes: Map<string, string>;
   change?: Change;
 }
 
@@ -67,7 +69,7 @@ export class Notifier {
     };
   }
 
-  private messageOf({ planRun, runs, status, failures, change }: Ending): Message {
+  private messageOf({ planRun, runs, status, failures, causes, change }: Ending): Message {
     const { id, planId, name, namespace, trigger, batchId } = planRun;
     const counts: Message['run']['counts'] = {};
     for (const run of runs) counts[run.status] = (counts[run.status] ?? 0) + 1;
@@ -96,6 +98,7 @@ export class Notifier {
         viewport: run.viewport ?? undefined,
         row: run.row ?? undefined,
         error: run.error ?? undefined,
+        cause: causes.get(run.id),
         url: this.linkTo(reportOf(run.id)),
       })),
       failureCount: failures.length,

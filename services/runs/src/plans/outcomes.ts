@@ -1,12 +1,14 @@
+import { diagnose } from '@matinee/diagnosis';
 import { batchStatus } from '@matinee/results';
 import { currentIdentity } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
 import type { Outcome, PlanRun, Prisma, Run } from '../generated/client.ts';
+import { Failures } from '../history/failures.ts';
 import { Deliveries } from '../notifications/deliveries.ts';
 import type { Change } from '../notifications/message.ts';
-import { Notifier } from '../notifications/notifier.ts';
+import { maxListedFailures, Notifier } from '../notifications/notifier.ts';
 import { type Alongside, lineOf } from './launcher.ts';
 import type { Plan } from './schemas.ts';
 
@@ -35,6 +37,7 @@ function changeFrom(before: PlanRun | null, now: PlanRun): Change | undefined {
 export class Outcomes {
   constructor(
     private readonly database: Database,
+    private readonly failures: Failures,
     private readonly notifier: Notifier,
     private readonly deliveries: Deliveries,
   ) {}
@@ -45,6 +48,7 @@ export class Outcomes {
       orderBy: { id: 'asc' },
     });
     const failures = runs.filter(isFailure).map(failureKey);
+    const causes = await this.causesOf(runs.filter(isFailure).slice(0, maxListedFailures));
     await this.database.$transaction(async (transaction) => {
       const [ended] = await transaction.planRun.updateManyAndReturn({
         where: { id, finishedAt: null },
@@ -52,7 +56,7 @@ export class Outcomes {
       });
       if (!ended) return;
       await transaction.planSignIn.deleteMany({ where: { batchId: id } });
-      await this.announce(transaction, ended, runs);
+      await this.announce(transaction, ended, runs, causes);
     });
     this.deliveries.wake();
   }
@@ -81,10 +85,23 @@ export class Outcomes {
     this.deliveries.wake();
   }
 
+  /** A failure that can't be explained is still announced, with its error. */
+  private async causesOf(runs: Run[]): Promise<Map<string, string>> {
+    const causes = new Map<string, string>();
+    for (const { id } of runs.filter(({ startedAt }) => startedAt !== null)) {
+      await this.failures
+        .read(id)
+        .then(({ failure, lastPass }) => causes.set(id, diagnose(failure, lastPass).cause.headline))
+        .catch(() => undefined);
+    }
+    return causes;
+  }
+
   private async announce(
     transaction: Prisma.TransactionClient,
     planRun: PlanRun,
     runs: Run[],
+    causes = new Map<string, string>(),
   ): Promise<void> {
     const { id, planId, line, outcome } = planRun;
     if (line === null || outcome === 'cancelled') return;
@@ -100,6 +117,7 @@ export class Outcomes {
       runs,
       status: runs.length === 0 ? 'broken' : batchStatus(runs.map(({ status }) => status)),
       failures: runs.filter(isFailure),
+      causes,
       change: isOvertaken ? undefined : changeFrom(newest, planRun),
     });
   }

@@ -7,11 +7,24 @@ const exactly = (time?: string): string | undefined => time && new Date(time).to
 
 export function About({ run }: { run: Run }): ReactElement {
   const { seed, networkRules } = run.resultData.extras;
+  const { description, priority, owner, links } = run.about;
   const shown = run.tries[run.try - 1];
   const matched = Object.entries(networkRules ?? {})
     .filter(([, count]) => count > 0)
     .map(([action, count]) => `${count} ${action}`);
   const facts: Record<string, ReactNode> = {
+    Description: description && <span style={{ whiteSpace: 'pre-wrap' }}>{description}</span>,
+    Priority: priority,
+    Owner: owner,
+    Links:
+      links?.length &&
+      links.map(({ url, title }, index) => (
+        <div key={index}>
+          <a href={url} target="_blank" rel="noreferrer">
+            {title ?? url}
+          </a>
+        </div>
+      )),
     'Asked for': `${exactly(run.createdAt)}, by ${run.createdBy}`,
     Started: exactly(run.startedAt),
     Ended: exactly(run.finishedAt),

@@ -3,15 +3,18 @@ import { describeVisualSummary } from '@matinee/results';
 import {
   CalendarClock,
   CircleX,
+  Flag,
   GitBranch,
   GitCommitHorizontal,
   Globe,
   Images,
   Layers,
   type LucideIcon,
+  Monitor,
   Server,
   Timer,
   TriangleAlert,
+  UserRound,
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
@@ -32,9 +35,12 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
     ['Took', Timer, run.durationMs !== undefined && formatDuration(run.durationMs)],
     ['Engine', Globe, run.engine],
     ['Environment', Server, run.environment],
+    ['Viewport', Monitor, run.viewport],
     ['Branch', GitBranch, run.branch],
     ['Commit', GitCommitHorizontal, run.commit?.slice(0, 8)],
     ['Test', Layers, run.version && `Version ${run.version}`],
+    ['Priority', Flag, run.about.priority && `Priority: ${run.about.priority}`],
+    ['Owner', UserRound, run.about.owner],
     ['Screens', Images, visual && describeVisualSummary(visual), visualColour],
     ['Errors', CircleX, counted(errors, 'error'), 'red'],
     ['Warnings', TriangleAlert, counted(warnings, 'warning'), 'orange'],

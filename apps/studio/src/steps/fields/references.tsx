@@ -40,7 +40,11 @@ export function useTestName(id: string | undefined): UseQueryResult<string> {
   });
 }
 
-export function SubflowField({ value, onChange, ...field }: FieldProps<string>): ReactElement {
+export function SubflowField({
+  value,
+  onChange,
+  ...field
+}: FieldProps<string> & { clearable?: boolean }): ReactElement {
   const [typed, setTyped] = useState('');
   const { data: name } = useTestName(value);
   const [search] = useDebouncedValue(typed === name || typed === value ? '' : typed, 200);

@@ -1,7 +1,7 @@
 import { Autocomplete, type AutocompleteProps, Combobox } from '@mantine/core';
 import type { ReactElement } from 'react';
 
-const presets: Record<string, string> = {
+export const viewportPresets: Record<string, string> = {
   '1280x720': 'Laptop',
   '1440x900': 'Large laptop',
   '1920x1080': 'Desktop',
@@ -15,9 +15,9 @@ export function ViewportField(props: AutocompleteProps): ReactElement {
       label="Viewport"
       rightSection={<Combobox.Chevron />}
       rightSectionPointerEvents="none"
-      data={Object.keys(presets)}
+      data={Object.keys(viewportPresets)}
       filter={({ options }) => options}
-      renderOption={({ option: { value } }) => `${presets[value]} · ${value}`}
+      renderOption={({ option: { value } }) => `${viewportPresets[value]} · ${value}`}
       {...props}
     />
   );

@@ -1,5 +1,12 @@
-import { NumberInput, SimpleGrid, TagsInput, Textarea, TextInput } from '@mantine/core';
-import { defaults, httpSettingsSchema, type Problem, type Test } from '@matinee/steps';
+import {
+  NativeSelect,
+  NumberInput,
+  SimpleGrid,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import { defaults, httpSettingsSchema, priorities, type Problem, type Test } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { PairsField } from '../../steps/fields/collections.tsx';
@@ -10,6 +17,7 @@ import { SchemaForm } from '../../steps/schema-form.tsx';
 import { FolderField } from '../folder-field.tsx';
 import { groupsQuery } from '../saved.ts';
 import type { Draft } from './draft.ts';
+import { LinksField } from './links-field.tsx';
 import { Section } from './section.tsx';
 
 export interface TabProps {
@@ -17,7 +25,7 @@ export interface TabProps {
   problems: Problem[];
 }
 
-type TextField = 'name' | 'description' | 'baseUrl' | 'lock';
+type TextField = 'name' | 'description' | 'owner' | 'baseUrl' | 'lock';
 
 export function SettingsTab({ draft, problems }: TabProps): ReactElement {
   const { test, set } = draft;
@@ -63,7 +71,26 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
             error={errorIn('tags')}
             onChange={(tags) => set('tags', tags.length > 0 ? tags : undefined)}
           />
+          <NativeSelect
+            size="xs"
+            label="Priority"
+            data={[{ value: '', label: 'None' }, ...priorities]}
+            value={test.priority ?? ''}
+            onChange={({ currentTarget: { value } }) =>
+              set(
+                'priority',
+                priorities.find((one) => one === value),
+              )
+            }
+          />
+          <TextInput label="Owner" placeholder="A person or a team" {...text('owner')} />
         </SimpleGrid>
+        <LinksField
+          label="Links"
+          value={test.links}
+          error={errorIn('links')}
+          onChange={(links) => set('links', links)}
+        />
       </Section>
       <Section title="Where it starts" about="An environment or a run's options can change these.">
         <TextInput label="Base URL" placeholder="https://app.example.com" {...text('baseUrl')} />

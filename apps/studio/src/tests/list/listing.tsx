@@ -42,8 +42,8 @@ function useSelection(filter: string): [ReadonlySet<string>, (ids: string[]) => 
 }
 
 export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
-  const { search, folder, tag, sort, deleted } = route.useSearch();
-  const filter = { search: search?.trim(), folder, tag, deleted };
+  const { search, folder, tag, priority, sort, deleted } = route.useSearch();
+  const filter = { search: search?.trim(), folder, tag, priority, deleted };
   const can = useCan();
   const list = useInfiniteQuery({
     queryKey: ['tests', 'list', filter, sort],
@@ -73,7 +73,7 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
   const toggle = (id: string): void =>
     select(selected.has(id) ? [...selected].filter((other) => other !== id) : [...selected, id]);
   const hasAllShown = shown.every((id) => selected.has(id));
-  const isFiltered = Boolean(search || folder || tag);
+  const isFiltered = Boolean(search || folder || tag || priority);
   const empty = isFiltered ? noMatch : deleted ? nothingDeleted : whenNone;
 
   return (

@@ -127,7 +127,7 @@ export function TestRows({
   const can = useCan();
   const recent = useRecentRuns(tests.map(({ id }) => id));
   return tests.map((test) => {
-    const { id, name, folder, tags, stepCount, updatedAt } = test;
+    const { id, name, folder, tags, priority, owner, stepCount, updatedAt } = test;
     return (
       <Table.Tr key={id} bg={selected.has(id) ? 'var(--sunken)' : undefined}>
         {can.write && (
@@ -157,6 +157,8 @@ export function TestRows({
           <Text size="xs" c="dimmed" truncate>
             {folder && `${folder.replaceAll('/', ' / ')} · `}
             {counted(stepCount, 'step')}
+            {priority && ` · ${priority} priority`}
+            {owner && ` · ${owner}`}
           </Text>
         </Table.Td>
         <Table.Td>

@@ -1,5 +1,6 @@
 import { Button, Kbd, NativeSelect, Text, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
+import { priorities } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { FolderInput, Play, Search, SlidersHorizontal, Trash2, Undo2 } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
@@ -11,7 +12,7 @@ import classes from './list.module.css';
 const route = getRouteApi('/ui/tests');
 
 export function SearchBar({ total }: { total?: number }): ReactElement {
-  const { search, sort } = route.useSearch();
+  const { search, priority, sort } = route.useSearch();
   const navigate = route.useNavigate();
   const field = useRef<HTMLInputElement>(null);
   useHotkey('search', () => field.current?.select());
@@ -43,6 +44,17 @@ export function SearchBar({ total }: { total?: number }): ReactElement {
       <Text size="xs" c="dimmed" ml="auto" role="status">
         {total !== undefined && counted(total, 'test')}
       </Text>
+      <NativeSelect
+        size="xs"
+        aria-label="Priority"
+        data={[{ value: '', label: 'Any priority' }, ...priorities]}
+        value={priority ?? ''}
+        onChange={({ currentTarget: { value } }) =>
+          void navigate({
+            search: (old) => ({ ...old, priority: priorities.find((one) => one === value) }),
+          })
+        }
+      />
       <NativeSelect
         size="xs"
         aria-label="Sort by"

@@ -1,0 +1,158 @@
+import {
+  Alert,
+  Checkbox,
+  MultiSelect,
+  NativeSelect,
+  PasswordInput,
+  SegmentedControl,
+  TagsInput,
+  TextInput,
+} from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { plansQuery } from '../plans/queries.ts';
+import { FormDialog } from '../settings/controls.tsx';
+import { Copyable } from '../settings/copyable.tsx';
+import { api } from '../shared/api.ts';
+import { type Channel, channelsQuery, kinds, occasions } from './queries.ts';
+
+type Input = Schemas['ChannelInput'];
+
+const choicesOf = (labels: Record<string, string>): { value: string; label: string }[] =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+const newSecret = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');
+
+function inputOf(saved?: Channel): Input {
+  if (!saved)
+    return { name: '', kind: 'slack', when: 'change', enabled: true, secret: newSecret() };
+  const { id: _id, host: _host, ...input } = saved;
+  return input;
+}
+
+export function ChannelDialog({
+  saved,
+  onClose,
+}: {
+  saved?: Channel;
+  onClose: () => void;
+}): ReactElement {
+  const [channel, setChannel] = useState(() => inputOf(saved));
+  const set = (change: Partial<Input>): void => setChannel({ ...channel, ...change });
+  const { kind, url, secret, recipients, planIds = [] } = channel;
+  const canEmail = useQuery(channelsQuery).data?.canEmail ?? true;
+  const plans = new Map([
+    ...planIds.map((id) => [id, 'A deleted plan'] as const),
+    ...(useQuery(plansQuery).data ?? []).map(({ id, name }) => [id, name] as const),
+  ]);
+
+  const submit = (): Promise<unknown> => {
+    const body = {
+      ...channel,
+      url: (kind !== 'email' && url?.trim()) || undefined,
+      secret: (kind === 'webhook' && secret) || undefined,
+      recipients: kind === 'email' ? recipients : undefined,
+    };
+    return saved
+      ? api.PUT('/api/v1/notifications/channels/{id}', { params: { path: { id: saved.id } }, body })
+      : api.POST('/api/v1/notifications/channels', { body });
+  };
+
+  return (
+    <FormDialog
+      title={saved ? `Edit ${saved.name}` : 'New channel'}
+      size="lg"
+      submit={submit}
+      changes={channelsQuery}
+      onClose={onClose}
+    >
+      {!saved && (
+        <SegmentedControl
+          aria-label="Kind"
+          data={choicesOf(kinds)}
+          value={kind}
+          onChange={(chosen) => set({ kind: chosen as Input['kind'] })}
+        />
+      )}
+      <TextInput
+        label="Name"
+        data-autofocus
+        required
+        withAsterisk={false}
+        value={channel.name}
+        onChange={(event) => set({ name: event.currentTarget.value })}
+      />
+      {kind === 'email' && !canEmail && (
+        <Alert color="yellow" py="xs">
+          This server has no mail server yet. Whoever runs it sets MATINEE_SMTP_URL and
+          MATINEE_SMTP_FROM.
+        </Alert>
+      )}
+      {kind === 'email' ? (
+        <TagsInput
+          label="Recipients"
+          placeholder="An address, then Enter"
+          splitChars={[',', ' ', ';']}
+          value={recipients ?? []}
+          onChange={(addresses) => set({ recipients: addresses })}
+        />
+      ) : (
+        <TextInput
+          label="URL"
+          description={
+            saved
+              ? `Leave it empty to keep the one at ${saved.host}.`
+              : 'It is kept encrypted, and never shown again.'
+          }
+          placeholder={kind === 'slack' ? "The URL of Slack's incoming webhook" : 'https://'}
+          autoComplete="off"
+          required={!saved}
+          withAsterisk={false}
+          value={url ?? ''}
+          onChange={(event) => set({ url: event.currentTarget.value })}
+        />
+      )}
+      {kind === 'webhook' &&
+        (saved ? (
+          <PasswordInput
+            label="Signing secret"
+            description="Leave it empty to keep it. A new one has 16 characters or more."
+            autoComplete="new-password"
+            value={secret ?? ''}
+            onChange={(event) => set({ secret: event.currentTarget.value })}
+          />
+        ) : (
+          <Copyable
+            label="Signing secret. Copy it now: it won't be shown again."
+            what="the secret"
+            text={secret ?? ''}
+          />
+        ))}
+      <NativeSelect
+        label="Send"
+        data={choicesOf(occasions)}
+        value={channel.when}
+        onChange={(event) => set({ when: event.currentTarget.value as Input['when'] })}
+      />
+      <MultiSelect
+        label="Plans"
+        placeholder={planIds.length > 0 ? undefined : 'Every plan'}
+        searchable
+        data={Array.from(plans, ([value, label]) => ({ value, label }))}
+        value={planIds}
+        onChange={(ids) => set({ planIds: ids })}
+      />
+      {saved && (
+        <Checkbox
+          label="Paused"
+          checked={!channel.enabled}
+          onChange={() => set({ enabled: !channel.enabled })}
+        />
+      )}
+    </FormDialog>
+  );
+}

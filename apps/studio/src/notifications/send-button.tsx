@@ -1,0 +1,41 @@
+import { ActionIcon, Tooltip } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { dataOf } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
+import { Send } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { queryClient } from '../shared/api.ts';
+import { channelsQuery, type Delivery } from './queries.ts';
+
+interface SendButtonProps {
+  verb: string;
+  name: string;
+  send: () => Promise<{ data?: Delivery }>;
+}
+
+/** Sends one message now, and says what came of it. */
+export function SendButton({ verb, name, send }: SendButtonProps): ReactElement {
+  const sending = useMutation({
+    mutationFn: () => dataOf(send()),
+    onSuccess({ status, detail }) {
+      const arrived = status === 'delivered';
+      notifications.show({
+        color: arrived ? 'green' : 'red',
+        title: arrived ? 'It was delivered' : "It wasn't delivered",
+        message: detail,
+      });
+      return queryClient.invalidateQueries(channelsQuery);
+    },
+  });
+  return (
+    <Tooltip label={verb}>
+      <ActionIcon
+        aria-label={`${verb} to ${name}`}
+        loading={sending.isPending}
+        onClick={() => sending.mutate()}
+      >
+        <Send size={15} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}

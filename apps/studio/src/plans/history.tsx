@@ -1,0 +1,132 @@
+import { Badge, Button, Group, Table, Text } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import { reportPath } from '../runs/queries.ts';
+import { api } from '../shared/api.ts';
+import { Failure, Loading } from '../shared/page.tsx';
+import { StatusBadge } from '../shared/status.tsx';
+import { formatDuration, TimeAgo } from '../shared/units.tsx';
+import { type PlanRun, pollMs } from './queries.ts';
+import { describeCounts } from './words.ts';
+import classes from '../runs/run-table.module.css';
+
+export function PlanStatus({ run: { status, blocks } }: { run: PlanRun }): ReactElement {
+  if (status === 'passed' || blocks) return <StatusBadge status={status} />;
+  return (
+    <Badge color="yellow" title="Only tests in quarantine failed, so it doesn't block">
+      Excused
+    </Badge>
+  );
+}
+
+function Row({ run }: { run: PlanRun }): ReactElement {
+  const { taskId, trigger, createdBy, branch, commit, createdAt, finishedAt } = run;
+  const startedBy = { request: createdBy, schedule: 'The schedule', rerun: `${createdBy}, again` };
+  return (
+    <Table.Tr className={classes.row}>
+      <Table.Td>
+        <Group>
+          <PlanStatus run={run} />
+        </Group>
+      </Table.Td>
+      <Table.Td>
+        {taskId ? (
+          <Link
+            to={reportPath}
+            params={{ runId: taskId }}
+            className={`${classes.name} mantine-focus-auto`}
+          >
+            {describeCounts(run)}
+          </Link>
+        ) : (
+          describeCounts(run)
+        )}
+      </Table.Td>
+      <Table.Td className={classes.minor}>{startedBy[trigger]}</Table.Td>
+      <Table.Td className={classes.minor}>
+        {[branch, commit?.slice(0, 8)].filter(Boolean).join(' · ')}
+      </Table.Td>
+      <Table.Td className={classes.minor} ta="right">
+        {taskId && finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(createdAt))}
+      </Table.Td>
+      <Table.Td className={classes.minor} ta="right">
+        <TimeAgo time={createdAt} className={classes.above} />
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+interface HistoryProps {
+  id: string;
+  cursor?: string;
+  onPage: (cursor?: string) => void;
+}
+
+export function History({ id, cursor, onPage }: HistoryProps): ReactElement {
+  const { data, error, refetch } = useQuery({
+    queryKey: ['plans', id, 'runs', cursor],
+    queryFn: () =>
+      dataOf(
+        api.GET('/api/v1/plans/{id}/runs', {
+          params: { path: { id }, query: { cursor, limit: 30 } },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: pollMs,
+  });
+  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  const { runs, nextCursor } = data;
+  if (runs.length === 0)
+    return (
+      <Text c="dimmed" size="sm" ta="center" py="xl">
+        This plan hasn't run yet.
+      </Text>
+    );
+  return (
+    <>
+      <Table layout="fixed" highlightOnHover aria-label="History">
+        <Table.Thead className={classes.head}>
+          <Table.Tr>
+            <Table.Th w={116}>Status</Table.Th>
+            <Table.Th>Result</Table.Th>
+            <Table.Th w="16%">Started by</Table.Th>
+            <Table.Th w="18%">Branch</Table.Th>
+            <Table.Th w={104} ta="right">
+              Took
+            </Table.Th>
+            <Table.Th w={132} ta="right">
+              When
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {runs.map((run) => (
+            <Row key={run.id} run={run} />
+          ))}
+        </Table.Tbody>
+      </Table>
+      {(cursor !== undefined || nextCursor !== null) && (
+        <Group justify="flex-end" gap="xs" mt="md">
+          <Button
+            variant="default"
+            size="xs"
+            disabled={cursor === undefined}
+            onClick={() => onPage()}
+          >
+            Newest
+          </Button>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={nextCursor === null}
+            onClick={() => onPage(nextCursor ?? undefined)}
+          >
+            Older
+          </Button>
+        </Group>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,191 @@
+import {
+  Checkbox,
+  Group,
+  MultiSelect,
+  NativeSelect,
+  NumberInput,
+  SimpleGrid,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ChangeEvent, ReactElement } from 'react';
+import { environmentsQuery } from '../shared/lists.ts';
+import { enginesQuery } from '../shared/no-runner.tsx';
+import { PairsField } from '../steps/fields/collections.tsx';
+import { SubflowField } from '../steps/fields/references.tsx';
+import { viewportPresets } from '../steps/fields/viewport-field.tsx';
+import { Section } from '../tests/editor/section.tsx';
+import type { PlanInput } from './queries.ts';
+import { ScheduleFields } from './schedule-fields.tsx';
+import { SelectionFields } from './selection-fields.tsx';
+
+type Flag = 'shareSignIn' | 'failFast' | 'heal' | 'recordVideo' | 'recordTrace';
+const visualModes = [
+  { value: '', label: 'Checkpoints only, and warn' },
+  {
+    value: 'fail checkpoints',
+    label: 'Checkpoints only, and fail',
+    visualMode: 'fail',
+    visualSteps: 'checkpoints',
+  },
+  { value: 'warn', label: 'Every step, and warn', visualMode: 'warn' },
+  { value: 'fail', label: 'Every step, and fail', visualMode: 'fail' },
+] satisfies (Partial<PlanInput> & { value: string; label: string })[];
+
+const unlessEmpty = <Item,>(items: Item[]): Item[] | undefined =>
+  items.length > 0 ? items : undefined;
+
+export function PlanForm({
+  plan,
+  set,
+}: {
+  plan: PlanInput;
+  set: (change: Partial<PlanInput>) => void;
+}): ReactElement {
+  const environments = useQuery(environmentsQuery).data?.map(({ name }) => name) ?? [];
+  const offered = useQuery(enginesQuery).data?.engines ?? [];
+  const engines = plan.engines ?? ['chromium'];
+  const text = (field: 'name' | 'description' | 'baseUrl' | 'branch'): object => ({
+    size: 'xs',
+    value: plan[field] ?? '',
+    onChange: ({ currentTarget: { value } }: ChangeEvent<HTMLInputElement>) =>
+      set({ [field]: value || undefined }),
+  });
+  const flag = (field: Flag, byDefault: boolean): object => ({
+    size: 'xs',
+    checked: plan[field] ?? byDefault,
+    onChange: ({ currentTarget: { checked } }: ChangeEvent<HTMLInputElement>) =>
+      set({ [field]: checked === byDefault ? undefined : checked }),
+  });
+
+  return (
+    <SimpleGrid cols={{ base: 1, md: 2 }} spacing={48} maw={1200}>
+      <div>
+        <Section title="About">
+          <TextInput label="Name" required withAsterisk={false} {...text('name')} />
+          <Textarea label="Description" autosize minRows={2} maxRows={8} {...text('description')} />
+        </Section>
+        <Section title="Tests" about="Every test that has any of these, each time the plan runs.">
+          <SelectionFields plan={plan} onChange={(tests) => set({ tests })} />
+        </Section>
+        <Section
+          title="Before and after"
+          about="Each runs once in each environment. If the setup fails, the tests are broken. The teardown always runs."
+        >
+          <SimpleGrid cols={2} spacing="xs">
+            <SubflowField
+              label="Setup"
+              clearable
+              value={plan.setup}
+              onChange={(setup) => set({ setup })}
+            />
+            <SubflowField
+              label="Teardown"
+              clearable
+              value={plan.teardown}
+              onChange={(teardown) => set({ teardown })}
+            />
+          </SimpleGrid>
+          {plan.setup && (
+            <Checkbox
+              label="Start the rest with the setup's sign-in"
+              {...flag('shareSignIn', true)}
+            />
+          )}
+        </Section>
+        <Section title="Schedule">
+          <ScheduleFields schedule={plan.schedule} onChange={(schedule) => set({ schedule })} />
+        </Section>
+      </div>
+      <div>
+        <Section title="Where" about="Each test runs in every combination of these.">
+          <Checkbox.Group
+            size="xs"
+            label="Engines"
+            value={engines}
+            onChange={(chosen) => set({ engines: unlessEmpty(chosen) })}
+          >
+            <Group mt={4}>
+              {[...new Set([...offered.map(({ engine }) => engine), ...engines])].map((engine) => (
+                <Checkbox
+                  key={engine}
+                  size="xs"
+                  value={engine}
+                  label={offered.find((one) => one.engine === engine)?.name ?? engine}
+                />
+              ))}
+            </Group>
+          </Checkbox.Group>
+          <SimpleGrid cols={2} spacing="xs">
+            <TagsInput
+              size="xs"
+              label="Viewports"
+              placeholder={plan.viewports ? undefined : "Each test's own"}
+              data={Object.keys(viewportPresets)}
+              renderOption={({ option: { value } }) => `${viewportPresets[value]} · ${value}`}
+              value={plan.viewports ?? []}
+              onChange={(chosen) => set({ viewports: unlessEmpty(chosen) })}
+            />
+            <MultiSelect
+              size="xs"
+              label="Environments"
+              placeholder={plan.environments ? undefined : 'None'}
+              nothingFoundMessage="Add one under Settings"
+              data={[...new Set([...environments, ...(plan.environments ?? [])])]}
+              value={plan.environments ?? []}
+              onChange={(chosen) => set({ environments: unlessEmpty(chosen) })}
+            />
+          </SimpleGrid>
+        </Section>
+        <Section title="How">
+          <SimpleGrid cols={2} spacing="xs">
+            <TextInput
+              label="Base URL"
+              placeholder="The environment's, else the test's"
+              {...text('baseUrl')}
+            />
+            <NumberInput
+              size="xs"
+              label="Retries"
+              placeholder="None"
+              min={0}
+              max={5}
+              allowDecimal={false}
+              value={plan.retries ?? ''}
+              onChange={(retries) => set({ retries: Number(retries) || undefined })}
+            />
+            <NativeSelect
+              size="xs"
+              label="Visual regression"
+              data={visualModes.map(({ value, label }) => ({ value, label }))}
+              value={[plan.visualMode, plan.visualSteps].filter(Boolean).join(' ')}
+              onChange={({ currentTarget: { selectedIndex } }) => {
+                const { visualMode, visualSteps } = visualModes[selectedIndex] ?? {};
+                set({ visualMode, visualSteps });
+              }}
+            />
+            <TextInput label="Branch" placeholder="The default branch" {...text('branch')} />
+          </SimpleGrid>
+          <Checkbox label="Stop at the first failure" {...flag('failFast', false)} />
+          <Checkbox label="Heal missing targets" {...flag('heal', true)} />
+          <Checkbox label="Record a video" {...flag('recordVideo', true)} />
+          <Checkbox label="Record a trace" {...flag('recordTrace', false)} />
+          <PairsField
+            label="Variables"
+            description="Over those of the tests and the environments."
+            value={plan.envVars}
+            onChange={(envVars) => set({ envVars })}
+          />
+          <PairsField
+            label="Runner labels"
+            description="Only a runner that has all of these takes its runs."
+            value={plan.labels}
+            onChange={(labels) => set({ labels })}
+          />
+        </Section>
+      </div>
+    </SimpleGrid>
+  );
+}

@@ -1,0 +1,149 @@
+import { ActionIcon, Alert, Button, Paper, SimpleGrid, Text, Title, Tooltip } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { ArrowLeft, Pencil, Play } from 'lucide-react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { channelsQuery } from '../notifications/queries.ts';
+import { DeleteButton } from '../settings/controls.tsx';
+import { api, useCan } from '../shared/api.ts';
+import { Failure, Loading, Page } from '../shared/page.tsx';
+import { useTestName } from '../steps/fields/references.tsx';
+import { History } from './history.tsx';
+import { type Plan, plansQuery, pollMs, usePlan, useRunPlan } from './queries.ts';
+import { describeSchedule, describeSelection, timeIn } from './words.ts';
+import classes from '../runs/report/report.module.css';
+
+const route = getRouteApi('/ui/plans/$planId');
+
+function TestLink({ id }: { id: string }): ReactElement {
+  const { data: name, isError } = useTestName(id);
+  return (
+    <Link to="/ui/tests/$testId" params={{ testId: id }}>
+      {name ?? (isError ? 'A deleted test' : '…')}
+    </Link>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
+  return (
+    <Paper withBorder p="md">
+      <dl className={classes.about}>
+        {Object.entries(facts)
+          .filter(([, value]) => Boolean(value))
+          .map(([label, value]) => (
+            <Fragment key={label}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </Fragment>
+          ))}
+      </dl>
+    </Paper>
+  );
+}
+
+function Summary({ plan }: { plan: Plan }): ReactElement {
+  const { id, setup, teardown, nextRunAt, schedule } = plan;
+  const told = (useQuery(channelsQuery).data?.channels ?? [])
+    .filter(({ enabled, planIds }) => enabled && (planIds.length === 0 || planIds.includes(id)))
+    .map(({ name }) => name);
+  return (
+    <SimpleGrid cols={2} mb="lg">
+      <Facts
+        facts={{
+          Setup: setup && <TestLink id={setup} />,
+          Tests: describeSelection(plan.tests),
+          Teardown: teardown && <TestLink id={teardown} />,
+          Engines: plan.engines?.join(', ') ?? 'chromium',
+          Viewports: plan.viewports?.join(', '),
+          Environments: plan.environments?.join(', '),
+          'On a failure': plan.failFast && 'Stops the rest',
+        }}
+      />
+      <Facts
+        facts={{
+          Runs: describeSchedule(plan),
+          Next: nextRunAt && timeIn(nextRunAt, schedule?.timezone),
+          Notifies: <Link to="/ui/settings/notifications">{told.join(', ') || 'Nobody yet'}</Link>,
+          Id: id,
+        }}
+      />
+    </SimpleGrid>
+  );
+}
+
+export function PlanPage(): ReactElement {
+  const { planId } = route.useParams();
+  const { cursor } = route.useSearch();
+  const navigate = route.useNavigate();
+  const { write } = useCan();
+  const { data: plan, error, refetch } = usePlan(planId, pollMs);
+  const run = useRunPlan(planId);
+  if (!plan) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  const remove = async (): Promise<void> => {
+    await api.DELETE('/api/v1/plans/{id}', { params: { path: { id: plan.id } } });
+    await navigate({ to: '/ui/plans' });
+  };
+  return (
+    <Page
+      title={plan.name}
+      before={
+        <Tooltip label="All plans">
+          <ActionIcon component={Link} to="/ui/plans" aria-label="All plans" ml={-6}>
+            <ArrowLeft size={18} />
+          </ActionIcon>
+        </Tooltip>
+      }
+      actions={
+        write && (
+          <>
+            <DeleteButton
+              name={plan.name}
+              consequence="Its schedule stops, and pipelines that name it will fail. Its tests and runs stay."
+              changes={plansQuery}
+              submit={remove}
+            />
+            <Button
+              size="xs"
+              variant="default"
+              leftSection={<Pencil size={14} />}
+              renderRoot={(props) => (
+                <Link to="/ui/plans/$planId/edit" params={{ planId }} {...props} />
+              )}
+            >
+              Edit
+            </Button>
+            <Button
+              size="xs"
+              leftSection={<Play size={14} />}
+              loading={run.isPending}
+              onClick={() => run.mutate()}
+            >
+              Run
+            </Button>
+          </>
+        )
+      }
+    >
+      {plan.description && (
+        <Text size="sm" mb="md" maw={800} style={{ whiteSpace: 'pre-wrap' }}>
+          {plan.description}
+        </Text>
+      )}
+      {plan.skippedAt && (
+        <Alert color="yellow" mb="md" py="xs">
+          The run for {timeIn(plan.skippedAt, plan.schedule?.timezone)} was skipped, as the one
+          before was still going.
+        </Alert>
+      )}
+      <Summary plan={plan} />
+      <Title order={2} fz="sm">
+        History
+      </Title>
+      <History
+        id={plan.id}
+        cursor={cursor}
+        onPage={(next) => void navigate({ search: { cursor: next } })}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,111 @@
+import { ActionIcon, Button, Group, Table, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { ClipboardList, Play, Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCan } from '../shared/api.ts';
+import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import { TimeAgo } from '../shared/units.tsx';
+import { PlanStatus } from './history.tsx';
+import { type Plan, type PlanRun, plansQuery, pollMs, useRunPlan } from './queries.ts';
+import { describeSchedule, describeSelection } from './words.ts';
+import classes from '../runs/run-table.module.css';
+
+function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
+  const { id, name, tests, nextRunAt, lastRun } = plan;
+  const run = useRunPlan(id);
+  return (
+    <Table.Tr className={classes.row}>
+      <Table.Td>
+        <Group wrap="nowrap">
+          <Link
+            to="/ui/plans/$planId"
+            params={{ planId: id }}
+            className={`${classes.name} mantine-focus-auto`}
+          >
+            {name}
+          </Link>
+        </Group>
+        <Text size="xs" c="dimmed" truncate>
+          {describeSelection(tests)}
+        </Text>
+      </Table.Td>
+      <Table.Td className={classes.minor}>{describeSchedule(plan)}</Table.Td>
+      <Table.Td className={classes.minor}>
+        {nextRunAt && <TimeAgo time={nextRunAt} className={classes.above} />}
+      </Table.Td>
+      <Table.Td className={classes.minor}>
+        {lastRun ? (
+          <Group gap="xs" wrap="nowrap">
+            <PlanStatus run={lastRun} />
+            <TimeAgo time={lastRun.createdAt} className={classes.above} />
+          </Group>
+        ) : (
+          'Not run yet'
+        )}
+      </Table.Td>
+      <Table.Td>
+        {useCan().write && (
+          <ActionIcon
+            className={classes.above}
+            aria-label={`Run ${name}`}
+            title="Run"
+            color="indigo"
+            loading={run.isPending}
+            onClick={() => run.mutate()}
+          >
+            <Play size={15} />
+          </ActionIcon>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+function Listing(): ReactElement {
+  const { data, error, refetch } = useQuery({ ...plansQuery, refetchInterval: pollMs });
+  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (data.length === 0)
+    return (
+      <EmptyState
+        icon={ClipboardList}
+        title="No plans yet"
+        text="A plan runs a set of tests as one, on a schedule or from CI. It can sign in once for all of them, and tidy up afterwards."
+      />
+    );
+  return (
+    <Table layout="fixed" highlightOnHover aria-label="Plans">
+      <Table.Thead className={classes.head}>
+        <Table.Tr>
+          <Table.Th>Plan</Table.Th>
+          <Table.Th w="30%">Schedule</Table.Th>
+          <Table.Th w={120}>Next</Table.Th>
+          <Table.Th w={240}>Last run</Table.Th>
+          <Table.Td w={52} />
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {data.map((plan) => (
+          <Row key={plan.id} plan={plan} />
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+export function PlansPage(): ReactElement {
+  return (
+    <Page
+      title="Plans"
+      actions={
+        useCan().write && (
+          <Button size="xs" leftSection={<Plus size={14} />} component={Link} to="/ui/plans/new">
+            New plan
+          </Button>
+        )
+      }
+    >
+      <Listing />
+    </Page>
+  );
+}

@@ -1,0 +1,50 @@
+import { dataOf, type Schemas } from '@matinee/api-client';
+import {
+  queryOptions,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { reportPath } from '../runs/queries.ts';
+import { api } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+
+export type Plan = Schemas['Plan'];
+export type PlanInput = Schemas['PlanInput'];
+export type PlanRun = Schemas['PlanRun'];
+
+export const pollMs = 3000;
+
+export const plansQuery = queryOptions({
+  queryKey: ['plans'],
+  queryFn: () =>
+    everyPage(
+      (options) => api.GET('/api/v1/plans', options),
+      (page) => page.plans,
+    ),
+});
+
+export function usePlan(id: string, refetchInterval?: number): UseQueryResult<Plan> {
+  return useQuery({
+    queryKey: ['plans', id],
+    queryFn: () => dataOf(api.GET('/api/v1/plans/{id}', { params: { path: { id } } })),
+    refetchInterval,
+  });
+}
+
+/** Leads to the new run's report. */
+export function useStart(
+  start: () => Promise<{ data?: Schemas['Submitted'] }>,
+): UseMutationResult<Schemas['Submitted'], Error, void> {
+  const navigate = useNavigate();
+  return useMutation({
+    mutationFn: () => dataOf(start()),
+    onSuccess: ({ taskId }) => navigate({ to: reportPath, params: { runId: taskId } }),
+    meta: { failure: "The plan couldn't be started" },
+  });
+}
+
+export const useRunPlan = (id: string): ReturnType<typeof useStart> =>
+  useStart(() => api.POST('/api/v1/plans/{id}/run', { params: { path: { id } }, body: {} }));

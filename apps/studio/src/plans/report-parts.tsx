@@ -1,0 +1,69 @@
+import { ActionIcon, Alert, Button, Tooltip } from '@mantine/core';
+import { isFinished } from '@matinee/results';
+import { Link } from '@tanstack/react-router';
+import { ArrowLeft, RotateCw } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { type Batch, reportPath } from '../runs/queries.ts';
+import { api } from '../shared/api.ts';
+import { useStart } from './queries.ts';
+
+export function BackToPlan({ planId }: { planId: string }): ReactElement {
+  return (
+    <Tooltip label="The plan">
+      <ActionIcon
+        aria-label="The plan"
+        ml={-6}
+        renderRoot={(props) => <Link to="/ui/plans/$planId" params={{ planId }} {...props} />}
+      >
+        <ArrowLeft size={18} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+export function RerunFailed({
+  batch: { id, plan, status },
+}: {
+  batch: Batch;
+}): ReactElement | undefined {
+  const rerun = useStart(() =>
+    api.POST('/api/v1/plan-runs/{id}/rerun-failed', { params: { path: { id } } }),
+  );
+  if (!plan || !isFinished(status) || status === 'passed') return undefined;
+  return (
+    <Button
+      size="xs"
+      leftSection={<RotateCw size={14} />}
+      loading={rerun.isPending}
+      onClick={() => rerun.mutate()}
+    >
+      Run the failed again
+    </Button>
+  );
+}
+
+export function PlanNotes({ batch: { plan, status, blocks } }: { batch: Batch }): ReactElement {
+  return (
+    <>
+      {plan?.rerunOf && (
+        <Alert color="gray" py="xs" mb="sm">
+          This repeats only a part of{' '}
+          <Link to={reportPath} params={{ runId: plan.rerunOf }} style={{ color: 'inherit' }}>
+            an earlier run
+          </Link>
+          .
+        </Alert>
+      )}
+      {plan?.stoppedBy && (
+        <Alert color="gray" py="xs" mb="sm">
+          This plan stops at the first failure, so the rest were cancelled after “{plan.stoppedBy}”.
+        </Alert>
+      )}
+      {plan && status !== 'passed' && !blocks && (
+        <Alert color="yellow" py="xs" mb="sm">
+          Only tests in quarantine failed, so this run doesn't block.
+        </Alert>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { Checkbox, MultiSelect, SimpleGrid, TagsInput, Text } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { some } from '../settings/controls.tsx';
+import { api } from '../shared/api.ts';
+import { everyPage } from '../shared/lists.ts';
+import { counted, groupsQuery } from '../tests/saved.ts';
+import type { PlanInput } from './queries.ts';
+
+type Selection = PlanInput['tests'];
+
+/** "a/b" also offers "a", which may hold no test of its own. */
+const withParents = (folder: string): string[] =>
+  folder.split('/').map((_part, index, parts) => parts.slice(0, index + 1).join('/'));
+
+export function SelectionFields({
+  plan: { tests: selection, setup, teardown },
+  onChange,
+}: {
+  plan: PlanInput;
+  onChange: (selection: Selection) => void;
+}): ReactElement {
+  const { ids = [], folders = [], tags = [] } = selection;
+  const groups = useQuery(groupsQuery).data;
+  const { data: all } = useQuery({
+    queryKey: ['tests', 'all'],
+    queryFn: () =>
+      everyPage(
+        (options) => api.GET('/api/v1/ui-tests', options),
+        (page) => page.tests,
+      ),
+  });
+  const selected = useQuery({
+    queryKey: ['tests', 'selected', selection],
+    queryFn: () => dataOf(api.POST('/api/v1/plans/preview', { body: selection })),
+    placeholderData: keepPreviousData,
+  }).data?.tests.filter(({ id }) => id !== setup && id !== teardown);
+  const labels = new Map([
+    ...ids.map((id) => [id, all ? 'A deleted test' : '…'] as const),
+    ...(all ?? []).map(
+      ({ id, name, folder }) => [id, folder ? `${folder} / ${name}` : name] as const,
+    ),
+  ]);
+  const knownFolders = groups?.folders.flatMap(({ name }) => withParents(name)) ?? [];
+  const takesAll = folders.includes('');
+
+  return (
+    <>
+      <Checkbox
+        size="xs"
+        label="Every test"
+        checked={takesAll}
+        onChange={() =>
+          onChange({ ...selection, folders: takesAll ? folders.filter(Boolean) : ['', ...folders] })
+        }
+      />
+      {!takesAll && (
+        <>
+          <SimpleGrid cols={2} spacing="xs">
+            <MultiSelect
+              size="xs"
+              label="Folders"
+              searchable
+              nothingFoundMessage="No such folder"
+              data={[...new Set([...knownFolders, ...folders])].filter(Boolean)}
+              value={folders}
+              onChange={(chosen) => onChange({ ...selection, folders: chosen })}
+            />
+            <TagsInput
+              size="xs"
+              label="Tags"
+              data={groups?.tags.map(({ name }) => name)}
+              value={tags}
+              onChange={(chosen) => onChange({ ...selection, tags: chosen })}
+            />
+          </SimpleGrid>
+          <MultiSelect
+            size="xs"
+            label="Single tests"
+            searchable
+            limit={50}
+            nothingFoundMessage="No test has that in its name"
+            data={Array.from(labels, ([value, label]) => ({ value, label }))}
+            value={ids}
+            onChange={(chosen) => onChange({ ...selection, ids: chosen })}
+          />
+        </>
+      )}
+      <Text size="xs" c="dimmed" role="status" mih={17}>
+        {selected?.length === 0 && 'This selects no test now.'}
+        {selected &&
+          selected.length > 0 &&
+          `${counted(selected.length, 'test')} now: ${some(
+            selected.map(({ name }) => name),
+            8,
+          )}`}
+      </Text>
+    </>
+  );
+}
