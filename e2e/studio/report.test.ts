@@ -172,7 +172,9 @@ describe('a failed run', () => {
     await expectAccessible(page);
     await open('Files');
     expect(await download('console.txt')).toContain('The card was refused');
-    expect(JSON.parse(await download('Download the result as JSON'))).toEqual(run);
+    await page.getByRole('button', { name: 'Download', exact: true }).click();
+    const [saved] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: 'JSON' }).click()]);
+    expect(JSON.parse(readFileSync(await saved.path(), 'utf8'))).toEqual(run);
     await expectAccessible(page);
     await open('About');
     await expectPage(panel).toContainText(/Attempts1.*1 blocked.*abc123.*0123456789abcdef/);

@@ -51,3 +51,6 @@ export const watchIntervalMs = 5000;
 
 /** The broker takes 1 MB, with a little kept for its own headers. */
 export const maxMessageBytes = 1_000_000;
+
+/** A runner that has this label takes only the jobs that ask for it. */
+export const onlyForLabel = 'only-for';

@@ -4,7 +4,6 @@ export * from './result.ts';
 export * from './diagnosis.ts';
 export * from './heal-offers.ts';
 export * from './healing.ts';
-export * from './junit.ts';
 export * from './records.ts';
 export * from './report.ts';
 export * from './visual.ts';

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { junitReport } from './formats/junit.ts';
 import {
   applyEvent,
   batchStatus,
   consoleText,
   decidingStep,
-  junitReport,
   queuedResult,
   resultSchema,
 } from './index.ts';

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { createHash } from 'node:crypto';
 import { forbidden } from './errors.ts';
 
 export const roles = ['admin', 'editor', 'viewer', 'runner'] as const;
@@ -18,6 +19,8 @@ export interface Identity {
   userId?: string;
   /** Whether the request picked a namespace other than its token's own. */
   visiting?: boolean;
+  /** For a runner that an editor brought along: the label that ties it to that editor's runs. */
+  onlyFor?: string;
   attempt?: AttemptIdentity;
 }
 
@@ -95,3 +98,6 @@ export function namespaceQuery(): string {
   const { namespace, visiting } = currentIdentity();
   return visiting ? `?namespace=${namespace}` : '';
 }
+
+/** Everyone can see a runner's labels, so one holds only a hash of the key that it joined with. */
+export const onlyForValue = (key: string): string => createHash('sha256').update(key).digest('hex').slice(0, 24);

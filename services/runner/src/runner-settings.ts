@@ -39,6 +39,8 @@ const runnerSettings = z.object({
   MATINEE_RUNNER_HOURS: weeklyHoursSchema.prefault('always'),
   MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
   MATINEE_RUNNER_GRID_ADDRESS: z.string().optional(),
+  MATINEE_RUNNER_NAMESPACE: z.string().optional(),
+  MATINEE_RUNNER_ONLY_FOR: z.string().optional(),
   MATINEE_RUNNER_DRAIN_SECONDS: z.coerce
     .number()
     .min(0)
@@ -62,6 +64,8 @@ export class RunnerSettings {
   readonly isPrivate: boolean;
   /** For a runner beside the grid, in place of the public address that the gateway gives. No TLS. */
   readonly gridAddress?: string;
+  /** For `matinee run --local-runner`, which joins with an editor's token. */
+  readonly local?: { key: string; namespace?: string };
   /** How long a stop waits for runs to finish before it hands them back. */
   readonly drainMs: number;
 
@@ -80,6 +84,8 @@ export class RunnerSettings {
     this.hours = values.MATINEE_RUNNER_HOURS;
     this.isPrivate = values.MATINEE_RUNNER_PRIVATE;
     this.gridAddress = values.MATINEE_RUNNER_GRID_ADDRESS;
+    const { MATINEE_RUNNER_ONLY_FOR: key, MATINEE_RUNNER_NAMESPACE: namespace } = values;
+    this.local = key === undefined ? undefined : { key, namespace };
     this.drainMs = values.MATINEE_RUNNER_DRAIN_SECONDS * 1000;
   }
 }

@@ -59,8 +59,6 @@ function thisMachine(): Machine {
   };
 }
 
-const missingPrograms = (): Program[] => programs.filter(({ find }) => find() === undefined);
-
 function describe({ name, enables, find, isOptional }: Program): string {
   const path = find();
   const mark = path ? paint('green', '✓') : isOptional ? paint('yellow', '-') : paint('red', '✗');
@@ -85,8 +83,10 @@ function install(commands: string[]): void {
 
 /** Gives 1 if a program that Matinee can't do without is still missing. */
 export async function doctor(options: DoctorOptions): Promise<number> {
+  const wanted = programs.filter(({ enables }) => !options.forRunner || enables !== 'matinee up');
+  const missingPrograms = (): Program[] => wanted.filter(({ find }) => find() === undefined);
   const missing = missingPrograms().filter((program) => program.install ?? !program.isOptional);
-  for (const program of options.quiet ? missing : programs) console.log(describe(program));
+  for (const program of options.quiet ? missing : wanted) console.log(describe(program));
   if (missing.length === 0) return 0;
   if (process.env.CHROMIUM_PATH && !runnable(process.env.CHROMIUM_PATH))
     console.log(`CHROMIUM_PATH names ${process.env.CHROMIUM_PATH}, which is not a program.`);

@@ -21,6 +21,11 @@ export interface RunOptions {
   output: string;
   json?: string;
   junit?: string;
+  excel?: string;
+  markdown?: string;
+  html?: string;
+  plan?: string;
+  localRunner?: boolean;
   server?: string;
   namespace?: string;
   environment?: string;
@@ -61,10 +66,10 @@ export function addRunCommand(program: Command): void {
   program
     .command('run')
     .description('Replay test files. Exits 0 if all passed, 1 if not, and 2 on bad input.')
-    .argument('<paths...>', 'test files, or folders with *.test.yaml and *.test.json files')
+    .argument('[paths...]', 'test files, or folders with *.test.yaml and *.test.json files')
     .optionsGroup('What to run:')
     .option('--grep <pattern>', 'only tests whose name matches this regular expression', pattern)
-    .option('--tag <tag>', 'only tests with this tag; repeat it for any of several', list)
+    .option('--tag <tag>', "only tests with this tag, or with no files, the server's; repeat it for any of several", list)
     .option('--engine <engine>', 'the browser, by default chromium; repeat it for several', list)
     .optionsGroup('With what:')
     .option('--base-url <url>', "the deployment to test, in place of each test's baseUrl")
@@ -106,18 +111,23 @@ export function addRunCommand(program: Command): void {
     .option('--update-baselines', 'replace the baselines beside the tests with what shows now')
     .optionsGroup('On a grid, with the token in MATINEE_TOKEN:')
     .option('--server <url>', "run on this server's runners, with its secrets")
+    .option('--plan <name>', "run one of the server's plans, in place of files")
+    .option('--local-runner', 'run them on this machine, for an app that only it can reach')
     .option('--namespace <name>', "by default, the token's own")
     .option('--environment <name>', "one of the server's environments")
     .option('--label <name=value>', 'a label that the runner must have; can be repeated', pairs)
     .option('--retries <count>', "more tries for a run that doesn't pass", wholeNumber(0, 5))
-    .option('--branch <name>', 'the branch to file the runs under, and whose baselines count')
-    .option('--commit <sha>', 'the commit to file the runs under')
+    .option('--branch <name>', "the branch to file the runs under, and whose baselines count; by default, the CI job's")
+    .option('--commit <sha>', "the commit to file the runs under; by default, the CI job's")
     .optionsGroup('Evidence and reports:')
     .option('--no-video', 'keep no video, and a picture only of a failure')
     .option('--trace', 'keep a Playwright trace')
     .option('--output <folder>', 'where evidence goes', 'matinee-results')
     .option('--json <file>', 'write the list of results')
     .option('--junit <file>', 'write JUnit XML')
+    .option('--excel <file>', 'write a workbook of the runs and their steps')
+    .option('--markdown <file>', 'write a summary, such as for a pull request')
+    .option('--html <file>', 'write one page, with the pictures of failures in it')
     .action(async (paths: string[], options: RunOptions) => {
       const { run } = await import('./run.ts');
       process.exitCode = await run(paths, options);

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { blocks } from '@matinee/results';
+import { type Artifact, blocks } from '@matinee/results';
+import type { Overrides } from '@matinee/steps';
 import { BadInput } from '../bad-input.ts';
 import { concludeHealing } from '../heal/after-run.ts';
 import { loadFingerprints } from '../heal/suite-fingerprints.ts';
@@ -12,17 +13,41 @@ import type { RunSuite, Suite } from './suite.ts';
 
 /** npm passes on a Ctrl-C that its child has already had, so two at once count as one. */
 const echoMs = 500;
-const onlyOnServer = ['namespace', 'environment', 'label', 'retries', 'branch', 'commit'] as const;
+const onlyOnServer = {
+  namespace: '--namespace', environment: '--environment', label: '--label', retries: '--retries',
+  branch: '--branch', commit: '--commit', plan: '--plan', localRunner: '--local-runner',
+} as const;
 
-async function chooseWay(suite: Suite, options: RunOptions): Promise<RunSuite> {
-  if (options.server !== undefined) {
-    const { runOnServer } = await import('./server/run-on-server.ts');
-    return runOnServer(options.server, suite, options);
+function checkChoice(paths: string[], options: RunOptions): void {
+  const { server, plan, tag } = options;
+  const misplaced = Object.entries(onlyOnServer).find(([option]) => option in options);
+  if (server === undefined && misplaced) throw new BadInput(`${misplaced[1]} goes with --server`);
+  if (paths.length > 0 && plan !== undefined) throw new BadInput('Give either files or --plan, not both');
+  if (paths.length === 0 && (server === undefined || (plan ?? tag) === undefined))
+    throw new BadInput('Name test files or folders, or with --server, a --plan or a --tag of saved tests');
+}
+
+interface Way {
+  suite: Suite;
+  runSuite: RunSuite;
+  readArtifact?: (artifact: Artifact) => Promise<Uint8Array>;
+}
+
+async function chooseWay(paths: string[], options: RunOptions): Promise<Way> {
+  const load = async (environment?: Overrides): Promise<Suite> => {
+    const suite = repeated(await loadSuite(paths, options, environment), options.repeat);
+    loadFingerprints(suite);
+    return suite;
+  };
+  if (options.server === undefined) {
+    const [suite, { runHere }] = await Promise.all([load(), import('./here/run-here.ts')]);
+    return { suite, runSuite: runHere(suite, options) };
   }
-  const misplaced = onlyOnServer.find((option) => options[option] !== undefined);
-  if (misplaced) throw new BadInput(`--${misplaced} goes with --server`);
-  const { runHere } = await import('./here/run-here.ts');
-  return runHere(suite, options);
+  const { Connection } = await import('./server/connection.ts');
+  const { readEnvironment, runOnServer } = await import('./server/run-on-server.ts');
+  const server = new Connection(options.server, options.namespace);
+  const suite = await load(options.environment ? await readEnvironment(server, options.environment) : undefined);
+  return { suite, runSuite: runOnServer(server, suite, options), readArtifact: ({ url }) => server.download(url) };
 }
 
 function repeated(suite: Suite, times = 1): Suite {
@@ -36,7 +61,7 @@ function repeated(suite: Suite, times = 1): Suite {
 
 function cancelOnSignals(cancel: AbortController, report: TerminalReport): void {
   let first: number | undefined;
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => {
       first ??= performance.now();
       if (performance.now() - first > echoMs) process.exit(1);
@@ -51,30 +76,18 @@ function cancelOnSignals(cancel: AbortController, report: TerminalReport): void 
 
 /** Loads a suite, runs it and reports on it. Gives the exit code. */
 export async function run(paths: string[], options: RunOptions): Promise<number> {
-  const { server, environment } = options;
-  const fromServer =
-    server && environment
-      ? await (
-          await import('./server/run-on-server.ts')
-        ).readEnvironment(server, environment, options)
-      : {};
-  const suite = repeated(await loadSuite(paths, options, fromServer), options.repeat);
-  const overwritten = [options.json, options.junit].find((file) =>
-    /\.test\.(ya?ml|json)$/i.test(file ?? ''),
-  );
-  if (overwritten) throw new BadInput(`${overwritten}: a report can't be written to a test file`);
-  loadFingerprints(suite);
-  const runSuite = await chooseWay(suite, options);
-  const writeReports = openReportFiles(options);
+  checkChoice(paths, options);
+  const { suite, runSuite, readArtifact } = await chooseWay(paths, options);
+  const writeReports = openReportFiles(options, readArtifact);
 
   const cancel = new AbortController();
   setMaxListeners(0, cancel.signal);
-  const report = new TerminalReport(suite, cancel.signal);
+  const report = new TerminalReport(options.engine ?? (options.plan ? undefined : ['chromium']), cancel.signal);
   cancelOnSignals(cancel, report);
   const results = await runSuite(report, cancel.signal);
-  const healing = concludeHealing(suite, results, options);
+  const healing = paths.length > 0 ? concludeHealing(suite, results, options) : [];
   report.summarise(results);
   if (healing.length > 0) report.print(healing);
-  writeReports(results);
+  await writeReports(results);
   return results.some(blocks) ? 1 : 0;
 }

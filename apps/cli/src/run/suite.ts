@@ -19,16 +19,21 @@ export interface PlannedRun {
 }
 
 export interface Suite {
+  /** None, where the tests are saved on a server. */
   runs: PlannedRun[];
   /** The sign-in that each run starts with. */
   storageState?: StorageState;
 }
 
 export interface Progress {
+  /** How many runs there are, and where they can be watched. */
+  begin: (count: number, links?: string[]) => void;
+  /** How far one run on a server has come. */
+  showOnly: (result: ReportedResult) => void;
   /** `result` is changed in place as the run goes on. */
   started: (run: PlannedRun, result: ReportedResult) => void;
-  /** Called once for each run, also for one that was cancelled before it started. */
-  finished: (run: PlannedRun, result: ReportedResult) => void;
+  /** Called once for each run, also for one that was cancelled before it started. A saved test has no `run`. */
+  finished: (run: PlannedRun | undefined, result: ReportedResult) => void;
   /** Shows a failure, and resolves when the person has seen enough. */
   paused: (run: PlannedRun, result: ReportedResult) => Promise<void>;
 }

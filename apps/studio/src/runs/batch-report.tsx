@@ -53,7 +53,7 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
       beside={<StatusBadge status={batch.status} />}
       actions={
         <>
-          <DownloadResult id={batch.id} />
+          <DownloadResult id={batch.id} isOver={!isOpen} />
           {write && <RerunFailed batch={batch} />}
           {write && isOpen && <StopButton id={batch.id} label="Stop all" />}
         </>

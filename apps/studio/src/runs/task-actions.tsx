@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Tooltip } from '@mantine/core';
+import { ActionIcon, Button, Menu, Tooltip } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { ArrowLeft, CircleStop, Download } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -31,26 +31,28 @@ export function StopButton({ id, label }: { id: string; label: string }): ReactE
   );
 }
 
-export function DownloadResult({
-  id,
-  tryNumber,
-}: {
-  id: string;
-  tryNumber?: number;
-}): ReactElement {
+const reports = { html: 'HTML page', excel: 'Excel workbook', junit: 'JUnit XML', markdown: 'Markdown summary' };
+
+export function DownloadResult({ id, tryNumber, isOver }: { id: string; tryNumber?: number; isOver: boolean }): ReactElement {
   const query = tryNumber === undefined ? '' : `?try=${tryNumber}`;
   return (
-    <Tooltip label="Download the result as JSON">
-      <ActionIcon
-        component="a"
-        href={apiUrl(`/api/v1/runner-tasks/${id}${query}`).href}
-        download={`result-${id}.json`}
-        size="input-xs"
-        variant="default"
-        aria-label="Download the result as JSON"
-      >
-        <Download size={16} />
-      </ActionIcon>
-    </Tooltip>
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <ActionIcon size="input-xs" variant="default" aria-label="Download" title="Download">
+          <Download size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {isOver && Object.entries(reports).map(([format, label]) => (
+          <Menu.Item key={format} component="a" download href={apiUrl(`/api/v1/runner-tasks/${id}/report?format=${format}`).href}>
+            {label}
+          </Menu.Item>
+        ))}
+        <Menu.Item component="a" download={`result-${id}.json`}
+          href={apiUrl(`/api/v1/runner-tasks/${id}${isOver && tryNumber === undefined ? '/report?format=json' : query}`).href}>
+          JSON
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
   );
 }

@@ -36,3 +36,17 @@ export async function sendStoredFile(
     })
     .send(body);
 }
+
+/** Sends a file that was made for this request, to be saved. */
+export async function sendMadeFile(
+  reply: FastifyReply,
+  { name, contentType, data }: Pick<StoredFile, 'name' | 'contentType'> & { data: string | Uint8Array },
+): Promise<void> {
+  await reply
+    .headers({
+      'content-type': contentType,
+      'content-disposition': contentDisposition(name),
+      'content-security-policy': "sandbox; default-src 'none'",
+    })
+    .send(Buffer.from(data));
+}

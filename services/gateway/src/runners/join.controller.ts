@@ -3,11 +3,12 @@ import {
   currentIdentity,
   endpointsSetting,
   hostAndPort,
+  onlyForValue,
   Route,
   Settings,
   Signer,
 } from '@matinee/service-kit';
-import { Controller } from '@nestjs/common';
+import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 
 const joinSettings = z.object({
@@ -15,6 +16,8 @@ const joinSettings = z.object({
   MATINEE_GRID_TLS: z.stringbool().default(false),
   MATINEE_INNER_ADDRESSES: endpointsSetting.default([]),
 });
+
+const localSchema = z.strictObject({ key: z.string().min(16).max(200) });
 
 @Controller()
 export class JoinController {
@@ -46,5 +49,16 @@ export class JoinController {
       ...this.directions,
       ticket: await this.signer.sign({ ...identity, role: 'runner', global }, 'grid'),
     };
+  }
+
+  @Route('POST', '/runners/join-local', {
+    name: 'joinGridLocally',
+    summary: 'The same, for a runner that takes only the runs that are sent to it',
+    permission: 'write',
+    reply: joinReplySchema,
+  })
+  async joinLocally(@Body({ schema: localSchema }) { key }: z.infer<typeof localSchema>): Promise<JoinReply> {
+    const runner = { ...currentIdentity(), role: 'runner', global: false, onlyFor: onlyForValue(key) } as const;
+    return { ...this.directions, ticket: await this.signer.sign(runner, 'grid') };
   }
 }

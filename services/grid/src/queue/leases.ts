@@ -1,4 +1,4 @@
-import { type Attempt, subjects } from '@matinee/contracts';
+import { type Attempt, onlyForLabel, subjects } from '@matinee/contracts';
 import { acrossNamespaces, Bus, Metrics, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -35,6 +35,7 @@ const claimSql = `
       WHERE namespace = turn.namespace AND "runnerId" IS NULL
         AND CASE kind WHEN 'run' THEN seats.run ELSE seats.session END IS NOT NULL
         AND engine = ANY($3) AND labels <@ $4 AND NOT ("needsSecrets" AND $5)
+        AND (labels ? '${onlyForLabel}') = ($4::jsonb ? '${onlyForLabel}')
         AND (lock IS NULL OR NOT EXISTS (
           SELECT FROM jobs holder WHERE holder.namespace = waiting.namespace AND holder."heldLock" = waiting.lock))
       ORDER BY priority DESC, position LIMIT 1 FOR UPDATE SKIP LOCKED

@@ -1,3 +1,5 @@
+import { onlyForLabel } from '@matinee/contracts';
+
 export interface Needs {
   namespace: string;
   engine: string;
@@ -20,6 +22,7 @@ export function canTake(taker: Taker, job: Needs): boolean {
     (taker.namespace === undefined || taker.namespace === job.namespace) &&
     taker.engines.includes(job.engine) &&
     Object.entries(job.labels).every(([name, value]) => taker.labels[name] === value) &&
+    taker.labels[onlyForLabel] === job.labels[onlyForLabel] &&
     !(job.needsSecrets && taker.isPrivate)
   );
 }

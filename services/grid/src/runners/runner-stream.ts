@@ -6,6 +6,7 @@ import type {
   Offer,
   Release,
   RunnerMessage,
+  onlyForLabel,
 } from '@matinee/contracts';
 import {
   type Bus,
@@ -101,7 +102,7 @@ export class RunnerStream {
     engineSlots,
     ...offer
   }: Offer): Promise<void> {
-    const { namespace, global = false, tokenId } = this.identity;
+    const { namespace, global = false, tokenId, onlyFor } = this.identity;
     // Mixed with the token, so that no runner can pass for one that has another token.
     const id =
       this.runner?.id ??
@@ -110,6 +111,7 @@ export class RunnerStream {
     this.engineSlots = engineSlots;
     this.runner = {
       ...offer,
+      labels: { ...offer.labels, ...(onlyFor && { [onlyForLabel]: onlyFor }) },
       engines: Object.keys(engineSlots),
       id,
       namespace,

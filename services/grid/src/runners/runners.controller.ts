@@ -1,4 +1,4 @@
-import { engineNames, engineSchema } from '@matinee/contracts';
+import { engineNames, engineSchema, onlyForLabel } from '@matinee/contracts';
 import { currentIdentity, Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
@@ -98,7 +98,7 @@ export class RunnersController {
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
     const online = (await this.roster.online(currentIdentity().namespace)).filter(
-      ({ state }) => state === 'online',
+      ({ state, labels }) => state === 'online' && !(onlyForLabel in labels),
     );
     const engines = engineSchema.options
       .map((engine) => ({

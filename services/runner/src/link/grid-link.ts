@@ -74,7 +74,10 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private join(): Promise<JoinReply> {
-    return this.gateway.post('/runners/join');
+    const { key, namespace = '' } = this.settings.local ?? {};
+    return key === undefined
+      ? this.gateway.post('/runners/join')
+      : this.gateway.post(`/runners/join-local?namespace=${encodeURIComponent(namespace)}`, { key });
   }
 
   private async stayAttached(): Promise<void> {

@@ -38,6 +38,7 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
   });
 
   return async (progress, cancel) => {
+    progress.begin(tasks.length);
     const browsers = new Browsers({ headed: options.headed });
     const runOne = async ({ run, result, job }: (typeof tasks)[number]): Promise<void> => {
       if (cancel.aborted) applyEvent(result, { type: 'run-finished', status: 'cancelled' });

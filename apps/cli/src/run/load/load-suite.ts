@@ -20,7 +20,7 @@ import type { RunOptions } from '../command.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
 import { beside, faultIn, findTestFiles, isFile, readAs, readStorageState } from './files.ts';
 
-function overridesIn({ baseUrl, var: vars = [] }: RunOptions): Overrides {
+export function overridesIn({ baseUrl, var: vars = [] }: RunOptions): Overrides {
   const checked = <Value>(flag: string, check: () => Value): Value => {
     try {
       return check();
@@ -112,7 +112,7 @@ export async function loadSuite(
     }
   }
   if (faults.size > 0) throw new BadInput([...faults].join('\n'));
-  if (runs.length === 0) throw new BadInput('No tests found: none matches --grep and --tag.');
+  if (runs.length === 0 && paths.length > 0) throw new BadInput('No tests found: none matches --grep and --tag.');
   const { storageState } = options;
   return { runs, storageState: storageState ? readStorageState(storageState) : undefined };
 }

@@ -37,16 +37,16 @@ function causeLines(cause: string): string[] {
   return [paint('red', first), ...rest];
 }
 
-function pointers(run: PlannedRun, result: ReportedResult, failed?: PlacedStep): string[] {
+function pointers(run: PlannedRun | undefined, result: ReportedResult, failed?: PlacedStep): string[] {
   const urlOf = (wanted?: string): string | undefined =>
     result.artifacts.find(({ name }) => name === wanted)?.url;
   const { console: logged, seed } = result.resultData.extras;
-  const line = failed && run.lineOf([failed.place.phase, ...failed.place.path.slice(0, 1)]);
+  const line = failed && run?.lineOf([failed.place.phase, ...failed.place.path.slice(0, 1)]);
   const trace = urlOf(artifactNames.trace);
   const consoleFile = logged?.errors ? urlOf(artifactNames.console) : undefined;
-  const usesSeed = /\{\{\s*random\./.test(JSON.stringify(run.script));
+  const usesSeed = /\{\{\s*random\./.test(JSON.stringify(run?.script ?? result.resultData));
   return Object.entries({
-    Test: line ? `${run.file}:${line}` : run.file,
+    Test: line ? `${run?.file}:${line}` : run?.file,
     Report: result.reportUrl,
     Picture: urlOf(failed?.step.screenshot),
     Video: urlOf(artifactNames.video),
@@ -77,7 +77,7 @@ function diagnosisLines({ diagnosis }: ReportedResult, told: string): string[] {
 }
 
 /** Which step failed, why, and where to look next. */
-export function failureLines(run: PlannedRun, result: ReportedResult): string[] {
+export function failureLines(run: PlannedRun | undefined, result: ReportedResult): string[] {
   const failed = decidingStep(result);
   const cause = failed?.step.error ?? result.error ?? `The run was ${result.status}.`;
   return [

@@ -1,18 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { junitReport, type ReportedResult } from '@matinee/results';
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Artifact, ReportedResult } from '@matinee/results';
+import { reportFormatNames, reportFormats } from '@matinee/results/formats';
+import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { faultIn } from '../load/files.ts';
 
-const formats = {
-  json: (results: ReportedResult[]) => `${JSON.stringify(results, undefined, 2)}\n`,
-  junit: junitReport,
-};
-
-function write(file: string, text: string): void {
+function write(file: string, content: string | Uint8Array): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
+    writeFileSync(file, content);
   } catch (error) {
     throw faultIn(file, error);
   }
@@ -22,13 +20,21 @@ function write(file: string, text: string): void {
  * Empties the report files now, so that a bad path shows before the tests run and an old pass never
  * outlives a run that was killed. Gives the function that fills them.
  */
-export function openReportFiles(options: RunOptions): (results: ReportedResult[]) => void {
-  const reports = Object.entries(formats).flatMap(([name, format]) => {
-    const file = options[name as keyof typeof formats];
+export function openReportFiles(
+  options: RunOptions,
+  read = ({ url }: Artifact): Promise<Uint8Array> => readFile(url),
+): (results: ReportedResult[]) => Promise<void> {
+  const reports = reportFormatNames.flatMap((format) => {
+    const file = options[format];
     return file === undefined ? [] : [{ file, format }];
   });
+  for (const [index, { file }] of reports.entries()) {
+    if (/\.test\.(ya?ml|json)$/i.test(file)) throw new BadInput(`${file}: a report can't be written to a test file`);
+    if (reports.findIndex((other) => resolve(other.file) === resolve(file)) < index)
+      throw new BadInput(`${file}: two reports can't share a file`);
+  }
   for (const { file } of reports) write(file, '');
-  return (results) => {
-    for (const { file, format } of reports) write(file, format(results));
+  return async (results) => {
+    for (const { file, format } of reports) write(file, await reportFormats[format].write(results, read));
   };
 }

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { blocks, placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
 import { healLines } from '../../heal/after-run.ts';
 import { counted, duration, oneLine, paint } from '../../style.ts';
-import type { PlannedRun, Progress, Suite } from '../suite.ts';
+import type { PlannedRun, Progress } from '../suite.ts';
 import { visualLines } from '../visual.ts';
 import { checkLines } from './checks.ts';
 import { failureLines } from './failure.ts';
@@ -26,24 +26,34 @@ export class TerminalReport implements Progress {
   private readonly withEngine: boolean;
   private readonly redraw: NodeJS.Timeout | undefined;
   private done = 0;
+  private total = 0;
 
   constructor(
-    private readonly suite: Suite,
+    engines: string[] | undefined,
     private readonly cancel: AbortSignal,
   ) {
-    this.withEngine = new Set(suite.runs.map(({ engine }) => engine)).size > 1;
+    this.withEngine = engines?.length !== 1;
     this.redraw = process.stdout.isTTY
       ? setInterval(() => this.print([]), redrawMs).unref()
       : undefined;
-    this.print([paint('dim', `Running ${counted(suite.runs.length, 'test')}`), '']);
+  }
+
+  begin(count: number, links: string[] = []): void {
+    this.total = count;
+    this.print([...[`Running ${counted(count, 'test')}`, ...links].map((line) => paint('dim', line)), '']);
+  }
+
+  showOnly(result: ReportedResult): void {
+    this.running.clear();
+    this.running.add(result);
   }
 
   started(_run: PlannedRun, result: ReportedResult): void {
     this.running.add(result);
   }
 
-  finished(run: PlannedRun, result: ReportedResult): void {
-    this.running.delete(result);
+  finished(run: PlannedRun | undefined, result: ReportedResult): void {
+    for (const shown of this.running) if (shown.id === result.id) this.running.delete(shown);
     this.done++;
     const notes = (result.resultData.extras.notes ?? []).map((note) =>
       paint('yellow', oneLine(note)),
@@ -108,7 +118,7 @@ export class TerminalReport implements Progress {
     const [result] = this.running;
     if (!result) return '';
     const step = placedSteps(result).findLast((placed) => placed.step.status === 'running')?.step;
-    const line = `  [${this.done}/${this.suite.runs.length}] ${result.name}: ${step?.title ?? result.status}`;
+    const line = `  [${this.done}/${this.total}] ${result.name}: ${step?.title ?? result.status}`;
     // With wrapping off, a long line stays one line, which the next print can erase.
     return `\u001B[?7l${paint('dim', oneLine(line))}\u001B[?7h`;
   }

@@ -1,184 +1,84 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Api, ApiError, createApi, dataOf, type Schemas } from '@matinee/api-client';
-import { type Diagnosis, isFinished, type ReportedResult } from '@matinee/results';
+import { dataOf } from '@matinee/api-client';
 import type { Overrides } from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
-import { inPool } from '../here/pool.ts';
-import type { PlannedRun, Progress, RunSuite, Suite } from '../suite.ts';
-import { visualSettingsOf } from '../visual.ts';
+import type { PlannedRun, RunSuite, Suite } from '../suite.ts';
+import type { Connection } from './connection.ts';
+import { Follower } from './follow.ts';
+import type { LocalRunner } from './local-runner.ts';
+import { type Submission, Submissions } from './submissions.ts';
 import { Uploads } from './uploads.ts';
-
-type Request = Schemas['BatchRequest'];
 
 const onlyHere = {
   headed: '--headed',
   pauseOnFailure: '--pause-on-failure',
-  workers: '--workers',
   updateBaselines: '--update-baselines',
   secretOrigin: '--secret-origin',
 } as const;
-const followedAtOnce = 16;
-const outageLimitMs = 5 * 60_000;
-
-function connect(url: string, options: RunOptions): Api {
-  const misplaced = Object.entries(onlyHere).find(
-    ([option]) => Reflect.get(options, option) !== undefined,
-  );
-  if (misplaced)
-    throw new BadInput(`${misplaced[1]} is for runs on this machine, and can't go with --server`);
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
-    throw new BadInput('--server: give an address such as http://localhost:5770');
-  const token = process.env.MATINEE_TOKEN;
-  if (!token)
-    throw new BadInput(
-      'Set MATINEE_TOKEN to a token with the editor role. An admin makes one under Settings.',
-    );
-  return createApi({ url, token, namespace: options.namespace });
-}
-
-const asBadInput = (error: unknown): unknown =>
-  error instanceof ApiError ? new BadInput(error.message) : error;
+const notForPlans = ['tag', 'grep', 'repeat', 'storageState', 'visualThreshold'] as const;
 
 /** Applied on this side, so that a test's variables can be checked against it, and `--var` can win over it. */
-export async function readEnvironment(
-  url: string,
-  name: string,
-  options: RunOptions,
-): Promise<Overrides> {
-  return dataOf(
-    connect(url, options).GET('/api/v1/environments/{name}', { params: { path: { name } } }),
-  ).catch((error: unknown) => Promise.reject(asBadInput(error)));
+export function readEnvironment(server: Connection, name: string): Promise<Overrides> {
+  const params = { path: { name } };
+  return server.persist((api) => dataOf(api.GET('/api/v1/environments/{name}', { params })));
 }
 
-/** Waits for a run's verdict, through a restart of the server. */
-async function verdictOf(
-  api: Api,
-  id: string,
-  onWaiting: (reason: string) => void,
-): Promise<Schemas['Run'] | Schemas['Batch']> {
-  let answeredAt = Date.now();
-  for (let wait = 2; ; wait = 25) {
-    try {
-      const run = await dataOf(
-        api.GET('/api/v1/runner-tasks/{id}', { params: { path: { id }, query: { wait } } }),
-      );
-      if (isFinished(run.status)) return run;
-      if (run.statusReason) onWaiting(run.statusReason);
-      answeredAt = Date.now();
-    } catch (error) {
-      const isOutage = error instanceof ApiError && (error.status === 0 || error.status >= 500);
-      if (!isOutage || Date.now() - answeredAt > outageLimitMs) throw error;
-      onWaiting(error.message);
-      await sleep(1000);
-    }
-  }
+function checkOptions(options: RunOptions): void {
+  const misplaced = Object.entries(onlyHere).find(([option]) => Reflect.get(options, option) !== undefined);
+  if (misplaced) throw new BadInput(`${misplaced[1]} is for runs on this machine, and can't go with --server`);
+  if (options.workers !== undefined && !options.localRunner)
+    throw new BadInput("--workers is for runs on this machine, and can't go with --server, unless with --local-runner");
+  const own = notForPlans.find((option) => options[option] !== undefined);
+  if (options.plan !== undefined && own)
+    throw new BadInput(`--${own.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} can't go with --plan`);
+  if (options.label && options.localRunner) throw new BadInput("--label can't go with --local-runner");
 }
 
-/** Without one, the report still has the failed step. */
-async function diagnosisOf(
-  api: Api,
-  run: Schemas['Run'] | Schemas['Batch'],
-): Promise<Diagnosis | undefined> {
-  const isFlaky = 'flaky' in run && run.flaky;
-  if (run.status !== 'failed' && run.status !== 'broken' && !isFlaky) return undefined;
-  const params = { path: { id: run.id } };
-  return dataOf(api.GET('/api/v1/runner-tasks/{id}/diagnosis', { params })).catch(() => undefined);
-}
-
-function follow(
-  api: Api,
-  url: string,
-  ids: Map<PlannedRun, string>,
-  progress: Progress,
-): Promise<Map<PlannedRun, ReportedResult>> {
-  const results = new Map<PlannedRun, ReportedResult>();
-  const said = new Set<string>();
-  const say = (reason: string): void => {
-    const gist = reason.replace(/\d+ \w+$/, '');
-    if (!said.has(gist) && !reason.includes('free slot')) console.error(reason);
-    said.add(gist);
+/** Runs a suite's files, or else the saved tests that the options name, with the server's secrets. */
+export function runOnServer(server: Connection, suite: Suite, options: RunOptions): RunSuite {
+  checkOptions(options);
+  const submit = (submissions: Submissions): AsyncGenerator<Submission> => {
+    if (options.plan !== undefined) return submissions.ofPlan(options.plan);
+    return suite.runs.length > 0 ? submissions.ofFiles(suite) : submissions.ofTags(options.tag ?? [], suite);
   };
-  return inPool(
-    [...ids],
-    followedAtOnce,
-    () => undefined,
-    async ([run, id]) => {
-      const found = await verdictOf(api, id, say);
-      const artifacts = found.artifacts.map((artifact) => ({
-        ...artifact,
-        url: new URL(artifact.url, url).href,
-      }));
-      const result = {
-        ...found,
-        artifacts,
-        file: run.file,
-        row: run.row,
-        round: run.round,
-        diagnosis: await diagnosisOf(api, found),
-        reportUrl: new URL(`/ui/runs/uitest/${id}/report`, url).href,
-      };
-      results.set(run, result);
-      progress.finished(run, result);
-    },
-  ).then(() => results);
-}
-
-/** Runs a suite on a server's grid, with the server's secrets. */
-export function runOnServer(url: string, suite: Suite, options: RunOptions): RunSuite {
-  const api = connect(url, options);
-  const { video: recordVideo, trace: recordTrace, seed, branch, commit, retries, label } = options;
 
   return async (progress, cancel) => {
-    const uploads = new Uploads(api);
-    const tasks: string[] = [];
+    const uploads = new Uploads(server);
+    const planned = new Map<string, PlannedRun>();
+    const follower = new Follower(server, progress, planned);
+    const tasks: Submission[] = [];
     const cancelAll = (): Promise<unknown> =>
       Promise.allSettled(
-        tasks.map((id) =>
-          api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } }),
+        tasks.map(({ taskId: id }) =>
+          server.persist((api) => api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } })),
         ),
       );
+    let runner: LocalRunner | undefined;
     try {
-      const storageStateId =
-        suite.storageState && (await uploads.signIn('matinee run', suite.storageState));
-      const ids = new Map<PlannedRun, string>();
-      for (const engine of new Set(suite.runs.map((run) => run.engine))) {
-        const runs = suite.runs.filter((run) => run.engine === engine);
-        const scripts = await Promise.all(
-          runs.map(async (run) => ({
-            ...(await uploads.scriptOf(run)),
-            file: run.file,
-            row: run.row,
-            fingerprints: run.fingerprints,
-          })),
-        );
-        const body = {
-          scripts,
-          engine,
-          storageStateId,
-          heal: options.heal,
-          recordVideo,
-          recordTrace,
-          seed,
-          ...visualSettingsOf(options),
-          branch,
-          commit,
-          retries,
-          labels: Object.fromEntries(label ?? []),
-        } as Request;
-        const { taskId, runIds } = await dataOf(api.POST('/api/v1/ui-tests/run', { body }));
-        tasks.push(taskId);
-        for (const [index, run] of runs.entries()) ids.set(run, runIds[index] ?? '');
+      await server.persist((api) => api.GET('/api/v1/auth/me'));
+      if (options.localRunner)
+        runner = await (await import('./local-runner.ts')).startLocalRunner(server, options.workers);
+      const labels = runner?.labels ?? (options.label && Object.fromEntries(options.label));
+      for await (const task of submit(new Submissions(server, uploads, options, labels))) {
+        tasks.push(task);
+        for (const [index, run] of (task.planned ?? []).entries()) planned.set(task.runIds[index] ?? '', run);
       }
+      const runIds = tasks.flatMap((task) => task.runIds);
+      progress.begin(runIds.length, tasks.map(({ taskId }) => server.reportUrl(taskId)));
       if (cancel.aborted) await cancelAll();
       cancel.addEventListener('abort', () => void cancelAll());
-      const results = await follow(api, url, ids, progress);
-      return suite.runs.flatMap((run) => results.get(run) ?? []);
+      await Promise.all(tasks.map(({ taskId }) => follower.follow(taskId)));
+
+      const idOf = new Map([...planned].map(([id, run]) => [run, id]));
+      const order = suite.runs.length > 0 ? suite.runs.map((run) => idOf.get(run) ?? '') : [...follower.results.keys()].toSorted();
+      const results = order.flatMap((id) => follower.results.get(id) ?? []);
+      if (results.length < runIds.length) throw new BadInput('The server no longer has all of these runs');
+      return results;
     } catch (error) {
       await cancelAll();
-      throw asBadInput(error);
+      throw error;
     } finally {
-      await uploads.removeSignIns();
+      await Promise.all([uploads.removeSignIns(), runner?.stop()]);
     }
   };
 }

@@ -1,17 +1,18 @@
 import { openAsBlob } from 'node:fs';
 import { basename } from 'node:path';
-import { type Api, asUpload, dataOf } from '@matinee/api-client';
+import { asUpload, dataOf } from '@matinee/api-client';
 import { type Script, stepsInScript, type StorageState } from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import { beside, readStorageState } from '../load/files.ts';
 import type { PlannedRun } from '../suite.ts';
+import type { Connection } from './connection.ts';
 
 /** A server can't read this machine's files, so those that a test names are sent ahead of it. */
 export class Uploads {
   private readonly ids = new Map<string, Promise<string>>();
   private readonly signIns: string[] = [];
 
-  constructor(private readonly api: Api) {}
+  constructor(private readonly server: Connection) {}
 
   /** The run's script with each path replaced by the id of its upload. */
   async scriptOf({ file, script: original }: PlannedRun): Promise<Script> {
@@ -35,9 +36,7 @@ export class Uploads {
   }
 
   async signIn(name: string, state: StorageState): Promise<string> {
-    const { id } = await dataOf(
-      this.api.POST('/api/v1/ui-storage-states', { body: { name, state } }),
-    );
+    const { id } = await this.server.persist((api) => dataOf(api.POST('/api/v1/ui-storage-states', { body: { name, state } })));
     this.signIns.push(id);
     return id;
   }
@@ -46,7 +45,7 @@ export class Uploads {
   async removeSignIns(): Promise<void> {
     await Promise.allSettled(
       this.signIns.map((id) =>
-        this.api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } }),
+        this.server.api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } }),
       ),
     );
   }
@@ -54,11 +53,8 @@ export class Uploads {
   private file(path: string): Promise<string> {
     return this.once(path, async () => {
       const params = { query: { name: basename(path) } };
-      return (
-        await dataOf(
-          this.api.POST('/api/v1/ui-files', { params, ...asUpload(await openAsBlob(path)) }),
-        )
-      ).id;
+      const upload = asUpload(await openAsBlob(path));
+      return (await this.server.persist((api) => dataOf(api.POST('/api/v1/ui-files', { params, ...upload })))).id;
     });
   }
 

@@ -53,7 +53,7 @@ export function RunActions({ run }: { run: Run }): ReactElement {
   const isOver = isFinished(run.tries.at(-1)?.status ?? run.status);
   return (
     <>
-      <DownloadResult id={run.id} tryNumber={run.try} />
+      <DownloadResult id={run.id} tryNumber={run.try} isOver={isOver} />
       {trace && <OpenTrace trace={trace} />}
       {testId && (
         <Button

@@ -4,15 +4,11 @@ import {
   describePlace,
   placedSteps,
   type ReportedResult,
-  runLabel,
-} from './report.ts';
-
-// XML 1.0 can't hold these at all, not even escaped.
-const unwritable = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+} from '../report.ts';
+import { causeOf, labeller, writable } from './overview.ts';
 
 function escapeXml(text: string, special = /[&<>\r]/g): string {
-  return text
-    .replaceAll(unwritable, '\uFFFD')
+  return writable(text)
     .replaceAll(special, (character) => `&#${character.charCodeAt(0)};`);
 }
 
@@ -31,7 +27,7 @@ function outcomeOf(result: ReportedResult): string {
   if (result.status === 'passed') return '';
   const deciding = decidingStep(result);
   const cause = deciding?.step.error ?? result.error ?? `The run was ${result.status}`;
-  const [message = ''] = (result.diagnosis?.cause.headline ?? cause).split('\n');
+  const message = causeOf(result) ?? '';
   const where = deciding ? `${describePlace(deciding.place)}: ${deciding.step.title}\n` : '';
   if (!blocks(result))
     return element(
@@ -70,7 +66,7 @@ function totals(results: ReportedResult[]): Record<string, string | number> {
 
 /** JUnit XML, with a suite for each file and a case for each run. */
 export function junitReport(results: ReportedResult[]): string {
-  const withEngine = new Set(results.map(({ engine }) => engine)).size > 1;
+  const label = labeller(results);
   const byFile = new Map<string, ReportedResult[]>();
   for (const result of results) {
     const file = result.file ?? 'Matinee';
@@ -80,7 +76,7 @@ export function junitReport(results: ReportedResult[]): string {
     const cases = runs.map((run) =>
       element(
         'testcase',
-        { name: runLabel(run, withEngine), classname: file, time: seconds([run]) },
+        { name: label(run), classname: file, time: seconds([run]) },
         `\n${outcomeOf(run)}${outputOf(run)}`,
       ),
     );

@@ -1,0 +1,41 @@
+name: Matinee
+description: Runs UI tests on a Matinee server, and fails the job unless they pass.
+inputs:
+  server:
+    description: The server's address
+    required: true
+  token:
+    description: A token with the editor role
+    required: true
+  paths:
+    description: Test files or folders, one on each line
+  plan:
+    description: One of the server's plans, in place of files
+  tags:
+    description: Only tests with one of these tags, with commas between. With no paths, saved tests.
+  base-url:
+    description: The deployment to test
+  environment:
+    description: One of the server's environments
+  local-runner:
+    description: '"true" runs the browsers in this job, for an app that only it can reach'
+    default: 'false'
+  arguments:
+    description: More arguments for `matinee run`, one on each line
+runs:
+  using: composite
+  steps:
+    - name: Run the tests
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/github-action"'
+      # Inputs reach the script as variables, and never as a part of its text.
+      env:
+        MATINEE_TOKEN: ${{ inputs.token }}
+        INPUT_SERVER: ${{ inputs.server }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_PLAN: ${{ inputs.plan }}
+        INPUT_TAGS: ${{ inputs.tags }}
+        INPUT_BASE_URL: ${{ inputs.base-url }}
+        INPUT_ENVIRONMENT: ${{ inputs.environment }}
+        INPUT_LOCAL_RUNNER: ${{ inputs.local-runner }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}

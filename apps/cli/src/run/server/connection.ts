@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Api, ApiError, createApi } from '@matinee/api-client';
+import { BadInput } from '../../bad-input.ts';
+import { oneLine } from '../../style.ts';
+
+const outageLimitMs = 5 * 60_000;
+
+/** A server as a command sees it. */
+export class Connection {
+  readonly api: Api;
+  readonly token: string;
+  private hasAnswered = false;
+  private readonly said = new Set<string>();
+
+  constructor(
+    readonly url: string,
+    readonly namespace?: string,
+  ) {
+    if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+      throw new BadInput('--server: give an address such as http://localhost:5770');
+    this.token = process.env.MATINEE_TOKEN?.trim() ?? '';
+    if (!this.token)
+      throw new BadInput('Set MATINEE_TOKEN to a token with the editor role. An admin makes one under Settings.');
+    this.api = createApi({ url: url.replace(/\/+$/, ''), token: this.token, namespace });
+  }
+
+  /** Repeats a call through a restart of the server. An address that has never answered is taken to be wrong. */
+  async persist<Reply>(call: (api: Api) => Promise<Reply>): Promise<Reply> {
+    const giveUpAt = Date.now() + outageLimitMs;
+    for (;;) {
+      try {
+        const reply = await call(this.api);
+        this.hasAnswered = true;
+        return reply;
+      } catch (error) {
+        // A reply that is cut off half-way fails as it is read.
+        const isCut = error instanceof TypeError && error.message === 'terminated';
+        if (!isCut && !(error instanceof ApiError)) throw error;
+        const status = error instanceof ApiError ? error.status : 0;
+        const isOutage = status > 500 || (status === 0 && this.hasAnswered);
+        if (!isOutage || Date.now() > giveUpAt) throw new BadInput(error.message);
+        this.say(`${error.message.replace(/\.$/, '')}. Waiting for it.`);
+        await sleep(1000);
+      }
+    }
+  }
+
+  /** Says why nothing is happening, once. */
+  say(reason: string): void {
+    const gist = reason.replace(/\d+ \w+$/, '');
+    if (!this.said.has(gist) && !reason.includes('free slot')) console.error(oneLine(reason));
+    this.said.add(gist);
+  }
+
+  async download(url: string): Promise<Uint8Array> {
+    const response = await fetch(url, { headers: { authorization: `Bearer ${this.token}` } });
+    if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  }
+
+  reportUrl(taskId: string): string {
+    const query = this.namespace === undefined ? '' : `?namespace=${this.namespace}`;
+    return new URL(`/ui/runs/uitest/${taskId}/report${query}`, this.url).href;
+  }
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onlyForLabel } from '@matinee/contracts';
+import { GridLink, runnerService } from '@matinee/runner-service';
+import { onlyForValue, startService } from '@matinee/service-kit';
+import { BadInput } from '../../bad-input.ts';
+import type { Connection } from './connection.ts';
+
+const joinLimitMs = 30_000;
+
+export interface LocalRunner {
+  /** Send a run to it, and to no other runner. */
+  labels: Record<string, string>;
+  stop: () => Promise<void>;
+}
+
+/** A runner in this process, which takes only the runs that have its labels. */
+export async function startLocalRunner(server: Connection, slots?: number): Promise<LocalRunner> {
+  const key = randomBytes(16).toString('hex');
+  // Browsers inherit the environment, and have no use for the token.
+  delete process.env.MATINEE_TOKEN;
+  const { app } = await startService(runnerService, {
+    MATINEE_URL: server.url,
+    MATINEE_TOKEN: server.token,
+    MATINEE_LOG_LEVEL: 'error',
+    MATINEE_RUNNER_NAME: `${hostname()} (local runner)`,
+    MATINEE_RUNNER_SLOTS: slots?.toString(),
+    MATINEE_RUNNER_NAMESPACE: server.namespace,
+    MATINEE_RUNNER_ONLY_FOR: key,
+    MATINEE_RUNNER_DRAIN_SECONDS: '10',
+  }).catch((error: Error) => Promise.reject(new BadInput(`--local-runner: ${error.message}`)));
+
+  const link = app.get(GridLink);
+  const giveUpAt = Date.now() + joinLimitMs;
+  while (link.status.state === 'connecting' && Date.now() < giveUpAt) await sleep(50);
+  const { state, problem, offer } = link.status;
+  const fault =
+    state === 'connecting'
+      ? `this machine can't reach the server's grid port. ${problem ?? ''}`
+      : Object.keys(offer?.engineSlots ?? {}).length === 0 && 'no browser starts here. Run: matinee doctor --install';
+  if (!fault) return { labels: { [onlyForLabel]: onlyForValue(key) }, stop: () => app.close() };
+  await app.close();
+  throw new BadInput(`--local-runner: ${fault}`);
+}

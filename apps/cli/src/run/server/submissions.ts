@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import envCi from 'env-ci';
+import { BadInput } from '../../bad-input.ts';
+import type { RunOptions } from '../command.ts';
+import { overridesIn } from '../load/load-suite.ts';
+import type { PlannedRun, Suite } from '../suite.ts';
+import { visualSettingsOf } from '../visual.ts';
+import type { Connection } from './connection.ts';
+import type { Uploads } from './uploads.ts';
+
+type Request = Schemas['BatchRequest'];
+/** With its runs in the order of their ids, where they came from files. */
+export type Submission = Schemas['Submitted'] & { planned?: PlannedRun[] };
+
+/** In a pull request, the branch is the one that is to be merged. */
+function revisionOf({ branch, commit }: RunOptions): Pick<Request, 'branch' | 'commit'> {
+  const ci: { isCi: boolean; branch?: string; prBranch?: string; commit?: string } = envCi();
+  if (!ci.isCi) return { branch, commit };
+  return {
+    branch: branch ?? (process.env.GITHUB_HEAD_REF || ci.prBranch || ci.branch || undefined),
+    commit: commit ?? (ci.commit || undefined),
+  };
+}
+
+/** The ways to ask a server for runs. Each request has a key, so repeating it makes no second batch. */
+export class Submissions {
+  constructor(
+    private readonly server: Connection,
+    private readonly uploads: Uploads,
+    private readonly options: RunOptions,
+    private readonly labels?: Record<string, string>,
+  ) {}
+
+  async *ofFiles({ runs: all, storageState }: Suite): AsyncGenerator<Submission> {
+    const storageStateId = storageState && (await this.uploads.signIn('matinee run', storageState));
+    for (const engine of new Set(all.map((run) => run.engine))) {
+      const planned = all.filter((run) => run.engine === engine);
+      const scripts = await Promise.all(
+        planned.map(async (run) => {
+          const { file, row, fingerprints } = run;
+          return { ...(await this.uploads.scriptOf(run)), file, row, fingerprints, hasEnvironment: true };
+        }),
+      );
+      const { environment } = this.options;
+      yield { ...(await this.send({ scripts, engine, storageStateId, environment } as Request)), planned };
+    }
+  }
+
+  async *ofTags(tags: string[], { storageState }: Pick<Suite, 'storageState'>): AsyncGenerator<Submission> {
+    const { grep, engine: engines, environment, repeat } = this.options;
+    const ids = new Set<string>();
+    for (const tag of tags) {
+      let cursor: string | undefined;
+      do {
+        const params = { query: { tag, cursor, limit: 500 } };
+        const page = await this.server.persist((api) => dataOf(api.GET('/api/v1/ui-tests', { params })));
+        for (const { id, name } of page.tests) if (grep?.test(name) ?? true) ids.add(id);
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor !== undefined);
+    }
+    if (ids.size === 0)
+      throw new BadInput(`No tests found: no saved test ${grep ? 'that matches --grep ' : ''}has the tag ${tags.join(' or ')}.`);
+    const { baseUrl, vars: envVars } = overridesIn(this.options);
+    const storageStateId = storageState && (await this.uploads.signIn('matinee run', storageState));
+    yield await this.send({ uiTestIds: [...ids], engines, environment, baseUrl, envVars, repeat, storageStateId } as Request);
+  }
+
+  async *ofPlan(id: string): AsyncGenerator<Submission> {
+    const { engine: engines, environment, video, trace: recordTrace, heal, seed, retries, visualMode } = this.options;
+    const { baseUrl, vars: envVars } = overridesIn(this.options);
+    // What the command line doesn't say is left to the plan.
+    const unlessOn = { recordVideo: video && undefined, heal: heal && undefined };
+    const given = { engines, environment, baseUrl, envVars, recordTrace, seed, retries, visualMode, labels: this.labels };
+    const body = { ...given, ...unlessOn, ...revisionOf(this.options) } as Schemas['PlanRunRequest'];
+    const params = { path: { id }, header: { 'Idempotency-Key': randomUUID() } };
+    yield await this.server.persist((api) => dataOf(api.POST('/api/v1/plans/{id}/run', { params, body })));
+  }
+
+  private send(what: Request): Promise<Schemas['Submitted']> {
+    const { options, labels } = this;
+    const { video: recordVideo, trace: recordTrace, seed, retries, heal } = options;
+    const how = { recordVideo, recordTrace, seed, retries, heal, labels };
+    const body = { ...what, ...how, ...visualSettingsOf(options), ...revisionOf(options) };
+    const params = { header: { 'Idempotency-Key': randomUUID() } };
+    return this.server.persist((api) => dataOf(api.POST('/api/v1/ui-tests/run', { params, body })));
+  }
+}

@@ -1,0 +1,60 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { createHash } from 'node:crypto';
+import { invalid, Refusal } from '@matinee/service-kit';
+import { applyDecorators, type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, UseInterceptors } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { firstValueFrom, type Observable, of } from 'rxjs';
+import { Database } from '../database.ts';
+import { type Submitted, submitted } from './request.ts';
+
+interface Keyed {
+  requestKey: string;
+  requestHash: string;
+}
+
+const keptMs = 24 * 60 * 60_000;
+const maxKeyLength = 255;
+const scope = new AsyncLocalStorage<Keyed>();
+
+/** For the new batch's row. Its unique index lets only one of two equal requests commit. */
+export const requestKeyFields = (): Keyed | undefined => scope.getStore();
+
+@Injectable()
+class RepeatedRequests implements NestInterceptor {
+  constructor(private readonly database: Database) {}
+
+  async intercept(call: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const { headers, url, body } = call.switchToHttp().getRequest<FastifyRequest>();
+    const requestKey = headers['idempotency-key'];
+    if (requestKey === undefined) return next.handle();
+    if (typeof requestKey !== 'string' || requestKey === '' || requestKey.length > maxKeyLength)
+      throw invalid(`Idempotency-Key: give one key of 1 to ${maxKeyLength} characters`);
+    const requestHash = createHash('sha256').update(JSON.stringify([url.split('?', 1), body])).digest('hex');
+    const keyed = { requestKey, requestHash };
+    const first = (): Promise<unknown> =>
+      scope.run(keyed, () => firstValueFrom(next.handle())).catch(async (error: unknown) => (await this.earlier(keyed)) ?? Promise.reject(error));
+    return of((await this.earlier(keyed)) ?? (await first()));
+  }
+
+  private async earlier({ requestKey, requestHash }: Keyed): Promise<Submitted | undefined> {
+    const batch = await this.database.batch.findFirst({
+      where: { requestKey },
+      include: { runs: { select: { id: true }, orderBy: { id: 'asc' } } },
+    });
+    if (!batch) return undefined;
+    if (Date.now() - batch.createdAt.getTime() > keptMs) {
+      await this.database.batch.updateMany({ where: { id: batch.id }, data: { requestKey: null } });
+      return undefined;
+    }
+    if (batch.requestHash !== requestHash)
+      throw new Refusal(422, 'key_reused', 'This Idempotency-Key was used for a different request');
+    return submitted(batch, batch.runs.map(({ id }) => id));
+  }
+}
+
+/** For a route that makes a batch: the same request with the same key gives the same batch. */
+export function Idempotent(): MethodDecorator {
+  const description = 'For a day, repeating the request with this key gives the same runs, and no new ones.';
+  return applyDecorators(UseInterceptors(RepeatedRequests), ApiHeader({ name: 'Idempotency-Key', required: false, description }));
+}
