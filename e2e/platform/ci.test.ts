@@ -27,32 +27,57 @@ afterAll(async () => {
   app.close();
 });
 
-const visit = (name: string, more = {}) => ({ name, steps: [{ type: 'goto', url: `/hit/${name}` }], ...more });
+const visit = (name: string, more = {}) => ({
+  name,
+  steps: [{ type: 'goto', url: `/hit/${name}` }],
+  ...more,
+});
 
 test('a request with an Idempotency-Key makes its runs once, however often and at once it is sent', async () => {
   const { id } = await platform.api.post('/ui-tests', visit('once', { baseUrl: app.url }));
   const send = async (body: object) => {
     const headers = { authorization: `Bearer ${env.MATINEE_TOKEN}`, 'idempotency-key': 'job-17' };
-    const reply = await fetch(`${platform.url}/api/v1/ui-tests/${id}/run`, { method: 'POST', headers, body: JSON.stringify(body) });
+    const reply = await fetch(`${platform.url}/api/v1/ui-tests/${id}/run`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    });
     return { status: reply.status, ...(await reply.json()) };
   };
   const replies = await Promise.all(Array.from({ length: 5 }, () => send({ repeat: 2 })));
   await platform.api.verdict(replies[0].taskId);
-  expect([...replies, await send({ repeat: 2 })]).toEqual(Array(6).fill({ ...replies[0], status: 200 }));
+  expect([...replies, await send({ repeat: 2 })]).toEqual(
+    Array(6).fill({ ...replies[0], status: 200 }),
+  );
   expect(app.visits('/hit/once')).toBe(2);
   expect(await send({ repeat: 3 })).toMatchObject({ status: 422, code: 'key_reused' });
 });
 
 test("saved tests run by tag or by plan, under the CI job's branch, and finding none is an error", async () => {
   const { api } = platform;
-  await Promise.all([visit('a', { tags: ['smoke'] }), visit('b', { tags: ['smoke'] }), visit('c')].map((one) => api.post('/ui-tests', one)));
+  await Promise.all(
+    [visit('a', { tags: ['smoke'] }), visit('b', { tags: ['smoke'] }), visit('c')].map((one) =>
+      api.post('/ui-tests', one),
+    ),
+  );
   await api.post('/plans', { name: 'Every night / all', tests: { tags: ['smoke'] } });
   using folder = scratchFolder();
-  const gitlab = { ...env, GITHUB_ACTIONS: '', GITLAB_CI: 'true', CI_COMMIT_SHA: 'abc123', CI_COMMIT_REF_NAME: 'new-cart' };
-  for (const choice of [['--tag', 'smoke'], ['--plan', 'Every night / all']]) {
+  const gitlab = {
+    ...env,
+    GITHUB_ACTIONS: '',
+    GITLAB_CI: 'true',
+    CI_COMMIT_SHA: 'abc123',
+    CI_COMMIT_REF_NAME: 'new-cart',
+  };
+  for (const choice of [
+    ['--tag', 'smoke'],
+    ['--plan', 'Every night / all'],
+  ]) {
     const { code, results } = await runIn(folder, [...choice, ...flags], gitlab);
     expect(code).toBe(0);
-    expect(results.map(({ name, branch, commit }) => `${name} ${branch} ${commit}`).toSorted()).toEqual(['a new-cart abc123', 'b new-cart abc123']);
+    expect(
+      results.map(({ name, branch, commit }) => `${name} ${branch} ${commit}`).toSorted(),
+    ).toEqual(['a new-cart abc123', 'b new-cart abc123']);
   }
   expect(await runMatinee(['run', '--tag', 'smok', ...flags], { env })).toEqual({
     code: 2,
@@ -62,47 +87,77 @@ test("saved tests run by tag or by plan, under the CI job's branch, and finding 
 });
 
 test('a name that looks like a formula, markup or a new line stays text in every report', async () => {
-  const names = ['=1+1', '<script>alert(1)</script>', 'Two\nlines | `a` [b](c) @all', '::error::x _x0041_'];
-  const failing = [{ type: 'goto', url: '/' }, { type: 'assertTitle', value: '<img src=x>', timeoutMs: 1 }];
-  using folder = scratchFolder(Object.fromEntries(names.map((name, at) => [`${at}.test.json`, { name, steps: failing }])));
+  const names = [
+    '=1+1',
+    '<script>alert(1)</script>',
+    'Two\nlines | `a` [b](c) @all',
+    '::error::x _x0041_',
+  ];
+  const failing = [
+    { type: 'goto', url: '/' },
+    { type: 'assertTitle', value: '<img src=x>', timeoutMs: 1 },
+  ];
+  using folder = scratchFolder(
+    Object.fromEntries(names.map((name, at) => [`${at}.test.json`, { name, steps: failing }])),
+  );
   const formats = { junit: 'r.xml', excel: 'r.xlsx', markdown: 'r.md', html: 'r.html' };
   const asked = Object.entries(formats).flatMap(([format, file]) => [`--${format}`, file]);
   const { results, output } = await runIn(folder, ['.', ...flags, ...asked], env);
   expect(output).not.toMatch(/^\s*(::|lines)/m);
 
   const fromServer = async (format: string) =>
-    (await platform.api.call('GET', `/runner-tasks/${results[0].batchId}/report?format=${format}`)).bytes;
+    (await platform.api.call('GET', `/runner-tasks/${results[0].batchId}/report?format=${format}`))
+      .bytes;
   const oneLine = names.map((name) => name.replace('\n', ' '));
   await using browser = await chromium.launch({ executablePath: findChromium() });
   const page = await browser.newPage();
   for (const read of [(format: string) => folder.read(formats[format]), fromServer]) {
     const [runs, steps] = await readExcel(await read('excel'));
-    expect(runs.data.slice(1, 4).map(([name, status]) => [name, status])).toEqual(names.slice(0, 3).map((name) => [name, 'failed']));
+    expect(runs.data.slice(1, 4).map(([name, status]) => [name, status])).toEqual(
+      names.slice(0, 3).map((name) => [name, 'failed']),
+    );
     expect(steps.data).toHaveLength(9);
 
     const cases = await page.evaluate(
-      (xml) => [...new DOMParser().parseFromString(xml, 'text/xml').querySelectorAll('testcase:has(failure)')].map((one) => one.getAttribute('name')),
+      (xml) =>
+        [
+          ...new DOMParser()
+            .parseFromString(xml, 'text/xml')
+            .querySelectorAll('testcase:has(failure)'),
+        ].map((one) => one.getAttribute('name')),
       String(await read('junit')),
     );
     expect(cases).toEqual(names);
 
     await page.goto('about:blank');
-    await page.setContent(new MarkdownIt({ html: true, linkify: true }).render(String(await read('markdown'))));
+    await page.setContent(
+      new MarkdownIt({ html: true, linkify: true }).render(String(await read('markdown'))),
+    );
     expect(await page.locator('td:nth-child(2)').allTextContents()).toEqual(oneLine);
     expect(await page.locator('script, img, td:not(:first-child) a').count()).toBe(0);
 
     await page.setContent(String(await read('html')));
-    /*SHOT*/await page.screenshot({path:'/tmp/lead-scratch/t1.png'});/*SHOT*/(await import('node:fs')).writeFileSync('/tmp/lead-scratch/r.xml', await read('junit'));
-    for (const [at, text] of (await page.locator('summary').allTextContents()).entries()) expect(text).toContain(names[at]);
+      '/tmp/lead-scratch/r.xml',
+      await read('junit'),
+    );
+    for (const [at, text] of (await page.locator('summary').allTextContents()).entries())
+      expect(text).toContain(names[at]);
     expect(await page.locator('script').count()).toBe(0);
-    expect(await page.locator('img').evaluateAll((images) => images.map(({ naturalWidth }) => naturalWidth))).toEqual([1280, 1280, 1280, 1280]);
+    expect(
+      await page
+        .locator('img')
+        .evaluateAll((images) => images.map(({ naturalWidth }) => naturalWidth)),
+    ).toEqual([1280, 1280, 1280, 1280]);
   }
 });
 
 test("the GitHub action runs a pull request's tests on a local runner, which takes no other run", async () => {
   const { api } = platform;
   await api.post('/namespaces', { name: 'no-runners' });
-  using folder = scratchFolder({ 'my tests/a.test.json': { name: 'Local', steps: [waitAtGate('local')] }, 'summary.md': '' });
+  using folder = scratchFolder({
+    'my tests/a.test.json': { name: 'Local', steps: [waitAtGate('local')] },
+    'summary.md': '',
+  });
   const { inputs, runs } = parse(readFileSync(join(checkout, 'action.yml'), 'utf8'));
   const given = {
     server: platform.url,
@@ -134,7 +189,9 @@ test("the GitHub action runs a pull request's tests on a local runner, which tak
   const ended = once(action, 'close');
   await expect.poll(() => app.visits('/gate/local')).toBe(1);
 
-  const local = (await api.get('/runners?namespace=no-runners')).runners.find(({ name }) => name.includes('local runner'));
+  const local = (await api.get('/runners?namespace=no-runners')).runners.find(({ name }) =>
+    name.includes('local runner'),
+  );
   expect(local).toMatchObject({ slots: 2, busy: 1 });
   // More than the shared runner has slots for, so the local one's spare slot would get some.
   const other = await api.post('/ui-tests/run?namespace=no-runners', {
@@ -143,17 +200,25 @@ test("the GitHub action runs a pull request's tests on a local runner, which tak
     recordVideo: false,
   });
   await expect.poll(() => api.get(other.statusPath)).toMatchObject({ status: 'passed' });
-  expect((await api.get(other.statusPath)).runs.map(({ tries }) => tries[0].runner)).not.toContain(local.name);
+  expect((await api.get(other.statusPath)).runs.map(({ tries }) => tries[0].runner)).not.toContain(
+    local.name,
+  );
 
   app.open('local');
   expect(await ended).toEqual([0, null]);
   expect(folder.read('summary.md').toString()).toBe('### ✅ Matinee: 1 passed\n');
-  expect((await api.get('/runner-tasks?namespace=no-runners&search=Local')).runs).toMatchObject([{ branch: 'new-header', commit: 'def456', file: 'my tests/a.test.json' }]);
-  await expect.poll(async () => (await api.get('/runners?namespace=no-runners')).runners).toHaveLength(1);
+  expect((await api.get('/runner-tasks?namespace=no-runners&search=Local')).runs).toMatchObject([
+    { branch: 'new-header', commit: 'def456', file: 'my tests/a.test.json' },
+  ]);
+  await expect
+    .poll(async () => (await api.get('/runners?namespace=no-runners')).runners)
+    .toHaveLength(1);
 });
 
 test('the command waits through a restart of the server, and gives the verdict', async () => {
-  using folder = scratchFolder({ 'a.test.json': { name: 'Restarted', steps: [waitAtGate('restart')] } });
+  using folder = scratchFolder({
+    'a.test.json': { name: 'Restarted', steps: [waitAtGate('restart')] },
+  });
   const { data, port } = platform;
   const command = startMatinee(['run', '.', ...flags], { cwd: folder.path, env });
   await expect.poll(() => app.visits('/gate/restart')).toBe(1);
@@ -161,5 +226,8 @@ test('the command waits through a restart of the server, and gives the verdict',
   await expect.poll(command.output).toContain('Waiting for it.');
   app.open('restart');
   platform = await startPlatform({ data, port });
-  expect(await command.ended).toMatchObject({ code: 0, output: expect.stringContaining('1 passed') });
+  expect(await command.ended).toMatchObject({
+    code: 0,
+    output: expect.stringContaining('1 passed'),
+  });
 });

@@ -173,7 +173,10 @@ describe('a failed run', () => {
     await open('Files');
     expect(await download('console.txt')).toContain('The card was refused');
     await page.getByRole('button', { name: 'Download', exact: true }).click();
-    const [saved] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: 'JSON' }).click()]);
+    const [saved] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: 'JSON' }).click(),
+    ]);
     expect(JSON.parse(readFileSync(await saved.path(), 'utf8'))).toEqual(run);
     await expectAccessible(page);
     await open('About');

@@ -9,7 +9,10 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
 
 /** Text from a test or a page must not steer the terminal, or pose as a line of the report or a CI system's command. */
 export function oneLine(text: string): string {
-  return text.replaceAll(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]+/gu, ' ').replace(/^\s*::/, ': :').replaceAll(/##(?=\w*\[)/g, '# #');
+  return text
+    .replaceAll(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]+/gu, ' ')
+    .replace(/^\s*::/, ': :')
+    .replaceAll(/##(?=\w*\[)/g, '# #');
 }
 
 export function duration(ms = 0): string {

@@ -10,6 +10,10 @@ export interface ReportedResult extends Result {
   row?: number;
   /** Which time it ran, from 1, where each test was repeated. */
   round?: number;
+  /** What it is in its plan, which may have chosen the next two. */
+  part?: 'setup' | 'test' | 'teardown';
+  environment?: string;
+  viewport?: string;
   /** Its page in the studio, when it ran on a server. */
   reportUrl?: string;
   /** It passed on a retry. */
@@ -71,12 +75,21 @@ export function blocks({
   return status !== 'passed' && !(quarantine && (status === 'failed' || status === 'broken'));
 }
 
+/** What tells a run from the others of its plan. */
+export function placeInPlan({ part, environment, viewport }: ReportedResult): string[] {
+  return part === undefined
+    ? []
+    : [part === 'test' ? [] : part, environment ?? [], viewport ?? []].flat();
+}
+
 /** The test's name, with its row, and with its engine where a report has several. */
 export function runLabel(
   { name, row, round, engine }: Pick<ReportedResult, 'name' | 'row' | 'round' | 'engine'>,
   withEngine: boolean,
+  more: string[] = [],
 ): string {
   const details = [
+    more,
     row === undefined ? [] : `row ${row}`,
     round === undefined ? [] : `round ${round}`,
     withEngine ? engine : [],

@@ -100,4 +100,5 @@ export function namespaceQuery(): string {
 }
 
 /** Everyone can see a runner's labels, so one holds only a hash of the key that it joined with. */
-export const onlyForValue = (key: string): string => createHash('sha256').update(key).digest('hex').slice(0, 24);
+export const onlyForValue = (key: string): string =>
+  createHash('sha256').update(key).digest('hex').slice(0, 24);

@@ -45,6 +45,7 @@ import { Quarantines } from './quarantine/quarantines.ts';
 import { History } from './reading/history.ts';
 import { TasksController } from './reading/tasks.controller.ts';
 import { Tasks } from './reading/tasks.ts';
+import { ReportsController } from './reports/reports.controller.ts';
 import { Scheduler } from './schedules/scheduler.ts';
 import { SchedulesController } from './schedules/schedules.controller.ts';
 import { SubmitController } from './submitting/submit.controller.ts';
@@ -64,6 +65,7 @@ export const runsService: Service = {
     AttemptBaselinesController,
     MetricsController,
     SubmitController,
+    ReportsController,
     PerformanceController,
     QuarantinesController,
     RunsRpc,

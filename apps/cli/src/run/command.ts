@@ -69,7 +69,11 @@ export function addRunCommand(program: Command): void {
     .argument('[paths...]', 'test files, or folders with *.test.yaml and *.test.json files')
     .optionsGroup('What to run:')
     .option('--grep <pattern>', 'only tests whose name matches this regular expression', pattern)
-    .option('--tag <tag>', "only tests with this tag, or with no files, the server's; repeat it for any of several", list)
+    .option(
+      '--tag <tag>',
+      "only tests with this tag, or with no files, the server's; repeat it for any of several",
+      list,
+    )
     .option('--engine <engine>', 'the browser, by default chromium; repeat it for several', list)
     .optionsGroup('With what:')
     .option('--base-url <url>', "the deployment to test, in place of each test's baseUrl")
@@ -117,7 +121,10 @@ export function addRunCommand(program: Command): void {
     .option('--environment <name>', "one of the server's environments")
     .option('--label <name=value>', 'a label that the runner must have; can be repeated', pairs)
     .option('--retries <count>', "more tries for a run that doesn't pass", wholeNumber(0, 5))
-    .option('--branch <name>', "the branch to file the runs under, and whose baselines count; by default, the CI job's")
+    .option(
+      '--branch <name>',
+      "the branch to file the runs under, and whose baselines count; by default, the CI job's",
+    )
     .option('--commit <sha>', "the commit to file the runs under; by default, the CI job's")
     .optionsGroup('Evidence and reports:')
     .option('--no-video', 'keep no video, and a picture only of a failure')

@@ -14,17 +14,26 @@ import type { RunSuite, Suite } from './suite.ts';
 /** npm passes on a Ctrl-C that its child has already had, so two at once count as one. */
 const echoMs = 500;
 const onlyOnServer = {
-  namespace: '--namespace', environment: '--environment', label: '--label', retries: '--retries',
-  branch: '--branch', commit: '--commit', plan: '--plan', localRunner: '--local-runner',
+  namespace: '--namespace',
+  environment: '--environment',
+  label: '--label',
+  retries: '--retries',
+  branch: '--branch',
+  commit: '--commit',
+  plan: '--plan',
+  localRunner: '--local-runner',
 } as const;
 
 function checkChoice(paths: string[], options: RunOptions): void {
   const { server, plan, tag } = options;
   const misplaced = Object.entries(onlyOnServer).find(([option]) => option in options);
   if (server === undefined && misplaced) throw new BadInput(`${misplaced[1]} goes with --server`);
-  if (paths.length > 0 && plan !== undefined) throw new BadInput('Give either files or --plan, not both');
+  if (paths.length > 0 && plan !== undefined)
+    throw new BadInput('Give either files or --plan, not both');
   if (paths.length === 0 && (server === undefined || (plan ?? tag) === undefined))
-    throw new BadInput('Name test files or folders, or with --server, a --plan or a --tag of saved tests');
+    throw new BadInput(
+      'Name test files or folders, or with --server, a --plan or a --tag of saved tests',
+    );
 }
 
 interface Way {
@@ -46,8 +55,14 @@ async function chooseWay(paths: string[], options: RunOptions): Promise<Way> {
   const { Connection } = await import('./server/connection.ts');
   const { readEnvironment, runOnServer } = await import('./server/run-on-server.ts');
   const server = new Connection(options.server, options.namespace);
-  const suite = await load(options.environment ? await readEnvironment(server, options.environment) : undefined);
-  return { suite, runSuite: runOnServer(server, suite, options), readArtifact: ({ url }) => server.download(url) };
+  const suite = await load(
+    options.environment ? await readEnvironment(server, options.environment) : undefined,
+  );
+  return {
+    suite,
+    runSuite: runOnServer(server, suite, options),
+    readArtifact: ({ url }) => server.download(url),
+  };
 }
 
 function repeated(suite: Suite, times = 1): Suite {
@@ -82,7 +97,10 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
 
   const cancel = new AbortController();
   setMaxListeners(0, cancel.signal);
-  const report = new TerminalReport(options.engine ?? (options.plan ? undefined : ['chromium']), cancel.signal);
+  const report = new TerminalReport(
+    options.engine ?? (options.plan ? undefined : ['chromium']),
+    cancel.signal,
+  );
   cancelOnSignals(cancel, report);
   const results = await runSuite(report, cancel.signal);
   const healing = paths.length > 0 ? concludeHealing(suite, results, options) : [];

@@ -31,9 +31,22 @@ export function StopButton({ id, label }: { id: string; label: string }): ReactE
   );
 }
 
-const reports = { html: 'HTML page', excel: 'Excel workbook', junit: 'JUnit XML', markdown: 'Markdown summary' };
+const reports = {
+  html: 'HTML page',
+  excel: 'Excel workbook',
+  junit: 'JUnit XML',
+  markdown: 'Markdown summary',
+};
 
-export function DownloadResult({ id, tryNumber, isOver }: { id: string; tryNumber?: number; isOver: boolean }): ReactElement {
+export function DownloadResult({
+  id,
+  tryNumber,
+  isOver,
+}: {
+  id: string;
+  tryNumber?: number;
+  isOver: boolean;
+}): ReactElement {
   const query = tryNumber === undefined ? '' : `?try=${tryNumber}`;
   return (
     <Menu position="bottom-end">
@@ -43,13 +56,26 @@ export function DownloadResult({ id, tryNumber, isOver }: { id: string; tryNumbe
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        {isOver && Object.entries(reports).map(([format, label]) => (
-          <Menu.Item key={format} component="a" download href={apiUrl(`/api/v1/runner-tasks/${id}/report?format=${format}`).href}>
-            {label}
-          </Menu.Item>
-        ))}
-        <Menu.Item component="a" download={`result-${id}.json`}
-          href={apiUrl(`/api/v1/runner-tasks/${id}${isOver && tryNumber === undefined ? '/report?format=json' : query}`).href}>
+        {isOver &&
+          Object.entries(reports).map(([format, label]) => (
+            <Menu.Item
+              key={format}
+              component="a"
+              download
+              href={apiUrl(`/api/v1/runner-tasks/${id}/report?format=${format}`).href}
+            >
+              {label}
+            </Menu.Item>
+          ))}
+        <Menu.Item
+          component="a"
+          download={`result-${id}.json`}
+          href={
+            apiUrl(
+              `/api/v1/runner-tasks/${id}${isOver && tryNumber === undefined ? '/report?format=json' : query}`,
+            ).href
+          }
+        >
           JSON
         </Menu.Item>
       </Menu.Dropdown>

@@ -11,10 +11,17 @@ type Value = string | number | undefined;
 /** A cell of the type String is never a formula. Excel reads `_x0041_` as "A" unless it is escaped. */
 function cellOf(value: Value): Row[number] {
   if (typeof value !== 'string') return value;
-  return { type: String, value: writable(value.slice(0, maxCell)).replaceAll(/_(?=x[\da-f]{4}_)/gi, '_x005F_') };
+  return {
+    type: String,
+    value: writable(value.slice(0, maxCell)).replaceAll(/_(?=x[\da-f]{4}_)/gi, '_x005F_'),
+  };
 }
 
-function sheetOf(sheet: string, widths: Record<string, number>, rows: Value[][]): { sheet: string; data: Row[]; columns: { width: number }[]; stickyRowsCount: number } {
+function sheetOf(
+  sheet: string,
+  widths: Record<string, number>,
+  rows: Value[][],
+): { sheet: string; data: Row[]; columns: { width: number }[]; stickyRowsCount: number } {
   const headings = Object.keys(widths).map((value) => ({ value, fontWeight: 'bold' as const }));
   return {
     sheet,
@@ -31,16 +38,40 @@ export async function excelReport(results: ReportedResult[]): Promise<Uint8Array
   const { default: writeExcel } = await import('write-excel-file/universal');
   const label = labeller(results);
   const runs = results.map((result) => [
-    label(result), result.status, inSeconds(result.durationMs), causeOf(result), remarksOn(result).join(', '),
-    result.engine, result.file, result.reportUrl,
+    label(result),
+    result.status,
+    inSeconds(result.durationMs),
+    causeOf(result),
+    remarksOn(result).join(', '),
+    result.engine,
+    result.file,
+    result.reportUrl,
   ]);
   const steps = results.flatMap((result) =>
     placedSteps(result).map(({ place, step }) => [
-      label(result), describePlace(place), step.title, step.status, inSeconds(step.durationMs), step.error ?? step.skipReason,
+      label(result),
+      describePlace(place),
+      step.title,
+      step.status,
+      inSeconds(step.durationMs),
+      step.error ?? step.skipReason,
     ]),
   );
   const workbook = await writeExcel([
-    sheetOf('Runs', { Test: 40, Result: 11, Seconds: 9, Cause: 70, Remarks: 22, Engine: 11, File: 30, Report: 40 }, runs),
+    sheetOf(
+      'Runs',
+      {
+        Test: 40,
+        Result: 11,
+        Seconds: 9,
+        Cause: 70,
+        Remarks: 22,
+        Engine: 11,
+        File: 30,
+        Report: 40,
+      },
+      runs,
+    ),
     sheetOf('Steps', { Test: 40, Step: 10, Does: 60, Result: 11, Seconds: 9, Error: 70 }, steps),
   ]).toBlob();
   return new Uint8Array(await workbook.arrayBuffer());

@@ -1,6 +1,13 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import escape from 'escape-html';
-import { blocks, decidingStep, describePlace, type PlacedStep, placedSteps, type ReportedResult } from '../report.ts';
+import {
+  blocks,
+  decidingStep,
+  describePlace,
+  type PlacedStep,
+  placedSteps,
+  type ReportedResult,
+} from '../report.ts';
 import type { Artifact, StepResult } from '../result.ts';
 import { causeOf, labeller, remarksOn, seconds, tally, worstFirst } from './overview.ts';
 
@@ -39,11 +46,15 @@ class Pictures {
 
   async of(result: ReportedResult, step: StepResult, isDeciding: boolean): Promise<string> {
     const { expected, actual, diff, verdict } = step.visual ?? {};
-    const wanted = verdict === 'diff' ? { Baseline: expected, Now: actual, Difference: diff } : { 'The page as it failed': isDeciding && step.screenshot };
+    const wanted =
+      verdict === 'diff'
+        ? { Baseline: expected, Now: actual, Difference: diff }
+        : { 'The page as it failed': isDeciding && step.screenshot };
     let figures = '';
     for (const [caption, name] of Object.entries(wanted)) {
       const artifact = result.artifacts.find((one) => one.name === name);
-      if (artifact) figures += `<figure>${await this.image(artifact, caption)}<figcaption>${caption}</figcaption></figure>`;
+      if (artifact)
+        figures += `<figure>${await this.image(artifact, caption)}<figcaption>${caption}</figcaption></figure>`;
     }
     return figures && `<section>${figures}</section>`;
   }
@@ -59,7 +70,10 @@ class Pictures {
 
 function stepRow({ place, step }: PlacedStep, pictures: string): string {
   const { title, status, error, notes = [], heals = [], durationMs } = step;
-  const told = [...notes, ...heals.map(({ before, after }) => `Healed: ${before.description} → ${after.description}`)];
+  const told = [
+    ...notes,
+    ...heals.map(({ before, after }) => `Healed: ${before.description} → ${after.description}`),
+  ];
   const details = [
     error && !step.steps ? `<pre class="failed">${escape(error)}</pre>` : '',
     ...told.map((note) => `<br><small>${escape(note)}</small>`),
@@ -69,10 +83,19 @@ function stepRow({ place, step }: PlacedStep, pictures: string): string {
   return `<tr><td>${mark(status)}<td><small>${describePlace(place)}</small><td>${escape(title)}${details.join('')}<td><small>${took}</small>`;
 }
 
-async function runBlock(result: ReportedResult, label: string, pictures: Pictures): Promise<string> {
+async function runBlock(
+  result: ReportedResult,
+  label: string,
+  pictures: Pictures,
+): Promise<string> {
   const { status, durationMs, diagnosis, reportUrl, file, resultData } = result;
   const [cause, deciding] = [causeOf(result), decidingStep(result)?.step];
-  const facts = [...(status === 'passed' ? [] : [status]), ...remarksOn(result), seconds(durationMs), file ?? []].flat();
+  const facts = [
+    ...(status === 'passed' ? [] : [status]),
+    ...remarksOn(result),
+    seconds(durationMs),
+    file ?? [],
+  ].flat();
   const context = [...(diagnosis?.cause.evidence ?? []), ...(resultData.extras.notes ?? [])];
   let rows = '';
   for (const placed of placedSteps(result))
@@ -87,7 +110,10 @@ async function runBlock(result: ReportedResult, label: string, pictures: Picture
 }
 
 /** One file with its pictures in it. It has no script, and asks for nothing. */
-export async function htmlReport(results: ReportedResult[], read: (artifact: Artifact) => Promise<Uint8Array>): Promise<string> {
+export async function htmlReport(
+  results: ReportedResult[],
+  read: (artifact: Artifact) => Promise<Uint8Array>,
+): Promise<string> {
   const [label, pictures] = [labeller(results), new Pictures(read)];
   let runs = '';
   for (const result of worstFirst(results)) runs += await runBlock(result, label(result), pictures);

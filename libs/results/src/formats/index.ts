@@ -1,5 +1,5 @@
-import type { Artifact } from '../result.ts';
 import type { ReportedResult } from '../report.ts';
+import type { Artifact } from '../result.ts';
 import { excelReport } from './excel.ts';
 import { htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';

@@ -8,8 +8,7 @@ import {
 import { causeOf, labeller, writable } from './overview.ts';
 
 function escapeXml(text: string, special = /[&<>\r]/g): string {
-  return writable(text)
-    .replaceAll(special, (character) => `&#${character.charCodeAt(0)};`);
+  return writable(text).replaceAll(special, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function element(name: string, fields: Record<string, string | number>, content = ''): string {

@@ -7,15 +7,21 @@ const maxLength = 250;
 
 /** In a code span, nothing is markup, a link or a mention. Only a table's own bar needs more. */
 function literal(text: string): string {
-  const line = Array.from(text.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' ')).slice(0, maxLength).join('');
-  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const line = Array.from(text.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' '))
+    .slice(0, maxLength)
+    .join('');
+  const fence = '`'.repeat(
+    Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1,
+  );
   return `${fence} ${line.replaceAll(/\\*\|/g, String.raw`\|`)} ${fence}`;
 }
 
 /** The tally, then a row for each run that needs a look. */
 export function markdownReport(results: ReportedResult[]): string {
   const label = labeller(results);
-  const notable = worstFirst(results).filter((result) => result.status !== 'passed' || remarksOn(result).length > 0);
+  const notable = worstFirst(results).filter(
+    (result) => result.status !== 'passed' || remarksOn(result).length > 0,
+  );
   const rows = notable.slice(0, maxRows).map((result) => {
     const { status, reportUrl, durationMs } = result;
     const [cause, remarks] = [causeOf(result), remarksOn(result).join(', ')];
@@ -29,7 +35,9 @@ export function markdownReport(results: ReportedResult[]): string {
   });
   return [
     `### ${results.some(blocks) ? '❌' : '✅'} Matinee: ${tally(results)}`,
-    ...(rows.length > 0 ? ['', '| Result | Test | Cause | Time |', '| --- | --- | --- | --- |', ...rows] : []),
+    ...(rows.length > 0
+      ? ['', '| Result | Test | Cause | Time |', '| --- | --- | --- | --- |', ...rows]
+      : []),
     ...(notable.length > maxRows ? ['', `And ${notable.length - maxRows} more.`] : []),
     '',
   ].join('\n');

@@ -1,5 +1,12 @@
 import { healsIn } from '../heal-offers.ts';
-import { blocks, decidingStep, placedSteps, type ReportedResult, runLabel } from '../report.ts';
+import {
+  blocks,
+  decidingStep,
+  placedSteps,
+  placeInPlan,
+  type ReportedResult,
+  runLabel,
+} from '../report.ts';
 import { runStatuses } from '../result.ts';
 
 // XML 1.0 can't hold these at all, not even escaped.
@@ -11,7 +18,7 @@ export const seconds = (ms = 0): string => `${(ms / 1000).toFixed(1)} s`;
 /** Names each run so that it differs from the others in the report. */
 export function labeller(results: ReportedResult[]): (result: ReportedResult) => string {
   const withEngine = new Set(results.map(({ engine }) => engine)).size > 1;
-  return (result) => runLabel(result, withEngine);
+  return (result) => runLabel(result, withEngine, placeInPlan(result));
 }
 
 /** Such as "2 failed, 40 passed". */

@@ -40,7 +40,11 @@ export async function sendStoredFile(
 /** Sends a file that was made for this request, to be saved. */
 export async function sendMadeFile(
   reply: FastifyReply,
-  { name, contentType, data }: Pick<StoredFile, 'name' | 'contentType'> & { data: string | Uint8Array },
+  {
+    name,
+    contentType,
+    data,
+  }: Pick<StoredFile, 'name' | 'contentType'> & { data: string | Uint8Array },
 ): Promise<void> {
   await reply
     .headers({

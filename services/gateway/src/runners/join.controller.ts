@@ -57,8 +57,15 @@ export class JoinController {
     permission: 'write',
     reply: joinReplySchema,
   })
-  async joinLocally(@Body({ schema: localSchema }) { key }: z.infer<typeof localSchema>): Promise<JoinReply> {
-    const runner = { ...currentIdentity(), role: 'runner', global: false, onlyFor: onlyForValue(key) } as const;
+  async joinLocally(
+    @Body({ schema: localSchema }) { key }: z.infer<typeof localSchema>,
+  ): Promise<JoinReply> {
+    const runner = {
+      ...currentIdentity(),
+      role: 'runner',
+      global: false,
+      onlyFor: onlyForValue(key),
+    } as const;
     return { ...this.directions, ticket: await this.signer.sign(runner, 'grid') };
   }
 }

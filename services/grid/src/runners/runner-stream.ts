@@ -1,13 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type {
-  Attempt,
-  GridMessage,
-  Lease,
-  Offer,
-  Release,
-  RunnerMessage,
-  onlyForLabel,
-} from '@matinee/contracts';
+import { type Attempt, type GridMessage, type Lease, type Offer, type Release, type RunnerMessage, onlyForLabel } from '@matinee/contracts';
 import {
   type Bus,
   continuing,

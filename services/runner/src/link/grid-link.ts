@@ -77,7 +77,9 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     const { key, namespace = '' } = this.settings.local ?? {};
     return key === undefined
       ? this.gateway.post('/runners/join')
-      : this.gateway.post(`/runners/join-local?namespace=${encodeURIComponent(namespace)}`, { key });
+      : this.gateway.post(`/runners/join-local?namespace=${encodeURIComponent(namespace)}`, {
+          key,
+        });
   }
 
   private async stayAttached(): Promise<void> {

@@ -3,6 +3,7 @@ import { escapeTemplate, type Step, targetSchema, type Test } from '@matinee/ste
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { runSettingsSchema, type Submitted, submittedSchema } from '../submitting/request.ts';
+import { Idempotent } from '../submitting/idempotency.ts';
 import { Submitter } from '../submitting/submitter.ts';
 import { type PerfTrend, Trend, type TrendQuery, trendQuerySchema, trendSchema } from './trend.ts';
 
@@ -24,6 +25,7 @@ export class PerformanceController {
     private readonly trend: Trend,
   ) {}
 
+  @Idempotent()
   @Route('POST', '/ui-tests/measure-perf', {
     name: 'measurePerf',
     summary: 'Opens a page and measures how it loads',

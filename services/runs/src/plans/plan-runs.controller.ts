@@ -1,5 +1,6 @@
 import { type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
+import { Idempotent } from '../submitting/idempotency.ts';
 import { type Submitted, submittedSchema } from '../submitting/request.ts';
 import { Launcher } from './launcher.ts';
 import { PlanHistory } from './plan-history.ts';
@@ -23,6 +24,7 @@ export class PlanRunsController {
     private readonly history: PlanHistory,
   ) {}
 
+  @Idempotent()
   @Route('POST', '/plans/:id/run', {
     name: 'runPlan',
     summary: 'Runs a plan, by its id or name, as one batch',
@@ -59,6 +61,7 @@ export class PlanRunsController {
     return this.history.get(id);
   }
 
+  @Idempotent()
   @Route('POST', '/plan-runs/:id/rerun-failed', {
     name: 'rerunFailed',
     summary: "Runs what didn't pass again, between the setup and the teardown",

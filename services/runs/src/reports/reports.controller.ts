@@ -2,7 +2,14 @@ import { buffer } from 'node:stream/consumers';
 import { diagnose } from '@matinee/diagnosis';
 import { type Artifact, isFinished, type ReportedResult } from '@matinee/results';
 import { reportFormatNames, reportFormats } from '@matinee/results/formats';
-import { Blobs, conflict, currentIdentity, Route, sendMadeFile, Settings } from '@matinee/service-kit';
+import {
+  Blobs,
+  conflict,
+  currentIdentity,
+  Route,
+  sendMadeFile,
+  Settings,
+} from '@matinee/service-kit';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -62,7 +69,8 @@ export class ReportsController {
     let cursor: string | undefined;
     do {
       const task = await this.tasks.read(id, taskQuerySchema.parse({ cursor }));
-      if (!isFinished(task.status)) throw conflict('not_finished', 'There is no report until every run has ended');
+      if (!isFinished(task.status))
+        throw conflict('not_finished', 'There is no report until every run has ended');
       if (!('runs' in task)) return [task];
       runs.push(...task.runs);
       cursor = task.nextCursor ?? undefined;

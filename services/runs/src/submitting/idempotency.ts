@@ -1,7 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import { invalid, Refusal } from '@matinee/service-kit';
-import { applyDecorators, type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, UseInterceptors } from '@nestjs/common';
+import {
+  applyDecorators,
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+  UseInterceptors,
+} from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { firstValueFrom, type Observable, of } from 'rxjs';
@@ -30,17 +37,21 @@ class RepeatedRequests implements NestInterceptor {
     if (requestKey === undefined) return next.handle();
     if (typeof requestKey !== 'string' || requestKey === '' || requestKey.length > maxKeyLength)
       throw invalid(`Idempotency-Key: give one key of 1 to ${maxKeyLength} characters`);
-    const requestHash = createHash('sha256').update(JSON.stringify([url.split('?', 1), body])).digest('hex');
+    const requestHash = createHash('sha256')
+      .update(JSON.stringify([url.split('?', 1), body]))
+      .digest('hex');
     const keyed = { requestKey, requestHash };
     const first = (): Promise<unknown> =>
-      scope.run(keyed, () => firstValueFrom(next.handle())).catch(async (error: unknown) => (await this.earlier(keyed)) ?? Promise.reject(error));
+      scope
+        .run(keyed, () => firstValueFrom(next.handle()))
+        .catch(async (error: unknown) => (await this.earlier(keyed)) ?? Promise.reject(error));
     return of((await this.earlier(keyed)) ?? (await first()));
   }
 
   private async earlier({ requestKey, requestHash }: Keyed): Promise<Submitted | undefined> {
     const batch = await this.database.batch.findFirst({
       where: { requestKey },
-      include: { runs: { select: { id: true }, orderBy: { id: 'asc' } } },
+      include: { planRun: true, runs: { select: { id: true }, orderBy: { id: 'asc' } } },
     });
     if (!batch) return undefined;
     if (Date.now() - batch.createdAt.getTime() > keptMs) {
@@ -49,12 +60,16 @@ class RepeatedRequests implements NestInterceptor {
     }
     if (batch.requestHash !== requestHash)
       throw new Refusal(422, 'key_reused', 'This Idempotency-Key was used for a different request');
-    return submitted(batch, batch.runs.map(({ id }) => id));
+    return submitted(batch.id, batch.runs, { isPlan: batch.planRun !== null });
   }
 }
 
 /** For a route that makes a batch: the same request with the same key gives the same batch. */
 export function Idempotent(): MethodDecorator {
-  const description = 'For a day, repeating the request with this key gives the same runs, and no new ones.';
-  return applyDecorators(UseInterceptors(RepeatedRequests), ApiHeader({ name: 'Idempotency-Key', required: false, description }));
+  const description =
+    'For a day, repeating the request with this key gives the same runs, and no new ones.';
+  return applyDecorators(
+    UseInterceptors(RepeatedRequests),
+    ApiHeader({ name: 'Idempotency-Key', required: false, description }),
+  );
 }

@@ -1,5 +1,6 @@
 import { engineSchema, placementFields } from '@matinee/contracts';
 import { fingerprintSetsSchema } from '@matinee/heal';
+import { namespaceQuery } from '@matinee/service-kit';
 import {
   applyOverrides,
   type Script,
@@ -81,6 +82,10 @@ export const batchRequestSchema = runSettingsSchema
             .describe(
               'By sub-flow, with "" for the test. For each list, those that a pass takes come back in the result.',
             ),
+          hasEnvironment: z
+            .boolean()
+            .optional()
+            .describe('The environment is applied to it already, and only names its runs.'),
           file: shortText.optional().describe("With the test's name, it ties its runs together."),
           row: z
             .int()
@@ -105,6 +110,16 @@ export const submittedSchema = z
   })
   .meta({ id: 'Submitted' });
 export type Submitted = z.infer<typeof submittedSchema>;
+
+export function submitted(
+  batchId: string,
+  runs: { id: string }[],
+  { isPlan }: { isPlan: boolean },
+): Submitted {
+  const runIds = runs.map(({ id }) => id);
+  const taskId = (!isPlan && runIds.length === 1 && runIds[0]) || batchId;
+  return { taskId, statusPath: `/api/v1/runner-tasks/${taskId}${namespaceQuery()}`, runIds };
+}
 
 /** The script that one run replays: its row over the stored script, and the request over both. */
 export function scriptForRun(

@@ -1,6 +1,7 @@
 import { Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { Reruns } from '../plans/reruns.ts';
+import { Idempotent } from './idempotency.ts';
 import {
   againSchema,
   type AgainSettings,
@@ -22,6 +23,7 @@ export class SubmitController {
     private readonly reruns: Reruns,
   ) {}
 
+  @Idempotent()
   @Route('POST', '/ui-tests/:id/run', {
     ...submitting,
     name: 'runTest',
@@ -34,6 +36,7 @@ export class SubmitController {
     return this.submitter.submit([{ testId, version: settings.version }], settings);
   }
 
+  @Idempotent()
   @Route('POST', '/ui-tests/run', {
     ...submitting,
     name: 'runTests',
@@ -47,14 +50,14 @@ export class SubmitController {
       ...settings
     }: BatchRequest,
   ): Promise<Submitted> {
-    const sent = scripts.map(({ test, subflows = {}, fingerprints, file, row }) => ({
-      file,
-      row,
+    const sent = scripts.map(({ test, subflows = {}, fingerprints, ...origin }) => ({
+      ...origin,
       scriptJson: JSON.stringify({ test, subflows, fingerprints }),
     }));
     return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);
   }
 
+  @Idempotent()
   @Route('POST', '/runner-tasks/:id/again', {
     ...submitting,
     name: 'runAgain',

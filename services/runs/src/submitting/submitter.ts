@@ -5,7 +5,6 @@ import {
   fetchEnvironment,
   fetchSecrets,
   invalid,
-  namespaceQuery,
   notFound,
   RecordingsClient,
   SessionsClient,
@@ -26,12 +25,14 @@ import type { Part, Prisma } from '../generated/client.ts';
 import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders, type Needs } from '../tries/grid-orders.ts';
+import { requestKeyFields } from './idempotency.ts';
 import {
   type AgainSettings,
   maxRunsInBatch,
   type RunSettings,
   scriptForRun,
   type Submitted,
+  submitted,
 } from './request.ts';
 
 /** A test as it is at this moment, with the data rows to run it for, by their number. */
@@ -62,7 +63,7 @@ interface BatchOwner {
 }
 
 /** A saved test, or a script with the file and row that it is from. */
-type WantedTest = ResolveTestRequest & { file?: string; row?: number };
+type WantedTest = ResolveTestRequest & { file?: string; row?: number; hasEnvironment?: boolean };
 
 function checked(script: Script): Script {
   try {
@@ -90,9 +91,11 @@ export class Submitter {
     const environment = await fetchEnvironment(this.recordings, settings.environment);
     const pinned: PinnedTest[] = [];
     let count = 0;
-    for (const wanted of tests) {
+    for (const { hasEnvironment, ...wanted } of tests) {
       const test = await this.pin(wanted);
-      pinned.push({ ...test, script: applyOverrides(test.script, environment) });
+      pinned.push(
+        hasEnvironment ? test : { ...test, script: applyOverrides(test.script, environment) },
+      );
       count += test.rows.length * (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
       if (count > maxRunsInBatch)
         throw invalid(`One request can make at most ${maxRunsInBatch} runs`);
@@ -261,6 +264,7 @@ export class Submitter {
             id: batchId,
             settings: JSON.stringify(settings),
             createdBy: currentIdentity().name,
+            ...requestKeyFields(),
           },
         });
         await owner?.alongside(transaction);
@@ -272,8 +276,6 @@ export class Submitter {
     );
     await this.orders.sendNow(tries);
 
-    const runIds = runs.map(({ id }) => id);
-    const taskId = (!owner && runIds.length === 1 && runIds[0]) || batchId;
-    return { taskId, statusPath: `/api/v1/runner-tasks/${taskId}${namespaceQuery()}`, runIds };
+    return submitted(batchId, runs, { isPlan: owner !== undefined });
   }
 }

@@ -112,7 +112,8 @@ export async function loadSuite(
     }
   }
   if (faults.size > 0) throw new BadInput([...faults].join('\n'));
-  if (runs.length === 0 && paths.length > 0) throw new BadInput('No tests found: none matches --grep and --tag.');
+  if (runs.length === 0 && paths.length > 0)
+    throw new BadInput('No tests found: none matches --grep and --tag.');
   const { storageState } = options;
   return { runs, storageState: storageState ? readStorageState(storageState) : undefined };
 }

@@ -37,7 +37,11 @@ function causeLines(cause: string): string[] {
   return [paint('red', first), ...rest];
 }
 
-function pointers(run: PlannedRun | undefined, result: ReportedResult, failed?: PlacedStep): string[] {
+function pointers(
+  run: PlannedRun | undefined,
+  result: ReportedResult,
+  failed?: PlacedStep,
+): string[] {
   const urlOf = (wanted?: string): string | undefined =>
     result.artifacts.find(({ name }) => name === wanted)?.url;
   const { console: logged, seed } = result.resultData.extras;

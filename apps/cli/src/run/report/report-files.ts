@@ -29,12 +29,14 @@ export function openReportFiles(
     return file === undefined ? [] : [{ file, format }];
   });
   for (const [index, { file }] of reports.entries()) {
-    if (/\.test\.(ya?ml|json)$/i.test(file)) throw new BadInput(`${file}: a report can't be written to a test file`);
+    if (/\.test\.(ya?ml|json)$/i.test(file))
+      throw new BadInput(`${file}: a report can't be written to a test file`);
     if (reports.findIndex((other) => resolve(other.file) === resolve(file)) < index)
       throw new BadInput(`${file}: two reports can't share a file`);
   }
   for (const { file } of reports) write(file, '');
   return async (results) => {
-    for (const { file, format } of reports) write(file, await reportFormats[format].write(results, read));
+    for (const { file, format } of reports)
+      write(file, await reportFormats[format].write(results, read));
   };
 }

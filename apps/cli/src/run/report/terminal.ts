@@ -1,5 +1,12 @@
 import { createInterface } from 'node:readline';
-import { blocks, placedSteps, type ReportedResult, runLabel, verdicts } from '@matinee/results';
+import {
+  blocks,
+  placedSteps,
+  placeInPlan,
+  type ReportedResult,
+  runLabel,
+  verdicts,
+} from '@matinee/results';
 import { healLines } from '../../heal/after-run.ts';
 import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress } from '../suite.ts';
@@ -40,7 +47,10 @@ export class TerminalReport implements Progress {
 
   begin(count: number, links: string[] = []): void {
     this.total = count;
-    this.print([...[`Running ${counted(count, 'test')}`, ...links].map((line) => paint('dim', line)), '']);
+    this.print([
+      ...[`Running ${counted(count, 'test')}`, ...links].map((line) => paint('dim', line)),
+      '',
+    ]);
   }
 
   showOnly(result: ReportedResult): void {
@@ -101,7 +111,7 @@ export class TerminalReport implements Progress {
 
   private headline(result: ReportedResult): string {
     const { mark, colour } = looks[result.status];
-    const label = oneLine(runLabel(result, this.withEngine));
+    const label = oneLine(runLabel(result, this.withEngine, placeInPlan(result)));
     const state: string[] =
       result.status === 'broken' || result.status === 'cancelled' ? [result.status] : [];
     const { flaky, quarantine } = result;

@@ -20,7 +20,9 @@ export class Connection {
       throw new BadInput('--server: give an address such as http://localhost:5770');
     this.token = process.env.MATINEE_TOKEN?.trim() ?? '';
     if (!this.token)
-      throw new BadInput('Set MATINEE_TOKEN to a token with the editor role. An admin makes one under Settings.');
+      throw new BadInput(
+        'Set MATINEE_TOKEN to a token with the editor role. An admin makes one under Settings.',
+      );
     this.api = createApi({ url: url.replace(/\/+$/, ''), token: this.token, namespace });
   }
 

@@ -20,11 +20,12 @@ export class Follower {
   ) {}
 
   async follow(taskId: string): Promise<void> {
-    for (let wait = 1, ended = 0; ; ) {
+    for (let wait = 1, ended = 0; ;) {
       const task = await this.read(taskId, wait);
       if (task.statusReason) this.server.say(task.statusReason);
       const counts = 'counts' in task ? Object.entries(task.counts) : [[task.status, 1] as const];
-      const sum = (some: typeof counts): number => some.map(([, count]) => count).reduce((a, b) => a + b, 0);
+      const sum = (some: typeof counts): number =>
+        some.map(([, count]) => count).reduce((a, b) => a + b, 0);
       const nowEnded = sum(counts.filter(([status]) => isFinished(status)) as typeof counts);
       if (nowEnded > ended || isFinished(task.status)) await this.collect(task);
       if (isFinished(task.status)) return;
@@ -39,12 +40,17 @@ export class Follower {
     return this.server.persist((api) => dataOf(api.GET('/api/v1/runner-tasks/{id}', { params })));
   }
 
-  private async *runsOf(task: Task, status?: 'running'): AsyncGenerator<Pick<Task, 'id' | 'status'>> {
+  private async *runsOf(
+    task: Task,
+    status?: 'running',
+  ): AsyncGenerator<Pick<Task, 'id' | 'status'>> {
     if (!('runs' in task)) return yield task;
     let cursor: string | undefined;
     do {
       const params = { query: { batchId: task.id, status, cursor, limit: 500 } };
-      const page = await this.server.persist((api) => dataOf(api.GET('/api/v1/runner-tasks', { params })));
+      const page = await this.server.persist((api) =>
+        dataOf(api.GET('/api/v1/runner-tasks', { params })),
+      );
       yield* page.runs;
       cursor = page.nextCursor ?? undefined;
     } while (cursor !== undefined);
@@ -59,18 +65,26 @@ export class Follower {
     const ids: string[] = [];
     for await (const { id, status } of this.runsOf(task))
       if (isFinished(status) && !this.results.has(id)) ids.push(id);
-    await inPool(ids.toReversed(), readAtOnce, () => undefined, async (id) => {
-      const [run, planned] = [await this.read(id), this.planned.get(id)];
-      const result: ReportedResult = {
-        ...run,
-        artifacts: run.artifacts.map((artifact) => ({ ...artifact, url: new URL(artifact.url, this.server.url).href })),
-        round: planned?.round,
-        diagnosis: await this.diagnosisOf(run),
-        reportUrl: this.server.reportUrl(id),
-      };
-      this.results.set(id, result);
-      this.progress.finished(planned, result);
-    });
+    await inPool(
+      ids.toReversed(),
+      readAtOnce,
+      () => undefined,
+      async (id) => {
+        const [run, planned] = [await this.read(id), this.planned.get(id)];
+        const result: ReportedResult = {
+          ...run,
+          artifacts: run.artifacts.map((artifact) => ({
+            ...artifact,
+            url: new URL(artifact.url, this.server.url).href,
+          })),
+          round: planned?.round,
+          diagnosis: await this.diagnosisOf(run),
+          reportUrl: this.server.reportUrl(id),
+        };
+        this.results.set(id, result);
+        this.progress.finished(planned, result);
+      },
+    );
   }
 
   /** Without one, the report still has the failed step. */
@@ -78,6 +92,8 @@ export class Follower {
     const isFlaky = 'flaky' in run && run.flaky;
     if (run.status !== 'failed' && run.status !== 'broken' && !isFlaky) return undefined;
     const params = { path: { id: run.id } };
-    return dataOf(this.server.api.GET('/api/v1/runner-tasks/{id}/diagnosis', { params })).catch(() => undefined);
+    return dataOf(this.server.api.GET('/api/v1/runner-tasks/{id}/diagnosis', { params })).catch(
+      () => undefined,
+    );
   }
 }

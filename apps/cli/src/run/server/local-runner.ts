@@ -38,7 +38,8 @@ export async function startLocalRunner(server: Connection, slots?: number): Prom
   const fault =
     state === 'connecting'
       ? `this machine can't reach the server's grid port. ${problem ?? ''}`
-      : Object.keys(offer?.engineSlots ?? {}).length === 0 && 'no browser starts here. Run: matinee doctor --install';
+      : Object.keys(offer?.engineSlots ?? {}).length === 0 &&
+        'no browser starts here. Run: matinee doctor --install';
   if (!fault) return { labels: { [onlyForLabel]: onlyForValue(key) }, stop: () => app.close() };
   await app.close();
   throw new BadInput(`--local-runner: ${fault}`);

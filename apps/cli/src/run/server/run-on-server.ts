@@ -24,14 +24,22 @@ export function readEnvironment(server: Connection, name: string): Promise<Overr
 }
 
 function checkOptions(options: RunOptions): void {
-  const misplaced = Object.entries(onlyHere).find(([option]) => Reflect.get(options, option) !== undefined);
-  if (misplaced) throw new BadInput(`${misplaced[1]} is for runs on this machine, and can't go with --server`);
+  const misplaced = Object.entries(onlyHere).find(
+    ([option]) => Reflect.get(options, option) !== undefined,
+  );
+  if (misplaced)
+    throw new BadInput(`${misplaced[1]} is for runs on this machine, and can't go with --server`);
   if (options.workers !== undefined && !options.localRunner)
-    throw new BadInput("--workers is for runs on this machine, and can't go with --server, unless with --local-runner");
+    throw new BadInput(
+      "--workers is for runs on this machine, and can't go with --server, unless with --local-runner",
+    );
   const own = notForPlans.find((option) => options[option] !== undefined);
   if (options.plan !== undefined && own)
-    throw new BadInput(`--${own.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} can't go with --plan`);
-  if (options.label && options.localRunner) throw new BadInput("--label can't go with --local-runner");
+    throw new BadInput(
+      `--${own.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} can't go with --plan`,
+    );
+  if (options.label && options.localRunner)
+    throw new BadInput("--label can't go with --local-runner");
 }
 
 /** Runs a suite's files, or else the saved tests that the options name, with the server's secrets. */
@@ -39,7 +47,9 @@ export function runOnServer(server: Connection, suite: Suite, options: RunOption
   checkOptions(options);
   const submit = (submissions: Submissions): AsyncGenerator<Submission> => {
     if (options.plan !== undefined) return submissions.ofPlan(options.plan);
-    return suite.runs.length > 0 ? submissions.ofFiles(suite) : submissions.ofTags(options.tag ?? [], suite);
+    return suite.runs.length > 0
+      ? submissions.ofFiles(suite)
+      : submissions.ofTags(options.tag ?? [], suite);
   };
 
   return async (progress, cancel) => {
@@ -50,29 +60,41 @@ export function runOnServer(server: Connection, suite: Suite, options: RunOption
     const cancelAll = (): Promise<unknown> =>
       Promise.allSettled(
         tasks.map(({ taskId: id }) =>
-          server.persist((api) => api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } })),
+          server.persist((api) =>
+            api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } }),
+          ),
         ),
       );
     let runner: LocalRunner | undefined;
     try {
       await server.persist((api) => api.GET('/api/v1/auth/me'));
       if (options.localRunner)
-        runner = await (await import('./local-runner.ts')).startLocalRunner(server, options.workers);
+        runner = await (
+          await import('./local-runner.ts')
+        ).startLocalRunner(server, options.workers);
       const labels = runner?.labels ?? (options.label && Object.fromEntries(options.label));
       for await (const task of submit(new Submissions(server, uploads, options, labels))) {
         tasks.push(task);
-        for (const [index, run] of (task.planned ?? []).entries()) planned.set(task.runIds[index] ?? '', run);
+        for (const [index, run] of (task.planned ?? []).entries())
+          planned.set(task.runIds[index] ?? '', run);
       }
       const runIds = tasks.flatMap((task) => task.runIds);
-      progress.begin(runIds.length, tasks.map(({ taskId }) => server.reportUrl(taskId)));
+      progress.begin(
+        runIds.length,
+        tasks.map(({ taskId }) => server.reportUrl(taskId)),
+      );
       if (cancel.aborted) await cancelAll();
       cancel.addEventListener('abort', () => void cancelAll());
       await Promise.all(tasks.map(({ taskId }) => follower.follow(taskId)));
 
       const idOf = new Map([...planned].map(([id, run]) => [run, id]));
-      const order = suite.runs.length > 0 ? suite.runs.map((run) => idOf.get(run) ?? '') : [...follower.results.keys()].toSorted();
+      const order =
+        suite.runs.length > 0
+          ? suite.runs.map((run) => idOf.get(run) ?? '')
+          : [...follower.results.keys()].toSorted();
       const results = order.flatMap((id) => follower.results.get(id) ?? []);
-      if (results.length < runIds.length) throw new BadInput('The server no longer has all of these runs');
+      if (results.length < runIds.length)
+        throw new BadInput('The server no longer has all of these runs');
       return results;
     } catch (error) {
       await cancelAll();

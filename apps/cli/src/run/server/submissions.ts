@@ -39,42 +39,90 @@ export class Submissions {
       const scripts = await Promise.all(
         planned.map(async (run) => {
           const { file, row, fingerprints } = run;
-          return { ...(await this.uploads.scriptOf(run)), file, row, fingerprints, hasEnvironment: true };
+          return {
+            ...(await this.uploads.scriptOf(run)),
+            file,
+            row,
+            fingerprints,
+            hasEnvironment: true,
+          };
         }),
       );
       const { environment } = this.options;
-      yield { ...(await this.send({ scripts, engine, storageStateId, environment } as Request)), planned };
+      yield {
+        ...(await this.send({ scripts, engine, storageStateId, environment } as Request)),
+        planned,
+      };
     }
   }
 
-  async *ofTags(tags: string[], { storageState }: Pick<Suite, 'storageState'>): AsyncGenerator<Submission> {
+  async *ofTags(
+    tags: string[],
+    { storageState }: Pick<Suite, 'storageState'>,
+  ): AsyncGenerator<Submission> {
     const { grep, engine: engines, environment, repeat } = this.options;
     const ids = new Set<string>();
     for (const tag of tags) {
       let cursor: string | undefined;
       do {
         const params = { query: { tag, cursor, limit: 500 } };
-        const page = await this.server.persist((api) => dataOf(api.GET('/api/v1/ui-tests', { params })));
+        const page = await this.server.persist((api) =>
+          dataOf(api.GET('/api/v1/ui-tests', { params })),
+        );
         for (const { id, name } of page.tests) if (grep?.test(name) ?? true) ids.add(id);
         cursor = page.nextCursor ?? undefined;
       } while (cursor !== undefined);
     }
     if (ids.size === 0)
-      throw new BadInput(`No tests found: no saved test ${grep ? 'that matches --grep ' : ''}has the tag ${tags.join(' or ')}.`);
+      throw new BadInput(
+        `No tests found: no saved test ${grep ? 'that matches --grep ' : ''}has the tag ${tags.join(' or ')}.`,
+      );
     const { baseUrl, vars: envVars } = overridesIn(this.options);
     const storageStateId = storageState && (await this.uploads.signIn('matinee run', storageState));
-    yield await this.send({ uiTestIds: [...ids], engines, environment, baseUrl, envVars, repeat, storageStateId } as Request);
+    yield await this.send({
+      uiTestIds: [...ids],
+      engines,
+      environment,
+      baseUrl,
+      envVars,
+      repeat,
+      storageStateId,
+    } as Request);
   }
 
   async *ofPlan(id: string): AsyncGenerator<Submission> {
-    const { engine: engines, environment, video, trace: recordTrace, heal, seed, retries, visualMode } = this.options;
+    const {
+      engine: engines,
+      environment,
+      video,
+      trace: recordTrace,
+      heal,
+      seed,
+      retries,
+      visualMode,
+    } = this.options;
     const { baseUrl, vars: envVars } = overridesIn(this.options);
     // What the command line doesn't say is left to the plan.
     const unlessOn = { recordVideo: video && undefined, heal: heal && undefined };
-    const given = { engines, environment, baseUrl, envVars, recordTrace, seed, retries, visualMode, labels: this.labels };
-    const body = { ...given, ...unlessOn, ...revisionOf(this.options) } as Schemas['PlanRunRequest'];
+    const given = {
+      engines,
+      environment,
+      baseUrl,
+      envVars,
+      recordTrace,
+      seed,
+      retries,
+      visualMode,
+      labels: this.labels,
+    };
+    const body = { ...given, ...unlessOn, ...revisionOf(this.options) } as Pick<
+      Request,
+      keyof typeof given | 'branch'
+    >;
     const params = { path: { id }, header: { 'Idempotency-Key': randomUUID() } };
-    yield await this.server.persist((api) => dataOf(api.POST('/api/v1/plans/{id}/run', { params, body })));
+    yield await this.server.persist((api) =>
+      dataOf(api.POST('/api/v1/plans/{id}/run', { params, body })),
+    );
   }
 
   private send(what: Request): Promise<Schemas['Submitted']> {

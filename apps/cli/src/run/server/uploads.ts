@@ -36,7 +36,9 @@ export class Uploads {
   }
 
   async signIn(name: string, state: StorageState): Promise<string> {
-    const { id } = await this.server.persist((api) => dataOf(api.POST('/api/v1/ui-storage-states', { body: { name, state } })));
+    const { id } = await this.server.persist((api) =>
+      dataOf(api.POST('/api/v1/ui-storage-states', { body: { name, state } })),
+    );
     this.signIns.push(id);
     return id;
   }
@@ -54,7 +56,11 @@ export class Uploads {
     return this.once(path, async () => {
       const params = { query: { name: basename(path) } };
       const upload = asUpload(await openAsBlob(path));
-      return (await this.server.persist((api) => dataOf(api.POST('/api/v1/ui-files', { params, ...upload })))).id;
+      return (
+        await this.server.persist((api) =>
+          dataOf(api.POST('/api/v1/ui-files', { params, ...upload })),
+        )
+      ).id;
     });
   }
 
