@@ -137,9 +137,6 @@ test('a name that looks like a formula, markup or a new line stays text in every
     expect(await page.locator('script, img, td:not(:first-child) a').count()).toBe(0);
 
     await page.setContent(String(await read('html')));
-      '/tmp/lead-scratch/r.xml',
-      await read('junit'),
-    );
     for (const [at, text] of (await page.locator('summary').allTextContents()).entries())
       expect(text).toContain(names[at]);
     expect(await page.locator('script').count()).toBe(0);

@@ -1,5 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { type Attempt, type GridMessage, type Lease, type Offer, type Release, type RunnerMessage, onlyForLabel } from '@matinee/contracts';
+import {
+  type Attempt,
+  type GridMessage,
+  type Lease,
+  type Offer,
+  type Release,
+  type RunnerMessage,
+  onlyForLabel,
+} from '@matinee/contracts';
 import {
   type Bus,
   continuing,
