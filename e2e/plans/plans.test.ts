@@ -165,7 +165,9 @@ describe('a plan', { timeout: 120_000 }, () => {
       await api.put(`/ui-tests/${one}/quarantine`, { owner: 'QA', expiresAt });
     const teardown = await save('Tidy', [visit('/quiet')]);
     const batch = await finish(
-      await start(await plan('Bad setup', { tests: { ids: [id] }, setup, teardown })),
+      await start(
+        await plan('Bad setup', { tests: { ids: [id] }, setup, teardown, failFast: true }),
+      ),
     );
 
     expect(statuses(batch)).toEqual({ 'Bad setup': 'failed', Spared: 'broken', Tidy: 'passed' });
@@ -192,6 +194,11 @@ describe('a plan', { timeout: 120_000 }, () => {
       secret,
       planIds: [saved.id],
     });
+    const chatty = await Promise.all(
+      ['failure', 'always'].map((when) =>
+        channel({ kind: 'slack', url: hooks.url, when, planIds: [saved.id] }),
+      ),
+    );
     await finish(await start(saved));
     for (const [index, id] of ids.entries())
       await sql('UPDATE runs.runs SET "durationMs" = $2 WHERE "uiTestId" = $1', [id, index * 1000]);
@@ -220,7 +227,8 @@ describe('a plan', { timeout: 120_000 }, () => {
     expect((await api.call('POST', `/plan-runs/${mended.id}/rerun-failed`)).status).toBe(409);
 
     // Of four results, two were changes.
-    expect(await logOf(hook)).toHaveLength(2);
+    const logs = await Promise.all([hook, ...chatty].map(logOf));
+    expect(logs.map(({ length }) => length)).toEqual([2, 3, 4]);
     await expect
       .poll(() => hooks.at('/order').map(({ json }) => json.change), soon)
       .toEqual(['started-failing', 'recovered']);
@@ -371,6 +379,17 @@ describe('a schedule', { timeout: 120_000 }, () => {
     const [first, second] = hooks.at('/busy');
     expect(second.json.run.error).toBe(error);
     expect(second.headers['x-matinee-delivery']).toBe(first.headers['x-matinee-delivery']);
+
+    // Another failure is news, and a pass on another branch is no recovery.
+    const check = { type: 'assertTitle', value: '{{title}}', timeoutMs: 50 };
+    await save('Late', [visit('/late'), check], { tags: ['unused'], vars: { title: 'Never' } });
+    await finish(await start(saved));
+    const other = await finish(await start(saved, { branch: 'fix', envVars: { title: 'late' } }));
+    expect(other.status).toBe('passed');
+    expect((await logOf(hook)).map(({ headline }) => headline)).toEqual([
+      'Plan "Empty" has new failures',
+      'Plan "Empty" is failing',
+    ]);
   });
 });
 

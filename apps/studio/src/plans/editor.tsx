@@ -82,7 +82,13 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
           save.mutate(plan);
         }}
       >
-        <PlanForm plan={plan} set={(change) => setPlan((last) => ({ ...last, ...change }))} />
+        <PlanForm
+          plan={plan}
+          set={(change) => {
+            setPlan((last) => ({ ...last, ...change }));
+            if (save.isError) save.reset();
+          }}
+        />
       </form>
       <Modal
         opened={blocker.status === 'blocked'}

@@ -95,11 +95,11 @@ export function PlanForm({
             />
           )}
         </Section>
+      </div>
+      <div>
         <Section title="Schedule">
           <ScheduleFields schedule={plan.schedule} onChange={(schedule) => set({ schedule })} />
         </Section>
-      </div>
-      <div>
         <Section title="Where" about="Each test runs in every combination of these.">
           <Checkbox.Group
             size="xs"

@@ -56,6 +56,7 @@ export function ScheduleFields({
             <Autocomplete
               size="xs"
               label="Cron"
+              styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
               rightSection={<Combobox.Chevron />}
               rightSectionPointerEvents="none"
               data={presets}

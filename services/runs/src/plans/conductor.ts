@@ -2,11 +2,13 @@ import { isFinished } from '@matinee/results';
 import { acrossNamespaces, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { type PlanRun, Prisma, type Run } from '../generated/client.ts';
+import { Prisma, type Run } from '../generated/client.ts';
 import { GridOrders } from '../tries/grid-orders.ts';
 import { unfinished } from '../tries/stored-run.ts';
 import { Verdicts } from '../tries/verdicts.ts';
 import { Outcomes } from './outcomes.ts';
+
+const beforeTeardown: Prisma.EnumPartNullableFilter = { in: ['setup', 'test'] };
 
 /**
  * Moves a plan's run on: from setup to tests to teardown to its outcome. It decides from the
@@ -42,6 +44,8 @@ export class Conductor implements OnApplicationBootstrap {
     try {
       const planRun = await this.database.planRun.findFirst({ where: { id, finishedAt: null } });
       if (!planRun) return;
+      // Read before the setups, so that a failed one's tests are broken before fail-fast could cancel them.
+      const failure = planRun.failFast && (await this.firstFailure(id));
       const supporting = await this.database.run.findMany({
         where: { batchId: id, part: { in: ['setup', 'teardown'] } },
       });
@@ -49,13 +53,13 @@ export class Conductor implements OnApplicationBootstrap {
         ({ part, status }) => part === 'setup' && isFinished(status),
       );
       for (const setup of endedSetups) if (setup.status !== 'passed') await this.giveUpAfter(setup);
-      if (planRun.failFast) await this.stopAtFailure(planRun);
+      if (failure) await this.stopAfter(failure);
       for (const { status, environment } of endedSetups)
         if (status === 'passed') await this.release({ batchId: id, part: 'test', environment });
 
       for (const { id: runId, part, held, environment } of supporting) {
         if (part !== 'teardown' || !held) continue;
-        if (!(await this.anyOpen({ batchId: id, environment, part: { in: ['setup', 'test'] } })))
+        if (!(await this.anyOpen({ batchId: id, environment, part: beforeTeardown })))
           await this.release({ id: runId });
       }
       if (!(await this.anyOpen({ batchId: id }))) await this.outcomes.conclude(planRun);
@@ -84,22 +88,26 @@ export class Conductor implements OnApplicationBootstrap {
       await this.verdicts.endUnreported(id, 0, reason.trim());
   }
 
-  private async stopAtFailure({ id, stoppedBy }: PlanRun): Promise<void> {
-    const part: Prisma.EnumPartNullableFilter = { in: ['setup', 'test'] };
-    const failure = await this.database.run.findFirst({
+  private firstFailure(batchId: string): Promise<Run | null> {
+    return this.database.run.findFirst({
       where: {
-        batchId: id,
-        part,
+        batchId,
+        part: beforeTeardown,
         status: { in: ['failed', 'broken'] },
         quarantine: { equals: Prisma.AnyNull },
       },
       orderBy: { finishedAt: 'asc' },
-      select: { name: true },
     });
-    if (!failure || !(await this.anyOpen({ batchId: id, part }))) return;
-    if (stoppedBy === null)
-      await this.database.planRun.updateMany({ where: { id }, data: { stoppedBy: failure.name } });
-    await this.verdicts.cancelRuns({ batchId: id, part });
+  }
+
+  private async stopAfter({ batchId, name }: Run): Promise<void> {
+    const rest = { batchId, part: beforeTeardown, cancelRequested: false };
+    if (await this.anyOpen(rest))
+      await this.database.planRun.updateMany({
+        where: { id: batchId, stoppedBy: null },
+        data: { stoppedBy: name },
+      });
+    await this.verdicts.cancelRuns({ batchId, part: beforeTeardown });
   }
 
   private async release(runs: Prisma.RunWhereInput): Promise<void> {
