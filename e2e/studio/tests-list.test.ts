@@ -252,6 +252,7 @@ test("a viewer can read and export, and is offered nothing that they can't do", 
   await button(page, 'Actions for Pay').click();
   await expectPage(page.getByRole('menuitem')).toHaveText([
     'Run history',
+    'Screenshot baselines',
     'Export for Playwright',
     'Export as YAML',
   ]);
