@@ -1,23 +1,21 @@
 import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Fingerprint, fingerprintSchema, fingerprintsFor, slotId } from '@matinee/heal';
-import { type Test, validate } from '@matinee/steps';
+import { type Fingerprint, fingerprintsFor, slotId } from '@matinee/heal';
+import {
+  fingerprintFileOf,
+  type FingerprintsByName as ByName,
+  formatFingerprints,
+  parseFingerprints,
+} from '@matinee/portable';
+import type { Test } from '@matinee/steps';
 import { parseTestsText } from '@matinee/steps/text';
-import { z } from 'zod';
 import { isFile, readAs } from '../run/load/files.ts';
-
-const fileSchema = z.object({ tests: z.record(z.string(), z.array(fingerprintSchema)) });
-type ByName = Map<string, Fingerprint[]>;
-
-export const fingerprintFileOf = (testFile: string): string => `${testFile}.fingerprints.json`;
 
 const testsIn = (file: string): Test[] => readAs(file, parseTestsText).map(({ test }) => test);
 
 function read(testFile: string): ByName {
   const file = fingerprintFileOf(testFile);
-  if (!isFile(file)) return new Map();
-  const { tests } = readAs(file, (text) => validate(fileSchema, JSON.parse(text)));
-  return new Map(Object.entries(tests));
+  return isFile(file) ? readAs(file, parseFingerprints) : new Map();
 }
 
 /** A file's only test keeps its fingerprints when it is renamed. */
@@ -30,17 +28,6 @@ function listFor(stored: ByName, name: string, isAlone: () => boolean): Fingerpr
 export function readFingerprints(testFile: string): (name: string) => Fingerprint[] {
   const stored = read(testFile);
   return (name) => listFor(stored, name, () => testsIn(testFile).length === 1);
-}
-
-/** One line for each fingerprint, in the order of the steps, so that a diff shows which changed. */
-function format(byName: ByName): string {
-  const lists = [...byName].map(([name, fingerprints]) => {
-    const lines = fingerprints.map(
-      (each) => `      ${JSON.stringify(fingerprintSchema.parse(each))}`,
-    );
-    return `    ${JSON.stringify(name)}: [\n${lines.join(',\n')}\n    ]`;
-  });
-  return `{\n  "tests": {\n${lists.join(',\n')}\n  }\n}\n`;
 }
 
 /** Its permissions say so, which holds for an administrator too. */
@@ -69,6 +56,6 @@ export function changeFingerprints(
   if (byName.size === 0 && stored.size === 0) return;
   const file = fingerprintFileOf(testFile);
   const part = `${file}.${process.pid}.part`;
-  writeFileSync(part, format(byName));
+  writeFileSync(part, formatFingerprints(byName));
   renameSync(part, file);
 }
