@@ -180,6 +180,9 @@ test('each job counts for one pool, for an autoscaler that has a shared token', 
     await api.queue(visiting('/'), { labels: { gpu: 'yes' } }),
   ];
   expect(await demand()).toEqual([4, 1]);
+  await api.put('/quotas', { parallelRuns: 2 });
+  expect((await demand()).reduce((a, b) => a + b)).toBe(2);
+  await api.put('/quotas', { parallelRuns: null });
 
   await join(['--slots', '2', '--labels', 'pool=burst'], { shared: true });
   await expect

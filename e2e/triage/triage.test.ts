@@ -81,6 +81,10 @@ test("the table tells broken tests from flaky ones, and counts only what is the 
   const sum = (outcome: string) => days.reduce((total, day) => total + day[outcome], 0);
   expect([days.length, sum('passed'), sum('flaky'), sum('failed')]).toEqual([8, 7, 1, 5]);
 
+  await api.delete(`/ui-tests/${ids.Broken}`);
+  expect(await table()).toHaveLength(3);
+  await api.post(`/ui-tests/${ids.Broken}/restore`);
+
   await api.post('/namespaces', { name: 'other' });
   expect(await table('?namespace=other')).toEqual([]);
 });

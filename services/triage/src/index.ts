@@ -4,6 +4,7 @@ import {
   DurableEvents,
   MetricsController,
   migratedPostgres,
+  RecordingsClient,
   RunsClient,
   type Service,
 } from '@matinee/service-kit';
@@ -22,6 +23,7 @@ export const triageService: Service = {
     connectedBus,
     Database,
     DurableEvents,
+    RecordingsClient,
     RunsClient,
     Diagnoses,
     Intake,

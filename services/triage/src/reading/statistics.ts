@@ -1,4 +1,4 @@
-import { currentIdentity } from '@matinee/service-kit';
+import { currentIdentity, RecordingsClient } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { Prisma } from '../generated/client.ts';
@@ -18,10 +18,11 @@ const columns = ['engine', 'environment', 'branch', 'batchId', 'testKey', 'signa
 const outcome = Prisma.sql`CASE WHEN NOT passed THEN 'failed' WHEN tries > 1 THEN 'flaky' ELSE 'passed' END`;
 
 /** The outcomes that count, as the table `counted`. */
-function counted(filter: Filter): Prisma.Sql {
+function counted(filter: Filter, deleted: string[] = []): Prisma.Sql {
   const conditions = [
     Prisma.sql`namespace = ${currentIdentity().namespace} AND tries > 0`,
     Prisma.sql`"finishedAt" >= ${new Date(Date.now() - filter.windowDays * dayMs)}`,
+    Prisma.sql`"testKey" NOT IN (SELECT unnest(${deleted}::text[]))`,
     ...columns
       .filter((column) => filter[column] !== undefined)
       .map((column) => Prisma.sql`${Prisma.raw(`"${column}"`)} = ${filter[column]}`),
@@ -43,12 +44,15 @@ function paged<Row>(found: Counted<Row>): { rows: Row[]; total: number } {
 
 @Injectable()
 export class Statistics {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly recordings: RecordingsClient,
+  ) {}
 
   /** Runs are in the order in which they were asked for: a failure takes longer, so it ends later. */
   async table({ limit, offset, ...filter }: ListQuery): Promise<Table> {
     const found = await this.database.$queryRaw<Counted<TriagedTest>>`
-      WITH ${counted(filter)}, sequenced AS (
+      WITH ${await this.ofLivingTests(filter)}, sequenced AS (
         SELECT id, "testKey", tries, passed, "errorClass",
           lag(passed) OVER (PARTITION BY "testKey", series ORDER BY id) AS "passedBefore"
         FROM counted
@@ -76,7 +80,7 @@ export class Statistics {
 
   async groups({ limit, offset, ...filter }: ListQuery): Promise<Groups> {
     const found = await this.database.$queryRaw<Counted<Group>>`
-      WITH ${counted(filter)}, hits AS (
+      WITH ${await this.ofLivingTests(filter)}, hits AS (
         SELECT signature, "testKey", count(*)::int AS runs, max(id) AS newest,
           min("finishedAt") AS "firstAt", max("finishedAt") AS "lastAt"
         FROM counted WHERE signature IS NOT NULL GROUP BY signature, "testKey"
@@ -116,5 +120,17 @@ export class Statistics {
       SELECT count(DISTINCT "testKey")::int AS count FROM counted
       WHERE "testKey" IS DISTINCT FROM (SELECT "testKey" FROM outcomes WHERE id = ${runId})`;
     return found?.count ?? 0;
+  }
+
+  /** A deleted test is nobody's to fix. It can be restored, so its outcomes are kept. */
+  private async ofLivingTests(filter: Filter): Promise<Prisma.Sql> {
+    const saved = await this.database.$queryRaw<{ id: string }[]>`
+      WITH ${counted(filter)} SELECT DISTINCT "uiTestId" AS id FROM counted WHERE "uiTestId" IS NOT NULL`;
+    const ids = saved.map(({ id }) => id);
+    const { names } = await this.recordings.nameTests({ ids });
+    return counted(
+      filter,
+      ids.filter((id) => !(id in names)),
+    );
   }
 }
