@@ -256,7 +256,10 @@ describe('a plan', { timeout: 120_000 }, () => {
       blocks: true,
       counts: { failed: 1, passed: 1 },
     });
-    expect((await api.call('PUT', `/plans/${saved.id}`, saved)).status).toBe(409);
+    for (const updatedAt of [saved.updatedAt, '0000-01-01T00:00:00Z'])
+      expect((await api.call('PUT', `/plans/${saved.id}`, { ...saved, updatedAt })).status).toBe(
+        409,
+      );
   });
 
   test('runs its teardown after a cancel and the death of both replicas', async () => {

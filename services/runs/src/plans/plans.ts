@@ -37,6 +37,9 @@ function columnsOf({
   return { name, definition: JSON.stringify(definition), updatedAt: new Date() };
 }
 
+const stale = (): Error =>
+  conflict('stale', 'Someone else has changed this plan since you opened it');
+
 const refusingTaken =
   (name: string) =>
   (error: unknown): never => {
@@ -78,7 +81,8 @@ export class Plans {
   }
 
   async update(idOrName: string, input: PlanInput): Promise<Plan> {
-    const { id, schedule } = await this.get(idOrName);
+    const { id, schedule, updatedAt } = await this.get(idOrName);
+    if (input.updatedAt && Date.parse(input.updatedAt) !== Date.parse(updatedAt)) throw stale();
     await this.check(input);
     // A time that is due stays due, unless the schedule itself changes.
     const timing = isDeepStrictEqual(schedule, input.schedule)
@@ -86,11 +90,11 @@ export class Plans {
       : { nextRunAt: dueTime(input.schedule), skippedAt: null };
     const [row] = await this.database.plan
       .updateManyAndReturn({
-        where: { id, updatedAt: input.updatedAt },
+        where: { id, updatedAt: input.updatedAt && updatedAt },
         data: { ...columnsOf(input), ...timing },
       })
       .catch(refusingTaken(input.name));
-    if (!row) throw conflict('stale', 'Someone else has changed this plan since you opened it');
+    if (!row) throw stale();
     return presentPlan(row);
   }
 
