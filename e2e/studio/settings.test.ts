@@ -190,7 +190,8 @@ test('a viewer sees the lists, and no button that changes them', async () => {
   const page = await studio.open('/ui/settings', (await api.as('viewer')).token);
   const links = page.getByRole('navigation', { name: 'Settings' }).getByRole('link');
   const names = ['Environments', 'Secrets', 'Files', 'Saved sign-ins'];
-  await expectPage(links).toHaveText(names);
+  await expectPage(links).toContainText([...names, 'Notifications', 'Quotas']);
+  await expectPage(links.filter({ hasText: /Members|Tokens|Audit log|Accounts/ })).toHaveCount(0);
   for (const name of names) {
     await links.filter({ hasText: name }).press('Enter');
     await expectPage(page.getByRole('table', { name })).toContainText('shown');

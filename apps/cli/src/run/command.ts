@@ -62,6 +62,9 @@ function share(text: string): number {
   return Number(text);
 }
 
+const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
+  new Promise((resolve) => stream.write('', resolve));
+
 export function addRunCommand(program: Command): void {
   program
     .command('run')
@@ -137,6 +140,9 @@ export function addRunCommand(program: Command): void {
     .option('--html <file>', 'write one page, with the pictures of failures in it')
     .action(async (paths: string[], options: RunOptions) => {
       const { run } = await import('./run.ts');
-      process.exitCode = await run(paths, options);
+      const code = await run(paths, options);
+      await Promise.all([process.stdout, process.stderr].map(flushed));
+      // Left to end by itself, Node 20 can spin for ever in its own clean-up, and hang a CI job.
+      process.exit(code);
     });
 }
