@@ -13,6 +13,9 @@ images:
 # kept through upgrades and after an uninstall. Tools that only render the chart need one.
 existingSecret: ''
 
+# Stops the services, and starts a pod in which to run `matinee restore`.
+restoring: false
+
 # More MATINEE_* settings, for every service.
 settings: {}
 # A Secret with more of them, for such as MATINEE_OIDC_CLIENT_SECRET and MATINEE_SMTP_URL.

@@ -7,7 +7,7 @@ import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
 
 const studio = useStudio({
-  env: { MATINEE_BASELINE_SWEEP_SECONDS: '2' },
+  env: { MATINEE_SWEEP_SECONDS: '1', MATINEE_BLOB_GRACE_SECONDS: '2' },
 });
 const usual = { header: 'Acme Shop', price: '18.90' };
 let shop = { ...usual };

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
+import { addDataCommands } from './data/command.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
 import { addHealCommand } from './heal/command.ts';
@@ -20,6 +21,7 @@ addHealCommand(program);
 addRecordCommand(program);
 addExportCommand(program);
 addImportCommand(program);
+addDataCommands(program);
 addDoctorCommand(program);
 addRunnerCommand(program);
 

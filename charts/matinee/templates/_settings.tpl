@@ -30,6 +30,9 @@
 
 {{- if has $service (list "recordings" "sessions" "runs") }}
 {{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
+- name: MATINEE_SPARE_ENCRYPTION_KEY
+  valueFrom:
+    secretKeyRef: { name: {{ quote $secret }}, key: spareEncryptionKey, optional: true }
 {{- end }}
 
 {{- if has $service (list "recordings" "baselines" "runs") }}

@@ -9,7 +9,7 @@ kind: Deployment
 metadata:
   {{- include "matinee.metadata" $it | nindent 2 }}
 spec:
-  replicas: {{ $own.replicas }}
+  replicas: {{ ternary 0 $own.replicas $.Values.restoring }}
   strategy:
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   selector:

@@ -13,6 +13,8 @@ export interface Events {
   'run-abandoned': JobAbandoned;
   'session-abandoned': JobAbandoned;
   'run-finished': { runId: string; batchId: string; uiTestId: string | null; status: Verdict };
+  'batches-expired': { batchIds: string[] };
+  'evidence-expired': { runIds: string[] };
 }
 
 /** Messages that are not kept. Whoever waits for one also checks the database. */

@@ -7,5 +7,6 @@ export * from './generated/matinee/v1/recordings.ts';
 export * from './generated/matinee/v1/runner.ts';
 export * from './generated/matinee/v1/runs.ts';
 export * from './generated/matinee/v1/sessions.ts';
+export * from './generated/matinee/v1/storage.ts';
 export * from './jobs.ts';
 export * from './visual.ts';

@@ -45,3 +45,9 @@ export const endpointsSetting = z
       }),
     ),
   );
+
+const sweepSettings = z.object({ MATINEE_SWEEP_SECONDS: secondsSetting.max(86_400).default(600) });
+
+/** How often a service looks for what has expired. */
+export const sweepMsOf = (settings: Settings): number =>
+  settings.read(sweepSettings).MATINEE_SWEEP_SECONDS * 1000;

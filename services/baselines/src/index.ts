@@ -1,11 +1,13 @@
-import { BaselinesService } from '@matinee/contracts';
+import { BaselinesService, StorageService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
   MetricsController,
   migratedPostgres,
   RecordingsClient,
+  Reclaimer,
   type Service,
+  StorageRpc,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { BaselinesRpc } from './keeping/baselines.rpc.ts';
@@ -22,9 +24,10 @@ import { Views } from './review/views.ts';
 
 export const baselinesService: Service = {
   name: 'baselines',
-  rpc: [BaselinesService],
+  rpc: [BaselinesService, StorageService],
   controllers: [
     MetricsController,
+    StorageRpc,
     BaselinesController,
     MockupsController,
     ReviewController,
@@ -35,6 +38,7 @@ export const baselinesService: Service = {
     migratedPostgres(new URL('../migrations', import.meta.url)),
     Database,
     Blobs,
+    Reclaimer,
     RecordingsClient,
     Branches,
     Images,

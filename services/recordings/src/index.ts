@@ -1,11 +1,13 @@
-import { RecordingsService } from '@matinee/contracts';
+import { RecordingsService, StorageService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
   MetricsController,
   migratedPostgres,
   Sealer,
+  Reclaimer,
   type Service,
+  StorageRpc,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { EnvironmentsController } from './environments/environments.controller.ts';
@@ -26,9 +28,10 @@ import { Tests } from './tests/tests.ts';
 
 export const recordingsService: Service = {
   name: 'recordings',
-  rpc: [RecordingsService],
+  rpc: [RecordingsService, StorageService],
   controllers: [
     MetricsController,
+    StorageRpc,
     TestsController,
     FingerprintsController,
     ExportController,
@@ -43,6 +46,7 @@ export const recordingsService: Service = {
     migratedPostgres(new URL('../migrations', import.meta.url)),
     Database,
     Blobs,
+    Reclaimer,
     Sealer,
     Tests,
     TestIndex,

@@ -1,6 +1,7 @@
 import { RunsService } from '@matinee/contracts';
 import {
   BaselinesClient,
+  BaselinesStorageClient,
   behindGateway,
   Blobs,
   connectedBus,
@@ -10,7 +11,9 @@ import {
   MetricsController,
   migratedPostgres,
   Outbox,
+  Reclaimer,
   RecordingsClient,
+  RecordingsStorageClient,
   Sealer,
   type Service,
   SessionsClient,
@@ -48,6 +51,10 @@ import { Tasks } from './reading/tasks.ts';
 import { ReportsController } from './reports/reports.controller.ts';
 import { Scheduler } from './schedules/scheduler.ts';
 import { SchedulesController } from './schedules/schedules.controller.ts';
+import { Expiry } from './storage/expiry.ts';
+import { Meter } from './storage/meter.ts';
+import { Policies } from './storage/policies.ts';
+import { StorageController } from './storage/storage.controller.ts';
 import { SubmitController } from './submitting/submit.controller.ts';
 import { Submitter } from './submitting/submitter.ts';
 import { AttemptsController } from './tries/attempts.controller.ts';
@@ -76,6 +83,7 @@ export const runsService: Service = {
     PlanRunsController,
     SchedulesController,
     ChannelsController,
+    StorageController,
   ],
   rpc: [RunsService],
   providers: [
@@ -84,6 +92,12 @@ export const runsService: Service = {
     connectedBus,
     Database,
     Blobs,
+    Reclaimer,
+    BaselinesStorageClient,
+    RecordingsStorageClient,
+    Policies,
+    Expiry,
+    Meter,
     DurableEvents,
     Outbox,
     JobChannel,

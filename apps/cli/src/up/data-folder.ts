@@ -18,9 +18,18 @@ export interface Keys {
   broker: string;
   service: string;
   encryption: string;
+  /** The key before, until its rotation has ended. */
+  spareEncryption?: string;
 }
 
 export const newKey = (): string => randomBytes(32).toString('hex');
+
+/** The settings that say where a data folder's blobs are, and what opens its secrets. */
+export const dataSettings = (root: string, keys: Keys): Record<string, string | undefined> => ({
+  MATINEE_ENCRYPTION_KEY: keys.encryption,
+  MATINEE_SPARE_ENCRYPTION_KEY: keys.spareEncryption,
+  MATINEE_BLOB_DIR: join(root, 'blobs'),
+});
 
 function isListening(path: string): Promise<boolean> {
   const socket = connect(path);
@@ -32,10 +41,15 @@ function isListening(path: string): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
+// Not in the folder, because a socket's path is limited to about 100 bytes.
+const lockOf = (folder: string): string =>
+  `/tmp/matinee-${createHash('sha256').update(folder).digest('hex').slice(0, 24)}.lock`;
+
+export const isInUse = (folder: string): Promise<boolean> => isListening(lockOf(folder));
+
 /** The lock is a listening socket, which, unlike a file with a process id, ends with its process. */
 async function lock(folder: string): Promise<Server> {
-  // Not in the folder, because a socket's path is limited to about 100 bytes.
-  const path = `/tmp/matinee-${createHash('sha256').update(folder).digest('hex').slice(0, 24)}.lock`;
+  const path = lockOf(folder);
   const refusal = new BadInput(
     `Another Matinee is using the data folder ${folder}. Stop it, or choose another with --data.`,
   );
@@ -88,16 +102,18 @@ export class DataFolder {
         throw new BadInput(
           `${file} is missing. The data in ${this.root} can't be opened without it.`,
         );
-      this.writePrivate(
-        'keys.json',
-        JSON.stringify(
-          { database: newKey(), broker: newKey(), service: newKey(), encryption: newKey() },
-          null,
-          2,
-        ),
-      );
+      this.saveKeys({
+        database: newKey(),
+        broker: newKey(),
+        service: newKey(),
+        encryption: newKey(),
+      });
     }
     return JSON.parse(readFileSync(file, 'utf8')) as Keys;
+  }
+
+  saveKeys(keys: Keys): void {
+    this.writePrivate('keys.json', JSON.stringify(keys, null, 2));
   }
 
   close(): void {

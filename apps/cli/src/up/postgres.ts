@@ -83,6 +83,15 @@ function initialize(bin: string, folder: string, password: string, owner: Owner)
 // Searches ignore case in every alphabet only under a Unicode locale.
 const textLocale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
+const urlOf = (port: number, password: string): string =>
+  `postgresql://${user}:${password}@127.0.0.1:${port}/postgres`;
+
+/** The database of a data folder that another process has started. */
+export function runningPostgresUrl(root: string, password: string): string {
+  const lines = readFileSync(join(root, 'postgres', 'data', 'postmaster.pid'), 'utf8').split('\n');
+  return urlOf(Number(lines[3]), password);
+}
+
 export async function startPostgres(
   data: DataFolder,
   password: string,
@@ -126,7 +135,7 @@ export async function startPostgres(
   });
   keep(child);
 
-  const url = `postgresql://${user}:${password}@127.0.0.1:${port}/postgres`;
+  const url = urlOf(port, password);
   await child.ready(async () => {
     const client = new Client({ connectionString: url, connectionTimeoutMillis: 5000 });
     await client.connect();

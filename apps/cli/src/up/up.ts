@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { BadInput } from '../bad-input.ts';
 import { Child } from './child.ts';
 import type { UpOptions } from './command.ts';
-import { DataFolder, newKey } from './data-folder.ts';
+import { DataFolder, dataSettings, newKey } from './data-folder.ts';
 import { startNats } from './nats.ts';
 import { startPostgres } from './postgres.ts';
 
@@ -59,8 +59,7 @@ async function start(options: UpOptions, stops: Stop[]): Promise<void> {
   stops.push(await startTracing('matinee'));
   const runnerToken = newKey();
   const environment = {
-    MATINEE_ENCRYPTION_KEY: keys.encryption,
-    MATINEE_BLOB_DIR: data.path('blobs'),
+    ...dataSettings(data.root, keys),
     MATINEE_LOG_FILE: data.log('services'),
     MATINEE_SHARED_RUNNER_TOKEN: runnerToken,
     ...process.env,

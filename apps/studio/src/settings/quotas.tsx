@@ -1,8 +1,9 @@
-import { Button, Group, NumberInput, Paper, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, NumberInput, Paper, Stack, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { queryOptions, useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient, useCan } from '../shared/api.ts';
+import { formatBytes } from '../shared/units.tsx';
 import { Section } from './section.tsx';
 
 const quotasQuery = queryOptions({
@@ -11,7 +12,16 @@ const quotasQuery = queryOptions({
   refetchInterval: 5000,
 });
 
+const storageQuery = queryOptions({
+  queryKey: ['storage'],
+  queryFn: () => dataOf(api.GET('/api/v1/storage')),
+});
+
+const gigabyte = 1e9;
+
 interface QuotaProps {
+  /** With one, the limit needn't be a whole number. */
+  unit?: string;
   label: string;
   /** How much is in use, and what happens past the limit. */
   about: string;
@@ -19,7 +29,7 @@ interface QuotaProps {
   save: (limit: number | null) => Promise<unknown>;
 }
 
-function Quota({ label, about, limit, save }: QuotaProps): ReactElement {
+function Quota({ label, unit, about, limit, save }: QuotaProps): ReactElement {
   const { operate } = useCan();
   const [typed, setTyped] = useState<number | string>(limit ?? '');
   const wanted = typed === '' ? null : Number(typed);
@@ -54,7 +64,8 @@ function Quota({ label, about, limit, save }: QuotaProps): ReactElement {
           placeholder="No limit"
           w={130}
           min={0}
-          allowDecimal={false}
+          allowDecimal={unit !== undefined}
+          suffix={unit && ` ${unit}`}
           hideControls
           readOnly={!operate}
           value={typed}
@@ -72,6 +83,32 @@ function Quota({ label, about, limit, save }: QuotaProps): ReactElement {
         )}
       </Group>
     </Paper>
+  );
+}
+
+function StorageQuota(): ReactElement {
+  const { quotaBytes, usedBytes, parts } = useSuspenseQuery(storageQuery).data;
+  return (
+    <>
+      <Quota
+        label="Storage"
+        unit="GB"
+        about={`${formatBytes(usedBytes)} used: ${formatBytes(parts.artifacts)} of evidence, ${formatBytes(parts.baselines)} of baselines and ${formatBytes(parts.files)} of files. Past it, no more are stored.`}
+        limit={quotaBytes === null ? null : quotaBytes / gigabyte}
+        save={(limit) =>
+          api.PUT('/api/v1/storage', {
+            body: { quotaBytes: limit === null ? null : Math.round(limit * gigabyte) },
+          })
+        }
+      />
+      {quotaBytes !== null && usedBytes >= quotaBytes * 0.9 && (
+        <Alert color="orange">
+          The storage quota is {usedBytes < quotaBytes && 'nearly '}used up. Without room, runs give
+          their verdicts but keep no evidence, and new files and baselines are refused. Nothing that
+          is stored is lost.
+        </Alert>
+      )}
+    </>
   );
 }
 
@@ -95,6 +132,7 @@ export function Quotas(): ReactElement {
           limit={liveSessions}
           save={(limit) => api.PUT('/api/v1/quotas', { body: { liveSessions: limit } })}
         />
+        <StorageQuota />
       </Stack>
     </Section>
   );

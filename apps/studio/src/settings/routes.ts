@@ -45,6 +45,11 @@ export const settingsRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: 'settings/retention',
+    component: lazyRouteComponent(() => import('./retention.tsx'), 'Retention'),
+  }),
+  createRoute({
+    getParentRoute,
     path: 'settings/quotas',
     component: lazyRouteComponent(() => import('./quotas.tsx'), 'Quotas'),
   }),

@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { z } from 'zod';
+import type { Settings } from '../settings.ts';
 
 export interface ByteRange {
   start: number;
@@ -14,7 +16,15 @@ export interface BlobStore {
   remove: (key: string) => Promise<void>;
 }
 
-export function folderStore(folder: string): BlobStore {
+export const hashOf = (data: Buffer): string => createHash('sha256').update(data).digest('hex');
+
+export const blobKey = (namespace: string, service: string, hash: string): string =>
+  [namespace, service, hash.slice(0, 2), hash].join('/');
+
+/** SQL for the advisory lock that a backup holds, during which no blob is reclaimed. */
+export const backupLock = `hashtextextended('matinee backup', 0)`;
+
+function folderStore(folder: string): BlobStore {
   return {
     async write(key, data) {
       const path = join(folder, key);
@@ -37,7 +47,7 @@ interface S3Access {
   secretKey?: string;
 }
 
-export async function s3Store({ url, bucket, ...access }: S3Access): Promise<BlobStore> {
+async function s3Store({ url, bucket, ...access }: S3Access): Promise<BlobStore> {
   const { Client } = await import('minio');
   const client = new Client({
     endPoint: url.hostname,
@@ -62,4 +72,25 @@ export async function s3Store({ url, bucket, ...access }: S3Access): Promise<Blo
         : client.getObject(bucket, key),
     remove: (key) => client.removeObject(bucket, key),
   };
+}
+
+const s3Settings = z.object({
+  MATINEE_S3_URL: z.url().optional(),
+  MATINEE_S3_BUCKET: z.string().default('matinee'),
+  MATINEE_S3_REGION: z.string().default('us-east-1'),
+  MATINEE_S3_ACCESS_KEY: z.string().optional(),
+  MATINEE_S3_SECRET_KEY: z.string().optional(),
+});
+
+export function blobStoreOf(settings: Settings): BlobStore | Promise<BlobStore> {
+  const s3 = settings.read(s3Settings);
+  return s3.MATINEE_S3_URL === undefined
+    ? folderStore(settings.text('MATINEE_BLOB_DIR'))
+    : s3Store({
+        url: new URL(s3.MATINEE_S3_URL),
+        bucket: s3.MATINEE_S3_BUCKET,
+        region: s3.MATINEE_S3_REGION,
+        accessKey: s3.MATINEE_S3_ACCESS_KEY,
+        secretKey: s3.MATINEE_S3_SECRET_KEY,
+      });
 }

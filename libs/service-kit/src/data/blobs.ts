@@ -1,41 +1,55 @@
-import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { Refusal } from '../errors.ts';
+import { conflict, Refusal } from '../errors.ts';
 import { currentIdentity } from '../identity.ts';
 import { Settings } from '../settings.ts';
-import { type BlobStore, type ByteRange, folderStore, s3Store } from './blob-stores.ts';
+import { blobKey, type BlobStore, blobStoreOf, type ByteRange, hashOf } from './blob-stores.ts';
+import { Postgres } from './postgres.ts';
 
-const s3Settings = z.object({
-  MATINEE_S3_URL: z.url().optional(),
-  MATINEE_S3_BUCKET: z.string().default('matinee'),
-  MATINEE_S3_REGION: z.string().default('us-east-1'),
-  MATINEE_S3_ACCESS_KEY: z.string().optional(),
-  MATINEE_S3_SECRET_KEY: z.string().optional(),
-});
+// Content that is already in use takes no more room.
+const admitSql = `
+  WITH content AS (
+    SELECT EXISTS (SELECT FROM blob_uses WHERE namespace = $1 AND hash = $2) AS known
+  ), taken AS (
+    UPDATE storage_room SET bytes = bytes - $3::int FROM content
+    WHERE namespace = $1 AND bytes >= $3::int AND NOT known RETURNING bytes
+  )
+  INSERT INTO blobs (namespace, hash, size) SELECT $1, $2, $3::int FROM content
+  WHERE known OR EXISTS (SELECT FROM taken) OR NOT EXISTS (SELECT FROM storage_room WHERE namespace = $1)
+  ON CONFLICT (namespace, hash) DO UPDATE SET "unusedSince" = NULL`;
 
-/** Files by their SHA-256, under this service's own prefix within the current namespace. */
+export const isBlobInUse =
+  'EXISTS (SELECT FROM blob_uses uses WHERE uses.namespace = blobs.namespace AND uses.hash = blobs.hash)';
+
+/**
+ * Files by their SHA-256, under this service's own prefix within the current namespace. The
+ * service's schema lists them in `blobs`, and all that refers to them in the view `blob_uses`.
+ */
 @Injectable()
 export class Blobs {
   private readonly store: BlobStore | Promise<BlobStore>;
 
-  constructor(private readonly settings: Settings) {
-    const s3 = settings.read(s3Settings);
-    this.store =
-      s3.MATINEE_S3_URL === undefined
-        ? folderStore(settings.text('MATINEE_BLOB_DIR'))
-        : s3Store({
-            url: new URL(s3.MATINEE_S3_URL),
-            bucket: s3.MATINEE_S3_BUCKET,
-            region: s3.MATINEE_S3_REGION,
-            accessKey: s3.MATINEE_S3_ACCESS_KEY,
-            secretKey: s3.MATINEE_S3_SECRET_KEY,
-          });
+  constructor(
+    private readonly settings: Settings,
+    private readonly postgres: Postgres,
+  ) {
+    this.store = blobStoreOf(settings);
   }
 
+  /** The caller has the grace period to store a row that refers to it. */
   async put(data: Buffer): Promise<string> {
-    const hash = createHash('sha256').update(data).digest('hex');
+    const hash = hashOf(data);
+    // The row comes first. It waits for a reclaim of this content, and keeps the next one away.
+    const { rowCount } = await this.postgres.pool.query({
+      name: 'admit',
+      text: admitSql,
+      values: [currentIdentity().namespace, hash, data.length],
+    });
+    if (rowCount === 0)
+      throw conflict(
+        'storage_full',
+        "The namespace's storage quota is used up. Shorten its retention, delete files, or have the quota raised.",
+      );
     await this.use(hash, (store, key) => store.write(key, data));
     return hash;
   }
@@ -44,18 +58,37 @@ export class Blobs {
     return this.use(hash, (store, key) => store.read(key, range));
   }
 
-  /** Only for a service that knows that nothing of its own refers to the blob. */
+  /** Only for the reclaimer, which holds the blob's row. */
   async remove(hash: string): Promise<void> {
     await this.use(hash, (store, key) => store.remove(key));
+  }
+
+  /** The bytes that the namespace's rows refer to. */
+  async measure(): Promise<number> {
+    const { rows } = await this.postgres.pool.query<{ bytes: number | null }>(
+      `SELECT sum(size)::float8 AS bytes FROM blobs WHERE namespace = $1 AND ${isBlobInUse}`,
+      [currentIdentity().namespace],
+    );
+    return rows[0]?.bytes ?? 0;
+  }
+
+  /** Sets how many more bytes the namespace may store, or with none, lifts the limit. */
+  async allow(bytes: number | undefined): Promise<void> {
+    const { pool } = this.postgres;
+    const { namespace } = currentIdentity();
+    await (bytes === undefined
+      ? pool.query('DELETE FROM storage_room WHERE namespace = $1', [namespace])
+      : pool.query(
+          'INSERT INTO storage_room VALUES ($1, $2) ON CONFLICT (namespace) DO UPDATE SET bytes = $2',
+          [namespace, bytes],
+        ));
   }
 
   private async use<Value>(
     hash: string,
     work: (store: BlobStore, key: string) => Promise<Value>,
   ): Promise<Value> {
-    const key = [currentIdentity().namespace, this.settings.service, hash.slice(0, 2), hash].join(
-      '/',
-    );
+    const key = blobKey(currentIdentity().namespace, this.settings.service, hash);
     try {
       return await work(await this.store, key);
     } catch (error) {

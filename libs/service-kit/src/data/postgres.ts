@@ -33,6 +33,8 @@ export class Postgres implements OnApplicationShutdown {
     const options = `-c search_path=${this.schema} -c timezone=UTC`;
     this.pool = new Pool({
       connectionString: url,
+      // A restore refuses a database that a service is connected to.
+      application_name: `matinee-${this.schema}`,
       max,
       options,
       connectionTimeoutMillis: 10_000,

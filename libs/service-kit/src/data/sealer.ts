@@ -1,49 +1,33 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { unavailable } from '../errors.ts';
 import { currentIdentity } from '../identity.ts';
-import { keySetting, Settings } from '../settings.ts';
+import { Settings } from '../settings.ts';
+import { type Keyring, keyringOf, sealingContext, unseal } from './keyring.ts';
 
-const format = 1;
-const nonceEnd = 13;
-const tagEnd = 29;
+const contextOf = (what: string): string => sealingContext(currentIdentity().namespace, what);
 
 /**
- * Encrypts what is stored, with AES-256-GCM: a format byte, the nonce, the tag, then the data.
- * The namespace and `what` are authenticated, so a value that is copied to another row won't open.
+ * Encrypts what is stored, bound to the namespace and to `what`. It goes in a column named
+ * `sealed`, whose table the service's `stored.ts` lists for a rotation of the key.
  */
 @Injectable()
 export class Sealer {
-  private readonly key: Buffer;
+  private readonly keys: Keyring;
 
   constructor(settings: Settings) {
-    this.key = createHash('sha256')
-      .update(settings.text('MATINEE_ENCRYPTION_KEY', keySetting))
-      .digest();
+    this.keys = keyringOf(settings);
   }
 
   seal(text: string, what: string): Uint8Array<ArrayBuffer> {
-    const nonce = randomBytes(nonceEnd - 1);
-    const cipher = createCipheriv('aes-256-gcm', this.key, nonce).setAAD(contextOf(what));
-    const data = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
-    return Buffer.concat([Buffer.of(format), nonce, cipher.getAuthTag(), data]);
+    return this.keys[0].seal(text, contextOf(what));
   }
 
   open(sealed: Uint8Array, what: string): string {
-    const decipher = createDecipheriv('aes-256-gcm', this.key, sealed.subarray(1, nonceEnd)).setAAD(
-      contextOf(what),
-    );
-    decipher.setAuthTag(sealed.subarray(nonceEnd, tagEnd));
-    try {
-      return Buffer.concat([decipher.update(sealed.subarray(tagEnd)), decipher.final()]).toString();
-    } catch {
+    const opened = unseal(this.keys, sealed, contextOf(what));
+    if (!opened)
       throw unavailable(
         `The ${what} can't be decrypted: MATINEE_ENCRYPTION_KEY is not the key that it was stored with`,
       );
-    }
+    return opened.text;
   }
-}
-
-function contextOf(what: string): Buffer {
-  return Buffer.from(`${currentIdentity().namespace}/${what}`);
 }

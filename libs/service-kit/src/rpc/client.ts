@@ -11,6 +11,7 @@ import {
   RecordingsService,
   RunsService,
   SessionsService,
+  StorageService,
 } from '@matinee/contracts';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { identityHeader } from '../http/server.ts';
@@ -94,3 +95,5 @@ export class GridClient extends rpcClient('grid', GridService) {}
 export class RecordingsClient extends rpcClient('recordings', RecordingsService) {}
 export class RunsClient extends rpcClient('runs', RunsService) {}
 export class SessionsClient extends rpcClient('sessions', SessionsService) {}
+export class BaselinesStorageClient extends rpcClient('baselines', StorageService) {}
+export class RecordingsStorageClient extends rpcClient('recordings', StorageService) {}

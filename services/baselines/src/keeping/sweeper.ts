@@ -2,22 +2,20 @@ import {
   acrossNamespaces,
   inNamespace,
   Lifecycle,
-  secondsSetting,
   Settings,
+  sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { Images } from './images.ts';
 import { Ledger } from './ledger.ts';
 import { Tests } from './tests.ts';
 
 const sweepSettings = z.object({
-  MATINEE_BASELINE_SWEEP_SECONDS: secondsSetting.default(600),
   MATINEE_BASELINE_HISTORY_DAYS: z.coerce.number().min(0).max(36_500).default(30),
 });
 
-/** Forgets old history and the baselines of deleted tests, and then reclaims their images. */
+/** Forgets old history and the baselines of deleted tests. */
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap {
   private readonly everyMs: number;
@@ -29,10 +27,9 @@ export class Sweeper implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly ledger: Ledger,
     private readonly tests: Tests,
-    private readonly images: Images,
   ) {
     const given = settings.read(sweepSettings);
-    this.everyMs = given.MATINEE_BASELINE_SWEEP_SECONDS * 1000;
+    this.everyMs = sweepMsOf(settings);
     this.keptMs = given.MATINEE_BASELINE_HISTORY_DAYS * 24 * 60 * 60_000;
   }
 
@@ -40,7 +37,6 @@ export class Sweeper implements OnApplicationBootstrap {
     this.lifecycle.every(this.everyMs, 'sweep baselines', async () => {
       const all = await acrossNamespaces(() => this.database.baseline.groupBy({ by: 'namespace' }));
       for (const { namespace } of all) await inNamespace(namespace, () => this.forgetOld());
-      await this.images.reclaim(new Date(Date.now() - this.everyMs));
     });
   }
 

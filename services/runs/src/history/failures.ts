@@ -77,7 +77,11 @@ export class Failures {
     };
   }
 
-  private async recordsOf({ tries }: FullRun, tryNumber: number): Promise<Records | undefined> {
+  private async recordsOf(
+    { tries, evidenceExpired }: FullRun,
+    tryNumber: number,
+  ): Promise<Records | undefined> {
+    if (evidenceExpired) return undefined;
     const { artifacts = [], attempt, result } = tries[tryNumber - 1] ?? {};
     const stored = artifacts.find(
       (artifact) => artifact.name === artifactNames.records && artifact.attempt === attempt,

@@ -57,6 +57,10 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
       `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,
     );
   }
+  if (run.evidenceExpired)
+    (resultData.extras.notes ??= []).push(
+      'Its evidence has expired: pictures, video, traces, and console and network records.',
+    );
   const { description, priority, owner, links } = (JSON.parse(run.script.document) as Script).test;
   return {
     ...summarize(run),
@@ -69,6 +73,7 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
       .filter(({ attempt }) => attempt === shown.attempt)
       .map(presentArtifact),
     createdBy: run.batch.createdBy,
+    evidenceExpired: run.evidenceExpired,
     versions: run.script.versions as Run['versions'],
     try: tryNumber,
     tries: run.tries.map(({ number, status, starts, runner }) => ({

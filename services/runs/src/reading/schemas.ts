@@ -42,6 +42,9 @@ export const runSchema = runSummarySchema
       .describe('Why it is waiting, or that it is being cancelled.'),
     about: aboutSchema.describe('What its test says about itself.'),
     createdBy: z.string(),
+    evidenceExpired: z.boolean().describe('Its artifacts have been deleted for their age.'),
+    expiresAt: z.date().optional().describe('When it is deleted at the earliest. Not in a batch.'),
+    evidenceExpiresAt: z.date().optional().describe('The same, for its artifacts.'),
     versions: z
       .record(z.string(), z.int())
       .describe('The version of each saved test that it ran, by id.'),

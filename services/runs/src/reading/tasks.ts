@@ -3,6 +3,7 @@ import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@
 import { Bus, GridClient, JobChannel, notFound, readPage } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { Policies } from '../storage/policies.ts';
 import { unfinished } from '../tries/stored-run.ts';
 import { type FullRun, inFull, presentRun } from './run-view.ts';
 import type { Batch, Run, TaskQuery } from './schemas.ts';
@@ -18,6 +19,7 @@ export class Tasks {
     private readonly bus: Bus,
     private readonly grid: GridClient,
     private readonly channel: JobChannel,
+    private readonly policies: Policies,
   ) {}
 
   async read(id: string, query: TaskQuery): Promise<Run | Batch> {
@@ -48,7 +50,8 @@ export class Tasks {
     const stored = await this.database.run.findFirstOrThrow({ where: { id }, include: inFull });
     const run = presentRun(stored, tryNumber);
     const current = stored.tries.at(-1);
-    if (!current || isFinished(run.status)) return run;
+    if (!current || isFinished(run.status))
+      return { ...run, ...(await this.policies.expiryOf(stored)) };
     const [reasons, progress] = await Promise.all([
       this.reasons([stored]),
       current.status === 'running'

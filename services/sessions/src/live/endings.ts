@@ -6,6 +6,7 @@ import {
   Lifecycle,
   secondsSetting,
   Settings,
+  sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { z } from 'zod';
@@ -14,6 +15,7 @@ import { Commands } from './commands.ts';
 import { Sessions } from './sessions.ts';
 
 const idleSettings = z.object({ MATINEE_SESSION_IDLE_SECONDS: secondsSetting.default(900) });
+const keptMs = 30 * 86_400_000;
 
 /** The ways in which a live session ends: stopped, left idle, or given up by the grid. */
 @Injectable()
@@ -27,7 +29,7 @@ export class Endings implements OnApplicationBootstrap {
     private readonly grid: GridClient,
     private readonly events: DurableEvents,
     private readonly lifecycle: Lifecycle,
-    settings: Settings,
+    private readonly settings: Settings,
   ) {
     this.idleSeconds = settings.read(idleSettings).MATINEE_SESSION_IDLE_SECONDS;
   }
@@ -38,6 +40,18 @@ export class Endings implements OnApplicationBootstrap {
     );
     this.lifecycle.every(Math.min(10_000, this.idleSeconds * 250), 'end idle sessions', () =>
       this.endIdle(),
+    );
+    // One with steps that no test has is someone's work, and stays.
+    this.lifecycle.every(sweepMsOf(this.settings), 'forget ended sessions', () =>
+      acrossNamespaces(() =>
+        this.database.session.deleteMany({
+          where: {
+            status: 'ended',
+            unsaved: false,
+            activeAt: { lt: new Date(Date.now() - keptMs) },
+          },
+        }),
+      ),
     );
   }
 

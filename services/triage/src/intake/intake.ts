@@ -38,6 +38,13 @@ export class Intake implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     this.wake = this.lifecycle.every(5000, 'study finished runs', () => this.studyPending());
     this.events.consume('run-finished', ({ runId }) => this.expect([runId]));
+    this.events.consume('batches-expired', async ({ batchIds }) => {
+      await this.database.outcome.deleteMany({ where: { batchId: { in: batchIds } } });
+    });
+    this.events.consume('evidence-expired', async ({ runIds }) => {
+      const data = { hasVideo: false, hasTrace: false };
+      await this.database.outcome.updateMany({ where: { id: { in: runIds } }, data });
+    });
     this.lifecycle.every(3_600_000, 'forget old outcomes', () => {
       const finishedAt = { lt: new Date(Date.now() - keptDays * 86_400_000) };
       return acrossNamespaces(() => this.database.outcome.deleteMany({ where: { finishedAt } }));

@@ -43,6 +43,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
   ): ReactElement => {
     if (failure) return failure;
     if (isLoading) return <Loading />;
+    const why = run.evidenceExpired ? 'These records have expired.' : none;
     const { entries: kept = [], dropped = 0 } = records?.[kind] ?? {};
     return (
       <>
@@ -50,7 +51,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
           entries
         ) : (
           <Text size="sm" c="dimmed">
-            {isFinished(run.status) ? none : 'This shows once the run ends.'}
+            {isFinished(run.status) ? why : 'This shows once the run ends.'}
           </Text>
         )}
         {dropped > 0 && (

@@ -7,6 +7,7 @@ import {
   GitBranch,
   GitCommitHorizontal,
   Globe,
+  Hourglass,
   Images,
   Layers,
   type LucideIcon,
@@ -25,6 +26,14 @@ import classes from './report.module.css';
 const counted = (count: number | undefined, thing: string): string | undefined =>
   count ? `${count} console ${thing}${count === 1 ? '' : 's'}` : undefined;
 
+function expiryOf({ expiresAt, evidenceExpiresAt }: Run): string | undefined {
+  const day = (time: string): string =>
+    new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
+  if (evidenceExpiresAt && evidenceExpiresAt !== expiresAt)
+    return `Evidence kept until ${day(evidenceExpiresAt)}`;
+  return expiresAt && `Kept until ${day(expiresAt)}`;
+}
+
 /** What tells this run from others, at a glance. The "About" tab has the rest. */
 export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => void }): ReactElement {
   const { errors, warnings } = run.resultData.extras.console ?? {};
@@ -41,6 +50,7 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
     ['Test', Layers, run.version && `Version ${run.version}`],
     ['Priority', Flag, run.about.priority && `Priority: ${run.about.priority}`],
     ['Owner', UserRound, run.about.owner],
+    ['Retention', Hourglass, expiryOf(run)],
     ['Screens', Images, visual && describeVisualSummary(visual), visualColour],
     ['Errors', CircleX, counted(errors, 'error'), 'red'],
     ['Warnings', TriangleAlert, counted(warnings, 'warning'), 'orange'],

@@ -55,10 +55,10 @@ function Picture({ url, step, alt }: { url: string; step: StepResult; alt: strin
   );
 }
 
-function whyNoPicture({ status }: Run, step?: StepResult): string {
+function whyNoPicture({ status, evidenceExpired }: Run, step?: StepResult): string {
   if (!isFinished(status)) return 'The screen shows here once the run starts.';
   if (step?.startMs === undefined) return "This step didn't run, so it has no picture.";
-  return 'No picture of this step was kept.';
+  return evidenceExpired ? 'Its picture has expired.' : 'No picture of this step was kept.';
 }
 
 interface MediaProps {

@@ -1,0 +1,45 @@
+import { currentIdentity } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Policy as Row, Run } from '../generated/client.ts';
+
+export type Policy = Omit<Row, 'namespace'>;
+
+const defaults: Policy = { runDays: 365, artifactDays: 30, quotaBytes: null };
+export const dayMs = 86_400_000;
+
+/** How long a namespace's runs are kept, and how much it may store. Null is no limit. */
+@Injectable()
+export class Policies {
+  constructor(private readonly database: Database) {}
+
+  async get(): Promise<Policy> {
+    return (await this.database.policy.findFirst()) ?? defaults;
+  }
+
+  change(change: Partial<Policy>): Promise<Policy> {
+    const { namespace } = currentIdentity();
+    return this.database.policy.upsert({
+      where: { namespace },
+      create: { ...defaults, ...change },
+      update: change,
+    });
+  }
+
+  /** The earliest times at which a run and its evidence go. */
+  async expiryOf({
+    finishedAt,
+    evidenceExpired,
+  }: Run): Promise<{ expiresAt?: Date; evidenceExpiresAt?: Date }> {
+    if (!finishedAt) return {};
+    const { runDays, artifactDays } = await this.get();
+    const after = (...limits: (number | null)[]): Date | undefined => {
+      const days = Math.min(...limits.map((limit) => limit ?? Infinity));
+      return days === Infinity ? undefined : new Date(finishedAt.getTime() + days * dayMs);
+    };
+    return {
+      expiresAt: after(runDays),
+      evidenceExpiresAt: evidenceExpired ? undefined : after(runDays, artifactDays),
+    };
+  }
+}

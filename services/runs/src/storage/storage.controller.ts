@@ -1,0 +1,73 @@
+import { Route } from '@matinee/service-kit';
+import { Body, Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { Expiry } from './expiry.ts';
+import { Meter, quotaBytesSchema, type Storage, storageSchema } from './meter.ts';
+import { Policies } from './policies.ts';
+
+const days = z.int().min(1).max(36_500).nullable();
+const retentionFields = {
+  runDays: days.describe('How long a finished run is kept. Null for ever.'),
+  artifactDays: days.describe('How long its evidence is kept. Null for as long as the run.'),
+};
+const retentionSchema = z.object(retentionFields).meta({ id: 'Retention' });
+type Retention = z.infer<typeof retentionSchema>;
+const retentionChangeSchema = z.strictObject(retentionFields).partial();
+const quotaSchema = z.strictObject({ quotaBytes: quotaBytesSchema });
+
+@Controller()
+export class StorageController {
+  constructor(
+    private readonly policies: Policies,
+    private readonly expiry: Expiry,
+    private readonly meter: Meter,
+  ) {}
+
+  @Route('GET', '/retention', {
+    name: 'getRetention',
+    summary: "Says how long the namespace's runs and their evidence are kept",
+    permission: 'read',
+    reply: retentionSchema,
+  })
+  async getRetention(): Promise<Retention> {
+    return retentionSchema.parse(await this.policies.get());
+  }
+
+  @Route('PUT', '/retention', {
+    name: 'setRetention',
+    summary: 'Changes how long runs and their evidence are kept. What is older is deleted',
+    permission: 'admin',
+    reply: retentionSchema,
+  })
+  async setRetention(
+    @Body({ schema: retentionChangeSchema }) change: Partial<Retention>,
+  ): Promise<Retention> {
+    const policy = await this.policies.change(change);
+    this.expiry.wake();
+    return retentionSchema.parse(policy);
+  }
+
+  @Route('GET', '/storage', {
+    name: 'getStorage',
+    summary: 'Says how much the namespace stores, and how much it may',
+    permission: 'read',
+    reply: storageSchema,
+  })
+  getStorage(): Promise<Storage> {
+    return this.meter.read();
+  }
+
+  @Route('PUT', '/storage', {
+    name: 'setStorageQuota',
+    summary: "Changes the namespace's storage quota. Nothing that is stored is deleted",
+    permission: 'operate',
+    reply: storageSchema,
+  })
+  async setQuota(
+    @Body({ schema: quotaSchema }) change: z.infer<typeof quotaSchema>,
+  ): Promise<Storage> {
+    await this.policies.change(change);
+    await this.meter.shareRoom();
+    return this.meter.read();
+  }
+}
