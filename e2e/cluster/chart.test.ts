@@ -112,6 +112,18 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect(envOf('runs')).toHaveProperty('MATINEE_INNER_ADDRESSES');
   });
 
+  test('for a restore, stops the services and starts a pod that reaches their stores', async () => {
+    expect((await render()).one('Pod', 'restore')).toBeUndefined();
+    const { one, envOf } = await render({ restoring: true });
+    const { metadata, spec } = one('Deployment', 'runs').spec.template;
+    expect(['runs', 'gateway'].map((name) => one('Deployment', name).spec.replicas)).toEqual([0, 0]);
+    expect(one('Pod', 'restore')).toMatchObject({
+      metadata: { labels: { 'matinee/tier': metadata.labels['matinee/tier'] } },
+      spec: { containers: [{ env: spec.containers[0].env }] },
+    });
+    expect(envOf('sessions').MATINEE_SPARE_ENCRYPTION_KEY).toMatchObject({ optional: true });
+  });
+
   test('scales each pool with KEDA where it is installed, also from zero, and else with an HPA', async () => {
     const values = {
       runners: { pools: { eu: { labels: { region: 'eu' }, slots: 4, minReplicas: 0 } } },

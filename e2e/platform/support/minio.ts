@@ -35,6 +35,7 @@ export async function startMinio() {
         120_000,
       );
     },
+    signal: (name: NodeJS.Signals) => server.kill(name),
     kill: async () => server.kill('SIGKILL') && once(server, 'exit'),
     async dispose() {
       await minio.kill();
