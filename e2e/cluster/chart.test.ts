@@ -116,7 +116,9 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect((await render()).one('Pod', 'restore')).toBeUndefined();
     const { one, envOf } = await render({ restoring: true });
     const { metadata, spec } = one('Deployment', 'runs').spec.template;
-    expect(['runs', 'gateway'].map((name) => one('Deployment', name).spec.replicas)).toEqual([0, 0]);
+    expect(['runs', 'gateway'].map((name) => one('Deployment', name).spec.replicas)).toEqual([
+      0, 0,
+    ]);
     expect(one('Pod', 'restore')).toMatchObject({
       metadata: { labels: { 'matinee/tier': metadata.labels['matinee/tier'] } },
       spec: { containers: [{ env: spec.containers[0].env }] },

@@ -41,7 +41,7 @@ test('a backup taken during runs restores into an empty install with every test,
   await api.put('/secrets/USER', { value: 'grace-hopper' });
   const signIn = [
     { type: 'goto', url: '/' },
-    { type: 'fill', target: { testId: 'user' }, value: '{{secrets.USER}}' },
+    { type: 'fill', target: { testId: 'user' }, value: '{{secret.USER}}' },
     { type: 'click', target: { css: '#login' } },
   ];
   const session = `/live-sessions/${(await api.post('/live-sessions', { startUrl: app.url })).sessionId}`;
@@ -57,7 +57,7 @@ test('a backup taken during runs restores into an empty install with every test,
     url: `${app.url}/hook`,
     secret: 'a-secret-for-the-webhook',
   });
-  await api.post('/namespaces', { id: 'other' });
+  await api.post('/namespaces', { name: 'other' });
   const foreign = await api.post('/ui-files?name=other.txt&namespace=other', Buffer.from('theirs'));
   // More than one part of a table.
   await platform.sql(
@@ -83,10 +83,16 @@ test('a backup taken during runs restores into an empty install with every test,
     ];
     return {
       baselines,
-      tests: await Promise.all([signInTest, visual, failing].map((id) => api.get(`/ui-tests/${id}`))),
+      tests: await Promise.all(
+        [signInTest, visual, failing].map((id) => api.get(`/ui-tests/${id}`)),
+      ),
       runs: await Promise.all(finished.map(({ id }) => api.get(`/runner-tasks/${id}`))),
-      blobs: await Promise.all(urls.map(async (url) => (await api.call('GET', url)).bytes.toString('base64'))),
-      audit: await platform.sql(`SELECT count(*), sum(length(actor)) FROM gateway.audit WHERE path = ''`),
+      blobs: await Promise.all(
+        urls.map(async (url) => (await api.call('GET', url)).bytes.toString('base64')),
+      ),
+      audit: await platform.sql(
+        `SELECT count(*), sum(length(actor)) FROM gateway.audit WHERE path = ''`,
+      ),
     };
   };
   const before = await contents();
@@ -97,15 +103,27 @@ test('a backup taken during runs restores into an empty install with every test,
   expect(folder.read('all.tar').includes(keysIn('old').encryption)).toBe(false);
   await platform.process.stop();
 
-  const restored = await matinee(['restore', 'all.tar', '--data', 'new', '--keys', 'old/keys.json']);
+  const restored = await matinee([
+    'restore',
+    'all.tar',
+    '--data',
+    'new',
+    '--keys',
+    'old/keys.json',
+  ]);
   expect(restored).toMatchObject({ code: 0 });
   platform = await startPlatform({ data: at('new') });
   ({ api } = platform);
   expect(await contents()).toEqual(before);
   expect((await api.call('GET', `/ui-files/${file.id}`)).bytes.equals(content)).toBe(true);
   expect(await api.get(`/ui-files/${foreign.id}?namespace=other`)).toBe('theirs');
-  expect(await api.verdict(planRun)).toMatchObject({ blocks: true, counts: { passed: 1, cancelled: 2 } });
-  await expect.poll(() => platform.sql('SELECT FROM runs.runs WHERE "finishedAt" IS NULL')).toEqual([]);
+  expect(await api.verdict(planRun)).toMatchObject({
+    blocks: true,
+    counts: { passed: 1, cancelled: 2 },
+  });
+  await expect
+    .poll(() => platform.sql('SELECT FROM runs.runs WHERE "finishedAt" IS NULL'))
+    .toEqual([]);
   expect([app.visits('/gate/plan'), app.visits('/teardown')]).toEqual([1, 0]);
   expect(await api.get(session)).toMatchObject({ status: 'ended' });
   const blobs = await platform.sql('SELECT hash FROM runs.artifacts');
@@ -122,12 +140,18 @@ test('a wrong key, and a backup that is cut, damaged or newer, are refused befor
   const cases: [Buffer, RegExp, object?][] = [
     [whole, /needs the encryption key/, {}],
     [whole, /not the encryption key that bad.tar/, { MATINEE_ENCRYPTION_KEY: 'k'.repeat(40) }],
-    [whole.subarray(0, contentOf('blobs/default/recordings') + 9), /bad.tar is cut short.*blobs\/default\/recordings/],
+    [
+      whole.subarray(0, contentOf('blobs/default/recordings') + 9),
+      /bad.tar is cut short.*blobs\/default\/recordings/,
+    ],
     [whole.subarray(0, whole.lastIndexOf('checksum')), /bad.tar is cut short/],
     [flipped(contentOf('blobs/default/runs') + 5), /bad.tar is damaged at blobs\/default\/runs/],
     [flipped(contentOf('tables/recordings/tests/') + 40), /damaged at tables\/recordings\/tests/],
     [flipped(whole.indexOf('"takenAt": "') + 15), /doesn't match its checksum/],
-    [Buffer.from(whole.toString('latin1').replace('"format": 1', '"format": 9'), 'latin1'), /newer Matinee \(format 9/],
+    [
+      Buffer.from(whole.toString('latin1').replace('"format": 1', '"format": 9'), 'latin1'),
+      /newer Matinee \(format 9/,
+    ],
     [randomBytes(2000), /bad.tar is not a Matinee backup/],
   ];
   for (const [data, message, env = key] of cases) {
@@ -159,9 +183,9 @@ test('a rotation that is cut short loses nothing, and ends with every kind of va
   expect(await rotate()).toContain('Values encrypted again: 5.');
   expect(keysIn('old').encryption).not.toBe(halfway.encryption);
   const retired = readdirSync(at('old')).filter((name) => name.startsWith('keys-until'));
-  expect(retired.toSorted().map((name) => JSON.parse(folder.read(`old/${name}`).toString()))).toEqual(
-    [old, halfway].map(({ encryption }) => ({ encryption })),
-  );
+  expect(
+    retired.toSorted().map((name) => JSON.parse(folder.read(`old/${name}`).toString())),
+  ).toEqual([old, halfway].map(({ encryption }) => ({ encryption })));
 
   const [lost] = blobsIn(at('old/blobs/other'));
   rmSync(at('old/blobs/other'), { recursive: true });

@@ -58,7 +58,9 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
     const replica = launchService('recordings', { ...env, ...own });
     replicas.push(replica);
     const { httpPort } = JSON.parse((await replica.printed(/.*"Listening"\}/))[0]);
-    const identity = await new SignJWT({ identity: { name: 'A', namespace: 'default', role: 'admin' } })
+    const identity = await new SignJWT({
+      identity: { name: 'A', namespace: 'default', role: 'admin' },
+    })
       .setProtectedHeader({ alg: 'HS256' })
       .setAudience('http')
       .sign(Buffer.from(env.MATINEE_SERVICE_KEY));
@@ -73,8 +75,13 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
 
   test('the first format restores, and a store that fails leaves the database empty', async () => {
     const refused = matinee(['restore', '-'], { MATINEE_S3_SECRET_KEY: 'wrong' }, firstFormat);
-    expect(refused).toMatchObject({ status: 1, said: expect.stringContaining('Could not restore') });
-    expect((await database.query(`SELECT FROM pg_namespace WHERE nspname = 'runs'`)).rowCount).toBe(0);
+    expect(refused).toMatchObject({
+      status: 1,
+      said: expect.stringContaining('Could not restore'),
+    });
+    expect((await database.query(`SELECT FROM pg_namespace WHERE nspname = 'runs'`)).rowCount).toBe(
+      0,
+    );
 
     expect(matinee(['restore', '-'], {}, firstFormat)).toMatchObject({ status: 0, said: '' });
     [one, other] = await Promise.all([
@@ -105,9 +112,14 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
   });
 
   test('an upload of the very content that is being reclaimed is kept', async () => {
-    const upload = async (replica) => (await replica('/ui-files?name=a', 'POST', 'contested')).json();
+    const upload = async (replica) =>
+      (await replica('/ui-files?name=a', 'POST', 'contested')).json();
     const sessions = async (where: string) =>
-      (await database.query(`SELECT FROM pg_stat_activity WHERE ${where} AND pid <> pg_backend_pid()`)).rowCount;
+      (
+        await database.query(
+          `SELECT FROM pg_stat_activity WHERE ${where} AND pid <> pg_backend_pid()`,
+        )
+      ).rowCount;
     await one(`/ui-files/${(await upload(one)).id}`, 'DELETE');
     minio.signal('SIGSTOP');
     await database.query(`UPDATE recordings.blobs SET "unusedSince" = '2000-01-01' WHERE size = 9`);

@@ -60,17 +60,16 @@ test("evidence expires before its run, but not a failing test's last pass, a tes
   await expectPage(page.getByText('Its evidence has expired')).toBeVisible();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expectPage(page.getByText('These records have expired.')).toBeVisible();
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/report.png` });
 
   await page.goto('/ui/settings/retention');
   await page.getByRole('button', { name: 'Change' }).click();
   await page.getByLabel('Days to keep runs').fill('20');
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/dialog.png` });
   await page.getByRole('button', { name: 'Save and delete' }).click();
   await expectPage(page.getByText('Evidence is kept for 20 days')).toBeVisible();
   await expectAccessible(page);
-  if (process.env.SHOTS) await page.emulateMedia({ colorScheme: 'dark' }).then(() => page.getByText('Runs are kept').click()).then(() => page.screenshot({ path: `${process.env.SHOTS}/retention.png` }));
-  await expect.poll(() => Promise.all([older, lastPass, failure].map(statusOf))).toEqual([404, 404, 404]);
+  await expect
+    .poll(() => Promise.all([older, lastPass, failure].map(statusOf)))
+    .toEqual([404, 404, 404]);
   await expect.poll(triaged).toEqual([]);
   expect((await runSaved(api, id)).resultData.extras.steps[2].visual.verdict).toBe('match');
 });
@@ -94,7 +93,9 @@ test('a batch expires whole, never while it runs, and a failing plan stays faili
   await expect.poll(async () => (await history())[0].finishedAt).toBeDefined();
   await age(400, ...runs);
   await expect.poll(() => statusOf(batch)).toBe(404);
-  expect(await history()).toMatchObject([{ blocks: true, error: expect.stringContaining('expired') }]);
+  expect(await history()).toMatchObject([
+    { blocks: true, error: expect.stringContaining('expired') },
+  ]);
   await api.delete(`/plans/${plan.id}`);
   await expect.poll(() => sql('SELECT id FROM runs.plan_runs')).toEqual([]);
 });
@@ -103,13 +104,15 @@ test('an ended live session is forgotten unless it has unsaved steps', async () 
   const start = async () => (await api.post('/live-sessions', { startUrl: app.url })).sessionId;
   const [idle, recorded] = [await start(), await start()];
   await api.post(`/live-sessions/${recorded}/action`, { action: 'tap-element', match: 'Sign in' });
+  await api.delete(`/live-sessions/${idle}/steps`);
   for (const id of [idle, recorded]) await api.delete(`/live-sessions/${id}`);
   await sql(`UPDATE sessions.sessions SET "activeAt" = now() - interval '31 days'`);
   await expect.poll(() => sql('SELECT id FROM sessions.sessions')).toEqual([{ id: recorded }]);
 });
 
 test('a blob goes only when nothing has used it for the grace period, and not during a backup', async () => {
-  const upload = (name: string, text: string) => api.post(`/ui-files?name=${name}`, Buffer.from(text));
+  const upload = (name: string, text: string) =>
+    api.post(`/ui-files?name=${name}`, Buffer.from(text));
   const hashOf = (text: string) => createHash('sha256').update(text).digest('hex');
   const files = [await upload('a', 'shared'), await upload('b', 'old'), await upload('c', 'young')];
   const twin = await upload('twin', 'shared');
@@ -122,7 +125,9 @@ test('a blob goes only when nothing has used it for the grace period, and not du
   await backup.query(`SELECT pg_advisory_lock(${backupLock})`);
   const longAgo = `SET "unusedSince" = now() - interval '2 hours'`;
   await sql(`UPDATE recordings.blobs ${longAgo} WHERE hash <> $1`, [hashOf('young')]);
-  const expired = await sql(`UPDATE runs.blobs ${longAgo} WHERE "unusedSince" IS NOT NULL RETURNING hash`);
+  const expired = await sql(
+    `UPDATE runs.blobs ${longAgo} WHERE "unusedSince" IS NOT NULL RETURNING hash`,
+  );
   expect(expired).not.toEqual([]);
   // Each sweep begins by clearing such a mark from what is in use, so two of those span a whole one.
   await expect.poll(unused).toHaveLength(2);
@@ -150,7 +155,6 @@ test('past the storage quota nothing new is stored, nothing is lost, and no verd
   await form.getByRole('button', { name: 'Save' }).click();
   await expectPage(page.getByText('The storage quota is used up')).toBeVisible();
   await expectAccessible(page);
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/quotas.png` });
 
   expect(await api.call('POST', '/ui-files?name=new', Buffer.from('new'))).toMatchObject({
     status: 409,
