@@ -162,12 +162,9 @@ test('past the storage quota nothing new is stored, nothing is lost, and no verd
   });
   expect(await api.post('/ui-files?name=kept', Buffer.from('kept'))).toEqual(file);
   pages['/total'] = '<p>Never seen before</p>';
-  const [failure, unseen] = await Promise.all([
-    runSaved(api, await save('Wrong', visit, expectTotal)),
-    runSaved(api, await save('New', visit, { type: 'visualCheckpoint', name: 'New' }), {
-      visualMode: 'fail',
-    }),
-  ]);
+  const failure = await runSaved(api, await save('Wrong', visit, expectTotal));
+  const visual = await save('New', visit, { type: 'visualCheckpoint', name: 'New' });
+  const unseen = await runSaved(api, visual, { visualMode: 'fail' });
   expect(failure.status).toBe('failed');
   expect(failure.resultData.extras.notes.join()).toContain('storage quota is used up');
   expect(unseen).toMatchObject({ blocks: true, error: expect.stringContaining('storage quota') });
