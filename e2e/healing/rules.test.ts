@@ -236,6 +236,20 @@ describe.concurrent('it refuses', () => {
       /was another element|in common/,
     ],
     [
+      'an icon that has taken its place',
+      '<button id="edit" class="btn btn-sm"><i class="fa fa-pen">&nbsp;</i></button>',
+      '<button class="btn btn-sm"><i class="fa fa-trash">&nbsp;</i></button>',
+      '#edit',
+      /another icon/,
+    ],
+    [
+      'the same answer to another question',
+      `<dialog open><header><h2>Keep this note?</h2></header>${button('keep', 'OK')}</dialog>`,
+      `<dialog open><header><h2>Close your account?</h2></header>${button('b1', 'OK')}</dialog>`,
+      '#keep',
+      /is under "Close your account/,
+    ],
+    [
       'two that are as good',
       saving,
       editor(button('b1', 'Save'), button('b2', 'Save')),

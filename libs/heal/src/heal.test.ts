@@ -37,6 +37,18 @@ test('only candidates that pass the vetoes are eligible', () => {
   expect([chosen.candidate.label, eligible.length, ranked.length]).toEqual(['Save now', 1, 2]);
 });
 
+test.for([
+  ['Create invoice', 'Invoices'],
+  ['Backups', 'Schedule backups'],
+  ['Save', 'Save and leave team'],
+  ['Speichern', 'Nicht speichern'],
+  ['Konto', 'Konto löschen'],
+  ['Open', 'Open undefined'],
+])('the button %s is not %s, though that has its id and place', ([before, now]) => {
+  const [element, candidate] = [before, now].map((label) => ({ ...button(label), id: 'go' }));
+  expect(judge({ element }, [candidate]).eligible).toEqual([]);
+});
+
 test('a new target keeps the variables of the old, or is not written', () => {
   const to = asWritten(
     { role: 'link', name: 'Edit Bob, not Bobby {{x}}' },

@@ -1,5 +1,5 @@
-// Whether two labels say the same. The word lists are English. Other languages get the stricter
-// rules that need none: equal words, or added words on an element that is otherwise the same.
+// Whether two labels say the same. The word lists are mostly English. Other languages get the
+// stricter rules that need none: equal words, or added words on an element that is otherwise the same.
 import type { Traits } from './traits.ts';
 import { overlap, wordsOf } from './words.ts';
 
@@ -36,6 +36,9 @@ const decisive = new Set([
   ...set('save submit send add edit close back previous continue accept reject decline approve'),
   ...set('publish archive copy duplicate enable disable import export upload download preview'),
   ...set('signin signout signup subscribe unsubscribe exit quit confirm repeat forgot old new'),
+  ...set('off leave mute hide block lock unlock deactivate suspend'),
+  // Elsewhere a verb or a "not" can come last, where an added word would pass for a detail.
+  ...set('nicht löschen entfernen verwerfen kündigen pas non niet verwijderen nie не 削 删 삭제'),
 ]);
 
 const singular = (word: string): string =>
@@ -91,6 +94,11 @@ export function compareWords(before: string, now: string): Comparison {
   const isPart = lost.length === 0 || gained.length === 0;
   const isSmallPart = Math.max(was.length, is.length) > 4 * Math.min(was.length, is.length);
   return { relation: isPart && !isSmallPart ? 'extended' : 'different', likeness };
+}
+
+/** A button's first word is its verb: "Create invoice" may become "Create", but not "Invoices". */
+export function startAlike(before = '', now = ''): boolean {
+  return gistOf(wordsOf(before))[0] === gistOf(wordsOf(now))[0];
 }
 
 type Labelled = Pick<Traits, 'label' | 'text'>;

@@ -17,8 +17,11 @@ export const traitsSchema = z.object({
   name: words,
   testId: words,
   classes: words,
+  icon: words,
   /** Without the origin, if that is the page's own. */
   href: words,
+  /** The title of the dialog, section or page that it is in. */
+  heading: words,
   /** The words that are drawn near it. */
   neighbours: words,
   /** The texts of the row, card or group that it belongs to. */

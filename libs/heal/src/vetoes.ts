@@ -1,5 +1,5 @@
 // What rules a candidate out, however well it scores. Each reason is worded to follow its description.
-import { compareLabels } from './labels.ts';
+import { compareLabels, compareWords, startAlike } from './labels.ts';
 import { identityOf, isInSameColumn, nearness, shape } from './likeness.ts';
 import { isAnotherRecord, leadsSomewhere, linkLikeness } from './links.ts';
 import { describeTraits, kindOf, type Traits } from './traits.ts';
@@ -66,16 +66,42 @@ const anotherLabel: Veto = ({ element }, candidate) => {
   const isLinked = link === 1 && (isNamed || nearness(element, candidate) > 0.3);
   const isSameField =
     kindOf(element) === 'field' && element.name !== undefined && element.name === candidate.name;
+  const isButton = element.role === 'button' && candidate.role === 'button';
+  const keepsVerb = !isButton || startAlike(element.label, candidate.label);
   const fits = {
     same: true,
     reworded: true,
-    extended: isLinked || isNamed || (isInPlace && (link ?? 1) >= 0.7),
+    extended: isLinked || (keepsVerb && (isNamed || (isInPlace && (link ?? 1) >= 0.7))),
     // What a link or a field does is in its address or name. What a button does is only in its label.
     different: isSameField || (isLinked && (isNamed || isInPlace || likeness > 0.3)),
     opposed: false,
     unknown: true,
   };
   return !fits[relation] && 'says something else';
+};
+
+const unrendered = /\b(undefined|null|NaN)\b|\[object \w+\]|\{\{.*\}\}|^\w+(\.[a-z]\w+){2,}$/;
+
+/** A label that the app failed to fill in is a bug, and no redesign. */
+const brokenLabel: Veto = ({ element }, { label = '' }) =>
+  unrendered.test(label) && !unrendered.test(element.label ?? '') && 'has a broken label';
+
+const anotherIcon: Veto = ({ element }, candidate) =>
+  element.icon !== undefined &&
+  candidate.icon !== undefined &&
+  !(element.label && candidate.label) &&
+  !sharesName(element, candidate) &&
+  !hasSameLink(element, candidate) &&
+  overlap(wordsOf(element.icon), wordsOf(candidate.icon)) === 0 &&
+  'shows another icon';
+
+/** "OK" and "Continue" do whatever their dialog, card or page is about. */
+const anotherHeading: Veto = ({ element }, candidate) => {
+  if (!element.heading || !candidate.heading) return false;
+  if (sharesName(element, candidate) || hasSameLink(element, candidate)) return false;
+  const { relation, likeness } = compareWords(element.heading, candidate.heading);
+  const isOther = relation === 'different' || (relation === 'opposed' && likeness < 0.7);
+  return isOther && `is under ${JSON.stringify(candidate.heading)}`;
 };
 
 /** With no label to compare, being in the same place is not enough: a neighbour slides into it. */
@@ -177,11 +203,14 @@ const vetoes = [
   anotherKind,
   lacksRequired,
   anotherLabel,
+  brokenLabel,
   sendsNothing,
   anotherRow,
   anotherDestination,
   wasAnother,
   nothingInCommon,
+  anotherIcon,
+  anotherHeading,
   onlyItsWords,
   aContainer,
   wasRejected,

@@ -48,7 +48,7 @@ export function wantedBy(fingerprint: Fingerprint, lookup: Lookup): Wanted {
 
   const moved = (traits: Traits): Traits => {
     const copy = { ...traits, row: undefined, isInList: undefined, neighbours: undefined };
-    for (const field of ['label', 'text', 'id', 'name', 'testId', 'href'] as const)
+    for (const field of ['label', 'text', 'id', 'name', 'testId', 'href', 'heading'] as const)
       copy[field] &&= swap(copy[field], changes);
     return copy;
   };

@@ -4,6 +4,7 @@ import { isEditable, isWidget, nameOf, roleOf } from '../authoring/subjects.ts';
 import { isNativeField, labelsOf } from '../controls.ts';
 import { clip, collapse, visibleText } from '../text.ts';
 import { childrenOf, lineOf, parentOf } from '../tree.ts';
+import { Outline } from './headings.ts';
 
 const maxLength = 120;
 const maxRowTexts = 12;
@@ -36,6 +37,25 @@ function destinationOf(element: Element): string | undefined {
   return bare.length > 500 ? undefined : bare;
 }
 
+const iconClass = /^(?:fa|bi|mdi|ti|pi|ri|ph|lucide|icon|glyphicon)-(.+)/;
+const iconStyle = /^(solid|regular|light|fw|xs|sm|md|lg|xl|\dx|small|large|only|btn|button)$/;
+
+/** The name of the icon that an element shows, or else how its drawing starts. */
+function iconOf(element: Element): string | undefined {
+  if (element.childElementCount > 2) return undefined;
+  const named = [element, ...element.children]
+    .flatMap((part) => [...part.classList])
+    .flatMap((name) => iconClass.exec(name)?.[1] ?? [])
+    .filter((name) => !iconStyle.test(name));
+  const drawn = element.querySelector(':scope > svg :is(use, path)');
+  const sprite = drawn instanceof SVGUseElement ? drawn.href.baseVal.split('#')[1] : undefined;
+  return (
+    short(named.join(' ')) ??
+    short(sprite?.replace(iconClass, '$1')) ??
+    drawn?.getAttribute('d')?.replaceAll(/\W/g, '').toLowerCase().slice(0, 40)
+  );
+}
+
 interface Piece {
   text: string;
   holder: Element;
@@ -45,6 +65,7 @@ interface Piece {
 /** Reads the traits of elements in a page that doesn't change meanwhile. */
 export class TraitReader {
   private readonly pieces = new Map<Element, Piece[]>();
+  private readonly outline = new Outline();
   private readonly places = new Map<Element, string>();
 
   labelOf(element: Element): Pick<Traits, 'label' | 'text'> {
@@ -81,7 +102,9 @@ export class TraitReader {
           .filter((name) => !isStateClass(name))
           .join(' '),
       ),
+      icon: iconOf(element),
       href: destinationOf(element),
+      heading: short(this.outline.headingOf(element)),
       neighbours: this.neighboursOf(element),
       ...this.rowOf(element),
       box: [x + scrollX, y + scrollY, width, height].map(Math.round),
