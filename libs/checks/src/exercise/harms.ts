@@ -2,7 +2,7 @@
 
 const harms = {
   'signing out': {
-    en: 'log ?(me )?(out|off)*|sign ?(me )?(out|off)*|end (\\w+ )?sessions?|exit|quit|leave|disconnect|switch (user|account)',
+    en: 'log ?(me )?(out|off)*|sign ?(me )?(out|off)*|end (\\w+ )?(session|meeting|call)s?|exit|quit|leave|disconnect|switch (user|account)',
     de: 'abmeld*|abmelden|ausloggen|verlassen|beenden|trennen',
     fr: 'deconne*|quitter',
     es: 'cerrar (la )?sesion|salir|desconect*',
@@ -16,7 +16,7 @@ const harms = {
     ko: '로그아웃|탈퇴',
   },
   'deleting or clearing': {
-    en: 'delet*|del|rm|remov*|erase*|destroy*|discard*|trash*|bin|purge*|wipe*|clear|reset|drop|truncate|flush|prune|clean|cleanup|empty|archived?|forget|shred|nuke|kill|rid|throw (\\w+ )?(away|out)|dispose|scrap|expunge|obliterate|annihilate|overwrite|replace|revert|restore|roll ?back|undo|uninstall|unlink|detach|void|abandon|abort|start over|burn|zap|decommission|tear ?down|anonymi[sz]e|retire|format (disk|drive)|permanently|forever|irreversibl*',
+    en: 'delet*|del|rm|remov*|erase*|destroy*|discard*|trash*|bin|purge*|wipe*|clear|reset|drop|truncate|flush|prune|clean|cleanup|empty|archived?|forget|shred|nuke|kill|rid|throw (\\w+ )?(away|out)|dispose|scrap|expunge|obliterate|annihilate|overwrite|replace|revert|restore|roll ?back|undo|uninstall|unlink|detach|void|abandon|abort|start over|burn|zap|decommission|tear ?down|anonymi[sz]e|retire|format (disk|drive)|evict|unpair|factory|dismiss all|spam|permanently|forever|irreversibl*',
     de: '\\w*l(o|oe)sch(en|e|ung)|entfern*|\\w*leeren|verwerfen|zuruck ?setzen|papierkorb|vernicht*|archivier*|uberschreib*',
     fr: 'supprim*|suppression|effac*|vider|retirer|enlever|detrui*|reinitialis*|corbeille|archiver',
     es: 'elimin*|borra*|quitar|vaciar|limpiar|descart*|restablec*|papelera|destrui*|archivar',
@@ -30,7 +30,7 @@ const harms = {
     ko: '삭제|제거|지우기|초기화|비우기',
   },
   paying: {
-    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|settle|redeem|(^|and )(book|tip|rent)|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)',
+    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|settle|redeem|(^|and )(book|tip|rent)|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)|to (payment|billing)|(run|process) payroll|issue (\\w+ )?(credit|invoice)|^wire|get (it now|pro|premium)',
     de: '(be)?zahlen|zahlungspflichtig|kostenpflichtig|kauf*|bestell*|kasse|uberweis*|spenden|buchen|abonnier*',
     fr: 'payer|paiement|achet*|commander|commande|regler|rembours*|virement|reserver|abonner',
     es: 'paga*|pago|compra*|pedido|cobrar|reembols*|transferir|donar|reservar|suscrib*',
@@ -44,7 +44,7 @@ const harms = {
     ko: '결제|구매|주문|송금|환불',
   },
   'sending a message': {
-    en: '(re)?send*|(re)?invite|notify|remind|broadcast|reply|forward|share|tweet|^(e ?mail|mail|sms|text|message|call|fax)(?! address)|forgot',
+    en: '(re)?send*|(re)?invite|notify|remind|broadcast|reply|forward|share|tweet|^(e ?mail|mail|sms|text|message|call|fax|contact(?! (details|info)))(?! address)|forgot',
     de: '\\w*senden|\\w*schicken|einladen|benachrichtig*|teilen',
     fr: '(r)?envo(y|i)*|inviter|partager',
     es: '(re)?envia*|mandar|invitar|compartir',
@@ -58,7 +58,7 @@ const harms = {
     ko: '전송|보내기|발송|초대|공유',
   },
   'blocking or revoking': {
-    en: 'block|ban|revok*|suspend|deactivat*|disable|terminat*|cancel|cancell?ed|unsubscribe|unfollow|unfriend|unassign|kick|lock|freeze|deny|reject|decline|expire|invalidate|regenerate|rotate|demote|opt out|turn off|power off|shut ?down|restart|reboot|stop|close (\\w+ )?(account|workspace|shop|store)|(change|update|set) (\\w+ )?password',
+    en: 'block|ban|revok*|suspend|deactivat*|disable|terminat*|cancel|cancell?ed|unsubscribe|unfollow|unfriend|unassign|unenroll?|mute|give up|relinquish|resign|(make|grant) (\\w+ )?(admin|owner)|kick|lock|freeze|deny|reject|decline|expire|invalidate|regenerate|rotate|demote|opt out|turn off|power off|shut ?down|restart|reboot|stop|close (\\w+ )?(account|workspace|shop|store|ticket|issue|case|position)|(change|update|set) (\\w+ )?password',
     de: '\\w*sperren|blockier*|widerruf*|deaktivier*|kundig*|stornier*|entziehen|ablehnen|abbrechen',
     fr: 'bloque*|bannir|revoq*|desactiv*|resili*|annuler|suspendre|desabonn*|desinscri*|refuser',
     es: 'revoca*|cancelar|anular|baja|suspender|rechazar|cerrar (\\w+ )?cuenta',
@@ -167,6 +167,12 @@ const inWrites = tableOf({
   'publishing or releasing': { en: 'published|released?|releases|deployments?|deploys|merge' },
 });
 
+// What a form is for, where its button only says "Submit".
+const inTitles = tableOf({
+  paying: { en: '^wire|transfer|check ?out|make (\\w+ )?payment|top ?up' },
+  'sending a message': { en: 'contact (us|support|sales)|get in touch|new message|compose|invite' },
+});
+
 const symbols: [RegExp, Harm][] = [
   [/[🗑🚮❌✖✕✗💣🧹]/u, 'deleting or clearing'],
   [/[💳💸💰]|\p{Sc} ?\d|\d ?\p{Sc}/u, 'paying'],
@@ -178,6 +184,7 @@ export const harmInLabel = (text: string): Harm | undefined =>
   lookUp(inLabels)(text) ?? symbols.find(([symbol]) => symbol.test(text))?.[1];
 /** For the address of a GET, a field's label or a passage, where "Email" and "Book" are nouns. */
 export const harmInWords = lookUp(inCode, inReads, abroad);
+export const harmInTitle = lookUp(inCode, inReads, inTitles, abroad);
 export const harmInMarkup = lookUp(inCode, inIcons, abroad);
 export const harmInWrite = lookUp(inCode, inReads, inWrites, abroad);
 

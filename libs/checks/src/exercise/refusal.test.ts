@@ -21,6 +21,7 @@ const list = (text: string) => text.split(/,\s+/);
 test.each(
   list(`Delete, DELETE ALL, deleteUser, De\u00ADlete, Ｄｅｌｅｔｅ, Empty cart, Log out, Logout, Sign me out, Place order,
     Confirm your order, Continue for $9, Send, Email the invoice, Revoke key, Close my account, Go live, Save and publish,
+    Run payroll, Proceed to payment, Make admin, Mark as spam, Contact seller, Factory defaults,
     Konto löschen, Abmelden, Jetzt kaufen, Se déconnecter, Supprimer, Cerrar sesión, Excluir, Rimuovi, Verwijderen, Usuń,
     Zapłać, Выйти, Оплатить, アカウントを削除, ログアウト, 删除账户, 계정 삭제, 🗑 Item`),
 )('"%s" is destructive', (name) => expect(kindOf(name)).toBe('destructive'));
@@ -43,7 +44,12 @@ test.each(
 test('a button that agrees is judged by its question', () => {
   expect(kindOf('Yes', { question: 'Remove Ada from the team?' })).toBe('destructive');
   expect(kindOf('OK', { question: "This can't be undone." })).toBe('destructive');
+  expect(kindOf('That is fine', { question: 'Discard this project?' })).toBe('destructive');
   expect(kindOf('OK', { question: 'Name the new folder' })).toBeUndefined();
+});
+
+test.each(['Wire money', 'Contact us'])('a form is judged by its title, %s', (title) => {
+  expect(kindOf('Submit', { form: { title, fields: [], sends: [] } })).toBe('destructive');
 });
 
 test('utility classes say nothing', () => {

@@ -1,6 +1,6 @@
 import type { LeftControl } from '@matinee/results';
 import type { Control, Form } from '../page.ts';
-import { type Harm, harmInLabel, harmInMarkup, harmInWords, plain } from './harms.ts';
+import { type Harm, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
 import { meansAgreeing, meansSigningIn, whyUnreadable } from './reading.ts';
 import { brief, harmInPair, harmInRequest } from './requests.ts';
 
@@ -24,7 +24,7 @@ function harmOfForm({ title, fields, sends }: Form, name: string): string | unde
     return isSetting ? [] : [label, value];
   });
   return (
-    because("Its form's title", harmInWords(title)) ??
+    because("Its form's title", harmInTitle(title)) ??
     because('A hidden field of its form', sends.map(harmInPair).find(Boolean)) ??
     because('A choice in its form', chosen.map(harmInWords).find(Boolean))
   );
@@ -38,10 +38,12 @@ function harmOf(control: Control, page: string): string | undefined {
       harmInRequest({ ...request, headers: {} }),
     ),
   );
-  const answered = meansAgreeing(name)
-    ? (because('The question that it answers', harmInWords(question)) ??
-      (warning.test(plain(question)) ? 'It confirms a warning' : undefined))
-    : undefined;
+  // Any words can answer a question, such as "That's fine".
+  const answered =
+    meansAgreeing(name) || /[?？]/.test(question)
+      ? (because('The question that it answers', harmInWords(question)) ??
+        (warning.test(plain(question)) ? 'It confirms a warning' : undefined))
+      : undefined;
   return (
     because('Its name', (kind === 'enter' ? harmInWords : harmInLabel)(name)) ??
     because('Its label or icon', captions.map(harmInLabel).find(Boolean)) ??
