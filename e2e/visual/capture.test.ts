@@ -110,6 +110,9 @@ const isGreen = (red, green, blue) => green > 200 && red < 60 && blue < 60;
 test('whole pages, elements, loops, secrets and pages that never rest', async () => {
   using other = await serveSite({
     '/account': '<p style="font: 60px serif; color: #0f0">Hunter2Hunter2</p>',
+    '/long': `<progress></progress><p style="height: 4000px"></p>
+      <div style="content-visibility: auto; height: 40px"><div style="width: 60px; height: 40px; background: #f80"></div></div>`,
+    '/shell': '<main style="position: fixed; inset: 0; overflow: auto"><p style="height: 4000px">',
     '/toast': `<style>@keyframes go { to { visibility: hidden } }</style>
       <p style="animation: go 600s steps(1) forwards" onanimationend="this.remove()">Saved</p>`,
   });
@@ -136,6 +139,15 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
         { type: 'assertVisible', target: 'Saved' },
       ],
     },
+    'd.test.json': {
+      name: 'Out of sight',
+      steps: [
+        goto(`${other.url}/long`),
+        checkpoint({ fullPage: true }),
+        goto(`${other.url}/shell`),
+        checkpoint({ fullPage: true }),
+      ],
+    },
     'c.test.json': { name: 'Restless', steps: [goto(site.url), checkpoint({ timeoutMs: 2000 })] },
   });
   const { named } = await runIn(tests, ['.', '--no-video'], {
@@ -153,6 +165,10 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
   const secret = tests.read(visualsOf(named('Secret'))[0].baselineId);
   expect(await pixelsInPicture(secret, isGreen)).toBe(0);
   expect(await pixelsInPicture(secret, (red) => red === 0x33)).toBeGreaterThan(10_000);
+
+  const [long, shell] = visualsOf(named('Out of sight'));
+  expect(await pixelsInPicture(tests.read(long.baselineId), isOrange)).toBe(60 * 40);
+  expect(shell).toMatchObject({ verdict: 'error', reason: expect.stringContaining('in <main>') });
 
   expect(named('Restless')).toMatchObject({
     status: 'broken',

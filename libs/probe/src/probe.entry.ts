@@ -7,6 +7,7 @@ import { type Probe, probeGlobal } from './protocol.ts';
 import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { elementOf, refOf } from './refs.ts';
 import { reveal, scroll } from './scroll.ts';
+import { paneThatCuts } from './scrolled-away.ts';
 import { hide, holdStill, letGo, viewport } from './stillness.ts';
 import { nextChange, settle } from './time.ts';
 
@@ -41,6 +42,7 @@ const probe: Probe = {
   holdStill,
   hide,
   letGo,
+  paneThatCuts,
   viewport,
   namesAt,
   sight,

@@ -84,6 +84,7 @@ export interface Probe {
   holdStill: (beyondViewport: boolean) => { loading?: string; frames: string[] };
   hide: (ref: string) => void;
   letGo: () => void;
+  paneThatCuts: (ref: string | null) => string | undefined;
   /** Where the viewport is in the page. */
   viewport: () => Box & { page: { width: number; height: number } };
   namesAt: (boxes: Box[]) => (string | null)[];

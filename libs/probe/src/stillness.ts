@@ -59,6 +59,12 @@ function holdVideo(video: HTMLVideoElement): void {
   });
 }
 
+/** By an animation, which changes neither the DOM nor the page's own styles. */
+function restyle(element: Element, style: Keyframe): void {
+  const restyling = element.animate([style, style], { fill: 'forwards' });
+  undoings.push(() => restyling.cancel());
+}
+
 function isInView(element: Element): boolean {
   const { top, right, bottom, left } = element.getBoundingClientRect();
   return bottom >= 0 && right >= 0 && top <= innerHeight && left <= innerWidth;
@@ -71,6 +77,11 @@ export function holdStill(beyondViewport: boolean): ReturnType<Probe['holdStill'
   for (const element of descendantsOf(document.documentElement)) {
     animations.push(...(element.shadowRoot?.getAnimations() ?? []));
     if (element instanceof SVGSVGElement) holdDrawing(element);
+    // The browser moves this one itself, so only its outline can be kept.
+    if (element.matches('progress:indeterminate')) restyle(element, { filter: 'contrast(0)' });
+    // The browser doesn't draw such an element until it nears the viewport.
+    if (beyondViewport && getComputedStyle(element).contentVisibility === 'auto')
+      restyle(element, { contentVisibility: 'visible' });
     const loads = element.matches('img, video') || isFrame(element);
     if (!loads || !element.checkVisibility() || !(beyondViewport || isInView(element))) continue;
     // Lazy loading waits for a scroll that a picture of the whole page never makes.
@@ -91,10 +102,9 @@ export function holdStill(beyondViewport: boolean): ReturnType<Probe['holdStill'
   return { loading, frames };
 }
 
-/** By an animation, which changes neither the DOM nor the layout. */
 export function hide(ref: string): void {
-  const hiding = elementOf(ref)?.animate({ opacity: 0 }, { fill: 'forwards' });
-  undoings.push(() => hiding?.cancel());
+  const element = elementOf(ref);
+  if (element) restyle(element, { opacity: 0 });
 }
 
 export function letGo(): void {

@@ -31,13 +31,24 @@ function* bandsOf(before: Pixels, after: Pixels): Generator<[top: number, bottom
   if (band) yield band;
 }
 
-/** A masked element may change in width. Once it is no longer masked, its old paint is a change. */
-function ignorePaintedMasks(before: Pixels, after: Pixels, ignored: Uint8Array): void {
+const hasPaint = (cells: Uint8Array | Uint32Array): boolean =>
+  Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength).includes(paint);
+
+/**
+ * A masked element may change in width, but not spread over other rows, where it would hide what
+ * changed. Once it is no longer masked, its old paint is a change.
+ */
+function ignorePaintedMasks(
+  before: Pixels,
+  after: Pixels,
+  ignored: Uint8Array,
+  areMasksNew: () => boolean,
+): void {
   const [old, now] = [wordsOf(before), wordsOf(after)];
   const { width } = before;
   for (let start = 0; start < now.length; start += width) {
-    const row = Buffer.from(now.buffer, now.byteOffset + start * 4, width * 4);
-    if (!row.includes(paint)) continue;
+    if (!hasPaint(now.subarray(start, start + width))) continue;
+    if (!hasPaint(old.subarray(start, start + width)) && !areMasksNew()) continue;
     for (let at = start; at < start + width; at++)
       if (old[at] === maskWord || now[at] === maskWord) ignored[at] = 1;
   }
@@ -146,6 +157,8 @@ export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[])
   const changed = new Uint8Array(width * height);
   const ignored = new Uint8Array(width * height);
   for (const mask of masks) fill(ignored, before, mask, 1);
+  let wasUnpainted: boolean | undefined;
+  const areMasksNew = (): boolean => (wasUnpainted ??= !hasPaint(before.data));
   for (const [top, bottom] of bandsOf(before, after)) {
     const [start, end] = [top * width, bottom * width];
     const cut = ({ data }: Pixels): Pixels => ({
@@ -155,7 +168,7 @@ export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[])
     });
     const [old, now] = [cut(before), cut(after)];
     const [ignoredHere, changedHere] = [ignored.subarray(start, end), changed.subarray(start, end)];
-    ignorePaintedMasks(old, now, ignoredHere);
+    ignorePaintedMasks(old, now, ignoredHere, areMasksNew);
     const settled = markPlainChanges(old, now, ignoredHere, changedHere);
     markFlips(old, now, settled, changedHere);
     markFineChanges(old, now, settled, changedHere);

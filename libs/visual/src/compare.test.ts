@@ -88,6 +88,8 @@ test('masks and a threshold excuse what they cover, and never a new size', async
   const narrower = await paintMasks(await svg(''), [{ ...area, width: 40 }]);
   expect((await compareImages(painted, narrower)).differs).toBe(false);
   expect((await compareImages(painted, await svg(''))).differs).toBe(true);
+  const spread = await paintMasks(await svg(''), [{ x: 0, y: 0, width: 200, height: 100 }]);
+  expect((await compareImages(painted, spread)).differs).toBe(true);
 });
 
 test('the way that an image is saved makes no difference', async () => {

@@ -112,6 +112,14 @@ export function captureOf(session: Session): Capture {
       });
       await unlessInterrupted(Promise.all(hidings), ignore);
     },
+    paneThatCuts(subject) {
+      const ask = async (): Promise<string | undefined> => {
+        if (subject === 'page') return (await session.tab.mainWorld()).call('paneThatCuts', null);
+        const { world, ref } = heldBy(session.tab, subject);
+        return world.call('paneThatCuts', ref);
+      };
+      return unlessInterrupted(ask(), ignore);
+    },
     shoot: (area) =>
       unlessInterrupted(shoot(session, area), ignore).catch((error: unknown) => {
         if (isDocumentGone(error)) return undefined;

@@ -21,6 +21,8 @@ export interface Capture {
   hold: (area: CaptureArea) => Promise<string | undefined>;
   /** Until `release`, these show nothing, whatever size they take meanwhile. */
   hide: (elements: UiElement[]) => Promise<void>;
+  /** Names the scrolling pane that keeps part of an element, or of the page, out of any picture. */
+  paneThatCuts: (subject: UiElement | 'page') => Promise<string | undefined>;
   /** With no caret. Gives nothing if the screen is being replaced just now. */
   shoot: (area: CaptureArea) => Promise<Shot | undefined>;
   /** Never rejects. */

@@ -96,9 +96,16 @@ export class Stills {
 
   private async area(): Promise<CaptureArea | NotYet> {
     const { target, fullPage } = this.framing;
-    if (target === undefined) return fullPage ? 'page' : 'viewport';
-    const found = await lookForOne(this.context, target);
-    return found instanceof NotYet ? found : found.element.box;
+    if (target === undefined && !fullPage) return 'viewport';
+    const found = target === undefined ? undefined : await lookForOne(this.context, target);
+    if (found instanceof NotYet) return found;
+    // What is scrolled away there could change, and the picture would still match.
+    const pane = await this.capture.paneThatCuts(found?.element ?? 'page');
+    if (pane !== undefined)
+      throw new Error(
+        `Part of ${found ? 'the element' : 'the page'} is scrolled out of sight in ${pane}. Use a larger viewport, or take a checkpoint of that pane after each scroll`,
+      );
+    return found?.element.box ?? 'page';
   }
 
   private async maskedBoxes(): Promise<Box[] | NotYet> {
