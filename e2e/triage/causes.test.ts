@@ -17,6 +17,8 @@ const firstLines = {
   throws: /^The page now throws TypeError: Cannot read properties of undefined/,
   unwired: /^The page no longer sends POST \/api\/carts\/\d+\/order$/,
   refuses: /^The page says "That email is invalid"$/,
+  required: /^The browser turns down the field "Phone"/,
+  strays: /^The test now ends up at \/login$/,
   confirm: /^The page raised the confirm "Add insurance\?"/,
   removed: /^Button "Place order" is now missing$/,
   doubled: /^Button "Place order" is now on the page 2 times$/,

@@ -11,6 +11,7 @@ function page(fault: string) {
 <p role="alert">Free delivery this week</p><img src="/banner.png" alt="">
 <label>Email <input></label>
 ${{ removed: '<a href="/help">Contact us</a>', doubled: buy + buy }[fault] ?? buy}
+${fault === 'required' ? '<form id="more"><label>Phone <input required></label></form>' : ''}
 <p id="done"></p><p id="total"></p>
 ${fault === 'covered' ? '<div id="survey" style="position:fixed;inset:0;background:#fff8">Tell us what you think</div>' : ''}
 <script>console.error('No analytics key at ' + Date.now()); fetch('/api/me')</script>
@@ -20,6 +21,8 @@ ${fault === 'covered' ? '<div id="survey" style="position:fixed;inset:0;backgrou
 const script = (fault: string) => `
 document.querySelector('#buy')?.addEventListener('click', async () => {
   ${fault === 'unwired' ? 'return;' : ''}
+  ${fault === 'required' ? 'return more.requestSubmit();' : ''}
+  ${fault === 'strays' ? 'return fetch("/api/carts/1/order"), location.assign("/login");' : ''}
   ${fault === 'throws' ? 'window.cart.items.length;' : ''}
   ${fault === 'confirm' ? 'if (!confirm("Add insurance?")) return;' : ''}
   ${fault === 'refuses' ? `return document.body.insertAdjacentHTML('beforeend', '<p role="alert">That email is invalid</p>');` : ''}

@@ -1,6 +1,6 @@
 import { describePlace } from '@matinee/results';
 import { byEndpoint, type Call, callsOf } from './endpoints.ts';
-import { fading, type Inquiry, type Suspect } from './inquiry.ts';
+import { fading, firstLine, type Inquiry, type Suspect } from './inquiry.ts';
 
 const isData = ({ resourceType }: Call): boolean => /^(fetch|xhr|eventsource)$/.test(resourceType);
 const isVital = (call: Call): boolean =>
@@ -23,6 +23,8 @@ class Traffic {
   private readonly made: Map<string, Call[]>;
   private readonly before: Map<string, Call[]>;
   private readonly canCompare: boolean;
+  /** What loaded the page on which the step failed. */
+  private readonly arrival: Call | undefined;
 
   constructor(private readonly inquiry: Inquiry) {
     const { failure, lastPass } = inquiry;
@@ -30,12 +32,21 @@ class Traffic {
     this.made = byEndpoint(this.calls);
     this.before = byEndpoint(callsOf(lastPass));
     this.canCompare = lastPass?.records !== undefined && failure.records !== undefined;
+    const path = URL.parse(inquiry.failed?.step.page?.url ?? '')?.pathname;
+    this.arrival = this.calls.findLast(
+      (call) => call.resourceType === 'document' && call.path === path,
+    );
   }
 
   suspects(): Suspect[] {
     const found = this.calls.map(
       (call) =>
-        this.failing(call) ?? this.stalled(call) ?? this.redirected(call) ?? this.retyped(call),
+        this.failing(call) ??
+        this.stalled(call) ??
+        this.redirected(call) ??
+        this.retyped(call) ??
+        this.strayed(call) ??
+        this.repeated(call),
     );
     return [...found.filter((suspect) => suspect !== undefined), ...this.unsent()];
   }
@@ -85,6 +96,7 @@ class Traffic {
     const isPending = call.durationMs === undefined || call.atMs + call.durationMs > endMs;
     const waitedMs = endMs - call.atMs;
     if (!isVital(call) || !isPending || waitedMs < durationMs / 2) return undefined;
+    if (this.wasLeftBehind(call)) return undefined;
     const earlier = this.earlier(call);
     const slowest = Math.max(...earlier.map((other) => other.durationMs ?? Infinity));
     // A long poll or a stream was open in the pass too.
@@ -94,6 +106,15 @@ class Traffic {
       `It had no whole answer after ${Math.round(waitedMs)} ms`,
       ...(earlier.length > 0 ? [`It took ${slowest} ms in the last pass`] : []),
     ]);
+  }
+
+  /** What a page had asked for when it was left may never be reported as ended. */
+  private wasLeftBehind({ atMs, requestHeaders }: Call): boolean {
+    const { arrival } = this;
+    if (!arrival) return false;
+    // The old page lives on while the new one is on its way.
+    const from = URL.parse(requestHeaders?.referer ?? '')?.pathname ?? arrival.path;
+    return atMs < arrival.atMs + (from === arrival.path ? 0 : (arrival.durationMs ?? 0));
   }
 
   private redirected(call: Call): Suspect | undefined {
@@ -143,6 +164,33 @@ class Traffic {
     if (!isData(call) || !isFine(call) || !type || !earlier[0] || earlier.includes(type))
       return undefined;
     return this.about(call, `answers with ${type}`, 80, [`It gave ${earlier[0]} in the last pass`]);
+  }
+
+  /** A link or a script has taken the test to a page that the pass never saw. */
+  private strayed(call: Call): Suspect | undefined {
+    const { inquiry } = this;
+    if (call !== this.arrival || !this.canCompare || this.earlier(call).length > 0)
+      return undefined;
+    const placed = inquiry.lead.at(-1 - (inquiry.distanceOf(call.step) ?? 0));
+    // A step that is new or edited is meant to lead elsewhere.
+    if (!placed || inquiry.counterpartOf(placed)?.step.title !== placed.step.title)
+      return undefined;
+    return {
+      ...this.about(call, '', 63, ['The last pass never opened that page']),
+      kind: 'redirect',
+      headline: `The test now ends up at ${firstLine(call.path)}`,
+      identity: call.endpoint,
+    };
+  }
+
+  /** A write that the pass made once, as when a handler is bound twice. */
+  private repeated(call: Call): Suspect | undefined {
+    if (call.method === 'GET' || !isData(call)) return undefined;
+    const total = (calls: Call[] = []): number => calls.reduce((sum, { count }) => sum + count, 0);
+    if (total(this.earlier(call)) !== 1) return undefined;
+    const times = total(this.made.get(call.endpoint));
+    if (times < 2) return undefined;
+    return this.about(call, `goes out ${times} times`, 48, ['It went out once in the last pass']);
   }
 
   /** What a step made the page send in the pass, and no longer does. */

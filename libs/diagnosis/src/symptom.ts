@@ -140,13 +140,21 @@ const soundsWrong =
 
 /** What the app told its user. Some pages always show an alert, so one leads only if it complains. */
 export function messageSuspects({ failed }: Inquiry): Suspect[] {
-  return (failed?.step.page?.alerts ?? [])
+  const refusals = (failed?.step.page?.invalidFields ?? []).map((name): Suspect => ({
+    kind: 'message',
+    headline: `The browser turns down the field "${firstLine(name)}" as empty or invalid`,
+    identity: `invalid ${gist(name)}`,
+    weight: 61,
+    evidence: ["It doesn't send a form that has such a field"],
+  }));
+  const complaints = (failed?.step.page?.alerts ?? [])
     .filter((alert) => !failed?.step.error?.includes(alert))
-    .map((alert) => ({
+    .map((alert): Suspect => ({
       kind: 'message',
       headline: `The page says "${firstLine(alert)}"`,
       identity: gist(alert),
       weight: soundsWrong.test(alert) ? 64 : 30,
       evidence: ['It showed this as an alert when the step failed'],
     }));
+  return [...complaints, ...refusals];
 }

@@ -35,9 +35,15 @@ const stepFields = z.object({
     .describe('It failed through no fault of the app, as when the browser is lost.'),
   subject: z.string().optional().describe("A failed step's target, in words."),
   page: z
-    .object({ url: z.string(), alerts: z.array(z.string()) })
+    .object({
+      url: z.string(),
+      alerts: z.array(z.string()),
+      invalidFields: z.array(z.string()).optional(),
+    })
     .optional()
-    .describe('Where the page was when the step ended the run, and the alerts that it showed.'),
+    .describe(
+      'Where the page was when the step ended the run, the alerts that it showed, and the fields that the browser had turned down.',
+    ),
   expected: z.string().optional(),
   actual: z.string().optional(),
   waitedFor: z.array(z.string()).optional(),
