@@ -88,10 +88,15 @@ test("a failed run's heal is not written back, and once rejected is not tried ag
   });
   await run(id);
   site.show('reworded');
-  const heals = `/runner-tasks/${(await run(id)).id}/heals`;
+  const failed = await run(id);
+  const heals = `/runner-tasks/${failed.id}/heals`;
   expect((await api.get(heals)).heals).toMatchObject([{ step: 'step 2', state: 'withheld' }]);
   expect((await api.call('POST', `${heals}/accept`, {})).status).toBe(409);
-  await api.post(`${heals}/reject`, { step: 'step 2' });
+  const page = await reportOf(failed);
+  await page.getByText('Click button "Save"').first().click();
+  const healed = page.getByRole('region', { name: 'Healed' });
+  await healed.getByRole('button', { name: 'Reject' }).click();
+  await expectPage(healed).toContainText("It won't be tried again.");
   const [, step] = (await run(id)).resultData.extras.steps;
   expect([step.status, step.healRefusal.reason]).toEqual([
     'failed',

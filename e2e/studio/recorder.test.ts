@@ -285,6 +285,14 @@ test('cards are dragged, renamed, flagged, tried, deleted and undone, and surviv
     'false',
   );
   await expectAccessible(page);
+
+  await screen.choose(3, 'Never heal');
+  await expectPage(screen.cards.nth(2)).toContainText('Never healed');
+  await page.getByRole('button', { name: 'Visual checkpoint' }).click();
+  await page.getByRole('button', { name: 'Only add' }).click();
+  await expect
+    .poll(async () => (await screen.steps()).slice(2))
+    .toMatchObject([{ type: 'click', heal: false }, { type: 'visualCheckpoint' }]);
 });
 
 test('a dropped connection and a Stop that fails lose nothing, and Discard ends it all', async () => {

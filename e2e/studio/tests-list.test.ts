@@ -175,15 +175,21 @@ test('runs one test with options, and several as a batch', async () => {
   await dialog.getByLabel('Name 1').fill('who');
   await dialog.getByLabel('Value 1').fill('Ada');
   await dialog.getByLabel('Record a trace').check();
+  await dialog.getByLabel('Visual regression').selectOption('Every step, and fail');
+  await dialog.getByLabel('Branch').fill('new-header');
+  await dialog.getByLabel('Heal missing targets').uncheck();
   await dialog.getByLabel('Base URL').fill('localhost');
   await page.keyboard.press('Enter');
   await expectPage(dialog.getByRole('alert')).toContainText('a base URL starts with http');
   await expectAccessible(page);
   await dialog.getByLabel('Base URL').fill(studio.platform.url);
+  const asked = page.waitForRequest(/\/run(\?|$)/);
   await page.keyboard.press('Enter');
+  expect((await asked).postDataJSON()).toMatchObject({ visualMode: 'fail', heal: false });
   await expectPage(verdict(page)).toContainText('Passed');
   const { artifacts } = await api.verdict(taskIdIn(page));
   expect(artifacts.map(({ name }) => name)).toContain('trace.zip');
+  expect((await api.get('/ui-visual/baselines?branch=new-header')).baselines).toHaveLength(2);
 
   await page.goto('/ui/tests');
   await page.getByLabel('Select One').check();
