@@ -45,6 +45,7 @@ test('a button that agrees is judged by its question', () => {
   expect(kindOf('Yes', { question: 'Remove Ada from the team?' })).toBe('destructive');
   expect(kindOf('OK', { question: "This can't be undone." })).toBe('destructive');
   expect(kindOf('That is fine', { question: 'Discard this project?' })).toBe('destructive');
+  expect(kindOf('Save', { question: 'Discard your changes?' })).toBeUndefined();
   expect(kindOf('OK', { question: 'Name the new folder' })).toBeUndefined();
 });
 

@@ -1,7 +1,13 @@
 import type { LeftControl } from '@matinee/results';
 import type { Control, Form } from '../page.ts';
 import { type Harm, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
-import { meansAgreeing, meansSigningIn, whyUnreadable } from './reading.ts';
+import {
+  meansAgreeing,
+  meansLooking,
+  meansSaving,
+  meansSigningIn,
+  whyUnreadable,
+} from './reading.ts';
 import { brief, harmInPair, harmInRequest } from './requests.ts';
 
 export type Refusal = Pick<LeftControl, 'kind' | 'reason'>;
@@ -39,8 +45,9 @@ function harmOf(control: Control, page: string): string | undefined {
     ),
   );
   // Any words can answer a question, such as "That's fine".
+  const mayAgree = /[?？]/.test(question) && !meansSaving(name) && !meansLooking(name);
   const answered =
-    meansAgreeing(name) || /[?？]/.test(question)
+    meansAgreeing(name) || mayAgree
       ? (because('The question that it answers', harmInWords(question)) ??
         (warning.test(plain(question)) ? 'It confirms a warning' : undefined))
       : undefined;
