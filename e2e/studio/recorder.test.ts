@@ -289,10 +289,18 @@ test('cards are dragged, renamed, flagged, tried, deleted and undone, and surviv
   await screen.choose(3, 'Never heal');
   await expectPage(screen.cards.nth(2)).toContainText('Never healed');
   await page.getByRole('button', { name: 'Visual checkpoint' }).click();
-  await page.getByRole('button', { name: 'Only add' }).click();
+  await page
+    .getByRole('group', { name: 'New step' })
+    .getByRole('textbox')
+    .first()
+    .fill('Signed out');
+  await page.getByRole('button', { name: 'Check and add' }).click();
   await expect
     .poll(async () => (await screen.steps()).slice(2))
-    .toMatchObject([{ type: 'click', heal: false }, { type: 'visualCheckpoint' }]);
+    .toMatchObject([
+      { type: 'click', heal: false },
+      { type: 'visualCheckpoint', name: 'Signed out' },
+    ]);
 });
 
 test('a dropped connection and a Stop that fails lose nothing, and Discard ends it all', async () => {

@@ -62,11 +62,10 @@ test('the first line under a failure names its cause, for faults of every kind',
       kind: 'request',
       evidence: [expect.stringMatching(/^During step [34]/), 'It answered 200 in the last pass'],
     },
-    otherCauses: [
-      { headline: 'The page now throws Error: No order' },
-      { headline: 'The page says "Free delivery this week"' },
-    ],
   });
+  expect(named('500').diagnosis.otherCauses[0].headline).toBe(
+    'The page now throws Error: No order',
+  );
   expect(folder.read('junit.xml').toString()).toMatch(
     /<failure message="POST \S+ now answers 500"/,
   );

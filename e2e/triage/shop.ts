@@ -22,7 +22,7 @@ const script = (fault: string) => `
 document.querySelector('#buy')?.addEventListener('click', async () => {
   ${fault === 'unwired' ? 'return;' : ''}
   ${fault === 'required' ? 'return more.requestSubmit();' : ''}
-  ${fault === 'strays' ? 'return fetch("/api/carts/1/order"), location.assign("/login");' : ''}
+  ${fault === 'strays' ? 'return fetch("/api/me"), location.assign("/login");' : ''}
   ${fault === 'throws' ? 'window.cart.items.length;' : ''}
   ${fault === 'confirm' ? 'if (!confirm("Add insurance?")) return;' : ''}
   ${fault === 'refuses' ? `return document.body.insertAdjacentHTML('beforeend', '<p role="alert">That email is invalid</p>');` : ''}
