@@ -5,9 +5,11 @@ import { addDoctorCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
 import { addHealCommand } from './heal/command.ts';
 import { addImportCommand } from './import/command.ts';
+import { addPackageCommand } from './package/command.ts';
 import { addRecordCommand } from './record/command.ts';
 import { addRunCommand } from './run/command.ts';
 import { addRunnerCommand } from './runner/command.ts';
+import { addSyncCommands } from './sync/command.ts';
 import { addUpCommand } from './up/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
@@ -22,6 +24,8 @@ addRecordCommand(program);
 addExportCommand(program);
 addImportCommand(program);
 addDataCommands(program);
+addSyncCommands(program);
+addPackageCommand(program);
 addDoctorCommand(program);
 addRunnerCommand(program);
 

@@ -25,6 +25,10 @@ import { Scripts } from './tests/scripts.ts';
 import { TestIndex } from './tests/test-index.ts';
 import { TestsController } from './tests/tests.controller.ts';
 import { Tests } from './tests/tests.ts';
+import { Changes } from './transfer/changes.ts';
+import { Contents } from './transfer/contents.ts';
+import { Packages } from './transfer/packages.ts';
+import { TransferController } from './transfer/transfer.controller.ts';
 
 export const recordingsService: Service = {
   name: 'recordings',
@@ -36,6 +40,7 @@ export const recordingsService: Service = {
     FingerprintsController,
     ExportController,
     ImportController,
+    TransferController,
     FilesController,
     EnvironmentsController,
     SecretsController,
@@ -55,5 +60,8 @@ export const recordingsService: Service = {
     Files,
     Environments,
     Secrets,
+    Contents,
+    Changes,
+    Packages,
   ],
 };

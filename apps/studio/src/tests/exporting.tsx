@@ -1,11 +1,27 @@
 import { Menu } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
-import { FileCode, FileText } from 'lucide-react';
+import { FileCode, FileText, Package } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../shared/api.ts';
 
 const endings = { playwright: 'spec.ts', yaml: 'test.yaml' };
+
+function save(name: string, content: BlobPart): void {
+  const link = document.createElement('a');
+  link.download = name;
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+export async function downloadPackage(ids: string[]): Promise<void> {
+  const body = { ids, folders: [], tags: [] };
+  save(
+    'tests.matinee.zip',
+    await dataOf(api.POST('/api/v1/ui-packages/export', { body, parseAs: 'blob' })),
+  );
+}
 
 async function download(id: string, name: string, format: keyof typeof endings): Promise<void> {
   const text = await dataOf(
@@ -15,17 +31,14 @@ async function download(id: string, name: string, format: keyof typeof endings):
     }),
   );
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['test'];
-  const link = document.createElement('a');
-  link.download = `${words.join('-').slice(0, 80)}.${endings[format]}`;
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.click();
-  URL.revokeObjectURL(link.href);
+  save(`${words.join('-').slice(0, 80)}.${endings[format]}`, text);
 }
 
 /** Menu items that download a test as it is saved. */
 export function ExportItems({ id, name }: { id: string; name: string }): ReactElement {
   const { mutate } = useMutation({
-    mutationFn: (format: keyof typeof endings) => download(id, name, format),
+    mutationFn: (format: keyof typeof endings | 'package') =>
+      format === 'package' ? downloadPackage([id]) : download(id, name, format),
     meta: { failure: "The test couldn't be exported" },
   });
   return (
@@ -35,6 +48,9 @@ export function ExportItems({ id, name }: { id: string; name: string }): ReactEl
       </Menu.Item>
       <Menu.Item leftSection={<FileText size={14} />} onClick={() => mutate('yaml')}>
         Export as YAML
+      </Menu.Item>
+      <Menu.Item leftSection={<Package size={14} />} onClick={() => mutate('package')}>
+        Export as a package
       </Menu.Item>
     </>
   );

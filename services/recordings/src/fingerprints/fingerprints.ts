@@ -13,6 +13,17 @@ import { Database } from '../database.ts';
 
 const hashOf = (slot: Slot): string => createHash('sha256').update(slotId(slot)).digest('hex');
 
+export function fingerprintRows(
+  testId: string,
+  fingerprints: Fingerprint[],
+): { testId: string; slot: string; document: string }[] {
+  return fingerprints.map((each) => ({
+    testId,
+    slot: hashOf(each),
+    document: JSON.stringify(each),
+  }));
+}
+
 /** Fingerprints belong to a test and not to a version, so that taking one makes no new version. */
 @Injectable()
 export class Fingerprints {
@@ -36,11 +47,7 @@ export class Fingerprints {
   /** Of two runs that take the same fingerprint, the first to end keeps its own. */
   async add(testId: string, fingerprints: Fingerprint[]): Promise<void> {
     await this.database.fingerprint.createMany({
-      data: fingerprints.map((each) => ({
-        testId,
-        slot: hashOf(each),
-        document: JSON.stringify(each),
-      })),
+      data: fingerprintRows(testId, fingerprints),
       skipDuplicates: true,
     });
   }

@@ -17,7 +17,7 @@ interface SaveOptions {
   latestVersion?: number;
 }
 
-function listedFields({
+export function listedFields({
   name,
   platform = 'web',
   tags = [],

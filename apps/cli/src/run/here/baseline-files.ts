@@ -14,18 +14,20 @@ const hasCode = (error: unknown, code: string): boolean =>
   Reflect.get(Object(error), 'code') === code;
 
 /** `shop.test.yaml` keeps its baselines in `shop.baselines/`, to be committed with it. */
+export const baselinesFolderOf = (file: string): string =>
+  join(dirname(file), `${basename(file).replace(/(\.test)?\.\w+$/, '')}.baselines`);
+
 export function baselineFiles(
   { file, row, script }: PlannedRun,
   { updateBaselines, visualThreshold = 0 }: RunOptions,
 ): BaselineStore {
-  const stem = basename(file).replace(/(\.test)?\.\w+$/, '');
   const { name } = script.test;
   function pathOf({ stepKey, browser, viewport, device, os }: Screen): string {
     // Names that differ only in case, punctuation or their ends must not share a file.
     const hash = createHash('sha256').update(JSON.stringify([name, row, stepKey, device]));
     const screen = [slug(name), row && `row-${row}`, slug(stepKey), hash.digest('hex').slice(0, 8)];
     const parts = [screen.filter(Boolean).join('-'), browser, viewport, os, 'png'];
-    return join(dirname(file), `${stem}.baselines`, parts.join('.'));
+    return join(baselinesFolderOf(file), parts.join('.'));
   }
 
   return {

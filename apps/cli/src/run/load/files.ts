@@ -45,7 +45,7 @@ export function readStorageState(file: string): StorageState {
   return readAs(file, (text) => validate(storageStateSchema, JSON.parse(text)));
 }
 
-function testsUnder(folder: string, seen: Set<string>): string[] {
+export function testsUnder(folder: string, seen: Set<string>): string[] {
   if (seen.has(realpathSync(folder))) return [];
   seen.add(realpathSync(folder));
   return readdirSync(folder)

@@ -47,6 +47,15 @@ export class Connection {
     }
   }
 
+  /** For a call that isn't safe to repeat. */
+  async once<Reply>(call: (api: Api) => Promise<Reply>): Promise<Reply> {
+    try {
+      return await call(this.api);
+    } catch (error) {
+      throw error instanceof ApiError ? new BadInput(error.message) : error;
+    }
+  }
+
   /** Says why nothing is happening, once. */
   say(reason: string): void {
     const gist = reason.replace(/\d+ \w+$/, '');

@@ -2,6 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { type Chosen, useDelete, useRestore } from '../changing.tsx';
+import { downloadPackage } from '../exporting.tsx';
 import { RunDialog, useRun } from '../running.tsx';
 import { copyOf, createTest, documentOf, readTest } from '../saved.ts';
 import { MoveDialog } from './dialogs.tsx';
@@ -10,6 +11,7 @@ export interface Actions {
   run: (chosen: Chosen) => void;
   runWithOptions: (chosen: Chosen) => void;
   move: (chosen: Chosen) => void;
+  exportPackage: (chosen: Chosen) => void;
   remove: (chosen: Chosen) => void;
   restore: (ids: string[]) => void;
   duplicate: (id: string) => void;
@@ -33,6 +35,10 @@ export function useActions(clearSelection: () => void): [Actions, ReactNode] {
     onSuccess: ({ name }) => void notifications.show({ message: `Made “${name}”` }),
     meta: { failure: "The test couldn't be duplicated" },
   });
+  const packing = useMutation({
+    mutationFn: ({ ids }: Chosen) => downloadPackage(ids),
+    meta: { failure: "The package couldn't be made" },
+  });
 
   const actions: Actions = {
     run(chosen) {
@@ -40,6 +46,9 @@ export function useActions(clearSelection: () => void): [Actions, ReactNode] {
     },
     runWithOptions: (chosen) => ask({ to: 'run', chosen }),
     move: (chosen) => ask({ to: 'move', chosen }),
+    exportPackage(chosen) {
+      if (!packing.isPending) packing.mutate(chosen);
+    },
     remove: useDelete(clearSelection),
     restore(ids) {
       restore(ids);

@@ -10,6 +10,7 @@ import { forgetful } from '../file-input.ts';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
 import { counted, refreshTests, tidyFolder } from '../saved.ts';
+import { type FoundPackage, PackagePreview } from './package-preview.tsx';
 
 interface Found {
   test: Test;
@@ -18,19 +19,32 @@ interface Found {
 
 interface Reading {
   found: Found[];
+  packages: FoundPackage[];
   refused: { name: string; why: string }[];
 }
 
+const importPackage = (
+  file: File,
+  query: { folder: string } | { dryRun: 'true' },
+): Promise<FoundPackage['contents']> =>
+  dataOf(api.POST('/api/v1/ui-packages/import', { params: { query }, ...asUpload(file) }));
+
 async function read(files: File[]): Promise<Reading> {
-  const reading: Reading = { found: [], refused: [] };
+  const reading: Reading = { found: [], packages: [], refused: [] };
   for (const file of files) {
     const { name } = file;
-    await dataOf(
-      api.POST('/api/v1/ui-tests/import', { params: { query: { name } }, ...asUpload(file) }),
-    ).then(
-      ({ tests }) => reading.found.push(...tests),
-      (error: Error) => reading.refused.push({ name, why: error.message }),
-    );
+    try {
+      if (/\.zip$/i.test(name)) {
+        reading.packages.push({ file, contents: await importPackage(file, { dryRun: 'true' }) });
+        continue;
+      }
+      const { tests } = await dataOf(
+        api.POST('/api/v1/ui-tests/import', { params: { query: { name } }, ...asUpload(file) }),
+      );
+      reading.found.push(...tests);
+    } catch (error) {
+      reading.refused.push({ name, why: (error as Error).message });
+    }
   }
   return reading;
 }
@@ -79,7 +93,12 @@ export function ImportDialog({
 }): ReactElement {
   const navigate = useNavigate();
   const [folder, setFolder] = useState(start);
-  const [{ found, refused }, setReading] = useState<Reading>({ found: [], refused: [] });
+  const [{ found, packages, refused }, setReading] = useState<Reading>({
+    found: [],
+    packages: [],
+    refused: [],
+  });
+  const count = packages.reduce((sum, { contents }) => sum + contents.tests.length, found.length);
   const reading = useMutation({ mutationFn: read, onSuccess: setReading });
   const save = useMutation({
     async mutationFn() {
@@ -87,6 +106,10 @@ export function ImportDialog({
         await api.POST('/api/v1/ui-tests', { body: { ...test, folder: tidyFolder(folder) } });
         // After a failure, trying again mustn't save this one twice.
         setReading((now) => ({ ...now, found: now.found.slice(1) }));
+      }
+      for (const { file } of packages) {
+        await importPackage(file, { folder: tidyFolder(folder) });
+        setReading((now) => ({ ...now, packages: now.packages.slice(1) }));
       }
       await navigate({
         to: '/ui/tests',
@@ -101,16 +124,17 @@ export function ImportDialog({
   return (
     <FormDialog
       title="Import tests"
-      action={found.length > 0 ? `Import ${counted(found.length, 'test')}` : 'Import'}
+      action={count > 0 ? `Import ${counted(count, 'test')}` : 'Import'}
       size="lg"
       state={save}
-      disabled={found.length === 0 || reading.isPending}
+      disabled={count === 0 || reading.isPending}
       onSubmit={save.mutate}
       onClose={onClose}
     >
       <Group wrap="nowrap" justify="space-between">
         <Text size="sm" c="dimmed">
-          From Matinee's YAML or JSON, Chrome Recorder, Selenium IDE or recorded Playwright code.
+          From a package, Matinee's YAML or JSON, Chrome Recorder, Selenium IDE or recorded
+          Playwright code.
         </Text>
         <FileButton
           inputProps={forgetful}
@@ -143,7 +167,7 @@ export function ImportDialog({
           {why}
         </Alert>
       ))}
-      {found.length > 0 && (
+      {count > 0 && (
         <>
           <Stack
             gap="xs"
@@ -153,6 +177,9 @@ export function ImportDialog({
             aria-label="Tests found"
             style={{ overflow: 'auto' }}
           >
+            {packages.map((one, index) => (
+              <PackagePreview key={`package ${index}`} {...one} />
+            ))}
             {found.map((one, index) => (
               <Preview key={index} found={one} />
             ))}

@@ -2,7 +2,7 @@ import { Button, Kbd, NativeSelect, Text, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { priorities } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
-import { FolderInput, Play, Search, SlidersHorizontal, Trash2, Undo2 } from 'lucide-react';
+import { FolderInput, Package, Play, Search, SlidersHorizontal, Trash2, Undo2 } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { useHotkey } from '../../shared/hotkeys.ts';
 import { counted } from '../saved.ts';
@@ -97,6 +97,7 @@ export function SelectionBar({
         { label: 'Run', icon: Play, act: actions.run },
         { label: 'Run with options…', icon: SlidersHorizontal, act: actions.runWithOptions },
         { label: 'Move…', icon: FolderInput, act: actions.move },
+        { label: 'Export', icon: Package, act: actions.exportPackage },
         { label: 'Delete', icon: Trash2, act: actions.remove },
       ];
   return (

@@ -1,0 +1,52 @@
+import { phases, type Step, type Test } from '@matinee/steps';
+
+/** Where a test names another test or a file: by id on a server, by path anywhere else. */
+export interface Reference {
+  kind: 'test' | 'file';
+  value: string;
+  at: (string | number)[];
+  /** One in a disabled step may lead nowhere. */
+  isNeeded: boolean;
+}
+
+function inSteps(steps: Step[], list: Reference['at'], isOn: boolean): Reference[] {
+  return steps.flatMap((step, index): Reference[] => {
+    const isNeeded = isOn && !step.disabled;
+    const at = [...list, index];
+    if (step.type === 'repeat') return inSteps(step.steps, [...at, 'steps'], isNeeded);
+    if (step.type === 'use')
+      return [{ kind: 'test', value: step.test, at: [...at, 'test'], isNeeded }];
+    if (step.type !== 'upload') return [];
+    return step.files.flatMap((value, place) =>
+      typeof value === 'string'
+        ? { kind: 'file', value, at: [...at, 'files', place], isNeeded }
+        : [],
+    );
+  });
+}
+
+export function referencesIn(test: Test): Reference[] {
+  const found = phases.flatMap((phase) => inSteps(test[phase] ?? [], [phase], true));
+  return typeof test.rows === 'string'
+    ? [{ kind: 'file', value: test.rows, at: ['rows'], isNeeded: true }, ...found]
+    : found;
+}
+
+/** A copy of a test with other references. One for which `replace` gives nothing stays. */
+export function withReferences(
+  test: Test,
+  replace: (reference: Reference) => string | undefined,
+): Test {
+  const copy = structuredClone(test);
+  for (const reference of referencesIn(test)) {
+    const { at, value } = reference;
+    const holder = at
+      .slice(0, -1)
+      .reduce<object>((outer, part) => Reflect.get(outer, part) as object, copy);
+    Reflect.set(holder, at.at(-1) ?? '', replace(reference) ?? value);
+  }
+  return copy;
+}
+
+export const describeReference = ({ kind, value, at }: Reference): string =>
+  `the ${kind === 'test' ? 'sub-flow' : at[0] === 'rows' ? 'file of rows' : 'upload'} "${value}"`;
