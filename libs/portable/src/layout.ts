@@ -72,6 +72,10 @@ export class Layout {
     this.taken.add(folded(path));
   }
 
+  release(path: string): void {
+    this.taken.delete(folded(path));
+  }
+
   folderOf(directory: string): string {
     const known = this.folders.get(directory);
     if (known !== undefined) return known;

@@ -90,6 +90,7 @@ export class Comparison {
     for (const [path, entry] of lock) {
       const pair = this.byKey.get(entry.id);
       if (pair) pair.base = { ...entry, path };
+      if (pair) this.layout.reserve(path);
       if (mirror.owns(path) && path === posix.normalize(path) && !/(^|\/)\./.test(path))
         this.layout.pair(directoryOf(path), entry.folder);
     }

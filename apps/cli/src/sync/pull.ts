@@ -9,6 +9,7 @@ import {
   pathBeside,
   pathFrom,
   referencesIn,
+  safeFileName,
   withReferences,
 } from '@matinee/portable';
 import { signInsUsedBy, type Test } from '@matinee/steps';
@@ -81,7 +82,14 @@ class Pull {
       },
     } = pair;
     const { layout } = this.comparison;
-    if (!local) return layout.placeTest(folder, test.name);
+    if (!local) {
+      // One that was deleted here comes back under the name that it had.
+      const { path = '' } = pair.base ?? {};
+      const had = safeFileName(posix.basename(path));
+      if (!/^[^.].*\.test\.ya?ml$/i.test(had)) return layout.placeTest(folder, test.name);
+      layout.release(path);
+      return layout.placeAs(folder, had);
+    }
     return this.comparison.folderOf(pair) === folder
       ? local.path
       : layout.placeAs(folder, posix.basename(local.path));

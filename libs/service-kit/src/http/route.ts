@@ -21,6 +21,8 @@ interface RouteOptions<Reply> extends RouteRules {
   reply?: z.ZodType<Reply>;
 }
 
+export const defaultMegabytes = 5;
+
 const methods = { GET: Get, POST: Post, PUT: Put, PATCH: Patch, DELETE: Delete };
 const bytes = { type: 'string', format: 'binary' };
 
@@ -37,7 +39,8 @@ export function Route<Reply = void>(
   path: string,
   options: RouteOptions<Reply>,
 ): RouteDecorator<NoInfer<Reply>> {
-  const { name, summary, reply, ...rules } = options;
+  const { name, summary, reply, ...given } = options;
+  const rules = { maxMegabytes: defaultMegabytes, ...given };
   return applyDecorators(
     methods[method](`/api/v1${path}`),
     HttpCode(200),

@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { parse } from 'secure-json-parse';
 import { invalid, Refusal } from '../errors.ts';
 import { actAs, demand, type Identity } from '../identity.ts';
-import type { RouteRules } from './route.ts';
+import { defaultMegabytes, type RouteRules } from './route.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -31,8 +31,6 @@ function subjectOf(reply: unknown): string {
 export abstract class Authenticator {
   abstract identify(request: FastifyRequest): Promise<Identity>;
 }
-
-const defaultMegabytes = 5;
 
 function readBody(request: FastifyRequest, body: Buffer): unknown {
   if (request.routeOptions.config.rules?.upload) return body;

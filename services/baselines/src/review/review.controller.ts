@@ -17,6 +17,7 @@ import { type BaselineView, baselineSchema, decisionSchema, type DecisionView } 
 import { presentDecision, Views } from './views.ts';
 
 const maxChanges = 2000;
+const maxBranches = 5000;
 
 const branchQuerySchema = z.object({
   branch: z.string().max(500).optional().describe('By default, the default branch.'),
@@ -94,7 +95,7 @@ export class ReviewController {
       sum[status === 'active' ? 'active' : 'pending'] += count;
       branches.set(branch, sum);
     }
-    return { branches: [...branches.values()] };
+    return { branches: [...branches.values()].slice(0, maxBranches) };
   }
 
   @Route('POST', '/ui-visual/decisions', {

@@ -5,6 +5,8 @@ import { z } from 'zod';
 import { GridSettings } from '../grid-settings.ts';
 import { Roster } from './roster.ts';
 
+const maxListed = 5000;
+
 const filterSchema = z.object({ capability: z.string().optional().describe('Such as `ui-test`.') });
 const runnerSchema = z
   .object({
@@ -84,9 +86,9 @@ export class RunnersController {
       }),
     );
     return {
-      runners: runners.filter(
-        ({ capabilities }) => !capability || capabilities.includes(capability),
-      ),
+      runners: runners
+        .filter(({ capabilities }) => !capability || capabilities.includes(capability))
+        .slice(0, maxListed),
     };
   }
 

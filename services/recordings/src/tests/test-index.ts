@@ -13,6 +13,8 @@ import type {
 } from './schemas.ts';
 import { Tests } from './tests.ts';
 
+const maxGroups = 10_000;
+
 function summarize({
   namespace: _namespace,
   deletedAt: _deletedAt,
@@ -105,10 +107,12 @@ export class TestIndex {
         where: { deletedAt: null },
         _count: true,
         orderBy: { folder: 'asc' },
+        take: maxGroups,
       }),
       this.database.$queryRaw<{ name: string; tests: number }[]>`
         SELECT tag AS name, count(DISTINCT id)::int AS tests FROM tests, unnest(tags) tag
-        WHERE namespace = ${currentIdentity().namespace} AND "deletedAt" IS NULL GROUP BY tag ORDER BY tag`,
+        WHERE namespace = ${currentIdentity().namespace} AND "deletedAt" IS NULL GROUP BY tag ORDER BY tag
+        LIMIT ${maxGroups}`,
     ]);
     return { folders: folders.map(({ folder, _count: tests }) => ({ name: folder, tests })), tags };
   }

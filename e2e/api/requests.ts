@@ -1,0 +1,162 @@
+import type { Things } from './things.ts';
+
+/** The real value of each path parameter, by what stands before it. */
+const valuesIn = (things: Things) => ({
+  'baselines/{id}': things.baseline.id,
+  'decisions/{id}': things.decision.id,
+  'invitations/{id}': things.invitation.id,
+  'members/{id}': things.user.id,
+  'users/{id}': things.user.id,
+  'tokens/{id}': things.token.id,
+  'artifacts/{id}': things.run.artifacts
+    .find(({ name }) => name === 'trace.zip')
+    .url.split('/')
+    .at(-2),
+  '{id}/{name}': 'trace.zip',
+  'pools/{name}': 'chrome',
+  'ui-tests/{id}': things.test.id,
+  'ui-files/{id}': things.file.id,
+  'files/{id}': things.file.id,
+  'environments/{name}': 'staging',
+  'secrets/{name}': 'PASSWORD',
+  'runner-tasks/{id}': things.run.id,
+  'plans/{id}': things.plan.id,
+  'plan-runs/{id}': things.planRun.id,
+  'channels/{id}': things.channel.id,
+  'deliveries/{id}': things.delivery.id,
+  'live-sessions/{id}': things.sessionId,
+  'steps/{key}': 'again',
+  'ui-storage-states/{id}': things.signIn.id,
+});
+
+const queriesIn = ({ test }: Things) => ({
+  uploadMockup: { uiTestId: test.id, stepKey: 'look' },
+  importTests: { name: 'a.test.yaml' },
+  uploadFile: { name: 'a.txt' },
+  listRecentRuns: { uiTestIds: test.id },
+  listNextTimes: { cron: '0 3 * * *' },
+  reportArtifact: { name: 'a.txt' },
+  reportChosenFile: { name: 'a.txt' },
+});
+
+/** A body that would work, and that names our things wherever it can. */
+function bodiesIn(things: Things) {
+  const { test, baseline, image, plan, appUrl } = things;
+  const step = { type: 'reload' };
+  const document = { name: 'Changed', steps: [step] };
+  const planned = { name: 'Changed', tests: { ids: [test.id] } };
+  const channel = {
+    name: 'Changed',
+    kind: 'webhook',
+    url: appUrl,
+    enabled: false,
+    planIds: [plan.id],
+    secret: 'a-key-for-signing-with',
+  };
+  const code = 'a-code-that-nobody-was-given';
+  return {
+    tuneBaseline: { threshold: 0.5 },
+    uploadMockup: image,
+    uploadMockupBase64: {
+      uiTestId: test.id,
+      stepKey: 'look',
+      imageBase64: image.toString('base64'),
+    },
+    reviewBaselines: { action: 'approve', ids: [baseline.id] },
+    promoteBaselines: { branch: 'topic' },
+    signIn: { email: things.user.email, password: 'not the password' },
+    startSingleSignOn: {},
+    changeAccount: { name: 'Changed' },
+    setNewPassword: { code, password: 'a new long password' },
+    invite: { email: 'new@example.com', role: 'admin' },
+    readInvitation: { code },
+    acceptInvitation: { code, name: 'Changed', password: 'a new long password' },
+    changeRole: { role: 'admin' },
+    changeUser: { global: true },
+    createToken: { name: 'Changed', role: 'admin', namespace: 'default' },
+    createNamespace: { name: 'third' },
+    joinGridLocally: { key: 'a-key-of-a-local-runner' },
+    setQuotas: { parallelRuns: 7, liveSessions: 7 },
+    createTest: document,
+    changeTests: { ids: [test.id], folder: 'Changed' },
+    moveFolder: { from: 'Changed', to: 'Moved' },
+    updateTest: document,
+    placeTest: { folder: 'Changed' },
+    importTests: Buffer.from(JSON.stringify(document)),
+    applyTestChanges: {
+      changes: [{ key: test.id, from: things.revision, folder: '', test: document }],
+    },
+    exportPackage: { ids: [test.id] },
+    importPackage: things.zip,
+    uploadFile: Buffer.from('Changed'),
+    putEnvironment: { vars: { name: 'Changed' } },
+    putSecret: { value: 'a changed value' },
+    runTest: {},
+    runTests: { uiTestIds: [test.id] },
+    runAgain: {},
+    measurePerf: { url: appUrl, storageStateId: things.signIn.id },
+    quarantineTest: { owner: 'Changed', expiresAt: things.expiresAt },
+    acceptHeals: {},
+    rejectHeals: {},
+    retargetStep: { step: 'steps.1', candidate: 0 },
+    createPlan: { ...planned, name: 'Another' },
+    previewPlan: { ids: [test.id], folders: [''] },
+    updatePlan: planned,
+    runPlan: {},
+    createChannel: channel,
+    updateChannel: channel,
+    startSession: { storageStateId: things.signIn.id },
+    inspectSession: {},
+    findElement: { query: 'Pay' },
+    pickElement: { x: 20, y: 20 },
+    countMatches: { target: 'Pay now' },
+    act: { step },
+    answerPrompt: { accept: true },
+    replayInSession: { steps: [step] },
+    saveSignIn: { name: 'Changed' },
+    auditSession: {},
+    exerciseSession: { max: 1 },
+    measureSessionPerf: {},
+    insertRecordedStep: { step },
+    replaceRecordedStep: { step: { ...step, key: 'again' } },
+    moveRecordedStep: { index: 0 },
+    saveRecording: { name: 'Changed' },
+    uploadSignIn: { name: 'Changed', state: { cookies: [], origins: [] } },
+  };
+}
+
+/** A request for every operation. It throws for one that it has no real value or no body for. */
+export function requestsFor({ paths }, things: Things) {
+  const [values, queries, bodies] = [valuesIn(things), queriesIn(things), bodiesIn(things)];
+  return Object.entries(paths).flatMap(([template, methods]) =>
+    Object.entries(methods).map(([method, operation]) => {
+      const {
+        operationId: name,
+        parameters,
+        requestBody,
+        'x-rules': { permission },
+      } = operation;
+      const lacking = (what: string) => {
+        throw new Error(
+          `Add ${what} to e2e/api/requests.ts, for ${method.toUpperCase()} ${template}`,
+        );
+      };
+      const path = template
+        .split('/')
+        .map((part, index, parts) => {
+          const place = `${parts[index - 1]}/${part}`;
+          return part.startsWith('{')
+            ? (values[place] ?? lacking(`a real value of ${place}`))
+            : part;
+        })
+        .join('/');
+      const query = queries[name] ?? {};
+      for (const each of parameters)
+        if (each.in === 'query' && each.required && !query[each.name]) lacking(`"${each.name}"`);
+      // Only the token of a running attempt gets as far as the body of an attempt's route.
+      const body =
+        requestBody && (permission === 'attempt' ? {} : (bodies[name] ?? lacking('a body')));
+      return { name, method: method.toUpperCase(), template, path, query, body, permission };
+    }),
+  );
+}

@@ -1,0 +1,105 @@
+import { expect } from 'vitest';
+
+/** In the text of everything that the namespace `default` has. */
+export const mark = 'ours_alone';
+/** In every value that nobody may read back. */
+export const hidden = 'never-read-back';
+
+/** Makes one real thing of every kind. */
+export async function makeThings(api, appUrl: string, setPage: (html: string) => void) {
+  const name = mark;
+  const finish = async (path: string, body = {}) =>
+    api.verdict((await api.post(path, body)).taskId);
+  const file = await api.post(`/ui-files?name=${mark}.txt`, Buffer.from(mark));
+  await api.put('/secrets/PASSWORD', { value: `${hidden}-secret` });
+  await api.put('/environments/staging', { vars: { name } });
+  const channel = await api.post('/notifications/channels', {
+    name,
+    kind: 'webhook',
+    url: `${appUrl}/${hidden}`,
+    secret: `${hidden}-signing-key`,
+    enabled: false,
+  });
+  const delivery = await api.post(`/notifications/channels/${channel.id}/test`);
+
+  const steps = [
+    { type: 'goto', url: `${appUrl}/page` },
+    { type: 'click', key: 'pay', target: { css: '#pay' }, timeoutMs: 500 },
+    { type: 'visualCheckpoint', name: 'look' },
+    { type: 'assertTitle', value: 'First', timeoutMs: 200 },
+  ];
+  const test = await api.post('/ui-tests', { name, folder: mark, tags: [mark], steps });
+  const plan = await api.post('/plans', { name, tests: { ids: [test.id] }, recordVideo: false });
+  setPage(`<title>First</title><button id="pay">Pay now</button><p>${mark}</p>`);
+  expect((await finish(`/ui-tests/${test.id}/run`, { recordVideo: false })).status).toBe('passed');
+  // The second run heals its click, sees a visual change and fails.
+  setPage(`<title>Second</title><button id="buy">Pay now</button><p>${mark}</p><hr>`);
+  const run = await finish(`/ui-tests/${test.id}/run`, { recordTrace: true, visualMode: 'warn' });
+  const planRun = await finish(`/plans/${plan.id}/run`, { visualMode: 'warn', branch: 'topic' });
+  const [decided] = (await api.get('/ui-visual/changes?branch=topic')).changes[0].baselines;
+  await api.post(`/ui-visual/baselines/${decided.id}/approve`);
+  const [baseline] = (await api.get('/ui-visual/changes')).changes[0].baselines;
+  const [decision] = (await api.get('/ui-visual/decisions')).decisions;
+  const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+  await api.put(`/ui-tests/${test.id}/quarantine`, { owner: name, expiresAt });
+
+  const { sessionId } = await api.post('/live-sessions', { startUrl: `${appUrl}/page` });
+  await api.post(`/live-sessions/${sessionId}/steps`, {
+    step: { type: 'reload', key: 'again', name },
+  });
+  const cookies = [
+    {
+      name: 'a',
+      value: hidden,
+      domain: '127.0.0.1',
+      path: '/',
+      expires: -1,
+      httpOnly: false,
+      secure: false,
+      sameSite: 'Lax',
+    },
+  ];
+  const signIn = await api.post('/ui-storage-states', { name, state: { cookies, origins: [] } });
+
+  const invite = (who: string) =>
+    api.post('/invitations', { email: `${mark}.${who}@example.com`, role: 'viewer' });
+  const { url } = await invite('member');
+  const joined = await fetch(`${api.url}/api/v1/auth/invitation/accept`, {
+    method: 'POST',
+    body: JSON.stringify({ code: url.split('#')[1], name, password: `${hidden}-password` }),
+  });
+  expect(joined.status).toBe(200);
+  const user = (await api.get('/members')).members.find((member) => member.name === name);
+  const invitation = await invite('guest');
+  const token = await api.post('/tokens', { name, role: 'viewer' });
+  const { revision } = (await api.get('/ui-tests/contents')).tests[0];
+  const image = (await api.call('GET', `/ui-visual/baselines/${baseline.id}/image`)).bytes;
+  const zip = (
+    await api.call('POST', '/ui-packages/export', {
+      ids: [(await api.post('/ui-tests', { name: 'Plain', steps: [] })).id],
+    })
+  ).bytes;
+
+  return {
+    appUrl,
+    file,
+    channel,
+    delivery,
+    test,
+    revision,
+    plan,
+    run,
+    planRun,
+    baseline,
+    decision,
+    expiresAt,
+    sessionId,
+    signIn,
+    user,
+    invitation,
+    token,
+    image,
+    zip,
+  };
+}
+export type Things = Awaited<ReturnType<typeof makeThings>>;
