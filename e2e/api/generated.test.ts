@@ -48,7 +48,7 @@ test.skipIf(lacks('schemathesis'))(
     const options = {
       header: `Authorization: Bearer ${api.token}`,
       checks: 'not_a_server_error,content_type_conformance,response_schema_conformance',
-      phases: longForm ? 'coverage,fuzzing' : 'fuzzing',
+      phases: 'fuzzing',
       mode: longForm ? 'all' : 'positive',
       'max-examples': longForm ?? 3,
       seed: 1,

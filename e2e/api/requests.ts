@@ -34,6 +34,7 @@ const queriesIn = ({ test }: Things) => ({
   importTests: { name: 'a.test.yaml' },
   uploadFile: { name: 'a.txt' },
   listRecentRuns: { uiTestIds: test.id },
+  getReport: { format: 'html' },
   listNextTimes: { cron: '0 3 * * *' },
   reportArtifact: { name: 'a.txt' },
   reportChosenFile: { name: 'a.txt' },
@@ -98,7 +99,7 @@ function bodiesIn(things: Things) {
     quarantineTest: { owner: 'Changed', expiresAt: things.expiresAt },
     acceptHeals: {},
     rejectHeals: {},
-    retargetStep: { step: 'steps.1', candidate: 0 },
+    retargetStep: { step: 'steps.3', candidate: 0 },
     createPlan: { ...planned, name: 'Another' },
     previewPlan: { ids: [test.id], folders: [''] },
     updatePlan: planned,
@@ -141,7 +142,8 @@ export function requestsFor({ paths }, things: Things) {
           `Add ${what} to e2e/api/requests.ts, for ${method.toUpperCase()} ${template}`,
         );
       };
-      const path = template
+      // Only a run that is going has a stream.
+      const path = (name === 'streamRun' ? template.replace('{id}', things.running) : template)
         .split('/')
         .map((part, index, parts) => {
           const place = `${parts[index - 1]}/${part}`;

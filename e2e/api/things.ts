@@ -1,4 +1,5 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
+import { serveHooks } from '../plans/receivers.ts';
 
 /** In the text of everything that the namespace `default` has. */
 export const mark = 'ours_alone';
@@ -13,27 +14,31 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
   const file = await api.post(`/ui-files?name=${mark}.txt`, Buffer.from(mark));
   await api.put('/secrets/PASSWORD', { value: `${hidden}-secret` });
   await api.put('/environments/staging', { vars: { name } });
+  const hooks = await serveHooks();
+  hooks.script(`/${hidden}`, [400]);
   const channel = await api.post('/notifications/channels', {
     name,
     kind: 'webhook',
-    url: `${appUrl}/${hidden}`,
+    url: `${hooks.url}/${hidden}`,
     secret: `${hidden}-signing-key`,
     enabled: false,
   });
-  const delivery = await api.post(`/notifications/channels/${channel.id}/test`);
+  const delivery = await api
+    .post(`/notifications/channels/${channel.id}/test`)
+    .finally(hooks.close);
 
   const steps = [
     { type: 'goto', url: `${appUrl}/page` },
-    { type: 'click', key: 'pay', target: { css: '#pay' }, timeoutMs: 500 },
+    { type: 'click', key: 'pay', target: { css: '#pay' }, timeoutMs: 1000 },
     { type: 'visualCheckpoint', name: 'look' },
-    { type: 'assertTitle', value: 'First', timeoutMs: 200 },
+    { type: 'click', target: { role: 'button', name: 'Keep order' }, timeoutMs: 1000 },
   ];
   const test = await api.post('/ui-tests', { name, folder: mark, tags: [mark], steps });
   const plan = await api.post('/plans', { name, tests: { ids: [test.id] }, recordVideo: false });
-  setPage(`<title>First</title><button id="pay">Pay now</button><p>${mark}</p>`);
+  setPage(`<button id="pay">Pay now</button><p>${mark}</p><button>Keep order</button>`);
   expect((await finish(`/ui-tests/${test.id}/run`, { recordVideo: false })).status).toBe('passed');
   // The second run heals its click, sees a visual change and fails.
-  setPage(`<title>Second</title><button id="buy">Pay now</button><p>${mark}</p><hr>`);
+  setPage(`<button id="buy">Pay now</button><p>${mark}</p><button>Delete order</button><hr>`);
   const run = await finish(`/ui-tests/${test.id}/run`, { recordTrace: true, visualMode: 'warn' });
   const planRun = await finish(`/plans/${plan.id}/run`, { visualMode: 'warn', branch: 'topic' });
   const [decided] = (await api.get('/ui-visual/changes?branch=topic')).changes[0].baselines;
@@ -43,6 +48,13 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
   const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
   await api.put(`/ui-tests/${test.id}/quarantine`, { owner: name, expiresAt });
 
+  const running = await api.queue({
+    name,
+    steps: [
+      { type: 'goto', url: `${appUrl}/page` },
+      { type: 'wait', ms: 590_000 },
+    ],
+  });
   const { sessionId } = await api.post('/live-sessions', { startUrl: `${appUrl}/page` });
   await api.post(`/live-sessions/${sessionId}/steps`, {
     step: { type: 'reload', key: 'again', name },
@@ -63,15 +75,19 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
 
   const invite = (who: string) =>
     api.post('/invitations', { email: `${mark}.${who}@example.com`, role: 'viewer' });
-  const { url } = await invite('member');
+  const { link } = await invite('member');
   const joined = await fetch(`${api.url}/api/v1/auth/invitation/accept`, {
     method: 'POST',
-    body: JSON.stringify({ code: url.split('#')[1], name, password: `${hidden}-password` }),
+    body: JSON.stringify({ code: link.split('#')[1], name, password: `${hidden}-password` }),
   });
   expect(joined.status).toBe(200);
   const user = (await api.get('/members')).members.find((member) => member.name === name);
   const invitation = await invite('guest');
   const token = await api.post('/tokens', { name, role: 'viewer' });
+  await vi.waitUntil(
+    async () => (await api.get(`/runner-tasks/${running}`)).status === 'running',
+    60_000,
+  );
   const { revision } = (await api.get('/ui-tests/contents')).tests[0];
   const image = (await api.call('GET', `/ui-visual/baselines/${baseline.id}/image`)).bytes;
   const zip = (
@@ -89,6 +105,7 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
     revision,
     plan,
     run,
+    running,
     planRun,
     baseline,
     decision,

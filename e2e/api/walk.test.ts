@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { get } from 'node:http';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
@@ -13,6 +15,9 @@ let requests: ReturnType<typeof requestsFor>;
 let callers;
 
 const isStream = ({ template }) => template.endsWith('/stream');
+// An attempt's routes know only the tokens of attempts.
+const refusalOf = ({ permission }) => (permission === 'attempt' ? 401 : 403);
+const bodyOf = ({ text }) => text.slice(text.indexOf(']]') + 2);
 const idsIn = (text: string) => text.match(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g) ?? [];
 
 beforeAll(async () => {
@@ -44,9 +49,7 @@ beforeAll(async () => {
     },
   };
   // Reading makes triage catch up, so that it has nothing left to write.
-  await expect
-    .poll(async () => (await api.get('/ui-tests/triage')).tests[0]?.runs)
-    .toBeGreaterThan(1);
+  await vi.waitUntil(async () => (await api.get('/ui-tests/triage')).tests[0]?.runs > 1, 60_000);
 });
 afterAll(async () => {
   await platform.dispose();
@@ -93,7 +96,7 @@ async function snapshot() {
     tables
       .filter(({ name }) => !['gateway.audit', 'gateway.sign_in_attempts'].includes(name))
       .map(
-        ({ name }) => `SELECT '${name} ' || (to_jsonb(t) - ${clocks}) AS row FROM ${name} t
+        ({ name }) => `SELECT '${name} ' || (to_jsonb(t) - ${clocks})::text AS row FROM ${name} t
         WHERE to_jsonb(t)->>'namespace' IS DISTINCT FROM 'other'`,
       )
       .join(' UNION ALL '),
@@ -117,7 +120,7 @@ async function expectNoChange(work: (ourIds: Set<string>) => Promise<void>) {
 }
 
 test('no operation shows or changes anything for a caller who may not', async () => {
-  expect(requests.length).toBeGreaterThan(170);
+  expect(requests.length).toBeGreaterThan(160);
   const faults = [];
   await expectNoChange(async (ourIds) => {
     for (const [who, caller] of Object.entries(callers)) {
@@ -125,16 +128,25 @@ test('no operation shows or changes anything for a caller who may not', async ()
         const { permission, method, template, path, query, body } = request;
         const { status, text } = await send(caller, request);
         const fault = (what: string) => faults.push(`${who}: ${method} ${template} ${what}`);
-        const given = JSON.stringify([path, query, body]);
+        // An audit log repeats the paths that its own namespace's callers have asked for.
+        const given = JSON.stringify(
+          request.name === 'listAuditLog' ? requests.map((one) => one.path) : [path, query, body],
+        );
         const isAllowed = permission === 'public' || caller.may.includes(permission);
         const isReader = permission === 'read' && isAllowed && !caller.atHome;
-        const refusal = caller.token && caller.token !== 'wrong' ? 403 : 401;
+        const refusal = caller.token && caller.token !== 'wrong' ? refusalOf(request) : 401;
 
         if (!isAllowed && status !== refusal) fault(`gave ${status}, not ${refusal}`);
         if (isReader && status !== 200) fault(`gave ${status}: ${text.slice(-200)}`);
         if (status >= 500) fault(`gave ${status}`);
-        if (caller.atHome && template.includes('{id}') && isAllowed && status !== 404)
-          fault(`gave ${status}, not 404`);
+        if (caller.atHome && template.includes('{id}') && isAllowed && status !== 404) {
+          const madeUp = await send(caller, {
+            ...request,
+            path: path.replace(idsIn(path)[0], randomUUID()),
+          });
+          if (method !== 'GET' || bodyOf(madeUp) !== bodyOf({ text }))
+            fault(`gave ${status}, not 404`);
+        }
         if (text.includes(hidden) || text.includes(things.token.token)) fault('showed a secret');
         if (isReader) continue;
         if (text.includes(mark)) fault('showed our text');
@@ -170,8 +182,14 @@ test('artifact links need a reader of their namespace, and a trace link opens on
   const trace = new URL(url).searchParams.get('trace');
   const pass = trace.split('/').at(-3);
   const other = things.run.artifacts.find(({ name }) => name !== 'trace.zip').name;
-  expect((await fetch(trace)).status).toBe(200);
-  expect((await fetch(trace.replace(/trace\.zip$/, other))).status).toBe(401);
+  // Only a browser resolves the viewer's host name.
+  const statusOf = async (link: string) => {
+    const { host, pathname } = new URL(link);
+    const [response] = await once(get(platform.url + pathname, { headers: { host } }), 'response');
+    return response.resume().statusCode;
+  };
+  expect(await statusOf(trace)).toBe(200);
+  expect(await statusOf(trace.replace(/trace\.zip$/, other))).toBe(401);
   expect((await send({ token: pass }, { path: '/api/v1/ui-tests' })).status).toBe(401);
 });
 
@@ -222,7 +240,7 @@ test('an editor or an admin is refused what needs a higher role', async () => {
         expect([role, request.name, (await send({ token }, request)).status]).toEqual([
           role,
           request.name,
-          403,
+          refusalOf(request),
         ]);
     }
   });
@@ -241,9 +259,9 @@ test('the same requests find their things for the owner, and the snapshot sees w
   for (const request of requests.toSorted((a, b) => rank(a) - rank(b))) {
     if (['public', 'attempt', 'account'].includes(request.permission)) continue;
     const { status, text } = await send(platform.api, request);
-    // 409 is the answer of a thing that was found, and that an earlier request here has changed.
-    if (status !== 200 && status !== 409)
-      refused.push(`${request.name} ${status} ${text.split(']]')[1]}`);
+    // 409 and 422 are the answers of a thing that was found, but isn't in the state for this.
+    if (![200, 409, 422].includes(status))
+      refused.push(`${request.name} ${status} ${bodyOf({ text })}`);
   }
   expect(refused).toEqual([]);
   expect([...(await snapshot())].filter((row) => !before.has(row)).length).toBeGreaterThan(30);

@@ -261,11 +261,6 @@ describe('a package', () => {
       /3 tests, 2 files.*PIN.*“Refund”/s,
     );
     await expectAccessible(page);
-    /*SHOT*/ await sender.screenshot({ path: '/tmp/sync-scratch/a.png' });
-    await page.screenshot({ path: '/tmp/sync-scratch/b.png' });
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await page.waitForTimeout(500);
-    await page.screenshot({ path: '/tmp/sync-scratch/c.png' }); /*END*/
     expect((await to.api.get('/ui-tests')).total).toBe(3);
     await page.getByRole('button', { name: 'Import 3 tests' }).click();
     await expectPage(page.locator('tbody a[href^="/ui/tests/"]')).toHaveCount(6);

@@ -39,7 +39,7 @@ export function PackagePreview({
       {tests.slice(0, maxListed).map(({ folder, name }, index) => (
         <Text key={index} size="xs" truncate>
           <Text span inherit c="dimmed">
-            {folder && `${folder} / `}
+            {folder && `${folder.replaceAll('/', ' / ')} / `}
           </Text>
           {name}
         </Text>
@@ -52,8 +52,9 @@ export function PackagePreview({
       {unset.length > 0 && (
         <Text {...need}>
           Before you run them, set these secrets under Settings:
+          <br />
           {unset.map(({ name }) => (
-            <Code key={name} ml={6}>
+            <Code key={name} mr={6}>
               {name}
             </Code>
           ))}
