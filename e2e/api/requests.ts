@@ -1,3 +1,4 @@
+import { describePlace } from '@matinee/results';
 import type { Things } from './things.ts';
 
 /** The real value of each path parameter, by what stands before it. */
@@ -78,6 +79,8 @@ function bodiesIn(things: Things) {
     createNamespace: { name: 'third' },
     joinGridLocally: { key: 'a-key-of-a-local-runner' },
     setQuotas: { parallelRuns: 7, liveSessions: 7 },
+    setRetention: { runDays: 7, artifactDays: 7 },
+    setStorageQuota: { quotaBytes: 2 ** 40 },
     createTest: document,
     changeTests: { ids: [test.id], folder: 'Changed' },
     moveFolder: { from: 'Changed', to: 'Moved' },
@@ -99,7 +102,7 @@ function bodiesIn(things: Things) {
     quarantineTest: { owner: 'Changed', expiresAt: things.expiresAt },
     acceptHeals: {},
     rejectHeals: {},
-    retargetStep: { step: 'steps.3', candidate: 0 },
+    retargetStep: { step: describePlace({ phase: 'steps', path: [3] }), candidate: 0 },
     createPlan: { ...planned, name: 'Another' },
     previewPlan: { ids: [test.id], folders: [''] },
     updatePlan: planned,

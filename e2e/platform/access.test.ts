@@ -119,6 +119,7 @@ test('bad requests get an error that names the cause', async () => {
   expect(await refusal('POST', '/ui-tests', { name: 'a\0b', steps: [] })).toMatch(/^400 .*NUL/);
   expect(await refusal('GET', '/ui-tests?cursor=nonsense')).toMatch(/^400 invalid_input: cursor/);
   expect(await refusal('GET', '/ui-tests?limit=0')).toMatch(/^400 invalid_input: limit/);
+  expect(await refusal('GET', `/ui-tests?cursor=${'a'.repeat(17_000)}`)).toMatch(/^431 too_large/);
   expect(await refusal('GET', '/nothing')).toMatch(/^404 not_found/);
   expect(await refusal('POST', '/namespaces', { name: '../up' })).toMatch(/^400/);
   expect(await refusal('POST', '/namespaces', { name: 'Other' })).toMatch(/^409 exists/);

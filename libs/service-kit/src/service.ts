@@ -17,6 +17,7 @@ import { z } from 'zod';
 import { ErrorFilter } from './error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 import { Authenticator, prepareServer } from './http/server.ts';
+import { refuseUnreadable } from './http/unreadable.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { Log } from './log.ts';
 import { channelOptions } from './rpc/client.ts';
@@ -90,6 +91,7 @@ export async function startService(
   const listen = settings.read(listenSettings);
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
+    clientErrorHandler: refuseUnreadable,
     trustProxy: listen.MATINEE_TRUSTED_PROXIES,
     routerOptions: { maxParamLength: 2000 },
   });

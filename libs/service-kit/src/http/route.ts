@@ -25,6 +25,8 @@ export const defaultMegabytes = 5;
 
 const methods = { GET: Get, POST: Post, PUT: Put, PATCH: Patch, DELETE: Delete };
 const bytes = { type: 'string', format: 'binary' };
+// A file can itself be JSON, of any shape.
+const anyFile = { '*/*': { schema: bytes }, 'application/json': { schema: {} } };
 
 type Handler<Reply> = (...parameters: never[]) => Promise<Reply> | Reply;
 type RouteDecorator<Reply> = <Method extends Handler<Reply>>(
@@ -50,7 +52,7 @@ export function Route<Reply = void>(
     ApiResponse(
       reply
         ? { status: 200, description: 'Done', standardSchema: reply }
-        : { status: 200, description: 'Done', content: { '*/*': { schema: bytes } } },
+        : { status: 200, description: 'Done', content: anyFile },
     ),
     ApiResponse({ status: 'default', description: 'Refused', standardSchema: errorSchema }),
     ...(rules.upload ? [ApiBody({ schema: bytes })] : []),
