@@ -42,7 +42,7 @@ test.skipIf(lacks('schemathesis'))(
   'generated requests get no server error, and no reply outside its schema',
   async () => {
     const platform = await startPlatform({ slots: 0 });
-    onTestFinished(platform.dispose);
+    onTestFinished(() => platform.dispose());
     const { api, url } = platform;
     using folder = scratchFolder({ 'schemathesis.toml': settingsFor(await realIds(api)) });
     const options = {

@@ -200,7 +200,7 @@ test("a viewer's input on a live stream is refused", async () => {
       headers: headersOf(callers['a viewer']),
     });
     const heard = [];
-    socket.on('message', (message, isBinary) => isBinary || heard.push(String(message)));
+    socket.on('message', (message: Buffer, isBinary) => isBinary || heard.push(String(message)));
     await once(socket, 'open');
     for (const phase of ['down', 'up'])
       socket.send(JSON.stringify({ action: 'pointer', phase, x: 20, y: 20 }));

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { type App, serveApp } from '../platform/support/app.ts';
-import { useStudio } from '../studio/support/studio.ts';
+import type { useStudio } from '../studio/support/studio.ts';
 import { runMatinee } from '../support/cli.ts';
 
 const page = `<!doctype html><title>Till</title><input type="file" aria-label="Receipt"><button>Pay</button><p></p>
@@ -13,8 +13,7 @@ const page = `<!doctype html><title>Till</title><input type="file" aria-label="R
   };
 </script>`;
 
-export function useTeams() {
-  const studio = useStudio({ slots: 1 });
+export function startTeams(studio: ReturnType<typeof useStudio>) {
   let app: App;
   beforeAll(async () => void (app = await serveApp({ '/till': page })));
   afterAll(() => app.close());
@@ -71,7 +70,7 @@ export function useTeams() {
       contents: () => api.get('/ui-tests/contents'),
     };
   }
-  return { studio, team };
+  return team;
 }
 
 /** Every file below a folder, with its content and the time that it was written. */

@@ -10,11 +10,12 @@ import {
 import { join } from 'node:path';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { expectAccessible, expectPage } from '../studio/support/studio.ts';
+import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { filesIn, useTeams } from './support.ts';
+import { filesIn, startTeams } from './support.ts';
 
-const { studio, team } = useTeams();
+const studio = useStudio({ slots: 1 });
+const team = startTeams(studio);
 const nothing = { code: 0, output: 'Nothing to change.\n' };
 const pathsIn = (folder: string) => Object.keys(filesIn(folder));
 

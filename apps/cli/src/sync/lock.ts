@@ -13,7 +13,7 @@ const entrySchema = z.object({
   fingerprints: z.string(),
 });
 const lockSchema = z.object({
-  format: z.literal(1, 'is not 1, so a newer Matinee wrote this. Upgrade this one.'),
+  format: z.literal(1, 'must be 1. If it is higher, a newer Matinee wrote this: upgrade.'),
   tests: z.record(z.string(), entrySchema),
 });
 
