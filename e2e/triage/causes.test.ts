@@ -12,6 +12,8 @@ const firstLines = {
   cut: /^POST \/api\/carts\/\d+\/order now fails: net::ERR_/,
   hangs: /^POST \/api\/carts\/\d+\/order now doesn't answer in time$/,
   html: /^POST \/api\/carts\/\d+\/order now answers with text\/html$/,
+  renamed: /^POST \/api\/carts\/\d+\/order now answers without total$/,
+  declined: /^POST \/api\/carts\/\d+\/order now reports "error" in its reply$/,
   'no-bundle': /^GET \/app-\w+\.js now answers 404$/,
   'signed-out': /^GET \/ now redirects to \/login$/,
   throws: /^The page now throws TypeError: Cannot read properties of undefined/,
@@ -41,7 +43,7 @@ test('the first line under a failure names its cause, for faults of every kind',
     shop.plant(fault, fault);
     const changed = { ...shop.test(fault), timeoutMs: 2000 };
     // Only the step that is meant to fail is in a hurry.
-    if (fault === 'price' || fault === 'edited') changed.steps[3].timeoutMs = 60_000;
+    if (['price', 'edited', 'renamed'].includes(fault)) changed.steps[3].timeoutMs = 60_000;
     if (fault === 'edited') changed.steps[4].value = '€ 43';
     if (fault === 'shortened') changed.steps.splice(2, 1);
     writeFileSync(join(folder.path, `${fault}.test.json`), JSON.stringify(changed));
@@ -62,10 +64,8 @@ test('the first line under a failure names its cause, for faults of every kind',
       kind: 'request',
       evidence: [expect.stringMatching(/^During step [34]/), 'It answered 200 in the last pass'],
     },
+    otherCauses: [{ headline: 'The page now throws Error: No order' }],
   });
-  expect(named('500').diagnosis.otherCauses[0].headline).toBe(
-    'The page now throws Error: No order',
-  );
   expect(folder.read('junit.xml').toString()).toMatch(
     /<failure message="POST \S+ now answers 500"/,
   );

@@ -57,6 +57,8 @@ export async function serveShop() {
         .writeHead(200, { 'content-length': 99 })
         .write('{', () => response.destroy());
     if (fault === '500') return send(500, 'application/json', '{}');
+    if (fault === 'renamed') return send(200, 'application/json', '{"id": 7, "sum": "€ 42"}');
+    if (fault === 'declined') return send(200, 'application/json', '{"error": "Card declined"}');
     if (fault === 'html') return send(200, 'text/html', '<h1>Down for maintenance</h1>');
     send(
       200,

@@ -1,6 +1,7 @@
 import { describePlace } from '@matinee/results';
 import { byEndpoint, type Call, callsOf } from './endpoints.ts';
 import { fading, firstLine, type Inquiry, type Suspect } from './inquiry.ts';
+import { replyChange } from './replies.ts';
 
 const isData = ({ resourceType }: Call): boolean => /^(fetch|xhr|eventsource)$/.test(resourceType);
 const isVital = (call: Call): boolean =>
@@ -45,6 +46,7 @@ class Traffic {
         this.stalled(call) ??
         this.redirected(call) ??
         this.retyped(call) ??
+        this.reshaped(call) ??
         this.strayed(call) ??
         this.repeated(call),
     );
@@ -164,6 +166,13 @@ class Traffic {
     if (!isData(call) || !isFine(call) || !type || !earlier[0] || earlier.includes(type))
       return undefined;
     return this.about(call, `answers with ${type}`, 80, [`It gave ${earlier[0]} in the last pass`]);
+  }
+
+  /** It succeeds, but with other data than the page expects. */
+  private reshaped(call: Call): Suspect | undefined {
+    const earlier = this.earlier(call).flatMap(({ outline }) => outline ?? []);
+    const change = call.outline && earlier.length > 0 && replyChange(call.outline, earlier);
+    return change ? this.about(call, change.what, change.weight, change.evidence) : undefined;
   }
 
   /** A link or a script has taken the test to a page that the pass never saw. */

@@ -138,7 +138,7 @@ export function symptomOf(inquiry: Inquiry): Suspect & { errorClass: string } {
 const soundsWrong =
   /error|fail|wrong|invalid|incorrect|denied|expired|required|unable|unavailable|sorry|cannot|\bnot?\b|n['’]t\b/i;
 
-/** What the app told its user. Some pages always show an alert, so one leads only if it complains. */
+/** What the app told its user. Some pages always show an alert, so one counts only if it complains. */
 export function messageSuspects({ failed }: Inquiry): Suspect[] {
   const refusals = (failed?.step.page?.invalidFields ?? []).map((name): Suspect => ({
     kind: 'message',
@@ -148,12 +148,12 @@ export function messageSuspects({ failed }: Inquiry): Suspect[] {
     evidence: ["It doesn't send a form that has such a field"],
   }));
   const complaints = (failed?.step.page?.alerts ?? [])
-    .filter((alert) => !failed?.step.error?.includes(alert))
+    .filter((alert) => soundsWrong.test(alert) && !failed?.step.error?.includes(alert))
     .map((alert): Suspect => ({
       kind: 'message',
       headline: `The page says "${firstLine(alert)}"`,
       identity: gist(alert),
-      weight: soundsWrong.test(alert) ? 64 : 30,
+      weight: 64,
       evidence: ['It showed this as an alert when the step failed'],
     }));
   return [...complaints, ...refusals];

@@ -127,17 +127,17 @@ function hasMovedFrom(element: Element, before: Point): boolean {
   return Math.hypot(now.x - before.x, now.y - before.y) > 0.25;
 }
 
-/** In its first frames an animation hasn't moved anything yet. */
+/**
+ * In its first frames an animation hasn't moved anything yet, and on a busy machine two looks can
+ * fall on one of its moments. So one that is about to end is waited for.
+ */
 function isAboutToMove(element: Element): boolean {
   return lineOf(element)
     .flatMap((part) => part.getAnimations())
     .some(({ playState, currentTime, effect }) => {
-      if (
-        playState !== 'running' ||
-        Number(currentTime) > 50 ||
-        !(effect instanceof KeyframeEffect)
-      )
-        return false;
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
+      const leftMs = Number(effect.getComputedTiming().endTime) - Number(currentTime);
+      if (Number(currentTime) > 50 && leftMs > 1000) return false;
       const properties = effect.getKeyframes().flatMap((frame) => Object.keys(frame));
       return properties.some((name) =>
         /^(transform|translate|scale|top|left|right|bottom|margin)/.test(name),

@@ -30,6 +30,13 @@ export interface ConsoleRecord extends Occurrence {
   laterSteps?: StepPlace[];
 }
 
+/** The form of a JSON reply: the kind of each field, such as `text` for `items[].name`. */
+export interface Outline {
+  fields: Record<string, string>;
+  /** False if it had more fields than were kept. */
+  isWhole: boolean;
+}
+
 export interface NetworkRecord extends Occurrence {
   method: string;
   url: string;
@@ -41,6 +48,7 @@ export interface NetworkRecord extends Occurrence {
   /** Kept for documents and for the calls that scripts make. */
   requestHeaders?: Record<string, string>;
   responseHeaders?: Record<string, string>;
+  outline?: Outline;
 }
 
 export interface RecordList<Entry> {

@@ -85,6 +85,7 @@ export class Evidence {
   }
 
   readonly beforeStep = async (place: StepPlace, { title }: StepResult): Promise<void> => {
+    await this.recorder.catchUp();
     this.recorder.step = place;
     await this.markTrace(`${describePlace(place)}: ${title}`);
   };
@@ -101,6 +102,7 @@ export class Evidence {
   async stop(): Promise<void> {
     await this.camera?.stop();
     await this.markTrace('The end');
+    await this.recorder.catchUp();
     this.saveRecords();
     this.measurements.saveTo(this.store);
     await this.store.attempt('The trace', () => this.saveTraces());

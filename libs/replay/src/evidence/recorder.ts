@@ -1,8 +1,17 @@
 import { redactCredentials, type Redactor } from '@matinee/guard';
-import type { ConsoleRecord, Extras, NetworkRecord, Records, StepPlace } from '@matinee/results';
+import type {
+  ConsoleRecord,
+  Extras,
+  NetworkRecord,
+  Outline,
+  Records,
+  StepPlace,
+} from '@matinee/results';
 import type { Driver } from '../driver/driver.ts';
-import type { ConsoleEntry, Exchange, Unsubscribe } from '../driver/facets.ts';
+import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
+import { unlessAborted } from '../patience.ts';
 import { FoldedList } from './folded-list.ts';
+import { readOutline } from './outline.ts';
 
 const maxMessages = 50;
 const maxLaterSteps = 50;
@@ -11,6 +20,9 @@ const maxRequests = 500;
 const maxWithFailures = 700;
 const maxLength = 2000;
 const maxHeaders = 50;
+/** Each costs a call to the browser. */
+const maxOutlines = 100;
+const readingMs = 1000;
 const typesWithHeaders = new Set(['document', 'fetch', 'xhr']);
 
 /** Listens to the page's console and network, and notes the step in which each thing happened. */
@@ -20,6 +32,8 @@ export class Recorder {
   private readonly requests = new FoldedList<NetworkRecord>();
   private readonly unfinished = new Set<NetworkRecord>();
   private readonly counts = { error: 0, warning: 0 };
+  private readonly reading = new Set<Promise<void>>();
+  private outlined = 0;
   private readonly subscriptions: (Unsubscribe | undefined)[];
 
   constructor(
@@ -31,6 +45,14 @@ export class Recorder {
       driver.console?.onEntry((entry) => this.onMessage(entry)),
       driver.network?.onRequest((exchange) => void this.onRequest(exchange)),
     ];
+  }
+
+  /** The browser drops a reply's body when the page moves on, so the next step waits for this. */
+  async catchUp(): Promise<void> {
+    if (this.reading.size === 0) return;
+    await unlessAborted(Promise.all(this.reading), AbortSignal.timeout(readingMs)).catch(() =>
+      this.reading.clear(),
+    );
   }
 
   stop(): { records: Records; summary: Extras['console'] } {
@@ -97,6 +119,23 @@ export class Recorder {
     record.durationMs = Math.max(0, Math.round(at - startedAt));
     record.failure = failure && this.clean(failure);
     this.keep(record);
+    if (!reply || !withHeaders || failure !== undefined || this.outlined++ >= maxOutlines) return;
+    const reading: Promise<void> = this.addOutline(record, reply).finally(() =>
+      this.reading.delete(reading),
+    );
+    this.reading.add(reading);
+  }
+
+  private async addOutline(record: NetworkRecord, reply: Reply): Promise<void> {
+    const outline = await readOutline(reply);
+    const fields = Object.entries(outline?.fields ?? {}).map(([path, kind]) => [
+      this.clean(path),
+      kind,
+    ]);
+    record.outline = outline && {
+      ...outline,
+      fields: Object.fromEntries(fields) as Outline['fields'],
+    };
   }
 
   private keep(record: NetworkRecord): void {
