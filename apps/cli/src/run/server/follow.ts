@@ -43,7 +43,7 @@ export class Follower {
   private async *runsOf(
     task: Task,
     status?: 'running',
-  ): AsyncGenerator<Pick<Task, 'id' | 'status'>> {
+  ): AsyncGenerator<Pick<Task, 'id' | 'status'>, void, void> {
     if (!('runs' in task)) return yield task;
     let cursor: string | undefined;
     do {
