@@ -26,13 +26,13 @@ export const packageLimits = {
 export const manifestSchema = z.object({
   format: z.literal(packageFormat),
   tests: z
-    .array(z.object({ path: z.string(), folder: folderSchema }))
+    .array(z.object({ path: z.string().normalize('NFC'), folder: folderSchema }))
     .min(1)
     .max(packageLimits.tests),
   files: z
     .array(
       z.object({
-        path: z.string(),
+        path: z.string().normalize('NFC'),
         name: shortText,
         contentType: z.string().regex(/^[ -~]{1,200}$/, 'is not a content type'),
       }),

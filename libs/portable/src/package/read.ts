@@ -66,7 +66,7 @@ export async function readPackage(bytes: Buffer): Promise<Package> {
   const tests: Package['tests'] = [];
   for (const { path, folder } of manifest.tests) {
     const test = withReferences(await readAs(path, parseTestText), (reference) => {
-      const target = pathBeside(path, reference.value);
+      const target = pathBeside(path, reference.value.normalize('NFC'));
       if (held[reference.kind].has(target)) return target;
       if (!reference.isNeeded) return undefined;
       throw refusal(`${path}: ${describeReference(reference)} is not in the package`);
