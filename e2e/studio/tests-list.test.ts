@@ -261,6 +261,7 @@ test("a viewer can read and export, and is offered nothing that they can't do", 
     'Screenshot baselines',
     'Export for Playwright',
     'Export as YAML',
+    'Export as a package',
   ]);
   await expectPage(buttons).toHaveCount(1);
   await page.keyboard.press('Escape');
