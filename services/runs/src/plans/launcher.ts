@@ -3,6 +3,7 @@ import { currentIdentity, invalid } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { PlanRun as Row, Prisma, Trigger } from '../generated/client.ts';
+import { isForLocalRunner } from '../submitting/local-runner.ts';
 import { maxRunsInBatch, type RunSettings, type Submitted } from '../submitting/request.ts';
 import { Submitter } from '../submitting/submitter.ts';
 import { type Entry, Lineups, tooManyRuns } from './lineups.ts';
@@ -14,10 +15,15 @@ type Terms = Pick<
   'planId' | 'name' | 'trigger' | 'rerunOf' | 'line' | 'failFast' | 'shareSignIn'
 >;
 
-/** A pass on one branch or deployment says nothing about another. A branch's previews may each have a new URL. */
+/** A pass on one branch or deployment, or with other visual checks, says nothing about another. */
 export function lineOf(plan: Plan, request: PlanRequest): string {
-  const { branch = plan.branch, environment, engines, viewport, baseUrl } = request;
-  return JSON.stringify([branch, environment, engines, viewport, request.branch ? null : baseUrl]);
+  const { branch = plan.branch, environment, engines, viewport } = request;
+  const [baseUrl, ...visual] = (
+    ['baseUrl', 'visualMode', 'visualSteps', 'visualThreshold'] as const
+  ).map((field) => (request[field] === plan[field] ? undefined : request[field]));
+  // A branch's previews may each have a new URL, but none of them is the plan's own deployment.
+  const deployment = request.branch && baseUrl ? 'preview' : baseUrl;
+  return JSON.stringify([branch, environment, engines, viewport, deployment, ...visual]);
 }
 
 const eachOrDefault = (values: string[] = []): (string | undefined)[] =>
@@ -38,7 +44,8 @@ function settingsFor(plan: Plan, request: PlanRequest): RunSettings {
     visualSteps,
     visualThreshold,
     ...given,
-    labels: { ...plan.labels, ...given.labels },
+    // The plan's labels choose among the grid's runners, and a local one has none of them.
+    labels: isForLocalRunner(given) ? given.labels : { ...plan.labels, ...given.labels },
     envVars: { ...plan.envVars, ...given.envVars },
   };
 }

@@ -3,7 +3,8 @@ import { conflict, notFound } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma, Run } from '../generated/client.ts';
-import type { AgainSettings, RunSettings, Submitted } from '../submitting/request.ts';
+import { repeatableSettings } from '../submitting/local-runner.ts';
+import type { AgainSettings, Submitted } from '../submitting/request.ts';
 import { Launcher } from './launcher.ts';
 import type { Entry } from './lineups.ts';
 
@@ -73,7 +74,7 @@ export class Reruns {
     );
     return this.launcher.launch(
       runs.map(entryOf),
-      { ...(JSON.parse(batch?.settings ?? '{}') as RunSettings), ...changes },
+      { ...repeatableSettings(batch?.settings ?? '{}'), ...changes },
       { planId, name, trigger: 'rerun', rerunOf: id, line, failFast, shareSignIn },
     );
   }

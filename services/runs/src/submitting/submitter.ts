@@ -26,6 +26,7 @@ import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders, type Needs } from '../tries/grid-orders.ts';
 import { requestKeyFields } from './idempotency.ts';
+import { repeatableSettings } from './local-runner.ts';
 import {
   type AgainSettings,
   maxRunsInBatch,
@@ -133,7 +134,7 @@ export class Submitter {
     });
     if (!run) throw notFound(`run "${runId}"`);
     const settings = {
-      ...(JSON.parse(run.batch.settings) as RunSettings),
+      ...repeatableSettings(run.batch.settings),
       ...changes,
       engine: run.engine,
       engines: undefined,
