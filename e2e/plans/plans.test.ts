@@ -306,6 +306,17 @@ describe('a plan in CI', { timeout: 120_000 }, () => {
     await expect(api.post(`/plan-runs/${taskId}/rerun-failed`)).rejects.toThrow(/that job again/);
   });
 
+  test("tests the environment that it is asked for, and not the plan's own deployment", async () => {
+    await api.put('/environments/next', { baseUrl: hooks.url, vars: { site: 'next' } });
+    const vars = { site: 'none', user: 'none' };
+    const ids = [await save('Where', [visit('/where-{{site}}-{{user}}')], { vars })];
+    const envVars = { site: 'live', user: 'ann' };
+    const saved = await plan('Live', { tests: { ids }, baseUrl: app.url, envVars });
+    await finish(await start(saved, { environment: 'next' }));
+    expect(app.requests.filter(({ url }) => url.startsWith('/where'))).toEqual([]);
+    expect(hooks.at('/where-next-ann')).toHaveLength(1);
+  });
+
   test("doesn't announce a recovery for a pass elsewhere, or with looser visual checks", async () => {
     const check = { type: 'assertTitle', value: '{{title}}', timeoutMs: 50 };
     const ids = [await save('Titled', [visit('/titled'), check], { vars: { title: 'Never' } })];

@@ -1,5 +1,6 @@
 import { defaultEngine } from '@matinee/contracts';
-import { currentIdentity, invalid } from '@matinee/service-kit';
+import { currentIdentity, fetchEnvironment, invalid, RecordingsClient } from '@matinee/service-kit';
+import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { PlanRun as Row, Prisma, Trigger } from '../generated/client.ts';
@@ -29,12 +30,16 @@ export function lineOf(plan: Plan, request: PlanRequest): string {
 const eachOrDefault = (values: string[] = []): (string | undefined)[] =>
   values.length > 0 ? [...new Set(values)] : [undefined];
 
-function settingsFor(plan: Plan, request: PlanRequest): RunSettings {
+/** The environment that a request names outranks the plan, or its pass would be another deployment's. */
+function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSettings {
   const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
   const { baseUrl, retries, branch, recordVideo, recordTrace, heal } = plan;
   const { visualMode, visualSteps, visualThreshold } = plan;
+  const planVars = Object.entries(plan.envVars ?? {}).filter(
+    ([name]) => !Object.hasOwn(asked.vars ?? {}, name),
+  );
   return {
-    baseUrl,
+    baseUrl: asked.baseUrl === undefined ? baseUrl : undefined,
     retries,
     branch,
     recordVideo,
@@ -46,7 +51,7 @@ function settingsFor(plan: Plan, request: PlanRequest): RunSettings {
     ...given,
     // The plan's labels choose among the grid's runners, and a local one has none of them.
     labels: isForLocalRunner(given) ? given.labels : { ...plan.labels, ...given.labels },
-    envVars: { ...plan.envVars, ...given.envVars },
+    envVars: { ...Object.fromEntries(planVars), ...given.envVars },
   };
 }
 
@@ -55,6 +60,7 @@ function settingsFor(plan: Plan, request: PlanRequest): RunSettings {
 export class Launcher {
   constructor(
     private readonly lineups: Lineups,
+    private readonly recordings: RecordingsClient,
     private readonly submitter: Submitter,
   ) {}
 
@@ -99,7 +105,8 @@ export class Launcher {
       failFast: request.failFast ?? plan.failFast ?? false,
       shareSignIn: setup !== undefined && shareSignIn,
     };
-    return this.launch(entries, settingsFor(plan, request), terms, alongside);
+    const asked = await fetchEnvironment(this.recordings, request.environment);
+    return this.launch(entries, settingsFor(plan, request, asked), terms, alongside);
   }
 
   async launch(
