@@ -290,50 +290,6 @@ describe('a plan', { timeout: 120_000 }, () => {
   });
 });
 
-describe('a plan in CI', { timeout: 120_000 }, () => {
-  test("runs on the job's own runner whatever its labels, and isn't repeated without it", async () => {
-    const ids = [await save('In the job', [visit('/quiet'), fail])];
-    const saved = await plan('Labelled', { tests: { ids }, labels: { network: 'staging' } });
-    const job = matinee(['run', '--server', api.url, '--plan', saved.name, '--local-runner'], {
-      MATINEE_TOKEN: api.token,
-    });
-    try {
-      await job.printed(/1 failed/);
-    } finally {
-      await job.stop();
-    }
-    const [{ taskId }] = await historyOf(saved);
-    await expect(api.post(`/plan-runs/${taskId}/rerun-failed`)).rejects.toThrow(/that job again/);
-  });
-
-  test("tests the environment that it is asked for, and not the plan's own deployment", async () => {
-    await api.put('/environments/next', { baseUrl: hooks.url, vars: { site: 'next' } });
-    const vars = { site: 'none', user: 'none' };
-    const ids = [await save('Where', [visit('/where-{{site}}-{{user}}')], { vars })];
-    const envVars = { site: 'live', user: 'ann' };
-    const saved = await plan('Live', { tests: { ids }, baseUrl: app.url, envVars });
-    await finish(await start(saved, { environment: 'next' }));
-    expect(app.requests.filter(({ url }) => url.startsWith('/where'))).toEqual([]);
-    expect(hooks.at('/where-next-ann')).toHaveLength(1);
-  });
-
-  test("doesn't announce a recovery for a pass elsewhere, or with looser visual checks", async () => {
-    const check = { type: 'assertTitle', value: '{{title}}', timeoutMs: 50 };
-    const ids = [await save('Titled', [visit('/titled'), check], { vars: { title: 'Never' } })];
-    const saved = await plan('On main', { tests: { ids }, branch: 'main' });
-    const hook = await channel({ kind: 'slack', url: `${hooks.url}/main`, planIds: [saved.id] });
-    const passWith = async (request: object) => {
-      const body = { branch: 'main', envVars: { title: 'titled' }, ...request };
-      expect((await finish(await start(saved, body))).status).toBe('passed');
-      return (await logOf(hook)).length;
-    };
-    await finish(await start(saved));
-    expect(await passWith({ baseUrl: `${app.url}/preview` })).toBe(1);
-    expect(await passWith({ visualThreshold: 1 })).toBe(1);
-    expect(await passWith({})).toBe(2);
-  });
-});
-
 describe('a schedule', { timeout: 120_000 }, () => {
   test('fires once on two replicas, signs in once, tears down after a failure, and notifies once', async () => {
     const name = '=1+1 <script> <!channel>\r\nBcc: else@example.com';

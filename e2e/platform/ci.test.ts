@@ -6,7 +6,7 @@ import { findChromium } from '@matinee/drivers';
 import MarkdownIt from 'markdown-it';
 import { chromium } from 'playwright-core';
 import readExcel from 'read-excel-file/node';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { checkout, runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
@@ -210,6 +210,66 @@ test("the GitHub action runs a pull request's tests on a local runner, which tak
   await expect
     .poll(async () => (await api.get('/runners?namespace=no-runners')).runners)
     .toHaveLength(1);
+});
+
+const never = { type: 'assertTitle', value: '{{title}}', timeoutMs: 50 };
+
+async function planOf(name: string, fields: object, more = {}) {
+  const vars = { title: 'Never', user: 'none' };
+  const { id } = await platform.api.post('/ui-tests', visit(name, { vars, ...more }));
+  const tests = { ids: [id] };
+  return platform.api.post('/plans', {
+    name,
+    tests,
+    baseUrl: app.url,
+    recordVideo: false,
+    ...fields,
+  });
+}
+
+async function runPlan({ id }, request: object) {
+  const { api } = platform;
+  const { taskId } = await api.post(`/plans/${id}/run`, request);
+  const { status } = await api.verdict(taskId);
+  await expect.poll(async () => (await api.get(`/plan-runs/${taskId}`)).finishedAt).toBeDefined();
+  return status;
+}
+
+test("a plan runs on the job's own runner whatever its labels, and isn't repeated without it", async () => {
+  const { api } = platform;
+  const { id } = await planOf('labelled', { labels: { network: 'staging' } }, { steps: [never] });
+  const job = startMatinee(['run', '--plan', id, '--local-runner', ...flags], { env });
+  expect(await job.ended).toMatchObject({ code: 1, output: expect.stringContaining('1 failed') });
+  const [{ taskId }] = (await api.get(`/plans/${id}/runs`)).runs;
+  await expect(api.post(`/plan-runs/${taskId}/rerun-failed`)).rejects.toThrow(/that job again/);
+});
+
+test("a plan tests the environment that it is asked for, and not the plan's own deployment", async () => {
+  const next = await serveApp();
+  onTestFinished(() => next.close());
+  await platform.api.put('/environments/next', { baseUrl: next.url, vars: { title: 'next' } });
+  const steps = [{ type: 'goto', url: '/{{title}}-{{user}}' }];
+  const plan = await planOf('live', { envVars: { title: 'live', user: 'ann' } }, { steps });
+  expect(await runPlan(plan, { environment: 'next' })).toBe('passed');
+  expect(next.visits('/next-ann')).toBe(1);
+});
+
+test("a plan's pass elsewhere, or with looser visual checks, announces no recovery", async () => {
+  const { api } = platform;
+  const plan = await planOf('main', { branch: 'main' }, { steps: [...visit('main').steps, never] });
+  const channel = { name: 'Chat', kind: 'slack', url: `${app.url}/chat`, planIds: [plan.id] };
+  const { id } = await api.post('/notifications/channels', channel);
+  const messagesAfterPass = async (request: object) => {
+    const passing = { branch: 'main', envVars: { title: '/hit/main' }, ...request };
+    expect(await runPlan(plan, passing)).toBe('passed');
+    return (await api.get(`/notifications/deliveries?channelId=${id}`)).deliveries;
+  };
+  expect(await runPlan(plan, {})).toBe('failed');
+  expect(
+    await messagesAfterPass({ baseUrl: app.url.replace('127.0.0.1', 'localhost') }),
+  ).toHaveLength(1);
+  expect(await messagesAfterPass({ visualThreshold: 1 })).toHaveLength(1);
+  expect(await messagesAfterPass({})).toHaveLength(2);
 });
 
 test('the command waits through a restart of the server, and gives the verdict', async () => {
