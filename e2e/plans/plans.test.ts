@@ -1,18 +1,15 @@
 import { createHmac } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { Pool } from 'pg';
-import { generate } from 'selfsigned';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
-import { matinee, scratchFolder } from '../platform/support/processes.ts';
+import { matinee } from '../platform/support/processes.ts';
 import { launchService, startSeparateServices } from '../platform/support/separate-services.ts';
 import { serveHooks, serveMail } from './receivers.ts';
+import { certificateForLocalhost, fail, soon, statuses, visit, yearly } from './support.ts';
 
 const session = 'session=kept-from-every-result';
 const secret = 'a-secret-for-these-tests';
-const soon = { timeout: 45_000, interval: 100 };
 
 let platform, api, app, hooks, secureHooks, innerServer, mail, replica, runner, database;
 
@@ -22,12 +19,7 @@ async function startReplica() {
 }
 
 beforeAll(async () => {
-  const { private: key, cert } = await generate([{ name: 'commonName', value: 'localhost' }], {
-    algorithm: 'sha256',
-    extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }],
-  });
-  const trusted = join(scratchFolder(), 'trusted.pem');
-  writeFileSync(trusted, cert);
+  const { key, cert, trusted } = await certificateForLocalhost();
   [app, hooks, secureHooks, innerServer, mail] = await Promise.all([
     serveApp({
       '/sign-in': `<script>document.cookie = '${session}-' + location.search.slice(1); localStorage.token = 'stored' + '-token'</script>`,
@@ -59,15 +51,12 @@ afterAll(async () => {
 });
 
 const sql = async (query: string, values?: unknown[]) => (await database.query(query, values)).rows;
-const visit = (url: string) => ({ type: 'goto', url });
-const fail = { type: 'assertTitle', value: 'Never', timeoutMs: 50 };
 const save = async (name: string, steps: object[], more = {}) =>
   (await api.post('/ui-tests', { name, baseUrl: app.url, steps, ...more })).id;
 const plan = (name: string, fields: object) =>
   api.post('/plans', { name, recordVideo: false, ...fields });
 const start = async ({ name }, body = {}) =>
   (await api.post(`/plans/${encodeURIComponent(name)}/run`, body)).taskId;
-const statuses = ({ runs }) => Object.fromEntries(runs.map(({ name, status }) => [name, status]));
 const cookiesAt = (url: string) =>
   app.requests.filter((request) => request.url === url).map(({ headers }) => headers.cookie);
 const channel = (fields: object) =>
@@ -77,7 +66,6 @@ const logOf = async ({ id }) =>
 const historyOf = async ({ id }) => (await api.get(`/plans/${id}/runs`)).runs;
 const makeDue = ({ id }) =>
   sql(`UPDATE runs.plans SET "nextRunAt" = now() - interval '3 years' WHERE id = $1`, [id]);
-const yearly = { cron: '0 3 1 7 *', timezone: 'Europe/Berlin' };
 
 async function finish(taskId: string) {
   const batch = await api.verdict(taskId);
