@@ -30,7 +30,7 @@ function checkChoice(paths: string[], options: RunOptions): void {
   if (server === undefined && misplaced) throw new BadInput(`${misplaced[1]} goes with --server`);
   if (paths.length > 0 && plan !== undefined)
     throw new BadInput('Give either files or --plan, not both');
-  if (paths.length === 0 && (server === undefined || (plan ?? tag) === undefined))
+  if (paths.length === 0 && (server === undefined || !(plan || tag)))
     throw new BadInput(
       'Name test files or folders, or with --server, a --plan or a --tag of saved tests',
     );
