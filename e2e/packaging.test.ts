@@ -97,25 +97,23 @@ test('the file from npm pack works outside the checkout', { timeout: installLimi
   await expectToWork(project, join(project, 'node_modules/.bin/matinee'));
 });
 
-test('an install from git builds itself and works', { timeout: installLimitMs }, async () => {
+// npm installs and builds everything again for these, so `npm run test:install` asks for them.
+const fromGit = test.runIf(process.env.MATINEE_TEST_GIT_INSTALL === '1');
+
+fromGit('an install from git builds itself and works', { timeout: installLimitMs }, async () => {
   const project = newProject();
   await install(project, `git+file://${source.path}`);
   await expectToWork(project, join(project, 'node_modules/.bin/matinee'));
 });
 
-// npm installs the packages three times over for this, so it runs only when asked for.
-test.runIf(process.env.MATINEE_TEST_GLOBAL_INSTALL === '1')(
-  'a global install from git works',
-  { timeout: installLimitMs },
-  async () => {
-    const project = newProject();
-    await install(
-      project,
-      '--global',
-      '--prefix',
-      join(project, 'global'),
-      `git+file://${source.path}`,
-    );
-    await expectToWork(project, join(project, 'global/bin/matinee'));
-  },
-);
+fromGit('a global install from git works', { timeout: installLimitMs }, async () => {
+  const project = newProject();
+  await install(
+    project,
+    '--global',
+    '--prefix',
+    join(project, 'global'),
+    `git+file://${source.path}`,
+  );
+  await expectToWork(project, join(project, 'global/bin/matinee'));
+});
