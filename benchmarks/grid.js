@@ -148,11 +148,19 @@ async function throughput() {
     `  ${(backlog / seconds).toFixed(0)} runs a second, and ${((cpuAtEnd - cpuAtStart) / backlog).toFixed(1)} ms of the platform's CPU for each`,
   );
 
+  const studied = async () =>
+    (await platform.sql('SELECT count(*)::int FROM triage.outcomes'))[0].count;
+  while ((await studied()) < backlog) await sleep(500);
+  const cpuAtRest = cpuTimeOf(pid);
+  console.log(
+    `  Triage had them all ${((performance.now() - startedAt) / 1000 - seconds).toFixed(0)} s later, making ${((cpuAtRest - cpuAtStart) / backlog).toFixed(1)} ms for each`,
+  );
+
   await sleep(15_000);
   const memory =
     Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
   console.log(
-    `  Idle with those runners: ${((cpuTimeOf(pid) - cpuAtEnd) / 150).toFixed(1)}% of a core, and ${memory.toFixed(0)} MB for the services`,
+    `  Idle with those runners: ${((cpuTimeOf(pid) - cpuAtRest) / 150).toFixed(1)}% of a core, and ${memory.toFixed(0)} MB for the services`,
   );
   for (const stop of stops) stop();
   agent.destroy();
