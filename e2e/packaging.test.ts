@@ -98,15 +98,19 @@ test('the file from npm pack works outside the checkout', { timeout: installLimi
 });
 
 // npm installs and builds everything again for these, so `npm run test:install` asks for them.
-const fromGit = test.runIf(process.env.MATINEE_TEST_GIT_INSTALL === '1');
+const isAsked = process.env.MATINEE_TEST_GIT_INSTALL === '1';
 
-fromGit('an install from git builds itself and works', { timeout: installLimitMs }, async () => {
-  const project = newProject();
-  await install(project, `git+file://${source.path}`);
-  await expectToWork(project, join(project, 'node_modules/.bin/matinee'));
-});
+test.runIf(isAsked)(
+  'an install from git builds itself and works',
+  { timeout: installLimitMs },
+  async () => {
+    const project = newProject();
+    await install(project, `git+file://${source.path}`);
+    await expectToWork(project, join(project, 'node_modules/.bin/matinee'));
+  },
+);
 
-fromGit('a global install from git works', { timeout: installLimitMs }, async () => {
+test.runIf(isAsked)('a global install from git works', { timeout: installLimitMs }, async () => {
   const project = newProject();
   await install(
     project,
