@@ -7,8 +7,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
-    // One more than two cores, as many tests wait for a step's timeout.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // scripts/setup-tests puts programs here.
     env: {
       PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,
