@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { type Driver, type Job, type OpenDriver, replay, type ReplayPorts } from '@matinee/replay';
 import { afterAll, expect, test } from 'vitest';
 import { Browsers } from './browsers.ts';
-import { detectEngines } from './engines.ts';
+import { detectEngines } from './engines/registry.ts';
 
 const asked: string[] = [];
 const server = createServer((request, response) => {
@@ -88,7 +88,7 @@ function kill(flag: string) {
 }
 
 test('Chromium is detected, and another engine is refused by name', async () => {
-  expect(await detectEngines()).toEqual([
+  expect(await detectEngines(['chromium', 'mosaic'])).toEqual([
     { engine: 'chromium', name: 'Chromium', canRender: true },
   ]);
   expect(await run({ steps: [open] }, { job: { engine: 'mosaic' } })).toBe(

@@ -1,2 +1,3 @@
 export { Browsers } from './browsers.ts';
-export { detectEngines, type Engine, engineNames, findChromium } from './engines.ts';
+export { findChromium } from './engines/chromium.ts';
+export { detectEngines, type Engine, engineNames } from './engines/registry.ts';

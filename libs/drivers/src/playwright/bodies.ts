@@ -1,5 +1,5 @@
 import type { CDPSession, Request } from 'playwright-core';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 

@@ -4,7 +4,7 @@ import type { StorageState } from '@matinee/steps';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
 import { Egress } from '../egress/egress.ts';
 import { Relay } from '../relay/relay.ts';
-import { causeOf } from './errors.ts';
+import { causeOf } from '../web/errors.ts';
 
 /** Makes every browser context of one run, and owns their way out to the network. */
 export class Contexts {

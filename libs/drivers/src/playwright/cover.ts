@@ -1,16 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { coverSource } from '@matinee/probe';
 import type { Cover } from '@matinee/replay';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { ignore } from './errors.ts';
+import { coverScript, Doubts, nextPaintExpression } from '../web/cover.ts';
+import { ignore } from '../web/errors.ts';
 import type { Session } from './session.ts';
 
 const worldName = 'matinee-cover';
-const readyMs = 3000;
-/** From the page's paint to the frame that shows it. */
-const displayMs = 100;
 
-/** Resolves once the page's current task has ended and it has painted, if it is in view. */
 async function nextPaint(cdp: CDPSession): Promise<void> {
   const { frameTree } = await cdp.send('Page.getFrameTree');
   const world = await cdp.send('Page.createIsolatedWorld', {
@@ -20,55 +15,33 @@ async function nextPaint(cdp: CDPSession): Promise<void> {
   await cdp.send('Runtime.evaluate', {
     contextId: world.executionContextId,
     awaitPromise: true,
-    expression: `new Promise((done) => setTimeout(() => {
-      requestAnimationFrame(() => requestAnimationFrame(done));
-      setTimeout(done, 250);
-    }))`,
+    expression: nextPaintExpression,
   });
 }
 
 /** Covers one tab, and knows when its pictures can't be trusted. */
-class TabCover {
+class TabCover extends Doubts {
   private readonly attached = new WeakSet<Page | Frame>();
-  private readonly doubts = new Set<Promise<unknown>>();
-  private safeFrom = 0;
 
   constructor(
     private readonly page: Page,
     private readonly source: string,
   ) {
+    super();
     page.on('framenavigated', (frame) => this.cover(frame));
     for (const frame of page.frames()) this.cover(frame);
   }
 
-  get settled(): Promise<unknown> {
-    return Promise.all(this.doubts);
-  }
-
-  async ready(): Promise<void> {
-    await Promise.race([this.settled, sleep(readyMs, undefined, { ref: false })]);
-    if (this.safeFrom >= Date.now()) await sleep(this.safeFrom - Date.now() + 2);
-  }
-
-  heldAt(time: number): boolean {
-    return this.doubts.size === 0 && time > this.safeFrom;
-  }
-
-  private doubtDuring(work: Promise<unknown>): void {
-    const doubt: Promise<unknown> = work.catch(ignore).then(() => this.doubts.delete(doubt));
-    this.doubts.add(doubt);
-  }
-
   private async repaint(cdp: CDPSession): Promise<void> {
     await nextPaint(cdp).catch(ignore);
-    this.safeFrom = Date.now() + displayMs;
+    this.painted();
   }
 
   private cover(frame: Frame): void {
     const target = frame.parentFrame() ? frame : this.page;
     if (this.attached.has(target)) return;
     this.attached.add(target);
-    this.doubtDuring(this.install(target));
+    this.during(this.install(target));
   }
 
   private async install(target: Page | Frame): Promise<void> {
@@ -77,7 +50,7 @@ class TabCover {
     if (!cdp) return void this.attached.delete(target);
     cdp.on('close', () => this.attached.delete(target));
     // While a pop-up is being attached, its opener is paused in mid-task, and painted as it is.
-    cdp.on('Page.windowOpen', () => this.doubtDuring(this.repaint(cdp)));
+    cdp.on('Page.windowOpen', () => this.during(this.repaint(cdp)));
     const script = { source: this.source, worldName, runImmediately: true };
     await Promise.all([
       cdp.send('Page.enable'),
@@ -98,8 +71,7 @@ export function coverOf(session: Session): Cover {
   return {
     start(values, patterns) {
       isStarted = true;
-      const wanted = [values, patterns.map(({ source, flags }) => [source, flags])];
-      const source = `${coverSource};coverSecrets(...${JSON.stringify(wanted)})`;
+      const source = coverScript(values, patterns);
       const cover = (page: Page): TabCover => {
         const tabCover = new TabCover(page, source);
         covers.set(page, tabCover);

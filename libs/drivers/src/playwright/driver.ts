@@ -1,28 +1,52 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser } from 'playwright-core';
-import { actionsOf } from './actions.ts';
-import { authoringOf } from './authoring/index.ts';
-import { captureOf } from './capture.ts';
+import type { Facet, Launched } from '../engines/way.ts';
+import { captureOf } from '../web/capture.ts';
+import { keepTimingsScript, topDocument } from '../web/documents.ts';
+import { webDriverParts } from '../web/driver.ts';
+import { playwrightAuthoring } from './authoring/index.ts';
 import { Contexts } from './context.ts';
 import { coverOf } from './cover.ts';
-import { documentsOf } from './documents.ts';
-import { find, focused, nextChange, readBack, settle } from './finding.ts';
 import { gateOf } from './gate.ts';
-import { rawInput } from './input.ts';
+import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
 import { consoleOf, downloadsOf, networkOf } from './network.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
-import { recognitionOf } from './recognition.ts';
 import { screencastOf } from './screencast.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
 import { saveStorage } from './storage.ts';
 import { tracingOf } from './tracing.ts';
 
-const screenshotMs = 5000;
+export const playwrightFacets: Facet[] = [
+  'navigation',
+  'tabs',
+  'users',
+  'network',
+  'console',
+  'downloads',
+  'dialogs',
+  'files',
+  'script',
+  'documents',
+  'gate',
+  'screencast',
+  'cover',
+  'capture',
+  'tracing',
+  'storage',
+  'authoring',
+  'recognition',
+];
 
-export async function openPlaywrightDriver(
+export const launchedWith = (browser: Browser): Launched => ({
+  open: (options, addressRule) => openPlaywrightDriver(browser, options, addressRule),
+  isAlive: () => browser.isConnected(),
+  close: () => browser.close(),
+});
+
+async function openPlaywrightDriver(
   browser: Browser,
   options: DriverOptions,
   addressRule?: AddressRule,
@@ -30,21 +54,7 @@ export async function openPlaywrightDriver(
   const session = new Session(await Contexts.start(browser, options, addressRule));
   const driver: Driver = {
     engine: options.engine,
-    lost: session.lost.signal,
-    find: (target, findOptions) => find(session.tab, target, findOptions),
-    focused: () => focused(session.tab),
-    readBack: (element) => readBack(session.tab, element),
-    settle: () => settle(session.tab),
-    nextChange: (maxMs) => nextChange(session, maxMs),
-    actions: actionsOf(session),
-    input: rawInput(session),
-    screenshot: ({ format = 'png', fullPage } = {}) =>
-      session.tab.page.screenshot({
-        type: format,
-        fullPage,
-        caret: 'initial',
-        timeout: screenshotMs,
-      }),
+    ...webDriverParts(session),
     close(how) {
       if (how?.cutOff) void session.contexts.egress.close();
       return session.close();
@@ -58,13 +68,16 @@ export async function openPlaywrightDriver(
     dialogs: dialogsOf(session),
     files: filesOf(session),
     script: scriptingOf(session),
-    documents: documentsOf(session),
+    documents: {
+      top: () => topDocument(session),
+      keepTimings: () =>
+        session.forEachUser(({ context }) => context.addInitScript(keepTimingsScript)),
+    },
     gate: gateOf(session),
     screencast: screencastOf(session),
     cover: coverOf(session),
-    capture: captureOf(session),
-    authoring: authoringOf(session),
-    recognition: recognitionOf(session),
+    capture: captureOf(session, watchRequests(session)),
+    authoring: playwrightAuthoring(session),
     tracing: tracingOf(session),
     storage: { save: () => saveStorage(session.user) },
   };

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import { errors, type Page, type Request, type Response } from 'playwright-core';
-import { causeOf, ignore, unlessInterrupted } from './errors.ts';
+import { causeOf, ignore } from '../web/errors.ts';
+import { whereabouts } from '../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
@@ -91,22 +91,7 @@ export function navigationOf(session: Session): Navigation {
         page[to === 'back' ? 'goBack' : 'goForward'](options),
       );
     },
-    url: () => session.tab.page.url(),
-    location: () =>
-      unlessInterrupted(
-        session.tab.mainWorld().then((world) => world.call('location')),
-        ignore,
-      ),
-    async pendingNavigation() {
-      const { tab } = session;
-      if (tab.isSpent || tab.page.url() === 'about:blank') return undefined;
-      // After a round trip through the page, whatever it has asked for is known. One that hangs is left.
-      const trip = tab.mainWorld().then((world) => world.call('location'));
-      return Promise.race([
-        unlessInterrupted(trip.then(ignore), (reason) => reason),
-        sleep(500, undefined, { ref: false }),
-      ]);
-    },
+    ...whereabouts(session),
     pendingScript: watchScripts(session),
   };
 }

@@ -12,8 +12,8 @@ import {
 import type { NetworkRule } from '@matinee/steps';
 import type { BrowserContext, Page, Request } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
+import { causeOf } from '../web/errors.ts';
 import { Bodies } from './bodies.ts';
-import { causeOf } from './errors.ts';
 import { applyRules } from './rules.ts';
 import type { Session } from './session.ts';
 

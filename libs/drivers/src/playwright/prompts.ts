@@ -10,10 +10,11 @@ import {
 } from '@matinee/replay';
 import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
-import { commit, tryOn } from './actions.ts';
-import { causeOf, ignore } from './errors.ts';
-import type { Held } from './finding.ts';
-import { click } from './pointer.ts';
+import { tryOn } from '../web/actions.ts';
+import { causeOf, ignore } from '../web/errors.ts';
+import { setFiles } from '../web/files.ts';
+import type { Held } from '../web/finding.ts';
+import { click } from '../web/pointer.ts';
 import type { Session } from './session.ts';
 import type { User } from './user.ts';
 
@@ -119,14 +120,8 @@ export function filesOf(session: Session): Files {
   return {
     handleChooser,
     upload: (element, files, timeoutMs) =>
-      tryOn(session, element, (held) => {
-        if (element.control !== 'file') return throughChooser(held, files, timeoutMs);
-        const encoded = files.map(({ name, contentType, data }) => ({
-          name,
-          contentType,
-          base64: data.toString('base64'),
-        }));
-        return commit(held.world.call('setFiles', held.ref, encoded));
-      }),
+      tryOn(session, element, (held) =>
+        element.control === 'file' ? setFiles(held, files) : throughChooser(held, files, timeoutMs),
+      ),
   };
 }

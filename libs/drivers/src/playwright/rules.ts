@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { matchPattern } from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
 import type { BrowserContext, Route } from 'playwright-core';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 
 function matcherOf(urlPattern: string): string | ((url: URL) => boolean) {
   const expression = regularExpressionIn(urlPattern);

@@ -1,6 +1,6 @@
 import type { Screencast } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 

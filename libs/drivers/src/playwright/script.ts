@@ -1,6 +1,6 @@
 import { clipboardBinding, clipboardSource } from '@matinee/probe';
-import { AppFault, type Scripting } from '@matinee/replay';
-import { causeOf, isDocumentGone } from './errors.ts';
+import type { Scripting } from '@matinee/replay';
+import { scriptExpression, scriptFault, scriptThrew } from '../web/script.ts';
 import type { Session } from './session.ts';
 import { messageOf } from './world.ts';
 
@@ -11,9 +11,8 @@ export function scriptingOf(session: Session): Scripting {
       const { tab } = session;
       try {
         const { cdp } = await tab.mainWorld();
-        const expression = `(async (vars) => (${script.replace(/[\s;]+$/, '')}\n))(${JSON.stringify(vars)})`;
         const options = {
-          expression,
+          expression: scriptExpression(script, vars),
           awaitPromise: true,
           returnByValue: true,
           userGesture: true,
@@ -23,19 +22,14 @@ export function scriptingOf(session: Session): Scripting {
           '',
           cdp.send('Runtime.evaluate', options),
         );
-        if (exceptionDetails) throw new AppFault(`The script threw ${messageOf(exceptionDetails)}`);
+        if (exceptionDetails) throw scriptThrew(messageOf(exceptionDetails));
         return (
           (result.value as unknown) ??
           result.unserializableValue ??
           (result.subtype === 'null' ? null : undefined)
         );
       } catch (error) {
-        if (error instanceof AppFault) throw error;
-        throw new AppFault(
-          isDocumentGone(error)
-            ? 'The page went away while the script ran'
-            : `The script's result can't be read: ${causeOf(error)}`,
-        );
+        throw scriptFault(error);
       }
     },
     async watchClipboard() {

@@ -1,8 +1,9 @@
 import type { StorageState } from '@matinee/steps';
 import type { BrowserContext } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
+import { ignore } from '../web/errors.ts';
+import type { WebSession } from '../web/session.ts';
 import type { Contexts } from './context.ts';
-import { ignore } from './errors.ts';
 import { restoreSessionStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
 import { User } from './user.ts';
@@ -10,12 +11,10 @@ import { User } from './user.ts';
 const maxUsers = 20;
 
 /** The users of one run. Each facet of the driver is built on this. */
-export class Session {
+export class Session implements WebSession {
   readonly users = new Map<string, User>();
-  /** A tab opened, closed, navigated or became current. */
   readonly changes = new Listeners<void>();
   readonly lost = new AbortController();
-  /** What a page of this run last copied, once the clipboard is watched. */
   copied?: string;
   private readonly setups: ((user: User) => unknown)[] = [];
   private chosen?: User;

@@ -1,5 +1,5 @@
 import type { StorageState } from '@matinee/steps';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 import type { Tab } from './tab.ts';
 import type { User } from './user.ts';
 

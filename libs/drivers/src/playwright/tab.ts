@@ -1,32 +1,39 @@
-import { AppFault } from '@matinee/replay';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { Listeners } from '../listeners.ts';
-import { ignore, Interrupted } from './errors.ts';
-import { World, worldName } from './world.ts';
+import type { Keyboard, Mouse } from '../web/devices.ts';
+import { ignore, Interrupted } from '../web/errors.ts';
+import { type ShotOptions, WebTab } from '../web/tab.ts';
+import { CdpWorld, worldName } from './world.ts';
 
 // A navigation that a page asks for can come to nothing without a word, as a `mailto:` link does.
 const askedForMs = 1000;
-const hungAfterMs = 5000;
 
-/** A page, the worlds of its frames, and which of those are between two documents. */
-export class Tab {
-  opener?: Tab;
-  hasCrashed = false;
+interface Wrapping {
+  _wrapApiCall: (work: () => Promise<void>, options: { internal: boolean }) => Promise<void>;
+}
+
+export class Tab extends WebTab<CdpWorld> {
   /** The address of the document that raised the latest dialog. */
   dialogUrl = '';
-  /** Something happened that the page's own DOM wouldn't show. */
-  readonly activity = new Listeners<void>();
-  private main?: Promise<World>;
-  private mainFrameId?: string;
-  private readonly unanswered = new Set<{ since: number }>();
-  private readonly worlds = new Map<string, World>();
-  private readonly ownProcesses = new Map<Frame, Promise<World | undefined>>();
-  private readonly navigations = new Map<string, { url: string; until: number }>();
+  readonly mouse: Mouse;
+  readonly keyboard: Keyboard;
+  private readonly ownProcesses = new Map<Frame, Promise<CdpWorld | undefined>>();
 
   constructor(
-    readonly id: string,
+    id: string,
     readonly page: Page,
   ) {
+    super(id);
+    const { keyboard, mouse } = page;
+    this.mouse = mouse;
+    this.keyboard = {
+      down: (key) => keyboard.down(key),
+      up: (key) => keyboard.up(key),
+      press: (chord) => keyboard.press(chord),
+      insertText: (text) => keyboard.insertText(text),
+      type: async (text) => {
+        for (const run of text.match(/[ -~]+|./gsu) ?? []) await this.typeRun(run);
+      },
+    };
     page.on('close', () => this.activity.emit());
     page.on('crash', () => {
       this.hasCrashed = true;
@@ -34,86 +41,53 @@ export class Tab {
     });
   }
 
-  /** It has crashed, closed or stopped answering, so that even a navigation would get nowhere. */
-  get isSpent(): boolean {
-    const [oldest] = this.unanswered;
-    return (
-      this.hasCrashed ||
-      this.page.isClosed() ||
-      (oldest !== undefined && performance.now() - oldest.since > hungAfterMs)
-    );
+  get isClosed(): boolean {
+    return this.page.isClosed();
   }
 
-  /** Notes a call to the page until it is answered. */
-  expectAnswer(work: Promise<unknown>): void {
-    const call = { since: performance.now() };
-    this.unanswered.add(call);
-    const forget = (): boolean => this.unanswered.delete(call);
-    work.then(forget, forget);
+  get url(): string {
+    return this.page.url();
   }
 
-  /** The main frame's world. A tab that is never driven costs no session. */
-  mainWorld(): Promise<World> {
-    this.main ??= this.attach(this.page).then((world) => {
-      this.mainFrameId = world.frameId;
-      return world;
-    });
-    return this.whileStill('', this.main).catch((error: unknown) => {
-      throw this.page.isClosed() ? new Interrupted('the tab has closed') : error;
-    });
+  screenshot({ format, fullPage, clip, exact, timeoutMs }: ShotOptions): Promise<Buffer> {
+    const look = exact
+      ? ({ caret: 'hide', scale: 'css' } as const)
+      : ({ caret: 'initial' } as const);
+    return this.page.screenshot({ type: format, fullPage, clip, timeout: timeoutMs, ...look });
   }
 
-  knownWorld(frameId: string): World | undefined {
-    return this.worlds.get(frameId);
+  /**
+   * A trace would list each key with a snapshot of the half-filled field, which spells out a secret
+   * that redaction can't recognise. Playwright has no public way to keep calls out of a trace.
+   */
+  override privately(work: () => Promise<void>): Promise<void> {
+    return (this.page as unknown as Wrapping)._wrapApiCall(work, { internal: true });
   }
 
-  /** The world of the frame inside an `<iframe>`, whichever process it is in. */
-  async worldIn(parent: World, ref: string): Promise<World> {
-    const known = [...this.worlds.values()].find(
-      ({ host }) => host?.world === parent && host.ref === ref,
-    );
-    if (known) return known;
+  protected openMainWorld(): Promise<CdpWorld> {
+    return this.attach(this.page);
+  }
+
+  protected async openFrameWorld(parent: CdpWorld, ref: string): Promise<CdpWorld> {
     const frameId = await parent.frameIdIn(ref);
     if (frameId === undefined) throw new Interrupted('its frame is still empty');
-    const world = this.worlds.get(frameId) ?? (await this.locate(parent, frameId));
-    world.host = { world: parent, ref };
-    this.worlds.set(frameId, world);
-    return world;
+    return this.worlds.get(frameId) ?? this.locate(parent, frameId);
   }
 
-  /** Rejects as soon as the frame starts to leave its document, since the browser then holds calls back. */
-  whileStill<Value>(frameId: string, work: Promise<Value>): Promise<Value> {
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        const reason = this.interruption(frameId);
-        if (reason) reject(reason);
-      };
-      const stop = this.activity.add(check);
-      void work.then(resolve, reject).finally(stop);
-      check();
-    });
+  private async typeRun(run: string): Promise<void> {
+    if (/^[ -~]/.test(run)) return this.page.keyboard.type(run);
+    // Playwright has keys only for a US keyboard, and would insert any other character with none.
+    const { cdp } = await this.mainWorld();
+    await cdp.send('Input.dispatchKeyEvent', { type: 'keyDown', key: run, text: run });
+    await cdp.send('Input.dispatchKeyEvent', { type: 'keyUp', key: run });
   }
 
-  interruption(frameId: string): Error | undefined {
-    if (this.hasCrashed) return new AppFault('The page crashed');
-    if (this.page.isClosed()) return new Interrupted('the tab has closed');
-    if (frameId === '') return undefined;
-    const navigation =
-      this.navigations.get(frameId) ?? this.navigations.get(this.mainFrameId ?? '');
-    if (!navigation || navigation.until < performance.now()) return undefined;
-    return new Interrupted(`the page is still on its way to ${navigation.url}`);
-  }
-
-  /** For a navigation that brought no document, such as one that was answered with 204. */
-  endNavigation(frameId = this.mainFrameId): void {
-    if (frameId !== undefined && this.navigations.delete(frameId)) this.activity.emit();
-  }
-
-  private async locate(parent: World, frameId: string): Promise<World> {
+  /** Whichever process the frame is in. */
+  private async locate(parent: CdpWorld, frameId: string): Promise<CdpWorld> {
     const isLocal = await parent.cdp
       .send('Page.createIsolatedWorld', { frameId, worldName })
       .then(() => true, ignore);
-    if (isLocal) return new World(this, parent.cdp, frameId);
+    if (isLocal) return new CdpWorld(this, parent.cdp, frameId);
     for (const frame of this.page.frames().filter((each) => each.parentFrame())) {
       const attached = this.ownProcesses.get(frame) ?? this.attach(frame).catch(ignore);
       this.ownProcesses.set(frame, attached);
@@ -124,51 +98,34 @@ export class Tab {
     throw new Interrupted('its frame is still loading');
   }
 
-  private async attach(target: Page | Frame): Promise<World> {
+  private async attach(target: Page | Frame): Promise<CdpWorld> {
     const cdp = await this.page.context().newCDPSession(target);
     this.follow(cdp);
     const [{ targetInfo }] = await Promise.all([
       cdp.send('Target.getTargetInfo'),
       cdp.send('Page.enable'),
     ]);
-    // A target's id is that of its top frame.
-    const world = new World(this, cdp, targetInfo.targetId);
-    if (target === this.page) this.worlds.set(world.frameId, world);
     cdp.on('close', () => {
       this.ownProcesses.delete(target as Frame);
-      for (const [frameId, other] of this.worlds) if (other.cdp === cdp) this.forget(frameId);
+      for (const [frameId, other] of this.worlds) if (other.cdp === cdp) this.forgetFrame(frameId);
     });
-    return world;
-  }
-
-  private forget(frameId: string): void {
-    this.worlds.delete(frameId);
-    this.endNavigation(frameId);
+    // A target's id is that of its top frame.
+    return new CdpWorld(this, cdp, targetInfo.targetId);
   }
 
   private follow(cdp: CDPSession): void {
-    const begin = (frameId: string, url: string, until: number): void => {
-      this.navigations.set(frameId, { url, until });
-      this.activity.emit();
-    };
     cdp.on('Page.frameRequestedNavigation', ({ frameId, url, disposition }) => {
       if (disposition === 'currentTab' && /^https?:/.test(url))
-        begin(frameId, url, performance.now() + askedForMs);
+        this.beginNavigation(frameId, url, performance.now() + askedForMs);
     });
     cdp.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
       if (!/samedocument/i.test(navigationType) && /^https?:/.test(url))
-        begin(frameId, url, Infinity);
+        this.beginNavigation(frameId, url);
     });
-    cdp.on('Page.frameNavigated', ({ frame }) => {
-      this.worlds.get(frame.id)?.forgetDocument();
-      if (frame.id === this.mainFrameId) {
-        for (const frameId of this.worlds.keys()) if (frameId !== frame.id) this.forget(frameId);
-      }
-      this.endNavigation(frame.id);
-    });
+    cdp.on('Page.frameNavigated', ({ frame }) => this.enterDocument(frame.id));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => this.endNavigation(frameId));
     cdp.on('Page.downloadWillBegin', ({ frameId }) => this.endNavigation(frameId));
-    cdp.on('Page.frameDetached', ({ frameId }) => this.forget(frameId));
+    cdp.on('Page.frameDetached', ({ frameId }) => this.forgetFrame(frameId));
     cdp.on('Page.javascriptDialogOpening', ({ url }) => (this.dialogUrl = url));
   }
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tracing } from '@matinee/replay';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 import type { Session } from './session.ts';
 
 const snapshotMs = 2000;

@@ -1,6 +1,6 @@
 import { AppFault } from '@matinee/replay';
 import type { BrowserContext, Page } from 'playwright-core';
-import { ignore } from './errors.ts';
+import { ignore } from '../web/errors.ts';
 import { Tab } from './tab.ts';
 
 const maxOpenTabs = 20;

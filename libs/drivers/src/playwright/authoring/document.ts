@@ -1,62 +1,20 @@
 import { authoringGlobal, type FrameSeat, type PageAuthoring } from '@matinee/probe';
-import type { Box, NamedElement } from '@matinee/replay';
-import type { TargetQuery } from '@matinee/steps';
 import type { CDPSession } from 'playwright-core';
-import { causeOf, ignore, Interrupted, isDocumentGone } from '../errors.ts';
+import { AuthoringDocument } from '../../web/authoring/document.ts';
+import { causeOf, ignore, Interrupted, isDocumentGone } from '../../web/errors.ts';
 import type { Tab } from '../tab.ts';
 import { messageOf } from '../world.ts';
 
-/** Where a document sits in its tab. The tab's own has no `frame`. */
-export interface Seat extends Omit<FrameSeat, 'target'> {
-  frame?: TargetQuery;
-}
-
-const topSeat: Seat = { id: '', x: 0, y: 0, scale: 1, visible: true };
-
-export function boxInTab({ x, y, width, height }: Box, seat: Seat): Box {
-  const { scale } = seat;
-  return {
-    x: seat.x + x * scale,
-    y: seat.y + y * scale,
-    width: width * scale,
-    height: height * scale,
-  };
-}
-
-export const inFrame = (target: TargetQuery, { frame }: Seat): TargetQuery =>
-  frame ? { ...target, frame } : target;
-
-export function elementInTab<Named extends NamedElement>(element: Named, seat: Seat): Named {
-  return {
-    ...element,
-    target: inFrame(element.target, seat),
-    anchor: element.anchor && inFrame(element.anchor, seat),
-    box: boxInTab(element.box, seat),
-  };
-}
-
 type Argument = { value: unknown } | { objectId?: string };
 
-/** The authoring script in one document. */
-export class PageDocument {
-  private lastSeat?: Promise<Seat | undefined>;
-
+export class CdpDocument extends AuthoringDocument {
   constructor(
     readonly tab: Tab,
     readonly cdp: CDPSession,
     readonly context: { id: number; frameId: string },
-    private readonly parent: () => PageDocument | 'none' | undefined,
-  ) {}
-
-  /** Rejects with `Interrupted` if the document goes away first. */
-  call<Method extends keyof PageAuthoring>(
-    method: Method,
-    ...given: Parameters<PageAuthoring[Method]>
-  ): Promise<Awaited<ReturnType<PageAuthoring[Method]>>> {
-    return this.run(
-      method,
-      given.map((value) => ({ value })),
-    );
+    private readonly findParent: () => CdpDocument | 'none' | undefined,
+  ) {
+    super();
   }
 
   async callWithNode<Method extends 'seatOf' | 'watchFileInput'>(
@@ -73,45 +31,23 @@ export class PageDocument {
     ]);
   }
 
-  /** Looks for its frame afresh. A click can remove the frame, and then the last answer stands. */
-  findSeat(): Promise<Seat | undefined> {
-    const last = this.lastSeat;
-    this.lastSeat = this.locate().catch(() => last);
-    return this.lastSeat;
+  protected send(method: keyof PageAuthoring, given: unknown[]): Promise<unknown> {
+    return this.run(
+      method,
+      given.map((value) => ({ value })),
+    );
   }
 
-  knownSeat(): Promise<Seat | undefined> {
-    return this.lastSeat ?? this.findSeat();
+  protected parent(): this | 'none' | undefined {
+    return this.findParent() as this | 'none' | undefined;
   }
 
-  isChildOf(other: PageDocument): boolean {
-    return this.parent() === other;
-  }
-
-  private async locate(): Promise<Seat> {
-    const parent = this.parent();
-    if (parent === 'none') return topSeat;
-    if (!parent) throw new Interrupted('its frame has gone');
-    const { frameId } = this.context;
-    const [outer, { backendNodeId }] = await Promise.all([
-      parent.findSeat(),
-      parent.tab.whileStill(
-        parent.context.frameId,
-        parent.cdp.send('DOM.getFrameOwner', { frameId }),
-      ),
-    ]);
-    if (!outer) throw new Interrupted('its frame has gone');
-    const { target, ...own }: FrameSeat = await parent.callWithNode('seatOf', backendNodeId);
-    const { x, y } = boxInTab({ ...own, width: 0, height: 0 }, outer);
-    const visible = own.visible && outer.visible;
-    return {
-      id: own.id,
-      x,
-      y,
-      scale: own.scale * outer.scale,
-      visible,
-      frame: inFrame(target, outer),
-    };
+  protected async seatIn(parent: this): Promise<FrameSeat> {
+    const { backendNodeId } = await parent.tab.whileStill(
+      parent.context.frameId,
+      parent.cdp.send('DOM.getFrameOwner', { frameId: this.context.frameId }),
+    );
+    return parent.callWithNode('seatOf', backendNodeId);
   }
 
   private async run<Result>(method: keyof PageAuthoring, given: Argument[]): Promise<Result> {

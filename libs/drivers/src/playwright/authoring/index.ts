@@ -1,172 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  AppFault,
-  type Authoring,
-  type Box,
-  type Contents,
-  type NamedElement,
-  type Observation,
-  type Point,
-} from '@matinee/replay';
-import { ignore, Interrupted } from '../errors.ts';
+import type { Authoring } from '@matinee/replay';
+import { authoringOf } from '../../web/authoring/index.ts';
 import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
-import { boxInTab, elementInTab, type PageDocument, type Seat } from './document.ts';
-import { WatchedTab } from './watched-tab.ts';
+import { CdpWatchedTab } from './watched-tab.ts';
 
-/** How long a look waits for a page that is loading or busy. */
-const patienceMs = 15_000;
-/** A frame that hangs must not hold up input to the others. */
-const settleMs = 3000;
-
-async function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
-  const finished = new AbortController();
-  const late = sleep(ms, undefined, { signal: finished.signal }).catch(ignore);
-  return Promise.race([work, late]).finally(() => finished.abort());
-}
-
-const isSameBox = (a: Box, b: Box): boolean =>
-  Math.hypot(a.x - b.x, a.y - b.y, a.width - b.width, a.height - b.height) < 2;
-
-export function authoringOf(session: Session): Authoring {
-  const watched = new WeakMap<Tab, WatchedTab>();
-  let listener: (observation: Observation) => void = ignore;
-  let reported = Promise.resolve();
-
-  function watch(tab: Tab): WatchedTab {
-    const known =
-      watched.get(tab) ??
-      new WatchedTab(tab, (coming) => {
-        reported = reported.then(async () => {
-          const observation = await coming;
-          if (observation) listener(observation);
-        });
-      });
-    watched.set(tab, known);
-    return known;
-  }
-
-  /** Looks at the current tab, and again if it moves on to another document meanwhile. */
-  async function look<Value>(
-    at: (top: PageDocument, tab: WatchedTab) => Promise<Value>,
-  ): Promise<Value> {
-    const until = performance.now() + patienceMs;
-    const once = async (): Promise<{ value: Value }> => {
-      const tab = watch(session.tab);
-      await tab.ready();
-      if (!tab.top) throw new Interrupted('it has no document');
-      return { value: await at(tab.top, tab) };
-    };
-    let reason = "it doesn't answer";
-    while (performance.now() < until) {
-      session.lost.signal.throwIfAborted();
-      try {
-        const found = await within(until - performance.now(), once());
-        if (found) return found.value;
-      } catch (error) {
-        if (!(error instanceof Interrupted)) throw error;
-        reason = error.message;
-        await sleep(50);
-      }
-    }
-    throw new AppFault(`The page can't be read: ${reason}`);
-  }
-
-  /** Asks the tab's own document, then each frame that shows. A frame that can't answer is left out. */
-  function inEach<Value>(
-    ask: (document: PageDocument, seat: Seat) => Promise<Value>,
-  ): Promise<Value[]> {
-    return look(async (top, { documents }) => {
-      const askIfShown = async (document: PageDocument): Promise<Value[]> => {
-        const seat = await document.findSeat();
-        return seat?.visible ? [await ask(document, seat)] : [];
-      };
-      const frames = [...documents.values()].filter((document) => document !== top);
-      const own = await askIfShown(top);
-      const others = await Promise.all(
-        frames.map((frame) => within(settleMs, askIfShown(frame).catch(ignore))),
-      );
-      return [...own, ...others.flatMap((answers) => answers ?? [])];
-    });
-  }
-
-  async function elementAt(
-    document: PageDocument,
-    tab: WatchedTab,
-    point: Point,
-  ): Promise<NamedElement | undefined> {
-    const seat = await document.knownSeat();
-    if (!seat) return undefined;
-    const inner = { x: (point.x - seat.x) / seat.scale, y: (point.y - seat.y) / seat.scale };
-    const hit = await document.call('elementAt', inner);
-    if (!hit || !('frameId' in hit)) return hit && elementInTab(hit, seat);
-    for (const child of tab.documents.values()) {
-      if (child.isChildOf(document) && (await child.findSeat())?.id === hit.frameId)
-        return elementAt(child, tab, point);
-    }
-    return undefined;
-  }
-
-  return {
-    async observe(given) {
-      listener = given;
-      const watchAll = (): void => session.user.tabs.forEach(watch);
-      session.changes.add(watchAll);
-      watchAll();
-      await watch(session.tab).ready();
-    },
-    ready: () => within(settleMs, watch(session.tab).ready()),
-    async settle({ forget = false } = {}) {
-      const documents = [...watch(session.tab).documents.values()];
-      await within(
-        settleMs,
-        Promise.allSettled(documents.map((document) => document.call('settle', forget))),
-      );
-      await within(settleMs, reported);
-    },
-    async survey({ query = null, limit }) {
-      const surveys = await inEach(async (document, seat) => {
-        const { elements, total } = await document.call('survey', query, limit);
-        return { elements: elements.map((element) => elementInTab(element, seat)), total };
-      });
-      return {
-        elements: surveys.flatMap(({ elements }) => elements),
-        total: surveys.reduce((sum, { total }) => sum + total, 0),
-      };
-    },
-    read: <Kind extends keyof Contents>(kind: Kind) =>
-      inEach((document) => document.call('read', kind) as Promise<Contents[Kind]>),
-    elementAt: (point) => look((top, tab) => elementAt(top, tab, point)),
-    async describe(target, box) {
-      const local = typeof target === 'object' ? { ...target, frame: undefined } : (target ?? null);
-      const found = await inEach(async (document, seat) =>
-        (await document.call('describeMatches', local))
-          .filter((match) => isSameBox(boxInTab(match.box, seat), box))
-          .map(({ element }) => elementInTab(element, seat)),
-      );
-      return found.flat()[0];
-    },
-    async controlsCalled(words) {
-      const found = await inEach(async (document, seat) =>
-        (await document.call('controlsCalled', words)).map((element) =>
-          elementInTab(element, seat),
-        ),
-      );
-      return found.flat();
-    },
-    async choose(value) {
-      const { tab, documents } = watch(session.tab);
-      for (const document of documents.values()) {
-        if (!(await document.call('hasOpenPicker').catch(ignore))) continue;
-        const refusal = value === undefined ? undefined : await document.call('refusalOf', value);
-        if (refusal !== undefined) return refusal;
-        // The key goes to what the browser has drawn, and the page never hears it.
-        await tab.page.keyboard.press('Escape');
-        if (value !== undefined) await document.call('choose', value).catch(ignore);
-        return undefined;
-      }
-      return value === undefined ? undefined : 'the list or picker has closed';
-    },
+export function playwrightAuthoring(session: Session): Authoring {
+  return authoringOf(session, {
+    tabs: () => session.user.tabs,
+    watch: (tab, report) => new CdpWatchedTab(tab, report),
     async compose(text) {
       const { cdp } = await session.tab.mainWorld();
       await cdp.send('Input.imeSetComposition', {
@@ -175,5 +15,5 @@ export function authoringOf(session: Session): Authoring {
         selectionEnd: text.length,
       });
     },
-  };
+  });
 }

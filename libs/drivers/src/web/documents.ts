@@ -1,5 +1,4 @@
 import {
-  type Documents,
   type PageDocument,
   type PageScripts,
   type Remote,
@@ -8,7 +7,7 @@ import {
 } from '@matinee/checks/page';
 import { checkSources } from '@matinee/probe';
 import { Interrupted } from './errors.ts';
-import type { Session } from './session.ts';
+import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
 
 // An element whose id is the script's name also shows as a global, so only an own property counts.
@@ -23,7 +22,7 @@ async function call(
   given: unknown[],
 ): Promise<unknown> {
   const send = async (): Promise<{ result?: unknown } | null> =>
-    (await world.run(callScript, [scriptGlobal(name), method, given])).value as object | null;
+    (await world.run(callScript, [scriptGlobal(name), method, given])) as object | null;
   let answer = await send();
   if (!answer) {
     await world.run(`function () { ${(await checkSources[name]()).source}\n}`, []);
@@ -56,12 +55,9 @@ function documentOf(world: World, place: PageDocument['place']): PageDocument {
   };
 }
 
-export function documentsOf(session: Session): Documents {
-  return {
-    top: async () => documentOf(await session.tab.mainWorld(), { x: 0, y: 0, scale: 1 }),
-    keepTimings: () =>
-      session.forEachUser(({ context }) =>
-        context.addInitScript('performance.setResourceTimingBufferSize(10000)'),
-      ),
-  };
+export async function topDocument(session: WebSession): Promise<PageDocument> {
+  return documentOf(await session.tab.mainWorld(), { x: 0, y: 0, scale: 1 });
 }
+
+/** For each new document, so that it keeps the timings of all its requests. */
+export const keepTimingsScript = 'performance.setResourceTimingBufferSize(10000)';

@@ -14,7 +14,7 @@ export async function unlessInterrupted<Value, Fallback>(
   }
 }
 
-/** Playwright's message, without the name of its method and its call log. */
+/** The first line of a message, without the name of its method and its call log. */
 export function causeOf(error: unknown): string {
   const [line = ''] = (error instanceof Error ? error.message : String(error)).split('\n');
   return line.replace(/^\w+\.\w+: /, '');

@@ -4,8 +4,8 @@ import type { FramePlacement } from '@matinee/probe';
 import type { Finding, FindOptions, UiElement } from '@matinee/replay';
 import { describeTarget, type Target } from '@matinee/steps';
 import { ignore, Interrupted, unlessInterrupted } from './errors.ts';
-import type { Session } from './session.ts';
-import type { Tab } from './tab.ts';
+import type { WebSession } from './session.ts';
+import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
 
 /** A frame's world, and where its viewport lies in the tab's. */
@@ -19,7 +19,7 @@ export interface Held {
   ref: string;
 }
 
-export function heldBy(tab: Tab, element: UiElement): Held {
+export function heldBy(tab: WebTab, element: UiElement): Held {
   const [frameId = '', ref = ''] = element.ref.split(' ');
   const world = tab.knownWorld(frameId);
   if (!world) throw new Interrupted('its page has gone');
@@ -42,7 +42,7 @@ export function inTab({ world, x, y, scale }: Place, element: UiElement): UiElem
   };
 }
 
-async function topOf(tab: Tab): Promise<Place> {
+async function topOf(tab: WebTab): Promise<Place> {
   return { world: await tab.mainWorld(), x: 0, y: 0, scale: 1 };
 }
 
@@ -71,7 +71,7 @@ function frameOf(target: Target | undefined): Target | undefined {
   return target.frame ?? ofScope;
 }
 
-async function look(tab: Tab, target: Target, options: FindOptions): Promise<[Finding, Place]> {
+async function look(tab: WebTab, target: Target, options: FindOptions): Promise<[Finding, Place]> {
   const frame = frameOf(target);
   let place = await topOf(tab);
   if (frame !== undefined) {
@@ -91,13 +91,13 @@ async function look(tab: Tab, target: Target, options: FindOptions): Promise<[Fi
 }
 
 /** The document in which a target is looked for, unless its frame is lost. */
-export async function placeOf(tab: Tab, target: Target): Promise<Place | undefined> {
+export async function placeOf(tab: WebTab, target: Target): Promise<Place | undefined> {
   const [finding, place] = await look(tab, target, { limit: 0 });
   const isLost = finding.state === 'lost' && finding.part === 'frame';
   return isLost || finding.state === 'unavailable' ? undefined : place;
 }
 
-export function find(tab: Tab, target: Target, options: FindOptions = {}): Promise<Finding> {
+export function find(tab: WebTab, target: Target, options: FindOptions = {}): Promise<Finding> {
   const placed = look(tab, target, options).then(([finding, place]): Finding => {
     if (finding.state === 'unavailable') return finding;
     const visible = finding.visible.map((element) => inTab(place, element));
@@ -107,7 +107,7 @@ export function find(tab: Tab, target: Target, options: FindOptions = {}): Promi
   return unlessInterrupted(placed, (reason) => ({ state: 'unavailable', reason }) as const);
 }
 
-export function focused(tab: Tab): Promise<UiElement | undefined> {
+export function focused(tab: WebTab): Promise<UiElement | undefined> {
   async function within(place: Place): Promise<UiElement | undefined> {
     const active = await place.world.call('focused');
     if (!active?.isFrame) return active && inTab(place, active.element);
@@ -116,7 +116,7 @@ export function focused(tab: Tab): Promise<UiElement | undefined> {
   return unlessInterrupted(topOf(tab).then(within), ignore);
 }
 
-export function readBack(tab: Tab, element: UiElement): Promise<UiElement | undefined> {
+export function readBack(tab: WebTab, element: UiElement): Promise<UiElement | undefined> {
   async function read(): Promise<UiElement | undefined> {
     const { world, ref } = heldBy(tab, element);
     const now = await world.call('readBack', ref);
@@ -125,14 +125,14 @@ export function readBack(tab: Tab, element: UiElement): Promise<UiElement | unde
   return unlessInterrupted(read(), ignore);
 }
 
-export function settle(tab: Tab): Promise<void> {
+export function settle(tab: WebTab): Promise<void> {
   return unlessInterrupted(
     tab.mainWorld().then((world) => world.call('settle')),
     ignore,
   );
 }
 
-export function nextChange(session: Session, maxMs: number): Promise<void> {
+export function nextChange(session: WebSession, maxMs: number): Promise<void> {
   const { tab } = session;
   return new Promise((resolve) => {
     const stops = [tab.activity.add(done), session.changes.add(done)];

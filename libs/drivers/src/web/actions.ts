@@ -4,13 +4,13 @@ import { ignore, unlessInterrupted } from './errors.ts';
 import { type Held, heldBy } from './finding.ts';
 import { deliver, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';
-import type { Session } from './session.ts';
+import type { WebSession } from './session.ts';
 
 const slowKeyMs = 50;
 
 /** One try at an action. A page that goes away before the input is sent is one more obstacle. */
 export function tryOn<Result>(
-  session: Session,
+  session: WebSession,
   element: UiElement,
   act: (held: Held) => Promise<Result>,
 ): Promise<Result | Obstacle> {
@@ -32,8 +32,8 @@ async function typeOver(
   const field = await world.call('focus', ref, 'replace');
   if ('obstacle' in field) return field;
   // An editor with its own model of the selection knows only what it was told by keys.
-  if (!field.isNative) await deliver(tab, tab.page.keyboard.press('ControlOrMeta+a'));
-  if (text === '' && !field.isEmpty) await deliver(tab, tab.page.keyboard.press('Backspace'));
+  if (!field.isNative) await deliver(tab, tab.keyboard.press('ControlOrMeta+a'));
+  if (text === '' && !field.isEmpty) await deliver(tab, tab.keyboard.press('Backspace'));
   // The guard can't see keys that go to another frame, so a secret is not left to it.
   for (const part of secret || slowly ? Array.from(text) : [text]) {
     if (secret && !(await world.call('hasFocus', ref)))
@@ -62,7 +62,7 @@ async function fill(held: Held, text: string, options: FillOptions): Promise<Out
   }
 }
 
-export function actionsOf(session: Session): Actions {
+export function actionsOf(session: WebSession): Actions {
   return {
     click: (element, options) => tryOn(session, element, (held) => click(held, options)),
     hover: (element, position) => tryOn(session, element, (held) => hover(held, position)),
@@ -70,8 +70,8 @@ export function actionsOf(session: Session): Actions {
     drop: (element, position) => tryOn(session, element, (held) => drop(held, position)),
     async abortDrag() {
       const { tab } = session;
-      await deliver(tab, tab.page.keyboard.press('Escape'));
-      await deliver(tab, tab.page.mouse.up());
+      await deliver(tab, tab.keyboard.press('Escape'));
+      await deliver(tab, tab.mouse.up());
     },
     focus: (element, purpose) =>
       tryOn(session, element, async ({ world, ref }) => {
@@ -107,8 +107,8 @@ export function actionsOf(session: Session): Actions {
                 y: element.box.y + element.box.height / 2,
               }
             : result.wheelAt;
-        await deliver(tab, tab.page.mouse.move(point.x, point.y));
-        await deliver(tab, tab.page.mouse.wheel(result.by.x, result.by.y));
+        await deliver(tab, tab.mouse.move(point.x, point.y));
+        await deliver(tab, tab.mouse.wheel(result.by.x, result.by.y));
         await commit(world.call('nextChange', 50));
         // What an app makes of a wheel can't be measured, so it is taken to have moved.
         return { moved: true };

@@ -1,54 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
-import type { Page, Request } from 'playwright-core';
 import { causeOf, ignore, isDocumentGone, unlessInterrupted } from './errors.ts';
 import { heldBy } from './finding.ts';
-import type { Session } from './session.ts';
+import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
 
 const screenshotMs = 20_000;
 const releaseMs = 2000;
 const maxPixels = 40_000_000;
-/** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
-const patienceMs: Record<string, number> = {
-  document: 10_000,
-  stylesheet: 10_000,
-  script: 10_000,
-  font: 10_000,
-  image: 10_000,
-  fetch: 3000,
-  xhr: 3000,
-};
-
-/** The page can't tell of a background image or a call that is on its way. */
-function watchRequests(session: Session): (page: Page) => string | undefined {
-  const open = new Map<Request, { page: Page; until: number }>();
-  void session.forEachUser(({ context }) => {
-    context.on('request', (request) => {
-      const ms = patienceMs[request.resourceType()];
-      // A pop-up's first request has no frame yet, and a service worker's never has one.
-      if (ms === undefined || request.serviceWorker()) return;
-      try {
-        const page = request.frame().page();
-        // What the last document asked for may never be reported as ended.
-        if (request.isNavigationRequest() && request.frame() === page.mainFrame())
-          for (const [earlier, known] of open) if (known.page === page) open.delete(earlier);
-        open.set(request, { page, until: performance.now() + ms });
-      } catch {
-        open.delete(request);
-      }
-    });
-    context.on('requestfinished', (request) => open.delete(request));
-    context.on('requestfailed', (request) => open.delete(request));
-  });
-  return (page) => {
-    for (const [request, known] of open) {
-      if (known.until < performance.now()) open.delete(request);
-      else if (known.page === page) return `${request.url().split('?', 1)[0]} was still loading`;
-    }
-    return undefined;
-  };
-}
 
 const whole = ({ x, y, width, height }: Box): Box => ({
   x: Math.round(x),
@@ -57,10 +16,10 @@ const whole = ({ x, y, width, height }: Box): Box => ({
   height: Math.max(1, Math.round(height)),
 });
 
-async function shoot({ tab }: Session, area: CaptureArea): Promise<Shot> {
+async function shoot({ tab }: WebSession, area: CaptureArea): Promise<Shot> {
   const { page: pageSize, ...view } = await (await tab.mainWorld()).call('viewport');
   const take = (options: { fullPage?: boolean; clip?: Box }): Promise<Buffer> =>
-    tab.page.screenshot({ ...options, caret: 'hide', scale: 'css', timeout: screenshotMs });
+    tab.screenshot({ ...options, format: 'png', exact: true, timeoutMs: screenshotMs });
   if (area === 'viewport') return { png: await take({}), origin: { x: 0, y: 0 } };
 
   const { x, y, width, height } = whole(
@@ -78,8 +37,11 @@ async function shoot({ tab }: Session, area: CaptureArea): Promise<Shot> {
   return { png: await take({ fullPage: true, clip }), origin };
 }
 
-export function captureOf(session: Session): Capture {
-  const openRequest = watchRequests(session);
+/** `openRequest` says what the current tab is still loading, where the engine can tell. */
+export function captureOf(
+  session: WebSession,
+  openRequest: () => string | undefined = ignore,
+): Capture {
   const held = new Set<World>();
 
   async function holdIn(world: World, beyondViewport: boolean): Promise<string | undefined> {
@@ -102,7 +64,7 @@ export function captureOf(session: Session): Capture {
         tab.mainWorld().then((world) => holdIn(world, area !== 'viewport')),
         (reason) => reason,
       );
-      return loading ?? openRequest(tab.page);
+      return loading ?? openRequest();
     },
     async hide(elements) {
       const hidings = elements.map(async (element) => {

@@ -2,14 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import which from 'which';
-
-export interface Engine {
-  engine: string;
-  name: string;
-  canRender: boolean;
-}
-
-export const engineNames = ['chromium'];
+import { launchedWith, playwrightFacets } from '../playwright/driver.ts';
+import type { EngineKind } from './way.ts';
 
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
 const windowed = [
@@ -42,12 +36,8 @@ export function findChromium({ headed = false }: { headed?: boolean } = {}): str
   return undefined;
 }
 
-export async function launchChromium(headed: boolean): Promise<Browser> {
-  const executablePath = findChromium({ headed });
-  if (executablePath === undefined) {
-    const wanted = headed ? 'Chromium with a window' : 'Chromium';
-    throw new Error(`${wanted} was not found. Install it, or set CHROMIUM_PATH.`);
-  }
+async function launchChromium(headed: boolean): Promise<Browser> {
+  const executablePath = findChromium({ headed }) ?? '';
   if (!existsSync(executablePath))
     throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
   // The browser is driven over a pipe, and exits when that closes, however this process ends.
@@ -62,9 +52,16 @@ export async function launchChromium(headed: boolean): Promise<Browser> {
   });
 }
 
-/** The engines that really start on this machine. */
-export async function detectEngines(): Promise<Engine[]> {
-  const browser = await launchChromium(false).catch(() => undefined);
-  await browser?.close();
-  return browser ? [{ engine: 'chromium', name: 'Chromium', canRender: true }] : [];
-}
+export const chromiumEngine: EngineKind = {
+  name: 'Chromium',
+  canRender: true,
+  installHint: 'Install it, or set CHROMIUM_PATH.',
+  ways: [
+    {
+      name: 'Chromium',
+      facets: playwrightFacets,
+      isThere: (settings) => findChromium(settings) !== undefined,
+      launch: ({ headed = false }) => launchChromium(headed).then(launchedWith),
+    },
+  ],
+};

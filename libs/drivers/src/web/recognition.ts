@@ -1,9 +1,9 @@
 import type { Recognition } from '@matinee/replay';
 import { ignore, unlessInterrupted } from './errors.ts';
 import { heldBy, placeOf } from './finding.ts';
-import type { Session } from './session.ts';
+import type { WebSession } from './session.ts';
 
-export function recognitionOf(session: Session): Recognition {
+export function recognitionOf(session: WebSession): Recognition {
   const unlessGone = <Value>(work: () => Promise<Value>): Promise<Value | undefined> =>
     unlessInterrupted(work(), ignore);
   return {

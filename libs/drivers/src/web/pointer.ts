@@ -56,7 +56,7 @@ const outcomeOf = (result: Obstacle | GuardReport): Outcome =>
 
 export async function click(held: Held, options: ClickOptions = {}): Promise<Outcome> {
   const { position, button, count = 1, modifiers = [] } = options;
-  const { keyboard, mouse } = held.world.tab.page;
+  const { keyboard, mouse } = held.world.tab;
   async function send({ x, y }: Point): Promise<void> {
     for (const key of modifiers) await keyboard.down(key);
     await mouse.click(x, y, { button, clickCount: count });
@@ -72,7 +72,7 @@ export async function click(held: Held, options: ClickOptions = {}): Promise<Out
 }
 
 export async function hover(held: Held, position?: Point): Promise<Outcome> {
-  const { mouse } = held.world.tab.page;
+  const { mouse } = held.world.tab;
   return outcomeOf(
     await aimed(held, { position, purpose: 'hover' }, ({ x, y }) => mouse.move(x, y)),
   );
@@ -80,7 +80,7 @@ export async function hover(held: Held, position?: Point): Promise<Outcome> {
 
 export async function grab(held: Held, position?: Point): Promise<Outcome> {
   const { tab } = held.world;
-  const { mouse } = tab.page;
+  const { mouse } = tab;
   let start = { x: 0, y: 0 };
   const result = await aimed(held, { position, purpose: 'grab' }, async (point) => {
     start = point;
@@ -100,7 +100,7 @@ export async function grab(held: Held, position?: Point): Promise<Outcome> {
 
 export async function drop(held: Held, position?: Point): Promise<Outcome> {
   const { world } = held;
-  const { mouse } = world.tab.page;
+  const { mouse } = world.tab;
   const result = await aimed(held, { position, purpose: 'drop' }, async ({ x, y }) => {
     await mouse.move(x, y, { steps: 8 });
     // Apps work out what is under the pointer after a move, and some of them on a timer.

@@ -1,0 +1,41 @@
+import type { AddressRule } from '@matinee/guard';
+import type { Driver, DriverOptions } from '@matinee/replay';
+
+export interface LaunchSettings {
+  headed?: boolean;
+}
+
+/** A browser that is running, or a link to one. Many runs share it. */
+export interface Launched {
+  /** Each driver starts with no cookies, storage or cache of another's. */
+  open: (options: DriverOptions, addressRule?: AddressRule) => Promise<Driver>;
+  isAlive: () => boolean;
+  close: () => Promise<void>;
+}
+
+/** The optional members of a driver. */
+export type Facet = {
+  [Name in keyof Driver]-?: undefined extends Driver[Name] ? Name : never;
+}[keyof Driver];
+
+/** One way to drive an engine. */
+export interface Way {
+  /** Such as "Playwright's build". */
+  name: string;
+  /** What its drivers have. */
+  facets: readonly Facet[];
+  /** Whether its program or its address is there. Starts nothing. */
+  isThere: (settings: LaunchSettings) => boolean;
+  launch: (settings: LaunchSettings) => Promise<Launched>;
+  /** How many runs it is given before a new one takes over, as each leaves a little behind. */
+  runsPerLaunch?: number;
+}
+
+export interface EngineKind {
+  name: string;
+  canRender: boolean;
+  /** What to do when no way is there. */
+  installHint: string;
+  /** The first that is there is used. */
+  ways: Way[];
+}

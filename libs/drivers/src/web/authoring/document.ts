@@ -1,0 +1,86 @@
+import type { FrameSeat, PageAuthoring } from '@matinee/probe';
+import type { Box, NamedElement } from '@matinee/replay';
+import type { TargetQuery } from '@matinee/steps';
+import { Interrupted } from '../errors.ts';
+
+/** Where a document sits in its tab. The tab's own has no `frame`. */
+export interface Seat extends Omit<FrameSeat, 'target'> {
+  frame?: TargetQuery;
+}
+
+const topSeat: Seat = { id: '', x: 0, y: 0, scale: 1, visible: true };
+
+export function boxInTab({ x, y, width, height }: Box, seat: Seat): Box {
+  const { scale } = seat;
+  return {
+    x: seat.x + x * scale,
+    y: seat.y + y * scale,
+    width: width * scale,
+    height: height * scale,
+  };
+}
+
+export const inFrame = (target: TargetQuery, { frame }: Seat): TargetQuery =>
+  frame ? { ...target, frame } : target;
+
+export function elementInTab<Named extends NamedElement>(element: Named, seat: Seat): Named {
+  return {
+    ...element,
+    target: inFrame(element.target, seat),
+    anchor: element.anchor && inFrame(element.anchor, seat),
+    box: boxInTab(element.box, seat),
+  };
+}
+
+/** The authoring script in one document. */
+export abstract class AuthoringDocument {
+  private lastSeat?: Promise<Seat | undefined>;
+
+  /** Rejects with `Interrupted` if the document goes away first. */
+  call<Method extends keyof PageAuthoring>(
+    method: Method,
+    ...given: Parameters<PageAuthoring[Method]>
+  ): Promise<Awaited<ReturnType<PageAuthoring[Method]>>> {
+    return this.send(method, given) as Promise<Awaited<ReturnType<PageAuthoring[Method]>>>;
+  }
+
+  /** Looks for its frame afresh. A click can remove the frame, and then the last answer stands. */
+  findSeat(): Promise<Seat | undefined> {
+    const last = this.lastSeat;
+    this.lastSeat = this.locate().catch(() => last);
+    return this.lastSeat;
+  }
+
+  knownSeat(): Promise<Seat | undefined> {
+    return this.lastSeat ?? this.findSeat();
+  }
+
+  isChildOf(other: AuthoringDocument): boolean {
+    return this.parent() === other;
+  }
+
+  /** Calls a method of `authoringGlobal`, and awaits it. */
+  protected abstract send(method: keyof PageAuthoring, given: unknown[]): Promise<unknown>;
+  /** `none` for the tab's own document, and nothing if the parent has gone. */
+  protected abstract parent(): this | 'none' | undefined;
+  /** What the parent's `seatOf` says of the `<iframe>` that holds this document. */
+  protected abstract seatIn(parent: this): Promise<FrameSeat>;
+
+  private async locate(): Promise<Seat> {
+    const parent = this.parent();
+    if (parent === 'none') return topSeat;
+    if (!parent) throw new Interrupted('its frame has gone');
+    const [outer, { target, ...own }] = await Promise.all([parent.findSeat(), this.seatIn(parent)]);
+    if (!outer) throw new Interrupted('its frame has gone');
+    const { x, y } = boxInTab({ ...own, width: 0, height: 0 }, outer);
+    const visible = own.visible && outer.visible;
+    return {
+      id: own.id,
+      x,
+      y,
+      scale: own.scale * outer.scale,
+      visible,
+      frame: inFrame(target, outer),
+    };
+  }
+}

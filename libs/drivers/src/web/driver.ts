@@ -1,0 +1,25 @@
+import type { Driver } from '@matinee/replay';
+import { actionsOf } from './actions.ts';
+import { find, focused, nextChange, readBack, settle } from './finding.ts';
+import { rawInput } from './input.ts';
+import { recognitionOf } from './recognition.ts';
+import type { WebSession } from './session.ts';
+
+const screenshotMs = 5000;
+
+/** All of a driver that needs only the probe and real input. An engine adds its own facets. */
+export function webDriverParts(session: WebSession): Omit<Driver, 'engine' | 'close'> {
+  return {
+    lost: session.lost.signal,
+    find: (target, options) => find(session.tab, target, options),
+    focused: () => focused(session.tab),
+    readBack: (element) => readBack(session.tab, element),
+    settle: () => settle(session.tab),
+    nextChange: (maxMs) => nextChange(session, maxMs),
+    actions: actionsOf(session),
+    input: rawInput(session),
+    screenshot: ({ format = 'png', fullPage } = {}) =>
+      session.tab.screenshot({ format, fullPage, timeoutMs: screenshotMs }),
+    recognition: recognitionOf(session),
+  };
+}

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Navigation } from '@matinee/replay';
+import { ignore, unlessInterrupted } from './errors.ts';
+import type { WebSession } from './session.ts';
+
+/** Where the current tab is, and whether it is leaving. */
+export function whereabouts(
+  session: WebSession,
+): Pick<Navigation, 'url' | 'location' | 'pendingNavigation'> {
+  return {
+    url: () => session.tab.url,
+    location: () =>
+      unlessInterrupted(
+        session.tab.mainWorld().then((world) => world.call('location')),
+        ignore,
+      ),
+    async pendingNavigation() {
+      const { tab } = session;
+      if (tab.isSpent || tab.url === 'about:blank') return undefined;
+      // After a round trip through the page, whatever it has asked for is known. One that hangs is left.
+      const trip = tab.mainWorld().then((world) => world.call('location'));
+      return Promise.race([
+        unlessInterrupted(trip.then(ignore), (reason) => reason),
+        sleep(500, undefined, { ref: false }),
+      ]);
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import type { Listeners } from '../listeners.ts';
+import type { WebTab } from './tab.ts';
+
+/** What the neutral parts of a web driver need of one run. */
+export interface WebSession {
+  /** The tab that is driven. */
+  readonly tab: WebTab;
+  /** A tab opened, closed, navigated or became current. */
+  readonly changes: Listeners<void>;
+  readonly lost: AbortController;
+  /** What a page of this run last copied, once the clipboard is watched. */
+  copied?: string;
+}
