@@ -20,8 +20,9 @@ export const flows: Record<
       const { drag, click, type, key, see } = person;
       const chart = css('#red-ui-workspace-chart');
       const node = (hasText: string) => css('.red-ui-flow-node-group', { hasText });
-      await drag(css('[data-palette-type=inject]'), chart, { end: { x: 150, y: 100 } });
-      await drag(css('[data-palette-type=debug]'), chart, { end: { x: 450, y: 100 } });
+      // Well below the tips that the palette shows beside a node when the pointer rests on it.
+      await drag(css('[data-palette-type=inject]'), chart, { end: { x: 150, y: 450 } });
+      await drag(css('[data-palette-type=debug]'), chart, { end: { x: 450, y: 450 } });
       await drag(
         css('.red-ui-flow-port-output', { scope: node('timestamp') }),
         css('.red-ui-flow-port-input', { scope: node('debug') }),

@@ -97,8 +97,12 @@ describe('recorded on Swagger UI 2, and replayed on 3', { skip: !appsInstalled }
     const pages = await servePages();
     await using _pages = { [Symbol.asyncDispose]: async () => pages.close() };
     await using person = await sitDown(browsers, { startUrl: `${pages.url}/swagger-ui/2.html` });
+    // What is sliding open has its place already, but takes no click.
+    const slid = { type: 'assertScript', script: '$(":animated").length === 0', timeoutMs: 60_000 };
     await person.see({ css: '.footer h4' });
+    await person.input({ step: slid, record: false });
     await person.click(summary);
+    await person.input({ step: slid, record: false });
     await use(person);
     await expect.poll(() => pages.calls).toEqual([call]);
     const { steps, ...recording } = await person.test();

@@ -153,17 +153,19 @@ test('Enter stays a step when the app empties the field in answer to it', async 
          target.value = '';
        };
      </script>`,
-    async ({ click, type, key }) => {
+    async ({ click, type, key, input }) => {
       await click(css('input'));
       for (const task of ['tea', 'milk']) {
         await type(task);
         await key('Enter');
       }
       await click(css('textarea'));
-      for (const message of ['hi', 'bye']) {
-        await type(message);
-        await key('Enter');
-      }
+      await type('hi');
+      await key('Enter');
+      // A quick typist presses Enter before the last letter is up.
+      await type('by');
+      for (const phase of ['down', 'up'])
+        for (const name of ['e', 'Enter']) await input({ action: 'key', key: name, phase });
     },
   );
   const entered = (name: string) => (text: string) => [

@@ -1,7 +1,7 @@
 import { read } from './contents.ts';
 import { settleEditing } from './editing.ts';
 import { filesRead, watchFileInput } from './files.ts';
-import { watchKeyboard } from './keyboard.ts';
+import { settleTyping, watchKeyboard } from './keyboard.ts';
 import { checkPicker, choose, refusalOf } from './pickers.ts';
 import { endToggling, watchPointer } from './pointer.ts';
 import { authoringGlobal, type PageAuthoring } from './protocol.ts';
@@ -12,7 +12,7 @@ import { controlsCalled, describeMatches, namedElementAt, seatOf, survey } from 
 const authoring: PageAuthoring = {
   async settle(forget) {
     endToggling();
-    settleEditing();
+    settleTyping();
     checkPicker();
     catchUp(forget);
     await filesRead();

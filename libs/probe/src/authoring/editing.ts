@@ -161,7 +161,7 @@ export function noteInput(field: Element, stroke: Stroke): void {
   } else if (stroke.text) pending.text = stroke.text;
   clearTimeout(timer);
   // An app can answer a key as it comes up, as a chat that sends at Enter does.
-  timer = setTimeout(settleEditing, pending?.absorbsKey ? lateMs : 0);
+  if (!pending?.absorbsKey) timer = setTimeout(settleEditing);
 }
 
 export function noteKeyUp(): void {

@@ -8,6 +8,7 @@ import {
   isKeySink,
   noteInput,
   noteKeyUp,
+  settleEditing,
   subjectFor,
   takesText,
 } from './editing.ts';
@@ -30,6 +31,8 @@ const caretKeys = /(^|\+)(ArrowLeft|ArrowRight|Home|End)$|^ControlOrMeta\+[ac]$|
 /** The key that was reported as a step, and whose own effect on a field may yet follow. */
 let heldKey: string | undefined;
 let lastKey = '';
+/** The key that went down last. */
+let latest = { code: '', isDown: false };
 let isComposing = false;
 
 function characterOf(event: KeyboardEvent): string | undefined {
@@ -77,6 +80,7 @@ function onKeyDown(event: KeyboardEvent, element: Element): void {
   heldKey = undefined;
   // Autofill sends key events that have no key.
   if (!event.key || silentKeys.test(event.key) || event.isComposing) return;
+  latest = { code: event.code, isDown: true };
   endToggling();
   const key = chordOf(event);
   const character = characterOf(event);
@@ -88,6 +92,20 @@ function onKeyDown(event: KeyboardEvent, element: Element): void {
   else if (kind !== 'whole' || isNavigation || key === 'Enter') reportKey(key, element, character);
   noteAct();
   lastKey = key;
+}
+
+function onKeyUp({ key, code }: KeyboardEvent): void {
+  // A quick typist presses the next key first. macOS tells only of Command's release in a chord.
+  const released = code === latest.code || key === 'Meta' ? latest : undefined;
+  if (released) released.isDown = false;
+  // Space changes a checkbox only after this event.
+  setTimeout(() => {
+    if (released === latest) {
+      heldKey = undefined;
+      noteKeyUp();
+    }
+    checkPicker();
+  });
 }
 
 function reportChoice(control: HTMLSelectElement | HTMLInputElement): void {
@@ -119,16 +137,14 @@ function onText(element: Element, text: string | undefined): void {
     report({ kind: 'act', act: { step: { type: 'type', value: text }, subject: idOf(element) } });
 }
 
+/** What a key that is a step did to a field is known only once it is up. */
+export function settleTyping(): void {
+  if (heldKey === undefined || !latest.isDown) settleEditing();
+}
+
 export function watchKeyboard(): void {
   onTrusted('keydown', onKeyDown);
-  onTrusted('keyup', () => {
-    // Space changes a checkbox only after this event.
-    setTimeout(() => {
-      if (heldKey === lastKey) heldKey = undefined;
-      noteKeyUp();
-      checkPicker();
-    });
-  });
+  onTrusted('keyup', onKeyUp);
   onTrusted('pointerdown', () => (heldKey = undefined));
   onTrusted('beforeinput', ({ data, inputType }, element) => {
     if (isComposing || inputType === 'insertFromPaste') return;
