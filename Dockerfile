@@ -18,6 +18,11 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /app /app
 WORKDIR /app
+# More engines than Chromium, such as "firefox webkit lightweight".
+ARG ENGINES=""
+RUN for engine in $ENGINES; do HOME=/opt/engines node bin/matinee.js install "$engine" || exit 1; done \
+ && rm -rf /var/lib/apt/lists/*
+ENV PATH=$PATH:/opt/engines/.cache/matinee/lightpanda/bin
 ENV NODE_ENV=production HOME=/tmp MATINEE_HOST=0.0.0.0 MATINEE_PORT=8080
 USER 1000:1000
 # The browser's processes need someone to reap them.

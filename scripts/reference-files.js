@@ -1,3 +1,4 @@
+import { devices } from 'playwright-core';
 import { z } from 'zod';
 import { stepFlags } from '../libs/steps/src/fields.ts';
 import { catalogue, testJsonSchema } from '../libs/steps/src/index.ts';
@@ -62,10 +63,21 @@ function stepsPage() {
   ].join('\n\n');
 }
 
+/** The test format is also read in the studio, which can't load Playwright. */
+function deviceViewports() {
+  return Object.fromEntries(
+    Object.entries(devices).map(([name, { viewport }]) => [
+      name,
+      `${viewport.width}x${viewport.height}`,
+    ]),
+  );
+}
+
 /** The text of each generated file, by its path. */
 export function referenceFiles() {
   return {
     'schema/test.schema.json': `${JSON.stringify(testJsonSchema(), undefined, 2)}\n`,
+    'libs/steps/src/devices.json': `${JSON.stringify(deviceViewports(), undefined, 2)}\n`,
     'docs/steps.md': `${stepsPage()}\n`,
   };
 }

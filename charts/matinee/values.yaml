@@ -35,6 +35,7 @@ runners:
   # What a pool has unless it says otherwise. A pool or a service that sets its own request for a
   # resource doesn't inherit the limit on it.
   defaults:
+    # Others need a runner image that was built with them: --build-arg ENGINES="firefox webkit".
     engines: [chromium]
     labels: {}
     # Jobs that one pod takes at once.

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from './bad-input.ts';
 import { addDataCommands } from './data/command.ts';
-import { addDoctorCommand } from './doctor/command.ts';
+import { addDoctorCommand, addInstallCommand } from './doctor/command.ts';
 import { addExportCommand } from './export/command.ts';
 import { addHealCommand } from './heal/command.ts';
 import { addImportCommand } from './import/command.ts';
@@ -27,6 +27,7 @@ addDataCommands(program);
 addSyncCommands(program);
 addPackageCommand(program);
 addDoctorCommand(program);
+addInstallCommand(program);
 addRunnerCommand(program);
 
 try {

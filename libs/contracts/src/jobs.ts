@@ -5,8 +5,9 @@ export const engineNames = {
   firefox: 'Firefox',
   webkit: 'WebKit',
   lightweight: 'Lightweight',
+  webdriver: 'Remote WebDriver',
 };
-export const engineSchema = z.enum(['chromium', 'firefox', 'webkit', 'lightweight']);
+export const engineSchema = z.enum(['chromium', 'firefox', 'webkit', 'lightweight', 'webdriver']);
 export const defaultEngine = 'chromium';
 
 export const labelsSchema = z.record(

@@ -80,7 +80,7 @@ function settingSuspects({ failure, lastPass }: Inquiry): Suspect[] {
     const then = lastPass?.settings?.[name];
     if (!lastPass || value === then) return [];
     const headline = `The ${name} is ${value ?? 'not set'}, and was ${then ?? 'not set'} in the last pass`;
-    const weight = name === 'viewport' || name === 'engine' ? 52 : 20;
+    const weight = ['viewport', 'engine', 'emulation'].includes(name) ? 52 : 20;
     return [{ kind: 'settings', headline, identity: `${name} ${value}`, weight, evidence: [] }];
   });
 }

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { type Driver, type Job, type OpenDriver, replay, type ReplayPorts } from '@matinee/replay';
 import { afterAll, expect, test } from 'vitest';
 import { Browsers } from './browsers.ts';
-import { detectEngines } from './engines/registry.ts';
+import { startupProblem } from './engines/registry.ts';
 
 const asked: string[] = [];
 const server = createServer((request, response) => {
@@ -88,9 +88,7 @@ function kill(flag: string) {
 }
 
 test('Chromium is detected, and another engine is refused by name', async () => {
-  expect(await detectEngines(['chromium', 'mosaic'])).toEqual([
-    { engine: 'chromium', name: 'Chromium', canRender: true },
-  ]);
+  expect(await startupProblem('chromium')).toBeUndefined();
   expect(await run({ steps: [open] }, { job: { engine: 'mosaic' } })).toBe(
     'broken: The engine "mosaic" is not available here',
   );

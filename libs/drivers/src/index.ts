@@ -1,3 +1,3 @@
 export { Browsers } from './browsers.ts';
 export { findChromium } from './engines/chromium.ts';
-export { detectEngines, type Engine, engineNames } from './engines/registry.ts';
+export { engineNames, engines, startupProblem, wayOf } from './engines/registry.ts';

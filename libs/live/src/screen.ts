@@ -1,3 +1,4 @@
+import { snapshotsOf } from '@matinee/replay';
 import { currentTab, type LiveDriver } from './engine.ts';
 import type { LiveEvent } from './protocol/index.ts';
 
@@ -46,8 +47,8 @@ export class Screen {
     });
   }
 
-  private cast(): Promise<() => Promise<void>> | undefined {
-    return this.driver.screencast?.start({ maxFps }, ({ jpeg }) => {
+  private cast(): Promise<() => Promise<void>> {
+    return (this.driver.screencast ?? snapshotsOf(this.driver)).start({ maxFps }, ({ jpeg }) => {
       if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
     });
   }
@@ -72,6 +73,12 @@ export class Screen {
     const page = JSON.stringify(tabs);
     if (page === this.lastPage) return;
     this.lastPage = page;
-    this.emit({ type: 'page', url, title, tabs });
+    this.emit({
+      type: 'page',
+      url,
+      title,
+      tabs,
+      ...(!this.driver.screencast && { snapshots: true }),
+    });
   }
 }

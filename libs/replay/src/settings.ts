@@ -4,6 +4,7 @@ import {
   type HttpSettings,
   type NetworkRule,
   type Test,
+  viewportOf,
   viewportSize,
 } from '@matinee/steps';
 import type { DriverOptions } from './driver/driver.ts';
@@ -56,13 +57,14 @@ function networkRule(template: NetworkRule, variables: Variables): NetworkRule {
 
 /** Expands the settings of a test or a live session, and refuses what may not be sent. */
 export function driverOptionsFor(
-  settings: Pick<Test, 'viewport' | 'http' | 'networkRules'> &
+  settings: Pick<Test, 'viewport' | 'emulation' | 'http' | 'networkRules'> &
     Pick<DriverOptions, 'engine' | 'storageState'>,
   variables: Variables,
 ): DriverOptions {
   return {
     engine: settings.engine,
-    viewport: viewportSize(settings.viewport),
+    viewport: viewportSize(viewportOf(settings)),
+    emulation: settings.emulation,
     http: settings.http && httpSettings(settings.http, variables),
     networkRules: settings.networkRules?.map((rule) => networkRule(rule, variables)),
     storageState: settings.storageState,

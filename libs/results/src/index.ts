@@ -6,5 +6,6 @@ export * from './heal-offers.ts';
 export * from './healing.ts';
 export * from './records.ts';
 export * from './report.ts';
+export * from './side-by-side.ts';
 export * from './visual.ts';
 export * from './checks.ts';

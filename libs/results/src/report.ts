@@ -10,10 +10,11 @@ export interface ReportedResult extends Result {
   row?: number;
   /** Which time it ran, from 1, where each test was repeated. */
   round?: number;
-  /** What it is in its plan, which may have chosen the next two. */
+  /** What it is in its plan, which may have chosen the next three. */
   part?: 'setup' | 'test' | 'teardown';
   environment?: string;
   viewport?: string;
+  device?: string;
   /** Its page in the studio, when it ran on a server. */
   reportUrl?: string;
   /** It passed on a retry. */
@@ -76,10 +77,10 @@ export function blocks({
 }
 
 /** What tells a run from the others of its plan. */
-export function placeInPlan({ part, environment, viewport }: ReportedResult): string[] {
+export function placeInPlan({ part, environment, viewport, device }: ReportedResult): string[] {
   return part === undefined
     ? []
-    : [part === 'test' ? [] : part, environment ?? [], viewport ?? []].flat();
+    : [part === 'test' ? [] : part, environment ?? [], viewport ?? [], device ?? []].flat();
 }
 
 /** The test's name, with its row, and with its engine where a report has several. */

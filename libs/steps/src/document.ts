@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Step, stepsSchema } from './catalogue.ts';
 import { platforms } from './definition.ts';
+import { deviceViewports, emulationSchema } from './emulation.ts';
 import { address, milliseconds, shortText, text, variables } from './fields.ts';
 import { httpSettingsSchema, networkRulesSchema } from './network.ts';
 import { targetSchema } from './target.ts';
@@ -45,7 +46,10 @@ export const testFields = {
   ...aboutSchema.shape,
   platform: z.enum(platforms).optional().describe('By default, `web`.'),
   baseUrl: baseUrlSchema.optional().describe('What relative addresses start from.'),
-  viewport: viewportSchema.optional().describe(`By default, \`${defaults.viewport}\`.`),
+  viewport: viewportSchema
+    .optional()
+    .describe(`By default its device's, else \`${defaults.viewport}\`.`),
+  emulation: emulationSchema.optional(),
   tags: z.array(shortText).max(100).optional(),
   vars: variables.optional().describe('Values for `{{name}}`.'),
   rows: z
@@ -108,6 +112,10 @@ export type Test = z.infer<typeof testSchema>;
 
 export function stepsOf(test: Test): Step[] {
   return phases.flatMap((phase) => test[phase] ?? []);
+}
+
+export function viewportOf({ viewport, emulation }: Pick<Test, 'viewport' | 'emulation'>): string {
+  return viewport ?? deviceViewports[emulation?.device ?? ''] ?? defaults.viewport;
 }
 
 export function viewportSize(viewport = defaults.viewport): { width: number; height: number } {

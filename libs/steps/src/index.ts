@@ -9,6 +9,7 @@ export {
 export { type Capability, type Platform, platforms, type StepDefinition } from './definition.ts';
 export * from './describe.ts';
 export * from './document.ts';
+export * from './emulation.ts';
 export { folderSchema, maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
 export * from './json-schema.ts';
 export * from './keys.ts';

@@ -3,7 +3,10 @@ import { stepsOf, type Test } from './document.ts';
 import type { Script } from './script.ts';
 
 /** What an environment, a data row or a run can change in a test. */
-export type Overrides = Pick<Test, 'baseUrl' | 'viewport' | 'vars' | 'http' | 'networkRules'>;
+export type Overrides = Pick<
+  Test,
+  'baseUrl' | 'viewport' | 'emulation' | 'vars' | 'http' | 'networkRules'
+>;
 
 const withoutSlash = (url: string): string => url.replace(/\/$/, '');
 
@@ -28,7 +31,10 @@ export function applyOverrides(original: Script, ...layers: Overrides[]): Script
       moveAddresses(part, part.baseUrl ?? test.baseUrl, baseUrl);
     test.baseUrl = baseUrl;
   }
-  for (const { viewport, vars, http, networkRules } of layers) {
+  for (const { viewport, emulation, vars, http, networkRules } of layers) {
+    // Another device brings its own size.
+    if (emulation?.device) delete test.viewport;
+    if (emulation) test.emulation = { ...test.emulation, ...emulation };
     if (viewport) test.viewport = viewport;
     if (vars) test.vars = { ...test.vars, ...vars };
     if (http) test.http = { ...test.http, ...http };

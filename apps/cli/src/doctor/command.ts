@@ -1,10 +1,29 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { type InstallableEngine, installableEngines } from './install-commands.ts';
 
 export interface DoctorOptions {
   install?: boolean;
   yes?: boolean;
   quiet?: boolean;
   forRunner?: boolean;
+}
+
+export function addInstallCommand(program: Command): void {
+  program
+    .command('install')
+    .description('Fetch an engine that this machine lacks, and check that it starts.')
+    .addArgument(new Argument('<engine>').choices(installableEngines))
+    .option('--dry-run', 'only print the commands')
+    .action(async (engine: InstallableEngine, { dryRun }: { dryRun?: boolean }) => {
+      const { commandsFor, installEngine } = await import('./install-engine.ts');
+      const hasTerminal = process.stdin.isTTY;
+      if (dryRun) return console.log(commandsFor(engine, hasTerminal).join('\n'));
+      const print = (text: string): boolean => process.stdout.write(text);
+      const problem = await installEngine(engine, { print, hasTerminal });
+      if (problem === undefined) return console.log(`${engine} starts on this machine.`);
+      console.error(`${engine} still doesn't start: ${problem}`);
+      process.exitCode = 1;
+    });
 }
 
 export function addDoctorCommand(program: Command): void {

@@ -1,13 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline/promises';
-import { findChromium } from '@matinee/drivers';
-import which from 'which';
+import { engines, findChromium, wayOf } from '@matinee/drivers';
 import { findNats, findPostgres } from '../programs.ts';
 import { paint } from '../style.ts';
 import type { DoctorOptions } from './command.ts';
-import { type Installable, installCommands, type Machine } from './install-commands.ts';
+import { type Installable, installCommands } from './install-commands.ts';
+import { runnable, thisMachine } from './machine.ts';
 
 interface Program {
   name: string;
@@ -16,9 +14,6 @@ interface Program {
   install?: Installable;
   isOptional?: boolean;
 }
-
-const runnable = (name: string | undefined): string | undefined =>
-  name && (which.sync(name, { nothrow: true }) ?? undefined);
 
 const programs: Program[] = [
   {
@@ -43,21 +38,15 @@ const programs: Program[] = [
     find: () => runnable(findChromium({ headed: true })),
     isOptional: true,
   },
+  ...Object.entries(engines)
+    .filter(([engine]) => engine !== 'chromium')
+    .map(([engine, { name }]) => ({
+      name,
+      enables: `--engine ${engine} (${engine === 'webdriver' ? 'set WEBDRIVER_URL' : `matinee install ${engine}`})`,
+      find: () => wayOf(engine)?.name,
+      isOptional: true,
+    })),
 ];
-
-function thisMachine(): Machine {
-  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as {
-    version: string;
-  };
-  return {
-    manager: runnable('apt-get') ? 'apt' : runnable('brew') ? 'brew' : undefined,
-    isDebian:
-      existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8')),
-    isRoot: process.getuid?.() === 0,
-    hasSystemd: existsSync('/run/systemd/system'),
-    playwright: `npx --yes playwright-core@${version}`,
-  };
-}
 
 function describe({ name, enables, find, isOptional }: Program): string {
   const path = find();

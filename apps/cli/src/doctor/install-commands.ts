@@ -1,8 +1,10 @@
-export type Installable = 'postgres' | 'nats' | 'chromium' | 'ffmpeg';
+export const installableEngines = ['chromium', 'firefox', 'webkit', 'lightweight'] as const;
+export type InstallableEngine = (typeof installableEngines)[number];
+export type Installable = 'postgres' | 'nats' | 'ffmpeg' | InstallableEngine;
 
 export interface Machine {
   manager: 'apt' | 'brew' | undefined;
-  /** Ubuntu's Chromium is a snap with no headless shell. */
+  /** Ubuntu's browsers are snaps, with no headless shell. */
   isDebian: boolean;
   isRoot: boolean;
   hasSystemd: boolean;
@@ -10,15 +12,30 @@ export interface Machine {
   playwright: string;
 }
 
-const packages = {
+const packages: Record<'apt' | 'brew', Partial<Record<Installable, string>>> = {
   apt: {
     postgres: 'postgresql',
     nats: 'nats-server',
     chromium: 'chromium-headless-shell fonts-liberation',
+    firefox: 'firefox-esr fonts-liberation',
+    lightweight: 'python3-venv',
+    webkit: 'webkit2gtk-driver xvfb fonts-liberation',
     ffmpeg: 'ffmpeg',
   },
-  brew: { postgres: 'postgresql@17', nats: 'nats-server', chromium: undefined, ffmpeg: 'ffmpeg' },
+  brew: { postgres: 'postgresql@17', nats: 'nats-server', ffmpeg: 'ffmpeg' },
 };
+
+const playwrightBuilds: Partial<Record<Installable, string>> = {
+  chromium: 'chromium-headless-shell',
+  firefox: 'firefox',
+  webkit: 'webkit',
+};
+
+/** Its makers ship the program in a Python package. */
+const lightpandaCommands = [
+  'python3 -m venv ~/.cache/matinee/lightpanda',
+  '~/.cache/matinee/lightpanda/bin/pip install --disable-pip-version-check lightpanda==1.0.2',
+];
 
 /** apt starts the servers that it installs, but Matinee runs its own. Homebrew starts none. */
 function stopCommands(names: string[], hasSystemd: boolean): string[] {
@@ -48,11 +65,15 @@ function managerCommands(
 /** Shell commands that install programs, and leave no service running. */
 export function installCommands(missing: Installable[], machine: Machine): string[] {
   const hasApt = machine.manager === 'apt';
-  if (!missing.includes('chromium') || (hasApt && machine.isDebian))
-    return managerCommands(missing, machine);
-  const others = missing.filter((program) => program !== 'chromium');
+  const buildOf = (program: Installable): string | undefined =>
+    hasApt && machine.isDebian ? undefined : playwrightBuilds[program];
+  const builds = missing.flatMap((program) => buildOf(program) ?? []).join(' ');
   return [
-    ...managerCommands(others, machine),
-    `${machine.playwright} install ${hasApt ? '--with-deps ' : ''}chromium-headless-shell`,
+    ...managerCommands(
+      missing.filter((program) => !buildOf(program)),
+      machine,
+    ),
+    ...(builds ? [`${machine.playwright} install ${hasApt ? '--with-deps ' : ''}${builds}`] : []),
+    ...(missing.includes('lightweight') ? lightpandaCommands : []),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { addEmulationOptions, type EmulationOptions } from '../emulation-options.ts';
 
-export interface RecordOptions {
+export interface RecordOptions extends EmulationOptions {
   output?: string;
   name?: string;
   viewport?: string;
@@ -9,7 +10,7 @@ export interface RecordOptions {
 }
 
 export function addRecordCommand(program: Command): void {
-  program
+  const command = program
     .command('record')
     .description('Record a test in a browser window on this machine.')
     .argument('<url>', 'the address to start at')
@@ -20,9 +21,9 @@ export function addRecordCommand(program: Command): void {
     .option('--name <name>', "the test's name; by default, the first page's title")
     .option('--viewport <size>', 'by default, 1280x720')
     .option('--storage-state <file>', 'start signed in, from a saved storage state')
-    .option('--save-sign-in <file>', 'save the sign-in at the end, for --storage-state')
-    .action(async (url: string, options: RecordOptions) => {
-      const { record } = await import('./record.ts');
-      await record(url, options);
-    });
+    .option('--save-sign-in <file>', 'save the sign-in at the end, for --storage-state');
+  addEmulationOptions(command).action(async (url: string, options: RecordOptions) => {
+    const { record } = await import('./record.ts');
+    await record(url, options);
+  });
 }

@@ -16,7 +16,10 @@ export class FileRecording implements RecordingPort {
 
   constructor(
     private readonly file: string | undefined,
-    private readonly heading: () => Pick<Test, 'name' | 'viewport' | 'storageStateId'>,
+    private readonly heading: () => Pick<
+      Test,
+      'name' | 'viewport' | 'emulation' | 'storageStateId'
+    >,
   ) {}
 
   get titles(): string[] {

@@ -6,6 +6,7 @@ import { type LiveSession, openLiveSession } from '@matinee/live';
 import type { LiveEvent } from '@matinee/live/protocol';
 import { baseUrlSchema, shortText, validate, viewportSchema } from '@matinee/steps';
 import { BadInput } from '../bad-input.ts';
+import { emulationIn } from '../emulation.ts';
 import { faultIn, readStorageState } from '../run/load/files.ts';
 import type { RecordOptions } from './command.ts';
 import { FileRecording } from './file-recording.ts';
@@ -73,12 +74,14 @@ export async function record(url: string, options: RecordOptions): Promise<void>
   checkOptions(url, options);
   const { output, viewport, saveSignIn } = options;
   const storageState = options.storageState ? readStorageState(options.storageState) : undefined;
+  const emulation = emulationIn(options);
   let { name } = options;
   const storageStateId =
     options.storageState && relative(dirname(output ?? '.'), options.storageState);
   const recording = new FileRecording(output, () => ({
     name: name ?? 'Recording',
     viewport,
+    emulation,
     storageStateId,
   }));
   const windowClosed = new AbortController();
@@ -96,6 +99,7 @@ export async function record(url: string, options: RecordOptions): Promise<void>
         engine: 'chromium',
         startUrl: url,
         viewport,
+        emulation,
         record: true,
         secrets: {},
         storageState,

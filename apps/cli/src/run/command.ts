@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addEmulationOptions, type EmulationOptions } from '../emulation-options.ts';
 import { wholeNumber } from '../whole-number.ts';
 
-export interface RunOptions {
+export interface RunOptions extends EmulationOptions {
   baseUrl?: string;
   engine?: string[];
   var?: [name: string, value: string][];
@@ -66,7 +67,7 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
   new Promise((resolve) => stream.write('', resolve));
 
 export function addRunCommand(program: Command): void {
-  program
+  const command = program
     .command('run')
     .description('Replay test files. Exits 0 if all passed, 1 if not, and 2 on bad input.')
     .argument('[paths...]', 'test files, or folders with *.test.yaml and *.test.json files')
@@ -77,7 +78,11 @@ export function addRunCommand(program: Command): void {
       "only tests with this tag, or with no files, the server's; repeat it for any of several",
       list,
     )
-    .option('--engine <engine>', 'the browser, by default chromium; repeat it for several', list)
+    .option(
+      '--engine <engine>',
+      'the browser, by default chromium; several, as in chromium,webkit, are compared',
+      list,
+    )
     .optionsGroup('With what:')
     .option('--base-url <url>', "the deployment to test, in place of each test's baseUrl")
     .option('--var <name=value>', 'set a variable; can be repeated', pairs)
@@ -87,7 +92,8 @@ export function addRunCommand(program: Command): void {
       '--secret-origin <name=origin>',
       'refuse a secret anywhere else; can be repeated',
       pairs,
-    )
+    );
+  addEmulationOptions(command)
     .optionsGroup('How:')
     .option('--workers <count>', 'how many tests run at once', wholeNumber(1, 999))
     .option(

@@ -10,6 +10,13 @@ export interface NodeSettings {
 
 export interface NodeState {
   settings: Omit<NodeSettings, 'token'> & { hasToken: boolean };
+  engines: {
+    engine: string;
+    name: string;
+    isThere: boolean;
+    isInstalling: boolean;
+    problem?: string;
+  }[];
   status: {
     state: string;
     problem?: string;
@@ -20,13 +27,14 @@ export interface NodeState {
 
 /** Calls the `matinee runner` that serves this page, with the key from the page's address. */
 export async function callNode(
-  method: 'GET' | 'PUT' | 'DELETE',
-  settings?: NodeSettings,
+  method: 'GET' | 'PUT' | 'POST' | 'DELETE',
+  given?: NodeSettings | { engine: string },
+  path = '',
 ): Promise<NodeState> {
-  const response = await fetch('/api/v1/node', {
+  const response = await fetch(`/api/v1/node${path}`, {
     method,
     headers: { authorization: `Bearer ${location.hash.slice(1)}` },
-    ...(settings && { body: JSON.stringify(settings) }),
+    ...(given && { body: JSON.stringify(given) }),
   }).catch(() => {
     throw new Error('The runner has stopped. Start it again with: matinee runner --console');
   });
@@ -34,3 +42,6 @@ export async function callNode(
   if (!response.ok) throw new Error(body.error);
   return body;
 }
+
+export const installEngine = (engine: string): Promise<NodeState> =>
+  callNode('POST', { engine }, '/engines');

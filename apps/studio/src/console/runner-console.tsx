@@ -18,6 +18,7 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import logo from '../frame/logo.svg';
 import { Meter, runnerStates } from '../grid/meter.tsx';
+import { EngineList } from './engine-list.tsx';
 import { HoursField } from './hours-field.tsx';
 import { callNode, type NodeSettings, type NodeState } from './node.ts';
 
@@ -25,9 +26,7 @@ function Activity({ status: { busy, offer } }: NodeState): ReactElement | undefi
   if (!offer) return undefined;
   if (Object.keys(offer.engineSlots).length === 0)
     return (
-      <Alert color="orange">
-        This machine has no browser that starts. Run: matinee doctor --install
-      </Alert>
+      <Alert color="orange">This machine has no browser that starts. Install one below.</Alert>
     );
   const meters = [
     { label: 'Slots in use', share: busy / offer.slots, text: `${busy} of ${offer.slots}` },
@@ -184,6 +183,7 @@ export function RunnerConsole(): ReactElement {
         {error && <Alert color="red">{error.message}</Alert>}
         {data && !error && <Activity {...data} />}
         {data && <Form {...data} />}
+        {data && !error && <EngineList {...data} />}
       </Stack>
     </Container>
   );

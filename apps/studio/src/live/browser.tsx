@@ -1,4 +1,4 @@
-import { Badge, Loader, Text } from '@mantine/core';
+import { Alert, Badge, Loader, Text } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { viewportSize } from '@matinee/steps';
@@ -112,6 +112,11 @@ export function Browser({
       <AddressBar live={live} onGo={() => keys.current?.focus({ preventScroll: true })}>
         {tools}
       </AddressBar>
+      {live.page?.snapshots && (
+        <Alert role="note" color="blue" radius={0} py={4} px="sm" fz="xs" flex="none">
+          This engine shows snapshots, a few each second. For smooth video, choose Chromium.
+        </Alert>
+      )}
       <Screen stream={live.stream} size={viewportSize(viewport)}>
         {(page) => (
           <>

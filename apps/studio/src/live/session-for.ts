@@ -12,11 +12,11 @@ export async function sessionFor(
     environment === undefined
       ? undefined
       : (await queryClient.fetchQuery(environmentsQuery)).find(({ name }) => name === environment);
-  const { viewport, http, networkRules, storageStateId, rows } = test;
+  const { viewport, emulation, http, networkRules, storageStateId, rows } = test;
   const settings = { baseUrl: chosen?.baseUrl ?? test.baseUrl, http, networkRules };
   // A session's variables outrank all others, so it gets only those that its settings use.
   const used = namesUsedBy((lookup) => expandAll(settings, lookup));
   const vars = { ...test.vars, ...chosen?.vars, ...(Array.isArray(rows) && rows[0]) };
   const envVars = Object.fromEntries(Object.entries(vars).filter(([name]) => used.includes(name)));
-  return { ...settings, record: false, viewport, storageStateId, environment, envVars };
+  return { ...settings, record: false, viewport, emulation, storageStateId, environment, envVars };
 }

@@ -14,6 +14,8 @@ import type { ChangeEvent, ReactElement } from 'react';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
+import { deviceNames, renderDevice } from '../steps/fields/emulation-fields.tsx';
+import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SubflowField } from '../steps/fields/references.tsx';
 import { viewportPresets } from '../steps/fields/viewport-field.tsx';
 import { Section } from '../tests/editor/section.tsx';
@@ -130,6 +132,16 @@ export function PlanForm({
             />
             <MultiSelect
               size="xs"
+              label="Devices"
+              placeholder={plan.devices ? undefined : 'Besides the viewports'}
+              searchable
+              data={deviceNames}
+              renderOption={renderDevice}
+              value={plan.devices ?? []}
+              onChange={(chosen) => set({ devices: unlessEmpty(chosen) })}
+            />
+            <MultiSelect
+              size="xs"
               label="Environments"
               placeholder={plan.environments ? undefined : 'None'}
               nothingFoundMessage="Add one under Settings"
@@ -138,6 +150,12 @@ export function PlanForm({
               onChange={(chosen) => set({ environments: unlessEmpty(chosen) })}
             />
           </SimpleGrid>
+          <FoldedEmulation
+            withoutDevice
+            fallback="Each test's own"
+            value={plan.emulation}
+            onChange={(emulation) => set({ emulation })}
+          />
         </Section>
         <Section title="How">
           <SimpleGrid cols={2} spacing="xs">

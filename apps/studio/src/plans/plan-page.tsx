@@ -1,4 +1,5 @@
 import { ActionIcon, Alert, Button, Paper, SimpleGrid, Text, Title, Tooltip } from '@mantine/core';
+import { describeEmulation } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { ArrowLeft, Pencil, Play } from 'lucide-react';
@@ -55,6 +56,8 @@ function Summary({ plan }: { plan: Plan }): ReactElement {
           Teardown: teardown && <TestLink id={teardown} />,
           Engines: plan.engines?.join(', ') ?? 'chromium',
           Viewports: plan.viewports?.join(', '),
+          Devices: plan.devices?.join(', '),
+          Emulates: describeEmulation(plan.emulation),
           Environments: plan.environments?.join(', '),
           'On a failure': plan.failFast && 'Stops the rest',
         }}

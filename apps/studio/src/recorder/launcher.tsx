@@ -15,7 +15,7 @@ import {
 import { useLocalStorage } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { defaults } from '@matinee/steps';
+import { defaults, type Emulation, viewportOf } from '@matinee/steps';
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { CircleDot } from 'lucide-react';
@@ -28,6 +28,7 @@ import { useHotkey } from '../shared/hotkeys.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
+import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { OpenSessions } from './open-sessions.tsx';
@@ -37,6 +38,7 @@ const route = getRouteApi('/ui/record');
 interface Choices {
   url: string;
   viewport: string;
+  emulation?: Emulation;
   engine?: string;
   environment?: string;
   storageStateId?: string;
@@ -75,7 +77,8 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
     test
       ? {
           url: '',
-          viewport: test.viewport ?? defaults.viewport,
+          viewport: viewportOf(test),
+          emulation: test.emulation,
           storageStateId: test.storageStateId,
         }
       : { ...last, url: url ?? last.url },
@@ -87,7 +90,9 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
 
   const start = useMutation({
     async mutationFn() {
-      const { viewport, environment, storageStateId } = choices;
+      const { viewport, emulation, environment, storageStateId } = choices;
+      const isDevicesOwn =
+        emulation?.device !== undefined && viewport === viewportOf({ emulation });
       const own = test ? await sessionFor(test, environment) : {};
       const startUrl = choices.url.trim() ? withScheme(choices.url) : undefined;
       const { sessionId } = await dataOf(
@@ -97,14 +102,15 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
             record: true,
             engine: engine?.engine,
             startUrl,
-            viewport,
+            viewport: isDevicesOwn ? undefined : viewport,
+            emulation,
             environment,
             storageStateId,
           },
         }),
       );
       if (test) await replayUpTo(sessionId, test.id, upTo);
-      else remember({ url: choices.url, viewport });
+      else remember({ url: choices.url, viewport: isDevicesOwn ? last.viewport : viewport });
       notifications.clean();
       await navigate({ to: '/ui/record/$sessionId', params: { sessionId }, search: {} });
     },
@@ -145,7 +151,11 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
           />
         )}
         <SimpleGrid cols={2}>
-          <Input.Wrapper label="Engine" labelElement="div">
+          <Input.Wrapper
+            label="Engine"
+            labelElement="div"
+            style={engines.length > 2 ? { gridColumn: '1 / -1' } : undefined}
+          >
             <SegmentedControl
               fullWidth
               aria-label="Engine"
@@ -177,6 +187,17 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
             onChange={(storageStateId) => choose({ storageStateId })}
           />
         </SimpleGrid>
+        <FoldedEmulation
+          value={choices.emulation}
+          onChange={(emulation) =>
+            choose({
+              emulation,
+              ...(emulation?.device !== choices.emulation?.device && {
+                viewport: viewportOf({ emulation }),
+              }),
+            })
+          }
+        />
         {start.error && <Alert color="red">{start.error.message}</Alert>}
         {!can.write && <Alert color="gray">Recording needs the editor role.</Alert>}
         <Button

@@ -1,4 +1,4 @@
-import { Button, Group, Progress, Text } from '@mantine/core';
+import { Button, Group, Progress, SegmentedControl, Text } from '@mantine/core';
 import { isFinished, type RunStatus } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
@@ -8,6 +8,7 @@ import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { StatusBadge, StatusIcon, statusLooks } from '../shared/status.tsx';
 import { BatchCauses } from '../triage/causes.tsx';
+import { EngineTable } from './engine-table.tsx';
 import { type Batch, reportPath } from './queries.ts';
 import { RunTable } from './run-table.tsx';
 import { BackToRuns, DownloadResult, StopButton } from './task-actions.tsx';
@@ -16,7 +17,7 @@ const route = getRouteApi(reportPath);
 const worstFirst: RunStatus[] = ['broken', 'failed', 'cancelled', 'passed', 'running', 'queued'];
 
 export function BatchReport({ batch }: { batch: Batch }): ReactElement {
-  const { status: chosen, cursor } = route.useSearch();
+  const { status: chosen, cursor, view } = route.useSearch();
   const navigate = route.useNavigate();
   const { write } = useCan();
   const counts = worstFirst
@@ -26,6 +27,8 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
   const ended = counts.filter(({ status }) => isFinished(status));
   const total = sum(counts);
   const isOpen = !isFinished(batch.status);
+  const hasEngines = batch.engine.includes(',');
+  const isSideBySide = hasEngines && (view ?? chosen ?? cursor) === undefined;
 
   const choice = (status: RunStatus | undefined, count: number): ReactElement => (
     <Button
@@ -67,6 +70,18 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
         <Text size="sm" c="dimmed" ml="auto" role="status">
           {sum(ended)} of {total} finished{batch.statusReason && ` · ${batch.statusReason}`}
         </Text>
+        {hasEngines && (
+          <SegmentedControl
+            size="xs"
+            aria-label="View"
+            data={[
+              { value: 'engines', label: 'Side by side' },
+              { value: 'list', label: 'List' },
+            ]}
+            value={isSideBySide ? 'engines' : 'list'}
+            onChange={(shown) => void navigate({ search: shown === 'list' ? { view: shown } : {} })}
+          />
+        )}
       </Group>
       <Progress.Root size="sm" mb="md" aria-hidden>
         {ended.map(({ status, count }) => (
@@ -81,15 +96,19 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
       {Boolean(batch.counts.failed ?? batch.counts.broken) && (
         <BatchCauses key={String(isOpen)} batchId={batch.id} />
       )}
-      <RunTable
-        filter={{ batchId: batch.id, status: chosen, cursor }}
-        onPage={(next) => void navigate({ search: { status: chosen, cursor: next } })}
-        empty={
-          <Text c="dimmed" size="sm" ta="center" py="xl">
-            No run of this batch is {chosen ?? 'here'}.
-          </Text>
-        }
-      />
+      {isSideBySide ? (
+        <EngineTable batch={batch} />
+      ) : (
+        <RunTable
+          filter={{ batchId: batch.id, status: chosen, cursor }}
+          onPage={(next) => void navigate({ search: { view, status: chosen, cursor: next } })}
+          empty={
+            <Text c="dimmed" size="sm" ta="center" py="xl">
+              No run of this batch is {chosen ?? 'here'}.
+            </Text>
+          }
+        />
+      )}
     </Page>
   );
 }

@@ -26,10 +26,11 @@ export const runRoutes = [
   createRoute({
     getParentRoute,
     path: 'runs/uitest/$runId/report',
-    // A run takes `step` and `try`, and a batch takes `status` and `cursor`.
+    // A run takes `step` and `try`, and a batch takes `view`, `status` and `cursor`.
     validateSearch: z.object({
       step: text,
       try: z.coerce.number<number>().int().min(1).optional().catch(undefined),
+      view: z.literal('list').optional().catch(undefined),
       status,
       cursor: text,
     }),

@@ -79,9 +79,9 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           >
             {runLabel(run, false)}
           </Link>
-          {run.viewport && (
+          {(run.device ?? run.viewport) && (
             <Badge color="gray" flex="none">
-              {run.viewport}
+              {run.device ?? run.viewport}
             </Badge>
           )}
           {run.part === 'setup' && <Badge flex="none">Setup</Badge>}

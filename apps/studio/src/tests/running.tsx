@@ -8,6 +8,7 @@ import { api } from '../shared/api.ts';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
 import { enginesQuery } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
+import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { VisualFields } from '../visual/run-fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
@@ -164,6 +165,11 @@ export function RunDialog({
           </Group>
         </Checkbox.Group>
       )}
+      <FoldedEmulation
+        fallback="The test's own"
+        value={settings.emulation}
+        onChange={(emulation) => set({ emulation })}
+      />
       <PairsField
         label="Variables"
         description="For this run only, over those of the test and the environment."

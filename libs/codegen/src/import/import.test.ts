@@ -63,7 +63,7 @@ describe('Playwright', () => {
     'test.beforeAll(() => seed());',
     'const test = base.extend(fixtures);',
     'test.afterEach(({ page }) => expect(page).toMatchAriaSnapshot());',
-    "test.use({ locale: 'de' });",
+    'test.use({ offline: true });',
     "import { test } from './fixtures';",
   ])('%s needs review in the tests after it', (line) => {
     expect(code('await page.reload();', line).test.steps).toContainEqual(needsReview);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { emulated } from '@matinee/steps';
 import { type Browser, chromium } from 'playwright-core';
 import which from 'which';
 import { launchedWith, playwrightFacets } from '../playwright/driver.ts';
@@ -60,6 +61,7 @@ export const chromiumEngine: EngineKind = {
     {
       name: 'Chromium',
       facets: playwrightFacets,
+      emulates: emulated,
       isThere: (settings) => findChromium(settings) !== undefined,
       launch: ({ headed = false }) => launchChromium(headed).then(launchedWith),
     },

@@ -1,5 +1,7 @@
+import { emulatedBy } from '@matinee/steps';
+import { causeOf } from '../web/errors.ts';
 import { chromiumEngine } from './chromium.ts';
-import type { EngineKind, Launched, LaunchSettings } from './way.ts';
+import type { EngineKind, Launched, LaunchSettings, Way } from './way.ts';
 
 export const engines: Record<string, EngineKind> = {
   chromium: chromiumEngine,
@@ -7,38 +9,49 @@ export const engines: Record<string, EngineKind> = {
 
 export const engineNames = Object.keys(engines);
 
-export interface Engine {
-  engine: string;
-  name: string;
-  canRender: boolean;
-}
-
 export interface Running extends Launched {
   runsPerLaunch?: number;
+}
+
+/** How an engine would be driven on this machine, if it is there. Starts nothing. */
+export function wayOf(engine: string, settings: LaunchSettings = {}): Way | undefined {
+  return engines[engine]?.ways.find((way) => way.isThere(settings));
 }
 
 export async function launch(engine: string, settings: LaunchSettings): Promise<Running> {
   const kind = Object.hasOwn(engines, engine) ? engines[engine] : undefined;
   if (!kind) throw new Error(`The engine "${engine}" is not available here`);
-  const way = kind.ways.find((each) => each.isThere(settings));
+  const way = wayOf(engine, settings);
   if (!way) {
     const wanted = settings.headed ? `${kind.name} with a window` : kind.name;
     throw new Error(`${wanted} was not found. ${kind.installHint}`);
   }
-  return { ...(await way.launch(settings)), runsPerLaunch: way.runsPerLaunch };
+  const launched = await way.launch(settings);
+  return {
+    ...launched,
+    runsPerLaunch: way.runsPerLaunch,
+    async open(options, addressRule) {
+      const lacking = emulatedBy(options.emulation).find((name) => !way.emulates?.includes(name));
+      if (lacking)
+        throw new Error(
+          `The emulation needs the capability "${lacking}", which the ${engine} engine lacks`,
+        );
+      return launched.open(options, addressRule);
+    },
+  };
 }
 
-/** The engines that really start on this machine, of those that are wanted. */
-export async function detectEngines(
-  wanted = engineNames,
-  settings: LaunchSettings = {},
-): Promise<Engine[]> {
-  const found = Object.entries(engines)
-    .filter(([engine]) => wanted.includes(engine))
-    .map(async ([engine, { name, canRender }]) => {
-      const running = await launch(engine, settings).catch(() => undefined);
-      await running?.close();
-      return running ? [{ engine, name, canRender }] : [];
-    });
-  return (await Promise.all(found)).flat();
+/** Starts an engine, and closes it. Gives the reason if that fails. */
+export async function startupProblem(engine: string): Promise<string | undefined> {
+  try {
+    const running = await launch(engine, {});
+    try {
+      await running.check?.();
+    } finally {
+      await running.close();
+    }
+    return undefined;
+  } catch (error) {
+    return causeOf(error);
+  }
 }

@@ -1,5 +1,6 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
+import type { Emulation } from '@matinee/steps';
 
 export interface LaunchSettings {
   headed?: boolean;
@@ -9,6 +10,8 @@ export interface LaunchSettings {
 export interface Launched {
   /** Each driver starts with no cookies, storage or cache of another's. */
   open: (options: DriverOptions, addressRule?: AddressRule) => Promise<Driver>;
+  /** For one that starts a browser only for a run: rejects unless it could. */
+  check?: () => Promise<void>;
   isAlive: () => boolean;
   close: () => Promise<void>;
 }
@@ -24,6 +27,8 @@ export interface Way {
   name: string;
   /** What its drivers have. */
   facets: readonly Facet[];
+  /** A run that asks for anything else is refused. By default, nothing. */
+  emulates?: readonly (keyof Emulation)[];
   /** Whether its program or its address is there. Starts nothing. */
   isThere: (settings: LaunchSettings) => boolean;
   launch: (settings: LaunchSettings) => Promise<Launched>;

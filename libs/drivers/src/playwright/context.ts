@@ -5,6 +5,7 @@ import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-
 import { Egress } from '../egress/egress.ts';
 import { Relay } from '../relay/relay.ts';
 import { causeOf } from '../web/errors.ts';
+import { emulateIn, emulationOptions } from './emulation.ts';
 
 /** Makes every browser context of one run, and owns their way out to the network. */
 export class Contexts {
@@ -34,9 +35,10 @@ export class Contexts {
 
   open(storageState?: StorageState): Promise<BrowserContext> {
     if (this.isClosed) throw new Error('The browser was closed');
-    const { viewport, http, networkRules = [] } = this.options;
+    const { viewport, emulation, http, networkRules = [] } = this.options;
     const context = this.browser.newContext({
       viewport,
+      ...emulationOptions(emulation),
       storageState: storageState as BrowserContextOptions['storageState'],
       proxy: (this.relay ?? this.egress).proxy,
       ignoreHTTPSErrors: this.relay?.tls !== undefined || http?.ignoreTlsErrors,
@@ -46,7 +48,7 @@ export class Contexts {
       serviceWorkers: networkRules.length > 0 ? 'block' : 'allow',
     });
     this.opened.push(context);
-    return context;
+    return context.then((made) => emulateIn(made, emulation).then(() => made));
   }
 
   /** Says why a request failed. The browser knows only that its proxy gave up. */

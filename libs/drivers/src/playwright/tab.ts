@@ -50,9 +50,7 @@ export class Tab extends WebTab<CdpWorld> {
   }
 
   screenshot({ format, fullPage, clip, exact, timeoutMs }: ShotOptions): Promise<Buffer> {
-    const look = exact
-      ? ({ caret: 'hide', scale: 'css' } as const)
-      : ({ caret: 'initial' } as const);
+    const look = { caret: exact ? 'hide' : 'initial', scale: 'css' } as const;
     return this.page.screenshot({ type: format, fullPage, clip, timeout: timeoutMs, ...look });
   }
 

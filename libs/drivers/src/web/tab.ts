@@ -11,7 +11,7 @@ export interface ShotOptions {
   fullPage?: boolean;
   /** Of the page with `fullPage`, else of the viewport. */
   clip?: Box;
-  /** For a comparison: no caret, and one pixel for each CSS pixel. */
+  /** For a comparison: no caret. */
   exact?: boolean;
   timeoutMs: number;
 }
@@ -35,6 +35,7 @@ export abstract class WebTab<Own extends World = World> {
   abstract get isClosed(): boolean;
   /** The last known address. */
   abstract get url(): string;
+  /** With one pixel for each CSS pixel. */
   abstract screenshot(options: ShotOptions): Promise<Buffer>;
   /** Is called once. */
   protected abstract openMainWorld(): Promise<Own>;

@@ -1,5 +1,6 @@
 import type { Secret } from '@matinee/replay';
 import {
+  type Emulation,
   expandAll,
   type HttpSettings,
   namesUsedBy,
@@ -16,6 +17,7 @@ export interface LiveJob {
   /** By default, the origin of the first address that is opened. */
   baseUrl?: string;
   viewport?: string;
+  emulation?: Emulation;
   record: boolean;
   vars?: Record<string, string>;
   http?: HttpSettings;

@@ -137,6 +137,10 @@ export const liveEventSchema = z
       tabs: z.array(
         z.object({ id: z.string(), url: z.string(), title: z.string(), active: z.boolean() }),
       ),
+      snapshots: z
+        .boolean()
+        .optional()
+        .describe('The engine has no screencast, so frames are few.'),
     }),
     z.object({ type: z.literal('prompt-opened'), prompt: promptSchema }),
     z.object({ type: z.literal('prompt-closed'), id: z.string() }),

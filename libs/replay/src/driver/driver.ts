@@ -1,5 +1,5 @@
 import type { Documents, Gate } from '@matinee/checks';
-import type { HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
+import type { Emulation, HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
 import type { Authoring } from './authoring.ts';
 import type { Capture } from './capture.ts';
 import type { Finding, FindOptions, UiElement } from './element.ts';
@@ -74,6 +74,7 @@ export interface Driver {
 export interface DriverOptions {
   engine: string;
   viewport: { width: number; height: number };
+  emulation?: Emulation;
   /** Credentials, headers and the client certificate go to its `origins` and nowhere else. */
   http?: HttpSettings;
   networkRules?: NetworkRule[];

@@ -9,6 +9,7 @@ import type { Driver } from '../driver/driver.ts';
 import type { ScreenFrame } from '../driver/facets.ts';
 import type { ReplayPorts } from '../job.ts';
 import { Pictures } from './pictures.ts';
+import { snapshotsOf } from './snapshots.ts';
 import type { Store } from './store.ts';
 import { Video } from './video.ts';
 
@@ -42,11 +43,10 @@ export class Camera {
     const { store, keepsVideo, onFrame } = this.options;
     if (!keepsVideo && !onFrame) return;
     await store.attempt('The video', async () => {
-      if (!this.driver.screencast)
-        throw new Error(`the ${this.driver.engine} engine sends no frames`);
-      this.stopCasting = await this.driver.screencast.start({ maxFps }, (frame) =>
-        this.onFrame(frame),
-      );
+      // Snapshots cost too much to take for a viewer who may never come.
+      const screencast =
+        this.driver.screencast ?? (keepsVideo ? snapshotsOf(this.driver) : undefined);
+      this.stopCasting = await screencast?.start({ maxFps }, (frame) => this.onFrame(frame));
     });
   }
 

@@ -8,7 +8,14 @@ import {
   type VisualResult,
   type VisualSummary,
 } from '@matinee/results';
-import { defaults, describeStep, expandStep, type Step } from '@matinee/steps';
+import {
+  appearanceOf,
+  defaults,
+  describeStep,
+  expandStep,
+  type Step,
+  viewportOf,
+} from '@matinee/steps';
 import { type Comparison, compareImages, measureImage } from '@matinee/visual';
 import type { Shot } from '../driver/capture.ts';
 import type { Evidence } from '../evidence/evidence.ts';
@@ -141,12 +148,14 @@ export class VisualChecks {
 
   private screenOf({ step, trail, context }: DoneStep): Screen {
     const { job, redactor } = this.options;
+    const { os, device } = facet(context.driver, 'capture').platform;
     return {
       stepKey: trail.join(' / '),
       title: redactor.text(step.name ?? describeStep(step)).slice(0, 500),
       browser: job.engine,
-      viewport: job.test.viewport ?? defaults.viewport,
-      ...facet(context.driver, 'capture').platform,
+      viewport: viewportOf(job.test),
+      os,
+      device: [device, appearanceOf(job.test.emulation)].filter(Boolean).join(', '),
     };
   }
 

@@ -107,7 +107,7 @@ export class RunnersController {
         engine,
         name: engineNames[engine],
         runners: online.filter((runner) => runner.engines.includes(engine)).length,
-        canRender: true,
+        canRender: engine !== 'lightweight',
         local: false,
       }))
       .filter(

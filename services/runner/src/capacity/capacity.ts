@@ -2,7 +2,7 @@ import { arch, platform } from 'node:os';
 import type { Offer } from '@matinee/contracts';
 import { Injectable } from '@nestjs/common';
 import { RunnerSettings } from '../runner-settings.ts';
-import { Workshop } from '../work/workshop.ts';
+import { Engines } from './engines.ts';
 import { hourOfWeek } from './hours.ts';
 import { loadMeter, measureMachine } from './machine.ts';
 import { slotsUnder } from './slots.ts';
@@ -19,7 +19,7 @@ export class Capacity {
 
   constructor(
     private readonly settings: RunnerSettings,
-    private readonly workshop: Workshop,
+    private readonly engines: Engines,
   ) {}
 
   now(held: number): Offered {
@@ -27,14 +27,13 @@ export class Capacity {
     const load = this.measureLoad();
     const slots =
       settings.slots ?? Math.min(slotsUnder(load, machine, held), settings.maxSlots ?? Infinity);
-    const allowed = this.workshop.engines.filter((engine) => settings.engines?.has(engine) ?? true);
     const automatic = {
       os: platform(),
       arch: arch(),
       cpus: String(Math.ceil(machine.cores)),
       memory: `${Math.round(machine.memoryBytes / 2 ** 30)}Gi`,
     };
-    const budgets = allowed.map((engine): [string, number] => [
+    const budgets = this.engines.offered.map((engine): [string, number] => [
       engine,
       settings.engines?.get(engine) ?? slots,
     ]);

@@ -2,6 +2,7 @@ import type { JoinReply, Offer } from '@matinee/contracts';
 import { Lifecycle, Log, pause } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Capacity } from '../capacity/capacity.ts';
+import { Engines } from '../capacity/engines.ts';
 import { RunnerSettings } from '../runner-settings.ts';
 import { Workshop } from '../work/workshop.ts';
 import { Attempts } from './attempts.ts';
@@ -30,11 +31,13 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly attempts: Attempts,
     private readonly workshop: Workshop,
     private readonly capacity: Capacity,
+    private readonly engines: Engines,
     private readonly log: Log,
     lifecycle: Lifecycle,
   ) {
     this.gateway = new Gateway(settings.url, settings.token);
     attempts.send = (message) => this.stream?.send(message);
+    engines.onChange = () => this.stream && this.offer();
     lifecycle.needs('the grid', () =>
       this.attached ? Promise.resolve() : Promise.reject(new Error('Not attached')),
     );
@@ -110,7 +113,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
       if (leaseMs !== undefined) {
         if (!this.attached)
           this.log.info(
-            { url: this.settings.url, slots: this.offered?.slots, engines: this.workshop.engines },
+            { url: this.settings.url, slots: this.offered?.slots, engines: this.engines.offered },
             'Joined the grid',
           );
         this.attached = true;

@@ -5,11 +5,12 @@ import { viewportSize } from '@matinee/steps';
 function plainKindOf({
   engine,
   viewport,
+  emulation,
   http,
   networkRules,
   storageState,
 }: DriverOptions): string | undefined {
-  return (http ?? networkRules ?? storageState)
+  return (emulation ?? http ?? networkRules ?? storageState)
     ? undefined
     : `${engine} ${viewport.width}x${viewport.height}`;
 }

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { JoinReply } from '@matinee/contracts';
-import { Browsers, detectEngines } from '@matinee/drivers';
+import { Browsers } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
 import type { Job } from '@matinee/replay';
-import { Log } from '@matinee/service-kit';
-import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Engines } from '../capacity/engines.ts';
 import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { carryOutRun } from './run.ts';
@@ -17,8 +17,7 @@ const idleMs = 50;
 
 /** The runner's browsers, and the work that it does in them. */
 @Injectable()
-export class Workshop implements OnModuleInit, OnApplicationShutdown {
-  engines: string[] = [];
+export class Workshop implements OnApplicationShutdown {
   /** Read each time a context opens, so a rejoin with other addresses takes effect. */
   private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
   private readonly browsers = new Browsers({ addressRule: this.addressRule });
@@ -28,16 +27,8 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
   private readonly drain = new AbortController();
   private readonly exit = new AbortController();
 
-  constructor(private readonly log: Log) {
+  constructor(private readonly engines: Engines) {
     setMaxListeners(0, this.drain.signal, this.exit.signal);
-  }
-
-  async onModuleInit(): Promise<void> {
-    this.engines = (await detectEngines()).map(({ engine }) => engine);
-    if (this.engines.length === 0)
-      this.log.warn(
-        'Found no browser, so this runner takes no jobs. `matinee doctor` says what to install.',
-      );
   }
 
   keepAway(innerAddresses: JoinReply['innerAddresses']): void {
@@ -68,7 +59,7 @@ export class Workshop implements OnModuleInit, OnApplicationShutdown {
   private prepareWhenIdle(): void {
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
-      const [engine] = this.engines;
+      const [engine] = this.engines.offered;
       if (engine && this.working === 0 && !this.drain.signal.aborted) this.contexts.prepare(engine);
     }, idleMs);
   }

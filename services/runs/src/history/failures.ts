@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Examined } from '@matinee/diagnosis';
 import { artifactNames, type Records } from '@matinee/results';
 import { Blobs, conflict, notFound } from '@matinee/service-kit';
+import { describeEmulation } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { type FullRun, inFull, presentRun } from '../reading/run-view.ts';
@@ -60,7 +61,7 @@ export class Failures {
 
   private async examine(run: FullRun, tryNumber: number): Promise<Examined> {
     const script = scriptOf(run);
-    const { baseUrl, viewport } = script.test;
+    const { baseUrl, viewport, emulation } = script.test;
     return {
       result: presentRun(run, tryNumber),
       records: await this.recordsOf(run, tryNumber),
@@ -73,6 +74,7 @@ export class Failures {
         environment: run.environment ?? undefined,
         'base URL': baseUrl,
         viewport,
+        emulation: describeEmulation(emulation),
       },
     };
   }

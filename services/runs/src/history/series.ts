@@ -23,7 +23,7 @@ interface Conditions {
 /** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
 export function seriesOf({ test }: Script, conditions: Conditions): string {
   const { revision, engine, environment, branch, row, visualMode } = conditions;
-  const { baseUrl, viewport, networkRules } = test;
+  const { baseUrl, viewport, emulation, networkRules } = test;
   return digest([
     revision,
     engine,
@@ -32,6 +32,7 @@ export function seriesOf({ test }: Script, conditions: Conditions): string {
     row,
     baseUrl,
     viewport,
+    emulation,
     networkRules,
     visualMode === 'fail',
   ]);

@@ -32,6 +32,7 @@ interface Failure {
   engine: string;
   environment?: string;
   viewport?: string;
+  device?: string;
   row?: number;
   error?: string;
   /** The likeliest, as triage gives it. */
@@ -68,8 +69,8 @@ function summaryOf({ event, run }: Message): string {
 
 function failureLines({ failures, failureCount }: Message): string[] {
   const lines = failures.map(
-    ({ name, status, engine, environment, viewport, row, error, cause }) => {
-      const conditions = [engine, environment, viewport, row && `row ${row}`]
+    ({ name, status, engine, environment, viewport, device, row, error, cause }) => {
+      const conditions = [engine, environment, viewport, device, row && `row ${row}`]
         .filter(Boolean)
         .join(', ');
       return `• ${oneLine(name)} (${oneLine(conditions)}): ${oneLine(cause ?? error ?? status)}`;

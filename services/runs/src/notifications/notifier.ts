@@ -96,6 +96,7 @@ export class Notifier {
         engine: run.engine,
         environment: run.environment ?? undefined,
         viewport: run.viewport ?? undefined,
+        device: run.device ?? undefined,
         row: run.row ?? undefined,
         error: run.error ?? undefined,
         cause: causes.get(run.id),

@@ -1,6 +1,6 @@
 import { defaultEngine } from '@matinee/contracts';
 import { currentIdentity, fetchEnvironment, invalid, RecordingsClient } from '@matinee/service-kit';
-import type { Overrides } from '@matinee/steps';
+import { emulatedBy, type Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { PlanRun as Row, Prisma, Trigger } from '../generated/client.ts';
@@ -18,23 +18,34 @@ type Terms = Pick<
 
 /** A pass on one branch or deployment, or with other visual checks, says nothing about another. */
 export function lineOf(plan: Plan, request: PlanRequest): string {
-  const { branch = plan.branch, environment, engines, viewport } = request;
+  const { branch = plan.branch, environment, engines, viewport, emulation } = request;
   const [baseUrl, ...visual] = (
     ['baseUrl', 'visualMode', 'visualSteps', 'visualThreshold'] as const
   ).map((field) => (request[field] === plan[field] ? undefined : request[field]));
   // A branch's previews may each have a new URL, but none of them is the plan's own deployment.
   const deployment = request.branch && baseUrl ? 'preview' : baseUrl;
-  return JSON.stringify([branch, environment, engines, viewport, deployment, ...visual]);
+  return JSON.stringify([branch, environment, engines, viewport, emulation, deployment, ...visual]);
 }
 
 const eachOrDefault = (values: string[] = []): (string | undefined)[] =>
   values.length > 0 ? [...new Set(values)] : [undefined];
+
+/** Each viewport and each device is one screen to run on. */
+function screensOf(plan: Plan, request: PlanRequest): Pick<Entry, 'viewport' | 'device'>[] {
+  const asked = { viewport: request.viewport, device: request.emulation?.device };
+  const own = [
+    ...[...new Set(plan.viewports)].map((viewport) => ({ viewport })),
+    ...[...new Set(plan.devices)].map((device) => ({ device })),
+  ];
+  return (asked.viewport ?? asked.device) || own.length === 0 ? [asked] : own;
+}
 
 /** The environment that a request names outranks the plan, or its pass would be another deployment's. */
 function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSettings {
   const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
   const { baseUrl, retries, branch, recordVideo, recordTrace, heal } = plan;
   const { visualMode, visualSteps, visualThreshold } = plan;
+  const { device: _device, ...emulation } = { ...plan.emulation, ...request.emulation };
   const planVars = Object.entries(plan.envVars ?? {}).filter(
     ([name]) => !Object.hasOwn(asked.vars ?? {}, name),
   );
@@ -49,6 +60,7 @@ function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSet
     visualSteps,
     visualThreshold,
     ...given,
+    emulation: emulatedBy(emulation).length > 0 ? emulation : undefined,
     // The plan's labels choose among the grid's runners, and a local one has none of them.
     labels: isForLocalRunner(given) ? given.labels : { ...plan.labels, ...given.labels },
     envVars: { ...Object.fromEntries(planVars), ...given.envVars },
@@ -76,8 +88,8 @@ export class Launcher {
     const environments = eachOrDefault(
       request.environment ? [request.environment] : plan.environments,
     );
-    const viewports = eachOrDefault(request.viewport ? [request.viewport] : plan.viewports);
-    if (testIds.length * environments.length * viewports.length > maxRunsInBatch)
+    const screens = screensOf(plan, request);
+    if (testIds.length * environments.length * screens.length > maxRunsInBatch)
       throw invalid(tooManyRuns);
 
     const entries = environments.flatMap((environment): Entry[] => {
@@ -85,11 +97,11 @@ export class Launcher {
       return [
         ...(setup ? [{ ...once, testId: setup, part: 'setup' as const }] : []),
         ...testIds.flatMap((testId) =>
-          viewports.map((viewport) => ({
+          screens.map((screen) => ({
             testId,
             part: 'test' as const,
             environment,
-            viewport,
+            ...screen,
             engines,
           })),
         ),

@@ -13,6 +13,7 @@ export interface Entry {
   part: Part;
   environment?: string;
   viewport?: string;
+  device?: string;
   engines: string[];
   row?: number;
 }
@@ -49,7 +50,7 @@ export class Lineups {
     const pinned: PinnedTest[] = [];
     let count = 0;
     for (const { testId, row, ...place } of await this.longestFirst(entries)) {
-      const { part, environment, viewport, engines } = place;
+      const { part, environment, viewport, device, engines } = place;
       const test = await remembered(tests, testId, () => this.submitter.pin({ testId }));
       const { name } = test.script.test;
       const rows = test.rows.filter(({ number }) => row === undefined || number === row);
@@ -65,7 +66,10 @@ export class Lineups {
       pinned.push({
         ...test,
         rows,
-        script: applyOverrides(test.script, overrides, { viewport }),
+        script: applyOverrides(test.script, overrides, {
+          viewport,
+          emulation: device ? { device } : undefined,
+        }),
         inPlan: { ...place, held, sharesSignIn },
       });
     }

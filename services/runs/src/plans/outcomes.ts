@@ -15,8 +15,8 @@ import type { Plan } from './schemas.ts';
 const isFailure = ({ status, quarantine }: Run): boolean =>
   (status === 'failed' || status === 'broken') && quarantine === null;
 
-const failureKey = ({ testKey, engine, environment, viewport, row }: Run): string =>
-  JSON.stringify([testKey, engine, environment, viewport, row]);
+const failureKey = ({ testKey, engine, environment, viewport, device, row }: Run): string =>
+  JSON.stringify([testKey, engine, environment, viewport ?? device, row]);
 
 function outcomeOf(runs: Run[]): Outcome {
   if (runs.some(isFailure)) return 'failing';

@@ -11,11 +11,12 @@ import type { Entry } from './lineups.ts';
 const withRuns = { batch: { include: { runs: { orderBy: { id: 'asc' } } } } } as const;
 type Source = Prisma.PlanRunGetPayload<{ include: typeof withRuns }>;
 
-const entryOf = ({ uiTestId, part, environment, viewport, engine, row }: Run): Entry => ({
+const entryOf = ({ uiTestId, part, environment, viewport, device, engine, row }: Run): Entry => ({
   testId: uiTestId ?? '',
   part: part ?? 'test',
   environment: environment ?? undefined,
   viewport: viewport ?? undefined,
+  device: device ?? undefined,
   engines: [engine],
   row: row ?? undefined,
 });

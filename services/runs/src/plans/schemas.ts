@@ -1,6 +1,12 @@
 import { runStatuses } from '@matinee/results';
 import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
-import { folderSchema, shortText, viewportSchema } from '@matinee/steps';
+import {
+  deviceSchema,
+  emulationSchema,
+  folderSchema,
+  shortText,
+  viewportSchema,
+} from '@matinee/steps';
 import { z } from 'zod';
 import { scheduleSchema } from '../schedules/schedule.ts';
 import { maxRunsInBatch, runSettingsSchema } from '../submitting/request.ts';
@@ -56,6 +62,8 @@ const definitionFields = {
     .describe('The rest start with the sign-in that the setup ends with. By default, true.'),
   teardown: shortText.optional().describe('The id of a test that runs last, whatever happened.'),
   viewports: z.array(viewportSchema).max(20).optional().describe("By default, each test's own."),
+  devices: z.array(deviceSchema).max(20).optional().describe('Each is run besides the viewports.'),
+  emulation: emulationSchema.omit({ device: true }).optional(),
   environments: z.array(shortText).max(20).optional(),
   failFast,
   ...planSettingsSchema.shape,
@@ -116,9 +124,15 @@ export const planListSchema = z.object({
 });
 export type PlanList = z.infer<typeof planListSchema>;
 
-/** Each replaces the plan's own, but `labels` and `envVars` are added to the plan's. */
+/** Each replaces the plan's own, but `labels`, `envVars` and `emulation` are added to the plan's. */
 export const planRequestSchema = planSettingsSchema.extend({
-  ...runSettingsSchema.pick({ environment: true, viewport: true, commit: true, seed: true }).shape,
+  ...runSettingsSchema.pick({
+    environment: true,
+    viewport: true,
+    emulation: true,
+    commit: true,
+    seed: true,
+  }).shape,
   failFast,
 });
 export type PlanRequest = z.infer<typeof planRequestSchema>;

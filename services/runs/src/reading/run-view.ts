@@ -2,7 +2,7 @@ import { blocks, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
 import type { Script } from '@matinee/steps';
 import type { Prisma, Run as Row } from '../generated/client.ts';
-import { unreportedResult, withScript } from '../tries/stored-run.ts';
+import { scriptOf, unreportedResult, withScript } from '../tries/stored-run.ts';
 import { presentArtifact } from './artifact-view.ts';
 import type { Run, RunSummary } from './schemas.ts';
 
@@ -22,6 +22,7 @@ const optionalFields = [
   'environment',
   'part',
   'viewport',
+  'device',
   'branch',
   'commit',
   'startedAt',
@@ -64,6 +65,7 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
   const { description, priority, owner, links } = (JSON.parse(run.script.document) as Script).test;
   return {
     ...summarize(run),
+    emulation: scriptOf(run).test.emulation,
     about: { description, priority, owner, links },
     status: tryNumber === run.tries.length ? run.status : shown.status,
     error,

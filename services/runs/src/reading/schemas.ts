@@ -1,6 +1,6 @@
 import { quarantineSchema, resultSchema, runStatuses } from '@matinee/results';
 import { nextCursor, pageQuerySchema } from '@matinee/service-kit';
-import { aboutSchema, shortText } from '@matinee/steps';
+import { aboutSchema, emulationSchema, shortText } from '@matinee/steps';
 import { z } from 'zod';
 
 const status = z.enum(runStatuses);
@@ -23,6 +23,7 @@ export const runSummarySchema = resultSchema
     environment: z.string().optional(),
     part: z.enum(['setup', 'test', 'teardown']).optional().describe('What it is in its plan.'),
     viewport: z.string().optional().describe('Where its plan chose one.'),
+    device: z.string().optional(),
     branch: z.string().optional(),
     commit: z.string().optional(),
     flaky: z.boolean().describe('It passed on a retry.'),
@@ -40,6 +41,7 @@ export const runSchema = runSummarySchema
       .string()
       .optional()
       .describe('Why it is waiting, or that it is being cancelled.'),
+    emulation: emulationSchema.optional(),
     about: aboutSchema.describe('What its test says about itself.'),
     createdBy: z.string(),
     evidenceExpired: z.boolean().describe('Its artifacts have been deleted for their age.'),

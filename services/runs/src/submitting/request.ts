@@ -12,14 +12,14 @@ import {
 } from '@matinee/steps';
 import { z } from 'zod';
 
-const { baseUrl, viewport, http, networkRules } = testFields;
+const { baseUrl, viewport, emulation, http, networkRules } = testFields;
 
 export const runSettingsSchema = z.strictObject({
   ...placementFields,
   engines: z
     .array(engineSchema)
     .min(1)
-    .max(4)
+    .max(engineSchema.options.length)
     .optional()
     .describe('One run on each, in place of `engine`.'),
   version: z
@@ -31,6 +31,7 @@ export const runSettingsSchema = z.strictObject({
   environment: shortText.optional().describe('The name of an environment.'),
   baseUrl,
   viewport,
+  emulation,
   envVars: variables
     .optional()
     .describe("Variables, over the test's, the environment's and the row's."),

@@ -46,11 +46,12 @@ export interface PinnedTest {
   inPlan?: PlaceInPlan;
 }
 
-/** Where a test stands in a plan. Its script already has this environment and viewport. */
+/** Where a test stands in a plan. Its script already has this environment, and this viewport or device. */
 interface PlaceInPlan {
   part: Part;
   environment?: string;
   viewport?: string;
+  device?: string;
   engines: string[];
   held: boolean;
   sharesSignIn: boolean;
@@ -225,6 +226,7 @@ export class Submitter {
             quarantine: isExcusable ? quarantines.get(testKey) : undefined,
             part,
             viewport,
+            device: inPlan ? inPlan.device : script.test.emulation?.device,
             held,
             version,
             name,

@@ -20,7 +20,7 @@ import { SignIns } from '../sign-ins/sign-ins.ts';
 import type { SessionSettings } from './session-view.ts';
 import { Sessions } from './sessions.ts';
 
-const { baseUrl, viewport, http, networkRules } = testFields;
+const { baseUrl, viewport, emulation, http, networkRules } = testFields;
 
 export const startRequestSchema = z
   .strictObject({
@@ -29,6 +29,7 @@ export const startRequestSchema = z
     record: z.boolean().default(true),
     baseUrl,
     viewport,
+    emulation,
     environment: shortText.optional(),
     envVars: variables.optional(),
     http,
@@ -57,6 +58,7 @@ export class Launcher {
     const own = {
       baseUrl: request.baseUrl,
       viewport: request.viewport,
+      emulation: request.emulation,
       vars: request.envVars,
       http: request.http,
       networkRules: request.networkRules,

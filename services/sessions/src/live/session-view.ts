@@ -1,6 +1,6 @@
 import type { LiveJob } from '@matinee/live/protocol';
 import { namespaceQuery } from '@matinee/service-kit';
-import { defaults, stepSchema } from '@matinee/steps';
+import { emulationSchema, stepSchema, viewportOf } from '@matinee/steps';
 import { z } from 'zod';
 import type { Session } from '../generated/client.ts';
 import { recordingOf } from '../recording/recordings.ts';
@@ -23,6 +23,7 @@ export const liveSessionSchema = z
     platform: z.literal('web'),
     engine: z.string(),
     viewport: z.string(),
+    emulation: emulationSchema.optional(),
     startUrl: z.string().optional(),
     baseUrl: z.string().optional(),
     record: z.boolean(),
@@ -40,7 +41,7 @@ export type LiveSession = z.infer<typeof liveSessionSchema>;
 
 export function present(session: Session): LiveSession {
   const { id, status, endReason, revision, unsaved, createdBy, createdAt } = session;
-  const { engine, viewport = defaults.viewport, startUrl, record } = settingsOf(session);
+  const { engine, viewport, emulation, startUrl, record } = settingsOf(session);
   const { steps, settings, source } = recordingOf(session);
   return {
     sessionId: id,
@@ -49,7 +50,8 @@ export function present(session: Session): LiveSession {
     signalPath: `/api/v1/live-sessions/${id}/stream${namespaceQuery()}`,
     platform: 'web',
     engine,
-    viewport,
+    viewport: viewportOf({ viewport, emulation }),
+    emulation,
     startUrl,
     baseUrl: settings.baseUrl,
     record,

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { diagnose, type Examined } from '@matinee/diagnosis';
 import { artifactNames, type Diagnosis, type Records, type Result } from '@matinee/results';
-import { hashText, stepsInScript } from '@matinee/steps';
+import { describeEmulation, hashText, stepsInScript } from '@matinee/steps';
 import type { PlannedRun } from '../suite.ts';
 import { folderName } from './run-files.ts';
 
@@ -22,7 +22,11 @@ async function examine({ script }: PlannedRun, result: Result): Promise<Examined
     records: stored ? await readJson<Records>(stored.url) : { console: nothing, network: nothing },
     finishedAt: new Date().toISOString(),
     revision: String(hashText(JSON.stringify(stepsInScript(script)))),
-    settings: { 'base URL': script.test.baseUrl, viewport: script.test.viewport },
+    settings: {
+      'base URL': script.test.baseUrl,
+      viewport: script.test.viewport,
+      emulation: describeEmulation(script.test.emulation),
+    },
   };
 }
 

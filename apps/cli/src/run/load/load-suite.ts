@@ -16,11 +16,13 @@ import {
 } from '@matinee/steps';
 import { type ParsedTest, parseRows, parseTestsText, parseTestText } from '@matinee/steps/text';
 import { BadInput } from '../../bad-input.ts';
+import { emulationIn } from '../../emulation.ts';
 import type { RunOptions } from '../command.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
 import { beside, faultIn, findTestFiles, isFile, readAs, readStorageState } from './files.ts';
 
-export function overridesIn({ baseUrl, var: vars = [] }: RunOptions): Overrides {
+export function overridesIn(options: RunOptions): Overrides {
+  const { baseUrl, var: vars = [] } = options;
   const checked = <Value>(flag: string, check: () => Value): Value => {
     try {
       return check();
@@ -30,6 +32,7 @@ export function overridesIn({ baseUrl, var: vars = [] }: RunOptions): Overrides 
   };
   return {
     baseUrl: checked('--base-url', () => validate(baseUrlSchema.optional(), baseUrl)),
+    emulation: emulationIn(options),
     vars: checked('--var', () => validate(variables, Object.fromEntries(vars))),
   };
 }

@@ -12,16 +12,9 @@ import { counted, duration, oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress } from '../suite.ts';
 import { visualLines } from '../visual.ts';
 import { checkLines } from './checks.ts';
+import { engineTable } from './engine-table.ts';
 import { failureLines } from './failure.ts';
-
-const looks = {
-  passed: { mark: '✓', colour: 'green' },
-  failed: { mark: '✗', colour: 'red' },
-  broken: { mark: '!', colour: 'magenta' },
-  cancelled: { mark: '-', colour: 'yellow' },
-  queued: { mark: '·', colour: 'dim' },
-  running: { mark: '·', colour: 'dim' },
-} as const;
+import { looks } from './looks.ts';
 
 const redrawMs = 250;
 const indented = (lines: string[]): string[] => lines.map((line) => line && `    ${line}`);
@@ -106,7 +99,7 @@ export class TerminalReport implements Progress {
     const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
     const excused = failures.filter((result) => !blocks(result)).length;
     if (excused > 0) counts.push(`${excused} not blocking`);
-    this.print(['', `${counts.join(', ')} ${took}`, ...reminder]);
+    this.print([...engineTable(results), '', `${counts.join(', ')} ${took}`, ...reminder]);
   }
 
   private headline(result: ReportedResult): string {

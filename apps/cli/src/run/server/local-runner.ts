@@ -2,9 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onlyForLabel } from '@matinee/contracts';
-import { GridLink, runnerService } from '@matinee/runner-service';
+import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { onlyForValue, startService } from '@matinee/service-kit';
 import { BadInput } from '../../bad-input.ts';
+import type { RunOptions } from '../command.ts';
 import type { Connection } from './connection.ts';
 
 const joinLimitMs = 30_000;
@@ -16,7 +17,14 @@ export interface LocalRunner {
 }
 
 /** A runner in this process, which takes only the runs that have its labels. */
-export async function startLocalRunner(server: Connection, slots?: number): Promise<LocalRunner> {
+export async function startLocalRunner(
+  server: Connection,
+  {
+    workers: slots,
+    plan,
+    engine: wanted = plan === undefined ? ['chromium'] : undefined,
+  }: RunOptions,
+): Promise<LocalRunner> {
   const key = randomBytes(16).toString('hex');
   // Browsers inherit the environment, and have no use for the token.
   delete process.env.MATINEE_TOKEN;
@@ -26,6 +34,7 @@ export async function startLocalRunner(server: Connection, slots?: number): Prom
     MATINEE_LOG_LEVEL: 'error',
     MATINEE_RUNNER_NAME: `${hostname()} (local runner)`,
     MATINEE_RUNNER_SLOTS: slots?.toString(),
+    MATINEE_RUNNER_ENGINES: wanted?.join(),
     MATINEE_RUNNER_NAMESPACE: server.namespace,
     MATINEE_RUNNER_ONLY_FOR: key,
     MATINEE_RUNNER_DRAIN_SECONDS: '10',
@@ -34,12 +43,16 @@ export async function startLocalRunner(server: Connection, slots?: number): Prom
   const link = app.get(GridLink);
   const giveUpAt = Date.now() + joinLimitMs;
   while (link.status.state === 'connecting' && Date.now() < giveUpAt) await sleep(50);
-  const { state, problem, offer } = link.status;
+  const { offered, settled } = app.get(Engines);
+  await settled;
+  const missing = wanted?.find((engine) => !offered.includes(engine));
+  const { state, problem } = link.status;
   const fault =
     state === 'connecting'
       ? `this machine can't reach the server's grid port. ${problem ?? ''}`
-      : Object.keys(offer?.engineSlots ?? {}).length === 0 &&
-        'no browser starts here. Run: matinee doctor --install';
+      : offered.length === 0
+        ? 'no browser starts here. Run: matinee doctor --install'
+        : missing && `${missing} doesn't start here. Run: matinee install ${missing}`;
   if (!fault) return { labels: { [onlyForLabel]: onlyForValue(key) }, stop: () => app.close() };
   await app.close();
   throw new BadInput(`--local-runner: ${fault}`);

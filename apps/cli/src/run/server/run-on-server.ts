@@ -69,9 +69,7 @@ export function runOnServer(server: Connection, suite: Suite, options: RunOption
     try {
       await server.persist((api) => api.GET('/api/v1/auth/me'));
       if (options.localRunner)
-        runner = await (
-          await import('./local-runner.ts')
-        ).startLocalRunner(server, options.workers);
+        runner = await (await import('./local-runner.ts')).startLocalRunner(server, options);
       const labels = runner?.labels ?? (options.label && Object.fromEntries(options.label));
       for await (const task of submit(new Submissions(server, uploads, options, labels))) {
         tasks.push(task);

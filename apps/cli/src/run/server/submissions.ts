@@ -77,13 +77,14 @@ export class Submissions {
       throw new BadInput(
         `No tests found: no saved test ${grep ? 'that matches --grep ' : ''}has the tag ${tags.join(' or ')}.`,
       );
-    const { baseUrl, vars: envVars } = overridesIn(this.options);
+    const { baseUrl, emulation, vars: envVars } = overridesIn(this.options);
     const storageStateId = storageState && (await this.uploads.signIn('matinee run', storageState));
     yield await this.send({
       uiTestIds: [...ids],
       engines,
       environment,
       baseUrl,
+      emulation,
       envVars,
       repeat,
       storageStateId,
@@ -101,13 +102,14 @@ export class Submissions {
       retries,
       visualMode,
     } = this.options;
-    const { baseUrl, vars: envVars } = overridesIn(this.options);
+    const { baseUrl, emulation, vars: envVars } = overridesIn(this.options);
     // What the command line doesn't say is left to the plan.
     const unlessOn = { recordVideo: video && undefined, heal: heal && undefined };
     const given = {
       engines,
       environment,
       baseUrl,
+      emulation,
       envVars,
       recordTrace,
       seed,

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join } from 'node:path';
-import { GridLink, runnerService } from '@matinee/runner-service';
+import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { type Environment, invalid, type RunningService, startService } from '@matinee/service-kit';
 import { z } from 'zod';
+import type { InstallableEngine } from '../../doctor/install-commands.ts';
+import { type EngineState, NodeEngines } from './engines.ts';
 
 export const nodeSettingsSchema = z.strictObject({
   url: z.string().trim(),
@@ -19,12 +21,14 @@ export type NodeSettings = z.infer<typeof nodeSettingsSchema>;
 export interface NodeState {
   settings: Omit<NodeSettings, 'token'> & { hasToken: boolean };
   status: GridLink['status'];
+  engines: EngineState[];
 }
 
 const file = join(homedir(), '.config', 'matinee', 'runner.json');
 
 /** This machine as a member of a grid, which the console connects and disconnects. */
 export class GridNode {
+  private readonly engines = new NodeEngines();
   private settings: NodeSettings;
   private wasConnected: boolean;
   private running?: RunningService;
@@ -61,7 +65,16 @@ export class GridNode {
       problem: this.problem,
       busy: 0,
     };
-    return { settings: { ...settings, hasToken: token !== '' }, status };
+    return {
+      settings: { ...settings, hasToken: token !== '' },
+      status,
+      engines: this.engines.state,
+    };
+  }
+
+  /** A runner that is connected offers it from then on. */
+  install(engine: InstallableEngine): Promise<void> {
+    return this.engines.install(engine).then(() => this.running?.app.get(Engines).lookAgain());
   }
 
   async resume(): Promise<void> {

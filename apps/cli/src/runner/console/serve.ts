@@ -14,9 +14,11 @@ import {
 import { Body, Controller, Get, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { installableEngines } from '../../doctor/install-commands.ts';
 import { GridNode, type NodeSettings, nodeSettingsSchema, type NodeState } from './node.ts';
 
 const owned = { permission: 'admin', reply: z.custom<NodeState>() } as const;
+const installSchema = z.strictObject({ engine: z.enum(installableEngines) });
 
 @Controller()
 class ConsoleController {
@@ -47,6 +49,16 @@ class ConsoleController {
   @Route('PUT', '/node', { ...owned, name: 'connect', summary: 'Joins a grid' })
   async connect(@Body({ schema: nodeSettingsSchema }) settings: NodeSettings): Promise<NodeState> {
     await this.node.connect(settings);
+    return this.node.state;
+  }
+
+  @Route('POST', '/node/engines', {
+    ...owned,
+    name: 'installEngine',
+    summary: 'Starts to fetch an engine',
+  })
+  install(@Body({ schema: installSchema }) { engine }: z.infer<typeof installSchema>): NodeState {
+    this.lifecycle.background('install an engine', this.node.install(engine));
     return this.node.state;
   }
 

@@ -1,5 +1,6 @@
 import { Group, SegmentedControl } from '@mantine/core';
 import { describeVisualSummary } from '@matinee/results';
+import { describeEmulation } from '@matinee/steps';
 import {
   CalendarClock,
   CircleX,
@@ -13,6 +14,7 @@ import {
   type LucideIcon,
   Monitor,
   Server,
+  Smartphone,
   Timer,
   TriangleAlert,
   UserRound,
@@ -45,6 +47,7 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
     ['Engine', Globe, run.engine],
     ['Environment', Server, run.environment],
     ['Viewport', Monitor, run.viewport],
+    ['Emulates', Smartphone, describeEmulation(run.emulation)],
     ['Branch', GitBranch, run.branch],
     ['Commit', GitCommitHorizontal, run.commit?.slice(0, 8)],
     ['Test', Layers, run.version && `Version ${run.version}`],

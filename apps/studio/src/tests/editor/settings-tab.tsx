@@ -6,10 +6,18 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
-import { defaults, httpSettingsSchema, priorities, type Problem, type Test } from '@matinee/steps';
+import {
+  defaults,
+  httpSettingsSchema,
+  priorities,
+  type Problem,
+  type Test,
+  viewportOf,
+} from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { PairsField } from '../../steps/fields/collections.tsx';
+import { EmulationFields } from '../../steps/fields/emulation-fields.tsx';
 import { SignInField } from '../../steps/fields/references.tsx';
 import { problemsUnder } from '../../steps/fields/schema-field.tsx';
 import { ViewportField } from '../../steps/fields/viewport-field.tsx';
@@ -97,7 +105,7 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
         <SimpleGrid cols={2} spacing="xs">
           <ViewportField
             size="xs"
-            placeholder={defaults.viewport}
+            placeholder={viewportOf({ emulation: test.emulation })}
             value={test.viewport ?? ''}
             error={errorIn('viewport')}
             onChange={(viewport) => set('viewport', viewport || undefined)}
@@ -114,6 +122,15 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
           value={test.vars}
           error={errorIn('vars')}
           onChange={(vars) => set('vars', vars)}
+        />
+      </Section>
+      <Section
+        title="Device, place and time"
+        about="An engine that can't emulate one of these refuses the run."
+      >
+        <EmulationFields
+          value={test.emulation}
+          onChange={(emulation) => set('emulation', emulation)}
         />
       </Section>
       <Section title="Limits" about="Runs that share a lock never overlap.">

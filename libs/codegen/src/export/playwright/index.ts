@@ -100,7 +100,7 @@ export function exportPlaywright(script: Script, given: ExportOptions = {}): str
   const helpers = helperCode(writer.helpers);
   const types = [...helpers.types, ...(writer.flows.size > 0 ? ['Page'] : [])];
   const imports = [
-    "import { test, expect } from '@playwright/test';",
+    `import { test, expect${test.emulation?.device ? ', devices' : ''} } from '@playwright/test';`,
     ...(types.length > 0
       ? [`import type { ${[...new Set(types)].toSorted().join(', ')} } from '@playwright/test';`]
       : []),

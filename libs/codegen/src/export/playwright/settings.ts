@@ -48,12 +48,26 @@ export function fileSettings(test: Test, writer: Writer): Lines {
       passphrase: literal(clientCert.passphrase, text),
     });
   const signIn = test.storageStateId && writer.signInFile(test.storageStateId);
+  const {
+    device,
+    locale,
+    timezone,
+    colorScheme,
+    geolocation,
+    permissions = [],
+  } = test.emulation ?? {};
+  const granted = [...new Set(geolocation ? [...permissions, 'geolocation'] : permissions)];
   const settings = properties({
     baseURL: 'baseURL',
     actionTimeout: 'timeout',
     navigationTimeout: 'timeout',
     storageState: signIn && quote(signIn),
     viewport: test.viewport && literal(viewportSize(test.viewport), text),
+    locale: literal(locale, quote),
+    timezoneId: literal(timezone, quote),
+    colorScheme: literal(colorScheme, quote),
+    geolocation: literal(geolocation, quote),
+    permissions: granted.length > 0 ? literal(granted, quote) : undefined,
     httpCredentials:
       credentials &&
       options({
@@ -65,6 +79,8 @@ export function fileSettings(test: Test, writer: Writer): Lines {
     clientCertificates: clientCert && list(homes.flatMap((home) => certificate(home) ?? [])),
     proxy: literal(typeof proxy === 'string' ? { server: proxy } : proxy, text),
   });
+  // A preset would also choose the browser, which is for the project to do.
+  if (device) settings.unshift(`...devices[${quote(device)}]`, 'defaultBrowserType: undefined');
   const caveats = [
     signIn ? signInCaveat(signIn) : undefined,
     ca !== undefined &&
@@ -135,9 +151,10 @@ function route(rule: NetworkRule, writer: Writer): Lines {
 
 /** What each user's browser context needs before its first navigation. */
 export function contextSetUp(test: Test, writer: Writer): Lines {
-  const { networkRules = [], overlays = [], http } = test;
+  const { networkRules = [], overlays = [], http, emulation } = test;
   const lines = networkRules.toReversed().flatMap((rule) => route(rule, writer));
   if (networkRules.length > 1) lines.unshift(comment('Playwright tries the last route first.'));
+  if (emulation?.clock) lines.push(`await page.clock.setFixedTime(${quote(emulation.clock)});`);
   if (http?.headers) {
     const origins = writer.value(http.origins) ?? `[new URL(${writer.helper('baseUrl')}).origin]`;
     lines.push(

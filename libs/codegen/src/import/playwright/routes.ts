@@ -79,11 +79,17 @@ function ruleIn([pattern, handler, options]: Node[], scope: Scope): object {
   return { urlPattern, method, ...actionIn(body.slice(method === undefined ? 0 : 1), scope) };
 }
 
-/** Reads a route or an overlay into the test's settings. Says whether the call is one. */
+/** Reads a route, an overlay or a fixed clock into the test's settings. Says whether the call is one. */
 export function readSetUp(links: Link[], scope: Scope): boolean {
   const { settings, isUnderWay } = scope.draft;
   const shape = shapeOf(links);
   const args = links.at(-1)?.args ?? [];
+  if (shape === 'page.clock.setFixedTime()') {
+    if (isUnderWay) throw new Unsupported('A fixed clock holds for the whole of a test');
+    const time = args[0]?.type === 'NewExpression' ? args[0].arguments[0] : args[0];
+    configure({ emulation: { ...settings.emulation, clock: scope.text(time) } }, scope);
+    return true;
+  }
   const isRoute = /^(page|page\.context\(\))\.route\(\)$/.test(shape);
   if (!isRoute && !(shape === 'dismissOverlay()' && scope.hasHelper('dismissOverlay')))
     return false;

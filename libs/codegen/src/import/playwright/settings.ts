@@ -26,7 +26,7 @@ export const unlessDefault = (
 ): number | undefined => (value === defaults[name] ? undefined : value || undefined);
 
 function settingsFor(name: string, node: Node, scope: Scope): Parameters<typeof configure>[0] {
-  const { http } = scope.draft.settings;
+  const { http, emulation } = scope.draft.settings;
   switch (name) {
     case 'baseURL':
       // The exporter's constant has set it already.
@@ -41,6 +41,22 @@ function settingsFor(name: string, node: Node, scope: Scope): Parameters<typeof 
       const { width, height } = scope.options(node, ['width', 'height']);
       return { viewport: `${Number(width)}x${Number(height)}` };
     }
+    case 'locale':
+    case 'colorScheme':
+    case 'geolocation':
+      return { emulation: { ...emulation, [name]: scope.value(node) } };
+    case 'timezoneId':
+      return { emulation: { ...emulation, timezone: scope.value(node) } };
+    case 'permissions': {
+      // A location brings its permission along.
+      const asked = [scope.value(node)]
+        .flat()
+        .filter((one) => one !== 'geolocation' || !emulation?.geolocation);
+      return asked.length > 0 ? { emulation: { ...emulation, permissions: asked } } : {};
+    }
+    case 'defaultBrowserType':
+      if (!isName(node, 'undefined')) scope.draft.note('A run chooses its engine');
+      return {};
     case 'storageState':
       return { storageStateId: signInAt(scope.plain(node)) };
     case 'ignoreHTTPSErrors':
@@ -68,9 +84,23 @@ function settingsFor(name: string, node: Node, scope: Scope): Parameters<typeof 
   }
 }
 
+/** The name in `...devices['iPhone 15']`. */
+function deviceIn(field: Node): string | undefined {
+  const preset = field.type === 'SpreadElement' ? field.argument : field;
+  if (preset.type !== 'MemberExpression' || !isName(preset.object, 'devices')) return undefined;
+  return preset.property.type === 'StringLiteral' ? preset.property.value : undefined;
+}
+
 /** Reads `test.use`. */
-export function use(options: Node | undefined, scope: Scope): void {
+export function use(given: Node | undefined, scope: Scope): void {
   const { draft } = scope;
+  const isList = given?.type === 'ObjectExpression';
+  const device = (isList ? given.properties : given ? [given] : []).map(deviceIn).findLast(Boolean);
+  if (device) configure({ emulation: { ...draft.settings.emulation, device } }, scope);
+  if (device && !isList) return;
+  const options = isList
+    ? { ...given, properties: given.properties.filter((field) => !deviceIn(field)) }
+    : given;
   for (const [name, node] of fieldsOf(options)) {
     const place = { where: `line ${node.loc?.start.line}`, what: `The setting ${name}` };
     draft.read(place, () => configure(settingsFor(name, node, scope), scope));
