@@ -26,6 +26,7 @@ x-service: &service
     MATINEE_BASELINES_URL: http://baselines:8080
     MATINEE_RUNS_URL: http://runs:8080
     MATINEE_TRIAGE_URL: http://triage:8080
+    MATINEE_AGENT_URL: http://agent:8080
     MATINEE_GRID_GRPC: grid:9090
     MATINEE_RECORDINGS_GRPC: recordings:9090
     MATINEE_SESSIONS_GRPC: sessions:9090
@@ -66,7 +67,15 @@ services:
       MATINEE_SMTP_URL: ${SMTP_URL:-}
       MATINEE_SMTP_FROM: ${SMTP_FROM:-}
       # It sends notifications and is on the inner network, so all of the ports there are listed.
-      MATINEE_INNER_ADDRESSES: postgres:5432,nats:4222,minio:9000,grid:8080,grid:9090,recordings:8080,recordings:9090,sessions:8080,sessions:9090,baselines:8080,baselines:9090,runs:8080,runs:9090,triage:8080,localhost:8080,localhost:9090
+      MATINEE_INNER_ADDRESSES: &inner postgres:5432,nats:4222,minio:9000,grid:8080,grid:9090,recordings:8080,recordings:9090,sessions:8080,sessions:9090,baselines:8080,baselines:9090,runs:8080,runs:9090,triage:8080,agent:8080,localhost:8080,localhost:9090
+  agent:
+    <<: *service
+    command: [dist/server/services/agent/src/main.js]
+    networks: [inner, models]
+    extra_hosts: ['host.docker.internal:host-gateway']
+    environment:
+      <<: *settings
+      MATINEE_INNER_ADDRESSES: *inner
 
   runner:
     build: { context: ., target: runner }
@@ -108,6 +117,7 @@ networks:
   inner: { internal: true }
   runners: {}
   notifications: {}
+  models: {}
 
 volumes:
   postgres: {}

@@ -11,8 +11,10 @@ const longForm = process.env.MATINEE_TEST_API_EXAMPLES;
 const isCutOff = Object.values(networkInterfaces())
   .flat()
   .every(({ internal }) => internal);
-// With no channel and no runner, the server has no reason to contact an address from a request.
-const leftOut = isCutOff ? [] : ['createChannel', 'updateChannel', 'testChannel', 'deliverAgain'];
+// With no channel, model or runner, the server has no reason to contact an address from a request.
+const leftOut = isCutOff
+  ? []
+  : ['createModelProfile', 'createChannel', 'updateChannel', 'testChannel', 'deliverAgain'];
 
 /** Real things behind the ids in paths, so that requests get past "not found". */
 async function realIds(api) {

@@ -14,6 +14,7 @@ const valuesIn = (things: Things) => ({
     .url.split('/')
     .at(-2),
   '{id}/{name}': 'trace.zip',
+  'profiles/{id}': things.profile.id,
   'pools/{name}': 'chrome',
   'ui-tests/{id}': things.test.id,
   'ui-files/{id}': things.file.id,
@@ -107,6 +108,9 @@ function bodiesIn(things: Things) {
     previewPlan: { ids: [test.id], folders: [''] },
     updatePlan: planned,
     runPlan: {},
+    createModelProfile: { name: 'Another', model: 'm', baseUrl: appUrl },
+    updateModelProfile: { name: 'Changed', model: 'm', baseUrl: appUrl },
+    reviewSessionDesign: {},
     createChannel: channel,
     updateChannel: channel,
     startSession: { storageStateId: things.signIn.id },

@@ -27,6 +27,13 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
     .post(`/notifications/channels/${channel.id}/test`)
     .finally(hooks.close);
 
+  const profile = await api.post('/ai/profiles', {
+    name,
+    model: name,
+    baseUrl: appUrl,
+    apiKey: `${hidden}-key`,
+  });
+
   const steps = [
     { type: 'goto', url: `${appUrl}/page` },
     { type: 'click', key: 'pay', target: { css: '#pay' }, timeoutMs: 1000 },
@@ -99,6 +106,7 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
   return {
     appUrl,
     file,
+    profile,
     channel,
     delivery,
     test,

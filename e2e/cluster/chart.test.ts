@@ -36,7 +36,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
 
   test('gives every pod probes, requests, a read-only root, no root user and no service account token', async () => {
     const { all, one } = await render({ services: { overrides: { runs: { replicas: 4 } } } });
-    expect(all('Deployment', 'StatefulSet')).toHaveLength(11);
+    expect(all('Deployment', 'StatefulSet')).toHaveLength(12);
     for (const { spec } of all('Deployment', 'StatefulSet')) {
       expect(spec.template.spec).toMatchObject({
         automountServiceAccountToken: false,
@@ -52,7 +52,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
         ],
       });
     }
-    expect(all('PodDisruptionBudget')).toHaveLength(7);
+    expect(all('PodDisruptionBudget')).toHaveLength(8);
     expect(['runs', 'grid'].map((name) => one('Deployment', name).spec.replicas)).toEqual([4, 2]);
     expect(
       one('Deployment', 'runner-chromium').spec.template.spec.terminationGracePeriodSeconds,

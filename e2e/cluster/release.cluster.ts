@@ -55,7 +55,7 @@ test('a plain install comes up at two replicas with no restart, and passes helm 
   await deploy();
   await rolledOut();
   const { items } = await get('pods');
-  expect(items).toHaveLength(18);
+  expect(items).toHaveLength(20);
   expect(
     items
       .filter(({ status }) => status.containerStatuses[0].restartCount > 0)

@@ -28,7 +28,7 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "recordings" "sessions" "runs") }}
+{{- if has $service (list "recordings" "sessions" "runs" "agent") }}
 {{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
 - name: MATINEE_SPARE_ENCRYPTION_KEY
   valueFrom:
@@ -50,9 +50,15 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "sessions" "baselines" "runs" "triage") }}
+{{- if has $service (list "sessions" "baselines" "runs" "triage" "agent") }}
 {{- range list "grid" "recordings" "sessions" "baselines" "runs" }}
 {{- $_ := set $plain (printf "MATINEE_%s_GRPC" (upper .)) (printf "%s-%s:9090" $name .) }}
+{{- end }}
+{{- end }}
+
+{{- if eq $service "agent" }}
+{{- range list "recordings" "sessions" "runs" }}
+{{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
 {{- end }}
 {{- end }}
 
@@ -64,12 +70,12 @@
 {{- $_ := set $plain "MATINEE_POOLS" (toJson $pools) }}
 {{- end }}
 
-{{- if has $service (list "gateway" "runs") }}
+{{- if has $service (list "gateway" "runs" "agent") }}
 {{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" }}
 {{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
 {{- end }}
-{{- if eq $service "runs" }}
+{{- if ne $service "gateway" }}
 {{- $inner = concat $inner (list "localhost:8080" "localhost:9090") }}
 {{- end }}
 {{- $_ := set $plain "MATINEE_INNER_ADDRESSES" (join "," $inner) }}
@@ -81,7 +87,7 @@
 {{- if eq $service "gateway" }}
 {{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
 {{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" }}
 {{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
 {{- end }}
 {{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s-grid.%s:9090" $name $root.Release.Namespace) }}

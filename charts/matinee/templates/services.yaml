@@ -1,4 +1,4 @@
-{{- range $service := list "gateway" "recordings" "sessions" "baselines" "runs" "triage" "grid" }}
+{{- range $service := list "gateway" "recordings" "sessions" "baselines" "runs" "triage" "agent" "grid" }}
 {{- $it := list $ $service }}
 {{- $override := get $.Values.services.overrides $service | default dict }}
 {{- $own := mergeOverwrite (include "matinee.inherited" (list $.Values.services $override) | fromJson) $override }}

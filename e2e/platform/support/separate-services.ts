@@ -47,7 +47,9 @@ export async function startSeparateServices(extra: Record<string, string> = {}) 
   await Promise.all([start('grid'), start('recordings')]);
   env.MATINEE_GRID_PUBLIC_ADDRESS = env.MATINEE_GRID_GRPC;
   await Promise.all([start('sessions'), start('baselines')]);
-  for (const name of ['runs', 'triage', 'gateway']) await start(name);
+  await start('runs');
+  await Promise.all([start('triage'), start('agent')]);
+  await start('gateway');
 
   return {
     api: apiAt(env.MATINEE_GATEWAY_URL, adminToken),

@@ -60,5 +60,6 @@ export const everyStep = [
   { type: 'audit', failOn: 'serious' },
   { type: 'exercise', extras: { max: 3, follow: 1 } },
   { type: 'measurePerf' },
+  { type: 'visualAssess', prompt: 'Brand colours' },
   { type: 'repeat', while: target, max: 3, steps: [{ type: 'click', target }] },
 ];

@@ -4,3 +4,4 @@ export { describeTraits, type Traits } from './traits.ts';
 export { rejectedVeto, type Wanted } from './vetoes.ts';
 export * from './wanted.ts';
 export * from './write-back.ts';
+export * from './second-opinion.ts';

@@ -15,3 +15,4 @@ export { Variables } from './variables.ts';
 export { isPasteChord } from './driver/input.ts';
 export type * from './driver/capture.ts';
 export type * from './visual/baselines.ts';
+export type { HealQuestion, ModelPort } from './model.ts';

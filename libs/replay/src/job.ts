@@ -1,6 +1,7 @@
 import type { FingerprintSets } from '@matinee/heal';
 import type { Artifact, RunEvent } from '@matinee/results';
 import type { Script, StorageState, VisualSettings } from '@matinee/steps';
+import type { ModelPort } from './model.ts';
 import type { BaselineStore } from './visual/baselines.ts';
 
 export interface Secret {
@@ -26,8 +27,8 @@ export interface Job extends Script {
   keepSignIn?: boolean;
   /** Those that are missing are taken, for each test or sub-flow that has a list here. */
   fingerprints?: FingerprintSets;
-  /** By default, both. */
-  healing?: { heal?: boolean; take?: boolean };
+  /** By default it heals and takes, and asks no model. */
+  healing?: { heal?: boolean; take?: boolean; ai?: boolean };
   evidence: { video: boolean; trace: boolean };
   visual?: VisualSettings;
 }
@@ -46,6 +47,7 @@ export interface ReplayPorts {
   /** A rejection becomes a note in the report, and never changes the verdict. */
   saveArtifact: (file: NamedFile) => Promise<Artifact>;
   baselines?: BaselineStore;
+  model?: ModelPort;
   /** Cancels the run. Its `after` steps still run. */
   cancel?: AbortSignal;
   /** Ends the run at once, with no further step: another runner may be about to take it over. */

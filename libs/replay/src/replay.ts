@@ -7,6 +7,7 @@ import { redactEvent } from './evidence/redact-event.ts';
 import { Cancellation, messageOf } from './failure.ts';
 import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
+import { Adviser } from './model.ts';
 import { unlessAborted } from './patience.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner, type StepsOutcome } from './step-runner.ts';
@@ -199,6 +200,7 @@ class Replay {
       timeoutMs: test.timeoutMs,
       overlays: test.overlays,
       fingerprints: this.fingerprints,
+      adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
       upcoming: stepsInScript(job),
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,

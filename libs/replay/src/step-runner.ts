@@ -22,6 +22,7 @@ import type { FingerprintMemory } from './healing/memory.ts';
 import { StepHealer } from './healing/step-healer.ts';
 import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
+import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
 import { aftermath } from './steps/aftermath.ts';
 import { timeFor } from './steps/checks.ts';
@@ -43,6 +44,7 @@ export interface RunnerOptions {
   /** Every step that may run, where that is known. Only what they need is then kept. */
   upcoming?: Step[];
   fingerprints?: FingerprintMemory;
+  adviser?: Adviser;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** Takes each change to a step's result. */
@@ -353,6 +355,7 @@ export class StepRunner {
       patience: new Patience(this.driver, timeoutMs),
       variables,
       journal: this.journal,
+      adviser: this.options.adviser,
       get overlays() {
         return expandAll(flow.overlays, variables.lookup);
       },

@@ -1,5 +1,6 @@
 import { severities } from '@matinee/steps';
 import { z } from 'zod';
+import { visualAssessSchema } from './advice.ts';
 
 const elementSchema = z.object({
   preview: z.string().describe('Its opening tag and text.'),
@@ -128,6 +129,7 @@ export const checkFields = {
   audit: auditSchema.optional(),
   exercise: exerciseSchema.optional(),
   perfMetrics: perfMetricsSchema.optional(),
+  visualAssess: visualAssessSchema.optional(),
 };
 export type CheckReports = z.infer<z.ZodObject<typeof checkFields>>;
 
@@ -156,5 +158,7 @@ export const ownCheckFields: ReadonlySet<string> = new Set([
   'problem',
   'kind',
   'rating',
+  'verdict',
+  'image',
   ...perfMetricNames,
 ]);

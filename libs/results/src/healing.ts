@@ -1,5 +1,6 @@
 import { targetSchema } from '@matinee/steps';
 import { z } from 'zod';
+import { healAdviceSchema } from './advice.ts';
 
 const boxSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 
@@ -25,6 +26,7 @@ const subject = {
   field: z.enum(['target', 'to']).describe('Which target of the step. Only `drag` has a `to`.'),
   subflow: z.string().optional().describe('The id or path of the sub-flow that holds the step.'),
   before: rememberedSchema,
+  ai: healAdviceSchema.optional().describe('What a model said, after the scorer had refused.'),
 };
 
 export const healSchema = z.object({ ...subject, after: candidateSchema }).meta({ id: 'Heal' });

@@ -9,3 +9,4 @@ export * from './report.ts';
 export * from './side-by-side.ts';
 export * from './visual.ts';
 export * from './checks.ts';
+export * from './advice.ts';

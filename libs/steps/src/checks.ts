@@ -53,6 +53,22 @@ export const pageChecks = {
         ),
     },
   ),
+  visualAssess: defineStep(
+    'visualAssess',
+    {
+      group,
+      needs: ['capture'],
+      title: 'Assess design',
+      summary: 'Has a vision model score the screen. It reports, and never fails.',
+    },
+    {
+      prompt: z
+        .string()
+        .max(10_000)
+        .optional()
+        .describe('What to look for, in place of the general checklist.'),
+    },
+  ),
   measurePerf: defineStep(
     'measurePerf',
     {

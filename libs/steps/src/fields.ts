@@ -56,6 +56,9 @@ export const stepFlags = {
     .describe(
       'Whether a missing target may be healed. By default it may, unless the step has `allowFail`.',
     ),
+  intent: shortText
+    .optional()
+    .describe('What the step is for, in plain words. It guides AI healing.'),
   onlyIf: shortText.optional().describe('The name of an earlier step that must have passed.'),
   timeoutMs: milliseconds.min(1).optional().describe('How long the step may wait.'),
   dialog: z

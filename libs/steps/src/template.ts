@@ -36,6 +36,7 @@ const literalFields = new Set([
   'steps',
   'test',
   'name',
+  'intent',
   'onlyIf',
   'since',
   'as',

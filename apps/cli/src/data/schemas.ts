@@ -1,3 +1,4 @@
+import { stored as agent } from '@matinee/agent-service/stored';
 import { stored as baselines } from '@matinee/baselines-service/stored';
 import { stored as gateway } from '@matinee/gateway-service/stored';
 import { stored as grid } from '@matinee/grid-service/stored';
@@ -8,7 +9,7 @@ import { stored as sessions } from '@matinee/sessions-service/stored';
 import { stored as triage } from '@matinee/triage-service/stored';
 import { type Client, escapeIdentifier } from 'pg';
 
-const services: Stored[] = [gateway, recordings, sessions, baselines, runs, triage, grid];
+const services: Stored[] = [gateway, recordings, sessions, baselines, runs, triage, agent, grid];
 export const schemas = new Map(services.map((stored) => [stored.schema, stored]));
 
 export interface Table {

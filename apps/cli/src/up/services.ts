@@ -1,3 +1,4 @@
+import { agentService, ModelTransport } from '@matinee/agent-service';
 import { baselinesService } from '@matinee/baselines-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
 import { gridService, Roster } from '@matinee/grid-service';
@@ -88,7 +89,9 @@ export async function startServices({
       (options.port ? `http://${localAddress(options.host)}:${options.port}` : undefined),
   });
   await startInner(triageService);
-  // Its own ports, and those of later services, were not known when it started.
+  const agent = await startInner(agentService, { MATINEE_INNER_ADDRESSES: innerAddresses() });
+  // Their own ports, and those of later services, were not known when they started.
+  agent.app.get(ModelTransport).keepFrom(innerAddresses());
   runs.app.get(Dialer).keepFrom(innerAddresses());
 
   let complete = false;

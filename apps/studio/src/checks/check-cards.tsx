@@ -4,6 +4,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
 import { AuditCard } from './audit-card.tsx';
+import { DesignCard } from './design-card.tsx';
 import { ExerciseCard } from './exercise-card.tsx';
 import { PerfCard } from './perf-card.tsx';
 
@@ -37,11 +38,13 @@ function PerfLinks({ run: { artifacts, uiTestId: testId } }: { run: Run }): Reac
 
 /** The card of a page check, if these are the reports of one. */
 export function CheckCards({ reports, run }: { reports: CheckReports; run?: Run }): ReactElement {
-  const { audit, exercise, perfMetrics } = reports;
+  const { audit, exercise, perfMetrics, visualAssess } = reports;
+  const picture = run?.artifacts.find(({ name }) => name === visualAssess?.image)?.url;
   return (
     <>
       {audit && <AuditCard report={audit} />}
       {exercise && <ExerciseCard report={exercise} />}
+      {visualAssess && <DesignCard report={visualAssess} picture={picture} />}
       {perfMetrics && <PerfCard metrics={perfMetrics}>{run && <PerfLinks run={run} />}</PerfCard>}
     </>
   );

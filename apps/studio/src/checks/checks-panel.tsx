@@ -12,16 +12,21 @@ const paths = {
   audit: '/api/v1/live-sessions/{id}/audit',
   exercise: '/api/v1/live-sessions/{id}/exercise',
   measurePerf: '/api/v1/live-sessions/{id}/measure-perf',
+  visualAssess: '/api/v1/live-sessions/{id}/visual-review',
 } as const;
 type Check = keyof typeof paths;
 
-type Checking = UseMutationResult<Schemas['LiveCheck'], Error, { check: Check; record: boolean }>;
+type Outcome = Partial<Schemas['LiveCheck']>;
+type Checking = UseMutationResult<Outcome, Error, { check: Check; record: boolean }>;
 
 /** Held above the panel, so that a result outlasts a look at another tab. */
 export function useChecking(sessionId: string): Checking {
   return useMutation({
-    mutationFn: ({ check, record }) =>
-      dataOf(api.POST(paths[check], { ...inSession(sessionId), body: { record } })),
+    async mutationFn({ check, record }): Promise<Outcome> {
+      const request = { ...inSession(sessionId), body: { record } };
+      if (check !== 'visualAssess') return dataOf(api.POST(paths[check], request));
+      return { visualAssess: (await dataOf(api.POST(paths[check], request))).report };
+    },
     meta: { failure: false },
   });
 }

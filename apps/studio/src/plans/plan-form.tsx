@@ -23,7 +23,7 @@ import type { PlanInput } from './queries.ts';
 import { ScheduleFields } from './schedule-fields.tsx';
 import { SelectionFields } from './selection-fields.tsx';
 
-type Flag = 'shareSignIn' | 'failFast' | 'heal' | 'recordVideo' | 'recordTrace';
+type Flag = 'shareSignIn' | 'failFast' | 'heal' | 'aiHeal' | 'recordVideo' | 'recordTrace';
 const visualModes = [
   { value: '', label: 'Checkpoints only, and warn' },
   {
@@ -188,6 +188,7 @@ export function PlanForm({
           </SimpleGrid>
           <Checkbox label="Stop at the first failure" {...flag('failFast', false)} />
           <Checkbox label="Heal missing targets" {...flag('heal', true)} />
+          <Checkbox label="Ask a model when healing is unsure" {...flag('aiHeal', false)} />
           <Checkbox label="Record a video" {...flag('recordVideo', true)} />
           <Checkbox label="Record a trace" {...flag('recordTrace', false)} />
           <PairsField

@@ -40,6 +40,11 @@ export const settingsRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: 'settings/models',
+    component: lazyRouteComponent(() => import('./models.tsx'), 'Models'),
+  }),
+  createRoute({
+    getParentRoute,
     path: 'settings/tokens',
     component: lazyRouteComponent(() => import('./tokens.tsx'), 'Tokens'),
   }),

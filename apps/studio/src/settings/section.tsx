@@ -12,6 +12,7 @@ import {
   Paperclip,
   ScrollText,
   Server,
+  Sparkles,
   UserCheck,
   Users,
 } from 'lucide-react';
@@ -34,6 +35,7 @@ const sections = {
   notifications: { title: 'Notifications', icon: Bell },
   retention: { title: 'Retention', icon: Hourglass },
   quotas: { title: 'Quotas', icon: Gauge },
+  models: { title: 'Models', icon: Sparkles, needs: 'admin' },
   members: { title: 'Members', icon: Users, needs: 'admin' },
   tokens: { title: 'Tokens', icon: KeyRound, needs: 'admin' },
   'audit-log': { title: 'Audit log', icon: ScrollText, needs: 'admin' },

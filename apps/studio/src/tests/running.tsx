@@ -185,6 +185,14 @@ export function RunDialog({
       />
       <Checkbox
         size="xs"
+        label="Ask a model when healing is unsure"
+        description="It only chooses among elements that pass every veto."
+        disabled={settings.heal === false}
+        checked={settings.aiHeal ?? false}
+        onChange={(event) => set({ aiHeal: event.currentTarget.checked || undefined })}
+      />
+      <Checkbox
+        size="xs"
         label="Record a trace"
         description="Keeps the page as it was at each step, to look through afterwards."
         checked={settings.recordTrace ?? false}

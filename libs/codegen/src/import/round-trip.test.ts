@@ -124,6 +124,7 @@ function maker(seed: number) {
     audit: () => ({ failOn: maybe(() => 'serious') }),
     exercise: () => ({ extras: maybe(() => ({ max: 3, follow: 1 })) }),
     measurePerf: () => ({}),
+    visualAssess: () => ({ prompt: 'Brand colours' }),
   };
   const types = Object.keys(fields) as (keyof typeof fields)[];
   const untimed = ['wait', 'evaluate', 'switchUser'];

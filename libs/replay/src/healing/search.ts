@@ -1,7 +1,9 @@
 import {
   asWritten,
+  describeInFull,
   describeTraits,
   type Fingerprint,
+  forSecondOpinion,
   isRejected,
   isSameControl,
   judge,
@@ -9,15 +11,19 @@ import {
   type Scored,
   wantedBy,
 } from '@matinee/heal';
-import type { HealCandidate } from '@matinee/results';
+import type { HealAdvice, HealCandidate } from '@matinee/results';
 import { expandAll, type Target } from '@matinee/steps';
 import type { Finding } from '../driver/element.ts';
 import type { Candidate, Lineup } from '../driver/recognition.ts';
 import type { StepContext } from '../steps/context.ts';
 
-type Choice =
+type Choice = { ai?: HealAdvice } & (
   | { kind: 'healed'; after: HealCandidate }
-  | { kind: 'refused'; reason: string; nearest: HealCandidate[] };
+  | { kind: 'refused'; reason: string; nearest: HealCandidate[] }
+);
+
+/** Puts a lost element and its candidates, in words, to a model. */
+export type Consult = (lost: string, candidates: string[]) => Promise<HealAdvice>;
 
 type Outcome =
   | Choice
@@ -103,6 +109,7 @@ async function choose(
   fingerprint: Fingerprint,
   context: StepContext,
   hindrance: string | undefined,
+  consult?: Consult,
 ): Promise<Choice | undefined> {
   const { lookup } = context.variables;
   const target = expandAll(fingerprint.target, lookup);
@@ -111,23 +118,31 @@ async function choose(
   const obstacle = hindrance ?? lineup.busy;
   const moved =
     lineup.isUnscoped && obstacle === undefined && (await inNewScope(fingerprint, context));
-  if (moved) return choose(moved, context, undefined);
+  if (moved) return choose(moved, context, undefined, consult);
 
   const judgement = judge(wantedBy(fingerprint, lookup), lineup.candidates);
   const show = (scored: Scored<Candidate>): Promise<HealCandidate | undefined> =>
     present(scored, fingerprint, lineup, context);
+  let ai: HealAdvice | undefined;
   const refuse = async (reason: string): Promise<Choice> => {
     const nearest = await Promise.all(nearestOf(judgement.ranked).map(show));
-    return { kind: 'refused', reason, nearest: nearest.filter((each) => each !== undefined) };
+    return { kind: 'refused', reason, ai, nearest: nearest.filter((each) => each !== undefined) };
   };
   if (obstacle !== undefined) return refuse(obstacle);
   if (lineup.isUnscoped) return refuse('its scope is gone');
-  if (!judgement.chosen) return refuse(judgement.refusal);
+  let { chosen } = judgement;
+  if (!judgement.chosen) {
+    const offered = forSecondOpinion(judgement);
+    const words = offered.map(({ candidate }) => describeInFull(candidate));
+    if (words.length > 0) ai = await consult?.(describeInFull(fingerprint.element), words);
+    chosen = offered[ai?.choice ?? -1];
+    if (!chosen) return refuse(judgement.refusal);
+  }
 
-  const after = await show(judgement.chosen);
+  const after = chosen && (await show(chosen));
   if (!after) return refuse('the page is still changing');
   if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
-  return { kind: 'healed', after };
+  return { kind: 'healed', after, ai };
 }
 
 /** A scope that has only been renamed is found as any target is, by its own fingerprint. */
@@ -155,12 +170,13 @@ export async function searchFor(
   target: Target,
   context: StepContext,
   mayHeal: boolean,
+  consult?: Consult,
 ): Promise<Outcome> {
   const { driver, patience } = context;
   if (!driver.recognition || !isMissing(await driver.find(target))) return { kind: 'present' };
   patience.allow(searchMs);
   const hindrance = mayHeal ? await waitForLull(context) : 'healing is off for this run';
-  const choice = await choose(fingerprint, context, hindrance);
+  const choice = await choose(fingerprint, context, hindrance, consult);
   if (!isMissing(await driver.find(target))) return { kind: 'arrived' };
   return choice ?? { kind: 'present' };
 }

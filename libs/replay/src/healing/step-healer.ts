@@ -9,11 +9,12 @@ import {
   variablesIn,
 } from '@matinee/heal';
 import type { Heal, StepResult } from '@matinee/results';
-import { describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
+import { describeStep, describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
+import { adviceMs } from '../model.ts';
 import type { StepContext } from '../steps/context.ts';
 import type { FingerprintMemory } from './memory.ts';
-import { searchFor } from './search.ts';
+import { type Consult, searchFor } from './search.ts';
 
 export interface HealerOptions {
   memory: FingerprintMemory;
@@ -33,7 +34,7 @@ export class StepHealer {
   private readonly heals: Heal[] = [];
 
   constructor(
-    step: Step,
+    private readonly step: Step,
     private readonly context: StepContext,
     private readonly options: HealerOptions,
   ) {
@@ -74,11 +75,18 @@ export class StepHealer {
     const slot = this.slotOf(target);
     const fingerprint: Fingerprint | undefined = slot && memory.recall(source, slot);
     if (!fingerprint || !isAllowed || this.current(target) !== target) return false;
-    const outcome = await searchFor(fingerprint, target, this.context, memory.may.heal);
+    const outcome = await searchFor(
+      fingerprint,
+      target,
+      this.context,
+      memory.may.heal,
+      this.consult,
+    );
     if (outcome.kind === 'present' || outcome.kind === 'arrived') return outcome.kind === 'arrived';
 
     const subject = {
       field: fingerprint.field,
+      ai: outcome.ai,
       subflow: source === ownTest ? undefined : source,
       before: { description: describeTraits(fingerprint.element), target: fingerprint.target },
     };
@@ -91,6 +99,16 @@ export class StepHealer {
     const healedWith = this.heals.map(({ after }) => describeTarget(after.target)).join(' and ');
     report({ healedWith, heals: [...this.heals] });
     return true;
+  }
+
+  private get consult(): Consult | undefined {
+    const { adviser, patience } = this.context;
+    if (!adviser?.mayHeal) return undefined;
+    return (lost, candidates) => {
+      patience.allow(adviceMs);
+      const { step } = this;
+      return adviser.choose({ step: describeStep(step), intent: step.intent, lost, candidates });
+    };
   }
 
   private expand(target: Target): Target {

@@ -2,6 +2,7 @@ import { audit, exercise, findingsFrom, measurePerf } from '@matinee/checks';
 import { type ExerciseReport, whereIs } from '@matinee/results';
 import { defaults, exerciseDefaults, type Step, type StepOf } from '@matinee/steps';
 import { messageOf, StepFailure } from '../failure.ts';
+import { adviceMs } from '../model.ts';
 import { unlessAborted } from '../patience.ts';
 import { browsingWith } from './browsing.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
@@ -45,7 +46,7 @@ const withRest = (lines: string[], total: number): string[] => [
   ...(total > maxNamed ? [`  … and ${total - maxNamed} more`] : []),
 ];
 
-export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf'> = {
+export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visualAssess'> = {
   async audit({ failOn }, context) {
     const { driver, patience } = context;
     await pageToArrive(context);
@@ -100,6 +101,17 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf'> = {
         ...withRest(lines, lines.length),
       ].join('\n'),
     );
+  },
+
+  async visualAssess({ prompt }, context) {
+    const { driver, patience, adviser } = context;
+    await pageToArrive(context);
+    await dismissOverlays(context);
+    patience.allow(adviceMs);
+    const visualAssess = await adviser?.assess(driver, prompt);
+    context.attach({
+      visualAssess: visualAssess ?? { notEvaluated: 'In a live session, ask for a visual review' },
+    });
   },
 
   async measurePerf(_step, context) {

@@ -5,6 +5,7 @@ import type { UiElement } from '../driver/element.ts';
 import type { StepHealer } from '../healing/step-healer.ts';
 import type { NamedFile } from '../job.ts';
 import type { Journal } from '../journal.ts';
+import type { Adviser } from '../model.ts';
 import type { Patience } from '../patience.ts';
 import type { Variables } from '../variables.ts';
 
@@ -25,6 +26,7 @@ export interface StepContext {
   attach: (reports: CheckReports) => void;
   note: (text: string) => void;
   healer?: StepHealer;
+  adviser?: Adviser;
   /** The element that the step last found. */
   element?: UiElement;
 }

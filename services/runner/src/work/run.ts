@@ -3,6 +3,7 @@ import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
 import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { baselinesAt } from './baselines.ts';
+import { modelAt } from './model.ts';
 import { traceSteps } from './step-spans.ts';
 
 const progressEveryMs = 100;
@@ -52,6 +53,7 @@ export async function carryOutRun(
     },
     onSignIn: (state) => (signIn = state),
     baselines: baselinesAt(owner),
+    model: modelAt(owner),
     readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),
     saveArtifact: (file) =>
       persistently(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(

@@ -1,14 +1,17 @@
 import {
+  type AttemptRights,
   type Failure,
   type FailureRequest,
   type FinishedRuns,
   type ListFinishedRequest,
   type RunIds,
   RunsService,
+  type TryAttempt,
 } from '@matinee/contracts';
 import { artifactNames, isInfrastructureBreak, type Result } from '@matinee/results';
-import { RpcController, type RpcMethods } from '@matinee/service-kit';
+import { forbidden, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
+import { settingsOf } from '../tries/stored-run.ts';
 import { Failures } from './failures.ts';
 
 const finishedAt = { not: null };
@@ -29,6 +32,15 @@ export class RunsRpc implements RpcMethods<RunsService> {
       take: limit,
     });
     return { ids: runs.map(({ id }) => id) };
+  }
+
+  async readAttempt({ tryId, number }: TryAttempt): Promise<AttemptRights> {
+    const run = await this.database.run.findFirst({
+      where: { tries: { some: { id: tryId, attempt: number, status: 'running' } } },
+      select: { batch: true },
+    });
+    if (!run) throw forbidden('This attempt is over');
+    return { aiHeal: settingsOf(run).aiHeal ?? false };
   }
 
   async readFinished({ ids }: RunIds): Promise<FinishedRuns> {

@@ -43,7 +43,7 @@ function screensOf(plan: Plan, request: PlanRequest): Pick<Entry, 'viewport' | '
 /** The environment that a request names outranks the plan, or its pass would be another deployment's. */
 function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSettings {
   const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
-  const { baseUrl, retries, branch, recordVideo, recordTrace, heal } = plan;
+  const { baseUrl, retries, branch, recordVideo, recordTrace, heal, aiHeal } = plan;
   const { visualMode, visualSteps, visualThreshold } = plan;
   const { device: _device, ...emulation } = { ...plan.emulation, ...request.emulation };
   const planVars = Object.entries(plan.envVars ?? {}).filter(
@@ -56,6 +56,7 @@ function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSet
     recordVideo,
     recordTrace,
     heal,
+    aiHeal,
     visualMode,
     visualSteps,
     visualThreshold,

@@ -43,6 +43,7 @@ const planSettingsSchema = runSettingsSchema.pick({
   recordVideo: true,
   recordTrace: true,
   heal: true,
+  aiHeal: true,
   visualMode: true,
   visualSteps: true,
   visualThreshold: true,

@@ -45,6 +45,10 @@ export const runSettingsSchema = z.strictObject({
   recordVideo: z.boolean().optional().describe('By default, true.'),
   recordTrace: z.boolean().optional(),
   heal: z.boolean().optional().describe('`false` heals no missing target. By default, true.'),
+  aiHeal: z
+    .boolean()
+    .optional()
+    .describe('Lets a model choose a heal that the scorer was unsure of. By default, false.'),
   ...visualSettingsSchema.shape,
   retries: z
     .int()

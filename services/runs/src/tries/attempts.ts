@@ -91,7 +91,7 @@ export class Attempts {
       secrets,
       storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
       storageStateId: script.test.storageStateId,
-      healing: { heal: settingsOf(run).heal },
+      healing: { heal: settingsOf(run).heal, ai: settingsOf(run).aiHeal },
       evidence: { video: recordVideo, trace: recordTrace },
       visual: visualSettingsSchema.parse(settingsOf(run)),
     };

@@ -10,6 +10,8 @@ import {
   perfScales,
   placedSteps,
   type ReportedResult,
+  type StepResult,
+  type VisualAssessment,
   whereIs,
 } from '@matinee/results';
 import { counted, oneLine, paint } from '../../style.ts';
@@ -60,19 +62,27 @@ function perfLines(metrics: PerfMetrics): string[] {
   ];
 }
 
+function designLines({ notEvaluated, findings = [], ...review }: VisualAssessment): string[] {
+  if (notEvaluated !== undefined)
+    return [`Design: ${paint('yellow', 'not evaluated')}. ${oneLine(notEvaluated)}`];
+  const lines = findings.map(({ severity, title }) => `${severity.padEnd(8)} ${title}`);
+  return [`Design: ${review.score} of 100, ${review.verdict}`, ...listed(lines, lines.length)];
+}
+
+function reportLines(step: StepResult): string[] {
+  const { audit, exercise, perfMetrics, visualAssess, type, status } = step;
+  if (audit) return auditLines(audit);
+  if (exercise) return exerciseLines(exercise);
+  if (perfMetrics) return perfLines(perfMetrics);
+  if (visualAssess) return designLines(visualAssess);
+  return type === 'measurePerf' && status === 'passed' ? ['Performance: not measured'] : [];
+}
+
 /** What each page check of a run found, whatever the run came to. */
 export function checkLines(result: ReportedResult): string[] {
   return placedSteps(result).flatMap(({ place, step }) => {
-    const { audit, exercise, perfMetrics, type, status, notes = [] } = step;
-    const [heading, ...rest] = audit
-      ? auditLines(audit)
-      : exercise
-        ? exerciseLines(exercise)
-        : perfMetrics
-          ? perfLines(perfMetrics)
-          : type === 'measurePerf' && status === 'passed'
-            ? ['Performance: not measured']
-            : [];
+    const { status, notes = [] } = step;
+    const [heading, ...rest] = reportLines(step);
     if (heading === undefined) return [];
     // The step that failed the run has had its cause and notes printed.
     const isTold = status === 'failed' && !step.allowFail;

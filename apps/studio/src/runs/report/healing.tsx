@@ -1,7 +1,14 @@
 import { Alert, Badge, Button, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { describePlace, type Heal, healsIn, isFinished, type PlacedStep } from '@matinee/results';
+import {
+  describePlace,
+  describeTokens,
+  type Heal,
+  healsIn,
+  isFinished,
+  type PlacedStep,
+} from '@matinee/results';
 import { describeTarget, type Target } from '@matinee/steps';
 import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
 import { Bandage } from 'lucide-react';
@@ -145,6 +152,19 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
   );
 }
 
+function Advised({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
+  if (!ai) return undefined;
+  const { choice, reason, model, tokens } = ai;
+  return (
+    <Text size="sm" my={4}>
+      {choice === undefined ? 'No model chose one' : 'A model chose it'}: {reason}{' '}
+      <Text span size="xs" c="dimmed">
+        {tokens && `${model}, ${describeTokens(tokens)}`}
+      </Text>
+    </Text>
+  );
+}
+
 function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
   const offer = useOffers(run).find((each) => each.step === step && each.field === heal.field);
   const title = heal.field === 'to' ? 'Healed drop target' : 'Healed';
@@ -163,6 +183,7 @@ function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): Re
           <Described {...heal.after} />
         </dd>
       </dl>
+      <Advised ai={heal.ai} />
       {offer && <Decision run={run} offer={offer} />}
     </section>
   );
@@ -182,7 +203,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
     meta: { failure: "The test couldn't be changed" },
   });
   if (!placed.step.healRefusal) return undefined;
-  const { before, reason, nearest, subflow } = placed.step.healRefusal;
+  const { before, reason, nearest, subflow, ai } = placed.step.healRefusal;
   const isSaved = subflow === undefined ? run.uiTestId !== undefined : subflow in run.versions;
   const mayChoose = write && isSaved && isFinished(run.status) && !choose.isSuccess;
   return (
@@ -191,6 +212,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
       <Text size="sm">
         It was {before.description}, and {reason}.
       </Text>
+      <Advised ai={ai} />
       <ul className={classes.candidates} aria-label="Nearest candidates">
         {nearest.map(({ description, target, score, veto }, index) => (
           <li key={index}>

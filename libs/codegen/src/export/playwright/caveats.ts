@@ -26,7 +26,7 @@ export function checksAbsence(step: Step): boolean {
 
 const differences: [Applies, string][] = [
   [
-    kinds('audit', 'exercise', 'measurePerf'),
+    kinds('audit', 'exercise', 'measurePerf', 'visualAssess'),
     'Page checks are not made. An exercise, or an audit with failOn, fails the test instead.',
   ],
   [

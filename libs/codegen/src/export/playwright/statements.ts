@@ -153,11 +153,15 @@ function assertResponse(step: StepOf<'assertResponse'>, parts: Parts): Lines {
   return parts.help('expectResponse', expected, parts.timeout);
 }
 
-function pageCheck(step: StepOf<'audit' | 'exercise' | 'measurePerf'>, parts: Parts): Lines {
+function pageCheck(
+  step: StepOf<'audit' | 'exercise' | 'measurePerf' | 'visualAssess'>,
+  parts: Parts,
+): Lines {
   const { type, timeoutMs } = step;
   const failOn = 'failOn' in step ? step.failOn : undefined;
   const extras = 'extras' in step ? step.extras : undefined;
-  const check = options(parts.values({ type, failOn, extras, timeoutMs }));
+  const prompt = 'prompt' in step ? step.prompt : undefined;
+  const check = options(parts.values({ type, failOn, extras, prompt, timeoutMs }));
   return [`await ${parts.writer.helper('pageCheck', check)};`];
 }
 
@@ -219,6 +223,7 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
   audit: pageCheck,
   exercise: pageCheck,
   measurePerf: pageCheck,
+  visualAssess: pageCheck,
   wait: ({ ms }) => [`await page.waitForTimeout(${number(ms)});`],
   needsReview: ({ what, why }) => [
     `throw new Error(${quote(`Needs review: ${what}${why === undefined ? '' : `\n${why}`}`)});`,

@@ -72,7 +72,7 @@ export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
       return { type: 'request', url: scope.text(second), ...optionsOf(third, scope, known) };
     }
     case 'pageCheck':
-      return scope.options(first, ['type', 'failOn', 'extras', 'timeoutMs']) as Made;
+      return scope.options(first, ['type', 'failOn', 'extras', 'prompt', 'timeoutMs']) as Made;
     case 'expectResponse':
       return expectResponse(args, scope);
     case 'expectDownload':

@@ -1,0 +1,188 @@
+import {
+  ActionIcon,
+  Checkbox,
+  NumberInput,
+  SimpleGrid,
+  Text,
+  TextInput,
+  Tooltip,
+} from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
+import { Pencil, PlugZap } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, queryClient, useCan } from '../shared/api.ts';
+import { AddButton, DeleteButton, FormDialog, RowButton } from './controls.tsx';
+import { Items, Section } from './section.tsx';
+
+type Profile = Schemas['ModelProfile'];
+type Input = Schemas['ModelProfileInput'];
+
+const profilesQuery = queryOptions({
+  queryKey: ['ai', 'profiles'],
+  queryFn: async () => (await dataOf(api.GET('/api/v1/ai/profiles'))).profiles,
+});
+const changes = { queryKey: ['ai'] };
+const at = (id: string): { params: { path: { id: string } } } => ({ params: { path: { id } } });
+
+const budgets = { maxSteps: 'Requests', maxTokens: 'Tokens', maxSeconds: 'Seconds' } as const;
+
+function inputOf(saved?: Profile): Input {
+  const { name = '', baseUrl = '', model = '', isDefault = false, vision = false } = saved ?? {};
+  const { maxSteps = 60, maxTokens = 500_000, maxSeconds = 600 } = saved ?? {};
+  return { name, baseUrl, model, isDefault, vision, maxSteps, maxTokens, maxSeconds };
+}
+
+function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => void }): ReactElement {
+  const [body, setBody] = useState(inputOf(saved));
+  const set = (change: Partial<Input>): void => setBody({ ...body, ...change });
+  const text = (field: 'name' | 'baseUrl' | 'model'): TextInput.Props => ({
+    required: true,
+    withAsterisk: false,
+    spellCheck: false,
+    value: body[field],
+    onChange: (event) => set({ [field]: event.currentTarget.value }),
+  });
+  return (
+    <FormDialog
+      title={saved ? `Edit ${saved.name}` : 'New model'}
+      size="lg"
+      submit={() =>
+        saved
+          ? api.PUT('/api/v1/ai/profiles/{id}', { ...at(saved.id), body })
+          : api.POST('/api/v1/ai/profiles', { body })
+      }
+      changes={changes}
+      onClose={onClose}
+    >
+      <SimpleGrid cols={2}>
+        <TextInput label="Name" data-autofocus {...text('name')} />
+        <TextInput label="Model" placeholder="As the endpoint calls it" {...text('model')} />
+      </SimpleGrid>
+      <TextInput
+        label="Endpoint"
+        description="Any OpenAI-compatible API, also one on this machine."
+        placeholder="http://localhost:11434/v1"
+        {...text('baseUrl')}
+      />
+      <TextInput
+        label="API key"
+        description={
+          saved?.hasKey ? 'Leave it empty to keep the stored one.' : 'It is never shown again.'
+        }
+        type="password"
+        autoComplete="new-password"
+        value={body.apiKey ?? ''}
+        onChange={(event) => set({ apiKey: event.currentTarget.value.trim() || undefined })}
+      />
+      <Checkbox
+        label="Takes images"
+        description="For design reviews. It has to read a tiny test image first."
+        checked={body.vision}
+        onChange={() => set({ vision: !body.vision })}
+      />
+      <Checkbox
+        label="Use it by default"
+        checked={body.isDefault}
+        onChange={() => set({ isDefault: !body.isDefault })}
+      />
+      <SimpleGrid cols={3}>
+        {(Object.keys(budgets) as (keyof typeof budgets)[]).map((field) => (
+          <NumberInput
+            key={field}
+            label={`${budgets[field]} for a task`}
+            min={1}
+            allowDecimal={false}
+            thousandSeparator=","
+            value={body[field]}
+            onChange={(value) => set({ [field]: Number(value) })}
+          />
+        ))}
+      </SimpleGrid>
+    </FormDialog>
+  );
+}
+
+function CheckButton({ profile: { id, name } }: { profile: Profile }): ReactElement {
+  const check = useMutation({
+    mutationFn: () => dataOf(api.POST('/api/v1/ai/profiles/{id}/check', at(id))),
+    onSuccess({ answers, sees, error, latencyMs }) {
+      void queryClient.invalidateQueries(changes);
+      notifications.show({
+        color: error ? 'red' : 'green',
+        title: answers ? `${name} answered in ${latencyMs} ms` : `${name} didn't answer`,
+        message: error ?? (sees && 'It also read the test image.'),
+      });
+    },
+  });
+  return (
+    <Tooltip label="Check">
+      <ActionIcon
+        aria-label={`Check ${name}`}
+        loading={check.isPending}
+        onClick={() => check.mutate()}
+      >
+        <PlugZap size={15} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+function imagesOf({ vision, sees, whyBlind }: Profile): ReactElement | string {
+  if (!vision) return 'No';
+  if (sees !== false) return sees ? 'Yes, checked' : 'Not checked yet';
+  return (
+    <Text inherit c="var(--mantine-color-red-text)" title={whyBlind}>
+      Failed the check
+    </Text>
+  );
+}
+
+export function Models(): ReactElement {
+  const query = useQuery({ ...profilesQuery, enabled: useCan().admin });
+  return (
+    <Section
+      name="models"
+      about="Language models for the agent, design reviews and AI healing. The first is the default. What a page shows is sent to the model, but for secrets. Everything else works without one."
+      action={<AddButton label="New model" dialog={(close) => <ProfileDialog onClose={close} />} />}
+    >
+      <Items
+        section="models"
+        query={query}
+        whenEmpty="AI features are off until you add one."
+        columns={[
+          {
+            title: 'Model',
+            width: '34%',
+            cell: ({ model, baseUrl }) => `${model} at ${new URL(baseUrl).host}`,
+          },
+          { title: 'Images', width: 140, cell: imagesOf },
+          {
+            title: 'Tokens in 30 days',
+            width: 170,
+            cell: ({ tokens }) =>
+              `${tokens.input.toLocaleString('en')} → ${tokens.output.toLocaleString('en')}`,
+          },
+        ]}
+        actions={(saved) => (
+          <>
+            <CheckButton profile={saved} />
+            <RowButton
+              verb="Edit"
+              name={saved.name}
+              icon={Pencil}
+              dialog={(close) => <ProfileDialog saved={saved} onClose={close} />}
+            />
+            <DeleteButton
+              name={saved.name}
+              consequence="Its key is deleted with it."
+              changes={changes}
+              submit={() => api.DELETE('/api/v1/ai/profiles/{id}', at(saved.id))}
+            />
+          </>
+        )}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,235 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { type App, serveApp } from '../platform/support/app.ts';
+import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { faultsAgainst, type ModelServer, pairingFaults, serveModel } from './model-server.ts';
+
+const studio = useStudio({ env: { OPENAI_API_KEY: 'from-the-environment' } });
+const apiKey = 'sk-the-key-of-the-model';
+const password = 'a-password-on-the-page';
+const pages: Record<string, string> = {};
+let model: ModelServer;
+let app: App;
+let api;
+let profile: string;
+
+beforeAll(async () => {
+  [model, app] = await Promise.all([serveModel(), serveApp(pages)]);
+  ({ api } = studio.platform);
+  await api.put('/secrets/PASSWORD', { value: password });
+});
+afterEach(() => expect(model.takeFaults()).toEqual([]));
+afterAll(() => [model, app].forEach((server) => server.close()));
+
+const change = (fields = {}) => api.put(profile, { ...model.profile, ...fields });
+const check = () => api.post(`${profile}/check`);
+const imageIn = ({ messages }) =>
+  Buffer.from(messages.at(-1).content[1].image_url.url.split(',')[1], 'base64');
+
+async function readColours(request) {
+  const pixels = await sharp(imageIn(request)).removeAlpha().raw().toBuffer();
+  const names = { 100: 'red', 10: 'green', 1: 'blue', 110: 'yellow', 0: 'black', 111: 'white' };
+  const nameOf = (pixel: Buffer) => names[Number([...pixel].map(Math.sign).join(''))];
+  return { text: `${nameOf(pixels.subarray(0, 3))}, ${nameOf(pixels.subarray(-3))}.` };
+}
+
+const finding = { severity: 'medium', title: 'Cramped labels', detail: 'They touch the fields.' };
+const review = { text: JSON.stringify({ score: 62, summary: 'Usable.', findings: [finding] }) };
+const assess = (prompt?: string) =>
+  api.run({
+    baseUrl: app.url,
+    steps: [
+      { type: 'goto', url: '/' },
+      { type: 'visualAssess', prompt },
+    ],
+  });
+const assessmentOf = (run) => run.resultData.extras.steps[1].visualAssess;
+
+test('the scripted server finds an unpaired call, and a field that the API lacks', () => {
+  const call = { role: 'assistant', tool_calls: [{ id: 'a' }] };
+  expect(pairingFaults([call, { role: 'user' }, { role: 'tool', tool_call_id: 'a' }])).toEqual([
+    'The call a has no result',
+    'The result a answers no open call',
+  ]);
+  const good = { model: 'm', messages: [{ role: 'user', content: 'Hello' }] };
+  const faultsIn = (request: object) =>
+    faultsAgainst('CreateChatCompletionRequest', request).length;
+  expect([faultsIn(good), faultsIn({ ...good, streem: true })]).toEqual([0, faultsIn({})]);
+});
+
+test('with no profile, a run passes and says that nobody looked', async () => {
+  const off = { on: false, reason: expect.stringContaining('No model is set up') };
+  expect(await api.get('/ai/features')).toEqual({ agent: off, vision: off });
+  const run = await assess();
+  expect(run.status).toBe('passed');
+  expect(assessmentOf(run)).toEqual({ notEvaluated: off.reason, image: 'assessed-1.jpg' });
+  expect(run.artifacts.map(({ name }) => name)).toContain('assessed-1.jpg');
+});
+
+test('an admin adds a model in the studio, and its key is never seen again', async () => {
+  const page = await studio.open('/ui/settings/models');
+  await page.getByRole('button', { name: 'New model' }).click();
+  const { name, baseUrl, model: id } = model.profile;
+  for (const [label, value] of Object.entries({
+    Name: name,
+    Model: id,
+    Endpoint: baseUrl,
+    'API key': apiKey,
+  }))
+    await page.getByLabel(label, { exact: true }).fill(value);
+  await page.getByLabel('Takes images').check();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Save' }).click();
+  model.script({ text: 'ready' }, readColours);
+  await page.getByRole('button', { name: 'Check Scripted' }).click();
+  await expectPage(page.getByRole('row', { name: /Scripted/ })).toContainText(
+    'Yes, checked700 → 52',
+  );
+  expect(model.requests[0].authorization).toBe(`Bearer ${apiKey}`);
+
+  const listed = await api.get('/ai/profiles');
+  profile = `/ai/profiles/${listed.profiles[0].id}`;
+  const stored = await studio.platform.sql(`SELECT encode(sealed, 'escape') FROM agent.profiles`);
+  expect(JSON.stringify([listed, stored])).not.toContain(apiKey);
+  const moved = await api.call('PUT', profile, { ...model.profile, baseUrl: app.url });
+  expect(moved.body.error).toContain('give the key again');
+});
+
+describe('a reply', () => {
+  test.each([
+    [{ refusal: 'I will not.' }, 'refused: I will not.'],
+    [{ text: 'rea', ending: 'length' }, 'cut off at the limit'],
+    [{ text: 'rea', ending: null }, 'cut off before its end'],
+    [{ text: 'rea', ending: 'reset' }, 'gave no whole reply'],
+    [{ text: 'rea', ending: 'content_filter' }, 'content filter'],
+    [{}, 'empty reply'],
+    [{ raw: 'data: {"choices": [\n\n' }, 'not JSON'],
+    [{ raw: '<html>Sign in to the proxy</html>' }, 'cut off before its end'],
+    [{ status: 401, text: `Wrong key ${apiKey}` }, 'answered 401 Wrong key [redacted]'],
+  ])('%j is an error', async (answer, error) => {
+    model.script(answer);
+    expect(await check()).toEqual({ answers: false, error: expect.stringContaining(error) });
+  });
+
+  test('of 429 is waited out for as long as it asks, but not for ever', async () => {
+    await change();
+    const busy = (ms: string) => ({ status: 429, headers: { 'retry-after-ms': ms } });
+    model.script(busy('700'), { text: 'ready' });
+    expect(await check()).toMatchObject({ answers: true });
+    expect(model.requests[1].at - model.requests[0].at).toBeGreaterThan(650);
+    model.script(...Array.from({ length: 5 }, () => busy('1')));
+    expect((await check()).error).toContain('over its rate limit');
+  });
+
+  test('that redirects is not followed', async () => {
+    model.script({ status: 307, headers: { location: `${app.url}/moved` } });
+    expect((await check()).error).toContain('answered 307');
+    expect(app.visits('/moved')).toBe(0);
+  });
+});
+
+test("an endpoint obeys the address rule, and gets no key from the server's environment", async () => {
+  const { httpPort } = studio.platform.servicePorts().runs;
+  await change({ baseUrl: `http://127.0.0.1:${httpPort}/v1`, apiKey: '' });
+  expect((await check()).error).toContain("one of Matinee's own inner ports");
+  await change();
+  model.script({ text: 'ready' });
+  await check();
+  expect(model.requests[0].authorization).toBe('Bearer none');
+  const log = readFileSync(join(studio.platform.data, 'logs/services.log'), 'utf8');
+  expect(log).not.toContain(apiKey);
+});
+
+test('a model that refuses or drops the test image is passed over for one that reads it', async () => {
+  await change({ vision: true });
+  model.script({ text: "I can't see an image" });
+  expect(assessmentOf(await assess()).notEvaluated).toContain('failed the image check. Shown');
+  expect((await api.get('/ai/features')).vision.on).toBe(false);
+
+  await change({ vision: true });
+  await api.post('/ai/profiles', { ...model.profile, name: 'Seeing', model: 'eyes', vision: true });
+  model.script({ status: 400, text: 'No images' }, readColours, review);
+  const run = await assess('Never show {{secret.PASSWORD}}');
+  expect(assessmentOf(run)).toMatchObject({ score: 62, verdict: 'acceptable', model: 'eyes' });
+  expect(model.requests.at(-1).messages[1].content[0].text).toBe('Never show [redacted]');
+  expect(await sharp(imageIn(model.requests.at(-1))).metadata()).toMatchObject({ width: 1280 });
+
+  const page = await studio.open(`/ui/runs/uitest/${run.id}/report`);
+  await page.getByText('Assess design').first().click();
+  const card = page.getByRole('region', { name: 'Design review' });
+  await expectPage(card).toContainText(/62 of 100.*Cramped labels.*350 → 26 tokens/);
+  await expectAccessible(page);
+});
+
+test('a live screen is reviewed and recorded, and a malformed review has no score', async () => {
+  const session = `/live-sessions/${(await api.post('/live-sessions', { startUrl: app.url })).sessionId}`;
+  model.script(review, { text: '{"score": 140, "summary": "Superb", "findings": []}' });
+  expect(
+    await api.post(`${session}/visual-review`, { prompt: 'Brand', record: true }),
+  ).toMatchObject({
+    report: { score: 62, findings: [finding] },
+    recorded: 2,
+  });
+  expect((await api.post(`${session}/visual-review`, {})).report).toEqual({
+    notEvaluated: expect.stringContaining("didn't answer in the form"),
+    model: 'eyes',
+    tokens: { input: 350, output: 26 },
+  });
+  expect((await api.delete(session)).steps[1]).toMatchObject({
+    type: 'visualAssess',
+    prompt: 'Brand',
+  });
+});
+
+test('AI healing is asked only when turned on, and only about what passed the vetoes', async () => {
+  const button = (id: string, label: string) =>
+    `<button id="${id}" onclick="said.textContent = id">${label}</button>`;
+  const show = (...buttons: string[]) => (pages['/note'] = `${buttons.join('')}<p id="said">-</p>`);
+  const intent = 'Keep the note without publishing it';
+  const { id } = await api.post('/ui-tests', {
+    name: 'Note',
+    baseUrl: app.url,
+    steps: [
+      { type: 'goto', url: '/note' },
+      { type: 'click', target: { css: '#save' }, intent, timeoutMs: 700 },
+      { type: 'assertText', target: { css: '#said' }, matches: '^(save|draft)$' },
+    ],
+  });
+  const run = async (settings = {}) => {
+    const { taskId } = await api.post(`/ui-tests/${id}/run`, { recordVideo: false, ...settings });
+    const { status, resultData } = await api.verdict(taskId);
+    return { ...resultData.extras.steps[1], status };
+  };
+  const choose = (pick: (candidates: string[]) => number | null) => (request) => {
+    const question = JSON.parse(request.messages[1].content);
+    expect(question.intent).toBe(intent);
+    const candidate = pick(Object.values(question.candidates));
+    return { text: JSON.stringify({ reason: 'It keeps the note', candidate }) };
+  };
+  show(button('save', 'Save'), button('drop', 'Delete'));
+  expect((await run()).status).toBe('passed');
+
+  show(button('live', 'Save'), button('draft', 'Save'), button('drop', 'Delete'));
+  expect(await run()).toMatchObject({
+    status: 'failed',
+    healRefusal: { reason: expect.stringContaining('equally') },
+  });
+  model.script(
+    choose((candidates) => {
+      expect(candidates.filter((words) => words.startsWith('button "Save"'))).toEqual(candidates);
+      return candidates.findIndex((words) => words.includes('"id":"draft"')) + 1;
+    }),
+    choose(() => null),
+    choose(() => 3),
+  );
+  const ai = { reason: 'It keeps the note', tokens: { input: 350, output: 26 } };
+  expect(await run({ aiHeal: true })).toMatchObject({ status: 'passed', heals: [{ ai }] });
+  expect(await run({ aiHeal: true })).toMatchObject({ status: 'failed', healRefusal: { ai } });
+  expect((await run({ aiHeal: true })).healRefusal.ai.reason).toContain('was not offered');
+
+  show(button('publish', 'Publish'), button('drop', 'Delete'));
+  expect((await run({ aiHeal: true })).status).toBe('failed');
+  expect(model.requests).toHaveLength(3);
+});

@@ -1,0 +1,21 @@
+import { ModelFault } from './reply.ts';
+
+/** Runs work under a signal that aborts when its time is up, or when `outer` does. */
+export async function withDeadline<Value>(
+  seconds: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const limit = new AbortController();
+  const overrun = new ModelFault(`The budget of ${seconds} seconds is used up`);
+  const timer = setTimeout(() => limit.abort(overrun), seconds * 1000);
+  const stop = (): void => limit.abort(outer.reason);
+  outer.addEventListener('abort', stop);
+  try {
+    outer.throwIfAborted();
+    return await work(limit.signal);
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener('abort', stop);
+  }
+}

@@ -1,0 +1,97 @@
+import { conflict, invalid, notFound, Sealer } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { Database } from '../database.ts';
+import type { Profile } from '../generated/client.ts';
+import { type Features, maxProfiles, type ProfileInput, type ProfileView } from './schemas.ts';
+
+const noModel = 'No model is set up. An admin adds one under Settings, Models';
+const usageMs = 30 * 86_400_000;
+
+export function whyNoVision(profiles: Profile[]): string {
+  if (profiles.length === 0) return noModel;
+  const blind = profiles.find(({ vision }) => vision);
+  return blind
+    ? `The model "${blind.name}" failed the image check. ${blind.whyBlind}`
+    : 'No model is marked as taking images. An admin marks one under Settings, Models';
+}
+
+@Injectable()
+export class Profiles {
+  constructor(
+    private readonly database: Database,
+    private readonly sealer: Sealer,
+  ) {}
+
+  /** In the order in which they are preferred. */
+  all(): Promise<Profile[]> {
+    return this.database.profile.findMany({ orderBy: [{ isDefault: 'desc' }, { id: 'asc' }] });
+  }
+
+  async get(id: string): Promise<Profile> {
+    const profile = await this.database.profile.findFirst({ where: { id } });
+    if (!profile) throw notFound(`model profile "${id}"`);
+    return profile;
+  }
+
+  async choose(name?: string): Promise<Profile> {
+    const all = await this.all();
+    if (all.length === 0) throw conflict('no_model', noModel);
+    const profile = all.find((each) => name === undefined || each.name === name);
+    if (!profile) throw invalid(`profile: there is no model profile named "${name}"`);
+    return profile;
+  }
+
+  async features(): Promise<Features> {
+    const all = await this.all();
+    const maySee = all.some(({ vision, sees }) => vision && sees !== false);
+    return {
+      agent: all.length > 0 ? { on: true } : { on: false, reason: noModel },
+      vision: maySee ? { on: true } : { on: false, reason: whyNoVision(all) },
+    };
+  }
+
+  keyOf({ id, sealed }: Profile): string | undefined {
+    return sealed ? this.sealer.open(sealed, `model key ${id}`) : undefined;
+  }
+
+  async save({ apiKey, ...input }: ProfileInput, earlier?: Profile): Promise<Profile> {
+    const id = earlier?.id ?? newId();
+    const others = (await this.all()).filter((other) => other.id !== id);
+    if (others.some(({ name }) => name === input.name))
+      throw conflict('name_taken', `There is already a model profile named "${input.name}"`);
+    if (others.length >= maxProfiles)
+      throw conflict('too_many', `A namespace can have at most ${maxProfiles} model profiles`);
+    // Otherwise a stored key could be read, by having it sent to one's own server.
+    if (earlier?.sealed && apiKey === undefined && earlier.baseUrl !== input.baseUrl)
+      throw invalid('apiKey: give the key again when the endpoint changes');
+
+    const sealed = apiKey ? this.sealer.seal(apiKey, `model key ${id}`) : null;
+    const data = { ...input, ...(apiKey !== undefined && { sealed }), sees: null, whyBlind: null };
+    return this.database.$transaction(async ({ profile }) => {
+      if (input.isDefault) await profile.updateMany({ data: { isDefault: false } });
+      return earlier
+        ? profile.update({ where: { id }, data })
+        : profile.create({ data: { id, ...data } });
+    });
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.database.profile.deleteMany({ where: { id: (await this.get(id)).id } });
+  }
+
+  async present(profile: Profile): Promise<ProfileView> {
+    const { sealed, sees, whyBlind, namespace: _namespace, updatedAt: _at, ...own } = profile;
+    const { _sum: used } = await this.database.call.aggregate({
+      where: { profileId: own.id, createdAt: { gt: new Date(Date.now() - usageMs) } },
+      _sum: { inputTokens: true, outputTokens: true },
+    });
+    return {
+      ...own,
+      hasKey: sealed !== null,
+      sees: sees ?? undefined,
+      whyBlind: whyBlind ?? undefined,
+      tokens: { input: used.inputTokens ?? 0, output: used.outputTokens ?? 0 },
+    };
+  }
+}
