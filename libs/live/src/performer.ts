@@ -1,5 +1,6 @@
 import { ownTest } from '@matinee/heal';
 import {
+  expandRule,
   FingerprintMemory,
   type NamedElement,
   type RunnerOptions,
@@ -12,6 +13,7 @@ import {
   expand,
   expandAll,
   namesUsedBy,
+  type NetworkRule,
   newKey,
   type Step,
   stepKeys,
@@ -51,6 +53,11 @@ export class Performer {
     this.options.variables.addSecrets(this.stage.secrets.named);
     return expandAll(target, this.options.variables.lookup);
   };
+
+  expandRules(rules: NetworkRule[]): NetworkRule[] {
+    this.options.variables.addSecrets(this.stage.secrets.named);
+    return rules.map((rule) => expandRule(rule, this.options.variables));
+  }
 
   /** The step for an address, relative to the base URL, which the first address sets. */
   gotoStep(address: string): Step {

@@ -57,6 +57,11 @@ export class Secrets {
     );
   }
 
+  /** For data that a page made, in which no field is ours. */
+  hideAll<Value>(value: Value): Value {
+    return mapTexts(value, this.hideIn);
+  }
+
   /** Where a step repeats a secret, as when it is typed again into a plain field, names it instead. */
   nameIn(step: Step): Step {
     return mapTexts(step, (text, field) => {

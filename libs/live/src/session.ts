@@ -6,6 +6,7 @@ import { messageOf } from './engine.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
 import { Performer } from './performer.ts';
+import { Pilot } from './piloting/pilot.ts';
 import type { LivePorts, LiveSession } from './ports.ts';
 import type { LiveCommand, LiveJob, LiveReply, LiveRequest } from './protocol/index.ts';
 import { mergeMotions } from './raw-input.ts';
@@ -43,6 +44,7 @@ export async function openLiveSession(
   const performer = new Performer(stage);
   const actor = new Actor(stage, performer);
   const inspection = new Inspection(driver, secrets);
+  const pilot = new Pilot(stage, actor, performer);
   await driver.authoring.observe((observation) => observe(observation, stage, performer));
   recorder.isOn = job.record;
 
@@ -139,12 +141,17 @@ export async function openLiveSession(
           return { state: await driver.storage.save() };
         }),
       ),
-    screenshot: () =>
-      looking(async () => {
-        await driver.cover?.ready();
-        const picture = await driver.screenshot({ format: 'jpeg' });
-        return { contentType: 'image/jpeg', data: picture.toString('base64') };
-      }),
+    screenshot: (request) => looking(() => pilot.screenshot(request)),
+    snapshot: (request) => inTurn(() => looking(() => pilot.lookout.snapshot(request))),
+    search: (request) => inTurn(() => looking(() => pilot.lookout.search(request))),
+    act: (request) => inTurn(() => pilot.act(request)),
+    wait: (request) => looking(() => pilot.wait(request)),
+    tabs: (request) => inTurn(() => pilot.tabs(request)),
+    evaluate: (request) => inTurn(() => looking(() => pilot.evaluate(request))),
+    locators: (request) => inTurn(() => looking(() => pilot.locators(request))),
+    captureNetwork: (request) => inTurn(() => looking(() => pilot.captureNetwork(request))),
+    mock: (request) => inTurn(() => pilot.mock(request)),
+    cdp: (request) => inTurn(() => looking(() => pilot.cdp(request))),
     flush: () => inTurn(flush).then(() => ({})),
   };
 

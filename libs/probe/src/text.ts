@@ -13,7 +13,7 @@ function transformed(text: string, transform: string): string {
   return text.replaceAll(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
 }
 
-function isFoldedAway(element: Element, style: CSSStyleDeclaration): boolean {
+export function isFoldedAway(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.display === 'contents') return false;
   if (!element.checkVisibility() || style.contentVisibility === 'hidden') return true;
   if (style.overflow === 'visible' || element === document.body) return false;
@@ -21,7 +21,7 @@ function isFoldedAway(element: Element, style: CSSStyleDeclaration): boolean {
   return width === 0 || height === 0;
 }
 
-function shownChildren(element: Element): Node[] {
+export function shownChildren(element: Element): Node[] {
   if (element instanceof HTMLDetailsElement && !element.open)
     return [...element.querySelectorAll(':scope > summary')];
   return element.matches('textarea, iframe, canvas, video, audio, progress, meter')

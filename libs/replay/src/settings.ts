@@ -43,7 +43,7 @@ function httpSettings(templates: HttpSettings, variables: Variables): HttpSettin
   return { ...http, origins };
 }
 
-function networkRule(template: NetworkRule, variables: Variables): NetworkRule {
+export function expandRule(template: NetworkRule, variables: Variables): NetworkRule {
   const rule = expandAll(template, variables.lookup);
   if (rule.action === 'mock')
     rule.redirectUrl = resolveAddress(rule.redirectUrl, variables.baseUrl);
@@ -66,7 +66,7 @@ export function driverOptionsFor(
     viewport: viewportSize(viewportOf(settings)),
     emulation: settings.emulation,
     http: settings.http && httpSettings(settings.http, variables),
-    networkRules: settings.networkRules?.map((rule) => networkRule(rule, variables)),
+    networkRules: settings.networkRules?.map((rule) => expandRule(rule, variables)),
     storageState: settings.storageState,
   };
 }

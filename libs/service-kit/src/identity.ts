@@ -52,6 +52,9 @@ const holders: Record<keyof typeof grants, string> = {
   attempt: 'the token of a job attempt',
 };
 
+export const may = (permission: Permission, identity: Identity): boolean =>
+  permission === 'public' || grants[permission](identity);
+
 export function demand(permission: keyof typeof grants, identity: Identity): void {
   if (!grants[permission](identity)) throw forbidden(`This needs ${holders[permission]}`);
 }

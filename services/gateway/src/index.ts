@@ -18,6 +18,8 @@ import { AuditLog } from './audit/audit-log.ts';
 import { AuditController } from './audit/audit.controller.ts';
 import { Database } from './database.ts';
 import { DemoController } from './demo/demo.controller.ts';
+import { Loopback } from './mcp/loopback.ts';
+import { McpController } from './mcp/mcp.controller.ts';
 import { AccountController } from './people/account.controller.ts';
 import { InvitationsController } from './people/invitations.controller.ts';
 import { Invitations } from './people/invitations.ts';
@@ -53,6 +55,7 @@ export const gatewayService: Service = {
     NamespacesController,
     JoinController,
     OpenApiController,
+    McpController,
     StudioController,
     TracesController,
     DemoController,
@@ -75,6 +78,7 @@ export const gatewayService: Service = {
     PublicAddress,
     ApiDescription,
     Router,
+    Loopback,
     TraceOrigin,
   ],
 };

@@ -18,6 +18,7 @@ import { CommandsController } from './live/commands.controller.ts';
 import { Commands } from './live/commands.ts';
 import { Endings } from './live/endings.ts';
 import { Launcher } from './live/launcher.ts';
+import { PilotController } from './live/pilot.controller.ts';
 import { Replays } from './live/replays.ts';
 import { SessionStreams } from './live/session-streams.ts';
 import { SessionsController } from './live/sessions.controller.ts';
@@ -37,6 +38,7 @@ export const sessionsService: Service = {
     SessionsController,
     CommandsController,
     ChecksController,
+    PilotController,
     RecordingController,
     SignInsController,
     AttemptsController,

@@ -8,6 +8,7 @@ import { webDriverParts } from '../web/driver.ts';
 import { playwrightAuthoring } from './authoring/index.ts';
 import { Contexts } from './context.ts';
 import { coverOf } from './cover.ts';
+import { devToolsOf } from './dev-tools.ts';
 import { gateOf } from './gate.ts';
 import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
@@ -35,6 +36,7 @@ export const playwrightFacets: Facet[] = [
   'cover',
   'capture',
   'tracing',
+  'devTools',
   'storage',
   'authoring',
   'recognition',
@@ -79,6 +81,7 @@ async function openPlaywrightDriver(
     capture: captureOf(session, watchRequests(session)),
     authoring: playwrightAuthoring(session),
     tracing: tracingOf(session),
+    devTools: devToolsOf(session),
     storage: { save: () => saveStorage(session.user) },
   };
   try {

@@ -80,21 +80,33 @@ function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
   });
 }
 
-export function networkOf(session: Session, rules: NetworkRule[] = []): Network {
+export function networkOf(session: Session, firstRules: NetworkRule[] = []): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
   const bodies = new Bodies(session);
   const ruleUses = new Listeners<NetworkRule>();
+  let rules = firstRules;
+  const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
+  // The new rules go on first, so that no request slips through in between.
+  async function applyTo(context: BrowserContext): Promise<void> {
+    const removeEarlier = applied.get(context);
+    applied.set(context, await applyRules(context, rules, (rule) => ruleUses.emit(rule)));
+    await removeEarlier?.();
+  }
   void session.forEachUser(async ({ context }) => {
     reportRequests(session, context, exchanges, bodies);
     for (const page of context.pages()) reportSockets(page, sockets);
     context.on('page', (page) => reportSockets(page, sockets));
-    await applyRules(context, rules, (rule) => ruleUses.emit(rule));
+    await applyTo(context);
   });
   return {
     onRequest: exchanges.add,
     onSocket: sockets.add,
     onRule: ruleUses.add,
+    async replaceRules(given) {
+      rules = given;
+      for (const { context } of session.users.values()) await applyTo(context);
+    },
     keepBodies: (urlParts) => bodies.keep(urlParts),
     takeRefusals: () => session.contexts.egress.takeRefusals(),
     async send({ method, url, headers, body, timeoutMs }) {

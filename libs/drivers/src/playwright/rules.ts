@@ -49,18 +49,24 @@ async function apply(rule: NetworkRule, route: Route): Promise<void> {
   }
 }
 
+/** Gives the function that takes them off again. */
 export async function applyRules(
   context: BrowserContext,
   rules: NetworkRule[],
   onUse: (rule: NetworkRule) => void,
-): Promise<void> {
+): Promise<() => Promise<unknown>> {
+  const applied: Parameters<BrowserContext['unroute']>[] = [];
   // Playwright tries the last route first.
   for (const rule of rules.toReversed()) {
-    await context.route(matcherOf(rule.urlPattern), async (route) => {
+    const matcher = matcherOf(rule.urlPattern);
+    const handle = async (route: Route): Promise<void> => {
       if (rule.method !== undefined && rule.method.toUpperCase() !== route.request().method())
         return route.fallback().catch(ignore);
       onUse(rule);
       return apply(rule, route).catch(() => route.abort().catch(ignore));
-    });
+    };
+    await context.route(matcher, handle);
+    applied.push([matcher, handle]);
   }
+  return () => Promise.all(applied.map((route) => context.unroute(...route)));
 }

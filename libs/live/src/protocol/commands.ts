@@ -8,6 +8,7 @@ import {
 } from '@matinee/steps';
 import { z } from 'zod';
 import { actionRequestSchema } from './action.ts';
+import { pilotCommands, screenshotRequest } from './piloting.ts';
 import {
   boxSchema,
   consoleEntrySchema,
@@ -128,10 +129,11 @@ export const liveCommands = {
   },
   saveState: { request: nothing, reply: z.object({ state: storageStateSchema }) },
   screenshot: {
-    request: nothing,
+    request: screenshotRequest,
     reply: z.object({ contentType: z.string(), data: z.string().describe('In Base64.') }),
   },
   flush: { request: nothing, reply: nothing },
+  ...pilotCommands,
 };
 
 export type LiveCommand = keyof typeof liveCommands;

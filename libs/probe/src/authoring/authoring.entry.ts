@@ -2,12 +2,21 @@ import { read } from './contents.ts';
 import { settleEditing } from './editing.ts';
 import { filesRead, watchFileInput } from './files.ts';
 import { settleTyping, watchKeyboard } from './keyboard.ts';
+import { locators } from './locators.ts';
+import { pageTree } from './page-tree.ts';
 import { checkPicker, choose, refusalOf } from './pickers.ts';
 import { endToggling, watchPointer } from './pointer.ts';
 import { authoringGlobal, type PageAuthoring } from './protocol.ts';
 import { onTrusted, report } from './report.ts';
 import { catchUp, watchReveals } from './reveals.ts';
-import { controlsCalled, describeMatches, namedElementAt, seatOf, survey } from './survey.ts';
+import {
+  controlsCalled,
+  describeMatches,
+  namedElementAt,
+  recall,
+  seatOf,
+  survey,
+} from './survey.ts';
 
 const authoring: PageAuthoring = {
   async settle(forget) {
@@ -19,6 +28,9 @@ const authoring: PageAuthoring = {
   },
   survey,
   read,
+  tree: pageTree,
+  recall,
+  locators,
   elementAt: namedElementAt,
   describeMatches,
   controlsCalled,

@@ -1,4 +1,12 @@
-import type { Contents, Gesture, NamedElement, Survey } from '@matinee/replay/authoring';
+import type {
+  Contents,
+  Gesture,
+  Locator,
+  LocatorQuery,
+  NamedElement,
+  PageNode,
+  Survey,
+} from '@matinee/replay/authoring';
 import type { Box, Point } from '@matinee/replay/element';
 import type { Target, TargetQuery } from '@matinee/steps';
 
@@ -25,6 +33,10 @@ export interface PageAuthoring {
   settle: (forget: boolean) => Promise<void>;
   survey: (query: string | null, limit: number) => Survey;
   read: (kind: keyof Contents) => Contents[keyof Contents];
+  tree: () => PageNode[];
+  /** Gives nothing for a handle of another document. */
+  recall: (handle: string) => NamedElement | 'gone' | 'changed' | undefined;
+  locators: (query: LocatorQuery) => { locators: Locator[]; total: number };
   elementAt: (point: Point) => NamedElement | { frameId: string } | undefined;
   /** Each match, by its own box, with the control that it stands for. */
   describeMatches: (target: Target | null) => { box: Box; element: NamedElement }[];

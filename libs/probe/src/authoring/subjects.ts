@@ -1,7 +1,7 @@
 import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/utils';
 import { isNativeField, kindOf } from '../controls.ts';
 import { collapse, visibleText } from '../text.ts';
-import { lineOf } from '../tree.ts';
+import { lineOf, parentOf } from '../tree.ts';
 
 const controlRoles = /^(button|link|checkbox|radio|switch|menuitem(checkbox|radio)?|slider)$/;
 const itemRoles = /^(option|tab|treeitem|combobox|textbox|searchbox|spinbutton)$/;
@@ -27,6 +27,13 @@ export const isWidget = (element: Element): boolean =>
 
 export const hasPointerCursor = (element: Element): boolean =>
   getComputedStyle(element).cursor === 'pointer';
+
+export function isClickable(element: Element): boolean {
+  if (isWidget(element)) return !element.matches('label');
+  const parent = parentOf(element);
+  const startsCursor = hasPointerCursor(element) && !(parent && hasPointerCursor(parent));
+  return startsCursor || element.matches('[onclick], [draggable=true], canvas');
+}
 
 function isIcon(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();

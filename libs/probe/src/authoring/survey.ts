@@ -5,24 +5,18 @@ import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { controlOf, isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
 import { resolve } from '../query.ts';
 import { visibleText } from '../text.ts';
-import { activeElement, descendantsOf, elementAt, isFrame, lineOf, parentOf } from '../tree.ts';
+import { activeElement, descendantsOf, elementAt, isFrame, lineOf } from '../tree.ts';
+import { elementBehind, Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { positionIfItMatters } from './positions.ts';
 import type { FrameSeat, PageAuthoring } from './protocol.ts';
 import { idOf } from './report.ts';
-import { hasPointerCursor, isWidget, nameOf, roleOf, secretNameOf, subjectOf } from './subjects.ts';
+import { isClickable, isWidget, nameOf, roleOf, secretNameOf, subjectOf } from './subjects.ts';
 import { Namer, targetOf } from './targets.ts';
 
 const maxText = 2000;
 /** Naming holds the page up, so on a huge one the elements out of view are left out. */
 const namingMs = 3000;
-
-function isClickable(element: Element): boolean {
-  if (isWidget(element)) return !element.matches('label');
-  const parent = parentOf(element);
-  const startsCursor = hasPointerCursor(element) && !(parent && hasPointerCursor(parent));
-  return startsCursor || element.matches('[onclick], [draggable=true], canvas');
-}
 
 const labelOf = (element: Element): string =>
   nameOf(element) || element.getAttribute('placeholder') || visibleText(element).shown;
@@ -111,9 +105,10 @@ export function survey(query: string | null, limit: number): Survey {
     named.set(element, describe(element, namer));
     if (performance.now() > until) break;
   }
+  const handles = new Handles();
   const elements = ranked.flatMap(({ element, rank }) => {
     const description = named.get(element);
-    return description ? { ...description, rank } : [];
+    return description ? { ...description, rank, handle: handles.of(element) } : [];
   });
   return { elements, total: ranked.length };
 }
@@ -151,6 +146,13 @@ export function describeMatches(
     const { x, y, width, height } = match.getBoundingClientRect();
     return { box: { x, y, width, height }, element: describe(controlOf(subjectOf(match)), namer) };
   });
+}
+
+export function recall(handle: string): ReturnType<PageAuthoring['recall']> {
+  const element = elementBehind(handle);
+  if (!(element instanceof Element)) return element;
+  const namer = new Namer();
+  return { ...describe(element, namer), anchor: namer.targetOf(element, false) };
 }
 
 export function controlsCalled(words: string): NamedElement[] {

@@ -30,8 +30,50 @@ export interface NamedElement {
 
 export interface Survey {
   /** With a query, each has its rank, and the lowest is the best. */
-  elements: (NamedElement & { rank: number })[];
+  elements: (NamedElement & { rank: number; handle: string })[];
   total: number;
+}
+
+/** A control, a line of text, or a part of the page that holds some. */
+export interface PageNode {
+  /** Leads back to its element, for as long as that stands for the same thing. */
+  handle?: string;
+  /** Text has none. */
+  role?: string;
+  name?: string;
+  /** An id or a class, where a control has no name. */
+  hint?: string;
+  isControl?: boolean;
+  /** Never a password. */
+  value?: string;
+  options?: string[];
+  states?: string[];
+  /** For a frame, what its document's seat is called. */
+  frame?: string;
+  children?: PageNode[];
+}
+
+/** By default, every control that shows. */
+export interface LocatorQuery {
+  handle?: string;
+  selector?: string;
+  styles?: string[];
+  limit: number;
+}
+
+/** Its CSS and XPath hold within its frame, and within the last of its shadow hosts. */
+export interface Locator {
+  handle: string;
+  css: string;
+  xpath?: string;
+  shadowHosts?: string[];
+  frame?: TargetQuery;
+  tag: string;
+  text: string;
+  attributes: Record<string, string>;
+  styles?: Record<string, string>;
+  visible: boolean;
+  box: Box;
 }
 
 export interface PageOutline {
@@ -125,6 +167,11 @@ export interface Authoring {
   survey: (options: { query?: string; limit: number }) => Promise<Survey>;
   /** One for each document that shows, the tab's own first. */
   read: <Kind extends keyof Contents>(kind: Kind) => Promise<Contents[Kind][]>;
+  /** What shows of the current tab, each frame in its place. */
+  tree: () => Promise<PageNode[]>;
+  /** The element behind a handle, unless it has left the tab or now stands for something else. */
+  recall: (handle: string) => Promise<NamedElement | 'gone' | 'changed'>;
+  locators: (query: LocatorQuery) => Promise<{ locators: Locator[]; total: number }>;
   elementAt: (point: Point) => Promise<NamedElement | undefined>;
   /** Names the control that a match of `find` stands for. With no target, the focused one. */
   describe: (target: Target | undefined, box: Box) => Promise<NamedElement | undefined>;

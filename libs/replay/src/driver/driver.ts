@@ -6,6 +6,7 @@ import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
   Cover,
+  DevTools,
   Dialog,
   Download,
   Files,
@@ -65,6 +66,7 @@ export interface Driver {
   cover?: Cover;
   capture?: Capture;
   tracing?: Tracing;
+  devTools?: DevTools;
   storage?: Storage;
   authoring?: Authoring;
   recognition?: Recognition;

@@ -89,6 +89,8 @@ export interface Network {
   onSocket: Subscribe<SocketEvent>;
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
+  /** Puts these rules in the place of those that the driver was opened with. */
+  replaceRules?: (rules: NetworkRule[]) => Promise<void>;
   /** What the address rule has refused since this was last asked. */
   takeRefusals?: () => string[];
   /** Makes sure of the bodies of replies whose address contains one of these. Call it once. */
@@ -183,6 +185,11 @@ export interface Tracing {
   mark: (title: string) => Promise<void>;
   /** Gives a Playwright trace for each user. */
   stop: () => Promise<{ user: string; zip: Buffer }[]>;
+}
+
+export interface DevTools {
+  /** Sends a command of the Chrome DevTools Protocol to the current tab. Refuses one that reaches beyond it. */
+  send: (method: string, params?: Record<string, unknown>) => Promise<unknown>;
 }
 
 export interface Storage {

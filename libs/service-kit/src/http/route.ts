@@ -13,12 +13,25 @@ export interface RouteRules {
   maxMegabytes?: number;
 }
 
+/** How a route shows as an MCP tool. By default it is named after the route, in its service's set. */
+export interface ToolOptions {
+  name?: string;
+  /** Puts it in the set that a client gets unless it asks for others. */
+  isCore?: boolean;
+  /** What a model needs to know beyond the summary. */
+  hint?: string;
+  /** Fields of the reply that hold lines of text, which read better outside JSON. */
+  texts?: string[];
+}
+
 interface RouteOptions<Reply> extends RouteRules {
   /** Its operation id, which names it in generated clients. */
   name: string;
   summary: string;
   /** A JSON reply's schema. A route that has none sends a file or opens a WebSocket. */
   reply?: z.ZodType<Reply>;
+  /** `false` gives it no tool. */
+  tool?: ToolOptions | false;
 }
 
 export const defaultMegabytes = 5;
@@ -41,7 +54,7 @@ export function Route<Reply = void>(
   path: string,
   options: RouteOptions<Reply>,
 ): RouteDecorator<NoInfer<Reply>> {
-  const { name, summary, reply, ...given } = options;
+  const { name, summary, reply, tool, ...given } = options;
   const rules = { maxMegabytes: defaultMegabytes, ...given };
   return applyDecorators(
     methods[method](`/api/v1${path}`),
@@ -49,6 +62,7 @@ export function Route<Reply = void>(
     RouteConfig({ rules }),
     ApiOperation({ operationId: name, summary }),
     ApiExtension('x-rules', rules),
+    ...(tool === undefined ? [] : [ApiExtension('x-tool', tool || { isLeftOut: true })]),
     ApiResponse(
       reply
         ? { status: 200, description: 'Done', standardSchema: reply }

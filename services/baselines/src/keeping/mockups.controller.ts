@@ -46,6 +46,7 @@ export class MockupsController {
     name: 'uploadMockup',
     summary: 'Makes a PNG, JPEG or WebP file the baseline of a step',
     upload: true,
+    tool: false,
   })
   upload(
     @Query({ schema: placeSchema }) place: Place,
@@ -58,6 +59,7 @@ export class MockupsController {
     ...uploading,
     name: 'uploadMockupBase64',
     summary: 'Makes an image in base64 the baseline of a step',
+    tool: { name: 'ui_visual_baseline_mockup_b64' },
   })
   uploadEncoded(
     @Body({ schema: encodedSchema }) { imageBase64, ...place }: z.infer<typeof encodedSchema>,

@@ -48,6 +48,7 @@ export class BaselinesController {
     summary: 'Lists visual baselines, newest first',
     permission: 'read',
     reply: listSchema,
+    tool: { name: 'ui_visual_baselines_list' },
   })
   async list(
     @Query({ schema: querySchema }) query: z.infer<typeof querySchema>,
@@ -96,6 +97,7 @@ export class BaselinesController {
     ...changing,
     name: 'approveBaseline',
     summary: 'Makes a capture the active baseline on its branch, and supersedes the old one',
+    tool: { name: 'ui_visual_baseline_approve' },
   })
   async approve(@Param('id') id: string): Promise<BaselineView> {
     await this.views.one(id);
@@ -136,6 +138,7 @@ export class BaselinesController {
     summary: 'Deletes a baseline. If it was active, the next run records a new one.',
     permission: 'write',
     reply: doneSchema,
+    tool: { name: 'ui_visual_baseline_delete' },
   })
   async delete(@Param('id') id: string): Promise<Done> {
     await this.ledger.change(async ({ baseline }) => {

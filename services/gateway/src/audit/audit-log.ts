@@ -10,6 +10,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
+import { Loopback } from '../mcp/loopback.ts';
 import { ApiDescription } from '../routing/api-description.ts';
 
 type Entry = Pick<Prisma.AuditEntryCreateInput, 'actor' | 'actorId' | 'action' | 'status'> & {
@@ -30,6 +31,7 @@ export class AuditLog implements OnModuleInit {
     private readonly host: HttpAdapterHost,
     private readonly description: ApiDescription,
     private readonly lifecycle: Lifecycle,
+    private readonly loopback: Loopback,
   ) {}
 
   onModuleInit(): void {
@@ -49,11 +51,9 @@ export class AuditLog implements OnModuleInit {
     });
   }
 
-  async record(
-    { url, ip: address }: FastifyRequest,
-    { namespace, ...entry }: Entry,
-  ): Promise<string> {
-    const data = { ...entry, address, path: url.replace(/^\/api\/v1|\?.*/gs, '').slice(0, 500) };
+  async record(request: FastifyRequest, { namespace, ...entry }: Entry): Promise<string> {
+    const path = request.url.replace(/^\/api\/v1|\?.*/gs, '').slice(0, 500);
+    const data = { ...entry, address: this.loopback.addressOf(request), path };
     const { id } = await inNamespace(namespace, () =>
       this.database.auditEntry.create({ data, select: { id: true } }),
     );
@@ -69,6 +69,8 @@ export class AuditLog implements OnModuleInit {
     if (!identity || method === 'GET' || method === 'HEAD') return undefined;
     if (permission === 'attempt' || permission === 'join' || insideSession.test(url))
       return undefined;
+    // A tool's own request is noted.
+    if (url === '/mcp') return undefined;
     const { namespace, name: actor, userId, tokenId = '' } = identity;
     return {
       namespace,

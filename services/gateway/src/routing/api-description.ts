@@ -1,13 +1,29 @@
 import { readFileSync } from 'node:fs';
-import type { RouteRules } from '@matinee/service-kit';
+import type { RouteRules, ToolOptions } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { openApiFile } from '../built-files.ts';
+import type { Components, Schema } from '../mcp/brief-schemas.ts';
 
-interface Operation {
+export interface Operation {
   operationId: string;
+  summary: string;
+  parameters?: {
+    name: string;
+    in: string;
+    required?: boolean;
+    description?: string;
+    schema: Schema;
+  }[];
+  requestBody?: { content: Record<string, { schema: Schema }> };
+  'x-tool'?: ToolOptions & { isLeftOut?: boolean };
   'x-service': string;
   'x-rules': RouteRules;
 }
+
+export type ApiDocument = {
+  paths: Record<string, Record<string, Operation>>;
+  components: { schemas: Components };
+};
 
 export interface ServiceRoute {
   method: string;
@@ -19,9 +35,7 @@ export interface ServiceRoute {
 /** The OpenAPI document that the build merged from every service. */
 @Injectable()
 export class ApiDescription {
-  readonly document = JSON.parse(readFileSync(openApiFile, 'utf8')) as {
-    paths: Record<string, Record<string, Operation>>;
-  };
+  readonly document = JSON.parse(readFileSync(openApiFile, 'utf8')) as ApiDocument;
 
   /** The id of the operation that a route, such as `/api/v1/tokens/:id`, stands for. */
   nameOf(method: string, url: string): string {

@@ -12,6 +12,7 @@ export class OpenApiController {
     summary: 'Describes this API',
     permission: 'read',
     reply: z.looseObject({}),
+    tool: false,
   })
   describe(): Record<string, unknown> {
     return this.description.document;

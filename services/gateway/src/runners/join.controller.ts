@@ -56,6 +56,7 @@ export class JoinController {
     summary: 'The same, for a runner that takes only the runs that are sent to it',
     permission: 'write',
     reply: joinReplySchema,
+    tool: false,
   })
   async joinLocally(
     @Body({ schema: localSchema }) { key }: z.infer<typeof localSchema>,

@@ -97,6 +97,7 @@ export class RunnersController {
     summary: 'Lists the engines that a runner or a pool offers',
     permission: 'read',
     reply: enginesSchema,
+    tool: { name: 'ui_engines_list', isCore: true },
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
     const online = (await this.roster.online(currentIdentity().namespace)).filter(

@@ -25,6 +25,7 @@ export class ExportController {
     name: 'exportTest',
     summary: 'Gives a test as Playwright code or YAML',
     permission: 'read',
+    tool: { name: 'ui_test_export' },
   })
   async export(
     @Param('id') id: string,

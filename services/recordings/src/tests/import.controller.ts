@@ -23,6 +23,7 @@ export class ImportController {
     upload: true,
     maxMegabytes: 10,
     reply: importSchema,
+    tool: { name: 'ui_tests_import' },
   })
   import(
     @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,

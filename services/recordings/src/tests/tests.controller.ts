@@ -53,6 +53,7 @@ export class TestsController {
     summary: 'Saves a new test',
     permission: 'write',
     reply: savedTestSchema,
+    tool: { name: 'ui_test_create' },
   })
   async create(@Body({ schema: testInputSchema }) input: TestInput): Promise<SavedTest> {
     return present(await this.tests.create(documentOf(input), input.folder));
@@ -63,6 +64,7 @@ export class TestsController {
     summary: 'Lists tests',
     permission: 'read',
     reply: testListSchema,
+    tool: { name: 'ui_tests_list', isCore: true },
   })
   list(
     @Query({ schema: listQuerySchema }) query: ListQuery,
@@ -109,6 +111,7 @@ export class TestsController {
     summary: 'Reads a test',
     permission: 'read',
     reply: savedTestSchema,
+    tool: { name: 'ui_test_get', isCore: true },
   })
   async get(
     @Param('id') id: string,
@@ -122,6 +125,7 @@ export class TestsController {
     summary: 'Saves a new version of a test',
     permission: 'write',
     reply: savedTestSchema,
+    tool: { name: 'ui_test_update', isCore: true },
   })
   async update(
     @Param('id') id: string,
@@ -148,6 +152,7 @@ export class TestsController {
     summary: 'Deletes a test. It can be restored',
     permission: 'write',
     reply: doneSchema,
+    tool: { name: 'ui_test_delete' },
   })
   async delete(@Param('id') id: string): Promise<Done> {
     await this.tests.setDeleted(id, true);

@@ -39,6 +39,7 @@ export class PlansController {
     summary: 'Saves a new plan',
     permission: 'write',
     reply: planSchema,
+    tool: { name: 'create_test_plan' },
   })
   create(@Body({ schema: planInputSchema }) input: PlanInput): Promise<Plan> {
     return this.plans.create(input);

@@ -67,6 +67,7 @@ export class TasksController {
     summary: 'Reads the result of a run or a batch',
     permission: 'read',
     reply: taskSchema,
+    tool: { name: 'ui_run_get', isCore: true },
   })
   get(
     @Param('id') id: string,

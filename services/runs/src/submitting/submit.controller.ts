@@ -28,6 +28,7 @@ export class SubmitController {
     ...submitting,
     name: 'runTest',
     summary: 'Runs a saved test',
+    tool: { name: 'ui_test_run', isCore: true, hint: 'Read the verdict with ui_run_get.' },
   })
   runOne(
     @Param('id') testId: string,
@@ -42,6 +43,7 @@ export class SubmitController {
     name: 'runTests',
     summary: 'Runs several tests, saved or not, as one batch',
     maxMegabytes: 50,
+    tool: { name: 'ui_tests_run' },
   })
   runMany(
     @Body({ schema: batchRequestSchema }) {

@@ -36,6 +36,7 @@ export class ChecksController {
     ...checking,
     name: 'auditSession',
     summary: 'Audits the accessibility of the page',
+    tool: { name: 'ui_session_audit' },
   })
   audit(
     @Param('id') id: string,
@@ -48,6 +49,7 @@ export class ChecksController {
     ...checking,
     name: 'exerciseSession',
     summary: 'Presses the harmless forms and buttons of the page',
+    tool: { name: 'ui_session_exercise' },
   })
   exercise(
     @Param('id') id: string,
@@ -62,6 +64,7 @@ export class ChecksController {
     ...checking,
     name: 'measureSessionPerf',
     summary: 'Rates how the page loaded',
+    tool: { name: 'ui_session_measure_perf' },
   })
   measure(
     @Param('id') id: string,

@@ -20,6 +20,10 @@ const {
   replay,
 } = liveCommands;
 const networkQuerySchema = z.object({ failedOnly: z.enum(['true', 'false']).optional() });
+const screenshotQuerySchema = z.object({
+  ref: liveCommands.screenshot.request.shape.ref,
+  fullPage: z.enum(['true', 'false']).optional(),
+});
 const saveStateSchema = z.strictObject({ name: shortText });
 
 @Controller()
@@ -34,6 +38,12 @@ export class CommandsController {
     summary: "Reads the page's elements or content",
     permission: 'write',
     reply: inspect.reply,
+    tool: {
+      name: 'ui_session_inspect',
+      isCore: true,
+      hint: 'For reading, give a mode. For acting, a snapshot is smaller.',
+      texts: ['text', 'markdown'],
+    },
   })
   inspect(
     @Param('id') id: string,
@@ -47,6 +57,7 @@ export class CommandsController {
     summary: 'Searches for an element, best match first',
     permission: 'write',
     reply: find.reply,
+    tool: { name: 'ui_session_find' },
   })
   find(
     @Param('id') id: string,
@@ -60,6 +71,7 @@ export class CommandsController {
     summary: 'Describes the element at a point, without touching it',
     permission: 'write',
     reply: pick.reply,
+    tool: { name: 'ui_session_pick' },
   })
   pick(
     @Param('id') id: string,
@@ -73,6 +85,7 @@ export class CommandsController {
     summary: "Counts a target's matches",
     permission: 'write',
     reply: count.reply,
+    tool: { name: 'ui_session_count' },
   })
   count(
     @Param('id') id: string,
@@ -86,6 +99,7 @@ export class CommandsController {
     summary: 'Acts, asserts or sends raw input',
     permission: 'write',
     reply: action.reply,
+    tool: { name: 'ui_session_action' },
   })
   act(
     @Param('id') id: string,
@@ -99,6 +113,7 @@ export class CommandsController {
     summary: 'Answers a dialog, a file chooser, a list or a picker',
     permission: 'write',
     reply: answer.reply,
+    tool: { name: 'ui_session_answer' },
   })
   answer(
     @Param('id') id: string,
@@ -112,6 +127,7 @@ export class CommandsController {
     summary: 'Runs steps, or a test up to a step',
     permission: 'write',
     reply: replay.reply,
+    tool: { name: 'ui_session_replay' },
   })
   replay(
     @Param('id') id: string,
@@ -125,6 +141,7 @@ export class CommandsController {
     summary: "Saves the browser's sign-in",
     permission: 'write',
     reply: signInSchema,
+    tool: { name: 'ui_session_save_state', isCore: true },
   })
   saveState(
     @Param('id') id: string,
@@ -138,6 +155,7 @@ export class CommandsController {
     summary: "Reads the page's warnings and errors",
     permission: 'read',
     reply: consoleLog.reply,
+    tool: { name: 'ui_session_console', isCore: true },
   })
   console(@Param('id') id: string): Promise<LiveReply<'console'>> {
     return this.commands.send(id, 'console', {});
@@ -148,6 +166,7 @@ export class CommandsController {
     summary: "Reads the page's requests",
     permission: 'read',
     reply: network.reply,
+    tool: { name: 'ui_session_network', isCore: true },
   })
   network(
     @Param('id') id: string,
@@ -160,9 +179,18 @@ export class CommandsController {
     name: 'getSessionScreenshot',
     summary: 'Gives a picture of the screen',
     permission: 'read',
+    tool: { name: 'ui_session_screenshot', isCore: true },
   })
-  async screenshot(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
-    const { contentType, data } = await this.commands.send(id, 'screenshot', {});
+  async screenshot(
+    @Param('id') id: string,
+    @Query({ schema: screenshotQuerySchema }) {
+      ref,
+      fullPage,
+    }: z.infer<typeof screenshotQuerySchema>,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const request = { ref, fullPage: fullPage === 'true' };
+    const { contentType, data } = await this.commands.send(id, 'screenshot', request);
     await reply
       .type(contentType === 'image/png' ? contentType : 'image/jpeg')
       .send(Buffer.from(data, 'base64'));

@@ -1,4 +1,5 @@
 import {
+  checkedSteps,
   type LiveCommand,
   type LiveReply,
   type LiveRequest,
@@ -19,18 +20,23 @@ const flushMs = 5000;
 // An open panel asks for these by itself, so they don't show that anyone is there.
 const polled = new Set<LiveCommand>(['console', 'network']);
 
+const acting = new Set<LiveCommand>(['action', 'replay', 'act', 'captureNetwork']);
+
+const hasTest = (request: Request): request is LiveRequest<'replay'> =>
+  'script' in request && typeof request.script === 'object';
+
 function secretsIn(request: Request): string[] {
-  if ('script' in request) return secretsUsedBy(request.script);
+  if (hasTest(request)) return secretsUsedBy(request.script);
   // Raw input and searches are a person's own text, in which braces mean nothing.
-  return 'query' in request || ('action' in request && 'text' in request)
+  return 'query' in request || 'method' in request || ('action' in request && 'text' in request)
     ? []
     : secretsNamedIn(request);
 }
 
 function filesIn(request: Request): string[] {
-  if ('script' in request) return filesUsedBy(request.script);
-  if ('step' in request)
-    return filesUsedBy({ test: { name: '', steps: [request.step] }, subflows: {} });
+  if (hasTest(request)) return filesUsedBy(request.script);
+  if ('step' in request || 'steps' in request)
+    return filesUsedBy({ test: { name: '', steps: checkedSteps(request) }, subflows: {} });
   return 'files' in request ? (request.files ?? []).filter((file) => typeof file === 'string') : [];
 }
 
@@ -58,7 +64,7 @@ export class Commands {
     return this.channel.ask(
       id,
       { name, request, secrets },
-      name === 'action' || name === 'replay' ? defaults.testTimeoutMs : readingMs,
+      acting.has(name) ? defaults.testTimeoutMs : readingMs,
     );
   }
 

@@ -32,6 +32,11 @@ export class SessionsController {
     summary: 'Opens a browser on a runner',
     permission: 'write',
     reply: liveSessionSchema,
+    tool: {
+      name: 'ui_session_start',
+      isCore: true,
+      hint: 'It records what you do. Stop it when you are done.',
+    },
   })
   async start(@Body({ schema: startRequestSchema }) request: StartRequest): Promise<LiveSession> {
     return present(await this.launcher.start(request));
@@ -42,6 +47,7 @@ export class SessionsController {
     summary: 'Lists the sessions that are open or have an unsaved recording',
     permission: 'read',
     reply: listSchema,
+    tool: { name: 'ui_sessions_list' },
   })
   async list(
     @Query({ schema: pageQuerySchema }) query: z.infer<typeof pageQuerySchema>,
@@ -60,6 +66,7 @@ export class SessionsController {
     summary: 'Reads a session and its recording',
     permission: 'read',
     reply: liveSessionSchema,
+    tool: { name: 'ui_session_get', isCore: true },
   })
   async get(@Param('id') id: string): Promise<LiveSession> {
     return present(await this.sessions.get(id));
@@ -70,6 +77,7 @@ export class SessionsController {
     summary: 'Closes the browser. The recording stays',
     permission: 'write',
     reply: liveSessionSchema,
+    tool: { name: 'ui_session_stop', isCore: true },
   })
   async stop(@Param('id') id: string): Promise<LiveSession> {
     await this.endings.stop(id);

@@ -30,6 +30,7 @@ export class RecordingController {
     ...editing,
     name: 'insertRecordedStep',
     summary: 'Adds a step to the recording without doing it',
+    tool: { name: 'ui_session_step_insert' },
   })
   insert(
     @Param('id') id: string,
@@ -42,6 +43,7 @@ export class RecordingController {
     ...editing,
     name: 'replaceRecordedStep',
     summary: 'Changes a recorded step',
+    tool: { name: 'ui_session_step_replace' },
   })
   replace(
     @Param('id') id: string,
@@ -55,6 +57,7 @@ export class RecordingController {
     ...editing,
     name: 'moveRecordedStep',
     summary: 'Moves a recorded step',
+    tool: { name: 'ui_session_step_move' },
   })
   move(
     @Param('id') id: string,
@@ -68,6 +71,7 @@ export class RecordingController {
     ...editing,
     name: 'deleteRecordedStep',
     summary: 'Deletes a recorded step',
+    tool: { name: 'ui_session_step_delete', isCore: true },
   })
   delete(@Param('id') id: string, @Param('key') key: string): Promise<LiveSession> {
     return this.edit(id, (recording) => deleteStep(recording, key));
@@ -77,6 +81,7 @@ export class RecordingController {
     ...editing,
     name: 'discardRecording',
     summary: 'Discards the recording',
+    tool: { name: 'ui_session_discard' },
   })
   discard(@Param('id') id: string): Promise<LiveSession> {
     return this.edit(id, (recording) => Object.assign(recording, { steps: [], source: undefined }));
@@ -87,6 +92,7 @@ export class RecordingController {
     summary: 'Saves the recording as a test',
     permission: 'write',
     reply: saveReplySchema,
+    tool: { name: 'ui_session_save', isCore: true },
   })
   save(
     @Param('id') id: string,

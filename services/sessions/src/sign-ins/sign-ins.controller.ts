@@ -43,6 +43,7 @@ export class SignInsController {
     summary: 'Lists saved sign-ins, without their content',
     permission: 'read',
     reply: listSchema,
+    tool: { name: 'ui_storage_states_list', isCore: true },
   })
   async list(
     @Query({ schema: pageQuerySchema }) query: PageQuery,

@@ -34,6 +34,7 @@ export class TriageController {
     summary: 'Lists tests by how often they fail and flake, the worst first',
     permission: 'read',
     reply: tableSchema,
+    tool: { name: 'ui_test_failure_triage', isCore: true },
   })
   async table(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<Table> {
     await this.intake.catchUp();
@@ -77,6 +78,7 @@ export class TriageController {
     summary: "Names the likeliest cause of a failure, by comparing it with the test's last pass",
     permission: 'read',
     reply: runDiagnosisSchema,
+    tool: { name: 'ui_run_diagnose', isCore: true },
   })
   async diagnosis(
     @Param('id') id: string,

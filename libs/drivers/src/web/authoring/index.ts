@@ -6,6 +6,7 @@ import {
   type Contents,
   type NamedElement,
   type Observation,
+  type PageNode,
   type Point,
 } from '@matinee/replay';
 import { ignore, Interrupted } from '../errors.ts';
@@ -27,6 +28,18 @@ async function within<Value>(ms: number, work: Promise<Value>): Promise<Value | 
 
 const isSameBox = (a: Box, b: Box): boolean =>
   Math.hypot(a.x - b.x, a.y - b.y, a.width - b.width, a.height - b.height) < 2;
+
+function withFrames(nodes: PageNode[], trees: Map<string, PageNode[]>): PageNode[] {
+  return nodes.map((node) => {
+    const children = node.frame === undefined ? node.children : trees.get(node.frame);
+    const isUnread = node.frame !== undefined && !children;
+    return {
+      ...node,
+      children: withFrames(children ?? [], trees),
+      ...(isUnread && { states: ['not read'] }),
+    };
+  });
+}
 
 /** What an engine adds to the authoring script. */
 interface AuthoringEngine<Tab extends WebTab> {
@@ -147,6 +160,31 @@ export function authoringOf<Tab extends WebTab>(
     },
     read: <Kind extends keyof Contents>(kind: Kind) =>
       inEach((document) => document.call('read', kind) as Promise<Contents[Kind]>),
+    async tree() {
+      const trees = new Map(
+        await inEach(async (document, { id }) => [id, await document.call('tree')] as const),
+      );
+      return withFrames(trees.get('') ?? [], trees);
+    },
+    async recall(handle) {
+      const found = await inEach(async (document, seat) => {
+        const element = await document.call('recall', handle);
+        return element && typeof element === 'object' ? elementInTab(element, seat) : element;
+      });
+      return found.find(Boolean) ?? 'gone';
+    },
+    async locators(query) {
+      const found = await inEach(async (document, seat) => {
+        const { locators, total } = await document.call('locators', query);
+        const { frame } = seat;
+        const placed = locators.map((each) => ({ ...each, frame, box: boxInTab(each.box, seat) }));
+        return { placed, total };
+      });
+      return {
+        locators: found.flatMap(({ placed }) => placed).slice(0, query.limit),
+        total: found.reduce((sum, { total }) => sum + total, 0),
+      };
+    },
     elementAt: (point) => look((top, tab) => elementAt(top, tab, point)),
     async describe(target, box) {
       const local = typeof target === 'object' ? { ...target, frame: undefined } : (target ?? null);

@@ -1,0 +1,35 @@
+import { facet } from '@matinee/replay';
+import type { NetworkRule } from '@matinee/steps';
+import type { Performer } from '../performer.ts';
+import type { Stage } from '../stage.ts';
+
+/** The network rules of a session, which can change while it is open. */
+export class Mocks {
+  private rules: NetworkRule[];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly performer: Performer,
+  ) {
+    this.rules = stage.job.networkRules ?? [];
+  }
+
+  async replace(rules: NetworkRule[]): Promise<void> {
+    await this.apply(rules);
+    this.rules = rules;
+  }
+
+  /** Until the next call, and ahead of the session's own rules. */
+  block(patterns: string[]): Promise<void> {
+    const blocks = patterns.map((urlPattern) => ({ urlPattern, action: 'block' as const }));
+    return this.apply([...blocks, ...this.rules]);
+  }
+
+  private async apply(rules: NetworkRule[]): Promise<void> {
+    const { driver } = this.stage;
+    const { replaceRules } = facet(driver, 'network');
+    if (!replaceRules)
+      throw new Error(`The engine "${driver.engine}" can't change network rules in a session`);
+    await replaceRules(this.performer.expandRules(rules));
+  }
+}

@@ -1,0 +1,68 @@
+import type { Driver, Exchange, Reply } from '@matinee/replay';
+
+export interface Heard {
+  exchange: Exchange;
+  reply?: Reply;
+  end?: Awaited<Exchange['finished']>;
+}
+
+const maxHeard = 2000;
+const maxProblems = 5;
+/** What a page's answer to an action waits for. Pictures and streams don't hold it up. */
+const awaited = /^(document|script|fetch|xhr)$/;
+
+export const hasFailed = ({ reply, end }: Heard): boolean =>
+  end?.failure !== undefined || (reply?.status ?? 0) >= 400;
+
+/** What a page asks for and complains of, from now until it is stopped. */
+export class Traffic {
+  /** The latest, oldest first. */
+  readonly heard: Heard[] = [];
+  dropped = 0;
+  private readonly errors = new Set<string>();
+  private readonly stops: ((() => void) | undefined)[];
+
+  constructor(driver: Driver, onEnd?: (heard: Heard) => void) {
+    const onRequest = (exchange: Exchange): void => {
+      if (!/^https?:/.test(exchange.url)) return;
+      const heard: Heard = { exchange };
+      if (this.heard.push(heard) > maxHeard && this.heard.shift()) this.dropped += 1;
+      void exchange.reply.then((reply) => (heard.reply = reply));
+      void exchange.finished.then((end) => {
+        heard.end = end;
+        onEnd?.(heard);
+      });
+    };
+    this.stops = [
+      driver.network?.onRequest(onRequest),
+      driver.console?.onEntry(({ level, text }) => {
+        const isOwn =
+          level === 'exception' || (level === 'error' && !text.startsWith('Failed to load'));
+        if (isOwn && this.errors.size <= maxHeard) this.errors.add(text.split('\n')[0] ?? '');
+      }),
+    ];
+  }
+
+  get isQuiet(): boolean {
+    return this.heard.every(({ exchange, end }) => end ?? !awaited.test(exchange.resourceType));
+  }
+
+  problems(hide: (text: string) => string): string[] {
+    const failed = this.heard
+      .filter(hasFailed)
+      .map(
+        ({ exchange: { method, url }, reply, end }) =>
+          `${method} ${url}: ${reply?.status ?? end?.failure}`,
+      );
+    const all = [...new Set([...this.errors, ...failed])];
+    const kept = all
+      .slice(0, maxProblems)
+      .map(hide)
+      .map((text) => (text.length > 300 ? `${text.slice(0, 300)}…` : text));
+    return all.length > kept.length ? [...kept, `…${all.length - kept.length} more`] : kept;
+  }
+
+  stop(): void {
+    for (const stop of this.stops) stop?.();
+  }
+}
