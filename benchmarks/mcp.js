@@ -118,6 +118,7 @@ async function peers([url, actions, ending]) {
   for (const [words, text, key] of actions) {
     if (!refFor(words)) await look();
     const target = refFor(words);
+    if (!target) throw new Error(`The peer has no ref for ${words}:\n${told.at(-1)}`);
     await call(text ? 'browser_type' : 'browser_click', { target, text, submit: key && true });
   }
   if (!ending.test(await look())) throw new Error(`The peer never showed ${ending}`);

@@ -5,6 +5,7 @@ import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readSocksRequest, socksReplies } from '../libs/drivers/src/egress/socks.ts';
+import { sitDown } from './recording/person.ts';
 import { serveSite } from './support/site.ts';
 
 // The only refused address that these tests aim at is a listener of their own.
@@ -77,6 +78,15 @@ const asking = (worker) =>
 const opening = (url) =>
   `new Promise((resolve) => Object.assign(new WebSocket('${url}'), { onopen: () => resolve('reached'), onerror: () => resolve('failed') }))`;
 const refusal = `port ${inner.port} is one of Matinee's own inner ports`;
+
+test("a session's raw DevTools commands can't reach an inner port", async () => {
+  await using person = await sitDown(browsers, { startUrl: site.url });
+  const { value } = await person.ask('cdp', {
+    method: 'Page.navigate',
+    params: { url: inner.url },
+  });
+  expect([value.errorText, innerConnections]).toEqual([expect.stringMatching(/^net::/), 0]);
+});
 
 describe('an inner port is never reached, and the step says why', () => {
   const mock = {

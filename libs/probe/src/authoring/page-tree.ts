@@ -7,7 +7,7 @@ import { activeElement, isFrame } from '../tree.ts';
 import { Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { idOf } from './report.ts';
-import { stableClasses } from './stable-names.ts';
+import { looksGenerated, stableClasses } from './stable-names.ts';
 import { isClickable, isWidget, nameOf, roleOf, secretNameOf } from './subjects.ts';
 
 const maxText = 2000;
@@ -41,8 +41,10 @@ function statesOf(element: Element): string[] {
 /** What a control with no name has to go by. */
 function hintOf(element: Element): string | undefined {
   const marked = [element, ...element.querySelectorAll('[class]')].slice(0, 3);
-  const [className] = marked.flatMap(stableClasses).slice(-1);
-  return element.id ? `#${element.id}` : className && `.${className}`;
+  const [className] = marked.flatMap(stableClasses).toSorted((a, b) => b.length - a.length);
+  return element.id && !looksGenerated(element.id)
+    ? `#${element.id}`
+    : className && `.${className}`;
 }
 
 function roleFor(element: Element): string {
@@ -59,6 +61,9 @@ function standsBehindLabel(element: Element): boolean {
   const kind = kindOf(element);
   return kind === 'file' || (kind === 'toggle' && labelsOf(element).length > 0);
 }
+
+/** Icon fonts put characters into names that say nothing. */
+const readable = (text: string): string => collapse(text.replaceAll(/\p{Co}/gu, ''));
 
 const holdsControl = ({ isControl, children = [] }: PageNode): boolean =>
   isControl === true || children.some(holdsControl);
@@ -140,12 +145,16 @@ class Walk {
     const isField = kind !== undefined && kind !== 'toggle';
     const inner = isField ? [] : this.nodesIn(element);
     const isBox = inner.some(holdsControl) || (!isWidget(element) && inner.length > 3);
-    const ownName = isBox && !isWidget(element) ? '' : nameOf(element);
+    const ownName = isBox && !isWidget(element) ? '' : readable(nameOf(element));
     const label = labelsOf(element)
       .map((each) => visibleText(each).shown)
       .join(' ');
     const name =
-      ownName || label || element.getAttribute('placeholder') || (isBox ? '' : textOf(inner));
+      ownName ||
+      label ||
+      element.getAttribute('placeholder') ||
+      element.getAttribute('data-placeholder') ||
+      (isBox ? '' : textOf(inner));
     const value = isField ? valueOf(element) : element.getAttribute('aria-valuenow');
     const isList = element instanceof HTMLSelectElement;
     return {
