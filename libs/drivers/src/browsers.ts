@@ -1,10 +1,8 @@
-import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
 import { launch, type Running } from './engines/registry.ts';
 import type { LaunchSettings } from './engines/way.ts';
 
 interface BrowsersOptions extends LaunchSettings {
-  addressRule?: AddressRule;
   /** How many runs a browser is given before a new one takes over, as each leaves a little behind. */
   runsPerBrowser?: number;
 }
@@ -47,7 +45,7 @@ export class Browsers {
       hasLeft = true;
     };
     try {
-      const driver = await browser.open(options, addressRule);
+      const driver = await browser.open(options, addressRule, this.open);
       const close = driver.close.bind(driver);
       return Object.assign(driver, {
         close: (...how: Parameters<Driver['close']>) => close(...how).finally(leave),

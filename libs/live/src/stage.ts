@@ -30,7 +30,11 @@ export async function setStage(
   openDriver: OpenDriver,
   ports: LivePorts,
 ): Promise<Stage> {
-  const driver = await openDriver(driverOptionsFor(job, new Variables({ ...job, seed: newKey() })));
+  const options = driverOptionsFor(job, new Variables({ ...job, seed: newKey() }));
+  // The lightweight engine has no screen to show. What is recorded in a real browser replays on it.
+  const driver = await openDriver(
+    options.engine === 'lightweight' ? { ...options, engine: 'chromium' } : options,
+  );
   if (!isLiveDriver(driver)) {
     await driver.close();
     throw new Error(`The engine "${job.engine}" can't hold a live session`);

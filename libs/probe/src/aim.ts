@@ -13,7 +13,7 @@ const offScreen: Blocked = { obstacle: "it can't be scrolled into view" };
 const moving: Blocked = { obstacle: 'it is still moving' };
 
 /** Whether input on `hit` gets to `element`. A control's label passes it on. */
-function reaches(hit: Element, element: Element): boolean {
+export function reaches(hit: Element, element: Element): boolean {
   if (isWithin(hit, element)) return true;
   const clickable = clickableOf(element);
   if (clickable !== element && clickableOf(hit) === clickable) return true;

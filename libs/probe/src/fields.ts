@@ -56,13 +56,14 @@ function placeCaret(field: Element, where: 'all' | 'end'): void {
 export async function focus(
   ref: string,
   purpose: 'keys' | 'append' | 'replace',
+  barrierTo = veilOver,
 ): ReturnType<Probe['focus']> {
   const isGivenUp = begin();
   const element = elementOf(ref);
   if (!element) return replaced;
   const field = controlOf(element);
   const hadFocus = hasFocus(ref);
-  const veil = veilOver(element);
+  const veil = barrierTo(element);
   if (veil && !hadFocus) return veil;
   const focusable = focusableOf(element);
   if (!hadFocus && (focusable instanceof HTMLElement || focusable instanceof SVGElement))

@@ -9,6 +9,9 @@ export const probeGlobal = 'matineeProbe';
 /** The function through which a page reports what it copies. */
 export const clipboardBinding = '__matineeCopied';
 
+/** The function through which a page reports on its WebSockets. */
+export const socketsBinding = '__matineeSocket';
+
 export interface Blocked {
   obstacle: string;
 }

@@ -1,4 +1,10 @@
 let ownTimers = 0;
+let idsForFrame = 0;
+
+/** For an engine that numbers its frames and its timers in one series. */
+export function countFramesAsTimers(): void {
+  idsForFrame = 1;
+}
 
 function after(ms: number, callback: () => void): number {
   ownTimers += 1;
@@ -13,6 +19,7 @@ export function pause(ms: number): Promise<void> {
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     const timer = after(100, resolve);
+    ownTimers += idsForFrame;
     requestAnimationFrame(() => {
       clearTimeout(timer);
       resolve();

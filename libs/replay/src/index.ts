@@ -12,6 +12,7 @@ export { replay } from './replay.ts';
 export { driverOptionsFor, expandRule, resolveAddress } from './settings.ts';
 export { facet } from './steps/context.ts';
 export { type RunnerOptions, type StepsOutcome, StepRunner } from './step-runner.ts';
+export { lacking } from './steps/context.ts';
 export { Variables } from './variables.ts';
 export { isPasteChord } from './driver/input.ts';
 export type * from './driver/capture.ts';

@@ -49,6 +49,7 @@ export class Journal {
   requestCount = 0;
   /** Old messages were dropped, so the absence of one can't be shown. */
   hasDroppedMessages = false;
+  mayMissSockets = false;
   private readonly openCalls = new Set<RequestEntry>();
   private messageBytes = 0;
   private bodyBytes = 0;
@@ -71,6 +72,8 @@ export class Journal {
       upcoming && this.bodyUrls.length > 0 && driver.network?.keepBodies(this.bodyUrls),
       (upcoming?.some(({ type }) => type === 'measurePerf') ?? true) &&
         driver.documents?.keepTimings(),
+      (upcoming?.some(({ type }) => type === 'assertWebSocket') ?? true) &&
+        driver.network?.watchSockets?.(),
       readsClipboard && driver.script?.watchClipboard().then((read) => (this.clipboard = read)),
     ]);
   }
@@ -104,6 +107,7 @@ export class Journal {
   }
 
   private addSocketEvent(event: SocketEvent): void {
+    if (event.kind === 'unseen') return void (this.mayMissSockets = true);
     this.socketUrls.add(event.url);
     if (event.kind === 'opened') return;
     this.messages.push(event);

@@ -156,6 +156,8 @@ class Replay {
         emit: (event) => this.emit(event),
         startedAt: Date.now() - (performance.now() - this.startedAt),
       }));
+      if (driver.unchecked)
+        this.emit({ type: 'summary', summary: { unchecked: driver.unchecked } });
       await evidence.start();
       const conclusion = await this.runPhases(driver, evidence);
       await evidence.stop();

@@ -24,6 +24,7 @@ import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
 import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
+import { needsPixels, withPixels } from './stand-in.ts';
 import { aftermath } from './steps/aftermath.ts';
 import { timeFor } from './steps/checks.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
@@ -214,7 +215,8 @@ export class StepRunner {
         report: (change) => this.report(place, result, change),
       });
     let ending: Ending | undefined;
-    try {
+    const signals = [flow.signal, this.driver.lost];
+    const carryOut = async (): Promise<void> => {
       if (step.type === 'use')
         ending = await this.use(step, inner, { place, results: (result.steps = []) }, context);
       else if (step.type === 'repeat') ending = await this.repeat(step, inner, place, result);
@@ -225,9 +227,12 @@ export class StepRunner {
           place,
           trail,
           context,
-          signals: [flow.signal, this.driver.lost],
+          signals,
           report: (visual) => this.report(place, result, { visual }),
         });
+    };
+    try {
+      await (needsPixels(step) ? withPixels(context, signals, carryOut) : carryOut());
     } catch (error) {
       ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
     }
@@ -362,6 +367,7 @@ export class StepRunner {
       storageStates: this.options.storageStates ?? {},
       readFile: this.options.readFile,
       attach: (reports) => this.report(place, result, reports),
+      handedTo: (engine) => this.report(place, result, { engine }),
       requestCountAt: (name) => flow.named.get(name)?.requestCount,
       note: (text) => {
         const { notes = [] } = result;

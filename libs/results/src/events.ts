@@ -16,5 +16,5 @@ export type RunEvent =
   /** Those that a passed run took, for whoever keeps the test. */
   | { type: 'fingerprints'; taken: FingerprintSets }
   | { type: 'note'; text: string }
-  | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules' | 'visual'> }
+  | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules' | 'unchecked' | 'visual'> }
   | { type: 'run-finished'; status: Verdict; error?: string; durationMs?: number };

@@ -11,6 +11,12 @@ export const runStatuses = ['queued', 'running', ...verdicts] as const;
 export type RunStatus = (typeof runStatuses)[number];
 
 const stepFields = z.object({
+  engine: z
+    .string()
+    .optional()
+    .describe(
+      "The real browser that stood in for the run's engine, on a fresh load of the page with the same cookies and storage.",
+    ),
   type: z.string(),
   key: z.string(),
   name: z.string().optional(),
@@ -87,6 +93,10 @@ const extrasSchema = z.object({
     .optional()
     .describe("Those that it took, for a test that isn't saved on the server."),
   console: z.object({ errors: z.int(), warnings: z.int(), dropped: z.int() }).optional(),
+  unchecked: z
+    .array(z.string())
+    .optional()
+    .describe("The checks that the run's engine couldn't make."),
   visual: visualSummarySchema.optional(),
   networkRules: z
     .object({ mocked: z.int(), blocked: z.int(), stubbed: z.int(), delayed: z.int() })

@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { emulated } from '@matinee/steps';
 import { type Browser, chromium } from 'playwright-core';
-import which from 'which';
-import { launchedWith, playwrightFacets } from '../playwright/driver.ts';
+import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
+import { launchedWith } from '../playwright/driver.ts';
+import { findProgram, launchOptions } from './programs.ts';
 import type { EngineKind } from './way.ts';
 
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
@@ -25,16 +26,11 @@ function playwrightShells(fullBrowser: string): string[] {
 
 /** `CHROMIUM_PATH`, else Playwright's build, else the system's. A headless shell costs far less. */
 export function findChromium({ headed = false }: { headed?: boolean } = {}): string | undefined {
-  if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
   const own = chromium.executablePath();
   const candidates = headed
     ? [own, ...windowed]
     : [...playwrightShells(own), own, ...shells, ...windowed];
-  for (const candidate of candidates) {
-    const path = which.sync(candidate, { nothrow: true });
-    if (path !== null) return path;
-  }
-  return undefined;
+  return findProgram('CHROMIUM_PATH', candidates);
 }
 
 async function launchChromium(headed: boolean): Promise<Browser> {
@@ -44,12 +40,9 @@ async function launchChromium(headed: boolean): Promise<Browser> {
   // The browser is driven over a pipe, and exits when that closes, however this process ends.
   return chromium.launch({
     executablePath,
-    headless: !headed,
+    ...launchOptions({ headed }),
     // WebRTC would otherwise send UDP past the proxy that applies the address rule.
     args: ['--force-webrtc-ip-handling-policy=disable_non_proxied_udp'],
-    handleSIGHUP: false,
-    handleSIGINT: false,
-    handleSIGTERM: false,
   });
 }
 
@@ -60,10 +53,10 @@ export const chromiumEngine: EngineKind = {
   ways: [
     {
       name: 'Chromium',
-      facets: playwrightFacets,
+      facets: cdpFacets,
       emulates: emulated,
       isThere: (settings) => findChromium(settings) !== undefined,
-      launch: ({ headed = false }) => launchChromium(headed).then(launchedWith),
+      launch: async ({ headed = false }) => launchedWith(await launchChromium(headed), cdpDialect),
     },
   ],
 };

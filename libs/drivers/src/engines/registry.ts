@@ -1,10 +1,16 @@
 import { emulatedBy } from '@matinee/steps';
 import { causeOf } from '../web/errors.ts';
 import { chromiumEngine } from './chromium.ts';
+import { firefoxEngine } from './firefox.ts';
+import { lightweightEngine } from './lightweight.ts';
 import type { EngineKind, Launched, LaunchSettings, Way } from './way.ts';
+import { webkitEngine } from './webkit.ts';
 
 export const engines: Record<string, EngineKind> = {
   chromium: chromiumEngine,
+  firefox: firefoxEngine,
+  webkit: webkitEngine,
+  lightweight: lightweightEngine,
 };
 
 export const engineNames = Object.keys(engines);
@@ -30,13 +36,13 @@ export async function launch(engine: string, settings: LaunchSettings): Promise<
   return {
     ...launched,
     runsPerLaunch: way.runsPerLaunch,
-    async open(options, addressRule) {
+    async open(options, addressRule, openOther) {
       const lacking = emulatedBy(options.emulation).find((name) => !way.emulates?.includes(name));
       if (lacking)
         throw new Error(
           `The emulation needs the capability "${lacking}", which the ${engine} engine lacks`,
         );
-      return launched.open(options, addressRule);
+      return launched.open(options, addressRule, openOther);
     },
   };
 }

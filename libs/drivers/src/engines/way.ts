@@ -1,15 +1,20 @@
 import type { AddressRule } from '@matinee/guard';
-import type { Driver, DriverOptions } from '@matinee/replay';
+import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
 import type { Emulation } from '@matinee/steps';
 
 export interface LaunchSettings {
   headed?: boolean;
+  addressRule?: AddressRule;
 }
 
 /** A browser that is running, or a link to one. Many runs share it. */
 export interface Launched {
   /** Each driver starts with no cookies, storage or cache of another's. */
-  open: (options: DriverOptions, addressRule?: AddressRule) => Promise<Driver>;
+  open: (
+    options: DriverOptions,
+    addressRule: AddressRule | undefined,
+    openOther: OpenDriver,
+  ) => Promise<Driver>;
   /** For one that starts a browser only for a run: rejects unless it could. */
   check?: () => Promise<void>;
   isAlive: () => boolean;

@@ -1,26 +1,24 @@
-import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser } from 'playwright-core';
 import type { Facet, Launched } from '../engines/way.ts';
+import { WayOut } from '../way-out.ts';
 import { captureOf } from '../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../web/documents.ts';
 import { webDriverParts } from '../web/driver.ts';
-import { playwrightAuthoring } from './authoring/index.ts';
 import { Contexts } from './context.ts';
-import { coverOf } from './cover.ts';
-import { devToolsOf } from './dev-tools.ts';
-import { gateOf } from './gate.ts';
 import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
-import { consoleOf, downloadsOf, networkOf } from './network.ts';
+import { type Bodies, consoleOf, downloadsOf, networkOf } from './network.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
-import { screencastOf } from './screencast.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
 import { saveStorage } from './storage.ts';
+import type { Tab } from './tab.ts';
 import { tracingOf } from './tracing.ts';
+import type { NewTab } from './user.ts';
 
-export const playwrightFacets: Facet[] = [
+/** What Playwright gives in every engine. */
+export const commonFacets: Facet[] = [
   'navigation',
   'tabs',
   'users',
@@ -31,8 +29,6 @@ export const playwrightFacets: Facet[] = [
   'files',
   'script',
   'documents',
-  'gate',
-  'screencast',
   'cover',
   'capture',
   'tracing',
@@ -42,29 +38,50 @@ export const playwrightFacets: Facet[] = [
   'recognition',
 ];
 
-export const launchedWith = (browser: Browser): Launched => ({
-  open: (options, addressRule) => openPlaywrightDriver(browser, options, addressRule),
+/** What differs between the protocols that Playwright speaks. */
+export interface Dialect<Own extends Tab> {
+  newTab: NewTab<Own>;
+  bodies: (session: Session<Own>) => Bodies;
+  seesSockets: boolean;
+  facets: (
+    session: Session<Own>,
+  ) => Pick<Driver, 'cover' | 'authoring' | 'gate' | 'screencast' | 'devTools'>;
+}
+
+export const launchedWith = <Own extends Tab>(
+  browser: Browser,
+  dialect: Dialect<Own>,
+): Launched => ({
+  open: async (options, addressRule) =>
+    openDriver(
+      new Contexts(browser, options, await WayOut.open(options.http, addressRule)),
+      dialect,
+      options,
+    ),
   isAlive: () => browser.isConnected(),
   close: () => browser.close(),
 });
 
-async function openPlaywrightDriver(
-  browser: Browser,
+export async function openDriver<Own extends Tab>(
+  contexts: Contexts,
+  dialect: Dialect<Own>,
   options: DriverOptions,
-  addressRule?: AddressRule,
 ): Promise<Driver> {
-  const session = new Session(await Contexts.start(browser, options, addressRule));
+  const session = new Session(contexts, dialect.newTab);
   const driver: Driver = {
     engine: options.engine,
     ...webDriverParts(session),
     close(how) {
-      if (how?.cutOff) void session.contexts.egress.close();
+      if (how?.cutOff) void session.contexts.wayOut.egress.close();
       return session.close();
     },
     navigation: navigationOf(session),
     tabs: tabsOf(session),
     users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
-    network: networkOf(session, options.networkRules),
+    network: networkOf(session, options.networkRules, {
+      bodies: dialect.bodies(session),
+      seesSockets: dialect.seesSockets,
+    }),
     console: consoleOf(session),
     downloads: downloadsOf(session),
     dialogs: dialogsOf(session),
@@ -75,13 +92,9 @@ async function openPlaywrightDriver(
       keepTimings: () =>
         session.forEachUser(({ context }) => context.addInitScript(keepTimingsScript)),
     },
-    gate: gateOf(session),
-    screencast: screencastOf(session),
-    cover: coverOf(session),
     capture: captureOf(session, watchRequests(session)),
-    authoring: playwrightAuthoring(session),
     tracing: tracingOf(session),
-    devTools: devToolsOf(session),
+    ...dialect.facets(session),
     storage: { save: () => saveStorage(session.user) },
   };
   try {

@@ -1,15 +1,9 @@
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import { errors, type Page, type Request, type Response } from 'playwright-core';
 import { causeOf, ignore } from '../web/errors.ts';
-import { whereabouts } from '../web/navigation.ts';
+import { loadMs, PendingScripts, whereabouts } from '../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
-
-// An image or a tracker that never arrives must not hold a test up.
-const loadMs = 3000;
-const scriptMs = { own: 5000, other: 3000 };
-// Between arriving and running, a script is compiled and can ask for more.
-const runMs = 40;
 
 export function pageOf(request: Request): Page | undefined {
   try {
@@ -20,29 +14,18 @@ export function pageOf(request: Request): Page | undefined {
   }
 }
 
-/** Keeps, for each script on its way, the time after which it is no longer waited for. */
 function watchScripts(session: Session): Navigation['pendingScript'] {
-  const scripts = new Map<Request, { page: Page; until: number }>();
+  const scripts = new PendingScripts<Request>();
   void session.forEachUser(({ context }) => {
     context.on('request', (request) => {
       const page = request.resourceType() === 'script' ? pageOf(request) : undefined;
-      if (!page) return;
-      const isOwn = URL.parse(request.url())?.origin === URL.parse(request.frame().url())?.origin;
-      scripts.set(request, { page, until: performance.now() + scriptMs[isOwn ? 'own' : 'other'] });
+      if (page)
+        scripts.add(request, { url: request.url(), from: request.frame().url(), tab: page });
     });
-    context.on('requestfailed', (request) => scripts.delete(request));
-    context.on('requestfinished', (request) => {
-      const script = scripts.get(request);
-      if (script) script.until = Math.min(script.until, performance.now() + runMs);
-    });
+    context.on('requestfailed', (request) => scripts.end(request, false));
+    context.on('requestfinished', (request) => scripts.end(request, true));
   });
-  return () => {
-    for (const [request, { page, until }] of scripts) {
-      if (until < performance.now()) scripts.delete(request);
-      else if (page === session.tab.page) return request.url();
-    }
-    return undefined;
-  };
+  return () => scripts.of(session.tab.page);
 }
 
 export function navigationOf(session: Session): Navigation {
@@ -70,7 +53,10 @@ export function navigationOf(session: Session): Navigation {
       return { url: response?.url() ?? page.url(), status: response?.status() };
     } catch (error) {
       session.lost.signal.throwIfAborted();
-      const cause = session.contexts.explain(error, /https?:\S+$/.exec(causeOf(error))?.[0] ?? url);
+      const cause = session.contexts.wayOut.explain(
+        error,
+        /https?:\S+$/.exec(causeOf(error))?.[0] ?? url,
+      );
       if (cause.startsWith('Download is starting')) return { url: page.url() };
       if (error instanceof errors.TimeoutError)
         throw new AppFault(`${url} didn't load within ${Math.round(timeout)} ms`);
@@ -83,11 +69,9 @@ export function navigationOf(session: Session): Navigation {
     async move(to, timeoutMs) {
       if (to === 'reload')
         return navigate(session.tab.page.url(), timeoutMs, (page, options) => page.reload(options));
-      const { cdp } = await session.tab.mainWorld();
-      const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory');
-      const entry = entries[currentIndex + (to === 'back' ? -1 : 1)];
-      if (!entry || entry.url === 'about:blank') return undefined;
-      return navigate(entry.url, timeoutMs, (page, options) =>
+      const address = await session.tab.addressInHistory(to === 'back' ? -1 : 1);
+      if (address === undefined || address === 'about:blank') return undefined;
+      return navigate(address, timeoutMs, (page, options) =>
         page[to === 'back' ? 'goBack' : 'goForward'](options),
       );
     },

@@ -1,21 +1,34 @@
 import { readFile } from 'node:fs/promises';
+import { socketsBinding, socketsSource } from '@matinee/probe';
 import {
   AppFault,
   type ConsoleEntry,
   type Download,
   type Driver,
   type Exchange,
+  type HttpRequest,
   type Network,
   type Reply,
   type SocketEvent,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import type { BrowserContext, Page, Request } from 'playwright-core';
+import type { APIRequestContext, BrowserContext, Page, Request } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
-import { causeOf } from '../web/errors.ts';
-import { Bodies } from './bodies.ts';
+import type { WayOut } from '../way-out.ts';
+import { causeOf, ignore } from '../web/errors.ts';
+import { socketEventIn } from '../web/sockets.ts';
+import { reportMark } from './portable/authoring.ts';
 import { applyRules } from './rules.ts';
 import type { Session } from './session.ts';
+
+/** The bodies that Playwright can't give, or not for long enough. */
+export interface Bodies {
+  keep: Network['keepBodies'];
+  /** What was read for a request whose reply has just reached the page. */
+  take?: (request: Request) => { sent: Buffer; body?: Buffer } | undefined;
+  /** For an engine in which Playwright knows no request's body. */
+  sentBy?: (request: Request) => Promise<Buffer> | undefined;
+}
 
 function reportRequests(
   session: Session,
@@ -28,6 +41,10 @@ function reportRequests(
     { onReply: (reply?: Reply) => void; onEnd: (end: Awaited<Exchange['finished']>) => void }
   >();
   const sent = new WeakMap<Request, Buffer>();
+  // A reply is reported once the body of its request is known.
+  const late = new WeakMap<Request, Promise<unknown>>();
+  const inTurn = (request: Request, report: () => void): unknown =>
+    late.get(request)?.then(report) ?? report();
   context.on('request', (request) => {
     let onReply: (reply?: Reply) => void;
     const reply = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
@@ -46,25 +63,28 @@ function reportRequests(
     });
   });
   context.on('response', (response) => {
-    const kept = bodies.take(response.request());
+    const kept = bodies.take?.(response.request());
     if (kept?.sent.length) sent.set(response.request(), kept.sent);
     const reply = {
       status: response.status(),
       headers: response.headers(),
       body: async () => kept?.body ?? response.body(),
     };
-    open.get(response.request())?.onReply(reply);
+    const request = response.request();
+    const coming = bodies.sentBy?.(request)?.then((body) => sent.set(request, body), ignore);
+    if (coming) late.set(request, coming);
+    inTurn(request, () => open.get(request)?.onReply(reply));
   });
   function end(request: Request): void {
     const failure = request.failure()?.errorText;
     open.get(request)?.onReply();
     open.get(request)?.onEnd({
       at: Date.now(),
-      failure: failure && session.contexts.explain(failure, request.url()),
+      failure: failure && session.contexts.wayOut.explain(failure, request.url()),
     });
   }
-  context.on('requestfinished', end);
-  context.on('requestfailed', end);
+  context.on('requestfinished', (request) => inTurn(request, () => end(request)));
+  context.on('requestfailed', (request) => inTurn(request, () => end(request)));
 }
 
 function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
@@ -80,17 +100,50 @@ function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
   });
 }
 
-export function networkOf(session: Session, firstRules: NetworkRule[] = []): Network {
+export async function sendWith(
+  client: APIRequestContext,
+  { method, url, headers, body, timeoutMs }: HttpRequest,
+  { wayOut, lost, maxRedirects }: { wayOut: WayOut; lost: AbortSignal; maxRedirects: number },
+): Promise<Reply> {
+  try {
+    const data = body === undefined ? undefined : Buffer.from(body);
+    const response = await client.fetch(url, {
+      method,
+      headers,
+      data,
+      timeout: timeoutMs,
+      maxRedirects,
+    });
+    const content = await response.body();
+    await response.dispose();
+    return {
+      status: response.status(),
+      headers: response.headers(),
+      body: () => Promise.resolve(content),
+    };
+  } catch (error) {
+    lost.throwIfAborted();
+    throw new AppFault(`${method} ${url} got no answer: ${wayOut.explain(error, url)}`);
+  }
+}
+
+export function networkOf(
+  session: Session,
+  firstRules: NetworkRule[] = [],
+  { bodies, seesSockets }: { bodies: Bodies; seesSockets: boolean },
+): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
-  const bodies = new Bodies(session);
   const ruleUses = new Listeners<NetworkRule>();
   let rules = firstRules;
   const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
   // The new rules go on first, so that no request slips through in between.
   async function applyTo(context: BrowserContext): Promise<void> {
     const removeEarlier = applied.get(context);
-    applied.set(context, await applyRules(context, rules, (rule) => ruleUses.emit(rule)));
+    applied.set(
+      context,
+      await applyRules(context, rules, (rule) => ruleUses.emit(rule), bodies.sentBy),
+    );
     await removeEarlier?.();
   }
   void session.forEachUser(async ({ context }) => {
@@ -102,36 +155,32 @@ export function networkOf(session: Session, firstRules: NetworkRule[] = []): Net
   return {
     onRequest: exchanges.add,
     onSocket: sockets.add,
+    async watchSockets() {
+      if (seesSockets) return;
+      await session.forEachUser(async ({ context }) => {
+        await context.exposeFunction(socketsBinding, (json: string) =>
+          sockets.emit(socketEventIn(json)),
+        );
+        await context.addInitScript(socketsSource);
+      });
+    },
     onRule: ruleUses.add,
     async replaceRules(given) {
       rules = given;
       for (const { context } of session.users.values()) await applyTo(context);
     },
     keepBodies: (urlParts) => bodies.keep(urlParts),
-    takeRefusals: () => session.contexts.egress.takeRefusals(),
-    async send({ method, url, headers, body, timeoutMs }) {
-      try {
-        const data = body === undefined ? undefined : Buffer.from(body);
-        const options = { method, headers, data, timeout: timeoutMs, maxRedirects: 0 };
-        const response = await session.user.context.request.fetch(url, options);
-        const content = await response.body();
-        await response.dispose();
-        return {
-          status: response.status(),
-          headers: response.headers(),
-          body: () => Promise.resolve(content),
-        };
-      } catch (error) {
-        session.lost.signal.throwIfAborted();
-        throw new AppFault(
-          `${method} ${url} got no answer: ${session.contexts.explain(error, url)}`,
-        );
-      }
-    },
+    takeRefusals: () => session.contexts.wayOut.egress.takeRefusals(),
+    send: (request) =>
+      sendWith(session.user.context.request, request, {
+        wayOut: session.contexts.wayOut,
+        lost: session.lost.signal,
+        maxRedirects: 0,
+      }),
   };
 }
 
-const levels: Record<string, ConsoleEntry['level']> = {
+export const consoleLevels: Record<string, ConsoleEntry['level']> = {
   debug: 'debug',
   info: 'info',
   warning: 'warning',
@@ -143,10 +192,11 @@ export function consoleOf(session: Session): Driver['console'] {
   const entries = new Listeners<ConsoleEntry>();
   void session.forEachUser(({ context }) => {
     context.on('console', (message) => {
+      if (message.text().startsWith(reportMark)) return;
       const { url, lineNumber } = message.location();
       const source = url === '' ? {} : { url, line: lineNumber + 1 };
       entries.emit({
-        level: levels[message.type()] ?? 'log',
+        level: consoleLevels[message.type()] ?? 'log',
         text: message.text(),
         ...source,
         at: Date.now(),

@@ -11,6 +11,7 @@ import {
 import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import { tryOn } from '../web/actions.ts';
+import { dialogHandlers } from '../web/dialogs.ts';
 import { causeOf, ignore } from '../web/errors.ts';
 import { setFiles } from '../web/files.ts';
 import type { Held } from '../web/finding.ts';
@@ -18,24 +19,16 @@ import { click } from '../web/pointer.ts';
 import type { Session } from './session.ts';
 import type { User } from './user.ts';
 
-/** Playwright names a dialog's tab but not its frame, which our own session is told. */
 async function originOf(user: User, dialog: PageDialog): Promise<string> {
   const page = dialog.page();
   const tab = page && user.tabOf(page);
-  if (tab !== user.tab || dialog.type() !== 'prompt')
-    return URL.parse(page?.url() ?? '')?.origin ?? 'null';
-  await tab
-    .mainWorld()
-    .then(({ cdp }) => cdp.send('Target.getTargetInfo'))
-    .catch(ignore);
-  return URL.parse(tab.dialogUrl)?.origin ?? 'null';
+  return tab === user.tab && dialog.type() === 'prompt'
+    ? tab.dialogOrigin()
+    : (URL.parse(page?.url() ?? '')?.origin ?? 'null');
 }
 
 export function dialogsOf(session: Session): Driver['dialogs'] {
-  const handlers = new Listeners<Dialog>();
-  handlers.add(
-    ({ kind, answer }) => void answer({ accept: kind === 'alert' || kind === 'beforeunload' }),
-  );
+  const handlers = dialogHandlers();
   async function ask(user: User, dialog: PageDialog): Promise<void> {
     const origin = await originOf(user, dialog);
     handlers.latest?.({
@@ -43,8 +36,11 @@ export function dialogsOf(session: Session): Driver['dialogs'] {
       message: dialog.message(),
       defaultText: dialog.defaultValue(),
       origin,
-      answer: ({ accept, text = dialog.defaultValue() }) =>
-        (accept ? dialog.accept(text) : dialog.dismiss()).catch(ignore),
+      answer({ accept, text = dialog.defaultValue() }) {
+        const page = dialog.page();
+        if (page) user.tabOf(page).answers.emit({ dialog: dialog.type(), accept, text });
+        return (accept ? dialog.accept(text) : dialog.dismiss()).catch(ignore);
+      },
     });
   }
   void session.forEachUser((user) => {

@@ -1,51 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { matchPattern } from '@matinee/replay';
-import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
+import type { NetworkRule } from '@matinee/steps';
 import type { BrowserContext, Route } from 'playwright-core';
 import { ignore } from '../web/errors.ts';
+import { matcherOf, stubHeaders } from '../web/rules.ts';
+import type { Bodies } from './network.ts';
 
-function matcherOf(urlPattern: string): string | ((url: URL) => boolean) {
-  const expression = regularExpressionIn(urlPattern);
-  if (!expression) return urlPattern.startsWith('/') ? `*://*${urlPattern}` : urlPattern;
-  const pattern = new RegExp(expression.source, expression.flags);
-  return (url) => {
-    try {
-      return matchPattern(pattern, url.href) !== null;
-    } catch {
-      // A pattern that can't decide must not let the request through to the real backend.
-      return true;
-    }
-  };
-}
-
-function contentTypeOf(body: string): string {
-  try {
-    JSON.parse(body);
-    return 'application/json';
-  } catch {
-    return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
-  }
-}
-
-async function apply(rule: NetworkRule, route: Route): Promise<void> {
+async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']): Promise<void> {
   switch (rule.action) {
     case 'block':
       return route.abort('blockedbyclient');
     case 'delay':
       await sleep(rule.delayMs, undefined, { ref: false });
       return route.fallback();
-    case 'mock':
-      return route.fulfill({ response: await route.fetch({ url: rule.redirectUrl, timeout: 0 }) });
-    case 'stub': {
-      const { status, headers = {}, body = '' } = rule;
-      const hasType = Object.keys(headers).some((name) => name.toLowerCase() === 'content-type');
+    case 'mock': {
+      const postData = await sentBy?.(route.request());
       return route.fulfill({
-        status,
-        headers,
-        body,
-        contentType: hasType ? undefined : contentTypeOf(body),
+        response: await route.fetch({ url: rule.redirectUrl, postData, timeout: 0 }),
       });
     }
+    case 'stub':
+      return route.fulfill({
+        status: rule.status,
+        headers: stubHeaders(rule),
+        body: rule.body ?? '',
+      });
   }
 }
 
@@ -54,6 +32,7 @@ export async function applyRules(
   context: BrowserContext,
   rules: NetworkRule[],
   onUse: (rule: NetworkRule) => void,
+  sentBy: Bodies['sentBy'],
 ): Promise<() => Promise<unknown>> {
   const applied: Parameters<BrowserContext['unroute']>[] = [];
   // Playwright tries the last route first.
@@ -63,7 +42,7 @@ export async function applyRules(
       if (rule.method !== undefined && rule.method.toUpperCase() !== route.request().method())
         return route.fallback().catch(ignore);
       onUse(rule);
-      return apply(rule, route).catch(() => route.abort().catch(ignore));
+      return apply(rule, route, sentBy).catch(() => route.abort().catch(ignore));
     };
     await context.route(matcher, handle);
     applied.push([matcher, handle]);

@@ -2,32 +2,33 @@ import type { StorageState } from '@matinee/steps';
 import type { BrowserContext } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import { ignore } from '../web/errors.ts';
-import type { WebSession } from '../web/session.ts';
+import { maxUsers, type WebSession } from '../web/session.ts';
 import type { Contexts } from './context.ts';
 import { restoreSessionStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
-import { User } from './user.ts';
-
-const maxUsers = 20;
+import { type NewTab, User } from './user.ts';
 
 /** The users of one run. Each facet of the driver is built on this. */
-export class Session implements WebSession {
-  readonly users = new Map<string, User>();
+export class Session<Own extends Tab = Tab> implements WebSession {
+  readonly users = new Map<string, User<Own>>();
   readonly changes = new Listeners<void>();
   readonly lost = new AbortController();
   copied?: string;
   private readonly setups: ((user: User) => unknown)[] = [];
-  private chosen?: User;
+  private chosen?: User<Own>;
   private closing?: Promise<void>;
 
-  constructor(readonly contexts: Contexts) {}
+  constructor(
+    readonly contexts: Contexts,
+    private readonly newTab: NewTab<Own>,
+  ) {}
 
-  get user(): User {
+  get user(): User<Own> {
     if (!this.chosen) throw new Error('No user has been opened');
     return this.chosen;
   }
 
-  get tab(): Tab {
+  get tab(): Own {
     return this.user.tab;
   }
 
@@ -48,16 +49,22 @@ export class Session implements WebSession {
     return this.closing;
   }
 
-  private async openUser(name: string, storageState?: StorageState): Promise<User> {
+  private async openUser(name: string, storageState?: StorageState): Promise<User<Own>> {
     if (this.users.size >= maxUsers) throw new Error(`A run can have at most ${maxUsers} users`);
     const context: BrowserContext = await this.contexts.open(storageState);
     context.on('close', () => void this.close(new Error('The browser stopped unexpectedly')));
-    const user = new User(name, context, {
-      onChange: () => {
-        if (this.chosen) this.changes.emit();
+    const user = new User(
+      name,
+      context,
+      {
+        newPage: () => this.contexts.newPage(context),
+        onChange: () => {
+          if (this.chosen) this.changes.emit();
+        },
+        onFlood: (reason) => void this.close(reason),
       },
-      onFlood: (reason) => void this.close(reason),
-    });
+      this.newTab,
+    );
     const tab = await user.usableTab();
     if (storageState) await restoreSessionStorage(tab, storageState);
     this.users.set(name, user);

@@ -29,14 +29,13 @@ export async function restoreSessionStorage(tab: Tab, { origins }: StorageState)
   if (wanted.length === 0) return;
   const { page } = tab;
   await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
-  const world = await tab.mainWorld();
   for (const { origin, sessionStorage } of wanted) {
     await page.goto(origin);
-    await world.cdp.send('Runtime.evaluate', {
-      expression: `for (const { name, value } of ${JSON.stringify(sessionStorage)}) sessionStorage.setItem(name, value)`,
-    });
+    await tab.evaluate(
+      `${JSON.stringify(sessionStorage)}.forEach(({ name, value }) => sessionStorage.setItem(name, value))`,
+    );
   }
   await page.goto('about:blank');
   await page.unrouteAll();
-  await world.cdp.send('Page.resetNavigationHistory');
+  await tab.forgetHistory();
 }

@@ -3,6 +3,41 @@ import type { Navigation } from '@matinee/replay';
 import { ignore, unlessInterrupted } from './errors.ts';
 import type { WebSession } from './session.ts';
 
+// An image or a tracker that never arrives must not hold a test up.
+export const loadMs = 3000;
+const scriptMs = { own: 5000, other: 3000 };
+// Between arriving and running, a script is compiled and can ask for more.
+const runMs = 40;
+
+/** Keeps, for each script on its way, the time after which it is no longer waited for. */
+export class PendingScripts<Request> {
+  private readonly scripts = new Map<Request, { url: string; tab: object; until: number }>();
+
+  /** `from` is the address of the document that asks. */
+  add(request: Request, { url, from, tab }: { url: string; from: string; tab: object }): void {
+    const isOwn = URL.parse(url)?.origin === URL.parse(from)?.origin;
+    this.scripts.set(request, {
+      url,
+      tab,
+      until: performance.now() + scriptMs[isOwn ? 'own' : 'other'],
+    });
+  }
+
+  end(request: Request, hasArrived: boolean): void {
+    const script = this.scripts.get(request);
+    if (script && hasArrived) script.until = Math.min(script.until, performance.now() + runMs);
+    else this.scripts.delete(request);
+  }
+
+  of(tab: object): string | undefined {
+    for (const [request, script] of this.scripts) {
+      if (script.until < performance.now()) this.scripts.delete(request);
+      else if (script.tab === tab) return script.url;
+    }
+    return undefined;
+  }
+}
+
 /** Where the current tab is, and whether it is leaving. */
 export function whereabouts(
   session: WebSession,

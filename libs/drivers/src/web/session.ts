@@ -1,6 +1,8 @@
 import type { Listeners } from '../listeners.ts';
 import type { WebTab } from './tab.ts';
 
+export const maxUsers = 20;
+
 /** What the neutral parts of a web driver need of one run. */
 export interface WebSession {
   /** The tab that is driven. */

@@ -70,6 +70,10 @@ export interface Driver {
   storage?: Storage;
   authoring?: Authoring;
   recognition?: Recognition;
+  /** For an engine that draws nothing: opens its page in a real browser, with the same cookies and storage. */
+  standIn?: () => Promise<Driver>;
+  /** The checks that other engines make and this one can't, each worded to follow "Not checked:". */
+  unchecked?: string[];
 }
 
 /** Variables in these are already expanded. */

@@ -73,6 +73,8 @@ export interface Exchange {
 
 export type SocketEvent =
   | { kind: 'opened'; url: string }
+  /** There may be sockets that this engine can't see, such as a worker's. */
+  | { kind: 'unseen' }
   | { kind: 'sent' | 'received'; url: string; text: string };
 
 export interface HttpRequest {
@@ -87,6 +89,8 @@ export interface HttpRequest {
 export interface Network {
   onRequest: Subscribe<Exchange>;
   onSocket: Subscribe<SocketEvent>;
+  /** Some engines report sockets only in pages that load after this. Call it once. */
+  watchSockets?: () => Promise<void>;
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
   /** Puts these rules in the place of those that the driver was opened with. */

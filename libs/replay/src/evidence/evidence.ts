@@ -36,6 +36,7 @@ export class Evidence {
   private readonly recorder: Recorder;
   private readonly measurements: Measurements;
   private camera: Camera | undefined;
+  private isCovered = false;
   private tracing: Tracing | undefined;
 
   constructor(
@@ -49,7 +50,7 @@ export class Evidence {
 
   /** Whether pictures are safe to keep. */
   get coversSecrets(): boolean {
-    return this.camera !== undefined;
+    return this.isCovered;
   }
 
   /** Saves a file in the background. `what` begins a sentence, should that fail. */
@@ -65,6 +66,8 @@ export class Evidence {
         if (!driver.cover) throw new Error(`the ${driver.engine} engine can't cover secrets`);
         await driver.cover.start(redactor.values, redactor.expressions);
       }
+      this.isCovered = true;
+      if (driver.standIn) return;
       const { onFrame, abandon } = ports;
       this.camera = new Camera(driver, {
         store,

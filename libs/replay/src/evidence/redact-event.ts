@@ -7,6 +7,7 @@ const ownFields = new Set<string>([
   'type',
   'key',
   'status',
+  'engine',
   'screenshot',
   // Its words are redacted as they are made, since they also go to the baseline store.
   'visual',

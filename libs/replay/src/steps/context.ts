@@ -25,6 +25,8 @@ export interface StepContext {
   /** Adds a page check's report to the step's result. */
   attach: (reports: CheckReports) => void;
   note: (text: string) => void;
+  /** Says that the step is done by another engine than the run's. */
+  handedTo: (engine: string) => void;
   healer?: StepHealer;
   adviser?: Adviser;
   /** The element that the step last found. */
@@ -38,15 +40,15 @@ export type Handler<Type extends StepType> = Handle<StepOf<Type>>;
 
 export type Handlers<Types extends StepType> = { [Type in Types]: Handle<StepOf<Type>> };
 
+export const lacking = ({ engine }: Pick<Driver, 'engine'>, capability: string): Error =>
+  new Error(`This step needs the capability "${capability}", which the ${engine} engine lacks`);
+
 /** A facet of the driver. A step that needs one that the engine lacks is refused by name. */
 export function facet<Name extends keyof Driver>(
   driver: Driver,
   name: Name,
 ): NonNullable<Driver[Name]> {
   const member = driver[name];
-  if (!member)
-    throw new Error(
-      `This step needs the capability "${name}", which the ${driver.engine} engine lacks`,
-    );
+  if (!member) throw lacking(driver, name);
   return member;
 }

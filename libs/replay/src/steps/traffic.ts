@@ -5,7 +5,7 @@ import type { DownloadEntry, RequestEntry } from '../journal.ts';
 import { NotYet } from '../patience.ts';
 import { asText, counted, listed, quote } from '../wording.ts';
 import { expectAbsence } from './assertions.ts';
-import type { Handlers } from './context.ts';
+import { type Handlers, lacking } from './context.ts';
 import { atJsonPath, Expectation } from './expectation.ts';
 
 type ResponseStep = StepOf<'assertResponse'>;
@@ -109,8 +109,12 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
     const subject = `${direction ? `${direction} ` : ''}WebSocket message${url && ` on ${quote(url)}`}`;
     const goal = `${step.not ? 'no' : 'a'} ${subject} ${expectation.toString()}`;
     const check = async (): Promise<NotYet | undefined> => {
-      if (![...journal.socketUrls].some((opened) => opened.includes(url)))
-        return new NotYet('no such socket was opened');
+      const isOpened = [...journal.socketUrls].some((opened) => opened.includes(url));
+      if (journal.mayMissSockets && step.not) throw lacking(context.driver, "workers' sockets");
+      if (!isOpened)
+        return new NotYet(
+          `no such socket was opened${journal.mayMissSockets ? " outside a worker, whose sockets this engine can't see" : ''}`,
+        );
       const messages = journal.messages.filter(
         (message) => message.url.includes(url) && (direction ?? message.kind) === message.kind,
       );

@@ -22,6 +22,7 @@ import type { Evidence } from '../evidence/evidence.ts';
 import { messageOf, StepFailure } from '../failure.ts';
 import type { Job } from '../job.ts';
 import { Patience } from '../patience.ts';
+import { withPixels } from '../stand-in.ts';
 import { facet, type StepContext } from '../steps/context.ts';
 import type { Baseline, BaselineStore, Screen } from './baselines.ts';
 import { Stills } from './still.ts';
@@ -77,10 +78,12 @@ export class VisualChecks {
     const checksAll = visualMode !== 'off' && visualSteps === 'all' && done.place.phase === 'steps';
     if (done.step.type !== 'visualCheckpoint' && !checksAll) return;
 
-    const visual = await this.compare(done).catch((error: unknown): VisualResult => {
-      for (const signal of done.signals) signal.throwIfAborted();
-      return { verdict: 'error', reason: this.options.redactor.text(messageOf(error)) };
-    });
+    const visual = await withPixels(done.context, done.signals, () => this.compare(done)).catch(
+      (error: unknown): VisualResult => {
+        for (const signal of done.signals) signal.throwIfAborted();
+        return { verdict: 'error', reason: this.options.redactor.text(messageOf(error)) };
+      },
+    );
     const { verdict } = visual;
     const { summary } = this;
     if (verdict === 'new') summary.newBaselines++;

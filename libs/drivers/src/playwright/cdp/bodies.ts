@@ -1,7 +1,8 @@
 import type { CDPSession, Request } from 'playwright-core';
-import { ignore } from '../web/errors.ts';
-import type { Session } from './session.ts';
-import type { Tab } from './tab.ts';
+import { ignore } from '../../web/errors.ts';
+import type { Bodies } from '../network.ts';
+import type { Session } from '../session.ts';
+import type { CdpTab } from './tab.ts';
 
 const maxWaiting = 100;
 
@@ -17,11 +18,11 @@ interface Kept {
  * Reads chosen replies before the page gets them. Afterwards, the browser has no body for one that
  * the page didn't read, and drops the others when the page moves on, as it does after a sign-in.
  */
-export class Bodies {
+export class CdpBodies implements Bodies {
   private readonly waiting: Kept[] = [];
-  private readonly watched = new WeakSet<Tab>();
+  private readonly watched = new WeakSet<CdpTab>();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session<CdpTab>) {}
 
   async keep(urlParts: string[]): Promise<void> {
     const patterns = urlParts.flatMap((part) =>
@@ -51,7 +52,7 @@ export class Bodies {
     return index < 0 ? undefined : this.waiting.splice(index, 1)[0];
   }
 
-  private async listen(tab: Tab): Promise<CDPSession> {
+  private async listen(tab: CdpTab): Promise<CDPSession> {
     const { cdp } = await tab.mainWorld();
     cdp.on('Fetch.requestPaused', ({ requestId, request, responseHeaders = [] }) => {
       const { method, url, postDataEntries = [] } = request;

@@ -1,8 +1,8 @@
 import type { Screencast } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
-import { ignore } from '../web/errors.ts';
-import type { Session } from './session.ts';
-import type { Tab } from './tab.ts';
+import { ignore } from '../../web/errors.ts';
+import type { Session } from '../session.ts';
+import type { CdpTab } from './tab.ts';
 
 type Start = Parameters<Screencast['start']>;
 
@@ -53,10 +53,10 @@ async function cast(
   };
 }
 
-export function screencastOf(session: Session): Screencast {
+export function screencastOf(session: Session<CdpTab>): Screencast {
   return {
     async start(options, onFrame) {
-      let shown: Tab | undefined;
+      let shown: CdpTab | undefined;
       let casting: Promise<(() => void) | undefined> | undefined;
       function follow(): void {
         const { tab } = session;

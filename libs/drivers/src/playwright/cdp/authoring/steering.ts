@@ -1,6 +1,6 @@
 import type { Observation } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
-import { ignore } from '../../web/errors.ts';
+import { ignore } from '../../../web/errors.ts';
 
 type Steer = Extract<Observation, { kind: 'steered' }>['to'];
 

@@ -1,8 +1,8 @@
 import type { Gate, OutgoingRequest } from '@matinee/checks/page';
 import type { BrowserContext, CDPSession, Frame, Page, Route } from 'playwright-core';
-import { ignore } from '../web/errors.ts';
-import { pageOf } from './navigation.ts';
-import type { Session } from './session.ts';
+import { ignore } from '../../web/errors.ts';
+import { pageOf } from '../navigation.ts';
+import type { Session } from '../session.ts';
 
 type MayLeave = (request: OutgoingRequest) => boolean;
 

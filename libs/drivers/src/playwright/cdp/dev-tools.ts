@@ -1,8 +1,8 @@
 import type { DevTools } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
-import { causeOf } from '../web/errors.ts';
-import type { Session } from './session.ts';
-import type { Tab } from './tab.ts';
+import { causeOf } from '../../web/errors.ts';
+import type { Session } from '../session.ts';
+import type { CdpTab } from './tab.ts';
 
 /**
  * A browser is shared with other people's runs, and can read the runner's disk. So a command passes
@@ -42,9 +42,9 @@ function refusalOf(method: string, params: Record<string, unknown>): string | un
     : undefined;
 }
 
-export function devToolsOf(session: Session): DevTools {
+export function devToolsOf(session: Session<CdpTab>): DevTools {
   // One of its own for each tab, so that what a caller turns off stays on for the driver.
-  const links = new WeakMap<Tab, Promise<CDPSession>>();
+  const links = new WeakMap<CdpTab, Promise<CDPSession>>();
   return {
     async send(method, params = {}) {
       const refusal = refusalOf(method, params);

@@ -1,8 +1,8 @@
 import { authoringSource, type PageMessage, reportBinding } from '@matinee/probe';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { type Report, WatchedTab } from '../../web/authoring/watched-tab.ts';
-import { ignore } from '../../web/errors.ts';
-import type { Tab } from '../tab.ts';
+import { type Report, WatchedTab } from '../../../web/authoring/watched-tab.ts';
+import { ignore } from '../../../web/errors.ts';
+import type { CdpTab } from '../tab.ts';
 import { CdpDocument } from './document.ts';
 import { watchSteering } from './steering.ts';
 
@@ -16,7 +16,7 @@ export class CdpWatchedTab extends WatchedTab<CdpDocument> {
   private topFrameId?: string;
 
   constructor(
-    override readonly tab: Tab,
+    override readonly tab: CdpTab,
     report: Report,
   ) {
     super(tab, report);

@@ -1,9 +1,10 @@
 import type { Authoring } from '@matinee/replay';
-import { authoringOf } from '../../web/authoring/index.ts';
-import type { Session } from '../session.ts';
+import { authoringOf } from '../../../web/authoring/index.ts';
+import type { Session } from '../../session.ts';
+import type { CdpTab } from '../tab.ts';
 import { CdpWatchedTab } from './watched-tab.ts';
 
-export function playwrightAuthoring(session: Session): Authoring {
+export function cdpAuthoring(session: Session<CdpTab>): Authoring {
   return authoringOf(session, {
     tabs: () => session.user.tabs,
     watch: (tab, report) => new CdpWatchedTab(tab, report),

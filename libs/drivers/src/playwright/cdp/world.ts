@@ -1,7 +1,8 @@
 import { probeGlobal, probeSource } from '@matinee/probe';
 import type { CDPSession } from 'playwright-core';
-import type { WebTab } from '../web/tab.ts';
-import { ProbeError, World } from '../web/world.ts';
+import { scriptThrew } from '../../web/script.ts';
+import type { WebTab } from '../../web/tab.ts';
+import { ProbeError, World } from '../../web/world.ts';
 
 export const worldName = 'matinee';
 
@@ -15,13 +16,35 @@ export function messageOf({ text, exception }: Thrown): string {
   return description.split(/\n\s+at /)[0] ?? '';
 }
 
+/** Straight through the protocol, which needs none of the page's built-ins and no `eval`. */
+export async function evaluateIn(
+  cdp: Pick<CDPSession, 'send'>,
+  expression: string,
+): Promise<unknown> {
+  const options = {
+    expression,
+    awaitPromise: true,
+    returnByValue: true,
+    userGesture: true,
+    allowUnsafeEvalBlockedByCSP: false,
+  };
+  const { result, exceptionDetails } = await cdp.send('Runtime.evaluate', options);
+  if (exceptionDetails) throw scriptThrew(messageOf(exceptionDetails));
+  return (
+    (result.value as unknown) ??
+    result.unserializableValue ??
+    (result.subtype === 'null' ? null : undefined)
+  );
+}
+
 /** The probe in one frame's isolated world. It is installed on first use in each document. */
-export class CdpWorld extends World {
+export class CdpWorld<Cdp extends Pick<CDPSession, 'send'> = CDPSession> extends World {
+  protected readonly source: string = probeSource;
   private probe?: Promise<string>;
 
   constructor(
     tab: WebTab,
-    readonly cdp: CDPSession,
+    readonly cdp: Cdp,
     frameId: string,
   ) {
     super(tab, frameId);
@@ -74,7 +97,7 @@ export class CdpWorld extends World {
     });
     const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
       contextId: executionContextId,
-      expression: `${probeSource};${probeGlobal}`,
+      expression: `${this.source};${probeGlobal}`,
     });
     if (exceptionDetails) throw new ProbeError(messageOf(exceptionDetails));
     return result.objectId ?? '';

@@ -1,8 +1,8 @@
 import type { Cover } from '@matinee/replay';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { coverScript, Doubts, nextPaintExpression } from '../web/cover.ts';
-import { ignore } from '../web/errors.ts';
-import type { Session } from './session.ts';
+import { coverScript, Doubts, nextPaintExpression } from '../../web/cover.ts';
+import { ignore } from '../../web/errors.ts';
+import type { Session } from '../session.ts';
 
 const worldName = 'matinee-cover';
 

@@ -1,15 +1,15 @@
 import { authoringGlobal, type FrameSeat, type PageAuthoring } from '@matinee/probe';
 import type { CDPSession } from 'playwright-core';
-import { AuthoringDocument } from '../../web/authoring/document.ts';
-import { causeOf, ignore, Interrupted, isDocumentGone } from '../../web/errors.ts';
-import type { Tab } from '../tab.ts';
+import { AuthoringDocument } from '../../../web/authoring/document.ts';
+import { causeOf, ignore, Interrupted, isDocumentGone } from '../../../web/errors.ts';
+import type { CdpTab } from '../tab.ts';
 import { messageOf } from '../world.ts';
 
 type Argument = { value: unknown } | { objectId?: string };
 
 export class CdpDocument extends AuthoringDocument {
   constructor(
-    readonly tab: Tab,
+    readonly tab: CdpTab,
     readonly cdp: CDPSession,
     readonly context: { id: number; frameId: string },
     private readonly findParent: () => CdpDocument | 'none' | undefined,

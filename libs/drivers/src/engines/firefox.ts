@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { type Browser, firefox, type LaunchOptions } from 'playwright-core';
+import { commonFacets, launchedWith } from '../playwright/driver.ts';
+import { bidiDialect } from '../playwright/portable/bidi.ts';
+import { portableDialect } from '../playwright/portable/dialect.ts';
+import { findProgram, launchOptions } from './programs.ts';
+import type { EngineKind, LaunchSettings } from './way.ts';
+
+const findStock = (): string | undefined =>
+  findProgram('FIREFOX_PATH', [
+    'firefox',
+    'firefox-esr',
+    '/Applications/Firefox.app/Contents/MacOS/firefox',
+  ]);
+
+const firefoxUserPrefs = {
+  // Every connection goes through the proxy that applies the address rule, or fails.
+  'network.proxy.allow_hijacking_localhost': true,
+  'network.proxy.socks_remote_dns': true,
+  'network.proxy.socks5_remote_dns': true,
+  'network.proxy.failover_direct': false,
+  'network.proxy.allow_bypass': false,
+  'network.http.http3.enable': false,
+  'network.webtransport.enabled': false,
+  'media.peerconnection.ice.proxy_only': true,
+  // Keys reach no frame in another process. Each tab still has a process to itself.
+  'fission.webContentIsolationStrategy': 0,
+  'dom.ipc.processCount': 256,
+  // A picker that nobody can close would keep its input from opening another.
+  'widget.disable_file_pickers': true,
+  // A page that is kept for `back` would keep our scripts' worlds, and report no load.
+  'browser.sessionhistory.max_total_viewers': 0,
+};
+
+const launchFirefox = (settings: LaunchSettings, own: LaunchOptions = {}): Promise<Browser> =>
+  firefox.launch({ ...launchOptions(settings), firefoxUserPrefs, ...own });
+
+export const firefoxEngine: EngineKind = {
+  name: 'Firefox',
+  canRender: true,
+  installHint: 'Run `matinee install firefox`, or set FIREFOX_PATH.',
+  ways: [
+    {
+      name: "Playwright's build",
+      facets: commonFacets,
+      isThere: () => !process.env.FIREFOX_PATH && existsSync(firefox.executablePath()),
+      launch: async (settings) => launchedWith(await launchFirefox(settings), portableDialect),
+    },
+    {
+      name: 'Stock Firefox over BiDi',
+      facets: commonFacets,
+      isThere: () => findStock() !== undefined,
+      async launch(settings) {
+        const browser = await launchFirefox(settings, {
+          channel: 'moz-firefox',
+          executablePath: findStock(),
+        });
+        try {
+          return launchedWith(browser, await bidiDialect(browser));
+        } catch (error) {
+          await browser.close();
+          throw error;
+        }
+      },
+    },
+  ],
+};

@@ -1,0 +1,55 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { lightweightFacets, openLightweightDriver } from '../lightweight/driver.ts';
+import { startLightpanda } from '../lightweight/process.ts';
+import { LightSession } from '../lightweight/session.ts';
+import { WayOut } from '../way-out.ts';
+import { findProgram } from './programs.ts';
+import type { EngineKind, Launched, LaunchSettings } from './way.ts';
+
+const findLightpanda = (): string | undefined =>
+  findProgram('LIGHTPANDA_PATH', [
+    'lightpanda',
+    join(homedir(), '.cache/matinee/lightpanda/bin/lightpanda'),
+  ]);
+
+async function launch(settings: LaunchSettings): Promise<Launched> {
+  const program = findLightpanda() ?? '';
+  const start = (wayOut: WayOut): ReturnType<typeof startLightpanda> =>
+    startLightpanda(program, wayOut).catch(async (error: unknown) => {
+      await wayOut.close();
+      throw error;
+    });
+  const forSockets = await WayOut.open(undefined, settings.addressRule);
+  const shared = await start(forSockets);
+  return {
+    async open(options, addressRule, openOther) {
+      const wayOut = await WayOut.open(options.http, addressRule);
+      // A test's proxy, headers and certificates reach its WebSockets only in a process of its own.
+      const own = wayOut.isPlain ? undefined : await start(wayOut);
+      const session = new LightSession(own ?? shared, options, wayOut);
+      return openLightweightDriver(session, options, openOther, () =>
+        Promise.all([own?.close(), wayOut.close()]),
+      );
+    },
+    isAlive: shared.isAlive,
+    async close() {
+      await Promise.all([shared.close(), forSockets.close()]);
+    },
+  };
+}
+
+export const lightweightEngine: EngineKind = {
+  name: 'Lightweight',
+  canRender: false,
+  installHint: 'Run `matinee install lightweight`, or set LIGHTPANDA_PATH.',
+  ways: [
+    {
+      name: 'Lightpanda',
+      facets: lightweightFacets,
+      isThere: ({ headed }) => !headed && findLightpanda() !== undefined,
+      launch,
+      runsPerLaunch: 1000,
+    },
+  ],
+};

@@ -1,0 +1,107 @@
+// Requests that the driver answers itself: a test's network rules, and a page's dialogs.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { dialogPath } from '@matinee/probe';
+import type { Dialog, HttpRequest, Reply } from '@matinee/replay';
+import type { NetworkRule } from '@matinee/steps';
+import { ignore } from '../web/errors.ts';
+import { appliesTo, stubHeaders } from '../web/rules.ts';
+import type { Cdp } from './connection.ts';
+import { emptyPage, emptyPath } from './storage.ts';
+
+interface Interception {
+  rules: NetworkRule[];
+  onRule: (rule: NetworkRule) => void;
+  onDialog: (dialog: Dialog) => void;
+  fetch: (request: HttpRequest, maxRedirects: number) => Promise<Reply>;
+}
+
+interface Paused {
+  requestId: string;
+  request: { url: string; method: string; headers: Record<string, string>; postData?: string };
+}
+
+export const isOwnRequest = (url: string): boolean =>
+  url.endsWith(dialogPath) || url.endsWith(emptyPath);
+
+export async function intercept(
+  cdp: Cdp,
+  { rules, onRule, onDialog, fetch }: Interception,
+): Promise<void> {
+  function fulfil(
+    { requestId, request }: Paused,
+    responseCode: number,
+    headers: Record<string, string>,
+    body: Buffer | string,
+  ): Promise<unknown> {
+    const origin = Object.entries(request.headers).find(([name]) => /^origin$/i.test(name))?.[1];
+    const cors = origin && {
+      'access-control-allow-origin': origin,
+      'access-control-allow-credentials': 'true',
+    };
+    const responseHeaders = Object.entries({ ...cors, ...headers })
+      .filter(([name]) => !/^(content-(encoding|length)|transfer-encoding)$/i.test(name))
+      .flatMap(([name, values]) => values.split('\n').map((value) => ({ name, value })));
+    return cdp.send('Fetch.fulfillRequest', {
+      requestId,
+      responseCode,
+      responseHeaders,
+      body: Buffer.from(body).toString('base64'),
+    });
+  }
+
+  function ask(paused: Paused): void {
+    const { kind, message, defaultText } = JSON.parse(paused.request.postData ?? '') as Record<
+      string,
+      unknown
+    >;
+    onDialog({
+      kind: kind === 'confirm' || kind === 'prompt' ? kind : 'alert',
+      message: String(message),
+      defaultText: String(defaultText),
+      // A page can send this request to any origin, and reads the answer only at its own.
+      origin: new URL(paused.request.url).origin,
+      async answer({ accept, text = String(defaultText) }) {
+        const isBlank = paused.request.url.startsWith('http://matinee.invalid/');
+        const headers = {
+          'access-control-allow-origin': isBlank ? '*' : new URL(paused.request.url).origin,
+        };
+        await fulfil(paused, 200, headers, JSON.stringify({ accept, text })).catch(ignore);
+      },
+    });
+  }
+
+  async function answer(paused: Paused): Promise<unknown> {
+    const { requestId, request } = paused;
+    const { url, method, headers, postData: body } = request;
+    if (url.endsWith(dialogPath)) return ask(paused);
+    if (url.endsWith(emptyPath))
+      return cdp.send('Fetch.fulfillRequest', { requestId, ...emptyPage });
+    for (const rule of rules.filter((each) => appliesTo(each, method, url))) {
+      onRule(rule);
+      if (rule.action === 'block')
+        return cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+      if (rule.action === 'stub')
+        return fulfil(paused, rule.status ?? 200, stubHeaders(rule), rule.body ?? '');
+      if (rule.action === 'delay') await sleep(rule.delayMs, undefined, { ref: false });
+      else {
+        const reply = await fetch(
+          { method, url: rule.redirectUrl, headers, body, timeoutMs: 0 },
+          20,
+        );
+        return fulfil(paused, reply.status, reply.headers, await reply.body());
+      }
+    }
+    return cdp.send('Fetch.continueRequest', { requestId });
+  }
+
+  cdp.on('Fetch.requestPaused', (paused) => {
+    answer(paused)
+      .catch(() =>
+        cdp.send('Fetch.failRequest', { requestId: paused.requestId, errorReason: 'Failed' }),
+      )
+      .catch(ignore);
+  });
+  await cdp.send('Fetch.enable', {
+    patterns: [{ urlPattern: rules.length > 0 ? '*' : '*/__matinee/*' }],
+  });
+}

@@ -1,0 +1,13 @@
+import type { Dialect } from '../driver.ts';
+import { portableAuthoring } from './authoring.ts';
+import { portableCover } from './cover.ts';
+import { PortableTab } from './tab.ts';
+
+/** Playwright's own builds of Firefox and WebKit. */
+export const portableDialect: Dialect<PortableTab> = {
+  newTab: (id, page) => new PortableTab(id, page),
+  // These keep a reply's body for Playwright by themselves.
+  bodies: () => ({ keep: () => Promise.resolve() }),
+  seesSockets: true,
+  facets: (session) => ({ cover: portableCover(session), authoring: portableAuthoring(session) }),
+};

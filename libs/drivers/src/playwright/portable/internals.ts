@@ -1,0 +1,49 @@
+// Playwright keeps an isolated world in every frame of every engine, but has no public way into it.
+// Its server runs in this process, so these reach it there. They hold for the pinned version.
+import type { Browser, Frame, Page, Request } from 'playwright-core';
+
+interface Handle {
+  dispose: () => void;
+}
+
+/** One world of one document. */
+export interface Realm {
+  frame: InnerFrame;
+  /** Needs none of the page's built-ins and no `eval`. */
+  rawEvaluateJSON: (expression: string) => Promise<unknown>;
+  rawEvaluateHandle: (expression: string) => Promise<Handle>;
+}
+
+export interface InnerFrame {
+  _id: string;
+  context: (world: 'main' | 'utility') => Promise<Realm>;
+  pendingDocument: () => { request?: { url: () => string } } | undefined;
+  parentFrame: () => InnerFrame | null;
+  isDetached: () => boolean;
+}
+
+export interface BidiSession {
+  sessionId: string;
+  send: <Result>(method: string, params: object) => Promise<Result>;
+  on: <Event>(name: string, listener: (event: Event) => void) => void;
+}
+
+interface InnerPage {
+  delegate: {
+    getContentFrame: (iframe: Handle) => Promise<InnerFrame | null>;
+    /** These two are there over BiDi. */
+    _session: BidiSession;
+    _networkManager: { _requests: Map<string, { request: object }> };
+  };
+}
+
+function inner(outer: object): unknown {
+  const { _connection } = outer as { _connection: { toImpl: (outer: object) => unknown } };
+  return _connection.toImpl(outer);
+}
+
+export const innerFrame = (frame: Frame): InnerFrame => inner(frame) as InnerFrame;
+export const innerPage = (page: Page): InnerPage => inner(page) as InnerPage;
+export const innerRequest = (request: Request): object => inner(request) as object;
+export const bidiOfBrowser = (browser: Browser): BidiSession =>
+  (inner(browser) as { _browserSession: BidiSession })._browserSession;

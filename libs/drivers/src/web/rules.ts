@@ -1,0 +1,47 @@
+import { createRequire } from 'node:module';
+import { matchPattern } from '@matinee/replay';
+import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
+
+/** Playwright's own reading of a glob, so that a rule means the same in engines that it doesn't drive. */
+const { urlMatches } = (
+  createRequire(import.meta.url)('playwright-core/lib/coreBundle') as {
+    iso: {
+      urlMatches: (base: undefined, url: string, match: ReturnType<typeof matcherOf>) => boolean;
+    };
+  }
+).iso;
+
+export function matcherOf(urlPattern: string): string | ((url: URL) => boolean) {
+  const expression = regularExpressionIn(urlPattern);
+  if (!expression) return urlPattern.startsWith('/') ? `*://*${urlPattern}` : urlPattern;
+  const pattern = new RegExp(expression.source, expression.flags);
+  return (url) => {
+    try {
+      return matchPattern(pattern, url.href) !== null;
+    } catch {
+      // A pattern that can't decide must not let the request through to the real backend.
+      return true;
+    }
+  };
+}
+
+function contentTypeOf(body: string): string {
+  try {
+    JSON.parse(body);
+    return 'application/json';
+  } catch {
+    return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
+  }
+}
+
+export const appliesTo = (rule: NetworkRule, method: string, url: string): boolean =>
+  (rule.method?.toUpperCase() ?? method) === method &&
+  urlMatches(undefined, url, matcherOf(rule.urlPattern));
+
+export function stubHeaders({
+  headers = {},
+  body = '',
+}: Extract<NetworkRule, { action: 'stub' }>): Record<string, string> {
+  const hasType = Object.keys(headers).some((name) => name.toLowerCase() === 'content-type');
+  return hasType ? headers : { ...headers, 'content-type': contentTypeOf(body) };
+}

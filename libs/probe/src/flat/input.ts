@@ -1,0 +1,116 @@
+import type { Point } from '@matinee/replay/element';
+import { reaches } from '../aim.ts';
+import { controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
+import { focus as focusField } from '../fields.ts';
+import { begin, guardPointer } from '../guard.ts';
+import type { AimRequest, Blocked, Probe } from '../protocol.ts';
+import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
+import { preview } from '../text.ts';
+import { markAction, nextFrame } from '../time.ts';
+import { activeElement, isWithin, lineOf } from '../tree.ts';
+import { lacks } from './lacks.ts';
+import { outOfReach, type ScriptedClick } from './protocol.ts';
+import { revealsOnHover } from './styles.ts';
+
+/** What keeps input from an element, as far as that shows without a layout. */
+function barrierTo(element: Element): Blocked | undefined {
+  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+  if (modal && !isWithin(element, modal)) return { obstacle: `it is covered by ${preview(modal)}` };
+  const inert = lineOf(element).find((part) => part.hasAttribute('inert'));
+  return inert && { obstacle: `${preview(inert)} is inert` };
+}
+
+export async function aim(
+  ref: string,
+  { position, purpose }: AimRequest,
+): Promise<Point | Blocked> {
+  if (position || purpose === 'grab' || purpose === 'drop') lacks('layout');
+  const isGivenUp = begin();
+  const element = elementOf(ref);
+  if (!element) return replaced;
+  if (purpose === 'hover' && revealsOnHover(element)) lacks('hover styles');
+  await nextFrame();
+  if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
+  const barrier = barrierTo(element);
+  if (barrier) return barrier;
+  if (getComputedStyle(element).pointerEvents === 'none' && kindOf(element) !== 'toggle')
+    return { obstacle: "the pointer can't reach it" };
+  if (purpose !== 'hover' && !isEnabled(element)) return { obstacle: 'it is disabled' };
+
+  markAction();
+  const { x, y } = element.getBoundingClientRect();
+  const point = { x: x + 1, y: y + 1 };
+  const hit = window === top ? document.elementFromPoint(point.x, point.y) : null;
+  if (hit !== element) return { obstacle: outOfReach };
+  if (purpose === 'hover') return point;
+  guardPointer({
+    reaches: (other) => reaches(other, element),
+    hasMoved: () => purpose !== 'clicks' && element.isConnected && element.checkVisibility(),
+    isSpoilt: () =>
+      purpose !== 'clicks' &&
+      (element.isConnected ? !isEnabled(element) : matchesNow(ref)?.length === 1),
+    hidePress: purpose === 'resume',
+  });
+  return point;
+}
+
+export function pressFromScript(ref: string, click: ScriptedClick | null): Blocked | undefined {
+  const element = elementOf(ref);
+  if (!element) return replaced;
+  const { button = 'left', count = 1, modifiers = [] } = click ?? {};
+  const holds = (key: RegExp): boolean => modifiers.some((name) => key.test(name));
+  const send = (type: string, detail = 0, target = element): boolean =>
+    target.dispatchEvent(
+      new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, {
+        bubbles: !type.endsWith('enter'),
+        cancelable: true,
+        composed: true,
+        detail,
+        button: ['left', 'middle', 'right'].indexOf(button),
+        pointerType: 'mouse',
+        isPrimary: true,
+        altKey: holds(/^Alt/),
+        ctrlKey: holds(/^Control/),
+        metaKey: holds(/^Meta/),
+        shiftKey: holds(/^Shift/),
+      }),
+    );
+  for (const device of ['pointer', 'mouse']) {
+    send(`${device}over`);
+    for (const part of lineOf(element).toReversed()) send(`${device}enter`, 0, part);
+    send(`${device}move`);
+  }
+  if (!click) return undefined;
+  for (let press = 1; press <= count; press++) {
+    send('pointerdown');
+    const taker = lineOf(element).find((part) =>
+      part.matches('a[href], button, input, select, textarea, [tabindex]'),
+    );
+    if (send('mousedown', press))
+      ((taker ?? activeElement()) as HTMLElement | null)?.[taker ? 'focus' : 'blur']();
+    if (button === 'right') send('contextmenu');
+    send('pointerup');
+    send('mouseup', press);
+    send(button === 'left' ? 'click' : 'auxclick', press);
+    if (press === 2 && button === 'left') send('dblclick', press);
+  }
+  return undefined;
+}
+
+function refuseEditors(field: Element | null): void {
+  if (field && kindOf(field) === 'text' && !isNativeField(field)) lacks('rich text');
+}
+
+export const focus: Probe['focus'] = async (ref, purpose) => {
+  const element = elementOf(ref);
+  if (!element) return replaced;
+  refuseEditors(controlOf(element));
+  return focusField(ref, purpose, barrierTo);
+};
+
+export function typingInto(): 'keys' | 'whole' {
+  const field = activeElement();
+  refuseEditors(field);
+  // The engine empties a number field whenever its text is no number, as `1.` and `-` are not.
+  return field?.matches('input[type=number]') ? 'whole' : 'keys';
+}
