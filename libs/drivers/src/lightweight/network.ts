@@ -103,18 +103,22 @@ async function sendFor(
   maxRedirects: number,
 ): Promise<Reply> {
   const cookies = await cookiesOf(cdp);
-  await using client = await requests.newContext({
+  const client = await requests.newContext({
     proxy: wayOut.proxy,
     ignoreHTTPSErrors: wayOut.ignoresTlsErrors,
     storageState: { cookies, origins: [] },
   });
-  const reply = await sendWith(client, request, { wayOut, lost: lost.signal, maxRedirects });
-  const after = (await client.storageState()).cookies;
-  if (!isDeepStrictEqual(after, cookies)) {
-    await cdp.send('Storage.clearCookies');
-    await setCookies(cdp, after);
+  try {
+    const reply = await sendWith(client, request, { wayOut, lost: lost.signal, maxRedirects });
+    const after = (await client.storageState()).cookies;
+    if (!isDeepStrictEqual(after, cookies)) {
+      await cdp.send('Storage.clearCookies');
+      await setCookies(cdp, after);
+    }
+    return reply;
+  } finally {
+    await client.dispose();
   }
-  return reply;
 }
 
 export function networkOf(
