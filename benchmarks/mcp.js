@@ -46,7 +46,7 @@ const tasks = {
     /"debug"|: debug/,
   ],
   Quill: [`${pages.url}/quill/`, [[/button "bold"/], [/button "italic"/]], /"italic".*pressed/],
-  Shoelace: [`${pages.url}/shoelace/`, [[/textbox/, 'Ada'], [/checkbox/]], /checkbox.*checked/],
+  Shoelace: [`${pages.url}/shoelace/`, [[/textbox/, 'Ada'], [/radio "Yearly"/]], /"Yearly".*checked/],
 };
 
 /** Keeps all that a side has been told, and finds the latest line that fits. */
@@ -132,7 +132,7 @@ function unreachable(theirs, own) {
   const roles =
     'button|link|textbox|searchbox|checkbox|radio|switch|combobox|slider|spinbutton|tab|menuitem';
   const controls = [
-    ...theirs.matchAll(new RegExp(`- '?(${roles})(?: "((?:[^"\\\\]|\\\\.)*)")?.*\\[ref=`, 'g')),
+    ...theirs.matchAll(new RegExp(`- '?(${roles})\\b(?: "((?:[^"\\\\]|\\\\.)*)")?.*\\[ref=`, 'g')),
   ];
   const lines = own.split('\n').filter((line) => /^ *e\d+ [a-z]/.test(line));
   const plain = (text) => text.replaceAll(/[^\p{L}\p{N}]/gu, '');
