@@ -46,7 +46,11 @@ const tasks = {
     /"debug"|: debug/,
   ],
   Quill: [`${pages.url}/quill/`, [[/button "bold"/], [/button "italic"/]], /"italic".*pressed/],
-  Shoelace: [`${pages.url}/shoelace/`, [[/textbox/, 'Ada'], [/radio "Yearly"/]], /"Yearly".*checked/],
+  Shoelace: [
+    `${pages.url}/shoelace/`,
+    [[/textbox/, 'Ada'], [/radio "Yearly"/]],
+    /"Yearly".*checked/,
+  ],
 };
 
 /** Keeps all that a side has been told, and finds the latest line that fits. */
