@@ -7,6 +7,7 @@ import {
   valueOf,
   valueOfOptions,
 } from './controls.ts';
+import { announce, giveFiles, giveValue } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
 import type { Blocked, EncodedFile, Probe } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
@@ -95,11 +96,6 @@ export async function focus(
   return { isEmpty: !valueOf(field), isNative };
 }
 
-function announce(field: Element): void {
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
-}
-
 export function setValue(ref: string, value: string): Blocked | undefined {
   const field = fieldOf(ref);
   if (!(field instanceof HTMLInputElement)) return replaced;
@@ -110,7 +106,7 @@ export function setValue(ref: string, value: string): Blocked | undefined {
     return {
       obstacle: `a ${field.type} field takes its value in ISO form, such as 2031-04-09 or 17:05`,
     };
-  field.value = value.trim();
+  giveValue(field, value.trim());
   announce(field);
   return undefined;
 }
@@ -153,15 +149,5 @@ export function select(
 export function setFiles(ref: string, files: EncodedFile[]): Blocked | undefined {
   const input = fieldOf(ref);
   if (!(input instanceof HTMLInputElement)) return replaced;
-  if (files.length > 1 && !input.multiple) return { obstacle: 'it takes only one file' };
-  const transfer = new DataTransfer();
-  for (const { name, contentType, base64 } of files) {
-    const binary = atob(base64);
-    const bytes = new Uint8Array(binary.length);
-    for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-    transfer.items.add(new File([bytes], name, { type: contentType }));
-  }
-  input.files = transfer.files;
-  announce(input);
-  return undefined;
+  return giveFiles(input, files);
 }

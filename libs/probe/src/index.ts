@@ -9,3 +9,5 @@ export { source as dialogsSource } from './generated/dialogs.ts';
 export { source as flatSource } from './generated/flat.ts';
 export * from './flat/protocol.ts';
 export { checkSources } from './checks/sources.ts';
+export { source as agentSource } from './generated/agent.ts';
+export * from './agent/protocol.ts';

@@ -4,6 +4,7 @@ import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
 import type { EngineKind, Launched, LaunchSettings, Way } from './way.ts';
+import { webDriverEngine } from './webdriver.ts';
 import { webkitEngine } from './webkit.ts';
 
 export const engines: Record<string, EngineKind> = {
@@ -11,6 +12,7 @@ export const engines: Record<string, EngineKind> = {
   firefox: firefoxEngine,
   webkit: webkitEngine,
   lightweight: lightweightEngine,
+  webdriver: webDriverEngine,
 };
 
 export const engineNames = Object.keys(engines);

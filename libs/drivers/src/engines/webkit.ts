@@ -5,6 +5,7 @@ import { commonFacets, launchedWith } from '../playwright/driver.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
 import { launchOptions } from './programs.ts';
 import type { EngineKind } from './way.ts';
+import { webKitGtkWay } from './webdriver.ts';
 
 export const webkitEngine: EngineKind = {
   name: 'WebKit',
@@ -19,5 +20,6 @@ export const webkitEngine: EngineKind = {
       launch: async (settings) =>
         launchedWith(await webkit.launch(launchOptions(settings)), portableDialect),
     },
+    webKitGtkWay,
   ],
 };

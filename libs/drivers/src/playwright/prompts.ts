@@ -1,21 +1,10 @@
 // What a page stops to ask for: dialogs and files.
-import {
-  AppFault,
-  type Dialog,
-  type Driver,
-  type FileChooser,
-  type FileContent,
-  type Files,
-  type Outcome,
-} from '@matinee/replay';
+import { AppFault, type Dialog, type Driver, type FileChooser, type Files } from '@matinee/replay';
 import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
-import { tryOn } from '../web/actions.ts';
 import { dialogHandlers } from '../web/dialogs.ts';
 import { causeOf, ignore } from '../web/errors.ts';
-import { setFiles } from '../web/files.ts';
-import type { Held } from '../web/finding.ts';
-import { click } from '../web/pointer.ts';
+import { uploadOf } from '../web/files.ts';
 import type { Session } from './session.ts';
 import type { User } from './user.ts';
 
@@ -90,34 +79,5 @@ export function filesOf(session: Session): Files {
     };
   };
 
-  async function throughChooser(
-    held: Held,
-    files: FileContent[],
-    timeoutMs: number,
-  ): Promise<Outcome> {
-    let onOpened: (chooser?: FileChooser) => void;
-    const opened = new Promise<FileChooser | undefined>((resolve) => (onOpened = resolve));
-    const stop = handleChooser((chooser) => onOpened(chooser));
-    let timer;
-    try {
-      const outcome = await click(held);
-      if (outcome) return outcome;
-      timer = setTimeout(() => onOpened(), timeoutMs);
-      const chooser = await opened;
-      if (!chooser) throw new AppFault('The element was clicked, but no file chooser opened');
-      await chooser.choose(files);
-      return undefined;
-    } finally {
-      clearTimeout(timer);
-      stop();
-    }
-  }
-
-  return {
-    handleChooser,
-    upload: (element, files, timeoutMs) =>
-      tryOn(session, element, (held) =>
-        element.control === 'file' ? setFiles(held, files) : throughChooser(held, files, timeoutMs),
-      ),
-  };
+  return { handleChooser, upload: uploadOf(session, handleChooser) };
 }

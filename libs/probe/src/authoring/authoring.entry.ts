@@ -1,6 +1,7 @@
 import { read } from './contents.ts';
 import { settleEditing } from './editing.ts';
 import { filesRead, watchFileInput } from './files.ts';
+import { holdPickers } from './held-pickers.ts';
 import { settleTyping, watchKeyboard } from './keyboard.ts';
 import { locators } from './locators.ts';
 import { pageTree } from './page-tree.ts';
@@ -67,6 +68,7 @@ if (!Object.hasOwn(globalThis, authoringGlobal)) {
   Object.defineProperty(globalThis, authoringGlobal, { value: authoring });
   if (window === top) watchTitle();
   else watchEntry();
+  holdPickers();
   watchReveals();
   watchPointer();
   watchKeyboard();

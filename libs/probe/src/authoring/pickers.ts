@@ -1,7 +1,9 @@
 import type { Picker } from '@matinee/replay/authoring';
 import type { Step } from '@matinee/steps';
+import { giveValue } from '../giving.ts';
 import { collapse } from '../text.ts';
 import { activeElement } from '../tree.ts';
+import { isHeldOpen } from './held-pickers.ts';
 import { idOf, report } from './report.ts';
 import { stepTargetOf } from './sightings.ts';
 import { targetOf } from './targets.ts';
@@ -14,7 +16,11 @@ let watch: number | undefined;
 
 function isOpen(element: Element | null | undefined): element is Field {
   const isField = element instanceof HTMLSelectElement || element instanceof HTMLInputElement;
-  return isField && !element.matches('[type=file], [list]') && element.matches(':is(:open)');
+  return (
+    isField &&
+    !element.matches('[type=file], [list]') &&
+    (element.matches(':is(:open)') || isHeldOpen(element))
+  );
 }
 
 function pickerOf(field: Field): Picker {
@@ -91,7 +97,7 @@ export function choose(value: string): void {
   const isList = field instanceof HTMLSelectElement;
   const before = isList ? field.selectedIndex : field.value;
   if (isList) field.selectedIndex = optionFor(value, field)?.index ?? -1;
-  else field.value = value;
+  else giveValue(field, value);
   // The browser's own list sends no event for the option that was chosen already.
   if (before === (isList ? field.selectedIndex : field.value)) return;
   const step: Step = isList

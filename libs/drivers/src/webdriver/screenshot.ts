@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ShotOptions } from '../web/tab.ts';
+import type { Tab } from './tab.ts';
+
+/** WebKit's screenshot is stale until two frames have passed. */
+const prepare = `
+const [hidesCaret, done] = arguments;
+const unseen = { caretColor: ['transparent', 'transparent'] };
+if (hidesCaret) window.matineeCaret = document.activeElement?.animate(unseen, 10000);
+requestAnimationFrame(() => requestAnimationFrame(() => done()));
+setTimeout(done, 250);`;
+
+async function take(tab: Tab, { format, clip, exact = false }: ShotOptions): Promise<Buffer> {
+  const base64 = await tab.inTurn(async (wire) => {
+    await tab.top.enter(wire);
+    await wire.post('/execute/async', { script: prepare, args: [exact] });
+    const taken = await wire.get<string>('/screenshot');
+    if (exact) await wire.execute('window.matineeCaret?.cancel()');
+    return taken;
+  });
+  const { default: sharp } = await import('sharp');
+  const { width, height } = tab.browser.size;
+  const image = sharp(Buffer.from(base64, 'base64')).resize(width, height, { position: 'top' });
+  if (clip) image.extract({ left: clip.x, top: clip.y, width: clip.width, height: clip.height });
+  return image.toFormat(format).toBuffer();
+}
+
+export async function screenshotOf(tab: Tab, options: ShotOptions): Promise<Buffer> {
+  const { fullPage, timeoutMs } = options;
+  if (fullPage)
+    throw tab.browser.session.lacking('full-page pictures', 'What reaches beyond the viewport');
+  const taken = new AbortController();
+  const late = sleep(timeoutMs, undefined, taken).then(() => {
+    throw new Error(`The page gave no picture within ${timeoutMs} ms`);
+  });
+  return Promise.race([take(tab, options), late]).finally(() => taken.abort());
+}

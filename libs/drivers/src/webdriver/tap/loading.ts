@@ -1,0 +1,33 @@
+import type { Exchange } from '@matinee/replay';
+
+/** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
+const patienceMs = { script: 5000, fetch: 3000, other: 10_000 };
+/** Between arriving and running, a script is compiled and can ask for more. */
+const runMs = 40;
+
+/** What the browser has asked for and is still waiting for. */
+export class Loading {
+  private readonly open = new Map<Exchange, number>();
+
+  add(exchange: Exchange): void {
+    const { resourceType: type, finished } = exchange;
+    const ms = patienceMs[type === 'script' || type === 'fetch' ? type : 'other'];
+    this.open.set(exchange, performance.now() + ms);
+    void finished.then(() => setTimeout(() => this.open.delete(exchange), runMs).unref());
+  }
+
+  script(): string | undefined {
+    return this.awaited().find(({ resourceType }) => resourceType === 'script')?.url;
+  }
+
+  anything(): string | undefined {
+    const [first] = this.awaited();
+    return first && `${first.url.split('?', 1)[0]} was still loading`;
+  }
+
+  private awaited(): Exchange[] {
+    return [...this.open].flatMap(([exchange, until]) =>
+      until > performance.now() ? exchange : [],
+    );
+  }
+}
