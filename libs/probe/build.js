@@ -19,6 +19,11 @@ const corrections = [
     if (tagName === "INPUT" && element.type === "image") {`,
   ],
 ];
+// Every document parses the probe, so the parts of ivya that we never call are cut loose.
+const unused = [
+  /(strictModeViolationError|generateSelectorSimple)\(.*\) \{\n/g,
+  '$& throw new Error("$1 was left out");',
+];
 
 const correctIvya = {
   name: 'correct-ivya',
@@ -29,7 +34,7 @@ const correctIvya = {
       return text.replace(before, after);
     }, code);
     const module = JSON.stringify(join(source, 'ivya-corrections.ts'));
-    return `import * as corrected from ${module};\n${corrected}`;
+    return `import * as corrected from ${module};\n${corrected.replace(...unused)}`;
   },
 };
 

@@ -86,17 +86,17 @@ export class Patience {
   /** Runs a step's work, and ends it if one of the signals aborts or the page never answers. */
   async oversee(work: () => Promise<void>, signals: AbortSignal[]): Promise<void> {
     this.allow(this.timeoutMs);
-    const done = new AbortController();
+    const stop = (): void => this.stop(signals.find(({ aborted }) => aborted)?.reason);
     for (const signal of signals) {
-      if (signal.aborted) this.stop(signal.reason);
-      signal.addEventListener('abort', () => this.stop(signal.reason), { signal: done.signal });
+      if (signal.aborted) stop();
+      signal.addEventListener('abort', stop);
     }
     try {
       this.signal.throwIfAborted();
       await unlessAborted(work(), this.signal);
     } finally {
       clearTimeout(this.watchdog);
-      done.abort();
+      for (const signal of signals) signal.removeEventListener('abort', stop);
     }
   }
 

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { emulated } from '@matinee/steps';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
 import { launchedWith } from '../playwright/driver.ts';
+import { playwright } from '../playwright/library.ts';
 import { findProgram, launchOptions } from './programs.ts';
 import type { EngineKind } from './way.ts';
 
@@ -26,7 +27,7 @@ function playwrightShells(fullBrowser: string): string[] {
 
 /** `CHROMIUM_PATH`, else Playwright's build, else the system's. A headless shell costs far less. */
 export function findChromium({ headed = false }: { headed?: boolean } = {}): string | undefined {
-  const own = chromium.executablePath();
+  const own = playwright().chromium.executablePath();
   const candidates = headed
     ? [own, ...windowed]
     : [...playwrightShells(own), own, ...shells, ...windowed];
@@ -38,7 +39,7 @@ async function launchChromium(headed: boolean): Promise<Browser> {
   if (!existsSync(executablePath))
     throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
   // The browser is driven over a pipe, and exits when that closes, however this process ends.
-  return chromium.launch({
+  return playwright().chromium.launch({
     executablePath,
     ...launchOptions({ headed }),
     // WebRTC would otherwise send UDP past the proxy that applies the address rule.

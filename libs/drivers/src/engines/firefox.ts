@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type Browser, firefox, type LaunchOptions } from 'playwright-core';
+import type { Browser, LaunchOptions } from 'playwright-core';
 import { commonFacets, launchedWith } from '../playwright/driver.ts';
+import { playwright } from '../playwright/library.ts';
 import { bidiDialect } from '../playwright/portable/bidi.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
 import { findProgram, launchOptions } from './programs.ts';
@@ -33,7 +34,7 @@ const firefoxUserPrefs = {
 };
 
 const launchFirefox = (settings: LaunchSettings, own: LaunchOptions = {}): Promise<Browser> =>
-  firefox.launch({ ...launchOptions(settings), firefoxUserPrefs, ...own });
+  playwright().firefox.launch({ ...launchOptions(settings), firefoxUserPrefs, ...own });
 
 export const firefoxEngine: EngineKind = {
   name: 'Firefox',
@@ -43,7 +44,7 @@ export const firefoxEngine: EngineKind = {
     {
       name: "Playwright's build",
       facets: commonFacets,
-      isThere: () => !process.env.FIREFOX_PATH && existsSync(firefox.executablePath()),
+      isThere: () => !process.env.FIREFOX_PATH && existsSync(playwright().firefox.executablePath()),
       launch: async (settings) => launchedWith(await launchFirefox(settings), portableDialect),
     },
     {

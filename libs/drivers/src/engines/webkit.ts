@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { emulated } from '@matinee/steps';
-import { webkit } from 'playwright-core';
 import { commonFacets, launchedWith } from '../playwright/driver.ts';
+import { playwright } from '../playwright/library.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
 import { launchOptions } from './programs.ts';
 import type { EngineKind } from './way.ts';
@@ -16,9 +16,9 @@ export const webkitEngine: EngineKind = {
       name: "Playwright's build",
       facets: commonFacets,
       emulates: emulated,
-      isThere: () => existsSync(webkit.executablePath()),
+      isThere: () => existsSync(playwright().webkit.executablePath()),
       launch: async (settings) =>
-        launchedWith(await webkit.launch(launchOptions(settings)), portableDialect),
+        launchedWith(await playwright().webkit.launch(launchOptions(settings)), portableDialect),
     },
     webKitGtkWay,
   ],

@@ -11,8 +11,8 @@ import type {
   SocketEvent,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import { request as requests } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
+import { playwright } from '../playwright/library.ts';
 import { consoleLevels, sendWith } from '../playwright/network.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { intercept, isOwnRequest } from './interception.ts';
@@ -103,7 +103,7 @@ async function sendFor(
   maxRedirects: number,
 ): Promise<Reply> {
   const cookies = await cookiesOf(cdp);
-  const client = await requests.newContext({
+  const client = await playwright().request.newContext({
     proxy: wayOut.proxy,
     ignoreHTTPSErrors: wayOut.ignoresTlsErrors,
     storageState: { cookies, origins: [] },

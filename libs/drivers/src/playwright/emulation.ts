@@ -1,10 +1,12 @@
 import type { Emulation } from '@matinee/steps';
-import { type BrowserContext, type BrowserContextOptions, devices } from 'playwright-core';
+import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
+import { playwright } from './library.ts';
 
 /** The viewport is not among them: the test's own wins over its device's. */
 export function emulationOptions(emulation: Emulation = {}): BrowserContextOptions {
   const { device, locale, timezone: timezoneId, colorScheme, geolocation } = emulation;
-  const { userAgent, deviceScaleFactor, isMobile, hasTouch } = (device && devices[device]) || {};
+  const { userAgent, deviceScaleFactor, isMobile, hasTouch } =
+    (device && playwright().devices[device]) || {};
   const preset = { userAgent, deviceScaleFactor, isMobile, hasTouch };
   return { ...preset, locale, timezoneId, colorScheme, geolocation };
 }

@@ -1,7 +1,8 @@
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
-import { errors, type Page, type Request, type Response } from 'playwright-core';
+import type { Page, Request, Response } from 'playwright-core';
 import { causeOf, ignore } from '../web/errors.ts';
 import { loadMs, PendingScripts, whereabouts } from '../web/navigation.ts';
+import { playwright } from './library.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
@@ -58,7 +59,7 @@ export function navigationOf(session: Session): Navigation {
         /https?:\S+$/.exec(causeOf(error))?.[0] ?? url,
       );
       if (cause.startsWith('Download is starting')) return { url: page.url() };
-      if (error instanceof errors.TimeoutError)
+      if (error instanceof playwright().errors.TimeoutError)
         throw new AppFault(`${url} didn't load within ${Math.round(timeout)} ms`);
       throw new AppFault(`${url} couldn't be opened: ${cause}`);
     }

@@ -167,7 +167,12 @@ export interface Screencast {
    * has one screencast at a time. Gives the function that stops it.
    */
   start: (
-    options: { maxFps: number; quality?: number },
+    options: {
+      maxFps: number;
+      quality?: number;
+      /** Costs far less at a low rate, but a frame may have been painted well before its `at`. */
+      inexactTimes?: boolean;
+    },
     onFrame: (frame: ScreenFrame) => void,
   ) => Promise<() => Promise<void>>;
 }

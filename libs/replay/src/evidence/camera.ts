@@ -19,6 +19,7 @@ interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
   /** In milliseconds since the epoch. */
   startedAt: number;
   keepsVideo: boolean;
+  hasSecrets: boolean;
 }
 
 const maxFps = 10;
@@ -40,13 +41,15 @@ export class Camera {
   ) {}
 
   async start(): Promise<void> {
-    const { store, keepsVideo, onFrame } = this.options;
+    const { store, keepsVideo, onFrame, hasSecrets } = this.options;
     if (!keepsVideo && !onFrame) return;
     await store.attempt('The video', async () => {
       // Snapshots cost too much to take for a viewer who may never come.
       const screencast =
         this.driver.screencast ?? (keepsVideo ? snapshotsOf(this.driver) : undefined);
-      this.stopCasting = await screencast?.start({ maxFps }, (frame) => this.onFrame(frame));
+      this.stopCasting = await screencast?.start({ maxFps, inexactTimes: !hasSecrets }, (frame) =>
+        this.onFrame(frame),
+      );
     });
   }
 

@@ -76,6 +76,7 @@ export class Evidence {
         onFrame,
         abandon,
         keepsVideo: wanted.video,
+        hasSecrets: redactor.values.length > 0,
       });
       await this.camera.start();
     });

@@ -13,8 +13,8 @@ interface Size {
 
 const markerMs = 600;
 const markerSize = 36;
-/** Markers that follow each other faster than this share a frame. */
-const markerGapMs = 80;
+/** A marker waits this long for a frame that shows it, before one is repeated for it. */
+const markerWaitMs = 150;
 const lastFrameMs = 1000;
 const maxSide = 1280;
 const maxSpooledBytes = 1_000_000_000;
@@ -55,6 +55,7 @@ export class Video {
   private readonly scale: number;
   private readonly commands: string[] = [];
   private latest: { jpeg: Buffer; ms: number } | undefined;
+  private unshownSinceMs: number | undefined;
   private markerEndsMs: number | undefined;
   private bytes = 0;
 
@@ -74,18 +75,16 @@ export class Video {
 
   add(jpeg: Buffer, at: number): void {
     const ms = at - this.startedAt;
-    this.endMarkerBy(ms);
+    this.catchUpTo(ms);
     this.write(jpeg, ms);
   }
 
   /** Shows a dot at a point of the viewport, from now on for a moment. */
   mark(point: { x: number; y: number }): void {
     const ms = Math.max(Date.now() - this.startedAt, this.latest?.ms ?? 0);
-    this.endMarkerBy(ms);
-    const isFresh = this.latest !== undefined && ms - this.latest.ms < markerGapMs;
-    const sharesFrame = isFresh && this.markerEndsMs !== undefined;
+    this.catchUpTo(ms);
     this.moveMarker(ms, point.x * this.scale, point.y * this.scale);
-    if (this.latest && !sharesFrame) this.write(this.latest.jpeg, ms);
+    this.unshownSinceMs ??= ms;
     this.markerEndsMs = ms + markerMs;
   }
 
@@ -124,8 +123,11 @@ export class Video {
     this.commands.push(`${seconds} overlay x ${corner(x)}, overlay y ${corner(y)};`);
   }
 
-  /** A page that stands still sends no frame, so one is repeated to take the marker away. */
-  private endMarkerBy(ms: number): void {
+  /** A page that stands still sends no frame, so one is repeated to show a marker, or to take it away. */
+  private catchUpTo(ms: number): void {
+    const since = this.unshownSinceMs;
+    if (since !== undefined && ms - since > markerWaitMs && this.latest)
+      this.write(this.latest.jpeg, since);
     const end = this.markerEndsMs;
     if (end === undefined || end > ms) return;
     this.markerEndsMs = undefined;
@@ -138,6 +140,7 @@ export class Video {
     // The video starts with the run, so that a step's `startMs` is its place in it.
     const ms = this.latest ? Math.max(Math.round(wantedMs), this.latest.ms + 1) : 0;
     this.latest = { jpeg, ms };
+    this.unshownSinceMs = undefined;
     this.bytes += jpeg.length;
     this.spool.write(ivfFrame(jpeg, ms));
   }

@@ -14,20 +14,30 @@ interface Painted {
 
 async function cast(
   cdp: CDPSession,
-  ...[{ maxFps, quality = 70 }, onFrame]: Start
+  ...[{ maxFps, quality = 70, inexactTimes }, onFrame]: Start
 ): Promise<() => void> {
-  let timer: NodeJS.Timeout | undefined;
   const intervalMs = 1000 / maxFps;
+  const options = { format: 'jpeg', quality, maxFramesInFlight: 1, sendLastFrame: true } as const;
+  const start = (): Promise<unknown> => cdp.send('Page.startScreencast', options).catch(ignore);
+  // Not awaited, since a page that hangs never answers.
+  const stop = (): void => void cdp.send('Page.stopScreencast').catch(ignore);
+  let timer: NodeJS.Timeout | undefined;
   let dueAt = 0;
+  let lastData: string | undefined;
+
   function onPainted({ data, sessionId, metadata }: Painted): void {
+    const acknowledge = (): unknown =>
+      cdp.send('Page.screencastFrameAck', { sessionId }).catch(ignore);
+    if (inexactTimes && data === lastData) return void acknowledge();
+    lastData = data;
     // The browser encodes no more until this frame is acknowledged, which caps the rate. The times
     // are on a grid, so encoding doesn't add to the interval and a frame after a pause isn't held.
     const now = performance.now();
-    dueAt = Math.max(dueAt + intervalMs, now - intervalMs);
-    timer = setTimeout(
-      () => void cdp.send('Page.screencastFrameAck', { sessionId }).catch(ignore),
-      Math.max(0, dueAt - now),
-    );
+    dueAt = Math.max(dueAt + intervalMs, inexactTimes ? now + intervalMs : now - intervalMs);
+    // Meanwhile it would still copy every frame that it paints. A new start sends the screen as it is then.
+    if (inexactTimes) stop();
+    clearTimeout(timer);
+    timer = setTimeout(inexactTimes ? start : acknowledge, Math.max(0, dueAt - now));
     const { timestamp, deviceWidth: width, deviceHeight: height } = metadata;
     onFrame({
       jpeg: Buffer.from(data, 'base64'),
@@ -37,19 +47,11 @@ async function cast(
     });
   }
   cdp.on('Page.screencastFrame', onPainted);
-  await cdp
-    .send('Page.startScreencast', {
-      format: 'jpeg',
-      quality,
-      maxFramesInFlight: 1,
-      sendLastFrame: true,
-    })
-    .catch(ignore);
+  await start();
   return () => {
     clearTimeout(timer);
     cdp.off('Page.screencastFrame', onPainted);
-    // Not awaited, since a page that hangs never answers.
-    void cdp.send('Page.stopScreencast').catch(ignore);
+    stop();
   };
 }
 

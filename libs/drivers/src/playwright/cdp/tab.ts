@@ -1,6 +1,7 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
 import { ignore, Interrupted } from '../../web/errors.ts';
 import { Tab } from '../tab.ts';
+import { withShortcut } from './shortcut.ts';
 import { CdpWorld, evaluateIn, worldName } from './world.ts';
 
 // A navigation that a page asks for can come to nothing without a word, as a `mailto:` link does.
@@ -66,7 +67,7 @@ export class CdpTab extends Tab<CdpWorld> {
   }
 
   private async attach(target: Page | Frame): Promise<CdpWorld> {
-    const cdp = await this.page.context().newCDPSession(target);
+    const cdp = withShortcut(await this.page.context().newCDPSession(target));
     this.follow(cdp);
     const [{ targetInfo }] = await Promise.all([
       cdp.send('Target.getTargetInfo'),

@@ -1,6 +1,6 @@
 // Playwright keeps an isolated world in every frame of every engine, but has no public way into it.
 // Its server runs in this process, so these reach it there. They hold for the pinned version.
-import type { Browser, Frame, Page, Request } from 'playwright-core';
+import type { Browser, CDPSession, Frame, Page, Request } from 'playwright-core';
 
 interface Handle {
   dispose: () => void;
@@ -42,6 +42,8 @@ function inner(outer: object): unknown {
   return _connection.toImpl(outer);
 }
 
+export const innerSession = (cdp: CDPSession): Pick<BidiSession, 'send'> =>
+  (inner(cdp) as { _session: BidiSession })._session;
 export const innerFrame = (frame: Frame): InnerFrame => inner(frame) as InnerFrame;
 export const innerPage = (page: Page): InnerPage => inner(page) as InnerPage;
 export const innerRequest = (request: Request): object => inner(request) as object;
