@@ -48,7 +48,7 @@ export async function runIn(folder: ReturnType<typeof scratchFolder>, args: stri
     cwd: folder.path,
     env,
   });
-  if (ending.code === 2) throw new Error(ending.output);
+  if (ending.code === 2 || folder.read('results.json').length === 0) throw new Error(ending.output);
   const results = JSON.parse(folder.read('results.json').toString());
   return {
     ...ending,

@@ -1,11 +1,12 @@
 export { source as clipboardSource } from './generated/clipboard.ts';
 export { source as coverSource } from './generated/cover.ts';
+export { source as nativeDragSource } from './generated/native-drag.ts';
 export { source as probeSource } from './generated/probe.ts';
 export { source as socketsSource } from './generated/sockets.ts';
 export * from './protocol.ts';
 export { source as authoringSource } from './generated/authoring.ts';
 export * from './authoring/protocol.ts';
-export { source as dialogsSource } from './generated/dialogs.ts';
+export { source as flatPageSource } from './generated/flat-page.ts';
 export { source as flatSource } from './generated/flat.ts';
 export * from './flat/protocol.ts';
 export { checkSources } from './checks/sources.ts';

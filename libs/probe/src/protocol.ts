@@ -12,6 +12,22 @@ export const clipboardBinding = '__matineeCopied';
 /** The function through which a page reports on its WebSockets. */
 export const socketsBinding = '__matineeSocket';
 
+/** The global that ends a native drag, for an engine whose pointer can't. */
+export const nativeDragGlobal = 'matineeNativeDrag';
+
+export interface Dragged {
+  items: [format: string, data: string][];
+  effectAllowed: string;
+}
+
+export interface NativeDrag {
+  /** What is being dragged out of this document. */
+  dragged: () => Dragged | undefined;
+  /** Drops it, if it is over something in this document that takes it. */
+  drop: (dragged: Dragged) => boolean;
+  end: (isDropped: boolean) => void;
+}
+
 export interface Blocked {
   obstacle: string;
 }

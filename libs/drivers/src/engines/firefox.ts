@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Browser, LaunchOptions } from 'playwright-core';
 import { commonFacets, launchedWith } from '../playwright/driver.ts';
 import { playwright } from '../playwright/library.ts';
-import { bidiDialect } from '../playwright/portable/bidi.ts';
+import { bidiDialect } from '../playwright/portable/bidi/dialect.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
 import { findProgram, launchOptions } from './programs.ts';
 import type { EngineKind, LaunchSettings } from './way.ts';

@@ -1,7 +1,9 @@
+import type { Typing } from '@matinee/probe';
 import type { MouseButton } from '@matinee/replay';
 import type { Keyboard, Mouse } from '../web/devices.ts';
 import type { Cdp } from './connection.ts';
 import { lacks } from './lacks.ts';
+import type { LightWorld } from './tab.ts';
 
 const modifierBits: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const keyCodes: Record<string, number> = {
@@ -59,21 +61,40 @@ function describe(
   return { key, code, windowsVirtualKeyCode: code ? upper.charCodeAt(0) : 0 };
 }
 
-/** `typingInto` says how the focused field takes text. */
+/** `ask` calls the probe of the tab's own document, and gives nothing if that has gone. */
 export function devicesOf(
   cdp: Cdp,
-  typingInto: () => Promise<'keys' | 'whole'>,
+  ask: <Value>(call: (world: LightWorld) => Promise<Value>) => Promise<Value | undefined>,
 ): { mouse: Mouse; keyboard: Keyboard } {
+  const typingInto = async (): Promise<Typing> =>
+    (await ask((world) => world.ask('typingInto'))) ?? 'keys';
   let modifiers = 0;
   let at = { x: 0, y: 0 };
 
-  async function sendKey(type: 'keyDown' | 'keyUp', name: string): Promise<void> {
+  async function sendKey(type: 'keyDown' | 'keyUp', name: string, typing: Typing): Promise<void> {
     const described = describe(name, (modifiers & 8) !== 0);
     const bit = modifierBits[described.key] ?? 0;
     modifiers = type === 'keyDown' ? modifiers | bit : modifiers & ~bit;
     const typed = described.key === 'Enter' ? '\r' : /^.$/su.exec(described.key)?.[0];
     const text = type === 'keyDown' && (modifiers & ~8) === 0 ? typed : undefined;
-    await cdp.send('Input.dispatchKeyEvent', { type, modifiers, text, ...described });
+    if (typing !== 'script')
+      return void (await cdp.send('Input.dispatchKeyEvent', {
+        type,
+        modifiers,
+        text,
+        ...described,
+      }));
+    if (type === 'keyDown' && bit === 0 && modifiers & ~8)
+      throw lacks('editing keys in a shadow root');
+    const init = {
+      ...described,
+      keyCode: described.windowsVirtualKeyCode,
+      shiftKey: modifiers === 8,
+    };
+    const goesOn = await ask((world) =>
+      world.ask('keyFromScript', type === 'keyDown' ? 'keydown' : 'keyup', init),
+    );
+    if (goesOn && text) await cdp.send('Input.insertText', { text: text.replace('\r', '\n') });
   }
 
   async function sendMouse(
@@ -85,16 +106,21 @@ export function devicesOf(
   }
 
   const keyboard: Keyboard = {
-    down: (key) => sendKey('keyDown', key),
-    up: (key) => sendKey('keyUp', key),
+    down: async (key) => sendKey('keyDown', key, await typingInto()),
+    up: async (key) => sendKey('keyUp', key, await typingInto()),
     async press(chord) {
       const keys = chord.split(/(?<=[^+])\+/);
-      for (const key of keys) await sendKey('keyDown', key);
-      for (const key of keys.toReversed()) await sendKey('keyUp', key);
+      const typing = await typingInto();
+      for (const key of keys) await sendKey('keyDown', key, typing);
+      for (const key of keys.toReversed()) await sendKey('keyUp', key, typing);
     },
     async type(text) {
-      if ((await typingInto()) === 'whole') return keyboard.insertText(text);
-      for (const key of text) await Promise.all([sendKey('keyDown', key), sendKey('keyUp', key)]);
+      const typing = await typingInto();
+      if (typing === 'whole') return keyboard.insertText(text);
+      for (const key of text) {
+        await sendKey('keyDown', key, typing);
+        await sendKey('keyUp', key, typing);
+      }
     },
     async insertText(text) {
       await typingInto();
@@ -111,10 +137,17 @@ export function devicesOf(
     up: ({ button = 'left', clickCount = 1 } = {}) =>
       sendMouse('mouseReleased', button, clickCount),
     async click(x, y, { button, clickCount: count = 1 } = {}) {
-      const sent = [mouse.move(x, y)];
-      for (let clickCount = 1; clickCount <= count; clickCount++)
-        sent.push(mouse.down({ button, clickCount }), mouse.up({ button, clickCount }));
-      await Promise.all(sent);
+      // Each event can change the page, and with it every made-up place.
+      const follow = async (sent: Promise<void>): Promise<void> => {
+        await sent;
+        at = (await ask((world) => world.ask('aimedPoint'))) ?? at;
+      };
+      await follow(mouse.move(x, y));
+      for (let clickCount = 1; clickCount <= count; clickCount++) {
+        await follow(mouse.down({ button, clickCount }));
+        const released = mouse.up({ button, clickCount });
+        await (clickCount < count ? follow(released) : released);
+      }
     },
     wheel: () => Promise.reject(lacks('layout')),
   };

@@ -37,11 +37,10 @@ export const lightweightFacets: Facet[] = [
 ];
 
 const unchecked = [
-  'that nothing covers an element',
+  'that nothing but a modal dialog or a full-screen layer covers an element',
   'that an element has a size, stands still and can be scrolled into view',
   'what is hidden by a style in a shadow root, an @import, @supports, a nested rule or a variable',
   'that images load',
-  "what the page's Content Security Policy forbids",
 ];
 
 const standInMs = 30_000;
@@ -54,9 +53,13 @@ function actionsOf(session: LightSession, real: Actions): Actions {
     outcome: Outcome,
   ): Promise<Outcome> | Outcome =>
     outcome?.obstacle === outOfReach
-      ? tryOn(session, element, ({ world, ref }) =>
-          commit((world as LightWorld).ask('pressFromScript', ref, click)),
-        )
+      ? tryOn(session, element, async ({ world, ref }) => {
+          for (let { host } = world; host; { host } = host.world) {
+            const barrier = await (host.world as LightWorld).ask('barrierTo', host.ref);
+            if (barrier) return barrier;
+          }
+          return commit((world as LightWorld).ask('pressFromScript', ref, click));
+        })
       : outcome;
   return {
     ...real,

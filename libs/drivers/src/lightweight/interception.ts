@@ -6,12 +6,17 @@ import type { NetworkRule } from '@matinee/steps';
 import { ignore } from '../web/errors.ts';
 import { appliesTo, stubHeaders } from '../web/rules.ts';
 import type { Cdp } from './connection.ts';
+import { lacks } from './lacks.ts';
 import { emptyPage, emptyPath } from './storage.ts';
+
+const maxPopUps = 20;
 
 interface Interception {
   rules: NetworkRule[];
   onRule: (rule: NetworkRule) => void;
   onDialog: (dialog: Dialog) => void;
+  /** Ends the run. */
+  stop: (reason: Error) => void;
   fetch: (request: HttpRequest, maxRedirects: number) => Promise<Reply>;
 }
 
@@ -25,8 +30,10 @@ export const isOwnRequest = (url: string): boolean =>
 
 export async function intercept(
   cdp: Cdp,
-  { rules, onRule, onDialog, fetch }: Interception,
+  { rules, onRule, onDialog, stop, fetch }: Interception,
 ): Promise<void> {
+  let popUps = 0;
+
   function fulfil(
     { requestId, request }: Paused,
     responseCode: number,
@@ -54,6 +61,10 @@ export async function intercept(
       string,
       unknown
     >;
+    if (kind === 'frame focus') stop(lacks('moving the focus to a frame'));
+    if (kind === 'pop-up' && (popUps += 1) > maxPopUps) stop(lacks('tabs'));
+    if (kind === 'frame focus' || kind === 'pop-up')
+      return void fulfil(paused, 200, {}, '{}').catch(ignore);
     onDialog({
       kind: kind === 'confirm' || kind === 'prompt' ? kind : 'alert',
       message: String(message),

@@ -134,6 +134,7 @@ export function networkOf(
     return intercept(tab.cdp, {
       rules,
       onDialog,
+      stop: (reason) => session.close(reason),
       onRule: (rule) => ruleUses.emit(rule),
       fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
     });

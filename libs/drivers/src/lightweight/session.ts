@@ -1,4 +1,4 @@
-import { dialogsSource } from '@matinee/probe';
+import { flatPageSource, policyCapability, restrictsThePage } from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
@@ -76,22 +76,27 @@ export class LightSession implements WebSession {
         deviceScaleFactor: 1,
         mobile: false,
       }),
-      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: dialogsSource }),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: flatPageSource }),
       this.wayOut.ignoresTlsErrors &&
         cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }),
       tab.mainWorld(),
     ]);
-    this.refuseWhatReplacesThePage(tab);
+    this.refuseMishandledReplies(tab);
     if (storageState) await restoreStorage(tab, storageState);
     this.tabs.set(name, tab);
     for (const setup of this.setups) await setup(tab);
     return tab;
   }
 
-  /** A real browser stays on its page for these. Here an empty one would pass every check of absence. */
-  private refuseWhatReplacesThePage({ cdp, frameId }: LightTab): void {
+  /** A real browser stays on its page for a file or an empty reply. Here a blank one would pass every check of absence. */
+  private refuseMishandledReplies({ cdp, frameId }: LightTab): void {
     cdp.on('Network.responseReceived', ({ type, frameId: id, response: { status, headers } }) => {
-      if (type !== 'Document' || id !== frameId) return;
+      if (type !== 'Document') return;
+      const hasPolicy = Object.entries(headers).some(
+        ([name, value]) => /^content-security-policy$/i.test(name) && restrictsThePage(value),
+      );
+      if (hasPolicy) this.close(lacks(policyCapability));
+      if (id !== frameId) return;
       const isFile = Object.entries(headers).some(([name, value]) =>
         /^content-disposition: *attachment/i.test(`${name}:${value}`),
       );

@@ -40,12 +40,9 @@ export class LightTab extends WebTab<LightWorld> {
     readonly frameId: string,
   ) {
     super(frameId);
-    const typingInto = async (): Promise<'keys' | 'whole'> =>
-      (await unlessInterrupted(
-        this.mainWorld().then((world) => world.ask('typingInto')),
-        ignore,
-      )) ?? 'keys';
-    ({ mouse: this.mouse, keyboard: this.keyboard } = devicesOf(cdp, typingInto));
+    ({ mouse: this.mouse, keyboard: this.keyboard } = devicesOf(cdp, (call) =>
+      unlessInterrupted(this.mainWorld().then(call), ignore),
+    ));
     this.follow();
   }
 

@@ -1,5 +1,5 @@
 import type { Driver, DriverOptions } from '@matinee/replay';
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserContext } from 'playwright-core';
 import type { Facet, Launched } from '../engines/way.ts';
 import { WayOut } from '../way-out.ts';
 import { captureOf } from '../web/capture.ts';
@@ -8,7 +8,7 @@ import { webDriverParts } from '../web/driver.ts';
 import { Contexts } from './context.ts';
 import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
-import { type Bodies, consoleOf, downloadsOf, networkOf } from './network.ts';
+import { type Bodies, consoleOf, downloadsOf, type LocateDownload, networkOf } from './network.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
@@ -43,6 +43,7 @@ export interface Dialect<Own extends Tab> {
   newTab: NewTab<Own>;
   bodies: (session: Session<Own>) => Bodies;
   seesSockets: boolean;
+  downloadsIn?: (context: BrowserContext) => Promise<LocateDownload>;
   facets: (
     session: Session<Own>,
   ) => Pick<Driver, 'cover' | 'authoring' | 'gate' | 'screencast' | 'devTools'>;
@@ -83,7 +84,7 @@ export async function openDriver<Own extends Tab>(
       seesSockets: dialect.seesSockets,
     }),
     console: consoleOf(session),
-    downloads: downloadsOf(session),
+    downloads: downloadsOf(session, dialect.downloadsIn),
     dialogs: dialogsOf(session),
     files: filesOf(session),
     script: scriptingOf(session),

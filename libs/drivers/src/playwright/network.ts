@@ -12,7 +12,13 @@ import {
   type SocketEvent,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import type { APIRequestContext, BrowserContext, Page, Request } from 'playwright-core';
+import type {
+  APIRequestContext,
+  BrowserContext,
+  Download as PageDownload,
+  Page,
+  Request,
+} from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import type { WayOut } from '../way-out.ts';
 import { causeOf, ignore } from '../web/errors.ts';
@@ -210,14 +216,29 @@ export function consoleOf(session: Session): Driver['console'] {
   return { onEntry: entries.add };
 }
 
-export function downloadsOf(session: Session): Driver['downloads'] {
+export type LocateDownload = (download: PageDownload) => {
+  filename: string;
+  path: () => Promise<string>;
+};
+
+const whereKept: LocateDownload = (download) => ({
+  filename: download.suggestedFilename(),
+  path: () => download.path(),
+});
+
+export function downloadsOf(
+  session: Session,
+  downloadsIn?: (context: BrowserContext) => Promise<LocateDownload>,
+): Driver['downloads'] {
   const downloads = new Listeners<Download>();
-  void session.forEachUser(({ context }) => {
+  void session.forEachUser(async ({ context }) => {
+    const locate = (await downloadsIn?.(context)) ?? whereKept;
     context.on('download', (download) => {
+      const { filename, path } = locate(download);
       downloads.emit({
-        filename: download.suggestedFilename(),
+        filename,
         finished: download.failure().then((failure) => failure ?? undefined, causeOf),
-        read: async () => readFile(await download.path()),
+        read: async () => readFile(await path()),
       });
     });
   });

@@ -1,24 +1,50 @@
 // The probe for an engine that has no layout. Its boxes are made up, so nothing here rests on them.
 import { install, probe } from '../probe.ts';
+import { probeGlobal } from '../protocol.ts';
 import { elementOf, replaced } from '../refs.ts';
 import { countFramesAsTimers } from '../time.ts';
 import { fillGaps } from './gaps.ts';
-import { aim, focus, pressFromScript, typingInto } from './input.ts';
+import {
+  aim,
+  aimedPoint,
+  barrierTo,
+  focus,
+  keyFromScript,
+  pressFromScript,
+  typingInto,
+} from './input.ts';
 import { lacks } from './lacks.ts';
-import type { FlatProbe } from './protocol.ts';
+import { type FlatProbe, policyCapability, restrictsThePage } from './protocol.ts';
 import { readStorage, writeStorage } from './storage.ts';
 
-fillGaps();
+if (!Object.hasOwn(globalThis, probeGlobal)) fillGaps();
 countFramesAsTimers();
+
+function refusePolicy(): void {
+  for (const meta of document.head?.querySelectorAll('meta[http-equiv]') ?? []) {
+    const isPolicy = /^content-security-policy$/i.test(meta.getAttribute('http-equiv') ?? '');
+    if (isPolicy && restrictsThePage(meta.getAttribute('content') ?? '')) lacks(policyCapability);
+  }
+}
 
 const flat: FlatProbe = {
   ...probe,
   aim,
   focus,
+  aimedPoint,
   pressFromScript,
+  keyFromScript,
+  barrierTo(ref) {
+    const element = elementOf(ref);
+    return element ? barrierTo(element) : replaced;
+  },
   typingInto,
   readStorage,
   writeStorage,
+  find(target, options) {
+    refusePolicy();
+    return probe.find(target, options);
+  },
   placeFrame(ref) {
     const place = probe.placeFrame(ref);
     return 'obstacle' in place ? place : { x: 0, y: 0, scale: 1 };

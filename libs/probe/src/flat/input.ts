@@ -1,6 +1,6 @@
 import type { Point } from '@matinee/replay/element';
 import { reaches } from '../aim.ts';
-import { controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
+import { clickableOf, controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
 import { focus as focusField } from '../fields.ts';
 import { begin, guardPointer } from '../guard.ts';
 import type { AimRequest, Blocked, Probe } from '../protocol.ts';
@@ -8,16 +8,26 @@ import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
 import { preview } from '../text.ts';
 import { markAction, nextFrame } from '../time.ts';
 import { activeElement, isWithin, lineOf } from '../tree.ts';
+import { relay } from './gaps.ts';
 import { lacks } from './lacks.ts';
-import { outOfReach, type ScriptedClick } from './protocol.ts';
-import { revealsOnHover } from './styles.ts';
+import { outOfReach, type ScriptedClick, type Typing } from './protocol.ts';
+import { revealsOnHover, veilOver } from './styles.ts';
 
 /** What keeps input from an element, as far as that shows without a layout. */
-function barrierTo(element: Element): Blocked | undefined {
+export function barrierTo(element: Element): Blocked | undefined {
   const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
-  if (modal && !isWithin(element, modal)) return { obstacle: `it is covered by ${preview(modal)}` };
+  const cover = modal && !isWithin(element, modal) ? modal : veilOver(element);
+  if (cover) return { obstacle: `it is covered by ${preview(cover)}` };
   const inert = lineOf(element).find((part) => part.hasAttribute('inert'));
   return inert && { obstacle: `${preview(inert)} is inert` };
+}
+
+let aimed: Element | undefined;
+
+export function aimedPoint(): Point | undefined {
+  if (!aimed?.isConnected || window !== top) return undefined;
+  const { x, y } = aimed.getBoundingClientRect();
+  return document.elementFromPoint(x + 1, y + 1) === aimed ? { x: x + 1, y: y + 1 } : undefined;
 }
 
 export async function aim(
@@ -33,18 +43,20 @@ export async function aim(
   if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
   const barrier = barrierTo(element);
   if (barrier) return barrier;
-  if (getComputedStyle(element).pointerEvents === 'none' && kindOf(element) !== 'toggle')
+  if (
+    getComputedStyle(clickableOf(element)).pointerEvents === 'none' &&
+    kindOf(element) !== 'toggle'
+  )
     return { obstacle: "the pointer can't reach it" };
   if (purpose !== 'hover' && !isEnabled(element)) return { obstacle: 'it is disabled' };
 
   markAction();
-  const { x, y } = element.getBoundingClientRect();
-  const point = { x: x + 1, y: y + 1 };
-  const hit = window === top ? document.elementFromPoint(point.x, point.y) : null;
-  if (hit !== element) return { obstacle: outOfReach };
+  aimed = element;
+  const point = aimedPoint();
+  if (!point) return { obstacle: outOfReach };
   if (purpose === 'hover') return point;
   guardPointer({
-    reaches: (other) => reaches(other, element),
+    reaches: (other) => reaches(other, element) && !barrierTo(element),
     hasMoved: () => purpose !== 'clicks' && element.isConnected && element.checkVisibility(),
     isSpoilt: () =>
       purpose !== 'clicks' &&
@@ -60,8 +72,10 @@ export function pressFromScript(ref: string, click: ScriptedClick | null): Block
   const { button = 'left', count = 1, modifiers = [] } = click ?? {};
   const holds = (key: RegExp): boolean => modifiers.some((name) => key.test(name));
   const send = (type: string, detail = 0, target = element): boolean =>
-    target.dispatchEvent(
-      new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, {
+    relay(target, {
+      kind: type.startsWith('pointer') ? 'PointerEvent' : 'MouseEvent',
+      type,
+      init: {
         bubbles: !type.endsWith('enter'),
         cancelable: true,
         composed: true,
@@ -73,8 +87,8 @@ export function pressFromScript(ref: string, click: ScriptedClick | null): Block
         ctrlKey: holds(/^Control/),
         metaKey: holds(/^Meta/),
         shiftKey: holds(/^Shift/),
-      }),
-    );
+      },
+    });
   for (const device of ['pointer', 'mouse']) {
     send(`${device}over`);
     for (const part of lineOf(element).toReversed()) send(`${device}enter`, 0, part);
@@ -105,12 +119,42 @@ export const focus: Probe['focus'] = async (ref, purpose) => {
   const element = elementOf(ref);
   if (!element) return replaced;
   refuseEditors(controlOf(element));
-  return focusField(ref, purpose, barrierTo);
+  const field = await focusField(ref, purpose, barrierTo);
+  const control = controlOf(element);
+  // These have no selection to set, and a new value puts the caret at its end.
+  if (
+    purpose === 'append' &&
+    control instanceof HTMLInputElement &&
+    control.selectionStart === null
+  ) {
+    const { value } = control;
+    control.value = '';
+    control.value = value;
+  }
+  return field;
 };
 
-export function typingInto(): 'keys' | 'whole' {
+export function typingInto(): Typing {
   const field = activeElement();
   refuseEditors(field);
+  if (field && field.getRootNode() !== document) return 'script';
   // The engine empties a number field whenever its text is no number, as `1.` and `-` are not.
   return field?.matches('input[type=number]') ? 'whole' : 'keys';
+}
+
+export function keyFromScript(type: 'keydown' | 'keyup', described: { key: string }): boolean {
+  const field = activeElement();
+  const { key } = described;
+  if (!field) return false;
+  // What any other key does is up to the engine.
+  if (!/^(.|Enter|Escape|Control|Shift|Alt|Meta)$/su.test(key))
+    lacks('editing keys in a shadow root');
+  const init = { ...described, bubbles: true, cancelable: true, composed: true };
+  if (!relay(field, { kind: 'KeyboardEvent', type, init })) return false;
+  if (type === 'keyup' || key !== 'Enter') return true;
+  if (field instanceof HTMLInputElement && field.form)
+    relay(field.form, { method: 'requestSubmit' });
+  else if (field.matches('button, a[href]'))
+    relay(field, { kind: 'MouseEvent', type: 'click', init });
+  return field instanceof HTMLTextAreaElement;
 }

@@ -1,3 +1,4 @@
+import type { Point } from '@matinee/replay/element';
 import type { StorageState } from '@matinee/steps';
 import type { Blocked, Probe } from '../protocol.ts';
 
@@ -7,6 +8,23 @@ export const lacksMark = 'The engine lacks: ';
 export const outOfReach = "the pointer can't be sent to it";
 /** A page's dialogs ask the driver, with a request to this path. */
 export const dialogPath = '/__matinee/dialog';
+
+/** The event by which the probe has the page's world do something to an element. */
+export const relayEvent = 'matinee-relay';
+
+export type Relayed =
+  | { method: 'focus' | 'blur' | 'requestSubmit' }
+  | { kind: 'Event' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent'; type: string; init: object };
+
+export const policyCapability = 'Content Security Policy';
+/** The engine applies no policy, so a page that its own policy breaks would work. */
+export const restrictsThePage = (policy: string): boolean =>
+  /\b((default|script|style|connect|frame|child|worker)-src|form-action|sandbox|trusted-types)/i.test(
+    policy,
+  );
+
+/** `script` is for a field in a shadow root, which the engine's keys don't reach. */
+export type Typing = 'keys' | 'whole' | 'script';
 
 export interface ScriptedClick {
   button?: 'left' | 'right' | 'middle';
@@ -21,7 +39,12 @@ export interface FlatProbe extends Probe {
   /** Sends the events of a click, or of a hover, from a script. */
   pressFromScript: (ref: string, click: ScriptedClick | null) => Blocked | undefined;
   /** Whether the focused field takes a key for each character, or its text at once. */
-  typingInto: () => 'keys' | 'whole';
+  typingInto: () => Typing;
+  /** Gives false if the page cancelled it. */
+  keyFromScript: (type: 'keydown' | 'keyup', init: { key: string }) => boolean;
+  /** Where the element that was last aimed at is now. Its made-up place moves with any change. */
+  aimedPoint: () => Point | undefined;
+  barrierTo: (ref: string) => Blocked | undefined;
   readStorage: () => Promise<OriginStorage>;
   writeStorage: (storage: OriginStorage) => Promise<void>;
 }

@@ -1,6 +1,6 @@
 // Playwright keeps an isolated world in every frame of every engine, but has no public way into it.
 // Its server runs in this process, so these reach it there. They hold for the pinned version.
-import type { Browser, CDPSession, Frame, Page, Request } from 'playwright-core';
+import type { Browser, BrowserContext, CDPSession, Frame, Page, Request } from 'playwright-core';
 
 interface Handle {
   dispose: () => void;
@@ -25,6 +25,7 @@ export interface InnerFrame {
 export interface BidiSession {
   sessionId: string;
   send: <Result>(method: string, params: object) => Promise<Result>;
+  prependListener: BidiSession['on'];
   on: <Event>(name: string, listener: (event: Event) => void) => void;
 }
 
@@ -47,5 +48,7 @@ export const innerSession = (cdp: CDPSession): Pick<BidiSession, 'send'> =>
 export const innerFrame = (frame: Frame): InnerFrame => inner(frame) as InnerFrame;
 export const innerPage = (page: Page): InnerPage => inner(page) as InnerPage;
 export const innerRequest = (request: Request): object => inner(request) as object;
+export const userContextOf = (context: BrowserContext): string =>
+  (inner(context) as { _browserContextId: string })._browserContextId;
 export const bidiOfBrowser = (browser: Browser): BidiSession =>
   (inner(browser) as { _browserSession: BidiSession })._browserSession;

@@ -1,15 +1,15 @@
-// Stock Firefox, and what Playwright's use of WebDriver BiDi leaves out.
-import type { Browser, Page } from 'playwright-core';
-import { focused, heldBy } from '../../web/finding.ts';
-import type { Dialect } from '../driver.ts';
-import { portableDialect } from './dialect.ts';
-import { bidiOfBrowser, type BidiSession, innerPage, innerRequest } from './internals.ts';
-import { PortableTab } from './tab.ts';
+import type { Page } from 'playwright-core';
+import type { Mouse } from '../../../web/devices.ts';
+import { focused, heldBy } from '../../../web/finding.ts';
+import { type BidiSession, innerPage } from '../internals.ts';
+import { PortableTab } from '../tab.ts';
+import { nameEveryDownload } from './downloads.ts';
+import { endDrag, watchForDrag } from './drag.ts';
 
-const maxBodyBytes = 20_000_000;
+const buttons = { left: 0, middle: 1, right: 2 };
 
 /** Reads the body of a request that has one. */
-const bodyReaders = new WeakMap<object, () => Promise<Buffer>>();
+export const bodyReaders = new WeakMap<object, () => Promise<Buffer>>();
 
 async function bodyOf(bidi: BidiSession, request: string): Promise<Buffer> {
   const { bytes } = await bidi.send<{ bytes: { type: string; value: string } }>('network.getData', {
@@ -19,7 +19,23 @@ async function bodyOf(bidi: BidiSession, request: string): Promise<Buffer> {
   return Buffer.from(bytes.value, bytes.type === 'base64' ? 'base64' : 'utf8');
 }
 
-class BidiTab extends PortableTab {
+export class BidiTab extends PortableTab {
+  override readonly mouse: Mouse = {
+    move: (...to) => this.page.mouse.move(...to),
+    wheel: (x, y) => this.page.mouse.wheel(x, y),
+    down: (press) => watchForDrag(this.frames).then(() => this.page.mouse.down(press)),
+    up: (press) => endDrag(this.frames).then(() => this.page.mouse.up(press)),
+    // Firefox counts clicks only within one command.
+    click: async (x, y, { button = 'left', clickCount = 1 } = {}) => {
+      await this.page.mouse.move(x, y);
+      const click = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: buttons[button] }));
+      await this.perform({
+        type: 'pointer',
+        id: 'pw_mouse',
+        actions: Array.from({ length: clickCount }, () => click).flat(),
+      });
+    },
+  };
   private readonly bidi?: BidiSession;
 
   constructor(id: string, page: Page) {
@@ -27,6 +43,7 @@ class BidiTab extends PortableTab {
     if (page.isClosed()) return;
     const { _session: bidi, _networkManager: network } = innerPage(page).delegate;
     this.bidi = bidi;
+    nameEveryDownload(bidi);
     bidi.on<{ request: { request: string; bodySize: number | null } }>(
       'network.beforeRequestSent',
       ({ request }) => {
@@ -41,10 +58,7 @@ class BidiTab extends PortableTab {
       { type: 'keyDown', value },
       { type: 'keyUp', value },
     ];
-    await this.bidi?.send('input.performActions', {
-      context: this.bidi.sessionId,
-      actions: [{ type: 'key', id: 'pw_keyboard', actions }],
-    });
+    await this.perform({ type: 'key', id: 'pw_keyboard', actions });
   }
 
   /** Playwright would set the field's value, which leaves the state of a React app as it was. */
@@ -61,20 +75,12 @@ class BidiTab extends PortableTab {
       [text],
     );
   }
-}
 
-export async function bidiDialect(browser: Browser): Promise<Dialect<PortableTab>> {
-  await bidiOfBrowser(browser).send('network.addDataCollector', {
-    dataTypes: ['request'],
-    maxEncodedDataSize: maxBodyBytes,
-  });
-  return {
-    ...portableDialect,
-    newTab: (id, page) => new BidiTab(id, page),
-    bodies: (session) => ({
-      ...portableDialect.bodies(session),
-      sentBy: (request) => bodyReaders.get(innerRequest(request))?.(),
-    }),
-    seesSockets: false,
-  };
+  /** The ids of the devices are Playwright's, so that both know what is held down. */
+  private async perform(actions: object): Promise<void> {
+    await this.bidi?.send('input.performActions', {
+      context: this.bidi.sessionId,
+      actions: [actions],
+    });
+  }
 }
