@@ -2,6 +2,7 @@ export type * from './events.ts';
 export * from './reducer.ts';
 export * from './result.ts';
 export * from './diagnosis.ts';
+export * from './engine-notes.ts';
 export * from './heal-offers.ts';
 export * from './healing.ts';
 export * from './records.ts';

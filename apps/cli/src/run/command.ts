@@ -5,6 +5,8 @@ import { wholeNumber } from '../whole-number.ts';
 export interface RunOptions extends EmulationOptions {
   baseUrl?: string;
   engine?: string[];
+  checkEngines?: boolean;
+  cdpEndpoint?: string;
   var?: [name: string, value: string][];
   grep?: RegExp;
   tag?: string[];
@@ -82,6 +84,18 @@ export function addRunCommand(program: Command): void {
       '--engine <engine>',
       'the browser, by default chromium; several, as in chromium,webkit, are compared',
       list,
+    )
+    .addOption(
+      new Option(
+        '--check-engines',
+        'tell which tests give the same verdict on lightweight as on chromium; exits 1 if one does not',
+      ).conflicts(['engine', 'plan']),
+    )
+    .addOption(
+      new Option(
+        '--cdp-endpoint <url>',
+        'attach to this running browser, in place of launching Chromium',
+      ).conflicts('server'),
     )
     .optionsGroup('With what:')
     .option('--base-url <url>', "the deployment to test, in place of each test's baseUrl")

@@ -7,6 +7,7 @@ import { loadFingerprints } from '../heal/suite-fingerprints.ts';
 import { paint } from '../style.ts';
 import type { RunOptions } from './command.ts';
 import { loadSuite } from './load/load-suite.ts';
+import { checkedEngines, checkEngines } from './report/engine-check.ts';
 import { openReportFiles } from './report/report-files.ts';
 import { TerminalReport } from './report/terminal.ts';
 import type { RunSuite, Suite } from './suite.ts';
@@ -90,7 +91,8 @@ function cancelOnSignals(cancel: AbortController, report: TerminalReport): void 
 }
 
 /** Loads a suite, runs it and reports on it. Gives the exit code. */
-export async function run(paths: string[], options: RunOptions): Promise<number> {
+export async function run(paths: string[], given: RunOptions): Promise<number> {
+  const options = given.checkEngines ? { ...given, engine: checkedEngines } : given;
   checkChoice(paths, options);
   const { suite, runSuite, readArtifact } = await chooseWay(paths, options);
   const writeReports = openReportFiles(options, readArtifact);
@@ -106,6 +108,9 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
   const healing = paths.length > 0 ? concludeHealing(suite, results, options) : [];
   report.summarise(results);
   if (healing.length > 0) report.print(healing);
+  const check = options.checkEngines ? checkEngines(results) : undefined;
+  if (check) report.print(check.lines);
   await writeReports(results);
+  if (check) return check.isAlike ? 0 : 1;
   return results.some(blocks) ? 1 : 0;
 }

@@ -1,5 +1,6 @@
 import { emulatedBy } from '@matinee/steps';
 import { causeOf } from '../web/errors.ts';
+import { attachedWay } from './attached.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
@@ -8,7 +9,7 @@ import { webDriverEngine } from './webdriver.ts';
 import { webkitEngine } from './webkit.ts';
 
 export const engines: Record<string, EngineKind> = {
-  chromium: chromiumEngine,
+  chromium: { ...chromiumEngine, ways: [attachedWay, ...chromiumEngine.ways] },
   firefox: firefoxEngine,
   webkit: webkitEngine,
   lightweight: lightweightEngine,

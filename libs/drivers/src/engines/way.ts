@@ -2,7 +2,17 @@ import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
 import type { Emulation } from '@matinee/steps';
 
+export interface CdpEndpoint {
+  url: string;
+  /** Is sent as a bearer token. */
+  token?: string;
+  /** Allows a browser that the address rule can't be applied to. */
+  hasOwnNetwork?: boolean;
+}
+
 export interface LaunchSettings {
+  /** A running browser, to attach to in place of launching Chromium. */
+  cdp?: CdpEndpoint;
   headed?: boolean;
   addressRule?: AddressRule;
 }

@@ -47,7 +47,49 @@ window.open = new Proxy(Reflect.get(window, 'open'), {
   },
 });
 
-if (window !== top) window.focus = () => void ask('frame focus');
+// It can't move the focus into a frame, where keys would then go astray.
+const frameFocus = (): void => void ask('frame focus');
+const windowOf =
+  Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, 'contentWindow') ?? {};
+if (window !== top) window.focus = frameFocus;
+Object.defineProperty(HTMLIFrameElement.prototype, 'contentWindow', {
+  ...windowOf,
+  get(this: HTMLIFrameElement) {
+    const inner = windowOf.get?.call(this) as Window | null;
+    if (inner && !('document' in inner)) Reflect.set(inner, 'focus', frameFocus);
+    return inner;
+  },
+});
+
+// It fires these two, but knows no handler property or attribute for them.
+for (const type of ['mouseenter', 'mouseleave'])
+  addEventListener(
+    type,
+    (event) => {
+      const { target } = event;
+      if (!(target instanceof Element)) return;
+      const code = target.getAttribute(`on${type}`);
+      // oxlint-disable-next-line typescript/no-implied-eval -- The attribute is the page's own code.
+      const handler: unknown =
+        Reflect.get(target, `on${type}`) ?? (code && new Function('event', code));
+      if (typeof handler === 'function') apply(handler, target, [event]);
+    },
+    true,
+  );
+
+// Its modal dialogs leave the focus behind them.
+const showModal = Reflect.get(HTMLDialogElement.prototype, 'showModal');
+HTMLDialogElement.prototype.showModal = function (): void {
+  const before = document.activeElement;
+  showModal.call(this);
+  if (!(before instanceof HTMLElement) || this.contains(document.activeElement)) return;
+  before.blur();
+  (
+    this.querySelector<HTMLElement>('[autofocus]') ??
+    this.querySelector<HTMLElement>('a[href], button, input, select, textarea')
+  )?.focus();
+  this.addEventListener('close', () => before.focus(), { once: true });
+};
 
 const kinds = { Event, KeyboardEvent, MouseEvent, PointerEvent };
 const own = (

@@ -13,10 +13,14 @@ import { lacks } from './lacks.ts';
 import { outOfReach, type ScriptedClick, type Typing } from './protocol.ts';
 import { revealsOnHover, veilOver } from './styles.ts';
 
+function coverOver(element: Element): Element | undefined {
+  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+  return modal && !isWithin(element, modal) ? modal : veilOver(element);
+}
+
 /** What keeps input from an element, as far as that shows without a layout. */
 export function barrierTo(element: Element): Blocked | undefined {
-  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
-  const cover = modal && !isWithin(element, modal) ? modal : veilOver(element);
+  const cover = coverOver(element);
   if (cover) return { obstacle: `it is covered by ${preview(cover)}` };
   const inert = lineOf(element).find((part) => part.hasAttribute('inert'));
   return inert && { obstacle: `${preview(inert)} is inert` };
@@ -24,10 +28,17 @@ export function barrierTo(element: Element): Blocked | undefined {
 
 let aimed: Element | undefined;
 
+function pointOn(element: Element): Point | undefined {
+  const { x, y } = element.getBoundingClientRect();
+  const point = { x: x + 1, y: y + 1 };
+  return window === top && document.elementFromPoint(point.x, point.y) === element
+    ? point
+    : undefined;
+}
+
+/** What has come in front of it meanwhile takes the rest of a click. */
 export function aimedPoint(): Point | undefined {
-  if (!aimed?.isConnected || window !== top) return undefined;
-  const { x, y } = aimed.getBoundingClientRect();
-  return document.elementFromPoint(x + 1, y + 1) === aimed ? { x: x + 1, y: y + 1 } : undefined;
+  return aimed?.isConnected ? pointOn(coverOver(aimed) ?? aimed) : undefined;
 }
 
 export async function aim(
@@ -52,12 +63,12 @@ export async function aim(
 
   markAction();
   aimed = element;
-  const point = aimedPoint();
+  const point = pointOn(element);
   if (!point) return { obstacle: outOfReach };
   if (purpose === 'hover') return point;
   guardPointer({
     reaches: (other) => reaches(other, element) && !barrierTo(element),
-    hasMoved: () => purpose !== 'clicks' && element.isConnected && element.checkVisibility(),
+    hasMoved: () => purpose !== 'clicks' && element.checkVisibility() && !coverOver(element),
     isSpoilt: () =>
       purpose !== 'clicks' &&
       (element.isConnected ? !isEnabled(element) : matchesNow(ref)?.length === 1),

@@ -1,5 +1,6 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import escape from 'escape-html';
+import { standInNote, uncheckedLine } from '../engine-notes.ts';
 import {
   blocks,
   decidingStep,
@@ -71,6 +72,7 @@ class Pictures {
 function stepRow({ place, step }: PlacedStep, pictures: string): string {
   const { title, status, error, notes = [], heals = [], durationMs } = step;
   const told = [
+    ...standInNote(step),
     ...notes,
     ...heals.map(({ before, after }) => `Healed: ${before.description} → ${after.description}`),
   ];
@@ -96,7 +98,11 @@ async function runBlock(
     seconds(durationMs),
     file ?? [],
   ].flat();
-  const context = [...(diagnosis?.cause.evidence ?? []), ...(resultData.extras.notes ?? [])];
+  const context = [
+    ...(diagnosis?.cause.evidence ?? []),
+    ...(resultData.extras.notes ?? []),
+    ...uncheckedLine(result),
+  ];
   let rows = '';
   for (const placed of placedSteps(result))
     rows += stepRow(placed, await pictures.of(result, placed.step, placed.step === deciding));

@@ -49,7 +49,10 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
   return async (progress, cancel) => {
     progress.begin(tasks.length);
     optimiseLess();
-    const browsers = new Browsers({ headed: options.headed });
+    const browsers = new Browsers({
+      headed: options.headed,
+      cdp: options.cdpEndpoint === undefined ? undefined : { url: options.cdpEndpoint },
+    });
     const runOne = async ({ run, result, job }: (typeof tasks)[number]): Promise<void> => {
       if (cancel.aborted) applyEvent(result, { type: 'run-finished', status: 'cancelled' });
       else {

@@ -5,6 +5,8 @@ import {
   placeInPlan,
   type ReportedResult,
   runLabel,
+  standInLines,
+  uncheckedLine,
   verdicts,
 } from '@matinee/results';
 import { healLines } from '../../heal/after-run.ts';
@@ -61,6 +63,7 @@ export class TerminalReport implements Progress {
     const notes = (result.resultData.extras.notes ?? []).map((note) =>
       paint('yellow', oneLine(note)),
     );
+    notes.push(...standInLines(result).map((line) => paint('dim', line)));
     notes.push(...visualLines(result));
     notes.push(...healLines(result));
     const isFailure = result.status === 'failed' || result.status === 'broken';
@@ -97,6 +100,8 @@ export class TerminalReport implements Progress {
     const failures = results.filter(({ status }) => status === 'failed' || status === 'broken');
     const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
     const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
+    const unchecked = [...new Set(results.flatMap(uncheckedLine))];
+    if (unchecked.length > 0) this.print(['', ...unchecked.map((line) => paint('yellow', line))]);
     const excused = failures.filter((result) => !blocks(result)).length;
     if (excused > 0) counts.push(`${excused} not blocking`);
     this.print([...engineTable(results), '', `${counts.join(', ')} ${took}`, ...reminder]);

@@ -6,6 +6,7 @@ import {
   placedSteps,
   type Result,
   runLabel,
+  uncheckedLine,
 } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import { Info } from 'lucide-react';
@@ -42,7 +43,11 @@ function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
 }
 
 function Notices({ run }: { run: Run }): ReactElement {
-  const notes = [run.statusReason ?? [], run.resultData.extras.notes ?? []].flat();
+  const notes = [
+    run.statusReason ?? [],
+    run.resultData.extras.notes ?? [],
+    uncheckedLine(run),
+  ].flat();
   // A step's failure is told in full beside its picture.
   const headline = run.status === 'failed' ? undefined : run.error?.split('\n', 1)[0];
   const error = decidingStep(run) ? headline : run.error;

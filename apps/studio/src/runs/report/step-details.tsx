@@ -1,5 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
-import type { PlacedStep, Records, StepResult } from '@matinee/results';
+import type { PlacedStep, Records, StepResult, standInNote } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
@@ -118,7 +118,7 @@ export function StepDetails({
         <div>
           <Outcome step={step} />
           {step.visual && <VisualCard key={placeName(place)} run={run} visual={step.visual} />}
-          <Lines title="Notes" lines={step.notes} />
+          <Lines title="Notes" lines={[...standInNote(step), ...(step.notes ?? [])]} />
         </div>
         <div>
           <StepHealing run={run} placed={{ place, step }} />

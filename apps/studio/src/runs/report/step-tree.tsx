@@ -61,6 +61,7 @@ function StepRow({
         ) : undefined}
         {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
         {step.healedWith && <Badge color="orange">Healed</Badge>}
+        {step.engine && <Badge color="blue">In {step.engine}</Badge>}
         <VisualBadge visual={step.visual} />
         {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
       </UnstyledButton>

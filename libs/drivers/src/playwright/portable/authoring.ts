@@ -12,8 +12,8 @@ import { AuthoringDocument } from '../../web/authoring/document.ts';
 import { authoringOf } from '../../web/authoring/index.ts';
 import { type Report, WatchedTab } from '../../web/authoring/watched-tab.ts';
 import { ignore, Interrupted } from '../../web/errors.ts';
+import type { InnerFrame, Realm } from '../internals.ts';
 import type { Session } from '../session.ts';
-import type { InnerFrame, Realm } from './internals.ts';
 import { callIn, frameIn, realmWith } from './realms.ts';
 import type { PortableTab } from './tab.ts';
 

@@ -1,7 +1,7 @@
 import type { Cover } from '@matinee/replay';
 import { coverScript, Doubts, nextPaintExpression } from '../../web/cover.ts';
+import type { InnerFrame, Realm } from '../internals.ts';
 import type { Session } from '../session.ts';
-import type { InnerFrame, Realm } from './internals.ts';
 import type { PortableTab } from './tab.ts';
 
 /**

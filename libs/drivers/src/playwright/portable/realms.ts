@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { causeOf, Interrupted } from '../../web/errors.ts';
 import { ProbeError } from '../../web/world.ts';
-import { type InnerFrame, innerPage, type Realm } from './internals.ts';
+import { type InnerFrame, innerPage, type Realm } from '../internals.ts';
 
 const installed = new WeakMap<Realm, Map<string, Promise<unknown>>>();
 

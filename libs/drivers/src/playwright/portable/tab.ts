@@ -5,8 +5,8 @@ import { causeOf, Interrupted, isDocumentGone } from '../../web/errors.ts';
 import { scriptThrew } from '../../web/script.ts';
 import type { ShotOptions } from '../../web/tab.ts';
 import { World } from '../../web/world.ts';
+import { type InnerFrame, innerFrame, type Realm } from '../internals.ts';
 import { Tab } from '../tab.ts';
-import { type InnerFrame, innerFrame, type Realm } from './internals.ts';
 import { callIn, frameIn, realmWith } from './realms.ts';
 
 /** The probe in the isolated world that Playwright keeps in a frame. */

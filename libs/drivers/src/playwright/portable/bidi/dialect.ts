@@ -1,8 +1,8 @@
 // Stock Firefox, and what Playwright's use of WebDriver BiDi leaves out.
 import type { Browser } from 'playwright-core';
 import type { Dialect } from '../../driver.ts';
+import { bidiOfBrowser, innerRequest } from '../../internals.ts';
 import { portableDialect } from '../dialect.ts';
-import { bidiOfBrowser, innerRequest } from '../internals.ts';
 import type { PortableTab } from '../tab.ts';
 import { keepDownloadsApart } from './downloads.ts';
 import { BidiTab, bodyReaders } from './tab.ts';

@@ -3,8 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { BrowserContext } from 'playwright-core';
+import { type BidiSession, userContextOf } from '../../internals.ts';
 import type { LocateDownload } from '../../network.ts';
-import { type BidiSession, userContextOf } from '../internals.ts';
 
 /** Playwright has every context download into one folder, where one run's file would rename another's. */
 export async function keepDownloadsApart(

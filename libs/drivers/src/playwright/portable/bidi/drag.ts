@@ -1,6 +1,6 @@
 import { type Dragged, type NativeDrag, nativeDragGlobal, nativeDragSource } from '@matinee/probe';
 import { ignore } from '../../../web/errors.ts';
-import type { InnerFrame } from '../internals.ts';
+import type { InnerFrame } from '../../internals.ts';
 import { callIn, realmWith } from '../realms.ts';
 
 function inEach(

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { Mouse } from '../../../web/devices.ts';
 import { focused, heldBy } from '../../../web/finding.ts';
-import { type BidiSession, innerPage } from '../internals.ts';
+import { type BidiSession, innerPage } from '../../internals.ts';
 import { PortableTab } from '../tab.ts';
 import { nameEveryDownload } from './downloads.ts';
 import { endDrag, watchForDrag } from './drag.ts';

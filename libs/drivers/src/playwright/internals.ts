@@ -50,5 +50,10 @@ export const innerPage = (page: Page): InnerPage => inner(page) as InnerPage;
 export const innerRequest = (request: Request): object => inner(request) as object;
 export const userContextOf = (context: BrowserContext): string =>
   (inner(context) as { _browserContextId: string })._browserContextId;
+/** Gives a proxy to a context's own HTTP client, and not to its browser. */
+export function sendRequestsThrough(context: BrowserContext, proxy: object | undefined): void {
+  (inner(context) as { _options: { proxy?: object } })._options.proxy = proxy;
+}
+
 export const bidiOfBrowser = (browser: Browser): BidiSession =>
   (inner(browser) as { _browserSession: BidiSession })._browserSession;

@@ -1,0 +1,139 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { emulated } from '@matinee/steps';
+import { type Browser, chromium } from 'playwright-core';
+import { FarContexts, hasContexts, lacksFor, SoleContext } from '../playwright/cdp/attached.ts';
+import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
+import { launchedWith, openDriver } from '../playwright/driver.ts';
+import { WayOut } from '../way-out.ts';
+import { causeOf, ignore } from '../web/errors.ts';
+import type { CdpEndpoint, Launched, LaunchSettings, Way } from './way.ts';
+
+const reachMs = 10_000;
+
+function endpointOf({ cdp }: LaunchSettings): CdpEndpoint | undefined {
+  const { MATINEE_RUNNER_CDP_ENDPOINT, MATINEE_RUNNER_CDP_TOKEN, MATINEE_RUNNER_CDP_OWN_NETWORK } =
+    process.env;
+  const url = cdp?.url ?? MATINEE_RUNNER_CDP_ENDPOINT;
+  if (!url) return undefined;
+  return {
+    url,
+    token: MATINEE_RUNNER_CDP_TOKEN,
+    hasOwnNetwork: /^(1|true)$/.test(MATINEE_RUNNER_CDP_OWN_NETWORK ?? ''),
+    ...cdp,
+  };
+}
+
+async function attach({ url, token }: CdpEndpoint): Promise<Browser> {
+  const address = URL.parse(url);
+  if (!address || !/^(https?|wss?):$/.test(address.protocol))
+    throw new Error('A CDP endpoint is an http://, https://, ws:// or wss:// address');
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+  // The rest of the address often holds a key.
+  return chromium.connectOverCDP(url, { headers }).catch((error: unknown) => {
+    throw new Error(
+      `The browser at ${address.host} couldn't be attached to: ${causeOf(error).replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
+    );
+  });
+}
+
+/** An endpoint on our loopback can still be a tunnel or a container, so the browser is asked to call us. */
+async function reachesOurProxy(browser: Browser, { url }: CdpEndpoint): Promise<boolean> {
+  if (!/^(localhost|127\.[\d.]+|\[::1])$/.test(new URL(url).hostname)) return false;
+  let isReached = false;
+  const server = createServer((_request, response) => response.end(String((isReached = true))));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const wayOut = await WayOut.open(undefined);
+  const context = await browser.newContext({ proxy: wayOut.proxy });
+  const own = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  await context
+    .newPage()
+    .then((page) => page.goto(own, { timeout: reachMs }))
+    .catch(ignore);
+  await Promise.all([context.close(), wayOut.close()]);
+  server.close().closeAllConnections();
+  return isReached;
+}
+
+/** Its downloads stay on its own machine. */
+const far = { downloads: undefined };
+
+function withContexts(browser: Browser): Launched {
+  return {
+    ...launchedWith(browser, cdpDialect),
+    async open(options, addressRule) {
+      const contexts = new FarContexts(
+        browser,
+        options,
+        await WayOut.open(options.http, addressRule),
+      );
+      return Object.assign(await openDriver(contexts, cdpDialect, options), far);
+    },
+  };
+}
+
+/** Each run attaches anew, so that none of an earlier run's listeners, routes or scripts is left. */
+function oneAtATime(endpoint: CdpEndpoint): Launched {
+  let queue: Promise<unknown> = Promise.resolve();
+  let current: Browser | undefined;
+  return {
+    async open(options, addressRule) {
+      const turn = queue;
+      let leave!: () => void;
+      queue = new Promise<void>((resolve) => (leave = resolve));
+      const detach = (): Promise<void> =>
+        Promise.resolve(current?.close()).catch(ignore).finally(leave);
+      await turn;
+      try {
+        current = await attach(endpoint);
+        const contexts = new SoleContext(
+          current,
+          options,
+          await WayOut.open(options.http, addressRule),
+        );
+        const driver = await openDriver(contexts, cdpDialect, options);
+        const { close } = driver;
+        let closing: Promise<void> | undefined;
+        return Object.assign(driver, far, {
+          close: (how?: { cutOff: boolean }) => (closing ??= close(how).finally(detach)),
+        });
+      } catch (error) {
+        await detach();
+        throw error;
+      }
+    },
+    isAlive: () => true,
+    close: async () => current?.close(),
+  };
+}
+
+async function launch(settings: LaunchSettings): Promise<Launched> {
+  const endpoint = endpointOf(settings)!;
+  const browser = await attach(endpoint);
+  try {
+    const isSole = !(await hasContexts(browser));
+    if (!isSole && (await reachesOurProxy(browser, endpoint)))
+      return launchedWith(browser, cdpDialect);
+    if (!endpoint.hasOwnNetwork)
+      throw new Error(
+        `${lacksFor('address rule').message}. If its own network keeps it from what it must not reach, set MATINEE_RUNNER_CDP_OWN_NETWORK=1.`,
+      );
+    if (!isSole) return withContexts(browser);
+  } catch (error) {
+    await browser.close();
+    throw error;
+  }
+  await browser.close();
+  return oneAtATime(endpoint);
+}
+
+export const attachedWay: Way = {
+  name: 'Attached over CDP',
+  facets: cdpFacets,
+  emulates: emulated,
+  isThere: (settings) => endpointOf(settings) !== undefined,
+  launch,
+  // Attaching anew frees nothing in a browser that goes on running.
+  runsPerLaunch: Infinity,
+};
