@@ -20,7 +20,7 @@ export interface Judged {
 }
 
 /** Runs hard pages on one engine with the built command. */
-export async function runHardPages(engine: string, names: string[], env = {}) {
+export async function runHardPages(engine: string, names: string[], env = {}, workers = 3) {
   using folder = scratchFolder();
   const server = await serveCases(folder.path);
   const chosen = cases.filter(({ name }) => names.includes(name));
@@ -29,7 +29,7 @@ export async function runHardPages(engine: string, names: string[], env = {}) {
     const results = await matineeRun(
       [
         ...chosen.map(({ name }) => join(folder.path, name, 'case.test.yaml')),
-        ...['--engine', engine, '--base-url', server.url, '--workers', '3'],
+        ...['--engine', engine, '--base-url', server.url, '--workers', String(workers)],
         ...['--secret-origin', `BOUND=${server.url}`],
       ],
       { MATINEE_SECRET_BOUND: 'open-sesame-42', MATINEE_SECRET_OTP: 'JBSW Y3DP EHPK 3PXP', ...env },

@@ -16,7 +16,7 @@ export const otherInk: Colour = (red, green, blue) => green > 130 && red < 90 &&
 
 const style = `<!doctype html><style>
   body, input, textarea, button { font: bold 28px sans-serif; color: #00f; caret-color: transparent }
-  h1, button, label { color: #0b0 } input, textarea, iframe { width: 900px; height: 60px }
+  h1, button, label { color: #0b0 } input, textarea, iframe { width: 900px; height: 60px; border-color: grey }
 </style>`;
 
 const signInPage = `${style}<h1>Sign in</h1>

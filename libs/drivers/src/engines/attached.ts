@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { emulated } from '@matinee/steps';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { FarContexts, hasContexts, lacksFor, SoleContext } from '../playwright/cdp/attached.ts';
 import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
 import { launchedWith, openDriver } from '../playwright/driver.ts';
+import { playwright } from '../playwright/library.ts';
 import { WayOut } from '../way-out.ts';
 import { causeOf, ignore } from '../web/errors.ts';
 import type { CdpEndpoint, Launched, LaunchSettings, Way } from './way.ts';
@@ -31,7 +32,7 @@ async function attach({ url, token }: CdpEndpoint): Promise<Browser> {
     throw new Error('A CDP endpoint is an http://, https://, ws:// or wss:// address');
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   // The rest of the address often holds a key.
-  return chromium.connectOverCDP(url, { headers }).catch((error: unknown) => {
+  return playwright().chromium.connectOverCDP(url, { headers }).catch((error: unknown) => {
     throw new Error(
       `The browser at ${address.host} couldn't be attached to: ${causeOf(error).replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
     );

@@ -5,6 +5,7 @@ import type { Browser } from 'playwright-core';
 import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
 import { launchedWith } from '../playwright/driver.ts';
 import { playwright } from '../playwright/library.ts';
+import { attachedWay } from './attached.ts';
 import { findProgram, launchOptions } from './programs.ts';
 import type { EngineKind } from './way.ts';
 
@@ -52,6 +53,7 @@ export const chromiumEngine: EngineKind = {
   canRender: true,
   installHint: 'Install it, or set CHROMIUM_PATH.',
   ways: [
+    attachedWay,
     {
       name: 'Chromium',
       facets: cdpFacets,

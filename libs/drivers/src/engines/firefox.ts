@@ -4,8 +4,9 @@ import { commonFacets, launchedWith } from '../playwright/driver.ts';
 import { playwright } from '../playwright/library.ts';
 import { bidiDialect } from '../playwright/portable/bidi/dialect.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
+import { onePerRun } from './pool.ts';
 import { findProgram, launchOptions } from './programs.ts';
-import type { EngineKind, LaunchSettings } from './way.ts';
+import type { EngineKind, Launched, LaunchSettings } from './way.ts';
 
 const findStock = (): string | undefined =>
   findProgram('FIREFOX_PATH', [
@@ -24,9 +25,8 @@ const firefoxUserPrefs = {
   'network.http.http3.enable': false,
   'network.webtransport.enabled': false,
   'media.peerconnection.ice.proxy_only': true,
-  // Keys reach no frame in another process. Each tab still has a process to itself.
+  // Keys reach no frame in another process.
   'fission.webContentIsolationStrategy': 0,
-  'dom.ipc.processCount': 256,
   // A picker that nobody can close would keep its input from opening another.
   'widget.disable_file_pickers': true,
   // A page that is kept for `back` would keep our scripts' worlds, and report no load.
@@ -36,6 +36,19 @@ const firefoxUserPrefs = {
 const launchFirefox = (settings: LaunchSettings, own: LaunchOptions = {}): Promise<Browser> =>
   playwright().firefox.launch({ ...launchOptions(settings), firefoxUserPrefs, ...own });
 
+async function launchStock(settings: LaunchSettings): Promise<Launched> {
+  const browser = await launchFirefox(settings, {
+    channel: 'moz-firefox',
+    executablePath: findStock(),
+  });
+  try {
+    return launchedWith(browser, await bidiDialect(browser));
+  } catch (error) {
+    await browser.close();
+    throw error;
+  }
+}
+
 export const firefoxEngine: EngineKind = {
   name: 'Firefox',
   canRender: true,
@@ -44,25 +57,17 @@ export const firefoxEngine: EngineKind = {
     {
       name: "Playwright's build",
       facets: commonFacets,
+      emulates: ['locale', 'timezone', 'colorScheme', 'geolocation', 'clock'],
       isThere: () => !process.env.FIREFOX_PATH && existsSync(playwright().firefox.executablePath()),
       launch: async (settings) => launchedWith(await launchFirefox(settings), portableDialect),
     },
     {
       name: 'Stock Firefox over BiDi',
       facets: commonFacets,
+      emulates: ['locale', 'timezone', 'geolocation', 'clock'],
       isThere: () => findStock() !== undefined,
-      async launch(settings) {
-        const browser = await launchFirefox(settings, {
-          channel: 'moz-firefox',
-          executablePath: findStock(),
-        });
-        try {
-          return launchedWith(browser, await bidiDialect(browser));
-        } catch (error) {
-          await browser.close();
-          throw error;
-        }
-      },
+      // It has one focus for all its windows, so runs that shared it would take that from each other.
+      launch: (settings) => onePerRun(() => launchStock(settings)),
     },
   ],
 };

@@ -1,6 +1,5 @@
 import { emulatedBy } from '@matinee/steps';
 import { causeOf } from '../web/errors.ts';
-import { attachedWay } from './attached.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
@@ -9,7 +8,7 @@ import { webDriverEngine } from './webdriver.ts';
 import { webkitEngine } from './webkit.ts';
 
 export const engines: Record<string, EngineKind> = {
-  chromium: { ...chromiumEngine, ways: [attachedWay, ...chromiumEngine.ways] },
+  chromium: chromiumEngine,
   firefox: firefoxEngine,
   webkit: webkitEngine,
   lightweight: lightweightEngine,

@@ -12,13 +12,12 @@ export const emptyPage = {
   body: btoa('<!doctype html>'),
 };
 
-/** Storage is reached only from a page of its origin. A pop-up is one that the app can't see. */
-async function onOrigin<Value>(
+/** Resolves with the frame that `go` takes to an address. */
+async function frameAt(
   tab: LightTab,
-  origin: string,
-  work: (world: LightWorld) => Promise<Value>,
-): Promise<Value> {
-  const url = `${origin}${emptyPath}`;
+  url: string,
+  go: () => Promise<unknown>,
+): Promise<LightWorld> {
   const arrived = new Promise<string>((resolve) => {
     const onNavigated = ({ frame }: { frame: { id: string; url: string } }): void => {
       if (frame.url !== url) return;
@@ -27,13 +26,23 @@ async function onOrigin<Value>(
     };
     tab.cdp.on('Page.frameNavigated', onNavigated);
   });
-  await (
-    await tab.mainWorld()
-  ).run('function (url) { globalThis.matineePopUp = open(url); }', [url]);
-  const world = tab.worldOf(await tab.whileStill('', arrived));
-  return work(world).finally(async () =>
-    (await tab.mainWorld()).run('function () { matineePopUp.close(); }', []),
-  );
+  await go();
+  return tab.worldOf(await tab.whileStill('', arrived));
+}
+
+/** Storage is reached only from a page of its origin. A frame is one, as this engine doesn't partition it. */
+async function storageOf(tab: LightTab, origin: string): Promise<OriginStorage> {
+  const page = await tab.mainWorld();
+  if (URL.parse(tab.url)?.origin === origin) return page.ask('readStorage');
+  const url = `${origin}${emptyPath}`;
+  const add = `function (src) {
+    globalThis.matineeFrame = Object.assign(document.createElement('iframe'), { src });
+    document.documentElement.append(matineeFrame);
+  }`;
+  const frame = await frameAt(tab, url, () => page.run(add, [url]));
+  return frame
+    .ask('readStorage')
+    .finally(() => page.run('function () { matineeFrame.remove(); }', []));
 }
 
 export async function cookiesOf(cdp: Cdp): Promise<StorageState['cookies']> {
@@ -83,14 +92,7 @@ export function noteOrigins(tab: LightTab): void {
 
 export async function saveStorage(tab: LightTab): Promise<StorageState> {
   const origins: OriginStorage[] = [];
-  for (const origin of visited.get(tab) ?? []) {
-    const read = (world: LightWorld): Promise<OriginStorage> => world.ask('readStorage');
-    origins.push(
-      URL.parse(tab.url)?.origin === origin
-        ? await read(await tab.mainWorld())
-        : await onOrigin(tab, origin, read),
-    );
-  }
+  for (const origin of visited.get(tab) ?? []) origins.push(await storageOf(tab, origin));
   return { cookies: await cookiesOf(tab.cdp), origins };
 }
 
@@ -108,8 +110,11 @@ export async function restoreStorage(
     void cdp.send('Fetch.fulfillRequest', { requestId, ...emptyPage }).catch(() => {});
   cdp.on('Fetch.requestPaused', serve);
   await cdp.send('Fetch.enable');
+  const open = (url: string): Promise<LightWorld> =>
+    frameAt(tab, url, () => cdp.send('Page.navigate', { url }));
   for (const storage of wanted)
-    await onOrigin(tab, storage.origin, (world) => world.ask('writeStorage', storage));
+    await (await open(`${storage.origin}${emptyPath}`)).ask('writeStorage', storage);
+  await open('about:blank');
   cdp.off('Fetch.requestPaused', serve);
   await cdp.send('Fetch.disable');
 }

@@ -54,7 +54,6 @@ export class LightTab extends WebTab<LightWorld> {
     return this.whileStill('', evaluateIn(this.cdp, expression));
   }
 
-  /** Also for a frame outside the page, as a pop-up is here. */
   worldOf(frameId: string): LightWorld {
     return this.worlds.get(frameId) ?? new LightWorld(this, this.cdp, frameId);
   }

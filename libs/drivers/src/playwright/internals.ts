@@ -19,7 +19,7 @@ export interface InnerFrame {
   context: (world: 'main' | 'utility') => Promise<Realm>;
   pendingDocument: () => { request?: { url: () => string } } | undefined;
   parentFrame: () => InnerFrame | null;
-  isDetached: () => boolean;
+  _isDetached: () => boolean;
 }
 
 export interface BidiSession {
@@ -38,15 +38,25 @@ interface InnerPage {
   };
 }
 
+const known = new WeakMap<object, unknown>();
+
+/** Gives nothing for one that was first asked about after it had gone. */
 function inner(outer: object): unknown {
   const { _connection } = outer as { _connection: { toImpl: (outer: object) => unknown } };
-  return _connection.toImpl(outer);
+  try {
+    if (!known.has(outer)) known.set(outer, _connection.toImpl(outer));
+  } catch {
+    return undefined;
+  }
+  return known.get(outer);
 }
 
 export const innerSession = (cdp: CDPSession): Pick<BidiSession, 'send'> =>
   (inner(cdp) as { _session: BidiSession })._session;
-export const innerFrame = (frame: Frame): InnerFrame => inner(frame) as InnerFrame;
-export const innerPage = (page: Page): InnerPage => inner(page) as InnerPage;
+export const innerFrame = (frame: Frame): InnerFrame | undefined =>
+  inner(frame) as InnerFrame | undefined;
+export const innerPage = (page: Page): InnerPage | undefined =>
+  inner(page) as InnerPage | undefined;
 export const innerRequest = (request: Request): object => inner(request) as object;
 export const userContextOf = (context: BrowserContext): string =>
   (inner(context) as { _browserContextId: string })._browserContextId;

@@ -6,6 +6,7 @@ const ink = '#333';
 const highlightName = `matinee-cover-${Math.random().toString(36).slice(2)}`;
 /** After other text, this much of a secret is taken to be it being typed. */
 const minTyped = 3;
+const isFirefox = CSS.supports('-moz-appearance', 'none');
 const unshown = new Set(['script', 'style', 'noscript', 'template']);
 
 // An `!important` rule can undo any one of these, but no page has one for all.
@@ -34,11 +35,14 @@ export class Cover {
   private readonly highlight = new Highlight();
   private readonly observer = new MutationObserver((changes) => this.onChanges(changes));
   private readonly covered = new WeakMap<Field, { shown: string; animation?: Animation }>();
+  /** Firefox paints no highlight in a shadow root, so the whole element is blacked out there. */
+  private readonly holders: Animation[] = [];
   private roots: Root[] = [];
   private fields: Field[] = [];
   /** Custom elements, which can gain a shadow root with no sign of it. */
   private hosts: Element[] = [];
   private isStale = true;
+  private foundAt = 0;
 
   constructor(
     private readonly values: string[],
@@ -54,9 +58,17 @@ export class Cover {
   // A script can set a field's value with no event, so each frame has to look.
   private onFrame(): void {
     requestAnimationFrame(() => this.onFrame());
+    this.look();
+  }
+
+  /** Gives the time at which it last came upon a secret that was there already. */
+  look(): number {
+    const before = this.highlight.size;
     if (this.isStale || this.hosts.some((host) => host.shadowRoot)) this.scan();
+    if (this.highlight.size > before) this.foundAt = Date.now();
     for (const field of this.fields) this.coverField(field);
     if (this.highlight.size > 0) this.adoptSheet();
+    return this.foundAt;
   }
 
   /** A change can come after this frame's look and before its paint. */
@@ -107,12 +119,14 @@ export class Cover {
       this.values.map(essence).some(isMasked);
     const animation = isSecret ? field.animate(blackedOut, { fill: 'forwards' }) : undefined;
     animation?.persist();
+    if (animation && !known?.animation) this.foundAt = Date.now();
     this.covered.set(field, { shown, animation });
   }
 
   private scan(): void {
     this.isStale = false;
     this.highlight.clear();
+    for (const animation of this.holders.splice(0)) animation.cancel();
     this.roots = [document];
     this.fields = [];
     this.hosts = [];
@@ -165,10 +179,15 @@ export class Cover {
 
   private paint(node: Text, from: number, to: number): void {
     const [startOffset, endOffset] = [Math.max(0, from), Math.min(node.length, to)];
-    if (startOffset < endOffset)
-      this.highlight.add(
-        new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }),
-      );
+    if (startOffset >= endOffset) return;
+    const root = node.getRootNode();
+    const holder =
+      isFirefox && root instanceof ShadowRoot ? (node.parentElement ?? root.host) : undefined;
+    if (holder) this.holders.push(holder.animate(blackedOut, { fill: 'forwards' }));
+    this.holders.at(-1)?.persist();
+    this.highlight.add(
+      new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }),
+    );
   }
 
   /** Checked again and again, since a page can replace its list of sheets. */

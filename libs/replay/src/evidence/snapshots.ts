@@ -15,9 +15,10 @@ export function snapshotsOf(driver: Driver): Screencast {
       const intervalMs = 1000 / Math.min(options.maxFps, maxFps);
       let last: Buffer | undefined;
       async function snap(): Promise<void> {
+        await driver.cover?.ready();
         const at = Date.now();
         const jpeg = await driver.screenshot({ format: 'jpeg' });
-        if (last?.equals(jpeg)) return;
+        if (last?.equals(jpeg) || driver.cover?.heldAt(at) === false) return;
         const size = await measureImage(jpeg);
         last = jpeg;
         if (!stopped.signal.aborted) onFrame({ jpeg, at, ...size });

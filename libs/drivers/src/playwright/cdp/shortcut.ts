@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { CDPSession } from 'playwright-core';
-import { innerSession } from '../portable/internals.ts';
+import { innerSession } from '../internals.ts';
 
 /**
  * Has a session send past Playwright's client, which validates, traces and takes two stack traces

@@ -53,7 +53,7 @@ class PortableDocument extends AuthoringDocument {
 
   protected parent(): this | 'none' | undefined {
     const parent = this.frame.parentFrame();
-    if (this.frame.isDetached()) return undefined;
+    if (this.frame._isDetached()) return undefined;
     return parent ? (this.watched.documents.get(parent._id) as this | undefined) : 'none';
   }
 
@@ -107,7 +107,7 @@ class PortableWatchedTab extends WatchedTab<PortableDocument> {
 
   async ready(): Promise<void> {
     for (const [frameId, document] of this.documents) {
-      if (!document.frame.isDetached()) continue;
+      if (!document.frame._isDetached()) continue;
       this.documents.delete(frameId);
       this.gone.set(frameId, document);
     }

@@ -46,14 +46,16 @@ class TabCover extends Doubts {
       );
       this.painted();
     } catch {
-      if (!frame.isDetached()) this.bareAt = Date.now();
+      if (!frame._isDetached()) this.bareAt = Date.now();
     }
   }
 
   private async isCovered(realm: Realm): Promise<boolean> {
-    return (
-      (await realm.rawEvaluateJSON(`globalThis.matineePainted === ${this.scripts.length}`)) === true
+    const foundAt = await realm.rawEvaluateJSON(
+      `globalThis.matineePainted === ${this.scripts.length} && lookForSecrets()`,
     );
+    if (typeof foundAt === 'number') this.bareAt = Math.max(this.bareAt, foundAt - 1);
+    return typeof foundAt === 'number';
   }
 }
 

@@ -49,8 +49,7 @@ export async function frameIn(
   iframe: string,
 ): Promise<InnerFrame | null> {
   const handle = await realm.rawEvaluateHandle(iframe).catch(() => undefined);
-  if (!handle) return null;
-  return innerPage(page)
-    .delegate.getContentFrame(handle)
-    .finally(() => handle.dispose());
+  const delegate = innerPage(page)?.delegate;
+  if (!handle || !delegate) return null;
+  return delegate.getContentFrame(handle).finally(() => handle.dispose());
 }

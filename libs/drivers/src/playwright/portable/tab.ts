@@ -1,11 +1,12 @@
 import { probeGlobal, probeSource } from '@matinee/probe';
-import type { Page, Request } from 'playwright-core';
+import type { Frame, Page, Request } from 'playwright-core';
 import { Listeners } from '../../listeners.ts';
 import { causeOf, Interrupted, isDocumentGone } from '../../web/errors.ts';
 import { scriptThrew } from '../../web/script.ts';
 import type { ShotOptions } from '../../web/tab.ts';
 import { World } from '../../web/world.ts';
 import { type InnerFrame, innerFrame, type Realm } from '../internals.ts';
+import { pageOf } from '../navigation.ts';
 import { Tab } from '../tab.ts';
 import { callIn, frameIn, realmWith } from './realms.ts';
 
@@ -27,6 +28,7 @@ export class PortableWorld extends World {
   forgetDocument(): void {}
 
   protected async send(functionDeclaration: string, args: unknown[]): Promise<unknown> {
+    if (args[0] === 'focus' || args[0] === 'aim') await this.tab.takeFocus();
     const call = `(${functionDeclaration}).apply(${probeGlobal}, JSON.parse(${JSON.stringify(JSON.stringify(args))}))`;
     return callIn(await this.realm(), probeGlobal, call);
   }
@@ -49,12 +51,20 @@ export class PortableTab extends Tab<PortableWorld> {
   constructor(id: string, page: Page) {
     super(id, page);
     this.followNavigations();
-    page.on('frameattached', (frame) => this.arrivals.emit(innerFrame(frame)));
-    page.on('framenavigated', (frame) => this.arrivals.emit(innerFrame(frame)));
+    const announce = (frame: Frame): void => {
+      const inner = innerFrame(frame);
+      if (inner) this.arrivals.emit(inner);
+    };
+    page.on('frameattached', announce).on('framenavigated', announce);
   }
 
   get frames(): InnerFrame[] {
-    return this.isClosed ? [] : this.page.frames().map(innerFrame);
+    return this.isClosed ? [] : this.page.frames().flatMap((frame) => innerFrame(frame) ?? []);
+  }
+
+  /** For an engine whose tabs don't each have a focus of their own. */
+  takeFocus(): Promise<void> {
+    return Promise.resolve();
   }
 
   override async screenshot(options: ShotOptions): Promise<Buffer> {
@@ -105,7 +115,10 @@ export class PortableTab extends Tab<PortableWorld> {
   }
 
   protected openMainWorld(): Promise<PortableWorld> {
-    return Promise.resolve().then(() => new PortableWorld(this, innerFrame(this.page.mainFrame())));
+    const frame = innerFrame(this.page.mainFrame());
+    return frame
+      ? Promise.resolve(new PortableWorld(this, frame))
+      : Promise.reject(new Interrupted('the tab has closed'));
   }
 
   protected async openFrameWorld(parent: PortableWorld, ref: string): Promise<PortableWorld> {
@@ -114,12 +127,12 @@ export class PortableTab extends Tab<PortableWorld> {
     return this.worlds.get(frame._id) ?? new PortableWorld(this, frame);
   }
 
-  protected followNavigations(): void {
+  private followNavigations(): void {
     const { page } = this;
     const leaving = new Map<string, Request>();
     const idOf = (request: Request): string | undefined =>
-      request.isNavigationRequest() && !request.frame().isDetached()
-        ? innerFrame(request.frame())._id
+      request.isNavigationRequest() && pageOf(request)
+        ? innerFrame(request.frame())?._id
         : undefined;
     const end = (frameId: string): void => {
       leaving.delete(frameId);
@@ -142,11 +155,11 @@ export class PortableTab extends Tab<PortableWorld> {
     page.on('download', () => [...leaving.keys()].forEach(end));
     page.on('framenavigated', (frame) => {
       const inner = innerFrame(frame);
-      if (!inner.pendingDocument()) end(inner._id);
+      if (inner && !inner.pendingDocument()) end(inner._id);
     });
     page.on('framedetached', () => {
       for (const { frame } of this.worlds.values())
-        if (frame.isDetached()) this.forgetFrame(frame._id);
+        if (frame._isDetached()) this.forgetFrame(frame._id);
     });
   }
 }

@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import type { Mouse } from '../../../web/devices.ts';
+import { ignore } from '../../../web/errors.ts';
 import { focused, heldBy } from '../../../web/finding.ts';
 import { type BidiSession, innerPage } from '../../internals.ts';
 import { PortableTab } from '../tab.ts';
@@ -40,8 +41,9 @@ export class BidiTab extends PortableTab {
 
   constructor(id: string, page: Page) {
     super(id, page);
-    if (page.isClosed()) return;
-    const { _session: bidi, _networkManager: network } = innerPage(page).delegate;
+    const inner = innerPage(page);
+    if (!inner) return;
+    const { _session: bidi, _networkManager: network } = inner.delegate;
     this.bidi = bidi;
     nameEveryDownload(bidi);
     bidi.on<{ request: { request: string; bodySize: number | null } }>(
@@ -51,6 +53,15 @@ export class BidiTab extends PortableTab {
         if (known && request.bodySize) bodyReaders.set(known, () => bodyOf(bidi, request.request));
       },
     );
+  }
+
+  override async takeFocus(): Promise<void> {
+    const pages = this.page
+      .context()
+      .browser()
+      ?.contexts()
+      .flatMap((context) => context.pages());
+    if (pages?.length !== 1) await this.page.bringToFront().catch(ignore);
   }
 
   protected override async typeForeign(value: string): Promise<void> {

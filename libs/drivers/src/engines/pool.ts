@@ -1,0 +1,57 @@
+import type { Driver } from '@matinee/replay';
+import type { Launched } from './way.ts';
+
+const idleMs = 60_000;
+
+/** Gives each run that is open a browser to itself, and a later run one that has become free. */
+export async function onePerRun(launch: () => Promise<Launched>): Promise<Launched> {
+  const all = new Set<Promise<Launched>>();
+  const free = new Map<Promise<Launched>, NodeJS.Timeout>();
+
+  async function end(browser: Promise<Launched>): Promise<void> {
+    clearTimeout(free.get(browser));
+    free.delete(browser);
+    all.delete(browser);
+    await browser.then((launched) => launched.close()).catch(() => {});
+  }
+
+  function hand(browser: Promise<Launched>): void {
+    if (all.has(browser))
+      free.set(browser, setTimeout(() => all.size > 1 && void end(browser), idleMs).unref());
+  }
+
+  async function take(): Promise<[Promise<Launched>, Launched]> {
+    const browser = [...free.keys()].at(-1) ?? launch();
+    const isReused = free.has(browser);
+    clearTimeout(free.get(browser));
+    free.delete(browser);
+    all.add(browser);
+    const launched = await browser.catch(async (error: unknown) => {
+      await end(browser);
+      throw error;
+    });
+    return !isReused || launched.isAlive() ? [browser, launched] : end(browser).then(take);
+  }
+
+  hand((await take())[0]);
+  return {
+    async open(...given) {
+      const [browser, launched] = await take();
+      const driver = await launched.open(...given).catch((error: unknown) => {
+        hand(browser);
+        throw error;
+      });
+      const { close } = driver;
+      let closing: Promise<void> | undefined;
+      const closeOnce: Driver['close'] = (how) => {
+        const closed = close(how);
+        return (closing ??= closed.finally(() => hand(browser)));
+      };
+      return Object.assign(driver, { close: closeOnce });
+    },
+    isAlive: () => true,
+    async close() {
+      await Promise.all([...all].map(end));
+    },
+  };
+}
