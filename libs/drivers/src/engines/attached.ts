@@ -32,11 +32,13 @@ async function attach({ url, token }: CdpEndpoint): Promise<Browser> {
     throw new Error('A CDP endpoint is an http://, https://, ws:// or wss:// address');
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   // The rest of the address often holds a key.
-  return playwright().chromium.connectOverCDP(url, { headers }).catch((error: unknown) => {
-    throw new Error(
-      `The browser at ${address.host} couldn't be attached to: ${causeOf(error).replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
-    );
-  });
+  return playwright()
+    .chromium.connectOverCDP(url, { headers })
+    .catch((error: unknown) => {
+      throw new Error(
+        `The browser at ${address.host} couldn't be attached to: ${causeOf(error).replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
+      );
+    });
 }
 
 /** An endpoint on our loopback can still be a tunnel or a container, so the browser is asked to call us. */

@@ -3,13 +3,12 @@ import { matchPattern } from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
 
 /** Playwright's own reading of a glob, so that a rule means the same in engines that it doesn't drive. */
-const { urlMatches } = (
-  createRequire(import.meta.url)('playwright-core/lib/coreBundle') as {
-    iso: {
-      urlMatches: (base: undefined, url: string, match: ReturnType<typeof matcherOf>) => boolean;
-    };
-  }
-).iso;
+function urlMatches(url: string, match: ReturnType<typeof matcherOf>): boolean {
+  const { iso } = createRequire(import.meta.url)('playwright-core/lib/coreBundle') as {
+    iso: { urlMatches: (base: undefined, ...given: Parameters<typeof urlMatches>) => boolean };
+  };
+  return iso.urlMatches(undefined, url, match);
+}
 
 export function matcherOf(urlPattern: string): string | ((url: URL) => boolean) {
   const expression = regularExpressionIn(urlPattern);
@@ -35,8 +34,7 @@ function contentTypeOf(body: string): string {
 }
 
 export const appliesTo = (rule: NetworkRule, method: string, url: string): boolean =>
-  (rule.method?.toUpperCase() ?? method) === method &&
-  urlMatches(undefined, url, matcherOf(rule.urlPattern));
+  (rule.method?.toUpperCase() ?? method) === method && urlMatches(url, matcherOf(rule.urlPattern));
 
 export function stubHeaders({
   headers = {},
