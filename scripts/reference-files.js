@@ -2,6 +2,7 @@ import { devices } from 'playwright-core';
 import { z } from 'zod';
 import { stepFlags } from '../libs/steps/src/fields.ts';
 import { catalogue, testJsonSchema } from '../libs/steps/src/index.ts';
+import { capabilitiesPage } from './capabilities-page.js';
 
 const groups = {
   navigation: 'Navigation',
@@ -78,6 +79,7 @@ export function referenceFiles() {
   return {
     'schema/test.schema.json': `${JSON.stringify(testJsonSchema(), undefined, 2)}\n`,
     'libs/steps/src/devices.json': `${JSON.stringify(deviceViewports(), undefined, 2)}\n`,
+    'docs/capabilities.md': `${capabilitiesPage()}\n`,
     'docs/steps.md': `${stepsPage()}\n`,
   };
 }

@@ -1,4 +1,4 @@
-// Writes schema/test.schema.json and docs/steps.md from the step catalogue: npm run reference
+// Writes the files that come from the step catalogue and the drivers: npm run reference
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { runnerImport } from 'vite';

@@ -12,6 +12,7 @@ export class Screen {
   private readonly seenTabs = new Set<string>();
   private lastPage = '';
   private lastFrame?: Buffer;
+  private zoom?: number;
   private isWatched = false;
   private casting: Promise<(() => Promise<void>) | undefined> = Promise.resolve(undefined);
 
@@ -48,9 +49,16 @@ export class Screen {
   }
 
   private cast(): Promise<() => Promise<void>> {
-    return (this.driver.screencast ?? snapshotsOf(this.driver)).start({ maxFps }, ({ jpeg }) => {
-      if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
-    });
+    return (this.driver.screencast ?? snapshotsOf(this.driver)).start(
+      { maxFps },
+      ({ jpeg, zoom = 1 }) => {
+        if (zoom !== (this.zoom ?? 1)) {
+          this.zoom = zoom;
+          this.announce();
+        }
+        if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
+      },
+    );
   }
 
   /** A tab that only turns into a download never gets an address. */
@@ -70,7 +78,7 @@ export class Screen {
       active,
     }));
     const { url = '', title = '' } = tabs.find(({ active }) => active) ?? {};
-    const page = JSON.stringify(tabs);
+    const page = JSON.stringify([tabs, this.zoom]);
     if (page === this.lastPage) return;
     this.lastPage = page;
     this.emit({
@@ -78,6 +86,7 @@ export class Screen {
       url,
       title,
       tabs,
+      zoom: this.zoom,
       ...(!this.driver.screencast && { snapshots: true }),
     });
   }

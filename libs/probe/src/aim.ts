@@ -216,6 +216,19 @@ export function placeFrame(frameRef: string): FramePlacement | Blocked {
   };
 }
 
+/** In WebKit, what a frame of another site scrolls into view moves nothing around the frame. */
+function showPointOf(frameRef: string, inner: Point): void {
+  elementOf(frameRef)?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  const place = placeFrame(frameRef);
+  if ('obstacle' in place) return;
+  const excess = (at: number, size: number): number => (at < 0 || at >= size ? at - size / 2 : 0);
+  scrollBy({
+    left: excess(place.x + inner.x * place.scale, innerWidth),
+    top: excess(place.y + inner.y * place.scale, innerHeight),
+    behavior: 'instant',
+  });
+}
+
 export async function aimThrough(
   frameRef: string,
   inner: Point,
@@ -231,7 +244,10 @@ export async function aimThrough(
   if (isGivenUp() || hasMovedFrom(frame, before) || isAboutToMove(frame)) return moving;
   const point = { x: place.x + inner.x * place.scale, y: place.y + inner.y * place.scale };
   const hit = elementAt(point);
-  if (!hit) return offScreen;
+  if (!hit) {
+    showPointOf(frameRef, inner);
+    return offScreen;
+  }
   if (purpose === 'drop') return point;
   if (hit !== frame) return { obstacle: `its frame is covered by ${preview(hit)}` };
   // Input for the frame never passes through this document, so any that does has gone astray.

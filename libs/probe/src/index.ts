@@ -12,3 +12,4 @@ export * from './flat/protocol.ts';
 export { checkSources } from './checks/sources.ts';
 export { source as agentSource } from './generated/agent.ts';
 export * from './agent/protocol.ts';
+export { source as databasesSource } from './generated/databases.ts';

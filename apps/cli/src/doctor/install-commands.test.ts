@@ -34,3 +34,14 @@ test("takes Playwright's browser where the system has no headless shell", () => 
   ]);
   expect(installCommands(['nats'], { ...debian, manager: undefined })).toEqual([]);
 });
+
+test("an engine comes from Debian, else from Playwright, and Lightpanda from its makers' package", () => {
+  expect(installCommands(['webkit'], debian)[1]).toContain('webkit2gtk-driver xvfb');
+  expect(installCommands(['firefox'], { ...debian, manager: undefined })).toEqual([
+    'pw install firefox',
+  ]);
+  expect(installCommands(['lightweight'], { ...debian, manager: 'brew' })).toEqual([
+    'python3 -m venv ~/.cache/matinee/lightpanda',
+    expect.stringMatching(/bin\/pip install .* lightpanda==/),
+  ]);
+});

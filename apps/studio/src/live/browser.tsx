@@ -117,7 +117,7 @@ export function Browser({
           This engine shows snapshots, a few each second. For smooth video, choose Chromium.
         </Alert>
       )}
-      <Screen stream={live.stream} size={viewportSize(viewport)}>
+      <Screen stream={live.stream} size={viewportSize(viewport)} zoom={live.page?.zoom}>
         {(page) => (
           <>
             {can.write && status !== 'ended' && (

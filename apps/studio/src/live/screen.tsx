@@ -32,12 +32,18 @@ interface ScreenProps {
   stream: Pick<Stream, 'onFrame'>;
   /** Until the first frame says otherwise. */
   size: Size;
+  zoom?: number;
   /** What lies over the picture, given the page's size. */
   children?: (page: Size) => ReactNode;
 }
 
 /** A stream's frames, as large as fits, and no larger than the page unless `--widest-screen` allows it. */
-export function Screen({ stream: { onFrame }, size, children }: ScreenProps): ReactElement {
+export function Screen({
+  stream: { onFrame },
+  size,
+  zoom = 1,
+  children,
+}: ScreenProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [drawn, setDrawn] = useState<Size>();
 
@@ -79,7 +85,7 @@ export function Screen({ stream: { onFrame }, size, children }: ScreenProps): Re
         }}
       >
         <canvas ref={canvas} role="img" aria-label="Live screen" aria-busy={!drawn} />
-        {children?.(page)}
+        {children?.({ width: page.width / zoom, height: page.height / zoom })}
       </div>
     </div>
   );

@@ -11,6 +11,7 @@ export type Prompt = Schemas['LivePrompt'];
 export interface PageState {
   url: string;
   tabs: { id: string; url: string; title: string; active: boolean }[];
+  zoom?: number;
   snapshots?: boolean;
 }
 

@@ -189,3 +189,19 @@ test('importing an export gives the same test', () => {
     expect(importTests(code, 'a.spec.ts'), `seed ${seed}`).toEqual([{ test: made, leftOut: [] }]);
   }
 }, 120_000);
+
+test('what a test emulates comes back from its export', () => {
+  const emulation = {
+    device: 'iPhone 15',
+    locale: 'de-DE',
+    timezone: 'Europe/Berlin',
+    colorScheme: 'dark',
+    geolocation: { latitude: 52.52, longitude: -13.4 },
+    permissions: ['camera'],
+    clock: '2030-01-31T09:00:00Z',
+  };
+  const given = validate(testSchema, { name: 'Phone', emulation, steps: [{ type: 'reload' }] });
+  const code = exportPlaywright({ test: given, subflows: {} });
+  expect(code).toContain("...devices['iPhone 15'],");
+  expect(importTests(code, 'a.spec.ts')[0]!.test).toEqual(given);
+});

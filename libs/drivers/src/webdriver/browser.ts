@@ -27,6 +27,7 @@ export class Browser {
   /** A tab other than the current one may have moved on. */
   othersAreStale = false;
   readonly isMac: boolean;
+  readonly isWebKit: boolean;
   private readonly wire: Wire;
   private handle?: string;
   private chosen?: Tab;
@@ -42,6 +43,7 @@ export class Browser {
   ) {
     this.wire = hosted.wire;
     this.size = session.options.viewport;
+    this.isWebKit = /MiniBrowser|Epiphany|Safari/i.test(String(this.wire.capabilities.browserName));
     this.isMac = /mac|ios/i.test(String(this.wire.capabilities.platformName));
   }
 
@@ -133,11 +135,6 @@ export class Browser {
     this.frame = this.tabs.find((tab) => tab.handle === handle)?.top;
   }
 
-  async enterTop(top: FrameWorld): Promise<void> {
-    await this.wire.post('/frame', { id: null });
-    this.frame = top;
-  }
-
   async settleDialogs(): Promise<void> {
     const { dialogs, answers } = this.session;
     for (
@@ -214,7 +211,7 @@ export class Browser {
       }
     };
     this.needsFitting = false;
-    await unlessInterrupted(this.tab.inTurn(resize), ignore);
+    await unlessInterrupted(this.tab.inTurn(resize), () => (this.needsFitting = true));
   }
 
   /** Stands in for events: new and closed tabs, their addresses, dialogs, and the agent's letters. */

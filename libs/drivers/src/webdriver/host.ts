@@ -2,6 +2,9 @@ import type { Endpoint } from '@matinee/guard';
 import type { DriverOptions, Point } from '@matinee/replay';
 import type { Capabilities, Wire } from './wire.ts';
 
+/** The capabilities that the driver asks of every browser. */
+export type Needs = Capabilities & { proxy?: { httpProxy: string } & Capabilities };
+
 /** A browser that nobody has used yet. */
 export interface Hosted {
   wire: Wire;
@@ -17,5 +20,5 @@ export interface Host {
   hasProxy: boolean;
   /** Its server, unless this process starts that. Pages are kept from it. */
   remote?: Endpoint;
-  start: (capabilities: Capabilities, options: DriverOptions) => Promise<Hosted>;
+  start: (capabilities: Needs, options: DriverOptions) => Promise<Hosted>;
 }

@@ -6,7 +6,6 @@ import { whereabouts } from '../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 import { endpointOf } from './tap/outlet.ts';
-import { isStandIn } from './tap/stand-ins.ts';
 
 // An image or a tracker that never arrives must not hold a test up.
 const loadMs = 3000;
@@ -75,7 +74,7 @@ async function navigate(
         if (isHistory && elapsedMs() > Math.min(noEntryMs, timeoutMs / 2) && !trip?.url)
           return undefined;
       } else if (now.state !== 'loading') {
-        if (isHistory && (!/^https?:/.test(now.url) || isStandIn(now.url))) {
+        if (isHistory && now.url === 'about:blank') {
           await navigate(
             session,
             command === '/back' ? '/forward' : '/back',
@@ -83,8 +82,9 @@ async function navigate(
           ).catch(ignore);
           return undefined;
         }
-        if (/^(chrome-error|about:(net|cert)error|safari-resource)/.test(now.url))
-          throw new AppFault(`${url} couldn't be opened`);
+        // A browser shows a page of its own for what it refuses to ask for, such as a mail server's port.
+        if (/^https?:/.test(url) && !/^https?:/.test(now.url))
+          throw new AppFault(`${url} couldn't be opened: the browser refused it`);
         loadBy = Math.min(loadBy, elapsedMs() + Math.min(loadMs, (timeoutMs - elapsedMs()) / 2));
         if (now.state === 'complete' || elapsedMs() > loadBy)
           return { url: trip?.url ?? now.url, status: trip?.status ?? now.status };
@@ -116,7 +116,7 @@ export function navigationOf(session: Session): Navigation {
       return (await navigate(session, '/url', timeoutMs, to)) ?? { url: to };
     },
     move: (to, timeoutMs) => navigate(session, to === 'reload' ? '/refresh' : `/${to}`, timeoutMs),
-    url: () => (isStandIn(url()) ? 'about:blank' : url()),
+    url,
     location,
     // A call waits for its turn, so a slow answer is no sign of a page that hangs.
     pendingNavigation: () =>
@@ -137,7 +137,7 @@ export function tabsOf(session: Session): Tabs {
     list: () =>
       session.browser.tabs.map((tab) => ({
         id: tab.id,
-        url: isStandIn(tab.url) ? 'about:blank' : tab.url,
+        url: tab.url,
         current: tab === session.tab,
         isPopUp: tab.opener !== undefined,
       })),

@@ -7,12 +7,12 @@ import { ignore } from '../web/errors.ts';
 import type { WebSession } from '../web/session.ts';
 import { Browser } from './browser.ts';
 import type { Answered } from './dialogs.ts';
-import type { Host } from './host.ts';
+import type { Host, Needs } from './host.ts';
 import { Inbox } from './inbox.ts';
 import { restoreStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
+import { leaveStandIn } from './tap/stand-ins.ts';
 import { Tap } from './tap/tap.ts';
-import type { Capabilities } from './wire.ts';
 
 const maxUsers = 5;
 
@@ -41,6 +41,8 @@ export class Session implements WebSession {
     this.inbox.messages.add((message) => {
       if (message.kind === 'lacks')
         void this.close(this.lacking(message.capability, `${message.because}. That`));
+      if (message.kind === 'beforeunload') this.askAboutLeaving();
+      if (message.kind === 'focused') this.tab.lastFocused = this.tab.worldWith(message.documentId);
       if (message.kind === 'arrived' && this.chosen) this.chosen.othersAreStale = true;
     });
   }
@@ -96,7 +98,22 @@ export class Session implements WebSession {
     return this.closing;
   }
 
-  private capabilities(): Capabilities {
+  private askAboutLeaving(): void {
+    this.dialogs.latest?.({
+      kind: 'beforeunload',
+      message: '',
+      defaultText: '',
+      origin: 'null',
+      answer: async ({ accept }) => {
+        if (!accept)
+          await this.close(
+            this.lacking('beforeunload', 'Staying on a page that asks whether to leave'),
+          );
+      },
+    });
+  }
+
+  private capabilities(): Needs {
     const { tap, host } = this;
     // Chromium would otherwise go straight to loopback.
     const noProxy = host.remote && ['<-loopback>'];
@@ -129,6 +146,7 @@ export class Session implements WebSession {
     await browser.begin();
     await this.checkProxy(browser);
     if (storageState) await restoreStorage(browser, storageState);
+    if (this.tap) await browser.tab.inTurn(leaveStandIn);
     return browser;
   }
 
@@ -137,7 +155,10 @@ export class Session implements WebSession {
     const { tap } = this;
     if (!tap) return;
     await tab
-      .inTurn((wire) => tap.standIns.visit(wire, `http://${tap.address}/`))
+      .inTurn(async (wire) => {
+        for (const scheme of ['http', 'https'])
+          await tap.standIns.visit(wire, `${scheme}://${tap.address}/`);
+      })
       .catch((cause: unknown) => {
         const subject =
           "The browser doesn't use this machine's proxy. Unless WEBDRIVER_PROXY is off, a run";

@@ -1,8 +1,10 @@
+import { databasesGlobal, databasesSource } from '@matinee/probe';
 import { AppFault, type HttpRequest, type Reply } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { ignore } from '../web/errors.ts';
 import type { Browser } from './browser.ts';
 import type { Tap } from './tap/tap.ts';
+import type { Wire } from './wire.ts';
 
 type Cookie = StorageState['cookies'][number];
 type Entries = StorageState['origins'][number]['localStorage'];
@@ -30,6 +32,11 @@ function headerFor({
     .join('; ');
 }
 
+const notPlain = 'A sign-in with more than JSON in its databases';
+
+const databases = <Value>(wire: Wire, method: 'save' | 'restore', given?: string): Promise<Value> =>
+  wire.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
+
 /** WebDriver reaches only the storage of the page that it is on, so each origin gets a visit. */
 export async function restoreStorage(
   { tab, session }: Browser,
@@ -37,8 +44,6 @@ export async function restoreStorage(
 ): Promise<void> {
   const { tap } = session;
   if (!tap) throw session.lacking('storage', 'A saved sign-in');
-  if (origins.some(({ indexedDB }) => indexedDB?.length))
-    throw session.lacking('IndexedDB', 'This saved sign-in');
   const sites = new Map<string, string[]>();
   for (const cookie of cookies) {
     const site = `${cookie.secure ? 'https' : 'http'}://${cookie.domain.replace(/^\./, '')}/`;
@@ -46,7 +51,7 @@ export async function restoreStorage(
   }
   await tab.inTurn(async (wire) => {
     for (const [site, headers] of sites) await tap.standIns.visit(wire, site, headers);
-    for (const { origin, localStorage, sessionStorage = [] } of origins) {
+    for (const { origin, localStorage, sessionStorage = [], indexedDB = [] } of origins) {
       if (!/^https?:\/\//.test(origin)) continue;
       await tap.standIns.visit(wire, origin);
       await wire.execute(
@@ -55,6 +60,8 @@ export async function restoreStorage(
         localStorage,
         sessionStorage,
       );
+      if (indexedDB.length > 0 && !(await databases(wire, 'restore', JSON.stringify(indexedDB))))
+        throw session.lacking('IndexedDB', notPlain);
     }
   });
 }
@@ -76,7 +83,11 @@ export async function saveStorage(browser: Browser, tap: Tap): Promise<StorageSt
         'return Object.entries(localStorage).map(([name, value]) => ({ name, value }))',
       );
       const { origin } = new URL(place);
-      if (localStorage.length > 0) origins.set(origin, { origin, localStorage });
+      const saved = await databases<string | null>(wire, 'save');
+      if (saved === null) throw browser.session.lacking('IndexedDB', notPlain);
+      const indexedDB = JSON.parse(saved) as unknown[];
+      if (localStorage.length + indexedDB.length > 0)
+        origins.set(origin, { origin, localStorage, indexedDB });
     }
   });
   // Each tab has its own sessionStorage. The current one is read last, and so wins.

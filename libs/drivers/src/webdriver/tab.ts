@@ -17,6 +17,8 @@ export class Tab extends WebTab<FrameWorld> {
   readonly openedAt = performance.now();
   readonly mouse: Mouse;
   readonly keyboard: Keyboard;
+  /** The frame that last took the focus for one of its elements. */
+  lastFocused?: FrameWorld;
   private frames = 0;
 
   constructor(
@@ -44,6 +46,11 @@ export class Tab extends WebTab<FrameWorld> {
         await this.browser.enterWindow(this.handle);
         return await work(wire);
       } catch (error) {
+        if (
+          hasCode(error, 'javascript error', 'unknown error') &&
+          /unload|deserialize/.test(String(error))
+        )
+          throw new Interrupted('the page is being replaced');
         if (!hasCode(error, 'no such window')) throw error;
         await this.browser.listTabs();
         throw new Interrupted(this.isClosed ? 'the tab has closed' : 'the page is being replaced');

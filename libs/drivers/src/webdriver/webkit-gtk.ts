@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ import type { DriverOptions } from '@matinee/replay';
 import getPort from 'get-port';
 import { openPorts } from '../egress/egress.ts';
 import { causeOf, ignore } from '../web/errors.ts';
-import type { Host, Hosted } from './host.ts';
+import type { Host, Hosted, Needs } from './host.ts';
 import { askStatus, type Capabilities, Wire } from './wire.ts';
 
 const startMs = 90_000;
@@ -70,12 +70,20 @@ function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.Proc
   };
 }
 
+/** Options need the browser's path, which the driver has built in. */
+async function capabilitiesFor(driver: string, { proxy, ...others }: Needs): Promise<Capabilities> {
+  const [binary] = /\/[\w/.+-]*\/MiniBrowser/.exec(await readFile(driver, 'latin1')) ?? [];
+  const args = [
+    '--automation',
+    '--javascript-can-open-windows-automatically=true',
+    // Given `sslProxy`, it would speak TLS to the proxy itself.
+    `--proxy=http://${proxy?.httpProxy}`,
+  ];
+  return { ...others, 'webkitgtk:browserOptions': { binary, args } };
+}
+
 /** The driver takes one session, so each has a driver, a display and a home folder of its own. */
-async function start(
-  driver: string,
-  capabilities: Capabilities,
-  options: DriverOptions,
-): Promise<Hosted> {
+async function start(driver: string, capabilities: Needs, options: DriverOptions): Promise<Hosted> {
   const [home, port] = await Promise.all([newHome(), getPort({ host: '127.0.0.1' })]);
   const { width, height } = options.viewport;
   const middle = height + toolbarPx;
@@ -106,7 +114,7 @@ async function start(
     await once(child, 'spawn');
     while (!(await askStatus(server).then(() => true, ignore)))
       await sleep(20, undefined, { signal });
-    const wire = await Wire.open(server, capabilities, signal);
+    const wire = await Wire.open(server, await capabilitiesFor(driver, capabilities), signal);
     // With no window manager, keys go to the window under the pointer, which rests mid-screen.
     return { wire, focusAt: { x: 0, y: middle - 5 }, close: () => Promise.resolve(close()) };
   } catch (error) {

@@ -9,6 +9,7 @@ import {
 } from '@matinee/probe';
 import { Interrupted } from '../web/errors.ts';
 import { ProbeError, World } from '../web/world.ts';
+import { enterFrame } from './frames.ts';
 import type { Tab } from './tab.ts';
 import { hasCode, type Wire } from './wire.ts';
 
@@ -31,6 +32,8 @@ export class FrameWorld extends World {
   /** The last document that answered here. */
   documentId?: string;
 
+  /** Among its parent's frames, when it was last entered. */
+  index = -1;
   /** The last document that has had a key. */
   private wokenId?: string;
 
@@ -45,17 +48,8 @@ export class FrameWorld extends World {
   }
 
   /** Makes this the frame that commands go to. Call it in a turn. */
-  async enter(wire: Wire): Promise<void> {
-    const { browser } = this.tab;
-    if (browser.frame === this) return;
-    if (!this.host) return browser.enterTop(this);
-    await this.host.world.enter(wire);
-    const script = `return ${has(probeGlobal)} && ${probeGlobal}.elementOf(arguments[0])`;
-    const id = await wire.execute<unknown>(script, this.host.ref);
-    if (!id) throw new Interrupted('its frame has gone');
-    browser.frame = undefined;
-    await wire.post('/frame', { id });
-    browser.frame = this;
+  enter(wire: Wire): Promise<void> {
+    return enterFrame(wire, this);
   }
 
   /** Runs a bundle of ours, unless the document has its global already. */
@@ -94,14 +88,11 @@ export class FrameWorld extends World {
 
   /** WebKit lets no script focus a field in another site's frame before that frame has had input. */
   private async wake(): Promise<void> {
-    if (!this.host || this.wokenId === this.documentId) return;
+    if (!this.host || !this.tab.browser.isWebKit || this.wokenId === this.documentId) return;
     this.wokenId = this.documentId;
     const isForeign = 'function () { try { return !top.document; } catch { return true; } }';
     if (!(await this.run(isForeign, []))) return;
-    await this.host.world.wake();
-    await this.host.world.run('function (ref) { this.elementOf(ref)?.contentWindow.focus(); }', [
-      this.host.ref,
-    ]);
+    await this.tab.inTurn((wire) => enterFrame(wire, this, true));
     await this.tab.keyboard.press('Shift');
   }
 

@@ -137,6 +137,7 @@ export const liveEventSchema = z
       tabs: z.array(
         z.object({ id: z.string(), url: z.string(), title: z.string(), active: z.boolean() }),
       ),
+      zoom: z.number().optional().describe('Pixels of a frame for each CSS pixel. By default, 1.'),
       snapshots: z
         .boolean()
         .optional()

@@ -1,8 +1,9 @@
 import { checkBuiltIns } from './built-ins.ts';
 import { watchDragging } from './dragging.ts';
 import { choose, watchFiles } from './files.ts';
+import { lendFocus, watchFocus } from './focus.ts';
 import { leavingMs, stay, watchLeaving } from './leaving.ts';
-import { acknowledge, documentId, lettersAfter, tell } from './post.ts';
+import { acknowledge, documentId, lettersAfter, postTo, tell } from './post.ts';
 import { type Agent, agentGlobal, type AgentReply, type AgentRequest } from './protocol.ts';
 import { markDialogs, watchConsole } from './voices.ts';
 
@@ -43,6 +44,8 @@ const agent: Agent = {
   },
   bind: (name) =>
     void Reflect.set(globalThis, name, (text: string) => tell({ kind: 'binding', name, text })),
+  postTo,
+  lendFocus,
   choose,
 };
 
@@ -61,8 +64,8 @@ function dropStrayClicks(): void {
 
 if (!Object.hasOwn(globalThis, agentGlobal)) {
   Object.defineProperty(globalThis, agentGlobal, { value: agent });
-  document.currentScript?.remove();
   dropStrayClicks();
+  watchFocus();
   watchLeaving();
   watchFiles();
   watchDragging();
@@ -72,4 +75,11 @@ if (!Object.hasOwn(globalThis, agentGlobal)) {
   addEventListener('DOMContentLoaded', checkBuiltIns);
   addEventListener('pagehide', () => interrupt?.(), true);
   if (window === top) tell({ kind: 'arrived' });
+}
+
+// The driver can get here before the proxy's script tag does.
+const tag = document.currentScript;
+if (tag instanceof HTMLScriptElement) {
+  (Reflect.get(globalThis, agentGlobal) as Agent).postTo(tag.src);
+  tag.remove();
 }

@@ -1,4 +1,5 @@
 import { instead } from './clicks.ts';
+import { tell } from './post.ts';
 
 const now = performance.now.bind(performance);
 let since: number | undefined;
@@ -16,10 +17,21 @@ function leadsAway({ href, target, protocol }: HTMLAnchorElement): boolean {
 
 /** Notes when this document is about to be replaced. The browser's own word comes a moment late. */
 export function watchLeaving(): void {
-  addEventListener('beforeunload', leave, true);
+  const onAsked = (event: BeforeUnloadEvent): void => {
+    if (event.defaultPrevented || event.returnValue) tell({ kind: 'beforeunload' });
+  };
+  const onLeaving = (): void => {
+    leave();
+    // Added now, it comes after the page's own.
+    addEventListener('beforeunload', onAsked, { once: true });
+  };
+  addEventListener('beforeunload', onLeaving, true);
   addEventListener('pageshow', ({ persisted }) => persisted && stay(), true);
   const onClick = (event: MouseEvent): void => {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    // A desktop would hand such a link to another program, and the page would stay.
+    if (link?.href && !/^(https?|javascript|blob|data|about):/.test(link.protocol))
+      instead(event, () => event.preventDefault());
     const isPlain = !event.ctrlKey && !event.metaKey && !event.shiftKey;
     if (link && isPlain && leadsAway(link) && !link.hasAttribute('download')) instead(event, leave);
   };

@@ -11,7 +11,7 @@ const maxKeptAlive = 20_000;
 export const documentId = Math.random().toString(36).slice(2);
 
 /** Where the driver's proxy served this script from. Without one, letters wait to be collected. */
-let postbox = document.currentScript?.getAttribute('src') ?? undefined;
+let postbox: string | undefined;
 const waiting: Record<number, string> = {};
 let [received, posted, count] = [0, 0, 0];
 
@@ -35,6 +35,12 @@ function post(): void {
     // The page's own policy forbids it.
     () => (postbox = undefined),
   );
+}
+
+export function postTo(address: string): void {
+  postbox = address;
+  posted = received;
+  post();
 }
 
 export function tell(message: AgentMessage): void {

@@ -3,6 +3,9 @@ import type { EncodedFile } from '../protocol.ts';
 /** The global that holds the agent, in the page's own world, for engines that report no events. */
 export const agentGlobal = '__matineeAgent';
 
+/** The global with `save` and `restore`, for an origin's IndexedDB. */
+export const databasesGlobal = 'matineeDatabases';
+
 /** Starts the text of a dialog, before its kind and origin, which WebDriver doesn't tell. */
 export const dialogMark = '\u2063matinee';
 
@@ -17,6 +20,10 @@ export type ConsoleLevel = 'debug' | 'log' | 'info' | 'warning' | 'error' | 'exc
 
 export type AgentMessage =
   | { kind: 'arrived' }
+  /** The page has asked whether to leave it, which WebDriver always answers with yes. */
+  | { kind: 'beforeunload' }
+  /** An element of this frame has been pressed, or has taken the focus. */
+  | { kind: 'focused' }
   | { kind: 'console'; entry: { level: ConsoleLevel; text: string; at: number } }
   | { kind: 'chooser'; multiple: boolean }
   | { kind: 'download'; filename: string; dataUrl?: string; failure?: string }
@@ -63,6 +70,8 @@ export interface Agent {
   ) => void;
   /** Makes a global function whose calls reach the driver. */
   bind: (name: string) => void;
+  postTo: (address: string) => void;
+  lendFocus: () => void;
   /** Gives files to the input that asked last. Says why if it can't. */
   choose: (files: EncodedFile[]) => string | undefined;
 }

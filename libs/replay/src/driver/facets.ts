@@ -159,6 +159,8 @@ export interface ScreenFrame {
   /** The viewport that it shows, in CSS pixels. */
   width: number;
   height: number;
+  /** Below 1 where a phone shows a page that is wider than its screen. */
+  zoom?: number;
 }
 
 export interface Screencast {

@@ -1,5 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
-import type { PlacedStep, Records, StepResult, standInNote } from '@matinee/results';
+import { type PlacedStep, type Records, standInNote, type StepResult } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';

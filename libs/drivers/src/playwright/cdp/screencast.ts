@@ -9,7 +9,12 @@ type Start = Parameters<Screencast['start']>;
 interface Painted {
   data: string;
   sessionId: number;
-  metadata: { timestamp?: number; deviceWidth: number; deviceHeight: number };
+  metadata: {
+    timestamp?: number;
+    deviceWidth: number;
+    deviceHeight: number;
+    pageScaleFactor: number;
+  };
 }
 
 async function cast(
@@ -44,6 +49,7 @@ async function cast(
       at: timestamp ? timestamp * 1000 : Date.now(),
       width,
       height,
+      zoom: metadata.pageScaleFactor,
     });
   }
   cdp.on('Page.screencastFrame', onPainted);

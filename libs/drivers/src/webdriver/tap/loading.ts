@@ -2,8 +2,8 @@ import type { Exchange } from '@matinee/replay';
 
 /** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
 const patienceMs = { script: 5000, fetch: 3000, other: 10_000 };
-/** Between arriving and running, a script is compiled and can ask for more. */
-const runMs = 40;
+/** A script that has arrived still has to reach the browser and run, and can then ask for more. */
+const runMs = 250;
 
 /** What the browser has asked for and is still waiting for. */
 export class Loading {

@@ -9,6 +9,23 @@ const visitMs = 20_000;
 
 export const isStandIn = (url: string): boolean => url.includes(mark);
 
+async function untilTitle(wire: Wire, title: string): Promise<boolean> {
+  for (const until = performance.now() + visitMs; performance.now() < until; await sleep(10)) {
+    const shown = await wire
+      .execute<string[]>('return [document.title, location.protocol]')
+      .catch(ignore);
+    if (shown?.[0] === title) return true;
+    if (shown?.[1] === 'chrome-error:') break;
+  }
+  return false;
+}
+
+/** A run starts in an empty tab. */
+export async function leaveStandIn(wire: Wire): Promise<void> {
+  await wire.post('/url', { url: 'about:blank' });
+  await untilTitle(wire, '');
+}
+
 interface Visit {
   cookies: string[];
   headers?: IncomingHttpHeaders;
@@ -26,10 +43,7 @@ export class StandIns {
     this.visits.set(id, visit);
     try {
       await wire.post('/url', { url: origin + pathname + mark + id });
-      for (const until = performance.now() + visitMs; performance.now() < until; await sleep(10)) {
-        const title = visit.headers && (await wire.execute('return document.title').catch(ignore));
-        if (visit.headers && title === id) return visit.headers;
-      }
+      if ((await untilTitle(wire, id)) && visit.headers) return visit.headers;
       throw new Error(`The browser didn't open a page of ${origin}`);
     } finally {
       this.visits.delete(id);
