@@ -176,7 +176,7 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
 export type Person = Awaited<ReturnType<typeof sitDown>>;
 
 /** Replays a test in a fresh context. */
-export async function runTest(browsers: Browsers, test, more = {}) {
+export async function runTest(browsers: Browsers, test, more = {}, ports = {}) {
   const result = queuedResult('run', test, 'chromium');
   const job = {
     test,
@@ -192,6 +192,7 @@ export async function runTest(browsers: Browsers, test, more = {}) {
     emit: (event) => applyEvent(result, event),
     readFile: fileAt,
     saveArtifact: async ({ name, contentType }) => ({ name, contentType, url: '', size: 0 }),
+    ...ports,
   });
   return result;
 }

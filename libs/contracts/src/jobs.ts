@@ -6,8 +6,16 @@ export const engineNames = {
   webkit: 'WebKit',
   lightweight: 'Lightweight',
   webdriver: 'Remote WebDriver',
+  android: 'Android',
 };
-export const engineSchema = z.enum(['chromium', 'firefox', 'webkit', 'lightweight', 'webdriver']);
+export const engineSchema = z.enum([
+  'chromium',
+  'firefox',
+  'webkit',
+  'lightweight',
+  'webdriver',
+  'android',
+]);
 export const defaultEngine = 'chromium';
 
 export const labelsSchema = z.record(
@@ -17,13 +25,23 @@ export const labelsSchema = z.record(
 
 /** What a request for a run or a live session says about where it runs. */
 export const placementFields = {
-  platform: z.literal('web').optional(),
+  platform: z
+    .enum(['web', 'android'], {
+      error: ({ input }) =>
+        /^(mobile-)?ios$/i.test(String(input)) ? 'iOS is not supported' : undefined,
+    })
+    .optional(),
   engine: engineSchema.or(z.literal('')).optional().describe('By default, Chromium.'),
   browser: engineSchema.or(z.literal('')).optional().describe('Another name for `engine`.'),
   labels: labelsSchema.optional().describe('Labels that the runner must have.'),
 };
 
-export function engineOf(request: { engine?: string; browser?: string }): string {
+export function engineOf(request: {
+  platform?: string;
+  engine?: string;
+  browser?: string;
+}): string {
+  if (request.platform === 'android') return 'android';
   return request.engine || request.browser || defaultEngine;
 }
 

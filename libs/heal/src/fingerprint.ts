@@ -120,7 +120,7 @@ export const slotId = ({ step, field, target }: Slot): string =>
 
 // An assertion that healed would hide the bug that it is there to find. An upload's input is
 // unseen, and a scroll's container has no features to go by.
-const healable = /^(click|hover|fill|type|press|select|check|uncheck|drag)$/;
+const healable = /^(click|hover|fill|type|press|select|check|uncheck|drag|longPress|otp)$/;
 
 export function slotsOfStep(step: Step, key: string): Slot[] {
   if (!healable.test(step.type) || !('target' in step) || step.target === undefined) return [];

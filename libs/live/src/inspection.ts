@@ -28,7 +28,7 @@ function stepsFor(element: NamedElement): Step[] {
     },
     control === 'toggle' && { type: checked ? 'uncheck' : 'check', target },
     { type: 'click', target, position },
-    { type: 'hover', target, position },
+    element.uniqueness ? { type: 'longPress', target } : { type: 'hover', target, position },
     { type: 'assertVisible', target },
     text !== '' &&
       !element.secretName && {
@@ -123,6 +123,8 @@ export class Inspection {
       enabled,
       clickable,
       editable: control === 'text' || control === 'whole',
+      scrollable: element.scrollable,
+      uniqueness: element.uniqueness,
       x1: Math.round(box.x),
       y1: Math.round(box.y),
       x2: Math.round(box.x + box.width),

@@ -42,10 +42,10 @@ export class Performer {
   private vars?: Record<string, string>;
 
   constructor(private readonly stage: Stage) {
-    const { job, driver, ports } = stage;
+    const { job, engine, ports } = stage;
     this.vars = job.vars;
     this.options = { variables: this.freshVariables(), readFile: ports.readFile };
-    this.runner = new StepRunner(driver, this.options);
+    this.runner = new StepRunner(engine, this.options);
     if (job.baseUrl !== undefined) this.setBaseUrl(job.baseUrl);
   }
 
@@ -71,7 +71,9 @@ export class Performer {
 
   /** A page with an error status can be the one to test, so its step expects that status. */
   async start(address: string): Promise<string | undefined> {
-    const step = this.gotoStep(address);
+    const step: Step = this.stage.engine.device
+      ? { type: 'deepLink', url: address }
+      : this.gotoStep(address);
     const { error, result } = await this.perform(step, this.stage.job.record);
     const status = Number(result?.actual);
     if (status >= 400 && this.stage.job.record)

@@ -6,7 +6,7 @@ import { mapTexts } from './texts.ts';
 
 /** Our own words and a developer's. A password such as "pass" must not break a status of "passed". */
 const structure =
-  /^(type|status|kind|level|id|key|stepKey|role|tag|method|lastAt|css|testId|selectorKind|dialogType|inputType)$/;
+  /^(type|status|kind|level|id|key|stepKey|role|tag|method|lastAt|css|testId|selectorKind|uniqueness|dialogType|inputType)$/;
 const shownText = /^(value|text|name|label|hasText|url)$/;
 
 /** Below this length a text that holds a password does so by chance. */

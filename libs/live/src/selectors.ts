@@ -4,7 +4,9 @@ import type { LiveElement } from './protocol/index.ts';
 
 const quoted = String.raw`"(?:[^"\\]|\\.)*"`;
 const byRole = new RegExp(String.raw`^role=([a-z-]+)(?:\[name=(${quoted})\])?$`);
-const byWords = new RegExp(`^(label|placeholder|text|alt|title|css)=(${quoted})$`);
+const byWords = new RegExp(
+  `^(label|placeholder|text|alt|title|css|id|description|class)=(${quoted})$`,
+);
 const byTestId = new RegExp(String.raw`^\[data-testid=(${quoted})\]$`);
 
 export function selectorOf(target: TargetQuery): Pick<LiveElement, 'selector' | 'selectorKind'> {
@@ -12,11 +14,11 @@ export function selectorOf(target: TargetQuery): Pick<LiveElement, 'selector' | 
   const { scope, frame, hasText, nth, name } = target;
   const selectorKind = strategy === 'css' && /^#[\w-]+$/.test(value) ? 'id' : strategy;
   const simple: Partial<Record<typeof selectorKind, string>> = {
-    id: value,
+    id: strategy === 'css' ? value : undefined,
     testId: `[data-testid=${JSON.stringify(value)}]`,
     role: `role=${value}${name === undefined ? '' : `[name=${JSON.stringify(name)}]`}`,
   };
-  const isSimple = (scope ?? frame ?? hasText ?? nth) === undefined;
+  const isSimple = (scope ?? frame ?? hasText ?? nth ?? target.point) === undefined;
   const selector = simple[selectorKind] ?? `${strategy}=${JSON.stringify(value)}`;
   return { selector: isSimple ? selector : JSON.stringify(target), selectorKind };
 }

@@ -1,7 +1,9 @@
+import { redactCredentials } from '@matinee/guard';
 import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
 import { Actor } from './actor.ts';
 import { coverFor } from './cover.ts';
+import { notOnDevice } from './device.ts';
 import { messageOf } from './engine.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
@@ -119,8 +121,20 @@ export async function openLiveSession(
     find: (request) => inTurn(() => looking(() => inspection.find(request))),
     pick: (point) => looking(() => inspection.pick(point)),
     count: ({ target }) => looking(() => inspection.count(() => performer.expand(target))),
-    console: () => started.then(() => secrets.hide(journals.console.read())),
+    async console() {
+      if (driver.device) throw notOnDevice('The console');
+      await started;
+      return secrets.hide(journals.console.read());
+    },
+    async deviceLog() {
+      if (!driver.device) throw new Error('A browser has no device log. Read its console.');
+      const lines = (await driver.device.log()).map((line) =>
+        redactCredentials(secrets.hideIn(line)),
+      );
+      return { lines: lines.map((line) => line.slice(0, 1000)) };
+    },
     async network({ failedOnly }) {
+      if (driver.device && !driver.network) throw notOnDevice('The list of requests');
       await started;
       const { entries, dropped } = journals.network.read();
       return secrets.hide({

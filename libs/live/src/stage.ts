@@ -1,5 +1,6 @@
-import { driverOptionsFor, type OpenDriver, Variables } from '@matinee/replay';
+import { type Driver, driverOptionsFor, type OpenDriver, Variables } from '@matinee/replay';
 import { newKey } from '@matinee/steps';
+import { withOneTab } from './device.ts';
 import { isLiveDriver, type LiveDriver } from './engine.ts';
 import type { LivePorts } from './ports.ts';
 import { Prompts } from './prompts.ts';
@@ -16,6 +17,8 @@ export interface Stage {
   job: LiveJob;
   ports: LivePorts;
   driver: LiveDriver;
+  /** The driver with only the capabilities that it really has, for steps. */
+  engine: Driver;
   secrets: Secrets;
   screen: Screen;
   prompts: Prompts;
@@ -30,11 +33,12 @@ export async function setStage(
   openDriver: OpenDriver,
   ports: LivePorts,
 ): Promise<Stage> {
-  const options = driverOptionsFor(job, new Variables({ ...job, seed: newKey() }));
+  const options = driverOptionsFor(job, new Variables({ ...job, seed: newKey() }), ports);
   // The lightweight engine has no screen to show. What is recorded in a real browser replays on it.
-  const driver = await openDriver(
+  const engine = await openDriver(
     options.engine === 'lightweight' ? { ...options, engine: 'chromium' } : options,
   );
+  const driver = engine.device ? withOneTab(engine) : engine;
   if (!isLiveDriver(driver)) {
     await driver.close();
     throw new Error(`The engine "${job.engine}" can't hold a live session`);
@@ -54,5 +58,5 @@ export async function setStage(
   // A window shows its own dialogs, for as long as nothing else answers them.
   if (job.inWindow) driver.dialogs?.handle(() => {});
   else prompts.takeOver();
-  return { job, ports, driver, secrets, screen, prompts, recorder, outbox, trail, emit };
+  return { job, ports, driver, engine, secrets, screen, prompts, recorder, outbox, trail, emit };
 }

@@ -34,7 +34,8 @@ function selectorOf(target: TargetQuery, includeHidden: boolean): string {
   if (target.testId !== undefined) return getByTestIdSelector('data-testid', target.testId);
   if (target.alt !== undefined) return getByAltTextSelector(target.alt, { exact });
   if (target.title !== undefined) return getByTitleSelector(target.title, { exact });
-  return target.css ?? '';
+  if (target.css === undefined) throw new Error('id, description, class and point are for Android');
+  return target.css;
 }
 
 function matchQuery(target: TargetQuery, root: Node, includeHidden: boolean): Element[] {

@@ -1,5 +1,6 @@
 export type * from './job.ts';
 export type * from './driver/authoring.ts';
+export * from './driver/device.ts';
 export * from './driver/driver.ts';
 export type * from './driver/element.ts';
 export type * from './driver/facets.ts';

@@ -1,4 +1,5 @@
 import { expand, type Step } from '@matinee/steps';
+import type { Message } from './driver/device.ts';
 import type { Driver } from './driver/driver.ts';
 import type { Download, Exchange, SocketEvent } from './driver/facets.ts';
 import { isPasteChord } from './driver/input.ts';
@@ -42,6 +43,8 @@ function usesClipboard(step: Step): boolean {
 
 /** The requests, WebSocket messages and downloads since a run began, for its assertions. */
 export class Journal {
+  /** The message whose code an `otp` step enters. */
+  keptMessage?: Message;
   readonly requests: RequestEntry[] = [];
   readonly messages: Extract<SocketEvent, { text: string }>[] = [];
   readonly socketUrls = new Set<string>();

@@ -1,6 +1,6 @@
 import { Redactor } from '@matinee/guard';
 import type { RunEvent, Verdict } from '@matinee/results';
-import { defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
+import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
@@ -21,6 +21,7 @@ interface Conclusion {
 
 /** `after` steps get at least this long, also when the run has used up its time. */
 const cleanupMs = 60_000;
+const installMs = 15 * 60_000;
 const closeMs = 10_000;
 const cancelled: Conclusion = { status: 'cancelled', error: new Cancellation().message };
 
@@ -112,13 +113,18 @@ class Replay {
     const options = driverOptionsFor(
       { ...job.test, engine: job.engine, storageState: signInOf(job) },
       this.variables,
+      ports,
     );
+    if (options.app)
+      options.app.readsMessages = stepsInScript(job).some(({ type }) =>
+        catalogue[type].needs.includes('messages'),
+      );
     if (ports.cancel?.aborted || ports.abandon?.aborted) throw new Cancellation();
     const opening = openDriver(options);
     try {
       return await limited(
-        2 * cleanupMs,
-        "The browser didn't start in time",
+        options.app?.readApk ? installMs : 2 * cleanupMs,
+        `The ${job.test.platform === 'android' ? 'app' : 'browser'} didn't start in time`,
         [ports.cancel, ports.abandon],
         (signal) => unlessAborted(opening, signal),
       );

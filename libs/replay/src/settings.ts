@@ -9,6 +9,7 @@ import {
 } from '@matinee/steps';
 import type { DriverOptions } from './driver/driver.ts';
 import { StepFailure } from './failure.ts';
+import type { ReplayPorts } from './job.ts';
 import type { Variables } from './variables.ts';
 
 /** The absolute form of an address that a test may open. */
@@ -57,10 +58,15 @@ export function expandRule(template: NetworkRule, variables: Variables): Network
 
 /** Expands the settings of a test or a live session, and refuses what may not be sent. */
 export function driverOptionsFor(
-  settings: Pick<Test, 'viewport' | 'emulation' | 'http' | 'networkRules'> &
+  settings: Pick<
+    Test,
+    'viewport' | 'emulation' | 'http' | 'networkRules' | 'app' | 'apk' | 'keepAppData'
+  > &
     Pick<DriverOptions, 'engine' | 'storageState'>,
   variables: Variables,
+  { readFile }: Pick<ReplayPorts, 'readFile'>,
 ): DriverOptions {
+  const { app, apk, keepAppData: keepData } = settings;
   return {
     engine: settings.engine,
     viewport: viewportSize(viewportOf(settings)),
@@ -68,5 +74,16 @@ export function driverOptionsFor(
     http: settings.http && httpSettings(settings.http, variables),
     networkRules: settings.networkRules?.map((rule) => expandRule(rule, variables)),
     storageState: settings.storageState,
+    app:
+      (app ?? apk) === undefined
+        ? undefined
+        : {
+            package: app && expandAll(app, variables.lookup),
+            readApk:
+              apk === undefined
+                ? undefined
+                : async () => (await readFile(expandAll(apk, variables.lookup))).data,
+            keepData,
+          },
   };
 }

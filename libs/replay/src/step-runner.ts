@@ -16,7 +16,7 @@ import {
   type Test,
 } from '@matinee/steps';
 import { DialogDesk } from './dialogs.ts';
-import { AppFault, type Driver } from './driver/driver.ts';
+import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
 import { Cancellation, messageOf, StepFailure } from './failure.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import { StepHealer } from './healing/step-healer.ts';
@@ -115,6 +115,7 @@ export class StepRunner {
   private performed = 0;
   private turns = 0;
   private lastStep?: Step;
+  private untried?: Ending;
 
   constructor(
     private readonly driver: Driver,
@@ -145,7 +146,10 @@ export class StepRunner {
     this.performed = 0;
     this.turns = 0;
     this.lastStep = steps.findLast(({ disabled }) => !disabled);
-    const ending = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    const failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    // What failed after a step that was passed over may have failed for the lack of it.
+    const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
+    this.untried = undefined;
     stopAnswering?.();
 
     const outcome = { results, performed: this.performed };
@@ -237,15 +241,20 @@ export class StepRunner {
       ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
     }
 
+    // A device passes over what it can't do, so that the rest is still tried.
+    const isPassedOver = this.driver.device !== undefined && ending?.cause instanceof Unsupported;
+    if (isPassedOver && !step.allowFail) this.untried ??= ending;
     const durationMs = Math.round(performance.now() - began);
     this.report(place, result, {
-      ...verdictOf(step, ending, context.patience),
+      ...(isPassedOver
+        ? { status: 'skipped', skipReason: messageOf(ending?.cause) }
+        : verdictOf(step, ending, context.patience)),
       durationMs,
       box: context.element?.box,
     });
     if (step.name !== undefined) flow.named.set(step.name, { hasPassed: !ending, requestCount });
     if (isPlain) await this.options.afterStep?.(place, result);
-    return step.allowFail && !this.haltOf(flow) ? undefined : ending;
+    return (step.allowFail || isPassedOver) && !this.haltOf(flow) ? undefined : ending;
   }
 
   /** Loops within loops could otherwise fill the memory, or keep every other run from its turn. */

@@ -108,7 +108,9 @@ export class Variables {
 
   /** Refuses to let a secret that is bound to origins go to any other. */
   allow(secrets: string[], address: string | undefined): void {
-    const origin = URL.parse(address ?? '')?.origin ?? 'null';
+    const origin = address?.startsWith('android-app://')
+      ? address
+      : (URL.parse(address ?? '')?.origin ?? 'null');
     for (const name of secrets) {
       const origins = this.secrets.get(name)?.origins ?? [];
       if (origins.length === 0 || origins.includes(origin)) continue;

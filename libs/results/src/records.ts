@@ -7,6 +7,7 @@ export const artifactNames = {
   trace: 'trace.zip',
   console: 'console.txt',
   network: 'network.txt',
+  deviceLog: 'device-log.txt',
   performance: 'performance.json',
   /** Holds `Records`. */
   records: 'records.json',

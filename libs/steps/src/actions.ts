@@ -36,7 +36,11 @@ export const actions = {
   ),
   back: defineStep(
     'back',
-    { ...navigation, title: 'Go back', summary: 'Goes back in the history.' },
+    {
+      group: 'navigation',
+      title: 'Go back',
+      summary: 'Goes back in the history, or presses Back on a device.',
+    },
     { status },
   ),
   forward: defineStep(
@@ -87,7 +91,12 @@ export const actions = {
   ),
   hover: defineStep(
     'hover',
-    { ...action, title: 'Hover over', summary: 'Rests the pointer on an element.' },
+    {
+      ...action,
+      platforms: ['web'],
+      title: 'Hover over',
+      summary: 'Rests the pointer on an element.',
+    },
     { target, position },
   ),
   fill: defineStep(
@@ -115,7 +124,7 @@ export const actions = {
   ),
   select: defineStep(
     'select',
-    { ...action, title: 'Select', summary: 'Chooses options of a `<select>`.' },
+    { ...action, platforms: ['web'], title: 'Select', summary: 'Chooses options of a `<select>`.' },
     {
       target,
       value: z

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { actions } from './actions.ts';
+import { androidSteps } from './android.ts';
 import { assertions } from './assertions.ts';
 import { pageChecks } from './checks.ts';
 import { defineStep, goesWith, oneOf, type StepDefinition } from './definition.ts';
@@ -7,7 +8,7 @@ import type { stepFlags } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
 import { visualCheckpoint } from './visual.ts';
 
-const plainSteps = { ...actions, ...assertions, ...pageChecks, visualCheckpoint };
+const plainSteps = { ...actions, ...assertions, ...pageChecks, ...androidSteps, visualCheckpoint };
 type PlainStep = z.infer<(typeof plainSteps)[keyof typeof plainSteps]['schema']>;
 
 export type StepFlags = z.infer<z.ZodObject<typeof stepFlags>>;

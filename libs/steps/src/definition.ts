@@ -2,6 +2,10 @@ import { z } from 'zod';
 import { stepFlags } from './fields.ts';
 
 export const platforms = ['web', 'android'] as const;
+export const platformSchema = z.enum(platforms, {
+  error: ({ input }) =>
+    /^(mobile-)?ios$/i.test(String(input)) ? 'iOS is not supported' : undefined,
+});
 export type Platform = (typeof platforms)[number];
 
 /** An optional facet of a Driver. A step that needs one that its engine lacks is refused by name. */
@@ -15,7 +19,9 @@ export type Capability =
   | 'gate'
   | 'files'
   | 'capture'
-  | 'script';
+  | 'script'
+  | 'device'
+  | 'messages';
 
 interface About {
   title: string;
@@ -52,7 +58,10 @@ export function defineStep<Type extends string, Fields extends z.ZodRawShape>(
       }
     })
     .meta({ title: about.title, description: about.summary });
-  return { platforms: ['web'], needs: [], ...about, schema };
+  const { needs = [] } = about;
+  // What needs nothing of an engine, or only its pictures, works on a device too.
+  const isNeutral = needs.every((capability) => capability === 'capture');
+  return { platforms: isNeutral ? platforms : ['web'], ...about, needs, schema };
 }
 
 const quoted = (names: string[], joint: string): string =>

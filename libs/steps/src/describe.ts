@@ -38,6 +38,13 @@ function detailsOf(step: Step): (string | undefined)[] {
   if (step.type === 'visualCheckpoint')
     return [target ? `of ${target}` : step.fullPage ? 'of the whole page' : undefined];
   if (step.type === 'audit') return [step.failOn && `and fail on ${step.failOn} or worse`];
+  if (step.type === 'swipe') return [step.direction, target && `on ${target}`];
+  if (step.type === 'rotate') return [`to ${step.to}`];
+  if (step.type === 'launch') return [step.app ?? 'the app', step.restart ? 'anew' : undefined];
+  if (step.type === 'permission')
+    return [step.permission, step.grant === false ? 'revoked' : 'granted'];
+  if (step.type === 'sms') return [step.from && `from ${brief(step.from)}`];
+  if (step.type === 'otp') return [target && `in ${target}`];
   if (step.type === 'wait') return [`${step.ms} ms`];
   if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];

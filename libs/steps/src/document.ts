@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { packageName } from './android.ts';
 import { type Step, stepsSchema } from './catalogue.ts';
-import { platforms } from './definition.ts';
+import { platformSchema } from './definition.ts';
 import { deviceViewports, emulationSchema } from './emulation.ts';
 import { address, milliseconds, shortText, text, variables } from './fields.ts';
 import { httpSettingsSchema, networkRulesSchema } from './network.ts';
@@ -44,7 +45,15 @@ export const aboutSchema = z.object({
 export const testFields = {
   name: shortText,
   ...aboutSchema.shape,
-  platform: z.enum(platforms).optional().describe('By default, `web`.'),
+  platform: platformSchema.optional().describe('By default, `web`.'),
+  app: packageName.optional().describe('On Android, the package that each run starts afresh.'),
+  apk: address
+    .optional()
+    .describe('On Android, a file to install first: a path beside the test, or an id.'),
+  keepAppData: z
+    .boolean()
+    .optional()
+    .describe('On Android, starts the app without clearing its data.'),
   baseUrl: baseUrlSchema.optional().describe('What relative addresses start from.'),
   viewport: viewportSchema
     .optional()
@@ -80,9 +89,20 @@ export const testFields = {
   after: stepsSchema.optional().describe('These also run on failure and on cancel.'),
 };
 
+const deviceFields = ['app', 'apk', 'keepAppData'] as const;
+const browserFields = ['storageStateId', 'emulation', 'http'] as const;
+
 export const testSchema = z
   .strictObject(testFields)
   .superRefine((test, context) => {
+    const misplaced = test.platform === 'android' ? browserFields : deviceFields;
+    for (const field of misplaced.filter((name) => test[name] !== undefined)) {
+      const message =
+        test.platform === 'android'
+          ? "is a browser's, and an Android test can't have it"
+          : 'needs "platform: android"';
+      context.addIssue({ code: 'custom', path: [field], message });
+    }
     const earlier = new Set<string>();
     const visit = (steps: Step[], path: (string | number)[]): void => {
       for (const [index, step] of steps.entries()) {

@@ -29,7 +29,9 @@ export const secretName = z
 export const origin = z
   .string()
   .refine(
-    (value) => /^https?:/.test(value) && URL.canParse(value) && new URL(value).origin === value,
+    (value) =>
+      /^android-app:\/\/[\w.]+$/.test(value) ||
+      (/^https?:/.test(value) && URL.canParse(value) && new URL(value).origin === value),
     'an origin looks like https://app.example.com, with no path',
   );
 

@@ -1,3 +1,4 @@
+export { type AndroidStepType, androidSteps, packageName } from './android.ts';
 export * from './catalogue.ts';
 export {
   auditFields,
@@ -6,7 +7,13 @@ export {
   severities,
   type Severity,
 } from './checks.ts';
-export { type Capability, type Platform, platforms, type StepDefinition } from './definition.ts';
+export {
+  type Capability,
+  type Platform,
+  platforms,
+  platformSchema,
+  type StepDefinition,
+} from './definition.ts';
 export * from './describe.ts';
 export * from './document.ts';
 export * from './emulation.ts';

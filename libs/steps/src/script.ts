@@ -57,10 +57,10 @@ export function stepsInScript({ test, subflows }: Script): Step[] {
   return [test, ...Object.values(subflows)].flatMap((part) => activeSteps(stepsOf(part)));
 }
 
-/** The paths or ids of the files that a script uploads. */
+/** The paths or ids of the files that a script uploads or installs. */
 export function filesUsedBy(script: Script): string[] {
   const files = stepsInScript(script).flatMap((step) => (step.type === 'upload' ? step.files : []));
-  return [...new Set(files.filter((file) => typeof file === 'string'))];
+  return [...new Set([script.test.apk, ...files].filter((file) => typeof file === 'string'))];
 }
 
 export function signInsUsedBy(script: Script): string[] {

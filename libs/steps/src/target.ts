@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const strategies = [
+export const webStrategies = [
   'role',
   'label',
   'placeholder',
@@ -10,9 +10,13 @@ export const strategies = [
   'title',
   'css',
 ] as const;
+export const androidStrategies = ['id', 'description', 'class', 'point'] as const;
+export const strategies = [...webStrategies, ...androidStrategies] as const;
 export type Strategy = (typeof strategies)[number];
+export type WebStrategy = (typeof webStrategies)[number];
 
-export interface TargetQuery extends Partial<Record<Strategy, string>> {
+export interface TargetQuery extends Partial<Record<Exclude<Strategy, 'point'>, string>> {
+  point?: { x: number; y: number };
   name?: string;
   exact?: boolean;
   hasText?: string;
@@ -37,6 +41,13 @@ const targetQuerySchema = z
     alt: words.optional().describe("An image's alternative text."),
     title: words.optional().describe('The `title` attribute.'),
     css: words.optional().describe('A CSS selector. It reaches into open shadow roots.'),
+    id: words.optional().describe('On Android, a resource id, with or without its package.'),
+    description: words.optional().describe('On Android, the content description.'),
+    class: words.optional().describe('On Android, the class of the view, such as `Switch`.'),
+    point: z
+      .strictObject({ x: z.number(), y: z.number() })
+      .optional()
+      .describe('On Android, pixels of the screen, for an element that has nothing else.'),
     exact: z
       .boolean()
       .optional()
@@ -55,7 +66,7 @@ const targetQuerySchema = z
     if (given.length !== 1) {
       const found = given.length === 0 ? 'none' : given.join(' and ');
       context.addIssue(
-        `a target takes exactly one of ${strategies.join(', ')}, and this has ${found}`,
+        `a target takes exactly one of ${webStrategies.join(', ')} (or on Android ${androidStrategies.join(', ')}), and this has ${found}`,
       );
     } else if (target.name !== undefined && target.role === undefined) {
       context.addIssue({ code: 'custom', path: ['name'], message: '"name" goes with "role"' });
@@ -70,18 +81,21 @@ export const targetSchema: z.ZodType<Target, Target> = z
 export function strategyOf(target: TargetQuery): { strategy: Strategy; value: string } {
   for (const strategy of strategies) {
     const value = target[strategy];
-    if (value !== undefined) return { strategy, value };
+    if (value !== undefined)
+      return { strategy, value: typeof value === 'string' ? value : `${value.x}, ${value.y}` };
   }
   throw new Error(`A target takes one of ${strategies.join(', ')}`);
 }
 
-const strategyNames: Record<Exclude<Strategy, 'role' | 'css'>, string> = {
+const strategyNames: Record<Exclude<Strategy, 'role' | 'css' | 'class' | 'point'>, string> = {
   label: 'field',
   placeholder: 'field with placeholder',
   text: 'text',
   testId: 'test id',
   alt: 'image',
   title: 'element titled',
+  id: 'id',
+  description: 'element described as',
 };
 
 /** Names a target for a person, such as `button "Remove" in listitem with "Ben"`. */
@@ -89,9 +103,11 @@ export function describeTarget(target: Target): string {
   if (typeof target === 'string') return JSON.stringify(target);
   const { strategy, value } = strategyOf(target);
   const parts = [
-    strategy === 'role' || strategy === 'css'
+    strategy === 'role' || strategy === 'css' || strategy === 'class'
       ? value
-      : `${strategyNames[strategy]} ${JSON.stringify(value)}`,
+      : strategy === 'point'
+        ? `the point ${value}`
+        : `${strategyNames[strategy]} ${JSON.stringify(value)}`,
   ];
   if (target.name !== undefined) parts.push(JSON.stringify(target.name));
   if (target.hasText !== undefined) parts.push(`with ${JSON.stringify(target.hasText)}`);

@@ -35,6 +35,7 @@ const runnerSettings = z.object({
   MATINEE_RUNNER_SLOTS: slotCount.optional(),
   MATINEE_RUNNER_MAX_SLOTS: slotCount.optional(),
   MATINEE_RUNNER_ENGINES: engineList.optional(),
+  MATINEE_RUNNER_DEVICE: z.string().optional(),
   MATINEE_RUNNER_LABELS: labelList.default({}),
   MATINEE_RUNNER_HOURS: weeklyHoursSchema.prefault('always'),
   MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
@@ -58,6 +59,8 @@ export class RunnerSettings {
   readonly maxSlots?: number;
   /** The engines that it may offer, each with its budget if it has one. Without it, all that start. */
   readonly engines?: Map<string, number | undefined>;
+  /** The serial of the Android device that it stands for. It then has one slot, and no browser. */
+  readonly device?: string;
   readonly labels: Record<string, string>;
   /** The hours of the week in which it takes jobs. */
   readonly hours: Set<number>;
@@ -74,8 +77,9 @@ export class RunnerSettings {
     this.url = values.MATINEE_URL;
     this.token = values.MATINEE_TOKEN;
     this.id = values.MATINEE_RUNNER_ID;
-    this.name = values.MATINEE_RUNNER_NAME;
-    this.slots = values.MATINEE_RUNNER_SLOTS;
+    this.device = values.MATINEE_RUNNER_DEVICE;
+    this.name = [values.MATINEE_RUNNER_NAME, this.device].filter(Boolean).join(' ').slice(-200);
+    this.slots = this.device ? 1 : values.MATINEE_RUNNER_SLOTS;
     this.maxSlots = values.MATINEE_RUNNER_MAX_SLOTS;
     this.engines =
       values.MATINEE_RUNNER_ENGINES &&

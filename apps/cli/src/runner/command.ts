@@ -4,6 +4,7 @@ import { wholeNumber } from '../whole-number.ts';
 
 interface RunnerOptions {
   url?: string;
+  platform?: string;
   slots?: number;
   labels?: string;
   name?: string;
@@ -31,6 +32,11 @@ async function join(options: RunnerOptions): Promise<void> {
   // Browsers inherit the environment, and have no use for the token.
   delete env.MATINEE_TOKEN;
 
+  const platform = options.platform ?? env.MATINEE_RUNNER_PLATFORM ?? 'web';
+  if (/^ios$/i.test(platform)) throw new BadInput('iOS is not supported.');
+  if (!/^(web|android)$/.test(platform)) throw new BadInput('--platform is web or android.');
+  if (platform === 'android' && options.console !== undefined)
+    throw new BadInput('--console is for a runner of browsers.');
   if (options.console !== undefined) {
     const { serveConsole } = await import('./console/serve.ts');
     return serveConsole(options.console === true ? 0 : options.console, settings);
@@ -41,11 +47,11 @@ async function join(options: RunnerOptions): Promise<void> {
     throw new BadInput(
       'Set MATINEE_TOKEN to a token with the runner role. An admin makes one under Settings.',
     );
-  const [{ runService }, { runnerService }] = await Promise.all([
+  const [{ runService }, { runDevices, runnerService }] = await Promise.all([
     import('@matinee/service-kit'),
     import('@matinee/runner-service'),
   ]);
-  await runService(runnerService, settings);
+  await (platform === 'android' ? runDevices(settings) : runService(runnerService, settings));
 }
 
 export function addRunnerCommand(program: Command): void {
@@ -58,6 +64,7 @@ export function addRunnerCommand(program: Command): void {
       "how many jobs it takes at once; by default it follows the machine's size and load",
       wholeNumber(1, 1000),
     )
+    .option('--platform <platform>', 'web, or android for each device that adb sees')
     .option('--labels <name=value,…>', 'labels that runs can require')
     .option('--name <name>', "by default, the machine's")
     .option('--engines <engine[:slots],…>', 'the engines that it may offer, each with its budget')

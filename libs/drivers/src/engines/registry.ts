@@ -1,4 +1,5 @@
 import { emulatedBy } from '@matinee/steps';
+import { androidEngine } from '../android/engine.ts';
 import { causeOf } from '../web/errors.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
@@ -17,17 +18,23 @@ export const engines: Record<string, EngineKind> = {
 
 export const engineNames = Object.keys(engines);
 
+/** These need a device, so only a runner of devices offers them. */
+const deviceEngines: Record<string, EngineKind> = { android: androidEngine };
+
+const kindOf = (engine: string): EngineKind | undefined =>
+  [engines, deviceEngines].find((kinds) => Object.hasOwn(kinds, engine))?.[engine];
+
 export interface Running extends Launched {
   runsPerLaunch?: number;
 }
 
 /** How an engine would be driven on this machine, if it is there. Starts nothing. */
 export function wayOf(engine: string, settings: LaunchSettings = {}): Way | undefined {
-  return engines[engine]?.ways.find((way) => way.isThere(settings));
+  return kindOf(engine)?.ways.find((way) => way.isThere(settings));
 }
 
 export async function launch(engine: string, settings: LaunchSettings): Promise<Running> {
-  const kind = Object.hasOwn(engines, engine) ? engines[engine] : undefined;
+  const kind = kindOf(engine);
   if (!kind) throw new Error(`The engine "${engine}" is not available here`);
   const way = wayOf(engine, settings);
   if (!way) {

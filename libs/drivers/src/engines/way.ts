@@ -14,6 +14,10 @@ export interface LaunchSettings {
   /** A running browser, to attach to in place of launching Chromium. */
   cdp?: CdpEndpoint;
   headed?: boolean;
+  /** The serial of the Android device. By default `ANDROID_SERIAL`, else the only one. */
+  device?: string;
+  /** The device is somebody's own. */
+  isPersonal?: boolean;
   addressRule?: AddressRule;
 }
 

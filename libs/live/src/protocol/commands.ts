@@ -69,6 +69,10 @@ export const liveCommands = {
     request: nothing,
     reply: z.object({ entries: z.array(consoleEntrySchema), dropped }),
   },
+  deviceLog: {
+    request: nothing,
+    reply: z.object({ lines: z.array(z.string()).describe('The latest 500.') }),
+  },
   network: {
     request: z.object({
       failedOnly: z

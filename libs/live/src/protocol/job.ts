@@ -18,6 +18,11 @@ export interface LiveJob {
   baseUrl?: string;
   viewport?: string;
   emulation?: Emulation;
+  platform?: 'web' | 'android';
+  /** On a device, as in a test. */
+  app?: string;
+  apk?: string;
+  keepAppData?: boolean;
   record: boolean;
   vars?: Record<string, string>;
   http?: HttpSettings;

@@ -20,6 +20,9 @@ const selectorKinds = [
   'title',
   'id',
   'css',
+  'description',
+  'class',
+  'point',
 ] as const;
 
 export const elementSchema = z
@@ -36,6 +39,13 @@ export const elementSchema = z
     enabled: z.boolean(),
     clickable: z.boolean(),
     editable: z.boolean(),
+    scrollable: z.boolean().optional(),
+    uniqueness: z
+      .enum(['unique', 'several', 'none'])
+      .optional()
+      .describe(
+        'On a device. `several`: it is told from its like only by `nth`. `none`: it has only a point.',
+      ),
     x1: z.number(),
     y1: z.number(),
     x2: z.number(),

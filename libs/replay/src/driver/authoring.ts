@@ -22,6 +22,9 @@ export interface NamedElement {
   checked?: boolean;
   enabled: boolean;
   clickable: boolean;
+  scrollable?: boolean;
+  /** On a device: `several` rests on its place among its like, and `none` on a point. */
+  uniqueness?: 'unique' | 'several' | 'none';
   box: Box;
   origin: string;
   /** Where the point that was asked about lies in it, if that matters to a click. */

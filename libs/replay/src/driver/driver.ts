@@ -2,6 +2,7 @@ import type { Documents, Gate } from '@matinee/checks';
 import type { Emulation, HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
 import type { Authoring } from './authoring.ts';
 import type { Capture } from './capture.ts';
+import type { AppOptions, Device, Messages } from './device.ts';
 import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
@@ -70,6 +71,8 @@ export interface Driver {
   storage?: Storage;
   authoring?: Authoring;
   recognition?: Recognition;
+  device?: Device;
+  messages?: Messages;
   /** For an engine that draws nothing: opens its page in a real browser, with the same cookies and storage. */
   standIn?: () => Promise<Driver>;
   /** The checks that other engines make and this one can't, each worded to follow "Not checked:". */
@@ -86,9 +89,13 @@ export interface DriverOptions {
   networkRules?: NetworkRule[];
   /** The sign-in that the first user starts with. */
   storageState?: StorageState;
+  app?: AppOptions;
 }
 
 export type OpenDriver = (options: DriverOptions) => Promise<Driver>;
 
 /** The app, not the engine, made a step impossible. The run is `failed`, and not `broken`. */
 export class AppFault extends Error {}
+
+/** The engine can't do a step at all. The run is `broken`. */
+export class Unsupported extends Error {}

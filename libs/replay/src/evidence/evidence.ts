@@ -1,4 +1,4 @@
-import type { Redactor } from '@matinee/guard';
+import { redactCredentials, type Redactor } from '@matinee/guard';
 import {
   artifactNames,
   consoleText,
@@ -108,6 +108,7 @@ export class Evidence {
     await this.markTrace('The end');
     await this.recorder.catchUp();
     this.saveRecords();
+    await this.store.attempt('The device log', () => this.saveDeviceLog());
     this.measurements.saveTo(this.store);
     await this.store.attempt('The trace', () => this.saveTraces());
   }
@@ -152,6 +153,17 @@ export class Evidence {
     if (hasRequests) save(artifactNames.network, plain, networkText(records.network));
     if (hasMessages || hasRequests)
       save(artifactNames.records, 'application/json', JSON.stringify(records));
+  }
+
+  private async saveDeviceLog(): Promise<void> {
+    const lines = await this.driver.device?.log();
+    if (!lines?.length) return;
+    const data = Buffer.from(redactCredentials(this.options.redactor.text(lines.join('\n'))));
+    this.store.save('The device log', {
+      name: artifactNames.deviceLog,
+      contentType: 'text/plain; charset=utf-8',
+      data,
+    });
   }
 
   private async saveTraces(): Promise<void> {

@@ -36,5 +36,6 @@ async function read(driver: Driver): Promise<StepResult['page']> {
 
 /** Where the page was as a step failed, and what it told its user. */
 export function readFailedPage(driver: Driver): Promise<StepResult['page']> {
+  if (!driver.navigation) return Promise.resolve(undefined);
   return unlessAborted(read(driver), AbortSignal.timeout(waitMs)).catch(() => undefined);
 }

@@ -13,6 +13,7 @@ export async function aftermath(
   // No later step would notice a dialog that the last one raises.
   if (!isLast && !isInPopUp()) return;
   await driver.settle();
+  await driver.device?.checkApp();
   if (!isInPopUp() || journal.requestCount === requestCount) return;
   // A pop-up often closes once its request is answered, and the next step is then its opener's.
   await patience.holdWhile(

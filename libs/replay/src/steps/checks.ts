@@ -10,6 +10,8 @@ import { scriptsToLoad } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const auditMs = 60_000;
+const messageMs = 60_000;
+const launchMs = 30_000;
 const waitsForPress = 3;
 const maxTimerMs = 2e9;
 const maxNamed = 5;
@@ -23,6 +25,11 @@ function waitsIn({ extras }: StepOf<'exercise'>): number {
 /** How long a step may take, given the timeout that applies to it. */
 export function timeFor(step: Step, timeoutMs: number): number {
   if (step.type === 'wait') return step.ms;
+  if (step.type === 'sms' || step.type === 'assertSMS')
+    return step.timeoutMs ?? Math.max(timeoutMs, messageMs);
+  if (step.type === 'launch' || step.type === 'deepLink')
+    return step.timeoutMs ?? Math.max(timeoutMs, launchMs);
+  if (step.type === 'longPress') return timeoutMs + (step.ms ?? 0);
   if (step.type === 'audit') return step.timeoutMs ?? Math.max(timeoutMs, auditMs);
   if (step.type !== 'exercise') return timeoutMs;
   return Math.min(

@@ -1,6 +1,6 @@
 import type { CheckReports } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
-import type { Driver } from '../driver/driver.ts';
+import { type Driver, Unsupported } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
 import type { StepHealer } from '../healing/step-healer.ts';
 import type { NamedFile } from '../job.ts';
@@ -41,7 +41,9 @@ export type Handler<Type extends StepType> = Handle<StepOf<Type>>;
 export type Handlers<Types extends StepType> = { [Type in Types]: Handle<StepOf<Type>> };
 
 export const lacking = ({ engine }: Pick<Driver, 'engine'>, capability: string): Error =>
-  new Error(`This step needs the capability "${capability}", which the ${engine} engine lacks`);
+  new Unsupported(
+    `This step needs the capability "${capability}", which the ${engine} engine lacks`,
+  );
 
 /** A facet of the driver. A step that needs one that the engine lacks is refused by name. */
 export function facet<Name extends keyof Driver>(

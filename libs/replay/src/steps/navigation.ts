@@ -63,7 +63,7 @@ export const navigationSteps: Handlers<
     await currentNavigationToEnd(context);
     checkArrival(await facet(driver, 'navigation').goto(url, patience.leftMs), step.status);
   },
-  back: move,
+  back: (step, context, written) => context.driver.device?.back() ?? move(step, context, written),
   forward: move,
   reload: move,
 

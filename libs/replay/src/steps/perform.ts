@@ -4,6 +4,7 @@ import { assertionSteps } from './assertions.ts';
 import { checkSteps } from './checks.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { dataSteps } from './data.ts';
+import { deviceSteps, messageSteps } from './device.ts';
 import { keyboardSteps } from './keyboard.ts';
 import { navigationSteps } from './navigation.ts';
 import { pointerSteps } from './pointer.ts';
@@ -24,6 +25,8 @@ const handlers: Handlers<PlainType> = {
   ...checkSteps,
   ...trafficSteps,
   ...visualSteps,
+  ...deviceSteps,
+  ...messageSteps,
   needsReview({ why = 'It was left out' }) {
     throw new Error(`${why}. Replace or delete this step`);
   },
@@ -33,4 +36,5 @@ export async function perform(written: PlainStep, context: StepContext): Promise
   for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
   const handler = handlers[written.type] as Handler<PlainType>;
   await handler(expandStep(written, context.variables.lookup), context, written);
+  await context.driver.device?.checkApp();
 }

@@ -43,7 +43,7 @@ export class Capacity {
         slots,
         budgets.reduce((sum, [, budget]) => sum + budget, 0),
       ),
-      labels: { ...automatic, ...settings.labels },
+      labels: { ...automatic, ...settings.labels, ...this.engines.labels },
       engineSlots: Object.fromEntries(budgets),
       isOffHours: !settings.hours.has(hourOfWeek(new Date())),
     };

@@ -1,4 +1,10 @@
-import { engineNames, startupProblem, wayOf } from '@matinee/drivers';
+import {
+  describeDevice,
+  engineNames,
+  followDevices,
+  startupProblem,
+  wayOf,
+} from '@matinee/drivers';
 import { Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { RunnerSettings } from '../runner-settings.ts';
@@ -7,9 +13,12 @@ import { RunnerSettings } from '../runner-settings.ts';
 @Injectable()
 export class Engines implements OnModuleInit, OnApplicationShutdown {
   readonly offered: string[] = [];
+  /** What its device is, if it stands for one. */
+  labels: Record<string, string> = {};
   onChange = (): void => {};
   private looking = Promise.resolve();
   private isClosed = false;
+  private stopFollowing?: () => void;
 
   constructor(
     private readonly settings: RunnerSettings,
@@ -18,6 +27,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
 
   /** One engine is enough to join with. The others are tried meanwhile, and offered as they start. */
   async onModuleInit(): Promise<void> {
+    if (this.settings.device) return this.follow(this.settings.device);
     const waiting = this.wanted();
     while (waiting.length > 0 && this.offered.length === 0)
       await this.tryEach(waiting.splice(0, 1));
@@ -41,7 +51,23 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     this.isClosed = true;
+    this.stopFollowing?.();
     await this.looking;
+  }
+
+  /** A device is offered for as long as adb sees it. */
+  private follow(serial: string): void {
+    this.labels = { os: 'android', device: serial };
+    const offer = async (isThere: boolean): Promise<void> => {
+      if (isThere === this.offered.length > 0) return;
+      if (isThere) this.labels = await describeDevice(serial).catch(() => this.labels);
+      this.offered.splice(0, Infinity, ...(isThere ? ['android'] : []));
+      this.log.info({ serial }, isThere ? 'The device is connected' : 'The device has gone');
+      this.onChange();
+    };
+    this.stopFollowing = followDevices((serials) => {
+      this.looking = this.looking.then(() => offer(serials.includes(serial)));
+    });
   }
 
   /** One that was asked for by name is tried even if it isn't there, so that the log says so. */

@@ -68,6 +68,8 @@ export async function carryOutSession(
     await session.close();
   }
   if (cancelled.aborted) return true;
+  if (browserLost && job.platform === 'android')
+    throw new Error('Its device was disconnected. The recording is kept.');
   if (browserLost) throw new Error('Its browser closed or crashed. The recording is kept.');
   if (draining.aborted) throw new Error('Its runner was shut down. The recording is kept.');
   return !abandoned.aborted;

@@ -6,6 +6,7 @@ import type { Job } from '@matinee/replay';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Engines } from '../capacity/engines.ts';
 import { persistently } from '../link/gateway.ts';
+import { RunnerSettings } from '../runner-settings.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { carryOutRun } from './run.ts';
 import { carryOutSession } from './session.ts';
@@ -20,14 +21,20 @@ const idleMs = 50;
 export class Workshop implements OnApplicationShutdown {
   /** Read each time a context opens, so a rejoin with other addresses takes effect. */
   private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
-  private readonly browsers = new Browsers({ addressRule: this.addressRule });
-  private readonly contexts = new SpareContext(this.browsers.open);
+  private readonly browsers: Browsers;
+  private readonly contexts: SpareContext;
   private idleTimer?: NodeJS.Timeout;
   private working = 0;
   private readonly drain = new AbortController();
   private readonly exit = new AbortController();
 
-  constructor(private readonly engines: Engines) {
+  constructor(
+    private readonly engines: Engines,
+    private readonly settings: RunnerSettings,
+  ) {
+    const { device, isPrivate: isPersonal } = settings;
+    this.browsers = new Browsers({ addressRule: this.addressRule, device, isPersonal });
+    this.contexts = new SpareContext(this.browsers.open);
     setMaxListeners(0, this.drain.signal, this.exit.signal);
   }
 
@@ -57,6 +64,7 @@ export class Workshop implements OnApplicationShutdown {
 
   /** A busy runner has its next job at once, and gains nothing by a spare context. */
   private prepareWhenIdle(): void {
+    if (this.settings.device) return;
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
       const [engine] = this.engines.offered;

@@ -1,10 +1,11 @@
-import { engineSchema, placementFields } from '@matinee/contracts';
+import { engineOf, engineSchema, placementFields } from '@matinee/contracts';
 import { fingerprintSetsSchema } from '@matinee/heal';
-import { namespaceQuery } from '@matinee/service-kit';
+import { invalid, namespaceQuery } from '@matinee/service-kit';
 import {
   applyOverrides,
   type Script,
   shortText,
+  type Test,
   testFields,
   testSchema,
   variables,
@@ -29,6 +30,10 @@ export const runSettingsSchema = z.strictObject({
     .optional()
     .describe('Of a saved test. By default, its default version.'),
   environment: shortText.optional().describe('The name of an environment.'),
+  existingAppId: testFields.app.describe(
+    "On Android, an installed package in place of the test's app and APK.",
+  ),
+  apk: shortText.optional().describe("On Android, the id of an APK in place of the test's."),
   baseUrl,
   viewport,
   emulation,
@@ -135,5 +140,28 @@ export function scriptForRun(
   const script = applyOverrides(stored, { vars: rowVars }, { ...settings, vars: settings.envVars });
   if (settings.storageStateId !== undefined)
     script.test.storageStateId = settings.storageStateId || undefined;
+  const { existingAppId: app, apk } = settings;
+  if (script.test.platform === 'android' && (app ?? apk) !== undefined)
+    Object.assign(script.test, { app, apk });
   return script;
+}
+
+/** An Android test runs on a device, whatever browsers the rest of its batch is for. */
+export function enginesFor(
+  { name, platform = 'web' }: Test,
+  settings: RunSettings,
+  planned?: string[],
+): string[] {
+  const engines = [...new Set(planned ?? settings.engines ?? [engineOf(settings)])];
+  const isMisplaced = (settings.platform ?? platform) !== platform;
+  if (isMisplaced || (platform === 'web' && engines.includes('android')))
+    throw invalid(
+      `"${name}" is ${platform === 'web' ? 'a web' : 'an Android'} test, and runs only there`,
+    );
+  if (platform === 'web') return engines;
+  if (settings.storageStateId)
+    throw invalid(
+      "storageStateId: a saved sign-in is a browser's. On Android, use deviceLeaseId or snapshotId",
+    );
+  return ['android'];
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { engineOf, type ResolveTestRequest } from '@matinee/contracts';
+import { type ResolveTestRequest } from '@matinee/contracts';
 import {
   currentIdentity,
   fetchEnvironment,
@@ -29,6 +29,7 @@ import { requestKeyFields } from './idempotency.ts';
 import { repeatableSettings } from './local-runner.ts';
 import {
   type AgainSettings,
+  enginesFor,
   maxRunsInBatch,
   type RunSettings,
   scriptForRun,
@@ -111,8 +112,6 @@ export class Submitter {
       withFingerprints: true,
     });
     const script = JSON.parse(scriptJson) as Script;
-    if (script.test.platform === 'android')
-      throw invalid(`"${script.test.name}" is an Android test, and no runner drives Android`);
     delete script.test.rows;
     const rows = (JSON.parse(rowsJson) as Record<string, string>[]).map((vars, index) => ({
       number: index + 1,
@@ -187,7 +186,7 @@ export class Submitter {
     for (const test of tests) {
       const { script: stored, versions, uiTestId, file, rows, inPlan } = test;
       const { part, viewport, held, environment = settings.environment } = inPlan ?? {};
-      const engines = [...new Set(inPlan?.engines ?? settings.engines ?? [engineOf(settings)])];
+      const engines = enginesFor(stored.test, settings, inPlan?.engines);
       // No quarantine excuses a setup, or a plan could pass with none of its tests run.
       const isExcusable = part === undefined || part === 'test';
       const [testKey, revision] = [testKeyOf(test), revisionOf(stored)];

@@ -161,6 +161,17 @@ export class CommandsController {
     return this.commands.send(id, 'console', {});
   }
 
+  @Route('GET', '/live-sessions/:id/device-log', {
+    name: 'getDeviceLog',
+    summary: "Reads the latest lines of a device's log",
+    permission: 'write',
+    reply: liveCommands.deviceLog.reply,
+    tool: { name: 'ui_session_device_log' },
+  })
+  deviceLog(@Param('id') id: string): Promise<LiveReply<'deviceLog'>> {
+    return this.commands.send(id, 'deviceLog', {});
+  }
+
   @Route('GET', '/live-sessions/:id/network', {
     name: 'getSessionNetwork',
     summary: "Reads the page's requests",

@@ -18,7 +18,7 @@ type Request = LiveRequest<LiveCommand>;
 const readingMs = 60_000;
 const flushMs = 5000;
 // An open panel asks for these by itself, so they don't show that anyone is there.
-const polled = new Set<LiveCommand>(['console', 'network']);
+const polled = new Set<LiveCommand>(['console', 'network', 'deviceLog']);
 
 const acting = new Set<LiveCommand>(['action', 'replay', 'act', 'captureNetwork']);
 

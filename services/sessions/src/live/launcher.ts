@@ -6,11 +6,12 @@ import {
   fetchEnvironment,
   fetchSecrets,
   GridClient,
+  invalid,
   RecordingsClient,
   Refusal,
   unavailable,
 } from '@matinee/service-kit';
-import { applyOverrides, shortText, testFields, variables } from '@matinee/steps';
+import { applyOverrides, shortText, type Test, testFields, variables } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
@@ -27,6 +28,9 @@ export const startRequestSchema = z
     ...placementFields,
     startUrl: z.string().max(100_000).optional(),
     record: z.boolean().default(true),
+    existingAppId: testFields.app.describe('On Android, an installed package.'),
+    apk: shortText.optional().describe('On Android, the id of an APK.'),
+    keepAppData: testFields.keepAppData,
     baseUrl,
     viewport,
     emulation,
@@ -38,6 +42,24 @@ export const startRequestSchema = z
   })
   .meta({ id: 'SessionRequest' });
 export type StartRequest = z.infer<typeof startRequestSchema>;
+
+function deviceSettingsIn(
+  request: StartRequest,
+): Pick<Test, 'platform' | 'app' | 'apk' | 'keepAppData'> {
+  const { existingAppId: app, apk, keepAppData } = request;
+  if (engineOf(request) !== 'android') {
+    if ((app ?? apk ?? keepAppData) === undefined) return {};
+    throw invalid('existingAppId, apk and keepAppData need "platform": "android"');
+  }
+  if (request.storageStateId)
+    throw invalid(
+      "storageStateId: a saved sign-in is a browser's. On Android, use deviceLeaseId or snapshotId",
+    );
+  const misplaced = (['emulation', 'http'] as const).find((field) => request[field]);
+  if (misplaced)
+    throw invalid(`${misplaced}: is a browser's, and an Android session can't have it`);
+  return { platform: 'android', app, apk, keepAppData };
+}
 
 // Someone is waiting at the screen, so it goes before every run.
 const priority = 100;
@@ -56,6 +78,7 @@ export class Launcher {
     const { startUrl, record, labels = {} } = request;
     const storageStateId = request.storageStateId || undefined;
     const own = {
+      ...deviceSettingsIn(request),
       baseUrl: request.baseUrl,
       viewport: request.viewport,
       emulation: request.emulation,
@@ -71,6 +94,7 @@ export class Launcher {
     } = applyOverrides({ test: { name: '', steps: [] }, subflows: {} }, environment, own).test;
     const settings: SessionSettings = {
       ...merged,
+      ...deviceSettingsIn(request),
       engine: engineOf(request),
       startUrl,
       record,
@@ -89,6 +113,7 @@ export class Launcher {
         settings: JSON.stringify(settings),
         recording: JSON.stringify(recording),
         createdBy: currentIdentity().name,
+        files: request.apk === undefined ? [] : [request.apk],
       },
     });
     try {

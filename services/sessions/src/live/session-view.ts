@@ -1,6 +1,6 @@
 import type { LiveJob } from '@matinee/live/protocol';
 import { namespaceQuery } from '@matinee/service-kit';
-import { emulationSchema, stepSchema, viewportOf } from '@matinee/steps';
+import { emulationSchema, platforms, stepSchema, viewportOf } from '@matinee/steps';
 import { z } from 'zod';
 import type { Session } from '../generated/client.ts';
 import { recordingOf } from '../recording/recordings.ts';
@@ -20,7 +20,8 @@ export const liveSessionSchema = z
     signalPath: z
       .string()
       .describe('A WebSocket with its screen and updates, which also takes input.'),
-    platform: z.literal('web'),
+    platform: z.enum(platforms),
+    app: z.string().optional(),
     engine: z.string(),
     viewport: z.string(),
     emulation: emulationSchema.optional(),
@@ -48,7 +49,8 @@ export function present(session: Session): LiveSession {
     status,
     endReason: endReason ?? undefined,
     signalPath: `/api/v1/live-sessions/${id}/stream${namespaceQuery()}`,
-    platform: 'web',
+    platform: settings.platform ?? 'web',
+    app: settings.app,
     engine,
     viewport: viewportOf({ viewport, emulation }),
     emulation,

@@ -69,7 +69,12 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
       progress.finished(run, result);
     };
     try {
-      await inPool(tasks, workersFor(options), ({ job }) => job.test.lock, runOne);
+      await inPool(
+        tasks,
+        workersFor(options),
+        ({ job }) => (job.engine === 'android' ? 'the device' : job.test.lock),
+        runOne,
+      );
     } finally {
       await browsers.close();
     }

@@ -64,7 +64,10 @@ export async function readScript(file: string, test: Test): Promise<Script> {
   const missing = filesUsedBy(script).find(
     (path) => !path.includes('{{') && !isFile(beside(file, path)),
   );
-  if (missing) throw new BadInput(`${file}: the upload ${beside(file, missing)} doesn't exist`);
+  if (missing)
+    throw new BadInput(
+      `${file}: the ${missing === test.apk ? 'APK' : 'upload'} ${beside(file, missing)} doesn't exist`,
+    );
   return script;
 }
 
@@ -105,7 +108,7 @@ export async function loadSuite(
             file,
             parsed,
             [environment, overrides],
-            options.engine ?? ['chromium'],
+            parsed.test.platform === 'android' ? ['android'] : (options.engine ?? ['chromium']),
           )),
         );
       }

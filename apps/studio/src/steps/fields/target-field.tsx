@@ -15,9 +15,9 @@ import {
   Tooltip,
 } from '@mantine/core';
 import {
-  strategies,
   type Strategy,
   strategyOf,
+  webStrategies,
   type Target,
   type TargetQuery,
 } from '@matinee/steps';
@@ -39,9 +39,16 @@ const wayNames: Record<Way, string> = {
   alt: 'Alt text',
   title: 'Title',
   css: 'CSS',
+  id: 'Resource id',
+  description: 'Description',
+  class: 'Class',
+  point: 'Point',
   plain: 'Text or CSS',
 };
-const ways = [...strategies, 'plain' as const].map((value) => ({ value, label: wayNames[value] }));
+const ways = [...webStrategies, 'plain' as const].map((value) => ({
+  value,
+  label: wayNames[value],
+}));
 const commonRoles = [
   'alert',
   'button',

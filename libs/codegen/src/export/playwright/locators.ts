@@ -1,8 +1,14 @@
-import { type Strategy, strategyOf, type Target, type TargetQuery } from '@matinee/steps';
+import {
+  InvalidInput,
+  strategyOf,
+  type Target,
+  type TargetQuery,
+  type WebStrategy,
+} from '@matinee/steps';
 import { call, options } from './source.ts';
 import type { Writer } from './writer.ts';
 
-const methods: Record<Exclude<Strategy, 'css'>, string> = {
+const methods: Record<Exclude<WebStrategy, 'css'>, string> = {
   role: 'getByRole',
   label: 'getByLabel',
   placeholder: 'getByPlaceholder',
@@ -23,6 +29,13 @@ const css = (root: string, source: string, writer: Writer): string =>
 function query(root: string, target: TargetQuery, writer: Writer): string {
   const { strategy, value } = strategyOf(target);
   if (strategy === 'css') return css(root, value, writer);
+  if (
+    strategy === 'id' ||
+    strategy === 'description' ||
+    strategy === 'class' ||
+    strategy === 'point'
+  )
+    throw new InvalidInput([{ path: [], message: `a target by "${strategy}" is for Android` }]);
   const comparesText = strategy === 'role' ? target.name !== undefined : strategy !== 'testId';
   const exact = comparesText && target.exact !== false ? 'true' : undefined;
   return call(

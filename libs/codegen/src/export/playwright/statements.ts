@@ -1,4 +1,12 @@
-import type { Step, StepOf, StepType, Target } from '@matinee/steps';
+import {
+  type AndroidStepType,
+  androidSteps,
+  InvalidInput,
+  type Step,
+  type StepOf,
+  type StepType,
+  type Target,
+} from '@matinee/steps';
 import { checksAbsence } from './caveats.ts';
 import { container, locator } from './locators.ts';
 import {
@@ -165,7 +173,9 @@ function pageCheck(
   return [`await ${parts.writer.helper('pageCheck', check)};`];
 }
 
-const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Lines } = {
+const statements: {
+  [Type in Exclude<LeafType, AndroidStepType>]: (step: StepOf<Type>, parts: Parts) => Lines;
+} = {
   goto: (step, parts) => parts.navigate('goto', step.status, step.url),
   back: (step, parts) => parts.navigate('goBack', step.status),
   forward: (step, parts) => parts.navigate('goForward', step.status),
@@ -300,7 +310,11 @@ const statements: { [Type in LeafType]: (step: StepOf<Type>, parts: Parts) => Li
   assertScript: ({ script }, parts) => parts.poll(parts.script(script), 'toBe(true)'),
 };
 
+const isForAndroid = (step: Step): step is StepOf<AndroidStepType> => step.type in androidSteps;
+
 export function statementsFor(step: StepOf<LeafType>, writer: Writer): Lines {
+  if (isForAndroid(step))
+    throw new InvalidInput([{ path: [], message: `"${step.type}" is a step for Android` }]);
   const write = statements[step.type] as (step: Step, parts: Parts) => Lines;
   const parts = new Parts(writer, step);
   return [...(checksAbsence(step) ? parts.help('settled', 'page') : []), ...write(step, parts)];

@@ -1,0 +1,139 @@
+// A simulated device on the grid, through the whole platform.
+import { describeStep } from '@matinee/steps';
+import { describe, expect, test } from 'vitest';
+import { refIn } from '../mcp/client.ts';
+import { lacks } from '../support/programs.ts';
+import { shopTest, shows } from './flows.ts';
+import { withDeviceGrid } from './grid.ts';
+import { startDevice } from './simulator/index.ts';
+import { password, shop } from './simulator/shop.ts';
+
+describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
+  const grid = withDeviceGrid();
+
+  async function openSession(more = {}) {
+    const { api } = grid.platform;
+    const session = await api.post('/live-sessions', {
+      platform: 'android',
+      existingAppId: shop,
+      ...more,
+    });
+    const path = `/live-sessions/${session.sessionId}`;
+    const send = (input: object) => api.post(`${path}/action`, input);
+    const find = async (query: string) => (await api.post(`${path}/find`, { query })).elements[0];
+    async function tap(query: string, across = 0) {
+      const { x1, x2, y1, y2 } = await find(query);
+      const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2];
+      await send({ action: 'pointer', phase: 'down', x, y });
+      await send({ action: 'pointer', phase: 'up', x: x + across, y });
+    }
+    return { path, send, find, tap };
+  }
+
+  test('taps, keys and refs are recorded as steps that replay, and heal after a redesign', async () => {
+    const { api } = grid.platform;
+    const { path, send, tap, find } = await openSession();
+    await tap('email');
+    for (const key of ['a', 'd', 'x', 'Backspace', 'a']) await send({ action: 'key', key });
+    await tap('password');
+    await send({ action: 'text', text: password });
+    await send({ action: 'tap-element', match: 'Sign in' });
+    await tap('Item 2', -150);
+    expect(await find('Add')).toMatchObject({ uniqueness: 'unique', clickable: true });
+    const { snapshot } = await api.post(`${path}/snapshot`, {});
+    const { changes } = await api.post(`${path}/act`, {
+      step: { type: 'click', target: refIn(snapshot, '"Add"', 1) },
+    });
+    await api.post(`${path}/act`, {
+      step: { type: 'assertText', target: refIn(changes, 'Cart'), value: 'Cart: 3' },
+    });
+    await send({ step: { type: 'rotate', to: 'landscape' }, record: false });
+
+    expect((await api.get(`${path}/device-log`)).lines.join()).toContain('Displayed');
+    expect((await api.call('GET', `${path}/screenshot`)).headers.get('content-type')).toBe(
+      'image/jpeg',
+    );
+    for (const read of ['console', 'network'])
+      expect((await api.call('GET', `${path}/${read}`)).body.error).toContain(
+        "doesn't apply to a device",
+      );
+    const { uiTestId } = await api.post(`${path}/save`, { name: 'Buy' });
+    await api.delete(path);
+
+    const saved = await api.get(`/ui-tests/${uiTestId}`);
+    expect(saved).toMatchObject({ platform: 'android', app: shop });
+    expect(saved.steps.map(describeStep)).toEqual([
+      'Fill id "email" with "ada"',
+      'Fill id "password" with "{{secret.PASSWORD}}"',
+      'Click text "Sign in"',
+      'Swipe left on id "row" with "Item 2"',
+      'Click element described as "Add" in id "row" with "Item 3"',
+      'Expect text "Cart: 3" in id "cart"',
+    ]);
+    const run = async () => api.verdict((await api.post(`/ui-tests/${uiTestId}/run`, {})).taskId);
+    const passed = await run();
+    expect([passed.status, passed.engine, grid.device.isLandscape]).toEqual([
+      'passed',
+      'android',
+      false,
+    ]);
+    expect(passed.artifacts.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['video.webm', 'device-log.txt']),
+    );
+
+    grid.device.install(shop, 2);
+    const steps = saved.steps.with(2, { ...saved.steps[2], timeoutMs: 500 });
+    await api.put(`/ui-tests/${uiTestId}`, shopTest(steps));
+    const healed = await run();
+    expect([healed.status, healed.resultData.extras.steps[2].healedWith]).toEqual([
+      'passed',
+      'text "Log in"',
+    ]);
+    grid.device.install(shop, 1);
+  });
+
+  test('a device that drops breaks its run and comes back, and a second one joins by itself', async () => {
+    const { api } = grid.platform;
+    const commands = grid.device.commands.length;
+    const taskId = await api.queue(
+      shopTest([{ type: 'assertVisible', target: 'Never', timeoutMs: 100_000 }]),
+    );
+    await expect.poll(() => grid.device.commands.slice(commands).join()).toContain('am,start');
+    await expect
+      .poll(async () => (await api.get(`/runner-tasks/${taskId}`)).status)
+      .toBe('running');
+    await grid.device.unplug();
+    expect(await api.verdict(taskId)).toMatchObject({ status: 'broken' });
+    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines).toEqual([]);
+
+    await grid.device.plugIn();
+    const other = await startDevice(grid.adb);
+    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines[0]?.runners).toBe(2);
+    const welcome = shopTest([shows('title', 'Welcome')]);
+    const on = ({ serial }) => api.run(welcome, { labels: { device: serial } });
+    expect(await Promise.all([on(grid.device), on(other)])).toMatchObject([
+      { status: 'passed' },
+      { status: 'broken', error: expect.stringContaining('Is it installed?') },
+    ]);
+    await other.unplug();
+    other.close();
+    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines[0]?.runners).toBe(1);
+  });
+
+  test("iOS, and a browser's settings, are refused by name", async () => {
+    const { api } = grid.platform;
+    const refusal = async (path: string, body: object) =>
+      (await api.call('POST', path, body)).body.error;
+    expect(await refusal('/live-sessions', { platform: 'ios' })).toContain('iOS is not supported');
+    expect(await refusal('/ui-tests', shopTest([], { platform: 'ios' }))).toContain(
+      'iOS is not supported',
+    );
+    expect(await refusal('/live-sessions', { platform: 'android', storageStateId: 'a' })).toContain(
+      "a browser's",
+    );
+    const { id } = await api.post('/ui-tests', { name: 'Web', steps: [{ type: 'reload' }] });
+    expect(await refusal(`/ui-tests/${id}/run`, { platform: 'android' })).toContain(
+      'is a web test',
+    );
+  });
+});

@@ -1,0 +1,116 @@
+// A phone that isn't there. The real adb and Appium's real driver talk to it as to one over Wi-Fi.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { promisify } from 'node:util';
+import getPort from 'get-port';
+import { vi } from 'vitest';
+import { automatorOf } from './automator.ts';
+import { Device } from './device.ts';
+import { commandsIn, Failure, programsOf } from './shell.ts';
+import { shop } from './shop.ts';
+import { listenForAdb, serveSync } from './transport.ts';
+
+const run = promisify(execFile);
+
+/** An adb server of our own, which looks for no device on USB or on the network. */
+export async function startAdb() {
+  const home = mkdtempSync(join(tmpdir(), 'matinee-adb-'));
+  const env = {
+    ANDROID_ADB_SERVER_PORT: String(await getPort({ host: '127.0.0.1' })),
+    ANDROID_SERIAL: '',
+    ADB_MDNS: '0',
+    ADB_USB: '0',
+    ADB_EMU: '0',
+  };
+  const options = { env: { ...process.env, ...env, HOME: home } };
+  const server = spawn('adb', ['server', 'nodaemon'], { ...options, stdio: 'ignore' });
+  // A client that finds no server would start one of its own.
+  await vi.waitFor(async () => {
+    const socket = connect(Number(env.ANDROID_ADB_SERVER_PORT), '127.0.0.1');
+    await once(socket, 'connect').finally(() => socket.destroy());
+  }, 60_000);
+  return {
+    env,
+    call: (...args: string[]) => run('adb', args, options),
+    async close() {
+      server.kill('SIGKILL');
+      await once(server, 'exit');
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
+export type Adb = Awaited<ReturnType<typeof startAdb>>;
+
+async function serveShell(device: Device, line: string, stream: Duplex) {
+  const send = (channel: number, data: Buffer) => {
+    const header = Buffer.from([channel, 0, 0, 0, 0]);
+    header.writeUInt32LE(data.length, 1);
+    stream.write(Buffer.concat([header, data]));
+  };
+  let status = 0;
+  stream.resume();
+  try {
+    // adb itself ends a command so, when it tidies up after an installation.
+    const commands = commandsIn(line.replace(/ <\/dev\/null$/, ''));
+    if (!commands) throw new Error(`The shell would interpret: ${line}`);
+    for (const words of commands) {
+      device.commands.push(words);
+      const command = words.join(' ');
+      const [pattern, program] = programsOf(device).find(([each]) => each.test(command)) ?? [];
+      if (!program) throw new Error(`shell: ${command}`);
+      const printed = await program(...pattern.exec(command)!.slice(1));
+      if (printed) send(1, Buffer.from(`${printed}\n`));
+    }
+  } catch (error) {
+    if (!(error instanceof Failure)) device.unknown.push(error.message);
+    send(2, Buffer.from(`${error.message}\n`));
+    status = 1;
+  }
+  send(3, Buffer.from([status]));
+  stream.end();
+}
+
+export async function startDevice(adb: Adb) {
+  const device = new Device();
+  const automator = automatorOf(device);
+  const onUnknown = (what: string) => void device.unknown.push(what);
+  const transport = await listenForAdb((service, stream) => {
+    const line = /^shell,v2,[^:]*:(.*)$/s.exec(service)?.[1];
+    if (line !== undefined) void serveShell(device, line, stream);
+    else if (service === 'sync:') serveSync(stream, device.files, onUnknown);
+    else if (service !== 'tcp:6790') return Boolean(onUnknown(`service ${service}`));
+    else return device.isServerRunning && automator.emit('connection', stream);
+    return true;
+  }, onUnknown);
+  const { serial } = transport;
+  const plugIn = () => adb.call('connect', serial);
+  await plugIn();
+  return Object.assign(device, {
+    serial,
+    plugIn,
+    async unplug() {
+      await adb.call('disconnect', serial);
+      device.isServerRunning = false;
+    },
+    close: transport.close,
+  });
+}
+export type SimulatedDevice = Awaited<ReturnType<typeof startDevice>>;
+
+/** A real APK, with no code in it. The simulator runs the version of the shop that it names. */
+export async function buildApk(path: string, versionCode: number) {
+  const manifest = `${path}.xml`;
+  writeFileSync(
+    manifest,
+    `<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="${shop}"
+      android:versionCode="${versionCode}" android:versionName="${versionCode}.0"><application/></manifest>`,
+  );
+  const framework = '/usr/share/android-framework-res/framework-res.apk';
+  await run('aapt2', ['link', '-I', framework, '--manifest', manifest, '-o', path]);
+  rmSync(manifest);
+}

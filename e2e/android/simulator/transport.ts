@@ -1,0 +1,132 @@
+// The device's end of adb's transport, over TCP.
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+
+const maxPayload = 256 * 1024;
+const banner = 'device::ro.product.name=simulated;ro.product.model=Simulated;features=shell_v2';
+
+/** Gives false for a service that the device doesn't have. */
+type Open = (service: string, stream: Duplex) => boolean;
+
+function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
+  const streams = new Map<number, { stream: Duplex; remote: number; onOkay?: () => void }>();
+  let count = 0;
+
+  function send(command: string, first: number, second: number, data = Buffer.alloc(0)) {
+    const header = Buffer.alloc(24);
+    header.write(command);
+    const sum = data.reduce((total, byte) => total + byte, 0);
+    for (const [index, word] of [
+      first,
+      second,
+      data.length,
+      sum,
+      ~header.readUInt32LE(0),
+    ].entries())
+      header.writeUInt32LE(word >>> 0, 4 + index * 4);
+    socket.write(Buffer.concat([header, data]));
+  }
+
+  function accept(remote: number, service: string) {
+    const id = (count += 1);
+    const close = () => streams.delete(id) && send('CLSE', id, remote);
+    // Each packet waits for the OKAY of the one before.
+    function write(data: Buffer, done: () => void) {
+      const entry = streams.get(id);
+      if (!entry || data.length === 0) return done();
+      entry.onOkay = () => write(data.subarray(maxPayload), done);
+      send('WRTE', id, remote, data.subarray(0, maxPayload));
+    }
+    const stream = new Duplex({
+      read() {},
+      write: (data, _encoding, done) => write(data, done),
+      final: (done) => void (close(), done(), stream.push(null)),
+      destroy: (_error, done) => void (close(), done()),
+    });
+    stream.cork();
+    if (!open(service, stream)) return send('CLSE', 0, remote);
+    streams.set(id, { stream, remote });
+    send('OKAY', id, remote);
+    process.nextTick(() => stream.uncork());
+  }
+
+  function receive(command: string, remote: number, id: number, data: Buffer) {
+    const entry = streams.get(id);
+    if (command === 'CNXN') send('CNXN', 0x01_00_00_00, maxPayload, Buffer.from(banner));
+    else if (command === 'OPEN') accept(remote, data.toString().replace(/\0$/, ''));
+    else if (command === 'OKAY') entry?.onOkay?.();
+    else if (command === 'CLSE') entry?.stream.destroy();
+    else if (command !== 'WRTE') onUnknown(`adb message ${command}`);
+    else if (entry) {
+      send('OKAY', id, remote);
+      entry.stream.push(data);
+    }
+  }
+
+  let unread = Buffer.alloc(0);
+  socket.on('data', (chunk) => {
+    unread = Buffer.concat([unread, chunk]);
+    while (unread.length >= 24 && unread.length >= 24 + unread.readUInt32LE(12)) {
+      const packet = unread.subarray(0, 24 + unread.readUInt32LE(12));
+      unread = unread.subarray(packet.length);
+      receive(
+        packet.toString('latin1', 0, 4),
+        packet.readUInt32LE(4),
+        packet.readUInt32LE(8),
+        packet.subarray(24),
+      );
+    }
+  });
+  socket.on('error', () => socket.destroy());
+  socket.on('close', () => streams.forEach(({ stream }) => stream.destroy()));
+}
+
+export async function listenForAdb(open: Open, onUnknown: (what: string) => void) {
+  const sockets = new Set<Socket>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    serve(socket, open, onUnknown);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    serial: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
+
+/** The `sync:` service, as far as `adb push` needs it. */
+export function serveSync(
+  stream: Duplex,
+  files: Map<string, Buffer>,
+  onUnknown: (what: string) => void,
+) {
+  let unread = Buffer.alloc(0);
+  let path = '';
+  let parts: Buffer[] = [];
+  const answer = (id: string, bytes: number) =>
+    stream.write(Buffer.concat([Buffer.from(id), Buffer.alloc(bytes)]));
+  stream.on('data', (chunk) => {
+    unread = Buffer.concat([unread, chunk]);
+    while (unread.length >= 8) {
+      const id = unread.toString('latin1', 0, 4);
+      const length = /DONE|QUIT/.test(id) ? 0 : unread.readUInt32LE(4);
+      if (unread.length < 8 + length) return;
+      const data = unread.subarray(8, 8 + length);
+      unread = unread.subarray(8 + length);
+      if (id === 'STAT') answer('STAT', 12);
+      else if (id === 'SEND') [path, parts] = [data.toString().replace(/,\d+$/, ''), []];
+      else if (id === 'DATA') parts.push(data);
+      else if (id === 'DONE') {
+        files.set(path, Buffer.concat(parts));
+        answer('OKAY', 4);
+      } else {
+        if (id !== 'QUIT') onUnknown(`sync request ${id}`);
+        stream.end();
+      }
+    }
+  });
+}

@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const sdkFolders = ['/usr/lib/android-sdk', join(process.env.HOME ?? '', 'Library/Android/sdk')];
+
+/** The Android SDK: `ANDROID_HOME`, else Debian's or Android Studio's. */
+export const findSdk = (): string | undefined =>
+  [process.env.ANDROID_HOME ?? process.env.ANDROID_SDK_ROOT ?? sdkFolders]
+    .flat()
+    .find((folder) => existsSync(join(folder, 'platform-tools/adb')));
+
+export function adbProgram(): string {
+  const sdk = findSdk();
+  if (sdk === undefined) throw new Error('adb was not found. Install it, or set ANDROID_HOME.');
+  return join(sdk, 'platform-tools/adb');
+}
+
+/** Rejects with what adb, or the command on the device, said. */
+export async function adb(args: string[], timeout = 60_000): Promise<string> {
+  const options = { timeout, maxBuffer: 64 * 2 ** 20 };
+  const { stdout } = await promisify(execFile)(adbProgram(), args, options).catch(
+    (error: { killed?: boolean; stdout?: string; stderr?: string; message: string }) => {
+      const said = `${error.stderr ?? ''}\n${error.stdout ?? ''}`
+        .trim()
+        .split('\n')
+        .slice(0, 3)
+        .join(' ');
+      throw new Error(
+        error.killed ? `adb gave no answer within ${timeout} ms` : said || 'adb failed',
+      );
+    },
+  );
+  return stdout;
+}
+
+/** adb joins its arguments with spaces, and the device's shell then reads them. */
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** Runs one command on a device. Each word reaches it as it is, whatever it holds. */
+export type Shell = (...words: string[]) => Promise<string>;
+
+export const shellOn =
+  (serial: string): Shell =>
+  (...words) =>
+    adb(['-s', serial, 'shell', words.map(quoted).join(' ')]);

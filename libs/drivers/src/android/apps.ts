@@ -1,0 +1,97 @@
+// Installs, starts and clears apps.
+import { createHash } from 'node:crypto';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readApk } from '@matinee/apk';
+import { AppFault } from '@matinee/replay';
+import { adb } from './adb.ts';
+import type { Phone } from './phone.ts';
+
+const installMs = 10 * 60_000;
+
+/** Gives its package. `installed` remembers what this runner has put on the device, and where it lies. */
+async function install(phone: Phone, apk: Buffer, installed: Map<string, string>): Promise<string> {
+  const { package: name } = readApk(apk);
+  if (phone.app !== undefined && phone.app !== name)
+    throw new Error(`The test's app is ${phone.app}, but its APK holds ${name}`);
+  const hash = createHash('sha256').update(apk).digest('hex');
+  // Each installation gets a folder of a new name.
+  const place = (): Promise<string> => phone.shell('pm', 'path', name).catch(() => '');
+  if (installed.get(name) === `${hash} ${await place()}`) return name;
+  const folder = await mkdtemp(join(tmpdir(), 'matinee-apk-'));
+  try {
+    await writeFile(join(folder, 'app.apk'), apk);
+    await adb(
+      ['-s', phone.serial, 'install', '-r', '-t', '-d', join(folder, 'app.apk')],
+      installMs,
+    );
+  } catch (error) {
+    const cause = /Failure \[(.*?)\]/.exec(String(error))?.[1] ?? (error as Error).message;
+    throw new Error(`${name} could not be installed: ${cause}`, { cause: error });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  installed.set(name, `${hash} ${await place()}`);
+  return name;
+}
+
+/** `am` reports most failures only in words. */
+async function start(phone: Phone, what: string, ...intent: string[]): Promise<void> {
+  const said = await phone
+    .shell('am', 'start', '-W', ...intent)
+    .catch((error: Error) => `Error: ${error.message}`);
+  phone.lost.signal.throwIfAborted();
+  const problem = /^Error: (.*)/m.exec(said)?.[1];
+  if (problem !== undefined) throw new AppFault(`${what} didn't open: ${problem}`);
+}
+
+export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
+  const launcher = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+  const found = await phone.shell(
+    'cmd',
+    'package',
+    'resolve-activity',
+    '--brief',
+    ...launcher,
+    app,
+  );
+  const activity = /^[\w.]+\/[\w.$]+$/m.exec(found)?.[0];
+  if (activity === undefined)
+    throw new Error(`${app} is not installed on ${phone.serial}, or has nothing to launch`);
+  if (restart) await phone.shell('am', 'force-stop', app);
+  await start(phone, app, ...launcher, '-f', '0x10200000', '-n', activity);
+}
+
+export function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
+  return start(
+    phone,
+    'The link',
+    '-a',
+    'android.intent.action.VIEW',
+    '-d',
+    url,
+    ...(app ? ['-p', app] : []),
+  );
+}
+
+export async function clearData(phone: Phone): Promise<void> {
+  const app = phone.ownApp;
+  if (phone.isPersonal)
+    throw new Error(`A private runner clears no app's data. Give the test "keepAppData": true`);
+  await phone.shell('pm', 'clear', app).catch((error: Error) => {
+    phone.lost.signal.throwIfAborted();
+    throw new Error(`The data of ${app} could not be cleared. Is it installed? ${error.message}`);
+  });
+}
+
+/** Each run starts its app afresh, as each web test gets a new context. */
+export async function prepareApp(phone: Phone, installed: Map<string, string>): Promise<void> {
+  const { readApk: read, keepData } = phone.options.app ?? {};
+  if (read) phone.app = await install(phone, await read(), installed);
+  const { app } = phone;
+  if (app === undefined) return;
+  if (!keepData) await clearData(phone);
+  phone.undoings.push(({ shell }) => shell('am', 'force-stop', app));
+  await launch(phone, app, keepData);
+}

@@ -1,0 +1,46 @@
+import type { Phone } from './phone.ts';
+import type { Screen } from './tree.ts';
+
+const maxLines = 30;
+
+/** Notices that the app has crashed or hangs. Its screen is then gone, and any check for absence would pass. */
+export class Crashes {
+  /** Lines of the crash log that have been reported. */
+  private reported = 0;
+
+  constructor(private readonly phone: Phone) {}
+
+  async read(...filters: string[]): Promise<string[]> {
+    const since = this.phone.startedAt.toFixed(3);
+    const log = await this.phone.shell('logcat', '-d', '-v', 'threadtime', '-T', since, ...filters);
+    return log.split(/\r?\n/).filter((line) => line !== '' && !line.startsWith('---------'));
+  }
+
+  /** Each crash is reported once, so that a live session can go on after it. */
+  async check(): Promise<void> {
+    const { app } = this.phone;
+    if (app === undefined) return;
+    const all = await this.read('-b', 'crash');
+    const lines = all.slice(this.reported);
+    const namesApp = (line: string): boolean =>
+      /(?:Process: |>>> )([\w.]+)/.exec(line)?.[1] === app;
+    const start = lines.findIndex(namesApp);
+    if (start < 0) return;
+    this.reported = all.length;
+    const said = lines.slice(start).map((line) => line.replace(/^.*? [A-Z] [^:]*: /, ''));
+    const cause = said.find((line) => /^(\S+(Exception|Error)|signal \d+)\b/.test(line));
+    throw this.phone.fault(
+      `${app} crashed${cause ? `: ${this.phone.hideCodes(cause)}` : ''}`,
+      said.slice(0, maxLines),
+    );
+  }
+
+  async checkScreen({ views }: Screen): Promise<void> {
+    const { app } = this.phone;
+    if (!views.some((view) => view.package === app)) await this.check();
+    if (!views.some(({ id }) => id.startsWith('android:id/aerr_'))) return;
+    const title = views.find(({ id }) => id === 'android:id/alertTitle')?.text;
+    const log = await this.read('-s', 'ActivityManager:E', 'AndroidRuntime:E');
+    throw this.phone.fault(`Android says: ${title ?? 'an app has stopped'}`, log.slice(-maxLines));
+  }
+}

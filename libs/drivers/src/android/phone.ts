@@ -1,0 +1,112 @@
+import { AppFault, type DriverOptions, type UiElement } from '@matinee/replay';
+import type { Shell } from './adb.ts';
+import type { Automator } from './automator.ts';
+import { Crashes } from './crashes.ts';
+import { is, parseScreen, type Screen, type View } from './tree.ts';
+import { refOf } from './views.ts';
+
+interface Link {
+  automator: Automator;
+  shell: Shell;
+}
+
+/** What the system's own apps show of a text message. */
+const messageApps = /systemui|messaging|\.mms/;
+const mask = '•';
+
+/** One device, for the length of one run or session. Each facet of the driver is built on this. */
+export class Phone {
+  readonly lost = new AbortController();
+  readonly crashes: Crashes;
+  /** One-time codes. They never leave the driver. */
+  readonly codes = new Set<string>();
+  /** Each puts something back as it was found. */
+  readonly undoings: ((link: Link) => Promise<unknown>)[] = [];
+  /** What was put into each field. */
+  readonly filled = new Map<string, string>();
+  /** What each element's row said when it was found. */
+  readonly rows = new WeakMap<UiElement, string>();
+  /** A field has been tapped, so the keyboard may lie over what the tree shows. */
+  mayShowKeyboard = false;
+  app?: string;
+
+  constructor(
+    readonly serial: string,
+    private readonly link: Link,
+    readonly options: DriverOptions,
+    /** By the device's own clock, in seconds since the epoch. */
+    readonly startedAt: number,
+    /** It is somebody's own, so its messages are not read and no app's data is cleared. */
+    readonly isPersonal = false,
+  ) {
+    this.app = options.app?.package;
+    this.crashes = new Crashes(this);
+  }
+
+  /** Nothing reaches a device that may already be another run's. */
+  get automator(): Automator {
+    this.lost.signal.throwIfAborted();
+    return this.link.automator;
+  }
+
+  readonly shell: Shell = async (...words) => {
+    this.lost.signal.throwIfAborted();
+    return this.link.shell(...words);
+  };
+
+  get ownApp(): string {
+    if (this.app === undefined) throw new Error('The test names no "app"');
+    return this.app;
+  }
+
+  hideCodes(text: string): string {
+    return [...this.codes].reduce(
+      (rest, code) => rest.replaceAll(code, mask.repeat(code.length)),
+      text,
+    );
+  }
+
+  /** The screen as it is, codes and all. */
+  async rawScreen(): Promise<Screen> {
+    return parseScreen(await this.automator.getPageSource());
+  }
+
+  /** Rejects if the app has crashed or hangs. */
+  async screen({ evenIfStopped = false } = {}): Promise<Screen> {
+    const screen = await this.rawScreen();
+    for (const view of screen.views) this.hideCodesIn(view);
+    if (!evenIfStopped) await this.crashes.checkScreen(screen);
+    return screen;
+  }
+
+  /** A password field shows only dots, which stand for what was put in if there are as many. */
+  valueOf(field: View): string {
+    const filled = this.filled.get(refOf(field));
+    return is(field, 'password') && filled?.length === field.text.length ? filled : field.text;
+  }
+
+  /** Ends the run's hold on the device, and undoes what it changed, last thing first. */
+  async putBack(): Promise<void> {
+    this.lost.abort(new Error('The device was released'));
+    for (const undo of this.undoings.toReversed()) await undo(this.link).catch(() => undefined);
+  }
+
+  showsCode({ text, description, package: owner }: View): boolean {
+    const words = `${text} ${description}`;
+    return this.hideCodes(words) !== words || (messageApps.test(owner) && /\d{4}/.test(words));
+  }
+
+  fault(what: string, log: string[]): AppFault {
+    return new AppFault([what, ...log.map((line) => `  ${this.hideCodes(line)}`)].join('\n'));
+  }
+
+  private hideCodesIn(view: View): void {
+    if (!this.showsCode(view)) return;
+    const hide = (text: string): string =>
+      messageApps.test(view.package)
+        ? text.replaceAll(/\d{4,}/g, (digits) => mask.repeat(digits.length))
+        : this.hideCodes(text);
+    view.text = view.attributes.text = hide(view.text);
+    view.description = view.attributes['content-desc'] = hide(view.description);
+  }
+}

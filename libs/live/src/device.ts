@@ -1,0 +1,34 @@
+import {
+  type Driver,
+  deviceTab,
+  facet,
+  type Navigation,
+  type Tabs,
+  Unsupported,
+} from '@matinee/replay';
+
+export const notOnDevice = (what: string): Error =>
+  new Unsupported(
+    `${what} is a browser's, and doesn't apply to a device. Read the device log or the screen.`,
+  );
+
+/** Shows a device as a browser with one tab, to the parts of a session that follow tabs. Steps never see this. */
+export function withOneTab(driver: Driver): Driver {
+  const { app } = facet(driver, 'device');
+  const refuse = (): Promise<never> => Promise.reject(notOnDevice('A tab or an address'));
+  const tabs: Tabs = {
+    list: () => [{ id: deviceTab.tab, url: deviceTab.url, current: true, isPopUp: false }],
+    switchTo: refuse,
+    close: refuse,
+    onChange: () => () => {},
+  };
+  const navigation: Navigation = {
+    goto: refuse,
+    move: refuse,
+    url: () => deviceTab.url,
+    location: () => Promise.resolve({ url: deviceTab.url, title: app() ?? '', loading: false }),
+    pendingNavigation: () => Promise.resolve(undefined),
+    pendingScript: () => undefined,
+  };
+  return { ...driver, tabs, navigation };
+}

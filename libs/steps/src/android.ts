@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { atMostOneOf, defineStep } from './definition.ts';
+import { address, expectation, milliseconds, shortText } from './fields.ts';
+import { targetSchema as target } from './target.ts';
+
+export const packageName = z
+  .string()
+  .max(255)
+  .regex(/^([A-Za-z]\w*(\.[A-Za-z]\w*)+|\{\{.+\}\})$/, 'a package looks like com.example.shop');
+
+const app = packageName.optional().describe("A package. By default, the test's app.");
+const from = shortText.optional().describe("A part of the sender's name or number.");
+
+const onDevice = { platforms: ['android'], needs: ['device'] } as const;
+const action = { ...onDevice, group: 'action' } as const;
+const navigation = { ...onDevice, group: 'navigation' } as const;
+const withMessages = { platforms: ['android'], needs: ['messages'] } as const;
+
+export const androidSteps = {
+  longPress: defineStep(
+    'longPress',
+    { ...action, title: 'Long press', summary: 'Holds a finger on an element.' },
+    { target, ms: milliseconds.max(30_000).optional().describe('By default, 1000.') },
+  ),
+  swipe: defineStep(
+    'swipe',
+    { ...action, title: 'Swipe', summary: 'Swipes across an element, else across the screen.' },
+    {
+      direction: z.enum(['up', 'down', 'left', 'right']).describe('Where the finger goes.'),
+      target: target.optional(),
+    },
+  ),
+  home: defineStep('home', { ...navigation, title: 'Go home', summary: 'Presses Home.' }, {}),
+  rotate: defineStep(
+    'rotate',
+    {
+      ...action,
+      title: 'Rotate',
+      summary: 'Turns the screen. It is turned back when the run ends.',
+    },
+    { to: z.enum(['portrait', 'landscape']) },
+  ),
+  launch: defineStep(
+    'launch',
+    {
+      ...navigation,
+      title: 'Launch',
+      summary: 'Brings an app to the front, and starts it if need be.',
+    },
+    { app, restart: z.boolean().optional().describe('Stops it first. Its data stays.') },
+  ),
+  deepLink: defineStep(
+    'deepLink',
+    { ...navigation, title: 'Open link', summary: 'Opens an address in an app.' },
+    { url: address, app },
+  ),
+  clearData: defineStep(
+    'clearData',
+    {
+      ...navigation,
+      title: 'Clear data',
+      summary: "Stops the test's app, and deletes all its data.",
+    },
+    {},
+  ),
+  permission: defineStep(
+    'permission',
+    {
+      ...action,
+      title: 'Set permission',
+      summary: "Grants or revokes a permission of the test's app.",
+    },
+    {
+      permission: z
+        .string()
+        .regex(/^[A-Za-z][\w.]{0,254}$/, 'a permission looks like CAMERA')
+        .describe('Such as `CAMERA`, or its full name.'),
+      grant: z.boolean().optional().describe('`false` revokes it, at which Android stops the app.'),
+    },
+  ),
+  sms: defineStep(
+    'sms',
+    {
+      ...withMessages,
+      group: 'data',
+      title: 'Wait for a code',
+      summary: 'Waits up to a minute for a text message with a code, and keeps the code unseen.',
+    },
+    { from },
+  ),
+  otp: defineStep(
+    'otp',
+    {
+      ...withMessages,
+      group: 'action',
+      title: 'Enter the code',
+      summary: 'Puts the code that `sms` kept into a field, else into the focused one.',
+    },
+    { target: target.optional() },
+  ),
+  assertSMS: defineStep(
+    'assertSMS',
+    {
+      ...withMessages,
+      group: 'assertion',
+      title: 'Expect text message',
+      summary: 'A message has come since the run began. It contains the value, or else a code.',
+    },
+    { from, value: expectation.value, matches: expectation.matches },
+    atMostOneOf('value', 'matches'),
+  ),
+};
+
+export type AndroidStepType = keyof typeof androidSteps;

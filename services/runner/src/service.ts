@@ -1,0 +1,13 @@
+import type { Service } from '@matinee/service-kit';
+import { Capacity } from './capacity/capacity.ts';
+import { Engines } from './capacity/engines.ts';
+import { Attempts } from './link/attempts.ts';
+import { GridLink } from './link/grid-link.ts';
+import { RunnerSettings } from './runner-settings.ts';
+import { Workshop } from './work/workshop.ts';
+
+export const runnerService: Service = {
+  name: 'runner',
+  controllers: [],
+  providers: [RunnerSettings, Engines, Workshop, Capacity, Attempts, GridLink],
+};
