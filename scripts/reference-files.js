@@ -37,11 +37,15 @@ function fieldTable(fields) {
   return [['| Field | Takes | |', '| --- | --- | --- |', ...rows].join('\n')];
 }
 
-function stepSection([type, { summary, schema }]) {
+function stepSection([type, { summary, schema, platforms }]) {
   const own = Object.entries(schema.shape).filter(
     ([name, field]) => name !== 'type' && stepFlags[name] !== field,
   );
-  return [`### ${type}`, summary, ...fieldTable(own)];
+  const where =
+    platforms.length > 1
+      ? 'Web and Android'
+      : { web: 'Web only', android: 'Android only' }[platforms[0]];
+  return [`### ${type}`, `${summary} ${where}.`, ...fieldTable(own)];
 }
 
 function stepsPage() {

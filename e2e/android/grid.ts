@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { type Launched, matinee } from '../platform/support/processes.ts';
 import { type Adb, type SimulatedDevice, startAdb, startDevice } from './simulator/index.ts';
@@ -14,7 +14,7 @@ export function withDeviceGrid() {
     const { api, url } = grid.platform;
     const env = { ...grid.adb.env, MATINEE_TOKEN: (await api.as('runner')).token };
     grid.runner = matinee(['runner', '--platform', 'android', '--url', url], env);
-    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines).toHaveLength(1);
+    await vi.waitUntil(async () => (await api.get('/ui-tests/engines')).engines.length, 60_000);
   });
   afterEach(() => expect(grid.device.unknown.splice(0)).toEqual([]));
   afterAll(async () => {

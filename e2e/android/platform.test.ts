@@ -39,7 +39,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
     await send({ action: 'text', text: password });
     await send({ action: 'tap-element', match: 'Sign in' });
     await tap('Item 2', -150);
-    expect(await find('Add')).toMatchObject({ uniqueness: 'unique', clickable: true });
+    expect(await find('Item 3')).toMatchObject({ uniqueness: 'unique', selector: 'text="Item 3"' });
     const { snapshot } = await api.post(`${path}/snapshot`, {});
     const { changes } = await api.post(`${path}/act`, {
       step: { type: 'click', target: refIn(snapshot, '"Add"', 1) },

@@ -79,13 +79,12 @@ export async function startDevice(adb: Adb) {
   const device = new Device();
   const automator = automatorOf(device);
   const onUnknown = (what: string) => void device.unknown.push(what);
-  const transport = await listenForAdb((service, stream) => {
+  const transport = await listenForAdb((service) => {
     const line = /^shell,v2,[^:]*:(.*)$/s.exec(service)?.[1];
-    if (line !== undefined) void serveShell(device, line, stream);
-    else if (service === 'sync:') serveSync(stream, device.files, onUnknown);
-    else if (service !== 'tcp:6790') return Boolean(onUnknown(`service ${service}`));
-    else return device.isServerRunning && automator.emit('connection', stream);
-    return true;
+    if (line !== undefined) return (stream) => serveShell(device, line, stream);
+    if (service === 'sync:') return (stream) => serveSync(stream, device.files, onUnknown);
+    if (service !== 'tcp:6790') return onUnknown(`service ${service}`);
+    return device.isServerRunning ? (stream) => automator.emit('connection', stream) : undefined;
   }, onUnknown);
   const { serial } = transport;
   const plugIn = () => adb.call('connect', serial);

@@ -6,8 +6,8 @@ import { Duplex } from 'node:stream';
 const maxPayload = 256 * 1024;
 const banner = 'device::ro.product.name=simulated;ro.product.model=Simulated;features=shell_v2';
 
-/** Gives false for a service that the device doesn't have. */
-type Open = (service: string, stream: Duplex) => boolean;
+/** Gives what serves a stream, or nothing for a service that the device doesn't have. */
+type Open = (service: string) => ((stream: Duplex) => unknown) | undefined;
 
 function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
   const streams = new Map<number, { stream: Duplex; remote: number; onOkay?: () => void }>();
@@ -29,6 +29,8 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
   }
 
   function accept(remote: number, service: string) {
+    const serveStream = open(service);
+    if (!serveStream) return send('CLSE', 0, remote);
     const id = (count += 1);
     const close = () => streams.delete(id) && send('CLSE', id, remote);
     // Each packet waits for the OKAY of the one before.
@@ -44,11 +46,9 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
       final: (done) => void (close(), done(), stream.push(null)),
       destroy: (_error, done) => void (close(), done()),
     });
-    stream.cork();
-    if (!open(service, stream)) return send('CLSE', 0, remote);
     streams.set(id, { stream, remote });
     send('OKAY', id, remote);
-    process.nextTick(() => stream.uncork());
+    serveStream(stream);
   }
 
   function receive(command: string, remote: number, id: number, data: Buffer) {

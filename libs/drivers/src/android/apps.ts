@@ -79,10 +79,12 @@ export async function clearData(phone: Phone): Promise<void> {
   const app = phone.ownApp;
   if (phone.isPersonal)
     throw new Error(`A private runner clears no app's data. Give the test "keepAppData": true`);
-  await phone.shell('pm', 'clear', app).catch((error: Error) => {
-    phone.lost.signal.throwIfAborted();
-    throw new Error(`The data of ${app} could not be cleared. Is it installed? ${error.message}`);
-  });
+  const said = await phone.shell('pm', 'clear', app).catch((error: Error) => error.message);
+  phone.lost.signal.throwIfAborted();
+  if (!said.includes('Success'))
+    throw new Error(
+      `The data of ${app} could not be cleared. Is it installed? Android says: ${said}`,
+    );
 }
 
 /** Each run starts its app afresh, as each web test gets a new context. */
