@@ -23,9 +23,8 @@ describe.skipIf(files.length === 0)('real screens (needs ../shared/data/android)
           view.id,
           ...[view, ...descendantsOf(view)].flatMap((part) => [part.text, part.description]),
         ];
-        if (uniqueness === 'none')
-          expect([file, view.path, marks.join('')]).toEqual([file, view.path, '']);
-        else expect([file, target, paths]).toEqual([file, target, [view.path]]);
+        const isRight = uniqueness === 'none' ? marks.join('') === '' : paths.join() === view.path;
+        expect([file, view.path, target, isRight]).toEqual([file, view.path, target, true]);
       }
     }
     console.log(counts);

@@ -78,6 +78,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       { type: 'launch' },
       shows('title', 'Welcome'),
     ]);
+    expect(device.app).toBeUndefined();
   });
 
   test('links, permissions and rotation work, values stay words, and the screen is turned back', async () => {

@@ -24,7 +24,7 @@ export async function connect(transport) {
   return {
     client,
     call,
-    async use(name: string, given = {}) {
+    use: async (name: string, given = {}) => {
       const { isError, content } = await call(name, given);
       const [json, ...texts] = content.map(({ text }) => text);
       if (isError) throw new Error(JSON.parse(json).error);

@@ -53,9 +53,9 @@ test.for(Object.keys(transports))(
     expect(JSON.stringify(await use('ui_test_get', { uiTestId }))).not.toContain('"ref"');
     expect((await verdict(use, uiTestId)).status).toBe('passed');
 
-    const test = await use('ui_test_get', { uiTestId });
-    const steps = test.steps.with(1, { ...test.steps[1], timeoutMs: 500 });
-    await use('ui_test_update', { uiTestId, name, baseUrl: test.baseUrl, steps });
+    const saved = await use('ui_test_get', { uiTestId });
+    const steps = saved.steps.with(1, { ...saved.steps[1], timeoutMs: 500 });
+    await use('ui_test_update', { uiTestId, name, baseUrl: saved.baseUrl, steps });
     const outage = { urlPattern: '**/js/app.jsx', action: 'stub', status: 500 };
     const failed = await verdict(use, uiTestId, { networkRules: [outage] });
     expect(failed.status).toBe('failed');

@@ -64,7 +64,7 @@ async function serveShell(device: Device, line: string, stream: Duplex) {
       const [pattern, program] = programsOf(device).find(([each]) => each.test(command)) ?? [];
       if (!program) throw new Error(`shell: ${command}`);
       const printed = await program(...pattern.exec(command)!.slice(1));
-      if (printed) send(1, Buffer.from(`${printed}\n`));
+      if (typeof printed === 'string' && printed !== '') send(1, Buffer.from(`${printed}\n`));
     }
   } catch (error) {
     if (!(error instanceof Failure)) device.unknown.push(error.message);
@@ -96,7 +96,7 @@ export async function startDevice(adb: Adb) {
       await adb.call('disconnect', serial);
       device.isServerRunning = false;
     },
-    close: transport.close,
+    close: () => transport.close(),
   });
 }
 export type SimulatedDevice = Awaited<ReturnType<typeof startDevice>>;

@@ -43,8 +43,8 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
     const stream = new Duplex({
       read() {},
       write: (data, _encoding, done) => write(data, done),
-      final: (done) => void (close(), done(), stream.push(null)),
-      destroy: (_error, done) => void (close(), done()),
+      final: (done) => [close(), done(), stream.push(null)],
+      destroy: (_error, done) => [close(), done()],
     });
     streams.set(id, { stream, remote });
     send('OKAY', id, remote);

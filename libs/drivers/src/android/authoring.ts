@@ -5,7 +5,7 @@ import type { Gestures } from './gestures.ts';
 import { described, handleOf, isNotable, nodesOf, rankFor, viewAt } from './inspector.ts';
 import type { Phone } from './phone.ts';
 import { resolve } from './query.ts';
-import { isShown } from './tree.ts';
+import { isShown, type Screen } from './tree.ts';
 import { nameOf, takesTouches, wordsOf } from './views.ts';
 
 const notOnDevice = (what: string): Promise<never> =>
@@ -18,7 +18,7 @@ const notOnDevice = (what: string): Promise<never> =>
 export function authoringOf(phone: Phone, gestures: Gestures): Authoring {
   const nothing = (): Promise<undefined> => Promise.resolve(undefined);
   // A dialog that says the app has stopped has to be seen, so that someone can close it.
-  const look = () => phone.screen({ evenIfStopped: true });
+  const look = (): Promise<Screen> => phone.screen({ evenIfStopped: true });
   return {
     observe(listener) {
       gestures.report = (gesture) => listener({ ...gesture, ...deviceTab });

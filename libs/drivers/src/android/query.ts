@@ -1,4 +1,4 @@
-import type { Finding, FindOptions } from '@matinee/replay';
+import type { Finding, FindOptions, UiElement } from '@matinee/replay';
 import { describeTarget, strategyOf, type Target, type TargetQuery } from '@matinee/steps';
 import { collapse, descendantsOf, holds, isShown, type Screen, type View } from './tree.ts';
 import { elementOf, nameOf, roleOf, shortId, simpleClass, wordsOf } from './views.ts';
@@ -84,7 +84,7 @@ export function find(
   target: Target,
   { limit = 5, attribute }: FindOptions = {},
 ): Finding {
-  const described = (views: View[]) =>
+  const described = (views: View[]): UiElement[] =>
     views.slice(0, limit).map((view) => elementOf(view, attribute));
   const found = resolve(screen, target);
   if (screen.views.length === 0)

@@ -1,4 +1,4 @@
-import { facet } from '@matinee/replay';
+import { facet, type UiElement } from '@matinee/replay';
 import type { Target } from '@matinee/steps';
 import type { LiveDriver } from '../engine.ts';
 
@@ -6,7 +6,7 @@ import type { LiveDriver } from '../engine.ts';
 const maxBytes = 700_000;
 
 async function elementShot(driver: LiveDriver, target: Target): Promise<Buffer> {
-  const shown = async () => {
+  const shown = async (): Promise<UiElement> => {
     const found = await driver.find(target);
     const [element] = found.state === 'found' ? found.visible : [];
     if (!element) throw new Error("The element doesn't show");

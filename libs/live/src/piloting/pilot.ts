@@ -202,7 +202,10 @@ export class Pilot {
     if (error !== undefined) throw new Error(error);
     for (const until = performance.now() + 30_000; performance.now() < until;) {
       const opened = driver.tabs.list().find(({ id }) => !known.has(id));
-      if (opened) return void (await this.actor.act({ action: 'switch-tab', tab: opened.id }));
+      if (opened) {
+        await this.actor.act({ action: 'switch-tab', tab: opened.id });
+        return;
+      }
       await driver.nextChange(100);
     }
     throw new Error("The tab didn't open");

@@ -166,7 +166,7 @@ class Walk {
       value: secretNameOf(element)
         ? undefined
         : clip(isList ? chosenIn(element).join(', ') : (value ?? ''), maxText),
-      options: isList ? [...element.options].map(({ label }) => label) : undefined,
+      options: isList ? [...element.options].map((option) => option.label) : undefined,
       states: statesOf(element),
       children: isBox ? inner : [],
     };

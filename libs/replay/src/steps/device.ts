@@ -1,4 +1,4 @@
-import type { Message } from '../driver/device.ts';
+import type { Device, Message } from '../driver/device.ts';
 import { failure, NotYet } from '../patience.ts';
 import { counted } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
@@ -18,7 +18,7 @@ type Types =
 const longPressMs = 1000;
 const inboxPollMs = 400;
 
-const deviceIn = ({ driver }: StepContext) => facet(driver, 'device');
+const deviceIn = ({ driver }: StepContext): Device => facet(driver, 'device');
 
 export const deviceSteps: Handlers<Types> = {
   longPress: ({ target, ms = longPressMs }, context) =>
@@ -94,8 +94,10 @@ export const messageSteps: Handlers<'sms' | 'otp' | 'assertSMS'> = {
   },
 
   async assertSMS(step, context) {
-    if ((step.value ?? step.matches) === undefined)
-      return void (await messageFrom(context, step.from, 'with a code', hasCode));
+    if ((step.value ?? step.matches) === undefined) {
+      await messageFrom(context, step.from, 'with a code', hasCode);
+      return;
+    }
     const expectation = new Expectation(step, 'contain', true);
     await messageFrom(context, step.from, expectation.toString(), ({ text }) =>
       expectation.check(text),
