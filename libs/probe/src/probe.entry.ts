@@ -1,3 +1,31 @@
-import { install, probe } from './probe.ts';
+import { aim, aimThrough } from './aim.ts';
+import { basics, install } from './basics.ts';
+import { focus } from './fields.ts';
+import { guardPaste } from './guard.ts';
+import { namesAt } from './names-at.ts';
+import type { Probe } from './protocol.ts';
+import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
+import { reveal, scroll } from './scroll.ts';
+import { paneThatCuts } from './scrolled-away.ts';
+import { hide, holdStill, letGo, viewport } from './stillness.ts';
+
+const probe: Probe = {
+  ...basics,
+  aim,
+  aimThrough,
+  guardPaste,
+  focus,
+  reveal,
+  scroll,
+  holdStill,
+  hide,
+  letGo,
+  paneThatCuts,
+  viewport,
+  namesAt,
+  sight,
+  lineUp,
+  nameCandidate,
+};
 
 install(probe);

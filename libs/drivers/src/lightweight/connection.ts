@@ -23,8 +23,11 @@ export interface Connection {
 }
 
 export async function openConnection(socketPath: string): Promise<Connection> {
+  const pipe = connect(socketPath);
   const socket = new WebSocket('ws://localhost/', {
-    createConnection: () => connect(socketPath),
+    createConnection: () => pipe,
+    // A mask guards proxies on the way, and a Unix socket has none.
+    generateMask: (mask) => mask.fill(0),
     perMessageDeflate: false,
   });
   const events = new EventEmitter().setMaxListeners(0);
@@ -55,6 +58,9 @@ export async function openConnection(socketPath: string): Promise<Connection> {
         error ? reject(new Error(error.message)) : resolve(result);
       if (socket.readyState !== WebSocket.OPEN) return answer(gone);
       waiting.set((lastId += 1), answer);
+      // Commands that are sent together leave in one write, as each wakes the other process.
+      pipe.cork();
+      process.nextTick(() => pipe.uncork());
       socket.send(JSON.stringify({ id: lastId, method, params, sessionId }));
     });
   const cdp = Object.assign(events, { send }) as unknown as Cdp;

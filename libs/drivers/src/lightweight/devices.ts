@@ -118,8 +118,9 @@ export function devicesOf(
       const typing = await typingInto();
       if (typing === 'whole') return keyboard.insertText(text);
       for (const key of text) {
-        await sendKey('keyDown', key, typing);
-        await sendKey('keyUp', key, typing);
+        const down = sendKey('keyDown', key, typing);
+        if (typing === 'script') await down;
+        await Promise.all([down, sendKey('keyUp', key, typing)]);
       }
     },
     async insertText(text) {
@@ -139,8 +140,8 @@ export function devicesOf(
     async click(x, y, { button, clickCount: count = 1 } = {}) {
       // Each event can change the page, and with it every made-up place.
       const follow = async (sent: Promise<void>): Promise<void> => {
-        await sent;
-        at = (await ask((world) => world.ask('aimedPoint'))) ?? at;
+        const [, point = at] = await Promise.all([sent, ask((world) => world.ask('aimedPoint'))]);
+        at = point;
       };
       await follow(mouse.move(x, y));
       for (let clickCount = 1; clickCount <= count; clickCount++) {

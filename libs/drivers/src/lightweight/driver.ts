@@ -31,7 +31,6 @@ export const lightweightFacets: Facet[] = [
   'script',
   'cover',
   'storage',
-  'recognition',
   'standIn',
   'unchecked',
 ];
@@ -107,6 +106,8 @@ export async function openLightweightDriver(
   const driver: Driver = {
     ...parts,
     engine: options.engine,
+    // A fingerprint holds sizes and places. Made-up ones would heal wrongly, here and on other engines.
+    recognition: undefined,
     unchecked,
     standIn,
     actions: actionsOf(session, parts.actions),

@@ -1,5 +1,5 @@
 // The probe for an engine that has no layout. Its boxes are made up, so nothing here rests on them.
-import { install, probe } from '../probe.ts';
+import { basics, install } from '../basics.ts';
 import { probeGlobal } from '../protocol.ts';
 import { elementOf, replaced } from '../refs.ts';
 import { countFramesAsTimers } from '../time.ts';
@@ -28,7 +28,7 @@ function refusePolicy(): void {
 }
 
 const flat: FlatProbe = {
-  ...probe,
+  ...basics,
   aim,
   focus,
   aimedPoint,
@@ -43,10 +43,10 @@ const flat: FlatProbe = {
   writeStorage,
   find(target, options) {
     refusePolicy();
-    return probe.find(target, options);
+    return basics.find(target, options);
   },
   placeFrame(ref) {
-    const place = probe.placeFrame(ref);
+    const place = basics.placeFrame(ref);
     return 'obstacle' in place ? place : { x: 0, y: 0, scale: 1 };
   },
   reveal: (ref) => Promise.resolve(elementOf(ref) ? undefined : replaced),

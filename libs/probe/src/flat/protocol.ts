@@ -34,8 +34,20 @@ export interface ScriptedClick {
 
 export type OriginStorage = StorageState['origins'][number];
 
+type NeedsLayout =
+  | 'aimThrough'
+  | 'holdStill'
+  | 'hide'
+  | 'letGo'
+  | 'paneThatCuts'
+  | 'viewport'
+  | 'namesAt'
+  | 'sight'
+  | 'lineUp'
+  | 'nameCandidate';
+
 /** The probe in an engine that has no layout. */
-export interface FlatProbe extends Probe {
+export interface FlatProbe extends Omit<Probe, NeedsLayout> {
   /** Sends the events of a click, or of a hover, from a script. */
   pressFromScript: (ref: string, click: ScriptedClick | null) => Blocked | undefined;
   /** Whether the focused field takes a key for each character, or its text at once. */

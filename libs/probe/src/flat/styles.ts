@@ -100,6 +100,8 @@ const givesSize =
 /** True only where nothing could give an element a height: no text, no control and no rule. */
 export function isSurelyEmpty(element: Element): boolean {
   if (element.textContent.trim() !== '' || element.getRootNode() !== document) return false;
+  // A space between two words is as wide as any other text.
+  if (element.textContent !== '' && getComputedStyle(element).display === 'inline') return false;
   const parts = [element, ...element.querySelectorAll('*')];
   if (parts.some((part) => part.shadowRoot ?? part.matches(drawsItself))) return false;
   // A parent that lays its children out in a row or a grid stretches them.

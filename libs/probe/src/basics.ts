@@ -1,17 +1,13 @@
-import { aim, aimThrough, placeFrame } from './aim.ts';
-import { focus, hasFocus, select, setFiles, setValue } from './fields.ts';
+import { placeFrame } from './aim.ts';
+import { hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
-import { guardPaste, release } from './guard.ts';
-import { namesAt } from './names-at.ts';
+import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
-import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { elementOf, refOf } from './refs.ts';
-import { reveal, scroll } from './scroll.ts';
-import { paneThatCuts } from './scrolled-away.ts';
-import { hide, holdStill, letGo, viewport } from './stillness.ts';
 import { nextChange, settle } from './time.ts';
 
-export const probe: Probe = {
+/** What the probe is in every engine, with a layout or without. */
+export const basics = {
   find,
   focused,
   readBack,
@@ -27,32 +23,17 @@ export const probe: Probe = {
       const name = sessionStorage.key(index) ?? '';
       return { name, value: sessionStorage.getItem(name) ?? '' };
     }),
-  aim,
-  aimThrough,
   placeFrame,
-  guardPaste,
   release,
-  focus,
   hasFocus,
   setValue,
   select,
   setFiles,
-  reveal,
-  scroll,
-  holdStill,
-  hide,
-  letGo,
-  paneThatCuts,
-  viewport,
-  namesAt,
-  sight,
-  lineUp,
-  nameCandidate,
   refOf,
   elementOf,
-};
+} satisfies Partial<Probe>;
 
-export function install(value: Probe): void {
+export function install(value: Partial<Probe>): void {
   // An element with this id would also show as a global, so only an own property counts.
   if (!Object.hasOwn(globalThis, probeGlobal))
     Object.defineProperty(globalThis, probeGlobal, { value });
