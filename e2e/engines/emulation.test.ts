@@ -40,8 +40,18 @@ test("pages and servers see what a test emulates, and the command line's setting
     },
   });
   const { results } = await runIn(folder, [
-    ...['.', '--no-video', '--device', 'iPhone 15', '--locale', 'de-DE', '--color-scheme', 'dark'],
-    ...['--geolocation', '12.5,-34', '--permissions', 'camera'],
+    '.',
+    '--no-video',
+    '--device',
+    'iPhone 15',
+    '--locale',
+    'de-DE',
+    '--color-scheme',
+    'dark',
+    '--geolocation',
+    '12.5,-34',
+    '--permissions',
+    'camera',
   ]);
   expect([results[0].status, results[0].error]).toEqual(['passed', undefined]);
   expect(site.requests[0]!.headers).toMatchObject({

@@ -80,6 +80,19 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
     expect(await sharp(pictures.at(-1)).metadata()).toMatchObject({ width: 390, height: 844 });
   });
 
+  test('a page that scrolls and has a caret looks the same each time', async () => {
+    using site = await serveSite({ '/': '<input autofocus><div style="height: 2000px"></div>' });
+    const checkpoint = (name) => ({ type: 'visualCheckpoint', name });
+    let image;
+    const baselines = {
+      find: async () => image && { id: '1', image, masks: [], threshold: 0 },
+      establish: async (_screen, png) => ((image = png), '1'),
+    };
+    const steps = [goto(site.url), checkpoint('a'), { type: 'reload' }, checkpoint('b')];
+    const { resultData } = await run(steps, { ports: { baselines } });
+    expect(resultData.extras.visual).toMatchObject({ newBaselines: 1, compared: 1, diverged: 0 });
+  });
+
   test('an address that the browser refuses to ask for fails its step', async () => {
     // This is one of the ports that browsers keep pages from.
     const server = createPlainServer((_request, response) => response.end());

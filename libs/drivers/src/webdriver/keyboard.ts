@@ -1,16 +1,12 @@
 import type { Keyboard } from '../web/devices.ts';
 
-/** The keys that WebDriver numbers from U+E000, by Playwright's names. */
-const numbered = [
-  ...['', 'Cancel', 'Help', 'Backspace', 'Tab', 'Clear', 'Enter', 'NumpadEnter', 'Shift'],
-  ...['Control', 'Alt', 'Pause', 'Escape', '', 'PageUp', 'PageDown', 'End', 'Home'],
-  ...['ArrowLeft', 'ArrowUp', 'ArrowRight', 'ArrowDown', 'Insert', 'Delete', '', ''],
-  ...Array.from({ length: 10 }, (_, digit) => `Numpad${digit}`),
-  ...['NumpadMultiply', 'NumpadAdd', '', 'NumpadSubtract', 'NumpadDecimal', 'NumpadDivide'],
-  ...Array.from({ length: 7 }, () => ''),
-  ...Array.from({ length: 12 }, (_, index) => `F${index + 1}`),
-  'Meta',
-];
+/** The keys that WebDriver numbers from U+E000, by Playwright's names. A dash is one that has none. */
+const numbered =
+  `- Cancel Help Backspace Tab Clear Enter NumpadEnter Shift Control Alt Pause Escape -
+  PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown Insert Delete - -
+  Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+  NumpadMultiply NumpadAdd - NumpadSubtract NumpadDecimal NumpadDivide - - - - - - -
+  F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Meta`.split(/\s+/);
 
 const printed: Record<string, string> = {
   Space: ' ',
@@ -27,17 +23,17 @@ const printed: Record<string, string> = {
   Slash: '/',
 };
 
-export interface KeyAction {
+interface KeyAction {
   type: 'keyDown' | 'keyUp';
   value: string;
 }
 
-export function keyValue(key: string, isMac: boolean): string {
+function keyValue(key: string, isMac: boolean): string {
   if (Array.from(key).length === 1) return key;
   const name = key
     .replace(/^ControlOrMeta$/, isMac ? 'Meta' : 'Control')
     .replace(/^(Shift|Control|Alt|Meta)(Left|Right)$/, '$1');
-  const number = name === '' ? -1 : numbered.indexOf(name);
+  const number = numbered.indexOf(name);
   if (number >= 0) return String.fromCodePoint(0xe000 + number);
   const character = /^(?:Key([A-Z])|Digit(\d))$/.exec(name)?.slice(1).join('').toLowerCase();
   const value = character ?? (Object.hasOwn(printed, name) ? printed[name] : undefined);

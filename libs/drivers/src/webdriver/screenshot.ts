@@ -5,17 +5,22 @@ import type { Tab } from './tab.ts';
 /** WebKit's screenshot is stale until two frames have passed. */
 const prepare = `
 const [hidesCaret, done] = arguments;
-const unseen = { caretColor: ['transparent', 'transparent'] };
-if (hidesCaret) window.matineeCaret = document.activeElement?.animate(unseen, 10000);
+if (hidesCaret) {
+  window.matineeStill = new CSSStyleSheet();
+  matineeStill.replaceSync('* { caret-color: transparent !important }');
+  document.adoptedStyleSheets.push(matineeStill);
+}
 requestAnimationFrame(() => requestAnimationFrame(() => done()));
 setTimeout(done, 250);`;
+
+const restore = `document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== window.matineeStill)`;
 
 async function take(tab: Tab, { format, clip, exact = false }: ShotOptions): Promise<Buffer> {
   const base64 = await tab.inTurn(async (wire) => {
     await tab.top.enter(wire);
     await wire.post('/execute/async', { script: prepare, args: [exact] });
     const taken = await wire.get<string>('/screenshot');
-    if (exact) await wire.execute('window.matineeCaret?.cancel()');
+    if (exact) await wire.execute(restore);
     return taken;
   });
   const { default: sharp } = await import('sharp');

@@ -64,6 +64,8 @@ function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.Proc
     GTK_THEME: emulation?.colorScheme === 'dark' ? 'Adwaita:dark' : 'Adwaita',
     // With C.UTF-8, pages would be told that their language is "C".
     LC_ALL: 'C',
+    // Scroll bars that fade would make two pictures of one screen differ.
+    GTK_OVERLAY_SCROLLING: '0',
     NO_AT_BRIDGE: '1',
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     GSETTINGS_BACKEND: 'memory',

@@ -3,6 +3,9 @@ import type { EncodedFile } from '../protocol.ts';
 /** The global that holds the agent, in the page's own world, for engines that report no events. */
 export const agentGlobal = '__matineeAgent';
 
+/** Where the driver's proxy serves the agent and takes its letters, on every origin. */
+export const agentPath = '/.matinee-agent.js';
+
 /** The global with `save` and `restore`, for an origin's IndexedDB. */
 export const databasesGlobal = 'matineeDatabases';
 

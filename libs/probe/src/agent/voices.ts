@@ -18,8 +18,9 @@ export function markDialogs(): void {
 
 function textOf(value: unknown): string {
   try {
-    const isData = typeof value === 'object' && !(value instanceof Error || value instanceof Node);
-    return isData ? stringify(value) : String(value);
+    if (value instanceof Error) return value.toString();
+    if (value instanceof Node) return value.nodeName;
+    return typeof value === 'string' ? value : (stringify(value) ?? 'undefined');
   } catch {
     return Object.prototype.toString.call(value);
   }

@@ -1,5 +1,6 @@
 import type { Timings } from '@matinee/checks/page';
 import { type Metric, onCLS, onFCP, onLCP, onTTFB } from 'web-vitals';
+import { agentPath } from '../agent/protocol.ts';
 import { publish, requirePage } from './script.ts';
 
 const quietMs = 500;
@@ -51,7 +52,9 @@ publish('vitals', {
       'navigation',
     ) as PerformanceNavigationTiming[];
     if (!navigation) throw new Error('the browser has no timings for this page');
-    const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+    const resources = performance
+      .getEntriesByType('resource')
+      .filter(({ name }) => !name.endsWith(agentPath)) as PerformanceResourceTiming[];
     return {
       url: navigation.name,
       currentUrl: location.href,

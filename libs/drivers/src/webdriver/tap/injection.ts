@@ -1,8 +1,7 @@
 // Puts the agent into a document ahead of its own scripts, which WebDriver has no command for.
 import { randomBytes } from 'node:crypto';
 import { Transform } from 'node:stream';
-
-export const agentPath = '/.matinee-agent.js';
+import { agentPath } from '@matinee/probe';
 
 const nonce = randomBytes(12).toString('hex');
 const maxPrologue = 64 * 1024;

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { AddressRule } from '@matinee/guard';
-import { agentSource } from '@matinee/probe';
+import { agentPath, agentSource } from '@matinee/probe';
 import type { Download, DriverOptions, Exchange, SocketEvent } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
@@ -12,7 +12,6 @@ import { Listeners } from '../../listeners.ts';
 import { WayOut } from '../../way-out.ts';
 import { copyOf } from './bodies.ts';
 import { Documents } from './documents.ts';
-import { agentPath } from './injection.ts';
 import { Loading } from './loading.ts';
 import { maxHeaderSize, Outlet } from './outlet.ts';
 import { Passage } from './passage.ts';
