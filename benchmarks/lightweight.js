@@ -23,8 +23,10 @@ function residentMb({ pid }) {
 
 // Each run does its steps and then waits here, with its page open, until all have come.
 const waiting = [];
+let atOnce = 0;
 const barrier = createServer((_request, response) => {
-  if (waiting.push(response) === count) barrier.emit('full');
+  if (atOnce > 0) response.end();
+  else if (waiting.push(response) === count) barrier.emit('full');
 });
 await once(barrier.listen(0, '127.0.0.1'), 'listening');
 const env = { MATINEE_RUNNER_ENGINES: 'lightweight' };
@@ -35,7 +37,13 @@ const wait = {
   type: 'evaluate',
   script: `fetch('http://127.0.0.1:${barrier.address().port}', { mode: 'no-cors' }).then(() => true)`,
 };
-const held = { ...test, steps: [...test.steps, wait], timeoutMs: 300_000, testTimeoutMs: 600_000 };
+const held = {
+  ...test,
+  vars: { build: 'vanillajs' },
+  steps: [...test.steps, wait],
+  timeoutMs: 300_000,
+  testTimeoutMs: 600_000,
+};
 
 let peak = { all: 0 };
 function measure() {
@@ -50,12 +58,13 @@ function measure() {
 
 console.log(`${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`);
 const timer = setInterval(measure, 200);
-let atOnce = 0;
-barrier.on('full', () => {
+barrier.once('full', () => {
   measure();
   atOnce = waiting.length;
   for (const response of waiting) response.end();
 });
+// If a run fails, the others are let go, and the table shows how many came.
+setTimeout(() => barrier.emit('full'), 120_000).unref();
 const began = performance.now();
 const batches = Array.from({ length: Math.ceil(count / 100) }, (_unused, index) =>
   platform.api.run(held, {

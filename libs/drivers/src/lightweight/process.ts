@@ -29,7 +29,9 @@ export async function startLightpanda(program: string, forSockets: WayOut): Prom
     ['--cdp-max-connections', '4096'],
     ['--cdp-max-pending-connections', '4096'],
     ['--cdp-max-message-size', String(200_000_000)],
+    // A step has its own timeout.
     ['--http-timeout', '0'],
+    ['--http-connect-timeout', '0'],
     ['--ws-max-concurrent', '64'],
     ['--log-level', 'fatal'],
     ...['iframe', 'stylesheet', 'worker'].map((kind) => ['--load-resources', kind]),
