@@ -51,14 +51,16 @@ async function relay(contexts: 'none' | 'with no way to us') {
     verifyClient: ({ req }) => req.headers.authorization === 'Bearer sesame',
   });
   server.on('connection', (client) => {
-    const browser = new WebSocket(endpoint).on('message', (data) => client.send(String(data)));
+    const browser = new WebSocket(endpoint).on('message', (data: Buffer) =>
+      client.send(String(data)),
+    );
     const opened = once(browser, 'open');
     client.on('close', () => browser.close());
-    client.on('message', async (data) => {
+    client.on('message', async (data: Buffer) => {
       const message = JSON.parse(String(data));
       const { id, method, params } = message;
       await opened;
-      if (contexts === 'none' && /^Target\.create/.test(method))
+      if (contexts === 'none' && method.startsWith('Target.create'))
         return client.send(
           JSON.stringify({ id, error: { code: -32_000, message: 'Not supported' } }),
         );

@@ -116,7 +116,7 @@ describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
         .filter(([, { outcome }]) => outcome !== 'right')
         .map(([name, { outcome }]) => `${name}: ${outcome}`);
       expect(wrong.filter((line) => line.includes('FALSE PASS'))).toEqual([]);
-      expect(wrong.length, wrong.join('\n')).toBeLessThanOrEqual(names.length * 0.05);
+      expect(wrong.length > names.length * 0.05 ? wrong : []).toEqual([]);
     },
   );
 });

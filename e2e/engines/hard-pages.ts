@@ -29,8 +29,14 @@ export async function runHardPages(engine: string, names: string[], env = {}, wo
     const results = await matineeRun(
       [
         ...chosen.map(({ name }) => join(folder.path, name, 'case.test.yaml')),
-        ...['--engine', engine, '--base-url', server.url, '--workers', String(workers)],
-        ...['--secret-origin', `BOUND=${server.url}`],
+        '--engine',
+        engine,
+        '--base-url',
+        server.url,
+        '--workers',
+        String(workers),
+        '--secret-origin',
+        `BOUND=${server.url}`,
       ],
       { MATINEE_SECRET_BOUND: 'open-sesame-42', MATINEE_SECRET_OTP: 'JBSW Y3DP EHPK 3PXP', ...env },
     );

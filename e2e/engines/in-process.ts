@@ -124,7 +124,7 @@ export function testTheBasics(
   });
 
   test("a test's headers go with its pages and its WebSockets, and a mock gets the request's body", async () => {
-    await using own = await serveSite({
+    using own = await serveSite({
       '/mock': (_request, response, body) => response.end(`got ${body}`),
     });
     const upgrades: unknown[] = [];

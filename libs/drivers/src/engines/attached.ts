@@ -112,7 +112,7 @@ function oneAtATime(endpoint: CdpEndpoint): Launched {
 }
 
 async function launch(settings: LaunchSettings): Promise<Launched> {
-  const endpoint = endpointOf(settings)!;
+  const endpoint = endpointOf(settings) ?? { url: '' };
   const browser = await attach(endpoint);
   try {
     const isSole = !(await hasContexts(browser));

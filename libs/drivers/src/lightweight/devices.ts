@@ -77,13 +77,10 @@ export function devicesOf(
     modifiers = type === 'keyDown' ? modifiers | bit : modifiers & ~bit;
     const typed = described.key === 'Enter' ? '\r' : /^.$/su.exec(described.key)?.[0];
     const text = type === 'keyDown' && (modifiers & ~8) === 0 ? typed : undefined;
-    if (typing !== 'script')
-      return void (await cdp.send('Input.dispatchKeyEvent', {
-        type,
-        modifiers,
-        text,
-        ...described,
-      }));
+    if (typing !== 'script') {
+      await cdp.send('Input.dispatchKeyEvent', { type, modifiers, text, ...described });
+      return;
+    }
     if (type === 'keyDown' && bit === 0 && modifiers & ~8)
       throw lacks('editing keys in a shadow root');
     const init = {

@@ -165,7 +165,8 @@ export function consoleOf(session: LightSession): Driver['console'] {
     cdp.on('Runtime.consoleAPICalled', ({ type, args }) => {
       const text = args
         .map(
-          ({ value, description, type: kind }) => description ?? String((value as unknown) ?? kind),
+          ({ value, description, type: kind }) =>
+            description ?? String((value as string | undefined) ?? kind),
         )
         .join(' ');
       entries.emit({ level: consoleLevels[type] ?? 'log', text, at: Date.now() });

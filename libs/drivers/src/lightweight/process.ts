@@ -4,6 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import type { WayOut } from '../way-out.ts';
 
 /** One running Lightpanda. Each connection to it is a browser of its own. */
@@ -60,7 +61,7 @@ export async function startLightpanda(program: string, forSockets: WayOut): Prom
     await rm(folder, { recursive: true, force: true });
   });
   await new Promise<void>((resolve, reject) => {
-    createInterface({ input: child.stderr! })
+    createInterface({ input: child.stderr as Readable })
       .on('line', (line) => (line.includes('server running') ? resolve() : (lastLine = line)))
       .on('close', () =>
         reject(new Error(`Lightpanda didn't start: ${lastLine || 'it said nothing'}`)),

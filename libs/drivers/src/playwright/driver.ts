@@ -32,7 +32,6 @@ export const commonFacets: Facet[] = [
   'cover',
   'capture',
   'tracing',
-  'devTools',
   'storage',
   'authoring',
   'recognition',

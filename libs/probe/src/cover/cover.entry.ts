@@ -1,6 +1,6 @@
 import { Cover } from './cover.ts';
 
-const earlier = Reflect.get(globalThis, 'lookForSecrets') as unknown;
+const earlier = Reflect.get(globalThis, 'lookForSecrets') as (() => number) | undefined;
 
 Object.assign(globalThis, {
   coverSecrets(values: string[], patterns: [source: string, flags: string][]) {
@@ -10,7 +10,7 @@ Object.assign(globalThis, {
     );
     // For an engine that takes a screenshot between two frames. It asks every cover of the document.
     const lookForSecrets = (): number =>
-      Math.max(cover.look(), typeof earlier === 'function' ? Number(earlier()) : 0);
+      Math.max(cover.look(), typeof earlier === 'function' ? earlier() : 0);
     Object.assign(globalThis, { lookForSecrets });
   },
 });

@@ -70,8 +70,8 @@ for (const type of ['mouseenter', 'mouseleave'])
       if (!(target instanceof Element)) return;
       const code = target.getAttribute(`on${type}`);
       // oxlint-disable-next-line typescript/no-implied-eval -- The attribute is the page's own code.
-      const handler: unknown =
-        Reflect.get(target, `on${type}`) ?? (code && new Function('event', code));
+      const written = code && new Function('event', code);
+      const handler: unknown = Reflect.get(target, `on${type}`) ?? written;
       if (typeof handler === 'function') apply(handler, target, [event]);
     },
     true,

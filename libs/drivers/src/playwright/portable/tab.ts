@@ -76,8 +76,7 @@ export class PortableTab extends Tab<PortableWorld> {
   async evaluate(expression: string): Promise<unknown> {
     const realm = await (await this.mainWorld()).frame.context('main');
     return this.whileStill('', realm.rawEvaluateJSON(expression)).catch((error: unknown) => {
-      const isThrown =
-        error instanceof Error && /^JavaScriptError/.test(error.constructor.name.replace(/^_/, ''));
+      const isThrown = error instanceof Error && error.constructor.name.includes('JavaScriptError');
       throw isThrown || !isDocumentGone(error) ? scriptThrew(causeOf(error)) : error;
     });
   }

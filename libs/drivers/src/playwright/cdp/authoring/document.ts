@@ -42,12 +42,12 @@ export class CdpDocument extends AuthoringDocument {
     return this.findParent() as this | 'none' | undefined;
   }
 
-  protected async seatIn(parent: this): Promise<FrameSeat> {
+  protected async seatIn(parent: CdpDocument): Promise<FrameSeat> {
     const { backendNodeId } = await parent.tab.whileStill(
       parent.context.frameId,
       parent.cdp.send('DOM.getFrameOwner', { frameId: this.context.frameId }),
     );
-    return parent.callWithNode('seatOf', backendNodeId);
+    return (await parent.callWithNode('seatOf', backendNodeId)) as FrameSeat;
   }
 
   private async run<Result>(method: keyof PageAuthoring, given: Argument[]): Promise<Result> {
