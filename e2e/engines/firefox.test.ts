@@ -16,6 +16,13 @@ import { serveSite } from '../support/site.ts';
 import { chosenCases, runHardPages } from './hard-pages.ts';
 import { goto, guardedSites, holds, runSteps, testTheBasics } from './in-process.ts';
 
+// These rest on a script that moves the focus into a frame of another origin. In Firefox it stays,
+// so the secret arrives whole in its field, and the run rightly passes.
+const focusStays = [
+  'secret-follows-the-focus-into-a-frame',
+  'secret-filled-while-the-focus-leaves',
+];
+
 describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
   const sites = await guardedSites();
   const browsers = new Browsers({ addressRule: sites.addressRule });
@@ -113,7 +120,7 @@ describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
         'websocket-echo',
       ]);
       const wrong = [...(await runHardPages('firefox', names, {}, 1))]
-        .filter(([, { outcome }]) => outcome !== 'right')
+        .filter(([name, { outcome }]) => outcome !== 'right' && !focusStays.includes(name))
         .map(([name, { outcome }]) => `${name}: ${outcome}`);
       expect(wrong.filter((line) => line.includes('FALSE PASS'))).toEqual([]);
       expect(wrong.length > names.length * 0.05 ? wrong : []).toEqual([]);

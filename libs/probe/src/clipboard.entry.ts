@@ -11,8 +11,16 @@ async function reportItem(item: ClipboardItem | undefined): Promise<void> {
   report(item?.types.includes('text/plain') ? await (await item.getType('text/plain')).text() : '');
 }
 
+/** In Firefox, the document's selection leaves out a field's. */
+function selected(): unknown {
+  const field = document.activeElement;
+  const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (!isField || field.selectionStart === null || field.type === 'password') return getSelection();
+  return field.value.slice(field.selectionStart, field.selectionEnd ?? undefined) || getSelection();
+}
+
 for (const type of ['copy', 'cut'] as const) {
-  addEventListener(type, () => report(getSelection()), true);
+  addEventListener(type, () => report(selected()), true);
   addEventListener(type, (event) => {
     if (event.defaultPrevented) report(event.clipboardData?.getData('text/plain') ?? '');
   });

@@ -43,11 +43,20 @@ export function hasFocus(ref: string): boolean {
   return active !== null && document.hasFocus() && takesKeysFor(ref, active);
 }
 
+/** Puts the caret at the end, in engines where the document's selection doesn't reach into a field. */
+export function setValueAnew(field: HTMLInputElement | HTMLTextAreaElement): void {
+  const { value } = field;
+  if (value === '') return;
+  field.value = '';
+  field.value = value;
+}
+
 function placeCaret(field: Element, where: 'all' | 'end'): void {
   if (isNativeField(field)) {
     field.select();
     // Email and number fields have no selection range to set.
     if (where === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+    if (where === 'end' && CSS.supports('-moz-appearance', 'none')) setValueAnew(field);
   } else if (field instanceof HTMLElement && field.isContentEditable) {
     getSelection()?.selectAllChildren(field);
     if (where === 'end') getSelection()?.collapseToEnd();

@@ -14,7 +14,7 @@ export async function deliver(tab: WebTab, input: Promise<unknown>): Promise<voi
     await input;
   } catch (error) {
     if (/crashed/i.test(causeOf(error))) throw new AppFault('The page crashed');
-    if (!tab.isClosed && !/has been closed/.test(causeOf(error)))
+    if (!tab.isClosed && !/has been closed|session closed/.test(causeOf(error)))
       throw new Error(causeOf(error), { cause: error });
   }
 }

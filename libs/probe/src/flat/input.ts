@@ -1,7 +1,7 @@
 import type { Point } from '@matinee/replay/element';
 import { reaches } from '../aim.ts';
 import { clickableOf, controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
-import { focus as focusField } from '../fields.ts';
+import { focus as focusField, setValueAnew } from '../fields.ts';
 import { begin, guardPointer } from '../guard.ts';
 import type { AimRequest, Blocked, Probe } from '../protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
@@ -132,16 +132,7 @@ export const focus: Probe['focus'] = async (ref, purpose) => {
   refuseEditors(controlOf(element));
   const field = await focusField(ref, purpose, barrierTo);
   const control = controlOf(element);
-  // These have no selection to set, and a new value puts the caret at its end.
-  if (
-    purpose === 'append' &&
-    control instanceof HTMLInputElement &&
-    control.selectionStart === null
-  ) {
-    const { value } = control;
-    control.value = '';
-    control.value = value;
-  }
+  if (purpose === 'append' && isNativeField(control)) setValueAnew(control);
   return field;
 };
 
