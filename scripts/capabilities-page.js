@@ -21,6 +21,7 @@ const uses = {
   authoring: 'Live sessions and recording',
   screencast: 'Smooth video, in place of snapshots',
   tracing: 'Traces',
+  fence: "The agent's chats and Markdown tests",
   devTools: "The browser's own tools, over MCP",
   standIn: 'Hands a step that needs pixels to a real browser',
   unchecked: "Lists the checks that it didn't make",

@@ -21,7 +21,10 @@ async function realIds(api) {
   const steps = [{ type: 'wait', ms: 1 }];
   const { id: saved } = await api.post('/ui-tests', { name: 'A test', steps });
   const { id: plan } = await api.post('/plans', { name: 'A plan', tests: { ids: [saved] } });
+  const markdown = await api.post('/markdown-tests', { path: 'a.md', text: 'Check the title' });
   return {
+    'markdown-tests': markdown.id,
+    'agent/conversations': (await api.post('/markdown-tests/run', {})).id,
     'ui-tests': saved,
     plans: plan,
     'plan-runs': (await api.post(`/plans/${plan}/run`, {})).taskId,

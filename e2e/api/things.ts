@@ -1,4 +1,5 @@
 import { expect, vi } from 'vitest';
+import { serveModel } from '../agent/model-server.ts';
 import { serveHooks } from '../plans/receivers.ts';
 
 /** In the text of everything that the namespace `default` has. */
@@ -27,7 +28,19 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
     .post(`/notifications/channels/${channel.id}/test`)
     .finally(hooks.close);
 
+  const model = await serveModel();
   const profile = await api.post('/ai/profiles', {
+    ...model.profile,
+    name,
+    apiKey: `${hidden}-key`,
+  });
+  model.script({ calls: [['finish', { verdict: 'failed', reason: name }]] });
+  const markdown = await api.post('/markdown-tests', { path: `${mark}.md`, text: `Check ${mark}` });
+  const begun = await api.post('/markdown-tests/run', { baseUrl: appUrl });
+  const conversation = await api.get(`/agent/conversations/${begun.id}?wait=55`);
+  model.close();
+  // From here on, the endpoint is one that stays ours.
+  await api.put(`/ai/profiles/${profile.id}`, {
     name,
     model: name,
     baseUrl: appUrl,
@@ -107,6 +120,8 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
     appUrl,
     file,
     profile,
+    markdown,
+    conversation,
     channel,
     delivery,
     test,

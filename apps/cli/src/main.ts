@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { addAgentCommand } from './agent/command.ts';
 import { BadInput } from './bad-input.ts';
 import { addDataCommands } from './data/command.ts';
 import { addDoctorCommand, addInstallCommand } from './doctor/command.ts';
@@ -20,6 +21,7 @@ const program = new Command('matinee')
 
 addUpCommand(program);
 addRunCommand(program);
+addAgentCommand(program);
 addHealCommand(program);
 addRecordCommand(program);
 addExportCommand(program);

@@ -13,6 +13,13 @@ export interface Events {
   'run-abandoned': JobAbandoned;
   'session-abandoned': JobAbandoned;
   'run-finished': { runId: string; batchId: string; uiTestId: string | null; status: Verdict };
+  /** A plan's try that the agent service is to carry out, or to stop. */
+  'markdown-ordered': {
+    tryId: string;
+    path: string;
+    labels: Record<string, string>;
+    cancel: boolean;
+  };
   'batches-expired': { batchIds: string[] };
   'evidence-expired': { runIds: string[] };
 }
@@ -26,5 +33,6 @@ export const subjects = {
   update: (jobId: string) => `job.${jobId}.update`,
   batchChanged: (batchId: string) => `batch.${batchId}.changed`,
   sessionChanged: (sessionId: string) => `session.${sessionId}.changed`,
+  conversationChanged: (id: string) => `conversation.${id}.changed`,
   tokenRevoked: (tokenId: string) => `token.${tokenId}.revoked`,
 };

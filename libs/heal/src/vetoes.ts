@@ -216,8 +216,31 @@ const vetoes = [
   wasRejected,
 ];
 
-export function vetoOf(wanted: Wanted, candidate: Traits): string | undefined {
-  for (const veto of vetoes) {
+const saysOpposite: Veto = ({ element }, candidate) =>
+  compareLabels(element, candidate).relation === 'opposed' && 'says the opposite';
+
+const wasBesideIt: Veto = ({ element, others = [] }, candidate) =>
+  !areTwins(element, candidate) &&
+  others.some((other) => areTwins(other, candidate)) &&
+  'was on the page beside it before';
+
+/** For a reader who has judged that new words mean the same. All that isn't about words still holds. */
+export const vetoOfRenamed = (wanted: Wanted, candidate: Traits): string | undefined =>
+  vetoOf(wanted, candidate, [
+    anotherKind,
+    lacksRequired,
+    saysOpposite,
+    brokenLabel,
+    sendsNothing,
+    anotherRow,
+    anotherDestination,
+    wasBesideIt,
+    anotherHeading,
+    aContainer,
+  ]);
+
+export function vetoOf(wanted: Wanted, candidate: Traits, rules = vetoes): string | undefined {
+  for (const veto of rules) {
     const reason = veto(wanted, candidate);
     if (reason) return reason;
   }

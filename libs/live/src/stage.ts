@@ -43,9 +43,20 @@ export async function setStage(
     await driver.close();
     throw new Error(`The engine "${job.engine}" can't hold a live session`);
   }
+  if (job.origins && !driver.fence) {
+    await driver.close();
+    throw new Error(`The engine "${job.engine}" can't keep a session to its origins`);
+  }
   const secrets = new Secrets();
   secrets.add(job.secrets);
   const emit = (event: LiveEvent): void => ports.onEvent(secrets.hide(event));
+  if (job.origins)
+    await driver.fence?.keepTo(job.origins, (url) =>
+      emit({
+        type: 'notice',
+        text: `${new URL(url).origin} is outside this session, and wasn't opened`,
+      }),
+    );
   const outbox = new Outbox(ports.recording, secrets, (text) => emit({ type: 'notice', text }));
   const trail = new TabTrail(driver, job.inWindow ?? false);
   const recorder = new Recorder(outbox, trail, secrets);

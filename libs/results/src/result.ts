@@ -87,6 +87,7 @@ const extrasSchema = z.object({
   before: z.array(stepResultSchema).optional(),
   steps: z.array(stepResultSchema),
   after: z.array(stepResultSchema).optional(),
+  conversationId: z.string().optional().describe("For a plan's Markdown tests, the agent's run."),
   seed: z.string().optional().describe('Repeats the generated values of this run.'),
   notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
   fingerprints: fingerprintSetsSchema

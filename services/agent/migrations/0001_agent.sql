@@ -64,7 +64,7 @@ CREATE TABLE conversations (
   "outputTokens" integer NOT NULL DEFAULT 0,
   "cancelRequested" boolean NOT NULL DEFAULT false,
   "tryId" text UNIQUE,
-  "owesVerdict" boolean NOT NULL DEFAULT false,
+  "needsTidying" boolean NOT NULL DEFAULT false,
   "createdBy" text NOT NULL,
   "createdAt" timestamptz(3) NOT NULL DEFAULT now(),
   "seenAt" timestamptz(3) NOT NULL DEFAULT now(),
@@ -72,7 +72,7 @@ CREATE TABLE conversations (
 );
 CREATE INDEX ON conversations (namespace, id);
 CREATE INDEX ON conversations (status) WHERE status IN ('queued', 'running');
-CREATE INDEX ON conversations (id) WHERE "owesVerdict";
+CREATE INDEX ON conversations (id) WHERE "needsTidying";
 
 CREATE TABLE entries (
   id text PRIMARY KEY,

@@ -1,15 +1,30 @@
 import {
   behindGateway,
   connectedBus,
+  DurableEvents,
   MetricsController,
   migratedPostgres,
+  RecordingsClient,
   RunsClient,
   Sealer,
   type Service,
 } from '@matinee/service-kit';
 import { AdviceController } from './advice/advice.controller.ts';
 import { Advice } from './advice/advice.ts';
+import { ChatsController } from './chat/chats.controller.ts';
+import { Chats } from './chat/chats.ts';
+import { ConversationsController } from './conversations/conversations.controller.ts';
+import { Conversations } from './conversations/conversations.ts';
+import { Expiry } from './conversations/expiry.ts';
+import { Workers } from './conversations/workers.ts';
 import { Database } from './database.ts';
+import { AgentSessions } from './loop/sessions.ts';
+import { Documents } from './markdown/documents.ts';
+import { MarkdownRuns } from './markdown/markdown-runs.ts';
+import { MarkdownController } from './markdown/markdown.controller.ts';
+import { Phases } from './markdown/phases.ts';
+import { PlanOrders } from './markdown/plan-orders.ts';
+import { Takes } from './markdown/takes.ts';
 import { Models } from './models/models.ts';
 import { ProfilesController } from './models/profiles.controller.ts';
 import { Profiles } from './models/profiles.ts';
@@ -21,7 +36,14 @@ export { ModelTransport };
 
 export const agentService: Service = {
   name: 'agent',
-  controllers: [MetricsController, ProfilesController, AdviceController],
+  controllers: [
+    MetricsController,
+    ProfilesController,
+    AdviceController,
+    ConversationsController,
+    ChatsController,
+    MarkdownController,
+  ],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -35,5 +57,17 @@ export const agentService: Service = {
     Models,
     Vision,
     Advice,
+    DurableEvents,
+    RecordingsClient,
+    Conversations,
+    Workers,
+    Expiry,
+    AgentSessions,
+    Chats,
+    Takes,
+    Documents,
+    Phases,
+    MarkdownRuns,
+    PlanOrders,
   ],
 };

@@ -6,6 +6,6 @@ export const stored: Stored = {
   sealed: { profiles: `'model key ' || id` },
   // The sweep then ends them, as it does for a replica that is gone.
   afterRestore: `
-    UPDATE conversations SET status = 'running', "seenAt" = 'epoch', "owesVerdict" = false
+    UPDATE conversations SET status = 'running', "seenAt" = 'epoch'
     WHERE status IN ('queued', 'running')`,
 };

@@ -18,6 +18,7 @@ export interface RunOptions extends EmulationOptions {
   headed?: boolean;
   pauseOnFailure?: boolean;
   heal: boolean;
+  aiHeal?: boolean;
   frozenFingerprints?: boolean;
   video: boolean;
   trace?: boolean;
@@ -45,7 +46,7 @@ const list = (text: string, earlier: string[] = []): string[] => [
   ...new Set([...earlier, ...text.split(',').map((item) => item.trim())]),
 ];
 
-function pairs(text: string, earlier: [string, string][] = []): [string, string][] {
+export function pairs(text: string, earlier: [string, string][] = []): [string, string][] {
   const split = text.indexOf('=');
   if (split < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
   return [...earlier, [text.slice(0, split), text.slice(split + 1)]];
@@ -143,6 +144,7 @@ export function addRunCommand(program: Command): void {
     .option('--namespace <name>', "by default, the token's own")
     .option('--environment <name>', "one of the server's environments")
     .option('--label <name=value>', 'a label that the runner must have; can be repeated', pairs)
+    .option('--ai-heal', "let the server's model choose a heal that the scorer is unsure of")
     .option('--retries <count>', "more tries for a run that doesn't pass", wholeNumber(0, 5))
     .option(
       '--branch <name>',

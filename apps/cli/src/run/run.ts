@@ -19,6 +19,7 @@ const onlyOnServer = {
   environment: '--environment',
   label: '--label',
   retries: '--retries',
+  aiHeal: '--ai-heal',
   branch: '--branch',
   commit: '--commit',
   plan: '--plan',

@@ -1,5 +1,6 @@
 import { createRouter, stringifySearchWith } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
+import { agentRoutes } from '../agent/routes.ts';
 import { gridRoutes } from '../grid/routes.ts';
 import { planRoutes } from '../plans/routes.ts';
 import { recorderRoutes } from '../recorder/routes.ts';
@@ -27,6 +28,7 @@ export const router = createRouter({
       studioHomeRoute,
       ...testRoutes,
       ...recorderRoutes,
+      ...agentRoutes,
       ...planRoutes,
       ...runRoutes,
       ...triageRoutes,

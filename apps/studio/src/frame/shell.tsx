@@ -10,6 +10,7 @@ import {
   ListChecks,
   Server,
   Settings,
+  Sparkles,
   Stethoscope,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -22,6 +23,7 @@ import classes from './shell.module.css';
 const sections = [
   { to: '/ui/tests', label: 'Tests', icon: ListChecks },
   { to: '/ui/record', label: 'Record', icon: CircleDot },
+  { to: '/ui/agent', label: 'Agent', icon: Sparkles },
   { to: '/ui/plans', label: 'Plans', icon: ClipboardList },
   { to: '/ui/runs', label: 'Runs', icon: History },
   { to: '/ui/visual', label: 'Visual', icon: Images },

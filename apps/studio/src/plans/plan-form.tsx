@@ -11,6 +11,7 @@ import {
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ChangeEvent, ReactElement } from 'react';
+import { MarkdownField } from '../agent/plan-field.tsx';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
@@ -71,6 +72,7 @@ export function PlanForm({
         </Section>
         <Section title="Tests" about="Every test that has any of these, each time the plan runs.">
           <SelectionFields plan={plan} onChange={(tests) => set({ tests })} />
+          <MarkdownField value={plan.markdown} onChange={(markdown) => set({ markdown })} />
         </Section>
         <Section
           title="Before and after"

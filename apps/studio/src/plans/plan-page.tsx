@@ -52,7 +52,7 @@ function Summary({ plan }: { plan: Plan }): ReactElement {
       <Facts
         facts={{
           Setup: setup && <TestLink id={setup} />,
-          Tests: describeSelection(plan.tests),
+          Tests: describeSelection(plan),
           Teardown: teardown && <TestLink id={teardown} />,
           Engines: plan.engines?.join(', ') ?? 'chromium',
           Viewports: plan.viewports?.join(', '),

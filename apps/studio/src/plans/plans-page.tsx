@@ -12,7 +12,7 @@ import { describeSchedule, describeSelection } from './words.ts';
 import classes from '../runs/run-table.module.css';
 
 function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
-  const { id, name, tests, nextRunAt, lastRun } = plan;
+  const { id, name, nextRunAt, lastRun } = plan;
   const run = useRunPlan(id);
   return (
     <Table.Tr className={classes.row}>
@@ -27,7 +27,7 @@ function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
           </Link>
         </Group>
         <Text size="xs" c="dimmed" truncate>
-          {describeSelection(tests)}
+          {describeSelection(plan)}
         </Text>
       </Table.Td>
       <Table.Td className={classes.minor}>{describeSchedule(plan)}</Table.Td>

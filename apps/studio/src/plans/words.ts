@@ -2,12 +2,15 @@ import cronstrue from 'cronstrue';
 import { counted } from '../tests/saved.ts';
 import type { Plan, PlanRun } from './queries.ts';
 
-export function describeSelection({ ids = [], folders = [], tags = [] }: Plan['tests']): string {
-  if (folders.includes('')) return 'Every test';
+export function describeSelection({ tests, markdown = [] }: Plan): string {
+  const { ids = [], folders = [], tags = [] } = tests;
+  const written = markdown.map((path) => `Markdown ${path}`);
+  if (folders.includes('')) return ['Every test', ...written].join(' · ');
   return [
     ...folders.map((folder) => `Folder ${folder}`),
     ...tags.map((tag) => `Tag ${tag}`),
     ...(ids.length > 0 ? [counted(ids.length, 'chosen test')] : []),
+    ...written,
   ].join(' · ');
 }
 

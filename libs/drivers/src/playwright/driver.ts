@@ -6,6 +6,7 @@ import { captureOf } from '../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../web/documents.ts';
 import { webDriverParts } from '../web/driver.ts';
 import { Contexts } from './context.ts';
+import { fenceOf } from './fence.ts';
 import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
 import { type Bodies, consoleOf, downloadsOf, type LocateDownload, networkOf } from './network.ts';
@@ -29,6 +30,7 @@ export const commonFacets: Facet[] = [
   'files',
   'script',
   'documents',
+  'fence',
   'cover',
   'capture',
   'tracing',
@@ -93,6 +95,7 @@ export async function openDriver<Own extends Tab>(
         session.forEachUser(({ context }) => context.addInitScript(keepTimingsScript)),
     },
     capture: captureOf(session, watchRequests(session)),
+    fence: fenceOf(session),
     tracing: tracingOf(session),
     ...dialect.facets(session),
     storage: { save: () => saveStorage(session.user) },

@@ -1,7 +1,7 @@
 export * from './action.ts';
 export * from './commands.ts';
 export * from './job.ts';
-export { checkedSteps } from './piloting.ts';
+export { type AimedStep, checkedSteps, stepWith } from './piloting.ts';
 export {
   type Box,
   type ConsoleEntry,

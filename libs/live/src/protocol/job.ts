@@ -23,6 +23,8 @@ export interface LiveJob {
   app?: string;
   apk?: string;
   keepAppData?: boolean;
+  /** The only ones whose pages and frames may open. */
+  origins?: string[];
   record: boolean;
   vars?: Record<string, string>;
   http?: HttpSettings;

@@ -10,6 +10,7 @@ import type {
   DevTools,
   Dialog,
   Download,
+  Fence,
   Files,
   Handle,
   Navigation,
@@ -63,6 +64,7 @@ export interface Driver {
   script?: Scripting;
   documents?: Documents;
   gate?: Gate;
+  fence?: Fence;
   screencast?: Screencast;
   cover?: Cover;
   capture?: Capture;

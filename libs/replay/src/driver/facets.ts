@@ -207,3 +207,8 @@ export interface Storage {
   /** The current user's cookies, localStorage, sessionStorage and IndexedDB. */
   save: () => Promise<StorageState>;
 }
+
+export interface Fence {
+  /** From now on, no tab or frame opens a document from another origin. What a page loads is its own affair. */
+  keepTo: (origins: string[], onRefusal: (url: string) => void) => Promise<void>;
+}

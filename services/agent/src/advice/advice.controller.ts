@@ -44,6 +44,7 @@ export class AdviceController {
     summary: 'Has a vision model review the design of the screen',
     permission: 'write',
     reply: reviewedSchema,
+    tool: { name: 'ui_session_visual_review' },
   })
   async review(
     @Param('id') id: string,

@@ -84,22 +84,25 @@ export class Launcher {
     alongside?: Alongside,
   ): Promise<Submitted> {
     const { setup, teardown, shareSignIn = true } = plan;
-    const testIds = await this.testsOf(plan);
+    const tests = [
+      ...(await this.testsOf(plan)).map((testId) => ({ testId })),
+      ...[...new Set(plan.markdown)].map((testId) => ({ testId, isMarkdown: true })),
+    ];
     const engines = [...new Set(request.engines ?? plan.engines ?? ([defaultEngine] as const))];
     const environments = eachOrDefault(
       request.environment ? [request.environment] : plan.environments,
     );
     const screens = screensOf(plan, request);
-    if (testIds.length * environments.length * screens.length > maxRunsInBatch)
+    if (tests.length * environments.length * screens.length > maxRunsInBatch)
       throw invalid(tooManyRuns);
 
     const entries = environments.flatMap((environment): Entry[] => {
       const once = { environment, engines: engines.slice(0, 1) };
       return [
         ...(setup ? [{ ...once, testId: setup, part: 'setup' as const }] : []),
-        ...testIds.flatMap((testId) =>
+        ...tests.flatMap((test) =>
           screens.map((screen) => ({
-            testId,
+            ...test,
             part: 'test' as const,
             environment,
             ...screen,
@@ -142,7 +145,7 @@ export class Launcher {
   }
 
   /** A test that the plan names must be there: leaving it out would turn a deletion into a pass. */
-  private async testsOf({ name, tests, setup, teardown }: Plan): Promise<string[]> {
+  private async testsOf({ name, tests, markdown = [], setup, teardown }: Plan): Promise<string[]> {
     const named = [...(tests.ids ?? []), setup ?? [], teardown ?? []].flat();
     const selected = await this.lineups.select({ ...tests, ids: named });
     const found = new Set(selected.tests.map(({ id }) => id));
@@ -150,7 +153,8 @@ export class Launcher {
     const missing = named.find((id) => !found.has(id));
     if (missing) throw invalid(`The plan "${name}" names the test "${missing}", which is deleted`);
     const ids = [...found].filter((id) => id !== setup && id !== teardown);
-    if (ids.length === 0) throw invalid(`The plan "${name}" finds no tests to run`);
+    if (ids.length + markdown.length === 0)
+      throw invalid(`The plan "${name}" finds no tests to run`);
     return ids;
   }
 }

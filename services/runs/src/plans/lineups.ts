@@ -9,7 +9,9 @@ import type { Selected, Selection } from './schemas.ts';
 
 /** One test under one set of conditions. With `row`, only that data row. */
 export interface Entry {
+  /** With `isMarkdown`, the path of a Markdown test or folder. */
   testId: string;
+  isMarkdown?: boolean;
   part: Part;
   environment?: string;
   viewport?: string;
@@ -19,6 +21,14 @@ export interface Entry {
 }
 
 export const tooManyRuns = `A plan can make at most ${maxRunsInBatch} runs`;
+
+const standInFor = (path: string): PinnedTest => ({
+  script: { test: { name: `Markdown: ${path}`.slice(0, 500), steps: [] }, subflows: {} },
+  versions: {},
+  file: path,
+  isMarkdown: true,
+  rows: [{}],
+});
 
 async function remembered<Key, Value>(
   known: Map<Key, Value>,
@@ -49,9 +59,11 @@ export class Lineups {
     const hasSetup = entries.some(({ part }) => part === 'setup');
     const pinned: PinnedTest[] = [];
     let count = 0;
-    for (const { testId, row, ...place } of await this.longestFirst(entries)) {
+    for (const { testId, isMarkdown, row, ...place } of await this.longestFirst(entries)) {
       const { part, environment, viewport, device, engines } = place;
-      const test = await remembered(tests, testId, () => this.submitter.pin({ testId }));
+      const test = isMarkdown
+        ? standInFor(testId)
+        : await remembered(tests, testId, () => this.submitter.pin({ testId }));
       const { name } = test.script.test;
       const rows = test.rows.filter(({ number }) => row === undefined || number === row);
       if (rows.length === 0) throw invalid(`"${name}" no longer has a row ${row}`);

@@ -103,9 +103,15 @@ export class Plans {
     await this.database.plan.deleteMany({ where: { id } });
   }
 
-  private async check({ tests, setup, teardown, environments = [] }: PlanInput): Promise<void> {
+  private async check({
+    tests,
+    markdown = [],
+    setup,
+    teardown,
+    environments = [],
+  }: PlanInput): Promise<void> {
     const { ids = [], folders = [], tags = [] } = tests;
-    if (ids.length + folders.length + tags.length === 0)
+    if (ids.length + folders.length + tags.length + markdown.length === 0)
       throw invalid('tests: choose at least one test, folder or tag');
     const named = {
       'tests.ids': ids,

@@ -11,8 +11,18 @@ import type { Entry } from './lineups.ts';
 const withRuns = { batch: { include: { runs: { orderBy: { id: 'asc' } } } } } as const;
 type Source = Prisma.PlanRunGetPayload<{ include: typeof withRuns }>;
 
-const entryOf = ({ uiTestId, part, environment, viewport, device, engine, row }: Run): Entry => ({
-  testId: uiTestId ?? '',
+const entryOf = ({
+  uiTestId,
+  file,
+  part,
+  environment,
+  viewport,
+  device,
+  engine,
+  row,
+}: Run): Entry => ({
+  testId: uiTestId ?? file ?? '',
+  isMarkdown: uiTestId === null,
   part: part ?? 'test',
   environment: environment ?? undefined,
   viewport: viewport ?? undefined,

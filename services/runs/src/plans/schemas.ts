@@ -54,6 +54,11 @@ const definitionFields = {
   name: shortText,
   description: z.string().max(10_000).optional(),
   tests: selectionSchema,
+  markdown: z
+    .array(shortText)
+    .max(200)
+    .optional()
+    .describe('Markdown tests or their folders, each as one run. "/" is all.'),
   setup: shortText
     .optional()
     .describe('The id of a test that runs first, once in each environment.'),

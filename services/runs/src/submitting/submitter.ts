@@ -44,6 +44,8 @@ export interface PinnedTest {
   uiTestId?: string;
   file?: string;
   rows: { number?: number; vars?: Record<string, string> }[];
+  /** It stands for the Markdown tests at `file`, and its script only holds their settings. */
+  isMarkdown?: boolean;
   inPlan?: PlaceInPlan;
 }
 
@@ -248,6 +250,7 @@ export class Submitter {
               labels,
               needsSecrets,
               lock,
+              markdown: test.isMarkdown ? file : undefined,
               traceParent: traceParentOf(),
             } satisfies Needs),
           });

@@ -1,10 +1,24 @@
 import type { QueuedJob } from '@matinee/contracts';
-import { acrossNamespaces, GridClient, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
+import {
+  acrossNamespaces,
+  GridClient,
+  inNamespace,
+  Lifecycle,
+  Log,
+  Outbox,
+  outboxRow,
+} from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Try } from '../generated/client.ts';
 
-export type Needs = Pick<QueuedJob, 'engine' | 'labels' | 'needsSecrets' | 'lock' | 'traceParent'>;
+export type Needs = Pick<
+  QueuedJob,
+  'engine' | 'labels' | 'needsSecrets' | 'lock' | 'traceParent'
+> & {
+  /** The Markdown test or folder that it runs. Such a try goes to the agent service, and not to the grid. */
+  markdown?: string;
+};
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'>;
 
 const maxAttempts = 3;
@@ -16,6 +30,7 @@ export class GridOrders implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly grid: GridClient,
+    private readonly outbox: Outbox,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
@@ -57,13 +72,23 @@ export class GridOrders implements OnApplicationBootstrap {
       const given = orders.filter((order) => order.gridOrder === gridOrder);
       if (given.length === 0) continue;
       const ids = given.map(({ id }) => id);
-      const jobs = given.map(({ id, needs }) => ({
+      const all = given.map(({ id, needs }) => ({
         ...(JSON.parse(needs) as Needs),
         id,
         kind: 'run',
         priority: 0,
         maxAttempts,
       }));
+      const jobs = all.filter(({ markdown }) => markdown === undefined);
+      const events = all.flatMap(({ id: tryId, markdown: path, labels }) =>
+        path === undefined
+          ? []
+          : outboxRow('markdown-ordered', { tryId, path, labels, cancel: gridOrder === 'cancel' }),
+      );
+      if (events.length > 0) {
+        await acrossNamespaces(() => this.database.outbox.createMany({ data: events }));
+        this.outbox.flush();
+      }
       await (gridOrder === 'submit' ? this.grid.submit({ jobs }) : this.grid.cancel({ ids }));
       // Only this order: a cancel may have replaced a submit meanwhile.
       await this.database.try.updateMany({

@@ -11,7 +11,14 @@ import {
   Refusal,
   unavailable,
 } from '@matinee/service-kit';
-import { applyOverrides, shortText, type Test, testFields, variables } from '@matinee/steps';
+import {
+  applyOverrides,
+  origin,
+  shortText,
+  type Test,
+  testFields,
+  variables,
+} from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
@@ -38,6 +45,12 @@ export const startRequestSchema = z
     envVars: variables.optional(),
     http,
     networkRules,
+    origins: z
+      .array(origin)
+      .min(1)
+      .max(200)
+      .optional()
+      .describe('Pages and frames from anywhere else are not opened, whatever leads there.'),
     storageStateId: z.string().max(500).optional().describe('A saved sign-in to start from.'),
   })
   .meta({ id: 'SessionRequest' });
@@ -97,6 +110,7 @@ export class Launcher {
       ...deviceSettingsIn(request),
       engine: engineOf(request),
       startUrl,
+      origins: request.origins,
       record,
       storageStateId,
     };

@@ -1,3 +1,4 @@
+import { fingerprintSchema } from '@matinee/heal';
 import {
   acceptWebSocket,
   nextCursor,
@@ -9,12 +10,14 @@ import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
+import { recordingOf } from '../recording/recordings.ts';
 import { Endings } from './endings.ts';
 import { Launcher, type StartRequest, startRequestSchema } from './launcher.ts';
 import { SessionStreams } from './session-streams.ts';
 import { type LiveSession, liveSessionSchema, present } from './session-view.ts';
 import { Sessions } from './sessions.ts';
 
+const fingerprintsSchema = z.object({ fingerprints: z.array(fingerprintSchema) });
 const listSchema = z.object({ sessions: z.array(liveSessionSchema), nextCursor });
 
 @Controller()
@@ -70,6 +73,16 @@ export class SessionsController {
   })
   async get(@Param('id') id: string): Promise<LiveSession> {
     return present(await this.sessions.get(id));
+  }
+
+  @Route('GET', '/live-sessions/:id/fingerprints', {
+    name: 'listRecordedFingerprints',
+    summary: "Gives the fingerprints of the recording's targets",
+    permission: 'read',
+    reply: fingerprintsSchema,
+  })
+  async fingerprints(@Param('id') id: string): Promise<z.infer<typeof fingerprintsSchema>> {
+    return { fingerprints: recordingOf(await this.sessions.get(id)).fingerprints ?? [] };
   }
 
   @Route('DELETE', '/live-sessions/:id', {

@@ -45,7 +45,11 @@ export function readStorageState(file: string): StorageState {
   return readAs(file, (text) => validate(storageStateSchema, JSON.parse(text)));
 }
 
-export function testsUnder(folder: string, seen: Set<string>): string[] {
+export function testsUnder(
+  folder: string,
+  seen: Set<string>,
+  names = /\.test\.(ya?ml|json)$/i,
+): string[] {
   if (seen.has(realpathSync(folder))) return [];
   seen.add(realpathSync(folder));
   return readdirSync(folder)
@@ -53,8 +57,9 @@ export function testsUnder(folder: string, seen: Set<string>): string[] {
     .toSorted()
     .flatMap((name) => {
       const path = join(folder, name);
-      if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return testsUnder(path, seen);
-      return /\.test\.(ya?ml|json)$/i.test(name) ? [path] : [];
+      if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+        return testsUnder(path, seen, names);
+      return names.test(name) ? [path] : [];
     });
 }
 

@@ -21,7 +21,7 @@ import type { RunOptions } from '../command.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
 import { beside, faultIn, findTestFiles, isFile, readAs, readStorageState } from './files.ts';
 
-export function overridesIn(options: RunOptions): Overrides {
+export function overridesIn(options: Partial<RunOptions>): Overrides {
   const { baseUrl, var: vars = [] } = options;
   const checked = <Value>(flag: string, check: () => Value): Value => {
     try {

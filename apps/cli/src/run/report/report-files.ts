@@ -21,7 +21,7 @@ function write(file: string, content: string | Uint8Array): void {
  * outlives a run that was killed. Gives the function that fills them.
  */
 export function openReportFiles(
-  options: RunOptions,
+  options: Partial<RunOptions>,
   read = ({ url }: Artifact): Promise<Uint8Array> => readFile(url),
 ): (results: ReportedResult[]) => Promise<void> {
   const reports = reportFormatNames.flatMap((format) => {

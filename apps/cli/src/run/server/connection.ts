@@ -70,7 +70,11 @@ export class Connection {
   }
 
   reportUrl(taskId: string): string {
+    return this.pageUrl(`/ui/runs/uitest/${taskId}/report`);
+  }
+
+  pageUrl(path: string): string {
     const query = this.namespace === undefined ? '' : `?namespace=${this.namespace}`;
-    return new URL(`/ui/runs/uitest/${taskId}/report${query}`, this.url).href;
+    return new URL(path + query, this.url).href;
   }
 }

@@ -23,7 +23,7 @@ export async function startLocalRunner(
     workers: slots,
     plan,
     engine: wanted = plan === undefined ? ['chromium'] : undefined,
-  }: RunOptions,
+  }: Partial<RunOptions>,
 ): Promise<LocalRunner> {
   const key = randomBytes(16).toString('hex');
   // Browsers inherit the environment, and have no use for the token.

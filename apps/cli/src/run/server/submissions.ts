@@ -115,6 +115,7 @@ export class Submissions {
       seed,
       retries,
       visualMode,
+      aiHeal: this.options.aiHeal,
       labels: this.labels,
     };
     const body = { ...given, ...unlessOn, ...revisionOf(this.options) } as Pick<
@@ -129,8 +130,8 @@ export class Submissions {
 
   private send(what: Request): Promise<Schemas['Submitted']> {
     const { options, labels } = this;
-    const { video: recordVideo, trace: recordTrace, seed, retries, heal } = options;
-    const how = { recordVideo, recordTrace, seed, retries, heal, labels };
+    const { video: recordVideo, trace: recordTrace, seed, retries, heal, aiHeal } = options;
+    const how = { recordVideo, recordTrace, seed, retries, heal, aiHeal, labels };
     const body = { ...what, ...how, ...visualSettingsOf(options), ...revisionOf(options) };
     const params = { header: { 'Idempotency-Key': randomUUID() } };
     return this.server.persist((api) => dataOf(api.POST('/api/v1/ui-tests/run', { params, body })));

@@ -1,7 +1,7 @@
 import { ActionIcon, Button, Group, Menu } from '@mantine/core';
 import { artifactNames, isFinished } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
-import { ChevronDown, FileText, RotateCw, ScanSearch } from 'lucide-react';
+import { ChevronDown, FileText, RotateCw, ScanSearch, Sparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { type Run, useRunAgain } from '../queries.ts';
@@ -49,12 +49,29 @@ function RunAgain({ id }: { id: string }): ReactElement {
 export function RunActions({ run }: { run: Run }): ReactElement {
   const { write } = useCan();
   const { uiTestId: testId } = run;
+  const { conversationId } = run.resultData.extras;
   const trace = run.artifacts.find(({ name }) => name === artifactNames.trace);
   const isOver = isFinished(run.tries.at(-1)?.status ?? run.status);
   return (
     <>
       <DownloadResult id={run.id} tryNumber={run.try} isOver={isOver} />
       {trace && <OpenTrace trace={trace} />}
+      {conversationId && (
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<Sparkles size={14} />}
+          renderRoot={(props) => (
+            <Link
+              {...props}
+              to="/ui/agent/conversations/$conversationId"
+              params={{ conversationId }}
+            />
+          )}
+        >
+          Open the conversation
+        </Button>
+      )}
       {testId && (
         <Button
           size="xs"

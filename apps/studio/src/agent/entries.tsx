@@ -1,0 +1,167 @@
+import { Alert, Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import { Link } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import { apiUrl } from '../shared/api.ts';
+import { StatusBadge, StatusIcon } from '../shared/status.tsx';
+import { formatDuration } from '../shared/units.tsx';
+import { counted } from '../tests/saved.ts';
+import { Items } from './items.tsx';
+import type { Conversation, Entry } from './queries.ts';
+import classes from './agent.module.css';
+
+export const views = ['Quiet', 'Detailed', 'Raw'] as const;
+export type View = (typeof views)[number];
+
+const modes = {
+  recorded: 'by a model',
+  replayed: 'replayed, with no model',
+  repaired: 'a model replaced a lost target',
+};
+
+function Cost({ entry: { tokens, latencyMs } }: { entry: Entry }): ReactElement {
+  const parts = [
+    tokens && `${tokens.input} → ${tokens.output}`,
+    latencyMs !== undefined && formatDuration(latencyMs),
+  ];
+  return (
+    <span className={classes.cost} title={tokens && 'Tokens in → out, and how long the model took'}>
+      {parts.filter(Boolean).join(' · ')}
+    </span>
+  );
+}
+
+function Shown({
+  entry,
+  view,
+  id,
+}: {
+  entry: Entry;
+  view: View;
+  id: string;
+}): ReactElement | undefined {
+  const { kind, text, tool, title, failed, message } = entry;
+  if (view === 'Raw')
+    return message && <pre className={classes.raw}>{JSON.stringify(message, null, 2)}</pre>;
+  if (kind === 'user') return <div className={classes.said}>{text}</div>;
+  if (kind === 'note')
+    return (
+      <Text size="sm" c="dimmed" className={classes.words}>
+        {text}
+      </Text>
+    );
+  if (view === 'Quiet')
+    return kind === 'reply' && text ? <div className={classes.words}>{text}</div> : undefined;
+  if (kind === 'prompt') return undefined;
+  if (kind === 'picture') {
+    const { href } = apiUrl(`/api/v1/agent/conversations/${id}/pictures/${entry.id}`);
+    return (
+      <a href={href} target="_blank">
+        <img src={href} alt={text} className={classes.picture} />
+      </a>
+    );
+  }
+  if (kind === 'reply')
+    return (
+      <Group align="flex-end" wrap="nowrap">
+        <div className={classes.words}>{text}</div>
+        <Cost entry={entry} />
+      </Group>
+    );
+  return (
+    <details className={classes.call}>
+      <summary className="mantine-focus-auto">
+        <StatusIcon status={failed ? 'failed' : 'passed'} size={14} />
+        <Text span inherit fw={600} flex="none">
+          {tool}
+        </Text>
+        <span className={classes.clipped}>{failed ? text : title}</span>
+        <Cost entry={entry} />
+      </summary>
+      <pre className={classes.raw}>{text}</pre>
+    </details>
+  );
+}
+
+function PhaseHeading({
+  phase,
+  number,
+  calls,
+}: {
+  phase: Schemas['AgentPhase'];
+  number: number;
+  calls: number;
+}): ReactElement {
+  const { kind, path, status, mode, durationMs, taskId } = phase;
+  const facts = [
+    mode && modes[mode],
+    calls > 0 && counted(calls, 'tool call'),
+    durationMs && formatDuration(durationMs),
+  ];
+  return (
+    <Group gap="xs">
+      <Badge color="gray">
+        {number} · {kind}
+      </Badge>
+      <Text component="h2" size="sm" fw={600}>
+        {path}
+      </Text>
+      <StatusBadge status={status} />
+      <Text size="xs" c="dimmed">
+        {facts.filter(Boolean).join(' · ')}
+      </Text>
+      {taskId && (
+        <Anchor
+          size="xs"
+          renderRoot={(props) => (
+            <Link {...props} to="/ui/runs/uitest/$taskId/report" params={{ taskId }} />
+          )}
+        >
+          Report
+        </Anchor>
+      )}
+    </Group>
+  );
+}
+
+export function Entries({
+  conversation,
+  view,
+}: {
+  conversation: Conversation;
+  view: View;
+}): ReactElement {
+  const { id, phases, entries, error } = conversation;
+  const show = (entry: Entry): ReactElement => (
+    <Shown key={entry.id} entry={entry} view={view} id={id} />
+  );
+  return (
+    <Stack gap={phases.length > 0 ? 'xl' : 6}>
+      {phases.length === 0 && entries.map(show)}
+      {phases.map((phase, index) => {
+        const own = entries.filter((entry) => entry.phase === index);
+        return (
+          <Stack key={phase.path} gap={6} component="section" aria-label={phase.path}>
+            <PhaseHeading
+              phase={phase}
+              number={index + 1}
+              calls={own.filter(({ kind }) => kind === 'tool').length}
+            />
+            {own.map(show)}
+            {phase.items && view !== 'Raw' && <Items items={phase.items} />}
+            {phase.error && (
+              <Alert color="red" py="xs" className={classes.words}>
+                {phase.error}
+              </Alert>
+            )}
+          </Stack>
+        );
+      })}
+      {error && !phases.some((phase) => phase.error) && (
+        <Alert color="red" py="xs">
+          {error}
+        </Alert>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,193 @@
+import { Alert, Button, Menu, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useBlocker, useNavigate, useParams } from '@tanstack/react-router';
+import { ChevronDown, Play } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { DeleteButton } from '../settings/controls.tsx';
+import { api, queryClient, useCan } from '../shared/api.ts';
+import { Failure, Loading } from '../shared/page.tsx';
+import { AgentIsOff, AgentPage } from './frame.tsx';
+import { Items } from './items.tsx';
+import { foldersOf, isTest, markdownQuery, withId } from './queries.ts';
+import { TaskFields, type TaskSettings } from './task-fields.tsx';
+import classes from './agent.module.css';
+
+type File = Schemas['MarkdownDocument'];
+type Run = Schemas['MarkdownRunRequest'];
+
+const example = `# Sign in
+
+1. Open http://localhost:3000/login
+2. Sign in as "alice" with {{secret.PASSWORD}}
+3. Check that the page says "Welcome, Alice"`;
+
+function RunButton({
+  path,
+  run,
+  busy,
+}: {
+  path: string;
+  run: (what: Run) => void;
+  busy: boolean;
+}): ReactElement {
+  const folders = foldersOf(path).toReversed();
+  const paths = [isTest(path) ? path : (folders[0] ?? '/')];
+  return (
+    <Button.Group>
+      <Button leftSection={<Play size={15} />} loading={busy} onClick={() => run({ paths })}>
+        {isTest(path) ? 'Run' : 'Run the folder'}
+      </Button>
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <Button px={8} aria-label="More ways to run">
+            <ChevronDown size={15} />
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {folders.map((folder) => (
+            <Menu.Item key={folder} onClick={() => run({ paths: [folder] })}>
+              Run {folder}
+            </Menu.Item>
+          ))}
+          <Menu.Item onClick={() => run({})}>Run every Markdown test</Menu.Item>
+          <Menu.Item onClick={() => run({ paths, rerecord: true })}>Record it again</Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+    </Button.Group>
+  );
+}
+
+function Editor({ opened }: { opened?: File }): ReactElement {
+  const navigate = useNavigate();
+  const { write } = useCan();
+  const [saved, setSaved] = useState(opened);
+  const [path, setPath] = useState(opened?.path ?? '');
+  const [text, setText] = useState(opened?.text ?? '');
+  const [settings, setSettings] = useState<TaskSettings>({});
+  const fullPath = path.trim().replace(/(\.md)?$/, '.md');
+  const isChanged =
+    text !== (saved?.text ?? '') || (saved !== undefined && fullPath !== saved.path);
+  useBlocker({
+    shouldBlockFn: () => isChanged && !confirm('Leave with unsaved changes?'),
+    enableBeforeUnload: isChanged,
+  });
+
+  const store = async (): Promise<File> => {
+    if (saved && !isChanged) return saved;
+    const body = { path: fullPath, text, version: saved?.version };
+    const file = await dataOf(
+      saved
+        ? api.PUT('/api/v1/markdown-tests/{id}', { ...withId(saved.id), body })
+        : api.POST('/api/v1/markdown-tests', { body }),
+    );
+    setSaved(file);
+    void queryClient.invalidateQueries(markdownQuery);
+    return file;
+  };
+  const save = useMutation({
+    mutationFn: store,
+    onSuccess: ({ id: fileId }) =>
+      navigate({
+        to: '/ui/agent/files/$fileId',
+        params: { fileId },
+        replace: true,
+        ignoreBlocker: true,
+      }),
+    meta: { failure: "It wasn't saved" },
+  });
+  const run = useMutation({
+    async mutationFn(what: Run) {
+      await store();
+      return dataOf(api.POST('/api/v1/markdown-tests/run', { body: { ...settings, ...what } }));
+    },
+    onSuccess: ({ id: conversationId }) =>
+      navigate({
+        to: '/ui/agent/conversations/$conversationId',
+        params: { conversationId },
+        ignoreBlocker: true,
+      }),
+    meta: { failure: "It couldn't be run" },
+  });
+
+  const actions = write && (
+    <>
+      {saved && (
+        <DeleteButton
+          name={saved.path}
+          consequence="Plans that name it will be broken."
+          changes={markdownQuery}
+          submit={async () => {
+            await api.DELETE('/api/v1/markdown-tests/{id}', withId(saved.id));
+            await navigate({ to: '/ui/agent', ignoreBlocker: true });
+          }}
+        />
+      )}
+      <Button
+        variant="default"
+        disabled={!isChanged}
+        loading={save.isPending}
+        onClick={() => save.mutate()}
+      >
+        Save
+      </Button>
+      <RunButton path={fullPath} run={run.mutate} busy={run.isPending} />
+    </>
+  );
+  return (
+    <AgentPage title={saved?.path ?? 'New Markdown file'} actions={actions}>
+      <div className={classes.scroller}>
+        <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl" maw={1400}>
+          <Stack gap="sm">
+            <TextInput
+              label="Path"
+              description="A folder's setup.md runs before its tests, its teardown.md after, and its rules.md applies to all."
+              placeholder="shop/sign-in.md"
+              readOnly={!write}
+              value={path}
+              onChange={(event) => setPath(event.currentTarget.value)}
+            />
+            <Textarea
+              label="Text"
+              placeholder={example}
+              autosize
+              minRows={14}
+              readOnly={!write}
+              styles={{
+                input: { fontFamily: 'var(--mantine-font-family-monospace)', fontSize: 13 },
+              }}
+              value={text}
+              onChange={(event) => setText(event.currentTarget.value)}
+            />
+            {write && <TaskFields value={settings} onChange={setSettings} />}
+          </Stack>
+          <Stack gap="sm">
+            <AgentIsOff />
+            {saved?.problem && <Alert color="orange">{saved.problem}</Alert>}
+            <Text component="h2" size="sm" fw={600}>
+              How it is read
+            </Text>
+            <Text size="xs" c="dimmed">
+              {saved?.steps && !isChanged
+                ? `It has passed, so a run replays these ${saved.steps.length} steps with no model.`
+                : 'The next run has a model record it. A check needs an assertion with its quoted words and its numbers. Save to see the checks.'}
+            </Text>
+            {saved && <Items items={saved.items} />}
+          </Stack>
+        </SimpleGrid>
+      </div>
+    </AgentPage>
+  );
+}
+
+export function FilePage(): ReactElement {
+  const { fileId } = useParams({ from: '/ui/agent/files/$fileId' });
+  const { data, error } = useQuery({
+    queryKey: ['markdown-test', fileId],
+    queryFn: () => dataOf(api.GET('/api/v1/markdown-tests/{id}', withId(fileId))),
+    enabled: fileId !== 'new',
+    gcTime: 0,
+  });
+  if (data || fileId === 'new') return <Editor key={fileId} opened={data} />;
+  return error ? <Failure error={error} /> : <Loading />;
+}

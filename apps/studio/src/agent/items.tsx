@@ -1,0 +1,23 @@
+import { Badge, Text } from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import type { ReactElement } from 'react';
+import classes from './agent.module.css';
+
+/** Each sentence beside the steps that stand for it, so that a person can see what a pass rests on. */
+export function Items({ items }: { items: Schemas['MarkdownItem'][] }): ReactElement {
+  return (
+    <ol className={classes.items} aria-label="Items">
+      {items.map(({ text, kind, steps }, index) => (
+        <li key={index}>
+          {text}{' '}
+          {kind !== 'action' && <Badge color={kind === 'check' ? 'blue' : 'gray'}>{kind}</Badge>}
+          {steps.map((step, at) => (
+            <Text key={at} size="xs" c="dimmed">
+              {step}
+            </Text>
+          ))}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,57 @@
+import { Stack, Text, Title } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { type ReactElement, useState } from 'react';
+import { api, useCan } from '../shared/api.ts';
+import { Composer } from './composer.tsx';
+import { AgentIsOff, AgentPage } from './frame.tsx';
+import { featuresQuery } from './queries.ts';
+import { TaskFields, type TaskSettings } from './task-fields.tsx';
+import classes from './agent.module.css';
+
+export function NewChat(): ReactElement {
+  const navigate = useNavigate();
+  const { write } = useCan();
+  const [settings, setSettings] = useState<TaskSettings>({});
+  const isOff = useQuery(featuresQuery).data?.agent.on === false;
+  const start = async (message: string): Promise<void> => {
+    const { id } = await dataOf(
+      api.POST('/api/v1/agent/chats', { body: { ...settings, message } }),
+    );
+    await navigate({
+      to: '/ui/agent/conversations/$conversationId',
+      params: { conversationId: id },
+    });
+  };
+  return (
+    <AgentPage title="Agent">
+      <div className={classes.scroller}>
+        <Stack maw={680} mx="auto" mt={48}>
+          <Title order={2} size="h3">
+            What should it test?
+          </Title>
+          <Text size="sm" c="dimmed">
+            The agent opens a browser beside the chat, and records what you ask for as an ordinary
+            test, which replays with no model. It stays on the sites that you name. Write a password
+            as {'{{secret.NAME}}'}.
+          </Text>
+          <AgentIsOff />
+          {write ? (
+            <>
+              <Composer
+                minRows={4}
+                placeholder="On http://localhost:3000, sign in as Alice, and check that the page says “Welcome, Alice”. Save it as “Sign in”."
+                disabled={isOff}
+                send={start}
+              />
+              <TaskFields value={settings} onChange={setSettings} />
+            </>
+          ) : (
+            <Text size="sm">An editor or an admin can start a chat.</Text>
+          )}
+        </Stack>
+      </div>
+    </AgentPage>
+  );
+}

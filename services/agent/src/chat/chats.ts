@@ -1,0 +1,160 @@
+import { conflict, currentIdentity, invalid, Lifecycle } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Conversations } from '../conversations/conversations.ts';
+import type { Entry, TaskSettings } from '../conversations/schemas.ts';
+import type { Transcript } from '../conversations/transcript.ts';
+import { Workers } from '../conversations/workers.ts';
+import { Database } from '../database.ts';
+import type { Conversation } from '../generated/client.ts';
+import { Declined, Loop, tool, type Tool } from '../loop/loop.ts';
+import { briefing, originsIn, Page, type Site, urlsIn } from '../loop/page.ts';
+import { AgentSessions } from '../loop/sessions.ts';
+import { isAssertion, modelStepSchema } from '../loop/steps.ts';
+import { withDeadline } from '../models/deadline.ts';
+import { type Message, Models } from '../models/models.ts';
+import { Profiles } from '../models/profiles.ts';
+import { ModelFault } from '../models/reply.ts';
+import { Peers } from '../peers.ts';
+
+interface ChatRequest {
+  site: Site;
+  profile?: string;
+}
+
+const instructions = `You record UI tests for a person, who watches the browser.
+${briefing}
+Each step that works is recorded. Check what the person asks for with assertion steps, in their words.
+If an assertion fails, the app may be broken: say so, and don't weaken it or work around it.
+Save the test if they ask for that. Then say briefly what passed and what didn't.`;
+
+/** The messages so far. A call that was cut short gets its answer here, or no model would take them. */
+function historyOf(entries: Entry[]): Message[] {
+  const messages = entries.flatMap(({ message }) =>
+    message ? [message as object as Message] : [],
+  );
+  return messages.flatMap((message, at): Message[] => {
+    if (message.role === 'tool') return [];
+    const calls = message.role === 'assistant' ? (message.tool_calls ?? []) : [];
+    const results = calls.map(({ id }, index): Message => {
+      const result = messages[at + 1 + index];
+      return result?.role === 'tool' && result.tool_call_id === id
+        ? result
+        : { role: 'tool', tool_call_id: id, content: 'It was interrupted. Take a snapshot.' };
+    });
+    return [message, ...results];
+  });
+}
+
+function chatTools(page: Page): Tool<true>[] {
+  const act = tool('act', 'Does one step, and records it.', modelStepSchema, (step) =>
+    page.act(page.vetted(step)),
+  );
+  const saving = z.strictObject({ name: z.string(), folder: z.string().optional() });
+  const save = tool('save', 'Saves the recording as a test.', saving, async ({ name, folder }) => {
+    const { steps, uiTestId, name: earlier } = await page.session();
+    const assertions = steps.filter(isAssertion).length;
+    if (assertions === 0)
+      throw new Declined('It has no assertion, so it would pass on a broken app. Add one first.');
+    await page.post('save', {
+      name,
+      folder,
+      uiTestId: earlier === name ? uiTestId : undefined,
+    });
+    const title = `Saved "${name}" (steps: ${steps.length}, assertions: ${assertions})`;
+    return { text: title, title };
+  });
+  return [...page.eyes, act, save];
+}
+
+/** Chats beside a live screen. Between messages a chat is only its entries, so any replica can go on. */
+@Injectable()
+export class Chats {
+  constructor(
+    private readonly database: Database,
+    private readonly conversations: Conversations,
+    private readonly workers: Workers,
+    private readonly sessions: AgentSessions,
+    private readonly profiles: Profiles,
+    private readonly models: Models,
+    private readonly peers: Peers,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  async start(said: string, settings: TaskSettings): Promise<Conversation> {
+    const { profile, origins = [] } = settings;
+    await this.profiles.choose(profile);
+    const message = (await this.sessions.veil()).admit(said);
+    const deployment = await this.sessions.deploymentOf(settings);
+    const startUrl = urlsIn(said)[0]?.href ?? deployment;
+    if (startUrl === undefined)
+      throw invalid('Say which site to test: put its address in the message, or give a baseUrl');
+    const baseUrl = deployment ?? new URL(startUrl).origin;
+    const all = [new URL(baseUrl).origin, ...originsIn(said), ...origins];
+    const site = { baseUrl, origins: [...new Set(all)] };
+    const row = await this.database.conversation.create({
+      data: {
+        kind: 'chat',
+        name: message
+          .replaceAll(/[\s\0]+/g, ' ')
+          .slice(0, 120)
+          .replaceAll(/\p{Cs}/gu, ''),
+        status: 'running',
+        request: JSON.stringify({ site, profile } satisfies ChatRequest),
+        sessionId: await this.sessions.open(settings, site, startUrl),
+        createdBy: currentIdentity().name,
+      },
+    });
+    this.answer(row, message);
+    return row;
+  }
+
+  async say(id: string, message: string): Promise<Conversation> {
+    await this.conversations.get(id);
+    const [row] = await this.database.conversation.updateManyAndReturn({
+      where: { id, kind: 'chat', status: 'waiting' },
+      data: {
+        status: 'running',
+        error: null,
+        cancelRequested: false,
+        seenAt: new Date(),
+        finishedAt: null,
+      },
+    });
+    if (!row) throw conflict('not_waiting', 'Only a chat that has answered takes a message');
+    this.answer({ ...row, createdBy: currentIdentity().name }, message);
+    return row;
+  }
+
+  private answer(row: Conversation, message: string): void {
+    const work = this.workers.carryOut(row, async (transcript, signal) => {
+      await this.turn(row, message, transcript, signal);
+      return { status: 'waiting' };
+    });
+    this.lifecycle.background('answer in a chat', work);
+  }
+
+  private async turn(
+    { request, sessionId }: Conversation,
+    message: string,
+    transcript: Transcript,
+    stop: AbortSignal,
+  ): Promise<void> {
+    const { site, profile: name } = JSON.parse(request) as ChatRequest;
+    const profile = await this.profiles.choose(name);
+    const [entries, veil] = await Promise.all([transcript.entries(), this.sessions.veil()]);
+    for (const { kind, text } of entries) if (kind === 'user') veil.admit(text);
+
+    await withDeadline(profile.maxSeconds, stop, async (signal) => {
+      const hands = { models: this.models, profile, transcript, veil, signal };
+      const loop = new Loop(hands, historyOf(entries));
+      const where = `The browser is open at the site. It keeps to ${site.origins.join(', ')}.`;
+      if (entries.length === 0) await loop.tell('system', `${instructions}\n${where}`, 'prompt');
+      await loop.tell('user', veil.admit(message), 'user');
+      const ended = await this.sessions.whyEnded(sessionId ?? '', signal);
+      if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
+      const page = new Page(sessionId ?? '', site, this.peers, veil, signal);
+      await loop.run(chatTools(page), () => true);
+    });
+  }
+}

@@ -1,0 +1,87 @@
+import { subjects } from '@matinee/contracts';
+import { Bus, notFound, type PageQuery, readPage } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Conversation } from '../generated/client.ts';
+import {
+  type ConversationView,
+  type Entry,
+  phaseSchema,
+  type ReadQuery,
+  type Summary,
+} from './schemas.ts';
+
+const maxEntries = 500;
+
+type Row = Omit<Conversation, 'request'>;
+
+const isAtWork = ({ status }: Row): boolean => status === 'queued' || status === 'running';
+
+export function summarize(row: Omit<Row, 'phases'>): Summary {
+  const { id, name, createdBy, createdAt } = row;
+  return {
+    id,
+    kind: row.kind as Summary['kind'],
+    name,
+    status: row.status as Summary['status'],
+    error: row.error ?? undefined,
+    tokens: { input: row.inputTokens, output: row.outputTokens },
+    createdBy,
+    createdAt,
+  };
+}
+
+@Injectable()
+export class Conversations {
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+  ) {}
+
+  async get(id: string): Promise<Row> {
+    const row = await this.database.conversation.findFirst({
+      where: { id },
+      omit: { request: true },
+    });
+    if (!row) throw notFound(`conversation "${id}"`);
+    return row;
+  }
+
+  async list(query: PageQuery): Promise<{ conversations: Summary[]; nextCursor: string | null }> {
+    const { rows, nextCursor } = await readPage(query, ['id', 'desc'], (page) =>
+      this.database.conversation.findMany({ ...page, omit: { request: true, phases: true } }),
+    );
+    return { conversations: rows.map(summarize), nextCursor };
+  }
+
+  async read(id: string, { after, wait }: ReadQuery): Promise<ConversationView> {
+    await this.get(id);
+    const row = await this.bus.waitFor(
+      subjects.conversationChanged(id),
+      wait * 1000,
+      () => this.get(id),
+      (now) => (after === undefined ? !isAtWork(now) : now.revision > after),
+    );
+    const found = await this.database.entry.findMany({
+      where: { conversationId: id, revision: { gt: after ?? 0 } },
+      select: { revision: true, document: true },
+      orderBy: { revision: 'asc' },
+      take: maxEntries,
+    });
+    const last = found[maxEntries - 1];
+    return {
+      ...summarize(row),
+      sessionId: row.sessionId ?? undefined,
+      phases: phaseSchema.array().parse(JSON.parse(row.phases)),
+      entries: found.map(({ document }) => JSON.parse(document) as Entry),
+      revision: Math.min(last?.revision ?? Infinity, row.revision),
+      hasMore: last !== undefined,
+    };
+  }
+
+  async picture(conversationId: string, id: string): Promise<Buffer> {
+    const entry = await this.database.entry.findFirst({ where: { conversationId, id } });
+    if (!entry?.picture) throw notFound(`picture "${id}"`);
+    return Buffer.from(entry.picture);
+  }
+}

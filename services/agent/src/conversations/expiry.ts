@@ -1,0 +1,30 @@
+import { acrossNamespaces, Lifecycle, Settings, sweepMsOf } from '@matinee/service-kit';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+
+const expirySettings = z.object({
+  MATINEE_CONVERSATION_DAYS: z.coerce.number().positive().max(36_500).default(90),
+});
+const daysAgo = (days: number): { lt: Date } => ({ lt: new Date(Date.now() - days * 86_400_000) });
+
+@Injectable()
+export class Expiry implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const days = this.settings.read(expirySettings).MATINEE_CONVERSATION_DAYS;
+    const { conversation, call, kept } = this.database;
+    this.lifecycle.every(sweepMsOf(this.settings), 'delete old conversations', () =>
+      acrossNamespaces(async () => {
+        await conversation.deleteMany({ where: { finishedAt: daysAgo(days) } });
+        await call.deleteMany({ where: { createdAt: daysAgo(30) } });
+        await kept.deleteMany({ where: { usedAt: daysAgo(365) } });
+      }),
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import { subjects } from '@matinee/contracts';
+import type { Bus } from '@matinee/service-kit';
+import { v7 as newId } from 'uuid';
+import type { Database } from '../database.ts';
+import type { Prisma } from '../generated/client.ts';
+import type { Entry } from './schemas.ts';
+
+type Change = Prisma.ConversationUpdateManyMutationInput;
+
+/** Writes one conversation, in the order of the calls, and wakes those who read it. */
+export class Transcript {
+  /** The phase that new entries belong to. */
+  phase?: number;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly id: string,
+    private readonly database: Database,
+    private readonly bus: Bus,
+  ) {}
+
+  /** With an `id`, it replaces the entry that has it. */
+  put(
+    given: Omit<Entry, 'id'> & { id?: string },
+    picture?: Uint8Array<ArrayBuffer>,
+  ): Promise<void> {
+    const { id = newId(), tokens } = given;
+    const document = JSON.stringify({ ...given, id, phase: this.phase });
+    const spent = tokens && {
+      inputTokens: { increment: tokens.input },
+      outputTokens: { increment: tokens.output },
+    };
+    return this.write({ ...spent }, ({ entry }, revision) =>
+      entry.upsert({
+        where: { id },
+        create: { id, conversationId: this.id, revision, document, picture },
+        update: { revision, document },
+      }),
+    );
+  }
+
+  note(text: string, failed?: boolean): Promise<void> {
+    return this.put({ kind: 'note', text, failed });
+  }
+
+  change(change: Change): Promise<void> {
+    return this.write(change);
+  }
+
+  async entries(): Promise<Entry[]> {
+    const rows = await this.database.entry.findMany({
+      where: { conversationId: this.id },
+      select: { document: true },
+      orderBy: { revision: 'asc' },
+    });
+    return rows.map(({ document }) => JSON.parse(document) as Entry);
+  }
+
+  private write(
+    change: Change,
+    alongside?: (transaction: Prisma.TransactionClient, revision: number) => Promise<unknown>,
+  ): Promise<void> {
+    const written = this.queue.then(async () => {
+      await this.database.$transaction(async (transaction) => {
+        // One that the sweep has ended stays so, whatever a slow replica still says.
+        const [raised] = await transaction.conversation.updateManyAndReturn({
+          where: { id: this.id, status: 'running' },
+          data: { ...change, revision: { increment: 1 } },
+          select: { revision: true },
+        });
+        if (!raised) throw new Error('This conversation has been ended');
+        await alongside?.(transaction, raised.revision);
+      });
+      this.bus.publish(subjects.conversationChanged(this.id));
+    });
+    this.queue = written.catch(() => undefined);
+    return written;
+  }
+}

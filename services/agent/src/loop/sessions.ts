@@ -1,0 +1,93 @@
+import {
+  fetchEnvironment,
+  fetchSecrets,
+  invalid,
+  pause,
+  RecordingsClient,
+} from '@matinee/service-kit';
+import type { Overrides } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import type { TaskSettings } from '../conversations/schemas.ts';
+import { Peers } from '../peers.ts';
+import type { Site } from './page.ts';
+import { Veil } from './veil.ts';
+
+interface SessionState {
+  sessionId: string;
+  status: 'starting' | 'open' | 'ended';
+  endReason?: string;
+}
+
+/** Of a task's settings, those that a session or a run takes. */
+export function browserSettingsOf(
+  settings: TaskSettings,
+): Omit<TaskSettings, 'origins' | 'profile'> {
+  const { engine, labels, environment, viewport, emulation, envVars, http } = settings;
+  const { networkRules, storageStateId } = settings;
+  return {
+    engine,
+    labels,
+    environment,
+    viewport,
+    emulation,
+    envVars,
+    http,
+    networkRules,
+    storageStateId,
+  };
+}
+
+/** What a task needs before its model can start. */
+@Injectable()
+export class AgentSessions {
+  constructor(
+    private readonly peers: Peers,
+    private readonly recordings: RecordingsClient,
+  ) {}
+
+  environmentOf({ environment }: TaskSettings): Promise<Overrides> {
+    return fetchEnvironment(this.recordings, environment);
+  }
+
+  /** The deployment that a request or its environment names, which outranks the task's own. */
+  async deploymentOf(settings: TaskSettings): Promise<string | undefined> {
+    const chosen = settings.baseUrl ?? (await this.environmentOf(settings)).baseUrl;
+    if (chosen?.includes('{{')) throw invalid("baseUrl: an agent's site can't be a variable");
+    return chosen;
+  }
+
+  async veil(): Promise<Veil> {
+    const names: string[] = [];
+    for (let after = ''; ;) {
+      const { secrets, nextCursor } = await this.peers.call<{
+        secrets: { name: string }[];
+        nextCursor: string | null;
+      }>('recordings', `GET /secrets?limit=500${after}`);
+      names.push(...secrets.map(({ name }) => name));
+      if (nextCursor === null) return new Veil(await fetchSecrets(this.recordings, names));
+      after = `&cursor=${nextCursor}`;
+    }
+  }
+
+  async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {
+    const body = { ...browserSettingsOf(settings), ...site, startUrl };
+    return (await this.peers.call<SessionState>('sessions', 'POST /live-sessions', body)).sessionId;
+  }
+
+  /** Waits for a free slot. Says why not, if the session has ended. */
+  async whyEnded(id: string, signal: AbortSignal): Promise<string | undefined> {
+    for (;;) {
+      signal.throwIfAborted();
+      const session = await this.peers.call<SessionState>('sessions', `GET /live-sessions/${id}`);
+      if (session.status === 'open') return undefined;
+      if (session.status === 'ended') return `The browser is closed. ${session.endReason ?? ''}`;
+      await pause(500, signal);
+    }
+  }
+
+  /** Also drops the recording, which would otherwise be listed as someone's unsaved work. */
+  async discard(id: string): Promise<void> {
+    for (const path of [id, `${id}/steps`])
+      await this.peers.call('sessions', `DELETE /live-sessions/${path}`).catch(() => undefined);
+  }
+}

@@ -1,0 +1,90 @@
+import { type AimedStep, stepWith } from '@matinee/live/protocol';
+import { catalogue, type Step } from '@matinee/steps';
+import { z } from 'zod';
+
+/** No script, request, file or other test: a model gets what a person at the page has. */
+const types = [
+  'goto',
+  'back',
+  'reload',
+  'click',
+  'hover',
+  'fill',
+  'type',
+  'press',
+  'select',
+  'check',
+  'uncheck',
+  'drag',
+  'scroll',
+  'switchTab',
+  'closeTab',
+  'extract',
+  'assertVisible',
+  'assertHidden',
+  'assertEnabled',
+  'assertDisabled',
+  'assertChecked',
+  'assertUnchecked',
+  'assertText',
+  'assertTexts',
+  'assertValue',
+  'assertCount',
+  'assertURL',
+  'assertTitle',
+  'assertDownload',
+] as const;
+
+const text = z.string().optional();
+const named = { ref: text, role: text, name: text, label: text, text, css: text, hasText: text };
+const aim = z.strictObject(named);
+const target = z.strictObject({ ...named, scope: aim.optional() });
+
+/** One flat shape, because small models and some servers can't follow a union of thirty. */
+export const modelStepSchema = z.strictObject({
+  type: z.enum(types),
+  target: target
+    .optional()
+    .describe(
+      '{"ref":"e12"} from a snapshot. For what is absent or counted: role with name, label, text or css.',
+    ),
+  value: text.describe('What to fill, type or select, or the text to expect.'),
+  values: z.array(z.string()).optional().describe('assertTexts: all matches, in order.'),
+  url: text.describe('goto: a path. switchTab: part of an address.'),
+  key: text.describe('press: such as Enter.'),
+  count: z.int().optional().describe('assertCount. For click, 2 is a double click.'),
+  exact: z.boolean().optional(),
+  not: z.boolean().optional(),
+  to: aim.optional().describe('drag: where to.'),
+  until: aim.optional().describe('scroll: until this shows.'),
+  as: text.describe('extract: the name of a variable, to use as {{name}}.'),
+  filename: text,
+  dialog: z.strictObject({ accept: z.boolean(), text }).optional().describe('If it raises one.'),
+});
+
+export const isAssertion = ({ type }: Step): boolean => catalogue[type].group === 'assertion';
+
+/** The step with a stand-in for each ref. Throws InvalidInput if it is no step. */
+export const outlineOf = (step: AimedStep): Step => stepWith(step, () => ({ testId: 'ref' }));
+
+const anyPage = /^\s*(\*|html|body|:root|main|div|html\s*>?\s*body)\s*$/i;
+const wholePage = /^(document|main|generic)$/;
+
+/** Why an assertion would pass on nearly any page, if it would. */
+export function whyTrivial(step: Step): string | undefined {
+  if (!isAssertion(step)) return undefined;
+  const isExact = step.type === 'assertValue' || ('exact' in step && step.exact === true);
+  const value = 'value' in step && typeof step.value === 'string' ? step.value.trim() : undefined;
+  if (value === '' && !isExact) return 'every text contains the empty text';
+  if (
+    step.type === 'assertURL' &&
+    !isExact &&
+    'https://|http://|{{baseUrl}}/'.includes(value ?? '')
+  )
+    return 'every address contains that';
+  const aimed = 'target' in step && typeof step.target === 'object' ? step.target : {};
+  const isWhole = anyPage.test(aimed.css ?? '') || wholePage.test(aimed.role ?? '');
+  return isWhole && step.type !== 'assertText' && aimed.hasText === undefined
+    ? 'every page has that element'
+    : undefined;
+}

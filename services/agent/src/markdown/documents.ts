@@ -1,0 +1,98 @@
+import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import type { Document } from '../generated/client.ts';
+import { Ledger } from './ledger.ts';
+import { folderOf, kindOf, runningOrder, sceneOf, type Source, whyUnfit } from './scene.ts';
+import { type DocumentInput, type DocumentView, maxDocuments, type RunRequest } from './schemas.ts';
+import { Takes } from './takes.ts';
+
+/** The files of a run, as they were when it was asked for. */
+export interface Lineup {
+  order: Source[];
+  rules: Source[];
+}
+
+@Injectable()
+export class Documents {
+  constructor(
+    private readonly database: Database,
+    private readonly takes: Takes,
+  ) {}
+
+  async get(id: string): Promise<Document> {
+    const row = await this.database.document.findFirst({ where: { id } });
+    if (!row) throw notFound(`Markdown file "${id}"`);
+    return row;
+  }
+
+  async save({ path, text, version }: DocumentInput, id?: string): Promise<Document> {
+    sceneOf({ path, text }, []);
+    const { document } = this.database;
+    const earlier = id === undefined ? undefined : await this.get(id);
+    const taken = await document.findFirst({ where: { path } });
+    if (taken && taken.id !== id) throw conflict('name_taken', `There is already a file ${path}`);
+    const data = { path, text, updatedBy: currentIdentity().name };
+    const [saved] = earlier
+      ? await document.updateManyAndReturn({
+          where: { id, version },
+          data: { ...data, version: { increment: 1 } },
+        })
+      : await document.createManyAndReturn({ data, skipDuplicates: true });
+    if (saved) return saved;
+    const who = earlier?.updatedBy ?? 'Someone';
+    throw conflict('changed_meanwhile', `${who} saved this file after you read it`);
+  }
+
+  async present({ namespace: _namespace, ...row }: Document): Promise<DocumentView> {
+    const scene = sceneOf(row, await this.withText(await this.around([row])));
+    const take = await this.takes.find(scene);
+    return {
+      ...row,
+      items: new Ledger(scene.items, take?.deeds).views,
+      problem: whyUnfit(scene),
+      steps: take?.deeds.map(({ step }) => step),
+    };
+  }
+
+  /** Refuses a path that finds no test, and a file that can't be read. */
+  async lineUp({ paths = [''], documents: sent }: RunRequest): Promise<Lineup> {
+    const all = sent ?? (await this.database.document.findMany({ select: { path: true } }));
+    if (new Set(all.map(({ path }) => path)).size < all.length)
+      throw invalid('documents: two have the same path');
+    const chosen = paths.flatMap((given) => {
+      const wanted = given.replaceAll(/^\/|\/$/g, '');
+      const found = all.filter(
+        ({ path }) =>
+          kindOf(path) === 'test' && (!wanted || path === wanted || path.startsWith(`${wanted}/`)),
+      );
+      if (found.length === 0) throw invalid(`There is no Markdown test in "${given || '/'}"`);
+      return found;
+    });
+    const names = [...new Set(chosen)];
+    if (names.length === 0) throw invalid('paths: name a test or a folder');
+    if (names.length > maxDocuments) throw invalid(`A run has at most ${maxDocuments} tests`);
+    const sources = sent ?? (await this.withText([...names, ...(await this.around(names))]));
+    const tests = sources.filter(({ path }) => names.some((name) => name.path === path));
+    const rules = sources.filter(({ path }) => kindOf(path) === 'rules');
+    const order = runningOrder(tests, sources);
+    for (const source of order) sceneOf(source, rules);
+    return { order, rules };
+  }
+
+  /** The setups, rules and teardowns of the folders that these are in. */
+  private async around(files: { path: string }[]): Promise<{ path: string }[]> {
+    const all = await this.database.document.findMany({ select: { path: true } });
+    return all.filter(
+      ({ path }) =>
+        kindOf(path) !== 'test' && files.some((file) => file.path.startsWith(folderOf(path))),
+    );
+  }
+
+  private withText(files: { path: string }[]): Promise<Source[]> {
+    return this.database.document.findMany({
+      where: { path: { in: files.map(({ path }) => path) } },
+      select: { path: true, text: true },
+    });
+  }
+}

@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { Ledger } from './ledger.ts';
+import { itemsIn } from './reading.ts';
+import { runningOrder, sceneOf } from './scene.ts';
+
+const kindsIn = (text) =>
+  itemsIn(text)
+    .map(({ kind }) => kind)
+    .join(' ');
+
+describe('reading', () => {
+  test.each([
+    ['Click "Check out". Check that it says "Paid. Thanks".', 'action check'],
+    ['- Check the "Remember me" box\n- Check out\n- Confirm the order', 'action action action'],
+    ['- Check the search box is empty\n- Confirm that it is saved', 'check check'],
+    [
+      '- The cart should be empty\n- The total is 4\n- Open the cart, it shows Tea',
+      'check check check',
+    ],
+    ['- If a banner shows, close it\n- If it is open, check that it says "Hi"', 'optional check'],
+    ['# Checkout\n\nUsers should be able to pay.\n\n1. Pay\n\nVerify the receipt.', 'action check'],
+    ['- Zahle\n\n## Expected\n\n- Danke erscheint\n\n## Notes\n\nIt must be quick', 'action check'],
+    ['- Pay\n\nExpected:\n\n- Receipt\n<!-- check later -->', 'action check'],
+    ['| # | Step | Expected |\n|-|-|-|\n| 1 | Click Pay | A receipt |', 'action check'],
+    [
+      '- If I click Save, a toast shows\n- A toast pops up\n- The user clicks Save',
+      'check check action',
+    ],
+    [
+      '- Given I am on /cart\n- When the cart is open\n- Then no row remains',
+      'action action check',
+    ],
+    ['- **Verify** the receipt\n  - [ ] Click "Print"', 'check action'],
+  ])('%j has %s', (text, kinds) => expect(kindsIn(text)).toBe(kinds));
+
+  test('a BOM, CRLF and the site change nothing that is kept, and the rules do', () => {
+    const rules = { path: 'a/rules.md', text: 'Be quick' };
+    const hashOf = (text, others = []) => sceneOf({ path: 'a/b.md', text }, others).hash;
+    const plain = hashOf('Pay\nCheck it');
+    expect(hashOf('\uFEFF---\r\nbaseUrl: http://a.test\r\n---\r\nPay\r\nCheck it\r\n')).toBe(plain);
+    expect(hashOf('Pay\nCheck it', [{ ...rules, path: 'c/rules.md' }])).toBe(plain);
+    expect(hashOf('Pay\nCheck it', [rules])).not.toBe(plain);
+    expect(() => hashOf('---\nbaseURL: x\n---\n')).toThrow(/a\/b\.md.*baseUrl/);
+  });
+
+  test('folders nest', () => {
+    const all = ['teardown', 'a/10', 'a/setup', 'setup', 'a/2', 'z', 'b/setup'].map((name) => ({
+      path: `${name}.md`,
+      text: '',
+    }));
+    const order = runningOrder([all[1], all[4], all[5]], all).map(({ path }) => path);
+    expect(order).toEqual(['setup.md', 'z.md', 'a/setup.md', 'a/2.md', 'a/10.md', 'teardown.md']);
+  });
+});
+
+const target = { css: '#it' };
+const click = { type: 'click', target };
+const says = (value, more = {}) => ({ type: 'assertText', target, value, ...more });
+
+/** The first objection to steps for the last item of a test that begins with a click. */
+function objection(sentence, ...steps) {
+  const ledger = new Ledger(itemsIn(`- Click Add\n- ${sentence}`), [{ item: 0, step: click }]);
+  for (const step of steps) {
+    const refusal = ledger.whyRefused(1, step);
+    if (refusal) return refusal;
+    ledger.deeds.push({ item: 1, step });
+  }
+  return ledger.firstLack();
+}
+
+describe('the ledger', () => {
+  test.each([
+    ['Check that it says “Paid”.', [says('Paid')]],
+    ["Check that it doesn't say 'Error'", [says('Error', { not: true })]],
+    ['Check that a guest can pay', [click, says('Paid')]],
+    ['Remember the number as {{order}}', [{ type: 'extract', target, as: 'order' }]],
+    ['Check that it says "Not found"', [says('Not found')]],
+    ['Click "Pay", and check that the total is 12.50', [click, says('$12.50')]],
+    ['Check that it has 2 rows', [{ type: 'assertTexts', target, values: ['a', 'b'] }]],
+    ['Check that it greets {{user}}', [says('Hi {{user}}')]],
+  ])('accepts for %s', (sentence, steps) => expect(objection(sentence, ...steps)).toBeUndefined());
+
+  test.each([
+    ['Check that it is paid', [], 'needs an assertion'],
+    [
+      'Check that it is paid',
+      [{ type: 'assertVisible', target: { css: 'body' } }],
+      'needs an assertion',
+    ],
+    ['Check that it is paid', [says('')], 'needs an assertion'],
+    ['Check that it is paid', [{ type: 'assertURL', value: '/' }], 'needs an assertion'],
+    ['Check that it is paid', [{ type: 'assertHidden', target }], "an absence doesn't"],
+    ['Check that it says "Paid"', [says('P')], 'exactly "Paid"'],
+    ['Check that it says "Paid"', [says('Not paid')], 'exactly "Paid"'],
+    ['Check that it says "Paid"', [{ ...says('x'), intent: 'Paid' }], 'exactly "Paid"'],
+    ['Check that "A" and "B" show', [says('A')], 'exactly "B"'],
+    ['Check that the total is 4', [says('Total: 14')], 'the number 4'],
+    ['Check that "Error" is not shown', [says('Error')], 'something is absent'],
+    [
+      'Check that the list has "Tea"',
+      [{ type: 'assertValue', target, value: 'Tea' }],
+      'not about a field',
+    ],
+    [
+      'Check that the button is disabled',
+      [{ type: 'assertVisible', target }],
+      'needs assertDisabled',
+    ],
+    ['Check that the cart is empty', [click], 'has to stay as it is'],
+    [
+      'Check that no "Error" shows',
+      [{ type: 'assertHidden', target: { css: '#made-up', hasText: 'Error' } }],
+      'by its "text"',
+    ],
+    ['Check that it is right', [{ type: 'extract', target, as: 'it' }], 'has to stay as it is'],
+    [
+      'Check that it greets {{user}}',
+      [says('Hi Ann', { intent: 'It greets {{user}}' })],
+      'no step uses {{user}}',
+    ],
+    ['Click "Pay" and check it says "Paid"', [says('Paid')], 'no step has done it'],
+    ['Click "Pay" and check it says "Paid"', [says('Paid'), click], "can't act again"],
+    ['Click "Pay"', [{ type: 'goto', url: '/paid' }], "doesn't say to open"],
+    ['Click "Pay"', [{ type: 'press', key: 'Enter' }], 'asks for a click'],
+    ['Type "-1" as the amount', [{ type: 'fill', target, value: '1' }], 'nothing has typed "-1"'],
+  ])('objects for %s to %j', (sentence, steps, words) =>
+    expect(objection(sentence, ...steps)).toContain(words),
+  );
+
+  test('keeps to the order', () => {
+    const ledger = new Ledger(itemsIn('- Click Add\n- Check it'));
+    expect(ledger.whyRefused(1, says('a'))).toContain('Item 1 is not done');
+    ledger.deeds.push({ item: 0, step: click }, { item: 1, step: says('a') });
+    expect(ledger.whyRefused(0, click)).toContain('in order');
+  });
+});

@@ -1,0 +1,188 @@
+// What the text of a Markdown test demands of the steps that are recorded for it.
+import { describeStep, expand, namesUsedBy, type Step, type Target } from '@matinee/steps';
+import type { ItemView } from '../conversations/schemas.ts';
+import { isAssertion, whyTrivial } from '../loop/steps.ts';
+import { type Item, masked, quotation } from './reading.ts';
+
+/** A recorded step, and the item that it is for, from 0. The opening of the site is for none. */
+export interface Deed {
+  item?: number;
+  step: Step;
+}
+
+const denial =
+  /\b(not?|never|none|nothing|without|gone|hidden|absent|removed|deleted|closed?s?|cleared|empty|disappears?|disappeared|vanish\w*|cannot|\w+n['’]t)\b/i;
+const goesSomewhere = /\b(open|go|visit|navigate|load|return|start)\b|(^|[\s"`“])\/|https?:/i;
+/** "Check that a user can sign in" is an action as well. */
+const takesDoing = /\b(can|cannot|can['’]t|able|when|if|after|by \w+ing)\b|\bthat \w+ing\b/i;
+const aboutControl = /\b(button|link|field|tab|dialog|heading|checkbox|option|menu)\b/i;
+const aboutField = /\b(field|input|value|box|empty|select\w*|dropdown|form)\b/i;
+const typed = new RegExp(
+  String.raw`\b(?:type|enter|fill\b.{0,80}?\bwith)\s+(${quotation.source})`,
+  'giu',
+);
+const states = {
+  assertDisabled: /\bdisabled\b/i,
+  assertEnabled: /\benabled\b/i,
+  assertChecked: /\b(checked|ticked)\b/i,
+  assertUnchecked: /\b(unchecked|unticked)\b/i,
+};
+
+const normal = (text: string): string =>
+  text.replaceAll(/\s+/g, ' ').trim().replace(/[.,]$/, '').toLowerCase();
+export const quotesIn = (text: string): string[] =>
+  (text.match(quotation) ?? [])
+    .map((quote) => quote.slice(1, -1).replaceAll(/^\*+|\*+$/g, ''))
+    .filter((quote) => quote.trim());
+
+/** Every text and number in steps that a page is held to. */
+function termsOf(steps: Step[]): string[] {
+  const terms: string[] = [];
+  JSON.stringify(steps, (field, value: unknown) => {
+    if (/^(key|stepKey|intent|type|timeoutMs|nth|role)$/.test(field)) return undefined;
+    if (typeof value === 'string' || typeof value === 'number') terms.push(normal(String(value)));
+    if (field === 'values' && Array.isArray(value)) terms.push(String(value.length));
+    return value;
+  });
+  return terms;
+}
+
+export const looksForNone = (step: Step): step is Step & { target: Target } =>
+  step.type === 'assertHidden' ||
+  (step.type === 'assertCount' && step.count === 0) ||
+  (step.type === 'assertTexts' && step.values.length === 0);
+
+const saysAbsent = (step: Step): boolean =>
+  ('not' in step && step.not === true) || looksForNone(step);
+
+/** These pin down all that there is, and so also what there isn't. */
+const isExhaustive = (step: Step): boolean =>
+  /^assert(Count|Texts|Value|Disabled|Enabled|Checked|Unchecked)$/.test(step.type) ||
+  ('exact' in step && step.exact === true);
+
+const changesPage = (step: Step): boolean =>
+  !isAssertion(step) && !/^(scroll|hover|switchTab)$/.test(step.type);
+
+function lackOfDeed({ deed, kind }: Item, steps: Step[]): string | undefined {
+  if (!deed.trim() || kind === 'optional') return undefined;
+  const isWaiting = /^\W*wait\b/i.test(deed) || goesSomewhere.test(deed);
+  if (!steps.some((step) => isWaiting || !isAssertion(step))) return 'no step has done it';
+  if (
+    /^\W*(click|tap)\b/i.test(deed) &&
+    !steps.some(({ type }) => /^(click|check|uncheck|select)$/.test(type))
+  )
+    return 'it asks for a click';
+  const values = steps.flatMap((step) =>
+    !isAssertion(step) && 'value' in step ? [step.value] : [],
+  );
+  const untyped = [...deed.matchAll(typed)]
+    .map(([, quote = '']) => quote.slice(1, -1))
+    // What is typed into a password field is recorded as a secret.
+    .find(
+      (text) =>
+        !values
+          .flat()
+          .some((value = '') => normal(value) === normal(text) || value.startsWith('{{secret.')),
+    );
+  return untyped === undefined ? undefined : `nothing has typed "${untyped}"`;
+}
+
+function lackOfProof({ claim }: Item, steps: Step[]): string | undefined {
+  const proofs = steps
+    .slice(steps.findLastIndex(changesPage) + 1)
+    .filter((step) => isAssertion(step) && !whyTrivial(step));
+  if (proofs.length === 0) return 'it needs an assertion, after its last action';
+  const plain = masked(claim);
+  if (denial.test(plain) && !proofs.some((step) => saysAbsent(step) || isExhaustive(step)))
+    return 'it says that something is absent, and no assertion does';
+  const stated = Object.entries(states).filter(([, words]) => words.test(plain));
+  const [state] = stated.find(([type]) => !proofs.some((step) => step.type === type)) ?? [];
+  if (state && !denial.test(plain)) return `it needs ${state}`;
+
+  const terms = termsOf(proofs);
+  const quote = quotesIn(claim).find((text) => !terms.includes(normal(text)));
+  if (quote !== undefined)
+    return `no assertion has exactly "${quote}" as its value or its target's words`;
+  const numbers = new Set(terms.flatMap((term): string[] => term.match(/\d+([.,]\d+)*/g) ?? []));
+  const number = plain.match(/\b\d+([.,]\d+)*\b/g)?.find((digits) => !numbers.has(digits));
+  return number === undefined ? undefined : `no assertion has the number ${number}`;
+}
+
+/** Keeps a model to the text: each item in turn, and each check by an assertion that says the same. */
+export class Ledger {
+  constructor(
+    private readonly items: Item[],
+    public deeds: Deed[] = [],
+  ) {}
+
+  /** Why a step may not be done for an item. It is asked before the page is touched. */
+  whyRefused(at: number, step: Step): string | undefined {
+    const item = this.items[at];
+    if (!item) return `There is no item ${at + 1}`;
+    const reached = this.deeds.at(-1)?.item ?? 0;
+    if (at < reached) return `Items are done in order, and item ${reached + 1} has been reached`;
+    const earlier = this.firstLack(at);
+    if (earlier) return earlier;
+
+    const { kind, deed, claim, text } = item;
+    if (kind === 'check' && !deed && !takesDoing.test(masked(claim)) && changesPage(step))
+      return `Item ${at + 1} only checks, so the page has to stay as it is. If it isn't as the item says, finish as failed`;
+    if (kind === 'check' && changesPage(step) && this.stepsOf(at).some(isAssertion))
+      return `Item ${at + 1} has been checked, so it can't act again`;
+    if (step.type === 'goto' && !goesSomewhere.test(text))
+      return `Item ${at + 1} doesn't say to open an address. Use the page, as a person would`;
+    if (kind !== 'check') return undefined;
+    if (saysAbsent(step) && !denial.test(masked(claim)) && !/\b(0|only|zero)\b/i.test(claim))
+      return `Item ${at + 1} says that something is there, so an absence doesn't check it`;
+    // Any made-up role or CSS is absent too.
+    if (
+      looksForNone(step) &&
+      quotesIn(claim).length > 0 &&
+      !aboutControl.test(masked(claim)) &&
+      !Reflect.get(Object(step.target), 'text')
+    )
+      return `For item ${at + 1}, name what must be absent by its "text", within a "scope" if need be`;
+    if (step.type === 'assertValue' && !aboutField.test(masked(claim)))
+      return `Item ${at + 1} is not about a field, so what was typed doesn't check it`;
+    return undefined;
+  }
+
+  /** The first item before `end` that its steps don't yet satisfy, in words. */
+  firstLack(end = this.items.length): string | undefined {
+    for (const [at, item] of this.items.slice(0, end).entries()) {
+      const lack = this.lackOf(item, this.stepsOf(at));
+      if (lack) return `Item ${at + 1} is not done: ${lack}`;
+    }
+    return undefined;
+  }
+
+  get views(): ItemView[] {
+    return this.items.map(({ text, kind }, at) => ({
+      text,
+      kind,
+      steps: this.stepsOf(at).map(describeStep),
+    }));
+  }
+
+  private stepsOf(at: number): Step[] {
+    return this.deeds.filter(({ item }) => item === at).map(({ step }) => step);
+  }
+
+  private lackOf(item: Item, steps: Step[]): string | undefined {
+    if (item.kind === 'optional') return undefined;
+    // Otherwise the kept steps would test one value, whatever the variable is later set to.
+    const written = JSON.stringify(
+      steps.map((step) =>
+        step.type === 'extract' ? `{{${step.as}}}` : { ...step, intent: undefined },
+      ),
+    );
+    const unused = namesUsedBy((lookup) => expand(item.text, lookup)).find(
+      (name) => name !== 'baseUrl' && !written.includes(`{{${name}}}`),
+    );
+    return (
+      lackOfDeed(item, steps) ??
+      (item.kind === 'check' ? lackOfProof(item, steps) : undefined) ??
+      (unused && `no step uses {{${unused}}}`)
+    );
+  }
+}

@@ -1,0 +1,224 @@
+import { ownTest } from '@matinee/heal';
+import { isFinished, type Result } from '@matinee/results';
+import { invalid, Refusal } from '@matinee/service-kit';
+import { maxRunMs } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import type { Phase } from '../conversations/schemas.ts';
+import type { Transcript } from '../conversations/transcript.ts';
+import type { Profile } from '../generated/client.ts';
+import { Loop } from '../loop/loop.ts';
+import { originsIn, Page, type Site, urlsIn } from '../loop/page.ts';
+import { AgentSessions, browserSettingsOf } from '../loop/sessions.ts';
+import type { Veil } from '../loop/veil.ts';
+import { withDeadline } from '../models/deadline.ts';
+import { Models } from '../models/models.ts';
+import { Profiles } from '../models/profiles.ts';
+import { ModelFault } from '../models/reply.ts';
+import { Peers } from '../peers.ts';
+import { Ledger } from './ledger.ts';
+import { itemsIn } from './reading.ts';
+import { type Outcome, record } from './recording.ts';
+import { walk } from './repair.ts';
+import { type Scene, type Take, whyUnfit } from './scene.ts';
+import type { RunRequest } from './schemas.ts';
+import { Takes } from './takes.ts';
+
+/** A phase as it is stored. A setup hands its sign-in to the rest of its folder. */
+export type StoredPhase = Phase & { signInId?: string };
+
+interface Call {
+  scene: Scene;
+  /** Changed in place, so that what was learnt outlasts an error. */
+  phase: StoredPhase;
+  request: RunRequest;
+  transcript: Transcript;
+  signal: AbortSignal;
+}
+
+interface Prepared extends Call {
+  site: Site;
+  veil: Veil;
+}
+
+const hasLostTarget = ({ resultData }: Result): boolean =>
+  resultData.extras.steps.some(
+    ({ status, allowFail, healRefusal }) => status === 'failed' && !allowFail && healRefusal,
+  );
+
+/** Carries out one Markdown file: from its kept steps if it has any, and otherwise with a model. */
+@Injectable()
+export class Phases {
+  constructor(
+    private readonly takes: Takes,
+    private readonly sessions: AgentSessions,
+    private readonly profiles: Profiles,
+    private readonly models: Models,
+    private readonly peers: Peers,
+  ) {}
+
+  /** Gives the reason for a failure. Whatever breaks the phase is thrown. */
+  async run(given: Call): Promise<string | undefined> {
+    const unfit = whyUnfit(given.scene);
+    if (unfit) throw invalid(unfit);
+    const call = await this.prepare(given);
+    const { scene, phase, request, transcript } = call;
+    const take = request.rerecord ? undefined : await this.takes.find(scene);
+    if (!take) return this.record(call);
+
+    Object.assign(phase, { mode: 'replayed', items: new Ledger(scene.items, take.deeds).views });
+    await this.takes.touch(scene);
+    await transcript.note(`Replaying ${take.deeds.length} kept steps, with no model`);
+    const mayRepair = request.heal !== false && (await this.profiles.features()).agent.on;
+    // Only a live session can hand over its sign-in.
+    if (scene.kind === 'setup') return this.walk(call, take, mayRepair);
+
+    const result = await this.replay(call, take);
+    if (result.status === 'passed') return undefined;
+    const { error = `Its run was ${result.status}` } = result;
+    if (result.status !== 'failed') throw new ModelFault(error);
+    if (!mayRepair || !hasLostTarget(result)) return error;
+    await transcript.note(`A target is lost, so the steps are tried in a live browser. ${error}`);
+    const again = await this.walk(call, take, true);
+    // If nothing needed repair this time, the app is unsteady, and the failure stands.
+    return again ?? (phase.mode === 'repaired' ? undefined : error);
+  }
+
+  private async prepare(call: Call): Promise<Prepared> {
+    const { scene, request } = call;
+    const { settings } = scene;
+    const veil = await this.sessions.veil();
+    const own = settings.baseUrl ?? urlsIn(`${scene.body}\n${scene.rules}`)[0]?.origin;
+    const baseUrl = (await this.sessions.deploymentOf(request)) ?? own;
+    if (baseUrl === undefined || !URL.canParse(baseUrl))
+      throw invalid('It names no site. Give the run a baseUrl, or put one in its front matter');
+    // Its own site's addresses become paths, or a run on another deployment would test the wrong one.
+    const ownOrigin = URL.parse(own ?? '')?.origin;
+    const [body = '', rules = ''] = [scene.body, scene.rules].map((text) =>
+      veil.admit(
+        text.replaceAll(/\bhttps?:\/\/[\w.[\]:-]*[\w\]]\/?/gi, (start) =>
+          URL.parse(start)?.origin === ownOrigin ? '/' : start,
+        ),
+      ),
+    );
+    const origins = [
+      new URL(baseUrl).origin,
+      ...originsIn(`${body}\n${rules}`),
+      ...(settings.origins ?? []),
+      ...(request.origins ?? []),
+    ];
+    const environment = await this.sessions.environmentOf(request);
+    const vars = { ...settings.vars, ...environment.vars, ...request.envVars };
+    return {
+      ...call,
+      scene: { ...scene, settings: { ...settings, vars }, body, rules, items: itemsIn(body) },
+      request: {
+        ...request,
+        viewport: request.viewport ?? settings.viewport,
+        envVars: vars,
+      },
+      site: { baseUrl, origins: [...new Set(origins)] },
+      veil,
+    };
+  }
+
+  private async record(call: Prepared): Promise<string | undefined> {
+    const { scene, phase, request } = call;
+    const profile = await this.profiles.choose(request.profile);
+    const ledger = new Ledger(scene.items);
+    phase.mode = 'recorded';
+    try {
+      return await this.inSession(call, profile.maxSeconds, (page, signal) =>
+        record(scene, ledger, page, this.loopFor(call, profile, signal)),
+      );
+    } finally {
+      phase.items = ledger.views;
+    }
+  }
+
+  private async walk(call: Prepared, take: Take, mayRepair: boolean): Promise<string | undefined> {
+    const { scene, phase, request, transcript } = call;
+    const profile = mayRepair ? await this.profiles.choose(request.profile) : undefined;
+    return this.inSession(call, profile?.maxSeconds ?? maxRunMs / 1000, async (page, signal) => {
+      const outcome = await walk({
+        scene,
+        take,
+        page,
+        loop: profile && this.loopFor(call, profile, signal),
+        onRepair(note) {
+          phase.mode = 'repaired';
+          return transcript.note(call.veil.hide(note));
+        },
+      });
+      if (outcome.take) phase.items = new Ledger(scene.items, outcome.take.deeds).views;
+      return outcome;
+    });
+  }
+
+  private loopFor({ transcript, veil }: Prepared, profile: Profile, signal: AbortSignal): Loop {
+    return new Loop({ models: this.models, profile, transcript, veil, signal });
+  }
+
+  /** Keeps the steps of a pass. */
+  private async inSession(
+    { scene, phase, request, site, veil, transcript, signal }: Prepared,
+    seconds: number,
+    work: (page: Page, signal: AbortSignal) => Promise<Outcome>,
+  ): Promise<string | undefined> {
+    const sessionId = await this.sessions.open(request, site);
+    try {
+      const ended = await this.sessions.whyEnded(sessionId, signal);
+      if (ended) throw new ModelFault(ended);
+      await transcript.change({ sessionId });
+      const page = (until: AbortSignal): Page => new Page(sessionId, site, this.peers, veil, until);
+      const { take, error } = await withDeadline(seconds, signal, (limit) =>
+        work(page(limit), limit),
+      );
+      const picture = await this.peers
+        .download('sessions', `GET /live-sessions/${sessionId}/screenshot`)
+        .catch(() => undefined);
+      if (picture)
+        await transcript.put({ kind: 'picture', text: 'The screen at the end' }, picture);
+      if (!take) return veil.hide(error);
+      if (scene.kind === 'setup') {
+        const name = `Held by the Markdown run ${transcript.id}`;
+        phase.signInId = (await page(signal).post<{ id: string }>('save-state', { name })).id;
+      }
+      await this.takes.keep(scene, take);
+      return undefined;
+    } finally {
+      await transcript.change({ sessionId: null }).finally(() => this.sessions.discard(sessionId));
+    }
+  }
+
+  /** An ordinary run, so it has a report, a video and a place in triage. */
+  private async replay(call: Prepared, { deeds, fingerprints }: Take): Promise<Result> {
+    const { scene, phase, request, site, signal } = call;
+    const { path, settings } = scene;
+    const test = {
+      name: path,
+      timeoutMs: settings.timeoutMs,
+      steps: deeds.map(({ step }) => step),
+    };
+    const { taskId } = await this.peers.call<{ taskId: string }>('runs', 'POST /ui-tests/run', {
+      ...browserSettingsOf(request),
+      baseUrl: site.baseUrl,
+      heal: request.heal,
+      recordVideo: request.recordVideo,
+      scripts: [{ test, file: path, fingerprints: { [ownTest]: fingerprints } }],
+    });
+    phase.taskId = taskId;
+    const task = `/runner-tasks/${taskId}` as const;
+    try {
+      for (;;) {
+        const result = await this.peers.call<Result>('runs', `GET ${task}?wait=25`, undefined, {
+          signal,
+        });
+        if (isFinished(result.status)) return result;
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal))
+        await this.peers.call('runs', `POST ${task}/cancel`).catch(() => undefined);
+      throw error;
+    }
+  }
+}

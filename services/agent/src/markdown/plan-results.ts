@@ -1,0 +1,41 @@
+import { engineOf } from '@matinee/contracts';
+import type { Result, StepResult, Verdict } from '@matinee/results';
+import { currentIdentity, type Identity } from '@matinee/service-kit';
+import type { Phase } from '../conversations/schemas.ts';
+import type { Conversation } from '../generated/client.ts';
+
+/** To a plan, the agent is the runner of one try. */
+export const attemptOf = (jobId: string): Identity => ({
+  name: 'The agent',
+  namespace: currentIdentity().namespace,
+  role: 'attempt',
+  attempt: { jobId, number: 1, runner: 'The agent' },
+});
+
+const modes = {
+  recorded: 'A model carried it out',
+  replayed: 'Its kept steps were replayed, with no model',
+  repaired: 'A model replaced a lost target',
+};
+
+function stepOf({ path, status, error, mode, durationMs = 0 }: Phase): StepResult {
+  const shared = { type: 'use', key: path, title: path, durationMs, notes: mode && [modes[mode]] };
+  if (status === 'cancelled') return { ...shared, status: 'skipped', skipReason: error };
+  if (status === 'passed') return { ...shared, status };
+  return { ...shared, status: 'failed', error, broke: status === 'failed' ? undefined : true };
+}
+
+/** A Markdown run as a plan's report shows it, with a step for each phase. */
+export function resultOf(row: Conversation, phases: Phase[], engine?: string): Result {
+  const steps = phases.map(stepOf);
+  return {
+    id: row.id,
+    name: row.name,
+    status: row.status as Verdict,
+    engine: engineOf({ engine }),
+    error: row.error ?? undefined,
+    durationMs: steps.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    resultData: { extras: { steps, conversationId: row.id } },
+    artifacts: [],
+  };
+}

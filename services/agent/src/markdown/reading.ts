@@ -1,0 +1,151 @@
+// Reads a Markdown test into numbered items. No model has a say in what counts as a check.
+import { InvalidInput, origin, testFields, validate } from '@matinee/steps';
+import MarkdownIt from 'markdown-it';
+import { parse, YAMLError } from 'yaml';
+import { z } from 'zod';
+
+export interface Item {
+  text: string;
+  kind: 'action' | 'check' | 'optional';
+  /** The part that says what to do, and the part that says what must then hold. */
+  deed: string;
+  claim: string;
+}
+
+const { baseUrl, viewport, vars, timeoutMs } = testFields;
+const frontMatterSchema = z.strictObject({
+  baseUrl,
+  viewport,
+  vars,
+  timeoutMs,
+  origins: z.array(origin).max(50).optional(),
+});
+export type FrontMatter = z.infer<typeof frontMatterSchema>;
+
+const maxItems = 200;
+const maxSentence = 2000;
+
+export const quotation =
+  /"[^"]*"|“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|`[^`]*`|(?<![\p{L}\p{N}])['‘][^'‘’]*['’](?![\p{L}\p{N}])/gu;
+const opaque = new RegExp(String.raw`${quotation.source}|\{\{[^{}]*\}\}|https?://\S*[^\s.,]`, 'gu');
+
+/** The same length, with what is quoted blanked, so that an app's words aren't taken for the author's. */
+export const masked = (text: string): string =>
+  text.replaceAll(opaque, ({ length }) => 'X'.repeat(length));
+
+const checkHeading = /^(expect(ed|ations?)?( \w+)?|checks?|then|verify|assertions?|results?):?$/i;
+const noteHeading = /^(notes?|context|background|about|description):?$/i;
+const checkWord =
+  /\b(check|verify|assert|expect|ensure|make sure|confirm (that|it)|should|shouldn['’]t|must|mustn['’]t|(you|we|I) see)\b/gi;
+const ticking =
+  /^check\b(?! that\b)[^,.;]{0,80}?\b(check ?box|box)\b(?! (is|has|shows|stays)\b)|^check ?(out|in)\b/i;
+const actionVerb =
+  /^(?:(?:first|then|now|next|finally|and),? )?(open|go|visit|navigate|click|double-click|tap|press|type|enter|fill|select|choose|pick|add|create|remove|delete|sign|log|submit|save|search|scroll|drag|hover|reload|tick|untick|uncheck|mark|set|change|edit|close|switch|confirm|cancel|accept|dismiss|clear|toggle)\b/i;
+/** "The page shows…", which has no word such as "check" and is one all the same. */
+const statement =
+  /\b(is|are|shows?|says|reads|appears?|disappears?|displays?|contains?|lists|has|have)\b/i;
+
+const markdown = new MarkdownIt({ html: true });
+const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
+
+/** A sentence about the app, such as "A toast pops up", and not about its user. */
+const aboutApp =
+  /^\W*((and|then|now),? )*(the|it|an?|there|no|nothing|X+)\b(?! (user|admin|visitor|customer)\b)/i;
+const condition = /^(if|when)\b.*?(,|\bthen\b)\s*(then\s+)?/i;
+
+function claimStart(plain: string): number | undefined {
+  const word = [...plain.matchAll(checkWord)].find(
+    ({ index }) => !ticking.test(plain.slice(index)),
+  );
+  const isDeed = actionVerb.test(plain) || ticking.test(plain);
+  const breaks = [...plain.matchAll(/[,;:→]|\b(and|then)\b/g)].map(({ index }) => index);
+  if (word) return isDeed ? (breaks.findLast((at) => at < word.index) ?? word.index) : 0;
+  if (isDeed)
+    return breaks.find((at) => aboutApp.test(plain.slice(at)) && statement.test(plain.slice(at)));
+  const outcome = plain.replace(condition, '');
+  if (actionVerb.test(outcome) || /^when\b/i.test(outcome)) return undefined;
+  return aboutApp.test(outcome) || statement.test(outcome) ? 0 : undefined;
+}
+
+function itemOf(text: string, heading: string): Item {
+  if (text.length > maxSentence)
+    throw new InvalidInput([
+      { path: [], message: `a sentence has at most ${maxSentence} characters` },
+    ]);
+  const plain = masked(text).replaceAll(/[*_]/g, ' ');
+  const lead = plain.length - plain.trimStart().length;
+  const start = checkHeading.test(heading) ? 0 : claimStart(plain.slice(lead));
+  if (start === undefined)
+    return { text, kind: /^\s*if\b/i.test(plain) ? 'optional' : 'action', deed: text, claim: '' };
+  const cut = start === 0 ? 0 : start + lead;
+  return { text, kind: 'check', deed: text.slice(0, cut), claim: text.slice(cut) };
+}
+
+function sentencesOf(block: string): string[] {
+  const text = block
+    .replaceAll(/<!--[^]*?(-->|$)/g, '')
+    .replaceAll(/\s+/g, ' ')
+    .replace(/^\[[ xX]\] /, '');
+  return [...sentences.segment(masked(text))]
+    .map(({ index, segment }) => text.slice(index, index + segment.length).trim())
+    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+}
+
+export function itemsIn(body: string): Item[] {
+  const tokens = markdown.parse(body, {});
+  const firstList = tokens.findIndex(({ type }) => type === 'list_item_open');
+  const items: Item[] = [];
+  let heading = '';
+  let columns: string[] = [];
+  for (const [at, { type, content }] of tokens.entries()) {
+    const parent = tokens[at - 1]?.type;
+    if (type === 'inline' && parent === 'heading_open') heading = content.trim();
+    if (type === 'table_open') columns = [];
+    if (parent === 'th_open') columns.push(content);
+    if (noteHeading.test(heading)) continue;
+    if (type === 'tr_open' && tokens[at + 1]?.type === 'td_open') {
+      const end = tokens.findIndex((token, index) => index > at && token.type === 'tr_close');
+      const cells = tokens.slice(at, end).filter((token) => token.type === 'inline');
+      for (const [column, cell] of cells.entries()) {
+        if (column === 0 && /^\d+$/.test(cell.content)) continue;
+        const title = columns[column] ?? '';
+        if (noteHeading.test(title)) continue;
+        const under = checkHeading.test(title) ? title : heading;
+        items.push(...sentencesOf(cell.content).map((text) => itemOf(text, under)));
+      }
+    } else if (
+      /^(fence|code_block|html_block)$/.test(type) ||
+      (type === 'inline' && parent === 'paragraph_open')
+    ) {
+      // What comes before a list introduces it, unless it plainly is an instruction.
+      const isIntroduction = (text: string): boolean =>
+        at < firstList &&
+        !checkHeading.test(heading) &&
+        !actionVerb.test(text) &&
+        masked(text).search(checkWord) !== 0;
+      for (const text of sentencesOf(content)) {
+        if (text.endsWith(':') && checkHeading.test(text)) heading = text;
+        else if (!isIntroduction(text)) items.push(itemOf(text, heading));
+      }
+    }
+    if (items.length > maxItems)
+      throw new InvalidInput([{ path: [], message: `a test has at most ${maxItems} sentences` }]);
+  }
+  return items;
+}
+
+export function splitFrontMatter(source: string): { settings: FrontMatter; body: string } {
+  const text = source.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
+  const [whole = '', head = ''] = /^---\n([^]*?)\n---(?:\n|$)/.exec(text) ?? [];
+  try {
+    const given: unknown = parse(head, { schema: 'failsafe' }) ?? {};
+    const ms: unknown = Reflect.get(Object(given), 'timeoutMs');
+    const typed = ms === undefined ? given : { ...Object(given), timeoutMs: Number(ms) };
+    return { settings: validate(frontMatterSchema, typed), body: text.slice(whole.length) };
+  } catch (error) {
+    if (!(error instanceof YAMLError || error instanceof ReferenceError)) throw error;
+    throw new InvalidInput([
+      { path: [], message: `its front matter is not YAML: ${error.message}` },
+    ]);
+  }
+}

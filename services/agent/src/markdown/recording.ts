@@ -1,0 +1,118 @@
+import type { AimedStep } from '@matinee/live/protocol';
+import { Refusal } from '@matinee/service-kit';
+import { defaults, type Step, writtenKey } from '@matinee/steps';
+import { z } from 'zod';
+import { Declined, type Loop, tool, type ToolResult } from '../loop/loop.ts';
+import { briefing, type Page } from '../loop/page.ts';
+import { isAssertion, modelStepSchema, outlineOf } from '../loop/steps.ts';
+import { type Ledger, looksForNone } from './ledger.ts';
+import type { Scene, Take } from './scene.ts';
+
+export type Outcome = { take: Take; error?: undefined } | { error: string; take?: undefined };
+
+const optionalMs = 2000;
+/** The model named its element badly, which says nothing about the app. */
+const misaimed =
+  /^(No element is known as|e\d+ (is no longer|has another name))|, but \d+ visible elements match: /;
+
+const instructions = `You carry out a UI test that is written as numbered items, in order.
+${briefing}
+Give each step the number of its item. For a check, use assertion steps with the item's own quoted words and numbers.
+An assertion that fails ends the test, so read the page first. If the app doesn't do what an item says,
+assert it all the same, or finish as failed. Never look for a way around: finding such faults is the job.
+When every item is done, finish as passed.`;
+
+export const isStepFailure = (error: unknown): error is Refusal =>
+  error instanceof Refusal && error.status === 422;
+
+export const timed = <Given extends { type: string }>(step: Given, { settings }: Scene): Given =>
+  step.type === 'goto' ? step : { timeoutMs: settings.timeoutMs ?? defaults.timeoutMs, ...step };
+
+function taskOf({ body, rules, items }: Scene): string {
+  const list = items.map(({ text, kind }, at) => `${at + 1}. [${kind}] ${text}`);
+  const parts = [rules && `Rules:\n${rules}`, `The test:\n${body}`, `Items:\n${list.join('\n')}`];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+function asKept(step: Step, { items }: Scene, at: number | undefined): Step {
+  const item = items[at ?? -1];
+  const intent = item?.text.slice(0, 500);
+  return item?.kind === 'optional'
+    ? { ...step, intent, allowFail: true, timeoutMs: optionalMs }
+    : { ...step, intent, timeoutMs: undefined };
+}
+
+/** Has a model carry out a scene. Only the ledger and the replayer can make that a pass. */
+export async function record(
+  scene: Scene,
+  ledger: Ledger,
+  page: Page,
+  loop: Loop,
+): Promise<Outcome> {
+  const itemsByKey = new Map<string | undefined, number | undefined>();
+
+  async function act(step: AimedStep, at?: number): Promise<ToolResult<Outcome>> {
+    const result = await page.act(timed(step, scene));
+    ledger.deeds = (await page.session()).steps.map((recorded) => {
+      const key = writtenKey(recorded);
+      if (!itemsByKey.has(key)) itemsByKey.set(key, at);
+      const item = itemsByKey.get(key);
+      return { item, step: asKept(recorded, scene, item) };
+    });
+    return result;
+  }
+
+  const acting = modelStepSchema.extend({ item: z.int().describe('The item that it is for.') });
+  const actTool = tool(
+    'act',
+    'Does one step, and records it.',
+    acting,
+    async ({ item, ...given }) => {
+      const step = page.vetted(given);
+      const outline = outlineOf(step);
+      const refusal = ledger.whyRefused(item - 1, outline);
+      if (refusal) throw new Declined(refusal);
+      // An assertion on a variable that was just read from the page could only agree with it.
+      if (given.as !== undefined && Object.hasOwn(scene.settings.vars ?? {}, given.as))
+        throw new Declined(`{{${given.as}}} is given by the test, and can't be replaced`);
+      // "Error" isn't absent from a page that says "Error: disk full".
+      if (looksForNone(outline) && given.target?.text !== undefined)
+        step.target = { ...given.target, exact: false };
+      try {
+        return await act(step, item - 1);
+      } catch (error) {
+        const isFinal = isAssertion(outline) && scene.items[item - 1]?.kind !== 'optional';
+        if (!isFinal || !isStepFailure(error) || misaimed.test(error.message)) throw error;
+        // Another try could only be a weaker assertion, or the same one after a workaround.
+        const text = `Item ${item}: ${error.message}`;
+        return { text, failed: true, outcome: { error: text } };
+      }
+    },
+  );
+
+  const finishing = z.strictObject({ verdict: z.enum(['passed', 'failed']), reason: z.string() });
+  const finish = tool(
+    'finish',
+    'Ends the test.',
+    finishing,
+    async ({ verdict, reason }): Promise<ToolResult<Outcome>> => {
+      if (verdict === 'failed')
+        return { text: reason, title: verdict, outcome: { error: `The agent reports: ${reason}` } };
+      const lack = ledger.firstLack();
+      if (lack) throw new Declined(`It can't pass yet. ${lack}`);
+      const take = { deeds: ledger.deeds, fingerprints: await page.fingerprints() };
+      return { text: reason, title: verdict, outcome: { take } };
+    },
+  );
+
+  const { pathname } = new URL(page.site.baseUrl);
+  try {
+    await act({ type: 'goto', url: pathname.endsWith('/') ? '{{baseUrl}}/' : '{{baseUrl}}' });
+  } catch (error) {
+    if (isStepFailure(error)) return { error: error.message };
+    throw error;
+  }
+  await loop.tell('system', instructions, 'prompt');
+  await loop.tell('user', `${taskOf(scene)}\n\nThe site is open. Take a snapshot.`, 'prompt');
+  return loop.run<Outcome>([...page.eyes, actTool, finish]);
+}
