@@ -71,6 +71,20 @@ describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
     });
   });
 
+  test('fifty runs can each wait for a reply at the same time', async () => {
+    const waiting: { end: () => void }[] = [];
+    using site = await serveSite({
+      '/': (_request, response) =>
+        waiting.push(response) === 50 && waiting.forEach((each) => each.end('ok')),
+    });
+    const runs = Array.from({ length: 50 }, () =>
+      runSteps(browsers, 'lightweight', [goto(site.url)]),
+    );
+    expect(new Set((await Promise.all(runs)).map(({ outcome }) => outcome))).toEqual(
+      new Set(['passed']),
+    );
+  });
+
   test('an element that nothing could give a size is not visible, and a spinner is', async () => {
     using site = await serveSite({
       '/': '<style>* { padding: 0 } .spinner { height: 9px }</style><p id="error"></p><div class="spinner"></div>',

@@ -49,7 +49,8 @@ export const lightweightEngine: EngineKind = {
       facets: lightweightFacets,
       isThere: ({ headed }) => !headed && findLightpanda() !== undefined,
       launch,
-      runsPerLaunch: 1000,
+      // So that each of them can have six of the process's 255 connections.
+      runsPerLaunch: 40,
     },
   ],
 };

@@ -33,7 +33,9 @@ export async function startLightpanda(program: string, forSockets: WayOut): Prom
     // A step has its own timeout.
     ['--http-timeout', '0'],
     ['--http-connect-timeout', '0'],
-    ['--ws-max-concurrent', '64'],
+    // For the whole process, and the most that it takes.
+    ['--http-max-concurrent', '255'],
+    ['--ws-max-concurrent', '255'],
     ['--log-level', 'fatal'],
     ...['iframe', 'stylesheet', 'worker'].map((kind) => ['--load-resources', kind]),
   ];
