@@ -120,6 +120,81 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
     await expect.poll(async () => (await api.get('/ui-tests/engines')).engines[0]?.runners).toBe(1);
   });
 
+  test('a held device stays signed in, and its snapshot signs in another', async () => {
+    const { api, sql } = grid.platform;
+    const wanted = { name: 'Ada', platform: 'android', existingAppId: shop };
+    // A session keeps the device busy, so the lease stays pending.
+    const busy = await openSession();
+    const replies = await Promise.all(
+      [1, 2, 3].map(() => api.call('POST', '/ui-device-leases', wanted)),
+    );
+    expect(replies.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 409, 409]);
+    const { lease, holdTaskId } = replies.find(({ status }) => status === 200).body;
+    const { id: testId } = await api.post('/ui-tests', shopTest([shows('greeting', 'Hello, ada')]));
+    const run = (settings: object) =>
+      api.call('POST', `/ui-tests/${testId}/run`, { recordVideo: false, ...settings });
+    const statusOf = async (settings: object) =>
+      (await api.verdict((await run(settings)).body.taskId)).status;
+    const held = { deviceLeaseId: lease.id };
+    expect([lease.status, (await run(held)).status]).toEqual(['pending', 409]);
+    await api.delete(busy.path);
+    expect((await api.verdict(holdTaskId)).status).toBe('passed');
+    await expect
+      .poll(async () => (await api.get('/ui-device-leases')).leases[0].status)
+      .toBe('active');
+
+    const session = await openSession({ existingAppId: undefined, ...held });
+    await session.send({ action: 'fill', match: 'Email', value: 'ada' });
+    await session.send({ action: 'fill', match: 'Password', value: password });
+    await session.send({ action: 'tap', match: 'Sign in' });
+    await api.delete(session.path);
+    expect(await statusOf(held)).toBe('passed');
+    const cold = await api.call('POST', '/live-sessions', {
+      platform: 'android',
+      existingAppId: shop,
+    });
+    expect(cold.body.code).toBe('no_runner');
+
+    async function capture() {
+      const { snapshot, captureTaskId } = await api.post('/ui-device-snapshots', {
+        name: 'Ada',
+        ...held,
+      });
+      return { snapshotId: snapshot.id, outcome: JSON.stringify(await api.verdict(captureTaskId)) };
+    }
+    grid.device.access = 'locked';
+    const refused = await capture();
+    expect(refused.outcome).toContain('needs a debuggable build');
+    expect((await run({ snapshotId: refused.snapshotId })).body.error).toContain('is not usable');
+    grid.device.access = 'debuggable';
+    const { snapshotId } = await capture();
+    expect((await api.get('/ui-device-snapshots')).snapshots.map(({ hasBlob }) => hasBlob)).toEqual(
+      [true, false],
+    );
+    const [{ sealed }] = await sql('SELECT sealed FROM sessions.snapshots WHERE id = $1', [
+      snapshotId,
+    ]);
+    expect(sealed.toString('latin1')).not.toContain('H4sI');
+
+    await sql(`UPDATE grid.device_leases SET "expiresAt" = now()`);
+    expect((await run(held)).body.error).toBe(`device lease "${lease.id}" not found or expired`);
+    grid.device.access = 'root';
+    grid.device.packages.get(shop).data.clear();
+    expect(await statusOf({ snapshotId })).toBe('passed');
+    const restored = await openSession({ existingAppId: undefined, snapshotId });
+    expect((await restored.find('Hello')).text).toBe('Hello, ada');
+    await api.delete(restored.path);
+
+    const failing = await api.post('/ui-device-leases', {
+      ...wanted,
+      existingAppId: 'com.example.absent',
+    });
+    await expect
+      .poll(async () => (await api.get('/ui-device-leases')).leases.map(({ status }) => status))
+      .toEqual(['error', 'expired']);
+    await api.delete(`/ui-device-leases/${failing.lease.id}`);
+  });
+
   test("iOS, and a browser's settings, are refused by name", async () => {
     const { api } = grid.platform;
     const refusal = async (path: string, body: object) =>

@@ -27,6 +27,14 @@ beforeAll(async () => {
   const { api } = platform;
   await api.post('/namespaces', { name: 'other' });
   things = await makeThings(api, app.url, (html) => (pages['/page'] = html));
+  // These two need a device to come about, which e2e/android has.
+  const [leaseId, snapshotId] = [randomUUID(), randomUUID()];
+  await platform.sql(`
+    INSERT INTO grid.device_leases (id, namespace, name, app, device, status, "holdTaskId", "ttlHours", "createdBy", "expiresAt")
+      VALUES ('${leaseId}', 'default', '${mark}', 'com.example.shop', '', 'active', '', 1, '', now() + interval '1 day');
+    INSERT INTO sessions.snapshots (id, namespace, name, app, "createdBy")
+      VALUES ('${snapshotId}', 'default', '${mark}', 'com.example.shop', '')`);
+  Object.assign(things, { leaseId, snapshotId });
   requests = requestsFor(await api.get('/openapi.json'), things);
   const token = async (role: string, namespace?: string) =>
     (await api.as(role, { namespace })).token;

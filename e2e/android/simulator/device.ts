@@ -24,6 +24,8 @@ export class Device {
   readonly log: { at: number; buffer: string; line: string }[] = [];
   /** A fault: the inbox is closed to adb, as on some makers' phones. */
   guardsInbox = false;
+  /** How its apps' files can be reached. */
+  access: 'debuggable' | 'root' | 'locked' = 'debuggable';
   isLandscape = false;
   showsKeyboard = false;
   isServerRunning = false;

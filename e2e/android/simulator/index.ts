@@ -46,6 +46,23 @@ export async function startAdb() {
 }
 export type Adb = Awaited<ReturnType<typeof startAdb>>;
 
+/** What the host sends on channel 0, until it closes that with a packet on channel 4. */
+function inputOf(stream: Duplex): Promise<Buffer> {
+  return new Promise((resolve) => {
+    const parts: Buffer[] = [];
+    let unread = Buffer.alloc(0);
+    stream.on('data', (chunk) => {
+      unread = Buffer.concat([unread, chunk]);
+      while (unread.length >= 5 && unread.length >= 5 + unread.readUInt32LE(1)) {
+        const end = 5 + unread.readUInt32LE(1);
+        if (unread[0] === 0) parts.push(unread.subarray(5, end));
+        if (unread[0] === 4) resolve(Buffer.concat(parts));
+        unread = unread.subarray(end);
+      }
+    });
+  });
+}
+
 async function serveShell(device: Device, line: string, stream: Duplex) {
   const send = (channel: number, data: Buffer) => {
     const header = Buffer.from([channel, 0, 0, 0, 0]);
@@ -53,7 +70,7 @@ async function serveShell(device: Device, line: string, stream: Duplex) {
     stream.write(Buffer.concat([header, data]));
   };
   let status = 0;
-  stream.resume();
+  const input = inputOf(stream);
   try {
     // adb itself ends a command so, when it tidies up after an installation.
     const commands = commandsIn(line.replace(/ <\/dev\/null$/, ''));
@@ -61,10 +78,12 @@ async function serveShell(device: Device, line: string, stream: Duplex) {
     for (const words of commands) {
       device.commands.push(words);
       const command = words.join(' ');
-      const [pattern, program] = programsOf(device).find(([each]) => each.test(command)) ?? [];
+      const [pattern, program] =
+        programsOf(device, input).find(([each]) => each.test(command)) ?? [];
       if (!program) throw new Error(`shell: ${command}`);
       const printed = await program(...pattern.exec(command)!.slice(1));
-      if (typeof printed === 'string' && printed !== '') send(1, Buffer.from(`${printed}\n`));
+      if (Buffer.isBuffer(printed)) send(1, printed);
+      else if (typeof printed === 'string' && printed !== '') send(1, Buffer.from(`${printed}\n`));
     }
   } catch (error) {
     if (!(error instanceof Failure)) device.unknown.push(error.message);

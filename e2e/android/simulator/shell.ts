@@ -1,4 +1,5 @@
 // The device's shell and the programs that adb, Appium and Matinee call in it.
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { readApk } from '@matinee/apk';
 import type { Device } from './device.ts';
 import { shop } from './shop.ts';
@@ -52,10 +53,38 @@ function inbox(device: Device, since: string) {
 }
 
 /** Each takes the groups of its pattern, and gives what the command prints. A command that never ends gives a promise. */
-export function programsOf(device: Device): [RegExp, (...groups: string[]) => unknown][] {
+export function programsOf(
+  device: Device,
+  input: Promise<Buffer>,
+): [RegExp, (...groups: string[]) => unknown][] {
   const { packages, settings, files } = device;
   const installed = (name: string) => packages.get(name) ?? fail('Failed');
+  const asApp = String.raw`^(run-as \S+|su 0) `;
+  const dataFor = (access: string, name = shop) =>
+    device.access === (access === 'su 0' ? 'root' : 'debuggable')
+      ? installed(name).data
+      : fail('not allowed');
   return [
+    [new RegExp(`${asApp}id$`), (access) => dataFor(access) && 'uid=10123(u0_a123)'],
+    [
+      new RegExp(String.raw`${asApp}tar -czf - -C /data/data/(\S+)(?: --exclude=\S+)* \.$`),
+      // The archive is the device's own affair, so this one's is not a real tar.
+      (access, name) =>
+        gzipSync(
+          JSON.stringify(
+            [...dataFor(access, name)].map(([path, bytes]) => [path, bytes.toString()]),
+          ),
+        ),
+    ],
+    [
+      new RegExp(String.raw`${asApp}tar -xzof - -C /data/data/(\S+)$`),
+      async (access, name) => {
+        for (const [path, text] of JSON.parse(gunzipSync(await input).toString()))
+          dataFor(access, name).set(path, Buffer.from(text));
+      },
+    ],
+    [/^su 0 stat -c %u:%g \/data\/data\/\S+$/, () => '10123:10123'],
+    [/^su 0 (?:chown -R 10123:10123|restorecon -RF) \/data\/data\/\S+$/, () => ''],
     [/^getprop (\S+)$/, (name) => properties[name] ?? ''],
     [/^date \+%s\.%N$/, () => `${(Date.now() / 1000).toFixed(3)}000000`],
     [/^input keyevent KEYCODE_WAKEUP$/, () => ''],

@@ -12,7 +12,13 @@ export interface JobAbandoned {
 export interface Events {
   'run-abandoned': JobAbandoned;
   'session-abandoned': JobAbandoned;
-  'run-finished': { runId: string; batchId: string; uiTestId: string | null; status: Verdict };
+  'run-finished': {
+    runId: string;
+    batchId: string;
+    uiTestId: string | null;
+    status: Verdict;
+    engine: string;
+  };
   /** A plan's try that the agent service is to carry out, or to stop. */
   'markdown-ordered': {
     tryId: string;

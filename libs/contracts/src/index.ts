@@ -1,4 +1,5 @@
 export * from './attempts.ts';
+export * from './devices.ts';
 export * from './events.ts';
 export * from './generated/matinee/v1/baselines.ts';
 export * from './generated/matinee/v1/common.ts';

@@ -27,6 +27,7 @@ export interface LivePorts {
   onFrame: (jpeg: Buffer) => void;
   onEvent: (event: LiveEvent) => void;
   readFile: (id: string) => Promise<NamedFile>;
+  snapshot?: { read: () => Promise<Buffer> };
   recording: RecordingPort;
 }
 

@@ -25,6 +25,8 @@ export interface Job extends Script {
   storageStateId?: string;
   /** Hands the sign-in that it ends with to `onSignIn`. */
   keepSignIn?: boolean;
+  /** On a device, `restore` starts from `ports.snapshot`, and `capture` ends by writing to it. */
+  snapshot?: 'restore' | 'capture';
   /** Those that are missing are taken, for each test or sub-flow that has a list here. */
   fingerprints?: FingerprintSets;
   /** By default it heals and takes, and asks no model. */
@@ -46,6 +48,7 @@ export interface ReplayPorts {
   readFile: (reference: string) => Promise<NamedFile>;
   /** A rejection becomes a note in the report, and never changes the verdict. */
   saveArtifact: (file: NamedFile) => Promise<Artifact>;
+  snapshot?: { read: () => Promise<Buffer>; write?: (archive: Buffer) => Promise<unknown> };
   baselines?: BaselineStore;
   model?: ModelPort;
   /** Cancels the run. Its `after` steps still run. */

@@ -11,6 +11,7 @@ import { Adviser } from './model.ts';
 import { unlessAborted } from './patience.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner, type StepsOutcome } from './step-runner.ts';
+import { facet } from './steps/context.ts';
 import { Variables } from './variables.ts';
 import { VisualChecks } from './visual/visual-checks.ts';
 
@@ -111,7 +112,7 @@ class Replay {
   private async open(openDriver: OpenDriver): Promise<Driver> {
     const { job, ports } = this;
     const options = driverOptionsFor(
-      { ...job.test, engine: job.engine, storageState: signInOf(job) },
+      { ...job.test, engine: job.engine, snapshot: job.snapshot, storageState: signInOf(job) },
       this.variables,
       ports,
     );
@@ -168,6 +169,8 @@ class Replay {
       const conclusion = await this.runPhases(driver, evidence);
       await evidence.stop();
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
+      if (conclusion.status === 'passed' && this.job.snapshot === 'capture')
+        await this.ports.snapshot?.write?.(await facet(driver, 'device').saveData());
       return conclusion.status === 'passed' && this.job.keepSignIn
         ? await this.handOverSignIn(driver)
         : conclusion;

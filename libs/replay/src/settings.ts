@@ -9,7 +9,7 @@ import {
 } from '@matinee/steps';
 import type { DriverOptions } from './driver/driver.ts';
 import { StepFailure } from './failure.ts';
-import type { ReplayPorts } from './job.ts';
+import type { Job, ReplayPorts } from './job.ts';
 import type { Variables } from './variables.ts';
 
 /** The absolute form of an address that a test may open. */
@@ -62,9 +62,10 @@ export function driverOptionsFor(
     Test,
     'viewport' | 'emulation' | 'http' | 'networkRules' | 'app' | 'apk' | 'keepAppData'
   > &
-    Pick<DriverOptions, 'engine' | 'storageState'>,
+    Pick<DriverOptions, 'engine' | 'storageState'> &
+    Pick<Job, 'snapshot'>,
   variables: Variables,
-  { readFile }: Pick<ReplayPorts, 'readFile'>,
+  { readFile, snapshot }: Pick<ReplayPorts, 'readFile' | 'snapshot'>,
 ): DriverOptions {
   const { app, apk, keepAppData: keepData } = settings;
   return {
@@ -84,6 +85,7 @@ export function driverOptionsFor(
                 ? undefined
                 : async () => (await readFile(expandAll(apk, variables.lookup))).data,
             keepData,
+            readSnapshot: settings.snapshot === 'restore' ? snapshot?.read : undefined,
           },
   };
 }

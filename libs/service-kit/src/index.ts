@@ -25,6 +25,7 @@ export * from './service.ts';
 export * from './settings.ts';
 export { Signer } from './signer.ts';
 export * from './http/upload.ts';
+export * from './rpc/devices.ts';
 export * from './rpc/recordings.ts';
 export * from './openapi.ts';
 export * from './telemetry/metrics.controller.ts';

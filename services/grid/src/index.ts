@@ -9,6 +9,8 @@ import {
   type Service,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { DeviceLeasesController } from './devices/device-leases.controller.ts';
+import { DeviceLeases } from './devices/device-leases.ts';
 import { GridGauges } from './grid-gauges.ts';
 import { GridSettings } from './grid-settings.ts';
 import { Demand } from './pools/demand.ts';
@@ -38,6 +40,7 @@ export const gridService: Service = {
     RunnerLinkRpc,
     RunnersController,
     PoolsController,
+    DeviceLeasesController,
   ],
   providers: [
     ...behindGateway,
@@ -54,6 +57,7 @@ export const gridService: Service = {
     Roster,
     Dispatcher,
     Demand,
+    DeviceLeases,
     GridGauges,
   ],
 };

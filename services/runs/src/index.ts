@@ -19,6 +19,7 @@ import {
   SessionsClient,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
+import { DevicesController } from './devices/devices.controller.ts';
 import { HealsController } from './healing/heals.controller.ts';
 import { Heals } from './healing/heals.ts';
 import { TakenFingerprints } from './healing/taken-fingerprints.ts';
@@ -79,6 +80,7 @@ export const runsService: Service = {
     TasksController,
     HealsController,
     AttemptsController,
+    DevicesController,
     PlansController,
     PlanRunsController,
     SchedulesController,

@@ -11,7 +11,7 @@ const afterRestore = `
     FROM tries WHERE status IN ('queued', 'running');
   INSERT INTO outbox (id, name, payload)
     SELECT gen_random_uuid(), 'run-finished', json_build_object('namespace', namespace, 'event',
-      json_build_object('runId', id, 'batchId', "batchId", 'uiTestId', "uiTestId", 'status', status))
+      json_build_object('runId', id, 'batchId', "batchId", 'uiTestId', "uiTestId", 'status', status, 'engine', engine))
     FROM runs WHERE "finishedAt" > (SELECT max("finishedAt") FROM runs) - interval '5 minutes';
   UPDATE deliveries SET status = 'failed', "dueAt" = NULL, detail = 'Matinee was restored from a backup'
     WHERE status = 'pending'`;

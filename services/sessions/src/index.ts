@@ -26,9 +26,11 @@ import { Sessions } from './live/sessions.ts';
 import { RecordingController } from './recording/recording.controller.ts';
 import { Recordings } from './recording/recordings.ts';
 import { Saving } from './recording/saving.ts';
-import { SessionsRpc } from './sign-ins/sessions.rpc.ts';
+import { SessionsRpc } from './sessions.rpc.ts';
 import { SignInsController } from './sign-ins/sign-ins.controller.ts';
 import { SignIns } from './sign-ins/sign-ins.ts';
+import { SnapshotsController } from './snapshots/snapshots.controller.ts';
+import { Snapshots } from './snapshots/snapshots.ts';
 
 export const sessionsService: Service = {
   name: 'sessions',
@@ -41,6 +43,7 @@ export const sessionsService: Service = {
     PilotController,
     RecordingController,
     SignInsController,
+    SnapshotsController,
     AttemptsController,
     SessionsRpc,
   ],
@@ -63,5 +66,6 @@ export const sessionsService: Service = {
     Recordings,
     Saving,
     SignIns,
+    Snapshots,
   ],
 };

@@ -18,12 +18,12 @@ export async function* sealedValues(database: Client): AsyncGenerator<SealedValu
     if (what === undefined)
       throw new Error(`This release doesn't know how ${sqlName(table)} is encrypted`);
     await database.query(
-      `DECLARE sealed CURSOR WITH HOLD FOR SELECT ctid, sealed, namespace, ${what} AS what FROM ${sqlName(table)}`,
+      `DECLARE sealed CURSOR WITH HOLD FOR SELECT ctid, sealed, namespace, ${what} AS what FROM ${sqlName(table)} WHERE sealed IS NOT NULL`,
     );
     for (;;) {
       const { rows } = await database.query<
         Pick<SealedValue, 'ctid' | 'sealed'> & { namespace: string; what: string }
-      >('FETCH 50 FROM sealed');
+      >('FETCH 5 FROM sealed');
       if (rows.length === 0) break;
       for (const row of rows)
         yield { ...row, table: sqlName(table), context: sealingContext(row.namespace, row.what) };

@@ -17,23 +17,41 @@ export function adbProgram(): string {
   return join(sdk, 'platform-tools/adb');
 }
 
+interface CallOptions {
+  timeout?: number;
+  maxBytes?: number;
+  input?: Buffer;
+}
+
+type Failed = Error & { code?: unknown; killed?: boolean; stdout?: Buffer; stderr?: Buffer };
+
 /** Rejects with what adb, or the command on the device, said. */
-export async function adb(args: string[], timeout = 60_000): Promise<string> {
-  const options = { timeout, maxBuffer: 64 * 2 ** 20 };
-  const { stdout } = await promisify(execFile)(adbProgram(), args, options).catch(
-    (error: { killed?: boolean; stdout?: string; stderr?: string; message: string }) => {
-      const said = `${error.stderr ?? ''}\n${error.stdout ?? ''}`
-        .trim()
-        .split('\n')
-        .slice(0, 3)
-        .join(' ');
-      throw new Error(
-        error.killed ? `adb gave no answer within ${timeout} ms` : said || 'adb failed',
-      );
-    },
-  );
+export async function adbBytes(
+  args: string[],
+  { timeout = 60_000, maxBytes = 64 * 2 ** 20, input }: CallOptions,
+): Promise<Buffer> {
+  const call = promisify(execFile)(adbProgram(), args, {
+    timeout,
+    maxBuffer: maxBytes,
+    encoding: 'buffer',
+  });
+  call.child.stdin?.on('error', () => undefined).end(input);
+  const { stdout } = await call.catch(({ code, killed, stdout: printed, stderr }: Failed) => {
+    if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+      throw new Error(`The device sent more than ${maxBytes / 2 ** 20} MB`);
+    const said = (stderr?.length ? stderr : printed)
+      ?.toString('utf8', 0, 2000)
+      .trim()
+      .split('\n')
+      .slice(0, 3)
+      .join(' ');
+    throw new Error(killed ? `adb gave no answer within ${timeout} ms` : said || 'adb failed');
+  });
   return stdout;
 }
+
+export const adb = async (args: string[], timeout?: number): Promise<string> =>
+  (await adbBytes(args, { timeout })).toString();
 
 /** adb joins its arguments with spaces, and the device's shell then reads them. */
 export const quoted = (word: string): string =>

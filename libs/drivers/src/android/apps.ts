@@ -7,6 +7,7 @@ import { readApk } from '@matinee/apk';
 import { AppFault } from '@matinee/replay';
 import { adb } from './adb.ts';
 import type { Phone } from './phone.ts';
+import { restoreAppData } from './snapshots.ts';
 
 const installMs = 10 * 60_000;
 
@@ -89,11 +90,12 @@ export async function clearData(phone: Phone): Promise<void> {
 
 /** Each run starts its app afresh, as each web test gets a new context. */
 export async function prepareApp(phone: Phone, installed: Map<string, string>): Promise<void> {
-  const { readApk: read, keepData } = phone.options.app ?? {};
+  const { readApk: read, keepData, readSnapshot } = phone.options.app ?? {};
   if (read) phone.app = await install(phone, await read(), installed);
   const { app } = phone;
   if (app === undefined) return;
-  if (!keepData) await clearData(phone);
+  if (!keepData || readSnapshot) await clearData(phone);
+  if (readSnapshot) await restoreAppData(phone, await readSnapshot());
   phone.undoings.push(({ shell }) => shell('am', 'force-stop', app));
   await launch(phone, app, keepData);
 }

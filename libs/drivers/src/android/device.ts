@@ -3,6 +3,7 @@ import { aimAt, press } from './actions.ts';
 import { clearData, launch, openLink } from './apps.ts';
 import { homeKey, pressKey, putKeyboardAway } from './keys.ts';
 import type { Phone } from './phone.ts';
+import { saveAppData } from './snapshots.ts';
 import { strokeAcross, touch } from './touch.ts';
 
 const maxLogLines = 500;
@@ -52,6 +53,7 @@ export function deviceOf(phone: Phone): Device {
     launch: (app, restart) => launch(phone, app, restart),
     openLink: (url, app) => openLink(phone, url, app),
     clearData: () => clearData(phone),
+    saveData: () => saveAppData(phone),
     async setPermission(permission, isGranted) {
       const name = permission.includes('.') ? permission : `android.permission.${permission}`;
       await phone.shell('pm', isGranted ? 'grant' : 'revoke', phone.ownApp, name);

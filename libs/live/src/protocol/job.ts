@@ -25,6 +25,7 @@ export interface LiveJob {
   keepAppData?: boolean;
   /** The only ones whose pages and frames may open. */
   origins?: string[];
+  snapshot?: 'restore';
   record: boolean;
   vars?: Record<string, string>;
   http?: HttpSettings;

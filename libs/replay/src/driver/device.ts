@@ -12,6 +12,8 @@ export interface AppOptions {
   /** It is installed first. */
   readApk?: () => Promise<Buffer>;
   keepData?: boolean;
+  /** What `saveData` gave. It takes the place of the app's data. */
+  readSnapshot?: () => Promise<Buffer>;
   /** A code may show before a step has read it. */
   readsMessages?: boolean;
 }
@@ -32,6 +34,8 @@ export interface Device {
   launch: (app: string | undefined, restart: boolean) => Promise<void>;
   openLink: (url: string, app: string | undefined) => Promise<void>;
   clearData: () => Promise<void>;
+  /** Stops the app, and gives its private files. */
+  saveData: () => Promise<Buffer>;
   setPermission: (permission: string, isGranted: boolean) => Promise<void>;
 }
 

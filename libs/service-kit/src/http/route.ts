@@ -18,6 +18,7 @@ export interface ToolOptions {
   name?: string;
   /** Puts it in the set that a client gets unless it asks for others. */
   isCore?: boolean;
+  set?: string;
   /** What a model needs to know beyond the summary. */
   hint?: string;
   /** Fields of the reply that hold lines of text, which read better outside JSON. */

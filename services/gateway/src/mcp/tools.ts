@@ -62,7 +62,7 @@ function toolFor(
   operation: Operation,
   components: Components,
 ): Tool {
-  const { name, isCore, hint, texts = [] } = operation['x-tool'] ?? {};
+  const { name, isCore, set, hint, texts = [] } = operation['x-tool'] ?? {};
   const path = template.replace(/([\w-]+)\/\{id\}/, (whole, owner: string) =>
     idNames[owner] ? `${owner}/{${idNames[owner]}}` : whole,
   );
@@ -88,7 +88,7 @@ function toolFor(
   return {
     name:
       name ?? operation.operationId.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-    set: isCore ? defaultSet : (setsOfServices[service] ?? service),
+    set: isCore ? defaultSet : (set ?? setsOfServices[service] ?? service),
     description: [`${operation.summary}.`, hint, body?.properties ? '' : body?.description]
       .filter(Boolean)
       .join(' '),

@@ -2,10 +2,14 @@ import {
   type Empty,
   type Explanations,
   GridService,
+  type HeldDevice,
   type JobIds,
+  type LeaseId,
+  type ReserveRequest,
   type SubmitRequest,
 } from '@matinee/contracts';
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
+import { DeviceLeases } from '../devices/device-leases.ts';
 import { Queue } from './queue.ts';
 import { Waiting } from './waiting.ts';
 
@@ -14,6 +18,7 @@ export class GridRpc implements RpcMethods<GridService> {
   constructor(
     private readonly queue: Queue,
     private readonly waiting: Waiting,
+    private readonly deviceLeases: DeviceLeases,
   ) {}
 
   async submit({ jobs }: SubmitRequest): Promise<Empty> {
@@ -23,6 +28,19 @@ export class GridRpc implements RpcMethods<GridService> {
 
   async cancel({ ids }: JobIds): Promise<Empty> {
     await this.queue.cancel(ids);
+    return {};
+  }
+
+  reserveDevice(request: ReserveRequest): Promise<HeldDevice> {
+    return this.deviceLeases.reserve(request);
+  }
+
+  useDeviceLease({ id }: LeaseId): Promise<HeldDevice> {
+    return this.deviceLeases.use(id);
+  }
+
+  async releaseDevice({ id }: LeaseId): Promise<Empty> {
+    await this.deviceLeases.release(id);
     return {};
   }
 

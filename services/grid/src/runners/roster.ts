@@ -1,7 +1,8 @@
+import { onlyForLabel } from '@matinee/contracts';
 import { acrossNamespaces } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
-import type { Runner } from '../generated/client.ts';
+import type { DeviceLease, Runner } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
 import type { Taker } from '../queue/matching.ts';
 
@@ -17,6 +18,14 @@ export function takerOf({
   return { namespace: shared ? undefined : namespace, engines, labels, isPrivate };
 }
 
+type Placed = Omit<OnlineRunner, 'seenAt'>;
+
+/** A device's runner is named after its machine and its serial, so this outlasts a restart. */
+export const deviceKeyOf = ({ shared, namespace, name }: Placed): string =>
+  `${shared ? '' : namespace}/${name}`;
+
+export const leaseLabelOf = ({ id }: Pick<DeviceLease, 'id'>): string => `lease-${id}`;
+
 /** The runners that are attached to any replica. Shared ones belong to no single namespace. */
 @Injectable()
 export class Roster {
@@ -31,9 +40,27 @@ export class Roster {
       seenAt: { gt: this.silentBefore() },
       OR: namespace === undefined ? undefined : [{ shared: true }, { namespace }],
     };
-    return (await acrossNamespaces(() =>
+    const runners = (await acrossNamespaces(() =>
       this.database.runner.findMany({ where, orderBy: [{ name: 'asc' }, { id: 'asc' }] }),
     )) as OnlineRunner[];
+    return (await this.withLeases(runners)).filter(
+      (runner) => namespace === undefined || runner.shared || runner.namespace === namespace,
+    );
+  }
+
+  /** A device that is held serves only its lease's namespace, and only the jobs that name the lease. */
+  async withLeases<Given extends Placed>(runners: Given[]): Promise<Given[]> {
+    const keys = runners.filter(({ labels }) => labels.os === 'android').map(deviceKeyOf);
+    if (keys.length === 0) return runners;
+    const where = { held: { in: keys }, expiresAt: { gt: new Date() } };
+    const leases = await acrossNamespaces(() => this.database.deviceLease.findMany({ where }));
+    const byDevice = new Map(leases.map((lease) => [lease.held, lease]));
+    return runners.map((runner) => {
+      const lease = byDevice.get(deviceKeyOf(runner));
+      if (!lease) return runner;
+      const labels = { ...runner.labels, [onlyForLabel]: leaseLabelOf(lease) };
+      return { ...runner, labels, shared: false, namespace: lease.namespace };
+    });
   }
 
   async note(runner: Omit<OnlineRunner, 'seenAt'>): Promise<void> {

@@ -154,8 +154,11 @@ export class RunnerStream {
 
   private async claim(): Promise<boolean> {
     const { runner, vacancy } = this;
-    const claim = runner && vacancy && (await this.parts.leases.claim(runner.id, vacancy));
-    if (!runner || !claim) return false;
+    if (!runner || !vacancy) return false;
+    const [placed = runner] = await this.parts.roster.withLeases([runner]);
+    const taker = { ...takerOf(placed), engines: vacancy.engines };
+    const claim = await this.parts.leases.claim(runner.id, taker);
+    if (!claim) return false;
     const { namespace, kind, engine, traceParent, createdAt, ...attempt } = claim;
     this.occupied.set(nameOf(attempt), engine);
     const { span, inside } = startSpan(

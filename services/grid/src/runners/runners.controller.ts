@@ -101,7 +101,8 @@ export class RunnersController {
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
     const online = (await this.roster.online(currentIdentity().namespace)).filter(
-      ({ state, labels }) => state === 'online' && !(onlyForLabel in labels),
+      ({ state, labels }) =>
+        state === 'online' && (!(onlyForLabel in labels) || labels.os === 'android'),
     );
     const engines = engineSchema.options
       .map((engine) => ({

@@ -52,6 +52,19 @@ export async function carryOutRun(
       held.showFrame(jpeg);
     },
     onSignIn: (state) => (signIn = state),
+    snapshot: {
+      read: async () =>
+        (await persistently(held.abandoned, () => owner.download('/attempts/run', 'snapshot')))
+          .data,
+      write: (data) =>
+        persistently(held.abandoned, () =>
+          owner.upload('/attempts/run/snapshot', {
+            name: 'snapshot',
+            contentType: 'application/gzip',
+            data,
+          }),
+        ),
+    },
     baselines: baselinesAt(owner),
     model: modelAt(owner),
     readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),

@@ -40,6 +40,7 @@ export async function carryOutSession(
     onFrame: (jpeg) => held.showFrame(jpeg),
     onEvent: (event) => held.showUpdate(event),
     readFile: (id) => owner.download(`${path}/files`, id),
+    snapshot: { read: async () => (await owner.download(path, 'snapshot')).data },
     recording: recordingPort(held),
   });
   held.commands = {

@@ -1,4 +1,4 @@
-import { engineOf, engineSchema, placementFields } from '@matinee/contracts';
+import { engineOf, engineSchema, placementFields, signedInFields } from '@matinee/contracts';
 import { fingerprintSetsSchema } from '@matinee/heal';
 import { invalid, namespaceQuery } from '@matinee/service-kit';
 import {
@@ -34,6 +34,7 @@ export const runSettingsSchema = z.strictObject({
     "On Android, an installed package in place of the test's app and APK.",
   ),
   apk: shortText.optional().describe("On Android, the id of an APK in place of the test's."),
+  ...signedInFields,
   baseUrl,
   viewport,
   emulation,
@@ -71,7 +72,11 @@ export const runSettingsSchema = z.strictObject({
   branch: shortText.optional(),
   commit: shortText.optional(),
 });
-export type RunSettings = z.infer<typeof runSettingsSchema>;
+export type RunSettings = z.infer<typeof runSettingsSchema> & {
+  /** The snapshot that the run ends by filling. No request can name one. */
+  capturesSnapshot?: string;
+  leasedApp?: string;
+};
 
 export const againSchema = runSettingsSchema.pick({ recordTrace: true });
 export type AgainSettings = z.infer<typeof againSchema>;
@@ -143,6 +148,9 @@ export function scriptForRun(
   const { existingAppId: app, apk } = settings;
   if (script.test.platform === 'android' && (app ?? apk) !== undefined)
     Object.assign(script.test, { app, apk });
+  // A held device has the app already.
+  if (script.test.platform === 'android' && settings.deviceLeaseId)
+    Object.assign(script.test, { app: settings.leasedApp, apk: undefined, keepAppData: true });
   return script;
 }
 
@@ -158,6 +166,8 @@ export function enginesFor(
     throw invalid(
       `"${name}" is ${platform === 'web' ? 'a web' : 'an Android'} test, and runs only there`,
     );
+  if (platform === 'web' && (settings.deviceLeaseId || settings.snapshotId))
+    throw invalid(`"${name}" is a web test. deviceLeaseId and snapshotId are for Android`);
   if (platform === 'web') return engines;
   if (settings.storageStateId)
     throw invalid(

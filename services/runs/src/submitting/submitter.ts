@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { type ResolveTestRequest } from '@matinee/contracts';
 import {
+  checkSignedIn,
   currentIdentity,
+  GridClient,
   fetchEnvironment,
   fetchSecrets,
   invalid,
@@ -87,6 +89,7 @@ export class Submitter {
     private readonly database: Database,
     private readonly recordings: RecordingsClient,
     private readonly sessions: SessionsClient,
+    private readonly grid: GridClient,
     private readonly orders: GridOrders,
     private readonly quarantines: Quarantines,
   ) {}
@@ -174,10 +177,26 @@ export class Submitter {
     return this.store([{ script, versions, uiTestId: run.uiTestId, rows }], settings);
   }
 
+  /** Checks a lease or a snapshot against each test's app, and leads the runs to a held device. */
+  private async withDevice(
+    tests: PinnedTest[],
+    settings: RunSettings,
+  ): Promise<{ settings: RunSettings; labels: Record<string, string> }> {
+    let signedIn: Awaited<ReturnType<typeof checkSignedIn>> | undefined;
+    const { grid, sessions } = this;
+    for (const app of new Set(tests.map(({ script }) => settings.existingAppId ?? script.test.app)))
+      signedIn = await checkSignedIn({ grid, sessions }, settings, app);
+    return {
+      settings: { ...settings, leasedApp: settings.deviceLeaseId && signedIn?.app },
+      labels: { ...settings.labels, ...signedIn?.labels },
+    };
+  }
+
   /** Runs are queued in the order of the tests. */
-  async store(tests: PinnedTest[], settings: RunSettings, owner?: BatchOwner): Promise<Submitted> {
+  async store(tests: PinnedTest[], given: RunSettings, owner?: BatchOwner): Promise<Submitted> {
+    const { settings, labels } = await this.withDevice(tests, given);
     const batchId = owner?.id ?? newId();
-    const { branch, commit, retries, repeat = 1, labels = {} } = settings;
+    const { branch, commit, retries, repeat = 1 } = settings;
     const quarantines = await this.quarantines.inForce(tests.map(testKeyOf));
     const scripts: Prisma.ScriptCreateManyInput[] = [];
     const runs: Prisma.RunCreateManyInput[] = [];
@@ -202,6 +221,7 @@ export class Submitter {
         const { name, lock, http } = script.test;
         const needsSecrets =
           inPlan?.sharesSignIn === true ||
+          Boolean(settings.snapshotId ?? settings.capturesSnapshot) ||
           used.secrets.length + used.signIns.length > 0 ||
           Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
 

@@ -2,6 +2,7 @@ import {
   faultSchema,
   fileQuerySchema,
   fileReplySchema,
+  maxSnapshotMegabytes,
   startReplySchema,
   verdictSchema,
 } from '@matinee/contracts';
@@ -52,6 +53,29 @@ export class AttemptsController {
   })
   readFile(@Param('id') id: string): Promise<z.infer<typeof fileReplySchema>> {
     return this.attempts.readFile(id);
+  }
+
+  @Route('GET', '/attempts/run/snapshot', {
+    name: 'readRunSnapshot',
+    summary: 'Gives the app data that the run starts from',
+    permission: 'attempt',
+    reply: fileReplySchema,
+  })
+  readSnapshot(): Promise<z.infer<typeof fileReplySchema>> {
+    return this.attempts.readSnapshot();
+  }
+
+  @Route('POST', '/attempts/run/snapshot', {
+    name: 'reportSnapshot',
+    summary: 'Stores the app data that the run was to capture',
+    permission: 'attempt',
+    upload: true,
+    maxMegabytes: maxSnapshotMegabytes,
+    reply: doneSchema,
+  })
+  async saveSnapshot(@Req() request: FastifyRequest<{ Body: Buffer }>): Promise<Done> {
+    await this.attempts.saveSnapshot(request.body);
+    return done;
   }
 
   @Route('POST', '/attempts/run/artifacts', {

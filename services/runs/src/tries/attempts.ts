@@ -16,7 +16,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { PlanSignIns } from '../plans/sign-ins.ts';
 import { presentArtifact } from '../reading/artifact-view.ts';
-import { scriptOf, settingsOf, withScript } from './stored-run.ts';
+import { scriptOf, settingsOf, type StoredRun, withScript } from './stored-run.ts';
 import { type BegunRun, Transitions } from './transitions.ts';
 import { Verdicts } from './verdicts.ts';
 
@@ -47,13 +47,21 @@ export class Attempts {
   }
 
   async readFile(id: string): ReturnType<typeof fetchFile> {
-    const found = await this.database.try.findFirst({
-      where: this.ownTry(),
-      include: { run: { include: withScript } },
-    });
-    if (!found || !filesUsedBy(scriptOf(found.run)).includes(id))
+    if (!filesUsedBy(scriptOf(await this.ownRun())).includes(id))
       throw forbidden(`This run has no file "${id}"`);
     return fetchFile(this.recordings, id);
+  }
+
+  async readSnapshot(): ReturnType<typeof fetchFile> {
+    const { snapshotId: id = '' } = settingsOf(await this.ownRun());
+    const { archive } = await this.sessions.openSnapshot({ id });
+    return { name: 'snapshot', contentType: 'application/gzip', data: archive.toString('base64') };
+  }
+
+  async saveSnapshot(archive: Buffer): Promise<void> {
+    const { capturesSnapshot: id } = settingsOf(await this.ownRun());
+    if (id === undefined) throw forbidden('This run captures no snapshot');
+    await this.sessions.fillSnapshot({ id, archive });
   }
 
   async saveArtifact(name: string, contentType: string, data: Buffer): Promise<Artifact> {
@@ -71,6 +79,15 @@ export class Attempts {
     );
   }
 
+  private async ownRun(): Promise<StoredRun> {
+    const found = await this.database.try.findFirst({
+      where: this.ownTry(),
+      include: { run: { include: withScript } },
+    });
+    if (!found) throw forbidden('This attempt is over');
+    return found.run;
+  }
+
   private ownTry(): { id: string; attempt: number; status: 'running' } {
     const { jobId, number } = currentAttempt();
     return { id: jobId, attempt: number, status: 'running' };
@@ -78,7 +95,12 @@ export class Attempts {
 
   private async jobFor(run: BegunRun): Promise<Job> {
     const script = scriptOf(run);
-    const { recordVideo = true, recordTrace = false } = settingsOf(run);
+    const {
+      recordVideo = true,
+      recordTrace = false,
+      snapshotId,
+      capturesSnapshot,
+    } = settingsOf(run);
     const ids = signInsUsedBy(script);
     const [secrets, signIns] = await Promise.all([
       fetchSecrets(this.recordings, secretsUsedBy(script)),
@@ -91,6 +113,7 @@ export class Attempts {
       secrets,
       storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
       storageStateId: script.test.storageStateId,
+      snapshot: capturesSnapshot ? 'capture' : snapshotId ? 'restore' : undefined,
       healing: { heal: settingsOf(run).heal, ai: settingsOf(run).aiHeal },
       evidence: { video: recordVideo, trace: recordTrace },
       visual: visualSettingsSchema.parse(settingsOf(run)),

@@ -49,7 +49,7 @@ const endSql = `
   ), finished AS (
     UPDATE runs SET status = $4, error = $8, "durationMs" = $9, flaky = $4 = 'passed' AND number > 1, "finishedAt" = now()
     FROM ended WHERE id = "runId" AND NOT retried
-    RETURNING "runId", runs."batchId", "uiTestId", status
+    RETURNING "runId", runs."batchId", "uiTestId", status, runs.engine
   ), announced AS (
     INSERT INTO outbox (id, name, payload) SELECT $7, $10, json_build_object('namespace', $1, 'event', finished) FROM finished
   )

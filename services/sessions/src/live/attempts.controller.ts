@@ -30,6 +30,7 @@ import type { Session } from '../generated/client.ts';
 import { recordStep, unrecordStep } from '../recording/recording.ts';
 import { Recordings } from '../recording/recordings.ts';
 import { SignIns } from '../sign-ins/sign-ins.ts';
+import { Snapshots } from '../snapshots/snapshots.ts';
 import { Launcher } from './launcher.ts';
 import { settingsOf } from './session-view.ts';
 import { Sessions } from './sessions.ts';
@@ -43,6 +44,7 @@ const forRunner = { permission: 'attempt', reply: doneSchema } as const;
 @Controller()
 export class AttemptsController {
   constructor(
+    private readonly snapshots: Snapshots,
     private readonly sessions: Sessions,
     private readonly launcher: Launcher,
     private readonly recordings: Recordings,
@@ -167,6 +169,17 @@ export class AttemptsController {
     if (!(await this.ownSession()).files.includes(id))
       throw forbidden(`No command of this session named the file "${id}"`);
     return fetchFile(this.library, id);
+  }
+
+  @Route('GET', '/attempts/session/snapshot', {
+    name: 'readSessionSnapshot',
+    summary: 'Gives the app data that the session starts from',
+    permission: 'attempt',
+    reply: fileReplySchema,
+  })
+  async readSnapshot(): Promise<z.infer<typeof fileReplySchema>> {
+    const archive = await this.snapshots.open(settingsOf(await this.ownSession()).snapshotId ?? '');
+    return { name: 'snapshot', contentType: 'application/gzip', data: archive.toString('base64') };
   }
 
   private async ownSession(): Promise<Session> {

@@ -1,6 +1,7 @@
-import { engineOf, placementFields } from '@matinee/contracts';
+import { engineOf, placementFields, signedInFields } from '@matinee/contracts';
 import { type LiveJob, secretsNamedIn } from '@matinee/live/protocol';
 import {
+  checkSignedIn,
   conflict,
   currentIdentity,
   fetchEnvironment,
@@ -25,6 +26,7 @@ import { Database } from '../database.ts';
 import type { Session } from '../generated/client.ts';
 import type { Recording } from '../recording/recording.ts';
 import { SignIns } from '../sign-ins/sign-ins.ts';
+import { Snapshots } from '../snapshots/snapshots.ts';
 import type { SessionSettings } from './session-view.ts';
 import { Sessions } from './sessions.ts';
 
@@ -38,6 +40,7 @@ export const startRequestSchema = z
     existingAppId: testFields.app.describe('On Android, an installed package.'),
     apk: shortText.optional().describe('On Android, the id of an APK.'),
     keepAppData: testFields.keepAppData,
+    ...signedInFields,
     baseUrl,
     viewport,
     emulation,
@@ -61,8 +64,10 @@ function deviceSettingsIn(
 ): Pick<Test, 'platform' | 'app' | 'apk' | 'keepAppData'> {
   const { existingAppId: app, apk, keepAppData } = request;
   if (engineOf(request) !== 'android') {
-    if ((app ?? apk ?? keepAppData) === undefined) return {};
-    throw invalid('existingAppId, apk and keepAppData need "platform": "android"');
+    if (!(app ?? apk ?? keepAppData ?? request.deviceLeaseId ?? request.snapshotId)) return {};
+    throw invalid(
+      'existingAppId, apk, keepAppData, deviceLeaseId and snapshotId need "platform": "android"',
+    );
   }
   if (request.storageStateId)
     throw invalid(
@@ -85,13 +90,22 @@ export class Launcher {
     private readonly signIns: SignIns,
     private readonly recordings: RecordingsClient,
     private readonly grid: GridClient,
+    private readonly snapshots: Snapshots,
   ) {}
 
   async start(request: StartRequest): Promise<Session> {
-    const { startUrl, record, labels = {} } = request;
+    const { startUrl, record } = request;
+    const device = deviceSettingsIn(request);
+    const signedIn = await checkSignedIn(
+      { grid: this.grid, sessions: this.snapshots },
+      request,
+      device.app,
+    );
+    const labels = { ...request.labels, ...signedIn.labels };
+    if (signedIn.app) device.app = signedIn.app;
     const storageStateId = request.storageStateId || undefined;
     const own = {
-      ...deviceSettingsIn(request),
+      ...device,
       baseUrl: request.baseUrl,
       viewport: request.viewport,
       emulation: request.emulation,
@@ -107,7 +121,9 @@ export class Launcher {
     } = applyOverrides({ test: { name: '', steps: [] }, subflows: {} }, environment, own).test;
     const settings: SessionSettings = {
       ...merged,
-      ...deviceSettingsIn(request),
+      ...device,
+      ...(request.deviceLeaseId && { keepAppData: true, apk: undefined }),
+      ...(request.snapshotId && { snapshot: 'restore', snapshotId: request.snapshotId }),
       engine: engineOf(request),
       startUrl,
       origins: request.origins,

@@ -7,6 +7,7 @@ import { recordingOf } from '../recording/recordings.ts';
 
 export interface SessionSettings extends Omit<LiveJob, 'secrets' | 'storageState'> {
   storageStateId?: string;
+  snapshotId?: string;
 }
 
 export const settingsOf = (session: Session): SessionSettings =>
