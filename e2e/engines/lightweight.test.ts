@@ -36,6 +36,7 @@ describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
         'frame-changes-origin': 'right',
         'nested-shadow-dom': 'right',
         'network-rules': 'right',
+        'overlay-that-cannot-be-dismissed': 'right',
         'overridden-built-ins': 'right',
         'select-leaves-a-field-and-navigates': 'right',
         'typed-text-never-arrives': 'right',

@@ -79,7 +79,15 @@ export function guardPaste(own: string | null): void {
     if (!own) return true;
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', own);
-    const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+    // Firefox takes the text in place of `clipboardData`.
+    const init = {
+      clipboardData,
+      dataType: 'text/plain',
+      data: own,
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+    };
     // No newer call edits a field as a person does, with its events and its limits.
     if (hit.dispatchEvent(new ClipboardEvent('paste', init)))
       document.execCommand('insertText', false, own);

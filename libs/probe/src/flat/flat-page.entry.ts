@@ -78,10 +78,13 @@ for (const type of ['mouseenter', 'mouseleave'])
   );
 
 // Its modal dialogs leave the focus behind them.
+const modals = new Set<unknown>();
 const showModal = Reflect.get(HTMLDialogElement.prototype, 'showModal');
 HTMLDialogElement.prototype.showModal = function (): void {
   const before = document.activeElement;
   showModal.call(this);
+  modals.add(this);
+  this.addEventListener('close', () => this.open || modals.delete(this));
   if (!(before instanceof HTMLElement) || this.contains(document.activeElement)) return;
   before.blur();
   (
@@ -114,8 +117,10 @@ addEventListener(
     event.stopImmediatePropagation();
     const target = (pathOf(event) as unknown[])[0];
     const relayed = parse((event as CustomEvent<string>).detail) as Relayed;
-    if ('method' in relayed) methods[relayed.method](target);
-    else if (!dispatch(target, new kinds[relayed.kind](relayed.type, relayed.init)))
+    if ('method' in relayed) {
+      if (relayed.method !== 'isModal') methods[relayed.method](target);
+      else if (modals.has(target)) event.preventDefault();
+    } else if (!dispatch(target, new kinds[relayed.kind](relayed.type, relayed.init)))
       event.preventDefault();
   },
   true,

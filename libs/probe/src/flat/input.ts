@@ -14,7 +14,9 @@ import { outOfReach, type ScriptedClick, type Typing } from './protocol.ts';
 import { revealsOnHover, veilOver } from './styles.ts';
 
 function coverOver(element: Element): Element | undefined {
-  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+  const modal = [...document.querySelectorAll('dialog[open]')].findLast(
+    (dialog) => !relay(dialog, { method: 'isModal' }),
+  );
   return modal && !isWithin(element, modal) ? modal : veilOver(element);
 }
 

@@ -13,6 +13,8 @@ export const dialogPath = '/__matinee/dialog';
 export const relayEvent = 'matinee-relay';
 
 export type Relayed =
+  /** Is cancelled if the dialog is modal, which `:modal` doesn't tell. */
+  | { method: 'isModal' }
   | { method: 'focus' | 'blur' | 'requestSubmit' }
   | { kind: 'Event' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent'; type: string; init: object };
 
