@@ -8,7 +8,10 @@ import { shop } from './simulator/shop.ts';
 export function withDeviceGrid() {
   const grid = {} as { platform: Platform; adb: Adb; device: SimulatedDevice; runner: Launched };
   beforeAll(async () => {
-    [grid.platform, grid.adb] = await Promise.all([startPlatform({ slots: 0 }), startAdb()]);
+    [grid.platform, grid.adb] = await Promise.all([
+      startPlatform({ slots: 0, env: { MATINEE_SWEEP_SECONDS: '1' } }),
+      startAdb(),
+    ]);
     grid.device = await startDevice(grid.adb);
     grid.device.install(shop);
     const { api, url } = grid.platform;

@@ -3,6 +3,7 @@ import { describeStep } from '@matinee/steps';
 import { describe, expect, test } from 'vitest';
 import { refIn } from '../mcp/client.ts';
 import { lacks } from '../support/programs.ts';
+import { serveSite } from '../support/site.ts';
 import { shopTest, shows } from './flows.ts';
 import { withDeviceGrid } from './grid.ts';
 import { startDevice } from './simulator/index.ts';
@@ -210,5 +211,77 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
     expect(await refusal(`/ui-tests/${id}/run`, { platform: 'android' })).toContain(
       'is a web test',
     );
+  });
+
+  const fetches = (url: string, reply: string) => [
+    { type: 'deepLink', url: `shop://fetch?${url}` },
+    shows('layout', reply),
+  ];
+
+  test("traffic is captured without credentials, obeys rules, and follows the namespace's policy", async () => {
+    const { api, sql } = grid.platform;
+    const site = await serveSite({ '/price': '12', '/other': 'Mocked' });
+    const networkRules = [
+      { urlPattern: '**/flags', action: 'stub', status: 503, body: 'Down' },
+      { urlPattern: '**/ads', action: 'block' },
+      { urlPattern: '**/user', action: 'mock', redirectUrl: `${site.url}/other` },
+    ];
+    const steps = [
+      ...fetches(`${site.url}/price?token=t0p&size=M`, '200 12'),
+      ...fetches(`${site.url}/flags`, '503 Down'),
+      ...fetches(`${site.url}/ads`, 'No connection'),
+      ...fetches(`${site.url}/user`, '200 Mocked'),
+      ...fetches(`http://127.0.0.1:${new URL(grid.platform.databaseUrl()).port}/`, 'No connection'),
+    ];
+    const trafficOf = ({ artifacts }) => artifacts.find(({ name }) => name === 'traffic.json')?.url;
+    const run = await api.run(shopTest(steps, { networkRules }), { captureTraffic: true });
+    expect([run.status, run.error]).toEqual(['passed', undefined]);
+    expect((await api.get(trafficOf(run))).entries).toMatchObject([
+      { url: `${site.url}/price?token=REDACTED&size=M`, status: 200, receivedBytes: 2 },
+      { status: 503, rule: 'stub' },
+      { rule: 'block' },
+      { status: 200, rule: 'mock' },
+      { failure: expect.stringContaining('the address rule refuses') },
+    ]);
+    expect(grid.device.settings.get('global http_proxy')).toBe(':0');
+
+    await api.put('/ui-tests/traffic-policy', { retentionDays: 3 });
+    expect(await api.put('/ui-tests/traffic-policy', { captureEnabled: false })).toEqual({
+      captureEnabled: false,
+      retentionDays: 3,
+    });
+    const unseen = await api.run(shopTest(steps.slice(2, 4), { networkRules }), {
+      captureTraffic: true,
+    });
+    expect([unseen.status, trafficOf(unseen)]).toEqual(['passed', undefined]);
+    await sql(`UPDATE runs.runs SET "finishedAt" = now() - interval '4 days' WHERE id = $1`, [
+      run.id,
+    ]);
+    await expect.poll(async () => trafficOf(await api.verdict(run.id))).toBeUndefined();
+    await api.put('/ui-tests/traffic-policy', { captureEnabled: true });
+    site.close();
+  });
+
+  test('HTTPS is opened only to a device that trusts the run, and a killed runner leaves no proxy behind', async () => {
+    const { api } = grid.platform;
+    const { settings, trusted, files } = grid.device;
+    settings.set('global http_proxy', 'office.test:3128');
+    const networkRules = [{ urlPattern: 'https://shop.test/price', action: 'stub', body: 'Free' }];
+    const blind = await api.run(shopTest([{ type: 'launch' }], { networkRules }));
+    expect(blind.error).toContain('needs "decryptHttps"');
+
+    const { path } = await openSession({ networkRules, captureTraffic: true, decryptHttps: true });
+    const act = (reply: string) =>
+      api.post(`${path}/act`, { steps: fetches('https://shop.test/price', reply) });
+    await act('No connection');
+    trusted.push(files.get('/sdcard/Download/matinee.crt').toString());
+    await act('200 Free');
+    expect((await api.get(`${path}/network`)).entries.at(-1)).toMatchObject({
+      url: 'https://shop.test/price',
+      status: 200,
+    });
+
+    await grid.runner.stop('SIGKILL');
+    await expect.poll(() => settings.get('global http_proxy')).toBe('office.test:3128');
   });
 });

@@ -130,6 +130,7 @@ function bodiesIn(things: Things) {
     pickElement: { x: 20, y: 20 },
     countMatches: { target: 'Pay now' },
     act: { step },
+    setTrafficPolicy: { retentionDays: 7 },
     holdDevice: { name: 'Changed', existingAppId: 'com.example.shop' },
     captureSnapshot: { name: 'Changed', deviceLeaseId: things.leaseId },
     snapshotSession: {},

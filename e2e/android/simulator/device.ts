@@ -1,4 +1,5 @@
 // The state of a simulated phone: its apps, screen, log and inbox.
+import { Duplex } from 'node:stream';
 import { flat, type View } from './screen.ts';
 import { Shop, shop } from './shop.ts';
 
@@ -26,6 +27,10 @@ export class Device {
   guardsInbox = false;
   /** How its apps' files can be reached. */
   access: 'debuggable' | 'root' | 'locked' = 'debuggable';
+  /** The certificates that its user has installed. */
+  readonly trusted: string[] = [];
+  /** Opens a stream to a port that `adb reverse` has lent it. */
+  reachHost: (port: string) => Duplex = () => new Duplex().destroy(new Error('Not plugged in'));
   isLandscape = false;
   showsKeyboard = false;
   isServerRunning = false;

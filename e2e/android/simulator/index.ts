@@ -51,6 +51,7 @@ function inputOf(stream: Duplex): Promise<Buffer> {
   return new Promise((resolve) => {
     const parts: Buffer[] = [];
     let unread = Buffer.alloc(0);
+    stream.on('close', () => resolve(Buffer.concat(parts)));
     stream.on('data', (chunk) => {
       unread = Buffer.concat([unread, chunk]);
       while (unread.length >= 5 && unread.length >= 5 + unread.readUInt32LE(1)) {
@@ -73,7 +74,11 @@ async function serveShell(device: Device, line: string, stream: Duplex) {
   const input = inputOf(stream);
   try {
     // adb itself ends a command so, when it tidies up after an installation.
-    const commands = commandsIn(line.replace(/ <\/dev\/null$/, ''));
+    const plain = line.replace(/ <\/dev\/null$/, '');
+    // The one script that it knows: commands that run only if the input ends before a line has come.
+    const guarded = /^trap '' HUP; read -r released \|\| \{ (.*); \}$/.exec(plain)?.[1];
+    const isReleased = guarded !== undefined && (await input).includes('\n');
+    const commands = isReleased ? [] : commandsIn(guarded ?? plain);
     if (!commands) throw new Error(`The shell would interpret: ${line}`);
     for (const words of commands) {
       device.commands.push(words);
@@ -98,14 +103,22 @@ export async function startDevice(adb: Adb) {
   const device = new Device();
   const automator = automatorOf(device);
   const onUnknown = (what: string) => void device.unknown.push(what);
+  const reversed = new Set<string>();
   const transport = await listenForAdb((service) => {
     const line = /^shell,v2,[^:]*:(.*)$/s.exec(service)?.[1];
     if (line !== undefined) return (stream) => serveShell(device, line, stream);
+    const [, lent] = /^reverse:forward:(tcp:\d+);\1$/.exec(service) ?? [];
+    const [, removed] = /^reverse:killforward:(tcp:\d+)$/.exec(service) ?? [];
+    if (lent ? reversed.add(lent) : reversed.delete(removed)) return (stream) => stream.end('OKAY');
     if (service === 'sync:') return (stream) => serveSync(stream, device.files, onUnknown);
     if (service !== 'tcp:6790') return onUnknown(`service ${service}`);
     return device.isServerRunning ? (stream) => automator.emit('connection', stream) : undefined;
   }, onUnknown);
   const { serial } = transport;
+  device.reachHost = (port) => {
+    if (!reversed.has(port)) throw new Error('Connection refused');
+    return transport.openOnHost(port);
+  };
   const plugIn = () => adb.call('connect', serial);
   await plugIn();
   return Object.assign(device, {

@@ -83,6 +83,7 @@ export function programsOf(
           dataFor(access, name).set(path, Buffer.from(text));
       },
     ],
+    [/^tee (\/sdcard\/\S+)$/, async (path) => void files.set(path, await input)],
     [/^su 0 stat -c %u:%g \/data\/data\/\S+$/, () => '10123:10123'],
     [/^su 0 (?:chown -R 10123:10123|restorecon -RF) \/data\/data\/\S+$/, () => ''],
     [/^getprop (\S+)$/, (name) => properties[name] ?? ''],
@@ -91,7 +92,7 @@ export function programsOf(
     [/^settings get (\w+ \w+)$/, (name) => settings.get(name) ?? 'null'],
     [/^settings put (\w+ \w+) (\S+)$/, (name, value) => void settings.set(name, value)],
     [/^settings delete (\w+ \w+)$/, (name) => void settings.delete(name)],
-    [/^rm (?:-f )?(\/data\/local\/tmp\/\S+)$/, (path) => void files.delete(path)],
+    [/^rm (?:-f )?((?:\/data\/local\/tmp|\/sdcard)\/\S+)$/, (path) => void files.delete(path)],
     [
       /^pm install(?: -[rtdg])* (\S+)$/,
       (path) => {

@@ -1,5 +1,6 @@
 // The app on the simulated device: a sign-in with an optional code, a long list and an item's page.
 import type { Device } from './device.ts';
+import { fetchOn } from './network.ts';
 import type { View } from './screen.ts';
 
 export const shop = 'com.example.shop';
@@ -15,6 +16,7 @@ export class Shop {
   private focus?: string;
   private page: string;
   private error = '';
+  private reply = '';
   private remember = false;
   private scrolled = 0;
   private item = 0;
@@ -35,6 +37,12 @@ export class Shop {
   }
 
   open(url: string) {
+    const wanted = /^shop:\/\/fetch\?(.*)/.exec(url)?.[1];
+    if (wanted) {
+      [this.page, this.reply] = ['item', 'Loading'];
+      void fetchOn(this.device, wanted).then((reply) => (this.reply = reply));
+      return true;
+    }
     const [, item, note = ''] = /^shop:\/\/item\/(\d+)(?:\?note=(.*))?$/s.exec(url) ?? [];
     if (item) [this.page, this.item, this.fields.note] = ['item', Number(item), note];
     return Boolean(item);
@@ -122,7 +130,7 @@ export class Shop {
     const { device } = this;
     return [
       label('title', `Item ${this.item}`),
-      label('layout', isLandscape ? 'Wide' : 'Tall'),
+      label('layout', this.reply || (isLandscape ? 'Wide' : 'Tall')),
       label('camera', device.granted.has('android.permission.CAMERA') ? 'Camera on' : 'Camera off'),
       this.field('note', 'Note', {
         onText: (text: string) => (this.fields.note = text.slice(0, 40)),

@@ -28,25 +28,36 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
     socket.write(Buffer.concat([header, data]));
   }
 
+  /** `remote` is 0 until the host has answered a stream that the device opened. */
+  function addStream(remote: number) {
+    const id = (count += 1);
+    const entry = { id, remote, stream: undefined as Duplex, onOkay: undefined as () => void };
+    const close = () => streams.delete(id) && send('CLSE', id, entry.remote);
+    // Each packet waits for the OKAY of the one before.
+    function write(data: Buffer, done: () => void) {
+      if (!streams.has(id) || data.length === 0) return done();
+      const part = entry.remote === 0 ? Buffer.alloc(0) : data.subarray(0, maxPayload);
+      entry.onOkay = () => {
+        entry.onOkay = undefined;
+        write(data.subarray(part.length), done);
+      };
+      if (part.length > 0) send('WRTE', id, entry.remote, part);
+    }
+    entry.stream = new Duplex({
+      allowHalfOpen: false,
+      read() {},
+      write: (data, _encoding, done) => write(data, done),
+      final: (done) => [close(), done(), entry.stream.push(null)],
+      destroy: (_error, done) => [close(), done()],
+    });
+    streams.set(id, entry);
+    return entry;
+  }
+
   function accept(remote: number, service: string) {
     const serveStream = open(service);
     if (!serveStream) return send('CLSE', 0, remote);
-    const id = (count += 1);
-    const close = () => streams.delete(id) && send('CLSE', id, remote);
-    // Each packet waits for the OKAY of the one before.
-    function write(data: Buffer, done: () => void) {
-      const entry = streams.get(id);
-      if (!entry || data.length === 0) return done();
-      entry.onOkay = () => write(data.subarray(maxPayload), done);
-      send('WRTE', id, remote, data.subarray(0, maxPayload));
-    }
-    const stream = new Duplex({
-      read() {},
-      write: (data, _encoding, done) => write(data, done),
-      final: (done) => [close(), done(), stream.push(null)],
-      destroy: (_error, done) => [close(), done()],
-    });
-    streams.set(id, { stream, remote });
+    const { id, stream } = addStream(remote);
     send('OKAY', id, remote);
     serveStream(stream);
   }
@@ -55,9 +66,12 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
     const entry = streams.get(id);
     if (command === 'CNXN') send('CNXN', 0x01_00_00_00, maxPayload, Buffer.from(banner));
     else if (command === 'OPEN') accept(remote, data.toString().replace(/\0$/, ''));
-    else if (command === 'OKAY') entry?.onOkay?.();
-    else if (command === 'CLSE') entry?.stream.destroy();
-    else if (command !== 'WRTE') onUnknown(`adb message ${command}`);
+    else if (command === 'OKAY') Object.assign(entry ?? {}, { remote }).onOkay?.();
+    else if (command === 'CLSE') {
+      streams.delete(id);
+      entry?.onOkay?.();
+      entry?.stream.push(null);
+    } else if (command !== 'WRTE') onUnknown(`adb message ${command}`);
     else if (entry) {
       send('OKAY', id, remote);
       entry.stream.push(data);
@@ -80,17 +94,24 @@ function serve(socket: Socket, open: Open, onUnknown: (what: string) => void) {
   });
   socket.on('error', () => socket.destroy());
   socket.on('close', () => streams.forEach(({ stream }) => stream.destroy()));
+  return (service: string) => {
+    const { id, stream } = addStream(0);
+    send('OPEN', id, 0, Buffer.from(`${service}\0`));
+    return stream;
+  };
 }
 
 export async function listenForAdb(open: Open, onUnknown: (what: string) => void) {
   const sockets = new Set<Socket>();
+  let openOnHost: (service: string) => Duplex;
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);
-    serve(socket, open, onUnknown);
+    openOnHost = serve(socket, open, onUnknown);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     serial: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    openOnHost: (service: string) => openOnHost(service),
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();

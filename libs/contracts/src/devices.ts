@@ -40,3 +40,14 @@ export const signedInFields = {
     .describe('On Android, a held device to use as it is.'),
   snapshotId: z.string().max(500).optional().describe('On Android, app data to restore first.'),
 };
+
+export const trafficFields = {
+  captureTraffic: z
+    .boolean()
+    .optional()
+    .describe("On Android, lists the device's requests, if the namespace allows that."),
+  decryptHttps: z
+    .boolean()
+    .optional()
+    .describe('On Android, opens up HTTPS with a certificate that the device has to trust.'),
+};

@@ -6,11 +6,33 @@ import {
   type Tabs,
   Unsupported,
 } from '@matinee/replay';
+import type { LiveReply } from './protocol/index.ts';
 
 export const notOnDevice = (what: string): Error =>
   new Unsupported(
     `${what} is a browser's, and doesn't apply to a device. Read the device log or the screen.`,
   );
+
+const maxRequests = 500;
+
+export function requestsOf({ traffic }: Driver): LiveReply<'network'> {
+  const captured = traffic?.read();
+  if (!captured)
+    throw new Error(
+      'A browser\'s list of requests doesn\'t apply to a device. Start the session with "captureTraffic", if the namespace allows that.',
+    );
+  const entries = captured.entries
+    .slice(-maxRequests)
+    .map(({ method, url, status, failure, at }) => ({
+      method,
+      url,
+      status,
+      failure,
+      count: 1,
+      lastAt: new Date(at).toISOString(),
+    }));
+  return { entries, dropped: captured.dropped + captured.entries.length - entries.length };
+}
 
 /** Shows a device as a browser with one tab, to the parts of a session that follow tabs. Steps never see this. */
 export function withOneTab(driver: Driver): Driver {

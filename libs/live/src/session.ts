@@ -3,7 +3,7 @@ import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
 import { Actor } from './actor.ts';
 import { coverFor } from './cover.ts';
-import { notOnDevice } from './device.ts';
+import { notOnDevice, requestsOf } from './device.ts';
 import { messageOf } from './engine.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
@@ -134,9 +134,8 @@ export async function openLiveSession(
       return { lines: lines.map((line) => line.slice(0, 1000)) };
     },
     async network({ failedOnly }) {
-      if (driver.device && !driver.network) throw notOnDevice('The list of requests');
       await started;
-      const { entries, dropped } = journals.network.read();
+      const { entries, dropped } = driver.device ? requestsOf(driver) : journals.network.read();
       return secrets.hide({
         entries: entries.filter(({ status = 400 }) => !failedOnly || status >= 400),
         dropped,

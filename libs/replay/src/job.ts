@@ -1,6 +1,7 @@
 import type { FingerprintSets } from '@matinee/heal';
 import type { Artifact, RunEvent } from '@matinee/results';
 import type { Script, StorageState, VisualSettings } from '@matinee/steps';
+import type { DriverOptions } from './driver/driver.ts';
 import type { ModelPort } from './model.ts';
 import type { BaselineStore } from './visual/baselines.ts';
 
@@ -27,6 +28,7 @@ export interface Job extends Script {
   keepSignIn?: boolean;
   /** On a device, `restore` starts from `ports.snapshot`, and `capture` ends by writing to it. */
   snapshot?: 'restore' | 'capture';
+  traffic?: DriverOptions['traffic'];
   /** Those that are missing are taken, for each test or sub-flow that has a list here. */
   fingerprints?: FingerprintSets;
   /** By default it heals and takes, and asks no model. */

@@ -112,7 +112,13 @@ class Replay {
   private async open(openDriver: OpenDriver): Promise<Driver> {
     const { job, ports } = this;
     const options = driverOptionsFor(
-      { ...job.test, engine: job.engine, snapshot: job.snapshot, storageState: signInOf(job) },
+      {
+        ...job.test,
+        engine: job.engine,
+        snapshot: job.snapshot,
+        traffic: job.traffic,
+        storageState: signInOf(job),
+      },
       this.variables,
       ports,
     );
@@ -146,13 +152,14 @@ class Replay {
       stub: 'stubbed',
       delay: 'delayed',
     } as const;
-    driver.network?.onRule(({ action }) => (networkRules[counters[action]] += 1));
+    const ruled = driver.network ?? driver.traffic;
+    ruled?.onRule(({ action }) => (networkRules[counters[action]] += 1));
     // Whatever the driver is in the middle of must not reach the app once the run is someone else's.
     const closeNow = (): void => void driver.close({ cutOff: true });
     this.ports.abandon?.addEventListener('abort', closeNow);
     try {
       const hasRules = Boolean(this.job.test.networkRules?.length);
-      if (hasRules && !driver.network)
+      if (hasRules && !ruled)
         throw new Error(
           `Network rules need the capability "network", which the ${driver.engine} engine lacks`,
         );

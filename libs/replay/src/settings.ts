@@ -63,7 +63,7 @@ export function driverOptionsFor(
     'viewport' | 'emulation' | 'http' | 'networkRules' | 'app' | 'apk' | 'keepAppData'
   > &
     Pick<DriverOptions, 'engine' | 'storageState'> &
-    Pick<Job, 'snapshot'>,
+    Pick<Job, 'snapshot' | 'traffic'>,
   variables: Variables,
   { readFile, snapshot }: Pick<ReplayPorts, 'readFile' | 'snapshot'>,
 ): DriverOptions {
@@ -75,6 +75,7 @@ export function driverOptionsFor(
     http: settings.http && httpSettings(settings.http, variables),
     networkRules: settings.networkRules?.map((rule) => expandRule(rule, variables)),
     storageState: settings.storageState,
+    traffic: settings.traffic,
     app:
       (app ?? apk) === undefined
         ? undefined

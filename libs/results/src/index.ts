@@ -11,3 +11,4 @@ export * from './side-by-side.ts';
 export * from './visual.ts';
 export * from './checks.ts';
 export * from './advice.ts';
+export type * from './traffic.ts';

@@ -8,6 +8,8 @@ export const artifactNames = {
   console: 'console.txt',
   network: 'network.txt',
   deviceLog: 'device-log.txt',
+  /** Holds `CapturedTraffic`. */
+  traffic: 'traffic.json',
   performance: 'performance.json',
   /** Holds `Records`. */
   records: 'records.json',

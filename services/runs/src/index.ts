@@ -20,6 +20,7 @@ import {
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { DevicesController } from './devices/devices.controller.ts';
+import { TrafficExpiry } from './devices/traffic-expiry.ts';
 import { HealsController } from './healing/heals.controller.ts';
 import { Heals } from './healing/heals.ts';
 import { TakenFingerprints } from './healing/taken-fingerprints.ts';
@@ -105,6 +106,7 @@ export const runsService: Service = {
     JobChannel,
     BaselinesClient,
     GridClient,
+    TrafficExpiry,
     RecordingsClient,
     SessionsClient,
     Submitter,

@@ -31,6 +31,8 @@ import { SignInsController } from './sign-ins/sign-ins.controller.ts';
 import { SignIns } from './sign-ins/sign-ins.ts';
 import { SnapshotsController } from './snapshots/snapshots.controller.ts';
 import { Snapshots } from './snapshots/snapshots.ts';
+import { TrafficPoliciesController } from './traffic/traffic-policies.controller.ts';
+import { TrafficPolicies } from './traffic/traffic-policies.ts';
 
 export const sessionsService: Service = {
   name: 'sessions',
@@ -44,6 +46,7 @@ export const sessionsService: Service = {
     RecordingController,
     SignInsController,
     SnapshotsController,
+    TrafficPoliciesController,
     AttemptsController,
     SessionsRpc,
   ],
@@ -67,5 +70,6 @@ export const sessionsService: Service = {
     Saving,
     SignIns,
     Snapshots,
+    TrafficPolicies,
   ],
 };

@@ -6,18 +6,21 @@ import {
   type SnapshotData,
   type SnapshotId,
   SessionsService,
+  type TrafficPolicy,
   type SignInIds,
   type SignIns as SignInStates,
 } from '@matinee/contracts';
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
 import { SignIns } from './sign-ins/sign-ins.ts';
 import { Snapshots } from './snapshots/snapshots.ts';
+import { TrafficPolicies } from './traffic/traffic-policies.ts';
 
 @RpcController(SessionsService)
 export class SessionsRpc implements RpcMethods<SessionsService> {
   constructor(
     private readonly signIns: SignIns,
     private readonly snapshots: Snapshots,
+    private readonly trafficPolicies: TrafficPolicies,
   ) {}
 
   async createSnapshot({ name, app }: NewSnapshot): Promise<CreatedSnapshot> {
@@ -27,6 +30,10 @@ export class SessionsRpc implements RpcMethods<SessionsService> {
   async fillSnapshot({ id, archive }: SnapshotData): Promise<Empty> {
     await this.snapshots.fill(id, archive);
     return {};
+  }
+
+  getTrafficPolicy(): Promise<TrafficPolicy> {
+    return this.trafficPolicies.get();
   }
 
   checkSnapshot(request: SnapshotId): Promise<SnapshotApp> {

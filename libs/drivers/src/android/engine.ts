@@ -1,3 +1,4 @@
+import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { EngineKind, Launched, LaunchSettings } from '../engines/way.ts';
 import { findSdk, shellOn } from './adb.ts';
@@ -5,6 +6,7 @@ import { prepareApp } from './apps.ts';
 import { followDevices, listDevices } from './attached.ts';
 import { type Automator, startAutomator } from './automator.ts';
 import { Phone } from './phone.ts';
+import { detourTraffic, restoreProxySetting } from './traffic/detour.ts';
 
 async function chooseDevice(wanted = process.env.ANDROID_SERIAL): Promise<string> {
   const serials = await listDevices();
@@ -42,13 +44,13 @@ class DeviceLink implements Launched {
   readonly isAlive = (): boolean => !this.isGone;
 
   /** One job to a device: the next waits until this one has put it back. */
-  readonly open = async (options: DriverOptions): Promise<Driver> => {
+  readonly open = async (options: DriverOptions, addressRule?: AddressRule): Promise<Driver> => {
     let release = (): void => {};
     const turn = this.free;
     this.free = new Promise((resolve) => (release = resolve));
     await turn;
     try {
-      return await this.take(options, release);
+      return await this.take(options, addressRule, release);
     } catch (error) {
       release();
       throw error;
@@ -60,7 +62,11 @@ class DeviceLink implements Launched {
     await this.automator.deleteSession().catch(() => undefined);
   };
 
-  private async take(options: DriverOptions, release: () => void): Promise<Driver> {
+  private async take(
+    options: DriverOptions,
+    addressRule: AddressRule | undefined,
+    release: () => void,
+  ): Promise<Driver> {
     const { serial, automator } = this;
     const shell = shellOn(serial);
     const [now, model] = await Promise.all([
@@ -68,6 +74,7 @@ class DeviceLink implements Launched {
       shell('getprop', 'ro.product.model'),
       shell('input', 'keyevent', 'KEYCODE_WAKEUP'),
       automator.getOrientation(),
+      restoreProxySetting(shell),
     ]).catch((error: unknown) => {
       // Its server has died, so the next job gets a new one.
       this.isGone = true;
@@ -84,9 +91,10 @@ class DeviceLink implements Launched {
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => (closing ??= phone.putBack().finally(release));
     try {
+      const traffic = await detourTraffic(phone, addressRule);
       await prepareApp(phone, this.installed);
       const { androidDriver } = await import('./driver.ts');
-      return androidDriver(phone, model.trim(), close);
+      return { ...androidDriver(phone, model.trim(), close), traffic };
     } catch (error) {
       await close();
       throw error;

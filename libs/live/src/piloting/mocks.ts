@@ -27,7 +27,11 @@ export class Mocks {
 
   private async apply(rules: NetworkRule[]): Promise<void> {
     const { driver } = this.stage;
-    const { replaceRules } = facet(driver, 'network');
+    if (driver.device && !driver.traffic)
+      throw new Error(
+        'Start the session with "networkRules" or "captureTraffic", so that the device has a proxy',
+      );
+    const { replaceRules } = driver.traffic ?? facet(driver, 'network');
     if (!replaceRules)
       throw new Error(`The engine "${driver.engine}" can't change network rules in a session`);
     await replaceRules(this.performer.expandRules(rules));

@@ -26,6 +26,7 @@ export interface LiveJob {
   /** The only ones whose pages and frames may open. */
   origins?: string[];
   snapshot?: 'restore';
+  traffic?: { capture?: boolean; decrypt?: boolean };
   record: boolean;
   vars?: Record<string, string>;
   http?: HttpSettings;

@@ -1,4 +1,6 @@
+import type { CapturedTraffic } from '@matinee/results';
 import type { UiElement } from './element.ts';
+import type { Network } from './facets.ts';
 import type { Outcome } from './input.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
@@ -37,6 +39,12 @@ export interface Device {
   /** Stops the app, and gives its private files. */
   saveData: () => Promise<Buffer>;
   setPermission: (permission: string, isGranted: boolean) => Promise<void>;
+}
+
+/** A device has this while its traffic goes through the run's proxy. */
+export interface DeviceTraffic extends Required<Pick<Network, 'onRule' | 'replaceRules'>> {
+  /** Gives nothing unless it is being captured. */
+  read: () => CapturedTraffic | undefined;
 }
 
 export interface Message {

@@ -2,7 +2,7 @@ import type { Documents, Gate } from '@matinee/checks';
 import type { Emulation, HttpSettings, NetworkRule, StorageState, Target } from '@matinee/steps';
 import type { Authoring } from './authoring.ts';
 import type { Capture } from './capture.ts';
-import type { AppOptions, Device, Messages } from './device.ts';
+import type { AppOptions, Device, DeviceTraffic, Messages } from './device.ts';
 import type { Finding, FindOptions, UiElement } from './element.ts';
 import type {
   ConsoleEntry,
@@ -75,6 +75,7 @@ export interface Driver {
   recognition?: Recognition;
   device?: Device;
   messages?: Messages;
+  traffic?: DeviceTraffic;
   /** For an engine that draws nothing: opens its page in a real browser, with the same cookies and storage. */
   standIn?: () => Promise<Driver>;
   /** The checks that other engines make and this one can't, each worded to follow "Not checked:". */
@@ -92,6 +93,8 @@ export interface DriverOptions {
   /** The sign-in that the first user starts with. */
   storageState?: StorageState;
   app?: AppOptions;
+  /** Of a device. */
+  traffic?: { capture?: boolean; decrypt?: boolean };
 }
 
 export type OpenDriver = (options: DriverOptions) => Promise<Driver>;

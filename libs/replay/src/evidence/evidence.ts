@@ -108,6 +108,7 @@ export class Evidence {
     await this.markTrace('The end');
     await this.recorder.catchUp();
     this.saveRecords();
+    this.saveTraffic();
     await this.store.attempt('The device log', () => this.saveDeviceLog());
     this.measurements.saveTo(this.store);
     await this.store.attempt('The trace', () => this.saveTraces());
@@ -153,6 +154,21 @@ export class Evidence {
     if (hasRequests) save(artifactNames.network, plain, networkText(records.network));
     if (hasMessages || hasRequests)
       save(artifactNames.records, 'application/json', JSON.stringify(records));
+  }
+
+  private saveTraffic(): void {
+    const traffic = this.driver.traffic?.read();
+    if (!traffic) return;
+    const entries = traffic.entries.map((entry) => ({
+      ...entry,
+      url: this.options.redactor.text(entry.url),
+    }));
+    const data = Buffer.from(JSON.stringify({ ...traffic, entries }));
+    this.store.save('The traffic', {
+      name: artifactNames.traffic,
+      contentType: 'application/json',
+      data,
+    });
   }
 
   private async saveDeviceLog(): Promise<void> {

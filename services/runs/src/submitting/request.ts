@@ -1,4 +1,10 @@
-import { engineOf, engineSchema, placementFields, signedInFields } from '@matinee/contracts';
+import {
+  engineOf,
+  engineSchema,
+  placementFields,
+  signedInFields,
+  trafficFields,
+} from '@matinee/contracts';
 import { fingerprintSetsSchema } from '@matinee/heal';
 import { invalid, namespaceQuery } from '@matinee/service-kit';
 import {
@@ -35,6 +41,7 @@ export const runSettingsSchema = z.strictObject({
   ),
   apk: shortText.optional().describe("On Android, the id of an APK in place of the test's."),
   ...signedInFields,
+  ...trafficFields,
   baseUrl,
   viewport,
   emulation,

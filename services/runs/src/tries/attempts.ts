@@ -88,6 +88,15 @@ export class Attempts {
     return found.run;
   }
 
+  /** The policy as it is when the run starts, not as it was when it was asked for. */
+  private async trafficFor(run: BegunRun): Promise<Job['traffic']> {
+    const { captureTraffic, decryptHttps: decrypt } = settingsOf(run);
+    return {
+      capture: captureTraffic && (await this.sessions.getTrafficPolicy({})).captureEnabled,
+      decrypt,
+    };
+  }
+
   private ownTry(): { id: string; attempt: number; status: 'running' } {
     const { jobId, number } = currentAttempt();
     return { id: jobId, attempt: number, status: 'running' };
@@ -114,6 +123,7 @@ export class Attempts {
       storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
       storageStateId: script.test.storageStateId,
       snapshot: capturesSnapshot ? 'capture' : snapshotId ? 'restore' : undefined,
+      traffic: run.engine === 'android' ? await this.trafficFor(run) : undefined,
       healing: { heal: settingsOf(run).heal, ai: settingsOf(run).aiHeal },
       evidence: { video: recordVideo, trace: recordTrace },
       visual: visualSettingsSchema.parse(settingsOf(run)),

@@ -1,4 +1,4 @@
-import { engineOf, placementFields, signedInFields } from '@matinee/contracts';
+import { engineOf, placementFields, signedInFields, trafficFields } from '@matinee/contracts';
 import { type LiveJob, secretsNamedIn } from '@matinee/live/protocol';
 import {
   checkSignedIn,
@@ -27,6 +27,7 @@ import type { Session } from '../generated/client.ts';
 import type { Recording } from '../recording/recording.ts';
 import { SignIns } from '../sign-ins/sign-ins.ts';
 import { Snapshots } from '../snapshots/snapshots.ts';
+import { TrafficPolicies } from '../traffic/traffic-policies.ts';
 import type { SessionSettings } from './session-view.ts';
 import { Sessions } from './sessions.ts';
 
@@ -41,6 +42,7 @@ export const startRequestSchema = z
     apk: shortText.optional().describe('On Android, the id of an APK.'),
     keepAppData: testFields.keepAppData,
     ...signedInFields,
+    ...trafficFields,
     baseUrl,
     viewport,
     emulation,
@@ -91,6 +93,7 @@ export class Launcher {
     private readonly recordings: RecordingsClient,
     private readonly grid: GridClient,
     private readonly snapshots: Snapshots,
+    private readonly trafficPolicies: TrafficPolicies,
   ) {}
 
   async start(request: StartRequest): Promise<Session> {
@@ -125,6 +128,10 @@ export class Launcher {
       ...(request.deviceLeaseId && { keepAppData: true, apk: undefined }),
       ...(request.snapshotId && { snapshot: 'restore', snapshotId: request.snapshotId }),
       engine: engineOf(request),
+      traffic: device.platform && {
+        capture: request.captureTraffic && (await this.trafficPolicies.get()).captureEnabled,
+        decrypt: request.decryptHttps,
+      },
       startUrl,
       origins: request.origins,
       record,
