@@ -8,7 +8,8 @@ export const maxDocuments = 500;
 const path = z
   .string()
   .max(500)
-  .regex(/^([^/\p{Cc}]+\/)*[^/\p{Cc}]+\.md$/u, 'a path looks like shop/checkout.md');
+  .regex(/^([^/]+\/)*[^/]+\.md$/, 'a path looks like shop/checkout.md')
+  .refine((given) => !/[\p{Cc}\p{Cs}]/u.test(given), "can't hold control characters");
 const text = z
   .string()
   .max(50_000)
