@@ -1,4 +1,8 @@
+import { chmodSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import which from 'which';
+import { matinee } from '../platform/support/processes.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
@@ -153,4 +157,47 @@ describe.skipIf(lacks('WebKitWebDriver'))('a runner with two engines', async () 
     await api.delete(screen.path);
     expect(await api.get(`/ui-tests/${id}`)).toMatchObject({ emulation: { device: 'Pixel 7' } });
   });
+
+  test.skipIf(lacks('lightpanda'))(
+    'the Runner Console installs an engine, which is then offered',
+    async () => {
+      const { api, url } = studio.platform;
+      const lightpanda = which.sync('lightpanda');
+      // Stand-ins for the package managers. The first installation fails, and the second links the real program.
+      const programs = {
+        'apt-get': '',
+        python3: 'mkdir -p "$3/bin"; cp "$HOME/pip" "$3/bin"',
+        pip: `if [ -e ~/tried ]; then ln -s ${lightpanda} "$(dirname "$0")"; else touch ~/tried; echo No network; exit 1; fi`,
+      };
+      using home = scratchFolder(
+        Object.fromEntries(
+          Object.entries(programs).map(([name, body]) => [name, `#!/bin/sh\n${body}\n`]),
+        ),
+      );
+      for (const name of Object.keys(programs)) chmodSync(join(home.path, name), 0o755);
+      const others = process.env
+        .PATH!.split(delimiter)
+        .filter((path) => path !== dirname(lightpanda));
+      const runner = matinee(
+        ['runner', '--console', '--url', url, '--engines', 'chromium,lightweight'],
+        {
+          HOME: home.path,
+          PATH: [home.path, ...others].join(delimiter),
+          MATINEE_TOKEN: (await api.as('runner')).token,
+        },
+      );
+      try {
+        const [address] = await runner.printed(/http:\S+#\S+(?=\n)/);
+        const page = await studio.open(address, null);
+        await expectPage(page.getByRole('status')).toHaveText('In the grid');
+        await page.getByRole('button', { name: 'Install Lightweight' }).click();
+        await expectPage(page.getByRole('alert')).toContainText('No network');
+        await expectAccessible(page);
+        await page.getByRole('button', { name: 'Install Lightweight' }).click();
+        await expect.poll(offered).toContain('lightweight');
+      } finally {
+        await runner.stop();
+      }
+    },
+  );
 });
