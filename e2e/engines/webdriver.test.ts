@@ -167,6 +167,36 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
     expect(outcome).toBe('passed');
   });
 
+  test("a bound secret doesn't follow the focus into another site's frame", async () => {
+    using site = await serveSite({
+      '/': `<input aria-label="Leaky" oninput="frames[0].focus()"><iframe></iframe><script>
+        document.querySelector('iframe').src = location.href.replace('127.0.0.1', 'localhost') + 'frame';
+      </script>`,
+      '/frame':
+        "<button>Wake</button><script>onkeydown = () => (document.body.textContent = 'Leaked')</script>",
+    });
+    const frame = { css: 'iframe' };
+    const secret = {
+      target: { label: 'Leaky' },
+      value: '{{secret.KEY}}',
+      allowFail: true,
+      timeoutMs: 3000,
+    };
+    const { outcome, resultData } = await run(
+      [
+        goto(site.url),
+        // WebKit lets a page focus such a frame only once it has been used.
+        { type: 'click', target: { text: 'Wake', frame } },
+        { type: 'type', ...secret },
+        { type: 'fill', ...secret },
+        { type: 'assertVisible', target: { text: 'Wake', frame }, timeoutMs: 10_000 },
+      ],
+      { job: { secrets: { KEY: { value: 'open-sesame-42', origins: [site.url] } } } },
+    );
+    const [, , typed, filled] = resultData.extras.steps;
+    expect([outcome, typed!.status, filled!.status]).toEqual(['passed', 'failed', 'failed']);
+  });
+
   test("a framework's own setter on a field doesn't hide a new value from it", async () => {
     using site = await serveSite({
       '/': `<input type="date" aria-label="Day"><script>

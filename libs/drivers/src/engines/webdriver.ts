@@ -1,9 +1,27 @@
 import which from 'which';
-import { facetsWithoutProxy, facetsWithProxy, launchedOn } from '../webdriver/driver.ts';
-import { remoteHost } from '../webdriver/remote.ts';
-import { webKitGtk } from '../webdriver/webkit-gtk.ts';
 import { findProgram } from './programs.ts';
-import type { EngineKind, Way } from './way.ts';
+import type { EngineKind, Facet, Way } from './way.ts';
+
+/** There is no `cover`: its script would hand a run's secrets to every page that it covers. */
+const facetsWithoutProxy: Facet[] = [
+  'navigation',
+  'tabs',
+  'users',
+  'dialogs',
+  'files',
+  'script',
+  'documents',
+  'capture',
+  'authoring',
+  'recognition',
+];
+const facetsWithProxy: Facet[] = [
+  ...facetsWithoutProxy,
+  'network',
+  'console',
+  'downloads',
+  'storage',
+];
 
 const findDriver = (): string | undefined => findProgram('WEBKIT_DRIVER_PATH', ['WebKitWebDriver']);
 
@@ -13,7 +31,12 @@ export const webKitGtkWay: Way = {
   emulates: ['timezone', 'colorScheme'],
   isThere: ({ headed }) =>
     !headed && findDriver() !== undefined && which.sync('Xvfb', { nothrow: true }) !== null,
-  launch: () => Promise.resolve(launchedOn(webKitGtk(findDriver() ?? ''), 'webkit')),
+  // Loaded late, so that runs on other engines start sooner.
+  async launch() {
+    const { launchedOn } = await import('../webdriver/driver.ts');
+    const { webKitGtk } = await import('../webdriver/webkit-gtk.ts');
+    return launchedOn(webKitGtk(findDriver() ?? ''), 'webkit');
+  },
 };
 
 const remoteWay = (name: string, hasProxy: boolean): Way => ({
@@ -21,7 +44,11 @@ const remoteWay = (name: string, hasProxy: boolean): Way => ({
   facets: hasProxy ? facetsWithProxy : facetsWithoutProxy,
   isThere: () =>
     Boolean(process.env.WEBDRIVER_URL) && hasProxy === (process.env.WEBDRIVER_PROXY !== 'off'),
-  launch: async () => launchedOn(await remoteHost(hasProxy), 'webdriver'),
+  async launch() {
+    const { launchedOn } = await import('../webdriver/driver.ts');
+    const { remoteHost } = await import('../webdriver/remote.ts');
+    return launchedOn(await remoteHost(hasProxy), 'webdriver');
+  },
 });
 
 export const webDriverEngine: EngineKind = {

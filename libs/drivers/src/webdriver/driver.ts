@@ -1,7 +1,7 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import { viewportSize } from '@matinee/steps';
-import type { Facet, Launched } from '../engines/way.ts';
+import type { Launched } from '../engines/way.ts';
 import { captureOf } from '../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../web/documents.ts';
 import { webDriverParts } from '../web/driver.ts';
@@ -13,27 +13,6 @@ import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
 import { saveStorage, sendAsUser } from './storage.ts';
 import type { Tap } from './tap/tap.ts';
-
-/** There is no `cover`: its script would hand a run's secrets to every page that it covers. */
-export const facetsWithoutProxy: Facet[] = [
-  'navigation',
-  'tabs',
-  'users',
-  'dialogs',
-  'files',
-  'script',
-  'documents',
-  'capture',
-  'authoring',
-  'recognition',
-];
-export const facetsWithProxy: Facet[] = [
-  ...facetsWithoutProxy,
-  'network',
-  'console',
-  'downloads',
-  'storage',
-];
 
 function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
   return {

@@ -14,6 +14,7 @@ return frame && { frame, index: indexOf(frame), isInert };`;
 
 /** Gives the index of the frame that has the focus, or null if the document itself has it. */
 const findFocus = `${indexOf}
+window.${agentGlobal}?.settleFocus?.();
 let active = document.activeElement;
 while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
 if (active?.contentWindow) return indexOf(active);

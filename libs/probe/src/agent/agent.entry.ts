@@ -1,7 +1,7 @@
 import { checkBuiltIns } from './built-ins.ts';
 import { watchDragging } from './dragging.ts';
 import { choose, watchFiles } from './files.ts';
-import { lendFocus, watchFocus } from './focus.ts';
+import { lendFocus, settleFocus, watchFocus } from './focus.ts';
 import { leavingMs, stay, watchLeaving } from './leaving.ts';
 import { acknowledge, documentId, lettersAfter, postTo, tell } from './post.ts';
 import { type Agent, agentGlobal, type AgentReply, type AgentRequest } from './protocol.ts';
@@ -35,6 +35,7 @@ const agent: Agent = {
     if (known === documentId) acknowledge(received);
     if (known === documentId && stays) stay();
     checkBuiltIns();
+    settleFocus();
     if (last?.id !== id) {
       if (leavingMs() !== undefined) return reply({ leavingMs: leavingMs() });
       last = { id, outcome: attempt(() => work(...args)) };
@@ -45,6 +46,7 @@ const agent: Agent = {
   bind: (name) =>
     void Reflect.set(globalThis, name, (text: string) => tell({ kind: 'binding', name, text })),
   postTo,
+  settleFocus,
   lendFocus,
   choose,
 };

@@ -74,6 +74,7 @@ export interface Agent {
   /** Makes a global function whose calls reach the driver. */
   bind: (name: string) => void;
   postTo: (address: string) => void;
+  settleFocus: () => void;
   lendFocus: () => void;
   /** Gives files to the input that asked last. Says why if it can't. */
   choose: (files: EncodedFile[]) => string | undefined;
