@@ -22,8 +22,8 @@ const ownWays = {
   'page-hangs': ({ result }) => result.status === 'failed' && /didn't respond/.test(result.error),
 };
 
-async function expectRightOrRefused(engine: string, shortForm: string[], env = {}) {
-  const judged = await runHardPages(engine, chosenCases(shortForm), env);
+async function expectRightOrRefused(engine: string, names: string[], env = {}) {
+  const judged = await runHardPages(engine, names, env);
   const others = [...judged].filter(([, { outcome }]) => outcome !== 'right');
   const outcomes = Object.fromEntries(others.map(([name, { outcome }]) => [name, outcome]));
   console.log(`${engine}: ${judged.size - others.length} of ${judged.size} right`, outcomes);
@@ -56,7 +56,7 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
       'overridden-built-ins',
       'websocket-echo',
     ];
-    const refused = await expectRightOrRefused('webkit', short);
+    const refused = await expectRightOrRefused('webkit', chosenCases(short));
     expect(Object.keys(refused).filter((name) => short.includes(name))).toEqual([
       'overridden-built-ins',
     ]);
@@ -219,13 +219,17 @@ describe.skipIf(lacks('chromedriver'))('a remote WebDriver', async () => {
   let server;
   let url: string;
   beforeAll(async () => {
-    server = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'ignore'] });
+    // In a group of its own: it ends only the script that starts Debian's browser, and not the browser.
+    server = spawn('chromedriver', ['--port=0'], {
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
     let said = '';
     server.stdout.on('data', (chunk) => (said += chunk));
     await vi.waitFor(() => expect(said).toMatch(/successfully on port \d+\./), 60_000);
     url = `http://127.0.0.1:${/successfully on port (\d+)/.exec(said)![1]}`;
   });
-  afterAll(() => (sites.close(), server.kill(), vi.unstubAllEnvs()));
+  afterAll(() => (sites.close(), process.kill(-server.pid), vi.unstubAllEnvs()));
 
   const settings = (more = {}) => ({
     WEBDRIVER_URL: url,
@@ -245,10 +249,9 @@ describe.skipIf(lacks('chromedriver'))('a remote WebDriver', async () => {
     return running.finally(() => browsers.close());
   }
 
-  test('hard pages are right, or refused by name', { timeout: 1_800_000 }, async () => {
-    const short = ['answered-dialogs', 'network-rules', 'popup-hands-back'];
-    const refused = await expectRightOrRefused('webdriver', short, settings());
-    expect(Object.keys(refused).filter((name) => short.includes(name))).toEqual([]);
+  test('hard pages are right', async () => {
+    const names = ['answered-dialogs', 'network-rules', 'popup-hands-back'];
+    expect(await expectRightOrRefused('webdriver', names, settings())).toEqual({});
   });
 
   test('the address rule holds, also for the WebDriver server itself', async () => {
