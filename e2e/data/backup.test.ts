@@ -39,6 +39,7 @@ afterAll(async () => {
 test('a backup taken during runs restores into an empty install with every test, baseline and finished run', async () => {
   let { api } = platform;
   await api.put('/secrets/USER', { value: 'grace-hopper' });
+  await api.post('/ai/profiles', { name: 'Model', model: 'm', baseUrl: api.url, apiKey: 'a-key' });
   const signIn = [
     { type: 'goto', url: '/' },
     { type: 'fill', target: { testId: 'user' }, value: '{{secret.USER}}' },
@@ -178,9 +179,9 @@ test('a rotation that is cut short loses nothing, and ends with every kind of va
   await platform.process.stop();
 
   const rotate = async () => (await matinee(['rotate-key', '--data', 'old'])).output;
-  expect(await rotate()).toContain('Values encrypted again: 4.');
-  expect(keysIn('old')).toEqual({ ...old, encryption: halfway.encryption });
   expect(await rotate()).toContain('Values encrypted again: 5.');
+  expect(keysIn('old')).toEqual({ ...old, encryption: halfway.encryption });
+  expect(await rotate()).toContain('Values encrypted again: 6.');
   expect(keysIn('old').encryption).not.toBe(halfway.encryption);
   const retired = readdirSync(at('old')).filter((name) => name.startsWith('keys-until'));
   expect(
