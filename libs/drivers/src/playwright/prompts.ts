@@ -79,5 +79,7 @@ export function filesOf(session: Session): Files {
     };
   };
 
-  return { handleChooser, upload: uploadOf(session, handleChooser) };
+  // Input reaches the page by another way than the order to take choosers over, and could overtake it.
+  const isTakenOver = (): Promise<unknown> => session.tab.page.title().catch(ignore);
+  return { handleChooser, upload: uploadOf(session, handleChooser, isTakenOver) };
 }

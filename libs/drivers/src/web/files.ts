@@ -26,6 +26,7 @@ export function setFiles({ world, ref }: Held, files: FileContent[]): Promise<Ou
 export function uploadOf(
   session: WebSession,
   handleChooser: Files['handleChooser'],
+  isTakenOver?: () => Promise<unknown>,
 ): Files['upload'] {
   async function throughChooser(
     held: Held,
@@ -37,6 +38,7 @@ export function uploadOf(
     const stop = handleChooser((chooser) => onOpened(chooser));
     let timer;
     try {
+      await isTakenOver?.();
       const outcome = await click(held);
       if (outcome) return outcome;
       timer = setTimeout(() => onOpened(), timeoutMs);
