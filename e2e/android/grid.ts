@@ -16,7 +16,10 @@ export function withDeviceGrid() {
     grid.device.install(shop);
     const { api, url } = grid.platform;
     const env = { ...grid.adb.env, MATINEE_TOKEN: (await api.as('runner')).token };
-    grid.runner = matinee(['runner', '--platform', 'android', '--url', url], env);
+    grid.runner = matinee(
+      ['runner', '--platform', 'android', '--engines', 'android,android-browser', '--url', url],
+      env,
+    );
     await vi.waitUntil(async () => (await api.get('/ui-tests/engines')).engines.length, 60_000);
   });
   afterEach(() => expect(grid.device.unknown.splice(0)).toEqual([]));

@@ -1,5 +1,8 @@
 // A simulated device on the grid, through the whole platform.
+import { findChromium } from '@matinee/drivers';
 import { describeStep } from '@matinee/steps';
+import getPort from 'get-port';
+import { chromium } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { refIn } from '../mcp/client.ts';
 import { lacks } from '../support/programs.ts';
@@ -194,6 +197,27 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
       .poll(async () => (await api.get('/ui-device-leases')).leases.map(({ status }) => status))
       .toEqual(['error', 'expired']);
     await api.delete(`/ui-device-leases/${failing.lease.id}`);
+  });
+
+  test("a web test runs in the device's browser", async () => {
+    const port = await getPort({ host: '127.0.0.1' });
+    const args = [`--remote-debugging-port=${port}`];
+    const chrome = await chromium.launch({ executablePath: findChromium(), args });
+    const site = await serveSite({ '/': '<button onclick="this.after(`Paid`)">Pay</button>' });
+    grid.device.chromePort = port;
+    const steps = [
+      { type: 'goto', url: site.url },
+      { type: 'click', target: 'Pay' },
+      { type: 'assertText', target: { css: 'body' }, value: 'Paid' },
+    ];
+    const result = await grid.platform.api.run({ steps }, { engine: 'android-browser' });
+    await chrome.close();
+    site.close();
+    expect([result.status, result.error, result.engine]).toEqual([
+      'passed',
+      undefined,
+      'android-browser',
+    ]);
   });
 
   test("iOS, and a browser's settings, are refused by name", async () => {

@@ -31,6 +31,8 @@ export class Device {
   readonly trusted: string[] = [];
   /** Opens a stream to a port that `adb reverse` has lent it. */
   reachHost: (port: string) => Duplex = () => new Duplex().destroy(new Error('Not plugged in'));
+  /** The port of a desktop Chromium that stands in for Chrome. */
+  chromePort?: number;
   isLandscape = false;
   showsKeyboard = false;
   isServerRunning = false;

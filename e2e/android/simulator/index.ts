@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Duplex } from 'node:stream';
+import { type Duplex, pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { vi } from 'vitest';
@@ -110,6 +110,9 @@ export async function startDevice(adb: Adb) {
     const [, lent] = /^reverse:forward:(tcp:\d+);\1$/.exec(service) ?? [];
     const [, removed] = /^reverse:killforward:(tcp:\d+)$/.exec(service) ?? [];
     if (lent ? reversed.add(lent) : reversed.delete(removed)) return (stream) => stream.end('OKAY');
+    if (service === 'localabstract:chrome_devtools_remote')
+      return (stream) =>
+        pipeline(stream, connect(device.chromePort, '127.0.0.1'), stream, () => {});
     if (service === 'sync:') return (stream) => serveSync(stream, device.files, onUnknown);
     if (service !== 'tcp:6790') return onUnknown(`service ${service}`);
     return device.isServerRunning ? (stream) => automator.emit('connection', stream) : undefined;

@@ -84,6 +84,12 @@ export function programsOf(
       },
     ],
     [/^tee (\/sdcard\/\S+)$/, async (path) => void files.set(path, await input)],
+    [/^cmd package resolve-activity .* com\.android\.chrome$/, () => 'com.android.chrome/.Main'],
+    [/^am start -W .* -n com\.android\.chrome\/\.Main$/, () => 'Status: ok'],
+    [
+      /^cat \/proc\/net\/unix$/,
+      () => `Num RefCount Path\n0: 2 ${device.chromePort ? '@chrome_devtools_remote' : ''}`,
+    ],
     [/^su 0 stat -c %u:%g \/data\/data\/\S+$/, () => '10123:10123'],
     [/^su 0 (?:chown -R 10123:10123|restorecon -RF) \/data\/data\/\S+$/, () => ''],
     [/^getprop (\S+)$/, (name) => properties[name] ?? ''],

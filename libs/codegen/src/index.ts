@@ -1,1 +1,2 @@
+export { exportAppium } from './export/appium/index.ts';
 export { type ExportOptions, exportPlaywright } from './export/playwright/index.ts';

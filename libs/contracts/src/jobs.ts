@@ -7,6 +7,7 @@ export const engineNames = {
   lightweight: 'Lightweight',
   webdriver: 'Remote WebDriver',
   android: 'Android',
+  'android-browser': 'Browser on Android',
 };
 export const engineSchema = z.enum([
   'chromium',
@@ -15,6 +16,7 @@ export const engineSchema = z.enum([
   'lightweight',
   'webdriver',
   'android',
+  'android-browser',
 ]);
 export const defaultEngine = 'chromium';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readApk } from '@matinee/apk';
 import { AppFault } from '@matinee/replay';
-import { adb } from './adb.ts';
+import { adb, type Shell } from './adb.ts';
 import type { Phone } from './phone.ts';
 import { restoreAppData } from './snapshots.ts';
 
@@ -38,42 +38,32 @@ async function install(phone: Phone, apk: Buffer, installed: Map<string, string>
 }
 
 /** `am` reports most failures only in words. */
-async function start(phone: Phone, what: string, ...intent: string[]): Promise<void> {
-  const said = await phone
-    .shell('am', 'start', '-W', ...intent)
-    .catch((error: Error) => `Error: ${error.message}`);
-  phone.lost.signal.throwIfAborted();
-  const problem = /^Error: (.*)/m.exec(said)?.[1];
-  if (problem !== undefined) throw new AppFault(`${what} didn't open: ${problem}`);
+async function start(shell: Shell, what: string, ...intent: string[]): Promise<void> {
+  const said = await shell('am', 'start', '-W', ...intent).catch((error: Error) => error.message);
+  if (/^Status: /m.test(said) && !/^Error/m.test(said)) return;
+  const problem = /\bError: (.*)/.exec(said)?.[1];
+  throw problem === undefined
+    ? new Error(`${what} didn't open: ${said}`)
+    : new AppFault(`${what} didn't open: ${problem}`);
+}
+
+export async function startApp(shell: Shell, serial: string, app: string): Promise<void> {
+  const launcher = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+  const found = await shell('cmd', 'package', 'resolve-activity', '--brief', ...launcher, app);
+  const activity = /^[\w.]+\/[\w.$]+$/m.exec(found)?.[0];
+  if (activity === undefined)
+    throw new Error(`${app} is not installed on ${serial}, or has nothing to launch`);
+  await start(shell, app, ...launcher, '-f', '0x10200000', '-n', activity);
 }
 
 export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
-  const launcher = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
-  const found = await phone.shell(
-    'cmd',
-    'package',
-    'resolve-activity',
-    '--brief',
-    ...launcher,
-    app,
-  );
-  const activity = /^[\w.]+\/[\w.$]+$/m.exec(found)?.[0];
-  if (activity === undefined)
-    throw new Error(`${app} is not installed on ${phone.serial}, or has nothing to launch`);
   if (restart) await phone.shell('am', 'force-stop', app);
-  await start(phone, app, ...launcher, '-f', '0x10200000', '-n', activity);
+  await startApp(phone.shell, phone.serial, app);
 }
 
 export function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
-  return start(
-    phone,
-    'The link',
-    '-a',
-    'android.intent.action.VIEW',
-    '-d',
-    url,
-    ...(app ? ['-p', app] : []),
-  );
+  const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
+  return start(phone.shell, 'The link', ...intent);
 }
 
 export async function clearData(phone: Phone): Promise<void> {

@@ -10,9 +10,22 @@ let tracker: ChildProcess | undefined;
 let looking = Promise.resolve();
 
 /** The serials of the devices that are ready for use. */
-export async function listDevices(): Promise<string[]> {
+async function listDevices(): Promise<string[]> {
   return [...(await adb(['devices'])).matchAll(/^(\S+)\tdevice$/gm)].map(
     ([, serial = '']) => serial,
+  );
+}
+
+export async function chooseDevice(wanted = process.env.ANDROID_SERIAL): Promise<string> {
+  const serials = await listDevices();
+  const [serial, another] = serials.filter((each) => !wanted || each === wanted);
+  if (another)
+    throw new Error(`adb sees ${serials.join(' and ')}. Set ANDROID_SERIAL to one of them.`);
+  if (serial) return serial;
+  throw new Error(
+    wanted
+      ? `The device ${wanted} is not connected`
+      : 'adb sees no device. Connect one, and allow USB debugging on it.',
   );
 }
 

@@ -3,23 +3,10 @@ import type { Driver, DriverOptions } from '@matinee/replay';
 import type { EngineKind, Launched, LaunchSettings } from '../engines/way.ts';
 import { findSdk, shellOn } from './adb.ts';
 import { prepareApp } from './apps.ts';
-import { followDevices, listDevices } from './attached.ts';
+import { chooseDevice, followDevices } from './attached.ts';
 import { type Automator, startAutomator } from './automator.ts';
 import { Phone } from './phone.ts';
 import { detourTraffic, restoreProxySetting } from './traffic/detour.ts';
-
-async function chooseDevice(wanted = process.env.ANDROID_SERIAL): Promise<string> {
-  const serials = await listDevices();
-  const [serial, another] = serials.filter((each) => !wanted || each === wanted);
-  if (another)
-    throw new Error(`adb sees ${serials.join(' and ')}. Set ANDROID_SERIAL to one of them.`);
-  if (serial) return serial;
-  throw new Error(
-    wanted
-      ? `The device ${wanted} is not connected`
-      : 'adb sees no device. Connect one, and allow USB debugging on it.',
-  );
-}
 
 /** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
 class DeviceLink implements Launched {

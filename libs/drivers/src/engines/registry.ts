@@ -1,4 +1,5 @@
 import { emulatedBy } from '@matinee/steps';
+import { androidBrowserEngine } from '../android/browser.ts';
 import { androidEngine } from '../android/engine.ts';
 import { causeOf } from '../web/errors.ts';
 import { chromiumEngine } from './chromium.ts';
@@ -19,7 +20,10 @@ export const engines: Record<string, EngineKind> = {
 export const engineNames = Object.keys(engines);
 
 /** These need a device, so only a runner of devices offers them. */
-const deviceEngines: Record<string, EngineKind> = { android: androidEngine };
+const deviceEngines: Record<string, EngineKind> = {
+  android: androidEngine,
+  'android-browser': androidBrowserEngine,
+};
 
 const kindOf = (engine: string): EngineKind | undefined =>
   [engines, deviceEngines].find((kinds) => Object.hasOwn(kinds, engine))?.[engine];

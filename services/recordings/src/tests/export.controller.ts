@@ -1,5 +1,5 @@
-import { exportPlaywright } from '@matinee/codegen';
-import { invalid, Route } from '@matinee/service-kit';
+import { exportAppium, exportPlaywright } from '@matinee/codegen';
+import { Route } from '@matinee/service-kit';
 import { formatTest } from '@matinee/steps/text';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -10,7 +10,10 @@ import { Scripts } from './scripts.ts';
 import { Tests } from './tests.ts';
 
 const exportQuerySchema = testQuerySchema.extend({
-  format: z.enum(['playwright', 'yaml', 'appium']).default('playwright'),
+  format: z
+    .enum(['playwright', 'yaml', 'appium'])
+    .optional()
+    .describe("By default, the code for the test's platform."),
 });
 
 @Controller()
@@ -23,7 +26,7 @@ export class ExportController {
 
   @Route('GET', '/ui-tests/:id/export', {
     name: 'exportTest',
-    summary: 'Gives a test as Playwright code or YAML',
+    summary: 'Gives a test as Playwright code, Appium code or YAML',
     permission: 'read',
     tool: { name: 'ui_test_export' },
   })
@@ -32,13 +35,12 @@ export class ExportController {
     @Query({ schema: exportQuerySchema }) { format, version }: z.infer<typeof exportQuerySchema>,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    if (format === 'appium')
-      throw invalid('format: "appium" is for Android tests. Export a web test as "playwright".');
     const { test } = await this.tests.get(id, version);
     if (format === 'yaml') return reply.type('text/plain; charset=utf-8').send(formatTest(test));
     const { script, rows } = await this.scripts.gather({ id, test });
     const fileNames = await this.files.namesIn(script);
-    const code = exportPlaywright(script, {
+    const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
+    const code = (isAppium ? exportAppium : exportPlaywright)(script, {
       rows: rows.length > 0 ? rows : undefined,
       filePath: (file) => fileNames.get(file) ?? file,
     });

@@ -58,10 +58,14 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
   /** A device is offered for as long as adb sees it. */
   private follow(serial: string): void {
     this.labels = { os: 'android', device: serial };
+    // Its browser is lent only on request, as a run signs out of every site in it.
+    const wanted = [...(this.settings.engines?.keys() ?? ['android'])].filter((engine) =>
+      engine.startsWith('android'),
+    );
     const offer = async (isThere: boolean): Promise<void> => {
       if (isThere === this.offered.length > 0) return;
       if (isThere) this.labels = await describeDevice(serial).catch(() => this.labels);
-      this.offered.splice(0, Infinity, ...(isThere ? ['android'] : []));
+      this.offered.splice(0, Infinity, ...(isThere ? wanted : []));
       this.log.info({ serial }, isThere ? 'The device is connected' : 'The device has gone');
       this.onChange();
     };
