@@ -98,6 +98,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
 
   test('a device that drops breaks its run and comes back, and a second one joins by itself', async () => {
     const { api } = grid.platform;
+    const devices = async () => (await api.get('/ui-tests/engines')).engines[0]?.runners;
     const commands = grid.device.commands.length;
     const taskId = await api.queue(
       shopTest([{ type: 'assertVisible', target: 'Never', timeoutMs: 100_000 }]),
@@ -108,11 +109,11 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
       .toBe('running');
     await grid.device.unplug();
     expect(await api.verdict(taskId)).toMatchObject({ status: 'broken' });
-    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines).toEqual([]);
+    await expect.poll(devices).toBeUndefined();
 
     await grid.device.plugIn();
     const other = await startDevice(grid.adb);
-    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines[0]?.runners).toBe(2);
+    await expect.poll(devices).toBe(2);
     const welcome = shopTest([shows('title', 'Welcome')]);
     const on = ({ serial }) => api.run(welcome, { labels: { device: serial } });
     expect(await Promise.all([on(grid.device), on(other)])).toMatchObject([
@@ -121,7 +122,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
     ]);
     await other.unplug();
     other.close();
-    await expect.poll(async () => (await api.get('/ui-tests/engines')).engines[0]?.runners).toBe(1);
+    await expect.poll(devices).toBe(1);
   });
 
   test('a held device stays signed in, and its snapshot signs in another', async () => {

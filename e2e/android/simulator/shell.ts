@@ -94,6 +94,12 @@ export function programsOf(
     [/^su 0 (?:chown -R 10123:10123|restorecon -RF) \/data\/data\/\S+$/, () => ''],
     [/^getprop (\S+)$/, (name) => properties[name] ?? ''],
     [/^date \+%s\.%N$/, () => `${(Date.now() / 1000).toFixed(3)}000000`],
+    [/^date \+%Y-%m-%dT%T%z$/, () => `${new Date().toISOString().slice(0, 19)}+0000`],
+    [
+      /^dumpsys activity processes$/,
+      () => (device.app ? `  *APP* UID 10123 ProcessRecord{5d0c1e2 4242:${shop}/u0a123}` : ''),
+    ],
+    [/^dumpsys window displays$/, () => `  mCurrentFocus=Window{1b2 u0 ${device.front}/.Main}`],
     [/^input keyevent KEYCODE_WAKEUP$/, () => ''],
     [/^settings get (\w+ \w+)$/, (name) => settings.get(name) ?? 'null'],
     [/^settings put (\w+ \w+) (\S+)$/, (name, value) => void settings.set(name, value)],
@@ -173,11 +179,11 @@ export function programsOf(
     ],
     [/^am force-stop (\S+)$/, (name) => device.stop(name)],
     [
-      new RegExp(`^am start -W ${launcherIntent} -f 0x10200000 -n ${shop}/\\.Main$`),
+      new RegExp(`^am start(?: -W|-activity) ${launcherIntent} -f 0x10200000 -n ${shop}/\\.Main$`),
       () => device.start() && 'Status: ok',
     ],
     [
-      /^am start -W -a android\.intent\.action\.VIEW -d (.*) -p (\S+)$/s,
+      /^am start -W -a android\.intent\.action\.VIEW -d (.*?)(?: -p)? (\S+)$/s,
       (url, name) =>
         name === shop && device.start().open(url)
           ? 'Status: ok'
