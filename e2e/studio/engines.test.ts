@@ -169,20 +169,20 @@ describe.skipIf(lacks('WebKitWebDriver'))('a runner with two engines', async () 
         python3: 'mkdir -p "$3/bin"; cp "$HOME/pip" "$3/bin"',
         pip: `if [ -e ~/tried ]; then ln -s ${lightpanda} "$(dirname "$0")"; else touch ~/tried; echo No network; exit 1; fi`,
       };
-      using home = scratchFolder(
+      using folder = scratchFolder(
         Object.fromEntries(
           Object.entries(programs).map(([name, body]) => [name, `#!/bin/sh\n${body}\n`]),
         ),
       );
-      for (const name of Object.keys(programs)) chmodSync(join(home.path, name), 0o755);
+      for (const name of Object.keys(programs)) chmodSync(join(folder.path, name), 0o755);
       const others = process.env
         .PATH!.split(delimiter)
         .filter((path) => path !== dirname(lightpanda));
       const runner = matinee(
         ['runner', '--console', '--url', url, '--engines', 'chromium,lightweight'],
         {
-          HOME: home.path,
-          PATH: [home.path, ...others].join(delimiter),
+          HOME: folder.path,
+          PATH: [folder.path, ...others].join(delimiter),
           MATINEE_TOKEN: (await api.as('runner')).token,
         },
       );
