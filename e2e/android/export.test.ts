@@ -104,7 +104,9 @@ test.skipIf(lacks('adb') || lacks('pytest-appium'))(
       cwd: root,
       stdio: 'ignore',
     });
-    onTestFinished(async () => void (appium.kill() && (await once(appium, 'exit'))));
+    onTestFinished(async () => {
+      if (appium.kill()) await once(appium, 'exit');
+    });
     const APPIUM_URL = `http://127.0.0.1:${port}`;
     await vi.waitFor(() => fetch(`${APPIUM_URL}/status`), { timeout: 100_000, interval: 200 });
     const env = { ...process.env, APPIUM_URL, MATINEE_SECRET_PASSWORD: password };

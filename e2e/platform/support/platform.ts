@@ -51,7 +51,7 @@ export async function startPlatform({
           .filter(({ msg }) => msg === 'Listening')
           .map((entry) => [entry.service, entry]),
       ),
-    async sql(query: string, values?: unknown[]) {
+    sql: async (query: string, values?: unknown[]) => {
       const client = new Client(databaseUrl());
       await client.connect();
       return (await client.query(query, values).finally(() => client.end())).rows;

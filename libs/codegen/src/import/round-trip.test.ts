@@ -1,4 +1,11 @@
-import { catalogue, escapeTemplate, hashText, testSchema, validate } from '@matinee/steps';
+import {
+  androidSteps,
+  catalogue,
+  escapeTemplate,
+  hashText,
+  testSchema,
+  validate,
+} from '@matinee/steps';
 import { expect, test } from 'vitest';
 import { exportPlaywright } from '../index.ts';
 import { importTests } from './index.ts';
@@ -176,9 +183,11 @@ function maker(seed: number) {
   return { types, made: validate(testSchema, JSON.parse(JSON.stringify(made))) };
 }
 
-test('every kind of step that holds no others is covered', () => {
+test('every kind of browser step that holds no others is covered', () => {
   expect([...maker(0).types, 'use', 'repeat'].toSorted()).toEqual(
-    Object.keys(catalogue).toSorted(),
+    Object.keys(catalogue)
+      .filter((type) => !(type in androidSteps))
+      .toSorted(),
   );
 });
 
