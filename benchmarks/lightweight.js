@@ -6,20 +6,13 @@ import { availableParallelism, loadavg } from 'node:os';
 import { runnerImport } from 'vite';
 import { parse } from 'yaml';
 import { serveTodoMvc } from '../examples/todomvc/serve.js';
+import { residentMb } from './resident.js';
 
 const count = Number(process.argv[2] ?? 200);
 const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
 const [{ startPlatform }, { descendantsOf }] = await Promise.all(
   ['platform', 'processes'].map(support),
 );
-
-function residentMb({ pid }) {
-  try {
-    return /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
-  } catch {
-    return 0;
-  }
-}
 
 // Each run does its steps and then waits here, with its page open, until all have come.
 const waiting = [];
