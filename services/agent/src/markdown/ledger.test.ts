@@ -33,6 +33,30 @@ describe('reading', () => {
     ['- **Verify** the receipt\n  - [ ] Click "Print"', 'check action'],
   ])('%j has %s', (text, kinds) => expect(kindsIn(text)).toBe(kinds));
 
+  test.each([
+    ['', 'Confirm the page says "Saved"'],
+    ['', 'Save button is disabled'],
+    ['', 'Delete button should be hidden'],
+    ['', 'Search results show 3 items'],
+    ['', 'Validate the total'],
+    ['', 'User sees "Saved"'],
+    ['', 'If an error shows, fail'],
+    ['Click "Save" ', 'and confirm the page says "Saved"'],
+    ['Click "Save" ', 'and see "Saved"'],
+    ['Click "Save" ', 'and wait for "Saved"'],
+    ['Click "Save" ', 'and the user is signed out'],
+    ['Click "Save" ', '-> "Saved" appears'],
+    ['Click "Save" ', '(the page says "Saved")'],
+    ['Click "Save"', ' - status is "Saved"'],
+    ['Confirm the dialog that is shown', ''],
+    ['Click See more', ''],
+    ['Open the menu and click the row that has "Tea"', ''],
+    ['Open the menu and show the lists', ''],
+    ['Wait for the page to load', ''],
+  ])('it does %j and checks %j', (deed, claim) =>
+    expect(itemsIn(deed + claim)).toMatchObject([{ deed, claim }]),
+  );
+
   test('a BOM, CRLF and the site change nothing that is kept, and the rules do', () => {
     const rules = { path: 'a/rules.md', text: 'Be quick' };
     const hashOf = (text, others = []) => sceneOf({ path: 'a/b.md', text }, others).hash;
@@ -75,7 +99,12 @@ describe('the ledger', () => {
     ['Check that a guest can pay', [click, says('Paid')]],
     ['Remember the number as {{order}}', [{ type: 'extract', target, as: 'order' }]],
     ['Check that it says "Not found"', [says('Not found')]],
-    ['Click "Pay", and check that the total is 12.50', [click, says('$12.50')]],
+    ['Click "Pay", and check that the total is 12.50', [click, says('$12.50', { exact: true })]],
+    ['Check that it says "0 items"', [says('0 items'), says('Cart: 0 items')]],
+    ['Check that "Pay" is not disabled', [{ type: 'assertEnabled', target: { text: 'Pay' } }]],
+    ['Check that "Tea" is gone', [{ type: 'assertHidden', target: { text: 'Tea' } }]],
+    ['Fail if "Error" shows', [says('Error', { not: true })]],
+    ['Click "Pay"', [{ type: 'click', target: { role: 'button', name: 'Pay now' } }]],
     ['Check that it has 2 rows', [{ type: 'assertTexts', target, values: ['a', 'b'] }]],
     ['Check that it greets {{user}}', [says('Hi {{user}}')]],
   ])('accepts for %s', (sentence, steps) => expect(objection(sentence, ...steps)).toBeUndefined());
@@ -122,6 +151,16 @@ describe('the ledger', () => {
     ['Click "Pay" and check it says "Paid"', [says('Paid'), click], "can't act again"],
     ['Click "Pay"', [{ type: 'goto', url: '/paid' }], "doesn't say to open"],
     ['Click "Pay"', [{ type: 'press', key: 'Enter' }], 'asks for a click'],
+    ['Click "Pay"', [{ type: 'click', target: { text: 'Skip' } }], 'nothing has clicked "Pay"'],
+    ['Check that the cart has 0 items', [says('0 items')], 'a longer number'],
+    ['Check that it says "Total: 4"', [says('Total: 4')], 'a longer number'],
+    ['Check that "Tea" is gone', [says('Tea', { exact: true })], '"Tea" is absent'],
+    [
+      'Check that it doesn\'t say "Error"',
+      [says('Error'), says('Oops', { not: true })],
+      '"Error" is absent',
+    ],
+    ['Check that it is not disabled', [{ type: 'assertDisabled', target }], 'needs assertEnabled'],
     ['Type "-1" as the amount', [{ type: 'fill', target, value: '1' }], 'nothing has typed "-1"'],
   ])('objects for %s to %j', (sentence, steps, words) =>
     expect(objection(sentence, ...steps)).toContain(words),

@@ -11,7 +11,15 @@ export interface Deed {
 }
 
 const denial =
-  /\b(not?|never|none|nothing|without|gone|hidden|absent|removed|deleted|closed?s?|cleared|empty|disappears?|disappeared|vanish\w*|cannot|\w+n['’]t)\b/i;
+  /\b(not?|never|none|nothing|without|gone|hidden|absent|removed|deleted|closed?s?|cleared|empty|disappears?|disappeared|vanish\w*|cannot|\w+n['’]t|fail (the test )?if|^if\b.*\bfail)\b/i;
+/** Quoted words that the sentence plainly says are not there. */
+const deniedQuote = new RegExp(
+  [
+    String.raw`(?<=(?:\bnot|n['’]t|\bno longer) (?:say|show|contain|display|list|see)s? |\bno )(?:${quotation.source})`,
+    String.raw`(?:${quotation.source})(?= (?:is|are|should be) (?:gone|absent|hidden)\b| (?:is|are|does|should)(?: not|n['’]t| no longer) (?:be )?(?:shown?|visible|listed|displayed|there|appear)\b| disappears\b)`,
+  ].join('|'),
+  'giu',
+);
 const goesSomewhere = /\b(open|go|visit|navigate|load|return|start)\b|(^|[\s"`“])\/|https?:/i;
 /** "Check that a user can sign in" is an action as well. */
 const takesDoing = /\b(can|cannot|can['’]t|able|when|if|after|by \w+ing)\b|\bthat \w+ing\b/i;
@@ -21,12 +29,26 @@ const typed = new RegExp(
   String.raw`\b(?:type|enter|fill\b.{0,80}?\bwith)\s+(${quotation.source})`,
   'giu',
 );
+const clicked = new RegExp(
+  String.raw`^\W*(?:click|tap)(?: on)?(?: the)? (${quotation.source})`,
+  'iu',
+);
 const states = {
-  assertDisabled: /\bdisabled\b/i,
-  assertEnabled: /\benabled\b/i,
-  assertChecked: /\b(checked|ticked)\b/i,
-  assertUnchecked: /\b(unchecked|unticked)\b/i,
+  assertDisabled: { words: 'disabled', opposite: 'assertEnabled' },
+  assertEnabled: { words: 'enabled', opposite: 'assertDisabled' },
+  assertChecked: { words: 'checked|ticked', opposite: 'assertUnchecked' },
+  assertUnchecked: { words: 'unchecked|unticked', opposite: 'assertChecked' },
 };
+
+/** The assertions that a claim's states call for. A denial elsewhere in it leaves them open. */
+const statesIn = (plain: string): string[] =>
+  Object.entries(states).flatMap(([type, { words, opposite }]) => {
+    if (new RegExp(String.raw`(\bnot|n['’]t|\bno longer) (be )?(${words})\b`, 'i').test(plain))
+      return [opposite];
+    return new RegExp(String.raw`\b(${words})\b`, 'i').test(plain) && !denial.test(plain)
+      ? [type]
+      : [];
+  });
 
 const normal = (text: string): string =>
   text.replaceAll(/\s+/g, ' ').trim().replace(/[.,]$/, '').toLowerCase();
@@ -63,15 +85,33 @@ const isExhaustive = (step: Step): boolean =>
 const changesPage = (step: Step): boolean =>
   !isAssertion(step) && !/^(scroll|hover|switchTab)$/.test(step.type);
 
+/** A target with no words, such as a test id, can't be told from the right one. */
+function mayBeCalled(step: Step, words: string): boolean {
+  const { name, label, text }: Record<string, string | undefined> = Object(
+    Reflect.get(step, 'target'),
+  );
+  const own = name ?? label ?? text;
+  return own === undefined || termsOf([step]).some((term) => term.includes(normal(words)));
+}
+
+/** "0 items" is also in "10 items", so a number at either end of a part of a text proves nothing. */
+function withoutOpenNumbers(step: Step): Step {
+  if (step.type !== 'assertText' || step.exact || step.not) return step;
+  return { ...step, value: step.value?.replaceAll(/^\s*\d[\d.,]*|(?<![\d.,])\d[\d.,]*\s*$/g, '') };
+}
+
+const numbersIn = (steps: Step[]): Set<string> =>
+  new Set(termsOf(steps).flatMap((term): string[] => term.match(/\d+([.,]\d+)*/g) ?? []));
+
 function lackOfDeed({ deed, kind }: Item, steps: Step[]): string | undefined {
   if (!deed.trim() || kind === 'optional') return undefined;
   const isWaiting = /^\W*wait\b/i.test(deed) || goesSomewhere.test(deed);
   if (!steps.some((step) => isWaiting || !isAssertion(step))) return 'no step has done it';
-  if (
-    /^\W*(click|tap)\b/i.test(deed) &&
-    !steps.some(({ type }) => /^(click|check|uncheck|select)$/.test(type))
-  )
-    return 'it asks for a click';
+  const clicks = steps.filter(({ type }) => /^(click|check|uncheck|select)$/.test(type));
+  if (/^\W*(click|tap)\b/i.test(deed) && clicks.length === 0) return 'it asks for a click';
+  const [label] = quotesIn(clicked.exec(deed)?.[1] ?? '');
+  if (label !== undefined && !clicks.some((step) => mayBeCalled(step, label)))
+    return `nothing has clicked "${label}". If the page lacks it, finish as failed`;
   const values = steps.flatMap((step) =>
     !isAssertion(step) && 'value' in step ? [step.value] : [],
   );
@@ -95,17 +135,29 @@ function lackOfProof({ claim }: Item, steps: Step[]): string | undefined {
   const plain = masked(claim);
   if (denial.test(plain) && !proofs.some((step) => saysAbsent(step) || isExhaustive(step)))
     return 'it says that something is absent, and no assertion does';
-  const stated = Object.entries(states).filter(([, words]) => words.test(plain));
-  const [state] = stated.find(([type]) => !proofs.some((step) => step.type === type)) ?? [];
-  if (state && !denial.test(plain)) return `it needs ${state}`;
+  const absent = termsOf(proofs.filter(saysAbsent));
+  const denied = quotesIn(claim.match(deniedQuote)?.join(' ') ?? '').find(
+    (text) => !absent.includes(normal(text)),
+  );
+  if (denied !== undefined) return `it says that "${denied}" is absent, and no assertion does`;
+  const state = statesIn(plain).find((type) => !proofs.some((step) => step.type === type));
+  if (state) return `it needs ${state}`;
 
   const terms = termsOf(proofs);
   const quote = quotesIn(claim).find((text) => !terms.includes(normal(text)));
   if (quote !== undefined)
     return `no assertion has exactly "${quote}" as its value or its target's words`;
-  const numbers = new Set(terms.flatMap((term): string[] => term.match(/\d+([.,]\d+)*/g) ?? []));
+  const numbers = numbersIn(proofs);
   const number = plain.match(/\b\d+([.,]\d+)*\b/g)?.find((digits) => !numbers.has(digits));
-  return number === undefined ? undefined : `no assertion has the number ${number}`;
+  if (number !== undefined) return `no assertion has the number ${number}`;
+  const pinned = numbersIn(proofs.map(withoutOpenNumbers));
+  const open = claim
+    .match(/\b\d+([.,]\d+)*\b/g)
+    ?.find((digits) => numbers.has(digits) && !pinned.has(digits));
+  return (
+    open &&
+    `a longer number would pass for ${open}. Assert it with "exact", or with the words on both sides of it`
+  );
 }
 
 /** Keeps a model to the text: each item in turn, and each check by an assertion that says the same. */

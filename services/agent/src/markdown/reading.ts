@@ -35,15 +35,31 @@ export const masked = (text: string): string =>
 
 const checkHeading = /^(expect(ed|ations?)?( \w+)?|checks?|then|verify|assertions?|results?):?$/i;
 const noteHeading = /^(notes?|context|background|about|description):?$/i;
-const checkWord =
-  /\b(check|verify|assert|expect|ensure|make sure|confirm (that|it)|should|shouldn['’]t|must|mustn['’]t|(you|we|I) see)\b/gi;
+/** "The page shows…", which has no word such as "check" and is one all the same. */
+const statement =
+  /\b(is|are|(is|are|does|do)n['’]t|shows?|says|reads|appears?|disappears?|displays?|contains?|lists|has|have|equals|includes|becomes|remains|exists)\b/i;
+/** A subject and its verb. In "the row that has Tea", the verb only tells which row. */
+const clause = String.raw`(?:(?!(?:that|which|who|whose|where|when|if|once|after|and|then)\b)[^\s,;]+ +)+(?<!\b(?:the|an?|all) )${statement.source}`;
+const checkWord = new RegExp(
+  String.raw`\b(${[
+    String.raw`check|verify|validate|assert|expect|ensure|make sure|observe|(should|must)(n['’]t)?`,
+    String.raw`confirm (that|it)|confirm(?= ${clause})`,
+    String.raw`(you|we|I) see|(?<=^|\b(?:and|then|to|user) )sees?`,
+    String.raw`wait (for|until)(?=.*\bXX+\b)`,
+    String.raw`fail (the test )?if|(?<=^if\b.*)fail`,
+  ].join('|')})\b`,
+  'gi',
+);
 const ticking =
   /^check\b(?! that\b)[^,.;]{0,80}?\b(check ?box|box)\b(?! (is|has|shows|stays)\b)|^check ?(out|in)\b/i;
 const actionVerb =
   /^(?:(?:first|then|now|next|finally|and),? )?(open|go|visit|navigate|click|double-click|tap|press|type|enter|fill|select|choose|pick|add|create|remove|delete|sign|log|submit|save|search|scroll|drag|hover|reload|tick|untick|uncheck|mark|set|change|edit|close|switch|confirm|cancel|accept|dismiss|clear|toggle)\b/i;
-/** "The page shows…", which has no word such as "check" and is one all the same. */
-const statement =
-  /\b(is|are|shows?|says|reads|appears?|disappears?|displays?|contains?|lists|has|have)\b/i;
+/** "Save button is disabled" begins with a name, and not with an order. */
+const namedByVerb = new RegExp(
+  String.raw`^\w+( (in|out|up))? (button|link|field|box|icon|tab|menu|dialog|form|page|message|result)s? (should|must|${statement.source})`,
+  'i',
+);
+const opensWithClause = new RegExp(`^${clause}`, 'i');
 
 const markdown = new MarkdownIt({ html: true });
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
@@ -53,15 +69,26 @@ const aboutApp =
   /^\W*((and|then|now),? )*(the|it|an?|there|no|nothing|X+)\b(?! (user|admin|visitor|customer)\b)/i;
 const condition = /^(if|when)\b.*?(,|\bthen\b)\s*(then\s+)?/i;
 
+/** Whether the rest of a sentence, from a comma or the like, says what its action leads to. */
+function isOutcome(rest: string): boolean {
+  const words = rest.replace(/^\W*((and|then|now)\b,? *)*/i, '');
+  return aboutApp.test(rest)
+    ? statement.test(rest)
+    : !actionVerb.test(words) && opensWithClause.test(words);
+}
+
 function claimStart(plain: string): number | undefined {
   const word = [...plain.matchAll(checkWord)].find(
     ({ index }) => !ticking.test(plain.slice(index)),
   );
+  if (namedByVerb.test(plain)) return 0;
   const isDeed = actionVerb.test(plain) || ticking.test(plain);
-  const breaks = [...plain.matchAll(/[,;:→]|\b(and|then)\b/g)].map(({ index }) => index);
-  if (word) return isDeed ? (breaks.findLast((at) => at < word.index) ?? word.index) : 0;
-  if (isDeed)
-    return breaks.find((at) => aboutApp.test(plain.slice(at)) && statement.test(plain.slice(at)));
+  const breaks = [...plain.matchAll(/[,;:→(—]| [-–] |[-=]>|\b(and|then)\b/g)].map(
+    ({ index }) => index,
+  );
+  if (word && (!isDeed || word.index === 0)) return 0;
+  if (word) return breaks.findLast((at) => at < word.index) ?? word.index;
+  if (isDeed) return breaks.find((at) => isOutcome(plain.slice(at)));
   const outcome = plain.replace(condition, '');
   if (actionVerb.test(outcome) || /^when\b/i.test(outcome)) return undefined;
   return aboutApp.test(outcome) || statement.test(outcome) ? 0 : undefined;
