@@ -1,6 +1,7 @@
 import { changeNote } from '@matinee/heal';
 import {
   describePlace,
+  type Heal,
   healsIn,
   placedSteps,
   type ReportedResult,
@@ -15,11 +16,18 @@ import { saveFingerprints } from './suite-fingerprints.ts';
 
 const warning = (text: string): string => paint('yellow', oneLine(text));
 
+function adviceLines(ai: Heal['ai']): string[] {
+  if (!ai) return [];
+  const tokens = ai.tokens ? ` (${ai.tokens.input} → ${ai.tokens.output} tokens)` : '';
+  return [oneLine(`  AI healing${tokens}: ${ai.reason}`)];
+}
+
 /** Each heal of a run, and each target that now finds another control. */
 export function healLines(result: ReportedResult): string[] {
-  const heals = healsIn(result).flatMap(({ place, heal: { before, after } }) => [
+  const heals = healsIn(result).flatMap(({ place, heal: { before, after, ai } }) => [
     warning(`Healed ${describePlace(place)}: ${before.description} → ${after.description}`),
     paint('dim', oneLine(`  ${describeTarget(before.target)} → ${describeTarget(after.target)}`)),
+    ...adviceLines(ai),
   ]);
   const changes = placedSteps(result).flatMap(({ place, step }) =>
     (step.status === 'passed' ? (step.notes ?? []) : [])
@@ -31,9 +39,10 @@ export function healLines(result: ReportedResult): string[] {
 
 export function refusalLines({ healRefusal }: StepResult): string[] {
   if (!healRefusal) return [];
-  const { before, reason, nearest } = healRefusal;
+  const { before, reason, nearest, ai } = healRefusal;
   return [
     warning(`It was ${before.description}. Not healed: ${reason}`),
+    ...adviceLines(ai),
     ...nearest.flatMap(({ description, score, veto, target }) => [
       oneLine(`  ${Math.round(score * 100)}% ${description}${veto ? `, which ${veto}` : ''}`),
       paint('dim', oneLine(`      ${JSON.stringify(target)}`)),

@@ -15,8 +15,10 @@ const maxCharacters = 40_000;
 
 export function quoted(text: string): string {
   const rest = text.length - maxText;
+  // The page's own script has already cut a very long text.
+  const atLeast = text.endsWith('…') ? '+' : '';
   return rest > 20
-    ? `${JSON.stringify(text.slice(0, maxText))}…${rest} more`
+    ? `${JSON.stringify(text.slice(0, maxText))}…${rest}${atLeast} more`
     : JSON.stringify(text);
 }
 

@@ -74,7 +74,10 @@ function stepRow({ place, step }: PlacedStep, pictures: string): string {
   const told = [
     ...standInNote(step),
     ...notes,
-    ...heals.map(({ before, after }) => `Healed: ${before.description} → ${after.description}`),
+    ...heals.map(
+      ({ before, after, ai }) =>
+        `Healed${ai ? ' by a model' : ''}: ${before.description} → ${after.description}`,
+    ),
   ];
   const details = [
     error && !step.steps ? `<pre class="failed">${escape(error)}</pre>` : '',

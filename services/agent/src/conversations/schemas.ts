@@ -47,6 +47,7 @@ export const phaseSchema = z
       .optional()
       .describe('`replayed` called no model. `repaired` had one replace a lost target.'),
     taskId: z.string().optional().describe('The run that replayed its kept steps.'),
+    notes: z.array(z.string()).optional().describe('What that run healed, or left unchecked.'),
     durationMs: z.number().optional(),
     items: z.array(itemViewSchema).optional(),
   })

@@ -1,5 +1,5 @@
 import { ownTest } from '@matinee/heal';
-import { isFinished, type Result } from '@matinee/results';
+import { healsIn, isFinished, type Result, uncheckedLine } from '@matinee/results';
 import { invalid, Refusal } from '@matinee/service-kit';
 import { maxRunMs } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -45,6 +45,13 @@ const hasLostTarget = ({ resultData }: Result): boolean =>
     ({ status, allowFail, healRefusal }) => status === 'failed' && !allowFail && healRefusal,
   );
 
+const notesOn = (result: Result): string[] => [
+  ...healsIn(result).map(
+    ({ heal: { before, after } }) => `Healed: ${before.description} → ${after.description}`,
+  ),
+  ...uncheckedLine(result),
+];
+
 /** Carries out one Markdown file: from its kept steps if it has any, and otherwise with a model. */
 @Injectable()
 export class Phases {
@@ -73,6 +80,8 @@ export class Phases {
     if (scene.kind === 'setup') return this.walk(call, take, mayRepair);
 
     const result = await this.replay(call, take);
+    phase.notes = notesOn(result);
+    for (const note of phase.notes) await transcript.note(note);
     if (result.status === 'passed') return undefined;
     const { error = `Its run was ${result.status}` } = result;
     if (result.status !== 'failed') throw new ModelFault(error);

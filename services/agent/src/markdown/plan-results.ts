@@ -18,8 +18,14 @@ const modes = {
   repaired: 'A model replaced a lost target',
 };
 
-function stepOf({ path, status, error, mode, durationMs = 0 }: Phase): StepResult {
-  const shared = { type: 'use', key: path, title: path, durationMs, notes: mode && [modes[mode]] };
+function stepOf({ path, status, error, mode, notes = [], durationMs = 0 }: Phase): StepResult {
+  const shared = {
+    type: 'use',
+    key: path,
+    title: path,
+    durationMs,
+    notes: mode && [modes[mode], ...notes],
+  };
   if (status === 'cancelled') return { ...shared, status: 'skipped', skipReason: error };
   if (status === 'passed') return { ...shared, status };
   return { ...shared, status: 'failed', error, broke: status === 'failed' ? undefined : true };
