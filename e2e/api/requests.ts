@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describePlace } from '@matinee/results';
 import type { Things } from './things.ts';
 
@@ -40,6 +41,7 @@ const valuesIn = (things: Things) => ({
 const queriesIn = ({ test }: Things) => ({
   uploadMockup: { uiTestId: test.id, stepKey: 'look' },
   importTests: { name: 'a.test.yaml' },
+  uploadApk: { name: 'a.apk' },
   uploadFile: { name: 'a.txt' },
   listRecentRuns: { uiTestIds: test.id },
   getReport: { format: 'html' },
@@ -99,6 +101,8 @@ function bodiesIn(things: Things) {
     },
     exportPackage: { ids: [test.id] },
     importPackage: things.zip,
+    // What `aapt2 link` makes of <manifest package="com.example.shop"/>.
+    uploadApk: readFileSync(new URL('empty.apk', import.meta.url)),
     uploadFile: Buffer.from('Changed'),
     putEnvironment: { vars: { name: 'Changed' } },
     putSecret: { value: 'a changed value' },

@@ -18,10 +18,10 @@ export async function startRecording(page: Page, api: Api, address?: string) {
       .toBe(1);
     const drawn = await canvas.boundingBox();
     const scale = drawn.width / Number(await canvas.getAttribute('width'));
-    await page.mouse.move(
-      drawn.x + (box.x + box.width * across) * scale,
-      drawn.y + (box.y + box.height / 2) * scale,
-    );
+    const x = drawn.x + (box.x + box.width * across) * scale;
+    const y = drawn.y + (box.y + box.height / 2) * scale;
+    await page.mouse.move(x, y);
+    return { x, y };
   }
 
   const cards = page.getByRole('list', { name: 'Recorded steps' }).getByRole('listitem');

@@ -39,59 +39,62 @@ export async function expectAccessible(page: Page) {
 }
 
 /**
- * A platform and a browser for one test file. A test fails if a page that it opened threw, broke
- * the Content-Security-Policy or asked another origin for anything.
+ * A browser for one suite. A test fails if a page that it opened threw, broke the
+ * Content-Security-Policy or asked another origin for anything.
  */
-export function useStudio(
-  options?: Parameters<typeof startPlatform>[0],
-  otherOrigins: string[] = [],
-) {
+export function useBrowser(server: { platform: Platform }, otherOrigins: string[] = []) {
   let browser;
   const faults: string[] = [];
-  const studio = {
-    platform: undefined as Platform,
-    /** Signed in with this token, by default the admin's. With `null`, signed out. */
-    async open(path: string, token: string | null = studio.platform.api.token): Promise<Page> {
-      const url = new URL(path, studio.platform.url).origin;
-      const context = await browser.newContext({
-        baseURL: url,
-        viewport: { width: 1280, height: 800 },
-        reducedMotion: 'reduce',
-      });
-      context.setDefaultTimeout(60_000);
-      context.on('weberror', (error) => faults.push(String(error.error().stack)));
-      context.on(
-        'console',
-        (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
-      );
-      context.on(
-        'request',
-        (request) =>
-          request.url().startsWith('http') &&
-          ![url, ...otherOrigins].some((origin) => request.url().startsWith(origin)) &&
-          faults.push(`Asked for ${request.url()}`),
-      );
-      if (token !== null)
-        await context.request.post('/api/v1/auth/sign-in', {
-          data: { token },
-          failOnStatusCode: true,
-        });
-      const page = await context.newPage();
-      await page.goto(path);
-      return page;
-    },
-  };
-
   beforeAll(async () => {
-    [studio.platform, browser] = await Promise.all([
-      startPlatform(options),
-      chromium.launch({ executablePath: findChromium() }),
-    ]);
+    browser = await chromium.launch({ executablePath: findChromium() });
   });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults.splice(0)).toEqual([]);
   });
-  afterAll(() => Promise.all([browser?.close(), studio.platform?.dispose()]));
-  return studio;
+  afterAll(() => browser?.close());
+
+  /** Signed in with this token, by default the admin's. With `null`, signed out. */
+  return async (path: string, token: string | null = server.platform.api.token): Promise<Page> => {
+    const url = new URL(path, server.platform.url).origin;
+    const context = await browser.newContext({
+      baseURL: url,
+      viewport: { width: 1280, height: 800 },
+      reducedMotion: 'reduce',
+    });
+    context.setDefaultTimeout(60_000);
+    context.on('weberror', (error) => faults.push(String(error.error().stack)));
+    context.on(
+      'console',
+      (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
+    );
+    context.on(
+      'request',
+      (request) =>
+        request.url().startsWith('http') &&
+        ![url, ...otherOrigins].some((origin) => request.url().startsWith(origin)) &&
+        faults.push(`Asked for ${request.url()}`),
+    );
+    if (token !== null)
+      await context.request.post('/api/v1/auth/sign-in', {
+        data: { token },
+        failOnStatusCode: true,
+      });
+    const page = await context.newPage();
+    await page.goto(path);
+    return page;
+  };
+}
+
+/** A platform and a browser for one test file. */
+export function useStudio(
+  options?: Parameters<typeof startPlatform>[0],
+  otherOrigins: string[] = [],
+) {
+  const server = { platform: undefined as Platform };
+  beforeAll(async () => {
+    server.platform = await startPlatform(options);
+  });
+  afterAll(() => server.platform?.dispose());
+  return Object.assign(server, { open: useBrowser(server, otherOrigins) });
 }

@@ -19,10 +19,23 @@ export const verdictSchema = z.object({
 export const faultSchema = z.object({ error: z.string().max(100_000) });
 
 export const fileQuerySchema = z.object({ name: shortText });
+export const partQuerySchema = z.object({
+  offset: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(2 ** 30)
+    .default(0),
+});
+export type PartQuery = z.infer<typeof partQuerySchema>;
 export const fileReplySchema = z.object({
   name: z.string(),
   contentType: z.string(),
   data: z.base64(),
+  nextOffset: z
+    .int()
+    .optional()
+    .describe('If this is not the last part, the `offset` of the next.'),
 });
 
 export const recordingChangeSchema = z.discriminatedUnion('type', [

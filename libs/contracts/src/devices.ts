@@ -30,6 +30,7 @@ export const snapshotSchema = z
 export type DeviceSnapshot = z.infer<typeof snapshotSchema>;
 
 export const maxSnapshotMegabytes = 40;
+export const maxApkMegabytes = 200;
 
 /** How a run or a live session on a device starts signed in. */
 export const signedInFields = {

@@ -37,7 +37,7 @@ export class Devices {
     if (input.action !== 'pointer') this.interrupt();
     switch (input.action) {
       case 'pointer': {
-        const options = { button: input.button, count: this.countOf(input) };
+        const options = { button: input.button, count: this.countOf(input), heldMs: input.heldMs };
         return this.holding(input.modifiers, () => device.pointer(input.phase, input, options));
       }
       case 'wheel':

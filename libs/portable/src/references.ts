@@ -27,9 +27,11 @@ function inSteps(steps: Step[], list: Reference['at'], isOn: boolean): Reference
 
 export function referencesIn(test: Test): Reference[] {
   const found = phases.flatMap((phase) => inSteps(test[phase] ?? [], [phase], true));
-  return typeof test.rows === 'string'
-    ? [{ kind: 'file', value: test.rows, at: ['rows'], isNeeded: true }, ...found]
-    : found;
+  const own = (['rows', 'apk'] as const).flatMap((field): Reference[] => {
+    const value = test[field];
+    return typeof value === 'string' ? [{ kind: 'file', value, at: [field], isNeeded: true }] : [];
+  });
+  return [...own, ...found];
 }
 
 /** A copy of a test with other references. One for which `replace` gives nothing stays. */
@@ -48,5 +50,7 @@ export function withReferences(
   return copy;
 }
 
+const fileKinds: Record<string, string> = { rows: 'file of rows', apk: 'APK' };
+
 export const describeReference = ({ kind, value, at }: Reference): string =>
-  `the ${kind === 'test' ? 'sub-flow' : at[0] === 'rows' ? 'file of rows' : 'upload'} "${value}"`;
+  `the ${kind === 'test' ? 'sub-flow' : (fileKinds[at[0] ?? ''] ?? 'upload')} "${value}"`;

@@ -12,6 +12,7 @@ import {
 import { Database } from './database.ts';
 import { EnvironmentsController } from './environments/environments.controller.ts';
 import { Environments } from './environments/environments.ts';
+import { ApksController } from './files/apks.controller.ts';
 import { FilesController } from './files/files.controller.ts';
 import { Files } from './files/files.ts';
 import { FingerprintsController } from './fingerprints/fingerprints.controller.ts';
@@ -42,6 +43,7 @@ export const recordingsService: Service = {
     ImportController,
     TransferController,
     FilesController,
+    ApksController,
     EnvironmentsController,
     SecretsController,
     RecordingsRpc,

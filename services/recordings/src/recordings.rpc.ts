@@ -109,8 +109,8 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     return this.secrets.keep(request);
   }
 
-  readFile({ id }: messages.FileId): Promise<messages.File> {
-    return this.files.read(id);
+  readFile({ id, offset }: messages.ReadFileRequest): Promise<messages.FilePart> {
+    return this.files.readPart(id, offset);
   }
 
   saveFile(file: messages.File): Promise<messages.FileId> {

@@ -1,6 +1,7 @@
 import { openAsBlob, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { asUpload, dataOf, type Schemas } from '@matinee/api-client';
+import { maxApkMegabytes } from '@matinee/contracts';
 import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
 import {
   describeReference,
@@ -35,7 +36,9 @@ function faultsIn(comparison: Comparison, sent: Set<Pair>): string[] {
         : "doesn't exist";
     if (reference.kind === 'test')
       return willLive(comparison.pairAt(target)) ? undefined : 'was deleted on the server';
-    if (statSync(mirror.locate(target)).size > 50 * 2 ** 20) return 'is larger than 50 MB';
+    const megabytes = reference.at[0] === 'apk' ? maxApkMegabytes : 50;
+    if (statSync(mirror.locate(target)).size > megabytes * 2 ** 20)
+      return `is larger than ${megabytes} MB`;
     if (reference.at[0] === 'rows') readAs(mirror.locate(target), parseRows);
     return undefined;
   }
@@ -91,10 +94,8 @@ async function uploadFiles(
         params: { query: { name: basename(file) } },
         ...asUpload(await openAsBlob(file)),
       };
-      ids.set(
-        identity,
-        (await server.persist((api) => dataOf(api.POST('/api/v1/ui-files', request)))).id,
-      );
+      const route = reference.at[0] === 'apk' ? '/api/v1/ui-apks' : '/api/v1/ui-files';
+      ids.set(identity, (await server.persist((api) => dataOf(api.POST(route, request)))).id);
     }
   }
   return ids;

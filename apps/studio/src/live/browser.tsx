@@ -3,7 +3,8 @@ import { useWindowEvent } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { viewportSize } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { DeviceBar } from '../android/device-bar.tsx';
 import { PointedElement } from '../checks/pointing.tsx';
 import { useCan } from '../shared/api.ts';
 import { AddressBar, TabStrip } from './address-bar.tsx';
@@ -77,7 +78,9 @@ function Cover({ live: { session, stream } }: { live: Live }): ReactElement | un
   );
 }
 
-/** A live session's browser: its tabs, its address bar and its screen, which takes input. */
+const usualPhone: Size = { width: 1080, height: 2160 };
+
+/** A live session's screen, which takes input, under a browser's tabs and address or a phone's buttons. */
 export function Browser({
   live,
   onPick,
@@ -86,7 +89,9 @@ export function Browser({
   tools,
   children,
 }: BrowserProps): ReactElement {
-  const { sessionId, status, viewport } = live.session;
+  const { sessionId, status, viewport, platform } = live.session;
+  const isPhone = platform === 'android';
+  const [size, setSize] = useState(isPhone ? usualPhone : viewportSize(viewport));
   const can = useCan();
   const [hovered, hover] = useHovered(sessionId);
   const { mutate: pick } = useMutation({
@@ -107,17 +112,29 @@ export function Browser({
   }, [isAsking]);
 
   return (
-    <section className={classes.browser} aria-label="Browser">
+    <section className={classes.browser} aria-label={isPhone ? 'Device' : 'Browser'}>
       <TabStrip live={live} />
-      <AddressBar live={live} onGo={() => keys.current?.focus({ preventScroll: true })}>
-        {tools}
-      </AddressBar>
-      {live.page?.snapshots && (
+      {isPhone ? (
+        <DeviceBar session={live.session} isLandscape={size.width > size.height}>
+          {tools}
+        </DeviceBar>
+      ) : (
+        <AddressBar live={live} onGo={() => keys.current?.focus({ preventScroll: true })}>
+          {tools}
+        </AddressBar>
+      )}
+      {!isPhone && live.page?.snapshots && (
         <Alert role="note" color="blue" radius={0} py={4} px="sm" fz="xs" flex="none">
           This engine shows snapshots, a few each second. For smooth video, choose Chromium.
         </Alert>
       )}
-      <Screen stream={live.stream} size={viewportSize(viewport)} zoom={live.page?.zoom}>
+      <Screen
+        stream={live.stream}
+        size={size}
+        zoom={live.page?.zoom}
+        isPhone={isPhone}
+        onResize={setSize}
+      >
         {(page) => (
           <>
             {can.write && status !== 'ended' && (

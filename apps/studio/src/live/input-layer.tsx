@@ -64,7 +64,7 @@ interface InputLayerProps {
 /** Passes the mouse, wheel, keyboard, paste and IME on to the page. */
 export function InputLayer({ page, keys, send, onHover, onPick }: InputLayerProps): ReactElement {
   const moves = useRef<{ timer?: number; held?: Schemas['LiveAction'] }>({});
-  const pressed = useRef(false);
+  const pressedAt = useRef<number>(undefined);
 
   function pointOf({ currentTarget, clientX, clientY }: MouseEvent): Point {
     const { left, top, width } = currentTarget.getBoundingClientRect();
@@ -93,14 +93,17 @@ export function InputLayer({ page, keys, send, onHover, onPick }: InputLayerProp
 
   function press(event: MouseEvent, phase: 'down' | 'up'): void {
     const button = buttons[event.button];
-    if (!button || (phase === 'up' && !pressed.current)) return;
-    pressed.current = phase === 'down';
+    const since = pressedAt.current;
+    if (!button || (phase === 'up' && since === undefined)) return;
+    pressedAt.current = phase === 'down' ? event.timeStamp : undefined;
     sendHeldMove();
     send({
       action: 'pointer',
       phase,
       ...pointOf(event),
       button,
+      // Timed here, as a busy runner would take a tap for a long press.
+      heldMs: phase === 'up' ? Math.round(event.timeStamp - (since ?? 0)) : undefined,
       count: Math.min(Math.max(event.detail, 1), 3),
       modifiers: modifiersOf(event),
     });

@@ -33,6 +33,9 @@ interface ScreenProps {
   /** Until the first frame says otherwise. */
   size: Size;
   zoom?: number;
+  /** Draws a phone around it. */
+  isPhone?: boolean;
+  onResize?: (size: Size) => void;
   /** What lies over the picture, given the page's size. */
   children?: (page: Size) => ReactNode;
 }
@@ -42,6 +45,8 @@ export function Screen({
   stream: { onFrame },
   size,
   zoom = 1,
+  isPhone,
+  onResize,
   children,
 }: ScreenProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -74,9 +79,13 @@ export function Screen({
     });
   }, [onFrame]);
 
+  useEffect(() => {
+    if (drawn) onResize?.(drawn);
+  }, [drawn, onResize]);
+
   const page = drawn ?? size;
   return (
-    <div className={classes.stage}>
+    <div className={classes.stage} data-phone={isPhone || undefined}>
       <div
         className={classes.screen}
         style={{

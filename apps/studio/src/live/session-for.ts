@@ -18,5 +18,10 @@ export async function sessionFor(
   const used = namesUsedBy((lookup) => expandAll(settings, lookup));
   const vars = { ...test.vars, ...chosen?.vars, ...(Array.isArray(rows) && rows[0]) };
   const envVars = Object.fromEntries(Object.entries(vars).filter(([name]) => used.includes(name)));
-  return { ...settings, record: false, viewport, emulation, storageStateId, environment, envVars };
+  const { platform, app: existingAppId, apk, keepAppData } = test;
+  const own =
+    platform === 'android'
+      ? { platform, existingAppId, apk, keepAppData }
+      : { viewport, emulation, storageStateId };
+  return { ...settings, ...own, record: false, environment, envVars };
 }

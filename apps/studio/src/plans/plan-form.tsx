@@ -13,7 +13,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ChangeEvent, ReactElement } from 'react';
 import { MarkdownField } from '../agent/plan-field.tsx';
 import { environmentsQuery } from '../shared/lists.ts';
-import { enginesQuery } from '../shared/no-runner.tsx';
+import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { deviceNames, renderDevice } from '../steps/fields/emulation-fields.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
@@ -48,7 +48,7 @@ export function PlanForm({
   set: (change: Partial<PlanInput>) => void;
 }): ReactElement {
   const environments = useQuery(environmentsQuery).data?.map(({ name }) => name) ?? [];
-  const offered = useQuery(enginesQuery).data?.engines ?? [];
+  const offered = useQuery(enginesQuery).data?.engines.filter(isBrowser) ?? [];
   const engines = plan.engines ?? ['chromium'];
   const text = (field: 'name' | 'description' | 'baseUrl' | 'branch'): object => ({
     size: 'xs',
@@ -108,6 +108,7 @@ export function PlanForm({
           <Checkbox.Group
             size="xs"
             label="Engines"
+            description="For web tests. An Android test runs on a device."
             value={engines}
             onChange={(chosen) => set({ engines: unlessEmpty(chosen) })}
           >

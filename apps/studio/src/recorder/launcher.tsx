@@ -15,18 +15,25 @@ import {
 import { useLocalStorage } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { defaults, type Emulation, viewportOf } from '@matinee/steps';
+import { defaults, type Emulation, type Platform, viewportOf } from '@matinee/steps';
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { CircleDot } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import {
+  type DeviceChoices,
+  LaunchFields,
+  namesAnApp,
+  NoDeviceNotice,
+  requestFor,
+} from '../android/launch-fields.tsx';
 import { withScheme } from '../live/address-bar.tsx';
 import { sessionFor } from '../live/session-for.ts';
 import { inSession } from '../live/session.ts';
 import { api, useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { environmentsQuery } from '../shared/lists.ts';
-import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
+import { enginesQuery, isBrowser, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
@@ -68,7 +75,9 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
   const { url, upTo } = route.useSearch();
   const navigate = route.useNavigate();
   const can = useCan();
-  const [last, remember] = useLocalStorage<Pick<Choices, 'url' | 'viewport'>>({
+  const [last, remember] = useLocalStorage<
+    Pick<Choices, 'url' | 'viewport'> & { platform?: Platform }
+  >({
     key: 'recorder',
     defaultValue: { url: '', viewport: defaults.viewport },
     getInitialValueInEffect: false,
@@ -84,7 +93,16 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
       : { ...last, url: url ?? last.url },
   );
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
-  const engines = useQuery(enginesQuery).data?.engines ?? [];
+  const online = useQuery(enginesQuery).data?.engines;
+  const engines = online?.filter(isBrowser) ?? [];
+  const hasDevice = (online?.length ?? 0) > engines.length;
+  const [platform, pickPlatform] = useState((test ?? last).platform ?? 'web');
+  const isAndroid = platform === 'android';
+  const [device, setDevice] = useState<DeviceChoices>({
+    app: test?.app,
+    apk: test?.apk,
+    keepAppData: test?.keepAppData,
+  });
   const environments = useQuery(environmentsQuery).data ?? [];
   const engine = engines.find((offered) => offered.engine === choices.engine) ?? engines[0];
 
@@ -95,29 +113,45 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
         emulation?.device !== undefined && viewport === viewportOf({ emulation });
       const own = test ? await sessionFor(test, environment) : {};
       const startUrl = choices.url.trim() ? withScheme(choices.url) : undefined;
-      const { sessionId } = await dataOf(
-        api.POST('/api/v1/live-sessions', {
-          body: {
-            ...own,
-            record: true,
+      const chosen = isAndroid
+        ? requestFor(device)
+        : {
             engine: engine?.engine,
             startUrl,
             viewport: isDevicesOwn ? undefined : viewport,
             emulation,
-            environment,
             storageStateId,
-          },
+          };
+      const { sessionId } = await dataOf(
+        api.POST('/api/v1/live-sessions', {
+          body: { ...own, ...chosen, record: true, environment },
         }),
       );
       if (test) await replayUpTo(sessionId, test.id, upTo);
+      else if (isAndroid) remember({ ...last, platform });
       else remember({ url: choices.url, viewport: isDevicesOwn ? last.viewport : viewport });
       notifications.clean();
       await navigate({ to: '/ui/record/$sessionId', params: { sessionId }, search: {} });
     },
     meta: { failure: false },
   });
-  const ready = can.write && engine !== undefined && !start.isPending;
+  const canStart = isAndroid
+    ? hasDevice && (test !== null || namesAnApp(device))
+    : engine !== undefined;
+  const ready = can.write && canStart && !start.isPending;
   useHotkey('startSession', () => ready && start.mutate());
+
+  const where = isAndroid ? 'device' : 'browser';
+  const environmentField = (
+    <Select
+      label="Environment"
+      placeholder="None"
+      nothingFoundMessage="Add one under Settings"
+      data={environments.map(({ name }) => name)}
+      value={choices.environment ?? null}
+      onChange={(name) => choose({ environment: name ?? undefined })}
+    />
+  );
 
   return (
     <Paper
@@ -136,68 +170,92 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
           </Title>
           <Text size="sm" c="dimmed">
             {test
-              ? `A browser replays it up to step ${upTo ?? test.steps.length}, and what you do next is added there.`
-              : 'Use your app in a live browser. What you do becomes the steps of a test.'}
+              ? `A ${where} replays it up to step ${upTo ?? test.steps.length}, and what you do next is added there.`
+              : `Use your app ${isAndroid ? 'on' : 'in'} a live ${where}. What you do becomes the steps of a test.`}
           </Text>
         </div>
         {!test && (
-          <TextInput
-            label="Start address"
-            placeholder="https://app.example.com"
-            autoFocus
-            spellCheck={false}
-            value={choices.url}
-            onChange={(event) => choose({ url: event.currentTarget.value })}
+          <SegmentedControl<Platform>
+            w="fit-content"
+            aria-label="Platform"
+            data={[
+              { value: 'web', label: 'Web' },
+              { value: 'android', label: 'Android' },
+            ]}
+            value={platform}
+            onChange={pickPlatform}
           />
         )}
-        <SimpleGrid cols={2}>
-          <Input.Wrapper
-            label="Engine"
-            labelElement="div"
-            style={engines.length > 2 ? { gridColumn: '1 / -1' } : undefined}
+        {isAndroid && online && !hasDevice && <NoDeviceNotice />}
+        {!isAndroid && hasDevice && !engine && (
+          <Alert color="orange">No runner with a browser is online.</Alert>
+        )}
+        {isAndroid ? (
+          <LaunchFields
+            value={device}
+            isNew={!test}
+            onChange={(change) => setDevice((earlier) => ({ ...earlier, ...change }))}
           >
-            <SegmentedControl
-              fullWidth
-              aria-label="Engine"
-              value={engine?.engine}
-              onChange={(chosen) => choose({ engine: chosen })}
-              data={engines.map(({ engine: value, name, runners }) => ({
-                value,
-                label: (
-                  <Tooltip label={`${runners} ${runners === 1 ? 'runner' : 'runners'} online`}>
-                    <span>{name}</span>
-                  </Tooltip>
-                ),
-              }))}
+            {environmentField}
+          </LaunchFields>
+        ) : (
+          <>
+            {!test && (
+              <TextInput
+                label="Start address"
+                placeholder="https://app.example.com"
+                autoFocus
+                spellCheck={false}
+                value={choices.url}
+                onChange={(event) => choose({ url: event.currentTarget.value })}
+              />
+            )}
+            <SimpleGrid cols={2}>
+              <Input.Wrapper
+                label="Engine"
+                labelElement="div"
+                style={engines.length > 2 ? { gridColumn: '1 / -1' } : undefined}
+              >
+                <SegmentedControl
+                  fullWidth
+                  aria-label="Engine"
+                  value={engine?.engine}
+                  onChange={(chosen) => choose({ engine: chosen })}
+                  data={engines.map(({ engine: value, name, runners }) => ({
+                    value,
+                    label: (
+                      <Tooltip label={`${runners} ${runners === 1 ? 'runner' : 'runners'} online`}>
+                        <span>{name}</span>
+                      </Tooltip>
+                    ),
+                  }))}
+                />
+              </Input.Wrapper>
+              <ViewportField
+                value={choices.viewport}
+                onChange={(viewport) => choose({ viewport })}
+              />
+              {environmentField}
+              <SignInField
+                size="sm"
+                label="Saved sign-in"
+                value={choices.storageStateId}
+                onChange={(storageStateId) => choose({ storageStateId })}
+              />
+            </SimpleGrid>
+            <FoldedEmulation
+              value={choices.emulation}
+              onChange={(emulation) =>
+                choose({
+                  emulation,
+                  ...(emulation?.device !== choices.emulation?.device && {
+                    viewport: viewportOf({ emulation }),
+                  }),
+                })
+              }
             />
-          </Input.Wrapper>
-          <ViewportField value={choices.viewport} onChange={(viewport) => choose({ viewport })} />
-          <Select
-            label="Environment"
-            placeholder="None"
-            nothingFoundMessage="Add one under Settings"
-            data={environments.map(({ name }) => name)}
-            value={choices.environment ?? null}
-            onChange={(name) => choose({ environment: name ?? undefined })}
-          />
-          <SignInField
-            size="sm"
-            label="Saved sign-in"
-            value={choices.storageStateId}
-            onChange={(storageStateId) => choose({ storageStateId })}
-          />
-        </SimpleGrid>
-        <FoldedEmulation
-          value={choices.emulation}
-          onChange={(emulation) =>
-            choose({
-              emulation,
-              ...(emulation?.device !== choices.emulation?.device && {
-                viewport: viewportOf({ emulation }),
-              }),
-            })
-          }
-        />
+          </>
+        )}
         {start.error && <Alert color="red">{start.error.message}</Alert>}
         {!can.write && <Alert color="gray">Recording needs the editor role.</Alert>}
         <Button
@@ -205,7 +263,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
           w="fit-content"
           leftSection={<CircleDot size={16} />}
           loading={start.isPending}
-          disabled={!can.write || !engine}
+          disabled={!can.write || !canStart}
         >
           Start recording
         </Button>

@@ -20,7 +20,7 @@ export function OpenSessions(): ReactElement | undefined {
         Open and unsaved
       </Title>
       {data.sessions.map(
-        ({ sessionId, status, name, startUrl, baseUrl, steps, createdBy, createdAt }) => (
+        ({ sessionId, status, name, app, startUrl, baseUrl, steps, createdBy, createdAt }) => (
           <Paper key={sessionId} withBorder px="md" py="xs">
             <Group wrap="nowrap" justify="space-between">
               <Stack gap={0} miw={0}>
@@ -32,7 +32,7 @@ export function OpenSessions(): ReactElement | undefined {
                     <Link {...props} to="/ui/record/$sessionId" params={{ sessionId }} />
                   )}
                 >
-                  {name ?? startUrl ?? baseUrl ?? 'An empty tab'}
+                  {name ?? app ?? startUrl ?? baseUrl ?? 'An empty tab'}
                 </Anchor>
                 <Text size="xs" c="dimmed">
                   {steps.length} {steps.length === 1 ? 'step' : 'steps'} · {createdBy} ·{' '}

@@ -4,6 +4,7 @@ import { dataOf } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { LiveDeviceLog } from '../android/device-log.tsx';
 import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
 import { inSession, type Live } from '../live/session.ts';
 import { api } from '../shared/api.ts';
@@ -64,7 +65,7 @@ function problemCount(entries: Entry[]): ReactNode {
   );
 }
 
-/** The page's elements, console and network, below its screen. */
+/** The elements, log and requests of a page or a device, below its screen. */
 export function Panels({ live, ...actions }: { live: Live } & ElementActions): ReactElement {
   const [tab, setTab] = useState<string | null>('elements');
   const [isOpen, setOpen] = useLocalStorage({
@@ -72,19 +73,26 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
     defaultValue: true,
     getInitialValueInEffect: false,
   });
-  const { sessionId, status } = live.session;
+  const { sessionId, status, platform } = live.session;
+  const isPhone = platform === 'android';
   const checking = useChecking(sessionId);
   const polled = { enabled: status === 'open', refetchInterval: 2000 };
   const logged = useQuery({
     ...polled,
+    enabled: polled.enabled && !isPhone,
     queryKey: ['console', sessionId],
     queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/console', inSession(sessionId))),
   }).data;
-  const asked = useQuery({
+  const { data: asked, error: whyNotAsked } = useQuery({
     ...polled,
+    // A device has requests only if its traffic is captured.
+    enabled: polled.enabled && (!isPhone || tab === 'network'),
     queryKey: ['network', sessionId],
     queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/network', inSession(sessionId))),
-  }).data;
+  });
+  const noTraffic = whyNotAsked
+    ? 'To see requests, start the recording with “Capture traffic”.'
+    : 'The device has made no request.';
 
   const messages = (logged?.entries ?? []).map(({ level, text, location, count }): Entry => ({
     badge: level,
@@ -115,15 +123,15 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
       onChange={setTab}
     >
       <div className={classes.panelBar}>
-        <Tabs.List flex={1} aria-label="Page" onClick={() => setOpen(true)}>
+        <Tabs.List flex={1} aria-label={isPhone ? 'Device' : 'Page'} onClick={() => setOpen(true)}>
           <Tabs.Tab value="elements">Elements</Tabs.Tab>
           <Tabs.Tab value="console" rightSection={problemCount(messages)}>
-            Console
+            {isPhone ? 'Device log' : 'Console'}
           </Tabs.Tab>
           <Tabs.Tab value="network" rightSection={problemCount(requests)}>
-            Network
+            {isPhone ? 'Traffic' : 'Network'}
           </Tabs.Tab>
-          <Tabs.Tab value="checks">Checks</Tabs.Tab>
+          {!isPhone && <Tabs.Tab value="checks">Checks</Tabs.Tab>}
         </Tabs.List>
         <ActionIcon
           pos="absolute"
@@ -139,7 +147,8 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
         {isOpen && <ElementsPanel live={live} {...actions} />}
       </Tabs.Panel>
       <Tabs.Panel value="console" className={classes.panel}>
-        {isOpen && (
+        {isOpen && isPhone && <LiveDeviceLog session={live.session} />}
+        {isOpen && !isPhone && (
           <Journal
             name="Console"
             entries={messages}
@@ -151,16 +160,18 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
       <Tabs.Panel value="network" className={classes.panel}>
         {isOpen && (
           <Journal
-            name="Network"
+            name={isPhone ? 'Traffic' : 'Network'}
             entries={requests}
             dropped={asked?.dropped}
-            empty="The page has made no request."
+            empty={isPhone ? noTraffic : 'The page has made no request.'}
           />
         )}
       </Tabs.Panel>
-      <Tabs.Panel value="checks" className={classes.panel}>
-        {isOpen && <ChecksPanel session={live.session} checking={checking} />}
-      </Tabs.Panel>
+      {!isPhone && (
+        <Tabs.Panel value="checks" className={classes.panel}>
+          {isOpen && <ChecksPanel session={live.session} checking={checking} />}
+        </Tabs.Panel>
+      )}
     </Tabs>
   );
 }

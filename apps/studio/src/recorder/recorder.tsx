@@ -11,7 +11,7 @@ import { useLive } from '../live/session.ts';
 import { useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { Page } from '../shared/page.tsx';
-import { type LivePage, LivePageContext } from '../steps/page-context.ts';
+import { type LivePage, LivePageContext, PlatformContext } from '../steps/page-context.ts';
 import { useDrafting } from './drafting.ts';
 import { FinishDialog } from './finishing.tsx';
 import { Panels } from './panels.tsx';
@@ -127,16 +127,18 @@ export function Recorder(): ReactElement {
       beside={state}
       actions={
         <>
-          <Button
-            size="xs"
-            variant="subtle"
-            color="gray"
-            leftSection={<KeyRound size={14} />}
-            disabled={!isOpen}
-            onClick={() => setDialog('sign-in')}
-          >
-            Save sign-in
-          </Button>
+          {session.platform === 'web' && (
+            <Button
+              size="xs"
+              variant="subtle"
+              color="gray"
+              leftSection={<KeyRound size={14} />}
+              disabled={!isOpen}
+              onClick={() => setDialog('sign-in')}
+            >
+              Save sign-in
+            </Button>
+          )}
           <Button
             size="xs"
             variant="default"
@@ -190,7 +192,9 @@ export function Recorder(): ReactElement {
         )}
       </div>
       <LivePageContext value={livePage}>
-        <StepsPanel session={session} drafting={drafting} />
+        <PlatformContext value={session.platform}>
+          <StepsPanel session={session} drafting={drafting} />
+        </PlatformContext>
       </LivePageContext>
       {dialog === 'sign-in' && (
         <SaveSignInDialog sessionId={sessionId} onClose={() => setDialog(undefined)} />

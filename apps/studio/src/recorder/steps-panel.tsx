@@ -118,7 +118,8 @@ export function StepsPanel({
       <div className={classes.cards}>
         {steps.length === 0 && !draft && (
           <Text size="sm" c="dimmed">
-            Type an address, then use the app. Each thing that you do shows here.
+            {session.platform === 'android' ? 'Use the app' : 'Type an address, then use the app'}.
+            Each thing that you do shows here.
           </Text>
         )}
         <StepList
@@ -167,10 +168,7 @@ export function StepsPanel({
               }}
             />
           ) : (
-            <AddStepMenu
-              disabled={!can.write}
-              onChoose={(type) => drafting.setDraft(blankStep(type))}
-            />
+            <AddStepMenu disabled={!can.write} onChoose={drafting.setDraft} />
           )}
         </div>
         {following.length > 0 && (

@@ -41,7 +41,7 @@ export function Files(): ReactElement {
   return (
     <Section
       name="files"
-      about="What upload steps give to a page, and CSV files of data rows. A test names a file by its id. Each can be up to 50 MB."
+      about="What upload steps give to a page, CSV files of data rows, and APKs. A test names a file by its id. Each can be up to 50 MB here. Upload a larger APK where you choose one."
       action={write && <UploadButton />}
     >
       <Items

@@ -32,6 +32,11 @@ export const settingsRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: 'settings/android',
+    component: lazyRouteComponent(() => import('../android/settings.tsx'), 'AndroidSettings'),
+  }),
+  createRoute({
+    getParentRoute,
     path: 'settings/notifications',
     component: lazyRouteComponent(
       () => import('../notifications/notifications.tsx'),

@@ -12,6 +12,7 @@ import {
   Paperclip,
   ScrollText,
   Server,
+  Smartphone,
   Sparkles,
   UserCheck,
   Users,
@@ -32,6 +33,7 @@ const sections = {
   secrets: { title: 'Secrets', icon: LockKeyhole },
   files: { title: 'Files', icon: Paperclip },
   'sign-ins': { title: 'Saved sign-ins', icon: UserCheck },
+  android: { title: 'Android', icon: Smartphone },
   notifications: { title: 'Notifications', icon: Bell },
   retention: { title: 'Retention', icon: Hourglass },
   quotas: { title: 'Quotas', icon: Gauge },
@@ -107,6 +109,8 @@ interface Column<Item> {
 
 interface ItemsProps<Item> {
   section: SectionName;
+  /** Where its section has several lists. */
+  title?: string;
   query: UseQueryResult<Item[]>;
   /** The columns after the name. */
   columns: Column<Item>[];
@@ -117,13 +121,14 @@ interface ItemsProps<Item> {
 
 export function Items<Item extends { id?: string; name: string }>({
   section,
+  title = sections[section].title,
   query: { data, error, refetch },
   columns,
   actions,
   whenEmpty,
 }: ItemsProps<Item>): ReactElement {
   const { write } = useCan();
-  const { title, icon } = sections[section];
+  const { icon } = sections[section];
   if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   if (data.length === 0)
     return (

@@ -11,6 +11,9 @@ export const enginesQuery = queryOptions({
   refetchInterval: 5000,
 });
 
+/** `android` runs only Android tests, and needs no choosing. Chrome on a device is a browser. */
+export const isBrowser = ({ engine }: { engine: string }): boolean => engine !== 'android';
+
 export function CopyIcon({ text, what }: { text: string; what: string }): ReactElement {
   return (
     <CopyButton value={text}>

@@ -1,7 +1,9 @@
 import { Button, Combobox, ScrollArea, Text, useCombobox } from '@mantine/core';
-import { catalogue, type StepDefinition, type StepType } from '@matinee/steps';
+import { catalogue, type Step, type StepDefinition, type StepType } from '@matinee/steps';
 import { Plus } from 'lucide-react';
-import { type ReactElement, useId, useState } from 'react';
+import { type ReactElement, use, useId, useState } from 'react';
+import { blankStep } from './blank.ts';
+import { PlatformContext } from './page-context.ts';
 
 const groupNames: Record<StepDefinition['group'], string> = {
   assertion: 'Check',
@@ -16,22 +18,25 @@ const definitions = (Object.entries(catalogue) as [StepType, StepDefinition][]).
   ([type]) => type !== 'needsReview',
 );
 
-/** Every step type, by group, with a search. */
+/** Every step type of the platform, by group, with a search. */
 export function AddStepMenu({
   onChoose,
   disabled,
 }: {
-  onChoose: (type: StepType) => void;
+  onChoose: (blank: Step) => void;
   disabled?: boolean;
 }): ReactElement {
   const [search, setSearch] = useState('');
   const id = useId();
+  const platform = use(PlatformContext);
   const box = useCombobox({
     onDropdownOpen: () => box.focusSearchInput(),
     onDropdownClose: () => setSearch(''),
   });
-  const found = definitions.filter(([type, { title }]) =>
-    `${title} ${type}`.toLowerCase().includes(search.trim().toLowerCase()),
+  const found = definitions.filter(
+    ([type, { title, platforms }]) =>
+      platforms.includes(platform) &&
+      `${title} ${type}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
 
   return (
@@ -44,7 +49,7 @@ export function AddStepMenu({
       onOptionSubmit={(type) => {
         box.closeDropdown();
         box.focusTarget();
-        onChoose(type as StepType);
+        onChoose(blankStep(type as StepType, platform));
       }}
     >
       <Combobox.Target withAriaAttributes={false} withKeyboardNavigation={false}>

@@ -2,6 +2,7 @@ import {
   catalogue,
   defaults,
   InvalidInput,
+  type Platform,
   type Problem,
   type Step,
   type StepType,
@@ -49,8 +50,10 @@ const usual: Partial<Record<StepType, object>> = {
   press: { key: 'Enter' },
 };
 
-export function blankStep(type: StepType): Step {
-  return { ...blankDocument(catalogue[type].schema.shape), ...usual[type], type } as Step;
+export function blankStep(type: StepType, platform: Platform = 'web'): Step {
+  const step = { ...blankDocument(catalogue[type].schema.shape), ...usual[type], type };
+  const isByText = platform === 'android' && 'target' in step;
+  return { ...step, ...(isByText && { target: { text: '' } }) } as Step;
 }
 
 export function problemsOf(schema: z.ZodType, document: unknown): Problem[] {

@@ -1,4 +1,4 @@
-import type { StepType } from '@matinee/steps';
+import type { Platform, StepType } from '@matinee/steps';
 import { createContext } from 'react';
 import type { Picked } from '../live/picking.ts';
 
@@ -10,6 +10,9 @@ export interface LivePage {
 }
 
 export const LivePageContext = createContext<LivePage | undefined>(undefined);
+
+/** Decides which steps and which kinds of target a form offers. */
+export const PlatformContext = createContext<Platform>('web');
 
 /** The kind of step whose form a field is in, which decides what a picked element's target is. */
 export const StepTypeContext = createContext<StepType | undefined>(undefined);

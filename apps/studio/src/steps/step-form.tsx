@@ -3,7 +3,7 @@ import { catalogue, type Step, stepSchema } from '@matinee/steps';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { z } from 'zod';
 import { AddStepMenu } from './add-step-menu.tsx';
-import { blankStep, problemsOf } from './blank.ts';
+import { problemsOf } from './blank.ts';
 import { StepTypeContext } from './page-context.ts';
 import { SchemaForm } from './schema-form.tsx';
 import { editsOf } from './step-edits.ts';
@@ -75,8 +75,8 @@ export function EditableSteps({
         )}
       />
       <AddStepMenu
-        onChoose={(type) => {
-          edits.insert(steps.length, blankStep(type));
+        onChoose={(blank) => {
+          edits.insert(steps.length, blank);
           setOpen(steps.length);
         }}
       />

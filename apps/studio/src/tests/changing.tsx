@@ -16,6 +16,8 @@ export async function changeTests(
 export interface Chosen {
   ids: string[];
   words: string;
+  /** Of the tests among them. */
+  platforms?: string[];
 }
 
 export function useRestore(): (ids: string[]) => void {

@@ -5,7 +5,7 @@ import { FileCode, FileText, Package } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../shared/api.ts';
 
-const endings = { playwright: 'spec.ts', yaml: 'test.yaml' };
+const endings = { playwright: 'spec.ts', appium: 'py', yaml: 'test.yaml' };
 
 function save(name: string, content: BlobPart): void {
   const link = document.createElement('a');
@@ -31,11 +31,22 @@ async function download(id: string, name: string, format: keyof typeof endings):
     }),
   );
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['test'];
-  save(`${words.join('-').slice(0, 80)}.${endings[format]}`, text);
+  // pytest finds only modules that are named so.
+  const stem = format === 'appium' ? ['test', ...words].join('_') : words.join('-');
+  save(`${stem.slice(0, 80)}.${endings[format]}`, text);
 }
 
 /** Menu items that download a test as it is saved. */
-export function ExportItems({ id, name }: { id: string; name: string }): ReactElement {
+export function ExportItems({
+  id,
+  name,
+  platform,
+}: {
+  id: string;
+  name: string;
+  platform?: string;
+}): ReactElement {
+  const isAndroid = platform === 'android';
   const { mutate } = useMutation({
     mutationFn: (format: keyof typeof endings | 'package') =>
       format === 'package' ? downloadPackage([id]) : download(id, name, format),
@@ -43,8 +54,11 @@ export function ExportItems({ id, name }: { id: string; name: string }): ReactEl
   });
   return (
     <>
-      <Menu.Item leftSection={<FileCode size={14} />} onClick={() => mutate('playwright')}>
-        Export for Playwright
+      <Menu.Item
+        leftSection={<FileCode size={14} />}
+        onClick={() => mutate(isAndroid ? 'appium' : 'playwright')}
+      >
+        Export for {isAndroid ? 'Appium' : 'Playwright'}
       </Menu.Item>
       <Menu.Item leftSection={<FileText size={14} />} onClick={() => mutate('yaml')}>
         Export as YAML

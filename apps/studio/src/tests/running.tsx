@@ -4,9 +4,11 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { Repeat } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { AppFields } from '../android/app-fields.tsx';
+import { SignedInField, TrafficFields } from '../android/device-options.tsx';
 import { api } from '../shared/api.ts';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
-import { enginesQuery } from '../shared/no-runner.tsx';
+import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
@@ -73,16 +75,20 @@ const signedOut = 'signed-out';
 
 export function RunDialog({
   title,
+  platforms = ['web'],
   onRun,
   onClose,
 }: {
   title: string;
+  platforms?: string[];
   onRun: (settings: RunSettings) => Promise<unknown>;
   onClose: () => void;
 }): ReactElement {
   const [settings, setSettings] = useState<RunSettings>({});
-  const set = (change: RunSettings): void => setSettings({ ...settings, ...change });
-  const offered = useQuery(enginesQuery).data?.engines ?? [];
+  const set = (change: RunSettings): void => setSettings((earlier) => ({ ...earlier, ...change }));
+  const [hasWeb, hasAndroid] = [platforms.includes('web'), platforms.includes('android')];
+  const online = useQuery(enginesQuery).data?.engines ?? [];
+  const offered = hasWeb ? online.filter(isBrowser) : [];
   const signIns = useQuery(signInsQuery).data ?? [];
   const engines = settings.engines ?? offered.slice(0, 1).map(({ engine }) => engine);
   const run = useMutation({
@@ -112,23 +118,28 @@ export function RunDialog({
           value={settings.baseUrl ?? ''}
           onChange={(event) => set({ baseUrl: event.currentTarget.value.trim() || undefined })}
         />
-        <ViewportField
-          size="xs"
-          placeholder="The test's own"
-          value={settings.viewport ?? ''}
-          onChange={(viewport) => set({ viewport: viewport || undefined })}
-        />
-        <Select
-          size="xs"
-          label="Saved sign-in"
-          placeholder="The test's own"
-          data={[
-            { value: signedOut, label: 'Signed out' },
-            ...signIns.map(({ id, name }) => ({ value: id, label: name })),
-          ]}
-          value={settings.storageStateId === '' ? signedOut : (settings.storageStateId ?? null)}
-          onChange={(id) => set({ storageStateId: id === signedOut ? '' : (id ?? undefined) })}
-        />
+        {hasWeb && (
+          <ViewportField
+            size="xs"
+            placeholder="The test's own"
+            value={settings.viewport ?? ''}
+            onChange={(viewport) => set({ viewport: viewport || undefined })}
+          />
+        )}
+        {!hasWeb && <SignedInField value={settings} onChange={set} />}
+        {!hasAndroid && (
+          <Select
+            size="xs"
+            label="Saved sign-in"
+            placeholder="The test's own"
+            data={[
+              { value: signedOut, label: 'Signed out' },
+              ...signIns.map(({ id, name }) => ({ value: id, label: name })),
+            ]}
+            value={settings.storageStateId === '' ? signedOut : (settings.storageStateId ?? null)}
+            onChange={(id) => set({ storageStateId: id === signedOut ? '' : (id ?? undefined) })}
+          />
+        )}
         <NumberInput
           size="xs"
           label="Retries"
@@ -165,11 +176,20 @@ export function RunDialog({
           </Group>
         </Checkbox.Group>
       )}
-      <FoldedEmulation
-        fallback="The test's own"
-        value={settings.emulation}
-        onChange={(emulation) => set({ emulation })}
-      />
+      {hasAndroid && settings.deviceLeaseId === undefined && (
+        <AppFields
+          fallback="The test's own"
+          value={{ app: settings.existingAppId, apk: settings.apk }}
+          onChange={({ app, apk }) => set({ existingAppId: app, apk })}
+        />
+      )}
+      {!hasAndroid && (
+        <FoldedEmulation
+          fallback="The test's own"
+          value={settings.emulation}
+          onChange={(emulation) => set({ emulation })}
+        />
+      )}
       <PairsField
         label="Variables"
         description="For this run only, over those of the test and the environment."
@@ -191,13 +211,16 @@ export function RunDialog({
         checked={settings.aiHeal ?? false}
         onChange={(event) => set({ aiHeal: event.currentTarget.checked || undefined })}
       />
-      <Checkbox
-        size="xs"
-        label="Record a trace"
-        description="Keeps the page as it was at each step, to look through afterwards."
-        checked={settings.recordTrace ?? false}
-        onChange={(event) => set({ recordTrace: event.currentTarget.checked || undefined })}
-      />
+      {hasAndroid && <TrafficFields value={settings} onChange={set} />}
+      {hasWeb && (
+        <Checkbox
+          size="xs"
+          label="Record a trace"
+          description="Keeps the page as it was at each step, to look through afterwards."
+          checked={settings.recordTrace ?? false}
+          onChange={(event) => set({ recordTrace: event.currentTarget.checked || undefined })}
+        />
+      )}
     </FormDialog>
   );
 }

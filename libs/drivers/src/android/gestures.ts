@@ -3,7 +3,7 @@ import type { Act, Gesture, Point, RawInput } from '@matinee/replay';
 import type { Step, TargetQuery } from '@matinee/steps';
 import { focusedField, scroll } from './actions.ts';
 import { secretNameOf, viewAt } from './inspector.ts';
-import { pressKey, setFocusedText } from './keys.ts';
+import { pressKey, putKeyboardAway, setFocusedText } from './keys.ts';
 import { namingOf } from './naming.ts';
 import type { Phone } from './phone.ts';
 import { sightingOf } from './recognition.ts';
@@ -23,12 +23,15 @@ export class Gestures implements RawInput {
   constructor(private readonly phone: Phone) {}
 
   /** A device takes a gesture whole, so nothing is sent until the button comes up. */
-  readonly pointer: RawInput['pointer'] = async (phase, to) => {
+  readonly pointer: RawInput['pointer'] = async (phase, to, options) => {
     if (phase === 'down') this.down = { at: to, since: performance.now() };
     if (phase !== 'up' || !this.down) return;
     const { at: from, since } = this.down;
-    const heldMs = Math.round(performance.now() - since);
+    const heldMs = options?.heldMs ?? Math.round(performance.now() - since);
     this.down = undefined;
+    // A touch on the keyboard would type, and be recorded as a tap on what lies under it.
+    this.phone.mayShowKeyboard = true;
+    await putKeyboardAway(this.phone);
     const screen = await this.phone.screen({ evenIfStopped: true });
     const by = { x: to.x - from.x, y: to.y - from.y };
     const isSwipe = Math.hypot(by.x, by.y) > screen.box.width * slop;
@@ -65,6 +68,8 @@ export class Gestures implements RawInput {
 
   private async edit(change: (text: string) => string): Promise<void> {
     const { phone } = this;
+    // The viewer has a keyboard, and needs to see what the device's one covers.
+    await putKeyboardAway(phone);
     const screen = await phone.rawScreen();
     const field = focusedField(screen);
     if (!field) throw new Error('No field has the focus. Tap one first');

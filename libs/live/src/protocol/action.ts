@@ -90,6 +90,11 @@ const rawInput = [
       .max(10)
       .optional()
       .describe('2 in the second press of a double click. By default, worked out from the timing.'),
+    heldMs: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('With `up`: on a device, it tells a tap from a long press.'),
     modifiers,
     record,
   }),

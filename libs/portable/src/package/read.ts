@@ -59,8 +59,10 @@ export async function readPackage(bytes: Buffer): Promise<Package> {
 
   const manifest = await readAs(manifestName, parseManifest);
   const files = new Map<string, Package['files'][number]>();
-  for (const { path, ...file } of manifest.files)
-    files.set(path, { ...file, key: path, data: await read(path, packageLimits.fileMegabytes) });
+  for (const { path, ...file } of manifest.files) {
+    const limit = /\.apk$/i.test(file.name) ? 'unpackedMegabytes' : 'fileMegabytes';
+    files.set(path, { ...file, key: path, data: await read(path, packageLimits[limit]) });
+  }
 
   const held = { file: files, test: new Set(manifest.tests.map(({ path }) => path)) };
   const tests: Package['tests'] = [];

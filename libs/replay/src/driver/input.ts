@@ -67,7 +67,7 @@ export interface RawInput {
   pointer: (
     phase: 'down' | 'move' | 'up',
     at: Point,
-    options?: { button?: MouseButton; count?: number },
+    options?: { button?: MouseButton; count?: number; heldMs?: number },
   ) => Promise<void>;
   wheel: (at: Point, by: Point) => Promise<void>;
   /** A key or a chord, such as `Enter` or `Control+a`. With no phase, down and up. */

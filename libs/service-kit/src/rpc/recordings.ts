@@ -26,11 +26,12 @@ export async function fetchEnvironment(
     : {};
 }
 
-/** A file for an `upload` step, as a runner is sent it. */
+/** A part of a file, as a runner is sent it. */
 export async function fetchFile(
   recordings: RecordingsClient,
   id: string,
-): Promise<{ name: string; contentType: string; data: string }> {
-  const { name, contentType, data } = await recordings.readFile({ id });
-  return { name, contentType, data: data.toString('base64') };
+  offset: number,
+): Promise<{ name: string; contentType: string; data: string; nextOffset?: number }> {
+  const { name, contentType, data, nextOffset } = await recordings.readFile({ id, offset });
+  return { name, contentType, data: data.toString('base64'), nextOffset };
 }

@@ -1,10 +1,11 @@
 import { buffer } from 'node:stream/consumers';
-import type { File as FileContent } from '@matinee/contracts';
+import type { File as FileContent, FilePart } from '@matinee/contracts';
 import { Blobs, invalid, type Refusal } from '@matinee/service-kit';
 import { filesUsedBy, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { File } from '../generated/client.ts';
+import { appIn } from './apks.ts';
 
 function notAFile(reference: string): Refusal {
   return invalid(
@@ -12,7 +13,9 @@ function notAFile(reference: string): Refusal {
   );
 }
 
-/** Files for `upload` steps and data rows. The same name and content is the same file. */
+const partBytes = 8 * 2 ** 20;
+
+/** Files for `upload` steps, data rows and Android tests. The same name and content is the same file. */
 @Injectable()
 export class Files {
   constructor(
@@ -20,23 +23,32 @@ export class Files {
     private readonly blobs: Blobs,
   ) {}
 
-  async save({ name, contentType, data }: FileContent): Promise<File> {
+  async save(file: FileContent, app = appIn(file)): Promise<File> {
+    const { name, contentType, data } = file;
     const hash = await this.blobs.put(data);
     await this.database.file.createMany({
       data: { name, contentType, hash, size: data.length },
       skipDuplicates: true,
     });
+    // It may have been stored before, as a plain file.
+    if (app) await this.database.file.updateMany({ where: { name, hash }, data: app });
     return this.database.file.findFirstOrThrow({ where: { name, hash } });
   }
 
   async read(id: string): Promise<FileContent> {
-    const file = await this.database.file.findFirst({ where: { id } });
-    if (!file) throw notAFile(id);
-    return {
-      name: file.name,
-      contentType: file.contentType,
-      data: await buffer(await this.blobs.open(file.hash)),
-    };
+    const { name, contentType, hash } = await this.get(id);
+    return { name, contentType, data: await buffer(await this.blobs.open(hash)) };
+  }
+
+  async readPart(id: string, start: number): Promise<FilePart> {
+    const { name, contentType, hash, size, app } = await this.get(id);
+    const next = Math.min(start + partBytes, size);
+    const data =
+      start < next
+        ? await buffer(await this.blobs.open(hash, { start, end: next - 1 }))
+        : Buffer.alloc(0);
+    const nextOffset = next < size ? next : undefined;
+    return { name, contentType, data, nextOffset, app: app ?? undefined };
   }
 
   async check(ids: string[]): Promise<void> {
@@ -47,6 +59,12 @@ export class Files {
 
   namesIn(script: Script): Promise<Map<string, string>> {
     return this.names(filesUsedBy(script));
+  }
+
+  private async get(id: string): Promise<File> {
+    const file = await this.database.file.findFirst({ where: { id } });
+    if (!file) throw notAFile(id);
+    return file;
   }
 
   private async names(ids: string[]): Promise<Map<string, string>> {

@@ -4,6 +4,7 @@ import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-k
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
+import type { App } from '../files/apks.ts';
 import { fingerprintRows } from '../fingerprints/fingerprints.ts';
 import type { Prisma } from '../generated/client.ts';
 import { listedFields } from '../tests/tests.ts';
@@ -12,7 +13,7 @@ import type { Change } from './schemas.ts';
 type Transaction = Prisma.TransactionClient;
 
 /** A file whose blob is stored already. Tests name it by `key`. */
-export interface NewFile {
+export interface NewFile extends Partial<App> {
   key: string;
   name: string;
   contentType: string;

@@ -5,6 +5,7 @@ import { Blobs, invalid, notFound } from '@matinee/service-kit';
 import { folderSchema, secretsUsedBy, signInsUsedBy } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { appIn } from '../files/apks.ts';
 import { TestIndex } from '../tests/test-index.ts';
 import { Changes, type NewFile } from './changes.ts';
 import { Contents, idsNamedBy } from './contents.ts';
@@ -79,8 +80,10 @@ export class Packages {
 
   private async store(files: Package['files']): Promise<NewFile[]> {
     const stored: NewFile[] = [];
-    for (const { data, ...file } of files)
-      stored.push({ ...file, size: data.length, hash: await this.blobs.put(data) });
+    for (const { data, ...file } of files) {
+      const app = appIn({ name: file.name, data });
+      stored.push({ ...file, ...app, size: data.length, hash: await this.blobs.put(data) });
+    }
     return stored;
   }
 

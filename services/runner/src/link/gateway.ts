@@ -1,6 +1,8 @@
 import type { NamedFile } from '@matinee/replay';
 import { pause, Refusal, traceParentOf, unavailable } from '@matinee/service-kit';
 
+type FilePart = Omit<NamedFile, 'data'> & { data: string; nextOffset?: number };
+
 const requestTimeoutMs = 120_000;
 
 export const isPassing = (error: unknown): boolean =>
@@ -37,11 +39,16 @@ export class Gateway {
   }
 
   async download(path: string, id: string): Promise<NamedFile> {
-    const file = await this.send<Omit<NamedFile, 'data'> & { data: string }>(
-      `${path}/${encodeURIComponent(id)}`,
-      'GET',
-    );
-    return { ...file, data: Buffer.from(file.data, 'base64') };
+    const parts: Buffer[] = [];
+    for (let query = ''; ;) {
+      const { data, nextOffset, ...file } = await this.send<FilePart>(
+        `${path}/${encodeURIComponent(id)}${query}`,
+        'GET',
+      );
+      parts.push(Buffer.from(data, 'base64'));
+      if (nextOffset === undefined) return { ...file, data: Buffer.concat(parts) };
+      query = `?offset=${nextOffset}`;
+    }
   }
 
   private async send<Reply>(

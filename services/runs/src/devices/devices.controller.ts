@@ -1,4 +1,3 @@
-import { BadApk, readApk } from '@matinee/apk';
 import {
   deviceLeaseSchema,
   labelsSchema,
@@ -112,11 +111,8 @@ export class DevicesController {
   }
 
   private async packageIn(id: string): Promise<string> {
-    const { data } = await this.recordings.readFile({ id });
-    try {
-      return readApk(data).package;
-    } catch (error) {
-      throw error instanceof BadApk ? invalid(`apk: ${error.message}`) : error;
-    }
+    const { name, app } = await this.recordings.readFile({ id, offset: 0 });
+    if (app === undefined) throw invalid(`apk: ${name} is not an APK. Upload one to /ui-apks`);
+    return app;
   }
 }

@@ -3,6 +3,8 @@ import {
   fileQuerySchema,
   fileReplySchema,
   maxSnapshotMegabytes,
+  type PartQuery,
+  partQuerySchema,
   startReplySchema,
   verdictSchema,
 } from '@matinee/contracts';
@@ -47,12 +49,15 @@ export class AttemptsController {
 
   @Route('GET', '/attempts/run/files/:id', {
     name: 'readRunFile',
-    summary: 'Gives a file that the test uploads',
+    summary: 'Gives a part of a file that the test uploads or installs',
     permission: 'attempt',
     reply: fileReplySchema,
   })
-  readFile(@Param('id') id: string): Promise<z.infer<typeof fileReplySchema>> {
-    return this.attempts.readFile(id);
+  readFile(
+    @Param('id') id: string,
+    @Query({ schema: partQuerySchema }) { offset }: PartQuery,
+  ): Promise<z.infer<typeof fileReplySchema>> {
+    return this.attempts.readFile(id, offset);
   }
 
   @Route('GET', '/attempts/run/snapshot', {

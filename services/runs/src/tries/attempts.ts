@@ -46,10 +46,10 @@ export class Attempts {
     return this.jobFor(run);
   }
 
-  async readFile(id: string): ReturnType<typeof fetchFile> {
+  async readFile(id: string, offset: number): ReturnType<typeof fetchFile> {
     if (!filesUsedBy(scriptOf(await this.ownRun())).includes(id))
       throw forbidden(`This run has no file "${id}"`);
-    return fetchFile(this.recordings, id);
+    return fetchFile(this.recordings, id, offset);
   }
 
   async readSnapshot(): ReturnType<typeof fetchFile> {

@@ -2,6 +2,8 @@ import {
   faultSchema,
   fileQuerySchema,
   fileReplySchema,
+  type PartQuery,
+  partQuerySchema,
   type RecordingChange,
   recordingChangeSchema,
   startReplySchema,
@@ -161,14 +163,17 @@ export class AttemptsController {
 
   @Route('GET', '/attempts/session/files/:id', {
     name: 'readSessionFile',
-    summary: 'Gives a file that a command named',
+    summary: 'Gives a part of a file that a command named',
     permission: 'attempt',
     reply: fileReplySchema,
   })
-  async readFile(@Param('id') id: string): Promise<z.infer<typeof fileReplySchema>> {
+  async readFile(
+    @Param('id') id: string,
+    @Query({ schema: partQuerySchema }) { offset }: PartQuery,
+  ): Promise<z.infer<typeof fileReplySchema>> {
     if (!(await this.ownSession()).files.includes(id))
       throw forbidden(`No command of this session named the file "${id}"`);
-    return fetchFile(this.library, id);
+    return fetchFile(this.library, id, offset);
   }
 
   @Route('GET', '/attempts/session/snapshot', {

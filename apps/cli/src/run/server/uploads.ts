@@ -17,6 +17,10 @@ export class Uploads {
   /** The run's script with each path replaced by the id of its upload. */
   async scriptOf({ file, script: original }: PlannedRun): Promise<Script> {
     const script = structuredClone(original);
+    const { apk } = script.test;
+    if (apk?.includes('{{'))
+      throw new BadInput(`${file}: with --server, the path of an APK can't hold a variable`);
+    if (apk !== undefined) script.test.apk = await this.file(beside(file, apk), '/api/v1/ui-apks');
     for (const holder of [script.test, ...stepsInScript(script)]) {
       if ('storageStateId' in holder && holder.storageStateId) {
         const path = beside(file, holder.storageStateId);
@@ -29,7 +33,7 @@ export class Uploads {
         if (typeof entry !== 'string') continue;
         if (entry.includes('{{'))
           throw new BadInput(`${file}: with --server, the path of an upload can't hold a variable`);
-        holder.files[index] = await this.file(beside(file, entry));
+        holder.files[index] = await this.file(beside(file, entry), '/api/v1/ui-files');
       }
     }
     return script;
@@ -52,15 +56,12 @@ export class Uploads {
     );
   }
 
-  private file(path: string): Promise<string> {
+  private file(path: string, route: '/api/v1/ui-files' | '/api/v1/ui-apks'): Promise<string> {
     return this.once(path, async () => {
       const params = { query: { name: basename(path) } };
       const upload = asUpload(await openAsBlob(path));
-      return (
-        await this.server.persist((api) =>
-          dataOf(api.POST('/api/v1/ui-files', { params, ...upload })),
-        )
-      ).id;
+      return (await this.server.persist((api) => dataOf(api.POST(route, { params, ...upload }))))
+        .id;
     });
   }
 

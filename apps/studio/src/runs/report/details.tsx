@@ -2,6 +2,7 @@ import { Badge, Tabs, Text } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type Records } from '@matinee/results';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { RunDeviceLog, RunTraffic } from '../../android/evidence.tsx';
 import { Failure, Loading } from '../../shared/page.tsx';
 import type { Run } from '../queries.ts';
 import { About } from './about.tsx';
@@ -15,6 +16,8 @@ async function readRecords(url: string): Promise<Records> {
   if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
   return (await response.json()) as Records;
 }
+
+type Tab = [name: string, content: ReactElement | undefined, count?: number];
 
 interface DetailsProps {
   run: Run;
@@ -63,16 +66,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
     );
   };
 
-  const tabs: [name: string, content: ReactElement | undefined, count?: number][] = [
-    [
-      'Step',
-      selected && (
-        <>
-          <StepDetails run={run} placed={selected} records={records} />
-          {failure}
-        </>
-      ),
-    ],
+  const ofBrowser: Tab[] = [
     [
       'Console',
       whole(
@@ -91,6 +85,22 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
       ),
       records?.network.entries.length,
     ],
+  ];
+  const ofDevice: Tab[] = [
+    ['Device log', <RunDeviceLog key="log" run={run} />],
+    ['Traffic', <RunTraffic key="traffic" run={run} />],
+  ];
+  const tabs: Tab[] = [
+    [
+      'Step',
+      selected && (
+        <>
+          <StepDetails run={run} placed={selected} records={records} />
+          {failure}
+        </>
+      ),
+    ],
+    ...(run.engine === 'android' ? ofDevice : ofBrowser),
     ['Files', <Artifacts key="files" run={run} />, run.artifacts.length],
     ['About', <About key="about" run={run} />],
   ];

@@ -21,7 +21,7 @@ interface Choice {
 }
 
 /** A value that names nothing on this server, such as a path, is still shown and kept. */
-function choices(
+export function choices(
   known: { id: string; name: string }[] = [],
   chosen: (string | undefined)[],
 ): Choice[] {

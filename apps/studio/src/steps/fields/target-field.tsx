@@ -15,6 +15,7 @@ import {
   Tooltip,
 } from '@mantine/core';
 import {
+  type Platform,
   type Strategy,
   strategyOf,
   webStrategies,
@@ -24,7 +25,7 @@ import {
 import { Crosshair, ListFilterPlus } from 'lucide-react';
 import { type ReactElement, use } from 'react';
 import { targetFor } from '../../live/picking.ts';
-import { LivePageContext, StepTypeContext } from '../page-context.ts';
+import { LivePageContext, PlatformContext, StepTypeContext } from '../page-context.ts';
 import { type FieldProps, withField } from './field.ts';
 import { MatchCount } from './match-count.tsx';
 
@@ -45,10 +46,11 @@ const wayNames: Record<Way, string> = {
   point: 'Point',
   plain: 'Text or CSS',
 };
-const ways = [...webStrategies, 'plain' as const].map((value) => ({
-  value,
-  label: wayNames[value],
-}));
+const ways: Record<Platform, Way[]> = {
+  web: [...webStrategies, 'plain'],
+  android: ['text', 'description', 'id', 'class', 'placeholder', 'label', 'role', 'point', 'plain'],
+};
+const namesOnDevice: Partial<Record<Way, string>> = { placeholder: 'Hint', plain: 'Any words' };
 const commonRoles = [
   'alert',
   'button',
@@ -88,9 +90,10 @@ function switchWay(target: Target, way: Way): Target {
     typeof target === 'string' ? { strategy: 'text', value: target } : strategyOf(target);
   const query = typeof target === 'string' ? {} : target;
   // A role's name is the words that the other ways look for.
-  const words = strategy === 'role' ? (query.name ?? '') : value;
+  const words = strategy === 'role' || strategy === 'point' ? (query.name ?? '') : value;
   if (way === 'plain') return words;
   const rest = withField(withField(query, strategy, undefined), 'name', undefined);
+  if (way === 'point') return { point: { x: 0, y: 0 } };
   return way === 'role'
     ? withField({ role: '', ...rest }, 'name', words || undefined)
     : { [way]: words, ...rest };
@@ -165,12 +168,19 @@ export function TargetField({
 }: FieldProps<Target> & { optional?: boolean }): ReactElement {
   const page = use(LivePageContext);
   const stepType = use(StepTypeContext);
-  const target = value ?? { role: '' };
+  const platform = use(PlatformContext);
+  const isOnDevice = platform === 'android';
+  const blank: TargetQuery = isOnDevice ? { text: '' } : { role: '' };
+  const target = value ?? blank;
   const query = typeof target === 'string' ? undefined : target;
   const { strategy: way, value: words } =
     typeof target === 'string'
       ? ({ strategy: 'plain', value: target } as const)
       : strategyOf(target);
+  const point = query?.point;
+  const nameOf = (one: Way): string => (isOnDevice && namesOnDevice[one]) || wayNames[one];
+  // A target that was written for the other platform still shows as it is.
+  const offered = [...new Set([...ways[platform], way])];
   const setWords = (text: string): void => onChange(query ? withField(query, way, text) : text);
 
   return (
@@ -201,23 +211,27 @@ export function TargetField({
               </Tooltip>
             </Menu.Target>
             <Menu.Dropdown>
-              {refinements.map(({ name, label: title, start }) => (
-                <Menu.Item
-                  key={name}
-                  disabled={query?.[name] !== undefined}
-                  onClick={() =>
-                    onChange(
-                      withField(
-                        query ?? { [/^[#.[]/.test(words) ? 'css' : 'text']: words },
-                        name,
-                        start,
-                      ),
-                    )
-                  }
-                >
-                  {title}
-                </Menu.Item>
-              ))}
+              {refinements
+                .filter(({ name }) => !isOnDevice || name !== 'frame')
+                .map(({ name, label: title, start }) => (
+                  <Menu.Item
+                    key={name}
+                    disabled={query?.[name] !== undefined}
+                    onClick={() =>
+                      onChange(
+                        withField(
+                          query ?? {
+                            [!isOnDevice && /^[#.[]/.test(words) ? 'css' : 'text']: words,
+                          },
+                          name,
+                          name === 'scope' ? blank : start,
+                        ),
+                      )
+                    }
+                  >
+                    {title}
+                  </Menu.Item>
+                ))}
             </Menu.Dropdown>
           </Menu>
           {optional && value !== undefined && (
@@ -236,11 +250,26 @@ export function TargetField({
           w={108}
           flex="none"
           aria-label="Match by"
-          data={ways}
+          data={offered.map((one) => ({ value: one, label: nameOf(one) }))}
           value={way}
           onChange={(event) => onChange(switchWay(target, event.currentTarget.value as Way))}
         />
-        {query && way === 'role' ? (
+        {point ? (
+          (['x', 'y'] as const).map((axis) => (
+            <NumberInput
+              key={axis}
+              size="xs"
+              flex={1}
+              aria-label={axis}
+              leftSection={axis}
+              hideControls
+              value={point[axis]}
+              onChange={(pixels) =>
+                onChange({ ...query, point: { ...point, [axis]: Number(pixels) || 0 } })
+              }
+            />
+          ))
+        ) : query && way === 'role' ? (
           <>
             <Autocomplete
               size="xs"
@@ -266,7 +295,7 @@ export function TargetField({
           <TextInput
             size="xs"
             flex={1}
-            aria-label={wayNames[way]}
+            aria-label={nameOf(way)}
             value={words}
             onChange={(event) => setWords(event.currentTarget.value)}
           />

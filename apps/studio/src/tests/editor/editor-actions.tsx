@@ -138,6 +138,7 @@ function SaveAndRun({ draft, saving }: Props): ReactElement {
       {asksOptions && (
         <RunDialog
           title={`${running} “${draft.test.name}”`}
+          platforms={[draft.test.platform ?? 'web']}
           onRun={saveAndRun}
           onClose={() => setAsksOptions(false)}
         />
@@ -147,7 +148,7 @@ function SaveAndRun({ draft, saving }: Props): ReactElement {
 }
 
 export function EditorActions({ draft, saving }: Props): ReactElement {
-  const { id, name } = draft.base;
+  const { id, name, platform } = draft.base;
   const can = useCan();
   return (
     <>
@@ -171,7 +172,7 @@ export function EditorActions({ draft, saving }: Props): ReactElement {
         <Menu.Dropdown>
           {draft.isChanged && <Menu.Label>As last saved</Menu.Label>}
           {can.write && <RunManyTimes id={id} />}
-          <ExportItems id={id} name={name} />
+          <ExportItems id={id} name={name} platform={platform} />
           {can.write && <ChangingItems draft={draft} />}
         </Menu.Dropdown>
       </Menu>

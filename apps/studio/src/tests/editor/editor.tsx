@@ -9,7 +9,7 @@ import { TrendTab } from '../../checks/trend-tab.tsx';
 import { useCan } from '../../shared/api.ts';
 import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
 import { problemsOf } from '../../steps/blank.ts';
-import { type LivePage, LivePageContext } from '../../steps/page-context.ts';
+import { type LivePage, LivePageContext, PlatformContext } from '../../steps/page-context.ts';
 import { BaselineManager } from '../../visual/manager.tsx';
 import { readTest, type SavedTest } from '../saved.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
@@ -161,7 +161,9 @@ function Editing({ saved }: { saved: SavedTest }): ReactElement {
       <div className={classes.editor}>
         <TabLinks draft={draft} />
         {saving.wasRefused && <Problems draft={draft} problems={problems} />}
-        <Panes draft={draft} problems={shown} saving={saving} />
+        <PlatformContext value={draft.test.platform ?? 'web'}>
+          <Panes draft={draft} problems={shown} saving={saving} />
+        </PlatformContext>
       </div>
       {saving.conflict && (
         <ConflictDialog conflict={saving.conflict} draft={draft} saving={saving} />

@@ -86,8 +86,18 @@ export function useRehearsal(test: Test): Rehearsal {
     { before, steps }: { before: Step[]; steps: Step[] },
     shown = [...before, ...steps],
   ): Promise<string | undefined> {
-    const { baseUrl, vars, rows, timeoutMs, overlays } = test;
-    const part = { name: 'Draft', baseUrl, vars, rows, timeoutMs, overlays, before, steps };
+    const { platform, baseUrl, vars, rows, timeoutMs, overlays } = test;
+    const part = {
+      name: 'Draft',
+      platform,
+      baseUrl,
+      vars,
+      rows,
+      timeoutMs,
+      overlays,
+      before,
+      steps,
+    };
     const reply = await dataOf(
       api.POST('/api/v1/live-sessions/{id}/replay', { ...inSession(id), body: { test: part } }),
     );

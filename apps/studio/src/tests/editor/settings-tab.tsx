@@ -1,4 +1,5 @@
 import {
+  Checkbox,
   NativeSelect,
   NumberInput,
   SimpleGrid,
@@ -16,8 +17,10 @@ import {
 } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { AppFields } from '../../android/app-fields.tsx';
 import { PairsField } from '../../steps/fields/collections.tsx';
 import { EmulationFields } from '../../steps/fields/emulation-fields.tsx';
+import { withField } from '../../steps/fields/field.ts';
 import { SignInField } from '../../steps/fields/references.tsx';
 import { problemsUnder } from '../../steps/fields/schema-field.tsx';
 import { ViewportField } from '../../steps/fields/viewport-field.tsx';
@@ -37,6 +40,7 @@ type TextField = 'name' | 'description' | 'owner' | 'baseUrl' | 'lock';
 
 export function SettingsTab({ draft, problems }: TabProps): ReactElement {
   const { test, set } = draft;
+  const isWeb = test.platform !== 'android';
   const knownTags = useQuery(groupsQuery).data?.tags ?? [];
   const errorIn = (field: keyof Test): string | undefined =>
     problemsUnder(problems, field)[0]?.message;
@@ -101,21 +105,41 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
         />
       </Section>
       <Section title="Where it starts" about="An environment or a run's options can change these.">
+        {!isWeb && (
+          <>
+            <AppFields
+              value={test}
+              error={errorIn('app')}
+              onChange={({ app, apk }) =>
+                draft.change({ test: withField(withField(test, 'app', app), 'apk', apk) })
+              }
+            />
+            <Checkbox
+              size="xs"
+              label="Keep the app's data"
+              description="Otherwise it is cleared before each run."
+              checked={test.keepAppData ?? false}
+              onChange={(event) => set('keepAppData', event.currentTarget.checked || undefined)}
+            />
+          </>
+        )}
         <TextInput label="Base URL" placeholder="https://app.example.com" {...text('baseUrl')} />
-        <SimpleGrid cols={2} spacing="xs">
-          <ViewportField
-            size="xs"
-            placeholder={viewportOf({ emulation: test.emulation })}
-            value={test.viewport ?? ''}
-            error={errorIn('viewport')}
-            onChange={(viewport) => set('viewport', viewport || undefined)}
-          />
-          <SignInField
-            label="Saved sign-in"
-            value={test.storageStateId}
-            onChange={(id) => set('storageStateId', id)}
-          />
-        </SimpleGrid>
+        {isWeb && (
+          <SimpleGrid cols={2} spacing="xs">
+            <ViewportField
+              size="xs"
+              placeholder={viewportOf({ emulation: test.emulation })}
+              value={test.viewport ?? ''}
+              error={errorIn('viewport')}
+              onChange={(viewport) => set('viewport', viewport || undefined)}
+            />
+            <SignInField
+              label="Saved sign-in"
+              value={test.storageStateId}
+              onChange={(id) => set('storageStateId', id)}
+            />
+          </SimpleGrid>
+        )}
         <PairsField
           label="Variables"
           description="A step uses one as {{name}}. Keep passwords under Settings, and use them as {{secret.NAME}}."
@@ -124,15 +148,17 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
           onChange={(vars) => set('vars', vars)}
         />
       </Section>
-      <Section
-        title="Device, place and time"
-        about="An engine that can't emulate one of these refuses the run."
-      >
-        <EmulationFields
-          value={test.emulation}
-          onChange={(emulation) => set('emulation', emulation)}
-        />
-      </Section>
+      {isWeb && (
+        <Section
+          title="Device, place and time"
+          about="An engine that can't emulate one of these refuses the run."
+        >
+          <EmulationFields
+            value={test.emulation}
+            onChange={(emulation) => set('emulation', emulation)}
+          />
+        </Section>
+      )}
       <Section title="Limits" about="Runs that share a lock never overlap.">
         <SimpleGrid cols={3} spacing="xs">
           <NumberInput label="Time for each step, in ms" {...limit('timeoutMs')} />
@@ -140,17 +166,19 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
           <TextInput label="Lock" placeholder="None" {...text('lock')} />
         </SimpleGrid>
       </Section>
-      <Section
-        title="HTTP"
-        about="Credentials, headers, certificates and a proxy. Anyone who can read the test can read these, so use {{secret.NAME}} for what is secret."
-      >
-        <SchemaForm
-          shape={httpSettingsSchema.shape}
-          value={test.http ?? {}}
-          problems={problemsUnder(problems, 'http')}
-          onChange={(http) => set('http', Object.keys(http).length > 0 ? http : undefined)}
-        />
-      </Section>
+      {isWeb && (
+        <Section
+          title="HTTP"
+          about="Credentials, headers, certificates and a proxy. Anyone who can read the test can read these, so use {{secret.NAME}} for what is secret."
+        >
+          <SchemaForm
+            shape={httpSettingsSchema.shape}
+            value={test.http ?? {}}
+            problems={problemsUnder(problems, 'http')}
+            onChange={(http) => set('http', Object.keys(http).length > 0 ? http : undefined)}
+          />
+        </Section>
+      )}
     </>
   );
 }

@@ -1,12 +1,13 @@
 import { Alert, Button, Group, Loader, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { AppWindow, RotateCcw, X } from 'lucide-react';
-import { type ReactElement, Suspense } from 'react';
+import { AppWindow, RotateCcw, Smartphone, X } from 'lucide-react';
+import { type ReactElement, Suspense, use } from 'react';
 import { Browser } from '../../live/browser.tsx';
 import { useLive } from '../../live/session.ts';
 import { environmentsQuery } from '../../shared/lists.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Loading } from '../../shared/page.tsx';
+import { PlatformContext } from '../../steps/page-context.ts';
 import { EnvironmentField } from '../running.tsx';
 import type { Place, Rehearsal } from './rehearsal.ts';
 import classes from './editor.module.css';
@@ -50,7 +51,7 @@ function OpenBrowser({
         size="xs"
         variant="subtle"
         color="gray"
-        aria-label="Close the browser"
+        aria-label={live.session.platform === 'android' ? 'Close the device' : 'Close the browser'}
         leftSection={<X size={14} />}
         onClick={rehearsal.stop}
       >
@@ -75,12 +76,13 @@ function OpenBrowser({
 
 function Invitation({ rehearsal, place }: StageProps): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
+  const isPhone = use(PlatformContext) === 'android';
   return (
     <div className={classes.idle}>
       <NoRunnerNotice />
       <EmptyState
-        icon={AppWindow}
-        title="Try it in a live browser"
+        icon={isPhone ? Smartphone : AppWindow}
+        title={isPhone ? 'Try it on a device' : 'Try it in a live browser'}
         text={`It replays ${wordsFor(place)}. Then you can see how many elements a target matches, pick one on the screen, and test a single step.`}
       >
         <Stack gap="sm" ta="left">
@@ -92,7 +94,7 @@ function Invitation({ rehearsal, place }: StageProps): ReactElement {
             loading={rehearsal.isBusy}
             onClick={() => rehearsal.replayTo(place)}
           >
-            Open a browser
+            {isPhone ? 'Open a device' : 'Open a browser'}
           </Button>
         </Stack>
       </EmptyState>

@@ -5,7 +5,6 @@ import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { stringify } from 'yaml';
 import { useCan } from '../../shared/api.ts';
 import { AddStepMenu } from '../../steps/add-step-menu.tsx';
-import { blankStep } from '../../steps/blank.ts';
 import { editsOf } from '../../steps/step-edits.ts';
 import { StepForm } from '../../steps/step-form.tsx';
 import { StepList } from '../../steps/step-list.tsx';
@@ -112,8 +111,8 @@ function PhaseSteps({
       />
       <Group gap="xs">
         <AddStepMenu
-          onChoose={(type) => {
-            edits.insert(next, blankStep(type));
+          onChoose={(blank) => {
+            edits.insert(next, blank);
             onOpen({ phase, index: next });
           }}
         />

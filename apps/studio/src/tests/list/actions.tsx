@@ -60,6 +60,7 @@ export function useActions(clearSelection: () => void): [Actions, ReactNode] {
     asked?.to === 'run' ? (
       <RunDialog
         title={`Run ${asked.chosen.words}`}
+        platforms={asked.chosen.platforms}
         onRun={(settings) => startRun(asked.chosen.ids, settings)}
         onClose={close}
       />

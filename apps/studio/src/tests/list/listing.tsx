@@ -66,10 +66,13 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
       everyPage(
         ({ params }) =>
           api.GET('/api/v1/ui-tests', { params: { query: { ...filter, ...params.query } } }),
-        ({ tests }) => tests.map(({ id }) => id),
+        ({ tests }) => tests,
       ),
-    onSuccess: select,
+    onSuccess: (tests) => select(tests.map(({ id }) => id)),
   });
+  const platforms = [...pages.flatMap(({ tests }) => tests), ...(selectAll.data ?? [])]
+    .filter(({ id }) => selected.has(id))
+    .map(({ platform }) => platform);
   const toggle = (id: string): void =>
     select(selected.has(id) ? [...selected].filter((other) => other !== id) : [...selected, id]);
   const hasAllShown = shown.every((id) => selected.has(id));
@@ -81,6 +84,7 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
       {selected.size > 0 ? (
         <SelectionBar
           ids={[...selected]}
+          platforms={platforms}
           total={total ?? 0}
           areDeleted={Boolean(deleted)}
           actions={actions}

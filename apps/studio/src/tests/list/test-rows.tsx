@@ -25,14 +25,14 @@ type Summary = Schemas['TestSummary'];
 const shownTags = 2;
 
 function RowActions({
-  test: { id, name },
+  test: { id, name, platform },
   actions,
 }: {
   test: Summary;
   actions: Actions;
 }): ReactElement {
   const can = useCan();
-  const chosen = { ids: [id], words: `“${name}”` };
+  const chosen = { ids: [id], words: `“${name}”`, platforms: [platform] };
   return (
     <Group gap={2} justify="flex-end" wrap="nowrap">
       {can.write && (
@@ -80,7 +80,7 @@ function RowActions({
           >
             Screenshot baselines
           </Menu.Item>
-          <ExportItems id={id} name={name} />
+          <ExportItems id={id} name={name} platform={platform} />
           {can.write && (
             <>
               <Menu.Divider />

@@ -75,6 +75,7 @@ export function SearchBar({ total }: { total?: number }): ReactElement {
 
 interface SelectionBarProps {
   ids: string[];
+  platforms: string[];
   total: number;
   areDeleted: boolean;
   actions: Actions;
@@ -84,13 +85,14 @@ interface SelectionBarProps {
 
 export function SelectionBar({
   ids,
+  platforms,
   total,
   areDeleted,
   actions,
   onSelectAll,
   onClear,
 }: SelectionBarProps): ReactElement {
-  const chosen = { ids, words: counted(ids.length, 'test') };
+  const chosen = { ids, words: counted(ids.length, 'test'), platforms };
   const offered = areDeleted
     ? [{ label: 'Restore', icon: Undo2, act: () => actions.restore(ids) }]
     : [

@@ -1,0 +1,141 @@
+import { Checkbox, NumberInput, Select, Text, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { FormDialog } from '../settings/controls.tsx';
+import { api } from '../shared/api.ts';
+import { type AppChoice, AppFields } from './app-fields.tsx';
+import { leasesQuery, snapshotsQuery, trafficPolicyQuery } from './queries.ts';
+
+interface DialogProps {
+  onClose: () => void;
+}
+
+function NameField(props: { value: string; onChange: (name: string) => void }): ReactElement {
+  return (
+    <TextInput
+      label="Name"
+      placeholder="Signed in as Ada"
+      data-autofocus
+      required
+      withAsterisk={false}
+      value={props.value}
+      onChange={(event) => props.onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+export function HoldDialog({ onClose }: DialogProps): ReactElement {
+  const [name, setName] = useState('');
+  const [{ app, apk }, setApp] = useState<AppChoice>({});
+  const [days, setDays] = useState<number | string>(30);
+  async function submit(): Promise<void> {
+    if ((app ?? apk) === undefined) throw new Error('Choose an APK, or name an installed app');
+    const body = { name: name.trim(), existingAppId: app, apk, ttlHours: Number(days) * 24 };
+    await api.POST('/api/v1/ui-device-leases', { body });
+  }
+  return (
+    <FormDialog
+      title="Hold a device"
+      size="lg"
+      verb="Hold"
+      submit={submit}
+      changes={leasesQuery}
+      onClose={onClose}
+    >
+      <NameField value={name} onChange={setName} />
+      <AppFields size="sm" value={{ app, apk }} onChange={setApp} />
+      <NumberInput
+        label="Days to hold it"
+        min={1}
+        max={365}
+        allowDecimal={false}
+        value={days}
+        onChange={setDays}
+      />
+      <Text size="sm" c="dimmed">
+        Once it is active, choose it when you start a recording, and sign in.
+      </Text>
+    </FormDialog>
+  );
+}
+
+export function CaptureDialog({ onClose }: DialogProps): ReactElement {
+  const [name, setName] = useState('');
+  const [app, setApp] = useState('');
+  const [deviceLeaseId, setLease] = useState<string>();
+  const leases = useQuery(leasesQuery).data?.filter(({ status }) => status === 'active') ?? [];
+  const from = deviceLeaseId === undefined ? { existingAppId: app.trim() } : { deviceLeaseId };
+  return (
+    <FormDialog
+      title="Take a snapshot"
+      verb="Capture"
+      submit={() =>
+        api.POST('/api/v1/ui-device-snapshots', { body: { name: name.trim(), ...from } })
+      }
+      changes={snapshotsQuery}
+      onClose={onClose}
+    >
+      <NameField value={name} onChange={setName} />
+      <Select
+        label="From a held device"
+        placeholder="None: from any free device"
+        nothingFoundMessage="None is active"
+        data={leases.map((lease) => ({ value: lease.id, label: `${lease.name} · ${lease.app}` }))}
+        value={deviceLeaseId ?? null}
+        onChange={(id) => setLease(id ?? undefined)}
+      />
+      {deviceLeaseId === undefined && (
+        <TextInput
+          label="Installed app"
+          placeholder="com.example.shop"
+          required
+          withAsterisk={false}
+          value={app}
+          onChange={(event) => setApp(event.currentTarget.value)}
+        />
+      )}
+      <Text size="sm" c="dimmed">
+        It needs a debuggable build of the app, or root.
+      </Text>
+    </FormDialog>
+  );
+}
+
+export interface TrafficPolicy {
+  captureEnabled: boolean;
+  retentionDays: number;
+}
+
+const periodOf = ({ retentionDays }: TrafficPolicy): number => retentionDays || Infinity;
+
+export function PolicyDialog({ now, onClose }: DialogProps & { now: TrafficPolicy }): ReactElement {
+  const [wanted, setWanted] = useState(now);
+  const deletes = periodOf(wanted) < periodOf(now);
+  return (
+    <FormDialog
+      title="Change the traffic policy"
+      verb={deletes ? 'Save and delete' : 'Save'}
+      destroys={deletes || undefined}
+      submit={() => api.PUT('/api/v1/ui-tests/traffic-policy', { body: wanted })}
+      changes={trafficPolicyQuery}
+      onClose={onClose}
+    >
+      <Checkbox
+        label="Runs and sessions may capture traffic"
+        checked={wanted.captureEnabled}
+        onChange={(event) => setWanted({ ...wanted, captureEnabled: event.currentTarget.checked })}
+      />
+      <NumberInput
+        label="Days to keep traffic"
+        placeholder="As long as other evidence"
+        min={0}
+        max={365}
+        allowDecimal={false}
+        hideControls
+        value={wanted.retentionDays || ''}
+        onChange={(days) => setWanted({ ...wanted, retentionDays: Number(days) })}
+      />
+      {deletes && <Text size="sm">What is older is deleted. This can't be undone.</Text>}
+    </FormDialog>
+  );
+}

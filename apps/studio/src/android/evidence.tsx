@@ -1,0 +1,106 @@
+import { Badge, Table, Text } from '@mantine/core';
+import { artifactNames, type CapturedTraffic, isFinished } from '@matinee/results';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import type { Run } from '../runs/queries.ts';
+import { Failure, Loading } from '../shared/page.tsx';
+import { formatBytes } from '../shared/units.tsx';
+import { LogText } from './device-log.tsx';
+
+async function readText(url: string): Promise<string> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
+  return response.text();
+}
+
+interface ArtifactProps {
+  run: Run;
+  name: string;
+  /** Why a run that has ended may lack it. */
+  none: string;
+  children: (text: string) => ReactElement;
+}
+
+function Artifact({ run, name, none, children }: ArtifactProps): ReactElement {
+  const url = run.artifacts.find((artifact) => artifact.name === name)?.url;
+  const { data, error, refetch } = useQuery({
+    queryKey: ['artifact', url],
+    queryFn: url === undefined ? skipToken : () => readText(url),
+    staleTime: Infinity,
+  });
+  if (data !== undefined) return children(data);
+  if (error) return <Failure error={error} retry={() => void refetch()} />;
+  if (url !== undefined) return <Loading />;
+  const why = run.evidenceExpired ? 'These records have expired.' : none;
+  return (
+    <Text size="sm" c="dimmed">
+      {isFinished(run.status) ? why : 'This shows once the run ends.'}
+    </Text>
+  );
+}
+
+export function RunDeviceLog({ run }: { run: Run }): ReactElement {
+  return (
+    <Artifact run={run} name={artifactNames.deviceLog} none="No log was kept.">
+      {(text) => <LogText text={text} />}
+    </Artifact>
+  );
+}
+
+function Requests({ traffic: { entries, dropped } }: { traffic: CapturedTraffic }): ReactElement {
+  if (entries.length === 0)
+    return (
+      <Text size="sm" c="dimmed">
+        The device made no request through its proxy.
+      </Text>
+    );
+  return (
+    <Table aria-label="Traffic" verticalSpacing={4} fz={12}>
+      {dropped > 0 && <Table.Caption>{dropped} earlier ones were not kept.</Table.Caption>}
+      <Table.Thead>
+        <Table.Tr>
+          {['Status', 'Method', 'Address', 'Sent', 'Received'].map((title) => (
+            <Table.Th key={title}>{title}</Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {entries.map(({ status, method, url, failure, rule, sentBytes, receivedBytes }, index) => (
+          <Table.Tr key={index}>
+            <Table.Td c={failure || (status ?? 0) >= 400 ? 'var(--mantine-color-red-text)' : ''}>
+              {status ?? '---'}
+            </Table.Td>
+            <Table.Td>{method}</Table.Td>
+            <Table.Td style={{ overflowWrap: 'anywhere' }}>
+              {url}
+              {rule && (
+                <Badge color="gray" size="sm" ml="xs">
+                  {rule}
+                </Badge>
+              )}
+              {failure && (
+                <Text inherit c="dimmed">
+                  {failure}
+                </Text>
+              )}
+            </Table.Td>
+            <Table.Td>{formatBytes(sentBytes)}</Table.Td>
+            <Table.Td>{formatBytes(receivedBytes)}</Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+export function RunTraffic({ run }: { run: Run }): ReactElement {
+  return (
+    <Artifact
+      run={run}
+      name={artifactNames.traffic}
+      none="No traffic was captured, or it is past its retention. “Run with options” has the switch."
+    >
+      {(text) => <Requests traffic={JSON.parse(text) as CapturedTraffic} />}
+    </Artifact>
+  );
+}

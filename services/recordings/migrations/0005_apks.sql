@@ -1,0 +1,1 @@
+ALTER TABLE files ADD COLUMN app text, ADD COLUMN "appVersion" text;
