@@ -82,7 +82,7 @@ describe('a plan', { timeout: 120_000 }, () => {
     const own = { vars: { site: 'none' }, folder: 'Matrix' };
     const report = {
       type: 'evaluate',
-      script: `fetch('/seen?' + vars.site + innerWidth, { method: 'POST', body: localStorage.token.length }).then(() => 1)`,
+      script: `fetch('/seen?' + vars.site + innerWidth, { method: 'POST', body: localStorage.token.length }).then((reply) => reply.text())`,
     };
     const about = {
       priority: 'high',
@@ -131,7 +131,7 @@ describe('a plan', { timeout: 120_000 }, () => {
         artifacts.find(({ name }) => name === 'trace.zip').url,
       );
       const trace = Buffer.concat(Object.values(unzipSync(bytes))).toString();
-      expect(trace).not.toMatch(new RegExp(`${session}-eu|stored-token`));
+      expect(trace).not.toMatch(/kept-from-every-result-eu|stored-token/);
     }
     expect(await sql('SELECT FROM runs.plan_sign_ins')).toEqual([]);
     expect((await api.get('/ui-tests?priority=high')).tests).toMatchObject([

@@ -7,6 +7,23 @@ const headerLine = new RegExp(`^([ \\t]{0,20}(?:${names}): ).+$`, 'gim');
 const withoutValue = (entry: unknown): unknown =>
   entry !== null && typeof entry === 'object' ? { ...entry, value: redacted } : entry;
 
+/** A shorter value is a setting more often than a key, and would be found by chance. */
+const keyLike = /[\w%+/.~-]{12,}/g;
+
+/** The keys in the values of those headers, which a page or a reply can repeat. */
+export function credentialsIn(headers: { name: string; value: string }[]): string[] {
+  return headers
+    .filter(({ name }) => headerName.test(name))
+    .flatMap(({ name, value }) => value.split(/^cookie$/i.test(name) ? ';' : '\n'))
+    .flatMap(
+      (entry) =>
+        entry
+          .replace(/^ ?[^= ]*[= ]/, '')
+          .split(';')[0]
+          ?.match(keyLike) ?? [],
+    );
+}
+
 /**
  * A copy of JSON data without the values of cookies and of Cookie, Set-Cookie and Authorization
  * headers, whether they are fields, `{ name, value }` pairs or lines of a log.

@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { redactCredentials, redacted, type Redactor } from '@matinee/guard';
+import { credentialsIn, redactCredentials, redacted, type Redactor } from '@matinee/guard';
 
 /** What a context starts with: a saved sign-in, and passwords. The viewer needs none of it. */
 const privateOptions = new Set(['storageState', 'httpCredentials', 'clientCertificates', 'proxy']);
@@ -17,6 +17,27 @@ const ownFields = new Set([
   '_file',
 ]);
 
+type Hider = Pick<Redactor, 'text' | 'pieces'>;
+type Message = { headers?: Parameters<typeof credentialsIn>[0] };
+
+/** Also hides the cookies and tokens of the trace's own requests, wherever the app repeats them. */
+function withCredentials(redactor: Redactor, files: [string, Uint8Array][]): Hider {
+  const values = files
+    .filter(([name]) => /^[^/]*\.network$/.test(name))
+    .flatMap(([, bytes]) => new TextDecoder().decode(bytes).match(/[^\n]+/g) ?? [])
+    .map((line) => (JSON.parse(line) as { snapshot?: Record<string, Message> }).snapshot)
+    .flatMap((exchange) => [exchange?.request, exchange?.response])
+    .flatMap((message) => credentialsIn(message?.headers ?? []));
+  if (values.length === 0) return redactor;
+  // One pattern for all, as a site can set hundreds.
+  const longestFirst = [...new Set(values)].toSorted((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.join('|').replaceAll(/[+.]/g, '\\$&'), 'g');
+  return {
+    text: (text) => redactor.text(text).replaceAll(pattern, redacted),
+    pieces: (pieces) => redactor.pieces(pieces),
+  };
+}
+
 /** In a snapshot, an element is `[tag, attributes, ...children]`, and text is a string. */
 function* textNodesIn(
   node: unknown,
@@ -29,13 +50,13 @@ function* textNodesIn(
 }
 
 /** A page can spread a secret over several elements. */
-function redactAcrossNodes(html: unknown, redactor: Redactor): void {
+function redactAcrossNodes(html: unknown, redactor: Hider): void {
   const nodes = [...textNodesIn(html)];
   const texts = redactor.pieces(nodes.map(({ text }) => text));
   for (const [place, { parent, index }] of nodes.entries()) parent[index] = texts[place];
 }
 
-function redactEvent(line: string, redactor: Redactor): string {
+function redactEvent(line: string, redactor: Hider): string {
   // A page can make a secret the name of an attribute. The trace's own names are short words.
   const rename = (name: string): string => (/^\w{1,12}$/.test(name) ? name : redactor.text(name));
   const event: unknown = JSON.parse(line, (field, value: unknown) => {
@@ -48,7 +69,7 @@ function redactEvent(line: string, redactor: Redactor): string {
   return JSON.stringify(redactCredentials(event));
 }
 
-function redactEntry(name: string, bytes: Uint8Array, redactor: Redactor): Uint8Array {
+function redactEntry(name: string, bytes: Uint8Array, redactor: Hider): Uint8Array {
   const text = new TextDecoder().decode(bytes);
   const safe = /^[^/]*\.(trace|network)$/.test(name)
     ? text.replaceAll(/[^\n]+/g, (line) => redactEvent(line, redactor))
@@ -61,9 +82,9 @@ function redactEntry(name: string, bytes: Uint8Array, redactor: Redactor): Uint8
 /** A copy of a Playwright trace with no secret, cookie or Authorization value in any of its files. */
 export async function redactTrace(trace: Buffer, redactor: Redactor): Promise<Buffer> {
   const { unzipSync, zip } = await import('fflate');
-  const entries = Object.entries(unzipSync(trace)).map(
-    ([name, bytes]) => [name, redactEntry(name, bytes, redactor)] as const,
-  );
+  const files = Object.entries(unzipSync(trace));
+  const hider = withCredentials(redactor, files);
+  const entries = files.map(([name, bytes]) => [name, redactEntry(name, bytes, hider)] as const);
   return Buffer.from(
     await promisify<Record<string, Uint8Array>, Uint8Array>(zip)(Object.fromEntries(entries)),
   );
