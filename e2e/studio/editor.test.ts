@@ -1,7 +1,7 @@
 import { catalogue } from '@matinee/steps';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { everyStep } from './support/every-step.ts';
+import { everyDeviceStep, everyStep } from './support/every-step.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const studio = useStudio({ slots: 1 });
@@ -49,10 +49,18 @@ async function choose(page: Page, opener: string, item: string) {
   await expectPage(page.getByRole('menu')).toHaveCount(0);
 }
 
-test("every step type's form opens, and keeps its step unchanged", async () => {
-  expect(everyStep.map(({ type }) => type).toSorted()).toEqual(Object.keys(catalogue).toSorted());
-  const { page, saved } = await edit({ steps: everyStep });
-  for (const [index, { type }] of everyStep.entries()) {
+test.each([
+  ['web', everyStep],
+  ['android', everyDeviceStep],
+])("every %s step's form opens, and keeps its step unchanged", async (platform, steps) => {
+  const types = [...everyStep, ...everyDeviceStep].map(({ type }) => type);
+  expect(types.toSorted()).toEqual(Object.keys(catalogue).toSorted());
+  const { page, saved } = await edit({
+    platform,
+    steps,
+    ...(platform === 'android' && { app: 'com.example.shop', baseUrl: undefined }),
+  });
+  for (const [index, { type }] of steps.entries()) {
     const card = cards(page).nth(index);
     await card.locator('button[aria-expanded]').first().press('Enter');
     await card.getByRole('button', { name: 'Test step' }).waitFor();
@@ -70,7 +78,7 @@ test("every step type's form opens, and keeps its step unchanged", async () => {
   await show(page, 'Settings');
   await field(page, 'Name').fill('Every step');
   await save(page, 2);
-  expect((await saved()).steps).toEqual(everyStep);
+  expect((await saved()).steps).toEqual(steps);
 });
 
 test('edits steps by keyboard, with undo and redo, and names what stops a save', async () => {

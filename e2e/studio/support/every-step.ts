@@ -63,3 +63,17 @@ export const everyStep = [
   { type: 'visualAssess', prompt: 'Brand colours' },
   { type: 'repeat', while: target, max: 3, steps: [{ type: 'click', target }] },
 ];
+
+export const everyDeviceStep = [
+  { type: 'launch', app: 'com.example.shop', restart: true },
+  { type: 'deepLink', url: 'shop://item/7' },
+  { type: 'longPress', target: { description: 'Add', scope: { id: 'row' } }, ms: 1500 },
+  { type: 'swipe', direction: 'left', target: { point: { x: 10, y: 20 } } },
+  { type: 'rotate', to: 'landscape' },
+  { type: 'permission', permission: 'CAMERA', grant: false },
+  { type: 'sms', from: 'Shop' },
+  { type: 'otp', target: { class: 'EditText' } },
+  { type: 'assertSMS', matches: '^Welcome' },
+  { type: 'home' },
+  { type: 'clearData' },
+];
