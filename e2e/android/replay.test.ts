@@ -132,6 +132,31 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
     expect([status, results.at(-1).error]).toEqual(['failed', expect.stringMatching(error)]);
   });
 
+  test('a keyboard that the app raises by itself takes neither a tap nor Back', async () => {
+    const edit = { type: 'deepLink', url: 'shop://edit' };
+    const { status, error } = await run([
+      edit,
+      { type: 'click', target: { point: { x: 270, y: 430 } } },
+      shows('title', 'Item 1'),
+      edit,
+      { type: 'back' },
+      shows('title', 'Welcome'),
+    ]);
+    expect([status, error]).toEqual(['passed', undefined]);
+  });
+
+  test('a crash fails a test that names its app only in a step', async () => {
+    const { status, error } = await run(
+      [
+        { ...item(), app: shop },
+        { type: 'click', target: 'Crash' },
+        { type: 'assertHidden', target: 'Crash' },
+      ],
+      { app: undefined },
+    );
+    expect([status, error]).toEqual(['failed', expect.stringContaining(`${shop} crashed`)]);
+  });
+
   test('a code goes from a message to a field, and shows nowhere', async () => {
     device.receiveSms('Shop', 'An old code is 111111');
     const pictures: Buffer[] = [];
@@ -141,6 +166,8 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       { type: 'sms', from: 'Shop' },
       { type: 'otp', target: { id: 'code' } },
       { type: 'assertValue', target: { id: 'code' }, value: 'shown', allowFail: true, ...soon },
+      shows('grouped', '•••••••'),
+      { type: 'assertText', target: { id: 'digit', nth: 5 }, value: '•' },
       { type: 'click', target: 'Verify' },
       shows('greeting', 'Hello, careful@example.com'),
     ];

@@ -10,6 +10,8 @@ export interface View {
   description?: string;
   hint?: string;
   password?: boolean;
+  /** It repeats what was typed into a field. */
+  echoes?: boolean;
   checked?: boolean;
   disabled?: boolean;
   focused?: boolean;
@@ -68,7 +70,7 @@ export function sourceOf(root: View, owner: string): string {
 
 let last = { svg: '', png: Promise.resolve(Buffer.alloc(0)) };
 
-/** A field's text is red, so that a test can tell whether it was painted over. */
+/** What was typed is red, so that a test can tell whether it was painted over. */
 export function pictureOf(root: View): Promise<Buffer> {
   const shapes = flat(root).map((view) => {
     const [x, y, width, height] = view.box;
@@ -79,7 +81,7 @@ export function pictureOf(root: View): Promise<Buffer> {
         : /Button/.test(view.class)
           ? '#cdf'
           : 'none';
-    const words = `<text x="${x + 10}" y="${y + height / 2 + 8}" font-size="24" font-family="sans-serif" fill="${view.onText && view.text ? '#f00' : '#000'}">${escaped(shownText(view))}</text>`;
+    const words = `<text x="${x + 10}" y="${y + height / 2 + 8}" font-size="24" font-family="sans-serif" fill="${(view.onText || view.echoes) && view.text ? '#f00' : '#000'}">${escaped(shownText(view))}</text>`;
     return `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="8" fill="${fill}"/>${words}`;
   });
   const [, , width, height] = root.box;

@@ -43,6 +43,10 @@ export class Shop {
       void fetchOn(this.device, wanted).then((reply) => (this.reply = reply));
       return true;
     }
+    if (url === 'shop://edit') {
+      [this.page, this.focus, this.device.showsKeyboard] = ['item', 'note', true];
+      return true;
+    }
     const [, item, note = ''] = /^shop:\/\/item\/(\d+)(?:\?note=(.*))?$/s.exec(url) ?? [];
     if (item) [this.page, this.item, this.fields.note] = ['item', Number(item), note];
     return Boolean(item);
@@ -123,6 +127,8 @@ export class Shop {
       label('error', this.error),
       this.field('code', 'Code'),
       { class: 'Button', text: 'Verify', onTap: verify },
+      { ...label('grouped', this.fields.code.replace(/^\d{3}/, '$& ')), echoes: true },
+      ...this.fields.code.split('').map((digit) => ({ ...label('digit', digit), echoes: true })),
     ];
   }
 

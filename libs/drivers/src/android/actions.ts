@@ -92,7 +92,6 @@ export async function press(
   const from = await aimAt(phone, element, position);
   if ('obstacle' in from) return from;
   for (let count = 0; count < times; count++) await touch(phone, { from, holdMs });
-  phone.mayShowKeyboard ||= element.control === 'text';
   return undefined;
 }
 

@@ -57,11 +57,13 @@ export async function startApp(shell: Shell, serial: string, app: string): Promi
 }
 
 export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
+  phone.opened.add(app);
   if (restart) await phone.shell('am', 'force-stop', app);
   await startApp(phone.shell, phone.serial, app);
 }
 
 export function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
+  if (app) phone.opened.add(app);
   const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
   return start(phone.shell, 'The link', ...intent);
 }

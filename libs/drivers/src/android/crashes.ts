@@ -18,26 +18,24 @@ export class Crashes {
 
   /** Each crash is reported once, so that a live session can go on after it. */
   async check(): Promise<void> {
-    const { app } = this.phone;
-    if (app === undefined) return;
+    const { opened } = this.phone;
+    if (opened.size === 0) return;
     const all = await this.read('-b', 'crash');
     const lines = all.slice(this.reported);
-    const namesApp = (line: string): boolean =>
-      /(?:Process: |>>> )([\w.]+)/.exec(line)?.[1] === app;
-    const start = lines.findIndex(namesApp);
+    const apps = lines.map((line) => /(?:Process: |>>> )([\w.]+)/.exec(line)?.[1] ?? '');
+    const start = apps.findIndex((app) => opened.has(app));
     if (start < 0) return;
     this.reported = all.length;
     const said = lines.slice(start).map((line) => line.replace(/^.*? [A-Z] [^:]*: /, ''));
     const cause = said.find((line) => /^(\S+(Exception|Error)|signal \d+)\b/.test(line));
     throw this.phone.fault(
-      `${app} crashed${cause ? `: ${this.phone.hideCodes(cause)}` : ''}`,
+      `${apps[start]} crashed${cause ? `: ${this.phone.hideCodes(cause)}` : ''}`,
       said.slice(0, maxLines),
     );
   }
 
   async checkScreen({ views }: Screen): Promise<void> {
-    const { app } = this.phone;
-    if (!views.some((view) => view.package === app)) await this.check();
+    if (!views.some((view) => this.phone.opened.has(view.package))) await this.check();
     if (!views.some(({ id }) => id.startsWith('android:id/aerr_'))) return;
     const title = views.find(({ id }) => id === 'android:id/alertTitle')?.text;
     const log = await this.read('-s', 'ActivityManager:E', 'AndroidRuntime:E');

@@ -30,7 +30,6 @@ export class Gestures implements RawInput {
     const heldMs = options?.heldMs ?? Math.round(performance.now() - since);
     this.down = undefined;
     // A touch on the keyboard would type, and be recorded as a tap on what lies under it.
-    this.phone.mayShowKeyboard = true;
     await putKeyboardAway(this.phone);
     const screen = await this.phone.screen({ evenIfStopped: true });
     const by = { x: to.x - from.x, y: to.y - from.y };
@@ -100,7 +99,6 @@ export class Gestures implements RawInput {
       ? { point: { x: Math.round(point.x), y: Math.round(point.y) } }
       : named;
     const control = controlOf(view);
-    this.phone.mayShowKeyboard ||= control === 'text';
     if (heldMs >= longPressMs) return { step: { type: 'longPress', target } };
     const isRadioAgain = view.className.includes('Radio') && is(view, 'checked');
     if (control === 'toggle' && !isRadioAgain)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { suggestName } from '@matinee/steps';
 import type { Phone } from './phone.ts';
 
@@ -27,6 +28,7 @@ const codes: Record<string, number> = {
 const metaStates: Record<string, number> = { Shift: 1, Alt: 2, Control: 4096, ControlOrMeta: 4096 };
 
 export const homeKey = 3;
+const keyboardLeavesMs = 2000;
 
 function codeOf(key: string): number | undefined {
   if (/^[a-z]$/i.test(key)) return 29 + key.toLowerCase().charCodeAt(0) - 97;
@@ -49,9 +51,12 @@ export function pressKey({ automator }: Phone, chord: string): Promise<void> {
 
 /** The keyboard is no part of the tree, so a tap on what lies under it would type. */
 export async function putKeyboardAway(phone: Phone): Promise<void> {
-  if (!phone.mayShowKeyboard) return;
-  if (await phone.automator.isKeyboardShown()) await pressKey(phone, 'Back');
-  phone.mayShowKeyboard = false;
+  // An app can raise it at any time, so the device is asked each time.
+  if (!(await phone.automator.isKeyboardShown())) return;
+  await pressKey(phone, 'Back');
+  // While it still counts as shown, the next call would press Back again and leave the screen.
+  const until = performance.now() + keyboardLeavesMs;
+  while (performance.now() < until && (await phone.automator.isKeyboardShown())) await sleep(50);
 }
 
 /** Through the accessibility service, so any Unicode works and no shell sees it. */

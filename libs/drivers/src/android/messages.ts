@@ -28,10 +28,9 @@ export function messagesOf(phone: Phone): Messages {
         const [, id, from = '', body = ''] =
           /^_id=(\d+), address=(.*?), body=(.*)$/s.exec(row.trim()) ?? [];
         if (id === undefined) return [];
-        const written = codeIn(body);
-        const code = written?.replace(/\D/, '');
-        if (written && code) {
-          phone.codes.add(written).add(code);
+        const code = codeIn(body)?.replace(/\D/, '');
+        if (code) {
+          phone.codes.add(code);
           codes.set(id, code);
         }
         return { id, from, text: phone.hideCodes(body), digits: code?.length };

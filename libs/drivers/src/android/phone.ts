@@ -26,8 +26,8 @@ export class Phone {
   readonly filled = new Map<string, string>();
   /** What each element's row said when it was found. */
   readonly rows = new WeakMap<UiElement, string>();
-  /** A field has been tapped, so the keyboard may lie over what the tree shows. */
-  mayShowKeyboard = false;
+  /** The test's app, and those that its steps have opened by name. A crash of any fails the step. */
+  readonly opened = new Set<string>();
   app?: string;
 
   constructor(
@@ -59,9 +59,13 @@ export class Phone {
     return this.app;
   }
 
+  /** Also where an app has put their digits in groups. */
   hideCodes(text: string): string {
     return [...this.codes].reduce(
-      (rest, code) => rest.replaceAll(code, mask.repeat(code.length)),
+      (rest, code) =>
+        rest.replaceAll(new RegExp(code.split('').join(String.raw`[\s-]{0,3}`), 'g'), (found) =>
+          mask.repeat(found.length),
+        ),
       text,
     );
   }
@@ -74,6 +78,7 @@ export class Phone {
   /** Rejects if the app has crashed or hangs. */
   async screen({ evenIfStopped = false } = {}): Promise<Screen> {
     const screen = await this.rawScreen();
+    for (const box of this.codeBoxesOn(screen)) box.text = box.attributes.text = mask;
     for (const view of screen.views) this.hideCodesIn(view);
     if (!evenIfStopped) await this.crashes.checkScreen(screen);
     return screen;
@@ -94,6 +99,17 @@ export class Phone {
   showsCode({ text, description, package: owner }: View): boolean {
     const words = `${text} ${description}`;
     return this.hideCodes(words) !== words || (messageApps.test(owner) && /\d{4}/.test(words));
+  }
+
+  /** The views that spell a code with one digit in each. */
+  codeBoxesOn({ views }: Screen): View[] {
+    const boxes = views.filter(({ text }) => /^\d$/.test(text));
+    const digits = boxes.map(({ text }) => text).join('');
+    return [...this.codes].flatMap((code) =>
+      [...digits.matchAll(new RegExp(code, 'g'))].flatMap(({ index }) =>
+        boxes.slice(index, index + code.length),
+      ),
+    );
   }
 
   fault(what: string, log: string[]): AppFault {

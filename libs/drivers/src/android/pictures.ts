@@ -40,13 +40,14 @@ function contentOf({ views, box }: Screen): Box {
 
 export function picturesOf(phone: Phone, model: string): Pictures {
   const patterns: RegExp[] = [];
-  const secretBoxes = ({ views }: Screen): Box[] =>
-    views
+  const secretBoxes = (screen: Screen): Box[] =>
+    screen.views
       .filter(
         (view) =>
           phone.showsCode(view) ||
           patterns.some((pattern) => `${view.text} ${view.description}`.search(pattern) >= 0),
       )
+      .concat(phone.codeBoxesOn(screen))
       .map(({ box }) => box);
 
   /** A secret is painted over wherever the tree has it, just before the picture or just after. */
