@@ -42,7 +42,7 @@ test('the report has a card for each check, and the test a trend', async () => {
   const runIds = [];
   for (const branch of ['main', 'next'])
     runIds.push((await api.post(`/ui-tests/${id}/run`, { branch })).taskId);
-  await Promise.all(runIds.map(api.verdict));
+  await Promise.all(runIds.map((runId) => api.verdict(runId)));
   const { series } = await api.get(`/ui-tests/${id}/performance`);
   expect(series).toMatchObject([
     { title: 'Front page', points: runIds.map((runId) => ({ runId })) },

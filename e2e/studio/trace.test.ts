@@ -47,7 +47,7 @@ test("a run gets a trace, whose pages have neither the studio's origin nor its c
 
   // Here a second origin is the point, and so is the policy that refuses what the test tries.
   const context = page.context();
-  await context.removeAllListeners('request').removeAllListeners('console');
+  context.removeAllListeners('request').removeAllListeners('console');
   const [viewer] = await Promise.all([
     context.waitForEvent('page'),
     page.getByRole('button', { name: 'Open the trace' }).click(),
