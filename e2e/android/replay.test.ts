@@ -5,7 +5,7 @@ import { Browsers } from '@matinee/drivers';
 import { testSchema } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import sharp from 'sharp';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { matinee, scratchFolder } from '../platform/support/processes.ts';
 import { runTest } from '../recording/person.ts';
 import { lacks } from '../support/programs.ts';
@@ -143,6 +143,35 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       shows('title', 'Welcome'),
     ]);
     expect([status, error]).toEqual(['passed', undefined]);
+  });
+
+  test('an app that ends without a crash fails the step', async () => {
+    const { status, error } = await run([
+      item(),
+      { type: 'longPress', target: 'Hang' },
+      { type: 'assertHidden', target: 'Hang' },
+    ]);
+    expect([status, error]).toEqual(['failed', expect.stringContaining(`${shop} stopped running`)]);
+  });
+
+  test("a private runner keeps only the app's own lines of the log", async () => {
+    const own = await startDevice(adb);
+    own.install(shop);
+    const personal = new Browsers({ isPersonal: true, device: own.serial });
+    onTestFinished(async () => {
+      await personal.close();
+      await own.unplug();
+      own.close();
+    });
+    const driver = await personal.open({
+      engine: 'android',
+      app: { package: shop, keepData: true },
+    });
+    own.note('I', 'Mail', 'A private letter', 'main', 77);
+    const log = (await driver.device.log()).join();
+    await driver.close();
+    expect(log).toContain('Displayed');
+    expect(log).not.toContain('private letter');
   });
 
   test('a crash fails a test that names its app only in a step', async () => {

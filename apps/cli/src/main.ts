@@ -34,6 +34,11 @@ addDoctorCommand(program);
 addInstallCommand(program);
 addRunnerCommand(program);
 
+// A reader that has had enough, such as `head`, mustn't end a run before its clean-up.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -67,9 +67,13 @@ export class Device {
     [this.front, this.showsKeyboard] = [launcher, false];
   }
 
-  note(level: string, tag: string, text: string, buffer = 'main') {
+  note(level: string, tag: string, text: string, buffer = 'main', pid = 4242) {
     const time = new Date().toISOString().slice(5, 23).replace('T', ' ');
-    this.log.push({ at: Date.now(), buffer, line: `${time}  4242  4242 ${level} ${tag}: ${text}` });
+    this.log.push({
+      at: Date.now(),
+      buffer,
+      line: `${time}  ${pid}  ${pid} ${level} ${tag}: ${text}`,
+    });
   }
 
   /** With no dialog, as on today's Android. */

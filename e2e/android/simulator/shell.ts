@@ -125,6 +125,7 @@ export function programsOf(
           .map(([name, { versionCode }]) => `package:${name} versionCode:${versionCode}`)
           .join('\n'),
     ],
+    [/^ps -A -o PID,NAME$/, () => `  PID NAME\n    1 init${device.app ? `\n 4242 ${shop}` : ''}`],
     [/^ps --help$/, () => 'usage: ps [-AadefLlnwZ]\n-A\tAll'],
     [
       /^ps( -A)?$/,

@@ -142,7 +142,12 @@ export class Shop {
         onText: (text: string) => (this.fields.note = text.slice(0, 40)),
       }),
       { class: 'Button', text: 'Crash', onTap: () => device.crash(shop) },
-      { class: 'Button', text: 'Hang', onTap: () => device.hang(shop) },
+      {
+        class: 'Button',
+        text: 'Hang',
+        onTap: () => device.hang(shop),
+        onLongPress: () => device.stop(shop),
+      },
       { class: 'android.view.View', onTap: () => (this.item += 1) },
       { class: 'android.view.View', onTap: () => (this.item -= 1) },
     ];

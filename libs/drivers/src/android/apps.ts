@@ -58,20 +58,24 @@ export async function startApp(shell: Shell, serial: string, app: string): Promi
 
 export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
   phone.opened.add(app);
+  phone.shouldRun &&= app !== phone.app;
   if (restart) await phone.shell('am', 'force-stop', app);
   await startApp(phone.shell, phone.serial, app);
+  phone.shouldRun ||= app === phone.app;
 }
 
-export function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
+export async function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
   if (app) phone.opened.add(app);
   const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
-  return start(phone.shell, 'The link', ...intent);
+  await start(phone.shell, 'The link', ...intent);
+  phone.shouldRun ||= app !== undefined && app === phone.app;
 }
 
 export async function clearData(phone: Phone): Promise<void> {
   const app = phone.ownApp;
   if (phone.isPersonal)
     throw new Error(`A private runner clears no app's data. Give the test "keepAppData": true`);
+  phone.shouldRun = false;
   const said = await phone.shell('pm', 'clear', app).catch((error: Error) => error.message);
   phone.lost.signal.throwIfAborted();
   if (!said.includes('Success'))

@@ -26,6 +26,7 @@ export class Crashes {
     const start = apps.findIndex((app) => opened.has(app));
     if (start < 0) return;
     this.reported = all.length;
+    this.phone.shouldRun &&= apps[start] !== this.phone.app;
     const said = lines.slice(start).map((line) => line.replace(/^.*? [A-Z] [^:]*: /, ''));
     const cause = said.find((line) => /^(\S+(Exception|Error)|signal \d+)\b/.test(line));
     throw this.phone.fault(
@@ -35,10 +36,23 @@ export class Crashes {
   }
 
   async checkScreen({ views }: Screen): Promise<void> {
-    if (!views.some((view) => this.phone.opened.has(view.package))) await this.check();
-    if (!views.some(({ id }) => id.startsWith('android:id/aerr_'))) return;
+    const isInFront = views.some((view) => this.phone.opened.has(view.package));
+    if (!isInFront) await this.check();
+    if (!views.some(({ id }) => id.startsWith('android:id/aerr_')))
+      return isInFront ? undefined : this.checkProcess();
     const title = views.find(({ id }) => id === 'android:id/alertTitle')?.text;
     const log = await this.read('-s', 'ActivityManager:E', 'AndroidRuntime:E');
     throw this.phone.fault(`Android says: ${title ?? 'an app has stopped'}`, log.slice(-maxLines));
+  }
+
+  /** An app that exits, or is killed for its memory, leaves no crash in the log. */
+  private async checkProcess(): Promise<void> {
+    const { phone } = this;
+    if (!phone.shouldRun || [...(await phone.processes()).values()].includes(phone.ownApp)) return;
+    await this.check();
+    // A step may have stopped it meanwhile.
+    if (!phone.shouldRun) return;
+    phone.shouldRun = false;
+    throw phone.fault(`${phone.ownApp} stopped running, though no step stopped it`, []);
   }
 }

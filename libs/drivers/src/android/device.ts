@@ -29,12 +29,23 @@ function rotator(phone: Phone): Device['rotate'] {
   };
 }
 
+/** On somebody's own phone, what other apps log is theirs. */
+async function readLog(phone: Phone): Promise<string[]> {
+  const lines = await phone.crashes.read();
+  const processes = phone.isPersonal ? await phone.processes() : undefined;
+  return lines
+    .filter(
+      (line) => !processes || phone.opened.has(processes.get(line.split(/ +/)[2] ?? '') ?? ''),
+    )
+    .slice(-maxLogLines)
+    .map((line) => phone.hideCodes(line));
+}
+
 export function deviceOf(phone: Phone): Device {
   return {
     app: () => phone.app,
     checkApp: () => phone.crashes.check(),
-    log: async () =>
-      (await phone.crashes.read()).slice(-maxLogLines).map((line) => phone.hideCodes(line)),
+    log: () => readLog(phone),
     longPress: (element, ms) => press(phone, element, ms),
     async swipe(element, direction) {
       await putKeyboardAway(phone);
@@ -56,6 +67,7 @@ export function deviceOf(phone: Phone): Device {
     saveData: () => saveAppData(phone),
     async setPermission(permission, isGranted) {
       const name = permission.includes('.') ? permission : `android.permission.${permission}`;
+      phone.shouldRun &&= isGranted;
       await phone.shell('pm', isGranted ? 'grant' : 'revoke', phone.ownApp, name);
     },
   };

@@ -29,6 +29,8 @@ export class Phone {
   /** The test's app, and those that its steps have opened by name. A crash of any fails the step. */
   readonly opened = new Set<string>();
   app?: string;
+  /** The test's app was started, and no step has stopped it. */
+  shouldRun = false;
 
   constructor(
     readonly serial: string,
@@ -57,6 +59,14 @@ export class Phone {
   get ownApp(): string {
     if (this.app === undefined) throw new Error('The test names no "app"');
     return this.app;
+  }
+
+  /** The name of each process, by its id. */
+  async processes(): Promise<Map<string, string>> {
+    const table = await this.shell('ps', '-A', '-o', 'PID,NAME');
+    return new Map(
+      [...table.matchAll(/(\d+) +([\w.]+)/g)].map(([, id = '', name = '']) => [id, name]),
+    );
   }
 
   /** Also where an app has put their digits in groups. */

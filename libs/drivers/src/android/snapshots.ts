@@ -32,6 +32,7 @@ const commandOn = ({ serial }: Phone, words: string[]): string[] => [
 export async function saveAppData(phone: Phone): Promise<Buffer> {
   const access = await accessTo(phone);
   // A database that is being written would be saved torn.
+  phone.shouldRun = false;
   await phone.shell('am', 'force-stop', phone.ownApp);
   const skipped = ['cache', 'code_cache', 'lib'].map((name) => `--exclude=./${name}`);
   const tar = ['tar', '-czf', '-', '-C', folderOf(phone), ...skipped, '.'];
