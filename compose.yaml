@@ -27,11 +27,13 @@ x-service: &service
     MATINEE_RUNS_URL: http://runs:8080
     MATINEE_TRIAGE_URL: http://triage:8080
     MATINEE_AGENT_URL: http://agent:8080
+    MATINEE_COMPANION_URL: http://companion:8080
     MATINEE_GRID_GRPC: grid:9090
     MATINEE_RECORDINGS_GRPC: recordings:9090
     MATINEE_SESSIONS_GRPC: sessions:9090
     MATINEE_BASELINES_GRPC: baselines:9090
     MATINEE_RUNS_GRPC: runs:9090
+    MATINEE_COMPANION_GRPC: companion:9090
     MATINEE_GRID_PUBLIC_ADDRESS: grid:9090
     MATINEE_INNER_ADDRESSES: grid:8080,grid:9090
 
@@ -57,6 +59,9 @@ services:
   triage:
     <<: *service
     command: [dist/server/services/triage/src/main.js]
+  companion:
+    <<: *service
+    command: [dist/server/services/companion/src/main.js]
   runs:
     <<: *service
     command: [dist/server/services/runs/src/main.js]
@@ -67,7 +72,7 @@ services:
       MATINEE_SMTP_URL: ${SMTP_URL:-}
       MATINEE_SMTP_FROM: ${SMTP_FROM:-}
       # It sends notifications and is on the inner network, so all of the ports there are listed.
-      MATINEE_INNER_ADDRESSES: &inner postgres:5432,nats:4222,minio:9000,grid:8080,grid:9090,recordings:8080,recordings:9090,sessions:8080,sessions:9090,baselines:8080,baselines:9090,runs:8080,runs:9090,triage:8080,agent:8080,localhost:8080,localhost:9090
+      MATINEE_INNER_ADDRESSES: &inner postgres:5432,nats:4222,minio:9000,grid:8080,grid:9090,recordings:8080,recordings:9090,sessions:8080,sessions:9090,baselines:8080,baselines:9090,runs:8080,runs:9090,triage:8080,agent:8080,companion:8080,companion:9090,localhost:8080,localhost:9090
   agent:
     <<: *service
     command: [dist/server/services/agent/src/main.js]

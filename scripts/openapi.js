@@ -32,7 +32,7 @@ for (const name of readdirSync('services')) {
       claim(`the operation ${operation.operationId}`, name);
       const { permission } = operation['x-rules'];
       if (permission === 'public') operation.security = [];
-      else if (permission !== 'attempt') operation.parameters.push(namespace);
+      else if (!['attempt', 'device'].includes(permission)) operation.parameters.push(namespace);
       (paths[path] ??= {})[method] = { ...operation, 'x-service': name };
     }
   }

@@ -52,7 +52,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
         ],
       });
     }
-    expect(all('PodDisruptionBudget')).toHaveLength(8);
+    expect(all('PodDisruptionBudget')).toHaveLength(9);
     expect(['runs', 'grid'].map((name) => one('Deployment', name).spec.replicas)).toEqual([4, 2]);
     expect(
       one('Deployment', 'runner-chromium').spec.template.spec.terminationGracePeriodSeconds,

@@ -96,9 +96,17 @@ const killStore = (name: string) => async () => {
 /** Each strikes while every slot holds a run that is in the middle of its steps, which `release` lets go on. */
 const faults = {
   ...Object.fromEntries(
-    ['gateway', 'recordings', 'sessions', 'baselines', 'runs', 'triage', 'agent', 'grid'].map(
-      (name) => [name, killService(name)],
-    ),
+    [
+      'gateway',
+      'recordings',
+      'sessions',
+      'baselines',
+      'runs',
+      'triage',
+      'agent',
+      'grid',
+      'companion',
+    ].map((name) => [name, killService(name)]),
   ),
   nats: killStore('nats'),
   postgres: killStore('postgres'),

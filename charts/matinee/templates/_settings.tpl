@@ -28,14 +28,14 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "recordings" "sessions" "runs" "agent") }}
+{{- if has $service (list "recordings" "sessions" "runs" "agent" "companion") }}
 {{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
 - name: MATINEE_SPARE_ENCRYPTION_KEY
   valueFrom:
     secretKeyRef: { name: {{ quote $secret }}, key: spareEncryptionKey, optional: true }
 {{- end }}
 
-{{- if has $service (list "recordings" "baselines" "runs") }}
+{{- if has $service (list "recordings" "baselines" "runs" "companion") }}
 {{- $s3 := $values.minio.external }}
 {{- $_ := set $plain "MATINEE_S3_BUCKET" $values.minio.bucket }}
 {{- $_ := set $plain "MATINEE_S3_REGION" $s3.region }}
@@ -50,8 +50,8 @@
 {{- end }}
 {{- end }}
 
-{{- if has $service (list "sessions" "baselines" "runs" "triage" "agent") }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" }}
+{{- if has $service (list "sessions" "baselines" "runs" "triage" "agent" "companion") }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "companion" }}
 {{- $_ := set $plain (printf "MATINEE_%s_GRPC" (upper .)) (printf "%s-%s:9090" $name .) }}
 {{- end }}
 {{- end }}
@@ -72,22 +72,23 @@
 
 {{- if has $service (list "gateway" "runs" "agent") }}
 {{- $inner := list (printf "%s-postgres:5432" $name) (printf "%s-nats:4222" $name) (printf "%s-minio:9000" $name) }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" "companion" }}
 {{- $inner = concat $inner (list (printf "%s-%s:8080" $name .) (printf "%s-%s:9090" $name .)) }}
 {{- end }}
 {{- if ne $service "gateway" }}
 {{- $inner = concat $inner (list "localhost:8080" "localhost:9090") }}
 {{- end }}
 {{- $_ := set $plain "MATINEE_INNER_ADDRESSES" (join "," $inner) }}
-{{- if $values.ingress.enabled }}
-{{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty $values.ingress.tlsSecret)) $values.ingress.host) }}
 {{- end }}
+
+{{- if and $values.ingress.enabled (has $service (list "gateway" "runs" "agent" "companion")) }}
+{{- $_ := set $plain "MATINEE_PUBLIC_URL" (printf "%s://%s" (ternary "http" "https" (empty $values.ingress.tlsSecret)) $values.ingress.host) }}
 {{- end }}
 
 {{- if eq $service "gateway" }}
 {{ include "matinee.fromSecret" (list "MATINEE_ADMIN_TOKEN" $secret "adminToken") }}
 {{ include "matinee.fromSecret" (list "MATINEE_SHARED_RUNNER_TOKEN" $secret "runnerToken") }}
-{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" }}
+{{- range list "grid" "recordings" "sessions" "baselines" "runs" "triage" "agent" "companion" }}
 {{- $_ := set $plain (printf "MATINEE_%s_URL" (upper .)) (printf "http://%s-%s:8080" $name .) }}
 {{- end }}
 {{- $_ := set $plain "MATINEE_GRID_PUBLIC_ADDRESS" (printf "%s-grid.%s:9090" $name $root.Release.Namespace) }}

@@ -1,8 +1,8 @@
-{{- range $service := list "gateway" "recordings" "sessions" "baselines" "runs" "triage" "agent" "grid" }}
+{{- range $service := list "gateway" "recordings" "sessions" "baselines" "runs" "triage" "agent" "companion" "grid" }}
 {{- $it := list $ $service }}
 {{- $override := get $.Values.services.overrides $service | default dict }}
 {{- $own := mergeOverwrite (include "matinee.inherited" (list $.Values.services $override) | fromJson) $override }}
-{{- $hasGrpc := has $service (list "recordings" "sessions" "baselines" "runs" "grid") }}
+{{- $hasGrpc := has $service (list "recordings" "sessions" "baselines" "runs" "companion" "grid") }}
 ---
 apiVersion: apps/v1
 kind: Deployment

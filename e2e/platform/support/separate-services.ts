@@ -46,7 +46,7 @@ export async function startSeparateServices(extra: Record<string, string> = {}) 
 
   await Promise.all([start('grid'), start('recordings')]);
   env.MATINEE_GRID_PUBLIC_ADDRESS = env.MATINEE_GRID_GRPC;
-  await Promise.all([start('sessions'), start('baselines')]);
+  await Promise.all([start('sessions'), start('baselines'), start('companion')]);
   await start('runs');
   await Promise.all([start('triage'), start('agent')]);
   await start('gateway');

@@ -9,7 +9,7 @@ export interface Identity {
   /** Whom to credit with a change. */
   name: string;
   namespace: string;
-  role: Role | 'attempt' | 'service';
+  role: Role | 'attempt' | 'device' | 'service';
   /** Administers the whole installation. For a runner: takes every namespace's jobs. */
   global?: boolean;
   tokenId?: string;
@@ -37,7 +37,11 @@ const grants = {
   operate: ({ role, global }) => role === 'admin' && global === true,
   account: ({ userId }) => userId !== undefined,
   join: ({ role }) => role === 'runner' || role === 'admin',
+  // A shared runner would bring other namespaces' jobs to the phone.
+  attach: ({ role, global }) =>
+    role === 'editor' || role === 'admin' || (role === 'runner' && !global),
   attempt: ({ role }) => role === 'attempt',
+  device: ({ role }) => role === 'device',
 } satisfies Record<string, (identity: Identity) => boolean>;
 
 export type Permission = keyof typeof grants | 'public';
@@ -49,7 +53,9 @@ const holders: Record<keyof typeof grants, string> = {
   operate: 'an admin of the whole installation',
   account: "a person's account",
   join: 'the runner role',
+  attach: "the editor or admin role, or a runner token that isn't shared",
   attempt: 'the token of a job attempt',
+  device: "a paired phone's own token",
 };
 
 export const may = (permission: Permission, identity: Identity): boolean =>

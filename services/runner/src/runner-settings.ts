@@ -36,6 +36,8 @@ const runnerSettings = z.object({
   MATINEE_RUNNER_MAX_SLOTS: slotCount.optional(),
   MATINEE_RUNNER_ENGINES: engineList.optional(),
   MATINEE_RUNNER_DEVICE: z.string().optional(),
+  MATINEE_RUNNER_CDP_ENDPOINT: z.string().optional(),
+  MATINEE_RUNNER_CDP_TOKEN: z.string().optional(),
   MATINEE_RUNNER_LABELS: labelList.default({}),
   MATINEE_RUNNER_HOURS: weeklyHoursSchema.prefault('always'),
   MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
@@ -47,6 +49,14 @@ const runnerSettings = z.object({
     .min(0)
     .default(maxRunMs / 1000 + 300),
 });
+
+function isRelayOf(platform: string, endpoint: string): boolean {
+  const address = URL.parse(endpoint.replace(/^ws/, 'http'));
+  return (
+    address?.origin === new URL(platform).origin &&
+    address.pathname.startsWith('/api/v1/companion/cdp/')
+  );
+}
 
 @Injectable()
 export class RunnerSettings {
@@ -61,6 +71,8 @@ export class RunnerSettings {
   readonly engines?: Map<string, number | undefined>;
   /** The serial of the Android device that it stands for. It then has one slot, and no browser. */
   readonly device?: string;
+  /** A paired phone's browser, which the platform relays and which takes the runner's own token. */
+  readonly cdp?: { url: string; token: string };
   readonly labels: Record<string, string>;
   /** The hours of the week in which it takes jobs. */
   readonly hours: Set<number>;
@@ -84,6 +96,11 @@ export class RunnerSettings {
     this.engines =
       values.MATINEE_RUNNER_ENGINES &&
       new Map(values.MATINEE_RUNNER_ENGINES.map(([engine, budget]) => [engine, budget]));
+    const {
+      MATINEE_RUNNER_CDP_ENDPOINT: cdpUrl = '',
+      MATINEE_RUNNER_CDP_TOKEN: token = this.token,
+    } = values;
+    this.cdp = isRelayOf(this.url, cdpUrl) ? { url: cdpUrl, token } : undefined;
     this.labels = values.MATINEE_RUNNER_LABELS;
     this.hours = values.MATINEE_RUNNER_HOURS;
     this.isPrivate = values.MATINEE_RUNNER_PRIVATE;

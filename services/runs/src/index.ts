@@ -2,6 +2,7 @@ import { RunsService } from '@matinee/contracts';
 import {
   BaselinesClient,
   BaselinesStorageClient,
+  CompanionStorageClient,
   behindGateway,
   Blobs,
   connectedBus,
@@ -97,6 +98,7 @@ export const runsService: Service = {
     Blobs,
     Reclaimer,
     BaselinesStorageClient,
+    CompanionStorageClient,
     RecordingsStorageClient,
     Policies,
     Expiry,

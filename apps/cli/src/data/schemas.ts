@@ -1,5 +1,6 @@
 import { stored as agent } from '@matinee/agent-service/stored';
 import { stored as baselines } from '@matinee/baselines-service/stored';
+import { stored as companion } from '@matinee/companion-service/stored';
 import { stored as gateway } from '@matinee/gateway-service/stored';
 import { stored as grid } from '@matinee/grid-service/stored';
 import { stored as recordings } from '@matinee/recordings-service/stored';
@@ -9,7 +10,17 @@ import { stored as sessions } from '@matinee/sessions-service/stored';
 import { stored as triage } from '@matinee/triage-service/stored';
 import { type Client, escapeIdentifier } from 'pg';
 
-const services: Stored[] = [gateway, recordings, sessions, baselines, runs, triage, agent, grid];
+const services: Stored[] = [
+  gateway,
+  recordings,
+  sessions,
+  baselines,
+  runs,
+  triage,
+  agent,
+  grid,
+  companion,
+];
 export const schemas = new Map(services.map((stored) => [stored.schema, stored]));
 
 export interface Table {

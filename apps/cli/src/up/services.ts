@@ -1,5 +1,6 @@
 import { agentService, ModelTransport } from '@matinee/agent-service';
 import { baselinesService } from '@matinee/baselines-service';
+import { companionService, PairingAddresses } from '@matinee/companion-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
 import { gridService, Roster } from '@matinee/grid-service';
 import { recordingsService } from '@matinee/recordings-service';
@@ -18,6 +19,8 @@ import type { UpOptions } from './command.ts';
 export { startTracing } from '@matinee/service-kit';
 
 const loopback = '127.0.0.1';
+/** It is fixed, so that a phone finds the next pairing window where the last one was. */
+const pairingPort = 5771;
 
 /** Where this machine reaches a listener on `host`. */
 export function localAddress(host: string): string {
@@ -80,6 +83,9 @@ export async function startServices({
   });
   for (const service of [recordingsService, sessionsService, baselinesService])
     await startInner(service);
+  const companion = await startInner(companionService, {
+    MATINEE_PAIRING_PORT: environment.MATINEE_PAIRING_PORT || String(pairingPort),
+  });
   const innerAddresses = (): string =>
     [...inner, environment.MATINEE_INNER_ADDRESSES].filter(Boolean).join(',');
   const runs = await startInner(runsService, {
@@ -115,6 +121,7 @@ export async function startServices({
       : error;
   });
   keep(gateway);
+  companion.app.get(PairingAddresses).gatewayListensOn(options.host, gateway.httpPort);
 
   return {
     port: gateway.httpPort,

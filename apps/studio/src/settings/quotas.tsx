@@ -93,7 +93,7 @@ function StorageQuota(): ReactElement {
       <Quota
         label="Storage"
         unit="GB"
-        about={`${formatBytes(usedBytes)} used: ${formatBytes(parts.artifacts)} of evidence, ${formatBytes(parts.baselines)} of baselines and ${formatBytes(parts.files)} of files. Past it, no more are stored.`}
+        about={`${formatBytes(usedBytes)} used: ${formatBytes(parts.artifacts)} of evidence, ${formatBytes(parts.baselines)} of baselines and ${formatBytes(parts.files + parts.phones)} of files. Past it, no more are stored.`}
         limit={quotaBytes === null ? null : quotaBytes / gigabyte}
         save={(limit) =>
           api.PUT('/api/v1/storage', {

@@ -35,8 +35,10 @@ async function attach({ url, token }: CdpEndpoint): Promise<Browser> {
   return playwright()
     .chromium.connectOverCDP(url, { headers })
     .catch((error: unknown) => {
+      // A phone's relay says why it refuses in the body of its answer.
+      const cause = /"error":"(.+?)","code"/.exec(String(error))?.[1] ?? causeOf(error);
       throw new Error(
-        `The browser at ${address.host} couldn't be attached to: ${causeOf(error).replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
+        `The browser at ${address.host} couldn't be attached to: ${cause.replaceAll(/\b(https?|wss?):\/\/\S+/g, address.host)}`,
       );
     });
 }

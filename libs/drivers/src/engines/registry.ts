@@ -61,9 +61,12 @@ export async function launch(engine: string, settings: LaunchSettings): Promise<
 }
 
 /** Starts an engine, and closes it. Gives the reason if that fails. */
-export async function startupProblem(engine: string): Promise<string | undefined> {
+export async function startupProblem(
+  engine: string,
+  settings: LaunchSettings = {},
+): Promise<string | undefined> {
   try {
-    const running = await launch(engine, {});
+    const running = await launch(engine, settings);
     try {
       await running.check?.();
     } finally {

@@ -17,7 +17,7 @@ const maxFramesInFlight = 3;
  * Sends frames as fast as the viewer takes them, keeping only the latest. A ping follows each
  * frame, and its pong says that the frame arrived, which no buffer on the way can.
  */
-function frameSender(socket: WebSocket): (frame: Uint8Array) => void {
+export function frameSender(socket: WebSocket): (frame: Uint8Array) => void {
   let inFlight = 0;
   let latest: Uint8Array | undefined;
   const send = (): void => {

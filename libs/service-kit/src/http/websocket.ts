@@ -2,15 +2,22 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { Refusal } from '../errors.ts';
 
-const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 ** 20, clientTracking: false });
-
 export function wantsWebSocket(request: FastifyRequest): boolean {
   return request.headers.upgrade?.toLowerCase() === 'websocket';
 }
 
-export function acceptWebSocket(request: FastifyRequest, reply: FastifyReply): Promise<WebSocket> {
+export function demandWebSocket(request: FastifyRequest): void {
   if (!wantsWebSocket(request))
     throw new Refusal(426, 'websocket_required', 'Open this address as a WebSocket');
+}
+
+export function acceptWebSocket(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  maxPayload = 2 ** 20,
+): Promise<WebSocket> {
+  demandWebSocket(request);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload, clientTracking: false });
   reply.hijack();
   return new Promise((resolve) => {
     sockets.handleUpgrade(request.raw, request.raw.socket, Buffer.alloc(0), (socket) => {

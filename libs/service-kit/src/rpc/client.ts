@@ -96,4 +96,5 @@ export class RecordingsClient extends rpcClient('recordings', RecordingsService)
 export class RunsClient extends rpcClient('runs', RunsService) {}
 export class SessionsClient extends rpcClient('sessions', SessionsService) {}
 export class BaselinesStorageClient extends rpcClient('baselines', StorageService) {}
+export class CompanionStorageClient extends rpcClient('companion', StorageService) {}
 export class RecordingsStorageClient extends rpcClient('recordings', StorageService) {}

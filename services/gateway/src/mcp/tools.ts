@@ -32,6 +32,8 @@ const idNames: Record<string, string> = {
   'live-sessions': 'sessionId',
   'ui-tests': 'uiTestId',
   'runner-tasks': 'taskId',
+  live: 'deviceId',
+  devices: 'deviceId',
 };
 
 const fileFields: Record<string, Schema> = {

@@ -74,12 +74,14 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     }
     for (const { method, url, service, rules } of routes) {
       const target = targets.get(service) ?? '';
+      // The companion service knows the phones' tokens, and we don't.
+      const isPhone = rules.permission === 'device';
       // In `onRequest`, so that the body streams through unread. The handler is never reached.
       server.route({
         method,
         url,
-        config: { rules },
-        onRequest: (request, reply) => this.forward(request, reply, service, target),
+        config: { rules: isPhone ? { ...rules, permission: 'public' } : rules },
+        onRequest: (request, reply) => this.forward(request, reply, { service, target, isPhone }),
         handler: () => undefined,
       });
     }
@@ -92,11 +94,10 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
   private async forward(
     request: FastifyRequest,
     reply: FastifyReply,
-    service: string,
-    target: string,
+    { service, target, isPhone }: { service: string; target: string; isPhone: boolean },
   ): Promise<void> {
     const { raw, identity } = request;
-    delete raw.headers.authorization;
+    if (!isPhone) delete raw.headers.authorization;
     delete raw.headers.cookie;
     raw.headers[identityHeader] = identity ? await this.signer.sign(identity, 'http') : '';
     raw.headers.traceparent = traceParentOf(request.traceContext) ?? '';
@@ -105,17 +106,21 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     if (!wantsWebSocket(request)) {
       const isHeld = Reflect.get(Object(request.query), 'wait') !== undefined;
       if (identity && isHeld) reply.raw.once('close', this.streams.watch(identity, end));
+      // A phone always has a poll open, which would hold up every stop. It asks again.
+      if (isPhone && isHeld) reply.raw.once('close', this.untilStopping(end));
       return this.proxy.web(raw, reply.raw, { target, agent: this.agent }, () =>
         refuse(reply.raw, service),
       );
     }
 
     const unwatch = identity && this.streams.watch(identity, end);
-    this.lifecycle.stopping.addEventListener('abort', end);
-    raw.socket.once('close', () => {
-      unwatch?.();
-      this.lifecycle.stopping.removeEventListener('abort', end);
-    });
+    raw.socket.once('close', () => unwatch?.()).once('close', this.untilStopping(end));
     this.proxy.ws(raw, raw.socket, Buffer.alloc(0), { target }, end);
+  }
+
+  /** Calls `end` when the gateway stops. Gives the function that calls that off. */
+  private untilStopping(end: () => void): () => void {
+    this.lifecycle.stopping.addEventListener('abort', end);
+    return () => this.lifecycle.stopping.removeEventListener('abort', end);
   }
 }

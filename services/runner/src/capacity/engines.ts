@@ -86,7 +86,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
   private async tryEach(engines: string[]): Promise<void> {
     for (const engine of engines) {
       if (this.isClosed) return;
-      const reason = await startupProblem(engine);
+      const reason = await startupProblem(engine, { cdp: this.settings.cdp });
       if (reason === undefined) {
         this.offered.push(engine);
         this.onChange();

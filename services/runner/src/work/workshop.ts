@@ -32,8 +32,8 @@ export class Workshop implements OnApplicationShutdown {
     private readonly engines: Engines,
     private readonly settings: RunnerSettings,
   ) {
-    const { device, isPrivate: isPersonal } = settings;
-    this.browsers = new Browsers({ addressRule: this.addressRule, device, isPersonal });
+    const { device, cdp, isPrivate: isPersonal } = settings;
+    this.browsers = new Browsers({ addressRule: this.addressRule, device, cdp, isPersonal });
     this.contexts = new SpareContext(this.browsers.open);
     setMaxListeners(0, this.drain.signal, this.exit.signal);
   }

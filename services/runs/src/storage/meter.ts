@@ -2,6 +2,7 @@ import {
   acrossNamespaces,
   BaselinesStorageClient,
   Blobs,
+  CompanionStorageClient,
   inNamespace,
   Lifecycle,
   RecordingsStorageClient,
@@ -18,7 +19,7 @@ export const storageSchema = z
   .object({
     quotaBytes: quotaBytesSchema,
     usedBytes: z.int(),
-    parts: z.object({ artifacts: z.int(), files: z.int(), baselines: z.int() }),
+    parts: z.object({ artifacts: z.int(), files: z.int(), baselines: z.int(), phones: z.int() }),
   })
   .meta({ id: 'Storage' });
 export type Storage = z.infer<typeof storageSchema>;
@@ -34,6 +35,7 @@ export class Meter implements OnApplicationBootstrap {
     private readonly blobs: Blobs,
     private readonly recordings: RecordingsStorageClient,
     private readonly baselines: BaselinesStorageClient,
+    private readonly companion: CompanionStorageClient,
     private readonly lifecycle: Lifecycle,
     private readonly settings: Settings,
   ) {}
@@ -47,14 +49,16 @@ export class Meter implements OnApplicationBootstrap {
   }
 
   async read(): Promise<Storage> {
-    const [{ quotaBytes }, artifacts, { bytes: files }, { bytes: baselines }] = await Promise.all([
-      this.policies.get(),
-      this.blobs.measure(),
-      this.recordings.measureStorage({}),
-      this.baselines.measureStorage({}),
-    ]);
-    const usedBytes = artifacts + files + baselines;
-    return { quotaBytes, usedBytes, parts: { artifacts, files, baselines } };
+    const [{ quotaBytes }, artifacts, { bytes: files }, { bytes: baselines }, { bytes: phones }] =
+      await Promise.all([
+        this.policies.get(),
+        this.blobs.measure(),
+        this.recordings.measureStorage({}),
+        this.baselines.measureStorage({}),
+        this.companion.measureStorage({}),
+      ]);
+    const usedBytes = artifacts + files + baselines + phones;
+    return { quotaBytes, usedBytes, parts: { artifacts, files, baselines, phones } };
   }
 
   async shareRoom(): Promise<void> {
@@ -65,6 +69,7 @@ export class Meter implements OnApplicationBootstrap {
       this.blobs.allow(bytes),
       this.recordings.allowStorage({ bytes }),
       this.baselines.allowStorage({ bytes }),
+      this.companion.allowStorage({ bytes }),
     ]);
   }
 }

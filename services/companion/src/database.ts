@@ -1,0 +1,11 @@
+import { namespaced, Postgres } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { PrismaClient } from './generated/client.ts';
+
+@Injectable()
+export class Database extends PrismaClient {
+  constructor(postgres: Postgres) {
+    super({ adapter: postgres.adapter });
+    return namespaced(this);
+  }
+}

@@ -1,0 +1,4 @@
+import { runService } from '@matinee/service-kit';
+import { companionService } from './index.ts';
+
+await runService(companionService);

@@ -1,0 +1,69 @@
+import { BadApk, readApk } from '@matinee/apk';
+import { Blobs, invalid, notFound, Route, sendStoredFile } from '@matinee/service-kit';
+import { shortText } from '@matinee/steps';
+import { Body, Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Devices } from '../devices/devices.ts';
+import { Jobs } from '../queues/jobs.ts';
+import { type Outcome, outcomeOf, outcomeSchema } from '../reports/outcomes.controller.ts';
+import { live } from '../routes.ts';
+
+const limitMs = 10 * 60_000;
+const nameSchema = z.object({ name: shortText.optional().describe('By default, its package.') });
+
+function packageOf(apk: Buffer): string {
+  try {
+    return readApk(apk).package;
+  } catch (error) {
+    throw error instanceof BadApk ? invalid(error.message) : error;
+  }
+}
+
+@Controller()
+export class InstallsController {
+  constructor(
+    private readonly devices: Devices,
+    private readonly jobs: Jobs,
+    private readonly blobs: Blobs,
+  ) {}
+
+  @Route('POST', `${live}/install`, {
+    name: 'installOnPhone',
+    summary: 'Sends a phone an APK, which its owner has to accept',
+    permission: 'write',
+    upload: true,
+    maxMegabytes: 200,
+    reply: outcomeSchema,
+    tool: false,
+  })
+  async install(
+    @Param('id') id: string,
+    @Query({ schema: nameSchema }) query: z.infer<typeof nameSchema>,
+    @Body() apk: Buffer,
+  ): Promise<Outcome> {
+    const phone = await this.devices.able(id, 'install');
+    const app = packageOf(apk);
+    const [name, size, hash] = [query.name ?? app, apk.length, await this.blobs.put(apk)];
+    const order = { name, size, sha256: hash };
+    const job = { queue: 'install', name, order, outline: { size }, hash, limitMs } as const;
+    return outcomeOf(await this.jobs.ofDevice(id, await this.jobs.add(phone, job)));
+  }
+
+  @Route('GET', `${live}/jobs/:jobId/file`, {
+    name: 'phoneFetchApk',
+    summary: 'Gives a phone the APK of its install',
+    permission: 'device',
+  })
+  async fetch(
+    @Param('id') id: string,
+    @Param('jobId') jobId: string,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { name, hash, outline } = await this.jobs.running(id, jobId);
+    if (hash === null) throw notFound('file');
+    const { size } = JSON.parse(outline) as { size: number };
+    const contentType = 'application/vnd.android.package-archive';
+    await sendStoredFile(reply, this.blobs, { name, contentType, size, hash });
+  }
+}

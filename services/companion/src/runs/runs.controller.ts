@@ -1,0 +1,148 @@
+import {
+  done,
+  type Done,
+  doneSchema,
+  invalid,
+  nextCursor,
+  RecordingsClient,
+  Route,
+} from '@matinee/service-kit';
+import { type Script, shortText, variables } from '@matinee/steps';
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { clipSchema, presentClip } from '../clips/clips.ts';
+import { Database } from '../database.ts';
+import { Devices } from '../devices/devices.ts';
+import type { Job } from '../generated/client.ts';
+import { Endings } from '../queues/endings.ts';
+import { jobOver, Jobs, reportOf } from '../queues/jobs.ts';
+import { reportSchema, resultOf, stepResultSchema } from '../queues/results.ts';
+import { Commands } from '../remote/commands.ts';
+import { byDeviceSchema, live, type Wait, waitSchema } from '../routes.ts';
+import { orderFor, outlineFor, scenarioOf } from './order.ts';
+import { type Scenario, scenarioSchema } from './scenario.ts';
+import { outlinedStepSchema, outlineOf } from './verdict.ts';
+
+const requestSchema = z.strictObject({
+  scenario: scenarioSchema.optional(),
+  uiTestId: shortText.optional().describe('A saved Android test, in place of `scenario`.'),
+  envVars: variables.optional(),
+});
+type RunRequest = z.infer<typeof requestSchema>;
+
+const runSchema = reportSchema
+  .extend({
+    steps: z
+      .array(outlinedStepSchema.extend(stepResultSchema.partial().shape))
+      .optional()
+      .describe('Left out of a list.'),
+    clips: z.array(clipSchema).optional().describe('Those that its steps played or recorded.'),
+  })
+  .meta({ id: 'PhoneRun' });
+type Run = z.infer<typeof runSchema>;
+
+const listQuerySchema = byDeviceSchema.extend({
+  runId: shortText.optional().describe('Gives only this run, with its steps.'),
+});
+const listSchema = z.object({ runs: z.array(runSchema), nextCursor });
+
+@Controller()
+export class RunsController {
+  constructor(
+    private readonly database: Database,
+    private readonly devices: Devices,
+    private readonly jobs: Jobs,
+    private readonly endings: Endings,
+    private readonly commands: Commands,
+    private readonly recordings: RecordingsClient,
+  ) {}
+
+  @Route('POST', `${live}/run`, {
+    name: 'runOnPhone',
+    summary: 'Has a phone run a scenario, or a saved Android test',
+    permission: 'write',
+    reply: runSchema,
+    tool: { name: 'companion_scenario_run', hint: 'Read its end with grid_scenario_reports.' },
+  })
+  async start(
+    @Param('id') id: string,
+    @Body({ schema: requestSchema }) request: RunRequest,
+  ): Promise<Run> {
+    const phone = await this.devices.able(id, 'scenario');
+    const scenario = await this.scenarioIn(request);
+    const order = orderFor(scenario, request.envVars ?? {});
+    const steps = outlineFor(scenario);
+    const played = steps.flatMap(({ clipId, disabled }) => (clipId && !disabled ? clipId : []));
+    const known = await this.database.clip.findMany({ where: { id: { in: played } } });
+    const missing = played.find((clipId) => !known.some((clip) => clip.id === clipId));
+    if (missing !== undefined) throw invalid(`clip "${missing}" not found`);
+    const runId = await this.jobs.add(phone, {
+      queue: 'run',
+      name: scenario.name,
+      order,
+      outline: { steps },
+      limitMs: order.timeoutMs,
+    });
+    return this.get(runId, { wait: 0 });
+  }
+
+  @Route('GET', '/companion/runs', {
+    name: 'listPhoneRuns',
+    summary: "Lists the reports of phones' scenario runs, latest first",
+    permission: 'read',
+    reply: listSchema,
+    tool: { name: 'grid_scenario_reports' },
+  })
+  async list(
+    @Query({ schema: listQuerySchema }) query: z.infer<typeof listQuerySchema>,
+  ): Promise<z.infer<typeof listSchema>> {
+    if (query.runId !== undefined)
+      return { runs: [await this.get(query.runId, { wait: 0 })], nextCursor: null };
+    const page = await this.jobs.page(query, ['run']);
+    return { runs: page.rows.map(reportOf), nextCursor: page.nextCursor };
+  }
+
+  @Route('GET', '/companion/runs/:id', {
+    name: 'getPhoneRun',
+    summary: "Gives a scenario run's report, with its steps and clips",
+    permission: 'read',
+    reply: runSchema,
+    tool: false,
+  })
+  async get(@Param('id') id: string, @Query({ schema: waitSchema }) { wait }: Wait): Promise<Run> {
+    return this.present(await this.jobs.awaited(id, ['run'], wait * 1000));
+  }
+
+  @Route('POST', '/companion/runs/:id/cancel', {
+    name: 'cancelPhoneRun',
+    summary: "Cancels a phone's scenario run, load job or install",
+    permission: 'write',
+    reply: doneSchema,
+    tool: { name: 'companion_run_cancel' },
+  })
+  async cancel(@Param('id') id: string): Promise<Done> {
+    const job = await this.jobs.awaited(id, ['run', 'load', 'install'], 0);
+    if (!(await this.endings.end(id, { status: 'cancelled', result: {} }))) throw jobOver();
+    const phone = { id: job.deviceId, name: job.deviceName };
+    await this.commands.send(phone, { type: 'cancel', jobId: id });
+    return done;
+  }
+
+  private async scenarioIn({ scenario, uiTestId }: RunRequest): Promise<Scenario> {
+    if ((scenario === undefined) === (uiTestId === undefined))
+      throw invalid('Give one of scenario and uiTestId');
+    if (scenario) return scenario;
+    const { scriptJson } = await this.recordings.resolveTest({ testId: uiTestId });
+    return scenarioOf((JSON.parse(scriptJson) as Script).test);
+  }
+
+  private async present(job: Job): Promise<Run> {
+    const results = resultOf(job).steps ?? [];
+    const steps = outlineOf(job).map((step, index) => ({ ...step, ...results[index] }));
+    const clips = await this.database.clip.findMany({
+      where: { id: { in: steps.flatMap(({ clipId }) => clipId ?? []) } },
+      orderBy: { id: 'asc' },
+    });
+    return { ...reportOf(job), steps, clips: clips.map(presentClip) };
+  }
+}
