@@ -9,6 +9,7 @@ import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Meter, runnerStates } from './meter.tsx';
+import { PhonesSection } from './phones/phones-section.tsx';
 
 const refetchInterval = 2000;
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -175,6 +176,8 @@ export function GridPage(): ReactElement {
             </Text>
           )}
         </Stack>
+
+        <PhonesSection />
       </Stack>
     </Page>
   );

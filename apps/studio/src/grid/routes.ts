@@ -7,4 +7,9 @@ export const gridRoutes = [
     path: 'grid',
     component: lazyRouteComponent(() => import('./grid-page.tsx'), 'GridPage'),
   }),
+  createRoute({
+    getParentRoute: () => studioRoute,
+    path: 'grid/phones/$id',
+    component: lazyRouteComponent(() => import('./phones/phone-page.tsx'), 'PhonePage'),
+  }),
 ] as const;

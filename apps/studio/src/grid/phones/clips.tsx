@@ -1,0 +1,57 @@
+import { ActionIcon, Button, FileButton, Group, Stack, Text } from '@mantine/core';
+import { asUpload, dataOf } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../shared/api.ts';
+import { CopyIcon } from '../../shared/no-runner.tsx';
+import { pathTo, refresh } from './queries.ts';
+import { ClipPlayer } from './run-report.tsx';
+
+export function Clips(): ReactElement {
+  const { data } = useQuery({
+    queryKey: ['phones', 'clips'],
+    queryFn: () => dataOf(api.GET('/api/v1/companion/clips')),
+  });
+  const upload = useMutation({
+    mutationFn: (file: File) =>
+      api.POST('/api/v1/companion/clips', {
+        params: { query: { name: file.name } },
+        ...asUpload(file),
+      }),
+    onSuccess: refresh,
+    meta: { failure: "The clip wasn't added" },
+  });
+  const remove = useMutation({
+    mutationFn: (id: string) => api.DELETE('/api/v1/companion/clips/{id}', pathTo({ id })),
+    onSettled: refresh,
+  });
+  return (
+    <Stack gap="xs">
+      <Group>
+        <FileButton accept="audio/*" onChange={(file) => file && upload.mutate(file)}>
+          {(props) => (
+            <Button {...props} variant="default" loading={upload.isPending}>
+              Add a clip
+            </Button>
+          )}
+        </FileButton>
+        <Text size="sm" c="dimmed">
+          A scenario’s playAudio step plays one through the phone’s speaker.
+        </Text>
+      </Group>
+      {data?.clips.map((clip) => (
+        <Group key={clip.id} gap="xs" wrap="nowrap">
+          <Text size="sm" flex={1} truncate>
+            {clip.name}
+          </Text>
+          <ClipPlayer clip={clip} />
+          <CopyIcon text={`{ type: playAudio, clipId: ${clip.id} }`} what="a step that plays it" />
+          <ActionIcon aria-label={`Delete ${clip.name}`} onClick={() => remove.mutate(clip.id)}>
+            <Trash2 size={16} />
+          </ActionIcon>
+        </Group>
+      ))}
+    </Stack>
+  );
+}

@@ -1,0 +1,54 @@
+import { Code, Stack, Table, Text, Title } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { api } from '../../shared/api.ts';
+import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+
+/** A phone's latest days of use, and its app's crashes. */
+export function History({ deviceId }: { deviceId: string }): ReactElement {
+  const options = { params: { query: { deviceId, limit: 14 } } };
+  const { data } = useQuery({
+    queryKey: ['phones', 'history', deviceId],
+    queryFn: () =>
+      Promise.all([
+        dataOf(api.GET('/api/v1/companion/usage', options)),
+        dataOf(api.GET('/api/v1/companion/crashes', options)),
+      ]),
+  });
+  const [{ usage }, { crashes }] = data ?? [{ usage: [] }, { crashes: [] }];
+  const rows = usage.map(({ day, busyMs, attachedMs, passed, failed, broken }) => [
+    day,
+    formatDuration(busyMs),
+    formatDuration(attachedMs),
+    passed,
+    failed,
+    broken,
+  ]);
+  return (
+    <Stack gap="xs">
+      <Table
+        fz="sm"
+        data={{ head: ['Day', 'Busy', 'Browser lent', 'Passed', 'Failed', 'Broken'], body: rows }}
+      />
+      <Title order={2} size="h6" mt="xs">
+        Crashes of the companion app
+      </Title>
+      {data && crashes.length === 0 && (
+        <Text size="sm" c="dimmed">
+          None has been reported.
+        </Text>
+      )}
+      {crashes.map(({ id, at, message, stack, appVersion }) => (
+        <details key={id}>
+          <Text component="summary" size="sm">
+            {message} · version {appVersion} · <TimeAgo time={at} />
+          </Text>
+          <Code block mt={4} tabIndex={0}>
+            {stack}
+          </Code>
+        </details>
+      ))}
+    </Stack>
+  );
+}

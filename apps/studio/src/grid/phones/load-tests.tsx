@@ -1,0 +1,115 @@
+import { ActionIcon, Button, Group, NumberInput, Stack, Text, TextInput } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../shared/api.ts';
+import { everyPage } from '../../shared/lists.ts';
+import { pathTo, type Phone, refresh } from './queries.ts';
+
+const blank = { name: '', url: '', users: 10, seconds: 30 };
+
+function NewLoadTest(): ReactElement {
+  const [fields, setFields] = useState(blank);
+  const change = (part: Partial<typeof blank>): void => setFields({ ...fields, ...part });
+  const save = useMutation({
+    mutationFn: ({ url, ...rest }: typeof blank) =>
+      api.POST('/api/v1/companion/load-tests', { body: { ...rest, request: { url } } }),
+    onSuccess: () => {
+      setFields(blank);
+      return refresh();
+    },
+    meta: { failure: "The load test wasn't saved" },
+  });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate(fields);
+      }}
+    >
+      <TextInput
+        label="Address"
+        description="As the phone reaches it: its 127.0.0.1 is not your computer’s."
+        type="url"
+        required
+        value={fields.url}
+        onChange={({ target }) => change({ url: target.value })}
+      />
+      <Group align="end" gap="xs" mt="xs">
+        <TextInput
+          flex={1}
+          label="Name"
+          required
+          value={fields.name}
+          onChange={({ target }) => change({ name: target.value })}
+        />
+        {(['users', 'seconds'] as const).map((field) => (
+          <NumberInput
+            key={field}
+            w={90}
+            label={field === 'users' ? 'Users' : 'Seconds'}
+            min={1}
+            allowDecimal={false}
+            value={fields[field]}
+            onChange={(value) => change({ [field]: Number(value) })}
+          />
+        ))}
+        <Button type="submit" variant="default" loading={save.isPending}>
+          Save load test
+        </Button>
+      </Group>
+    </form>
+  );
+}
+
+export function LoadTests({ phone }: { phone: Phone }): ReactElement {
+  const { data: tests = [] } = useQuery({
+    queryKey: ['phones', 'load-tests'],
+    queryFn: () =>
+      everyPage(
+        (options) => api.GET('/api/v1/companion/load-tests', options),
+        (page) => page.loadTests,
+      ),
+  });
+  const run = useMutation({
+    mutationFn: (loadTestId: string) =>
+      api.POST('/api/v1/companion/live/{id}/load', { ...pathTo(phone), body: { loadTestId } }),
+    onSuccess: refresh,
+    meta: { failure: "It wasn't started" },
+  });
+  const remove = useMutation({
+    mutationFn: (id: string) => api.DELETE('/api/v1/companion/load-tests/{id}', pathTo({ id })),
+    onSettled: refresh,
+  });
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        Its heat and battery allow {phone.maxUsers} users now.
+      </Text>
+      {tests.map(({ id, name, method, url, users, seconds }) => (
+        <Group key={id} gap="xs" wrap="nowrap">
+          <Stack gap={0} flex={1} miw={0}>
+            <Text size="sm" fw={500} truncate>
+              {name}
+            </Text>
+            <Text size="xs" c="dimmed" truncate>
+              {method} {url} · {users} users for {seconds} s
+            </Text>
+          </Stack>
+          <Button
+            size="xs"
+            aria-label={`Run ${name}`}
+            disabled={!phone.capabilities.includes('load') || run.isPending}
+            onClick={() => run.mutate(id)}
+          >
+            Run
+          </Button>
+          <ActionIcon aria-label={`Delete ${name}`} onClick={() => remove.mutate(id)}>
+            <Trash2 size={16} />
+          </ActionIcon>
+        </Group>
+      ))}
+      <NewLoadTest />
+    </Stack>
+  );
+}

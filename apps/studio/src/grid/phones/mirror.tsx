@@ -1,0 +1,186 @@
+import { ActionIcon, Group, Stack, Text, TextInput, Tooltip } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import type { Schemas } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
+import { ArrowLeft, CornerDownLeft, Delete, House, Square, Volume2 } from 'lucide-react';
+import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { useStream } from '../../live/stream.ts';
+import { useListening } from './listening.ts';
+import classes from './mirror.module.css';
+import { control, type Phone } from './queries.ts';
+
+type Command = Schemas['PhoneCommand'];
+type Touch = { x: number; y: number; time: number };
+
+/** A part of the screen, in fractions of it. */
+export interface Area {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+const keys = [
+  ['back', 'Back', ArrowLeft],
+  ['home', 'Home', House],
+  ['recents', 'Recent apps', Square],
+  ['enter', 'Enter', CornerDownLeft],
+  ['backspace', 'Backspace', Delete],
+] as const;
+
+const within = (share: number): number => Math.min(1, Math.max(0, share));
+const percent = (share: number): string => `${share * 100}%`;
+
+function touchOf({ currentTarget, clientX, clientY, timeStamp: time }: PointerEvent): Touch {
+  const { left, top, width, height } = currentTarget.getBoundingClientRect();
+  return { x: within((clientX - left) / width), y: within((clientY - top) / height), time };
+}
+
+function gestureOf({ x, y, time }: Touch, end: Touch): Command {
+  const ms = Math.min(10_000, Math.max(50, Math.round(end.time - time)));
+  if (Math.hypot(end.x - x, end.y - y) > 0.02)
+    return { type: 'swipe', x, y, toX: end.x, toY: end.y, ms };
+  return { type: ms > 600 ? 'longPress' : 'tap', x, y };
+}
+
+function Screen({
+  phone,
+  outlined,
+  onGesture,
+}: {
+  phone: Phone;
+  outlined?: Area;
+  onGesture: (command: Command) => void;
+}): ReactElement {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const pressed = useRef<Touch>(undefined);
+  const [problem, setProblem] = useState<string | null>(null);
+  const [hasPicture, setHasPicture] = useState(false);
+  const { connected, onFrame } = useStream<{ problem: string | null }>(
+    `/api/v1/companion/live/${phone.id}/stream`,
+    (message) => setProblem(message.problem),
+  );
+  useEffect(() => {
+    let drawing = Promise.resolve();
+    const draw = async (frame: Blob): Promise<void> => {
+      const picture = await createImageBitmap(frame);
+      const { width, height } = picture;
+      if (canvas.current)
+        Object.assign(canvas.current, { width, height }).getContext('2d')?.drawImage(picture, 0, 0);
+      picture.close();
+      setHasPicture(true);
+    };
+    return onFrame((frame) => {
+      drawing = drawing.then(() => draw(frame)).catch(() => undefined);
+    });
+  }, [onFrame]);
+  const waiting = hasPicture ? undefined : 'Waiting for the phone’s screen…';
+  const notice = problem ?? (connected ? waiting : 'Connecting…');
+  return (
+    <>
+      {notice && (
+        <Text size="sm" c="dimmed" ta="center" role="status">
+          {notice}
+        </Text>
+      )}
+      <div className={classes.screen} hidden={!hasPicture}>
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label="The phone’s screen"
+          onPointerDown={(event) => {
+            if (event.button !== 0) return;
+            event.currentTarget.setPointerCapture(event.pointerId);
+            pressed.current = touchOf(event);
+          }}
+          onPointerUp={(event) => {
+            if (pressed.current) onGesture(gestureOf(pressed.current, touchOf(event)));
+            pressed.current = undefined;
+          }}
+        />
+        {outlined && (
+          <div
+            className={classes.outline}
+            style={{
+              left: percent(outlined.left),
+              top: percent(outlined.top),
+              width: percent(outlined.width),
+              height: percent(outlined.height),
+            }}
+          />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function Mirror({ phone, outlined }: { phone: Phone; outlined?: Area }): ReactElement {
+  const [canMirror, canControl, canListen] = (['mirror', 'control', 'audio'] as const).map((name) =>
+    phone.capabilities.includes(name),
+  );
+  const [text, setText] = useState('');
+  const [isListening, setListening] = useState(false);
+  const { mutate: send } = useMutation({
+    mutationFn: (command: Command) => control(phone, command),
+    // One after another, so that the phone gets them in the order in which they were made.
+    scope: { id: phone.id },
+    meta: { failure: "The phone didn't do that" },
+  });
+  useListening(phone.id, isListening && canListen === true, ({ message }) => {
+    setListening(false);
+    notifications.show({ color: 'red', title: "The phone can't be heard", message });
+  });
+  return (
+    <Stack component="section" aria-label="Mirror" gap="xs">
+      {canMirror ? (
+        <Screen phone={phone} outlined={outlined} onGesture={send} />
+      ) : (
+        <Text size="sm" c="dimmed" ta="center" py="xl">
+          Turn on screen sharing in the companion app to see the phone here.
+        </Text>
+      )}
+      <Group gap={4} justify="center">
+        {keys.map(([key, label, Icon]) => (
+          <Tooltip key={key} label={label}>
+            <ActionIcon
+              size="lg"
+              aria-label={label}
+              disabled={!canControl}
+              onClick={() => send({ type: 'key', key })}
+            >
+              <Icon size={18} />
+            </ActionIcon>
+          </Tooltip>
+        ))}
+        <Tooltip label="Listen to what the phone plays">
+          <ActionIcon
+            size="lg"
+            aria-label="Listen"
+            aria-pressed={isListening}
+            {...(isListening && { variant: 'filled', color: 'blue' })}
+            disabled={!canListen}
+            onClick={() => setListening(!isListening)}
+          >
+            <Volume2 size={18} />
+          </ActionIcon>
+        </Tooltip>
+      </Group>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (text) send({ type: 'text', text });
+          setText('');
+        }}
+      >
+        <TextInput
+          aria-label="Text for the focused field"
+          placeholder="Type for the focused field, then Enter"
+          autoComplete="off"
+          disabled={!canControl}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </form>
+    </Stack>
+  );
+}

@@ -1,0 +1,167 @@
+import { Alert, Button, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { QRCodeSVG } from 'qrcode.react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../shared/api.ts';
+import { CopyIcon } from '../../shared/no-runner.tsx';
+import { Failure, Loading } from '../../shared/page.tsx';
+import { type Phone, refetchInterval, refresh } from './queries.ts';
+
+type Reach = Schemas['PairingAddresses'];
+
+/** A code lasts five minutes. */
+const renewCodeMs = 4 * 60_000;
+const isLocal = /^(localhost|127\.[\d.]+|\[::1])$/.test(location.hostname);
+
+function WindowForm({ networks }: Reach): ReactElement {
+  const [address, setAddress] = useState(networks[0]?.address ?? '');
+  const [minutes, setMinutes] = useState(15);
+  const open = useMutation({
+    mutationFn: () => api.PUT('/api/v1/companion/pairing-window', { body: { address, minutes } }),
+    onSettled: refresh,
+    meta: { failure: "The window wasn't opened" },
+  });
+  return (
+    <Stack gap="sm">
+      <Text size="sm">
+        A pairing window lets phones on one network in for a while. It serves only what a phone
+        needs: the studio and the API stay out of reach.
+      </Text>
+      <Group grow>
+        <NativeSelect
+          label="The phone’s network"
+          value={address}
+          onChange={({ target }) => setAddress(target.value)}
+          data={networks.map(({ name, address: value, isLoopback }) => ({
+            value,
+            label: `${value} (${isLoopback ? 'USB, with adb reverse' : name})`,
+          }))}
+        />
+        <NativeSelect
+          label="Open for"
+          value={minutes}
+          onChange={({ target }) => setMinutes(Number(target.value))}
+          data={[5, 15, 30, 60].map((value) => ({ value: `${value}`, label: `${value} minutes` }))}
+        />
+      </Group>
+      <Button loading={open.isPending} onClick={() => open.mutate()}>
+        Open pairing window
+      </Button>
+    </Stack>
+  );
+}
+
+function OpenWindow({ closesAt, mayClose }: { closesAt: string; mayClose: boolean }): ReactElement {
+  const close = useMutation({
+    mutationFn: () => api.DELETE('/api/v1/companion/pairing-window'),
+    onSettled: refresh,
+  });
+  const time = new Date(closesAt).toLocaleTimeString('en', { timeStyle: 'short' });
+  return (
+    <Group justify="space-between" wrap="nowrap">
+      <Text size="sm">The window is open until {time}. After that, phones wait for the next.</Text>
+      {mayClose && (
+        <Button variant="default" size="xs" flex="none" onClick={() => close.mutate()}>
+          Turn pairing off
+        </Button>
+      )}
+    </Group>
+  );
+}
+
+function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
+  const [chosen, choose] = useState('');
+  const url = urls.includes(chosen) ? chosen : (urls[0] ?? '');
+  const offer = useQuery({
+    queryKey: ['pairing-code', url],
+    queryFn: () => dataOf(api.POST('/api/v1/companion/pairings', { body: { url } })),
+    refetchInterval: renewCodeMs,
+    gcTime: 0,
+  });
+  const { data: check } = useQuery({
+    queryKey: ['pairing-check', url],
+    queryFn: () => dataOf(api.POST('/api/v1/companion/address-check', { body: { url } })),
+    enabled: own.includes(url),
+    gcTime: 0,
+  });
+  const unchecked = own.includes(url) ? 'Checking…' : 'Unverified. Scan the code to try it.';
+  const verdict = check?.reachable
+    ? 'The server answers here.'
+    : `The server couldn’t reach itself here. ${check?.reason}.`;
+  return (
+    <Stack gap="sm">
+      <NativeSelect
+        label="Address"
+        description={check ? verdict : unchecked}
+        data={urls}
+        value={url}
+        onChange={({ target }) => choose(target.value)}
+      />
+      {offer.error && <Failure error={offer.error} />}
+      {offer.data && (
+        <Stack align="center" gap={4}>
+          <QRCodeSVG value={offer.data.link} size={232} marginSize={4} title="Pairing code" />
+          <Group gap={4}>
+            <Text size="sm" c="dimmed">
+              Scan it with the companion app. It works once.
+            </Text>
+            <CopyIcon text={offer.data.link} what="the pairing link" />
+          </Group>
+        </Stack>
+      )}
+    </Stack>
+  );
+}
+
+function Steps(reach: Reach): ReactElement {
+  const { addresses, hasWindow, window: open, networks } = reach;
+  const own = addresses.map(({ url }) => url);
+  const urls = [...new Set([...own, ...(isLocal ? [] : [location.origin])])];
+  const mayOpen = networks.length > 0;
+  if (urls.length > 0)
+    return (
+      <Stack>
+        <Code urls={urls} own={own} />
+        {open && <OpenWindow closesAt={open.closesAt} mayClose={mayOpen} />}
+      </Stack>
+    );
+  if (mayOpen) return <WindowForm {...reach} />;
+  return (
+    <Text size="sm">
+      No phone can reach this server.{' '}
+      {hasWindow
+        ? 'Ask an admin of the installation to open the pairing window.'
+        : 'Open the studio at an address that phones can reach, or set MATINEE_PUBLIC_URL.'}
+    </Text>
+  );
+}
+
+export function PairingDialog({
+  phones,
+  close,
+}: {
+  phones: Phone[];
+  close: () => void;
+}): ReactElement {
+  const [known] = useState(() => new Set(phones.map(({ id }) => id)));
+  const paired = phones.find(({ id }) => !known.has(id));
+  const { data: reach, error } = useQuery({
+    queryKey: ['phones', 'addresses'],
+    queryFn: () => dataOf(api.GET('/api/v1/companion/addresses')),
+    refetchInterval,
+  });
+  const pending = error ? <Failure error={error} /> : <Loading />;
+  return (
+    <Modal opened onClose={close} title="Pair a phone">
+      {paired ? (
+        <Stack>
+          <Alert color="green">“{paired.name}” is paired.</Alert>
+          <Button onClick={close}>Done</Button>
+        </Stack>
+      ) : (
+        (reach && <Steps {...reach} />) || pending
+      )}
+    </Modal>
+  );
+}

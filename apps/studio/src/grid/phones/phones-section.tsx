@@ -1,0 +1,135 @@
+import { ActionIcon, Anchor, Badge, Button, Group, Stack, Table, Text, Title } from '@mantine/core';
+import { modals } from '@mantine/modals';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { QrCode, Unlink } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api, useCan } from '../../shared/api.ts';
+import { Failure } from '../../shared/page.tsx';
+import { TimeAgo } from '../../shared/units.tsx';
+import { PairingDialog } from './pairing-dialog.tsx';
+import { healthOf, modelOf, pathTo, type Phone, phonesQuery, refresh } from './queries.ts';
+import { RecentRuns } from './recent-runs.tsx';
+
+export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }): ReactElement {
+  if (!online) return <Badge color="gray">Away</Badge>;
+  return attachedBy ? <Badge color="blue">Attached</Badge> : <Badge color="green">Connected</Badge>;
+}
+
+function PhoneRow({ phone }: { phone: Phone }): ReactElement {
+  const { write } = useCan();
+  const unpair = useMutation({
+    mutationFn: () => api.DELETE('/api/v1/companion/devices/{id}', pathTo(phone)),
+    onSettled: refresh,
+    meta: { failure: "The phone wasn't unpaired" },
+  });
+  const confirm = (): void =>
+    void modals.openConfirmModal({
+      title: `Unpair “${phone.name}”?`,
+      children: <Text size="sm">Its token stops working at once. Its reports are kept.</Text>,
+      labels: { confirm: 'Unpair', cancel: 'Cancel' },
+      confirmProps: { color: 'red' },
+      onConfirm: () => unpair.mutate(),
+    });
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Anchor
+          size="sm"
+          fw={500}
+          display="block"
+          truncate
+          renderRoot={(props) => (
+            <Link {...props} to="/ui/grid/phones/$id" params={{ id: phone.id }} />
+          )}
+        >
+          {phone.name}
+        </Anchor>
+        <Text size="xs" c="dimmed" truncate>
+          {modelOf(phone)}
+        </Text>
+      </Table.Td>
+      <Table.Td>
+        <PhoneState phone={phone} />
+      </Table.Td>
+      <Table.Td>
+        <Group gap={4}>
+          {phone.capabilities.map((capability) => (
+            <Badge key={capability} color="gray" size="sm" fz={11} fw={500}>
+              {capability}
+            </Badge>
+          ))}
+        </Group>
+        {!phone.online && (
+          <Text size="xs" c="dimmed">
+            Last seen <TimeAgo time={phone.seenAt} />
+          </Text>
+        )}
+      </Table.Td>
+      <Table.Td fz="xs">{phone.online && healthOf(phone)}</Table.Td>
+      <Table.Td>
+        {write && (
+          <ActionIcon aria-label={`Unpair ${phone.name}`} title="Unpair" onClick={confirm}>
+            <Unlink size={16} />
+          </ActionIcon>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function PhonesSection(): ReactElement {
+  const { write } = useCan();
+  const [isPairing, setPairing] = useState(false);
+  const { data: phones, error } = useQuery(phonesQuery);
+  return (
+    <>
+      <Stack component="section" aria-label="Phones" gap="xs">
+        <Group justify="space-between">
+          <Title order={2} size="h6">
+            Phones
+          </Title>
+          {write && (
+            <Button
+              size="xs"
+              variant="default"
+              leftSection={<QrCode size={14} />}
+              onClick={() => setPairing(true)}
+            >
+              Pair a phone
+            </Button>
+          )}
+        </Group>
+        {error && <Failure error={error} />}
+        {phones?.length === 0 && (
+          <Text size="sm" c="dimmed">
+            No phone is paired. One with the companion app can be mirrored, run scenarios and lend
+            its browser.
+          </Text>
+        )}
+        {phones?.[0] && (
+          <Table layout="fixed" verticalSpacing="xs" horizontalSpacing="xs">
+            <Table.Thead>
+              <Table.Tr fz="xs" c="dimmed">
+                <Table.Th w="24%">Name</Table.Th>
+                <Table.Th w={112}>State</Table.Th>
+                <Table.Th>Offers</Table.Th>
+                <Table.Th w={150}>Battery</Table.Th>
+                <Table.Td w={48} />
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {phones
+                .toSorted((a, b) => Number(b.online) - Number(a.online))
+                .map((phone) => (
+                  <PhoneRow key={phone.id} phone={phone} />
+                ))}
+            </Table.Tbody>
+          </Table>
+        )}
+        {isPairing && phones && <PairingDialog phones={phones} close={() => setPairing(false)} />}
+      </Stack>
+      <RecentRuns />
+    </>
+  );
+}

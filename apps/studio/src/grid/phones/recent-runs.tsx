@@ -1,0 +1,90 @@
+import { Anchor, Button, Stack, Table, Text, Title } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { api, useCan } from '../../shared/api.ts';
+import { StatusBadge } from '../../shared/status.tsx';
+import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+import { pathTo, refetchInterval, refresh } from './queries.ts';
+import { RunReport } from './run-report.tsx';
+
+type Row = Schemas['PhoneRun'] | Schemas['PhoneOutcome'];
+
+const limit = 15;
+
+async function latest(deviceId?: string): Promise<Row[]> {
+  const options = { params: { query: { deviceId, limit } } };
+  const [{ runs }, { results }] = await Promise.all([
+    dataOf(api.GET('/api/v1/companion/runs', options)),
+    dataOf(api.GET('/api/v1/companion/run-results', options)),
+  ]);
+  return [...runs, ...results].toSorted((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
+}
+
+function figuresOf(row: Row): string {
+  if (!('kind' in row)) return 'Scenario';
+  const { kind, load, users, askedUsers } = row;
+  if (kind === 'install') return 'Install';
+  const who = users === askedUsers ? `${users} users` : `${users} of ${askedUsers} users`;
+  if (!load) return `Load: ${who}`;
+  return `Load: ${who}, ${load.requests} requests, ${load.failed} failed, p95 ${formatDuration(load.p95Ms)}`;
+}
+
+/** Of one phone, or of all. It shows nothing until there is a run. */
+export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | undefined {
+  const { write } = useCan();
+  const [shown, show] = useState<string>();
+  const { data: rows = [] } = useQuery({
+    queryKey: ['phones', 'recent', deviceId],
+    queryFn: () => latest(deviceId),
+    refetchInterval,
+  });
+  const cancel = useMutation({
+    mutationFn: (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', pathTo(row)),
+    onSettled: refresh,
+    meta: { failure: "It wasn't cancelled" },
+  });
+  if (rows.length === 0) return undefined;
+  return (
+    <Stack component="section" aria-label="Recent runs on phones" gap="xs">
+      <Title order={2} size="h6">
+        Recent runs on {deviceId ? 'this phone' : 'phones'}
+      </Title>
+      <Table layout="fixed" verticalSpacing="xs" horizontalSpacing="xs">
+        <Table.Tbody>
+          {rows.map((row) => (
+            <Table.Tr key={row.id}>
+              <Table.Td w={120}>
+                <StatusBadge status={row.status} />
+              </Table.Td>
+              <Table.Td>
+                {'kind' in row ? (
+                  <Text size="sm" fw={500} truncate>
+                    {row.name}
+                  </Text>
+                ) : (
+                  <Anchor component="button" size="sm" fw={500} ta="left" onClick={() => show(row.id)}>
+                    {row.name}
+                  </Anchor>
+                )}
+                <Text size="xs" c="dimmed" lineClamp={2}>
+                  {[!deviceId && row.deviceName, figuresOf(row), row.error].filter(Boolean).join(' · ')}
+                </Text>
+              </Table.Td>
+              <Table.Td w={120} fz="xs" c="dimmed" ta="right">
+                {write && !row.finishedAt ? (
+                  <Button size="compact-xs" variant="default" onClick={() => cancel.mutate(row)}>
+                    Cancel
+                  </Button>
+                ) : (
+                  <TimeAgo time={row.createdAt} />
+                )}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {shown && <RunReport id={shown} close={() => show(undefined)} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,88 @@
+import { Button, FileButton, Group, Select, Stack, Textarea } from '@mantine/core';
+import { asUpload, type Schemas } from '@matinee/api-client';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { parse } from 'yaml';
+import { api } from '../../shared/api.ts';
+import { everyPage } from '../../shared/lists.ts';
+import { pathTo, type Phone, refresh } from './queries.ts';
+
+const example = `name: Open the settings
+app: com.android.settings
+steps:
+  - { type: assertVisible, target: Battery }
+`;
+
+export function RunForms({ phone }: { phone: Phone }): ReactElement {
+  const [uiTestId, setTestId] = useState<string | null>(null);
+  const [source, setSource] = useState(example);
+  const { data: tests = [] } = useQuery({
+    queryKey: ['phones', 'tests'],
+    queryFn: () =>
+      everyPage(
+        (options) => api.GET('/api/v1/ui-tests', options),
+        (page) => page.tests.filter(({ platform }) => platform === 'android'),
+      ),
+  });
+  const run = useMutation({
+    mutationFn: (saved: string | null) =>
+      api.POST('/api/v1/companion/live/{id}/run', {
+        ...pathTo(phone),
+        body: saved ? { uiTestId: saved } : { scenario: parse(source) as Schemas['Scenario'] },
+      }),
+    onSuccess: refresh,
+    meta: { failure: "It wasn't started" },
+  });
+  const install = useMutation({
+    mutationFn: (apk: File) =>
+      api.POST('/api/v1/companion/live/{id}/install', { ...pathTo(phone), ...asUpload(apk) }),
+    onSuccess: refresh,
+    meta: { failure: "The app wasn't sent" },
+  });
+  const canRun = phone.capabilities.includes('scenario') && !run.isPending;
+  return (
+    <Stack gap="sm">
+      <Group align="end" gap="xs">
+        <Select
+          flex={1}
+          label="A saved Android test"
+          placeholder={tests.length > 0 ? 'Choose one' : 'There is none yet'}
+          searchable
+          data={tests.map(({ id, name }) => ({ value: id, label: name }))}
+          value={uiTestId}
+          onChange={setTestId}
+        />
+        <Button disabled={!canRun || !uiTestId} onClick={() => run.mutate(uiTestId)}>
+          Run test
+        </Button>
+      </Group>
+      <Textarea
+        label="Or a scenario"
+        description="In YAML. It can also have playAudio and recordAudio steps."
+        rows={6}
+        resize="vertical"
+        spellCheck={false}
+        styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+        value={source}
+        onChange={({ target }) => setSource(target.value)}
+      />
+      <Group gap="xs">
+        <Button disabled={!canRun} onClick={() => run.mutate(null)}>
+          Run scenario
+        </Button>
+        <FileButton accept=".apk" onChange={(apk) => apk && install.mutate(apk)}>
+          {(props) => (
+            <Button
+              {...props}
+              variant="default"
+              loading={install.isPending}
+              disabled={!phone.capabilities.includes('install')}
+            >
+              Install an APK
+            </Button>
+          )}
+        </FileButton>
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,63 @@
+import { Group, Modal, Stack, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { api } from '../../shared/api.ts';
+import { Failure } from '../../shared/page.tsx';
+import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
+import { formatDuration } from '../../shared/units.tsx';
+import { pathTo, refetchInterval } from './queries.ts';
+
+export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {
+  return (
+    // oxlint-disable-next-line jsx-a11y/media-has-caption -- nobody has transcribed it
+    <audio controls preload="none" src={clip.url} aria-label={clip.name} style={{ height: 32 }} />
+  );
+}
+
+export function RunReport({ id, close }: { id: string; close: () => void }): ReactElement {
+  const { data: run, error } = useQuery({
+    queryKey: ['phones', 'run', id],
+    queryFn: () => dataOf(api.GET('/api/v1/companion/runs/{id}', pathTo({ id }))),
+    refetchInterval: ({ state }) => !state.data?.finishedAt && refetchInterval,
+  });
+  return (
+    <Modal opened onClose={close} title={run?.name ?? 'Run'} size="lg">
+      {error && <Failure error={error} />}
+      {run && (
+        <Stack gap="sm">
+          <Group gap="sm">
+            <StatusBadge status={run.status} />
+            <Text size="sm" c="dimmed">
+              On {run.deviceName}, by {run.createdBy}
+            </Text>
+          </Group>
+          {run.error && <Text size="sm">{run.error}</Text>}
+          <Stack component="ol" gap="xs" p={0} m={0}>
+            {run.steps?.map((step, index) => {
+              const clip = run.clips?.find(({ id: clipId }) => clipId === step.clipId);
+              const note = step.error ?? (step.digits && `A code of ${step.digits} digits`);
+              return (
+                <Group component="li" key={index} gap="xs" wrap="nowrap">
+                  <StatusIcon status={step.status ?? 'pending'} />
+                  <Stack gap={0} flex={1} miw={0}>
+                    <Text size="sm">{step.name ?? `${step.type} ${step.target ?? ''}`}</Text>
+                    {note && (
+                      <Text size="xs" c="dimmed">
+                        {note}
+                      </Text>
+                    )}
+                  </Stack>
+                  {clip && <ClipPlayer clip={clip} />}
+                  <Text size="xs" c="dimmed" w={56} ta="right" flex="none">
+                    {step.durationMs !== undefined && formatDuration(step.durationMs)}
+                  </Text>
+                </Group>
+              );
+            })}
+          </Stack>
+        </Stack>
+      )}
+    </Modal>
+  );
+}
