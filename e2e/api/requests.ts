@@ -35,6 +35,16 @@ const valuesIn = (things: Things) => ({
   'live-sessions/{id}': things.sessionId,
   'steps/{key}': 'again',
   'ui-storage-states/{id}': things.signIn.id,
+  'devices/{id}': things.phone.id,
+  'live/{id}': things.phone.id,
+  'cdp/{id}': things.phone.id,
+  '{id}/{queue}': 'run',
+  'jobs/{jobId}': things.phone.run.id,
+  'runs/{id}': things.phone.run.id,
+  'run-results/{id}': things.phone.load.id,
+  'load-tests/{id}': things.phone.loadTest.id,
+  'clips/{id}': things.phone.clip.id,
+  'clips/{clipId}': things.phone.clip.id,
 });
 
 const queriesIn = ({ test }: Things) => ({
@@ -46,6 +56,9 @@ const queriesIn = ({ test }: Things) => ({
   listNextTimes: { cron: '0 3 * * *' },
   reportArtifact: { name: 'a.txt' },
   reportChosenFile: { name: 'a.txt' },
+  uploadClip: { name: 'a.wav' },
+  phoneKeepClip: { step: '0' },
+  phoneSendAudio: { rate: '8000', ch: '1' },
 });
 
 /** A body that would work, and that names our things wherever it can. */
@@ -153,6 +166,16 @@ function bodiesIn(things: Things) {
     replaceRecordedStep: { step: { ...step, key: 'again' } },
     moveRecordedStep: { index: 0 },
     saveRecording: { name: 'Changed' },
+    offerPairing: {},
+    pairPhone: { code: 'wrong', name: 'Changed' },
+    checkPairingAddress: { url: things.phone.window.url },
+    openPairingWindow: { address: '127.0.0.1' },
+    controlPhone: { type: 'key', key: 'back' },
+    runOnPhone: { uiTestId: test.id },
+    runLoadOnPhone: { loadTestId: things.phone.loadTest.id },
+    installOnPhone: things.zip,
+    saveLoadTest: { name: 'Changed', request: { url: appUrl }, users: 1, seconds: 1 },
+    uploadClip: Buffer.from('Changed'),
     uploadSignIn: { name: 'Changed', state: { cookies: [], origins: [] } },
   };
 }
@@ -186,9 +209,10 @@ export function requestsFor({ paths }, things: Things) {
       const query = queries[name] ?? {};
       for (const each of parameters)
         if (each.in === 'query' && each.required && !query[each.name]) lacking(`"${each.name}"`);
-      // Only the token of a running attempt gets as far as the body of an attempt's route.
+      // Only the token of a running attempt gets as far as the body of an attempt's route, and so for a phone's.
       const body =
-        requestBody && (permission === 'attempt' ? {} : (bodies[name] ?? lacking('a body')));
+        requestBody &&
+        (['attempt', 'device'].includes(permission) ? {} : (bodies[name] ?? lacking('a body')));
       return { name, method: method.toUpperCase(), template, path, query, body, permission };
     }),
   );

@@ -1,11 +1,39 @@
 import { expect, vi } from 'vitest';
 import { serveModel } from '../agent/model-server.ts';
+import { pairPhone, wav } from '../companion/phone.ts';
 import { serveHooks } from '../plans/receivers.ts';
 
 /** In the text of everything that the namespace `default` has. */
 export const mark = 'ours_alone';
 /** In every value that nobody may read back. */
 export const hidden = 'never-read-back';
+
+/** A phone that has done some work and left. */
+async function makePhoneThings(api) {
+  const name = mark;
+  const phone = await pairPhone(api, name);
+  const live = `/companion/live/${phone.id}`;
+  const clip = await api.post(`/companion/clips?name=${mark}.wav`, wav());
+  const steps = [
+    { type: 'playAudio', clipId: clip.id },
+    { type: 'fill', target: name, value: hidden },
+  ];
+  const run = await api.post(`${live}/run`, { scenario: { name, steps } });
+  const request = { url: `${api.url}/${mark}`, headers: { authorization: hidden } };
+  const loadTest = await api.post('/companion/load-tests', { name, request, users: 1, seconds: 1 });
+  const load = await api.post(`${live}/load`, { loadTestId: loadTest.id });
+  await phone.post('/crashes', {
+    id: 'a',
+    at: 0,
+    appVersion: '1',
+    thread: '',
+    message: name,
+    stack: '',
+  });
+  await phone.post('/goodbye');
+  const { window } = await api.put('/companion/pairing-window', { address: '127.0.0.1' });
+  return { id: phone.id, clip, run, loadTest, load, window };
+}
 
 /** Makes one real thing of every kind. */
 export async function makeThings(api, appUrl: string, setPage: (html: string) => void) {
@@ -118,6 +146,7 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
 
   return {
     appUrl,
+    phone: await makePhoneThings(api),
     file,
     profile,
     markdown,

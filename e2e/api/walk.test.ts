@@ -15,14 +15,17 @@ let requests: ReturnType<typeof requestsFor>;
 let callers;
 
 const isStream = ({ template }) => template.endsWith('/stream');
-// An attempt's routes know only the tokens of attempts.
-const refusalOf = ({ permission }) => (permission === 'attempt' ? 401 : 403);
+// An attempt's routes know only the tokens of attempts, and a phone's those of phones.
+const refusalOf = ({ permission }) => (['attempt', 'device'].includes(permission) ? 401 : 403);
 const bodyOf = ({ text }) => text.slice(text.indexOf(']]') + 2);
 const idsIn = (text: string) => text.match(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g) ?? [];
 
 beforeAll(async () => {
   const pages = {};
-  const env = { MATINEE_POOLS: '[{"name":"chrome","engines":["chromium"]}]' };
+  const env = {
+    MATINEE_POOLS: '[{"name":"chrome","engines":["chromium"]}]',
+    MATINEE_PAIRING_PORT: '0',
+  };
   [app, platform] = await Promise.all([serveApp(pages), startPlatform({ slots: 3, env })]);
   const { api } = platform;
   await api.post('/namespaces', { name: 'other' });
@@ -43,7 +46,7 @@ beforeAll(async () => {
   callers = {
     nobody: { may: [] },
     'a wrong token': { token: 'wrong', may: [] },
-    'a runner': { token: await token('runner'), may: ['join'] },
+    'a runner': { token: await token('runner'), may: ['join', 'attach'] },
     'a viewer': { token: await token('viewer'), may: ['read'] },
     "another namespace's admin, asking for ours": {
       token: outsider,
@@ -53,7 +56,7 @@ beforeAll(async () => {
     "another namespace's admin": {
       token: outsider,
       atHome: true,
-      may: ['read', 'write', 'admin', 'join'],
+      may: ['read', 'write', 'admin', 'join', 'attach'],
     },
   };
   // Reading makes triage catch up, so that it has nothing left to write.
@@ -238,7 +241,10 @@ test("another namespace can't reach our things from inside a test, or raise its 
 });
 
 test('an editor or an admin is refused what needs a higher role', async () => {
-  const may = { editor: ['read', 'write'], admin: ['read', 'write', 'admin', 'join'] };
+  const may = {
+    editor: ['read', 'write', 'attach'],
+    admin: ['read', 'write', 'admin', 'join', 'attach'],
+  };
   const tokens = { editor: await platform.api.as('editor'), admin: await platform.api.as('admin') };
   await expectNoChange(async () => {
     for (const [role, { token }] of Object.entries(tokens)) {
@@ -265,7 +271,7 @@ test('the same requests find their things for the owner, and the snapshot sees w
         : 1;
   const refused = [];
   for (const request of requests.toSorted((a, b) => rank(a) - rank(b))) {
-    if (['public', 'attempt', 'account'].includes(request.permission)) continue;
+    if (['public', 'attempt', 'device', 'account'].includes(request.permission)) continue;
     const { status, text } = await send(platform.api, request);
     // 409 and 422 are the answers of a thing that was found, but isn't in the state for this.
     if (![200, 409, 422].includes(status))

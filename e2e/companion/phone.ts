@@ -119,6 +119,9 @@ export function openingOf(url: string | URL, token: string) {
 /** A tenth of a second of a tone. */
 export function wav() {
   const samples = Int16Array.from({ length: 800 }, (_, index) => Math.sin(index / 3) * 8000);
-  const header = Buffer.from('RIFF\x64\x06\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data\x40\x06\0\0', 'latin1');
+  const header = Buffer.from(
+    'RIFF\x64\x06\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data\x40\x06\0\0',
+    'latin1',
+  );
   return Buffer.concat([header, Buffer.from(samples.buffer)]);
 }

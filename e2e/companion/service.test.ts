@@ -42,7 +42,14 @@ const reportOf = ({ id }) => api.get(`/companion/runs/${id}`);
 const statusOf = async (...request: Parameters<Api['call']>) => (await api.call(...request)).status;
 const passed = { status: 'passed', durationMs: 5 };
 const figures = { requests: 120, failed: 0, p50Ms: 9, p95Ms: 31, maxMs: 40, fewestUsers: 10 };
-const crash = { id: 'a', at: 1e12, appVersion: '0.1.0', thread: 'main', message: 'Boom', stack: 'at \0' };
+const crash = {
+  id: 'a',
+  at: 1e12,
+  appVersion: '0.1.0',
+  thread: 'main',
+  message: 'Boom',
+  stack: 'at \0',
+};
 
 describe('pairing', () => {
   test('a code pairs one phone, and not once it is old', async () => {
@@ -52,7 +59,9 @@ describe('pairing', () => {
     expect(both.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 401]);
 
     const old = await api.post('/companion/pairings', { url: api.url });
-    await studio.platform.sql(`UPDATE companion.pairings SET "expiresAt" = "expiresAt" - interval '5 minutes'`);
+    await studio.platform.sql(
+      `UPDATE companion.pairings SET "expiresAt" = "expiresAt" - interval '5 minutes'`,
+    );
     expect((await pairAt(api.url, old.code)).status).toBe(401);
   });
 
@@ -71,7 +80,11 @@ describe('pairing', () => {
         const values = { id: isPhones ? other.id : phone.id, jobId: job.id, queue: 'run' };
         const path = template.replaceAll(/\{(\w+)\}/g, (_whole, name) => values[name] ?? 'a');
         const callers = isPhones
-          ? [[phone, 403], [runner, 401], [api, 401]]
+          ? [
+              [phone, 403],
+              [runner, 401],
+              [api, 401],
+            ]
           : [[phone, 401]];
         for (const [{ token }, refusal] of callers) {
           const headers = { authorization: `Bearer ${token}` };
@@ -106,8 +119,16 @@ describe('pairing', () => {
     const phone = phoneAt(url, deviceId, token);
     await phone.hello();
     const bridge = await phone.bridge(studio.platform.port);
-    for (const path of ['/', '/metrics', '/readyz', '/api/v1/ui-tests', '/api/v1/companion/devices']) {
-      const { status } = await fetch(url + path, { headers: { authorization: `Bearer ${api.token}` } });
+    for (const path of [
+      '/',
+      '/metrics',
+      '/readyz',
+      '/api/v1/ui-tests',
+      '/api/v1/companion/devices',
+    ]) {
+      const { status } = await fetch(url + path, {
+        headers: { authorization: `Bearer ${api.token}` },
+      });
       expect([path, status]).toEqual([path, 404]);
     }
 
@@ -132,7 +153,12 @@ describe('queues', () => {
     const { body: job } = await waiting;
     expect(job).toMatchObject({ id: run.id, consent: ['app-state'] });
     expect(job.steps).toEqual([
-      { type: 'fill', target: { id: 'user', scope: { any: 'Form' } }, value: 'Ada', timeoutMs: 10_000 },
+      {
+        type: 'fill',
+        target: { id: 'user', scope: { any: 'Form' } },
+        value: 'Ada',
+        timeoutMs: 10_000,
+      },
     ]);
     expect((await phone.next('run', 0)).body).toEqual(job);
     await phone.post(`/jobs/${job.id}/ack`);
@@ -161,7 +187,10 @@ describe('queues', () => {
     await phone.hello();
     expect((await reportOf(taken)).status).toBe('running');
     await phone.hello({ boot: 'second' });
-    expect(await reportOf(taken)).toMatchObject({ status: 'broken', error: 'The companion app was restarted' });
+    expect(await reportOf(taken)).toMatchObject({
+      status: 'broken',
+      error: 'The companion app was restarted',
+    });
     expect((await reportOf(queued)).status).toBe('queued');
 
     const held = phone.next('load');
@@ -203,7 +232,12 @@ describe('queues', () => {
   test("a load job is capped by the phone's heat and battery", async () => {
     const phone = await newPhone();
     const request = { url: `${api.url}/healthz?key=hush`, headers: { authorization: 'hush' } };
-    const saved = await api.post('/companion/load-tests', { name: 'Load', request, users: 40, seconds: 1 });
+    const saved = await api.post('/companion/load-tests', {
+      name: 'Load',
+      request,
+      users: 40,
+      seconds: 1,
+    });
     const run = () => api.post(`${phone.live}/load`, { loadTestId: saved.id });
     for (const status of [{ thermal: 'severe' }, { battery: 19 }]) {
       expect((await phone.post('/status', { ...healthy, ...status })).maxUsers).toBe(0);
@@ -215,7 +249,12 @@ describe('queues', () => {
     expect(job).toMatchObject({ users: 10, request: { method: 'GET', ...request } });
     await phone.finish(job, { load: { ...figures, failed: 3, firstError: 'Status 500' } });
     const outcome = await api.get(`/companion/run-results/${id}`);
-    expect(outcome).toMatchObject({ status: 'failed', users: 10, askedUsers: 40, load: { p95Ms: 31 } });
+    expect(outcome).toMatchObject({
+      status: 'failed',
+      users: 10,
+      askedUsers: 40,
+      load: { p95Ms: 31 },
+    });
     expect(JSON.stringify([outcome, await api.get('/companion/load-tests')])).not.toContain('hush');
   });
 
@@ -265,7 +304,10 @@ describe('sound', () => {
     const unplayed = await api.post('/companion/clips?name=other.wav', wav());
     expect(await statusOf('POST', '/companion/clips?name=a.html', wav())).toBe(415);
     await expect(start(phone, [{ type: 'playAudio', clipId: 'a' }])).rejects.toThrow('not found');
-    await start(phone, [{ type: 'playAudio', clipId: hello.id }, { type: 'recordAudio', ms: 100 }]);
+    await start(phone, [
+      { type: 'playAudio', clipId: hello.id },
+      { type: 'recordAudio', ms: 100 },
+    ]);
     const job = await phone.take('run');
     expect((await phone.call('GET', `/jobs/${job.id}/clips/${hello.id}`)).bytes).toEqual(wav());
     expect((await phone.call('GET', `/jobs/${job.id}/clips/${unplayed.id}`)).status).toBe(404);
@@ -288,7 +330,9 @@ describe('sound', () => {
     expect((await agent.use('companion_crashes_list', { deviceId })).crashes).toMatchObject([
       { message: 'Boom', stack: crash.stack },
     ]);
-    expect((await agent.use('companion_usage_list', { deviceId })).usage).toMatchObject([{ passed: 1 }]);
+    expect((await agent.use('companion_usage_list', { deviceId })).usage).toMatchObject([
+      { passed: 1 },
+    ]);
     expect((await agent.use('grid_run_results', { deviceId })).results).toEqual([]);
     expect((await api.get('/storage')).parts.phones).toBe(wav().length);
   });
@@ -355,7 +399,7 @@ test('the relay takes one runner at a time, from its own namespace, and a saved 
   await expect.poll(async () => (await described(phone)).attachedBy).toBeUndefined();
   const socket = new WebSocket(relay, { headers: { authorization: `Bearer ${ours.token}` } });
   await once(socket, 'open');
-  const long = 'é'.repeat(800_000);
+  const long = 'abcdefg'.repeat(250_000);
   socket.send(JSON.stringify({ id: 1, method: long }));
   expect(JSON.parse(String((await once(socket, 'message'))[0])).error.message).toContain(long);
   bridge.close();
@@ -374,16 +418,27 @@ test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on i
   const { url, code } = await (await offered).json();
   await expectPage(page.getByRole('img', { name: 'Pairing code' })).toBeVisible();
   await expectPage(page.getByText('The server answers here.')).toBeVisible();
-  //SHOT pair
   const { deviceId, token } = await (await pairAt(url, code, '<b>Ada’s</b> Pixel')).json();
   const phone = phoneAt(url, deviceId, token);
   await phone.hello();
 
-  const frame = await sharp({ create: { width: 360, height: 720, channels: 3, background: '#08f' } })
+  const frame = await sharp({
+    create: { width: 360, height: 720, channels: 3, background: '#08f' },
+  })
     .jpeg()
     .toBuffer();
-  const button = { class: 'android.widget.Button', x: 0, y: 100, width: 540, height: 150, text: 'Add' };
-  const elements = [{ ...button, id: 'shop:id/first' }, { ...button, x: 540 }];
+  const button = {
+    class: 'android.widget.Button',
+    x: 0,
+    y: 100,
+    width: 540,
+    height: 150,
+    text: 'Add',
+  };
+  const elements = [
+    { ...button, id: 'shop:id/first' },
+    { ...button, x: 540 },
+  ];
   const commands = [];
   void phone.serve('control', async ({ command }) => {
     commands.push(command);
@@ -391,7 +446,9 @@ test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on i
     if (command.on) await phone.post('/audio?rate=8000&ch=1', wav().subarray(44), 'audio/pcm');
     return command.type === 'inspect' ? { screen: { width: 1080, height: 2160, elements } } : {};
   });
-  void phone.serve('run', () => ({ steps: [{ status: 'failed', durationMs: 9, error: 'No such text' }] }));
+  void phone.serve('run', () => ({
+    steps: [{ status: 'failed', durationMs: 9, error: 'No such text' }],
+  }));
   void phone.serve('load', () => ({ load: figures }));
 
   await page.getByRole('button', { name: 'Done' }).click();
@@ -400,7 +457,11 @@ test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on i
   await screen.click();
   await expect
     .poll(() => commands)
-    .toContainEqual({ type: expect.stringMatching(/tap|longPress/), x: expect.closeTo(0.5, 1), y: expect.closeTo(0.5, 1) });
+    .toContainEqual({
+      type: expect.stringMatching(/tap|longPress/),
+      x: expect.closeTo(0.5, 1),
+      y: expect.closeTo(0.5, 1),
+    });
   const [red, , blue] = await screen.evaluate((canvas: HTMLCanvasElement) => [
     ...canvas.getContext('2d').getImageData(9, 9, 1, 1).data,
   ]);
@@ -414,14 +475,14 @@ test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on i
   await expect.poll(() => commands).toContainEqual({ type: 'audio', on: false });
 
   await page.getByRole('button', { name: 'Run scenario' }).click();
-  //SHOT run
   await page.getByRole('tab', { name: 'Load' }).click();
   await page.getByLabel('Address').fill(api.url);
   await page.getByLabel('Name').fill('Front page');
   await page.getByRole('button', { name: 'Save load test' }).click();
   await page.getByRole('button', { name: 'Run Front page' }).click();
-  await expectPage(page.getByRole('row', { name: 'Front page' })).toContainText('120 requests, 0 failed, p95 31 ms');
-  //SHOT load
+  await expectPage(page.getByRole('row', { name: 'Front page' })).toContainText(
+    '120 requests, 0 failed, p95 31 ms',
+  );
   await page.getByRole('tab', { name: 'Elements' }).click();
   await page.getByRole('button', { name: 'Read the screen' }).click();
   await expectPage(page.getByRole('list', { name: 'Elements' }).locator('code')).toHaveText([
@@ -429,13 +490,10 @@ test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on i
     '{"text":"Add","nth":1}',
   ]);
   await expectAccessible(page);
-  //SHOT elements
   await page.getByRole('button', { name: 'Open the settings' }).click();
   await expectPage(page.getByRole('dialog').getByRole('listitem')).toContainText('No such text');
-  //SHOT report
   await phone.post('/goodbye');
   await expectPage(page.getByText('Away')).toBeVisible();
-  //SHOT end
 });
 
 // Last, because this replica ages out every silent phone.
@@ -443,11 +501,16 @@ test('a phone that falls silent ages out, and its run is broken', async () => {
   const phone = await newPhone();
   const run = await start(phone);
   await phone.take('run');
-  const impatient = await startReplica(studio.platform, { MATINEE_COMPANION_PRESENCE_SECONDS: '0.3' });
+  const impatient = await startReplica(studio.platform, {
+    MATINEE_COMPANION_PRESENCE_SECONDS: '0.3',
+  });
   onTestFinished(async () => void (await impatient.stop()));
   await expect
     .poll(() => reportOf(run))
-    .toMatchObject({ status: 'broken', error: expect.stringMatching(/stopped answering|disconnected/) });
+    .toMatchObject({
+      status: 'broken',
+      error: expect.stringMatching(/stopped answering|disconnected/),
+    });
   expect((await described(phone)).online).toBe(false);
   await expect(phone.post('/status', healthy)).rejects.toThrow('hello_needed');
 });

@@ -6,8 +6,8 @@ import { ArrowLeft, CornerDownLeft, Delete, House, Square, Volume2 } from 'lucid
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStream } from '../../live/stream.ts';
 import { useListening } from './listening.ts';
-import classes from './mirror.module.css';
 import { control, type Phone } from './queries.ts';
+import classes from './mirror.module.css';
 
 type Command = Schemas['PhoneCommand'];
 type Touch = { x: number; y: number; time: number };

@@ -16,9 +16,15 @@ import { healthOf, modelOf, type Phone, phonesQuery } from './queries.ts';
 import { RecentRuns } from './recent-runs.tsx';
 import { RunForms } from './run-forms.tsx';
 
-function Browser({ phone: { id, capabilities, labels, attachedBy } }: { phone: Phone }): ReactElement {
+function Browser({
+  phone: { id, capabilities, labels, attachedBy },
+}: {
+  phone: Phone;
+}): ReactElement {
   if (!capabilities.includes('browser-cdp'))
-    return <Text size="sm">Turn on the browser bridge in the companion app to run web tests on it.</Text>;
+    return (
+      <Text size="sm">Turn on the browser bridge in the companion app to run web tests on it.</Text>
+    );
   const command = [
     `MATINEE_RUNNER_CDP_ENDPOINT=${location.origin.replace(/^http/, 'ws')}/api/v1/companion/cdp/${id}`,
     'MATINEE_RUNNER_CDP_OWN_NETWORK=1 MATINEE_TOKEN=…',

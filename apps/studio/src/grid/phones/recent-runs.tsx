@@ -63,12 +63,20 @@ export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | 
                     {row.name}
                   </Text>
                 ) : (
-                  <Anchor component="button" size="sm" fw={500} ta="left" onClick={() => show(row.id)}>
+                  <Anchor
+                    component="button"
+                    size="sm"
+                    fw={500}
+                    ta="left"
+                    onClick={() => show(row.id)}
+                  >
                     {row.name}
                   </Anchor>
                 )}
                 <Text size="xs" c="dimmed" lineClamp={2}>
-                  {[!deviceId && row.deviceName, figuresOf(row), row.error].filter(Boolean).join(' · ')}
+                  {[!deviceId && row.deviceName, figuresOf(row), row.error]
+                    .filter(Boolean)
+                    .join(' · ')}
                 </Text>
               </Table.Td>
               <Table.Td w={120} fz="xs" c="dimmed" ta="right">
