@@ -4,6 +4,14 @@ import { WebSocket } from 'ws';
 import type { Api } from '../platform/support/api.ts';
 
 export const healthy = { battery: 90, charging: false, thermal: 'none' };
+export const figures = {
+  requests: 120,
+  failed: 0,
+  p50Ms: 9,
+  p95Ms: 31,
+  maxMs: 40,
+  fewestUsers: 10,
+};
 const everything = 'scenario load install mirror control audio messages rotate browser-cdp';
 
 /** Makes single requests of the protocol, so that a test can lose, repeat and reorder them. */

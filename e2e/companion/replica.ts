@@ -18,5 +18,10 @@ export async function startReplica(platform: Platform, env = {}) {
     ...env,
   });
   const { httpPort } = JSON.parse((await replica.printed(/.*"Listening"\}/))[0]);
-  return { url: `http://127.0.0.1:${httpPort}`, stop: replica.stop };
+  return {
+    url: `http://127.0.0.1:${httpPort}`,
+    stop: async () => {
+      await replica.stop();
+    },
+  };
 }

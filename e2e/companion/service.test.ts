@@ -1,23 +1,22 @@
 // The service against a scripted phone. Phones call a second replica, and people the platform's own.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { findChromium } from '@matinee/drivers';
-import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { buildApk } from '../android/simulator/index.ts';
 import { connect, transports } from '../mcp/client.ts';
 import type { Api } from '../platform/support/api.ts';
-import { serveApp } from '../platform/support/app.ts';
+import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { matinee } from '../platform/support/processes.ts';
-import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { useStudio } from '../studio/support/studio.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { lacks } from '../support/programs.ts';
-import { healthy, openingOf, pairAt, pairPhone, phoneAt, wav } from './phone.ts';
+import { pairingLink } from './pairing.ts';
+import { figures, healthy, openingOf, pairAt, pairPhone, phoneAt, wav } from './phone.ts';
 import { startReplica } from './replica.ts';
+import { testTheStudio } from './studio.ts';
+import { startWebView } from './web-view.ts';
 
 const studio = useStudio({ slots: 0, env: { MATINEE_PAIRING_PORT: '0' } });
 let api: Api;
@@ -41,7 +40,6 @@ const start = ({ live }, steps: object[] = [{ type: 'back' }], more = {}) =>
 const reportOf = ({ id }) => api.get(`/companion/runs/${id}`);
 const statusOf = async (...request: Parameters<Api['call']>) => (await api.call(...request)).status;
 const passed = { status: 'passed', durationMs: 5 };
-const figures = { requests: 120, failed: 0, p50Ms: 9, p95Ms: 31, maxMs: 40, fewestUsers: 10 };
 const crash = {
   id: 'a',
   at: 1e12,
@@ -53,8 +51,10 @@ const crash = {
 
 describe('pairing', () => {
   test('a code pairs one phone, and not once it is old', async () => {
-    const { code, link } = await api.post('/companion/pairings', { url: `${api.url}/ui/grid` });
-    expect(Object.fromEntries(new URL(link).searchParams)).toEqual({ url: api.url, code });
+    const { url, code } = Object.fromEntries(
+      new URL(await pairingLink(studio.platform)).searchParams,
+    );
+    expect(url).toBe(api.url);
     const both = await Promise.all([pairAt(api.url, code), pairAt(replica.url, code)]);
     expect(both.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 401]);
 
@@ -209,8 +209,8 @@ describe('queues', () => {
 
   test("a saved test runs, and what a phone can't honour is refused by name", async () => {
     const phone = await newPhone();
-    const runSaved = async (test: object) => {
-      const saved = { name: 'Saved', platform: 'android', app: 'com.example.shop', ...test };
+    const runSaved = async (fields: object) => {
+      const saved = { name: 'Saved', platform: 'android', app: 'com.example.shop', ...fields };
       return api.post(`${phone.live}/run`, { uiTestId: (await api.post('/ui-tests', saved)).id });
     };
     const steps = [{ type: 'launch', key: 'a' }, { type: 'sms' }];
@@ -219,14 +219,14 @@ describe('queues', () => {
       consent: ['app-state', 'messages'],
       steps: [{ app: 'com.example.shop' }, { timeoutMs: 60_000 }],
     });
-    for (const [test, cause] of [
+    for (const [fields, cause] of [
       [{ steps, after: steps }, 'after'],
       [{ steps: [{ type: 'clearData' }] }, 'clearData'],
       [{ steps: [{ type: 'assertText', target: 'a', value: 'b', not: true }] }, 'steps[0].not'],
       [{ steps: [{ type: 'click', target: { role: 'button' } }] }, 'role'],
       [{ steps: [{ type: 'fill', target: 'a', value: '{{secret.A}}' }] }, 'secrets are never'],
     ] as const)
-      await expect(runSaved(test)).rejects.toThrow(cause);
+      await expect(runSaved(fields)).rejects.toThrow(cause);
   });
 
   test("a load job is capped by the phone's heat and battery", async () => {
@@ -338,28 +338,8 @@ describe('sound', () => {
   });
 });
 
-async function startBrowser() {
-  const profile = scratchFolder();
-  const flags = ['--headless', '--no-sandbox', '--remote-debugging-port=0', 'about:blank'];
-  const browser = spawn(findChromium()!, [`--user-data-dir=${profile.path}`, ...flags], {
-    detached: true,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  onTestFinished(async () => {
-    process.kill(-browser.pid!, 'SIGKILL');
-    await once(browser, 'close');
-    profile.remove();
-  });
-  return new Promise<number>((resolve) =>
-    createInterface(browser.stderr).on('line', (line) => {
-      const port = /ws:\/\/[\d.]+:(\d+)/.exec(line)?.[1];
-      if (port) resolve(Number(port));
-    }),
-  );
-}
-
 test('the relay takes one runner at a time, from its own namespace, and a saved test passes through it', async () => {
-  const [phone, port, app] = await Promise.all([newPhone(), startBrowser(), serveApp()]);
+  const [phone, port, app] = await Promise.all([newPhone(), startWebView(), serveApp()]);
   onTestFinished(() => app.close());
   const relay = `${api.url.replace('http', 'ws')}/api/v1/companion/cdp/${phone.id}`;
   const [ours, shared, theirs] = await Promise.all(
@@ -375,24 +355,32 @@ test('the relay takes one runner at a time, from its own namespace, and a saved 
   expect((await openingOf(relay, shared.token)).status).toBe(403);
 
   const runnerOn = (name: string) => {
-    const env = { MATINEE_TOKEN: ours.token, MATINEE_RUNNER_CDP_ENDPOINT: relay };
+    const env = {
+      MATINEE_TOKEN: ours.token,
+      MATINEE_RUNNER_CDP_ENDPOINT: relay,
+      MATINEE_RUNNER_CDP_OWN_NETWORK: '1',
+    };
     const runner = matinee(['runner', '--url', api.url, '--name', name, '--slots', '1'], env);
     onTestFinished(() => void runner.stop('SIGKILL'));
     return runner;
   };
   const first = runnerOn('first');
-  const result = await api.run({
-    baseUrl: app.url,
-    steps: [
-      { type: 'goto', url: '/' },
-      { type: 'fill', target: { label: 'Username' }, value: 'Ada' },
-      { type: 'click', target: 'Sign in' },
-      { type: 'assertText', target: { css: '#msg' }, value: 'Welcome, Ada' },
-    ],
-    timeoutMs: 60_000,
-  });
-  expect(result.status).toBe('passed');
-  await runnerOn('second').printed(/already attached/);
+  const signIn = [
+    { type: 'goto', url: '/' },
+    { type: 'fill', target: { label: 'Username' }, value: 'Ada' },
+    { type: 'click', target: 'Sign in' },
+    { type: 'assertText', target: { css: '#msg' }, value: 'Welcome, Ada' },
+  ];
+  const queue = (steps: object[]) =>
+    api.queue({ baseUrl: app.url, steps, timeoutMs: 60_000 }, { labels: { phone: phone.id } });
+  const runs = [await queue([waitAtGate('second')]), await queue(signIn)];
+  await expect.poll(() => app.visits('/gate/second')).toBe(1);
+  const second = runnerOn('second');
+  await second.printed(/already attached/);
+  await second.stop('SIGKILL');
+  app.open('second');
+  // The runner lets go after the first, and attaches again at once.
+  for (const run of runs) expect(await api.verdict(run)).toMatchObject({ status: 'passed' });
   await first.stop('SIGKILL');
 
   // A message in either direction can be larger than the broker's.
@@ -409,92 +397,7 @@ test('the relay takes one runner at a time, from its own namespace, and a saved 
   expect(day.attachedMs).toBeGreaterThan(0);
 });
 
-test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on it', async () => {
-  const page = await studio.open('/ui/grid');
-  await page.getByRole('button', { name: 'Pair a phone' }).click();
-  await page.getByLabel('The phone’s network').selectOption('127.0.0.1');
-  const offered = page.waitForResponse('**/companion/pairings');
-  await page.getByRole('button', { name: 'Open pairing window' }).click();
-  const { url, code } = await (await offered).json();
-  await expectPage(page.getByRole('img', { name: 'Pairing code' })).toBeVisible();
-  await expectPage(page.getByText('The server answers here.')).toBeVisible();
-  const { deviceId, token } = await (await pairAt(url, code, '<b>Ada’s</b> Pixel')).json();
-  const phone = phoneAt(url, deviceId, token);
-  await phone.hello();
-
-  const frame = await sharp({
-    create: { width: 360, height: 720, channels: 3, background: '#08f' },
-  })
-    .jpeg()
-    .toBuffer();
-  const button = {
-    class: 'android.widget.Button',
-    x: 0,
-    y: 100,
-    width: 540,
-    height: 150,
-    text: 'Add',
-  };
-  const elements = [
-    { ...button, id: 'shop:id/first' },
-    { ...button, x: 540 },
-  ];
-  const commands = [];
-  void phone.serve('control', async ({ command }) => {
-    commands.push(command);
-    if (command.type === 'mirror') await phone.post('/frame', frame, 'image/jpeg');
-    if (command.on) await phone.post('/audio?rate=8000&ch=1', wav().subarray(44), 'audio/pcm');
-    return command.type === 'inspect' ? { screen: { width: 1080, height: 2160, elements } } : {};
-  });
-  void phone.serve('run', () => ({
-    steps: [{ status: 'failed', durationMs: 9, error: 'No such text' }],
-  }));
-  void phone.serve('load', () => ({ load: figures }));
-
-  await page.getByRole('button', { name: 'Done' }).click();
-  await page.getByRole('link', { name: '<b>Ada’s</b> Pixel' }).click();
-  const screen = page.getByRole('img', { name: 'The phone’s screen' });
-  await screen.click();
-  await expect
-    .poll(() => commands)
-    .toContainEqual({
-      type: expect.stringMatching(/tap|longPress/),
-      x: expect.closeTo(0.5, 1),
-      y: expect.closeTo(0.5, 1),
-    });
-  const [red, , blue] = await screen.evaluate((canvas: HTMLCanvasElement) => [
-    ...canvas.getContext('2d').getImageData(9, 9, 1, 1).data,
-  ]);
-  expect(blue - red).toBeGreaterThan(240);
-  expect((await api.call('GET', `/companion/live/${deviceId}/screen`)).bytes).toEqual(frame);
-
-  const heard = page.waitForRequest(/audio\?since=1/);
-  await page.getByRole('button', { name: 'Listen' }).click();
-  await heard;
-  await page.getByRole('button', { name: 'Listen' }).click();
-  await expect.poll(() => commands).toContainEqual({ type: 'audio', on: false });
-
-  await page.getByRole('button', { name: 'Run scenario' }).click();
-  await page.getByRole('tab', { name: 'Load' }).click();
-  await page.getByLabel('Address').fill(api.url);
-  await page.getByLabel('Name').fill('Front page');
-  await page.getByRole('button', { name: 'Save load test' }).click();
-  await page.getByRole('button', { name: 'Run Front page' }).click();
-  await expectPage(page.getByRole('row', { name: 'Front page' })).toContainText(
-    '120 requests, 0 failed, p95 31 ms',
-  );
-  await page.getByRole('tab', { name: 'Elements' }).click();
-  await page.getByRole('button', { name: 'Read the screen' }).click();
-  await expectPage(page.getByRole('list', { name: 'Elements' }).locator('code')).toHaveText([
-    '{"id":"shop:id/first"}',
-    '{"text":"Add","nth":1}',
-  ]);
-  await expectAccessible(page);
-  await page.getByRole('button', { name: 'Open the settings' }).click();
-  await expectPage(page.getByRole('dialog').getByRole('listitem')).toContainText('No such text');
-  await phone.post('/goodbye');
-  await expectPage(page.getByText('Away')).toBeVisible();
-});
+testTheStudio(studio);
 
 // Last, because this replica ages out every silent phone.
 test('a phone that falls silent ages out, and its run is broken', async () => {
@@ -504,7 +407,7 @@ test('a phone that falls silent ages out, and its run is broken', async () => {
   const impatient = await startReplica(studio.platform, {
     MATINEE_COMPANION_PRESENCE_SECONDS: '0.3',
   });
-  onTestFinished(async () => void (await impatient.stop()));
+  onTestFinished(impatient.stop);
   await expect
     .poll(() => reportOf(run))
     .toMatchObject({

@@ -12,6 +12,7 @@ import { Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
+import { type ByDevice, byDeviceSchema } from '../routes.ts';
 import { Devices } from './devices.ts';
 import { Presence } from './presence.ts';
 import { phoneSchema } from './schemas.ts';
@@ -44,8 +45,8 @@ export class DevicesController {
     permission: 'attach',
     reply: listSchema,
   })
-  async listBridged(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<List> {
-    const page = await this.page(query, { bridgeUntil: { gt: new Date() } });
+  async listBridged(@Query({ schema: byDeviceSchema }) query: ByDevice): Promise<List> {
+    const page = await this.page(query, { id: query.deviceId, bridgeUntil: { gt: new Date() } });
     return {
       ...page,
       devices: page.devices.filter(({ capabilities }) => capabilities.includes('browser-cdp')),

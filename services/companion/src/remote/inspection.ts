@@ -12,9 +12,9 @@ export const inspectedSchema = screenSchema
 /** The ways to name an element, best first. What was typed into a field is no name for it. */
 function namesOf({ text, editable, description, id, hint }: Element): TargetQuery[] {
   const fields = { text: editable ? undefined : text, description, id, placeholder: hint };
-  return Object.entries(fields).flatMap(([field, value = '']) => {
+  return Object.entries(fields).flatMap(([field, value = '']): TargetQuery[] => {
     const collapsed = value.replaceAll(/\s+/g, ' ').trim();
-    return collapsed && collapsed.length <= 200 ? { [field]: collapsed } : [];
+    return collapsed && collapsed.length <= 200 ? [{ [field]: collapsed }] : [];
   });
 }
 

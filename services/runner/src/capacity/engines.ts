@@ -8,6 +8,7 @@ import {
 import { Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { RunnerSettings } from '../runner-settings.ts';
+import { labelsOfPhone } from './paired-phone.ts';
 
 /** The engines that this runner may offer and has seen start. */
 @Injectable()
@@ -32,6 +33,8 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
     while (waiting.length > 0 && this.offered.length === 0)
       await this.tryEach(waiting.splice(0, 1));
     this.looking = this.tryEach(waiting);
+    if (this.settings.cdp && this.offered.length > 0)
+      this.labels = await labelsOfPhone(this.settings.cdp);
     if (this.offered.length === 0)
       this.log.warn(
         'Found no browser, so this runner takes no jobs. `matinee doctor` says what to install.',
