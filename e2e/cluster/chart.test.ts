@@ -36,7 +36,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
 
   test('gives every pod probes, requests, a read-only root, no root user and no service account token', async () => {
     const { all, one } = await render({ services: { overrides: { runs: { replicas: 4 } } } });
-    expect(all('Deployment', 'StatefulSet')).toHaveLength(12);
+    expect(all('Deployment', 'StatefulSet')).toHaveLength(13);
     for (const { spec } of all('Deployment', 'StatefulSet')) {
       expect(spec.template.spec).toMatchObject({
         automountServiceAccountToken: false,
