@@ -18,14 +18,16 @@ import { startReplica } from './replica.ts';
 import { testTheStudio } from './studio.ts';
 import { startWebView } from './web-view.ts';
 
-const studio = useStudio({ slots: 0, env: { MATINEE_PAIRING_PORT: '0' } });
+// A scripted phone is silent between its requests, however long the machine takes over those.
+const patient = { MATINEE_COMPANION_PRESENCE_SECONDS: '3600' };
+const studio = useStudio({ slots: 0, env: { ...patient, MATINEE_PAIRING_PORT: '0' } });
 let api: Api;
 let replica: Awaited<ReturnType<typeof startReplica>>;
 
 beforeAll(async () => {
   api = studio.platform.api;
   await api.post('/namespaces', { name: 'other' });
-  replica = await startReplica(studio.platform);
+  replica = await startReplica(studio.platform, patient);
 });
 afterAll(() => replica?.stop());
 

@@ -32,6 +32,9 @@ export class AudioWindow {
   ) {}
 
   async open(id: string): Promise<void> {
+    if (await this.keepOpen({ id, listeningUntil: { gt: new Date() } })) return;
+    // What an earlier listener left behind is not this one's to hear.
+    await this.close(id);
     await this.keepOpen({ id });
   }
 
