@@ -8,7 +8,7 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
   test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on it', async () => {
     const { api } = studio.platform;
     const page = await studio.open('/ui/grid');
-    await page.getByRole('button', { name: 'Pair a phone' }).click();
+    await page.getByRole('button', { name: 'Pair a phone', exact: true }).click();
     await page.getByLabel('The phone’s network').selectOption('127.0.0.1');
     const offered = page.waitForResponse('**/companion/pairings');
     await page.getByRole('button', { name: 'Open pairing window' }).click();
