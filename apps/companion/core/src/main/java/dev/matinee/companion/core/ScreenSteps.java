@@ -1,0 +1,124 @@
+package dev.matinee.companion.core;
+
+/** The steps that read or touch the screen, within one step's time. */
+final class ScreenSteps {
+  private final Phone.Controls controls;
+  private final Patience patience;
+
+  ScreenSteps(Phone phone, Patience patience) throws Failure {
+    this.controls = Failure.need(phone.controls(), "control");
+    this.patience = patience;
+  }
+
+  private Screen read() throws Failure {
+    Screen screen = controls.read();
+    if (screen.isLocked()) throw new Failure("The phone is locked, or its screen is off");
+    return screen;
+  }
+
+  void awaitApp(String app) throws Failure, InterruptedException {
+    patience.untilTrue(() -> app.equals(read().app()), app + " didn't come to the front");
+  }
+
+  void press(String key) throws Failure {
+    controls.press(key);
+  }
+
+  void hold(Target target, long ms) throws Failure, InterruptedException {
+    Element view =
+        patience.until(
+            () -> {
+              Element before = target.one(read());
+              Screen screen = read();
+              Element found = target.one(screen);
+              if (!found.enabled) throw new Failure(target + " is disabled");
+              if (screen.covers(found)) throw new Failure(target + " is covered by another window");
+              if (!found.isPlacedAs(before)) throw new Failure(target + " is still moving");
+              return found;
+            });
+    controls.stroke(view.centreX(), view.centreY(), view.centreX(), view.centreY(), ms);
+  }
+
+  /** Without a target, into the focused field. */
+  Element type(Target target, String text) throws Failure, InterruptedException {
+    Element field =
+        patience.until(
+            () -> {
+              Element found = target == null ? read().focusedField() : target.one(read());
+              if (!found.editable) throw new Failure(target + " isn't a field");
+              if (!found.enabled) throw new Failure("The field is disabled");
+              return found;
+            });
+    controls.setText(field, text);
+    return field;
+  }
+
+  void fill(Target target, String text) throws Failure, InterruptedException {
+    Element field = type(target, text);
+    patience.until(
+        () -> {
+          String held = controls.textOf(field);
+          if (field.password ? held.length() == text.length() : held.equals(text)) return null;
+          throw new Failure(
+              target
+                  + " holds "
+                  + (field.password ? held.length() + " characters" : "\"" + held + "\"")
+                  + " after it was filled");
+        });
+  }
+
+  void swipe(Target target, String direction) throws Failure, InterruptedException {
+    Element area =
+        patience.until(
+            () -> {
+              Screen screen = read();
+              if (target != null) return target.one(screen);
+              Element whole = new Element();
+              whole.width = controls.size().width();
+              whole.height = controls.size().height();
+              return whole;
+            });
+    // Clear of the edges, where a swipe is one of the system's gestures.
+    int dx = (direction.equals("right") ? 3 : direction.equals("left") ? -3 : 0) * area.width / 10;
+    int dy = (direction.equals("down") ? 3 : direction.equals("up") ? -3 : 0) * area.height / 10;
+    controls.stroke(
+        area.centreX() - dx, area.centreY() - dy, area.centreX() + dx, area.centreY() + dy, 300);
+  }
+
+  void expectVisible(Target target) throws Failure, InterruptedException {
+    patience.until(() -> target.one(read()));
+  }
+
+  void expectHidden(Target target) throws Failure, InterruptedException {
+    patience.untilTrue(
+        () -> {
+          Screen screen = read();
+          if (screen.elements().stream().anyMatch(view -> view.hasGap))
+            throw new Failure("Part of the screen can't be read");
+          return target.all(screen).isEmpty();
+        },
+        target + " is still visible");
+  }
+
+  void expectText(Target target, String value, boolean isExact)
+      throws Failure, InterruptedException {
+    String wanted = Target.collapse(value);
+    patience.until(
+        () -> {
+          Element view = target.one(read());
+          if (view.password) throw new Failure(target + " is a password, which can't be read");
+          String actual = view.allText();
+          // Every text contains the empty one, so that asks for no text.
+          if (isExact || wanted.isEmpty() ? actual.equals(wanted) : actual.contains(wanted))
+            return null;
+          throw new Failure(
+              "Expected "
+                  + target
+                  + (isExact ? " to be \"" : " to contain \"")
+                  + wanted
+                  + "\", and it has \""
+                  + actual
+                  + "\"");
+        });
+  }
+}
