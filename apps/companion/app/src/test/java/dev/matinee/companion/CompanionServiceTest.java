@@ -89,11 +89,11 @@ public class CompanionServiceTest extends ShellCase {
   @Test
   public void sendsACrashAfterTheNextHello() throws Exception {
     service.destroy();
+    hear("/goodbye");
     Thread.getDefaultUncaughtExceptionHandler()
         .uncaughtException(Thread.currentThread(), new IllegalStateException("Boom"));
     service = Robolectric.buildService(CompanionService.class).create();
     service.get().onStartCommand(null, 0, 1);
-    hear("/goodbye");
     hear("/hello");
     hear("/crashes .*IllegalStateException: Boom");
   }

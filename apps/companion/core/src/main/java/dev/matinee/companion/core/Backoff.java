@@ -3,8 +3,9 @@ package dev.matinee.companion.core;
 final class Backoff {
   private long ms = 250;
 
-  void pause() throws InterruptedException {
-    Thread.sleep(ms);
+  long nextMs() {
+    long now = ms;
     ms = Math.min(ms * 2, 15_000);
+    return now;
   }
 }

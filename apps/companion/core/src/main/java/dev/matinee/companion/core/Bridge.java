@@ -31,7 +31,7 @@ final class Bridge extends WebSocketListener {
   }
 
   static void hold(Server server, Phone.DevTools devTools) throws InterruptedException {
-    for (Backoff backoff = new Backoff(); ; backoff.pause()) {
+    for (Backoff backoff = new Backoff(); ; Thread.sleep(backoff.nextMs())) {
       Bridge bridge = new Bridge(devTools);
       WebSocket socket = server.openSocket("/bridge", bridge);
       try {

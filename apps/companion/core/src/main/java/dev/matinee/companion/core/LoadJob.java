@@ -88,10 +88,10 @@ final class LoadJob {
             threads.start(
                 "user",
                 () -> {
-                  while (!time.isOver() && users > 0) {
+                  do {
                     if (user < users) send();
                     else Thread.sleep(100);
-                  }
+                  } while (!time.isOver() && users > 0);
                 }));
       }
       while (!time.isOver() && users > 0) {

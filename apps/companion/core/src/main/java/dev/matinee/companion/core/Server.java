@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
@@ -37,6 +38,7 @@ final class Server {
   private final OkHttpClient client = newClient();
   private final Pairing pairing;
   private final Watcher watcher;
+  private volatile CountDownLatch nextComeback = new CountDownLatch(1);
 
   Server(Pairing pairing, Watcher watcher) {
     this.pairing = pairing;
@@ -73,9 +75,12 @@ final class Server {
 
   /** Repeats the request until the server has taken or refused it. */
   <T> T insist(Request request, Reader<T> reader) throws Refusal, InterruptedException {
-    for (Backoff backoff = new Backoff(); ; backoff.pause()) {
+    Backoff backoff = new Backoff();
+    for (boolean isFirst = true; ; isFirst = false) {
+      CountDownLatch comeback = nextComeback;
       try {
         T value = once(request, reader);
+        if (!isFirst) announceComeback();
         watcher.reached(true);
         return value;
       } catch (IOException away) {
@@ -84,7 +89,15 @@ final class Server {
         if (!"hello_needed".equals(refusal.code)) throw refusal;
         watcher.helloNeeded();
       }
+      comeback.await(backoff.nextMs(), TimeUnit.MILLISECONDS);
     }
+  }
+
+  /** One request that gets through ends the pauses of all the others. */
+  private synchronized void announceComeback() {
+    CountDownLatch awaited = nextComeback;
+    nextComeback = new CountDownLatch(1);
+    awaited.countDown();
   }
 
   /** Gives a stream's next part one try. False means that the server wants no more. */
