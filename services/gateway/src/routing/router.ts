@@ -103,6 +103,8 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     raw.headers.traceparent = traceParentOf(request.traceContext) ?? '';
     reply.hijack();
     const end = (): void => void raw.socket.destroy();
+    // A phone comes straight back when its poll or bridge is cut, and would hold up the stop anew.
+    if (isPhone && this.lifecycle.stopping.aborted) return end();
     if (!wantsWebSocket(request)) {
       const isHeld = Reflect.get(Object(request.query), 'wait') !== undefined;
       if (identity && isHeld) reply.raw.once('close', this.streams.watch(identity, end));
