@@ -7,7 +7,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
-    maxWorkers: 2,
+    // Tests wait on browsers and services for much of their time, so two cores keep three busy.
+    maxWorkers: 3,
     // scripts/setup-tests puts programs here.
     env: {
       PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,

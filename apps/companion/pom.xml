@@ -12,16 +12,18 @@
     <jars>${project.basedir}/../../.cache/companion/jars</jars>
   </properties>
 
-  <repositories>
-    <repository>
-      <id>central</id>
-      <url>https://repo.maven.apache.org/maven2</url>
-    </repository>
-    <repository>
+  <profiles>
+    <!-- For D8 and androidx, where the usual repository lacks them. -->
+    <profile>
       <id>google</id>
-      <url>https://maven.google.com</url>
-    </repository>
-  </repositories>
+      <repositories>
+        <repository>
+          <id>google</id>
+          <url>https://maven.google.com</url>
+        </repository>
+      </repositories>
+    </profile>
+  </profiles>
 
   <dependencies>
     <dependency>

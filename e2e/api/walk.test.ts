@@ -26,7 +26,7 @@ beforeAll(async () => {
     MATINEE_POOLS: '[{"name":"chrome","engines":["chromium"]}]',
     MATINEE_PAIRING_PORT: '0',
   };
-  [app, platform] = await Promise.all([serveApp(pages), startPlatform({ slots: 3, env })]);
+  [app, platform] = await Promise.all([serveApp(pages), startPlatform({ slots: 6, env })]);
   const { api } = platform;
   await api.post('/namespaces', { name: 'other' });
   things = await makeThings(api, app.url, (html) => (pages['/page'] = html));
