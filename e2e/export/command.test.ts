@@ -155,9 +155,11 @@ test('the code names the differences that its own kinds of step have', () => {
   expect(codeOf({ type: 'assertVisible', target: 'a' })).not.toContain('another verdict');
 });
 
-test('a format that is not available is refused by name', async () => {
-  expect(await runMatinee(['export', 'any.test.yaml', '--format', 'appium'])).toEqual({
+test("another platform's format is refused by name", async () => {
+  expect(
+    await runMatinee(['export', 'examples/todomvc/todos.test.yaml', '--format', 'appium']),
+  ).toEqual({
     code: 2,
-    output: 'The format "appium" is not available. Use --format playwright.\n',
+    output: expect.stringContaining('Appium code is for Android tests'),
   });
 });
