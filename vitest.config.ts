@@ -7,8 +7,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
-    // Tests wait on browsers and services for much of their time, so two cores keep three busy.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // scripts/setup-tests puts programs here.
     env: {
       PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,

@@ -68,7 +68,11 @@ test.skipIf(!appsInstalled)(
         readFileSync(join(checkout, 'examples', app, 'recorded.test.yaml'), 'utf8'),
       );
       const baseUrl = (app === 'node-red' ? nodeRed : pages).url;
-      files[app] = exportPlaywright({ test: { ...example, baseUrl }, subflows: {} });
+      // A drag over Node-RED's canvas takes many seconds on a busy machine.
+      files[app] = exportPlaywright({
+        test: { ...example, baseUrl, timeoutMs: 60_000 },
+        subflows: {},
+      });
     }
     expect(await runExported(files, {})).toEqual({
       outcomes: Object.fromEntries(

@@ -42,7 +42,7 @@ test.for([
   { networkRules: [{ urlPattern: '**', action: 'stub' as const, body: '{{secret.KEY}}' }] },
 ])('settings can not send a bound secret elsewhere: %j', (settings) => {
   const variables = new Variables({ seed: '', secrets, baseUrl: app });
-  expect(() => driverOptionsFor({ engine: 'chromium', ...settings }, variables)).toThrow(
+  expect(() => driverOptionsFor({ engine: 'chromium', ...settings }, variables, {})).toThrow(
     'The secret KEY is bound',
   );
 });
