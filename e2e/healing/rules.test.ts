@@ -17,12 +17,7 @@ const witness = `<script>
     });
 </script>`;
 
-async function redesign(
-  before: string,
-  after: string,
-  steps,
-  { vars = [{}, {}], ...job } = {} as any,
-) {
+async function redesign(before: string, after: string, steps, { vars = [{}, {}], ...job } = {}) {
   let html = before;
   using site = await serveSite({
     '/': (_request, response) => response.end(`<!doctype html>${witness}${html}`),

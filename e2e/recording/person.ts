@@ -119,7 +119,7 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
     test,
     /** As a job carries them. */
     fingerprints: () => ({ '': [...fingerprints.values()].flat() }),
-    click: async (target: Target, { offset = undefined as any, times = 1, ...more } = {}) => {
+    click: async (target: Target, { offset, times = 1, ...more } = {}) => {
       const at = await pointAt(target, offset);
       let reply;
       for (let count = 1; count <= times; count++) {
@@ -128,11 +128,7 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
       }
       return reply;
     },
-    drag: async (
-      from: Target,
-      to: Target,
-      { grip = undefined as any, end = undefined as any } = {},
-    ) => {
+    drag: async (from: Target, to: Target, { grip, end } = {}) => {
       const start = await pointAt(from, grip);
       const finish = await see(to, end);
       await pointer('down', start);
