@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { messageOf } from '@matinee/basics';
 import { unzipSync } from 'fflate';
 
 export interface ApkFacts {
@@ -50,6 +51,6 @@ export function readApk(apk: Buffer): ApkFacts {
       versionCode: typeof versionCode === 'number' ? versionCode : undefined,
     };
   } catch (error) {
-    throw new BadApk(`The APK's ${manifestName} can't be read: ${(error as Error).message}`);
+    throw new BadApk(`The APK's ${manifestName} can't be read: ${messageOf(error)}`);
   }
 }

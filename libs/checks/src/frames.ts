@@ -1,4 +1,5 @@
 import type { CheckedElement } from '@matinee/results';
+import pTimeout from 'p-timeout';
 import type { LocalElement, PageDocument } from './page.ts';
 
 /** A document, with the selectors of the frames around it. */
@@ -9,12 +10,8 @@ export interface Framed {
 
 export const maxFrames = 100;
 
-export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`it gave no answer in ${ms} ms`)), ms);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
+export const within = <Value>(ms: number, work: Promise<Value>): Promise<Value> =>
+  pTimeout(work, { milliseconds: ms, message: new Error(`it gave no answer in ${ms} ms`) });
 
 export async function selectorOf({ document }: Framed, ref: string): Promise<string> {
   const [element] = await document.script('reader').describe([ref]);

@@ -11,6 +11,3 @@ export function isLiveDriver(driver: Driver): driver is LiveDriver {
 
 export const currentTab = ({ tabs }: LiveDriver): { id: string; url: string } =>
   tabs.list().find(({ current }) => current) ?? { id: '', url: '' };
-
-export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);

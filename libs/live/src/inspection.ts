@@ -1,6 +1,7 @@
+import { messageOf } from '@matinee/basics';
 import type { NamedElement, Point } from '@matinee/replay';
 import { describeTarget, type Step, type Target } from '@matinee/steps';
-import { type LiveDriver, messageOf } from './engine.ts';
+import { type LiveDriver } from './engine.ts';
 import type { LiveElement, LiveReply, LiveRequest } from './protocol/index.ts';
 import type { Secrets } from './secrets.ts';
 import { selectorOf } from './selectors.ts';

@@ -1,3 +1,4 @@
+import { clip } from '@matinee/basics';
 import type { Driver } from '@matinee/replay';
 import type { ConsoleEntry, NetworkEntry } from './protocol/index.ts';
 
@@ -29,9 +30,6 @@ class FoldedJournal<Entry extends object> {
   }
 }
 
-const clip = (text: string): string =>
-  text.length > maxText ? `${text.slice(0, maxText)}…` : text;
-
 export interface Journals {
   console: FoldedJournal<Omit<ConsoleEntry, keyof Seen>>;
   network: FoldedJournal<Omit<NetworkEntry, keyof Seen>>;
@@ -43,8 +41,10 @@ export function keepJournals(driver: Driver): Journals {
     if (level !== 'warning' && level !== 'error' && level !== 'exception') return;
     journals.console.add({
       level: level === 'warning' ? level : 'error',
-      text: clip(text),
-      location: url ? clip([url, line].filter((part) => part !== undefined).join(':')) : undefined,
+      text: clip(text, maxText),
+      location: url
+        ? clip([url, line].filter((part) => part !== undefined).join(':'), maxText)
+        : undefined,
     });
   });
   driver.network?.onRequest(({ method, url, reply, finished }) => {
@@ -52,7 +52,7 @@ export function keepJournals(driver: Driver): Journals {
     // A stream never finishes, so a request counts as soon as it is answered.
     void reply.then(async (answer) => {
       const failure = answer ? undefined : ((await finished).failure ?? 'no response');
-      journals.network.add({ method, url: clip(url), status: answer?.status, failure });
+      journals.network.add({ method, url: clip(url, maxText), status: answer?.status, failure });
     });
   });
   return journals;

@@ -1,10 +1,10 @@
+import { messageOf } from '@matinee/basics';
 import { redactCredentials } from '@matinee/guard';
 import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
 import { Actor } from './actor.ts';
 import { coverFor } from './cover.ts';
 import { notOnDevice, requestsOf } from './device.ts';
-import { messageOf } from './engine.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
 import { Performer } from './performer.ts';

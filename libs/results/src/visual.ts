@@ -1,3 +1,4 @@
+import { counted } from '@matinee/basics';
 import { z } from 'zod';
 
 const size = z.object({ width: z.int().min(0), height: z.int().min(0) });
@@ -49,7 +50,7 @@ export function describeVisualSummary(summary: VisualSummary): string {
   const { compared, diverged, newBaselines, notCompared } = summary;
   return [
     compared > 0 && `${compared} compared, ${diverged || 'none'} changed`,
-    newBaselines > 0 && `${newBaselines} new baseline${newBaselines === 1 ? '' : 's'}`,
+    newBaselines > 0 && counted(newBaselines, 'new baseline'),
     notCompared > 0 && `${notCompared} not compared`,
   ]
     .filter(Boolean)

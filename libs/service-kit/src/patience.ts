@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '@matinee/basics';
 import type { Log } from './log.ts';
 
 const limitMs = 5 * 60_000;
@@ -16,7 +17,7 @@ export async function whenReachable<Value>(
     try {
       return await connect();
     } catch (error) {
-      const cause = `${Reflect.get(Object(error), 'code') ?? ''} ${String(error)}`.trim();
+      const cause = `${codeOf(error) ?? ''} ${String(error)}`.trim();
       if (!notThereYet.test(cause) || Date.now() > deadline)
         throw new Error(`Could not connect to ${what}: ${cause}`, { cause: error });
       if (tries % 30 === 0) log.info({ cause }, `Waiting for ${what}`);

@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
 import type { ServiceDefinition as RpcDefinition } from '@grpc/grpc-js';
+import { messageOf } from '@matinee/basics';
 import { validateJson } from '@matinee/steps';
 import {
   type ArgumentMetadata,
@@ -145,7 +146,7 @@ export async function runService(
     await stopTracing();
     process.exit(0);
   } catch (error) {
-    console.error(error instanceof Error ? error.message : error);
+    console.error(messageOf(error));
     process.exit(1);
   }
 }

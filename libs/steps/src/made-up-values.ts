@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import { hashText } from './keys.ts';
 
 /** Everything that generated values depend on. The same seed gives the same random ones. */
@@ -61,7 +62,6 @@ class Dice {
   }
 }
 
-const dayMs = 24 * 60 * 60_000;
 const isoDay = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 const randomValues: Record<string, (dice: Dice) => string> = {

@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import { changeNote } from '@matinee/heal';
 import {
   describePlace,
@@ -61,7 +62,7 @@ export function concludeHealing(
   try {
     writePending(output, heals);
   } catch (error) {
-    problems.push(`The heals couldn't be kept for review: ${(error as Error).message}`);
+    problems.push(`The heals couldn't be kept for review: ${messageOf(error)}`);
   }
   const command = output === 'matinee-results' ? 'matinee heal' : `matinee heal --output ${output}`;
   const review = `${counted(heals.length, 'heal')} to accept or reject: ${command}`;

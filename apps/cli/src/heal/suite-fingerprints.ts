@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import { type Fingerprint, fingerprintsFor, ownTest } from '@matinee/heal';
 import type { ReportedResult } from '@matinee/results';
 import type { Test } from '@matinee/steps';
@@ -53,7 +54,7 @@ export function saveFingerprints(
       changeFingerprints(file, (name, stored) => [...stored, ...(byName.get(name) ?? [])]);
       return [];
     } catch (error) {
-      return `The fingerprints of ${file} couldn't be saved: ${(error as Error).message}`;
+      return `The fingerprints of ${file} couldn't be saved: ${messageOf(error)}`;
     }
   });
 }

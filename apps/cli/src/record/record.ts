@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { createInterface } from 'node:readline';
+import { messageOf } from '@matinee/basics';
 import { Browsers } from '@matinee/drivers';
 import { type LiveSession, openLiveSession } from '@matinee/live';
 import type { LiveEvent } from '@matinee/live/protocol';
@@ -51,7 +52,7 @@ async function saveSignInTo(file: string, session: LiveSession, hasWindow: boole
     console.error(`Saved the sign-in in ${file}. It is as good as a password: keep it out of git.`);
     if (!hasWindow) console.error('It lacks sessionStorage, which went with the window.');
   } catch (error) {
-    console.error(`The sign-in couldn't be saved: ${(error as Error).message}`);
+    console.error(`The sign-in couldn't be saved: ${messageOf(error)}`);
     process.exitCode = 1;
   }
 }

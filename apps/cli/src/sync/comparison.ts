@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { pagesOf } from '@matinee/basics';
 import { type Fingerprint, fingerprintSchema } from '@matinee/heal';
 import {
   directoryOf,
@@ -65,13 +66,13 @@ export class Comparison {
     const [locals, lock] = [mirror.readTests(), readLock(mirror.root)];
     const remotes: RemoteTest[] = [];
     const files = new Map<string, RemoteFile>();
-    for (let cursor: string | null | undefined; cursor !== null;) {
+    const pages = pagesOf((cursor) => {
       const params = { query: { cursor, limit: 200 } };
-      const page: { tests: unknown[]; files: RemoteFile[]; nextCursor: string | null } =
-        await server.persist((api) => dataOf(api.GET('/api/v1/ui-tests/contents', { params })));
+      return server.persist((api) => dataOf(api.GET('/api/v1/ui-tests/contents', { params })));
+    });
+    for await (const page of pages) {
       remotes.push(...(page.tests as RemoteTest[]));
       for (const file of page.files) files.set(file.id, file);
-      cursor = page.nextCursor;
     }
     return new Comparison(mirror, files, locals, remotes, lock);
   }

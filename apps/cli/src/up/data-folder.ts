@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
+import { messageOf } from '@matinee/basics';
 import { BadInput } from '../bad-input.ts';
 
 export interface Keys {
@@ -73,7 +74,7 @@ export class DataFolder {
     try {
       mkdirSync(join(path, 'logs'), { recursive: true, mode: 0o700 });
     } catch (error) {
-      throw new BadInput(`--data: ${(error as Error).message}`);
+      throw new BadInput(`--data: ${messageOf(error)}`);
     }
     const root = realpathSync(path);
     return new DataFolder(root, await lock(root));

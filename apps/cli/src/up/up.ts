@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { messageOf } from '@matinee/basics';
 import { BadInput } from '../bad-input.ts';
 import { Child } from './child.ts';
 import type { UpOptions } from './command.ts';
@@ -102,7 +103,7 @@ export async function up(options: UpOptions): Promise<void> {
     await signalled;
     console.log('Stopping…');
   } catch (error) {
-    console.error(error instanceof Error ? error.message : error);
+    console.error(messageOf(error));
     code = error instanceof BadInput ? 2 : 1;
   }
   // The children end with us, so a stop that hangs can be cut short.

@@ -1,5 +1,6 @@
 import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
+import { counted } from '@matinee/basics';
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
@@ -141,7 +142,7 @@ function Snapshots(): ReactElement {
 }
 
 function inWords({ captureEnabled, retentionDays: days }: TrafficPolicy): string {
-  const period = days === 1 ? 'for 1 day' : `for ${days} days`;
+  const period = `for ${counted(days, 'day')}`;
   const capture = captureEnabled
     ? "Runs and sessions may capture a device's traffic."
     : 'No traffic is captured, whatever a run asks. Network rules still apply.';

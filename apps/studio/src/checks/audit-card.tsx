@@ -1,4 +1,5 @@
 import { Alert, Anchor, Badge, Text } from '@mantine/core';
+import { counted } from '@matinee/basics';
 import { type AuditFinding, type AuditReport, auditSummary } from '@matinee/results';
 import type { ReactElement } from 'react';
 import { Card } from './card.tsx';
@@ -65,7 +66,7 @@ export function AuditCard({ report }: { report: AuditReport }): ReactElement {
       <Text size="xs" c="dimmed" mt={6}>
         {axe.version && `Checked with axe-core ${axe.version}. `}
         {undecided > 0 &&
-          `The contrast of ${undecided} ${undecided === 1 ? 'text' : 'texts'} couldn't be worked out, as on an image.`}
+          `The contrast of ${counted(undecided, 'text')} couldn't be worked out, as on an image.`}
       </Text>
     </Card>
   );

@@ -1,4 +1,5 @@
 import { Badge, Text } from '@mantine/core';
+import { counted } from '@matinee/basics';
 import {
   formatMetric,
   perfMetricNames,
@@ -65,7 +66,7 @@ export function PerfCard({
         })}
       </dl>
       <Text size="sm" mt="xs">
-        {requests} {requests === 1 ? 'request' : 'requests'}, {formatBytes(transferBytes)}:{' '}
+        {counted(requests, 'request')}, {formatBytes(transferBytes)}:{' '}
         <span className={classes.dimmed}>
           {types
             .map(([type, own]) => `${type} ×${own.requests}, ${formatBytes(own.transferBytes)}`)

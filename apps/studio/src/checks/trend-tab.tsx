@@ -1,5 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { formatMetric, type PerfMetric, perfMetricNames, perfScales } from '@matinee/results';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -85,7 +86,7 @@ export function TrendTab({ testId }: { testId: string }): ReactElement {
         <Card
           key={`${engine} ${key}`}
           title={title.replace(/^./, (first) => first.toUpperCase())}
-          summary={`${points.at(-1)?.perfMetrics.url} · ${engine} · ${points.length} ${points.length === 1 ? 'run' : 'runs'}, the latest on the right`}
+          summary={`${points.at(-1)?.perfMetrics.url} · ${engine} · ${counted(points.length, 'run')}, the latest on the right`}
         >
           <div className={classes.charts}>
             {perfMetricNames.map((metric) => (

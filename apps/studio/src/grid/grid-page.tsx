@@ -1,5 +1,6 @@
 import { Anchor, Badge, Group, Paper, SimpleGrid, Stack, Table, Text, Title } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Hourglass, TriangleAlert } from 'lucide-react';
@@ -127,8 +128,7 @@ export function GridPage(): ReactElement {
                     )
                   }
                 >
-                  {count} {kind}
-                  {count === 1 ? '' : 's'}
+                  {counted(count, kind)}
                 </Anchor>
                 <Text size="sm" flex={1}>
                   {reason}

@@ -1,4 +1,5 @@
 import { dataOf } from '@matinee/api-client';
+import { messageOf } from '@matinee/basics';
 import type { StepResult } from '@matinee/results';
 import type { Step } from '@matinee/steps';
 import { api } from '../shared/api.ts';
@@ -18,6 +19,6 @@ export async function tryStep(sessionId: string, step: Step): Promise<Trial> {
     );
     return { status, error };
   } catch (error) {
-    return { status: 'failed', error: (error as Error).message };
+    return { status: 'failed', error: messageOf(error) };
   }
 }

@@ -1,10 +1,10 @@
+import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { AddButton, DeleteButton, RowButton, some } from '../settings/controls.tsx';
 import { Items, Section } from '../settings/section.tsx';
 import { api, useCan } from '../shared/api.ts';
-import { counted } from '../tests/saved.ts';
 import { ChannelDialog } from './channel-dialog.tsx';
 import { DeliveryLog } from './delivery-log.tsx';
 import { type Channel, channelsQuery, kinds, occasions } from './queries.ts';

@@ -1,11 +1,12 @@
 import { Checkbox, MultiSelect, SimpleGrid, TagsInput, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { some } from '../settings/controls.tsx';
 import { api } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
-import { counted, groupsQuery } from '../tests/saved.ts';
+import { groupsQuery } from '../tests/saved.ts';
 import type { PlanInput } from './queries.ts';
 
 type Selection = PlanInput['tests'];

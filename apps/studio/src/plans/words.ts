@@ -1,5 +1,5 @@
+import { counted } from '@matinee/basics';
 import cronstrue from 'cronstrue';
-import { counted } from '../tests/saved.ts';
 import type { Plan, PlanRun } from './queries.ts';
 
 export function describeSelection({ tests, markdown = [] }: Plan): string {

@@ -15,6 +15,7 @@ import {
 import { useLocalStorage } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { counted, messageOf } from '@matinee/basics';
 import { defaults, type Emulation, type Platform, viewportOf } from '@matinee/steps';
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
@@ -67,7 +68,7 @@ async function replayUpTo(
   } catch (error) {
     // A recording that doesn't start where the test stands would not continue it.
     await api.DELETE('/api/v1/live-sessions/{id}', inSession(sessionId));
-    throw new Error(`The test didn't get that far. ${(error as Error).message}`, { cause: error });
+    throw new Error(`The test didn't get that far. ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -224,7 +225,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
                   data={engines.map(({ engine: value, name, runners }) => ({
                     value,
                     label: (
-                      <Tooltip label={`${runners} ${runners === 1 ? 'runner' : 'runners'} online`}>
+                      <Tooltip label={`${counted(runners, 'runner')} online`}>
                         <span>{name}</span>
                       </Tooltip>
                     ),

@@ -1,5 +1,6 @@
 import { Anchor, Badge, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
@@ -35,7 +36,7 @@ export function OpenSessions(): ReactElement | undefined {
                   {name ?? app ?? startUrl ?? baseUrl ?? 'An empty tab'}
                 </Anchor>
                 <Text size="xs" c="dimmed">
-                  {steps.length} {steps.length === 1 ? 'step' : 'steps'} · {createdBy} ·{' '}
+                  {counted(steps.length, 'step')} · {createdBy} ·{' '}
                   {new Date(createdAt).toLocaleString(undefined, {
                     dateStyle: 'medium',
                     timeStyle: 'short',

@@ -1,6 +1,7 @@
 import { ActionIcon, Badge, Button, Group, Text, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { type Step, stepSchema } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { Crosshair, KeyRound, Maximize2, Minimize2, Square } from 'lucide-react';
@@ -93,9 +94,7 @@ export function Recorder(): ReactElement {
       {isFull && (
         <Group gap="xs" mx="xs" wrap="nowrap">
           {state}
-          <Text size="xs">
-            {session.steps.length === 1 ? '1 step' : `${session.steps.length} steps`}
-          </Text>
+          <Text size="xs">{counted(session.steps.length, 'step')}</Text>
         </Group>
       )}
       <Button

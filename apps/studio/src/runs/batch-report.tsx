@@ -1,4 +1,5 @@
 import { Button, Group, Progress, SegmentedControl, Text } from '@mantine/core';
+import { counted } from '@matinee/basics';
 import { isFinished, type RunStatus } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
@@ -51,7 +52,7 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
 
   return (
     <Page
-      title={batch.plan?.name ?? (total === 1 ? 'A batch of 1 run' : `A batch of ${total} runs`)}
+      title={batch.plan?.name ?? `A batch of ${counted(total, 'run')}`}
       before={batch.plan ? <BackToPlan planId={batch.plan.id} /> : <BackToRuns />}
       beside={<StatusBadge status={batch.status} />}
       actions={

@@ -1,5 +1,6 @@
 import { Checkbox, NativeSelect, Radio, Stack, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { daysFromNow } from '@matinee/basics';
 import { type QueryKey, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, meQuery } from '../shared/api.ts';
@@ -36,7 +37,6 @@ export const roles: Record<
   },
 };
 
-const dayMs = 24 * 60 * 60_000;
 const lifetimes = [
   { value: '7', label: 'In 7 days' },
   { value: '30', label: 'In 30 days' },
@@ -71,7 +71,7 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
       name: name.trim(),
       role,
       shared: role === 'runner' && shared,
-      expiresAt: days ? new Date(Date.now() + Number(days) * dayMs).toISOString() : undefined,
+      expiresAt: days ? daysFromNow(Number(days)).toISOString() : undefined,
     };
     setToken((await dataOf(api.POST('/api/v1/tokens', { body }))).token);
   };

@@ -1,6 +1,7 @@
 import { Button, List, NumberInput, Paper, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, useCan } from '../shared/api.ts';
@@ -23,7 +24,7 @@ const evidencePeriod = (periods: Periods): number =>
 
 function inWords(days: number): string {
   if (days === Infinity) return 'for ever';
-  return days === 1 ? 'for 1 day' : `for ${days} days`;
+  return `for ${counted(days, 'day')}`;
 }
 
 function Change({ now, onClose }: { now: Periods; onClose: () => void }): ReactElement {

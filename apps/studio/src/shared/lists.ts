@@ -1,4 +1,5 @@
 import { dataOf } from '@matinee/api-client';
+import { pagesOf } from '@matinee/basics';
 import { queryOptions } from '@tanstack/react-query';
 import { api } from './api.ts';
 
@@ -10,12 +11,8 @@ export async function everyPage<Page extends { nextCursor: string | null }, Item
   itemsOf: (page: Page) => Item[],
 ): Promise<Item[]> {
   const items: Item[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await dataOf(read({ params: { query: { cursor, limit: 500 } } }));
-    items.push(...itemsOf(page));
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor !== undefined);
+  const pages = pagesOf((cursor) => dataOf(read({ params: { query: { cursor, limit: 500 } } })));
+  for await (const page of pages) items.push(...itemsOf(page));
   return items;
 }
 

@@ -1,5 +1,6 @@
 import { Alert, Button, Center, Group, Loader, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
+import { messageOf } from '@matinee/basics';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import classes from './page.module.css';
@@ -79,7 +80,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
   return (
     <Alert color="red" icon={<CircleAlert size={18} />} title="This couldn't be loaded" m="lg">
       <Group justify="space-between">
-        {error instanceof Error ? error.message : String(error)}
+        {messageOf(error)}
         {retry && (
           <Button variant="default" size="xs" onClick={retry}>
             Try again

@@ -47,6 +47,3 @@ export const tidyFolder = (typed: string): string =>
     .map((part) => part.trim())
     .filter(Boolean)
     .join('/');
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,5 +1,6 @@
 import { Anchor, Group, Paper, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { Link } from '@tanstack/react-router';
 import { CircleCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -7,7 +8,7 @@ import { reportPath } from '../runs/queries.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Pager } from './pager.tsx';
-import { counted, type TriageFilter, useGroups } from './queries.ts';
+import { type TriageFilter, useGroups } from './queries.ts';
 import classes from './triage.module.css';
 
 function GroupCard({ group }: { group: Schemas['FailureGroup'] }): ReactElement {

@@ -1,5 +1,6 @@
 import { Anchor, Badge, Button, Group, NativeSelect, Table, Text, TextInput } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
+import { counted, daysFromNow } from '@matinee/basics';
 import type { Quarantine } from '@matinee/results';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -8,7 +9,7 @@ import { type ReactElement, useState } from 'react';
 import { api, meQuery, queryClient, useCan } from '../shared/api.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { FormDialog } from '../tests/form-dialog.tsx';
-import { counted, quarantinesQuery } from './queries.ts';
+import { quarantinesQuery } from './queries.ts';
 
 type Quarantined = Schemas['QuarantinedTest'];
 
@@ -50,7 +51,7 @@ export function QuarantineDialog({
         body: {
           owner: owner.trim(),
           reason: reason.trim() || undefined,
-          expiresAt: new Date(Date.now() + Number(days) * 86_400_000).toISOString(),
+          expiresAt: daysFromNow(Number(days)).toISOString(),
         },
       }),
     onSuccess: () => refresh().then(onClose),

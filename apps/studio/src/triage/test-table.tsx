@@ -1,5 +1,6 @@
 import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Film, ScanSearch, ShieldAlert, Stethoscope } from 'lucide-react';
@@ -9,14 +10,7 @@ import { api, useCan } from '../shared/api.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { Pager } from './pager.tsx';
 import { QuarantineBadge, QuarantineDialog } from './quarantine.tsx';
-import {
-  counted,
-  keptFresh,
-  pageSize,
-  percent,
-  quarantinesQuery,
-  type TriageFilter,
-} from './queries.ts';
+import { keptFresh, pageSize, percent, quarantinesQuery, type TriageFilter } from './queries.ts';
 import classes from './triage.module.css';
 
 type Test = Schemas['TriagedTest'];

@@ -1,9 +1,10 @@
 import { Group, Paper, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { api } from '../shared/api.ts';
-import { counted, keptFresh, percent, type TriageFilter } from './queries.ts';
+import { keptFresh, percent, type TriageFilter } from './queries.ts';
 import classes from './triage.module.css';
 
 const utcOffset = -new Date().getTimezoneOffset();

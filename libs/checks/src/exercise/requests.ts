@@ -1,5 +1,5 @@
+import { clip } from '@matinee/basics';
 import type { OutgoingRequest } from '../page.ts';
-import { clipped } from '../wording.ts';
 import { type Harm, harmInWords, harmInWrite, plain } from './harms.ts';
 
 type Pair = [name: string, value: string];
@@ -80,5 +80,5 @@ export function brief(url: string, page: string): string {
   if (!address || address.origin === 'null') return url.split(/[:?]/)[0] ?? '';
   const text =
     (address.origin === URL.parse(page)?.origin ? '' : address.origin) + address.pathname;
-  return clipped(text, 200);
+  return clip(text, 200);
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import { parseTestsText } from '@matinee/steps/text';
 import { type Imported, refusal } from './draft.ts';
 import { importPlaywright } from './playwright/index.ts';
@@ -16,7 +17,7 @@ function fromJson(text: string): Imported[] {
   try {
     value = Object(JSON.parse(text)) as object;
   } catch (error) {
-    throw refusal(`this is not valid JSON: ${(error as Error).message.replaceAll(/\s+/g, ' ')}`);
+    throw refusal(`this is not valid JSON: ${messageOf(error).replaceAll(/\s+/g, ' ')}`);
   }
   if ('tests' in value) return importProject(value);
   if ('name' in value && !('title' in value)) return ownTests(text);

@@ -4,6 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readApk } from '@matinee/apk';
+import { messageOf } from '@matinee/basics';
 import { AppFault } from '@matinee/replay';
 import { adb, type Shell } from './adb.ts';
 import type { Phone } from './phone.ts';
@@ -28,7 +29,7 @@ async function install(phone: Phone, apk: Buffer, installed: Map<string, string>
       installMs,
     );
   } catch (error) {
-    const cause = /Failure \[(.*?)\]/.exec(String(error))?.[1] ?? (error as Error).message;
+    const cause = /Failure \[(.*?)\]/.exec(String(error))?.[1] ?? messageOf(error);
     throw new Error(`${name} could not be installed: ${cause}`, { cause: error });
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -1,4 +1,5 @@
 // Appium's UiAutomator2 driver, in this process. It is large, so only a runner of devices loads it.
+import { codeOf } from '@matinee/basics';
 import getPort from 'get-port';
 import { findSdk } from './adb.ts';
 
@@ -35,7 +36,7 @@ async function load(): Promise<Module> {
     Object.assign(logger.log, { level: 'silent', maxRecordSize: 1 });
     return (await import(driverPackage)) as Module;
   } catch (error) {
-    if (Reflect.get(Object(error), 'code') !== 'ERR_MODULE_NOT_FOUND') throw error;
+    if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new Error(
       `Android needs Appium's driver. Install it beside Matinee: npm install appium@3.9.0 ${driverPackage}@8.7.0`,
       { cause: error },

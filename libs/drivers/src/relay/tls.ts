@@ -8,6 +8,7 @@ import {
   type SecureContext,
   TLSSocket,
 } from 'node:tls';
+import { messageOf } from '@matinee/basics';
 import type { HttpSettings } from '@matinee/steps';
 
 const ALPNProtocols = ['http/1.1'];
@@ -25,7 +26,7 @@ function readable<Value>(setting: string, read: () => Value): Value {
   try {
     return read();
   } catch (error) {
-    throw new Error(`http.${setting} can't be read as PEM text: ${(error as Error).message}`, {
+    throw new Error(`http.${setting} can't be read as PEM text: ${messageOf(error)}`, {
       cause: error,
     });
   }

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
+import pTimeout from 'p-timeout';
 import { causeOf, ignore, isDocumentGone, unlessInterrupted } from './errors.ts';
 import { heldBy } from './finding.ts';
 import type { WebSession } from './session.ts';
@@ -90,7 +90,7 @@ export function captureOf(
     async release() {
       const released = Promise.allSettled([...held].map((world) => world.call('letGo')));
       held.clear();
-      await Promise.race([released, sleep(releaseMs, undefined, { ref: false })]);
+      await pTimeout(released, { milliseconds: releaseMs, message: false });
     },
     async namesAt(boxes) {
       const names = await (await session.tab.mainWorld()).call('namesAt', boxes);

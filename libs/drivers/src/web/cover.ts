@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coverSource } from '@matinee/probe';
+import pTimeout from 'p-timeout';
 import { ignore } from './errors.ts';
 
 const readyMs = 3000;
@@ -28,7 +29,7 @@ export class Doubts {
   }
 
   async ready(): Promise<void> {
-    await Promise.race([this.settled, sleep(readyMs, undefined, { ref: false })]);
+    await pTimeout(this.settled, { milliseconds: readyMs, message: false });
     if (this.safeFrom >= Date.now()) await sleep(this.safeFrom - Date.now() + 2);
   }
 

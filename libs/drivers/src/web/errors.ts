@@ -1,3 +1,5 @@
+import { messageOf } from '@matinee/basics';
+
 /** The document went away, or is about to. It is worth looking again. */
 export class Interrupted extends Error {}
 
@@ -16,7 +18,7 @@ export async function unlessInterrupted<Value, Fallback>(
 
 /** The first line of a message, without the name of its method and its call log. */
 export function causeOf(error: unknown): string {
-  const [line = ''] = (error instanceof Error ? error.message : String(error)).split('\n');
+  const [line = ''] = messageOf(error).split('\n');
   return line.replace(/^\w+\.\w+: /, '');
 }
 

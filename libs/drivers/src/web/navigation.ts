@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Navigation } from '@matinee/replay';
+import pTimeout from 'p-timeout';
 import { ignore, unlessInterrupted } from './errors.ts';
 import type { WebSession } from './session.ts';
 
@@ -54,10 +54,10 @@ export function whereabouts(
       if (tab.isSpent || tab.url === 'about:blank') return undefined;
       // After a round trip through the page, whatever it has asked for is known. One that hangs is left.
       const trip = tab.mainWorld().then((world) => world.call('location'));
-      return Promise.race([
+      return pTimeout(
         unlessInterrupted(trip.then(ignore), (reason) => reason),
-        sleep(500, undefined, { ref: false }),
-      ]);
+        { milliseconds: 500, message: false },
+      );
     },
   };
 }

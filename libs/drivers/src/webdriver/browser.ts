@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '@matinee/basics';
 import { AppFault } from '@matinee/replay';
 import { causeOf, ignore, unlessInterrupted } from '../web/errors.ts';
 import { settleDialog } from './dialogs.ts';
@@ -174,9 +175,7 @@ export class Browser {
 
   private explain(error: unknown): unknown {
     const { session } = this;
-    const isCutOff =
-      !(error instanceof WebDriverError) &&
-      /^E[A-Z]+$/.test(String(Reflect.get(Object(error), 'code')));
+    const isCutOff = !(error instanceof WebDriverError) && /^E[A-Z]+$/.test(codeOf(error) ?? '');
     if (error instanceof WebDriverError && /crash/.test(error.message))
       void session.close(new AppFault('The page crashed'));
     else if (isCutOff || hasCode(error, 'invalid session id'))

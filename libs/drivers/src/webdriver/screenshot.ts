@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import pTimeout from 'p-timeout';
 import type { ShotOptions } from '../web/tab.ts';
 import type { Tab } from './tab.ts';
 
@@ -34,9 +34,6 @@ export async function screenshotOf(tab: Tab, options: ShotOptions): Promise<Buff
   const { fullPage, timeoutMs } = options;
   if (fullPage)
     throw tab.browser.session.lacking('full-page pictures', 'What reaches beyond the viewport');
-  const taken = new AbortController();
-  const late = sleep(timeoutMs, undefined, taken).then(() => {
-    throw new Error(`The page gave no picture within ${timeoutMs} ms`);
-  });
-  return Promise.race([take(tab, options), late]).finally(() => taken.abort());
+  const message = new Error(`The page gave no picture within ${timeoutMs} ms`);
+  return pTimeout(take(tab, options), { milliseconds: Math.max(1, timeoutMs), message });
 }

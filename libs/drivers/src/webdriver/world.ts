@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import {
   agentGlobal,
   type AgentReply,
@@ -79,7 +80,7 @@ export class FrameWorld extends World {
           throw error;
         // The agent catches what a script throws, so only a script that can't be read gets here.
         if (/SyntaxError|Unexpected (token|end|identifier|keyword)/i.test(String(error)))
-          throw new ProbeError((error as Error).message, { cause: error });
+          throw new ProbeError(messageOf(error), { cause: error });
         this.tab.browser.frame = undefined;
         throw new Interrupted('the page is being replaced', { cause: error });
       }

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@matinee/basics';
 import { facet } from '@matinee/replay';
 import { describeStep, describeTarget } from '@matinee/steps';
+import pTimeout from 'p-timeout';
 import type { Actor } from '../actor.ts';
-import { currentTab, messageOf } from '../engine.ts';
+import { currentTab } from '../engine.ts';
 import type { Performer } from '../performer.ts';
 import type { LiveReply, LiveRequest } from '../protocol/index.ts';
 import { aimedSteps, refIn, type StepsRequest } from '../protocol/piloting.ts';
@@ -213,11 +214,8 @@ export class Pilot {
 
   /** What the page gives, with no secret, unless it takes too long. */
   private async within(ms: number, work: Promise<unknown>): Promise<LiveReply<'evaluate'>> {
-    const ended = new AbortController();
-    const late = sleep(ms, undefined, { signal: ended.signal }).then(() => {
-      throw new Error(`The page gave no answer within ${ms} ms`);
-    });
-    const value = await Promise.race([work, late]).finally(() => ended.abort());
+    const message = new Error(`The page gave no answer within ${ms} ms`);
+    const value = await pTimeout(work, { milliseconds: ms, message });
     const json = JSON.stringify(this.stage.secrets.hideAll(value ?? null));
     if (json.length <= maxValue) return { value: JSON.parse(json) as unknown };
     return {

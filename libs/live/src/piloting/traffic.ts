@@ -1,3 +1,4 @@
+import { clip } from '@matinee/basics';
 import type { Driver, Exchange, Reply } from '@matinee/replay';
 
 export interface Heard {
@@ -58,7 +59,7 @@ export class Traffic {
     const kept = all
       .slice(0, maxProblems)
       .map(hide)
-      .map((text) => (text.length > 300 ? `${text.slice(0, 300)}…` : text));
+      .map((text) => clip(text, 300));
     return all.length > kept.length ? [...kept, `…${all.length - kept.length} more`] : kept;
   }
 

@@ -1,7 +1,7 @@
+import { messageOf } from '@matinee/basics';
 import { fingerprintsFor, hideIn } from '@matinee/heal';
 import type { NamedFile } from '@matinee/replay';
 import { type Step, withKey, writtenKey } from '@matinee/steps';
-import { messageOf } from '../engine.ts';
 import type { RecordingPort } from '../ports.ts';
 import type { Secrets } from '../secrets.ts';
 import { Sightings } from './sightings.ts';

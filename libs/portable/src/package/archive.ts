@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
+import { messageOf } from '@matinee/basics';
 import { InvalidInput } from '@matinee/steps';
 import { type Entry, fromBufferPromise } from 'yauzl';
 import { packageLimits, refusal } from './format.ts';
@@ -9,7 +10,7 @@ export type Archive = Map<string, (maxMegabytes: number) => Promise<Buffer>>;
 
 function damaged(error: unknown): never {
   if (error instanceof InvalidInput) throw error;
-  const cause = (error as Error).message.replace(/\. Either not a zip.*/, '');
+  const cause = messageOf(error).replace(/\. Either not a zip.*/, '');
   throw refusal(`This is not a package, or it is damaged: ${cause}`);
 }
 

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { codeOf } from '@matinee/basics';
 import { z } from 'zod';
 import type { Settings } from '../settings.ts';
 
@@ -60,7 +61,7 @@ async function s3Store({ url, bucket, ...access }: S3Access): Promise<BlobStore>
       try {
         await client.putObject(bucket, key, data);
       } catch (error) {
-        if (Reflect.get(Object(error), 'code') !== 'NoSuchBucket') throw error;
+        if (codeOf(error) !== 'NoSuchBucket') throw error;
         // Another service may be making it at this moment. If nobody could, the next call says so.
         await client.makeBucket(bucket, access.region).catch(() => undefined);
         await client.putObject(bucket, key, data);

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { codeOf } from '@matinee/basics';
 import { Injectable } from '@nestjs/common';
 import { conflict, Refusal } from '../errors.ts';
 import { currentIdentity } from '../identity.ts';
@@ -95,7 +96,7 @@ export class Blobs {
       throw new Refusal(
         503,
         'object_store_unavailable',
-        `The object store is unavailable: ${Reflect.get(Object(error), 'code') ?? String(error)}`,
+        `The object store is unavailable: ${codeOf(error) ?? String(error)}`,
       );
     }
   }

@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import {
   type Document,
   isAlias,
@@ -86,7 +87,7 @@ function valueOf(document: Document): unknown {
   try {
     return plainCopy(document.toJS(conversion));
   } catch (error) {
-    throw new InvalidInput([{ path: [], message: (error as Error).message }]);
+    throw new InvalidInput([{ path: [], message: messageOf(error) }]);
   }
 }
 

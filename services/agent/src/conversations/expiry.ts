@@ -1,3 +1,4 @@
+import { daysAgo } from '@matinee/basics';
 import { acrossNamespaces, Lifecycle, Settings, sweepMsOf } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { z } from 'zod';
@@ -6,7 +7,6 @@ import { Database } from '../database.ts';
 const expirySettings = z.object({
   MATINEE_CONVERSATION_DAYS: z.coerce.number().positive().max(36_500).default(90),
 });
-const daysAgo = (days: number): { lt: Date } => ({ lt: new Date(Date.now() - days * 86_400_000) });
 
 @Injectable()
 export class Expiry implements OnApplicationBootstrap {
@@ -21,9 +21,9 @@ export class Expiry implements OnApplicationBootstrap {
     const { conversation, call, kept } = this.database;
     this.lifecycle.every(sweepMsOf(this.settings), 'delete old conversations', () =>
       acrossNamespaces(async () => {
-        await conversation.deleteMany({ where: { finishedAt: daysAgo(days) } });
-        await call.deleteMany({ where: { createdAt: daysAgo(30) } });
-        await kept.deleteMany({ where: { usedAt: daysAgo(365) } });
+        await conversation.deleteMany({ where: { finishedAt: { lt: daysAgo(days) } } });
+        await call.deleteMany({ where: { createdAt: { lt: daysAgo(30) } } });
+        await kept.deleteMany({ where: { usedAt: { lt: daysAgo(365) } } });
       }),
     );
   }

@@ -1,5 +1,6 @@
 import { subjects } from '@matinee/contracts';
 import type { Bus } from '@matinee/service-kit';
+import pLimit from 'p-limit';
 import { v7 as newId } from 'uuid';
 import type { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
@@ -11,7 +12,7 @@ type Change = Prisma.ConversationUpdateManyMutationInput;
 export class Transcript {
   /** The phase that new entries belong to. */
   phase?: number;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     readonly id: string,
@@ -60,7 +61,7 @@ export class Transcript {
     change: Change,
     alongside?: (transaction: Prisma.TransactionClient, revision: number) => Promise<unknown>,
   ): Promise<void> {
-    const written = this.queue.then(async () => {
+    return this.inTurn(async () => {
       await this.database.$transaction(async (transaction) => {
         // One that the sweep has ended stays so, whatever a slow replica still says.
         const [raised] = await transaction.conversation.updateManyAndReturn({
@@ -73,7 +74,5 @@ export class Transcript {
       });
       this.bus.publish(subjects.conversationChanged(this.id));
     });
-    this.queue = written.catch(() => undefined);
-    return written;
   }
 }

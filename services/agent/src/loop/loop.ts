@@ -76,7 +76,7 @@ function parsed({ arguments: json }: ToolCall): unknown {
 }
 
 /** Servers refuse a history that holds arguments which aren't JSON. */
-function messageOf({ text, calls }: Reply): Message {
+function asMessage({ text, calls }: Reply): Message {
   const tool_calls = calls.map((call) => ({
     id: call.id,
     type: 'function' as const,
@@ -158,7 +158,7 @@ export class Loop {
         })
         .finally(() => clearTimeout(timer));
       this.tokens += reply.tokens.input + reply.tokens.output;
-      const message = messageOf(reply);
+      const message = asMessage(reply);
       this.messages.push(message);
       await transcript.put({
         ...entry,

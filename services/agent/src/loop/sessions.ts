@@ -1,3 +1,4 @@
+import { pagesOf } from '@matinee/basics';
 import {
   fetchEnvironment,
   fetchSecrets,
@@ -58,15 +59,14 @@ export class AgentSessions {
 
   async veil(): Promise<Veil> {
     const names: string[] = [];
-    for (let after = ''; ;) {
-      const { secrets, nextCursor } = await this.peers.call<{
-        secrets: { name: string }[];
-        nextCursor: string | null;
-      }>('recordings', `GET /secrets?limit=500${after}`);
-      names.push(...secrets.map(({ name }) => name));
-      if (nextCursor === null) return new Veil(await fetchSecrets(this.recordings, names));
-      after = `&cursor=${nextCursor}`;
-    }
+    const pages = pagesOf((cursor) =>
+      this.peers.call<{ secrets: { name: string }[]; nextCursor: string | null }>(
+        'recordings',
+        `GET /secrets?limit=500${cursor ? `&cursor=${cursor}` : ''}`,
+      ),
+    );
+    for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
+    return new Veil(await fetchSecrets(this.recordings, names));
   }
 
   async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {

@@ -1,8 +1,10 @@
+import { messageOf } from '@matinee/basics';
 import { Redactor } from '@matinee/guard';
 import type { Tokens } from '@matinee/results';
 import { Injectable } from '@nestjs/common';
 import OpenAI, { APIError } from 'openai';
 import type { ChatCompletionCreateParamsStreaming } from 'openai/resources';
+import pTimeout from 'p-timeout';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Profile } from '../generated/client.ts';
@@ -48,16 +50,7 @@ function describe(error: unknown): string {
   if (error instanceof SyntaxError) return 'sent a reply that is not JSON';
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
-  return `gave no whole reply: ${cause instanceof Error ? cause.message : String(cause)}`;
-}
-
-/** The SDK doesn't look at its signal while it backs off. */
-function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    signal.addEventListener('abort', abort, { once: true });
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
+  return `gave no whole reply: ${messageOf(cause)}`;
 }
 
 /** The only place that calls a model. Anything but a whole, well-formed reply is a ModelFault. */
@@ -83,7 +76,11 @@ export class Models {
     const parts = new ReplyParts();
     signal.throwIfAborted();
     try {
-      await unlessAborted(this.stream(profile, key, question, parts), signal);
+      // The SDK doesn't look at its signal while it backs off.
+      await pTimeout(this.stream(profile, key, question, parts), {
+        milliseconds: Infinity,
+        signal,
+      });
     } catch (error) {
       signal.throwIfAborted();
       throw fault(describe(error), error instanceof APIError ? Number(error.status) : undefined);

@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import { conflict, invalid, notFound, Sealer } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
@@ -6,7 +7,7 @@ import type { Profile } from '../generated/client.ts';
 import { type Features, maxProfiles, type ProfileInput, type ProfileView } from './schemas.ts';
 
 const noModel = 'No model is set up. An admin adds one under Settings, Models';
-const usageMs = 30 * 86_400_000;
+const usageMs = 30 * dayMs;
 
 export function whyNoVision(profiles: Profile[]): string {
   if (profiles.length === 0) return noModel;

@@ -1,3 +1,4 @@
+import { counted } from '@matinee/basics';
 import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { Baseline, Decision } from '../generated/client.ts';
@@ -74,7 +75,7 @@ export class Decisions {
         );
         await moves.set(original, 'superseded');
       }
-      return `${approved.length} baseline${approved.length === 1 ? '' : 's'} of ${branch}`;
+      return `${counted(approved.length, 'baseline')} of ${branch}`;
     });
   }
 

@@ -1,3 +1,4 @@
+import { codeOf } from '@matinee/basics';
 import { invalid, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
@@ -63,7 +64,7 @@ export class Addresses {
       if (!response.ok) return `It answered with status ${response.status}`;
       return text.includes(pong.service) ? undefined : 'Something other than Matinee answered';
     } catch (error) {
-      const code: unknown = Reflect.get(Object(Reflect.get(Object(error), 'cause')), 'code');
+      const code = codeOf(Reflect.get(Object(error), 'cause'));
       return `It didn't answer${typeof code === 'string' ? ` (${code})` : ''}`;
     }
   }

@@ -4,6 +4,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { conflict, invalid, portSetting, Settings } from '@matinee/service-kit';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { ownNetworks } from './networks.ts';
 
@@ -29,7 +30,7 @@ export class PairingWindow implements OnModuleDestroy {
   private readonly port?: number;
   private readonly connected = new Set<Socket>();
   private readonly everCarried = new WeakSet<Socket>();
-  private changing: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private current?: Open;
 
   constructor(
@@ -72,12 +73,6 @@ export class PairingWindow implements OnModuleDestroy {
 
   onModuleDestroy(): Promise<void> {
     return this.close();
-  }
-
-  private inTurn(change: () => Promise<void>): Promise<void> {
-    const changed = this.changing.then(change);
-    this.changing = changed.catch(() => undefined);
-    return changed;
   }
 
   private async listen(address: string): Promise<Open> {

@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import {
   Bus,
   conflict,
@@ -20,7 +21,7 @@ import { type reportSchema, resultOf } from './results.ts';
 
 const maxQueued = 100;
 // A tap that arrives late lands on another screen.
-const takeWithinMs = (queue: Queue): number => (queue === 'control' ? 15_000 : 86_400_000);
+const takeWithinMs = (queue: Queue): number => (queue === 'control' ? 15_000 : dayMs);
 /** Time for the owner's consent, and for a result that has to be sent again. */
 const slackMs = 120_000;
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { messageOf } from '@matinee/basics';
 import { type Bus, conflict } from '@matinee/service-kit';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
@@ -56,7 +57,7 @@ export async function connectToBrowser(bus: Bus, bridgeId: string): Promise<WebS
     return browser;
   } catch (error) {
     destroyAll();
-    const cause = signal.aborted ? "it didn't answer" : (error as Error).message;
+    const cause = signal.aborted ? "it didn't answer" : messageOf(error);
     throw conflict('bridge_failed', `The phone's browser can't be reached: ${cause}`);
   } finally {
     signal.removeEventListener('abort', destroyAll);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { minuteMs } from '@matinee/basics';
 import { invalid } from '@matinee/service-kit';
 import {
   aboutSchema,
@@ -18,7 +19,6 @@ import {
 import { type PhoneStep, type Scenario, scenarioSchema } from './scenario.ts';
 import type { OutlinedStep } from './verdict.ts';
 
-const minuteMs = 60_000;
 const withMessages = new Set<PhoneStep['type']>(['sms', 'otp', 'assertSMS']);
 const withoutApps = new Set<PhoneStep['type']>(['wait', 'rotate', 'playAudio', 'sms', 'assertSMS']);
 const harmless = new Set([...Object.keys(aboutSchema.shape), 'platform', 'tags', 'keepAppData']);

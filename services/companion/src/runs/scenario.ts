@@ -1,7 +1,7 @@
+import { hourMs } from '@matinee/basics';
 import { packageName, shortText, targetSchema as target, variables } from '@matinee/steps';
 import { z } from 'zod';
 
-const hourMs = 3_600_000;
 const timeoutMs = z.int().min(1).max(hourMs).optional();
 const text = z.string().max(10_000);
 const from = shortText.optional();

@@ -1,3 +1,4 @@
+import { dayMs, daysFromNow } from '@matinee/basics';
 import { acrossNamespaces, forbidden, inNamespace } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -7,8 +8,6 @@ import type { User } from '../generated/client.ts';
 import { PublicAddress } from '../public-address.ts';
 import { firstNamespace } from './first-admin.ts';
 import { type KnownToken, type TokenFields, Tokens } from './tokens.ts';
-
-const dayMs = 24 * 60 * 60_000;
 
 /** The studio's sessions. */
 @Injectable()
@@ -43,7 +42,7 @@ export class Cookies {
     if (namespace === undefined)
       throw forbidden('You have no role in any namespace. Ask an admin for an invitation.');
     // The provider is asked again each day, so that whoever it has shut out is out here too.
-    const expiresAt = new Date(Date.now() + (how.action === 'signInWithSso' ? 1 : 30) * dayMs);
+    const expiresAt = daysFromNow(how.action === 'signInWithSso' ? 1 : 30);
     await this.set(reply, how.action, namespace, {
       name: user.name,
       role: 'viewer',

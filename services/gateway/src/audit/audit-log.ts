@@ -1,3 +1,4 @@
+import { daysAgo } from '@matinee/basics';
 import {
   acrossNamespaces,
   inNamespace,
@@ -46,7 +47,7 @@ export class AuditLog implements OnModuleInit {
       if (entry) await this.record(request, { ...entry, status: 403 });
     });
     this.lifecycle.every(3_600_000, 'forget old audit entries', () => {
-      const at = { lt: new Date(Date.now() - keptDays * 86_400_000) };
+      const at = { lt: daysAgo(keptDays) };
       return acrossNamespaces(() => this.database.auditEntry.deleteMany({ where: { at } }));
     });
   }

@@ -1,3 +1,4 @@
+import { hourMs } from '@matinee/basics';
 import {
   type DeviceLease,
   deviceLeaseSchema,
@@ -20,8 +21,6 @@ import { Database } from '../database.ts';
 import type { DeviceLease as Row } from '../generated/client.ts';
 import { canTake } from '../queue/matching.ts';
 import { deviceKeyOf, leaseLabelOf, Roster, takerOf } from '../runners/roster.ts';
-
-const hourMs = 3_600_000;
 
 export const present = (row: Row): DeviceLease =>
   deviceLeaseSchema.parse({

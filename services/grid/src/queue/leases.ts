@@ -1,3 +1,4 @@
+import { codeOf } from '@matinee/basics';
 import { type Attempt, onlyForLabel, subjects } from '@matinee/contracts';
 import { acrossNamespaces, Bus, Metrics, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
@@ -102,8 +103,7 @@ export class Leases {
       return claim;
     } catch (error) {
       // Another runner took the same lock or seat at the same moment. The next claim sees that.
-      if (Reflect.get(Object(error), 'code') === uniqueViolation)
-        return this.claim(runnerId, taker);
+      if (codeOf(error) === uniqueViolation) return this.claim(runnerId, taker);
       throw error;
     }
   }

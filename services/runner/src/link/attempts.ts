@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { messageOf } from '@matinee/basics';
 import type {
   Assignment,
   Attempt,
@@ -108,7 +109,7 @@ export class Attempts {
       if (!held) throw new Error('The runner no longer has this job');
       answer = { reply: await held.answer(JSON.parse(data.toString()) as JobCommand) };
     } catch (error) {
-      answer = { error: error instanceof Error ? error.message : String(error) };
+      answer = { error: messageOf(error) };
     }
     this.send({
       $case: 'reply',

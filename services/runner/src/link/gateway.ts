@@ -1,3 +1,4 @@
+import { codeOf } from '@matinee/basics';
 import type { NamedFile } from '@matinee/replay';
 import { pause, Refusal, traceParentOf, unavailable } from '@matinee/service-kit';
 
@@ -77,7 +78,7 @@ export class Gateway {
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
       throw unavailable(
-        `Matinee didn't answer at ${this.url}: ${cause instanceof Error ? cause.message || String(Reflect.get(cause, 'code')) : String(cause)}`,
+        `Matinee didn't answer at ${this.url}: ${cause instanceof Error ? cause.message || codeOf(cause) : String(cause)}`,
       );
     }
     if (response.ok) return reply as Reply;

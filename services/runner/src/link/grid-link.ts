@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import type { JoinReply, Offer } from '@matinee/contracts';
 import { Lifecycle, Log, pause } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
@@ -58,7 +59,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     // A wrong token is said at once. A platform that isn't up yet is waited for.
     await this.join().catch((error: unknown) => {
       if (!isPassing(error))
-        throw new Error(`${this.settings.url} refused this runner: ${(error as Error).message}`);
+        throw new Error(`${this.settings.url} refused this runner: ${messageOf(error)}`);
     });
     void this.stayAttached();
   }
@@ -91,7 +92,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
       !this.closing.signal.aborted;
       backOffMs = Math.min(backOffMs * 2, maxBackOffMs)
     ) {
-      const reason = await this.attach().catch((error: unknown) => (error as Error).message);
+      const reason = await this.attach().catch((error: unknown) => messageOf(error));
       if (this.attached) backOffMs = 100;
       if ((this.attached || reason !== this.lastReason) && !this.closing.signal.aborted)
         this.log.warn({ reason }, 'Not attached to the grid');

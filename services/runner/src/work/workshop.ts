@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { messageOf } from '@matinee/basics';
 import type { JoinReply } from '@matinee/contracts';
 import { Browsers } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
@@ -86,7 +87,7 @@ export class Workshop implements OnApplicationShutdown {
       return await carryOutRun(held, job as Job, this.contexts.open, this.exit.signal);
     } catch (error) {
       if (abandoned.aborted) return false;
-      const report = { error: error instanceof Error ? error.message : String(error) };
+      const report = { error: messageOf(error) };
       return persistently(abandoned, () => owner.post(`/attempts/${kind}/fault`, report)).then(
         () => true,
         () => false,

@@ -1,3 +1,4 @@
+import { daysAgo } from '@matinee/basics';
 import { artifactNames } from '@matinee/results';
 import {
   acrossNamespaces,
@@ -9,7 +10,6 @@ import {
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { dayMs } from '../storage/policies.ts';
 
 const name = artifactNames.traffic;
 
@@ -35,7 +35,7 @@ export class TrafficExpiry implements OnApplicationBootstrap {
   private async clear(): Promise<void> {
     const { retentionDays } = await this.sessions.getTrafficPolicy({});
     if (retentionDays === 0) return;
-    const finishedAt = { lt: new Date(Date.now() - retentionDays * dayMs) };
+    const finishedAt = { lt: daysAgo(retentionDays) };
     await this.database.artifact.deleteMany({ where: { name, try: { run: { finishedAt } } } });
   }
 }

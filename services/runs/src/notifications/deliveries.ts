@@ -1,3 +1,4 @@
+import { dayMs, messageOf } from '@matinee/basics';
 import { acrossNamespaces, inNamespace, Lifecycle, notFound, readPage } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -61,7 +62,7 @@ export class Deliveries implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     this.wake = this.lifecycle.every(2000, 'send notifications', () => this.sendDue());
     this.lifecycle.every(3_600_000, 'forget old notifications', () => {
-      const where = { dueAt: null, createdAt: { lt: fromNow(-keptDays * 86_400_000) } };
+      const where = { dueAt: null, createdAt: { lt: fromNow(-keptDays * dayMs) } };
       return acrossNamespaces(() => this.database.delivery.deleteMany({ where }));
     });
   }
@@ -135,7 +136,9 @@ export class Deliveries implements OnApplicationBootstrap {
     } catch (error) {
       const detail = signal.aborted
         ? `No answer came within ${timeoutMs / 1000} seconds`
-        : (error as Error).message.replaceAll(/\p{Cc}+/gu, ' ').slice(0, 1000);
+        : messageOf(error)
+            .replaceAll(/\p{Cc}+/gu, ' ')
+            .slice(0, 1000);
       data =
         error instanceof Undeliverable || retryInSeconds === undefined
           ? { status: 'failed', detail, dueAt: null }

@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import type { Quarantine } from '@matinee/results';
 import { currentIdentity, invalid, notFound, RecordingsClient } from '@matinee/service-kit';
 import { type Script, shortText } from '@matinee/steps';
@@ -47,7 +48,7 @@ export class Quarantines {
   }
 
   async put(testKey: string, request: QuarantineRequest): Promise<QuarantinedTest> {
-    const days = (Date.parse(request.expiresAt) - Date.now()) / 86_400_000;
+    const days = (Date.parse(request.expiresAt) - Date.now()) / dayMs;
     if (days <= 0) throw invalid('expiresAt: is in the past');
     if (days > maxDays) throw invalid(`expiresAt: a quarantine lasts at most ${maxDays} days`);
     const { name: createdBy, namespace } = currentIdentity();

@@ -1,3 +1,4 @@
+import { daysAgo } from '@matinee/basics';
 import {
   currentIdentity,
   inNamespace,
@@ -8,7 +9,7 @@ import {
   sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { dayMs, Policies } from './policies.ts';
+import { Policies } from './policies.ts';
 
 const namespacesSql = 'SELECT namespace FROM batches UNION SELECT namespace FROM plan_runs';
 
@@ -66,8 +67,6 @@ const evidenceSql = `
     DELETE FROM artifacts USING tries WHERE "tryId" = tries.id AND "runId" IN (SELECT id FROM due)
   )
   ${announce('evidence-expired', 'runIds', 'due')}`;
-
-const daysAgo = (days: number): Date => new Date(Date.now() - days * dayMs);
 
 /** Deletes the runs and evidence that are past their namespace's retention. Their blobs go later. */
 @Injectable()

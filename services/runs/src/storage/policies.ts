@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import { currentIdentity } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -6,7 +7,6 @@ import type { Policy as Row, Run } from '../generated/client.ts';
 export type Policy = Omit<Row, 'namespace'>;
 
 const defaults: Policy = { runDays: 365, artifactDays: 30, quotaBytes: null };
-export const dayMs = 86_400_000;
 
 /** How long a namespace's runs are kept, and how much it may store. Null is no limit. */
 @Injectable()

@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import {
   acrossNamespaces,
   DurableEvents,
@@ -15,7 +16,7 @@ import { Commands } from './commands.ts';
 import { Sessions } from './sessions.ts';
 
 const idleSettings = z.object({ MATINEE_SESSION_IDLE_SECONDS: secondsSetting.default(900) });
-const keptMs = 30 * 86_400_000;
+const keptMs = 30 * dayMs;
 
 /** The ways in which a live session ends: stopped, left idle, or given up by the grid. */
 @Injectable()

@@ -1,3 +1,4 @@
+import { daysAgo } from '@matinee/basics';
 import type { FinishedRun } from '@matinee/contracts';
 import { artifactNames } from '@matinee/results';
 import {
@@ -46,7 +47,7 @@ export class Intake implements OnApplicationBootstrap {
       await this.database.outcome.updateMany({ where: { id: { in: runIds } }, data });
     });
     this.lifecycle.every(3_600_000, 'forget old outcomes', () => {
-      const finishedAt = { lt: new Date(Date.now() - keptDays * 86_400_000) };
+      const finishedAt = { lt: daysAgo(keptDays) };
       return acrossNamespaces(() => this.database.outcome.deleteMany({ where: { finishedAt } }));
     });
   }

@@ -1,3 +1,4 @@
+import { dayMs, daysAgo } from '@matinee/basics';
 import { currentIdentity, RecordingsClient } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -13,7 +14,6 @@ import type {
   TriagedTest,
 } from './schemas.ts';
 
-const dayMs = 86_400_000;
 const columns = ['engine', 'environment', 'branch', 'batchId', 'testKey', 'signature'] as const;
 const outcome = Prisma.sql`CASE WHEN NOT passed THEN 'failed' WHEN tries > 1 THEN 'flaky' ELSE 'passed' END`;
 
@@ -21,7 +21,7 @@ const outcome = Prisma.sql`CASE WHEN NOT passed THEN 'failed' WHEN tries > 1 THE
 function counted(filter: Filter, deleted: string[] = []): Prisma.Sql {
   const conditions = [
     Prisma.sql`namespace = ${currentIdentity().namespace} AND tries > 0`,
-    Prisma.sql`"finishedAt" >= ${new Date(Date.now() - filter.windowDays * dayMs)}`,
+    Prisma.sql`"finishedAt" >= ${daysAgo(filter.windowDays)}`,
     Prisma.sql`"testKey" NOT IN (SELECT unnest(${deleted}::text[]))`,
     ...columns
       .filter((column) => filter[column] !== undefined)

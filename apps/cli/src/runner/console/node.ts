@@ -3,6 +3,7 @@ import { homedir, hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { type Environment, invalid, type RunningService, startService } from '@matinee/service-kit';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { InstallableEngine } from '../../doctor/install-commands.ts';
 import { type EngineState, NodeEngines } from './engines.ts';
@@ -33,7 +34,7 @@ export class GridNode {
   private wasConnected: boolean;
   private running?: RunningService;
   private problem?: string;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   /** Options and variables win over what was stored. */
   constructor(private readonly environment: Environment) {
@@ -114,12 +115,6 @@ export class GridNode {
       await this.running?.app.close();
       this.running = undefined;
     });
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 
   private store(connected: boolean): void {

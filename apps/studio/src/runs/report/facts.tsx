@@ -1,4 +1,5 @@
 import { Group, SegmentedControl } from '@mantine/core';
+import { counted } from '@matinee/basics';
 import { describeVisualSummary } from '@matinee/results';
 import { describeEmulation } from '@matinee/steps';
 import {
@@ -24,9 +25,6 @@ import { StatusIcon } from '../../shared/status.tsx';
 import { formatDuration, TimeAgo } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
 import classes from './report.module.css';
-
-const counted = (count: number | undefined, thing: string): string | undefined =>
-  count ? `${count} console ${thing}${count === 1 ? '' : 's'}` : undefined;
 
 function expiryOf({ expiresAt, evidenceExpiresAt }: Run): string | undefined {
   const day = (time: string): string =>
@@ -55,8 +53,13 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
     ['Owner', UserRound, run.about.owner],
     ['Retention', Hourglass, expiryOf(run)],
     ['Screens', Images, visual && describeVisualSummary(visual), visualColour],
-    ['Errors', CircleX, counted(errors, 'error'), 'red'],
-    ['Warnings', TriangleAlert, counted(warnings, 'warning'), 'orange'],
+    ['Errors', CircleX, errors ? counted(errors, 'console error') : undefined, 'red'],
+    [
+      'Warnings',
+      TriangleAlert,
+      warnings ? counted(warnings, 'console warning') : undefined,
+      'orange',
+    ],
   ];
   return (
     <div className={classes.facts} role="group" aria-label="Summary">

@@ -1,5 +1,6 @@
 import { Alert, Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Stethoscope } from 'lucide-react';
@@ -14,7 +15,7 @@ function OtherCauses({ causes }: { causes: Schemas['Cause'][] }): ReactElement {
     <Popover width={520} shadow="md" position="bottom-start" trapFocus returnFocus>
       <Popover.Target>
         <Anchor component="button" size="xs" underline="always" c="inherit">
-          {causes.length} more {causes.length === 1 ? 'lead' : 'leads'}
+          {counted(causes.length, 'more lead')}
         </Anchor>
       </Popover.Target>
       <Popover.Dropdown>
@@ -93,7 +94,7 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
               <Link {...props} to="/ui/triage" search={{ tab: 'causes', signature }} />
             )}
           >
-            The same cause in {otherTests} other {otherTests === 1 ? 'test' : 'tests'}
+            The same cause in {counted(otherTests, 'other test')}
           </Anchor>
         )}
         {otherCauses.length > 0 && <OtherCauses causes={otherCauses} />}

@@ -1,6 +1,7 @@
 import { Badge, Tooltip } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { type Target, targetSchema } from '@matinee/steps';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
@@ -31,7 +32,7 @@ export function MatchCount({
   });
   if (!data || valid === undefined) return undefined;
   const { count, hidden, error } = data;
-  const words = `${count} ${count === 1 ? 'match' : 'matches'}${hidden > 0 ? `, ${hidden} hidden` : ''}`;
+  const words = `${counted(count, 'match', 'matches')}${hidden > 0 ? `, ${hidden} hidden` : ''}`;
   return (
     <Tooltip label={error} disabled={error === undefined} multiline maw={320}>
       <Badge role="status" color={count === 1 ? 'green' : count === 0 ? 'red' : 'orange'}>

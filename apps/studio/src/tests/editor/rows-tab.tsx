@@ -1,5 +1,6 @@
 import { Alert, Button, FileButton, Group, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { decodeText, parseRows } from '@matinee/steps/text';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { FileSpreadsheet, Plus, Upload } from 'lucide-react';
@@ -8,7 +9,6 @@ import { api } from '../../shared/api.ts';
 import { filesQuery } from '../../shared/lists.ts';
 import { uploadFile } from '../../shared/upload-file.ts';
 import { forgetful } from '../file-input.ts';
-import { counted } from '../saved.ts';
 import { columnsOf, type Row, RowsTable } from './rows-table.tsx';
 import { Section } from './section.tsx';
 import type { TabProps } from './settings-tab.tsx';

@@ -1,5 +1,6 @@
 import { Alert, Badge, Button, Code, FileButton, Group, Paper, Stack, Text } from '@mantine/core';
 import { asUpload, dataOf } from '@matinee/api-client';
+import { counted, messageOf } from '@matinee/basics';
 import { allSteps, stepsOf, type Test } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
@@ -9,7 +10,7 @@ import { api } from '../../shared/api.ts';
 import { forgetful } from '../file-input.ts';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
-import { counted, refreshTests, tidyFolder } from '../saved.ts';
+import { refreshTests, tidyFolder } from '../saved.ts';
 import { type FoundPackage, PackagePreview } from './package-preview.tsx';
 
 interface Found {
@@ -43,7 +44,7 @@ async function read(files: File[]): Promise<Reading> {
       );
       reading.found.push(...tests);
     } catch (error) {
-      reading.refused.push({ name, why: (error as Error).message });
+      reading.refused.push({ name, why: messageOf(error) });
     }
   }
   return reading;

@@ -1,7 +1,7 @@
 import { Badge, Code, Group, Paper, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import type { ReactElement } from 'react';
-import { counted } from '../saved.ts';
 
 export interface FoundPackage {
   file: File;

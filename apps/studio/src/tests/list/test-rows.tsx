@@ -1,5 +1,6 @@
 import { ActionIcon, Badge, Button, Checkbox, Group, Menu, Table, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { Link } from '@tanstack/react-router';
 import {
   CopyPlus,
@@ -16,7 +17,6 @@ import { useCan } from '../../shared/api.ts';
 import { TimeAgo } from '../../shared/units.tsx';
 import { ExportItems } from '../exporting.tsx';
 import { RunManyTimes } from '../running.tsx';
-import { counted } from '../saved.ts';
 import type { Actions } from './actions.tsx';
 import { LastResults, useRecentRuns } from './last-results.tsx';
 import classes from './list.module.css';

@@ -1,11 +1,11 @@
 import { Button, Kbd, NativeSelect, Text, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
+import { counted } from '@matinee/basics';
 import { priorities } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { FolderInput, Package, Play, Search, SlidersHorizontal, Trash2, Undo2 } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { useHotkey } from '../../shared/hotkeys.ts';
-import { counted } from '../saved.ts';
 import type { Actions } from './actions.tsx';
 import classes from './list.module.css';
 

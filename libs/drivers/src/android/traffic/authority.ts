@@ -1,8 +1,7 @@
 import { isIP } from 'node:net';
 import { createSecureContext, type SecureContext } from 'node:tls';
+import { hourMs } from '@matinee/basics';
 import { generate } from 'selfsigned';
-
-const hourMs = 3_600_000;
 
 /** A certificate authority for one run. Its key never leaves memory, so trusting it ends with the run. */
 export async function makeAuthority(): Promise<{

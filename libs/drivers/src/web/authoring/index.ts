@@ -9,6 +9,7 @@ import {
   type PageNode,
   type Point,
 } from '@matinee/replay';
+import pTimeout from 'p-timeout';
 import { ignore, Interrupted } from '../errors.ts';
 import type { WebSession } from '../session.ts';
 import type { WebTab } from '../tab.ts';
@@ -20,11 +21,8 @@ const patienceMs = 15_000;
 /** A frame that hangs must not hold up input to the others. */
 const settleMs = 3000;
 
-async function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
-  const finished = new AbortController();
-  const late = sleep(ms, undefined, { signal: finished.signal }).catch(ignore);
-  return Promise.race([work, late]).finally(() => finished.abort());
-}
+const within = <Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> =>
+  pTimeout(work, { milliseconds: Math.max(1, ms), message: false });
 
 const isSameBox = (a: Box, b: Box): boolean =>
   Math.hypot(a.x - b.x, a.y - b.y, a.width - b.width, a.height - b.height) < 2;
