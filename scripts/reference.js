@@ -1,4 +1,4 @@
-// Writes the files that come from the step catalogue and the drivers: npm run reference
+// Writes the files that are generated from the source and the built OpenAPI: npm run reference
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { runnerImport } from 'vite';

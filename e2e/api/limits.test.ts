@@ -14,28 +14,11 @@ const operations = Object.entries(paths).flatMap(([path, methods]) =>
   })),
 );
 
-const rows = read('docs/api.md')
-  .split('## Limits')[1]
-  .split('\n')
-  .filter((line) => line.startsWith('|'))
-  .map((line) => line.split('|').map((cell) => cell.trim()));
-const stated = new Map(
-  rows.flatMap(([, what, limit]) =>
-    [...what.matchAll(/`([A-Z]+ \/\S+)`/g)].map(([, route]) => [route, limit]),
-  ),
+const stated = new Set(
+  read('docs/api.md')
+    .split('## Limits')[1]
+    .match(/(?<=`)GET \/[^`]+/g),
 );
-const usual = rows.find(([, what]) => what === 'Any other body')[2];
-
-test('the manual states the limit of every body and upload', () => {
-  const wrong = operations
-    .filter(({ requestBody }) => requestBody)
-    .map(({ route, 'x-rules': { maxMegabytes } }) => ({ route, limit: `${maxMegabytes} MB` }))
-    .filter(({ route, limit }) => (stated.get(route) ?? usual) !== limit);
-  expect(wrong).toEqual([]);
-  expect(
-    [...stated.keys()].filter((route) => !operations.some((one) => one.route === route)),
-  ).toEqual([]);
-});
 
 test('every list has pages of a bounded size, or a cap that the manual states', () => {
   const lists = operations.filter(({ route, responses, operationId }) => {

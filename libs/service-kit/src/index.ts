@@ -22,6 +22,7 @@ export { toRpcError } from './rpc/errors.ts';
 export * from './rpc/server.ts';
 export * from './rpc/storage.rpc.ts';
 export * from './service.ts';
+export { type ServiceSettings, serviceSettings } from './setting-catalogue.ts';
 export * from './settings.ts';
 export { Signer } from './signer.ts';
 export * from './http/upload.ts';

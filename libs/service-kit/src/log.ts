@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { z } from 'zod';
+import { serviceSettings } from './setting-catalogue.ts';
 import { Settings } from './settings.ts';
 
-const logSettings = z.object({
-  MATINEE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-  MATINEE_LOG_FILE: z.string().optional(),
-});
+const logSettings = serviceSettings.pick({ MATINEE_LOG_LEVEL: true, MATINEE_LOG_FILE: true });
 
 /** One JSON object a line. Never pass it a request's body or headers: they can hold secrets. */
 @Injectable()

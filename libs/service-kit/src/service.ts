@@ -23,7 +23,8 @@ import { Lifecycle } from './lifecycle.ts';
 import { Log } from './log.ts';
 import { channelOptions } from './rpc/client.ts';
 import { serviceName } from './rpc/server.ts';
-import { type Environment, portSetting, Settings } from './settings.ts';
+import { serviceSettings } from './setting-catalogue.ts';
+import { type Environment, Settings } from './settings.ts';
 import { Metrics } from './telemetry/metrics.ts';
 import { observeRequests } from './telemetry/requests.ts';
 import { startTracing } from './telemetry/tracing.ts';
@@ -41,12 +42,12 @@ export interface RunningService {
   grpcPort?: number;
 }
 
-const listenSettings = z.object({
-  MATINEE_HOST: z.string().default('127.0.0.1'),
-  MATINEE_GRPC_HOST: z.string().optional(),
-  MATINEE_PORT: portSetting.default(0),
-  MATINEE_GRPC_PORT: portSetting.default(0),
-  MATINEE_TRUSTED_PROXIES: z.string().optional(),
+const listenSettings = serviceSettings.pick({
+  MATINEE_HOST: true,
+  MATINEE_GRPC_HOST: true,
+  MATINEE_PORT: true,
+  MATINEE_GRPC_PORT: true,
+  MATINEE_TRUSTED_PROXIES: true,
 });
 
 @Module({})

@@ -1,5 +1,6 @@
 import { InvalidInput, validate } from '@matinee/steps';
 import { z } from 'zod';
+import { peerSettings, type ServiceSettings, serviceSettings } from './setting-catalogue.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -22,32 +23,20 @@ export class Settings {
     }
   }
 
-  /** One required setting. */
-  text(name: string, schema: z.ZodType<string> = z.string()): string {
-    return this.read(z.object({ [name]: schema }))[name] ?? '';
+  get<Name extends keyof ServiceSettings>(name: Name): ServiceSettings[Name] {
+    return this.one(name, serviceSettings.shape[name]) as ServiceSettings[Name];
+  }
+
+  /** Where another service answers. */
+  addressOf(service: string, protocol: keyof typeof peerSettings): string {
+    return String(this.one(`MATINEE_${service.toUpperCase()}_${protocol}`, peerSettings[protocol]));
+  }
+
+  private one(name: string, schema: z.ZodType): unknown {
+    return this.read(z.object({ [name]: schema }))[name];
   }
 }
 
-export const portSetting = z.coerce.number().int().min(0).max(65_535);
-export const secondsSetting = z.coerce.number().positive();
-export const keySetting = z.string().min(32, 'must be at least 32 characters');
-export const hostAndPort = z.string().regex(/^\S*:\d+$/, 'must look like host:port');
-
-/** `host:port` pairs, with commas between. */
-export const endpointsSetting = z
-  .string()
-  .transform((list) => list.split(','))
-  .pipe(
-    z.array(
-      hostAndPort.transform((address) => {
-        const colon = address.lastIndexOf(':');
-        return { host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
-      }),
-    ),
-  );
-
-const sweepSettings = z.object({ MATINEE_SWEEP_SECONDS: secondsSetting.max(86_400).default(600) });
-
 /** How often a service looks for what has expired. */
 export const sweepMsOf = (settings: Settings): number =>
-  settings.read(sweepSettings).MATINEE_SWEEP_SECONDS * 1000;
+  settings.get('MATINEE_SWEEP_SECONDS') * 1000;

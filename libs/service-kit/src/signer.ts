@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { jwtVerify, SignJWT } from 'jose';
 import { Refusal } from './errors.ts';
 import type { Identity } from './identity.ts';
-import { keySetting, Settings } from './settings.ts';
+import { Settings } from './settings.ts';
 
 // Each audience has its own tokens, so that what a runner holds opens no inner port.
 const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d', trace: '10m' };
@@ -15,7 +15,7 @@ export class Signer {
   private readonly key: Promise<webcrypto.CryptoKey>;
 
   constructor(settings: Settings) {
-    const secret = Buffer.from(settings.text('MATINEE_SERVICE_KEY', keySetting));
+    const secret = Buffer.from(settings.get('MATINEE_SERVICE_KEY'));
     this.key = subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, [
       'sign',
       'verify',

@@ -9,7 +9,6 @@ import {
   unavailable,
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 
 type Peer = 'recordings' | 'sessions' | 'runs';
 type Request = `${'GET' | 'POST' | 'DELETE'} /${string}`;
@@ -29,8 +28,7 @@ export class Peers {
     settings: Settings,
     private readonly signer: Signer,
   ) {
-    const urlOf = (peer: Peer): string =>
-      settings.text(`MATINEE_${peer.toUpperCase()}_URL`, z.url());
+    const urlOf = (peer: Peer): string => settings.addressOf(peer, 'URL');
     this.urls = {
       recordings: urlOf('recordings'),
       sessions: urlOf('sessions'),

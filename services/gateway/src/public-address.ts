@@ -2,9 +2,6 @@ import { forbidden, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { parse, serialize } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { z } from 'zod';
-
-const addressSettings = z.object({ MATINEE_PUBLIC_URL: z.url().optional() });
 
 /** What depends on the address at which browsers reach us: the cookie, and the check of `Origin`. */
 @Injectable()
@@ -12,7 +9,7 @@ export class PublicAddress {
   private readonly url?: URL;
 
   constructor(settings: Settings) {
-    const { MATINEE_PUBLIC_URL: url } = settings.read(addressSettings);
+    const url = settings.get('MATINEE_PUBLIC_URL');
     this.url = url === undefined ? undefined : new URL(url);
   }
 

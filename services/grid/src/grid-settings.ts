@@ -1,22 +1,12 @@
-import { secondsSetting, Settings } from '@matinee/service-kit';
+import { type ServiceSettings, serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 
-const poolSchema = z.object({
-  name: z.string(),
-  engines: z.array(z.string()),
-  labels: z.record(z.string(), z.string()).default({}),
-});
-export type Pool = z.infer<typeof poolSchema>;
+export type Pool = ServiceSettings['MATINEE_POOLS'][number];
 
-const gridSettings = z.object({
-  MATINEE_LEASE_SECONDS: secondsSetting.default(30),
-  MATINEE_NO_RUNNER_SECONDS: secondsSetting.default(300),
-  MATINEE_POOLS: z
-    .string()
-    .transform((json): unknown => JSON.parse(json))
-    .pipe(z.array(poolSchema))
-    .default([]),
+const gridSettings = serviceSettings.pick({
+  MATINEE_LEASE_SECONDS: true,
+  MATINEE_NO_RUNNER_SECONDS: true,
+  MATINEE_POOLS: true,
 });
 
 @Injectable()

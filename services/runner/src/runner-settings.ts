@@ -1,54 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { engineSchema, labelsSchema } from '@matinee/contracts';
 import { Settings } from '@matinee/service-kit';
-import { maxRunMs } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { weeklyHoursSchema } from './capacity/hours.ts';
-
-const slotCount = z.coerce.number().int().min(1).max(1000);
-
-function pairsIn(list: string, separator: RegExp): [string, string | undefined][] {
-  return list.split(',').map((pair) => {
-    const [name = '', value] = pair.split(separator, 2).map((part) => part.trim());
-    return [name, value];
-  });
-}
-
-const labelList = z
-  .string()
-  .regex(/^[^=,]+=[^,]*(,[^=,]+=[^,]*)*$/, 'labels look like region=eu,team=qa')
-  .transform((list): unknown => Object.fromEntries(pairsIn(list, /=(.*)/)))
-  .pipe(labelsSchema);
-
-const engineList = z
-  .string()
-  .transform((list): unknown => pairsIn(list, /:/))
-  .pipe(z.array(z.tuple([engineSchema, slotCount.optional()])));
-
-const runnerSettings = z.object({
-  MATINEE_URL: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }),
-  MATINEE_TOKEN: z.string(),
-  MATINEE_RUNNER_ID: z.string().default(randomUUID),
-  MATINEE_RUNNER_NAME: z.string().max(200).default(hostname),
-  MATINEE_RUNNER_SLOTS: slotCount.optional(),
-  MATINEE_RUNNER_MAX_SLOTS: slotCount.optional(),
-  MATINEE_RUNNER_ENGINES: engineList.optional(),
-  MATINEE_RUNNER_DEVICE: z.string().optional(),
-  MATINEE_RUNNER_CDP_ENDPOINT: z.string().optional(),
-  MATINEE_RUNNER_CDP_TOKEN: z.string().optional(),
-  MATINEE_RUNNER_LABELS: labelList.default({}),
-  MATINEE_RUNNER_HOURS: weeklyHoursSchema.prefault('always'),
-  MATINEE_RUNNER_PRIVATE: z.stringbool().default(false),
-  MATINEE_RUNNER_GRID_ADDRESS: z.string().optional(),
-  MATINEE_RUNNER_NAMESPACE: z.string().optional(),
-  MATINEE_RUNNER_ONLY_FOR: z.string().optional(),
-  MATINEE_RUNNER_DRAIN_SECONDS: z.coerce
-    .number()
-    .min(0)
-    .default(maxRunMs / 1000 + 300),
-});
+import { runnerSettings } from './setting-catalogue.ts';
 
 function isRelayOf(platform: string, endpoint: string): boolean {
   const address = URL.parse(endpoint.replace(/^ws/, 'http'));
@@ -88,9 +42,12 @@ export class RunnerSettings {
     const values = settings.read(runnerSettings);
     this.url = values.MATINEE_URL;
     this.token = values.MATINEE_TOKEN;
-    this.id = values.MATINEE_RUNNER_ID;
+    this.id = values.MATINEE_RUNNER_ID ?? randomUUID();
     this.device = values.MATINEE_RUNNER_DEVICE;
-    this.name = [values.MATINEE_RUNNER_NAME, this.device].filter(Boolean).join(' ').slice(-200);
+    this.name = [values.MATINEE_RUNNER_NAME ?? hostname(), this.device]
+      .filter(Boolean)
+      .join(' ')
+      .slice(-200);
     this.slots = this.device ? 1 : values.MATINEE_RUNNER_SLOTS;
     this.maxSlots = values.MATINEE_RUNNER_MAX_SLOTS;
     this.engines =

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { wholeNumber } from '../whole-number.ts';
 
 export interface UpOptions {
@@ -21,16 +21,25 @@ export function addUpCommand(program: Command): void {
       wholeNumber(0, 65_535),
       5770,
     )
-    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option(
+      '--host <address>',
+      "where that port and the grid's listen; all else stays on loopback",
+      '127.0.0.1',
+    )
     .option(
       '--grid-port <port>',
       'for runners on other machines; by default, a free one',
       wholeNumber(1, 65_535),
     )
-    .option('--data <folder>', 'where everything is stored', join(homedir(), '.matinee'))
+    .addOption(
+      new Option(
+        '--data <folder>',
+        'where everything is stored, for one instance at a time',
+      ).default(join(homedir(), '.matinee'), '~/.matinee'),
+    )
     .option(
       '--slots <count>',
-      'how many jobs the built-in runner takes at once; 0 starts none',
+      'how many jobs the built-in runner takes at once, by default one for each core and at least 2; 0 starts none',
       wholeNumber(0, 1000),
     )
     .action(async (options: UpOptions) => {

@@ -1,15 +1,12 @@
 import { connect, type Msg, type NatsConnection } from '@nats-io/transport-node';
 import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/common';
-import { z } from 'zod';
 import { Lifecycle, pause } from '../lifecycle.ts';
 import { Log } from '../log.ts';
 import { whenReachable } from '../patience.ts';
+import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
 
-const busSettings = z.object({
-  MATINEE_NATS_URL: z.string(),
-  MATINEE_NATS_TOKEN: z.string().optional(),
-});
+const busSettings = serviceSettings.pick({ MATINEE_NATS_URL: true, MATINEE_NATS_TOKEN: true });
 const recheckMs = 1000;
 
 /** Messages that are not kept: wake-ups, frames and commands. */

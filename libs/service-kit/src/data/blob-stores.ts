@@ -3,7 +3,7 @@ import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf } from '@matinee/basics';
-import { z } from 'zod';
+import { serviceSettings } from '../setting-catalogue.ts';
 import type { Settings } from '../settings.ts';
 
 export interface ByteRange {
@@ -75,18 +75,18 @@ async function s3Store({ url, bucket, ...access }: S3Access): Promise<BlobStore>
   };
 }
 
-const s3Settings = z.object({
-  MATINEE_S3_URL: z.url().optional(),
-  MATINEE_S3_BUCKET: z.string().default('matinee'),
-  MATINEE_S3_REGION: z.string().default('us-east-1'),
-  MATINEE_S3_ACCESS_KEY: z.string().optional(),
-  MATINEE_S3_SECRET_KEY: z.string().optional(),
+const s3Settings = serviceSettings.pick({
+  MATINEE_S3_URL: true,
+  MATINEE_S3_BUCKET: true,
+  MATINEE_S3_REGION: true,
+  MATINEE_S3_ACCESS_KEY: true,
+  MATINEE_S3_SECRET_KEY: true,
 });
 
 export function blobStoreOf(settings: Settings): BlobStore | Promise<BlobStore> {
   const s3 = settings.read(s3Settings);
   return s3.MATINEE_S3_URL === undefined
-    ? folderStore(settings.text('MATINEE_BLOB_DIR'))
+    ? folderStore(settings.get('MATINEE_BLOB_DIR'))
     : s3Store({
         url: new URL(s3.MATINEE_S3_URL),
         bucket: s3.MATINEE_S3_BUCKET,

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { z } from 'zod';
-import { keySetting, type Settings } from '../settings.ts';
+import { serviceSettings } from '../setting-catalogue.ts';
+import type { Settings } from '../settings.ts';
 
 const format = 1;
 const nonceEnd = 13;
@@ -41,9 +41,9 @@ export class Key {
 /** The first key seals. A spare one only opens, so that replicas can change keys one by one. */
 export type Keyring = [current: Key, ...spare: Key[]];
 
-const keySettings = z.object({
-  MATINEE_ENCRYPTION_KEY: keySetting,
-  MATINEE_SPARE_ENCRYPTION_KEY: keySetting.optional(),
+const keySettings = serviceSettings.pick({
+  MATINEE_ENCRYPTION_KEY: true,
+  MATINEE_SPARE_ENCRYPTION_KEY: true,
 });
 
 export function keyringOf(settings: Settings): Keyring {

@@ -3,15 +3,15 @@ import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/c
 import { PrismaPg } from '@prisma/adapter-pg';
 import { runner as migrate } from 'node-pg-migrate';
 import { Pool } from 'pg';
-import { z } from 'zod';
 import { Lifecycle } from '../lifecycle.ts';
 import { Log } from '../log.ts';
 import { whenReachable } from '../patience.ts';
+import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
 
-const databaseSettings = z.object({
-  MATINEE_DATABASE_URL: z.url(),
-  MATINEE_DATABASE_POOL: z.coerce.number().int().min(2).default(10),
+const databaseSettings = serviceSettings.pick({
+  MATINEE_DATABASE_URL: true,
+  MATINEE_DATABASE_POOL: true,
 });
 
 /** The connections to a service's own schema, which has the service's name. */

@@ -1,13 +1,11 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { z } from 'zod';
 import { inNamespace } from '../identity.ts';
 import { Lifecycle } from '../lifecycle.ts';
-import { secondsSetting, Settings, sweepMsOf } from '../settings.ts';
+import { Settings, sweepMsOf } from '../settings.ts';
 import { backupLock } from './blob-stores.ts';
 import { Blobs, isBlobInUse } from './blobs.ts';
 import { Postgres } from './postgres.ts';
 
-const graceSettings = z.object({ MATINEE_BLOB_GRACE_SECONDS: secondsSetting.default(86_400) });
 const atOnce = 20;
 
 const markSql = (value: string, where: string): string => `
@@ -34,7 +32,7 @@ export class Reclaimer implements OnApplicationBootstrap {
     private readonly blobs: Blobs,
     private readonly lifecycle: Lifecycle,
   ) {
-    this.graceSeconds = settings.read(graceSettings).MATINEE_BLOB_GRACE_SECONDS;
+    this.graceSeconds = settings.get('MATINEE_BLOB_GRACE_SECONDS');
   }
 
   onApplicationBootstrap(): void {

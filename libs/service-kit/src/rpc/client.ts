@@ -56,7 +56,7 @@ function rpcClient<Definition extends ServiceDefinition>(
       settings: Settings,
       private readonly signer: Signer,
     ) {
-      const address = settings.text(`MATINEE_${service.toUpperCase()}_GRPC`);
+      const address = settings.addressOf(service, 'GRPC');
       this.client = new Client(address, credentials.createInsecure(), channelOptions);
       for (const [name, method] of Object.entries(definition))
         Reflect.set(this, name, (request: unknown) => this.call(method, request));

@@ -3,13 +3,11 @@ import { Controller, Get, Query, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { prometheusContentType } from 'prom-client';
-import { z } from 'zod';
 import { Authenticator } from '../http/server.ts';
 import { actAs, demand } from '../identity.ts';
 import { Settings } from '../settings.ts';
 import { Metrics } from './metrics.ts';
 
-const metricsSettings = z.object({ MATINEE_METRICS_TOKEN: z.string().optional() });
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** With the metrics token, a process's own. For the first admin, at the gateway, every service's. */
@@ -23,7 +21,7 @@ export class MetricsController {
     private readonly authenticator: Authenticator,
     settings: Settings,
   ) {
-    const { MATINEE_METRICS_TOKEN: token } = settings.read(metricsSettings);
+    const token = settings.get('MATINEE_METRICS_TOKEN');
     this.scraper = token === undefined ? undefined : digest(`Bearer ${token}`);
   }
 

@@ -1,12 +1,7 @@
 import { daysAgo } from '@matinee/basics';
 import { acrossNamespaces, Lifecycle, Settings, sweepMsOf } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
-
-const expirySettings = z.object({
-  MATINEE_CONVERSATION_DAYS: z.coerce.number().positive().max(36_500).default(90),
-});
 
 @Injectable()
 export class Expiry implements OnApplicationBootstrap {
@@ -17,7 +12,7 @@ export class Expiry implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    const days = this.settings.read(expirySettings).MATINEE_CONVERSATION_DAYS;
+    const days = this.settings.get('MATINEE_CONVERSATION_DAYS');
     const { conversation, call, kept } = this.database;
     this.lifecycle.every(sweepMsOf(this.settings), 'delete old conversations', () =>
       acrossNamespaces(async () => {

@@ -1,12 +1,10 @@
 import { allowedAddresses, describeFailure, dial } from '@matinee/dial';
 import type { Endpoint } from '@matinee/guard';
-import { endpointsSetting, Settings } from '@matinee/service-kit';
+import { serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ClientOptions } from 'openai';
 import { Agent, buildConnector, fetch } from 'undici';
-import { z } from 'zod';
 
-const dialSettings = z.object({ MATINEE_INNER_ADDRESSES: endpointsSetting.default([]) });
 const connectMs = 15_000;
 const maxReplyBytes = 20 * 2 ** 20;
 
@@ -31,12 +29,12 @@ export class ModelTransport implements OnApplicationShutdown {
   });
 
   constructor(settings: Settings) {
-    this.innerPorts = settings.read(dialSettings).MATINEE_INNER_ADDRESSES;
+    this.innerPorts = settings.get('MATINEE_INNER_ADDRESSES');
   }
 
   /** Replaces the inner addresses, for ports that are chosen after this service has started. */
   keepFrom(addresses: string): void {
-    this.innerPorts = endpointsSetting.parse(addresses);
+    this.innerPorts = serviceSettings.shape.MATINEE_INNER_ADDRESSES.parse(addresses);
   }
 
   /** A redirect isn't followed, so a key goes nowhere but to its endpoint. */

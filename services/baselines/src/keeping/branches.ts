@@ -1,6 +1,5 @@
 import { Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 
 /** How the default branch is stored. A run with no branch is on it. */
 export const defaultBranch = '';
@@ -11,7 +10,7 @@ export class Branches {
 
   constructor(settings: Settings) {
     this.defaults = settings
-      .text('MATINEE_DEFAULT_BRANCHES', z.string().default('main,master'))
+      .get('MATINEE_DEFAULT_BRANCHES')
       .split(',')
       .map((name) => name.trim());
   }

@@ -6,14 +6,9 @@ import {
   sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
 import { Ledger } from './ledger.ts';
 import { Tests } from './tests.ts';
-
-const sweepSettings = z.object({
-  MATINEE_BASELINE_HISTORY_DAYS: z.coerce.number().min(0).max(36_500).default(30),
-});
 
 /** Forgets old history and the baselines of deleted tests. */
 @Injectable()
@@ -28,9 +23,8 @@ export class Sweeper implements OnApplicationBootstrap {
     private readonly ledger: Ledger,
     private readonly tests: Tests,
   ) {
-    const given = settings.read(sweepSettings);
     this.everyMs = sweepMsOf(settings);
-    this.keptMs = given.MATINEE_BASELINE_HISTORY_DAYS * 24 * 60 * 60_000;
+    this.keptMs = settings.get('MATINEE_BASELINE_HISTORY_DAYS') * 24 * 60 * 60_000;
   }
 
   onApplicationBootstrap(): void {

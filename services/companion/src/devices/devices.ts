@@ -1,15 +1,10 @@
-import { Bus, conflict, notFound, secondsSetting, Settings } from '@matinee/service-kit';
+import { Bus, conflict, notFound, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Device } from '../generated/client.ts';
 import { subjects } from '../subjects.ts';
 import { maxUsersOf } from './headroom.ts';
 import type { About, Capability, Health, Phone } from './schemas.ts';
-
-const presenceSettings = z.object({
-  MATINEE_COMPANION_PRESENCE_SECONDS: secondsSetting.max(3600).default(60),
-});
 
 const isAhead = (time: Date | null): boolean => time !== null && time > new Date();
 
@@ -23,7 +18,7 @@ export class Devices {
     private readonly bus: Bus,
     settings: Settings,
   ) {
-    this.presenceMs = settings.read(presenceSettings).MATINEE_COMPANION_PRESENCE_SECONDS * 1000;
+    this.presenceMs = settings.get('MATINEE_COMPANION_PRESENCE_SECONDS') * 1000;
   }
 
   describe(device: Device): Phone {

@@ -5,7 +5,6 @@ import { z } from 'zod';
 import { ownNetworks } from './networks.ts';
 import { PairingWindow } from './pairing-window.ts';
 
-const addressSettings = z.object({ MATINEE_PUBLIC_URL: z.url().optional() });
 const checkMs = 5000;
 
 export const pong = { service: 'matinee-companion', protocol: 1 } as const;
@@ -26,7 +25,7 @@ export class Addresses {
     settings: Settings,
     private readonly window: PairingWindow,
   ) {
-    const { MATINEE_PUBLIC_URL: url } = settings.read(addressSettings);
+    const url = settings.get('MATINEE_PUBLIC_URL');
     this.publicUrl = url && new URL(url).origin;
   }
 

@@ -1,14 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
-import { conflict, invalid, portSetting, Settings } from '@matinee/service-kit';
+import { conflict, invalid, Settings } from '@matinee/service-kit';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import pLimit from 'p-limit';
-import { z } from 'zod';
 import { ownNetworks } from './networks.ts';
-
-const windowSettings = z.object({ MATINEE_PAIRING_PORT: portSetting.optional() });
 
 const isForPhones = ({ url = '' }: IncomingMessage): boolean =>
   url.startsWith('/api/v1/companion/');
@@ -37,7 +34,7 @@ export class PairingWindow implements OnModuleDestroy {
     settings: Settings,
     private readonly host: HttpAdapterHost,
   ) {
-    this.port = settings.read(windowSettings).MATINEE_PAIRING_PORT;
+    this.port = settings.get('MATINEE_PAIRING_PORT');
   }
 
   get isOffered(): boolean {

@@ -1,13 +1,11 @@
-import { inNamespace, Settings } from '@matinee/service-kit';
+import { inNamespace, serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
 import { hashOf, newSecret, type TokenFields, Tokens } from './tokens.ts';
 
-const tokenSetting = z.string().regex(/^\S+$/, "can't contain spaces").optional();
-const accessSettings = z.object({
-  MATINEE_ADMIN_TOKEN: tokenSetting,
-  MATINEE_SHARED_RUNNER_TOKEN: tokenSetting,
+const accessSettings = serviceSettings.pick({
+  MATINEE_ADMIN_TOKEN: true,
+  MATINEE_SHARED_RUNNER_TOKEN: true,
 });
 
 export const firstNamespace = 'default';

@@ -1,17 +1,17 @@
-import { Log, Settings, unavailable } from '@matinee/service-kit';
+import { Log, serviceSettings, Settings, unavailable } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import * as oidc from 'openid-client';
 import { z } from 'zod';
 import { unauthenticated } from '../access/token-authenticator.ts';
-import { email, memberRole } from './fields.ts';
+import { email } from './fields.ts';
 
-const oidcSettings = z
-  .object({
-    MATINEE_OIDC_ISSUER: z.url().optional(),
-    MATINEE_OIDC_CLIENT_ID: z.string().default(''),
-    MATINEE_OIDC_CLIENT_SECRET: z.string().optional(),
-    MATINEE_OIDC_NAME: z.string().default('single sign-on'),
-    MATINEE_OIDC_DEFAULT_ROLE: memberRole.exclude(['admin']).optional(),
+const oidcSettings = serviceSettings
+  .pick({
+    MATINEE_OIDC_ISSUER: true,
+    MATINEE_OIDC_CLIENT_ID: true,
+    MATINEE_OIDC_CLIENT_SECRET: true,
+    MATINEE_OIDC_NAME: true,
+    MATINEE_OIDC_DEFAULT_ROLE: true,
   })
   .refine(
     (given) => given.MATINEE_OIDC_ISSUER === undefined || given.MATINEE_OIDC_CLIENT_ID !== '',

@@ -2,10 +2,8 @@ import { forbidden, Postgres, Refusal, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { hash, verify } from '@node-rs/argon2';
 import { RateLimiterPostgres } from 'rate-limiter-flexible';
-import { z } from 'zod';
 import { hashOf, newSecret } from '../access/tokens.ts';
 
-const passwordSettings = z.object({ MATINEE_PASSWORDS: z.stringbool().default(true) });
 const windowSeconds = 15 * 60;
 /** Argon2id, with RFC 9106's memory and passes for a small machine. */
 const cost = { memoryCost: 65_536, timeCost: 3 };
@@ -19,7 +17,7 @@ export class Passwords {
   private decoy?: Promise<string>;
 
   constructor(postgres: Postgres, settings: Settings) {
-    this.areAllowed = settings.read(passwordSettings).MATINEE_PASSWORDS;
+    this.areAllowed = settings.get('MATINEE_PASSWORDS');
     const limiter = (keyPrefix: string, points: number): RateLimiterPostgres =>
       new RateLimiterPostgres({
         storeClient: postgres.pool,

@@ -14,7 +14,6 @@ import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nest
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { createProxyServer } from 'http-proxy-3';
-import { z } from 'zod';
 import { OpenStreams } from '../access/open-streams.ts';
 import { ApiDescription } from './api-description.ts';
 
@@ -59,10 +58,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     this.proxy.on('error', (error) => this.log.warn({ err: error }, 'Could not reach a service'));
     const routes = this.description.routesOfOtherServices();
     const targets = new Map(
-      routes.map(({ service }) => [
-        service,
-        this.settings.text(`MATINEE_${service.toUpperCase()}_URL`, z.url()),
-      ]),
+      routes.map(({ service }) => [service, this.settings.addressOf(service, 'URL')]),
     );
     for (const [service, target] of targets) {
       this.lifecycle.needs(`the ${service} service`, () => ask(target, '/readyz'), {

@@ -1,20 +1,19 @@
 import { type JoinReply, joinReplySchema } from '@matinee/contracts';
 import {
   currentIdentity,
-  endpointsSetting,
-  hostAndPort,
   onlyForValue,
   Route,
+  serviceSettings,
   Settings,
   Signer,
 } from '@matinee/service-kit';
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 
-const joinSettings = z.object({
-  MATINEE_GRID_PUBLIC_ADDRESS: hostAndPort,
-  MATINEE_GRID_TLS: z.stringbool().default(false),
-  MATINEE_INNER_ADDRESSES: endpointsSetting.default([]),
+const joinSettings = serviceSettings.pick({
+  MATINEE_GRID_PUBLIC_ADDRESS: true,
+  MATINEE_GRID_TLS: true,
+  MATINEE_INNER_ADDRESSES: true,
 });
 
 const localSchema = z.strictObject({ key: z.string().min(16).max(200) });

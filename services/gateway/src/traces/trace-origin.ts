@@ -1,8 +1,7 @@
-import { conflict, notFound, Settings } from '@matinee/service-kit';
+import { conflict, notFound, serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { z } from 'zod';
 
 export const viewerPath = '/trace-viewer/';
 
@@ -10,11 +9,14 @@ export const viewerPath = '/trace-viewer/';
 const loopbackName = 'matinee-traces.localhost';
 const loopbackHosts = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => new URL(url));
-const traceSettings = z
-  .object({ MATINEE_TRACE_URL: webUrl.optional(), MATINEE_PUBLIC_URL: webUrl.optional() })
+const traceSettings = serviceSettings
+  .pick({ MATINEE_TRACE_URL: true, MATINEE_PUBLIC_URL: true })
+  .transform(({ MATINEE_TRACE_URL: trace, MATINEE_PUBLIC_URL: studio }) => ({
+    trace: trace === undefined ? undefined : new URL(trace),
+    studio: studio === undefined ? undefined : new URL(studio),
+  }))
   .refine(
-    ({ MATINEE_TRACE_URL: trace, MATINEE_PUBLIC_URL: studio }) =>
+    ({ trace, studio }) =>
       !trace || (trace.hostname !== studio?.hostname && !loopbackHosts.test(trace.hostname)),
     {
       path: ['MATINEE_TRACE_URL'],
@@ -36,8 +38,8 @@ export class TraceOrigin implements OnModuleInit {
     private readonly host: HttpAdapterHost,
   ) {
     const urls = settings.read(traceSettings);
-    this.url = urls.MATINEE_TRACE_URL;
-    this.studioUrl = urls.MATINEE_PUBLIC_URL;
+    this.url = urls.trace;
+    this.studioUrl = urls.studio;
   }
 
   onModuleInit(): void {

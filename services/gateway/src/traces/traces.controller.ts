@@ -50,7 +50,7 @@ export class TracesController {
     private readonly origin: TraceOrigin,
     private readonly signer: Signer,
   ) {
-    this.runsUrl = settings.text('MATINEE_RUNS_URL', z.url());
+    this.runsUrl = settings.addressOf('runs', 'URL');
   }
 
   @Header('cache-control', 'no-store')

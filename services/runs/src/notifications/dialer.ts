@@ -1,14 +1,11 @@
 import type { Socket } from 'node:net';
 import { AddressRefused, describeFailure, dial } from '@matinee/dial';
 import type { Endpoint } from '@matinee/guard';
-import { endpointsSetting, Settings } from '@matinee/service-kit';
+import { serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 
 /** A failure that trying again wouldn't mend. */
 export class Undeliverable extends Error {}
-
-const dialSettings = z.object({ MATINEE_INNER_ADDRESSES: endpointsSetting.default([]) });
 
 /** Every connection that a notification makes, under the runners' address rule. */
 @Injectable()
@@ -16,12 +13,12 @@ export class Dialer {
   private innerPorts: Endpoint[];
 
   constructor(settings: Settings) {
-    this.innerPorts = settings.read(dialSettings).MATINEE_INNER_ADDRESSES;
+    this.innerPorts = settings.get('MATINEE_INNER_ADDRESSES');
   }
 
   /** Replaces the inner addresses, for ports that are chosen after this service has started. */
   keepFrom(addresses: string): void {
-    this.innerPorts = endpointsSetting.parse(addresses);
+    this.innerPorts = serviceSettings.shape.MATINEE_INNER_ADDRESSES.parse(addresses);
   }
 
   /** The signal also ends the connection. */

@@ -1,13 +1,9 @@
-import { Settings } from '@matinee/service-kit';
+import { serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Dialer, Undeliverable } from './dialer.ts';
 
-const mailSettings = z
-  .object({
-    MATINEE_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
-    MATINEE_SMTP_FROM: z.string().optional(),
-  })
+const mailSettings = serviceSettings
+  .pick({ MATINEE_SMTP_URL: true, MATINEE_SMTP_FROM: true })
   .refine(({ MATINEE_SMTP_URL: url, MATINEE_SMTP_FROM: from }) => !url || from, {
     path: ['MATINEE_SMTP_FROM'],
     message: 'is needed with MATINEE_SMTP_URL',

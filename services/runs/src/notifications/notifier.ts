@@ -1,7 +1,6 @@
 import type { RunStatus } from '@matinee/results';
 import { currentIdentity, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import type { Occasion, PlanRun, Prisma, Run } from '../generated/client.ts';
 import type { Change, Message } from './message.ts';
 
@@ -25,9 +24,7 @@ export class Notifier {
   private readonly studio?: string;
 
   constructor(settings: Settings) {
-    this.studio = settings.read(
-      z.object({ MATINEE_PUBLIC_URL: z.url().optional() }),
-    ).MATINEE_PUBLIC_URL;
+    this.studio = settings.get('MATINEE_PUBLIC_URL');
   }
 
   async queue(transaction: Prisma.TransactionClient, ending: Ending): Promise<void> {

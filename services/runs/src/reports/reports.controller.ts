@@ -21,7 +21,6 @@ import { Tasks } from '../reading/tasks.ts';
 /** Each takes two runs' records to be read. The rest are explained by their failed step. */
 const maxDiagnosed = 200;
 const querySchema = z.object({ format: z.enum(reportFormatNames) });
-const reportSettings = z.object({ MATINEE_PUBLIC_URL: z.url().optional() });
 
 @Controller()
 export class ReportsController {
@@ -34,7 +33,7 @@ export class ReportsController {
     private readonly blobs: Blobs,
     settings: Settings,
   ) {
-    this.publicUrl = settings.read(reportSettings).MATINEE_PUBLIC_URL;
+    this.publicUrl = settings.get('MATINEE_PUBLIC_URL');
   }
 
   @Route('GET', '/runner-tasks/:id/report', {

@@ -5,17 +5,14 @@ import {
   GridClient,
   inNamespace,
   Lifecycle,
-  secondsSetting,
   Settings,
   sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
 import { Commands } from './commands.ts';
 import { Sessions } from './sessions.ts';
 
-const idleSettings = z.object({ MATINEE_SESSION_IDLE_SECONDS: secondsSetting.default(900) });
 const keptMs = 30 * dayMs;
 
 /** The ways in which a live session ends: stopped, left idle, or given up by the grid. */
@@ -32,7 +29,7 @@ export class Endings implements OnApplicationBootstrap {
     private readonly lifecycle: Lifecycle,
     private readonly settings: Settings,
   ) {
-    this.idleSeconds = settings.read(idleSettings).MATINEE_SESSION_IDLE_SECONDS;
+    this.idleSeconds = settings.get('MATINEE_SESSION_IDLE_SECONDS');
   }
 
   onApplicationBootstrap(): void {

@@ -9,16 +9,8 @@ import {
   sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Snapshot } from '../generated/client.ts';
-
-const retentionSettings = z.object({
-  MATINEE_DEVICE_SNAPSHOT_RETENTION: z
-    .string()
-    .regex(/^[1-9]\d{0,5}h$/, 'must be a number of hours, such as 720h')
-    .optional(),
-});
 
 export const present = ({ size, ...row }: Omit<Snapshot, 'sealed'>): DeviceSnapshot =>
   snapshotSchema.parse({ ...row, hasBlob: size !== null, size: size ?? undefined });
@@ -37,7 +29,7 @@ export class Snapshots implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    const { MATINEE_DEVICE_SNAPSHOT_RETENTION: retention } = this.settings.read(retentionSettings);
+    const retention = this.settings.get('MATINEE_DEVICE_SNAPSHOT_RETENTION');
     if (retention === undefined) return;
     this.lifecycle.every(sweepMsOf(this.settings), 'delete old snapshots', () => {
       const createdAt = { lt: new Date(Date.now() - Number.parseInt(retention, 10) * 3_600_000) };

@@ -1,5 +1,6 @@
-import { engines } from '../libs/drivers/src/index.ts';
-import { emulated } from '../libs/steps/src/index.ts';
+import { engines } from '../../libs/drivers/src/index.ts';
+import { emulated } from '../../libs/steps/src/index.ts';
+import { page } from './markdown.js';
 
 /** What each facet of a driver gives a user. One that is missing here is listed by its name alone. */
 const uses = {
@@ -46,9 +47,7 @@ export function capabilitiesPage() {
   );
   const had = new Set(ways.flatMap(({ facets }) => facets));
   const facets = [...new Set([...Object.keys(uses), ...had])].filter((name) => had.has(name));
-  return [
-    '<!-- Written by `npm run reference` from libs/drivers. Make changes there. -->',
-    '# What each engine can do',
+  return page('libs/drivers', 'What each engine can do', [
     'Every engine finds, acts and asserts. A run that needs anything else that its engine lacks is `broken`, with the name of the capability. An engine is driven in the first of its ways that is installed. [Engines](engines.md) has the finer limits of each.',
     '## Capabilities',
     table(
@@ -64,5 +63,5 @@ export function capabilitiesPage() {
       emulated.map((name) => [name]),
       (way) => way.emulates,
     ),
-  ].join('\n\n');
+  ]);
 }
