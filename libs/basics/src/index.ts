@@ -1,4 +1,5 @@
 export * from './errors.ts';
 export * from './pages.ts';
+export * from './signals.ts';
 export * from './text.ts';
 export * from './time.ts';

@@ -5,6 +5,7 @@ import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orAfter } from '@matinee/basics';
 import type { DriverOptions } from '@matinee/replay';
 import getPort from 'get-port';
 import { openPorts } from '../egress/egress.ts';
@@ -111,7 +112,7 @@ async function start(driver: string, capabilities: Needs, options: DriverOptions
   const server = `http://127.0.0.1:${port}`;
   const ended = new AbortController();
   child.stdout.once('data', () => ended.abort());
-  const signal = AbortSignal.any([ended.signal, AbortSignal.timeout(startMs)]);
+  const signal = orAfter(startMs, ended.signal);
   try {
     await once(child, 'spawn');
     while (!(await askStatus(server).then(() => true, ignore)))

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '@matinee/basics';
+import { messageOf, orAfter } from '@matinee/basics';
 import type { JoinReply } from '@matinee/contracts';
 import { Browsers } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
@@ -76,7 +76,7 @@ export class Workshop implements OnApplicationShutdown {
   private async attempt(held: HeldAttempt): Promise<boolean> {
     const { owner, kind, abandoned } = held;
     try {
-      const patience = AbortSignal.any([abandoned, AbortSignal.timeout(startPatienceMs)]);
+      const patience = orAfter(startPatienceMs, abandoned);
       const { job } = await persistently(patience, () =>
         owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
       );
