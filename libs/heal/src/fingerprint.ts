@@ -1,4 +1,5 @@
 import {
+  hasTrait,
   shortText,
   type Step,
   stepKeys,
@@ -118,12 +119,8 @@ export const isSameTarget = (a: Target, b: Target): boolean => targetId(a) === t
 export const slotId = ({ step, field, target }: Slot): string =>
   JSON.stringify([step, field, canonical(target)]);
 
-// An assertion that healed would hide the bug that it is there to find. An upload's input is
-// unseen, and a scroll's container has no features to go by.
-const healable = /^(click|hover|fill|type|press|select|check|uncheck|drag|longPress|otp)$/;
-
 export function slotsOfStep(step: Step, key: string): Slot[] {
-  if (!healable.test(step.type) || !('target' in step) || step.target === undefined) return [];
+  if (!hasTrait(step, 'heals') || !('target' in step) || step.target === undefined) return [];
   const own: Slot = { step: key, field: 'target', target: step.target };
   return step.type === 'drag' ? [own, { step: key, field: 'to', target: step.to }] : [own];
 }

@@ -31,7 +31,7 @@ const action = { group: 'action' } as const;
 export const actions = {
   goto: defineStep(
     'goto',
-    { ...navigation, title: 'Go to', summary: 'Opens an address.' },
+    { ...navigation, title: 'Go to', summary: 'Opens an address.', traits: ['forAgent'] },
     { url: address.describe('Absolute, or relative to `baseUrl`.'), status },
   ),
   back: defineStep(
@@ -40,6 +40,7 @@ export const actions = {
       group: 'navigation',
       title: 'Go back',
       summary: 'Goes back in the history, or presses Back on a device.',
+      traits: ['forAgent'],
     },
     { status },
   ),
@@ -50,17 +51,27 @@ export const actions = {
   ),
   reload: defineStep(
     'reload',
-    { ...navigation, title: 'Reload', summary: 'Reloads the page.' },
+    { ...navigation, title: 'Reload', summary: 'Reloads the page.', traits: ['forAgent'] },
     { status },
   ),
   switchTab: defineStep(
     'switchTab',
-    { ...tabs, title: 'Switch tab', summary: 'Waits for a tab and goes on in it.' },
+    {
+      ...tabs,
+      title: 'Switch tab',
+      summary: 'Waits for a tab and goes on in it.',
+      traits: ['forAgent'],
+    },
     { url: address.describe("A part of the tab's address.") },
   ),
   closeTab: defineStep(
     'closeTab',
-    { ...tabs, title: 'Close tab', summary: 'Closes a tab, which hands back to its opener.' },
+    {
+      ...tabs,
+      title: 'Close tab',
+      summary: 'Closes a tab, which hands back to its opener.',
+      traits: ['forAgent'],
+    },
     {
       url: address.optional().describe("A part of the tab's address. By default, the current tab."),
     },
@@ -80,7 +91,12 @@ export const actions = {
   ),
   click: defineStep(
     'click',
-    { ...action, title: 'Click', summary: 'Clicks an element once it can really be clicked.' },
+    {
+      ...action,
+      title: 'Click',
+      summary: 'Clicks an element once it can really be clicked.',
+      traits: ['heals', 'forAgent', 'moves', 'marked'],
+    },
     {
       target,
       position,
@@ -96,6 +112,7 @@ export const actions = {
       platforms: ['web'],
       title: 'Hover over',
       summary: 'Rests the pointer on an element.',
+      traits: ['heals', 'forAgent'],
     },
     { target, position },
   ),
@@ -105,17 +122,29 @@ export const actions = {
       ...action,
       title: 'Fill',
       summary: "Replaces a field's content as if it was typed, and reads it back.",
+      traits: ['heals', 'forAgent', 'marked'],
     },
     { target, value: text.describe('Dates take the ISO form.') },
   ),
   type: defineStep(
     'type',
-    { ...action, title: 'Type', summary: 'Appends text to a field, else to the focused element.' },
+    {
+      ...action,
+      title: 'Type',
+      summary: 'Appends text to a field, else to the focused element.',
+      traits: ['heals', 'forAgent'],
+    },
     { target: target.optional(), value: text },
   ),
   press: defineStep(
     'press',
-    { ...action, title: 'Press', summary: 'Presses a key in an element, else in the focused one.' },
+    {
+      ...action,
+      title: 'Press',
+      summary: 'Presses a key in an element, else in the focused one.',
+      traits: ['heals', 'forAgent', 'moves'],
+      startsWith: { key: 'Enter' },
+    },
     {
       target: target.optional(),
       key: shortText.describe('Such as `Enter` or `Control+a`.'),
@@ -124,7 +153,13 @@ export const actions = {
   ),
   select: defineStep(
     'select',
-    { ...action, platforms: ['web'], title: 'Select', summary: 'Chooses options of a `<select>`.' },
+    {
+      ...action,
+      platforms: ['web'],
+      title: 'Select',
+      summary: 'Chooses options of a `<select>`.',
+      traits: ['heals', 'forAgent', 'marked'],
+    },
     {
       target,
       value: z
@@ -134,19 +169,35 @@ export const actions = {
   ),
   check: defineStep(
     'check',
-    { ...action, title: 'Check', summary: 'Checks a checkbox, radio button or switch.' },
+    {
+      ...action,
+      title: 'Check',
+      summary: 'Checks a checkbox, radio button or switch.',
+      traits: ['heals', 'forAgent', 'marked'],
+    },
     { target },
   ),
   uncheck: defineStep(
     'uncheck',
-    { ...action, title: 'Uncheck', summary: 'Unchecks a checkbox or switch.' },
+    {
+      ...action,
+      title: 'Uncheck',
+      summary: 'Unchecks a checkbox or switch.',
+      traits: ['heals', 'forAgent', 'marked'],
+    },
     { target },
   ),
   drag: defineStep(
     'drag',
-    { ...action, title: 'Drag', summary: 'Drags one element onto another.' },
+    {
+      ...action,
+      title: 'Drag',
+      summary: 'Drags one element onto another.',
+      traits: ['heals', 'forAgent', 'moves', 'marked'],
+    },
     { target, to: target, position, toPosition: position },
   ),
+  // It doesn't heal, as its input is unseen.
   upload: defineStep(
     'upload',
     {
@@ -154,6 +205,7 @@ export const actions = {
       needs: ['files'],
       title: 'Upload to',
       summary: 'Gives files to an input, or to the chooser that an element opens.',
+      traits: ['marked'],
     },
     {
       target,
@@ -163,12 +215,15 @@ export const actions = {
         .describe('Paths beside the test, file ids, or `{ name, text }`.'),
     },
   ),
+  // It doesn't heal, as a container has no features to go by.
   scroll: defineStep(
     'scroll',
     {
       ...action,
       title: 'Scroll',
       summary: 'Scrolls an element, else the page. With only a target, brings it into view.',
+      traits: ['forAgent', 'moves'],
+      startsWith: { to: 'bottom' },
     },
     {
       target: target.optional(),
@@ -188,12 +243,13 @@ export const actions = {
       group: 'flow',
       title: 'Wait',
       summary: 'Waits for a fixed time. An assertion is nearly always better.',
+      startsWith: { ms: 1000 },
     },
     { ms: milliseconds },
   ),
   use: defineStep(
     'use',
-    { group: 'flow', title: 'Use', summary: "Runs another test's steps here." },
+    { group: 'flow', title: 'Use', summary: "Runs another test's steps here.", traits: ['checks'] },
     {
       test: address.describe('A path, or the id of a saved test.'),
       with: variables.optional().describe('Variables for it.'),
@@ -231,6 +287,8 @@ export const actions = {
       title: 'Extract',
       summary:
         "Reads an element's text, a field's value, the address or the clipboard into a variable.",
+      traits: ['forAgent'],
+      startsWith: { target: { role: '' } },
     },
     {
       as,
@@ -251,6 +309,7 @@ export const actions = {
       needs: ['network'],
       title: 'Request',
       summary: "Sends an HTTP request with the browser's cookies.",
+      traits: ['checks'],
     },
     {
       method: shortText.optional().describe('By default `GET`, or `POST` with `json`.'),

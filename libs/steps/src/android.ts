@@ -19,7 +19,7 @@ const withMessages = { platforms: ['android'], needs: ['messages'] } as const;
 export const androidSteps = {
   longPress: defineStep(
     'longPress',
-    { ...action, title: 'Long press', summary: 'Holds a finger on an element.' },
+    { ...action, title: 'Long press', summary: 'Holds a finger on an element.', traits: ['heals'] },
     { target, ms: milliseconds.max(30_000).optional().describe('By default, 1000.') },
   ),
   swipe: defineStep(
@@ -95,6 +95,7 @@ export const androidSteps = {
       group: 'action',
       title: 'Enter the code',
       summary: 'Puts the code that `sms` kept into a field, else into the focused one.',
+      traits: ['heals'],
     },
     { target: target.optional() },
   ),

@@ -3,7 +3,7 @@ import { actions } from './actions.ts';
 import { androidSteps } from './android.ts';
 import { assertions } from './assertions.ts';
 import { pageChecks } from './checks.ts';
-import { defineStep, goesWith, oneOf, type StepDefinition } from './definition.ts';
+import { defineStep, goesWith, oneOf, type StepDefinition, type Trait } from './definition.ts';
 import type { stepFlags } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
 import { visualCheckpoint } from './visual.ts';
@@ -38,6 +38,8 @@ const repeat = defineStep(
     group: 'flow',
     title: 'Repeat',
     summary: 'Runs steps several times, or while an element shows.',
+    traits: ['checks'],
+    startsWith: { times: 2 },
   },
   {
     steps: stepsSchema,
@@ -52,6 +54,15 @@ const repeat = defineStep(
 
 /** Every step type. Validation, forms, the JSON Schema and the reference page all come from here. */
 export const catalogue = { ...plainSteps, repeat } satisfies Record<StepType, StepDefinition>;
+
+const definitions: Partial<Record<string, StepDefinition>> = catalogue;
+
+/** Takes any name, as a stored result may be of a step type that this version lacks. */
+export const hasTrait = ({ type }: { type: string }, trait: Trait): boolean =>
+  definitions[type]?.traits.includes(trait) ?? false;
+
+export const isAssertion = ({ type }: { type: string }): boolean =>
+  definitions[type]?.group === 'assertion';
 
 export const stepSchema: z.ZodType<Step, Step> = z
   .discriminatedUnion('type', [

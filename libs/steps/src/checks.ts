@@ -34,6 +34,7 @@ export const pageChecks = {
       needs: ['documents'],
       title: 'Audit accessibility',
       summary: 'Looks for what keeps people from using the page, in every frame.',
+      traits: ['checks'],
     },
     auditFields,
   ),
@@ -44,6 +45,7 @@ export const pageChecks = {
       needs: ['documents', 'gate', 'navigation', 'network'],
       title: 'Press and check',
       summary: 'Presses the harmless forms and buttons of the page, and fails if one breaks.',
+      traits: ['checks'],
     },
     {
       extras: exerciseLimits

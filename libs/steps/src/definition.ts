@@ -23,12 +23,28 @@ export type Capability =
   | 'device'
   | 'messages';
 
+/** What the rest of the product may assume of a step. One with no traits is treated with the most care. */
+export type Trait =
+  /** A target that is missing may be healed. Never on an assertion, where that would hide the bug. */
+  | 'heals'
+  /** The agent may write it: a person at the page could do it, with no script, request or file. */
+  | 'forAgent'
+  /** It is no assertion, yet it checks something, or holds steps that may. */
+  | 'checks'
+  /** Its target may have moved or gone by the time of its picture. */
+  | 'moves'
+  /** A video marks where it acted. */
+  | 'marked';
+
 interface About {
   title: string;
   summary: string;
   group: 'navigation' | 'action' | 'data' | 'flow' | 'assertion' | 'page';
   platforms: readonly Platform[];
   needs: readonly Capability[];
+  traits: readonly Trait[];
+  /** What a new step's form starts with, where it needs one of several fields or a blank won't do. */
+  startsWith?: Record<string, unknown>;
 }
 
 export interface StepDefinition<Schema = z.ZodObject> extends About {
@@ -43,7 +59,7 @@ export type Rule = (step: Record<string, unknown>) => string | undefined;
 
 export function defineStep<Type extends string, Fields extends z.ZodRawShape>(
   type: Type,
-  about: Omit<About, 'platforms' | 'needs'> & Partial<About>,
+  about: Omit<About, 'platforms' | 'needs' | 'traits'> & Partial<About>,
   fields: Fields,
   ...rules: Rule[]
 ): StepDefinition<z.ZodObject<z.core.util.Writeable<Shape<Type, Fields>>, z.core.$strict>> {
@@ -61,7 +77,7 @@ export function defineStep<Type extends string, Fields extends z.ZodRawShape>(
   const { needs = [] } = about;
   // What needs nothing of an engine, or only its pictures, works on a device too.
   const isNeutral = needs.every((capability) => capability === 'capture');
-  return { platforms: isNeutral ? platforms : ['web'], ...about, needs, schema };
+  return { platforms: isNeutral ? platforms : ['web'], traits: [], ...about, needs, schema };
 }
 
 const quoted = (names: string[], joint: string): string =>

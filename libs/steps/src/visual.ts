@@ -10,6 +10,7 @@ export const visualCheckpoint = defineStep(
     needs: ['capture'],
     title: 'Visual checkpoint',
     summary: 'Compares the screen with its baseline. The first run records one.',
+    startsWith: { name: '' },
   },
   {
     name: shortText.optional().describe('What the screen is called, such as "Cart page".'),

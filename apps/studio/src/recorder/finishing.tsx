@@ -12,7 +12,7 @@ import {
 } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { ApiError, dataOf } from '@matinee/api-client';
-import { catalogue } from '@matinee/steps';
+import { hasTrait, isAssertion } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
@@ -76,9 +76,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
   });
   const hasSteps = session.steps.length > 0;
   const mayCheck = [...session.steps, ...session.following].some(
-    ({ type }) =>
-      catalogue[type].group === 'assertion' ||
-      ['use', 'repeat', 'request', 'audit', 'exercise'].includes(type),
+    (step) => isAssertion(step) || hasTrait(step, 'checks'),
   );
 
   return (

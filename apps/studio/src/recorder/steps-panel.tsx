@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Divider, Menu, Text, Title, Tooltip } from '@mantine/core';
-import { catalogue, type Step, stepSchema, writtenKey } from '@matinee/steps';
+import { isAssertion, type Step, stepSchema, writtenKey } from '@matinee/steps';
 import { Camera, Play, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Session } from '../live/session.ts';
@@ -69,7 +69,7 @@ export function StepsPanel({
     // Only a run compares a checkpoint, so it gets no tick here.
     if (step.type === 'visualCheckpoint' && trials[writtenKey(step) ?? '']?.status !== 'failed')
       return undefined;
-    const wasChecked = catalogue[step.type].group === 'assertion' && drafting.hasPassed(step);
+    const wasChecked = isAssertion(step) && drafting.hasPassed(step);
     return trials[writtenKey(step) ?? ''] ?? (wasChecked ? { status: 'passed' } : undefined);
   };
 

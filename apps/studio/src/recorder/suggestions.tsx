@@ -1,5 +1,5 @@
 import { Menu } from '@mantine/core';
-import { catalogue, describeStep, describeTarget, type Step } from '@matinee/steps';
+import { describeStep, describeTarget, isAssertion, type Step } from '@matinee/steps';
 import { CircleCheck, Copy, MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Picked } from '../live/picking.ts';
@@ -48,11 +48,7 @@ export function Suggestions({
             key={index}
             fz={13}
             leftSection={
-              catalogue[step.type].group === 'assertion' ? (
-                <CircleCheck size={14} />
-              ) : (
-                <MousePointerClick size={14} />
-              )
+              isAssertion(step) ? <CircleCheck size={14} /> : <MousePointerClick size={14} />
             }
             onClick={() => onChoose(step)}
           >

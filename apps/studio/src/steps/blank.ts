@@ -32,26 +32,9 @@ function blankDocument(shape: Record<string, z.ZodType>): Record<string, unknown
   return Object.fromEntries(required.map(([name, schema]) => [name, blankValue(name, schema)]));
 }
 
-// Where a step needs one of several fields, the one that is usually meant.
-const usual: Partial<Record<StepType, object>> = {
-  assertText: { value: '' },
-  assertValue: { value: '' },
-  assertAttribute: { value: '' },
-  assertURL: { value: '' },
-  assertTitle: { value: '' },
-  assertWebSocket: { value: '' },
-  assertCount: { count: 1 },
-  assertResponse: { status: 200 },
-  extract: { target: { role: '' } },
-  visualCheckpoint: { name: '' },
-  scroll: { to: 'bottom' },
-  repeat: { times: 2 },
-  wait: { ms: 1000 },
-  press: { key: 'Enter' },
-};
-
 export function blankStep(type: StepType, platform: Platform = 'web'): Step {
-  const step = { ...blankDocument(catalogue[type].schema.shape), ...usual[type], type };
+  const { schema, startsWith } = catalogue[type];
+  const step = { ...blankDocument(schema.shape), ...startsWith, type };
   const isByText = platform === 'android' && 'target' in step;
   return { ...step, ...(isByText && { target: { text: '' } }) } as Step;
 }

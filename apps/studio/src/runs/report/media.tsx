@@ -1,5 +1,6 @@
 import { Group, SegmentedControl, Text } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type StepResult } from '@matinee/results';
+import { hasTrait } from '@matinee/steps';
 import { type ReactElement, useState } from 'react';
 import { PointedElement } from '../../checks/pointing.tsx';
 import { over, Screen, type Size } from '../../live/screen.tsx';
@@ -11,8 +12,6 @@ import { Video } from './video.tsx';
 import classes from './media.module.css';
 
 const usualSize = { width: 1280, height: 720 };
-/** Their picture is of what came after, where the target may have moved or gone. */
-const movingSteps = new Set(['click', 'press', 'drag', 'scroll']);
 
 /** A sub-flow or a loop has the picture of its last step. */
 function pictured(step: StepResult): StepResult | undefined {
@@ -23,7 +22,7 @@ function pictured(step: StepResult): StepResult | undefined {
 function Picture({ url, step, alt }: { url: string; step: StepResult; alt: string }): ReactElement {
   const [loaded, setLoaded] = useState<Size & { url: string }>();
   const { width, height } = loaded ?? usualSize;
-  const isOutlined = step.status === 'failed' || !movingSteps.has(step.type);
+  const isOutlined = step.status === 'failed' || !hasTrait(step, 'moves');
   return (
     <div className={classes.stage}>
       <div
