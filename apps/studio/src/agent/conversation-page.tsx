@@ -6,14 +6,14 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link, useParams } from '@tanstack/react-router';
 import { type ReactElement, Suspense, useEffect, useRef, useState } from 'react';
 import { Browser } from '../live/browser.tsx';
-import { keepSession, inSession, sessionQuery, useLive } from '../live/session.ts';
-import { api, useCan } from '../shared/api.ts';
+import { keepSession, sessionQuery, useLive } from '../live/session.ts';
+import { api, useCan, withId } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { Composer } from './composer.tsx';
 import { Entries, type View, views } from './entries.tsx';
 import { AgentPage } from './frame.tsx';
-import { type Conversation, conversationQuery, isAtWork, withId } from './queries.ts';
+import { type Conversation, conversationQuery, isAtWork } from './queries.ts';
 import classes from './agent.module.css';
 
 /** In a Markdown run the screen is only to watch: a click there would end up among its steps. */
@@ -29,7 +29,7 @@ function LiveScreen({ sessionId, toWatch }: { sessionId: string; toWatch: boolea
 function ChatActions({ sessionId }: { sessionId: string }): ReactElement | undefined {
   const session = useQuery(sessionQuery(sessionId)).data;
   const close = useMutation({
-    mutationFn: () => dataOf(api.DELETE('/api/v1/live-sessions/{id}', inSession(sessionId))),
+    mutationFn: () => dataOf(api.DELETE('/api/v1/live-sessions/{id}', withId(sessionId))),
     onSuccess: keepSession,
   });
   if (!session) return undefined;

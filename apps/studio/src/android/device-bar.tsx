@@ -3,8 +3,8 @@ import type { Step } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, House, RotateCwSquare } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { inSession, type Session } from '../live/session.ts';
-import { api, useCan } from '../shared/api.ts';
+import { type Session } from '../live/session.ts';
+import { api, useCan, withId } from '../shared/api.ts';
 import classes from '../live/live.module.css';
 
 interface DeviceBarProps {
@@ -18,7 +18,7 @@ export function DeviceBar({ session, isLandscape, children }: DeviceBarProps): R
   const { mutate: press } = useMutation({
     mutationFn: (step: Step) =>
       api.POST('/api/v1/live-sessions/{id}/action', {
-        ...inSession(session.sessionId),
+        ...withId(session.sessionId),
         body: { step, record: session.record },
       }),
     meta: { failure: "The device didn't do that" },

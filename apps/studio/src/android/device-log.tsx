@@ -2,8 +2,8 @@ import { Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { inSession, type Session } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { type Session } from '../live/session.ts';
+import { api, withId } from '../shared/api.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import classes from './android.module.css';
 
@@ -24,7 +24,7 @@ export function LiveDeviceLog({ session }: { session: Session }): ReactElement {
   const { sessionId, status } = session;
   const { data, error } = useQuery({
     queryKey: ['device-log', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/device-log', inSession(sessionId))),
+    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/device-log', withId(sessionId))),
     enabled: status === 'open',
     refetchInterval: 2000,
   });

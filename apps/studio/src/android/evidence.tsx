@@ -3,15 +3,12 @@ import { artifactNames, type CapturedTraffic, isFinished } from '@matinee/result
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
+import { fetchArtifact } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { formatBytes } from '../shared/units.tsx';
 import { LogText } from './device-log.tsx';
 
-async function readText(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
-  return response.text();
-}
+const readText = async (url: string): Promise<string> => (await fetchArtifact(url)).text();
 
 interface ArtifactProps {
   run: Run;

@@ -3,8 +3,8 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { catalogue } from '@matinee/steps';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { inSession, type Session } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { type Session } from '../live/session.ts';
+import { api, withId } from '../shared/api.ts';
 import { CheckCards } from './check-cards.tsx';
 import classes from './checks.module.css';
 
@@ -23,7 +23,7 @@ type Checking = UseMutationResult<Outcome, Error, { check: Check; record: boolea
 export function useChecking(sessionId: string): Checking {
   return useMutation({
     async mutationFn({ check, record }): Promise<Outcome> {
-      const request = { ...inSession(sessionId), body: { record } };
+      const request = { ...withId(sessionId), body: { record } };
       if (check !== 'visualAssess') return dataOf(api.POST(paths[check], request));
       return { visualAssess: (await dataOf(api.POST(paths[check], request))).report };
     },

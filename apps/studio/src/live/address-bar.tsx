@@ -3,8 +3,8 @@ import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
-import { inSession, type Live } from './session.ts';
+import { api, useCan, withId } from '../shared/api.ts';
+import { type Live } from './session.ts';
 import classes from './live.module.css';
 
 const history = [
@@ -32,7 +32,7 @@ export function AddressBar({
   const [typed, setTyped] = useState<string>();
   const { mutate: act } = useMutation({
     mutationFn: (body: Schemas['LiveAction']) =>
-      api.POST('/api/v1/live-sessions/{id}/action', { ...inSession(session.sessionId), body }),
+      api.POST('/api/v1/live-sessions/{id}/action', { ...withId(session.sessionId), body }),
     meta: { failure: "The page didn't open" },
   });
   const disabled = !useCan().write || session.status !== 'open';

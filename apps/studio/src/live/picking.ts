@@ -1,9 +1,8 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
 import type { Step, StepType, Target } from '@matinee/steps';
 import { useRef, useState } from 'react';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
 import type { Point } from './input-layer.tsx';
-import { inSession } from './session.ts';
 
 export interface Picked {
   element: Schemas['LiveElement'];
@@ -14,7 +13,7 @@ export interface Picked {
 
 export async function pickAt(sessionId: string, point: Point): Promise<Picked | undefined> {
   const { element, box, steps } = await dataOf(
-    api.POST('/api/v1/live-sessions/{id}/pick', { ...inSession(sessionId), body: point }),
+    api.POST('/api/v1/live-sessions/{id}/pick', { ...withId(sessionId), body: point }),
   );
   return element && box && { element, box, steps };
 }

@@ -13,10 +13,10 @@ import { ApiError } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { Fragment, type ReactElement, type SubmitEvent, useState } from 'react';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
 import { uploadFile } from '../shared/upload-file.ts';
 import { over, type Size } from './screen.tsx';
-import { inSession, type Live, type Prompt } from './session.ts';
+import { type Live, type Prompt } from './session.ts';
 
 interface Answer {
   accept?: boolean;
@@ -211,7 +211,7 @@ export function Prompts({
         files: files && (await Promise.all(files.map(uploadFile))),
       };
       return api.POST('/api/v1/live-sessions/{id}/answer', {
-        ...inSession(session.sessionId),
+        ...withId(session.sessionId),
         body,
       });
     },

@@ -2,7 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, queryClient } from '../shared/api.ts';
+import { api, queryClient, withId } from '../shared/api.ts';
 import { type Stream, useStream } from './stream.ts';
 
 export type Session = Schemas['LiveSession'];
@@ -31,16 +31,11 @@ export interface Live {
   setPrompt: (prompt: Prompt | undefined) => void;
 }
 
-/** The options of a call to one of a session's routes. */
-export const inSession = (id: string): { params: { path: { id: string } } } => ({
-  params: { path: { id } },
-});
-
 // oxlint-disable-next-line typescript/explicit-function-return-type -- queryOptions infers it
 export const sessionQuery = (id: string) =>
   queryOptions({
     queryKey: ['live-sessions', id],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}', inSession(id))),
+    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}', withId(id))),
     staleTime: Infinity,
     gcTime: 0,
   });

@@ -2,8 +2,7 @@ import { dataOf } from '@matinee/api-client';
 import { messageOf } from '@matinee/basics';
 import type { StepResult } from '@matinee/results';
 import type { Step } from '@matinee/steps';
-import { api } from '../shared/api.ts';
-import { inSession } from './session.ts';
+import { api, withId } from '../shared/api.ts';
 
 export type Trial = Pick<StepResult, 'status' | 'error'>;
 
@@ -13,7 +12,7 @@ export async function tryStep(sessionId: string, step: Step): Promise<Trial> {
   try {
     const { status, error } = await dataOf(
       api.POST('/api/v1/live-sessions/{id}/replay', {
-        ...inSession(sessionId),
+        ...withId(sessionId),
         body: { steps: [plain] },
       }),
     );

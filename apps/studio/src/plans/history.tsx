@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Table, Text } from '@mantine/core';
+import { Badge, Group, Table, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -6,6 +6,7 @@ import type { ReactElement } from 'react';
 import { reportPath } from '../runs/queries.ts';
 import { api } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
+import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { formatDuration, TimeAgo } from '../shared/units.tsx';
 import { type PlanRun, pollMs } from './queries.ts';
@@ -107,26 +108,7 @@ export function History({ id, cursor, onPage }: HistoryProps): ReactElement {
           ))}
         </Table.Tbody>
       </Table>
-      {(cursor !== undefined || nextCursor !== null) && (
-        <Group justify="flex-end" gap="xs" mt="md">
-          <Button
-            variant="default"
-            size="xs"
-            disabled={cursor === undefined}
-            onClick={() => onPage()}
-          >
-            Newest
-          </Button>
-          <Button
-            variant="default"
-            size="xs"
-            disabled={nextCursor === null}
-            onClick={() => onPage(nextCursor ?? undefined)}
-          >
-            Older
-          </Button>
-        </Group>
-      )}
+      <Pager cursor={cursor} nextCursor={nextCursor} onPage={onPage} />
     </>
   );
 }

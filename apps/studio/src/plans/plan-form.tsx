@@ -3,7 +3,6 @@ import {
   Group,
   MultiSelect,
   NativeSelect,
-  NumberInput,
   SimpleGrid,
   TagsInput,
   Textarea,
@@ -20,6 +19,7 @@ import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SubflowField } from '../steps/fields/references.tsx';
 import { viewportPresets } from '../steps/fields/viewport-field.tsx';
 import { Section } from '../tests/editor/section.tsx';
+import { RetriesField } from '../tests/run-fields.tsx';
 import type { PlanInput } from './queries.ts';
 import { ScheduleFields } from './schedule-fields.tsx';
 import { SelectionFields } from './selection-fields.tsx';
@@ -167,16 +167,7 @@ export function PlanForm({
               placeholder="The environment's, else the test's"
               {...text('baseUrl')}
             />
-            <NumberInput
-              size="xs"
-              label="Retries"
-              placeholder="None"
-              min={0}
-              max={5}
-              allowDecimal={false}
-              value={plan.retries ?? ''}
-              onChange={(retries) => set({ retries: Number(retries) || undefined })}
-            />
+            <RetriesField value={plan.retries} onChange={(retries) => set({ retries })} />
             <NativeSelect
               size="xs"
               label="Visual regression"

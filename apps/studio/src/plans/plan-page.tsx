@@ -3,8 +3,9 @@ import { describeEmulation } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { ArrowLeft, Pencil, Play } from 'lucide-react';
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { type ReactElement, type ReactNode } from 'react';
 import { channelsQuery } from '../notifications/queries.ts';
+import { FactList } from '../runs/report/fact-list.tsx';
 import { DeleteButton } from '../settings/controls.tsx';
 import { api, useCan } from '../shared/api.ts';
 import { Failure, Loading, Page } from '../shared/page.tsx';
@@ -12,7 +13,6 @@ import { useTestName } from '../steps/fields/references.tsx';
 import { History } from './history.tsx';
 import { type Plan, plansQuery, pollMs, usePlan, useRunPlan } from './queries.ts';
 import { describeSchedule, describeSelection, timeIn } from './words.ts';
-import classes from '../runs/report/report.module.css';
 
 const route = getRouteApi('/ui/plans/$planId');
 
@@ -28,16 +28,7 @@ function TestLink({ id }: { id: string }): ReactElement {
 function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
   return (
     <Paper withBorder p="md">
-      <dl className={classes.about}>
-        {Object.entries(facts)
-          .filter(([, value]) => Boolean(value))
-          .map(([label, value]) => (
-            <Fragment key={label}>
-              <dt>{label}</dt>
-              <dd>{value}</dd>
-            </Fragment>
-          ))}
-      </dl>
+      <FactList facts={facts} />
     </Paper>
   );
 }

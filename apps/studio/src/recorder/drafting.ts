@@ -2,8 +2,7 @@ import { dataOf } from '@matinee/api-client';
 import { type Step, stepSchema, withKey } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { inSession } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
 
 export interface Drafting {
   draft?: Step;
@@ -26,7 +25,7 @@ export function useDrafting(sessionId: string): Drafting {
     mutationFn: (step: Step) =>
       dataOf(
         api.POST('/api/v1/live-sessions/{id}/action', {
-          ...inSession(sessionId),
+          ...withId(sessionId),
           body: { step, record: true },
         }),
       ),

@@ -4,8 +4,8 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { RefreshCw, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { inSession, type Live } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { type Live } from '../live/session.ts';
+import { api, withId } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import classes from './recorder.module.css';
 
@@ -55,7 +55,7 @@ export function ElementsPanel({
   const [typed, setTyped] = useState('');
   const [query] = useDebouncedValue(typed.trim(), 200);
   const [revision] = useDebouncedValue(session.revision, 500);
-  const at = inSession(session.sessionId);
+  const at = withId(session.sessionId);
   const { data, error, refetch } = useQuery({
     queryKey: ['elements', session.sessionId, page?.url, revision, query],
     queryFn: (): Promise<{ elements?: Element[]; truncated: boolean }> =>

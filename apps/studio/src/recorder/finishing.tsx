@@ -16,8 +16,8 @@ import { hasTrait, isAssertion } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
-import { inSession, keepSession, type Session } from '../live/session.ts';
-import { api, queryClient } from '../shared/api.ts';
+import { keepSession, type Session } from '../live/session.ts';
+import { api, queryClient, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
 
 interface FinishProps {
@@ -31,7 +31,7 @@ interface FinishProps {
 export function FinishDialog({ session, stopping, onClose }: FinishProps): ReactElement {
   useOpenerRefocus();
   const navigate = useNavigate();
-  const at = inSession(session.sessionId);
+  const at = withId(session.sessionId);
   const [name, setName] = useState(session.name ?? '');
   const [folder, setFolder] = useState('');
   const [tags, setTags] = useState<string[]>([]);

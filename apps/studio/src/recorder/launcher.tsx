@@ -4,7 +4,6 @@ import {
   Input,
   Paper,
   SegmentedControl,
-  Select,
   SimpleGrid,
   Stack,
   Text,
@@ -30,15 +29,14 @@ import {
 } from '../android/launch-fields.tsx';
 import { withScheme } from '../live/address-bar.tsx';
 import { sessionFor } from '../live/session-for.ts';
-import { inSession } from '../live/session.ts';
-import { api, useCan } from '../shared/api.ts';
+import { api, useCan, withId } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
-import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
+import { EnvironmentField } from '../tests/run-fields.tsx';
 import { OpenSessions } from './open-sessions.tsx';
 
 const route = getRouteApi('/ui/record');
@@ -60,14 +58,14 @@ async function replayUpTo(
   try {
     const { error } = await dataOf(
       api.POST('/api/v1/live-sessions/{id}/replay', {
-        ...inSession(sessionId),
+        ...withId(sessionId),
         body: { uiTestId, upTo, record: true },
       }),
     );
     if (error !== undefined) throw new Error(error.split('\n', 1)[0]);
   } catch (error) {
     // A recording that doesn't start where the test stands would not continue it.
-    await api.DELETE('/api/v1/live-sessions/{id}', inSession(sessionId));
+    await api.DELETE('/api/v1/live-sessions/{id}', withId(sessionId));
     throw new Error(`The test didn't get that far. ${messageOf(error)}`, { cause: error });
   }
 }
@@ -104,7 +102,6 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
     apk: test?.apk,
     keepAppData: test?.keepAppData,
   });
-  const environments = useQuery(environmentsQuery).data ?? [];
   const engine = engines.find((offered) => offered.engine === choices.engine) ?? engines[0];
 
   const start = useMutation({
@@ -144,13 +141,10 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
 
   const where = isAndroid ? 'device' : 'browser';
   const environmentField = (
-    <Select
-      label="Environment"
-      placeholder="None"
-      nothingFoundMessage="Add one under Settings"
-      data={environments.map(({ name }) => name)}
-      value={choices.environment ?? null}
-      onChange={(name) => choose({ environment: name ?? undefined })}
+    <EnvironmentField
+      size="sm"
+      value={choices.environment}
+      onChange={(environment) => choose({ environment })}
     />
   );
 

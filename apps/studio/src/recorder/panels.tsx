@@ -6,8 +6,8 @@ import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { LiveDeviceLog } from '../android/device-log.tsx';
 import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
-import { inSession, type Live } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { type Live } from '../live/session.ts';
+import { api, withId } from '../shared/api.ts';
 import { type ElementActions, ElementsPanel } from './elements-panel.tsx';
 import classes from './recorder.module.css';
 
@@ -81,14 +81,14 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
     ...polled,
     enabled: polled.enabled && !isPhone,
     queryKey: ['console', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/console', inSession(sessionId))),
+    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/console', withId(sessionId))),
   }).data;
   const { data: asked, error: whyNotAsked } = useQuery({
     ...polled,
     // A device has requests only if its traffic is captured.
     enabled: polled.enabled && (!isPhone || tab === 'network'),
     queryKey: ['network', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/network', inSession(sessionId))),
+    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/network', withId(sessionId))),
   });
   const noTraffic = whyNotAsked
     ? 'To see requests, start the recording with “Capture traffic”.'

@@ -2,8 +2,8 @@ import { dataOf } from '@matinee/api-client';
 import { newKey, type Step, withKey, writtenKey } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { inSession, keepSession, type Session } from '../live/session.ts';
-import { api } from '../shared/api.ts';
+import { keepSession, type Session } from '../live/session.ts';
+import { api, withId } from '../shared/api.ts';
 import type { StepEdits } from '../steps/step-edits.ts';
 
 type Call = () => Promise<{ data?: Session }>;
@@ -39,7 +39,7 @@ export function useRecordingEdits({ sessionId: id, steps }: Session): {
   const add =
     (step: Step, index: number): Call =>
     () =>
-      api.POST('/api/v1/live-sessions/{id}/steps', { ...inSession(id), body: { step, index } });
+      api.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step, index } });
   const drop =
     (step: Step): Call =>
     () =>

@@ -2,8 +2,7 @@ import { Button, Group, Modal, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { inSession } from '../live/session.ts';
-import { api, queryClient } from '../shared/api.ts';
+import { api, queryClient, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
 import { signInsQuery } from '../shared/lists.ts';
 
@@ -19,7 +18,7 @@ export function SaveSignInDialog({
   const save = useMutation({
     mutationFn: () =>
       api.POST('/api/v1/live-sessions/{id}/save-state', {
-        ...inSession(sessionId),
+        ...withId(sessionId),
         body: { name: name.trim() },
       }),
     onSuccess() {

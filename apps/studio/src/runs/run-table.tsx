@@ -1,10 +1,11 @@
-import { ActionIcon, Badge, Button, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
+import { ActionIcon, Badge, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
 import { isFinished, runLabel } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
-import { ChevronRight, ChevronsLeft, CircleStop, RotateCw } from 'lucide-react';
+import { CircleStop, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
+import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { formatDuration, TimeAgo } from '../shared/units.tsx';
 import { QuarantineBadge } from '../triage/quarantine.tsx';
@@ -154,31 +155,7 @@ export function RunTable({ filter, onPage, empty }: RunTableProps): ReactElement
           ))}
         </Table.Tbody>
       </Table>
-      {(filter.cursor !== undefined || nextCursor !== null) && (
-        <Group justify="flex-end" gap="xs" mt="md">
-          <Button
-            variant="default"
-            size="xs"
-            leftSection={<ChevronsLeft size={14} />}
-            disabled={filter.cursor === undefined}
-            onClick={() => onPage()}
-          >
-            Newest
-          </Button>
-          <Button
-            variant="default"
-            size="xs"
-            rightSection={<ChevronRight size={14} />}
-            disabled={nextCursor === null}
-            onClick={({ currentTarget }) => {
-              onPage(nextCursor ?? undefined);
-              currentTarget.parentElement?.parentElement?.scrollTo({ top: 0 });
-            }}
-          >
-            Older
-          </Button>
-        </Group>
-      )}
+      <Pager cursor={filter.cursor} nextCursor={nextCursor} onPage={onPage} />
     </>
   );
 }

@@ -1,13 +1,11 @@
 import { Button, Group, NativeSelect } from '@mantine/core';
 import { runStatuses } from '@matinee/results';
-import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
-import { GitBranch, History, Search, SearchX, X } from 'lucide-react';
+import { History, Search, SearchX, X } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
-import { ChoiceFilter, TextFilter } from '../shared/filters.tsx';
+import { TextFilter, WhereFilters } from '../shared/filters.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
-import { environmentsQuery } from '../shared/lists.ts';
-import { enginesQuery, NoRunnerNotice } from '../shared/no-runner.tsx';
+import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { EmptyState, Page } from '../shared/page.tsx';
 import { statusLooks } from '../shared/status.tsx';
 import { useTestName } from '../steps/fields/references.tsx';
@@ -18,8 +16,6 @@ const route = getRouteApi('/ui/runs');
 export function RunsPage(): ReactElement {
   const { status, search, test, engine, environment, branch, cursor } = route.useSearch();
   const navigate = route.useNavigate();
-  const { data: environments = [] } = useQuery(environmentsQuery);
-  const engines = useQuery(enginesQuery).data?.engines ?? [];
   const { data: testName } = useTestName(test?.startsWith('file-') ? undefined : test);
   const searchField = useRef<HTMLInputElement>(null);
   useHotkey('search', () => searchField.current?.focus());
@@ -53,26 +49,7 @@ export function RunsPage(): ReactElement {
           value={status ?? ''}
           onChange={(event) => set('status', event.currentTarget.value)}
         />
-        <ChoiceFilter
-          name="environment"
-          choices={environments.map(({ name }) => name)}
-          value={environment}
-          onChange={set}
-        />
-        <ChoiceFilter
-          name="engine"
-          choices={engines.map((online) => online.engine)}
-          value={engine}
-          onChange={set}
-        />
-        <TextFilter
-          aria-label="Branch"
-          placeholder="Branch"
-          leftSection={<GitBranch size={15} />}
-          w={160}
-          value={branch}
-          onChange={(text) => set('branch', text)}
-        />
+        <WhereFilters value={{ environment, engine, branch }} onChange={set} />
         {test && (
           <Button
             variant="light"

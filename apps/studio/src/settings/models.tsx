@@ -12,7 +12,7 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import { Pencil, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import { api, queryClient, useCan, withId } from '../shared/api.ts';
 import { AddButton, DeleteButton, FormDialog, RowButton } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
@@ -24,7 +24,6 @@ const profilesQuery = queryOptions({
   queryFn: async () => (await dataOf(api.GET('/api/v1/ai/profiles'))).profiles,
 });
 const changes = { queryKey: ['ai'] };
-const at = (id: string): { params: { path: { id: string } } } => ({ params: { path: { id } } });
 
 const budgets = { maxSteps: 'Requests', maxTokens: 'Tokens', maxSeconds: 'Seconds' } as const;
 
@@ -50,7 +49,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
       size="lg"
       submit={() =>
         saved
-          ? api.PUT('/api/v1/ai/profiles/{id}', { ...at(saved.id), body })
+          ? api.PUT('/api/v1/ai/profiles/{id}', { ...withId(saved.id), body })
           : api.POST('/api/v1/ai/profiles', { body })
       }
       changes={changes}
@@ -106,7 +105,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
 
 function CheckButton({ profile: { id, name } }: { profile: Profile }): ReactElement {
   const check = useMutation({
-    mutationFn: () => dataOf(api.POST('/api/v1/ai/profiles/{id}/check', at(id))),
+    mutationFn: () => dataOf(api.POST('/api/v1/ai/profiles/{id}/check', withId(id))),
     onSuccess({ answers, sees, error, latencyMs }) {
       void queryClient.invalidateQueries(changes);
       notifications.show({
@@ -178,7 +177,7 @@ export function Models(): ReactElement {
               name={saved.name}
               consequence="Its key is deleted with it."
               changes={changes}
-              submit={() => api.DELETE('/api/v1/ai/profiles/{id}', at(saved.id))}
+              submit={() => api.DELETE('/api/v1/ai/profiles/{id}', withId(saved.id))}
             />
           </>
         )}

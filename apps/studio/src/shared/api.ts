@@ -69,3 +69,15 @@ export function apiUrl(path: string): URL {
   if (namespace !== undefined) url.searchParams.set('namespace', namespace);
   return url;
 }
+
+/** The options of a call to a route that takes only an id. */
+export const withId = (id: string): { params: { path: { id: string } } } => ({
+  params: { path: { id } },
+});
+
+/** Reads a run's evidence by the address that its result gives. */
+export async function fetchArtifact(url: string): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
+  return response;
+}

@@ -1,6 +1,10 @@
 import { NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { GitBranch } from 'lucide-react';
 import { type ReactElement, type Ref, useState } from 'react';
+import { environmentsQuery } from './lists.ts';
+import { enginesQuery } from './no-runner.tsx';
 
 type TextFilterProps = Omit<TextInputProps, 'value' | 'onChange'> & {
   ref?: Ref<HTMLInputElement>;
@@ -27,7 +31,7 @@ export function TextFilter({ value = '', onChange, ...input }: TextFilterProps):
   );
 }
 
-export function ChoiceFilter({
+function ChoiceFilter({
   name,
   choices,
   value,
@@ -46,5 +50,41 @@ export function ChoiceFilter({
       value={value ?? ''}
       onChange={(event) => onChange(name, event.currentTarget.value)}
     />
+  );
+}
+
+/** The filters by where a run took place. */
+export function WhereFilters({
+  value,
+  onChange,
+}: {
+  value: { environment?: string; engine?: string; branch?: string };
+  onChange: (name: string, value?: string) => void;
+}): ReactElement {
+  const { data: environments = [] } = useQuery(environmentsQuery);
+  const engines = useQuery(enginesQuery).data?.engines ?? [];
+  return (
+    <>
+      <ChoiceFilter
+        name="environment"
+        choices={environments.map(({ name }) => name)}
+        value={value.environment}
+        onChange={onChange}
+      />
+      <ChoiceFilter
+        name="engine"
+        choices={engines.map(({ engine }) => engine)}
+        value={value.engine}
+        onChange={onChange}
+      />
+      <TextFilter
+        aria-label="Branch"
+        placeholder="Branch"
+        leftSection={<GitBranch size={15} />}
+        w={160}
+        value={value.branch}
+        onChange={(text) => onChange('branch', text)}
+      />
+    </>
   );
 }

@@ -7,13 +7,14 @@ import { type ReactElement, useState } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
 import { SignedInField, TrafficFields } from '../android/device-options.tsx';
 import { api } from '../shared/api.ts';
-import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
+import { signInsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { VisualFields } from '../visual/run-fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
+import { EnvironmentField, RetriesField } from './run-fields.tsx';
 
 export type RunSettings = Omit<Schemas['BatchRequest'], 'uiTestIds' | 'scripts'>;
 
@@ -47,27 +48,6 @@ export function RunManyTimes({ id }: { id: string }): ReactElement {
     <Menu.Item leftSection={<Repeat size={14} />} onClick={() => run.mutate()}>
       Run {steadyRuns} times
     </Menu.Item>
-  );
-}
-
-export function EnvironmentField({
-  value,
-  onChange,
-}: {
-  value?: string;
-  onChange: (name: string | undefined) => void;
-}): ReactElement {
-  const environments = useQuery(environmentsQuery).data ?? [];
-  return (
-    <Select
-      size="xs"
-      label="Environment"
-      placeholder="None"
-      nothingFoundMessage="Add one under Settings"
-      data={environments.map(({ name }) => name)}
-      value={value ?? null}
-      onChange={(name) => onChange(name ?? undefined)}
-    />
   );
 }
 
@@ -140,16 +120,7 @@ export function RunDialog({
             onChange={(id) => set({ storageStateId: id === signedOut ? '' : (id ?? undefined) })}
           />
         )}
-        <NumberInput
-          size="xs"
-          label="Retries"
-          placeholder="None"
-          min={0}
-          max={5}
-          allowDecimal={false}
-          value={settings.retries ?? ''}
-          onChange={(retries) => set({ retries: Number(retries) || undefined })}
-        />
+        <RetriesField value={settings.retries} onChange={(retries) => set({ retries })} />
         <NumberInput
           size="xs"
           label="Times to run"

@@ -1,11 +1,8 @@
 import { Button, Group, NativeSelect, Stack, Tabs } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
-import { GitBranch, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { ChoiceFilter, TextFilter } from '../shared/filters.tsx';
-import { environmentsQuery } from '../shared/lists.ts';
-import { enginesQuery } from '../shared/no-runner.tsx';
+import { WhereFilters } from '../shared/filters.tsx';
 import { Page } from '../shared/page.tsx';
 import { Causes } from './causes.tsx';
 import { QuarantineList } from './quarantine.tsx';
@@ -17,8 +14,6 @@ const route = getRouteApi('/ui/triage');
 export function TriagePage(): ReactElement {
   const { tab = 'tests', days = 30, engine, environment, branch, signature } = route.useSearch();
   const navigate = route.useNavigate();
-  const { data: environments = [] } = useQuery(environmentsQuery);
-  const engines = useQuery(enginesQuery).data?.engines ?? [];
   const set = (name: string, value?: string | null): void =>
     void navigate({ search: (last) => ({ ...last, [name]: value || undefined }), replace: true });
   const filter = { windowDays: days, engine, environment, branch };
@@ -38,26 +33,7 @@ export function TriagePage(): ReactElement {
             value={String(days)}
             onChange={(event) => set('days', event.currentTarget.value)}
           />
-          <ChoiceFilter
-            name="environment"
-            choices={environments.map(({ name }) => name)}
-            value={environment}
-            onChange={set}
-          />
-          <ChoiceFilter
-            name="engine"
-            choices={engines.map((online) => online.engine)}
-            value={engine}
-            onChange={set}
-          />
-          <TextFilter
-            aria-label="Branch"
-            placeholder="Branch"
-            leftSection={<GitBranch size={15} />}
-            w={160}
-            value={branch}
-            onChange={(text) => set('branch', text)}
-          />
+          <WhereFilters value={{ environment, engine, branch }} onChange={set} />
           {signature && tab === 'causes' && (
             <Button
               variant="light"

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { type ReactElement, type ReactNode } from 'react';
 import { reportPath, type Run } from '../queries.ts';
-import classes from './report.module.css';
+import { FactList } from './fact-list.tsx';
 
 const exactly = (time?: string): string | undefined => time && new Date(time).toLocaleString();
 
@@ -49,16 +49,5 @@ export function About({ run }: { run: Run }): ReactElement {
       </Link>
     ),
   };
-  return (
-    <dl className={classes.about}>
-      {Object.entries(facts)
-        .filter(([, value]) => Boolean(value))
-        .map(([label, value]) => (
-          <Fragment key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </Fragment>
-        ))}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }

@@ -3,6 +3,7 @@ import { artifactNames, isFinished, type PlacedStep, type Records } from '@matin
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { RunDeviceLog, RunTraffic } from '../../android/evidence.tsx';
+import { fetchArtifact } from '../../shared/api.ts';
 import { Failure, Loading } from '../../shared/page.tsx';
 import type { Run } from '../queries.ts';
 import { About } from './about.tsx';
@@ -11,11 +12,8 @@ import { ConsoleEntries, NetworkEntries } from './records.tsx';
 import { StepDetails } from './step-details.tsx';
 import classes from './report.module.css';
 
-async function readRecords(url: string): Promise<Records> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`The server answered with status ${response.status}`);
-  return (await response.json()) as Records;
-}
+const readRecords = async (url: string): Promise<Records> =>
+  (await (await fetchArtifact(url)).json()) as Records;
 
 type Tab = [name: string, content: ReactElement | undefined, count?: number];
 

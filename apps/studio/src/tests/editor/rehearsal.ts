@@ -5,9 +5,9 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { Picked } from '../../live/picking.ts';
 import { sessionFor } from '../../live/session-for.ts';
-import { inSession, sessionQuery } from '../../live/session.ts';
+import { sessionQuery } from '../../live/session.ts';
 import type { Trial } from '../../live/try-step.ts';
-import { api, queryClient } from '../../shared/api.ts';
+import { api, queryClient, withId } from '../../shared/api.ts';
 
 export interface Place {
   phase: Phase;
@@ -46,7 +46,7 @@ function stepsBefore(test: Test, place?: Place): { before: Step[]; steps: Step[]
 async function end(sessionId: string | undefined): Promise<void> {
   if (sessionId === undefined) return;
   await api
-    .DELETE('/api/v1/live-sessions/{id}', { ...inSession(sessionId), keepalive: true })
+    .DELETE('/api/v1/live-sessions/{id}', { ...withId(sessionId), keepalive: true })
     .catch(() => undefined);
 }
 
@@ -99,7 +99,7 @@ export function useRehearsal(test: Test): Rehearsal {
       steps,
     };
     const reply = await dataOf(
-      api.POST('/api/v1/live-sessions/{id}/replay', { ...inSession(id), body: { test: part } }),
+      api.POST('/api/v1/live-sessions/{id}/replay', { ...withId(id), body: { test: part } }),
     );
     const results = [...(reply.before ?? []), ...reply.steps];
     if (browser.current.id === id)

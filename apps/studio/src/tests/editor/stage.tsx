@@ -8,7 +8,7 @@ import { environmentsQuery } from '../../shared/lists.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Loading } from '../../shared/page.tsx';
 import { PlatformContext } from '../../steps/page-context.ts';
-import { EnvironmentField } from '../running.tsx';
+import { EnvironmentField } from '../run-fields.tsx';
 import type { Place, Rehearsal } from './rehearsal.ts';
 import classes from './editor.module.css';
 

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
-import type { RunStatus } from '@matinee/results';
+import { isFinished, type RunStatus } from '@matinee/results';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { CSSProperties, ReactElement } from 'react';
@@ -15,7 +15,7 @@ interface RecentRun {
   createdAt: string;
 }
 
-const isUnderWay = ({ status }: RecentRun): boolean => status === 'queued' || status === 'running';
+const isUnderWay = ({ status }: RecentRun): boolean => !isFinished(status);
 
 export function useRecentRuns(ids: string[]): Record<string, RecentRun[]> | undefined {
   const uiTestIds = ids.join(',');
