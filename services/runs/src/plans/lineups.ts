@@ -3,8 +3,9 @@ import { applyOverrides, type Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Part } from '../generated/client.ts';
+import { type PinnedTest } from '../submitting/batch-rows.ts';
 import { maxRunsInBatch } from '../submitting/request.ts';
-import { type PinnedTest, Submitter } from '../submitting/submitter.ts';
+import { Submitter } from '../submitting/submitter.ts';
 import type { Selected, Selection } from './schemas.ts';
 
 /** One test under one set of conditions. With `row`, only that data row. */

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { type ResolveTestRequest } from '@matinee/contracts';
 import {
   checkSignedIn,
@@ -10,57 +9,25 @@ import {
   notFound,
   RecordingsClient,
   SessionsClient,
-  traceParentOf,
 } from '@matinee/service-kit';
-import {
-  applyOverrides,
-  checkVariables,
-  InvalidInput,
-  type Script,
-  secretsUsedBy,
-  signInsUsedBy,
-} from '@matinee/steps';
+import { applyOverrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
-import type { Part, Prisma } from '../generated/client.ts';
-import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
+import type { Prisma } from '../generated/client.ts';
+import { testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
-import { GridOrders, type Needs } from '../tries/grid-orders.ts';
+import { GridOrders } from '../tries/grid-orders.ts';
+import { type PinnedTest, rowsOfBatch } from './batch-rows.ts';
 import { requestKeyFields } from './idempotency.ts';
 import { repeatableSettings } from './local-runner.ts';
 import {
   type AgainSettings,
-  enginesFor,
   maxRunsInBatch,
   type RunSettings,
-  scriptForRun,
   type Submitted,
   submitted,
 } from './request.ts';
-
-/** A test as it is at this moment, with the data rows to run it for, by their number. */
-export interface PinnedTest {
-  script: Script;
-  versions: Record<string, number>;
-  uiTestId?: string;
-  file?: string;
-  rows: { number?: number; vars?: Record<string, string> }[];
-  /** It stands for the Markdown tests at `file`, and its script only holds their settings. */
-  isMarkdown?: boolean;
-  inPlan?: PlaceInPlan;
-}
-
-/** Where a test stands in a plan. Its script already has this environment, and this viewport or device. */
-interface PlaceInPlan {
-  part: Part;
-  environment?: string;
-  viewport?: string;
-  device?: string;
-  engines: string[];
-  held: boolean;
-  sharesSignIn: boolean;
-}
 
 /** For a batch that is more than its runs, and so is a batch even if it has only one. */
 interface BatchOwner {
@@ -71,16 +38,6 @@ interface BatchOwner {
 
 /** A saved test, or a script with the file and row that it is from. */
 type WantedTest = ResolveTestRequest & { file?: string; row?: number; hasEnvironment?: boolean };
-
-function checked(script: Script): Script {
-  try {
-    checkVariables(script);
-    return script;
-  } catch (error) {
-    if (error instanceof InvalidInput) error.message = `"${script.test.name}": ${error.message}`;
-    throw error;
-  }
-}
 
 /** Makes batches. Whatever would stop a run on its runner is refused here, before anything is stored. */
 @Injectable()
@@ -196,87 +153,13 @@ export class Submitter {
   async store(tests: PinnedTest[], given: RunSettings, owner?: BatchOwner): Promise<Submitted> {
     const { settings, labels } = await this.withDevice(tests, given);
     const batchId = owner?.id ?? newId();
-    const { branch, commit, retries, repeat = 1 } = settings;
     const quarantines = await this.quarantines.inForce(tests.map(testKeyOf));
-    const scripts: Prisma.ScriptCreateManyInput[] = [];
-    const runs: Prisma.RunCreateManyInput[] = [];
-    const tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' | null })[] = [];
-    const secrets = new Set<string>();
-    const signIns = new Set<string>();
-
-    for (const test of tests) {
-      const { script: stored, versions, uiTestId, file, rows, inPlan } = test;
-      const { part, viewport, held, environment = settings.environment } = inPlan ?? {};
-      const engines = enginesFor(stored.test, settings, inPlan?.engines);
-      // No quarantine excuses a setup, or a plan could pass with none of its tests run.
-      const isExcusable = part === undefined || part === 'test';
-      const [testKey, revision] = [testKeyOf(test), revisionOf(stored)];
-      const scriptId = newId();
-      scripts.push({ id: scriptId, batchId, document: JSON.stringify(stored), versions });
-      for (const { number: row, vars } of rows) {
-        const script = checked(scriptForRun(stored, vars, settings));
-        const used = { secrets: secretsUsedBy(script), signIns: signInsUsedBy(script) };
-        for (const name of used.secrets) secrets.add(name);
-        for (const id of used.signIns) signIns.add(id);
-        const { name, lock, http } = script.test;
-        const needsSecrets =
-          inPlan?.sharesSignIn === true ||
-          Boolean(settings.snapshotId ?? settings.capturesSnapshot) ||
-          used.secrets.length + used.signIns.length > 0 ||
-          Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
-
-        for (const engine of Array.from({ length: repeat }, () => engines).flat()) {
-          const id = newId();
-          const seed = settings.seed ?? randomBytes(4).toString('hex');
-          const version = uiTestId === undefined ? undefined : versions[uiTestId];
-          runs.push({
-            id,
-            batchId,
-            scriptId,
-            uiTestId,
-            testKey,
-            file,
-            series: seriesOf(script, {
-              revision,
-              engine,
-              environment,
-              branch,
-              row,
-              visualMode: settings.visualMode,
-            }),
-            quarantine: isExcusable ? quarantines.get(testKey) : undefined,
-            part,
-            viewport,
-            device: inPlan ? inPlan.device : script.test.emulation?.device,
-            held,
-            version,
-            name,
-            engine,
-            row,
-            rowVars: vars && JSON.stringify(vars),
-            seed,
-            retries,
-            environment,
-            branch,
-            commit,
-          });
-          tries.push({
-            id: newId(),
-            runId: id,
-            number: 1,
-            gridOrder: held ? null : 'submit',
-            needs: JSON.stringify({
-              engine,
-              labels,
-              needsSecrets,
-              lock,
-              markdown: test.isMarkdown ? file : undefined,
-              traceParent: traceParentOf(),
-            } satisfies Needs),
-          });
-        }
-      }
-    }
+    const { scripts, runs, tries, secrets, signIns } = rowsOfBatch(tests, {
+      batchId,
+      settings,
+      labels,
+      quarantines,
+    });
 
     await Promise.all([
       fetchSecrets(this.recordings, [...secrets]),

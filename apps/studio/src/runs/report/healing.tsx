@@ -1,107 +1,22 @@
-import { Alert, Badge, Button, Group, Text } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import { Badge, Button, Group, Text } from '@mantine/core';
+import { dataOf } from '@matinee/api-client';
 import {
   describePlace,
   describeTokens,
   type Heal,
-  healsIn,
   isFinished,
   type PlacedStep,
 } from '@matinee/results';
 import { describeTarget, type Target } from '@matinee/steps';
-import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
-import { Bandage } from 'lucide-react';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { api, queryClient, useCan } from '../../shared/api.ts';
 import type { Run } from '../queries.ts';
-import { placeId } from './places.ts';
+import { type Offer, useOffers, announce, useAccept } from './heal-offers.ts';
 import classes from './healing.module.css';
 import report from './report.module.css';
 
-type Offer = Schemas['HealOffer'];
-type Choice = Partial<Pick<Offer, 'step' | 'field'>>;
-
 const percent = (score: number): string => `${Math.round(score * 100)}%`;
-
-function useOffers(run: Run): Offer[] {
-  const params = { path: { id: run.id }, query: { try: run.try } };
-  const { data } = useQuery({
-    // Under the tests, since what is on offer changes with them.
-    queryKey: ['tests', 'heals', run.id, run.try],
-    queryFn: () => dataOf(api.GET('/api/v1/runner-tasks/{id}/heals', { params })),
-    enabled: isFinished(run.status) && healsIn(run).length > 0,
-  });
-  return data?.heals ?? [];
-}
-
-function announce({ tests }: { tests: { version: number }[] }): Promise<void> {
-  const [only, another] = tests;
-  notifications.show({
-    message: another
-      ? `Saved new versions of ${tests.length} tests`
-      : `Saved as version ${only?.version}`,
-  });
-  return queryClient.invalidateQueries({ queryKey: ['tests'] });
-}
-
-function useAccept(run: Run): UseMutationResult<unknown, Error, Choice> {
-  return useMutation({
-    mutationFn: (choice: Choice) =>
-      dataOf(
-        api.POST('/api/v1/runner-tasks/{id}/heals/accept', {
-          params: { path: { id: run.id } },
-          body: { ...choice, try: run.try },
-        }),
-      ),
-    onSuccess: announce,
-    meta: { failure: "The test couldn't be changed" },
-  });
-}
-
-/** Says at the top of a report that its verdict rests on heals. */
-export function HealNotice({
-  run,
-  onSelect,
-}: {
-  run: Run;
-  onSelect: (id: string) => void;
-}): ReactElement | undefined {
-  const { write } = useCan();
-  const offered = useOffers(run).filter(({ state }) => state === 'offered');
-  const accept = useAccept(run);
-  const places = [...new Map(healsIn(run).map(({ place }) => [placeId(place), place]))];
-  if (places.length === 0) return undefined;
-  return (
-    <Alert
-      className={report.notice}
-      icon={<Bandage size={16} />}
-      radius={0}
-      color="orange"
-      role="status"
-      aria-label="Heals"
-    >
-      <Group gap="xs">
-        {places.length === 1 ? 'A missing target was healed:' : 'Missing targets were healed:'}
-        {places.slice(0, 10).map(([id, place]) => (
-          <Button key={id} size="compact-xs" variant="default" onClick={() => onSelect(id)}>
-            {describePlace(place)}
-          </Button>
-        ))}
-        {write && offered.length > 0 && (
-          <Button
-            size="compact-xs"
-            ml="auto"
-            loading={accept.isPending}
-            onClick={() => accept.mutate({})}
-          >
-            Accept all into the test
-          </Button>
-        )}
-      </Group>
-    </Alert>
-  );
-}
 
 function Described({ description, target }: { description: string; target: Target }): ReactElement {
   const words = describeTarget(target);

@@ -20,7 +20,7 @@ import { reportPath, type Run } from '../queries.ts';
 import { BackToRuns } from '../task-actions.tsx';
 import { Details } from './details.tsx';
 import { Facts } from './facts.tsx';
-import { HealNotice } from './healing.tsx';
+import { HealNotice } from './heal-notice.tsx';
 import { LikelyCause } from './likely-cause.tsx';
 import { Media } from './media.tsx';
 import { placeId } from './places.ts';

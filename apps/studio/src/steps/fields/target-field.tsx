@@ -14,68 +14,14 @@ import {
   TextInput,
   Tooltip,
 } from '@mantine/core';
-import {
-  type Platform,
-  type Strategy,
-  strategyOf,
-  webStrategies,
-  type Target,
-  type TargetQuery,
-} from '@matinee/steps';
+import { strategyOf, type Target, type TargetQuery } from '@matinee/steps';
 import { Crosshair, ListFilterPlus } from 'lucide-react';
 import { type ReactElement, use } from 'react';
 import { targetFor } from '../../live/picking.ts';
 import { LivePageContext, PlatformContext, StepTypeContext } from '../page-context.ts';
 import { type FieldProps, withField } from './field.ts';
 import { MatchCount } from './match-count.tsx';
-
-type Way = Strategy | 'plain';
-
-const wayNames: Record<Way, string> = {
-  role: 'Role',
-  label: 'Label',
-  placeholder: 'Placeholder',
-  text: 'Text',
-  testId: 'Test id',
-  alt: 'Alt text',
-  title: 'Title',
-  css: 'CSS',
-  id: 'Resource id',
-  description: 'Description',
-  class: 'Class',
-  point: 'Point',
-  plain: 'Text or CSS',
-};
-const ways: Record<Platform, Way[]> = {
-  web: [...webStrategies, 'plain'],
-  android: ['text', 'description', 'id', 'class', 'placeholder', 'label', 'role', 'point', 'plain'],
-};
-const namesOnDevice: Partial<Record<Way, string>> = { placeholder: 'Hint', plain: 'Any words' };
-const commonRoles = [
-  'alert',
-  'button',
-  'cell',
-  'checkbox',
-  'combobox',
-  'dialog',
-  'form',
-  'heading',
-  'img',
-  'link',
-  'list',
-  'listitem',
-  'menuitem',
-  'navigation',
-  'option',
-  'radio',
-  'row',
-  'searchbox',
-  'status',
-  'switch',
-  'tab',
-  'table',
-  'textbox',
-];
+import { type Way, wayNames, ways, namesOnDevice, commonRoles, switchWay } from './target-ways.ts';
 
 const refinements = [
   { name: 'scope', label: 'Inside a container', start: { role: '' } },
@@ -84,20 +30,6 @@ const refinements = [
   { name: 'nth', label: 'One of several, by position', start: 0 },
   { name: 'exact', label: 'A part of the text, in any case', start: false },
 ] as const;
-
-function switchWay(target: Target, way: Way): Target {
-  const { strategy, value } =
-    typeof target === 'string' ? { strategy: 'text', value: target } : strategyOf(target);
-  const query = typeof target === 'string' ? {} : target;
-  // A role's name is the words that the other ways look for.
-  const words = strategy === 'role' || strategy === 'point' ? (query.name ?? '') : value;
-  if (way === 'plain') return words;
-  const rest = withField(withField(query, strategy, undefined), 'name', undefined);
-  if (way === 'point') return { point: { x: 0, y: 0 } };
-  return way === 'role'
-    ? withField({ role: '', ...rest }, 'name', words || undefined)
-    : { [way]: words, ...rest };
-}
 
 function Refinements({
   query,

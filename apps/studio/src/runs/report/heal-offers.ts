@@ -1,0 +1,45 @@
+import { notifications } from '@mantine/notifications';
+import { dataOf, type Schemas } from '@matinee/api-client';
+import { healsIn, isFinished } from '@matinee/results';
+import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
+import { api, queryClient } from '../../shared/api.ts';
+import type { Run } from '../queries.ts';
+
+export type Offer = Schemas['HealOffer'];
+
+type Choice = Partial<Pick<Offer, 'step' | 'field'>>;
+
+export function useOffers(run: Run): Offer[] {
+  const params = { path: { id: run.id }, query: { try: run.try } };
+  const { data } = useQuery({
+    // Under the tests, since what is on offer changes with them.
+    queryKey: ['tests', 'heals', run.id, run.try],
+    queryFn: () => dataOf(api.GET('/api/v1/runner-tasks/{id}/heals', { params })),
+    enabled: isFinished(run.status) && healsIn(run).length > 0,
+  });
+  return data?.heals ?? [];
+}
+
+export function announce({ tests }: { tests: { version: number }[] }): Promise<void> {
+  const [only, another] = tests;
+  notifications.show({
+    message: another
+      ? `Saved new versions of ${tests.length} tests`
+      : `Saved as version ${only?.version}`,
+  });
+  return queryClient.invalidateQueries({ queryKey: ['tests'] });
+}
+
+export function useAccept(run: Run): UseMutationResult<unknown, Error, Choice> {
+  return useMutation({
+    mutationFn: (choice: Choice) =>
+      dataOf(
+        api.POST('/api/v1/runner-tasks/{id}/heals/accept', {
+          params: { path: { id: run.id } },
+          body: { ...choice, try: run.try },
+        }),
+      ),
+    onSuccess: announce,
+    meta: { failure: "The test couldn't be changed" },
+  });
+}
