@@ -105,3 +105,13 @@ export function endpointRefusal(
   );
   return isInner ? `port ${port} is one of Matinee's own inner ports` : hostRefusal(host);
 }
+
+/** Where a connection for an HTTP address goes. */
+export const endpointOf = ({
+  hostname,
+  port,
+  protocol,
+}: Pick<URL, 'hostname' | 'port' | 'protocol'>): Endpoint => ({
+  host: hostname.replace(/^\[(.*)\]$/, '$1'),
+  port: Number(port) || (protocol === 'https:' ? 443 : 80),
+});

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createHash } from 'node:crypto';
 import { forbidden } from './errors.ts';
+import { sha256 } from './sha256.ts';
 
 export const roles = ['admin', 'editor', 'viewer', 'runner'] as const;
 export type Role = (typeof roles)[number];
@@ -109,5 +109,4 @@ export function namespaceQuery(): string {
 }
 
 /** Everyone can see a runner's labels, so one holds only a hash of the key that it joined with. */
-export const onlyForValue = (key: string): string =>
-  createHash('sha256').update(key).digest('hex').slice(0, 24);
+export const onlyForValue = (key: string): string => sha256(key).slice(0, 24);

@@ -24,6 +24,7 @@ export * from './rpc/storage.rpc.ts';
 export * from './service.ts';
 export { type ServiceSettings, serviceSettings } from './setting-catalogue.ts';
 export * from './settings.ts';
+export * from './sha256.ts';
 export { Signer } from './signer.ts';
 export * from './http/upload.ts';
 export * from './rpc/devices.ts';

@@ -1,5 +1,6 @@
 // What the commands that work on a whole installation's data need. It loads no framework.
-export { backupLock, blobKey, type BlobStore, blobStoreOf, hashOf } from './data/blob-stores.ts';
+export { backupLock, blobKey, type BlobStore, blobStoreOf } from './data/blob-stores.ts';
+export { sha256 } from './sha256.ts';
 export * from './data/keyring.ts';
 export { type Environment, Settings } from './settings.ts';
 

@@ -142,3 +142,18 @@ export function viewportSize(viewport = defaults.viewport): { width: number; hei
   const [width = 0, height = 0] = viewport.split('x').map(Number);
   return { width, height };
 }
+
+type SavingField = 'id' | 'folder' | 'version' | 'latestVersion' | 'createdAt' | 'updatedAt';
+
+/** A saved test without what the server adds to it. */
+export function documentOf({
+  id: _id,
+  folder: _folder,
+  version: _version,
+  latestVersion: _latest,
+  createdAt: _created,
+  updatedAt: _updated,
+  ...test
+}: Test & Partial<Record<SavingField, unknown>>): Test {
+  return test;
+}

@@ -1,6 +1,6 @@
 import { allSteps, type Step } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
-import { InvalidInput } from './validation.ts';
+import { invalidInput } from './validation.ts';
 
 /** A test with every sub-flow that it reaches. Each `use` step's `test` is a key of `subflows`. */
 export interface Script {
@@ -27,12 +27,10 @@ export async function gatherScript(root: Source, load: LoadSubflow): Promise<Scr
     const chain = [...callers, source];
     if (callers.some(({ id }) => id === source.id)) {
       const message = `sub-flows use each other in a cycle: ${chain.map(({ test }) => `"${test.name}"`).join(' → ')}`;
-      throw new InvalidInput([{ path: [], message }]);
+      throw invalidInput(message);
     }
     if (subflows.size + chain.length > maxSubflows) {
-      throw new InvalidInput([
-        { path: [], message: `a test can use at most ${maxSubflows} sub-flows` },
-      ]);
+      throw invalidInput(`a test can use at most ${maxSubflows} sub-flows`);
     }
     const test = structuredClone(source.test);
     for (const step of activeSteps(stepsOf(test))) {

@@ -133,3 +133,7 @@ export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Out
     Number(problem.message.startsWith('unknown field'));
   throw new InvalidInput(problems.toSorted((a, b) => misspelt(b) - misspelt(a)));
 }
+
+/** A refusal of a whole input, with no place in it. */
+export const invalidInput = (message: string): InvalidInput =>
+  new InvalidInput([{ path: [], message }]);

@@ -2,7 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { hashOf } from '@matinee/service-kit/stored';
+import { sha256 } from '@matinee/service-kit/stored';
 import { extract, pack } from 'tar-stream';
 import { BadInput } from '../bad-input.ts';
 
@@ -14,7 +14,7 @@ export interface Entry {
 const lastName = 'checksum';
 const maxEntryBytes = 2 ** 30;
 
-const addTo = (sum: Hash, { name, data }: Entry): Hash => sum.update(`${hashOf(data)}  ${name}\n`);
+const addTo = (sum: Hash, { name, data }: Entry): Hash => sum.update(`${sha256(data)}  ${name}\n`);
 
 /** A tar file of the entries, and then of a checksum over their names, order and content. */
 export function packArchive(entries: AsyncIterable<Entry>): Readable {

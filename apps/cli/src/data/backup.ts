@@ -7,10 +7,10 @@ import {
   blobKey,
   type BlobStore,
   blobStoreOf,
-  hashOf,
   type Key,
   type Keyring,
   keyringOf,
+  sha256,
   unseal,
 } from '@matinee/service-kit/stored';
 import { type Client, escapeIdentifier } from 'pg';
@@ -62,7 +62,7 @@ class Snapshot {
 
     for (const key of blobs) {
       const data = await this.read(key);
-      if (data && key.endsWith(hashOf(data))) {
+      if (data && key.endsWith(sha256(data))) {
         this.blobs++;
         yield { name: blobFolder + key, data };
       } else this.lost.push(key);

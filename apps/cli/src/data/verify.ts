@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { hashOf, type Keyring } from '@matinee/service-kit/stored';
+import { type Keyring, sha256 } from '@matinee/service-kit/stored';
 import { BadInput } from '../bad-input.ts';
 import { oneLine } from '../style.ts';
 import { type Entry, readArchive } from './archive.ts';
@@ -43,7 +43,7 @@ function readManifest({ name, data }: Entry, shownAs: string): Manifest {
 function isWhole({ name, data }: Entry, { tables }: Manifest): boolean {
   return tables.some((table) => name.startsWith(tableFolder(table)))
     ? tried(() => gunzipSync(data)) !== undefined
-    : blobName.exec(name)?.groups?.hash === hashOf(data);
+    : blobName.exec(name)?.groups?.hash === sha256(data);
 }
 
 /** Reads a backup to its end, and refuses it unless all of it can be restored with these keys. */

@@ -1,5 +1,5 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
-import type { Test } from '@matinee/steps';
+import { type Test } from '@matinee/steps';
 import { queryOptions } from '@tanstack/react-query';
 import { api, queryClient } from '../shared/api.ts';
 
@@ -26,19 +26,6 @@ export const copyOf = (test: Test): Test => ({
   ...test,
   name: `${test.name.slice(0, 490)} (copy)`,
 });
-
-/** The test itself, without what the server keeps about it. */
-export function documentOf({
-  id: _id,
-  folder: _folder,
-  version: _version,
-  latestVersion: _latest,
-  createdAt: _created,
-  updatedAt: _updated,
-  ...test
-}: SavedTest): Test {
-  return test;
-}
 
 /** A folder as someone typed it, such as " Shop / Checkout/", in the form that is stored. */
 export const tidyFolder = (typed: string): string =>

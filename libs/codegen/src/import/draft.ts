@@ -1,5 +1,6 @@
 import {
   InvalidInput,
+  invalidInput,
   type Step,
   stepSchema,
   type Test,
@@ -25,8 +26,6 @@ export interface Imported {
 
 /** Thrown for a part of the file that no step can stand for. The message says why. */
 export class Unsupported extends Error {}
-
-export const refusal = (message: string): InvalidInput => new InvalidInput([{ path: [], message }]);
 
 const typedPassword = 'The password';
 const maxSteps = 5000;
@@ -63,7 +62,8 @@ export class Draft {
   add(...steps: Step[]): void {
     this.steps.push(...steps.map(checked));
     this.isUnderWay ||= steps.length > 0;
-    if (this.steps.length > maxSteps) throw refusal(`a test can have at most ${maxSteps} steps`);
+    if (this.steps.length > maxSteps)
+      throw invalidInput(`a test can have at most ${maxSteps} steps`);
   }
 
   /** Reads one line or command. If it can't be carried over, a review stands in its place. */

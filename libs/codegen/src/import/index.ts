@@ -1,6 +1,7 @@
 import { messageOf } from '@matinee/basics';
+import { invalidInput } from '@matinee/steps';
 import { parseTestsText } from '@matinee/steps/text';
-import { type Imported, refusal } from './draft.ts';
+import { type Imported } from './draft.ts';
 import { importPlaywright } from './playwright/index.ts';
 import { importRecording } from './recorder/index.ts';
 import { importProject } from './selenium/index.ts';
@@ -17,19 +18,19 @@ function fromJson(text: string): Imported[] {
   try {
     value = Object(JSON.parse(text)) as object;
   } catch (error) {
-    throw refusal(`this is not valid JSON: ${messageOf(error).replaceAll(/\s+/g, ' ')}`);
+    throw invalidInput(`this is not valid JSON: ${messageOf(error).replaceAll(/\s+/g, ' ')}`);
   }
   if ('tests' in value) return importProject(value);
   if ('name' in value && !('title' in value)) return ownTests(text);
   if ('steps' in value) return [importRecording(value)];
-  throw refusal('this is not a Chrome Recorder recording, a Selenium IDE project or a test');
+  throw invalidInput('this is not a Chrome Recorder recording, a Selenium IDE project or a test');
 }
 
 /** The tests in a file, each with what could not be carried over. Throws InvalidInput. */
 export function importTests(saved: string, fileName: string): Imported[] {
-  if (saved.length > maxLength) throw refusal('a file to import can be at most 10 MB');
+  if (saved.length > maxLength) throw invalidInput('a file to import can be at most 10 MB');
   const text = saved.replace(/^\uFEFF/, '');
-  if (text.trim() === '') throw refusal('this file is empty');
+  if (text.trim() === '') throw invalidInput('this file is empty');
   if (/\.ya?ml$/i.test(fileName)) return ownTests(text);
   if (/\.(json|side)$/i.test(fileName) || /^\s*[{[]/.test(text)) return fromJson(text);
   const isCode = /\.[cm]?[jt]sx?$/i.test(fileName) || /^(import|const) .*playwright/m.test(text);

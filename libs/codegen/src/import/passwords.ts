@@ -1,4 +1,4 @@
-import { InvalidInput } from '@matinee/steps';
+import { invalidInput } from '@matinee/steps';
 import { plainText } from './text.ts';
 
 const maxPasswords = 500;
@@ -18,9 +18,7 @@ export class Passwords {
       this.references.get(text) ?? `{{secret.PASSWORD${place > 1 ? `_${place}` : ''}}}`;
     this.references.set(text, reference);
     if (this.references.size > maxPasswords)
-      throw new InvalidInput([
-        { path: [], message: `a file can type at most ${maxPasswords} passwords` },
-      ]);
+      throw invalidInput(`a file can type at most ${maxPasswords} passwords`);
     return reference;
   }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AddressRefused, allowedAddresses } from '@matinee/dial';
+import { endpointOf } from '@matinee/guard';
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../web/errors.ts';
 import { whereabouts } from '../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
-import { endpointOf } from './tap/outlet.ts';
 
 // An image or a tracker that never arrives must not hold a test up.
 const loadMs = 3000;

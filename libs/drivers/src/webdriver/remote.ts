@@ -1,7 +1,7 @@
+import { endpointOf } from '@matinee/guard';
 import { z } from 'zod';
 import { causeOf } from '../web/errors.ts';
 import type { Host } from './host.ts';
-import { endpointOf } from './tap/outlet.ts';
 import { askStatus, type Capabilities, Wire } from './wire.ts';
 
 const startMs = 110_000;

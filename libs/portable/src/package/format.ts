@@ -1,5 +1,5 @@
 import type { Fingerprint } from '@matinee/heal';
-import { folderSchema, InvalidInput, shortText, type Test } from '@matinee/steps';
+import { folderSchema, shortText, type Test } from '@matinee/steps';
 import { z } from 'zod';
 
 /** A test's references are the `key`s of other tests and of files. */
@@ -40,5 +40,3 @@ export const manifestSchema = z.object({
     .max(packageLimits.entries),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
-
-export const refusal = (message: string): InvalidInput => new InvalidInput([{ path: [], message }]);

@@ -1,5 +1,5 @@
 import { fingerprintsFor } from '@matinee/heal';
-import { InvalidInput, validate } from '@matinee/steps';
+import { InvalidInput, invalidInput, validate } from '@matinee/steps';
 import { decodeText, parseRows, parseTestText } from '@matinee/steps/text';
 import { z } from 'zod';
 import { fingerprintFileOf, parseFingerprints } from '../fingerprints.ts';
@@ -13,19 +13,18 @@ import {
   type Package,
   packageFormat,
   packageLimits,
-  refusal,
 } from './format.ts';
 
 function parseManifest(text: string): Manifest {
   const value: unknown = JSON.parse(text);
   const { format } = validate(z.object({ format: z.int().min(1) }), value);
   if (format > packageFormat)
-    throw refusal(
+    throw invalidInput(
       `a newer Matinee wrote this, in format ${format}. This one reads up to format ${packageFormat}: upgrade it.`,
     );
   const manifest = validate(manifestSchema, value);
   const paths = [...manifest.tests, ...manifest.files].map(({ path }) => path);
-  if (new Set(paths).size < paths.length) throw refusal('it lists a path twice');
+  if (new Set(paths).size < paths.length) throw invalidInput('it lists a path twice');
   return manifest;
 }
 
@@ -34,7 +33,7 @@ function parsed<Value>(path: string, data: Buffer, parse: (text: string) => Valu
     return parse(decodeText(data));
   } catch (error) {
     if (!(error instanceof InvalidInput || error instanceof SyntaxError)) throw error;
-    throw refusal(`${path}: ${error.message}`);
+    throw invalidInput(`${path}: ${error.message}`);
   }
 }
 
@@ -47,11 +46,11 @@ export async function readPackage(bytes: Buffer): Promise<Package> {
     : [...archive.keys()]
         .find((path) => path.endsWith(`/${manifestName}`))
         ?.slice(0, -manifestName.length);
-  if (top === undefined) throw refusal(`This is not a package: it has no ${manifestName}`);
+  if (top === undefined) throw invalidInput(`This is not a package: it has no ${manifestName}`);
 
   const read = (path: string, maxMegabytes: number): Promise<Buffer> => {
     const unpack = archive.get(top + path);
-    if (!unpack) throw refusal(`The package lists ${path}, but doesn't hold it`);
+    if (!unpack) throw invalidInput(`The package lists ${path}, but doesn't hold it`);
     return unpack(maxMegabytes);
   };
   const readAs = async <Value>(path: string, parse: (text: string) => Value): Promise<Value> =>
@@ -71,7 +70,7 @@ export async function readPackage(bytes: Buffer): Promise<Package> {
       const target = pathBeside(path, reference.value.normalize('NFC'));
       if (held[reference.kind].has(target)) return target;
       if (!reference.isNeeded) return undefined;
-      throw refusal(`${path}: ${describeReference(reference)} is not in the package`);
+      throw invalidInput(`${path}: ${describeReference(reference)} is not in the package`);
     });
     const beside = fingerprintFileOf(path);
     const lists = archive.has(top + beside) ? await readAs(beside, parseFingerprints) : undefined;

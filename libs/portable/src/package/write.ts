@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { secretsUsedBy } from '@matinee/steps';
+import { invalidInput, secretsUsedBy } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { Zip, ZipDeflate } from 'fflate';
 import { withCredentials } from '../credentials.ts';
@@ -12,7 +12,6 @@ import {
   type Package,
   packageFormat,
   packageLimits,
-  refusal,
 } from './format.ts';
 
 const pieceBytes = 2 ** 18;
@@ -75,7 +74,7 @@ export async function writePackage(contents: Package): Promise<Buffer> {
       total.unpacked > unpackedMegabytes * 2 ** 20 ||
       total.entries > entries
     )
-      throw refusal(
+      throw invalidInput(
         `A package can be ${megabytes} MB, or ${unpackedMegabytes} MB in ${entries} files when unpacked. Choose fewer tests.`,
       );
   };

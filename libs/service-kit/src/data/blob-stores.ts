@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -16,8 +16,6 @@ export interface BlobStore {
   read: (key: string, range?: ByteRange) => Promise<Readable>;
   remove: (key: string) => Promise<void>;
 }
-
-export const hashOf = (data: Buffer): string => createHash('sha256').update(data).digest('hex');
 
 export const blobKey = (namespace: string, service: string, hash: string): string =>
   [namespace, service, hash.slice(0, 2), hash].join('/');

@@ -4,7 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { conflict, Refusal } from '../errors.ts';
 import { currentIdentity } from '../identity.ts';
 import { Settings } from '../settings.ts';
-import { blobKey, type BlobStore, blobStoreOf, type ByteRange, hashOf } from './blob-stores.ts';
+import { sha256 } from '../sha256.ts';
+import { blobKey, type BlobStore, blobStoreOf, type ByteRange } from './blob-stores.ts';
 import { Postgres } from './postgres.ts';
 
 // Content that is already in use takes no more room.
@@ -39,7 +40,7 @@ export class Blobs {
 
   /** The caller has the grace period to store a row that refers to it. */
   async put(data: Buffer): Promise<string> {
-    const hash = hashOf(data);
+    const hash = sha256(data);
     // The row comes first. It waits for a reclaim of this content, and keeps the next one away.
     const { rowCount } = await this.postgres.pool.query({
       name: 'admit',

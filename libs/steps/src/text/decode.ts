@@ -1,5 +1,5 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { InvalidInput } from '../validation.ts';
+import { invalidInput } from '../validation.ts';
 
 /** Reads UTF-8, or UTF-16 with a byte order mark. Anything else is refused rather than guessed. */
 export function decodeText(bytes: Uint8Array): string {
@@ -7,6 +7,6 @@ export function decodeText(bytes: Uint8Array): string {
     return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
     const message = 'this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").';
-    throw new InvalidInput([{ path: [], message }]);
+    throw invalidInput(message);
   }
 }

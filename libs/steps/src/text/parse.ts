@@ -11,7 +11,7 @@ import {
   visit,
 } from 'yaml';
 import { type Test, testSchema } from '../document.ts';
-import { InvalidInput, type Problem, validate } from '../validation.ts';
+import { InvalidInput, invalidInput, type Problem, validate } from '../validation.ts';
 import { InvalidText } from './invalid-text.ts';
 import { keepSourceText, plainCopy } from './plain-values.ts';
 
@@ -87,7 +87,7 @@ function valueOf(document: Document): unknown {
   try {
     return plainCopy(document.toJS(conversion));
   } catch (error) {
-    throw new InvalidInput([{ path: [], message: messageOf(error) }]);
+    throw invalidInput(messageOf(error));
   }
 }
 

@@ -1,5 +1,5 @@
 import { allowedAddresses, describeFailure, dial } from '@matinee/dial';
-import type { Endpoint } from '@matinee/guard';
+import { type Endpoint, endpointOf } from '@matinee/guard';
 import { serviceSettings, Settings } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ClientOptions } from 'openai';
@@ -9,11 +9,6 @@ const connectMs = 15_000;
 const maxReplyBytes = 20 * 2 ** 20;
 
 type Place = Pick<URL, 'hostname' | 'port' | 'protocol'>;
-
-const endpointOf = ({ hostname, port, protocol }: Place): Endpoint => ({
-  host: hostname.replace(/^\[(.*)\]$/, '$1'),
-  port: Number(port) || (protocol === 'https:' ? 443 : 80),
-});
 
 /** Every connection to a model, under the runners' address rule. That lets a local model be used. */
 @Injectable()

@@ -7,6 +7,7 @@ import {
   notFound,
   Postgres,
   Refusal,
+  sha256,
   Signer,
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
@@ -14,7 +15,6 @@ import type { FastifyRequest } from 'fastify';
 import type { Device } from '../generated/client.ts';
 import { PairingWindow } from '../pairing/pairing-window.ts';
 import { Devices } from './devices.ts';
-import { hashOf } from './secrets.ts';
 
 // Most requests find a fresh `seenAt`, and write nothing.
 const findSql = `
@@ -48,7 +48,7 @@ export class DeviceAuthenticator implements Authenticator {
     const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
     const { rows } = await this.postgres.pool.query<
       Pick<Device, 'id' | 'namespace' | 'name' | 'present'>
-    >({ name: 'phone', text: findSql, values: [hashOf(token), this.devices.presenceMs / 6000] });
+    >({ name: 'phone', text: findSql, values: [sha256(token), this.devices.presenceMs / 6000] });
     const [device] = rows;
     if (!device) throw revoked();
     if (Reflect.get(Object(params), 'id') !== device.id)

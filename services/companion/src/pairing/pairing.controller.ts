@@ -1,10 +1,10 @@
-import { conflict, currentIdentity, Postgres, Refusal, Route } from '@matinee/service-kit';
+import { conflict, currentIdentity, Postgres, Refusal, Route, sha256 } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Body, Controller } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { hashOf, newCode, newToken } from '../devices/secrets.ts';
+import { newCode, newToken } from '../devices/secrets.ts';
 import { originSchema } from './addresses.controller.ts';
 import { Addresses, pong } from './addresses.ts';
 
@@ -56,7 +56,7 @@ export class PairingController {
     const [url, code] = [new URL(given).origin, newCode()];
     const { expiresAt } = await this.database.pairing.create({
       data: {
-        hash: hashOf(code),
+        hash: sha256(code),
         createdBy: currentIdentity().name,
         expiresAt: new Date(Date.now() + codeMs),
       },
@@ -86,7 +86,7 @@ export class PairingController {
     @Body({ schema: pairSchema }) { code, name }: z.infer<typeof pairSchema>,
   ): Promise<z.infer<typeof pairedSchema>> {
     const [deviceId, token] = [newId(), newToken()];
-    const values = [hashOf(code), deviceId, name, hashOf(token)];
+    const values = [sha256(code), deviceId, name, sha256(token)];
     const [paired] = (await this.postgres.pool.query<{ namespace: string }>(pairSql, values)).rows;
     if (!paired)
       throw new Refusal(401, 'unauthenticated', 'The pairing code is wrong, used or too old');

@@ -1,7 +1,7 @@
-import { inNamespace, serviceSettings, Settings } from '@matinee/service-kit';
+import { inNamespace, serviceSettings, Settings, sha256 } from '@matinee/service-kit';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { hashOf, newSecret, type TokenFields, Tokens } from './tokens.ts';
+import { newSecret, type TokenFields, Tokens } from './tokens.ts';
 
 const accessSettings = serviceSettings.pick({
   MATINEE_ADMIN_TOKEN: true,
@@ -67,7 +67,7 @@ export class FirstAdmin implements OnModuleInit {
 
   private keep(secret: string, fields: TokenFields & { id: string }): Promise<void> {
     return inNamespace(firstNamespace, async () => {
-      const hash = hashOf(secret);
+      const hash = sha256(secret);
       const replaced = await this.database.token.findFirst({
         where: { id: fields.id, hash: { not: hash } },
       });

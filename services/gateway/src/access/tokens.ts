@@ -1,6 +1,6 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { subjects } from '@matinee/contracts';
-import { acrossNamespaces, Bus } from '@matinee/service-kit';
+import { acrossNamespaces, Bus, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma, Token, TokenKind } from '../generated/client.ts';
@@ -8,8 +8,6 @@ import type { Prisma, Token, TokenKind } from '../generated/client.ts';
 export type TokenFields = Omit<Prisma.TokenCreateManyInput, 'hash' | 'namespace'>;
 export type KnownToken = Prisma.TokenGetPayload<{ include: { user: true } }>;
 
-// Tokens are long and random, so a fast hash is enough, and lets us find one by it.
-export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
 export const newSecret = (): string => `mat_${randomBytes(32).toString('base64url')}`;
 
 @Injectable()
@@ -23,14 +21,14 @@ export class Tokens {
     const secret = newSecret();
     return {
       secret,
-      token: await this.database.token.create({ data: { ...fields, hash: hashOf(secret) } }),
+      token: await this.database.token.create({ data: { ...fields, hash: sha256(secret) } }),
     };
   }
 
   async find(secret: string, kind: TokenKind): Promise<KnownToken | undefined> {
     const token = await acrossNamespaces(() =>
       this.database.token.findUnique({
-        where: { hash: hashOf(secret), kind },
+        where: { hash: sha256(secret), kind },
         include: { user: true },
       }),
     );

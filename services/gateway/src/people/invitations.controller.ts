@@ -11,6 +11,7 @@ import {
   pageQuerySchema,
   readPage,
   Route,
+  sha256,
 } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
@@ -18,7 +19,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Cookies } from '../access/cookies.ts';
 import { unauthenticated } from '../access/token-authenticator.ts';
-import { hashOf, newSecret } from '../access/tokens.ts';
+import { newSecret } from '../access/tokens.ts';
 import { Database } from '../database.ts';
 import type { Invitation } from '../generated/client.ts';
 import { PublicAddress } from '../public-address.ts';
@@ -88,7 +89,7 @@ export class InvitationsController {
     const terms = {
       ...body,
       invitedBy,
-      hash: hashOf(code),
+      hash: sha256(code),
       expiresAt: new Date(Date.now() + lifeMs),
     };
     const invitation = await this.database.invitation.upsert({

@@ -1,6 +1,5 @@
-import { acrossNamespaces, conflict, inNamespace, Refusal } from '@matinee/service-kit';
+import { acrossNamespaces, conflict, inNamespace, Refusal, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { hashOf } from '../access/tokens.ts';
 import { Database } from '../database.ts';
 import type { Invitation, Prisma, User } from '../generated/client.ts';
 
@@ -15,7 +14,7 @@ export class Invitations {
   constructor(private readonly database: Database) {}
 
   async find(code: string): Promise<Invitation> {
-    const [invitation] = await this.open({ hash: hashOf(code) });
+    const [invitation] = await this.open({ hash: sha256(code) });
     if (!invitation) throw gone;
     return invitation;
   }

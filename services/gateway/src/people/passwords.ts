@@ -1,8 +1,8 @@
-import { forbidden, Postgres, Refusal, Settings } from '@matinee/service-kit';
+import { forbidden, Postgres, Refusal, Settings, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { hash, verify } from '@node-rs/argon2';
 import { RateLimiterPostgres } from 'rate-limiter-flexible';
-import { hashOf, newSecret } from '../access/tokens.ts';
+import { newSecret } from '../access/tokens.ts';
 
 const windowSeconds = 15 * 60;
 /** Argon2id, with RFC 9106's memory and passes for a small machine. */
@@ -43,7 +43,7 @@ export class Passwords {
     stored?: string | null,
   ): Promise<boolean> {
     this.demandAllowed();
-    const [account, address] = [hashOf(guess.email), hashOf(guess.address)];
+    const [account, address] = [sha256(guess.email), sha256(guess.address)];
     // Counted before the check, or many guesses at once would all get through.
     await this.spend(this.byAddress, address);
     await this.spend(this.byAccount, account);
@@ -54,7 +54,7 @@ export class Passwords {
   }
 
   async forgive(email: string): Promise<void> {
-    await this.byAccount.delete(hashOf(email));
+    await this.byAccount.delete(sha256(email));
   }
 
   private async spend(limiter: RateLimiterPostgres, key: string): Promise<void> {

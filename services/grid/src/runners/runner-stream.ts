@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   type Attempt,
   type GridMessage,
@@ -12,6 +12,7 @@ import {
   type Bus,
   continuing,
   type Identity,
+  sha256,
   type Signer,
   startSpan,
   traceParentOf,
@@ -104,9 +105,7 @@ export class RunnerStream {
   }: Offer): Promise<void> {
     const { namespace, global = false, tokenId, onlyFor } = this.identity;
     // Mixed with the token, so that no runner can pass for one that has another token.
-    const id =
-      this.runner?.id ??
-      createHash('sha256').update(`${tokenId}/${runnerId}`).digest('hex').slice(0, 16);
+    const id = this.runner?.id ?? sha256(`${tokenId}/${runnerId}`).slice(0, 16);
     if (!this.runner) for (const attempt of attempts) this.occupied.set(nameOf(attempt), undefined);
     this.engineSlots = engineSlots;
     this.runner = {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   type Fingerprint,
   type FingerprintSets,
@@ -7,11 +6,12 @@ import {
   slotId,
   slotsOf,
 } from '@matinee/heal';
+import { sha256 } from '@matinee/service-kit';
 import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 
-const hashOf = (slot: Slot): string => createHash('sha256').update(slotId(slot)).digest('hex');
+const hashOf = (slot: Slot): string => sha256(slotId(slot));
 
 export function fingerprintRows(
   testId: string,

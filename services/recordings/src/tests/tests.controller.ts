@@ -6,7 +6,7 @@ import {
   pageQuerySchema,
   Route,
 } from '@matinee/service-kit';
-import type { Test } from '@matinee/steps';
+import { documentOf } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
 import {
@@ -28,18 +28,6 @@ import {
 } from './schemas.ts';
 import { TestIndex } from './test-index.ts';
 import { present, Tests } from './tests.ts';
-
-function documentOf({
-  id: _id,
-  folder: _folder,
-  version: _version,
-  latestVersion: _latest,
-  createdAt: _created,
-  updatedAt: _updated,
-  ...test
-}: TestInput): Test {
-  return test;
-}
 
 @Controller()
 export class TestsController {

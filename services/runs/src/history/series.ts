@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@matinee/service-kit';
 import { type Script, stepsInScript } from '@matinee/steps';
 
-const digest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
+const digest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 24);
 
 /** What a test's history hangs on: a saved test's id, else its file and name. */
 export function testKeyOf(test: { uiTestId?: string; file?: string; script: Script }): string {

@@ -1,6 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createHash } from 'node:crypto';
-import { invalid, Refusal } from '@matinee/service-kit';
+import { invalid, Refusal, sha256 } from '@matinee/service-kit';
 import {
   applyDecorators,
   type CallHandler,
@@ -37,9 +36,7 @@ class RepeatedRequests implements NestInterceptor {
     if (requestKey === undefined) return next.handle();
     if (typeof requestKey !== 'string' || requestKey === '' || requestKey.length > maxKeyLength)
       throw invalid(`Idempotency-Key: give one key of 1 to ${maxKeyLength} characters`);
-    const requestHash = createHash('sha256')
-      .update(JSON.stringify([url.split('?', 1), body]))
-      .digest('hex');
+    const requestHash = sha256(JSON.stringify([url.split('?', 1), body]));
     const keyed = { requestKey, requestHash };
     const first = (): Promise<unknown> =>
       scope

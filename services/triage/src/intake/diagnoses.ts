@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { diagnose, type Examined } from '@matinee/diagnosis';
 import type { Diagnosis } from '@matinee/results';
-import { RunsClient } from '@matinee/service-kit';
+import { RunsClient, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 
 @Injectable()
@@ -15,7 +14,7 @@ export class Diagnoses {
       lastPassJson === undefined ? undefined : (JSON.parse(lastPassJson) as Examined),
     );
     // It goes into an index and into addresses, and a page's words can be long.
-    const signature = createHash('sha256').update(diagnosis.signature).digest('hex').slice(0, 24);
+    const signature = sha256(diagnosis.signature).slice(0, 24);
     return { ...diagnosis, signature };
   }
 }

@@ -1,8 +1,9 @@
 import { Button, Group, Modal, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useMemo } from 'react';
-import { copyOf, createTest, documentOf, tidyFolder } from '../saved.ts';
+import { copyOf, createTest, tidyFolder } from '../saved.ts';
 import { combine } from './combine.ts';
 import { Diff } from './diff.tsx';
 import type { Draft } from './draft.ts';

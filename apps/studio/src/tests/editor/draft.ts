@@ -1,8 +1,8 @@
-import type { Test } from '@matinee/steps';
+import { documentOf, type Test } from '@matinee/steps';
 import { replaceEqualDeep } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { withField } from '../../steps/fields/field.ts';
-import { documentOf, type SavedTest, tidyFolder } from '../saved.ts';
+import { type SavedTest, tidyFolder } from '../saved.ts';
 
 interface Content {
   /** It needn't be valid yet. */

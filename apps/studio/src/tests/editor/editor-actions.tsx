@@ -1,4 +1,5 @@
 import { ActionIcon, Button, Group, Menu, Tooltip } from '@mantine/core';
+import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { Link, useNavigate } from '@tanstack/react-router';
 import {
@@ -18,7 +19,7 @@ import { useHotkey } from '../../shared/hotkeys.ts';
 import { useDelete } from '../changing.tsx';
 import { ExportItems } from '../exporting.tsx';
 import { RunDialog, RunManyTimes, type RunSettings, useRun } from '../running.tsx';
-import { copyOf, createTest, documentOf, tidyFolder } from '../saved.ts';
+import { copyOf, createTest, tidyFolder } from '../saved.ts';
 import { contentOf, type Draft } from './draft.ts';
 import type { Saving } from './saving.ts';
 

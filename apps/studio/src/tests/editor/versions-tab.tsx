@@ -9,7 +9,7 @@ import {
   Tooltip,
 } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
-import type { Test } from '@matinee/steps';
+import { documentOf, type Test } from '@matinee/steps';
 import {
   skipToken,
   useInfiniteQuery,
@@ -24,7 +24,7 @@ import { api, useCan } from '../../shared/api.ts';
 import { Failure, Loading } from '../../shared/page.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { useRun } from '../running.tsx';
-import { documentOf, readTest, refreshTests } from '../saved.ts';
+import { readTest, refreshTests } from '../saved.ts';
 import { Diff } from './diff.tsx';
 import { contentOf, type Draft } from './draft.ts';
 import classes from './editor.module.css';

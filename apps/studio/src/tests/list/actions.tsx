@@ -1,10 +1,11 @@
 import { notifications } from '@mantine/notifications';
+import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { type Chosen, useDelete, useRestore } from '../changing.tsx';
 import { downloadPackage } from '../exporting.tsx';
 import { RunDialog, useRun } from '../running.tsx';
-import { copyOf, createTest, documentOf, readTest } from '../saved.ts';
+import { copyOf, createTest, readTest } from '../saved.ts';
 import { MoveDialog } from './dialogs.tsx';
 
 export interface Actions {

@@ -1,5 +1,5 @@
 import {
-  InvalidInput,
+  invalidInput,
   strategyOf,
   type Target,
   type TargetQuery,
@@ -35,7 +35,7 @@ function query(root: string, target: TargetQuery, writer: Writer): string {
     strategy === 'class' ||
     strategy === 'point'
   )
-    throw new InvalidInput([{ path: [], message: `a target by "${strategy}" is for Android` }]);
+    throw invalidInput(`a target by "${strategy}" is for Android`);
   const comparesText = strategy === 'role' ? target.name !== undefined : strategy !== 'testId';
   const exact = comparesText && target.exact !== false ? 'true' : undefined;
   return call(

@@ -1,7 +1,7 @@
 import {
-  type AndroidStepType,
   androidSteps,
-  InvalidInput,
+  type AndroidStepType,
+  invalidInput,
   type Step,
   type StepOf,
   type StepType,
@@ -313,8 +313,7 @@ const statements: {
 const isForAndroid = (step: Step): step is StepOf<AndroidStepType> => step.type in androidSteps;
 
 export function statementsFor(step: StepOf<LeafType>, writer: Writer): Lines {
-  if (isForAndroid(step))
-    throw new InvalidInput([{ path: [], message: `"${step.type}" is a step for Android` }]);
+  if (isForAndroid(step)) throw invalidInput(`"${step.type}" is a step for Android`);
   const write = statements[step.type] as (step: Step, parts: Parts) => Lines;
   const parts = new Parts(writer, step);
   return [...(checksAbsence(step) ? parts.help('settled', 'page') : []), ...write(step, parts)];

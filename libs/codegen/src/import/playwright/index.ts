@@ -1,6 +1,6 @@
 import type { Node, Statement } from '@babel/types';
-import type { Step } from '@matinee/steps';
-import { Draft, type Imported, refusal, Unsupported } from '../draft.ts';
+import { invalidInput, type Step } from '@matinee/steps';
+import { Draft, type Imported, Unsupported } from '../draft.ts';
 import { Passwords } from '../passwords.ts';
 import { Body } from './body.ts';
 import { bindingOf } from './declarations.ts';
@@ -148,7 +148,7 @@ function readTests(text: string): Imported[] {
     return draft;
   });
   if (drafts.length === 0)
-    throw refusal(
+    throw invalidInput(
       "there is no test here: Playwright code has test('…', async ({ page }) => { … })",
     );
   learnPasswords(body, text, passwords);
@@ -160,6 +160,6 @@ export function importPlaywright(text: string): Imported[] {
   try {
     return readTests(text);
   } catch (error) {
-    throw error instanceof RangeError ? refusal('this code is nested too deeply') : error;
+    throw error instanceof RangeError ? invalidInput('this code is nested too deeply') : error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Node, Statement } from '@babel/types';
-import { refusal } from '../draft.ts';
+import { invalidInput } from '@matinee/steps';
 import { chainOf, functionIn, placeOf, shapeOf } from './syntax.ts';
 
 /** A call of `test`, and what surrounds it. */
@@ -42,7 +42,7 @@ export function declaredTests(statements: Statement[], text: string): Declared[]
   /** Each test reads the code around it again. */
   function spend(characters: number): void {
     work += characters;
-    if (work > maxWork) throw refusal('this file has too many tests and hooks: split it');
+    if (work > maxWork) throw invalidInput('this file has too many tests and hooks: split it');
   }
 
   function entryFor(node: Statement): ((group: Group) => void) | undefined {

@@ -1,13 +1,14 @@
 import { parse } from '@babel/parser';
 import type { File, Node, Statement } from '@babel/types';
+import { invalidInput } from '@matinee/steps';
 import { InvalidText } from '@matinee/steps/text';
-import { type Place, refusal, Unsupported } from '../draft.ts';
+import { type Place, Unsupported } from '../draft.ts';
 
 export function parseCode(text: string): File {
   try {
     return parse(text, { sourceType: 'module', plugins: ['typescript'] });
   } catch (error) {
-    if (error instanceof RangeError) throw refusal('this code is nested too deeply');
+    if (error instanceof RangeError) throw invalidInput('this code is nested too deeply');
     const { message, loc } = error as SyntaxError & { loc: { line: number; column: number } };
     const cause = `this is not valid JavaScript or TypeScript: ${message.replace(/ \(\d+:\d+\)$/, '')}`;
     throw new InvalidText([{ path: [], message: cause, line: loc.line, column: loc.column + 1 }]);

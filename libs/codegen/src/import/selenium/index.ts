@@ -1,5 +1,5 @@
-import { escapeTemplate, validate } from '@matinee/steps';
-import { Draft, type Imported, type Place, refusal, Unsupported } from '../draft.ts';
+import { escapeTemplate, invalidInput, validate } from '@matinee/steps';
+import { Draft, type Imported, type Place, Unsupported } from '../draft.ts';
 import { Passwords } from '../passwords.ts';
 import { cluesOf } from './checks.ts';
 import { readCommand } from './commands.ts';
@@ -54,7 +54,9 @@ class ProjectReader {
   private linesOf({ commands }: SideTest, within: string): Line[] {
     this.commandsRead += commands.length + 1;
     if (this.commandsRead > maxCommands)
-      throw refusal(`a project can have at most ${maxCommands} commands, with those that it runs`);
+      throw invalidInput(
+        `a project can have at most ${maxCommands} commands, with those that it runs`,
+      );
     return commands.map((command, index) => {
       // A password must be known as one even if its command is left out.
       if (/^(\/\/)?(type|sendKeys)$/.test(command.command) && !command.value.includes('${'))

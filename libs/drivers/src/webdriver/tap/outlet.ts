@@ -7,7 +7,7 @@ import {
 } from 'node:http';
 import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import type { Endpoint } from '@matinee/guard';
+import { type Endpoint, endpointOf } from '@matinee/guard';
 import type { Reply } from '@matinee/replay';
 import { SocksClient } from 'socks';
 import { TlsEnds } from '../../relay/tls.ts';
@@ -17,11 +17,6 @@ import type { WayOut } from '../../way-out.ts';
 export const maxHeaderSize = 1024 * 1024;
 /** Shorter than servers keep an idle connection, so that no request meets one that is closing. */
 const idleMs = 1000;
-
-export const endpointOf = ({ hostname, port, protocol }: URL): Endpoint => ({
-  host: hostname.replace(/^\[(.*)\]$/, '$1'),
-  port: Number(port) || (protocol === 'https:' ? 443 : 80),
-});
 
 export const headersOf = ({ headers }: Pick<IncomingMessage, 'headers'>): Record<string, string> =>
   Object.fromEntries(

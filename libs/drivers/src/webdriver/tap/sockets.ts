@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex, Writable } from 'node:stream';
+import { endpointOf } from '@matinee/guard';
 import type { SocketEvent } from '@matinee/replay';
 import * as ws from 'ws';
-import { endpointOf, type Outlet } from './outlet.ts';
+import { type Outlet } from './outlet.ts';
 
 // `ws` exports its parser of frames, but its types leave that out.
 const { Receiver } = ws as unknown as { Receiver: new (options: object) => Writable };
