@@ -8,8 +8,6 @@ import { Agent, buildConnector, fetch } from 'undici';
 const connectMs = 15_000;
 const maxReplyBytes = 20 * 2 ** 20;
 
-type Place = Pick<URL, 'hostname' | 'port' | 'protocol'>;
-
 /** Every connection to a model, under the runners' address rule. That lets a local model be used. */
 @Injectable()
 export class ModelTransport implements OnApplicationShutdown {

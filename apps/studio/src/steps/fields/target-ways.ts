@@ -1,4 +1,3 @@
-import { Text } from '@mantine/core';
 import {
   type Platform,
   type Strategy,
