@@ -2,6 +2,7 @@ import { expect, vi } from 'vitest';
 import { serveModel } from '../agent/model-server.ts';
 import { pairPhone, wav } from '../companion/phone.ts';
 import { serveHooks } from '../plans/receivers.ts';
+import { savedCookie } from '../support/cookie.ts';
 
 /** In the text of everything that the namespace `default` has. */
 export const mark = 'ours_alone';
@@ -107,18 +108,7 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
   await api.post(`/live-sessions/${sessionId}/steps`, {
     step: { type: 'reload', key: 'again', name },
   });
-  const cookies = [
-    {
-      name: 'a',
-      value: hidden,
-      domain: '127.0.0.1',
-      path: '/',
-      expires: -1,
-      httpOnly: false,
-      secure: false,
-      sameSite: 'Lax',
-    },
-  ];
+  const cookies = [savedCookie('a', hidden)];
   const signIn = await api.post('/ui-storage-states', { name, state: { cookies, origins: [] } });
 
   const invite = (who: string) =>

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
 import { checkout, runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
+import { savedCookie } from '../support/cookie.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 
@@ -39,16 +40,7 @@ test('the TodoMVC example passes, and says what is wrong when its expected text 
 });
 
 test('runs rows, sub-flows with their own files, locks and a saved sign-in', async () => {
-  const cookie = {
-    name: 'sid',
-    value: '1',
-    domain: '127.0.0.1',
-    path: '/',
-    expires: -1,
-    httpOnly: true,
-    secure: false,
-    sameSite: 'Lax',
-  };
+  const cookie = savedCookie('sid', '1', { httpOnly: true });
   const locked = [visit('/lock?in'), { type: 'wait', ms: 300 }, visit('/lock?out')];
   using folder = scratchFolder({
     'tests/rows.test.yaml': aTest('Rows', [visit('/row?{{user}}-{{zip}}-{{mode}}')], {

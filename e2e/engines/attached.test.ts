@@ -5,6 +5,7 @@ import { Browsers, findChromium } from '@matinee/drivers';
 import { afterAll, describe, expect, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { runIn, scratchFolder } from '../support/cli.ts';
+import { savedCookie } from '../support/cookie.ts';
 import {
   goto,
   guardedSites,
@@ -129,16 +130,7 @@ test('a browser that the address rule misses is refused by name until it is allo
 test('a browser with no contexts takes runs in turn, each with nothing of the last', async () => {
   using phone = await relay('none');
   const fresh = [goto('/'), holds(`${signedIn} === ',,,'`), signIn];
-  const cookie = {
-    name: 'c',
-    value: '1',
-    domain: '127.0.0.1',
-    path: '/',
-    expires: -1,
-    httpOnly: false,
-    secure: false,
-    sameSite: 'Lax',
-  };
+  const cookie = savedCookie('c', '1');
   const ada = {
     cookies: [cookie],
     origins: [

@@ -3,6 +3,7 @@ import { exportPlaywright } from '@matinee/codegen';
 import type { Step } from '@matinee/steps';
 import { expect, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
+import { savedCookie } from '../support/cookie.ts';
 import { serveSite } from '../support/site.ts';
 import { runExported } from './playwright-test.ts';
 
@@ -105,16 +106,7 @@ test('a saved sign-in is where the code starts, and a step that needs review fai
   using site = await serveSite({
     '/': (request, response) => response.end(`<title>${request.headers.cookie}</title>`),
   });
-  const cookie = {
-    name: 'user',
-    value: 'ada',
-    domain: '127.0.0.1',
-    path: '/',
-    expires: -1,
-    httpOnly: true,
-    secure: false,
-    sameSite: 'Lax',
-  };
+  const cookie = savedCookie('user', 'ada', { httpOnly: true });
   const localStorage = [{ name: 'token', value: 'abc' }];
   using folder = scratchFolder({
     'ada.json': { cookies: [cookie], origins: [{ origin: site.url, localStorage }] },

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
+import { savedCookie } from '../support/cookie.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
@@ -41,16 +42,7 @@ test('the TodoMVC example passes on the grid, and fails plainly when its expecte
 test("sends a test's sub-flows, rows, uploads and sign-in, and uses the server's secrets and environment", async () => {
   await platform.api.put('/secrets/CODE', { value: 'server-side-code' });
   await platform.api.put('/environments/staging', { baseUrl: app.url, vars: { stage: 'blue' } });
-  const cookie = {
-    name: 'user',
-    value: 'ada',
-    domain: '127.0.0.1',
-    path: '/',
-    expires: -1,
-    httpOnly: false,
-    secure: false,
-    sameSite: 'Lax',
-  };
+  const cookie = savedCookie('user', 'ada');
   using folder = scratchFolder({
     'all.test.yaml': {
       name: 'All',

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, serveApp } from '../platform/support/app.ts';
+import { savedCookie } from '../support/cookie.ts';
 import { startRecording } from './support/screen.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
@@ -37,16 +38,7 @@ async function record(path: string) {
 test('the launcher starts with the chosen viewport, environment and sign-in', async () => {
   const { api } = studio.platform;
   await api.put('/environments/staging', { baseUrl: app.url });
-  const cookie = {
-    name: 'user',
-    value: 'ada',
-    domain: '127.0.0.1',
-    path: '/',
-    expires: -1,
-    httpOnly: false,
-    secure: false,
-    sameSite: 'Lax',
-  };
+  const cookie = savedCookie('user', 'ada');
   await api.post('/ui-storage-states', { name: 'Ada', state: { cookies: [cookie], origins: [] } });
   const page = await studio.open('/ui/record');
   await expectPage(page.getByRole('radiogroup', { name: 'Engine' })).toHaveText('Chromium');
