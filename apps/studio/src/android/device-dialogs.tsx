@@ -1,7 +1,7 @@
 import { Checkbox, NumberInput, Select, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { FormDialog } from '../settings/controls.tsx';
+import { ChangeDialog } from '../settings/controls.tsx';
 import { api } from '../shared/api.ts';
 import { type AppChoice, AppFields } from './app-fields.tsx';
 import { leasesQuery, snapshotsQuery, trafficPolicyQuery } from './queries.ts';
@@ -34,7 +34,7 @@ export function HoldDialog({ onClose }: DialogProps): ReactElement {
     await api.POST('/api/v1/ui-device-leases', { body });
   }
   return (
-    <FormDialog
+    <ChangeDialog
       title="Hold a device"
       size="lg"
       verb="Hold"
@@ -55,7 +55,7 @@ export function HoldDialog({ onClose }: DialogProps): ReactElement {
       <Text size="sm" c="dimmed">
         Once it is active, choose it when you start a recording, and sign in.
       </Text>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 
@@ -66,7 +66,7 @@ export function CaptureDialog({ onClose }: DialogProps): ReactElement {
   const leases = useQuery(leasesQuery).data?.filter(({ status }) => status === 'active') ?? [];
   const from = deviceLeaseId === undefined ? { existingAppId: app.trim() } : { deviceLeaseId };
   return (
-    <FormDialog
+    <ChangeDialog
       title="Take a snapshot"
       verb="Capture"
       submit={() =>
@@ -97,7 +97,7 @@ export function CaptureDialog({ onClose }: DialogProps): ReactElement {
       <Text size="sm" c="dimmed">
         It needs a debuggable build of the app, or root.
       </Text>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 
@@ -112,7 +112,7 @@ export function PolicyDialog({ now, onClose }: DialogProps & { now: TrafficPolic
   const [wanted, setWanted] = useState(now);
   const deletes = periodOf(wanted) < periodOf(now);
   return (
-    <FormDialog
+    <ChangeDialog
       title="Change the traffic policy"
       verb={deletes ? 'Save and delete' : 'Save'}
       destroys={deletes || undefined}
@@ -136,6 +136,6 @@ export function PolicyDialog({ now, onClose }: DialogProps & { now: TrafficPolic
         onChange={(days) => setWanted({ ...wanted, retentionDays: Number(days) })}
       />
       {deletes && <Text size="sm">What is older is deleted. This can't be undone.</Text>}
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -1,7 +1,7 @@
 import { TextInput } from '@mantine/core';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { FormDialog } from '../settings/controls.tsx';
+import { ChangeDialog } from '../settings/controls.tsx';
 import { api, meQuery } from '../shared/api.ts';
 import { PasswordField } from '../sign-in/door.tsx';
 
@@ -21,7 +21,7 @@ export function AccountDialog({ onClose }: { onClose: () => void }): ReactElemen
     currentPassword,
   };
   return (
-    <FormDialog
+    <ChangeDialog
       title="Your account"
       changes={meQuery}
       submit={() => api.PATCH('/api/v1/auth/me', { body })}
@@ -58,14 +58,14 @@ export function AccountDialog({ onClose }: { onClose: () => void }): ReactElemen
           onChange={(event) => setCurrentPassword(event.currentTarget.value)}
         />
       )}
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 
 export function NamespaceDialog({ onClose }: { onClose: () => void }): ReactElement {
   const [name, setName] = useState('');
   return (
-    <FormDialog
+    <ChangeDialog
       title="New namespace"
       verb="Make it"
       changes={{ queryKey: ['namespaces'] }}
@@ -81,6 +81,6 @@ export function NamespaceDialog({ onClose }: { onClose: () => void }): ReactElem
         value={name}
         onChange={(event) => setName(event.currentTarget.value.trim())}
       />
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -12,7 +12,7 @@ import type { Schemas } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { plansQuery } from '../plans/queries.ts';
-import { FormDialog } from '../settings/controls.tsx';
+import { ChangeDialog } from '../settings/controls.tsx';
 import { Copyable } from '../settings/copyable.tsx';
 import { api } from '../shared/api.ts';
 import { type Channel, channelsQuery, kinds, occasions } from './queries.ts';
@@ -63,7 +63,7 @@ export function ChannelDialog({
   };
 
   return (
-    <FormDialog
+    <ChangeDialog
       title={saved ? `Edit ${saved.name}` : 'New channel'}
       size="lg"
       submit={submit}
@@ -153,6 +153,6 @@ export function ChannelDialog({
           onChange={() => set({ enabled: !channel.enabled })}
         />
       )}
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -5,7 +5,7 @@ import { RectangleEllipsis } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
-import { DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 import { Items, Section } from './section.tsx';
 
@@ -46,7 +46,7 @@ function PasswordLink({
         .link,
     );
   return (
-    <FormDialog
+    <ChangeDialog
       title={title}
       verb="Make the link"
       submit={submit}
@@ -57,7 +57,7 @@ function PasswordLink({
       <Text size="sm">
         Whoever opens it sets this account's password. Until then, nothing changes.
       </Text>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

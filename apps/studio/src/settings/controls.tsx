@@ -48,7 +48,7 @@ export function RowButton({ verb, name, icon: Icon, dialog }: RowButtonProps): R
   );
 }
 
-interface FormDialogProps {
+interface ChangeDialogProps {
   title: string;
   size?: string;
   verb?: string;
@@ -64,7 +64,7 @@ interface FormDialogProps {
   children: ReactNode;
 }
 
-export function FormDialog(props: FormDialogProps): ReactElement {
+export function ChangeDialog(props: ChangeDialogProps): ReactElement {
   const { title, size, verb = 'Save', destroys, submit, changes, onDone, onClose } = props;
   const send = useMutation({
     mutationFn: submit,
@@ -107,7 +107,7 @@ export function FormDialog(props: FormDialogProps): ReactElement {
   );
 }
 
-type DeleteProps = Pick<FormDialogProps, 'verb' | 'submit' | 'changes'> & {
+type DeleteProps = Pick<ChangeDialogProps, 'verb' | 'submit' | 'changes'> & {
   name: string;
   consequence: string;
 };
@@ -124,9 +124,9 @@ export function DeleteButton({
       name={name}
       icon={Trash2}
       dialog={(close) => (
-        <FormDialog {...form} title={`${verb} “${name}”?`} verb={verb} destroys onClose={close}>
+        <ChangeDialog {...form} title={`${verb} “${name}”?`} verb={verb} destroys onClose={close}>
           <Text size="sm">{consequence} This can't be undone.</Text>
-        </FormDialog>
+        </ChangeDialog>
       )}
     />
   );

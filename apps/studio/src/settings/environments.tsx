@@ -9,7 +9,7 @@ import { environmentsQuery } from '../shared/lists.ts';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { labelOf, problemsUnder } from '../steps/fields/schema-field.tsx';
 import { SchemaForm } from '../steps/schema-form.tsx';
-import { AddButton, DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
 type Environment = Schemas['Environment'];
@@ -54,7 +54,7 @@ function EnvironmentDialog({
   };
 
   return (
-    <FormDialog
+    <ChangeDialog
       title={saved ? `Edit “${saved.name}”` : 'New environment'}
       size="lg"
       submit={submit}
@@ -105,7 +105,7 @@ function EnvironmentDialog({
           onChange={setHttp}
         />
       </div>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

@@ -4,7 +4,7 @@ import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
-import { AddButton, DeleteButton, FormDialog } from './controls.tsx';
+import { AddButton, DeleteButton, ChangeDialog } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 import { roles } from './new-token.tsx';
 import { Items, Section } from './section.tsx';
@@ -52,7 +52,7 @@ function Invite({ onClose }: { onClose: () => void }): ReactElement {
   const submit = async (): Promise<void> =>
     setLink((await dataOf(api.POST('/api/v1/invitations', { body: { email, role } }))).link);
   return (
-    <FormDialog
+    <ChangeDialog
       title="Invite someone"
       verb="Make the link"
       submit={submit}
@@ -81,7 +81,7 @@ function Invite({ onClose }: { onClose: () => void }): ReactElement {
           ))}
         </Stack>
       </Radio.Group>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

@@ -13,7 +13,7 @@ import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import { Pencil, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient, useCan, withId } from '../shared/api.ts';
-import { AddButton, DeleteButton, FormDialog, RowButton } from './controls.tsx';
+import { AddButton, DeleteButton, ChangeDialog, RowButton } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
 type Profile = Schemas['ModelProfile'];
@@ -44,7 +44,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
     onChange: (event) => set({ [field]: event.currentTarget.value }),
   });
   return (
-    <FormDialog
+    <ChangeDialog
       title={saved ? `Edit ${saved.name}` : 'New model'}
       size="lg"
       submit={() =>
@@ -99,7 +99,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
           />
         ))}
       </SimpleGrid>
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

@@ -4,7 +4,7 @@ import { daysFromNow } from '@matinee/basics';
 import { type QueryKey, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, meQuery } from '../shared/api.ts';
-import { FormDialog } from './controls.tsx';
+import { ChangeDialog } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 
 type Role = Schemas['Token']['role'];
@@ -77,7 +77,7 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
   };
 
   return (
-    <FormDialog
+    <ChangeDialog
       title="New token"
       verb="Make the token"
       submit={submit}
@@ -117,6 +117,6 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
         value={days}
         onChange={(event) => setDays(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -5,7 +5,7 @@ import { counted } from '@matinee/basics';
 import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, useCan } from '../shared/api.ts';
-import { FormDialog } from './controls.tsx';
+import { ChangeDialog } from './controls.tsx';
 import { Section } from './section.tsx';
 
 interface Periods {
@@ -42,7 +42,7 @@ function Change({ now, onClose }: { now: Periods; onClose: () => void }): ReactE
     />
   );
   return (
-    <FormDialog
+    <ChangeDialog
       title="Change the retention"
       verb={deletes ? 'Save and delete' : 'Save'}
       destroys={deletes || undefined}
@@ -53,7 +53,7 @@ function Change({ now, onClose }: { now: Periods; onClose: () => void }): ReactE
       {field('runDays', 'Days to keep runs', 'For ever')}
       {field('artifactDays', 'Days to keep evidence', 'As long as its run')}
       {deletes && <Text size="sm">What is older is deleted now. This can't be undone.</Text>}
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

@@ -7,7 +7,7 @@ import { api, queryClient, useCan } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, FormDialog, RowButton, some } from './controls.tsx';
+import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
 const secretsQuery = queryOptions({
@@ -41,7 +41,7 @@ function SecretDialog({
   };
 
   return (
-    <FormDialog
+    <ChangeDialog
       title={saved ? `Replace ${saved.name}` : 'New secret'}
       submit={submit}
       changes={secretsQuery}
@@ -87,7 +87,7 @@ function SecretDialog({
         value={origins}
         onChange={(event) => setOrigins(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 

@@ -8,7 +8,7 @@ import { api, useCan } from '../shared/api.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, FormDialog, some } from './controls.tsx';
+import { AddButton, DeleteButton, ChangeDialog, some } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
 /** The server checks its shape. */
@@ -32,7 +32,7 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
     await api.POST('/api/v1/ui-storage-states', { body });
   };
   return (
-    <FormDialog
+    <ChangeDialog
       title="Upload a sign-in"
       verb="Upload"
       submit={submit}
@@ -56,7 +56,7 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
         value={name}
         onChange={(event) => setTyped(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ChangeDialog>
   );
 }
 
