@@ -32,9 +32,11 @@ const env = {
   PLAYWRIGHT_BROWSERS_PATH: join(folder, 'browsers'),
 };
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: folder, env });
-const [matinee, playwright] = ['bin/matinee.js', 'node_modules/@playwright/test/cli.js'].map(
-  (path) => resolve(path),
-);
+const [matinee, playwright, floor] = [
+  'bin/matinee.js',
+  'node_modules/@playwright/test/cli.js',
+  'benchmarks/speed/floor.js',
+].map((path) => resolve(path));
 
 symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
 mkdirSync(join(folder, 'tests'));
@@ -66,6 +68,8 @@ const sides = {
   Matinee: ours('--no-video'),
   'Playwright, video': [playwright, 'test', '-c', 'on.config.mjs'],
   'Matinee, video': ours(),
+  'Bare CDP': [floor, url, tests],
+  'Bare CDP, our checks': [floor, url, tests, 'checked'],
   ...(which.sync('lightpanda', { nothrow: true }) && {
     'Matinee, lightweight': ours('--no-video', '--engine', 'lightweight'),
   }),

@@ -1,6 +1,7 @@
-// Compiles the CLI and the services into dist/server, which mirrors the source tree, so that
-// stack traces and paths relative to a module read the same in both.
+// Compiles the CLI and the services into dist/server. Node takes a millisecond to load a file, so
+// modules are joined in chunks, and only the entries keep their place in the source tree.
 import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { posix, relative } from 'node:path';
 import { build } from 'rolldown';
 
 const output = 'dist/server';
@@ -8,25 +9,54 @@ const services = readdirSync('services').map((name) => `services/${name}`);
 const entries = [
   'apps/cli/src/main.ts',
   'libs/service-kit/src/index.ts',
+  // For the benchmarks.
+  'libs/probe/src/index.ts',
+  'libs/visual/src/index.ts',
+  'services/runner/src/link/grid-stream.ts',
   ...services.flatMap((service) => [`${service}/src/main.ts`, `${service}/src/index.ts`]),
 ];
 
+// What `matinee run` loads before its first step. As files, these would take a quarter of its start.
+const inlined = [
+  '@exodus/bytes',
+  'commander',
+  'csv-parse',
+  'htmlparser2',
+  'mime',
+  'socks',
+  'ws',
+  'yaml',
+  'zod',
+];
+
+function isExternal(id, importer) {
+  if (!/^(@|\w)/.test(id) || /^@(matinee|oxc-project)\//.test(id) || entries.includes(id))
+    return false;
+  if (importer?.includes('node_modules')) return ['bufferutil', 'utf-8-validate'].includes(id);
+  return !inlined.some((name) => id === name || id.startsWith(`${name}/`));
+}
+
+/** A module's `import.meta.url` stays its place in the tree, so relative paths read as in the source. */
+const keepPlaces = {
+  name: 'keep-places',
+  transform: (code, id) =>
+    code.includes('import.meta.url')
+      ? code.replaceAll(
+          'import.meta.url',
+          `new URL("<output>/${relative('.', id)}", import.meta.url).href`,
+        )
+      : null,
+  renderChunk: (code, { fileName }) =>
+    code.replaceAll('<output>', posix.relative(posix.dirname(fileName), '.') || '.'),
+};
+
 await build({
-  input: entries,
+  input: Object.fromEntries(entries.map((entry) => [entry.replace(/\.ts$/, ''), entry])),
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
-  external: (id) =>
-    /^(@|\w)/.test(id) &&
-    !id.startsWith('@matinee/') &&
-    !id.startsWith('@oxc-project/') &&
-    !entries.includes(id),
-  output: {
-    dir: output,
-    cleanDir: true,
-    preserveModules: true,
-    preserveModulesRoot: '.',
-    keepNames: true,
-  },
+  plugins: [keepPlaces],
+  external: isExternal,
+  output: { dir: output, cleanDir: true, chunkFileNames: 'chunks/[name].js', keepNames: true },
 });
 
 for (const migrations of services.map((service) => `${service}/migrations`).filter(existsSync)) {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { type Artifact, blocks } from '@matinee/results';
 import type { Overrides } from '@matinee/steps';
 import { BadInput } from '../bad-input.ts';
@@ -91,10 +92,19 @@ function cancelOnSignals(cancel: AbortController, report: TerminalReport): void 
   }
 }
 
+/**
+ * The process ends before V8's optimiser has earned back its work on all that is merely warm, which
+ * is a tenth of the CPU of a short suite. Real loops still get it. Later versions have no such flag.
+ */
+function optimiseLess(): void {
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=3000000');
+}
+
 /** Loads a suite, runs it and reports on it. Gives the exit code. */
 export async function run(paths: string[], given: RunOptions): Promise<number> {
   const options = given.checkEngines ? { ...given, engine: checkedEngines } : given;
   checkChoice(paths, options);
+  optimiseLess();
   const { suite, runSuite, readArtifact } = await chooseWay(paths, options);
   const writeReports = openReportFiles(options, readArtifact);
 
