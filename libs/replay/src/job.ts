@@ -62,4 +62,6 @@ export interface ReplayPorts {
   onSignIn?: (state: StorageState) => void;
   /** Awaited after a failure that ends the run, while the page is still open. */
   onFailure?: () => Promise<void>;
+  /** The app has been left, and only the evidence is still to be encoded and saved. */
+  onLeft?: () => void;
 }

@@ -91,6 +91,7 @@ class Replay {
         error instanceof Cancellation ? cancelled : { status: 'broken', error: messageOf(error) };
     }
     const durationMs = Math.round(performance.now() - this.startedAt);
+    this.ports.onLeft?.();
     await this.evidence?.finish();
     // In a run that failed, a step may have passed on the wrong element.
     const taken = this.fingerprints?.taken ?? {};

@@ -172,6 +172,8 @@ export interface Screencast {
     options: {
       maxFps: number;
       quality?: number;
+      /** A driver may scale larger frames down to this many pixels on a side. */
+      maxSide?: number;
       /** Costs far less at a low rate, but a frame may have been painted well before its `at`. */
       inexactTimes?: boolean;
     },

@@ -11,7 +11,7 @@ import type { ReplayPorts } from '../job.ts';
 import { Pictures } from './pictures.ts';
 import { snapshotsOf } from './snapshots.ts';
 import type { Store } from './store.ts';
-import { Video } from './video.ts';
+import { maxSide, Video } from './video.ts';
 
 interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
   store: Store;
@@ -47,8 +47,9 @@ export class Camera {
       // Snapshots cost too much to take for a viewer who may never come.
       const screencast =
         this.driver.screencast ?? (keepsVideo ? snapshotsOf(this.driver) : undefined);
-      this.stopCasting = await screencast?.start({ maxFps, inexactTimes: !hasSecrets }, (frame) =>
-        this.onFrame(frame),
+      this.stopCasting = await screencast?.start(
+        { maxFps, maxSide, inexactTimes: !hasSecrets },
+        (frame) => this.onFrame(frame),
       );
     });
   }
@@ -69,11 +70,11 @@ export class Camera {
 
   /** Call it while the page is still open. */
   async stop(): Promise<void> {
+    await this.stopCasting?.().catch(() => undefined);
     // The last steps may not have been painted yet. If this fails, the latest frame serves.
     if (this.pictures.isWaiting) await this.screenshot().catch(() => undefined);
     this.isStopped = true;
     this.pictures.finish();
-    await this.stopCasting?.().catch(() => undefined);
   }
 
   async saveVideo(): Promise<void> {

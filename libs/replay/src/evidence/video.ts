@@ -16,7 +16,8 @@ const markerSize = 36;
 /** A marker waits this long for a frame that shows it, before one is repeated for it. */
 const markerWaitMs = 150;
 const lastFrameMs = 1000;
-const maxSide = 1280;
+/** A page's text can still be read at this size, and 1280 would double what a video costs. */
+export const maxSide = 960;
 const maxSpooledBytes = 1_000_000_000;
 const encodingLimitMs = 10 * 60_000;
 
@@ -98,7 +99,7 @@ export class Video {
     const even = (side: number): number => Math.max(1, Math.round((side * this.scale) / 2)) * 2;
     const size = { width: even(this.viewport.width), height: even(this.viewport.height) };
     const flags = [
-      '-loglevel error -nostdin -threads 1 -probesize 32 -f ivf -i frames.ivf',
+      '-loglevel error -nostdin -threads 1 -probesize 32 -reinit_filter 0 -f ivf -i frames.ivf',
       `-filter_complex_threads 1 -filter_complex ${filters(size)} -vsync vfr -enc_time_base 1:1000`,
       '-c:v libvpx -deadline realtime -cpu-used 16 -qmin 4 -qmax 32 -b:v 2M -threads 1 video.webm',
     ];

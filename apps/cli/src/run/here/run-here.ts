@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import { Browsers, engineNames } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
@@ -19,14 +18,6 @@ const maxDefaultWorkers = 8;
 function workersFor({ workers, headed, pauseOnFailure }: RunOptions): number {
   if (pauseOnFailure) return 1;
   return workers ?? (headed ? 1 : Math.min(availableParallelism(), maxDefaultWorkers));
-}
-
-/**
- * The process ends before V8's optimiser has earned back its work on all that is merely warm, which
- * is a tenth of the CPU of a short suite. Real loops still get it. Later versions have no such flag.
- */
-function optimiseLess(): void {
-  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=3000000');
 }
 
 /** Runs a suite in browsers on this machine. Throws BadInput before anything starts. */
@@ -48,12 +39,14 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
 
   return async (progress, cancel) => {
     progress.begin(tasks.length);
-    optimiseLess();
     const browsers = new Browsers({
       headed: options.headed,
       cdp: options.cdpEndpoint === undefined ? undefined : { url: options.cdpEndpoint },
     });
-    const runOne = async ({ run, result, job }: (typeof tasks)[number]): Promise<void> => {
+    const runOne = async (
+      { run, result, job }: (typeof tasks)[number],
+      moveOn: () => void,
+    ): Promise<void> => {
       if (cancel.aborted) applyEvent(result, { type: 'run-finished', status: 'cancelled' });
       else {
         progress.started(run, result);
@@ -62,6 +55,7 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
           emit: (event) => applyEvent(result, event),
           baselines: baselineFiles(run, options),
           cancel,
+          onLeft: options.pauseOnFailure ? undefined : moveOn,
           onFailure: options.pauseOnFailure ? () => progress.paused(run, result) : undefined,
         });
       }

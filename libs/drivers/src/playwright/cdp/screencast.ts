@@ -19,10 +19,17 @@ interface Painted {
 
 async function cast(
   cdp: CDPSession,
-  ...[{ maxFps, quality = 70, inexactTimes }, onFrame]: Start
+  ...[{ maxFps, quality = 70, maxSide, inexactTimes }, onFrame]: Start
 ): Promise<() => void> {
   const intervalMs = 1000 / maxFps;
-  const options = { format: 'jpeg', quality, maxFramesInFlight: 1, sendLastFrame: true } as const;
+  const options = {
+    format: 'jpeg',
+    quality,
+    maxWidth: maxSide,
+    maxHeight: maxSide,
+    maxFramesInFlight: 1,
+    sendLastFrame: true,
+  } as const;
   const start = (): Promise<unknown> => cdp.send('Page.startScreencast', options).catch(ignore);
   // Not awaited, since a page that hangs never answers.
   const stop = (): void => void cdp.send('Page.stopScreencast').catch(ignore);
