@@ -39,14 +39,17 @@ describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
         'overlay-that-cannot-be-dismissed': 'right',
         'overridden-built-ins': 'right',
         'select-leaves-a-field-and-navigates': 'right',
+        'toggles-of-every-kind': 'right',
         'typed-text-never-arrives': 'right',
         'websocket-echo': 'right',
         'download-in-new-tab': 'refused: downloads',
         'drag-two-ways': 'refused: layout',
         'editor-with-own-model': 'refused: rich text',
         'hover-menu': 'refused: hover styles',
+        'paste-gives-what-this-run-copied': 'refused: clipboard',
         'popup-hands-back': 'refused: tabs',
         'strict-csp': 'refused: Content Security Policy',
+        'typed-sign-of-a-number': 'refused: unfinished numbers',
       };
       const judged = await runHardPages('lightweight', chosenCases(Object.keys(expected)));
       const outcomes = [...judged].map(([name, { outcome }]) => [name, outcome]);

@@ -113,6 +113,7 @@ export function devicesOf(
     },
     async type(text) {
       const typing = await typingInto();
+      if (typing === 'whole' && /^[-+]$|\.$/.test(text)) throw lacks('unfinished numbers');
       if (typing === 'whole') return keyboard.insertText(text);
       for (const key of text) {
         const down = sendKey('keyDown', key, typing);

@@ -62,8 +62,9 @@ export async function intercept(
       unknown
     >;
     if (kind === 'frame focus') stop(lacks('moving the focus to a frame'));
+    if (kind === 'clipboard') stop(lacks('clipboard'));
     if (kind === 'pop-up' && (popUps += 1) > maxPopUps) stop(lacks('tabs'));
-    if (kind === 'frame focus' || kind === 'pop-up')
+    if (kind === 'frame focus' || kind === 'clipboard' || kind === 'pop-up')
       return void fulfil(paused, 200, {}, '{}').catch(ignore);
     onDialog({
       kind: kind === 'confirm' || kind === 'prompt' ? kind : 'alert',

@@ -61,6 +61,24 @@ Object.defineProperty(HTMLIFrameElement.prototype, 'contentWindow', {
   },
 });
 
+// It has no clipboard, so a page that copies or pastes would fail for no fault of its own.
+const useClipboard = (): void => void ask('clipboard');
+function Clipboard(): void {}
+for (const method of ['read', 'readText', 'write', 'writeText'])
+  Reflect.set(Clipboard.prototype as object, method, useClipboard);
+Object.assign(window, { Clipboard });
+Object.defineProperty(navigator, 'clipboard', {
+  configurable: true,
+  value: Object.create(Clipboard.prototype as object),
+});
+
+// Its click leaves a box partly checked.
+addEventListener(
+  'click',
+  ({ target }) => target instanceof HTMLInputElement && (target.indeterminate = false),
+  true,
+);
+
 // It fires these two, but knows no handler property or attribute for them.
 for (const type of ['mouseenter', 'mouseleave'])
   addEventListener(
