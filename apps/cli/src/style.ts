@@ -14,12 +14,3 @@ export function oneLine(text: string): string {
     .replace(/^\s*::/, ': :')
     .replaceAll(/##(?=\w*\[)/g, '# #');
 }
-
-export function duration(ms = 0): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
-  return `${Math.floor(ms / 60_000)} min ${Math.floor((ms % 60_000) / 1000)} s`;
-}
-
-export const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,3 +1,4 @@
+import { collapse } from '@matinee/basics';
 import { veilOver } from './aim.ts';
 import {
   clickableOf,
@@ -11,7 +12,7 @@ import { announce, giveFiles, giveValue } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
 import type { Blocked, EncodedFile, Probe } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
-import { collapse, preview } from './text.ts';
+import { preview } from './text.ts';
 import { markAction, nextFrame } from './time.ts';
 import { activeElement, isWithin, lineOf } from './tree.ts';
 

@@ -1,3 +1,4 @@
+import { collapse, messageOf } from '@matinee/basics';
 import type { FindOptions, UiElement } from '@matinee/replay/element';
 import type { Target } from '@matinee/steps';
 import {
@@ -10,7 +11,7 @@ import { controlOf, isEnabled, isNativeField, kindOf, labelsOf, valueOf } from '
 import type { Probe } from './protocol.ts';
 import { resolve } from './query.ts';
 import { elementOf, isReused, refOf } from './refs.ts';
-import { collapse, preview, visibleText } from './text.ts';
+import { preview, visibleText } from './text.ts';
 import { settle, watchForChange } from './time.ts';
 import { activeElement, isFrame } from './tree.ts';
 
@@ -71,7 +72,7 @@ export function find(
   try {
     matches = resolve(target);
   } catch (error) {
-    return { state: 'invalid', reason: error instanceof Error ? error.message : String(error) };
+    return { state: 'invalid', reason: messageOf(error) };
   }
   if ('lost' in matches) {
     const { lost: container, picked } = matches;

@@ -1,6 +1,7 @@
+import { collapse } from '@matinee/basics';
 import type { Box } from '@matinee/replay/element';
 import { getAriaRole, getElementAccessibleName } from 'ivya/utils';
-import { collapse, preview } from './text.ts';
+import { preview } from './text.ts';
 import { descendantsOf, elementAt, isWithin, lineOf } from './tree.ts';
 
 /** An element accounts for what changes just outside it: its shadow, or where it has moved from. */

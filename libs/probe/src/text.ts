@@ -1,10 +1,5 @@
+import { collapse } from '@matinee/basics';
 import { childrenOf } from './tree.ts';
-
-export const collapse = (text: string): string =>
-  text
-    .replaceAll(/[\u200B\u00AD]/g, '')
-    .replaceAll(/\s+/g, ' ')
-    .trim();
 
 function transformed(text: string, transform: string): string {
   if (transform === 'uppercase') return text.toUpperCase();

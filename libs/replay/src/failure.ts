@@ -21,6 +21,3 @@ export class Cancellation extends Error {
     super('The run was cancelled');
   }
 }
-
-export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);

@@ -1,8 +1,8 @@
+import { messageOf } from '@matinee/basics';
 import type { Redactor } from '@matinee/guard';
 import type { HealAdvice, VisualAssessment } from '@matinee/results';
 import type { Driver } from './driver/driver.ts';
 import type { Evidence } from './evidence/evidence.ts';
-import { messageOf } from './failure.ts';
 
 export interface HealQuestion {
   /** The step in words, and what its author says that it is for. */

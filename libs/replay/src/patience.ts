@@ -1,3 +1,4 @@
+import pTimeout from 'p-timeout';
 import type { Driver } from './driver/driver.ts';
 import { type Difference, StepFailure } from './failure.ts';
 
@@ -14,15 +15,6 @@ const lookAgainMs = 100;
 // A try that has begun may finish, so that a busy machine changes no verdict.
 const graceMs = 5000;
 const maxLogged = 8;
-
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
 
 /** One step's deadline, its abort signal, and the log of what it waited for. */
 export class Patience {
@@ -93,7 +85,7 @@ export class Patience {
     }
     try {
       this.signal.throwIfAborted();
-      await unlessAborted(work(), this.signal);
+      await pTimeout(work(), { milliseconds: Infinity, signal: this.signal });
     } finally {
       clearTimeout(this.watchdog);
       for (const signal of signals) signal.removeEventListener('abort', stop);

@@ -1,14 +1,15 @@
+import { messageOf } from '@matinee/basics';
 import { Redactor } from '@matinee/guard';
 import type { RunEvent, Verdict } from '@matinee/results';
 import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
+import pTimeout from 'p-timeout';
 import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
-import { Cancellation, messageOf } from './failure.ts';
+import { Cancellation } from './failure.ts';
 import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
 import { Adviser } from './model.ts';
-import { unlessAborted } from './patience.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner, type StepsOutcome } from './step-runner.ts';
 import { facet } from './steps/context.ts';
@@ -134,7 +135,7 @@ class Replay {
         options.app?.readApk ? installMs : 2 * cleanupMs,
         `The ${job.test.platform === 'android' ? 'app' : 'browser'} didn't start in time`,
         [ports.cancel, ports.abandon],
-        (signal) => unlessAborted(opening, signal),
+        (signal) => pTimeout(opening, { milliseconds: Infinity, signal }),
       );
     } catch (error) {
       void opening.then(
@@ -184,9 +185,9 @@ class Replay {
         : conclusion;
     } finally {
       this.ports.abandon?.removeEventListener('abort', closeNow);
-      await limited(closeMs, '', [], (signal) => unlessAborted(driver.close(), signal)).catch(
-        () => {},
-      );
+      await limited(closeMs, '', [], (signal) =>
+        pTimeout(driver.close(), { milliseconds: Infinity, signal }),
+      ).catch(() => {});
     }
   }
 
@@ -197,7 +198,7 @@ class Replay {
     try {
       if (!storage) throw new Error(`The ${driver.engine} engine lacks the capability "storage"`);
       const state = await limited(cleanupMs, 'It took too long', [cancel, abandon], (signal) =>
-        unlessAborted(storage.save(), signal),
+        pTimeout(storage.save(), { milliseconds: Infinity, signal }),
       );
       this.ports.onSignIn?.(state);
       return { status: 'passed' };

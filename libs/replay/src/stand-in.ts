@@ -1,6 +1,7 @@
+import { messageOf } from '@matinee/basics';
 import { catalogue, type Step } from '@matinee/steps';
-import { messageOf } from './failure.ts';
-import { Patience, unlessAborted } from './patience.ts';
+import pTimeout from 'p-timeout';
+import { Patience } from './patience.ts';
 import type { StepContext } from './steps/context.ts';
 
 /** Whether a step looks at the page as it is drawn. */
@@ -17,7 +18,10 @@ export async function withPixels<Value>(
   if (!own.standIn) return work();
   const opening = own.standIn();
   try {
-    const other = await unlessAborted(opening, AbortSignal.any(signals)).catch((error: unknown) => {
+    const other = await pTimeout(opening, {
+      milliseconds: Infinity,
+      signal: AbortSignal.any(signals),
+    }).catch((error: unknown) => {
       throw new Error(
         `This step needs the capability "pixels", which the ${own.engine} engine lacks, and no real browser could stand in: ${messageOf(error)}`,
       );

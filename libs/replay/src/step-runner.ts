@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '@matinee/basics';
 import { ownTest } from '@matinee/heal';
 import { pendingStep, type StepPlace, type StepResult, type Verdict } from '@matinee/results';
 import {
@@ -17,7 +18,7 @@ import {
 } from '@matinee/steps';
 import { DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
-import { Cancellation, messageOf, StepFailure } from './failure.ts';
+import { Cancellation, StepFailure } from './failure.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import { StepHealer } from './healing/step-healer.ts';
 import type { NamedFile } from './job.ts';

@@ -1,9 +1,10 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { describeTokens, isFinished, type ReportedResult } from '@matinee/results';
 import { overridesIn } from '../run/load/load-suite.ts';
 import { openReportFiles } from '../run/report/report-files.ts';
 import { Connection } from '../run/server/connection.ts';
-import { duration, oneLine, paint } from '../style.ts';
+import { oneLine, paint } from '../style.ts';
 import type { AgentOptions } from './command.ts';
 import { readMarkdown } from './markdown-files.ts';
 
@@ -25,7 +26,7 @@ function entryLine({
 
 function phaseLines({ path, status, mode, durationMs, error }: Phase): string[] {
   const verdict = paint(status === 'passed' ? 'green' : 'red', status.padEnd(9));
-  const how = mode ? paint('dim', `${mode}, ${duration(durationMs)}`) : '';
+  const how = mode ? paint('dim', `${mode}, ${formatDuration(durationMs)}`) : '';
   const causes = (error?.split('\n') ?? []).map((line) => `  ${oneLine(line)}`);
   return [`${verdict} ${oneLine(path)} ${how}`, ...causes];
 }

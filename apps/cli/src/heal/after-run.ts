@@ -1,4 +1,4 @@
-import { messageOf } from '@matinee/basics';
+import { counted, messageOf } from '@matinee/basics';
 import { changeNote } from '@matinee/heal';
 import {
   describePlace,
@@ -11,7 +11,7 @@ import {
 import { describeTarget } from '@matinee/steps';
 import type { RunOptions } from '../run/command.ts';
 import type { Suite } from '../run/suite.ts';
-import { counted, oneLine, paint } from '../style.ts';
+import { oneLine, paint } from '../style.ts';
 import { pendingIn, writePending } from './pending.ts';
 import { saveFingerprints } from './suite-fingerprints.ts';
 

@@ -1,8 +1,9 @@
+import { counted } from '@matinee/basics';
 import { slotId, withRejection } from '@matinee/heal';
 import { describeTarget } from '@matinee/steps';
 import { BadInput } from '../bad-input.ts';
 import { faultIn, shortPath } from '../run/load/files.ts';
-import { counted, oneLine, paint } from '../style.ts';
+import { oneLine, paint } from '../style.ts';
 import { changeFingerprints } from './fingerprint-file.ts';
 import { preparePatch } from './patch-file.ts';
 import { type Pending, readPending, writePending } from './pending.ts';

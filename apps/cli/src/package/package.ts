@@ -1,10 +1,11 @@
 import { openAsBlob, statSync, writeFileSync } from 'node:fs';
 import { asUpload, dataOf } from '@matinee/api-client';
+import { counted } from '@matinee/basics';
 import { packageLimits } from '@matinee/portable/package';
 import { BadInput } from '../bad-input.ts';
 import { faultIn, isFile } from '../run/load/files.ts';
 import { Connection } from '../run/server/connection.ts';
-import { counted, oneLine, paint } from '../style.ts';
+import { oneLine, paint } from '../style.ts';
 import type { ExportOptions, ImportOptions } from './command.ts';
 
 export async function exportPackage(

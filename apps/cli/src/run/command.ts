@@ -1,3 +1,4 @@
+import { messageOf } from '@matinee/basics';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addEmulationOptions, type EmulationOptions } from '../emulation-options.ts';
 import { wholeNumber } from '../whole-number.ts';
@@ -56,7 +57,7 @@ function pattern(text: string): RegExp {
   try {
     return new RegExp(text, 'i');
   } catch (error) {
-    throw new InvalidArgumentError((error as Error).message);
+    throw new InvalidArgumentError(messageOf(error));
   }
 }
 

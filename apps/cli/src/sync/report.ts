@@ -1,4 +1,5 @@
-import { counted, oneLine, paint } from '../style.ts';
+import { counted } from '@matinee/basics';
+import { oneLine, paint } from '../style.ts';
 import type { SyncOptions } from './command.ts';
 import type { Comparison, Pair } from './comparison.ts';
 

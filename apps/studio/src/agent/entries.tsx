@@ -1,11 +1,10 @@
 import { Alert, Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
-import { counted } from '@matinee/basics';
+import { counted, formatDuration } from '@matinee/basics';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
 import { StatusBadge, StatusIcon } from '../shared/status.tsx';
-import { formatDuration } from '../shared/units.tsx';
 import { Items } from './items.tsx';
 import type { Conversation, Entry } from './queries.ts';
 import classes from './agent.module.css';

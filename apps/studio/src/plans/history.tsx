@@ -1,5 +1,6 @@
 import { Badge, Group, Table, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
@@ -8,7 +9,7 @@ import { api } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
-import { formatDuration, TimeAgo } from '../shared/units.tsx';
+import { TimeAgo } from '../shared/units.tsx';
 import { type PlanRun, pollMs } from './queries.ts';
 import { describeCounts } from './words.ts';
 import classes from '../runs/run-table.module.css';

@@ -1,5 +1,6 @@
 import { ActionIcon, Badge, Group, Table, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { sideBySide, type TestAcross } from '@matinee/results';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -8,7 +9,6 @@ import { type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { type Status, StatusIcon, statusLooks } from '../shared/status.tsx';
-import { formatDuration } from '../shared/units.tsx';
 import { type Batch, reportPath, type Run } from './queries.ts';
 import { placeId, placeName } from './report/places.ts';
 import classes from './engine-table.module.css';

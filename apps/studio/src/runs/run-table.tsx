@@ -1,4 +1,5 @@
 import { ActionIcon, Badge, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
+import { formatDuration } from '@matinee/basics';
 import { isFinished, runLabel } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { CircleStop, RotateCw } from 'lucide-react';
@@ -7,7 +8,7 @@ import { useCan } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
-import { formatDuration, TimeAgo } from '../shared/units.tsx';
+import { TimeAgo } from '../shared/units.tsx';
 import { QuarantineBadge } from '../triage/quarantine.tsx';
 import {
   reportPath,

@@ -1,8 +1,8 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tracing } from '@matinee/replay';
+import pTimeout from 'p-timeout';
 import { ignore } from '../web/errors.ts';
 import type { Session } from './session.ts';
 
@@ -16,10 +16,10 @@ export function tracingOf(session: Session): Tracing {
       await context.tracing.groupEnd();
       await context.tracing.group(title);
       // The probe works outside Playwright, which takes snapshots only around its own calls.
-      await Promise.race([
-        tab.page.evaluate('0').catch(ignore),
-        sleep(snapshotMs, undefined, { ref: false }),
-      ]);
+      await pTimeout(tab.page.evaluate('0').catch(ignore), {
+        milliseconds: snapshotMs,
+        message: false,
+      });
     },
     async stop() {
       const folder = await mkdtemp(join(tmpdir(), 'matinee-trace-'));

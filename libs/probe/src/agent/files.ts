@@ -1,4 +1,5 @@
 // Stands in for the browser's file chooser and its download manager, which WebDriver can't reach.
+import { messageOf } from '@matinee/basics';
 import { giveFiles } from '../giving.ts';
 import type { EncodedFile } from '../protocol.ts';
 import { instead, onClick } from './clicks.ts';
@@ -35,7 +36,7 @@ async function download({ href, download: named }: HTMLAnchorElement): Promise<v
     );
     reader.readAsDataURL(blob.slice());
   } catch (error) {
-    tell({ kind: 'download', filename, failure: (error as Error).message });
+    tell({ kind: 'download', filename, failure: messageOf(error) });
   }
 }
 

@@ -1,6 +1,7 @@
+import { collapse } from '@matinee/basics';
 import type { Contents, PageOutline } from '@matinee/replay/authoring';
 import { isElementVisible } from 'ivya/utils';
-import { collapse, visibleText } from '../text.ts';
+import { visibleText } from '../text.ts';
 import { childrenOf, descendantsOf } from '../tree.ts';
 import { nameOf, roleOf } from './subjects.ts';
 

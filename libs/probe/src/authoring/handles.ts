@@ -1,5 +1,5 @@
 // Lets a caller come back to an element that it was shown, and never leads it to another.
-import { collapse } from '../text.ts';
+import { collapse } from '@matinee/basics';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { isRow } from './queries.ts';
 import { newId } from './report.ts';

@@ -1,8 +1,9 @@
 // The page as someone who can't see it needs it: its controls and its text, and little between them.
+import { collapse } from '@matinee/basics';
 import type { PageNode } from '@matinee/replay/authoring';
 import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
-import { clip, collapse, isFoldedAway, shownChildren, visibleText } from '../text.ts';
+import { clip, isFoldedAway, shownChildren, visibleText } from '../text.ts';
 import { activeElement, isFrame } from '../tree.ts';
 import { Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';

@@ -1,7 +1,8 @@
 // The ways to ask for an element, the best first. None is known to be unique yet.
+import { collapse } from '@matinee/basics';
 import type { TargetQuery } from '@matinee/steps';
 import { isNativeField, kindOf } from '../controls.ts';
-import { collapse, visibleText } from '../text.ts';
+import { visibleText } from '../text.ts';
 import { descendantsOf } from '../tree.ts';
 import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
 import { isEditable, nameOf, roleOf } from './subjects.ts';

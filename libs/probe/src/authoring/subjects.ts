@@ -1,6 +1,7 @@
+import { collapse } from '@matinee/basics';
 import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/utils';
 import { isNativeField, kindOf } from '../controls.ts';
-import { collapse, visibleText } from '../text.ts';
+import { visibleText } from '../text.ts';
 import { lineOf, parentOf } from '../tree.ts';
 
 const controlRoles = /^(button|link|checkbox|radio|switch|menuitem(checkbox|radio)?|slider)$/;

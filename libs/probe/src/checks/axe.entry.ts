@@ -1,3 +1,4 @@
+import { clip } from '@matinee/basics';
 import type { AxeNode } from '@matinee/checks/page';
 import axe from 'axe-core';
 import { isElementVisible } from 'ivya/utils';
@@ -25,7 +26,7 @@ function nodeOf(node: axe.NodeResult): AxeNode {
   return {
     path: pathOf(node),
     severity: node.impact ?? 'minor',
-    detail: detail.length > maxDetail ? `${detail.slice(0, maxDetail)}…` : detail,
+    detail: clip(detail, maxDetail),
   };
 }
 

@@ -1,8 +1,9 @@
+import { clip, collapse } from '@matinee/basics';
 import type { Control } from '@matinee/checks/page';
 import { isElementVisible } from 'ivya/utils';
 import { nameOf, roleOf } from '../authoring/subjects.ts';
 import { isEnabled, kindOf } from '../controls.ts';
-import { collapse, visibleText } from '../text.ts';
+import { visibleText } from '../text.ts';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { describeForm, groupAround, isField, isSubmitter, ownerOf, partsOf } from './forms.ts';
 import { allElements, describe, refOf } from './script.ts';
@@ -14,9 +15,6 @@ const tellingAttribute =
 // In a handler, these are the browser's own words, and not the app's.
 const domCall = /\.(remove(Child|Attribute|EventListener|Class)?|send(Beacon)?)\(/g;
 const declaredRequest = /^(?:data-)?hx-(get|post|put|patch|delete)$/;
-
-const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text;
 
 /** The control, the hosts of the shadow roots that it is in, and its content. */
 function piecesOf(control: Element): Element[] {

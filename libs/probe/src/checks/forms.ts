@@ -1,8 +1,9 @@
+import { collapse } from '@matinee/basics';
 import type { Field, Form } from '@matinee/checks/page';
 import { isElementVisible } from 'ivya/utils';
 import { nameOf } from '../authoring/subjects.ts';
 import { isEnabled, kindOf, labelsOf } from '../controls.ts';
-import { collapse, visibleText } from '../text.ts';
+import { visibleText } from '../text.ts';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { refOf } from './script.ts';
 

@@ -1,3 +1,4 @@
+import { collapse } from '@matinee/basics';
 import type { Sighting } from '@matinee/heal';
 import type { Lineup, Naming } from '@matinee/replay/recognition';
 import type { Target, TargetQuery } from '@matinee/steps';
@@ -8,7 +9,6 @@ import { targetOf } from '../authoring/targets.ts';
 import { kindOf, labelsOf } from '../controls.ts';
 import { resolve } from '../query.ts';
 import { elementOf, refOf } from '../refs.ts';
-import { collapse } from '../text.ts';
 import { descendantsOf } from '../tree.ts';
 import { controlAround, TraitReader } from './traits.ts';
 

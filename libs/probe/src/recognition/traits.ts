@@ -1,8 +1,9 @@
+import { collapse } from '@matinee/basics';
 import type { Traits } from '@matinee/heal';
 import { isStateClass } from '../authoring/stable-names.ts';
 import { isEditable, isWidget, nameOf, roleOf } from '../authoring/subjects.ts';
 import { isNativeField, labelsOf } from '../controls.ts';
-import { clip, collapse, visibleText } from '../text.ts';
+import { clip, visibleText } from '../text.ts';
 import { childrenOf, lineOf, parentOf } from '../tree.ts';
 import { Outline } from './headings.ts';
 

@@ -5,6 +5,7 @@ import {
   type StepPlace,
   type StepResult,
 } from '@matinee/results';
+import { hasTrait } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import type { ScreenFrame } from '../driver/facets.ts';
 import type { ReplayPorts } from '../job.ts';
@@ -24,7 +25,6 @@ interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
 
 const maxFps = 10;
 const maxPictures = 1000;
-const markedSteps = new Set(['click', 'fill', 'check', 'uncheck', 'select', 'drag', 'upload']);
 
 /** Pictures and video. Frames come from the screencast, which costs far less than screenshots. */
 export class Camera {
@@ -55,7 +55,7 @@ export class Camera {
   }
 
   async stepEnded(place: StepPlace, { type, status, box, allowFail }: StepResult): Promise<void> {
-    if (status === 'passed' && box && markedSteps.has(type))
+    if (status === 'passed' && box && hasTrait({ type }, 'marked'))
       this.video?.mark({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
     if (status === 'skipped' || (allowFail && this.kept >= maxPictures)) return;
     if (status === 'passed') {

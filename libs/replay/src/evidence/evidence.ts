@@ -8,10 +8,10 @@ import {
   type StepPlace,
   type StepResult,
 } from '@matinee/results';
+import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
-import { unlessAborted } from '../patience.ts';
 import { Camera } from './camera.ts';
 import { readFailedPage } from './failed-page.ts';
 import { Measurements } from './measurements.ts';
@@ -184,7 +184,10 @@ export class Evidence {
 
   private async saveTraces(): Promise<void> {
     if (!this.tracing) return;
-    const traces = await unlessAborted(this.tracing.stop(), AbortSignal.timeout(tracingMs));
+    const traces = await pTimeout(this.tracing.stop(), {
+      milliseconds: Infinity,
+      signal: AbortSignal.timeout(tracingMs),
+    });
     for (const [index, { zip }] of traces.entries()) {
       const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
       const data = await redactTrace(zip, this.options.redactor);

@@ -1,3 +1,4 @@
+import { clip } from '@matinee/basics';
 import { redactCredentials, type Redactor } from '@matinee/guard';
 import type {
   ConsoleRecord,
@@ -7,9 +8,9 @@ import type {
   Records,
   StepPlace,
 } from '@matinee/results';
+import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
-import { unlessAborted } from '../patience.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 
@@ -50,9 +51,10 @@ export class Recorder {
   /** The browser drops a reply's body when the page moves on, so the next step waits for this. */
   async catchUp(): Promise<void> {
     if (this.reading.size === 0) return;
-    await unlessAborted(Promise.all(this.reading), AbortSignal.timeout(readingMs)).catch(() =>
-      this.reading.clear(),
-    );
+    await pTimeout(Promise.all(this.reading), {
+      milliseconds: Infinity,
+      signal: AbortSignal.timeout(readingMs),
+    }).catch(() => this.reading.clear());
   }
 
   stop(): { records: Records; summary: Extras['console'] } {
@@ -71,7 +73,7 @@ export class Recorder {
   /** Redacts first, so that the cut can't leave half a secret. */
   private clean(text: string): string {
     const safe = this.redactor.text(text);
-    return safe.length > maxLength ? `${safe.slice(0, maxLength)}…` : safe;
+    return clip(safe, maxLength);
   }
 
   private cleanHeaders(headers: Record<string, string>): Record<string, string> {

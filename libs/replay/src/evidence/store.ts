@@ -1,5 +1,5 @@
+import { messageOf } from '@matinee/basics';
 import type { RunEvent } from '@matinee/results';
-import { messageOf } from '../failure.ts';
 import type { NamedFile, ReplayPorts } from '../job.ts';
 
 /** Saves evidence in the background, in order. What can't be kept becomes a note, once. */

@@ -1,7 +1,8 @@
+import { collapse, counted } from '@matinee/basics';
 import { describeTarget, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import { NotYet } from '../patience.ts';
-import { collapse, counted, listed, quote } from '../wording.ts';
+import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
 import { look, lookForOne, previews, scriptsToLoad } from './locate.ts';

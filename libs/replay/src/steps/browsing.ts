@@ -1,8 +1,9 @@
 import type { Browsing, Call } from '@matinee/checks';
+import pTimeout from 'p-timeout';
 import type { ControlKind, UiElement } from '../driver/element.ts';
 import type { Obstacle } from '../driver/input.ts';
 import { StepFailure } from '../failure.ts';
-import { Patience, unlessAborted } from '../patience.ts';
+import { Patience } from '../patience.ts';
 import { facet, type StepContext } from './context.ts';
 
 /** Actions need no more of an element than its ref. */
@@ -71,7 +72,10 @@ export function browsingWith({ driver, patience }: StepContext, waitMs: number):
     // It also tidies up, which a step that was stopped has to do too.
     evaluate: async (expression) =>
       driver.script &&
-      unlessAborted(driver.script.evaluate(expression, {}), AbortSignal.timeout(waitMs)),
+      pTimeout(driver.script.evaluate(expression, {}), {
+        milliseconds: Infinity,
+        signal: AbortSignal.timeout(waitMs),
+      }),
     async closeNewTabs() {
       for (const { id } of driver.tabs?.list() ?? [])
         if (!ownTabs.has(id)) await driver.tabs?.close(id).catch(() => undefined);

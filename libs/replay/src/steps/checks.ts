@@ -1,9 +1,10 @@
+import { messageOf } from '@matinee/basics';
 import { audit, exercise, findingsFrom, measurePerf } from '@matinee/checks';
 import { type ExerciseReport, whereIs } from '@matinee/results';
 import { defaults, exerciseDefaults, type Step, type StepOf } from '@matinee/steps';
-import { messageOf, StepFailure } from '../failure.ts';
+import pTimeout from 'p-timeout';
+import { StepFailure } from '../failure.ts';
 import { adviceMs } from '../model.ts';
-import { unlessAborted } from '../patience.ts';
 import { browsingWith } from './browsing.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { scriptsToLoad } from './locate.ts';
@@ -129,7 +130,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
       context.attach({ perfMetrics: await measurePerf(top, patience.leftMs, note) });
     }
     const overdue = AbortSignal.timeout(Math.ceil(patience.leftMs) + 2000);
-    await unlessAborted(measure(), overdue).catch((error: unknown) =>
+    await pTimeout(measure(), { milliseconds: Infinity, signal: overdue }).catch((error: unknown) =>
       note(
         `The page couldn't be measured: ${overdue.aborted ? 'it gave no answer' : messageOf(error)}`,
       ),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clip } from '@matinee/basics';
 import { describeTarget, type StepOf } from '@matinee/steps';
 import { AppFault } from '../driver/driver.ts';
 import type { HttpRequest, Reply } from '../driver/facets.ts';
@@ -6,7 +7,7 @@ import { StepFailure } from '../failure.ts';
 import { failure, NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
 import { resolveAddress } from '../settings.ts';
-import { asText, clip, quote } from '../wording.ts';
+import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { atJsonPath } from './expectation.ts';
 import { lookForOne, scriptsToLoad } from './locate.ts';
@@ -115,7 +116,7 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       if (input instanceof NotYet) return input;
       try {
         const result = await facet(context.driver, 'script').evaluate(script, input.vars);
-        const actual = clip(JSON.stringify(result) ?? 'undefined');
+        const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
         return result === true
           ? undefined
           : new NotYet(`it is ${actual}`, { expected: 'true', actual });

@@ -1,6 +1,6 @@
+import { counted } from '@matinee/basics';
 import type { Device, Message } from '../driver/device.ts';
 import { failure, NotYet } from '../patience.ts';
-import { counted } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
 import { act } from './locate.ts';

@@ -1,6 +1,7 @@
+import { clip, collapse } from '@matinee/basics';
 import { NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
-import { clip, collapse, quote } from '../wording.ts';
+import { maxShown, quote } from '../wording.ts';
 
 interface Fields {
   value?: string;
@@ -66,7 +67,7 @@ export function atJsonPath(json: string, path: string): { value: unknown } | Not
   }
   for (const part of path.split('.')) {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, part))
-      return new NotYet(`its body has no ${path}: ${clip(json)}`);
+      return new NotYet(`its body has no ${path}: ${clip(json, maxShown)}`);
     value = (value as Record<string, unknown>)[part];
   }
   return { value };

@@ -1,4 +1,4 @@
-import { collapse } from '../wording.ts';
+import { collapse } from '@matinee/basics';
 
 // What masks add and drop. Any other character is part of what was typed.
 const separators = /[\s\-‐–()/.,:_+'’]/gu;

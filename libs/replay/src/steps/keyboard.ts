@@ -1,7 +1,8 @@
+import { counted } from '@matinee/basics';
 import { describeTarget, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import { NotYet } from '../patience.ts';
-import { counted, quote } from '../wording.ts';
+import { quote } from '../wording.ts';
 import type { Handlers, StepContext } from './context.ts';
 import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
 import { act, lookForOne, scriptsToLoad } from './locate.ts';

@@ -1,8 +1,9 @@
+import { counted } from '@matinee/basics';
 import { describeTarget, type Target } from '@matinee/steps';
 import type { Finding, FindOptions, Matches, UiElement } from '../driver/element.ts';
 import type { Obstacle } from '../driver/input.ts';
 import { failure, NotYet } from '../patience.ts';
-import { counted, listed } from '../wording.ts';
+import { listed } from '../wording.ts';
 import type { StepContext } from './context.ts';
 import { dismissOverlays } from './overlays.ts';
 

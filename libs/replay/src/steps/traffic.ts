@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { counted } from '@matinee/basics';
 import type { StepOf } from '@matinee/steps';
+import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
 import type { DownloadEntry, RequestEntry } from '../journal.ts';
 import { NotYet } from '../patience.ts';
-import { asText, counted, listed, quote } from '../wording.ts';
+import { asText, listed, quote } from '../wording.ts';
 import { expectAbsence } from './assertions.ts';
 import { type Handlers, lacking } from './context.ts';
 import { atJsonPath, Expectation } from './expectation.ts';
@@ -45,7 +46,10 @@ async function checkResponse(step: ResponseStep, entry: RequestEntry): Promise<N
   if ((step.bodyContains ?? step.jsonPath) === undefined) return undefined;
 
   const arriving = new NotYet(`the body of ${request} is still arriving`);
-  const body = await Promise.race([entry.body?.(), sleep(bodyMs, arriving, { ref: false })]);
+  const body = await pTimeout(Promise.resolve(entry.body?.()), {
+    milliseconds: bodyMs,
+    fallback: () => arriving,
+  });
   if (body instanceof NotYet) return body;
   if (body === undefined) return new NotYet(`the browser didn't keep the body of ${request}`);
   if (step.bodyContains !== undefined && !body.includes(step.bodyContains))

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@matinee/basics';
 import type { Redactor } from '@matinee/guard';
 import {
   describeDifference,
@@ -19,7 +20,7 @@ import {
 import { type Comparison, compareImages, measureImage } from '@matinee/visual';
 import type { Shot } from '../driver/capture.ts';
 import type { Evidence } from '../evidence/evidence.ts';
-import { messageOf, StepFailure } from '../failure.ts';
+import { StepFailure } from '../failure.ts';
 import type { Job } from '../job.ts';
 import { Patience } from '../patience.ts';
 import { withPixels } from '../stand-in.ts';

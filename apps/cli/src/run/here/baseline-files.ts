@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { codeOf } from '@matinee/basics';
 import type { BaselineStore, Screen } from '@matinee/replay';
 import type { RunOptions } from '../command.ts';
 import type { PlannedRun } from '../suite.ts';
@@ -9,9 +10,6 @@ function slug(text: string): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return Array.from(words.join('-')).slice(0, 24).join('');
 }
-
-const hasCode = (error: unknown, code: string): boolean =>
-  Reflect.get(Object(error), 'code') === code;
 
 /** `shop.test.yaml` keeps its baselines in `shop.baselines/`, to be committed with it. */
 export const baselinesFolderOf = (file: string): string =>
@@ -37,7 +35,7 @@ export function baselineFiles(
       try {
         return { id, image: await readFile(id), masks: [], threshold: visualThreshold };
       } catch (error) {
-        if (hasCode(error, 'ENOENT')) return undefined;
+        if (codeOf(error) === 'ENOENT') return undefined;
         throw error;
       }
     },
@@ -51,7 +49,7 @@ export function baselineFiles(
         await (updateBaselines ? rename : link)(draft, path);
         return path;
       } catch (error) {
-        if (hasCode(error, 'EEXIST')) return undefined;
+        if (codeOf(error) === 'EEXIST') return undefined;
         throw error;
       } finally {
         await rm(draft, { force: true });

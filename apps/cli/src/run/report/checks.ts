@@ -1,3 +1,4 @@
+import { counted } from '@matinee/basics';
 import {
   type AuditReport,
   auditSummary,
@@ -14,7 +15,7 @@ import {
   type VisualAssessment,
   whereIs,
 } from '@matinee/results';
-import { counted, oneLine, paint } from '../../style.ts';
+import { oneLine, paint } from '../../style.ts';
 
 const maxListed = 8;
 const colours = { good: 'green', 'needs-improvement': 'yellow', poor: 'red' } as const;

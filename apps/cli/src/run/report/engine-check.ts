@@ -1,5 +1,6 @@
+import { counted } from '@matinee/basics';
 import { type ReportedResult, sideBySide } from '@matinee/results';
-import { counted, oneLine, paint } from '../../style.ts';
+import { oneLine, paint } from '../../style.ts';
 
 export const checkedEngines = ['chromium', 'lightweight'];
 

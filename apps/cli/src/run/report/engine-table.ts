@@ -1,5 +1,6 @@
+import { counted, formatDuration } from '@matinee/basics';
 import { describePlace, type ReportedResult, sideBySide } from '@matinee/results';
-import { counted, duration, oneLine, paint } from '../../style.ts';
+import { oneLine, paint } from '../../style.ts';
 import { looks } from './looks.ts';
 
 const titleWidth = 52;
@@ -13,7 +14,7 @@ interface Cell {
 function cellOf(cell: Cell | undefined): string {
   if (!cell) return ' '.repeat(cellWidth);
   const { mark, colour } = looks[cell.status];
-  const words = cell.status === 'passed' ? duration(cell.durationMs) : cell.status;
+  const words = cell.status === 'passed' ? formatDuration(cell.durationMs) : cell.status;
   return `${paint(colour, mark)} ${paint('dim', words.padEnd(cellWidth - 2))}`;
 }
 

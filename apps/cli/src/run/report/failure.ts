@@ -1,3 +1,4 @@
+import { counted } from '@matinee/basics';
 import {
   artifactNames,
   decidingStep,
@@ -7,7 +8,7 @@ import {
   type ReportedResult,
 } from '@matinee/results';
 import { refusalLines } from '../../heal/after-run.ts';
-import { counted, oneLine, paint } from '../../style.ts';
+import { oneLine, paint } from '../../style.ts';
 import type { PlannedRun } from '../suite.ts';
 
 const stepsBefore = 3;

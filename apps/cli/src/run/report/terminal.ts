@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { counted, formatDuration } from '@matinee/basics';
 import {
   blocks,
   placedSteps,
@@ -10,7 +11,7 @@ import {
   verdicts,
 } from '@matinee/results';
 import { healLines } from '../../heal/after-run.ts';
-import { counted, duration, oneLine, paint } from '../../style.ts';
+import { oneLine, paint } from '../../style.ts';
 import type { PlannedRun, Progress } from '../suite.ts';
 import { visualLines } from '../visual.ts';
 import { checkLines } from './checks.ts';
@@ -99,7 +100,7 @@ export class TerminalReport implements Progress {
     });
     const failures = results.filter(({ status }) => status === 'failed' || status === 'broken');
     const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
-    const took = paint('dim', `in ${duration(performance.now() - this.begun)}`);
+    const took = paint('dim', `in ${formatDuration(performance.now() - this.begun)}`);
     const unchecked = [...new Set(results.flatMap(uncheckedLine))];
     if (unchecked.length > 0) this.print(['', ...unchecked.map((line) => paint('yellow', line))]);
     const excused = failures.filter((result) => !blocks(result)).length;
@@ -118,7 +119,7 @@ export class TerminalReport implements Progress {
       state.push(
         `in quarantine until ${quarantine.expiresAt.slice(0, 10)} (${oneLine(quarantine.owner)})`,
       );
-    const took = result.durationMs === undefined ? [] : [duration(result.durationMs)];
+    const took = result.durationMs === undefined ? [] : [formatDuration(result.durationMs)];
     return `  ${paint(colour, mark)} ${label} ${paint('dim', [...state, ...took].join(', '))}`;
   }
 

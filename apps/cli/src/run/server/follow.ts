@@ -1,4 +1,5 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { pagesOf } from '@matinee/basics';
 import { type Diagnosis, isFinished, type ReportedResult } from '@matinee/results';
 import { inPool } from '../here/pool.ts';
 import type { PlannedRun, Progress } from '../suite.ts';
@@ -45,15 +46,11 @@ export class Follower {
     status?: 'running',
   ): AsyncGenerator<Pick<Task, 'id' | 'status'>, void, void> {
     if (!('runs' in task)) return yield task;
-    let cursor: string | undefined;
-    do {
+    const pages = pagesOf((cursor) => {
       const params = { query: { batchId: task.id, status, cursor, limit: 500 } };
-      const page = await this.server.persist((api) =>
-        dataOf(api.GET('/api/v1/runner-tasks', { params })),
-      );
-      yield* page.runs;
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor !== undefined);
+      return this.server.persist((api) => dataOf(api.GET('/api/v1/runner-tasks', { params })));
+    });
+    for await (const { runs } of pages) yield* runs;
   }
 
   private async showRunning(task: Task): Promise<void> {

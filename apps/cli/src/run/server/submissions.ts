@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { pagesOf } from '@matinee/basics';
 import envCi from 'env-ci';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
@@ -63,15 +64,12 @@ export class Submissions {
     const { grep, engine: engines, environment, repeat } = this.options;
     const ids = new Set<string>();
     for (const tag of tags) {
-      let cursor: string | undefined;
-      do {
+      const pages = pagesOf((cursor) => {
         const params = { query: { tag, cursor, limit: 500 } };
-        const page = await this.server.persist((api) =>
-          dataOf(api.GET('/api/v1/ui-tests', { params })),
-        );
+        return this.server.persist((api) => dataOf(api.GET('/api/v1/ui-tests', { params })));
+      });
+      for await (const page of pages)
         for (const { id, name } of page.tests) if (grep?.test(name) ?? true) ids.add(id);
-        cursor = page.nextCursor ?? undefined;
-      } while (cursor !== undefined);
     }
     if (ids.size === 0)
       throw new BadInput(

@@ -1,9 +1,10 @@
 import { Code, Stack, Table, Text, Title } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { api } from '../../shared/api.ts';
-import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+import { TimeAgo } from '../../shared/units.tsx';
 
 /** A phone's latest days of use, and its app's crashes. */
 export function History({ deviceId }: { deviceId: string }): ReactElement {

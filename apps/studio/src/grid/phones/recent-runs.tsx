@@ -1,10 +1,11 @@
 import { Anchor, Button, Stack, Table, Text, Title } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, useCan } from '../../shared/api.ts';
 import { StatusBadge } from '../../shared/status.tsx';
-import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+import { TimeAgo } from '../../shared/units.tsx';
 import { pathTo, refetchInterval, refresh } from './queries.ts';
 import { RunReport } from './run-report.tsx';
 

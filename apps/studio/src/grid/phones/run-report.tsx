@@ -1,11 +1,11 @@
 import { Group, Modal, Stack, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import { formatDuration } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { api } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
-import { formatDuration } from '../../shared/units.tsx';
 import { pathTo, refetchInterval } from './queries.ts';
 
 export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {

@@ -1,5 +1,5 @@
 import { Group, SegmentedControl } from '@mantine/core';
-import { counted } from '@matinee/basics';
+import { counted, formatDuration } from '@matinee/basics';
 import { describeVisualSummary } from '@matinee/results';
 import { describeEmulation } from '@matinee/steps';
 import {
@@ -22,7 +22,7 @@ import {
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
-import { formatDuration, TimeAgo } from '../../shared/units.tsx';
+import { TimeAgo } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
 import classes from './report.module.css';
 

@@ -1,8 +1,8 @@
 import { Anchor, Badge } from '@mantine/core';
+import { formatDuration } from '@matinee/basics';
 import type { ConsoleRecord, NetworkRecord, StepPlace } from '@matinee/results';
 import { CircleX, TriangleAlert } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
-import { formatDuration } from '../../shared/units.tsx';
 import { placeId, placeName } from './places.ts';
 import classes from './records.module.css';
 

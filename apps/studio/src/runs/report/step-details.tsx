@@ -1,4 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
+import { formatDuration } from '@matinee/basics';
 import { type PlacedStep, type Records, standInNote, type StepResult } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
@@ -6,7 +7,6 @@ import type { ReactElement, ReactNode } from 'react';
 import { CheckCards } from '../../checks/check-cards.tsx';
 import { useCan } from '../../shared/api.ts';
 import { StatusIcon } from '../../shared/status.tsx';
-import { formatDuration } from '../../shared/units.tsx';
 import { VisualCard } from '../../visual/report-card.tsx';
 import type { Run } from '../queries.ts';
 import { StepHealing } from './healing.tsx';

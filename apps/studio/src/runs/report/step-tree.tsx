@@ -1,10 +1,10 @@
 import { Badge, UnstyledButton } from '@mantine/core';
+import { formatDuration } from '@matinee/basics';
 import type { Extras, StepPlace, StepResult } from '@matinee/results';
 import { type Phase, phases } from '@matinee/steps';
 import { MessageSquareText } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
-import { formatDuration } from '../../shared/units.tsx';
 import { VisualBadge } from '../../visual/report-card.tsx';
 import { isWithin, placeId } from './places.ts';
 import { StepWords } from './step-words.tsx';
