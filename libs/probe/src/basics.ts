@@ -4,6 +4,7 @@ import { find, focused, readBack } from './find.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
+import { entriesOf } from './storage.ts';
 import { nextChange, settle } from './time.ts';
 
 /** What the probe is in every engine, with a layout or without. */
@@ -18,11 +19,7 @@ export const basics = {
     title: document.title,
     loading: document.readyState === 'loading',
   }),
-  sessionStorage: () =>
-    Array.from({ length: sessionStorage.length }, (_, index) => {
-      const name = sessionStorage.key(index) ?? '';
-      return { name, value: sessionStorage.getItem(name) ?? '' };
-    }),
+  sessionStorage: () => entriesOf(sessionStorage),
   placeFrame,
   release,
   hasFocus,
