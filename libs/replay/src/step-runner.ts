@@ -26,6 +26,7 @@ import { Journal } from './journal.ts';
 import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
+import { type Ending, verdictOf } from './step-verdict.ts';
 import { aftermath } from './steps/aftermath.ts';
 import { timeFor } from './steps/checks.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
@@ -96,12 +97,6 @@ interface Shelf {
   place: StepPlace;
   results: StepResult[];
   round?: number;
-}
-
-/** The failure that ends a list of steps, with the innermost step that it came from. */
-interface Ending {
-  cause: unknown;
-  title: string;
 }
 
 const maxNotes = 20;
@@ -397,32 +392,4 @@ function whySkipped({ disabled, onlyIf }: Step, { named }: Flow): string | undef
   return onlyIf === undefined || named.get(onlyIf)?.hasPassed
     ? undefined
     : `The step "${onlyIf}" did not pass`;
-}
-
-/** A `drag` or a `scroll` has two targets, and either may be the one that failed. */
-function subjectOf(step: Step): string | undefined {
-  const target = 'target' in step && step.type !== 'drag' && step.type !== 'scroll' && step.target;
-  return target ? describeTarget(target) : undefined;
-}
-
-function verdictOf(
-  step: Step,
-  ending: Ending | undefined,
-  { log, elapsedMs }: Patience,
-): Partial<StepResult> {
-  if (!ending) return { status: 'passed' };
-  const { cause } = ending;
-  if (cause instanceof Cancellation) return { status: 'skipped', skipReason: cause.message };
-  const waited =
-    log.length === 0
-      ? []
-      : [`Waited ${Math.round(elapsedMs)} ms:`, ...log.map((line) => `  ${line}`)];
-  return {
-    status: 'failed',
-    error: [messageOf(cause), ...waited].join('\n'),
-    broke: cause instanceof AppFault ? undefined : true,
-    subject: subjectOf(step),
-    ...(cause instanceof StepFailure && cause.difference),
-    waitedFor: log.length === 0 ? undefined : [...log],
-  };
 }

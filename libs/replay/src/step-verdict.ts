@@ -1,0 +1,40 @@
+import { messageOf } from '@matinee/basics';
+import { type StepResult } from '@matinee/results';
+import { describeTarget, type Step } from '@matinee/steps';
+import { AppFault } from './driver/driver.ts';
+import { Cancellation, StepFailure } from './failure.ts';
+import type { Patience } from './patience.ts';
+
+/** The failure that ends a list of steps, with the innermost step that it came from. */
+export interface Ending {
+  cause: unknown;
+  title: string;
+}
+
+/** A `drag` or a `scroll` has two targets, and either may be the one that failed. */
+function subjectOf(step: Step): string | undefined {
+  const target = 'target' in step && step.type !== 'drag' && step.type !== 'scroll' && step.target;
+  return target ? describeTarget(target) : undefined;
+}
+
+export function verdictOf(
+  step: Step,
+  ending: Ending | undefined,
+  { log, elapsedMs }: Patience,
+): Partial<StepResult> {
+  if (!ending) return { status: 'passed' };
+  const { cause } = ending;
+  if (cause instanceof Cancellation) return { status: 'skipped', skipReason: cause.message };
+  const waited =
+    log.length === 0
+      ? []
+      : [`Waited ${Math.round(elapsedMs)} ms:`, ...log.map((line) => `  ${line}`)];
+  return {
+    status: 'failed',
+    error: [messageOf(cause), ...waited].join('\n'),
+    broke: cause instanceof AppFault ? undefined : true,
+    subject: subjectOf(step),
+    ...(cause instanceof StepFailure && cause.difference),
+    waitedFor: log.length === 0 ? undefined : [...log],
+  };
+}
