@@ -110,7 +110,8 @@ export class StepRunner {
   private readonly startedAt: number;
   private performed = 0;
   private turns = 0;
-  private lastStep?: Step;
+  /** The steps that no other may follow, which must wait for what they set off. */
+  private lastSteps = new Set<Step>();
   private untried?: Ending;
 
   constructor(
@@ -141,7 +142,8 @@ export class StepRunner {
     await this.journal.ready;
     this.performed = 0;
     this.turns = 0;
-    this.lastStep = steps.findLast(({ disabled }) => !disabled);
+    this.lastSteps = new Set();
+    this.markLast(steps);
     const failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
     // What failed after a step that was passed over may have failed for the lack of it.
     const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
@@ -253,6 +255,13 @@ export class StepRunner {
     return (step.allowFail || isPassedOver) && !this.haltOf(flow) ? undefined : ending;
   }
 
+  private markLast(steps: Step[]): void {
+    for (const step of steps.filter(({ disabled }) => !disabled).toReversed()) {
+      this.lastSteps.add(step);
+      if (step.onlyIf === undefined) return;
+    }
+  }
+
   /** Loops within loops could otherwise fill the memory, or keep every other run from its turn. */
   private async takeTurn(steps: number): Promise<void> {
     this.turns += steps;
@@ -281,7 +290,7 @@ export class StepRunner {
       await perform(step, context);
       if (step.dialog) await this.dialogs.awaitExpected();
       if (catalogue[step.type].group === 'action')
-        await aftermath(context, requestCount, step === this.lastStep);
+        await aftermath(context, requestCount, this.lastSteps.has(step));
     });
   }
 
@@ -305,7 +314,7 @@ export class StepRunner {
       named: new Map(),
     };
     const steps = [...(test.before ?? []), ...test.steps];
-    if (step === this.lastStep) this.lastStep = steps.at(-1);
+    if (this.lastSteps.has(step)) this.markLast(steps);
     const ending = await this.runList(steps, inner, shelf);
     const signal = flow.signal.aborted ? new AbortController().signal : flow.signal;
     const cleanup = await this.runList(test.after ?? [], { ...inner, signal }, shelf);
@@ -330,6 +339,7 @@ export class StepRunner {
         throw new StepFailure(
           `Expected ${describeTarget(step.while)} to be gone after ${step.max} rounds, but it still shows`,
         );
+      if (round === step.times && this.lastSteps.has(step)) this.markLast(step.steps);
       ({ requestCount } = this.journal);
       const ending = await this.runList(step.steps, flow, { place, results, round });
       if (ending) return ending;
