@@ -185,9 +185,7 @@ class Replay {
         : conclusion;
     } finally {
       this.ports.abandon?.removeEventListener('abort', closeNow);
-      await limited(closeMs, '', [], (signal) =>
-        pTimeout(driver.close(), { milliseconds: Infinity, signal }),
-      ).catch(() => {});
+      await pTimeout(driver.close(), { milliseconds: closeMs }).catch(() => {});
     }
   }
 
