@@ -23,10 +23,9 @@ const cases = {
   passed: [
     [
       { type: 'check', target: 'Remember me' },
-      ...signIn('careful-{{random.word}}'),
+      ...signIn('careful-boxes-{{random.word}}'),
       { type: 'sms', from: 'Shop' },
-      { type: 'otp', target: { id: 'code' } },
-      { type: 'click', target: 'Verify' },
+      { type: 'otp', target: { id: 'box', nth: 0 } },
       { type: 'click', target: 'Absent', name: 'try', allowFail: true, ...soon },
       { type: 'click', target: 'Absent', onlyIf: 'try' },
       { type: 'swipe', direction: 'left', target: { id: 'row', hasText: 'Item 2' } },
@@ -50,6 +49,17 @@ const cases = {
       { type: 'rotate', to: 'landscape' },
       shows('layout', 'Wide'),
     ],
+    ...(process.env.MATINEE_TEST_ANDROID_EXPORT
+      ? [
+          [
+            ...signIn('careful'),
+            { type: 'sms', from: 'Shop' },
+            { type: 'otp', target: { id: 'code' } },
+            { type: 'click', target: 'Verify' },
+            shows('greeting', 'Hello, careful'),
+          ],
+        ]
+      : []),
   ],
   failed: [
     [...signIn(), { type: 'click', target: { description: 'Add' }, ...soon }],
@@ -60,6 +70,11 @@ const cases = {
           [{ type: 'click', target: 'Sign in', ...soon }],
           [item, { type: 'fill', target: 'Note', value: 'a'.repeat(41), ...soon }],
           [item, { type: 'click', target: 'Hang' }],
+          [{ type: 'back' }, { type: 'assertHidden', target: 'Welcome', ...soon }],
+          [
+            { type: 'deepLink', url: 'shop://offer' },
+            { type: 'assertHidden', target: 'Welcome', ...soon },
+          ],
           [{ type: 'assertHidden', target: { text: 'a', scope: { id: 'lost' } }, ...soon }],
         ]
       : []),

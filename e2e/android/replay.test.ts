@@ -1,5 +1,5 @@
 // Every step on a simulated device, through the real adb and Appium's real driver.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Browsers } from '@matinee/drivers';
 import { testSchema } from '@matinee/steps';
@@ -51,6 +51,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
     return result;
   };
   const item = (note = '') => ({ type: 'deepLink', url: `shop://item/7?note=${note}` });
+  const offer = { type: 'deepLink', url: 'shop://offer' };
   const soon = { timeoutMs: 200 };
 
   test('a test signs in, scrolls a long list, and acts on its rows', async () => {
@@ -116,6 +117,16 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       [{ type: 'deepLink', url: 'shop://nowhere' }],
       /unable to resolve/,
     ],
+    [
+      'an absence behind a dialog',
+      [offer, { type: 'assertHidden', target: 'Welcome', ...soon }],
+      /a dialog is in front/,
+    ],
+    [
+      'an absence in an app that was left',
+      [{ type: 'back' }, { type: 'assertCount', target: 'Welcome', count: 0, ...soon }],
+      /launcher3 is in front, and the screen of com.example.shop can't be read/,
+    ],
     ['a code that was never kept', [{ type: 'otp' }], /no earlier "sms" step/],
     [
       'a crash in the last step',
@@ -143,6 +154,33 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       shows('title', 'Welcome'),
     ]);
     expect([status, error]).toEqual(['passed', undefined]);
+  });
+
+  test('an absence counts inside a dialog, after it, and in an app that the test has gone to', async () => {
+    await passes([
+      offer,
+      { type: 'assertHidden', target: { text: 'Sold out', scope: { id: 'offer' } } },
+      { type: 'click', target: 'Later' },
+      { type: 'assertHidden', target: 'Later' },
+      { type: 'home' },
+      { type: 'assertVisible', target: 'Home screen' },
+      { type: 'assertHidden', target: 'Welcome' },
+    ]);
+  });
+
+  test('a crash fails a test that names no app at all', async () => {
+    device.start().open('shop://item/7');
+    const { status, error } = await run([{ type: 'click', target: 'Crash' }], { app: undefined });
+    expect([status, error]).toEqual(['failed', expect.stringContaining(`${shop} crashed`)]);
+  });
+
+  test('a code goes into a row of boxes, whether or not they pass the focus on', async () => {
+    await passes([
+      ...signIn('careful-boxes'),
+      { type: 'sms' },
+      { type: 'otp', target: { id: 'box', nth: 0 } },
+      shows('greeting', 'Hello, careful-boxes'),
+    ]);
   });
 
   test('an app that ends without a crash fails the step', async () => {
@@ -251,14 +289,22 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
     async function runVersion(version: number) {
       await buildApk(join(folder, 'shop.apk'), version);
       const env = { MATINEE_SECRET_PASSWORD: password, MATINEE_FROZEN_FINGERPRINTS: undefined };
-      await matinee(['run', '.', '--no-video', '--json', 'out.json'], env, folder).ended;
-      const [{ status, error, resultData }] = JSON.parse(
+      await matinee(
+        ['run', '.', '--no-video', '--capture-traffic', '--json', 'out.json'],
+        env,
+        folder,
+      ).ended;
+      const [{ status, error, resultData, artifacts }] = JSON.parse(
         readFileSync(join(folder, 'out.json'), 'utf8'),
       );
+      expect(artifacts.map(({ name }) => name)).toContain('traffic.json');
       const results = resultData.extras.steps;
       return { status, error, visual: results[0].visual?.verdict, healed: results[3].healedWith };
     }
     expect(await runVersion(1)).toEqual({ status: 'passed', visual: 'new' });
+    expect(readdirSync(folder, { recursive: true }).join()).toMatch(
+      /-\w{8}\.android\.android\.png/,
+    );
     expect(await runVersion(2)).toEqual({
       status: 'passed',
       visual: 'match',

@@ -131,8 +131,14 @@ export class Device {
         },
       ]);
     }
-    if (this.app && this.front === shop) return window(shop, this.app.views(width, height));
-    return window(launcher, [{ class: 'TextView', text: 'Home screen', box: [40, 100, 300, 60] }]);
+    const app = this.front === shop ? this.app : undefined;
+    // As on a phone, the window behind a dialog is not in the tree.
+    if (app?.dialog) return { owner: shop, root: app.dialog };
+    if (app) return window(shop, app.views(width, height));
+    return window(launcher, [
+      { class: 'TextView', text: 'Home screen', box: [40, 100, 300, 60] },
+      { class: 'TextView', text: 'Shop', box: [40, 200, 300, 60], onTap: () => this.start() },
+    ]);
   }
 
   get focused() {

@@ -12,6 +12,7 @@ const listTop = 200;
 
 /** One run of the app's process. What outlives that is in `data`, its private files. */
 export class Shop {
+  dialog?: View;
   private readonly fields = { email: '', password: '', code: '', note: '' };
   private focus?: string;
   private page: string;
@@ -21,6 +22,7 @@ export class Shop {
   private scrolled = 0;
   private item = 0;
   private cart: number[] = [];
+  private readonly digits: string[] = [];
   private readonly items = Array.from({ length: 60 }, (_, index) => index + 1);
 
   constructor(
@@ -41,6 +43,12 @@ export class Shop {
     if (wanted) {
       [this.page, this.reply] = ['item', 'Loading'];
       void fetchOn(this.device, wanted).then((reply) => (this.reply = reply));
+      return true;
+    }
+    if (url === 'shop://offer') {
+      const later = { class: 'Button', text: 'Later', box: [80, 420, 380, 60] };
+      const children = [{ ...later, onTap: () => (this.dialog = undefined) }];
+      this.dialog = { class: 'FrameLayout', id: 'offer', box: [14, 380, 512, 200], children };
       return true;
     }
     if (url === 'shop://edit') {
@@ -121,7 +129,23 @@ export class Shop {
     ];
   }
 
+  /** Each box takes one digit. The first three pass the focus on, and the last signs in. */
+  private boxesPage() {
+    return Array.from(code, (_digit, at) =>
+      this.field(`box${at}`, `Digit ${at + 1}`, {
+        id: 'box',
+        text: this.digits[at] ?? '',
+        onText: (text: string) => {
+          this.digits[at] = text.slice(0, 1);
+          if (at < 3) this.focus = `box${at + 1}`;
+          if (this.digits.join('') === code) this.enter();
+        },
+      }),
+    );
+  }
+
   private codePage() {
+    if (this.fields.email.includes('boxes')) return this.boxesPage();
     const verify = () => (this.fields.code === code ? this.enter() : (this.error = 'Wrong code'));
     return [
       label('error', this.error),

@@ -9,7 +9,7 @@ export const screenSchema = z.object({
   stepKey: z.string().min(1).max(20_000),
   title: z.string().max(500),
   browser: word.min(1),
-  viewport: word.min(1),
+  viewport: word.describe('Empty for a device, whose model says as much.'),
   device: z.string().max(500),
   os: word.min(1),
 });

@@ -23,6 +23,8 @@ export interface RunOptions extends EmulationOptions {
   frozenFingerprints?: boolean;
   video: boolean;
   trace?: boolean;
+  captureTraffic?: boolean;
+  decryptHttps?: boolean;
   output: string;
   json?: string;
   junit?: string;
@@ -155,6 +157,18 @@ export function addRunCommand(program: Command): void {
     .optionsGroup('Evidence and reports:')
     .option('--no-video', 'keep no video, and a picture only of a failure')
     .option('--trace', 'keep a Playwright trace')
+    .addOption(
+      new Option(
+        '--capture-traffic',
+        "on Android, list the device's requests in traffic.json",
+      ).conflicts('plan'),
+    )
+    .addOption(
+      new Option(
+        '--decrypt-https',
+        'on Android, open up HTTPS with a certificate that the device has to trust',
+      ).conflicts('plan'),
+    )
     .option('--output <folder>', 'where evidence goes', 'matinee-results')
     .option('--json <file>', 'write the list of results')
     .option('--junit <file>', 'write JUnit XML')

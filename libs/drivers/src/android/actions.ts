@@ -98,13 +98,15 @@ export async function press(
 /** Gives the field once it has the focus, so that text never goes to another. */
 export async function focus(phone: Phone, element: UiElement): Promise<View | Obstacle> {
   const focused = async (): Promise<View | undefined> => {
-    const field = focusedField(await phone.screen());
+    const screen = await phone.screen();
+    const field = focusedField(screen);
+    if (!field || refOf(field) === element.ref) return field;
     // The keyboard can change the layout, and with it the field's place in the tree.
-    const isSame =
-      field &&
-      (refOf(field) === element.ref ||
-        (field.id !== '' && element.ref.endsWith(` ${field.id}`) && !rowOf(field)));
-    return isSame ? field : undefined;
+    const hasOwnId =
+      field.id !== '' &&
+      !rowOf(field) &&
+      !screen.views.some((view) => view !== field && view.id === field.id && controlOf(view));
+    return hasOwnId && element.ref.endsWith(` ${field.id}`) ? field : undefined;
   };
   if (element.control !== 'text') return { obstacle: `${element.preview} is not a field` };
   if (!element.enabled) return { obstacle: 'it is disabled' };

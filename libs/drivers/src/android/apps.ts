@@ -59,6 +59,7 @@ export async function startApp(shell: Shell, serial: string, app: string): Promi
 
 export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
   phone.opened.add(app);
+  phone.workingIn = app;
   phone.shouldRun &&= app !== phone.app;
   if (restart) await phone.shell('am', 'force-stop', app);
   await startApp(phone.shell, phone.serial, app);
@@ -67,6 +68,7 @@ export async function launch(phone: Phone, app = phone.ownApp, restart = false):
 
 export async function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
   if (app) phone.opened.add(app);
+  phone.workingIn = app;
   const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
   await start(phone.shell, 'The link', ...intent);
   phone.shouldRun ||= app !== undefined && app === phone.app;

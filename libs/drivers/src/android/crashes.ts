@@ -18,12 +18,10 @@ export class Crashes {
 
   /** Each crash is reported once, so that a live session can go on after it. */
   async check(): Promise<void> {
-    const { opened } = this.phone;
-    if (opened.size === 0) return;
     const all = await this.read('-b', 'crash');
     const lines = all.slice(this.reported);
     const apps = lines.map((line) => /(?:Process: |>>> )([\w.]+)/.exec(line)?.[1] ?? '');
-    const start = apps.findIndex((app) => opened.has(app));
+    const start = apps.findIndex((app) => app !== '' && this.isWatched(app));
     if (start < 0) return;
     this.reported = all.length;
     this.phone.shouldRun &&= apps[start] !== this.phone.app;
@@ -43,6 +41,12 @@ export class Crashes {
     const title = views.find(({ id }) => id === 'android:id/alertTitle')?.text;
     const log = await this.read('-s', 'ActivityManager:E', 'AndroidRuntime:E');
     throw this.phone.fault(`Android says: ${title ?? 'an app has stopped'}`, log.slice(-maxLines));
+  }
+
+  /** A test that names no app may have started any. On somebody's own phone, the others' logs are theirs. */
+  private isWatched(app: string): boolean {
+    const { opened, visited, isPersonal } = this.phone;
+    return opened.has(app) || visited.has(app) || (opened.size === 0 && !isPersonal);
   }
 
   /** An app that exits, or is killed for its memory, leaves no crash in the log. */

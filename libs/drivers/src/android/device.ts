@@ -29,10 +29,10 @@ function rotator(phone: Phone): Device['rotate'] {
   };
 }
 
-/** On somebody's own phone, what other apps log is theirs. */
+/** On somebody's own phone, or behind a fence, what other apps log is theirs. */
 async function readLog(phone: Phone): Promise<string[]> {
   const lines = await phone.crashes.read();
-  const processes = phone.isPersonal ? await phone.processes() : undefined;
+  const processes = phone.isPersonal || phone.fence ? await phone.processes() : undefined;
   return lines
     .filter(
       (line) => !processes || phone.opened.has(processes.get(line.split(/ +/)[2] ?? '') ?? ''),
@@ -51,7 +51,9 @@ export function deviceOf(phone: Phone): Device {
       await putKeyboardAway(phone);
       const point = element && (await aimAt(phone, element));
       if (point && 'obstacle' in point) return point;
-      await touch(phone, strokeAcross(element?.box ?? (await phone.screen()).box, direction));
+      const { box, withheld } = await phone.screen();
+      if (withheld) throw new AppFault(`${withheld} is in front, outside the "origins"`);
+      await touch(phone, strokeAcross(element?.box ?? box, direction));
       return undefined;
     },
     async back() {

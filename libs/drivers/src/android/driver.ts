@@ -9,6 +9,7 @@ import type { Phone } from './phone.ts';
 import { picturesOf } from './pictures.ts';
 import { find } from './query.ts';
 import { recognitionOf } from './recognition.ts';
+import { whyUnseen } from './sight.ts';
 import { is, type Screen } from './tree.ts';
 import { elementOf, rowOf } from './views.ts';
 
@@ -34,9 +35,16 @@ export function androidDriver(phone: Phone, model: string, close: Driver['close'
     async find(target, options) {
       const screen = await phone.screen();
       const finding = find(screen, target, options);
-      if (finding.state === 'found')
-        for (const element of finding.visible) remembered(screen, element);
-      return finding;
+      if (finding.state !== 'found') return finding;
+      for (const element of finding.visible) remembered(screen, element);
+      const front = screen.views[0]?.package;
+      if (finding.visibleTotal > 0 && front !== undefined) {
+        phone.visited.add((phone.workingIn = front));
+        return finding;
+      }
+      // A scope has been found in the front window, and all that it holds was read.
+      const isScoped = typeof target !== 'string' && target.scope !== undefined;
+      return { ...finding, unseen: isScoped ? undefined : whyUnseen(phone, screen) };
     },
     async focused() {
       const screen = await phone.screen();
@@ -84,5 +92,11 @@ export function androidDriver(phone: Phone, model: string, close: Driver['close'
     messages: phone.isPersonal ? undefined : messagesOf(phone),
     authoring: authoringOf(phone, gestures),
     recognition: recognitionOf(phone),
+    fence: {
+      keepTo(origins, onRefusal) {
+        phone.fence = { origins, onRefusal };
+        return Promise.resolve();
+      },
+    },
   };
 }

@@ -96,7 +96,7 @@ export const androidEngine: EngineKind = {
   ways: [
     {
       name: 'UiAutomator2',
-      facets: ['device', 'messages', 'cover', 'capture', 'authoring', 'recognition'],
+      facets: ['device', 'messages', 'cover', 'capture', 'authoring', 'recognition', 'fence'],
       runsPerLaunch: Infinity,
       isThere: () => findSdk() !== undefined,
       async launch(settings) {

@@ -1,8 +1,7 @@
 import { type Message, type Messages, Unsupported } from '@matinee/replay';
 import { focus, focusedField } from './actions.ts';
-import { setFocusedText } from './keys.ts';
+import { enterCode } from './codes.ts';
 import type { Phone } from './phone.ts';
-import { is } from './tree.ts';
 
 const codePattern = /(?<![\d.,:/-])(\d{4,8}|\d{3}[ -]\d{3})(?![\d:/]|[.,-]\d)/g;
 
@@ -41,16 +40,7 @@ export function messagesOf(phone: Phone): Messages {
       const field = element ? await focus(phone, element) : focusedField(await phone.screen());
       if (!field) return { obstacle: 'no field has the focus' };
       if ('obstacle' in field) return field;
-      await setFocusedText(phone, code);
-      // An app often moves on at the last digit, and then there is nothing to read back.
-      const now = (await phone.rawScreen()).views.find(
-        ({ path, id }) => path === field.path && id === field.id,
-      );
-      const isKept =
-        !now ||
-        now.text.replaceAll(/\D/g, '') === code ||
-        (is(now, 'password') && now.text.length === code.length);
-      return isKept ? undefined : { obstacle: "the field doesn't keep the code", begun: true };
+      return enterCode(phone, field, code);
     },
   };
 }

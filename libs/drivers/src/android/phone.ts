@@ -3,7 +3,7 @@ import type { Shell } from './adb.ts';
 import type { Automator } from './automator.ts';
 import { Crashes } from './crashes.ts';
 import { is, parseScreen, type Screen, type View } from './tree.ts';
-import { refOf } from './views.ts';
+import { originOf, refOf } from './views.ts';
 
 interface Link {
   automator: Automator;
@@ -13,6 +13,8 @@ interface Link {
 /** What the system's own apps show of a text message. */
 const messageApps = /systemui|messaging|\.mms/;
 const mask = '•';
+/** It shows the dialog that says an app has stopped. */
+const systemPackage = 'android';
 
 /** One device, for the length of one run or session. Each facet of the driver is built on this. */
 export class Phone {
@@ -20,6 +22,8 @@ export class Phone {
   readonly crashes: Crashes;
   /** One-time codes. They never leave the driver. */
   readonly codes = new Set<string>();
+  /** The fields that a code went into. One that holds a single digit shows a part of it. */
+  readonly codeFields = new Set<string>();
   /** Each puts something back as it was found. */
   readonly undoings: ((link: Link) => Promise<unknown>)[] = [];
   /** What was put into each field. */
@@ -28,9 +32,16 @@ export class Phone {
   readonly rows = new WeakMap<UiElement, string>();
   /** The test's app, and those that its steps have opened by name. A crash of any fails the step. */
   readonly opened = new Set<string>();
+  /** So does a crash of these, in which its steps have found their targets. */
+  readonly visited = new Set<string>();
   app?: string;
+  /** The app that a step last opened, or found its target in. */
+  workingIn?: string;
+  /** The only apps that can be read, besides the test's own. */
+  fence?: { origins: string[]; onRefusal: (origin: string) => void };
   /** The test's app was started, and no step has stopped it. */
   shouldRun = false;
+  private refused?: string;
 
   constructor(
     readonly serial: string,
@@ -91,7 +102,7 @@ export class Phone {
     for (const box of this.codeBoxesOn(screen)) box.text = box.attributes.text = mask;
     for (const view of screen.views) this.hideCodesIn(view);
     if (!evenIfStopped) await this.crashes.checkScreen(screen);
-    return screen;
+    return this.fenced(screen);
   }
 
   /** A password field shows only dots, which stand for what was put in if there are as many. */
@@ -115,15 +126,32 @@ export class Phone {
   codeBoxesOn({ views }: Screen): View[] {
     const boxes = views.filter(({ text }) => /^\d$/.test(text));
     const digits = boxes.map(({ text }) => text).join('');
-    return [...this.codes].flatMap((code) =>
+    const whole = [...this.codes].flatMap((code) =>
       [...digits.matchAll(new RegExp(code, 'g'))].flatMap(({ index }) =>
         boxes.slice(index, index + code.length),
       ),
     );
+    return [...whole, ...boxes.filter((box) => this.codeFields.has(refOf(box)))];
   }
 
   fault(what: string, log: string[]): AppFault {
     return new AppFault([what, ...log.map((line) => `  ${this.hideCodes(line)}`)].join('\n'));
+  }
+
+  /** No step can find or touch what isn't in the tree. */
+  private fenced(screen: Screen): Screen {
+    const { fence, app } = this;
+    const outside = screen.views.find(
+      (view) =>
+        fence &&
+        view.package !== app &&
+        view.package !== systemPackage &&
+        !fence.origins.includes(originOf(view)),
+    );
+    const origin = outside && originOf(outside);
+    if (origin && origin !== this.refused) fence?.onRefusal(origin);
+    this.refused = origin;
+    return origin ? { ...screen, views: [], withheld: origin } : screen;
   }
 
   private hideCodesIn(view: View): void {

@@ -87,6 +87,11 @@ export function find(
   const described = (views: View[]): UiElement[] =>
     views.slice(0, limit).map((view) => elementOf(view, attribute));
   const found = resolve(screen, target);
+  if (screen.withheld)
+    return {
+      state: 'unavailable',
+      reason: `${screen.withheld} is in front, outside the "origins"`,
+    };
   if (screen.views.length === 0)
     return { state: 'unavailable', reason: 'the screen shows nothing' };
   const visible = described(found.picked);

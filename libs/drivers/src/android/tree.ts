@@ -25,6 +25,8 @@ export interface Screen {
   isLandscape: boolean;
   /** Two screens that look the same have the same. */
   source: string;
+  /** The origin of the app in front, if a fence has kept its views out. */
+  withheld?: string;
 }
 
 export const collapse = (text: string): string => text.replaceAll(/\s+/g, ' ').trim();

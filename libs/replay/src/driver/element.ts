@@ -66,6 +66,8 @@ export interface Matches {
   hidden: UiElement[];
   /** The document is still arriving, so what is absent may yet come. */
   loading: boolean;
+  /** With no visible match: why one may be there all the same, on a screen that can't be read. */
+  unseen?: string;
 }
 
 /** A target's `scope` or `frame` doesn't show exactly once. */

@@ -1,6 +1,6 @@
 import { collapse, counted } from '@matinee/basics';
 import { describeTarget, type StepOf, type Target } from '@matinee/steps';
-import type { UiElement } from '../driver/element.ts';
+import type { Matches, UiElement } from '../driver/element.ts';
 import { NotYet } from '../patience.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
@@ -11,6 +11,9 @@ import { checkedState, isToggle } from './pointer.ts';
 type Look = () => Promise<NotYet | undefined>;
 
 const stillLoading = new NotYet('the page is still loading');
+/** Why there may be more matches than these. */
+const doubtOf = ({ loading, unseen }: Matches): NotYet | undefined =>
+  loading ? stillLoading : unseen === undefined ? undefined : new NotYet(unseen);
 const anyUnseen = (): boolean => true;
 
 /** What is absent from a page that is still arriving, or between two renders, proves nothing. */
@@ -114,8 +117,8 @@ export const assertionSteps: Handlers<UiAssertion> = {
     expectAbsence(context, `${describeTarget(target)} to be hidden`, async () => {
       const matches = await look(context, target);
       if (matches instanceof NotYet) return matches;
-      const { visible, visibleTotal, loading } = matches;
-      if (visible.length === 0) return loading ? stillLoading : undefined;
+      const { visible, visibleTotal } = matches;
+      if (visible.length === 0) return doubtOf(matches);
       context.element = visible[0];
       const subject = visible.length === 1 ? 'it is' : `${visibleTotal} matches are`;
       return new NotYet(
@@ -173,8 +176,7 @@ export const assertionSteps: Handlers<UiAssertion> = {
       if (matches instanceof NotYet) return matches;
       const isPicked = typeof target !== 'string' && target.nth !== undefined;
       const total = isPicked ? matches.visible.length : matches.total;
-      if (total >= min && total <= max)
-        return matches.loading && max < Infinity ? stillLoading : undefined;
+      if (total >= min && total <= max) return max < Infinity ? doubtOf(matches) : undefined;
       const hidden = isPicked ? 0 : total - matches.visibleTotal;
       return new NotYet(`it is ${total}${hidden > 0 ? `, of which ${hidden} hidden` : ''}`, {
         expected,
@@ -192,11 +194,11 @@ export const assertionSteps: Handlers<UiAssertion> = {
     const check: Look = async () => {
       const matches = await look(context, target, { limit: wanted.length + 5 });
       if (matches instanceof NotYet) return matches;
-      const { visible, visibleTotal, loading } = matches;
+      const { visible, visibleTotal } = matches;
       const wrong = wanted.findIndex(
         (text, index) => text !== visible[index]?.text && text !== visible[index]?.sourceText,
       );
-      if (wrong < 0 && visible.length === wanted.length) return loading ? stillLoading : undefined;
+      if (wrong < 0 && visible.length === wanted.length) return doubtOf(matches);
       const texts = visible.map(({ text }) => text);
       const detail =
         visible.length === wanted.length

@@ -157,7 +157,7 @@ export class VisualChecks {
       stepKey: trail.join(' / '),
       title: redactor.text(step.name ?? describeStep(step)).slice(0, 500),
       browser: job.engine,
-      viewport: viewportOf(job.test),
+      viewport: job.test.platform === 'android' ? '' : viewportOf(job.test),
       os,
       device: [device, appearanceOf(job.test.emulation)].filter(Boolean).join(', '),
     };

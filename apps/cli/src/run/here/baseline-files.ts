@@ -25,7 +25,7 @@ export function baselineFiles(
     const hash = createHash('sha256').update(JSON.stringify([name, row, stepKey, device]));
     const screen = [slug(name), row && `row-${row}`, slug(stepKey), hash.digest('hex').slice(0, 8)];
     const parts = [screen.filter(Boolean).join('-'), browser, viewport, os, 'png'];
-    return join(baselinesFolderOf(file), parts.join('.'));
+    return join(baselinesFolderOf(file), parts.filter(Boolean).join('.'));
   }
 
   return {

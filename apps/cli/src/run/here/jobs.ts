@@ -54,6 +54,10 @@ export function jobFor(
       ...(storageState && { [firstSignIn]: storageState }),
     },
     storageStateId: storageState ? firstSignIn : script.test.storageStateId,
+    traffic:
+      script.test.platform === 'android'
+        ? { capture: options.captureTraffic, decrypt: options.decryptHttps }
+        : undefined,
     fingerprints,
     healing: { heal: options.heal, take: !options.frozenFingerprints },
     evidence: { video: options.video, trace: options.trace ?? false },

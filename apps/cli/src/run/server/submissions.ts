@@ -130,7 +130,14 @@ export class Submissions {
     const { options, labels } = this;
     const { video: recordVideo, trace: recordTrace, seed, retries, heal, aiHeal } = options;
     const how = { recordVideo, recordTrace, seed, retries, heal, aiHeal, labels };
-    const body = { ...what, ...how, ...visualSettingsOf(options), ...revisionOf(options) };
+    const traffic = { captureTraffic: options.captureTraffic, decryptHttps: options.decryptHttps };
+    const body = {
+      ...what,
+      ...how,
+      ...traffic,
+      ...visualSettingsOf(options),
+      ...revisionOf(options),
+    };
     const params = { header: { 'Idempotency-Key': randomUUID() } };
     return this.server.persist((api) => dataOf(api.POST('/api/v1/ui-tests/run', { params, body })));
   }

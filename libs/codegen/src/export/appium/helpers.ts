@@ -101,7 +101,7 @@ class View:
 class App:
     def __init__(self, driver, package, timeout):
         self.driver, self.package, self.timeout = driver, package, timeout
-        self.passed, self.filled, self.overlays = {}, {}, []
+        self.passed, self.filled, self.overlays, self.working_in = {}, {}, [], package
         self.is_running, self.code, self.last_message, self.turned_from = package is not None, None, -1, None
         self.started = int(datetime.datetime.fromisoformat(driver.get_device_time()).timestamp() * 1000)
 
@@ -140,8 +140,23 @@ class App:
         if "scope" in target:
             views = self.one(target["scope"], views).below()
         found = [view for view in views if view.shown and view.fits(target)]
+        self.working_in = found[0].get("package") if found else self.working_in
         at = len(found) - 1 if "point" in target else target.get("nth")
         return found if at is None else found[at : at + 1]
+
+    def all(self, target):
+        """Android describes only the window in front, so finding nothing proves nothing of what that hides."""
+        views = self.screen()
+        found = self.matches(target, views)
+        if found or (not isinstance(target, str) and "scope" in target):
+            return found
+        assert views, "The screen shows nothing"
+        front, (left, top, right, _) = views[0].get("package"), views[0].box
+        assert self.working_in is None or front in [self.working_in, self.package], f"{front} is in front of {self.working_in}"
+        size = ElementTree.fromstring(self.source.encode())
+        fills = right - left >= 0.9 * int(size.get("width", right)) and top <= 0.1 * int(size.get("height", views[0].box[3]))
+        assert fills and not any(re.search(":id/(parentPanel|touch_outside)$", view.get("resource-id")) for view in views), "A dialog is in front"
+        return found
 
     def one(self, target, views=None):
         found = self.matches(target, views)
@@ -218,11 +233,14 @@ class App:
 
         return self.until(field)
 
+    def put_text(self, text):
+        self.driver.execute_script("mobile: replaceElementValue", {"elementId": self.driver.switch_to.active_element.id, "text": text})
+
     def fill(self, target, value, append=False):
         field = self.focus(target)
         name = field.get("resource-id")
         value = self.filled[name] = (self.filled.get(name, "") if field.has("password") else field.value) * append + value
-        self.driver.execute_script("mobile: replaceElementValue", {"elementId": self.driver.switch_to.active_element.id, "text": value})
+        self.put_text(value)
         letters = lambda text: re.sub(r"\W", "", text).lower() or text
         keeps = lambda view: len(view.value) == len(value) if view.has("password") else letters(view.value) == letters(value)
         same = lambda view: view.role == "textbox" and view.has("focused") and view.get("resource-id") == name
@@ -276,10 +294,12 @@ class App:
         if restart:
             self.driver.terminate_app(package or self.package)
         self.driver.activate_app(package or self.package)
+        self.working_in = package or self.package
         self.is_running |= package in [None, self.package]
 
     def open_link(self, url, package=None):
         self.driver.execute_script("mobile: deepLink", {"url": url, "package": package or self.package})
+        self.working_in = package or self.package
         self.is_running |= package in [None, self.package]
 
     def clear_data(self):
@@ -312,7 +332,22 @@ class App:
 
     def enter_code(self, target=None):
         assert self.code, 'No earlier "sms" step has kept a code'
-        self.fill(target, self.code)
+        field = self.focus(target)
+        fields = lambda: [view for view in self.screen() if view.shown and view.role == "textbox"]
+        start, field_id = next(at for at, view in enumerate(fields()) if view.box == field.box), field.get("resource-id")
+        keeps = lambda view, digits: len(view.value) == len(digits) if view.has("password") else re.sub(r"\D", "", view.value) == digits
+        self.put_text(self.code)
+        boxes = fields()[start : start + len(self.code)]
+        if not boxes or boxes[0].get("resource-id") != field_id or keeps(boxes[0], self.code):
+            return
+        assert len(boxes[0].value) <= 1 and len(boxes) == len(self.code), "The field doesn't keep the code"
+        for at, digit in enumerate(self.code):
+            box = fields()[start + at]
+            if box.has("password") or not keeps(box, digit):
+                self.focus({"point": dict(zip("xy", box.middle))})
+                self.put_text(digit)
+        boxes = fields()[start : start + len(self.code)]
+        assert not boxes or boxes[0].get("resource-id") != field_id or all(map(keeps, boxes, self.code)), "The boxes don't keep the code"
 
     def extract(self, target, attribute=None, pattern=None):
         def read():

@@ -83,7 +83,7 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
   needsReview: ({ what }) => `raise NotImplementedError(${literal(`Needs review: ${what}`)})`,
   assertVisible: ({ target }) => expect(one(target), 'bool'),
   assertHidden: ({ target }) =>
-    expect(`len(${call('matches', [target])})`, 'lambda count: count == 0', true),
+    expect(`len(${call('all', [target])})`, 'lambda count: count == 0', true),
   assertEnabled: ({ target }) => expect(`${one(target)}.enabled()`, 'bool'),
   assertDisabled: ({ target }) => expect(`${one(target)}.enabled()`, 'lambda enabled: not enabled'),
   assertChecked: toggled(true),
@@ -99,13 +99,13 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
     expect(`${one(step.target)}.get(${value(step.attribute)})`, holds(step, '==', false), step.not),
   assertCount: ({ target, count, min = count ?? 0, max = count }) =>
     expect(
-      `len(${call('matches', [target])})`,
+      `len(${call('all', [target])})`,
       `lambda count: ${min} <= count${max === undefined ? '' : ` <= ${max}`}`,
       min === 0,
     ),
   assertTexts: ({ target, values }) =>
     expect(
-      `[view.text() for view in ${call('matches', [target])}]`,
+      `[view.text() for view in ${call('all', [target])}]`,
       `lambda texts: texts == list(map(collapse, ${value(values)}))`,
       values.length === 0,
     ),
