@@ -394,6 +394,15 @@ test("a start address that doesn't open leaves a session that works", async () =
   expect(await person.steps()).toEqual([{ type: 'goto', url: '/login' }]);
 });
 
+test('an address outside the origins of a session is refused by that name', async () => {
+  await using person = await open('/login', { origins: [site.url] });
+  const other = site.url.replace('127.0.0.1', 'localhost');
+  const { error } = await person.ask('action', { step: { type: 'goto', url: `${other}/login` } });
+  expect(error).toBe(
+    `${other} is not among this session's "origins" (${site.url}), and wasn't opened`,
+  );
+});
+
 test('motions that wait behind a slow step are merged, and end where they would have', async () => {
   await using person = await show(
     `<body style="height: 9000px" onmousemove="moves.push(event.clientX)"><script>moves = []</script>`,

@@ -6,12 +6,21 @@ import {
   type Tabs,
   Unsupported,
 } from '@matinee/replay';
-import type { LiveReply } from './protocol/index.ts';
+import type { LiveCommand, LiveReply } from './protocol/index.ts';
 
 export const notOnDevice = (what: string): Error =>
   new Unsupported(
     `${what} is a browser's, and doesn't apply to a device. Read the device log or the screen.`,
   );
+
+/** What each command that only a browser can answer is about. */
+export const browserOnly: Partial<Record<LiveCommand, string>> = {
+  console: 'The console',
+  evaluate: 'A script',
+  cdp: 'The DevTools protocol',
+  captureNetwork: 'A capture with bodies',
+  saveState: 'A saved sign-in',
+};
 
 const maxRequests = 500;
 

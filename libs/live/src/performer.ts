@@ -9,6 +9,7 @@ import {
   Variables,
 } from '@matinee/replay';
 import {
+  catalogue,
   describeStep,
   expand,
   expandAll,
@@ -19,6 +20,7 @@ import {
   stepKeys,
   type Target,
 } from '@matinee/steps';
+import { notOnDevice } from './device.ts';
 import { currentTab } from './engine.ts';
 import type { LiveReply, LiveRequest, ShortForm } from './protocol/index.ts';
 import { relativeAddress } from './recorder/addresses.ts';
@@ -91,7 +93,10 @@ export class Performer {
   }
 
   async perform(step: Step, record: boolean, timeoutMs?: number): Promise<LiveReply<'action'>> {
-    const { driver, recorder, trail, secrets, outbox } = this.stage;
+    const { driver, recorder, trail, secrets, outbox, fence } = this.stage;
+    if (driver.device && !catalogue[step.type].platforms.includes('android'))
+      return { error: notOnDevice(`The step "${step.type}"`).message };
+    fence.refusal = undefined;
     const password = await this.passwordIn(step, timeoutMs ?? step.timeoutMs);
     const hidden = password ? ({ ...step, value: `{{secret.${typedSecret}}}` } as Step) : step;
     if (password) {
@@ -109,9 +114,10 @@ export class Performer {
     const [result] = results;
     if (error !== undefined || !record) {
       recorder.skip();
-      return error === undefined
-        ? { action: hidden, result }
-        : { error: result?.error?.split('\n')[0] ?? error, result };
+      if (error === undefined) return { action: hidden, result };
+      // A browser says only that the navigation was aborted.
+      const refusal = isNavigation ? fence.refusal : undefined;
+      return { error: refusal ?? result?.error?.split('\n')[0] ?? error, result };
     }
     recorder.add(
       hidden,

@@ -4,7 +4,7 @@ import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
 import { Actor } from './actor.ts';
 import { coverFor } from './cover.ts';
-import { notOnDevice, requestsOf } from './device.ts';
+import { browserOnly, notOnDevice, requestsOf } from './device.ts';
 import { Inspection } from './inspection.ts';
 import { keepJournals } from './journals.ts';
 import { Performer } from './performer.ts';
@@ -122,7 +122,6 @@ export async function openLiveSession(
     pick: (point) => looking(() => inspection.pick(point)),
     count: ({ target }) => looking(() => inspection.count(() => performer.expand(target))),
     async console() {
-      if (driver.device) throw notOnDevice('The console');
       await started;
       return secrets.hide(journals.console.read());
     },
@@ -171,6 +170,8 @@ export async function openLiveSession(
   return {
     lost: driver.lost,
     handle(command, request, given = {}) {
+      const browsersOwn = driver.device && browserOnly[command];
+      if (browsersOwn) return Promise.reject(notOnDevice(browsersOwn));
       secrets.add(given);
       if (Object.keys(given).length > 0) void inTurn(() => cover(given));
       return handlers[command](request).catch((error: unknown) => {

@@ -25,6 +25,8 @@ export interface Stage {
   recorder: Recorder;
   outbox: Outbox;
   trail: TabTrail;
+  /** What `origins` last kept out, in words. */
+  fence: { refusal?: string };
   emit: (event: LiveEvent) => void;
 }
 
@@ -50,13 +52,16 @@ export async function setStage(
   const secrets = new Secrets();
   secrets.add(job.secrets);
   const emit = (event: LiveEvent): void => ports.onEvent(secrets.hide(event));
-  if (job.origins)
-    await driver.fence?.keepTo(job.origins, (url) =>
-      emit({
-        type: 'notice',
-        text: `${new URL(url).origin} is outside this session, and wasn't opened`,
-      }),
-    );
+  const fence: Stage['fence'] = {};
+  const { origins } = job;
+  if (origins)
+    await driver.fence?.keepTo(origins, (url) => {
+      const [origin, outcome] = driver.device
+        ? [url, "can't be read or touched"]
+        : [new URL(url).origin, "wasn't opened"];
+      fence.refusal = `${origin} is not among this session's "origins" (${origins.join(', ')}), and ${outcome}`;
+      emit({ type: 'notice', text: fence.refusal });
+    });
   const outbox = new Outbox(ports.recording, secrets, (text) => emit({ type: 'notice', text }));
   const trail = new TabTrail(driver, job.inWindow ?? false);
   const recorder = new Recorder(outbox, trail, secrets);
@@ -69,5 +74,18 @@ export async function setStage(
   // A window shows its own dialogs, for as long as nothing else answers them.
   if (job.inWindow) driver.dialogs?.handle(() => {});
   else prompts.takeOver();
-  return { job, ports, driver, engine, secrets, screen, prompts, recorder, outbox, trail, emit };
+  return {
+    job,
+    ports,
+    driver,
+    engine,
+    secrets,
+    screen,
+    prompts,
+    recorder,
+    outbox,
+    trail,
+    fence,
+    emit,
+  };
 }

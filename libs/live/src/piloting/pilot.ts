@@ -186,7 +186,7 @@ export class Pilot {
       );
       // A lost scope, or a page that is still arriving, doesn't show that anything has gone.
       if (found.state !== 'found') return undefined;
-      return found.visible.length > 0 || (found.loading ? undefined : false);
+      return found.visible.length > 0 || (found.loading || found.unseen ? undefined : false);
     };
     return async () => (await shows()) === !hidden;
   }

@@ -55,7 +55,9 @@ export const startRequestSchema = z
       .min(1)
       .max(200)
       .optional()
-      .describe('Pages and frames from anywhere else are not opened, whatever leads there.'),
+      .describe(
+        "Pages and frames from anywhere else are not opened, whatever leads there. On a device, apps but its own and these `android-app://` ones can't be read or touched.",
+      ),
     storageStateId: z.string().max(500).optional().describe('A saved sign-in to start from.'),
   })
   .meta({ id: 'SessionRequest' });
