@@ -98,9 +98,11 @@ test('a chat streams beside the live screen, and saves a test that replays', asy
         value: 'Welcome, alice',
       }),
     call('save', { name: 'Sign in' }),
-    { text: 'Saved.' },
+    { text: '**Saved.**\n\n- `Sign in` <b>as</b> ![it](/is)' },
   );
   await say('Check the greeting, and save it.');
+  await expectPage(log.locator('strong')).toHaveText('Saved.');
+  await expectPage(log.getByRole('listitem')).toHaveText('Sign in <b>as</b> ![it](/is)');
   await expectPage(page.getByRole('link', { name: 'Open the test' })).toBeVisible();
   await expectPage(log).toContainText(/350 → 26 · [\d.]+ m?s[^]*Click button "Enter"/);
   await expectAccessible(page);

@@ -3,7 +3,9 @@ import { findChromium } from '@matinee/drivers';
 import { describeStep } from '@matinee/steps';
 import getPort from 'get-port';
 import { chromium } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { acts, after, call, finish, refIn as refTold } from '../agent/answers.ts';
+import { serveModel } from '../agent/model-server.ts';
 import { refIn } from '../mcp/client.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
@@ -61,6 +63,12 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
       expect((await api.call('GET', `${path}/${read}`)).body.error).toContain(
         "doesn't apply to a device",
       );
+    const browsersOwn = { evaluate: { script: '1' }, audit: {}, 'save-state': { name: 'a' } };
+    for (const [route, body] of Object.entries(browsersOwn))
+      expect((await api.call('POST', `${path}/${route}`, body)).body.error).toContain(
+        "doesn't apply to a device",
+      );
+    expect(await api.get(path)).not.toHaveProperty('viewport');
     const { uiTestId } = await api.post(`${path}/save`, { name: 'Buy' });
     await api.delete(path);
 
@@ -94,6 +102,55 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
       'text "Log in"',
     ]);
     grid.device.install(shop, 1);
+  });
+
+  test('the agent records on a device, from a chat and from Markdown, and keeps to its app', async () => {
+    const { api } = grid.platform;
+    const model = await serveModel();
+    onTestFinished(() => model.close());
+    await api.post('/ai/profiles', model.profile);
+    async function ended({ id }) {
+      for (;;) {
+        const now = await api.get(`/agent/conversations/${id}?wait=25`);
+        if (now.status !== 'queued' && now.status !== 'running') return now;
+      }
+    }
+    const closed = { type: 'assertText', target: { id: 'error' }, value: 'Closed' };
+    model.script(
+      call('act', { type: 'back' }),
+      call('snapshot'),
+      call('act', { type: 'swipe', direction: 'up' }),
+      after('launcher3 is in front, outside the "origins"', call('act', { type: 'launch' })),
+      (request) => call('act', { type: 'click', target: refTold(request, 'Create account') }),
+      call('act', closed),
+      call('logs'),
+      after('Displayed', call('save', { name: 'Register' })),
+      { text: 'Saved.' },
+    );
+    const message = 'Try to create an account';
+    const chat = await ended(await api.post('/agent/chats', { message, existingAppId: shop }));
+    expect(JSON.stringify(model.requests)).not.toContain('Home screen');
+    expect([chat.error, model.takeFaults()]).toEqual([undefined, []]);
+    const { uiTestId } = await api.delete(`/live-sessions/${chat.sessionId}`);
+    expect(await api.get(`/ui-tests/${uiTestId}`)).toMatchObject({
+      platform: 'android',
+      app: shop,
+      steps: ['back', 'launch', 'click', 'assertText'].map((type) => ({ type })),
+    });
+
+    const text = `---\napp: ${shop}\n---\n1. Tap "Create account".\n2. Check that it says "Closed".`;
+    const run = async () => {
+      const request = { documents: [{ path: 'a.md', text }], recordVideo: false };
+      const { phases } = await ended(await api.post('/markdown-tests/run', request));
+      return [phases[0].status, phases[0].mode, phases[0].error];
+    };
+    model.script(
+      acts([1, { type: 'click', target: { text: 'Create account' } }], [2, closed]),
+      finish(),
+    );
+    expect(await run()).toEqual(['passed', 'recorded', undefined]);
+    expect(await run()).toEqual(['passed', 'replayed', undefined]);
+    expect(model.takeFaults()).toEqual([]);
   });
 
   test('a device that drops breaks its run and comes back, and a second one joins by itself', async () => {

@@ -19,12 +19,22 @@ const withMessages = { platforms: ['android'], needs: ['messages'] } as const;
 export const androidSteps = {
   longPress: defineStep(
     'longPress',
-    { ...action, title: 'Long press', summary: 'Holds a finger on an element.', traits: ['heals'] },
+    {
+      ...action,
+      title: 'Long press',
+      summary: 'Holds a finger on an element.',
+      traits: ['heals', 'forAgent'],
+    },
     { target, ms: milliseconds.max(30_000).optional().describe('By default, 1000.') },
   ),
   swipe: defineStep(
     'swipe',
-    { ...action, title: 'Swipe', summary: 'Swipes across an element, else across the screen.' },
+    {
+      ...action,
+      title: 'Swipe',
+      summary: 'Swipes across an element, else across the screen.',
+      traits: ['forAgent'],
+    },
     {
       direction: z.enum(['up', 'down', 'left', 'right']).describe('Where the finger goes.'),
       target: target.optional(),
@@ -37,6 +47,7 @@ export const androidSteps = {
       ...action,
       title: 'Rotate',
       summary: 'Turns the screen. It is turned back when the run ends.',
+      traits: ['forAgent'],
     },
     { to: z.enum(['portrait', 'landscape']) },
   ),
@@ -46,6 +57,7 @@ export const androidSteps = {
       ...navigation,
       title: 'Launch',
       summary: 'Brings an app to the front, and starts it if need be.',
+      traits: ['forAgent'],
     },
     { app, restart: z.boolean().optional().describe('Stops it first. Its data stays.') },
   ),
@@ -85,6 +97,7 @@ export const androidSteps = {
       group: 'data',
       title: 'Wait for a code',
       summary: 'Waits up to a minute for a text message with a code, and keeps the code unseen.',
+      traits: ['forAgent'],
     },
     { from },
   ),
@@ -95,7 +108,7 @@ export const androidSteps = {
       group: 'action',
       title: 'Enter the code',
       summary: 'Puts the code that `sms` kept into a field, else into the focused one.',
-      traits: ['heals'],
+      traits: ['heals', 'forAgent'],
     },
     { target: target.optional() },
   ),

@@ -38,7 +38,7 @@ function ChatActions({ sessionId }: { sessionId: string }): ReactElement | undef
     <>
       {status !== 'ended' && (
         <Button variant="default" loading={close.isPending} onClick={() => close.mutate()}>
-          Close the browser
+          {session.platform === 'android' ? 'Release the device' : 'Close the browser'}
         </Button>
       )}
       <Button

@@ -6,6 +6,7 @@ import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
 import { StatusBadge, StatusIcon } from '../shared/status.tsx';
 import { Items } from './items.tsx';
+import { Prose } from './prose.tsx';
 import type { Conversation, Entry } from './queries.ts';
 import classes from './agent.module.css';
 
@@ -49,8 +50,7 @@ function Shown({
         {text}
       </Text>
     );
-  if (view === 'Quiet')
-    return kind === 'reply' && text ? <div className={classes.words}>{text}</div> : undefined;
+  if (view === 'Quiet') return kind === 'reply' && text ? <Prose text={text} /> : undefined;
   if (kind === 'prompt') return undefined;
   if (kind === 'picture') {
     const { href } = apiUrl(`/api/v1/agent/conversations/${id}/pictures/${entry.id}`);
@@ -63,7 +63,7 @@ function Shown({
   if (kind === 'reply')
     return (
       <Group align="flex-end" wrap="nowrap">
-        <div className={classes.words}>{text}</div>
+        <Prose text={text} />
         <Cost entry={entry} />
       </Group>
     );

@@ -159,7 +159,13 @@ function Editor({ opened }: { opened?: File }): ReactElement {
               value={text}
               onChange={(event) => setText(event.currentTarget.value)}
             />
-            {write && <TaskFields value={settings} onChange={setSettings} />}
+            {write && (
+              <TaskFields
+                value={settings}
+                onChange={setSettings}
+                appFallback="The app in the front matter"
+              />
+            )}
           </Stack>
           <Stack gap="sm">
             <AgentIsOff />

@@ -32,9 +32,9 @@ export function NewChat(): ReactElement {
             What should it test?
           </Title>
           <Text size="sm" c="dimmed">
-            The agent opens a browser beside the chat, and records what you ask for as an ordinary
-            test, which replays with no model. It stays on the sites that you name. Write a password
-            as {'{{secret.NAME}}'}.
+            The agent opens a browser or an Android app beside the chat, and records what you ask
+            for as an ordinary test, which replays with no model. It stays on the sites, or in the
+            app, that you name. Write a password as {'{{secret.NAME}}'}.
           </Text>
           <AgentIsOff />
           {write ? (

@@ -1,51 +1,93 @@
-import { Select, SimpleGrid, TextInput } from '@mantine/core';
+import { SegmentedControl, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import type { Schemas } from '@matinee/api-client';
+import type { Platform } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
+import { AppFields } from '../android/app-fields.tsx';
+import { DeviceField, SignedInField } from '../android/device-options.tsx';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
 
-export interface TaskSettings {
-  baseUrl?: string;
-  environment?: string;
-  storageStateId?: string;
+export type TaskSettings = Omit<Schemas['ChatRequest'], 'message'>;
+
+interface TaskFieldsProps {
+  value: TaskSettings;
+  onChange: (value: TaskSettings) => void;
+  /** Where the app is named, if it needn't be here. */
+  appFallback?: string;
 }
 
 /** Where the agent works, for a chat and for a run. */
-export function TaskFields({
-  value,
-  onChange,
-}: {
-  value: TaskSettings;
-  onChange: (value: TaskSettings) => void;
-}): ReactElement {
+export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
   const signIns = useQuery(signInsQuery).data ?? [];
+  const [platform, setPlatform] = useState<Platform>('web');
+  const set = (change: TaskSettings): void => onChange({ ...value, ...change });
+  const isWeb = platform === 'web';
   return (
-    <SimpleGrid cols={3} spacing="xs">
-      <TextInput
+    <Stack gap="xs">
+      <SegmentedControl<Platform>
         size="xs"
-        label="Site"
-        placeholder="As the text says"
-        value={value.baseUrl ?? ''}
-        onChange={(event) =>
-          onChange({ ...value, baseUrl: event.currentTarget.value.trim() || undefined })
-        }
+        w="fit-content"
+        aria-label="Platform"
+        data={[
+          { value: 'web', label: 'Web' },
+          { value: 'android', label: 'Android' },
+        ]}
+        value={platform}
+        onChange={(chosen) => {
+          setPlatform(chosen);
+          onChange({ environment: value.environment });
+        }}
       />
-      <Select
-        size="xs"
-        label="Environment"
-        placeholder="None"
-        data={environments.map(({ name }) => name)}
-        value={value.environment ?? null}
-        onChange={(environment) => onChange({ ...value, environment: environment ?? undefined })}
-      />
-      <Select
-        size="xs"
-        label="Saved sign-in"
-        placeholder="Signed out"
-        data={signIns.map(({ id, name }) => ({ value: id, label: name }))}
-        value={value.storageStateId ?? null}
-        onChange={(id) => onChange({ ...value, storageStateId: id ?? undefined })}
-      />
-    </SimpleGrid>
+      {!isWeb && value.deviceLeaseId === undefined && (
+        <AppFields
+          fallback={appFallback}
+          value={{ app: value.existingAppId, apk: value.apk }}
+          onChange={({ app, apk }) => set({ existingAppId: app, apk })}
+        />
+      )}
+      <SimpleGrid cols={3} spacing="xs">
+        {isWeb ? (
+          <TextInput
+            size="xs"
+            label="Site"
+            placeholder="As the text says"
+            value={value.baseUrl ?? ''}
+            onChange={(event) => set({ baseUrl: event.currentTarget.value.trim() || undefined })}
+          />
+        ) : (
+          <DeviceField value={value} onChange={set} />
+        )}
+        <Select
+          size="xs"
+          label="Environment"
+          placeholder="None"
+          data={environments.map(({ name }) => name)}
+          value={value.environment ?? null}
+          onChange={(environment) => set({ environment: environment ?? undefined })}
+        />
+        {isWeb ? (
+          <Select
+            size="xs"
+            label="Saved sign-in"
+            placeholder="Signed out"
+            data={signIns.map(({ id, name }) => ({ value: id, label: name }))}
+            value={value.storageStateId ?? null}
+            onChange={(id) => set({ storageStateId: id ?? undefined })}
+          />
+        ) : (
+          <SignedInField
+            value={value}
+            onChange={(signedIn) =>
+              // A held device has its app already.
+              set({
+                ...signedIn,
+                ...(signedIn.deviceLeaseId && { existingAppId: undefined, apk: undefined }),
+              })
+            }
+          />
+        )}
+      </SimpleGrid>
+    </Stack>
   );
 }

@@ -2,10 +2,11 @@ import { Checkbox, Select } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { leasesQuery, snapshotsQuery, trafficPolicyQuery } from './queries.ts';
+import { devicesQuery, leasesQuery, snapshotsQuery, trafficPolicyQuery } from './queries.ts';
 
 type Request = Schemas['SessionRequest'];
 export type SignedIn = Pick<Request, 'deviceLeaseId' | 'snapshotId'>;
+export type Placed = Pick<Request, 'labels'>;
 export type Traffic = Pick<Request, 'captureTraffic' | 'decryptHttps'>;
 
 interface OptionProps<Value> {
@@ -54,6 +55,27 @@ export function SignedInField({
           snapshotId: snapshots.find(({ id }) => id === chosen)?.id,
         })
       }
+    />
+  );
+}
+
+/** Asks for one connected device, by its label. */
+export function DeviceField({ value, onChange, size = 'xs' }: OptionProps<Placed>): ReactElement {
+  const devices = useQuery(devicesQuery).data ?? [];
+  // Emulators on different machines share their serials.
+  const models = new Map(devices.map(({ device, model }) => [device, model]));
+  return (
+    <Select
+      size={size}
+      label="Device"
+      placeholder="Any that is free"
+      nothingFoundMessage="None is online"
+      data={[...models].map(([device, model]) => ({
+        value: device,
+        label: model ? `${model} · ${device}` : device,
+      }))}
+      value={value.labels?.device ?? null}
+      onChange={(device) => onChange({ labels: device ? { device } : undefined })}
     />
   );
 }

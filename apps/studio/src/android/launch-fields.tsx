@@ -2,9 +2,16 @@ import { Alert, Checkbox, Code, SimpleGrid, TextInput } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import type { ReactElement, ReactNode } from 'react';
 import { type AppChoice, AppFields } from './app-fields.tsx';
-import { type SignedIn, SignedInField, type Traffic, TrafficFields } from './device-options.tsx';
+import {
+  DeviceField,
+  type Placed,
+  type SignedIn,
+  SignedInField,
+  type Traffic,
+  TrafficFields,
+} from './device-options.tsx';
 
-export interface DeviceChoices extends AppChoice, SignedIn, Traffic {
+export interface DeviceChoices extends AppChoice, Placed, SignedIn, Traffic {
   keepAppData?: boolean;
   link?: string;
 }
@@ -55,17 +62,18 @@ export function LaunchFields({
       {choosesApp && <AppFields size="sm" value={value} onChange={onChange} />}
       <SimpleGrid cols={2}>
         <SignedInField size="sm" value={value} onChange={onChange} />
+        <DeviceField size="sm" value={value} onChange={onChange} />
         {children}
+        {isNew && (
+          <TextInput
+            label="Deep link to start at"
+            placeholder="None"
+            spellCheck={false}
+            value={value.link ?? ''}
+            onChange={(event) => onChange({ link: event.currentTarget.value })}
+          />
+        )}
       </SimpleGrid>
-      {isNew && (
-        <TextInput
-          label="Deep link to start at"
-          placeholder="None"
-          spellCheck={false}
-          value={value.link ?? ''}
-          onChange={(event) => onChange({ link: event.currentTarget.value })}
-        />
-      )}
       {choosesApp && (
         <Checkbox
           label="Keep the app's data"

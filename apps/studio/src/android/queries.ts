@@ -15,6 +15,14 @@ export const apksQuery = queryOptions({
       (page) => page.apks,
     ),
 });
+export const devicesQuery = queryOptions({
+  queryKey: ['android-devices'],
+  queryFn: async () =>
+    (await dataOf(api.GET('/api/v1/runners'))).runners.flatMap(
+      ({ labels: { os, device, model } }) => (os === 'android' && device ? { device, model } : []),
+    ),
+  refetchInterval,
+});
 export const leasesQuery = queryOptions({
   queryKey: ['device-leases'],
   queryFn: () =>

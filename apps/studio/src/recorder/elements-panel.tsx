@@ -4,43 +4,13 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { RefreshCw, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { type Live } from '../live/session.ts';
+import { Verdict } from '../android/verdict.tsx';
+import type { Live } from '../live/session.ts';
 import { api, withId } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import classes from './recorder.module.css';
 
 type Element = Schemas['LiveElement'];
-
-const uniqueness = {
-  unique: { colour: 'green', words: 'Unique', why: 'Its target finds no other element.' },
-  several: { colour: 'orange', words: 'Several', why: 'Only its position tells it from its like.' },
-  none: {
-    colour: 'red',
-    words: 'No target',
-    why: 'It has no text, description or id: only a point.',
-  },
-};
-
-/** What a device's inspector adds: what an element can do, and whether its target can be trusted. */
-function Verdict({ element }: { element: Element }): ReactElement | undefined {
-  if (!element.uniqueness) return undefined;
-  const { colour, words, why } = uniqueness[element.uniqueness];
-  const abilities = [
-    ...(['clickable', 'editable', 'scrollable'] as const).filter((ability) => element[ability]),
-    ...(element.checked === undefined ? [] : ['checkable']),
-    ...(element.enabled ? [] : ['disabled']),
-  ];
-  return (
-    <>
-      <Text span inherit c="dimmed" w={116} flex="none" truncate title={abilities.join(', ')}>
-        {abilities.join(', ')}
-      </Text>
-      <Badge component="span" color={colour} size="sm" fz={11} w={76} flex="none" title={why}>
-        {words}
-      </Badge>
-    </>
-  );
-}
 
 export interface ElementActions {
   onPoint: (element: Element | undefined) => void;

@@ -5,7 +5,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { Repeat } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
-import { SignedInField, TrafficFields } from '../android/device-options.tsx';
+import { DeviceField, SignedInField, TrafficFields } from '../android/device-options.tsx';
 import { api } from '../shared/api.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
@@ -107,6 +107,7 @@ export function RunDialog({
           />
         )}
         {!hasWeb && <SignedInField value={settings} onChange={set} />}
+        {!hasWeb && <DeviceField value={settings} onChange={set} />}
         {!hasAndroid && (
           <Select
             size="xs"

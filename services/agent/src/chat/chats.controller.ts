@@ -14,7 +14,7 @@ export class ChatsController {
 
   @Route('POST', '/agent/chats', {
     name: 'startChat',
-    summary: 'Opens a browser, and has the agent record what a message asks for',
+    summary: 'Opens a browser or an Android app, and has the agent record what a message asks for',
     permission: 'write',
     reply: summarySchema,
   })

@@ -1,4 +1,5 @@
 import { conflict, currentIdentity, invalid, Lifecycle } from '@matinee/service-kit';
+import { isAssertion } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Conversations } from '../conversations/conversations.ts';
@@ -8,9 +9,10 @@ import { Workers } from '../conversations/workers.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
 import { Declined, Loop, tool, type Tool } from '../loop/loop.ts';
-import { briefing, originsIn, Page, type Site, urlsIn } from '../loop/page.ts';
+import { briefingFor, originsIn, Page, urlsIn } from '../loop/page.ts';
 import { AgentSessions } from '../loop/sessions.ts';
-import { isAssertion, modelStepSchema } from '../loop/steps.ts';
+import { appSite, namesAnApp, type Site } from '../loop/site.ts';
+import { type ModelStep, stepSchemaFor } from '../loop/steps.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { type Message, Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
@@ -22,11 +24,14 @@ interface ChatRequest {
   profile?: string;
 }
 
-const instructions = `You record UI tests for a person, who watches the browser.
-${briefing}
+const instructionsFor = (
+  site: Site,
+): string => `You record UI tests for a person, who watches the screen.
+${briefingFor(site)}
 Each step that works is recorded. Check what the person asks for with assertion steps, in their words.
 If an assertion fails, the app may be broken: say so, and don't weaken it or work around it.
-Save the test if they ask for that. Then say briefly what passed and what didn't.`;
+Save the test if they ask for that. Then say briefly what passed and what didn't.
+${site.platform ? 'The app is open.' : `The browser is open at the site. It keeps to ${site.origins.join(', ')}.`}`;
 
 /** The messages so far. A call that was cut short gets its answer here, or no model would take them. */
 function historyOf(entries: Entry[]): Message[] {
@@ -47,8 +52,11 @@ function historyOf(entries: Entry[]): Message[] {
 }
 
 function chatTools(page: Page): Tool<true>[] {
-  const act = tool('act', 'Does one step, and records it.', modelStepSchema, (step) =>
-    page.act(page.vetted(step)),
+  const act = tool<ModelStep>(
+    'act',
+    'Does one step, and records it.',
+    stepSchemaFor(page.site),
+    (step) => page.act(page.vetted(step)),
   );
   const saving = z.strictObject({ name: z.string(), folder: z.string().optional() });
   const save = tool('save', 'Saves the recording as a test.', saving, async ({ name, folder }) => {
@@ -82,16 +90,10 @@ export class Chats {
   ) {}
 
   async start(said: string, settings: TaskSettings): Promise<Conversation> {
-    const { profile, origins = [] } = settings;
+    const { profile } = settings;
     await this.profiles.choose(profile);
     const message = (await this.sessions.veil()).admit(said);
-    const deployment = await this.sessions.deploymentOf(settings);
-    const startUrl = urlsIn(said)[0]?.href ?? deployment;
-    if (startUrl === undefined)
-      throw invalid('Say which site to test: put its address in the message, or give a baseUrl');
-    const baseUrl = deployment ?? new URL(startUrl).origin;
-    const all = [new URL(baseUrl).origin, ...originsIn(said), ...origins];
-    const site = { baseUrl, origins: [...new Set(all)] };
+    const { site, startUrl } = await this.placeOf(said, settings);
     const row = await this.database.conversation.create({
       data: {
         kind: 'chat',
@@ -126,6 +128,23 @@ export class Chats {
     return row;
   }
 
+  private async placeOf(
+    said: string,
+    settings: TaskSettings,
+  ): Promise<{ site: Site; startUrl?: string }> {
+    const { origins = [] } = settings;
+    if (namesAnApp(settings)) return { site: appSite(settings, origins) };
+    const deployment = await this.sessions.deploymentOf(settings);
+    const startUrl = urlsIn(said)[0]?.href ?? deployment;
+    if (startUrl === undefined)
+      throw invalid(
+        'Say which site to test: put its address in the message, or give a baseUrl. For Android, give existingAppId or apk',
+      );
+    const baseUrl = deployment ?? new URL(startUrl).origin;
+    const all = [new URL(baseUrl).origin, ...originsIn(said), ...origins];
+    return { site: { baseUrl, origins: [...new Set(all)] }, startUrl };
+  }
+
   private answer(row: Conversation, message: string): void {
     const work = this.workers.carryOut(row, async (transcript, signal) => {
       await this.turn(row, message, transcript, signal);
@@ -148,8 +167,7 @@ export class Chats {
     await withDeadline(profile.maxSeconds, stop, async (signal) => {
       const hands = { models: this.models, profile, transcript, veil, signal };
       const loop = new Loop(hands, historyOf(entries));
-      const where = `The browser is open at the site. It keeps to ${site.origins.join(', ')}.`;
-      if (entries.length === 0) await loop.tell('system', `${instructions}\n${where}`, 'prompt');
+      if (entries.length === 0) await loop.tell('system', instructionsFor(site), 'prompt');
       await loop.tell('user', veil.admit(message), 'user');
       const ended = await this.sessions.whyEnded(sessionId ?? '', signal);
       if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);

@@ -1,4 +1,4 @@
-import { placementFields } from '@matinee/contracts';
+import { placementFields, signedInFields } from '@matinee/contracts';
 import { runStatuses, tokensSchema } from '@matinee/results';
 import { nextCursor } from '@matinee/service-kit';
 import { origin, shortText, testFields, variables } from '@matinee/steps';
@@ -6,7 +6,7 @@ import { z } from 'zod';
 
 const { baseUrl, viewport, emulation, http, networkRules } = testFields;
 
-/** What a chat and a Markdown run both say about their browser and their model. */
+/** What a chat and a Markdown run both say about their browser or device, and their model. */
 export const taskSettingsSchema = z.strictObject({
   engine: placementFields.engine,
   labels: placementFields.labels,
@@ -18,11 +18,14 @@ export const taskSettingsSchema = z.strictObject({
   http,
   networkRules,
   storageStateId: shortText.optional().describe('A saved sign-in to start from.'),
+  existingAppId: testFields.app.describe('On Android, an installed package.'),
+  apk: shortText.optional().describe('On Android, the id of an APK.'),
+  ...signedInFields,
   origins: z
     .array(origin)
     .max(50)
     .optional()
-    .describe('More sites whose pages and frames may open, such as a sign-in provider.'),
+    .describe('More sites or apps that it may use, such as a sign-in provider.'),
   profile: shortText.optional().describe("A model profile's name. By default, the default one."),
 });
 export type TaskSettings = z.infer<typeof taskSettingsSchema>;

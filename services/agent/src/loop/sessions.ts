@@ -10,7 +10,7 @@ import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
 import { Peers } from '../peers.ts';
-import type { Site } from './page.ts';
+import type { Site } from './site.ts';
 import { Veil } from './veil.ts';
 
 interface SessionState {
@@ -20,9 +20,7 @@ interface SessionState {
 }
 
 /** Of a task's settings, those that a session or a run takes. */
-export function browserSettingsOf(
-  settings: TaskSettings,
-): Omit<TaskSettings, 'origins' | 'profile'> {
+export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings> {
   const { engine, labels, environment, viewport, emulation, envVars, http } = settings;
   const { networkRules, storageStateId } = settings;
   return {
@@ -80,7 +78,7 @@ export class AgentSessions {
       signal.throwIfAborted();
       const session = await this.peers.call<SessionState>('sessions', `GET /live-sessions/${id}`);
       if (session.status === 'open') return undefined;
-      if (session.status === 'ended') return `The browser is closed. ${session.endReason ?? ''}`;
+      if (session.status === 'ended') return `The session is closed. ${session.endReason ?? ''}`;
       await pause(500, signal);
     }
   }

@@ -1,39 +1,12 @@
 import { type AimedStep, stepWith } from '@matinee/live/protocol';
-import { catalogue, type Step } from '@matinee/steps';
+import { catalogue, hasTrait, isAssertion, type Platform, type Step } from '@matinee/steps';
 import { z } from 'zod';
+import type { Site } from './site.ts';
 
-/** No script, request, file or other test: a model gets what a person at the page has. */
-const types = [
-  'goto',
-  'back',
-  'reload',
-  'click',
-  'hover',
-  'fill',
-  'type',
-  'press',
-  'select',
-  'check',
-  'uncheck',
-  'drag',
-  'scroll',
-  'switchTab',
-  'closeTab',
-  'extract',
-  'assertVisible',
-  'assertHidden',
-  'assertEnabled',
-  'assertDisabled',
-  'assertChecked',
-  'assertUnchecked',
-  'assertText',
-  'assertTexts',
-  'assertValue',
-  'assertCount',
-  'assertURL',
-  'assertTitle',
-  'assertDownload',
-] as const;
+const typesOn = (platform: Platform): string[] =>
+  Object.entries(catalogue).flatMap(([type, { platforms }]) =>
+    hasTrait({ type }, 'forAgent') && platforms.includes(platform) ? type : [],
+  );
 
 const text = z.string().optional();
 const named = { ref: text, role: text, name: text, label: text, text, css: text, hasText: text };
@@ -41,8 +14,8 @@ const aim = z.strictObject(named);
 const target = z.strictObject({ ...named, scope: aim.optional() });
 
 /** One flat shape, because small models and some servers can't follow a union of thirty. */
-export const modelStepSchema = z.strictObject({
-  type: z.enum(types),
+const pageStepSchema = z.strictObject({
+  type: z.enum(typesOn('web')),
   target: target
     .optional()
     .describe(
@@ -62,7 +35,35 @@ export const modelStepSchema = z.strictObject({
   dialog: z.strictObject({ accept: z.boolean(), text }).optional().describe('If it raises one.'),
 });
 
-export const isAssertion = ({ type }: Step): boolean => catalogue[type].group === 'assertion';
+const view = { ref: text, text, description: text, id: text, hasText: text };
+
+/** It can't name another app, or leave its own by a link or by Home. */
+const appStepSchema = pageStepSchema
+  .pick({ value: true, values: true, key: true, count: true, exact: true, not: true, as: true })
+  .extend({
+    type: z.enum(typesOn('android')),
+    target: z
+      .strictObject({ ...view, scope: z.strictObject(view).optional() })
+      .optional()
+      .describe(
+        '{"ref":"e12"} from a snapshot. For what is absent or counted: text, description or id.',
+      ),
+    until: z.strictObject(view).optional().describe('scroll: until this shows.'),
+    direction: z
+      .enum(['up', 'down', 'left', 'right'])
+      .optional()
+      .describe('swipe: where the finger goes.'),
+    to: z
+      .union([z.enum(['portrait', 'landscape']), z.strictObject(view)])
+      .optional()
+      .describe('rotate: which way. drag: where to.'),
+    from: text.describe('sms waits for a code from this sender, and otp then enters it.'),
+  });
+
+export type ModelStep = z.infer<typeof appStepSchema | typeof pageStepSchema>;
+
+export const stepSchemaFor = ({ platform }: Site): typeof appStepSchema | typeof pageStepSchema =>
+  platform ? appStepSchema : pageStepSchema;
 
 /** The step with a stand-in for each ref. Throws InvalidInput if it is no step. */
 export const outlineOf = (step: AimedStep): Step => stepWith(step, () => ({ testId: 'ref' }));

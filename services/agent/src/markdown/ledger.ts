@@ -1,7 +1,14 @@
 // What the text of a Markdown test demands of the steps that are recorded for it.
-import { describeStep, expand, namesUsedBy, type Step, type Target } from '@matinee/steps';
+import {
+  describeStep,
+  expand,
+  isAssertion,
+  namesUsedBy,
+  type Step,
+  type Target,
+} from '@matinee/steps';
 import type { ItemView } from '../conversations/schemas.ts';
-import { isAssertion, whyTrivial } from '../loop/steps.ts';
+import { whyTrivial } from '../loop/steps.ts';
 import { type Item, masked, quotation } from './reading.ts';
 
 /** A recorded step, and the item that it is for, from 0. The opening of the site is for none. */

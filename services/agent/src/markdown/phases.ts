@@ -7,8 +7,9 @@ import type { Phase } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
 import type { Profile } from '../generated/client.ts';
 import { Loop } from '../loop/loop.ts';
-import { originsIn, Page, type Site, urlsIn } from '../loop/page.ts';
+import { originsIn, Page, urlsIn } from '../loop/page.ts';
 import { AgentSessions, browserSettingsOf } from '../loop/sessions.ts';
+import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import type { Veil } from '../loop/veil.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { Models } from '../models/models.ts';
@@ -38,6 +39,24 @@ interface Call {
 interface Prepared extends Call {
   site: Site;
   veil: Veil;
+}
+
+/** Where a scene plays, and its texts as the model gets them. */
+type Setting = Pick<Prepared, 'site'> & Pick<Scene, 'body' | 'rules'>;
+
+/** A folder or a plan can hold both kinds of test, and these settings are for the other kind. */
+const noBrowser = {
+  engine: undefined,
+  viewport: undefined,
+  emulation: undefined,
+  http: undefined,
+  storageStateId: undefined,
+};
+
+function inApp({ scene: { settings, body, rules }, request }: Call, veil: Veil): Setting {
+  const choice = namesAnApp(request) ? request : { existingAppId: settings.app };
+  const origins = [...(settings.origins ?? []), ...(request.origins ?? [])];
+  return { site: appSite(choice, origins), body: veil.admit(body), rules: veil.admit(rules) };
 }
 
 const hasLostTarget = ({ resultData }: Result): boolean =>
@@ -75,9 +94,11 @@ export class Phases {
     Object.assign(phase, { mode: 'replayed', items: new Ledger(scene.items, take.deeds).views });
     await this.takes.touch(scene);
     await transcript.note(`Replaying ${take.deeds.length} kept steps, with no model`);
-    const mayRepair = request.heal !== false && (await this.profiles.features()).agent.on;
+    // A repair examines the model's choice by hovering, which a device can't do.
+    const mayRepair =
+      request.heal !== false && !call.site.platform && (await this.profiles.features()).agent.on;
     // Only a live session can hand over its sign-in.
-    if (scene.kind === 'setup') return this.walk(call, take, mayRepair);
+    if (scene.kind === 'setup' && !call.site.platform) return this.walk(call, take, mayRepair);
 
     const result = await this.replay(call, take);
     phase.notes = notesOn(result);
@@ -94,12 +115,30 @@ export class Phases {
 
   private async prepare(call: Call): Promise<Prepared> {
     const { scene, request } = call;
-    const { settings } = scene;
     const veil = await this.sessions.veil();
+    const { site, body, rules } = scene.settings.app
+      ? inApp(call, veil)
+      : await this.onSite(call, veil);
+    const environment = await this.sessions.environmentOf(request);
+    const vars = { ...scene.settings.vars, ...environment.vars, ...request.envVars };
+    const viewport = request.viewport ?? scene.settings.viewport;
+    return {
+      ...call,
+      scene: { ...scene, settings: { ...scene.settings, vars }, body, rules, items: itemsIn(body) },
+      request: { ...request, viewport, envVars: vars, ...(site.platform && noBrowser) },
+      site,
+      veil,
+    };
+  }
+
+  private async onSite({ scene, request }: Call, veil: Veil): Promise<Setting> {
+    const { settings } = scene;
     const own = settings.baseUrl ?? urlsIn(`${scene.body}\n${scene.rules}`)[0]?.origin;
     const baseUrl = (await this.sessions.deploymentOf(request)) ?? own;
     if (baseUrl === undefined || !URL.canParse(baseUrl))
-      throw invalid('It names no site. Give the run a baseUrl, or put one in its front matter');
+      throw invalid(
+        'It names no site. Give the run a baseUrl, or put that, or an Android app, in its front matter',
+      );
     // Its own site's addresses become paths, or a run on another deployment would test the wrong one.
     const ownOrigin = URL.parse(own ?? '')?.origin;
     const [body = '', rules = ''] = [scene.body, scene.rules].map((text) =>
@@ -115,19 +154,7 @@ export class Phases {
       ...(settings.origins ?? []),
       ...(request.origins ?? []),
     ];
-    const environment = await this.sessions.environmentOf(request);
-    const vars = { ...settings.vars, ...environment.vars, ...request.envVars };
-    return {
-      ...call,
-      scene: { ...scene, settings: { ...settings, vars }, body, rules, items: itemsIn(body) },
-      request: {
-        ...request,
-        viewport: request.viewport ?? settings.viewport,
-        envVars: vars,
-      },
-      site: { baseUrl, origins: [...new Set(origins)] },
-      veil,
-    };
+    return { site: { baseUrl, origins: [...new Set(origins)] }, body, rules };
   }
 
   private async record(call: Prepared): Promise<string | undefined> {
@@ -188,7 +215,7 @@ export class Phases {
       if (picture)
         await transcript.put({ kind: 'picture', text: 'The screen at the end' }, picture);
       if (!take) return veil.hide(error);
-      if (scene.kind === 'setup') {
+      if (scene.kind === 'setup' && !site.platform) {
         const name = `Held by the Markdown run ${transcript.id}`;
         phase.signInId = (await page(signal).post<{ id: string }>('save-state', { name })).id;
       }
@@ -203,14 +230,17 @@ export class Phases {
   private async replay(call: Prepared, { deeds, fingerprints }: Take): Promise<Result> {
     const { scene, phase, request, site, signal } = call;
     const { path, settings } = scene;
+    const { origins: _origins, ...place } = site;
     const test = {
       name: path,
+      platform: site.platform,
+      app: settings.app,
       timeoutMs: settings.timeoutMs,
       steps: deeds.map(({ step }) => step),
     };
     const { taskId } = await this.peers.call<{ taskId: string }>('runs', 'POST /ui-tests/run', {
       ...browserSettingsOf(request),
-      baseUrl: site.baseUrl,
+      ...place,
       heal: request.heal,
       recordVideo: request.recordVideo,
       scripts: [{ test, file: path, fingerprints: { [ownTest]: fingerprints } }],

@@ -12,9 +12,10 @@ export interface Item {
   claim: string;
 }
 
-const { baseUrl, viewport, vars, timeoutMs } = testFields;
+const { baseUrl, app, viewport, vars, timeoutMs } = testFields;
 const frontMatterSchema = z.strictObject({
   baseUrl,
+  app,
   viewport,
   vars,
   timeoutMs,

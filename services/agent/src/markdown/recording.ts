@@ -1,10 +1,10 @@
 import type { AimedStep } from '@matinee/live/protocol';
 import { Refusal } from '@matinee/service-kit';
-import { defaults, type Step, writtenKey } from '@matinee/steps';
+import { defaults, isAssertion, type Step, writtenKey } from '@matinee/steps';
 import { z } from 'zod';
 import { Declined, type Loop, tool, type ToolResult } from '../loop/loop.ts';
-import { briefing, type Page } from '../loop/page.ts';
-import { isAssertion, modelStepSchema, outlineOf } from '../loop/steps.ts';
+import { briefingFor, type Page } from '../loop/page.ts';
+import { type ModelStep, outlineOf, stepSchemaFor } from '../loop/steps.ts';
 import { type Ledger, looksForNone } from './ledger.ts';
 import type { Scene, Take } from './scene.ts';
 
@@ -15,8 +15,10 @@ const optionalMs = 2000;
 const misaimed =
   /^(No element is known as|e\d+ (is no longer|has another name))|, but \d+ visible elements match: /;
 
-const instructions = `You carry out a UI test that is written as numbered items, in order.
-${briefing}
+const instructionsFor = ({
+  site,
+}: Page): string => `You carry out a UI test that is written as numbered items, in order.
+${briefingFor(site)}
 Give each step the number of its item. For a check, use assertion steps with the item's own quoted words and numbers.
 An assertion that fails ends the test, so read the page first. If the app doesn't do what an item says,
 assert it all the same, or finish as failed. Never look for a way around: finding such faults is the job.
@@ -62,8 +64,10 @@ export async function record(
     return result;
   }
 
-  const acting = modelStepSchema.extend({ item: z.int().describe('The item that it is for.') });
-  const actTool = tool(
+  const acting = stepSchemaFor(page.site).extend({
+    item: z.int().describe('The item that it is for.'),
+  });
+  const actTool = tool<ModelStep & { item: number }, Outcome>(
     'act',
     'Does one step, and records it.',
     acting,
@@ -105,14 +109,22 @@ export async function record(
     },
   );
 
-  const { pathname } = new URL(page.site.baseUrl);
+  const { site } = page;
   try {
-    await act({ type: 'goto', url: pathname.endsWith('/') ? '{{baseUrl}}/' : '{{baseUrl}}' });
+    // A session on a device, like a run, begins by starting its app.
+    if (!site.platform) {
+      const isFolder = new URL(site.baseUrl).pathname.endsWith('/');
+      await act({ type: 'goto', url: isFolder ? '{{baseUrl}}/' : '{{baseUrl}}' });
+    }
   } catch (error) {
     if (isStepFailure(error)) return { error: error.message };
     throw error;
   }
-  await loop.tell('system', instructions, 'prompt');
-  await loop.tell('user', `${taskOf(scene)}\n\nThe site is open. Take a snapshot.`, 'prompt');
+  await loop.tell('system', instructionsFor(page), 'prompt');
+  await loop.tell(
+    'user',
+    `${taskOf(scene)}\n\nThe ${site.platform ? 'app' : 'site'} is open. Take a snapshot.`,
+    'prompt',
+  );
   return loop.run<Outcome>([...page.eyes, actTool, finish]);
 }

@@ -9,7 +9,7 @@ import {
 import { describeStep, type Step, writtenKey } from '@matinee/steps';
 import { z } from 'zod';
 import { type Loop, tool, type ToolResult } from '../loop/loop.ts';
-import { briefing, type Page } from '../loop/page.ts';
+import { briefingFor, type Page } from '../loop/page.ts';
 import { type Deed, quotesIn } from './ledger.ts';
 import { isStepFailure, type Outcome, timed } from './recording.ts';
 import type { Scene, Take } from './scene.ts';
@@ -18,8 +18,7 @@ type Replacement = { fingerprint: Fingerprint; refusal?: undefined } | { refusal
 
 const instructions = `A step of a UI test can't find its element. Decide whether the same control is still there
 under another name or in another place, and choose it. If it is gone, choose nothing: the app is then broken,
-and another way to the same result would hide that.
-${briefing}`;
+and another way to the same result would hide that.`;
 
 /** One choice, which then has to pass the healer's vetoes. A second would only be a search for one that does. */
 async function replacementFor(
@@ -104,7 +103,8 @@ export async function walk({ scene, take, page, loop, onRepair }: Walk): Promise
     const fixed = whyFixed(old, scene.items[item ?? -1]?.text);
     if (fixed) return { error: `${failure}. It was not repaired, as ${fixed}` };
 
-    if (!isBriefed) await loop.tell('system', instructions, 'prompt');
+    if (!isBriefed)
+      await loop.tell('system', `${instructions}\n${briefingFor(page.site)}`, 'prompt');
     isBriefed = true;
     const found = await replacementFor(old, step, page, loop);
     if (found.refusal !== undefined)

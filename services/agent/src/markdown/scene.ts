@@ -70,7 +70,7 @@ export function sceneOf({ path, text }: Source, sources: Source[]): Scene {
     rules,
     items: kind === 'rules' ? [] : reading(path, () => itemsIn(body)),
     hash: createHash('sha256')
-      .update(JSON.stringify([path, body, rules]))
+      .update(JSON.stringify([path, body, rules, settings.app ? ['android'] : []].flat()))
       .digest('hex'),
   };
 }
