@@ -59,6 +59,7 @@ const queriesIn = ({ test }: Things) => ({
   reportArtifact: { name: 'a.txt' },
   reportChosenFile: { name: 'a.txt' },
   uploadClip: { name: 'a.wav' },
+  getPhoneElementAt: { x: '0', y: '0' },
   phoneKeepClip: { step: '0' },
   phoneSendAudio: { rate: '8000', ch: '1' },
 });

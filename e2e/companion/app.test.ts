@@ -78,6 +78,7 @@ describe.skipIf(lacksJava())('the app’s core', () => {
   const described = async () =>
     (await api.get('/companion/devices')).devices.find(({ id }) => id === phone.id);
   const control = (command: object) => api.call('POST', `${live}/control`, command);
+  const look = (route: string) => api.call('GET', `${live}/${route}`);
   const start = (steps: object[], more = {}) =>
     api.post(`${live}/run`, {
       scenario: { name: 'A scenario', timeoutMs: 60_000, steps, ...more },
@@ -106,7 +107,12 @@ describe.skipIf(lacksJava())('the app’s core', () => {
 
     await control({ type: 'text', text: 'Zoë😀' });
     await control({ type: 'key', key: 'backspace' });
-    expect(JSON.stringify((await control({ type: 'inspect' })).body.screen)).toContain('"Zoë"');
+    expect(JSON.stringify((await look('elements')).body)).toContain('"Zoë"');
+    expect((await look('element-at?x=0&y=650')).body).toMatchObject({
+      target: { text: 'Sign in' },
+      uniqueness: 'unique',
+    });
+    expect((await look('element-at?x=0')).status).toBe(400);
   });
 
   test('runs a scenario with a one-time code and sound, and fails one that is wrong', async () => {
@@ -198,7 +204,7 @@ describe.skipIf(lacksJava())('the app’s core', () => {
   test('in private mode, shows nothing and runs nothing without consent', async () => {
     await phone.tell('private on');
     await expect.poll(async () => (await described()).capabilities).not.toContain('mirror');
-    expect((await control({ type: 'inspect' })).body.error).toContain('private mode');
+    expect((await look('elements')).body.error).toContain('private mode');
     expect((await run([{ type: 'back' }])).error).toContain("didn't allow");
     await phone.did('asked [app-state]');
     expect(phone.events).not.toContain('pressed back');

@@ -86,6 +86,11 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
       '{"id":"shop:id/first"}',
       '{"text":"Add","nth":1}',
     ]);
+    const commandCount = commands.filter(({ type }) => /tap|longPress/.test(type)).length;
+    const { width, height } = await screen.boundingBox();
+    await screen.click({ position: { x: width * 0.75, y: height * 0.08 } });
+    await expectPage(page.getByRole('group', { name: 'Picked' })).toContainText(/"nth":1.*Several/);
+    expect(commands.filter(({ type }) => /tap|longPress/.test(type))).toHaveLength(commandCount);
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Open the settings' }).click();
     await expectPage(page.getByRole('dialog').getByRole('listitem')).toContainText('No such text');

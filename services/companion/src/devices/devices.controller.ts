@@ -33,7 +33,7 @@ export class DevicesController {
     summary: 'Lists paired phones, and what each can do now',
     permission: 'read',
     reply: listSchema,
-    tool: { name: 'companion_devices_list' },
+    tool: { name: 'grid_devices_list' },
   })
   list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<List> {
     return this.page(query, {});

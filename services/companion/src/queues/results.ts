@@ -37,6 +37,8 @@ export const elementSchema = z.strictObject({
   hint: words,
   clickable: z.boolean().optional(),
   editable: z.boolean().optional(),
+  scrollable: z.boolean().optional(),
+  checked: z.boolean().optional().describe('Only what can be checked has it.'),
 });
 
 export const screenSchema = z.strictObject({

@@ -28,13 +28,16 @@ export const commandSchema = z
       type: z.literal('key'),
       key: z.enum(['back', 'home', 'recents', 'enter', 'backspace']),
     }),
-    z.strictObject({ type: z.literal('inspect') }),
     z.strictObject({ type: z.literal('audio'), on: z.boolean() }),
   ])
   .meta({ id: 'PhoneCommand' });
 export type Command = z.infer<typeof commandSchema>;
 
-type AnyCommand = Command | { type: 'mirror'; seconds: number } | { type: 'cancel'; jobId: string };
+type AnyCommand =
+  | Command
+  | { type: 'inspect' }
+  | { type: 'mirror'; seconds: number }
+  | { type: 'cancel'; jobId: string };
 type Addressee = Pick<Phone, 'id' | 'name'>;
 
 /** What goes through a phone's control queue. */

@@ -5,9 +5,20 @@ import { elementSchema, screenSchema } from '../queues/results.ts';
 type Screen = z.infer<typeof screenSchema>;
 type Element = z.infer<typeof elementSchema>;
 
+export const namedElementSchema = elementSchema
+  .extend({
+    target: targetSchema,
+    uniqueness: z
+      .enum(['unique', 'several', 'none'])
+      .describe('`several`: it is told from its like only by `nth`. `none`: it has only a point.'),
+  })
+  .meta({ id: 'PhoneElement' });
+export type NamedElement = z.infer<typeof namedElementSchema>;
+
 export const inspectedSchema = screenSchema
-  .extend({ elements: z.array(elementSchema.extend({ target: targetSchema })) })
+  .extend({ elements: z.array(namedElementSchema) })
   .meta({ id: 'PhoneScreen' });
+export type Inspected = z.infer<typeof inspectedSchema>;
 
 /** The ways to name an element, best first. What was typed into a field is no name for it. */
 function namesOf({ text, editable, description, id, hint }: Element): TargetQuery[] {
@@ -19,7 +30,7 @@ function namesOf({ text, editable, description, id, hint }: Element): TargetQuer
 }
 
 /** Gives each element a target that finds it and no other: by a name if one is its alone, else by its place. */
-export function withTargets({ elements, ...screen }: Screen): z.infer<typeof inspectedSchema> {
+export function withTargets({ elements, ...screen }: Screen): Inspected {
   const counts = new Map<string, number>();
   const named = elements.map((element) => ({
     element,
@@ -40,7 +51,20 @@ export function withTargets({ elements, ...screen }: Screen): z.infer<typeof ins
       return {
         ...element,
         target: unique ?? (first ? { ...first.name, nth: first.nth } : { point }),
+        uniqueness: unique ? 'unique' : first ? 'several' : 'none',
       };
     }),
   };
+}
+
+/** The topmost, but for a layout that only lies over what a person sees there. */
+export function elementAt({ elements }: Inspected, x: number, y: number): NamedElement | undefined {
+  const under = elements.filter(
+    (box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
+  );
+  const telling = under.findLast(
+    ({ text, description, clickable, editable, checked }) =>
+      text || description || clickable || editable || checked !== undefined,
+  );
+  return telling ?? under.at(-1);
 }

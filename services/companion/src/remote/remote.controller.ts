@@ -1,4 +1,4 @@
-import { acceptWebSocket, conflict, Route } from '@matinee/service-kit';
+import { acceptWebSocket, conflict, notFound, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -6,14 +6,22 @@ import { Devices } from '../devices/devices.ts';
 import { live } from '../routes.ts';
 import { AudioWindow } from './audio-window.ts';
 import { type Command, Commands, commandSchema } from './commands.ts';
-import { inspectedSchema, withTargets } from './inspection.ts';
+import {
+  elementAt,
+  type Inspected,
+  inspectedSchema,
+  type NamedElement,
+  namedElementSchema,
+  withTargets,
+} from './inspection.ts';
 import { Mirror } from './mirror.ts';
 
 const answerSchema = z.object({
   id: z.string(),
   status: z.literal('passed'),
-  screen: inspectedSchema.optional(),
 });
+const pixel = z.coerce.number().min(0).max(100_000).describe("In the phone's pixels.");
+const pointSchema = z.object({ x: pixel, y: pixel });
 const sinceSchema = z.object({
   since: z.coerce
     .number()
@@ -36,7 +44,7 @@ export class RemoteController {
 
   @Route('POST', `${live}/control`, {
     name: 'controlPhone',
-    summary: "Taps, swipes or types on a phone, reads its screen's elements, or turns its audio on",
+    summary: 'Taps, swipes or types on a phone, or turns its audio on',
     permission: 'write',
     reply: answerSchema,
     tool: { name: 'companion_control' },
@@ -47,13 +55,38 @@ export class RemoteController {
   ): Promise<z.infer<typeof answerSchema>> {
     if (command.type === 'audio')
       return { id: await this.listen(id, command.on), status: 'passed' };
-    const { id: jobId, screen } = await this.commands.ask(
-      await this.devices.able(id, 'control'),
-      command,
-    );
-    if (command.type === 'inspect' && !screen)
-      throw conflict('command_failed', "The phone didn't describe its screen");
-    return { id: jobId, status: 'passed', screen: screen && withTargets(screen) };
+    const job = await this.commands.ask(await this.devices.able(id, 'control'), command);
+    return { id: job.id, status: 'passed' };
+  }
+
+  @Route('GET', `${live}/elements`, {
+    name: 'readPhoneScreen',
+    summary: "Lists the elements on a phone's screen, each with a target",
+    permission: 'write',
+    reply: inspectedSchema,
+    tool: { name: 'grid_device_screen_read' },
+  })
+  async elements(@Param('id') id: string): Promise<Inspected> {
+    const phone = await this.devices.able(id, 'control');
+    const { screen } = await this.commands.ask(phone, { type: 'inspect' });
+    if (!screen) throw conflict('command_failed', "The phone didn't describe its screen");
+    return withTargets(screen);
+  }
+
+  @Route('GET', `${live}/element-at`, {
+    name: 'getPhoneElementAt',
+    summary: "Gives the element at a point of a phone's screen, without touching it",
+    permission: 'write',
+    reply: namedElementSchema,
+    tool: { name: 'grid_device_element_at' },
+  })
+  async elementAt(
+    @Param('id') id: string,
+    @Query({ schema: pointSchema }) { x, y }: z.infer<typeof pointSchema>,
+  ): Promise<NamedElement> {
+    const element = elementAt(await this.elements(id), x, y);
+    if (!element) throw notFound(`element at ${x}, ${y}`);
+    return element;
   }
 
   @Route('GET', `${live}/stream`, {

@@ -1,25 +1,89 @@
-import { Button, Code, Group, Stack, Text } from '@mantine/core';
+import { Button, Code, Group, Paper, Stack, Text } from '@mantine/core';
+import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
+import { Verdict } from '../../android/verdict.tsx';
+import { api } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import type { Area } from './mirror.tsx';
-import { control, type Phone } from './queries.ts';
+import { pathTo, type Phone } from './queries.ts';
+
+type Element = Schemas['PhoneElement'];
+
+interface Inspector {
+  screen?: Schemas['PhoneScreen'];
+  isReading: boolean;
+  read: () => void;
+  picked?: Element;
+  /** Takes fractions of the screen. */
+  pickAt: (point: { x: number; y: number }) => void;
+  pointAt: (element?: Element) => void;
+  outlined?: Area;
+}
+
+export function useInspector(phone: Phone): Inspector {
+  const [pointed, pointAt] = useState<Element>();
+  const read = useMutation({
+    mutationFn: () => dataOf(api.GET('/api/v1/companion/live/{id}/elements', pathTo(phone))),
+    meta: { failure: "The screen wasn't read" },
+  });
+  const { width = 1, height = 1 } = read.data ?? {};
+  const pick = useMutation({
+    mutationFn: ({ x, y }: { x: number; y: number }) =>
+      dataOf(
+        api.GET('/api/v1/companion/live/{id}/element-at', {
+          params: { path: { id: phone.id }, query: { x: x * width, y: y * height } },
+        }),
+      ),
+    meta: { failure: 'Nothing was picked' },
+  });
+  const shown = pointed ?? pick.data;
+  return {
+    screen: read.data,
+    isReading: read.isPending,
+    read() {
+      pick.reset();
+      read.mutate();
+    },
+    picked: pick.data,
+    pickAt: pick.mutate,
+    pointAt,
+    outlined: shown && {
+      left: shown.x / width,
+      top: shown.y / height,
+      width: shown.width / width,
+      height: shown.height / height,
+    },
+  };
+}
+
+function Facts({ element }: { element: Element }): ReactElement {
+  const target = JSON.stringify(element.target);
+  return (
+    <Group gap="xs" wrap="nowrap" fz="sm">
+      <Text size="sm" c="dimmed" w={130} flex="none" truncate>
+        {element.class.split('.').at(-1)}
+      </Text>
+      <Code>{target}</Code>
+      <CopyIcon text={target} what="the target" />
+      <Group gap="xs" wrap="nowrap" ml="auto" flex="none">
+        <Verdict element={element} />
+      </Group>
+    </Group>
+  );
+}
 
 export function Elements({
   phone,
-  outline,
+  inspector: { screen, isReading, read, picked, pointAt },
 }: {
   phone: Phone;
-  outline: (area?: Area) => void;
+  inspector: Inspector;
 }): ReactElement {
-  const read = useMutation({
-    mutationFn: () => control(phone, { type: 'inspect' }),
-    meta: { failure: "The screen wasn't read" },
-  });
-  const { width = 1, height = 1, app, elements = [] } = read.data?.screen ?? {};
-  const telling = elements.filter(
-    (element) => element.text ?? element.description ?? (element.clickable || element.editable),
+  const telling = (screen?.elements ?? []).filter(
+    ({ text, description, clickable, editable, scrollable }) =>
+      text ?? description ?? (clickable || editable || scrollable),
   );
   return (
     <Stack gap="xs">
@@ -27,45 +91,36 @@ export function Elements({
         <Button
           variant="default"
           leftSection={<ScanSearch size={16} />}
-          loading={read.isPending}
+          loading={isReading}
           disabled={!phone.capabilities.includes('control')}
-          onClick={() => read.mutate()}
+          onClick={read}
         >
           Read the screen
         </Button>
         <Text size="sm" c="dimmed">
-          {read.data ? app : 'Each element comes with a target for a scenario.'}
+          {screen
+            ? `A click on ${screen.app ?? 'the screen'} now picks, and doesn’t tap.`
+            : 'Each element comes with a target for a scenario.'}
         </Text>
       </Group>
-      <Stack component="ul" aria-label="Elements" gap={2} p={0} m={0}>
-        {telling.map((element, index) => {
-          const target = JSON.stringify(element.target);
-          const show = (): void =>
-            outline({
-              left: element.x / width,
-              top: element.y / height,
-              width: element.width / width,
-              height: element.height / height,
-            });
-          return (
-            <Group
-              component="li"
-              key={index}
-              gap="xs"
-              wrap="nowrap"
-              onPointerEnter={show}
-              onFocus={show}
-              onPointerLeave={() => outline()}
-              onBlur={() => outline()}
-            >
-              <Text size="sm" c="dimmed" w={130} flex="none" truncate>
-                {element.class.split('.').at(-1)}
-              </Text>
-              <Code>{target}</Code>
-              <CopyIcon text={target} what="the target" />
-            </Group>
-          );
-        })}
+      {picked && (
+        <Paper withBorder p="xs" role="group" aria-label="Picked">
+          <Facts element={picked} />
+        </Paper>
+      )}
+      <Stack component="ul" aria-label="Elements" gap={2} px="xs" m={0}>
+        {telling.map((element, index) => (
+          <li
+            key={index}
+            style={{ listStyle: 'none' }}
+            onPointerEnter={() => pointAt(element)}
+            onFocus={() => pointAt(element)}
+            onPointerLeave={() => pointAt()}
+            onBlur={() => pointAt()}
+          >
+            <Facts element={element} />
+          </li>
+        ))}
       </Stack>
     </Stack>
   );

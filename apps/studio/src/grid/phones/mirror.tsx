@@ -114,7 +114,14 @@ function Screen({
   );
 }
 
-export function Mirror({ phone, outlined }: { phone: Phone; outlined?: Area }): ReactElement {
+interface MirrorProps {
+  phone: Phone;
+  outlined?: Area;
+  /** Takes a click, which the phone then doesn't get. */
+  onPick?: (point: { x: number; y: number }) => void;
+}
+
+export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
   const [canMirror, canControl, canListen] = (['mirror', 'control', 'audio'] as const).map((name) =>
     phone.capabilities.includes(name),
   );
@@ -133,7 +140,15 @@ export function Mirror({ phone, outlined }: { phone: Phone; outlined?: Area }): 
   return (
     <Stack component="section" aria-label="Mirror" gap="xs">
       {canMirror ? (
-        <Screen phone={phone} outlined={outlined} onGesture={send} />
+        <Screen
+          phone={phone}
+          outlined={outlined}
+          onGesture={(gesture) =>
+            onPick && (gesture.type === 'tap' || gesture.type === 'longPress')
+              ? onPick(gesture)
+              : send(gesture)
+          }
+        />
       ) : (
         <Text size="sm" c="dimmed" ta="center" py="xl">
           Turn on screen sharing in the companion app to see the phone here.

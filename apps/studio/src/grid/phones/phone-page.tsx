@@ -7,10 +7,10 @@ import { useCan } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { EmptyState, Page } from '../../shared/page.tsx';
 import { Clips } from './clips.tsx';
-import { Elements } from './elements.tsx';
+import { Elements, useInspector } from './elements.tsx';
 import { History } from './history.tsx';
 import { LoadTests } from './load-tests.tsx';
-import { type Area, Mirror } from './mirror.tsx';
+import { Mirror } from './mirror.tsx';
 import { PhoneState } from './phones-section.tsx';
 import { healthOf, modelOf, type Phone, phonesQuery } from './queries.ts';
 import { RecentRuns } from './recent-runs.tsx';
@@ -50,13 +50,13 @@ function Browser({
 
 function Workbench({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
-  const [outlined, outline] = useState<Area>();
+  const inspector = useInspector(phone);
   const isUsable = write && phone.online;
   const panels = Object.entries({
     ...(isUsable && {
       Run: <RunForms phone={phone} />,
       Load: <LoadTests phone={phone} />,
-      Elements: <Elements phone={phone} outline={outline} />,
+      Elements: <Elements phone={phone} inspector={inspector} />,
       Clips: <Clips />,
       Browser: <Browser phone={phone} />,
     }),
@@ -64,11 +64,15 @@ function Workbench({ phone }: { phone: Phone }): ReactElement {
   });
   const [chosen, choose] = useState<string | null>(null);
   const shown = panels.some(([name]) => name === chosen) ? chosen : panels[0]?.[0];
+  const isInspecting = shown === 'Elements' && inspector.screen !== undefined;
   return (
     <Group align="start" gap="xl" maw={1400} mx="auto">
       {isUsable && (
         <Box w={340}>
-          <Mirror phone={phone} outlined={outlined} />
+          <Mirror
+            phone={phone}
+            {...(isInspecting && { outlined: inspector.outlined, onPick: inspector.pickAt })}
+          />
         </Box>
       )}
       <Stack flex={1} miw={380} gap="lg">

@@ -23,10 +23,7 @@ export const pathTo = ({ id }: { id: string }): { params: { path: { id: string }
   params: { path: { id } },
 });
 
-export const control = (
-  phone: { id: string },
-  body: Schemas['PhoneCommand'],
-): Promise<{ screen?: Schemas['PhoneScreen'] }> =>
+export const control = (phone: { id: string }, body: Schemas['PhoneCommand']): Promise<unknown> =>
   dataOf(api.POST('/api/v1/companion/live/{id}/control', { ...pathTo(phone), body }));
 
 export function healthOf({ status }: Phone): string {

@@ -43,6 +43,8 @@ final class ViewTree {
     element.id = node.getViewIdResourceName();
     element.clickable = node.isClickable();
     element.editable = node.isEditable();
+    element.scrollable = node.isScrollable();
+    element.checked = node.isCheckable() ? node.isChecked() : null;
     element.enabled = node.isEnabled();
     element.focused = node.isFocused();
     addChildren(node, element);

@@ -25,6 +25,10 @@ public final class Element {
   public String hint;
   public boolean clickable;
   public boolean editable;
+  public boolean scrollable;
+
+  /** Null unless it can be checked. */
+  public Boolean checked;
 
   public transient boolean enabled = true;
   public transient boolean focused;

@@ -33,6 +33,7 @@ final class Scenario {
   private Optional<Phone.Rotation> turned = Optional.empty();
   private Patience whole;
   private String code;
+  private String app;
 
   Scenario(Phone phone, Clips clips, Order order) {
     this.phone = phone;
@@ -111,7 +112,7 @@ final class Scenario {
       case "swipe" -> new ScreenSteps(phone, patience).swipe(step.target, step.direction);
       case "back", "home" -> new ScreenSteps(phone, patience).press(step.type);
       case "assertVisible" -> new ScreenSteps(phone, patience).expectVisible(step.target);
-      case "assertHidden" -> new ScreenSteps(phone, patience).expectHidden(step.target);
+      case "assertHidden" -> new ScreenSteps(phone, patience).expectHidden(step.target, app);
       case "assertText" ->
           new ScreenSteps(phone, patience).expectText(step.target, step.value, step.exact);
       case "launch", "deepLink" -> open(step.url, step.app, patience);
@@ -127,8 +128,7 @@ final class Scenario {
         Failure.need(inbox, "messages");
         ScreenSteps screen = new ScreenSteps(phone, patience);
         if (code == null) throw new Failure("There is no code to type: no \"sms\" step kept one");
-        // Not read back, as such a field often submits itself.
-        screen.type(step.target, code);
+        screen.enterCode(step.target, code);
       }
       case "assertSMS" -> {
         Inbox messages = Failure.need(inbox, "messages");
@@ -145,6 +145,7 @@ final class Scenario {
   private void open(String url, String app, Patience patience)
       throws Failure, InterruptedException {
     phone.open(url, app);
+    this.app = app;
     if (app != null && phone.controls().isPresent()) new ScreenSteps(phone, patience).awaitApp(app);
   }
 

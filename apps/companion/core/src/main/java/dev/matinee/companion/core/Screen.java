@@ -9,6 +9,16 @@ public record Screen(String app, boolean isLocked, List<Element> windows) {
     return windows.stream().flatMap(Element::tree).collect(Collectors.toList());
   }
 
+  /** Android leaves out the window behind a dialog, and then none is left that fills the screen. */
+  boolean showsOnlyADialog(Phone.Size size) {
+    return windows.stream()
+        .noneMatch(
+            window ->
+                window.width >= 0.9 * size.width()
+                    && window.y <= 0.1 * size.height()
+                    && window.height >= 0.25 * size.height());
+  }
+
   Element focusedField() throws Failure {
     return elements().stream()
         .filter(element -> element.focused && element.editable)

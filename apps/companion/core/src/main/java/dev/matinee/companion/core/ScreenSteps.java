@@ -1,5 +1,8 @@
 package dev.matinee.companion.core;
 
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** The steps that read or touch the screen, within one step's time. */
 final class ScreenSteps {
   private final Phone.Controls controls;
@@ -53,6 +56,20 @@ final class ScreenSteps {
     return field;
   }
 
+  /** A row of as many fields takes a digit each. Not read back, as the last often submits. */
+  void enterCode(Target target, String code) throws Failure, InterruptedException {
+    Element first =
+        patience.until(() -> target == null ? read().focusedField() : target.one(read()));
+    List<Element> boxes =
+        read().elements().stream()
+            .filter(view -> view.editable && view.y == first.y && view.x >= first.x)
+            .collect(Collectors.toList());
+    if (boxes.size() < code.length()) type(target, code);
+    else
+      for (int index = 0; index < code.length(); index++)
+        controls.setText(boxes.get(index), code.substring(index, index + 1));
+  }
+
   void fill(Target target, String text) throws Failure, InterruptedException {
     Element field = type(target, text);
     patience.until(
@@ -89,13 +106,20 @@ final class ScreenSteps {
     patience.until(() -> target.one(read()));
   }
 
-  void expectHidden(Target target) throws Failure, InterruptedException {
+  /** {@code app} is the one that the run last opened, if any. */
+  void expectHidden(Target target, String app) throws Failure, InterruptedException {
     patience.untilTrue(
         () -> {
           Screen screen = read();
           if (screen.elements().stream().anyMatch(view -> view.hasGap))
             throw new Failure("Part of the screen can't be read");
-          return target.all(screen).isEmpty();
+          if (!target.all(screen).isEmpty()) return false;
+          if (target.hasScope()) return true;
+          if (app != null && !app.equals(screen.app()))
+            throw new Failure(app + " has been left, so its screen can't be read");
+          if (screen.showsOnlyADialog(controls.size()))
+            throw new Failure("A dialog is in front, and what is behind it can't be read");
+          return true;
         },
         target + " is still visible");
   }

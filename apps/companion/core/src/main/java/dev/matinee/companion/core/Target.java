@@ -50,6 +50,10 @@ final class Target {
             : found.size() + " elements match " + this + ". Add \"nth\" or \"scope\"");
   }
 
+  boolean hasScope() {
+    return scope != null;
+  }
+
   /** Fails when the scope is lost, so that "none" is never said of a place that wasn't searched. */
   List<Element> all(Screen screen) throws Failure {
     List<Element> within =

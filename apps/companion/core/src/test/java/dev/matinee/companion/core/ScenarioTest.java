@@ -77,6 +77,34 @@ public class ScenarioTest {
   }
 
   @Test
+  public void anAbsenceIsNotClaimedOfWhatCannotBeRead() throws Exception {
+    String absent = "{type: assertHidden, target: {text: Gone}}";
+    String launch = "{type: launch, app: '" + SimulatedPhone.APP + "'}";
+    assertEquals("passed passed", run(launch, absent));
+    phone.log = event -> phone.app = "launcher";
+    String order = "{timeoutMs: 600000, steps: [" + launch + ", {type: home}, " + absent + "]}";
+    report = new Scenario(phone, null, Json.GSON.fromJson(order, Scenario.Order.class)).run();
+    assertTrue(report.steps.get(2).error.contains("has been left"));
+    phone.page.y = 700;
+    expectFailure(absent, "A dialog is in front");
+    assertEquals("passed", run("{type: assertHidden, target: {text: Gone, scope: {id: page}}}"));
+  }
+
+  @Test
+  public void aCodeGoesIntoARowOfBoxes() throws Exception {
+    List<Element> boxes = new ArrayList<>();
+    for (int index = 0; index < 6; index++) {
+      Element box = SimulatedPhone.view("EditText", "box", "", 5);
+      box.editable = true;
+      box.x = index * 100;
+      boxes.add(box);
+    }
+    phone.page.children.addAll(boxes);
+    run("{type: click, target: {id: send}}", "{type: sms}", "{type: otp, target: {id: box, nth: 0}}");
+    assertEquals("4 8 2 9 1 3", boxes.stream().map(box -> box.text).collect(Collectors.joining(" ")));
+  }
+
+  @Test
   public void followsFlagsAndRestoresTheRotation() throws Exception {
     String missing = "type: assertVisible, target: {text: Gone}";
     assertEquals(

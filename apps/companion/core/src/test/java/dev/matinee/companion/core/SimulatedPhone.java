@@ -33,7 +33,7 @@ final class SimulatedPhone implements Phone, Phone.Controls, Phone.Frames, Phone
   boolean isLocked;
   boolean isLandscape;
   private volatile int taps;
-  private String app = "launcher";
+  String app = "launcher";
 
   SimulatedPhone() {
     name.editable = code.editable = name.focused = true;
