@@ -234,7 +234,11 @@ describe('a plan', { timeout: 120_000 }, () => {
     ];
     const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
     await api.put(`/ui-tests/${ids[0]}/quarantine`, { owner: 'QA', expiresAt });
-    const saved = await plan('Quarantine', { tests: { ids }, failFast: true });
+    const saved = await plan('Quarantine', {
+      items: ids.map((refId) => ({ type: 'ui_test', refId })),
+      failFast: true,
+    });
+    expect(saved.tests).toEqual({ ids });
     expect(await finish(await start(saved))).toMatchObject({
       blocks: false,
       counts: { failed: 1, passed: 1 },

@@ -12,7 +12,7 @@ import { api } from '../shared/api.ts';
 import { everyPage } from '../shared/lists.ts';
 
 export type Plan = Schemas['Plan'];
-export type PlanInput = Schemas['PlanInput'];
+export type PlanInput = Schemas['PlanInput'] & Pick<Schemas['Plan'], 'tests'>;
 export type PlanRun = Schemas['PlanRun'];
 
 export const pollMs = 3000;

@@ -15,11 +15,19 @@ import { dueTime } from '../schedules/schedule.ts';
 import { PlanHistory } from './plan-history.ts';
 import type { Plan, PlanInput, PlanList, PlanQuery } from './schemas.ts';
 
+type Definition = Omit<PlanInput, 'items' | 'tests'> & Pick<Plan, 'tests'>;
+
+function definitionOf({ items, tests = {}, ...rest }: PlanInput): Definition {
+  if (!items) return { ...rest, tests };
+  const ids = new Set([...(tests.ids ?? []), ...items.map(({ refId }) => refId)]);
+  return { ...rest, tests: { ...tests, ids: [...ids] } };
+}
+
 export function presentPlan({ id, name, definition, updatedAt, nextRunAt, skippedAt }: Row): Plan {
   return {
     id,
     name,
-    ...(JSON.parse(definition) as Omit<PlanInput, 'name'>),
+    ...(JSON.parse(definition) as Omit<Definition, 'name'>),
     updatedAt: updatedAt.toISOString(),
     nextRunAt: nextRunAt?.toISOString(),
     skippedAt: skippedAt?.toISOString(),
@@ -33,7 +41,7 @@ function columnsOf({
   skippedAt: _skippedAt,
   name,
   ...definition
-}: PlanInput): Pick<Row, 'name' | 'definition' | 'updatedAt'> {
+}: Definition): Pick<Row, 'name' | 'definition' | 'updatedAt'> {
   return { name, definition: JSON.stringify(definition), updatedAt: new Date() };
 }
 
@@ -74,13 +82,15 @@ export class Plans {
     return presentPlan(row);
   }
 
-  async create(input: PlanInput): Promise<Plan> {
+  async create(given: PlanInput): Promise<Plan> {
+    const input = definitionOf(given);
     await this.check(input);
     const data = { ...columnsOf(input), nextRunAt: dueTime(input.schedule) };
     return presentPlan(await this.database.plan.create({ data }).catch(refusingTaken(input.name)));
   }
 
-  async update(idOrName: string, input: PlanInput): Promise<Plan> {
+  async update(idOrName: string, given: PlanInput): Promise<Plan> {
+    const input = definitionOf(given);
     const { id, schedule, updatedAt } = await this.get(idOrName);
     if (input.updatedAt && Date.parse(input.updatedAt) !== Date.parse(updatedAt)) throw stale();
     await this.check(input);
@@ -109,7 +119,7 @@ export class Plans {
     setup,
     teardown,
     environments = [],
-  }: PlanInput): Promise<void> {
+  }: Definition): Promise<void> {
     const { ids = [], folders = [], tags = [] } = tests;
     if (ids.length + folders.length + tags.length + markdown.length === 0)
       throw invalid('tests: choose at least one test, folder or tag');

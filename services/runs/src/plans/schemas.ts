@@ -116,7 +116,16 @@ export type Plan = z.infer<typeof planSchema>;
 
 /** What was read can be sent back as it is. */
 export const planInputSchema = z
-  .strictObject({ ...definitionFields, ...z.object(storedFields).partial().shape })
+  .strictObject({
+    ...definitionFields,
+    tests: selectionSchema.optional(),
+    items: z
+      .array(z.strictObject({ type: z.literal('ui_test'), refId: shortText }))
+      .max(maxRunsInBatch)
+      .optional()
+      .describe('Tests by their ids, which join `tests.ids`.'),
+    ...z.object(storedFields).partial().shape,
+  })
   .meta({ id: 'PlanInput' });
 export type PlanInput = z.infer<typeof planInputSchema>;
 
