@@ -12,7 +12,7 @@ export default defineConfig({
     env: {
       PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,
       // Each platform would otherwise start every engine of the machine, to see that it can.
-      MATINEE_RUNNER_ENGINES: 'chromium',
+      MATINEE_RUNNER_UI_ENGINES: 'chromium',
       // Tests run files that git tracks, and must leave nothing beside them.
       MATINEE_FROZEN_FINGERPRINTS: '1',
     },

@@ -22,7 +22,7 @@ const barrier = createServer((_request, response) => {
   else if (waiting.push(response) === count) barrier.emit('full');
 });
 await once(barrier.listen(0, '127.0.0.1'), 'listening');
-const env = { MATINEE_RUNNER_ENGINES: 'lightweight' };
+const env = { MATINEE_RUNNER_UI_ENGINES: 'lightweight' };
 const [app, platform] = await Promise.all([serveTodoMvc(), startPlatform({ slots: count, env })]);
 
 const test = parse(readFileSync('examples/todomvc/todos.test.yaml', 'utf8'));

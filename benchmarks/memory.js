@@ -25,7 +25,7 @@ const test = {
     { type: 'assertVisible', target: 'Booked' },
   ],
 };
-const platform = await startPlatform({ slots: 2, env: { MATINEE_RUNNER_ENGINES: 'chromium' } });
+const platform = await startPlatform({ slots: 2, env: { MATINEE_RUNNER_UI_ENGINES: 'chromium' } });
 
 let runner;
 function measure() {

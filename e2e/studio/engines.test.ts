@@ -11,7 +11,7 @@ import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 describe.skipIf(lacks('WebKitWebDriver'))('a runner with two engines', async () => {
   const studio = useStudio({
-    env: { MATINEE_RUNNER_ENGINES: 'chromium,webkit:1,webdriver', WEBDRIVER_URL: '' },
+    env: { MATINEE_RUNNER_UI_ENGINES: 'chromium,webkit:1,webdriver', WEBDRIVER_URL: '' },
   });
   const site = await serveSite({
     '/': '<meta name="viewport" content="width=device-width"><h1>Home</h1>',

@@ -5,7 +5,7 @@
 {{- range $label, $value := $own.labels }}
 {{- $labels = append $labels (printf "%s=%s" $label $value) }}
 {{- end }}
-{{- $settings := dict "MATINEE_URL" (printf "http://%s-gateway:8080" $name) "MATINEE_RUNNER_GRID_ADDRESS" (printf "%s-grid:9090" $name) "MATINEE_RUNNER_SLOTS" $own.slots "MATINEE_RUNNER_ENGINES" (join "," $own.engines) "MATINEE_RUNNER_LABELS" (join "," $labels) }}
+{{- $settings := dict "MATINEE_URL" (printf "http://%s-gateway:8080" $name) "MATINEE_RUNNER_GRID_ADDRESS" (printf "%s-grid:9090" $name) "MATINEE_RUNNER_SLOTS" $own.slots "MATINEE_RUNNER_UI_ENGINES" (join "," $own.engines) "MATINEE_RUNNER_LABELS" (join "," $labels) }}
 {{- with $.Values.monitoring.otlpEndpoint }}
 {{- $_ := set $settings "OTEL_EXPORTER_OTLP_ENDPOINT" . }}
 {{- end }}

@@ -51,8 +51,8 @@ export class RunnerSettings {
     this.slots = this.device ? 1 : values.MATINEE_RUNNER_SLOTS;
     this.maxSlots = values.MATINEE_RUNNER_MAX_SLOTS;
     this.engines =
-      values.MATINEE_RUNNER_ENGINES &&
-      new Map(values.MATINEE_RUNNER_ENGINES.map(([engine, budget]) => [engine, budget]));
+      values.MATINEE_RUNNER_UI_ENGINES &&
+      new Map(values.MATINEE_RUNNER_UI_ENGINES.map(([engine, budget]) => [engine, budget]));
     const {
       MATINEE_RUNNER_CDP_ENDPOINT: cdpUrl = '',
       MATINEE_RUNNER_CDP_TOKEN: token = this.token,

@@ -45,7 +45,7 @@ export const runnerSettings = z.object({
       'Jobs at once. By default two for each core and 400 MB each, within cgroup limits, and fewer while the machine is busy.',
     ),
   MATINEE_RUNNER_MAX_SLOTS: slotCount.optional().describe('A cap on automatic slots'),
-  MATINEE_RUNNER_ENGINES: engineList
+  MATINEE_RUNNER_UI_ENGINES: engineList
     .optional()
     .describe(
       'The engines that it may offer, each with the most slots that it may take: `chromium:2,lightweight`. By default all that start.',

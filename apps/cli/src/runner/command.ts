@@ -21,7 +21,7 @@ async function join(options: RunnerOptions): Promise<void> {
     MATINEE_RUNNER_SLOTS: options.slots?.toString(),
     MATINEE_RUNNER_LABELS: options.labels,
     MATINEE_RUNNER_NAME: options.name,
-    MATINEE_RUNNER_ENGINES: options.engines,
+    MATINEE_RUNNER_UI_ENGINES: options.engines,
     MATINEE_RUNNER_HOURS: options.hours,
     MATINEE_RUNNER_PRIVATE: options.private?.toString(),
   };

@@ -39,7 +39,7 @@ export function addUpCommand(program: Command): void {
     )
     .option(
       '--slots <count>',
-      'how many jobs the built-in runner takes at once, by default one for each core and at least 2; 0 starts none',
+      'how many jobs the built-in runner takes at once, by default one for each core and at least 2; 0 starts none, as does MATINEE_UI_TESTS_INPROCESS=false',
       wholeNumber(0, 1000),
     )
     .action(async (options: UpOptions) => {

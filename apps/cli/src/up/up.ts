@@ -80,7 +80,7 @@ async function start(options: UpOptions, stops: Stop[]): Promise<void> {
   });
 
   const url = `http://${localAddress(options.host)}:${services.port}`;
-  if (options.slots !== 0) {
+  if (options.slots !== 0 && process.env.MATINEE_UI_TESTS_INPROCESS !== 'false') {
     const runner = startRunner(data, url, environment.MATINEE_SHARED_RUNNER_TOKEN, options.slots);
     keepChild(runner);
     await runner.ready(() => services.hasRunner(runnerName));

@@ -8,7 +8,7 @@ import { findProgram } from './programs.ts';
 import type { EngineKind, Launched, LaunchSettings } from './way.ts';
 
 const findLightpanda = (): string | undefined =>
-  findProgram('LIGHTPANDA_PATH', [
+  findProgram('MATINEE_RUNNER_LIGHTPANDA_PATH', [
     'lightpanda',
     join(homedir(), '.cache/matinee/lightpanda/bin/lightpanda'),
   ]);
@@ -42,7 +42,7 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
 export const lightweightEngine: EngineKind = {
   name: 'Lightweight',
   canRender: false,
-  installHint: 'Run `matinee install lightweight`, or set LIGHTPANDA_PATH.',
+  installHint: 'Run `matinee install lightweight`, or set MATINEE_RUNNER_LIGHTPANDA_PATH.',
   ways: [
     {
       name: 'Lightpanda',

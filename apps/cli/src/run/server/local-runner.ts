@@ -34,7 +34,7 @@ export async function startLocalRunner(
     MATINEE_LOG_LEVEL: 'error',
     MATINEE_RUNNER_NAME: `${hostname()} (local runner)`,
     MATINEE_RUNNER_SLOTS: slots?.toString(),
-    MATINEE_RUNNER_ENGINES: wanted?.join(),
+    MATINEE_RUNNER_UI_ENGINES: wanted?.join(),
     MATINEE_RUNNER_NAMESPACE: server.namespace,
     MATINEE_RUNNER_ONLY_FOR: key,
     MATINEE_RUNNER_DRAIN_SECONDS: '10',
