@@ -5,7 +5,7 @@ import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
 import { entriesOf } from './storage.ts';
-import { nextChange, settle } from './time.ts';
+import { nextChange, paints, settle } from './time.ts';
 
 /** What the probe is in every engine, with a layout or without. */
 export const basics = {
@@ -13,6 +13,7 @@ export const basics = {
   focused,
   readBack,
   settle,
+  paints,
   nextChange,
   location: () => ({
     url: location.href,

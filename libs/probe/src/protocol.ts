@@ -66,6 +66,8 @@ export interface Probe {
   focused: () => { element: UiElement; isFrame: boolean } | undefined;
   readBack: (ref: string) => Promise<UiElement | undefined>;
   settle: () => Promise<void>;
+  /** Waits for the next frame, and says whether it came in time. */
+  paints: (maxMs: number) => Promise<boolean>;
   nextChange: (maxMs: number) => Promise<void>;
   location: () => { url: string; title: string; loading: boolean };
   sessionStorage: () => { name: string; value: string }[];

@@ -15,16 +15,21 @@ export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => after(ms, resolve));
 }
 
-/** A frame that is off the screen never paints, so a timer stands in. */
-export function nextFrame(): Promise<void> {
+/** Waits for the next frame, and says whether it came in time. */
+export function paints(maxMs: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = after(100, resolve);
+    const timer = after(maxMs, () => resolve(false));
     ownTimers += idsForFrame;
     requestAnimationFrame(() => {
       clearTimeout(timer);
-      resolve();
+      resolve(true);
     });
   });
+}
+
+/** A frame that is off the screen never paints, so a timer stands in. */
+export async function nextFrame(): Promise<void> {
+  await paints(100);
 }
 
 /** Timer ids count up across worlds, which shows how many the page has set without touching it. */

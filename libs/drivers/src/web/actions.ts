@@ -7,6 +7,8 @@ import { click, drop, grab, hover, release } from './pointer.ts';
 import type { WebSession } from './session.ts';
 
 const slowKeyMs = 50;
+/** A busy machine can take this long over a frame. A page that takes longer is not painting. */
+const slowFrameMs = 2000;
 
 /** One try at an action. A page that goes away before the input is sent is one more obstacle. */
 export function tryOn<Result>(
@@ -34,12 +36,15 @@ async function typeOver(
   // An editor with its own model of the selection knows only what it was told by keys.
   if (!field.isNative) await deliver(tab, tab.keyboard.press('ControlOrMeta+a'));
   if (text === '' && !field.isEmpty) await deliver(tab, tab.keyboard.press('Backspace'));
+  let isPainting = true;
   // The guard can't see keys that go to another frame, so a secret is not left to it.
   for (const part of secret || slowly ? Array.from(text) : [text]) {
     if (secret && !(await world.call('hasFocus', ref)))
       return { obstacle: 'the page moves the focus away', begun: true };
     await typeText(tab, part);
-    if (slowly) await sleep(slowKeyMs).then(() => commit(world.call('nextChange', 0)));
+    if (!slowly) continue;
+    await sleep(slowKeyMs);
+    isPainting &&= (await commit(world.call('paints', slowFrameMs))) ?? false;
   }
   const { strayedTo } = await release(world);
   return strayedTo === undefined
