@@ -10,6 +10,7 @@ import {
 } from '@matinee/replay';
 import {
   catalogue,
+  changesTab,
   describeStep,
   expand,
   expandAll,
@@ -32,8 +33,6 @@ import type { Stage } from './stage.ts';
 const liveTimeoutMs = 5000;
 const navigationTimeoutMs = 30_000;
 const typedSecret = 'TYPED_PASSWORD';
-
-const changesTab = ({ type }: Step): boolean => /^(switchTab|closeTab|switchUser)$/.test(type);
 
 /** Carries out whole steps with the replayer, so that what passes here passes in a run. */
 export class Performer {

@@ -64,6 +64,9 @@ export const hasTrait = ({ type }: { type: string }, trait: Trait): boolean =>
 export const isAssertion = ({ type }: { type: string }): boolean =>
   definitions[type]?.group === 'assertion';
 
+export const changesTab = ({ type }: Step): boolean =>
+  catalogue[type].needs.some((need) => need === 'tabs' || need === 'users');
+
 export const stepSchema: z.ZodType<Step, Step> = z
   .discriminatedUnion('type', [
     repeat.schema,

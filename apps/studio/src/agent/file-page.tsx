@@ -5,11 +5,11 @@ import { useBlocker, useNavigate, useParams } from '@tanstack/react-router';
 import { ChevronDown, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { DeleteButton } from '../settings/controls.tsx';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import { api, queryClient, useCan, withId } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { AgentIsOff, AgentPage } from './frame.tsx';
 import { Items } from './items.tsx';
-import { foldersOf, isTest, markdownQuery, withId } from './queries.ts';
+import { foldersOf, isTest, markdownQuery } from './queries.ts';
 import { TaskFields, type TaskSettings } from './task-fields.tsx';
 import classes from './agent.module.css';
 

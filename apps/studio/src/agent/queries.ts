@@ -6,10 +6,6 @@ import { everyPage } from '../shared/lists.ts';
 export type Conversation = Schemas['Conversation'];
 export type Entry = Schemas['AgentEntry'];
 
-export const withId = (id: string): { params: { path: { id: string } } } => ({
-  params: { path: { id } },
-});
-
 export const isAtWork = ({ status }: Pick<Conversation, 'status'>): boolean =>
   status === 'queued' || status === 'running';
 

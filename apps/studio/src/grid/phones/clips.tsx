@@ -3,9 +3,9 @@ import { asUpload, dataOf } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
-import { pathTo, refresh } from './queries.ts';
+import { refresh } from './queries.ts';
 import { ClipPlayer } from './run-report.tsx';
 
 export function Clips(): ReactElement {
@@ -23,7 +23,7 @@ export function Clips(): ReactElement {
     meta: { failure: "The clip wasn't added" },
   });
   const remove = useMutation({
-    mutationFn: (id: string) => api.DELETE('/api/v1/companion/clips/{id}', pathTo({ id })),
+    mutationFn: (id: string) => api.DELETE('/api/v1/companion/clips/{id}', withId(id)),
     onSettled: refresh,
   });
   return (

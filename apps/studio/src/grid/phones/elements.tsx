@@ -4,10 +4,10 @@ import { useMutation } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Verdict } from '../../android/verdict.tsx';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import type { Area } from './mirror.tsx';
-import { pathTo, type Phone } from './queries.ts';
+import { type Phone } from './queries.ts';
 
 type Element = Schemas['PhoneElement'];
 
@@ -25,7 +25,7 @@ interface Inspector {
 export function useInspector(phone: Phone): Inspector {
   const [pointed, pointAt] = useState<Element>();
   const read = useMutation({
-    mutationFn: () => dataOf(api.GET('/api/v1/companion/live/{id}/elements', pathTo(phone))),
+    mutationFn: () => dataOf(api.GET('/api/v1/companion/live/{id}/elements', withId(phone.id))),
     meta: { failure: "The screen wasn't read" },
   });
   const { width = 1, height = 1 } = read.data ?? {};

@@ -2,9 +2,9 @@ import { ActionIcon, Button, Group, NumberInput, Stack, Text, TextInput } from '
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
 import { everyPage } from '../../shared/lists.ts';
-import { pathTo, type Phone, refresh } from './queries.ts';
+import { type Phone, refresh } from './queries.ts';
 
 const blank = { name: '', url: '', users: 10, seconds: 30 };
 
@@ -73,12 +73,12 @@ export function LoadTests({ phone }: { phone: Phone }): ReactElement {
   });
   const run = useMutation({
     mutationFn: (loadTestId: string) =>
-      api.POST('/api/v1/companion/live/{id}/load', { ...pathTo(phone), body: { loadTestId } }),
+      api.POST('/api/v1/companion/live/{id}/load', { ...withId(phone.id), body: { loadTestId } }),
     onSuccess: refresh,
     meta: { failure: "It wasn't started" },
   });
   const remove = useMutation({
-    mutationFn: (id: string) => api.DELETE('/api/v1/companion/load-tests/{id}', pathTo({ id })),
+    mutationFn: (id: string) => api.DELETE('/api/v1/companion/load-tests/{id}', withId(id)),
     onSettled: refresh,
   });
   return (

@@ -4,11 +4,11 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { QrCode, Unlink } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../../shared/api.ts';
+import { api, useCan, withId } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { PairingDialog } from './pairing-dialog.tsx';
-import { healthOf, modelOf, pathTo, type Phone, phonesQuery, refresh } from './queries.ts';
+import { healthOf, modelOf, type Phone, phonesQuery, refresh } from './queries.ts';
 import { RecentRuns } from './recent-runs.tsx';
 
 export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }): ReactElement {
@@ -19,7 +19,7 @@ export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }):
 function PhoneRow({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
   const unpair = useMutation({
-    mutationFn: () => api.DELETE('/api/v1/companion/devices/{id}', pathTo(phone)),
+    mutationFn: () => api.DELETE('/api/v1/companion/devices/{id}', withId(phone.id)),
     onSettled: refresh,
     meta: { failure: "The phone wasn't unpaired" },
   });

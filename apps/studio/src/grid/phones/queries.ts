@@ -1,6 +1,6 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions } from '@tanstack/react-query';
-import { api, queryClient } from '../../shared/api.ts';
+import { api, queryClient, withId } from '../../shared/api.ts';
 import { everyPage } from '../../shared/lists.ts';
 
 export type Phone = Schemas['Phone'];
@@ -19,12 +19,8 @@ export const phonesQuery = queryOptions({
 
 export const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: ['phones'] });
 
-export const pathTo = ({ id }: { id: string }): { params: { path: { id: string } } } => ({
-  params: { path: { id } },
-});
-
 export const control = (phone: { id: string }, body: Schemas['PhoneCommand']): Promise<unknown> =>
-  dataOf(api.POST('/api/v1/companion/live/{id}/control', { ...pathTo(phone), body }));
+  dataOf(api.POST('/api/v1/companion/live/{id}/control', { ...withId(phone.id), body }));
 
 export function healthOf({ status }: Phone): string {
   if (!status) return '';

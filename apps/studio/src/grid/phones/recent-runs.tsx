@@ -3,10 +3,10 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../../shared/api.ts';
+import { api, useCan, withId } from '../../shared/api.ts';
 import { StatusBadge } from '../../shared/status.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
-import { pathTo, refetchInterval, refresh } from './queries.ts';
+import { refetchInterval, refresh } from './queries.ts';
 import { RunReport } from './run-report.tsx';
 
 type Row = Schemas['PhoneRun'] | Schemas['PhoneOutcome'];
@@ -41,7 +41,7 @@ export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | 
     refetchInterval,
   });
   const cancel = useMutation({
-    mutationFn: (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', pathTo(row)),
+    mutationFn: (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', withId(row.id)),
     onSettled: refresh,
     meta: { failure: "It wasn't cancelled" },
   });

@@ -3,9 +3,9 @@ import { asUpload, type Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { parse } from 'yaml';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
 import { everyPage } from '../../shared/lists.ts';
-import { pathTo, type Phone, refresh } from './queries.ts';
+import { type Phone, refresh } from './queries.ts';
 
 const example = `name: Open the settings
 app: com.android.settings
@@ -27,7 +27,7 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
   const run = useMutation({
     mutationFn: (saved: string | null) =>
       api.POST('/api/v1/companion/live/{id}/run', {
-        ...pathTo(phone),
+        ...withId(phone.id),
         body: saved ? { uiTestId: saved } : { scenario: parse(source) as Schemas['Scenario'] },
       }),
     onSuccess: refresh,
@@ -35,7 +35,7 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
   });
   const install = useMutation({
     mutationFn: (apk: File) =>
-      api.POST('/api/v1/companion/live/{id}/install', { ...pathTo(phone), ...asUpload(apk) }),
+      api.POST('/api/v1/companion/live/{id}/install', { ...withId(phone.id), ...asUpload(apk) }),
     onSuccess: refresh,
     meta: { failure: "The app wasn't sent" },
   });

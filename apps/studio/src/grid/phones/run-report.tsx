@@ -3,10 +3,10 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
-import { pathTo, refetchInterval } from './queries.ts';
+import { refetchInterval } from './queries.ts';
 
 export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {
   return (
@@ -18,7 +18,7 @@ export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {
 export function RunReport({ id, close }: { id: string; close: () => void }): ReactElement {
   const { data: run, error } = useQuery({
     queryKey: ['phones', 'run', id],
-    queryFn: () => dataOf(api.GET('/api/v1/companion/runs/{id}', pathTo({ id }))),
+    queryFn: () => dataOf(api.GET('/api/v1/companion/runs/{id}', withId(id))),
     refetchInterval: ({ state }) => !state.data?.finishedAt && refetchInterval,
   });
   return (

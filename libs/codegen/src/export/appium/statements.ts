@@ -1,13 +1,11 @@
-import { InvalidInput, type Step, type StepOf, type StepType, type Target } from '@matinee/steps';
+import { invalidInput, type Step, type StepOf, type StepType, type Target } from '@matinee/steps';
 import { call, literal, value } from './values.ts';
 
 type Leaf = Exclude<StepType, 'use' | 'repeat'>;
 type Expectation = { value?: string; matches?: string; not?: boolean };
 
 function forBrowsers({ type }: Step): never {
-  throw new InvalidInput([
-    { path: [], message: `"${type}" is a step for browsers, and a device can't do it` },
-  ]);
+  throw invalidInput(`"${type}" is a step for browsers, and a device can't do it`);
 }
 
 const notExported = (): string => `warnings.warn("This check needs Matinee, and was not made")`;

@@ -1,5 +1,6 @@
 import {
   allSteps,
+  changesTab,
   expand,
   namesUsedBy,
   type Script,
@@ -13,9 +14,6 @@ import { container, locator } from './locators.ts';
 import { block, call, comment, type Lines, member, options, properties, quote } from './source.ts';
 import { statementsFor } from './statements.ts';
 import type { Writer } from './writer.ts';
-
-const changesTab = ({ type }: Step): boolean =>
-  type === 'switchTab' || type === 'closeTab' || type === 'switchUser';
 
 export const usesTabs = (script: Script): boolean => stepsInScript(script).some(changesTab);
 

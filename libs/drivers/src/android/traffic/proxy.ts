@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type SecureContext, TLSSocket } from 'node:tls';
 import { describeFailure, dial } from '@matinee/dial';
-import { type AddressRule, type Endpoint, redactAddress } from '@matinee/guard';
+import { type AddressRule, endpointOf, redactAddress } from '@matinee/guard';
 import type { CapturedTraffic, TrafficEntry } from '@matinee/results';
 import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
@@ -21,11 +21,6 @@ interface ProxyOptions {
   /** With this, HTTPS is decrypted. */
   contextFor?: (host: string) => Promise<SecureContext>;
 }
-
-const endpointOf = ({ hostname, port, protocol }: URL): Endpoint => ({
-  host: hostname.replace(/^\[(.*)\]$/, '$1'),
-  port: Number(port) || (protocol === 'https:' ? 443 : 80),
-});
 
 /** The HTTP proxy of one run on a device. It listens on loopback, and connects only as the address rule allows. */
 export class DeviceProxy {
