@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
+import { pagesToRun, runExamples } from '../docs/shell-examples.ts';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';
+import { lacks } from '../support/programs.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
@@ -100,3 +102,8 @@ test.each([
   });
   expect(ending).toMatchObject({ code: 2, output: expect.stringContaining(message) });
 });
+
+test.skipIf(['bash', 'curl', 'jq', 'git'].some(lacks)).each(pagesToRun)(
+  'the shell examples in $path work',
+  (page) => runExamples(page, platform.api),
+);
