@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import type { Answer, Turn } from './model-server.ts';
 
 export const call = (name: string, input: object = {}): Answer => ({ calls: [[name, input]] });
@@ -35,3 +36,22 @@ export const after =
       throw new Error(`Expected to be told "${told}", and not: ${content}`);
     return answer;
   };
+
+export const imageIn = ({ messages }) =>
+  Buffer.from(messages.at(-1).content[1].image_url.url.split(',')[1], 'base64');
+
+export async function readColours(request) {
+  const pixels = await sharp(imageIn(request)).removeAlpha().raw().toBuffer();
+  const names = { 100: 'red', 10: 'green', 1: 'blue', 110: 'yellow', 0: 'black', 111: 'white' };
+  const nameOf = (pixel: Buffer) => names[Number([...pixel].map(Math.sign).join(''))];
+  return { text: `${nameOf(pixels.subarray(0, 3))}, ${nameOf(pixels.subarray(-3))}.` };
+}
+
+export const finding = {
+  severity: 'medium',
+  title: 'Cramped labels',
+  detail: 'They touch the fields.',
+};
+export const review = {
+  text: JSON.stringify({ score: 62, summary: 'Usable.', findings: [finding] }),
+};

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
+import { finding, imageIn, readColours, review } from './answers.ts';
 import { faultsAgainst, type ModelServer, pairingFaults, serveModel } from './model-server.ts';
 
 const studio = useStudio({ env: { OPENAI_API_KEY: 'from-the-environment' } });
@@ -25,18 +26,7 @@ afterAll(() => [model, app].forEach((server) => server.close()));
 
 const change = (fields = {}) => api.put(profile, { ...model.profile, ...fields });
 const check = () => api.post(`${profile}/check`);
-const imageIn = ({ messages }) =>
-  Buffer.from(messages.at(-1).content[1].image_url.url.split(',')[1], 'base64');
 
-async function readColours(request) {
-  const pixels = await sharp(imageIn(request)).removeAlpha().raw().toBuffer();
-  const names = { 100: 'red', 10: 'green', 1: 'blue', 110: 'yellow', 0: 'black', 111: 'white' };
-  const nameOf = (pixel: Buffer) => names[Number([...pixel].map(Math.sign).join(''))];
-  return { text: `${nameOf(pixels.subarray(0, 3))}, ${nameOf(pixels.subarray(-3))}.` };
-}
-
-const finding = { severity: 'medium', title: 'Cramped labels', detail: 'They touch the fields.' };
-const review = { text: JSON.stringify({ score: 62, summary: 'Usable.', findings: [finding] }) };
 const assess = (prompt?: string) =>
   api.run({
     baseUrl: app.url,

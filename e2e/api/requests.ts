@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describePlace } from '@matinee/results';
 import type { Things } from './things.ts';
 
+const artifactOf = ({ run: { artifacts } }: Things) =>
+  artifacts.find(({ name }) => name === 'trace.zip') ?? artifacts[0];
+
 /** The real value of each path parameter, by what stands before it. */
 const valuesIn = (things: Things) => ({
   'baselines/{id}': things.baseline.id,
@@ -10,11 +13,8 @@ const valuesIn = (things: Things) => ({
   'members/{id}': things.user.id,
   'users/{id}': things.user.id,
   'tokens/{id}': things.token.id,
-  'artifacts/{id}': things.run.artifacts
-    .find(({ name }) => name === 'trace.zip')
-    .url.split('/')
-    .at(-2),
-  '{id}/{name}': 'trace.zip',
+  'artifacts/{id}': artifactOf(things).url.split('/').at(-2),
+  '{id}/{name}': artifactOf(things).name,
   'profiles/{id}': things.profile.id,
   'ui-device-leases/{id}': things.leaseId,
   'ui-device-snapshots/{id}': things.snapshotId,

@@ -37,7 +37,12 @@ async function makePhoneThings(api) {
 }
 
 /** Makes one real thing of every kind. */
-export async function makeThings(api, appUrl: string, setPage: (html: string) => void) {
+export async function makeThings(
+  api,
+  appUrl: string,
+  setPage: (html: string) => void,
+  { recordTrace = true } = {},
+) {
   const name = mark;
   const finish = async (path: string, body = {}) =>
     api.verdict((await api.post(path, body)).taskId);
@@ -88,7 +93,7 @@ export async function makeThings(api, appUrl: string, setPage: (html: string) =>
   expect((await finish(`/ui-tests/${test.id}/run`, { recordVideo: false })).status).toBe('passed');
   // The second run heals its click, sees a visual change and fails.
   setPage(`<button id="buy">Pay now</button><p>${mark}</p><button>Delete order</button><hr>`);
-  const run = await finish(`/ui-tests/${test.id}/run`, { recordTrace: true, visualMode: 'warn' });
+  const run = await finish(`/ui-tests/${test.id}/run`, { recordTrace, visualMode: 'warn' });
   const planRun = await finish(`/plans/${plan.id}/run`, { visualMode: 'warn', branch: 'topic' });
   const [decided] = (await api.get('/ui-visual/changes?branch=topic')).changes[0].baselines;
   await api.post(`/ui-visual/baselines/${decided.id}/approve`);
