@@ -79,6 +79,9 @@ export const runnerSettings = z.object({
   MATINEE_RUNNER_CDP_OWN_NETWORK: text.describe(
     "`1` says that the attached browser's own network keeps it from what it must not reach.",
   ),
+  MATINEE_RUNNER_LIGHTPANDA_PATH: text.describe(
+    'The program of the [lightweight engine](engines.md#lightweight)',
+  ),
   MATINEE_RUNNER_PLATFORM: text.describe(
     "`android` lends the machine's [devices](android.md#devices), in place of its browsers.",
   ),
