@@ -157,7 +157,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
   });
 
   test('an absence counts inside a dialog, after it, and in an app that the test has gone to', async () => {
-    await passes([
+    const { status, error } = await run([
       offer,
       { type: 'assertHidden', target: { text: 'Sold out', scope: { id: 'offer' } } },
       { type: 'click', target: 'Later' },
@@ -166,6 +166,7 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
       { type: 'assertVisible', target: 'Home screen' },
       { type: 'assertHidden', target: 'Welcome' },
     ]);
+    expect([status, error]).toEqual(['passed', undefined]);
   });
 
   test('a crash fails a test that names no app at all', async () => {
@@ -175,12 +176,13 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
   });
 
   test('a code goes into a row of boxes, whether or not they pass the focus on', async () => {
-    await passes([
+    const { status, error } = await run([
       ...signIn('careful-boxes'),
       { type: 'sms' },
       { type: 'otp', target: { id: 'box', nth: 0 } },
       shows('greeting', 'Hello, careful-boxes'),
     ]);
+    expect([status, error]).toEqual(['passed', undefined]);
   });
 
   test('an app that ends without a crash fails the step', async () => {

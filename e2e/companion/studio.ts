@@ -8,7 +8,8 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
   test('the studio pairs a phone, and mirrors, taps, hears, inspects and runs on it', async () => {
     const { api } = studio.platform;
     const page = await studio.open('/ui/grid');
-    await page.getByRole('button', { name: 'Pair a phone', exact: true }).click();
+    // By key: the notice about runners comes late, and can move the button in the middle of a click.
+    await page.getByRole('button', { name: 'Pair a phone', exact: true }).press('Enter');
     await page.getByLabel('The phone’s network').selectOption('127.0.0.1');
     const offered = page.waitForResponse('**/companion/pairings');
     await page.getByRole('button', { name: 'Open pairing window' }).click();
