@@ -1,9 +1,15 @@
-import { existsSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { createServer } from 'node:tls';
+import { generate } from 'selfsigned';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { type Api, apiAt } from '../platform/support/api.ts';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
+import { matinee, root, scratchFolder } from '../platform/support/processes.ts';
 import { serveExternalMetrics } from './metrics-adapter.ts';
-import { get, helm, kubectl } from './tools.ts';
+import { followDocs, get, helm, kubectl } from './tools.ts';
 
 const image = (name: string) => `localhost/matinee-${name}:test`;
 const small = { resources: { requests: { cpu: '10m', memory: '64Mi' } } };
@@ -30,6 +36,7 @@ const deploy = (changes = {}) =>
   );
 
 const app = await serveApp({}, process.env.NODE_ADDRESS);
+let url: string;
 let api: Api;
 let scaler: Api;
 const adapter = await serveExternalMetrics(
@@ -45,7 +52,7 @@ const runnerPods = async () =>
 
 async function rolledOut() {
   await kubectl(['rollout', 'status', 'deployments,statefulsets', '--timeout', '10m']);
-  const url = `http://${(await get('service', 'matinee-gateway')).spec.clusterIP}:8080`;
+  url = `http://${(await get('service', 'matinee-gateway')).spec.clusterIP}:8080`;
   const { adminToken, runnerToken } = await keys();
   [api, scaler] = [adminToken, runnerToken].map((token) => apiAt(url, atob(token)));
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
@@ -148,14 +155,19 @@ test.skipIf(!existsSync(definitions))(
   },
 );
 
+const modest = { services: { ...small, replicas: 1 }, autoscaling: { mode: 'none' } };
+async function uninstall() {
+  await helm(['uninstall', 'matinee']);
+  await expect.poll(async () => (await get('pods')).items).toEqual([]);
+}
+
 test('uninstalling keeps the data and its key', async () => {
   await api.put('/secrets/KEPT', { value: 'through-an-uninstall' });
   const [before] = (await api.get('/runner-tasks')).runs;
-  await helm(['uninstall', 'matinee']);
   await kubectl(['delete', 'pod', 'matinee-test']);
-  await expect.poll(async () => (await get('pods')).items).toEqual([]);
+  await uninstall();
 
-  await deploy({ services: { ...small, replicas: 1 }, autoscaling: { mode: 'none' } });
+  await deploy(modest);
   await rolledOut();
   const { artifacts } = await api.get(`/runner-tasks/${before.id}`);
   expect((await api.call('GET', artifacts[0].url)).status).toBe(200);
@@ -166,4 +178,69 @@ test('uninstalling keeps the data and its key', async () => {
     }),
   ).toMatchObject({ status: 'passed' });
   expect(app.visits('/kept?through-an-uninstall')).toBe(1);
+});
+
+test('a runner from outside joins through the TLS host of the grid, and takes a run', async () => {
+  const ingress = { enabled: true, host: 'matinee.test', gridHost: 'localhost', tlsSecret: 'tls' };
+  await deploy({ ...modest, ingress });
+  await rolledOut();
+  // In the place of an ingress controller.
+  const { cert, private: key } = await generate([{ name: 'commonName', value: 'localhost' }], {
+    algorithm: 'sha256',
+  });
+  const grid = (await get('service', 'matinee-grid')).spec.clusterIP;
+  const door = createServer({ cert, key, ALPNProtocols: ['h2'] }, (outer) => {
+    const inner = connect(9090, grid).on('error', () => outer.destroy());
+    outer
+      .on('error', () => inner.destroy())
+      .pipe(inner)
+      .pipe(outer);
+  }).listen(443, '127.0.0.1');
+  await once(door, 'listening');
+  const authority = join(scratchFolder(), 'ca.pem');
+  writeFileSync(authority, cert);
+
+  const { token } = await api.post('/tokens', { name: 'outside', role: 'runner' });
+  const runner = matinee(
+    ['runner', '--url', url, '--slots', '1', '--labels', 'place=outside', '--engines', 'chromium'],
+    {
+      MATINEE_TOKEN: token,
+      NODE_EXTRA_CA_CERTS: authority,
+    },
+  );
+  onTestFinished(async () => void (await runner.stop(), door.close()));
+  const steps = [{ type: 'goto', url: `${app.url}/?outside` }];
+  expect(
+    await api.run({ timeoutMs: 60_000, steps }, { labels: { place: 'outside' } }),
+  ).toMatchObject({ status: 'passed' });
+  expect(app.visits('/?outside')).toBe(1);
+});
+
+test("the docs' commands change the key, back up, and restore onto new volumes", async () => {
+  const folder = scratchFolder();
+  symlinkSync(join(root, 'charts'), join(folder, 'charts'));
+  writeFileSync(join(folder, 'values.yaml'), JSON.stringify({ ...values, ...modest }));
+  const follow = (words: string, env = {}) => followDocs('data.md', words, folder, env);
+  const oldKeys = await keys();
+  await follow('OLD=$(kubectl');
+  const { runs } = await api.get('/runner-tasks');
+  await follow('backup - >');
+  const KEY = await follow('kubectl get secret matinee');
+  expect(KEY).not.toBe(atob(oldKeys.encryptionKey));
+  // An upgrade keeps the new key.
+  await deploy(modest);
+  expect(atob((await keys()).encryptionKey)).toBe(KEY);
+
+  await uninstall();
+  await kubectl(['delete', 'secret', 'matinee']);
+  await kubectl(['delete', 'pvc', '--all']);
+  await follow('--set restoring=true', { KEY });
+  await rolledOut();
+
+  expect((await api.get('/runner-tasks')).runs).toEqual(runs);
+  const { artifacts } = await api.get(`/runner-tasks/${runs[0].id}`);
+  expect((await api.call('GET', artifacts[0].url)).bytes).toHaveLength(artifacts[0].size);
+  const steps = [{ type: 'goto', url: `${app.url}/restored?{{secret.KEPT}}` }];
+  expect(await api.run({ timeoutMs: 60_000, steps })).toMatchObject({ status: 'passed' });
+  expect(app.visits('/restored?through-an-uninstall')).toBe(1);
 });
