@@ -62,7 +62,8 @@ test('a plain install comes up at two replicas with no restart, and passes helm 
   await deploy();
   await rolledOut();
   const { items } = await get('pods');
-  expect(items).toHaveLength(20);
+  // Nine services, three stores and a runner.
+  expect(items).toHaveLength(9 * 2 + 3 + 1);
   expect(
     items
       .filter(({ status }) => status.containerStatuses[0].restartCount > 0)
