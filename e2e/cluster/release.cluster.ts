@@ -157,6 +157,14 @@ test.skipIf(!existsSync(definitions))(
 );
 
 const modest = { services: { ...small, replicas: 1 }, autoscaling: { mode: 'none' } };
+/** A client that is still connected to one would be cut off. */
+const oldPodsGone = () =>
+  expect
+    .poll(async () =>
+      (await get('pods')).items.filter(({ metadata }) => metadata.deletionTimestamp),
+    )
+    .toEqual([]);
+
 async function uninstall() {
   await helm(['uninstall', 'matinee']);
   await expect.poll(async () => (await get('pods')).items).toEqual([]);
@@ -185,6 +193,7 @@ test('a runner from outside joins through the TLS host of the grid, and takes a 
   const ingress = { enabled: true, host: 'matinee.test', gridHost: 'localhost', tlsSecret: 'tls' };
   await deploy({ ...modest, ingress });
   await rolledOut();
+  await oldPodsGone();
   // In the place of an ingress controller.
   const { cert, private: key } = await generate([{ name: 'commonName', value: 'localhost' }], {
     algorithm: 'sha256',
