@@ -5,6 +5,7 @@ import { Client } from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { RecordingsClient } from '../../libs/contracts/src/generated/matinee/v1/recordings.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
+import { stopWhileBusy } from './support/busy-stop.ts';
 import { expectMainJob } from './support/main-job.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 import { descendantsOf, matinee, scratchFolder, stillAlive } from './support/processes.ts';
@@ -30,7 +31,7 @@ test('records, saves, replays and exports a flow, and has it all after a restart
   const { uiTestId, result } = await expectMainJob(platform.api, app.url);
   const children = descendantsOf(platform.process.child.pid);
 
-  expect(await platform.process.stop()).toMatchObject({ code: 0 });
+  expect(await stopWhileBusy(platform)).toMatchObject({ code: 0 });
   await expect.poll(() => stillAlive(children)).toEqual([]);
   await restart();
 

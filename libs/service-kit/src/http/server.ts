@@ -56,6 +56,25 @@ function routeUpgrades(server: FastifyInstance): void {
   });
 }
 
+/**
+ * A closing server ends only the connections that are idle just then. One whose request ends later,
+ * or that has sent none, would hold up the stop for as long as its client liked.
+ */
+function drainOnClose(server: FastifyInstance): void {
+  const sockets = new Set<Socket>();
+  server.server.on('connection', (socket: Socket) => {
+    sockets.add(socket.once('close', () => sockets.delete(socket)));
+  });
+  server.addHook('preClose', (next) => {
+    const sweep = setInterval(() => {
+      server.server.closeIdleConnections();
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+      if (sockets.size === 0) clearInterval(sweep);
+    }, 100).unref();
+    next();
+  });
+}
+
 export function prepareServer(server: FastifyInstance, authenticator: () => Authenticator): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser(
@@ -64,6 +83,7 @@ export function prepareServer(server: FastifyInstance, authenticator: () => Auth
     async (request: FastifyRequest, body: Buffer) => readBody(request, body),
   );
   routeUpgrades(server);
+  drainOnClose(server);
 
   server.addHook('onRoute', (route) => {
     route.bodyLimit = (route.config?.rules?.maxMegabytes ?? defaultMegabytes) * 2 ** 20;
