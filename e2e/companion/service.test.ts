@@ -227,6 +227,7 @@ describe('queues', () => {
       [{ steps: [{ type: 'assertText', target: 'a', value: 'b', not: true }] }, 'steps[0].not'],
       [{ steps: [{ type: 'click', target: { role: 'button' } }] }, 'role'],
       [{ steps: [{ type: 'fill', target: 'a', value: '{{secret.A}}' }] }, 'secrets are never'],
+      [{ vars: { v: '' }, steps: [{ type: 'assertHidden', target: '{{v}}' }] }, '{{v}} is empty'],
     ] as const)
       await expect(runSaved(fields)).rejects.toThrow(cause);
   });

@@ -30,6 +30,16 @@ export function expandAll<Value>(value: Value, lookup: Lookup): Value {
   return mapStrings(value, (text) => expand(text, lookup)) as Value;
 }
 
+/** Why a target can't be searched for. Nothing matches no words, so its absence would always pass. */
+export function blankIn(target: unknown, lookup: Lookup): string | undefined {
+  let blank: string | undefined;
+  mapStrings(target, (text) => {
+    if (text.trim() !== '' && expand(text, lookup).trim() === '') blank ??= text;
+    return text;
+  });
+  return blank && `The target's ${blank} is empty, so there is nothing to look for`;
+}
+
 // Code, notes, names that are resolved before the run, and nested steps, which expand when their turn comes.
 const literalFields = new Set([
   'script',

@@ -1,4 +1,11 @@
-import { catalogue, expandStep, type Step, type StepOf, type StepType } from '@matinee/steps';
+import {
+  blankIn,
+  catalogue,
+  expandStep,
+  type Step,
+  type StepOf,
+  type StepType,
+} from '@matinee/steps';
 import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
 import { checkSteps } from './checks.ts';
@@ -34,6 +41,8 @@ const handlers: Handlers<PlainType> = {
 
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {
   for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
+  const blank = 'target' in written && blankIn(written.target, context.variables.lookup);
+  if (blank) throw new Error(blank);
   const handler = handlers[written.type] as Handler<PlainType>;
   await handler(expandStep(written, context.variables.lookup), context, written);
   await context.driver.device?.checkApp();

@@ -54,6 +54,8 @@ export class Devices {
   async able(id: string, capability: Capability): Promise<Phone> {
     const phone = this.describe(await this.get(id));
     if (!phone.online) throw conflict('phone_offline', 'The phone is not connected');
+    if (capability === 'mirror' && phone.private)
+      throw conflict('phone_cannot', "The phone is in private mode: it can't be watched");
     if (!phone.capabilities.includes(capability))
       throw conflict(
         'phone_cannot',

@@ -3,6 +3,7 @@ import { minuteMs } from '@matinee/basics';
 import { invalid } from '@matinee/service-kit';
 import {
   aboutSchema,
+  blankIn,
   defaults,
   describeTarget,
   expand,
@@ -88,6 +89,8 @@ export function orderFor(
   const steps = scenario.steps.map((step, index) => {
     const { name, onlyIf, key: _key, intent: _intent, heal: _heal, ...templates } = step;
     const fields = step.disabled ? templates : expandAll(templates, lookup);
+    const blank = !step.disabled && 'target' in step && blankIn(step.target, lookup);
+    if (blank) throw invalid(`steps[${index}]: ${blank}`);
     const target = 'target' in fields ? fields.target : undefined;
     return {
       ...(step.type === 'launch' && { app }),

@@ -17,7 +17,17 @@ test.each([
   ['a skip with no reason', [click, click], [passed, skipped], 'broken'],
   ["a step that it can't do", [click, click], [unsupported, passed], 'broken'],
   ['a failure after such a step', [click, click], [unsupported, failed], 'broken'],
-  ['such a step, allowed', [{ ...click, allowFail: true }], [unsupported], 'passed'],
+  ['such a step, allowed', [{ ...click, allowFail: true }, click], [unsupported, passed], 'passed'],
+  ['only such a step', [{ ...click, allowFail: true }], [unsupported], 'broken'],
+  [
+    'no step that ran',
+    [
+      { ...click, name: 'a', disabled: true },
+      { ...click, onlyIf: 'a' },
+    ],
+    [skipped, skipped],
+    'broken',
+  ],
   ['a recording with no clip', [{ type: 'recordAudio' }], [{ ...passed, clipId: 'x' }], 'broken'],
   [
     'a condition that failed',

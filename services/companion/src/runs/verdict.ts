@@ -52,6 +52,8 @@ export function judgeRun(
   const gap = gaps.findIndex((reason) => reason !== undefined);
   // A failure that follows a step which was never tried says nothing about the app.
   if (gap >= 0) return { status: 'broken', result: { steps, error: `${at(gap)} ${gaps[gap]}` } };
+  if (steps.every(({ status }) => status === 'skipped'))
+    return { status: 'broken', result: { steps, error: 'No step ran, so nothing was tested' } };
   if (failure < 0) return { status: 'passed', result: { steps } };
   const cause = done[failure]?.error ?? 'failed';
   return { status: 'failed', result: { steps, error: `${at(failure)}: ${cause}` } };
