@@ -159,10 +159,13 @@ describe.skipIf(lacksJava())('the app’s core', () => {
   });
 
   test('runs a load job, within what its heat allows', async () => {
-    using site = await serveSite({ '/broken': (_request, reply) => reply.writeHead(500).end() });
-    const load = (path: string, seconds: number) =>
+    using site = await serveSite({
+      '/broken': (_request, reply) => reply.writeHead(500).end(),
+      '/silent': () => undefined,
+    });
+    const load = (path: string, seconds: number, more = {}) =>
       api.post(`${live}/load`, {
-        test: { name: 'Load', request: { url: site.url + path }, users: 3, seconds },
+        test: { name: 'Load', request: { url: site.url + path }, users: 3, seconds, ...more },
       });
     const good = await outcomeOf('run-results', await load('/', 1));
     expect(good).toMatchObject({
@@ -171,8 +174,15 @@ describe.skipIf(lacksJava())('the app’s core', () => {
     });
     expect(site.requests[0].headers.authorization).toBeUndefined();
 
+    expect(
+      await outcomeOf('run-results', await load('/silent', 1, { timeoutMs: 300 })),
+    ).toMatchObject({
+      status: 'failed',
+      load: { firstError: 'No whole answer within 300 ms' },
+    });
+
     const long = await load('/broken', 100);
-    await expect.poll(() => site.requests.at(-1).url).toBe('/broken');
+    await expect.poll(() => site.requests.map(({ url }) => url)).toContain('/broken');
     await phone.tell('heat severe');
     const cut = await outcomeOf('run-results', long);
     await phone.tell('heat none');
@@ -205,6 +215,7 @@ describe.skipIf(lacksJava())('the app’s core', () => {
     await phone.tell('private on');
     await expect.poll(async () => (await described()).capabilities).not.toContain('mirror');
     expect((await look('elements')).body.error).toContain('private mode');
+    expect((await look('screen')).body.error).toContain('private mode');
     expect((await run([{ type: 'back' }])).error).toContain("didn't allow");
     await phone.did('asked [app-state]');
     expect(phone.events).not.toContain('pressed back');

@@ -1,6 +1,7 @@
 package dev.matinee.companion.core;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -119,6 +120,8 @@ final class LoadJob {
     try (Response reply = client.newCall(request).execute()) {
       reply.body().source().readAll(Okio.blackhole());
       if (reply.code() >= 400) error = "HTTP " + reply.code();
+    } catch (InterruptedIOException late) {
+      error = "No whole answer within " + order.timeoutMs + " ms";
     } catch (IOException | RuntimeException failure) {
       error = failure.toString();
     }

@@ -56,7 +56,10 @@ final class Scenario {
       if (order.app != null) open(null, order.app, within(30_000));
       for (int index = 0; index < order.steps.size(); index++) {
         Step step = order.steps.get(index);
-        if (step.disabled || (step.onlyIf != null && !passed.contains(step.onlyIf))) continue;
+        boolean isDue = !step.disabled && (step.onlyIf == null || passed.contains(step.onlyIf));
+        // A name stands for the latest step that has it.
+        passed.remove(step.name);
+        if (!isDue) continue;
         if (Thread.interrupted()) throw new InterruptedException();
         if (!wasPrivate && phone.isPrivate()) throw new Failure("The owner turned private mode on");
         boolean hasFailed = !attempt(step, index, report.steps.get(index));

@@ -133,12 +133,12 @@ final class ScreenSteps {
           if (view.password) throw new Failure(target + " is a password, which can't be read");
           String actual = view.allText();
           // Every text contains the empty one, so that asks for no text.
-          if (isExact || wanted.isEmpty() ? actual.equals(wanted) : actual.contains(wanted))
-            return null;
+          boolean isWhole = isExact || wanted.isEmpty();
+          if (isWhole ? actual.equals(wanted) : actual.contains(wanted)) return null;
           throw new Failure(
               "Expected "
                   + target
-                  + (isExact ? " to be \"" : " to contain \"")
+                  + (isWhole ? " to be \"" : " to contain \"")
                   + wanted
                   + "\", and it has \""
                   + actual

@@ -1,5 +1,7 @@
 package dev.matinee.companion.core;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.annotations.SerializedName;
 import java.util.List;
 import java.util.Locale;
@@ -103,6 +105,12 @@ final class Target {
 
   @Override
   public String toString() {
-    return Json.GSON.toJsonTree(this).toString();
+    return asWritten(Json.GSON.toJsonTree(this).getAsJsonObject()).toString();
+  }
+
+  /** People write a plain string where the protocol has "any". */
+  private static JsonElement asWritten(JsonObject target) {
+    if (target.has("scope")) target.add("scope", asWritten(target.getAsJsonObject("scope")));
+    return target.size() == 1 && target.has("any") ? target.get("any") : target;
   }
 }

@@ -60,7 +60,8 @@ public class ScenarioTest {
     expectFailure(
         "{type: assertHidden, target: {text: Gone, scope: {id: lost}}}", "Nothing matches");
     expectFailure("{type: assertHidden, target: {role: button}}", "can't search");
-    expectFailure("{type: assertText, target: {id: message}, value: ''}", "Signed out");
+    expectFailure("{type: assertText, target: {id: message}, value: ''}", "to be \"\"");
+    expectFailure("{type: click, target: {any: Gone}}", "Nothing matches \"Gone\"");
     expectFailure(
         "{type: fill, target: {id: name}, value: 'Ada Lovelace'}", "holds \"Ada Lovela\"");
     expectFailure("{type: assertVisible, target: {text: 'Ada Lovela'}}", "Nothing matches");
@@ -120,6 +121,12 @@ public class ScenarioTest {
             "{type: back}"));
     assertTrue(report.steps.get(4).unsupported);
     assertEquals(List.of("pressed home", "restored"), events);
+    assertEquals(
+        "passed failed skipped",
+        run(
+            "{type: back, name: twice}",
+            "{" + missing + ", allowFail: true, name: twice}",
+            "{type: back, onlyIf: twice}"));
   }
 
   @Test
