@@ -16,6 +16,7 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
     const { url, code } = await (await offered).json();
     await expectPage(page.getByRole('img', { name: 'Pairing code' })).toBeVisible();
     await expectPage(page.getByText('The server answers here.')).toBeVisible();
+    await expectPage(page.getByText(`adb reverse tcp:${new URL(url).port}`)).toBeVisible();
     const { deviceId, token } = await (await pairAt(url, code, '<b>Ada’s</b> Pixel')).json();
     const phone = phoneAt(url, deviceId, token);
     await phone.hello();
@@ -95,6 +96,8 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Open the settings' }).click();
     await expectPage(page.getByRole('dialog').getByRole('listitem')).toContainText('No such text');
+    await phone.hello({ private: true });
+    await expectPage(page.getByText('This phone is in private mode.')).toBeVisible();
     await phone.post('/goodbye');
     await expectPage(page.getByText('Away')).toBeVisible();
   });

@@ -133,10 +133,17 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
     scope: { id: phone.id },
     meta: { failure: "The phone didn't do that" },
   });
-  useListening(phone.id, isListening && canListen === true, ({ message }) => {
+  useListening(phone.id, isListening && canListen === true && !phone.private, ({ message }) => {
     setListening(false);
     notifications.show({ color: 'red', title: "The phone can't be heard", message });
   });
+  if (phone.private)
+    return (
+      <Text size="sm" c="dimmed" ta="center" py="xl">
+        This phone is in private mode. Nobody can watch, hear or tap it, and its owner is asked
+        before a run touches its apps or messages.
+      </Text>
+    );
   return (
     <Stack component="section" aria-label="Mirror" gap="xs">
       {canMirror ? (

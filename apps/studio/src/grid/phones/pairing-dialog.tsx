@@ -1,4 +1,13 @@
-import { Alert, Button, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
+import {
+  Alert,
+  Button,
+  Code as InlineCode,
+  Group,
+  Modal,
+  NativeSelect,
+  Stack,
+  Text,
+} from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { QRCodeSVG } from 'qrcode.react';
@@ -12,7 +21,8 @@ type Reach = Schemas['PairingAddresses'];
 
 /** A code lasts five minutes. */
 const renewCodeMs = 4 * 60_000;
-const isLocal = /^(localhost|127\.[\d.]+|\[::1])$/.test(location.hostname);
+const loopback = /^(localhost|127\.[\d.]+|\[::1])$/;
+const isLocal = loopback.test(location.hostname);
 
 function WindowForm({ networks }: Reach): ReactElement {
   const [address, setAddress] = useState(networks[0]?.address ?? '');
@@ -28,14 +38,15 @@ function WindowForm({ networks }: Reach): ReactElement {
         A pairing window lets phones on one network in for a while. It serves only what a phone
         needs: the studio and the API stay out of reach.
       </Text>
-      <Group grow>
+      <Group gap="xs" wrap="nowrap">
         <NativeSelect
+          flex={1}
           label="The phone’s network"
           value={address}
           onChange={({ target }) => setAddress(target.value)}
           data={networks.map(({ name, address: value, isLoopback }) => ({
             value,
-            label: `${value} (${isLoopback ? 'USB, with adb reverse' : name})`,
+            label: `${value} (${isLoopback ? 'over USB' : name})`,
           }))}
         />
         <NativeSelect
@@ -45,6 +56,11 @@ function WindowForm({ networks }: Reach): ReactElement {
           data={[5, 15, 30, 60].map((value) => ({ value: `${value}`, label: `${value} minutes` }))}
         />
       </Group>
+      {!networks.find((network) => network.address === address)?.isLoopback && (
+        <Text size="sm" c="dimmed">
+          It is plain HTTP, so choose a network that you trust.
+        </Text>
+      )}
       <Button loading={open.isPending} onClick={() => open.mutate()}>
         Open pairing window
       </Button>
@@ -85,6 +101,7 @@ function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
     enabled: own.includes(url),
     gcTime: 0,
   });
+  const { hostname, port } = new URL(url);
   const unchecked = own.includes(url) ? 'Checking…' : 'Unverified. Scan the code to try it.';
   const verdict = check?.reachable
     ? 'The server answers here.'
@@ -98,6 +115,12 @@ function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
         value={url}
         onChange={({ target }) => choose(target.value)}
       />
+      {loopback.test(hostname) && port && (
+        <Text size="sm">
+          Plug the phone in, and run{' '}
+          <InlineCode>{`adb reverse tcp:${port} tcp:${port}`}</InlineCode>
+        </Text>
+      )}
       {offer.error && <Failure error={offer.error} />}
       {offer.data && (
         <Stack align="center" gap={4}>

@@ -1,6 +1,6 @@
 import { Anchor, Button, Stack, Table, Text, Title } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { formatDuration } from '@matinee/basics';
+import { counted, formatDuration } from '@matinee/basics';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, useCan, withId } from '../../shared/api.ts';
@@ -26,7 +26,10 @@ function figuresOf(row: Row): string {
   if (!('kind' in row)) return 'Scenario';
   const { kind, load, users, askedUsers } = row;
   if (kind === 'install') return 'Install';
-  const who = users === askedUsers ? `${users} users` : `${users} of ${askedUsers} users`;
+  // The phone's heat or battery can lower the number as the job runs.
+  const fewest = load?.fewestUsers ?? users;
+  const ran = fewest === users ? users : `${fewest} to ${users}`;
+  const who = `${fewest === askedUsers ? '' : `${ran} of `}${counted(askedUsers ?? 0, 'user')}`;
   if (!load) return `Load: ${who}`;
   return `Load: ${who}, ${load.requests} requests, ${load.failed} failed, p95 ${formatDuration(load.p95Ms)}`;
 }

@@ -1,4 +1,4 @@
-import { Group, Modal, Stack, Text } from '@mantine/core';
+import { Badge, Group, Modal, Stack, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
@@ -13,6 +13,13 @@ export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {
     // oxlint-disable-next-line jsx-a11y/media-has-caption -- nobody has transcribed it
     <audio controls preload="none" src={clip.url} aria-label={clip.name} style={{ height: 32 }} />
   );
+}
+
+function noteOn(step: NonNullable<Schemas['PhoneRun']['steps']>[number]): string | undefined {
+  if (step.disabled) return 'Disabled';
+  if (step.status === 'skipped' && step.onlyIf && !step.error)
+    return `Only if “${step.onlyIf}” passes`;
+  return step.digits ? `A code of ${step.digits} digits` : step.error;
 }
 
 export function RunReport({ id, close }: { id: string; close: () => void }): ReactElement {
@@ -36,10 +43,13 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
           <Stack component="ol" gap="xs" p={0} m={0}>
             {run.steps?.map((step, index) => {
               const clip = run.clips?.find(({ id: clipId }) => clipId === step.clipId);
-              const note = step.error ?? (step.digits && `A code of ${step.digits} digits`);
+              const note = noteOn(step);
               return (
                 <Group component="li" key={index} gap="xs" wrap="nowrap">
                   <StatusIcon status={step.status ?? 'pending'} />
+                  <Text size="xs" c="dimmed" miw={16} ta="right" flex="none">
+                    {index + 1}
+                  </Text>
                   <Stack gap={0} flex={1} miw={0}>
                     <Text size="sm">{step.name ?? `${step.type} ${step.target ?? ''}`}</Text>
                     {note && (
@@ -48,9 +58,14 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
                       </Text>
                     )}
                   </Stack>
+                  {step.status === 'failed' && step.allowFail && (
+                    <Badge color="orange">Allowed</Badge>
+                  )}
                   {clip && <ClipPlayer clip={clip} />}
                   <Text size="xs" c="dimmed" w={56} ta="right" flex="none">
-                    {step.durationMs !== undefined && formatDuration(step.durationMs)}
+                    {step.status !== 'skipped' &&
+                      step.durationMs !== undefined &&
+                      formatDuration(step.durationMs)}
                   </Text>
                 </Group>
               );
