@@ -238,6 +238,25 @@ test('a run that broke says why', async () => {
   await expectPage(page).toHaveURL(/\?step=0&phase=before$/);
 });
 
+test('lists what an engine left unchecked, and two badges leave a step its words', async () => {
+  const { id } = await studio.platform.api.run({ steps: [{ type: 'goto', url: app.url }] });
+  const page = await studio.open('/ui/runs');
+  // What a lightweight run adds, as this platform has no such runner.
+  await page.route(`**/runner-tasks/${id}?*`, async (route) => {
+    const json = await (await route.fetch()).json();
+    const { extras } = json.resultData;
+    extras.unchecked = ['that images load'];
+    Object.assign(extras.steps[0], { engine: 'chromium', visual: { verdict: 'new' } });
+    await route.fulfill({ json: { ...json, engine: 'lightweight' } });
+  });
+  await page.goto(reportOf(id));
+  await page.getByText('Not checked on the lightweight engine').click();
+  await expectPage(page.getByRole('note').getByRole('listitem')).toHaveText('that images load');
+  const row = page.getByRole('button', { name: 'In chromium' });
+  const upper = await row.getByText('In chromium').boundingBox();
+  expect((await row.getByText('New baseline').boundingBox()).y).toBeGreaterThan(upper.y);
+});
+
 test('a queued run says why it waits', async () => {
   const { api } = studio.platform;
   const id = await api.queue({ steps: [{ type: 'wait', ms: 1 }] }, { labels: { site: 'moon' } });

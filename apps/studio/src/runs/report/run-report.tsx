@@ -1,4 +1,5 @@
 import { Alert, Badge } from '@mantine/core';
+import { counted } from '@matinee/basics';
 import {
   decidingStep,
   isFinished,
@@ -6,7 +7,6 @@ import {
   placedSteps,
   type Result,
   runLabel,
-  uncheckedLine,
 } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import { Info } from 'lucide-react';
@@ -43,11 +43,8 @@ function openingStep(run: Run, steps: PlacedStep[]): PlacedStep | undefined {
 }
 
 function Notices({ run }: { run: Run }): ReactElement {
-  const notes = [
-    run.statusReason ?? [],
-    run.resultData.extras.notes ?? [],
-    uncheckedLine(run),
-  ].flat();
+  const notes = [run.statusReason ?? [], run.resultData.extras.notes ?? []].flat();
+  const { unchecked = [] } = run.resultData.extras;
   // A step's failure is told in full beside its picture.
   const headline = run.status === 'failed' ? undefined : run.error?.split('\n', 1)[0];
   const error = decidingStep(run) ? headline : run.error;
@@ -62,6 +59,21 @@ function Notices({ run }: { run: Run }): ReactElement {
       {notes.length > 0 && (
         <Alert {...look} color="blue" role="status">
           {notes.join('\n')}
+        </Alert>
+      )}
+      {unchecked.length > 0 && (
+        <Alert {...look} color="blue" role="note">
+          <details className={classes.unchecked}>
+            <summary>
+              Not checked on the {run.engine} engine: {counted(unchecked.length, 'thing')} that a
+              full browser would check
+            </summary>
+            <ul>
+              {unchecked.map((check) => (
+                <li key={check}>{check}</li>
+              ))}
+            </ul>
+          </details>
         </Alert>
       )}
     </>

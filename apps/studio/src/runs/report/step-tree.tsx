@@ -59,10 +59,12 @@ function StepRow({
         {step.notes?.length ? (
           <MessageSquareText size={14} role="img" aria-label="Has notes" />
         ) : undefined}
-        {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
-        {step.healedWith && <Badge color="orange">Healed</Badge>}
-        {step.engine && <Badge color="blue">In {step.engine}</Badge>}
-        <VisualBadge visual={step.visual} />
+        <span className={classes.badges}>
+          {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
+          {step.healedWith && <Badge color="orange">Healed</Badge>}
+          {step.engine && <Badge color="blue">In {step.engine}</Badge>}
+          <VisualBadge visual={step.visual} />
+        </span>
         {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
       </UnstyledButton>
       {isOpen && inner.length > 0 && <StepRows steps={inner} parent={place} {...selection} />}
