@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -84,6 +84,67 @@ test('runs rows, sub-flows with their own files, locks and a saved sign-in', asy
   expect(asked('/row').toSorted()).toEqual(['/row?ada-007-a=b', '/row?ben-010-a=b']);
   expect(asked('/lock')).toEqual(['/lock?in', '/lock?out', '/lock?in', '/lock?out']);
   expect(site.requests.find(({ url }) => url === '/upload')!.headers.cookie).toBe('sid=1');
+});
+
+test('in CI, a checkpoint with no baseline is broken until one is recorded on purpose', async () => {
+  using folder = scratchFolder({
+    'a.test.json': aTest('Looks', [visit('/'), { type: 'visualCheckpoint', name: 'Home' }]),
+  });
+  const inCi = (...flags) => runIn(folder, ['.', '--no-video', ...flags], { CI: 'true' });
+  const { code, output, results } = await inCi();
+  expect([code, results[0].status]).toEqual([1, 'broken']);
+  expect(output).toMatch(/It has no baseline.*--update-baselines.*commit a\.baselines/);
+  expect(existsSync(join(folder.path, 'a.baselines'))).toBe(false);
+
+  expect((await inCi('--update-baselines')).code).toBe(0);
+  expect((await inCi()).results[0].resultData.extras.visual).toMatchObject({
+    compared: 1,
+    diverged: 0,
+  });
+});
+
+describe('--setup', () => {
+  const signIn = [
+    visit('/setup?in'),
+    { type: 'evaluate', script: 'document.cookie = "sid=shared"' },
+  ];
+  const cookiesAt = (path) =>
+    site.requests.filter(({ url }) => url === path).map(({ headers }) => headers.cookie);
+  const flags = ['.', '--setup', './z.test.json', '--no-video'];
+
+  test('goes first and once, and hands its sign-in to each test that has none', async () => {
+    using folder = scratchFolder({
+      'a.test.json': aTest('Shares', [visit('/setup?shares')]),
+      'b.test.json': aTest('Own', [visit('/setup?own')], { storageStateId: 'own.json' }),
+      'own.json': { cookies: [savedCookie('sid', 'own')], origins: [] },
+      'z.test.json': aTest('Sign in', signIn),
+    });
+    const { code, output } = await runIn(folder, [...flags, '--repeat', '2']);
+    expect([code, output]).toEqual([0, expect.stringMatching(/✓ Sign in \(setup\).*5 passed/s)]);
+    expect(cookiesAt('/setup?in')).toEqual([undefined]);
+    expect(cookiesAt('/setup?shares')).toEqual(['sid=shared', 'sid=shared']);
+    expect(cookiesAt('/setup?own')).toEqual(['sid=own', 'sid=own']);
+  });
+
+  test('breaks the tests if it fails', async () => {
+    using folder = scratchFolder({
+      'a.test.json': aTest('Never', [visit('/setup?never')]),
+      'z.test.json': aTest('Sign in', [{ ...visit('/'), status: 201 }]),
+    });
+    const { code, results, named } = await runIn(folder, flags);
+    expect([code, ...results.map(({ status }) => status)]).toEqual([1, 'failed', 'broken']);
+    expect(named('Never').error).toContain('The setup "Sign in" didn\'t pass');
+    expect(cookiesAt('/setup?never')).toEqual([]);
+  });
+
+  test.for([
+    ['a setup runs once, but z.test.json makes 2 runs', { rows: [{ a: '1' }, { a: '2' }] }],
+    ['No tests found, other than the setup', {}],
+  ])('is refused with "%s"', async ([message, more]) => {
+    using folder = scratchFolder({ 'z.test.json': aTest('Sign in', signIn, more) });
+    const ending = await runMatinee(['run', ...flags], { cwd: folder.path });
+    expect(ending).toEqual({ code: 2, output: expect.stringContaining(message) });
+  });
 });
 
 test('picks tests by name and tag, and repeats a seed', async () => {

@@ -13,6 +13,7 @@ export interface RunOptions extends EmulationOptions {
   tag?: string[];
   seed?: string;
   storageState?: string;
+  setup?: string;
   secretOrigin?: [name: string, origin: string][];
   workers?: number;
   repeat?: number;
@@ -106,6 +107,12 @@ export function addRunCommand(program: Command): void {
     .option('--var <name=value>', 'set a variable; can be repeated', pairs)
     .option('--seed <seed>', 'repeat the generated values of an earlier run')
     .option('--storage-state <file>', 'start signed in, from a saved storage state')
+    .addOption(
+      new Option(
+        '--setup <file>',
+        'run this test first, and start the others with the sign-in that it ends with',
+      ).conflicts(['storageState', 'checkEngines']),
+    )
     .option(
       '--secret-origin <name=origin>',
       'refuse a secret anywhere else; can be repeated',

@@ -31,6 +31,8 @@ function checkChoice(paths: string[], options: RunOptions): void {
   const { server, plan, tag } = options;
   const misplaced = Object.entries(onlyOnServer).find(([option]) => option in options);
   if (server === undefined && misplaced) throw new BadInput(`${misplaced[1]} goes with --server`);
+  if (server !== undefined && options.setup !== undefined)
+    throw new BadInput("--setup doesn't go with --server. There, run a --plan that has a setup.");
   if (paths.length > 0 && plan !== undefined)
     throw new BadInput('Give either files or --plan, not both');
   if (paths.length === 0 && (server === undefined || !(plan || tag)))
@@ -71,9 +73,13 @@ async function chooseWay(paths: string[], options: RunOptions): Promise<Way> {
 function repeated(suite: Suite, times = 1): Suite {
   if (times === 1) return suite;
   const rounds = Array.from({ length: times }, (_unused, index) => index + 1);
+  const tests = suite.runs.filter(({ part }) => !part);
   return {
     ...suite,
-    runs: rounds.flatMap((round) => suite.runs.map((one) => ({ ...one, round }))),
+    runs: [
+      ...suite.runs.filter(({ part }) => part),
+      ...rounds.flatMap((round) => tests.map((one) => ({ ...one, round }))),
+    ],
   };
 }
 

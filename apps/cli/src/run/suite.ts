@@ -10,6 +10,8 @@ export interface PlannedRun {
   row?: number;
   /** Which time it is run, from 1, with `--repeat`. */
   round?: number;
+  /** It goes first, once, and the others start with its sign-in. */
+  part?: 'setup';
   engine: string;
   /** The files and sign-ins that its steps name are relative to the folder of `file`. */
   script: Script;

@@ -33,6 +33,8 @@ export interface BaselineStore {
   find: (screen: Screen) => Promise<Baseline | undefined>;
   /** Records a first baseline, and gives its id. Gives nothing if another run has just recorded one. */
   establish: (screen: Screen, image: Buffer) => Promise<string | undefined>;
+  /** Why a screen with no baseline is an error, where one that is recorded would be lost. */
+  whyNoneIsRecorded?: string;
   /** Where changes are reviewed: holds one for that, and gives its id. */
   propose?: (screen: Screen, image: Buffer, change: Change) => Promise<string | undefined>;
   /** The screen matches again, so its pending change is moot. */

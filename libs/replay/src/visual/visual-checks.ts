@@ -113,6 +113,8 @@ export class VisualChecks {
     };
 
     let baseline = await this.ask((store) => store.find(screen));
+    const refusal = this.options.store?.whyNoneIsRecorded;
+    if (!baseline && refusal) throw new Error(refusal);
     let look = await this.look(done, baseline);
     if (!baseline) {
       const { png } = look.shot;

@@ -28,7 +28,13 @@ export function baselineFiles(
     return join(baselinesFolderOf(file), parts.filter(Boolean).join('.'));
   }
 
+  // A job starts from a fresh checkout, so it would record its baselines, and pass, every time.
+  const isCi = !['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '');
   return {
+    whyNoneIsRecorded:
+      isCi && !updateBaselines
+        ? `It has no baseline, and none is recorded in CI. Run with --update-baselines on a machine like this one, and commit ${baselinesFolderOf(file)}`
+        : undefined,
     async find(screen) {
       if (updateBaselines) return undefined;
       const id = pathOf(screen);

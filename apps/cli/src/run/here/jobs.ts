@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Job, Secret } from '@matinee/replay';
-import { origin, secretsUsedBy, signInsUsedBy, suggestName } from '@matinee/steps';
+import {
+  origin,
+  secretsUsedBy,
+  signInsUsedBy,
+  type StorageState,
+  suggestName,
+} from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { beside, readStorageState } from '../load/files.ts';
@@ -35,7 +41,7 @@ function readSecret(name: string, file: string, { secretOrigin = [] }: RunOption
 }
 
 export function jobFor(
-  { file, script, fingerprints, engine }: PlannedRun,
+  { file, script, fingerprints, engine, part }: PlannedRun,
   { storageState }: Suite,
   options: RunOptions,
 ): Job {
@@ -54,6 +60,7 @@ export function jobFor(
       ...(storageState && { [firstSignIn]: storageState }),
     },
     storageStateId: storageState ? firstSignIn : script.test.storageStateId,
+    keepSignIn: part === 'setup',
     traffic:
       script.test.platform === 'android'
         ? { capture: options.captureTraffic, decrypt: options.decryptHttps }
@@ -62,5 +69,15 @@ export function jobFor(
     healing: { heal: options.heal, take: !options.frozenFingerprints },
     evidence: { video: options.video, trace: options.trace ?? false },
     visual: visualSettingsOf(options),
+  };
+}
+
+/** As in a plan, a test keeps a sign-in of its own. */
+export function signedIn(job: Job, state?: StorageState): Job {
+  if (!state || job.storageStateId !== undefined || job.engine === 'android') return job;
+  return {
+    ...job,
+    storageStates: { ...job.storageStates, [firstSignIn]: state },
+    storageStateId: firstSignIn,
   };
 }

@@ -3,12 +3,12 @@ import { availableParallelism } from 'node:os';
 import { Browsers, engineNames } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
-import { suggestName } from '@matinee/steps';
+import { type StorageState, suggestName } from '@matinee/steps';
 import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { RunSuite, Suite } from '../suite.ts';
 import { baselineFiles } from './baseline-files.ts';
-import { checkSecretOrigins, jobFor } from './jobs.ts';
+import { checkSecretOrigins, jobFor, signedIn } from './jobs.ts';
 import { compareWithLastPass } from './last-pass.ts';
 import { inPool } from './pool.ts';
 import { filePorts } from './run-files.ts';
@@ -27,12 +27,13 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
     throw new BadInput(`--engine: unknown engine "${unknown}"${suggestName(unknown, engineNames)}`);
   checkSecretOrigins(options);
   const tasks = suite.runs.map((run) => {
-    const { file, row, round, engine, script } = run;
+    const { file, row, round, part, engine, script } = run;
     const result: ReportedResult = {
       ...queuedResult(randomUUID(), script.test, engine),
       file,
       row,
       round,
+      part,
     };
     return { run, result, job: jobFor(run, suite, options) };
   });
@@ -43,6 +44,7 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
       headed: options.headed,
       cdp: options.cdpEndpoint === undefined ? undefined : { url: options.cdpEndpoint },
     });
+    let signIn: StorageState | undefined;
     const runOne = async (
       { run, result, job }: (typeof tasks)[number],
       moveOn: () => void,
@@ -50,11 +52,12 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
       if (cancel.aborted) applyEvent(result, { type: 'run-finished', status: 'cancelled' });
       else {
         progress.started(run, result);
-        await replay(job, browsers.open, {
+        await replay(signedIn(job, signIn), browsers.open, {
           ...(await filePorts(run, options.output)),
           emit: (event) => applyEvent(result, event),
           baselines: baselineFiles(run, options),
           cancel,
+          onSignIn: (state) => (signIn = state),
           onLeft: options.pauseOnFailure ? undefined : moveOn,
           onFailure: options.pauseOnFailure ? () => progress.paused(run, result) : undefined,
         });
@@ -63,12 +66,22 @@ export function runHere(suite: Suite, options: RunOptions): RunSuite {
       progress.finished(run, result);
     };
     try {
-      await inPool(
-        tasks,
-        workersFor(options),
-        ({ job }) => (job.engine === 'android' ? 'the device' : job.test.lock),
-        runOne,
-      );
+      const setup = tasks.find(({ run }) => run.part === 'setup');
+      const tests = tasks.filter((task) => task !== setup);
+      if (setup) await runOne(setup, () => undefined);
+      if (setup && setup.result.status !== 'passed' && !cancel.aborted) {
+        const error = `The setup "${setup.result.name}" didn't pass, so this test didn't run.`;
+        for (const { run, result } of tests) {
+          applyEvent(result, { type: 'run-finished', status: 'broken', error });
+          progress.finished(run, result);
+        }
+      } else
+        await inPool(
+          tests,
+          workersFor(options),
+          ({ job }) => (job.engine === 'android' ? 'the device' : job.test.lock),
+          runOne,
+        );
     } finally {
       await browsers.close();
     }

@@ -19,7 +19,15 @@ import { BadInput } from '../../bad-input.ts';
 import { emulationIn } from '../../emulation.ts';
 import type { RunOptions } from '../command.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
-import { beside, faultIn, findTestFiles, isFile, readAs, readStorageState } from './files.ts';
+import {
+  beside,
+  faultIn,
+  findTestFiles,
+  isFile,
+  readAs,
+  readStorageState,
+  shortPath,
+} from './files.ts';
 
 export function overridesIn(options: Partial<RunOptions>): Overrides {
   const { baseUrl, var: vars = [] } = options;
@@ -90,6 +98,25 @@ async function planRuns(
   }
 }
 
+async function planSetup(
+  path: string,
+  overrides: [Overrides, Overrides],
+  engine = 'chromium',
+): Promise<PlannedRun> {
+  if (!isFile(path)) throw new BadInput(`--setup: there is no file ${path}`);
+  const file = shortPath(path);
+  const planned = readAs(file, parseTestsText).map((test) =>
+    planRuns(file, test, overrides, [engine]),
+  );
+  const runs = (await Promise.all(planned)).flat();
+  const [run] = runs;
+  if (!run || runs.length > 1)
+    throw new BadInput(`--setup: a setup runs once, but ${file} makes ${runs.length} runs`);
+  if (run.script.test.platform === 'android')
+    throw new BadInput(`--setup: ${file} is an Android test, which leaves no sign-in to share`);
+  return { ...run, part: 'setup' };
+}
+
 /** Reads and checks every test before any runs, and reports all the files that are wrong at once. */
 export async function loadSuite(
   paths: string[],
@@ -99,7 +126,13 @@ export async function loadSuite(
   const overrides = overridesIn(options);
   const runs: PlannedRun[] = [];
   const faults = new Set<string>();
-  for (const file of findTestFiles(paths)) {
+  const setup =
+    options.setup === undefined
+      ? undefined
+      : await planSetup(options.setup, [environment, overrides], options.engine?.[0]);
+  const files = findTestFiles(paths).filter((file) => file !== setup?.file);
+  if (setup && files.length === 0) throw new BadInput('No tests found, other than the setup.');
+  for (const file of files) {
     try {
       for (const parsed of readAs(file, parseTestsText)) {
         if (!isChosen(parsed.test, options)) continue;
@@ -120,6 +153,7 @@ export async function loadSuite(
   if (faults.size > 0) throw new BadInput([...faults].join('\n'));
   if (runs.length === 0 && paths.length > 0)
     throw new BadInput('No tests found: none matches --grep and --tag.');
+  if (setup) runs.unshift(setup);
   const { storageState } = options;
   return { runs, storageState: storageState ? readStorageState(storageState) : undefined };
 }
