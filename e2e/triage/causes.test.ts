@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
+import { serveSite } from '../support/site.ts';
 import { serveShop } from './shop.ts';
 
 const shop = await serveShop();
@@ -83,6 +84,46 @@ test('with no pass to compare with, a 500 leads, and the noise that every visit 
     expect.stringMatching(/^POST \S+ answers 500$/),
     'Button "Place order" is missing',
   ]);
+});
+
+test("after an upgrade, replies that the page coped with don't hide what is missing", async () => {
+  let isUpgraded = false;
+  const json = (reply) => (request, response) =>
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(request)));
+  using site = await serveSite({
+    '/words': json(({ url }) => (url.endsWith('GB') ? { menu: 'Menu' } : {})),
+    '/theme': json(() => ({ icon: isUpgraded ? { path: 'a.png' } : 'a.png' })),
+    '/': (_request, response) => {
+      const urls = ['/words?in=en-GB', '/theme', ...(isUpgraded ? ['/words?in=en'] : [])];
+      response.end(`<button>Menu</button> ${isUpgraded ? '' : '<button>Import</button>'}
+        <script>Promise.all(${JSON.stringify(urls)}.map(async (url) => (await fetch(url)).json()))
+          .then(() => (document.title = 'Ready'))</script>`);
+    },
+  });
+  const menu = { type: 'click', target: 'Menu' };
+  const written = (timeoutMs: number) =>
+    JSON.stringify({
+      name: 'Import',
+      baseUrl: site.url,
+      timeoutMs: 60_000,
+      steps: [
+        { type: 'goto', url: '/' },
+        { type: 'assertTitle', value: 'Ready' },
+        menu,
+        menu,
+        { type: 'assertCount', target: 'Menu', count: 1 },
+        { type: 'click', target: { role: 'button', name: 'Import' }, timeoutMs },
+      ],
+    });
+  using folder = scratchFolder({ 'a.test.json': written(60_000) });
+  expect((await runIn(folder, ['.', '--no-video'])).code).toBe(0);
+
+  isUpgraded = true;
+  writeFileSync(join(folder.path, 'a.test.json'), written(1000));
+  const [{ diagnosis }] = (await runIn(folder, ['.', '--no-video'])).results;
+  expect(diagnosis.cause.headline).toBe('Button "Import" is now missing');
+  const leads = diagnosis.otherCauses.filter(({ kind }) => kind === 'request');
+  expect(leads.map(({ headline }) => headline)).toEqual(['GET /theme now gives object for icon']);
 });
 
 test('--repeat runs a test several times, and one failure among them fails the command', async () => {

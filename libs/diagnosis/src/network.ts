@@ -3,6 +3,9 @@ import { byEndpoint, type Call, callsOf } from './endpoints.ts';
 import { fading, firstLine, type Inquiry, type Suspect } from './inquiry.ts';
 import { replyChange } from './replies.ts';
 
+/** Still above a wrong value, which a lost field explains, but below a missing target. */
+const leastForForm = 48;
+
 const isData = ({ resourceType }: Call): boolean => /^(fetch|xhr|eventsource)$/.test(resourceType);
 const isVital = (call: Call): boolean =>
   isData(call) || /^(document|script|stylesheet)$/.test(call.resourceType);
@@ -172,7 +175,21 @@ class Traffic {
   private reshaped(call: Call): Suspect | undefined {
     const earlier = this.earlier(call).flatMap(({ outline }) => outline ?? []);
     const change = call.outline && earlier.length > 0 && replyChange(call.outline, earlier);
-    return change ? this.about(call, change.what, change.weight, change.evidence) : undefined;
+    if (!change || this.isExtra(call)) return undefined;
+    // An upgrade changes the form of many replies. Each step that has passed since speaks for this one.
+    const stepsSince = Math.max((this.inquiry.distanceOf(call.step) ?? 0) - 1, 0);
+    const weight = change.isOfForm
+      ? Math.max(change.weight - 10 * stepsSince, leastForForm)
+      : change.weight;
+    return this.about(call, change.what, weight, change.evidence);
+  }
+
+  /** Asked beside all that the pass asked of its endpoint, as for a second language. */
+  private isExtra(call: Call): boolean {
+    const addressOf = ({ path, url }: Call): string => path + URL.parse(url)?.search;
+    const then = this.earlier(call).map(addressOf);
+    const now = new Set(this.made.get(call.endpoint)?.map(addressOf));
+    return !then.includes(addressOf(call)) && then.every((address) => now.has(address));
   }
 
   /** A link or a script has taken the test to a page that the pass never saw. */

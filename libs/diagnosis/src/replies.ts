@@ -5,6 +5,8 @@ export interface ReplyChange {
   what: string;
   weight: number;
   evidence: string[];
+  /** A field is gone or has another type, which a page may have been changed to expect. */
+  isOfForm?: boolean;
 }
 
 const parentOf = (path: string): string => path.replace(/(\[\]|\.?[^.\]]+)$/, '');
@@ -45,7 +47,7 @@ export function replyChange(now: Outline, earlier: Outline[]): ReplyChange | und
       ([path]) => parentOf(path) === parentOf(lost) && kindsOf(path).length === 0,
     );
     const evidence = added.slice(0, 3).map(([path]) => `${path} is new`);
-    return { what: `answers without ${lost}`, weight: 80, evidence };
+    return { what: `answers without ${lost}`, weight: 80, evidence, isOfForm: true };
   }
 
   // Data differs from day to day, so these count for less than a change of form.
@@ -58,6 +60,7 @@ export function replyChange(now: Outline, earlier: Outline[]): ReplyChange | und
         what: `gives ${kind.replace(/^empty/, 'an empty')}${at(path)}`,
         weight: isBlank(kind) ? 62 : 70,
         evidence,
+        isOfForm: !isBlank(kind),
       };
   }
   return undefined;
