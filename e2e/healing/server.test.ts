@@ -33,7 +33,13 @@ test("a sub-flow's heal is accepted in the report, as a new version of the sub-f
 
   site.show('reworded');
   expect((await run(id, { heal: false })).status).toBe('failed');
-  const page = await reportOf(await run(id));
+  await run(id);
+  const page = await studio.open(`/ui/runs?test=${id}`);
+  await expectPage(page.getByRole('row', { name: /Note/ })).toHaveCount(3);
+  await page
+    .getByRole('row', { name: /Passed.*Note.*Healed/ })
+    .getByRole('link')
+    .click();
   const healed = page.getByRole('region', { name: 'Healed' });
   await expectPage(healed).toContainText('button "Save changes"');
   await expectAccessible(page);

@@ -89,6 +89,11 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           {run.part === 'setup' && <Badge flex="none">Setup</Badge>}
           {run.part === 'teardown' && <Badge flex="none">Teardown</Badge>}
           {run.flaky && <Badge color="orange">Flaky</Badge>}
+          {run.healed && (
+            <Badge color="orange" flex="none">
+              Healed
+            </Badge>
+          )}
           {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </Group>
         {run.status === 'running' && <RunProgress id={run.id} />}

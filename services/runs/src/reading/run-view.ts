@@ -30,7 +30,7 @@ const optionalFields = [
 ] as const;
 
 export function summarize(run: Row): RunSummary {
-  const { id, name, status, engine, batchId, testKey, flaky, createdAt } = run;
+  const { id, name, status, engine, batchId, testKey, flaky, healed, createdAt } = run;
   const quarantine = (run.quarantine ?? undefined) as Quarantine | undefined;
   return {
     id,
@@ -40,6 +40,7 @@ export function summarize(run: Row): RunSummary {
     batchId,
     testKey,
     flaky,
+    healed,
     quarantine,
     blocks: blocks({ status, quarantine }),
     createdAt,

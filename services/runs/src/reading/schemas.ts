@@ -27,6 +27,7 @@ export const runSummarySchema = resultSchema
     branch: z.string().optional(),
     commit: z.string().optional(),
     flaky: z.boolean().describe('It passed on a retry.'),
+    healed: z.boolean().describe('A missing target was healed in its last try.'),
     createdAt: z.date(),
     startedAt: z.date().optional(),
     finishedAt: z.date().optional(),

@@ -1,0 +1,1 @@
+ALTER TABLE runs ADD COLUMN healed boolean NOT NULL DEFAULT false;
