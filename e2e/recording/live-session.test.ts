@@ -80,6 +80,12 @@ describe('short forms', () => {
     });
   });
 
+  test("inspect leaves an icon font's characters out of a label", async () => {
+    await using person = await show('<button>&#xf0c7; Save</button><button>&#xf0c9;</button>');
+    const { elements } = await person.ask('inspect');
+    expect(elements.map(({ text }) => text)).toEqual(['Save', '']);
+  });
+
   test('every selector from inspect finds its own element', async () => {
     await using person = await open('/article');
     const { elements } = await person.ask('inspect');

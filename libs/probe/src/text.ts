@@ -78,3 +78,6 @@ export function preview(element: Element): string {
   const text = element.matches('html, body') ? '' : clip(collapse(element.textContent), 50);
   return text === '' ? opening : `${opening}${text}</${element.localName}>`;
 }
+
+/** Icon fonts put characters into names that say nothing. */
+export const withoutIcons = (text: string): string => collapse(text.replaceAll(/\p{Co}/gu, ''));

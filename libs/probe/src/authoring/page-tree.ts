@@ -3,7 +3,7 @@ import { collapse } from '@matinee/basics';
 import type { PageNode } from '@matinee/replay/authoring';
 import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
-import { clip, isFoldedAway, shownChildren, visibleText } from '../text.ts';
+import { clip, isFoldedAway, shownChildren, visibleText, withoutIcons } from '../text.ts';
 import { activeElement, isFrame } from '../tree.ts';
 import { Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
@@ -62,9 +62,6 @@ function standsBehindLabel(element: Element): boolean {
   const kind = kindOf(element);
   return kind === 'file' || (kind === 'toggle' && labelsOf(element).length > 0);
 }
-
-/** Icon fonts put characters into names that say nothing. */
-const readable = (text: string): string => collapse(text.replaceAll(/\p{Co}/gu, ''));
 
 const holdsControl = ({ isControl, children = [] }: PageNode): boolean =>
   isControl === true || children.some(holdsControl);
@@ -146,7 +143,7 @@ class Walk {
     const isField = kind !== undefined && kind !== 'toggle';
     const inner = isField ? [] : this.nodesIn(element);
     const isBox = inner.some(holdsControl) || (!isWidget(element) && inner.length > 3);
-    const ownName = isBox && !isWidget(element) ? '' : readable(nameOf(element));
+    const ownName = isBox && !isWidget(element) ? '' : withoutIcons(nameOf(element));
     const label = labelsOf(element)
       .map((each) => visibleText(each).shown)
       .join(' ');

@@ -4,7 +4,7 @@ import type { Target } from '@matinee/steps';
 import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { controlOf, isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
 import { resolve } from '../query.ts';
-import { visibleText } from '../text.ts';
+import { visibleText, withoutIcons } from '../text.ts';
 import { activeElement, descendantsOf, elementAt, isFrame, lineOf } from '../tree.ts';
 import { elementBehind, Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
@@ -19,7 +19,9 @@ const maxText = 2000;
 const namingMs = 3000;
 
 const labelOf = (element: Element): string =>
-  nameOf(element) || element.getAttribute('placeholder') || visibleText(element).shown;
+  withoutIcons(nameOf(element)) ||
+  element.getAttribute('placeholder') ||
+  withoutIcons(visibleText(element).shown);
 
 function describe(element: Element, namer: Namer): NamedElement {
   const control = kindOf(element);

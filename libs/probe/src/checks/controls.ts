@@ -3,7 +3,7 @@ import type { Control } from '@matinee/checks/page';
 import { isElementVisible } from 'ivya/utils';
 import { nameOf, roleOf } from '../authoring/subjects.ts';
 import { isEnabled, kindOf } from '../controls.ts';
-import { visibleText } from '../text.ts';
+import { visibleText, withoutIcons } from '../text.ts';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { describeForm, groupAround, isField, isSubmitter, ownerOf, partsOf } from './forms.ts';
 import { allElements, describe, refOf } from './script.ts';
@@ -95,7 +95,7 @@ function describeControl(control: Element, kind: Control['kind']): Control {
   return {
     ref: refOf(control),
     kind,
-    name: clip(collapse(nameOf(control).replaceAll(/\p{Co}/gu, '')), 150),
+    name: clip(withoutIcons(nameOf(control)), 150),
     captions: [collapse(control.textContent), visibleText(control).shown, ...captions].map((text) =>
       text.slice(0, 500),
     ),

@@ -3,7 +3,7 @@ import type { Traits } from '@matinee/heal';
 import { isStateClass } from '../authoring/stable-names.ts';
 import { isEditable, isWidget, nameOf, roleOf } from '../authoring/subjects.ts';
 import { isNativeField, labelsOf } from '../controls.ts';
-import { clip, visibleText } from '../text.ts';
+import { clip, visibleText, withoutIcons } from '../text.ts';
 import { childrenOf, lineOf, parentOf } from '../tree.ts';
 import { Outline } from './headings.ts';
 
@@ -18,9 +18,8 @@ const rows = 'tr, li, article, [role=row], [role=listitem], [role=article], [rol
 const holdsInput = 'input, textarea, select, [contenteditable]:not([contenteditable=false])';
 const tokenNames = /token|key|secret|session|auth|sig|code|csrf|nonce|state|pass/i;
 
-/** Icon fonts put characters into names that mean nothing. */
 function short(text: string | null | undefined): string | undefined {
-  return clip(collapse((text ?? '').replaceAll(/\p{Co}/gu, '')), maxLength) || undefined;
+  return clip(withoutIcons(text ?? ''), maxLength) || undefined;
 }
 
 /** A link can carry a sign-in. */
