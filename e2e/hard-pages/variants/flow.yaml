@@ -109,7 +109,7 @@
       before: [{ type: request, url: $HERE/missing }]
       steps: [*one]
       after: [&tidy { type: request, url: '$HERE/echo?effect=tidied' }]
-      expect: { verdict: broken, effects: [tidied], error: The setup failed }
+      expect: { verdict: broken, effects: [tidied], error: 'A "before" step failed' }
     - name: cleanup-fails
       steps: [*one]
       after: [{ type: request, url: $HERE/missing }]

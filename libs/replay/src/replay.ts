@@ -242,7 +242,7 @@ class Replay {
         const setup = await runner.run(test.before ?? [], { signal, phase: 'before', keys });
         if (setup.status === 'cancelled') return cancelled;
         if (setup.status !== 'passed')
-          return { status: 'broken', error: `The setup failed. ${setup.error}` };
+          return { status: 'broken', error: `A "before" step failed. ${setup.error}` };
         return conclusionOf(await runner.run(test.steps, { signal, keys }));
       },
     );
