@@ -1,4 +1,4 @@
-// What a person does in each app. The recorder turns these into the tests in examples/.
+// What a person does in each app. The recorder turns these into tests, two of which are in examples/.
 import type { Person } from '../recording/person.ts';
 
 const css = (selector: string, more = {}) => ({ css: selector, ...more });

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { exportPlaywright } from '@matinee/codegen';
 import { Browsers } from '@matinee/drivers';
@@ -8,7 +8,7 @@ import { runExported } from '../export/playwright-test.ts';
 import { runTest, sitDown } from '../recording/person.ts';
 import { checkout, runIn, scratchFolder } from '../support/cli.ts';
 import { flows } from './flows.ts';
-import { appsInstalled, ports, serveNodeRed, servePages } from './serve.js';
+import { appsInstalled, pagesPort, serveNodeRed, servePages } from './serve.js';
 
 if (!appsInstalled) {
   const reason = 'The real apps are not installed. Run: npm ci --ignore-scripts --prefix e2e/apps';
@@ -25,52 +25,52 @@ async function serve(app: string) {
   return { url: server.url, [Symbol.asyncDispose]: async () => server.close() };
 }
 
-// `describe.for` drops a chained `skipIf`.
-describe.for(Object.entries(flows))(
-  '%s',
-  { skip: !appsInstalled },
-  ([app, { name, path, use }]) => {
-    const folder = join(checkout, 'examples', app);
+async function record(app: string) {
+  const { name, path, use } = flows[app];
+  await using server = await serve(app);
+  await using person = await sitDown(browsers, { startUrl: server.url + path });
+  await use(person);
+  return { ...(await person.test()), name };
+}
 
-    test('a new recording replays', async () => {
-      await using recorded = await serve(app);
-      await using person = await sitDown(browsers, { startUrl: recorded.url + path });
-      await use(person);
-      const recording = { ...(await person.test()), name };
+// `describe.for` drops a chained `skipIf`. The regression suite replays the other two apps.
+describe.for(['quill', 'shoelace'])('%s', { skip: !appsInstalled }, (app) => {
+  const folder = join(checkout, 'examples', app);
 
-      await using fresh = await serve(app);
-      const result = await runTest(browsers, { ...recording, baseUrl: fresh.url });
-      expect([result.status, result.error]).toEqual(['passed', undefined]);
+  test('a new recording replays', async () => {
+    const recording = await record(app);
+    await using fresh = await serve(app);
+    const result = await runTest(browsers, { ...recording, baseUrl: fresh.url });
+    expect([result.status, result.error]).toEqual(['passed', undefined]);
 
-      if (!process.env.MATINEE_TEST_WRITE_EXAMPLES) return;
-      const baseUrl = `http://127.0.0.1:${app === 'node-red' ? ports.nodeRed : ports.pages}`;
-      mkdirSync(folder, { recursive: true });
-      writeFileSync(join(folder, 'recorded.test.yaml'), formatTest({ ...recording, baseUrl }));
-    });
+    if (!process.env.MATINEE_TEST_WRITE_EXAMPLES) return;
+    const baseUrl = `http://127.0.0.1:${pagesPort}`;
+    writeFileSync(join(folder, 'recorded.test.yaml'), formatTest({ ...recording, baseUrl }));
+  });
 
-    test('its example passes', async () => {
-      await using server = await serve(app);
-      using scratch = scratchFolder();
-      const { results } = await runIn(scratch, [folder, '--base-url', server.url, '--no-video']);
-      expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
-    });
-  },
-);
+  test('its example passes', async () => {
+    await using server = await serve(app);
+    using scratch = scratchFolder();
+    const { results } = await runIn(scratch, [folder, '--base-url', server.url, '--no-video']);
+    expect(results.map(({ status, error }) => [status, error])).toEqual([['passed', undefined]]);
+  });
+});
 
 test.skipIf(!appsInstalled)(
-  'the examples pass as Playwright code too',
+  'the examples, and new recordings of the other apps, pass as Playwright code',
   async () => {
     await using pages = await serve('pages');
     await using nodeRed = await serve('node-red');
     const files = {};
     for (const app of Object.keys(flows)) {
-      const example = parseTestText(
-        readFileSync(join(checkout, 'examples', app, 'recorded.test.yaml'), 'utf8'),
-      );
+      const example = join(checkout, 'examples', app, 'recorded.test.yaml');
+      const recording = existsSync(example)
+        ? parseTestText(readFileSync(example, 'utf8'))
+        : await record(app);
       const baseUrl = (app === 'node-red' ? nodeRed : pages).url;
       // A drag over Node-RED's canvas takes many seconds on a busy machine.
       files[app] = exportPlaywright({
-        test: { ...example, baseUrl, timeoutMs: 60_000 },
+        test: { ...recording, baseUrl, timeoutMs: 60_000 },
         subflows: {},
       });
     }

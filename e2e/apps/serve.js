@@ -12,7 +12,7 @@ import send from '@fastify/send';
 const here = import.meta.dirname;
 const programOf = (name) => join(here, 'node_modules', name, 'red.js');
 
-export const ports = { pages: 5781, nodeRed: 5782 };
+export const pagesPort = 5781;
 export const appsInstalled = ['node-red', 'node-red-0'].every((name) =>
   existsSync(programOf(name)),
 );
@@ -88,10 +88,6 @@ export async function serveNodeRed(port, name = 'node-red') {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const [pages, editor] = await Promise.all([servePages(ports.pages), serveNodeRed(ports.nodeRed)]);
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => void editor.close().then(() => pages.close()));
-  console.log(
-    `Quill, Shoelace and Swagger UI are at ${pages.url}/NAME/, Node-RED at ${editor.url}`,
-  );
+  const { url } = await servePages(pagesPort);
+  console.log(`Quill, Shoelace and Swagger UI are at ${url}/NAME/`);
 }
