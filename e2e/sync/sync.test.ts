@@ -113,6 +113,29 @@ describe('pull and push', () => {
     expect((await api.get('/ui-tests')).total).toBe(2);
   });
 
+  test('a sub-flow with no .test in its name stays in step, also once nothing uses it', async () => {
+    const { api, cli, save, edit } = await team('flows');
+    const flow = await save({ name: 'Flow' });
+    await save({ name: 'User', steps: [{ type: 'use', test: flow.id }] });
+    using folder = scratchFolder();
+    const at = (path: string) => join(folder.path, path);
+    await cli(folder.path, 'pull', '.');
+    renameSync(at('flow.test.yaml'), at('flow.yaml'));
+    writeFileSync(
+      at('user.test.yaml'),
+      String(folder.read('user.test.yaml')).replace('flow.test', 'flow'),
+    );
+    expect((await cli(folder.path, 'push', '.')).code).toBe(0);
+
+    writeFileSync(at('user.test.yaml'), 'name: User\nsteps: [{ type: back }]');
+    expect((await cli(folder.path, 'push', '.')).code).toBe(0);
+    expect((await api.get('/ui-tests?deleted=true')).tests).toEqual([]);
+    await edit(flow.id, { description: 'Edited there' });
+    await cli(folder.path, 'pull', '.');
+    expect(pathsIn(folder.path)).toEqual(['flow.yaml', 'matinee-lock.json', 'user.test.yaml']);
+    expect(String(folder.read('flow.yaml'))).toContain('Edited there');
+  });
+
   test('a moved file keeps its test, and deletions go both ways but spare a sub-flow in use', async () => {
     const { api, cli, save } = await team('moving');
     const [moved, dropped, gone, used] = await Promise.all(

@@ -102,7 +102,7 @@ export class Layout {
   }
 
   placeAs(folder: string, fileName: string): string {
-    const [ending = ''] = /\.test\.\w+$/i.exec(fileName) ?? [];
+    const [ending = ''] = /(\.test)?\.\w+$/i.exec(fileName) ?? [];
     const stem = fileName.slice(0, fileName.length - ending.length);
     return this.claim(posix.join(this.directoryFor(folder), stem), ending, this.exists);
   }

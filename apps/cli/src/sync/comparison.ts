@@ -63,7 +63,8 @@ export class Comparison {
   readonly byKey: Map<string, Pair>;
 
   static async read(mirror: Mirror, server: Connection): Promise<Comparison> {
-    const [locals, lock] = [mirror.readTests(), readLock(mirror.root)];
+    const lock = readLock(mirror.root);
+    const locals = mirror.readTests([...lock.keys()]);
     const remotes: RemoteTest[] = [];
     const files = new Map<string, RemoteFile>();
     const pages = pagesOf((cursor) => {

@@ -12,12 +12,12 @@ import {
 } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
-import { directoryOf } from '@matinee/portable';
+import { directoryOf, pathBeside, referencesIn } from '@matinee/portable';
 import type { Test } from '@matinee/steps';
 import { parseTestsText } from '@matinee/steps/text';
 import { BadInput } from '../bad-input.ts';
 import { readFingerprints } from '../heal/fingerprint-file.ts';
-import { faultIn, isFile, readAs, shortPath, testsUnder } from '../run/load/files.ts';
+import { faultIn, isFile, readAs, shortPath, testFileName, testsUnder } from '../run/load/files.ts';
 
 export interface LocalTest {
   path: string;
@@ -48,20 +48,33 @@ export class Mirror {
     }
   };
 
-  /** Reads every test, and reports all the files that are wrong at once. */
-  readTests(): LocalTest[] {
+  /**
+   * Reads every test, and reports all the files that are wrong at once. A sub-flow needs no `.test`
+   * in its name if a test uses it, or if it is among the `known` paths.
+   */
+  readTests(known: string[]): LocalTest[] {
     const stats = statSync(this.root, { throwIfNoEntry: false });
     if (stats && !stats.isDirectory()) throw new BadInput(`${this.root}: this is not a folder`);
+    const files = new Set((stats ? testsUnder(this.root, new Set()) : []).map(shortPath));
+    const alsoRead = (path: string): void => {
+      const isPlain = /\.(ya?ml|json)$/i.test(path) && !/(^|\/)\./.test(path);
+      if (isPlain && !testFileName.test(path) && this.owns(path) && this.exists(path))
+        files.add(this.locate(path));
+    };
+    for (const path of known) alsoRead(path);
+    const tests: LocalTest[] = [];
     const faults: string[] = [];
-    const tests = (stats ? testsUnder(this.root, new Set()) : []).flatMap((file) => {
+    for (const file of files) {
       try {
-        return this.readTest(shortPath(file));
+        const local = this.readTest(file);
+        tests.push(local);
+        for (const { kind, value } of referencesIn(local.test))
+          if (kind === 'test') alsoRead(pathBeside(local.path, value));
       } catch (error) {
         if (!(error instanceof BadInput)) throw error;
         faults.push(error.message);
-        return [];
       }
-    });
+    }
     if (faults.length > 0) throw new BadInput(faults.join('\n'));
     return tests;
   }

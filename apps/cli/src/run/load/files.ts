@@ -5,6 +5,7 @@ import { decodeText, describeProblem, InvalidText } from '@matinee/steps/text';
 import { BadInput } from '../../bad-input.ts';
 
 const maxBytes = 50_000_000;
+export const testFileName = /\.test\.(ya?ml|json)$/i;
 
 /** A path as a person would type it here: relative if it is below the working folder. */
 export function shortPath(path: string): string {
@@ -45,11 +46,7 @@ export function readStorageState(file: string): StorageState {
   return readAs(file, (text) => validate(storageStateSchema, JSON.parse(text)));
 }
 
-export function testsUnder(
-  folder: string,
-  seen: Set<string>,
-  names = /\.test\.(ya?ml|json)$/i,
-): string[] {
+export function testsUnder(folder: string, seen: Set<string>, names = testFileName): string[] {
   if (seen.has(realpathSync(folder))) return [];
   seen.add(realpathSync(folder));
   return readdirSync(folder)
