@@ -41,7 +41,7 @@ describe('the regression suite', { skip: !appsInstalled, timeout: 900_000 }, () 
       ['.', '--base-url', url, ...flags, ...more],
       { MATINEE_SECRET_PASSWORD: 'wire-it-up' },
     );
-    expect(code, output).toBe(0);
+    if (code !== 0) throw new Error(output);
     const screens = results.flatMap(placedSteps).flatMap(({ step }) => step.visual?.verdict ?? []);
     return { runs: results.length, screens };
   }
