@@ -53,6 +53,8 @@ export async function stopWhileBusy(platform: Platform) {
   const ended = platform.process.stop();
   try {
     await expect.poll(() => statusOf(phonesPoll)).toBe('cut');
+    // That one may have been open as the stop began. This one comes after.
+    expect(await statusOf(phonesPoll)).toBe('cut');
     expect(await statusOf('/healthz')).toBe(200);
   } finally {
     await lock.end();
