@@ -216,6 +216,7 @@ test('a runner from outside joins through the TLS host of the grid, and takes a 
     {
       MATINEE_TOKEN: token,
       NODE_EXTRA_CA_CERTS: authority,
+      GRPC_DEFAULT_SSL_ROOTS_FILE_PATH: undefined,
     },
   );
   onTestFinished(async () => void (await runner.stop(), door.close()));
