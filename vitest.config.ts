@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,7 +8,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
-    maxWorkers: 2,
+    // A file mostly waits for a browser or a server, so there is one more than there are cores.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     // scripts/setup-tests puts programs here.
     env: {
       PATH: `${process.env.PATH}:${import.meta.dirname}/.cache/tools/bin`,

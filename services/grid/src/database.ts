@@ -5,7 +5,7 @@ import { PrismaClient } from './generated/client.ts';
 @Injectable()
 export class Database extends PrismaClient {
   constructor(postgres: Postgres) {
-    super({ adapter: postgres.adapter });
+    super(postgres.forPrisma);
     return namespaced(this, ['Outbox']);
   }
 }

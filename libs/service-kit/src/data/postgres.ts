@@ -18,7 +18,10 @@ const databaseSettings = serviceSettings.pick({
 @Injectable()
 export class Postgres implements OnApplicationShutdown {
   readonly pool: Pool;
-  readonly adapter: PrismaPg;
+  readonly forPrisma: {
+    adapter: PrismaPg;
+    transactionOptions: { maxWait: number; timeout: number };
+  };
   private readonly schema: string;
 
   constructor(
@@ -45,7 +48,11 @@ export class Postgres implements OnApplicationShutdown {
     );
     // The same errors again, which would end the process if nothing listened.
     this.pool.on('error', () => undefined);
-    this.adapter = new PrismaPg(this.pool, { schema: this.schema });
+    this.forPrisma = {
+      adapter: new PrismaPg(this.pool, { schema: this.schema }),
+      // Prisma's own 2 and 5 seconds would fail a save on a machine that is only busy.
+      transactionOptions: { maxWait: 15_000, timeout: 60_000 },
+    };
     lifecycle.needs('the database', () => this.pool.query('SELECT 1'));
   }
 

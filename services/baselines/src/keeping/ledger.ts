@@ -59,12 +59,9 @@ export class Ledger {
   /** One at a time in a namespace, on all replicas, so that what the work reads stays true. */
   change<Value>(work: (transaction: Transaction) => Promise<Value>): Promise<Value> {
     const lock = `baselines ${currentIdentity().namespace}`;
-    return this.database.$transaction(
-      async (transaction) => {
-        await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${lock}, 0))`;
-        return work(transaction);
-      },
-      { maxWait: 10_000, timeout: 60_000 },
-    );
+    return this.database.$transaction(async (transaction) => {
+      await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${lock}, 0))`;
+      return work(transaction);
+    });
   }
 }

@@ -113,20 +113,17 @@ export class Conductor implements OnApplicationBootstrap {
   private async release(runs: Prisma.RunWhereInput): Promise<void> {
     const held = { ...runs, held: true, status: 'queued' } as const;
     if (!(await this.database.run.findFirst({ where: held, select: { id: true } }))) return;
-    const tries = await this.database.$transaction(
-      async (transaction) => {
-        const freed = await transaction.run.updateManyAndReturn({
-          where: held,
-          data: { held: false },
-          select: { id: true },
-        });
-        return transaction.try.updateManyAndReturn({
-          where: { runId: { in: freed.map(({ id }) => id) }, status: 'queued' },
-          data: { gridOrder: 'submit' },
-        });
-      },
-      { timeout: 60_000 },
-    );
+    const tries = await this.database.$transaction(async (transaction) => {
+      const freed = await transaction.run.updateManyAndReturn({
+        where: held,
+        data: { held: false },
+        select: { id: true },
+      });
+      return transaction.try.updateManyAndReturn({
+        where: { runId: { in: freed.map(({ id }) => id) }, status: 'queued' },
+        data: { gridOrder: 'submit' },
+      });
+    });
     // Their ids are in the order in which they should start.
     await this.orders.sendNow(tries.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
   }

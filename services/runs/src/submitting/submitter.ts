@@ -165,23 +165,20 @@ export class Submitter {
       fetchSecrets(this.recordings, [...secrets]),
       signIns.size > 0 && this.sessions.getSignIns({ ids: [...signIns] }),
     ]);
-    await this.database.$transaction(
-      async (transaction) => {
-        await transaction.batch.createMany({
-          data: {
-            id: batchId,
-            settings: JSON.stringify(settings),
-            createdBy: currentIdentity().name,
-            ...requestKeyFields(),
-          },
-        });
-        await owner?.alongside(transaction);
-        await transaction.script.createMany({ data: scripts });
-        await transaction.run.createMany({ data: runs });
-        await transaction.try.createMany({ data: tries });
-      },
-      { timeout: 60_000 },
-    );
+    await this.database.$transaction(async (transaction) => {
+      await transaction.batch.createMany({
+        data: {
+          id: batchId,
+          settings: JSON.stringify(settings),
+          createdBy: currentIdentity().name,
+          ...requestKeyFields(),
+        },
+      });
+      await owner?.alongside(transaction);
+      await transaction.script.createMany({ data: scripts });
+      await transaction.run.createMany({ data: runs });
+      await transaction.try.createMany({ data: tries });
+    });
     await this.orders.sendNow(tries);
 
     return submitted(batchId, runs, { isPlan: owner !== undefined });
