@@ -28,7 +28,7 @@ async function furnish(api: Api, baseUrl: string, script: string) {
 }
 
 /** Runs a page's `sh run` blocks as one script, in a namespace and a folder of its own. */
-export async function runExamples(page: Page, admin: Api) {
+export async function expectExamplesToWork(page: Page, admin: Api) {
   const namespace = page.path.toLowerCase().replaceAll(/\W/g, '-');
   await admin.post('/namespaces', { name: namespace });
   const api = await admin.as('admin', { namespace });

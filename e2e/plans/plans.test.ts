@@ -5,10 +5,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { matinee } from '../platform/support/processes.ts';
 import { launchService, startSeparateServices } from '../platform/support/separate-services.ts';
-import { serveHooks, serveMail } from './receivers.ts';
-import { certificateForLocalhost, fail, soon, statuses, visit, yearly } from './support.ts';
+import { certificateForLocalhost, serveHooks, serveMail } from './receivers.ts';
+import { fail, pages, session, soon, statuses, visit, yearly } from './support.ts';
 
-const session = 'session=kept-from-every-result';
 const secret = 'a-secret-for-these-tests';
 
 let platform, api, app, hooks, secureHooks, innerServer, mail, replica, runner, database;
@@ -21,10 +20,7 @@ async function startReplica() {
 beforeAll(async () => {
   const { key, cert, trusted } = await certificateForLocalhost();
   [app, hooks, secureHooks, innerServer, mail] = await Promise.all([
-    serveApp({
-      '/sign-in': `<script>document.cookie = '${session}-' + location.search.slice(1); localStorage.token = 'stored' + '-token'</script>`,
-      '/quiet': 'Quiet',
-    }),
+    serveApp(pages),
     serveHooks(),
     serveHooks({ key, cert }),
     serveHooks(),

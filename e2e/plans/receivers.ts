@@ -1,9 +1,13 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
+import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import PostalMime from 'postal-mime';
+import { generate } from 'selfsigned';
 import { SMTPServer } from 'smtp-server';
+import { scratchFolder } from '../platform/support/processes.ts';
 
 /** Takes webhooks. It gives a path the answers that `script` queues for it, and then 200. */
 export async function serveHooks(tls?: { key: string; cert: string }) {
@@ -49,4 +53,15 @@ export async function serveMail(tls: { key: string; cert: string }) {
     received,
     close: () => server.close(),
   };
+}
+
+/** `trusted` is a file for NODE_EXTRA_CA_CERTS. */
+export async function certificateForLocalhost() {
+  const { private: key, cert } = await generate([{ name: 'commonName', value: 'localhost' }], {
+    algorithm: 'sha256',
+    extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }],
+  });
+  const trusted = join(scratchFolder(), 'trusted.pem');
+  writeFileSync(trusted, cert);
+  return { key, cert, trusted };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
-import { pagesToRun, runExamples } from '../docs/shell-examples.ts';
+import { pagesToRun, expectExamplesToWork } from '../docs/shell-examples.ts';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';
 import { lacks } from '../support/programs.ts';
@@ -105,5 +105,5 @@ test.each([
 
 test.skipIf(['bash', 'curl', 'jq', 'git'].some(lacks)).each(pagesToRun)(
   'the shell examples in $path work',
-  (page) => runExamples(page, platform.api),
+  (page) => expectExamplesToWork(page, platform.api),
 );
