@@ -17,6 +17,9 @@ export default defineConfig({
       MATINEE_RUNNER_UI_ENGINES: 'chromium',
       // Tests run files that git tracks, and must leave nothing beside them.
       MATINEE_FROZEN_FINGERPRINTS: '1',
+      // Where this is set, `matinee run` records no baseline.
+      CI: '',
+      NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require "${import.meta.dirname}/e2e/support/short-lived.cjs"`,
     },
   },
 });

@@ -13,7 +13,7 @@ export function startMatinee(
 ) {
   const child = spawn(process.execPath, [bin, ...args], {
     cwd,
-    env: { ...process.env, FORCE_COLOR: '0', CI: '', ...env },
+    env: { ...process.env, FORCE_COLOR: '0', ...env },
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr])
