@@ -16,24 +16,44 @@ const entries = [
   ...services.flatMap((service) => [`${service}/src/main.ts`, `${service}/src/index.ts`]),
 ];
 
-// What `matinee run` loads before its first step. As files, these would take a quarter of its start.
+// What a start loads as hundreds of small files. Native code, and packages that read their own files, stay apart.
 const inlined = [
+  '@bufbuild/protobuf',
   '@exodus/bytes',
+  '@nestjs',
   'commander',
   'csv-parse',
+  'fastify',
   'htmlparser2',
+  'jose',
   'mime',
+  'openai',
+  'prom-client',
+  'rate-limiter-flexible',
+  'rxjs',
   'socks',
+  'undici',
+  'uuid',
   'ws',
   'yaml',
   'zod',
+];
+// What those import, but is optional, or must be the one copy that the packages apart use too.
+const shared = [
+  '@grpc',
+  '@nats-io',
+  '@opentelemetry',
+  'bufferutil',
+  'pino',
+  'reflect-metadata',
+  'utf-8-validate',
 ];
 
 function isExternal(id, importer) {
   if (!/^(@|\w)/.test(id) || /^@(matinee|oxc-project)\//.test(id) || entries.includes(id))
     return false;
-  if (importer?.includes('node_modules')) return ['bufferutil', 'utf-8-validate'].includes(id);
-  return !inlined.some((name) => id === name || id.startsWith(`${name}/`));
+  const isIn = (names) => names.some((name) => id === name || id.startsWith(`${name}/`));
+  return importer?.includes('node_modules') ? isIn(shared) : !isIn(inlined);
 }
 
 /** A module's `import.meta.url` stays its place in the tree, so relative paths read as in the source. */
