@@ -41,12 +41,12 @@ describe.skipIf(!isReal && lacks('adb'))('any device', () => {
     const steps = [
       { type: 'assertVisible', target },
       { type: 'home' },
-      { type: 'assertHidden', target },
       { type: 'launch' },
       { type: 'assertVisible', target },
-      { type: 'assertVisible', target: 'No app says this', timeoutMs: 200 },
+      { type: 'home' },
+      { type: 'assertHidden', target, timeoutMs: 2000 },
     ];
-    const { resultData } = await runTest(
+    const { resultData, error } = await runTest(
       browsers,
       { name: 'Any', ...settings, steps },
       { engine: 'android' },
@@ -54,5 +54,6 @@ describe.skipIf(!isReal && lacks('adb'))('any device', () => {
     expect(resultData.extras.steps.map(({ status }) => status).join()).toBe(
       `${'passed,'.repeat(5)}failed`,
     );
+    expect(error).toContain(`is in front, and the screen of ${settings.app} can't be read`);
   });
 });
