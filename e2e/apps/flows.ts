@@ -20,6 +20,9 @@ export const flows: Record<
       const { drag, click, type, key, see } = person;
       const chart = css('#red-ui-workspace-chart');
       const node = (hasText: string) => css('.red-ui-flow-node-group', { hasText });
+      // While it loads, the editor measures each label in a span off the screen, which Playwright would hold on to.
+      const loaded = { type: 'assertVisible', target: css('[data-palette-type=inject]') };
+      await person.input({ step: loaded, record: true });
       // Well below the tips that the palette shows beside a node when the pointer rests on it.
       await drag(css('[data-palette-type=inject]'), chart, { end: { x: 150, y: 450 } });
       await drag(css('[data-palette-type=debug]'), chart, { end: { x: 450, y: 450 } });

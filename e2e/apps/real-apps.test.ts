@@ -68,7 +68,7 @@ test.skipIf(!appsInstalled)(
         ? parseTestText(readFileSync(example, 'utf8'))
         : await record(app);
       const baseUrl = (app === 'node-red' ? nodeRed : pages).url;
-      // A drag over Node-RED's canvas takes many seconds on a busy machine.
+      // Node-RED's editor takes many seconds to load on a busy machine.
       files[app] = exportPlaywright({
         test: { ...recording, baseUrl, timeoutMs: 60_000 },
         subflows: {},
