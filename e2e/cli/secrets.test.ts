@@ -62,6 +62,42 @@ describe('a secret that the page logs, sends and shows', () => {
   });
 });
 
+describe('the start of a secret', () => {
+  const typeInto = (folder) =>
+    runIn(folder, ['.', '--base-url', site.url, '--trace'], { MATINEE_SECRET_KEY: plantedSecret });
+  const testOf = (type, label, ...more) => ({
+    name: `${type} ${label}`,
+    steps: [
+      { type: 'goto', url: '/keys' },
+      { type, target: { label }, value: '{{secret.KEY}}', timeoutMs: label === 'Short' ? 2000 : undefined },
+      ...more,
+    ],
+  });
+
+  test('is kept nowhere when the page repeats it on each key, or cuts it short', async () => {
+    using folder = scratchFolder({
+      '1.test.json': testOf('fill', 'Logged'),
+      '2.test.json': testOf('fill', 'Sent'),
+      '3.test.json': testOf('type', 'Searched'),
+      '4.test.json': testOf('fill', 'Short'),
+    });
+    const { results, output } = await typeInto(folder);
+    expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'passed', 'failed']);
+    const logged = results[0].artifacts.find(({ name }) => name === 'console.txt');
+    expect(folder.read(logged.url).toString()).toContain('Too weak: [redacted]');
+    expect([...leaksIn('output', output), ...leaksInFolder(folder.path)]).toEqual([]);
+  });
+
+  test('stays an ordinary word on a page that does neither', async () => {
+    const word = plantedSecret.slice(0, 7);
+    const logs = { type: 'evaluate', script: `console.warn('${word}')` };
+    using folder = scratchFolder({ 'quiet.test.json': testOf('fill', 'Quiet', logs) });
+    const { results } = await typeInto(folder);
+    const logged = results[0].artifacts.find(({ name }) => name === 'console.txt');
+    expect(folder.read(logged.url).toString()).toContain(word);
+  });
+});
+
 test('the same text does show when it is no secret', async () => {
   const open = JSON.stringify({ ...leakyTest, steps: leakyTest.steps.slice(0, 2) }).replaceAll(
     'secret.KEY',

@@ -1,12 +1,13 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { pixelsInPicture } from '../support/pixels.ts';
-import { secretInk } from '../support/planted-secret.ts';
+import { echoingPage, secretInk } from '../support/planted-secret.ts';
 import type { Api } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
 const pages = {
+  '/keys': echoingPage,
   '/echo': `<input aria-label="Key" oninput="shown.textContent += event.data ?? String()" style="color: #00f; font: bold 30px serif"><p id="shown" style="color: #00f; font: bold 30px serif"></p>`,
   '/noisy': `<title>Noisy</title><h1>Guide</h1><p>Read <a href="/more">more</a></p><button>Save as draft</button><button>Save</button>
     <script>for (let i = 0; i < 3; i++) console.error('Boot failed'); fetch('http://127.0.0.1:1/api').catch(() => {})</script>`,
@@ -130,6 +131,19 @@ test('records raw input from its stream, and a typed password becomes a secret b
     ]),
   ).not.toContain('hunter');
   expect(await runSaved(uiTestId)).toMatchObject({ status: 'passed' });
+});
+
+test('a password that the page logs on each key is not in the console, whoever typed it', async () => {
+  await api.put('/secrets/STORED', { value: 'swordfish-stored' });
+  const { path, act } = await start({ startUrl: `${app.url}/keys` });
+  const target = { label: 'Logged' };
+  await act({ step: { type: 'click', target } });
+  for (const key of 'marlin-by-hand') await act({ action: 'key', key });
+  await act({ step: { type: 'fill', target, value: '{{secret.STORED}}' } });
+  const logged = async () => (await api.get(`${path}/console`)).entries.map(({ text }) => text);
+  await expect.poll(async () => (await logged()).length).toBeGreaterThanOrEqual(30);
+  expect(await logged()).toContain('Too weak: [redacted]');
+  expect((await logged()).join()).not.toMatch(/marl|swor/);
 });
 
 test('recorded steps can be edited, tried one by one, and saved after the session has stopped', async () => {

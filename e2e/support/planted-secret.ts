@@ -44,10 +44,16 @@ const signInPage = `${style}<h1>Sign in</h1>
   };
 </script>`;
 
+export const echoingPage = `<label>Logged <input type="password" oninput="console.warn('Too weak: ' + value)"></label>
+<label>Sent <input type="password" oninput="fetch('/echo', { method: 'POST', body: JSON.stringify({ value }) })"></label>
+<label>Searched <input oninput="fetch('/echo?q=' + encodeURIComponent(value))"></label>
+<label>Short <input maxlength="12"></label><label>Quiet <input type="password"></label>`;
+
 /** A site that logs, sends and shows whatever is typed into it. */
 export function serveLeakySite() {
   return serveSite({
     '/': (_request, response) => response.setHeader('set-cookie', `sid=${cookie}`).end(signInPage),
+    '/keys': (_request, response) => response.end(`<!doctype html>${echoingPage}`),
     '/echo': (_request, response, body) =>
       response.setHeader('content-type', 'application/json').end(body),
     '/show': (request, response) => {

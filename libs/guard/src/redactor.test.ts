@@ -46,6 +46,17 @@ describe.each([`p@ss w/"ö"&<'x'>+%41\\\\é😀?`, 'correct-horse-battery', long
       }
     });
 
+    test.each(['raw', 'url', 'json'])('can have each of its starts hidden as %s', (name) => {
+      const strict = new Redactor();
+      strict.addStartsOf(value);
+      const characters = Array.from(value).slice(0, 300);
+      for (let length = 5; length <= characters.length; length++) {
+        const start = characters.slice(0, length).join('');
+        expect(strict.text(`a=${encodings[name](start)};`)).toBe('a=[redacted];');
+      }
+      expect(strict.text(value.slice(0, 3))).toBe(value.slice(0, 3));
+    });
+
     test('is hidden where a message cuts it short', () => {
       expect(redactor.text(`got "${json(value).slice(0, 13)}…"`)).toBe('got "[redacted]…"');
     });

@@ -1,11 +1,8 @@
-import { patternsFor } from './spellings.ts';
+import { minStart, patternsFor, startPatternsFor } from './spellings.ts';
 
 export const redacted = '[redacted]';
 
 type Span = [start: number, end: number];
-
-/** The start of a value gives little away below this length, and often occurs by chance. */
-const minCutLength = 4;
 
 /** Takes the values of secrets out of whatever leaves a run. */
 export class Redactor {
@@ -26,6 +23,11 @@ export class Redactor {
 
   add(value: string): void {
     if (value.trim() && !this.patterns.has(value)) this.patterns.set(value, patternsFor(value));
+  }
+
+  /** Hides any start of a value too. */
+  addStartsOf(value: string): void {
+    if (value.trim()) this.patterns.set(value, [...patternsFor(value), ...startPatternsFor(value)]);
   }
 
   text(text: string): string {
@@ -93,7 +95,7 @@ export class Redactor {
           JSON.stringify(value).slice(1, -1),
           encodeURI(value.replaceAll(/\p{Cs}/gu, '')),
         ]) {
-          const head = form.slice(0, minCutLength);
+          const head = form.slice(0, minStart);
           let at = head ? near.indexOf(head) : -1;
           while (at >= 0 && !form.startsWith(near.slice(at))) at = near.indexOf(head, at + 1);
           if (at >= 0) yield [end - near.length + at, end];

@@ -66,33 +66,52 @@ const base64Spellings: Record<string, string> = {
 /** Shorter runs of base64 turn up by chance. */
 const minBase64 = 5;
 
+/** Joins the patterns of a value's parts. Fewer than `least` of them would match by chance. */
+type Join = (parts: string[], least: number) => string[];
+
 /** The digits that these bytes alone decide, when they stand `offset` bytes into a group of three. */
-function base64Patterns(bytes: number[], offset: number): string[] {
+function base64Patterns(bytes: number[], offset: number, join: Join): string[] {
   const binary = '\0'.repeat(offset) + bytes.map((byte) => String.fromCharCode(byte)).join('');
   const digits = btoa(binary).slice(
     Math.ceil((offset * 4) / 3),
     Math.floor((binary.length * 4) / 3),
   );
   if (digits.length < minBase64) return [];
-  const pieces = inPieces(digits.split('').map((digit) => base64Spellings[digit] ?? digit));
-  return pieces.map((piece) => `${piece}${base64Digit}?={0,2}`);
+  const parts = digits.split('').map((digit) => base64Spellings[digit] ?? digit);
+  return join(parts, minBase64).map((piece) => `${piece}${base64Digit}?={0,2}`);
 }
 
 /** From this length a value is no ordinary word, so it is also found where CSS changed its case. */
 const minCaseless = 10;
 
+/** The start of a value gives little away below this length, and often occurs by chance. */
+export const minStart = 4;
+/** More than is ever typed key by key, in base64 too. */
+const maxStart = 500;
+
+function anyStart(parts: string[], least: number): string[] {
+  if (parts.length <= least) return [];
+  const more = parts.slice(least, maxStart).reduceRight((rest, part) => `(?:${part}${rest})?`, '');
+  return [parts.slice(0, least).join('') + more];
+}
+
 /** Expressions that together find a value, however it was escaped or encoded on its way. */
-export function patternsFor(value: string): RegExp[] {
+export const patternsFor = (value: string): RegExp[] => spelledOut(value, inPieces);
+
+/** The same for any start of a value. */
+export const startPatternsFor = (value: string): RegExp[] => spelledOut(value, anyStart);
+
+function spelledOut(value: string, join: Join): RegExp[] {
   const tokens = value.trim().match(/\s+|\\+|[^]/gu) ?? [];
   const flags = value.length >= minCaseless ? 'gi' : 'g';
   // btoa() takes each character as one byte.
   const isLatin1 = /^[^\u0100-\uFFFF]*$/.test(value) && /[\u0080-\u00FF]/.test(value);
   const encodings = isLatin1 ? [utf8(value), codeUnits(value)] : [utf8(value)];
   const base64 = encodings.flatMap((bytes) =>
-    [0, 1, 2].flatMap((offset) => base64Patterns(bytes, offset)),
+    [0, 1, 2].flatMap((offset) => base64Patterns(bytes, offset, join)),
   );
   return [
-    ...inPieces(tokens.map(spell)).map((source) => new RegExp(source, flags)),
+    ...join(tokens.map(spell), minStart).map((source) => new RegExp(source, flags)),
     ...base64.map((source) => new RegExp(source, 'g')),
   ];
 }

@@ -1,5 +1,5 @@
 import { Redactor } from '@matinee/guard';
-import type { Secret } from '@matinee/replay';
+import { Echoes, type Secret } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
 import { mapTexts } from './texts.ts';
@@ -18,14 +18,19 @@ export class Secrets {
   readonly named: Record<string, Secret> = {};
   private readonly typed = new Set<string>();
   private typing?: { subject: string; value: string };
+  private readonly echoed = new Set<string>();
   private redactor?: Redactor;
+  readonly echoes = new Echoes((value) => {
+    this.echoed.add(value);
+    this.redactor = undefined;
+  });
 
   add(secrets: Record<string, Secret>): void {
     Object.assign(this.named, secrets);
     if (Object.keys(secrets).length > 0) this.redactor = undefined;
   }
 
-  /** A password grows key by key, and its beginnings are not worth hiding. */
+  /** A password grows key by key, and its starts are hidden only if the page repeats them. */
   noteTyped(subject: string, value: string): void {
     const { typing } = this;
     const isUnfinished =
@@ -33,23 +38,32 @@ export class Secrets {
       (value.startsWith(typing.value) || typing.value.startsWith(value));
     if (!isUnfinished) this.endTyping();
     this.typing = { subject, value };
+    this.echoes.watch([value]);
     this.redactor = undefined;
   }
 
   endTyping(): void {
     if (this.typing) this.typed.add(this.typing.value);
     this.typing = undefined;
+    this.echoes.watch([]);
   }
 
   readonly hideIn = (text: string): string => {
-    this.redactor ??= new Redactor([
+    this.redactor ??= this.newRedactor();
+    return this.redactor.text(text);
+  };
+
+  private newRedactor(): Redactor {
+    const redactor = new Redactor([
       ...Object.values(this.named)
         .map(({ value }) => value)
         .filter((value) => !this.typed.has(value) && value !== this.typing?.value),
       ...[...this.typed, this.typing?.value ?? ''].filter(({ length }) => length >= minHidden),
     ]);
-    return this.redactor.text(text);
-  };
+    for (const value of redactor.values)
+      if ([...this.echoed].some((start) => value.startsWith(start))) redactor.addStartsOf(value);
+    return redactor;
+  }
 
   hide<Value>(value: Value): Value {
     return mapTexts(value, (text, field) =>

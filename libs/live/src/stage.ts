@@ -51,6 +51,7 @@ export async function setStage(
   }
   const secrets = new Secrets();
   secrets.add(job.secrets);
+  secrets.echoes.listenTo(driver);
   const emit = (event: LiveEvent): void => ports.onEvent(secrets.hide(event));
   const fence: Stage['fence'] = {};
   const { origins } = job;

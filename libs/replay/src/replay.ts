@@ -4,6 +4,7 @@ import type { RunEvent, Verdict } from '@matinee/results';
 import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
+import { Echoes } from './echoes.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
 import { Cancellation } from './failure.ts';
@@ -66,6 +67,7 @@ class Replay {
   private readonly variables: Variables;
   private readonly limitMs: number;
   private readonly redactor: Redactor;
+  private readonly echoes = new Echoes((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
   private evidence?: Evidence;
 
@@ -165,6 +167,7 @@ class Replay {
         throw new Error(
           `Network rules need the capability "network", which the ${driver.engine} engine lacks`,
         );
+      this.echoes.listenTo(driver);
       const evidence = (this.evidence = new Evidence(driver, {
         wanted: this.job.evidence,
         ports: this.ports,
@@ -219,6 +222,7 @@ class Replay {
       overlays: test.overlays,
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
+      echoes: this.echoes,
       upcoming: stepsInScript(job),
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,

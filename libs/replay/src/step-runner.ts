@@ -18,6 +18,7 @@ import {
 } from '@matinee/steps';
 import { DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
+import type { Echoes } from './echoes.ts';
 import { Cancellation, StepFailure } from './failure.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import { StepHealer } from './healing/step-healer.ts';
@@ -48,6 +49,7 @@ export interface RunnerOptions {
   upcoming?: Step[];
   fingerprints?: FingerprintMemory;
   adviser?: Adviser;
+  echoes?: Echoes;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** Takes each change to a step's result. */
@@ -189,6 +191,7 @@ export class StepRunner {
   ): Promise<Ending | undefined> {
     const isPlain = step.type !== 'use' && step.type !== 'repeat';
     if (isPlain) await this.options.beforeStep?.(place, result);
+    this.options.echoes?.watch([]);
     const began = performance.now();
     const { requestCount } = this.journal;
     this.report(place, result, {
@@ -238,6 +241,7 @@ export class StepRunner {
     } catch (error) {
       ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
     }
+    if (ending && isPlain) this.options.echoes?.cutShort();
 
     // A device passes over what it can't do, so that the rest is still tried.
     const isPassedOver = this.driver.device !== undefined && ending?.cause instanceof Unsupported;
@@ -376,6 +380,7 @@ export class StepRunner {
       variables,
       journal: this.journal,
       adviser: this.options.adviser,
+      echoes: this.options.echoes,
       get overlays() {
         return expandAll(flow.overlays, variables.lookup);
       },

@@ -94,6 +94,10 @@ export class Variables {
     this.caller?.set(name, text, from);
   }
 
+  valuesOf(secrets: string[]): string[] {
+    return secrets.flatMap((name) => this.secrets.get(name)?.value ?? []);
+  }
+
   secretsShownIn(text: string): string[] {
     return [...this.secrets]
       .filter(([, { value }]) => value !== '' && text.includes(value))

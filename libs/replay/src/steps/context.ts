@@ -2,6 +2,7 @@ import type { CheckReports } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
 import { type Driver, Unsupported } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
+import type { Echoes } from '../echoes.ts';
 import type { StepHealer } from '../healing/step-healer.ts';
 import type { NamedFile } from '../job.ts';
 import type { Journal } from '../journal.ts';
@@ -27,6 +28,7 @@ export interface StepContext {
   note: (text: string) => void;
   /** Says that the step is done by another engine than the run's. */
   handedTo: (engine: string) => void;
+  echoes?: Echoes;
   healer?: StepHealer;
   adviser?: Adviser;
   /** The element that the step last found. */

@@ -87,6 +87,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         if (element.control !== 'text' && element.control !== 'whole')
           return new NotYet(`${element.preview} is not a field that takes text`);
         variables.allow(secrets, element.origin);
+        context.echoes?.watch(variables.valuesOf(secrets));
         return (await driver.actions.fill(element, value, { secret, slowly })) ?? element;
       });
     let filled = await typeIn(false);
@@ -120,6 +121,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const [first = '', ...rest] = Array.from(step.value);
     const isBox = field?.maxLength === 1;
     let hasChanged = false;
+    context.echoes?.watch(variables.valuesOf(secrets));
     // The focus can move on by itself, as between the boxes of a code, and into another frame.
     for (const [index, part] of [
       first,
