@@ -86,6 +86,17 @@ test('runs rows, sub-flows with their own files, locks and a saved sign-in', asy
   expect(site.requests.find(({ url }) => url === '/upload')!.headers.cookie).toBe('sid=1');
 });
 
+test('a row that fails is shown with its values', async () => {
+  const steps = [visit('/upload'), { type: 'assertURL', value: '{{path}}', timeoutMs: 2000 }];
+  const rows = [
+    { path: '/upload', who: 'Ada' },
+    { path: '/other', who: 'Ben B' },
+  ];
+  using folder = scratchFolder({ 'a.test.json': aTest('Rows', steps, { rows }) });
+  const { output } = await runIn(folder, ['.', '--no-video']);
+  expect(output.match(/Row {2,}.*/g)).toEqual(['Row      path="/other" who="Ben B"']);
+});
+
 test('in CI, a checkpoint with no baseline is broken until one is recorded on purpose', async () => {
   using folder = scratchFolder({
     'a.test.json': aTest('Looks', [visit('/'), { type: 'visualCheckpoint', name: 'Home' }]),

@@ -69,7 +69,12 @@ describe('the start of a secret', () => {
     name: `${type} ${label}`,
     steps: [
       { type: 'goto', url: '/keys' },
-      { type, target: { label }, value: '{{secret.KEY}}', timeoutMs: label === 'Short' ? 2000 : undefined },
+      {
+        type,
+        target: { label },
+        value: '{{secret.KEY}}',
+        timeoutMs: label === 'Short' ? 2000 : undefined,
+      },
       ...more,
     ],
   });

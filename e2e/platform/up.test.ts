@@ -109,7 +109,7 @@ test('refuses a second instance on the same folder or port, and lives beside one
     output: expect.stringContaining(`Port ${platform.port} is in use`),
   });
 
-  const other = await startPlatform({ data, slots: 0 });
+  const other = await startPlatform({ data, env: { MATINEE_UI_TESTS_INPROCESS: 'false' } });
   expect(await other.api.get('/ui-tests')).toMatchObject({ tests: [] });
   expect(await other.api.get('/runners')).toEqual({ runners: [] });
   expect((await platform.api.get('/runners')).runners).toHaveLength(1);

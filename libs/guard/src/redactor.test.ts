@@ -49,7 +49,8 @@ describe.each([`p@ss w/"ö"&<'x'>+%41\\\\é😀?`, 'correct-horse-battery', long
     test.each(['raw', 'url', 'json'])('can have each of its starts hidden as %s', (name) => {
       const strict = new Redactor();
       strict.addStartsOf(value);
-      const characters = Array.from(value).slice(0, 300);
+      // A run of backslashes counts as one character, as escaping changes its length.
+      const characters = value.match(/\\+|[^]/gu).slice(0, 300);
       for (let length = 5; length <= characters.length; length++) {
         const start = characters.slice(0, length).join('');
         expect(strict.text(`a=${encodings[name](start)};`)).toBe('a=[redacted];');

@@ -45,7 +45,11 @@ export class Performer {
   constructor(private readonly stage: Stage) {
     const { job, engine, ports } = stage;
     this.vars = job.vars;
-    this.options = { variables: this.freshVariables(), readFile: ports.readFile, echoes: stage.secrets.echoes };
+    this.options = {
+      variables: this.freshVariables(),
+      readFile: ports.readFile,
+      echoes: stage.secrets.echoes,
+    };
     this.runner = new StepRunner(engine, this.options);
     if (job.baseUrl !== undefined) this.setBaseUrl(job.baseUrl);
   }

@@ -8,6 +8,7 @@ export interface PlannedRun {
   file: string;
   /** From 1. */
   row?: number;
+  rowVars?: Record<string, string>;
   /** Which time it is run, from 1, with `--repeat`. */
   round?: number;
   /** It goes first, once, and the others start with its sign-in. */

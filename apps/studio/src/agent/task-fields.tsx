@@ -1,4 +1,4 @@
-import { SegmentedControl, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import type { Platform } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
 import { DeviceField, SignedInField } from '../android/device-options.tsx';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
+import { PlatformSwitch } from '../shared/platform-switch.tsx';
 
 export type TaskSettings = Omit<Schemas['ChatRequest'], 'message'>;
 
@@ -25,14 +26,8 @@ export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): R
   const isWeb = platform === 'web';
   return (
     <Stack gap="xs">
-      <SegmentedControl<Platform>
+      <PlatformSwitch
         size="xs"
-        w="fit-content"
-        aria-label="Platform"
-        data={[
-          { value: 'web', label: 'Web' },
-          { value: 'android', label: 'Android' },
-        ]}
         value={platform}
         onChange={(chosen) => {
           setPlatform(chosen);

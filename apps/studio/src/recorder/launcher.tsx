@@ -33,6 +33,7 @@ import { api, useCan, withId } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { enginesQuery, isBrowser, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
+import { PlatformSwitch } from '../shared/platform-switch.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
@@ -169,18 +170,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
               : `Use your app ${isAndroid ? 'on' : 'in'} a live ${where}. What you do becomes the steps of a test.`}
           </Text>
         </div>
-        {!test && (
-          <SegmentedControl<Platform>
-            w="fit-content"
-            aria-label="Platform"
-            data={[
-              { value: 'web', label: 'Web' },
-              { value: 'android', label: 'Android' },
-            ]}
-            value={platform}
-            onChange={pickPlatform}
-          />
-        )}
+        {!test && <PlatformSwitch value={platform} onChange={pickPlatform} />}
         {isAndroid && online && !hasDevice && <NoDeviceNotice />}
         {!isAndroid && hasDevice && !engine && (
           <Alert color="orange">No runner with a browser is online.</Alert>

@@ -91,7 +91,8 @@ async function planRuns(
     return (table ?? [{}]).flatMap((vars, index) => {
       const script = applyOverrides(original, environment, { vars }, overrides);
       checkVariables(script);
-      return engines.map((engine) => ({ file, row: table && index + 1, engine, script, lineOf }));
+      const row = table && { row: index + 1, rowVars: vars };
+      return engines.map((engine) => ({ file, ...row, engine, script, lineOf }));
     });
   } catch (error) {
     throw faultIn(file, error instanceof InvalidInput ? locate(error.problems) : error);

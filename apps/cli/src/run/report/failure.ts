@@ -1,4 +1,4 @@
-import { counted } from '@matinee/basics';
+import { clip, counted } from '@matinee/basics';
 import {
   artifactNames,
   decidingStep,
@@ -50,8 +50,12 @@ function pointers(
   const trace = urlOf(artifactNames.trace);
   const consoleFile = logged?.errors ? urlOf(artifactNames.console) : undefined;
   const usesSeed = /\{\{\s*random\./.test(JSON.stringify(run?.script ?? result.resultData));
+  const row = Object.entries(run?.rowVars ?? {}).map(
+    ([name, value]) => `${name}=${JSON.stringify(clip(value, 40))}`,
+  );
   return Object.entries({
     Test: line ? `${run?.file}:${line}` : run?.file,
+    Row: clip(row.join(' '), 400),
     Report: result.reportUrl,
     Picture: urlOf(failed?.step.screenshot),
     Video: urlOf(artifactNames.video),
