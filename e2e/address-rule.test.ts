@@ -152,7 +152,8 @@ test("a test's own proxy carries its requests and tunnels, with its password", a
     { type: 'request', url: '/posted', json: { a: 1 } },
   ];
   expect((await run(steps, { http })).status).toBe('passed');
-  expect(proxy.requests).toMatchObject([
+  // The full browser also asks for an icon.
+  expect(proxy.requests.filter(({ url }) => !url.endsWith('/favicon.ico'))).toMatchObject([
     { url: `${site.url}/`, headers: { 'proxy-authorization': `Basic ${btoa('ada:pw')}` } },
     { url: `${site.url}/posted`, body: '{"a":1}' },
   ]);

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import which from 'which';
+import { findChromium } from '@matinee/drivers';
 
 const modules = resolve(import.meta.dirname, '../../node_modules');
 
@@ -11,15 +11,11 @@ const modules = resolve(import.meta.dirname, '../../node_modules');
 export async function runExported(files: Record<string, string>, env: Record<string, string>) {
   const folder = await mkdtemp(join(tmpdir(), 'matinee-export-'));
   try {
-    const executablePath =
-      process.env.CHROMIUM_PATH ??
-      which.sync('chromium-headless-shell', { nothrow: true }) ??
-      undefined;
     const config = {
       workers: 2,
       globalTimeout: 500_000,
       reporter: [['json', { outputFile: 'report.json' }]],
-      use: { launchOptions: { executablePath } },
+      use: { launchOptions: { executablePath: findChromium() } },
     };
     await symlink(modules, join(folder, 'node_modules'));
     await writeFile(
