@@ -1,6 +1,6 @@
 import type { Screencast } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
-import { ignore } from '../../web/errors.ts';
+import { causeOf, ignore } from '../../web/errors.ts';
 import type { Session } from '../session.ts';
 import type { CdpTab } from './tab.ts';
 
@@ -30,12 +30,22 @@ async function cast(
     maxFramesInFlight: 1,
     sendLastFrame: true,
   } as const;
-  const start = (): Promise<unknown> => cdp.send('Page.startScreencast', options).catch(ignore);
   // Not awaited, since a page that hangs never answers.
   const stop = (): void => void cdp.send('Page.stopScreencast').catch(ignore);
   let timer: NodeJS.Timeout | undefined;
   let dueAt = 0;
   let lastData: string | undefined;
+  let isOver = false;
+
+  async function start(): Promise<void> {
+    try {
+      await cdp.send('Page.startScreencast', options);
+    } catch (error) {
+      // The browser refuses while the tab moves to another process, as on its way to another site.
+      if (!isOver && causeOf(error).includes('Not attached to an active page'))
+        timer = setTimeout(() => void start(), intervalMs);
+    }
+  }
 
   function onPainted({ data, sessionId, metadata }: Painted): void {
     const acknowledge = (): unknown =>
@@ -49,7 +59,10 @@ async function cast(
     // Meanwhile it would still copy every frame that it paints. A new start sends the screen as it is then.
     if (inexactTimes) stop();
     clearTimeout(timer);
-    timer = setTimeout(inexactTimes ? start : acknowledge, Math.max(0, dueAt - now));
+    timer = setTimeout(
+      () => void (inexactTimes ? start() : acknowledge()),
+      Math.max(0, dueAt - now),
+    );
     const { timestamp, deviceWidth: width, deviceHeight: height } = metadata;
     onFrame({
       jpeg: Buffer.from(data, 'base64'),
@@ -62,6 +75,7 @@ async function cast(
   cdp.on('Page.screencastFrame', onPainted);
   await start();
   return () => {
+    isOver = true;
     clearTimeout(timer);
     cdp.off('Page.screencastFrame', onPainted);
     stop();

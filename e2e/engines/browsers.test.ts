@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { Browsers, startupProblem } from '@matinee/drivers';
 import { type Driver, type Job, type OpenDriver, replay, type ReplayPorts } from '@matinee/replay';
-import { afterAll, expect, test } from 'vitest';
-import { Browsers } from './browsers.ts';
-import { startupProblem } from './engines/registry.ts';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { lacks } from '../support/programs.ts';
 
 const asked: string[] = [];
 const server = createServer((request, response) => {
@@ -69,6 +69,8 @@ const open = { type: 'goto', url: '/' } as const;
 const greeted = { type: 'assertVisible', target: 'Hello' } as const;
 const forever = { type: 'wait', ms: 600_000, allowFail: true } as const;
 
+const withPs = test.skipIf(lacks('ps'));
+
 /** The processes under this one whose command line has a flag. */
 function descendantsWith(flag: string): number[] {
   const rows = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
@@ -117,7 +119,7 @@ test('a step whose capability the engine lacks is refused by name', async () => 
   );
 });
 
-test('a page that crashes fails its run, whose cleanup gets a new tab', async () => {
+withPs('a page that crashes fails its run, whose cleanup gets a new tab', async () => {
   const steps = [
     open,
     { type: 'wait', ms: 1 } as const,
@@ -131,7 +133,7 @@ test('a page that crashes fails its run, whose cleanup gets a new tab', async ()
   expect(asked).toContain('/after-crash');
 });
 
-test('a browser that dies breaks its run, and the next run gets a new one', async () => {
+withPs('a browser that dies breaks its run, and the next run gets a new one', async () => {
   const ending = await run(
     { steps: [open, forever] },
     { during: () => kill('--remote-debugging-pipe') },
@@ -173,30 +175,48 @@ test('a sign-in in any kind of storage carries over to a second user, and signin
   );
 });
 
-test('a browser that has done its share is replaced, and ends when its last run does', async () => {
-  const children = () =>
-    execFileSync('ps', ['-o', 'pid=,comm=', '--ppid', String(process.pid)], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => /chrom/.test(line));
-  const before = children();
-  const own = () => children().filter((line) => !before.includes(line));
-  const recycling = new Browsers({ runsPerBrowser: 2 });
-  const visit = { steps: [{ type: 'goto', url: '/' }] } as const;
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-
-  const held = run(
-    { steps: [...visit.steps, { type: 'assertTitle', value: 'Never', timeoutMs: 1 }] },
-    { open: recycling.open, onFailure: () => released },
-  );
-  await run(visit, { open: recycling.open });
-  const [first] = own();
-  await run(visit, { open: recycling.open });
-  expect(own()).toHaveLength(2);
-  release();
-  await held;
-  await expect.poll(own).not.toContain(first);
-  expect(own()).toHaveLength(1);
-  await recycling.close();
-  expect(own()).toEqual([]);
+test('the screen is still shown after a busy page has led to other sites', async () => {
+  const spin = `void document.body.animate({ rotate: ['0deg', '360deg'] }, { duration: 1000, iterations: Infinity })`;
+  const driver = await browsers.open({ engine: 'chromium', viewport: { width: 200, height: 200 } });
+  onTestFinished(() => driver.close());
+  let frames = 0;
+  await driver.screencast!.start({ maxFps: 1000, inexactTimes: true }, () => frames++);
+  for (let round = 0; round < 6; round++) {
+    const site = round % 2 ? baseUrl : baseUrl.replace('127.0.0.1', 'localhost');
+    await driver.navigation!.goto(site, 60_000);
+    await driver.script!.evaluate(spin, {});
+    frames = 0;
+    await expect.poll(() => frames).toBeGreaterThan(2);
+  }
 });
+
+withPs(
+  'a browser that has done its share is replaced, and ends when its last run does',
+  async () => {
+    const children = () =>
+      execFileSync('ps', ['-A', '-o', 'ppid=,pid=,comm='], { encoding: 'utf8' })
+        .split('\n')
+        .filter((line) => Number.parseInt(line, 10) === process.pid && /chrom/i.test(line));
+    const before = children();
+    const own = () => children().filter((line) => !before.includes(line));
+    const recycling = new Browsers({ runsPerBrowser: 2 });
+    const visit = { steps: [{ type: 'goto', url: '/' }] } as const;
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+
+    const held = run(
+      { steps: [...visit.steps, { type: 'assertTitle', value: 'Never', timeoutMs: 1 }] },
+      { open: recycling.open, onFailure: () => released },
+    );
+    await run(visit, { open: recycling.open });
+    const [first] = own();
+    await run(visit, { open: recycling.open });
+    expect(own()).toHaveLength(2);
+    release();
+    await held;
+    await expect.poll(own).not.toContain(first);
+    expect(own()).toHaveLength(1);
+    await recycling.close();
+    expect(own()).toEqual([]);
+  },
+);
