@@ -2,7 +2,7 @@ import pTimeout from 'p-timeout';
 import type { ShotOptions } from '../web/tab.ts';
 import type { Tab } from './tab.ts';
 
-/** WebKit's screenshot is stale until two frames have passed. */
+/** WebKit's screenshot is stale until two frames have passed. A hidden page has none. */
 const prepare = `
 const [hidesCaret, done] = arguments;
 if (hidesCaret) {
@@ -11,7 +11,7 @@ if (hidesCaret) {
   document.adoptedStyleSheets.push(matineeStill);
 }
 requestAnimationFrame(() => requestAnimationFrame(() => done()));
-setTimeout(done, 250);`;
+setTimeout(done, document.hidden ? 250 : 3000);`;
 
 const restore = `document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== window.matineeStill)`;
 
