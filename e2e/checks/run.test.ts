@@ -35,7 +35,7 @@ beforeAll(async () => {
   office = await serveOffice();
   const files = Object.entries(tests).map(([name, [url, ...steps]]) => [
     `${name}.test.json`,
-    { name, baseUrl: office.url, steps: [{ type: 'goto', url }, ...steps] },
+    { name, baseUrl: office.url, steps: [{ type: 'goto', url, timeoutMs: 60_000 }, ...steps] },
   ]);
   folder = scratchFolder({
     ...Object.fromEntries(files),

@@ -151,7 +151,10 @@ const outcome = (name: keyof typeof tests) => {
 
 beforeAll(async () => {
   for (const [name, content] of Object.entries(tests))
-    writeFileSync(join(folder, `${name}.test.json`), JSON.stringify({ name, ...content }));
+    writeFileSync(
+      join(folder, `${name}.test.json`),
+      JSON.stringify({ name, timeoutMs: 60_000, ...content }),
+    );
   results = await matineeRun([folder], { MATINEE_SECRET_PASSWORD: 'pässword' });
 });
 

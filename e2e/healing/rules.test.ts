@@ -9,11 +9,13 @@ afterAll(() => browsers.close());
 
 /** Tells the server what was used, by the nearest `data-does`. */
 const witness = `<script>
+  const told = new Set([undefined]);
   for (const type of ['click', 'input'])
     addEventListener(type, ({ target }) => {
       const { does } = target.closest('[data-does]')?.dataset ?? {};
       const request = new XMLHttpRequest();
-      if (does && (type === 'input') === target.matches('input, select')) request.open('GET', '/did/' + does, false), request.send();
+      if (told.has(does) || (type === 'input') !== target.matches('input, select')) return;
+      told.add(does), request.open('GET', '/did/' + does, false), request.send();
     });
 </script>`;
 

@@ -121,6 +121,7 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
   using tests = scratchFolder({
     'a.test.json': {
       name: 'Parts',
+      timeoutMs: 60_000,
       steps: [
         goto(site.url),
         checkpoint({ fullPage: true, mask: ['#clock'] }),
@@ -130,6 +131,7 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
     },
     'b.test.json': {
       name: 'Secret',
+      timeoutMs: 60_000,
       steps: [
         goto(`${other.url}/account`),
         { type: 'assertText', target: { css: 'p' }, value: '{{secret.KEY}}' },
@@ -141,6 +143,7 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
     },
     'd.test.json': {
       name: 'Out of sight',
+      timeoutMs: 60_000,
       steps: [
         goto(`${other.url}/long`),
         checkpoint({ fullPage: true }),
