@@ -88,8 +88,11 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
       find: async () => image && { id: '1', image, masks: [], threshold: 0 },
       establish: async (_screen, png) => ((image = png), '1'),
     };
-    const steps = [goto(site.url), checkpoint('a'), { type: 'reload' }, checkpoint('b')];
-    const { resultData } = await run(steps, { ports: { baselines } });
+    // A scroll bar that takes no room is one that fades.
+    const takesRoom = holds('document.documentElement.clientWidth < innerWidth');
+    const steps = [goto(site.url), checkpoint('a'), { type: 'reload' }, checkpoint('b'), takesRoom];
+    const { status, resultData } = await run(steps, { ports: { baselines } });
+    expect(status).toBe('passed');
     expect(resultData.extras.visual).toMatchObject({ newBaselines: 1, compared: 1, diverged: 0 });
   });
 

@@ -32,6 +32,9 @@ kill -9 0`;
 const narrowToolbar =
   '* { min-width: 0; padding-left: 0; padding-right: 0; margin: 0; font-size: 1px }';
 
+/** Scroll bars that fade would make two pictures of one screen differ. */
+const steadyScrollBars = '[Settings]\ngtk-overlay-scrolling=false\n';
+
 /** An Xauthority entry for any display, so that no other user of the machine can watch. */
 function newAuthority(): Buffer {
   const fields = [
@@ -51,6 +54,7 @@ async function newHome(): Promise<string> {
   const home = await mkdtemp(join(tmpdir(), 'matinee-webkit-'));
   await mkdir(join(home, '.config/gtk-3.0'), { recursive: true });
   await writeFile(join(home, '.config/gtk-3.0/gtk.css'), narrowToolbar);
+  await writeFile(join(home, '.config/gtk-3.0/settings.ini'), steadyScrollBars);
   await writeFile(join(home, '.Xauthority'), newAuthority());
   return home;
 }
@@ -65,8 +69,6 @@ function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.Proc
     GTK_THEME: emulation?.colorScheme === 'dark' ? 'Adwaita:dark' : 'Adwaita',
     // With C.UTF-8, pages would be told that their language is "C".
     LC_ALL: 'C',
-    // Scroll bars that fade would make two pictures of one screen differ.
-    GTK_OVERLAY_SCROLLING: '0',
     NO_AT_BRIDGE: '1',
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     GSETTINGS_BACKEND: 'memory',
