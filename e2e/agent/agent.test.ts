@@ -81,7 +81,11 @@ test('a chat streams beside the live screen, and saves a test that replays', asy
     await page.getByLabel('Message').fill(message);
     await page.getByRole('button', { name: 'Send' }).click();
   };
+  await page.getByRole('combobox', { name: 'Engine' }).click();
+  await page.getByRole('option', { name: 'Chromium' }).click();
+  const asked = page.waitForRequest(/\/agent\/chats/);
   await say(`On ${shop.url}/sign-in, sign in as alice with ${shopPassword}.`);
+  expect((await asked).postDataJSON()).toMatchObject({ engine: 'chromium' });
   const log = page.getByRole('log');
   await expectPage(log).toContainText(
     /with \{\{secret.PASSWORD\}\}.*I will look at the page first/,
@@ -153,6 +157,27 @@ test('a model that obeys a page gets nowhere else, and no other secret', async (
   await api.delete(`/live-sessions/${chat.sessionId}`);
   expect(chat.error).toBeUndefined();
   expect(shop.visits.filter((path) => path === '/go').length).toBeGreaterThanOrEqual(9);
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test('a chat audits a page, presses its buttons and lists its requests, and stays on its site', async () => {
+  shop.extra['/faulty'] = `<h1>Notes</h1><img src="/logo">
+    <form action="/nowhere" method="post"><label>Title <input name="title"></label><button>Save</button></form>
+    <form action="${elsewhere.url}/search"><label>Words <input name="q"></label><button>Search</button></form>
+    <button>Delete all</button>`;
+  model.script(
+    call('logs', { allRequests: true }),
+    after('/faulty","status":200', call('audit', { record: true })),
+    after('critical axe:image-alt', call('exercise', { max: 10 })),
+    { text: 'Saving is broken.' },
+  );
+  const chat = await ended(await api.post('/agent/chats', { message: `Try ${shop.url}/faulty` }));
+  const { steps } = await api.delete(`/live-sessions/${chat.sessionId}`);
+  expect(chat.error).toBeUndefined();
+  expect(model.requests.at(-1).messages.at(-1).content).toMatch(
+    /Broke: .*press "Save".*404[^]*Left alone: .*Delete all/,
+  );
+  expect(steps.map(({ type }) => type)).toEqual(['goto', 'audit']);
   expect(elsewhere.requests).toEqual([]);
 });
 

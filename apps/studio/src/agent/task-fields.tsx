@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
 import { DeviceField, SignedInField } from '../android/device-options.tsx';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
+import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PlatformSwitch } from '../shared/platform-switch.tsx';
 
 export type TaskSettings = Omit<Schemas['ChatRequest'], 'message'>;
@@ -21,6 +22,7 @@ interface TaskFieldsProps {
 export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
   const signIns = useQuery(signInsQuery).data ?? [];
+  const engines = useQuery(enginesQuery).data?.engines.filter(isBrowser) ?? [];
   const [platform, setPlatform] = useState<Platform>('web');
   const set = (change: TaskSettings): void => onChange({ ...value, ...change });
   const isWeb = platform === 'web';
@@ -41,7 +43,7 @@ export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): R
           onChange={({ app, apk }) => set({ existingAppId: app, apk })}
         />
       )}
-      <SimpleGrid cols={3} spacing="xs">
+      <SimpleGrid cols={isWeb ? 2 : 3} spacing="xs">
         {isWeb ? (
           <TextInput
             size="xs"
@@ -52,6 +54,18 @@ export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): R
           />
         ) : (
           <DeviceField value={value} onChange={set} />
+        )}
+        {isWeb && (
+          <Select
+            size="xs"
+            label="Engine"
+            placeholder="Chromium"
+            data={engines.map(({ engine, name }) => ({ value: engine, label: name }))}
+            value={value.engine ?? null}
+            onChange={(chosen) =>
+              set({ engine: engines.find(({ engine }) => engine === chosen)?.engine })
+            }
+          />
         )}
         <Select
           size="xs"

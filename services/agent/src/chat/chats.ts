@@ -18,6 +18,7 @@ import { type Message, Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
 import { Peers } from '../peers.ts';
+import { checkTools } from './checks.ts';
 
 interface ChatRequest {
   site: Site;
@@ -72,7 +73,7 @@ function chatTools(page: Page): Tool<true>[] {
     const title = `Saved "${name}" (steps: ${steps.length}, assertions: ${assertions})`;
     return { text: title, title };
   });
-  return [...page.eyes, act, save];
+  return [...page.eyes, act, save, ...(page.site.platform ? [] : checkTools(page))];
 }
 
 /** Chats beside a live screen. Between messages a chat is only its entries, so any replica can go on. */

@@ -134,22 +134,27 @@ export class Page {
       tool(
         'logs',
         `Gives ${this.site.platform ? "the app's log" : "the page's console errors and failed requests"}. Use it when something misbehaves.`,
-        z.strictObject({}),
-        async () => ({ text: await this.logs() }),
+        z.strictObject({
+          allRequests: z.boolean().optional().describe("A page's requests that went well too."),
+        }),
+        async ({ allRequests = false }) => ({ text: await this.logs(allRequests) }),
       ),
     ];
   }
 
-  private async logs(): Promise<string> {
+  private async logs(allRequests: boolean): Promise<string> {
     if (this.site.platform) {
       const { lines } = await this.get<LiveReply<'deviceLog'>>('/device-log');
       return lines.slice(-maxLogLines).join('\n') || 'The app has logged nothing';
     }
     const [messages, { entries, dropped }] = await Promise.all([
       this.get<LiveReply<'console'>>('/console'),
-      this.get<LiveReply<'network'>>('/network?failedOnly=true'),
+      this.get<LiveReply<'network'>>(`/network?failedOnly=${!allRequests}`),
     ]);
-    return JSON.stringify({ console: messages, failedRequests: { entries, dropped } });
+    return JSON.stringify({
+      console: messages,
+      [allRequests ? 'requests' : 'failedRequests']: { entries, dropped },
+    });
   }
 
   private get<Reply>(route: string): Promise<Reply> {
