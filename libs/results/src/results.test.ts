@@ -1,4 +1,6 @@
+import readExcel from 'read-excel-file/node';
 import { expect, test } from 'vitest';
+import { excelReport } from './formats/excel.ts';
 import { junitReport } from './formats/junit.ts';
 import {
   applyEvent,
@@ -89,4 +91,18 @@ test('writes console records with their count, step and source', () => {
   expect(consoleText({ entries, dropped: 2 })).toBe(
     'ERROR ×3: Refused\n    at https://app/:1\nWARNING [step 4]: Old\n    ERROR: no\n… and 2 more that were not kept\n',
   );
+});
+
+test('a workbook says what a step was healed with, and the tokens that it took', async () => {
+  const result = failedRun();
+  const ai = { reason: 'The same button', tokens: { input: 350, output: 26 } };
+  const [before, after] = ['Save', 'Keep'].map((name) => ({ description: name, target: name }));
+  const heals = [{ field: 'target', before, after, ai }];
+  applyEvent(result, change([0], { healedWith: 'button "Keep"', heals }));
+  const [, { data }] = await readExcel(Buffer.from(await excelReport([result])));
+  expect(data.slice(0, 3).map((row) => row.slice(-2))).toEqual([
+    ['Healed with', 'Tokens'],
+    ['button "Keep"', 376],
+    [null, null],
+  ]);
 });

@@ -1,5 +1,6 @@
 import type { Row } from 'write-excel-file/universal';
 import { describePlace, placedSteps, type ReportedResult } from '../report.ts';
+import type { StepResult } from '../result.ts';
 import { causeOf, labeller, remarksOn, writable } from './overview.ts';
 
 // Excel's own limits.
@@ -33,6 +34,13 @@ function sheetOf(
 
 const inSeconds = (ms?: number): Value => (ms === undefined ? undefined : ms / 1000);
 
+function tokensOf({ heals = [], healRefusal, visualAssess }: StepResult): Value {
+  const spent = [...heals.map(({ ai }) => ai), healRefusal?.ai, visualAssess].flatMap(
+    (advice) => advice?.tokens ?? [],
+  );
+  return spent.reduce((sum, { input, output }) => sum + input + output, 0) || undefined;
+}
+
 /** A sheet of runs, and one of their steps. */
 export async function excelReport(results: ReportedResult[]): Promise<Uint8Array> {
   const { default: writeExcel } = await import('write-excel-file/universal');
@@ -55,6 +63,8 @@ export async function excelReport(results: ReportedResult[]): Promise<Uint8Array
       step.status,
       inSeconds(step.durationMs),
       step.error ?? step.skipReason,
+      step.healedWith,
+      tokensOf(step),
     ]),
   );
   const workbook = await writeExcel([
@@ -72,7 +82,20 @@ export async function excelReport(results: ReportedResult[]): Promise<Uint8Array
       },
       runs,
     ),
-    sheetOf('Steps', { Test: 40, Step: 10, Does: 60, Result: 11, Seconds: 9, Error: 70 }, steps),
+    sheetOf(
+      'Steps',
+      {
+        Test: 40,
+        Step: 10,
+        Does: 60,
+        Result: 11,
+        Seconds: 9,
+        Error: 70,
+        'Healed with': 40,
+        Tokens: 9,
+      },
+      steps,
+    ),
   ]).toBlob();
   return new Uint8Array(await workbook.arrayBuffer());
 }
