@@ -36,6 +36,15 @@ test('on first start the demo runs in one click, and its result shows in the lis
   await expectPage(page).toHaveURL(report);
 });
 
+test('an Android test is marked as one', async () => {
+  const { page } = await teamWith('platforms', [
+    { name: 'Phone', platform: 'android', steps: [{ type: 'home' }] },
+    { name: 'Site' },
+  ]);
+  await expectPage(page.getByRole('row', { name: 'Phone' })).toContainText('1 step · Android');
+  await expectPage(page.getByRole('row', { name: 'Site' })).not.toContainText('Android');
+});
+
 test("the demo app has none of the studio's powers", async () => {
   const page = await studio.open('/demo');
   await expectPage(page.getByRole('heading', { name: 'The Marquee' })).toBeVisible();
@@ -171,9 +180,13 @@ test('runs one test with options, and several as a batch', async () => {
   await page.getByRole('option', { name: 'Staging' }).click();
   await dialog.getByRole('combobox', { name: 'Viewport' }).click();
   await page.getByRole('option', { name: 'Phone' }).click();
-  await dialog.getByRole('button', { name: 'Add' }).click();
-  await dialog.getByLabel('Name 1').fill('who');
-  await dialog.getByLabel('Value 1').fill('Ada');
+  const pairs = { Variables: ['who', 'Ada'], 'Runner labels': ['os', process.platform] };
+  for (const [name, [key, value]] of Object.entries(pairs)) {
+    const field = dialog.getByRole('group', { name });
+    await field.getByRole('button', { name: 'Add' }).click();
+    await field.getByLabel('Name 1').fill(key);
+    await field.getByLabel('Value 1').fill(value);
+  }
   await dialog.getByLabel('Record a trace').check();
   await dialog.getByLabel('Visual regression').selectOption('Every step, and fail');
   await dialog.getByLabel('Branch').fill('new-header');
@@ -185,7 +198,11 @@ test('runs one test with options, and several as a batch', async () => {
   await dialog.getByLabel('Base URL').fill(studio.platform.url);
   const asked = page.waitForRequest(/\/run(\?|$)/);
   await page.keyboard.press('Enter');
-  expect((await asked).postDataJSON()).toMatchObject({ visualMode: 'fail', heal: false });
+  expect((await asked).postDataJSON()).toMatchObject({
+    visualMode: 'fail',
+    heal: false,
+    labels: { os: process.platform },
+  });
   await expectPage(verdict(page)).toContainText('Passed');
   const { artifacts } = await api.verdict(taskIdIn(page));
   expect(artifacts.map(({ name }) => name)).toContain('trace.zip');

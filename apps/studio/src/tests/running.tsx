@@ -168,6 +168,14 @@ export function RunDialog({
         value={settings.envVars}
         onChange={(envVars) => set({ envVars })}
       />
+      {hasWeb && (
+        <PairsField
+          label="Runner labels"
+          description="Only a runner that has all of these takes it."
+          value={settings.labels}
+          onChange={(labels) => set({ labels })}
+        />
+      )}
       <Checkbox
         size="xs"
         label="Heal missing targets"

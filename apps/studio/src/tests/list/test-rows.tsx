@@ -157,6 +157,7 @@ export function TestRows({
           <Text size="xs" c="dimmed" truncate>
             {folder && `${folder.replaceAll('/', ' / ')} · `}
             {counted(stepCount, 'step')}
+            {test.platform === 'android' && ' · Android'}
             {priority && ` · ${priority} priority`}
             {owner && ` · ${owner}`}
           </Text>
