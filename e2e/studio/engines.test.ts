@@ -106,6 +106,17 @@ describe.skipIf(lacks('WebKitWebDriver'))('a runner with two engines', async () 
     ]);
   });
 
+  test('a run on WebKit says that it is watched as snapshots', async () => {
+    const { api } = studio.platform;
+    await bothAreOffered();
+    const steps = [home, { type: 'assertVisible', target: 'Never', timeoutMs: 110_000 }];
+    const taskId = await api.queue({ steps }, { engine: 'webkit' });
+    const page = await studio.open(`/ui/runs/uitest/${taskId}/report`);
+    await expectPage(page.getByRole('region', { name: 'Screen' })).toContainText('as snapshots');
+    await api.post(`/runner-tasks/${taskId}/cancel`);
+    expect((await api.verdict(taskId)).status).toBe('cancelled');
+  });
+
   test('a recording on WebKit shows snapshots, and replays on Chromium', async () => {
     const { api } = studio.platform;
     await bothAreOffered();

@@ -226,6 +226,17 @@ test('a running run is watched, stopped, and run again', async () => {
   expect(page.url()).not.toContain(id);
 });
 
+test('a report names the viewport and the saved sign-in that its run began with', async () => {
+  const { api } = studio.platform;
+  const state = { cookies: [], origins: [] };
+  const { id: storageStateId } = await api.post('/ui-storage-states', { name: 'Ada', state });
+  const visit = { viewport: '800x600', steps: [{ type: 'goto', url: app.url }] };
+  const { id } = await api.run(visit, { storageStateId, viewport: '390x844' });
+  const page = await studio.open(reportOf(id));
+  await page.getByRole('tab', { name: 'About' }).click();
+  await expectPage(page.getByRole('tabpanel')).toContainText('Viewport390x844Saved sign-inAda');
+});
+
 test('a run that broke says why', async () => {
   const before = [{ type: 'assertVisible', target: 'Nothing', timeoutMs: 200 }];
   const { id } = await studio.platform.api.run({ before, steps: [{ type: 'reload' }] });

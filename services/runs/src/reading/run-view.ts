@@ -1,6 +1,6 @@
 import { blocks, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
-import type { Script } from '@matinee/steps';
+import { type Script, viewportOf } from '@matinee/steps';
 import type { Prisma, Run as Row } from '../generated/client.ts';
 import { scriptOf, unreportedResult, withScript } from '../tries/stored-run.ts';
 import { presentArtifact } from './artifact-view.ts';
@@ -64,9 +64,14 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
       'Its evidence has expired: pictures, video, traces, and console and network records.',
     );
   const { description, priority, owner, links } = (JSON.parse(run.script.document) as Script).test;
+  const { test } = scriptOf(run);
   return {
     ...summarize(run),
-    emulation: scriptOf(run).test.emulation,
+    emulation: test.emulation,
+    start:
+      test.platform === 'android'
+        ? undefined
+        : { viewport: viewportOf(test), storageStateId: test.storageStateId },
     about: { description, priority, owner, links },
     status: tryNumber === run.tries.length ? run.status : shown.status,
     error,

@@ -43,6 +43,10 @@ export const runSchema = runSummarySchema
       .optional()
       .describe('Why it is waiting, or that it is being cancelled.'),
     emulation: emulationSchema.optional(),
+    start: z
+      .object({ viewport: z.string(), storageStateId: z.string().optional() })
+      .optional()
+      .describe("Its browser's size, and the saved sign-in that its test or its request names."),
     about: aboutSchema.describe('What its test says about itself.'),
     createdBy: z.string(),
     evidenceExpired: z.boolean().describe('Its artifacts have been deleted for their age.'),

@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { type ReactElement, type ReactNode } from 'react';
+import { signInsQuery } from '../../shared/lists.ts';
 import { reportPath, type Run } from '../queries.ts';
 import { FactList } from './fact-list.tsx';
 
@@ -8,6 +10,8 @@ const exactly = (time?: string): string | undefined => time && new Date(time).to
 export function About({ run }: { run: Run }): ReactElement {
   const { seed, networkRules } = run.resultData.extras;
   const { description, priority, owner, links } = run.about;
+  const { viewport, storageStateId } = run.start ?? {};
+  const signIns = useQuery({ ...signInsQuery, enabled: storageStateId !== undefined }).data;
   const shown = run.tries[run.try - 1];
   const matched = Object.entries(networkRules ?? {})
     .filter(([, count]) => count > 0)
@@ -28,6 +32,8 @@ export function About({ run }: { run: Run }): ReactElement {
     'Asked for': `${exactly(run.createdAt)}, by ${run.createdBy}`,
     Started: exactly(run.startedAt),
     Ended: exactly(run.finishedAt),
+    Viewport: viewport,
+    'Saved sign-in': signIns?.find(({ id }) => id === storageStateId)?.name ?? storageStateId,
     Runner: shown?.runner,
     Try: `${run.try} of ${run.tries.length}`,
     Attempts: shown?.attempts,

@@ -12,6 +12,7 @@ import { Video } from './video.tsx';
 import classes from './media.module.css';
 
 const usualSize = { width: 1280, height: 720 };
+const withoutScreencast = new Set(['firefox', 'webkit', 'webdriver']);
 
 /** A sub-flow or a loop has the picture of its last step. */
 function pictured(step: StepResult): StepResult | undefined {
@@ -94,7 +95,10 @@ export function Media({ run, stream, previewed, ...video }: MediaProps): ReactEl
     caption = `The page as ${name} ${step.status === 'failed' ? 'failed' : 'left it'}`;
     content = <Picture url={pictureUrl} step={step} alt={caption} />;
   } else if (stream) {
-    caption = stream.connected ? 'Live' : 'Connecting…';
+    const live = withoutScreencast.has(run.engine)
+      ? 'Live, as snapshots. For smooth video, choose Chromium.'
+      : 'Live';
+    caption = stream.connected ? live : 'Connecting…';
     content = <Screen stream={stream} size={usualSize} />;
   } else {
     content = (
