@@ -73,6 +73,20 @@ test('a run that no runner can take says so, and ends broken; one that a pool co
   });
 });
 
+test('a browser that is named is never swapped for the engine, also when it runs again', async () => {
+  const enginesOf = async (settings: object) => {
+    const id = await api.queue(visiting('/'), settings);
+    const { taskId } = await api.post(`/runner-tasks/${id}/again`, {});
+    const runs = [id, taskId].map((one) => api.post(`/runner-tasks/${one}/cancel`));
+    return (await Promise.all(runs)).map(({ engine }) => engine).join();
+  };
+  expect(await enginesOf({ engine: 'chromium', browser: 'firefox' })).toBe('firefox,firefox');
+  expect(await enginesOf({ engine: 'lightweight', browser: 'firefox' })).toBe(
+    'lightweight,lightweight',
+  );
+  expect(await enginesOf({ engines: ['webkit'], browser: 'firefox' })).toBe('webkit,webkit');
+});
+
 test('a run that waits for a busy runner is not given up, and namespaces take turns', async () => {
   await api.post('/namespaces', { name: 'other' });
   const other = await api.as('editor', { namespace: 'other' });
@@ -151,6 +165,18 @@ test('a lost runner costs a run an attempt, and a live session none of its steps
   expect(await api.post(`/live-sessions/${sessionId}/save`, { name: 'Rescued' })).toMatchObject({
     actions: 2,
   });
+});
+
+test("a runner's own variables win over those of the shell's other commands", async () => {
+  const runner = matinee(['runner'], {
+    MATINEE_ADMIN_URL: platform.url,
+    MATINEE_RUNNER_TOKEN: (await api.as('runner')).token,
+    MATINEE_URL: app.url,
+    MATINEE_TOKEN: 'wrong',
+  });
+  runners.push(runner);
+  await runner.printed(/Joined the grid/);
+  expect((await api.get('/runners')).runners).toHaveLength(1);
 });
 
 test('a runner with a wrong token says so, and one whose token is revoked leaves', async () => {

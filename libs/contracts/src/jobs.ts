@@ -34,9 +34,14 @@ export const placementFields = {
     })
     .optional(),
   engine: engineSchema.or(z.literal('')).optional().describe('By default, Chromium.'),
-  browser: engineSchema.or(z.literal('')).optional().describe('Another name for `engine`.'),
+  browser: engineSchema
+    .or(z.literal(''))
+    .optional()
+    .describe('Another name for `engine`. It wins over one that is a browser.'),
   labels: labelsSchema.optional().describe('Labels that the runner must have.'),
 };
+
+const browsers = new Set(['chromium', 'firefox', 'webkit']);
 
 export function engineOf(request: {
   platform?: string;
@@ -44,7 +49,8 @@ export function engineOf(request: {
   browser?: string;
 }): string {
   if (request.platform === 'android') return 'android';
-  return request.engine || request.browser || defaultEngine;
+  const { engine, browser } = request;
+  return !engine || browsers.has(engine) ? browser || engine || defaultEngine : engine;
 }
 
 /** What the gateway tells a runner that joins. */

@@ -17,7 +17,8 @@ interface RunnerOptions {
 async function join(options: RunnerOptions): Promise<void> {
   const { env } = process;
   const given = {
-    MATINEE_URL: options.url,
+    MATINEE_URL: options.url ?? (env.MATINEE_ADMIN_URL || undefined),
+    MATINEE_TOKEN: env.MATINEE_RUNNER_TOKEN || undefined,
     MATINEE_RUNNER_SLOTS: options.slots?.toString(),
     MATINEE_RUNNER_LABELS: options.labels,
     MATINEE_RUNNER_NAME: options.name,
@@ -31,6 +32,7 @@ async function join(options: RunnerOptions): Promise<void> {
   };
   // Browsers inherit the environment, and have no use for the token.
   delete env.MATINEE_TOKEN;
+  delete env.MATINEE_RUNNER_TOKEN;
 
   const platform = options.platform ?? env.MATINEE_RUNNER_PLATFORM ?? 'web';
   if (/^ios$/i.test(platform)) throw new BadInput('iOS is not supported.');
@@ -57,8 +59,10 @@ async function join(options: RunnerOptions): Promise<void> {
 export function addRunnerCommand(program: Command): void {
   program
     .command('runner')
-    .description('Join a grid and take its jobs. Reads its token from MATINEE_TOKEN.')
-    .option('--url <url>', "the server's address")
+    .description(
+      'Join a grid and take its jobs. Reads its token from MATINEE_RUNNER_TOKEN, else MATINEE_TOKEN.',
+    )
+    .option('--url <url>', "the server's address; by default MATINEE_ADMIN_URL, else MATINEE_URL")
     .option(
       '--slots <count>',
       "how many jobs it takes at once; by default it follows the machine's size and load",

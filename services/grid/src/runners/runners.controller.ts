@@ -1,4 +1,4 @@
-import { engineNames, engineSchema, onlyForLabel } from '@matinee/contracts';
+import { defaultEngine, engineNames, engineSchema, onlyForLabel } from '@matinee/contracts';
 import { currentIdentity, Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
@@ -36,7 +36,9 @@ const enginesSchema = z.object({
       local: z.boolean().describe('Always false: only runners open browsers.'),
     }),
   ),
-  default: z.string(),
+  default: z
+    .string()
+    .describe('What a web test runs on if its request names none, offered or not.'),
 });
 
 @Controller()
@@ -116,6 +118,6 @@ export class RunnersController {
         ({ engine, runners }) =>
           runners > 0 || this.settings.pools.some((pool) => pool.engines.includes(engine)),
       );
-    return { engines, default: engines[0]?.engine ?? '' };
+    return { engines, default: defaultEngine };
   }
 }

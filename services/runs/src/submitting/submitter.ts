@@ -99,6 +99,7 @@ export class Submitter {
       ...repeatableSettings(run.batch.settings),
       ...changes,
       engine: run.engine,
+      browser: undefined,
       engines: undefined,
       repeat: undefined,
     } as RunSettings;
