@@ -104,6 +104,26 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
     grid.device.install(shop, 1);
   });
 
+  test('the default engine is the one that a web test would get, though none offers it', async () => {
+    const { engines, default: named } = await grid.platform.api.get('/ui-tests/engines');
+    expect([engines[0].engine, named]).toEqual(['android', 'chromium']);
+  });
+
+  test('a session checks for a text message', async () => {
+    const { api } = grid.platform;
+    const { path, send } = await openSession();
+    const check = { action: 'assert', assert: 'assertSMS', value: 'has shipped' };
+    grid.device.receiveSms('Shop', 'Your order is paid');
+    const early = await api.call('POST', `${path}/action`, { ...check, timeoutMs: 1000 });
+    expect([early.status, early.body.error]).toEqual([422, expect.stringContaining('is paid')]);
+    grid.device.receiveSms('Shop', 'Your order has shipped');
+    await send(check);
+    grid.device.inbox.length = 0;
+    expect((await api.delete(path)).steps).toMatchObject([
+      { type: 'assertSMS', value: 'has shipped' },
+    ]);
+  });
+
   test('the agent records on a device, from a chat and from Markdown, and keeps to its app', async () => {
     const { api } = grid.platform;
     const model = await serveModel();

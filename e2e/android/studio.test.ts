@@ -81,6 +81,12 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('Android in the studio', () => {
     await expectPage.poll(() => canvas.evaluate(({ width, height }) => width > height)).toBe(true);
     await page.getByRole('tab', { name: 'Device log' }).click();
     await expectPage(page.getByRole('log')).toContainText('Displayed');
+    await page.getByRole('tab', { name: 'Checks' }).click();
+    const checks = page.getByRole('tabpanel', { name: 'Checks' });
+    await expectPage(checks.getByRole('button')).toHaveText(['Assess design']);
+    await checks.getByLabel('Add as a step').uncheck();
+    await button(page, 'Assess design').click();
+    await expectPage(checks).toContainText((await api.get('/ai/features')).vision.reason);
     await button(page, 'Rotate').click();
     await expectPage(screen.cards).toHaveCount(7);
     await button(page, 'Home').click();

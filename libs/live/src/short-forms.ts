@@ -101,6 +101,7 @@ async function fieldsOf(form: ShortForm, search: Search): Promise<Record<string,
     }
     case 'assert': {
       const { assert: type, value, attribute, exact } = form;
+      if (type === 'assertSMS') return { type, value };
       if (type === 'assertURL' || type === 'assertTitle') return { type, value, exact };
       const { target = type === 'assertText' ? { css: 'body' } : undefined } = await aim(
         form,

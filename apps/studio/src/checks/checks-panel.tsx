@@ -40,6 +40,9 @@ export function ChecksPanel({
 }): ReactElement {
   const { data, error, variables, isPending, mutate } = checking;
   const [record, setRecord] = useState(variables?.record ?? session.record);
+  const checks = (Object.keys(paths) as Check[]).filter((check) =>
+    catalogue[check].platforms.includes(session.platform),
+  );
   const remarks = [
     ...(data?.notes ?? []),
     ...(data?.status === 'failed' && variables?.record
@@ -49,7 +52,7 @@ export function ChecksPanel({
   return (
     <div className={classes.panel}>
       <Group gap="xs">
-        {(Object.keys(paths) as Check[]).map((check) => (
+        {checks.map((check) => (
           <Button
             key={check}
             size="compact-xs"
@@ -69,7 +72,7 @@ export function ChecksPanel({
           onChange={({ currentTarget }) => setRecord(currentTarget.checked)}
         />
       </Group>
-      {!variables && (
+      {!variables && checks.includes('exercise') && (
         <Text size="xs" c="dimmed" mt="xs">
           These look at the page as it is now. “Press and check” sends its forms with made-up
           values, and leaves alone whatever deletes, pays, sends or signs out.

@@ -131,7 +131,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
           <Tabs.Tab value="network" rightSection={problemCount(requests)}>
             {isPhone ? 'Traffic' : 'Network'}
           </Tabs.Tab>
-          {!isPhone && <Tabs.Tab value="checks">Checks</Tabs.Tab>}
+          <Tabs.Tab value="checks">Checks</Tabs.Tab>
         </Tabs.List>
         <ActionIcon
           pos="absolute"
@@ -167,11 +167,9 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
           />
         )}
       </Tabs.Panel>
-      {!isPhone && (
-        <Tabs.Panel value="checks" className={classes.panel}>
-          {isOpen && <ChecksPanel session={live.session} checking={checking} />}
-        </Tabs.Panel>
-      )}
+      <Tabs.Panel value="checks" className={classes.panel}>
+        {isOpen && <ChecksPanel session={live.session} checking={checking} />}
+      </Tabs.Panel>
     </Tabs>
   );
 }

@@ -34,6 +34,7 @@ export const shortAssertions = [
   'assertCount',
   'assertURL',
   'assertTitle',
+  'assertSMS',
 ] as const;
 
 const wholeStep = z.object({ action: z.literal('step').optional(), step: stepSchema, record });
