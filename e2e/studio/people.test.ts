@@ -173,6 +173,11 @@ test('a role that is taken away, or a token that expires, ends its open streams'
     'cal acceptInvitation 200',
     'Admin invite 200',
   ]);
+  expect((await api.get('/audit-log?search=Change role')).entries).toMatchObject([
+    { action: 'changeRole' },
+  ]);
+  await api.post('/plans/preview', { tags: ['smoke'] });
+  expect((await api.get('/audit-log?search=preview')).entries).toEqual([]);
   expect(JSON.stringify(await studio.platform.sql('SELECT * FROM gateway.audit'))).not.toMatch(
     /never-in-the-log|mat_|horse/,
   );

@@ -10,7 +10,12 @@ const count = z.int().min(0).optional();
 export const assertions = {
   assertVisible: defineStep(
     'assertVisible',
-    { group, title: 'Expect visible', summary: 'The element shows, once.', traits: ['forAgent'] },
+    {
+      group,
+      title: 'Expect visible',
+      summary: 'The element is visible, once. A transparent or covered one counts.',
+      traits: ['forAgent'],
+    },
     { target },
   ),
   assertHidden: defineStep(

@@ -141,7 +141,7 @@ export function RunTable({ filter, onPage, empty }: RunTableProps): ReactElement
       <Table layout="fixed" highlightOnHover aria-label="Runs" aria-busy={isPlaceholderData}>
         <Table.Thead className={classes.head}>
           <Table.Tr>
-            <Table.Th w={116}>Status</Table.Th>
+            <Table.Th w={128}>Status</Table.Th>
             <Table.Th>Test</Table.Th>
             <Table.Th w="11%">Environment</Table.Th>
             <Table.Th w="12%">Branch</Table.Th>

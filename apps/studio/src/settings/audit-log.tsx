@@ -103,7 +103,7 @@ export function AuditLog(): ReactElement {
   return (
     <Section
       name="audit-log"
-      about="Every change and sign-in in this namespace, for 400 days. It holds no values."
+      about="This namespace's changes and sign-ins, for 400 days. It holds no values, and nothing done inside a live session."
       action={
         <TextFilter
           aria-label="Search the log"

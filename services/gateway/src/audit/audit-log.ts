@@ -70,8 +70,8 @@ export class AuditLog implements OnModuleInit {
     if (!identity || method === 'GET' || method === 'HEAD') return undefined;
     if (permission === 'attempt' || permission === 'join' || insideSession.test(url))
       return undefined;
-    // A tool's own request is noted.
-    if (url === '/mcp') return undefined;
+    // A tool's own request is noted, and a preview changes nothing.
+    if (url === '/mcp' || url.endsWith('/preview')) return undefined;
     const { namespace, name: actor, userId, tokenId = '' } = identity;
     return {
       namespace,

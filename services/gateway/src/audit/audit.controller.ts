@@ -35,7 +35,9 @@ export class AuditController {
     @Query({ schema: querySchema }) { search, ...query }: z.infer<typeof querySchema>,
   ): Promise<z.infer<typeof listSchema>> {
     const words = containing(search);
-    const OR = words && [{ actor: words }, { action: words }, { path: words }, { subject: words }];
+    // The action "createPlan" is shown as "Create plan".
+    const action = containing(search?.replaceAll(/(?<=\S) +(?=\S)/g, ''));
+    const OR = words && [{ actor: words }, { action }, { path: words }, { subject: words }];
     const page = await readPage(query, ['id', 'desc'], ({ where, ...rest }) =>
       this.database.auditEntry.findMany({
         where: { ...where, OR },

@@ -61,7 +61,8 @@ function pointers(
     Video: urlOf(artifactNames.video),
     Console: consoleFile && `${consoleFile} (${counted(logged?.errors ?? 0, 'error')})`,
     Network: urlOf(artifactNames.network),
-    Trace: trace && `npx playwright-core show-trace ${trace}`,
+    // The viewer can't sign in to a server, whose report has a viewer of its own.
+    Trace: trace && (result.reportUrl ? trace : `npx playwright-core show-trace ${trace}`),
     Repeat: usesSeed && seed && `--seed ${seed}`,
   }).flatMap(([label, value]) =>
     value ? `${paint('dim', label.padEnd(8))} ${oneLine(value)}` : [],
