@@ -41,7 +41,7 @@ const start = (files: Record<string, string>, more = {}) =>
   });
 const run = async (...given: Parameters<typeof start>) => ended(await start(...given));
 /** For a check that is meant to fail. It isn't a part of what is kept. */
-const hurried = (text: string) => `---\ntimeoutMs: 1000\n---\n${text}`;
+const hurried = (text: string) => `---\ntimeoutMs: 3000\n---\n${text}`;
 const verdicts = ({ phases }) =>
   phases.map(({ path, status, mode = '' }) => `${path} ${status} ${mode}`.trim());
 

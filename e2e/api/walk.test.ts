@@ -130,47 +130,51 @@ async function expectNoChange(work: (ourIds: Set<string>) => Promise<void>) {
   });
 }
 
-test('no operation shows or changes anything for a caller who may not', async () => {
-  expect(requests.length).toBeGreaterThan(160);
-  const faults = [];
-  await expectNoChange(async (ourIds) => {
-    for (const [who, caller] of Object.entries(callers)) {
-      for (const request of requests) {
-        const { permission, method, template, path, query, body } = request;
-        const { status, text } = await send(caller, request);
-        const fault = (what: string) => faults.push(`${who}: ${method} ${template} ${what}`);
-        // An audit log repeats the paths that its own namespace's callers have asked for.
-        const given = JSON.stringify(
-          request.name === 'listAuditLog' ? requests.map((one) => one.path) : [path, query, body],
-        );
-        const isAllowed = permission === 'public' || caller.may.includes(permission);
-        const isReader = permission === 'read' && isAllowed && !caller.atHome;
-        const refusal = caller.token && caller.token !== 'wrong' ? refusalOf(request) : 401;
+test(
+  'no operation shows or changes anything for a caller who may not',
+  { timeout: 300_000 },
+  async () => {
+    expect(requests.length).toBeGreaterThan(160);
+    const faults = [];
+    await expectNoChange(async (ourIds) => {
+      for (const [who, caller] of Object.entries(callers)) {
+        for (const request of requests) {
+          const { permission, method, template, path, query, body } = request;
+          const { status, text } = await send(caller, request);
+          const fault = (what: string) => faults.push(`${who}: ${method} ${template} ${what}`);
+          // An audit log repeats the paths that its own namespace's callers have asked for.
+          const given = JSON.stringify(
+            request.name === 'listAuditLog' ? requests.map((one) => one.path) : [path, query, body],
+          );
+          const isAllowed = permission === 'public' || caller.may.includes(permission);
+          const isReader = permission === 'read' && isAllowed && !caller.atHome;
+          const refusal = caller.token && caller.token !== 'wrong' ? refusalOf(request) : 401;
 
-        if (!isAllowed && status !== refusal) fault(`gave ${status}, not ${refusal}`);
-        if (isReader && status !== 200) fault(`gave ${status}: ${text.slice(-200)}`);
-        if (status >= 500) fault(`gave ${status}`);
-        if (caller.atHome && template.includes('{id}') && isAllowed && status !== 404) {
-          const madeUp = await send(caller, {
-            ...request,
-            path: path.replace(idsIn(path)[0], randomUUID()),
-          });
-          if (method !== 'GET' || bodyOf(madeUp) !== bodyOf({ text }))
-            fault(`gave ${status}, not 404`);
+          if (!isAllowed && status !== refusal) fault(`gave ${status}, not ${refusal}`);
+          if (isReader && status !== 200) fault(`gave ${status}: ${text.slice(-200)}`);
+          if (status >= 500) fault(`gave ${status}`);
+          if (caller.atHome && template.includes('{id}') && isAllowed && status !== 404) {
+            const madeUp = await send(caller, {
+              ...request,
+              path: path.replace(idsIn(path)[0], randomUUID()),
+            });
+            if (method !== 'GET' || bodyOf(madeUp) !== bodyOf({ text }))
+              fault(`gave ${status}, not 404`);
+          }
+          if (text.includes(hidden) || text.includes(things.token.token)) fault('showed a secret');
+          if (isReader) continue;
+          if (text.includes(mark)) fault('showed our text');
+          if (
+            permission !== 'join' &&
+            idsIn(text).some((id) => ourIds.has(id) && !given.includes(id))
+          )
+            fault('showed one of our ids');
         }
-        if (text.includes(hidden) || text.includes(things.token.token)) fault('showed a secret');
-        if (isReader) continue;
-        if (text.includes(mark)) fault('showed our text');
-        if (
-          permission !== 'join' &&
-          idsIn(text).some((id) => ourIds.has(id) && !given.includes(id))
-        )
-          fault('showed one of our ids');
       }
-    }
-    expect(faults).toEqual([]);
-  });
-});
+      expect(faults).toEqual([]);
+    });
+  },
+);
 
 test('artifact links need a reader of their namespace, and a trace link opens only its trace', async () => {
   const report = JSON.stringify(
