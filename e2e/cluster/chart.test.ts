@@ -107,8 +107,8 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       MATINEE_SERVICE_KEY: { name: 'mine' },
       MATINEE_LEASE_SECONDS: '60',
     });
-    expect(envOf('triage')).not.toHaveProperty('MATINEE_ENCRYPTION_KEY');
-    expect(envOf('runs')).toHaveProperty('MATINEE_ENCRYPTION_KEY');
+    expect(envOf('triage')).not.toHaveProperty('MATINEE_PII_ENCRYPTION_KEY');
+    expect(envOf('runs')).toHaveProperty('MATINEE_PII_ENCRYPTION_KEY');
     expect(envOf('runs')).toHaveProperty('MATINEE_INNER_ADDRESSES');
   });
 

@@ -12,7 +12,7 @@ export async function startReplica(platform: Platform, env = {}) {
     MATINEE_NATS_URL: /127\.0\.0\.1:\d+/.exec(read('nats.conf'))[0],
     MATINEE_NATS_TOKEN: keys.broker,
     MATINEE_SERVICE_KEY: keys.service,
-    MATINEE_ENCRYPTION_KEY: keys.encryption,
+    MATINEE_PII_ENCRYPTION_KEY: keys.encryption,
     MATINEE_BLOB_DIR: join(platform.data, 'blobs'),
     MATINEE_RECORDINGS_GRPC: `127.0.0.1:${platform.servicePorts().recordings.grpcPort}`,
     ...env,

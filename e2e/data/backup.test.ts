@@ -137,10 +137,10 @@ test('a wrong key, and a backup that is cut, damaged or newer, are refused befor
   const whole = folder.read('all.tar');
   const flipped = (place: number) => Buffer.from(whole).fill(whole[place] ^ 1, place, place + 1);
   const contentOf = (name: string) => whole.indexOf(name) + 512;
-  const key = { MATINEE_ENCRYPTION_KEY: keysIn('old').encryption };
+  const key = { MATINEE_PII_ENCRYPTION_KEY: keysIn('old').encryption };
   const cases: [Buffer, RegExp, object?][] = [
     [whole, /needs the encryption key/, {}],
-    [whole, /not the encryption key that bad.tar/, { MATINEE_ENCRYPTION_KEY: 'k'.repeat(40) }],
+    [whole, /not the encryption key that bad.tar/, { MATINEE_PII_ENCRYPTION_KEY: 'k'.repeat(40) }],
     [
       whole.subarray(0, contentOf('blobs/default/recordings') + 9),
       /bad.tar is cut short.*blobs\/default\/recordings/,

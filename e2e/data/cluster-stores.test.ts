@@ -34,7 +34,7 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
       ...minio.settings,
       MATINEE_DATABASE_URL: url,
       MATINEE_SERVICE_KEY: 's'.repeat(32),
-      MATINEE_ENCRYPTION_KEY: oldKey,
+      MATINEE_PII_ENCRYPTION_KEY: oldKey,
     };
   });
   afterAll(async () => {
@@ -86,7 +86,7 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
     expect(matinee(['restore', '-'], {}, firstFormat)).toMatchObject({ status: 0, said: '' });
     [one, other] = await Promise.all([
       startReplica({ MATINEE_SPARE_ENCRYPTION_KEY: newKey }),
-      startReplica({ MATINEE_ENCRYPTION_KEY: newKey, MATINEE_SPARE_ENCRYPTION_KEY: oldKey }),
+      startReplica({ MATINEE_PII_ENCRYPTION_KEY: newKey, MATINEE_SPARE_ENCRYPTION_KEY: oldKey }),
     ]);
     const { files } = await (await one('/ui-files')).json();
     expect(await (await other(`/ui-files/${files[0].id}`)).text()).toBe('Hello');
@@ -95,7 +95,7 @@ describe.skipIf(lacks('minio'))('with a database URL and S3', () => {
 
   test('replicas change keys one by one, and a backup needs the keys that are in use', async () => {
     await other('/secrets/NEWER', 'PUT', JSON.stringify({ value: 'under-the-new-key' }));
-    const onlyNew = { MATINEE_ENCRYPTION_KEY: newKey };
+    const onlyNew = { MATINEE_PII_ENCRYPTION_KEY: newKey };
     const both = { ...onlyNew, MATINEE_SPARE_ENCRYPTION_KEY: oldKey };
     const halfway = matinee(['backup', '-'], both);
     expect(halfway.status).toBe(0);

@@ -7,7 +7,7 @@ export const releases = join(import.meta.dirname, 'fixtures');
 /** What every release's data was made with. None of it opens anything else. */
 export const known = {
   settings: {
-    MATINEE_ENCRYPTION_KEY: 'the-key-of-the-data-kept-from-each-release',
+    MATINEE_PII_ENCRYPTION_KEY: 'the-key-of-the-data-kept-from-each-release',
     MATINEE_SHARED_RUNNER_TOKEN: 'the-token-of-its-built-in-runner',
   },
   user: 'grace-hopper',

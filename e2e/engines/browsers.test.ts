@@ -69,7 +69,7 @@ const open = { type: 'goto', url: '/' } as const;
 const greeted = { type: 'assertVisible', target: 'Hello' } as const;
 const forever = { type: 'wait', ms: 600_000, allowFail: true } as const;
 
-const withPs = test.skipIf(lacks('ps'));
+const lacksPs = lacks('ps');
 
 /** The processes under this one whose command line has a flag. */
 function descendantsWith(flag: string): number[] {
@@ -119,28 +119,34 @@ test('a step whose capability the engine lacks is refused by name', async () => 
   );
 });
 
-withPs('a page that crashes fails its run, whose cleanup gets a new tab', async () => {
-  const steps = [
-    open,
-    { type: 'wait', ms: 1 } as const,
-    { type: 'assertVisible', target: 'Never', timeoutMs: 60_000 } as const,
-  ];
-  const ending = await run(
-    { steps, after: [{ type: 'goto', url: '/after-crash' }] },
-    { during: () => kill('--type=renderer') },
-  );
-  expect(ending).toBe('failed: Expect visible "Never": The page crashed');
-  expect(asked).toContain('/after-crash');
-});
+test.skipIf(lacksPs)(
+  'a page that crashes fails its run, whose cleanup gets a new tab',
+  async () => {
+    const steps = [
+      open,
+      { type: 'wait', ms: 1 } as const,
+      { type: 'assertVisible', target: 'Never', timeoutMs: 60_000 } as const,
+    ];
+    const ending = await run(
+      { steps, after: [{ type: 'goto', url: '/after-crash' }] },
+      { during: () => kill('--type=renderer') },
+    );
+    expect(ending).toBe('failed: Expect visible "Never": The page crashed');
+    expect(asked).toContain('/after-crash');
+  },
+);
 
-withPs('a browser that dies breaks its run, and the next run gets a new one', async () => {
-  const ending = await run(
-    { steps: [open, forever] },
-    { during: () => kill('--remote-debugging-pipe') },
-  );
-  expect(ending).toMatch(/^broken: .*The browser stopped unexpectedly/);
-  expect(await run({ steps: [open, greeted] })).toBe('passed');
-});
+test.skipIf(lacksPs)(
+  'a browser that dies breaks its run, and the next run gets a new one',
+  async () => {
+    const ending = await run(
+      { steps: [open, forever] },
+      { during: () => kill('--remote-debugging-pipe') },
+    );
+    expect(ending).toMatch(/^broken: .*The browser stopped unexpectedly/);
+    expect(await run({ steps: [open, greeted] })).toBe('passed');
+  },
+);
 
 test('a sign-in in any kind of storage carries over to a second user, and signing out sticks', async () => {
   const driver: Driver = await browsers.open({
@@ -190,7 +196,7 @@ test('the screen is still shown after a busy page has led to other sites', async
   }
 });
 
-withPs(
+test.skipIf(lacksPs)(
   'a browser that has done its share is replaced, and ends when its last run does',
   async () => {
     const children = () =>

@@ -29,7 +29,7 @@
 {{- end }}
 
 {{- if has $service (list "recordings" "sessions" "runs" "agent" "companion") }}
-{{ include "matinee.fromSecret" (list "MATINEE_ENCRYPTION_KEY" $secret "encryptionKey") }}
+{{ include "matinee.fromSecret" (list "MATINEE_PII_ENCRYPTION_KEY" $secret "encryptionKey") }}
 - name: MATINEE_SPARE_ENCRYPTION_KEY
   valueFrom:
     secretKeyRef: { name: {{ quote $secret }}, key: spareEncryptionKey, optional: true }

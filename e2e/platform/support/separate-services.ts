@@ -23,7 +23,7 @@ export async function startSeparateServices(extra: Record<string, string> = {}) 
     MATINEE_NATS_URL: nats.url,
     MATINEE_NATS_TOKEN: keys.broker,
     MATINEE_SERVICE_KEY: keys.service,
-    MATINEE_ENCRYPTION_KEY: keys.encryption,
+    MATINEE_PII_ENCRYPTION_KEY: keys.encryption,
     MATINEE_BLOB_DIR: data.path('blobs'),
     MATINEE_ADMIN_TOKEN: adminToken,
     ...extra,

@@ -124,7 +124,7 @@ const work = {
 };
 
 const storage = {
-  MATINEE_ENCRYPTION_KEY: key.describe(
+  MATINEE_PII_ENCRYPTION_KEY: key.describe(
     'Encrypts secrets and sign-ins. 32 characters or more. `matinee up` keeps one in `keys.json`.',
   ),
   MATINEE_SPARE_ENCRYPTION_KEY: key

@@ -101,7 +101,7 @@ class Snapshot {
     }
     if (used.size > 0) return [...used];
     if (this.unopened.length > 0)
-      throw new BadInput('MATINEE_ENCRYPTION_KEY is not the key of this installation.');
+      throw new BadInput('MATINEE_PII_ENCRYPTION_KEY is not the key of this installation.');
     return [this.keys[0]];
   }
 

@@ -41,7 +41,10 @@ export function addDataCommands(program: Command): void {
     .description('Fill an empty, stopped installation from a backup.')
     .argument('<file>', 'the backup, or - for standard input')
     .option(...dataOption)
-    .option('--keys <file>', "the old data folder's keys.json; by default, MATINEE_ENCRYPTION_KEY")
+    .option(
+      '--keys <file>',
+      "the old data folder's keys.json; by default, MATINEE_PII_ENCRYPTION_KEY",
+    )
     .action(async (file: string, options: RestoreOptions) => {
       const { restore } = await import('./restore.ts');
       await attempt('restore', () => restore(file, options));

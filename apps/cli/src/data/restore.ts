@@ -17,16 +17,17 @@ const keysSchema = z.object({ encryption: z.string(), spareEncryption: z.string(
 type GivenKeys = z.infer<typeof keysSchema>;
 
 function givenKeys(options: RestoreOptions): GivenKeys {
-  const { MATINEE_ENCRYPTION_KEY: encryption, MATINEE_SPARE_ENCRYPTION_KEY: spare } = process.env;
+  const { MATINEE_PII_ENCRYPTION_KEY: encryption, MATINEE_SPARE_ENCRYPTION_KEY: spare } =
+    process.env;
   if (options.keys === undefined) {
     if (encryption) return { encryption, spareEncryption: spare || undefined };
     throw new BadInput(
-      "A restore needs the encryption key. Set MATINEE_ENCRYPTION_KEY, or name the old data folder's keys.json with --keys.",
+      "A restore needs the encryption key. Set MATINEE_PII_ENCRYPTION_KEY, or name the old data folder's keys.json with --keys.",
     );
   }
   // Else the backup would be checked with one key, and the services would start with another.
   if (encryption || folderOf(options) === undefined)
-    throw new BadInput('--keys is for a data folder, when MATINEE_ENCRYPTION_KEY is not set.');
+    throw new BadInput('--keys is for a data folder, when MATINEE_PII_ENCRYPTION_KEY is not set.');
   try {
     return keysSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(options.keys))));
   } catch (error) {

@@ -41,9 +41,9 @@ async function reseal(database: Client, keys: Keyring): Promise<boolean> {
 
 export function rotateKey(options: DataOptions): Promise<void> {
   return withInstallation(options, async ({ database, settings, folder }) => {
-    if (folderOf(options) === undefined || process.env.MATINEE_ENCRYPTION_KEY) {
+    if (folderOf(options) === undefined || process.env.MATINEE_PII_ENCRYPTION_KEY) {
       if (await reseal(database, keyringOf(settings)))
-        console.log('Everything is under MATINEE_ENCRYPTION_KEY. No spare key is needed.');
+        console.log('Everything is under MATINEE_PII_ENCRYPTION_KEY. No spare key is needed.');
       return;
     }
     if (!folder) throw new BadInput('Stop `matinee up` first: it reads its key as it starts.');

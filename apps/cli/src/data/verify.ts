@@ -55,7 +55,7 @@ export async function verify(path: string, shownAs: string, keys: Keyring): Prom
       if (opensWith(keys, manifest)) continue;
       throw new BadInput(
         manifest.keyChecks.length > 1
-          ? `${shownAs} was taken during a rotation of the key, and needs both. Set MATINEE_ENCRYPTION_KEY and MATINEE_SPARE_ENCRYPTION_KEY.`
+          ? `${shownAs} was taken during a rotation of the key, and needs both. Set MATINEE_PII_ENCRYPTION_KEY and MATINEE_SPARE_ENCRYPTION_KEY.`
           : `This is not the encryption key that ${shownAs} was taken with.`,
       );
     }

@@ -27,7 +27,7 @@ export const newKey = (): string => randomBytes(32).toString('hex');
 
 /** The settings that say where a data folder's blobs are, and what opens its secrets. */
 export const dataSettings = (root: string, keys: Keys): Record<string, string | undefined> => ({
-  MATINEE_ENCRYPTION_KEY: keys.encryption,
+  MATINEE_PII_ENCRYPTION_KEY: keys.encryption,
   MATINEE_SPARE_ENCRYPTION_KEY: keys.spareEncryption,
   MATINEE_BLOB_DIR: join(root, 'blobs'),
 });

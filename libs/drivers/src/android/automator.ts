@@ -34,7 +34,7 @@ async function load(): Promise<Module> {
     };
     // It would print, and keep, every value that is typed.
     Object.assign(logger.log, { level: 'silent', maxRecordSize: 1 });
-    return (await import(driverPackage)) as Module;
+    return (await import(/* @vite-ignore */ driverPackage)) as Module;
   } catch (error) {
     if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new Error(

@@ -42,12 +42,12 @@ export class Key {
 export type Keyring = [current: Key, ...spare: Key[]];
 
 const keySettings = serviceSettings.pick({
-  MATINEE_ENCRYPTION_KEY: true,
+  MATINEE_PII_ENCRYPTION_KEY: true,
   MATINEE_SPARE_ENCRYPTION_KEY: true,
 });
 
 export function keyringOf(settings: Settings): Keyring {
-  const { MATINEE_ENCRYPTION_KEY: current, MATINEE_SPARE_ENCRYPTION_KEY: spare } =
+  const { MATINEE_PII_ENCRYPTION_KEY: current, MATINEE_SPARE_ENCRYPTION_KEY: spare } =
     settings.read(keySettings);
   return spare === undefined ? [new Key(current)] : [new Key(current), new Key(spare)];
 }

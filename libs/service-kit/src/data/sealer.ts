@@ -26,7 +26,7 @@ export class Sealer {
     const opened = unseal(this.keys, sealed, contextOf(what));
     if (!opened)
       throw unavailable(
-        `The ${what} can't be decrypted: MATINEE_ENCRYPTION_KEY is not the key that it was stored with`,
+        `The ${what} can't be decrypted: MATINEE_PII_ENCRYPTION_KEY is not the key that it was stored with`,
       );
     return opened.text;
   }

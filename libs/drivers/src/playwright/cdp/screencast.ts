@@ -59,10 +59,8 @@ async function cast(
     // Meanwhile it would still copy every frame that it paints. A new start sends the screen as it is then.
     if (inexactTimes) stop();
     clearTimeout(timer);
-    timer = setTimeout(
-      () => void (inexactTimes ? start() : acknowledge()),
-      Math.max(0, dueAt - now),
-    );
+    const goOn: () => unknown = inexactTimes ? start : acknowledge;
+    timer = setTimeout(goOn, Math.max(0, dueAt - now));
     const { timestamp, deviceWidth: width, deviceHeight: height } = metadata;
     onFrame({
       jpeg: Buffer.from(data, 'base64'),
