@@ -78,6 +78,7 @@ test('one digit, a small grey digit, a move by 2 pixels and a shade of blue are 
   );
   expect(results[0].error).toContain('<span id="price">');
   expect(output).toContain('--update-baselines');
+  expect(output).not.toMatch(/The screen ".*" differs/);
   expect(results[0].artifacts.map(({ name }) => name)).toEqual(
     expect.arrayContaining([visual.expected, visual.actual, visual.diff]),
   );
@@ -91,6 +92,7 @@ test('an inserted step keeps the baseline, --update-baselines replaces it, and a
   const change = { price: '20.00' };
   const warned = await changed(change, '--visual-mode', 'off');
   expect([warned.code, verdictsOf(warned.results)]).toEqual([0, ['diff']]);
+  expect(warned.output).toMatch(/The screen ".*" differs: .*price/);
   expect(verdictsOf((await changed(change, '--update-baselines')).results)).toEqual(['new']);
   const [visual] = visualsOf((await changed(change)).results[0]);
   expect(visual.verdict).toBe('match');

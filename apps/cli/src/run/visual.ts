@@ -20,7 +20,7 @@ export function visualSettingsOf(options: RunOptions): VisualSettings {
 export function visualLines(result: ReportedResult): string[] {
   const placeOf = (name?: string): string | undefined =>
     result.artifacts.find((artifact) => artifact.name === name)?.url;
-  return placedSteps(result).flatMap(({ place, step: { visual, name } }) => {
+  return placedSteps(result).flatMap(({ place, step: { visual, name, error } }) => {
     if (!visual || visual.verdict === 'match') return [];
     const screen = name === undefined ? describePlace(place) : `"${name}"`;
     const next = result.reportUrl
@@ -30,7 +30,8 @@ export function visualLines(result: ReportedResult): string[] {
       new: [`New baseline for ${screen}: ${visual.baselineId}`],
       error: [`The screen ${screen} was not compared: ${visual.reason}`],
       diff: [
-        `The screen ${screen} differs: ${describeDifference(visual)}`,
+        // A step that failed has said how.
+        !error && `The screen ${screen} differs: ${describeDifference(visual)}`,
         placeOf(visual.diff),
         next,
       ],
