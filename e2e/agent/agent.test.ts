@@ -61,6 +61,18 @@ test('with no model, a chat is refused and a Markdown test is broken, and both s
   profile = `/ai/profiles/${(await api.post('/ai/profiles', model.profile)).id}`;
 });
 
+test('a chat on Android waits for an app, and says that no device is online', async () => {
+  const page = await studio.open('/ui/agent');
+  const send = page.getByRole('button', { name: 'Send' });
+  await page.getByLabel('Message').fill('Sign in.');
+  await expectPage(send).toBeEnabled();
+  await page.getByRole('radiogroup', { name: 'Platform' }).getByText('Android').click();
+  await expectPage(page.getByRole('alert')).toContainText('No device is online');
+  await expectPage(send).toBeDisabled();
+  await page.getByLabel('Installed app').fill('com.example.shop');
+  await expectPage(send).toBeEnabled();
+});
+
 test('a chat streams beside the live screen, and saves a test that replays', async () => {
   let goOn;
   const pause = new Promise((resolve) => (goOn = resolve));

@@ -1,5 +1,6 @@
 import { Alert, Button, Menu, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Platform } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useBlocker, useNavigate, useParams } from '@tanstack/react-router';
 import { ChevronDown, Play } from 'lucide-react';
@@ -64,6 +65,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
   const [saved, setSaved] = useState(opened);
   const [path, setPath] = useState(opened?.path ?? '');
   const [text, setText] = useState(opened?.text ?? '');
+  const [platform, setPlatform] = useState<Platform>('web');
   const [settings, setSettings] = useState<TaskSettings>({});
   const fullPath = path.trim().replace(/(\.md)?$/, '.md');
   const isChanged =
@@ -161,6 +163,8 @@ function Editor({ opened }: { opened?: File }): ReactElement {
             />
             {write && (
               <TaskFields
+                platform={platform}
+                onPlatformChange={setPlatform}
                 value={settings}
                 onChange={setSettings}
                 appFallback="The app in the front matter"

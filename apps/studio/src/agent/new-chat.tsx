@@ -1,8 +1,10 @@
 import { Stack, Text, Title } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
+import type { Platform } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
+import { namesAnApp } from '../android/launch-fields.tsx';
 import { api, useCan } from '../shared/api.ts';
 import { Composer } from './composer.tsx';
 import { AgentIsOff, AgentPage } from './frame.tsx';
@@ -10,11 +12,21 @@ import { featuresQuery } from './queries.ts';
 import { TaskFields, type TaskSettings } from './task-fields.tsx';
 import classes from './agent.module.css';
 
+const examples: Record<Platform, string> = {
+  web: 'On http://localhost:3000, sign in as Alice, and check that the page says “Welcome, Alice”. Save it as “Sign in”.',
+  android:
+    'Name the app below. Then, for example: sign in as Alice, and check that the screen says “Welcome, Alice”. Save it as “Sign in”.',
+};
+
 export function NewChat(): ReactElement {
   const navigate = useNavigate();
   const { write } = useCan();
+  const [platform, setPlatform] = useState<Platform>('web');
   const [settings, setSettings] = useState<TaskSettings>({});
   const isOff = useQuery(featuresQuery).data?.agent.on === false;
+  // A chat that names no app opens a browser.
+  const lacksApp =
+    platform === 'android' && !namesAnApp({ ...settings, app: settings.existingAppId });
   const start = async (message: string): Promise<void> => {
     const { id } = await dataOf(
       api.POST('/api/v1/agent/chats', { body: { ...settings, message } }),
@@ -41,11 +53,16 @@ export function NewChat(): ReactElement {
             <>
               <Composer
                 minRows={4}
-                placeholder="On http://localhost:3000, sign in as Alice, and check that the page says “Welcome, Alice”. Save it as “Sign in”."
-                disabled={isOff}
+                placeholder={examples[platform]}
+                disabled={isOff || lacksApp}
                 send={start}
               />
-              <TaskFields value={settings} onChange={setSettings} />
+              <TaskFields
+                platform={platform}
+                onPlatformChange={setPlatform}
+                value={settings}
+                onChange={setSettings}
+              />
             </>
           ) : (
             <Text size="sm">An editor or an admin can start a chat.</Text>

@@ -2,9 +2,10 @@ import { Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import type { Platform } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
 import { DeviceField, SignedInField } from '../android/device-options.tsx';
+import { NoDeviceNotice } from '../android/launch-fields.tsx';
 import { environmentsQuery, signInsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PlatformSwitch } from '../shared/platform-switch.tsx';
@@ -12,6 +13,8 @@ import { PlatformSwitch } from '../shared/platform-switch.tsx';
 export type TaskSettings = Omit<Schemas['ChatRequest'], 'message'>;
 
 interface TaskFieldsProps {
+  platform: Platform;
+  onPlatformChange: (platform: Platform) => void;
   value: TaskSettings;
   onChange: (value: TaskSettings) => void;
   /** Where the app is named, if it needn't be here. */
@@ -19,11 +22,17 @@ interface TaskFieldsProps {
 }
 
 /** Where the agent works, for a chat and for a run. */
-export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): ReactElement {
+export function TaskFields({
+  platform,
+  onPlatformChange,
+  value,
+  onChange,
+  appFallback,
+}: TaskFieldsProps): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
   const signIns = useQuery(signInsQuery).data ?? [];
-  const engines = useQuery(enginesQuery).data?.engines.filter(isBrowser) ?? [];
-  const [platform, setPlatform] = useState<Platform>('web');
+  const online = useQuery(enginesQuery).data?.engines;
+  const engines = online?.filter(isBrowser) ?? [];
   const set = (change: TaskSettings): void => onChange({ ...value, ...change });
   const isWeb = platform === 'web';
   return (
@@ -32,10 +41,11 @@ export function TaskFields({ value, onChange, appFallback }: TaskFieldsProps): R
         size="xs"
         value={platform}
         onChange={(chosen) => {
-          setPlatform(chosen);
+          onPlatformChange(chosen);
           onChange({ environment: value.environment });
         }}
       />
+      {!isWeb && online?.every(isBrowser) && <NoDeviceNotice />}
       {!isWeb && value.deviceLeaseId === undefined && (
         <AppFields
           fallback={appFallback}
