@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { checkout, runMatinee, scratchFolder, startMatinee } from './support/cli.ts';
 import { serveSite } from './support/site.ts';
 
@@ -29,22 +29,11 @@ function run(cwd: string, program: string, ...args: string[]) {
 const install = (cwd: string, ...args: string[]) =>
   run(cwd, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...args);
 
-beforeAll(async () => {
+beforeAll(() => {
   const leftOut = new Set(['.git', '.nx', 'node_modules', 'generated', 'e2e', 'matinee-results']);
   const filter = (path: string) =>
     !leftOut.has(basename(path)) || path.startsWith(join(checkout, 'dist'));
   cpSync(checkout, source.path, { recursive: true, filter });
-  await run(source.path, 'git', 'init');
-  await run(source.path, 'git', 'add', '.');
-  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
-  await run(
-    source.path,
-    'git',
-    ...settings.flatMap((setting) => ['-c', setting]),
-    'commit',
-    '-m',
-    'A copy',
-  );
 });
 afterAll(() => {
   site.close();
@@ -98,26 +87,36 @@ test('the file from npm pack works outside the checkout', { timeout: installLimi
 });
 
 // npm installs and builds everything again for these, so `npm run test:install` asks for them.
-const isAsked = process.env.MATINEE_TEST_GIT_INSTALL === '1';
+describe.runIf(process.env.MATINEE_TEST_GIT_INSTALL === '1')('from git', () => {
+  beforeAll(async () => {
+    await run(source.path, 'git', 'init');
+    await run(source.path, 'git', 'add', '.');
+    const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+    await run(
+      source.path,
+      'git',
+      ...settings.flatMap((setting) => ['-c', setting]),
+      'commit',
+      '-m',
+      'A copy',
+    );
+  });
 
-test.runIf(isAsked)(
-  'an install from git builds itself and works',
-  { timeout: installLimitMs },
-  async () => {
+  test('an install builds itself and works', { timeout: installLimitMs }, async () => {
     const project = newProject();
     await install(project, `git+file://${source.path}`);
     await expectToWork(project, join(project, 'node_modules/.bin/matinee'));
-  },
-);
+  });
 
-test.runIf(isAsked)('a global install from git works', { timeout: installLimitMs }, async () => {
-  const project = newProject();
-  await install(
-    project,
-    '--global',
-    '--prefix',
-    join(project, 'global'),
-    `git+file://${source.path}`,
-  );
-  await expectToWork(project, join(project, 'global/bin/matinee'));
+  test('a global install works', { timeout: installLimitMs }, async () => {
+    const project = newProject();
+    await install(
+      project,
+      '--global',
+      '--prefix',
+      join(project, 'global'),
+      `git+file://${source.path}`,
+    );
+    await expectToWork(project, join(project, 'global/bin/matinee'));
+  });
 });
