@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -89,7 +89,9 @@ async function capabilitiesFor(driver: string, { proxy, ...others }: Needs): Pro
 
 /** The driver takes one session, so each has a driver, a display and a home folder of its own. */
 async function start(driver: string, capabilities: Needs, options: DriverOptions): Promise<Hosted> {
-  const [home, port] = await Promise.all([newHome(), getPort({ host: '127.0.0.1' })]);
+  // Below the ports that the system hands out, so that none takes it while the display starts.
+  const wanted = { host: '127.0.0.1', port: randomInt(20_000, 30_000) };
+  const [home, port] = await Promise.all([newHome(), getPort(wanted)]);
   const { width, height } = options.viewport;
   const middle = height + toolbarPx;
   const child = spawn(
