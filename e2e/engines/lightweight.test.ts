@@ -34,6 +34,7 @@ describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
         'cover-comes-with-the-pointer': 'right',
         'field-cuts-text': 'right',
         'frame-changes-origin': 'right',
+        'hydration-in-two-stages': 'right',
         'nested-shadow-dom': 'right',
         'network-rules': 'right',
         'overlay-that-cannot-be-dismissed': 'right',
