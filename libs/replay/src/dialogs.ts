@@ -1,16 +1,45 @@
-import { expand, type StepFlags } from '@matinee/steps';
+import { counted } from '@matinee/basics';
+import { answersIn, type DialogAnswer, expand, type StepFlags } from '@matinee/steps';
 import type { Dialog } from './driver/facets.ts';
 import { StepFailure } from './failure.ts';
 import type { StepContext } from './steps/context.ts';
 import { quote } from './wording.ts';
 
-type Answer = StepFlags['dialog'];
+/** A step's `dialog`, and how many dialogs it has answered. */
+export class DialogAnswers {
+  private readonly answers: DialogAnswer[];
+  private readonly isList: boolean;
+  private used = 0;
 
-const lateDialogMs = 2000;
+  constructor(dialog: NonNullable<StepFlags['dialog']>) {
+    this.answers = answersIn(dialog);
+    this.isList = Array.isArray(dialog);
+  }
+
+  /** Why the step can't pass yet, if a dialog that isn't optional has yet to open. */
+  get missing(): string | undefined {
+    if (this.answers.slice(this.used).every(({ optional }) => optional)) return undefined;
+    return this.used === 0 ? 'none opened' : `only ${this.used} opened`;
+  }
+
+  get isUsedUp(): boolean {
+    return this.used >= this.answers.length;
+  }
+
+  /** Worded to follow "Expected". */
+  get goal(): string {
+    return `the step to raise ${this.answers.length === 1 ? 'a dialog' : counted(this.answers.length, 'dialog')}`;
+  }
+
+  /** A single answer serves every dialog of its step. */
+  take(): DialogAnswer | undefined {
+    return this.answers[this.isList ? this.used++ : (this.used++, 0)];
+  }
+}
 
 /** Answers each dialog for the step that is running, or failing that, for the one that ran last. */
 export class DialogDesk {
-  private current?: { context: StepContext; answer: Answer; isAsked: boolean; isOver: boolean };
+  private current?: { context: StepContext; answers?: DialogAnswers; isOver: boolean };
   /** Raised between two steps, and so left for the next one to report. */
   private unreported?: unknown;
 
@@ -24,8 +53,12 @@ export class DialogDesk {
     }
   };
 
-  async during(context: StepContext, answer: Answer, work: () => Promise<void>): Promise<void> {
-    const current = { context, answer, isAsked: false, isOver: false };
+  async during(
+    context: StepContext,
+    answers: DialogAnswers | undefined,
+    work: () => Promise<void>,
+  ): Promise<void> {
+    const current = { context, answers, isOver: false };
     this.current = current;
     if (this.unreported !== undefined) context.patience.stop(this.unreported);
     this.unreported = undefined;
@@ -36,31 +69,21 @@ export class DialogDesk {
     }
   }
 
-  /** A step's dialog can come after a request or a timer, when the step itself is done. */
-  async awaitExpected(): Promise<void> {
-    const { current } = this;
-    if (!current?.answer) return;
-    await current.context.patience.holdWhile(
-      () => (current.isAsked ? undefined : 'no dialog has opened'),
-      lateDialogMs,
-    );
-    if (!current.isAsked)
-      current.context.note('The step has an answer for a dialog, but raised none');
-  }
-
   private answerTo({ kind, message, origin }: Dialog): { accept: boolean; text?: string } {
-    const { context, answer } = this.current ?? {};
+    const { context, answers } = this.current ?? {};
+    const answer = answers?.take();
     const name =
       kind === 'beforeunload'
         ? 'the question whether to leave the page'
         : `the ${kind} ${quote(message)}`;
     if (!answer && (kind === 'confirm' || kind === 'prompt')) {
       throw new StepFailure(
-        `The page raised ${name}, and the step has no answer. Give it "dialog: { accept: true }" or false`,
+        answers
+          ? `The page raised ${name}, and the step has no answer left. Add one to its "dialog" list`
+          : `The page raised ${name}, and the step has no answer. Give it "dialog: { accept: true }" or false`,
         { expected: 'no dialog', actual: name },
       );
     }
-    if (this.current) this.current.isAsked = true;
     const accept = answer?.accept ?? true;
     context?.note(`${accept ? 'Accepted' : 'Dismissed'} ${name}`);
     if (!context || answer?.text === undefined || kind !== 'prompt') return { accept };

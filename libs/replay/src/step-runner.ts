@@ -16,7 +16,7 @@ import {
   type Target,
   type Test,
 } from '@matinee/steps';
-import { DialogDesk } from './dialogs.ts';
+import { DialogAnswers, DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
 import type { Echoes } from './echoes.ts';
 import { Cancellation, StepFailure } from './failure.ts';
@@ -88,7 +88,7 @@ interface Flow {
   /** The steps that have run, by name. */
   named: Map<string, { hasPassed: boolean; requestCount: number }>;
   signal: AbortSignal;
-  dialog?: Step['dialog'];
+  dialog?: DialogAnswers;
   /** The sub-flow that the steps are from. */
   source?: string;
   heal?: boolean;
@@ -207,7 +207,13 @@ export class StepRunner {
     ];
     // What a step that may fail looks for is often absent, and anything like it is something else.
     const heal = step.heal ?? (step.allowFail ? false : flow.heal);
-    const inner = { ...flow, trail, timeoutMs, heal, dialog: step.dialog ?? flow.dialog };
+    const inner = {
+      ...flow,
+      trail,
+      timeoutMs,
+      heal,
+      dialog: step.dialog ? new DialogAnswers(step.dialog) : flow.dialog,
+    };
     const context = this.contextFor(inner, place, result, timeFor(step, timeoutMs));
     const { fingerprints: memory } = this.options;
     context.healer =
@@ -292,7 +298,7 @@ export class StepRunner {
     return this.oversee(flow, context, async () => {
       const { requestCount } = this.journal;
       await perform(step, context);
-      if (step.dialog) await this.dialogs.awaitExpected();
+      if (step.dialog) await context.patience.holdWhile(() => flow.dialog?.missing, 2000);
       if (catalogue[step.type].group === 'action')
         await aftermath(context, requestCount, this.lastSteps.has(step));
     });

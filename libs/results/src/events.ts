@@ -1,6 +1,6 @@
 import type { FingerprintSets } from '@matinee/heal';
 import type { Phase } from '@matinee/steps';
-import type { Artifact, Extras, StepResult, Verdict } from './result.ts';
+import type { Artifact, Extras, StepResult, Verdict, Warning } from './result.ts';
 
 /** Where a step's result sits: its index in the phase, then in each `use` or `repeat` around it. */
 export interface StepPlace {
@@ -16,5 +16,6 @@ export type RunEvent =
   /** Those that a passed run took, for whoever keeps the test. */
   | { type: 'fingerprints'; taken: FingerprintSets }
   | { type: 'note'; text: string }
+  | { type: 'warning'; warning: Warning }
   | { type: 'summary'; summary: Pick<Extras, 'console' | 'networkRules' | 'unchecked' | 'visual'> }
   | { type: 'run-finished'; status: Verdict; error?: string; durationMs?: number };

@@ -74,6 +74,9 @@ export function applyEvent(result: Result, event: RunEvent): void {
     case 'note':
       (extras.notes ??= []).push(event.text);
       break;
+    case 'warning':
+      (extras.warnings ??= []).push(event.warning);
+      break;
     case 'summary':
       Object.assign(extras, event.summary);
       break;

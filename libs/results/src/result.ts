@@ -83,6 +83,15 @@ export const artifactSchema = z
   .meta({ id: 'Artifact' });
 export type Artifact = z.infer<typeof artifactSchema>;
 
+export const warningSchema = z
+  .object({
+    kind: z.enum(['serverError', 'exception', 'brokenImage', 'allowedFailure', 'hiddenMatches']),
+    message: z.string(),
+    step: z.string().optional().describe('The step in words, if it happened during one.'),
+  })
+  .meta({ id: 'Warning' });
+export type Warning = z.infer<typeof warningSchema>;
+
 const extrasSchema = z.object({
   before: z.array(stepResultSchema).optional(),
   steps: z.array(stepResultSchema),
@@ -90,6 +99,7 @@ const extrasSchema = z.object({
   conversationId: z.string().optional().describe("For a plan's Markdown tests, the agent's run."),
   seed: z.string().optional().describe('Repeats the generated values of this run.'),
   notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
+  warnings: z.array(warningSchema).optional().describe("Trouble that didn't fail the run."),
   fingerprints: fingerprintSetsSchema
     .optional()
     .describe("Those that it took, for a test that isn't saved on the server."),

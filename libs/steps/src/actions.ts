@@ -242,10 +242,18 @@ export const actions = {
     {
       group: 'flow',
       title: 'Wait',
-      summary: 'Waits for a fixed time. An assertion is nearly always better.',
+      summary:
+        'Waits for a fixed time, or until the page has settled. An assertion is nearly always better.',
       startsWith: { ms: 1000 },
     },
-    { ms: milliseconds },
+    {
+      ms: milliseconds.optional(),
+      until: z
+        .enum(['settled'])
+        .optional()
+        .describe('Until the requests and short timers that earlier steps set off have ended.'),
+    },
+    oneOf('ms', 'until'),
   ),
   use: defineStep(
     'use',

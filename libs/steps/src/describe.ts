@@ -45,7 +45,7 @@ function detailsOf(step: Step): (string | undefined)[] {
     return [step.permission, step.grant === false ? 'revoked' : 'granted'];
   if (step.type === 'sms') return [step.from && `from ${brief(step.from)}`];
   if (step.type === 'otp') return [target && `in ${target}`];
-  if (step.type === 'wait') return [`${step.ms} ms`];
+  if (step.type === 'wait') return [step.until ? 'until the page has settled' : `${step.ms} ms`];
   if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];
   if (step.type === 'switchUser') return [step.user];

@@ -3,7 +3,7 @@ import { packageName } from './android.ts';
 import { type Step, stepsSchema } from './catalogue.ts';
 import { platformSchema } from './definition.ts';
 import { deviceViewports, emulationSchema } from './emulation.ts';
-import { address, milliseconds, shortText, text, variables } from './fields.ts';
+import { address, allowErrors, milliseconds, shortText, text, variables } from './fields.ts';
 import { httpSettingsSchema, networkRulesSchema } from './network.ts';
 import { targetSchema } from './target.ts';
 
@@ -79,6 +79,7 @@ export const testFields = {
     .describe('A saved sign-in to start from: its id, or a file beside the test.'),
   http: httpSettingsSchema.optional(),
   networkRules: networkRulesSchema.optional(),
+  allowErrors,
   overlays: z
     .array(z.strictObject({ when: targetSchema, click: targetSchema }))
     .max(50)

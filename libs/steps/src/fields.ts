@@ -47,6 +47,42 @@ export const regularExpression = z
     }
   });
 
+/** The source and flags of a pattern in `/…/` form. Any other pattern is a glob. */
+export function regularExpressionIn(
+  urlPattern: string,
+): { source: string; flags: string } | undefined {
+  const [, source, flags = ''] = /^\/(.+)\/([isu]*)$/s.exec(urlPattern) ?? [];
+  return source === undefined ? undefined : { source, flags };
+}
+
+export const urlPattern = address
+  .superRefine((pattern, context) => {
+    const source = regularExpressionIn(pattern)?.source;
+    const problem =
+      source === undefined ? undefined : regularExpression.safeParse(source).error?.issues[0];
+    if (problem) context.addIssue(problem.message);
+  })
+  .describe('A glob such as `**/api/**`, or a regular expression in `/…/` form.');
+
+export const allowErrors = z
+  .array(urlPattern)
+  .max(200)
+  .optional()
+  .describe("Address patterns whose server errors and failed connections don't fail the run.");
+
+const dialogAnswer = z
+  .strictObject({
+    accept: z.boolean().optional(),
+    text: text.optional().describe('What to enter in a prompt.'),
+    optional: z.boolean().optional().describe('The step also passes if the dialog never opens.'),
+  })
+  .refine(({ accept, optional }) => accept !== undefined || optional, 'a dialog needs "accept"');
+export type DialogAnswer = z.infer<typeof dialogAnswer>;
+
+/** The answers of a step's `dialog`, in order. One that is only `optional` accepts. */
+export const answersIn = (dialog: DialogAnswer | DialogAnswer[] = []): DialogAnswer[] =>
+  [dialog].flat().map((answer) => ({ ...answer, accept: answer.accept ?? true }));
+
 export const stepFlags = {
   name: shortText.optional().describe('A name to show, and for `onlyIf` and `since` to refer to.'),
   key: shortText.optional().describe('What baselines and fingerprints attach to.'),
@@ -64,9 +100,10 @@ export const stepFlags = {
   onlyIf: shortText.optional().describe('The name of an earlier step that must have passed.'),
   timeoutMs: milliseconds.min(1).optional().describe('How long the step may wait.'),
   dialog: z
-    .strictObject({ accept: z.boolean(), text: text.optional() })
+    .union([dialogAnswer, z.array(dialogAnswer).min(1).max(50)])
     .optional()
-    .describe('The answer to a dialog that the step raises.'),
+    .describe('The answer to a dialog that the step must raise. A list answers several in order.'),
+  allowErrors,
 };
 
 export const expectation = {

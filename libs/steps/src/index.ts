@@ -17,7 +17,17 @@ export {
 export * from './describe.ts';
 export * from './document.ts';
 export * from './emulation.ts';
-export { folderSchema, maxRunMs, origin, secretName, shortText, variables } from './fields.ts';
+export {
+  answersIn,
+  type DialogAnswer,
+  folderSchema,
+  maxRunMs,
+  origin,
+  regularExpressionIn,
+  secretName,
+  shortText,
+  variables,
+} from './fields.ts';
 export * from './json-schema.ts';
 export * from './keys.ts';
 export * from './made-up-values.ts';

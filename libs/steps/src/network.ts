@@ -1,30 +1,5 @@
 import { z } from 'zod';
-import {
-  address,
-  headers,
-  httpStatus,
-  milliseconds,
-  origin,
-  regularExpression,
-  text,
-} from './fields.ts';
-
-/** The source and flags of a pattern in `/…/` form. Any other pattern is a glob. */
-export function regularExpressionIn(
-  urlPattern: string,
-): { source: string; flags: string } | undefined {
-  const [, source, flags = ''] = /^\/(.+)\/([isu]*)$/s.exec(urlPattern) ?? [];
-  return source === undefined ? undefined : { source, flags };
-}
-
-const urlPattern = address
-  .superRefine((pattern, context) => {
-    const source = regularExpressionIn(pattern)?.source;
-    const problem =
-      source === undefined ? undefined : regularExpression.safeParse(source).error?.issues[0];
-    if (problem) context.addIssue(problem.message);
-  })
-  .describe('A glob such as `**/api/**`, or a regular expression in `/…/` form.');
+import { address, headers, httpStatus, milliseconds, origin, text, urlPattern } from './fields.ts';
 
 const rule = { urlPattern, method: z.string().min(1).max(20).optional() };
 

@@ -2,7 +2,7 @@ import { useSortable } from '@dnd-kit/sortable';
 import { CSS } from '@dnd-kit/utilities';
 import { Badge, Group, TextInput, UnstyledButton } from '@mantine/core';
 import type { StepResult } from '@matinee/results';
-import { type Step, stepSchema } from '@matinee/steps';
+import { answersIn, type Step, stepSchema } from '@matinee/steps';
 import { GripVertical } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { StatusIcon } from '../shared/status.tsx';
@@ -31,7 +31,11 @@ function Flags({ step }: { step: Step }): ReactElement | undefined {
     step.allowFail && 'May fail',
     step.heal === false && 'Never healed',
     step.onlyIf && `Only if “${step.onlyIf}”`,
-    step.dialog && (step.dialog.accept ? 'Accepts a dialog' : 'Dismisses a dialog'),
+    ...new Set(
+      answersIn(step.dialog).map(({ accept }) =>
+        accept ? 'Accepts a dialog' : 'Dismisses a dialog',
+      ),
+    ),
   ].filter((flag) => typeof flag === 'string');
   if (isValid && flags.length === 0) return undefined;
   return (

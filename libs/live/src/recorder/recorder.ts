@@ -1,5 +1,6 @@
 import type { Act, NamedFile, Observation } from '@matinee/replay';
 import {
+  type DialogAnswer,
   escapeTemplate,
   newKey,
   type Step,
@@ -29,6 +30,7 @@ export class Recorder {
   /** The latest steps, which what comes next may yet change. */
   private open: Entry[] = [];
   /** The step that a dialog would belong to. */
+  private readonly answers = new WeakMap<Entry, DialogAnswer[]>();
   private lastCause?: Entry;
   private held?: { act: Act; place: Place };
 
@@ -174,10 +176,14 @@ export class Recorder {
   private answer({ dialog, accept, text }: Extract<Observation, { kind: 'answered' }>): void {
     this.commit();
     const cause = this.lastCause;
+    if (!this.isOn || !cause) return;
+    const answer = { accept, ...(dialog === 'prompt' && accept && { text: escapeTemplate(text) }) };
+    const answers = [...(this.answers.get(cause) ?? []), answer];
+    this.answers.set(cause, answers);
     // A replay accepts these by itself.
-    if (!this.isOn || !cause || dialog === 'alert' || (dialog === 'beforeunload' && accept)) return;
-    const typed = dialog === 'prompt' && accept ? escapeTemplate(text) : cause.step.dialog?.text;
-    cause.step = { ...cause.step, dialog: { accept, ...(typed !== undefined && { text: typed }) } };
+    const isImplied = dialog === 'alert' || (dialog === 'beforeunload' && accept);
+    if (isImplied && !cause.step.dialog) return;
+    cause.step = { ...cause.step, dialog: answers.length === 1 ? answer : answers };
     this.outbox.put(cause);
   }
 

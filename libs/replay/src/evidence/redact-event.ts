@@ -32,6 +32,10 @@ export function redactEvent(event: RunEvent, redactor: Redactor): RunEvent {
       return { ...event, taken: hideInSets(event.taken, (text) => redactor.text(text)) };
     case 'note':
       return { ...event, text: redactor.text(event.text) };
+    case 'warning': {
+      const { kind, ...words } = event.warning;
+      return { ...event, warning: { kind, ...redactor.deep(words) } };
+    }
     case 'run-finished':
       return { ...event, error: redactor.deep(event.error) };
     case 'run-started':

@@ -25,7 +25,7 @@ function waitsIn({ extras }: StepOf<'exercise'>): number {
 
 /** How long a step may take, given the timeout that applies to it. */
 export function timeFor(step: Step, timeoutMs: number): number {
-  if (step.type === 'wait') return step.ms;
+  if (step.type === 'wait') return step.ms ?? timeoutMs;
   if (step.type === 'sms' || step.type === 'assertSMS')
     return step.timeoutMs ?? Math.max(timeoutMs, messageMs);
   if (step.type === 'launch' || step.type === 'deepLink')

@@ -73,7 +73,7 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
   otp: ({ target }) => call('enter_code', [], { target }),
   assertSMS: (step) =>
     `app.message(${value(step.from ?? '')}${(step.value ?? step.matches) === undefined ? '' : `, ${holds(step, 'in')}`})`,
-  wait: ({ ms }) => `time.sleep(${ms / 1000})`,
+  wait: ({ ms = 0 }) => `time.sleep(${ms / 1000})`,
   extract: (step) =>
     step.target === undefined
       ? forBrowsers(step)

@@ -234,7 +234,7 @@ const statements: {
   exercise: pageCheck,
   measurePerf: pageCheck,
   visualAssess: pageCheck,
-  wait: ({ ms }) => [`await page.waitForTimeout(${number(ms)});`],
+  wait: ({ ms = 0 }) => [`await page.waitForTimeout(${number(ms)});`],
   needsReview: ({ what, why }) => [
     `throw new Error(${quote(`Needs review: ${what}${why === undefined ? '' : `\n${why}`}`)});`,
   ],

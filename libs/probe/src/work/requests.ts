@@ -1,0 +1,110 @@
+import { begin, causeAfter, end, enter, runningWork, type Work } from './causes.ts';
+import { wrap } from './wrap.ts';
+
+const { apply } = Reflect;
+const then = Reflect.get(Promise.prototype, 'then');
+const listen = Reflect.get(EventTarget.prototype, 'addEventListener');
+const NativeUrl = URL;
+const NativeRequest = Request;
+
+const maxReported = 500;
+const maxCompared = 1000;
+/** A request that is made again after rounds of this long is a poll, and a body is an open stream. */
+const loopMs = 1000;
+const maxRounds = { read: 2, write: 5 };
+
+/** The labels of the requests since they were last reported. */
+export const made = new Set<string>();
+
+function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Work | undefined {
+  let url: URL;
+  try {
+    url = new NativeUrl(String(address), document.baseURI);
+  } catch {
+    return undefined;
+  }
+  const method = String(givenMethod).toUpperCase();
+  const kind = /^(GET|HEAD|OPTIONS)$/.test(method) ? 'read' : 'write';
+  const path = `${method} ${url.origin}${url.pathname}`;
+  const label = path + url.search;
+  if (made.size < maxReported) made.add(label);
+  // A poll's cursor or time changes with each round.
+  const details = (url.search + (typeof body === 'string' ? body : ''))
+    .slice(0, maxCompared)
+    .replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word));
+  return begin({
+    kind,
+    label,
+    signature: path + details,
+    isLoop: ({ rounds, spentMs }) => rounds >= maxRounds[kind] || spentMs >= loopMs,
+  });
+}
+
+/** Gives a new promise, as a handler on the page's own would hide that its rejection is unhandled. */
+function follow(work: Work | undefined, promise: unknown): unknown {
+  function finish(hasFailed: boolean): void {
+    if (work) work.hasFailed = hasFailed;
+    end(work);
+    enter(causeAfter(work));
+  }
+  return apply(then, promise, [
+    (value?: { status?: number }) => (
+      finish(work?.kind === 'write' && value!.status! >= 400),
+      value
+    ),
+    (error: unknown) => {
+      finish(true);
+      throw error;
+    },
+  ]);
+}
+
+function trackFetch(): void {
+  wrap(globalThis, 'fetch', (send, given) => {
+    const [input, init] = given as [unknown, RequestInit?];
+    const reply = send(...given);
+    const { method, url } = input instanceof NativeRequest ? input : { method: 'GET', url: input };
+    return follow(beginRequest(init?.method ?? method, url, init?.body), reply);
+  });
+  function trackBody(owner: object | undefined, name: string, signature: string): void {
+    wrap(owner, name, (read, given) => {
+      const body = read(...given);
+      const label = runningWork()?.label ?? 'the body of a reply';
+      const isLoop = ({ spentMs }: Work): boolean => signature === 'stream' && spentMs >= loopMs;
+      return follow(begin({ kind: 'read', label, signature, isLoop }), body);
+    });
+  }
+  for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'])
+    trackBody(Response.prototype, name, 'body');
+  trackBody(globalThis.ReadableStreamDefaultReader?.prototype, 'read', 'stream');
+}
+
+function trackXhr(): void {
+  const calls = new WeakMap<object, { method: unknown; url: unknown; work?: Work }>();
+  function onEvent(this: XMLHttpRequest, { type }: Event): void {
+    const work = calls.get(this)?.work;
+    if (this.readyState !== 4 && type !== 'loadend') return;
+    if (work) work.hasFailed = this.status === 0 || this.status >= 400;
+    end(work);
+    enter(causeAfter(work));
+  }
+  wrap(XMLHttpRequest.prototype, 'open', (open, given, self) => {
+    open(...given);
+    end(calls.get(self as object)?.work);
+    const isSynchronous = given.length > 2 && !given[2];
+    if (isSynchronous) calls.delete(self as object);
+    else calls.set(self as object, { method: given[0], url: given[1] });
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (send, given, self) => {
+    send(...given);
+    const call = calls.get(self as object);
+    if (!call) return;
+    call.work = beginRequest(call.method, call.url, given[0]);
+    for (const type of ['readystatechange', 'loadend']) apply(listen, self, [type, onEvent, true]);
+  });
+}
+
+export function trackRequests(): void {
+  trackFetch();
+  trackXhr();
+}

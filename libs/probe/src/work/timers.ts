@@ -1,0 +1,69 @@
+import {
+  begin,
+  causeAfter,
+  end,
+  enter,
+  inputCount,
+  isInBackground,
+  runningWork,
+  type Work,
+} from './causes.ts';
+import { ownTimer } from './protocol.ts';
+import { type Call, wrap } from './wrap.ts';
+
+const { apply } = Reflect;
+const NativeError = Error;
+
+const maxDelayMs = 1000;
+/** A timer that sets itself again is a clock or a poll, once its rounds add up to this. */
+const loopMs = 300;
+const minRoundMs = 2;
+
+const timers = new Map<unknown, Work>();
+
+function beginTimer(callback: unknown, delayMs: number): Work | undefined {
+  if (delayMs > maxDelayMs || isInBackground()) return undefined;
+  const label = `a timer of ${Math.round(delayMs)} ms`;
+  const parent = runningWork();
+  // The callback alone wouldn't do: libraries give every timer the same one. The delay is
+  // rounded, since a clock corrects it for drift.
+  const signature =
+    parent && parent.callback === callback && parent.label === label
+      ? parent.signature
+      : `${Math.round(Math.log2(delayMs + 1) / 2)} ${new NativeError().stack}`;
+  const isLoop = ({ spentMs }: Work): boolean => spentMs >= loopMs;
+  return begin({ kind: 'timer', label, signature, callback, isLoop });
+}
+
+function track(name: 'setTimeout' | 'setInterval'): void {
+  wrap(globalThis, name, (set, given) => {
+    const [callback, delay, ...rest] = given;
+    if (typeof callback !== 'function' || rest[0] === ownTimer) return set(...given);
+    const delayMs = Math.max(0, Number(delay) || 0);
+    // An interval that input starts may be cleared after one round, which is how RxJS debounces.
+    const isClock = name === 'setInterval' && inputCount() === 0;
+    let work = isClock ? undefined : beginTimer(callback, delayMs);
+    function fire(this: unknown, ...passed: unknown[]): unknown {
+      timers.delete(id);
+      end(work, Math.max(delayMs, minRoundMs));
+      enter(causeAfter(work));
+      work = undefined;
+      return apply(callback as Call, this, passed);
+    }
+    const id = set(fire, delay, ...rest);
+    if (work) timers.set(id, work);
+    return id;
+  });
+}
+
+export function trackTimers(): void {
+  track('setTimeout');
+  track('setInterval');
+  for (const name of ['clearTimeout', 'clearInterval'])
+    wrap(globalThis, name, (clear, given) => {
+      const id = Number(given[0]);
+      end(timers.get(id));
+      timers.delete(id);
+      return clear(...given);
+    });
+}

@@ -1,0 +1,59 @@
+// Runs in the page's own world, before its scripts, and tracks what each action sets off.
+// It adds no global, and the probe reaches it through DOM events.
+import { enterInput, giveUp, now, pending } from './causes.ts';
+import { type Answer, answerEvent, askEvent, type Question } from './protocol.ts';
+import { made, trackRequests } from './requests.ts';
+import { rewriteOf, watchField } from './rewrites.ts';
+import { trackTimers } from './timers.ts';
+import { keepSources } from './wrap.ts';
+
+const { parse, stringify } = JSON;
+const { apply } = Reflect;
+const NativeEvent = CustomEvent;
+const dispatch = dispatchEvent.bind(globalThis);
+const pathOf = Reflect.get(Event.prototype, 'composedPath');
+
+const inputEvents =
+  'mousemove mousedown mouseup click wheel drop keydown keyup input change focusout';
+const maxListed = 200;
+
+const targetOf = (event: Event): EventTarget => apply(pathOf, event, [])[0] ?? window;
+
+/** Is written out by hand, since a page can replace the methods of arrays, or give them a `toJSON`. */
+function listOf<Item>(items: Iterable<Item>, write: (item: Item) => unknown): string {
+  let json = '';
+  let count = 0;
+  for (const item of items) if (count++ < maxListed) json += (json && ',') + stringify(write(item));
+  return `[${json}]`;
+}
+
+function answer(event: Event): void {
+  event.preventDefault();
+  const question = parse((event as CustomEvent<string>).detail) as Question;
+  for (const id of question.giveUp ?? []) giveUp(id);
+  if (question.watch) watchField(targetOf(event));
+  const work = listOf(pending.values(), (each): Answer['pending'][number] => ({
+    id: each.id,
+    kind: each.kind,
+    label: each.label,
+    ageMs: now() - each.startedAt,
+    byInput: each.trigger.inputs > 0,
+  }));
+  const rewrite = stringify(rewriteOf(targetOf(event)));
+  const detail = `{"pending":${work},"requests":${listOf(made, String)}${rewrite ? `,"rewrittenTo":${rewrite}` : ''}}`;
+  if (targetOf(event) === window) made.clear();
+  dispatch(new NativeEvent(answerEvent, { detail }));
+}
+
+const isInstalled = !dispatch(new NativeEvent(askEvent, { detail: '{}', cancelable: true }));
+if (!isInstalled) {
+  keepSources();
+  trackTimers();
+  trackRequests();
+  addEventListener(askEvent, answer, true);
+  for (const type of inputEvents.split(' '))
+    addEventListener(type, (event) => enterInput(targetOf(event)), {
+      capture: true,
+      passive: true,
+    });
+}

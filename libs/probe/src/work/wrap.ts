@@ -1,0 +1,29 @@
+// Wraps built-ins so that their name, length, descriptor and source text stay as they were.
+const { apply } = Reflect;
+const sourceOf = Reflect.get(Function.prototype, 'toString');
+const proxySource = apply(sourceOf, new Proxy(() => {}, {}), []);
+/** By name, which also covers those of another frame. */
+const sources = new Map<string, string>();
+
+export type Call = (...given: unknown[]) => unknown;
+
+export function wrap(
+  owner: object | undefined,
+  name: string,
+  around: (call: Call, given: unknown[], self: unknown) => unknown,
+): void {
+  const native = owner && (Reflect.get(owner, name) as Call | undefined);
+  if (typeof native !== 'function') return;
+  sources.set(native.name, apply(sourceOf, native, []));
+  const wrapped = new Proxy(native, {
+    apply: (_, self, given) => around((...changed) => apply(native, self, changed), given, self),
+  });
+  Reflect.set(owner as object, name, wrapped);
+}
+
+export function keepSources(): void {
+  wrap(Function.prototype, 'toString', (call, _, self) => {
+    const source = call();
+    return source === proxySource ? (sources.get((self as Call).name) ?? source) : source;
+  });
+}
