@@ -32,6 +32,7 @@ const inlined = [
   'rate-limiter-flexible',
   'rxjs',
   'socks',
+  'tldts',
   'undici',
   'uuid',
   'ws',

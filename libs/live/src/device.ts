@@ -59,7 +59,6 @@ export function withOneTab(driver: Driver): Driver {
     url: () => deviceTab.url,
     location: () => Promise.resolve({ url: deviceTab.url, title: app() ?? '', loading: false }),
     pendingNavigation: () => Promise.resolve(undefined),
-    pendingScript: () => undefined,
   };
   return { ...driver, tabs, navigation };
 }

@@ -142,7 +142,12 @@ export class Performer {
     const baseUrl = job.baseUrl ?? test.baseUrl;
     if (baseUrl !== undefined) this.setBaseUrl(baseUrl);
     else this.options.variables = this.freshVariables();
-    Object.assign(this.options, { subflows, overlays: test.overlays, timeoutMs: test.timeoutMs });
+    Object.assign(this.options, {
+      subflows,
+      overlays: test.overlays,
+      allowErrors: test.allowErrors,
+      timeoutMs: test.timeoutMs,
+    });
 
     const keys = stepKeys(test);
     const setUp = await this.unrecorded(() =>

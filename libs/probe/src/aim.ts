@@ -2,11 +2,12 @@ import type { Point } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
 import { clickableOf, isEnabled, kindOf, labelsOf } from './controls.ts';
 import { begin, guardPointer } from './guard.ts';
-import type { AimRequest, Blocked, FramePlacement } from './protocol.ts';
+import { type AimRequest, type Blocked, type FramePlacement, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
-import { markAction, nextFrame } from './time.ts';
+import { nextFrame } from './time.ts';
 import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';
+import { isClearOverItsLook, isSeen, isTransparent } from './visibility.ts';
 
 const interactive = 'a[href], button, input, select, textarea, [role=button], [role=link]';
 const offScreen: Blocked = { obstacle: "it can't be scrolled into view" };
@@ -19,6 +20,11 @@ export function reaches(hit: Element, element: Element): boolean {
   if (clickable !== element && clickableOf(hit) === clickable) return true;
   const taker = lineOf(hit).find((part) => part.matches(`label, ${interactive}`));
   return taker instanceof HTMLLabelElement && taker.control === element;
+}
+
+/** Whether nothing shows where this element is, neither itself nor a label or a look in its place. */
+export function isOutOfSight(element: Element): boolean {
+  return isTransparent(element) && !isClearOverItsLook(element) && !labelsOf(element).some(isSeen);
 }
 
 function boxesOf(element: Element): DOMRect[] {
@@ -176,8 +182,8 @@ export async function aim(
   const point = clearPoint(element, position, false);
   if ('obstacle' in point || purpose === 'hover') return point;
   if (!isEnabled(element)) return { obstacle: 'it is disabled' };
+  if (isOutOfSight(element)) return transparent;
 
-  markAction();
   const isSingle = purpose === 'click' || purpose === 'resume';
   guardPointer({
     reaches: (hit) => reaches(hit, element),

@@ -1,18 +1,25 @@
 import { placeFrame } from './aim.ts';
+import { hadEffects } from './effects.ts';
 import { hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
 import { entriesOf } from './storage.ts';
-import { nextChange, paints, settle } from './time.ts';
+import { drawn, nextChange, paints } from './time.ts';
+import { pendingWork, rewriteOf, timersToEnd, watchField } from './work/ask.ts';
 
 /** What the probe is in every engine, with a layout or without. */
 export const basics = {
   find,
   focused,
   readBack,
-  settle,
+  drawn,
+  pendingWork,
+  timersToEnd,
+  watchField,
+  rewriteOf,
+  hadEffects,
   paints,
   nextChange,
   location: () => ({

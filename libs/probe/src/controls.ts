@@ -1,6 +1,6 @@
 import type { ControlKind } from '@matinee/replay/element';
 import { getAriaCheckedRoles, getAriaDisabled, getAriaRole, isElementVisible } from 'ivya/utils';
-import { descendantsOf, lineOf } from './tree.ts';
+import { childrenOf, descendantsOf, lineOf } from './tree.ts';
 
 const wholeTypes = /^(date|time|datetime-local|month|week|range|color)$/;
 const checkedRoles = getAriaCheckedRoles();
@@ -43,8 +43,36 @@ export function clickableOf(element: Element): Element {
   );
 }
 
+const flatText = (node: Node): string =>
+  node instanceof Element
+    ? childrenOf(node)
+        .map((child) => (child.nodeName === 'STYLE' ? '' : flatText(child)))
+        .join('')
+        .trim()
+    : node instanceof Text
+      ? node.data.trim()
+      : '';
+
+/** Whether an element is no more than a wrapper of controls that are disabled. */
+function wrapsDisabled(element: Element): boolean {
+  let first: Element | undefined;
+  for (const part of descendantsOf(element)) {
+    if (!part.matches('button, a[href], input:not([type=hidden]), select, textarea, [role=button]'))
+      continue;
+    if (!getAriaDisabled(part)) return false;
+    first ??= part;
+  }
+  return (
+    first !== undefined &&
+    (element.hasAttribute('disabled') || flatText(first) === flatText(element))
+  );
+}
+
 export function isEnabled(element: Element): boolean {
-  return !getAriaDisabled(controlOf(element)) && !getAriaDisabled(clickableOf(element));
+  if (element.localName.includes('-') && element.matches(':disabled')) return false;
+  const [control, clickable] = [controlOf(element), clickableOf(element)];
+  if (getAriaDisabled(control) || getAriaDisabled(clickable)) return false;
+  return kindOf(control) !== undefined || !wrapsDisabled(clickable);
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {

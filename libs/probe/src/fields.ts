@@ -1,5 +1,5 @@
 import { collapse } from '@matinee/basics';
-import { veilOver } from './aim.ts';
+import { isOutOfSight, veilOver } from './aim.ts';
 import {
   clickableOf,
   controlOf,
@@ -8,12 +8,13 @@ import {
   valueOf,
   valueOfOptions,
 } from './controls.ts';
+import { watchEffects } from './effects.ts';
 import { announce, giveFiles, giveValue } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
-import type { Blocked, EncodedFile, Probe } from './protocol.ts';
+import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
-import { markAction, nextFrame } from './time.ts';
+import { nextFrame } from './time.ts';
 import { activeElement, isWithin, lineOf } from './tree.ts';
 
 function fieldOf(ref: string): Element | undefined {
@@ -91,6 +92,7 @@ export async function focus(
       obstacle: isElsewhere ? `the focus stays on ${preview(active)}` : "it doesn't take the focus",
     };
   }
+  if (!hadFocus && isOutOfSight(element)) return transparent;
   const isNative = isNativeField(field);
   if (
     purpose !== 'keys' &&
@@ -98,7 +100,6 @@ export async function focus(
   )
     return { obstacle: 'it is read-only' };
 
-  markAction();
   if (purpose === 'replace') {
     placeCaret(field, 'all');
     guardKeys((hit) => takesKeysFor(ref, hit));
@@ -151,9 +152,10 @@ export function select(
   if (choose) {
     list.selectedIndex = -1;
     for (const option of chosen) option.selected = true;
+    watchEffects(list);
     announce(list);
   }
-  return { value };
+  return { value, heading: options[0]?.value };
 }
 
 export function setFiles(ref: string, files: EncodedFile[]): Blocked | undefined {

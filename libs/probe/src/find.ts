@@ -12,8 +12,9 @@ import type { Probe } from './protocol.ts';
 import { resolve } from './query.ts';
 import { elementOf, isReused, refOf } from './refs.ts';
 import { preview, visibleText } from './text.ts';
-import { settle, watchForChange } from './time.ts';
+import { watchForChange } from './time.ts';
 import { activeElement, isFrame } from './tree.ts';
+import { isClearOverItsLook, whyUnseen } from './visibility.ts';
 
 function isUsableUnseen(element: Element): boolean {
   if (element.matches('input[type=file], input[type=hidden], meta, link')) return true;
@@ -27,7 +28,8 @@ function describe(element: Element, ref: string, attribute?: string): UiElement 
   const control = controlOf(element);
   const kind = kindOf(control);
   const visible = isElementVisible(element);
-  const { shown, source } = visibleText(element);
+  const unseen = visible ? whyUnseen(element) : undefined;
+  const { shown, source, edges } = visibleText(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   return {
     ref,
@@ -36,13 +38,17 @@ function describe(element: Element, ref: string, attribute?: string): UiElement 
     preview: preview(element),
     text: shown,
     sourceText: source === shown ? undefined : source,
+    edges: edges.length > 2 ? edges : undefined,
     control: kind,
     value: valueOf(control),
     maxLength: isNativeField(control) && control.maxLength >= 0 ? control.maxLength : undefined,
     attribute: attribute === undefined ? undefined : (element.getAttribute(attribute) ?? undefined),
     checked: kind === 'toggle' ? getAriaChecked(control) : undefined,
-    visible,
-    usableUnseen: visible ? undefined : isUsableUnseen(element),
+    visible: visible && !unseen,
+    unseen,
+    usableUnseen: visible
+      ? unseen && unseen === 'transparent' && isClearOverItsLook(element)
+      : isUsableUnseen(element),
     enabled: isEnabled(element),
     box: { x, y, width, height },
     origin,
@@ -58,7 +64,7 @@ function whyNoPage(): string | undefined {
 
 export function find(
   target: Target,
-  { limit = 5, attribute }: FindOptions,
+  { limit = 5, attribute, ...reading }: FindOptions,
 ): ReturnType<Probe['find']> {
   watchForChange();
   const reason = whyNoPage();
@@ -70,7 +76,7 @@ export function find(
 
   let matches;
   try {
-    matches = resolve(target);
+    matches = resolve(target, reading);
   } catch (error) {
     return { state: 'invalid', reason: messageOf(error) };
   }
@@ -85,7 +91,10 @@ export function find(
     };
   }
   const isByRole = typeof target !== 'string' && target.role !== undefined;
-  const widened = isByRole && matches.all.length === 0 ? resolve(target, true) : matches;
+  const widened =
+    isByRole && matches.all.length === 0
+      ? resolve(target, { ...reading, includeHidden: true })
+      : matches;
   return {
     state: 'found',
     total: matches.all.length,
@@ -101,8 +110,7 @@ export function focused(): ReturnType<Probe['focused']> {
   return { element: describe(element, refOf(element)), isFrame: isFrame(element) };
 }
 
-export async function readBack(ref: string): Promise<UiElement | undefined> {
-  await settle();
+export function readBack(ref: string): UiElement | undefined {
   const element = elementOf(ref);
   if (!element || isReused(ref, element)) return undefined;
   const state = describe(element, ref);

@@ -11,8 +11,7 @@ export function giveValue(field: HTMLInputElement, value: string): void {
   Reflect.set(HTMLInputElement.prototype, 'value', value, field);
 }
 
-export function giveFiles(input: HTMLInputElement, files: EncodedFile[]): Blocked | undefined {
-  if (files.length > 1 && !input.multiple) return { obstacle: 'it takes only one file' };
+export function transferOf(files: EncodedFile[]): DataTransfer {
   const transfer = new DataTransfer();
   for (const { name, contentType, base64 } of files) {
     const binary = atob(base64);
@@ -20,7 +19,12 @@ export function giveFiles(input: HTMLInputElement, files: EncodedFile[]): Blocke
     for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
     transfer.items.add(new File([bytes], name, { type: contentType }));
   }
-  input.files = transfer.files;
+  return transfer;
+}
+
+export function giveFiles(input: HTMLInputElement, files: EncodedFile[]): Blocked | undefined {
+  if (files.length > 1 && !input.multiple) return { obstacle: 'it takes only one file' };
+  input.files = transferOf(files).files;
   announce(input);
   return undefined;
 }

@@ -14,4 +14,3 @@ export { source as agentSource } from './generated/agent.ts';
 export * from './agent/protocol.ts';
 export { source as databasesSource } from './generated/databases.ts';
 export { source as trackerSource } from './generated/tracker.ts';
-export * from './work/protocol.ts';

@@ -1,5 +1,6 @@
 import { aim, aimThrough } from './aim.ts';
 import { basics, install } from './basics.ts';
+import { dropFiles } from './drop-files.ts';
 import { focus } from './fields.ts';
 import { guardPaste } from './guard.ts';
 import { namesAt } from './names-at.ts';
@@ -13,6 +14,7 @@ const probe: Probe = {
   ...basics,
   aim,
   aimThrough,
+  dropFiles,
   guardPaste,
   focus,
   reveal,

@@ -1,6 +1,7 @@
 import type { Sighting } from '@matinee/heal';
 import type { Box, Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
 import type { Lineup, Naming } from '@matinee/replay/recognition';
+import type { PageWork } from '@matinee/replay/work';
 import type { Target } from '@matinee/steps';
 
 /** The global that holds the probe, in its isolated world. */
@@ -31,6 +32,9 @@ export interface NativeDrag {
 export interface Blocked {
   obstacle: string;
 }
+
+/** Hovering over it may be what shows it. */
+export const transparent: Blocked = { obstacle: 'it is fully transparent' };
 
 /** Where a frame's viewport lies in the viewport of the document that holds it. */
 export interface FramePlacement extends Point {
@@ -64,8 +68,15 @@ export interface Probe {
   /** Looks in this document alone: a target's `frame` is the driver's to resolve. */
   find: (target: Target, options: FindOptions) => Finding | { state: 'invalid'; reason: string };
   focused: () => { element: UiElement; isFrame: boolean } | undefined;
-  readBack: (ref: string) => Promise<UiElement | undefined>;
-  settle: () => Promise<void>;
+  readBack: (ref: string) => UiElement | undefined;
+  drawn: () => Promise<void>;
+  pendingWork: (giveUp: string[]) => PageWork;
+  /** Waits for a frame, and for the timers that input has started in this many milliseconds. */
+  timersToEnd: (sinceMs: number) => Promise<void>;
+  watchField: (ref: string) => void;
+  rewriteOf: (ref: string) => string | undefined;
+  /** Whether the page has changed, apart from the list, since `select` last chose an option. */
+  hadEffects: () => boolean;
   /** Waits for the next frame, and says whether it came in time. */
   paints: (maxMs: number) => Promise<boolean>;
   nextChange: (maxMs: number) => Promise<void>;
@@ -90,8 +101,14 @@ export interface Probe {
   hasFocus: (ref: string) => boolean;
   setValue: (ref: string, value: string) => Blocked | undefined;
   /** Gives the value that the list has with these options, and chooses them if asked to. */
-  select: (ref: string, options: string[], choose: boolean) => { value: string } | Blocked;
+  select: (
+    ref: string,
+    options: string[],
+    choose: boolean,
+  ) => { value: string; heading?: string } | Blocked;
   setFiles: (ref: string, files: EncodedFile[]) => Blocked | undefined;
+  /** Drops files on an element, and says whether the page took them. */
+  dropFiles: (ref: string, files: EncodedFile[]) => Promise<boolean>;
 
   /** With `varied`, each call tries another edge of the viewport. */
   reveal: (ref: string, varied: boolean) => Promise<Blocked | undefined>;

@@ -1,3 +1,5 @@
+import { collapse, containsWhole } from '@matinee/basics';
+import type { FindOptions } from '@matinee/replay/element';
 import type { Target, TargetQuery } from '@matinee/steps';
 import {
   getByAltTextSelector,
@@ -10,7 +12,11 @@ import {
   Ivya,
 } from 'ivya';
 import { getAriaRole, isElementVisible } from 'ivya/utils';
+import { ownText } from './text.ts';
+import { isWithin, lineOf } from './tree.ts';
+import { isBehindModal, whyUnseen } from './visibility.ts';
 
+const maxTwins = 500;
 const engine = /Firefox/.test(navigator.userAgent) ? 'firefox' : 'chromium';
 const ivya = Ivya.create({ browser: engine, testIdAttribute: 'data-testid' });
 
@@ -38,20 +44,31 @@ function selectorOf(target: TargetQuery, includeHidden: boolean): string {
   return target.css;
 }
 
-function matchQuery(target: TargetQuery, root: Node, includeHidden: boolean): Element[] {
-  const filter =
-    target.hasText === undefined ? '' : ` >> internal:has-text=${JSON.stringify(target.hasText)}i`;
-  return ivya.querySelectorAll(
-    ivya.parseSelector(selectorOf(target, includeHidden) + filter),
+interface Reading extends Pick<FindOptions, 'purpose' | 'inPart'> {
+  /** A role matches only what assistive technology sees, unless this is set. */
+  includeHidden?: boolean;
+}
+
+function matchQuery(target: TargetQuery, root: Node, reading: Reading = {}): Element[] {
+  const { hasText } = target;
+  const filter = hasText === undefined ? '' : ` >> internal:has-text=${JSON.stringify(hasText)}i`;
+  const matches = ivya.querySelectorAll(
+    ivya.parseSelector(selectorOf(target, reading.includeHidden ?? false) + filter),
     root,
   );
+  if (hasText === undefined || reading.inPart) return matches;
+  const wanted = collapse(hasText).toLowerCase();
+  return matches.filter((element) => {
+    const { text, edges } = ownText(element);
+    return containsWhole(text, wanted, edges);
+  });
 }
 
 function matchWords(words: string, root: Node): Element[] {
-  const byText = matchQuery({ text: words }, root, false);
+  const byText = matchQuery({ text: words }, root);
   if (byText.some(isElementVisible) || !/[#.[>:+~]/.test(words)) return byText;
   try {
-    const byCss = matchQuery({ css: words }, root, false);
+    const byCss = matchQuery({ css: words }, root);
     return byCss.length > 0 ? byCss : byText;
   } catch {
     // Text with punctuation needn't be a selector.
@@ -71,8 +88,34 @@ export interface LostScope {
   picked: Element[];
 }
 
-/** A role matches only what assistive technology sees, unless `includeHidden` is set. */
-export function resolve(target: Target, includeHidden = false): Resolved | LostScope {
+/** Whether the pointer rests on what holds this match and no other, such as its row. */
+function isHovered(element: Element, matches: Element[]): boolean {
+  const own = lineOf(element).findLast((part) =>
+    matches.every((other) => other === element || !isWithin(other, part)),
+  );
+  return own?.matches(':hover') ?? false;
+}
+
+/** An action can also use what shows on hover, or once it has been scrolled to. */
+function usable(laidOut: Element[], seen: Element[], nth: number | undefined): Element[] {
+  if (seen.length === laidOut.length) return seen;
+  const [only, another] = seen;
+  if (nth === undefined && only && !another && !isHovered(only, laidOut)) return seen;
+  const near = laidOut.filter((element) => {
+    const why = whyUnseen(element);
+    return !why || (why === 'transparent' && getComputedStyle(element).pointerEvents !== 'none');
+  });
+  return near.length > (nth ?? 0) ? near : laidOut;
+}
+
+function pick(visible: Element[], nth: number | undefined, { purpose }: Reading): Element[] {
+  if (nth !== undefined) return visible.slice(nth, nth + 1);
+  if (purpose === 'list' || visible.length < 2 || visible.length > maxTwins) return visible;
+  const inFront = visible.filter((element) => !isBehindModal(element));
+  return inFront.length > 0 ? inFront : visible;
+}
+
+export function resolve(target: Target, reading: Reading = {}): Resolved | LostScope {
   const { scope, nth } = typeof target === 'string' ? ({} as TargetQuery) : target;
   let root: Node = document;
   if (scope !== undefined) {
@@ -84,9 +127,11 @@ export function resolve(target: Target, includeHidden = false): Resolved | LostS
     root = container;
   }
   const all =
-    typeof target === 'string' ? matchWords(target, root) : matchQuery(target, root, includeHidden);
-  const visible = all.filter(isElementVisible);
-  return { all, visible, picked: nth === undefined ? visible : visible.slice(nth, nth + 1) };
+    typeof target === 'string' ? matchWords(target, root) : matchQuery(target, root, reading);
+  const laidOut = all.filter(isElementVisible);
+  const seen = laidOut.filter((element) => !whyUnseen(element));
+  const visible = (reading.purpose ?? 'action') === 'action' ? usable(laidOut, seen, nth) : seen;
+  return { all, visible, picked: pick(visible, nth, reading) };
 }
 
 /** An empty list, or a wrapper of positioned children, has no size and is a scope all the same. */

@@ -1,5 +1,6 @@
-import { collapse } from '@matinee/basics';
+import { collapse, edgeMark, withoutMarks } from '@matinee/basics';
 import { childrenOf } from './tree.ts';
+import { isClippedAway, isFadedOut } from './visibility.ts';
 
 function transformed(text: string, transform: string): string {
   if (transform === 'uppercase') return text.toUpperCase();
@@ -39,29 +40,53 @@ function captionOf(element: Element): string | undefined {
 }
 
 /** The text that a person sees. Unlike `innerText`, it follows shadow roots and slots. */
-export function visibleText(root: Element): { shown: string; source: string } {
+export function visibleText(root: Element): { shown: string; source: string; edges: number[] } {
   let shown = '';
   let source = '';
+  // What is out of sight as a whole still has a text to be known by.
+  const isInSight = !isClippedAway(root);
   function add(text: string, transform = 'none'): void {
     shown += transformed(text, transform);
     source += text;
   }
-  function visit(element: Element): void {
+  function visit(element: Element, mayBeClipped: boolean): void {
     const style = getComputedStyle(element);
     if (isFoldedAway(element, style)) return;
+    if (element !== root && isFadedOut(element, style)) return;
+    const isAtRisk =
+      mayBeClipped || style.position === 'fixed' || /hidden|clip/.test(style.overflow);
+    const caption = captionOf(element);
+    const children = caption === undefined ? shownChildren(element) : [new Text(caption)];
+    // A child can lie outside its parent, so each is judged by itself.
+    const hasWords = children.some((child) => child instanceof Text && child.data.trim() !== '');
+    const isShown =
+      style.visibility === 'visible' &&
+      !(isInSight && isAtRisk && hasWords && isClippedAway(element));
     const gap =
       /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'br' ? '' : ' ';
-    const caption = captionOf(element);
-    add(gap);
-    for (const child of caption === undefined ? shownChildren(element) : [new Text(caption)]) {
-      if (child instanceof Element) visit(child);
-      else if (child instanceof Text && style.visibility === 'visible')
-        add(child.data, style.textTransform);
+    add(gap + edgeMark);
+    for (const child of children) {
+      if (child instanceof Element) visit(child, isAtRisk);
+      else if (child instanceof Text && isShown) add(child.data, style.textTransform);
     }
-    add(gap);
+    add(edgeMark + gap);
   }
-  visit(root);
-  return { shown: collapse(shown), source: collapse(source) };
+  visit(root, false);
+  const { text, edges } = withoutMarks(shown);
+  return { shown: text, source: shown === source ? text : withoutMarks(source).text, edges };
+}
+
+/** All of an element's text, hidden or not and in lower case, as `hasText` reads it. */
+export function ownText(root: Element): ReturnType<typeof withoutMarks> {
+  function marked(node: Node): string {
+    if (node instanceof Text) return node.data;
+    if (node instanceof Element && node.matches('script, style, noscript')) return '';
+    const { shadowRoot } = node as Partial<Element>;
+    const inner = node instanceof HTMLInputElement ? captionOf(node) : undefined;
+    const parts = [...node.childNodes, ...(shadowRoot ? [shadowRoot] : [])].map(marked);
+    return edgeMark + (inner ?? parts.join('')) + edgeMark;
+  }
+  return withoutMarks(marked(root).toLowerCase());
 }
 
 /** Cuts between words, so that no part of a secret is left for redaction to miss. */

@@ -1,15 +1,7 @@
-let ownTimers = 0;
-let idsForFrame = 0;
+import { ownTimer } from './work/protocol.ts';
 
-/** For an engine that numbers its frames and its timers in one series. */
-export function countFramesAsTimers(): void {
-  idsForFrame = 1;
-}
-
-function after(ms: number, callback: () => void): number {
-  ownTimers += 1;
-  return setTimeout(callback, ms);
-}
+// In an engine with no isolated world, the page's tracker sees these timers too.
+const after = (ms: number, callback: () => void): number => setTimeout(callback, ms, ownTimer);
 
 export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => after(ms, resolve));
@@ -19,7 +11,6 @@ export function pause(ms: number): Promise<void> {
 export function paints(maxMs: number): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = after(maxMs, () => resolve(false));
-    ownTimers += idsForFrame;
     requestAnimationFrame(() => {
       clearTimeout(timer);
       resolve(true);
@@ -32,28 +23,21 @@ export async function nextFrame(): Promise<void> {
   await paints(100);
 }
 
-/** Timer ids count up across worlds, which shows how many the page has set without touching it. */
-function pageTimers(): number {
-  const id = after(0, () => {});
-  clearTimeout(id);
-  return id - ownTimers;
+const maxBusyMs = 1000;
+
+/** Waits for the tasks that are queued, such as the slices in which a framework renders. */
+function idle(): Promise<unknown> {
+  const { scheduler } = globalThis as {
+    scheduler?: { postTask?: (task: () => void, options: object) => Promise<void> };
+  };
+  const done = scheduler?.postTask?.(() => {}, { priority: 'background' });
+  return done ? Promise.race([done, pause(maxBusyMs)]) : pause(0);
 }
 
-let timersBeforeAction = 0;
-
-export function markAction(): void {
-  timersBeforeAction = pageTimers();
-}
-
-const secondThoughtsMs = 300;
-
-/** Waits a frame, and longer only if the page has put off some work since the last action began. */
-export async function settle(): Promise<void> {
+/** Waits until the page has drawn what it has been given. */
+export async function drawn(): Promise<void> {
   await nextFrame();
-  if (pageTimers() === timersBeforeAction) return;
-  await pause(secondThoughtsMs);
-  await nextFrame();
-  markAction();
+  await idle();
 }
 
 let hasChanged = true;

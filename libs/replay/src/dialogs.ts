@@ -2,6 +2,7 @@ import { counted } from '@matinee/basics';
 import { answersIn, type DialogAnswer, expand, type StepFlags } from '@matinee/steps';
 import type { Dialog } from './driver/facets.ts';
 import { StepFailure } from './failure.ts';
+import { NotYet } from './patience.ts';
 import type { StepContext } from './steps/context.ts';
 import { quote } from './wording.ts';
 
@@ -16,19 +17,16 @@ export class DialogAnswers {
     this.isList = Array.isArray(dialog);
   }
 
-  /** Why the step can't pass yet, if a dialog that isn't optional has yet to open. */
-  get missing(): string | undefined {
-    if (this.answers.slice(this.used).every(({ optional }) => optional)) return undefined;
-    return this.used === 0 ? 'none opened' : `only ${this.used} opened`;
-  }
-
-  get isUsedUp(): boolean {
-    return this.used >= this.answers.length;
-  }
-
-  /** Worded to follow "Expected". */
-  get goal(): string {
-    return `the step to raise ${this.answers.length === 1 ? 'a dialog' : counted(this.answers.length, 'dialog')}`;
+  /** A dialog can come after a request or a timer, when its step is done. */
+  async awaitAll(context: StepContext): Promise<void> {
+    const { answers } = this;
+    if (this.used < answers.length) await context.settling.settle(context);
+    const goal = `the step to raise ${answers.length === 1 ? 'a dialog' : counted(answers.length, 'dialog')}`;
+    await context.patience.until(goal, () => {
+      if (answers.slice(this.used).every(({ optional }) => optional)) return undefined;
+      const opened = this.used === 0 ? 'none opened' : `only ${this.used} opened`;
+      return new NotYet(`${opened}. If it may not, give its answer "optional: true"`);
+    });
   }
 
   /** A single answer serves every dialog of its step. */

@@ -6,6 +6,7 @@ export type * from './driver/element.ts';
 export type * from './driver/facets.ts';
 export type * from './driver/input.ts';
 export type * from './driver/recognition.ts';
+export type * from './driver/work.ts';
 export { Echoes } from './echoes.ts';
 export { snapshotsOf } from './evidence/snapshots.ts';
 export { FingerprintMemory } from './healing/memory.ts';

@@ -3,27 +3,56 @@ import type { Message } from './driver/device.ts';
 import type { Driver } from './driver/driver.ts';
 import type { Download, Exchange, SocketEvent } from './driver/facets.ts';
 import { isPasteChord } from './driver/input.ts';
+import { type Action, Actions } from './settling/actions.ts';
+import { OwnSites } from './settling/sites.ts';
 
-export interface RequestEntry {
+/** Once an assertion has used it, it can't satisfy another after a later action. */
+export interface Usable {
+  /** How many actions there had been when it was first used. */
+  usedAt?: number;
+}
+
+export interface RequestEntry extends Usable {
   /** Its place among all requests, from 1. */
   number: number;
   exchange: Exchange;
+  /** When it began, and when its reply or its failure came, on the clock of `performance.now()`. */
+  at: number;
+  endedAt?: number;
+  /** The latest action when it began. */
+  action?: Action;
+  /** How many of the same method and address came before it, since that action. */
+  round: number;
   status?: number;
+  contentType?: string;
   failure?: string;
+  isCancelled?: boolean;
+  /** A step asked for its status. */
+  isExpected?: boolean;
   isFinished: boolean;
   /** Resolves with nothing if the browser has dropped it. */
   body?: () => Promise<string | undefined>;
 }
 
-export interface DownloadEntry {
+export interface DownloadEntry extends Usable {
   download: Download;
   state: 'running' | 'complete' | { failure: string };
 }
 
 const maxEntries = 20_000;
+const maxLagMs = 1000;
+const maxOpenMs = 60 * 60_000;
 const maxKeptBytes = 50_000_000;
-const unreadMs = 500;
 const dataTypes = new Set(['fetch', 'xhr']);
+
+export const isCall = ({ exchange }: RequestEntry): boolean => dataTypes.has(exchange.resourceType);
+export const isWrite = ({ exchange }: RequestEntry): boolean =>
+  !/^(GET|HEAD|OPTIONS)$/.test(exchange.method);
+/** Without its query, which may hold a token. */
+export const addressOf = ({ exchange }: RequestEntry): string =>
+  exchange.url.replace(/[?#].*/s, '');
+export const labelOf = (entry: RequestEntry): string =>
+  `${entry.exchange.method} ${addressOf(entry)}`;
 
 /** The longest fixed part of the address whose body a step reads, if it reads one. */
 function bodyUrlOf(step: Step): string[] {
@@ -46,14 +75,20 @@ export class Journal {
   /** The message whose code an `otp` step enters. */
   keptMessage?: Message;
   readonly requests: RequestEntry[] = [];
-  readonly messages: Extract<SocketEvent, { text: string }>[] = [];
+  readonly messages: (Extract<SocketEvent, { text: string }> & Usable)[] = [];
+  readonly actions = new Actions();
+  readonly sites = new OwnSites();
   readonly socketUrls = new Set<string>();
   readonly downloads: DownloadEntry[] = [];
   requestCount = 0;
   /** Old messages were dropped, so the absence of one can't be shown. */
   hasDroppedMessages = false;
   mayMissSockets = false;
-  private readonly openCalls = new Set<RequestEntry>();
+  scriptArrivedAt = -Infinity;
+  /** When each ended, if it has. */
+  private readonly open = new Map<RequestEntry, number | undefined>();
+  private readonly outcomeListeners: ((entry: RequestEntry) => void)[] = [];
+  private rounds = { action: 0, counts: new Map<string, number>() };
   private messageBytes = 0;
   private bodyBytes = 0;
 
@@ -81,31 +116,82 @@ export class Journal {
     ]);
   }
 
-  /** Names a call of the page's scripts that is under way, and started after this request count. */
-  openCallAfter(count: number): string | undefined {
-    const call = [...this.openCalls].find(({ number }) => number > count)?.exchange;
-    return call && `${call.method} ${call.url} is still under way`;
+  get hasOpenWrite(): boolean {
+    return this.recent(0).some((entry) => isWrite(entry) && entry.endedAt === undefined);
+  }
+
+  /** The requests that are open, or that finished less than this long ago. */
+  recent(ms: number): RequestEntry[] {
+    const now = performance.now();
+    for (const [entry, finishedAt = now] of this.open)
+      if (now - finishedAt > maxLagMs || now - entry.at > maxOpenMs) this.open.delete(entry);
+    return [...this.open].flatMap(([entry, finishedAt]) =>
+      finishedAt === undefined || now - finishedAt < ms ? entry : [],
+    );
+  }
+
+  /** The listener gets each request once its reply or its failure has come. */
+  onOutcome(listener: (entry: RequestEntry) => void): void {
+    this.outcomeListeners.push(listener);
+  }
+
+  /** Whether an assertion may use something now. */
+  mayUse({ usedAt }: Usable): boolean {
+    return usedAt === undefined || usedAt === this.actions.count;
+  }
+
+  use(entry: Usable): void {
+    entry.usedAt ??= this.actions.count;
+  }
+
+  private roundOf(label: string): number {
+    const { count: action } = this.actions;
+    if (this.rounds.action !== action || this.rounds.counts.size > maxEntries)
+      this.rounds = { action, counts: new Map() };
+    const round = this.rounds.counts.get(label) ?? 0;
+    this.rounds.counts.set(label, round + 1);
+    return round;
+  }
+
+  private end(entry: RequestEntry): void {
+    if (entry.endedAt !== undefined) return;
+    entry.endedAt = performance.now();
+    for (const listener of this.outcomeListeners) listener(entry);
   }
 
   private addRequest(exchange: Exchange): void {
-    const entry: RequestEntry = { number: (this.requestCount += 1), exchange, isFinished: false };
-    if (this.requests.push(entry) > maxEntries) this.requests.splice(0, maxEntries / 10);
-    if (dataTypes.has(exchange.resourceType)) this.openCalls.add(entry);
+    const entry: RequestEntry = {
+      number: (this.requestCount += 1),
+      exchange,
+      at: performance.now(),
+      action: this.actions.latest,
+      round: 0,
+      isFinished: false,
+    };
+    entry.round = this.roundOf(labelOf(entry));
+    if (this.requests.push(entry) > maxEntries)
+      for (const old of this.requests.splice(0, maxEntries / 10)) this.open.delete(old);
+    this.open.set(entry, undefined);
     void exchange.reply.then((reply) => {
       if (!reply) return;
       let body: Promise<string | undefined> | undefined;
       entry.status = reply.status;
+      entry.contentType = reply.headers['content-type'];
       entry.body = () => (body ??= reply.body().then(String, () => undefined));
       const isData = dataTypes.has(exchange.resourceType) || exchange.resourceType === 'document';
       const isWanted = isData && this.bodyUrls.some((part) => exchange.url.includes(part));
       if (isWanted && this.bodyBytes < maxKeptBytes)
         void entry.body().then((text = '') => (this.bodyBytes += text.length));
       // A reply that the page never reads is never reported as finished.
-      setTimeout(() => this.openCalls.delete(entry), unreadMs).unref();
+      if (isCall(entry)) this.open.delete(entry);
+      this.end(entry);
     });
-    void exchange.finished.then(({ failure }) => {
-      Object.assign(entry, { failure, isFinished: true });
-      this.openCalls.delete(entry);
+    void exchange.finished.then(({ failure, isCancelled }) => {
+      Object.assign(entry, { failure, isCancelled, isFinished: true });
+      if (this.open.has(entry)) this.open.set(entry, performance.now());
+      if (exchange.resourceType === 'script' && failure === undefined)
+        this.scriptArrivedAt = performance.now();
+      this.end(entry);
     });
   }
 
@@ -113,7 +199,7 @@ export class Journal {
     if (event.kind === 'unseen') return void (this.mayMissSockets = true);
     this.socketUrls.add(event.url);
     if (event.kind === 'opened') return;
-    this.messages.push(event);
+    this.messages.push({ ...event });
     this.messageBytes += event.text.length + 100;
     if (this.messageBytes <= maxKeptBytes) return;
     this.hasDroppedMessages = true;

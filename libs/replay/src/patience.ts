@@ -28,7 +28,7 @@ export class Patience {
 
   constructor(
     private readonly driver: Driver,
-    private readonly grantedMs: number,
+    readonly grantedMs: number,
   ) {
     this.timeoutMs = grantedMs;
   }
@@ -43,9 +43,15 @@ export class Patience {
     this.allow(this.grantedMs);
   }
 
+  /** Gives back time that went on something other than the step. */
+  extend(ms: number): void {
+    this.timeoutMs += ms;
+    this.allow(this.leftMs);
+  }
+
   /** Lets the step go on for this long before the page counts as not responding. */
   allow(ms: number): void {
-    const limitMs = ms + graceMs;
+    const limitMs = Math.round(ms) + graceMs;
     clearTimeout(this.watchdog);
     if (this.signal.aborted) return;
     this.watchdog = setTimeout(
@@ -126,7 +132,7 @@ export class Patience {
     }
   }
 
-  private record(finding: string): void {
+  record(finding: string): void {
     if (finding === this.lastFinding) return;
     this.lastFinding = finding;
     if (this.log.length === maxLogged) this.log.splice(maxLogged / 2, 1);

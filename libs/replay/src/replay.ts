@@ -62,6 +62,17 @@ async function limited<Value>(
   }
 }
 
+/** Aborts when `after` steps have had their time, or the run is someone else's. */
+const cleanupSignalFor = (abandon: AbortSignal | undefined): AbortSignal =>
+  AbortSignal.any([timeUp(cleanupMs), ...(abandon ? [abandon] : [])]);
+
+/** Node may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to. */
+function timeUp(ms: number): AbortSignal {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(new AppFault('The "after" steps ran out of time')), ms).unref();
+  return limit.signal;
+}
+
 class Replay {
   private readonly startedAt = performance.now();
   private readonly variables: Variables;
@@ -213,6 +224,7 @@ class Replay {
     const { job, ports, limitMs } = this;
     const { test } = job;
     const keys = stepKeys(test);
+    let cleanupSignal: AbortSignal | undefined;
     const runner = new StepRunner(driver, {
       variables: this.variables,
       readFile: ports.readFile,
@@ -220,6 +232,9 @@ class Replay {
       storageStates: job.storageStates,
       timeoutMs: test.timeoutMs,
       overlays: test.overlays,
+      allowErrors: test.allowErrors,
+      cleanupSignal: () => (cleanupSignal ??= cleanupSignalFor(ports.abandon)),
+      onWarning: (warning) => this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
       echoes: this.echoes,
@@ -238,16 +253,22 @@ class Replay {
     });
 
     const began = performance.now();
+    const endsAt = began + limitMs;
     const main = await limited(
       limitMs,
       `The run reached its limit of ${limitMs} ms`,
       [ports.cancel, ports.abandon],
       async (signal): Promise<Conclusion> => {
-        const setup = await runner.run(test.before ?? [], { signal, phase: 'before', keys });
+        const setup = await runner.run(test.before ?? [], {
+          signal,
+          phase: 'before',
+          keys,
+          endsAt,
+        });
         if (setup.status === 'cancelled') return cancelled;
         if (setup.status !== 'passed')
           return { status: 'broken', error: `A "before" step failed. ${setup.error}` };
-        return conclusionOf(await runner.run(test.steps, { signal, keys }));
+        return conclusionOf(await runner.run(test.steps, { signal, keys, endsAt }));
       },
     );
     if (ports.abandon?.aborted) return cancelled;

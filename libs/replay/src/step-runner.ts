@@ -1,9 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '@matinee/basics';
 import { ownTest } from '@matinee/heal';
-import { pendingStep, type StepPlace, type StepResult, type Verdict } from '@matinee/results';
 import {
-  catalogue,
+  pendingStep,
+  type StepPlace,
+  type StepResult,
+  type Verdict,
+  type Warning,
+} from '@matinee/results';
+import {
+  allSteps,
   defaults,
   describeStep,
   describeTarget,
@@ -26,9 +32,14 @@ import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
 import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
+import { isAction } from './settling/actions.ts';
+import { AppErrors } from './settling/app-errors.ts';
+import { LateChecks } from './settling/late-checks.ts';
+import { notHoldingYet, type Rest } from './settling/look-ahead.ts';
+import { Settling } from './settling/settling.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
+import { LateFailure, type StepRecord, withParents } from './step-record.ts';
 import { type Ending, verdictOf } from './step-verdict.ts';
-import { aftermath } from './steps/aftermath.ts';
 import { timeFor } from './steps/checks.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
@@ -36,6 +47,7 @@ import { perform, type PlainStep } from './steps/perform.ts';
 import type { Variables } from './variables.ts';
 import { compareNothing } from './visual/checkpoint.ts';
 import type { DoneStep } from './visual/visual-checks.ts';
+import { Warnings } from './warnings.ts';
 
 export interface RunnerOptions {
   variables: Variables;
@@ -45,6 +57,7 @@ export interface RunnerOptions {
   /** The default for each step. */
   timeoutMs?: number;
   overlays?: Overlay[];
+  allowErrors?: string[];
   /** Every step that may run, where that is known. Only what they need is then kept. */
   upcoming?: Step[];
   fingerprints?: FingerprintMemory;
@@ -52,8 +65,11 @@ export interface RunnerOptions {
   echoes?: Echoes;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
+  /** What ends a sub-flow's `after` steps once the run itself has been stopped. */
+  cleanupSignal?: () => AbortSignal;
   /** Takes each change to a step's result. */
   onStep?: (place: StepPlace, change: Partial<StepResult>) => void;
+  onWarning?: (warning: Warning) => void;
   /** Awaited once a step that holds no others has worked. A rejection fails the step. */
   compareScreen?: (done: DoneStep) => Promise<void>;
   /** Awaited around each step that holds no others. Neither may reject. */
@@ -75,6 +91,8 @@ interface RunOptions {
   signal?: AbortSignal;
   phase?: Phase;
   keys?: Map<Step, string>;
+  /** When the signal will abort for lack of time, on the clock of `performance.now()`. */
+  endsAt?: number;
 }
 
 /** What the steps of one test or sub-flow share. */
@@ -92,6 +110,10 @@ interface Flow {
   /** The sub-flow that the steps are from. */
   source?: string;
   heal?: boolean;
+  allowErrors: string[];
+  /** The step that holds these, and the steps that follow the current one. */
+  parent?: StepRecord;
+  rests: Rest[];
 }
 
 /** A list of results that steps are added to, and where it sits. */
@@ -112,8 +134,12 @@ export class StepRunner {
   private readonly startedAt: number;
   private performed = 0;
   private turns = 0;
-  /** The steps that no other may follow, which must wait for what they set off. */
-  private lastSteps = new Set<Step>();
+  private readonly settling: Settling;
+  private readonly lateChecks: LateChecks;
+  private readonly appErrors: AppErrors;
+  private readonly warnings: Warnings;
+  /** The assertions that didn't hold just before the latest action. */
+  private notHolding = new Set<Step>();
   private untried?: Ending;
 
   constructor(
@@ -121,21 +147,32 @@ export class StepRunner {
     private readonly options: RunnerOptions,
   ) {
     this.journal = new Journal(driver, options.upcoming);
+    this.settling = new Settling(driver, this.journal);
+    this.lateChecks = new LateChecks(this.journal, this.settling);
+    this.appErrors = new AppErrors(driver, this.journal, this.settling.work);
+    this.warnings = new Warnings(driver, options.onWarning);
     this.startedAt = options.startedAt ?? performance.now();
   }
 
   /** Never rejects. One call at a time. */
   async run(
     steps: Step[],
-    { signal, phase = 'steps', keys }: RunOptions = {},
+    { signal, phase = 'steps', keys, endsAt = Infinity }: RunOptions = {},
   ): Promise<StepsOutcome> {
-    const { variables, timeoutMs = defaults.timeoutMs, overlays = [] } = this.options;
+    const {
+      variables,
+      timeoutMs = defaults.timeoutMs,
+      overlays = [],
+      allowErrors = [],
+    } = this.options;
     const flow: Flow = {
       variables,
       timeoutMs,
       overlays,
       keys: keys ?? stepKeys({ name: '', steps }),
       trail: [],
+      allowErrors,
+      rests: [],
       named: this.named,
       signal: signal ?? new AbortController().signal,
     };
@@ -144,9 +181,16 @@ export class StepRunner {
     await this.journal.ready;
     this.performed = 0;
     this.turns = 0;
-    this.lastSteps = new Set();
-    this.markLast(steps);
-    const failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    this.settling.endsAt = endsAt;
+    this.journal.sites.add(variables.baseUrl);
+    this.appErrors.forget();
+    this.notHolding.clear();
+    const firstAction = this.journal.actions.count + 1;
+    let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    failure ??= await this.finish(firstAction);
+    this.lateChecks.forget();
+    if (!failure || failure.cause instanceof AppFault)
+      failure = (await this.judgeRequests(firstAction, failure ? steps : [])) ?? failure;
     // What failed after a step that was passed over may have failed for the lack of it.
     const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
     this.untried = undefined;
@@ -164,17 +208,75 @@ export class StepRunner {
     };
   }
 
+  /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
+  private finish(firstAction: number): Promise<Ending | undefined> {
+    const { latest } = this.journal.actions;
+    return this.blameLate(async () => {
+      if (latest && latest.number >= firstAction)
+        await latest.record.resume(async (context) => {
+          await this.driver.drawn();
+          await this.settling.finishWrites(context);
+          await this.driver.device?.checkApp();
+        });
+      await this.lateChecks.atEnd();
+    });
+  }
+
+  /** An error of the app explains whatever failed after it, so it takes that failure's place. */
+  private async judgeRequests(firstAction: number, cutShort: Step[]): Promise<Ending | undefined> {
+    const unreached = cutShort.length > 0 ? (this.options.upcoming ?? [...allSteps(cutShort)]) : [];
+    const { failures, warnings } = this.appErrors.judge(firstAction, unreached);
+    for (const warning of warnings) this.warnings.add(warning);
+    for (const late of failures) {
+      const ending = late.record.result.status === 'passed' ? await this.blame(late) : undefined;
+      if (ending) return ending;
+    }
+    return undefined;
+  }
+
+  private async blameLate(work: () => Promise<void>): Promise<Ending | undefined> {
+    try {
+      await work();
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof LateFailure)) throw error;
+      return this.blame(error);
+    }
+  }
+
+  /** Fails a step that had passed, and those around it up to one that may fail. */
+  private async blame({ record, cause }: LateFailure): Promise<Ending | undefined> {
+    const ending: Ending = { cause, title: describeStep(record.step), isLate: true };
+    if (cause instanceof Cancellation) return ending;
+    for (const { step, place, result } of withParents(record)) {
+      this.report(place, result, verdictOf(step, ending));
+      if (result === record.result) await this.options.afterStep?.(place, result);
+      if (step.allowFail && !this.driver.lost.aborted) return this.warnOf(ending);
+    }
+    return ending;
+  }
+
+  private warnOf({ cause, title: step }: Ending): undefined {
+    const [line] = messageOf(cause).split('\n', 1);
+    const message = `A step with allowFail failed: ${line}`;
+    this.warnings.add({ kind: 'allowedFailure', message, step });
+  }
+
   private async runList(steps: Step[], flow: Flow, shelf: Shelf): Promise<Ending | undefined> {
     if (shelf.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
-    for (const step of steps) {
+    for (const [index, step] of steps.entries()) {
+      if (!ending && isAction(step) && whySkipped(step, flow) === undefined)
+        ending = await this.blameLate(() => this.lateChecks.beforeAction(step));
       const result: StepResult = {
         ...pendingStep(step, flow.keys.get(step) ?? ''),
         round: shelf.round,
       };
       const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
       const skipReason = ending ? 'An earlier step ended the run' : whySkipped(step, flow);
-      if (skipReason === undefined) ending = await this.runStep(step, flow, place, result);
+      const rests = [{ steps, from: index + 1, variables: flow.variables }, ...flow.rests];
+      if (skipReason === undefined)
+        ending = await this.runStep(step, { ...flow, rests }, place, result);
       else {
         this.report(place, result, { ...result, status: 'skipped', skipReason });
         if (step.name !== undefined) flow.named.delete(step.name);
@@ -207,14 +309,19 @@ export class StepRunner {
     ];
     // What a step that may fail looks for is often absent, and anything like it is something else.
     const heal = step.heal ?? (step.allowFail ? false : flow.heal);
-    const inner = {
-      ...flow,
-      trail,
-      timeoutMs,
-      heal,
-      dialog: step.dialog ? new DialogAnswers(step.dialog) : flow.dialog,
+    const allowErrors = [...flow.allowErrors, ...(step.allowErrors ?? [])];
+    const dialog = step.dialog ? new DialogAnswers(step.dialog) : flow.dialog;
+    const record: StepRecord = {
+      step,
+      place,
+      result,
+      parent: flow.parent,
+      allowErrors,
+      resume: (work) => this.resume(record, inner, work),
     };
-    const context = this.contextFor(inner, place, result, timeFor(step, timeoutMs));
+    const inner: Flow = { ...flow, trail, timeoutMs, heal, dialog, allowErrors, parent: record };
+    const context = this.contextFor(inner, record, timeFor(step, timeoutMs));
+    this.warnings.step = describeStep(step);
     const { fingerprints: memory } = this.options;
     context.healer =
       memory &&
@@ -230,8 +337,10 @@ export class StepRunner {
     const carryOut = async (): Promise<void> => {
       if (step.type === 'use')
         ending = await this.use(step, inner, { place, results: (result.steps = []) }, context);
-      else if (step.type === 'repeat') ending = await this.repeat(step, inner, place, result);
+      else if (step.type === 'repeat') ending = await this.repeat(step, inner, record);
       else await this.performStep(step, inner, context);
+      if (!isPlain && !ending && step.dialog)
+        await this.resume(record, inner, async (later) => dialog?.awaitAll(later));
       if (isPlain)
         await (this.options.compareScreen ?? compareNothing)({
           step,
@@ -245,7 +354,8 @@ export class StepRunner {
     try {
       await (needsPixels(step) ? withPixels(context, signals, carryOut) : carryOut());
     } catch (error) {
-      ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
+      const cause = error instanceof LateFailure ? error.cause : error;
+      ending = { cause: this.haltOf(flow) ?? cause, title: describeStep(step) };
     }
     if (ending && isPlain) this.options.echoes?.cutShort();
 
@@ -262,14 +372,9 @@ export class StepRunner {
     });
     if (step.name !== undefined) flow.named.set(step.name, { hasPassed: !ending, requestCount });
     if (isPlain) await this.options.afterStep?.(place, result);
-    return (step.allowFail || isPassedOver) && !this.haltOf(flow) ? undefined : ending;
-  }
-
-  private markLast(steps: Step[]): void {
-    for (const step of steps.filter(({ disabled }) => !disabled).toReversed()) {
-      this.lastSteps.add(step);
-      if (step.onlyIf === undefined) return;
-    }
+    if (!ending || ending.isLate || this.haltOf(flow)) return ending;
+    if (isPassedOver) return undefined;
+    return step.allowFail ? this.warnOf(ending) : ending;
   }
 
   /** Loops within loops could otherwise fill the memory, or keep every other run from its turn. */
@@ -288,20 +393,34 @@ export class StepRunner {
   }
 
   private oversee(flow: Flow, context: StepContext, work: () => Promise<void>): Promise<void> {
-    this.performed += 1;
     return this.dialogs.during(context, flow.dialog, () =>
       context.patience.oversee(work, [flow.signal, this.driver.lost]),
     );
   }
 
-  private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
-    return this.oversee(flow, context, async () => {
-      const { requestCount } = this.journal;
-      await perform(step, context);
-      if (step.dialog) await context.patience.holdWhile(() => flow.dialog?.missing, 2000);
-      if (catalogue[step.type].group === 'action')
-        await aftermath(context, requestCount, this.lastSteps.has(step));
+  private async resume(
+    record: StepRecord,
+    flow: Flow,
+    work: (context: StepContext) => Promise<void>,
+  ): Promise<void> {
+    const context = this.contextFor(flow, record);
+    await this.oversee(flow, context, () => work(context)).catch((error: unknown) => {
+      throw new LateFailure(record, this.haltOf(flow) ?? error);
     });
+  }
+
+  private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
+    this.performed += 1;
+    return this.oversee(flow, context, async () => {
+      await perform(step, context);
+      if (step.dialog) await flow.dialog?.awaitAll(context);
+    });
+  }
+
+  private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
+    if (!isAction(context.record.step)) return;
+    this.notHolding = await notHoldingYet(context, flow.rests, this.options.subflows);
+    this.journal.actions.begin(context.record);
   }
 
   private async use(
@@ -319,72 +438,70 @@ export class StepRunner {
       variables: flow.variables.forSubflow(test, step.with),
       timeoutMs: step.timeoutMs ?? test.timeoutMs ?? flow.timeoutMs,
       overlays: [...flow.overlays, ...(test.overlays ?? [])],
+      allowErrors: [...flow.allowErrors, ...(test.allowErrors ?? [])],
       keys: stepKeys(test),
       source: step.test,
       named: new Map(),
     };
     const steps = [...(test.before ?? []), ...test.steps];
-    if (this.lastSteps.has(step)) this.markLast(steps);
-    const ending = await this.runList(steps, inner, shelf);
-    const signal = flow.signal.aborted ? new AbortController().signal : flow.signal;
-    const cleanup = await this.runList(test.after ?? [], { ...inner, signal }, shelf);
+    let ending = await this.runList(steps, inner, shelf);
+    if (!test.after?.length) return ending;
+    // A check that is made late must not keep the clean-up from running.
+    ending ??= await this.blameLate(() => this.lateChecks.atEnd());
+    this.lateChecks.forget();
+    // They run after a cancel too, and can be stopped by what stops the test's own.
+    const signal = flow.signal.aborted
+      ? (this.options.cleanupSignal?.() ?? flow.signal)
+      : flow.signal;
+    const cleanup = await this.runList(test.after, { ...inner, signal }, shelf);
     return ending ?? cleanup;
   }
 
   private async repeat(
     step: StepOf<'repeat'>,
     flow: Flow,
-    place: StepPlace,
-    result: StepResult,
+    record: StepRecord,
   ): Promise<Ending | undefined> {
+    const { place, result } = record;
     const results = (result.steps = []);
-    let requestCount = 0;
     for (let round = 1; ; round++) {
       const goesOn =
         step.while === undefined
           ? round <= (step.times ?? 0)
-          : await this.shows(step.while, flow, this.contextFor(flow, place, result), requestCount);
+          : await this.shows(step.while, flow, this.contextFor(flow, record));
       if (!goesOn) return undefined;
       if (step.while !== undefined && round > (step.max ?? 0))
         throw new StepFailure(
           `Expected ${describeTarget(step.while)} to be gone after ${step.max} rounds, but it still shows`,
         );
-      if (round === step.times && this.lastSteps.has(step)) this.markLast(step.steps);
-      ({ requestCount } = this.journal);
       const ending = await this.runList(step.steps, flow, { place, results, round });
       if (ending) return ending;
     }
   }
 
-  private async shows(
-    target: Target,
-    flow: Flow,
-    context: StepContext,
-    requestCount: number,
-  ): Promise<boolean> {
+  private async shows(target: Target, flow: Flow, context: StepContext): Promise<boolean> {
     let isShowing = false;
+    this.performed += 1;
     await this.oversee(flow, context, async () => {
-      isShowing = await isStillShowing(
-        context,
-        expandAll(target, flow.variables.lookup),
-        requestCount,
-      );
+      isShowing = await isStillShowing(context, expandAll(target, flow.variables.lookup));
     });
     return isShowing;
   }
 
-  private contextFor(
-    flow: Flow,
-    place: StepPlace,
-    result: StepResult,
-    timeoutMs = flow.timeoutMs,
-  ): StepContext {
+  private contextFor(flow: Flow, record: StepRecord, timeoutMs = flow.timeoutMs): StepContext {
     const { variables } = flow;
-    return {
+    const { step, place, result } = record;
+    const context: StepContext = {
       driver: this.driver,
       patience: new Patience(this.driver, timeoutMs),
       variables,
       journal: this.journal,
+      settling: this.settling,
+      lateChecks: this.lateChecks,
+      record,
+      beforeInput: () => this.beforeInput(flow, context),
+      didNotHold: this.notHolding.has(step),
+      warn: this.warnings.add,
       adviser: this.options.adviser,
       echoes: this.options.echoes,
       get overlays() {
@@ -400,6 +517,7 @@ export class StepRunner {
         if (notes.length < maxNotes) this.report(place, result, { notes: [...notes, text] });
       },
     };
+    return context;
   }
 
   private report(place: StepPlace, result: StepResult, change: Partial<StepResult>): void {

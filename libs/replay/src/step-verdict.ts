@@ -9,6 +9,8 @@ import type { Patience } from './patience.ts';
 export interface Ending {
   cause: unknown;
   title: string;
+  /** It is an earlier step's, so the `allowFail` of those that are running doesn't excuse it. */
+  isLate?: boolean;
 }
 
 /** A `drag` or a `scroll` has two targets, and either may be the one that failed. */
@@ -20,7 +22,7 @@ function subjectOf(step: Step): string | undefined {
 export function verdictOf(
   step: Step,
   ending: Ending | undefined,
-  { log, elapsedMs }: Patience,
+  { log, elapsedMs }: Pick<Patience, 'log' | 'elapsedMs'> = { log: [], elapsedMs: 0 },
 ): Partial<StepResult> {
   if (!ending) return { status: 'passed' };
   const { cause } = ending;

@@ -61,7 +61,6 @@ export function androidDriver(phone: Phone, model: string, close: Driver['close'
       );
     },
     async readBack(element) {
-      await sleep(lookAgainMs);
       const screen = await phone.screen();
       const view = viewFor(screen, element);
       const isAnotherRow =
@@ -75,7 +74,7 @@ export function androidDriver(phone: Phone, model: string, close: Driver['close'
         ...(element.control === 'text' && { value: phone.valueOf(view) }),
       });
     },
-    async settle() {
+    async drawn() {
       let before: Screen | undefined;
       for (let count = 0; count < maxSettlings; count++) {
         const now = await phone.screen();

@@ -1,3 +1,4 @@
+import { containsWhole } from '@matinee/basics';
 import type { Finding, FindOptions, UiElement } from '@matinee/replay';
 import { describeTarget, strategyOf, type Target, type TargetQuery } from '@matinee/steps';
 import { collapse, descendantsOf, holds, isShown, type Screen, type View } from './tree.ts';
@@ -45,7 +46,7 @@ function testFor(target: TargetQuery): (view: View) => boolean {
   );
 }
 
-function matchesOf(target: Target, views: View[]): View[] {
+function matchesOf(target: Target, views: View[], inPart: boolean): View[] {
   if (typeof target === 'string') {
     const tries = [{ text: target }, { description: target }, { placeholder: target }];
     const found = tries.map((query) => views.filter(testFor(query)));
@@ -55,11 +56,15 @@ function matchesOf(target: Target, views: View[]): View[] {
   const wanted = target.hasText && collapse(target.hasText).toLowerCase();
   const matches = views
     .filter(testFor(target))
-    .filter((view) => !wanted || allWordsIn(view).includes(wanted));
+    .filter(
+      (view) =>
+        !wanted ||
+        (inPart ? allWordsIn(view).includes(wanted) : containsWhole(allWordsIn(view), wanted)),
+    );
   return target.point ? matches.filter(isShown).slice(-1) : matches;
 }
 
-export function resolve(screen: Screen, target: Target): Resolved {
+export function resolve(screen: Screen, target: Target, inPart = false): Resolved {
   const { scope, nth } = typeof target === 'string' ? ({} as TargetQuery) : target;
   let { views } = screen;
   if (scope !== undefined) {
@@ -69,7 +74,7 @@ export function resolve(screen: Screen, target: Target): Resolved {
     if (!container || another) return { lost: scope, picked: containers.picked };
     views = descendantsOf(container);
   }
-  const all = matchesOf(target, views);
+  const all = matchesOf(target, views, inPart);
   const visible = all.filter(isShown);
   return { all, visible, picked: nth === undefined ? visible : visible.slice(nth, nth + 1) };
 }
@@ -82,11 +87,11 @@ export function onlyMatch(screen: Screen, target: Target): View | undefined {
 export function find(
   screen: Screen,
   target: Target,
-  { limit = 5, attribute }: FindOptions = {},
+  { limit = 5, attribute, inPart }: FindOptions = {},
 ): Finding {
   const described = (views: View[]): UiElement[] =>
     views.slice(0, limit).map((view) => elementOf(view, attribute));
-  const found = resolve(screen, target);
+  const found = resolve(screen, target, inPart);
   if (screen.withheld)
     return {
       state: 'unavailable',

@@ -19,6 +19,25 @@ const windowed = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ];
 
+/** Replaces Playwright's list, which also turns off the partitioning of storage that users have. */
+const disabledFeatures = [
+  'AimEnabled',
+  'AutoDeElevate',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'BlockOriginHeaderModificationOnRedirect',
+  'DestroyProfileOnBrowserClose',
+  'DialMediaRouteProvider',
+  'GlobalMediaControls',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'Translate',
+];
+
 /** Playwright names only its full browser, and keeps the shell of the same revision beside it. */
 function playwrightShells(fullBrowser: string): string[] {
   const folder = fullBrowser.replace(/chromium-(\d+)[\\/].*/, 'chromium_headless_shell-$1');
@@ -43,8 +62,11 @@ async function launchChromium(headed: boolean): Promise<Browser> {
   return playwright().chromium.launch({
     executablePath,
     ...launchOptions({ headed }),
-    // WebRTC would otherwise send UDP past the proxy that applies the address rule.
-    args: ['--force-webrtc-ip-handling-policy=disable_non_proxied_udp'],
+    args: [
+      // WebRTC would otherwise send UDP past the proxy that applies the address rule.
+      '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+      `--disable-features=${disabledFeatures.join(',')}`,
+    ],
   });
 }
 

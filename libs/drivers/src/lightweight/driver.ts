@@ -37,6 +37,7 @@ export const lightweightFacets: Facet[] = [
 
 const unchecked = [
   'that nothing but a modal dialog or a full-screen layer covers an element',
+  'that no parent clips an element away',
   'that an element has a size, stands still and can be scrolled into view',
   'what is hidden by a style in a shadow root, an @import, @supports, a nested rule or a variable',
   'that images load',
@@ -116,7 +117,7 @@ export async function openLightweightDriver(
       await (closing ??= onClosed());
     },
     network,
-    navigation: navigationOf(session, network),
+    navigation: navigationOf(session),
     users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
     console: consoleOf(session),
     dialogs: { handle: dialogs.add },

@@ -1,6 +1,6 @@
-import { AppFault, type Arrival, type Navigation, type Network } from '@matinee/replay';
+import { AppFault, type Arrival, type Navigation } from '@matinee/replay';
 import { causeOf } from '../web/errors.ts';
-import { loadMs, PendingScripts, whereabouts } from '../web/navigation.ts';
+import { loadMs, whereabouts } from '../web/navigation.ts';
 import { explain } from './network.ts';
 import type { LightSession } from './session.ts';
 import type { LightTab } from './tab.ts';
@@ -53,13 +53,7 @@ function arrival(
   }).finally(() => stops.forEach((stop) => stop()));
 }
 
-export function navigationOf(session: LightSession, network: Network): Navigation {
-  const scripts = new PendingScripts<object>();
-  network.onRequest((exchange) => {
-    if (exchange.resourceType !== 'script') return;
-    scripts.add(exchange, { url: exchange.url, from: session.tab.url, tab: session.tab });
-    void exchange.finished.then(({ failure }) => scripts.end(exchange, failure === undefined));
-  });
+export function navigationOf(session: LightSession): Navigation {
   // The engine's history also lists what frames have loaded, and pages of the driver's own.
   const shown = new WeakMap<LightTab, Set<string>>();
   void session.forEachUser((tab) => {
@@ -114,6 +108,5 @@ export function navigationOf(session: LightSession, network: Network): Navigatio
         )
       );
     },
-    pendingScript: () => scripts.of(session.tab),
   };
 }

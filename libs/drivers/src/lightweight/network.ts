@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { socketsBinding, socketsSource } from '@matinee/probe';
+import { beaconType, socketsBinding, socketsSource } from '@matinee/probe';
 import type {
   ConsoleEntry,
   Dialog,
@@ -14,6 +14,8 @@ import type { NetworkRule } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
 import { playwright } from '../playwright/library.ts';
 import { consoleLevels, sendWith } from '../playwright/network.ts';
+import { isCancellation } from '../web/errors.ts';
+import { patternsOf } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { intercept, isOwnRequest } from './interception.ts';
 import type { LightSession } from './session.ts';
@@ -56,7 +58,11 @@ function reportRequests(
     const known = open.get(requestId);
     open.delete(requestId);
     known?.onReply();
-    known?.onEnd({ at: Date.now(), failure: failure && explain(wayOut, failure, known.url) });
+    known?.onEnd({
+      at: Date.now(),
+      failure: failure && explain(wayOut, failure, known.url),
+      isCancelled: isCancellation(failure),
+    });
   }
   cdp.on(
     'Network.requestWillBeSent',
@@ -73,7 +79,7 @@ function reportRequests(
       exchanges.emit({
         method,
         url,
-        resourceType: type.toLowerCase(),
+        resourceType: lowerCased(headers).accept === beaconType ? 'ping' : type.toLowerCase(),
         startedAt: Date.now(),
         headers: lowerCased(headers),
         body: () => postData,
@@ -143,6 +149,7 @@ export function networkOf(
     onRequest: exchanges.add,
     onSocket: sockets.add,
     onRule: ruleUses.add,
+    ...patternsOf(() => rules),
     watchSockets: () =>
       session.forEachUser(async ({ cdp }) => {
         cdp.on(

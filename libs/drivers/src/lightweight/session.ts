@@ -1,4 +1,4 @@
-import { flatPageSource, policyCapability, restrictsThePage } from '@matinee/probe';
+import { flatPageSource, policyCapability, restrictsThePage, trackerSource } from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
@@ -76,7 +76,9 @@ export class LightSession implements WebSession {
         deviceScaleFactor: 1,
         mobile: false,
       }),
-      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: flatPageSource }),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: `${flatPageSource};${trackerSource}`,
+      }),
       this.wayOut.ignoresTlsErrors &&
         cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }),
       tab.mainWorld(),

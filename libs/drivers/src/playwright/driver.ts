@@ -1,3 +1,4 @@
+import { trackerSource } from '@matinee/probe';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Facet, Launched } from '../engines/way.ts';
@@ -70,6 +71,7 @@ export async function openDriver<Own extends Tab>(
   options: DriverOptions,
 ): Promise<Driver> {
   const session = new Session(contexts, dialect.newTab);
+  void session.forEachUser(({ context }) => context.addInitScript(trackerSource));
   const driver: Driver = {
     engine: options.engine,
     ...webDriverParts(session),

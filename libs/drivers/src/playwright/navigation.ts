@@ -1,7 +1,7 @@
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import type { Page, Request, Response } from 'playwright-core';
 import { causeOf, ignore } from '../web/errors.ts';
-import { loadMs, PendingScripts, whereabouts } from '../web/navigation.ts';
+import { loadMs, whereabouts } from '../web/navigation.ts';
 import { playwright } from './library.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
@@ -13,20 +13,6 @@ export function pageOf(request: Request): Page | undefined {
     // A worker's request, or the first of a new tab.
     return undefined;
   }
-}
-
-function watchScripts(session: Session): Navigation['pendingScript'] {
-  const scripts = new PendingScripts<Request>();
-  void session.forEachUser(({ context }) => {
-    context.on('request', (request) => {
-      const page = request.resourceType() === 'script' ? pageOf(request) : undefined;
-      if (page)
-        scripts.add(request, { url: request.url(), from: request.frame().url(), tab: page });
-    });
-    context.on('requestfailed', (request) => scripts.end(request, false));
-    context.on('requestfinished', (request) => scripts.end(request, true));
-  });
-  return () => scripts.of(session.tab.page);
 }
 
 export function navigationOf(session: Session): Navigation {
@@ -45,10 +31,16 @@ export function navigationOf(session: Session): Navigation {
       options: { timeout: number; waitUntil: 'domcontentloaded' },
     ) => Promise<Response | null>,
   ): Promise<Arrival> {
-    const { page } = await session.user.usableTab();
+    const { page, stays } = await session.user.usableTab();
     const started = performance.now();
+    let stopListening = (): void => {};
+    // Playwright would go on waiting for a page that was asked to stay.
+    const staying = new Promise<void>((resolve) => (stopListening = stays.add(resolve)));
     try {
-      const response = await go(page, { timeout, waitUntil: 'domcontentloaded' });
+      const response = await Promise.race([
+        go(page, { timeout, waitUntil: 'domcontentloaded' }),
+        staying,
+      ]);
       const left = Math.max(1, (timeout - (performance.now() - started)) / 2);
       await page.waitForLoadState('load', { timeout: Math.min(loadMs, left) }).catch(ignore);
       return { url: response?.url() ?? page.url(), status: response?.status() };
@@ -62,6 +54,8 @@ export function navigationOf(session: Session): Navigation {
       if (error instanceof playwright().errors.TimeoutError)
         throw new AppFault(`${url} didn't load within ${Math.round(timeout)} ms`);
       throw new AppFault(`${url} couldn't be opened: ${cause}`);
+    } finally {
+      stopListening();
     }
   }
 
@@ -77,7 +71,6 @@ export function navigationOf(session: Session): Navigation {
       );
     },
     ...whereabouts(session),
-    pendingScript: watchScripts(session),
   };
 }
 

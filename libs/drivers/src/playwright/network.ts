@@ -21,7 +21,8 @@ import type {
 } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import type { WayOut } from '../way-out.ts';
-import { causeOf, ignore } from '../web/errors.ts';
+import { causeOf, ignore, isCancellation } from '../web/errors.ts';
+import { patternsOf } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { reportMark } from './portable/authoring.ts';
 import { applyRules } from './rules.ts';
@@ -34,6 +35,12 @@ export interface Bodies {
   take?: (request: Request) => { sent: Buffer; body?: Buffer } | undefined;
   /** For an engine in which Playwright knows no request's body. */
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
+}
+
+/** Chromium lists a worker's own script as the page's, with no headers, and may never report its end. */
+function typeOf(request: Request): string {
+  const type = request.resourceType();
+  return type === 'script' && !('user-agent' in request.headers()) ? 'worker' : type;
 }
 
 function reportRequests(
@@ -60,7 +67,7 @@ function reportRequests(
     exchanges.emit({
       method: request.method(),
       url: request.url(),
-      resourceType: request.resourceType(),
+      resourceType: typeOf(request),
       startedAt: Date.now(),
       headers: request.headers(),
       body: () => sent.get(request)?.toString() ?? request.postData() ?? undefined,
@@ -87,6 +94,7 @@ function reportRequests(
     open.get(request)?.onEnd({
       at: Date.now(),
       failure: failure && session.contexts.wayOut.explain(failure, request.url()),
+      isCancelled: isCancellation(failure),
     });
   }
   context.on('requestfinished', (request) => inTurn(request, () => end(request)));
@@ -171,6 +179,7 @@ export function networkOf(
       });
     },
     onRule: ruleUses.add,
+    ...patternsOf(() => rules),
     async replaceRules(given) {
       rules = given;
       for (const { context } of session.users.values()) await applyTo(context);

@@ -12,6 +12,8 @@ interface Wrapping {
 export abstract class Tab<Own extends World = World> extends WebTab<Own> {
   /** A dialog was answered through the driver. */
   readonly answers = new Listeners<{ dialog: string; accept: boolean; text: string }>();
+  /** The question whether to leave the page was answered with no. */
+  readonly stays = new Listeners<void>();
   readonly mouse: Mouse;
   readonly keyboard: Keyboard;
 
@@ -32,6 +34,11 @@ export abstract class Tab<Own extends World = World> extends WebTab<Own> {
           await (/^[ -~]/.test(run) ? keyboard.type(run) : this.typeForeign(run));
       },
     };
+    this.answers.add(({ dialog, accept }) => {
+      if (dialog !== 'beforeunload' || accept) return;
+      this.endNavigation();
+      this.stays.emit();
+    });
     page.on('close', () => this.activity.emit());
     page.on('crash', () => {
       this.hasCrashed = true;

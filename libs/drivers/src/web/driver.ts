@@ -1,9 +1,10 @@
 import type { Driver } from '@matinee/replay';
 import { actionsOf } from './actions.ts';
-import { find, focused, nextChange, readBack, settle } from './finding.ts';
+import { find, focused, nextChange, readBack } from './finding.ts';
 import { rawInput } from './input.ts';
 import { recognitionOf } from './recognition.ts';
 import type { WebSession } from './session.ts';
+import { drawn, workOf } from './work.ts';
 
 const screenshotMs = 5000;
 
@@ -14,7 +15,8 @@ export function webDriverParts(session: WebSession): Omit<Driver, 'engine' | 'cl
     find: (target, options) => find(session.tab, target, options),
     focused: () => focused(session.tab),
     readBack: (element) => readBack(session.tab, element),
-    settle: () => settle(session.tab),
+    drawn: () => drawn(session.tab),
+    work: workOf(session),
     nextChange: (maxMs) => nextChange(session, maxMs),
     actions: actionsOf(session),
     input: rawInput(session),

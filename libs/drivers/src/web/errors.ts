@@ -28,4 +28,8 @@ export function isDocumentGone(error: unknown): boolean {
   );
 }
 
+/** Whether a request ended because the page or the browser no longer wanted it, in any engine's words. */
+export const isCancellation = (failure = ''): boolean =>
+  /ERR_ABORTED|NS_BINDING_(ABORTED|CANCELLED)|NS_ERROR_ABORT|^Abort|cancell?ed/i.test(failure);
+
 export const ignore = (): undefined => undefined;

@@ -6,10 +6,13 @@ import {
   type Files,
   type Outcome,
 } from '@matinee/replay';
+import pTimeout from 'p-timeout';
 import { commit, tryOn } from './actions.ts';
 import type { Held } from './finding.ts';
 import { click } from './pointer.ts';
 import type { WebSession } from './session.ts';
+
+const chooserMs = 1000;
 
 export const encodeFiles = (files: FileContent[]): EncodedFile[] =>
   files.map(({ name, contentType, data }) => ({
@@ -42,8 +45,18 @@ export function uploadOf(
       const outcome = await click(held);
       if (outcome) return outcome;
       timer = setTimeout(() => onOpened(), timeoutMs);
+      const early = await pTimeout(opened, {
+        milliseconds: Math.min(chooserMs, timeoutMs / 2),
+        message: false,
+      });
+      // A zone may take only files that are dropped on it.
+      if (!early && (await commit(held.world.call('dropFiles', held.ref, encodeFiles(files)))))
+        return undefined;
       const chooser = await opened;
-      if (!chooser) throw new AppFault('The element was clicked, but no file chooser opened');
+      if (!chooser)
+        throw new AppFault(
+          'The element was clicked, but no file chooser opened, and it takes no dropped files',
+        );
       await chooser.choose(files);
       return undefined;
     } finally {

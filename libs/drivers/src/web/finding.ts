@@ -11,6 +11,8 @@ import type { World } from './world.ts';
 /** A frame's world, and where its viewport lies in the tab's. */
 interface Place extends FramePlacement {
   world: World;
+  /** Why nothing in it can be seen. */
+  unseen?: UiElement['unseen'];
 }
 
 /** An element as the probe of its frame knows it. */
@@ -82,7 +84,7 @@ async function look(tab: WebTab, target: Target, options: FindOptions): Promise<
       const lost = { state: 'lost', part: 'frame', container: frame } as const;
       return [{ ...lost, visible, visibleTotal: visible.length && visibleTotal }, outer];
     }
-    place = await enter(outer, visible[0].ref);
+    place = { ...(await enter(outer, visible[0].ref)), unseen: outer.unseen ?? visible[0].unseen };
   }
   const finding = await place.world.call('find', target, options);
   if (finding.state === 'invalid')
@@ -102,7 +104,12 @@ export function find(tab: WebTab, target: Target, options: FindOptions = {}): Pr
     if (finding.state === 'unavailable') return finding;
     const visible = finding.visible.map((element) => inTab(place, element));
     if (finding.state === 'lost') return { ...finding, visible };
-    return { ...finding, visible, hidden: finding.hidden.map((element) => inTab(place, element)) };
+    const hidden = finding.hidden.map((element) => inTab(place, element));
+    const { unseen } = place;
+    if (!unseen || (options.purpose ?? 'action') === 'action')
+      return { ...finding, visible, hidden };
+    const inUnseenFrame = visible.map((element) => ({ ...element, visible: false, unseen }));
+    return { ...finding, visibleTotal: 0, visible: [], hidden: [...inUnseenFrame, ...hidden] };
   });
   return unlessInterrupted(placed, (reason) => ({ state: 'unavailable', reason }) as const);
 }
@@ -123,13 +130,6 @@ export function readBack(tab: WebTab, element: UiElement): Promise<UiElement | u
     return now && { ...now, ref: element.ref, box: element.box };
   }
   return unlessInterrupted(read(), ignore);
-}
-
-export function settle(tab: WebTab): Promise<void> {
-  return unlessInterrupted(
-    tab.mainWorld().then((world) => world.call('settle')),
-    ignore,
-  );
 }
 
 export function nextChange(session: WebSession, maxMs: number): Promise<void> {

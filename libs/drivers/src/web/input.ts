@@ -1,11 +1,13 @@
 import { AppFault, isPasteChord, type RawInput } from '@matinee/replay';
 import { causeOf, ignore, unlessInterrupted } from './errors.ts';
-import { focused, heldBy, settle } from './finding.ts';
+import { focused, heldBy } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
+import { timersToEnd } from './work.ts';
 
 // Beyond this, a person would paste.
 const maxTyped = 300;
+const copyMs = 1000;
 
 /** Input that closes its own tab has been delivered all the same. */
 export async function deliver(tab: WebTab, input: Promise<unknown>): Promise<void> {
@@ -35,7 +37,8 @@ export function typeText(tab: WebTab, text: string): Promise<void> {
 /** Sends keys that paste, and keeps from the page what another run has copied. */
 async function pasting(session: WebSession, send: () => Promise<void>): Promise<void> {
   const { tab } = session;
-  await settle(tab);
+  // A page may copy from a timer.
+  await timersToEnd(await tab.mainWorld(), copyMs);
   const element = await focused(tab);
   if (!element) throw new AppFault('Nothing can be pasted while the page is loading');
   const { world } = heldBy(tab, element);

@@ -1,8 +1,9 @@
-import type { AimRequest, GuardReport } from '@matinee/probe';
+import { type AimRequest, type GuardReport, transparent } from '@matinee/probe';
 import { type ClickOptions, type Obstacle, type Outcome, type Point } from '@matinee/replay';
 import { ignore, unlessInterrupted } from './errors.ts';
 import type { Held } from './finding.ts';
 import { deliver } from './input.ts';
+import { timersToEnd } from './work.ts';
 import type { World } from './world.ts';
 
 function worldsAround(world: World): World[] {
@@ -38,6 +39,7 @@ async function aimed(
     const point = await pointFor(held, request);
     if ('obstacle' in point) {
       if (world.host) await release(world);
+      if (point.obstacle === transparent.obstacle) await hover(held, request.position);
       return point;
     }
     await deliver(world.tab, send(point));
@@ -82,17 +84,19 @@ export async function grab(held: Held, position?: Point): Promise<Outcome> {
   const { tab } = held.world;
   const { mouse } = tab;
   let start = { x: 0, y: 0 };
+  let pressedAt: number | undefined;
   const result = await aimed(held, { position, purpose: 'grab' }, async (point) => {
     start = point;
     await mouse.move(point.x, point.y);
+    pressedAt = performance.now();
     await mouse.down();
   });
   if ('obstacle' in result) {
-    await deliver(tab, mouse.up());
+    if (pressedAt !== undefined) await deliver(tab, mouse.up());
     return result;
   }
   // Some drags begin only after the pointer has been held still.
-  await unlessInterrupted(held.world.call('settle'), ignore);
+  await timersToEnd(held.world, performance.now() - (pressedAt ?? 0));
   // Others begin after some travel, and many drop zones show only then.
   await deliver(tab, mouse.move(start.x + 8, start.y + 8, { steps: 3 }));
   return undefined;
@@ -102,9 +106,10 @@ export async function drop(held: Held, position?: Point): Promise<Outcome> {
   const { world } = held;
   const { mouse } = world.tab;
   const result = await aimed(held, { position, purpose: 'drop' }, async ({ x, y }) => {
+    const movedAt = performance.now();
     await mouse.move(x, y, { steps: 8 });
     // Apps work out what is under the pointer after a move, and some of them on a timer.
-    await unlessInterrupted(world.call('settle'), ignore);
+    await timersToEnd(world, performance.now() - movedAt);
     await mouse.move(x, y);
     await mouse.up();
   });

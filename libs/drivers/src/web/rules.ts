@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { matchPattern } from '@matinee/replay';
+import { matchPattern, type Network } from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
 
 /** Playwright's own reading of a glob, so that a rule means the same in engines that it doesn't drive. */
@@ -35,6 +35,15 @@ function contentTypeOf(body: string): string {
 
 export const appliesTo = (rule: NetworkRule, method: string, url: string): boolean =>
   (rule.method?.toUpperCase() ?? method) === method && urlMatches(url, matcherOf(rule.urlPattern));
+
+/** The parts of the network facet that read patterns. */
+export function patternsOf(rules: () => NetworkRule[]): Pick<Network, 'matches' | 'isRuled'> {
+  return {
+    matches: (urlPattern, url) => urlMatches(url, matcherOf(urlPattern)),
+    isRuled: ({ method, url }) =>
+      rules().some((rule) => rule.action !== 'delay' && appliesTo(rule, method, url)),
+  };
+}
 
 export function stubHeaders({
   headers = {},

@@ -77,6 +77,11 @@ export abstract class WebTab<Own extends World = World> {
     });
   }
 
+  /** The main frame's, and those of the frames that steps have looked into. */
+  get knownWorlds(): Own[] {
+    return [...this.worlds.values()];
+  }
+
   knownWorld(frameId: string): Own | undefined {
     return this.worlds.get(frameId);
   }

@@ -5,6 +5,7 @@ import type { Launched } from '../engines/way.ts';
 import { captureOf } from '../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../web/documents.ts';
 import { webDriverParts } from '../web/driver.ts';
+import { patternsOf } from '../web/rules.ts';
 import { webDriverAuthoring } from './authoring.ts';
 import { downloadsOf, filesOf } from './files.ts';
 import type { Host } from './host.ts';
@@ -12,6 +13,7 @@ import { navigationOf, tabsOf } from './navigation.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
 import { saveStorage, sendAsUser } from './storage.ts';
+import { runMs } from './tap/loading.ts';
 import type { Tap } from './tap/tap.ts';
 
 function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
@@ -20,6 +22,8 @@ function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
       onRequest: tap.exchanges.add,
       onSocket: tap.sockets.add,
       onRule: tap.ruleUses.add,
+      ...patternsOf(() => tap.rules),
+      scriptLagMs: runMs,
       takeRefusals: () => tap.outlet.wayOut.egress.takeRefusals(),
       keepBodies: (urlParts) => Promise.resolve(void (tap.wantedBodies = urlParts)),
       replaceRules: (rules) => Promise.resolve(void (tap.rules = rules)),

@@ -123,7 +123,6 @@ export function navigationOf(session: Session): Navigation {
       session.tab.isSpent
         ? Promise.resolve(undefined)
         : unlessInterrupted(session.tab.top.call('location').then(ignore), (reason) => reason),
-    pendingScript: () => session.tap?.loading.script(),
   };
 }
 

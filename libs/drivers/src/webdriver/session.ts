@@ -1,4 +1,5 @@
 import type { AddressRule } from '@matinee/guard';
+import { trackerSource } from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
@@ -26,7 +27,7 @@ export class Session implements WebSession {
   /** Windows that the driver opened for itself. */
   readonly ownWindows = new Set<string>();
   /** Runs after the agent, in each new document. */
-  setUpScript = '';
+  setUpScript = trackerSource;
   copied?: string;
   tap?: Tap;
   private readonly users = new Map<string, Browser>();

@@ -128,7 +128,7 @@ export class Lookout {
     const { driver } = this.stage;
     if (!traffic) return { sight: await this.look(), isBusy: false };
     const until = performance.now() + aftermathMs;
-    await driver.settle();
+    await driver.drawn();
     let sight = await this.look();
     for (;;) {
       const wasQuiet = traffic.isQuiet;

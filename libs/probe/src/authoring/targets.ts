@@ -61,7 +61,7 @@ export class Namer {
     const key = `${hiddenToo}${JSON.stringify(target)}`;
     let matches = this.results.get(key);
     if (!matches) {
-      const found = resolve(target, hiddenToo);
+      const found = resolve(target, { includeHidden: hiddenToo });
       matches = 'lost' in found ? [] : hiddenToo ? found.all : found.picked;
       this.results.set(key, matches);
     }

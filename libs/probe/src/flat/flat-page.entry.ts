@@ -1,5 +1,5 @@
 // Runs in the page's own world, before its scripts, in an engine that has no layout.
-import { dialogPath, type Relayed, relayEvent } from './protocol.ts';
+import { beaconType, dialogPath, type Relayed, relayEvent } from './protocol.ts';
 
 const Request = XMLHttpRequest;
 const { stringify, parse } = JSON;
@@ -35,7 +35,10 @@ window.prompt = (message, defaultText) => {
 
 // The engine's own sends nothing.
 navigator.sendBeacon = (url, body) => {
-  send(url, { method: 'POST', body, mode: 'no-cors', credentials: 'include' }).catch(() => {});
+  const headers = { accept: beaconType };
+  send(url, { method: 'POST', headers, body, mode: 'no-cors', credentials: 'include' }).catch(
+    () => {},
+  );
   return true;
 };
 
@@ -112,7 +115,7 @@ HTMLDialogElement.prototype.showModal = function (): void {
   this.addEventListener('close', () => before.focus(), { once: true });
 };
 
-const kinds = { Event, KeyboardEvent, MouseEvent, PointerEvent };
+const kinds = { Event, CustomEvent, KeyboardEvent, MouseEvent, PointerEvent };
 const own = (
   prototype: object,
   name: string,

@@ -2,7 +2,7 @@
 import { basics, install } from '../basics.ts';
 import { probeGlobal } from '../protocol.ts';
 import { elementOf, replaced } from '../refs.ts';
-import { countFramesAsTimers } from '../time.ts';
+import { ignoreClipping } from '../visibility.ts';
 import { fillGaps } from './gaps.ts';
 import {
   aim,
@@ -18,7 +18,7 @@ import { type FlatProbe, policyCapability, restrictsThePage } from './protocol.t
 import { readStorage, writeStorage } from './storage.ts';
 
 if (!Object.hasOwn(globalThis, probeGlobal)) fillGaps();
-countFramesAsTimers();
+ignoreClipping();
 
 function refusePolicy(): void {
   for (const meta of document.head?.querySelectorAll('meta[http-equiv]') ?? []) {

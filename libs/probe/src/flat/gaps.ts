@@ -20,8 +20,10 @@ function relayEvents(): void {
     HTMLElement.prototype[method] = function (): void {
       relay(this, { method });
     };
-  EventTarget.prototype.dispatchEvent = function ({ type, bubbles, composed }): boolean {
-    return relay(this, { kind: 'Event', type, init: { bubbles, composed } });
+  EventTarget.prototype.dispatchEvent = function (event): boolean {
+    const { type, bubbles, composed, detail } = event as CustomEvent<unknown>;
+    const kind = detail === undefined ? 'Event' : 'CustomEvent';
+    return relay(this, { kind, type, init: { bubbles, composed, detail } });
   };
 }
 
@@ -34,10 +36,11 @@ function adoptEvents(): void {
       type: event.type,
       isTrusted: event.isTrusted,
       data: (event as InputEvent).data,
+      detail: (event as CustomEvent<unknown>).detail,
       composedPath: () => pathOf.call(event),
       preventDefault: () => event.preventDefault(),
       stopImmediatePropagation: () => event.stopImmediatePropagation(),
-    }) as InputEvent;
+    }) as unknown as InputEvent;
   Reflect.set(
     globalThis,
     'addEventListener',

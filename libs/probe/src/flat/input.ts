@@ -6,7 +6,7 @@ import { begin, guardPointer } from '../guard.ts';
 import type { AimRequest, Blocked, Probe } from '../protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
 import { preview } from '../text.ts';
-import { markAction, nextFrame } from '../time.ts';
+import { nextFrame } from '../time.ts';
 import { activeElement, isWithin, lineOf } from '../tree.ts';
 import { relay } from './gaps.ts';
 import { lacks } from './lacks.ts';
@@ -63,7 +63,6 @@ export async function aim(
     return { obstacle: "the pointer can't reach it" };
   if (purpose !== 'hover' && !isEnabled(element)) return { obstacle: 'it is disabled' };
 
-  markAction();
   aimed = element;
   const point = pointOn(element);
   if (!point) return { obstacle: outOfReach };

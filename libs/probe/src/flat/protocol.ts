@@ -9,6 +9,9 @@ export const outOfReach = "the pointer can't be sent to it";
 /** A page's dialogs ask the driver, with a request to this path. */
 export const dialogPath = '/__matinee/dialog';
 
+/** The `Accept` of a beacon, by which the driver tells it from a call. */
+export const beaconType = '*/*;q=1';
+
 /** The event by which the probe has the page's world do something to an element. */
 export const relayEvent = 'matinee-relay';
 
@@ -16,7 +19,11 @@ export type Relayed =
   /** Is cancelled if the dialog is modal, which `:modal` doesn't tell. */
   | { method: 'isModal' }
   | { method: 'focus' | 'blur' | 'requestSubmit' }
-  | { kind: 'Event' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent'; type: string; init: object };
+  | {
+      kind: 'Event' | 'CustomEvent' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent';
+      type: string;
+      init: object;
+    };
 
 export const policyCapability = 'Content Security Policy';
 /** The engine applies no policy, so a page that its own policy breaks would work. */
@@ -38,6 +45,7 @@ export type OriginStorage = StorageState['origins'][number];
 
 type NeedsLayout =
   | 'aimThrough'
+  | 'dropFiles'
   | 'holdStill'
   | 'hide'
   | 'letGo'

@@ -1,17 +1,17 @@
 // Tells what each request and timer follows from. A page has no way to ask that, so the cause
 // is noted whenever a callback that we know begins.
-import type { TrackedWork } from './protocol.ts';
+import type { PendingWork } from '@matinee/replay/work';
 
 /** An input event, or the page's load. */
 export interface Trigger {
   /** How many input events there had been by then. */
   inputs: number;
-  target?: EventTarget;
+  at: number;
 }
 
 export interface Work {
   id: string;
-  kind: TrackedWork['kind'];
+  kind: PendingWork['kind'];
   label: string;
   /** The same for work that the same code starts again. */
   signature: string;
@@ -25,6 +25,7 @@ export interface Work {
   hasFailed?: boolean;
   isGivenUp?: boolean;
   callback?: unknown;
+  delayMs?: number;
 }
 
 /** `background` is what goes on regardless of the test: polling, clocks and sockets. */
@@ -46,23 +47,27 @@ let count = 0;
 let inputs = 0;
 /** Is known only during a callback and the microtasks that follow it. */
 let running: Cause | undefined;
-let latestSetOff: Exclude<Cause, 'background'> = { trigger: { inputs } };
+let latestSetOff: Exclude<Cause, 'background'> = { trigger: { inputs, at: 0 } };
 let latestSetOffAt = 0;
 let latest: Cause = latestSetOff;
 let microtasksLeft = 0;
-let beforeSwitch: (ending: Cause) => void = () => {};
+let onEdge: (isEnd: boolean) => void = () => {};
 
 export const inputCount = (): number => inputs;
 export const latestCause = (): Cause => latest;
-export const onSwitch = (listener: typeof beforeSwitch): void => void (beforeSwitch = listener);
+export const sinceSetOffMs = (): number => now() - latestSetOffAt;
+/** The listener is called before each callback that we know, and after its microtasks. */
+export const aroundCallbacks = (listener: typeof onEdge): void => void (onEdge = listener);
 
 function countDown(): void {
-  if ((microtasksLeft -= 1) > 0) void soon(countDown);
-  else running = undefined;
+  if ((microtasksLeft -= 1) > 0) return void soon(countDown);
+  if (running !== 'background') latestSetOffAt = now();
+  running = undefined;
+  onEdge(true);
 }
 
 export function enter(cause: Cause): void {
-  beforeSwitch(latest);
+  onEdge(false);
   running = latest = cause;
   if (cause !== 'background') [latestSetOff, latestSetOffAt] = [cause, now()];
   if (microtasksLeft === 0) void soon(countDown);
@@ -70,8 +75,8 @@ export function enter(cause: Cause): void {
 }
 
 /** An event that the page dispatches from one of its callbacks is no input. */
-export function enterInput(target: EventTarget | undefined): void {
-  if (running === undefined) enter({ trigger: { inputs: (inputs += 1), target } });
+export function enterInput(): void {
+  if (running === undefined) enter({ trigger: { inputs: (inputs += 1), at: now() } });
 }
 
 /** The cause of what the callback of this work goes on to start. */
@@ -85,7 +90,7 @@ export const causeAfter = (work: Work | undefined): Cause =>
 function causeOf(signature: string): Cause {
   if (running) return running;
   if (latest === 'background' && loops.has(signature)) return 'background';
-  return now() - latestSetOffAt < staleMs ? latestSetOff : { trigger: latestSetOff.trigger };
+  return sinceSetOffMs() < staleMs ? latestSetOff : { trigger: latestSetOff.trigger };
 }
 
 function nearest(first: Work | undefined, fits: (work: Work) => boolean): Work | undefined {
@@ -95,7 +100,7 @@ function nearest(first: Work | undefined, fits: (work: Work) => boolean): Work |
   return undefined;
 }
 
-export interface Start extends Pick<Work, 'kind' | 'label' | 'signature' | 'callback'> {
+export interface Start extends Pick<Work, 'kind' | 'label' | 'signature' | 'callback' | 'delayMs'> {
   /** Whether one more round after these is polling or a clock. */
   isLoop: (earlier: Work) => boolean;
 }

@@ -1,3 +1,5 @@
+import type { PageWork } from '@matinee/replay/work';
+
 /** The DOM events by which the probe asks the tracker, and gets its answer. Both carry JSON. */
 export const askEvent = 'matinee-ask';
 export const answerEvent = 'matinee-answer';
@@ -12,21 +14,9 @@ export interface Question {
   watch?: boolean;
 }
 
-/** A request or a timer that an action or the page's load set off, and that hasn't ended. */
-export interface TrackedWork {
-  id: string;
-  kind: 'timer' | 'read' | 'write';
-  /** Such as `POST https://shop.example/orders`. */
-  label: string;
-  ageMs: number;
-  /** Input set it off, and not the page's load. */
-  byInput: boolean;
-}
-
-export interface Answer {
-  pending: TrackedWork[];
-  /** The labels of the requests that were made since the last answer, set off or not. */
-  requests: string[];
+export interface Answer extends PageWork {
+  /** The latest callback to run was background work. */
+  isBackground: boolean;
   /** For a watched field: the value that the work set off by typing in it has since given it. */
   rewrittenTo?: string;
 }

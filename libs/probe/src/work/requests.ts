@@ -7,14 +7,18 @@ const listen = Reflect.get(EventTarget.prototype, 'addEventListener');
 const NativeUrl = URL;
 const NativeRequest = Request;
 
-const maxReported = 500;
+const maxReported = 200;
+const maxWrites = 20;
 const maxCompared = 1000;
 /** A request that is made again after rounds of this long is a poll, and a body is an open stream. */
 const loopMs = 1000;
 const maxRounds = { read: 2, write: 5 };
 
-/** The labels of the requests since they were last reported. */
-export const made = new Set<string>();
+/** The labels of the requests that background work has made. */
+export const background = new Set<string>();
+
+/** The latest writes that were set off, ended ones too. */
+export const writes = new Set<Work>();
 
 function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Work | undefined {
   let url: URL;
@@ -25,19 +29,22 @@ function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Wo
   }
   const method = String(givenMethod).toUpperCase();
   const kind = /^(GET|HEAD|OPTIONS)$/.test(method) ? 'read' : 'write';
-  const path = `${method} ${url.origin}${url.pathname}`;
-  const label = path + url.search;
-  if (made.size < maxReported) made.add(label);
+  const label = `${method} ${url.origin}${url.pathname}`;
   // A poll's cursor or time changes with each round.
   const details = (url.search + (typeof body === 'string' ? body : ''))
     .slice(0, maxCompared)
     .replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word));
-  return begin({
+  const work = begin({
     kind,
     label,
-    signature: path + details,
+    signature: label + details,
     isLoop: ({ rounds, spentMs }) => rounds >= maxRounds[kind] || spentMs >= loopMs,
   });
+  if (!work && background.size < maxReported) background.add(label);
+  if (work?.kind === 'write') writes.add(work);
+  const [oldest] = writes;
+  if (oldest && writes.size > maxWrites) writes.delete(oldest);
+  return work;
 }
 
 /** Gives a new promise, as a handler on the page's own would hide that its rejection is unhandled. */

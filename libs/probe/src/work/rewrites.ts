@@ -1,5 +1,5 @@
-// Notes a field that the work set off by typing in it changes later, while the test has gone on.
-import { type Cause, inputCount, latestCause, onSwitch } from './causes.ts';
+// Notes a field that work set off before it was filled changes afterwards, while the test has gone on.
+import { aroundCallbacks, inputCount, latestCause, sinceSetOffMs } from './causes.ts';
 
 interface Watch {
   inputs: number;
@@ -9,7 +9,11 @@ interface Watch {
   rewrittenTo?: string;
 }
 
+const later = setTimeout.bind(globalThis);
+
 const maxWatched = 50;
+/** A framework draws what a callback has changed within this. */
+const renderMs = 50;
 const watched = new Map<EventTarget, Watch>();
 
 function valueOf(field: EventTarget): string {
@@ -17,21 +21,31 @@ function valueOf(field: EventTarget): string {
   return typeof value === 'string' ? value : textContent;
 }
 
-function compare(cause: Cause): void {
+let isLookDue = false;
+
+function compare(): void {
+  const cause = latestCause();
   for (const [field, watch] of watched) {
     if (watch.isOver || valueOf(field) === watch.value) continue;
     watch.value = valueOf(field);
     const isOwn =
       cause !== 'background' &&
-      cause.trigger.target === field &&
-      cause.trigger.inputs <= watch.inputs;
+      cause.trigger.inputs <= watch.inputs &&
+      sinceSetOffMs() < 2 * renderMs;
     if (isOwn) watch.rewrittenTo = watch.value;
     else watch.isOver = true;
   }
 }
 
+function onEdge(isEnd: boolean): void {
+  compare();
+  if (!isEnd || isLookDue || latestCause() === 'background') return;
+  isLookDue = true;
+  later(() => ((isLookDue = false), compare()), renderMs);
+}
+
 export function watchField(field: EventTarget): void {
-  onSwitch(compare);
+  aroundCallbacks(onEdge);
   watched.delete(field);
   watched.set(field, { inputs: inputCount(), value: valueOf(field) });
   const [oldest = field] = watched.keys();
@@ -39,6 +53,6 @@ export function watchField(field: EventTarget): void {
 }
 
 export function rewriteOf(field: EventTarget): string | undefined {
-  compare(latestCause());
+  compare();
   return watched.get(field)?.rewrittenTo;
 }

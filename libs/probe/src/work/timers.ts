@@ -32,7 +32,7 @@ function beginTimer(callback: unknown, delayMs: number): Work | undefined {
       ? parent.signature
       : `${Math.round(Math.log2(delayMs + 1) / 2)} ${new NativeError().stack}`;
   const isLoop = ({ spentMs }: Work): boolean => spentMs >= loopMs;
-  return begin({ kind: 'timer', label, signature, callback, isLoop });
+  return begin({ kind: 'timer', label, signature, callback, delayMs, isLoop });
 }
 
 function track(name: 'setTimeout' | 'setInterval'): void {

@@ -1,8 +1,9 @@
 // Runs in the page's own world, before its scripts, and tracks what each action sets off.
 // It adds no global, and the probe reaches it through DOM events.
-import { enterInput, giveUp, now, pending } from './causes.ts';
-import { type Answer, answerEvent, askEvent, type Question } from './protocol.ts';
-import { made, trackRequests } from './requests.ts';
+import type { PendingWork } from '@matinee/replay/work';
+import { enterInput, giveUp, latestCause, now, pending, type Work } from './causes.ts';
+import { answerEvent, askEvent, type Question } from './protocol.ts';
+import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
 import { trackTimers } from './timers.ts';
 import { keepSources } from './wrap.ts';
@@ -27,21 +28,27 @@ function listOf<Item>(items: Iterable<Item>, write: (item: Item) => unknown): st
   return `[${json}]`;
 }
 
+const describe = ({ id, kind, label, startedAt, delayMs, trigger }: Work): PendingWork => ({
+  id,
+  kind,
+  label,
+  delayMs,
+  ageMs: now() - startedAt,
+  triggerAgeMs: now() - trigger.at,
+  byInput: trigger.inputs > 0,
+});
+
 function answer(event: Event): void {
   event.preventDefault();
   const question = parse((event as CustomEvent<string>).detail) as Question;
   for (const id of question.giveUp ?? []) giveUp(id);
   if (question.watch) watchField(targetOf(event));
-  const work = listOf(pending.values(), (each): Answer['pending'][number] => ({
-    id: each.id,
-    kind: each.kind,
-    label: each.label,
-    ageMs: now() - each.startedAt,
-    byInput: each.trigger.inputs > 0,
-  }));
-  const rewrite = stringify(rewriteOf(targetOf(event)));
-  const detail = `{"pending":${work},"requests":${listOf(made, String)}${rewrite ? `,"rewrittenTo":${rewrite}` : ''}}`;
-  if (targetOf(event) === window) made.clear();
+  const rest = stringify({
+    documentAgeMs: now(),
+    isBackground: latestCause() === 'background',
+    rewrittenTo: rewriteOf(targetOf(event)),
+  });
+  const detail = `{"pending":${listOf(pending.values(), describe)},"writes":${listOf(writes, describe)},"background":${listOf(background, String)},${rest.slice(1)}`;
   dispatch(new NativeEvent(answerEvent, { detail }));
 }
 
@@ -52,7 +59,7 @@ if (!isInstalled) {
   trackRequests();
   addEventListener(askEvent, answer, true);
   for (const type of inputEvents.split(' '))
-    addEventListener(type, (event) => enterInput(targetOf(event)), {
+    addEventListener(type, enterInput, {
       capture: true,
       passive: true,
     });

@@ -25,6 +25,7 @@ import type {
 } from './facets.ts';
 import type { Actions, RawInput } from './input.ts';
 import type { Recognition } from './recognition.ts';
+import type { WorkTracking } from './work.ts';
 
 /** One open browser or device. The optional members are facets, and having one is the capability. */
 export interface Driver {
@@ -36,13 +37,10 @@ export interface Driver {
   find: (target: Target, options?: FindOptions) => Promise<Finding>;
   /** The element that keys would go to. */
   focused: () => Promise<UiElement | undefined>;
-  /**
-   * Reads an element again, once the app has had time to undo the last action on it. Gives nothing
-   * if the element is gone.
-   */
+  /** Reads an element again. Gives nothing if it is gone. */
   readBack: (element: UiElement) => Promise<UiElement | undefined>;
-  /** Waits, briefly, for work that the app has put off since the last action. */
-  settle: () => Promise<void>;
+  /** Waits until the app has drawn what it has been given. */
+  drawn: () => Promise<void>;
   /** Resolves when it is worth looking again, and after `maxMs` at the latest. */
   nextChange: (maxMs: number) => Promise<void>;
   actions: Actions;
@@ -52,6 +50,7 @@ export interface Driver {
   /** With `cutOff`, nothing more reaches the app, not even what the page has already sent. */
   close: (how?: { cutOff: boolean }) => Promise<void>;
 
+  work?: WorkTracking;
   navigation?: Navigation;
   tabs?: Tabs;
   users?: Users;

@@ -16,6 +16,9 @@ export interface Box extends Point {
  */
 export type ControlKind = 'text' | 'whole' | 'select' | 'toggle' | 'file';
 
+/** Why a person can't see an element that has a box. */
+export type Unseen = 'transparent' | 'clipped';
+
 /** An element as every engine reports it, at one moment. */
 export interface UiElement {
   /** Means something only to the driver that gave it. */
@@ -28,6 +31,8 @@ export interface UiElement {
   text: string;
   /** The same text as its source has it, where a style changes its case. */
   sourceText?: string;
+  /** The places in `text` where an element inside it begins or ends. */
+  edges?: number[];
   control?: ControlKind;
   value?: string;
   /** How many characters the field takes, if it has a limit. */
@@ -36,6 +41,7 @@ export interface UiElement {
   attribute?: string;
   checked?: boolean | 'mixed';
   visible: boolean;
+  unseen?: Unseen;
   /**
    * It is out of sight by its nature, not because the app hid it: a file input, a checkbox that its
    * label stands in for, an element that only carries data, or one that is merely empty.
@@ -52,6 +58,13 @@ export interface FindOptions {
   /** How many matches to describe. By default, a few. */
   limit?: number;
   attribute?: string;
+  /**
+   * An `action`, the default, can also use what shows on hover or once it is scrolled to. A `check`
+   * takes only what can be seen now. A `list` also takes what is behind a modal dialog.
+   */
+  purpose?: 'action' | 'check' | 'list';
+  /** `hasText` also finds a part of a word. */
+  inPart?: boolean;
 }
 
 export interface Matches {

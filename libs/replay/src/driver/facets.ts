@@ -22,8 +22,6 @@ export interface Navigation {
   location: () => Promise<{ url: string; title: string; loading: boolean } | undefined>;
   /** Says so, if the current tab is on its way to another document. */
   pendingNavigation: () => Promise<string | undefined>;
-  /** The address of a script that the current tab asked for a short while ago, and hasn't run yet. */
-  pendingScript: () => string | undefined;
 }
 
 export interface TabInfo {
@@ -67,8 +65,8 @@ export interface Exchange {
   body: () => string | undefined;
   /** Resolves when the headers arrive, or with nothing if they never will. */
   reply: Promise<Reply | undefined>;
-  /** Resolves when the body has arrived too, or the request has failed. */
-  finished: Promise<{ at: number; failure?: string }>;
+  /** Resolves when the body has arrived too, or the request has failed. A cancelled one was no longer wanted. */
+  finished: Promise<{ at: number; failure?: string; isCancelled?: boolean }>;
 }
 
 export type SocketEvent =
@@ -93,6 +91,12 @@ export interface Network {
   watchSockets?: () => Promise<void>;
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
+  /** Whether a network rule answers or blocks this request. */
+  isRuled: (exchange: Exchange) => boolean;
+  /** Reads a pattern as network rules do. */
+  matches: (urlPattern: string, url: string) => boolean;
+  /** How long a script may take to run once it is reported as finished, where that is unusually long. */
+  scriptLagMs?: number;
   /** Puts these rules in the place of those that the driver was opened with. */
   replaceRules?: (rules: NetworkRule[]) => Promise<void>;
   /** What the address rule has refused since this was last asked. */

@@ -48,8 +48,11 @@ export interface Actions {
   focus: (element: UiElement, purpose: 'keys' | 'append') => Promise<Outcome>;
   /** Replaces a field's content. */
   fill: (element: UiElement, text: string, options: FillOptions) => Promise<Outcome>;
-  /** Chooses options by label or value, and gives the value that the list should now have. */
-  select: (element: UiElement, options: string[]) => Promise<Obstacle | { value: string }>;
+  /** Chooses options by label or value, and gives the value that the list should now have, and that of its first option. */
+  select: (
+    element: UiElement,
+    options: string[],
+  ) => Promise<Obstacle | { value: string; heading?: string }>;
   /** Presses on an element and starts to drag it. `drop` or `abortDrag` ends the drag. */
   grab: (element: UiElement, position?: Point) => Promise<Outcome>;
   drop: (element: UiElement, position?: Point) => Promise<Outcome>;

@@ -12,7 +12,7 @@ const refused = ':is(input, select, textarea):user-invalid';
 
 async function read(driver: Driver): Promise<StepResult['page']> {
   const shown = async (target: Target): Promise<UiElement[]> => {
-    const finding = await driver.find(target, { limit: 10 });
+    const finding = await driver.find(target, { limit: 10, purpose: 'list' });
     return finding.state === 'found' ? finding.visible : [];
   };
   const [location, alerts, errors, fields] = await Promise.all([

@@ -15,6 +15,7 @@ import type { HealAdvice, HealCandidate } from '@matinee/results';
 import { expandAll, type Target } from '@matinee/steps';
 import type { Finding } from '../driver/element.ts';
 import type { Candidate, Lineup } from '../driver/recognition.ts';
+import { describe } from '../settling/settling.ts';
 import type { StepContext } from '../steps/context.ts';
 
 type Choice = { ai?: HealAdvice } & (
@@ -43,13 +44,9 @@ function isMissing(finding: Finding): boolean {
   return finding.state === 'found' && finding.total === 0 && finding.hidden.length === 0;
 }
 
-async function whyLoading({ driver, journal }: StepContext): Promise<string | undefined> {
-  const script = driver.navigation?.pendingScript();
-  return (
-    (await driver.navigation?.pendingNavigation()) ??
-    (script && `the script ${script} is still loading`) ??
-    journal.openCallAfter(0)
-  );
+async function whyLoading({ settling }: StepContext): Promise<string | undefined> {
+  const open = (await settling.work.all()).find(({ kind }) => kind !== 'timer');
+  return open && describe(open);
 }
 
 async function waitForLull(context: StepContext): Promise<string | undefined> {
@@ -62,7 +59,7 @@ async function waitForLull(context: StepContext): Promise<string | undefined> {
     patience.signal.throwIfAborted();
     reason = await whyLoading(context);
   }
-  await driver.settle();
+  await driver.drawn();
   return reason;
 }
 

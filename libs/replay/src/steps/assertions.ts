@@ -1,14 +1,17 @@
 import { collapse, counted } from '@matinee/basics';
-import { describeTarget, type StepOf, type Target } from '@matinee/steps';
+import { describeTarget, type Step, type StepOf, type Target } from '@matinee/steps';
 import type { Matches, UiElement } from '../driver/element.ts';
 import { NotYet } from '../patience.ts';
+import { type Check, judge } from '../settling/judge.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
-import { look, lookForOne, previews, scriptsToLoad } from './locate.ts';
+import { look, lookForOne, previews } from './locate.ts';
 import { checkedState, isToggle } from './pointer.ts';
 
-type Look = () => Promise<NotYet | undefined>;
+type Look = Check['look'];
+type Make<Given> = (step: Given, context: StepContext) => Check;
+type CheckMaker<Type extends UiAssertion> = Make<StepOf<Type>>;
 
 const stillLoading = new NotYet('the page is still loading');
 /** Why there may be more matches than these. */
@@ -16,24 +19,13 @@ const doubtOf = ({ loading, unseen }: Matches): NotYet | undefined =>
   loading ? stillLoading : unseen === undefined ? undefined : new NotYet(unseen);
 const anyUnseen = (): boolean => true;
 
-/** What is absent from a page that is still arriving, or between two renders, proves nothing. */
-export function expectAbsence(context: StepContext, goal: string, check: Look): Promise<void> {
-  return context.patience.until(goal, async () => {
-    const first = await check();
-    if (first) return first;
-    await scriptsToLoad(context);
-    await context.driver.settle();
-    return check();
-  });
-}
-
 function expectOfOne(
   context: StepContext,
   target: Target,
   goal: string,
   check: (element: UiElement) => NotYet | undefined,
   options: Parameters<typeof lookForOne>[2] & { isNegated?: boolean } = {},
-): Promise<void> {
+): Check {
   const lookOnce: Look = async () => {
     const found = await lookForOne(context, target, options);
     if (found instanceof NotYet) return found;
@@ -42,12 +34,10 @@ function expectOfOne(
       (options.isNegated && found.matches.loading ? stillLoading : undefined)
     );
   };
-  return options.isNegated
-    ? expectAbsence(context, goal, lookOnce)
-    : context.patience.until(goal, lookOnce);
+  return { goal, look: lookOnce, isAbsence: options.isNegated };
 }
 
-const enabled: Handler<'assertEnabled' | 'assertDisabled'> = ({ type, target }, context) => {
+const enabled: CheckMaker<'assertEnabled' | 'assertDisabled'> = ({ type, target }, context) => {
   const [wanted, other] =
     type === 'assertEnabled' ? ['enabled', 'disabled'] : ['disabled', 'enabled'];
   const check = (element: UiElement): NotYet | undefined =>
@@ -59,7 +49,7 @@ const enabled: Handler<'assertEnabled' | 'assertDisabled'> = ({ type, target }, 
   });
 };
 
-const checked: Handler<'assertChecked' | 'assertUnchecked'> = ({ type, target }, context) => {
+const checked: CheckMaker<'assertChecked' | 'assertUnchecked'> = ({ type, target }, context) => {
   const wanted = type === 'assertChecked';
   const goal = `${describeTarget(target)} to be ${wanted ? 'checked' : 'unchecked'}`;
   const check = (element: UiElement): NotYet | undefined =>
@@ -67,12 +57,16 @@ const checked: Handler<'assertChecked' | 'assertUnchecked'> = ({ type, target },
   return expectOfOne(context, target, goal, check, { orUnseen: isToggle });
 };
 
-const location: Handler<'assertURL' | 'assertTitle'> = (step, context) => {
+const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
   const isTitle = step.type === 'assertTitle';
   const { baseUrl } = context.variables;
   const isPath = !isTitle && step.exact && step.value?.startsWith('/');
   const value = isPath ? (URL.parse(step.value ?? '', baseUrl)?.href ?? step.value) : step.value;
-  const expectation = new Expectation({ ...step, value }, step.exact ? 'be' : 'contain', isTitle);
+  const expectation = new Expectation(
+    { ...step, value },
+    step.exact ? 'be' : isTitle ? 'words' : 'address',
+    isTitle,
+  );
   const goal = `the page's ${isTitle ? 'title' : 'address'} ${expectation.toString()}`;
   const check: Look = async () => {
     const page = await facet(context.driver, 'navigation').location();
@@ -85,9 +79,7 @@ const location: Handler<'assertURL' | 'assertTitle'> = (step, context) => {
       : expectation.check(page.url, readable(page.url));
     return problem ?? (expectation.isNegated && page.loading ? stillLoading : undefined);
   };
-  return expectation.isNegated
-    ? expectAbsence(context, goal, check)
-    : context.patience.until(goal, check);
+  return { goal, look: check, isAbsence: expectation.isNegated };
 };
 
 /** An address as the address bar shows it. */
@@ -109,13 +101,17 @@ type UiAssertion =
   | `assert${'Visible' | 'Hidden' | 'Enabled' | 'Disabled' | 'Checked' | 'Unchecked'}`
   | `assert${'Text' | 'Value' | 'Attribute' | 'Count' | 'Texts' | 'URL' | 'Title'}`;
 
-export const assertionSteps: Handlers<UiAssertion> = {
+const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertVisible: ({ target }, context) =>
-    expectOfOne(context, target, `${describeTarget(target)} to be visible`, () => undefined),
+    expectOfOne(context, target, `${describeTarget(target)} to be visible`, () => undefined, {
+      purpose: 'check',
+    }),
 
-  assertHidden: ({ target }, context) =>
-    expectAbsence(context, `${describeTarget(target)} to be hidden`, async () => {
-      const matches = await look(context, target);
+  assertHidden: ({ target }, context) => ({
+    goal: `${describeTarget(target)} to be hidden`,
+    isAbsence: true,
+    async look() {
+      const matches = await look(context, target, { purpose: 'list', inPart: true });
       if (matches instanceof NotYet) return matches;
       const { visible, visibleTotal } = matches;
       if (visible.length === 0) return doubtOf(matches);
@@ -124,7 +120,8 @@ export const assertionSteps: Handlers<UiAssertion> = {
       return new NotYet(
         `${subject} visible: ${previews(visible, visible.length === 1 ? 1 : visibleTotal)}`,
       );
-    }),
+    },
+  }),
 
   assertEnabled: enabled,
   assertDisabled: enabled,
@@ -132,15 +129,17 @@ export const assertionSteps: Handlers<UiAssertion> = {
   assertUnchecked: checked,
 
   assertText(step, context) {
-    const expectation = new Expectation(step, step.exact ? 'be' : 'contain', true);
+    const expectation = new Expectation(step, step.exact ? 'be' : 'words', true);
     const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ text, sourceText, control, value }: UiElement): NotYet | undefined =>
+    const check = ({ text, sourceText, edges, control, value }: UiElement): NotYet | undefined =>
       expectation.check(
         text === '' && control === 'text' ? collapse(value ?? '') : text,
         sourceText,
+        edges,
       );
     return expectOfOne(context, step.target, goal, check, {
-      orUnseen: ({ control }) => !control,
+      orUnseen: ({ control, unseen }) => !control && !unseen,
+      purpose: 'check',
       isNegated: step.not,
     });
   },
@@ -172,18 +171,19 @@ export const assertionSteps: Handlers<UiAssertion> = {
     const expected = rangeOf(step);
     const goal = `the count of ${describeTarget(target)} to be ${expected}`;
     const check: Look = async () => {
-      const matches = await look(context, target, { limit: 1 });
+      const matches = await look(context, target, { limit: 1, purpose: 'list', inPart: min === 0 });
       if (matches instanceof NotYet) return matches;
       const isPicked = typeof target !== 'string' && target.nth !== undefined;
       const total = isPicked ? matches.visible.length : matches.total;
-      if (total >= min && total <= max) return max < Infinity ? doubtOf(matches) : undefined;
       const hidden = isPicked ? 0 : total - matches.visibleTotal;
+      context.hiddenMatches = hidden;
+      if (total >= min && total <= max) return max < Infinity ? doubtOf(matches) : undefined;
       return new NotYet(`it is ${total}${hidden > 0 ? `, of which ${hidden} hidden` : ''}`, {
         expected,
         actual: String(total),
       });
     };
-    return min === 0 ? expectAbsence(context, goal, check) : context.patience.until(goal, check);
+    return { goal, look: check, isAbsence: max < Infinity };
   },
 
   assertTexts({ target, values }, context) {
@@ -192,7 +192,11 @@ export const assertionSteps: Handlers<UiAssertion> = {
       `[${listed(texts.map(quote), total)}]`;
     const goal = `the texts of ${describeTarget(target)} to be ${shown(wanted)}`;
     const check: Look = async () => {
-      const matches = await look(context, target, { limit: wanted.length + 5 });
+      const matches = await look(context, target, {
+        limit: wanted.length + 5,
+        purpose: 'list',
+        inPart: wanted.length === 0,
+      });
       if (matches instanceof NotYet) return matches;
       const { visible, visibleTotal } = matches;
       const wrong = wanted.findIndex(
@@ -209,11 +213,27 @@ export const assertionSteps: Handlers<UiAssertion> = {
         actual: JSON.stringify(texts),
       });
     };
-    return wanted.length === 0
-      ? expectAbsence(context, goal, check)
-      : context.patience.until(goal, check);
+    return { goal, look: check, isAbsence: true };
   },
 
   assertURL: location,
   assertTitle: location,
 };
+
+/** Gives nothing for a step that isn't an assertion about what the page shows. */
+export function checkOf(step: Step, context: StepContext): Check | undefined {
+  if (!Object.hasOwn(checks, step.type)) return undefined;
+  return (checks[step.type as UiAssertion] as Make<Step>)(step, context);
+}
+
+const assert: Handler<UiAssertion> = async (step, context) => {
+  await judge(context, (own) => checkOf(step, own) as Check);
+  if (step.type !== 'assertCount' || !context.hiddenMatches) return;
+  const hidden = counted(context.hiddenMatches, 'hidden match', 'hidden matches');
+  const message = `The count of ${describeTarget(step.target)} includes ${hidden}`;
+  context.warn({ kind: 'hiddenMatches', message });
+};
+
+export const assertionSteps = Object.fromEntries(
+  Object.keys(checks).map((type) => [type, assert]),
+) as unknown as Handlers<UiAssertion>;

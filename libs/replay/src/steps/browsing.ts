@@ -67,7 +67,7 @@ export function browsingWith({ driver, patience }: StepContext, waitMs: number):
         if (obstacle === undefined) await driver.input.key('Enter');
         return obstacle;
       }),
-    settle: () => timed(driver.settle),
+    settle: () => timed(driver.drawn),
     isNavigating: async () => (await timed(navigation.pendingNavigation)) !== undefined,
     // It also tidies up, which a step that was stopped has to do too.
     evaluate: async (expression) =>

@@ -7,7 +7,6 @@ import { StepFailure } from '../failure.ts';
 import { adviceMs } from '../model.ts';
 import { browsingWith } from './browsing.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
-import { scriptsToLoad } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const auditMs = 60_000;
@@ -39,16 +38,6 @@ export function timeFor(step: Step, timeoutMs: number): number {
   );
 }
 
-/** A check that follows a click is about the page that the click leads to. */
-async function pageToArrive(context: StepContext): Promise<void> {
-  const { driver, patience, journal } = context;
-  const maxMs = Math.min(patience.timeoutMs / 2, defaults.timeoutMs);
-  await driver.settle();
-  await patience.holdWhile(() => driver.navigation?.pendingNavigation(), maxMs);
-  await scriptsToLoad(context);
-  await patience.holdWhile(() => journal.openCallAfter(0), maxMs / 4);
-}
-
 const withRest = (lines: string[], total: number): string[] => [
   ...lines.slice(0, maxNamed).map((line) => `  ${line}`),
   ...(total > maxNamed ? [`  … and ${total - maxNamed} more`] : []),
@@ -57,7 +46,7 @@ const withRest = (lines: string[], total: number): string[] => [
 export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visualAssess'> = {
   async audit({ failOn }, context) {
     const { driver, patience } = context;
-    await pageToArrive(context);
+    await context.settling.settle(context);
     await dismissOverlays(context);
     const top = await facet(driver, 'documents').top();
     const report = await audit(top, patience.leftMs * 0.8).catch((error: unknown) => {
@@ -85,7 +74,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
 
   async exercise(step, context) {
     const { max = exerciseDefaults.max, follow = exerciseDefaults.follow } = step.extras ?? {};
-    await pageToArrive(context);
+    await context.settling.settle(context);
     await dismissOverlays(context);
     const report: ExerciseReport = { screens: [], presses: [], left: [], leftCount: 0 };
     const { signal } = context.patience;
@@ -113,7 +102,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
 
   async visualAssess({ prompt }, context) {
     const { driver, patience, adviser } = context;
-    await pageToArrive(context);
+    await context.settling.settle(context);
     await dismissOverlays(context);
     patience.allow(adviceMs);
     const visualAssess = await adviser?.assess(driver, prompt);
@@ -125,7 +114,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
   async measurePerf(_step, context) {
     const { driver, patience, note } = context;
     async function measure(): Promise<void> {
-      await pageToArrive(context);
+      await context.settling.settle(context);
       const top = await facet(driver, 'documents').top();
       context.attach({ perfMetrics: await measurePerf(top, patience.leftMs, note) });
     }

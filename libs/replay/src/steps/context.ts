@@ -1,4 +1,4 @@
-import type { CheckReports } from '@matinee/results';
+import type { CheckReports, Warning } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
 import { type Driver, Unsupported } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
@@ -8,6 +8,9 @@ import type { NamedFile } from '../job.ts';
 import type { Journal } from '../journal.ts';
 import type { Adviser } from '../model.ts';
 import type { Patience } from '../patience.ts';
+import type { LateChecks } from '../settling/late-checks.ts';
+import type { Settling } from '../settling/settling.ts';
+import type { StepRecord } from '../step-record.ts';
 import type { Variables } from '../variables.ts';
 
 export type Overlay = NonNullable<Test['overlays']>[number];
@@ -18,6 +21,16 @@ export interface StepContext {
   patience: Patience;
   variables: Variables;
   journal: Journal;
+  settling: Settling;
+  lateChecks: LateChecks;
+  record: StepRecord;
+  /** An action calls this when it is about to send its input. */
+  beforeInput: () => Promise<void>;
+  /** The step is an assertion that was tried just before the latest action, and didn't hold. */
+  didNotHold?: boolean;
+  /** This is that trial, which must leave the page as it is. */
+  isTrial?: boolean;
+  warn: (warning: Warning) => void;
   overlays: Overlay[];
   storageStates: Record<string, StorageState>;
   readFile: (reference: string) => Promise<NamedFile>;
@@ -31,6 +44,8 @@ export interface StepContext {
   echoes?: Echoes;
   healer?: StepHealer;
   adviser?: Adviser;
+  /** How many of the matches that the step last counted are hidden. */
+  hiddenMatches?: number;
   /** The element that the step last found. */
   element?: UiElement;
 }

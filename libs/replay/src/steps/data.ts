@@ -7,10 +7,11 @@ import { StepFailure } from '../failure.ts';
 import { failure, NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
 import { resolveAddress } from '../settings.ts';
+import { judge } from '../settling/judge.ts';
 import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { atJsonPath } from './expectation.ts';
-import { lookForOne, scriptsToLoad } from './locate.ts';
+import { lookForOne } from './locate.ts';
 import { checkStatus } from './navigation.ts';
 
 const maxRedirects = 20;
@@ -40,11 +41,11 @@ async function readSource(
   if (from === 'url') return pageUrl(context);
   if (target === undefined) {
     facet(context.driver, 'script');
-    await context.driver.settle();
     return context.journal.clipboard() ?? new NotYet('nothing has been copied');
   }
   const found = await lookForOne(context, target, {
     attribute,
+    purpose: attribute === undefined ? 'check' : 'action',
     orUnseen: (element) => (element.value ?? element.attribute) !== undefined,
   });
   if (found instanceof NotYet) return found;
@@ -94,10 +95,13 @@ async function follow(
 }
 
 export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract' | 'request'> = {
-  wait: ({ ms }, { patience }) => sleep(ms, undefined, { signal: patience.signal }),
+  wait: ({ ms }, context) =>
+    ms === undefined
+      ? context.settling.settle(context)
+      : sleep(ms, undefined, { signal: context.patience.signal }),
 
   async evaluate({ script, as }, context) {
-    await scriptsToLoad(context);
+    await context.settling.finishScripts(context);
     const { vars, secrets } = await context.patience.until('to run the script', () =>
       scriptInput(context, script),
     );
@@ -111,20 +115,23 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
   },
 
   assertScript: ({ script }, context) =>
-    context.patience.until(`the script ${quote(script)} to be true`, async () => {
-      const input = await scriptInput(context, script);
-      if (input instanceof NotYet) return input;
-      try {
-        const result = await facet(context.driver, 'script').evaluate(script, input.vars);
-        const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
-        return result === true
-          ? undefined
-          : new NotYet(`it is ${actual}`, { expected: 'true', actual });
-      } catch (error) {
-        if (!(error instanceof AppFault)) throw error;
-        return new NotYet(error.message.replace(/^The/, 'the'));
-      }
-    }),
+    judge(context, () => ({
+      goal: `the script ${quote(script)} to be true`,
+      async look() {
+        const input = await scriptInput(context, script);
+        if (input instanceof NotYet) return input;
+        try {
+          const result = await facet(context.driver, 'script').evaluate(script, input.vars);
+          const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
+          return result === true
+            ? undefined
+            : new NotYet(`it is ${actual}`, { expected: 'true', actual });
+        } catch (error) {
+          if (!(error instanceof AppFault)) throw error;
+          return new NotYet(error.message.replace(/^The/, 'the'));
+        }
+      },
+    })),
 
   async extract(step, context) {
     const { patience, variables } = context;
@@ -133,7 +140,7 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       step.target === undefined
         ? `the ${step.from === 'url' ? 'address' : 'clipboard'}`
         : describeTarget(step.target);
-    await scriptsToLoad(context);
+    await context.settling.settle(context);
     await patience.until(`to read ${pattern ? `${pattern} from ` : ''}${source}`, async () => {
       const text = await readSource(step, context);
       if (text instanceof NotYet) return text;

@@ -98,7 +98,7 @@ export const messageSteps: Handlers<'sms' | 'otp' | 'assertSMS'> = {
       await messageFrom(context, step.from, 'with a code', hasCode);
       return;
     }
-    const expectation = new Expectation(step, 'contain', true);
+    const expectation = new Expectation(step, 'words', true);
     await messageFrom(context, step.from, expectation.toString(), ({ text }) =>
       expectation.check(text),
     );

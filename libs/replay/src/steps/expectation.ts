@@ -1,7 +1,10 @@
-import { clip, collapse } from '@matinee/basics';
+import { addressContains, clip, collapse, containsWhole } from '@matinee/basics';
 import { NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
 import { maxShown, quote } from '../wording.ts';
+
+/** `contain` finds any part. `words` and `address` find whole words and whole segments. */
+type Relation = 'be' | 'contain' | 'words' | 'address';
 
 interface Fields {
   value?: string;
@@ -18,7 +21,7 @@ export class Expectation {
   /** With `isProse`, the white space of `value` is collapsed, as that of the page's text is. */
   constructor(
     { value = '', matches, not = false }: Fields,
-    private readonly relation: 'contain' | 'be',
+    private readonly relation: Relation,
     isProse = false,
   ) {
     this.isNegated = not;
@@ -30,25 +33,48 @@ export class Expectation {
 
   /** Such as `not to contain "Error"`. */
   toString(): string {
-    const wanted = this.pattern ? `match ${this.pattern}` : `${this.relation} ${quote(this.value)}`;
+    const wanted = this.pattern
+      ? `match ${this.pattern}`
+      : `${this.relation === 'be' ? 'be' : 'contain'} ${quote(this.value)}`;
     return `${this.isNegated ? 'not ' : ''}to ${wanted}`;
   }
 
   /** Whether a text is the one described, before `not` is applied. */
-  describes(text: string): boolean {
-    if (this.pattern) return matchPattern(this.pattern, text) !== null;
-    return this.relation === 'be' ? text === this.value : text.includes(this.value);
+  describes(text: string, edges?: number[]): boolean {
+    const { pattern, relation, value, isNegated } = this;
+    if (pattern) return matchPattern(pattern, text) !== null;
+    if (relation === 'be') return text === value;
+    // A check for absence is harder to pass if it also finds a part of a word.
+    if (relation === 'address') return addressContains(text, value, isNegated);
+    return relation === 'words' && !isNegated
+      ? containsWhole(text, value, edges)
+      : text.includes(value);
   }
 
   /** `other` is another form of the same text, which counts as well. */
-  check(actual: string, other = actual): NotYet | undefined {
-    if ((this.describes(actual) || (other !== actual && this.describes(other))) !== this.isNegated)
-      return undefined;
+  check(actual: string, other = actual, edges?: number[]): NotYet | undefined {
+    const isDescribed =
+      this.describes(actual, edges) ||
+      (other !== actual && this.describes(other, other.length === actual.length ? edges : []));
+    if (isDescribed !== this.isNegated) return undefined;
     const expected = `${this.isNegated ? 'not ' : ''}${this.pattern ?? this.value}`;
-    return new NotYet(actual === '' ? 'it is empty' : `it is ${quote(actual)}`, {
-      expected,
-      actual: clip(actual, 2000),
-    });
+    return new NotYet(
+      actual === '' ? 'it is empty' : `it is ${quote(actual)}${this.hintFor(actual)}`,
+      {
+        expected,
+        actual: clip(actual, 2000),
+      },
+    );
+  }
+
+  private hintFor(actual: string): string {
+    const { pattern, relation, value, isNegated } = this;
+    if (pattern || isNegated || relation === 'be' || !actual.includes(value)) return '';
+    const where =
+      relation === 'address'
+        ? "a longer segment or a parameter's value"
+        : 'a longer word or number';
+    return `, which has that only inside ${where}. To find any part, use "matches" in place of "value"`;
   }
 }
 

@@ -5,7 +5,7 @@ import { NotYet } from '../patience.ts';
 import { quote } from '../wording.ts';
 import type { Handlers, StepContext } from './context.ts';
 import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
-import { act, lookForOne, scriptsToLoad } from './locate.ts';
+import { act, lookForOne } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const lateFocusMs = 1000;
@@ -22,7 +22,7 @@ async function fieldNow(
 ): Promise<UiElement | undefined> {
   const same = await context.driver.readBack(element);
   if (same) return same;
-  const redrawn = await lookForOne(context, target);
+  const redrawn = await lookForOne({ ...context, overlays: [] }, target);
   return redrawn instanceof NotYet ? undefined : redrawn.element;
 }
 
@@ -34,6 +34,12 @@ function whatItHolds(actual: string, expected: string, isSecret: boolean): NotYe
     actual,
   });
 }
+
+const takenBack = ({ finding, difference }: NotYet): NotYet =>
+  new NotYet(
+    `${finding}: the page changed it afterwards. If it should, use a type step`,
+    difference,
+  );
 
 /** Terminals and code editors take keys through a tiny field, which never holds the text. */
 const showsItsText = ({ control, box }: UiElement): boolean =>
@@ -63,7 +69,7 @@ async function focusFor(
       return driver.actions.focus(element, isTyping ? 'append' : 'keys');
     });
   }
-  await scriptsToLoad(context);
+  await context.settling.finishScripts(context);
   await dismissOverlays(context);
   if (isTyping) {
     const noField = async (): Promise<string | undefined> =>
@@ -75,6 +81,21 @@ async function focusFor(
     async () => (await driver.focused()) ?? new NotYet('it is still loading'),
   );
   variables.allow(secrets, context.element.origin);
+  await context.beforeInput();
+}
+
+/** Whether the latest action has changed the page apart from this list, or sent or asked something. */
+async function hasDoneSomething(
+  { driver, journal, settling, record }: StepContext,
+  list: UiElement,
+): Promise<boolean> {
+  const hasSent = journal.requests.some(
+    (entry) => entry.action === journal.actions.latest && !settling.work.isPolled(entry),
+  );
+  const hasAsked = record.result.notes?.some((note) =>
+    /^(Accepted|Dismissed) the (alert|confirm|prompt)/.test(note),
+  );
+  return hasSent || hasAsked || ((await driver.work?.hadEffects(list)) ?? false);
 }
 
 export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
@@ -94,6 +115,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     let mayRetype = filled.control === 'text' && value.length <= maxRetyped;
     const keeps = filled.control === 'whole' ? keepsWholeValue : keepsText;
     const check = async (): Promise<NotYet | undefined> => {
+      await driver.drawn();
       const now = await fieldNow(context, target, filled);
       const actual = now?.value ?? '';
       if (!now || keeps(value, actual)) return undefined;
@@ -105,10 +127,23 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       }
       return whatItHolds(actual, value, secret);
     };
-    await patience.until(
-      `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`,
-      check,
-    );
+    const goal = `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`;
+    await patience.until(goal, check);
+    const judge = (actual: string): NotYet | undefined =>
+      keeps(value, actual) ? undefined : takenBack(whatItHolds(actual, value, secret));
+    const look = async (): Promise<NotYet | undefined> => {
+      const now = await fieldNow(context, target, filled);
+      return now && judge(now.value ?? '');
+    };
+    await driver.work?.watchField(filled);
+    await context.lateChecks.readBack(context, {
+      goal,
+      look,
+      async lookAfterActions() {
+        const actual = await driver.work?.rewriteOf(filled);
+        return actual === undefined ? undefined : judge(actual);
+      },
+    });
   },
 
   async type(step, context, written) {
@@ -138,6 +173,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     if (!field || !showsItsText(field)) return;
     // A number field has no value until it has a digit.
     if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + step.value)) return;
+    await driver.drawn();
     await patience.until(
       `${step.target === undefined ? 'the focused field' : describeTarget(step.target)} to take ${isSecret ? 'the secret' : quote(step.value)}`,
       async () => {
@@ -165,19 +201,35 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         return new NotYet(`${element.preview} is not a <select>. Click it, and then its option`);
       variables.allow(variables.secretsIn(written.value), element.origin);
       const choice = await driver.actions.select(element, [value].flat());
-      return 'obstacle' in choice ? choice : { element, expected: choice.value };
+      return 'obstacle' in choice ? choice : { element, ...choice };
     });
-    const { element, expected } = chosen;
-    await patience.until(
-      `${describeTarget(target)} to keep the value ${quote(expected)}`,
-      async () => {
-        const actual = (await fieldNow(context, target, element))?.value ?? expected;
+    const { element, value: expected, heading = '' } = chosen;
+    const goal = `${describeTarget(target)} to keep the value ${quote(expected)}`;
+    const valueNow = async (): Promise<string> =>
+      (await fieldNow(context, target, element))?.value ?? expected;
+    // A menu of commands goes back to its heading after each one.
+    const isReset = (actual: string): boolean =>
+      actual === element.value && (actual === '' || actual === heading);
+    const dropped = (actual: string, hint = ''): NotYet =>
+      new NotYet(`it has ${quote(actual)}${hint}`, { expected, actual });
+    await driver.drawn();
+    await patience.until(goal, async () => {
+      const actual = await valueNow();
+      return actual === expected || isReset(actual) ? undefined : dropped(actual);
+    });
+    await context.lateChecks.readBack(context, {
+      goal,
+      async look() {
+        const actual = await valueNow();
         if (actual === expected) return undefined;
-        // A menu of commands goes back to its heading after each one.
-        if (actual === '' && element.value === '')
-          return context.note('The list went back to its empty option');
-        return new NotYet(`it has ${quote(actual)}`, { expected, actual });
+        if (!isReset(actual) || context.lateChecks.hasRefusal) return dropped(actual);
+        if (await hasDoneSomething(context, element))
+          return void context.note('The list went back to its first option');
+        return dropped(
+          actual,
+          ', and the choice did nothing else. To go on all the same, give the step allowFail',
+        );
       },
-    );
+    });
   },
 };

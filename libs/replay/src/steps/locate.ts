@@ -38,6 +38,8 @@ interface LookOptions extends FindOptions {
   orUnseen?: (element: UiElement) => boolean;
 }
 
+const unseenAs = { transparent: 'fully transparent', clipped: 'clipped away by a parent' };
+
 function theOne(target: Target, matches: Matches, { orUnseen }: LookOptions): UiElement | NotYet {
   const { visible, hidden, visibleTotal } = matches;
   const nth = typeof target === 'string' ? undefined : target.nth;
@@ -51,11 +53,14 @@ function theOne(target: Target, matches: Matches, { orUnseen }: LookOptions): Ui
   const usable = hidden.filter((element) => element.usableUnseen && orUnseen?.(element));
   const standIn = nth === undefined ? (usable.length === 1 ? usable[0] : undefined) : usable[nth];
   if (standIn) return standIn;
+  const [{ unseen } = {}] = hidden;
   const how = hidden.some((element) => element.visible)
     ? 'hidden from assistive technology'
-    : 'hidden';
+    : unseen
+      ? unseenAs[unseen]
+      : 'hidden';
   return new NotYet(
-    `${hidden.length === 1 ? 'it is' : 'every match is'} ${how}: ${previews(hidden, matches.total)}`,
+    `${hidden.length === 1 ? 'it is' : 'every match is'} ${how}: ${previews(hidden, matches.total)}${unseen ? '. To check only that it is in the page, use assertCount' : ''}`,
   );
 }
 
@@ -66,6 +71,12 @@ async function withNearMisses(
   none: NotYet,
 ): Promise<NotYet> {
   if (typeof target === 'string') return none;
+  const inPart =
+    target.hasText === undefined ? undefined : await driver.find(target, { inPart: true });
+  if (inPart?.state === 'found' && inPart.visible.length > 0)
+    return new NotYet(
+      `${none.finding}. hasText finds whole words and numbers, and this is only a part of one in ${previews(inPart.visible, inPart.visibleTotal)}. For a part, use :has-text() in a css target`,
+    );
   const near = await driver.find({ ...target, exact: false });
   if (near.state !== 'found' || near.visible.length === 0) return none;
   const misses = previews(near.visible, near.visibleTotal);
@@ -78,30 +89,28 @@ export async function lookForOne(
   options: LookOptions = {},
 ): Promise<{ element: UiElement; matches: Matches } | NotYet> {
   const target = context.healer?.current(asked) ?? asked;
-  const matches = await look(context, target, { attribute: options.attribute });
+  const matches = await look(context, target, {
+    attribute: options.attribute,
+    purpose: options.purpose,
+  });
   if (matches instanceof NotYet) return matches;
   const element = theOne(target, matches, options);
   if (element instanceof NotYet) {
-    const { elapsedMs, timeoutMs } = context.patience;
-    const isMissing = matches.total === 0 && matches.hidden.length === 0 && elapsedMs >= timeoutMs;
+    const [first] = matches.hidden;
+    // Some pages fade their parts in as they are scrolled to.
+    if (matches.total === 1 && first?.unseen === 'transparent' && !context.isTrial)
+      await context.driver.actions.scrollIntoView(first);
+    const isMissing = matches.total === 0 && !first && context.patience.isOver;
     return isMissing ? withNearMisses(context, target, element) : element;
   }
   context.element = element;
   return { element, matches };
 }
 
-/** A page can look ready while the script that brings it to life is still on its way. */
-export async function scriptsToLoad({ driver, patience }: StepContext): Promise<void> {
-  const loading = (): string | undefined => {
-    const script = driver.navigation?.pendingScript();
-    return script && `the script ${script} is still loading`;
-  };
-  while (loading() !== undefined && patience.mayHold) {
-    await patience.holdWhile(loading);
-    // Once it has run, it may have asked for another.
-    await driver.settle();
-  }
-}
+/** Whether a target, its scope or its frame is picked by its place in a list. */
+const isByPosition = (target: Target | undefined): boolean =>
+  typeof target === 'object' &&
+  (target.nth !== undefined || isByPosition(target.scope) || isByPosition(target.frame));
 
 const maxFalseStarts = 3;
 
@@ -113,17 +122,25 @@ export function act<Result>(
   action: (element: UiElement, matches: Matches) => Promise<Result | Obstacle | NotYet> | NotYet,
   options?: LookOptions,
 ): Promise<Exclude<Result, Obstacle | NotYet>> {
-  const { patience, driver, healer } = context;
+  const { patience, settling, healer } = context;
   const goal = `to ${verb} ${describeTarget(target)}`;
   let falseStarts = 0;
   let mayHeal = true;
+  let mustSettle = isByPosition(target);
+  /** Says whether it waited, after which the target may be another element. */
+  async function pageToBeReady({ role }: UiElement): Promise<boolean> {
+    const mayCutWrite = role === 'link' && verb !== 'hover over' && context.journal.hasOpenWrite;
+    if (mayCutWrite) await settling.finishOpenWrites(context);
+    if (!mustSettle) return (await settling.finishScripts(context)) || mayCutWrite;
+    mustSettle = false;
+    await settling.settle(context);
+    return true;
+  }
   return patience.until(goal, async () => {
     const isLast = patience.isOver;
     let found = await lookForOne(context, target, options);
-    if (!(found instanceof NotYet) && driver.navigation?.pendingScript() !== undefined) {
-      await scriptsToLoad(context);
+    if (!(found instanceof NotYet) && (await pageToBeReady(found.element)))
       found = await lookForOne(context, target, options);
-    }
     // Only a target that has had all its time is healed, so healing never changes a run that would pass.
     if (found instanceof NotYet && isLast && mayHeal && falseStarts === 0) {
       mayHeal = false;
@@ -131,6 +148,7 @@ export function act<Result>(
     }
     if (found instanceof NotYet) return found;
     await healer?.notice(target, found.element);
+    await context.beforeInput();
     patience.signal.throwIfAborted();
     const result = await action(found.element, found.matches);
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;

@@ -22,16 +22,7 @@ export function checkStatus(
 const checkArrival = ({ url, status }: Arrival, wanted?: number): void =>
   checkStatus(url, status, wanted);
 
-/** A navigation that an earlier step set off, such as a form being sent, would be cut short. */
-function currentNavigationToEnd({ driver, patience }: StepContext): Promise<void> {
-  return patience.holdWhile(
-    () => facet(driver, 'navigation').pendingNavigation(),
-    patience.timeoutMs / 2,
-  );
-}
-
 const move: Handler<'back' | 'forward' | 'reload'> = async (step, context) => {
-  await currentNavigationToEnd(context);
   const arrival = await facet(context.driver, 'navigation').move(
     step.type,
     context.patience.leftMs,
@@ -60,7 +51,7 @@ export const navigationSteps: Handlers<
     const { driver, variables, patience } = context;
     const url = resolveAddress(step.url, variables.baseUrl);
     variables.allow(variables.secretsIn(written.url), url);
-    await currentNavigationToEnd(context);
+    context.journal.sites.add(url);
     checkArrival(await facet(driver, 'navigation').goto(url, patience.leftMs), step.status);
   },
   back: (step, context, written) => context.driver.device?.back() ?? move(step, context, written),

@@ -12,7 +12,7 @@ export async function dismissOverlays({
   note,
 }: StepContext): Promise<void> {
   async function showing(target: Target): Promise<UiElement[]> {
-    const finding = await driver.find(target, { limit: 2 });
+    const finding = await driver.find(target, { limit: 2, purpose: 'check' });
     return finding.state === 'found' ? finding.visible : [];
   }
   for (const { when, click } of overlays) {

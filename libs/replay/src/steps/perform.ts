@@ -6,6 +6,7 @@ import {
   type StepOf,
   type StepType,
 } from '@matinee/steps';
+import { isAction } from '../settling/actions.ts';
 import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
 import { checkSteps } from './checks.ts';
@@ -39,11 +40,28 @@ const handlers: Handlers<PlainType> = {
   },
 };
 
+/** These call `beforeInput` themselves, once they have found it. */
+const actsOnElement = (step: Step): boolean =>
+  step.type === 'type' ||
+  step.type === 'press' ||
+  ('target' in step && step.target !== undefined && step.type !== 'scroll');
+
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {
   for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
   const blank = 'target' in written && blankIn(written.target, context.variables.lookup);
   if (blank) throw new Error(blank);
+  // These leave the page, or look at what it has saved.
+  if (
+    isAction(written) &&
+    catalogue[written.type].group !== 'action' &&
+    written.type !== 'evaluate'
+  )
+    await context.settling.finishWrites(context);
+  if (isAction(written) && !actsOnElement(written)) await context.beforeInput();
   const handler = handlers[written.type] as Handler<PlainType>;
   await handler(expandStep(written, context.variables.lookup), context, written);
   await context.driver.device?.checkApp();
+  // A pop-up often closes once its request is answered, and the next step is then its opener's.
+  const isInPopUp = context.driver.tabs?.list().some(({ current, isPopUp }) => current && isPopUp);
+  if (isInPopUp && /^(click|press)$/.test(written.type)) await context.settling.settle(context);
 }

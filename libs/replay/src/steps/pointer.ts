@@ -37,7 +37,9 @@ async function toggleNow(
   if (same) return same;
   const finding = await context.driver.find(context.healer?.current(step.target) ?? step.target);
   if (finding.state !== 'found' || finding.total < before.total) return undefined;
-  const redrawn = await lookForOne(context, step.target, { orUnseen: isToggle });
+  const redrawn = await lookForOne({ ...context, overlays: [] }, step.target, {
+    orUnseen: isToggle,
+  });
   return redrawn instanceof NotYet ? undefined : redrawn.element;
 }
 
@@ -59,18 +61,27 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
     { orUnseen: isToggle },
   );
   if (!clicked) return;
+  const goal = `${describeTarget(step.target)} to be ${step.type}ed by its click`;
   let wasMixed = clicked.element.checked === 'mixed';
-  await patience.until(
-    `${describeTarget(step.target)} to be ${step.type}ed by its click`,
-    async () => {
+  await driver.drawn();
+  await patience.until(goal, async () => {
+    const now = await toggleNow(context, step, clicked.element, clicked.matches);
+    if (!now || now.checked === wanted) return undefined;
+    // From partly checked, one click leads to only one of the two ends.
+    if (wasMixed && now.checked !== 'mixed')
+      wasMixed = (await driver.actions.click(now)) !== undefined;
+    return new NotYet(checkedState(now).replace('it is', 'it stays'));
+  });
+  await context.lateChecks.readBack(context, {
+    goal,
+    async look() {
       const now = await toggleNow(context, step, clicked.element, clicked.matches);
       if (!now || now.checked === wanted) return undefined;
-      // From partly checked, one click leads to only one of the two ends.
-      if (wasMixed && now.checked !== 'mixed')
-        wasMixed = (await driver.actions.click(now)) !== undefined;
-      return new NotYet(checkedState(now).replace('it is', 'it stays'));
+      return new NotYet(
+        `the page took that back, and ${checkedState(now)}. If it should, use a click step`,
+      );
     },
-  );
+  });
 };
 
 export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'drag' | 'upload'> = {

@@ -4,9 +4,8 @@ import type { UiElement } from '../driver/element.ts';
 import type { ScrollRequest } from '../driver/input.ts';
 import { NotYet } from '../patience.ts';
 import type { Handlers, StepContext } from './context.ts';
-import { look, lookForOne, act, scriptsToLoad } from './locate.ts';
+import { look, lookForOne, act } from './locate.ts';
 
-const loadMoreMs = 2000;
 const restAtEndMs = 1000;
 const slowerByMs = 150;
 
@@ -27,7 +26,7 @@ async function scrollOnce(
 
 /** A list that draws late can give a row to another item just after it was seen. */
 async function stays(context: StepContext, target: Target): Promise<boolean> {
-  await context.driver.settle();
+  await context.settling.settleWithin(context);
   const matches = await look(context, target);
   return !(matches instanceof NotYet) && matches.visible.length > 0;
 }
@@ -54,7 +53,7 @@ async function scrollUntil(
       const moved = await scrollOnce(context, target, 'page');
       if (moved instanceof NotYet) return moved;
       if (moved) {
-        await patience.holdWhile(() => journal.openCallAfter(requests), loadMoreMs);
+        if (journal.requestCount > requests) await context.settling.settleWithin(context);
         await sleep(pauseMs, undefined, { signal: patience.signal });
         lastMoved = patience.elapsedMs;
         continue;
@@ -72,7 +71,7 @@ async function scrollUntil(
 
 export const scrollSteps: Handlers<'scroll'> = {
   async scroll({ target, by, to, until }, context) {
-    await scriptsToLoad(context);
+    await context.settling.finishScripts(context);
     if (until !== undefined) {
       const frame = typeof until === 'string' ? undefined : until.frame;
       return scrollUntil(context, target ?? (frame && { css: 'html', frame }), until);

@@ -4,8 +4,8 @@ import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
 import type { DownloadEntry, RequestEntry } from '../journal.ts';
 import { NotYet } from '../patience.ts';
+import { judge } from '../settling/judge.ts';
 import { asText, listed, quote } from '../wording.ts';
-import { expectAbsence } from './assertions.ts';
 import { type Handlers, lacking } from './context.ts';
 import { atJsonPath, Expectation } from './expectation.ts';
 
@@ -39,10 +39,11 @@ async function checkResponse(step: ResponseStep, entry: RequestEntry): Promise<N
       expected: String(step.status),
       actual: String(status),
     });
-  if (step.requestContains !== undefined) {
-    const sent = exchange.body() ?? '';
-    if (!sent.includes(step.requestContains)) return new NotYet(`${request} sent ${quote(sent)}`);
-  }
+  if (step.status === undefined && status >= 400)
+    return new NotYet(`${request} answered ${status}. To expect that, give "status: ${status}"`, {
+      expected: 'a status below 400',
+      actual: String(status),
+    });
   if ((step.bodyContains ?? step.jsonPath) === undefined) return undefined;
 
   const arriving = new NotYet(`the body of ${request} is still arriving`);
@@ -76,33 +77,57 @@ async function checkDownload(
     : new NotYet(`${name} holds ${quote(content.toString('utf8', 0, 2000))}`);
 }
 
+const usedUp = (what: string): NotYet =>
+  new NotYet(
+    `${what} was checked already, before the latest action. To check it again, move this step ahead of that action`,
+  );
+
+/** Says why no request fits a step's address and method, or its `requestContains`. */
+function noneFits(requests: RequestEntry[]): NotYet {
+  const last = requests.at(-1)?.exchange;
+  return new NotYet(
+    last
+      ? `${last.method} ${last.url} sent ${quote(last.body() ?? '')}`
+      : 'no such request was made',
+  );
+}
+
 export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'assertDownload'> = {
-  async assertResponse(step, { driver, journal, patience, requestCountAt }) {
+  async assertResponse(step, context) {
+    const { journal, patience, settling, requestCountAt } = context;
     const after = step.since === undefined ? 0 : requestCountAt(step.since);
     if (after === undefined)
       throw new StepFailure(`The step "${step.since}", which "since" names, has not run`);
     const method = step.method?.toUpperCase();
-    const matching = (): RequestEntry[] =>
+    const toAddress = (): RequestEntry[] =>
       journal.requests.filter(
         ({ number, exchange }) =>
           number > after &&
           exchange.url.includes(step.url) &&
           (method ?? exchange.method) === exchange.method,
       );
+    const { requestContains: part = '' } = step;
+    const matching = (): RequestEntry[] =>
+      toAddress().filter(({ exchange }) => part === '' || exchange.body()?.includes(part));
 
     // A request that the last action set off has to be known, or an older answer would stand for it.
-    if (matching().length > 0) await driver.settle();
+    const known = matching().at(-1);
+    if (step.not || (known && known.action !== journal.actions.latest))
+      await settling.settle(context);
     const newestAtStart = matching().at(-1)?.number ?? 0;
-    await patience.until(responseGoal(step), () => {
+    await patience.until(responseGoal(step), async () => {
       const requests = matching().filter(({ number }) => number >= newestAtStart);
-      const latest = requests.findLast(
-        ({ status, isFinished }) => status !== undefined || isFinished,
-      );
-      if (latest) return checkResponse(step, latest);
-      const waiting = requests.at(-1)?.exchange;
-      return new NotYet(
-        waiting ? `${waiting.method} ${waiting.url} has no answer yet` : 'no such request was made',
-      );
+      const latest = requests.findLast(({ endedAt }) => endedAt !== undefined);
+      if (!latest) {
+        const waiting = requests.at(-1)?.exchange;
+        return waiting
+          ? new NotYet(`${waiting.method} ${waiting.url} has no answer yet`)
+          : noneFits(toAddress());
+      }
+      if (!journal.mayUse(latest))
+        return usedUp(`${latest.exchange.method} ${latest.exchange.url}`);
+      latest.isExpected ||= latest.status === step.status;
+      return (await checkResponse(step, latest)) ?? journal.use(latest);
     });
   },
 
@@ -129,7 +154,11 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
           ? new NotYet('there were too many messages to keep')
           : undefined;
       }
-      if (match) return undefined;
+      const unused = messages.filter(
+        (message) => journal.mayUse(message) && expectation.describes(message.text),
+      );
+      for (const message of unused) journal.use(message);
+      if (match) return unused.length > 0 ? undefined : usedUp(quote(match.text));
       const last = messages.at(-1);
       return new NotYet(
         last
@@ -137,7 +166,9 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
           : 'there was none',
       );
     };
-    return step.not ? expectAbsence(context, goal, check) : patience.until(goal, check);
+    return step.not
+      ? judge(context, () => ({ goal, look: check, isAbsence: true }))
+      : patience.until(goal, check);
   },
 
   assertDownload({ filename, contains }, { journal, patience }) {
@@ -148,8 +179,12 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
         names.length > 0 ? `the downloads are ${listed(names)}` : 'nothing was downloaded',
       );
       for (const entry of journal.downloads) {
-        if (problem && (filename ?? entry.download.filename) === entry.download.filename)
-          problem = await checkDownload(entry, contains);
+        const { filename: name } = entry.download;
+        if (!problem || (filename ?? name) !== name) continue;
+        problem = journal.mayUse(entry)
+          ? await checkDownload(entry, contains)
+          : usedUp(quote(name));
+        if (!problem) journal.use(entry);
       }
       return problem;
     });

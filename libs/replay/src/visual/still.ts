@@ -110,7 +110,7 @@ export class Stills {
 
   private async maskedBoxes(): Promise<Box[] | NotYet> {
     const find = async (target: Target): Promise<Box[] | NotYet> => {
-      const finding = await this.context.driver.find(target, { limit: maxMasked });
+      const finding = await this.context.driver.find(target, { limit: maxMasked, purpose: 'list' });
       if (finding.state === 'unavailable')
         return new NotYet(`the mask ${describeTarget(target)} was lost: ${finding.reason}`);
       if (finding.state !== 'found') return [];

@@ -182,7 +182,8 @@ export class VisualChecks {
 
     let look: Look | undefined;
     const work = async (): Promise<void> => {
-      await context.driver.settle();
+      await (isCheckpoint ? context.settling.settle({ ...context, patience }) : Promise.resolve());
+      await context.driver.drawn();
       let shot = await stills.take(masks);
       let comparison = await compareWith(shot);
       if (comparison?.differs !== false) {

@@ -36,7 +36,12 @@ const types: Record<string, string> = {
 };
 
 /** Browsers name the purpose of a request only to secure origins. */
-function resourceTypeOf({ headers }: IncomingMessage, { pathname }: URL): string {
+function resourceTypeOf({ method, headers }: IncomingMessage, { pathname }: URL): string {
+  const isBeacon =
+    method === 'POST' &&
+    !headers['upgrade-insecure-requests'] &&
+    (headers['sec-fetch-mode'] === 'no-cors' || headers['cache-control'] === 'max-age=0');
+  if (isBeacon) return 'ping';
   const purpose = headers['sec-fetch-dest'];
   if (typeof purpose === 'string') return types[purpose] ?? purpose;
   if (headers['upgrade-insecure-requests']) return 'document';
@@ -223,7 +228,7 @@ export class Passage {
 
   private fail(failure: string): void {
     this.onReply();
-    this.onEnd({ at: Date.now(), failure });
+    this.onEnd({ at: Date.now(), failure, isCancelled: this.gone.signal.aborted });
     this.land(this.gone.signal.aborted ? { isEmpty: false } : { failure });
     this.upload.resume();
     // A browser would send the request again if the connection merely closed.

@@ -1,0 +1,61 @@
+// Asks the page's tracker what is under way.
+import type { PageWork, UiElement, WorkTracking } from '@matinee/replay';
+import { ignore, unlessInterrupted } from './errors.ts';
+import { type Held, heldBy } from './finding.ts';
+import type { WebSession } from './session.ts';
+import type { WebTab } from './tab.ts';
+import type { World } from './world.ts';
+
+/** Steps have acted in these frames. Any other, such as an advert's, goes on regardless. */
+function inKnownFrames<Value>(
+  tab: WebTab,
+  call: (world: World) => Promise<Value>,
+): Promise<(Value | undefined)[]> {
+  const frames = tab.knownWorlds.filter(({ host }) => host);
+  return Promise.all(frames.map((world) => unlessInterrupted(call(world), ignore)));
+}
+
+export async function drawn(tab: WebTab): Promise<void> {
+  const top = tab.mainWorld().then((world) => world.call('drawn'));
+  await Promise.all([
+    unlessInterrupted(top, ignore),
+    inKnownFrames(tab, (world) => world.call('drawn')),
+  ]);
+}
+
+export function timersToEnd(world: World, sinceMs: number): Promise<void> {
+  return unlessInterrupted(world.call('timersToEnd', sinceMs), ignore);
+}
+
+async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {
+  const none = { pending: [], writes: [], background: [] };
+  if (tab.isSpent) return none;
+  const ask = (world: World): Promise<PageWork> => world.call('pendingWork', giveUp);
+  const top = await unlessInterrupted(tab.mainWorld().then(ask), (leaving): PageWork =>
+    tab.isClosed ? none : { ...none, leaving },
+  );
+  const all = [top, ...(await inKnownFrames(tab, ask))];
+  return {
+    ...top,
+    pending: all.flatMap((work) => work?.pending ?? []),
+    writes: all.flatMap((work) => work?.writes ?? []),
+    background: all.flatMap((work) => work?.background ?? []),
+  };
+}
+
+export function workOf(session: WebSession): WorkTracking {
+  function about<Value>(
+    element: UiElement,
+    call: (held: Held) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    const attempt = async (): Promise<Value> => call(heldBy(session.tab, element));
+    return unlessInterrupted(attempt(), ignore);
+  }
+  return {
+    pending: (giveUp = []) => pending(session.tab, giveUp),
+    watchField: (field) => about(field, ({ world, ref }) => world.call('watchField', ref)),
+    rewriteOf: (field) => about(field, ({ world, ref }) => world.call('rewriteOf', ref)),
+    hadEffects: async (list) =>
+      (await about(list, ({ world }) => world.call('hadEffects'))) ?? true,
+  };
+}

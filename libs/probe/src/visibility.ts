@@ -1,0 +1,148 @@
+// Whether a person could see an element. Having a box, which is all that Playwright asks, is not enough.
+import type { Unseen } from '@matinee/replay/element';
+import { isElementVisible } from 'ivya/utils';
+import { elementAt, isWithin, lineOf, parentOf } from './tree.ts';
+
+type Span = [from: number, to: number];
+
+const maxDelayMs = 1000;
+let hasLayout = true;
+
+/** For an engine whose boxes are made up. */
+export function ignoreClipping(): void {
+  hasLayout = false;
+}
+
+/** What is about to fade or slide in must not count as absent in its first frame. */
+function isAnimated(element: Element): boolean {
+  return (element.getAnimations?.() ?? []).some(({ playState, effect, currentTime }) => {
+    const { delay = 0, endTime } = effect?.getComputedTiming() ?? {};
+    return (
+      playState === 'running' && endTime !== Infinity && delay - Number(currentTime) <= maxDelayMs
+    );
+  });
+}
+
+export function isFadedOut(element: Element, style = getComputedStyle(element)): boolean {
+  const isClear = style.opacity === '0' || /opacity\(0%?\)/.test(style.filter);
+  return isClear && style.display !== 'contents' && !isAnimated(element);
+}
+
+function isInTopLayer(element: Element): boolean {
+  try {
+    return element.matches('dialog:modal') || element.matches('[popover]:popover-open');
+  } catch {
+    return false;
+  }
+}
+
+/** An element and those ancestors whose opacity and clipping reach it. */
+function drawnWithin(element: Element): Element[] {
+  const line = lineOf(element);
+  const top = line.findIndex(isInTopLayer);
+  return top < 0 ? line : line.slice(0, top + 1);
+}
+
+const holdsFixed = (style: CSSStyleDeclaration): boolean =>
+  [
+    style.transform,
+    style.translate,
+    style.scale,
+    style.rotate,
+    style.perspective,
+    style.filter,
+  ].some((value) => value && value !== 'none') ||
+  /transform|paint|layout|strict|content/.test(`${style.willChange} ${style.contain}`);
+
+/** What is left of a span inside a parent's, which for one that scrolls is any part of that. */
+function within([from, to]: Span, own: Span, canScroll: boolean): Span {
+  return canScroll ? own : [Math.max(from, own[0]), Math.min(to, own[1])];
+}
+
+const isEmpty = ([from, to]: Span): boolean => to - from < 0.5;
+
+export function isClippedAway(element: Element): boolean {
+  if (!hasLayout) return false;
+  const box = element.getBoundingClientRect();
+  if (box.width === 0 && box.height === 0) return false;
+  const [first = element, ...ancestors] = drawnWithin(element);
+  let { position } = getComputedStyle(first);
+  // Text for screen readers alone is made tiny, or put far to the left.
+  let isForReaders = (box.width <= 1 && box.height <= 1) || box.right < -900;
+  let across: Span = [box.left, Math.max(box.right, box.left + 1)];
+  let down: Span = [box.top, Math.max(box.bottom, box.top + 1)];
+  for (const parent of ancestors) {
+    const style = getComputedStyle(parent);
+    const isEscaped =
+      position === 'fixed' || (position === 'absolute' && style.position === 'static');
+    if (style.display === 'contents' || (isEscaped && !holdsFixed(style))) continue;
+    ({ position } = style);
+    // The overflow of these two is the viewport's, which a page locks while a dialog is open.
+    const clips = parent instanceof HTMLElement && !parent.matches('html, body');
+    if (!clips || /^(inline|table-row.*)$/.test(style.display)) continue;
+    if (style.overflowX === 'visible' && style.overflowY === 'visible') continue;
+    const { left, right, top, bottom } = parent.getBoundingClientRect();
+    const { clientWidth, clientHeight } = parent;
+    isForReaders ||= clientWidth === 1 && clientHeight === 1;
+    // A parent that a script has scrolled can be scrolled back.
+    const scrolls = (overflow: string, scrolled: number): boolean =>
+      isForReaders || /auto|scroll/.test(overflow) || scrolled !== 0;
+    if (style.overflowX !== 'visible')
+      across = within(
+        across,
+        [left, clientWidth ? right : left],
+        scrolls(style.overflowX, parent.scrollLeft),
+      );
+    if (style.overflowY !== 'visible')
+      down = within(
+        down,
+        [top, clientHeight ? bottom : top],
+        scrolls(style.overflowY, parent.scrollTop),
+      );
+    if (isEmpty(across) || isEmpty(down)) return ![first, ...ancestors].some(isAnimated);
+  }
+  if (position !== 'fixed' || isForReaders) return false;
+  // No scrolling brings in what is fixed outside the viewport, as a closed drawer is.
+  const isOutside =
+    isEmpty(within(across, [0, innerWidth], false)) ||
+    isEmpty(within(down, [0, innerHeight], false));
+  return isOutside && ![first, ...ancestors].some(isAnimated);
+}
+
+export const isTransparent = (element: Element): boolean =>
+  drawnWithin(element).some((part) => isFadedOut(part));
+
+/** Why an element that has a box can't be seen all the same. */
+export function whyUnseen(element: Element): Unseen | undefined {
+  if (isClippedAway(element)) return 'clipped';
+  return isTransparent(element) ? 'transparent' : undefined;
+}
+
+export const isSeen = (element: Element): boolean =>
+  isElementVisible(element) && !whyUnseen(element);
+
+/** A native control or a chart's hit area, which is left clear over what is drawn in its place. */
+export function isClearOverItsLook(element: Element): boolean {
+  if (!element.matches('input, select, textarea, svg *')) return false;
+  const parent = parentOf(element);
+  return parent !== null && !isTransparent(parent);
+}
+
+const modalDialogs = 'dialog[open], [aria-modal=true]';
+
+/** What a modal dialog keeps a person from using. */
+export function isBehindModal(element: Element): boolean {
+  if (drawnWithin(element).some((part) => part.hasAttribute('inert'))) return true;
+  const others = [...document.querySelectorAll(modalDialogs)].filter(
+    (modal) =>
+      !isWithin(element, modal) &&
+      (modal.matches('[aria-modal=true]') || !hasLayout || isInTopLayer(modal)) &&
+      isSeen(modal),
+  );
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const hit = hasLayout ? elementAt({ x: x + width / 2, y: y + height / 2 }) : null;
+  if (!hit) return others.length > 0 && !lineOf(element).some((part) => part.matches(modalDialogs));
+  // A list that a dialog opens lies outside it, but in front. One in a shadow root shows only by its backdrop.
+  const isCovered = !isWithin(hit, element);
+  return isCovered && (others.length > 0 || (hit.matches(modalDialogs) && !isWithin(element, hit)));
+}

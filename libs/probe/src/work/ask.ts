@@ -1,0 +1,55 @@
+// The probe's side of the tracker, which is in the page's own world.
+import type { PageWork } from '@matinee/replay/work';
+import { controlOf } from '../controls.ts';
+import { elementOf } from '../refs.ts';
+import { drawn, pause } from '../time.ts';
+import { type Answer, answerEvent, askEvent, type Question } from './protocol.ts';
+
+const lookMs = 10;
+const maxHoldMs = 1200;
+
+let heard: string | undefined;
+addEventListener(answerEvent, (event) => (heard = (event as CustomEvent<string>).detail));
+
+/** A document that runs no scripts has no tracker, and sets nothing off. */
+export function ask(question: Question = {}, target: EventTarget = document): Answer {
+  heard = undefined;
+  const detail = JSON.stringify(question);
+  target.dispatchEvent(new CustomEvent(askEvent, { detail, composed: true }));
+  return heard === undefined
+    ? {
+        pending: [],
+        writes: [],
+        background: [],
+        documentAgeMs: performance.now(),
+        isBackground: false,
+      }
+    : (JSON.parse(heard) as Answer);
+}
+
+export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
+
+export async function timersToEnd(sinceMs: number): Promise<void> {
+  const began = performance.now();
+  const isWaiting = (): boolean => {
+    const waitedMs = performance.now() - began;
+    return (
+      waitedMs < maxHoldMs &&
+      ask().pending.some(
+        ({ kind, byInput, ageMs }) => kind === 'timer' && byInput && ageMs <= sinceMs + waitedMs,
+      )
+    );
+  };
+  await drawn();
+  if (!isWaiting()) return;
+  while (isWaiting()) await pause(lookMs);
+  await drawn();
+}
+
+function askAbout(ref: string, question: Question): Answer | undefined {
+  const element = elementOf(ref);
+  return element && ask(question, controlOf(element));
+}
+
+export const watchField = (ref: string): void => void askAbout(ref, { watch: true });
+export const rewriteOf = (ref: string): string | undefined => askAbout(ref, {})?.rewrittenTo;

@@ -1,0 +1,39 @@
+import type { UiElement } from './element.ts';
+
+/** A request or a timer that an action or a page's load set off. */
+export interface PendingWork {
+  id: string;
+  kind: 'timer' | 'read' | 'write';
+  /** For a request, its method and its address without the query. */
+  label: string;
+  /** Of a timer. */
+  delayMs?: number;
+  ageMs: number;
+  /** How long ago the input or the page load was that it follows from. */
+  triggerAgeMs: number;
+  /** Input set it off, and not the page's load. */
+  byInput: boolean;
+}
+
+/** What the current tab has under way. */
+export interface PageWork {
+  pending: PendingWork[];
+  /** The latest writes, ended ones too. */
+  writes: PendingWork[];
+  /** The labels of the requests that its polling has made. */
+  background: string[];
+  documentAgeMs?: number;
+  /** Says so, if it is on its way to another document. */
+  leaving?: string;
+}
+
+/** Tells what actions set off, as opposed to what goes on regardless. No method waits for any of it. */
+export interface WorkTracking {
+  /** What follows from the work in `giveUp` no longer counts as set off. */
+  pending: (giveUp?: string[]) => Promise<PageWork>;
+  watchField: (field: UiElement) => Promise<void>;
+  /** What work that was set off before `watchField` has since put in the field, if anything. */
+  rewriteOf: (field: UiElement) => Promise<string | undefined>;
+  /** Whether the page has changed, apart from this list, since an option was chosen in it. */
+  hadEffects: (list: UiElement) => Promise<boolean>;
+}

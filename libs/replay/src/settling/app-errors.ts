@@ -1,0 +1,140 @@
+import type { Warning } from '@matinee/results';
+import { describeStep, type Step, type StepOf } from '@matinee/steps';
+import type { Driver } from '../driver/driver.ts';
+import { StepFailure } from '../failure.ts';
+import { addressOf, isWrite, type Journal, labelOf, type RequestEntry } from '../journal.ts';
+import { LateFailure } from '../step-record.ts';
+import type { PendingWork } from './pending.ts';
+
+const maxKept = 1000;
+
+const outcomeOf = ({ status, failure }: RequestEntry): string =>
+  status === undefined ? `failed: ${failure}` : `answered ${status}`;
+
+/** A form gets a new boundary each time that it is sent. */
+function bodyOf({ exchange }: RequestEntry): string {
+  const boundary = /boundary="?([^";]+)/.exec(exchange.headers['content-type'] ?? '')?.[1];
+  const body = exchange.body() ?? '';
+  return boundary === undefined ? body : body.replaceAll(boundary, '');
+}
+
+function isBrokenImage({ exchange, status, isCancelled, contentType }: RequestEntry): boolean {
+  if (exchange.resourceType !== 'image' || /\/favicon[^/]*$/.test(exchange.url)) return false;
+  if (status === undefined) return !isCancelled;
+  // An app with its own routing answers any missing file with its page.
+  return status >= 400 || (status === 200 && /^text\/html/.test(contentType ?? ''));
+}
+
+/** The requests that went wrong. They are judged when the steps end, since a retry or a later step may excuse one. */
+export class AppErrors {
+  private troubled: RequestEntry[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly journal: Journal,
+    private readonly work: PendingWork,
+  ) {
+    journal.onOutcome((entry) => {
+      const isTrouble = this.isError(entry) || isBrokenImage(entry);
+      if (isTrouble && this.troubled.length < maxKept && !driver.network?.isRuled(entry.exchange))
+        this.troubled.push(entry);
+    });
+  }
+
+  /** What happened before these steps, as under a person's hand in a live session, is not theirs. */
+  forget(): void {
+    this.troubled = [];
+  }
+
+  /** `unreached` are steps that a failure kept from running, and that might have expected an error. */
+  judge(firstAction: number, unreached: Step[]): { failures: LateFailure[]; warnings: Warning[] } {
+    const failures: LateFailure[] = [];
+    const warnings: Warning[] = [];
+    const checks = unreached.filter((step) => step.type === 'assertResponse');
+    for (const entry of this.troubled.splice(0)) {
+      const action = this.work.actionBehind(entry);
+      if (!action || action.number < firstAction) continue;
+      const { record } = action;
+      // An exercise reports what it finds by itself.
+      if (record.step.type === 'exercise' || this.isExpected(entry, record, checks)) continue;
+      const what = `${labelOf(entry)} ${outcomeOf(entry)}`;
+      const step = describeStep(record.step);
+      if (entry.exchange.resourceType === 'image') {
+        const how = entry.status === 200 ? 'answered with a page' : outcomeOf(entry);
+        const message = `The image ${addressOf(entry)} ${how}`;
+        warnings.push({ kind: 'brokenImage', message, step });
+      } else if (!isWrite(entry) && entry.exchange.resourceType !== 'document')
+        warnings.push({ kind: 'serverError', message: what, step });
+      else if (!this.isRepeated(entry)) {
+        const allowing = `allowErrors: [${JSON.stringify(patternFor(entry))}]`;
+        const cause = new StepFailure(
+          `${what}. If the test expects that, add this to the step or the test: ${allowing}`,
+          { expected: 'no error of the app', actual: what },
+        );
+        failures.push(new LateFailure(record, cause));
+      }
+    }
+    return { failures, warnings };
+  }
+
+  private isError(entry: RequestEntry): boolean {
+    const { exchange, status, isCancelled } = entry;
+    const isError = status === undefined ? isWrite(entry) && !isCancelled : status >= 500;
+    return isError && !isBeacon(entry) && this.journal.sites.has(exchange.url);
+  }
+
+  private isExpected(
+    entry: RequestEntry,
+    { step, allowErrors }: LateFailure['record'],
+    checks: StepOf<'assertResponse'>[],
+  ): boolean {
+    const { exchange, status } = entry;
+    const isAskedFor = 'status' in step && step.status === status && !isWrite(entry);
+    const isAllowed = allowErrors.some((pattern) =>
+      [exchange.url, addressOf(entry)].some((url) => this.driver.network?.matches(pattern, url)),
+    );
+    const mayBeChecked = checks.some(
+      (check) =>
+        check.status === status && (check.url.includes('{{') || exchange.url.includes(check.url)),
+    );
+    // An app that tries again gets the same error, of which a step checks only the latest.
+    const isChecked = this.journal.requests.some(
+      (other) =>
+        other.isExpected &&
+        other.status === status &&
+        labelOf(other) === labelOf(entry) &&
+        (other === entry || (bodyOf(other) === bodyOf(entry) && this.followsFrom(other, entry))),
+    );
+    return isAskedFor || isAllowed || mayBeChecked || isChecked;
+  }
+
+  /** What a later step sends again is another write, and doesn't make up for the lost one. */
+  private isRepeated(entry: RequestEntry): boolean {
+    return (
+      isWrite(entry) &&
+      this.journal.requests.some(
+        (other) =>
+          other.number > entry.number &&
+          (other.status ?? 400) < 400 &&
+          labelOf(other) === labelOf(entry) &&
+          bodyOf(other) === bodyOf(entry) &&
+          this.followsFrom(other, entry),
+      )
+    );
+  }
+
+  private followsFrom(one: RequestEntry, other: RequestEntry): boolean {
+    const { work } = this;
+    return work.isPolled(one) || work.actionBehind(one) === work.actionBehind(other);
+  }
+}
+
+const isBeacon = ({ exchange }: RequestEntry): boolean =>
+  /^(ping|beacon|cspreport|report)/.test(exchange.resourceType);
+
+/** Its path, with a star for each id and for what a pattern would read as more than text. */
+function patternFor({ exchange }: RequestEntry): string {
+  const segments = (URL.parse(exchange.url)?.pathname ?? '/').split('/');
+  const path = segments.map((part) => (/^\d+$|^[\da-f-]{16,}$|[*{}\\]/i.test(part) ? '*' : part));
+  return `**${path.join('/')}`;
+}

@@ -1,0 +1,131 @@
+// Joins what the page's tracker and the browser's network each know of the work under way.
+import type { Driver } from '../driver/driver.ts';
+import type { PageWork } from '../driver/work.ts';
+import { isCall, isWrite, type Journal, labelOf, type RequestEntry } from '../journal.ts';
+import type { Action } from './actions.ts';
+
+/** Something that was set off, and hasn't ended. */
+export interface Pending {
+  id: string;
+  kind: 'timer' | 'read' | 'write' | 'script' | 'navigation';
+  label: string;
+  delayMs?: number;
+  ageMs: number;
+  action?: Action;
+  /** Input set it off, and not a page's load. */
+  byInput: boolean;
+  isOwnSite: boolean;
+}
+
+/** A script that has arrived still has to be compiled and run. */
+const scriptLagMs = 40;
+/** The tracker can't see into workers and other tabs, where a request that comes this often is a poll. */
+const pollRounds = 3;
+const maxKept = 2000;
+
+export class PendingWork {
+  private readonly background = new Set<string>();
+  private readonly givenUp = new Set<string>();
+  private toTellPage: string[] = [];
+  private readonly writes = new Map<string, { label: string; at: number; action?: Action }>();
+  private leaving?: { label: string; since: number };
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly journal: Journal,
+  ) {}
+
+  /** What the network shows, which takes no call to the page. Some of it may be polling. */
+  get requests(): Pending[] {
+    return this.fromNetwork(Infinity);
+  }
+
+  async all(): Promise<Pending[]> {
+    const page = await this.driver.work?.pending(this.toTellPage.splice(0));
+    if (!page) return [];
+    return [...this.fromPage(page), ...this.fromNetwork(page.documentAgeMs ?? Infinity)].filter(
+      ({ id }) => !this.givenUp.has(id),
+    );
+  }
+
+  giveUp({ id, kind, label }: Pending): void {
+    this.givenUp.add(id);
+    this.toTellPage.push(id);
+    if (kind === 'read' || kind === 'write') this.background.add(label);
+  }
+
+  /** Whether polling makes this request, as far as `all` has told. */
+  isPolled(entry: RequestEntry): boolean {
+    return this.background.has(labelOf(entry)) && !this.trackedWrite(entry);
+  }
+
+  /** The action that set a request off, which after a debounce needn't be the latest. */
+  actionBehind(entry: RequestEntry): Action | undefined {
+    return this.trackedWrite(entry)?.action ?? entry.action;
+  }
+
+  private trackedWrite(entry: RequestEntry): { action?: Action } | undefined {
+    const label = labelOf(entry);
+    const distance = ({ at }: { at: number }): number => Math.abs(at - entry.at);
+    return [...this.writes.values()]
+      .filter((write) => write.label === label && distance(write) < 500)
+      .toSorted((a, b) => distance(a) - distance(b))[0];
+  }
+
+  private fromPage({ pending, writes, background, leaving }: PageWork): Pending[] {
+    const { actions, sites } = this.journal;
+    const now = performance.now();
+    for (const label of background) this.background.add(label);
+    for (const { id, label, ageMs, triggerAgeMs, byInput } of writes) {
+      // A page's load is dated from its first byte, which can be before a click that waited for it.
+      const action = actions.at(now - (byInput ? triggerAgeMs : ageMs));
+      if (!this.writes.has(id)) this.writes.set(id, { label, at: now - ageMs, action });
+    }
+    for (const id of this.writes.keys()) if (this.writes.size > maxKept) this.writes.delete(id);
+
+    if (leaving !== this.leaving?.label)
+      this.leaving = leaving === undefined ? undefined : { label: leaving, since: now };
+    const found = pending.map(({ triggerAgeMs, ...work }): Pending => ({
+      ...work,
+      action: actions.at(now - triggerAgeMs),
+      isOwnSite: sites.has(work.label.replace(/^\S+ /, '')),
+    }));
+    if (!this.leaving) return found;
+    const { label, since } = this.leaving;
+    const about = { action: actions.latest, byInput: true, isOwnSite: true };
+    return [...found, { id: label, kind: 'navigation', label, ageMs: now - since, ...about }];
+  }
+
+  private fromNetwork(documentAgeMs: number): Pending[] {
+    const { journal, driver } = this;
+    const now = performance.now();
+    const lagMs = driver.network?.scriptLagMs ?? scriptLagMs;
+    return journal.recent(lagMs).flatMap((entry): Pending | [] => {
+      const { exchange, action, number } = entry;
+      const kind = this.kindOf(entry);
+      const ageMs = now - entry.at;
+      // What the last document asked for may never be reported as ended.
+      const isLeft = ageMs > documentAgeMs && exchange.resourceType !== 'document';
+      const id = `request-${number}`;
+      if (!kind || (isLeft && this.driver.tabs?.list().length === 1) || this.givenUp.has(id))
+        return [];
+      const byInput =
+        action !== undefined && !/^(goto|reload|back|forward)$/.test(action.record.step.type);
+      const isOwnSite = journal.sites.has(exchange.url);
+      return { id, kind, label: labelOf(entry), ageMs, action, byInput, isOwnSite };
+    });
+  }
+
+  private kindOf(entry: RequestEntry): Pending['kind'] | undefined {
+    const { resourceType, url } = entry.exchange;
+    if (resourceType === 'script') return entry.failure === undefined ? 'script' : undefined;
+    if (entry.isFinished) return undefined;
+    if (resourceType === 'stylesheet') return 'read';
+    // The tracker follows a call's body, and the calls to other sites.
+    if (entry.status !== undefined || !this.journal.sites.has(url)) return undefined;
+    const isCounted = isCall(entry)
+      ? !this.background.has(labelOf(entry)) && entry.round < pollRounds
+      : resourceType === 'document';
+    return isCounted ? (isWrite(entry) ? 'write' : 'read') : undefined;
+  }
+}

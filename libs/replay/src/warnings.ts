@@ -1,0 +1,30 @@
+import { clip } from '@matinee/basics';
+import type { Warning } from '@matinee/results';
+import type { Driver } from './driver/driver.ts';
+import { maxShown } from './wording.ts';
+
+const maxWarnings = 50;
+
+/** Passes on each kind of trouble once. */
+export class Warnings {
+  /** The running step, in words. */
+  step?: string;
+  private readonly said = new Set<string>();
+
+  constructor(
+    driver: Driver,
+    private readonly listener?: (warning: Warning) => void,
+  ) {
+    driver.console?.onEntry(({ level, text }) => {
+      if (level !== 'exception') return;
+      const [thrown = ''] = text.split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
+      this.add({ kind: 'exception', message: `The page threw ${clip(thrown, maxShown)}` });
+    });
+  }
+
+  readonly add = (warning: Warning): void => {
+    if (this.said.size >= maxWarnings || this.said.has(warning.message)) return;
+    this.said.add(warning.message);
+    this.listener?.({ step: this.step, ...warning });
+  };
+}
