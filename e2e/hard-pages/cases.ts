@@ -12,6 +12,8 @@ export interface Expected {
   error?: string | string[];
   /** Every note of the run's steps. */
   notes?: string[];
+  /** The kinds of its warnings. */
+  warnings?: string[];
   /** More of the result's `extras`. */
   extras?: object;
 }

@@ -65,5 +65,7 @@ test.for(chosen)('$name', ({ name, expected }) => {
     ...(expected.notes && { notes: expected.notes }),
   });
   for (const part of [expected.error ?? []].flat()) expect(error).toContain(part);
+  if (expected.warnings)
+    expect((extras.warnings ?? []).map(({ kind }) => kind).toSorted()).toEqual(expected.warnings);
   expect(extras).toMatchObject(expected.extras ?? {});
 });

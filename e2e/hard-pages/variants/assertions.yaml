@@ -138,8 +138,8 @@
 
 - page: |
     <button onclick="fetch('echo/save', { method: 'POST', body: '{&quot;id&quot;:12345678901234567890,&quot;ok&quot;:true}' }).then(() => show('Saved'))">Save</button>
-    <button onclick="fetch('echo/save?status=500&delay=300', { method: 'POST' })">Fail</button>
-    <button onclick="setTimeout(() => fetch('echo/save?status=500', { method: 'POST' }), 200)">Later</button>
+    <button onclick="fetch('echo/save?status=409&delay=300', { method: 'POST' })">Fail</button>
+    <button onclick="setTimeout(() => fetch('echo/save?status=409', { method: 'POST' }), 200)">Later</button>
     <button onclick="fetch('echo/save?hang', { method: 'POST' })">Hang</button>
     <button onclick="fetch('echo/session', { method: 'POST', body: 'welcome' }).then(() => (location = 'index.html?in'))">Sign in</button>
     <button>Idle</button>
@@ -151,7 +151,7 @@
         - { type: click, target: Save, name: save }
         - { type: assertText, target: '#status', value: Saved }
         - { type: click, target: Leave }
-        - { type: assertURL, value: again }
+        - { type: assertURL, value: '?again' }
         - { type: assertResponse, url: /save, method: post, since: save, requestContains: ok, jsonPath: id, value: '12345678901234567890' }
         - { type: assertResponse, url: /save, jsonPath: ok, value: 'false', not: true }
     - name: response-just-before-a-navigation

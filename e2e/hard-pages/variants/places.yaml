@@ -151,7 +151,7 @@
           - Dismissed the question whether to leave the page
           - Accepted the question whether to leave the page
     - name: answer-is-not-kept-for-a-later-step
-      steps: [{ type: click, target: Quiet, dialog: { accept: true } }, { type: click, target: Sly, timeoutMs: 10000 }]
+      steps: [{ type: click, target: Quiet, dialog: { accept: true, optional: true } }, { type: click, target: Sly, timeoutMs: 10000 }]
       expect: { failedStep: 2, error: 'The page raised the confirm "Really?", and the step has no answer' }
 
 - page: |

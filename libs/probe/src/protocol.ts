@@ -71,8 +71,8 @@ export interface Probe {
   readBack: (ref: string) => UiElement | undefined;
   drawn: () => Promise<void>;
   pendingWork: (giveUp: string[]) => PageWork;
-  /** Waits for a frame, and for the timers that input has started in this many milliseconds. */
-  timersToEnd: (sinceMs: number) => Promise<void>;
+  /** Waits for a frame, and for the timers that input has set off. */
+  timersToEnd: () => Promise<void>;
   watchField: (ref: string) => void;
   rewriteOf: (ref: string) => string | undefined;
   /** Whether the page has changed, apart from the list, since `select` last chose an option. */

@@ -123,6 +123,7 @@ interface Shelf {
   round?: number;
 }
 
+const endedEarlier = 'An earlier step ended the run';
 const maxNotes = 20;
 const maxTurns = 200_000;
 
@@ -273,7 +274,7 @@ export class StepRunner {
         round: shelf.round,
       };
       const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
-      const skipReason = ending ? 'An earlier step ended the run' : whySkipped(step, flow);
+      const skipReason = ending ? endedEarlier : whySkipped(step, flow);
       const rests = [{ steps, from: index + 1, variables: flow.variables }, ...flow.rests];
       if (skipReason === undefined)
         ending = await this.runStep(step, { ...flow, rests }, place, result);
@@ -354,6 +355,10 @@ export class StepRunner {
     try {
       await (needsPixels(step) ? withPixels(context, signals, carryOut) : carryOut());
     } catch (error) {
+      if (error instanceof LateFailure && error.record !== record) {
+        this.report(place, result, { status: 'skipped', skipReason: endedEarlier });
+        return this.blame(error);
+      }
       const cause = error instanceof LateFailure ? error.cause : error;
       ending = { cause: this.haltOf(flow) ?? cause, title: describeStep(step) };
     }
@@ -419,6 +424,7 @@ export class StepRunner {
 
   private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
     if (!isAction(context.record.step)) return;
+    await this.lateChecks.beforeInput(context);
     this.notHolding = await notHoldingYet(context, flow.rests, this.options.subflows);
     this.journal.actions.begin(context.record);
   }

@@ -68,6 +68,7 @@ function reportRequests(
       method: request.method(),
       url: request.url(),
       resourceType: typeOf(request),
+      byServiceWorker: request.serviceWorker() !== null,
       startedAt: Date.now(),
       headers: request.headers(),
       body: () => sent.get(request)?.toString() ?? request.postData() ?? undefined,

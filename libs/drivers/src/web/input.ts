@@ -7,7 +7,6 @@ import { timersToEnd } from './work.ts';
 
 // Beyond this, a person would paste.
 const maxTyped = 300;
-const copyMs = 1000;
 
 /** Input that closes its own tab has been delivered all the same. */
 export async function deliver(tab: WebTab, input: Promise<unknown>): Promise<void> {
@@ -38,7 +37,7 @@ export function typeText(tab: WebTab, text: string): Promise<void> {
 async function pasting(session: WebSession, send: () => Promise<void>): Promise<void> {
   const { tab } = session;
   // A page may copy from a timer.
-  await timersToEnd(await tab.mainWorld(), copyMs);
+  await timersToEnd(await tab.mainWorld());
   const element = await focused(tab);
   if (!element) throw new AppFault('Nothing can be pasted while the page is loading');
   const { world } = heldBy(tab, element);

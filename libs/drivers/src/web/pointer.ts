@@ -84,19 +84,19 @@ export async function grab(held: Held, position?: Point): Promise<Outcome> {
   const { tab } = held.world;
   const { mouse } = tab;
   let start = { x: 0, y: 0 };
-  let pressedAt: number | undefined;
+  let isPressed = false;
   const result = await aimed(held, { position, purpose: 'grab' }, async (point) => {
     start = point;
     await mouse.move(point.x, point.y);
-    pressedAt = performance.now();
+    isPressed = true;
     await mouse.down();
   });
   if ('obstacle' in result) {
-    if (pressedAt !== undefined) await deliver(tab, mouse.up());
+    if (isPressed) await deliver(tab, mouse.up());
     return result;
   }
   // Some drags begin only after the pointer has been held still.
-  await timersToEnd(held.world, performance.now() - (pressedAt ?? 0));
+  await timersToEnd(held.world);
   // Others begin after some travel, and many drop zones show only then.
   await deliver(tab, mouse.move(start.x + 8, start.y + 8, { steps: 3 }));
   return undefined;
@@ -106,10 +106,9 @@ export async function drop(held: Held, position?: Point): Promise<Outcome> {
   const { world } = held;
   const { mouse } = world.tab;
   const result = await aimed(held, { position, purpose: 'drop' }, async ({ x, y }) => {
-    const movedAt = performance.now();
     await mouse.move(x, y, { steps: 8 });
     // Apps work out what is under the pointer after a move, and some of them on a timer.
-    await timersToEnd(world, performance.now() - movedAt);
+    await timersToEnd(world);
     await mouse.move(x, y);
     await mouse.up();
   });

@@ -23,8 +23,8 @@ export async function drawn(tab: WebTab): Promise<void> {
   ]);
 }
 
-export function timersToEnd(world: World, sinceMs: number): Promise<void> {
-  return unlessInterrupted(world.call('timersToEnd', sinceMs), ignore);
+export function timersToEnd(world: World): Promise<void> {
+  return unlessInterrupted(world.call('timersToEnd'), ignore);
 }
 
 async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {

@@ -29,17 +29,11 @@ export function ask(question: Question = {}, target: EventTarget = document): An
 
 export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
 
-export async function timersToEnd(sinceMs: number): Promise<void> {
+export async function timersToEnd(): Promise<void> {
   const began = performance.now();
-  const isWaiting = (): boolean => {
-    const waitedMs = performance.now() - began;
-    return (
-      waitedMs < maxHoldMs &&
-      ask().pending.some(
-        ({ kind, byInput, ageMs }) => kind === 'timer' && byInput && ageMs <= sinceMs + waitedMs,
-      )
-    );
-  };
+  const isWaiting = (): boolean =>
+    performance.now() - began < maxHoldMs &&
+    ask().pending.some(({ kind, byInput }) => kind === 'timer' && byInput);
   await drawn();
   if (!isWaiting()) return;
   while (isWaiting()) await pause(lookMs);

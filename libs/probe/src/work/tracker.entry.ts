@@ -15,7 +15,7 @@ const dispatch = dispatchEvent.bind(globalThis);
 const pathOf = Reflect.get(Event.prototype, 'composedPath');
 
 const inputEvents =
-  'mousemove mousedown mouseup click wheel drop keydown keyup input change focusout';
+  'pointermove pointerdown pointerup mousemove mousedown mouseup click wheel drop keydown keyup input change focusout';
 const maxListed = 200;
 
 const targetOf = (event: Event): EventTarget => apply(pathOf, event, [])[0] ?? window;

@@ -59,6 +59,8 @@ export interface Exchange {
   url: string;
   /** Such as `document`, `script`, `fetch` or `xhr`. */
   resourceType: string;
+  /** A service worker made it, often to pass on one of the page's. */
+  byServiceWorker?: boolean;
   /** Milliseconds since the epoch. */
   startedAt: number;
   headers: Record<string, string>;

@@ -1,7 +1,8 @@
 import { catalogue, type Step } from '@matinee/steps';
+import { StepFailure } from '../failure.ts';
 import { isCall, isWrite, type Journal } from '../journal.ts';
 import { failure, type NotYet } from '../patience.ts';
-import { type StepRecord, withParents } from '../step-record.ts';
+import { LateFailure, type StepRecord, withParents } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
 import type { Settling } from './settling.ts';
 
@@ -81,6 +82,15 @@ export class LateChecks {
     }
   }
 
+  /** The step may have waited for a write since `beforeAction`. */
+  async beforeInput(context: StepContext): Promise<void> {
+    const assertion = this.takeDoubted();
+    this.assertion = undefined;
+    await assertion?.again(context).catch((error: unknown) => {
+      throw error instanceof StepFailure ? new LateFailure(assertion.record, error) : error;
+    });
+  }
+
   async atEnd(): Promise<void> {
     for (const each of this.readBacks.splice(0)) await this.finish(each);
     await this.checkAssertion();
@@ -100,10 +110,16 @@ export class LateChecks {
   }
 
   /** The page may have shown what it hoped for, and then taken it back. */
-  private async checkAssertion(): Promise<void> {
+  private takeDoubted(): Passed | undefined {
     const { assertion } = this;
+    if (!assertion || this.refusedAt <= assertion.at) return undefined;
     this.assertion = undefined;
-    if (assertion && this.refusedAt > assertion.at) await assertion.record.resume(assertion.again);
+    return assertion;
+  }
+
+  private async checkAssertion(): Promise<void> {
+    const assertion = this.takeDoubted();
+    await assertion?.record.resume(assertion.again);
   }
 }
 

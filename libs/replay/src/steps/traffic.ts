@@ -2,7 +2,7 @@ import { counted } from '@matinee/basics';
 import type { StepOf } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
-import type { DownloadEntry, RequestEntry } from '../journal.ts';
+import { type DownloadEntry, labelOf, type RequestEntry } from '../journal.ts';
 import { NotYet } from '../patience.ts';
 import { judge } from '../settling/judge.ts';
 import { asText, listed, quote } from '../wording.ts';
@@ -82,6 +82,13 @@ const usedUp = (what: string): NotYet =>
     `${what} was checked already, before the latest action. To check it again, move this step ahead of that action`,
   );
 
+/** A service worker repeats the page's request, and the browser keeps only the page's reply. */
+function asThePageSaw(requests: RequestEntry[]): RequestEntry[] {
+  const own = requests.filter(({ exchange }) => !exchange.byServiceWorker);
+  const labels = new Set(own.map(labelOf));
+  return requests.filter((entry) => !entry.exchange.byServiceWorker || !labels.has(labelOf(entry)));
+}
+
 /** Says why no request fits a step's address and method, or its `requestContains`. */
 function noneFits(requests: RequestEntry[]): NotYet {
   const last = requests.at(-1)?.exchange;
@@ -108,7 +115,9 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
       );
     const { requestContains: part = '' } = step;
     const matching = (): RequestEntry[] =>
-      toAddress().filter(({ exchange }) => part === '' || exchange.body()?.includes(part));
+      asThePageSaw(toAddress()).filter(
+        ({ exchange }) => part === '' || exchange.body()?.includes(part),
+      );
 
     // A request that the last action set off has to be known, or an older answer would stand for it.
     const known = matching().at(-1);

@@ -1,0 +1,85 @@
+- page: |
+    <button onclick="send('echo/orders/12?status=500&delay=300'); show('Deleted')">Delete</button>
+    <button onclick="send('echo/orders?drop').catch(() => {})">Cut off</button>
+    <button onclick="const stop = new AbortController(); send('echo/orders?delay=2000', '', stop.signal).catch(() => {}); setTimeout(() => stop.abort(), 100)">Abort</button>
+    <button onclick="retry()">Retry</button>
+    <button onclick="send('echo/orders?status=503', 'a').then(() => send('echo/orders', 'b'))">Other body</button>
+    <button onclick="send(`echo/orders?status=${(window.clicks = (window.clicks ?? 0) + 1) === 1 ? 500 : 200}`, 'a').then(() => show(window.clicks))">Add</button>
+    <button onclick="navigator.sendBeacon('echo/stats?status=500', 'x'); setTimeout(() => {}, 300)">Beacon</button>
+    <button onclick="fetch('echo/news?status=500').then(() => show('Done'))">Read</button>
+    <button onclick="setTimeout(() => send('echo/draft?status=500'), 900)">Later</button>
+    <button>Nothing</button> <a href="index.html?status=502">Reports</a>
+    <script>
+      const send = (url, body, signal) => fetch(url, { method: 'POST', body, signal });
+      async function retry() {
+        for (const status of [503, 503, 200]) if (!(await send(`echo/orders?status=${status}`, 'a')).ok) await new Promise((done) => setTimeout(done, 400));
+      }
+    </script>
+  files:
+    delete.yaml: '{ name: Delete, steps: [{ type: click, target: Delete }] }'
+  tests:
+    - name: write-answers-500
+      steps: [&delete { type: click, target: Delete }, { type: assertText, target: '#status', value: Deleted }]
+      expect: { failedStep: 1, error: [answered 500, 'allowErrors: ["**/write-answers-500/echo/orders/*"]'] }
+    - name: write-answers-500-in-a-sub-flow
+      steps: [{ type: use, test: delete.yaml }, &nothing { type: click, target: Nothing }]
+      expect: { failedStep: 1 }
+    - name: write-answers-500-in-the-setup
+      open: false
+      before: [{ type: goto, url: $HERE/ }, *delete]
+      steps: [*nothing]
+      expect: { verdict: broken }
+    - name: debounced-write-answers-500
+      steps: [{ type: click, target: Later }, *nothing]
+      expect: { failedStep: 1 }
+    - name: write-loses-its-connection
+      steps: [{ type: click, target: Cut off }]
+      expect: { failedStep: 1 }
+    - name: link-leads-to-a-502
+      steps: [{ type: click, target: Reports }]
+      expect: { failedStep: 1 }
+    - name: another-write-succeeds
+      steps: [{ type: click, target: Other body }]
+      expect: { failedStep: 1 }
+    - name: second-click-is-no-retry
+      steps:
+        - { type: click, target: Add }
+        - { type: assertText, target: '#status', value: '1' }
+        - { type: click, target: Add }
+      expect: { failedStep: 1 }
+    - name: error-is-allowed-on-the-step
+      steps: [{ type: click, target: Delete, allowErrors: ['**/orders/*'] }]
+      expect: { warnings: [] }
+    - name: error-is-allowed-on-the-test
+      allowErrors: ['/orders.\d+/']
+      steps: [*delete]
+    - name: error-is-allowed-on-another-step
+      steps: [{ type: click, target: Nothing, allowErrors: ['**/orders/*'] }, *delete]
+      expect: { failedStep: 2 }
+    - name: error-is-expected-only-once
+      steps: [*delete, { type: assertResponse, url: /orders, status: 500 }, *delete]
+      expect: { failedStep: 3 }
+    - name: error-comes-from-a-rule
+      networkRules: [{ urlPattern: '/orders/', action: stub, status: 500 }, { urlPattern: '/draft/', action: block }]
+      steps: [*delete, { type: click, target: Later }]
+    - name: page-aborts-its-write
+      steps: [{ type: click, target: Abort }]
+    - name: third-try-succeeds
+      steps: [{ type: click, target: Retry }]
+    - name: beacon-answers-500
+      steps: [{ type: click, target: Beacon }]
+      expect: { warnings: [] }
+    - name: read-answers-500
+      steps: [{ type: click, target: Read }, { type: assertText, target: '#status', value: Done }]
+      expect: { warnings: [serverError] }
+
+- page: |
+    <img src="missing.png" alt="Logo"><p class="row">One</p><p class="row" hidden>Two</p>
+    <button onclick="null.save()">Save</button>
+  tests:
+    - name: trouble-is-a-warning
+      steps:
+        - { type: click, target: Save }
+        - { type: assertCount, target: .row, count: 2 }
+        - { type: assertVisible, target: Saved, allowFail: true, timeoutMs: 100 }
+      expect: { warnings: [allowedFailure, brokenImage, exception, hiddenMatches] }
