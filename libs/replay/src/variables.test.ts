@@ -55,3 +55,15 @@ test('variables that double at each level are refused', () => {
   const { lookup } = new Variables({ seed: '', vars: { ...Object.fromEntries(levels), v60: '' } });
   expect(() => lookup('v0')).toThrow('is expanded too many times');
 });
+
+test("dates follow the test's clock and time zone, also in a sub-flow", () => {
+  const dates = (clock: string, timezone: string, ...names: string[]) =>
+    names.map(new Variables({ seed: '', emulation: { clock, timezone } }).forSubflow({}).lookup);
+  expect(
+    dates('2030-01-31T20:00:00Z', 'Pacific/Auckland', 'date.today', 'date.yesterday', 'date.now'),
+  ).toEqual(['2030-02-01', '2030-01-31', '2030-01-31T20:00:00.000Z']);
+  // The next day has 23 hours there.
+  expect(
+    dates('2030-03-09T23:30:00-05:00', 'America/New_York', 'date.tomorrow', 'date.today+7'),
+  ).toEqual(['2030-03-10', '2030-03-16']);
+});

@@ -1,7 +1,9 @@
 import {
+  type Emulation,
   expand,
   expandAll,
   generatedValue,
+  type Generation,
   type Lookup,
   namesUsedBy,
   secretBehind,
@@ -22,6 +24,8 @@ export interface VariableSources {
   vars?: Record<string, string>;
   secrets?: Record<string, Secret>;
   seed: string;
+  /** The `date.*` values follow its clock and time zone, as the page does. */
+  emulation?: Emulation;
 }
 
 // Variables that each name the next one twice would take for ever.
@@ -44,7 +48,7 @@ export class Variables {
   private readonly defaults: Map<string, string>;
   private readonly given = new Map<string, Value>();
   private readonly expanding = new Set<string>();
-  private readonly now: Date;
+  private readonly generation: Generation;
   private expansions = 0;
 
   constructor(
@@ -53,7 +57,8 @@ export class Variables {
   ) {
     this.secrets = caller?.secrets ?? new Map(Object.entries(sources.secrets ?? {}));
     this.defaults = new Map(Object.entries(sources.vars ?? {}));
-    this.now = caller?.now ?? new Date();
+    const { seed, emulation: { clock, timezone } = {} } = sources;
+    this.generation = caller?.generation ?? { seed, now: new Date(clock ?? Date.now()), timezone };
   }
 
   readonly lookup: Lookup = (name) => this.valueOf(name).text;
@@ -185,7 +190,7 @@ export class Variables {
     const declared = this.declared(name);
     if (declared) return declared;
     if (name === 'baseUrl') return { text: (this.baseUrl ?? '').replace(/\/$/, ''), secrets: [] };
-    const text = generatedValue(name, { seed: this.sources.seed, now: this.now });
+    const text = generatedValue(name, this.generation);
     if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);
     return { text, secrets: [] };
   }

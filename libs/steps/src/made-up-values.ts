@@ -5,6 +5,8 @@ import { hashText } from './keys.ts';
 export interface Generation {
   seed: string;
   now: Date;
+  /** Whose calendar says which day it is. */
+  timezone?: string;
 }
 
 const firstNames = [
@@ -79,12 +81,19 @@ const randomValues: Record<string, (dice: Dice) => string> = {
   date: (dice) => isoDay(dice.below(30 * 365) * dayMs),
 };
 
-const dates: Record<string, (now: number) => string> = {
-  today: isoDay,
-  tomorrow: (now) => isoDay(now + dayMs),
-  yesterday: (now) => isoDay(now - dayMs),
-  now: (now) => new Date(now).toISOString(),
-  timestamp: String,
+/** Days are counted on the calendar, as one can have 23 or 25 hours. */
+function dayIn({ now, timezone: timeZone = 'UTC' }: Generation, days: number): string {
+  const parts = new Intl.DateTimeFormat('en', { timeZone }).formatToParts(now);
+  const part = (wanted: string): number => Number(parts.find(({ type }) => type === wanted)?.value);
+  return isoDay(Date.UTC(part('year'), part('month') - 1, part('day') + days));
+}
+
+const dates: Record<string, (generation: Generation, days: number) => string> = {
+  today: dayIn,
+  tomorrow: (generation, days) => dayIn(generation, days + 1),
+  yesterday: (generation, days) => dayIn(generation, days - 1),
+  now: ({ now }, days) => new Date(now.getTime() + days * dayMs).toISOString(),
+  timestamp: ({ now }, days) => String(now.getTime() + days * dayMs),
 };
 
 export const generatedNames = [
@@ -94,13 +103,13 @@ export const generatedNames = [
 
 /**
  * The value of `random.KIND` or `date.KIND`, if the name is one. `random.email.buyer` is a second,
- * different address, and `date.today+7` is a week ahead, in UTC.
+ * different address, and `date.today+7` is a week ahead.
  */
-export function generatedValue(name: string, { seed, now }: Generation): string | undefined {
+export function generatedValue(name: string, generation: Generation): string | undefined {
   const [, family, kind = '', rest] = /^(random|date)\.(\w+)(\..+|[+-]\d{1,5})?$/.exec(name) ?? [];
   if (!generatedNames.includes(`${family}.${kind}`)) return undefined;
-  if (family === 'random') return randomValues[kind]?.(new Dice(`${seed}:${name}`));
+  if (family === 'random') return randomValues[kind]?.(new Dice(`${generation.seed}:${name}`));
   return rest?.startsWith('.')
     ? undefined
-    : dates[kind]?.(now.getTime() + Number(rest ?? 0) * dayMs);
+    : dates[kind]?.(generation, Number(rest ?? 0));
 }
