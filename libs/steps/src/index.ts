@@ -39,5 +39,6 @@ export * from './target.ts';
 export * from './template.ts';
 export * from './validation.ts';
 export * from './variables.ts';
+export { changedNumberIn } from './text/numbers.ts';
 export { validateJson } from './text/plain-values.ts';
 export { visualModes, type VisualSettings, visualSettingsSchema } from './visual.ts';

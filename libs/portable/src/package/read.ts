@@ -78,6 +78,8 @@ export async function readPackage(bytes: Buffer): Promise<Package> {
     tests.push({ key: path, folder, test, fingerprints });
   }
   const tables = new Set<unknown>(tests.map(({ test }) => test.rows));
-  for (const { key, data } of files.values()) if (tables.has(key)) parsed(key, data, parseRows);
+  // A row of totals stops a run, and must not keep a whole package from opening.
+  for (const { key, data } of files.values())
+    if (tables.has(key)) parsed(key, data, (text) => parseRows(text, { keepsSummaries: true }));
   return { tests, files: [...files.values()] };
 }

@@ -1,5 +1,6 @@
 import { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { changedNumberIn } from '@matinee/steps';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { parse } from 'secure-json-parse';
 import { invalid, Refusal } from '../errors.ts';
@@ -35,8 +36,16 @@ export abstract class Authenticator {
 function readBody(request: FastifyRequest, body: Buffer): unknown {
   if (request.routeOptions.config.rules?.upload) return body;
   if (body.length === 0) return {};
+  const text = body.toString();
+  const value = parseJson(text);
+  const changed = changedNumberIn(text);
+  if (changed) throw invalid(`In the body, ${changed}`);
+  return value;
+}
+
+function parseJson(text: string): unknown {
   try {
-    return parse(body);
+    return parse(text);
   } catch (error) {
     throw invalid(
       `The body is not valid JSON: ${error instanceof Error ? error.message.replace(/, (\.\.\.)?".*/s, '') : ''}`,

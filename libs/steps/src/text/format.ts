@@ -36,7 +36,7 @@ export function formatTest(test: Test): string {
       // A block keeps plain lines readable. Quotes keep everything else exact.
       const isBlock = !inFlow && /^\S[^]*\n/.test(node.value) && !/[^\S\n]$/m.test(node.value);
       if (isBlock) node.type = Scalar.BLOCK_LITERAL;
-      else if (/\{\{|\n|^<<$/.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
+      else if (/\{\{|\n|^<<$|[^\S ]|\u200B/.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });

@@ -10,10 +10,12 @@ import {
   parseAllDocuments,
   visit,
 } from 'yaml';
-import { type Test, testSchema } from '../document.ts';
+import { allSteps } from '../catalogue.ts';
+import { stepsOf, type Test, testSchema } from '../document.ts';
 import { InvalidInput, invalidInput, type Problem, validate } from '../validation.ts';
 import { InvalidText } from './invalid-text.ts';
-import { keepSourceText, plainCopy } from './plain-values.ts';
+import { changedNumbers, keepSourceText, plainCopy } from './plain-values.ts';
+import { type Fault, refuseCodeFence, slipIn } from './slips.ts';
 
 export interface ParsedTest {
   test: Test;
@@ -52,8 +54,6 @@ function hasBareVariable(text: string, offset: number): boolean {
   return code.replaceAll(/"[^"]*("|$)|'[^']*('|$)/g, '').includes('{{');
 }
 
-type Fault = [offset: number, message: string];
-
 /** Makes each field's name the text that was written, and finds the first thing wrong with one. */
 function readNames(document: Document, text: string): Fault | undefined {
   let fault: Fault | undefined;
@@ -78,9 +78,10 @@ function readNames(document: Document, text: string): Fault | undefined {
 
 function syntaxFault(document: Document, text: string): Fault | undefined {
   const [error] = [...document.errors, ...document.warnings];
-  if (!error) return readNames(document, text);
+  if (!error) return readNames(document, text) ?? slipIn(document, text);
   const [offset] = error.pos;
-  return [offset, hasBareVariable(text, offset) ? needsQuotes : error.message];
+  if (hasBareVariable(text, offset)) return [offset, needsQuotes];
+  return slipIn(document, text, true) ?? [offset, error.message];
 }
 
 function valueOf(document: Document): unknown {
@@ -115,17 +116,25 @@ function readTest(document: Document, text: string, lines: LineCounter): ParsedT
       problems.map((problem) => ({ ...problem, ...place(offsetOf(document, problem.path)) })),
     );
 
+  const refusal = ([offset, message]: Fault): InvalidText =>
+    new InvalidText([{ path: [], message, ...place(offset) }]);
+
   const fault = syntaxFault(document, text);
-  if (fault) throw new InvalidText([{ path: [], message: fault[1], ...place(fault[0]) }]);
+  if (fault) throw refusal(fault);
   try {
     if (isMap(document.contents)) document.delete('$schema');
     const value = valueOf(document);
     const test =
       testSchema.safeParse(value).data ??
       validate(testSchema, keepSourceText(testSchema, value, sourceTextOf(document)));
+    const hasBody = [...allSteps(stepsOf(test))].some((step) => 'json' in step);
+    const changed = hasBody ? changedNumbers(value, sourceTextOf(document)) : [];
+    if (changed.length > 0) throw new InvalidInput(changed);
     return { test, locate, lineOf: (path) => place(offsetOf(document, path)).line };
   } catch (error) {
-    throw error instanceof InvalidInput ? locate(error.problems) : error;
+    if (!(error instanceof InvalidInput)) throw error;
+    const slip = slipIn(document, text, true);
+    throw slip ? refusal(slip) : locate(error.problems);
   }
 }
 
@@ -133,6 +142,7 @@ function readTest(document: Document, text: string, lines: LineCounter): ParsedT
 export function parseTestsText(saved: string): [ParsedTest, ...ParsedTest[]] {
   if (saved.length > maxLength) throw InvalidText.at(1, 'a test file can be at most 10 MB');
   const text = saved.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
+  refuseCodeFence(text);
   const lineCounter = new LineCounter();
   const [first, ...rest] = parseAllDocuments(text, { ...options, lineCounter })
     .filter(({ contents, errors }) => errors.length > 0 || !isScalar(contents) || contents.source)

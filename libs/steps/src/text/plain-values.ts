@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { InvalidInput, maxDepth, validate } from '../validation.ts';
+import { InvalidInput, maxDepth, type Problem, validate } from '../validation.ts';
+import { changedNumber, keepsItsDigits } from './numbers.ts';
 
 const maxValues = 1_000_000;
 const maxCharacters = 50_000_000;
@@ -45,6 +46,16 @@ export function keepSourceText(schema: z.ZodType, value: unknown, written: unkno
       Reflect.set(Object(valueAt(value, path.slice(0, -1))), field, text);
   }
   return value;
+}
+
+/** The numbers in `json` bodies that would be sent as other digits than were written. */
+export function changedNumbers(value: unknown, written: unknown, path: Problem['path'] = []): Problem[] {
+  if (typeof value === 'number' && typeof written === 'string' && path.includes('json'))
+    return keepsItsDigits(written) ? [] : [{ path, message: changedNumber(written, value) }];
+  if (value === null || typeof value !== 'object') return [];
+  return Object.entries(value).flatMap(([name, inner]) =>
+    changedNumbers(inner, valueAt(written, [name]), [...path, Array.isArray(value) ? Number(name) : name]),
+  );
 }
 
 const asText = (_name: string, value: unknown): unknown =>

@@ -1,6 +1,8 @@
 import { CsvError, parse } from 'csv-parse/browser/esm/sync';
 import { variableName } from '../fields.ts';
 import { InvalidText } from './invalid-text.ts';
+import { refuseCodeFence } from './slips.ts';
+import { isTotalsRow, isUnitsRow } from './summary-rows.ts';
 
 const maxRows = 10_000;
 
@@ -46,13 +48,32 @@ function checkHeader({ number, cells }: Line): void {
   }
 }
 
+function refuseSummaries(rows: Line[]): void {
+  const cells = rows.map((row) => row.cells);
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (last && isTotalsRow(last.cells, cells.slice(0, -1)))
+    throw InvalidText.at(
+      last.number,
+      'this looks like a row of totals, and every row becomes a run. Delete it, or move it up if it is a run',
+    );
+  if (first && isUnitsRow(first.cells, cells.slice(1)))
+    throw InvalidText.at(
+      first.number,
+      'this looks like a row of units, and every row becomes a run. Delete it, or move it down if it is a run',
+    );
+}
+
 /** Reads CSV whose first row names the variables, and whose other rows each give one run. */
-export function parseRows(text: string): Record<string, string>[] {
-  const [header, ...rows] = readLines(text.replace(/^\uFEFF/, ''));
+export function parseRows(saved: string, { keepsSummaries = false } = {}): Record<string, string>[] {
+  const text = saved.replace(/^\uFEFF/, '');
+  // Further down, a fence can be a part of a quoted value.
+  refuseCodeFence(text.trimStart().slice(0, 3));
+  const [header, ...rows] = readLines(text);
   if (!header || rows.length === 0)
     throw InvalidText.at(1, 'there are no rows: give a row of names, then a row for each run');
   if (rows.length > maxRows) throw InvalidText.at(1, `there can be at most ${maxRows} rows`);
   checkHeader(header);
+  if (!keepsSummaries) refuseSummaries(rows);
   const names = header.cells;
   const width = names.findLastIndex(Boolean) + 1;
   return rows.map(({ number, cells }) => {
@@ -60,7 +81,7 @@ export function parseRows(text: string): Record<string, string>[] {
     if (stray >= 0)
       throw InvalidText.at(
         number,
-        `column ${stray + 1} has a value, but no name in the first row (line ${header.number})`,
+        `column ${stray + 1} has a value, but no name in the first row (line ${header.number}). Delete any title above the names, and put quotes around a value with a comma in it`,
       );
     if (cells.length < width)
       throw InvalidText.at(number, `this row has ${cells.length} of ${width} values`);

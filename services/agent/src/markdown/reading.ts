@@ -1,5 +1,6 @@
 // Reads a Markdown test into numbered items. No model has a say in what counts as a check.
 import { InvalidInput, origin, testFields, validate } from '@matinee/steps';
+import { refuseSlips } from '@matinee/steps/text';
 import MarkdownIt from 'markdown-it';
 import { parse, YAMLError } from 'yaml';
 import { z } from 'zod';
@@ -165,6 +166,8 @@ export function itemsIn(body: string): Item[] {
 export function splitFrontMatter(source: string): { settings: FrontMatter; body: string } {
   const text = source.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
   const [whole = '', head = ''] = /^---\n([^]*?)\n---(?:\n|$)/.exec(text) ?? [];
+  // With its first line, so that a slip's place is that in the file.
+  refuseSlips(`---\n${head}`);
   try {
     const given: unknown = parse(head, { schema: 'failsafe' }) ?? {};
     const ms: unknown = Reflect.get(Object(given), 'timeoutMs');

@@ -1,5 +1,6 @@
 import { Button, FileButton, Group, Select, Stack, Textarea } from '@mantine/core';
 import { asUpload, type Schemas } from '@matinee/api-client';
+import { refuseSlips } from '@matinee/steps/text';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { parse } from 'yaml';
@@ -12,6 +13,11 @@ app: com.android.settings
 steps:
   - { type: assertVisible, target: Battery }
 `;
+
+function scenarioIn(source: string): Schemas['Scenario'] {
+  refuseSlips(source);
+  return parse(source) as Schemas['Scenario'];
+}
 
 export function RunForms({ phone }: { phone: Phone }): ReactElement {
   const [uiTestId, setTestId] = useState<string | null>(null);
@@ -28,7 +34,7 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
     mutationFn: (saved: string | null) =>
       api.POST('/api/v1/companion/live/{id}/run', {
         ...withId(phone.id),
-        body: saved ? { uiTestId: saved } : { scenario: parse(source) as Schemas['Scenario'] },
+        body: saved ? { uiTestId: saved } : { scenario: scenarioIn(source) },
       }),
     onSuccess: refresh,
     meta: { failure: "It wasn't started" },

@@ -1,4 +1,5 @@
 import { Button, CloseButton, Group, Input, JsonInput, Stack, TextInput } from '@mantine/core';
+import { changedNumberIn } from '@matinee/steps';
 import { Plus } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { FieldProps } from './field.ts';
@@ -122,20 +123,23 @@ export function PairsField({
   );
 }
 
-function readJson(text: string): { value: unknown } | undefined {
+function readJson(text: string): { value?: unknown; problem?: string } {
   try {
-    return { value: text.trim() ? JSON.parse(text) : undefined };
+    const value: unknown = text.trim() ? JSON.parse(text) : undefined;
+    const changed = changedNumberIn(text);
+    return { value, problem: changed && `${changed}. Until then, the last body stands` };
   } catch {
-    return undefined;
+    return { problem: "This isn't JSON yet, so the last that was stands" };
   }
 }
 
 export function JsonField({ value, onChange, error, ...field }: FieldProps<unknown>): ReactElement {
   const [text, keep] = useDraft(value, (json) => JSON.stringify(json, null, 2) ?? '');
   const change = (next: string): void => {
-    const read = readJson(next) ?? { value };
-    keep(next, read.value);
-    onChange(read.value);
+    const read = readJson(next);
+    const standing = read.problem ? value : read.value;
+    keep(next, standing);
+    onChange(standing);
   };
   return (
     <JsonInput
@@ -145,7 +149,7 @@ export function JsonField({ value, onChange, error, ...field }: FieldProps<unkno
       minRows={2}
       value={text}
       onChange={change}
-      error={readJson(text) ? error : "This isn't JSON yet, so the last that was stands"}
+      error={readJson(text).problem ?? error}
     />
   );
 }
