@@ -169,6 +169,17 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
     expect([status, error]).toEqual(['passed', undefined]);
   });
 
+  test("a rule that can't see into HTTPS breaks the run, even from a step that may fail", async () => {
+    const networkRules = [{ urlPattern: '/api/pay', action: 'stub' }];
+    const pay = {
+      type: 'deepLink',
+      url: 'shop://fetch?https://127.0.0.1:1/api/pay',
+      allowFail: true,
+    };
+    const { status, error } = await run([pay, shows('layout', 'No connection')], { networkRules });
+    expect([status, error]).toEqual(['broken', expect.stringContaining('needs "decryptHttps"')]);
+  });
+
   test('a crash fails a test that names no app at all', async () => {
     device.start().open('shop://item/7');
     const { status, error } = await run([{ type: 'click', target: 'Crash' }], { app: undefined });

@@ -44,7 +44,10 @@ async function readLog(phone: Phone): Promise<string[]> {
 export function deviceOf(phone: Phone): Device {
   return {
     app: () => phone.app,
-    checkApp: () => phone.crashes.check(),
+    async checkApp() {
+      phone.checkRules();
+      await phone.crashes.check();
+    },
     log: () => readLog(phone),
     longPress: (element, ms) => press(phone, element, ms),
     async swipe(element, direction) {

@@ -39,6 +39,8 @@ export class Phone {
   workingIn?: string;
   /** The only apps that can be read, besides the test's own. */
   fence?: { origins: string[]; onRefusal: (origin: string) => void };
+  /** The run's proxy, if its traffic goes through one. */
+  proxy?: { problem?: string };
   /** The test's app was started, and no step has stopped it. */
   shouldRun = false;
   private refused?: string;
@@ -96,12 +98,20 @@ export class Phone {
     return parseScreen(await this.automator.getPageSource());
   }
 
-  /** Rejects if the app has crashed or hangs. */
+  /** The fault is the test's and not the app's, so the run is broken. */
+  checkRules(): void {
+    if (this.proxy?.problem) throw new Error(this.proxy.problem);
+  }
+
+  /** Rejects if the app has crashed or hangs, or a network rule couldn't be obeyed. */
   async screen({ evenIfStopped = false } = {}): Promise<Screen> {
     const screen = await this.rawScreen();
     for (const box of this.codeBoxesOn(screen)) box.text = box.attributes.text = mask;
     for (const view of screen.views) this.hideCodesIn(view);
-    if (!evenIfStopped) await this.crashes.checkScreen(screen);
+    if (!evenIfStopped) {
+      this.checkRules();
+      await this.crashes.checkScreen(screen);
+    }
     return this.fenced(screen);
   }
 

@@ -61,6 +61,7 @@ export async function detourTraffic(
     contextFor: authority?.contextFor,
   });
   await proxy.listen();
+  phone.proxy = proxy;
   undoings.push(() => Promise.resolve(proxy.close()));
   const port = `tcp:${proxy.port}`;
   await adb(['-s', serial, 'reverse', port, port]);
@@ -87,7 +88,7 @@ export async function detourTraffic(
         : undefined,
     onRule: proxy.ruleUses.add,
     replaceRules(rules) {
-      proxy.options.rules = checked(rules, decrypt);
+      proxy.replaceRules(checked(rules, decrypt));
       return Promise.resolve();
     },
   };

@@ -10,7 +10,9 @@ import type { CapturedTraffic, TrafficEntry } from '@matinee/results';
 import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
 import { Listeners } from '../../listeners.ts';
+import { headersForMock } from '../../web/mock-headers.ts';
 import { appliesTo, stubHeaders } from '../../web/rules.ts';
+import { mayApplyAt, needsDecryption } from './encrypted.ts';
 
 const maxEntries = 2000;
 
@@ -27,15 +29,19 @@ export class DeviceProxy {
   readonly ruleUses = new Listeners<NetworkRule>();
   readonly captured: CapturedTraffic = { entries: [], dropped: 0 };
   port = 0;
+  /** Why a rule couldn't be obeyed. The app was cut off, so its screen proves nothing. */
+  problem?: string;
   private readonly closing = new AbortController();
   private readonly sockets = new Set<Socket>();
+  /** The connections whose requests can't be seen. */
+  private readonly tunnels = new Set<Socket>();
   /** The origin that each decrypted connection was opened to. */
   private readonly origins = new WeakMap<Socket, string>();
   private readonly server = createServer((incoming, outgoing) => {
     this.serve(incoming, outgoing).catch(() => outgoing.destroy());
   });
 
-  constructor(readonly options: ProxyOptions) {
+  constructor(private readonly options: ProxyOptions) {
     this.server.on('connection', (socket: Socket) => this.keep(socket));
     this.server.on('connect', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
       socket.unshift(head);
@@ -51,6 +57,13 @@ export class DeviceProxy {
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
     this.port = (this.server.address() as AddressInfo).port;
     openPorts.add(this.port);
+  }
+
+  /** An open tunnel would carry requests past the new rules, so the app has to open it again. */
+  replaceRules(rules: NetworkRule[]): void {
+    this.options.rules = rules;
+    this.problem = undefined;
+    for (const tunnel of this.tunnels) tunnel.destroy();
   }
 
   close(): void {
@@ -139,7 +152,7 @@ export class DeviceProxy {
     const url = rule?.action === 'mock' ? new URL(rule.redirectUrl) : asked;
     const socket = await this.reach(url, entry, url.protocol === 'https:');
     const { 'proxy-connection': _hop, ...own } = incoming.headers;
-    const headers = { ...own, host: url.host, connection: 'close' };
+    const headers = { ...headersForMock(own, asked, url), host: url.host, connection: 'close' };
     const sent = request({
       createConnection: () => socket,
       method,
@@ -176,7 +189,15 @@ export class DeviceProxy {
       return void this.server.emit('connection', secure);
     }
     const entry = this.note('CONNECT', url.href);
+    this.tunnels.add(socket.once('close', () => this.tunnels.delete(socket)));
     await this.ruleFor(entry, url, 'block');
+    // To port 80 a tunnel is a plain WebSocket, which only a block applies to.
+    const blind =
+      url.port !== '80' && this.options.rules.find((rule) => mayApplyAt(rule, url.origin));
+    if (blind) {
+      this.problem ??= needsDecryption(blind, url.origin);
+      throw new Error((entry.failure = "a rule may apply, and HTTPS isn't decrypted"));
+    }
     const server = await this.reach(url, entry, false);
     socket.write(established);
     await this.join(socket, server, entry);
