@@ -42,7 +42,8 @@ const cases = {
           },
         ],
       },
-      shows('cart', 'Cart: 14, 14'),
+      { type: 'wait', until: 'settled' },
+      { type: 'assertText', target: { id: 'cart' }, value: '14, 14' },
       item,
       { type: 'fill', target: { id: 'note' }, value: awkward, name: `a\n${awkward}` },
       { type: 'assertValue', target: { id: 'note' }, value: awkward },
@@ -93,6 +94,8 @@ test.skipIf(lacks('adb') || lacks('pytest-appium'))(
     const tests = Object.entries(cases).flatMap(([verdict, all]) =>
       all.map((steps, index) => testSchema.parse(shopTest(steps, { name: `${verdict} ${index}` }))),
     );
+    const crash = [{ ...item, app: shop }, ...cases.failed[1]!.slice(1, 2)];
+    tests.push(testSchema.parse(shopTest(crash, { name: 'failed with no app', app: undefined })));
     const wanted = tests.map(({ name }) => name.split(' ')[0]);
 
     const browsers = new Browsers();
@@ -140,6 +143,29 @@ test.skipIf(lacks('adb') || lacks('pytest-appium'))(
   },
   300_000,
 );
+
+test.skipIf(lacks('pytest-appium'))('exported Python finds whole words and numbers', async () => {
+  const checks = [
+    ['Total 360', '36', false],
+    ['Unpaid', 'paid', false],
+    ['Due -$5', '$5', false],
+    ['1,250.50', '250', false],
+    ['1 250 €', '250', false],
+    ["can't save", 'can', false],
+    ['360, then 36.', '36', true],
+    ['Order A-17', '17', true],
+    ['注文完了しました', '完了', true],
+  ] as const;
+  const folder = scratchFolder();
+  const steps = [{ type: 'assertText', target: 'a', value: 'b' }];
+  const code = exportAppium({ test: testSchema.parse(shopTest(steps)), subflows: {} });
+  expect(code).toContain('contains(actual, collapse("b"))');
+  const asserts = checks.map(
+    ([text, part, holds]) => `    assert ${holds ? '' : 'not '}contains("${text}", "${part}")\n`,
+  );
+  writeFileSync(join(folder, 'test_a.py'), `${code}\ndef test_words():\n${asserts.join('')}`);
+  await promisify(execFile)('pytest-appium', ['test_a.py::test_words'], { cwd: folder });
+});
 
 test('what Appium has no way to do is refused', () => {
   const exported =

@@ -1,9 +1,11 @@
 // The Python that ends each exported file. It finds, waits and fails as a run does.
+import { words } from './words.ts';
 
 export const imports = `import datetime
 import os
 import re
 import time
+import unicodedata
 import uuid
 import warnings
 from contextlib import contextmanager
@@ -28,6 +30,7 @@ KEYS = dict(Back=4, ArrowUp=19, ArrowDown=20, ArrowLeft=21, ArrowRight=22, Volum
 KEYS.update(Enter=66, Backspace=67, Menu=82, Search=84, PageUp=92, PageDown=93, Escape=111, Delete=112, Home=122, End=123, AppSwitch=187)
 KEYS.update({key: 29 + at for at, key in enumerate("abcdefghijklmnopqrstuvwxyz")}, **{str(at): 7 + at for at in range(10)})
 WAYS = dict(up=(0, -1), down=(0, 1), left=(-1, 0), right=(1, 0))
+${words}
 
 
 class Variables(dict):
@@ -82,7 +85,7 @@ class View:
     def holds(self, x, y):
         return self.shown and self.box[0] <= x < self.box[2] and self.box[1] <= y < self.box[3]
 
-    def fits(self, target):
+    def fits(self, target, in_part=False):
         if "point" in target:
             return self.holds(**target["point"])
         said = " ".join(view.words + " " + view.get("content-desc") for view in [self, *self.below()]) if "hasText" in target else ""
@@ -94,7 +97,7 @@ class View:
         return (
             all(any(same(collapse(text), collapse(target[way])) for text in own[way]) for way in own if way in target)
             and target.get("role", self.role) == self.role
-            and collapse(target.get("hasText", "")).lower() in collapse(said).lower()
+            and (str.__contains__ if in_part else contains)(collapse(said).lower(), collapse(target.get("hasText", "")).lower())
         )
 
 
@@ -103,6 +106,7 @@ class App:
         self.driver, self.package, self.timeout = driver, package, timeout
         self.passed, self.filled, self.overlays, self.working_in = {}, {}, [], package
         self.is_running, self.code, self.last_message, self.turned_from = package is not None, None, -1, None
+        self.watched = package
         self.started = int(datetime.datetime.fromisoformat(driver.get_device_time()).timestamp() * 1000)
 
     @contextmanager
@@ -119,35 +123,52 @@ class App:
         finally:
             self.timeout = usual
 
+    def watch(self, package):
+        """A test that names no app is watched in the one that a step last opened, else in the first that it works in."""
+        self.watched = self.package or package or self.watched
+        self.is_running |= package is not None and package == self.watched
+
     def check_running(self):
-        if self.is_running and self.driver.query_app_state(self.package) < 2:
-            pytest.fail(f"{self.package} crashed")
+        if self.is_running and self.driver.query_app_state(self.watched) < 2:
+            pytest.fail(f"{self.watched} crashed")
 
     def screen(self):
         self.source = self.driver.page_source
         views = View(ElementTree.fromstring(self.source.encode())).below()
         if any(view.get("resource-id").startswith("android:id/aerr_") for view in views):
             pytest.fail("Android says that an app has stopped or isn't responding")
-        if not any(view.get("package") == self.package for view in views):
+        if not any(view.get("package") == self.watched for view in views):
             self.check_running()
         return views
 
-    def matches(self, target, views=None):
+    def settle(self):
+        """A device tells of no requests, so its screen has settled once it stands still."""
+        before = None
+        for _ in range(5):
+            self.screen()
+            if self.source == before:
+                break
+            before = self.source
+            time.sleep(0.3)
+
+    def matches(self, target, views=None, in_part=False):
         views = self.screen() if views is None else views
         if isinstance(target, str):
             tries = [self.matches({way: target}, views) for way in ["text", "description", "placeholder"]]
             return next((found for found in tries if found), [])
         if "scope" in target:
             views = self.one(target["scope"], views).below()
-        found = [view for view in views if view.shown and view.fits(target)]
+        found = [view for view in views if view.shown and view.fits(target, in_part)]
         self.working_in = found[0].get("package") if found else self.working_in
+        if found and self.watched is None:
+            self.watch(self.working_in)
         at = len(found) - 1 if "point" in target else target.get("nth")
         return found if at is None else found[at : at + 1]
 
-    def all(self, target):
+    def all(self, target, in_part=False):
         """Android describes only the window in front, so finding nothing proves nothing of what that hides."""
         views = self.screen()
-        found = self.matches(target, views)
+        found = self.matches(target, views, in_part)
         if found or (not isinstance(target, str) and "scope" in target):
             return found
         assert views, "The screen shows nothing"
@@ -295,12 +316,12 @@ class App:
             self.driver.terminate_app(package or self.package)
         self.driver.activate_app(package or self.package)
         self.working_in = package or self.package
-        self.is_running |= package in [None, self.package]
+        self.watch(self.working_in)
 
     def open_link(self, url, package=None):
         self.driver.execute_script("mobile: deepLink", {"url": url, "package": package or self.package})
         self.working_in = package or self.package
-        self.is_running |= package in [None, self.package]
+        self.watch(self.working_in)
 
     def clear_data(self):
         self.driver.execute_script("mobile: clearApp", {"appId": self.package})

@@ -20,7 +20,10 @@ function holds(
     matches === undefined
       ? wanted === ''
         ? 'actual == ""'
-        : `${text} ${how} actual`
+        : // A check for absence also finds a part of a word.
+          how === 'in' && !not
+          ? `contains(actual, ${text})`
+          : `${text} ${how} actual`
       : `re.search(${value(matches)}, actual)`;
   return `lambda actual: ${not ? `not (${test})` : test}`;
 }
@@ -73,7 +76,7 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
   otp: ({ target }) => call('enter_code', [], { target }),
   assertSMS: (step) =>
     `app.message(${value(step.from ?? '')}${(step.value ?? step.matches) === undefined ? '' : `, ${holds(step, 'in')}`})`,
-  wait: ({ ms = 0 }) => `time.sleep(${ms / 1000})`,
+  wait: ({ ms }) => (ms === undefined ? call('settle') : `time.sleep(${ms / 1000})`),
   extract: (step) =>
     step.target === undefined
       ? forBrowsers(step)
@@ -81,7 +84,7 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
   needsReview: ({ what }) => `raise NotImplementedError(${literal(`Needs review: ${what}`)})`,
   assertVisible: ({ target }) => expect(one(target), 'bool'),
   assertHidden: ({ target }) =>
-    expect(`len(${call('all', [target])})`, 'lambda count: count == 0', true),
+    expect(`len(${call('all', [target], { in_part: true })})`, 'lambda count: count == 0', true),
   assertEnabled: ({ target }) => expect(`${one(target)}.enabled()`, 'bool'),
   assertDisabled: ({ target }) => expect(`${one(target)}.enabled()`, 'lambda enabled: not enabled'),
   assertChecked: toggled(true),
@@ -97,13 +100,13 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
     expect(`${one(step.target)}.get(${value(step.attribute)})`, holds(step, '==', false), step.not),
   assertCount: ({ target, count, min = count ?? 0, max = count }) =>
     expect(
-      `len(${call('all', [target])})`,
+      `len(${call('all', [target], { in_part: min === 0 || undefined })})`,
       `lambda count: ${min} <= count${max === undefined ? '' : ` <= ${max}`}`,
       min === 0,
     ),
   assertTexts: ({ target, values }) =>
     expect(
-      `[view.text() for view in ${call('all', [target])}]`,
+      `[view.text() for view in ${call('all', [target], { in_part: values.length === 0 || undefined })}]`,
       `lambda texts: texts == list(map(collapse, ${value(values)}))`,
       values.length === 0,
     ),
