@@ -112,6 +112,10 @@ test('bad requests get an error that names the cause', async () => {
   expect(await refusal('POST', '/ui-tests', Buffer.from('{"name":'))).toMatch(
     /^400 invalid_input: The body is not valid JSON/,
   );
+  const longId = '{"name":"A","steps":[{"type":"request","url":"/a","json":1234567890123456789}]}';
+  expect(await refusal('POST', '/ui-tests', Buffer.from(longId))).toContain(
+    '400 invalid_input: In the body, 1234567890123456789 would become 1234567890123456800',
+  );
   expect(await refusal('POST', '/ui-tests')).toMatch(/^400 invalid_input: name: is required/);
   expect(await refusal('POST', '/ui-tests', Buffer.alloc(6 * 2 ** 20))).toBe(
     '413 too_large: The body is over the limit of 5 MB',

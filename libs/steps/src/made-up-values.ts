@@ -109,7 +109,5 @@ export function generatedValue(name: string, generation: Generation): string | u
   const [, family, kind = '', rest] = /^(random|date)\.(\w+)(\..+|[+-]\d{1,5})?$/.exec(name) ?? [];
   if (!generatedNames.includes(`${family}.${kind}`)) return undefined;
   if (family === 'random') return randomValues[kind]?.(new Dice(`${generation.seed}:${name}`));
-  return rest?.startsWith('.')
-    ? undefined
-    : dates[kind]?.(generation, Number(rest ?? 0));
+  return rest?.startsWith('.') ? undefined : dates[kind]?.(generation, Number(rest ?? 0));
 }

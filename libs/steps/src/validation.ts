@@ -62,8 +62,12 @@ const explain: z.core.$ZodErrorMap = (issue) => {
     if (issue.input === undefined) return 'is required';
     const wanted = `must be ${kinds[issue.expected] ?? issue.expected}, not ${shown(issue.input)}`;
     const isGrouped =
-      issue.expected === 'number' && typeof issue.input === 'string' && /^-?\d+([,\s]\d+)+(\.\d+)?$/.test(issue.input);
-    return isGrouped ? `${wanted}. Write it without commas or spaces, and a fraction with a point` : wanted;
+      issue.expected === 'number' &&
+      typeof issue.input === 'string' &&
+      /^-?\d+([,\s]\d+)+(\.\d+)?$/.test(issue.input);
+    return isGrouped
+      ? `${wanted}. Write it without commas or spaces, and a fraction with a point`
+      : wanted;
   }
   if (issue.code === 'invalid_value') return explainChoice('value', issue.input, issue.values);
   if (issue.code === 'too_small' && issue.minimum === 1 && issue.origin !== 'number')

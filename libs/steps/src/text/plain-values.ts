@@ -49,12 +49,19 @@ export function keepSourceText(schema: z.ZodType, value: unknown, written: unkno
 }
 
 /** The numbers in `json` bodies that would be sent as other digits than were written. */
-export function changedNumbers(value: unknown, written: unknown, path: Problem['path'] = []): Problem[] {
+export function changedNumbers(
+  value: unknown,
+  written: unknown,
+  path: Problem['path'] = [],
+): Problem[] {
   if (typeof value === 'number' && typeof written === 'string' && path.includes('json'))
     return keepsItsDigits(written) ? [] : [{ path, message: changedNumber(written, value) }];
   if (value === null || typeof value !== 'object') return [];
   return Object.entries(value).flatMap(([name, inner]) =>
-    changedNumbers(inner, valueAt(written, [name]), [...path, Array.isArray(value) ? Number(name) : name]),
+    changedNumbers(inner, valueAt(written, [name]), [
+      ...path,
+      Array.isArray(value) ? Number(name) : name,
+    ]),
   );
 }
 

@@ -64,7 +64,10 @@ function refuseSummaries(rows: Line[]): void {
 }
 
 /** Reads CSV whose first row names the variables, and whose other rows each give one run. */
-export function parseRows(saved: string, { keepsSummaries = false } = {}): Record<string, string>[] {
+export function parseRows(
+  saved: string,
+  { keepsSummaries = false } = {},
+): Record<string, string>[] {
   const text = saved.replace(/^\uFEFF/, '');
   // Further down, a fence can be a part of a quoted value.
   refuseCodeFence(text.trimStart().slice(0, 3));

@@ -50,7 +50,8 @@ function fieldWithoutValue(pairs: Pair[], text: string): Fault | undefined {
   if (!isPlain(key)) return undefined;
   const [offset, end] = key.range;
   const before = pairs[at - 1]?.value;
-  if (/^[\w-]+:/.test(key.source)) return [offset, `put a space after the ":" in ${quoted(key.source)}`];
+  if (/^[\w-]+:/.test(key.source))
+    return [offset, `put a space after the ":" in ${quoted(key.source)}`];
   if (!isPlain(before)) return [offset, `${quoted(key.source)} needs a ":" and a value`];
   const whole = text.slice(before.range[0], end);
   return [offset, cutByComma(before.source, whole) + (/^-?[\d,.]+$/.test(whole) ? orAsNumber : '')];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { changedNumberIn } from './numbers.ts';
 import { checkVariables } from '../variables.ts';
 import { decodeText, formatTest, parseRows, parseTestsText, parseTestText } from './index.ts';
+import { changedNumberIn } from './numbers.ts';
 
 const withStep = (step: string) => `name: A test\nsteps:\n  - { type: reload }\n  - ${step}\n`;
 
@@ -34,11 +34,20 @@ describe('reading a test', () => {
     ['{ type: type, value: Hello {{user}} }', 'in quotes'],
     ['type: type\n    value: {{user}} and more', 'in quotes'],
     ['{ type: request, url: /a, json: { id: {{id}} } }', 'in quotes'],
-    ['type: assertTitle\n    value: #1 seller', 'line 5, column 12: "#" starts a comment here, which leaves no value'],
-    ['type: assertTitle\n    value: Order #1234 shipped', 'line 5, column 18: "#" starts a comment here, which leaves only "Order". Put the text in quotes, as in "Order #1234 shipped"'],
+    [
+      'type: assertTitle\n    value: #1 seller',
+      'line 5, column 12: "#" starts a comment here, which leaves no value',
+    ],
+    [
+      'type: assertTitle\n    value: Order #1234 shipped',
+      'line 5, column 18: "#" starts a comment here, which leaves only "Order". Put the text in quotes, as in "Order #1234 shipped"',
+    ],
     ['{ type: assertTitle, value: Order #12, exact: true }', 'as in "Order #12".'],
     ['type: request\n    url: /a\n    json:\n      color: #fff', 'leaves no value'],
-    ['{ type: request, url: /a, json: { amount: 1,234 } }', 'a comma ends a value inside { } or [ ], which leaves only "1". Put the text in quotes, as in "1,234", or write the number without commas'],
+    [
+      '{ type: request, url: /a, json: { amount: 1,234 } }',
+      'a comma ends a value inside { } or [ ], which leaves only "1". Put the text in quotes, as in "1,234", or write the number without commas',
+    ],
     ['{ type: assertTitle, value: Hello, Ada }', 'as in "Hello, Ada"'],
     ['{ type: request, url: /a, json: [1,234, 5] }', 'For two items, put a space'],
     ['{ type: request, url: /a, json: {a:1} }', 'put a space after the ":" in "a:1"'],
@@ -223,9 +232,13 @@ describe('rows', () => {
     ]);
   });
 
-  test.each(['a,b\nx,1\ny,2\nz,3', 'a,b\nShell,UK\nTotal,FR', 'a,b\nTax,2\nTotal,12', 'a,b\nx,$\ny,1'])(
-    'takes every row of %j for a run',
-    (text) => expect(parseRows(text)).toHaveLength(text.split('\n').length - 1),
+  test.each([
+    'a,b\nx,1\ny,2\nz,3',
+    'a,b\nShell,UK\nTotal,FR',
+    'a,b\nTax,2\nTotal,12',
+    'a,b\nx,$\ny,1',
+  ])('takes every row of %j for a run', (text) =>
+    expect(parseRows(text)).toHaveLength(text.split('\n').length - 1),
   );
 
   test.each([
