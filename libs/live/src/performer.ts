@@ -177,7 +177,13 @@ export class Performer {
   private freshVariables(): Variables {
     const { baseUrl, vars, seed } = this;
     const earlier = (this.options as RunnerOptions | undefined)?.variables;
-    const variables = new Variables({ baseUrl, vars, seed, secrets: this.stage.secrets.named, emulation: this.stage.job.emulation });
+    const variables = new Variables({
+      baseUrl,
+      vars,
+      seed,
+      secrets: this.stage.secrets.named,
+      emulation: this.stage.job.emulation,
+    });
     if (earlier) variables.keepFrom(earlier);
     return variables;
   }

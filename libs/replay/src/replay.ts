@@ -76,7 +76,13 @@ class Replay {
     private readonly ports: ReplayPorts,
   ) {
     const { test, secrets, seed } = job;
-    this.variables = new Variables({ baseUrl: baseUrlOf(job), vars: test.vars, secrets, seed, emulation: test.emulation });
+    this.variables = new Variables({
+      baseUrl: baseUrlOf(job),
+      vars: test.vars,
+      secrets,
+      seed,
+      emulation: test.emulation,
+    });
     this.redactor = new Redactor(Object.values(secrets).map(({ value }) => value));
     const { heal = true, take = true } = job.healing ?? {};
     this.fingerprints = job.fingerprints && new FingerprintMemory(job.fingerprints, { heal, take });

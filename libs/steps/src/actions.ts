@@ -124,7 +124,12 @@ export const actions = {
       summary: "Replaces a field's content as if it was typed, and reads it back.",
       traits: ['heals', 'forAgent', 'marked'],
     },
-    { target, value: text.describe('Dates take the ISO form.') },
+    {
+      target,
+      value: text.describe(
+        "Dates take the ISO form. A `<select>` takes an option's label or value.",
+      ),
+    },
   ),
   type: defineStep(
     'type',

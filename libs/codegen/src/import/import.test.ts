@@ -10,6 +10,7 @@ const commandsOf = (rows: unknown[][]) =>
   rows.map(([command, target, value, targets]) => ({ command, target, value, targets }));
 const project = (...rows: unknown[][]) =>
   first(JSON.stringify({ tests: [{ name: 'a', commands: commandsOf(rows) }] }), 'a.side');
+const settled = { type: 'wait', until: 'settled' };
 const needsReview = expect.objectContaining({ type: 'needsReview' });
 
 describe('Playwright', () => {
@@ -29,6 +30,21 @@ describe('Playwright', () => {
       { type: 'assertHidden', target: { testId: 'a', frame: { css: '#f' } } },
     ],
     ["page.waitForURL('**/a.b')", { type: 'assertURL', matches: '^.*/a\\.b$' }],
+    ["page.waitForLoadState('networkidle')", settled],
+    [
+      "expect(page.locator('p')).toContainText(' $3.5\\n{{a')",
+      { type: 'assertText', target: { css: 'p' }, matches: '\\$3\\.5 \\{\\{a' },
+    ],
+    ["expect(page.url()).toContain('/dash')", { type: 'assertURL', matches: '/dash' }],
+    [
+      "page.getByRole('row').filter({ hasText: 'ORD' }).click()",
+      { type: 'click', target: { css: 'role=row >> :scope:has-text("ORD")' } },
+    ],
+    ["page.locator('li').nth(1).click()", { type: 'click', target: { css: 'li >> nth=1' } }],
+    [
+      "page.locator('#password').first().fill('a')",
+      { type: 'fill', target: { css: '#password >> nth=0' }, value: '{{secret.PASSWORD}}' },
+    ],
     ['page.keyboard.type(process.env.PIN!)', { type: 'type', value: '{{secret.PIN}}' }],
   ])('%s', ([line, step]) => {
     expect(code(`await ${line};`).test.steps).toEqual([step]);
@@ -67,6 +83,22 @@ describe('Playwright', () => {
     "import { test } from './fixtures';",
   ])('%s needs review in the tests after it', (line) => {
     expect(code('await page.reload();', line).test.steps).toContainEqual(needsReview);
+  });
+
+  test.for(["goto('/', ", 'reload(', 'goBack(', "waitForURL('/a', "])(
+    '%s…) waits for the network if the code does',
+    (call) => {
+      const stepsFor = (state: string) =>
+        code(`await page.${call}{ waitUntil: '${state}' });`).test.steps;
+      expect(stepsFor('networkidle')).toEqual([...stepsFor('load'), settled]);
+    },
+  );
+
+  test("a dialog's handler goes to the next action, which needn't raise one", () => {
+    const { steps } = code(`page.once('dialog', (dialog) => dialog.dismiss());
+      await page.waitForLoadState('networkidle');
+      await page.reload();`).test;
+    expect(steps).toEqual([settled, { type: 'reload', dialog: { accept: false, optional: true } }]);
   });
 
   test('groups give their names and hooks to their own tests', () => {
@@ -173,6 +205,35 @@ describe('Selenium IDE', () => {
       { type: 'click', target: { css: '[name="go"]', nth: 0 } },
       { type: 'click', target: { css: 'b', nth: 0 } },
     ]);
+  });
+
+  test.for([
+    ['https://shop.test', 'https://shop.test/'],
+    ['https://shop.test/app', 'https://shop.test/app'],
+    ['https://shop.test/app/', 'https://shop.test/app/'],
+    ['https://shop.test/?a=1', 'https://shop.test/?a=1'],
+  ])('an empty open goes to %s', ([url, reached]) => {
+    const tests = [{ name: 'a', commands: commandsOf([['open', '']]) }];
+    const [step] = first(JSON.stringify({ url, tests }), 'a.side').test.steps;
+    expect(new URL(step.url.replace('{{baseUrl}}', url), url).href).toBe(reached);
+  });
+
+  test('each answer needs its dialog, in order', () => {
+    const [step] = project(['click', 'id=a'], ['answerPrompt', 'b'], ['dismissConfirmation']).test
+      .steps;
+    expect(step.dialog).toEqual([{ accept: true, text: 'b' }, { accept: false }]);
+  });
+
+  test('what the step beside it does anyway is not done twice', () => {
+    const option = 'css=option:nth-child(2)';
+    const { steps } = project(
+      ['mouseOut', 'id=menu'],
+      ['click', 'id=size'],
+      ['select', 'id=size', 'label=Large'],
+      ['click', option, '', [[option]]],
+      ['click', 'css=.option'],
+    ).test;
+    expect(steps.map(({ type }) => type)).toEqual(['click', 'select', 'click']);
   });
 
   test('a variable can be stored again', () => {

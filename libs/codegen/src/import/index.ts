@@ -1,6 +1,6 @@
 import { messageOf } from '@matinee/basics';
 import { invalidInput } from '@matinee/steps';
-import { parseTestsText } from '@matinee/steps/text';
+import { parseTestsText, refuseCodeFence } from '@matinee/steps/text';
 import { type Imported } from './draft.ts';
 import { importPlaywright } from './playwright/index.ts';
 import { importRecording } from './recorder/index.ts';
@@ -31,6 +31,7 @@ export function importTests(saved: string, fileName: string): Imported[] {
   if (saved.length > maxLength) throw invalidInput('a file to import can be at most 10 MB');
   const text = saved.replace(/^\uFEFF/, '');
   if (text.trim() === '') throw invalidInput('this file is empty');
+  refuseCodeFence(text.trimStart().slice(0, 3));
   if (/\.ya?ml$/i.test(fileName)) return ownTests(text);
   if (/\.(json|side)$/i.test(fileName) || /^\s*[{[]/.test(text)) return fromJson(text);
   const isCode = /\.[cm]?[jt]sx?$/i.test(fileName) || /^(import|const) .*playwright/m.test(text);

@@ -34,7 +34,8 @@ export class Passwords {
 
 function isPasswordField(clues: string): boolean {
   // Only the last part of a selector is the field: `#password-form input[name=email]` is not one.
-  return clues.split('\n').some((clue) => {
+  return clues.split('\n').some((selector) => {
+    const clue = selector.replace(/ >> (nth=-?\d+$|:scope:).*/, '');
     const own = /[#.[>/]/.test(clue)
       ? clue.replace(/^.*[\w\])](?: ?> ?| (?=[#.[]|input)|\/+(?=input))/, '')
       : clue;

@@ -18,7 +18,7 @@ const isId = (css = ''): boolean => /^(#[\w-]+|\[id="[^"]*"\])$/.test(css);
 /** How well a target is likely to outlast changes to the page. Lower is better. */
 export function rank({ testId, role, label, text, css = '' }: TargetQuery): number {
   if (testId !== undefined || testAttribute.test(css)) return 0;
-  if (role !== undefined) return 1;
+  if (role !== undefined || css.startsWith('a >> internal:has-text=')) return 1;
   if (isId(css)) return generatedId.test(css.slice(1)) ? 7 : 2;
   if (label !== undefined || css.startsWith('[name=')) return 3;
   if (text !== undefined) return 8;

@@ -84,6 +84,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const secret = secrets.length > 0;
     const typeIn = (slowly: boolean): Promise<UiElement> =>
       act(context, 'fill', target, async (element) => {
+        if (element.control === 'select') return element;
         if (element.control !== 'text' && element.control !== 'whole')
           return new NotYet(`${element.preview} is not a field that takes text`);
         variables.allow(secrets, element.origin);
@@ -91,6 +92,12 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         return (await driver.actions.fill(element, value, { secret, slowly })) ?? element;
       });
     let filled = await typeIn(false);
+    // Chrome's recordings don't say whether a changed field is a list.
+    if (filled.control === 'select')
+      return keyboardSteps.select({ type: 'select', target, value }, context, {
+        ...written,
+        type: 'select',
+      });
     let mayRetype = filled.control === 'text' && value.length <= maxRetyped;
     const keeps = filled.control === 'whole' ? keepsWholeValue : keepsText;
     const check = async (): Promise<NotYet | undefined> => {

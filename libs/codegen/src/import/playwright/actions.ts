@@ -131,16 +131,18 @@ const moves = new Map([
   ['goForward', 'forward'],
   ['reload', 'reload'],
 ]);
+const settled: Made = { type: 'wait', until: 'settled' };
 const takesSelector =
   /^(click|dblclick|hover|check|uncheck|fill|type|press|selectOption|setInputFiles|waitForSelector)$/;
 
 function onPage({ name, args = [] }: Link, scope: Scope): Made[] {
   const [first, second] = args;
   const move = moves.get(name);
-  const waiting = (node?: Node): object => ({
-    timeoutMs: optionsOf(node, scope, ['waitUntil']).timeoutMs,
-  });
-  if (move) return [{ type: move, ...waiting(first) }];
+  const arriving = (step: Made, options?: Node): Made[] => {
+    const { waitUntil, timeoutMs } = optionsOf(options, scope, ['waitUntil']);
+    return [{ ...step, timeoutMs }, ...(waitUntil === 'networkidle' ? [settled] : [])];
+  };
+  if (move) return arriving({ type: move }, first);
   if (takesSelector.test(name)) {
     // These older methods take the first match.
     const action = { name: name === 'waitForSelector' ? 'waitFor' : name, args: args.slice(1) };
@@ -151,14 +153,14 @@ function onPage({ name, args = [] }: Link, scope: Scope): Made[] {
   }
   switch (name) {
     case 'goto':
-      return [{ type: name, url: scope.text(first), ...waiting(second) }];
+      return arriving({ type: name, url: scope.text(first) }, second);
     case 'waitForTimeout':
       return [{ type: 'wait', ms: scope.number(first) }];
     case 'waitForURL': {
       const expected = scope.expected(first);
-      if ('matches' in expected) return [{ type: 'assertURL', ...expected, ...waiting(second) }];
+      if ('matches' in expected) return arriving({ type: 'assertURL', ...expected }, second);
       if (!expected.value.includes('*'))
-        return [{ type: 'assertURL', ...expected, exact: true, ...waiting(second) }];
+        return arriving({ type: 'assertURL', ...expected, exact: true }, second);
       if (expected.value.includes('{'))
         throw new Unsupported('No step matches this glob. Use assertURL');
       const pattern = expected.value.replaceAll(
@@ -166,7 +168,7 @@ function onPage({ name, args = [] }: Link, scope: Scope): Made[] {
         (mark) => ({ '**': '.*', '*': '[^/]*' })[mark] ?? `\\${mark}`,
       );
       const start = pattern.startsWith('/') ? '^[^/]*//[^/]*' : '^';
-      return [{ type: 'assertURL', matches: `${start}${pattern}$`, ...waiting(second) }];
+      return arriving({ type: 'assertURL', matches: `${start}${pattern}$` }, second);
     }
     case 'setViewportSize': {
       const { width, height } = scope.options(first, ['width', 'height']);
@@ -176,6 +178,7 @@ function onPage({ name, args = [] }: Link, scope: Scope): Made[] {
     case 'close':
       return [{ type: 'closeTab' }];
     case 'waitForLoadState':
+      if (scope.value(first) === 'networkidle') return [settled];
       scope.draft.note('Steps wait for the page by themselves');
       return [];
     case 'screenshot':
@@ -207,7 +210,7 @@ export function actionsIn(links: Link[], scope: Scope): Made[] {
   }
   if (last.name === 'then' && last.args.length === 1) {
     const status = statusIn(last.args[0], scope);
-    return actionsIn(before, scope).map((step) => ({ ...step, status }));
+    return actionsIn(before, scope).map((step) => (step === settled ? step : { ...step, status }));
   }
   if (links.length === 3 && links[1]?.name === 'keyboard') {
     locate(links.slice(0, 1), scope);

@@ -95,9 +95,10 @@ export class Body {
           last.dialog && { dialog: last.dialog },
         );
       }
-      // A recorded handler can come before a check, but it is an action that raises the dialog.
+      // A recorded handler can come before a check or a wait, but it is an action that raises the dialog.
       const mayRaise =
-        catalogue[step.type].group !== 'assertion' || this.scope.hasHelper('answerNextDialog');
+        (catalogue[step.type].group !== 'assertion' && step.type !== 'wait') ||
+        this.scope.hasHelper('answerNextDialog');
       const dialog = mayRaise ? run.dialog : undefined;
       if (mayRaise) run.dialog = undefined;
       draft.add(checked({ dialog, ...step }));

@@ -11,5 +11,6 @@ export function answerIn(handler: Node | undefined, scope: Scope): object {
   const verb = /^\w+\.(accept|dismiss)\(\)(\.catch\(\))?$/.exec(shapeOf(answer ?? []))?.[1];
   if (verb === undefined || another)
     throw new Unsupported("A step's dialog field can answer a dialog, and do nothing else");
-  return { accept: verb === 'accept', text: scope.value(answer?.[1]?.args?.[0]) };
+  // A handler that is never called fails nothing.
+  return { accept: verb === 'accept', text: scope.value(answer?.[1]?.args?.[0]), optional: true };
 }

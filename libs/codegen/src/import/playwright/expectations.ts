@@ -1,5 +1,7 @@
 import type { Node } from '@babel/types';
+import { collapse } from '@matinee/basics';
 import { Unsupported } from '../draft.ts';
+import { anyPart } from '../patterns.ts';
 import { type Made, optionsOf, typed } from './actions.ts';
 import { locate, locatorIn, targetOf } from './locators.ts';
 import type { Located, Scope } from './scope.ts';
@@ -31,6 +33,12 @@ function counted(located: Located): Made {
   return { type: 'assertCount', target: targetOf(located) };
 }
 
+function partOf(template: string, scope: Scope): ReturnType<typeof anyPart> {
+  const part = anyPart(template);
+  if ('value' in part) scope.draft.note('Text with a variable must match whole words');
+  return part;
+}
+
 function textCheck(located: Located, matcher: Matcher, scope: Scope): Made {
   const { name, args, not } = matcher;
   const target = targetOf(located);
@@ -44,7 +52,10 @@ function textCheck(located: Located, matcher: Matcher, scope: Scope): Made {
   if (isEmpty && name === 'toContainText')
     throw new Unsupported('Every text contains the empty one');
   const exact = (name === 'toHaveText' && 'value' in expected && !isEmpty) || undefined;
-  return { type: 'assertText', target, ...expected, exact, not, timeoutMs };
+  // A check for absence finds a part of a word as it is.
+  const isPart = name === 'toContainText' && 'value' in expected && !not && !scope.isExported;
+  const wanted = isPart ? partOf(collapse(expected.value), scope) : expected;
+  return { type: 'assertText', target, ...wanted, exact, not, timeoutMs };
 }
 
 function ofElement(located: Located, matcher: Matcher, scope: Scope): Made {
@@ -140,9 +151,11 @@ function ofResult(subject: Link[], matcher: Matcher, scope: Scope): Made | undef
     if (locate(subject.slice(0, 1), scope).target || !/^to(Be|Equal|Contain|Match)$/.test(name))
       throw noCheck(matcher);
     const exact = name === 'toBe' || name === 'toEqual' || undefined;
+    const expected = scope.expected(args[0]);
+    const isPart = !exact && 'value' in expected && !scope.isExported;
     return {
       type: read?.name === 'url' ? 'assertURL' : 'assertTitle',
-      ...scope.expected(args[0]),
+      ...(isPart ? partOf(expected.value, scope) : expected),
       exact,
       not,
     };

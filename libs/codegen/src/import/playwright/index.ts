@@ -114,6 +114,7 @@ class TestReader {
     const { scope } = this;
     if (name === 'test' || name === 'expect') throw new Unsupported(customised);
     if (name === 'baseURL' && isOverridable(init)) {
+      scope.run.hasOwnBaseUrl = true;
       if (init.type === 'LogicalExpression') configure({ baseUrl: scope.text(init.right) }, scope);
     } else if (name === rows && init.type === 'ArrayExpression') {
       const data = init.elements.map((row) =>

@@ -1,6 +1,10 @@
 import type { Node } from '@babel/types';
+import { collapse } from '@matinee/basics';
 import { escapeTemplate, type Strategy, type Target, type TargetQuery } from '@matinee/steps';
 import { Unsupported } from '../draft.ts';
+import { textFilter } from '../patterns.ts';
+import { attributeSelector } from '../selectors.ts';
+import { plainText } from '../text.ts';
 import type { Located, Scope } from './scope.ts';
 import { chainOf, fieldsOf, type Link } from './syntax.ts';
 
@@ -52,6 +56,28 @@ function extended(located: Located, part: string, why: string): Located {
   return { ...located, target: { ...located.target, css: `${css} >> ${part}` } };
 }
 
+/** The same locator by a selector, where one says it as briefly. */
+function asSelector(located: Located): Located {
+  const { testId, role, name, ...rest } = located.target ?? {};
+  if (testId !== undefined)
+    return { ...located, target: { ...rest, css: attributeSelector('data-testid', testId) } };
+  const isBareRole = role !== undefined && name === undefined;
+  return isBareRole ? { ...located, target: { ...rest, css: `role=${role}` } } : located;
+}
+
+/** Playwright finds the text inside a word too, where a target's `hasText` takes whole words. */
+function withText(located: Located, template: string, scope: Scope): Located {
+  const text = plainText(template);
+  if (!scope.isExported && text && selectorOf(asSelector(located)) !== undefined) {
+    const words = collapse(text).replaceAll(/["\\]/g, '\\$&');
+    return extended(asSelector(located), escapeTemplate(`:scope:has-text("${words}")`), '');
+  }
+  if (located.target?.hasText !== undefined || located.target?.nth !== undefined)
+    throw new Unsupported('A target has one filter, before its nth');
+  if (!scope.isExported) scope.draft.note('Its hasText must match whole words');
+  return { ...located, target: { ...located.target, hasText: template } };
+}
+
 function inside(located: Located, query: TargetQuery): Located {
   // A scope has to be one element, where Playwright looks inside each.
   if (query.css !== undefined && selectorOf(located) !== undefined)
@@ -65,20 +91,20 @@ function filtered(located: Located, options: Node | undefined, scope: Scope): Lo
   if (visible === false) throw new Unsupported("A target can't pick hidden elements");
   let result = located;
   if (hasText?.type === 'RegExpLiteral') {
-    const part = escapeTemplate(
-      `internal:has-text=/${hasText.pattern.replaceAll(/\\.|(["'`>])/gs, (all, mark?: string) => (mark ? `\\${mark}` : all))}/${hasText.flags}`,
-    );
-    result = extended(located, part, "A target can't have this regular expression");
-  } else if (hasText) {
-    if (located.target?.hasText !== undefined || located.target?.nth !== undefined)
-      throw new Unsupported('A target has one filter, before its nth');
-    result = { ...located, target: { ...located.target, hasText: scope.text(hasText) } };
-  }
+    const part = textFilter(hasText.pattern, hasText.flags);
+    result = extended(asSelector(located), part, "A target can't have this regular expression");
+  } else if (hasText) result = withText(located, scope.text(hasText), scope);
   return { ...result, isVisible: result.isVisible || visible === true };
 }
 
-function picked(located: Located, nth: number): Located {
-  if (nth < 0) return extended(located, `nth=${nth}`, "A target can't count from the end");
+function picked(located: Located, nth: number, scope: Scope): Located {
+  // Playwright counts hidden matches too, except by role. A target's `nth` never does.
+  const countsHidden =
+    !scope.isExported &&
+    located.target?.role === undefined &&
+    selectorOf(asSelector(located)) !== undefined;
+  if (nth < 0 || countsHidden)
+    return extended(asSelector(located), `nth=${nth}`, "A target can't count from the end");
   if (located.target?.nth !== undefined) throw new Unsupported('A target has one nth');
   return { ...located, target: { ...located.target, nth } };
 }
@@ -97,8 +123,9 @@ function follow(located: Located, { name, args }: Link, scope: Scope): Located {
   if (located.target) {
     if (name === 'visible') return { ...located, isVisible: true };
     if (name === 'filter') return filtered(located, args[0], scope);
-    if (name === 'first' || name === 'last') return picked(located, name === 'first' ? 0 : -1);
-    if (name === 'nth') return picked(located, scope.number(args[0]));
+    if (name === 'first' || name === 'last')
+      return picked(located, name === 'first' ? 0 : -1, scope);
+    if (name === 'nth') return picked(located, scope.number(args[0]), scope);
     if (name === 'contentFrame') return asFrame(located);
     if (name === 'describe') return located;
     const words = located.target.css;

@@ -35,6 +35,8 @@ interface Run {
   /** Whether the statement that is being read goes to another tab. */
   hasSwitched?: boolean;
   hasDownloaded?: boolean;
+  /** Whether the file declares its base URL as the exporter does. */
+  hasOwnBaseUrl?: boolean;
 }
 
 const computed = 'It has a value that is only known once the code runs';
@@ -77,6 +79,11 @@ export class Scope {
     const name = this.plain(node);
     if (!this.run.names.has(name)) throw new Unsupported(`No step before it is named "${name}"`);
     return name;
+  }
+
+  /** Exported code came from steps, and gets their meaning back. Other code keeps Playwright's. */
+  get isExported(): boolean {
+    return this.run.hasOwnBaseUrl === true && this.lookUp('timeout') !== undefined;
   }
 
   hasHelper(name: string): boolean {

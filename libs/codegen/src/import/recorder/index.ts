@@ -1,6 +1,7 @@
 import { escapeTemplate, InvalidInput, type Step, type StepOf, validate } from '@matinee/steps';
 import { Draft, type Imported, Unsupported } from '../draft.ts';
 import { Passwords } from '../passwords.ts';
+import { literalPattern } from '../patterns.ts';
 import { setViewport } from '../viewport.ts';
 import { type Recorded, recordedSchema, recordingSchema } from './schema.ts';
 import { cluesOf, targetOf } from './targets.ts';
@@ -114,6 +115,7 @@ class Reader {
     const value = this.draft.typed(escapeTemplate(required(step.value, 'value')), clues);
     if (value.startsWith('C:\\fakepath\\'))
       throw new Unsupported('A recording holds no files. Use upload');
+    // Selectors seldom show the tag, so `fill` also takes a list.
     return { type: selectField.test(clues) ? 'select' : 'fill', target: targetOf(step), value };
   }
 
@@ -129,7 +131,7 @@ class Reader {
 function arrivalAt(url: string): Step {
   const address = URL.parse(url);
   return address?.search
-    ? { type: 'assertURL', value: `${address.pathname}?` }
+    ? { type: 'assertURL', matches: `^[^/]*//[^/]*${literalPattern(address.pathname)}\\?` }
     : { type: 'assertURL', value: escapeTemplate(url), exact: true };
 }
 

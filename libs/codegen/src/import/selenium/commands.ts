@@ -1,8 +1,9 @@
-import { catalogue, type Step, type TargetQuery } from '@matinee/steps';
+import { answersIn, catalogue, type Step, type TargetQuery } from '@matinee/steps';
 import { Unsupported } from '../draft.ts';
 import { firstMatch, frameAt } from '../selectors.ts';
 import { setViewport } from '../viewport.ts';
 import { checkFor, cluesOf } from './checks.ts';
+import { optionClick } from './options.ts';
 import type { Command } from './schema.ts';
 import type { Kind, Session } from './session.ts';
 
@@ -53,7 +54,8 @@ const click =
     const [, x, y] = /^\s*([\d.]+),\s*([\d.]+)\s*$/.exec(command.value) ?? [];
     const position =
       command.command.endsWith('At') && x ? { x: Number(x), y: Number(y) } : undefined;
-    return { type: 'click', target: session.element(command), position, count };
+    const choice = count === undefined ? optionClick(command, session) : undefined;
+    return choice ?? { type: 'click', target: session.element(command), position, count };
   };
 
 const fill: Reader = (command, session) => {
@@ -81,7 +83,7 @@ const extract: Reader = (command, session) => ({
 
 const storeCount: Reader = ({ target, value }, session) => {
   const [, strategy, selector = target] = /^(css|xpath)=(.*)$/s.exec(target) ?? [];
-  if (session.frame) throw new Unsupported("A script can't run in a frame");
+  session.refuseFrame();
   if (!strategy && !/^[(/]/.test(target))
     throw new Unsupported('Only CSS and XPath can be counted');
   const query = session.textInScript(selector);
@@ -92,16 +94,17 @@ const storeCount: Reader = ({ target, value }, session) => {
   return { type: 'evaluate', script, as: session.set(value, 'json') };
 };
 
-/** Selenium answers a dialog after the command that raised it. */
+/** Selenium answers a dialog after the command that raised it, and fails if there is none. */
 const answer =
   (accept: boolean, hasText = false): Reader =>
   ({ target }, session) => {
     const raiser = session.draft.steps.findLast(
       ({ type }) => type !== 'needsReview' && type !== 'wait',
     );
-    if (!raiser || raiser.dialog || catalogue[raiser.type].group === 'assertion')
+    if (!raiser || catalogue[raiser.type].group === 'assertion')
       throw new Unsupported('No step just before it is left to raise the dialog');
-    raiser.dialog = hasText ? { accept, text: session.text(target) } : { accept };
+    const given = hasText ? { accept, text: session.text(target) } : { accept };
+    raiser.dialog = raiser.dialog ? [...answersIn(raiser.dialog), given] : given;
   };
 
 const harmless =
@@ -111,10 +114,23 @@ const harmless =
 const forPeople = harmless('It has no effect on the page or the verdict');
 const announcesAnswer = harmless('The answer is taken from the command that follows the dialog');
 
+/** The base URL itself, in a form that follows `--base-url`. */
+function ownAddress(baseUrl = ''): string {
+  const { pathname = '/', search = '' } = URL.parse(baseUrl) ?? {};
+  if (search !== '' || !pathname.endsWith('/')) return '{{baseUrl}}';
+  return pathname === '/' ? '/' : './';
+}
+
+const pointerAway: Step = { type: 'hover', target: { css: 'html' }, position: { x: 0, y: 0 } };
+const movesPointer = new Set(['click', 'hover', 'drag', 'check', 'uncheck']);
+
 const readers: Record<string, Reader> = {
   open({ target }, session) {
     session.frame = undefined;
-    return { type: 'goto', url: session.text(target) || '/' };
+    return {
+      type: 'goto',
+      url: session.text(target) || ownAddress(session.draft.settings.baseUrl),
+    };
   },
   setWindowSize({ target }, session) {
     const [width = 0, height = 0] = session.constant(target).split('x').map(Number);
@@ -125,6 +141,7 @@ const readers: Record<string, Reader> = {
   doubleClick: click(2),
   doubleClickAt: click(2),
   mouseOver: (command, session) => ({ type: 'hover', target: session.element(command) }),
+  mouseOut: () => pointerAway,
   check: (command, session) => ({ type: 'check', target: session.element(command) }),
   uncheck: (command, session) => ({ type: 'uncheck', target: session.element(command) }),
   type: fill,
@@ -207,7 +224,12 @@ export function readCommand(command: Command, session: Session): void {
   const made = read ? (read(command, session) ?? []) : checkFor(command, session);
   if (!made) throw new Unsupported('No step does this');
   const name = command.comment?.trim().slice(0, 500) || undefined;
-  session.draft.add(
-    ...[made].flat().map((step, index) => (index === 0 ? { ...step, name } : step)),
-  );
+  const steps = [made].flat().map((step, index) => (index === 0 ? { ...step, name } : step));
+  const { draft } = session;
+  // The way to the next element leaves this one too. A detour could close the menu that holds it.
+  const isDetour =
+    session.lastMoveAway !== undefined && session.lastMoveAway === draft.steps.at(-1);
+  if (isDetour && movesPointer.has(steps[0]?.type ?? '')) draft.steps.pop();
+  draft.add(...steps);
+  if (made === pointerAway) session.lastMoveAway = draft.steps.at(-1);
 }

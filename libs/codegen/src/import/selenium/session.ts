@@ -1,7 +1,8 @@
-import { escapeTemplate, type TargetQuery, variables } from '@matinee/steps';
+import { escapeTemplate, type Step, type TargetQuery, variables } from '@matinee/steps';
 import { type Draft, Unsupported } from '../draft.ts';
 import { attributeSelector, cssTarget, firstMatch, rank } from '../selectors.ts';
 import { backslashBeforeVariable, type Piece, plainText, templateOf } from '../text.ts';
+import { linkLocator, linkWith } from './links.ts';
 import type { Command } from './schema.ts';
 
 /** Matinee's variables are all text, so a script has to be told what one was. */
@@ -23,9 +24,8 @@ function queryOf(locator: string): TargetQuery | undefined {
       return { css: locator };
     case 'link':
     case 'linkText':
-      return { role: 'link', name: value };
     case 'partialLinkText':
-      return { role: 'link', name: value, exact: false };
+      return linkWith(value, { isWhole: strategy !== 'partialLinkText' });
     default:
       return undefined;
   }
@@ -36,6 +36,8 @@ export class Session {
   frame?: TargetQuery;
   /** Inside a loop, a variable can be set more than once. */
   loops = 0;
+  /** The step for the latest `mouseOut`. */
+  lastMoveAway?: Step;
   private readonly kinds = new Map<string, Kind>();
   private readonly constants = new Map<string, string>();
 
@@ -104,9 +106,13 @@ export class Session {
     return parts.join(' + ') || '""';
   }
 
+  refuseFrame(): void {
+    if (this.frame) throw new Unsupported("A script can't run in a frame");
+  }
+
   /** The body of a function, as an expression. */
   script(source: string): string {
-    if (this.frame) throw new Unsupported("A script can't run in a frame");
+    this.refuseFrame();
     const parts = this.pieces(source).map((piece) => {
       if (typeof piece === 'string') return piece;
       const kind = this.kinds.get(piece.variable);
@@ -130,23 +136,21 @@ export class Session {
     return { ...query, frame: this.frame };
   }
 
-  /** All that a locator may match, as a link's name can differ from its text and fake its absence. */
+  /** All that a locator may match, as a link's hidden words or its capitals could fake its absence. */
   candidates(locator: string): TargetQuery {
-    const { role, name, ...query } = this.matches(locator);
-    return role === undefined
-      ? query
-      : { css: 'a >> visible=true', hasText: name, frame: this.frame };
+    const hasText = linkLocator.exec(this.text(locator))?.[2];
+    return hasText === undefined
+      ? this.matches(locator)
+      : { css: 'a >> visible=true', hasText, frame: this.frame };
   }
 
   /** The element of a command, by the best of the locators that were recorded for it. */
   element(command: Command): TargetQuery {
-    const others = recordedLocators(command).flatMap(
-      (other) => queryOf(escapeTemplate(other)) ?? [],
-    );
-    // A link's name is its text, which a check may be about to compare or read.
+    // A check may be about to compare or read the text that would find a link.
     const readsText = command.command.endsWith('Text');
-    const best = others
-      .filter(({ role }) => !readsText || role === undefined)
+    const best = recordedLocators(command)
+      .filter((other) => !readsText || !linkLocator.test(other))
+      .flatMap((other) => queryOf(escapeTemplate(other)) ?? [])
       .reduce((a, b) => (rank(b) < rank(a) ? b : a), this.matches(command.target));
     return firstMatch({ ...best, frame: this.frame });
   }
