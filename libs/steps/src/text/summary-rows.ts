@@ -30,12 +30,14 @@ export function isTotalsRow(row: string[], others: string[][]): boolean {
   const figures = columns.filter(({ cell }) => !totalLabel.test(cell));
   const hasGap = columns.some(({ cell, rest }) => cell === '' && rest.every(Boolean));
   const addsUp = figures.some(({ cell, rest }) => isSumOf(cell, rest));
-  const words = figures.filter(({ cell }) => cell !== '' && !isNumber(cell) && !/^=/.test(cell));
+  const words = figures.filter(
+    ({ cell }) => cell !== '' && !isNumber(cell) && !cell.startsWith('='),
+  );
   if (others.length === 0) return false;
   if (figures.length === columns.length)
     return hasGap && addsUp && others.length > 1 && words.length <= 1;
   const isComputed = figures.some(
-    ({ cell, rest }) => /^=/.test(cell) || (isNumber(cell) && !rest.some(isNumber)),
+    ({ cell, rest }) => cell.startsWith('=') || (isNumber(cell) && !rest.some(isNumber)),
   );
   return words.length === 0 && (hasGap || addsUp || isComputed);
 }
