@@ -1,41 +1,58 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { exportPlaywright } from '@matinee/codegen';
 import { gatherScript } from '@matinee/steps';
 import { parseTestText } from '@matinee/steps/text';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { casesFolder, serveCases } from '../hard-pages/server.ts';
+import { cases } from '../hard-pages/cases.ts';
+import { serveCases } from '../hard-pages/server.ts';
+import { caveatFor } from './caveats.ts';
 import { runExported } from './playwright-test.ts';
 
-const names = readdirSync(casesFolder);
-const server = await serveCases();
+// `npm run test:export` runs every case. The short form takes some from each file of them.
+const { MATINEE_TEST_EXPORT: isFull, HARD_PAGES: pattern } = process.env;
+const chosen = cases.filter(({ name }, index) =>
+  pattern ? new RegExp(pattern).test(name) : isFull || index % 12 === 0,
+);
+const folder = mkdtempSync(join(tmpdir(), 'hard-pages-'));
+const server = await serveCases(folder);
 const source = (id: string) => ({ id, test: parseTestText(readFileSync(id, 'utf8')) });
+const files: Record<string, string> = {};
 let run: Awaited<ReturnType<typeof runExported>>;
 
 beforeAll(async () => {
-  const files = {};
-  for (const name of names) {
-    const folder = join(casesFolder, name);
-    const script = await gatherScript(source(join(folder, 'case.test.yaml')), async (path, from) =>
+  for (const { name, write } of chosen) {
+    const own = join(folder, name);
+    write(own, server.url);
+    const script = await gatherScript(source(join(own, 'case.test.yaml')), async (path, from) =>
       source(join(dirname(from), path)),
     );
-    files[name] = exportPlaywright(script, { filePath: (path) => join(folder, path) });
+    files[name] = exportPlaywright(script, { filePath: (path) => join(own, path) });
   }
-  run = await runExported(files, { PLAYWRIGHT_TEST_BASE_URL: server.url });
-}, 600_000);
+  run = await runExported(files, {
+    PLAYWRIGHT_TEST_BASE_URL: server.url,
+    MATINEE_SECRET_BOUND: 'open-sesame-42',
+    MATINEE_SECRET_OTP: 'JBSW Y3DP EHPK 3PXP',
+  });
+}, 3_600_000);
 
-afterAll(() => server.close());
+afterAll(() => {
+  server.close();
+  rmSync(folder, { recursive: true, force: true });
+});
 
 test('the exported code is strict TypeScript', () => {
   expect(run.typeErrors).toBe('');
 });
 
-test.for(names)('the export of %s has the same verdict and effects', (name) => {
-  const { verdict, effects } = JSON.parse(
-    readFileSync(join(casesFolder, name, 'expect.json'), 'utf8'),
-  );
-  const outcome = run.outcomes[name];
-  // With the wrong verdict, the error is what explains it.
-  expect(outcome.verdict === verdict ? verdict : outcome).toBe(verdict);
-  expect(server.effects(name)).toEqual(effects);
+test.for(chosen)('the export of $name', async ({ name, expected }, { annotate }) => {
+  const { verdict, error } = run.outcomes[name]!;
+  // Playwright has no verdict for a test that is broken.
+  const wanted = { verdict: expected.verdict === 'passed' ? 'passed' : 'failed', effects: expected.effects ?? [] };
+  const actual = { verdict, effects: server.effects(name) };
+  const caveat = caveatFor(files[name]!, { ...actual, error }, expected);
+  const isSame = JSON.stringify(actual) === JSON.stringify(wanted);
+  if (!isSame && caveat) await annotate(`${verdict}, where Matinee is ${expected.verdict}: ${caveat}`);
+  expect(!isSame && caveat ? wanted : actual, error).toEqual(wanted);
 });

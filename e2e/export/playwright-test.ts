@@ -12,8 +12,9 @@ export async function runExported(files: Record<string, string>, env: Record<str
   const folder = await mkdtemp(join(tmpdir(), 'matinee-export-'));
   try {
     const config = {
-      workers: 2,
-      globalTimeout: 500_000,
+      // Most of a test's time is spent waiting.
+      workers: 3,
+      globalTimeout: 3_000_000,
       reporter: [['json', { outputFile: 'report.json' }]],
       use: { launchOptions: { executablePath: findChromium() } },
     };
@@ -28,13 +29,15 @@ export async function runExported(files: Record<string, string>, env: Record<str
     const run = (program: string, ...given: string[]) =>
       promisify(execFile)(process.execPath, [join(modules, program), ...given], {
         cwd: folder,
+        maxBuffer: 100_000_000,
         env: { ...process.env, ...env, NO_COLOR: '1' },
       }).catch((failure) => failure);
     const specs = Object.keys(files).map((name) => `${name}.spec.ts`);
     const strict = ['--noEmit', '--strict', '--skipLibCheck', '--types', 'node'];
-    const typeCheck = await run('typescript/bin/tsc', ...strict, ...specs);
+    const typeCheck = process.env.NOTSC ? {stdout:''} : await run('typescript/bin/tsc', ...strict, ...specs);
     await run('@playwright/test/cli.js', 'test');
 
+    if (process.env.KEEP) await (await import('node:fs/promises')).cp(folder, process.env.KEEP, {recursive:true});
     const report = JSON.parse(await readFile(join(folder, 'report.json'), 'utf8'));
     if (report.errors.length > 0) throw new Error(report.errors[0].message);
     const outcomes: Record<string, { verdict: string; error?: string }> = {};

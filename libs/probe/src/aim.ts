@@ -110,7 +110,7 @@ function scrollToPosition(element: Element, position: Point, where: keyof typeof
 }
 
 /** Scrolls only if it must, and tries each edge, since a sticky bar can cover any one of them. */
-function bringUnderPointer(element: Element, position?: Point): Point | Blocked {
+export function bringUnderPointer(element: Element, position?: Point): Point | Blocked {
   let point = clearPoint(element, position, true);
   if (!('obstacle' in point)) return point;
   const surface = isElementVisible(element) ? element : (labelsOf(element)[0] ?? element);

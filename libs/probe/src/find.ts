@@ -24,7 +24,7 @@ function isUsableUnseen(element: Element): boolean {
   );
 }
 
-function describe(element: Element, ref: string, attribute?: string): UiElement {
+export function describe(element: Element, ref: string, attribute?: string): UiElement {
   const control = controlOf(element);
   const kind = kindOf(control);
   const visible = isElementVisible(element);
@@ -56,7 +56,7 @@ function describe(element: Element, ref: string, attribute?: string): UiElement 
 }
 
 /** Why this document is no page of the app, in which every element would count as absent. */
-function whyNoPage(): string | undefined {
+export function whyNoPage(): string | undefined {
   if (location.protocol === 'chrome-error:') return 'the browser shows its error page';
   if (location.href !== 'about:blank' || document.body?.hasChildNodes()) return undefined;
   return window === top ? 'no page is open in this tab' : 'its frame is still empty';

@@ -97,7 +97,7 @@ function isHovered(element: Element, matches: Element[]): boolean {
 }
 
 /** An action can also use what shows on hover, or once it has been scrolled to. */
-function usable(laidOut: Element[], seen: Element[], nth: number | undefined): Element[] {
+export function usable(laidOut: Element[], seen: Element[], nth: number | undefined): Element[] {
   if (seen.length === laidOut.length) return seen;
   const [only, another] = seen;
   if (nth === undefined && only && !another && !isHovered(only, laidOut)) return seen;
@@ -108,7 +108,7 @@ function usable(laidOut: Element[], seen: Element[], nth: number | undefined): E
   return near.length > (nth ?? 0) ? near : laidOut;
 }
 
-function pick(visible: Element[], nth: number | undefined, { purpose }: Reading): Element[] {
+export function pick(visible: Element[], nth: number | undefined, { purpose }: Reading): Element[] {
   if (nth !== undefined) return visible.slice(nth, nth + 1);
   if (purpose === 'list' || visible.length < 2 || visible.length > maxTwins) return visible;
   const inFront = visible.filter((element) => !isBehindModal(element));

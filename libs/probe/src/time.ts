@@ -1,7 +1,8 @@
 import { ownTimer } from './work/protocol.ts';
 
 // In an engine with no isolated world, the page's tracker sees these timers too.
-const after = (ms: number, callback: () => void): number => setTimeout(callback, ms, ownTimer);
+const after = (ms: number, callback: () => void): ReturnType<typeof setTimeout> =>
+  setTimeout(callback as (mark: string) => void, ms, ownTimer);
 
 export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => after(ms, resolve));

@@ -20,7 +20,7 @@ const windowed = [
 ];
 
 /** Replaces Playwright's list, which also turns off the partitioning of storage that users have. */
-const disabledFeatures = [
+export const disabledFeatures = [
   'AimEnabled',
   'AutoDeElevate',
   'AvoidCorsURLLoaderRestartOnRedirect',

@@ -83,7 +83,7 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
 };
 
 /** An address as the address bar shows it. */
-function readable(url: string): string {
+export function readable(url: string): string {
   try {
     return decodeURI(url);
   } catch {

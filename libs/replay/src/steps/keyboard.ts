@@ -42,7 +42,7 @@ const takenBack = ({ finding, difference }: NotYet): NotYet =>
   );
 
 /** Terminals and code editors take keys through a tiny field, which never holds the text. */
-const showsItsText = ({ control, box }: UiElement): boolean =>
+export const showsItsText = ({ control, box }: UiElement): boolean =>
   control === 'text' && box.width > maxKeySinkPx && box.height > 2;
 
 /** The box of a code often hands the focus on a moment after its key, and has no room for another. */
@@ -53,7 +53,7 @@ function focusToLeave({ driver, patience }: StepContext, box: UiElement): Promis
 }
 
 /** Whether a field that took this many characters can be one part of a code, a date or a number. */
-const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
+export const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
   taken <= 1 || maxLength !== undefined || box.width <= maxPartPx;
 
 async function focusFor(

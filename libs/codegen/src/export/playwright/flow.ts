@@ -11,7 +11,8 @@ import {
   type Test,
 } from '@matinee/steps';
 import { container, locator } from './locators.ts';
-import { block, call, comment, type Lines, member, options, properties, quote } from './source.ts';
+import { overlayHandlers } from './settings.ts';
+import { block, call, comment, type Lines, literal, member, number, options, properties, quote } from './source.ts';
 import { statementsFor } from './statements.ts';
 import type { Writer } from './writer.ts';
 
@@ -32,7 +33,7 @@ function variablesSetBy(test: Test, script: Script, seen = new Set<Test>()): str
 export function declareVariables(own: Test['vars'] = {}, writer: Writer, given?: string): Lines {
   const reads = (name: string): string[] =>
     namesUsedBy((lookup) => expand(own[name] ?? '', lookup)).filter((read) =>
-      writer.variable(read).startsWith('vars'),
+      /^(known\()?vars/.test(writer.variable(read)),
     );
   const plain = Object.keys(own).filter((name) => reads(name).length === 0);
   const fields = properties(
@@ -51,6 +52,15 @@ export function declareVariables(own: Test['vars'] = {}, writer: Writer, given?:
   };
   for (const name of Object.keys(own)) declare(name);
   return lines;
+}
+
+const timeoutOf = ({ timeoutMs }: Step, within?: string): string | undefined =>
+  options({ within, timeout: timeoutMs === undefined ? undefined : number(timeoutMs) });
+
+function allowingErrors(patterns: string[] | undefined, lines: Lines, writer: Writer): Lines {
+  if (!patterns?.length) return lines;
+  writer.helpers.add('allowErrors');
+  return block(`await allowErrors(${literal(patterns, quote)}, async () => {`, lines, '});');
 }
 
 /** Writes the body of a test or a sub-flow: its phases, loops and step flags. */
@@ -77,9 +87,10 @@ export class Flow {
     const main = this.steps([...before, ...steps]);
     return [
       ...(this.conditions.size > 0 ? ['const passed = new Map<string, boolean>();'] : []),
-      ...(this.marks.size > 0 ? ['const began = new Map<string, number>();'] : []),
+      ...(this.marks.size > 0 ? ['const began = new Map<string, string>();'] : []),
       ...(after.length > 0
-        ? [...block('try {', main).slice(0, -1), ...block('} finally {', this.steps(after))]
+        ? [
+...block('try {', [...main, `await ${this.writer.helper('finishSteps')};`]).slice(0, -1), ...block('} finally {', this.steps(after))]
         : main),
     ];
   }
@@ -92,11 +103,11 @@ export class Flow {
   }
 
   private disabled(step: Step): Lines {
-    const { helpers } = this.writer;
-    const used = [...helpers];
+    const { helpers, checkedLater } = this.writer;
+    const [used, checked] = [new Set(helpers), new Set(checkedLater)];
     const lines = step.type === 'use' ? [`Use ${step.test}`] : this.flagged(step);
-    helpers.clear();
-    for (const helper of used) helpers.add(helper);
+    for (const helper of helpers) if (!used.has(helper)) helpers.delete(helper);
+    for (const subject of checkedLater) if (!checked.has(subject)) checkedLater.delete(subject);
     return [comment('Disabled:'), ...lines.map(comment)];
   }
 
@@ -105,9 +116,10 @@ export class Flow {
     let lines = this.action(step);
     if (dialog) {
       const answer = this.writer.helper('answerNextDialog', this.writer.value(dialog));
-      lines = [`${answer};`, ...lines, `await ${this.writer.helper('answered')};`];
+      lines = [`${answer};`, ...lines, `await ${this.writer.helper('answered', timeoutOf(step))};`];
     }
-    if (this.marks.has(name)) lines = [`began.set(${quote(name)}, Date.now());`, ...lines];
+    lines = allowingErrors(step.allowErrors, lines, this.writer);
+    if (this.marks.has(name)) lines = [`began.set(${quote(name)}, ${this.writer.helper('requestCount')});`, ...lines];
     const outcome = this.conditions.has(name) ? `passed.set(${quote(name)}, ` : undefined;
     if (step.allowFail) {
       this.writer.helpers.add('allowFail');
@@ -159,21 +171,17 @@ export class Flow {
     const body = this.steps(step.steps);
     if (step.while === undefined)
       return block(`for (let round = 0; round < ${step.times}; round++) {`, body);
-    const outer = container(step.while, this.writer);
-    const shows = `${locator(step.while, this.writer)}.count()`;
+    const { writer } = this;
+    const shows = writer.helper(
+      'shows',
+      locator(step.while, writer, { isCheck: true }),
+      timeoutOf(step, container(step.while, writer)),
+    );
     const condition = this.hasTabs ? `tabs.run((page) => ${shows})` : shows;
-    const guard = outer
-      ? this.inCurrentTab([`await expect(${outer}).toBeAttached({ timeout });`])
-      : [];
-    return [
-      ...guard,
-      ...block(`for (let round = 0; await ${condition}; round++) {`, [
-        `expect(round, 'rounds while the element still shows').toBeLessThan(${step.max});`,
-        ...body,
-        `await ${this.writer.helper('secondThoughts')};`,
-        ...guard,
-      ]),
-    ];
+    return block(`for (let round = 0; await ${condition}; round++) {`, [
+      `expect(round, 'rounds while the element still shows').toBeLessThan(${step.max});`,
+      ...body,
+    ]);
   }
 }
 
@@ -188,7 +196,8 @@ export function subflowFunction(name: string, subflow: Test, writer: Writer): Li
       `async function ${name}(${first}, ${hasOwn ? 'given' : 'vars'}: Record<string, string>) {`,
       [
         ...(hasOwn ? declareVariables(subflow.vars, writer, 'given') : []),
-        ...new Flow(subflow, writer, false).body(),
+        ...(usesTabs(writer.script) ? [] : overlayHandlers(subflow.overlays ?? [], writer)),
+        ...allowingErrors(subflow.allowErrors, new Flow(subflow, writer, false).body(), writer),
         ...(result ? [`return ${result};`] : []),
       ],
     ),

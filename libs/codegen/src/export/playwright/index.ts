@@ -1,7 +1,7 @@
-import { catalogue, InvalidInput, type Script, type Step, stepsInScript } from '@matinee/steps';
+import { InvalidInput, type Script, type Step } from '@matinee/steps';
 import { caveats } from './caveats.ts';
 import { declareVariables, Flow, subflowFunction, usesTabs } from './flow.ts';
-import { helperCode } from './helpers/index.ts';
+import { helperCode } from './helpers.ts';
 import { contextSetUp, fileSettings } from './settings.ts';
 import { block, comment, type Lines, literal, options, quote, templateText } from './source.ts';
 import { Writer } from './writer.ts';
@@ -36,8 +36,6 @@ function testBody(writer: Writer, hasRows: boolean): Lines {
   const { test } = script;
   const steps = new Flow(test, writer, true).body();
   let setUp = contextSetUp(test, writer);
-  if (stepsInScript(script).some(({ type }) => catalogue[type].group === 'action'))
-    writer.helpers.add('answerNextDialog');
   if (usesTabs(script)) {
     writer.helpers.add('Tabs');
     setUp =
@@ -48,7 +46,10 @@ function testBody(writer: Writer, hasRows: boolean): Lines {
   const variables = writer.usesVariables
     ? declareVariables(test.vars, writer, hasRows ? 'row' : undefined)
     : [];
-  const opening = [...variables, ...setUp];
+  const allowed = test.allowErrors?.length
+    ? [`await ${writer.helper('allowErrors', literal(test.allowErrors, quote))};`]
+    : [];
+  const opening = [...variables, ...allowed, ...setUp];
   const isIdle = ![...(test.before ?? []), ...test.steps].some(canRun);
   const ending = isIdle ? ["throw new Error('No step ran, so nothing was tested');"] : [];
   return [...opening, ...(opening.length > 0 ? [''] : []), ...steps, ...ending];
@@ -79,6 +80,20 @@ function testDeclaration(writer: Writer, rows: ExportOptions['rows']): Lines {
   ];
 }
 
+function checkedLater({ checkedLater: subjects }: Writer): Lines {
+  const items = [...subjects].map((subject) => `${subject},`);
+  return [
+    '/**',
+    ' * Each action first notes how these stand. A check that then comes to hold passes at once, so it',
+    ' * can see a state such as "Saving…". Any other check waits for the page to settle.',
+    ' */',
+    ...block(
+      `function checkedLater(${items.length > 0 ? '' : '_'}page: Page): (Locator | Page)[] {`,
+      items.length > 0 ? block('return [', items, '];') : ['return [];'],
+    ),
+  ];
+}
+
 /** A test, with its sub-flows, as one file for `@playwright/test`. */
 export function exportPlaywright(script: Script, given: ExportOptions = {}): string {
   const { test } = script;
@@ -97,16 +112,22 @@ export function exportPlaywright(script: Script, given: ExportOptions = {}): str
       subflowFunction(writer.flows.get(id) ?? '', subflow, writer),
     ),
   ];
-  const helpers = helperCode(writer.helpers);
-  const types = [...helpers.types, ...(writer.flows.size > 0 ? ['Page'] : [])];
-  const imports = [
-    `import { test, expect${test.emulation?.device ? ', devices' : ''} } from '@playwright/test';`,
-    ...(types.length > 0
-      ? [`import type { ${[...new Set(types)].toSorted().join(', ')} } from '@playwright/test';`]
-      : []),
-    ...helpers.imports,
+  const own = [
+    'test',
+    ...(parts.some((lines) => lines.some((line) => line.includes('expect('))) ? ['expect'] : []),
+    ...(test.emulation?.device ? ['devices'] : []),
+    ...(writer.flows.size > 0 ? ['type Page'] : []),
   ];
-  const file = [imports, ...parts, caveats(script), ...helpers.parts];
+  const helpers = helperCode(writer.helpers, own);
+  const isAsked = helpers.parts.some(([code]) => code?.includes('checkedLater('));
+  const file = [
+    helpers.imports,
+    ...parts,
+    isAsked ? checkedLater(writer) : [],
+    caveats(script),
+    helpers.parts.length > 0 ? [comment('The rest of this file brings Playwright in line with Matinee.')] : [],
+    ...helpers.parts,
+  ];
   return `${file
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

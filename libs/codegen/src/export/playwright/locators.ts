@@ -5,6 +5,7 @@ import {
   type TargetQuery,
   type WebStrategy,
 } from '@matinee/steps';
+import { ariaRoles } from '../../../helpers/roles.ts';
 import { call, options } from './source.ts';
 import type { Writer } from './writer.ts';
 
@@ -40,14 +41,24 @@ function query(root: string, target: TargetQuery, writer: Writer): string {
   const exact = comparesText && target.exact !== false ? 'true' : undefined;
   return call(
     `${root}.${methods[strategy]}`,
-    writer.text(value),
+    strategy === 'role' && !ariaRoles.includes(value)
+      ? writer.helper('ariaRole', writer.text(value))
+      : writer.text(value),
     options({ name: writer.value(target.name), exact }),
   );
 }
 
+/** A scope or a frame has to show exactly once. */
+function only(target: Target, writer: Writer): string {
+  const code = locator(target, writer);
+  if (typeof target !== 'string' && target.nth !== undefined) return code;
+  writer.helpers.add('single');
+  return `${code}.locator(single)`;
+}
+
 function rootOf({ scope, frame }: TargetQuery, writer: Writer): string {
-  if (scope !== undefined) return locator(inFrame(scope, frame), writer);
-  return frame === undefined ? 'page' : `${locator(frame, writer)}.contentFrame()`;
+  if (scope !== undefined) return only(inFrame(scope, frame), writer);
+  return frame === undefined ? 'page' : `${only(frame, writer)}.contentFrame()`;
 }
 
 function inFrame(scope: Target, frame: Target | undefined): Target {
@@ -56,23 +67,38 @@ function inFrame(scope: Target, frame: Target | undefined): Target {
   return mayBeCss(scope) ? { css: scope, frame } : { text: scope, frame };
 }
 
-/** Hidden matches are passed over, unless `hidden` keeps them. */
-export function locator(target: Target, writer: Writer, { hidden = false } = {}): string {
+export interface Reading {
+  /** `nth` counts only what can be seen now, and not what shows on hover. */
+  isCheck?: boolean;
+  /** `hasText` also finds a part of a word. */
+  inPart?: boolean;
+}
+
+/** It has hidden matches too. The helpers pass over those. */
+export function locator(target: Target, writer: Writer, reading: Reading = {}): string {
   if (typeof target === 'string') {
     const text = query('page', { text: target }, writer);
-    const either = mayBeCss(target) ? `${css('page', target, writer)}.or(${text})` : text;
-    return hidden ? either : `${either}.visible()`;
+    return mayBeCss(target) ? `${css('page', target, writer)}.or(${text})` : text;
   }
+  const { hasText, nth } = target;
   let code = query(rootOf(target, writer), target, writer);
-  if (target.hasText !== undefined) code += `.filter({ hasText: ${writer.text(target.hasText)} })`;
-  if (target.nth !== undefined) return `${code}.visible().nth(${target.nth})`;
-  // Roles already leave out what is hidden.
-  return hidden || target.role !== undefined ? code : `${code}.visible()`;
+  if (hasText !== undefined)
+    code += reading.inPart
+      ? `.filter({ hasText: ${writer.text(hasText)} })`
+      : `.locator(${writer.helper('words', writer.text(hasText))})`;
+  if (nth === undefined) return code;
+  return `${code}.locator(${writer.helper(reading.isCheck ? 'nthShown' : 'nthUsable', String(nth))})`;
+}
+
+/** For Playwright's own calls, which don't pass over hidden matches. */
+export function visibleLocator(target: Target, writer: Writer): string {
+  const isFiltered = typeof target !== 'string' && (target.role ?? target.nth) !== undefined;
+  return `${locator(target, writer)}${isFiltered ? '' : '.visible()'}`;
 }
 
 /** The innermost scope or frame of a target, whose loss must not look like the target's absence. */
 export function container(target: Target, writer: Writer): string | undefined {
-  if (typeof target === 'string') return undefined;
-  const outer = target.scope === undefined ? target.frame : inFrame(target.scope, target.frame);
-  return outer === undefined ? undefined : locator(outer, writer);
+  if (typeof target === 'string' || (target.scope ?? target.frame) === undefined) return undefined;
+  const root = rootOf(target, writer);
+  return target.scope === undefined ? `${root}.locator(':root')` : root;
 }

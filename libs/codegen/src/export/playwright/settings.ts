@@ -7,7 +7,7 @@ import {
   type Test,
   viewportSize,
 } from '@matinee/steps';
-import { locator } from './locators.ts';
+import { visibleLocator } from './locators.ts';
 import {
   block,
   comment,
@@ -113,7 +113,7 @@ export function impliedType(body = ''): string | undefined {
 function ruleBody(rule: NetworkRule, writer: Writer): Lines {
   switch (rule.action) {
     case 'block':
-      return ['await route.abort();'];
+      return ['await route.abort(\'blockedbyclient\');'];
     case 'delay':
       return [
         `await new Promise((done) => setTimeout(done, ${number(rule.delayMs)}));`,
@@ -161,9 +161,12 @@ export function contextSetUp(test: Test, writer: Writer): Lines {
       `await ${writer.helper('sendHeaders', 'page', origins, writer.value(http.headers))};`,
     );
   }
-  for (const { when, click } of overlays) {
-    const pair = `(page) => [${locator(when, writer)}, ${locator(click, writer)}]`;
-    lines.push(`await ${writer.helper('dismissOverlay', 'page', pair)};`);
-  }
-  return lines;
+  return [...lines, ...overlayHandlers(overlays, writer)];
+}
+
+export function overlayHandlers(overlays: NonNullable<Test['overlays']>, writer: Writer): Lines {
+  return overlays.map(({ when, click }) => {
+    const pair = `(page) => [${visibleLocator(when, writer)}, ${visibleLocator(click, writer)}]`;
+    return `await ${writer.helper('dismissOverlay', 'page', pair)};`;
+  });
 }

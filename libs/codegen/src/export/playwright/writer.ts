@@ -1,6 +1,6 @@
-import { expand, generatedValue, type Script, secretBehind } from '@matinee/steps';
-import type { HelperName } from './helpers/index.ts';
-import { call, literal, member, quote, templateText } from './source.ts';
+import { expand, generatedValue, type Script, secretBehind, stepsInScript } from '@matinee/steps';
+import type { HelperName } from './helpers.ts';
+import { call, literal, member, options, quote, templateText } from './source.ts';
 
 export const signInCaveat = (file: string): string =>
   `The sign-in isn't exported: keep it in ${file}. Playwright leaves out its sessionStorage.`;
@@ -10,13 +10,23 @@ export class Writer {
   readonly helpers = new Set<HelperName>();
   /** The function that each sub-flow becomes, by its id. */
   readonly flows = new Map<string, string>();
+  /** The code of each locator that a check may find changed by the action before it. */
+  readonly checkedLater = new Set<string>();
   /** Whether a step has read or set a variable. */
   usesVariables = false;
+  private readonly mayBeUnset: Set<string>;
 
   constructor(
     readonly script: Script,
     readonly filePath: (reference: string) => string,
-  ) {}
+  ) {
+    const steps = stepsInScript(script);
+    const mayBeSkipped = steps.some(({ allowFail, onlyIf }) => allowFail ?? onlyIf !== undefined);
+    const names = steps.flatMap((step) =>
+      'as' in step && (mayBeSkipped || step.disabled) ? (step.as ?? []) : [],
+    );
+    this.mayBeUnset = new Set(names);
+  }
 
   /** A call to a helper, which is then part of the file. */
   helper(name: HelperName, ...parameters: (string | undefined)[]): string {
@@ -40,9 +50,17 @@ export class Writer {
       const value = this.helper('secret', quote(secret));
       return name.startsWith('totp.') ? this.helper('oneTimeCode', value) : value;
     }
-    if (generatedValue(name, { seed: '', now: new Date(0) }) !== undefined)
-      return this.helper(name.startsWith('date.') ? 'date' : 'random', quote(name));
-    return name === 'baseUrl' ? this.helper('baseUrl') : member(this.variables(), name);
+    if (generatedValue(name, { seed: '', now: new Date(0) }) !== undefined) {
+      if (!name.startsWith('date.')) return this.helper('random', quote(name));
+      const { timezone, clock } = this.script.test.emulation ?? {};
+      const place = options({ timezone: literal(timezone, quote), clock: literal(clock, quote) });
+      return this.helper('date', quote(name), place);
+    }
+    if (name === 'baseUrl') return this.helper('baseUrl');
+    // Text would otherwise hold the word "undefined".
+    return this.mayBeUnset.has(name)
+      ? this.helper('known', this.variables(), quote(name))
+      : member(this.variables(), name);
   }
 
   /** The code for text with `{{variables}}`. */

@@ -1,0 +1,25 @@
+import type { Expected } from '../hard-pages/cases.ts';
+
+interface Outcome {
+  verdict: string;
+  effects: string[];
+  error?: string;
+}
+
+/** A comment explains a difference only where the difference is of its kind. */
+const explanations: [comment: string, fits: (own: Outcome, matinee: Expected) => boolean][] = [
+  [
+    'A secret goes to any origin',
+    (_own, { error = [], effects = [] }) =>
+      [error].flat().some((part) => part.includes('is bound to')) || effects.includes('told:null'),
+  ],
+  [
+    "Playwright can't run scripts on a page that has replaced eval",
+    ({ error = '' }) => /eval is not a function/.test(error),
+  ],
+];
+
+/** The comment in an exported file that names why its outcome isn't Matinee's, if it has one. */
+export function caveatFor(code: string, own: Outcome, matinee: Expected): string | undefined {
+  return explanations.find(([text, fits]) => code.includes(`// - ${text}`) && fits(own, matinee))?.[0];
+}

@@ -1,0 +1,32 @@
+import { bringUnderPointer, reaches } from '../../../probe/src/aim.ts';
+import { isEnabled, kindOf } from '../../../probe/src/controls.ts';
+import { guardPointer } from '../../../probe/src/guard.ts';
+import { activeElement, elementAt, isWithin, lineOf } from '../../../probe/src/tree.ts';
+
+/** Leaving a field can move or redraw an element between press and release, and lose the click. */
+export function guardClick(element: Element, hidePress: boolean): void {
+  const active = activeElement();
+  if (!hidePress && (!active || kindOf(active) !== 'text' || isWithin(active, element))) return;
+  const place = (): string => JSON.stringify(element.getBoundingClientRect());
+  let before: string | undefined;
+  guardPointer({
+    reaches: (hit) => ((before ??= place()), reaches(hit, element)),
+    hasMoved: () => element.isConnected && place() !== before,
+    isSpoilt: () => !element.isConnected || !isEnabled(element),
+    hidePress,
+  });
+}
+
+/** What takes the click where Playwright would wait for good: a box's label, or what never rests. */
+export function surfaceOf(element: Element): { hit: Element; x: number; y: number } | undefined {
+  const isRestless = lineOf(element)
+    .flatMap((part) => part.getAnimations())
+    .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity);
+  if (!isRestless && kindOf(element) !== 'toggle') return undefined;
+  const point = bringUnderPointer(element);
+  if ('obstacle' in point) return undefined;
+  const hit = elementAt(point);
+  if (!hit || (!isRestless && isWithin(hit, element))) return undefined;
+  const { x, y } = hit.getBoundingClientRect();
+  return { hit, x: point.x - x - hit.clientLeft, y: point.y - y - hit.clientTop };
+}

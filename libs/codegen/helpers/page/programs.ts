@@ -1,0 +1,11 @@
+// The linker fills each of these with the script that it imports.
+
+/** Runs in each page before its scripts, and tracks what each action sets off. */
+export async function trackWork(): Promise<void> {
+  await import('../../../probe/src/work/tracker.entry.ts');
+}
+
+/** Runs in each page, and reports what it copies. */
+export async function reportCopies(): Promise<void> {
+  await import('../../../probe/src/clipboard.entry.ts');
+}

@@ -1,0 +1,42 @@
+import { isOutOfSight } from '../../../probe/src/aim.ts';
+import { controlOf } from '../../../probe/src/controls.ts';
+import { dropFiles } from '../../../probe/src/drop-files.ts';
+import { hadEffects } from '../../../probe/src/effects.ts';
+import { focus, select, setValue } from '../../../probe/src/fields.ts';
+import { readBack } from '../../../probe/src/find.ts';
+import { release } from '../../../probe/src/guard.ts';
+import { refOf } from '../../../probe/src/refs.ts';
+import { scroll } from '../../../probe/src/scroll.ts';
+import { drawn } from '../../../probe/src/time.ts';
+import { rewriteOf, timersToEnd, watchField } from '../../../probe/src/work/ask.ts';
+import { ask } from '../stand-ins/page.ts';
+import { selectorEngine } from './engine.ts';
+import { guardClick, surfaceOf } from './pressing.ts';
+import { survey } from './survey.ts';
+
+/** The linker rewrites this to hold the code of the tools that a file calls as `tools.NAME`. */
+// oxlint-disable-next-line typescript/explicit-function-return-type
+export function pageTools() {
+  return {
+    ask,
+    controlOf,
+    drawn,
+    dropFiles,
+    focus,
+    guardClick,
+    hadEffects,
+    isOutOfSight,
+    readBack,
+    refOf,
+    release,
+    rewriteOf,
+    scroll,
+    select,
+    selectorEngine,
+    setValue,
+    surfaceOf,
+    survey,
+    timersToEnd,
+    watchField,
+  };
+}

@@ -1,0 +1,127 @@
+import { readFile } from 'node:fs/promises';
+import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
+import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
+import type { PageWork } from '../../replay/src/driver/work.ts';
+import { unlessGone, withTools } from './in-page.ts';
+import { trackWork } from './page/programs.ts';
+import { fitsPattern } from './patterns.ts';
+import type { Driver } from './stand-ins/replayer.ts';
+
+/** Tells Matinee's rules what Playwright's pages have under way. */
+export class Watcher implements Driver {
+  /** The tab that steps go to. */
+  page?: Page;
+  /** Steps have looked in these frames. Any other, such as an advert's, goes on regardless. */
+  readonly frames = new Set<Frame>();
+  private readonly leaving = new Map<Frame, Request>();
+  private readonly ruled = new WeakSet<Exchange>();
+  private onRequest?: (exchange: Exchange) => void;
+  private onSocket?: (event: SocketEvent) => void;
+  private onDownload?: (download: Download) => void;
+  private answers = 0;
+
+  readonly tabs = { list: () => this.page?.context().pages() ?? [] };
+  readonly downloads: Driver['downloads'] = { onDownload: (to) => void (this.onDownload = to) };
+  readonly network: Driver['network'] = {
+    onRequest: (to) => void (this.onRequest = to),
+    onSocket: (to) => void (this.onSocket = to),
+    matches: fitsPattern,
+    isRuled: (exchange) => this.ruled.has(exchange),
+    keepBodies() {},
+  };
+
+  readonly work = {
+    pending: async (giveUp: string[] = []): Promise<PageWork> => {
+      const question = withTools((tools, ids: string[]) => tools.ask({ giveUp: ids }));
+      const all = await this.inFrames((frame) => frame.evaluate(question as never, giveUp));
+      const answers = all as (PageWork | undefined)[];
+      if (answers[0]) this.answers += 1;
+      const isAway = answers.length > 0 && !answers[0];
+      return {
+        documentAgeMs: answers[0]?.documentAgeMs,
+        leaving: isAway ? `the page has not responded since look ${this.answers}` : undefined,
+        pending: answers.flatMap((answer) => answer?.pending ?? []),
+        writes: answers.flatMap((answer) => answer?.writes ?? []),
+        background: answers.flatMap((answer) => answer?.background ?? []),
+      };
+    },
+  };
+
+  async drawn(): Promise<void> {
+    await this.inFrames((frame) => frame.evaluate(withTools((tools) => tools.drawn())));
+  }
+
+  /** The address that the tab, or with `inFrames` one of its frames, is on its way to. */
+  destination(page: Page, inFrames: boolean): string | undefined {
+    const frames = inFrames ? this.framesOf(page) : [page.mainFrame()];
+    return frames.map((frame) => this.leaving.get(frame)?.url()).find(Boolean);
+  }
+
+  async watch(context: BrowserContext): Promise<void> {
+    context.on('request', (request) => this.onRequest?.(this.exchangeOf(request)));
+    context.on('page', (page) => this.watchPage(page));
+    for (const page of context.pages()) this.watchPage(page);
+    await context.addInitScript(trackWork);
+  }
+
+  private framesOf(page: Page): Frame[] {
+    return page.frames().filter((frame) => frame === page.mainFrame() || this.frames.has(frame));
+  }
+
+  private inFrames(call: (frame: Frame) => Promise<unknown>): Promise<unknown[]> {
+    const frames = !this.page || this.page.isClosed() ? [] : this.framesOf(this.page);
+    return Promise.all(frames.map((frame) => unlessGone(call(frame), 1500)));
+  }
+
+  private watchPage(page: Page): void {
+    page.on('download', (download) =>
+      this.onDownload?.({
+        filename: download.suggestedFilename(),
+        finished: download.failure().then((failure) => failure ?? undefined, String),
+        read: async () => readFile(await download.path()),
+      } as Download),
+    );
+    page.on('websocket', (socket) => {
+      const url = socket.url();
+      const tell = (kind: 'sent' | 'received') => (frame: { payload: string | Buffer }) =>
+        this.onSocket?.({ kind, url, text: String(frame.payload) } as SocketEvent);
+      this.onSocket?.({ kind: 'opened', url } as SocketEvent);
+      socket.on('framesent', tell('sent')).on('framereceived', tell('received'));
+    });
+  }
+
+  private exchangeOf(request: Request): Exchange {
+    const response = request.response().catch(() => null);
+    const exchange: Exchange = {
+      method: request.method(),
+      url: request.url(),
+      resourceType: request.resourceType(),
+      byServiceWorker: request.serviceWorker() !== null,
+      startedAt: Date.now(),
+      headers: request.headers(),
+      body: () => request.postData() ?? undefined,
+      reply: response.then(async (reply) => {
+        if (!reply) return undefined;
+        // What a route has answered came from no server.
+        const mayBeRuled = reply.status() >= 400 && !reply.fromServiceWorker();
+        if (mayBeRuled && (await unlessGone(reply.serverAddr())) === null) this.ruled.add(exchange);
+        return { status: reply.status(), headers: reply.headers(), body: () => reply.body() };
+      }),
+      finished: response.then(async (reply) => {
+        await Promise.allSettled([exchange.reply, reply?.finished()]);
+        const failure = request.failure()?.errorText;
+        if (failure && /BLOCKED_BY_CLIENT/i.test(failure)) this.ruled.add(exchange);
+        const isCancelled = failure ? /abort|cancel/i.test(failure) : !reply;
+        return { at: Date.now(), failure, isCancelled };
+      }),
+    };
+    try {
+      const frame = request.frame();
+      if (request.isNavigationRequest()) this.leaving.set(frame, request);
+      void response.then(() => this.leaving.get(frame) === request && this.leaving.delete(frame));
+    } catch {
+      // A service worker's request, or a new tab's first, has no frame.
+    }
+    return exchange;
+  }
+}
