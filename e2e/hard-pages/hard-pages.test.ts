@@ -65,7 +65,7 @@ test.for(chosen)('$name', ({ name, expected }) => {
     ...(expected.notes && { notes: expected.notes }),
   });
   for (const part of [expected.error ?? []].flat()) expect(error).toContain(part);
-  if (expected.warnings)
-    expect((extras.warnings ?? []).map(({ kind }) => kind).toSorted()).toEqual(expected.warnings);
+  const warnings = (extras.warnings ?? []).map(({ kind }) => kind).toSorted();
+  expect(warnings).toEqual(expected.warnings ?? warnings);
   expect(extras).toMatchObject(expected.extras ?? {});
 });

@@ -1,127 +1,41 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '@matinee/basics';
 import { ownTest } from '@matinee/heal';
-import {
-  pendingStep,
-  type StepPlace,
-  type StepResult,
-  type Verdict,
-  type Warning,
-} from '@matinee/results';
+import { pendingStep, type StepPlace, type StepResult } from '@matinee/results';
 import {
   allSteps,
   defaults,
   describeStep,
   describeTarget,
   expandAll,
-  type Phase,
   type Step,
   stepKeys,
   type StepOf,
-  type StorageState,
   type Target,
-  type Test,
 } from '@matinee/steps';
 import { DialogAnswers, DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
-import type { Echoes } from './echoes.ts';
 import { Cancellation, StepFailure } from './failure.ts';
-import type { FingerprintMemory } from './healing/memory.ts';
+import { type Flow, type Shelf, whySkipped } from './flow.ts';
 import { StepHealer } from './healing/step-healer.ts';
-import type { NamedFile } from './job.ts';
 import { Journal } from './journal.ts';
-import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
+import type { RunnerOptions, RunOptions, StepsOutcome } from './runner-options.ts';
 import { isAction } from './settling/actions.ts';
 import { AppErrors } from './settling/app-errors.ts';
 import { LateChecks } from './settling/late-checks.ts';
-import { notHoldingYet, type Rest } from './settling/look-ahead.ts';
+import { LateVerdicts } from './settling/late-verdicts.ts';
+import { notHoldingYet } from './settling/look-ahead.ts';
 import { Settling } from './settling/settling.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
-import { LateFailure, type StepRecord, withParents } from './step-record.ts';
+import { LateFailure, type StepRecord } from './step-record.ts';
 import { type Ending, verdictOf } from './step-verdict.ts';
 import { timeFor } from './steps/checks.ts';
-import type { Overlay, StepContext } from './steps/context.ts';
+import type { StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
-import type { Variables } from './variables.ts';
 import { compareNothing } from './visual/checkpoint.ts';
-import type { DoneStep } from './visual/visual-checks.ts';
 import { Warnings } from './warnings.ts';
-
-export interface RunnerOptions {
-  variables: Variables;
-  readFile: (reference: string) => Promise<NamedFile>;
-  subflows?: Record<string, Test>;
-  storageStates?: Record<string, StorageState>;
-  /** The default for each step. */
-  timeoutMs?: number;
-  overlays?: Overlay[];
-  allowErrors?: string[];
-  /** Every step that may run, where that is known. Only what they need is then kept. */
-  upcoming?: Step[];
-  fingerprints?: FingerprintMemory;
-  adviser?: Adviser;
-  echoes?: Echoes;
-  /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
-  startedAt?: number;
-  /** What ends a sub-flow's `after` steps once the run itself has been stopped. */
-  cleanupSignal?: () => AbortSignal;
-  /** Takes each change to a step's result. */
-  onStep?: (place: StepPlace, change: Partial<StepResult>) => void;
-  onWarning?: (warning: Warning) => void;
-  /** Awaited once a step that holds no others has worked. A rejection fails the step. */
-  compareScreen?: (done: DoneStep) => Promise<void>;
-  /** Awaited around each step that holds no others. Neither may reject. */
-  beforeStep?: (place: StepPlace, result: StepResult) => Promise<void>;
-  afterStep?: (place: StepPlace, result: StepResult) => Promise<void>;
-}
-
-export interface StepsOutcome {
-  status: Verdict;
-  /** The cause, in one line that names the step. */
-  error?: string;
-  results: StepResult[];
-  /** How many steps were carried out, not counting those that only hold others. */
-  performed: number;
-}
-
-interface RunOptions {
-  /** Its reason decides the verdict: `cancelled` unless it is an `AppFault`. */
-  signal?: AbortSignal;
-  phase?: Phase;
-  keys?: Map<Step, string>;
-  /** When the signal will abort for lack of time, on the clock of `performance.now()`. */
-  endsAt?: number;
-}
-
-/** What the steps of one test or sub-flow share. */
-interface Flow {
-  variables: Variables;
-  timeoutMs: number;
-  overlays: Overlay[];
-  keys: Map<Step, string>;
-  /** The keys of the steps that hold the current one, and its own. */
-  trail: string[];
-  /** The steps that have run, by name. */
-  named: Map<string, { hasPassed: boolean; requestCount: number }>;
-  signal: AbortSignal;
-  dialog?: DialogAnswers;
-  /** The sub-flow that the steps are from. */
-  source?: string;
-  heal?: boolean;
-  allowErrors: string[];
-  /** The step that holds these, and the steps that follow the current one. */
-  parent?: StepRecord;
-  rests: Rest[];
-}
-
-/** A list of results that steps are added to, and where it sits. */
-interface Shelf {
-  place: StepPlace;
-  results: StepResult[];
-  round?: number;
-}
 
 const endedEarlier = 'An earlier step ended the run';
 const maxNotes = 20;
@@ -139,6 +53,7 @@ export class StepRunner {
   private readonly lateChecks: LateChecks;
   private readonly appErrors: AppErrors;
   private readonly warnings: Warnings;
+  private readonly lateVerdicts: LateVerdicts;
   /** The assertions that didn't hold just before the latest action. */
   private notHolding = new Set<Step>();
   private untried?: Ending;
@@ -152,6 +67,14 @@ export class StepRunner {
     this.lateChecks = new LateChecks(this.journal, this.settling);
     this.appErrors = new AppErrors(driver, this.journal, this.settling.work);
     this.warnings = new Warnings(driver, options.onWarning);
+    this.lateVerdicts = new LateVerdicts(
+      driver,
+      this.journal,
+      this.lateChecks,
+      this.appErrors,
+      this.warnings,
+      options,
+    );
     this.startedAt = options.startedAt ?? performance.now();
   }
 
@@ -188,10 +111,14 @@ export class StepRunner {
     this.notHolding.clear();
     const firstAction = this.journal.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
-    failure ??= await this.finish(firstAction);
+    failure ??= await this.lateVerdicts.finish(firstAction);
     this.lateChecks.forget();
     if (!failure || failure.cause instanceof AppFault)
-      failure = (await this.judgeRequests(firstAction, failure ? steps : [])) ?? failure;
+      failure =
+        (await this.lateVerdicts.judgeRequests(
+          firstAction,
+          failure ? (this.options.upcoming ?? [...allSteps(steps)]) : [],
+        )) ?? failure;
     // What failed after a step that was passed over may have failed for the lack of it.
     const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
     this.untried = undefined;
@@ -209,66 +136,12 @@ export class StepRunner {
     };
   }
 
-  /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
-  private finish(firstAction: number): Promise<Ending | undefined> {
-    const { latest } = this.journal.actions;
-    return this.blameLate(async () => {
-      if (latest && latest.number >= firstAction)
-        await latest.record.resume(async (context) => {
-          await this.driver.drawn();
-          await this.settling.finishWrites(context);
-          await this.driver.device?.checkApp();
-        });
-      await this.lateChecks.atEnd();
-    });
-  }
-
-  /** An error of the app explains whatever failed after it, so it takes that failure's place. */
-  private async judgeRequests(firstAction: number, cutShort: Step[]): Promise<Ending | undefined> {
-    const unreached = cutShort.length > 0 ? (this.options.upcoming ?? [...allSteps(cutShort)]) : [];
-    const { failures, warnings } = this.appErrors.judge(firstAction, unreached);
-    for (const warning of warnings) this.warnings.add(warning);
-    for (const late of failures) {
-      const ending = late.record.result.status === 'passed' ? await this.blame(late) : undefined;
-      if (ending) return ending;
-    }
-    return undefined;
-  }
-
-  private async blameLate(work: () => Promise<void>): Promise<Ending | undefined> {
-    try {
-      await work();
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof LateFailure)) throw error;
-      return this.blame(error);
-    }
-  }
-
-  /** Fails a step that had passed, and those around it up to one that may fail. */
-  private async blame({ record, cause }: LateFailure): Promise<Ending | undefined> {
-    const ending: Ending = { cause, title: describeStep(record.step), isLate: true };
-    if (cause instanceof Cancellation) return ending;
-    for (const { step, place, result } of withParents(record)) {
-      this.report(place, result, verdictOf(step, ending));
-      if (result === record.result) await this.options.afterStep?.(place, result);
-      if (step.allowFail && !this.driver.lost.aborted) return this.warnOf(ending);
-    }
-    return ending;
-  }
-
-  private warnOf({ cause, title: step }: Ending): undefined {
-    const [line] = messageOf(cause).split('\n', 1);
-    const message = `A step with allowFail failed: ${line}`;
-    this.warnings.add({ kind: 'allowedFailure', message, step });
-  }
-
   private async runList(steps: Step[], flow: Flow, shelf: Shelf): Promise<Ending | undefined> {
     if (shelf.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
     for (const [index, step] of steps.entries()) {
       if (!ending && isAction(step) && whySkipped(step, flow) === undefined)
-        ending = await this.blameLate(() => this.lateChecks.beforeAction(step));
+        ending = await this.lateVerdicts.blameLate(() => this.lateChecks.beforeAction(step));
       const result: StepResult = {
         ...pendingStep(step, flow.keys.get(step) ?? ''),
         round: shelf.round,
@@ -357,7 +230,7 @@ export class StepRunner {
     } catch (error) {
       if (error instanceof LateFailure && error.record !== record) {
         this.report(place, result, { status: 'skipped', skipReason: endedEarlier });
-        return this.blame(error);
+        return this.lateVerdicts.blame(error);
       }
       const cause = error instanceof LateFailure ? error.cause : error;
       ending = { cause: this.haltOf(flow) ?? cause, title: describeStep(step) };
@@ -379,7 +252,7 @@ export class StepRunner {
     if (isPlain) await this.options.afterStep?.(place, result);
     if (!ending || ending.isLate || this.haltOf(flow)) return ending;
     if (isPassedOver) return undefined;
-    return step.allowFail ? this.warnOf(ending) : ending;
+    return step.allowFail ? this.lateVerdicts.warnOf(ending) : ending;
   }
 
   /** Loops within loops could otherwise fill the memory, or keep every other run from its turn. */
@@ -453,7 +326,7 @@ export class StepRunner {
     let ending = await this.runList(steps, inner, shelf);
     if (!test.after?.length) return ending;
     // A check that is made late must not keep the clean-up from running.
-    ending ??= await this.blameLate(() => this.lateChecks.atEnd());
+    ending ??= await this.lateVerdicts.blameLate(() => this.lateChecks.atEnd());
     this.lateChecks.forget();
     // They run after a cancel too, and can be stopped by what stops the test's own.
     const signal = flow.signal.aborted
@@ -530,11 +403,4 @@ export class StepRunner {
     Object.assign(result, change);
     this.options.onStep?.(place, change);
   }
-}
-
-function whySkipped({ disabled, onlyIf }: Step, { named }: Flow): string | undefined {
-  if (disabled) return 'It is disabled';
-  return onlyIf === undefined || named.get(onlyIf)?.hasPassed
-    ? undefined
-    : `The step "${onlyIf}" did not pass`;
 }

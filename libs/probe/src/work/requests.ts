@@ -56,7 +56,7 @@ function follow(work: Work | undefined, promise: unknown): unknown {
   }
   return apply(then, promise, [
     (value?: { status?: number }) => (
-      finish(work?.kind === 'write' && value!.status! >= 400),
+      finish(work?.kind === 'write' && (value?.status ?? 0) >= 400),
       value
     ),
     (error: unknown) => {

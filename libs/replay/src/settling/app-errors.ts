@@ -22,7 +22,7 @@ function isBrokenImage({ exchange, status, isCancelled, contentType }: RequestEn
   if (exchange.resourceType !== 'image' || /\/favicon[^/]*$/.test(exchange.url)) return false;
   if (status === undefined) return !isCancelled;
   // An app with its own routing answers any missing file with its page.
-  return status >= 400 || (status === 200 && /^text\/html/.test(contentType ?? ''));
+  return status >= 400 || (status === 200 && (contentType ?? '').startsWith('text/html'));
 }
 
 /** The requests that went wrong. They are judged when the steps end, since a retry or a later step may excuse one. */

@@ -6,7 +6,7 @@ import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
 import { adviceMs } from '../model.ts';
 import { browsingWith } from './browsing.ts';
-import { facet, type Handlers, type StepContext } from './context.ts';
+import { facet, type Handlers } from './context.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const auditMs = 60_000;

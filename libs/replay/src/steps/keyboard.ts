@@ -230,8 +230,10 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         const actual = await valueNow();
         if (actual === expected) return undefined;
         if (!isReset(actual) || context.lateChecks.hasRefusal) return dropped(actual);
-        if (await hasDoneSomething(context, element))
-          return void context.note('The list went back to its first option');
+        if (await hasDoneSomething(context, element)) {
+          context.note('The list went back to its first option');
+          return undefined;
+        }
         return dropped(
           actual,
           ', and the choice did nothing else. To go on all the same, give the step allowFail',

@@ -1,0 +1,78 @@
+import { messageOf } from '@matinee/basics';
+import { describeStep, type Step } from '@matinee/steps';
+import type { Driver } from '../driver/driver.ts';
+import { Cancellation } from '../failure.ts';
+import type { Journal } from '../journal.ts';
+import type { RunnerOptions } from '../runner-options.ts';
+import { LateFailure, withParents } from '../step-record.ts';
+import { type Ending, verdictOf } from '../step-verdict.ts';
+import type { Warnings } from '../warnings.ts';
+import type { AppErrors } from './app-errors.ts';
+import type { LateChecks } from './late-checks.ts';
+
+/** Changes the verdict of a step for what came to light after it had passed. */
+export class LateVerdicts {
+  constructor(
+    private readonly driver: Driver,
+    private readonly journal: Journal,
+    private readonly lateChecks: LateChecks,
+    private readonly appErrors: AppErrors,
+    private readonly warnings: Warnings,
+    private readonly options: Pick<RunnerOptions, 'onStep' | 'afterStep'>,
+  ) {}
+
+  /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
+  finish(firstAction: number): Promise<Ending | undefined> {
+    const { latest } = this.journal.actions;
+    return this.blameLate(async () => {
+      if (latest && latest.number >= firstAction)
+        await latest.record.resume(async (context) => {
+          await this.driver.drawn();
+          await context.settling.finishWrites(context);
+          await this.driver.device?.checkApp();
+        });
+      await this.lateChecks.atEnd();
+    });
+  }
+
+  /** An error of the app explains whatever failed after it, so it takes that failure's place. */
+  async judgeRequests(firstAction: number, unreached: Step[]): Promise<Ending | undefined> {
+    const { failures, warnings } = this.appErrors.judge(firstAction, unreached);
+    for (const warning of warnings) this.warnings.add(warning);
+    for (const late of failures) {
+      const ending = late.record.result.status === 'passed' ? await this.blame(late) : undefined;
+      if (ending) return ending;
+    }
+    return undefined;
+  }
+
+  async blameLate(work: () => Promise<void>): Promise<Ending | undefined> {
+    try {
+      await work();
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof LateFailure)) throw error;
+      return this.blame(error);
+    }
+  }
+
+  /** Fails a step that had passed, and those around it up to one that may fail. */
+  async blame({ record, cause }: LateFailure): Promise<Ending | undefined> {
+    const ending: Ending = { cause, title: describeStep(record.step), isLate: true };
+    if (cause instanceof Cancellation) return ending;
+    for (const { step, place, result } of withParents(record)) {
+      const change = verdictOf(step, ending);
+      Object.assign(result, change);
+      this.options.onStep?.(place, change);
+      if (result === record.result) await this.options.afterStep?.(place, result);
+      if (step.allowFail && !this.driver.lost.aborted) return this.warnOf(ending);
+    }
+    return ending;
+  }
+
+  warnOf({ cause, title: step }: Ending): undefined {
+    const [line] = messageOf(cause).split('\n', 1);
+    const message = `A step with allowFail failed: ${line}`;
+    this.warnings.add({ kind: 'allowedFailure', message, step });
+  }
+}
