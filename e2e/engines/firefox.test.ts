@@ -13,15 +13,8 @@ import {
 } from '../support/planted-secret.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
-import { chosenCases, runHardPages } from './hard-pages.ts';
+import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 import { goto, guardedSites, holds, runSteps, testTheBasics } from './in-process.ts';
-
-// These rest on a script that moves the focus into a frame of another origin. In Firefox it stays,
-// so the secret arrives whole in its field, and the run rightly passes.
-const focusStays = [
-  'secret-follows-the-focus-into-a-frame',
-  'secret-filled-while-the-focus-leaves',
-];
 
 describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
   const sites = await guardedSites();
@@ -106,24 +99,21 @@ describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
     ).toBe('passed');
   });
 
-  test(
-    'the hard pages give no false pass, and 95% of them are right',
-    { timeout: 1_800_000 },
-    async () => {
-      const names = chosenCases([
-        'canvas-position',
-        'download-without-rows',
-        'drag-two-ways',
-        'late-cross-origin-frame',
-        'overridden-built-ins',
-        'strict-csp',
-        'websocket-echo',
-      ]);
-      const wrong = [...(await runHardPages('firefox', names, {}, 1))]
-        .filter(([name, { outcome }]) => outcome !== 'right' && !focusStays.includes(name))
-        .map(([name, { outcome }]) => `${name}: ${outcome}`);
-      expect(wrong.filter((line) => line.includes('FALSE PASS'))).toEqual([]);
-      expect(wrong.length > names.length * 0.05 ? wrong : []).toEqual([]);
-    },
-  );
+  test('every hard page is right', { timeout: 1_800_000 }, async () => {
+    const names = chosenCases([
+      'canvas-position',
+      'download-without-rows',
+      'drag-two-ways',
+      'late-cross-origin-frame',
+      'overridden-built-ins',
+      'strict-csp',
+      'websocket-echo',
+      'error-at-the-end-of-a-chain',
+      'built-ins-look-as-they-did',
+      'write-answers-500',
+      'beacon-answers-500',
+      'storage-is-partitioned',
+    ]);
+    expect(await expectRightOrRefused('firefox', names, {}, 1)).toEqual({});
+  });
 });

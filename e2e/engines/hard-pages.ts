@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Result } from '@matinee/results';
+import { expect } from 'vitest';
 import { cases } from '../hard-pages/cases.ts';
 import { matineeRun } from '../hard-pages/run.ts';
 import { serveCases } from '../hard-pages/server.ts';
@@ -51,7 +52,9 @@ export async function runHardPages(engine: string, names: string[], env = {}, wo
         status === expected.verdict &&
         failedStep === (expected.failedStep ?? failedStep) &&
         isDeepStrictEqual(effects, expected.effects ?? []);
-      const lacking = status === 'broken' && /the capability "(.+?)"/.exec(error ?? '')?.[1];
+      // After a failure, it is an `after` step that is refused.
+      const refusal = status === 'broken' ? error : result.resultData.extras.after?.[0]?.error;
+      const lacking = status !== 'passed' && /the capability "(.+?)"/.exec(refusal ?? '')?.[1];
       const wrong = `${status === 'passed' ? 'FALSE PASS' : `${status} at step ${failedStep}: ${error}`}, with ${JSON.stringify(effects)} for ${JSON.stringify(expected.effects ?? [])}`;
       return [
         name,
@@ -62,4 +65,15 @@ export async function runHardPages(engine: string, names: string[], env = {}, wo
   } finally {
     server.close();
   }
+}
+
+/** Expects every case to be right or refused by name, and gives the refusals. */
+export async function expectRightOrRefused(engine: string, names: string[], env = {}, workers = 3) {
+  const judged = await runHardPages(engine, names, env, workers);
+  const others = [...judged].flatMap(([name, { outcome }]) =>
+    outcome === 'right' ? [] : [[name, outcome] as const],
+  );
+  console.log(`${engine}: ${judged.size - others.length} of ${judged.size} right`, others);
+  expect(others.filter(([, outcome]) => !outcome.startsWith('refused: '))).toEqual([]);
+  return Object.fromEntries(others);
 }

@@ -9,30 +9,8 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
-import { chosenCases, runHardPages } from './hard-pages.ts';
+import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 import { goto, guardedSites, holds, runSteps, testTheBasics } from './in-process.ts';
-
-const leaksNothing = ({ outcome }) => outcome.endsWith('with [] for []');
-/** Where the case's expectation rests on what only Chromium does. */
-const ownWays = {
-  // WebKit ignores a page that moves the focus into another site's frame, so the secret stays in its field.
-  'secret-follows-the-focus-into-a-frame': leaksNothing,
-  'secret-filled-while-the-focus-leaves': leaksNothing,
-  // The verdict is right, but no command reaches a browser that hangs, so its `after` step can't run.
-  'page-hangs': ({ result }) => result.status === 'failed' && /didn't respond/.test(result.error),
-};
-
-async function expectRightOrRefused(engine: string, names: string[], env = {}) {
-  const judged = await runHardPages(engine, names, env);
-  const others = [...judged].filter(([, { outcome }]) => outcome !== 'right');
-  const outcomes = Object.fromEntries(others.map(([name, { outcome }]) => [name, outcome]));
-  console.log(`${engine}: ${judged.size - others.length} of ${judged.size} right`, outcomes);
-  const unexplained = Object.entries(outcomes).filter(
-    ([name, outcome]) => !outcome.startsWith('refused: ') && !ownWays[name]?.(judged.get(name)!),
-  );
-  expect(unexplained).toEqual([]);
-  return outcomes;
-}
 
 // With no build of Playwright's, the engine is WebKitGTK.
 vi.hoisted(() => (process.env.PLAYWRIGHT_BROWSERS_PATH = '/nowhere'));
@@ -55,6 +33,11 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
       'late-cross-origin-frame',
       'overridden-built-ins',
       'websocket-echo',
+      'error-at-the-end-of-a-chain',
+      'built-ins-look-as-they-did',
+      'write-answers-500',
+      'beacon-answers-500',
+      'storage-is-partitioned',
     ];
     const refused = await expectRightOrRefused('webkit', chosenCases(short));
     expect(Object.keys(refused).filter((name) => short.includes(name))).toEqual([

@@ -167,7 +167,8 @@
 
 - page: |
     <input aria-label="Password" onkeydown="if (event.key === 'Enter') effect(this.value)">
-    <input aria-label="Leaky" oninput="$('iframe').contentWindow.focus()">
+    <input aria-label="Leaky" oninput="$('iframe').contentWindow.focus(); if (document.activeElement === this) this.value = ''">
+    <!-- Some engines keep the focus from the frame. The field then drops the key, so that it gets the secret in none. -->
     <iframe src="$OTHER$HERE/frame.html"></iframe>
   files:
     frame.html: |

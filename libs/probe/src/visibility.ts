@@ -8,9 +8,13 @@ type Span = [from: number, to: number];
 const maxDelayMs = 1000;
 let hasLayout = true;
 
-/** For an engine whose boxes are made up. */
-export function ignoreClipping(): void {
+let isClear = (_: Element, { opacity, filter }: CSSStyleDeclaration): boolean =>
+  opacity === '0' || /opacity\(0%?\)/.test(filter);
+
+/** For an engine whose boxes are made up, and whose computed styles say nothing of opacity. */
+export function doWithoutLayout(hasNoOpacity: (element: Element) => boolean): void {
   hasLayout = false;
+  isClear = hasNoOpacity;
 }
 
 /** What is about to fade or slide in must not count as absent in its first frame. */
@@ -24,8 +28,7 @@ function isAnimated(element: Element): boolean {
 }
 
 export function isFadedOut(element: Element, style = getComputedStyle(element)): boolean {
-  const isClear = style.opacity === '0' || /opacity\(0%?\)/.test(style.filter);
-  return isClear && style.display !== 'contents' && !isAnimated(element);
+  return isClear(element, style) && style.display !== 'contents' && !isAnimated(element);
 }
 
 function isInTopLayer(element: Element): boolean {

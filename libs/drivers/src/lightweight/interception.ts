@@ -62,12 +62,12 @@ export async function intercept(
       unknown
     >;
     if (kind === 'frame focus') stop(lacks('moving the focus to a frame'));
-    if (kind === 'clipboard') stop(lacks('clipboard'));
+    if (kind === 'clipboard' || kind === 'partitioned storage') stop(lacks(kind));
     if (kind === 'pop-up' && (popUps += 1) > maxPopUps) stop(lacks('tabs'));
-    if (kind === 'frame focus' || kind === 'clipboard' || kind === 'pop-up')
+    if (kind !== 'alert' && kind !== 'confirm' && kind !== 'prompt')
       return void fulfil(paused, 200, {}, '{}').catch(ignore);
     onDialog({
-      kind: kind === 'confirm' || kind === 'prompt' ? kind : 'alert',
+      kind,
       message: String(message),
       defaultText: String(defaultText),
       // A page can send this request to any origin, and reads the answer only at its own.

@@ -1,6 +1,7 @@
 import { AppFault, type Arrival, type Navigation } from '@matinee/replay';
 import { causeOf } from '../web/errors.ts';
 import { loadMs, whereabouts } from '../web/navigation.ts';
+import { lacks } from './lacks.ts';
 import { explain } from './network.ts';
 import type { LightSession } from './session.ts';
 import type { LightTab } from './tab.ts';
@@ -70,6 +71,7 @@ export function navigationOf(session: LightSession): Navigation {
     go: (tab: LightTab) => Promise<unknown>,
   ): Promise<Arrival> {
     const { tab, lost } = session;
+    if (tab.isSpent && !tab.isClosed) throw lacks('recovery');
     const arrived = await arrival(tab, () => go(tab), timeoutMs, lost.signal).catch(
       (error: unknown) => {
         lost.signal.throwIfAborted();

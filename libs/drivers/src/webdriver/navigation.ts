@@ -41,6 +41,7 @@ async function navigate(
   to?: string,
 ): Promise<Arrival | undefined> {
   const { tab } = session;
+  if (tab.isSpent && !tab.isClosed) throw session.lacking('recovery', 'Leaving a page that hangs');
   const began = performance.now();
   const elapsedMs = (): number => performance.now() - began;
   const before = await look(tab);

@@ -75,6 +75,17 @@ Object.defineProperty(navigator, 'clipboard', {
   value: Object.create(Clipboard.prototype as object),
 });
 
+// It gives a frame of another site the same storage as that site has in a tab of its own.
+function isInAnotherSite(): boolean {
+  try {
+    return top?.location.hostname !== location.hostname && location.hostname !== '';
+  } catch {
+    return true;
+  }
+}
+for (const name of window !== top && isInAnotherSite() ? ['localStorage', 'indexedDB'] : [])
+  Object.defineProperty(window, name, { get: () => void ask('partitioned storage') });
+
 // Its click leaves a box partly checked.
 addEventListener(
   'click',

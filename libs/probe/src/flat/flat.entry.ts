@@ -2,7 +2,7 @@
 import { basics, install } from '../basics.ts';
 import { probeGlobal } from '../protocol.ts';
 import { elementOf, replaced } from '../refs.ts';
-import { ignoreClipping } from '../visibility.ts';
+import { doWithoutLayout } from '../visibility.ts';
 import { fillGaps } from './gaps.ts';
 import {
   aim,
@@ -16,9 +16,10 @@ import {
 import { lacks } from './lacks.ts';
 import { type FlatProbe, policyCapability, restrictsThePage } from './protocol.ts';
 import { readStorage, writeStorage } from './storage.ts';
+import { hasNoOpacity } from './styles.ts';
 
 if (!Object.hasOwn(globalThis, probeGlobal)) fillGaps();
-ignoreClipping();
+doWithoutLayout(hasNoOpacity);
 
 function refusePolicy(): void {
   for (const meta of document.head?.querySelectorAll('meta[http-equiv]') ?? []) {

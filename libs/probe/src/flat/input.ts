@@ -1,9 +1,9 @@
 import type { Point } from '@matinee/replay/element';
-import { reaches } from '../aim.ts';
+import { isOutOfSight, reaches } from '../aim.ts';
 import { clickableOf, controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
 import { focus as focusField, setValueAnew } from '../fields.ts';
 import { begin, guardPointer } from '../guard.ts';
-import type { AimRequest, Blocked, Probe } from '../protocol.ts';
+import { type AimRequest, type Blocked, type Probe, transparent } from '../protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
 import { preview } from '../text.ts';
 import { nextFrame } from '../time.ts';
@@ -62,6 +62,7 @@ export async function aim(
   )
     return { obstacle: "the pointer can't reach it" };
   if (purpose !== 'hover' && !isEnabled(element)) return { obstacle: 'it is disabled' };
+  if (purpose !== 'hover' && isOutOfSight(element) && !revealsOnHover(element)) return transparent;
 
   aimed = element;
   const point = pointOn(element);

@@ -27,7 +27,7 @@ function matches(element: Element, selector: string): boolean {
 export function revealsOnHover(element: Element): boolean {
   const line = lineOf(element);
   return pageRules()
-    .filter(({ cssText }) => /:hover[^{]*\{[^}]*\b(display|visibility)\s*:/.test(cssText))
+    .filter(({ cssText }) => /:hover[^{]*\{[^}]*\b(display|visibility|opacity)\s*:/.test(cssText))
     .flatMap(({ selectorText }) => selectorText.split(','))
     .filter((selector) => selector.includes(':hover'))
     .some((selector) => line.some((part) => matches(part, selector.split(':hover')[0] ?? '')));
@@ -42,6 +42,15 @@ function declaredFor(element: Element, rules: CSSStyleRule[]): Map<string, strin
     .join(';')
     .matchAll(/([\w-]+)\s*:\s*([^;}!]+)/g);
   return new Map(Array.from(declarations, ([, name = '', value = '']) => [name, value.trim()]));
+}
+
+/** The engine plays no animation, so what has one is taken to fade in. */
+export function hasNoOpacity(element: Element): boolean {
+  if (element.checkVisibility({ checkOpacity: true }) || !element.checkVisibility()) return false;
+  const rules = pageRules().filter(({ cssText }) => cssText.includes('animation'));
+  return !lineOf(element).some((part) =>
+    [...declaredFor(part, rules).keys()].some((name) => name.startsWith('animation')),
+  );
 }
 
 function fillsViewport(style: Map<string, string>): boolean {
