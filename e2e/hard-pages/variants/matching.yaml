@@ -148,3 +148,9 @@
         - { type: click, target: Store }
         - { type: goto, url: $HERE/ }
         - { type: assertText, target: { css: '#status', frame: { css: iframe } }, value: nobody }
+
+- page: <p>Here</p>
+  tests:
+    - name: forward-past-two-origins
+      steps: [{ type: goto, url: $OTHER$HERE/ }, { type: goto, url: '$HERE/?last' }, { type: forward }]
+      expect: { failedStep: 3 }

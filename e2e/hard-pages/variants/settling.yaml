@@ -4,11 +4,11 @@
     <button onclick="fetch('echo?delay=200').then((r) => r.text()).then(() => fetch('echo/next?delay=200')).then(() => setTimeout(refuse, 600))">Chain</button>
     <button onclick="const x = new XMLHttpRequest(); x.open('GET', 'echo?delay=400'); x.onload = refuse; x.send()">Xhr</button>
     <button onclick="const id = setInterval(() => (clearInterval(id), refuse()), 600)">Interval</button>
-    <button onclick="import('./late.js?delay=400')">Lazy</button>
+    <button onclick="load()">Lazy</button>
     <button onclick="fetch('$OTHER$HERE/echo?delay=500', { mode: 'no-cors' }).then(refuse)">Elsewhere</button>
     <button onclick="new Worker('worker.js').onmessage = refuse; setTimeout(() => {}, 900)">Worker</button>
     <button>Nothing</button>
-    <script>window.refuse = () => ($('[role=alert]').hidden = false)</script>
+    <script>window.load = () => import('./late.js?delay=400'); window.refuse = () => ($('[role=alert]').hidden = false)</script>
   files:
     late.js: refuse()
     worker.js: fetch('echo/work?delay=1300').then(() => postMessage(1))

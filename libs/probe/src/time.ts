@@ -36,6 +36,8 @@ function idle(): Promise<unknown> {
 
 /** Waits until the page has drawn what it has been given. */
 export async function drawn(): Promise<void> {
+  // Some engines run no timer in an empty tab.
+  if (location.href === 'about:blank' && !document.body?.hasChildNodes()) return;
   await nextFrame();
   await idle();
 }

@@ -3,8 +3,14 @@ import { answersIn, type DialogAnswer, expand, type StepFlags } from '@matinee/s
 import type { Dialog } from './driver/facets.ts';
 import { StepFailure } from './failure.ts';
 import { NotYet } from './patience.ts';
-import type { StepContext } from './steps/context.ts';
+import { lacking, type StepContext } from './steps/context.ts';
 import { quote } from './wording.ts';
+
+const hasLeft = ({ journal }: StepContext): boolean =>
+  journal.requests.some(
+    ({ action, exchange }) =>
+      action === journal.actions.latest && exchange.resourceType === 'document',
+  );
 
 /** A step's `dialog`, and how many dialogs it has answered. */
 export class DialogAnswers {
@@ -20,10 +26,13 @@ export class DialogAnswers {
   /** A dialog can come after a request or a timer, when its step is done. */
   async awaitAll(context: StepContext): Promise<void> {
     const { answers } = this;
+    const { driver } = context;
     if (this.used < answers.length) await context.settling.settle(context);
     const goal = `the step to raise ${answers.length === 1 ? 'a dialog' : counted(answers.length, 'dialog')}`;
     await context.patience.until(goal, () => {
       if (answers.slice(this.used).every(({ optional }) => optional)) return undefined;
+      if (driver.dialogs?.neverAsksToLeave && hasLeft(context))
+        throw lacking(driver, 'beforeunload');
       const opened = this.used === 0 ? 'none opened' : `only ${this.used} opened`;
       return new NotYet(`${opened}. If it may not, give its answer "optional: true"`);
     });

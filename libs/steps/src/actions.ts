@@ -209,7 +209,7 @@ export const actions = {
       ...action,
       needs: ['files'],
       title: 'Upload to',
-      summary: 'Gives files to an input, or to the chooser that an element opens.',
+      summary: 'Gives files to an input, a drop zone, or the chooser that an element opens.',
       traits: ['marked'],
     },
     {

@@ -13,7 +13,7 @@ export const assertions = {
     {
       group,
       title: 'Expect visible',
-      summary: 'The element is visible, once. A transparent or covered one counts.',
+      summary: "The element is visible, once. A transparent or clipped one isn't.",
       traits: ['forAgent'],
     },
     { target },
@@ -58,7 +58,7 @@ export const assertions = {
     {
       group,
       title: 'Expect text',
-      summary: "The element's visible text contains the value.",
+      summary: "The element's visible text contains the value, in whole words and numbers.",
       traits: ['forAgent'],
       startsWith: { value: '' },
     },
@@ -93,7 +93,7 @@ export const assertions = {
     {
       group,
       title: 'Expect count',
-      summary: 'This many elements match. Hidden ones count.',
+      summary: 'This many elements match. Hidden ones count, with a warning.',
       traits: ['forAgent'],
       startsWith: { count: 1 },
     },
@@ -118,7 +118,7 @@ export const assertions = {
       group,
       needs: ['navigation'],
       title: 'Expect address',
-      summary: "The page's address contains the value.",
+      summary: "The page's address contains the value, in whole segments.",
       traits: ['forAgent'],
       startsWith: { value: '' },
     },
@@ -131,7 +131,7 @@ export const assertions = {
       group,
       needs: ['navigation'],
       title: 'Expect title',
-      summary: "The page's title contains the value.",
+      summary: "The page's title contains the value, in whole words and numbers.",
       traits: ['forAgent'],
       startsWith: { value: '' },
     },
@@ -153,8 +153,8 @@ export const assertions = {
       since: shortText
         .optional()
         .describe('Counts only requests made since the step of this name began.'),
-      status: httpStatus.optional(),
-      requestContains: text.optional().describe("A part of the request's body."),
+      status: httpStatus.optional().describe('By default, any below 400.'),
+      requestContains: text.optional().describe('Picks the requests whose body has this part.'),
       bodyContains: text.optional().describe("A part of the response's body."),
       jsonPath: shortText
         .optional()

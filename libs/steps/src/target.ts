@@ -52,7 +52,7 @@ const targetQuerySchema = z
       .boolean()
       .optional()
       .describe('`false` matches a substring in any case. By default the whole text must match.'),
-    hasText: words.optional().describe('Keeps only the matches that contain this text.'),
+    hasText: words.optional().describe('Keeps only the matches that contain these whole words.'),
     get scope(): z.ZodOptional<z.ZodType<Target, Target>> {
       return targetSchema.optional().describe('A container, which must exist once.');
     },

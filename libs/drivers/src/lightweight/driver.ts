@@ -120,7 +120,7 @@ export async function openLightweightDriver(
     navigation: navigationOf(session),
     users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
     console: consoleOf(session),
-    dialogs: { handle: dialogs.add },
+    dialogs: { handle: dialogs.add, neverAsksToLeave: true },
     files: {
       upload: (element, files) =>
         element.control === 'file'

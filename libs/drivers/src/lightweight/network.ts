@@ -18,6 +18,7 @@ import { isCancellation } from '../web/errors.ts';
 import { patternsOf } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { intercept, isOwnRequest } from './interception.ts';
+import { lacks } from './lacks.ts';
 import type { LightSession } from './session.ts';
 import { cookiesOf, setCookies } from './storage.ts';
 import type { LightTab } from './tab.ts';
@@ -178,9 +179,13 @@ export function consoleOf(session: LightSession): Driver['console'] {
         .join(' ');
       entries.emit({ level: consoleLevels[type] ?? 'log', text, at: Date.now() });
     });
-    cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: { exception, text } }) =>
-      entries.emit({ level: 'exception', text: exception?.description ?? text, at: Date.now() }),
-    );
+    cdp.on('Runtime.exceptionThrown', ({ exceptionDetails }) => {
+      const text = exceptionDetails.exception?.description ?? exceptionDetails.text;
+      // The engine has no base address for an `import()` in an inline handler.
+      if (text.includes('Failed to resolve module specifier'))
+        session.close(lacks('relative imports'));
+      entries.emit({ level: 'exception', text, at: Date.now() });
+    });
   });
   return { onEntry: entries.add };
 }

@@ -66,9 +66,14 @@ export function navigationOf(session: Session): Navigation {
         return navigate(session.tab.page.url(), timeoutMs, (page, options) => page.reload(options));
       const address = await session.tab.addressInHistory(to === 'back' ? -1 : 1);
       if (address === undefined || address === 'about:blank') return undefined;
-      return navigate(address, timeoutMs, (page, options) =>
+      const from = session.tab.url;
+      const arrival = await navigate(address, timeoutMs, (page, options) =>
         page[to === 'back' ? 'goBack' : 'goForward'](options),
       );
+      // Some engines don't tell beforehand whether there is an entry.
+      const hasStayed =
+        !URL.canParse(address) && arrival.status === undefined && arrival.url === from;
+      return hasStayed || arrival.url === 'about:blank' ? undefined : arrival;
     },
     ...whereabouts(session),
   };

@@ -23,13 +23,15 @@ export function causeOf(error: unknown): string {
 }
 
 export function isDocumentGone(error: unknown): boolean {
-  return /context|navigated|closed|detached|no frame|not find object|promise was collected|not attached/i.test(
+  return /context|navigated|closed|detached|no frame|not find object|promise was collected|not attached|not belong to the target/i.test(
     causeOf(error),
   );
 }
 
 /** Whether a request ended because the page or the browser no longer wanted it, in any engine's words. */
 export const isCancellation = (failure = ''): boolean =>
-  /ERR_ABORTED|NS_BINDING_(ABORTED|CANCELLED)|NS_ERROR_ABORT|^Abort|cancell?ed/i.test(failure);
+  /ERR_ABORTED|NS_BINDING_(ABORTED|CANCELLED)|NS_ERROR_ABORT|^Abort|^Shutdown|cancell?ed/i.test(
+    failure,
+  );
 
 export const ignore = (): undefined => undefined;

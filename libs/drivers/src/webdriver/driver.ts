@@ -65,7 +65,9 @@ async function open(
     },
     capture: host.remote ? { ...capture, platform: session.browser.platform } : capture,
     authoring: webDriverAuthoring(session),
-    ...(tap && proxyFacets(session, tap)),
+    ...(tap
+      ? proxyFacets(session, tap)
+      : { unchecked: ["that the app's server answers without an error"] }),
   };
 }
 

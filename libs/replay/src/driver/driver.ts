@@ -58,7 +58,7 @@ export interface Driver {
   console?: { onEntry: Subscribe<ConsoleEntry> };
   downloads?: { onDownload: Subscribe<Download> };
   /** With no handler, an alert or `beforeunload` is accepted and any other dialog is dismissed. */
-  dialogs?: { handle: Handle<Dialog> };
+  dialogs?: { handle: Handle<Dialog>; neverAsksToLeave?: boolean };
   files?: Files;
   script?: Scripting;
   documents?: Documents;
