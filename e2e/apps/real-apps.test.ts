@@ -74,7 +74,7 @@ test.skipIf(!appsInstalled)(
         subflows: {},
       });
     }
-    expect(await runExported(files, {})).toEqual({
+    expect(await runExported(files, {})).toMatchObject({
       outcomes: Object.fromEntries(
         Object.values(flows).map(({ name }) => [name, { verdict: 'passed' }]),
       ),

@@ -21,5 +21,7 @@ const explanations: [comment: string, fits: (own: Outcome, matinee: Expected) =>
 
 /** The comment in an exported file that names why its outcome isn't Matinee's, if it has one. */
 export function caveatFor(code: string, own: Outcome, matinee: Expected): string | undefined {
-  return explanations.find(([text, fits]) => code.includes(`// - ${text}`) && fits(own, matinee))?.[0];
+  return explanations.find(
+    ([text, fits]) => code.includes(`// - ${text}`) && fits(own, matinee),
+  )?.[0];
 }

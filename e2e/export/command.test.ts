@@ -128,7 +128,7 @@ test('a saved sign-in is where the code starts, and a step that needs review fai
     a: codeOf('Signed in', []),
     b: codeOf('Imported', [{ type: 'needsReview', what: 'assertAlert' }]),
   };
-  expect(await runExported(files, {})).toEqual({
+  expect(await runExported(files, {})).toMatchObject({
     outcomes: {
       'Signed in': { verdict: 'passed' },
       Imported: { verdict: 'failed', error: 'Error: Needs review: assertAlert' },
@@ -137,14 +137,46 @@ test('a saved sign-in is where the code starts, and a step that needs review fai
   });
 }, 300_000);
 
-test('the code names the differences that its own kinds of step have', () => {
+test('a field that drops a sign fails its fill, and other trouble is an annotation', async () => {
+  using site = await serveSite({
+    '/': `<input aria-label="Name" oninput="this.value = this.value.replace('-', '')">
+      <input aria-label="Day"><script>null.start()</script>`,
+  });
+  const codeOf = (name: string, ...steps: Step[]) =>
+    exportPlaywright({
+      test: {
+        name,
+        baseUrl: site.url,
+        emulation: { clock: '2030-01-31T20:00:00Z', timezone: 'Asia/Tokyo' },
+        steps: [{ type: 'goto', url: '/' }, ...steps],
+      },
+      subflows: {},
+    });
+  const day = { label: 'Day' };
+  const { outcomes, annotations } = await runExported(
+    {
+      a: codeOf('Sign', { type: 'fill', target: field, value: '-5', timeoutMs: 800 }),
+      b: codeOf(
+        'Day',
+        { type: 'fill', target: day, value: '{{date.today}}' },
+        { type: 'assertValue', target: day, value: '2030-02-01' },
+      ),
+    },
+    {},
+  );
+  expect(outcomes).toEqual({
+    Sign: { verdict: 'failed', error: expect.stringContaining('it holds "5"') },
+    Day: { verdict: 'passed' },
+  });
+  expect(annotations.Day).toEqual([expect.stringContaining('warning: The page threw TypeError')]);
+}, 300_000);
+
+test('the code has only the helpers and the comments that its own steps call for', () => {
   const codeOf = (...steps: Step[]) =>
     exportPlaywright({ test: { name: 'a', steps }, subflows: {} });
-  expect(codeOf({ type: 'drag', target: 'a', to: 'b' })).toContain('// - A drag fails if');
-  expect(codeOf({ type: 'type', value: '{{secret.A}}' })).toContain(
-    '// - A secret goes to any origin',
-  );
-  expect(codeOf({ type: 'assertVisible', target: 'a' })).not.toContain('another verdict');
+  const typing = codeOf({ type: 'fill', target: 'a', value: '{{secret.A}}' });
+  expect(typing).toMatch(/\/\/ - A secret goes to any origin[^]*function keepsText/);
+  expect(codeOf({ type: 'assertVisible', target: 'a' })).not.toMatch(/This code can|keepsText/);
 });
 
 test("another platform's format is refused by name", async () => {

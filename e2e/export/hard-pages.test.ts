@@ -30,11 +30,15 @@ beforeAll(async () => {
     );
     files[name] = exportPlaywright(script, { filePath: (path) => join(own, path) });
   }
-  run = await runExported(files, {
-    PLAYWRIGHT_TEST_BASE_URL: server.url,
-    MATINEE_SECRET_BOUND: 'open-sesame-42',
-    MATINEE_SECRET_OTP: 'JBSW Y3DP EHPK 3PXP',
-  });
+  run = await runExported(
+    files,
+    {
+      PLAYWRIGHT_TEST_BASE_URL: server.url,
+      MATINEE_SECRET_BOUND: 'open-sesame-42',
+      MATINEE_SECRET_OTP: 'JBSW Y3DP EHPK 3PXP',
+    },
+    chosen.flatMap(({ name, expected }) => (expected.verdict === 'passed' ? [] : name)),
+  );
 }, 3_600_000);
 
 afterAll(() => {
@@ -49,10 +53,14 @@ test('the exported code is strict TypeScript', () => {
 test.for(chosen)('the export of $name', async ({ name, expected }, { annotate }) => {
   const { verdict, error } = run.outcomes[name]!;
   // Playwright has no verdict for a test that is broken.
-  const wanted = { verdict: expected.verdict === 'passed' ? 'passed' : 'failed', effects: expected.effects ?? [] };
+  const wanted = {
+    verdict: expected.verdict === 'passed' ? 'passed' : 'failed',
+    effects: expected.effects ?? [],
+  };
   const actual = { verdict, effects: server.effects(name) };
   const caveat = caveatFor(files[name]!, { ...actual, error }, expected);
   const isSame = JSON.stringify(actual) === JSON.stringify(wanted);
-  if (!isSame && caveat) await annotate(`${verdict}, where Matinee is ${expected.verdict}: ${caveat}`);
+  if (!isSame && caveat)
+    await annotate(`${verdict}, where Matinee is ${expected.verdict}: ${caveat}`);
   expect(!isSame && caveat ? wanted : actual, error).toEqual(wanted);
 });

@@ -7,8 +7,15 @@ import { findChromium } from '@matinee/drivers';
 
 const modules = resolve(import.meta.dirname, '../../node_modules');
 
-/** Runs exported files under Playwright Test, and gives each test's outcome by its title. */
-export async function runExported(files: Record<string, string>, env: Record<string, string>) {
+/**
+ * Runs exported files under Playwright Test, and gives each test's outcome by its title.
+ * Playwright starts a new browser after each failure that it wasn't told of, so `failing` saves time.
+ */
+export async function runExported(
+  files: Record<string, string>,
+  env: Record<string, string>,
+  failing: string[] = [],
+) {
   const folder = await mkdtemp(join(tmpdir(), 'matinee-export-'));
   try {
     const config = {
@@ -24,7 +31,10 @@ export async function runExported(files: Record<string, string>, env: Record<str
       `export default ${JSON.stringify(config)}`,
     );
     for (const [name, code] of Object.entries(files))
-      await writeFile(join(folder, `${name}.spec.ts`), code);
+      await writeFile(
+        join(folder, `${name}.spec.ts`),
+        failing.includes(name) ? `${code}\ntest.fail();\n` : code,
+      );
 
     const run = (program: string, ...given: string[]) =>
       promisify(execFile)(process.execPath, [join(modules, program), ...given], {
@@ -34,19 +44,25 @@ export async function runExported(files: Record<string, string>, env: Record<str
       }).catch((failure) => failure);
     const specs = Object.keys(files).map((name) => `${name}.spec.ts`);
     const strict = ['--noEmit', '--strict', '--skipLibCheck', '--types', 'node'];
-    const typeCheck = process.env.NOTSC ? {stdout:''} : await run('typescript/bin/tsc', ...strict, ...specs);
+    const typeCheck = process.env.NOTSC
+      ? { stdout: '' }
+      : await run('typescript/bin/tsc', ...strict, ...specs);
     await run('@playwright/test/cli.js', 'test');
 
-    if (process.env.KEEP) await (await import('node:fs/promises')).cp(folder, process.env.KEEP, {recursive:true});
+    if (process.env.KEEP)
+      await (await import('node:fs/promises')).cp(folder, process.env.KEEP, { recursive: true });
     const report = JSON.parse(await readFile(join(folder, 'report.json'), 'utf8'));
     if (report.errors.length > 0) throw new Error(report.errors[0].message);
     const outcomes: Record<string, { verdict: string; error?: string }> = {};
-    for (const { title, ok, tests } of report.suites.flatMap((suite) => suite.specs))
+    const annotations: Record<string, string[]> = {};
+    for (const { title, tests } of report.suites.flatMap((suite) => suite.specs)) {
+      annotations[title] = tests[0].annotations.map((each) => `${each.type}: ${each.description}`);
       outcomes[title] = {
-        verdict: ok ? 'passed' : 'failed',
+        verdict: tests[0].results[0].status === 'passed' ? 'passed' : 'failed',
         error: tests[0].results[0].error?.message,
       };
-    return { outcomes, typeErrors: typeCheck.stdout };
+    }
+    return { outcomes, annotations, typeErrors: typeCheck.stdout };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

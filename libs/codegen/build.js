@@ -24,7 +24,8 @@ const fileAt = (name) => program.getSourceFile(join(helpers, name));
 const moduleOf = (specifier) => checker.getSymbolAtLocation(specifier)?.valueDeclaration;
 const isType = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
 const isLink = (node) => ts.isImportDeclaration(node) || ts.isExportDeclaration(node);
-const isExported = ({ modifiers }) => modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword);
+const isExported = ({ modifiers }) =>
+  modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword);
 
 function namesIn(node) {
   if (ts.isVariableStatement(node)) return node.declarationList.declarations.flatMap(namesIn);
@@ -35,7 +36,9 @@ function namesIn(node) {
 const exportsOf = (file) =>
   file.statements.filter(isExported).flatMap((node) => namesIn(node).map((name) => [name, node]));
 const standIns = new Map(
-  roots.filter((path) => path.includes('stand-ins')).flatMap((path) => exportsOf(program.getSourceFile(path))),
+  roots
+    .filter((path) => path.includes('stand-ins'))
+    .flatMap((path) => exportsOf(program.getSourceFile(path))),
 );
 
 /** The top-level statement or the outside import that an identifier stands for, if any. */
@@ -138,7 +141,8 @@ function ordered(scope, pieces) {
     if (!isOwn(node) || pathOf(node).includes('stand-ins')) return 2;
     return pathOf(node).startsWith(join(helpers, 'steps')) ? 0 : 1;
   };
-  const rank = (piece) => (scope === 'file' && !/launch/.test(pathOf(piece.node)) ? depth(piece) : 1);
+  const rank = (piece) =>
+    scope === 'file' && !/launch/.test(pathOf(piece.node)) ? depth(piece) : 1;
   return pieces.toSorted(
     (a, b) =>
       rank(a) - rank(b) ||
@@ -150,7 +154,9 @@ function ordered(scope, pieces) {
 /** Modules now share one scope, so a name that is taken gets its module's in front. */
 function giveNames(scope, pieces) {
   const imported = pieces.flatMap(({ imports }) => imports.map(({ as }) => as));
-  const taken = new Set(scope === 'file' ? [...imported, 'expect', 'rows', 'timeout', 'baseURL'] : []);
+  const taken = new Set(
+    scope === 'file' ? [...imported, 'expect', 'rows', 'timeout', 'baseURL'] : [],
+  );
   const hasClaim = ({ node, tool }) => Boolean(tool) || entries.some(([, entry]) => entry === node);
   for (const piece of [...pieces.filter(hasClaim), ...pieces.filter((each) => !hasClaim(each))])
     for (const name of namesIn(piece.node)) {
@@ -177,15 +183,24 @@ function codeOf({ node, uses }) {
     const given = piece.names.get(name);
     const isShorthand =
       ts.isShorthandPropertyAssignment(parent) ||
-      (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && !parent.propertyName);
+      (ts.isBindingElement(parent) &&
+        ts.isObjectBindingPattern(parent.parent) &&
+        !parent.propertyName);
     const replacement = isShorthand && given !== written ? `${written}: ${given}` : given;
-    code = code.slice(0, identifier.getStart() - start) + replacement + code.slice(identifier.end - start);
+    code =
+      code.slice(0, identifier.getStart() - start) +
+      replacement +
+      code.slice(identifier.end - start);
   }
   return code.replace(/^export /m, '').replaceAll(/^ *\/\/ oxlint-.*\n/gm, '');
 }
 
 const all = [...scopes].flatMap(([scope, pieces]) => ordered(scope, [...pieces.values()]));
-for (const scope of scopes.keys()) giveNames(scope, all.filter((piece) => piece.scope === scope));
+for (const scope of scopes.keys())
+  giveNames(
+    scope,
+    all.filter((piece) => piece.scope === scope),
+  );
 
 const pieces = all.map((piece) => {
   const { node, scope, tool, needs, imports } = piece;
@@ -195,7 +210,9 @@ const pieces = all.map((piece) => {
     name: tool ?? (scope === 'file' ? [...piece.names.values()][0] : undefined),
     isTool: tool === undefined ? undefined : true,
     holds: isHolder || undefined,
-    code: isHolder ? /^\/\*\*.*/.exec(node === toolList ? '/** Runs in the page. */' : codeOf(piece))[0] : codeOf(piece),
+    code: isHolder
+      ? /^\/\*\*.*/.exec(node === toolList ? '/** Runs in the page. */' : codeOf(piece))[0]
+      : codeOf(piece),
     needs: [...needs].map((other) => all.indexOf(other)),
     imports: imports.map(({ from, name, as, isType: isTypeOnly }) => [
       from,

@@ -1,6 +1,6 @@
 import { selectors, test } from '@playwright/test';
-import { pageTools } from './page/tools.ts';
 import type { Tools } from './in-page.ts';
+import { pageTools } from './page/tools.ts';
 
 test.beforeAll(async () => {
   const start = (tools: Tools): object => tools.selectorEngine();

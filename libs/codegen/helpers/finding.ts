@@ -11,7 +11,8 @@ import { timeLeft } from './step.ts';
 import { checkedLater } from './test-file.ts';
 
 export const isPage = (subject: Locator | Page): subject is Page => 'goto' in subject;
-export const pageOf = (subject: Locator | Page): Page => (isPage(subject) ? subject : subject.page());
+export const pageOf = (subject: Locator | Page): Page =>
+  isPage(subject) ? subject : subject.page();
 
 /** A locator as it is written in the test. */
 export const nameOf = (subject: Locator | Page): string =>
@@ -151,6 +152,7 @@ export const stateOf = (held: Held): Promise<UiElement | undefined> =>
 
 /** A control as it is now, or the one drawn in its place. Nothing if the app has moved on from it. */
 export async function controlNow(held: Held, target: Locator): Promise<UiElement | undefined> {
-  const state = (await stateOf(held)) ?? (!target.page().isClosed() && oneIn(await surveyOf(target)));
+  const state =
+    (await stateOf(held)) ?? (!target.page().isClosed() && oneIn(await surveyOf(target)));
   return !state || state instanceof NotYet ? undefined : state;
 }

@@ -4,7 +4,9 @@ import { regularExpressionIn } from '../../steps/src/fields.ts';
 export function fitsPattern(pattern: string, url: string): boolean {
   const expression = regularExpressionIn(pattern);
   if (expression) return new RegExp(expression.source, expression.flags).test(url);
-  const source = pattern.replace(/^\//, '*://*/').replaceAll(/\\.|\{[^{}]*\}|\/\*\*\/|\*+|\W/g, ofGlob);
+  const source = pattern
+    .replace(/^\//, '*://*/')
+    .replaceAll(/\\.|\{[^{}]*\}|\/\*\*\/|\*+|\W/g, ofGlob);
   return new RegExp(`^${source}$`).test(url);
 }
 

@@ -1,4 +1,5 @@
-export const ariaRoles = `alert alertdialog application article banner blockquote button caption cell
+export const ariaRoles =
+  `alert alertdialog application article banner blockquote button caption cell
   checkbox code columnheader combobox complementary contentinfo definition deletion dialog directory
   document emphasis feed figure form generic grid gridcell group heading img insertion link list
   listbox listitem log main mark marquee math meter menu menubar menuitem menuitemcheckbox

@@ -32,7 +32,11 @@ export class Run {
   readonly journal = new Journal(this.watcher as never, undefined);
   readonly settling = new Settling(this.watcher as never, this.journal);
   readonly lateChecks = new LateChecks(this.journal, this.settling);
-  private readonly appErrors = new AppErrors(this.watcher as never, this.journal, this.settling.work);
+  private readonly appErrors = new AppErrors(
+    this.watcher as never,
+    this.journal,
+    this.settling.work,
+  );
   private readonly contexts = new Set<BrowserContext>();
   private readonly warned = new Set<string>();
   /** How the elements of later checks stood just before the latest action. */
@@ -42,6 +46,7 @@ export class Run {
   allowErrors: string[] = [];
   dialogs: DialogAnswers[] = [];
   dialogCount = 0;
+  onStay?: () => void;
   hasOverlays = false;
   /** Fails the running step, or else the next. */
   stopper = new AbortController();
@@ -114,6 +119,7 @@ export class Run {
       this.stopper.abort(new Error(`The page raised the ${name}, and the step has no answer`));
       return dialog.dismiss();
     }
+    if (answer?.accept === false && dialog.type() === 'beforeunload') this.onStay?.();
     if (answer?.accept === false) return dialog.dismiss();
     return dialog.accept(answer?.text ?? dialog.defaultValue());
   }

@@ -56,7 +56,7 @@ export function step<Result>(
       const cause: unknown = run.fault ?? run.stopper.signal.reason ?? error;
       run.stopper = new AbortController();
       // What is left to check must not keep a clean-up from running.
-      if (!run.block) run.lateChecks.forget();
+      if (!run.block && !page.isClosed()) run.lateChecks.forget();
       throw cause;
     }
   });

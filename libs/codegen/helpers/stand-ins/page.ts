@@ -1,7 +1,6 @@
 // Each export of this folder replaces what has the same name in the code that is shared with Matinee.
 // These replace the probe's locator engine, since Playwright does the finding.
 import type { Blocked } from '../../../probe/src/protocol.ts';
-import type { Point } from '../../../replay/src/driver/element.ts';
 import { activeElement, lineOf } from '../../../probe/src/tree.ts';
 import {
   type Answer,
@@ -9,6 +8,7 @@ import {
   askEvent,
   type Question,
 } from '../../../probe/src/work/protocol.ts';
+import type { Point } from '../../../replay/src/driver/element.ts';
 
 /** Whether an element has a box, which is what Playwright means by visible. */
 export function isElementVisible(element: Element): boolean {

@@ -12,7 +12,12 @@ function runScript(page: Page, script: string, vars: object): Promise<unknown> {
   return page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
 }
 
-export function evaluate(page: Page, script: string, vars = {}, options: Timed = {}): Promise<unknown> {
+export function evaluate(
+  page: Page,
+  script: string,
+  vars = {},
+  options: Timed = {},
+): Promise<unknown> {
   return step(page, { type: 'evaluate', title: 'Run a script', ...options }, async (context) => {
     await context.settling.finishScripts(context);
     await context.patience.until('to run the script', () => look(page));
@@ -30,16 +35,24 @@ export function toText(value: unknown): string {
 }
 
 /** Waits until a script is true on the settled page. */
-export function expectScript(page: Page, script: string, vars = {}, options: Timed = {}): Promise<void> {
-  return step(page, { type: 'assert', title: 'Expect a script to be true', ...options }, (context) =>
-    judge(context, () => ({
-      goal: `the script ${quote(script)} to be true`,
-      async look() {
-        const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
-        if (result instanceof NotYet) return result;
-        return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
-      },
-    })),
+export function expectScript(
+  page: Page,
+  script: string,
+  vars = {},
+  options: Timed = {},
+): Promise<void> {
+  return step(
+    page,
+    { type: 'assert', title: 'Expect a script to be true', ...options },
+    (context) =>
+      judge(context, () => ({
+        goal: `the script ${quote(script)} to be true`,
+        async look() {
+          const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
+          if (result instanceof NotYet) return result;
+          return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
+        },
+      })),
   );
 }
 

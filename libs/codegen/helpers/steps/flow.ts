@@ -25,7 +25,10 @@ export async function allowFail(work: () => Promise<void>): Promise<boolean> {
 }
 
 /** Lets requests to these addresses fail: those that `work` sets off, or else those of the whole test. */
-export async function allowErrors(patterns: string[], work?: () => Promise<unknown>): Promise<void> {
+export async function allowErrors(
+  patterns: string[],
+  work?: () => Promise<unknown>,
+): Promise<void> {
   const before = run.allowErrors;
   run.allowErrors = [...before, ...patterns];
   await work?.().finally(() => (run.allowErrors = before));
@@ -51,7 +54,10 @@ export async function answered(options: Timed = {}): Promise<void> {
 }
 
 /** Whether an element shows on the settled page. */
-export function shows(target: Locator, { within, timeout }: Timed & { within?: Locator } = {}): Promise<boolean> {
+export function shows(
+  target: Locator,
+  { within, timeout }: Timed & { within?: Locator } = {},
+): Promise<boolean> {
   const title = `Look for ${nameOf(target)}`;
   return step(target.page(), { type: 'wait', title, timeout }, async (context) => {
     await context.settling.settle(context);
@@ -70,7 +76,10 @@ export function finishSteps(): Promise<void> {
 }
 
 /** Whenever the first locator shows, in any tab, clicks the second. */
-export async function dismissOverlay(first: Page, locate: (page: Page) => [Locator, Locator]): Promise<void> {
+export async function dismissOverlay(
+  first: Page,
+  locate: (page: Page) => [Locator, Locator],
+): Promise<void> {
   function watch(page: Page): Promise<unknown> {
     const [overlay, button] = locate(page);
     // The page behind an overlay often has a button of the same name.
@@ -93,6 +102,7 @@ export async function pageCheck(check: {
   timeoutMs?: number;
 }): Promise<void> {
   const description = `Playwright has no "${check.type}" step. Run this test with Matinee`;
-  if (check.type === 'exercise' || check.failOn) throw new Error(`${description}, or delete the step`);
+  if (check.type === 'exercise' || check.failOn)
+    throw new Error(`${description}, or delete the step`);
   test.info().annotations.push({ type: 'not checked', description });
 }

@@ -50,53 +50,59 @@ async function replaceText(
 /** Types with real keys, as masked fields need, and fails if the field doesn't keep the text. */
 export function fill(target: Locator, value: string, options: Timed = {}): Promise<void> {
   const page = target.page();
-  return step(page, { type: 'fill', title: `Fill ${nameOf(target)}`, ...options }, async (context) => {
-    const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
-      act(context, target, async ({ locator, element }) => {
-        if (!element.control || /toggle|file/.test(element.control))
-          return new NotYet(`${element.preview} is not a field that takes text`);
-        const held = await hold(context, locator);
-        if (held instanceof NotYet) return held;
-        if (element.control === 'text')
-          return (await replaceText(page, held, value, delay)) ?? { held, element };
-        if (element.control === 'select') return { held, element };
-        const problem = await held.evaluate(async ({ tools, ref }, whole) => {
-          const focused = await tools.focus(ref, 'append');
-          return 'obstacle' in focused ? focused : tools.setValue(ref, whole);
-        }, value);
-        return problem ? new NotYet(problem.obstacle) : { held, element };
+  return step(
+    page,
+    { type: 'fill', title: `Fill ${nameOf(target)}`, ...options },
+    async (context) => {
+      const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
+        act(context, target, async ({ locator, element }) => {
+          if (!element.control || /toggle|file/.test(element.control))
+            return new NotYet(`${element.preview} is not a field that takes text`);
+          const held = await hold(context, locator);
+          if (held instanceof NotYet) return held;
+          if (element.control === 'text')
+            return (await replaceText(page, held, value, delay)) ?? { held, element };
+          if (element.control === 'select') return { held, element };
+          const problem = await held.evaluate(async ({ tools, ref }, whole) => {
+            const focused = await tools.focus(ref, 'append');
+            return 'obstacle' in focused ? focused : tools.setValue(ref, whole);
+          }, value);
+          return problem ? new NotYet(problem.obstacle) : { held, element };
+        });
+      let filled = await typeIn();
+      const { control, value: before } = filled.element;
+      if (control === 'select') return choose(context, target, [value]);
+      const keeps = control === 'whole' ? keepsWholeValue : keepsText;
+      const judge = (actual: string | undefined): NotYet | undefined =>
+        actual === undefined || keeps(value, actual)
+          ? undefined
+          : new NotYet(`it holds ${quote(actual)}`);
+      const valueNow = async (): Promise<string | undefined> => {
+        const now = await controlNow(filled.held, target);
+        return now && (now.value ?? '');
+      };
+      const goal = `${nameOf(target)} to keep its text`;
+      let mayRetype = control === 'text' && value.length <= 60;
+      await context.patience.until(goal, async () => {
+        await context.driver.drawn();
+        const actual = await valueNow();
+        if (!judge(actual)) return undefined;
+        if (!mayRetype || actual === before || value.startsWith(actual ?? '')) return judge(actual);
+        // A field that can't keep up with keys that no person could press so fast scrambles them.
+        mayRetype = false;
+        filled = await typeIn(50);
+        return judge(await valueNow());
       });
-    let filled = await typeIn();
-    const { control, value: before } = filled.element;
-    if (control === 'select') return choose(context, target, [value]);
-    const keeps = control === 'whole' ? keepsWholeValue : keepsText;
-    const judge = (actual: string | undefined): NotYet | undefined =>
-      actual === undefined || keeps(value, actual) ? undefined : new NotYet(`it holds ${quote(actual)}`);
-    const valueNow = async (): Promise<string | undefined> => {
-      const now = await controlNow(filled.held, target);
-      return now && (now.value ?? '');
-    };
-    const goal = `${nameOf(target)} to keep its text`;
-    let mayRetype = control === 'text' && value.length <= 60;
-    await context.patience.until(goal, async () => {
-      await context.driver.drawn();
-      const actual = await valueNow();
-      if (!judge(actual)) return undefined;
-      if (!mayRetype || actual === before || value.startsWith(actual ?? '')) return judge(actual);
-      // A field that can't keep up with keys that no person could press so fast scrambles them.
-      mayRetype = false;
-      filled = await typeIn(50);
-      return judge(await valueNow());
-    });
-    const { held } = filled;
-    await unlessGone(held.evaluate(({ tools, ref }) => tools.watchField(ref)));
-    await context.lateChecks.readBack(context, {
-      goal,
-      look: async () => judge(await valueNow()),
-      lookAfterActions: async () =>
-        judge(await unlessGone(held.evaluate(({ tools, ref }) => tools.rewriteOf(ref)))),
-    });
-  });
+      const { held } = filled;
+      await unlessGone(held.evaluate(({ tools, ref }) => tools.watchField(ref)));
+      await context.lateChecks.readBack(context, {
+        goal,
+        look: async () => judge(await valueNow()),
+        lookAfterActions: async () =>
+          judge(await unlessGone(held.evaluate(({ tools, ref }) => tools.rewriteOf(ref)))),
+      });
+    },
+  );
 }
 
 /** Gives a target the focus. With a page, the keys go to whatever has it. */
@@ -115,7 +121,7 @@ async function focusOn(
   await context.settling.finishScripts(context);
   await context.patience.until('a page that takes keys', () => look(subject));
   if (purpose === 'append') {
-    const hasField = "document.activeElement !== document.body";
+    const hasField = 'document.activeElement !== document.body';
     await subject.waitForFunction(hasField, undefined, { timeout: 1000 }).catch(() => {});
   }
   await beforeInput(context, subject);
@@ -125,7 +131,12 @@ async function focusOn(
 async function focusedIn(context: StepContext, page: Page): Promise<Held | undefined> {
   for (const frame of page.frames()) {
     const active = frame.locator(':focus:not(iframe)').last();
-    if (!(await unlessGone(active.evaluateAll((all) => all.length > 0 && document.hasFocus()), 1000)))
+    if (
+      !(await unlessGone(
+        active.evaluateAll((all) => all.length > 0 && document.hasFocus()),
+        1000,
+      ))
+    )
       continue;
     const held = await hold(context, active);
     if (!(held instanceof NotYet)) return held;
@@ -136,49 +147,57 @@ async function focusedIn(context: StepContext, page: Page): Promise<Held | undef
 /** Adds text at the end of a field, and fails if the field loses some of it. */
 export function append(subject: Locator | Page, text: string, options: Timed = {}): Promise<void> {
   const page = pageOf(subject);
-  return step(page, { type: 'type', title: `Type in ${nameOf(subject)}`, ...options }, async (context) => {
-    await focusOn(context, subject, 'append');
-    const held = await focusedIn(context, page);
-    const field = held && (await stateOf(held));
-    const [first = '', ...rest] = Array.from(text);
-    // The box of a code often hands the focus on a moment after its key.
-    const isBox = field?.maxLength === 1;
-    const before = field?.value ?? '';
-    let hasChanged = false;
-    for (const [index, part] of [first, ...(isBox ? rest : [rest.join('')])].entries()) {
-      const box = isBox && index < rest.length ? await focusedIn(context, page) : undefined;
-      await typeKeys(page, part);
-      hasChanged ||= index === 0 && held !== undefined && (await stateOf(held))?.value !== before;
-      await box?.evaluate(async ({ tools, element }) => {
-        const began = performance.now();
-        while (element.matches(':focus') && performance.now() - began < 300) await tools.drawn();
+  return step(
+    page,
+    { type: 'type', title: `Type in ${nameOf(subject)}`, ...options },
+    async (context) => {
+      await focusOn(context, subject, 'append');
+      const held = await focusedIn(context, page);
+      const field = held && (await stateOf(held));
+      const [first = '', ...rest] = Array.from(text);
+      // The box of a code often hands the focus on a moment after its key.
+      const isBox = field?.maxLength === 1;
+      const before = field?.value ?? '';
+      let hasChanged = false;
+      for (const [index, part] of [first, ...(isBox ? rest : [rest.join('')])].entries()) {
+        const box = isBox && index < rest.length ? await focusedIn(context, page) : undefined;
+        await typeKeys(page, part);
+        hasChanged ||= index === 0 && held !== undefined && (await stateOf(held))?.value !== before;
+        await box?.evaluate(async ({ tools, element }) => {
+          const began = performance.now();
+          while (element.matches(':focus') && performance.now() - began < 300) await tools.drawn();
+        });
+      }
+      if (!held || !field || !showsItsText(field)) return;
+      // A number field has no value until it has a digit.
+      if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + text)) return;
+      await context.driver.drawn();
+      await context.patience.until(`${nameOf(subject)} to take the text`, async () => {
+        const actual = (await stateOf(held))?.value;
+        // An app that took the text and then put the field back has used it, as for a tag.
+        if (actual === undefined || (actual === before && hasChanged)) return undefined;
+        if (!losesAppended(before, text, actual)) return undefined;
+        const hasMovedOn =
+          mayBePart(field, actual.length - before.length) &&
+          !(await held.evaluate(({ element }) => element.matches(':focus')));
+        return hasMovedOn ? undefined : new NotYet(`it holds ${quote(actual)}`);
       });
-    }
-    if (!held || !field || !showsItsText(field)) return;
-    // A number field has no value until it has a digit.
-    if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + text)) return;
-    await context.driver.drawn();
-    await context.patience.until(`${nameOf(subject)} to take the text`, async () => {
-      const actual = (await stateOf(held))?.value;
-      // An app that took the text and then put the field back has used it, as for a tag.
-      if (actual === undefined || (actual === before && hasChanged)) return undefined;
-      if (!losesAppended(before, text, actual)) return undefined;
-      const hasMovedOn =
-        mayBePart(field, actual.length - before.length) &&
-        !(await held.evaluate(({ element }) => element.matches(':focus')));
-      return hasMovedOn ? undefined : new NotYet(`it holds ${quote(actual)}`);
-    });
-  });
+    },
+  );
 }
 
 /** Fails on a target that doesn't take the focus. */
 export function press(subject: Locator | Page, key: string, options: Timed = {}): Promise<void> {
   const page = pageOf(subject);
-  return step(page, { type: 'press', title: `Press a key in ${nameOf(subject)}`, ...options }, async (context) => {
-    await focusOn(context, subject, 'keys');
-    await page.keyboard.press(key).catch((error: unknown) => {
-      if (!page.isClosed()) throw error;
-    });
-    await settlePopUp(context, page);
-  });
+  return step(
+    page,
+    { type: 'press', title: `Press a key in ${nameOf(subject)}`, ...options },
+    async (context) => {
+      await focusOn(context, subject, 'keys');
+      await page.keyboard.press(key).catch((error: unknown) => {
+        if (!page.isClosed()) throw error;
+      });
+      await settlePopUp(context, page);
+    },
+  );
 }

@@ -44,7 +44,9 @@ async function verify(
     if (found instanceof NotYet) return found;
     if (found.noPage && (claim.isAbsence || !isPage(subject))) return new NotYet(found.noPage);
     const isEarly = claim.isAbsence && found.list.loading;
-    return claim.problemIn(found) ?? (isEarly ? new NotYet('the page is still loading') : undefined);
+    return (
+      claim.problemIn(found) ?? (isEarly ? new NotYet('the page is still loading') : undefined)
+    );
   };
   async function lookOnce(): Promise<NotYet | undefined> {
     const found = await look(subject, claim.limit);
@@ -81,12 +83,18 @@ function expectationOf(
   relation: 'be' | 'words' | 'address',
   isProse = false,
 ): Expectation {
-  if (typeof expected === 'string') return new Expectation({ value: expected, not }, relation, isProse);
-  if (expected.flags) throw new Error("The matchers of this file take no flags on a pattern");
+  if (typeof expected === 'string')
+    return new Expectation({ value: expected, not }, relation, isProse);
+  if (expected.flags) throw new Error('The matchers of this file take no flags on a pattern');
   return new Expectation({ matches: expected.source, not }, relation);
 }
 
-function visibility(state: ExpectMatcherState, target: Locator, options: Scoped, shows: boolean): Verdict {
+function visibility(
+  state: ExpectMatcherState,
+  target: Locator,
+  options: Scoped,
+  shows: boolean,
+): Verdict {
   if (shows === state.isNot)
     return verify(state, target, options, {
       goal: 'to be hidden',
@@ -101,7 +109,12 @@ function visibility(state: ExpectMatcherState, target: Locator, options: Scoped,
     problemIn(found) {
       // Some pages fade their parts in as they are scrolled to.
       const isNow = found !== run.before?.surveys.get(nameOf(target));
-      if (isNow && !hasScrolled && found.check.total === 1 && found.check.hidden[0]?.unseen === 'transparent') {
+      if (
+        isNow &&
+        !hasScrolled &&
+        found.check.total === 1 &&
+        found.check.hidden[0]?.unseen === 'transparent'
+      ) {
         hasScrolled = true;
         target.evaluateAll(([one]) => one?.scrollIntoView({ block: 'center' })).catch(() => {});
       }
@@ -111,16 +124,30 @@ function visibility(state: ExpectMatcherState, target: Locator, options: Scoped,
 }
 
 /** A person could see it, after scrolling if need be. */
-export function toBeVisible(this: ExpectMatcherState, target: Locator, options: Scoped = {}): Verdict {
+export function toBeVisible(
+  this: ExpectMatcherState,
+  target: Locator,
+  options: Scoped = {},
+): Verdict {
   return visibility(this, target, options, true);
 }
 
-export function toBeHidden(this: ExpectMatcherState, target: Locator, options: Scoped = {}): Verdict {
+export function toBeHidden(
+  this: ExpectMatcherState,
+  target: Locator,
+  options: Scoped = {},
+): Verdict {
   return visibility(this, target, options, false);
 }
 
-function ability(state: ExpectMatcherState, target: Locator, options: Timed, isEnabled: boolean): Verdict {
-  const [wanted, other] = isEnabled === state.isNot ? ['disabled', 'enabled'] : ['enabled', 'disabled'];
+function ability(
+  state: ExpectMatcherState,
+  target: Locator,
+  options: Timed,
+  isEnabled: boolean,
+): Verdict {
+  const [wanted, other] =
+    isEnabled === state.isNot ? ['disabled', 'enabled'] : ['enabled', 'disabled'];
   return verify(state, target, options, {
     goal: `to be ${wanted}`,
     problemIn: ofOne({ orUnseen: isToggle }, ({ enabled }) =>
@@ -130,15 +157,27 @@ function ability(state: ExpectMatcherState, target: Locator, options: Timed, isE
 }
 
 /** A component whose own control is disabled is disabled. */
-export function toBeEnabled(this: ExpectMatcherState, target: Locator, options: Timed = {}): Verdict {
+export function toBeEnabled(
+  this: ExpectMatcherState,
+  target: Locator,
+  options: Timed = {},
+): Verdict {
   return ability(this, target, options, true);
 }
 
-export function toBeDisabled(this: ExpectMatcherState, target: Locator, options: Timed = {}): Verdict {
+export function toBeDisabled(
+  this: ExpectMatcherState,
+  target: Locator,
+  options: Timed = {},
+): Verdict {
   return ability(this, target, options, false);
 }
 
-export function toBeChecked(this: ExpectMatcherState, target: Locator, options: Timed = {}): Verdict {
+export function toBeChecked(
+  this: ExpectMatcherState,
+  target: Locator,
+  options: Timed = {},
+): Verdict {
   return verify(this, target, options, {
     goal: `to be ${this.isNot ? 'unchecked' : 'checked'}`,
     problemIn: ofOne({ orUnseen: isToggle }, (element) =>
@@ -147,19 +186,36 @@ export function toBeChecked(this: ExpectMatcherState, target: Locator, options: 
   });
 }
 
-function textCheck(state: ExpectMatcherState, target: Locator, options: Timed, expectation: Expectation): Verdict {
-  const wanted: Wanted = { purpose: 'check', orUnseen: ({ control, unseen }) => !control && !unseen };
+function textCheck(
+  state: ExpectMatcherState,
+  target: Locator,
+  options: Timed,
+  expectation: Expectation,
+): Verdict {
+  const wanted: Wanted = {
+    purpose: 'check',
+    orUnseen: ({ control, unseen }) => !control && !unseen,
+  };
   return verify(state, target, options, {
     goal: expectation.toString(),
     isAbsence: state.isNot,
     problemIn: ofOne(wanted, ({ text, sourceText, edges, control, value = '' }) =>
-      expectation.check(text === '' && control === 'text' ? collapse(value) : text, sourceText, edges),
+      expectation.check(
+        text === '' && control === 'text' ? collapse(value) : text,
+        sourceText,
+        edges,
+      ),
     ),
   });
 }
 
 /** Finds whole words and numbers in the text that a person sees. */
-export function toContainText(this: ExpectMatcherState, target: Locator, expected: Expected, options: Timed = {}): Verdict {
+export function toContainText(
+  this: ExpectMatcherState,
+  target: Locator,
+  expected: Expected,
+  options: Timed = {},
+): Verdict {
   return textCheck(this, target, options, expectationOf(this, expected, 'words', true));
 }
 
@@ -186,7 +242,12 @@ export function toHaveText(
   });
 }
 
-export function toHaveValue(this: ExpectMatcherState, target: Locator, expected: Expected, options: Timed = {}): Verdict {
+export function toHaveValue(
+  this: ExpectMatcherState,
+  target: Locator,
+  expected: Expected,
+  options: Timed = {},
+): Verdict {
   const expectation = expectationOf(this, expected, 'be');
   return verify(this, target, options, {
     goal: `to have a value, and that ${expectation.toString()}`,
@@ -223,7 +284,8 @@ export async function toHaveCount(
   count: number | { min?: number; max?: number },
   options: Scoped = {},
 ): Verdict {
-  const { min = 0, max = Infinity } = typeof count === 'number' ? { min: count, max: count } : count;
+  const { min = 0, max = Infinity } =
+    typeof count === 'number' ? { min: count, max: count } : count;
   let hidden = 0;
   const verdict = await verify(this, target, options, {
     goal: `${this.isNot ? 'not ' : ''}to have the count ${JSON.stringify(count)}`,
@@ -231,14 +293,21 @@ export async function toHaveCount(
     limit: 0,
     problemIn: ({ list: { total, visibleTotal } }) => {
       hidden = total - visibleTotal;
-      return (total >= min && total <= max) === this.isNot ? new NotYet(`it is ${total}`) : undefined;
+      return (total >= min && total <= max) === this.isNot
+        ? new NotYet(`it is ${total}`)
+        : undefined;
     },
   });
   if (hidden > 0) run.warn(`The count of ${nameOf(target)} includes ${hidden} that are hidden`);
   return verdict;
 }
 
-function addressCheck(state: ExpectMatcherState, page: Page, options: Timed, expectation: Expectation): Verdict {
+function addressCheck(
+  state: ExpectMatcherState,
+  page: Page,
+  options: Timed,
+  expectation: Expectation,
+): Verdict {
   return verify(state, page, options, {
     goal: `to have its address ${expectation.toString()}`,
     isAbsence: state.isNot,
@@ -249,18 +318,33 @@ function addressCheck(state: ExpectMatcherState, page: Page, options: Timed, exp
   });
 }
 
-export function toHaveURL(this: ExpectMatcherState, page: Page, expected: Expected, options: Timed = {}): Verdict {
+export function toHaveURL(
+  this: ExpectMatcherState,
+  page: Page,
+  expected: Expected,
+  options: Timed = {},
+): Verdict {
   const isPath = typeof expected === 'string' && expected.startsWith('/');
   const address = isPath ? new URL(expected, baseUrl()).href : expected;
   return addressCheck(this, page, options, expectationOf(this, address, 'be'));
 }
 
 /** Finds whole path segments. A parameter's value counts only if the part names the parameter. */
-export function toContainURL(this: ExpectMatcherState, page: Page, part: string, options: Timed = {}): Verdict {
+export function toContainURL(
+  this: ExpectMatcherState,
+  page: Page,
+  part: string,
+  options: Timed = {},
+): Verdict {
   return addressCheck(this, page, options, expectationOf(this, part, 'address'));
 }
 
-function titleCheck(state: ExpectMatcherState, page: Page, options: Timed, expectation: Expectation): Verdict {
+function titleCheck(
+  state: ExpectMatcherState,
+  page: Page,
+  options: Timed,
+  expectation: Expectation,
+): Verdict {
   return verify(state, page, options, {
     goal: `to have its title ${expectation.toString()}`,
     isAbsence: state.isNot,
@@ -271,11 +355,21 @@ function titleCheck(state: ExpectMatcherState, page: Page, options: Timed, expec
   });
 }
 
-export function toHaveTitle(this: ExpectMatcherState, page: Page, expected: Expected, options: Timed = {}): Verdict {
+export function toHaveTitle(
+  this: ExpectMatcherState,
+  page: Page,
+  expected: Expected,
+  options: Timed = {},
+): Verdict {
   return titleCheck(this, page, options, expectationOf(this, expected, 'be', true));
 }
 
 /** Finds whole words and numbers. */
-export function toContainTitle(this: ExpectMatcherState, page: Page, part: string, options: Timed = {}): Verdict {
+export function toContainTitle(
+  this: ExpectMatcherState,
+  page: Page,
+  part: string,
+  options: Timed = {},
+): Verdict {
   return titleCheck(this, page, options, expectationOf(this, part, 'words', true));
 }

@@ -8,12 +8,22 @@ type Expected = Timed & { status?: number };
 type Going = (options: Timed & { waitUntil: 'domcontentloaded' }) => Promise<Response | null>;
 
 /** Waits for open writes first, and fails on an error status. */
-function navigate(page: Page, type: string, title: string, options: Expected, go: Going): Promise<void> {
+function navigate(
+  page: Page,
+  type: string,
+  title: string,
+  options: Expected,
+  go: Going,
+): Promise<void> {
   return step(page, { type, title, ...options }, async (context) => {
     await context.settling.finishWrites(context);
     await beforeInput(context, page);
     const from = page.url();
-    const response = await go({ ...timeLeft(context), waitUntil: 'domcontentloaded' });
+    // Playwright goes on waiting when the question whether to leave is answered with no.
+    const staying = new Promise<'stayed'>((done) => (run.onStay = () => done('stayed')));
+    const going = go({ ...timeLeft(context), waitUntil: 'domcontentloaded' });
+    const response = await Promise.race([staying, going]);
+    if (response === 'stayed') return;
     if (!response && /back|forward/.test(type) && [from, 'about:blank'].includes(page.url()))
       throw new Error(`There is no page to go ${type} to`);
     checkStatus(page.url(), response?.status(), options.status);
@@ -45,4 +55,9 @@ export function goForward(page: Page, options: Expected = {}): Promise<void> {
 export function waitUntilSettled(page: Page, options: Timed = {}): Promise<void> {
   const fields = { type: 'wait', title: 'Wait until the page has settled', ...options };
   return step(page, fields, (context) => context.settling.settle(context));
+}
+
+/** Comes before a check of Playwright's own, which would pass on what the page is about to change. */
+export function settled(page: Page): Promise<void> {
+  return waitUntilSettled(page);
 }

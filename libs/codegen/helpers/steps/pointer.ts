@@ -32,7 +32,9 @@ async function revealed(context: StepContext, found: Found): Promise<NotYet | un
     await tools.drawn();
     return tools.isOutOfSight(element);
   });
-  return (await found.locator.evaluate(isUnseen)) ? new NotYet('it is fully transparent') : undefined;
+  return (await found.locator.evaluate(isUnseen))
+    ? new NotYet('it is fully transparent')
+    : undefined;
 }
 
 /** Gives the tries of one click. The app sees one press, however many it takes. */
@@ -54,13 +56,18 @@ function clicker(
     }
     // The guard would take the click on an overlay's button for a stray one.
     if (!run.hasOverlays && !options.clickCount)
-      await held.evaluate(({ tools, element }, again) => tools.guardClick(element, again), wasPressed);
+      await held.evaluate(
+        ({ tools, element }, again) => tools.guardClick(element, again),
+        wasPressed,
+      );
     const release = (): Promise<{ slipped?: boolean; strayedTo?: string } | undefined> =>
       unlessGone(held.evaluate(({ tools }) => tools.release()));
-    await found.locator.click({ ...options, ...timeLeft(context) }).catch(async (error: unknown) => {
-      await release();
-      throw error;
-    });
+    await found.locator
+      .click({ ...options, ...timeLeft(context) })
+      .catch(async (error: unknown) => {
+        await release();
+        throw error;
+      });
     const { slipped, strayedTo } = (await release()) ?? {};
     wasPressed ||= slipped ?? false;
     return slipped || strayedTo ? new FalseStart('it moves away from the pointer') : held;
@@ -72,12 +79,16 @@ export async function settlePopUp(context: StepContext, page: Page): Promise<voi
   if (!page.isClosed() && (await page.opener())) await context.settling.settle(context);
 }
 
-export function click(target: Locator, { timeout, ...options }: Clicking & Timed = {}): Promise<void> {
+export function click(
+  target: Locator,
+  { timeout, ...options }: Clicking & Timed = {},
+): Promise<void> {
   const fields = { type: 'click', title: `Click ${nameOf(target)}`, timeout };
   return step(target.page(), fields, async (context) => {
     await act(context, target, clicker(context, options), { orUnseen: isToggle }).catch(
       (error: unknown) => {
-        const hasClosedIt = target.page().isClosed() && run.journal.actions.latest?.record === context.record;
+        const hasClosedIt =
+          target.page().isClosed() && run.journal.actions.latest?.record === context.record;
         if (!hasClosedIt) throw error;
       },
     );
@@ -86,11 +97,14 @@ export function click(target: Locator, { timeout, ...options }: Clicking & Timed
 }
 
 export function hover(target: Locator, { timeout, position }: Aimed & Timed = {}): Promise<void> {
-  return step(target.page(), { type: 'hover', title: `Hover over ${nameOf(target)}`, timeout }, (context) =>
-    act(context, target, async (found) => {
-      const problem = await revealed(context, found);
-      return problem ?? found.locator.hover({ position, ...timeLeft(context) });
-    }),
+  return step(
+    target.page(),
+    { type: 'hover', title: `Hover over ${nameOf(target)}`, timeout },
+    (context) =>
+      act(context, target, async (found) => {
+        const problem = await revealed(context, found);
+        return problem ?? found.locator.hover({ position, ...timeLeft(context) });
+      }),
   );
 }
 
@@ -129,7 +143,8 @@ export function setChecked(target: Locator, checked: boolean, options: Timed = {
     const look = async (): Promise<NotYet | undefined> => {
       const now = await boxNow();
       if (!now || now.checked === checked) return undefined;
-      if (wasMixed && now.checked !== 'mixed') wasMixed = (await clickOn(clicked)) instanceof NotYet;
+      if (wasMixed && now.checked !== 'mixed')
+        wasMixed = (await clickOn(clicked)) instanceof NotYet;
       return new NotYet(checkedState(now));
     };
     const goal = `${nameOf(target)} to be ${type}ed by its click`;
@@ -161,7 +176,9 @@ export function drag(
       await page.mouse.move(x + 8, y + 8, { steps: 3 });
     });
     await act(context, destination, async ({ locator }) => {
-      await locator.evaluate((zone) => zone.scrollIntoView({ block: 'nearest', behavior: 'instant' }));
+      await locator.evaluate((zone) =>
+        zone.scrollIntoView({ block: 'nearest', behavior: 'instant' }),
+      );
       const [x, y] = await pointOn(locator, toPosition);
       await page.mouse.move(x, y, { steps: 8 });
       await timersToEnd();

@@ -1,4 +1,5 @@
-import type { APIResponse, Page } from '@playwright/test';
+import type { APIResponse, Page, Route } from '@playwright/test';
+import { headersForMock } from '../../../drivers/src/web/mock-headers.ts';
 import { failure, NotYet } from '../../../replay/src/patience.ts';
 import { atJsonPath } from '../../../replay/src/steps/expectation.ts';
 import { checkStatus } from '../../../replay/src/steps/navigation.ts';
@@ -47,8 +48,19 @@ export function send(page: Page, url: string, options: Sending = {}): Promise<st
   });
 }
 
-/** Adds headers to requests for these origins. */
-export async function sendHeaders(page: Page, origins: string[], headers: Record<string, string>): Promise<void> {
+/** Answers a request from a mock. One at another origin gets nothing that signs the app in. */
+export async function answerFrom(route: Route, url: string): Promise<void> {
+  const asked = new URL(route.request().url());
+  const headers = headersForMock(route.request().headers(), asked, new URL(url, asked));
+  await route.fulfill({ response: await route.fetch({ url, headers }) });
+}
+
+/** Adds headers to requests for these origins. Unlike Matinee, Playwright keeps them on a redirect. */
+export async function sendHeaders(
+  page: Page,
+  origins: string[],
+  headers: Record<string, string>,
+): Promise<void> {
   await page.context().route(
     (url) => origins.includes(url.origin),
     (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }),

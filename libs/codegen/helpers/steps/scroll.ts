@@ -40,15 +40,22 @@ export function scroll(
   const title = `Scroll ${nameOf(area)}`;
   return step(page, { type: 'scroll', title, timeout }, async (context) => {
     const move = by ?? to;
-    if (!move) return isPage(area) ? undefined : act(context, area, ({ locator }) => intoView(locator));
+    if (!move)
+      return isPage(area) ? undefined : act(context, area, ({ locator }) => intoView(locator));
     await context.settling.finishScripts(context);
     await beforeInput(context, page);
-    await context.patience.until(`to scroll ${nameOf(area)}`, () => scrollOnce(context, area, move));
+    await context.patience.until(`to scroll ${nameOf(area)}`, () =>
+      scrollOnce(context, area, move),
+    );
   });
 }
 
 /** Goes down a page at a time. From the end it starts over more slowly, for lists that draw late. */
-export function scrollUntil(area: Locator | Page, wanted: Locator, timeout?: number): Promise<void> {
+export function scrollUntil(
+  area: Locator | Page,
+  wanted: Locator,
+  timeout?: number,
+): Promise<void> {
   const title = `Scroll to ${nameOf(wanted)}`;
   return step(wanted.page(), { type: 'scroll', title, timeout }, async (context) => {
     const { settling, journal } = context;
@@ -64,7 +71,9 @@ export function scrollUntil(area: Locator | Page, wanted: Locator, timeout?: num
     await context.patience.until(`scrolling to show ${nameOf(wanted)}`, async () => {
       const element = await shown();
       if (element) {
-        await element.evaluateAll(([one]) => one?.scrollIntoView({ block: 'nearest', behavior: 'instant' }));
+        await element.evaluateAll(([one]) =>
+          one?.scrollIntoView({ block: 'nearest', behavior: 'instant' }),
+        );
         // A list that draws late can give a row to another item just after it was seen.
         await settling.settleWithin(context);
         if (await shown()) return undefined;

@@ -7,7 +7,11 @@ import { unlessGone } from '../in-page.ts';
 import { run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
 
-export async function choose(context: StepContext, target: Locator, options: string[]): Promise<void> {
+export async function choose(
+  context: StepContext,
+  target: Locator,
+  options: string[],
+): Promise<void> {
   const { journal, settling, lateChecks } = context;
   const dialogCount = run.dialogCount;
   const { held, element, value, heading } = await act(context, target, async (found) => {
@@ -50,7 +54,11 @@ export async function choose(context: StepContext, target: Locator, options: str
 }
 
 /** Fails if the list drops the choice, unless the choice made something else happen. */
-export function select(target: Locator, value: string | string[], options: Timed = {}): Promise<void> {
+export function select(
+  target: Locator,
+  value: string | string[],
+  options: Timed = {},
+): Promise<void> {
   const fields = { type: 'select', title: `Choose from ${nameOf(target)}`, ...options };
   return step(target.page(), fields, (context) => choose(context, target, [value].flat()));
 }

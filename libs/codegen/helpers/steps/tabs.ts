@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
+import { LateFailure } from '../../../replay/src/step-record.ts';
 import { beforeInput } from '../finding.ts';
 import { step } from '../step.ts';
 
@@ -30,22 +31,31 @@ export class Tabs {
     try {
       return await work(page);
     } catch (error) {
-      if (page === this.current) throw error;
+      if (page === this.current || error instanceof LateFailure) throw error;
       return this.run(work);
     }
   }
 
   switchTo(url: string, timeout: number): Promise<void> {
-    return step(this.current, { type: 'wait', title: 'Switch to a tab', timeout }, async ({ patience }) => {
-      // The current tab is seldom the one that is meant, so a new one gets a moment to open.
-      const othersUntil = performance.now() + Math.min(1000, timeout / 2);
-      const tab = await patience.until(`a tab whose address contains ${url}`, () => {
-        const matches = this.current.context().pages().filter((page) => page.url().includes(url));
-        const own = performance.now() > othersUntil ? matches[0] : undefined;
-        return matches.findLast((page) => page !== this.current) ?? own ?? new NotYet('there is none');
-      });
-      this.visited.push(tab);
-    });
+    return step(
+      this.current,
+      { type: 'wait', title: 'Switch to a tab', timeout },
+      async ({ patience }) => {
+        // The current tab is seldom the one that is meant, so a new one gets a moment to open.
+        const othersUntil = performance.now() + Math.min(1000, timeout / 2);
+        const tab = await patience.until(`a tab whose address contains ${url}`, () => {
+          const matches = this.current
+            .context()
+            .pages()
+            .filter((page) => page.url().includes(url));
+          const own = performance.now() > othersUntil ? matches[0] : undefined;
+          return (
+            matches.findLast((page) => page !== this.current) ?? own ?? new NotYet('there is none')
+          );
+        });
+        this.visited.push(tab);
+      },
+    );
   }
 
   async close(timeout: number, url?: string): Promise<void> {

@@ -27,17 +27,26 @@ export function requestCount(): string {
 export function expectResponse(
   page: Page,
   expected: Compared &
-    Pick<Step, 'url' | 'method' | 'since' | 'status' | 'requestContains' | 'bodyContains' | 'jsonPath'>,
+    Pick<
+      Step,
+      'url' | 'method' | 'since' | 'status' | 'requestContains' | 'bodyContains' | 'jsonPath'
+    >,
 ): Promise<void> {
   if ('since' in expected && expected.since === undefined)
     throw new Error('The step that "since" names has not run');
   return expectTraffic(page, 'assertResponse', expected);
 }
 
-export function expectMessage(page: Page, expected: Compared & { url?: string; direction?: string }): Promise<void> {
+export function expectMessage(
+  page: Page,
+  expected: Compared & { url?: string; direction?: string },
+): Promise<void> {
   return expectTraffic(page, 'assertWebSocket', expected);
 }
 
-export function expectDownload(page: Page, expected: Timed & Pick<Step, 'filename' | 'contains'> = {}): Promise<void> {
+export function expectDownload(
+  page: Page,
+  expected: Timed & Pick<Step, 'filename' | 'contains'> = {},
+): Promise<void> {
   return expectTraffic(page, 'assertDownload', expected);
 }

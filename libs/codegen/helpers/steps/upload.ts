@@ -33,32 +33,37 @@ export function upload(
     writeFileSync(join(folder, basename(file.name)), file.text);
     return join(folder, basename(file.name));
   });
-  return step(page, { type: 'upload', title: `Upload to ${nameOf(target)}`, ...options }, (context) =>
-    act(
-      context,
-      target,
-      async ({ locator, element }) => {
-        if (!element.enabled) return new NotYet('it is disabled');
-        const held = await hold(context, locator);
-        if (held instanceof NotYet) return held;
-        if (element.control === 'file') {
-          const input = await held.evaluateHandle(({ tools, element: own }) => tools.controlOf(own));
-          return input.setInputFiles(paths, timeLeft(context));
-        }
-        const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
-        await locator.click(timeLeft(context));
-        await context.settling.settle(context);
-        const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
-        if (chooser) return chooser.setFiles(paths, timeLeft(context));
-        const dropped = paths.map((path) => ({
-          name: basename(path),
-          contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
-          base64: readFileSync(path, 'base64'),
-        }));
-        if (!(await held.evaluate(({ tools, ref }, all) => tools.dropFiles(ref, all), dropped)))
-          throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
-      },
-      { orUnseen: ({ control }) => control === 'file' },
-    ),
+  return step(
+    page,
+    { type: 'upload', title: `Upload to ${nameOf(target)}`, ...options },
+    (context) =>
+      act(
+        context,
+        target,
+        async ({ locator, element }) => {
+          if (!element.enabled) return new NotYet('it is disabled');
+          const held = await hold(context, locator);
+          if (held instanceof NotYet) return held;
+          if (element.control === 'file') {
+            const input = await held.evaluateHandle(({ tools, element: own }) =>
+              tools.controlOf(own),
+            );
+            return input.setInputFiles(paths, timeLeft(context));
+          }
+          const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
+          await locator.click(timeLeft(context));
+          await context.settling.settle(context);
+          const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
+          if (chooser) return chooser.setFiles(paths, timeLeft(context));
+          const dropped = paths.map((path) => ({
+            name: basename(path),
+            contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
+            base64: readFileSync(path, 'base64'),
+          }));
+          if (!(await held.evaluate(({ tools, ref }, all) => tools.dropFiles(ref, all), dropped)))
+            throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
+        },
+        { orUnseen: ({ control }) => control === 'file' },
+      ),
   );
 }

@@ -21,7 +21,9 @@ export function oneTimeCode(key: string): string {
     'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'.indexOf(letter).toString(2).padStart(5, '0'),
   ).join('');
   const bytes = Buffer.from((bits.match(/.{8}/g) ?? []).map((byte) => parseInt(byte, 2)));
-  const period = Math.floor(Date.now() / 30_000).toString(16).padStart(16, '0');
+  const period = Math.floor(Date.now() / 30_000)
+    .toString(16)
+    .padStart(16, '0');
   const hash = createHmac('sha1', bytes).update(period, 'hex').digest();
   return String((hash.readUInt32BE(hash.readUInt8(19) & 15) & 0x7fffffff) % 1e6).padStart(6, '0');
 }
@@ -41,7 +43,10 @@ export function random(name: string): string {
 }
 
 /** A date such as date.today or date.today+7, by the test's clock and in its time zone. */
-export function date(name: string, { timezone, clock }: { timezone?: string; clock?: string } = {}): string {
+export function date(
+  name: string,
+  { timezone, clock }: { timezone?: string; clock?: string } = {},
+): string {
   const { seed, now } = generation();
   return generatedValue(name, { seed, now: new Date(clock ?? now), timezone }) ?? '';
 }

@@ -142,9 +142,9 @@ describe('Playwright', () => {
   test("an export's helper is not trusted once it is edited", () => {
     const steps = [{ type: 'fill', target: { css: 'a' }, value: 'b' } as const];
     const exported = exportPlaywright({ test: { name: 'a', steps }, subflows: {} });
-    const edited = exported.replace('toBeEditable', 'toBeEmpty');
+    const edited = exported.replace('mayRetype = false', 'mayRetype = true');
     expect(
-      first(exported.replaceAll("'", '"').replaceAll('\n', '\r\n'), 'a.ts').test.steps,
+      first(exported.replaceAll("'fill'", '"fill"').replaceAll('\n', '\r\n'), 'a.ts').test.steps,
     ).toEqual(steps);
     expect(first(edited, 'a.ts').test.steps).toEqual([needsReview]);
   });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import {
   androidSteps,
   catalogue,
@@ -29,6 +30,7 @@ function maker(seed: number) {
   const not = () => maybe(() => true);
   const expected = () => pick<object>({ value: words() }, { matches: pattern() });
   const compared = () => pick<object>({ value: words(), exact: not() }, { matches: pattern() });
+  const answer = () => ({ accept: pick(true, false), text: maybe(words), optional: not() });
   const status = () => ({ status: maybe(() => 404) });
 
   function query(depth: number, mayHaveFrame = true): object {
@@ -80,7 +82,7 @@ function maker(seed: number) {
     drag: () => ({ ...aimed(), to: target(), position: maybe(point), toPosition: maybe(point) }),
     upload: () => ({ ...aimed(), files: ['a.png', { name: 'b.txt', text: words() }] }),
     scroll: () => pick<object>(aimed(), { target: maybe(target), until: target() }),
-    wait: () => ({ ms: below(20_000) }),
+    wait: () => pick<object>({ ms: below(20_000) }, { until: 'settled' }),
     needsReview: () => ({ what: 'a {{b}}', why: maybe(words) }),
     evaluate: () => ({ script: words(), as: maybe(() => 'user') }),
     extract: () => ({
@@ -159,7 +161,8 @@ function maker(seed: number) {
       allowFail: maybe(() => true, 6),
       onlyIf: maybe(() => 'Open', 6),
       disabled: maybe(() => true, 12),
-      dialog: maybe(() => ({ accept: pick(true, false), text: maybe(words) }), 8),
+      dialog: maybe(() => pick<object>(answer(), [answer(), answer()]), 8),
+      allowErrors: maybe(() => ['**/api/*'], 8),
     };
   }
   const steps = (count: number) => Array.from({ length: count }, step);
@@ -170,6 +173,7 @@ function maker(seed: number) {
     viewport: maybe(() => '800x600'),
     timeoutMs: maybe(() => 20_000),
     storageStateId: maybe(() => pick('ada.json', '0193a1f0-7c1e-7000-8000-0123456789ab')),
+    allowErrors: maybe(() => ['/flaky/i']),
     tags: maybe(() => ['smoke']),
     vars: { user: 'Ada', 'full name': '{{user}} L.' },
     rows: maybe(() => [{ user: 'a' }, { user: '{{b}}' }], 5),
@@ -198,6 +202,13 @@ test('importing an export gives the same test', () => {
     expect(importTests(code, 'a.spec.ts'), `seed ${seed}`).toEqual([{ test: made, leftOut: [] }]);
   }
 }, 120_000);
+
+test('a file that version 0.1.0 exported is still read', () => {
+  const read = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
+  expect(importTests(read('0.1.0.spec.txt'), 'a.spec.ts')).toEqual([
+    { test: JSON.parse(read('0.1.0.test.json')), leftOut: [] },
+  ]);
+});
 
 test('what a test emulates comes back from its export', () => {
   const emulation = {

@@ -40,7 +40,11 @@ interface LookOptions extends FindOptions {
 
 const unseenAs = { transparent: 'fully transparent', clipped: 'clipped away by a parent' };
 
-export function theOne(target: Target, matches: Matches, { orUnseen }: LookOptions): UiElement | NotYet {
+export function theOne(
+  target: Target,
+  matches: Matches,
+  { orUnseen }: LookOptions,
+): UiElement | NotYet {
   const { visible, hidden, visibleTotal } = matches;
   const nth = typeof target === 'string' ? undefined : target.nth;
   if (visible.length > 1)

@@ -38,11 +38,16 @@ const mayFail: [Applies, string][] = [
     anyStep(
       (step) =>
         step.type === 'assertScript' ||
-        (step.type.startsWith('assert') && 'target' in step && JSON.stringify(step.target).includes('{{')),
+        (step.type.startsWith('assert') &&
+          'target' in step &&
+          JSON.stringify(step.target).includes('{{')),
     ),
     'A script, or a check whose target has a variable, waits for the page to settle. It misses a state that passes, such as "Saving…".',
   ],
-  [kinds('evaluate', 'assertScript'), "Playwright can't run scripts on a page that has replaced eval."],
+  [
+    kinds('evaluate', 'assertScript'),
+    "Playwright can't run scripts on a page that has replaced eval.",
+  ],
 ];
 
 /** A comment on each way in which Playwright can judge this test's kinds of step otherwise. */

@@ -12,7 +12,18 @@ import {
 } from '@matinee/steps';
 import { container, locator } from './locators.ts';
 import { overlayHandlers } from './settings.ts';
-import { block, call, comment, type Lines, literal, member, number, options, properties, quote } from './source.ts';
+import {
+  block,
+  call,
+  comment,
+  type Lines,
+  literal,
+  member,
+  number,
+  options,
+  properties,
+  quote,
+} from './source.ts';
 import { statementsFor } from './statements.ts';
 import type { Writer } from './writer.ts';
 
@@ -90,7 +101,12 @@ export class Flow {
       ...(this.marks.size > 0 ? ['const began = new Map<string, string>();'] : []),
       ...(after.length > 0
         ? [
-...block('try {', [...main, `await ${this.writer.helper('finishSteps')};`]).slice(0, -1), ...block('} finally {', this.steps(after))]
+            ...block('try {', [...main, `await ${this.writer.helper('finishSteps')};`]).slice(
+              0,
+              -1,
+            ),
+            ...block('} finally {', this.steps(after)),
+          ]
         : main),
     ];
   }
@@ -119,7 +135,8 @@ export class Flow {
       lines = [`${answer};`, ...lines, `await ${this.writer.helper('answered', timeoutOf(step))};`];
     }
     lines = allowingErrors(step.allowErrors, lines, this.writer);
-    if (this.marks.has(name)) lines = [`began.set(${quote(name)}, ${this.writer.helper('requestCount')});`, ...lines];
+    if (this.marks.has(name))
+      lines = [`began.set(${quote(name)}, ${this.writer.helper('requestCount')});`, ...lines];
     const outcome = this.conditions.has(name) ? `passed.set(${quote(name)}, ` : undefined;
     if (step.allowFail) {
       this.writer.helpers.add('allowFail');

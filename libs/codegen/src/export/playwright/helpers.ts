@@ -8,6 +8,9 @@ type Piece = (typeof pieces)[number];
 
 export const helperNames = pieces.flatMap(({ scope, name }) => (scope === 'file' && name) || []);
 
+/** The helpers that are the same in every file. A hook has no name. */
+export const helperStatements = pieces.filter(({ scope, holds }) => scope === 'file' && !holds);
+
 function neededBy(names: Iterable<string>): Piece[] {
   const wanted = new Set(names);
   const needed = new Set(
@@ -37,7 +40,10 @@ function importLines(imports: string[][]): Lines {
 }
 
 /** The code of some helpers and of all that they need. `own` is what the test itself imports. */
-export function helperCode(names: Iterable<string>, own: string[]): { imports: Lines; parts: Lines[] } {
+export function helperCode(
+  names: Iterable<string>,
+  own: string[],
+): { imports: Lines; parts: Lines[] } {
   const used = neededBy(names);
   const matchers = used.flatMap(({ scope, name = '' }) =>
     scope === 'file' && /^to(Be|Have|Contain)/.test(name) ? `${name},` : [],

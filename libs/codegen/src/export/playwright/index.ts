@@ -125,7 +125,9 @@ export function exportPlaywright(script: Script, given: ExportOptions = {}): str
     ...parts,
     isAsked ? checkedLater(writer) : [],
     caveats(script),
-    helpers.parts.length > 0 ? [comment('The rest of this file brings Playwright in line with Matinee.')] : [],
+    helpers.parts.length > 0
+      ? [comment('The rest of this file brings Playwright in line with Matinee.')]
+      : [],
     ...helpers.parts,
   ];
   return `${file

@@ -113,17 +113,14 @@ export function impliedType(body = ''): string | undefined {
 function ruleBody(rule: NetworkRule, writer: Writer): Lines {
   switch (rule.action) {
     case 'block':
-      return ['await route.abort(\'blockedbyclient\');'];
+      return ["await route.abort('blockedbyclient');"];
     case 'delay':
       return [
         `await new Promise((done) => setTimeout(done, ${number(rule.delayMs)}));`,
         'await route.fallback();',
       ];
     case 'mock':
-      return [
-        `const response = await route.fetch({ url: ${writer.text(rule.redirectUrl)} });`,
-        'await route.fulfill({ response });',
-      ];
+      return [`await ${writer.helper('answerFrom', 'route', writer.text(rule.redirectUrl))};`];
     case 'stub': {
       const { status, headers, body } = rule;
       const isTyped = Object.keys(headers ?? {}).some((name) => /^content-type$/i.test(name));

@@ -66,7 +66,8 @@ class Parts {
     values: (string | undefined)[] = [],
     { not = false, isSettled = not, within }: Claim = {},
   ): Lines {
-    if (!isSettled && !/\bvars\b/.test(subject.replaceAll(/'(?:\\.|[^'\\])*'/g, '')))
+    // The list of these is outside the test, where it has no variables and must not throw.
+    if (!isSettled && !/\b(vars|ariaRole)\b/.test(subject.replaceAll(/'(?:\\.|[^'\\])*'/g, '')))
       this.writer.checkedLater.add(subject);
     const check = this.writer.helper(matcher, ...values, this.options({}, { within }));
     return [`await expect(${subject}).${not ? 'not.' : ''}${check};`];
@@ -101,7 +102,8 @@ class Parts {
 }
 
 function scroll({ target, by, to, until }: StepOf<'scroll'>, parts: Parts): Lines {
-  if (until === undefined) return parts.help('scroll', parts.find(target), parts.options({ by, to }));
+  if (until === undefined)
+    return parts.help('scroll', parts.find(target), parts.options({ by, to }));
   const frame = typeof until === 'string' ? undefined : until.frame;
   const area = parts.find(target ?? (frame && { css: ':root', frame }));
   return parts.help('scrollUntil', area, parts.find(until), parts.timeout);
@@ -143,7 +145,8 @@ function assertResponse(step: StepOf<'assertResponse'>, parts: Parts): Lines {
   return parts.help('expectResponse', 'page', expected);
 }
 
-const isWhole = ({ exact, matches }: Expectation): boolean => exact === true || matches !== undefined;
+const isWhole = ({ exact, matches }: Expectation): boolean =>
+  exact === true || matches !== undefined;
 
 function pageCheck(
   step: StepOf<'audit' | 'exercise' | 'measurePerf' | 'visualAssess'>,
@@ -258,9 +261,19 @@ const statements: {
       isSettled: true,
     }),
   assertURL: (step, parts) =>
-    parts.expect('page', isWhole(step) ? 'toHaveURL' : 'toContainURL', [parts.expected(step)], step),
+    parts.expect(
+      'page',
+      isWhole(step) ? 'toHaveURL' : 'toContainURL',
+      [parts.expected(step)],
+      step,
+    ),
   assertTitle: (step, parts) =>
-    parts.expect('page', isWhole(step) ? 'toHaveTitle' : 'toContainTitle', [parts.expected(step)], step),
+    parts.expect(
+      'page',
+      isWhole(step) ? 'toHaveTitle' : 'toContainTitle',
+      [parts.expected(step)],
+      step,
+    ),
   assertResponse,
   assertWebSocket(step, parts) {
     const { url, direction, not } = step;
@@ -276,7 +289,10 @@ const statements: {
     });
     const subject = target === undefined ? 'page' : visibleLocator(target, parts.writer);
     const file = name === undefined ? [] : [quote(`${name}.png`)];
-    return [`await ${call(`expect(${subject}).toHaveScreenshot`, ...file, settings)};`];
+    return [
+      ...parts.help('settled', 'page'),
+      `await ${call(`expect(${subject}).toHaveScreenshot`, ...file, settings)};`,
+    ];
   },
   assertScript: ({ script }, parts) => [`await ${parts.script('expectScript', script)};`],
 };

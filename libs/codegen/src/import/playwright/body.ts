@@ -11,10 +11,11 @@ import { helperStep, tabStep } from './helper-calls.ts';
 import { locate } from './locators.ts';
 import { readSetUp } from './routes.ts';
 import type { Scope } from './scope.ts';
+import { configure } from './settings.ts';
 import { chainOf, functionIn, isName, type Link, parseCode, placeOf, shapeOf } from './syntax.ts';
 
 /** The exporter's helpers that wait as Matinee does by itself. */
-const onlyWaits = /^(settled|answered|secondThoughts)$/;
+const onlyWaits = /^(settled|answered|secondThoughts|finishSteps)$/;
 const notStraight = 'Only straight-line code can be read';
 const anotherTab = "Tabs have no handles. Use switchTab with a part of the tab's address";
 
@@ -147,9 +148,17 @@ export class Body {
       return this.add(...actionsIn(links, scope));
     if (onlyWaits.test(root.name)) return;
     if (root.name === 'answerNextDialog') scope.run.dialog = scope.value(first);
+    else if (root.name === 'allowErrors') this.allowErrors(first, second);
     else if (root.name === 'allowFail')
       this.flag(this.block(functionIn(first).body), { allowFail: true });
     else this.add(helperStep(root, scope));
+  }
+
+  private allowErrors(patterns: Node | undefined, work: Node | undefined): void {
+    const given = patterns?.type === 'ArrayExpression' ? patterns.elements : [];
+    const allowErrors = given.map((pattern) => this.scope.plain(pattern ?? undefined));
+    if (work) this.flag(this.block(functionIn(work).body), { allowErrors });
+    else configure({ allowErrors }, this.scope);
   }
 
   private keep(steps: Step[]): void {
@@ -190,7 +199,10 @@ export class Body {
   }
 
   /** A flag belongs to one step. */
-  private flag([step, another]: Step[], flags: Pick<Step, 'allowFail' | 'onlyIf'>): void {
+  private flag(
+    [step, another]: Step[],
+    flags: Pick<Step, 'allowFail' | 'allowErrors' | 'onlyIf'>,
+  ): void {
     if (!step || another || step.type === 'needsReview') throw new Unsupported(notStraight);
     this.scope.draft.add({ ...step, ...flags });
   }

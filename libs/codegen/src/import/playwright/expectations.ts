@@ -75,6 +75,7 @@ function ofElement(located: Located, matcher: Matcher, scope: Scope): Made {
       // The exporter's own values stay as the test had them.
       const isExported =
         located.isVisible ||
+        scope.isExported ||
         scope.hasHelper('fill') ||
         isName(fieldsOf(second).get('timeout'), 'timeout');
       const value = matches ?? (isExported ? scope.text(first) : typed(target, first, scope));
@@ -112,6 +113,12 @@ function ofElement(located: Located, matcher: Matcher, scope: Scope): Made {
       };
     }
     case 'toHaveCount': {
+      if (first?.type === 'ObjectExpression' && scope.isExported && !not)
+        return {
+          ...counted(located),
+          ...scope.options(first, ['min', 'max']),
+          ...optionsOf(second, scope),
+        };
       const count = scope.number(first);
       if (not && count !== 0) throw noCheck(matcher);
       return {
@@ -131,13 +138,14 @@ function ofElement(located: Located, matcher: Matcher, scope: Scope): Made {
 
 function ofPage(matcher: Matcher, scope: Scope): Made {
   const { name, args, not } = matcher;
-  if (name !== 'toHaveURL' && name !== 'toHaveTitle') throw noCheck(matcher);
+  const isPart = /^toContain(URL|Title)$/.test(name) && scope.hasHelper(name);
+  if (name !== 'toHaveURL' && name !== 'toHaveTitle' && !isPart) throw noCheck(matcher);
   const expected = scope.expected(args[0]);
-  const type = name === 'toHaveURL' ? 'assertURL' : 'assertTitle';
+  const type = name.endsWith('URL') ? 'assertURL' : 'assertTitle';
   return {
     type,
     ...expected,
-    exact: 'value' in expected || undefined,
+    exact: ('value' in expected && !isPart) || undefined,
     not,
     ...optionsOf(args[1], scope),
   };
@@ -189,13 +197,26 @@ function countInRange(retried: Node | undefined, scope: Scope): Made {
   return { ...counted(locate(counting.slice(0, -1), scope)), ...Object.fromEntries(bounds) };
 }
 
+/** The exporter's `within` repeats the target's scope or frame, which a step checks by itself. */
+function withoutScope(node: Node): Node {
+  if (node.type !== 'ObjectExpression') return node;
+  const isKept = (field: Node): boolean =>
+    field.type !== 'ObjectProperty' || !isName(field.key, 'within');
+  return { ...node, properties: node.properties.filter(isKept) };
+}
+
 /** The step for a chain that starts with `expect`. A soft one fails its test too. */
 export function expectationIn(links: Link[], scope: Scope): Made {
   const shape = /^expect(\.soft|\.poll)?\(\)(\.not)?\.(\w+)\(\)$/.exec(shapeOf(links));
   const [subject, settings] = links.find(({ args }) => args)?.args ?? [];
   if (!shape || !subject) throw new Unsupported('No step checks this');
   const [, kind, not, name = ''] = shape;
-  const matcher: Matcher = { name, args: links.at(-1)?.args ?? [], not: not ? true : undefined };
+  const given = links.at(-1)?.args ?? [];
+  const matcher: Matcher = {
+    name,
+    args: scope.hasHelper(name) ? given.map(withoutScope) : given,
+    not: not ? true : undefined,
+  };
   if (name === 'toPass' && !not)
     return { ...countInRange(subject, scope), ...optionsOf(matcher.args[0], scope) };
 

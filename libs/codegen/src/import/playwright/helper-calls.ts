@@ -1,7 +1,8 @@
 import type { Node } from '@babel/types';
+import type { Target } from '@matinee/steps';
 import { Unsupported } from '../draft.ts';
 import { type Made, optionsOf, scrolled } from './actions.ts';
-import { locate, targetIn, targetOf } from './locators.ts';
+import { locate, locatorIn, targetIn, targetOf } from './locators.ts';
 import type { Scope } from './scope.ts';
 import { chainOf, fieldsOf, type Link, resultOf, shapeOf } from './syntax.ts';
 
@@ -12,32 +13,79 @@ function sourceIn(reader: Node | undefined, scope: Scope): Record<string, unknow
   if (name === 'getAttribute')
     return { target: targetOf(locate(links.slice(0, -1), scope)), attribute: scope.text(args[0]) };
   if (links.length === 1 && scope.hasHelper(name)) {
-    if (name === 'clipboard') return { from: 'clipboard' };
+    if (name === 'textOf')
+      return { target: targetIn(args[0], scope), attribute: args[1] && scope.text(args[1]) };
+    if (name === 'clipboard' || name === 'copied') return { from: 'clipboard' };
     if (name === 'textOrValue') return { target: targetIn(args[0], scope) };
   }
   throw new Unsupported('No step reads this');
 }
 
-function expectResponse([expected, timeout]: Node[], scope: Scope): Made {
-  const known = ['url', 'method', 'status', 'requestContains', 'bodyContains', 'jsonPath', 'not'];
-  const fields = fieldsOf(expected, [...known, 'value', 'since']);
+/** Nothing for the page. */
+function subjectIn(node: Node | undefined, scope: Scope): Target | undefined {
+  const located = locatorIn(node, scope);
+  return located.target || located.frame ? targetOf(located) : undefined;
+}
+
+/** What is expected of the traffic, and the timeout. Version 0.1.0 gave these two with no page. */
+function trafficIn([first, second]: Node[], known: string[]): Map<string, Node> {
+  if (first?.type !== 'ObjectExpression') return fieldsOf(second, [...known, 'timeout']);
+  return second ? fieldsOf(first, known).set('timeout', second) : fieldsOf(first, known);
+}
+
+function expectTraffic(type: string, args: Node[], known: string[], scope: Scope): Made {
+  const fields = trafficIn(args, [...known, 'value', 'since']);
   const [value, since] = [fields.get('value'), fields.get('since')];
   const mark = since ? chainOf(since) : [];
   if (since && shapeOf(mark) !== 'began.get()') throw new Unsupported('Its "since" is not a step');
   return {
-    type: 'assertResponse',
+    type,
     ...Object.fromEntries(known.map((name) => [name, scope.value(fields.get(name))])),
     ...(value && scope.expected(value)),
-    since: since && scope.earlierStep(mark[1]?.args?.[0]),
-    timeoutMs: scope.timeout(timeout),
+    ...(since && { since: scope.earlierStep(mark[1]?.args?.[0]) }),
+    timeoutMs: scope.timeout(fields.get('timeout')),
   };
 }
 
 /** The step that the exporter wrote as a call to one of its helpers. */
 export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
-  const [first, second, third] = args;
-  const aimed = (): object => ({ target: targetIn(first, scope), ...optionsOf(third, scope) });
+  const [first, second, third, fourth] = args;
+  const aimed = (): object => ({ target: subjectIn(first, scope), ...optionsOf(third, scope) });
   switch (name) {
+    case 'goto':
+      return { type: name, url: scope.text(second), ...optionsOf(third, scope, ['status']) };
+    case 'reload':
+    case 'goBack':
+    case 'goForward':
+      return {
+        type: name.replace(/^go/, '').toLowerCase(),
+        ...optionsOf(second, scope, ['status']),
+      };
+    case 'waitUntilSettled':
+      return { type: 'wait', until: 'settled', ...optionsOf(second, scope) };
+    case 'click': {
+      const known = ['position', 'button', 'modifiers', 'clickCount'];
+      const { clickCount: count, ...fields } = optionsOf(second, scope, known);
+      return { type: name, target: targetIn(first, scope), ...fields, count };
+    }
+    case 'hover':
+      return {
+        type: name,
+        target: targetIn(first, scope),
+        ...optionsOf(second, scope, ['position']),
+      };
+    case 'drag': {
+      const fields = optionsOf(third, scope, ['position', 'toPosition']);
+      return { type: name, target: targetIn(first, scope), to: targetIn(second, scope), ...fields };
+    }
+    case 'scroll':
+      return {
+        type: name,
+        target: subjectIn(first, scope),
+        ...optionsOf(second, scope, ['by', 'to']),
+      };
+    case 'press':
+      return { type: name, ...aimed(), key: scope.text(second) };
     case 'fill':
       return { type: name, ...aimed(), value: scope.text(second) };
     case 'select':
@@ -49,11 +97,25 @@ export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
     case 'upload':
       return { type: name, ...aimed(), files: scope.value(second) };
     case 'scrollUntil': {
-      const [target, until] = [scrolled(targetIn(first, scope)), targetIn(second, scope)];
+      const [area, until] = [subjectIn(first, scope), targetIn(second, scope)];
+      // The root of the frame that `until` is in is where a step scrolls by itself.
+      const isRoot = !area || (typeof area !== 'string' && area.css === ':root');
+      const target = isRoot ? undefined : scrolled(area);
       return { type: 'scroll', target, until, timeoutMs: scope.timeout(third) };
     }
     case 'evaluate':
-      return { type: name, script: scope.plain(second) };
+      return { type: name, script: scope.plain(second), ...optionsOf(fourth, scope) };
+    case 'expectScript':
+      return { type: 'assertScript', script: scope.plain(second), ...optionsOf(fourth, scope) };
+    case 'read': {
+      const fields = fieldsOf(third, ['pattern', 'timeout']);
+      const [pattern, timeoutMs] = [
+        scope.pattern(fields.get('pattern')),
+        scope.timeout(fields.get('timeout')),
+      ];
+      return { type: 'extract', ...sourceIn(second, scope), pattern, timeoutMs };
+    }
+    case 'toText':
     case 'asText': {
       const [inner, another] = first ? chainOf(first) : [];
       if (!inner || another || !scope.hasHelper(inner.name))
@@ -73,14 +135,22 @@ export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
     }
     case 'pageCheck':
       return scope.options(first, ['type', 'failOn', 'extras', 'prompt', 'timeoutMs']) as Made;
-    case 'expectResponse':
-      return expectResponse(args, scope);
+    case 'expectResponse': {
+      const known = [
+        'url',
+        'method',
+        'status',
+        'requestContains',
+        'bodyContains',
+        'jsonPath',
+        'not',
+      ];
+      return expectTraffic('assertResponse', args, known, scope);
+    }
+    case 'expectMessage':
+      return expectTraffic('assertWebSocket', args, ['url', 'direction', 'not'], scope);
     case 'expectDownload':
-      return {
-        type: 'assertDownload',
-        ...scope.options(first, ['filename', 'contains']),
-        timeoutMs: scope.timeout(second),
-      };
+      return expectTraffic('assertDownload', args, ['filename', 'contains'], scope);
     default:
       throw new Unsupported('No step does this');
   }

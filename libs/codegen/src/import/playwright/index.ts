@@ -5,7 +5,7 @@ import { Passwords } from '../passwords.ts';
 import { Body } from './body.ts';
 import { bindingOf } from './declarations.ts';
 import { type Declared, declaredTests } from './layout.ts';
-import { isOwnHelper, namesDeclaredBy } from './own-helpers.ts';
+import { namesDeclaredBy, ownHelpersIn } from './own-helpers.ts';
 import { Scope } from './scope.ts';
 import { configure, isOverridable, unlessDefault, use } from './settings.ts';
 import { chainOf, fieldsOf, functionIn, isName, parseCode, placeOf, shapeOf } from './syntax.ts';
@@ -137,13 +137,10 @@ class TestReader {
 
 function readTests(text: string): Imported[] {
   const { body } = parseCode(text).program;
-  const own = new Set(body.filter(isOwnHelper));
-  const helpers = new Set([...own].flatMap(namesDeclaredBy));
+  const { own, names: helpers } = ownHelpersIn(body, text);
+  const rest = body.filter((node) => !own.has(node));
   const passwords = new Passwords();
-  const drafts = declaredTests(
-    body.filter((node) => !own.has(node)),
-    text,
-  ).map((declared) => {
+  const drafts = declaredTests(rest, text).map((declared) => {
     const draft = new Draft(declared.title, passwords);
     new TestReader(new Scope(draft, helpers), text).read(declared);
     return draft;
@@ -152,7 +149,7 @@ function readTests(text: string): Imported[] {
     throw invalidInput(
       "there is no test here: Playwright code has test('…', async ({ page }) => { … })",
     );
-  learnPasswords(body, text, passwords);
+  learnPasswords(rest, text, passwords);
   return drafts.map((draft) => draft.finish());
 }
 

@@ -29,7 +29,10 @@ function wordsIn(node: Node | undefined, exact: unknown, scope: Scope): [string,
   return [escapeTemplate(words.replaceAll(/\\(.)/g, '$1')), isWhole];
 }
 
-function queryOf(strategy: Strategy, [first, options]: Node[], scope: Scope): TargetQuery {
+function queryOf(strategy: Strategy, [given, options]: Node[], scope: Scope): TargetQuery {
+  const [checking] = given ? chainOf(given) : [];
+  const isChecked = checking?.name === 'ariaRole' && scope.hasHelper('ariaRole');
+  const first = isChecked ? checking.args?.[0] : given;
   if (strategy === 'testId') return { testId: scope.text(first) };
   const fields = fieldsOf(options, strategy === 'role' ? ['name', 'exact'] : ['exact']);
   if (strategy === 'role' && !fields.has('name')) return { role: scope.text(first) };
@@ -111,11 +114,25 @@ function picked(located: Located, nth: number, scope: Scope): Located {
 
 const asFrame = ({ target, frame }: Located): Located => ({ frame: { ...target, frame } });
 
+/** The exporter's filters, such as `.locator(single)`. */
+function ownFilter(located: Located, node: Node | undefined, scope: Scope): Located | undefined {
+  const [filter, another] = node ? chainOf(node) : [];
+  if (!filter || another || !located.target || !scope.hasHelper(filter.name)) return undefined;
+  const [given] = filter.args ?? [];
+  if (filter.name === 'single') return { ...located, isVisible: true };
+  if (filter.name === 'words') return withText(located, scope.text(given), scope);
+  return /^nth(Shown|Usable)$/.test(filter.name)
+    ? picked(located, scope.number(given), scope)
+    : undefined;
+}
+
 function follow(located: Located, { name, args }: Link, scope: Scope): Located {
   const strategy = strategies.get(name);
   if (!args || (located.words !== undefined && name !== 'visible'))
     throw new Unsupported(`No target does what "${name}" does`);
   if (strategy) return inside(located, queryOf(strategy, args, scope));
+  const narrowed = name === 'locator' && ownFilter(located, args[0], scope);
+  if (narrowed) return narrowed;
   if (name === 'locator' || name === 'frameLocator') {
     const found = inside(located, { css: scope.text(args[0]) });
     return name === 'locator' ? filtered(found, args[1], scope) : asFrame(found);

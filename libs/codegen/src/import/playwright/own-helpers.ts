@@ -1,20 +1,54 @@
 import type { Statement } from '@babel/types';
-import { helpers } from '../../export/playwright/helpers/index.ts';
-import { outlineOf, parseCode } from './syntax.ts';
+import { hashText } from '@matinee/steps';
+import { helperNames, helperStatements } from '../../export/playwright/helpers.ts';
+import { releasedHelpers } from './released-helpers.ts';
+import { chainOf, fieldsOf, isName, outlineOf, parseCode, shapeOf } from './syntax.ts';
 
-let outlines: Set<string> | undefined;
+export const everyHelper = new Set([...helperNames, ...Object.keys(releasedHelpers)]);
 
-/** Whether a statement is part of the exporter's helpers. An edited one may check something else. */
-export function isOwnHelper(statement: Statement): boolean {
-  outlines ??= new Set(
-    Object.values(helpers).flatMap(({ code }) => parseCode(code).program.body.map(outlineOf)),
+const released = new Set(Object.values(releasedHelpers).flat());
+
+function isOwnHelper(statement: Statement, text: string): boolean {
+  const [name] = namesDeclaredBy(statement);
+  const codes = helperStatements.flatMap((helper) => (helper.name === name ? helper.code : []));
+  // Most files have them to the letter, which takes no parsing to see.
+  const written = `\n${text.slice(statement.start ?? 0, statement.end ?? 0)}`;
+  if (codes.some((code) => `\n${code}`.endsWith(written))) return true;
+  const outline = outlineOf(statement);
+  return (
+    released.has(hashText(outline)) ||
+    codes.some((code) => parseCode(code).program.body.map(outlineOf).includes(outline))
   );
-  return outlines.has(outlineOf(statement));
+}
+
+/** The exporter's `expect`, if it adds nothing but the exporter's own matchers. */
+function isOwnExpect(statement: Statement, names: Set<string>): boolean {
+  const [only, another] = statement.type === 'VariableDeclaration' ? statement.declarations : [];
+  const links = only?.init && !another && isName(only.id, 'expect') ? chainOf(only.init) : [];
+  const [matchers] = links[1]?.args ?? [];
+  const isPlain =
+    matchers?.type === 'ObjectExpression' &&
+    matchers.properties.every((field) => field.type === 'ObjectProperty' && field.shorthand);
+  return (
+    shapeOf(links) === 'playwrightExpect.extend()' &&
+    isPlain &&
+    [...fieldsOf(matchers).keys()].every((name) => names.has(name))
+  );
+}
+
+/** The statements that are part of the exporter's helpers. An edited one may check something else. */
+export function ownHelpersIn(
+  body: Statement[],
+  text: string,
+): { own: Set<Statement>; names: Set<string> } {
+  const helpers = body.filter((statement) => isOwnHelper(statement, text));
+  const names = new Set(helpers.flatMap(namesDeclaredBy));
+  const own = new Set([...helpers, ...body.filter((statement) => isOwnExpect(statement, names))]);
+  return { own, names };
 }
 
 export function namesDeclaredBy(statement: Statement): string[] {
   if (statement.type === 'VariableDeclaration')
     return statement.declarations.flatMap(({ id }) => (id.type === 'Identifier' ? id.name : []));
-  const isNamed = statement.type === 'FunctionDeclaration' || statement.type === 'ClassDeclaration';
-  return isNamed && statement.id ? [statement.id.name] : [];
+  return 'id' in statement && statement.id?.type === 'Identifier' ? [statement.id.name] : [];
 }

@@ -53,6 +53,8 @@ function actionIn(body: Statement[], scope: Scope): object {
   const [options] = last[1]?.args ?? [];
   const shape = third ? '' : shapeOf(last);
   if (!second && shape === 'route.abort()') return { action: 'block' };
+  if (!second && shape === 'answerFrom()' && scope.hasHelper('answerFrom'))
+    return { action: 'mock', redirectUrl: scope.text(last[0]?.args?.[1]) };
   if (!second && shape === 'route.fulfill()') return stubIn(options, scope);
   const delayMs = blankIn(first, 'await new Promise((done) => setTimeout(done, 0));');
   if (delayMs !== undefined && shape === 'route.fallback()' && !options)

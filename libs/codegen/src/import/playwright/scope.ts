@@ -1,8 +1,8 @@
 import type { Node } from '@babel/types';
 import { defaults, escapeTemplate, type TargetQuery } from '@matinee/steps';
-import { helpers as ownHelpers } from '../../export/playwright/helpers/index.ts';
 import { type Draft, Unsupported } from '../draft.ts';
 import { backslashBeforeVariable, type Piece, plainText, templateOf } from '../text.ts';
+import { everyHelper } from './own-helpers.ts';
 import { bare, chainOf, fieldsOf, isName, shapeOf } from './syntax.ts';
 
 /** A locator so far. With no target it is the page, or the inside of `frame`. */
@@ -59,7 +59,7 @@ export class Scope {
   }
 
   withEveryHelper(): Scope {
-    return new Scope(this.draft, new Set(Object.keys(ownHelpers)), { ...this.run }, this);
+    return new Scope(this.draft, everyHelper, { ...this.run }, this);
   }
 
   bind(name: string, binding: Binding): void {
@@ -131,6 +131,7 @@ export class Scope {
     }
     if (links.length !== 1 || !this.hasHelper(name)) throw new Unsupported(computed);
     if (name === 'baseUrl') return name;
+    if (name === 'known' && this.run.variables.has(this.plain(args[1]))) return this.plain(args[1]);
     if (name === 'secret') return `secret.${this.plain(args[0])}`;
     if (name === 'random' || name === 'date') return this.plain(args[0]);
     if (name === 'oneTimeCode' && args[0])
