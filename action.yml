@@ -20,6 +20,9 @@ inputs:
   local-runner:
     description: '"true" runs the browsers in this job, for an app that only it can reach'
     default: 'false'
+  fail-on-warnings:
+    description: '"true" fails a run that has a warning, such as an uncaught exception'
+    default: 'false'
   arguments:
     description: More arguments for `matinee run`, one on each line
 runs:
@@ -38,4 +41,5 @@ runs:
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_ENVIRONMENT: ${{ inputs.environment }}
         INPUT_LOCAL_RUNNER: ${{ inputs.local-runner }}
+        INPUT_FAIL_ON_WARNINGS: ${{ inputs.fail-on-warnings }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}

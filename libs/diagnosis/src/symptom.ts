@@ -1,4 +1,4 @@
-import { describePlace, type StepResult } from '@matinee/results';
+import { describePlace, isFailedByWarnings, type StepResult } from '@matinee/results';
 import { firstLine, gist, type Inquiry, type Suspect } from './inquiry.ts';
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -122,7 +122,8 @@ export function symptomOf(inquiry: Inquiry): Suspect & { errorClass: string } {
   if (!failed) {
     const headline = firstLine(failure.result.error ?? `The run was ${failure.result.status}`);
     const identity = gist(headline);
-    return { errorClass: 'Other', kind: 'step', weight: 40, headline, identity, evidence: [] };
+    const errorClass = isFailedByWarnings(failure.result) ? 'Warnings' : 'Other';
+    return { errorClass, kind: 'step', weight: 40, headline, identity, evidence: [] };
   }
   const { step, place } = failed;
   return {

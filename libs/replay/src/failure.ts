@@ -15,6 +15,9 @@ export class StepFailure extends AppFault {
   }
 }
 
+/** Fails its step and the run, but the steps after it still run. */
+export class SoftFailure extends StepFailure {}
+
 /** Ends the steps from outside, whatever their `allowFail` says. */
 export class Cancellation extends Error {
   constructor() {

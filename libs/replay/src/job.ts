@@ -35,6 +35,8 @@ export interface Job extends Script {
   healing?: { heal?: boolean; take?: boolean; ai?: boolean };
   evidence: { video: boolean; trace: boolean };
   visual?: VisualSettings;
+  /** A run that would pass fails if it has a warning. */
+  failOnWarnings?: boolean;
 }
 
 export interface NamedFile {

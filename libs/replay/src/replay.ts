@@ -1,6 +1,6 @@
 import { messageOf } from '@matinee/basics';
 import { Redactor } from '@matinee/guard';
-import type { RunEvent, Verdict } from '@matinee/results';
+import { failureForWarnings, type RunEvent, type Verdict, type Warning } from '@matinee/results';
 import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
@@ -69,6 +69,7 @@ class Replay {
   private readonly redactor: Redactor;
   private readonly echoes = new Echoes((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
+  private readonly warnings: Warning[] = [];
   private evidence?: Evidence;
 
   constructor(
@@ -96,6 +97,8 @@ class Replay {
     const durationMs = Math.round(performance.now() - this.startedAt);
     this.ports.onLeft?.();
     await this.evidence?.finish();
+    if (conclusion.status === 'passed' && this.job.failOnWarnings && this.warnings.length > 0)
+      conclusion = { status: 'failed', error: failureForWarnings(this.warnings) };
     // In a run that failed, a step may have passed on the wrong element.
     const taken = this.fingerprints?.taken ?? {};
     if (conclusion.status === 'passed' && Object.keys(taken).length > 0)
@@ -106,6 +109,7 @@ class Replay {
   /** Every event leaves through here. */
   private emit(event: RunEvent): void {
     const redacted = redactEvent(event, this.redactor);
+    if (redacted.type === 'warning') this.warnings.push(redacted.warning);
     try {
       this.ports.emit(redacted);
     } catch {
@@ -245,9 +249,10 @@ class Replay {
       async (signal): Promise<Conclusion> => {
         const setup = await runner.run(test.before ?? [], { signal, phase: 'before', keys });
         if (setup.status === 'cancelled') return cancelled;
-        if (setup.status !== 'passed')
+        if (setup.status !== 'passed' && !setup.isSoft)
           return { status: 'broken', error: `A "before" step failed. ${setup.error}` };
-        return conclusionOf(await runner.run(test.steps, { signal, keys }));
+        const steps = await runner.run(test.steps, { signal, keys });
+        return conclusionOf(setup.isSoft && steps.status !== 'cancelled' ? setup : steps);
       },
     );
     if (ports.abandon?.aborted) return cancelled;

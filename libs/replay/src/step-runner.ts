@@ -19,7 +19,7 @@ import {
 import { DialogAnswers, DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
 import type { Echoes } from './echoes.ts';
-import { Cancellation, StepFailure } from './failure.ts';
+import { Cancellation, SoftFailure, StepFailure } from './failure.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import { StepHealer } from './healing/step-healer.ts';
 import type { NamedFile } from './job.ts';
@@ -27,7 +27,7 @@ import { Journal } from './journal.ts';
 import type { Adviser } from './model.ts';
 import { Patience } from './patience.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
-import { type Ending, verdictOf } from './step-verdict.ts';
+import { combineEndings, type Ending, stopsSteps, verdictOf } from './step-verdict.ts';
 import { aftermath } from './steps/aftermath.ts';
 import { timeFor } from './steps/checks.ts';
 import type { Overlay, StepContext } from './steps/context.ts';
@@ -65,6 +65,8 @@ export interface StepsOutcome {
   status: Verdict;
   /** The cause, in one line that names the step. */
   error?: string;
+  /** It failed, but every step was still run. */
+  isSoft?: boolean;
   results: StepResult[];
   /** How many steps were carried out, not counting those that only hold others. */
   performed: number;
@@ -161,6 +163,7 @@ export class StepRunner {
       ...outcome,
       status: cause instanceof AppFault ? 'failed' : 'broken',
       error: `${title}: ${messageOf(cause)}`,
+      isSoft: ending.isSoft,
     };
   }
 
@@ -173,8 +176,11 @@ export class StepRunner {
         round: shelf.round,
       };
       const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
-      const skipReason = ending ? 'An earlier step ended the run' : whySkipped(step, flow);
-      if (skipReason === undefined) ending = await this.runStep(step, flow, place, result);
+      const skipReason = stopsSteps(ending)
+        ? 'An earlier step ended the run'
+        : whySkipped(step, flow);
+      if (skipReason === undefined)
+        ending = combineEndings(ending, await this.runStep(step, flow, place, result));
       else {
         this.report(place, result, { ...result, status: 'skipped', skipReason });
         if (step.name !== undefined) flow.named.delete(step.name);
@@ -245,9 +251,10 @@ export class StepRunner {
     try {
       await (needsPixels(step) ? withPixels(context, signals, carryOut) : carryOut());
     } catch (error) {
-      ending = { cause: this.haltOf(flow) ?? error, title: describeStep(step) };
+      const cause = this.haltOf(flow) ?? error;
+      ending = { cause, title: describeStep(step), isSoft: cause instanceof SoftFailure };
     }
-    if (ending && isPlain) this.options.echoes?.cutShort();
+    if (stopsSteps(ending) && isPlain) this.options.echoes?.cutShort();
 
     // A device passes over what it can't do, so that the rest is still tried.
     const isPassedOver = this.driver.device !== undefined && ending?.cause instanceof Unsupported;
@@ -328,7 +335,7 @@ export class StepRunner {
     const ending = await this.runList(steps, inner, shelf);
     const signal = flow.signal.aborted ? new AbortController().signal : flow.signal;
     const cleanup = await this.runList(test.after ?? [], { ...inner, signal }, shelf);
-    return ending ?? cleanup;
+    return combineEndings(ending, cleanup);
   }
 
   private async repeat(
@@ -339,20 +346,24 @@ export class StepRunner {
   ): Promise<Ending | undefined> {
     const results = (result.steps = []);
     let requestCount = 0;
+    let ending: Ending | undefined;
     for (let round = 1; ; round++) {
       const goesOn =
         step.while === undefined
           ? round <= (step.times ?? 0)
           : await this.shows(step.while, flow, this.contextFor(flow, place, result), requestCount);
-      if (!goesOn) return undefined;
+      if (!goesOn) return ending;
       if (step.while !== undefined && round > (step.max ?? 0))
         throw new StepFailure(
           `Expected ${describeTarget(step.while)} to be gone after ${step.max} rounds, but it still shows`,
         );
       if (round === step.times && this.lastSteps.has(step)) this.markLast(step.steps);
       ({ requestCount } = this.journal);
-      const ending = await this.runList(step.steps, flow, { place, results, round });
-      if (ending) return ending;
+      ending = combineEndings(
+        ending,
+        await this.runList(step.steps, flow, { place, results, round }),
+      );
+      if (stopsSteps(ending)) return ending;
     }
   }
 

@@ -9,6 +9,20 @@ import type { Patience } from './patience.ts';
 export interface Ending {
   cause: unknown;
   title: string;
+  /** Every failure so far was soft, so the steps go on. */
+  isSoft?: boolean;
+}
+
+export const stopsSteps = (ending: Ending | undefined): boolean =>
+  ending !== undefined && !ending.isSoft;
+
+/** The first failure is the one to report, unless the run was cancelled after it. */
+export function combineEndings(
+  first: Ending | undefined,
+  later: Ending | undefined,
+): Ending | undefined {
+  if (!first?.isSoft || !later) return first ?? later;
+  return later.cause instanceof Cancellation ? later : { ...first, isSoft: later.isSoft };
 }
 
 /** A `drag` or a `scroll` has two targets, and either may be the one that failed. */

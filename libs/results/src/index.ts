@@ -12,3 +12,4 @@ export * from './visual.ts';
 export * from './checks.ts';
 export * from './advice.ts';
 export type * from './traffic.ts';
+export * from './warnings.ts';

@@ -61,6 +61,17 @@ export function decidingStep(result: Result): PlacedStep | undefined {
   return undefined;
 }
 
+/** The steps that failed after the deciding one, as they can when a run goes on past a changed screen. */
+export function laterFailures(result: Result): PlacedStep[] {
+  const deciding = decidingStep(result)?.step;
+  const within = (steps: StepResult[] = []): StepResult[] =>
+    steps
+      .filter(endsRun)
+      .flatMap((step) => (step.steps?.some(endsRun) ? within(step.steps) : step));
+  const failed = new Set(phases.flatMap((phase) => within(result.resultData.extras[phase])));
+  return placedSteps(result).filter(({ step }) => step !== deciding && failed.has(step));
+}
+
 /** It broke for a reason that says nothing about the test or the app, such as a lost runner. */
 export function isInfrastructureBreak(result: Result): boolean {
   if (result.status !== 'broken') return false;

@@ -99,7 +99,10 @@ const extrasSchema = z.object({
   conversationId: z.string().optional().describe("For a plan's Markdown tests, the agent's run."),
   seed: z.string().optional().describe('Repeats the generated values of this run.'),
   notes: z.array(z.string()).optional().describe("Such as why evidence couldn't be stored."),
-  warnings: z.array(warningSchema).optional().describe("Trouble that didn't fail the run."),
+  warnings: z
+    .array(warningSchema)
+    .optional()
+    .describe('Trouble that fails a run only with `failOnWarnings`.'),
   fingerprints: fingerprintSetsSchema
     .optional()
     .describe("Those that it took, for a test that isn't saved on the server."),

@@ -40,4 +40,10 @@ export * from './template.ts';
 export * from './validation.ts';
 export * from './variables.ts';
 export { validateJson } from './text/plain-values.ts';
-export { visualModes, type VisualSettings, visualSettingsSchema } from './visual.ts';
+export {
+  visualModes,
+  type VisualPolicy,
+  visualPolicyOf,
+  type VisualSettings,
+  visualSettingsSchema,
+} from './visual.ts';

@@ -36,12 +36,14 @@ export const visualSettingsSchema = z.object({
     .enum(visualModes)
     .optional()
     .describe(
-      '`warn` reports a changed screen, and `fail` fails its step. With `off`, the default, only checkpoints are compared, and they warn.',
+      'By default, a changed checkpoint fails the run. `fail` and `warn` compare the screen after every step. With `off`, checkpoints only warn.',
     ),
   visualSteps: z
     .enum(['all', 'checkpoints'])
     .optional()
-    .describe('What `warn` and `fail` compare. By default, the screen after every step.'),
+    .describe(
+      'What is compared. By default, `all` if `visualMode` is `warn` or `fail`, else `checkpoints`.',
+    ),
   visualThreshold: z
     .number()
     .min(0)
@@ -50,3 +52,12 @@ export const visualSettingsSchema = z.object({
     .describe('The share of pixels that may change, kept with each new baseline. By default, 0.'),
 });
 export type VisualSettings = z.infer<typeof visualSettingsSchema>;
+
+export type VisualPolicy = Required<Pick<VisualSettings, 'visualMode' | 'visualSteps'>>;
+
+/** What a run does, with the defaults filled in. A check that can't fail checks nothing. */
+export function visualPolicyOf({ visualMode, visualSteps }: VisualSettings = {}): VisualPolicy {
+  if (visualMode === undefined)
+    return { visualMode: 'fail', visualSteps: visualSteps ?? 'checkpoints' };
+  return { visualMode, visualSteps: visualMode === 'off' ? 'checkpoints' : (visualSteps ?? 'all') };
+}

@@ -19,6 +19,7 @@ export interface RunOptions extends EmulationOptions {
   repeat?: number;
   headed?: boolean;
   pauseOnFailure?: boolean;
+  failOnWarnings?: boolean;
   heal: boolean;
   aiHeal?: boolean;
   frozenFingerprints?: boolean;
@@ -126,6 +127,7 @@ export function addRunCommand(program: Command): void {
       'run each test this many times, to see that it is steady',
       wholeNumber(1, 100),
     )
+    .option('--fail-on-warnings', 'fail a run that has a warning, such as an uncaught exception')
     .option('--no-heal', 'fail on a missing target, and only list what is nearest to it')
     .addOption(
       new Option('--frozen-fingerprints', 'use the fingerprint files, and write none').env(

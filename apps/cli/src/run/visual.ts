@@ -4,16 +4,13 @@ import {
   placedSteps,
   type ReportedResult,
 } from '@matinee/results';
-import type { VisualSettings } from '@matinee/steps';
+import { visualPolicyOf, type VisualSettings } from '@matinee/steps';
 import { oneLine, paint } from '../style.ts';
 import type { RunOptions } from './command.ts';
 
-/** An exit code is all that CI reads, so a changed checkpoint fails unless it is told otherwise. */
-export function visualSettingsOf(options: RunOptions): VisualSettings {
-  const { visualMode, visualThreshold } = options;
-  return visualMode === undefined
-    ? { visualMode: 'fail', visualSteps: 'checkpoints', visualThreshold }
-    : { visualMode, visualThreshold };
+/** The defaults are spelled out, because an older server's would only warn. */
+export function visualSettingsOf({ visualMode, visualThreshold }: RunOptions): VisualSettings {
+  return { ...visualPolicyOf({ visualMode }), visualThreshold };
 }
 
 /** What became of each screen that didn't match. */

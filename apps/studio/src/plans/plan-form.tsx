@@ -2,7 +2,6 @@ import {
   Checkbox,
   Group,
   MultiSelect,
-  NativeSelect,
   SimpleGrid,
   TagsInput,
   Textarea,
@@ -20,22 +19,19 @@ import { SubflowField } from '../steps/fields/references.tsx';
 import { viewportPresets } from '../steps/fields/viewport-field.tsx';
 import { Section } from '../tests/editor/section.tsx';
 import { RetriesField } from '../tests/run-fields.tsx';
+import { VisualModeField } from '../visual/mode-field.tsx';
 import type { PlanInput } from './queries.ts';
 import { ScheduleFields } from './schedule-fields.tsx';
 import { SelectionFields } from './selection-fields.tsx';
 
-type Flag = 'shareSignIn' | 'failFast' | 'heal' | 'aiHeal' | 'recordVideo' | 'recordTrace';
-const visualModes = [
-  { value: '', label: 'Checkpoints only, and warn' },
-  {
-    value: 'fail checkpoints',
-    label: 'Checkpoints only, and fail',
-    visualMode: 'fail',
-    visualSteps: 'checkpoints',
-  },
-  { value: 'warn', label: 'Every step, and warn', visualMode: 'warn' },
-  { value: 'fail', label: 'Every step, and fail', visualMode: 'fail' },
-] satisfies (Partial<PlanInput> & { value: string; label: string })[];
+type Flag =
+  | 'shareSignIn'
+  | 'failFast'
+  | 'failOnWarnings'
+  | 'heal'
+  | 'aiHeal'
+  | 'recordVideo'
+  | 'recordTrace';
 
 const unlessEmpty = <Item,>(items: Item[]): Item[] | undefined =>
   items.length > 0 ? items : undefined;
@@ -168,19 +164,11 @@ export function PlanForm({
               {...text('baseUrl')}
             />
             <RetriesField value={plan.retries} onChange={(retries) => set({ retries })} />
-            <NativeSelect
-              size="xs"
-              label="Visual regression"
-              data={visualModes.map(({ value, label }) => ({ value, label }))}
-              value={[plan.visualMode, plan.visualSteps].filter(Boolean).join(' ')}
-              onChange={({ currentTarget: { selectedIndex } }) => {
-                const { visualMode, visualSteps } = visualModes[selectedIndex] ?? {};
-                set({ visualMode, visualSteps });
-              }}
-            />
+            <VisualModeField value={plan} onChange={set} />
             <TextInput label="Branch" placeholder="The default branch" {...text('branch')} />
           </SimpleGrid>
           <Checkbox label="Stop at the first failure" {...flag('failFast', false)} />
+          <Checkbox label="Fail on warnings" {...flag('failOnWarnings', false)} />
           <Checkbox label="Heal missing targets" {...flag('heal', true)} />
           <Checkbox label="Ask a model when healing is unsure" {...flag('aiHeal', false)} />
           <Checkbox label="Record a video" {...flag('recordVideo', true)} />

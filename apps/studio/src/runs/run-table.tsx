@@ -1,5 +1,5 @@
 import { ActionIcon, Badge, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
-import { formatDuration } from '@matinee/basics';
+import { counted, formatDuration } from '@matinee/basics';
 import { isFinished, runLabel } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { CircleStop, RotateCw } from 'lucide-react';
@@ -92,6 +92,11 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           {run.healed && (
             <Badge color="orange" flex="none">
               Healed
+            </Badge>
+          )}
+          {run.warningCount > 0 && (
+            <Badge color="orange" flex="none">
+              {counted(run.warningCount, 'warning')}
             </Badge>
           )}
           {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}

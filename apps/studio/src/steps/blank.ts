@@ -9,10 +9,18 @@ import {
   validate,
 } from '@matinee/steps';
 import { z } from 'zod';
+import { blankAnswer } from './fields/dialog-field.tsx';
 import { isTarget } from './fields/schema-field.tsx';
 
 // Where the least that is allowed, such as 1 ms, is never what is meant.
-const likely: Record<string, unknown> = { timeoutMs: defaults.timeoutMs, status: 200, max: 10 };
+const likely: Record<string, unknown> = {
+  timeoutMs: defaults.timeoutMs,
+  status: 200,
+  max: 10,
+  ms: 1000,
+  dialog: blankAnswer,
+  allowErrors: [''],
+};
 
 /** What a field holds when it is first shown. */
 export function blankValue(name: string, schema: z.ZodType): unknown {

@@ -32,10 +32,12 @@ function Flags({ step }: { step: Step }): ReactElement | undefined {
     step.heal === false && 'Never healed',
     step.onlyIf && `Only if “${step.onlyIf}”`,
     ...new Set(
-      answersIn(step.dialog).map(({ accept }) =>
-        accept ? 'Accepts a dialog' : 'Dismisses a dialog',
+      answersIn(step.dialog).map(
+        ({ accept, optional }) =>
+          `${accept ? 'Accepts' : 'Dismisses'} ${optional ? 'any' : 'a'} dialog`,
       ),
     ),
+    step.allowErrors?.length && 'Allows errors',
   ].filter((flag) => typeof flag === 'string');
   if (isValid && flags.length === 0) return undefined;
   return (

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { z } from 'zod';
 import { AddStepMenu } from './add-step-menu.tsx';
 import { problemsOf } from './blank.ts';
+import { WaitField } from './fields/wait-field.tsx';
 import { StepTypeContext } from './page-context.ts';
 import { SchemaForm } from './schema-form.tsx';
 import { editsOf } from './step-edits.ts';
@@ -17,8 +18,10 @@ interface StepFormProps {
   children?: ReactNode;
 }
 
-function shapeOf({ type }: Step): Record<string, z.ZodType> {
+function shapeOf(step: Step): Record<string, z.ZodType> {
+  const { type } = step;
   const unseen = ['type', 'steps', 'heal', type === 'press' ? 'stepKey' : 'key'];
+  if (type === 'wait') unseen.push('until', ...(step.until && step.ms === undefined ? ['ms'] : []));
   return Object.fromEntries(
     Object.entries<z.ZodType>(catalogue[type].schema.shape).filter(
       ([name]) => !unseen.includes(name),
@@ -41,6 +44,7 @@ export function StepForm({ step, onChange, children }: StepFormProps): ReactElem
           onChange={(steps) => onChange({ ...step, steps })}
         />
       )}
+      {step.type === 'wait' && <WaitField step={step} onChange={onChange} />}
       <StepTypeContext value={step.type}>
         <SchemaForm shape={shapeOf(step)} value={step} problems={problems} onChange={onChange}>
           {children}

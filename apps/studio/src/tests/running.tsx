@@ -191,6 +191,13 @@ export function RunDialog({
         checked={settings.aiHeal ?? false}
         onChange={(event) => set({ aiHeal: event.currentTarget.checked || undefined })}
       />
+      <Checkbox
+        size="xs"
+        label="Fail on warnings"
+        description="Such as an uncaught exception, a broken image or a 5xx on a read."
+        checked={settings.failOnWarnings ?? false}
+        onChange={(event) => set({ failOnWarnings: event.currentTarget.checked || undefined })}
+      />
       {hasAndroid && <TrafficFields value={settings} onChange={set} />}
       {hasWeb && (
         <Checkbox

@@ -1,13 +1,7 @@
-import { NativeSelect, TextInput } from '@mantine/core';
+import { TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { RunSettings } from '../tests/running.tsx';
-
-const choices: [label: string, settings: Pick<RunSettings, 'visualMode' | 'visualSteps'>][] = [
-  ['Checkpoints only, and warn', { visualMode: undefined, visualSteps: undefined }],
-  ['Checkpoints only, and fail', { visualMode: 'fail', visualSteps: 'checkpoints' }],
-  ['Every step, and warn', { visualMode: 'warn', visualSteps: undefined }],
-  ['Every step, and fail', { visualMode: 'fail', visualSteps: undefined }],
-];
+import { VisualModeField } from './mode-field.tsx';
 
 /** How a run compares screens, and whose baselines it compares with. */
 export function VisualFields({
@@ -19,12 +13,7 @@ export function VisualFields({
 }): ReactElement {
   return (
     <>
-      <NativeSelect
-        size="xs"
-        label="Visual regression"
-        data={choices.map(([label]) => label)}
-        onChange={(event) => onChange(choices[event.currentTarget.selectedIndex]?.[1] ?? {})}
-      />
+      <VisualModeField value={settings} onChange={onChange} />
       <TextInput
         size="xs"
         label="Branch"

@@ -16,11 +16,12 @@ import {
   expandStep,
   type Step,
   viewportOf,
+  visualPolicyOf,
 } from '@matinee/steps';
 import { type Comparison, compareImages, measureImage } from '@matinee/visual';
 import type { Shot } from '../driver/capture.ts';
 import type { Evidence } from '../evidence/evidence.ts';
-import { StepFailure } from '../failure.ts';
+import { SoftFailure } from '../failure.ts';
 import type { Job } from '../job.ts';
 import { Patience } from '../patience.ts';
 import { withPixels } from '../stand-in.ts';
@@ -75,8 +76,8 @@ export class VisualChecks {
   /** Rejects only in `fail` mode, or when the run is ended from outside. */
   readonly check = async (done: DoneStep): Promise<void> => {
     const { job, emit } = this.options;
-    const { visualMode = 'off', visualSteps = 'all' } = job.visual ?? {};
-    const checksAll = visualMode !== 'off' && visualSteps === 'all' && done.place.phase === 'steps';
+    const { visualMode, visualSteps } = visualPolicyOf(job.visual);
+    const checksAll = visualSteps === 'all' && done.place.phase === 'steps';
     if (done.step.type !== 'visualCheckpoint' && !checksAll) return;
 
     const visual = await withPixels(done.context, done.signals, () => this.compare(done)).catch(
@@ -95,9 +96,14 @@ export class VisualChecks {
     emit({ type: 'summary', summary: { visual: { ...summary } } });
 
     if (visualMode !== 'fail') return;
-    if (verdict === 'error') throw new Error(`The screen could not be compared. ${visual.reason}`);
+    const mode = checksAll ? 'warn' : 'off';
+    const hint = `To only warn, set visualMode to "${mode}", or run with --visual-mode ${mode}`;
+    if (verdict === 'error')
+      throw new Error(`The screen could not be compared. ${visual.reason}\n${hint}`);
     if (verdict === 'diff')
-      throw new StepFailure(`The screen differs from its baseline: ${describeDifference(visual)}`);
+      throw new SoftFailure(
+        `The screen differs from its baseline: ${describeDifference(visual)}\n${hint}`,
+      );
   };
 
   private async compare(done: DoneStep): Promise<VisualResult> {

@@ -1,6 +1,7 @@
 import type { Row } from 'write-excel-file/universal';
 import { describePlace, placedSteps, type ReportedResult } from '../report.ts';
 import type { StepResult } from '../result.ts';
+import { warningsIn } from '../warnings.ts';
 import { causeOf, labeller, remarksOn, writable } from './overview.ts';
 
 // Excel's own limits.
@@ -41,7 +42,7 @@ function tokensOf({ heals = [], healRefusal, visualAssess }: StepResult): Value 
   return spent.reduce((sum, { input, output }) => sum + input + output, 0) || undefined;
 }
 
-/** A sheet of runs, and one of their steps. */
+/** A sheet of runs, one of their steps, and one of their warnings if they have any. */
 export async function excelReport(results: ReportedResult[]): Promise<Uint8Array> {
   const { default: writeExcel } = await import('write-excel-file/universal');
   const label = labeller(results);
@@ -66,6 +67,9 @@ export async function excelReport(results: ReportedResult[]): Promise<Uint8Array
       step.healedWith,
       tokensOf(step),
     ]),
+  );
+  const warnings = results.flatMap((result) =>
+    warningsIn(result).map(({ kind, message, step }) => [label(result), kind, message, step]),
   );
   const workbook = await writeExcel([
     sheetOf(
@@ -96,6 +100,9 @@ export async function excelReport(results: ReportedResult[]): Promise<Uint8Array
       },
       steps,
     ),
+    ...(warnings.length > 0
+      ? [sheetOf('Warnings', { Test: 40, Kind: 16, Warning: 70, During: 60 }, warnings)]
+      : []),
   ]).toBlob();
   return new Uint8Array(await workbook.arrayBuffer());
 }

@@ -10,6 +10,7 @@ import {
   type ReportedResult,
 } from '../report.ts';
 import type { Artifact, StepResult } from '../result.ts';
+import { warningLines } from '../warnings.ts';
 import { causeOf, labeller, remarksOn, seconds, tally, worstFirst } from './overview.ts';
 
 /** Keeps the file small enough to send by e-mail. */
@@ -27,7 +28,7 @@ small, figcaption, .skipped, .cancelled { color: var(--dim); }
 summary small { margin-left: 8px; font-size: 13px; }
 .passed { color: light-dark(#237032, #69db7c); }
 .failed { color: light-dark(#c92a2a, #ff8787); }
-.broken { color: light-dark(#a34a00, #ffa94d); }
+.broken, .warning { color: light-dark(#a34a00, #ffa94d); }
 p { margin: 0 0 6px; }
 table { width: 100%; margin: 8px 0; border-collapse: collapse; }
 td { padding: 2px 10px 2px 0; vertical-align: top; }
@@ -113,6 +114,7 @@ async function runBlock(
     `<details${blocks(result) ? ' open' : ''}><summary>${mark(status)} ${escape(label)}<small>${escape(facts.join(' · '))}</small></summary><div>`,
     cause ? `<p><b>${escape(cause)}</b></p>` : '',
     context.length > 0 ? `<p><small>${escape(context.join(' · '))}</small></p>` : '',
+    ...warningLines(result).map((line) => `<p class="warning">${escape(line)}</p>`),
     reportUrl ? `<p><a href="${escape(reportUrl)}">The full report, with its video</a></p>` : '',
     `<table>${rows}</table></div></details>\n`,
   ].join('');

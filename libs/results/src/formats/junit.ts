@@ -2,9 +2,11 @@ import {
   blocks,
   decidingStep,
   describePlace,
+  laterFailures,
   placedSteps,
   type ReportedResult,
 } from '../report.ts';
+import { warningLines } from '../warnings.ts';
 import { causeOf, labeller, writable } from './overview.ts';
 
 function escapeXml(text: string, special = /[&<>\r]/g): string {
@@ -25,7 +27,12 @@ function seconds(results: ReportedResult[]): string {
 function outcomeOf(result: ReportedResult): string {
   if (result.status === 'passed') return '';
   const deciding = decidingStep(result);
-  const cause = deciding?.step.error ?? result.error ?? `The run was ${result.status}`;
+  const cause = [
+    deciding?.step.error ?? result.error ?? `The run was ${result.status}`,
+    ...laterFailures(result).map(
+      ({ place, step }) => `${describePlace(place)}: ${step.title}\n${step.error ?? ''}`,
+    ),
+  ].join('\n\n');
   const message = causeOf(result) ?? '';
   const where = deciding ? `${describePlace(deciding.place)}: ${deciding.step.title}\n` : '';
   if (!blocks(result))
@@ -39,12 +46,19 @@ function outcomeOf(result: ReportedResult): string {
   return element(name, { message, type: result.status }, escapeXml(where + cause));
 }
 
+/** Jenkins and GitLab attach any file that is named like this, so a test's own text must not. */
+const attachingNothing = (line: string): string => line.replaceAll('[[ATTACHMENT', '[ [ATTACHMENT');
+
+function warningsOf(result: ReportedResult): string {
+  const lines = warningLines(result).map(attachingNothing);
+  return lines.length > 0 ? element('system-err', {}, escapeXml(lines.join('\n'))) : '';
+}
+
 function outputOf(result: ReportedResult): string {
   const steps = placedSteps(result).map(
     ({ place, step }) => `${describePlace(place)} ${step.status}: ${step.title}`,
   );
-  // Jenkins and GitLab attach any file that is named like this, so a test's own text must not.
-  const lines = steps.map((line) => line.replaceAll('[[ATTACHMENT', '[ [ATTACHMENT'));
+  const lines = steps.map(attachingNothing);
   const picture = result.artifacts.find(
     ({ name }) => name === decidingStep(result)?.step.screenshot,
   );
@@ -76,7 +90,7 @@ export function junitReport(results: ReportedResult[]): string {
       element(
         'testcase',
         { name: label(run), classname: file, time: seconds([run]) },
-        `\n${outcomeOf(run)}${outputOf(run)}`,
+        `\n${outcomeOf(run)}${outputOf(run)}${warningsOf(run)}`,
       ),
     );
     const skipped = runs.filter((run) => run.status !== 'passed' && !blocks(run)).length;

@@ -1,8 +1,10 @@
 import { blocks, type ReportedResult } from '../report.ts';
+import { describeWarning, warningsIn } from '../warnings.ts';
 import { causeOf, labeller, remarksOn, seconds, tally, worstFirst } from './overview.ts';
 
 /** So that it fits a pull request's comment, of at most 65,536 characters. */
 const maxRows = 40;
+const maxWarnings = 20;
 const maxLength = 250;
 
 /** In a code span, nothing is markup, a link or a mention. Only a table's own bar needs more. */
@@ -16,7 +18,23 @@ function literal(text: string): string {
   return `${fence} ${line.replaceAll(/\\*\|/g, String.raw`\|`)} ${fence}`;
 }
 
-/** The tally, then a row for each run that needs a look. */
+function warningTable(results: ReportedResult[]): string[] {
+  const label = labeller(results);
+  const all = results.flatMap((result) =>
+    warningsIn(result).map((warning) => ({ result, warning })),
+  );
+  if (all.length === 0) return [];
+  const rows = all
+    .slice(0, maxWarnings)
+    .map(
+      ({ result, warning }) =>
+        `| ${literal(label(result))} | ${literal(describeWarning(warning))} |`,
+    );
+  const rest = all.length > maxWarnings ? ['', `And ${all.length - maxWarnings} more.`] : [];
+  return ['', '| Test | Warning |', '| --- | --- |', ...rows, ...rest];
+}
+
+/** The tally, then a row for each run that needs a look, and for each warning. */
 export function markdownReport(results: ReportedResult[]): string {
   const label = labeller(results);
   const notable = worstFirst(results).filter(
@@ -39,6 +57,7 @@ export function markdownReport(results: ReportedResult[]): string {
       ? ['', '| Result | Test | Cause | Time |', '| --- | --- | --- | --- |', ...rows]
       : []),
     ...(notable.length > maxRows ? ['', `And ${notable.length - maxRows} more.`] : []),
+    ...warningTable(results),
     '',
   ].join('\n');
 }

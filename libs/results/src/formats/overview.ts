@@ -1,3 +1,4 @@
+import { counted } from '@matinee/basics';
 import { healsIn } from '../heal-offers.ts';
 import {
   blocks,
@@ -8,6 +9,7 @@ import {
   runLabel,
 } from '../report.ts';
 import { runStatuses } from '../result.ts';
+import { warningsIn } from '../warnings.ts';
 
 // XML 1.0 can't hold these at all, not even escaped.
 const unwritable = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
@@ -41,6 +43,7 @@ export function causeOf(result: ReportedResult): string | undefined {
 export function remarksOn(result: ReportedResult): string[] {
   const { flaky, quarantine } = result;
   const verdicts = new Set(placedSteps(result).map(({ step }) => step.visual?.verdict));
+  const warnings = warningsIn(result).length;
   return [
     flaky && 'flaky',
     quarantine && `in quarantine (${quarantine.owner})`,
@@ -48,6 +51,7 @@ export function remarksOn(result: ReportedResult): string[] {
     verdicts.has('diff') && 'looks different',
     verdicts.has('error') && 'not compared',
     verdicts.has('new') && 'new baseline',
+    warnings > 0 && counted(warnings, 'warning'),
   ].filter((remark) => typeof remark === 'string');
 }
 

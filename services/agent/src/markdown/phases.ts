@@ -1,5 +1,5 @@
 import { ownTest } from '@matinee/heal';
-import { healsIn, isFinished, type Result, uncheckedLine } from '@matinee/results';
+import { healsIn, isFinished, type Result, uncheckedLine, warningLines } from '@matinee/results';
 import { invalid, Refusal } from '@matinee/service-kit';
 import { maxRunMs } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -69,6 +69,7 @@ const notesOn = (result: Result): string[] => [
     ({ heal: { before, after } }) => `Healed: ${before.description} → ${after.description}`,
   ),
   ...uncheckedLine(result),
+  ...warningLines(result),
 ];
 
 /** Carries out one Markdown file: from its kept steps if it has any, and otherwise with a model. */
@@ -243,6 +244,7 @@ export class Phases {
       ...place,
       heal: request.heal,
       recordVideo: request.recordVideo,
+      failOnWarnings: request.failOnWarnings,
       scripts: [{ test, file: path, fingerprints: { [ownTest]: fingerprints } }],
     });
     phase.taskId = taskId;

@@ -74,6 +74,7 @@ export class PlanOrders implements OnApplicationBootstrap {
       storageStateId: signIn?.id,
       heal: job.healing?.heal,
       recordVideo: job.evidence.video,
+      failOnWarnings: job.failOnWarnings,
     };
   }
 }

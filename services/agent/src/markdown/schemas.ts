@@ -63,6 +63,7 @@ export const runRequestSchema = taskSettingsSchema
     rerecord: z.boolean().optional().describe('Has the model record afresh, whatever is kept.'),
     heal: z.boolean().optional().describe('`false` neither heals nor repairs a lost target.'),
     recordVideo: z.boolean().optional().describe('For replays. By default, true.'),
+    failOnWarnings: z.boolean().optional().describe('For replays. By default, false.'),
   })
   .meta({ id: 'MarkdownRunRequest' });
 export type RunRequest = z.infer<typeof runRequestSchema>;

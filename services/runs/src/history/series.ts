@@ -1,5 +1,5 @@
 import { sha256 } from '@matinee/service-kit';
-import { type Script, stepsInScript } from '@matinee/steps';
+import { type Script, stepsInScript, visualPolicyOf, type VisualSettings } from '@matinee/steps';
 
 const digest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 24);
 
@@ -16,12 +16,12 @@ interface Conditions {
   environment?: string;
   branch?: string;
   row?: number;
-  visualMode?: string;
+  settings: VisualSettings & { failOnWarnings?: boolean };
 }
 
 /** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
 export function seriesOf({ test }: Script, conditions: Conditions): string {
-  const { revision, engine, environment, branch, row, visualMode } = conditions;
+  const { revision, engine, environment, branch, row, settings } = conditions;
   const { baseUrl, viewport, emulation, networkRules } = test;
   return digest([
     revision,
@@ -33,6 +33,7 @@ export function seriesOf({ test }: Script, conditions: Conditions): string {
     viewport,
     emulation,
     networkRules,
-    visualMode === 'fail',
+    visualPolicyOf(settings).visualMode === 'fail',
+    ...(settings.failOnWarnings ? ['failOnWarnings'] : []),
   ]);
 }

@@ -16,7 +16,7 @@ type Terms = Pick<
   'planId' | 'name' | 'trigger' | 'rerunOf' | 'line' | 'failFast' | 'shareSignIn'
 >;
 
-/** A pass on one branch or deployment, or with other visual checks, says nothing about another. */
+/** A pass on one branch or deployment, or judged by other rules, says nothing about another. */
 export function lineOf(plan: Plan, request: PlanRequest): string {
   const { branch = plan.branch, environment, engines, viewport, emulation } = request;
   const [baseUrl, ...visual] = (
@@ -24,7 +24,19 @@ export function lineOf(plan: Plan, request: PlanRequest): string {
   ).map((field) => (request[field] === plan[field] ? undefined : request[field]));
   // A branch's previews may each have a new URL, but none of them is the plan's own deployment.
   const deployment = request.branch && baseUrl ? 'preview' : baseUrl;
-  return JSON.stringify([branch, environment, engines, viewport, emulation, deployment, ...visual]);
+  // Added only where it differs, so that the lines that are already stored still match.
+  const { failOnWarnings = plan.failOnWarnings ?? false } = request;
+  const warnings = failOnWarnings === (plan.failOnWarnings ?? false) ? [] : [failOnWarnings];
+  return JSON.stringify([
+    branch,
+    environment,
+    engines,
+    viewport,
+    emulation,
+    deployment,
+    ...visual,
+    ...warnings,
+  ]);
 }
 
 const eachOrDefault = (values: string[] = []): (string | undefined)[] =>
@@ -44,7 +56,7 @@ function screensOf(plan: Plan, request: PlanRequest): Pick<Entry, 'viewport' | '
 function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSettings {
   const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
   const { baseUrl, retries, branch, recordVideo, recordTrace, heal, aiHeal } = plan;
-  const { visualMode, visualSteps, visualThreshold } = plan;
+  const { visualMode, visualSteps, visualThreshold, failOnWarnings } = plan;
   const { device: _device, ...emulation } = { ...plan.emulation, ...request.emulation };
   const planVars = Object.entries(plan.envVars ?? {}).filter(
     ([name]) => !Object.hasOwn(asked.vars ?? {}, name),
@@ -60,6 +72,7 @@ function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSet
     visualMode,
     visualSteps,
     visualThreshold,
+    failOnWarnings,
     ...given,
     emulation: emulatedBy(emulation).length > 0 ? emulation : undefined,
     // The plan's labels choose among the grid's runners, and a local one has none of them.

@@ -47,6 +47,7 @@ const planSettingsSchema = runSettingsSchema.pick({
   visualMode: true,
   visualSteps: true,
   visualThreshold: true,
+  failOnWarnings: true,
   branch: true,
 });
 

@@ -41,6 +41,7 @@ export function summarize(run: Row): RunSummary {
     testKey,
     flaky,
     healed,
+    warningCount: run.warningCount,
     quarantine,
     blocks: blocks({ status, quarantine }),
     createdAt,

@@ -28,6 +28,9 @@ export const runSummarySchema = resultSchema
     commit: z.string().optional(),
     flaky: z.boolean().describe('It passed on a retry.'),
     healed: z.boolean().describe('A missing target was healed in its last try.'),
+    warningCount: z
+      .int()
+      .describe('Of its last try. The run has them in `resultData.extras.warnings`.'),
     createdAt: z.date(),
     startedAt: z.date().optional(),
     finishedAt: z.date().optional(),

@@ -113,7 +113,7 @@ export function rowsOfBatch(
             environment,
             branch,
             row,
-            visualMode: settings.visualMode,
+            settings,
           }),
           quarantine: isExcusable ? quarantines.get(testKey) : undefined,
           part,

@@ -63,6 +63,10 @@ export const runSettingsSchema = z.strictObject({
     .optional()
     .describe('Lets a model choose a heal that the scorer was unsure of. By default, false.'),
   ...visualSettingsSchema.shape,
+  failOnWarnings: z
+    .boolean()
+    .optional()
+    .describe('Fails a run that has a warning, such as an uncaught exception. By default, false.'),
   retries: z
     .int()
     .min(0)

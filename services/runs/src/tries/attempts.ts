@@ -127,6 +127,7 @@ export class Attempts {
       healing: { heal: settingsOf(run).heal, ai: settingsOf(run).aiHeal },
       evidence: { video: recordVideo, trace: recordTrace },
       visual: visualSettingsSchema.parse(settingsOf(run)),
+      failOnWarnings: settingsOf(run).failOnWarnings,
     };
     return run.part ? this.planSignIns.addTo(job, run) : job;
   }

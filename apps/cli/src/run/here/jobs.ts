@@ -69,6 +69,7 @@ export function jobFor(
     healing: { heal: options.heal, take: !options.frozenFingerprints },
     evidence: { video: options.video, trace: options.trace ?? false },
     visual: visualSettingsOf(options),
+    failOnWarnings: options.failOnWarnings,
   };
 }
 

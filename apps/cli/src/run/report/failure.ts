@@ -3,6 +3,7 @@ import {
   artifactNames,
   decidingStep,
   describePlace,
+  laterFailures,
   type PlacedStep,
   placedSteps,
   type ReportedResult,
@@ -96,6 +97,11 @@ export function failureLines(run: PlannedRun | undefined, result: ReportedResult
     ...causeLines(cause),
     ...(failed ? refusalLines(failed.step) : []),
     ...(failed?.step.notes ?? []).map((note) => paint('yellow', oneLine(note))),
+    ...laterFailures(result).flatMap((later) => [
+      '',
+      paint(['red', 'bold'], `✗ ${stepLine(later)}`),
+      ...causeLines(later.step.error?.split('\n', 1)[0] ?? ''),
+    ]),
     '',
     ...pointers(run, result, failed),
   ];

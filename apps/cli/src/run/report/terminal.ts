@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { counted, formatDuration } from '@matinee/basics';
 import {
   blocks,
+  isFailedByWarnings,
   placedSteps,
   placeInPlan,
   type ReportedResult,
@@ -9,6 +10,8 @@ import {
   standInLines,
   uncheckedLine,
   verdicts,
+  warningLines,
+  warningsIn,
 } from '@matinee/results';
 import { healLines } from '../../heal/after-run.ts';
 import { oneLine, paint } from '../../style.ts';
@@ -64,6 +67,9 @@ export class TerminalReport implements Progress {
     const notes = (result.resultData.extras.notes ?? []).map((note) =>
       paint('yellow', oneLine(note)),
     );
+    // A run that its warnings failed has named them in its error.
+    if (!isFailedByWarnings(result))
+      notes.push(...warningLines(result).map((line) => paint('yellow', oneLine(line))));
     notes.push(...standInLines(result).map((line) => paint('dim', line)));
     notes.push(...visualLines(result));
     notes.push(...healLines(result));
@@ -105,6 +111,8 @@ export class TerminalReport implements Progress {
     if (unchecked.length > 0) this.print(['', ...unchecked.map((line) => paint('yellow', line))]);
     const excused = failures.filter((result) => !blocks(result)).length;
     if (excused > 0) counts.push(`${excused} not blocking`);
+    const warnings = results.flatMap(warningsIn).length;
+    if (warnings > 0) counts.push(paint('yellow', counted(warnings, 'warning')));
     this.print([...engineTable(results), '', `${counts.join(', ')} ${took}`, ...reminder]);
   }
 

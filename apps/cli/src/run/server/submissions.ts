@@ -99,6 +99,8 @@ export class Submissions {
       seed,
       retries,
       visualMode,
+      visualThreshold,
+      failOnWarnings,
     } = this.options;
     const { baseUrl, emulation, vars: envVars } = overridesIn(this.options);
     // What the command line doesn't say is left to the plan.
@@ -113,6 +115,8 @@ export class Submissions {
       seed,
       retries,
       visualMode,
+      visualThreshold,
+      failOnWarnings,
       aiHeal: this.options.aiHeal,
       labels: this.labels,
     };
@@ -135,6 +139,7 @@ export class Submissions {
       ...what,
       ...how,
       ...traffic,
+      failOnWarnings: options.failOnWarnings,
       ...visualSettingsOf(options),
       ...revisionOf(options),
     };

@@ -2,11 +2,13 @@ import { Alert, Badge } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import {
   decidingStep,
+  isFailedByWarnings,
   isFinished,
   type PlacedStep,
   placedSteps,
   type Result,
   runLabel,
+  warningsIn,
 } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import { Info } from 'lucide-react';
@@ -26,6 +28,7 @@ import { Media } from './media.tsx';
 import { placeId } from './places.ts';
 import { RunActions } from './run-actions.tsx';
 import { StepTree } from './step-tree.tsx';
+import { WarningsNotice } from './warnings-notice.tsx';
 import classes from './report.module.css';
 
 const route = getRouteApi(reportPath);
@@ -47,7 +50,10 @@ function Notices({ run }: { run: Run }): ReactElement {
   const { unchecked = [] } = run.resultData.extras;
   // A step's failure is told in full beside its picture.
   const headline = run.status === 'failed' ? undefined : run.error?.split('\n', 1)[0];
-  const error = decidingStep(run) ? headline : run.error;
+  const told = decidingStep(run) ? headline : run.error;
+  const error = isFailedByWarnings(run)
+    ? 'It failed because it was run with "Fail on warnings".'
+    : told;
   const look = { className: classes.notice, icon: <Info size={16} />, radius: 0 };
   return (
     <>
@@ -56,6 +62,7 @@ function Notices({ run }: { run: Run }): ReactElement {
           {error}
         </Alert>
       )}
+      <WarningsNotice warnings={warningsIn(run)} />
       {notes.length > 0 && (
         <Alert {...look} color="blue" role="status">
           {notes.join('\n')}
@@ -63,7 +70,7 @@ function Notices({ run }: { run: Run }): ReactElement {
       )}
       {unchecked.length > 0 && (
         <Alert {...look} color="blue" role="note">
-          <details className={classes.unchecked}>
+          <details className={classes.folded}>
             <summary>
               Not checked on the {run.engine} engine: {counted(unchecked.length, 'thing')} that a
               full browser would check

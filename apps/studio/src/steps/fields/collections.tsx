@@ -9,7 +9,14 @@ type RowsProps = Omit<FieldProps<unknown>, 'value' | 'onChange'> & {
   onRemove: (index: number) => void;
 };
 
-function Rows({ label, description, error, rows, onAdd, onRemove }: RowsProps): ReactElement {
+export function Rows({
+  label,
+  description,
+  error,
+  rows,
+  onAdd,
+  onRemove,
+}: RowsProps): ReactElement {
   return (
     <Input.Wrapper
       size="xs"
@@ -42,14 +49,16 @@ function Rows({ label, description, error, rows, onAdd, onRemove }: RowsProps): 
 export function TextListField({
   value = [],
   onChange,
+  placeholder,
   ...field
-}: FieldProps<string[]>): ReactElement {
+}: FieldProps<string[]> & { placeholder?: string }): ReactElement {
   const rows = value.map((text, index) => (
     <TextInput
       key={index}
       size="xs"
       flex={1}
       aria-label={`${field.label} ${index + 1}`}
+      placeholder={placeholder}
       value={text}
       onChange={(event) => onChange(value.with(index, event.currentTarget.value))}
     />
@@ -60,6 +69,17 @@ export function TextListField({
       rows={rows}
       onAdd={() => onChange([...value, ''])}
       onRemove={(index) => onChange(value.toSpliced(index, 1))}
+    />
+  );
+}
+
+/** The `allowErrors` of a step or a test. */
+export function AllowedErrorsField({ onChange, ...field }: FieldProps<string[]>): ReactElement {
+  return (
+    <TextListField
+      {...field}
+      placeholder="**/api/search*"
+      onChange={(patterns) => onChange(patterns?.length ? patterns : undefined)}
     />
   );
 }

@@ -10,7 +10,8 @@ import {
 import { type Problem, type Target, targetSchema } from '@matinee/steps';
 import type { ReactElement } from 'react';
 import { z } from 'zod';
-import { JsonField, PairsField, TextListField } from './collections.tsx';
+import { AllowedErrorsField, JsonField, PairsField, TextListField } from './collections.tsx';
+import { DialogField } from './dialog-field.tsx';
 import { type FieldProps, withField } from './field.ts';
 import { FilesField, SignInField, SubflowField } from './references.tsx';
 import { TargetField } from './target-field.tsx';
@@ -31,6 +32,7 @@ const labels: Record<string, string> = {
   allowFail: 'May fail',
   onlyIf: 'Only if this step passed',
   dialog: 'Answer to a dialog',
+  allowErrors: 'Allowed errors',
   not: 'Expect the opposite',
   urlPattern: 'Address pattern',
   ca: 'Certificate to trust',
@@ -94,6 +96,8 @@ export function SchemaField({
   if (inner instanceof z.ZodArray && isTarget(inner.element)) return <TargetsField {...props()} />;
   if (name === 'test') return <SubflowField {...props()} />;
   if (name === 'storageStateId') return <SignInField {...props()} />;
+  if (name === 'dialog') return <DialogField {...props()} />;
+  if (name === 'allowErrors') return <AllowedErrorsField {...props()} />;
   if (name === 'files') return <FilesField {...props()} />;
   if (inner instanceof z.ZodBoolean)
     return (

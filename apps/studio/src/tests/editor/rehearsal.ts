@@ -86,7 +86,7 @@ export function useRehearsal(test: Test): Rehearsal {
     { before, steps }: { before: Step[]; steps: Step[] },
     shown = [...before, ...steps],
   ): Promise<string | undefined> {
-    const { platform, baseUrl, vars, rows, timeoutMs, overlays } = test;
+    const { platform, baseUrl, vars, rows, timeoutMs, overlays, allowErrors } = test;
     const part = {
       name: 'Draft',
       platform,
@@ -95,6 +95,7 @@ export function useRehearsal(test: Test): Rehearsal {
       rows,
       timeoutMs,
       overlays,
+      allowErrors,
       before,
       steps,
     };

@@ -18,7 +18,7 @@ import {
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { AppFields } from '../../android/app-fields.tsx';
-import { PairsField } from '../../steps/fields/collections.tsx';
+import { AllowedErrorsField, PairsField } from '../../steps/fields/collections.tsx';
 import { EmulationFields } from '../../steps/fields/emulation-fields.tsx';
 import { withField } from '../../steps/fields/field.ts';
 import { SignInField } from '../../steps/fields/references.tsx';
@@ -166,6 +166,20 @@ export function SettingsTab({ draft, problems }: TabProps): ReactElement {
           <TextInput label="Lock" placeholder="None" {...text('lock')} />
         </SimpleGrid>
       </Section>
+      {isWeb && (
+        <Section
+          title="Errors of the app"
+          about="A run fails when the app answers a page load or a write with 5xx, or a write's connection fails."
+        >
+          <AllowedErrorsField
+            label="Allowed errors"
+            description="Addresses where that is expected, each as a glob or as a regular expression in /…/ form."
+            value={test.allowErrors}
+            error={errorIn('allowErrors')}
+            onChange={(patterns) => set('allowErrors', patterns)}
+          />
+        </Section>
+      )}
       {isWeb && (
         <Section
           title="HTTP"

@@ -1,0 +1,1 @@
+ALTER TABLE runs ADD COLUMN "warningCount" integer NOT NULL DEFAULT 0;
