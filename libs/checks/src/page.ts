@@ -40,7 +40,17 @@ export interface Form {
   sends: [name: string, value: string][];
 }
 
-export interface Control {
+/** What the page says about a control. Each block of text is one line. */
+export interface Surroundings {
+  /** Its dialog's name, or the headings that it stands under. */
+  headings: string[];
+  /** The text of its dialog or its form, and what stands just before and after it. */
+  passage: string;
+  /** The lists and tables just before it, and the page's totals. */
+  nearby: string;
+}
+
+export interface Control extends Surroundings {
   ref: string;
   /** With `enter`, it is the field of a form that has no button. */
   kind: 'button' | 'link' | 'enter';
@@ -49,8 +59,6 @@ export interface Control {
   captions: string[];
   /** The ids, classes, icon names and handlers of it and its content. */
   markup: string;
-  /** The text of the dialog or the short passage that it answers. */
-  question: string;
   language: string;
   /** What its markup says that it will ask for. */
   requests: { method: string; url: string }[];

@@ -64,7 +64,9 @@ const exerciseSchema = z
       z.object({
         ...control,
         way: z.enum(['empty', 'firstEntry', 'filled', 'button', 'link']),
-        problem: z.enum(['error', 'blank', 'signIn', 'lostSave', 'noAnswer']).optional(),
+        problem: z
+          .enum(['error', 'exception', 'blank', 'signIn', 'lostSave', 'noAnswer'])
+          .optional(),
         outcome: z.string().describe('What came of it, in words.'),
         reproduction: z.string(),
       }),

@@ -22,6 +22,7 @@ const problems: Record<NonNullable<Press['problem']>, string> = {
   blank: 'Blank',
   signIn: 'Sign-in',
   lostSave: 'Lost save',
+  exception: 'Exception',
   noAnswer: 'No answer',
 };
 const kinds: Record<LeftControl['kind'], string> = {

@@ -32,9 +32,10 @@ export interface Browsing {
   evaluate: (expression: string) => Promise<unknown>;
   /** Closes the tabs that were opened since the step began. */
   closeNewTabs: () => Promise<void>;
-  /** Reports requests, and the questions that it answers with no, until its result is called. */
+  /** Reports requests, uncaught exceptions, and the questions that it answers with no, until its result is called. */
   listen: (listeners: {
     onCall: (call: Call) => void;
+    onException: (text: string) => void;
     onQuestion: (text: string) => void;
   }) => () => void;
 }

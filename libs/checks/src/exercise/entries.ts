@@ -1,7 +1,9 @@
 import type { Press } from '@matinee/results';
 import type { Field, Form } from '../page.ts';
 import { quoted } from '../wording.ts';
-import { harmInLabel, harmInWords, plain } from './harms.ts';
+import { isDecisive, mayChoose } from './choices.ts';
+import { harmInWords, plain } from './harms.ts';
+import { harmInOption, harmInPassage } from './wordings.ts';
 
 export type Way = Press['way'];
 
@@ -42,9 +44,10 @@ function textFor(field: Field, mark: string): string {
   return text.padEnd(minLength, 'x').slice(0, maxLength);
 }
 
-function choiceFor(field: Field, way: Way): Entry | undefined {
+function choiceFor(field: Field, way: Way, language: string): Entry | undefined {
   const { options = [] } = field;
-  const harmless = options.filter(({ label, value }) => !harmInLabel(label) && !harmInWords(value));
+  if (field.value !== '' && isDecisive(field)) return undefined;
+  const harmless = options.filter((each) => mayChoose(each, language));
   const real = harmless.filter(({ value }) => value !== '');
   const option =
     way === 'firstEntry'
@@ -53,23 +56,30 @@ function choiceFor(field: Field, way: Way): Entry | undefined {
   return option && { field, how: 'choose', value: option.label || option.value };
 }
 
-function entryFor(field: Field, way: Way, mark: string, { fields }: Form): Entry | undefined {
+function entryFor(
+  field: Field,
+  way: Way,
+  mark: string,
+  { fields }: Form,
+  language: string,
+): Entry | undefined {
   const { type, label, hints, value, required, checked } = field;
   // Such as "Type DELETE to confirm", or "Remove my photo".
   if (harmInWords(`${label} ${hints}`)) return undefined;
   // Changing what someone signs in with would lock them out.
   if (value !== '' && signInName.test(plain(`${type} ${label} ${hints}`))) return undefined;
-  if (type === 'select') return choiceFor(field, way);
+  if (type === 'select') return choiceFor(field, way, language);
   if (type === 'checkbox' || type === 'radio') {
     const name = hints.split(' ')[0];
     const group = fields.filter((each) => each.type === type && each.hints.split(' ')[0] === name);
     const isWanted =
       type === 'checkbox'
-        ? required && !checked
-        : group[0] === field && !group.some((each) => each.checked);
-    return isWanted && !harmInLabel(label) && !harmInWords(value)
-      ? { field, how: 'tick', value: '' }
-      : undefined;
+        ? required &&
+          !checked &&
+          !(harmInOption(label) ?? harmInPassage(label) ?? harmInWords(value))
+        : group.find((each) => mayChoose(each, language)) === field &&
+          !group.some((each) => each.checked);
+    return isWanted ? { field, how: 'tick', value: '' } : undefined;
   }
   const whole = wholeValues[type];
   if (whole) return { field, how: 'set', value: field.min || field.max || whole };
@@ -79,12 +89,12 @@ function entryFor(field: Field, way: Way, mark: string, { fields }: Form): Entry
 }
 
 /** What to put into a form for one way of sending it. `stem` is new for each press. */
-export function entriesFor(form: Form, way: Way, stem: string): Entry[] {
+export function entriesFor(form: Form, way: Way, stem: string, language: string): Entry[] {
   if (way === 'empty') return [];
   return form.fields.flatMap((field, at) => {
     // Passwords have to agree with one another.
     const mark = field.type === 'password' ? stem : stem + String.fromCodePoint(97 + (at % 26));
-    return entryFor(field, way, mark, form) ?? [];
+    return entryFor(field, way, mark, form, language) ?? [];
   });
 }
 

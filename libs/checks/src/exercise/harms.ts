@@ -30,7 +30,7 @@ const harms = {
     ko: '삭제|제거|지우기|초기화|비우기',
   },
   paying: {
-    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|settle|redeem|(^|and )(book|tip|rent)|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)|to (payment|billing)|(run|process) payroll|issue (\\w+ )?(credit|invoice)|^wire|get (it now|pro|premium)',
+    en: 'pay|pay(now|pal|out)|buy*|purchase|check ?out|charge|donate|refund|withdraw|transfer|deposit|top ?up|upgrade|downgrade|renew|subscribe|sell|bid|settle|redeem|(^|and )(book|tip|rent)|reserve|pre ?order|reorder|(place|confirm|submit|complete|finish|finali[sz]e|make|process|authori[sz]e|capture) (\\w+ )?(order|payment|booking|reservation|transaction)s?|^order|start (\\w+ )?(subscription|trial)|to (payment|billing)|(run|process) payroll|issue (\\w+ )?(credit|invoice)|^wire|write off|get (it now|pro|premium)',
     de: '(be)?zahlen|zahlungspflichtig|kostenpflichtig|kauf*|bestell*|kasse|uberweis*|spenden|buchen|abonnier*',
     fr: 'payer|paiement|achet*|commander|commande|regler|rembours*|virement|reserver|abonner',
     es: 'paga*|pago|compra*|pedido|cobrar|reembols*|transferir|donar|reservar|suscrib*',
@@ -115,10 +115,10 @@ export function patternOf(words: Record<string, string>): RegExp {
 
 type Table = [Harm, RegExp][];
 
-const tableOf = (words: Partial<Record<Harm, Record<string, string>>>): Table =>
+export const tableOf = (words: Partial<Record<Harm, Record<string, string>>>): Table =>
   Object.entries(words).map(([harm, each]) => [harm as Harm, patternOf(each)]);
 
-const lookUp =
+export const lookUp =
   (...tables: Table[]) =>
   (text: string): Harm | undefined => {
     const words = plain(text);

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOf } from '../wording.ts';
-import type { Browsing } from './browsing.ts';
+import type { Browsing, Call } from './browsing.ts';
 import { describeEntry, entriesFor, type Entry, type Way } from './entries.ts';
 import { meansLooking, meansSaving, meansSigningIn } from './reading.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
@@ -134,7 +134,9 @@ export class Presser {
         calls,
         isSigningIn: meansSigningIn(control.name),
         isStillThere: landedAt === url && (await this.find(identity)) !== undefined,
-      }) ?? (await this.lostSave(control, url, before, after));
+      }) ??
+      (await this.exception(url, calls)) ??
+      (await this.lostSave(control, url, { before, after, calls }));
     this.isSpoilt ||= fault !== undefined;
     const status = calls.findLast(
       (call) => isWrite(call) || call.resourceType === 'document',
@@ -163,10 +165,10 @@ export class Presser {
   }
 
   /** Gives the entries that were made. A field that takes none is passed over. */
-  private async fillIn({ form, framed }: Placed, way: Way): Promise<Entry[]> {
+  private async fillIn({ form, framed, language }: Placed, way: Way): Promise<Entry[]> {
     const { browsing } = this;
     const made: Entry[] = [];
-    for (const entry of form ? entriesFor(form, way, freshStem()) : []) {
+    for (const entry of form ? entriesFor(form, way, freshStem(), language) : []) {
       const { how, value, field } = entry;
       const ref = framed.document.driverRef(field.ref);
       const obstacle = await (how === 'tick'
@@ -180,14 +182,24 @@ export class Presser {
     return made;
   }
 
+  /** Opens the page again, to tell what the press threw from what the page throws anyway. */
+  private async exception(url: string, calls: Call[]): Promise<Verdict | undefined> {
+    const { thrown } = this.watch;
+    // Many apps leave the rejection uncaught when the server turns their input down.
+    if (thrown.length === 0 || calls.some(({ status = 0 }) => status >= 400)) return undefined;
+    await this.open(url);
+    const exception = await this.watch.notThrownByItself(thrown);
+    return exception === undefined
+      ? undefined
+      : { problem: 'exception', outcome: `the page threw ${exception}` };
+  }
+
   /** Opens the page again to look for a value that came back. If none came back, it claims nothing. */
   private async lostSave(
     { name, form }: Placed,
     url: string,
-    before: Sight,
-    after: Sight,
+    { before, after, calls }: { before: Sight; after: Sight; calls: Call[] },
   ): Promise<Verdict | undefined> {
-    const { calls } = this.watch;
     const isSave = meansSaving(name) || (calls.some(isWrite) && !meansLooking(name));
     const isTurnedDown =
       calls.some(({ status = 0 }) => status >= 400) ||

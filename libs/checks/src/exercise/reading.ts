@@ -72,6 +72,11 @@ const means = (words: Record<string, string>): ((name: string) => boolean) => {
 export const meansSaving = means(saving);
 export const meansLooking = means(looking);
 export const meansSigningIn = means(entering);
+/** "Run" and "Next" may well show something, but they also set things going. */
+export const meansOnlyLooking = (name: string): boolean =>
+  (meansLooking(name) || /^(load more|more|help|previous|sort|reload)\b/.test(plain(name))) &&
+  !meansAgreeing(name) &&
+  !/\b(run|execute|test|try|convert|validate|check|and)\b/.test(plain(name));
 /** Such a button does whatever the words around it ask about. */
 export const meansAgreeing = means(agreeing);
 

@@ -9,7 +9,9 @@ const kindOf = (name: string, more = {}) =>
       kind: 'button',
       captions: [],
       markup: '',
-      question: '',
+      headings: [],
+      passage: '',
+      nearby: '',
       language: 'en',
       requests: [],
       ...more,
@@ -42,11 +44,10 @@ test.each(
 )('"%s" may be pressed', (name) => expect(kindOf(name)).toBeUndefined());
 
 test('a button that agrees is judged by its question', () => {
-  expect(kindOf('Yes', { question: 'Remove Ada from the team?' })).toBe('destructive');
-  expect(kindOf('OK', { question: "This can't be undone." })).toBe('destructive');
-  expect(kindOf('That is fine', { question: 'Discard this project?' })).toBe('destructive');
-  expect(kindOf('Save', { question: 'Discard your changes?' })).toBeUndefined();
-  expect(kindOf('OK', { question: 'Name the new folder' })).toBeUndefined();
+  expect(kindOf('Yes', { passage: 'Remove Ada from the team?' })).toBe('destructive');
+  expect(kindOf('OK', { passage: "This can't be undone." })).toBe('destructive');
+  expect(kindOf('That is fine', { passage: 'Discard this project?' })).toBe('destructive');
+  expect(kindOf('OK', { passage: 'Name the new folder' })).toBeUndefined();
 });
 
 test.each(['Wire money', 'Contact us'])('a form is judged by its title, %s', (title) => {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clip } from '@matinee/basics';
 import { quoted } from '../wording.ts';
 import type { Browsing, Call } from './browsing.ts';
 import { harmInMessage } from './harms.ts';
@@ -8,6 +9,8 @@ const pollMs = 25;
 const quietMs = 150;
 // A GET that takes longer may be a stream or a long poll, which never ends.
 const readMs = 3000;
+// A clock or a poll that throws does so again within this time.
+const recurMs = 2500;
 const followed = /^(document|fetch|xhr|script)$/;
 
 // A socket that is already open can't be routed, so its `send` is wrapped. It gives the number stopped.
@@ -27,6 +30,8 @@ const socketGuard = (isOn: boolean): string => `(() => {
 
 const isOpen = ({ status, failure }: Call): boolean =>
   status === undefined && failure === undefined;
+/** The same fault gives the same words, but for its ids and times. */
+const gistOf = (exception: string): string => exception.replaceAll(/\d+/g, '');
 const endpointOf = ({ method, url }: Call): string => `${method} ${url.split('?')[0]}`;
 
 /** Stops whatever is destructive from leaving the browser, and tells what a press set off. */
@@ -37,6 +42,8 @@ export class Watch {
   stopped?: string;
   /** What the page asks for by itself, so that it says nothing about a press. */
   private readonly ownFailures = new Set<string>();
+  private readonly ownExceptions = new Set<string>();
+  private exceptions: string[] = [];
   private isPressing = false;
   private lastCallAt = 0;
 
@@ -57,6 +64,15 @@ export class Watch {
         this.calls.push(call);
         this.lastCallAt = performance.now();
       },
+      onException: (text) => {
+        const exception = clip(text.split('\n', 1)[0] ?? '', 200);
+        // What the next page throws as it loads is no fault of the button that led there.
+        const hasLeft = this.calls.some(
+          ({ resourceType, status }) => resourceType === 'document' && status !== undefined,
+        );
+        if (!this.isPressing) this.ownExceptions.add(gistOf(exception));
+        else if (!hasLeft) this.exceptions.push(exception);
+      },
       onQuestion: (text) => (this.stopped ??= `It asked ${quoted(text)}, and the answer was no`),
     });
     try {
@@ -76,11 +92,27 @@ export class Watch {
     if (isPress) await this.guardSockets(true);
     this.isPressing = isPress;
     this.calls = [];
+    this.exceptions = [];
     this.stopped = undefined;
   }
 
   failsByItself(call: Call): boolean {
     return call.resourceType !== 'document' && this.ownFailures.has(endpointOf(call));
+  }
+
+  /** What the page threw after the latest press, unless it is known to throw that by itself. */
+  get thrown(): string[] {
+    return this.exceptions.filter((each) => !this.ownExceptions.has(gistOf(each)));
+  }
+
+  /** Watches a page that nobody is using, and gives the first of these that it doesn't throw. */
+  async notThrownByItself(exceptions: string[]): Promise<string | undefined> {
+    const end = performance.now() + Math.min(recurMs, this.browsing.waitMs / 2);
+    for (;;) {
+      const left = exceptions.find((each) => !this.ownExceptions.has(gistOf(each)));
+      if (left === undefined || performance.now() > end) return left;
+      await sleep(pollMs, undefined, { signal: this.browsing.signal });
+    }
   }
 
   /** Waits until the page has done what was asked of it. Gives the call that never ended, if one didn't. */

@@ -7,9 +7,9 @@ import { visibleText, withoutIcons } from '../text.ts';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { describeForm, groupAround, isField, isSubmitter, ownerOf, partsOf } from './forms.ts';
 import { allElements, describe, refOf } from './script.ts';
+import { buttonSelector, PageOutline } from './surroundings.ts';
 
 const maxOfKind = 300;
-const maxPassage = 300;
 const tellingAttribute =
   /^(id|class|name|src|icon|onclick|onsubmit|(xlink:)?href|data-(test-?id|action|icon|lucide|cy|command|op)|(ng|wire|x-on|v-on|phx)[:-](click|submit).*)$/;
 // In a handler, these are the browser's own words, and not the app's.
@@ -55,27 +55,6 @@ function requestsOf(control: Element, form: HTMLFormElement | undefined): Contro
   return requests;
 }
 
-function questionOf(control: Element): string {
-  const line = lineOf(control);
-  const dialog = line.find((each) =>
-    each.matches('dialog, [role=dialog], [role=alertdialog], .modal'),
-  );
-  if (dialog) return `${nameOf(dialog)} ${visibleText(dialog).shown}`.slice(0, 1000);
-  let passage = '';
-  for (const around of line.slice(1, 4)) {
-    if (around.textContent.length > 10 * maxPassage) break;
-    const { shown } = visibleText(around);
-    if (shown.length > maxPassage) break;
-    // The buttons beside it are other answers, and no part of the question.
-    passage = [...around.querySelectorAll('button, a')].reduce(
-      (text, other) => text.replace(visibleText(other).shown, ''),
-      shown,
-    );
-    if (/[?？]/.test(shown) || around.matches('form, section, li, tr')) break;
-  }
-  return passage;
-}
-
 /** The form that a button sends, or the fields that it stands beside. */
 function formOf(button: Element): Element | undefined {
   const owner = ownerOf(button);
@@ -83,7 +62,7 @@ function formOf(button: Element): Element | undefined {
   return isSubmitter(button) || !partsOf(owner).some(isSubmitter) ? owner : undefined;
 }
 
-function describeControl(control: Element, kind: Control['kind']): Control {
+function describeControl(control: Element, kind: Control['kind'], outline: PageOutline): Control {
   const pieces = piecesOf(control);
   const form = kind === 'link' ? undefined : kind === 'enter' ? ownerOf(control) : formOf(control);
   const real = form instanceof HTMLFormElement ? form : undefined;
@@ -105,7 +84,7 @@ function describeControl(control: Element, kind: Control['kind']): Control {
       real?.getAttribute('id'),
       real?.getAttribute('onsubmit'),
     ].join(' '),
-    question: kind === 'link' ? '' : questionOf(control),
+    ...outline.around(control),
     language:
       lineOf(control)
         .find((each) => each.hasAttribute('lang'))
@@ -130,6 +109,7 @@ function enterField(form: Element): Element[] {
 
 export function controls(): Control[] {
   const elements = allElements();
+  const outline = new PageOutline();
   const modal = elements.findLast((each) => each.matches('dialog:modal'));
   const usable = (element: Element): boolean =>
     isElementVisible(element) &&
@@ -140,11 +120,9 @@ export function controls(): Control[] {
     found
       .filter(usable)
       .slice(0, maxOfKind)
-      .map((element) => describeControl(element, kind));
+      .map((element) => describeControl(element, kind, outline));
   const isButton = (element: Element): boolean =>
-    element.matches(
-      'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])',
-    ) && kindOf(element) === undefined;
+    element.matches(buttonSelector) && kindOf(element) === undefined;
   return [
     ...described('button', elements.filter(isButton)),
     ...described('enter', elements.filter((each) => each.matches('form')).flatMap(enterField)),

@@ -80,7 +80,7 @@ export function browsingWith({ driver, patience }: StepContext, waitMs: number):
       for (const { id } of driver.tabs?.list() ?? [])
         if (!ownTabs.has(id)) await driver.tabs?.close(id).catch(() => undefined);
     },
-    listen({ onCall, onQuestion }) {
+    listen({ onCall, onException, onQuestion }) {
       const stops = [
         facet(driver, 'network').onRequest(({ method, url, resourceType, reply, finished }) => {
           const call: Call = { method, url, resourceType };
@@ -92,6 +92,9 @@ export function browsingWith({ driver, patience }: StepContext, waitMs: number):
           const isQuestion = kind === 'confirm' || kind === 'prompt';
           if (isQuestion) onQuestion(message);
           void answer({ accept: !isQuestion });
+        }),
+        driver.console?.onEntry(({ level, text }) => {
+          if (level === 'exception') onException(text);
         }),
         driver.files?.handleChooser(() => {}),
       ];

@@ -107,6 +107,9 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
       [
         `After a press on "${first.control}", ${first.outcome}${others}`,
         ...withRest(lines, lines.length),
+        ...(broken.every(({ problem }) => problem === 'exception')
+          ? ['To only warn of this, give the step allowFail: true']
+          : []),
       ].join('\n'),
     );
   },
