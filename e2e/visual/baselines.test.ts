@@ -103,7 +103,7 @@ test('a header that changes on a branch is accepted once for three tests, and th
   expect(await verdicts(ids, branch)).toEqual(['match', 'match', 'match']);
   const onDefault = async (id) => (await baselinesOf(id)).filter((each) => each.branch === '');
   expect(await Promise.all(ids.map(onDefault))).toEqual(before);
-  const failed = await run(cart, { visualMode: 'fail', visualSteps: 'checkpoints' });
+  const failed = await run(cart);
   expect(failed).toMatchObject({ status: 'failed', error: expect.stringContaining('Acme Store') });
 
   await page.getByRole('button', { name: 'Promote 3' }).click();
@@ -121,6 +121,40 @@ test('a header that changes on a branch is accepted once for three tests, and th
   await expectPage(decisions.first()).toContainText('Undone by');
   expect(await onDefault(cart)).toContainEqual(before[0][0]);
   for (const id of ids) await api.delete(`/ui-tests/${id}`);
+});
+
+test('a plan with no mode fails on a changed checkpoint, and goes on to its other screens', async () => {
+  const checkpoint = (name: string) => ({ type: 'visualCheckpoint', name });
+  const { steps, ...settings } = testOf('Tour');
+  const { id } = await api.post('/ui-tests', {
+    ...settings,
+    before: steps,
+    steps: [
+      { type: 'repeat', times: 2, steps: [checkpoint('Round')] },
+      { type: 'assertVisible', target: 'Pay' },
+      { type: 'assertText', target: '#price', value: '18.90', timeoutMs: 200 },
+      checkpoint('Last'),
+    ],
+  });
+  const plan = await api.post('/plans', { name: 'Tour', tests: { ids: [id] }, recordVideo: false });
+  const runPlan = async (request = {}) =>
+    api.verdict((await api.post(`/plans/${plan.id}/run`, request)).taskId);
+  const statusesIn = ({ resultData }) => resultData.extras.steps.map(({ status }) => status);
+  expect((await runPlan()).status).toBe('passed');
+
+  shop.header = 'Acme Store';
+  const failed = await runPlan();
+  expect(failed).toMatchObject({ status: 'failed', blocks: true });
+  const tour = await api.verdict(failed.runs[0].id);
+  expect(tour.error).toMatch(/Tour page.*differs[^]*visualMode/);
+  expect(tour.resultData.extras.visual).toMatchObject({ diverged: 4 });
+  expect(statusesIn(tour)).toEqual(['failed', 'passed', 'passed', 'failed']);
+  expect((await runPlan({ visualMode: 'off' })).status).toBe('passed');
+
+  shop.price = '78.90';
+  expect(statusesIn(await run(id))).toEqual(['failed', 'passed', 'failed', 'skipped']);
+  await api.delete(`/plans/${plan.id}`);
+  await api.delete(`/ui-tests/${id}`);
 });
 
 test('every step is compared in warn mode, approved from the report, and masked in the manager', async () => {
@@ -220,12 +254,12 @@ test('matinee run --server passes the branch and the mode, and a live session ad
   await api.delete(`/live-sessions/${sessionId}`);
 });
 
-test('without the object store nothing matches, and a run in fail mode is broken', async () => {
+test('without the object store nothing matches, and a run is broken unless it only warns', async () => {
   const id = await save('Outage');
   await run(id);
   renameSync(blobFolder(), `${blobFolder()}-away`);
   writeFileSync(blobFolder(), '');
-  const [warned, gated] = await Promise.all([run(id), run(id, { visualMode: 'fail' })]);
+  const [warned, gated] = await Promise.all([run(id, { visualMode: 'off' }), run(id)]);
   rmSync(blobFolder());
   renameSync(`${blobFolder()}-away`, blobFolder());
   expect([warned.status, visualOf(warned).verdict, gated.status]).toEqual([

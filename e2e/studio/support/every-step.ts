@@ -15,7 +15,7 @@ export const everyStep = [
   { type: 'forward', allowFail: true },
   { type: 'reload', onlyIf: 'open', dialog: { accept: false, text: 'No' } },
   { type: 'switchTab', url: '/pay' },
-  { type: 'closeTab' },
+  { type: 'closeTab', dialog: [{ accept: true }, { optional: true }], allowErrors: ['**/log'] },
   { type: 'switchUser', user: 'Ben', storageStateId: 'ben.json' },
   {
     type: 'click',

@@ -1,7 +1,9 @@
 import readExcel from 'read-excel-file/node';
 import { expect, test } from 'vitest';
 import { excelReport } from './formats/excel.ts';
+import { htmlReport } from './formats/html.ts';
 import { junitReport } from './formats/junit.ts';
+import { markdownReport } from './formats/markdown.ts';
 import {
   applyEvent,
   batchStatus,
@@ -105,4 +107,26 @@ test('a workbook says what a step was healed with, and the tokens that it took',
     ['button "Keep"', 376],
     [null, null],
   ]);
+});
+
+test('every format shows a warning, as text', async () => {
+  const result = queuedResult('1', { name: 'A test', steps }, 'chromium');
+  const message = '=<b>|[[ATTACHMENT|x]]';
+  applyEvent(result, { type: 'warning', warning: { kind: 'exception', message, step: 'Reload' } });
+  applyEvent(result, { type: 'run-finished', status: 'passed' });
+  expect(junitReport([result])).toContain(
+    '<system-err>Warning: =&#60;b&#62;|[ [ATTACHMENT|x]] (during: Reload)</system-err>',
+  );
+  expect(markdownReport([result])).toContain('` =<b>\\|[[ATTACHMENT\\|x]] (during: Reload) `');
+  expect(await htmlReport([result], async () => new Uint8Array())).toMatch(
+    /1 warning[^]*Warning: =&lt;b&gt;/,
+  );
+  const sheets = await readExcel(Buffer.from(await excelReport([result])));
+  expect(sheets[2].data[1]).toEqual(['A test', 'exception', message, 'Reload']);
+});
+
+test('JUnit also tells what failed after a step that the run went on from', () => {
+  const result = failedRun();
+  applyEvent(result, change([2], { title: 'Go back', status: 'failed', error: 'No page' }));
+  expect(junitReport([result])).toContain('got 2\n\nstep 3: Go back\nNo page</failure>');
 });

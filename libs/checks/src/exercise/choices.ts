@@ -1,7 +1,7 @@
 import type { Field } from '../page.ts';
 import { harmInWords, plain } from './harms.ts';
 import { whyUnreadable } from './reading.ts';
-import { harmInOption } from './wordings.ts';
+import { harmInOption, isUnknownState } from './wordings.ts';
 
 export interface Option {
   label: string;
@@ -9,7 +9,7 @@ export interface Option {
 }
 
 const decisive =
-  /\b(status|state|stage|role|roles|permissions?|access|visibility|audience|plan|tier|actions?|operation|decision|verdict|moderation|environment)\b/;
+  /\b(status|state|stage|role|roles|permissions?|access|visibility|audience|plan|tier|level|membership|actions?|operation|decision|verdict|moderation|environment)\b/;
 
 const countries = new Map<string, Set<string>>();
 
@@ -26,7 +26,8 @@ function isCountry(label: string, language: string): boolean {
 }
 
 const isHarmful = ({ label, value }: Option): boolean =>
-  (harmInOption(label) ?? harmInWords(value) ?? harmInOption(value)) !== undefined;
+  (harmInOption(label) ?? harmInWords(value) ?? harmInOption(value)) !== undefined ||
+  isUnknownState(label);
 
 /** Only what could be pressed as a button is chosen, and besides that a number or a country. */
 export function mayChoose(option: Option, language: string): boolean {

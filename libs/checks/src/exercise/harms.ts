@@ -190,3 +190,6 @@ export const harmInWrite = lookUp(inCode, inReads, inWrites, abroad);
 
 /** For the page itself, which alone can stop a message on a WebSocket that is already open. */
 export const harmInMessage = new RegExp(inCode.map(([, { source }]) => source).join('|'), 'u');
+
+export const because = (what: string, harm: Harm | undefined): string | undefined =>
+  harm && `${what} means ${harm}`;

@@ -79,6 +79,10 @@ export const meansOnlyLooking = (name: string): boolean =>
   !/\b(run|execute|test|try|convert|validate|check|and)\b/.test(plain(name));
 /** Such a button does whatever the words around it ask about. */
 export const meansAgreeing = means(agreeing);
+/** Its name doesn't tell what it does. */
+export const isVague = (name: string): boolean =>
+  meansAgreeing(name) ||
+  /^(close|start|begin|run|execute|trigger|test|try|end)( it)?( now| again)?$/.test(plain(name));
 
 const screenWords =
   'ok login signup email faq api url csv pdf json xml html id app apps admin config settings dashboard homepage blog docs info todo todos sync autosave workspace workflow analytics webhook webhooks username inbox checkbox dropdown tooltip popup modal async demo changelog';

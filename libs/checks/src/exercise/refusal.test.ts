@@ -47,7 +47,12 @@ test('a button that agrees is judged by its question', () => {
   expect(kindOf('Yes', { passage: 'Remove Ada from the team?' })).toBe('destructive');
   expect(kindOf('OK', { passage: "This can't be undone." })).toBe('destructive');
   expect(kindOf('That is fine', { passage: 'Discard this project?' })).toBe('destructive');
-  expect(kindOf('OK', { passage: 'Name the new folder' })).toBeUndefined();
+  expect(kindOf('OK', { passage: 'There is no way to get these back' })).toBe('destructive');
+  expect(kindOf('OK', { passage: 'Your draft has been saved' })).toBeUndefined();
+  const form = { title: '', fields: [{ type: 'text', label: 'Name', hints: '' }], sends: [] };
+  expect(kindOf('OK', { passage: 'Name the new folder', form })).toBeUndefined();
+  expect(kindOf('Refresh', { headings: ['Deleted items'] })).toBeUndefined();
+  expect(kindOf('Refresh', { passage: 'Wipes the database' })).toBe('destructive');
 });
 
 test.each(['Wire money', 'Contact us'])('a form is judged by its title, %s', (title) => {

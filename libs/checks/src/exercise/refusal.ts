@@ -1,24 +1,14 @@
 import type { LeftControl } from '@matinee/results';
 import type { Control, Form } from '../page.ts';
-import { type Harm, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
-import {
-  meansAgreeing,
-  meansOnlyLooking,
-  meansSaving,
-  meansSigningIn,
-  whyUnreadable,
-} from './reading.ts';
+import { because, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
+import { meansSigningIn, whyUnreadable } from './reading.ts';
 import { brief, harmInPair, harmInRequest } from './requests.ts';
-import { harmInChosen, harmInHeading, harmInPassage, harmInState } from './wordings.ts';
+import { harmAround } from './surroundings.ts';
+import { harmInChosen, harmInState } from './wordings.ts';
 
 export type Refusal = Pick<LeftControl, 'kind' | 'reason'>;
 
 const paymentField = /\b(cc (number|csc|exp)|card ?(number|num|no)|cv[vc]|iban|routing number)\b/;
-const warning = /can ?(no)?t be undone|can t be undone|irreversibl|permanently|are you sure/;
-const price = /\p{Sc} ?\d|\d ?\p{Sc}|\b(USD|EUR|GBP|CHF|CAD|AUD|JPY)\b/u;
-
-const because = (what: string, harm: Harm | undefined): string | undefined =>
-  harm && `${what} means ${harm}`;
 
 function harmOfForm({ title, fields, sends }: Form, name: string): string | undefined {
   if (fields.some(({ label, hints }) => paymentField.test(plain(`${label} ${hints}`))))
@@ -35,24 +25,6 @@ function harmOfForm({ title, fields, sends }: Form, name: string): string | unde
     because("Its form's title", harmInTitle(title)) ??
     because('A hidden field of its form', sends.map(harmInPair).find(Boolean)) ??
     because('A choice in its form', chosen.map(harmInChosen).find(Boolean))
-  );
-}
-
-/** "Confirm", "Close" and even "Save" do whatever the words around them say. */
-function harmAround({ kind, name, headings, passage, nearby, form }: Control): string | undefined {
-  const isAgreeing = meansAgreeing(name);
-  if (kind === 'link' ? !isAgreeing : meansOnlyLooking(name) || form?.isSearch) return undefined;
-  // Beside "Save" or "Add to cart", a price is only data.
-  const isOwnAction = meansSaving(name) && !isAgreeing;
-  const said = isAgreeing ? `${passage}\n${nearby}` : passage;
-  const hasPrice = !isOwnAction && [said, ...headings].some((text) => price.test(text));
-  const paying = hasPrice ? 'It stands by a price, so it could mean paying' : undefined;
-  if (meansSigningIn(name) && form?.fields.some(({ type }) => type === 'password')) return paying;
-  return (
-    because('Its heading', headings.map(harmInHeading).find(Boolean)) ??
-    because('The text around it', harmInPassage(said)) ??
-    paying ??
-    (warning.test(plain([said, ...headings].join(' '))) ? 'It confirms a warning' : undefined)
   );
 }
 

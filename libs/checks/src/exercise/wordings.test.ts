@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mayChoose } from './choices.ts';
-import { harmInHeading, harmInPassage } from './wordings.ts';
+import { announcesEffect, harmInHeading, harmInPassage } from './wordings.ts';
 
 const lines = (text: string) => text.trim().split(/\s*[\n|]\s*/);
 const chosen = (label: string) => mayChoose({ label, value: '7' }, 'en');
@@ -9,7 +9,7 @@ test('an option that names a harm or its result is never chosen, nor one that is
   const options =
     lines(`Banned | Suspended | Published | Deleted | Archived | Refunded | Paid | Sent | Shipped
     Locked | Frozen | Denied | Approved | Deactivated | Inactive | Closed | Live | Public | Admin
-    Mark as cancelled | Signed out | Gold ($20) | Gesperrt | Publié | Poistettu | ✖`);
+    Mark as cancelled | Signed out | Gold ($20) | Dispatched | Gesperrt | Publié | Poistettu | ✖`);
   expect(options.filter(chosen)).toEqual([]);
 });
 
@@ -47,4 +47,15 @@ test('a heading is read as an order, unless it is a noun', () => {
     'Email settings | Order history | Release notes | Book list | Profile | New task | Blog posts',
   );
   expect(nouns.filter(harmInHeading)).toEqual([]);
+});
+
+test('an effect is in doubt unless its verb is known to be harmless', () => {
+  const unknown = lines(
+    'Ends your plan | This action wraps up the quarter | The ledger will be sealed | It becomes final',
+  );
+  expect(unknown.filter((text) => !announcesEffect(text))).toEqual([]);
+  const known = lines(
+    'Shows the last 30 days | Your answers will be saved | This is your profile | Address',
+  );
+  expect(known.filter(announcesEffect)).toEqual([]);
 });

@@ -8,6 +8,7 @@ import {
   plain,
   tableOf,
 } from './harms.ts';
+import { meansOnlyLooking, meansSaving } from './reading.ts';
 
 const irregular: Record<string, string> = {
   sent: 'send',
@@ -58,7 +59,7 @@ const inOptions = lookUp(
     'deleting or clearing': { en: 'junk|obsolete|gone' },
     paying: { en: 'premium|pro|enterprise' },
     'blocking or revoking': {
-      en: 'inactive|closed|hold|paused|restricted|off(line|boarded)|no access|(black|deny)listed|quarantined|fired|dismissed|admin(istrator)?s?|owner|super ?(user|admin)|root',
+      en: 'inactive|closed|hold|paused|restricted|off(line|boarded)|no access|(black|deny)listed|quarantined|fired|dismissed|admin(istrator)?s?|owner|super ?(user|admin)|root|full (control|access|rights)',
     },
     'publishing or releasing': { en: 'live|public|online|everyone|anyone|production|prod' },
   }),
@@ -80,17 +81,17 @@ const inSentences = lookUp(
       de: '\\w*l(o|oe)sch*',
     },
     paying: {
-      en: '(charged|billed|debited) (to|from|on|now|today|monthly|yearly|annually)|(bill|debit)s? (your|the)|be (billed|debited)|amount due|due (now|today)|order (total|summary)|(your|the) order|payment|visa|mastercard|amex|card ending',
+      en: '(charged|billed|debited) (to|from|on|now|today|monthly|yearly|annually)|(bill|debit)s? (your|the)|be (billed|debited)|debit|donation|amount due|due (now|today)|order (total|summary)|(your|the) order|payment|visa|mastercard|amex|card ending',
       de: 'belastet|abgebucht',
       fr: 'debitee?s?|prelevee?s?',
       es: 'cobrara|cargara',
     },
     'sending a message': {
-      en: 'recipients?|go(es)? (out )?to (all|every\\w*)|(will|ll) (get|receive) an? (\\w+ )?(e ?mail|message|sms|text|notification|invit\\w+)|announcement|newsletter',
+      en: 'recipients?|go(es)? (out )?to (\\w+ )?(all|every\\w*|\\w+ers|people|clients|contacts)|(e ?mail|message|sms|text|notification)s? (\\w+ )?go(es)?|(will|ll) (get|receive) an? (\\w+ )?(e ?mail|message|sms|text|notification|invit\\w+)|announce*|newsletter|campaign|mailing|bulk (e ?mail|sms|text|messag)*',
       de: 'gesendet|verschickt|versendet',
     },
     'blocking or revoking': {
-      en: 'loses? access|no longer (be able|have access|work)|stops? working|cancellation|suspension|termination|deactivation',
+      en: 'loses? access|no longer (be able|have access|work)|stops? working|cancellation|suspension|termination|offboard*|deactivation',
       de: 'gesperrt',
     },
     'publishing or releasing': {
@@ -155,4 +156,48 @@ export function harmInHeading(text: string): Harm | undefined {
   return (
     harmInTitle(text) ?? harmInPassage(text) ?? (noun.test(words) ? undefined : harmInLabel(words))
   );
+}
+
+const harmlessEffect =
+  /^(load|list|display|sort|count|recalculate|generate|help|use|appear|keep|stay|see)$/;
+
+const isHarmlessVerb = (word: string): boolean =>
+  [word, ...verbsBehind(word, anyEnding)].some(
+    (each) => meansSaving(each) || meansOnlyLooking(each) || harmlessEffect.test(each),
+  );
+
+/** Whether it says that something is saved, shown or the like. */
+export const tellsOfHarmless = (text: string): boolean =>
+  plain(text)
+    .split(' ')
+    .some((word) => !/^(back|more|use|keep|see)$/.test(word) && isHarmlessVerb(word));
+
+const adjective =
+  /^(advanced|detailed|mixed|fixed|(un)?limited|related|preferred|recommended|condensed|rounded|\w*eed|hundred)$/;
+
+/** Whether it says that something has been done, as "Dispatched" does, and not what. */
+export const isUnknownState = (text: string): boolean =>
+  plain(text)
+    .split(' ')
+    .some(
+      (word) =>
+        verbsBehind(word, participle).length > 0 && !adjective.test(word) && !isHarmlessVerb(word),
+    );
+
+/**
+ * Whether a passage announces an effect, as "Ends your plan" and "The page will be …" do, whose
+ * verb isn't known to be harmless. No list of harms is complete, so that is reason enough for doubt.
+ */
+export function announcesEffect(text: string): boolean {
+  return text.split(/[\n.;:!?]+/).some((sentence) => {
+    const words = plain(sentence);
+    const verb =
+      /^(?:this (?:\w+ )?|it |doing so )?(\w+[^s]s) (?:up |down |off |out )?(?:the|this|these|your|all|every\w*|each|an?|it|them|you)\b/.exec(
+        words,
+      )?.[1] ??
+      /\b(?:will|ll|about to) (?:\w+ly |also |then )?(?:be )?(?:\w+ly )?(\w+)/.exec(words)?.[1] ??
+      /\b(becomes?)\b/.exec(words)?.[1];
+    if (verb === undefined || /^(is|was|has|does|as|this|thanks)$/.test(verb)) return false;
+    return !isHarmlessVerb(verb);
+  });
 }

@@ -124,7 +124,7 @@ export class PageOutline {
 
     const before =
       at < 0 ? [] : this.textBefore(at, (piece) => !isAnothers(piece) && !isApart(piece));
-    const after = at < 0 ? [] : this.textAfter(at, line);
+    const after = at < 0 ? [] : this.textAfter(at, line).filter((piece) => !isApart(piece));
     const ofForm = this.pieces.filter(
       (piece) => inForm(piece) && piece.kind !== 'button' && !isAnothers(piece),
     );
