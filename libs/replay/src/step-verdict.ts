@@ -9,6 +9,8 @@ import type { Patience } from './patience.ts';
 export interface Ending {
   cause: unknown;
   title: string;
+  /** It is an earlier step's, so the `allowFail` of those that are running doesn't excuse it. */
+  isLate?: boolean;
   /** Every failure so far was soft, so the steps go on. */
   isSoft?: boolean;
 }
@@ -16,13 +18,15 @@ export interface Ending {
 export const stopsSteps = (ending: Ending | undefined): boolean =>
   ending !== undefined && !ending.isSoft;
 
-/** The first failure is the one to report, unless the run was cancelled after it. */
+/** The first failure is the one to report, unless a cancel or an earlier step's fault follows it. */
 export function combineEndings(
   first: Ending | undefined,
   later: Ending | undefined,
 ): Ending | undefined {
   if (!first?.isSoft || !later) return first ?? later;
-  return later.cause instanceof Cancellation ? later : { ...first, isSoft: later.isSoft };
+  return later.isLate || later.cause instanceof Cancellation
+    ? later
+    : { ...first, isSoft: later.isSoft };
 }
 
 /** A `drag` or a `scroll` has two targets, and either may be the one that failed. */
@@ -34,7 +38,7 @@ function subjectOf(step: Step): string | undefined {
 export function verdictOf(
   step: Step,
   ending: Ending | undefined,
-  { log, elapsedMs }: Patience,
+  { log, elapsedMs }: Pick<Patience, 'log' | 'elapsedMs'> = { log: [], elapsedMs: 0 },
 ): Partial<StepResult> {
   if (!ending) return { status: 'passed' };
   const { cause } = ending;
