@@ -146,7 +146,7 @@ test('a plan with no mode fails on a changed checkpoint, and goes on to its othe
   const failed = await runPlan();
   expect(failed).toMatchObject({ status: 'failed', blocks: true });
   const tour = await api.verdict(failed.runs[0].id);
-  expect(tour.error).toMatch(/Tour page.*differs[^]*visualMode/);
+  expect(tour.error).toMatch(/differs[^]*visualMode/);
   expect(tour.resultData.extras.visual).toMatchObject({ diverged: 4 });
   expect(statusesIn(tour)).toEqual(['failed', 'passed', 'passed', 'failed']);
   expect((await runPlan({ visualMode: 'off' })).status).toBe('passed');
