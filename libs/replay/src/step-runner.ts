@@ -125,6 +125,7 @@ interface Shelf {
   round?: number;
 }
 
+const endedEarlier = 'An earlier step ended the run';
 const maxNotes = 20;
 const maxTurns = 200_000;
 
@@ -280,9 +281,7 @@ export class StepRunner {
         round: shelf.round,
       };
       const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
-      const skipReason = stopsSteps(ending)
-        ? 'An earlier step ended the run'
-        : whySkipped(step, flow);
+      const skipReason = stopsSteps(ending) ? endedEarlier : whySkipped(step, flow);
       const rests = [{ steps, from: index + 1, variables: flow.variables }, ...flow.rests];
       if (skipReason === undefined)
         ending = combineEndings(
@@ -366,6 +365,10 @@ export class StepRunner {
     try {
       await (needsPixels(step) ? withPixels(context, signals, carryOut) : carryOut());
     } catch (error) {
+      if (error instanceof LateFailure && error.record !== record) {
+        this.report(place, result, { status: 'skipped', skipReason: endedEarlier });
+        return this.blame(error);
+      }
       const cause = this.haltOf(flow) ?? (error instanceof LateFailure ? error.cause : error);
       ending = { cause, title: describeStep(step), isSoft: cause instanceof SoftFailure };
     }
@@ -431,6 +434,7 @@ export class StepRunner {
 
   private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
     if (!isAction(context.record.step)) return;
+    await this.lateChecks.beforeInput(context);
     this.notHolding = await notHoldingYet(context, flow.rests, this.options.subflows);
     this.journal.actions.begin(context.record);
   }
