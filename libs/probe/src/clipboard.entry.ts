@@ -20,9 +20,11 @@ function selected(): unknown {
 }
 
 for (const type of ['copy', 'cut'] as const) {
-  addEventListener(type, () => report(selected()), true);
+  // Only a real copy reaches the clipboard.
+  addEventListener(type, (event) => event.isTrusted && report(selected()), true);
   addEventListener(type, (event) => {
-    if (event.defaultPrevented) report(event.clipboardData?.getData('text/plain') ?? '');
+    if (event.isTrusted && event.defaultPrevented)
+      report(event.clipboardData?.getData('text/plain') ?? '');
   });
 }
 

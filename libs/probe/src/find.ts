@@ -7,6 +7,7 @@ import {
   getElementAccessibleName,
   isElementVisible,
 } from 'ivya/utils';
+import { drawnText, editorOf } from './code-editors.ts';
 import { controlOf, isEnabled, isNativeField, kindOf, labelsOf, valueOf } from './controls.ts';
 import type { Probe } from './protocol.ts';
 import { resolve } from './query.ts';
@@ -27,6 +28,7 @@ function isUsableUnseen(element: Element): boolean {
 function describe(element: Element, ref: string, attribute?: string): UiElement {
   const control = controlOf(element);
   const kind = kindOf(control);
+  const editor = editorOf(control);
   const visible = isElementVisible(element);
   const unseen = visible ? whyUnseen(element) : undefined;
   const { shown, source, edges } = visibleText(element);
@@ -41,14 +43,18 @@ function describe(element: Element, ref: string, attribute?: string): UiElement 
     edges: edges.length > 2 ? edges : undefined,
     control: kind,
     value: valueOf(control),
+    drawnCode: editor && drawnText(editor),
     maxLength: isNativeField(control) && control.maxLength >= 0 ? control.maxLength : undefined,
     attribute: attribute === undefined ? undefined : (element.getAttribute(attribute) ?? undefined),
     checked: kind === 'toggle' ? getAriaChecked(control) : undefined,
     visible: visible && !unseen,
     unseen,
-    usableUnseen: visible
-      ? unseen && unseen === 'transparent' && isClearOverItsLook(element)
-      : isUsableUnseen(element),
+    usableUnseen:
+      editor && element.matches('textarea, [role=textbox]')
+        ? isElementVisible(editor.root) && !whyUnseen(editor.root)
+        : visible
+          ? unseen && unseen === 'transparent' && isClearOverItsLook(element)
+          : isUsableUnseen(element),
     enabled: isEnabled(element),
     box: { x, y, width, height },
     origin,

@@ -1,5 +1,6 @@
 import { aim, aimThrough } from './aim.ts';
 import { basics, install } from './basics.ts';
+import { copyFromEditor, focusEditor, pasteInEditor } from './code-editing.ts';
 import { dropFiles } from './drop-files.ts';
 import { focus } from './fields.ts';
 import { guardPaste } from './guard.ts';
@@ -17,6 +18,9 @@ const probe: Probe = {
   dropFiles,
   guardPaste,
   focus,
+  focusEditor,
+  pasteInEditor,
+  copyFromEditor,
   reveal,
   scroll,
   holdStill,

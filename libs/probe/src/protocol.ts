@@ -98,6 +98,11 @@ export interface Probe {
     ref: string,
     purpose: 'keys' | 'append' | 'replace',
   ) => Promise<{ isEmpty: boolean; isNative: boolean } | Blocked>;
+  /** `selectAll` is the chord that does so in this editor. */
+  focusEditor: (ref: string) => Promise<{ hadFocus: boolean; selectAll: string } | Blocked>;
+  pasteInEditor: (ref: string, text: string) => Blocked | undefined;
+  /** Gives what is selected. */
+  copyFromEditor: (ref: string) => { text: string } | Blocked;
   hasFocus: (ref: string) => boolean;
   setValue: (ref: string, value: string) => Blocked | undefined;
   /** Gives the value that the list has with these options, and chooses them if asked to. */

@@ -112,6 +112,8 @@ export async function openLightweightDriver(
     unchecked,
     standIn,
     actions: actionsOf(session, parts.actions),
+    // They measure their lines, so they don't work without a layout.
+    codeEditors: undefined,
     async close() {
       session.close();
       await (closing ??= onClosed());

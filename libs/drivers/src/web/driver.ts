@@ -1,5 +1,6 @@
 import type { Driver } from '@matinee/replay';
 import { actionsOf } from './actions.ts';
+import { codeEditorsOf } from './code-editors.ts';
 import { find, focused, nextChange, readBack } from './finding.ts';
 import { rawInput } from './input.ts';
 import { recognitionOf } from './recognition.ts';
@@ -19,6 +20,7 @@ export function webDriverParts(session: WebSession): Omit<Driver, 'engine' | 'cl
     work: workOf(session),
     nextChange: (maxMs) => nextChange(session, maxMs),
     actions: actionsOf(session),
+    codeEditors: codeEditorsOf(session),
     input: rawInput(session),
     screenshot: ({ format = 'png', fullPage } = {}) =>
       session.tab.screenshot({ format, fullPage, timeoutMs: screenshotMs }),

@@ -1,6 +1,7 @@
 // Turns typed, pasted and composed text into the value that it leaves in a field.
 import type { Act } from '@matinee/replay/authoring';
 import type { Step, TargetQuery } from '@matinee/steps';
+import { mayBeClosedIn } from '../code-editors.ts';
 import { isNativeField, kindOf, valueOf } from '../controls.ts';
 import { idOf, newId, report } from './report.ts';
 import { mutationCount, stepsThatReveal } from './reveals.ts';
@@ -80,7 +81,11 @@ function actFor(
 ): Act | undefined {
   const { target, field } = edit;
   const { key, text } = stroke;
-  const typed: Step | undefined = text ? { type: 'type', target, value: text } : undefined;
+  const typed: Step | undefined = !text
+    ? undefined
+    : mayBeClosedIn(field, text)
+      ? { type: 'press', target, key: text }
+      : { type: 'type', target, value: text };
   const pressed: Step | undefined = key ? { type: 'press', target, key } : undefined;
   const keystroke = edit.secretName ? undefined : (typed ?? pressed);
   if (!stroke.wasPlain || !isPlain(field)) return keystroke && { step: keystroke };

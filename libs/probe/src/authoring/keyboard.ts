@@ -1,5 +1,6 @@
 import type { Act } from '@matinee/replay/authoring';
 import type { Step } from '@matinee/steps';
+import { mayBeClosedIn } from '../code-editors.ts';
 import { isNativeField, kindOf } from '../controls.ts';
 import {
   beginStroke,
@@ -64,7 +65,10 @@ function reportKey(key: string, element: Element, character?: string): void {
   const namer = new Namer();
   const isNamed = isControl(element) && !isKeySink(element) && !key.endsWith('Tab');
   const target = isNamed ? stepTargetOf(element, namer) : undefined;
-  const isText = character !== undefined && (isKeySink(element) || character > '~');
+  const isText =
+    character !== undefined &&
+    !mayBeClosedIn(element, character) &&
+    (isKeySink(element) || character > '~');
   const step: Step = isText
     ? { type: 'type', target, value: character }
     : { type: 'press', target, key };

@@ -23,7 +23,7 @@ import type {
   Tracing,
   Users,
 } from './facets.ts';
-import type { Actions, RawInput } from './input.ts';
+import type { Actions, CodeEditors, RawInput } from './input.ts';
 import type { Recognition } from './recognition.ts';
 import type { WorkTracking } from './work.ts';
 
@@ -61,6 +61,7 @@ export interface Driver {
   dialogs?: { handle: Handle<Dialog> };
   files?: Files;
   script?: Scripting;
+  codeEditors?: CodeEditors;
   documents?: Documents;
   gate?: Gate;
   fence?: Fence;

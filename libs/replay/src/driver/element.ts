@@ -35,6 +35,8 @@ export interface UiElement {
   edges?: number[];
   control?: ControlKind;
   value?: string;
+  /** The lines that a code editor draws, if it is one, a part of one, or the box around one. */
+  drawnCode?: string;
   /** How many characters the field takes, if it has a limit. */
   maxLength?: number;
   /** The attribute that was asked for, if the element has it. */

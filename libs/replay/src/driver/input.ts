@@ -65,6 +65,17 @@ export interface Actions {
   ) => Promise<Obstacle | { moved: boolean }>;
 }
 
+/** Monaco, CodeMirror and Ace, for an element that has `drawnCode`. */
+export interface CodeEditors {
+  /** One that has the focus keeps its caret. In another, the caret goes to the end. */
+  focus: (editor: UiElement) => Promise<Outcome>;
+  /** At the caret, in a way that closes no bracket and indents nothing. */
+  paste: (editor: UiElement, text: string) => Promise<Outcome>;
+  replace: (editor: UiElement, text: string) => Promise<Outcome>;
+  /** All of its text, drawn or not. It takes the focus, and leaves the caret at the end. */
+  read: (editor: UiElement) => Promise<Obstacle | { text: string }>;
+}
+
 /** Input that is aimed at no element. Points are in CSS pixels of the viewport. */
 export interface RawInput {
   pointer: (

@@ -1,9 +1,11 @@
-import { counted } from '@matinee/basics';
 import { describeTarget, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
+import type { CodeEditors } from '../driver/input.ts';
 import { NotYet } from '../patience.ts';
 import { quote } from '../wording.ts';
+import { readBackCode, typeCode } from './code-editors.ts';
 import type { Handlers, StepContext } from './context.ts';
+import { whatItHolds } from './field-text.ts';
 import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
 import { act, lookForOne } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
@@ -26,22 +28,13 @@ async function fieldNow(
   return redrawn instanceof NotYet ? undefined : redrawn.element;
 }
 
-function whatItHolds(actual: string, expected: string, isSecret: boolean): NotYet {
-  // Part of a secret would get past redaction.
-  if (isSecret) return new NotYet(`it holds other text, of ${counted(actual.length, 'character')}`);
-  return new NotYet(actual === '' ? 'it is empty' : `it holds ${quote(actual)}`, {
-    expected,
-    actual,
-  });
-}
-
 const takenBack = ({ finding, difference }: NotYet): NotYet =>
   new NotYet(
     `${finding}: the page changed it afterwards. If it should, use a type step`,
     difference,
   );
 
-/** Terminals and code editors take keys through a tiny field, which never holds the text. */
+/** Terminals take keys through a tiny field, which never holds the text. */
 const showsItsText = ({ control, box }: UiElement): boolean =>
   control === 'text' && box.width > maxKeySinkPx && box.height > 2;
 
@@ -56,6 +49,12 @@ function focusToLeave({ driver, patience }: StepContext, box: UiElement): Promis
 const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
   taken <= 1 || maxLength !== undefined || box.width <= maxPartPx;
 
+const editorsFor = ({ driver }: StepContext, { drawnCode }: UiElement): CodeEditors | undefined =>
+  drawnCode === undefined ? undefined : driver.codeEditors;
+
+/** What takes a code editor's keys is too small or too clear to count as visible. */
+const orEditorInput = { orUnseen: ({ drawnCode }: UiElement): boolean => drawnCode !== undefined };
+
 async function focusFor(
   step: StepOf<'type' | 'press'>,
   context: StepContext,
@@ -64,10 +63,19 @@ async function focusFor(
   const { driver, patience, variables } = context;
   const isTyping = step.type === 'type';
   if (step.target !== undefined) {
-    return act(context, isTyping ? 'type in' : 'press a key in', step.target, (element) => {
-      variables.allow(secrets, element.origin);
-      return driver.actions.focus(element, isTyping ? 'append' : 'keys');
-    });
+    return act(
+      context,
+      isTyping ? 'type in' : 'press a key in',
+      step.target,
+      (element) => {
+        variables.allow(secrets, element.origin);
+        return (
+          editorsFor(context, element)?.focus(element) ??
+          driver.actions.focus(element, isTyping ? 'append' : 'keys')
+        );
+      },
+      orEditorInput,
+    );
   }
   await context.settling.finishScripts(context);
   await dismissOverlays(context);
@@ -104,15 +112,35 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const secrets = variables.secretsIn(written.value);
     const secret = secrets.length > 0;
     const typeIn = (slowly: boolean): Promise<UiElement> =>
-      act(context, 'fill', target, async (element) => {
-        if (element.control === 'select') return element;
-        if (element.control !== 'text' && element.control !== 'whole')
-          return new NotYet(`${element.preview} is not a field that takes text`);
-        variables.allow(secrets, element.origin);
-        context.echoes?.watch(variables.valuesOf(secrets));
-        return (await driver.actions.fill(element, value, { secret, slowly })) ?? element;
-      });
+      act(
+        context,
+        'fill',
+        target,
+        async (element) => {
+          if (element.control === 'select') return element;
+          const editors = editorsFor(context, element);
+          if (!editors && element.control !== 'text' && element.control !== 'whole')
+            return new NotYet(`${element.preview} is not a field that takes text`);
+          variables.allow(secrets, element.origin);
+          context.echoes?.watch(variables.valuesOf(secrets));
+          return (
+            (await (editors?.replace(element, value) ??
+              driver.actions.fill(element, value, { secret, slowly }))) ?? element
+          );
+        },
+        orEditorInput,
+      );
     let filled = await typeIn(false);
+    const goal = `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`;
+    const editors = editorsFor(context, filled);
+    if (editors)
+      return readBackCode(context, {
+        editors,
+        editor: filled,
+        text: value,
+        isSecret: secret,
+        goal,
+      });
     // Chrome's recordings don't say whether a changed field is a list.
     if (filled.control === 'select')
       return keyboardSteps.select({ type: 'select', target, value }, context, {
@@ -134,7 +162,6 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       }
       return whatItHolds(actual, value, secret);
     };
-    const goal = `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`;
     await patience.until(goal, check);
     const judge = (actual: string): NotYet | undefined =>
       keeps(value, actual) ? undefined : takenBack(whatItHolds(actual, value, secret));
@@ -164,36 +191,44 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const isBox = field?.maxLength === 1;
     let hasChanged = false;
     context.echoes?.watch(variables.valuesOf(secrets));
-    // The focus can move on by itself, as between the boxes of a code, and into another frame.
-    for (const [index, part] of [
-      first,
-      ...(isSecret || isBox ? rest : [rest.join('')]),
-    ].entries()) {
-      const now = index === 0 ? field : await driver.focused();
-      hasChanged ||= now?.value !== field?.value;
-      if (isSecret) variables.allow(secrets, now?.origin);
-      await driver.input.type(part);
-      if (isBox && now && index < rest.length) await focusToLeave(context, now);
+    async function pressKeys(): Promise<void> {
+      // The focus can move on by itself, as between the boxes of a code, and into another frame.
+      for (const [index, part] of [
+        first,
+        ...(isSecret || isBox ? rest : [rest.join('')]),
+      ].entries()) {
+        const now = index === 0 ? field : await driver.focused();
+        hasChanged ||= now?.value !== field?.value;
+        if (isSecret) variables.allow(secrets, now?.origin);
+        await driver.input.type(part);
+        if (isBox && now && index < rest.length) await focusToLeave(context, now);
+      }
     }
+    const goal = `${step.target === undefined ? 'the focused field' : describeTarget(step.target)} to take ${isSecret ? 'the secret' : quote(step.value)}`;
+    const editors = field && editorsFor(context, field);
+    if (editors)
+      return typeCode(
+        context,
+        { editors, editor: field, text: step.value, isSecret, goal },
+        pressKeys,
+      );
+    await pressKeys();
     if (step.target === undefined && !field?.control)
       context.note('No field had the focus, so the keys went to the page');
     if (!field || !showsItsText(field)) return;
     // A number field has no value until it has a digit.
     if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + step.value)) return;
     await driver.drawn();
-    await patience.until(
-      `${step.target === undefined ? 'the focused field' : describeTarget(step.target)} to take ${isSecret ? 'the secret' : quote(step.value)}`,
-      async () => {
-        const actual = (await driver.readBack(field))?.value;
-        // An app that took the text and then put the field back has used it, as for a tag.
-        if (actual === undefined || (actual === before && hasChanged)) return undefined;
-        if (!losesAppended(before, step.value, actual)) return undefined;
-        const hasMovedOn =
-          mayBePart(field, actual.length - before.length) &&
-          (await driver.focused())?.ref !== field.ref;
-        return hasMovedOn ? undefined : whatItHolds(actual, before + step.value, isSecret);
-      },
-    );
+    await patience.until(goal, async () => {
+      const actual = (await driver.readBack(field))?.value;
+      // An app that took the text and then put the field back has used it, as for a tag.
+      if (actual === undefined || (actual === before && hasChanged)) return undefined;
+      if (!losesAppended(before, step.value, actual)) return undefined;
+      const hasMovedOn =
+        mayBePart(field, actual.length - before.length) &&
+        (await driver.focused())?.ref !== field.ref;
+      return hasMovedOn ? undefined : whatItHolds(actual, before + step.value, isSecret);
+    });
   },
 
   async press(step, context, written) {
