@@ -42,6 +42,7 @@ export function startTeams(studio: ReturnType<typeof useStudio>) {
         name: 'Pay',
         folder: 'Shop/Till',
         baseUrl: app.url,
+        allowErrors: ['**/log'],
         rows: await upload('words.csv', 'word\npaid\nfull\n'),
         steps: [
           { type: 'use', test: open.id },

@@ -64,6 +64,7 @@ describe('pull and push', () => {
     expect((await other.cli(folder.path, 'push', 't')).output).toContain('Made 2 changes');
     const copy = (await other.contents()).tests.find((each) => each.test.name === 'Pay');
     expect(copy.fingerprints).toHaveLength(1);
+    expect(copy.test.allowErrors).toEqual(['**/log']);
     expect((await other.run(copy.id)).status).toBe('passed');
     expect(await other.cli(folder.path, 'pull', 't')).toEqual(nothing);
     expect(await push()).toEqual(nothing);
@@ -266,6 +267,7 @@ describe('a package', () => {
     );
     const copy = (await to.contents()).tests.find((each) => each.test.name === 'Pay');
     expect(copy).toMatchObject({
+      test: { allowErrors: ['**/log'] },
       revision: { folder: 'In/Shop/Till' },
       fingerprints: [{ field: 'target' }],
     });

@@ -113,7 +113,12 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
   using other = await serveSite({
     '/account': '<p style="font: 60px serif; color: #0f0">Hunter2Hunter2</p>',
     '/long': `<progress></progress><p style="height: 4000px"></p>
-      <div style="content-visibility: auto; height: 40px"><div style="width: 60px; height: 40px; background: #f80"></div></div>`,
+      <div style="content-visibility: auto; height: 40px"><div style="width: 60px; height: 40px; background: #f80"></div></div>
+      <div id="late" style="width: 60px; height: 40px"></div><script>
+        new IntersectionObserver(async ([{ isIntersecting }]) => {
+          if (isIntersecting) late.style.background = await (await fetch('/colour')).text();
+        }).observe(late)</script>`,
+    '/colour': '#f80',
     '/shell': '<main style="position: fixed; inset: 0; overflow: auto"><p style="height: 4000px">',
     '/toast': `<style>@keyframes go { to { visibility: hidden } }</style>
       <p style="animation: go 600s steps(1) forwards" onanimationend="this.remove()">Saved</p>`,
@@ -172,7 +177,7 @@ test('whole pages, elements, loops, secrets and pages that never rest', async ()
   expect(await pixelsInPicture(secret, (red) => red === 0x33)).toBeGreaterThan(10_000);
 
   const [long, shell] = visualsOf(named('Out of sight'));
-  expect(await pixelsInPicture(tests.read(long.baselineId), isOrange)).toBe(60 * 40);
+  expect(await pixelsInPicture(tests.read(long.baselineId), isOrange)).toBe(2 * 60 * 40);
   expect(shell).toMatchObject({ verdict: 'error', reason: expect.stringContaining('in <main>') });
 
   expect(named('Restless')).toMatchObject({

@@ -8,22 +8,18 @@ import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { activeElement } from './tree.ts';
 
+const pasteMs = 1000;
+
 function editorAt(ref: string): ReturnType<typeof editorOf> {
   const element = elementOf(ref);
   return element && editorOf(element);
 }
 
-function clipboardEvent(type: 'copy' | 'paste', text: string): ClipboardEvent {
-  const clipboardData = new DataTransfer();
-  if (type === 'paste') clipboardData.setData('text/plain', text);
-  const event = new ClipboardEvent(type, {
-    clipboardData,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  });
-  // Firefox gives the event a store of its own.
-  if (type === 'paste') event.clipboardData?.setData('text/plain', text);
+function clipboardEvent(type: 'copy' | 'paste', content: Record<string, string> = {}): ClipboardEvent {
+  const init = { bubbles: true, cancelable: true, composed: true };
+  const event = new ClipboardEvent(type, { ...init, clipboardData: new DataTransfer() });
+  // Only now, because Firefox gives the event a store of its own.
+  for (const [format, data] of Object.entries(content)) event.clipboardData?.setData(format, data);
   return event;
 }
 
@@ -51,10 +47,17 @@ export async function focusEditor(ref: string): ReturnType<Probe['focusEditor']>
   return { hadFocus, selectAll: /Mac|iPhone|iPad/.test(system) ? 'Meta+a' : 'Control+a' };
 }
 
-export function pasteInEditor(ref: string, text: string): ReturnType<Probe['pasteInEditor']> {
+export async function pasteInEditor(ref: string, text: string): ReturnType<Probe['pasteInEditor']> {
   const editor = editorAt(ref);
   if (!editor) return replaced;
-  editor.input.dispatchEvent(clipboardEvent('paste', text));
+  const before = drawnText(editor);
+  const content: Record<string, string> = { 'text/plain': text };
+  // With no such list, Monaco looks for one on the real clipboard, and Firefox asks the user first.
+  if (editor.root.matches('.monaco-editor')) content['text/uri-list'] = '#';
+  editor.input.dispatchEvent(clipboardEvent('paste', content));
+  // Monaco pastes a moment later, and not at all if the caret moves first.
+  const end = performance.now() + pasteMs;
+  while (drawnText(editor) === before && performance.now() < end) await nextFrame();
   return undefined;
 }
 
@@ -64,7 +67,7 @@ export function copyFromEditor(ref: string): ReturnType<Probe['copyFromEditor']>
   // With nothing to select, an editor copies its one line, and a line break after it.
   if (drawnText(editor) === '') return { text: '' };
   const { input } = editor;
-  const event = clipboardEvent('copy', '');
+  const event = clipboardEvent('copy');
   input.dispatchEvent(event);
   const copied = event.clipboardData?.getData('text/plain');
   // CodeMirror 5 leaves the copying to the browser, with the selection in its text area.

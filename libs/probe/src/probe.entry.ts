@@ -9,7 +9,7 @@ import type { Probe } from './protocol.ts';
 import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
-import { hide, holdStill, letGo, viewport } from './stillness.ts';
+import { hide, holdStill, letGo, scrollThrough, viewport } from './stillness.ts';
 
 const probe: Probe = {
   ...basics,
@@ -24,6 +24,7 @@ const probe: Probe = {
   reveal,
   scroll,
   holdStill,
+  scrollThrough,
   hide,
   letGo,
   paneThatCuts,

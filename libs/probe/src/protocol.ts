@@ -100,7 +100,7 @@ export interface Probe {
   ) => Promise<{ isEmpty: boolean; isNative: boolean } | Blocked>;
   /** `selectAll` is the chord that does so in this editor. */
   focusEditor: (ref: string) => Promise<{ hadFocus: boolean; selectAll: string } | Blocked>;
-  pasteInEditor: (ref: string, text: string) => Blocked | undefined;
+  pasteInEditor: (ref: string, text: string) => Promise<Blocked | undefined>;
   /** Gives what is selected. */
   copyFromEditor: (ref: string) => { text: string } | Blocked;
   hasFocus: (ref: string) => boolean;
@@ -126,6 +126,7 @@ export interface Probe {
   /** Until `letGo`, animations show as they end. Gives what is loading, and the frames that show. */
   holdStill: (beyondViewport: boolean) => { loading?: string; frames: string[] };
   hide: (ref: string) => void;
+  scrollThrough: () => Promise<void>;
   letGo: () => void;
   paneThatCuts: (ref: string | null) => string | undefined;
   /** Where the viewport is in the page. */

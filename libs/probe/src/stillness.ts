@@ -1,10 +1,12 @@
 // Holds a document still for a picture, in ways that can be undone: the test goes on afterwards.
 import type { Probe } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
+import { nextFrame } from './time.ts';
 import { descendantsOf, isFrame } from './tree.ts';
 
 /** An animation with less than this left is simply ended. */
 const nearlyOverMs = 1000;
+const maxScreens = 100;
 const undoings: (() => void)[] = [];
 
 /** Shows an animation as it ends, or an endless one not at all, while its own clock runs on. */
@@ -100,6 +102,20 @@ export function holdStill(beyondViewport: boolean): ReturnType<Probe['holdStill'
   if (document.fonts.status === 'loading') loading = 'a font was still loading';
   if (document.readyState === 'loading') loading = 'the page was still loading';
   return { loading, frames };
+}
+
+/** Only as far as the page reached at first, since an endless list would have no end. */
+export async function scrollThrough(): Promise<void> {
+  const { scrollX: left, scrollY: start } = window;
+  const height = Math.min(document.documentElement.scrollHeight, maxScreens * innerHeight);
+  if (height <= innerHeight) return;
+  for (let top = 0; top < height; top += innerHeight) {
+    scrollTo({ left, top, behavior: 'instant' });
+    // An observer is told of what came into view after the frame that drew it.
+    await nextFrame();
+    await nextFrame();
+  }
+  scrollTo({ left, top: start, behavior: 'instant' });
 }
 
 export function hide(ref: string): void {

@@ -66,6 +66,8 @@ export function captureOf(
       );
       return loading ?? openRequest();
     },
+    scrollThrough: () =>
+      unlessInterrupted(session.tab.mainWorld().then((world) => world.call('scrollThrough')), ignore),
     async hide(elements) {
       const hidings = elements.map(async (element) => {
         const { world, ref } = heldBy(session.tab, element);

@@ -19,6 +19,8 @@ export interface Capture {
    * It is called before each shot, and lasts until `release`.
    */
   hold: (area: CaptureArea) => Promise<string | undefined>;
+  /** Scrolls down the page and back, so that it shows what it loads or reveals on scrolling. */
+  scrollThrough?: () => Promise<void>;
   /** Until `release`, these show nothing, whatever size they take meanwhile. */
   hide: (elements: UiElement[]) => Promise<void>;
   /** Names the scrolling pane that keeps part of an element, or of the page, out of any picture. */

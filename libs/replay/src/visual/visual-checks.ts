@@ -189,6 +189,7 @@ export class VisualChecks {
     let look: Look | undefined;
     const work = async (): Promise<void> => {
       await (isCheckpoint ? context.settling.settle({ ...context, patience }) : Promise.resolve());
+      if (isCheckpoint && step.fullPage) await context.driver.capture?.scrollThrough?.();
       await context.driver.drawn();
       let shot = await stills.take(masks);
       let comparison = await compareWith(shot);

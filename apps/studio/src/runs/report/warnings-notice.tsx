@@ -15,7 +15,7 @@ export function WarningsNotice({ warnings }: { warnings: Warning[] }): ReactElem
       className={classes.notice}
       icon={<TriangleAlert size={16} />}
       radius={0}
-      color="yellow"
+      color="orange"
       role="note"
       aria-label="Warnings"
     >

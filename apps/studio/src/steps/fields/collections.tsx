@@ -79,7 +79,7 @@ export function AllowedErrorsField({ onChange, ...field }: FieldProps<string[]>)
   return (
     <TextListField
       {...field}
-      placeholder="**/api/search*"
+      placeholder="**/api/orders"
       onChange={(patterns) => onChange(patterns?.length ? patterns : undefined)}
     />
   );

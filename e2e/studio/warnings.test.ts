@@ -1,0 +1,59 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { runIn, scratchFolder } from '../support/cli.ts';
+import { serveSite } from '../support/site.ts';
+import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
+
+const studio = useStudio({ slots: 1 });
+let site: Awaited<ReturnType<typeof serveSite>>;
+beforeAll(async () => {
+  site = await serveSite({
+    '/': `<button onclick="throw new Error('No <b>chart</b>')">Draw</button>`,
+  });
+});
+afterAll(() => site.close());
+
+const drawing = () => ({
+  name: 'Draw',
+  steps: [
+    { type: 'goto', url: site.url },
+    { type: 'click', target: 'Draw' },
+    { type: 'assertVisible', target: 'Draw' },
+  ],
+});
+const thrown = 'The page threw Error: No <b>chart</b>';
+
+test('matinee run prints a warning, and fails on it when told to, also on a server', async () => {
+  using folder = scratchFolder({ 'a.test.json': drawing() });
+  const { url, api } = studio.platform;
+  const run = (...args: string[]) =>
+    runIn(folder, ['.', '--no-video', ...args], { MATINEE_TOKEN: api.token });
+  const warned = await run();
+  expect(warned.code).toBe(0);
+  expect(warned.output).toContain(`Warning: ${thrown}`);
+  expect(warned.output).toContain('1 passed, 1 warning');
+  for (const where of [[], ['--server', url]]) {
+    const { code, results, output } = await run('--fail-on-warnings', ...where);
+    expect([code, results[0].status]).toEqual([1, 'failed']);
+    expect(results[0].error).toContain(`The run has 1 warning: ${thrown}`);
+    expect(output).toContain('run without --fail-on-warnings');
+  }
+});
+
+test('the studio shows warnings, and a plan can fail on them', async () => {
+  const { api } = studio.platform;
+  const { id } = await api.post('/ui-tests', drawing());
+  const plan = { name: 'Strict', tests: { ids: [id] }, recordVideo: false, failOnWarnings: true };
+  await api.post('/plans', plan);
+  const runPlan = async (request = {}) =>
+    api.verdict((await api.post('/plans/Strict/run', request)).taskId);
+  const strict = await runPlan();
+  expect(strict).toMatchObject({ status: 'failed', runs: [{ warningCount: 1 }] });
+  const { status, runs } = await runPlan({ failOnWarnings: false });
+  expect(status).toBe('passed');
+
+  const page = await studio.open(`/ui/runs/uitest/${runs[0].id}/report`);
+  await expectPage(page.getByRole('note', { name: 'Warnings' })).toContainText(thrown);
+  await expectAccessible(page);
+  await page.goto('/ui/runs');
+  await expectPage(page.getByText('1 warning', { exact: true }).first()).toBeVisible();
+});
