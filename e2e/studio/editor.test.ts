@@ -85,7 +85,10 @@ test('edits the answers to dialogs, allowed errors, and a wait for the page to s
   const steps = [{ type: 'reload' }, { type: 'wait', ms: 500 }];
   const { id, api, page, saved } = await edit({ steps }, '?step=0');
   await choose(page, 'Option', 'Answer to a dialog');
-  await page.getByRole('group', { name: 'Answer to a dialog' }).getByRole('button', { name: 'Add' }).click();
+  await page
+    .getByRole('group', { name: 'Answer to a dialog' })
+    .getByRole('button', { name: 'Add' })
+    .click();
   await field(page, 'Text for prompt 1').fill('Ada');
   await field(page, 'Answer 2').selectOption('Dismiss');
   await field(page, 'Optional dialog 2').check();
@@ -96,7 +99,10 @@ test('edits the answers to dialogs, allowed errors, and a wait for the page to s
   await page.getByRole('radiogroup').getByText('Until the page has settled').click();
 
   await show(page, 'Settings');
-  await page.getByRole('group', { name: 'Allowed errors' }).getByRole('button', { name: 'Add' }).click();
+  await page
+    .getByRole('group', { name: 'Allowed errors' })
+    .getByRole('button', { name: 'Add' })
+    .click();
   await field(page, 'Allowed errors 1').fill('/ping$/');
   await save(page, 2);
   expect(await saved()).toMatchObject({ allowErrors: ['/ping$/'] });

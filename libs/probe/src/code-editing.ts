@@ -15,7 +15,10 @@ function editorAt(ref: string): ReturnType<typeof editorOf> {
   return element && editorOf(element);
 }
 
-function clipboardEvent(type: 'copy' | 'paste', content: Record<string, string> = {}): ClipboardEvent {
+function clipboardEvent(
+  type: 'copy' | 'paste',
+  content: Record<string, string> = {},
+): ClipboardEvent {
   const init = { bubbles: true, cancelable: true, composed: true };
   const event = new ClipboardEvent(type, { ...init, clipboardData: new DataTransfer() });
   // Only now, because Firefox gives the event a store of its own.
