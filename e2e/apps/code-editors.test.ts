@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Browsers } from '@matinee/drivers';
 import { build } from 'rolldown';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { runTest, sitDown } from '../recording/person.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
 import { appsInstalled, servePages } from './serve.js';
@@ -48,8 +50,14 @@ describe.skipIf(!isInstalled)('code editors', () => {
       baseUrl: pages.url,
       steps: [
         ...open(),
-        ...[fill(long, input), holds(long), { type: 'click', target: 'Save' }],
-        ...[fill(''), holds(''), fill(code), holds(code), { type: 'click', target: 'Save' }],
+        fill(long, input),
+        holds(long),
+        { type: 'click', target: 'Save' },
+        fill(''),
+        holds(''),
+        fill(code),
+        holds(code),
+        { type: 'click', target: 'Save' },
         { type: 'type', target: '#editor', value: 'f(1)' },
         { type: 'type', value: ' + {\n\t2: [\n' },
         holds(`${code}f(1) + {\n\t2: [\n`),
@@ -92,4 +100,21 @@ describe.skipIf(!isInstalled)('code editors', () => {
     expect(errorOf('unclosed')).toMatch(/g\(\).*Use fill/);
     expect(errorOf('read-only')).toContain('const old');
   });
+
+  test.each(['ace', 'codemirror-6'])(
+    'a recording that relies on closed brackets replays in %s',
+    async (make) => {
+      const browsers = new Browsers();
+      onTestFinished(() => browsers.close());
+      const startUrl = `${pages.url}/editors/index.html?make=${make}&bundle=${bundle.url}/`;
+      await using person = await sitDown(browsers, { startUrl });
+      await person.click({ css: '.ace_scroller, .cm-content' });
+      await person.key('Control+a');
+      await person.key('Backspace');
+      await person.type('f(a, [1');
+      const recording = await person.test();
+      recording.steps.push(holds('f(a, [1])'));
+      expect((await runTest(browsers, recording)).error).toBeUndefined();
+    },
+  );
 });

@@ -81,48 +81,6 @@ test.each([
   expect((await saved()).steps).toEqual(steps);
 });
 
-test('edits the answers to dialogs, allowed errors, and a wait for the page to settle', async () => {
-  const steps = [{ type: 'reload' }, { type: 'wait', ms: 500 }];
-  const { id, api, page, saved } = await edit({ steps }, '?step=0');
-  await choose(page, 'Option', 'Answer to a dialog');
-  await page
-    .getByRole('group', { name: 'Answer to a dialog' })
-    .getByRole('button', { name: 'Add' })
-    .click();
-  await field(page, 'Text for prompt 1').fill('Ada');
-  await field(page, 'Answer 2').selectOption('Dismiss');
-  await field(page, 'Optional dialog 2').check();
-  await choose(page, 'Option', 'Allowed errors');
-  await field(page, 'Allowed errors 1').fill('**/api/log');
-  await expectAccessible(page);
-  await cards(page).nth(1).locator('button[aria-expanded]').first().press('Enter');
-  await page.getByRole('radiogroup').getByText('Until the page has settled').click();
-
-  await show(page, 'Settings');
-  await page
-    .getByRole('group', { name: 'Allowed errors' })
-    .getByRole('button', { name: 'Add' })
-    .click();
-  await field(page, 'Allowed errors 1').fill('/ping$/');
-  await save(page, 2);
-  expect(await saved()).toMatchObject({ allowErrors: ['/ping$/'] });
-  expect((await saved()).steps).toEqual([
-    {
-      type: 'reload',
-      dialog: [
-        { accept: true, text: 'Ada' },
-        { accept: false, optional: true },
-      ],
-      allowErrors: ['**/api/log'],
-    },
-    { type: 'wait', until: 'settled' },
-  ]);
-  await button(page, 'Remove row 1').click();
-  await save(page, 3);
-  expect(await saved()).not.toHaveProperty('allowErrors');
-  expect(await api.get(`/ui-tests/${id}?version=2`)).toMatchObject({ allowErrors: ['/ping$/'] });
-});
-
 test('edits steps by keyboard, with undo and redo, and names what stops a save', async () => {
   const { page, saved } = await edit({}, '?step=2');
   await field(page, 'Value').clear();

@@ -1,7 +1,7 @@
 // Turns typed, pasted and composed text into the value that it leaves in a field.
 import type { Act } from '@matinee/replay/authoring';
 import type { Step, TargetQuery } from '@matinee/steps';
-import { mayBeClosedIn } from '../code-editors.ts';
+import { editorOf, mayBeClosedIn } from '../code-editors.ts';
 import { isNativeField, kindOf, valueOf } from '../controls.ts';
 import { idOf, newId, report } from './report.ts';
 import { mutationCount, stepsThatReveal } from './reveals.ts';
@@ -46,6 +46,8 @@ export function isKeySink(element: Element): boolean {
 /** Whether `fill` can give the field all that it holds. It can't give an editor's formatting. */
 function isPlain(field: Element): boolean {
   if (isNativeField(field)) return true;
+  // A `fill` would leave the caret behind the brackets that the editor has closed.
+  if (editorOf(field)) return false;
   const formatting = ':not(p, div, span, br), span[style], :scope > :not(br):nth-child(2)';
   return !field.querySelector(formatting) && !valueOf(field)?.includes('\n');
 }

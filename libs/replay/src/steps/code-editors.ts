@@ -58,8 +58,10 @@ export async function typeCode(
   const { editors, editor, text, isSecret, goal } = writing;
   const before = (await drawnBy(context, editor)) ?? '';
   const isPasted = /[\n\r\t]/.test(text);
-  const obstacle = isPasted ? await editors.paste(editor, text) : void (await pressKeys());
-  if (obstacle) throw failure(goal, new NotYet(obstacle.obstacle));
+  if (isPasted) {
+    const outcome = await editors.paste(editor, text);
+    if (outcome) throw failure(goal, new NotYet(outcome.obstacle));
+  } else await pressKeys();
   await context.patience.until(goal, async () => {
     const drawn = await drawnBy(context, editor);
     if (drawn === undefined) return undefined;

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
@@ -56,4 +57,62 @@ test('the studio shows warnings, and a plan can fail on them', async () => {
   await expectAccessible(page);
   await page.goto('/ui/runs');
   await expectPage(page.getByText('1 warning', { exact: true }).first()).toBeVisible();
+});
+
+const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
+async function addOption(page: Page, name: string) {
+  await page.getByRole('button', { name: 'Option', exact: true }).click();
+  await page.getByRole('menuitem', { name }).click();
+}
+async function save(page: Page, version: number) {
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expectPage(page.locator('h1 + [role=status]')).toHaveText(`Version ${version}`);
+}
+
+test('edits the answers to dialogs, allowed errors, and a wait for the page to settle', async () => {
+  const steps = [{ type: 'reload' }, { type: 'wait', ms: 500 }];
+  const { api } = studio.platform;
+  const { id } = await api.post('/ui-tests', { name: 'Ask', steps });
+  const saved = () => api.get(`/ui-tests/${id}`);
+  const page = await studio.open(`/ui/tests/${id}?step=0`);
+  await addOption(page, 'Answer to a dialog');
+  await page
+    .getByRole('group', { name: 'Answer to a dialog' })
+    .getByRole('button', { name: 'Add' })
+    .click();
+  await field(page, 'Text for prompt 1').fill('Ada');
+  await field(page, 'Answer 2').selectOption('Dismiss');
+  await field(page, 'Optional dialog 2').check();
+  await addOption(page, 'Allowed errors');
+  await field(page, 'Allowed errors 1').fill('**/api/log');
+  await expectAccessible(page);
+  await page
+    .getByRole('button', { name: /Wait.*500 ms/ })
+    .first()
+    .press('Enter');
+  await page.getByRole('radiogroup').getByText('Until the page has settled').click();
+
+  await page.getByRole('navigation', { name: 'Parts of the test' }).getByText('Settings').click();
+  await page
+    .getByRole('group', { name: 'Allowed errors' })
+    .getByRole('button', { name: 'Add' })
+    .click();
+  await field(page, 'Allowed errors 1').fill('/ping$/');
+  await save(page, 2);
+  expect(await saved()).toMatchObject({ allowErrors: ['/ping$/'] });
+  expect((await saved()).steps).toEqual([
+    {
+      type: 'reload',
+      dialog: [
+        { accept: true, text: 'Ada' },
+        { accept: false, optional: true },
+      ],
+      allowErrors: ['**/api/log'],
+    },
+    { type: 'wait', until: 'settled' },
+  ]);
+  await page.getByRole('button', { name: 'Remove row 1' }).click();
+  await save(page, 3);
+  expect(await saved()).not.toHaveProperty('allowErrors');
+  expect(await api.get(`/ui-tests/${id}?version=2`)).toMatchObject({ allowErrors: ['/ping$/'] });
 });
