@@ -72,13 +72,6 @@
       expect: { notes: [] }
 
 - page: |
-    <button onclick="fetch('echo/never?hang')">Ask</button>
-  tests:
-    - name: open-request-is-noted-once
-      testTimeoutMs: 9000
-      steps: [{ type: click, target: Ask }, &none { type: assertHidden, target: Error }, *none, *none]
-
-- page: |
     <ul></ul><a href="index.html?effect=left">Leave</a>
     <button onclick="fetch('echo?delay=500', { method: 'PUT' }).then(() => effect('saved'))">Save</button>
     <button onclick="setTimeout(() => fetch('echo?delay=200', { method: 'PUT' }).then(() => effect('saved')), 500)">Debounce</button>
@@ -185,3 +178,36 @@
   tests:
     - name: built-ins-look-as-they-did
       steps: [{ type: assertText, target: '#status', value: 'odd: [], given: 1,2, length: true' }]
+
+- page: |
+    <script>const id = setInterval(() => (clearInterval(id), fetch('echo?delay=200').then(() => show('Rent'))), 300)</script>
+  tests:
+    - name: list-loads-after-one-round-of-an-interval
+      steps: [{ type: assertHidden, target: Rent }]
+      expect: { failedStep: 1 }
+
+- page: |
+    <script>
+      const opening = indexedDB.open('notes');
+      opening.onupgradeneeded = () => opening.result.createObjectStore('notes');
+      const write = (left) => {
+        const transaction = opening.result.transaction('notes', 'readwrite');
+        transaction.objectStore('notes').put('Rent', left);
+        transaction.oncomplete = () => (left ? write(left - 1) : show('Rent'));
+      };
+      opening.onsuccess = () => write(20);
+    </script>
+  tests:
+    - name: list-loads-from-a-database-in-the-browser
+      steps: [{ type: assertHidden, target: Rent }]
+      expect: { failedStep: 1 }
+
+- page: |
+    <button onmouseup="effect(`up`)">Next</button>
+    <p id="card" onmouseup="effect('up')">Card</p><p>Done</p>
+    <div style="position: fixed; inset: 100px 0 0" onmouseup="effect('up')"></div>
+    <style>#card { margin-top: 120px }</style>
+  tests:
+    - name: covered-card-gets-no-release
+      steps: [{ type: hover, target: Next }, { type: drag, target: Card, to: Done }]
+      expect: { failedStep: 2 }

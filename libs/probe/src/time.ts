@@ -31,7 +31,8 @@ function idle(): Promise<unknown> {
     scheduler?: { postTask?: (task: () => void, options: object) => Promise<void> };
   };
   const done = scheduler?.postTask?.(() => {}, { priority: 'background' });
-  return done ? Promise.race([done, pause(maxBusyMs)]) : pause(0);
+  // A frame that may run no scripts has no timers in WebKit.
+  return Promise.race(done ? [done, pause(maxBusyMs)] : [pause(0), nextFrame()]);
 }
 
 /** Waits until the page has drawn what it has been given. */

@@ -17,6 +17,8 @@ const NativeError = Error;
 const maxDelayMs = 1000;
 /** A timer that sets itself again is a clock or a poll, once its rounds add up to this. */
 const loopMs = 300;
+/** A slower interval that a page starts as it loads is a clock from the first. */
+const maxDebounceMs = 500;
 const minRoundMs = 2;
 
 const timers = new Map<unknown, Work>();
@@ -40,8 +42,8 @@ function track(name: 'setTimeout' | 'setInterval'): void {
     const [callback, delay, ...rest] = given;
     if (typeof callback !== 'function' || rest[0] === ownTimer) return set(...given);
     const delayMs = Math.max(0, Number(delay) || 0);
-    // An interval that input starts may be cleared after one round, which is how RxJS debounces.
-    const isClock = name === 'setInterval' && inputCount() === 0;
+    // An interval may be cleared after one round, which is how RxJS debounces.
+    const isClock = name === 'setInterval' && inputCount() === 0 && delayMs > maxDebounceMs;
     let work = isClock ? undefined : beginTimer(callback, delayMs);
     function fire(this: unknown, ...passed: unknown[]): unknown {
       timers.delete(id);

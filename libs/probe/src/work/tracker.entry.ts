@@ -2,6 +2,7 @@
 // It adds no global, and the probe reaches it through DOM events.
 import type { PendingWork } from '@matinee/replay/work';
 import { enterInput, giveUp, latestCause, now, pending, type Work } from './causes.ts';
+import { trackDatabases } from './databases.ts';
 import { answerEvent, askEvent, type Question } from './protocol.ts';
 import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
@@ -57,6 +58,7 @@ if (!isInstalled) {
   keepSources();
   trackTimers();
   trackRequests();
+  trackDatabases();
   addEventListener(askEvent, answer, true);
   for (const type of inputEvents.split(' '))
     addEventListener(type, enterInput, {

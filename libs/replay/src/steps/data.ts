@@ -7,7 +7,6 @@ import { StepFailure } from '../failure.ts';
 import { failure, NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
 import { resolveAddress } from '../settings.ts';
-import { judge } from '../settling/judge.ts';
 import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { atJsonPath } from './expectation.ts';
@@ -114,24 +113,24 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
     context.variables.set(as, asText(result), secrets);
   },
 
-  assertScript: ({ script }, context) =>
-    judge(context, () => ({
-      goal: `the script ${quote(script)} to be true`,
-      async look() {
-        const input = await scriptInput(context, script);
-        if (input instanceof NotYet) return input;
-        try {
-          const result = await facet(context.driver, 'script').evaluate(script, input.vars);
-          const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
-          return result === true
-            ? undefined
-            : new NotYet(`it is ${actual}`, { expected: 'true', actual });
-        } catch (error) {
-          if (!(error instanceof AppFault)) throw error;
-          return new NotYet(error.message.replace(/^The/, 'the'));
-        }
-      },
-    })),
+  async assertScript({ script }, context) {
+    // A script may have effects, so it isn't tried before the action to see whether it held already.
+    await context.settling.settle(context);
+    await context.patience.until(`the script ${quote(script)} to be true`, async () => {
+      const input = await scriptInput(context, script);
+      if (input instanceof NotYet) return input;
+      try {
+        const result = await facet(context.driver, 'script').evaluate(script, input.vars);
+        const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
+        return result === true
+          ? undefined
+          : new NotYet(`it is ${actual}`, { expected: 'true', actual });
+      } catch (error) {
+        if (!(error instanceof AppFault)) throw error;
+        return new NotYet(error.message.replace(/^The/, 'the'));
+      }
+    });
+  },
 
   async extract(step, context) {
     const { patience, variables } = context;
