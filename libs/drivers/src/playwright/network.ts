@@ -37,9 +37,11 @@ export interface Bodies {
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
 }
 
-/** Chromium lists a worker's own script as the page's, with no headers, and may never report its end. */
 function typeOf(request: Request): string {
   const type = request.resourceType();
+  // Over BiDi, a beacon has no type of its own.
+  if (type === 'other' && request.method() === 'POST' && !request.serviceWorker()) return 'ping';
+  // Chromium lists a worker's own script as the page's, with no headers, and may never report its end.
   return type === 'script' && !('user-agent' in request.headers()) ? 'worker' : type;
 }
 

@@ -21,6 +21,8 @@ export interface Pending {
 const scriptLagMs = 40;
 /** The tracker can't see into workers and other tabs, where a request that comes this often is a poll. */
 const pollRounds = 3;
+/** On a busy machine, the page and the network can date one request this far apart. */
+const maxSkewMs = 2000;
 const maxKept = 2000;
 
 export class PendingWork {
@@ -68,7 +70,7 @@ export class PendingWork {
     const label = labelOf(entry);
     const distance = ({ at }: { at: number }): number => Math.abs(at - entry.at);
     return [...this.writes.values()]
-      .filter((write) => write.label === label && distance(write) < 500)
+      .filter((write) => write.label === label && distance(write) < maxSkewMs)
       .toSorted((a, b) => distance(a) - distance(b))[0];
   }
 
@@ -77,9 +79,12 @@ export class PendingWork {
     const now = performance.now();
     for (const label of background) this.background.add(label);
     for (const { id, label, ageMs, triggerAgeMs, byInput } of writes) {
+      // An answer that is slow to arrive dates things too late, so the earliest date is the best.
+      const known = this.writes.get(id);
+      if (known && known.at <= now - ageMs) continue;
       // A page's load is dated from its first byte, which can be before a click that waited for it.
       const action = actions.at(now - (byInput ? triggerAgeMs : ageMs));
-      if (!this.writes.has(id)) this.writes.set(id, { label, at: now - ageMs, action });
+      this.writes.set(id, { label, at: now - ageMs, action });
     }
     for (const id of this.writes.keys()) if (this.writes.size > maxKept) this.writes.delete(id);
 
