@@ -1,5 +1,6 @@
 import { aim, aimThrough } from './aim.ts';
 import { basics, install } from './basics.ts';
+import { copyFromEditor, focusEditor, pasteInEditor } from './code-editing.ts';
 import { dropFiles } from './drop-files.ts';
 import { focus } from './fields.ts';
 import { guardPaste } from './guard.ts';
@@ -8,7 +9,7 @@ import type { Probe } from './protocol.ts';
 import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
-import { hide, holdStill, letGo, viewport } from './stillness.ts';
+import { hide, holdStill, letGo, scrollThrough, viewport } from './stillness.ts';
 
 const probe: Probe = {
   ...basics,
@@ -17,9 +18,13 @@ const probe: Probe = {
   dropFiles,
   guardPaste,
   focus,
+  focusEditor,
+  pasteInEditor,
+  copyFromEditor,
   reveal,
   scroll,
   holdStill,
+  scrollThrough,
   hide,
   letGo,
   paneThatCuts,

@@ -40,6 +40,8 @@ export interface StepsOutcome {
   status: Verdict;
   /** The cause, in one line that names the step. */
   error?: string;
+  /** It failed, but every step was still run. */
+  isSoft?: boolean;
   results: StepResult[];
   /** How many steps were carried out, not counting those that only hold others. */
   performed: number;

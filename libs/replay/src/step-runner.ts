@@ -15,7 +15,7 @@ import {
 } from '@matinee/steps';
 import { DialogAnswers, DialogDesk } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
-import { Cancellation, StepFailure } from './failure.ts';
+import { Cancellation, SoftFailure, StepFailure } from './failure.ts';
 import { type Flow, type Shelf, whySkipped } from './flow.ts';
 import { StepHealer } from './healing/step-healer.ts';
 import { Journal } from './journal.ts';
@@ -29,7 +29,7 @@ import { notHoldingYet } from './settling/look-ahead.ts';
 import { Settling } from './settling/settling.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
-import { type Ending, verdictOf } from './step-verdict.ts';
+import { combineEndings, type Ending, stopsSteps, verdictOf } from './step-verdict.ts';
 import { timeFor } from './steps/checks.ts';
 import type { StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
@@ -111,13 +111,14 @@ export class StepRunner {
     this.notHolding.clear();
     const firstAction = this.journal.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
-    failure ??= await this.lateVerdicts.finish(firstAction);
+    if (!stopsSteps(failure))
+      failure = combineEndings(failure, await this.lateVerdicts.finish(firstAction));
     this.lateChecks.forget();
     if (!failure || failure.cause instanceof AppFault)
       failure =
         (await this.lateVerdicts.judgeRequests(
           firstAction,
-          failure ? (this.options.upcoming ?? [...allSteps(steps)]) : [],
+          stopsSteps(failure) ? (this.options.upcoming ?? [...allSteps(steps)]) : [],
         )) ?? failure;
     // What failed after a step that was passed over may have failed for the lack of it.
     const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
@@ -133,6 +134,7 @@ export class StepRunner {
       ...outcome,
       status: cause instanceof AppFault ? 'failed' : 'broken',
       error: `${title}: ${messageOf(cause)}`,
+      isSoft: ending.isSoft,
     };
   }
 
@@ -140,17 +142,23 @@ export class StepRunner {
     if (shelf.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
     for (const [index, step] of steps.entries()) {
-      if (!ending && isAction(step) && whySkipped(step, flow) === undefined)
-        ending = await this.lateVerdicts.blameLate(() => this.lateChecks.beforeAction(step));
+      if (!stopsSteps(ending) && isAction(step) && whySkipped(step, flow) === undefined)
+        ending = combineEndings(
+          ending,
+          await this.lateVerdicts.blameLate(() => this.lateChecks.beforeAction(step)),
+        );
       const result: StepResult = {
         ...pendingStep(step, flow.keys.get(step) ?? ''),
         round: shelf.round,
       };
       const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
-      const skipReason = ending ? endedEarlier : whySkipped(step, flow);
+      const skipReason = stopsSteps(ending) ? endedEarlier : whySkipped(step, flow);
       const rests = [{ steps, from: index + 1, variables: flow.variables }, ...flow.rests];
       if (skipReason === undefined)
-        ending = await this.runStep(step, { ...flow, rests }, place, result);
+        ending = combineEndings(
+          ending,
+          await this.runStep(step, { ...flow, rests }, place, result),
+        );
       else {
         this.report(place, result, { ...result, status: 'skipped', skipReason });
         if (step.name !== undefined) flow.named.delete(step.name);
@@ -232,10 +240,10 @@ export class StepRunner {
         this.report(place, result, { status: 'skipped', skipReason: endedEarlier });
         return this.lateVerdicts.blame(error);
       }
-      const cause = error instanceof LateFailure ? error.cause : error;
-      ending = { cause: this.haltOf(flow) ?? cause, title: describeStep(step) };
+      const cause = this.haltOf(flow) ?? (error instanceof LateFailure ? error.cause : error);
+      ending = { cause, title: describeStep(step), isSoft: cause instanceof SoftFailure };
     }
-    if (ending && isPlain) this.options.echoes?.cutShort();
+    if (stopsSteps(ending) && isPlain) this.options.echoes?.cutShort();
 
     // A device passes over what it can't do, so that the rest is still tried.
     const isPassedOver = this.driver.device !== undefined && ending?.cause instanceof Unsupported;
@@ -326,14 +334,18 @@ export class StepRunner {
     let ending = await this.runList(steps, inner, shelf);
     if (!test.after?.length) return ending;
     // A check that is made late must not keep the clean-up from running.
-    ending ??= await this.lateVerdicts.blameLate(() => this.lateChecks.atEnd());
+    if (!stopsSteps(ending))
+      ending = combineEndings(
+        ending,
+        await this.lateVerdicts.blameLate(() => this.lateChecks.atEnd()),
+      );
     this.lateChecks.forget();
     // They run after a cancel too, and can be stopped by what stops the test's own.
     const signal = flow.signal.aborted
       ? (this.options.cleanupSignal?.() ?? flow.signal)
       : flow.signal;
     const cleanup = await this.runList(test.after, { ...inner, signal }, shelf);
-    return ending ?? cleanup;
+    return combineEndings(ending, cleanup);
   }
 
   private async repeat(
@@ -343,18 +355,22 @@ export class StepRunner {
   ): Promise<Ending | undefined> {
     const { place, result } = record;
     const results = (result.steps = []);
+    let ending: Ending | undefined;
     for (let round = 1; ; round++) {
       const goesOn =
         step.while === undefined
           ? round <= (step.times ?? 0)
           : await this.shows(step.while, flow, this.contextFor(flow, record));
-      if (!goesOn) return undefined;
+      if (!goesOn) return ending;
       if (step.while !== undefined && round > (step.max ?? 0))
         throw new StepFailure(
           `Expected ${describeTarget(step.while)} to be gone after ${step.max} rounds, but it still shows`,
         );
-      const ending = await this.runList(step.steps, flow, { place, results, round });
-      if (ending) return ending;
+      ending = combineEndings(
+        ending,
+        await this.runList(step.steps, flow, { place, results, round }),
+      );
+      if (stopsSteps(ending)) return ending;
     }
   }
 

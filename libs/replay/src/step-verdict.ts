@@ -11,6 +11,22 @@ export interface Ending {
   title: string;
   /** It is an earlier step's, so the `allowFail` of those that are running doesn't excuse it. */
   isLate?: boolean;
+  /** Every failure so far was soft, so the steps go on. */
+  isSoft?: boolean;
+}
+
+export const stopsSteps = (ending: Ending | undefined): boolean =>
+  ending !== undefined && !ending.isSoft;
+
+/** The first failure is the one to report, unless a cancel or an earlier step's fault follows it. */
+export function combineEndings(
+  first: Ending | undefined,
+  later: Ending | undefined,
+): Ending | undefined {
+  if (!first?.isSoft || !later) return first ?? later;
+  return later.isLate || later.cause instanceof Cancellation
+    ? later
+    : { ...first, isSoft: later.isSoft };
 }
 
 /** A `drag` or a `scroll` has two targets, and either may be the one that failed. */

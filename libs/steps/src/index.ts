@@ -41,4 +41,10 @@ export * from './validation.ts';
 export * from './variables.ts';
 export { changedNumberIn } from './text/numbers.ts';
 export { validateJson } from './text/plain-values.ts';
-export { visualModes, type VisualSettings, visualSettingsSchema } from './visual.ts';
+export {
+  visualModes,
+  type VisualPolicy,
+  visualPolicyOf,
+  type VisualSettings,
+  visualSettingsSchema,
+} from './visual.ts';

@@ -1,22 +1,14 @@
 import type { LeftControl } from '@matinee/results';
 import type { Control, Form } from '../page.ts';
-import { type Harm, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
-import {
-  meansAgreeing,
-  meansLooking,
-  meansSaving,
-  meansSigningIn,
-  whyUnreadable,
-} from './reading.ts';
+import { because, harmInLabel, harmInMarkup, harmInTitle, harmInWords, plain } from './harms.ts';
+import { meansSigningIn, whyUnreadable } from './reading.ts';
 import { brief, harmInPair, harmInRequest } from './requests.ts';
+import { harmAround } from './surroundings.ts';
+import { harmInChosen, harmInState } from './wordings.ts';
 
 export type Refusal = Pick<LeftControl, 'kind' | 'reason'>;
 
 const paymentField = /\b(cc (number|csc|exp)|card ?(number|num|no)|cv[vc]|iban|routing number)\b/;
-const warning = /can ?(no)?t be undone|can t be undone|irreversibl|permanently|are you sure/;
-
-const because = (what: string, harm: Harm | undefined): string | undefined =>
-  harm && `${what} means ${harm}`;
 
 function harmOfForm({ title, fields, sends }: Form, name: string): string | undefined {
   if (fields.some(({ label, hints }) => paymentField.test(plain(`${label} ${hints}`))))
@@ -32,33 +24,27 @@ function harmOfForm({ title, fields, sends }: Form, name: string): string | unde
   return (
     because("Its form's title", harmInTitle(title)) ??
     because('A hidden field of its form', sends.map(harmInPair).find(Boolean)) ??
-    because('A choice in its form', chosen.map(harmInWords).find(Boolean))
+    because('A choice in its form', chosen.map(harmInChosen).find(Boolean))
   );
 }
 
 function harmOf(control: Control, page: string): string | undefined {
-  const { kind, name, captions, markup, question, requests, form } = control;
+  const { kind, name, captions, markup, requests, form } = control;
   const asked = requests.map((request) =>
     because(
       `Its request, ${request.method} ${brief(request.url, page)},`,
       harmInRequest({ ...request, headers: {} }),
     ),
   );
-  // Any words can answer a question, such as "That's fine".
-  const mayAgree = /[?？]/.test(question) && !meansSaving(name) && !meansLooking(name);
-  const answered =
-    meansAgreeing(name) || mayAgree
-      ? (because('The question that it answers', harmInWords(question)) ??
-        (warning.test(plain(question)) ? 'It confirms a warning' : undefined))
-      : undefined;
   return (
     because('Its name', (kind === 'enter' ? harmInWords : harmInLabel)(name)) ??
+    because('Its name', kind === 'button' ? harmInState(name) : undefined) ??
     because('Its label or icon', captions.map(harmInLabel).find(Boolean)) ??
     asked.find(Boolean) ??
     because('Its icon or markup', harmInMarkup(markup)) ??
-    answered ??
     (control.asksFirst ? 'It asks for confirmation' : undefined) ??
-    (form && harmOfForm(form, name))
+    (form && harmOfForm(form, name)) ??
+    harmAround(control)
   );
 }
 

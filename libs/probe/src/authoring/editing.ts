@@ -1,6 +1,7 @@
 // Turns typed, pasted and composed text into the value that it leaves in a field.
 import type { Act } from '@matinee/replay/authoring';
 import type { Step, TargetQuery } from '@matinee/steps';
+import { editorOf, mayBeClosedIn } from '../code-editors.ts';
 import { isNativeField, kindOf, valueOf } from '../controls.ts';
 import { idOf, newId, report } from './report.ts';
 import { mutationCount, stepsThatReveal } from './reveals.ts';
@@ -45,6 +46,8 @@ export function isKeySink(element: Element): boolean {
 /** Whether `fill` can give the field all that it holds. It can't give an editor's formatting. */
 function isPlain(field: Element): boolean {
   if (isNativeField(field)) return true;
+  // A `fill` would leave the caret behind the brackets that the editor has closed.
+  if (editorOf(field)) return false;
   const formatting = ':not(p, div, span, br), span[style], :scope > :not(br):nth-child(2)';
   return !field.querySelector(formatting) && !valueOf(field)?.includes('\n');
 }
@@ -80,7 +83,11 @@ function actFor(
 ): Act | undefined {
   const { target, field } = edit;
   const { key, text } = stroke;
-  const typed: Step | undefined = text ? { type: 'type', target, value: text } : undefined;
+  const typed: Step | undefined = !text
+    ? undefined
+    : mayBeClosedIn(field, text)
+      ? { type: 'press', target, key: text }
+      : { type: 'type', target, value: text };
   const pressed: Step | undefined = key ? { type: 'press', target, key } : undefined;
   const keystroke = edit.secretName ? undefined : (typed ?? pressed);
   if (!stroke.wasPlain || !isPlain(field)) return keystroke && { step: keystroke };
