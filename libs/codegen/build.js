@@ -51,7 +51,7 @@ function targetOf(identifier) {
   const [local] = symbol?.declarations ?? [];
   const link = local && ts.findAncestor(local, ts.isImportDeclaration);
   if (link && !moduleOf(link.moduleSpecifier)) {
-    const from = link.moduleSpecifier.text;
+    const from = link.moduleSpecifier.text.replace('playwright-core', '@playwright/test');
     const name = local.propertyName?.text ?? identifier.text;
     if (standIns.has(name)) return { node: standIns.get(name), name };
     if (!/^(node:|@playwright\/test)/.test(from))

@@ -1,5 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
+import { typeOf } from '../../drivers/src/playwright/network.ts';
+import { isCancellation } from '../../drivers/src/web/errors.ts';
+import type { UiElement } from '../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
 import type { PageWork } from '../../replay/src/driver/work.ts';
 import { unlessGone, withTools } from './in-page.ts';
@@ -13,6 +16,8 @@ export class Watcher implements Driver {
   page?: Page;
   /** Steps have looked in these frames. Any other, such as an advert's, goes on regardless. */
   readonly frames = new Set<Frame>();
+  /** How to read each code editor again. */
+  readonly readers = new WeakMap<UiElement, () => Promise<UiElement | undefined>>();
   private readonly leaving = new Map<Frame, Request>();
   private readonly ruled = new WeakSet<Exchange>();
   private onRequest?: (exchange: Exchange) => void;
@@ -46,6 +51,10 @@ export class Watcher implements Driver {
       };
     },
   };
+
+  async readBack(element: UiElement): Promise<UiElement | undefined> {
+    return this.readers.get(element)?.();
+  }
 
   async drawn(): Promise<void> {
     await this.inFrames((frame) => frame.evaluate(withTools((tools) => tools.drawn())));
@@ -95,7 +104,7 @@ export class Watcher implements Driver {
     const exchange: Exchange = {
       method: request.method(),
       url: request.url(),
-      resourceType: request.resourceType(),
+      resourceType: typeOf(request),
       byServiceWorker: request.serviceWorker() !== null,
       startedAt: Date.now(),
       headers: request.headers(),
@@ -111,7 +120,7 @@ export class Watcher implements Driver {
         await Promise.allSettled([exchange.reply, reply?.finished()]);
         const failure = request.failure()?.errorText;
         if (failure && /BLOCKED_BY_CLIENT/i.test(failure)) this.ruled.add(exchange);
-        const isCancelled = failure ? /abort|cancel/i.test(failure) : !reply;
+        const isCancelled = failure ? isCancellation(failure) : !reply;
         return { at: Date.now(), failure, isCancelled };
       }),
     };

@@ -1,4 +1,5 @@
 import { isOutOfSight } from '../../../probe/src/aim.ts';
+import { copyFromEditor, focusEditor, pasteInEditor } from '../../../probe/src/code-editing.ts';
 import { controlOf } from '../../../probe/src/controls.ts';
 import { dropFiles } from '../../../probe/src/drop-files.ts';
 import { hadEffects } from '../../../probe/src/effects.ts';
@@ -20,12 +21,15 @@ export function pageTools() {
   return {
     ask,
     controlOf,
+    copyFromEditor,
     drawn,
     dropFiles,
     focus,
+    focusEditor,
     guardClick,
     hadEffects,
     isOutOfSight,
+    pasteInEditor,
     readBack,
     refOf,
     release,

@@ -69,6 +69,9 @@ export function ask(question: Question = {}, target: EventTarget = document): An
 
 export interface Probe {
   focus: () => Promise<{ isEmpty: boolean; isNative: boolean } | Blocked>;
+  focusEditor: () => Promise<{ hadFocus: boolean; selectAll: string } | Blocked>;
+  pasteInEditor: () => Promise<Blocked | undefined>;
+  copyFromEditor: () => { text: string } | Blocked;
   select: () => { value: string; heading?: string } | Blocked;
   scroll: () => Promise<{ moved: boolean } | { wheelAt: Point; by: Point } | Blocked>;
 }

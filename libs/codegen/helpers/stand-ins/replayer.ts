@@ -1,4 +1,5 @@
 // The little that the replayer's rules need to know of Matinee's steps, drivers and packages.
+import type { UiElement } from '../../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../../replay/src/driver/facets.ts';
 import type { WorkTracking } from '../../../replay/src/driver/work.ts';
 import type { Journal } from '../../../replay/src/journal.ts';
@@ -59,6 +60,7 @@ export interface StepContext {
 
 export interface Driver {
   drawn: () => Promise<void>;
+  readBack: (element: UiElement) => Promise<UiElement | undefined>;
   work?: Pick<WorkTracking, 'pending'>;
   tabs?: { list: () => unknown[] };
   network?: {

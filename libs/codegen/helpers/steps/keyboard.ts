@@ -1,15 +1,17 @@
 import type { Locator, Page } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
+import { readBackCode, typeCode } from '../../../replay/src/steps/code-editors.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { keepsText, keepsWholeValue, losesAppended } from '../../../replay/src/steps/kept-text.ts';
-import { mayBePart, showsItsText } from '../../../replay/src/steps/keyboard.ts';
+import { mayBePart, orEditorInput, showsItsText } from '../../../replay/src/steps/keyboard.ts';
 import { quote } from '../../../replay/src/wording.ts';
 import {
   act,
   beforeInput,
   controlNow,
   FalseStart,
+  type Found,
   type Held,
   hold,
   isPage,
@@ -20,6 +22,7 @@ import {
 } from '../finding.ts';
 import { unlessGone } from '../in-page.ts';
 import { step, type Timed } from '../step.ts';
+import { editorsFor } from './editors.ts';
 import { settlePopUp } from './pointer.ts';
 import { choose } from './select.ts';
 
@@ -47,62 +50,78 @@ async function replaceText(
   return undefined;
 }
 
+async function enterValue(
+  context: StepContext,
+  { locator, element }: Found,
+  value: string,
+  delay?: number,
+): Promise<{ held: Held; element: UiElement } | NotYet | FalseStart> {
+  const { control } = element;
+  const held = await hold(context, locator);
+  if (held instanceof NotYet) return held;
+  const editors = editorsFor(locator.page(), held, element);
+  if (!editors && control === 'select') return { held, element };
+  if (!editors && control === 'text')
+    return (await replaceText(locator.page(), held, value, delay)) ?? { held, element };
+  if (!editors && control !== 'whole')
+    return new NotYet(`${element.preview} is not a field that takes text`);
+  const problem = await (editors?.replace(element, value) ??
+    held.evaluate(async ({ tools, ref }, whole) => {
+      const focused = await tools.focus(ref, 'append');
+      return 'obstacle' in focused ? focused : tools.setValue(ref, whole);
+    }, value));
+  return problem ? new NotYet(problem.obstacle) : { held, element };
+}
+
 /** Types with real keys, as masked fields need, and fails if the field doesn't keep the text. */
 export function fill(target: Locator, value: string, options: Timed = {}): Promise<void> {
   const page = target.page();
-  return step(
-    page,
-    { type: 'fill', title: `Fill ${nameOf(target)}`, ...options },
-    async (context) => {
-      const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
-        act(context, target, async ({ locator, element }) => {
-          if (!element.control || /toggle|file/.test(element.control))
-            return new NotYet(`${element.preview} is not a field that takes text`);
-          const held = await hold(context, locator);
-          if (held instanceof NotYet) return held;
-          if (element.control === 'text')
-            return (await replaceText(page, held, value, delay)) ?? { held, element };
-          if (element.control === 'select') return { held, element };
-          const problem = await held.evaluate(async ({ tools, ref }, whole) => {
-            const focused = await tools.focus(ref, 'append');
-            return 'obstacle' in focused ? focused : tools.setValue(ref, whole);
-          }, value);
-          return problem ? new NotYet(problem.obstacle) : { held, element };
-        });
-      let filled = await typeIn();
-      const { control, value: before } = filled.element;
-      if (control === 'select') return choose(context, target, [value]);
-      const keeps = control === 'whole' ? keepsWholeValue : keepsText;
-      const judge = (actual: string | undefined): NotYet | undefined =>
-        actual === undefined || keeps(value, actual)
-          ? undefined
-          : new NotYet(`it holds ${quote(actual)}`);
-      const valueNow = async (): Promise<string | undefined> => {
-        const now = await controlNow(filled.held, target);
-        return now && (now.value ?? '');
-      };
-      const goal = `${nameOf(target)} to keep its text`;
-      let mayRetype = control === 'text' && value.length <= 60;
-      await context.patience.until(goal, async () => {
-        await context.driver.drawn();
-        const actual = await valueNow();
-        if (!judge(actual)) return undefined;
-        if (!mayRetype || actual === before || value.startsWith(actual ?? '')) return judge(actual);
-        // A field that can't keep up with keys that no person could press so fast scrambles them.
-        mayRetype = false;
-        filled = await typeIn(50);
-        return judge(await valueNow());
-      });
-      const { held } = filled;
-      await unlessGone(held.evaluate(({ tools, ref }) => tools.watchField(ref)));
-      await context.lateChecks.readBack(context, {
+  const fields = { type: 'fill', title: `Fill ${nameOf(target)}`, ...options };
+  return step(page, fields, async (context) => {
+    const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
+      act(context, target, (found) => enterValue(context, found, value, delay), orEditorInput);
+    let filled = await typeIn();
+    const { control, value: before } = filled.element;
+    const goal = `${nameOf(target)} to keep its text`;
+    const editors = editorsFor(page, filled.held, filled.element);
+    if (editors)
+      return readBackCode(context, {
+        editors,
+        editor: filled.element,
+        text: value,
+        isSecret: false,
         goal,
-        look: async () => judge(await valueNow()),
-        lookAfterActions: async () =>
-          judge(await unlessGone(held.evaluate(({ tools, ref }) => tools.rewriteOf(ref)))),
       });
-    },
-  );
+    if (control === 'select') return choose(context, target, [value]);
+    const keeps = control === 'whole' ? keepsWholeValue : keepsText;
+    const judge = (actual: string | undefined): NotYet | undefined =>
+      actual === undefined || keeps(value, actual)
+        ? undefined
+        : new NotYet(`it holds ${quote(actual)}`);
+    const valueNow = async (): Promise<string | undefined> => {
+      const now = await controlNow(filled.held, target);
+      return now && (now.value ?? '');
+    };
+    let mayRetype = control === 'text' && value.length <= 60;
+    await context.patience.until(goal, async () => {
+      await context.driver.drawn();
+      const actual = await valueNow();
+      if (!judge(actual)) return undefined;
+      if (!mayRetype || actual === before || value.startsWith(actual ?? '')) return judge(actual);
+      // A field that can't keep up with keys that no person could press so fast scrambles them.
+      mayRetype = false;
+      filled = await typeIn(50);
+      return judge(await valueNow());
+    });
+    const { held } = filled;
+    await unlessGone(held.evaluate(({ tools, ref }) => tools.watchField(ref)));
+    await context.lateChecks.readBack(context, {
+      goal,
+      look: async () => judge(await valueNow()),
+      lookAfterActions: async () =>
+        judge(await unlessGone(held.evaluate(({ tools, ref }) => tools.rewriteOf(ref)))),
+    });
+  });
 }
 
 /** Gives a target the focus. With a page, the keys go to whatever has it. */
@@ -112,12 +131,18 @@ async function focusOn(
   purpose: 'keys' | 'append',
 ): Promise<void> {
   if (!isPage(subject))
-    return act(context, subject, async ({ locator }) => {
-      const held = await hold(context, locator);
-      if (held instanceof NotYet) return held;
-      const focused = await held.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose);
-      return 'obstacle' in focused ? new NotYet(focused.obstacle) : undefined;
-    });
+    return act(
+      context,
+      subject,
+      async ({ locator, element }) => {
+        const held = await hold(context, locator);
+        if (held instanceof NotYet) return held;
+        const focused = await (editorsFor(locator.page(), held, element)?.focus(element) ??
+          held.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose));
+        return focused && 'obstacle' in focused ? new NotYet(focused.obstacle) : undefined;
+      },
+      orEditorInput,
+    );
   await context.settling.finishScripts(context);
   await context.patience.until('a page that takes keys', () => look(subject));
   if (purpose === 'append') {
@@ -154,6 +179,12 @@ export function append(subject: Locator | Page, text: string, options: Timed = {
       await focusOn(context, subject, 'append');
       const held = await focusedIn(context, page);
       const field = held && (await stateOf(held));
+      const editors = held && field && editorsFor(page, held, field);
+      if (editors) {
+        const goal = `${nameOf(subject)} to take the text`;
+        const writing = { editors, editor: field, text, isSecret: false, goal };
+        return typeCode(context, writing, () => page.keyboard.type(text));
+      }
       const [first = '', ...rest] = Array.from(text);
       // The box of a code often hands the focus on a moment after its key.
       const isBox = field?.maxLength === 1;

@@ -37,7 +37,7 @@ export interface Bodies {
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
 }
 
-function typeOf(request: Request): string {
+export function typeOf(request: Request): string {
   const type = request.resourceType();
   // Over BiDi, a beacon has no type of its own.
   if (type === 'other' && request.method() === 'POST' && !request.serviceWorker()) return 'ping';

@@ -53,7 +53,9 @@ const editorsFor = ({ driver }: StepContext, { drawnCode }: UiElement): CodeEdit
   drawnCode === undefined ? undefined : driver.codeEditors;
 
 /** What takes a code editor's keys is too small or too clear to count as visible. */
-export const orEditorInput = { orUnseen: ({ drawnCode }: UiElement): boolean => drawnCode !== undefined };
+export const orEditorInput = {
+  orUnseen: ({ drawnCode }: UiElement): boolean => drawnCode !== undefined,
+};
 
 async function focusFor(
   step: StepOf<'type' | 'press'>,
