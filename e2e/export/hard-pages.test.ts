@@ -58,7 +58,8 @@ test.for(chosen)('the export of $name', async ({ name, expected }, { annotate })
     effects: expected.effects ?? [],
   };
   const actual = { verdict, effects: server.effects(name) };
-  const caveat = caveatFor(files[name]!, { ...actual, error }, expected);
+  const page = readFileSync(join(folder, name, 'index.html'), 'utf8');
+  const caveat = caveatFor(files[name]!, { ...actual, error }, expected, page);
   const isSame = JSON.stringify(actual) === JSON.stringify(wanted);
   if (!isSame && caveat)
     await annotate(`${verdict}, where Matinee is ${expected.verdict}: ${caveat}`);

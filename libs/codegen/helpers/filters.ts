@@ -1,15 +1,4 @@
-import { selectors, test } from '@playwright/test';
-import type { Tools } from './in-page.ts';
-import { pageTools } from './page/tools.ts';
-
-test.beforeAll(async () => {
-  const start = (tools: Tools): object => tools.selectorEngine();
-  const engine = `(${String(start)})((${String(pageTools)})())`;
-  await selectors.register('matinee', engine, { contentScript: true }).catch((error: unknown) => {
-    // Another exported file has run in this worker.
-    if (!String(error).includes('already registered')) throw error;
-  });
-});
+import './in-page.ts';
 
 function filterBy(filter: string, given: string | number = 0): string {
   return `matinee=gather >> matinee=${JSON.stringify([filter, given])}`;

@@ -1,13 +1,12 @@
-import type { JSHandle, Locator, Page } from '@playwright/test';
+import type { Frame, Locator, Page } from '@playwright/test';
 import type { Matches, UiElement } from '../../replay/src/driver/element.ts';
 import { failure, NotYet } from '../../replay/src/patience.ts';
 import type { StepContext } from '../../replay/src/steps/context.ts';
 import { theOne } from '../../replay/src/steps/locate.ts';
 import { single } from './filters.ts';
-import { answerTo, type Tools, unlessGone, withTools } from './in-page.ts';
+import { answerTo, inFrame, keep, type Tools, unlessGone } from './in-page.ts';
 import type { Purpose, Survey } from './page/survey.ts';
 import { run } from './run.ts';
-import { timeLeft } from './step.ts';
 import { checkedLater } from './test-file.ts';
 
 export const isPage = (subject: Locator | Page): subject is Page => 'goto' in subject;
@@ -30,14 +29,14 @@ export async function surveyOf(subject: Locator | Page, limit = 5): Promise<Surv
   const isFramed = String(target).includes('contentFrame');
   const destination = run.watcher.destination(page, isFramed);
   if (destination) return new NotYet(`the page is still on its way to ${destination}`);
-  const describe = withTools((tools, all: Element[], most: number) => tools.survey(all, most));
-  const found = await answerTo(target.evaluateAll(describe, isPage(subject) ? 0 : limit));
-  if (isFramed && !(found instanceof NotYet) && found.list.total > 0) {
-    const [element] = (await unlessGone(target.first().elementHandles())) ?? [];
-    const frame = element && (await unlessGone(element.ownerFrame()));
-    if (frame) run.watcher.frames.add(frame);
+  async function describe(most: number): Promise<Survey> {
+    const { frame, kept, count } = await keep(target);
+    run.watcher.frames.add(frame);
+    const found = await inFrame(frame, (tools, all, given) => tools.survey(all, given), most, kept);
+    if (found.list.total !== count) throw new Error('The page has changed its document');
+    return found;
   }
-  return found;
+  return answerTo(describe(isPage(subject) ? 0 : limit), run.hasOverlays ? 10_000 : undefined);
 }
 
 export async function look(subject: Locator | Page, limit?: number): Promise<Survey | NotYet> {
@@ -133,18 +132,30 @@ export function act<Result>(
   }) as Promise<Result>;
 }
 
-/** An element in the page, with the tools that work on it. */
-export type Held = JSHandle<{ tools: Tools; element: Element; ref: string }>;
+/** An element in the page. */
+export interface Held {
+  frame: Frame;
+  /** Runs a function on it. `element` is missing once it has left the page. */
+  evaluate: <Given, Result>(
+    work: (held: { tools: Tools; element?: Element; ref: string }, given: Given) => Result,
+    given?: Given,
+  ) => Promise<Awaited<Result>>;
+}
 
-export function hold(context: StepContext, locator: Locator): Promise<Held | NotYet> {
-  const take = withTools((tools, element: Element) => ({
-    tools,
-    element,
+export function hold(locator: Locator, within?: Frame): Promise<Held | NotYet> {
+  async function take(): Promise<Held> {
+    const { frame, kept } = await keep(locator, within);
     // With a target, a ref notices that its row has been given to another item.
-    ref: tools.refOf(element, {}),
-  }));
-  const { timeout } = timeLeft(context);
-  return answerTo(locator.evaluateHandle(take, undefined, { timeout: 1000 }), timeout);
+    const ref = await inFrame(frame, (tools, [one]) => one && tools.refOf(one, {}), undefined, kept);
+    if (!ref) throw new Error('The page keeps replacing it');
+    const heldBy = (tools: Tools, own: string): object => ({ tools, element: tools.elementOf(own), ref: own });
+    const held = `(${String(heldBy)})(tools, ${JSON.stringify(ref)})`;
+    return {
+      frame,
+      evaluate: (work, given) => inFrame(frame, `(tools, _, given) => (${String(work)})(${held}, given)`, given),
+    };
+  }
+  return answerTo(take(), 10_000);
 }
 
 export const stateOf = (held: Held): Promise<UiElement | undefined> =>

@@ -26,6 +26,9 @@ interface DialogAnswers {
 
 const maxTabs = 20;
 
+/** What the pages of each context last copied, in a test that reads or pastes that. */
+export const clipboards = new WeakMap<BrowserContext, { text?: string }>();
+
 /** What the steps of one test share. */
 export class Run {
   readonly watcher = new Watcher();
@@ -53,6 +56,10 @@ export class Run {
   /** Fails the test, whatever `allowFail` says. */
   fault?: Error;
 
+  get clipboard(): { text?: string } | undefined {
+    return this.watcher.page && clipboards.get(this.watcher.page.context());
+  }
+
   /** Waits until the first step, so that the tracker sees the timers of a clock that the test sets. */
   async enter(page: Page): Promise<void> {
     this.watcher.page = page;
@@ -67,6 +74,8 @@ export class Run {
       this.fault = new Error(`The page opened more than ${maxTabs} tabs`);
       void context.close().catch(() => {});
     });
+    // A user's Chromium lets a page copy. Other engines have no such permission.
+    if (context.browser()?.browserType().name() === 'chromium') await context.grantPermissions(['clipboard-write']);
     await this.watcher.watch(context);
   }
 

@@ -5,7 +5,7 @@ import { isCancellation } from '../../drivers/src/web/errors.ts';
 import type { UiElement } from '../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
 import type { PageWork } from '../../replay/src/driver/work.ts';
-import { unlessGone, withTools } from './in-page.ts';
+import { inFrame, unlessGone } from './in-page.ts';
 import { trackWork } from './page/programs.ts';
 import { fitsPattern } from './patterns.ts';
 import type { Driver } from './stand-ins/replayer.ts';
@@ -37,9 +37,8 @@ export class Watcher implements Driver {
 
   readonly work = {
     pending: async (giveUp: string[] = []): Promise<PageWork> => {
-      const question = withTools((tools, ids: string[]) => tools.ask({ giveUp: ids }));
-      const all = await this.inFrames((frame) => frame.evaluate(question as never, giveUp));
-      const answers = all as (PageWork | undefined)[];
+      const answers = await this.inFrames((frame) =>
+ inFrame(frame, (tools, _, ids) => tools.ask({ giveUp: ids }), giveUp));
       if (answers[0]) this.answers += 1;
       const isAway = answers.length > 0 && !answers[0];
       return {
@@ -57,7 +56,7 @@ export class Watcher implements Driver {
   }
 
   async drawn(): Promise<void> {
-    await this.inFrames((frame) => frame.evaluate(withTools((tools) => tools.drawn())));
+    await this.inFrames((frame) => inFrame(frame, (tools) => tools.drawn()));
   }
 
   /** The address that the tab, or with `inFrames` one of its frames, is on its way to. */
@@ -77,9 +76,9 @@ export class Watcher implements Driver {
     return page.frames().filter((frame) => frame === page.mainFrame() || this.frames.has(frame));
   }
 
-  private inFrames(call: (frame: Frame) => Promise<unknown>): Promise<unknown[]> {
+  private inFrames<Value>(call: (frame: Frame) => Promise<Value>): Promise<(Value | undefined)[]> {
     const frames = !this.page || this.page.isClosed() ? [] : this.framesOf(this.page);
-    return Promise.all(frames.map((frame) => unlessGone(call(frame), 1500)));
+    return Promise.all(frames.map((frame) => unlessGone(call(frame), 2000)));
   }
 
   private watchPage(page: Page): void {

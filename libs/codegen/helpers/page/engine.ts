@@ -2,6 +2,7 @@ import { collapse } from '../../../basics/src/text.ts';
 import { containsWhole } from '../../../basics/src/words.ts';
 import { ownText } from '../../../probe/src/text.ts';
 import { isElementVisible } from '../stand-ins/page.ts';
+import { callDesk } from './calls.ts';
 import { visibleAmong } from './survey.ts';
 
 function narrow(all: Element[], filter: string, given: string | number): Element[] {
@@ -27,8 +28,10 @@ function narrow(all: Element[], filter: string, given: string | number): Element
 /** Playwright gives an engine one match at a time, so a first pass gathers them all. */
 export function selectorEngine(): object {
   let gathered: Element[] = [];
+  const desk = callDesk();
   let kept: Set<Element> | undefined;
   function queryAll(match: Element, selector: string): Element[] {
+    if (/^(keep|call|element) /.test(selector)) return desk(selector, match);
     if (selector === 'gather') {
       if (kept) [gathered, kept] = [[], undefined];
       gathered.push(match);

@@ -1,11 +1,13 @@
 import { bringUnderPointer, reaches } from '../../../probe/src/aim.ts';
 import { isEnabled, kindOf } from '../../../probe/src/controls.ts';
 import { guardPointer } from '../../../probe/src/guard.ts';
+import { refOf } from '../../../probe/src/refs.ts';
 import { activeElement, elementAt, isWithin, lineOf } from '../../../probe/src/tree.ts';
 
 /** Leaving a field can move or redraw an element between press and release, and lose the click. */
-export function guardClick(element: Element, hidePress: boolean): void {
+export function guardClick(element: Element | undefined, hidePress: boolean): void {
   const active = activeElement();
+  if (!element) return;
   if (!hidePress && (!active || kindOf(active) !== 'text' || isWithin(active, element))) return;
   const place = (): string => JSON.stringify(element.getBoundingClientRect());
   let before: string | undefined;
@@ -18,7 +20,8 @@ export function guardClick(element: Element, hidePress: boolean): void {
 }
 
 /** What takes the click where Playwright would wait for good: a box's label, or what never rests. */
-export function surfaceOf(element: Element): { hit: Element; x: number; y: number } | undefined {
+export function surfaceOf(element: Element | undefined): { ref: string; x: number; y: number } | undefined {
+  if (!element) return undefined;
   const isRestless = lineOf(element)
     .flatMap((part) => part.getAnimations())
     .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity);
@@ -28,5 +31,5 @@ export function surfaceOf(element: Element): { hit: Element; x: number; y: numbe
   const hit = elementAt(point);
   if (!hit || (!isRestless && isWithin(hit, element))) return undefined;
   const { x, y } = hit.getBoundingClientRect();
-  return { hit, x: point.x - x - hit.clientLeft, y: point.y - y - hit.clientTop };
+  return { ref: refOf(hit), x: point.x - x - hit.clientLeft, y: point.y - y - hit.clientTop };
 }

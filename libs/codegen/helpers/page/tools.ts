@@ -3,10 +3,10 @@ import { copyFromEditor, focusEditor, pasteInEditor } from '../../../probe/src/c
 import { controlOf } from '../../../probe/src/controls.ts';
 import { dropFiles } from '../../../probe/src/drop-files.ts';
 import { hadEffects } from '../../../probe/src/effects.ts';
-import { focus, select, setValue } from '../../../probe/src/fields.ts';
+import { focus, hasFocus, select, setValue } from '../../../probe/src/fields.ts';
 import { readBack } from '../../../probe/src/find.ts';
-import { release } from '../../../probe/src/guard.ts';
-import { refOf } from '../../../probe/src/refs.ts';
+import { guardPaste, release } from '../../../probe/src/guard.ts';
+import { elementOf, refOf } from '../../../probe/src/refs.ts';
 import { scroll } from '../../../probe/src/scroll.ts';
 import { drawn } from '../../../probe/src/time.ts';
 import { rewriteOf, timersToEnd, watchField } from '../../../probe/src/work/ask.ts';
@@ -24,10 +24,13 @@ export function pageTools() {
     copyFromEditor,
     drawn,
     dropFiles,
+    elementOf,
     focus,
     focusEditor,
     guardClick,
+    guardPaste,
     hadEffects,
+    hasFocus,
     isOutOfSight,
     pasteInEditor,
     readBack,

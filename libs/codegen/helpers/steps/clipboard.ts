@@ -2,17 +2,16 @@ import { test } from '@playwright/test';
 import { clipboardBinding } from '../../../probe/src/protocol.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { reportCopies } from '../page/programs.ts';
+import { clipboards, run } from '../run.ts';
 
-let lastCopied: string | undefined;
-
-test.beforeEach(async ({ context, browserName }) => {
-  lastCopied = undefined;
-  if (browserName === 'chromium') await context.grantPermissions(['clipboard-write']);
-  await context.exposeFunction(clipboardBinding, (text: string) => (lastCopied = text));
+test.beforeEach(async ({ context }) => {
+  const own: { text?: string } = {};
+  clipboards.set(context, own);
+  await context.exposeFunction(clipboardBinding, (text: string) => (own.text = text));
   await context.addInitScript(reportCopies);
 });
 
 /** What the page last copied. The browser's own clipboard is shared with other tests. */
 export function copied(): string | NotYet {
-  return lastCopied ?? new NotYet('nothing has been copied');
+  return run.clipboard?.text ?? new NotYet('nothing has been copied');
 }

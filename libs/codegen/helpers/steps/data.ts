@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test';
+import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { matchPattern } from '../../../replay/src/patterns.ts';
 import { judge } from '../../../replay/src/settling/judge.ts';
@@ -6,8 +6,14 @@ import { asText, quote } from '../../../replay/src/wording.ts';
 import { beforeInput, look, oneIn } from '../finding.ts';
 import { answerTo } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
+import { baseURL } from '../test-file.ts';
+import { holdsSecret } from './values.ts';
 
-function runScript(page: Page, script: string, vars: object): Promise<unknown> {
+function runScript(page: Page, script: string, given: Record<string, string>): Promise<unknown> {
+  // The page gets a secret only if the script names its variable.
+  const own = Object.entries(given).filter(([name, value]) => script.includes(name) || !holdsSecret(value));
+  const base = baseURL ?? test.info().project.use.baseURL;
+  const vars = { baseUrl: base?.replace(/\/$/, ''), ...Object.fromEntries(own) };
   const expression = script.trim().replace(/;$/, '');
   return page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
 }

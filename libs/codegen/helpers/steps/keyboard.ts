@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
+import { isPasteChord } from '../../../replay/src/driver/input.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { readBackCode, typeCode } from '../../../replay/src/steps/code-editors.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
@@ -20,10 +21,12 @@ import {
   pageOf,
   stateOf,
 } from '../finding.ts';
-import { unlessGone } from '../in-page.ts';
+import { inFrame, unlessGone } from '../in-page.ts';
+import { run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
 import { editorsFor } from './editors.ts';
-import { settlePopUp } from './pointer.ts';
+import { afterInput } from './pointer.ts';
+import { holdsSecret } from './values.ts';
 import { choose } from './select.ts';
 
 const maxTyped = 200;
@@ -42,7 +45,16 @@ async function replaceText(
 ): Promise<NotYet | FalseStart | undefined> {
   const focused = await field.evaluate(({ tools, ref }) => tools.focus(ref, 'replace'));
   if ('obstacle' in focused) return new NotYet(focused.obstacle);
-  if (value.length > maxTyped || /[\n\t]/.test(value)) await page.keyboard.insertText(value);
+  // Keys that go to another frame are beyond the guard, so a secret goes in one key at a time.
+  if (holdsSecret(value) && value.length <= maxTyped) {
+    for (const key of value) {
+      if (!(await field.evaluate(({ tools, ref }) => tools.hasFocus(ref)))) {
+        await field.evaluate(({ tools }) => tools.release());
+        return new FalseStart('the page moves the focus away');
+      }
+      await page.keyboard.type(key);
+    }
+  } else if (value.length > maxTyped || /[\n\t]/.test(value)) await page.keyboard.insertText(value);
   else if (value !== '') await typeKeys(page, value, delay);
   else if (!focused.isEmpty) await page.keyboard.press('Delete');
   const report = await unlessGone(field.evaluate(({ tools }) => tools.release()));
@@ -51,13 +63,12 @@ async function replaceText(
 }
 
 async function enterValue(
-  context: StepContext,
   { locator, element }: Found,
   value: string,
   delay?: number,
 ): Promise<{ held: Held; element: UiElement } | NotYet | FalseStart> {
   const { control } = element;
-  const held = await hold(context, locator);
+  const held = await hold(locator);
   if (held instanceof NotYet) return held;
   const editors = editorsFor(locator.page(), held, element);
   if (!editors && control === 'select') return { held, element };
@@ -79,7 +90,7 @@ export function fill(target: Locator, value: string, options: Timed = {}): Promi
   const fields = { type: 'fill', title: `Fill ${nameOf(target)}`, ...options };
   return step(page, fields, async (context) => {
     const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
-      act(context, target, (found) => enterValue(context, found, value, delay), orEditorInput);
+      act(context, target, (found) => enterValue(found, value, delay), orEditorInput);
     let filled = await typeIn();
     const { control, value: before } = filled.element;
     const goal = `${nameOf(target)} to keep its text`;
@@ -135,7 +146,7 @@ async function focusOn(
       context,
       subject,
       async ({ locator, element }) => {
-        const held = await hold(context, locator);
+        const held = await hold(locator);
         if (held instanceof NotYet) return held;
         const focused = await (editorsFor(locator.page(), held, element)?.focus(element) ??
           held.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose));
@@ -153,17 +164,11 @@ async function focusOn(
 }
 
 /** What has the focus, in whichever frame. */
-async function focusedIn(context: StepContext, page: Page): Promise<Held | undefined> {
+async function focusedIn(page: Page): Promise<Held | undefined> {
   for (const frame of page.frames()) {
-    const active = frame.locator(':focus:not(iframe)').last();
-    if (
-      !(await unlessGone(
-        active.evaluateAll((all) => all.length > 0 && document.hasFocus()),
-        1000,
-      ))
-    )
-      continue;
-    const held = await hold(context, active);
+    const hasField = (): boolean => document.hasFocus() && !document.activeElement?.matches('iframe, body');
+    if (!(await unlessGone(inFrame(frame, hasField), 2000))) continue;
+    const held = await hold(frame.locator(':focus').last(), frame);
     if (!(held instanceof NotYet)) return held;
   }
   return undefined;
@@ -177,7 +182,7 @@ export function append(subject: Locator | Page, text: string, options: Timed = {
     { type: 'type', title: `Type in ${nameOf(subject)}`, ...options },
     async (context) => {
       await focusOn(context, subject, 'append');
-      const held = await focusedIn(context, page);
+      const held = await focusedIn(page);
       const field = held && (await stateOf(held));
       const editors = held && field && editorsFor(page, held, field);
       if (editors) {
@@ -191,12 +196,12 @@ export function append(subject: Locator | Page, text: string, options: Timed = {
       const before = field?.value ?? '';
       let hasChanged = false;
       for (const [index, part] of [first, ...(isBox ? rest : [rest.join('')])].entries()) {
-        const box = isBox && index < rest.length ? await focusedIn(context, page) : undefined;
+        const box = isBox && index < rest.length ? await focusedIn(page) : undefined;
         await typeKeys(page, part);
         hasChanged ||= index === 0 && held !== undefined && (await stateOf(held))?.value !== before;
         await box?.evaluate(async ({ tools, element }) => {
           const began = performance.now();
-          while (element.matches(':focus') && performance.now() - began < 300) await tools.drawn();
+          while (element?.matches(':focus') && performance.now() - began < 300) await tools.drawn();
         });
       }
       if (!held || !field || !showsItsText(field)) return;
@@ -210,7 +215,7 @@ export function append(subject: Locator | Page, text: string, options: Timed = {
         if (!losesAppended(before, text, actual)) return undefined;
         const hasMovedOn =
           mayBePart(field, actual.length - before.length) &&
-          !(await held.evaluate(({ element }) => element.matches(':focus')));
+          !(await held.evaluate(({ element }) => element?.matches(':focus')));
         return hasMovedOn ? undefined : new NotYet(`it holds ${quote(actual)}`);
       });
     },
@@ -225,10 +230,14 @@ export function press(subject: Locator | Page, key: string, options: Timed = {})
     { type: 'press', title: `Press a key in ${nameOf(subject)}`, ...options },
     async (context) => {
       await focusOn(context, subject, 'keys');
+// The browser's clipboard is shared with other tests.
+const field = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
+await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
       await page.keyboard.press(key).catch((error: unknown) => {
         if (!page.isClosed()) throw error;
       });
-      await settlePopUp(context, page);
+      if (field) await unlessGone(field.evaluate(({ tools }) => tools.release()));
+await afterInput(context, page);
     },
   );
 }

@@ -1,4 +1,4 @@
-import type { ElementHandle, Locator, Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
@@ -14,7 +14,7 @@ import {
   nameOf,
   stateOf,
 } from '../finding.ts';
-import { unlessGone, withTools } from '../in-page.ts';
+import { elementWith, inFrame, unlessGone } from '../in-page.ts';
 import { run } from '../run.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 
@@ -28,13 +28,13 @@ type Aimed = Pick<Clicking, 'position'>;
 async function revealed(context: StepContext, found: Found): Promise<NotYet | undefined> {
   if (found.element.unseen !== 'transparent') return undefined;
   await found.locator.hover({ ...timeLeft(context), force: true });
-  const isUnseen = withTools(async (tools, element: Element) => {
+  const held = await hold(found.locator);
+  if (held instanceof NotYet) return held;
+  const isUnseen = await held.evaluate(async ({ tools, element }) => {
     await tools.drawn();
-    return tools.isOutOfSight(element);
+    return !element || tools.isOutOfSight(element);
   });
-  return (await found.locator.evaluate(isUnseen))
-    ? new NotYet('it is fully transparent')
-    : undefined;
+  return isUnseen ? new NotYet('it is fully transparent') : undefined;
 }
 
 /** Gives the tries of one click. The app sees one press, however many it takes. */
@@ -45,13 +45,13 @@ function clicker(
   let wasPressed = false;
   return async (found) => {
     if (!found.element.enabled) return new NotYet('it is disabled');
-    const held = (await revealed(context, found)) ?? (await hold(context, found.locator));
+    const held = (await revealed(context, found)) ?? (await hold(found.locator));
     if (held instanceof NotYet) return held;
-    const surface = await held.evaluateHandle(({ tools, element }) => tools.surfaceOf(element));
-    const position = await surface.evaluate((at) => at && { x: at.x, y: at.y });
-    if (position && !options.position) {
-      const hit = (await surface.getProperty('hit')) as ElementHandle;
-      await hit.click({ ...options, ...timeLeft(context), position, force: true });
+    const clicking = { ...options, ...timeLeft(context), noWaitAfter: true };
+    const surface = await held.evaluate(({ tools, element }) => tools.surfaceOf(element));
+    if (surface && !options.position) {
+      const position = { x: surface.x, y: surface.y };
+      await elementWith(held.frame, surface.ref).click({ ...clicking, position, force: true });
       return held;
     }
     // The guard would take the click on an overlay's button for a stray one.
@@ -63,7 +63,7 @@ function clicker(
     const release = (): Promise<{ slipped?: boolean; strayedTo?: string } | undefined> =>
       unlessGone(held.evaluate(({ tools }) => tools.release()));
     await found.locator
-      .click({ ...options, ...timeLeft(context) })
+      .click(clicking)
       .catch(async (error: unknown) => {
         await release();
         throw error;
@@ -74,8 +74,10 @@ function clicker(
   };
 }
 
-/** A pop-up often closes once its request is answered, and the next step is then its opener's. */
-export async function settlePopUp(context: StepContext, page: Page): Promise<void> {
+export async function afterInput(context: StepContext, page: Page): Promise<void> {
+  // By the next frame, a navigation that the input has begun is known.
+  await context.driver.drawn();
+  // A pop-up often closes once its request is answered, and the next step is then its opener's.
   if (!page.isClosed() && (await page.opener())) await context.settling.settle(context);
 }
 
@@ -92,7 +94,7 @@ export function click(
         if (!hasClosedIt) throw error;
       },
     );
-    await settlePopUp(context, target.page());
+    await afterInput(context, target.page());
   });
 }
 
@@ -161,7 +163,7 @@ export function drag(
 ): Promise<void> {
   const page = target.page();
   const timersToEnd = (): Promise<unknown> =>
-    unlessGone(page.evaluate(withTools((tools) => tools.timersToEnd())));
+    unlessGone(inFrame(page.mainFrame(), (tools) => tools.timersToEnd()));
   async function pointOn(locator: Locator, at: Aimed['position']): Promise<[number, number]> {
     const { x = 0, y = 0, width = 0, height = 0 } = (await locator.boundingBox()) ?? {};
     return [x + (at?.x ?? width / 2), y + (at?.y ?? height / 2)];

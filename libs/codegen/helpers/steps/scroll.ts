@@ -12,7 +12,7 @@ async function scrollOnce(
   move: ScrollMove,
 ): Promise<boolean | NotYet> {
   const found = isPage(area) ? { locator: area.locator(':root') } : await findOne(area);
-  const held = found instanceof NotYet ? found : await hold(context, found.locator);
+  const held = found instanceof NotYet ? found : await hold(found.locator);
   if (held instanceof NotYet) return held;
   const result = await held.evaluate(
     ({ tools, ref }, given) => tools.scroll(given.isPage ? null : ref, given.move),

@@ -17,7 +17,7 @@ export async function choose(
   const { held, element, value, heading } = await act(context, target, async (found) => {
     if (found.element.control !== 'select')
       return new NotYet(`${found.element.preview} is not a <select>`);
-    const list = await hold(context, found.locator);
+    const list = await hold(found.locator);
     if (list instanceof NotYet) return list;
     const choice = await list.evaluate(async ({ tools, ref }, wanted) => {
       const focused = await tools.focus(ref, 'keys');

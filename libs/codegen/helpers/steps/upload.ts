@@ -3,6 +3,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Locator, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { act, hold, nameOf } from '../finding.ts';
+import { elementWith } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 
 const contentTypes: Record<string, string> = {
@@ -42,13 +43,11 @@ export function upload(
         target,
         async ({ locator, element }) => {
           if (!element.enabled) return new NotYet('it is disabled');
-          const held = await hold(context, locator);
+          const held = await hold(locator);
           if (held instanceof NotYet) return held;
           if (element.control === 'file') {
-            const input = await held.evaluateHandle(({ tools, element: own }) =>
-              tools.controlOf(own),
-            );
-            return input.setInputFiles(paths, timeLeft(context));
+            const input = elementWith(held.frame, await held.evaluate(({ tools, element: own, ref }) => own ? tools.refOf(tools.controlOf(own)) : ref));
+          return input.setInputFiles(paths, timeLeft(context));
           }
           const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
           await locator.click(timeLeft(context));

@@ -57,3 +57,9 @@ export function known(vars: Record<string, string>, name: string): string {
   if (value === undefined) throw new Error(`The variable {{${name}}} has not been set`);
   return value;
 }
+
+export function holdsSecret(text: string): boolean {
+  return Object.entries(process.env).some(
+    ([name, value]) => name.startsWith('MATINEE_SECRET_') && value && text.includes(value),
+  );
+}

@@ -32,6 +32,18 @@ const mayPass: [Applies, string][] = [
 ];
 
 const mayFail: [Applies, string][] = [
+  [
+    anyStep((step) => /^(click|hover|check|uncheck|drag)$/.test(step.type) && JSON.stringify(step).includes('"frame":')),
+    "Playwright's pointer misses an element in a frame that is scaled.",
+  ],
+  [
+    anyStep((step) => step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined),
+    "Playwright can't give the body of a response that the page hasn't read, or has navigated away from.",
+  ],
+  [
+    anyStep((step) => step.type === 'assertResponse' && step.requestContains !== undefined),
+    "Playwright can't give the body of a request that holds a file or a blob.",
+  ],
   [kinds('exercise'), 'Playwright has no exercise step, so it fails the test.'],
   [kinds('visualCheckpoint'), 'A screenshot fails on its first run, which records its baseline.'],
   [
@@ -50,6 +62,13 @@ const mayFail: [Applies, string][] = [
   ],
 ];
 
+const mayLeave: [Applies, string][] = [
+  [
+    ({ test }) => Boolean(test.after?.length),
+    "Playwright closes the page when the test's time is up, so the clean-up then doesn't run.",
+  ],
+];
+
 /** A comment on each way in which Playwright can judge this test's kinds of step otherwise. */
 export function caveats(script: Script): Lines {
   const section = (heading: string, differences: [Applies, string][]): Lines => {
@@ -59,5 +78,6 @@ export function caveats(script: Script): Lines {
   return [
     ...section('This code can pass where Matinee fails:', mayPass),
     ...section('This code can fail where Matinee passes:', mayFail),
+    ...section('This code can leave other data behind than Matinee:', mayLeave),
   ];
 }

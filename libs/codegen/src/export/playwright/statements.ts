@@ -191,8 +191,11 @@ const statements: {
     parts.help('fill', parts.find(target), parts.writer.text(value), parts.options()),
   type: ({ target, value }, parts) =>
     parts.help('append', parts.find(target), parts.writer.text(value), parts.options()),
-  press: ({ target, key }, parts) =>
-    parts.help('press', parts.find(target), parts.writer.text(key), parts.options()),
+  press({ target, key }, parts) {
+    // A paste gives what the test's own pages have copied.
+    if (/\+(v|KeyV|Insert)$|\{\{/i.test(key)) parts.writer.helpers.add('copied');
+    return parts.help('press', parts.find(target), parts.writer.text(key), parts.options());
+  },
   select: ({ target, value }, parts) =>
     parts.help('select', parts.find(target), parts.writer.value(value), parts.options()),
   check: ({ target }, parts) =>
