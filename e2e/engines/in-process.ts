@@ -152,4 +152,31 @@ export function testTheBasics(
       'qa',
     ]);
   });
+
+  test("a mock gets the app's credentials only at the app's own origin", async () => {
+    using own = await serveSite();
+    using other = await serveSite();
+    const sent = { authorization: 'Bearer b', 'x-api-key': 'k', 'x-tenant': 't' };
+    const call = (path: string) =>
+      holds(`(await fetch('${path}', { headers: ${JSON.stringify(sent)} })).ok`);
+    const { outcome } = await run(
+      [goto('/'), holds(`Boolean((document.cookie = 'c=1'))`), call('/near'), call('/far')],
+      {
+        baseUrl: own.url,
+        networkRules: [
+          { urlPattern: '/near', action: 'mock', redirectUrl: `${own.url}/mock` },
+          { urlPattern: '/far', action: 'mock', redirectUrl: `${other.url}/mock` },
+        ],
+      },
+    );
+    expect(outcome).toBe('passed');
+    const [near, far] = [own, other].map(
+      ({ requests }) => requests.find(({ url }) => url === '/mock')!.headers,
+    );
+    expect(near).toMatchObject({ ...sent, cookie: 'c=1' });
+    expect(far!['x-tenant']).toBe('t');
+    expect(
+      ['authorization', 'x-api-key', 'cookie', 'referer'].filter((name) => far![name]),
+    ).toEqual([]);
+  });
 }

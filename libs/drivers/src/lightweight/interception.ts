@@ -4,6 +4,7 @@ import { dialogPath } from '@matinee/probe';
 import type { Dialog, HttpRequest, Reply } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { ignore } from '../web/errors.ts';
+import { headersForMockClient } from '../web/mock-headers.ts';
 import { appliesTo, stubHeaders } from '../web/rules.ts';
 import type { Cdp } from './connection.ts';
 import { lacks } from './lacks.ts';
@@ -96,8 +97,15 @@ export async function intercept(
         return fulfil(paused, rule.status ?? 200, stubHeaders(rule), rule.body ?? '');
       if (rule.action === 'delay') await sleep(rule.delayMs, undefined, { ref: false });
       else {
+        // Lightpanda reports the cookies without their last character. The client adds them by itself.
+        const own = Object.entries(headers).filter(([name]) => !/^cookie$/i.test(name));
+        const kept = headersForMockClient(
+          Object.fromEntries(own),
+          new URL(url),
+          new URL(rule.redirectUrl),
+        );
         const reply = await fetch(
-          { method, url: rule.redirectUrl, headers, body, timeoutMs: 0 },
+          { method, url: rule.redirectUrl, headers: kept, body, timeoutMs: 0 },
           20,
         );
         return fulfil(paused, reply.status, reply.headers, await reply.body());

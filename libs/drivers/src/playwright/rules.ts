@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { NetworkRule } from '@matinee/steps';
 import type { BrowserContext, Route } from 'playwright-core';
 import { ignore } from '../web/errors.ts';
+import { headersForMockClient } from '../web/mock-headers.ts';
 import { matcherOf, stubHeaders } from '../web/rules.ts';
 import type { Bodies } from './network.ts';
 
@@ -13,9 +14,12 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
       await sleep(rule.delayMs, undefined, { ref: false });
       return route.fallback();
     case 'mock': {
-      const postData = await sentBy?.(route.request());
+      const request = route.request();
+      const url = rule.redirectUrl;
+      const headers = headersForMockClient(request.headers(), new URL(request.url()), new URL(url));
+      const postData = await sentBy?.(request);
       return route.fulfill({
-        response: await route.fetch({ url: rule.redirectUrl, postData, timeout: 0 }),
+        response: await route.fetch({ url, headers, postData, timeout: 0 }),
       });
     }
     case 'stub':

@@ -12,3 +12,13 @@ export function headersForMock<Value>(
     Object.entries(headers).filter(([name]) => !credentialHeader.test(name)),
   );
 }
+
+/** The same for Playwright's client, which adds the browser's cookies for a host on any of its ports. */
+export function headersForMockClient(
+  headers: Record<string, string>,
+  asked: URL,
+  mock: URL,
+): Record<string, string> {
+  const kept = headersForMock(headers, asked, mock);
+  return asked.origin === mock.origin ? kept : { ...kept, cookie: '' };
+}

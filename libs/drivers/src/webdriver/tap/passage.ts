@@ -10,6 +10,7 @@ import type { Exchange, Reply } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import contentDisposition from 'content-disposition';
 import { causeOf, ignore } from '../../web/errors.ts';
+import { headersForMock } from '../../web/mock-headers.ts';
 import { appliesTo, stubHeaders } from '../../web/rules.ts';
 import { copyOf, decoded } from './bodies.ts';
 import type { Landing } from './documents.ts';
@@ -157,9 +158,8 @@ export class Passage {
 
   private ask(url: URL): Promise<Answer> {
     const { method, headers: given } = this.request;
-    const headers: OutgoingHttpHeaders = { ...given };
+    const headers: OutgoingHttpHeaders = { ...headersForMock(given, this.url, url) };
     delete headers['proxy-connection'];
-    if (url.hostname !== this.url.hostname) delete headers.cookie;
     if (this.isDocument) {
       // The agent goes into the text, and into the policy that comes with it.
       headers['accept-encoding'] = 'identity';
