@@ -2,9 +2,9 @@
 import { json } from 'node:stream/consumers';
 
 const books = [
-  { id: 'walden', title: 'Walden', author: 'Henry David Thoreau', genre: 'essay' },
-  { id: 'emma', title: 'Emma', author: 'Jane Austen', genre: 'novel' },
-  { id: 'ilias', title: 'Ἰλιάς', author: 'Homer', genre: 'poem' },
+  { id: 'walden', title: 'Walden', author: 'Henry David Thoreau', genre: 'essay', copies: 36 },
+  { id: 'emma', title: 'Emma', author: 'Jane Austen', genre: 'novel', copies: 12 },
+  { id: 'ilias', title: 'Ἰλιάς', author: 'Homer', genre: 'poem', copies: 5 },
 ];
 
 async function replyTo(request) {
