@@ -48,8 +48,17 @@ public final class Element {
   }
 
   String allText() {
-    return Target.collapse(
-        tree().map(view -> view.text).filter(Objects::nonNull).collect(Collectors.joining(" ")));
+    return textByView().replace('\n', ' ');
+  }
+
+  /** The same, with a line for each view. */
+  String textByView() {
+    return tree()
+        .map(view -> view.text)
+        .filter(Objects::nonNull)
+        .map(Target::collapse)
+        .filter(words -> !words.isEmpty())
+        .collect(Collectors.joining("\n"));
   }
 
   int centreX() {

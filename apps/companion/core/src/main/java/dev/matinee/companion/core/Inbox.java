@@ -53,7 +53,8 @@ public final class Inbox {
                 isFrom(message, from)
                     && (words == null
                         ? codeIn(message) != null
-                        : Target.collapse(message.text).contains(Target.collapse(words))));
+                        : Words.containsWhole(
+                            Target.collapse(message.text), Target.collapse(words))));
   }
 
   /** An error can quote the screen, and the screen can show a message or its code. */

@@ -113,7 +113,7 @@ final class ScreenSteps {
           Screen screen = read();
           if (screen.elements().stream().anyMatch(view -> view.hasGap))
             throw new Failure("Part of the screen can't be read");
-          if (!target.all(screen).isEmpty()) return false;
+          if (!target.isAbsent(screen)) return false;
           if (target.hasScope()) return true;
           if (app != null && !app.equals(screen.app()))
             throw new Failure(app + " has been left, so its screen can't be read");
@@ -134,7 +134,8 @@ final class ScreenSteps {
           String actual = view.allText();
           // Every text contains the empty one, so that asks for no text.
           boolean isWhole = isExact || wanted.isEmpty();
-          if (isWhole ? actual.equals(wanted) : actual.contains(wanted)) return null;
+          if (isWhole ? actual.equals(wanted) : Words.containsWhole(view.textByView(), wanted))
+            return null;
           throw new Failure(
               "Expected "
                   + target
@@ -142,7 +143,10 @@ final class ScreenSteps {
                   + wanted
                   + "\", and it has \""
                   + actual
-                  + "\"");
+                  + "\""
+                  + (!isWhole && actual.contains(wanted)
+                      ? ". That is only a part of a word or a number, so give the whole of it"
+                      : ""));
         });
   }
 }

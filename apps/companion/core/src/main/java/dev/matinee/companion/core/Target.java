@@ -44,7 +44,7 @@ final class Target {
   }
 
   Element one(Screen screen) throws Failure {
-    List<Element> found = all(screen);
+    List<Element> found = all(screen, false);
     if (found.size() == 1) return found.get(0);
     throw new Failure(
         found.isEmpty()
@@ -56,16 +56,28 @@ final class Target {
     return scope != null;
   }
 
+  /** For a check of absence, in which {@code hasText} also finds a part of a word. */
+  boolean isAbsent(Screen screen) throws Failure {
+    return all(screen, true).isEmpty();
+  }
+
   /** Fails when the scope is lost, so that "none" is never said of a place that wasn't searched. */
-  List<Element> all(Screen screen) throws Failure {
+  private List<Element> all(Screen screen, boolean inPart) throws Failure {
     List<Element> within =
         scope == null
             ? screen.elements()
             : scope.one(screen).tree().skip(1).collect(Collectors.toList());
     List<Element> found = search(within);
-    if (hasText != null) found = keep(found, view -> containsInAnyCase(view.allText(), hasText));
+    if (hasText != null) found = keep(found, view -> holdsText(view, inPart));
     if (nth == null) return found;
     return nth < found.size() ? List.of(found.get(nth)) : List.of();
+  }
+
+  private boolean holdsText(Element view, boolean inPart) {
+    return inPart
+        ? containsInAnyCase(view.allText(), hasText)
+        : Words.containsWhole(
+            view.textByView().toLowerCase(Locale.ROOT), collapse(hasText).toLowerCase(Locale.ROOT));
   }
 
   private List<Element> search(List<Element> views) throws Failure {

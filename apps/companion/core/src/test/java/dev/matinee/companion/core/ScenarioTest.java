@@ -78,6 +78,15 @@ public class ScenarioTest {
   }
 
   @Test
+  public void aPartOfAWordCountsOnlyAgainstAnAbsence() throws Exception {
+    phone.message.text = "Unpaid: 360";
+    assertEquals("passed", run("{type: assertText, target: {id: message}, value: '360'}"));
+    expectFailure("{type: assertText, target: {id: message}, value: '36'}", "only a part");
+    expectFailure("{type: assertVisible, target: {id: message, hasText: paid}}", "Nothing matches");
+    expectFailure("{type: assertHidden, target: {id: message, hasText: paid}}", "still visible");
+  }
+
+  @Test
   public void anAbsenceIsNotClaimedOfWhatCannotBeRead() throws Exception {
     String absent = "{type: assertHidden, target: {text: Gone}}";
     String launch = "{type: launch, app: '" + SimulatedPhone.APP + "'}";
