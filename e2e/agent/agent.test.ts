@@ -271,6 +271,22 @@ describe('a Markdown test', () => {
     expect(done.error).toContain('Total: 0 EUR');
   });
 
+  test('ends at an error of the app, which only its text can allow', async () => {
+    shop.extra['/till'] = `<p id="said"></p>
+      <button onclick="fetch('/outage', { method: 'POST' }).then(() => (said.textContent = 'Sorry'))">Pay</button>`;
+    const open = [1, { type: 'goto', url: '/till' }];
+    const allowing = [2, { ...click('Pay'), allowErrors: ['**/outage'] }];
+    model.script(acts(open, allowing), after("can't allow one", acts([2, click('Pay')])));
+    const done = await run({ 'till.md': hurried('Open /till. Click "Pay". Message: "Sorry"') });
+    expect(verdicts(done)).toEqual(['till.md failed recorded']);
+    expect(done.error).toMatch(/Item 2: POST \S+\/outage answered 500$/);
+
+    const files = { 'till.md': hurried('Open /till. Click "Pay". Error: "Sorry"') };
+    model.script(acts(open, allowing, [3, says('#said', 'Sorry')]), finish());
+    expect(verdicts(await run(files))).toEqual(['till.md passed recorded']);
+    expect(verdicts(await run(files))).toEqual(['till.md passed replayed']);
+  });
+
   test.each([
     ['a cut reply', {}, [{ ...finish(), ending: 'length' }], 'cut off'],
     [

@@ -58,6 +58,7 @@ export async function serveShop() {
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, shop.url);
     shop.visits.push(pathname);
+    if (pathname === '/outage') return response.writeHead(500).end();
     if (pathname === '/go')
       return response.writeHead(302, { location: searchParams.get('to') }).end();
     if (pathname === '/enter') {

@@ -21,7 +21,9 @@ const pageStepSchema = z.strictObject({
     .describe(
       '{"ref":"e12"} from a snapshot. For what is absent or counted: role with name, label, text or css.',
     ),
-  value: text.describe('What to fill, type or select, or the text to expect.'),
+  value: text.describe(
+    'What to fill, type or select, or the whole words or address segments to expect.',
+  ),
   values: z.array(z.string()).optional().describe('assertTexts: all matches, in order.'),
   url: text.describe('goto: a path. switchTab: part of an address.'),
   key: text.describe('press: such as Enter.'),
@@ -32,7 +34,18 @@ const pageStepSchema = z.strictObject({
   until: aim.optional().describe('scroll: until this shows.'),
   as: text.describe('extract: the name of a variable, to use as {{name}}.'),
   filename: text,
-  dialog: z.strictObject({ accept: z.boolean(), text }).optional().describe('If it raises one.'),
+  dialog: z
+    .strictObject({
+      accept: z.boolean(),
+      text,
+      optional: z.boolean().optional().describe('It may not open.'),
+    })
+    .optional()
+    .describe('If it raises one. The step fails if none opens.'),
+  allowErrors: z
+    .array(z.string())
+    .optional()
+    .describe('Only if the task expects a server error here: its address, such as **/api/pay.'),
 });
 
 const view = { ref: text, text, description: text, id: text, hasText: text };

@@ -30,6 +30,12 @@ describe('reading', () => {
       '- Given I am on /cart\n- When the cart is open\n- Then no row remains',
       'action action check',
     ],
+    ['- Total: 5\n- **Status:** Open\n- Sum = 5\n- Search results: 3', 'check check check check'],
+    ['- 3 items in the cart\n- Cart empty\n- Expected: open dialog', 'check check check'],
+    ['- Step 2: Pay\n- Admin: open the menu\n- Leave the name empty', 'action action action'],
+    ['- Sign in with:\n  - Name: Ada\n  - Team: QA\n- Greeting: Hi', 'action action action check'],
+    ['- Open the cart:\n  - Total: 5', 'action check'],
+    ['| Step | Data | Then |\n|-|-|-|\n| Sign in | Name: Ada | Hi |', 'action action check'],
     ['- **Verify** the receipt\n  - [ ] Click "Print"', 'check action'],
   ])('%j has %s', (text, kinds) => expect(kindsIn(text)).toBe(kinds));
 
@@ -48,6 +54,8 @@ describe('reading', () => {
     ['Click "Save" ', '-> "Saved" appears'],
     ['Click "Save" ', '(the page says "Saved")'],
     ['Click "Save"', ' - status is "Saved"'],
+    ['Click "Add" ', '→ Total: 5'],
+    ['Enter name: Ada, age: 36', ''],
     ['Confirm the dialog that is shown', ''],
     ['Click See more', ''],
     ['Open the menu and click the row that has "Tea"', ''],
@@ -100,7 +108,16 @@ describe('the ledger', () => {
     ['Remember the number as {{order}}', [{ type: 'extract', target, as: 'order' }]],
     ['Check that it says "Not found"', [says('Not found')]],
     ['Click "Pay", and check that the total is 12.50', [click, says('$12.50', { exact: true })]],
-    ['Check that it says "0 items"', [says('0 items'), says('Cart: 0 items')]],
+    ['Check that it says "0 items"', [says('0 items')]],
+    ['Total: 0', [says('Total: 0')]],
+    [
+      'Click "Pay", and check that an error shows',
+      [{ ...click, allowErrors: ['**/pay'] }, says('Sorry')],
+    ],
+    [
+      'Click "Pay", and accept any dialog',
+      [{ ...click, dialog: { accept: true, optional: true } }],
+    ],
     ['Check that "Pay" is not disabled', [{ type: 'assertEnabled', target: { text: 'Pay' } }]],
     ['Check that "Tea" is gone', [{ type: 'assertHidden', target: { text: 'Tea' } }]],
     ['Fail if "Error" shows', [says('Error', { not: true })]],
@@ -152,8 +169,19 @@ describe('the ledger', () => {
     ['Click "Pay"', [{ type: 'goto', url: '/paid' }], "doesn't say to open"],
     ['Click "Pay"', [{ type: 'press', key: 'Enter' }], 'asks for a click'],
     ['Click "Pay"', [{ type: 'click', target: { text: 'Skip' } }], 'nothing has clicked "Pay"'],
-    ['Check that the cart has 0 items', [says('0 items')], 'a longer number'],
-    ['Check that it says "Total: 4"', [says('Total: 4')], 'a longer number'],
+    ['Total: 0', [says('Total')], 'the number 0'],
+    ['Total: 5', [click], 'has to stay as it is'],
+    ['Click "Failed jobs"', [{ ...click, allowErrors: ['**'] }], "can't allow one"],
+    [
+      'Click "Pay", and check that no error shows',
+      [{ ...click, allowErrors: ['**'] }],
+      "can't allow one",
+    ],
+    [
+      'Click "Pay" and accept',
+      [{ ...click, dialog: { accept: true, optional: true } }],
+      "can't be optional",
+    ],
     ['Check that "Tea" is gone', [says('Tea', { exact: true })], '"Tea" is absent'],
     [
       'Check that it doesn\'t say "Error"',
@@ -165,6 +193,12 @@ describe('the ledger', () => {
   ])('objects for %s to %j', (sentence, steps, words) =>
     expect(objection(sentence, ...steps)).toContain(words),
   );
+
+  test('knows kept steps that leave a check out', () => {
+    const keeps = (step) =>
+      new Ledger(itemsIn('Total: 5'), [{ item: 0, step }]).hasAssertionForEachCheck;
+    expect([keeps(click), keeps(says('5'))]).toEqual([false, true]);
+  });
 
   test('keeps to the order', () => {
     const ledger = new Ledger(itemsIn('- Click Add\n- Check it'));

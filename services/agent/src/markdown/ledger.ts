@@ -1,5 +1,6 @@
 // What the text of a Markdown test demands of the steps that are recorded for it.
 import {
+  answersIn,
   describeStep,
   expand,
   isAssertion,
@@ -32,6 +33,11 @@ const goesSomewhere = /\b(open|go|visit|navigate|load|return|start)\b|(^|[\s"`�
 const takesDoing = /\b(can|cannot|can['’]t|able|when|if|after|by \w+ing)\b|\bthat \w+ing\b/i;
 const aboutControl = /\b(button|link|field|tab|dialog|heading|checkbox|option|menu)\b/i;
 const aboutField = /\b(field|input|value|box|empty|select\w*|dropdown|form)\b/i;
+const aboutFailure =
+  /\b(errors?|fails?|failed|failure|outage|unavailable|(status|HTTP|answers|returns) 5\d\d)\b/i;
+const deniesFailure =
+  /\b(no|not|never|nothing|without|\w+n['’]t|gone|hidden|absent|disappears?|if)\b/i;
+const isUnsure = /\b(if|may|might|any|sometimes)\b/i;
 const typed = new RegExp(
   String.raw`\b(?:type|enter|fill\b.{0,80}?\bwith)\s+(${quotation.source})`,
   'giu',
@@ -101,12 +107,6 @@ function mayBeCalled(step: Step, words: string): boolean {
   return own === undefined || termsOf([step]).some((term) => term.includes(normal(words)));
 }
 
-/** "0 items" is also in "10 items", so a number at either end of a part of a text proves nothing. */
-function withoutOpenNumbers(step: Step): Step {
-  if (step.type !== 'assertText' || step.exact || step.not) return step;
-  return { ...step, value: step.value?.replaceAll(/^\s*\d[\d.,]*|(?<![\d.,])\d[\d.,]*\s*$/g, '') };
-}
-
 const numbersIn = (steps: Step[]): Set<string> =>
   new Set(termsOf(steps).flatMap((term): string[] => term.match(/\d+([.,]\d+)*/g) ?? []));
 
@@ -156,15 +156,7 @@ function lackOfProof({ claim }: Item, steps: Step[]): string | undefined {
     return `no assertion has exactly "${quote}" as its value or its target's words`;
   const numbers = numbersIn(proofs);
   const number = plain.match(/\b\d+([.,]\d+)*\b/g)?.find((digits) => !numbers.has(digits));
-  if (number !== undefined) return `no assertion has the number ${number}`;
-  const pinned = numbersIn(proofs.map(withoutOpenNumbers));
-  const open = claim
-    .match(/\b\d+([.,]\d+)*\b/g)
-    ?.find((digits) => numbers.has(digits) && !pinned.has(digits));
-  return (
-    open &&
-    `a longer number would pass for ${open}. Assert it with "exact", or with the words on both sides of it`
-  );
+  return number && `no assertion has the number ${number}`;
 }
 
 /** Keeps a model to the text: each item in turn, and each check by an assertion that says the same. */
@@ -190,6 +182,10 @@ export class Ledger {
       return `Item ${at + 1} has been checked, so it can't act again`;
     if (step.type === 'goto' && !goesSomewhere.test(text))
       return `Item ${at + 1} doesn't say to open an address. Use the page, as a person would`;
+    if (step.allowErrors?.length && !this.expectsFailure(at))
+      return `Item ${at + 1} doesn't expect an error of the app, so it can't allow one`;
+    if (answersIn(step.dialog).some(({ optional }) => optional) && !isUnsure.test(masked(text)))
+      return `Item ${at + 1} doesn't say that its dialog may not open, so that can't be optional`;
     if (kind !== 'check') return undefined;
     if (saysAbsent(step) && !denial.test(masked(claim)) && !/\b(0|only|zero)\b/i.test(claim))
       return `Item ${at + 1} says that something is there, so an absence doesn't check it`;
@@ -206,6 +202,19 @@ export class Ledger {
     return undefined;
   }
 
+  /** Whether an item, or a check that directly follows it, says that the app fails there. */
+  expectsFailure(at: number): boolean {
+    const rest = this.items.slice(at + 1);
+    const end = rest.findIndex(({ deed }) => deed !== '');
+    // The words of an action, such as 'Click "Failed jobs"', may be only a control's name.
+    const texts = [
+      masked(this.items[at]?.deed ?? ''),
+      this.items[at]?.claim ?? '',
+      ...rest.slice(0, end < 0 ? undefined : end).map(({ claim }) => claim),
+    ];
+    return texts.some((text) => aboutFailure.test(text) && !deniesFailure.test(masked(text)));
+  }
+
   /** The first item before `end` that its steps don't yet satisfy, in words. */
   firstLack(end = this.items.length): string | undefined {
     for (const [at, item] of this.items.slice(0, end).entries()) {
@@ -213,6 +222,13 @@ export class Ledger {
       if (lack) return `Item ${at + 1} is not done: ${lack}`;
     }
     return undefined;
+  }
+
+  /** Steps that an earlier version kept can lack one, where it read a check as an action. */
+  get hasAssertionForEachCheck(): boolean {
+    return this.items.every(
+      ({ kind }, at) => kind !== 'check' || this.stepsOf(at).some(isAssertion),
+    );
   }
 
   get views(): ItemView[] {

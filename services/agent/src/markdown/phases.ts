@@ -89,9 +89,10 @@ export class Phases {
     const call = await this.prepare(given);
     const { scene, phase, request, transcript } = call;
     const take = request.rerecord ? undefined : await this.takes.find(scene);
-    if (!take) return this.record(call);
+    const ledger = new Ledger(scene.items, take?.deeds);
+    if (!take || !ledger.hasAssertionForEachCheck) return this.record(call);
 
-    Object.assign(phase, { mode: 'replayed', items: new Ledger(scene.items, take.deeds).views });
+    Object.assign(phase, { mode: 'replayed', items: ledger.views });
     await this.takes.touch(scene);
     await transcript.note(`Replaying ${take.deeds.length} kept steps, with no model`);
     // A repair examines the model's choice by hovering, which a device can't do.

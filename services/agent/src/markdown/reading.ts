@@ -71,19 +71,38 @@ const aboutApp =
   /^\W*((and|then|now),? )*(the|it|an?|there|no|nothing|X+)\b(?! (user|admin|visitor|customer)\b)/i;
 const condition = /^(if|when)\b.*?(,|\bthen\b)\s*(then\s+)?/i;
 
+/** "Total: 5" */
+const labelled = /^(?!(?:step|action|given|when|note)\b)([^:=,;]{1,60}?) *(?::|=(?!>)) +(\S.*)$/i;
+/** "3 items in the cart" and "Cart empty" */
+const counts = /^\p{Sc}?\d[\d.,]*%? +\p{L}/u;
+const endsInState =
+  /^(?!(?:leave|keep|make|get|turn|wait|given|with)\b).+ (visible|shown|displayed|listed|present|hidden|gone|absent|empty|enabled|disabled|(un)?checked|selected|saved|added|created|updated|deleted|removed)\W*$/i;
+/** An action whose values follow, as in "Sign in with:". */
+const leadsToValues = /^\W*(fill|enter|type)\b|\b(with|as|using|to|following|details|values):?$/i;
+const valuesColumn = /^(test )?(data|inputs?|values?)$/i;
+
+/** Whether words with no verb say what the page shows. */
+function isBareClaim(plain: string): boolean {
+  const [, label, value = ''] = labelled.exec(plain) ?? [];
+  if (label === undefined) return counts.test(plain) || endsInState.test(plain);
+  // "Admin: open the menu" is an order, and "Status: Open" is not.
+  return checkHeading.test(label.trim()) || !(actionVerb.test(value) && /\S \S/.test(value));
+}
+
 /** Whether the rest of a sentence, from a comma or the like, says what its action leads to. */
 function isOutcome(rest: string): boolean {
   const words = rest.replace(/^\W*((and|then|now)\b,? *)*/i, '');
+  if (/^(→|[-=]>)/.test(rest) && !actionVerb.test(words) && isBareClaim(words)) return true;
   return aboutApp.test(rest)
     ? statement.test(rest)
     : !actionVerb.test(words) && opensWithClause.test(words);
 }
 
-function claimStart(plain: string): number | undefined {
+function claimStart(plain: string, isValue: boolean): number | undefined {
   const word = [...plain.matchAll(checkWord)].find(
     ({ index }) => !ticking.test(plain.slice(index)),
   );
-  if (namedByVerb.test(plain)) return 0;
+  if (namedByVerb.test(plain) || /^\w+ results? *:/i.test(plain)) return 0;
   const isDeed = actionVerb.test(plain) || ticking.test(plain);
   const breaks = [...plain.matchAll(/[,;:→(—]| [-–] |[-=]>|\b(and|then)\b/g)].map(
     ({ index }) => index,
@@ -93,17 +112,19 @@ function claimStart(plain: string): number | undefined {
   if (isDeed) return breaks.find((at) => isOutcome(plain.slice(at)));
   const outcome = plain.replace(condition, '');
   if (actionVerb.test(outcome) || /^when\b/i.test(outcome)) return undefined;
-  return aboutApp.test(outcome) || statement.test(outcome) ? 0 : undefined;
+  const isBare = !isValue && isBareClaim(outcome);
+  return isBare || aboutApp.test(outcome) || statement.test(outcome) ? 0 : undefined;
 }
 
-function itemOf(text: string, heading: string): Item {
+/** `isValue` says that it stands where an action's values do, so "Name: Ada" is one to enter. */
+function itemOf(text: string, heading: string, isValue: boolean): Item {
   if (text.length > maxSentence)
     throw new InvalidInput([
       { path: [], message: `a sentence has at most ${maxSentence} characters` },
     ]);
   const plain = masked(text).replaceAll(/[*_]/g, ' ');
   const lead = plain.length - plain.trimStart().length;
-  const start = checkHeading.test(heading) ? 0 : claimStart(plain.slice(lead));
+  const start = checkHeading.test(heading) ? 0 : claimStart(plain.slice(lead), isValue);
   if (start === undefined)
     return { text, kind: /^\s*if\b/i.test(plain) ? 'optional' : 'action', deed: text, claim: '' };
   const cut = start === 0 ? 0 : start + lead;
@@ -126,9 +147,12 @@ export function itemsIn(body: string): Item[] {
   const items: Item[] = [];
   let heading = '';
   let columns: string[] = [];
-  for (const [at, { type, content }] of tokens.entries()) {
+  /** How deep the action is whose values are being listed. */
+  let valuesBelow = Infinity;
+  for (const [at, { type, content, level }] of tokens.entries()) {
     const parent = tokens[at - 1]?.type;
     if (type === 'inline' && parent === 'heading_open') heading = content.trim();
+    if (type === 'inline' && level <= valuesBelow) valuesBelow = Infinity;
     if (type === 'table_open') columns = [];
     if (parent === 'th_open') columns.push(content);
     if (noteHeading.test(heading)) continue;
@@ -140,7 +164,9 @@ export function itemsIn(body: string): Item[] {
         const title = columns[column] ?? '';
         if (noteHeading.test(title)) continue;
         const under = checkHeading.test(title) ? title : heading;
-        items.push(...sentencesOf(cell.content).map((text) => itemOf(text, under)));
+        items.push(
+          ...sentencesOf(cell.content).map((text) => itemOf(text, under, valuesColumn.test(title))),
+        );
       }
     } else if (
       /^(fence|code_block|html_block)$/.test(type) ||
@@ -154,8 +180,12 @@ export function itemsIn(body: string): Item[] {
         masked(text).search(checkWord) !== 0;
       for (const text of sentencesOf(content)) {
         if (text.endsWith(':') && checkHeading.test(text)) heading = text;
-        else if (!isIntroduction(text)) items.push(itemOf(text, heading));
+        else if (!isIntroduction(text)) items.push(itemOf(text, heading, level > valuesBelow));
       }
+      const last = items.at(-1);
+      const hasValues =
+        last?.kind === 'action' && content.includes(last.text) && leadsToValues.test(last.text);
+      if (hasValues) valuesBelow = Math.min(valuesBelow, level);
     }
     if (items.length > maxItems)
       throw new InvalidInput([{ path: [], message: `a test has at most ${maxItems} sentences` }]);

@@ -15,6 +15,9 @@ const optionalMs = 2000;
 const misaimed =
   /^(No element is known as|e\d+ (is no longer|has another name))|, but \d+ visible elements match: /;
 
+/** Only the failure for an error of the app ends by saying how to allow it. */
+const appError = /\. If the test expects that, .*allowErrors: .*$/;
+
 const instructionsFor = ({
   site,
 }: Page): string => `You carry out a UI test that is written as numbered items, in order.
@@ -85,10 +88,13 @@ export async function record(
       try {
         return await act(step, item - 1);
       } catch (error) {
-        const isFinal = isAssertion(outline) && scene.items[item - 1]?.kind !== 'optional';
-        if (!isFinal || !isStepFailure(error) || misaimed.test(error.message)) throw error;
-        // Another try could only be a weaker assertion, or the same one after a workaround.
-        const text = `Item ${item}: ${error.message}`;
+        if (!isStepFailure(error) || misaimed.test(error.message)) throw error;
+        const isFinal = appError.test(error.message)
+          ? !ledger.expectsFailure(item - 1)
+          : isAssertion(outline) && scene.items[item - 1]?.kind !== 'optional';
+        if (!isFinal) throw error;
+        // Another try could only be a weaker assertion, or the same step after a workaround.
+        const text = `Item ${item}: ${error.message.replace(appError, '')}`;
         return { text, failed: true, outcome: { error: text } };
       }
     },
