@@ -1,4 +1,4 @@
-import { messageOf } from '@matinee/basics';
+import { containsWhole, messageOf } from '@matinee/basics';
 import type { NamedElement, Point } from '@matinee/replay';
 import { describeTarget, type Step, type Target } from '@matinee/steps';
 import { type LiveDriver } from './engine.ts';
@@ -11,15 +11,28 @@ import { asTemplates } from './texts.ts';
 const maxElements = 300;
 const maxLinks = 1000;
 const maxCharacters = 200_000;
-// A short text is expected whole, or "$18" would pass for "$180". A passage may have been cut.
+// A short text is expected whole, or "Paid" would pass for "Not Paid". A passage may have been cut.
 const maxExactText = 200;
+// Well short of where a driver cuts a text, so that what follows the passage is known.
+const maxPassage = 1900;
 
 type Content = Omit<LiveReply<'inspect'>, 'url' | 'title'>;
+
+/** The start of a passage, up to the end of a word or a number. */
+function openingOf(text: string): string {
+  if (text.length <= maxPassage) return text;
+  for (let end = maxPassage; end > 0; end--) {
+    const opening = text.slice(0, end).trimEnd();
+    if (containsWhole(text, opening)) return opening;
+  }
+  return '';
+}
 
 /** What can be done with an element, and what can be expected of it as it is now. */
 function stepsFor(element: NamedElement): Step[] {
   const { target, anchor = target, control, text, value, checked, chosen, position } = element;
   const isField = control === 'text' || control === 'whole';
+  const opening = openingOf(text);
   const steps: (Step | false)[] = [
     isField && { type: 'fill', target, value: value ?? '' },
     control === 'select' && {
@@ -30,12 +43,13 @@ function stepsFor(element: NamedElement): Step[] {
     control === 'toggle' && { type: checked ? 'uncheck' : 'check', target },
     { type: 'click', target, position },
     element.uniqueness ? { type: 'longPress', target } : { type: 'hover', target, position },
-    { type: 'assertVisible', target },
-    text !== '' &&
+    !element.unseen && { type: 'assertVisible', target },
+    opening !== '' &&
+      !element.unseen &&
       !element.secretName && {
         type: 'assertText',
         target: anchor,
-        value: text,
+        value: opening,
         exact: text.length <= maxExactText || undefined,
       },
     value !== undefined && { type: 'assertValue', target, value },

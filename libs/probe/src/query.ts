@@ -78,6 +78,8 @@ function matchWords(words: string, root: Node): Element[] {
 
 export interface Resolved {
   all: Element[];
+  /** The matches that have a box, whether or not a person could see them. */
+  laidOut: Element[];
   visible: Element[];
   /** The visible matches that `nth` leaves. */
   picked: Element[];
@@ -131,7 +133,7 @@ export function resolve(target: Target, reading: Reading = {}): Resolved | LostS
   const laidOut = all.filter(isElementVisible);
   const seen = laidOut.filter((element) => !whyUnseen(element));
   const visible = (reading.purpose ?? 'action') === 'action' ? usable(laidOut, seen, nth) : seen;
-  return { all, visible, picked: pick(visible, nth, reading) };
+  return { all, laidOut, visible, picked: pick(visible, nth, reading) };
 }
 
 /** An empty list, or a wrapper of positioned children, has no size and is a scope all the same. */

@@ -54,7 +54,7 @@ export class Lookout {
     const { elements, total } = await driver.authoring.survey({ query, limit });
     const best = elements.toSorted((a, b) => a.rank - b.rank).slice(0, limit);
     const lines = best.map(({ handle, ...element }) => {
-      const { role, label, value, checked, enabled, target } = secrets.hide(element);
+      const { role, label, value, checked, enabled, unseen, target } = secrets.hide(element);
       const { scope, frame } = target;
       return [
         this.refs.of(handle),
@@ -63,6 +63,7 @@ export class Lookout {
         value && `=${quoted(value)}`,
         checked && 'checked',
         !enabled && 'disabled',
+        unseen === 'transparent' && unseen,
         scope && `in ${describeTarget(scope)}`,
         frame && `in frame ${describeTarget(frame)}`,
       ]

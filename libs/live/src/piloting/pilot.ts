@@ -1,4 +1,4 @@
-import { messageOf } from '@matinee/basics';
+import { addressContains, messageOf } from '@matinee/basics';
 import { facet } from '@matinee/replay';
 import { describeStep, describeTarget } from '@matinee/steps';
 import pTimeout from 'p-timeout';
@@ -176,13 +176,16 @@ export class Pilot {
     const { driver } = this.stage;
     const ref = refIn(target);
     const shows = async (): Promise<boolean | undefined> => {
-      if (target === undefined)
-        return (await driver.navigation.location())?.url.includes(url ?? '');
+      if (target === undefined) {
+        const page = await driver.navigation.location();
+        return page && (!url || addressContains(page.url, url, hidden));
+      }
       const element =
         ref === undefined ? undefined : await driver.authoring.recall(this.refs.handleOf(ref));
       if (typeof element === 'string') return false;
       const found = await driver.find(
         element?.target ?? this.performer.expand(await this.refs.target(target)),
+        { purpose: 'list', inPart: hidden },
       );
       // A lost scope, or a page that is still arriving, doesn't show that anything has gone.
       if (found.state !== 'found') return undefined;

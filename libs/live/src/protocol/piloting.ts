@@ -89,7 +89,7 @@ export const pilotCommands = {
     request: z.strictObject({
       target: aim.optional(),
       hidden: z.boolean().optional().describe('Waits until no match shows.'),
-      url: shortText.optional().describe('In place of `target`: part of the address.'),
+      url: shortText.optional().describe('In place of `target`: whole segments of the address.'),
       timeoutMs: z.int().min(0).max(30_000).optional().describe('By default, 5000.'),
     }),
     reply: z.object({ found: z.boolean(), waitedMs: z.int() }),

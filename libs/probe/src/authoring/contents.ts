@@ -1,8 +1,9 @@
 import { collapse } from '@matinee/basics';
 import type { Contents, PageOutline } from '@matinee/replay/authoring';
-import { isElementVisible } from 'ivya/utils';
 import { visibleText } from '../text.ts';
 import { childrenOf, descendantsOf } from '../tree.ts';
+import { whyUnseen } from '../visibility.ts';
+import { hasUnseenWords, isShownControl } from './sight.ts';
 import { nameOf, roleOf } from './subjects.ts';
 
 const unread = 'script, style, select, textarea, iframe, canvas, video, audio, object';
@@ -16,7 +17,10 @@ function fold(
   const style = getComputedStyle(element);
   if (element.matches(unread) || (style.display !== 'contents' && !element.checkVisibility()))
     return '';
-  const showsText = style.visibility === 'visible' && !element.matches('details:not([open])');
+  const showsText =
+    style.visibility === 'visible' &&
+    !element.matches('details:not([open])') &&
+    !hasUnseenWords(element);
   const parts = childrenOf(element).map((child) => {
     if (child instanceof Element) return fold(child, text, wrap);
     return child instanceof Text && showsText ? text(child.data, style) : '';
@@ -57,7 +61,12 @@ function simpleHtml(): string {
   return fold(document.body, escapeHtml, (inner, element, style) => {
     if (element instanceof HTMLAnchorElement && element.href)
       return `<a href="${escapeHtml(element.href)}">${inner}</a>`;
-    if (element instanceof HTMLImageElement && element.alt && !element.src.startsWith('data:'))
+    if (
+      element instanceof HTMLImageElement &&
+      element.alt &&
+      !element.src.startsWith('data:') &&
+      !whyUnseen(element)
+    )
       return `<img alt="${escapeHtml(element.alt)}" src="${escapeHtml(element.src)}">`;
     const tag = element.localName;
     if (tag === 'br' || tag === 'hr') return `<${tag}>`;
@@ -68,7 +77,7 @@ function simpleHtml(): string {
   });
 }
 
-const shownIn = (root: Element): Element[] => [...descendantsOf(root)].filter(isElementVisible);
+const shownIn = (root: Element): Element[] => [...descendantsOf(root)].filter(isShownControl);
 const landmarks = /^(banner|navigation|main|complementary|contentinfo|search|region|dialog)$/;
 
 function formOutline(form: Element): PageOutline['forms'][number] {

@@ -5,9 +5,11 @@ import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
 import { clip, isFoldedAway, shownChildren, visibleText, withoutIcons } from '../text.ts';
 import { activeElement, isFrame } from '../tree.ts';
+import { isSeen } from '../visibility.ts';
 import { Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { idOf } from './report.ts';
+import { hasUnseenWords, isTransparentControl, isWithinReach } from './sight.ts';
 import { looksGenerated, stableClasses } from './stable-names.ts';
 import { isClickable, isWidget, nameOf, roleOf, secretNameOf } from './subjects.ts';
 
@@ -30,6 +32,7 @@ function statesOf(element: Element): string[] {
   return [
     checked && (checked === 'mixed' ? checked : 'checked'),
     !isEnabled(element) && 'disabled',
+    kindOf(element) !== 'file' && isTransparentControl(element) && 'transparent',
     (is('expanded') || element.matches('details[open] > summary')) && 'expanded',
     element.getAttribute('aria-expanded') === 'false' && 'collapsed',
     ...['selected', 'pressed', 'invalid'].filter(is),
@@ -60,7 +63,7 @@ function roleFor(element: Element): string {
 /** An app often hides these, and shows a label or a button in their place. */
 function standsBehindLabel(element: Element): boolean {
   const kind = kindOf(element);
-  return kind === 'file' || (kind === 'toggle' && labelsOf(element).length > 0);
+  return kind === 'file' || (kind === 'toggle' && labelsOf(element).some(isSeen));
 }
 
 const holdsControl = ({ isControl, children = [] }: PageNode): boolean =>
@@ -94,8 +97,9 @@ class Walk {
   private partsIn(element: Element): Part[] {
     // A label's words are its control's name.
     const control = element instanceof HTMLLabelElement ? element.control : null;
-    const isLabel = control !== null && (isElementVisible(control) || standsBehindLabel(control));
-    const showsText = !isLabel && getComputedStyle(element).visibility === 'visible';
+    const isLabel = control !== null && (isWithinReach(control) || standsBehindLabel(control));
+    const showsText =
+      !isLabel && getComputedStyle(element).visibility === 'visible' && !hasUnseenWords(element);
     const parts = shownChildren(element).flatMap((child): Part[] => {
       if (child instanceof Element) return this.partsFor(child);
       return child instanceof Text && showsText ? [{ text: child.data, owner: element }] : [];
@@ -109,12 +113,12 @@ class Walk {
     if (isFoldedAway(element, style))
       return element.querySelector('[type=file]') ? this.hiddenInputs(element) : [];
     if (isElementVisible(element)) {
-      if (isFrame(element))
+      if (isFrame(element) && isSeen(element))
         return [{ role: 'frame', name: nameOf(element), frame: idOf(element), children: [] }];
-      if (isClickable(element)) return [this.control(element)];
+      if (isClickable(element) && isWithinReach(element)) return [this.control(element)];
       const role = roleOf(element);
-      if (regions.test(role) || (namedRegions.test(role) && nameOf(element)))
-        return this.region(element, role);
+      const isRegion = regions.test(role) || (namedRegions.test(role) && nameOf(element));
+      if (isRegion && isSeen(element)) return this.region(element, role);
     }
     const isInline = /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'br';
     return isInline ? this.partsIn(element) : ['break', ...this.nodesIn(element), 'break'];
@@ -152,7 +156,8 @@ class Walk {
       label ||
       element.getAttribute('placeholder') ||
       element.getAttribute('data-placeholder') ||
-      (isBox ? '' : textOf(inner));
+      (isBox ? '' : textOf(inner)) ||
+      (!isBox && !isField && isTransparentControl(element) ? visibleText(element).shown : '');
     const value = isField ? valueOf(element) : element.getAttribute('aria-valuenow');
     const isList = element instanceof HTMLSelectElement;
     return {

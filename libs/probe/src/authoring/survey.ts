@@ -6,11 +6,13 @@ import { controlOf, isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts'
 import { resolve } from '../query.ts';
 import { visibleText, withoutIcons } from '../text.ts';
 import { activeElement, descendantsOf, elementAt, isFrame, lineOf } from '../tree.ts';
+import { isBehindModal, isSeen, isTransparent } from '../visibility.ts';
 import { elementBehind, Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { positionIfItMatters } from './positions.ts';
 import type { FrameSeat, PageAuthoring } from './protocol.ts';
 import { idOf } from './report.ts';
+import { hasOwnText, isShownControl, isTransparentControl, isWithinReach } from './sight.ts';
 import { isClickable, isWidget, nameOf, roleOf, secretNameOf, subjectOf } from './subjects.ts';
 import { Namer, targetOf } from './targets.ts';
 
@@ -40,23 +42,21 @@ function describe(element: Element, namer: Namer): NamedElement {
     checked: control === 'toggle' ? getAriaChecked(element) === true : undefined,
     enabled: isEnabled(element),
     clickable: isClickable(element),
+    unseen: isSeen(element) ? undefined : isTransparentControl(element) ? 'transparent' : 'styled',
     box: { x, y, width, height },
     origin,
   };
 }
 
-const hasOwnText = (element: Element): boolean =>
-  [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
-
 /** Controls, and whatever else shows text or a picture of its own. */
 function notableElements(): Element[] {
   const all = document.body ? [...descendantsOf(document.body)] : [];
   return all.filter((element) => {
-    if (kindOf(element) === 'toggle' && labelsOf(element).length > 0) return true;
+    if (kindOf(element) === 'toggle' && labelsOf(element).some(isSeen)) return true;
     if (!isElementVisible(element) || element.matches('label, option, slot')) return false;
-    if (isClickable(element)) return true;
+    if (isClickable(element)) return isWithinReach(element);
     const isContent = hasOwnText(element) || element.matches('img[alt], [data-testid]');
-    return isContent && !lineOf(element).some(isWidget);
+    return isContent && !lineOf(element).some(isWidget) && isSeen(element);
   });
 }
 
@@ -100,7 +100,7 @@ export function survey(query: string | null, limit: number): Survey {
         : rankFor(query.trim(), element);
     return rank === undefined ? [] : { element, rank };
   });
-  const namer = new Namer();
+  const namer = new Namer(true);
   const until = performance.now() + namingMs;
   const named = new Map<Element, NamedElement>();
   for (const { element } of ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit)) {
@@ -115,8 +115,10 @@ export function survey(query: string | null, limit: number): Survey {
   return { elements, total: ranked.length };
 }
 
-/** A person who points at words means them, also when an empty, clear box lies over them. */
+/** A person who points at words means them, also when a clear box lies over them. */
 function seenThrough(hit: Element, { x, y }: Point): Element {
+  if (isTransparent(hit) && !isShownControl(hit) && !lineOf(hit).some(isClickable))
+    return document.elementsFromPoint(x, y).find(isSeen) ?? hit;
   const { backgroundColor, backgroundImage } = getComputedStyle(hit);
   const isClear = backgroundColor === 'rgba(0, 0, 0, 0)' && backgroundImage === 'none';
   const isBox = /^(DIV|UL|OL|NAV|SECTION|HEADER|FOOTER)$/.test(hit.tagName);
@@ -130,7 +132,7 @@ export function namedElementAt(point: Point): ReturnType<PageAuthoring['elementA
   if (!hit) return undefined;
   if (isFrame(hit)) return { frameId: idOf(hit) };
   const element = controlOf(subjectOf(seenThrough(hit, point)));
-  const namer = new Namer();
+  const namer = new Namer(true);
   return {
     ...describe(element, namer),
     anchor: namer.targetOf(element, false),
@@ -143,7 +145,7 @@ export function describeMatches(
 ): ReturnType<PageAuthoring['describeMatches']> {
   const found = target === null ? undefined : resolve(target);
   if (found && 'lost' in found) return [];
-  const namer = new Namer();
+  const namer = new Namer(true);
   return (found?.picked ?? [activeElement() ?? document.body]).slice(0, 5).map((match) => {
     const { x, y, width, height } = match.getBoundingClientRect();
     return { box: { x, y, width, height }, element: describe(controlOf(subjectOf(match)), namer) };
@@ -153,18 +155,19 @@ export function describeMatches(
 export function recall(handle: string): ReturnType<PageAuthoring['recall']> {
   const element = elementBehind(handle);
   if (!(element instanceof Element)) return element;
-  const namer = new Namer();
+  const namer = new Namer(true);
   return { ...describe(element, namer), anchor: namer.targetOf(element, false) };
 }
 
 export function controlsCalled(words: string): NamedElement[] {
-  const namer = new Namer();
+  const namer = new Namer(true);
   const isCalled = (element: Element): boolean =>
     [nameOf(element), element.getAttribute('placeholder'), visibleText(element).shown].includes(
       words,
     );
-  return notableElements()
-    .filter((element) => isWidget(element) && isCalled(element))
+  const called = notableElements().filter((element) => isWidget(element) && isCalled(element));
+  const inFront = called.filter((element) => !isBehindModal(element));
+  return (inFront.length > 0 ? inFront : called)
     .slice(0, 5)
     .map((element) => describe(element, namer));
 }

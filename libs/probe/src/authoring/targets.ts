@@ -2,6 +2,7 @@ import type { TargetQuery } from '@matinee/steps';
 import { isElementVisible } from 'ivya/utils';
 import { resolve } from '../query.ts';
 import { isWithin } from '../tree.ts';
+import { isSeen } from '../visibility.ts';
 import {
   isRow,
   kindQueries,
@@ -25,6 +26,9 @@ function containersOf(element: Element): Element[] {
 /** Names elements in a page that doesn't change meanwhile, and asks the replayer's finder each time. */
 export class Namer {
   private readonly results = new Map<string, Element[]>();
+
+  /** With `forChecks`, a target also finds its element in an assertion. */
+  constructor(private readonly forChecks = false) {}
 
   /** A target that finds this element and no other. Without `byContent`, not by its own text. */
   targetOf(element: Element, byContent = true): TargetQuery {
@@ -57,12 +61,13 @@ export class Namer {
     return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
   }
 
+  /** Twins that are transparent, clipped or behind a dialog count: in a replay they may not be so yet. */
   private matches(target: TargetQuery, hiddenToo = false): Element[] {
     const key = `${hiddenToo}${JSON.stringify(target)}`;
     let matches = this.results.get(key);
     if (!matches) {
       const found = resolve(target, { includeHidden: hiddenToo });
-      matches = 'lost' in found ? [] : hiddenToo ? found.all : found.picked;
+      matches = 'lost' in found ? [] : hiddenToo ? found.all : found.laidOut;
       this.results.set(key, matches);
     }
     return matches;
@@ -115,15 +120,31 @@ export class Namer {
       if (scope) break;
     }
     for (const query of queries) {
-      const matches = this.matches({ ...query, scope });
-      const nth = matches.findIndex((match) => this.isSame(match, element, query));
-      if (nth >= 0) return { ...query, scope, nth: matches.length > 1 ? nth : undefined };
+      const target = { ...query, scope };
+      const nth = this.placeOf(element, target, 'action');
+      if (nth < 0) continue;
+      if (this.matches(target).length === 1) return target;
+      // An action counts what shows on hover, and an assertion doesn't.
+      const mayBeChecked = this.forChecks && isSeen(element);
+      if (!mayBeChecked || this.placeOf(element, target, 'check') === nth)
+        return { ...target, nth };
     }
     return { css: pathOf(element) };
   }
+
+  private placeOf(element: Element, target: TargetQuery, purpose: 'action' | 'check'): number {
+    const key = `${purpose}${JSON.stringify(target)}`;
+    let counted = this.results.get(key);
+    if (!counted) {
+      const found = resolve({ ...target, nth: 0 }, { purpose });
+      counted = 'lost' in found ? [] : found.visible;
+      this.results.set(key, counted);
+    }
+    return counted.findIndex((match) => this.isSame(match, element, target));
+  }
 }
 
-/** For an element with no size, which `nth` passes over. */
+/** For an element that `nth` can't pick, such as one with no size. */
 function pathOf(element: Element): string {
   return [element, ...containersOf(element)]
     .filter((part) => part !== document.documentElement)

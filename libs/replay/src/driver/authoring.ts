@@ -22,6 +22,8 @@ export interface NamedElement {
   checked?: boolean;
   enabled: boolean;
   clickable: boolean;
+  /** It can be used, and doesn't count as visible. `styled` is seen by its label or by what is drawn under it. */
+  unseen?: 'transparent' | 'styled';
   scrollable?: boolean;
   /** On a device: `several` rests on its place among its like, and `none` on a point. */
   uniqueness?: 'unique' | 'several' | 'none';

@@ -11,8 +11,9 @@ const actHint = `Each is recorded with a lasting target. A step is such as \
 {"type":"fill","target":{"ref":"e5"},"value":"Ada"}. A target can also be words: {"role":"button","name":"Save"}, \
 {"text":"Saved"}. Types: goto(url) back click hover fill(value) type(value) press(key) select(value) check uncheck \
 drag(to) scroll upload(files:[{name,text}]) assertVisible assertHidden assertText(value) assertValue(value) \
-assertChecked assertCount(count) assertURL(value), and more in ui_schema_get. Answer a confirm with \
-"dialog":{"accept":true}. Write a secret as {{secret.NAME}}.`;
+assertChecked assertCount(count) assertURL(value), and more in ui_schema_get. Text matches whole words. \
+Answer a confirm with "dialog":{"accept":true}, and add "optional":true if it may not open. The app's 5xx fails a step \
+unless it has "allowErrors":["**/path"]. Write a secret as {{secret.NAME}}.`;
 
 /** For a program that drives a page by refs, and pays for every word that it reads. */
 @Controller()

@@ -1,0 +1,152 @@
+import { Browsers } from '@matinee/drivers';
+import { afterAll, describe, expect, test } from 'vitest';
+import { serveSite } from '../support/site.ts';
+import { type Person, runTest, sitDown } from './person.ts';
+
+const browsers = new Browsers();
+afterAll(() => browsers.close());
+
+/** A session on one page, whose site has these other routes. */
+async function show(markup: string, routes = {}, job = {}) {
+  const site = await serveSite({ '/': `<!doctype html>${markup}`, ...routes });
+  const person = await sitDown(browsers, { startUrl: `${site.url}/`, ...job });
+  return { ...person, [Symbol.asyncDispose]: () => (site.close(), person.session.close()) };
+}
+
+const button = (name: string) => ({ role: 'button', name });
+const errorOf = async (person: Person, step: object) =>
+  (await person.ask('action', { step: { timeoutMs: 500, ...step } })).error;
+const replays = async (person: Person) =>
+  expect(await runTest(browsers, await person.test())).toMatchObject({ status: 'passed' });
+
+describe('a live step', () => {
+  test("fails on the app's 500, and passes where it allows that", async () => {
+    await using person = await show(
+      `<button onclick="fetch('/save', { method: 'POST' })">Save</button>`,
+      { '/save': (_request, response) => response.writeHead(500).end() },
+    );
+    const save = { type: 'click', target: button('Save') };
+    expect((await person.ask('action', { step: save })).error).toMatch(
+      /POST \S+\/save answered 500.*allowErrors: \["\*\*\/save"\]/,
+    );
+    const allowing = { ...save, allowErrors: ['**/save'] };
+    await person.input({ step: allowing });
+    expect((await person.steps()).slice(1)).toEqual([allowing]);
+    await replays(person);
+
+    // What a person's own click set off is not the next step's doing.
+    await person.click(button('Save'));
+    await person.input({ step: { type: 'assertVisible', target: button('Save') } });
+  });
+
+  test.for([
+    ['a step', (person) => person.input({ step: { type: 'click', target: button('Load') } })],
+    ['a person', (person) => person.click(button('Load'))],
+  ] as const)('that checks an absence waits for the request that %s set off', async ([, load]) => {
+    await using person = await show(
+      `<button onclick="fetch('/list').then(() => (said.textContent = 'Out of stock'))">Load</button><p id="said"></p>`,
+      { '/list': (_request, response) => setTimeout(() => response.end(), 1500) },
+    );
+    await load(person);
+    expect(await errorOf(person, { type: 'assertHidden', target: 'Out of stock' })).toMatch(
+      /it is visible/,
+    );
+  });
+
+  // At any moment, one of these is on another day than this machine.
+  test.for(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])('has the date of %s', async (timezone) => {
+    await using person = await show('<input aria-label="Day">', {}, { emulation: { timezone } });
+    const today = () => new Date().toLocaleDateString('en-CA', { timeZone: timezone });
+    const before = today();
+    await person.input({ action: 'fill', match: 'Day', value: '{{date.today}}' });
+    const { elements } = await person.ask('inspect');
+    expect([before, today()]).toContain(elements[0].value);
+  });
+});
+
+describe('the recorder', () => {
+  test('writes a list for several dialogs, which replays', async () => {
+    await using person = await show(
+      `<button onclick="alert('Careful'), (said.textContent = [confirm('Sure?'), prompt('Why?'), confirm('Tell?')])">Delete</button><p id="said"></p>`,
+    );
+    await person.click(button('Delete'));
+    for (const answer of [{}, {}, { text: 'old' }, { accept: false }])
+      await person.answer('dialog', answer);
+    await person.input({ step: { type: 'assertText', target: '#said', value: 'true,old,false' } });
+    expect((await person.steps())[1].dialog).toEqual([
+      { accept: true },
+      { accept: true },
+      { accept: true, text: 'old' },
+      { accept: false },
+    ]);
+    await replays(person);
+  });
+
+  test("tells a dialog's button from its twin behind, which a replay meets first", async () => {
+    await using person = await show(
+      `<button onclick="fetch('/slow').then(() => ask.showModal())">Edit</button>
+       <button onclick="said.textContent = 'page'">Save</button><p id="said"></p>
+       <dialog id="ask" aria-label="Note"><button onclick="said.textContent = 'note', ask.close()">Save</button></dialog>`,
+      { '/slow': (_request, response) => setTimeout(() => response.end(), 500) },
+    );
+    await person.click(button('Edit'));
+    await person.see({ role: 'dialog' });
+    await person.input({ action: 'click', match: 'Save' });
+    await person.input({ step: { type: 'assertText', target: '#said', value: 'note' } });
+    await replays(person);
+  });
+});
+
+describe('the steps that pick offers', () => {
+  async function offered(person: Person, target) {
+    const { steps } = await person.ask('pick', await person.see(target));
+    const checks = steps.filter(({ type }) => type.startsWith('assert'));
+    for (const step of checks) await person.input({ step });
+    return checks.map(({ type }) => type);
+  }
+
+  test('pass for a passage that is cut', async () => {
+    await using person = await show(`<p id="long">${'Paid 1 250,00 in all. '.repeat(100)}</p>`);
+    expect(await offered(person, '#long')).toContain('assertText');
+  });
+
+  test('pass for a clear checkbox, and for one of several twins of which some are clear', async () => {
+    await using person = await show(
+      `<input type="checkbox" style="opacity: 0">
+       <p style="opacity: 0">New</p><p>New</p><p lang="en">New</p>`,
+    );
+    expect(await offered(person, { css: 'input' })).toEqual(['assertUnchecked', 'assertEnabled']);
+    expect(await offered(person, { css: '[lang]' })).toEqual(['assertVisible', 'assertText']);
+  });
+});
+
+test('what is transparent or clipped away is not given as shown', async () => {
+  await using person = await show(
+    `<p>Cart <span style="opacity: 0">Saved</span></p>
+     <div role="alert" aria-label="Toast" style="opacity: 0; pointer-events: none">Paid <button>Undo</button></div>
+     <div style="width: 99px; overflow: hidden; white-space: nowrap">
+       <span style="display: inline-block; width: 200px">First</span><span>Second <a href="/">More</a></span></div>
+     <nav style="position: fixed; left: 100%"><h2>Menu</h2><label><input type="checkbox">Dark</label></nav>
+     <button style="opacity: 0">Remove</button> <input type="checkbox" aria-label="Done" style="opacity: 0">`,
+  );
+  expect((await person.ask('snapshot')).snapshot.replaceAll(/e\d+ /g, '').split('\n')).toEqual([
+    '"Cart"',
+    '"First"',
+    'button "Remove" transparent',
+    'checkbox "Done"',
+  ]);
+  expect((await person.ask('inspect', { mode: 'text' })).text).toBe('Cart\nFirst');
+  const { elements } = await person.ask('inspect');
+  expect(elements.map(({ text }) => text)).toEqual(['Cart', 'First', 'Remove', 'Done']);
+  expect((await person.ask('search', { query: 'Paid' })).matches).toBe('Nothing matches');
+  expect(await person.ask('wait', { target: 'Saved', timeoutMs: 0 })).toMatchObject({
+    found: false,
+  });
+});
+
+test("waiting for an address doesn't take a parameter's value for it", async () => {
+  await using person = await show('');
+  await person.input({ action: 'navigate', url: '/login?next=/dashboard' });
+  const isAt = async (url: string) => (await person.ask('wait', { url, timeoutMs: 0 })).found;
+  expect([await isAt('/login'), await isAt('/dashboard')]).toEqual([true, false]);
+});
