@@ -5,6 +5,9 @@ import java.util.stream.Collectors;
 
 /** The steps that read or touch the screen, within one step's time. */
 final class ScreenSteps {
+  private static final int MAX_LOOKS = 5;
+  private static final int STILL_MS = 300;
+
   private final Phone.Controls controls;
   private final Patience patience;
 
@@ -106,8 +109,24 @@ final class ScreenSteps {
     patience.until(() -> target.one(read()));
   }
 
+  /** What a tap brings may still be on its way. A screen that never rests is taken as it is. */
+  private void awaitStillScreen() throws InterruptedException {
+    String before = null;
+    for (int look = 0; look < MAX_LOOKS; look++) {
+      try {
+        String now = Json.GSON.toJson(read().elements());
+        if (now.equals(before)) return;
+        before = now;
+      } catch (Failure unreadable) {
+        before = null;
+      }
+      Thread.sleep(STILL_MS);
+    }
+  }
+
   /** {@code app} is the one that the run last opened, if any. */
   void expectHidden(Target target, String app) throws Failure, InterruptedException {
+    awaitStillScreen();
     patience.untilTrue(
         () -> {
           Screen screen = read();

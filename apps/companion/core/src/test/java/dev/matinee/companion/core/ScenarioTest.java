@@ -87,6 +87,13 @@ public class ScenarioTest {
   }
 
   @Test
+  public void anAbsenceIsJudgedOnAStillScreen() throws Exception {
+    List<String> coming = new ArrayList<>(List.of("Paying", "Paying.", "Paying..", "Declined"));
+    phone.onRead = () -> phone.message.text = coming.size() > 1 ? coming.remove(0) : coming.get(0);
+    expectFailure("{type: assertHidden, target: {text: Declined}}", "still visible");
+  }
+
+  @Test
   public void anAbsenceIsNotClaimedOfWhatCannotBeRead() throws Exception {
     String absent = "{type: assertHidden, target: {text: Gone}}";
     String launch = "{type: launch, app: '" + SimulatedPhone.APP + "'}";

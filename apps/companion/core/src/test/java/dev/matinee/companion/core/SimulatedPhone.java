@@ -25,6 +25,7 @@ final class SimulatedPhone implements Phone, Phone.Controls, Phone.Frames, Phone
   final Element page = view("FrameLayout", "page", null, 0);
   final List<Element> windows = new ArrayList<>(List.of(page));
   Consumer<String> log = event -> {};
+  Runnable onRead = () -> {};
   volatile Health health = new Health(90, false, "none");
   volatile DevTools devTools;
   volatile boolean isPrivate;
@@ -137,6 +138,7 @@ final class SimulatedPhone implements Phone, Phone.Controls, Phone.Frames, Phone
 
   @Override
   public Screen read() {
+    onRead.run();
     return new Screen(app, isLocked, windows);
   }
 
