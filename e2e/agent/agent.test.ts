@@ -281,10 +281,10 @@ describe('a Markdown test', () => {
     expect(verdicts(done)).toEqual(['till.md failed recorded']);
     expect(done.error).toMatch(/Item 2: POST \S+\/outage answered 500$/);
 
-    const files = { 'till.md': hurried('Open /till. Click "Pay". Error: "Sorry"') };
+    const expecting = { 'till.md': hurried('Open /till. Click "Pay". Error: "Sorry"') };
     model.script(acts(open, allowing, [3, says('#said', 'Sorry')]), finish());
-    expect(verdicts(await run(files))).toEqual(['till.md passed recorded']);
-    expect(verdicts(await run(files))).toEqual(['till.md passed replayed']);
+    expect(verdicts(await run(expecting))).toEqual(['till.md passed recorded']);
+    expect(verdicts(await run(expecting))).toEqual(['till.md passed replayed']);
   });
 
   test.each([

@@ -128,13 +128,13 @@ describe("faults in the apps' replies", { skip: !appsInstalled }, () => {
   });
 
   test.for(cases)('$name', (fault) => {
-    const { status, error, resultData } = run.named(fault.name);
+    const { status, error = '', resultData } = run.named(fault.name);
     const failed = resultData.extras.steps.findIndex((step) => step.status === 'failed') + 1;
-    const [step, message] = fault.fails ?? [0];
+    const [step, message] = fault.fails ?? [0, /^$/];
     expect({ status, failed, error, isPlanted: proxy.planted.has(fault) }).toEqual({
-      status: message ? 'failed' : 'passed',
+      status: fault.fails ? 'failed' : 'passed',
       failed: step,
-      error: message && expect.stringMatching(message),
+      error: expect.stringMatching(message),
       isPlanted: true,
     });
   });

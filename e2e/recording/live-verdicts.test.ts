@@ -16,8 +16,7 @@ async function show(markup: string, routes = {}, job = {}) {
 const button = (name: string) => ({ role: 'button', name });
 const errorOf = async (person: Person, step: object) =>
   (await person.ask('action', { step: { timeoutMs: 500, ...step } })).error;
-const replays = async (person: Person) =>
-  expect(await runTest(browsers, await person.test())).toMatchObject({ status: 'passed' });
+const replayOf = async (person: Person) => runTest(browsers, await person.test());
 
 describe('a live step', () => {
   test("fails on the app's 500, and passes where it allows that", async () => {
@@ -32,7 +31,7 @@ describe('a live step', () => {
     const allowing = { ...save, allowErrors: ['**/save'] };
     await person.input({ step: allowing });
     expect((await person.steps()).slice(1)).toEqual([allowing]);
-    await replays(person);
+    expect(await replayOf(person)).toMatchObject({ status: 'passed' });
 
     // What a person's own click set off is not the next step's doing.
     await person.click(button('Save'));
@@ -79,7 +78,7 @@ describe('the recorder', () => {
       { accept: true, text: 'old' },
       { accept: false },
     ]);
-    await replays(person);
+    expect(await replayOf(person)).toMatchObject({ status: 'passed' });
   });
 
   test("tells a dialog's button from its twin behind, which a replay meets first", async () => {
@@ -93,7 +92,7 @@ describe('the recorder', () => {
     await person.see({ role: 'dialog' });
     await person.input({ action: 'click', match: 'Save' });
     await person.input({ step: { type: 'assertText', target: '#said', value: 'note' } });
-    await replays(person);
+    expect(await replayOf(person)).toMatchObject({ status: 'passed' });
   });
 });
 
