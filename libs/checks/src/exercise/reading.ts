@@ -72,8 +72,17 @@ const means = (words: Record<string, string>): ((name: string) => boolean) => {
 export const meansSaving = means(saving);
 export const meansLooking = means(looking);
 export const meansSigningIn = means(entering);
+/** "Run" and "Next" may well show something, but they also set things going. */
+export const meansOnlyLooking = (name: string): boolean =>
+  (meansLooking(name) || /^(load more|more|help|previous|sort|reload)\b/.test(plain(name))) &&
+  !meansAgreeing(name) &&
+  !/\b(run|execute|test|try|convert|validate|check|and)\b/.test(plain(name));
 /** Such a button does whatever the words around it ask about. */
 export const meansAgreeing = means(agreeing);
+/** Its name doesn't tell what it does. */
+export const isVague = (name: string): boolean =>
+  meansAgreeing(name) ||
+  /^(close|start|begin|run|execute|trigger|test|try|end)( it)?( now| again)?$/.test(plain(name));
 
 const screenWords =
   'ok login signup email faq api url csv pdf json xml html id app apps admin config settings dashboard homepage blog docs info todo todos sync autosave workspace workflow analytics webhook webhooks username inbox checkbox dropdown tooltip popup modal async demo changelog';
