@@ -52,6 +52,12 @@ describe('a live step', () => {
     );
   });
 
+  test('has its warnings as notes', async () => {
+    await using person = await show(`<button onclick="throw new Error('No cart')">Add</button>`);
+    const { result } = await person.ask('action', { step: { type: 'click', target: 'Add' } });
+    expect(result.notes).toEqual(['Warning: The page threw Error: No cart']);
+  });
+
   // At any moment, one of these is on another day than this machine.
   test.for(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])('has the date of %s', async (timezone) => {
     await using person = await show('<input aria-label="Day">', {}, { emulation: { timezone } });

@@ -154,3 +154,9 @@
     - name: forward-past-two-origins
       steps: [{ type: goto, url: $OTHER$HERE/ }, { type: goto, url: '$HERE/?last' }, { type: forward }]
       expect: { failedStep: 3 }
+
+- page: <button onclick="window.open('echo/orders/12')">Open</button>
+  tests:
+    - name: tab-has-a-longer-number
+      steps: [{ type: click, target: Open }, { type: switchTab, url: /orders/1 }]
+      expect: { failedStep: 2 }

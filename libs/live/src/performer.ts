@@ -39,6 +39,8 @@ export class Performer {
   private readonly options: RunnerOptions;
   private readonly runner: StepRunner;
   private readonly seed = newKey();
+  /** Those since the last step, which has no run to put them on. */
+  private readonly warnings: string[] = [];
   private baseUrl?: string;
   private vars?: Record<string, string>;
 
@@ -49,6 +51,7 @@ export class Performer {
       variables: this.freshVariables(),
       readFile: ports.readFile,
       echoes: stage.secrets.echoes,
+      onWarning: ({ message }) => this.warnings.push(`Warning: ${message}`),
     };
     this.runner = new StepRunner(engine, this.options);
     if (job.baseUrl !== undefined) this.setBaseUrl(job.baseUrl);
@@ -115,6 +118,8 @@ export class Performer {
     this.options.fingerprints = undefined;
     for (const taken of memory.taken[ownTest] ?? []) outbox.sightings.keep(taken);
     const [result] = results;
+    const warnings = secrets.hide(this.warnings.splice(0));
+    if (result && warnings.length > 0) result.notes = [...(result.notes ?? []), ...warnings];
     if (error !== undefined || !record) {
       recorder.skip();
       if (error === undefined) return { action: hidden, result };

@@ -1,3 +1,4 @@
+import { containsWhole } from '@matinee/basics';
 import type { Arrival, TabInfo } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
 import { NotYet } from '../patience.ts';
@@ -35,7 +36,7 @@ function tabAt({ driver, patience }: StepContext, part: string): Promise<TabInfo
   const began = patience.elapsedMs;
   return patience.until(`a tab whose address contains ${quote(part)}`, () => {
     const tabs = facet(driver, 'tabs').list();
-    const matches = tabs.filter(({ url }) => url.includes(part));
+    const matches = tabs.filter(({ url }) => containsWhole(url, part));
     const other = matches.findLast(({ current }) => !current);
     // The current tab is seldom the one that is meant, so a new one gets a moment to open.
     const isSettled = patience.elapsedMs - began >= Math.min(1000, patience.timeoutMs / 2);
