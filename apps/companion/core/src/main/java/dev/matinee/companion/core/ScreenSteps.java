@@ -5,6 +5,9 @@ import java.util.stream.Collectors;
 
 /** The steps that read or touch the screen, within one step's time. */
 final class ScreenSteps {
+  private static final int MAX_LOOKS = 5;
+  private static final int STILL_MS = 300;
+
   private final Phone.Controls controls;
   private final Patience patience;
 
@@ -106,14 +109,30 @@ final class ScreenSteps {
     patience.until(() -> target.one(read()));
   }
 
+  /** What a tap brings may still be on its way. A screen that never rests is taken as it is. */
+  private void awaitStillScreen() throws InterruptedException {
+    String before = null;
+    for (int look = 0; look < MAX_LOOKS; look++) {
+      try {
+        String now = Json.GSON.toJson(read().elements());
+        if (now.equals(before)) return;
+        before = now;
+      } catch (Failure unreadable) {
+        before = null;
+      }
+      Thread.sleep(STILL_MS);
+    }
+  }
+
   /** {@code app} is the one that the run last opened, if any. */
   void expectHidden(Target target, String app) throws Failure, InterruptedException {
+    awaitStillScreen();
     patience.untilTrue(
         () -> {
           Screen screen = read();
           if (screen.elements().stream().anyMatch(view -> view.hasGap))
             throw new Failure("Part of the screen can't be read");
-          if (!target.all(screen).isEmpty()) return false;
+          if (!target.isAbsent(screen)) return false;
           if (target.hasScope()) return true;
           if (app != null && !app.equals(screen.app()))
             throw new Failure(app + " has been left, so its screen can't be read");
@@ -134,7 +153,8 @@ final class ScreenSteps {
           String actual = view.allText();
           // Every text contains the empty one, so that asks for no text.
           boolean isWhole = isExact || wanted.isEmpty();
-          if (isWhole ? actual.equals(wanted) : actual.contains(wanted)) return null;
+          if (isWhole ? actual.equals(wanted) : Words.containsWhole(view.textByView(), wanted))
+            return null;
           throw new Failure(
               "Expected "
                   + target
@@ -142,7 +162,10 @@ final class ScreenSteps {
                   + wanted
                   + "\", and it has \""
                   + actual
-                  + "\"");
+                  + "\""
+                  + (!isWhole && actual.contains(wanted)
+                      ? ". That is only a part of a word or a number, so give the whole of it"
+                      : ""));
         });
   }
 }
