@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { exportPlaywright } from '@matinee/codegen';
 import { Browsers } from '@matinee/drivers';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { runExported } from '../export/playwright-test.ts';
 import { runTest, sitDown } from '../recording/person.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
@@ -100,6 +102,21 @@ describe.skipIf(!isInstalled)('code editors', () => {
     expect(errorOf('unclosed')).toMatch(/g\(\).*Use fill/);
     expect(errorOf('read-only')).toContain('const old');
   });
+
+  test.runIf(process.env.MATINEE_TEST_EXPORT)('exported code does the same', async () => {
+    const files = Object.entries(inputs).map(([make, input]) => [
+      make,
+      exportPlaywright({ test: testsOf(make, input) as never, subflows: {} }),
+    ]);
+    const { outcomes, annotations } = await runExported(Object.fromEntries(files), {});
+    for (const make of Object.keys(inputs)) {
+      expect(outcomes[make]).toEqual({ verdict: 'passed' });
+      expect(annotations[make]!.filter((text) => text.includes('allowFail'))).toEqual([
+        expect.stringContaining('g()'),
+        expect.stringContaining('const old'),
+      ]);
+    }
+  }, 600_000);
 
   test.each(['ace', 'codemirror-6'])(
     'a recording that relies on closed brackets replays in %s',

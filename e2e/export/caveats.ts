@@ -7,7 +7,10 @@ interface Outcome {
 }
 
 /** A comment explains a difference only where the difference is of its kind. */
-const explanations: [comment: string, fits: (own: Outcome, matinee: Expected, page: string) => boolean][] = [
+const explanations: [
+  comment: string,
+  fits: (own: Outcome, matinee: Expected, page: string) => boolean,
+][] = [
   [
     'A secret goes to any origin',
     (_own, { error = [], effects = [] }) =>
@@ -19,7 +22,8 @@ const explanations: [comment: string, fits: (own: Outcome, matinee: Expected, pa
   ],
   [
     "Playwright's pointer misses an element in a frame that is scaled",
-    ({ error = '' }, _matinee, page) => error.includes('intercepts pointer events') && /<iframe[^>]*scale/.test(page),
+    ({ error = '' }, _matinee, page) =>
+      error.includes('intercepts pointer events') && /<iframe[^>]*scale/.test(page),
   ],
   [
     "Playwright can't give the body of a response",
@@ -33,7 +37,12 @@ const explanations: [comment: string, fits: (own: Outcome, matinee: Expected, pa
 ];
 
 /** The comment in an exported file that names why its outcome isn't Matinee's, if it has one. */
-export function caveatFor(code: string, own: Outcome, matinee: Expected, page: string): string | undefined {
+export function caveatFor(
+  code: string,
+  own: Outcome,
+  matinee: Expected,
+  page: string,
+): string | undefined {
   return explanations.find(
     ([text, fits]) => code.includes(`// - ${text}`) && fits(own, matinee, page),
   )?.[0];

@@ -63,5 +63,6 @@ test.for(chosen)('the export of $name', async ({ name, expected }, { annotate })
   const isSame = JSON.stringify(actual) === JSON.stringify(wanted);
   if (!isSame && caveat)
     await annotate(`${verdict}, where Matinee is ${expected.verdict}: ${caveat}`);
-  expect(!isSame && caveat ? wanted : actual, error).toEqual(wanted);
+  // With the wrong outcome, the error is what explains it.
+  expect(isSame || caveat ? wanted : { ...actual, error }).toEqual(wanted);
 });

@@ -146,13 +146,23 @@ export function hold(locator: Locator, within?: Frame): Promise<Held | NotYet> {
   async function take(): Promise<Held> {
     const { frame, kept } = await keep(locator, within);
     // With a target, a ref notices that its row has been given to another item.
-    const ref = await inFrame(frame, (tools, [one]) => one && tools.refOf(one, {}), undefined, kept);
+    const ref = await inFrame(
+      frame,
+      (tools, [one]) => one && tools.refOf(one, {}),
+      undefined,
+      kept,
+    );
     if (!ref) throw new Error('The page keeps replacing it');
-    const heldBy = (tools: Tools, own: string): object => ({ tools, element: tools.elementOf(own), ref: own });
+    const heldBy = (tools: Tools, own: string): object => ({
+      tools,
+      element: tools.elementOf(own),
+      ref: own,
+    });
     const held = `(${String(heldBy)})(tools, ${JSON.stringify(ref)})`;
     return {
       frame,
-      evaluate: (work, given) => inFrame(frame, `(tools, _, given) => (${String(work)})(${held}, given)`, given),
+      evaluate: (work, given) =>
+        inFrame(frame, `(tools, _, given) => (${String(work)})(${held}, given)`, given),
     };
   }
   return answerTo(take(), 10_000);

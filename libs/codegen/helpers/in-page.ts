@@ -29,9 +29,9 @@ export async function inFrame<Given, Result>(
 ): Promise<Awaited<Result>> {
   const call: Call = { id: randomUUID(), work: String(work), given, kept, kit };
   const began = performance.now();
-  for (let source: string | undefined; performance.now() - began < 30_000; ) {
+  for (let source: string | undefined; performance.now() - began < 30_000;) {
     const selector = `matinee=call ${btoa(encodeURIComponent(JSON.stringify({ ...call, source })))}`;
-    const answer = await frame.locator(selector).describe('a look at the page').textContent();
+    const answer = await frame.locator(selector).describe('a look at the page').textContent({ timeout: 10_000 });
     const { state, value } = JSON.parse(answer ?? '') as CallState;
     if (state === 'done') return value as Awaited<Result>;
     if (state === 'failed') throw new Error(String(value));
@@ -42,7 +42,10 @@ export async function inFrame<Given, Result>(
 }
 
 /** Keeps what a locator matches just now, for `inFrame`. It never waits. */
-export async function keep(target: Locator, within?: Frame): Promise<{ frame: Frame; kept: string; count: number }> {
+export async function keep(
+  target: Locator,
+  within?: Frame,
+): Promise<{ frame: Frame; kept: string; count: number }> {
   const kept = randomUUID();
   const count = await target.locator(`matinee=keep ${kept}`).count();
   const isFramed = count > 0 && String(target).includes('contentFrame');

@@ -75,7 +75,8 @@ export class Run {
       void context.close().catch(() => {});
     });
     // A user's Chromium lets a page copy. Other engines have no such permission.
-    if (context.browser()?.browserType().name() === 'chromium') await context.grantPermissions(['clipboard-write']);
+    if (context.browser()?.browserType().name() === 'chromium')
+      await context.grantPermissions(['clipboard-write']);
     await this.watcher.watch(context);
   }
 

@@ -18,6 +18,8 @@ export class Watcher implements Driver {
   readonly frames = new Set<Frame>();
   /** How to read each code editor again. */
   readonly readers = new WeakMap<UiElement, () => Promise<UiElement | undefined>>();
+  /** After a navigation that was answered with no content, Playwright's own checks wait for good. */
+  readonly stranded = new WeakSet<Frame>();
   private readonly leaving = new Map<Frame, Request>();
   private readonly ruled = new WeakSet<Exchange>();
   private onRequest?: (exchange: Exchange) => void;
@@ -38,7 +40,8 @@ export class Watcher implements Driver {
   readonly work = {
     pending: async (giveUp: string[] = []): Promise<PageWork> => {
       const answers = await this.inFrames((frame) =>
- inFrame(frame, (tools, _, ids) => tools.ask({ giveUp: ids }), giveUp));
+        inFrame(frame, (tools, _, ids) => tools.ask({ giveUp: ids }), giveUp),
+      );
       if (answers[0]) this.answers += 1;
       const isAway = answers.length > 0 && !answers[0];
       return {
@@ -126,7 +129,12 @@ export class Watcher implements Driver {
     try {
       const frame = request.frame();
       if (request.isNavigationRequest()) this.leaving.set(frame, request);
-      void response.then(() => this.leaving.get(frame) === request && this.leaving.delete(frame));
+      void response.then((reply) => {
+        if (this.leaving.get(frame) !== request) return;
+        this.leaving.delete(frame);
+        if (reply?.status() === 204 || reply?.status() === 205) this.stranded.add(frame);
+        else if (reply) this.stranded.delete(frame);
+      });
     } catch {
       // A service worker's request, or a new tab's first, has no frame.
     }

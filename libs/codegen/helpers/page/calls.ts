@@ -20,8 +20,9 @@ export function callDesk(): (command: string, match: Element) => Element[] {
   const kits = new Map<string, { elementOf: (ref: string) => Element | undefined }>();
   const kept = new Map<string, Element[]>();
   const states = new Map<string, CallState>();
-  // oxlint-disable-next-line no-eval
-  const compile = (code: string): ((...given: unknown[]) => never) => globalThis.eval(`(${code})`) as never;
+  const compile = (code: string): ((...given: unknown[]) => never) =>
+    // oxlint-disable-next-line no-eval
+    globalThis.eval(`(${code})`) as never;
 
   function start({ id, work, given, kept: name = '', kit, source }: Call): void {
     if (source) kits.set(kit, compile(source)());
@@ -36,13 +37,17 @@ export function callDesk(): (command: string, match: Element) => Element[] {
     } catch (error) {
       end('failed')(error);
     }
-    for (const all of [states, kept]) for (const old of all.keys()) if (all.size > 500) all.delete(old);
+    for (const all of [states, kept])
+      for (const old of all.keys()) if (all.size > 500) all.delete(old);
   }
 
   return (command, match) => {
     const [verb, first = '', second = ''] = command.split(' ');
     if (verb === 'keep') {
-      kept.set(first, kept.get(first) ?? []).get(first)?.push(match);
+      kept
+        .set(first, kept.get(first) ?? [])
+        .get(first)
+        ?.push(match);
       return [match];
     }
     if (verb === 'element') return [kits.get(first)?.elementOf(second) ?? []].flat();

@@ -20,9 +20,12 @@ export function guardClick(element: Element | undefined, hidePress: boolean): vo
 }
 
 /** What takes the click where Playwright would wait for good: a box's label, or what never rests. */
-export function surfaceOf(element: Element | undefined): { ref: string; x: number; y: number } | undefined {
+export function surfaceOf(
+  element: Element | undefined,
+  isForced: boolean,
+): { ref: string; x: number; y: number } | undefined {
   if (!element) return undefined;
-  const isRestless = lineOf(element)
+  const isRestless = isForced || lineOf(element)
     .flatMap((part) => part.getAnimations())
     .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity);
   if (!isRestless && kindOf(element) !== 'toggle') return undefined;

@@ -11,7 +11,9 @@ import { holdsSecret } from './values.ts';
 
 function runScript(page: Page, script: string, given: Record<string, string>): Promise<unknown> {
   // The page gets a secret only if the script names its variable.
-  const own = Object.entries(given).filter(([name, value]) => script.includes(name) || !holdsSecret(value));
+  const own = Object.entries(given).filter(
+    ([name, value]) => script.includes(name) || !holdsSecret(value),
+  );
   const base = baseURL ?? test.info().project.use.baseURL;
   const vars = { baseUrl: base?.replace(/\/$/, ''), ...Object.fromEntries(own) };
   const expression = script.trim().replace(/;$/, '');

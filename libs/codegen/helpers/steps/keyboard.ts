@@ -26,8 +26,8 @@ import { run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
 import { editorsFor } from './editors.ts';
 import { afterInput } from './pointer.ts';
-import { holdsSecret } from './values.ts';
 import { choose } from './select.ts';
+import { holdsSecret } from './values.ts';
 
 const maxTyped = 200;
 
@@ -166,7 +166,8 @@ async function focusOn(
 /** What has the focus, in whichever frame. */
 async function focusedIn(page: Page): Promise<Held | undefined> {
   for (const frame of page.frames()) {
-    const hasField = (): boolean => document.hasFocus() && !document.activeElement?.matches('iframe, body');
+    const hasField = (): boolean =>
+      document.hasFocus() && !document.activeElement?.matches('iframe, body');
     if (!(await unlessGone(inFrame(frame, hasField), 2000))) continue;
     const held = await hold(frame.locator(':focus').last(), frame);
     if (!(held instanceof NotYet)) return held;
@@ -230,14 +231,14 @@ export function press(subject: Locator | Page, key: string, options: Timed = {})
     { type: 'press', title: `Press a key in ${nameOf(subject)}`, ...options },
     async (context) => {
       await focusOn(context, subject, 'keys');
-// The browser's clipboard is shared with other tests.
-const field = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
-await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
+      // The browser's clipboard is shared with other tests.
+      const field = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
+      await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
       await page.keyboard.press(key).catch((error: unknown) => {
         if (!page.isClosed()) throw error;
       });
       if (field) await unlessGone(field.evaluate(({ tools }) => tools.release()));
-await afterInput(context, page);
+      await afterInput(context, page);
     },
   );
 }

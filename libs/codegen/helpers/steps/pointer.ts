@@ -48,7 +48,7 @@ function clicker(
     const held = (await revealed(context, found)) ?? (await hold(found.locator));
     if (held instanceof NotYet) return held;
     const clicking = { ...options, ...timeLeft(context), noWaitAfter: true };
-    const surface = await held.evaluate(({ tools, element }) => tools.surfaceOf(element));
+    const surface = await held.evaluate(({ tools, element }, isForced) => tools.surfaceOf(element, isForced), run.watcher.stranded.has(found.locator.page().mainFrame()));
     if (surface && !options.position) {
       const position = { x: surface.x, y: surface.y };
       await elementWith(held.frame, surface.ref).click({ ...clicking, position, force: true });
@@ -62,12 +62,10 @@ function clicker(
       );
     const release = (): Promise<{ slipped?: boolean; strayedTo?: string } | undefined> =>
       unlessGone(held.evaluate(({ tools }) => tools.release()));
-    await found.locator
-      .click(clicking)
-      .catch(async (error: unknown) => {
-        await release();
-        throw error;
-      });
+    await found.locator.click(clicking).catch(async (error: unknown) => {
+      await release();
+      throw error;
+    });
     const { slipped, strayedTo } = (await release()) ?? {};
     wasPressed ||= slipped ?? false;
     return slipped || strayedTo ? new FalseStart('it moves away from the pointer') : held;

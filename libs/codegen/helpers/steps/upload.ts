@@ -46,8 +46,13 @@ export function upload(
           const held = await hold(locator);
           if (held instanceof NotYet) return held;
           if (element.control === 'file') {
-            const input = elementWith(held.frame, await held.evaluate(({ tools, element: own, ref }) => own ? tools.refOf(tools.controlOf(own)) : ref));
-          return input.setInputFiles(paths, timeLeft(context));
+            const input = elementWith(
+              held.frame,
+              await held.evaluate(({ tools, element: own, ref }) =>
+                own ? tools.refOf(tools.controlOf(own)) : ref,
+              ),
+            );
+            return input.setInputFiles(paths, timeLeft(context));
           }
           const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
           await locator.click(timeLeft(context));

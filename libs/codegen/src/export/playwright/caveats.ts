@@ -33,11 +33,18 @@ const mayPass: [Applies, string][] = [
 
 const mayFail: [Applies, string][] = [
   [
-    anyStep((step) => /^(click|hover|check|uncheck|drag)$/.test(step.type) && JSON.stringify(step).includes('"frame":')),
+    anyStep(
+      (step) =>
+        /^(click|hover|check|uncheck|drag)$/.test(step.type) &&
+        JSON.stringify(step).includes('"frame":'),
+    ),
     "Playwright's pointer misses an element in a frame that is scaled.",
   ],
   [
-    anyStep((step) => step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined),
+    anyStep(
+      (step) =>
+        step.type === 'assertResponse' && (step.bodyContains ?? step.jsonPath) !== undefined,
+    ),
     "Playwright can't give the body of a response that the page hasn't read, or has navigated away from.",
   ],
   [

@@ -32,7 +32,7 @@ function inPage({ name, code }: Piece, used: Piece[]): Lines {
 }
 
 function importLines(imports: string[][]): Lines {
-  const modules = new Set(imports.map(([from]) => from));
+  const modules = new Set(imports.map(([from = '']) => from));
   return [...modules].toSorted().map((module) => {
     const names = new Set(imports.flatMap(([from, name]) => (from === module && name) || []));
     return `import { ${[...names].toSorted().join(', ')} } from '${module}';`;
