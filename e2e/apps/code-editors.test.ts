@@ -103,20 +103,24 @@ describe.skipIf(!isInstalled)('code editors', () => {
     expect(errorOf('read-only')).toContain('const old');
   });
 
-  test.runIf(process.env.MATINEE_TEST_EXPORT)('exported code does the same', async () => {
-    const files = Object.entries(inputs).map(([make, input]) => [
-      make,
-      exportPlaywright({ test: testsOf(make, input) as never, subflows: {} }),
-    ]);
-    const { outcomes, annotations } = await runExported(Object.fromEntries(files), {});
-    for (const make of Object.keys(inputs)) {
-      expect(outcomes[make]).toEqual({ verdict: 'passed' });
-      expect(annotations[make]!.filter((text) => text.includes('allowFail'))).toEqual([
-        expect.stringContaining('g()'),
-        expect.stringContaining('const old'),
+  test.runIf(process.env.MATINEE_TEST_EXPORT)(
+    'exported code does the same',
+    async () => {
+      const files = Object.entries(inputs).map(([make, input]) => [
+        make,
+        exportPlaywright({ test: testsOf(make, input) as never, subflows: {} }),
       ]);
-    }
-  }, 600_000);
+      const { outcomes, annotations } = await runExported(Object.fromEntries(files), {});
+      for (const make of Object.keys(inputs)) {
+        expect(outcomes[make]).toEqual({ verdict: 'passed' });
+        expect(annotations[make]!.filter((text) => text.includes('allowFail'))).toEqual([
+          expect.stringContaining('g()'),
+          expect.stringContaining('const old'),
+        ]);
+      }
+    },
+    600_000,
+  );
 
   test.each(['ace', 'codemirror-6'])(
     'a recording that relies on closed brackets replays in %s',

@@ -6,6 +6,8 @@ import { promisify } from 'node:util';
 import { findChromium } from '@matinee/drivers';
 
 const modules = resolve(import.meta.dirname, '../../node_modules');
+/** More would take gigabytes. */
+const checkedAtOnce = 30;
 
 /**
  * Runs exported files under Playwright Test, and gives each test's outcome by its title.
@@ -42,15 +44,25 @@ export async function runExported(
         maxBuffer: 100_000_000,
         env: { ...process.env, ...env, NO_COLOR: '1' },
       }).catch((failure) => failure);
-    const specs = Object.keys(files).map((name) => `${name}.spec.ts`);
     const strict = ['--noEmit', '--strict', '--skipLibCheck', '--types', 'node'];
-    const typeCheck = process.env.NOTSC
-      ? { stdout: '' }
-      : await run('typescript/bin/tsc', ...strict, ...specs);
-    await run('@playwright/test/cli.js', 'test');
+    async function typeErrorsIn(names: string[]): Promise<string> {
+      if (names.length === 0) return '';
+      const specs = names.slice(0, checkedAtOnce).map((name) => `${name}.spec.ts`);
+      const { stdout, stderr } = await run('typescript/bin/tsc', ...strict, ...specs);
+      return stdout + stderr + (await typeErrorsIn(names.slice(checkedAtOnce)));
+    }
+    // Files with the same helpers call them in the same ways, so one of them is checked.
+    const byHelpers = new Map(
+      Object.entries(files).map(([name, code]) => [
+        code.split('// The rest of this file')[1] ?? name,
+        name,
+      ]),
+    );
+    const [typeErrors] = await Promise.all([
+      typeErrorsIn([...byHelpers.values()]),
+      run('@playwright/test/cli.js', 'test'),
+    ]);
 
-    if (process.env.KEEP)
-      await (await import('node:fs/promises')).cp(folder, process.env.KEEP, { recursive: true });
     const report = JSON.parse(await readFile(join(folder, 'report.json'), 'utf8'));
     if (report.errors.length > 0) throw new Error(report.errors[0].message);
     const outcomes: Record<string, { verdict: string; error?: string }> = {};
@@ -62,7 +74,7 @@ export async function runExported(
         error: tests[0].results[0].error?.message,
       };
     }
-    return { outcomes, annotations, typeErrors: typeCheck.stdout };
+    return { outcomes, annotations, typeErrors };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

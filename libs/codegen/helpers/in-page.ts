@@ -31,7 +31,10 @@ export async function inFrame<Given, Result>(
   const began = performance.now();
   for (let source: string | undefined; performance.now() - began < 30_000;) {
     const selector = `matinee=call ${btoa(encodeURIComponent(JSON.stringify({ ...call, source })))}`;
-    const answer = await frame.locator(selector).describe('a look at the page').textContent({ timeout: 10_000 });
+    const answer = await frame
+      .locator(selector)
+      .describe('a look at the page')
+      .textContent({ timeout: 10_000 });
     const { state, value } = JSON.parse(answer ?? '') as CallState;
     if (state === 'done') return value as Awaited<Result>;
     if (state === 'failed') throw new Error(String(value));

@@ -25,9 +25,11 @@ export function surfaceOf(
   isForced: boolean,
 ): { ref: string; x: number; y: number } | undefined {
   if (!element) return undefined;
-  const isRestless = isForced || lineOf(element)
-    .flatMap((part) => part.getAnimations())
-    .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity);
+  const isRestless =
+    isForced ||
+    lineOf(element)
+      .flatMap((part) => part.getAnimations())
+      .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity);
   if (!isRestless && kindOf(element) !== 'toggle') return undefined;
   const point = bringUnderPointer(element);
   if ('obstacle' in point) return undefined;

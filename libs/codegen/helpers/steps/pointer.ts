@@ -48,7 +48,10 @@ function clicker(
     const held = (await revealed(context, found)) ?? (await hold(found.locator));
     if (held instanceof NotYet) return held;
     const clicking = { ...options, ...timeLeft(context), noWaitAfter: true };
-    const surface = await held.evaluate(({ tools, element }, isForced) => tools.surfaceOf(element, isForced), run.watcher.stranded.has(found.locator.page().mainFrame()));
+    const surface = await held.evaluate(
+      ({ tools, element }, isForced) => tools.surfaceOf(element, isForced),
+      run.watcher.stranded.has(found.locator.page().mainFrame()),
+    );
     if (surface && !options.position) {
       const position = { x: surface.x, y: surface.y };
       await elementWith(held.frame, surface.ref).click({ ...clicking, position, force: true });

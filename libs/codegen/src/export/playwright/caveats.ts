@@ -17,10 +17,7 @@ const anyStep =
 const kinds = (...types: StepType[]): Applies => anyStep(({ type }) => types.includes(type));
 
 const mayPass: [Applies, string][] = [
-  [
-    kinds('audit', 'measurePerf', 'visualAssess'),
-    'Page checks are not made. An audit with failOn fails the test instead.',
-  ],
+  [kinds('audit', 'measurePerf', 'visualAssess'), 'Page checks are not made.'],
   [
     (script) => secretsUsedBy(script).length > 0,
     'A secret goes to any origin. The origins that it is bound to are not part of a test.',
@@ -51,7 +48,12 @@ const mayFail: [Applies, string][] = [
     anyStep((step) => step.type === 'assertResponse' && step.requestContains !== undefined),
     "Playwright can't give the body of a request that holds a file or a blob.",
   ],
-  [kinds('exercise'), 'Playwright has no exercise step, so it fails the test.'],
+  [
+    anyStep(
+      (step) => step.type === 'exercise' || (step.type === 'audit' && step.failOn !== undefined),
+    ),
+    'Playwright has no exercise step and no audit with failOn, so either fails the test.',
+  ],
   [kinds('visualCheckpoint'), 'A screenshot fails on its first run, which records its baseline.'],
   [
     anyStep(
