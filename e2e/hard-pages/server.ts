@@ -31,6 +31,10 @@ export async function serveCases(folder = casesFolder) {
     const body =
       json ?? (await readFile(join(path === '/page.js' ? import.meta.dirname : folder, path)));
     if (query.has('hang')) return;
+    if (query.has('cut'))
+      return void response
+        .writeHead(200, { 'content-length': 2000 })
+        .write('x'.repeat(1500), () => request.socket.end());
     if (query.has('drop')) return void request.socket.destroy();
     await sleep(Number(query.get('delay')), undefined, { ref: false });
     const type = json === undefined ? mime.getType(path) : 'application/json';

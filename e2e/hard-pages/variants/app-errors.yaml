@@ -83,3 +83,35 @@
         - { type: assertCount, target: .row, count: 2 }
         - { type: assertVisible, target: Saved, allowFail: true, timeoutMs: 100 }
       expect: { warnings: [allowedFailure, brokenImage, exception, hiddenMatches] }
+
+- page: |
+    <button onclick="upload('a', 500).then(() => upload('b', 200))">Two files</button>
+    <button onclick="upload('a', 503).then(() => upload('a', 200))">One file twice</button>
+    <button onclick="send('id=1&status=500').then(() => send('id=2'))">Two rows</button>
+    <button onclick="send('status=503').then(() => setTimeout(() => send(''), 1500))">Back off</button>
+    <button onclick="send('cut').then((reply) => reply.text()).catch(() => {})">Cut</button>
+    <script>
+      const send = (query, body) => fetch(`echo/files?${query}`, { method: 'POST', body });
+      function upload(name, status) {
+        const form = new FormData();
+        form.append('file', new File([name], name));
+        return send(`status=${status}`, form);
+      }
+    </script>
+  tests:
+    - name: another-file-succeeds
+      steps: [{ type: click, target: Two files }]
+      expect: { failedStep: 1 }
+    - name: same-file-succeeds
+      steps: [{ type: click, target: One file twice }]
+    - name: another-row-succeeds
+      steps: [{ type: click, target: Two rows }]
+      expect: { failedStep: 1 }
+    - name: retry-comes-after-a-while
+      steps: [{ type: click, target: Back off }]
+    - name: reply-to-a-write-is-cut-short
+      steps: [{ type: click, target: Cut }]
+      expect: { failedStep: 1 }
+    - name: response-is-of-a-longer-address
+      steps: [{ type: click, target: One file twice }, { type: assertResponse, url: /file }]
+      expect: { failedStep: 2 }

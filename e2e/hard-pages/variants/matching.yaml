@@ -53,11 +53,13 @@
         - { type: assertHidden, target: Saved }
         - { type: check, target: { label: Agree } }
         - { type: assertChecked, target: { label: Agree } }
+        - { type: assertVisible, target: { label: Agree } }
       expect: { effects: [agreed] }
 
 - page: |
     <div style="height: 0; overflow: hidden; border: 1px solid"><p>Folded</p><p style="position: fixed; top: 300px">Escapes</p></div>
     <div style="width: 200px; overflow: hidden; display: flex"><p style="flex: 0 0 200px">Slide one</p><p style="flex: 0 0 200px">Slide two</p></div>
+    <p style="clip-path: inset(0 100% 0 0)">Wiped</p>
     <nav style="position: fixed; top: 0; left: 0; width: 200px; transform: translateX(-100%)">Drawer</nav>
     <div style="height: 40px; overflow: auto"><p style="margin-top: 300px">Far down</p></div>
     <div style="position: relative; overflow: hidden">Price <span style="position: absolute; width: 1px; height: 1px; margin: -1px; overflow: hidden; clip: rect(0, 0, 0, 0)">For readers</span></div>
@@ -69,6 +71,7 @@
         - { type: assertHidden, target: Folded }
         - { type: assertHidden, target: Slide two }
         - { type: assertHidden, target: Drawer }
+        - { type: assertHidden, target: Wiped }
         - { type: assertText, target: { css: body }, value: Slide two, not: true }
     - name: seen-after-scrolling
       steps:

@@ -211,3 +211,51 @@
     - name: covered-card-gets-no-release
       steps: [{ type: hover, target: Next }, { type: drag, target: Card, to: Done }]
       expect: { failedStep: 2 }
+
+- page: |
+    <h1>List</h1><p id="row">Milk</p>
+    <button onclick="save(422, 0).then(() => toast('Refused'))">Save</button>
+    <button onclick="show('Added'); save(403, 800).then(() => show(''))">Add</button>
+    <button onclick="show('Checking'); save(409, 800).then(() => show(''))">Check</button>
+    <button onclick="batch()">Batch</button><button onclick="pages()">Pages</button><button onclick="fade(performance.now())">Fade</button>
+    <select aria-label="Plan" onchange="save(200, 100).then(() => (this.selectedIndex = 0))"><option>Free</option><option>Pro</option></select>
+    <select aria-label="Dressed" onfocus="$('button').focus()" onchange="effect(this.value)"><option>A</option><option>B</option></select>
+    <script>
+      const save = (status, delay, body) => fetch(`echo?status=${status}&delay=${delay}`, { method: 'POST', body });
+      const toast = (text) => (show(text), setTimeout(() => show(''), 4000));
+      async function batch() { for (let n = 0; n < 12; n++) await save(200, 100, `row ${n}`); effect('all'); }
+      async function pages() { for (let n = 1; n <= 6; n++) await fetch(`echo?delay=100&page=${n}`); show('Last'); }
+      const fade = (began) => requestAnimationFrame(() => (performance.now() - began < 400 ? fade(began) : save(500, 0)));
+    </script>
+  tests:
+    - name: error-goes-away-by-itself
+      steps: [{ type: click, target: Save }, { type: assertHidden, target: Refused, timeoutMs: 10000 }]
+      expect: { failedStep: 2 }
+    - name: error-is-seen-and-then-goes-away
+      steps: [{ type: click, target: Save }, { type: assertVisible, target: Refused }, { type: assertHidden, target: Refused }]
+    - name: rollback-behind-a-check-of-something-else
+      steps: [{ type: click, target: Add }, { type: assertVisible, target: Added }, { type: assertVisible, target: List }]
+      expect: { failedStep: 2 }
+    - name: busy-state-then-an-expected-refusal
+      steps: [{ type: click, target: Check }, { type: assertVisible, target: Checking }, { type: assertResponse, url: echo, status: 409 }]
+    - name: batch-of-writes-is-no-poll
+      steps: [{ type: click, target: Batch }]
+      expect: { effects: [all] }
+    - name: paging-is-no-poll
+      steps: [{ type: click, target: Pages }, { type: assertHidden, target: Last }]
+      expect: { failedStep: 2 }
+    - name: write-after-an-animation
+      steps: [{ type: click, target: Fade }]
+      expect: { failedStep: 1 }
+    - name: choice-is-sent-and-lost
+      steps: [{ type: select, target: { label: Plan }, value: Pro }]
+      expect: { failedStep: 1 }
+    - name: list-hands-its-focus-on
+      steps: [{ type: select, target: { label: Dressed }, value: B }]
+      expect: { effects: [B] }
+
+- page: <script>fetch('echo/socket.io/?transport=polling&hang')</script>
+  tests:
+    - name: polling-socket-is-not-waited-for
+      steps: [{ type: assertHidden, target: Error }]
+      expect: { notes: [] }

@@ -90,6 +90,7 @@ export async function focus(
     const isElsewhere = active && active !== document.body;
     return {
       obstacle: isElsewhere ? `the focus stays on ${preview(active)}` : "it doesn't take the focus",
+      isAboutFocus: true,
     };
   }
   if (!hadFocus && isOutOfSight(element)) return transparent;

@@ -31,6 +31,8 @@ export interface NativeDrag {
 
 export interface Blocked {
   obstacle: string;
+  /** It is ready for input, and only doesn't keep the focus. */
+  isAboutFocus?: boolean;
 }
 
 /** Hovering over it may be what shows it. */

@@ -54,7 +54,10 @@ export function visibleText(root: Element): { shown: string; source: string; edg
     if (isFoldedAway(element, style)) return;
     if (element !== root && isFadedOut(element, style)) return;
     const isAtRisk =
-      mayBeClipped || style.position === 'fixed' || /hidden|clip/.test(style.overflow);
+      mayBeClipped ||
+      style.position === 'fixed' ||
+      style.clipPath !== 'none' ||
+      /hidden|clip/.test(style.overflow);
     const caption = captionOf(element);
     const children = caption === undefined ? shownChildren(element) : [new Text(caption)];
     // A child can lie outside its parent, so each is judged by itself.

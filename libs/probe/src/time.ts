@@ -11,10 +11,11 @@ export function pause(ms: number): Promise<void> {
 export function paints(maxMs: number): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = after(maxMs, () => resolve(false));
-    requestAnimationFrame(() => {
+    const onFrame = (): void => {
       clearTimeout(timer);
       resolve(true);
-    });
+    };
+    Reflect.apply(requestAnimationFrame, globalThis, [onFrame, ownTimer]);
   });
 }
 

@@ -64,11 +64,24 @@ function within([from, to]: Span, own: Span, canScroll: boolean): Span {
 
 const isEmpty = ([from, to]: Span): boolean => to - from < 0.5;
 
+/** Whether a `clip-path` leaves nothing, as one does that is about to wipe its element in. */
+function hasEmptyPath(element: Element): boolean {
+  const { clipPath } = getComputedStyle(element);
+  const sides = /^inset\(([^)]*)\)/.exec(clipPath)?.[1]?.split(' round')[0]?.split(' ');
+  const [top = 0, right = top, bottom = top, left = right] =
+    sides?.map((side) => (side.endsWith('%') ? Number.parseFloat(side) : 0)) ?? [];
+  const isNothing =
+    top + bottom >= 100 || left + right >= 100 || /^(circle|ellipse)\(0(px|%)?[ )]/.test(clipPath);
+  // Text for screen readers alone has such a path too, and is tiny.
+  return isNothing && element.getBoundingClientRect().width > 1 && !isAnimated(element);
+}
+
 export function isClippedAway(element: Element): boolean {
   if (!hasLayout) return false;
   const box = element.getBoundingClientRect();
   if (box.width === 0 && box.height === 0) return false;
   const [first = element, ...ancestors] = drawnWithin(element);
+  if (hasEmptyPath(first) || ancestors.some(hasEmptyPath)) return true;
   let { position } = getComputedStyle(first);
   // Text for screen readers alone is made tiny, or put far to the left.
   let isForReaders = (box.width <= 1 && box.height <= 1) || box.right < -900;
@@ -118,7 +131,9 @@ export const isTransparent = (element: Element): boolean =>
 /** Why an element that has a box can't be seen all the same. */
 export function whyUnseen(element: Element): Unseen | undefined {
   if (isClippedAway(element)) return 'clipped';
-  return isTransparent(element) ? 'transparent' : undefined;
+  // A person sees the checkbox that is drawn in the place of a clear one.
+  const isStyled = element.matches('[type=checkbox], [type=radio]') && isClearOverItsLook(element);
+  return !isStyled && isTransparent(element) ? 'transparent' : undefined;
 }
 
 export const isSeen = (element: Element): boolean =>

@@ -130,7 +130,7 @@ export class Journal {
     );
   }
 
-  /** The listener gets each request once its reply or its failure has come. */
+  /** The listener gets each request once its reply or its failure has come, and again if its reply is cut short. */
   onOutcome(listener: (entry: RequestEntry) => void): void {
     this.outcomeListeners.push(listener);
   }
@@ -191,6 +191,8 @@ export class Journal {
       if (this.open.has(entry)) this.open.set(entry, performance.now());
       if (exchange.resourceType === 'script' && failure === undefined)
         this.scriptArrivedAt = performance.now();
+      const isCutShort = entry.endedAt !== undefined && failure !== undefined && !isCancelled;
+      if (isCutShort) for (const listener of this.outcomeListeners) listener(entry);
       this.end(entry);
     });
   }

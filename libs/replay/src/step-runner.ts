@@ -25,7 +25,7 @@ import { isAction } from './settling/actions.ts';
 import { AppErrors } from './settling/app-errors.ts';
 import { LateChecks } from './settling/late-checks.ts';
 import { LateVerdicts } from './settling/late-verdicts.ts';
-import { notHoldingYet } from './settling/look-ahead.ts';
+import { tryAhead } from './settling/look-ahead.ts';
 import { Settling } from './settling/settling.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
@@ -54,8 +54,8 @@ export class StepRunner {
   private readonly appErrors: AppErrors;
   private readonly warnings: Warnings;
   private readonly lateVerdicts: LateVerdicts;
-  /** The assertions that didn't hold just before the latest action. */
-  private notHolding = new Set<Step>();
+  /** Whether each assertion that follows the latest action held just before it. */
+  private heldBefore = new Map<Step, boolean>();
   private untried?: Ending;
 
   constructor(
@@ -108,7 +108,7 @@ export class StepRunner {
     this.settling.endsAt = endsAt;
     this.journal.sites.add(variables.baseUrl);
     this.appErrors.forget();
-    this.notHolding.clear();
+    this.heldBefore.clear();
     const firstAction = this.journal.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
     if (!stopsSteps(failure))
@@ -306,7 +306,7 @@ export class StepRunner {
   private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
     if (!isAction(context.record.step)) return;
     await this.lateChecks.beforeInput(context);
-    this.notHolding = await notHoldingYet(context, flow.rests, this.options.subflows);
+    this.heldBefore = await tryAhead(context, flow.rests, this.options.subflows);
     this.journal.actions.begin(context.record);
   }
 
@@ -395,7 +395,7 @@ export class StepRunner {
       lateChecks: this.lateChecks,
       record,
       beforeInput: () => this.beforeInput(flow, context),
-      didNotHold: this.notHolding.has(step),
+      heldBefore: this.heldBefore.get(step),
       warn: this.warnings.add,
       adviser: this.options.adviser,
       echoes: this.options.echoes,

@@ -148,7 +148,7 @@ export const assertions = {
       startsWith: { status: 200 },
     },
     {
-      url: address.describe('A part of the address.'),
+      url: address.describe('A part of the address, in whole words and numbers.'),
       method: shortText.optional(),
       since: shortText
         .optional()

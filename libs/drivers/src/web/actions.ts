@@ -92,7 +92,8 @@ export function actionsOf(session: WebSession): Actions {
         const choice = await world.call('select', ref, options, false);
         if ('obstacle' in choice) return choice;
         const list = await world.call('focus', ref, 'keys');
-        if ('obstacle' in list) return list;
+        // A list that is dressed up as something else hands its focus on to that.
+        if ('obstacle' in list && !list.isAboutFocus) return list;
         return (await commit(world.call('select', ref, options, true))) ?? choice;
       }),
     scrollIntoView: (element) =>

@@ -26,6 +26,9 @@ export interface Work {
   isGivenUp?: boolean;
   callback?: unknown;
   delayMs?: number;
+  bodyKey?: string;
+  /** Of a request. */
+  address?: string;
 }
 
 /** `background` is what goes on regardless of the test: polling, clocks and sockets. */
@@ -43,6 +46,8 @@ const prefix = Math.random().toString(36).slice(2);
 
 export const pending = new Map<string, Work>();
 const loops = new Set<string>();
+/** The labels of the requests that were given up. */
+export const longPolls = new Set<string>();
 let count = 0;
 let inputs = 0;
 /** Is known only during a callback and the microtasks that follow it. */
@@ -100,7 +105,10 @@ function nearest(first: Work | undefined, fits: (work: Work) => boolean): Work |
   return undefined;
 }
 
-export interface Start extends Pick<Work, 'kind' | 'label' | 'signature' | 'callback' | 'delayMs'> {
+export interface Start extends Pick<
+  Work,
+  'kind' | 'label' | 'signature' | 'callback' | 'delayMs' | 'bodyKey' | 'address'
+> {
   /** Whether one more round after these is polling or a clock. */
   isLoop: (earlier: Work) => boolean;
 }
@@ -144,5 +152,6 @@ export function giveUp(id: string): void {
   if (!work) return;
   work.isGivenUp = true;
   loops.add(work.signature);
+  if (work.address !== undefined) longPolls.add(work.label);
   end(work);
 }

@@ -4,7 +4,7 @@ import type { PageWork } from '@matinee/replay/work';
 export const askEvent = 'matinee-ask';
 export const answerEvent = 'matinee-answer';
 
-/** Passed to `setTimeout` after the delay, it keeps a timer of ours from counting as the page's. */
+/** As an extra argument, it keeps a timer or a frame of ours from counting as the page's. */
 export const ownTimer = 'matinee-timer';
 
 export interface Question {

@@ -1,4 +1,14 @@
-import { begin, causeAfter, end, enter, runningWork, type Work } from './causes.ts';
+import { keyOf } from './bodies.ts';
+import {
+  begin,
+  causeAfter,
+  end,
+  enter,
+  inputCount,
+  longPolls,
+  runningWork,
+  type Work,
+} from './causes.ts';
 import { wrap } from './wrap.ts';
 
 const { apply } = Reflect;
@@ -8,11 +18,13 @@ const NativeUrl = URL;
 const NativeRequest = Request;
 
 const maxReported = 200;
-const maxWrites = 20;
+const maxWrites = 50;
 const maxCompared = 1000;
 /** A request that is made again after rounds of this long is a poll, and a body is an open stream. */
 const loopMs = 1000;
-const maxRounds = { read: 2, write: 5 };
+/** One with another number in its address each time may be reading a list, page by page. */
+const pagingMs = 3000;
+const maxRounds = { read: 30, write: 10 };
 
 /** The labels of the requests that background work has made. */
 export const background = new Set<string>();
@@ -30,16 +42,21 @@ function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Wo
   const method = String(givenMethod).toUpperCase();
   const kind = /^(GET|HEAD|OPTIONS)$/.test(method) ? 'read' : 'write';
   const label = `${method} ${url.origin}${url.pathname}`;
-  // A poll's cursor or time changes with each round.
-  const details = (url.search + (typeof body === 'string' ? body : ''))
-    .slice(0, maxCompared)
-    .replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word));
-  const work = begin({
-    kind,
-    label,
-    signature: label + details,
-    isLoop: ({ rounds, spentMs }) => rounds >= maxRounds[kind] || spentMs >= loopMs,
-  });
+  const bodyKey = keyOf(body);
+  const details = url.search + (bodyKey ?? String((body as string | undefined) ?? ''));
+  // A poll's cursor or time changes with each round. Input that writes several things is a batch.
+  const signature =
+    kind === 'write' && inputCount() > 0
+      ? details.slice(0, maxCompared * 10)
+      : details.slice(0, maxCompared).replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '' : word));
+  // Socket.IO stands in for a socket with reads that stay open.
+  const isLongPoll =
+    kind === 'read' && (longPolls.has(label) || url.searchParams.get('transport') === 'polling');
+  const isLoop = ({ rounds, spentMs, address: last }: Work): boolean =>
+    rounds >= maxRounds[kind] || spentMs >= (last === url.href ? loopMs : pagingMs);
+  const work = isLongPoll
+    ? undefined
+    : begin({ kind, label, signature: label + signature, bodyKey, address: url.href, isLoop });
   if (!work && background.size < maxReported) background.add(label);
   if (work?.kind === 'write') writes.add(work);
   const [oldest] = writes;

@@ -3,6 +3,7 @@
 import type { PendingWork } from '@matinee/replay/work';
 import { enterInput, giveUp, latestCause, now, pending, type Work } from './causes.ts';
 import { trackDatabases } from './databases.ts';
+import { trackFrames } from './frames.ts';
 import { answerEvent, askEvent, type Question } from './protocol.ts';
 import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
@@ -29,11 +30,20 @@ function listOf<Item>(items: Iterable<Item>, write: (item: Item) => unknown): st
   return `[${json}]`;
 }
 
-const describe = ({ id, kind, label, startedAt, delayMs, trigger }: Work): PendingWork => ({
+const describe = ({
+  id,
+  kind,
+  label,
+  startedAt,
+  delayMs,
+  bodyKey,
+  trigger,
+}: Work): PendingWork => ({
   id,
   kind,
   label,
   delayMs,
+  bodyKey,
   ageMs: now() - startedAt,
   triggerAgeMs: now() - trigger.at,
   byInput: trigger.inputs > 0,
@@ -57,6 +67,7 @@ const isInstalled = !dispatch(new NativeEvent(askEvent, { detail: '{}', cancelab
 if (!isInstalled) {
   keepSources();
   trackTimers();
+  trackFrames();
   trackRequests();
   trackDatabases();
   addEventListener(askEvent, answer, true);

@@ -8,6 +8,8 @@ export interface PendingWork {
   label: string;
   /** Of a timer. */
   delayMs?: number;
+  /** Tells apart the bodies of requests that aren't text. */
+  bodyKey?: string;
   ageMs: number;
   /** How long ago the input or the page load was that it follows from. */
   triggerAgeMs: number;

@@ -2,14 +2,27 @@ import type { Warning } from '@matinee/results';
 import { describeStep, type Step, type StepOf } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import { StepFailure } from '../failure.ts';
-import { addressOf, isWrite, type Journal, labelOf, type RequestEntry } from '../journal.ts';
+import {
+  addressOf,
+  isCall,
+  isWrite,
+  type Journal,
+  labelOf,
+  type RequestEntry,
+} from '../journal.ts';
 import { LateFailure } from '../step-record.ts';
 import type { PendingWork } from './pending.ts';
 
 const maxKept = 1000;
 
-const outcomeOf = ({ status, failure }: RequestEntry): string =>
-  status === undefined ? `failed: ${failure}` : `answered ${status}`;
+/** An app that backs off tries again within this. */
+const retryMs = 3000;
+
+const isCutOff = ({ status = 0, failure, isCancelled }: RequestEntry): boolean =>
+  failure !== undefined && !isCancelled && status < 300;
+
+const outcomeOf = ({ status = 0, failure }: RequestEntry): string =>
+  failure !== undefined && status < 300 ? `failed: ${failure}` : `answered ${status}`;
 
 /** A form gets a new boundary each time that it is sent. */
 function bodyOf({ exchange }: RequestEntry): string {
@@ -17,6 +30,12 @@ function bodyOf({ exchange }: RequestEntry): string {
   const body = exchange.body() ?? '';
   return boundary === undefined ? body : body.replaceAll(boundary, '');
 }
+
+/** The parameters that say what a write is about. Others, such as a time, change in a retry. */
+const subjectOf = ({ exchange }: RequestEntry): string =>
+  [...(URL.parse(exchange.url)?.searchParams ?? [])]
+    .filter(([name]) => /(ids?|key|name)$/i.test(name) && !/request|trace|nonce/i.test(name))
+    .join();
 
 function isBrokenImage({ exchange, status, isCancelled, contentType }: RequestEntry): boolean {
   if (exchange.resourceType !== 'image' || /\/favicon[^/]*$/.test(exchange.url)) return false;
@@ -36,7 +55,12 @@ export class AppErrors {
   ) {
     journal.onOutcome((entry) => {
       const isTrouble = this.isError(entry) || isBrokenImage(entry);
-      if (isTrouble && this.troubled.length < maxKept && !driver.network?.isRuled(entry.exchange))
+      if (
+        isTrouble &&
+        !this.troubled.includes(entry) &&
+        this.troubled.length < maxKept &&
+        !driver.network?.isRuled(entry.exchange)
+      )
         this.troubled.push(entry);
     });
   }
@@ -44,6 +68,23 @@ export class AppErrors {
   /** What happened before these steps, as under a person's hand in a live session, is not theirs. */
   forget(): void {
     this.troubled = [];
+  }
+
+  /** Whether a write has just failed in a way that apps answer with another try. */
+  get mayBeRepeated(): boolean {
+    return this.troubled.some((entry) => {
+      const record = this.work.actionBehind(entry)?.record;
+      const isRecent = performance.now() - (entry.endedAt ?? 0) < retryMs;
+      return (
+        record &&
+        isRecent &&
+        isWrite(entry) &&
+        isCall(entry) &&
+        entry.status !== 500 &&
+        !this.isExpected(entry, record, []) &&
+        !this.isRepeated(entry)
+      );
+    });
   }
 
   /** `unreached` are steps that a failure kept from running, and that might have expected an error. */
@@ -78,8 +119,8 @@ export class AppErrors {
   }
 
   private isError(entry: RequestEntry): boolean {
-    const { exchange, status, isCancelled } = entry;
-    const isError = status === undefined ? isWrite(entry) && !isCancelled : status >= 500;
+    const { exchange, status = 0 } = entry;
+    const isError = status >= 500 || (isWrite(entry) && isCutOff(entry));
     return isError && !isBeacon(entry) && this.journal.sites.has(exchange.url);
   }
 
@@ -116,8 +157,12 @@ export class AppErrors {
         (other) =>
           other.number > entry.number &&
           (other.status ?? 400) < 400 &&
+          !isCutOff(other) &&
           labelOf(other) === labelOf(entry) &&
+          subjectOf(other) === subjectOf(entry) &&
           bodyOf(other) === bodyOf(entry) &&
+          (this.work.isPolled(other) ||
+            this.work.bodyKeyOf(other) === this.work.bodyKeyOf(entry)) &&
           this.followsFrom(other, entry),
       )
     );

@@ -11,9 +11,12 @@ export interface Check {
   isAbsence?: boolean;
 }
 
+/** What is closing when a write is refused has gone within this. */
+const fadeMs = 700;
+
 /** Whether a check that holds now might do so only because the app hasn't caught up with the test. */
 async function mayBeStale(context: StepContext, tries: number): Promise<boolean> {
-  if (!context.didNotHold) return true;
+  if (context.heldBefore !== false) return true;
   // What made it hold may have been left over from before the action, such as the page's first data.
   return tries > 1 && context.settling.hasEarlierCallEnded();
 }
@@ -26,9 +29,16 @@ export async function judge(
   const { patience, settling, lateChecks, driver, record } = context;
   const { goal, look, isAbsence } = checkIn(context);
   let tries = 0;
+  let isCutShort = false;
   await patience.until(goal, async () => {
     tries += 1;
     const problem = await look();
+    if (problem && isAbsence && lateChecks.hasUnnoticedRefusal && !isCutShort) {
+      // An error's message goes away by itself, which must not be waited for.
+      isCutShort = true;
+      await settling.settle(context);
+      patience.timeoutMs = Math.min(patience.timeoutMs, patience.elapsedMs + fadeMs);
+    }
     if (problem) return problem;
     if (isAbsence || (await mayBeStale(context, tries))) await settling.settle(context);
     // The page may not have heard of the refusal yet.
@@ -36,11 +46,15 @@ export async function judge(
     else return undefined;
     return look();
   });
-  lateChecks.notePass(record, async (later) => {
-    await settling.settle(later);
-    const problem = await checkIn(later).look();
-    if (!problem) return;
-    const finding = `${problem.finding}. It held at first, until the server refused a write`;
-    throw failure(goal, new NotYet(finding, problem.difference));
-  });
+  lateChecks.notePass(
+    record,
+    async (later) => {
+      await settling.settle(later);
+      const problem = await checkIn(later).look();
+      if (!problem) return;
+      const finding = `${problem.finding}. It held at first, until the server refused a write`;
+      throw failure(goal, new NotYet(finding, problem.difference));
+    },
+    !isAbsence && context.heldBefore === true,
+  );
 }

@@ -32,7 +32,9 @@ interface Passed {
  */
 export class LateChecks {
   private readBacks: Deferred[] = [];
-  private assertion?: Passed;
+  private assertions: Passed[] = [];
+  /** A write got a 4xx since the latest action, and no assertion has passed since. */
+  private unnoticedAt = -Infinity;
   private refusedAt = -Infinity;
 
   constructor(
@@ -43,14 +45,20 @@ export class LateChecks {
       const { status, isCancelled, exchange } = entry;
       const isRefused =
         status === undefined ? !isCancelled && journal.sites.has(exchange.url) : status >= 400;
-      if (isRefused && isWrite(entry) && isCall(entry) && !settling.work.isPolled(entry))
-        this.refusedAt = performance.now();
+      if (!isRefused || !isWrite(entry) || !isCall(entry) || settling.work.isPolled(entry)) return;
+      this.refusedAt = performance.now();
+      if (status !== undefined && status < 500) this.unnoticedAt = this.refusedAt;
     });
   }
 
   /** Whether a write has been refused since the latest action began. */
   get hasRefusal(): boolean {
     return this.refusedAt > (this.journal.actions.latest?.at ?? Infinity);
+  }
+
+  /** Whether the page's answer to such a refusal is yet to be looked at. */
+  get hasUnnoticedRefusal(): boolean {
+    return this.unnoticedAt > (this.journal.actions.latest?.at ?? Infinity);
   }
 
   /** Call it once a first look has found the value in place. */
@@ -62,8 +70,17 @@ export class LateChecks {
     this.readBacks.push({ ...readBack, record, action: this.journal.actions.count });
   }
 
-  notePass(record: StepRecord, again: Passed['again']): void {
-    this.assertion = { record, again, at: performance.now() };
+  /** A check that held before the action too says nothing about it, so it doesn't take the place of one that does. */
+  notePass(record: StepRecord, again: Passed['again'], isBeside: boolean): void {
+    const earlier = isBeside ? this.assertions.slice(0, 1) : [];
+    this.assertions = [...earlier, { record, again, at: performance.now() }];
+    if (!isBeside) this.unnoticedAt = -Infinity;
+  }
+
+  /** The test knows of the refusal. */
+  noteRefusalSeen(): void {
+    this.assertions = [];
+    this.unnoticedAt = -Infinity;
   }
 
   async beforeAction(next: Step): Promise<void> {
@@ -84,11 +101,12 @@ export class LateChecks {
 
   /** The step may have waited for a write since `beforeAction`. */
   async beforeInput(context: StepContext): Promise<void> {
-    const assertion = this.takeDoubted();
-    this.assertion = undefined;
-    await assertion?.again(context).catch((error: unknown) => {
-      throw error instanceof StepFailure ? new LateFailure(assertion.record, error) : error;
-    });
+    const doubted = this.takeDoubted();
+    this.assertions = [];
+    for (const { record, again } of doubted)
+      await again(context).catch((error: unknown) => {
+        throw error instanceof StepFailure ? new LateFailure(record, error) : error;
+      });
   }
 
   async atEnd(): Promise<void> {
@@ -98,7 +116,7 @@ export class LateChecks {
 
   forget(): void {
     this.readBacks = [];
-    this.assertion = undefined;
+    this.assertions = [];
   }
 
   private finish({ record, action, goal, look, lookAfterActions }: Deferred): Promise<void> {
@@ -110,16 +128,14 @@ export class LateChecks {
   }
 
   /** The page may have shown what it hoped for, and then taken it back. */
-  private takeDoubted(): Passed | undefined {
-    const { assertion } = this;
-    if (!assertion || this.refusedAt <= assertion.at) return undefined;
-    this.assertion = undefined;
-    return assertion;
+  private takeDoubted(): Passed[] {
+    const doubted = this.assertions.filter(({ at }) => at < this.refusedAt);
+    if (doubted.length > 0) this.assertions = [];
+    return doubted;
   }
 
   private async checkAssertion(): Promise<void> {
-    const assertion = this.takeDoubted();
-    await assertion?.record.resume(assertion.again);
+    for (const { record, again } of this.takeDoubted()) await record.resume(again);
   }
 }
 

@@ -29,6 +29,12 @@ export class LateVerdicts {
         await latest.record.resume(async (context) => {
           await this.driver.drawn();
           await context.settling.finishWrites(context);
+          if (this.appErrors.mayBeRepeated) {
+            await context.patience.holdWhile(() =>
+              this.appErrors.mayBeRepeated ? 'the app may try a write again' : undefined,
+            );
+            await context.settling.finishWrites(context);
+          }
           await this.driver.device?.checkApp();
         });
       await this.lateChecks.atEnd();

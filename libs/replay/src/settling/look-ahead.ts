@@ -34,15 +34,15 @@ function* inOrder(rests: Rest[], subflows: Record<string, Test>): Generator<Upco
 }
 
 /**
- * Tries the assertions that follow an action just before it is done, and gives those that don't hold
- * yet. Only these show by passing that the action has had its effect.
+ * Tries the assertions that follow an action just before it is done, and tells which hold
+ * already. Only the others show by passing that the action has had its effect.
  */
-export async function notHoldingYet(
+export async function tryAhead(
   context: StepContext,
   rests: Rest[],
   subflows: Record<string, Test> = {},
-): Promise<Set<Step>> {
-  const found = new Set<Step>();
+): Promise<Map<Step, boolean>> {
+  const found = new Map<Step, boolean>();
   let count = 0;
   try {
     for (const [step, variables] of inOrder(rests, subflows)) {
@@ -58,7 +58,7 @@ export async function notHoldingYet(
         step.type.startsWith('assert') && checkOf(expandStep(step, variables.lookup), trial);
       if (!check || check.isAbsence) continue;
       if (found.size === 0) await context.settling.finishQuickCalls(context);
-      if (await check.look()) found.add(step);
+      found.set(step, !(await check.look()));
     }
   } catch {
     // A variable isn't set yet, or a target isn't valid. Its own step will say so.

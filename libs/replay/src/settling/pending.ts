@@ -17,6 +17,13 @@ export interface Pending {
   isOwnSite: boolean;
 }
 
+interface TrackedWrite {
+  label: string;
+  at: number;
+  action?: Action;
+  bodyKey?: string;
+}
+
 /** A script that has arrived still has to be compiled and run. */
 const scriptLagMs = 40;
 /** The tracker can't see into workers and other tabs, where a request that comes this often is a poll. */
@@ -29,7 +36,7 @@ export class PendingWork {
   private readonly background = new Set<string>();
   private readonly givenUp = new Set<string>();
   private toTellPage: string[] = [];
-  private readonly writes = new Map<string, { label: string; at: number; action?: Action }>();
+  private readonly writes = new Map<string, TrackedWrite>();
   private leaving?: { label: string; since: number };
 
   constructor(
@@ -66,25 +73,36 @@ export class PendingWork {
     return this.trackedWrite(entry)?.action ?? entry.action;
   }
 
-  private trackedWrite(entry: RequestEntry): { action?: Action } | undefined {
+  bodyKeyOf(entry: RequestEntry): string | undefined {
+    return this.trackedWrite(entry)?.bodyKey;
+  }
+
+  /** Writes that leave together can't be told apart by their time, so they are paired in order. */
+  private trackedWrite(entry: RequestEntry): TrackedWrite | undefined {
     const label = labelOf(entry);
     const distance = ({ at }: { at: number }): number => Math.abs(at - entry.at);
-    return [...this.writes.values()]
-      .filter((write) => write.label === label && distance(write) < maxSkewMs)
-      .toSorted((a, b) => distance(a) - distance(b))[0];
+    const isNear = (other: { at: number }): boolean => distance(other) < maxSkewMs;
+    const near = [...this.writes.values()].filter(
+      (write) => write.label === label && isNear(write),
+    );
+    if (near.length < 2) return near[0];
+    const sent = this.journal.requests.filter((other) => isNear(other) && labelOf(other) === label);
+    return sent.length === near.length
+      ? near[sent.indexOf(entry)]
+      : near.toSorted((a, b) => distance(a) - distance(b))[0];
   }
 
   private fromPage({ pending, writes, background, leaving }: PageWork): Pending[] {
     const { actions, sites } = this.journal;
     const now = performance.now();
     for (const label of background) this.background.add(label);
-    for (const { id, label, ageMs, triggerAgeMs, byInput } of writes) {
+    for (const { id, label, ageMs, triggerAgeMs, byInput, bodyKey } of writes) {
       // An answer that is slow to arrive dates things too late, so the earliest date is the best.
       const known = this.writes.get(id);
       if (known && known.at <= now - ageMs) continue;
       // A page's load is dated from its first byte, which can be before a click that waited for it.
       const action = actions.at(now - (byInput ? triggerAgeMs : ageMs));
-      this.writes.set(id, { label, at: now - ageMs, action });
+      this.writes.set(id, { label, at: now - ageMs, action, bodyKey });
     }
     for (const id of this.writes.keys()) if (this.writes.size > maxKept) this.writes.delete(id);
 

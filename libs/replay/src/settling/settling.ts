@@ -70,7 +70,7 @@ export class Settling {
     if (!hasArrived && !this.work.requests.some(({ kind }) => kind === 'script')) return false;
     await this.wait(
       waiter,
-      ({ kind, delayMs = 0, ageMs }) =>
+      ({ kind, delayMs = Infinity, ageMs }) =>
         kind === 'script' ||
         (kind === 'timer' && delayMs <= startUpMs && sinceArrivalMs() - ageMs < quickMs / 3),
     );
@@ -90,7 +90,9 @@ export class Settling {
   }
 
   /** How long something is waited for, from when it began. A step with a long timeout waits longer. */
-  private boundOf({ kind, action, byInput, isOwnSite }: Pending, fullMs: number): number {
+  private boundOf({ kind, action, byInput, isOwnSite, delayMs }: Pending, fullMs: number): number {
+    // A frame that is off the screen is never painted.
+    if (kind === 'timer' && delayMs === undefined) return leadInMs;
     if (kind === 'write' && byInput && isOwnSite) return fullMs;
     const isLatest = action === this.journal.actions.latest;
     const matters = kind === 'script' ? isOwnSite : isLatest || kind !== 'read';

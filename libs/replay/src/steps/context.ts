@@ -26,8 +26,8 @@ export interface StepContext {
   record: StepRecord;
   /** An action calls this when it is about to send its input. */
   beforeInput: () => Promise<void>;
-  /** The step is an assertion that was tried just before the latest action, and didn't hold. */
-  didNotHold?: boolean;
+  /** For an assertion that was tried just before the latest action, whether it held then. */
+  heldBefore?: boolean;
   /** This is that trial, which must leave the page as it is. */
   isTrial?: boolean;
   warn: (warning: Warning) => void;

@@ -130,6 +130,7 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
         return new NotYet(error.message.replace(/^The/, 'the'));
       }
     });
+    if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
   },
 
   async extract(step, context) {

@@ -1,6 +1,7 @@
 import { describeTarget, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import type { CodeEditors } from '../driver/input.ts';
+import { isCall } from '../journal.ts';
 import { NotYet } from '../patience.ts';
 import { quote } from '../wording.ts';
 import { readBackCode, typeCode } from './code-editors.ts';
@@ -97,8 +98,12 @@ async function hasDoneSomething(
   { driver, journal, settling, record }: StepContext,
   list: UiElement,
 ): Promise<boolean> {
+  // Where the first option is a value like any other, a call only shows that the choice was sent and lost.
   const hasSent = journal.requests.some(
-    (entry) => entry.action === journal.actions.latest && !settling.work.isPolled(entry),
+    (entry) =>
+      entry.action === journal.actions.latest &&
+      (list.value === '' || !isCall(entry)) &&
+      !settling.work.isPolled(entry),
   );
   const hasAsked = record.result.notes?.some((note) =>
     /^(Accepted|Dismissed) the (alert|confirm|prompt)/.test(note),

@@ -1,4 +1,4 @@
-import { counted } from '@matinee/basics';
+import { containsWhole, counted } from '@matinee/basics';
 import type { StepOf } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
@@ -110,7 +110,7 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
       journal.requests.filter(
         ({ number, exchange }) =>
           number > after &&
-          exchange.url.includes(step.url) &&
+          containsWhole(exchange.url, step.url) &&
           (method ?? exchange.method) === exchange.method,
       );
     const { requestContains: part = '' } = step;
@@ -138,6 +138,7 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
       latest.isExpected ||= latest.status === step.status;
       return (await checkResponse(step, latest)) ?? journal.use(latest);
     });
+    if ((step.status ?? 0) >= 400) context.lateChecks.noteRefusalSeen();
   },
 
   assertWebSocket(step, context) {

@@ -198,7 +198,11 @@ export class Passage {
     const read = (): Promise<Buffer> => decoded(answer, copy);
     this.onReply({ status, headers: headersOf(answer), body: read });
     body.on('end', () => this.onEnd({ at: Date.now() }));
-    body.on('close', () => this.onEnd({ at: Date.now(), failure: 'the answer was cut short' }));
+    let isCancelled = false;
+    response.once('close', () => (isCancelled = true));
+    body.on('close', () =>
+      this.onEnd({ at: Date.now(), failure: 'the answer was cut short', isCancelled }),
+    );
     body.on('error', ignore);
     tap.remember(url, isDocument, answer.headers['set-cookie']);
     this.land({ status, location: isRedirect ? location : undefined, isDownload, isEmpty });

@@ -1,0 +1,42 @@
+// A script's animation often ends in a callback that does the real work, as `fadeOut` does.
+import { begin, causeAfter, end, enter, inputCount, type Work } from './causes.ts';
+import { ownTimer } from './protocol.ts';
+import { type Call, wrap } from './wrap.ts';
+
+const { apply } = Reflect;
+
+/** An animation that goes on for longer is the page's own loop. */
+const loopMs = 1000;
+const label = 'an animation';
+
+const frames = new Map<unknown, Work>();
+let isInLoop = false;
+
+export function trackFrames(): void {
+  wrap(globalThis, 'requestAnimationFrame', (request, given) => {
+    const [callback] = given;
+    if (typeof callback !== 'function' || given[1] === ownTimer) return request(...given);
+    const isLoop = ({ spentMs, rounds }: Work): boolean =>
+      spentMs >= loopMs || (inputCount() === 0 && rounds >= 2);
+    const work = isInLoop ? undefined : begin({ kind: 'timer', label, signature: label, isLoop });
+    const id = request(function (this: unknown, ...passed: unknown[]): unknown {
+      frames.delete(id);
+      end(work);
+      // One loop can serve all of a page's animations, so what it starts isn't taken for background work.
+      if (work) enter(causeAfter(work));
+      isInLoop = !work;
+      try {
+        return apply(callback as Call, this, passed);
+      } finally {
+        isInLoop = false;
+      }
+    });
+    if (work) frames.set(id, work);
+    return id;
+  });
+  wrap(globalThis, 'cancelAnimationFrame', (cancel, given) => {
+    end(frames.get(given[0]));
+    frames.delete(given[0]);
+    return cancel(...given);
+  });
+}
