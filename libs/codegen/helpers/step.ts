@@ -21,7 +21,6 @@ function contextFor(record: StepRecord, timeoutMs: number): StepContext {
     settling,
     lateChecks,
     record,
-    didNotHold: false,
     note: (text) => run.warn(text, 'note'),
     requestCountAt: (since) => Number(since),
   };

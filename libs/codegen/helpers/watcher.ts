@@ -20,6 +20,7 @@ export class Watcher implements Driver {
   readonly readers = new WeakMap<UiElement, () => Promise<UiElement | undefined>>();
   /** After a navigation that was answered with no content, Playwright's own checks wait for good. */
   readonly stranded = new WeakSet<Frame>();
+  onStranded?: () => void;
   private readonly leaving = new Map<Frame, Request>();
   private readonly ruled = new WeakSet<Exchange>();
   private onRequest?: (exchange: Exchange) => void;
@@ -132,8 +133,10 @@ export class Watcher implements Driver {
       void response.then((reply) => {
         if (this.leaving.get(frame) !== request) return;
         this.leaving.delete(frame);
-        if (reply?.status() === 204 || reply?.status() === 205) this.stranded.add(frame);
-        else if (reply) this.stranded.delete(frame);
+        if (reply?.status() === 204 || reply?.status() === 205) {
+          this.stranded.add(frame);
+          if (frame === this.page?.mainFrame()) this.onStranded?.();
+        } else if (reply) this.stranded.delete(frame);
       });
     } catch {
       // A service worker's request, or a new tab's first, has no frame.

@@ -5,10 +5,19 @@ import { refOf } from '../../../probe/src/refs.ts';
 import { activeElement, elementAt, isWithin, lineOf } from '../../../probe/src/tree.ts';
 
 /** Leaving a field can move or redraw an element between press and release, and lose the click. */
-export function guardClick(element: Element | undefined, hidePress: boolean): void {
+export function guardClick(
+  element: Element | undefined,
+  { hidePress, isForced }: { hidePress: boolean; isForced: boolean },
+): void {
   const active = activeElement();
   if (!element) return;
-  if (!hidePress && (!active || kindOf(active) !== 'text' || isWithin(active, element))) return;
+  // Playwright checks where a click lands, unless it is forced.
+  if (
+    !hidePress &&
+    !isForced &&
+    (!active || kindOf(active) !== 'text' || isWithin(active, element))
+  )
+    return;
   const place = (): string => JSON.stringify(element.getBoundingClientRect());
   let before: string | undefined;
   guardPointer({

@@ -13,8 +13,12 @@ export class Patience {
     this.signal = signal;
   }
 
+  get elapsedMs(): number {
+    return performance.now() - this.began;
+  }
+
   get leftMs(): number {
-    return this.timeoutMs - (performance.now() - this.began);
+    return this.timeoutMs - this.elapsedMs;
   }
 
   extend(ms: number): void {

@@ -52,8 +52,8 @@ export interface StepContext {
   settling: Settling;
   lateChecks: LateChecks;
   record: StepRecord;
-  /** Its check didn't hold just before the latest action. */
-  didNotHold: boolean;
+  /** Whether its check held just before the latest action, if that is known. */
+  heldBefore?: boolean;
   note: (text: string) => void;
   requestCountAt: (since: string) => number | undefined;
 }

@@ -1,7 +1,6 @@
 import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { matchPattern } from '../../../replay/src/patterns.ts';
-import { judge } from '../../../replay/src/settling/judge.ts';
 import { asText, quote } from '../../../replay/src/wording.ts';
 import { beforeInput, look, oneIn } from '../finding.ts';
 import { answerTo } from '../in-page.ts';
@@ -49,19 +48,16 @@ export function expectScript(
   vars = {},
   options: Timed = {},
 ): Promise<void> {
-  return step(
-    page,
-    { type: 'assert', title: 'Expect a script to be true', ...options },
-    (context) =>
-      judge(context, () => ({
-        goal: `the script ${quote(script)} to be true`,
-        async look() {
-          const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
-          if (result instanceof NotYet) return result;
-          return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
-        },
-      })),
-  );
+  const fields = { type: 'assert', title: 'Expect a script to be true', ...options };
+  return step(page, fields, async (context) => {
+    await context.settling.settle(context);
+    await context.patience.until(`the script ${quote(script)} to be true`, async () => {
+      const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
+      if (result instanceof NotYet) return result;
+      return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
+    });
+    if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
+  });
 }
 
 /** The text of an element, the value of a field, or one of its attributes. */

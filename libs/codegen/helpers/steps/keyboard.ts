@@ -76,11 +76,12 @@ async function enterValue(
     return (await replaceText(locator.page(), held, value, delay)) ?? { held, element };
   if (!editors && control !== 'whole')
     return new NotYet(`${element.preview} is not a field that takes text`);
+  const focused = editors
+    ? {}
+    : await held.evaluate(({ tools, ref }) => tools.focus(ref, 'append'));
+  if ('obstacle' in focused) return new NotYet(String(focused.obstacle));
   const problem = await (editors?.replace(element, value) ??
-    held.evaluate(async ({ tools, ref }, whole) => {
-      const focused = await tools.focus(ref, 'append');
-      return 'obstacle' in focused ? focused : tools.setValue(ref, whole);
-    }, value));
+    held.evaluate(({ tools, ref }, whole) => tools.setValue(ref, whole), value));
   return problem ? new NotYet(problem.obstacle) : { held, element };
 }
 
@@ -156,9 +157,11 @@ async function focusOn(
     );
   await context.settling.finishScripts(context);
   await context.patience.until('a page that takes keys', () => look(subject));
-  if (purpose === 'append') {
-    const hasField = 'document.activeElement !== document.body';
-    await subject.waitForFunction(hasField, undefined, { timeout: 1000 }).catch(() => {});
+  // A field often gets the focus a moment after the click that shows it.
+  for (const until = performance.now() + 1000; purpose === 'append' && performance.now() < until;) {
+    const held = await focusedIn(subject);
+    if (held && (await stateOf(held))?.control) break;
+    await context.driver.drawn();
   }
   await beforeInput(context, subject);
 }

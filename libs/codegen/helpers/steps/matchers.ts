@@ -54,8 +54,8 @@ async function verify(
   }
   await step(page, { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout }, (context) => {
     const before = run.before?.page === page ? run.before.surveys.get(nameOf(subject)) : undefined;
-    const didNotHold = before !== undefined && problemIn(before) !== undefined;
-    return judge({ ...context, didNotHold }, () => ({ ...claim, goal, look: lookOnce }));
+    const heldBefore = before && problemIn(before) === undefined;
+    return judge({ ...context, heldBefore }, () => ({ ...claim, goal, look: lookOnce }));
   });
   return { pass: !isNot, message: () => goal };
 }

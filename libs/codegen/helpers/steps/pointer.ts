@@ -47,25 +47,30 @@ function clicker(
     if (!found.element.enabled) return new NotYet('it is disabled');
     const held = (await revealed(context, found)) ?? (await hold(found.locator));
     if (held instanceof NotYet) return held;
-    const clicking = { ...options, ...timeLeft(context), noWaitAfter: true };
+    const clicking = { ...options, ...timeLeft(context) };
     const surface = await held.evaluate(
       ({ tools, element }, isForced) => tools.surfaceOf(element, isForced),
       run.watcher.stranded.has(found.locator.page().mainFrame()),
     );
-    if (surface && !options.position) {
-      const position = { x: surface.x, y: surface.y };
-      await elementWith(held.frame, surface.ref).click({ ...clicking, position, force: true });
-      return held;
-    }
+    const forced = options.position ? undefined : surface;
     // The guard would take the click on an overlay's button for a stray one.
-    if (!run.hasOverlays && !options.clickCount)
-      await held.evaluate(
-        ({ tools, element }, again) => tools.guardClick(element, again),
-        wasPressed,
-      );
+    if (forced || (!run.hasOverlays && !options.clickCount))
+      await held.evaluate(({ tools, element }, how) => tools.guardClick(element, how), {
+        hidePress: wasPressed,
+        isForced: forced !== undefined,
+      });
+    const pressing = forced
+      ? elementWith(held.frame, forced.ref).click({
+          ...clicking,
+          position: { x: forced.x, y: forced.y },
+          force: true,
+          noWaitAfter: true,
+        })
+      : found.locator.click(clicking);
+    const stranding = new Promise<void>((done) => (run.watcher.onStranded = done));
     const release = (): Promise<{ slipped?: boolean; strayedTo?: string } | undefined> =>
       unlessGone(held.evaluate(({ tools }) => tools.release()));
-    await found.locator.click(clicking).catch(async (error: unknown) => {
+    await Promise.race([pressing, stranding]).catch(async (error: unknown) => {
       await release();
       throw error;
     });

@@ -19,10 +19,13 @@ export async function choose(
       return new NotYet(`${found.element.preview} is not a <select>`);
     const list = await hold(found.locator);
     if (list instanceof NotYet) return list;
-    const choice = await list.evaluate(async ({ tools, ref }, wanted) => {
-      const focused = await tools.focus(ref, 'keys');
-      return 'obstacle' in focused ? focused : tools.select(ref, wanted, true);
-    }, options);
+    const focused = await list.evaluate(({ tools, ref }) => tools.focus(ref, 'keys'));
+    if ('obstacle' in focused) return new NotYet(focused.obstacle);
+    // This call doesn't wait, so its answer comes back even if the choice leaves the page.
+    const choice = await list.evaluate(
+      ({ tools, ref }, wanted) => tools.select(ref, wanted, true),
+      options,
+    );
     if ('obstacle' in choice) return new NotYet(choice.obstacle);
     return { ...choice, held: list, element: found.element };
   });

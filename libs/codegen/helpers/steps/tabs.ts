@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { containsWhole } from '../../../basics/src/words.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
 import { beforeInput } from '../finding.ts';
@@ -47,7 +48,7 @@ export class Tabs {
           const matches = this.current
             .context()
             .pages()
-            .filter((page) => page.url().includes(url));
+            .filter((page) => containsWhole(page.url(), url));
           const own = performance.now() > othersUntil ? matches[0] : undefined;
           return (
             matches.findLast((page) => page !== this.current) ?? own ?? new NotYet('there is none')

@@ -58,12 +58,11 @@ const mayFail: [Applies, string][] = [
   [
     anyStep(
       (step) =>
-        step.type === 'assertScript' ||
-        (step.type.startsWith('assert') &&
-          'target' in step &&
-          JSON.stringify(step.target).includes('{{')),
+        step.type.startsWith('assert') &&
+        'target' in step &&
+        JSON.stringify(step.target).includes('{{'),
     ),
-    'A script, or a check whose target has a variable, waits for the page to settle. It misses a state that passes, such as "Saving…".',
+    'A check whose target has a variable waits for the page to settle. It misses a state that passes, such as "Saving…".',
   ],
   [
     kinds('evaluate', 'assertScript'),
