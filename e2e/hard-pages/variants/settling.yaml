@@ -259,3 +259,9 @@
     - name: polling-socket-is-not-waited-for
       steps: [{ type: assertHidden, target: Error }]
       expect: { notes: [] }
+
+- page: <script>fetch('echo?status=401&delay=400').then(() => history.replaceState(null, '', '/login'))</script>
+  tests:
+    - name: guard-sends-the-user-elsewhere
+      steps: [{ type: assertURL, value: $HERE }]
+      expect: { failedStep: 1 }

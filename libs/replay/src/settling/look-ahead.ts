@@ -47,6 +47,8 @@ export async function tryAhead(
   try {
     for (const [step, variables] of inOrder(rests, subflows)) {
       if (isAction(step) || (count += 1) > maxLooked) break;
+      // Any page has the address that it was opened at, until it sends the user elsewhere.
+      if (step.type === 'assertURL' && context.record.step.type === 'goto') continue;
       const trial: StepContext = {
         ...context,
         variables,
