@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type BrowserContext, type Dialog, type Page, test } from '@playwright/test';
 import { Journal } from '../../replay/src/journal.ts';
 import { AppErrors } from '../../replay/src/settling/app-errors.ts';
@@ -101,6 +102,9 @@ export class Run {
     try {
       await this.journal.actions.latest?.record.resume(async (context) => {
         await this.watcher.drawn();
+        await this.settling.finishWrites(context);
+        if (!this.appErrors.mayBeRepeated) return;
+        while (this.appErrors.mayBeRepeated && context.patience.leftMs > 0) await sleep(50);
         await this.settling.finishWrites(context);
       });
       await this.lateChecks.atEnd();

@@ -21,6 +21,7 @@ export class Watcher implements Driver {
   /** After a navigation that was answered with no content, Playwright's own checks wait for good. */
   readonly stranded = new WeakSet<Frame>();
   onStranded?: () => void;
+  private readonly endings = new WeakMap<Request, () => void>();
   private readonly leaving = new Map<Frame, Request>();
   private readonly ruled = new WeakSet<Exchange>();
   private onRequest?: (exchange: Exchange) => void;
@@ -71,6 +72,8 @@ export class Watcher implements Driver {
 
   async watch(context: BrowserContext): Promise<void> {
     context.on('request', (request) => this.onRequest?.(this.exchangeOf(request)));
+    const end = (request: Request): void => this.endings.get(request)?.();
+    context.on('requestfinished', end).on('requestfailed', end);
     context.on('page', (page) => this.watchPage(page));
     for (const page of context.pages()) this.watchPage(page);
     await context.addInitScript(trackWork);
@@ -104,6 +107,7 @@ export class Watcher implements Driver {
 
   private exchangeOf(request: Request): Exchange {
     const response = request.response().catch(() => null);
+    const ended = new Promise<void>((end) => this.endings.set(request, end));
     const exchange: Exchange = {
       method: request.method(),
       url: request.url(),
@@ -120,7 +124,7 @@ export class Watcher implements Driver {
         return { status: reply.status(), headers: reply.headers(), body: () => reply.body() };
       }),
       finished: response.then(async (reply) => {
-        await Promise.allSettled([exchange.reply, reply?.finished()]);
+        await Promise.allSettled([exchange.reply, reply && ended]);
         const failure = request.failure()?.errorText;
         if (failure && /BLOCKED_BY_CLIENT/i.test(failure)) this.ruled.add(exchange);
         const isCancelled = failure ? isCancellation(failure) : !reply;

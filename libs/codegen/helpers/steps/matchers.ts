@@ -25,6 +25,7 @@ interface Claim {
   goal: string;
   problemIn: (found: Survey) => NotYet | undefined;
   isAbsence?: boolean;
+  isAddress?: boolean;
   /** How many matches it has to see. */
   limit?: number;
 }
@@ -54,7 +55,9 @@ async function verify(
   }
   await step(page, { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout }, (context) => {
     const before = run.before?.page === page ? run.before.surveys.get(nameOf(subject)) : undefined;
-    const heldBefore = before && problemIn(before) === undefined;
+    // Any page has the address that it was opened at, until it sends the user elsewhere.
+    const isGiven = claim.isAddress && context.journal.actions.latest?.record.step.type === 'goto';
+    const heldBefore = before && !isGiven ? problemIn(before) === undefined : undefined;
     return judge({ ...context, heldBefore }, () => ({ ...claim, goal, look: lookOnce }));
   });
   return { pass: !isNot, message: () => goal };
@@ -310,6 +313,7 @@ function addressCheck(
 ): Verdict {
   return verify(state, page, options, {
     goal: `to have its address ${expectation.toString()}`,
+    isAddress: true,
     isAbsence: state.isNot,
     problemIn: ({ url }) =>
       url.startsWith('chrome-error:')

@@ -1,4 +1,5 @@
 import type { Locator } from '@playwright/test';
+import { isCall } from '../../../replay/src/journal.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { quote } from '../../../replay/src/wording.ts';
@@ -20,7 +21,12 @@ export async function choose(
     const list = await hold(found.locator);
     if (list instanceof NotYet) return list;
     const focused = await list.evaluate(({ tools, ref }) => tools.focus(ref, 'keys'));
-    if ('obstacle' in focused) return new NotYet(focused.obstacle);
+    // A list that is dressed up by a script may hand its focus on.
+    if (
+      'obstacle' in focused &&
+      !/^(the focus stays|it doesn't take the focus)/.test(focused.obstacle)
+    )
+      return new NotYet(focused.obstacle);
     // This call doesn't wait, so its answer comes back even if the choice leaves the page.
     const choice = await list.evaluate(
       ({ tools, ref }, wanted) => tools.select(ref, wanted, true),
@@ -37,7 +43,11 @@ export async function choose(
   const hasDoneSomething = async (): Promise<boolean> =>
     run.dialogCount > dialogCount ||
     journal.requests.some(
-      (entry) => entry.action === journal.actions.latest && !settling.work.isPolled(entry),
+      (entry) =>
+        entry.action === journal.actions.latest &&
+        // Where the first option is a value like any other, a call shows only that the choice was lost.
+        (element.value === '' || !isCall(entry)) &&
+        !settling.work.isPolled(entry),
     ) ||
     ((await unlessGone(held.evaluate(({ tools }) => tools.hadEffects()))) ?? true);
   await context.driver.drawn();
