@@ -84,12 +84,12 @@ test.each([
 test('edits steps by keyboard, with undo and redo, and names what stops a save', async () => {
   const { page, saved } = await edit({}, '?step=2');
   await field(page, 'Value').clear();
-  await field(page, 'Value').pressSequentially('Adaline');
+  await field(page, 'Value').pressSequentially('Ada Lovelace');
   await choose(page, 'Actions for step 2', 'Delete');
   await expectPage(cards(page)).toHaveCount(4);
   await button(page, 'More actions').press('Control+z');
   await expectPage(cards(page)).toHaveCount(5);
-  await expectPage(cards(page).nth(2)).toContainText('Adaline');
+  await expectPage(cards(page).nth(2)).toContainText('Ada Lovelace');
   await page.keyboard.press('Control+Shift+z');
   await expectPage(cards(page)).toHaveCount(4);
   await button(page, 'Undo').press('Enter');
@@ -118,7 +118,13 @@ test('edits steps by keyboard, with undo and redo, and names what stops a save',
   await expectPage(page.getByRole('status', { name: 'Status' })).toContainText('Passed');
   const { steps, after, version } = await saved();
   expect({ steps, after, version }).toEqual({
-    steps: [booking[0], { ...booking[2], value: 'Adaline' }, booking[1], booking[3], booking[4]],
+    steps: [
+      booking[0],
+      { ...booking[2], value: 'Ada Lovelace' },
+      booking[1],
+      booking[3],
+      booking[4],
+    ],
     after: [{ type: 'goto', url: '/demo', timeoutMs: 10_000, key: expect.any(String) }],
     version: 2,
   });
@@ -228,7 +234,7 @@ test('has forms for settings, network rules, overlays and data rows', async () =
     await page.getByRole('combobox', { name }).fill(value);
     await page.keyboard.press('Tab');
   }
-  await button(page, 'Add').click();
+  await page.getByRole('group', { name: 'Variables' }).getByRole('button', { name: 'Add' }).click();
   await field(page, 'Name 1').fill('guest');
   await field(page, 'Value 1').fill('Ada');
   await choose(page, 'Option', 'Proxy');

@@ -60,7 +60,7 @@ test('the first line under a failure names its cause, for faults of every kind',
     ),
   );
   expect(named('500').diagnosis).toMatchObject({
-    errorClass: 'Wrong value',
+    errorClass: 'Server error',
     cause: {
       kind: 'request',
       evidence: [expect.stringMatching(/^During step [34]/), 'It answered 200 in the last pass'],

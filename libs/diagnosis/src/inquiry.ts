@@ -31,6 +31,9 @@ export interface Suspect extends Cause {
   identity: string;
 }
 
+/** How the error of a step begins whose request the app failed to answer. */
+export const appError = /^[A-Z]+ https?:\S+ (answered 5\d\d|failed: )/;
+
 /** A failure beside the last pass. */
 export class Inquiry {
   readonly failed: PlacedStep | undefined;
@@ -47,7 +50,16 @@ export class Inquiry {
     this.failed = decidingStep(failure.result);
     const done = doneSteps(failure.result);
     this.lead = done.slice(0, done.findIndex(({ step }) => step === this.failed?.step) + 1);
-    this.order = new Map(this.lead.map(({ place }, index) => [describePlace(place), index]));
+    // Steps go on after an error of the app, and what they meet follows from it.
+    const after = appError.test(this.failed?.step.error ?? '')
+      ? done.slice(this.lead.length).filter(({ place }) => place.phase === this.failed?.place.phase)
+      : [];
+    this.order = new Map(
+      [...this.lead, ...after].map(({ place }, index) => [
+        describePlace(place),
+        Math.min(index, this.lead.length - 1),
+      ]),
+    );
     this.passedSteps = new Map(
       (lastPass ? doneSteps(lastPass.result) : []).map((placed) => [
         lineage(lastPass as Examined, placed),

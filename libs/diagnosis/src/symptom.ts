@@ -1,5 +1,5 @@
 import { describePlace, isFailedByWarnings, type StepResult } from '@matinee/results';
-import { firstLine, gist, type Inquiry, type Suspect } from './inquiry.ts';
+import { appError, firstLine, gist, type Inquiry, type Suspect } from './inquiry.ts';
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -19,6 +19,7 @@ const target = { kind: 'target', weight: 50 } as const;
 const readings: Reading[] = [
   { errorClass: 'Unexpected dialog', pattern: /^The page raised /, kind: 'message', weight: 92 },
   { errorClass: 'Page crashed', pattern: /^The page crashed/, kind: 'step', weight: 97 },
+  { errorClass: 'Server error', pattern: appError, kind: 'request', weight: 60 },
   {
     errorClass: 'Page did not load',
     pattern: /(couldn't be opened|didn't load within|to answer with .*, but it answered)/,
@@ -56,7 +57,7 @@ const readings: Reading[] = [
   {
     ...target,
     errorClass: 'Target hidden',
-    pattern: /, but (it|every match) is hidden/,
+    pattern: /, but (it|every match) is (hidden|fully transparent|clipped away)/,
     state: () => 'hidden',
   },
   {
