@@ -115,3 +115,16 @@
     - name: response-is-of-a-longer-address
       steps: [{ type: click, target: One file twice }, { type: assertResponse, url: /file }]
       expect: { failedStep: 2 }
+
+- page: |
+    <button onclick="new Worker('worker.js').onmessage = () => show('Done')">Sync</button>
+    <form method="post" action="echo?status=500" target="sink"><button>Send</button></form><iframe name="sink"></iframe>
+  files:
+    worker.js: fetch('echo?status=500', { method:'POST' }).then(() => postMessage(1))
+  tests:
+    - name: write-of-a-worker-answers-500
+      steps: [{ type: click, target: Sync }, { type: assertVisible, target: Done }]
+      expect: { failedStep: 1 }
+    - name: form-in-a-frame-answers-500
+      steps: [{ type: click, target: Send }]
+      expect: { failedStep: 1 }

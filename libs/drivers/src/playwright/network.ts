@@ -39,8 +39,9 @@ export interface Bodies {
 
 function typeOf(request: Request): string {
   const type = request.resourceType();
-  // Over BiDi, a beacon has no type of its own.
-  if (type === 'other' && request.method() === 'POST' && !request.serviceWorker()) return 'ping';
+  // Over BiDi, a beacon is listed as a document that nothing navigates to.
+  if (type === 'document' && request.method() === 'POST' && !request.isNavigationRequest())
+    return 'ping';
   // Chromium lists a worker's own script as the page's, with no headers, and may never report its end.
   return type === 'script' && !('user-agent' in request.headers()) ? 'worker' : type;
 }
