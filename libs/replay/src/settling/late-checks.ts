@@ -13,6 +13,8 @@ export interface ReadBack {
   look: (context: StepContext) => Promise<NotYet | undefined>;
   /** With this, later actions needn't wait: it tells the app's second thoughts from what they do. */
   lookAfterActions?: () => Promise<NotYet | undefined>;
+  /** Prepares for that, if the check is left for later. */
+  watch?: () => Promise<void>;
 }
 
 interface Deferred extends ReadBack {
@@ -67,6 +69,7 @@ export class LateChecks {
     if ((await this.settling.work.all()).length === 0) return finish(context, readBack, false);
     // Later steps can depend on whether it passed.
     if (withParents(record).some(({ step }) => step.allowFail)) return finish(context, readBack);
+    await readBack.watch?.();
     this.readBacks.push({ ...readBack, record, action: this.journal.actions.count });
   }
 

@@ -176,10 +176,10 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       const now = await fieldNow(context, target, filled);
       return now && judge(now.value ?? '');
     };
-    await driver.work?.watchField(filled);
     await context.lateChecks.readBack(context, {
       goal,
       look,
+      watch: async () => driver.work?.watchField(filled),
       async lookAfterActions() {
         const actual = await driver.work?.rewriteOf(filled);
         return actual === undefined ? undefined : judge(actual);
