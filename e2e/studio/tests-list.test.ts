@@ -115,7 +115,7 @@ test('makes, duplicates, exports, deletes and restores, by keyboard', async () =
   await expectPage(page.getByRole('row', { name: '(copy)' })).toContainText('Shop · 1 step');
 
   for (const [item, file, content] of [
-    ['Export for Playwright', 'pay-refund.spec.ts', 'await page.goto('],
+    ['Export for Playwright', 'pay-refund.spec.ts', 'await goto(page, '],
     ['Export as YAML', 'pay-refund.test.yaml', 'name: Pay / refund'],
   ]) {
     const [download] = await Promise.all([
