@@ -120,7 +120,11 @@ describe('the steps that pick offers', () => {
       `<input type="checkbox" style="opacity: 0">
        <p style="opacity: 0">New</p><p>New</p><p lang="en">New</p>`,
     );
-    expect(await offered(person, { css: 'input' })).toEqual(['assertUnchecked', 'assertEnabled']);
+    expect(await offered(person, { css: 'input' })).toEqual([
+      'assertVisible',
+      'assertUnchecked',
+      'assertEnabled',
+    ]);
     expect(await offered(person, { css: '[lang]' })).toEqual(['assertVisible', 'assertText']);
   });
 });
