@@ -72,6 +72,6 @@ test('record, edit, save, run, read the failure, fix the target, pass and export
     page.getByRole('menuitem', { name: 'Export for Playwright' }).click(),
   ]);
   expect(readFileSync(await download.path(), 'utf8')).toMatch(
-    /goto\(.\/book.*Grace.*Add my name.*Thank you, Grace/s,
+    /goto\(page, .\/book.*Grace.*Add my name.*Thank you, Grace/s,
   );
 }, 240_000);
