@@ -11,6 +11,8 @@ export interface JobAbandoned {
 /** Durable events, by name. Each is delivered at least once, in the namespace that it came from. */
 export interface Events {
   'run-abandoned': JobAbandoned;
+  /** A run's job is queued again, as its runner was lost. That runner may have reported before. */
+  'run-requeued': { jobId: string };
   'session-abandoned': JobAbandoned;
   'run-finished': {
     runId: string;

@@ -66,12 +66,24 @@ export type JoinReply = z.infer<typeof joinReplySchema>;
 
 /** What a service asks of the runner that holds one of its jobs. */
 export interface JobCommand {
+  /** With one, the runner keeps the answer for a while, so that its status can be asked for. */
+  id?: string;
   name: string;
   request?: unknown;
   secrets?: Record<string, { value: string; origins?: string[] }>;
 }
 
 export type JobReply = { reply: unknown } | { error: string };
+
+/** What a service sends while a command's answer is late, as the broker may have lost either. */
+export interface StatusQuestion {
+  statusOf: string;
+}
+
+export type CommandStatus = { state: 'unknown' | 'working' } | { state: 'done'; answer: JobReply };
+
+/** A command fails once nothing has been heard of its runner for this long. */
+export const maxSilenceMs = 20_000;
 
 /** A viewer repeats `watch` at this interval, and a runner stops sending when the repeats stop. */
 export const watchIntervalMs = 5000;

@@ -59,6 +59,8 @@ export interface ReplayPorts {
   cancel?: AbortSignal;
   /** Ends the run at once, with no further step: another runner may be about to take it over. */
   abandon?: AbortSignal;
+  /** Asked before each action. While the run must not act, it gives a promise of the end of that. */
+  paused?: () => Promise<void> | undefined;
   /** Takes each screencast frame, as a JPEG, for someone who watches the run. */
   onFrame?: (jpeg: Buffer) => void;
   onSignIn?: (state: StorageState) => void;

@@ -49,6 +49,11 @@ export class Patience {
     this.allow(this.leftMs);
   }
 
+  /** Until the next `extend`, no wait counts as a page that doesn't respond. */
+  suspend(): void {
+    clearTimeout(this.watchdog);
+  }
+
   /** Lets the step go on for this long before the page counts as not responding. */
   allow(ms: number): void {
     const limitMs = Math.round(ms) + graceMs;

@@ -3,7 +3,7 @@ import { Redactor } from '@matinee/guard';
 import { failureForWarnings, type RunEvent, type Verdict, type Warning } from '@matinee/results';
 import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import pTimeout from 'p-timeout';
-import { AppFault, type Driver, type OpenDriver } from './driver/driver.ts';
+import type { Driver, OpenDriver } from './driver/driver.ts';
 import { Echoes } from './echoes.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
@@ -11,10 +11,12 @@ import { Cancellation } from './failure.ts';
 import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
 import { Adviser } from './model.ts';
+import { Pauses } from './pauses.ts';
 import type { StepsOutcome } from './runner-options.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner } from './step-runner.ts';
 import { facet } from './steps/context.ts';
+import { limited, timeLimit } from './time-limit.ts';
 import { Variables } from './variables.ts';
 import { VisualChecks } from './visual/visual-checks.ts';
 
@@ -25,6 +27,7 @@ interface Conclusion {
 
 /** `after` steps get at least this long, also when the run has used up its time. */
 const cleanupMs = 60_000;
+const cleanupOverrun = 'The "after" steps ran out of time';
 const installMs = 15 * 60_000;
 const closeMs = 10_000;
 const cancelled: Conclusion = { status: 'cancelled', error: new Cancellation().message };
@@ -41,39 +44,6 @@ function signInOf({ storageStateId: id, storageStates }: Job): StorageState | un
   return id === undefined ? undefined : storageStates[id];
 }
 
-/** Runs work under a signal that aborts when its time is up, or when one of the others does. */
-async function limited<Value>(
-  ms: number,
-  overrun: string,
-  others: (AbortSignal | undefined)[],
-  work: (signal: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(new AppFault(overrun)), ms);
-  const stop = (): void => limit.abort(new Cancellation());
-  for (const other of others) {
-    if (other?.aborted) stop();
-    other?.addEventListener('abort', stop);
-  }
-  try {
-    return await work(limit.signal);
-  } finally {
-    clearTimeout(timer);
-    for (const other of others) other?.removeEventListener('abort', stop);
-  }
-}
-
-/** Aborts when `after` steps have had their time, or the run is someone else's. */
-const cleanupSignalFor = (abandon: AbortSignal | undefined): AbortSignal =>
-  AbortSignal.any([timeUp(cleanupMs), ...(abandon ? [abandon] : [])]);
-
-/** Node may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to. */
-function timeUp(ms: number): AbortSignal {
-  const limit = new AbortController();
-  setTimeout(() => limit.abort(new AppFault('The "after" steps ran out of time')), ms).unref();
-  return limit.signal;
-}
-
 class Replay {
   private readonly startedAt = performance.now();
   private readonly variables: Variables;
@@ -82,6 +52,8 @@ class Replay {
   private readonly echoes = new Echoes((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
   private readonly warnings: Warning[] = [];
+  private readonly pauses: Pauses;
+  private subflowCleanup?: ReturnType<typeof timeLimit>;
   private evidence?: Evidence;
 
   constructor(
@@ -100,6 +72,7 @@ class Replay {
     const { heal = true, take = true } = job.healing ?? {};
     this.fingerprints = job.fingerprints && new FingerprintMemory(job.fingerprints, { heal, take });
     this.limitMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
+    this.pauses = new Pauses(ports.paused);
   }
 
   async run(openDriver: OpenDriver): Promise<void> {
@@ -112,6 +85,7 @@ class Replay {
       conclusion =
         error instanceof Cancellation ? cancelled : { status: 'broken', error: messageOf(error) };
     }
+    this.subflowCleanup?.release();
     const durationMs = Math.round(performance.now() - this.startedAt);
     this.ports.onLeft?.();
     await this.evidence?.finish();
@@ -156,8 +130,10 @@ class Replay {
     const opening = openDriver(options);
     try {
       return await limited(
-        options.app?.readApk ? installMs : 2 * cleanupMs,
-        `The ${job.test.platform === 'android' ? 'app' : 'browser'} didn't start in time`,
+        {
+          ms: options.app?.readApk ? installMs : 2 * cleanupMs,
+          overrun: `The ${job.test.platform === 'android' ? 'app' : 'browser'} didn't start in time`,
+        },
         [ports.cancel, ports.abandon],
         (signal) => pTimeout(opening, { milliseconds: Infinity, signal }),
       );
@@ -220,8 +196,10 @@ class Replay {
     const { cancel, abandon } = this.ports;
     try {
       if (!storage) throw new Error(`The ${driver.engine} engine lacks the capability "storage"`);
-      const state = await limited(cleanupMs, 'It took too long', [cancel, abandon], (signal) =>
-        pTimeout(storage.save(), { milliseconds: Infinity, signal }),
+      const state = await limited(
+        { ms: cleanupMs, overrun: 'It took too long' },
+        [cancel, abandon],
+        (signal) => pTimeout(storage.save(), { milliseconds: Infinity, signal }),
       );
       this.ports.onSignIn?.(state);
       return { status: 'passed' };
@@ -232,10 +210,10 @@ class Replay {
   }
 
   private async runPhases(driver: Driver, evidence: Evidence): Promise<Conclusion> {
-    const { job, ports, limitMs } = this;
+    const { job, ports, limitMs, pauses: clock } = this;
     const { test } = job;
     const keys = stepKeys(test);
-    let cleanupSignal: AbortSignal | undefined;
+    const cleanupLimit = { ms: cleanupMs, overrun: cleanupOverrun, clock };
     const runner = new StepRunner(driver, {
       variables: this.variables,
       readFile: ports.readFile,
@@ -244,7 +222,9 @@ class Replay {
       timeoutMs: test.timeoutMs,
       overlays: test.overlays,
       allowErrors: test.allowErrors,
-      cleanupSignal: () => (cleanupSignal ??= cleanupSignalFor(ports.abandon)),
+      cleanupSignal: () =>
+        (this.subflowCleanup ??= timeLimit(cleanupLimit, [ports.abandon])).signal,
+      pauses: this.pauses,
       onWarning: (warning) => this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
@@ -263,23 +243,26 @@ class Replay {
       onStep: (place, change) => this.emit({ type: 'step', place, change }),
     });
 
-    const began = performance.now();
-    const endsAt = began + limitMs;
+    const began = clock.now();
+    const leftMs = (): number => limitMs - (clock.now() - began);
     const main = await limited(
-      limitMs,
-      `The run reached its limit of ${limitMs} ms`,
+      { ms: limitMs, overrun: `The run reached its limit of ${limitMs} ms`, clock },
       [ports.cancel, ports.abandon],
       async (signal): Promise<Conclusion> => {
         const setup = await runner.run(test.before ?? [], {
           signal,
           phase: 'before',
           keys,
-          endsAt,
+          endsAt: performance.now() + leftMs(),
         });
         if (setup.status === 'cancelled') return cancelled;
         if (setup.status !== 'passed' && !setup.isSoft)
           return { status: 'broken', error: `A "before" step failed. ${setup.error}` };
-        const steps = await runner.run(test.steps, { signal, keys, endsAt });
+        const steps = await runner.run(test.steps, {
+          signal,
+          keys,
+          endsAt: performance.now() + leftMs(),
+        });
         return conclusionOf(setup.isSoft && steps.status !== 'cancelled' ? setup : steps);
       },
     );
@@ -288,10 +271,8 @@ class Replay {
       await ports.onFailure?.().catch(() => {});
     if (!test.after?.length) return main;
 
-    const leftMs = main.status === 'cancelled' ? 0 : limitMs - (performance.now() - began);
     const cleanup = await limited(
-      Math.max(leftMs, cleanupMs),
-      'The "after" steps ran out of time',
+      { ...cleanupLimit, ms: Math.max(main.status === 'cancelled' ? 0 : leftMs(), cleanupMs) },
       [ports.abandon],
       (signal) => runner.run(test.after ?? [], { signal, phase: 'after', keys }),
     );

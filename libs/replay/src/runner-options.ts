@@ -4,6 +4,7 @@ import type { Echoes } from './echoes.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import type { NamedFile } from './job.ts';
 import type { Adviser } from './model.ts';
+import type { Pauses } from './pauses.ts';
 import type { Overlay } from './steps/context.ts';
 import type { Variables } from './variables.ts';
 import type { DoneStep } from './visual/visual-checks.ts';
@@ -22,6 +23,7 @@ export interface RunnerOptions {
   fingerprints?: FingerprintMemory;
   adviser?: Adviser;
   echoes?: Echoes;
+  pauses?: Pauses;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** What ends a sub-flow's `after` steps once the run itself has been stopped. */

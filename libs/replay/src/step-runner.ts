@@ -306,6 +306,7 @@ export class StepRunner {
   private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
     if (!isAction(context.record.step)) return;
     await this.lateChecks.beforeInput(context);
+    await context.pauseIfTold();
     this.heldBefore = await tryAhead(context, flow.rests, this.options.subflows);
     this.journal.actions.begin(context.record);
   }
@@ -395,6 +396,7 @@ export class StepRunner {
       lateChecks: this.lateChecks,
       record,
       beforeInput: () => this.beforeInput(flow, context),
+      pauseIfTold: async () => (await this.options.pauses?.hold(context)) ?? false,
       heldBefore: this.heldBefore.get(step),
       warn: this.warnings.add,
       adviser: this.options.adviser,

@@ -31,6 +31,17 @@ export const notFound = (what: string): Refusal =>
 export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
 export const unavailable = (message: string): Refusal => new Refusal(503, 'unavailable', message);
 
+export const diskFull = new Refusal(
+  507,
+  'disk_full',
+  "The server's disk is full, so this was not saved. Make room on it, and try again.",
+);
+
+/** As the file system says it, or as PostgreSQL passes it on. */
+export const isDiskFull = (error: unknown): boolean =>
+  error instanceof Error &&
+  /^(ENOSPC|EDQUOT)\b|No space left on device|Disk quota exceeded/.test(error.message);
+
 const codes: Record<number, string> = { 404: 'not_found', 413: 'too_large' };
 const databaseIsAway =
   /ECONNREFUSED|ECONNRESET|Connection terminated|terminating connection|Can't reach database|Server has closed|database system is|timeout exceeded when trying to connect/i;
@@ -45,6 +56,7 @@ export function asRefusal(error: unknown): Refusal | undefined {
     error instanceof HttpException ? error.getStatus() : Number(Reflect.get(error, 'statusCode'));
   if (status >= 400 && status < 500)
     return new Refusal(status, codes[status] ?? 'invalid_input', error.message);
+  if (isDiskFull(error)) return diskFull;
   if (error.message.includes('invalid byte sequence'))
     return invalid("Names can't contain the NUL character");
   if (databaseIsAway.test(`${Reflect.get(error, 'code')} ${error.message}`))

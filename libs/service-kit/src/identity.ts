@@ -13,6 +13,8 @@ export interface Identity {
   /** Administers the whole installation. For a runner: takes every namespace's jobs. */
   global?: boolean;
   tokenId?: string;
+  /** A token that a setting names keeps its id when it is replaced, so this tells the two apart. */
+  tokenCreatedAt?: number;
   /** When the token ends, in milliseconds since the epoch. */
   expiresAt?: number;
   /** The person's account, unless the token is no person's. */

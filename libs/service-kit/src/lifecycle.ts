@@ -7,7 +7,10 @@ import { Log } from './log.ts';
 @Injectable()
 export class Lifecycle implements OnModuleDestroy {
   private readonly stop = new AbortController();
-  private readonly checks = new Map<string, { check: () => Promise<unknown>; isPeer: boolean }>();
+  private readonly checks = new Map<
+    string,
+    { check: () => Promise<unknown>; stillServes: boolean }
+  >();
   private readonly working = new Set<Promise<void>>();
   readonly stopping = this.stop.signal;
 
@@ -15,15 +18,15 @@ export class Lifecycle implements OnModuleDestroy {
     setMaxListeners(0, this.stopping);
   }
 
-  /** The service is ready while every check resolves. A peer is another service, with a readiness of its own. */
-  needs(name: string, check: () => Promise<unknown>, { isPeer = false } = {}): void {
-    this.checks.set(name, { check, isPeer });
+  /** The service is ready while every check resolves. Without some things, such as another service, it still serves what it can. */
+  needs(name: string, check: () => Promise<unknown>, { stillServes = false } = {}): void {
+    this.checks.set(name, { check, stillServes });
   }
 
-  async missing({ withPeers }: { withPeers: boolean }): Promise<string[]> {
+  async missing({ all }: { all: boolean }): Promise<string[]> {
     if (this.stopping.aborted) return ['a service that is not stopping'];
     const checks = [...this.checks]
-      .filter(([, { isPeer }]) => withPeers || !isPeer)
+      .filter(([, { stillServes }]) => all || !stillServes)
       .map(([name, { check }]) =>
         check().then(
           () => [],

@@ -4,6 +4,7 @@ import { serviceSettings } from './setting-catalogue.ts';
 import { Settings } from './settings.ts';
 
 const logSettings = serviceSettings.pick({ MATINEE_LOG_LEVEL: true, MATINEE_LOG_FILE: true });
+const maxUnwrittenBytes = 2 ** 20;
 
 /** One JSON object a line. Never pass it a request's body or headers: they can hold secrets. */
 @Injectable()
@@ -15,6 +16,14 @@ export class Log {
 
   constructor(settings: Settings) {
     const { MATINEE_LOG_LEVEL: level, MATINEE_LOG_FILE: file } = settings.read(logSettings);
+    const output = destination({
+      dest: file ?? 1,
+      sync: true,
+      mkdir: true,
+      maxLength: maxUnwrittenBytes,
+    });
+    // A full disk costs lines of the log, and not the request that wrote them.
+    output.on('error', () => undefined);
     const logger = pino(
       {
         level,
@@ -26,7 +35,7 @@ export class Log {
           err: (error: unknown) => (error instanceof Error ? error.stack : String(error)),
         },
       },
-      destination({ dest: file ?? 1, sync: true, mkdir: true }),
+      output,
     );
     this.debug = logger.debug.bind(logger);
     this.info = logger.info.bind(logger);

@@ -26,6 +26,8 @@ export interface StepContext {
   record: StepRecord;
   /** An action calls this when it is about to send its input. */
   beforeInput: () => Promise<void>;
+  /** Waits while the run must not act, and says whether it had to. */
+  pauseIfTold: () => Promise<boolean>;
   /** For an assertion that was tried just before the latest action, whether it held then. */
   heldBefore?: boolean;
   /** This is that trial, which must leave the page as it is. */

@@ -145,6 +145,8 @@ export function act<Result>(
     let found = await lookForOne(context, target, options);
     if (!(found instanceof NotYet) && (await pageToBeReady(found.element)))
       found = await lookForOne(context, target, options);
+    if (!(found instanceof NotYet) && (await context.pauseIfTold()))
+      found = await lookForOne(context, target, options);
     // Only a target that has had all its time is healed, so healing never changes a run that would pass.
     if (found instanceof NotYet && isLast && mayHeal && falseStarts === 0) {
       mayHeal = false;

@@ -1,7 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  type CommandStatus,
   type JobCommand,
   type JobReply,
   maxMessageBytes,
+  maxSilenceMs,
+  type StatusQuestion,
   subjects,
   watchIntervalMs,
 } from '@matinee/contracts';
@@ -12,6 +17,8 @@ import { Lifecycle } from '../lifecycle.ts';
 import { Bus } from './bus.ts';
 
 const maxFramesInFlight = 3;
+const pollMs = 1000;
+const pollTimeoutMs = 3000;
 
 /**
  * Sends frames as fast as the viewer takes them, keeping only the latest. A ping follows each
@@ -45,16 +52,11 @@ export class JobChannel {
     private readonly lifecycle: Lifecycle,
   ) {}
 
+  /** Sends the command once, so it is never carried out twice. */
   async ask<Reply>(jobId: string, command: JobCommand, timeoutMs: number): Promise<Reply> {
-    const data = Buffer.from(JSON.stringify(command));
-    if (data.length > maxMessageBytes)
-      throw new Refusal(413, 'too_large', 'A command to a runner is limited to 1 MB');
-    const message = await this.bus.connection
-      .request(subjects.command(jobId), data, { timeout: timeoutMs })
-      .catch(() => {
-        throw unavailable("The runner didn't answer. Try again shortly.");
-      });
-    const answer = message.json<JobReply>();
+    const answer = await (timeoutMs > maxSilenceMs
+      ? this.follow(jobId, command, timeoutMs)
+      : this.request(jobId, command, timeoutMs));
     if ('error' in answer) throw conflict('command_failed', answer.error);
     return answer.reply as Reply;
   }
@@ -83,5 +85,56 @@ export class JobChannel {
       for (const unsubscribe of subscriptions) unsubscribe();
     });
     watch();
+  }
+
+  private async request(
+    jobId: string,
+    command: JobCommand | StatusQuestion,
+    timeoutMs: number,
+  ): Promise<JobReply> {
+    const data = Buffer.from(JSON.stringify(command));
+    if (data.length > maxMessageBytes)
+      throw new Refusal(413, 'too_large', 'A command to a runner is limited to 1 MB');
+    const message = await this.bus.connection
+      .request(subjects.command(jobId), data, { timeout: timeoutMs })
+      .catch(() => {
+        throw unavailable("The runner didn't answer. Try again shortly.");
+      });
+    return message.json<JobReply>();
+  }
+
+  private async follow(jobId: string, command: JobCommand, timeoutMs: number): Promise<JobReply> {
+    const id = randomUUID();
+    const answered = new AbortController();
+    try {
+      return await Promise.race([
+        this.request(jobId, { ...command, id }, timeoutMs),
+        this.pollForAnswer(jobId, id, answered.signal),
+      ]);
+    } finally {
+      answered.abort();
+    }
+  }
+
+  /** The answer is lost if the broker or the grid restarts while the runner works. The runner still has it. */
+  private async pollForAnswer(jobId: string, id: string, signal: AbortSignal): Promise<JobReply> {
+    for (let silentMs = 0; silentMs < maxSilenceMs;) {
+      const began = performance.now();
+      await sleep(pollMs, undefined, { signal });
+      const heard = await this.request(jobId, { statusOf: id }, pollTimeoutMs).catch(
+        () => undefined,
+      );
+      const status = heard && 'reply' in heard ? (heard.reply as CommandStatus) : undefined;
+      if (status?.state === 'done') return status.answer;
+      if (status?.state === 'unknown')
+        throw unavailable("The command didn't reach the runner, so nothing was done. Try again.");
+      // A round that took longer was held up by this process, and not by the runner.
+      silentMs = status
+        ? 0
+        : silentMs + Math.min(performance.now() - began, pollMs + pollTimeoutMs);
+    }
+    throw unavailable(
+      'The runner stopped answering. It may have carried out the command, so look at the page before you try again.',
+    );
   }
 }

@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf } from '@matinee/basics';
 import { serviceSettings } from '../setting-catalogue.ts';
 import type { Settings } from '../settings.ts';
+import { folderStore } from './folder-store.ts';
 
 export interface ByteRange {
   start: number;
@@ -15,6 +13,8 @@ export interface BlobStore {
   write: (key: string, data: Buffer) => Promise<unknown>;
   read: (key: string, range?: ByteRange) => Promise<Readable>;
   remove: (key: string) => Promise<void>;
+  /** Only for a store on a disk. */
+  disk?: { hasRoom: () => Promise<boolean>; removeDrafts: (service: string) => Promise<void> };
 }
 
 export const blobKey = (namespace: string, service: string, hash: string): string =>
@@ -22,21 +22,6 @@ export const blobKey = (namespace: string, service: string, hash: string): strin
 
 /** SQL for the advisory lock that a backup holds, during which no blob is reclaimed. */
 export const backupLock = `hashtextextended('matinee backup', 0)`;
-
-function folderStore(folder: string): BlobStore {
-  return {
-    async write(key, data) {
-      const path = join(folder, key);
-      // Renamed into place, so that a crash can't leave half a blob under a whole one's name.
-      const draft = `${path}.${randomUUID()}`;
-      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-      await writeFile(draft, data, { flush: true });
-      await rename(draft, path);
-    },
-    read: async (key, range) => (await open(join(folder, key))).createReadStream(range),
-    remove: (key) => rm(join(folder, key), { force: true }),
-  };
-}
 
 interface S3Access {
   url: URL;

@@ -1,8 +1,9 @@
 import type { Readable } from 'node:stream';
 import { codeOf } from '@matinee/basics';
 import { Injectable } from '@nestjs/common';
-import { conflict, Refusal } from '../errors.ts';
+import { conflict, diskFull, isDiskFull, Refusal } from '../errors.ts';
 import { currentIdentity } from '../identity.ts';
+import { Lifecycle } from '../lifecycle.ts';
 import { Settings } from '../settings.ts';
 import { sha256 } from '../sha256.ts';
 import { blobKey, type BlobStore, blobStoreOf, type ByteRange } from './blob-stores.ts';
@@ -34,8 +35,17 @@ export class Blobs {
   constructor(
     private readonly settings: Settings,
     private readonly postgres: Postgres,
+    lifecycle: Lifecycle,
   ) {
     this.store = blobStoreOf(settings);
+    // Reading and deleting still work, and deleting is how room is made.
+    lifecycle.needs(
+      'room on the disk',
+      async () => {
+        if ((await (await this.store).disk?.hasRoom()) === false) throw diskFull;
+      },
+      { stillServes: true },
+    );
   }
 
   /** The caller has the grace period to store a row that refers to it. */
@@ -63,6 +73,11 @@ export class Blobs {
   /** Only for the reclaimer, which holds the blob's row. */
   async remove(hash: string): Promise<void> {
     await this.use(hash, (store, key) => store.remove(key));
+  }
+
+  /** Deletes what a crash left of this service's unfinished writes. */
+  async removeDrafts(): Promise<void> {
+    await (await this.store).disk?.removeDrafts(this.settings.service);
   }
 
   /** The bytes that the namespace's rows refer to. */
@@ -94,6 +109,7 @@ export class Blobs {
     try {
       return await work(await this.store, key);
     } catch (error) {
+      if (error === diskFull || isDiskFull(error)) throw diskFull;
       throw new Refusal(
         503,
         'object_store_unavailable',

@@ -1,3 +1,4 @@
+import { dayMs } from '@matinee/basics';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { inNamespace } from '../identity.ts';
 import { Lifecycle } from '../lifecycle.ts';
@@ -36,6 +37,7 @@ export class Reclaimer implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
+    this.lifecycle.every(dayMs, 'remove drafts of blobs', () => this.blobs.removeDrafts());
     this.lifecycle.every(sweepMsOf(this.settings), 'reclaim blobs', async () => {
       const { pool } = this.postgres;
       await pool.query(markSql('NULL', `"unusedSince" IS NOT NULL AND ${isBlobInUse}`));

@@ -14,10 +14,10 @@ export class HealthController {
     return done;
   }
 
-  /** With `?self`, for a load balancer: one service's outage mustn't take the gateway out too. */
+  /** With `?self`, for a load balancer: another service's outage, or a full disk, mustn't take this one out. */
   @Get('/readyz')
   async ready(@Query('self') self?: string): Promise<Done> {
-    const missing = await this.lifecycle.missing({ withPeers: self === undefined });
+    const missing = await this.lifecycle.missing({ all: self === undefined });
     if (missing.length > 0) throw unavailable(`Waiting for ${missing.join(', ')}`);
     return done;
   }

@@ -14,13 +14,14 @@ export class OpenStreams {
   ) {}
 
   /** Calls `end` as soon as the token is revoked or expires. Gives the function that stops watching. */
-  watch({ tokenId, expiresAt = Infinity }: Identity, end: () => void): () => void {
+  watch(identity: Identity, end: () => void): () => void {
+    const { tokenId, expiresAt = Infinity } = identity;
     if (tokenId === undefined) return () => undefined;
     const unsubscribe = this.bus.subscribe(subjects.tokenRevoked(tokenId), end);
     const recheck = setInterval(
       () =>
-        void this.tokens.exists(tokenId).then(
-          (exists) => exists || end(),
+        void this.tokens.isValid(identity).then(
+          (isValid) => isValid || end(),
           () => undefined,
         ),
       recheckMs,

@@ -33,10 +33,18 @@ export class TokenAuthenticator implements Authenticator {
     if (bearer === undefined) return this.identifyByCookie(request, isSocket);
     if (isSocket) this.address.checkOrigin(request, { required: false });
     if (request.routeOptions.config.rules?.permission === 'attempt')
-      return this.signer.verify(bearer, 'attempt');
+      return this.identifyAttempt(bearer);
     const token = await this.tokens.find(bearer, 'api');
     if (!token) throw unauthenticated('The token is wrong, expired or revoked');
     return this.identityOf(token, request);
+  }
+
+  /** An attempt's token ends with the token of the runner that it was given to. */
+  private async identifyAttempt(bearer: string): Promise<Identity> {
+    const identity = await this.signer.verify(bearer, 'attempt');
+    if (!(await this.tokens.isValid(identity)))
+      throw unauthenticated("The runner's token has expired, or was revoked");
+    return identity;
   }
 
   private async identifyByCookie(request: FastifyRequest, isSocket: boolean): Promise<Identity> {
@@ -60,6 +68,7 @@ export class TokenAuthenticator implements Authenticator {
       role,
       global: user?.global ?? token.global,
       tokenId: token.id,
+      tokenCreatedAt: token.createdAt.getTime(),
       userId: user?.id,
       expiresAt: token.expiresAt?.getTime(),
       visiting: namespace !== token.namespace,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { subjects } from '@matinee/contracts';
-import { acrossNamespaces, Bus, sha256 } from '@matinee/service-kit';
+import { acrossNamespaces, Bus, type Identity, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma, Token, TokenKind } from '../generated/client.ts';
@@ -9,6 +9,8 @@ export type TokenFields = Omit<Prisma.TokenCreateManyInput, 'hash' | 'namespace'
 export type KnownToken = Prisma.TokenGetPayload<{ include: { user: true } }>;
 
 export const newSecret = (): string => `mat_${randomBytes(32).toString('base64url')}`;
+
+const isCurrent = ({ expiresAt }: Token): boolean => expiresAt === null || expiresAt > new Date();
 
 @Injectable()
 export class Tokens {
@@ -32,7 +34,7 @@ export class Tokens {
         include: { user: true },
       }),
     );
-    return token && (token.expiresAt === null || token.expiresAt > new Date()) ? token : undefined;
+    return token && isCurrent(token) ? token : undefined;
   }
 
   /** Finds a token that works once. Of two who come with it at the same moment, one gets it. */
@@ -45,8 +47,12 @@ export class Tokens {
     return count > 0 ? token : undefined;
   }
 
-  async exists(id: string): Promise<boolean> {
-    return (await acrossNamespaces(() => this.database.token.count({ where: { id } }))) > 0;
+  /** Whether the token that an identity came from, if any, still works. */
+  async isValid({ tokenId: id, tokenCreatedAt }: Identity): Promise<boolean> {
+    if (id === undefined) return true;
+    const token = await acrossNamespaces(() => this.database.token.findUnique({ where: { id } }));
+    if (!token || !isCurrent(token)) return false;
+    return tokenCreatedAt === undefined || tokenCreatedAt === token.createdAt.getTime();
   }
 
   /** Ends a token, the cookies made from it, and their open streams. */

@@ -62,7 +62,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     );
     for (const [service, target] of targets) {
       this.lifecycle.needs(`the ${service} service`, () => ask(target, '/readyz'), {
-        isPeer: true,
+        stillServes: true,
       });
       this.metrics.addPeer(async () =>
         ask(target, '/metrics?json', await this.signer.sign(currentIdentity(), 'http')),

@@ -1,8 +1,9 @@
 import { codeOf } from '@matinee/basics';
 import { type Attempt, onlyForLabel, subjects } from '@matinee/contracts';
-import { acrossNamespaces, Bus, Metrics, Postgres } from '@matinee/service-kit';
+import { acrossNamespaces, Bus, Metrics, Outbox, outboxRow, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import type { Prisma } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
 import type { Taker } from './matching.ts';
 import { Queue } from './queue.ts';
@@ -45,7 +46,7 @@ const claimSql = `
     ORDER BY job.priority DESC, turn."servedAt" LIMIT 1
   ), claimed AS (
     UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, seat = next.seat, "unmatchedSince" = NULL,
-      "leaseUntil" = now() + $6 * interval '1 ms'
+      "lostBy" = NULL,      "leaseUntil" = now() + $6 * interval '1 ms'
     FROM next WHERE jobs.id = next.id
     RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind, engine, "traceParent", "createdAt"
   ), served AS (
@@ -58,6 +59,12 @@ const renewSql = `
   FROM unnest($2::text[], $3::int[]) AS held(id, attempt)
   WHERE jobs.id = held.id AND jobs.attempt = held.attempt AND "runnerId" = $1
   RETURNING jobs.id AS "jobId", jobs.attempt AS number, engine, "cancelRequested"`;
+
+const resumeSql = `
+  UPDATE jobs SET "runnerId" = $1, "lostBy" = NULL, "heldLock" = lock, "unmatchedSince" = NULL,
+    "leaseUntil" = now() + $4 * interval '1 ms'
+  WHERE id = $2 AND attempt = $3 AND "lostBy" = $1
+  RETURNING id AS "jobId", attempt AS number, engine, "cancelRequested"`;
 
 const uniqueViolation = '23505';
 
@@ -73,6 +80,7 @@ export class Leases {
     private readonly queue: Queue,
     private readonly settings: GridSettings,
     private readonly bus: Bus,
+    private readonly outbox: Outbox,
     metrics: Metrics,
   ) {
     this.waits = metrics.seconds(
@@ -117,7 +125,10 @@ export class Leases {
       attempts.map(({ number }) => number),
       this.settings.leaseMs,
     ];
-    return (await this.postgres.pool.query<Renewed>(renewSql, values)).rows;
+    const { rows } = await this.postgres.pool.query<Renewed>(renewSql, values);
+    const late = attempts.filter(({ jobId }) => !rows.some((row) => row.jobId === jobId));
+    const resumed = await Promise.all(late.map((attempt) => this.resume(runnerId, attempt)));
+    return [...rows, ...resumed.flat()];
   }
 
   async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
@@ -136,16 +147,28 @@ export class Leases {
     return this.takeBack({ id: jobId, attempt: number, runnerId });
   }
 
-  async expire(): Promise<void> {
-    // The database's clock set the leases, so it judges them too.
+  /** The database's clock sets the leases, so it judges them too. */
+  async now(): Promise<Date> {
     const { rows } = await this.postgres.pool.query<{ now: Date }>('SELECT now()');
-    await this.takeBack({
-      runnerId: { not: null },
-      leaseUntil: { lt: rows[0]?.now ?? new Date(0) },
-    });
+    return rows[0]?.now ?? new Date(0);
   }
 
-  private takeBack(lost: object): Promise<void> {
+  expire(now: Date): Promise<void> {
+    return this.takeBack({ runnerId: { not: null }, leaseUntil: { lt: now } }, { mayResume: true });
+  }
+
+  private async resume(runnerId: string, { jobId, number }: Attempt): Promise<Renewed[]> {
+    const values = [runnerId, jobId, number, this.settings.leaseMs];
+    try {
+      return (await this.postgres.pool.query<Renewed>(resumeSql, values)).rows;
+    } catch (error) {
+      // Another job holds its lock by now.
+      if (codeOf(error) === uniqueViolation) return [];
+      throw error;
+    }
+  }
+
+  private takeBack(lost: Prisma.JobWhereInput, { mayResume = false } = {}): Promise<void> {
     return acrossNamespaces(async () => {
       for (const job of await this.database.job.findMany({ where: lost })) {
         this.losses.inc();
@@ -154,10 +177,17 @@ export class Leases {
           const times = job.attempt === 1 ? '' : `, ${job.attempt} times`;
           await this.queue.abandon(where, () => `The runner was lost before it finished${times}`);
         } else {
-          await this.database.job.updateMany({
-            where: { ...where, cancelRequested: false },
-            data: { runnerId: null, leaseUntil: null, heldLock: null, seat: null },
-          });
+          const lostBy = mayResume ? job.runnerId : null;
+          await this.database.$transaction([
+            this.database.job.updateMany({
+              where: { ...where, cancelRequested: false },
+              data: { runnerId: null, leaseUntil: null, heldLock: null, seat: null, lostBy },
+            }),
+            this.database.outbox.create({
+              data: outboxRow('run-requeued', { jobId: job.id }, job.namespace),
+            }),
+          ]);
+          this.outbox.flush();
         }
         this.bus.publish(subjects.jobsQueued);
       }

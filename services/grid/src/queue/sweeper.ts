@@ -30,6 +30,8 @@ export class Sweeper implements OnApplicationBootstrap {
 
   private async sweep(): Promise<void> {
     const { leaseMs } = this.settings;
+    // Read before the check below, so that a stall later in this sweep ends no lease.
+    const databaseNow = await this.leases.now();
     // While we were away, runners couldn't renew. They get one whole lease to come back.
     const now = performance.now();
     if (this.healthySince === undefined || now - this.lastSweepAt > leaseMs / 2)
@@ -38,7 +40,7 @@ export class Sweeper implements OnApplicationBootstrap {
     const healthyMs = now - this.healthySince;
     await this.waiting.endUnmatched(healthyMs);
     if (healthyMs < leaseMs) return;
-    await this.leases.expire();
+    await this.leases.expire(databaseNow);
     await this.roster.forgetSilent();
   }
 }

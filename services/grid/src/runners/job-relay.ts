@@ -53,7 +53,9 @@ export class JobRelay {
       this.bus.publish(command.replyTo, data.length <= maxMessageBytes ? data : tooLarge);
   }
 
+  /** Open commands get no answer here: the runner may come back, and is then asked for it. */
   close(): void {
+    this.asked.clear();
     for (const jobId of this.held.keys()) this.drop(jobId);
   }
 

@@ -167,11 +167,14 @@ export class RunnerStream {
     );
     span.end();
     this.relay.hold(attempt);
+    const { tokenId, tokenCreatedAt } = this.identity;
     const token = await this.parts.signer.sign(
       {
         name: runner.name,
         namespace,
         role: 'attempt',
+        tokenId,
+        tokenCreatedAt,
         attempt: { ...attempt, runner: runner.name },
       },
       'attempt',

@@ -8,6 +8,7 @@ import type {
   JobReply,
   Release,
   Renewal,
+  StatusQuestion,
 } from '@matinee/contracts';
 import { continuing, endSpan, Log, startSpan } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
@@ -15,6 +16,7 @@ import { context } from '@opentelemetry/api';
 import { RunnerSettings } from '../runner-settings.ts';
 import { HeldAttempt } from '../work/attempt.ts';
 import { Workshop } from '../work/workshop.ts';
+import { Answers } from './answers.ts';
 import { Gateway } from './gateway.ts';
 import type { Incoming, Outgoing } from './grid-stream.ts';
 
@@ -25,6 +27,9 @@ const nameOf = ({ jobId, number }: Attempt): string => `${jobId}/${number}`;
 export class Attempts {
   /** Sends on the current stream, if there is one. */
   send: (message: Outgoing) => void = () => undefined;
+  /** Called when the platform refuses an attempt's token, as it does once the runner's own is revoked. */
+  onRefused: () => void = () => undefined;
+  private readonly answers = new Answers();
   private readonly working = new Map<string, HeldAttempt>();
   /** Ended, and repeated on each new stream until the grid confirms it. */
   private readonly releases = new Map<string, Release>();
@@ -56,7 +61,6 @@ export class Attempts {
 
   abandonAll(): void {
     for (const held of this.working.values()) held.abandon();
-    this.workshop.giveUpReports();
   }
 
   /** Waits until no work is going on, or with `released`, until the grid knows that too. */
@@ -72,17 +76,17 @@ export class Attempts {
 
   private async take({ attempt, kind, token, lease, traceParent }: Assignment): Promise<void> {
     if (!attempt || !lease) return;
-    const held = new HeldAttempt(attempt, kind, new Gateway(this.settings.url, token), (message) =>
-      this.send(message),
-    );
+    const owner = new Gateway(this.settings.url, token, () => this.onRefused());
+    const held = new HeldAttempt(attempt, kind, owner, (message) => this.send(message));
     this.working.set(nameOf(attempt), held);
-    held.extend(lease);
+    held.lease.extend(lease);
     this.log.info({ ...attempt, kind }, 'Took a job');
     const { span, inside } = startSpan(
       kind,
       { attributes: { 'matinee.runner': this.settings.name } },
       continuing(traceParent),
     );
+    await held.lease.paused();
     const release = {
       attempt,
       finished:
@@ -98,22 +102,26 @@ export class Attempts {
   }
 
   private renew({ lease, renewed, lost }: Renewal): void {
-    for (const attempt of renewed) if (lease) this.working.get(nameOf(attempt))?.extend(lease);
+    for (const attempt of renewed)
+      if (lease) this.working.get(nameOf(attempt))?.lease.extend(lease);
     for (const attempt of lost) this.working.get(nameOf(attempt))?.abandon();
   }
 
-  private async answer({ id, jobId, data }: Command): Promise<void> {
-    let answer: JobReply;
-    try {
-      const held = [...this.working.values()].findLast(({ attempt }) => attempt.jobId === jobId);
-      if (!held) throw new Error('The runner no longer has this job');
-      answer = { reply: await held.answer(JSON.parse(data.toString()) as JobCommand) };
-    } catch (error) {
-      answer = { error: messageOf(error) };
-    }
-    this.send({
-      $case: 'reply',
-      value: { commandId: id, data: Buffer.from(JSON.stringify(answer)) },
-    });
+  private async answer({ id: commandId, jobId, data }: Command): Promise<void> {
+    const command = JSON.parse(data.toString()) as JobCommand | StatusQuestion;
+    const answer =
+      'statusOf' in command
+        ? { reply: this.answers.statusOf(command.statusOf) }
+        : await this.answers.keep(command.id, this.carryOut(jobId, command));
+    this.send({ $case: 'reply', value: { commandId, data: Buffer.from(JSON.stringify(answer)) } });
+  }
+
+  private async carryOut(jobId: string, command: JobCommand): Promise<JobReply> {
+    const held = [...this.working.values()].findLast(({ attempt }) => attempt.jobId === jobId);
+    if (!held) return { error: 'The runner no longer has this job' };
+    return held.answer(command).then(
+      (reply) => ({ reply }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
   }
 }

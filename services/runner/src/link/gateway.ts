@@ -29,6 +29,7 @@ export class Gateway {
   constructor(
     private readonly url: string,
     private readonly token: string,
+    private readonly onUnauthenticated: () => void,
   ) {}
 
   post<Reply>(path: string, body: object = {}): Promise<Reply> {
@@ -82,6 +83,7 @@ export class Gateway {
       );
     }
     if (response.ok) return reply as Reply;
+    if (response.status === 401) this.onUnauthenticated();
     const { error = response.statusText, code = 'refused' } = reply as {
       error?: string;
       code?: string;

@@ -36,7 +36,9 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
     lifecycle: Lifecycle,
   ) {
-    this.gateway = new Gateway(settings.url, settings.token);
+    // With its token revoked, nothing that it reports would be taken.
+    this.gateway = new Gateway(settings.url, settings.token, () => attempts.abandonAll());
+    attempts.onRefused = () => this.stream?.close();
     attempts.send = (message) => this.stream?.send(message);
     engines.onChange = () => this.stream && this.offer();
     lifecycle.needs('the grid', () =>
@@ -71,6 +73,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
     this.offer();
     await this.attempts.settle('idle', this.settings.drainMs);
     this.attempts.abandonAll();
+    this.workshop.giveUpReports();
     await this.attempts.settle('idle', windDownMs);
     await this.attempts.settle('released', releaseMs);
     this.closing.abort();

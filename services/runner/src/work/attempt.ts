@@ -1,9 +1,7 @@
-import { type Attempt, type JobCommand, type Lease, watchIntervalMs } from '@matinee/contracts';
+import { type Attempt, type JobCommand, watchIntervalMs } from '@matinee/contracts';
 import type { Gateway } from '../link/gateway.ts';
 import type { Outgoing } from '../link/grid-stream.ts';
-
-// The rest of the lease is for the browser to close before another runner can be given the job.
-const usableShareOfLease = 0.8;
+import { HeldLease } from './lease.ts';
 
 export interface Commands {
   answer: (command: JobCommand) => Promise<unknown>;
@@ -19,9 +17,9 @@ export class HeldAttempt {
   readonly cancelled = this.cancelling.signal;
   /** It must stop at once, as the job may go to another runner. */
   readonly abandoned = this.abandoning.signal;
+  readonly lease = new HeldLease(() => this.abandon());
   /** Set once the work can take commands. */
   commands?: Commands;
-  private leaseTimer?: NodeJS.Timeout;
   private watchTimer?: NodeJS.Timeout;
 
   constructor(
@@ -35,20 +33,13 @@ export class HeldAttempt {
     return this.watchTimer !== undefined;
   }
 
-  /** Counted from when we sent the offer that it answers, which is never later than the grid counts from. */
-  extend({ offerSentAt, durationMs }: Lease): void {
-    clearTimeout(this.leaseTimer);
-    const leftMs = offerSentAt + durationMs * usableShareOfLease - performance.now();
-    if (leftMs > 0) this.leaseTimer = setTimeout(() => this.abandon(), leftMs);
-    else this.abandon();
-  }
-
   cancel(): void {
     this.cancelling.abort();
   }
 
   abandon(): void {
     this.abandoning.abort();
+    this.lease.end();
   }
 
   async answer(command: JobCommand): Promise<unknown> {
@@ -77,7 +68,7 @@ export class HeldAttempt {
   }
 
   end(): void {
-    clearTimeout(this.leaseTimer);
+    this.lease.end();
     clearTimeout(this.watchTimer);
     this.watchTimer = undefined;
   }

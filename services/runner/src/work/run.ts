@@ -4,6 +4,7 @@ import { persistently } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { baselinesAt } from './baselines.ts';
 import { modelAt } from './model.ts';
+import { watchForStalls } from './stalls.ts';
 import { traceSteps } from './step-spans.ts';
 
 const progressEveryMs = 100;
@@ -39,9 +40,11 @@ export async function carryOutRun(
   let storeIsAway = false;
   const patience = (): AbortSignal =>
     storeIsAway ? AbortSignal.abort() : AbortSignal.timeout(fileRetryMs);
+  const stalled = watchForStalls();
   await replay(job, openDriver, {
     cancel: held.cancelled,
     abandon: held.abandoned,
+    paused: held.lease.paused,
     emit(event) {
       applyEvent(result, event);
       trace(event);
@@ -76,6 +79,12 @@ export async function carryOutRun(
         },
       ),
   });
+  const stalledMs = stalled();
+  // Its steps' time ran out while nothing looked at the page, so the failure says nothing about the app.
+  if (stalledMs > 0 && result.status === 'failed') {
+    result.status = 'broken';
+    result.error = `The runner stood still for ${Math.round(stalledMs / 1000)} s, which may be why this failed. ${result.error}`;
+  }
   showProgress();
   if (held.abandoned.aborted) return false;
   // The browser is closed, so this may outlast the lease: it saves a second attempt if it gets there first.

@@ -1,6 +1,7 @@
 import type { QueuedJob } from '@matinee/contracts';
 import {
   acrossNamespaces,
+  DurableEvents,
   GridClient,
   inNamespace,
   Lifecycle,
@@ -11,6 +12,7 @@ import {
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Try } from '../generated/client.ts';
+import { unfinished } from './stored-run.ts';
 
 export type Needs = Pick<
   QueuedJob,
@@ -31,12 +33,17 @@ export class GridOrders implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly grid: GridClient,
     private readonly outbox: Outbox,
+    private readonly events: DurableEvents,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
     this.lifecycle.every(2000, 'pass orders to the grid', () => this.sendStored());
+    this.events.consume('run-requeued', async ({ jobId: id }) => {
+      if ((await this.database.try.count({ where: { id, status: unfinished } })) === 0)
+        await this.grid.cancel({ ids: [id] });
+    });
   }
 
   /** The quick way, straight after the commit. If it fails, the sweep repeats it. */
