@@ -78,3 +78,31 @@ test("a cancelled sub-flow's after steps stop when the run is abandoned", async 
   expect(site.requests.map(({ url }) => url)).toContain('/abandon');
   expect(resultData.extras.steps[1]!.steps!.at(-1)!.status).toBe('skipped');
 });
+
+test('a paused run sends no input, finds its target anew, and keeps all its time', async () => {
+  // The pause begins while the click waits for its button, and the button is replaced during it.
+  let paused: Promise<void> | undefined;
+  let resume = () => {};
+  using site = await serveSite({
+    '/': `<script>
+      const offer = (n) => (document.body.innerHTML = '<button onclick="fetch(\\'/pay/' + n + '\\')">Pay</button>');
+      fetch('/pause').then(() => (offer(1), setTimeout(() => (offer(2), fetch('/resume')), 8000)));
+    </script><body>`,
+    '/pause': (_request, response) => {
+      paused = new Promise((resolve) => (resume = resolve));
+      response.end();
+    },
+    '/resume': (_request, response) => ((paused = undefined), resume(), response.end()),
+    '/pay/2': '',
+  });
+  const result = await run(site, [{ type: 'click', target: 'Pay', timeoutMs: 2500 }], {
+    testTimeoutMs: 7000,
+    ports: { paused: () => paused },
+  });
+  expect(result).toMatchObject({ status: 'passed' });
+  expect(site.requests.map(({ url }) => url).filter((url) => /pay|resume/.test(url))).toEqual([
+    '/resume',
+    '/pay/2',
+  ]);
+  expect(notesOf(result)).toContainEqual(expect.stringContaining('lost touch with the grid'));
+});

@@ -56,6 +56,21 @@ test('a run goes on, once, while the grid and its owner are killed and come back
   expect(app.visits('/gate/outage')).toBe(1);
 });
 
+test('a live action gives its answer although the grid is killed while it waits', async () => {
+  const { sessionId } = await cluster.api.post('/live-sessions', { startUrl: app.url });
+  const acting = cluster.api.post(`/live-sessions/${sessionId}/action`, {
+    step: waitAtGate('answer'),
+  });
+  await expect.poll(() => app.visits('/gate/answer')).toBe(1);
+  await cluster.services.grid.stop('SIGKILL');
+  app.open('answer');
+  await cluster.start('grid');
+
+  expect(await acting).toMatchObject({ result: { status: 'passed' } });
+  expect(app.visits('/gate/answer')).toBe(1);
+  await cluster.api.delete(`/live-sessions/${sessionId}`);
+});
+
 test('a runner that is told to stop finishes its run first, and ends its live session with the recording kept', async () => {
   const { sessionId } = await cluster.api.post('/live-sessions', { startUrl: app.url });
   const taskId = await cluster.api.queue({ baseUrl: app.url, steps: [waitAtGate('draining')] });

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 
@@ -18,6 +18,7 @@ const signIn = `<!doctype html><html lang="en"><title>Sign in</title>
 /** A small app under test. `/hit/NAME` counts its visits, and `/gate/NAME` answers once it is opened. */
 export async function serveApp(pages: Record<string, string> = {}, host = '127.0.0.1') {
   const requests: { url: string; body: string; headers: object }[] = [];
+  const arrivals = new EventEmitter();
   const gates = new Map<string, { opened: Promise<void>; open: () => void }>();
   const gate = (name: string) => {
     if (!gates.has(name)) {
@@ -34,6 +35,7 @@ export async function serveApp(pages: Record<string, string> = {}, host = '127.0
       headers: request.headers,
       body: await text(request).catch(() => ''),
     });
+    arrivals.emit(request.url!);
     if (pathname.startsWith('/gate/')) await gate(pathname.slice(6)).opened;
     response.setHeader('content-type', 'text/html; charset=utf-8');
     response.end(
@@ -49,6 +51,8 @@ export async function serveApp(pages: Record<string, string> = {}, host = '127.0
     url: `http://${host}:${server.address().port}`,
     requests,
     visits: (path: string) => requests.filter(({ url }) => url === path).length,
+    visited: async (path: string) =>
+      requests.some(({ url }) => url === path) || once(arrivals, path),
     open: (name: string) => gate(name).open(),
     close() {
       server.closeAllConnections();

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Refusal } from './errors.ts';
 import { Log } from './log.ts';
 
 /** A service's readiness, its background work, and the signal that it is stopping. */
@@ -30,7 +31,7 @@ export class Lifecycle implements OnModuleDestroy {
       .map(([name, { check }]) =>
         check().then(
           () => [],
-          () => [name],
+          (error: unknown) => [error instanceof Refusal ? `${name} (${error.message})` : name],
         ),
       );
     return (await Promise.all(checks)).flat();

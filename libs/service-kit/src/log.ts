@@ -24,6 +24,13 @@ export class Log {
     });
     // A full disk costs lines of the log, and not the request that wrote them.
     output.on('error', () => undefined);
+    output.on('drop', () => {
+      try {
+        output.flushSync();
+      } catch {
+        // There is still no room.
+      }
+    });
     const logger = pino(
       {
         level,

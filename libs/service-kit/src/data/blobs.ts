@@ -42,7 +42,7 @@ export class Blobs {
     lifecycle.needs(
       'room on the disk',
       async () => {
-        if ((await (await this.store).disk?.hasRoom()) === false) throw diskFull;
+        if ((await (await this.store).disk?.hasRoom()) === false) throw new Error('Full');
       },
       { stillServes: true },
     );

@@ -8,6 +8,7 @@ import {
   Settings,
   traceParentOf,
   Signer,
+  unavailable,
   wantsWebSocket,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
@@ -31,7 +32,7 @@ async function ask<Reply>(target: string, path: string, identity = ''): Promise<
     signal: AbortSignal.timeout(5000),
   });
   const body: unknown = await response.json();
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+  if (!response.ok) throw unavailable((body as { error: string }).error);
   return body as Reply;
 }
 
