@@ -15,7 +15,10 @@ export function withDeviceGrid() {
     grid.device = await startDevice(grid.adb);
     grid.device.install(shop);
     const { api, url } = grid.platform;
-    const env = { ...grid.adb.env, MATINEE_TOKEN: (await api.as('runner')).token };
+    const env = {
+      ...grid.adb.env,
+      MATINEE_TOKEN: (await api.as('runner', { shared: true })).token,
+    };
     grid.runner = matinee(
       ['runner', '--platform', 'android', '--engines', 'android,android-browser', '--url', url],
       env,

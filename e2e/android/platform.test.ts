@@ -1,4 +1,6 @@
 // A simulated device on the grid, through the whole platform.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { findChromium } from '@matinee/drivers';
 import { describeStep } from '@matinee/steps';
 import getPort from 'get-port';
@@ -7,11 +9,13 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { acts, after, call, finish, refIn as refTold } from '../agent/answers.ts';
 import { serveModel } from '../agent/model-server.ts';
 import { refIn } from '../mcp/client.ts';
+import { editorOf } from '../platform/support/heavy-inputs.ts';
+import { scratchFolder } from '../platform/support/processes.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
-import { shopTest, shows } from './flows.ts';
+import { shopTest, shows, signIn } from './flows.ts';
 import { withDeviceGrid } from './grid.ts';
-import { startDevice } from './simulator/index.ts';
+import { buildApk, startDevice } from './simulator/index.ts';
 import { password, shop } from './simulator/shop.ts';
 
 describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
@@ -275,6 +279,34 @@ describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
       .poll(async () => (await api.get('/ui-device-leases')).leases.map(({ status }) => status))
       .toEqual(['error', 'expired']);
     await api.delete(`/ui-device-leases/${failing.lease.id}`);
+  });
+
+  test("a namespace finds neither another's app data nor an app that another installed", async () => {
+    const { api } = grid.platform;
+    const other = await editorOf(api, 'other');
+    const keeping = shopTest([shows('greeting', 'Hello, ada')], { keepAppData: true });
+    const signedOut = shopTest([{ type: 'assertVisible', target: 'Sign in' }], {
+      keepAppData: true,
+    });
+    const passed = { status: 'passed' };
+    await api.put('/secrets/PASSWORD', { value: password });
+
+    expect(await api.run(shopTest([...signIn('ada'), ...keeping.steps]))).toMatchObject(passed);
+    expect(await api.run(keeping)).toMatchObject(passed);
+    expect(await other.run(signedOut)).toMatchObject(passed);
+
+    grid.device.packages.delete(shop);
+    onTestFinished(() => grid.device.install(shop));
+    const folder = scratchFolder();
+    await buildApk(join(folder, 'shop.apk'), 1);
+    const file = readFileSync(join(folder, 'shop.apk'));
+    rmSync(folder, { recursive: true });
+    const { id: apk } = await api.post('/ui-apks?name=shop.apk', file);
+    expect(await api.run({ ...signedOut, apk })).toMatchObject(passed);
+    expect(await other.run(signedOut)).toMatchObject({
+      status: 'broken',
+      error: expect.stringContaining('is not installed'),
+    });
   });
 
   test("a web test runs in the device's browser", async () => {

@@ -113,6 +113,10 @@ export function programsOf(
         return 'Success';
       },
     ],
+    [
+      /^pm uninstall (\S+)$/,
+      (name) => (installed(name), device.stop(name), packages.delete(name), 'Success'),
+    ],
     [/^pm path (\S+)$/, (name) => `package:${installed(name).path}`],
     [
       /^(?:pm|cmd package) list packages$/,

@@ -20,7 +20,9 @@ async function install(phone: Phone, apk: Buffer, installed: Map<string, string>
   const hash = createHash('sha256').update(apk).digest('hex');
   // Each installation gets a folder of a new name.
   const place = (): Promise<string> => phone.shell('pm', 'path', name).catch(() => '');
-  if (installed.get(name) === `${hash} ${await place()}`) return name;
+  const before = await place();
+  if (installed.get(name) === `${hash} ${before}`) return name;
+  await phone.usedApps?.note(name, { isNew: before === '' });
   const folder = await mkdtemp(join(tmpdir(), 'matinee-apk-'));
   try {
     await writeFile(join(folder, 'app.apk'), apk);
@@ -48,10 +50,15 @@ async function start(shell: Shell, what: string, ...intent: string[]): Promise<v
     : new AppFault(`${what} didn't open: ${problem}`);
 }
 
-export async function startApp(shell: Shell, serial: string, app: string): Promise<void> {
-  const launcher = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+const launcher = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+
+export async function launcherActivityOf(shell: Shell, app: string): Promise<string | undefined> {
   const found = await shell('cmd', 'package', 'resolve-activity', '--brief', ...launcher, app);
-  const activity = /^[\w.]+\/[\w.$]+$/m.exec(found)?.[0];
+  return /^[\w.]+\/[\w.$]+$/m.exec(found)?.[0];
+}
+
+export async function startApp(shell: Shell, serial: string, app: string): Promise<void> {
+  const activity = await launcherActivityOf(shell, app);
   if (activity === undefined)
     throw new Error(`${app} is not installed on ${serial}, or has nothing to launch`);
   await start(shell, app, ...launcher, '-f', '0x10200000', '-n', activity);
@@ -61,6 +68,7 @@ export async function launch(phone: Phone, app = phone.ownApp, restart = false):
   phone.opened.add(app);
   phone.workingIn = app;
   phone.shouldRun &&= app !== phone.app;
+  await phone.usedApps?.note(app);
   if (restart) await phone.shell('am', 'force-stop', app);
   await startApp(phone.shell, phone.serial, app);
   phone.shouldRun ||= app === phone.app;
@@ -69,6 +77,7 @@ export async function launch(phone: Phone, app = phone.ownApp, restart = false):
 export async function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
   if (app) phone.opened.add(app);
   phone.workingIn = app;
+  if (app) await phone.usedApps?.note(app);
   const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
   await start(phone.shell, 'The link', ...intent);
   phone.shouldRun ||= app !== undefined && app === phone.app;
@@ -79,8 +88,11 @@ export async function clearData(phone: Phone): Promise<void> {
   if (phone.isPersonal)
     throw new Error(`A private runner clears no app's data. Give the test "keepAppData": true`);
   phone.shouldRun = false;
-  const said = await phone.shell('pm', 'clear', app).catch((error: Error) => error.message);
-  phone.lost.signal.throwIfAborted();
+  await clearDataOf(phone.shell, app).finally(() => phone.lost.signal.throwIfAborted());
+}
+
+export async function clearDataOf(shell: Shell, app: string): Promise<void> {
+  const said = await shell('pm', 'clear', app).catch((error: Error) => error.message);
   if (!said.includes('Success'))
     throw new Error(
       `The data of ${app} could not be cleared. Is it installed? Android says: ${said}`,
@@ -93,6 +105,7 @@ export async function prepareApp(phone: Phone, installed: Map<string, string>): 
   if (read) phone.app = await install(phone, await read(), installed);
   const { app } = phone;
   if (app === undefined) return;
+  await phone.usedApps?.note(app);
   if (!keepData || readSnapshot) await clearData(phone);
   if (readSnapshot) await restoreAppData(phone, await readSnapshot());
   phone.undoings.push(({ shell }) => shell('am', 'force-stop', app));

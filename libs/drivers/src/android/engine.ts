@@ -7,6 +7,7 @@ import { chooseDevice, followDevices } from './attached.ts';
 import { type Automator, startAutomator } from './automator.ts';
 import { Phone } from './phone.ts';
 import { detourTraffic, restoreProxySetting } from './traffic/detour.ts';
+import { UsedApps } from './used-apps.ts';
 
 /** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
 class DeviceLink implements Launched {
@@ -78,6 +79,8 @@ class DeviceLink implements Launched {
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => (closing ??= phone.putBack().finally(release));
     try {
+      if (options.namespace !== undefined && !phone.isPersonal)
+        phone.usedApps = await UsedApps.handTo(options.namespace, phone.shell);
       const traffic = await detourTraffic(phone, addressRule);
       await prepareApp(phone, this.installed);
       const { androidDriver } = await import('./driver.ts');

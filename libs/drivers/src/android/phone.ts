@@ -3,6 +3,7 @@ import type { Shell } from './adb.ts';
 import type { Automator } from './automator.ts';
 import { Crashes } from './crashes.ts';
 import { is, parseScreen, type Screen, type View } from './tree.ts';
+import type { UsedApps } from './used-apps.ts';
 import { originOf, refOf } from './views.ts';
 
 interface Link {
@@ -35,6 +36,8 @@ export class Phone {
   /** So does a crash of these, in which its steps have found their targets. */
   readonly visited = new Set<string>();
   app?: string;
+  /** Set where the device may serve another namespace next. */
+  usedApps?: UsedApps;
   /** The app that a step last opened, or found its target in. */
   workingIn?: string;
   /** The only apps that can be read, besides the test's own. */
@@ -95,7 +98,10 @@ export class Phone {
 
   /** The screen as it is, codes and all. */
   async rawScreen(): Promise<Screen> {
-    return parseScreen(await this.automator.getPageSource());
+    const screen = parseScreen(await this.automator.getPageSource());
+    const front = screen.views[0]?.package;
+    if (front) await this.usedApps?.note(front);
+    return screen;
   }
 
   /** The fault is the test's and not the app's, so the run is broken. */

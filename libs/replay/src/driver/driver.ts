@@ -93,6 +93,8 @@ export interface DriverOptions {
   /** The sign-in that the first user starts with. */
   storageState?: StorageState;
   app?: AppOptions;
+  /** On a grid, whose job this is. A device is cleared of what another namespace left. */
+  namespace?: string;
   /** Of a device. */
   traffic?: { capture?: boolean; decrypt?: boolean };
 }
