@@ -103,8 +103,8 @@ export class Run {
       await this.journal.actions.latest?.record.resume(async (context) => {
         await this.watcher.drawn();
         await this.settling.finishWrites(context);
-        if (!this.appErrors.mayBeRepeated) return;
-        while (this.appErrors.mayBeRepeated && context.patience.leftMs > 0) await sleep(50);
+        if (!(await this.appErrors.mayBeRepeated())) return;
+        while ((await this.appErrors.mayBeRepeated()) && context.patience.leftMs > 0) await sleep(50);
         await this.settling.finishWrites(context);
       });
       await this.lateChecks.atEnd();
@@ -113,11 +113,11 @@ export class Run {
     }
     this.stopper.signal.throwIfAborted();
     if (this.fault) throw this.fault;
-    this.judgeRequests();
+    await this.judgeRequests();
   }
 
-  judgeRequests(): void {
-    const { failures, warnings } = this.appErrors.judge(1, []);
+  async judgeRequests(): Promise<void> {
+    const { failures, warnings } = await this.appErrors.judge(1, []);
     for (const { message } of warnings) this.warn(message);
     for (const late of failures) this.blame(late);
   }
@@ -147,6 +147,6 @@ test.beforeEach(() => {
 
 test.afterEach(async () => {
   // An error of the app explains whatever failed after it.
-  if (test.info().errors.length > 0) run.judgeRequests();
+  if (test.info().errors.length > 0) await run.judgeRequests();
   else await run.finish();
 });

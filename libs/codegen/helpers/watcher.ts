@@ -34,8 +34,8 @@ export class Watcher implements Driver {
   readonly network: Driver['network'] = {
     onRequest: (to) => void (this.onRequest = to),
     onSocket: (to) => void (this.onSocket = to),
-    matches: fitsPattern,
-    isRuled: (exchange) => this.ruled.has(exchange),
+    matches: (pattern, url) => Promise.resolve(fitsPattern(pattern, url)),
+    isRuled: (exchange) => Promise.resolve(this.ruled.has(exchange)),
     keepBodies() {},
   };
 

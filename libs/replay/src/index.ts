@@ -10,7 +10,7 @@ export type * from './driver/work.ts';
 export { Echoes } from './echoes.ts';
 export { snapshotsOf } from './evidence/snapshots.ts';
 export { FingerprintMemory } from './healing/memory.ts';
-export { matchPattern } from './patterns.ts';
+export { testPattern } from './patterns.ts';
 export { replay } from './replay.ts';
 export { driverOptionsFor, expandRule, resolveAddress } from './settings.ts';
 export { facet } from './steps/context.ts';

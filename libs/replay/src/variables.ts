@@ -95,7 +95,8 @@ export class Variables {
 
   /** Stays set after a sub-flow, and is never read as a template. `from` names secrets behind it. */
   set(name: string, text: string, from: string[] = []): void {
-    this.given.set(name, { text, secrets: [...from, ...this.secretsShownIn(text)] });
+    if (text.length > 10_000_000) throw new Error('A variable grows beyond 10 million characters');
+    this.given.set(name, { text, secrets: [...new Set([...from, ...this.secretsShownIn(text)])] });
     this.caller?.set(name, text, from);
   }
 

@@ -1,4 +1,5 @@
 // The little that the replayer's rules need to know of Matinee's steps, drivers and packages.
+import { runInNewContext } from 'node:vm';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../../replay/src/driver/facets.ts';
 import type { WorkTracking } from '../../../replay/src/driver/work.ts';
@@ -66,8 +67,8 @@ export interface Driver {
   network?: {
     onRequest: (listener: (exchange: Exchange) => void) => void;
     onSocket: (listener: (event: SocketEvent) => void) => void;
-    matches: (pattern: string, url: string) => boolean;
-    isRuled: (exchange: Exchange) => boolean;
+    matches: (pattern: string, url: string) => Promise<boolean>;
+    isRuled: (exchange: Exchange) => Promise<boolean>;
     keepBodies: (urls: string[]) => void;
     watchSockets?: () => void;
     scriptLagMs?: number;
@@ -105,3 +106,15 @@ export function getDomain(host: string, _options: object): string | undefined {
   if (/^[\d.]+$|:/.test(host)) return undefined;
   return /[^.]+\.((com?|org|net|gov|edu|ac)\.[a-z]{2}|[^.]+)$/.exec(host)?.[0];
 }
+
+export function matchPattern(pattern: RegExp, text: string): Promise<string[] | null> {
+  try {
+    const match: unknown = runInNewContext('pattern.exec(text)', { pattern, text }, { timeout: 2000 });
+    return Promise.resolve(match as string[] | null);
+  } catch {
+    return Promise.reject(new Error(`The pattern ${pattern} takes too long to match`));
+  }
+}
+
+export const testPattern = async (pattern: RegExp, text: string): Promise<boolean> =>
+  (await matchPattern(pattern, text)) !== null;

@@ -93,7 +93,7 @@ export function read(
       if (text instanceof NotYet) return text;
       // A value that is about to be filled in is far more common than one that is meant to be empty.
       if (text === '' && performance.now() < emptyUntil) return new NotYet('it is empty');
-      const match = pattern ? matchPattern(pattern, text) : [text];
+      const match = pattern ? await matchPattern(pattern, text) : [text];
       return match ? (match[1] ?? match[0] ?? '') : new NotYet(`it is ${quote(text)}`);
     });
   });

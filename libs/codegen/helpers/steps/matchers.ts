@@ -23,7 +23,7 @@ type Scoped = Timed & { within?: Locator };
 interface Claim {
   /** Worded to follow the subject's name. */
   goal: string;
-  problemIn: (found: Survey) => NotYet | undefined;
+  problemIn: (found: Survey) => Promise<NotYet | undefined> | NotYet | undefined;
   isAbsence?: boolean;
   isAddress?: boolean;
   /** How many matches it has to see. */
@@ -41,23 +41,23 @@ async function verify(
   if (unknown) throw new Error(`The matchers of this file have no option "${unknown}"`);
   const page = pageOf(subject);
   const goal = `${nameOf(subject)} ${claim.goal}`;
-  const problemIn = (found: Survey | NotYet): NotYet | undefined => {
+  const problemIn = async (found: Survey | NotYet): Promise<NotYet | undefined> => {
     if (found instanceof NotYet) return found;
     if (found.noPage && (claim.isAbsence || !isPage(subject))) return new NotYet(found.noPage);
     const isEarly = claim.isAbsence && found.list.loading;
     return (
-      claim.problemIn(found) ?? (isEarly ? new NotYet('the page is still loading') : undefined)
+      (await claim.problemIn(found)) ?? (isEarly ? new NotYet('the page is still loading') : undefined)
     );
   };
   async function lookOnce(): Promise<NotYet | undefined> {
     const found = await look(subject, claim.limit);
     return (await whyLost(within)) ?? problemIn(found);
   }
-  await step(page, { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout }, (context) => {
+  await step(page, { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout }, async (context) => {
     const before = run.before?.page === page ? run.before.surveys.get(nameOf(subject)) : undefined;
     // Any page has the address that it was opened at, until it sends the user elsewhere.
     const isGiven = claim.isAddress && context.journal.actions.latest?.record.step.type === 'goto';
-    const heldBefore = before && !isGiven ? problemIn(before) === undefined : undefined;
+    const heldBefore = before && !isGiven ? (await problemIn(before)) === undefined : undefined;
     return judge({ ...context, heldBefore }, () => ({ ...claim, goal, look: lookOnce }));
   });
   return { pass: !isNot, message: () => goal };
@@ -72,7 +72,7 @@ export async function whyLost(container: Locator | undefined): Promise<NotYet | 
 
 function ofOne(
   wanted: Wanted,
-  check: (element: UiElement, found: Survey) => NotYet | undefined,
+  check: (element: UiElement, found: Survey) => ReturnType<Claim['problemIn']>,
 ): Claim['problemIn'] {
   return (found) => {
     const element = oneIn(found, wanted);

@@ -100,6 +100,7 @@ export class Phone {
 
   /** The fault is the test's and not the app's, so the run is broken. */
   checkRules(): void {
+    this.proxy?.patterns.checkRules();
     if (this.proxy?.problem) throw new Error(this.proxy.problem);
   }
 

@@ -5,7 +5,7 @@ import type { Dialog, HttpRequest, Reply } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
-import { appliesTo, stubHeaders } from '../web/rules.ts';
+import { stubHeaders, type UrlPatterns } from '../web/rules.ts';
 import type { Cdp } from './connection.ts';
 import { lacks } from './lacks.ts';
 import { emptyPage, emptyPath } from './storage.ts';
@@ -14,6 +14,7 @@ const maxPopUps = 20;
 
 interface Interception {
   rules: NetworkRule[];
+  patterns: UrlPatterns;
   onRule: (rule: NetworkRule) => void;
   onDialog: (dialog: Dialog) => void;
   /** Ends the run. */
@@ -31,7 +32,7 @@ export const isOwnRequest = (url: string): boolean =>
 
 export async function intercept(
   cdp: Cdp,
-  { rules, onRule, onDialog, stop, fetch }: Interception,
+  { rules, patterns, onRule, onDialog, stop, fetch }: Interception,
 ): Promise<void> {
   let popUps = 0;
 
@@ -89,7 +90,8 @@ export async function intercept(
     if (url.endsWith(dialogPath)) return ask(paused);
     if (url.endsWith(emptyPath))
       return cdp.send('Fetch.fulfillRequest', { requestId, ...emptyPage });
-    for (const rule of rules.filter((each) => appliesTo(each, method, url))) {
+    for (const rule of rules) {
+      if (!(await patterns.applies(rule, method, url))) continue;
       onRule(rule);
       if (rule.action === 'block')
         return cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });

@@ -15,7 +15,7 @@ import { Listeners } from '../listeners.ts';
 import { playwright } from '../playwright/library.ts';
 import { consoleLevels, sendWith } from '../playwright/network.ts';
 import { isCancellation } from '../web/errors.ts';
-import { patternsOf } from '../web/rules.ts';
+import { UrlPatterns } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { intercept, isOwnRequest } from './interception.ts';
 import { lacks } from './lacks.ts';
@@ -136,10 +136,12 @@ export function networkOf(
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
   const ruleUses = new Listeners<NetworkRule>();
+  const patterns = new UrlPatterns();
   void session.forEachUser((tab) => {
     reportRequests(session, tab, exchanges);
     return intercept(tab.cdp, {
       rules,
+      patterns,
       onDialog,
       stop: (reason) => session.close(reason),
       onRule: (rule) => ruleUses.emit(rule),
@@ -150,7 +152,7 @@ export function networkOf(
     onRequest: exchanges.add,
     onSocket: sockets.add,
     onRule: ruleUses.add,
-    ...patternsOf(() => rules),
+    ...patterns.facetFor(() => rules),
     watchSockets: () =>
       session.forEachUser(async ({ cdp }) => {
         cdp.on(

@@ -22,7 +22,7 @@ import type {
 import { Listeners } from '../listeners.ts';
 import type { WayOut } from '../way-out.ts';
 import { causeOf, ignore, isCancellation } from '../web/errors.ts';
-import { patternsOf } from '../web/rules.ts';
+import { UrlPatterns } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
 import { reportMark } from './portable/authoring.ts';
 import { applyRules } from './rules.ts';
@@ -153,6 +153,7 @@ export function networkOf(
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
   const ruleUses = new Listeners<NetworkRule>();
+  const patterns = new UrlPatterns();
   let rules = firstRules;
   const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
   // The new rules go on first, so that no request slips through in between.
@@ -160,7 +161,7 @@ export function networkOf(
     const removeEarlier = applied.get(context);
     applied.set(
       context,
-      await applyRules(context, rules, (rule) => ruleUses.emit(rule), bodies.sentBy),
+      await applyRules(context, rules, patterns, (rule) => ruleUses.emit(rule), bodies.sentBy),
     );
     await removeEarlier?.();
   }
@@ -183,7 +184,7 @@ export function networkOf(
       });
     },
     onRule: ruleUses.add,
-    ...patternsOf(() => rules),
+    ...patterns.facetFor(() => rules),
     async replaceRules(given) {
       rules = given;
       for (const { context } of session.users.values()) await applyTo(context);

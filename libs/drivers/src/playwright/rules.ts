@@ -3,7 +3,7 @@ import type { NetworkRule } from '@matinee/steps';
 import type { BrowserContext, Route } from 'playwright-core';
 import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
-import { matcherOf, stubHeaders } from '../web/rules.ts';
+import { stubHeaders, type UrlPatterns } from '../web/rules.ts';
 import type { Bodies } from './network.ts';
 
 async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']): Promise<void> {
@@ -11,8 +11,7 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
     case 'block':
       return route.abort('blockedbyclient');
     case 'delay':
-      await sleep(rule.delayMs, undefined, { ref: false });
-      return route.fallback();
+      return sleep(rule.delayMs, undefined, { ref: false });
     case 'mock': {
       const request = route.request();
       const url = rule.redirectUrl;
@@ -35,21 +34,25 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
 export async function applyRules(
   context: BrowserContext,
   rules: NetworkRule[],
+  patterns: UrlPatterns,
   onUse: (rule: NetworkRule) => void,
   sentBy: Bodies['sentBy'],
 ): Promise<() => Promise<unknown>> {
-  const applied: Parameters<BrowserContext['unroute']>[] = [];
-  // Playwright tries the last route first.
-  for (const rule of rules.toReversed()) {
-    const matcher = matcherOf(rule.urlPattern);
-    const handle = async (route: Route): Promise<void> => {
-      if (rule.method !== undefined && rule.method.toUpperCase() !== route.request().method())
-        return route.fallback().catch(ignore);
+  if (rules.length === 0) return () => Promise.resolve();
+  for (const { urlPattern } of rules) patterns.compiledFrom(urlPattern);
+  async function answer(route: Route): Promise<void> {
+    const request = route.request();
+    for (const rule of rules) {
+      if (!(await patterns.applies(rule, request.method(), request.url()))) continue;
       onUse(rule);
-      return apply(rule, route, sentBy).catch(() => route.abort().catch(ignore));
-    };
-    await context.route(matcher, handle);
-    applied.push([matcher, handle]);
+      await apply(rule, route, sentBy);
+      if (rule.action !== 'delay') return;
+    }
+    await route.fallback();
   }
-  return () => Promise.all(applied.map((route) => context.unroute(...route)));
+  const handle = (route: Route): Promise<void> =>
+    answer(route).catch(() => route.abort().catch(ignore));
+  // Playwright would match a pattern on the event loop, with no limit.
+  await context.route('**', handle);
+  return () => context.unroute('**', handle);
 }

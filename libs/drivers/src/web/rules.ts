@@ -1,27 +1,60 @@
 import { createRequire } from 'node:module';
-import { matchPattern, type Network } from '@matinee/replay';
+import { type Network, testPattern } from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
 
-/** Playwright's own reading of a glob, so that a rule means the same in engines that it doesn't drive. */
-function urlMatches(url: string, match: ReturnType<typeof matcherOf>): boolean {
+/** A glob is read as Playwright reads it, so that a rule means the same in an exported test. */
+function compile(urlPattern: string): RegExp {
+  const expression = regularExpressionIn(urlPattern);
+  if (expression) return new RegExp(expression.source, expression.flags);
   const { iso } = createRequire(import.meta.url)('playwright-core/lib/coreBundle') as {
-    iso: { urlMatches: (base: undefined, ...given: Parameters<typeof urlMatches>) => boolean };
+    iso: { resolveGlobToRegexPattern: (base: undefined, glob: string) => string };
   };
-  return iso.urlMatches(undefined, url, match);
+  const glob = urlPattern.startsWith('/') ? `*://*${urlPattern}` : urlPattern || '**';
+  return new RegExp(iso.resolveGlobToRegexPattern(undefined, glob));
 }
 
-export function matcherOf(urlPattern: string): string | ((url: URL) => boolean) {
-  const expression = regularExpressionIn(urlPattern);
-  if (!expression) return urlPattern.startsWith('/') ? `*://*${urlPattern}` : urlPattern;
-  const pattern = new RegExp(expression.source, expression.flags);
-  return (url) => {
-    try {
-      return matchPattern(pattern, url.href) !== null;
-    } catch {
-      // A pattern that can't decide must not let the request through to the real backend.
-      return true;
-    }
+/** The address patterns of one run, in any engine. */
+export class UrlPatterns {
+  private readonly compiled = new Map<string, RegExp>();
+  private fault?: unknown;
+
+  /** Throws if it isn't a pattern. */
+  compiledFrom(urlPattern: string): RegExp {
+    const pattern = this.compiled.get(urlPattern) ?? compile(urlPattern);
+    this.compiled.set(urlPattern, pattern);
+    return pattern;
+  }
+
+  readonly matches = async (urlPattern: string, url: string): Promise<boolean> =>
+    testPattern(this.compiledFrom(urlPattern), url, urlPattern);
+
+  /** If this rejects, the request must be refused: it may be one that the real backend mustn't get. */
+  async applies(rule: NetworkRule, method: string, url: string): Promise<boolean> {
+    if ((rule.method?.toUpperCase() ?? method) !== method) return false;
+    return this.matches(rule.urlPattern, url).catch((error: unknown) => {
+      this.fault ??= error;
+      throw error;
+    });
+  }
+
+  readonly checkRules = (): void => {
+    const { fault } = this;
+    this.fault = undefined;
+    if (fault !== undefined) throw fault;
   };
+
+  /** The parts of the network facet that read patterns. */
+  facetFor(rules: () => NetworkRule[]): Pick<Network, 'matches' | 'isRuled' | 'checkRules'> {
+    return {
+      matches: this.matches,
+      checkRules: this.checkRules,
+      isRuled: async ({ method, url }) => {
+        for (const rule of rules())
+          if (rule.action !== 'delay' && (await this.applies(rule, method, url))) return true;
+        return false;
+      },
+    };
+  }
 }
 
 function contentTypeOf(body: string): string {
@@ -31,18 +64,6 @@ function contentTypeOf(body: string): string {
   } catch {
     return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
   }
-}
-
-export const appliesTo = (rule: NetworkRule, method: string, url: string): boolean =>
-  (rule.method?.toUpperCase() ?? method) === method && urlMatches(url, matcherOf(rule.urlPattern));
-
-/** The parts of the network facet that read patterns. */
-export function patternsOf(rules: () => NetworkRule[]): Pick<Network, 'matches' | 'isRuled'> {
-  return {
-    matches: (urlPattern, url) => urlMatches(url, matcherOf(urlPattern)),
-    isRuled: ({ method, url }) =>
-      rules().some((rule) => rule.action !== 'delay' && appliesTo(rule, method, url)),
-  };
 }
 
 export function stubHeaders({

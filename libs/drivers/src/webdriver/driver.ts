@@ -5,7 +5,6 @@ import type { Launched } from '../engines/way.ts';
 import { captureOf } from '../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../web/documents.ts';
 import { webDriverParts } from '../web/driver.ts';
-import { patternsOf } from '../web/rules.ts';
 import { webDriverAuthoring } from './authoring.ts';
 import { downloadsOf, filesOf } from './files.ts';
 import type { Host } from './host.ts';
@@ -22,7 +21,7 @@ function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
       onRequest: tap.exchanges.add,
       onSocket: tap.sockets.add,
       onRule: tap.ruleUses.add,
-      ...patternsOf(() => tap.rules),
+      ...tap.patterns.facetFor(() => tap.rules),
       scriptLagMs: runMs,
       takeRefusals: () => tap.outlet.wayOut.egress.takeRefusals(),
       keepBodies: (urlParts) => Promise.resolve(void (tap.wantedBodies = urlParts)),

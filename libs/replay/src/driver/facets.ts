@@ -94,9 +94,11 @@ export interface Network {
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
   /** Whether a network rule answers or blocks this request. */
-  isRuled: (exchange: Exchange) => boolean;
+  isRuled: (exchange: Exchange) => Promise<boolean>;
   /** Reads a pattern as network rules do. */
-  matches: (urlPattern: string, url: string) => boolean;
+  matches: (urlPattern: string, url: string) => Promise<boolean>;
+  /** Throws, once, if a request was refused because a rule's pattern took too long to match it. */
+  checkRules: () => void;
   /** How long a script may take to run once it is reported as finished, where that is unusually long. */
   scriptLagMs?: number;
   /** Puts these rules in the place of those that the driver was opened with. */

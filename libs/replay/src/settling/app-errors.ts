@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Warning } from '@matinee/results';
 import { describeStep, type Step, type StepOf } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
@@ -13,7 +14,8 @@ import {
 import { LateFailure } from '../step-record.ts';
 import type { PendingWork } from './pending.ts';
 
-const maxKept = 1000;
+const maxWarnings = 1000;
+const maxFailures = 5000;
 
 /** An app that backs off tries again within this. */
 const retryMs = 3000;
@@ -44,9 +46,17 @@ function isBrokenImage({ exchange, status, isCancelled, contentType }: RequestEn
   return status >= 400 || (status === 200 && (contentType ?? '').startsWith('text/html'));
 }
 
+/** Any other trouble is only a warning. */
+const canFailRun = (entry: RequestEntry): boolean =>
+  isWrite(entry) || entry.exchange.resourceType === 'document';
+
 /** The requests that went wrong. They are judged when the steps end, since a retry or a later step may excuse one. */
 export class AppErrors {
-  private troubled: RequestEntry[] = [];
+  /** Each with a promise that resolves once it has been taken out again, if a rule answered it. */
+  private readonly mayFail = new Map<RequestEntry, Promise<unknown>>();
+  private readonly mayWarn = new Map<RequestEntry, Promise<unknown>>();
+  /** The first that could fail the run, and found no room. */
+  private dropped?: RequestEntry;
 
   constructor(
     private readonly driver: Driver,
@@ -54,58 +64,72 @@ export class AppErrors {
     private readonly work: PendingWork,
   ) {
     journal.onOutcome((entry) => {
-      const isTrouble = this.isError(entry) || isBrokenImage(entry);
-      if (
-        isTrouble &&
-        !this.troubled.includes(entry) &&
-        this.troubled.length < maxKept &&
-        !driver.network?.isRuled(entry.exchange)
-      )
-        this.troubled.push(entry);
+      if (!this.isError(entry) && !isBrokenImage(entry)) return;
+      const [kept, max] = canFailRun(entry)
+        ? [this.mayFail, maxFailures]
+        : [this.mayWarn, maxWarnings];
+      if (kept.has(entry)) return;
+      if (kept.size < max) {
+        const isRuled = Promise.resolve(driver.network?.isRuled(entry.exchange)).catch(() => false);
+        kept.set(entry, isRuled.then((is) => is && kept.delete(entry)));
+      } else if (canFailRun(entry) && entry.action) this.dropped ??= entry;
     });
   }
 
   /** What happened before these steps, as under a person's hand in a live session, is not theirs. */
   forget(): void {
-    this.troubled = [];
+    this.mayFail.clear();
+    this.mayWarn.clear();
+    this.dropped = undefined;
   }
 
   /** Whether a write has just failed in a way that apps answer with another try. */
-  get mayBeRepeated(): boolean {
-    return this.troubled.some((entry) => {
-      const record = this.work.actionBehind(entry)?.record;
+  async mayBeRepeated(): Promise<boolean> {
+    for (const entry of await this.troubled()) {
       const isRecent = performance.now() - (entry.endedAt ?? 0) < retryMs;
-      return (
-        record &&
-        isRecent &&
-        isWrite(entry) &&
-        isCall(entry) &&
-        entry.status !== 500 &&
-        !this.isExpected(entry, record, []) &&
-        !this.isRepeated(entry)
-      );
-    });
+      if (!isRecent || !isWrite(entry) || !isCall(entry) || entry.status === 500) continue;
+      await nextTurn();
+      const record = this.work.actionBehind(entry)?.record;
+      // A pattern that can't tell is reported by `judge`.
+      const isExpected = !record || (await this.isExpected(entry, record, []).catch(() => true));
+      if (!isExpected && !this.isRepeated(entry)) return true;
+    }
+    return false;
   }
 
   /** `unreached` are steps that a failure kept from running, and that might have expected an error. */
-  judge(firstAction: number, unreached: Step[]): { failures: LateFailure[]; warnings: Warning[] } {
+  async judge(
+    firstAction: number,
+    unreached: Step[],
+  ): Promise<{ failures: LateFailure[]; warnings: Warning[] }> {
     const failures: LateFailure[] = [];
     const warnings: Warning[] = [];
     const checks = unreached.filter((step) => step.type === 'assertResponse');
-    for (const entry of this.troubled.splice(0)) {
+    const troubled = await this.troubled();
+    const overflowed = this.dropped?.action?.record;
+    this.forget();
+    for (const entry of troubled) {
+      // Each is held against all other requests, which for a flood takes seconds.
+      await nextTurn();
       const action = this.work.actionBehind(entry);
       if (!action || action.number < firstAction) continue;
       const { record } = action;
       // An exercise reports what it finds by itself.
-      if (record.step.type === 'exercise' || this.isExpected(entry, record, checks)) continue;
+      if (record.step.type === 'exercise') continue;
+      if (failures.some((failure) => failure.record === record)) continue;
+      try {
+        if (await this.isExpected(entry, record, checks)) continue;
+      } catch (error) {
+        failures.push(new LateFailure(record, error));
+        continue;
+      }
       const what = `${labelOf(entry)} ${outcomeOf(entry)}`;
       const step = describeStep(record.step);
       if (entry.exchange.resourceType === 'image') {
         const how = entry.status === 200 ? 'answered with a page' : outcomeOf(entry);
         const message = `The image ${addressOf(entry)} ${how}`;
         warnings.push({ kind: 'brokenImage', message, step });
-      } else if (!isWrite(entry) && entry.exchange.resourceType !== 'document')
-        warnings.push({ kind: 'serverError', message: what, step });
+      } else if (!canFailRun(entry)) warnings.push({ kind: 'serverError', message: what, step });
       else if (!this.isRepeated(entry)) {
         const allowing = `allowErrors: [${JSON.stringify(patternFor(entry))}]`;
         const cause = new StepFailure(
@@ -115,7 +139,14 @@ export class AppErrors {
         failures.push(new LateFailure(record, cause));
       }
     }
+    const tooMany = `More than ${maxFailures} writes failed, which is too many to check`;
+    if (overflowed) failures.push(new LateFailure(overflowed, new StepFailure(tooMany)));
     return { failures, warnings };
+  }
+
+  private async troubled(): Promise<RequestEntry[]> {
+    await Promise.all([...this.mayFail.values(), ...this.mayWarn.values()]);
+    return [...this.mayFail.keys(), ...this.mayWarn.keys()];
   }
 
   private isError(entry: RequestEntry): boolean {
@@ -124,16 +155,13 @@ export class AppErrors {
     return isError && !isBeacon(entry) && this.journal.sites.has(exchange.url);
   }
 
-  private isExpected(
+  private async isExpected(
     entry: RequestEntry,
     { step, allowErrors }: LateFailure['record'],
     checks: StepOf<'assertResponse'>[],
-  ): boolean {
+  ): Promise<boolean> {
     const { exchange, status } = entry;
     const isAskedFor = 'status' in step && step.status === status && !isWrite(entry);
-    const isAllowed = allowErrors.some((pattern) =>
-      [exchange.url, addressOf(entry)].some((url) => this.driver.network?.matches(pattern, url)),
-    );
     const mayBeChecked = checks.some(
       (check) =>
         check.status === status && (check.url.includes('{{') || exchange.url.includes(check.url)),
@@ -146,7 +174,11 @@ export class AppErrors {
         labelOf(other) === labelOf(entry) &&
         (other === entry || (bodyOf(other) === bodyOf(entry) && this.followsFrom(other, entry))),
     );
-    return isAskedFor || isAllowed || mayBeChecked || isChecked;
+    if (isAskedFor || mayBeChecked || isChecked) return true;
+    for (const pattern of allowErrors)
+      for (const url of new Set([addressOf(entry), exchange.url]))
+        if (await this.driver.network?.matches(pattern, url)) return true;
+    return false;
   }
 
   /** What a later step sends again is another write, and doesn't make up for the lost one. */

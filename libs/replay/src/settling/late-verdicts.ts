@@ -29,12 +29,13 @@ export class LateVerdicts {
         await latest.record.resume(async (context) => {
           await this.driver.drawn();
           await context.settling.finishWrites(context);
-          if (this.appErrors.mayBeRepeated) {
-            await context.patience.holdWhile(() =>
-              this.appErrors.mayBeRepeated ? 'the app may try a write again' : undefined,
+          if (await this.appErrors.mayBeRepeated()) {
+            await context.patience.holdWhile(async () =>
+              (await this.appErrors.mayBeRepeated()) ? 'the app may try a write again' : undefined,
             );
             await context.settling.finishWrites(context);
           }
+          this.driver.network?.checkRules();
           await this.driver.device?.checkApp();
         });
       await this.lateChecks.atEnd();
@@ -43,7 +44,7 @@ export class LateVerdicts {
 
   /** An error of the app explains whatever failed after it, so it takes that failure's place. */
   async judgeRequests(firstAction: number, unreached: Step[]): Promise<Ending | undefined> {
-    const { failures, warnings } = this.appErrors.judge(firstAction, unreached);
+    const { failures, warnings } = await this.appErrors.judge(firstAction, unreached);
     for (const warning of warnings) this.warnings.add(warning);
     for (const late of failures) {
       const ending = late.record.result.status === 'passed' ? await this.blame(late) : undefined;

@@ -23,14 +23,14 @@ function expectOfOne(
   context: StepContext,
   target: Target,
   goal: string,
-  check: (element: UiElement) => NotYet | undefined,
+  check: (element: UiElement) => ReturnType<Look> | NotYet | undefined,
   options: Parameters<typeof lookForOne>[2] & { isNegated?: boolean } = {},
 ): Check {
   const lookOnce: Look = async () => {
     const found = await lookForOne(context, target, options);
     if (found instanceof NotYet) return found;
     return (
-      check(found.element) ??
+      (await check(found.element)) ??
       (options.isNegated && found.matches.loading ? stillLoading : undefined)
     );
   };
@@ -75,8 +75,8 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
     if (expectation.isNegated && page.url === 'about:blank')
       return new NotYet('no page is open in this tab');
     const problem = isTitle
-      ? expectation.check(collapse(page.title))
-      : expectation.check(page.url, readable(page.url));
+      ? await expectation.check(collapse(page.title))
+      : await expectation.check(page.url, readable(page.url));
     return problem ?? (expectation.isNegated && page.loading ? stillLoading : undefined);
   };
   return { goal, look: check, isAbsence: expectation.isNegated };
@@ -131,7 +131,7 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertText(step, context) {
     const expectation = new Expectation(step, step.exact ? 'be' : 'words', true);
     const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ text, sourceText, edges, control, value }: UiElement): NotYet | undefined =>
+    const check = ({ text, sourceText, edges, control, value }: UiElement): ReturnType<Look> =>
       expectation.check(
         text === '' && control === 'text' ? collapse(value ?? '') : text,
         sourceText,
@@ -147,7 +147,7 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertValue(step, context) {
     const expectation = new Expectation(step, 'be');
     const goal = `the value of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ value, preview }: UiElement): NotYet | undefined =>
+    const check = async ({ value, preview }: UiElement): ReturnType<Look> =>
       value === undefined ? new NotYet(`${preview} is not a field`) : expectation.check(value);
     return expectOfOne(context, step.target, goal, check, {
       orUnseen: anyUnseen,
@@ -159,7 +159,7 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const { target, attribute, not: isNegated } = step;
     const expectation = new Expectation(step, 'be');
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
-    const check = (element: UiElement): NotYet | undefined => {
+    const check = async (element: UiElement): ReturnType<Look> => {
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

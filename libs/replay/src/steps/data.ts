@@ -147,7 +147,7 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       // A value that is about to be filled in is far more common than one that is meant to be empty.
       if (text === '' && patience.elapsedMs < Math.min(emptyForMs, patience.timeoutMs))
         return new NotYet('it is empty');
-      const match = pattern ? matchPattern(pattern, text) : [text];
+      const match = pattern ? await matchPattern(pattern, text) : [text];
       if (!match) return new NotYet(`it is ${quote(text)}`);
       return variables.set(step.as, match[1] ?? match[0] ?? '', variables.secretsShownIn(text));
     });

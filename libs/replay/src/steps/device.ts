@@ -47,7 +47,7 @@ function messageFrom(
   { driver, patience }: StepContext,
   from: string | undefined,
   wanted: string,
-  check: (message: Message) => NotYet | undefined,
+  check: (message: Message) => Promise<NotYet | undefined> | NotYet | undefined,
 ): Promise<Message> {
   const goal = `a text message${from === undefined ? '' : ` from "${from}"`} ${wanted}`;
   return patience.until(goal, async () => {
@@ -55,13 +55,12 @@ function messageFrom(
     const sent = all.filter((message) =>
       message.from.toLowerCase().includes(from?.toLowerCase() ?? ''),
     );
-    const fitting = sent.findLast((message) => !check(message));
-    if (fitting) return fitting;
+    for (const message of sent.toReversed()) if (!(await check(message))) return message;
     await patience.holdWhile(() => 'no such message has come', inboxPollMs);
     // What other senders wrote is none of the test's business.
     const [last] = sent.slice(-1);
     const others = all.length > 0 ? `, only ${counted(all.length, 'message')} from others` : '';
-    return (last && check(last)) ?? new NotYet(`none has come${others}`);
+    return (last && (await check(last))) ?? new NotYet(`none has come${others}`);
   });
 }
 

@@ -1,6 +1,6 @@
 import { addressContains, clip, collapse, containsWhole } from '@matinee/basics';
 import { NotYet } from '../patience.ts';
-import { matchPattern } from '../patterns.ts';
+import { testPattern } from '../patterns.ts';
 import { maxShown, quote } from '../wording.ts';
 
 /** `contain` finds any part. `words` and `address` find whole words and whole segments. */
@@ -40,9 +40,9 @@ export class Expectation {
   }
 
   /** Whether a text is the one described, before `not` is applied. */
-  describes(text: string, edges?: number[]): boolean {
+  async describes(text: string, edges?: number[]): Promise<boolean> {
     const { pattern, relation, value, isNegated } = this;
-    if (pattern) return matchPattern(pattern, text) !== null;
+    if (pattern) return testPattern(pattern, text);
     if (relation === 'be') return text === value;
     // A check for absence is harder to pass if it also finds a part of a word.
     if (relation === 'address') return addressContains(text, value, isNegated);
@@ -52,10 +52,10 @@ export class Expectation {
   }
 
   /** `other` is another form of the same text, which counts as well. */
-  check(actual: string, other = actual, edges?: number[]): NotYet | undefined {
+  async check(actual: string, other = actual, edges?: number[]): Promise<NotYet | undefined> {
     const isDescribed =
-      this.describes(actual, edges) ||
-      (other !== actual && this.describes(other, other.length === actual.length ? edges : []));
+      (await this.describes(actual, edges)) ||
+      (other !== actual && (await this.describes(other, other.length === actual.length ? edges : [])));
     if (isDescribed !== this.isNegated) return undefined;
     const expected = `${this.isNegated ? 'not ' : ''}${this.pattern ?? this.value}`;
     return new NotYet(
@@ -82,9 +82,9 @@ export class Expectation {
 export function atJsonPath(json: string, path: string): { value: unknown } | NotYet {
   let value: unknown;
   try {
-    // A long id would lose digits as a number.
+    // A long id would lose digits as a number. An unclosed string counts, or each quote in it would be tried.
     const exact = json.replaceAll(
-      /"(?:[^"\\]|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g,
+      /"[^"\\]*(?:\\[^][^"\\]*)*"?|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g,
       (token) => (token.startsWith('"') ? token : `"${token}"`),
     );
     value = JSON.parse(exact.replace(/^\uFEFF/, ''));

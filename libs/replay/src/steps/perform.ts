@@ -59,7 +59,12 @@ export async function perform(written: PlainStep, context: StepContext): Promise
     await context.settling.finishWrites(context);
   if (isAction(written) && !actsOnElement(written)) await context.beforeInput();
   const handler = handlers[written.type] as Handler<PlainType>;
-  await handler(expandStep(written, context.variables.lookup), context, written);
+  try {
+    await handler(expandStep(written, context.variables.lookup), context, written);
+  } finally {
+    // A request that no rule could be chosen for explains whatever else went wrong.
+    context.driver.network?.checkRules();
+  }
   await context.driver.device?.checkApp();
   // A pop-up often closes once its request is answered, and the next step is then its opener's.
   const isInPopUp = context.driver.tabs?.list().some(({ current, isPopUp }) => current && isPopUp);

@@ -147,6 +147,8 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
     const expectation = new Expectation({ ...step, not: false }, 'contain');
     const subject = `${direction ? `${direction} ` : ''}WebSocket message${url && ` on ${quote(url)}`}`;
     const goal = `${step.not ? 'no' : 'a'} ${subject} ${expectation.toString()}`;
+    // Each message is matched once, however often the step looks.
+    const verdicts = new WeakMap<object, boolean>();
     const check = async (): Promise<NotYet | undefined> => {
       const isOpened = [...journal.socketUrls].some((opened) => opened.includes(url));
       if (journal.mayMissSockets && step.not) throw lacking(context.driver, "workers' sockets");
@@ -157,16 +159,19 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
       const messages = journal.messages.filter(
         (message) => message.url.includes(url) && (direction ?? message.kind) === message.kind,
       );
-      const match = messages.find(({ text }) => expectation.describes(text));
+      for (const message of messages.filter((each) => !verdicts.has(each))) {
+        patience.signal.throwIfAborted();
+        verdicts.set(message, await expectation.describes(message.text));
+      }
+      const matching = messages.filter((message) => verdicts.get(message));
+      const [match] = matching;
       if (step.not) {
         if (match) return new NotYet(`${quote(match.text)} was ${match.kind}`);
         return journal.hasDroppedMessages
           ? new NotYet('there were too many messages to keep')
           : undefined;
       }
-      const unused = messages.filter(
-        (message) => journal.mayUse(message) && expectation.describes(message.text),
-      );
+      const unused = matching.filter((message) => journal.mayUse(message));
       for (const message of unused) journal.use(message);
       if (match) return unused.length > 0 ? undefined : usedUp(quote(match.text));
       const last = messages.at(-1);

@@ -1,6 +1,6 @@
 // Of HTTPS that isn't decrypted, the proxy sees only the host.
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
-import { appliesTo } from '../../web/rules.ts';
+import type { UrlPatterns } from '../../web/rules.ts';
 
 /** The text that every match of a regular expression starts with. */
 function fixedStartOf(source: string): string {
@@ -11,7 +11,7 @@ function fixedStartOf(source: string): string {
 }
 
 /** Whether a rule could be meant for some request to this origin. In doubt, it could. */
-export function mayApplyAt({ urlPattern }: NetworkRule, origin: string): boolean {
+export async function mayApplyAt({ urlPattern }: NetworkRule, origin: string, patterns: UrlPatterns): Promise<boolean> {
   const root = `${origin}/`;
   const expression = regularExpressionIn(urlPattern);
   if (expression) {
@@ -21,7 +21,7 @@ export function mayApplyAt({ urlPattern }: NetworkRule, origin: string): boolean
   // Braces that hold a slash can give whole addresses.
   const site = /\{[^}]*\//.test(urlPattern) ? undefined : /^[^/]+:\/\/[^/]+/.exec(urlPattern)?.[0];
   if (site === undefined) return true;
-  return appliesTo({ urlPattern: `${site}/**`, action: 'block' }, 'GET', root);
+  return patterns.matches(`${site}/**`, root).catch(() => true);
 }
 
 export const needsDecryption = ({ urlPattern }: NetworkRule, origin: string): string =>

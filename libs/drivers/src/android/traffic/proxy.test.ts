@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { NetworkRule } from '@matinee/steps';
 import { expect, onTestFinished, test } from 'vitest';
+import { UrlPatterns } from '../../web/rules.ts';
 import { mayApplyAt } from './encrypted.ts';
 import { DeviceProxy } from './proxy.ts';
 
@@ -43,8 +44,8 @@ test.for<[string, boolean]>([
   ['https://shop.test:8443/**', false],
   ['/^http:/', false],
   ['/^https?:\\/\\/ads\\.test/', false],
-])('%s may apply at https://shop.test: %s', ([urlPattern, may]) => {
-  expect(mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test')).toBe(may);
+])('%s may apply at https://shop.test: %s', async ([urlPattern, may]) => {
+  expect(await mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test', new UrlPatterns())).toBe(may);
 });
 
 test.for<NetworkRule>([

@@ -11,7 +11,7 @@ import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
 import { Listeners } from '../../listeners.ts';
 import { headersForMock } from '../../web/mock-headers.ts';
-import { appliesTo, stubHeaders } from '../../web/rules.ts';
+import { stubHeaders, UrlPatterns } from '../../web/rules.ts';
 import { mayApplyAt, needsDecryption } from './encrypted.ts';
 
 const maxEntries = 2000;
@@ -28,6 +28,7 @@ interface ProxyOptions {
 export class DeviceProxy {
   readonly ruleUses = new Listeners<NetworkRule>();
   readonly captured: CapturedTraffic = { entries: [], dropped: 0 };
+  readonly patterns = new UrlPatterns();
   port = 0;
   /** Why a rule couldn't be obeyed. The app was cut off, so its screen proves nothing. */
   problem?: string;
@@ -124,7 +125,8 @@ export class DeviceProxy {
     only?: string,
   ): Promise<NetworkRule | undefined> {
     for (const rule of this.options.rules) {
-      if ((only && rule.action !== only) || !appliesTo(rule, entry.method, url.href)) continue;
+      if (only && rule.action !== only) continue;
+      if (!(await this.patterns.applies(rule, entry.method, url.href))) continue;
       this.ruleUses.emit(rule);
       entry.rule = rule.action;
       if (rule.action === 'block') throw new Error((entry.failure = 'blocked by a rule'));
@@ -192,10 +194,9 @@ export class DeviceProxy {
     this.tunnels.add(socket.once('close', () => this.tunnels.delete(socket)));
     await this.ruleFor(entry, url, 'block');
     // To port 80 a tunnel is a plain WebSocket, which only a block applies to.
-    const blind =
-      url.port !== '80' && this.options.rules.find((rule) => mayApplyAt(rule, url.origin));
-    if (blind) {
-      this.problem ??= needsDecryption(blind, url.origin);
+    for (const rule of url.port === '80' ? [] : this.options.rules) {
+      if (!(await mayApplyAt(rule, url.origin, this.patterns))) continue;
+      this.problem ??= needsDecryption(rule, url.origin);
       throw new Error((entry.failure = "a rule may apply, and HTTPS isn't decrypted"));
     }
     const server = await this.reach(url, entry, false);

@@ -7,11 +7,10 @@ import type {
 import { PassThrough, pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exchange, Reply } from '@matinee/replay';
-import type { NetworkRule } from '@matinee/steps';
 import contentDisposition from 'content-disposition';
 import { causeOf, ignore } from '../../web/errors.ts';
 import { headersForMock } from '../../web/mock-headers.ts';
-import { appliesTo, stubHeaders } from '../../web/rules.ts';
+import { stubHeaders } from '../../web/rules.ts';
 import { copyOf, decoded } from './bodies.ts';
 import type { Landing } from './documents.ts';
 import { allowAgent, injectAgent } from './injection.ts';
@@ -122,8 +121,8 @@ export class Passage {
 
   private async obtain(): Promise<Answer> {
     const { method, url } = this.exchange;
-    const rules: NetworkRule[] = this.tap.rules.filter((rule) => appliesTo(rule, method, url));
-    for (const rule of rules) {
+    for (const rule of this.tap.rules) {
+      if (!(await this.tap.patterns.applies(rule, method, url))) continue;
       this.tap.ruleUses.emit(rule);
       if (rule.action === 'block')
         throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');

@@ -9,6 +9,7 @@ import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
 import { readBytes } from '../../egress/socks.ts';
 import { Listeners } from '../../listeners.ts';
+import { UrlPatterns } from '../../web/rules.ts';
 import { WayOut } from '../../way-out.ts';
 import { copyOf } from './bodies.ts';
 import { Documents } from './documents.ts';
@@ -33,6 +34,7 @@ interface AgentPort {
 export class Tap {
   readonly exchanges = new Listeners<Exchange>();
   readonly sockets = new Listeners<SocketEvent>();
+  readonly patterns = new UrlPatterns();
   readonly ruleUses = new Listeners<NetworkRule>();
   readonly downloads = new Listeners<Download>();
   readonly documents = new Documents();
