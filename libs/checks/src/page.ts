@@ -114,6 +114,8 @@ export interface PageScripts {
     describe: (refs: string[]) => (LocalElement | null)[];
     /** Gives the faults of these texts, and how many it can't judge. */
     contrast: (refs: string[]) => { faults: Measurement[]; undecided: number };
+    /** How many elements it has. */
+    size: () => number;
     /** The measurements that stand in for axe-core. */
     basics: () => Measurement[];
     controls: () => Control[];

@@ -93,7 +93,9 @@ export class Watcher implements Driver {
       this.onDownload?.({
         filename: download.suggestedFilename(),
         finished: download.failure().then((failure) => failure ?? undefined, String),
-        read: async () => readFile(await download.path()),
+        async *read() {
+          yield await readFile(await download.path());
+        },
       } as Download),
     );
     page.on('websocket', (socket) => {

@@ -2,6 +2,7 @@ import { placeFrame } from './aim.ts';
 import { hadEffects } from './effects.ts';
 import { hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
+import { addFilePart, takeFiles } from './giving.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { elementOf, refOf } from './refs.ts';
@@ -33,6 +34,8 @@ export const basics = {
   hasFocus,
   setValue,
   select,
+  addFilePart,
+  takeFiles,
   setFiles,
   refOf,
   elementOf,

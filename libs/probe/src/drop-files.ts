@@ -1,5 +1,5 @@
 import { hadEffects, watchEffects } from './effects.ts';
-import { transferOf } from './giving.ts';
+import { takeFiles, transferOf } from './giving.ts';
 import type { EncodedFile } from './protocol.ts';
 import { elementOf } from './refs.ts';
 import { drawn } from './time.ts';
@@ -12,7 +12,7 @@ export async function dropFiles(ref: string, files: EncodedFile[]): Promise<bool
   const { x, y, width, height } = zone.getBoundingClientRect();
   const [clientX, clientY] = [x + width / 2, y + height / 2];
   const hit = elementAt({ x: clientX, y: clientY });
-  const dataTransfer = transferOf(files);
+  const dataTransfer = transferOf(takeFiles(files));
   const init = { bubbles: true, cancelable: true, composed: true, clientX, clientY, dataTransfer };
   const isTaken = (type: string, target = hit && isWithin(hit, zone) ? hit : zone): boolean =>
     !target.dispatchEvent(new DragEvent(type, init));

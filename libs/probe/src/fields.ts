@@ -9,7 +9,7 @@ import {
   valueOfOptions,
 } from './controls.ts';
 import { watchEffects } from './effects.ts';
-import { announce, giveFiles, giveValue } from './giving.ts';
+import { announce, giveFiles, giveValue, takeFiles } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
 import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
@@ -162,5 +162,5 @@ export function select(
 export function setFiles(ref: string, files: EncodedFile[]): Blocked | undefined {
   const input = fieldOf(ref);
   if (!(input instanceof HTMLInputElement)) return replaced;
-  return giveFiles(input, files);
+  return giveFiles(input, takeFiles(files));
 }

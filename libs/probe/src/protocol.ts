@@ -60,7 +60,8 @@ export interface GuardReport {
 export interface EncodedFile {
   name: string;
   contentType: string;
-  base64: string;
+  /** How many of the parts that `addFilePart` was given are its own. */
+  parts: number;
 }
 
 export type ScrollMove = Partial<Point> | 'top' | 'bottom' | 'page';
@@ -113,6 +114,10 @@ export interface Probe {
     options: string[],
     choose: boolean,
   ) => { value: string; heading?: string } | Blocked;
+  /** One message can't carry a large file. The first part, number 0, drops any that were left. */
+  addFilePart: (number: number, base64: string) => void;
+  /** Joins the parts. */
+  takeFiles: (files: EncodedFile[]) => unknown[];
   setFiles: (ref: string, files: EncodedFile[]) => Blocked | undefined;
   /** Drops files on an element, and says whether the page took them. */
   dropFiles: (ref: string, files: EncodedFile[]) => Promise<boolean>;

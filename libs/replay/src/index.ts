@@ -22,3 +22,4 @@ export { isPasteChord } from './driver/input.ts';
 export type * from './driver/capture.ts';
 export type * from './visual/baselines.ts';
 export type { HealQuestion, ModelPort } from './model.ts';
+export { tether } from './tether.ts';

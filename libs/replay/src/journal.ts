@@ -32,6 +32,8 @@ export interface RequestEntry extends Usable {
   isFinished: boolean;
   /** Resolves with nothing if the browser has dropped it. */
   body?: () => Promise<string | undefined>;
+  /** Why `body` gave nothing, if the reason is its size. */
+  bodyProblem?: string;
 }
 
 export interface DownloadEntry extends Usable {
@@ -83,6 +85,8 @@ export class Journal {
   requestCount = 0;
   /** Old messages were dropped, so the absence of one can't be shown. */
   hasDroppedMessages = false;
+  /** Old requests were dropped. */
+  hasDroppedRequests = false;
   mayMissSockets = false;
   scriptArrivedAt = -Infinity;
   /** When each ended, if it has. */
@@ -91,6 +95,7 @@ export class Journal {
   private rounds = { action: 0, counts: new Map<string, number>() };
   private messageBytes = 0;
   private bodyBytes = 0;
+  private addressBytes = 0;
 
   /** Resolves when the driver has been told what to keep. */
   readonly ready: Promise<unknown>;
@@ -159,6 +164,15 @@ export class Journal {
     for (const listener of this.outcomeListeners) listener(entry);
   }
 
+  /** A write that is still open stays among those that a step waits for. */
+  private dropRequests(): void {
+    this.hasDroppedRequests = true;
+    for (const old of this.requests.splice(0, Math.ceil(this.requests.length / 10))) {
+      this.addressBytes -= old.exchange.url.length;
+      if (!isWrite(old) || old.endedAt !== undefined) this.open.delete(old);
+    }
+  }
+
   private addRequest(exchange: Exchange): void {
     const entry: RequestEntry = {
       number: (this.requestCount += 1),
@@ -169,15 +183,20 @@ export class Journal {
       isFinished: false,
     };
     entry.round = this.roundOf(labelOf(entry));
-    if (this.requests.push(entry) > maxEntries)
-      for (const old of this.requests.splice(0, maxEntries / 10)) this.open.delete(old);
+    this.addressBytes += exchange.url.length;
+    if (this.requests.push(entry) > maxEntries || this.addressBytes > maxKeptBytes)
+      this.dropRequests();
     this.open.set(entry, undefined);
     void exchange.reply.then((reply) => {
       if (!reply) return;
       let body: Promise<string | undefined> | undefined;
       entry.status = reply.status;
       entry.contentType = reply.headers['content-type'];
-      entry.body = () => (body ??= reply.body().then(String, () => undefined));
+      entry.body = () =>
+        (body ??= reply.body().then(String, (error: unknown) => {
+          entry.bodyProblem = /larger than.*/.exec(String(error))?.[0];
+          return undefined;
+        }));
       const isData = dataTypes.has(exchange.resourceType) || exchange.resourceType === 'document';
       const isWanted = isData && this.bodyUrls.some((part) => exchange.url.includes(part));
       if (isWanted && this.bodyBytes < maxKeptBytes)
@@ -199,7 +218,7 @@ export class Journal {
 
   private addSocketEvent(event: SocketEvent): void {
     if (event.kind === 'unseen') return void (this.mayMissSockets = true);
-    this.socketUrls.add(event.url);
+    if (this.socketUrls.size < maxEntries) this.socketUrls.add(event.url);
     if (event.kind === 'opened') return;
     this.messages.push({ ...event });
     this.messageBytes += event.text.length + 100;

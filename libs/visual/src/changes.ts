@@ -31,7 +31,7 @@ function* bandsOf(before: Pixels, after: Pixels): Generator<[top: number, bottom
   if (band) yield band;
 }
 
-const hasPaint = (cells: Uint8Array | Uint32Array): boolean =>
+export const hasPaint = (cells: Uint8Array | Uint32Array): boolean =>
   Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength).includes(paint);
 
 /**
@@ -42,13 +42,13 @@ function ignorePaintedMasks(
   before: Pixels,
   after: Pixels,
   ignored: Uint8Array,
-  areMasksNew: () => boolean,
+  areMasksNew: boolean,
 ): void {
   const [old, now] = [wordsOf(before), wordsOf(after)];
   const { width } = before;
   for (let start = 0; start < now.length; start += width) {
     if (!hasPaint(now.subarray(start, start + width))) continue;
-    if (!hasPaint(old.subarray(start, start + width)) && !areMasksNew()) continue;
+    if (!hasPaint(old.subarray(start, start + width)) && !areMasksNew) continue;
     for (let at = start; at < start + width; at++)
       if (old[at] === maskWord || now[at] === maskWord) ignored[at] = 1;
   }
@@ -89,15 +89,17 @@ function markPlainChanges(
   }
   for (const run of runsOf(even, width))
     if (firstOfCluster(run).size >= faint.pixels) changed.fill(1, run.start, run.end);
+  return settled;
+}
 
-  // The soft edge of a change is part of it, which spares pixelmatch most of a page that has moved.
+/** The soft edge of a change is part of it, which spares pixelmatch most of a page that has moved. */
+function markSoftEdges(settled: Uint8Array, changed: Uint8Array, width: number): void {
   for (let at = 0; at < changed.length; at++) {
     if (settled[at] === 1) continue;
     const follows =
       (at % width > 0 && changed[at - 1] === 1) || (at >= width && changed[at - width] === 1);
     if (follows || changed[at] === 1) changed[at] = settled[at] = 1;
   }
-  return settled;
 }
 
 /** To pixelmatch, all of small text is a smoothed edge. This sees a new digit in it, also a grey one. */
@@ -151,14 +153,28 @@ function markFineChanges(
     if (firstOfCluster(run).size >= clear.pixels) changed.fill(1, run.start, run.end);
 }
 
-/** A byte for each pixel of two images of one size: 1 where it has changed. */
-export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[]): Uint8Array {
+/** Finer changes depend on plain ones this many rows away, and those on rows as far as a cluster reaches. */
+export const margins = { fine: 12, all: 12 + faint.pixels + 4 };
+
+/** A soft edge can run down any distance, so each strip hands one row of its changes to the next. */
+export interface Seams {
+  above?: { row: number; changed: Uint8Array };
+  /** Is filled in. */
+  below: { row: number; changed: Uint8Array };
+}
+
+/** A byte for each pixel of two strips of one size: 1 where it has changed. Their margins are inexact. */
+export function changedPixels(
+  before: Pixels,
+  after: Pixels,
+  masks: Rectangle[],
+  areMasksNew: boolean,
+  { above, below }: Seams,
+): Uint8Array {
   const { width, height } = before;
   const changed = new Uint8Array(width * height);
   const ignored = new Uint8Array(width * height);
   for (const mask of masks) fill(ignored, before, mask, 1);
-  let wasUnpainted: boolean | undefined;
-  const areMasksNew = (): boolean => (wasUnpainted ??= !hasPaint(before.data));
   for (const [top, bottom] of bandsOf(before, after)) {
     const [start, end] = [top * width, bottom * width];
     const cut = ({ data }: Pixels): Pixels => ({
@@ -168,8 +184,13 @@ export function changedPixels(before: Pixels, after: Pixels, masks: Rectangle[])
     });
     const [old, now] = [cut(before), cut(after)];
     const [ignoredHere, changedHere] = [ignored.subarray(start, end), changed.subarray(start, end)];
+    const holds = (row: number): boolean => row >= top && row < bottom;
     ignorePaintedMasks(old, now, ignoredHere, areMasksNew);
     const settled = markPlainChanges(old, now, ignoredHere, changedHere);
+    if (above && holds(above.row)) changed.set(above.changed, above.row * width);
+    markSoftEdges(settled, changedHere, width);
+    if (holds(below.row))
+      below.changed.set(changed.subarray(below.row * width, (below.row + 1) * width));
     markFlips(old, now, settled, changedHere);
     markFineChanges(old, now, settled, changedHere);
   }

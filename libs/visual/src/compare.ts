@@ -1,4 +1,4 @@
-import { checkSize, decode, encode, measureImage } from './images.ts';
+import { checkSize, decode, measureImage } from './images.ts';
 import type { Judgement } from './judge.ts';
 import type { Rectangle, Size } from './pixels.ts';
 import { judgeOffThread } from './thread.ts';
@@ -26,20 +26,18 @@ export async function compareImages(
   const [from, to] = await Promise.all([measureImage(expectedFile), measureImage(actualFile)]);
   checkSize({ width: Math.max(from.width, to.width), height: Math.max(from.height, to.height) });
   if (expectedFile.equals(actualFile)) {
-    await decode(actualFile);
+    // Its last row can be read only if the file is whole.
+    await decode(actualFile, to, [to.height - 1, to.height]);
     return { differs: false, ratio: 0, regions: [], signature: '' };
   }
-  const [expected, actual] = await Promise.all([decode(expectedFile), decode(actualFile)]);
-  const { picture, ...judgement } = await judgeOffThread({
-    expected,
-    actual,
-    masks,
-    threshold,
-    draw,
-  });
+  const { picture, ...judgement } = await judgeOffThread(
+    { expected: from, actual: to, masks, threshold, draw },
+    (side, rows) =>
+      side === 'expected' ? decode(expectedFile, from, rows) : decode(actualFile, to, rows),
+  );
   return {
     ...judgement,
     resized: from.width === to.width && from.height === to.height ? undefined : { from, to },
-    diff: picture && (await encode(picture)),
+    diff: picture && Buffer.from(picture),
   };
 }

@@ -1,5 +1,7 @@
 import type { Sharp, SharpOptions } from 'sharp';
 import { fill, maskWord, type Pixels, type Rectangle, type Size, wordsOf } from './pixels.ts';
+import { encode } from './png.ts';
+import { type Rows, stripsOf } from './strips.ts';
 
 const maxImageBytes = 20_000_000;
 const maxPixels = 40_000_000;
@@ -37,24 +39,32 @@ export async function measureImage(file: Buffer): Promise<Size> {
   return { width, height };
 }
 
-export async function decode(file: Buffer): Promise<Pixels> {
-  const image = (await open(file)).toColourspace('srgb').ensureAlpha().raw();
-  const { data, info } = await image.toBuffer({ resolveWithObject: true }).catch(damaged);
-  return { data, width: info.width, height: info.height };
-}
-
-export async function encode({ data, width, height }: Pixels): Promise<Buffer> {
-  const image = await open(data, { raw: { width, height, channels: 4 } });
-  return image.png({ compressionLevel: 3 }).toBuffer();
+/** Rows past its end are left out. */
+export async function decode(
+  file: Buffer,
+  { width, height }: Size,
+  [top, bottom]: Rows,
+): Promise<Pixels> {
+  const size = { width, height: Math.max(0, Math.min(bottom, height) - top) };
+  if (size.height === 0) return { ...size, data: new Uint8Array() };
+  const image = (await open(file)).extract({ left: 0, top, ...size });
+  const data = await image.toColourspace('srgb').ensureAlpha().raw().toBuffer().catch(damaged);
+  return { ...size, data };
 }
 
 /** Paints over masked elements. The paint is how a later comparison knows where they were. */
 export async function paintMasks(file: Buffer, boxes: Rectangle[]): Promise<Buffer> {
   if (boxes.length === 0) return file;
-  await measureImage(file);
-  const image = await decode(file);
-  for (const box of boxes) fill(wordsOf(image), image, box, maskWord);
-  return encode(image);
+  const size = await measureImage(file);
+  async function* painted(): AsyncGenerator<Pixels> {
+    for (const rows of stripsOf(size)) {
+      const strip = await decode(file, size, rows);
+      for (const box of boxes)
+        fill(wordsOf(strip), strip, { ...box, y: box.y - rows[0] }, maskWord);
+      yield strip;
+    }
+  }
+  return encode(size, painted());
 }
 
 /** Makes a design into what a browser would capture: upright, on white, and not at 2× or 3×. */

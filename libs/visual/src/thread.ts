@@ -1,6 +1,13 @@
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { source } from './generated/worker.ts';
-import type { Case, Judgement } from './judge.ts';
+import type { Case, Judgement, ReadRows, Side } from './judge.ts';
+import type { Rows } from './strips.ts';
+
+interface FromWorker {
+  wanted?: { side: Side; rows: Rows; port: MessagePort };
+  judgement?: Judgement;
+  error?: Error;
+}
 
 let worker: Worker | undefined;
 let lastFault: unknown;
@@ -16,19 +23,21 @@ function start(): Worker {
   return started;
 }
 
-/** Judges on a thread of its own, one case at a time, so that a runner's heartbeats go on. */
-export function judgeOffThread(given: Case): Promise<Judgement> {
+/** Judges on a thread of its own, so that a runner's heartbeats go on. */
+export function judgeOffThread(given: Case, read: ReadRows): Promise<Judgement> {
   const { port1: inbox, port2: reply } = new MessageChannel();
   return new Promise<Judgement>((resolve, reject) => {
-    inbox.once('message', resolve);
+    inbox.on('message', ({ wanted, judgement, error }: FromWorker) => {
+      if (!wanted) return judgement ? resolve(judgement) : reject(error);
+      read(wanted.side, wanted.rows)
+        .then((strip) => {
+          // What sharp gives can't be handed over, and one plain copy is faster than a structured clone.
+          const data = new Uint8Array(strip.data);
+          wanted.port.postMessage({ ...strip, data }, [data.buffer]);
+        })
+        .catch((cause: Error) => (wanted.port.close(), reject(cause)));
+    });
     inbox.once('close', () => reject(new Error('the comparison stopped', { cause: lastFault })));
-    // What sharp gives can't be handed over, and one plain copy is faster than a structured clone.
-    const [expected, actual] = [given.expected, given.actual].map((image) => ({
-      ...image,
-      data: new Uint8Array(image.data),
-    }));
-    const buffers = [expected, actual].flatMap((image) => image?.data.buffer ?? []);
-    const message = { given: { ...given, expected, actual }, reply };
-    (worker ??= start()).postMessage(message, [reply, ...buffers]);
+    (worker ??= start()).postMessage({ given, reply }, [reply]);
   }).finally(() => inbox.close());
 }

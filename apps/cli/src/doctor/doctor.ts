@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline/promises';
-import { engines, findChromium, wayOf } from '@matinee/drivers';
+import { engines, findChromium, startupProblem, wayOf, whyNoSandbox } from '@matinee/drivers';
 import { findNats, findPostgres } from '../programs.ts';
 import { paint } from '../style.ts';
 import type { DoctorOptions } from './command.ts';
@@ -54,6 +54,14 @@ function describe({ name, enables, find, isOptional }: Program): string {
   return `${mark} ${name.padEnd(16)} ${path ?? `not found; it would enable ${enables}`}`;
 }
 
+async function describeSandbox(): Promise<string> {
+  const failure = whyNoSandbox() === undefined ? await startupProblem('chromium') : undefined;
+  const problem = failure
+    ? `unknown, as Chromium doesn't start: ${failure}`
+    : whyNoSandbox()?.replace(/^/, 'off. ');
+  return `${problem ? paint('yellow', '-') : paint('green', '✓')} Chromium sandbox ${problem ?? 'on'}`;
+}
+
 async function agrees(): Promise<boolean> {
   if (!process.stdin.isTTY) return false;
   const input = createInterface({ input: process.stdin, output: process.stdout });
@@ -76,6 +84,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
   const missingPrograms = (): Program[] => wanted.filter(({ find }) => find() === undefined);
   const missing = missingPrograms().filter((program) => program.install ?? !program.isOptional);
   for (const program of options.quiet ? missing : wanted) console.log(describe(program));
+  if (!options.quiet && runnable(findChromium())) console.log(await describeSandbox());
   if (missing.length === 0) return 0;
   if (process.env.CHROMIUM_PATH && !runnable(process.env.CHROMIUM_PATH))
     console.log(`CHROMIUM_PATH names ${process.env.CHROMIUM_PATH}, which is not a program.`);

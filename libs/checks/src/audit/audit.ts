@@ -1,5 +1,6 @@
 import type { AuditFinding, AuditReport } from '@matinee/results';
 import { severities, type Severity } from '@matinee/steps';
+import pTimeout from 'p-timeout';
 import { allDocuments, type Framed, inTab } from '../frames.ts';
 import type { PageDocument } from '../page.ts';
 import { causeOf } from '../wording.ts';
@@ -14,6 +15,7 @@ interface Found extends Omit<AuditFinding, 'element'> {
 const maxListed = 300;
 const maxForRule = 50;
 const calmMs = 3000;
+const maxElements = 100_000;
 
 const rank = ({ severity }: { severity: Severity }): number => severities.indexOf(severity);
 
@@ -72,8 +74,17 @@ async function listed(found: Found[]): Promise<AuditFinding[]> {
   );
 }
 
+/** Rejects with the cause for a page that is too large, or that takes longer than `maxMs`. */
 export async function audit(top: PageDocument, maxMs: number): Promise<AuditReport> {
   await top.script('reader').calm(calmMs);
+  const size = await top.script('reader').size();
+  if (size > maxElements)
+    throw new Error(`it has ${size} elements, and an audit takes at most ${maxElements}`);
+  const message = `checking its ${size} elements takes more than ${Math.round(maxMs)} ms. Give the step a longer timeoutMs`;
+  return pTimeout(examine(top, maxMs * 0.8), { milliseconds: maxMs, message });
+}
+
+async function examine(top: PageDocument, maxMs: number): Promise<AuditReport> {
   const { url } = await top.script('reader').look([]);
   const counts = { critical: 0, serious: 0, moderate: 0, minor: 0 };
   const axe: AuditReport['axe'] = { rules: [] };

@@ -109,7 +109,11 @@ export function getDomain(host: string, _options: object): string | undefined {
 
 export function matchPattern(pattern: RegExp, text: string): Promise<string[] | null> {
   try {
-    const match: unknown = runInNewContext('pattern.exec(text)', { pattern, text }, { timeout: 2000 });
+    const match: unknown = runInNewContext(
+      'pattern.exec(text)',
+      { pattern, text },
+      { timeout: 2000 },
+    );
     return Promise.resolve(match as string[] | null);
   } catch {
     return Promise.reject(new Error(`The pattern ${pattern} takes too long to match`));

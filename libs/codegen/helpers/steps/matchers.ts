@@ -46,20 +46,27 @@ async function verify(
     if (found.noPage && (claim.isAbsence || !isPage(subject))) return new NotYet(found.noPage);
     const isEarly = claim.isAbsence && found.list.loading;
     return (
-      (await claim.problemIn(found)) ?? (isEarly ? new NotYet('the page is still loading') : undefined)
+      (await claim.problemIn(found)) ??
+      (isEarly ? new NotYet('the page is still loading') : undefined)
     );
   };
   async function lookOnce(): Promise<NotYet | undefined> {
     const found = await look(subject, claim.limit);
     return (await whyLost(within)) ?? problemIn(found);
   }
-  await step(page, { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout }, async (context) => {
-    const before = run.before?.page === page ? run.before.surveys.get(nameOf(subject)) : undefined;
-    // Any page has the address that it was opened at, until it sends the user elsewhere.
-    const isGiven = claim.isAddress && context.journal.actions.latest?.record.step.type === 'goto';
-    const heldBefore = before && !isGiven ? (await problemIn(before)) === undefined : undefined;
-    return judge({ ...context, heldBefore }, () => ({ ...claim, goal, look: lookOnce }));
-  });
+  await step(
+    page,
+    { type: 'assert', title: `Expect ${nameOf(subject)}`, timeout },
+    async (context) => {
+      const before =
+        run.before?.page === page ? run.before.surveys.get(nameOf(subject)) : undefined;
+      // Any page has the address that it was opened at, until it sends the user elsewhere.
+      const isGiven =
+        claim.isAddress && context.journal.actions.latest?.record.step.type === 'goto';
+      const heldBefore = before && !isGiven ? (await problemIn(before)) === undefined : undefined;
+      return judge({ ...context, heldBefore }, () => ({ ...claim, goal, look: lookOnce }));
+    },
+  );
   return { pass: !isNot, message: () => goal };
 }
 

@@ -40,7 +40,7 @@ export class Phone {
   /** The only apps that can be read, besides the test's own. */
   fence?: { origins: string[]; onRefusal: (origin: string) => void };
   /** The run's proxy, if its traffic goes through one. */
-  proxy?: { problem?: string };
+  proxy?: { problem?: string; patterns: { checkRules: () => void } };
   /** The test's app was started, and no step has stopped it. */
   shouldRun = false;
   private refused?: string;

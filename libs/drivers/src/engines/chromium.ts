@@ -1,12 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '@matinee/basics';
 import { emulated } from '@matinee/steps';
 import type { Browser } from 'playwright-core';
 import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
+import { limitMessages } from '../playwright/cdp/message-limit.ts';
 import { launchedWith } from '../playwright/driver.ts';
 import { playwright } from '../playwright/library.ts';
 import { attachedWay } from './attached.ts';
-import { findProgram, launchOptions } from './programs.ts';
+import { findProgram, launchBrowser } from './programs.ts';
 import type { EngineKind } from './way.ts';
 
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
@@ -54,21 +56,43 @@ export function findChromium({ headed = false }: { headed?: boolean } = {}): str
   return findProgram('CHROMIUM_PATH', candidates);
 }
 
+/** Why the sandbox doesn't run, for each program that has been seen not to start with it. */
+const sandboxProblems = new Map<string, string>();
+const sandboxFailure = /sandboxing failed|FATAL.*(sandbox|zygote|credentials\.cc)/i;
+
+function sandboxProblemOf(program: string): string | undefined {
+  return process.platform === 'linux' && process.getuid?.() === 0
+    ? 'Chromium refuses it as root. Run Matinee as another user.'
+    : sandboxProblems.get(program);
+}
+
 async function launchChromium(headed: boolean): Promise<Browser> {
   const executablePath = findChromium({ headed }) ?? '';
   if (!existsSync(executablePath))
     throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
-  // The browser is driven over a pipe, and exits when that closes, however this process ends.
-  return playwright().chromium.launch({
-    executablePath,
-    ...launchOptions({ headed }),
-    args: [
-      // WebRTC would otherwise send UDP past the proxy that applies the address rule.
-      '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-      `--disable-features=${disabledFeatures.join(',')}`,
-    ],
-  });
+  const chromiumSandbox = sandboxProblemOf(executablePath) === undefined;
+  const args = [
+    // WebRTC would otherwise send UDP past the proxy that applies the address rule.
+    '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+    `--disable-features=${disabledFeatures.join(',')}`,
+  ];
+  try {
+    const options = { executablePath, chromiumSandbox, args };
+    const browser = await launchBrowser(playwright().chromium, { headed }, options);
+    limitMessages(browser);
+    return browser;
+  } catch (error) {
+    if (!chromiumSandbox || !sandboxFailure.test(messageOf(error))) throw error;
+    sandboxProblems.set(
+      executablePath,
+      "This system doesn't let Chromium create user namespaces. A container's seccomp profile or AppArmor may forbid them.",
+    );
+    return launchChromium(headed);
+  }
 }
+
+/** Why the Chromium that has been launched runs without its sandbox, if it does. */
+export const whyNoSandbox = (): string | undefined => sandboxProblemOf(findChromium() ?? '');
 
 export const chromiumEngine: EngineKind = {
   name: 'Chromium',

@@ -5,7 +5,7 @@ import { playwright } from '../playwright/library.ts';
 import { bidiDialect } from '../playwright/portable/bidi/dialect.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
 import { onePerRun } from './pool.ts';
-import { findProgram, launchOptions } from './programs.ts';
+import { findProgram, launchBrowser } from './programs.ts';
 import type { EngineKind, Launched, LaunchSettings } from './way.ts';
 
 const findStock = (): string | undefined =>
@@ -34,7 +34,7 @@ const firefoxUserPrefs = {
 };
 
 const launchFirefox = (settings: LaunchSettings, own: LaunchOptions = {}): Promise<Browser> =>
-  playwright().firefox.launch({ ...launchOptions(settings), firefoxUserPrefs, ...own });
+  launchBrowser(playwright().firefox, settings, { firefoxUserPrefs, ...own });
 
 async function launchStock(settings: LaunchSettings): Promise<Launched> {
   const browser = await launchFirefox(settings, {

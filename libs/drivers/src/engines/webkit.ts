@@ -3,7 +3,7 @@ import { emulated } from '@matinee/steps';
 import { commonFacets, launchedWith } from '../playwright/driver.ts';
 import { playwright } from '../playwright/library.ts';
 import { portableDialect } from '../playwright/portable/dialect.ts';
-import { launchOptions } from './programs.ts';
+import { launchBrowser } from './programs.ts';
 import type { EngineKind } from './way.ts';
 import { webKitGtkWay } from './webdriver.ts';
 
@@ -18,7 +18,7 @@ export const webkitEngine: EngineKind = {
       emulates: emulated,
       isThere: () => existsSync(playwright().webkit.executablePath()),
       launch: async (settings) =>
-        launchedWith(await playwright().webkit.launch(launchOptions(settings)), portableDialect),
+        launchedWith(await launchBrowser(playwright().webkit, settings), portableDialect),
     },
     webKitGtkWay,
   ],

@@ -12,8 +12,9 @@ import type {
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
+import { consoleLevels } from '../playwright/console.ts';
 import { playwright } from '../playwright/library.ts';
-import { consoleLevels, sendWith } from '../playwright/network.ts';
+import { sendWith } from '../playwright/network.ts';
 import { isCancellation } from '../web/errors.ts';
 import { UrlPatterns } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';

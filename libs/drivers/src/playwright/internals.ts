@@ -1,6 +1,14 @@
 // Playwright keeps an isolated world in every frame of every engine, but has no public way into it.
 // Its server runs in this process, so these reach it there. They hold for the pinned version.
-import type { Browser, BrowserContext, CDPSession, Frame, Page, Request } from 'playwright-core';
+import type {
+  Browser,
+  BrowserContext,
+  CDPSession,
+  ConsoleMessage,
+  Frame,
+  Page,
+  Request,
+} from 'playwright-core';
 
 interface Handle {
   dispose: () => void;
@@ -38,6 +46,27 @@ interface InnerPage {
   };
 }
 
+/** What writes a context's trace. */
+export interface TraceWriter {
+  _appendTraceEvent: (event: { type: string; method?: string }) => void;
+  _appendResource: (file: string, content: Buffer) => void;
+  onContentBlobAppend: (name: string, text: string) => string;
+  _harTracer: { _shouldIncludeEntryWithUrl: (url: string) => boolean };
+}
+
+interface InnerContext {
+  on: (name: 'console', listener: (message: ConsoleMessage) => void) => void;
+  tracing: TraceWriter;
+}
+
+/** The pipe to a Chromium that was launched. */
+export interface Pipe {
+  _dispatch: (chunk: Buffer) => void;
+  send: (message: { id: number; method: string; sessionId?: string; params?: object }) => void;
+  onmessage?: (message: { method?: string; params?: unknown }) => void;
+  _pendingBuffers: Buffer[];
+}
+
 const known = new WeakMap<object, unknown>();
 
 /** Gives nothing for one that was first asked about after it had gone. */
@@ -57,6 +86,10 @@ export const innerFrame = (frame: Frame): InnerFrame | undefined =>
   inner(frame) as InnerFrame | undefined;
 export const innerPage = (page: Page): InnerPage | undefined =>
   inner(page) as InnerPage | undefined;
+export const innerContext = (context: BrowserContext): InnerContext =>
+  inner(context) as InnerContext;
+export const pipeOf = (browser: Browser): Pipe =>
+  (inner(browser) as { _connection: { _transport: Pipe } })._connection._transport;
 export const innerRequest = (request: Request): object => inner(request) as object;
 export const userContextOf = (context: BrowserContext): string =>
   (inner(context) as { _browserContextId: string })._browserContextId;

@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { socketsBinding, socketsSource } from '@matinee/probe';
 import {
   AppFault,
-  type ConsoleEntry,
   type Download,
   type Driver,
   type Exchange,
@@ -24,7 +23,7 @@ import type { WayOut } from '../way-out.ts';
 import { causeOf, ignore, isCancellation } from '../web/errors.ts';
 import { UrlPatterns } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
-import { reportMark } from './portable/authoring.ts';
+import { withReplyLimit } from './reply-limit.ts';
 import { applyRules } from './rules.ts';
 import type { Session } from './session.ts';
 
@@ -125,13 +124,9 @@ export async function sendWith(
 ): Promise<Reply> {
   try {
     const data = body === undefined ? undefined : Buffer.from(body);
-    const response = await client.fetch(url, {
-      method,
-      headers,
-      data,
-      timeout: timeoutMs,
-      maxRedirects,
-    });
+    const response = await withReplyLimit(() =>
+      client.fetch(url, { method, headers, data, timeout: timeoutMs, maxRedirects }),
+    );
     const content = await response.body();
     await response.dispose();
     return {
@@ -200,36 +195,6 @@ export function networkOf(
   };
 }
 
-export const consoleLevels: Record<string, ConsoleEntry['level']> = {
-  debug: 'debug',
-  info: 'info',
-  warning: 'warning',
-  error: 'error',
-  assert: 'error',
-};
-
-export function consoleOf(session: Session): Driver['console'] {
-  const entries = new Listeners<ConsoleEntry>();
-  void session.forEachUser(({ context }) => {
-    context.on('console', (message) => {
-      if (message.text().startsWith(reportMark)) return;
-      const { url, lineNumber } = message.location();
-      const source = url === '' ? {} : { url, line: lineNumber + 1 };
-      entries.emit({
-        level: consoleLevels[message.type()] ?? 'log',
-        text: message.text(),
-        ...source,
-        at: Date.now(),
-      });
-    });
-    context.on('weberror', (webError) => {
-      const { stack, message } = webError.error();
-      entries.emit({ level: 'exception', text: stack || message, at: Date.now() });
-    });
-  });
-  return { onEntry: entries.add };
-}
-
 export type LocateDownload = (download: PageDownload) => {
   filename: string;
   path: () => Promise<string>;
@@ -252,7 +217,9 @@ export function downloadsOf(
       downloads.emit({
         filename,
         finished: download.failure().then((failure) => failure ?? undefined, causeOf),
-        read: async () => readFile(await path()),
+        async *read() {
+          yield* createReadStream(await path(), { highWaterMark: 1 << 20 });
+        },
       });
     });
   });

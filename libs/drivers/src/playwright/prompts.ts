@@ -1,5 +1,15 @@
 // What a page stops to ask for: dialogs and files.
-import { AppFault, type Dialog, type Driver, type FileChooser, type Files } from '@matinee/replay';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import {
+  AppFault,
+  type FileContent,
+  type Dialog,
+  type Driver,
+  type FileChooser,
+  type Files,
+} from '@matinee/replay';
 import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import { dialogHandlers } from '../web/dialogs.ts';
@@ -38,7 +48,26 @@ export function dialogsOf(session: Session): Driver['dialogs'] {
   return { handle: handlers.add };
 }
 
-function neutral(chooser: PageChooser): FileChooser {
+/** Playwright sends content in one message, so more than this goes by way of the disk. */
+const maxSentBytes = 20_000_000;
+
+/** The browser reads them when the page does, so they stay until it closes. */
+async function onDisk(files: FileContent[], closed: AbortSignal): Promise<string[]> {
+  const folder = await mkdtemp(join(tmpdir(), 'matinee-upload-'));
+  const remove = (): void => void rm(folder, { recursive: true, force: true }).catch(ignore);
+  if (closed.aborted) remove();
+  closed.addEventListener('abort', remove);
+  return Promise.all(
+    files.map(async ({ name, data }, index) => {
+      await mkdir(join(folder, String(index)));
+      const path = join(folder, String(index), basename(name));
+      await writeFile(path, data);
+      return path;
+    }),
+  );
+}
+
+function neutral(chooser: PageChooser, closed: AbortSignal): FileChooser {
   return {
     multiple: chooser.isMultiple(),
     async choose(files) {
@@ -49,8 +78,9 @@ function neutral(chooser: PageChooser): FileChooser {
         mimeType: contentType,
         buffer: data,
       }));
+      const bytes = files.reduce((sum, { data }) => sum + data.length, 0);
       await chooser
-        .setFiles(payloads)
+        .setFiles(bytes > maxSentBytes ? await onDisk(files, closed) : payloads)
         .catch((error: unknown) => Promise.reject(new Error(causeOf(error))));
     },
   };
@@ -58,7 +88,8 @@ function neutral(chooser: PageChooser): FileChooser {
 
 export function filesOf(session: Session): Files {
   const handlers = new Listeners<FileChooser>();
-  const onChooser = (chooser: PageChooser): void => handlers.latest?.(neutral(chooser));
+  const onChooser = (chooser: PageChooser): void =>
+    handlers.latest?.(neutral(chooser, session.lost.signal));
   // Choosers are taken over only while someone handles them, so a real window keeps its own.
   const watched = new Set<Page>();
   function update(): void {

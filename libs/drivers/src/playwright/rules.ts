@@ -5,6 +5,7 @@ import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
 import { stubHeaders, type UrlPatterns } from '../web/rules.ts';
 import type { Bodies } from './network.ts';
+import { withReplyLimit } from './reply-limit.ts';
 
 async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']): Promise<void> {
   switch (rule.action) {
@@ -18,7 +19,7 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
       const headers = headersForMockClient(request.headers(), new URL(request.url()), new URL(url));
       const postData = await sentBy?.(request);
       return route.fulfill({
-        response: await route.fetch({ url, headers, postData, timeout: 0 }),
+        response: await withReplyLimit(() => route.fetch({ url, headers, postData, timeout: 0 })),
       });
     }
     case 'stub':

@@ -3,7 +3,9 @@ import type { BrowserContext } from 'playwright-core';
 import { Listeners } from '../listeners.ts';
 import { ignore } from '../web/errors.ts';
 import { maxUsers, type WebSession } from '../web/session.ts';
+import { overflows } from './cdp/message-limit.ts';
 import type { Contexts } from './context.ts';
+import { userContextOf } from './internals.ts';
 import { restoreSessionStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
 import { type NewTab, User } from './user.ts';
@@ -53,6 +55,11 @@ export class Session<Own extends Tab = Tab> implements WebSession {
     if (this.users.size >= maxUsers) throw new Error(`A run can have at most ${maxUsers} users`);
     const context: BrowserContext = await this.contexts.open(storageState);
     context.on('close', () => void this.close(new Error('The browser stopped unexpectedly')));
+    const ownId = userContextOf(context);
+    const stopListening = overflows.add(({ contextId, reason }) => {
+      if (contextId !== undefined && contextId === ownId) void this.close(reason);
+    });
+    context.on('close', stopListening);
     const user = new User(
       name,
       context,

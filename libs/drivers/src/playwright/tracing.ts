@@ -4,13 +4,19 @@ import { join } from 'node:path';
 import type { Tracing } from '@matinee/replay';
 import pTimeout from 'p-timeout';
 import { ignore } from '../web/errors.ts';
+import { innerContext } from './internals.ts';
 import type { Session } from './session.ts';
+import { limitTrace } from './trace-limit.ts';
 
 const snapshotMs = 2000;
 
 export function tracingOf(session: Session): Tracing {
   return {
-    start: () => session.forEachUser(({ context }) => context.tracing.start({ snapshots: true })),
+    start: () =>
+      session.forEachUser(({ context }) => {
+        limitTrace(innerContext(context).tracing);
+        return context.tracing.start({ snapshots: true });
+      }),
     async mark(title) {
       const { context, tab } = session.user;
       await context.tracing.groupEnd();

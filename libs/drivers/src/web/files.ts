@@ -11,19 +11,29 @@ import { commit, tryOn } from './actions.ts';
 import type { Held } from './finding.ts';
 import { click } from './pointer.ts';
 import type { WebSession } from './session.ts';
+import type { World } from './world.ts';
 
 const chooserMs = 1000;
 
-export const encodeFiles = (files: FileContent[]): EncodedFile[] =>
-  files.map(({ name, contentType, data }) => ({
+// Chromium exits on a message of more than 100 MB.
+const partBytes = 3_000_000;
+
+/** Hands the files' content to the probe, for its next call that takes files. */
+export async function sendFiles(world: World, files: FileContent[]): Promise<EncodedFile[]> {
+  let number = 0;
+  for (const { data } of files)
+    for (let start = 0; start < data.length; start += partBytes)
+      await world.call('addFilePart', number++, data.toString('base64', start, start + partBytes));
+  return files.map(({ name, contentType, data }) => ({
     name,
     contentType,
-    base64: data.toString('base64'),
+    parts: Math.ceil(data.length / partBytes),
   }));
+}
 
 /** Gives files to a file input. */
-export function setFiles({ world, ref }: Held, files: FileContent[]): Promise<Outcome> {
-  return commit(world.call('setFiles', ref, encodeFiles(files)));
+export async function setFiles({ world, ref }: Held, files: FileContent[]): Promise<Outcome> {
+  return commit(world.call('setFiles', ref, await sendFiles(world, files)));
 }
 
 export function uploadOf(
@@ -50,7 +60,8 @@ export function uploadOf(
         message: false,
       });
       // A zone may take only files that are dropped on it.
-      if (!early && (await commit(held.world.call('dropFiles', held.ref, encodeFiles(files)))))
+      const { world, ref } = held;
+      if (!early && (await commit(world.call('dropFiles', ref, await sendFiles(world, files)))))
         return undefined;
       const chooser = await opened;
       if (!chooser)

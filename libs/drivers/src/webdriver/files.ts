@@ -9,7 +9,7 @@ import {
 import { Listeners } from '../listeners.ts';
 import { commit } from '../web/actions.ts';
 import { ignore } from '../web/errors.ts';
-import { encodeFiles, uploadOf } from '../web/files.ts';
+import { sendFiles, uploadOf } from '../web/files.ts';
 import type { Session } from './session.ts';
 
 /** A tab that is still blank this soon after it opened was opened for the download. */
@@ -24,8 +24,9 @@ export function filesOf(session: Session): Files {
       multiple,
       async choose(files) {
         const world = session.tab.worldWith(documentId) ?? session.tab.top;
-        const code = `function (files) { return ${agentGlobal}.choose(files); }`;
-        const refusal = (await commit(world.run(code, [encodeFiles(files)]))) as string | undefined;
+        const code = `function (files) { return ${agentGlobal}.choose(this.takeFiles(files)); }`;
+        const sent = await sendFiles(world, files);
+        const refusal = (await commit(world.run(code, [sent]))) as string | undefined;
         if (refusal) throw new AppFault(`The file chooser didn't take the files: ${refusal}`);
       },
     });
@@ -53,7 +54,9 @@ export function downloadsOf(session: Session): Driver['downloads'] {
     downloads.emit({
       filename: String(filename),
       finished: Promise.resolve(failure),
-      read: async () => Buffer.from(await (await fetch(content)).arrayBuffer()),
+      async *read() {
+        yield Buffer.from(await (await fetch(content)).arrayBuffer());
+      },
     });
   });
   return { onDownload: downloads.add };

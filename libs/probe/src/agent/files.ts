@@ -1,7 +1,6 @@
 // Stands in for the browser's file chooser and its download manager, which WebDriver can't reach.
 import { messageOf } from '@matinee/basics';
 import { giveFiles } from '../giving.ts';
-import type { EncodedFile } from '../protocol.ts';
 import { instead, onClick } from './clicks.ts';
 import { tell } from './post.ts';
 
@@ -14,7 +13,7 @@ function ask(input: HTMLInputElement): void {
   tell({ kind: 'chooser', multiple: input.multiple });
 }
 
-export function choose(files: EncodedFile[]): string | undefined {
+export function choose(files: File[]): string | undefined {
   return asking ? giveFiles(asking, files)?.obstacle : 'the page that asked has gone';
 }
 

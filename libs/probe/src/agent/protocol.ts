@@ -1,5 +1,3 @@
-import type { EncodedFile } from '../protocol.ts';
-
 /** The global that holds the agent, in the page's own world, for engines that report no events. */
 export const agentGlobal = '__matineeAgent';
 
@@ -77,5 +75,5 @@ export interface Agent {
   settleFocus: () => void;
   lendFocus: () => void;
   /** Gives files to the input that asked last. Says why if it can't. */
-  choose: (files: EncodedFile[]) => string | undefined;
+  choose: (files: never[]) => string | undefined;
 }

@@ -2,6 +2,7 @@ import { clip } from '@matinee/basics';
 import type { AxeNode } from '@matinee/checks/page';
 import axe from 'axe-core';
 import { isElementVisible } from 'ivya/utils';
+import { ancestries } from './ancestry.ts';
 import { publish, refOf } from './script.ts';
 
 // Preloading would send requests that the page never made.
@@ -46,6 +47,22 @@ async function withTimers<Value>(work: () => Promise<Value>): Promise<Value> {
 const isWorthEntering = (frame: Element): boolean =>
   isElementVisible(frame) && frame.clientWidth * frame.clientHeight > 1;
 
+/** Leaves out the selectors, XPaths and HTML that nothing reads, each of which searches the page. */
+function nameNodesCheaply(): void {
+  const ancestryOf = ancestries();
+  axe.utils.nodeSerializer.update({
+    toSpec({ element, nodeIndexes }) {
+      const ancestry = [element ? ancestryOf(element) : ''];
+      return { ancestry, selector: ancestry, xpath: ['/'], source: '', nodeIndexes };
+    },
+  });
+}
+
+axe.configure({ noHtml: true });
+
+/** The top document's part, which is joined with the others right here. */
+let ownPart: axe.PartialResult | null = null;
+
 publish('axe', {
   async run(given) {
     if (location.protocol === 'chrome-error:') throw new Error("it couldn't be loaded");
@@ -60,14 +77,17 @@ publish('axe', {
           ref: frame && isWorthEntering(frame) ? refOf(frame) : undefined,
         };
       });
+    nameNodesCheaply();
     const partial = await withTimers(() => axe.runPartial(context, options));
-    return { partial: JSON.stringify(partial), frames };
+    if (given === null) ownPart = partial;
+    return { partial: given === null ? '' : JSON.stringify(partial), frames };
   },
 
   async finish(partials) {
-    const parts = partials.map(
-      (partial) => JSON.parse(partial ?? 'null') as axe.PartialResult | null,
+    const parts = partials.map((partial) =>
+      partial === '' ? ownPart : (JSON.parse(partial ?? 'null') as axe.PartialResult | null),
     );
+    ownPart = null;
     const { violations, incomplete } = await axe.finishRun(parts, options);
     const crashed = incomplete.find(({ error }) => error);
     if (crashed) throw new Error(`its rule ${crashed.id} failed: ${crashed.error?.message}`);

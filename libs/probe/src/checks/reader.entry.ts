@@ -26,6 +26,7 @@ publish('reader', {
     while (!isCalm() && performance.now() < end)
       await new Promise((resolve) => setTimeout(resolve, 30));
   },
+  size: () => allElements().length,
   frames: () =>
     allElements()
       .filter((each) => isFrame(each) && isElementVisible(each))

@@ -126,7 +126,8 @@ export interface Download {
   filename: string;
   /** Resolves at its end, with the cause if it failed. */
   finished: Promise<string | undefined>;
-  read: () => Promise<Buffer>;
+  /** In parts, as it may not fit in memory. */
+  read: () => AsyncIterable<Buffer>;
 }
 
 export interface Dialog {

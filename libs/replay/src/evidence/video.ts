@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
+import { tether } from '../tether.ts';
 
 interface Size {
   width: number;
@@ -104,12 +105,12 @@ export class Video {
       '-c:v libvpx -deadline realtime -cpu-used 16 -qmin 4 -qmax 32 -b:v 2M -threads 1 video.webm',
     ];
     const options = { cwd: this.folder, signal, timeout: encodingLimitMs };
-    await promisify(execFile)('ffmpeg', flags.join(' ').split(' '), options).catch(
-      ({ code, stderr }: { code?: unknown; stderr?: string }) => {
-        const cause = stderr?.trim().split('\n')[0] || 'it was stopped';
-        throw new Error(code === 'ENOENT' ? 'ffmpeg is not installed' : `ffmpeg failed: ${cause}`);
-      },
-    );
+    const encoding = promisify(execFile)('ffmpeg', flags.join(' ').split(' '), options);
+    tether(encoding.child);
+    await encoding.catch(({ code, stderr }: { code?: unknown; stderr?: string }) => {
+      const cause = stderr?.trim().split('\n')[0] || 'it was stopped';
+      throw new Error(code === 'ENOENT' ? 'ffmpeg is not installed' : `ffmpeg failed: ${cause}`);
+    });
     return readFile(join(this.folder, 'video.webm'));
   }
 

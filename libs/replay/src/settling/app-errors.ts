@@ -71,7 +71,10 @@ export class AppErrors {
       if (kept.has(entry)) return;
       if (kept.size < max) {
         const isRuled = Promise.resolve(driver.network?.isRuled(entry.exchange)).catch(() => false);
-        kept.set(entry, isRuled.then((is) => is && kept.delete(entry)));
+        kept.set(
+          entry,
+          isRuled.then((is) => is && kept.delete(entry)),
+        );
       } else if (canFailRun(entry) && entry.action) this.dropped ??= entry;
     });
   }

@@ -49,7 +49,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
     await context.settling.settle(context);
     await dismissOverlays(context);
     const top = await facet(driver, 'documents').top();
-    const report = await audit(top, patience.leftMs * 0.8).catch((error: unknown) => {
+    const report = await audit(top, patience.leftMs).catch((error: unknown) => {
       throw new Error(`The page couldn't be audited: ${messageOf(error)}`);
     });
     context.attach({ audit: report });

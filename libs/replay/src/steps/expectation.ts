@@ -55,7 +55,8 @@ export class Expectation {
   async check(actual: string, other = actual, edges?: number[]): Promise<NotYet | undefined> {
     const isDescribed =
       (await this.describes(actual, edges)) ||
-      (other !== actual && (await this.describes(other, other.length === actual.length ? edges : [])));
+      (other !== actual &&
+        (await this.describes(other, other.length === actual.length ? edges : [])));
     if (isDescribed !== this.isNegated) return undefined;
     const expected = `${this.isNegated ? 'not ' : ''}${this.pattern ?? this.value}`;
     return new NotYet(

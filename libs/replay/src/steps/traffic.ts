@@ -52,6 +52,7 @@ async function checkResponse(step: ResponseStep, entry: RequestEntry): Promise<N
     fallback: () => arriving,
   });
   if (body instanceof NotYet) return body;
+  if (entry.bodyProblem) throw new Error(`The body of ${request} is ${entry.bodyProblem}`);
   if (body === undefined) return new NotYet(`the browser didn't keep the body of ${request}`);
   if (step.bodyContains !== undefined && !body.includes(step.bodyContains))
     return new NotYet(`its body is ${quote(body)}`);
@@ -71,10 +72,16 @@ async function checkDownload(
   if (state === 'running') return new NotYet(`${name} is still downloading`);
   if (state !== 'complete') return new NotYet(`the download of ${name} failed: ${state.failure}`);
   if (contains === undefined) return undefined;
-  const content = await download.read();
-  return content.includes(contains)
-    ? undefined
-    : new NotYet(`${name} holds ${quote(content.toString('utf8', 0, 2000))}`);
+  const wanted = Buffer.from(contains);
+  let start: string | undefined;
+  let rest = Buffer.alloc(0);
+  for await (const part of download.read()) {
+    start ??= part.toString('utf8', 0, 2000);
+    const joined = Buffer.concat([rest, part]);
+    if (joined.includes(wanted)) return undefined;
+    rest = joined.subarray(Math.max(0, joined.length - wanted.length));
+  }
+  return contains === '' ? undefined : new NotYet(`${name} holds ${quote(start ?? '')}`);
 }
 
 const usedUp = (what: string): NotYet =>
@@ -90,12 +97,14 @@ function asThePageSaw(requests: RequestEntry[]): RequestEntry[] {
 }
 
 /** Says why no request fits a step's address and method, or its `requestContains`. */
-function noneFits(requests: RequestEntry[]): NotYet {
+function noneFits(requests: RequestEntry[], hasDropped: boolean): NotYet {
   const last = requests.at(-1)?.exchange;
   return new NotYet(
     last
       ? `${last.method} ${last.url} sent ${quote(last.body() ?? '')}`
-      : 'no such request was made',
+      : hasDropped
+        ? 'there were too many requests to keep, and it is not among the latest'
+        : 'no such request was made',
   );
 }
 
@@ -131,7 +140,7 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
         const waiting = requests.at(-1)?.exchange;
         return waiting
           ? new NotYet(`${waiting.method} ${waiting.url} has no answer yet`)
-          : noneFits(toAddress());
+          : noneFits(toAddress(), journal.hasDroppedRequests);
       }
       if (!journal.mayUse(latest))
         return usedUp(`${latest.exchange.method} ${latest.exchange.url}`);

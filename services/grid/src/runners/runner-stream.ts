@@ -178,7 +178,14 @@ export class RunnerStream {
     );
     this.parts.send({
       $case: 'assignment',
-      value: { attempt, kind, token, lease: this.lease(), traceParent: traceParentOf(inside) },
+      value: {
+        attempt,
+        kind,
+        namespace,
+        token,
+        lease: this.lease(),
+        traceParent: traceParentOf(inside),
+      },
     });
     return true;
   }

@@ -4,6 +4,7 @@ import {
   followDevices,
   startupProblem,
   wayOf,
+  whyNoSandbox,
 } from '@matinee/drivers';
 import { Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
@@ -91,6 +92,8 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
       if (this.isClosed) return;
       const reason = await startupProblem(engine, { cdp: this.settings.cdp });
       if (reason === undefined) {
+        const problem = engine === 'chromium' && !this.settings.cdp ? whyNoSandbox() : undefined;
+        if (problem) this.log.warn({ reason: problem }, 'Chromium runs without its sandbox');
         this.offered.push(engine);
         this.onChange();
       } else this.log.warn({ engine, reason }, "An engine doesn't start, and is not offered");

@@ -70,7 +70,8 @@ export class Attempts {
     }
   }
 
-  private async take({ attempt, kind, token, lease, traceParent }: Assignment): Promise<void> {
+  private async take(assignment: Assignment): Promise<void> {
+    const { attempt, kind, namespace, token, lease, traceParent } = assignment;
     if (!attempt || !lease) return;
     const held = new HeldAttempt(attempt, kind, new Gateway(this.settings.url, token), (message) =>
       this.send(message),
@@ -86,7 +87,8 @@ export class Attempts {
     const release = {
       attempt,
       finished:
-        !held.abandoned.aborted && (await context.with(inside, () => this.workshop.carryOut(held))),
+        !held.abandoned.aborted &&
+        (await context.with(inside, () => this.workshop.carryOut(held, namespace))),
     };
     this.log.info({ ...attempt, kind }, release.finished ? 'Finished a job' : 'Handed a job back');
     endSpan(span, !release.finished);

@@ -3,15 +3,15 @@ import { messageOf, orAfter } from '@matinee/basics';
 import type { JoinReply } from '@matinee/contracts';
 import { Browsers } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
-import type { Job } from '@matinee/replay';
+import type { Job, OpenDriver } from '@matinee/replay';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Engines } from '../capacity/engines.ts';
 import { persistently } from '../link/gateway.ts';
 import { RunnerSettings } from '../runner-settings.ts';
 import type { HeldAttempt } from './attempt.ts';
+import { NamespaceBrowsers } from './namespace-browsers.ts';
 import { carryOutRun } from './run.ts';
 import { carryOutSession } from './session.ts';
-import { SpareContext } from './spare-context.ts';
 
 // A job that still can't be built after this long never will be, such as with the wrong encryption key.
 const startPatienceMs = 120_000;
@@ -22,8 +22,7 @@ const idleMs = 50;
 export class Workshop implements OnApplicationShutdown {
   /** Read each time a context opens, so a rejoin with other addresses takes effect. */
   private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
-  private readonly browsers: Browsers;
-  private readonly contexts: SpareContext;
+  private readonly browsers: NamespaceBrowsers;
   private idleTimer?: NodeJS.Timeout;
   private working = 0;
   private readonly drain = new AbortController();
@@ -34,8 +33,9 @@ export class Workshop implements OnApplicationShutdown {
     private readonly settings: RunnerSettings,
   ) {
     const { device, cdp, isPrivate: isPersonal } = settings;
-    this.browsers = new Browsers({ addressRule: this.addressRule, device, cdp, isPersonal });
-    this.contexts = new SpareContext(this.browsers.open);
+    this.browsers = new NamespaceBrowsers(
+      () => new Browsers({ addressRule: this.addressRule, device, cdp, isPersonal }),
+    );
     setMaxListeners(0, this.drain.signal, this.exit.signal);
   }
 
@@ -55,9 +55,12 @@ export class Workshop implements OnApplicationShutdown {
   }
 
   /** Never rejects. Says whether the job is done with, or needs another attempt. */
-  async carryOut(held: HeldAttempt): Promise<boolean> {
+  async carryOut(held: HeldAttempt, namespace: string): Promise<boolean> {
     this.working += 1;
-    const isDone = await this.attempt(held);
+    // A device has one automation server, and one job at a time.
+    const isDone = await this.browsers
+      .use(this.settings.device ? '' : namespace, (open) => this.attempt(held, open))
+      .catch(() => false);
     this.working -= 1;
     this.prepareWhenIdle();
     return isDone;
@@ -69,11 +72,11 @@ export class Workshop implements OnApplicationShutdown {
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
       const [engine] = this.engines.offered;
-      if (engine && this.working === 0 && !this.drain.signal.aborted) this.contexts.prepare(engine);
+      if (engine && this.working === 0 && !this.drain.signal.aborted) this.browsers.prepare(engine);
     }, idleMs);
   }
 
-  private async attempt(held: HeldAttempt): Promise<boolean> {
+  private async attempt(held: HeldAttempt, open: OpenDriver): Promise<boolean> {
     const { owner, kind, abandoned } = held;
     try {
       const patience = orAfter(startPatienceMs, abandoned);
@@ -83,8 +86,8 @@ export class Workshop implements OnApplicationShutdown {
       if (job === undefined) return true;
       if (abandoned.aborted) return false;
       if (kind === 'session')
-        return await carryOutSession(held, job as LiveJob, this.contexts.open, this.drain.signal);
-      return await carryOutRun(held, job as Job, this.contexts.open, this.exit.signal);
+        return await carryOutSession(held, job as LiveJob, open, this.drain.signal);
+      return await carryOutRun(held, job as Job, open, this.exit.signal);
     } catch (error) {
       if (abandoned.aborted) return false;
       const report = { error: messageOf(error) };

@@ -11,7 +11,11 @@ function fixedStartOf(source: string): string {
 }
 
 /** Whether a rule could be meant for some request to this origin. In doubt, it could. */
-export async function mayApplyAt({ urlPattern }: NetworkRule, origin: string, patterns: UrlPatterns): Promise<boolean> {
+export async function mayApplyAt(
+  { urlPattern }: NetworkRule,
+  origin: string,
+  patterns: UrlPatterns,
+): Promise<boolean> {
   const root = `${origin}/`;
   const expression = regularExpressionIn(urlPattern);
   if (expression) {

@@ -45,7 +45,9 @@ test.for<[string, boolean]>([
   ['/^http:/', false],
   ['/^https?:\\/\\/ads\\.test/', false],
 ])('%s may apply at https://shop.test: %s', async ([urlPattern, may]) => {
-  expect(await mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test', new UrlPatterns())).toBe(may);
+  expect(
+    await mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test', new UrlPatterns()),
+  ).toBe(may);
 });
 
 test.for<NetworkRule>([

@@ -210,7 +210,13 @@ export class Passage {
     if (isDownload) {
       response.writeHead(204, { 'set-cookie': headers['set-cookie'] ?? [] }).end();
       const finished = copy.then(ignore, causeOf);
-      return tap.downloads.emit({ filename: filenameOf(disposition, url), finished, read });
+      return tap.downloads.emit({
+        filename: filenameOf(disposition, url),
+        finished,
+        async *read() {
+          yield await read();
+        },
+      });
     }
     const isPage =
       isDocument &&
