@@ -59,6 +59,8 @@ runners:
     resources:
       requests: { cpu: '1', memory: 1Gi }
       limits: { memory: 3Gi }
+    # Chromium's sandbox needs a profile that allows user namespaces, which RuntimeDefault doesn't.
+    seccompProfile: { type: RuntimeDefault }
     # Where the pool's pods run.
     nodeSelector: {}
     # The taints that they accept.

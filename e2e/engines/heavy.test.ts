@@ -31,7 +31,11 @@ afterEach(async () => expect(await bystander.script!.evaluate('1 + 1', {})).toBe
 afterAll(() => (site.close(), browsers.close()));
 
 const run = (steps, more = {}) =>
-  runSteps(browsers, 'chromium', [goto('/'), ...steps], { baseUrl: site.url, ...more });
+  runSteps(browsers, 'chromium', [goto('/'), ...steps], {
+    baseUrl: site.url,
+    timeoutMs: 30_000,
+    ...more,
+  });
 const script = (source: string, more = {}) => ({ type: 'evaluate', script: source, ...more });
 
 describe('a pattern that backtracks', () => {
@@ -58,7 +62,7 @@ describe('a pattern that backtracks', () => {
   test('fails an assertion with "not", and a step with allowErrors', async () => {
     const write = `fetch('/fail/${long}', { method: 'POST' }).then(() => 0)`;
     const runs = await Promise.all([
-      run([{ type: 'assertText', target: 'h1', matches: endless, not: true }]),
+      run([{ type: 'assertText', target: { css: 'h1' }, matches: endless, not: true }]),
       run([script(write, { allowErrors: [`/${endless}/`] })]),
     ]);
     for (const { outcome } of runs) expect(outcome).toMatch(cause);
@@ -73,7 +77,7 @@ describe('what is large', () => {
     data: files[id],
   });
 
-  test.for(['#input', 'button'])('two files of 40 MB arrive whole through %s', async (target) => {
+  test.for(['input', 'button'])('two files of 40 MB arrive whole through %s', async (css) => {
     const wanted = Object.entries(files).map(
       ([id, data]) =>
         `${id}.pdf application/pdf ${createHash('sha1').update(data).digest('base64')}`,
@@ -81,7 +85,7 @@ describe('what is large', () => {
     const got = `(await Promise.all([...input.files].map(async (file) => [file.name, file.type,
       btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest('SHA-1', await file.arrayBuffer()))))].join(' ')))).join()`;
     const steps = [
-      { type: 'upload', target, files: ['a', 'b'] },
+      { type: 'upload', target: { css }, files: ['a', 'b'] },
       holds(`${got} === '${wanted.join()}'`),
     ];
     expect((await run(steps, { ports: { readFile } })).outcome).toBe('passed');
@@ -110,7 +114,7 @@ describe('what is large', () => {
 
   test('a download is searched across its parts', async () => {
     const steps = [
-      { type: 'click', target: 'a' },
+      { type: 'click', target: 'Save' },
       { type: 'assertDownload', contains: 'the end' },
     ];
     expect((await run(steps)).outcome).toBe('passed');

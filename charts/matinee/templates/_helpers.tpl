@@ -23,7 +23,7 @@ labels:
   app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 {{- end }}
 
-{{/* What every pod has. Takes a list: the root, and a user id. */}}
+{{/* What every pod has. Takes a list: the root, optionally a seccomp profile, and a user id. */}}
 {{- define "matinee.pod" -}}
 automountServiceAccountToken: false
 # Kubernetes would otherwise add variables named MATINEE_*, which are our settings.
@@ -34,7 +34,7 @@ securityContext:
   runAsGroup: {{ last . }}
   fsGroup: {{ last . }}
   fsGroupChangePolicy: OnRootMismatch
-  seccompProfile: { type: RuntimeDefault }
+  seccompProfile: {{ if eq (len .) 3 }}{{ toJson (index . 1) }}{{ else }}{ type: RuntimeDefault }{{ end }}
 {{- with (first .).Values.images.pullSecrets }}
 imagePullSecrets:
   {{- range . }}

@@ -27,7 +27,7 @@ spec:
         {{- include "matinee.selector" $it | nindent 8 }}
         matinee/tier: runner
     spec:
-      {{- include "matinee.pod" (list $ 1000) | nindent 6 }}
+      {{- include "matinee.pod" (list $ $own.seccompProfile 1000) | nindent 6 }}
       # Longer than the longest allowed run, an hour, so that scaling down never fails a test.
       terminationGracePeriodSeconds: 4200
       nodeSelector: {{ toJson $own.nodeSelector }}

@@ -31,7 +31,7 @@ import type { Session } from './session.ts';
 export interface Bodies {
   keep: Network['keepBodies'];
   /** What was read for a request whose reply has just reached the page. */
-  take?: (request: Request) => { sent: Buffer; body?: Buffer } | undefined;
+  take?: (request: Request) => { sent: Buffer; body?: Buffer | Error } | undefined;
   /** For an engine in which Playwright knows no request's body. */
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
 }
@@ -84,7 +84,8 @@ function reportRequests(
     const reply = {
       status: response.status(),
       headers: response.headers(),
-      body: async () => kept?.body ?? response.body(),
+      body: async () =>
+        kept?.body instanceof Error ? Promise.reject(kept.body) : (kept?.body ?? response.body()),
     };
     const request = response.request();
     const coming = bodies.sentBy?.(request)?.then((body) => sent.set(request, body), ignore);

@@ -26,6 +26,7 @@ export function limitTrace(writer: TraceWriter): void {
   const appendEvent = writer._appendTraceEvent.bind(writer);
   const appendResource = writer._appendResource.bind(writer);
   const appendMessage = writer.onContentBlobAppend.bind(writer);
+  let offeredBytes = 0;
   let hasSaid = false;
   function noteGap(): false {
     const text =
@@ -42,6 +43,7 @@ export function limitTrace(writer: TraceWriter): void {
     if (!isPages || events(() => JSON.stringify(event).length) || noteGap()) appendEvent(event);
   };
   writer._appendResource = (file, content) => {
+    offeredBytes += content.length;
     // Its name stays listed, so the file has to be there.
     appendResource(file, contents(() => content.length) || noteGap() ? content : Buffer.alloc(0));
   };
@@ -49,5 +51,7 @@ export function limitTrace(writer: TraceWriter): void {
     socketMessages(() => text.length) || noteGap()
       ? appendMessage(name, text)
       : `resources/${name}`;
-  writer._harTracer._shouldIncludeEntryWithUrl = (url) => requests(() => url.length) || noteGap();
+  // Playwright holds on to each body that it has read for the trace, even one that found no room.
+  writer._harTracer._shouldIncludeEntryWithUrl = (url) =>
+    (offeredBytes < 2 * maxContentBytes && requests(() => url.length)) || noteGap();
 }

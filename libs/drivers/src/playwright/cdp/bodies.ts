@@ -1,18 +1,24 @@
 import type { CDPSession, Request } from 'playwright-core';
-import { ignore } from '../../web/errors.ts';
+import { causeOf, ignore } from '../../web/errors.ts';
+import { tooLarge } from '../../web/limits.ts';
 import type { Bodies } from '../network.ts';
 import type { Session } from '../session.ts';
 import type { CdpTab } from './tab.ts';
 
 const maxWaiting = 100;
+const maxKeptBytes = 100_000_000;
 
 interface Kept {
   method: string;
   url: string;
   /** The request's body. The browser tells it nowhere else if it holds a file or a blob. */
   sent: Buffer;
-  body?: Buffer;
+  /** An error if it is too large. */
+  body?: Buffer | Error;
 }
+
+const sizeOf = ({ body, url, sent }: Kept): number =>
+  url.length + sent.length + (Buffer.isBuffer(body) ? body.length : 0);
 
 /**
  * Reads chosen replies before the page gets them. Afterwards, the browser has no body for one that
@@ -20,6 +26,8 @@ interface Kept {
  */
 export class CdpBodies implements Bodies {
   private readonly waiting: Kept[] = [];
+  private readonly withBodies = new Set<Kept>();
+  private bytes = 0;
   private readonly watched = new WeakSet<CdpTab>();
 
   constructor(private readonly session: Session<CdpTab>) {}
@@ -52,6 +60,19 @@ export class CdpBodies implements Bodies {
     return index < 0 ? undefined : this.waiting.splice(index, 1)[0];
   }
 
+  /** An assertion reads the latest reply, so the oldest bodies make room. */
+  private add(kept: Kept): void {
+    if (this.waiting.push(kept) > maxWaiting) this.waiting.shift();
+    this.withBodies.add(kept);
+    this.bytes += sizeOf(kept);
+    for (const old of this.withBodies) {
+      if (this.bytes <= maxKeptBytes || old === kept) return;
+      this.bytes -= sizeOf(old);
+      this.withBodies.delete(old);
+      old.body = undefined;
+    }
+  }
+
   private async listen(tab: CdpTab): Promise<CDPSession> {
     const { cdp } = await tab.mainWorld();
     cdp.on('Fetch.requestPaused', ({ requestId, request, responseHeaders = [] }) => {
@@ -64,15 +85,14 @@ export class CdpBodies implements Bodies {
       );
       const reading = isStream
         ? Promise.resolve(undefined)
-        : cdp
-            .send('Fetch.getResponseBody', { requestId })
-            .then(
-              ({ body, base64Encoded }) => Buffer.from(body, base64Encoded ? 'base64' : 'utf8'),
-              ignore,
-            );
+        : cdp.send('Fetch.getResponseBody', { requestId }).then(
+            ({ body, base64Encoded }) => Buffer.from(body, base64Encoded ? 'base64' : 'utf8'),
+            (error: unknown) =>
+              causeOf(error).includes(tooLarge) ? new Error(tooLarge) : undefined,
+          );
       reading
         .then((body) => {
-          if (this.waiting.push({ method, url, sent, body }) > maxWaiting) this.waiting.shift();
+          this.add({ method, url, sent, body });
           return cdp.send('Fetch.continueRequest', { requestId });
         })
         .catch(ignore);
