@@ -83,7 +83,7 @@ describe.runIf(isLinux)('after SIGKILL', () => {
 const user = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : {};
 const bin = join(checkout, 'bin/matinee.js');
 const canSandbox =
-  isLinux && spawnSync('unshare', ['-U', process.execPath, bin, '--version'], user).status === 0;
+  isLinux && spawnSync('unshare', ['-U', process.execPath, bin, '--help'], user).status === 0;
 
 describe.runIf(canSandbox)("Chromium's sandbox", () => {
   function start(folder: { path: string }, args: string[], more = {}) {

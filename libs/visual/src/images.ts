@@ -12,6 +12,8 @@ export class BadImage extends Error {}
 // Loaded late: most runs compare nothing.
 async function open(data: Uint8Array, options?: SharpOptions): Promise<Sharp> {
   const { default: sharp } = await import('sharp');
+  // It would keep strips that are never asked for again.
+  sharp.cache(false);
   return sharp(data, { limitInputPixels: false, ...options });
 }
 

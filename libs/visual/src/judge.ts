@@ -81,7 +81,9 @@ async function findChanges(
     const below = { row: bottom - from - margins.fine, changed: seam };
     const moved = masks.map((mask) => ({ ...mask, y: mask.y - from }));
     const found = changedPixels(before, after, moved, wasUnpainted ?? false, { above, below });
-    changed.set(found.subarray((top - from) * width, (bottom - from) * width), top * width);
+    const own = Buffer.from(found.buffer, (top - from) * width, (bottom - top) * width);
+    // Memory that is never written to costs nothing.
+    if (own.includes(1)) changed.set(own, top * width);
   }
   return changed;
 }
