@@ -34,8 +34,8 @@ export class Watcher implements Driver {
   readonly network: Driver['network'] = {
     onRequest: (to) => void (this.onRequest = to),
     onSocket: (to) => void (this.onSocket = to),
-    matches: fitsPattern,
-    isRuled: (exchange) => this.ruled.has(exchange),
+    matches: (pattern, url) => Promise.resolve(fitsPattern(pattern, url)),
+    isRuled: (exchange) => Promise.resolve(this.ruled.has(exchange)),
     keepBodies() {},
   };
 
@@ -93,7 +93,9 @@ export class Watcher implements Driver {
       this.onDownload?.({
         filename: download.suggestedFilename(),
         finished: download.failure().then((failure) => failure ?? undefined, String),
-        read: async () => readFile(await download.path()),
+        async *read() {
+          yield await readFile(await download.path());
+        },
       } as Download),
     );
     page.on('websocket', (socket) => {

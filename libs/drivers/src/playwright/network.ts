@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { socketsBinding, socketsSource } from '@matinee/probe';
 import {
   AppFault,
-  type ConsoleEntry,
   type Download,
   type Driver,
   type Exchange,
@@ -22,9 +21,9 @@ import type {
 import { Listeners } from '../listeners.ts';
 import type { WayOut } from '../way-out.ts';
 import { causeOf, ignore, isCancellation } from '../web/errors.ts';
-import { patternsOf } from '../web/rules.ts';
+import { UrlPatterns } from '../web/rules.ts';
 import { socketEventIn } from '../web/sockets.ts';
-import { reportMark } from './portable/authoring.ts';
+import { withReplyLimit } from './reply-limit.ts';
 import { applyRules } from './rules.ts';
 import type { Session } from './session.ts';
 
@@ -32,7 +31,7 @@ import type { Session } from './session.ts';
 export interface Bodies {
   keep: Network['keepBodies'];
   /** What was read for a request whose reply has just reached the page. */
-  take?: (request: Request) => { sent: Buffer; body?: Buffer } | undefined;
+  take?: (request: Request) => { sent: Buffer; body?: Buffer | Error } | undefined;
   /** For an engine in which Playwright knows no request's body. */
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
 }
@@ -85,7 +84,8 @@ function reportRequests(
     const reply = {
       status: response.status(),
       headers: response.headers(),
-      body: async () => kept?.body ?? response.body(),
+      body: async () =>
+        kept?.body instanceof Error ? Promise.reject(kept.body) : (kept?.body ?? response.body()),
     };
     const request = response.request();
     const coming = bodies.sentBy?.(request)?.then((body) => sent.set(request, body), ignore);
@@ -125,13 +125,9 @@ export async function sendWith(
 ): Promise<Reply> {
   try {
     const data = body === undefined ? undefined : Buffer.from(body);
-    const response = await client.fetch(url, {
-      method,
-      headers,
-      data,
-      timeout: timeoutMs,
-      maxRedirects,
-    });
+    const response = await withReplyLimit(() =>
+      client.fetch(url, { method, headers, data, timeout: timeoutMs, maxRedirects }),
+    );
     const content = await response.body();
     await response.dispose();
     return {
@@ -153,6 +149,7 @@ export function networkOf(
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
   const ruleUses = new Listeners<NetworkRule>();
+  const patterns = new UrlPatterns();
   let rules = firstRules;
   const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
   // The new rules go on first, so that no request slips through in between.
@@ -160,7 +157,7 @@ export function networkOf(
     const removeEarlier = applied.get(context);
     applied.set(
       context,
-      await applyRules(context, rules, (rule) => ruleUses.emit(rule), bodies.sentBy),
+      await applyRules(context, rules, patterns, (rule) => ruleUses.emit(rule), bodies.sentBy),
     );
     await removeEarlier?.();
   }
@@ -183,7 +180,7 @@ export function networkOf(
       });
     },
     onRule: ruleUses.add,
-    ...patternsOf(() => rules),
+    ...patterns.facetFor(() => rules),
     async replaceRules(given) {
       rules = given;
       for (const { context } of session.users.values()) await applyTo(context);
@@ -197,36 +194,6 @@ export function networkOf(
         maxRedirects: 0,
       }),
   };
-}
-
-export const consoleLevels: Record<string, ConsoleEntry['level']> = {
-  debug: 'debug',
-  info: 'info',
-  warning: 'warning',
-  error: 'error',
-  assert: 'error',
-};
-
-export function consoleOf(session: Session): Driver['console'] {
-  const entries = new Listeners<ConsoleEntry>();
-  void session.forEachUser(({ context }) => {
-    context.on('console', (message) => {
-      if (message.text().startsWith(reportMark)) return;
-      const { url, lineNumber } = message.location();
-      const source = url === '' ? {} : { url, line: lineNumber + 1 };
-      entries.emit({
-        level: consoleLevels[message.type()] ?? 'log',
-        text: message.text(),
-        ...source,
-        at: Date.now(),
-      });
-    });
-    context.on('weberror', (webError) => {
-      const { stack, message } = webError.error();
-      entries.emit({ level: 'exception', text: stack || message, at: Date.now() });
-    });
-  });
-  return { onEntry: entries.add };
 }
 
 export type LocateDownload = (download: PageDownload) => {
@@ -251,7 +218,9 @@ export function downloadsOf(
       downloads.emit({
         filename,
         finished: download.failure().then((failure) => failure ?? undefined, causeOf),
-        read: async () => readFile(await path()),
+        async *read() {
+          yield* createReadStream(await path(), { highWaterMark: 1 << 20 });
+        },
       });
     });
   });
