@@ -59,7 +59,9 @@ export class Workshop implements OnApplicationShutdown {
     this.working += 1;
     // A device has one automation server, and one job at a time.
     const isDone = await this.browsers
-      .use(this.settings.device ? '' : namespace, (open) => this.attempt(held, open))
+      .use(this.settings.device ? '' : namespace, (open) =>
+        this.attempt(held, (options) => open({ ...options, namespace })),
+      )
       .catch(() => false);
     this.working -= 1;
     this.prepareWhenIdle();
