@@ -34,3 +34,4 @@ export * from './telemetry/metrics.controller.ts';
 export * from './telemetry/metrics.ts';
 export * from './telemetry/tracing.ts';
 export * from './http/studio-files.ts';
+export { Uptime } from './uptime.ts';

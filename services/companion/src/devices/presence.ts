@@ -1,4 +1,4 @@
-import { acrossNamespaces, Bus, inNamespace, Lifecycle } from '@matinee/service-kit';
+import { acrossNamespaces, Bus, inNamespace, Lifecycle, Uptime } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
@@ -22,21 +22,10 @@ export class Presence implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const { presenceMs } = this.devices;
-    // After an outage of our own, every phone gets a whole period to come back in.
-    let reachableSince = Date.now();
-    this.lifecycle.every(presenceMs / 12, 'age phones out', async () => {
-      const silent = { present: true, seenAt: { lt: new Date(Date.now() - presenceMs) } };
-      const gone = await acrossNamespaces(() =>
-        this.database.device.findMany({ where: silent }),
-      ).catch((error: unknown) => {
-        reachableSince = Date.now();
-        throw error;
-      });
-      if (Date.now() - reachableSince < presenceMs) return;
-      for (const { id, namespace } of gone)
-        await inNamespace(namespace, () => this.leave(id, 'The phone stopped answering', silent));
-      await this.endings.breakOverdue();
-    });
+    const uptime = new Uptime(presenceMs / 2);
+    this.lifecycle.every(presenceMs / 12, 'age phones out', () =>
+      uptime.watch(this.ageOut(uptime)),
+    );
   }
 
   async greet(id: string, { boot, status, ...about }: Hello): Promise<void> {
@@ -72,6 +61,17 @@ export class Presence implements OnApplicationBootstrap {
   async revoke(id: string): Promise<void> {
     await this.database.device.deleteMany({ where: { id } });
     await this.retire(id, 'The phone was unpaired');
+  }
+
+  private async ageOut(uptime: Uptime): Promise<void> {
+    const { presenceMs } = this.devices;
+    const silent = { present: true, seenAt: { lt: new Date(Date.now() - presenceMs) } };
+    const gone = await acrossNamespaces(() => this.database.device.findMany({ where: silent }));
+    // After an outage of our own, every phone gets a whole period to come back in.
+    if (uptime.measure() < presenceMs) return;
+    for (const { id, namespace } of gone)
+      await inNamespace(namespace, () => this.leave(id, 'The phone stopped answering', silent));
+    await this.endings.breakOverdue();
   }
 
   private async retire(id: string, reason: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { Lifecycle } from '@matinee/service-kit';
+import { Lifecycle, Uptime } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { GridSettings } from '../grid-settings.ts';
 import { Roster } from '../runners/roster.ts';
@@ -8,9 +8,6 @@ import { Waiting } from './waiting.ts';
 /** The safety net: takes back the jobs of lost runners, and ends those that nothing can take. */
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap {
-  private healthySince?: number;
-  private lastSweepAt = 0;
-
   constructor(
     private readonly leases: Leases,
     private readonly waiting: Waiting,
@@ -20,26 +17,18 @@ export class Sweeper implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.lifecycle.every(this.settings.leaseMs / 15, 'sweep the queue', () =>
-      this.sweep().catch((error: unknown) => {
-        this.healthySince = undefined;
-        throw error;
-      }),
-    );
+    const { leaseMs } = this.settings;
+    const uptime = new Uptime(leaseMs / 2);
+    this.lifecycle.every(leaseMs / 15, 'sweep the queue', () => uptime.watch(this.sweep(uptime)));
   }
 
-  private async sweep(): Promise<void> {
-    const { leaseMs } = this.settings;
-    // Read before the check below, so that a stall later in this sweep ends no lease.
+  private async sweep(uptime: Uptime): Promise<void> {
+    // Read first, so that a stall later in this sweep ends no lease.
     const databaseNow = await this.leases.now();
-    // While we were away, runners couldn't renew. They get one whole lease to come back.
-    const now = performance.now();
-    if (this.healthySince === undefined || now - this.lastSweepAt > leaseMs / 2)
-      this.healthySince = now;
-    this.lastSweepAt = now;
-    const healthyMs = now - this.healthySince;
+    const healthyMs = uptime.measure();
     await this.waiting.endUnmatched(healthyMs);
-    if (healthyMs < leaseMs) return;
+    // While we were away, runners couldn't renew. They get one whole lease to come back.
+    if (healthyMs < this.settings.leaseMs) return;
     await this.leases.expire(databaseNow);
     await this.roster.forgetSilent();
   }
