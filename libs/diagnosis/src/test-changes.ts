@@ -5,6 +5,12 @@ function edit(headline: string, weight: number, evidence: string[], step: string
   return { kind: 'test', headline, weight, evidence, identity: step };
 }
 
+/** A step that never found its field has "…" in place of its text. */
+function isSameStep(former: string, title: string): boolean {
+  const [start = '', end] = title.split(/"…"|(?<=^Press )…/);
+  return end === undefined ? former === title : former.startsWith(start) && former.endsWith(end);
+}
+
 function editSuspects(inquiry: Inquiry): Suspect[] {
   const { failure, lastPass, lead, passedSteps } = inquiry;
   if (!lastPass || failure.revision === lastPass.revision) return [];
@@ -24,7 +30,7 @@ function editSuspects(inquiry: Inquiry): Suspect[] {
   const formers = lead.map(formerOf);
   const suspects = lead.flatMap(({ place, step }, index) => {
     const former = formers[index]?.step.title;
-    if (former === step.title) return [];
+    if (former !== undefined && isSameStep(former, step.title)) return [];
     const distance = lead.length - 1 - index;
     const isHarmless = distance > 0 && /^(assert|visual|audit|measure|wait)/.test(step.type);
     return edit(

@@ -1,6 +1,6 @@
 import { redacted } from './redactor.ts';
 
-const names = '(?:set-)?cookie|(?:proxy-)?authorization';
+const names = String.raw`(?:set-)?cookie|(?:proxy-)?authorization|api-?key|[a-z][a-z-]{0,40}-(?:token|secret|password|api-?key|auth)`;
 const headerName = new RegExp(`^(?:${names})$`, 'i');
 const headerLine = new RegExp(`^([ \\t]{0,20}(?:${names}): ).+$`, 'gim');
 
@@ -18,7 +18,7 @@ export function credentialsIn(headers: { name: string; value: string }[]): strin
     .flatMap(
       (entry) =>
         entry
-          .replace(/^ ?[^= ]*[= ]/, '')
+          .replace(/^ ?[^= ]*[= ](?!=*$)/, '')
           .split(';')[0]
           ?.match(keyLike) ?? [],
     );
@@ -26,7 +26,7 @@ export function credentialsIn(headers: { name: string; value: string }[]): strin
 
 /**
  * A copy of JSON data without the values of cookies and of Cookie, Set-Cookie and Authorization
- * headers, whether they are fields, `{ name, value }` pairs or lines of a log.
+ * headers and those such as X-Api-Key, whether they are fields, `{ name, value }` pairs or lines of a log.
  */
 export function redactCredentials<Value>(data: Value): Value {
   return JSON.parse(JSON.stringify(data), (field, value: unknown) => {

@@ -1,5 +1,7 @@
 export * from './address-redaction.ts';
 export * from './address-rule.ts';
 export * from './credentials.ts';
+export * from './key-echoes.ts';
 export * from './redactor.ts';
-export { startPatternsFor } from './spellings.ts';
+export { patternsFor, startPatternsFor } from './spellings.ts';
+export * from './tokens.ts';

@@ -96,10 +96,32 @@ function anyStart(parts: string[], least: number): string[] {
 }
 
 /** Expressions that together find a value, however it was escaped or encoded on its way. */
-export const patternsFor = (value: string): RegExp[] => spelledOut(value, inPieces);
+export const patternsFor = (value: string): RegExp[] => [
+  ...spelledOut(value, inPieces),
+  ...spreadOut(value),
+];
+
+/** Only where a value stands as a word of its own, and isn't the name of a field or part of a path. */
+export function wordPatternsFor(value: string): RegExp[] {
+  const [word, ...base64] = spelledOut(value, inPieces);
+  const source = String.raw`(?<![\w#./-])${word?.source}(?![\w/-]|\\?"? ?[:=])`;
+  return word ? [new RegExp(source, 'g'), ...base64] : [];
+}
 
 /** The same for any start of a value. */
 export const startPatternsFor = (value: string): RegExp[] => spelledOut(value, anyStart);
+
+const [minSpread, maxSpread] = [6, 100];
+
+/** A list of the keys that were pressed has the same few characters between each two. */
+function spreadOut(value: string): RegExp[] {
+  const [first, second, ...rest] = Array.from(value, (key) =>
+    /\s/.test(key) ? `(?:${space})` : `(?:${spellingsOf(key).join('|')})`,
+  );
+  const { length } = rest;
+  if (length + 2 < minSpread || length + 2 > maxSpread || new Set(value).size < 3) return [];
+  return [new RegExp(`${first}([^]{1,24}?)${[second, ...rest].join(String.raw`(?:\1)`)}`, 'g')];
+}
 
 function spelledOut(value: string, join: Join): RegExp[] {
   const tokens = value.trim().match(/\s+|\\+|[^]/gu) ?? [];

@@ -73,9 +73,20 @@ export class Actor {
       if (input.some((each) => !('phase' in each) || each.phase !== 'up')) prompts.close('chooser');
     }
     await driver.authoring.ready();
-    for (const each of input) await prompts.untilDialog(this.devices.send(each));
+    for (const each of input) {
+ await this.guardSecrets(each);
+ await prompts.untilDialog(this.devices.send(each));
+}
     if (!isPassing) await this.settle();
     return isPassing ? {} : { prompt: prompts.dialog ?? prompts.open.at(-1) };
+  }
+
+  private async guardSecrets(input: DeviceInput): Promise<void> {
+    const { bound } = this.performer.runner;
+    if (input.action === 'wheel') return;
+    if (input.action === 'pointer') return input.phase === 'up' ? bound.noteSent() : undefined;
+    this.stage.secrets.echoes.listenOn();
+    await bound.beforeRawKey(input.action === 'key' ? input.key : 'text');
   }
 
   /** Enter and Escape answer a dialog, as they do in a browser. */

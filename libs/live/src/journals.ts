@@ -13,6 +13,8 @@ class FoldedJournal<Entry extends object> {
   private readonly entries = new Map<string, Entry & Seen>();
   private dropped = 0;
 
+  constructor(private readonly hide: (entry: Entry) => Entry) {}
+
   add(entry: Entry): void {
     const key = JSON.stringify(entry);
     const count = (this.entries.get(key)?.count ?? 0) + 1;
@@ -25,8 +27,15 @@ class FoldedJournal<Entry extends object> {
     }
   }
 
+  /** Entries that `hide` makes equal are folded too, or their counts would tell keys apart. */
   read(): { entries: (Entry & Seen)[]; dropped: number } {
-    return { entries: [...this.entries.values()], dropped: this.dropped };
+    const folded = new Map<string, Entry & Seen>();
+    for (const { count, lastAt, ...own } of this.entries.values()) {
+      const entry = this.hide(own as Entry);
+      const key = JSON.stringify(entry);
+      folded.set(key, { ...entry, count: count + (folded.get(key)?.count ?? 0), lastAt });
+    }
+    return { entries: [...folded.values()], dropped: this.dropped };
   }
 }
 
@@ -35,8 +44,15 @@ export interface Journals {
   network: FoldedJournal<Omit<NetworkEntry, keyof Seen>>;
 }
 
-export function keepJournals(driver: Driver): Journals {
-  const journals: Journals = { console: new FoldedJournal(), network: new FoldedJournal() };
+export function keepJournals(driver: Driver, hideEcho: (text: string) => string): Journals {
+  const journals: Journals = {
+    console: new FoldedJournal(({ location, ...entry }) => ({
+      ...entry,
+      text: hideEcho(entry.text),
+      location: location?.replace(/^.*?(?=(:\d+)?$)/s, hideEcho),
+    })),
+    network: new FoldedJournal((entry) => ({ ...entry, url: hideEcho(entry.url) })),
+  };
   driver.console?.onEntry(({ level, text, url, line }) => {
     if (level !== 'warning' && level !== 'error' && level !== 'exception') return;
     journals.console.add({

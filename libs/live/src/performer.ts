@@ -37,7 +37,7 @@ const typedSecret = 'TYPED_PASSWORD';
 /** Carries out whole steps with the replayer, so that what passes here passes in a run. */
 export class Performer {
   private readonly options: RunnerOptions;
-  private readonly runner: StepRunner;
+  readonly runner: StepRunner;
   private readonly seed = newKey();
   /** Those since the last step, which has no run to put them on. */
   private readonly warnings: string[] = [];
@@ -51,6 +51,7 @@ export class Performer {
       variables: this.freshVariables(),
       readFile: ports.readFile,
       echoes: stage.secrets.echoes,
+      redactor: stage.secrets,
       onWarning: ({ message }) => this.warnings.push(`Warning: ${message}`),
     };
     this.runner = new StepRunner(engine, this.options);
@@ -107,6 +108,7 @@ export class Performer {
     const hidden = password ? ({ ...step, value: `{{secret.${typedSecret}}}` } as Step) : step;
     if (password) {
       secrets.noteTyped(newKey(), password.value);
+      await this.runner.passwords.typing(password.value);
       this.options.variables.addSecrets({ [typedSecret]: { value: password.value } });
     }
     const place = currentTab(driver);
@@ -117,8 +119,8 @@ export class Performer {
     const { results, error } = await this.unrecorded(() => this.runner.run([hidden]));
     this.options.fingerprints = undefined;
     for (const taken of memory.taken[ownTest] ?? []) outbox.sightings.keep(taken);
-    const [result] = results;
-    const warnings = secrets.hide(this.warnings.splice(0));
+    const [result] = secrets.hideRecords(results);
+    const warnings = secrets.hideRecords(this.warnings.splice(0));
     if (result && warnings.length > 0) result.notes = [...(result.notes ?? []), ...warnings];
     if (error !== undefined || !record) {
       recorder.skip();
@@ -193,6 +195,7 @@ export class Performer {
       seed,
       secrets: this.stage.secrets.named,
       emulation: this.stage.job.emulation,
+      http: this.stage.job.http,
     });
     if (earlier) variables.keepFrom(earlier);
     return variables;

@@ -3,6 +3,7 @@ import { currentTab, type LiveDriver } from './engine.ts';
 import type { LiveEvent } from './protocol/index.ts';
 
 const maxFps = 30;
+const maxCatchUps = 5;
 
 /** What a viewer sees of the browser: its frames, its address and its tabs. */
 export class Screen {
@@ -14,6 +15,7 @@ export class Screen {
   private lastFrame?: Buffer;
   private zoom?: number;
   private isWatched = false;
+  private isCatchingUp = false;
   private casting: Promise<(() => Promise<void>) | undefined> = Promise.resolve(undefined);
 
   constructor(
@@ -51,14 +53,36 @@ export class Screen {
   private cast(): Promise<() => Promise<void>> {
     return (this.driver.screencast ?? snapshotsOf(this.driver)).start(
       { maxFps },
-      ({ jpeg, zoom = 1 }) => {
+      ({ jpeg, at, zoom = 1 }) => {
         if (zoom !== (this.zoom ?? 1)) {
           this.zoom = zoom;
           this.announce();
         }
-        if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
+        if (this.driver.cover?.heldAt(at) === false) void this.catchUp();
+        else this.show(jpeg);
       },
     );
+  }
+
+  private show(jpeg: Buffer): void {
+    if (this.isWatched) this.onFrame((this.lastFrame = jpeg));
+  }
+
+  /** A new tab paints before its secrets are covered, and may then stand still and send no other frame. */
+  private async catchUp(): Promise<void> {
+    if (this.isCatchingUp) return;
+    this.isCatchingUp = true;
+    const { driver } = this;
+    for (let tries = 0; tries < maxCatchUps && this.isWatched; tries++) {
+      await driver.cover?.ready().catch(() => {});
+      const { lastFrame } = this;
+      const at = Date.now();
+      const jpeg = await driver.screenshot({ format: 'jpeg' }).catch(() => undefined);
+      if (!jpeg || driver.cover?.heldAt(at) === false) continue;
+      if (this.lastFrame === lastFrame) this.show(jpeg);
+      break;
+    }
+    this.isCatchingUp = false;
   }
 
   /** A tab that only turns into a download never gets an address. */

@@ -1,4 +1,4 @@
-import { Redactor } from '@matinee/guard';
+import { redactAddressesIn, Redactor } from '@matinee/guard';
 import { Echoes, type Secret } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
@@ -18,12 +18,30 @@ export class Secrets {
   readonly named: Record<string, Secret> = {};
   private readonly typed = new Set<string>();
   private typing?: { subject: string; value: string };
+  /** Is told each password that a person has finished typing. */
+  onTyped?: (password: string) => void;
   private readonly echoed = new Set<string>();
   private redactor?: Redactor;
-  readonly echoes = new Echoes((value) => {
+  readonly echoes = new Echoes((value) => this.addStartsOf(value));
+
+  private readonly tokens = new Set<string>();
+
+  /** A replayed step types a whole password, where a person types it key by key. */
+  addPassword(value: string, start = ''): void {
+    this.typed.delete(start);
+    this.typed.add(value);
+    this.redactor = undefined;
+  }
+
+  addStartsOf(value: string): void {
     this.echoed.add(value);
     this.redactor = undefined;
-  });
+  }
+
+  addToken(token: string): void {
+    this.tokens.add(token);
+    this.redactor?.addToken(token);
+  }
 
   add(secrets: Record<string, Secret>): void {
     Object.assign(this.named, secrets);
@@ -43,7 +61,10 @@ export class Secrets {
   }
 
   endTyping(): void {
-    if (this.typing) this.typed.add(this.typing.value);
+    if (this.typing) {
+ this.typed.add(this.typing.value);
+ this.onTyped?.(this.typing.value);
+}
     this.typing = undefined;
     this.echoes.watch([]);
   }
@@ -52,6 +73,15 @@ export class Secrets {
     this.redactor ??= this.newRedactor();
     return this.redactor.text(text);
   };
+
+  readonly hideInName = (text: string): string => {
+    this.redactor ??= this.newRedactor();
+    return this.redactor.name(text);
+  };
+
+  /** For a message or a request, whose addresses nobody has to follow. */
+  readonly hideInRecord = (text: string): string =>
+    redactAddressesIn(this.hideIn(this.echoes.hide(text)));
 
   private newRedactor(): Redactor {
     const redactor = new Redactor([
@@ -62,12 +92,20 @@ export class Secrets {
     ]);
     for (const value of redactor.values)
       if ([...this.echoed].some((start) => value.startsWith(start))) redactor.addStartsOf(value);
+    for (const token of this.tokens) redactor.addToken(token);
     return redactor;
   }
 
   hide<Value>(value: Value): Value {
     return mapTexts(value, (text, field) =>
       structure.test(field) || ownCheckFields.has(field) ? text : this.hideIn(text),
+    );
+  }
+
+  /** For what viewers read: events, journals and the results of steps. */
+  hideRecords<Value>(value: Value): Value {
+    return mapTexts(value, (text, field) =>
+      structure.test(field) || ownCheckFields.has(field) ? text : this.hideInRecord(text),
     );
   }
 

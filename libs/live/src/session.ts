@@ -42,7 +42,7 @@ export async function openLiveSession(
 ): Promise<LiveSession> {
   const stage = await setStage(job, openDriver, ports);
   const { driver, secrets, screen, prompts, recorder, outbox, emit } = stage;
-  const journals = keepJournals(driver);
+  const journals = keepJournals(driver, secrets.echoes.hide);
   const performer = new Performer(stage);
   const actor = new Actor(stage, performer);
   const inspection = new Inspection(driver, secrets);
@@ -54,6 +54,10 @@ export async function openLiveSession(
   let startFailure: string | undefined;
   async function start(): Promise<void> {
     await cover(job.secrets);
+    const { passwords } = performer.runner;
+    secrets.onTyped = (password) => void passwords.typing(password);
+    // On a device, that would cost two more readings of the screen for each frame.
+    if (!driver.device && !job.inWindow) await passwords.coverFields();
     if (job.startUrl !== undefined)
       startFailure = await performer.start(job.startUrl).catch(messageOf);
     if (startFailure !== undefined) emit({ type: 'notice', text: startFailure });
@@ -80,7 +84,7 @@ export async function openLiveSession(
       await outbox.stored();
       return secrets.hide(reply);
     } catch (error) {
-      return { error: secrets.hideIn(messageOf(error)) };
+      return { error: secrets.hideInRecord(messageOf(error)) };
     }
   }
 
@@ -123,19 +127,19 @@ export async function openLiveSession(
     count: ({ target }) => looking(() => inspection.count(() => performer.expand(target))),
     async console() {
       await started;
-      return secrets.hide(journals.console.read());
+      return secrets.hideRecords(journals.console.read());
     },
     async deviceLog() {
       if (!driver.device) throw new Error('A browser has no device log. Read its console.');
       const lines = (await driver.device.log()).map((line) =>
-        redactCredentials(secrets.hideIn(line)),
+        redactCredentials(secrets.hideInRecord(line)),
       );
       return { lines: lines.map((line) => line.slice(0, 1000)) };
     },
     async network({ failedOnly }) {
       await started;
       const { entries, dropped } = driver.device ? requestsOf(driver) : journals.network.read();
-      return secrets.hide({
+      return secrets.hideRecords({
         entries: entries.filter(({ status = 400 }) => !failedOnly || status >= 400),
         dropped,
       });
@@ -144,7 +148,7 @@ export async function openLiveSession(
       inTurn(async () => {
         screen.followsNewTabs = false;
         if (prompts.dialog) await actor.answer({ accept: false });
-        return secrets.hide(await performer.replay(request));
+        return secrets.hideRecords(await performer.replay(request));
       }),
     saveState: () =>
       inTurn(() =>
@@ -175,7 +179,7 @@ export async function openLiveSession(
       secrets.add(given);
       if (Object.keys(given).length > 0) void inTurn(() => cover(given));
       return handlers[command](request).catch((error: unknown) => {
-        throw new Error(secrets.hideIn(messageOf(error)));
+        throw new Error(secrets.hideInRecord(messageOf(error)));
       });
     },
     watch(on) {

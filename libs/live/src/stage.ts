@@ -52,7 +52,7 @@ export async function setStage(
   const secrets = new Secrets();
   secrets.add(job.secrets);
   secrets.echoes.listenTo(driver);
-  const emit = (event: LiveEvent): void => ports.onEvent(secrets.hide(event));
+  const emit = (event: LiveEvent): void => ports.onEvent(event.type === 'page' || event.type === 'notice' ? secrets.hideRecords(event) : secrets.hide(event));
   const fence: Stage['fence'] = {};
   const { origins } = job;
   if (origins)

@@ -1,4 +1,5 @@
-import { allSteps, stepsOf, type Test } from '@matinee/steps';
+import { type FingerprintSets, ownTest } from '@matinee/heal';
+import { allSteps, type Script, secretsUsedBy, stepsOf, type Test, withPasswords } from '@matinee/steps';
 
 const credentialHeader = /authorization|cookie|token|secret|password|api-?key/i;
 
@@ -47,9 +48,36 @@ export function withCredentials(original: Test, replace: Replace): Test {
 
 export function holdsCredentials(test: Test): boolean {
   let found = false;
-  withCredentials(test, (_kind, value) => {
+  const note = (value: string): string => {
     found = true;
     return value;
-  });
+  };
+  withCredentials(test, (_kind, value) => note(value));
+  withPasswords([{ test }], note);
   return found;
+}
+
+/** Gives each different credential a secret's name that no test uses already. */
+export function secretNamer(tests: Test[]): Replace {
+  const used = new Set(tests.flatMap((test) => secretsUsedBy({ test, subflows: {} })));
+  const names = new Map<string, string>();
+  return (kind, value) => {
+    let name = names.get(value) ?? kind;
+    for (let number = 2; !names.has(value) && used.has(name); number++) name = `${kind}_${number}`;
+    used.add(name);
+    names.set(value, name);
+    return `{{secret.${name}}}`;
+  };
+}
+
+/** A script to export, with a secret's name in place of each password that it types. */
+export function withoutPasswords(script: Script, fingerprints: FingerprintSets): Script {
+  const parts = [[ownTest, script.test] as const, ...Object.entries(script.subflows)];
+  const asSecret = secretNamer(parts.map(([, test]) => test));
+  const [test = script.test, ...subflows] = withPasswords(
+    parts.map(([source, part]) => ({ test: part, fingerprints: fingerprints[source] })),
+    (password) => asSecret('PASSWORD', password),
+  );
+  const ids = Object.keys(script.subflows);
+  return { test, subflows: Object.fromEntries(subflows.map((flow, index) => [ids[index], flow])) as Script['subflows'] };
 }

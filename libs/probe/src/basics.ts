@@ -1,10 +1,10 @@
 import { placeFrame } from './aim.ts';
 import { hadEffects } from './effects.ts';
-import { hasFocus, select, setFiles, setValue } from './fields.ts';
+import { emptyFields, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
-import { elementOf, refOf } from './refs.ts';
+import { documentId, elementOf, refOf } from './refs.ts';
 import { entriesOf } from './storage.ts';
 import { drawn, nextChange, paints } from './time.ts';
 import { pendingWork, rewriteOf, timersToEnd, watchField } from './work/ask.ts';
@@ -26,12 +26,14 @@ export const basics = {
     url: location.href,
     title: document.title,
     loading: document.readyState === 'loading',
+    document: { id: documentId, origin },
   }),
   sessionStorage: () => entriesOf(sessionStorage),
   placeFrame,
   release,
   hasFocus,
   setValue,
+  emptyFields,
   select,
   setFiles,
   refOf,

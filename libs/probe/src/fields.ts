@@ -11,11 +11,12 @@ import {
 import { watchEffects } from './effects.ts';
 import { announce, giveFiles, giveValue } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
+import { isPasswordField } from './password-fields.ts';
 import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
-import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
+import { documentId, elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
-import { activeElement, isWithin, lineOf } from './tree.ts';
+import { activeElement, descendantsOf, isWithin, lineOf } from './tree.ts';
 
 function fieldOf(ref: string): Element | undefined {
   const element = elementOf(ref);
@@ -121,6 +122,23 @@ export function setValue(ref: string, value: string): Blocked | undefined {
   giveValue(field, value.trim());
   announce(field);
   return undefined;
+}
+
+export function emptyFields(ref: string, text: string): boolean {
+  if (!ref.startsWith(documentId)) return false;
+  // "Show password" may have drawn another field in its place.
+  const copies = [...descendantsOf(document.documentElement)].filter(
+    (other) => isNativeField(other) && other.value.includes(text) && isPasswordField(other, ''),
+  );
+  const fields = [fieldOf(ref) ?? [], copies].flat().filter(valueOf);
+  for (const field of fields) {
+    if (isNativeField(field)) Reflect.set(Object.getPrototypeOf(field) as object, 'value', '', field);
+    else field.textContent = '';
+    field.removeAttribute('value');
+    // The app's own copy goes too.
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  }
+  return fields.length > 0;
 }
 
 export function select(

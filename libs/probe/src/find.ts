@@ -9,6 +9,7 @@ import {
 } from 'ivya/utils';
 import { drawnText, editorOf } from './code-editors.ts';
 import { controlOf, isEnabled, isNativeField, kindOf, labelsOf, valueOf } from './controls.ts';
+import { isPasswordField, rememberPasswordFieldsNear } from './password-fields.ts';
 import type { Probe } from './protocol.ts';
 import { resolve } from './query.ts';
 import { elementOf, isReused, refOf } from './refs.ts';
@@ -33,16 +34,19 @@ export function describe(element: Element, ref: string, attribute?: string): UiE
   const unseen = visible ? whyUnseen(element) : undefined;
   const { shown, source, edges } = visibleText(element);
   const { x, y, width, height } = element.getBoundingClientRect();
+  const name = collapse(getElementAccessibleName(element, !visible));
+  const isTextField = kind === 'text' && isNativeField(control);
   return {
     ref,
     role: getAriaRole(element) ?? '',
-    name: collapse(getElementAccessibleName(element, !visible)),
+    name,
     preview: preview(element),
     text: shown,
     sourceText: source === shown ? undefined : source,
     edges: edges.length > 2 ? edges : undefined,
     control: kind,
     value: valueOf(control),
+    isPassword: (isTextField && isPasswordField(control, name)) || undefined,
     drawnCode: editor && drawnText(editor),
     maxLength: isNativeField(control) && control.maxLength >= 0 ? control.maxLength : undefined,
     attribute: attribute === undefined ? undefined : (element.getAttribute(attribute) ?? undefined),
@@ -96,6 +100,7 @@ export function find(
       visible: describeAll(picked),
     };
   }
+  if (matches.picked[0]) rememberPasswordFieldsNear(matches.picked[0]);
   const isByRole = typeof target !== 'string' && target.role !== undefined;
   const widened =
     isByRole && matches.all.length === 0

@@ -82,7 +82,7 @@ export interface Probe {
   /** Waits for the next frame, and says whether it came in time. */
   paints: (maxMs: number) => Promise<boolean>;
   nextChange: (maxMs: number) => Promise<void>;
-  location: () => { url: string; title: string; loading: boolean };
+  location: () => { url: string; title: string; loading: boolean; document: { id: string; origin: string } };
   sessionStorage: () => { name: string; value: string }[];
 
   /** Brings an element under a point that really reaches it, and guards that point. */
@@ -107,6 +107,8 @@ export interface Probe {
   copyFromEditor: (ref: string) => { text: string } | Blocked;
   hasFocus: (ref: string) => boolean;
   setValue: (ref: string, value: string) => Blocked | undefined;
+  /** Empties a field, and each password field of its document that holds this text. Says whether any had text. */
+  emptyFields: (ref: string, text: string) => boolean;
   /** Gives the value that the list has with these options, and chooses them if asked to. */
   select: (
     ref: string,

@@ -12,7 +12,7 @@ interface Held {
 
 const maxRefs = 5000;
 // A ref from an earlier document must not name an element of this one.
-const documentId = Math.random().toString(36).slice(2, 8);
+export const documentId = Math.random().toString(36).slice(2, 8);
 const held = new Map<string, Held>();
 const refs = new WeakMap<Element, string>();
 let count = 0;

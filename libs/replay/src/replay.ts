@@ -12,6 +12,7 @@ import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
 import { Adviser } from './model.ts';
 import type { StepsOutcome } from './runner-options.ts';
+import { passwordsIn } from './secrets/passwords.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner } from './step-runner.ts';
 import { facet } from './steps/context.ts';
@@ -79,6 +80,9 @@ class Replay {
   private readonly variables: Variables;
   private readonly limitMs: number;
   private readonly redactor: Redactor;
+  private readonly passwords: string[];
+  /** The page threw these while a secret was typed, so each may name a key. */
+  private readonly thrown: Warning[] = [];
   private readonly echoes = new Echoes((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
   private readonly warnings: Warning[] = [];
@@ -95,8 +99,11 @@ class Replay {
       secrets,
       seed,
       emulation: test.emulation,
+      http: test.http,
     });
     this.redactor = new Redactor(Object.values(secrets).map(({ value }) => value));
+    this.passwords = passwordsIn(job, this.variables);
+    for (const password of this.passwords) this.redactor.addPassword(password);
     const { heal = true, take = true } = job.healing ?? {};
     this.fingerprints = job.fingerprints && new FingerprintMemory(job.fingerprints, { heal, take });
     this.limitMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
@@ -133,6 +140,14 @@ class Replay {
     } catch {
       // A listener's fault mustn't keep the browser open, or the run from its end.
     }
+  }
+
+  private emitThrown(): void {
+    const hidden = this.thrown.map(
+      (warning) => [this.echoes.hide(warning.message), warning] as const,
+    );
+    for (const [message, warning] of new Map(hidden))
+      this.emit({ type: 'warning', warning: { ...warning, message } });
   }
 
   private async open(openDriver: OpenDriver): Promise<Driver> {
@@ -194,6 +209,8 @@ class Replay {
         wanted: this.job.evidence,
         ports: this.ports,
         redactor: this.redactor,
+        echoes: this.echoes,
+        hasPasswords: this.passwords.length > 0,
         emit: (event) => this.emit(event),
         startedAt: Date.now() - (performance.now() - this.startedAt),
       }));
@@ -201,6 +218,7 @@ class Replay {
         this.emit({ type: 'summary', summary: { unchecked: driver.unchecked } });
       await evidence.start();
       const conclusion = await this.runPhases(driver, evidence);
+      this.emitThrown();
       await evidence.stop();
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
       if (conclusion.status === 'passed' && this.job.snapshot === 'capture')
@@ -245,10 +263,12 @@ class Replay {
       overlays: test.overlays,
       allowErrors: test.allowErrors,
       cleanupSignal: () => (cleanupSignal ??= cleanupSignalFor(ports.abandon)),
-      onWarning: (warning) => this.emit({ type: 'warning', warning }),
+      onWarning: (warning) =>
+ warning.kind === 'exception' && this.echoes.isListening ? void this.thrown.push(warning) : this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
       echoes: this.echoes,
+      redactor: this.redactor,
       upcoming: stepsInScript(job),
       startedAt: this.startedAt,
       beforeStep: evidence.beforeStep,

@@ -1,9 +1,11 @@
+import type { Redactor } from '@matinee/guard';
 import type { StepPlace, StepResult, Verdict, Warning } from '@matinee/results';
 import type { Phase, Step, StorageState, Test } from '@matinee/steps';
 import type { Echoes } from './echoes.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import type { NamedFile } from './job.ts';
 import type { Adviser } from './model.ts';
+import type { PasswordSink } from './secrets/passwords.ts';
 import type { Overlay } from './steps/context.ts';
 import type { Variables } from './variables.ts';
 import type { DoneStep } from './visual/visual-checks.ts';
@@ -22,6 +24,8 @@ export interface RunnerOptions {
   fingerprints?: FingerprintMemory;
   adviser?: Adviser;
   echoes?: Echoes;
+  /** Is told the passwords that steps type, and the tokens that they read. */
+  redactor?: PasswordSink & Pick<Redactor, 'addToken'>;
   /** The zero of each step's `startMs`, on the clock of `performance.now()`. */
   startedAt?: number;
   /** What ends a sub-flow's `after` steps once the run itself has been stopped. */

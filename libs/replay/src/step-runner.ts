@@ -5,7 +5,6 @@ import { pendingStep, type StepPlace, type StepResult } from '@matinee/results';
 import {
   allSteps,
   defaults,
-  describeStep,
   describeTarget,
   expandAll,
   type Step,
@@ -21,6 +20,8 @@ import { StepHealer } from './healing/step-healer.ts';
 import { Journal } from './journal.ts';
 import { Patience } from './patience.ts';
 import type { RunnerOptions, RunOptions, StepsOutcome } from './runner-options.ts';
+import { BoundSecrets } from './secrets/bound-secrets.ts';
+import { Passwords } from './secrets/passwords.ts';
 import { isAction } from './settling/actions.ts';
 import { AppErrors } from './settling/app-errors.ts';
 import { LateChecks } from './settling/late-checks.ts';
@@ -29,6 +30,7 @@ import { tryAhead } from './settling/look-ahead.ts';
 import { Settling } from './settling/settling.ts';
 import { needsPixels, withPixels } from './stand-in.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
+import { titleOf } from './step-title.ts';
 import { combineEndings, type Ending, stopsSteps, verdictOf } from './step-verdict.ts';
 import { timeFor } from './steps/checks.ts';
 import type { StepContext } from './steps/context.ts';
@@ -43,6 +45,8 @@ const maxTurns = 200_000;
 
 /** Runs steps on an open driver. Variables and what the network did carry over between calls. */
 export class StepRunner {
+  readonly bound: BoundSecrets;
+  readonly passwords: Passwords;
   private readonly journal: Journal;
   private readonly dialogs = new DialogDesk();
   private readonly named: Flow['named'] = new Map();
@@ -62,6 +66,8 @@ export class StepRunner {
     private readonly driver: Driver,
     private readonly options: RunnerOptions,
   ) {
+    this.bound = new BoundSecrets(driver);
+    this.passwords = new Passwords(driver, options.redactor);
     this.journal = new Journal(driver, options.upcoming);
     this.settling = new Settling(driver, this.journal);
     this.lateChecks = new LateChecks(this.journal, this.settling);
@@ -203,7 +209,7 @@ export class StepRunner {
     };
     const inner: Flow = { ...flow, trail, timeoutMs, heal, dialog, allowErrors, parent: record };
     const context = this.contextFor(inner, record, timeFor(step, timeoutMs));
-    this.warnings.step = describeStep(step);
+    this.warnings.step = result.title;
     const { fingerprints: memory } = this.options;
     context.healer =
       memory &&
@@ -240,8 +246,9 @@ export class StepRunner {
         this.report(place, result, { status: 'skipped', skipReason: endedEarlier });
         return this.lateVerdicts.blame(error);
       }
+      this.retitle(context);
       const cause = this.haltOf(flow) ?? (error instanceof LateFailure ? error.cause : error);
-      ending = { cause, title: describeStep(step), isSoft: cause instanceof SoftFailure };
+      ending = { cause, title: result.title, isSoft: cause instanceof SoftFailure };
     }
     if (stopsSteps(ending) && isPlain) this.options.echoes?.cutShort();
 
@@ -298,13 +305,21 @@ export class StepRunner {
   private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
     this.performed += 1;
     return this.oversee(flow, context, async () => {
-      await perform(step, context);
+      await perform(step, context).finally(() => this.retitle(context));
       if (step.dialog) await flow.dialog?.awaitAll(context);
     });
   }
 
+  private retitle({ record: { step, place, result }, element }: StepContext): void {
+    const title = titleOf(step, element);
+    if (title === result.title) return;
+    this.warnings.step = title;
+    this.report(place, result, { title });
+  }
+
   private async beforeInput(flow: Flow, context: StepContext): Promise<void> {
     if (!isAction(context.record.step)) return;
+    this.retitle(context);
     await this.lateChecks.beforeInput(context);
     this.heldBefore = await tryAhead(context, flow.rests, this.options.subflows);
     this.journal.actions.begin(context.record);
@@ -399,6 +414,9 @@ export class StepRunner {
       warn: this.warnings.add,
       adviser: this.options.adviser,
       echoes: this.options.echoes,
+      passwords: this.passwords,
+      bound: this.bound,
+      onToken: (token) => this.options.redactor?.addToken(token),
       get overlays() {
         return expandAll(flow.overlays, variables.lookup);
       },

@@ -4,6 +4,7 @@ import {
   expandAll,
   generatedValue,
   type Generation,
+  type HttpSettings,
   type Lookup,
   namesUsedBy,
   secretBehind,
@@ -18,6 +19,8 @@ interface Value {
   secrets: string[];
 }
 
+export type BoundSecret = Required<Secret> & { name: string };
+
 export interface VariableSources {
   baseUrl?: string;
   /** These can hold templates. */
@@ -26,6 +29,8 @@ export interface VariableSources {
   seed: string;
   /** The `date.*` values follow its clock and time zone, as the page does. */
   emulation?: Emulation;
+  /** Its proxy may be able to read what a secret is sent in. */
+  http?: HttpSettings;
 }
 
 // Variables that each name the next one twice would take for ever.
@@ -64,10 +69,33 @@ export class Variables {
   readonly lookup: Lookup = (name) => this.valueOf(name).text;
 
   get baseUrl(): string | undefined {
+    return this.base?.text;
+  }
+
+  private get base(): Value | undefined {
     const own = this.sources.baseUrl;
-    return (
-      this.caller?.baseUrl ?? (own === undefined ? undefined : this.guarded('base URL', own).text)
-    );
+    const base =
+      this.caller?.base ?? (own === undefined ? undefined : this.guarded('base URL', own));
+    if (base) this.allow(base.secrets, base.text);
+    return base;
+  }
+
+  /** The origin of a proxy that can read the traffic to an address. */
+  private proxyThatReads(address: string): string | undefined {
+    if (this.caller) return this.caller.proxyThatReads(address);
+    const { proxy, ignoreTlsErrors, ca } = this.sources.http ?? {};
+    const isSealed = address.startsWith('https:') && !ignoreTlsErrors && ca === undefined;
+    if (proxy === undefined || isSealed) return undefined;
+    const server = expand(typeof proxy === 'string' ? proxy : proxy.server, this.lookup);
+    return `http://${URL.parse(server.replace(/^(\w+:\/\/)?/, 'http://'))?.host}`;
+  }
+
+  /** Those of these secrets that are bound. */
+  bound(secrets: string[]): BoundSecret[] {
+    return [...new Set(secrets)].flatMap((name) => {
+      const { value = '', origins = [] } = this.secrets.get(name) ?? {};
+      return origins.length > 0 ? { name, value, origins } : [];
+    });
   }
 
   addSecrets(secrets: Record<string, Secret>): void {
@@ -120,24 +148,33 @@ export class Variables {
     const origin = address?.startsWith('android-app://')
       ? address
       : (URL.parse(address ?? '')?.origin ?? 'null');
-    for (const name of secrets) {
-      const origins = this.secrets.get(name)?.origins ?? [];
-      if (origins.length === 0 || origins.includes(origin)) continue;
-      const place = origin === 'null' ? 'a place with no origin' : origin;
-      throw new StepFailure(
-        `The secret ${name} is bound to ${origins.join(' and ')}, and was refused for ${place}`,
-      );
+    for (const { name, origins } of this.bound(secrets)) {
+      const refused = (place: string): StepFailure =>
+        new StepFailure(
+          `The secret ${name} is bound to ${origins.join(' and ')}, and was refused for ${place}`,
+        );
+      if (!origins.includes(origin))
+        throw refused(origin === 'null' ? 'a place with no origin' : origin);
+      const proxy = this.proxyThatReads(origin);
+      if (proxy && !origins.some((allowed) => allowed.replace(/^https:/, 'http:') === proxy))
+        throw refused(`the proxy ${proxy}, which could read it. To trust that, bind it to the proxy too`);
     }
   }
 
-  /** What a script reads as `vars`. One that holds a secret is there only if the script names it. */
+  /** What a script reads as `vars`. One that holds a secret is there only if the script names it, and never if that is bound. */
   forScript(script: string): { vars: Record<string, string>; secrets: string[] } {
     const words = new Set(script.match(/[\p{L}\p{N}_]+/gu));
     const isNamed = (name: string): boolean =>
       /[ -]/.test(name) ? script.includes(name) : words.has(name);
     const values = [...new Set([...this.names(), 'baseUrl'])].flatMap((name) => {
       const value = this.valueOf(name);
-      return value.secrets.length === 0 || isNamed(name) ? [{ name, ...value }] : [];
+      if (value.secrets.length === 0) return [{ name, ...value }];
+      const [bound] = this.bound(value.secrets);
+      if (bound && isNamed(name) && words.has('vars'))
+        throw new StepFailure(
+          `The secret ${bound.name} is bound to ${bound.origins.join(' and ')}, so a script can't read {{${name}}}, which holds it`,
+        );
+      return isNamed(name) && !bound ? [{ name, ...value }] : [];
     });
     return {
       vars: Object.fromEntries(values.map(({ name, text }) => [name, text])),
@@ -189,7 +226,10 @@ export class Variables {
     }
     const declared = this.declared(name);
     if (declared) return declared;
-    if (name === 'baseUrl') return { text: (this.baseUrl ?? '').replace(/\/$/, ''), secrets: [] };
+    if (name === 'baseUrl') {
+      const { text = '', secrets = [] } = this.base ?? {};
+      return { text: text.replace(/\/$/, ''), secrets: this.bound(secrets).map((each) => each.name) };
+    }
     const text = generatedValue(name, this.generation);
     if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);
     return { text, secrets: [] };

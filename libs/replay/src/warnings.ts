@@ -5,6 +5,11 @@ import { maxShown } from './wording.ts';
 
 const maxWarnings = 50;
 
+export function thrownMessage(exception: string): string {
+  const [thrown = ''] = exception.split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
+  return `The page threw ${clip(thrown, maxShown)}`;
+}
+
 /** Passes on each kind of trouble once. */
 export class Warnings {
   /** The running step, in words. */
@@ -16,9 +21,7 @@ export class Warnings {
     private readonly listener?: (warning: Warning) => void,
   ) {
     driver.console?.onEntry(({ level, text }) => {
-      if (level !== 'exception') return;
-      const [thrown = ''] = text.split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
-      this.add({ kind: 'exception', message: `The page threw ${clip(thrown, maxShown)}` });
+      if (level === 'exception') this.add({ kind: 'exception', message: thrownMessage(text) });
     });
   }
 

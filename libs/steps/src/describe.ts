@@ -1,4 +1,5 @@
 import { catalogue, type Step } from './catalogue.ts';
+import { isFieldStep, spellsOutText } from './passwords.ts';
 import { describeTarget } from './target.ts';
 
 function brief(value: unknown): string {
@@ -74,3 +75,13 @@ function detailsOf(step: Step): (string | undefined)[] {
 export function describeStep(step: Step): string {
   return [catalogue[step.type].title, ...detailsOf(step)].filter(Boolean).join(' ');
 }
+
+/** The same, with these words in place of the text that the step types or expects. */
+export function describeWithout(step: Step, words: string): string {
+  if (step.type === 'press') return describeStep({ ...step, key: words });
+  return isFieldStep(step) ? describeStep({ ...step, value: words }) : describeStep(step);
+}
+
+/** Until its field has been seen, the text of a step may be a password. */
+export const describeUnseen = (step: Step): string =>
+  spellsOutText(step) ? describeWithout(step, '…') : describeStep(step);

@@ -33,6 +33,7 @@ export * from './keys.ts';
 export * from './made-up-values.ts';
 export * from './network.ts';
 export * from './overrides.ts';
+export * from './passwords.ts';
 export * from './script.ts';
 export * from './sign-in.ts';
 export * from './target.ts';

@@ -1,5 +1,8 @@
 import { exportAppium, exportPlaywright } from '@matinee/codegen';
+import { ownTest } from '@matinee/heal';
+import { withoutPasswords } from '@matinee/portable';
 import { parseRows, parseTestText } from '@matinee/steps/text';
+import { readFingerprints } from '../heal/fingerprint-file.ts';
 import { beside, faultIn, readAs } from '../run/load/files.ts';
 import { readScript } from '../run/load/load-suite.ts';
 
@@ -9,7 +12,12 @@ export async function exportFile(file: string, format?: string): Promise<string>
     typeof test.rows === 'string' ? readAs(beside(file, test.rows), parseRows) : undefined;
   try {
     const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
-    return (isAppium ? exportAppium : exportPlaywright)(await readScript(file, test), { rows });
+    const script = await readScript(file, test);
+    const fingerprints = Object.entries({ ...script.subflows, [ownTest]: test }).map(
+      ([source, { name }]) => [source, readFingerprints(source === ownTest ? file : source)(name)] as const,
+    );
+    const safe = withoutPasswords(script, Object.fromEntries(fingerprints));
+    return (isAppium ? exportAppium : exportPlaywright)(safe, { rows });
   } catch (error) {
     throw faultIn(file, error);
   }

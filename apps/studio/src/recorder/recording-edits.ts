@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { keepSession, type Session } from '../live/session.ts';
 import { api, withId } from '../shared/api.ts';
+import { storePasswordIn } from '../steps/passwords.ts';
 import type { StepEdits } from '../steps/step-edits.ts';
 
 type Call = () => Promise<{ data?: Session }>;
@@ -34,12 +35,12 @@ export function useRecordingEdits({ sessionId: id, steps }: Session): {
   });
   const put =
     (step: Step, body: Step): Call =>
-    () =>
-      api.PUT('/api/v1/live-sessions/{id}/steps/{key}', { ...at(step), body: { step: body } });
+    async () =>
+      api.PUT('/api/v1/live-sessions/{id}/steps/{key}', { ...at(step), body: { step: await storePasswordIn(body, id) } });
   const add =
     (step: Step, index: number): Call =>
-    () =>
-      api.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step, index } });
+    async () =>
+      api.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step: await storePasswordIn(step, id), index } });
   const drop =
     (step: Step): Call =>
     () =>

@@ -54,6 +54,8 @@ export interface StepContext {
   record: StepRecord;
   /** Whether its check held just before the latest action, if that is known. */
   heldBefore?: boolean;
+  /** An export has no bound secrets. */
+  bound?: { searchable: (body: string, part: string) => string };
   note: (text: string) => void;
   requestCountAt: (since: string) => number | undefined;
 }

@@ -1,9 +1,7 @@
-import { invalidInput } from '@matinee/steps';
+import { invalidInput, namesPasswordField } from '@matinee/steps';
 import { plainText } from './text.ts';
 
 const maxPasswords = 500;
-const passwordField = /pass(word|wd|phrase|code)|(?<![a-z])(pwd|pass|pw)(?![a-z])/i;
-const otherField = /pass[a-z]*[-_ ]?(hint|reset|question)|(forgot|reset)[-_ ]?pass/i;
 
 /** The passwords that one file types. Each different one gets a secret of its own. */
 export class Passwords {
@@ -12,7 +10,7 @@ export class Passwords {
   /** The secret that stands for text, if `clues` show that its field takes a password. */
   referenceFor(template: string, clues: string): string | undefined {
     const text = plainText(template);
-    if (!text || !isPasswordField(clues)) return undefined;
+    if (!text || !namesPasswordField(clues)) return undefined;
     const place = this.references.size + 1;
     const reference =
       this.references.get(text) ?? `{{secret.PASSWORD${place > 1 ? `_${place}` : ''}}}`;
@@ -30,15 +28,4 @@ export class Passwords {
         hidden = hidden.replaceAll(form, '•••');
     return hidden;
   }
-}
-
-function isPasswordField(clues: string): boolean {
-  // Only the last part of a selector is the field: `#password-form input[name=email]` is not one.
-  return clues.split('\n').some((selector) => {
-    const clue = selector.replace(/ >> (nth=-?\d+$|:scope:).*/, '');
-    const own = /[#.[>/]/.test(clue)
-      ? clue.replace(/^.*[\w\])](?: ?> ?| (?=[#.[]|input)|\/+(?=input))/, '')
-      : clue;
-    return passwordField.test(own) && (/type=["']?password/.test(own) || !otherField.test(own));
-  });
 }

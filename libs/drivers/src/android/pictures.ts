@@ -1,8 +1,8 @@
 import type { Box, Capture, Driver } from '@matinee/replay';
 import sharp, { type Sharp } from 'sharp';
 import type { Phone } from './phone.ts';
-import { holds, isShown, middleOf, type Screen } from './tree.ts';
-import { isActionable, nameOf, previewOf } from './views.ts';
+import { holds, is, isShown, middleOf, type Screen } from './tree.ts';
+import { isActionable, nameOf, previewOf, takesPassword } from './views.ts';
 
 type Pictures = Required<Pick<Driver, 'screenshot' | 'cover' | 'capture'>>;
 
@@ -40,11 +40,13 @@ function contentOf({ views, box }: Screen): Box {
 
 export function picturesOf(phone: Phone, model: string): Pictures {
   const patterns: RegExp[] = [];
+  let coversPasswords = false;
   const secretBoxes = (screen: Screen): Box[] =>
     screen.views
       .filter(
         (view) =>
           phone.showsCode(view) ||
+          (coversPasswords && view.text !== '' && takesPassword(view) && !is(view, 'password')) ||
           patterns.some((pattern) => `${view.text} ${view.description}`.search(pattern) >= 0),
       )
       .concat(phone.codeBoxesOn(screen))
@@ -53,7 +55,7 @@ export function picturesOf(phone: Phone, model: string): Pictures {
   /** A secret is painted over wherever the tree has it, just before the picture or just after. */
   async function shoot(): Promise<Sharp> {
     const hasSecrets = (): boolean =>
-      patterns.length + phone.codes.size > 0 || phone.options.app?.readsMessages === true;
+      coversPasswords || patterns.length + phone.codes.size > 0 || phone.options.app?.readsMessages === true;
     const before = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];
     const png = Buffer.from(await phone.automator.getScreenshot(), 'base64');
     const after = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];
@@ -92,7 +94,8 @@ export function picturesOf(phone: Phone, model: string): Pictures {
     capture,
     screenshot: async ({ format = 'png' } = {}) => (await shoot()).toFormat(format).toBuffer(),
     cover: {
-      start(_values, more) {
+      start(values, more) {
+        coversPasswords ||= values.length === 0;
         patterns.push(...more);
         return Promise.resolve();
       },

@@ -1,5 +1,6 @@
 // What a view is to a person, in the terms that every engine shares.
 import type { ControlKind, Point, UiElement } from '@matinee/replay';
+import { namesPasswordField } from '@matinee/steps';
 import {
   collapse,
   descendantsOf,
@@ -81,6 +82,12 @@ export function previewOf(view: View): string {
   return `<${simpleClass(view)}${told.join('')}>${words}`;
 }
 
+/** "Show password" takes the view's own mark away, so its words count too. */
+export const takesPassword = (view: View): boolean =>
+  is(view, 'password') ||
+  (controlOf(view) === 'text' &&
+    namesPasswordField([shortId(view), view.hint, view.description].join('\n')));
+
 export function elementOf(view: View, attribute?: string): UiElement {
   const control = controlOf(view);
   return {
@@ -91,6 +98,7 @@ export function elementOf(view: View, attribute?: string): UiElement {
     text: textsIn(view).join(' '),
     control,
     value: control === 'text' ? view.text : undefined,
+    isPassword: takesPassword(view) || undefined,
     attribute:
       attribute !== undefined && Object.hasOwn(view.attributes, attribute)
         ? view.attributes[attribute]

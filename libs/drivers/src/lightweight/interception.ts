@@ -1,7 +1,7 @@
 // Requests that the driver answers itself: a test's network rules, and a page's dialogs.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dialogPath } from '@matinee/probe';
-import type { Dialog, HttpRequest, Reply } from '@matinee/replay';
+import type { Dialog, HttpRequest, Reply, RuleCheck } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
@@ -14,7 +14,7 @@ const maxPopUps = 20;
 
 interface Interception {
   rules: NetworkRule[];
-  onRule: (rule: NetworkRule) => void;
+  onRule: RuleCheck;
   onDialog: (dialog: Dialog) => void;
   /** Ends the run. */
   stop: (reason: Error) => void;
@@ -23,6 +23,7 @@ interface Interception {
 
 interface Paused {
   requestId: string;
+  resourceType?: string;
   request: { url: string; method: string; headers: Record<string, string>; postData?: string };
 }
 
@@ -85,12 +86,13 @@ export async function intercept(
 
   async function answer(paused: Paused): Promise<unknown> {
     const { requestId, request } = paused;
+    const resourceType = paused.resourceType?.toLowerCase();
     const { url, method, headers, postData: body } = request;
     if (url.endsWith(dialogPath)) return ask(paused);
     if (url.endsWith(emptyPath))
       return cdp.send('Fetch.fulfillRequest', { requestId, ...emptyPage });
     for (const rule of rules.filter((each) => appliesTo(each, method, url))) {
-      onRule(rule);
+      await onRule(rule, { method, url, headers, body: body ?? '', resourceType });
       if (rule.action === 'block')
         return cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
       if (rule.action === 'stub')

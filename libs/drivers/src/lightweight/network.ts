@@ -9,6 +9,7 @@ import type {
   Network,
   Reply,
   SocketEvent,
+  RuleCheck,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
@@ -135,6 +136,7 @@ export function networkOf(
 ): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
+  let check: RuleCheck | undefined;
   const ruleUses = new Listeners<NetworkRule>();
   void session.forEachUser((tab) => {
     reportRequests(session, tab, exchanges);
@@ -142,13 +144,17 @@ export function networkOf(
       rules,
       onDialog,
       stop: (reason) => session.close(reason),
-      onRule: (rule) => ruleUses.emit(rule),
+      async onRule(rule, request) {
+ruleUses.emit(rule);
+await check?.(rule, request);
+},
       fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
     });
   });
   return {
     onRequest: exchanges.add,
     onSocket: sockets.add,
+    checkRules: (given) => (check = given),
     onRule: ruleUses.add,
     ...patternsOf(() => rules),
     watchSockets: () =>

@@ -10,6 +10,7 @@ import {
   type Network,
   type Reply,
   type SocketEvent,
+  type RuleCheck,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import type {
@@ -154,13 +155,18 @@ export function networkOf(
   const sockets = new Listeners<SocketEvent>();
   const ruleUses = new Listeners<NetworkRule>();
   let rules = firstRules;
+  let check: RuleCheck | undefined;
+  const onUse: RuleCheck = async (rule, request) => {
+    ruleUses.emit(rule);
+    await check?.(rule, request);
+  };
   const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
   // The new rules go on first, so that no request slips through in between.
   async function applyTo(context: BrowserContext): Promise<void> {
     const removeEarlier = applied.get(context);
     applied.set(
       context,
-      await applyRules(context, rules, (rule) => ruleUses.emit(rule), bodies.sentBy),
+      await applyRules(context, rules, onUse, bodies.sentBy),
     );
     await removeEarlier?.();
   }
@@ -182,6 +188,7 @@ export function networkOf(
         await context.addInitScript(socketsSource);
       });
     },
+    checkRules: (given) => (check = given),
     onRule: ruleUses.add,
     ...patternsOf(() => rules),
     async replaceRules(given) {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RuleCheck, RuledRequest } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import type { BrowserContext, Route } from 'playwright-core';
+import type { BrowserContext, Request, Route } from 'playwright-core';
 import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
 import { matcherOf, stubHeaders } from '../web/rules.ts';
@@ -31,11 +32,22 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
   }
 }
 
+async function ruled(request: Request, sentBy: Bodies['sentBy']): Promise<RuledRequest> {
+  const body = request.postDataBuffer() ?? (await sentBy?.(request)?.catch(ignore));
+  return {
+    method: request.method(),
+    url: request.url(),
+    resourceType: request.resourceType(),
+    headers: request.headers(),
+    body: String(body ?? ''),
+  };
+}
+
 /** Gives the function that takes them off again. */
 export async function applyRules(
   context: BrowserContext,
   rules: NetworkRule[],
-  onUse: (rule: NetworkRule) => void,
+  onUse: RuleCheck,
   sentBy: Bodies['sentBy'],
 ): Promise<() => Promise<unknown>> {
   const applied: Parameters<BrowserContext['unroute']>[] = [];
@@ -45,8 +57,9 @@ export async function applyRules(
     const handle = async (route: Route): Promise<void> => {
       if (rule.method !== undefined && rule.method.toUpperCase() !== route.request().method())
         return route.fallback().catch(ignore);
-      onUse(rule);
-      return apply(rule, route, sentBy).catch(() => route.abort().catch(ignore));
+      return onUse(rule, await ruled(route.request(), sentBy))
+        .then(() => apply(rule, route, sentBy))
+        .catch(() => route.abort().catch(ignore));
     };
     await context.route(matcher, handle);
     applied.push([matcher, handle]);

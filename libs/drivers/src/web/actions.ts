@@ -87,6 +87,12 @@ export function actionsOf(session: WebSession): Actions {
       tryOn(session, element, (held) =>
         element.control === 'whole' ? setWhole(held, text) : fill(held, text, options),
       ),
+    async empty(element, text) {
+      const hadText = await tryOn(session, element, ({ world, ref }) =>
+        world.call('emptyFields', ref, text),
+      );
+      return typeof hadText === 'boolean' ? hadText : undefined;
+    },
     select: (element, options) =>
       tryOn(session, element, async ({ world, ref }) => {
         const choice = await world.call('select', ref, options, false);

@@ -21,6 +21,7 @@ function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
     network: {
       onRequest: tap.exchanges.add,
       onSocket: tap.sockets.add,
+      checkRules: (check) => (tap.checkRule = check),
       onRule: tap.ruleUses.add,
       ...patternsOf(() => tap.rules),
       scriptLagMs: runMs,

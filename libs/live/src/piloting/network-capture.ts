@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { redactCredentials } from '@matinee/guard';
+import { redactCredentials, redactFields } from '@matinee/guard';
 import { facet } from '@matinee/replay';
 import type { LiveReply, LiveRequest } from '../protocol/index.ts';
 import type { CapturedExchange } from '../protocol/piloting.ts';
 import type { Stage } from '../stage.ts';
+import { mapTexts } from '../texts.ts';
 import { harOf } from './har.ts';
 import type { Mocks } from './mocks.ts';
 import { hasFailed, type Heard, Traffic } from './traffic.ts';
@@ -120,7 +121,7 @@ export class NetworkCapture {
     const { exchange, reply, end } = heard;
     const { includeBodies = true, format, includeHeaders = format === 'har' } = this.request;
     const { secrets } = this.stage;
-    const shown = secrets.hideAll({
+    const shown = mapTexts({
       method: exchange.method,
       url: exchange.url,
       resourceType: exchange.resourceType,
@@ -130,12 +131,12 @@ export class NetworkCapture {
       failure: end?.failure,
       ...(includeHeaders &&
         redactCredentials({ requestHeaders: exchange.headers, responseHeaders: reply?.headers })),
-    });
+    }, secrets.hideInRecord);
     if (!includeBodies) return shown;
     const body = (await this.bodies.get(heard)) ?? { omitted: "it hadn't ended" };
     const [sent, received] = [exchange.body(), 'text' in body ? body.text : undefined].map(
       (text) => {
-        const whole = text && secrets.hideIn(text);
+        const whole = text && redactFields(secrets.hideInRecord(text));
         const kept = whole?.slice(0, Math.min(maxBody, this.room));
         this.room -= kept?.length ?? 0;
         return { kept, isCut: kept !== whole };

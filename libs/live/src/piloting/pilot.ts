@@ -19,6 +19,7 @@ import { Traffic } from './traffic.ts';
 
 const waitingMs = 5000;
 const maxValue = 200_000;
+const readsNoPage = /^(Emulation|Network|Performance|Log|Animation)\./;
 
 interface Outcome {
   done: string[];
@@ -52,7 +53,7 @@ export class Pilot {
       const hasActed = aimedSteps(request).some(({ type }) => !/^(assert|extract)/.test(type));
       const changes = await this.lookout.changes(hasActed ? traffic : undefined);
       const told = [...notes.map(secrets.hideIn), ...(changes.notes ?? [])];
-      const problems = traffic.problems(secrets.hideIn);
+      const problems = traffic.problems(secrets.hideInRecord, secrets.echoes.hide);
       return {
         done: done.map(secrets.hideIn),
         ...changes,
@@ -98,10 +99,17 @@ export class Pilot {
       throw new Error(
         `${refIn(target) ?? describeTarget(await this.refs.target(target))} didn't show within ${timeoutMs} ms`,
       );
+    await this.beforeScript();
     return this.within(timeoutMs, scripting.evaluate(script, {}));
   }
 
-  cdp({ method, params }: LiveRequest<'cdp'>): Promise<LiveReply<'cdp'>> {
+  async cdp({ method, params }: LiveRequest<'cdp'>): Promise<LiveReply<'cdp'>> {
+    if (!readsNoPage.test(method)) {
+      const { bound } = this.performer.runner;
+      await this.beforeScript(true);
+      // These reach later documents, and frames of other origins.
+      if (/^(Runtime|DOM|Page\.addScript)/.test(method)) bound.noteLastingScript();
+    }
     return this.within(30_000, facet(this.stage.driver, 'devTools').send(method, params));
   }
 
@@ -148,6 +156,16 @@ export class Pilot {
     const target = ref === undefined ? undefined : (await this.refs.element(ref)).target;
     const picture = await pictureOf(this.stage.driver, { target, fullPage });
     return { contentType: 'image/jpeg', data: picture.toString('base64') };
+  }
+
+  private async beforeScript(reachesFrames = false): Promise<void> {
+    const { driver } = this.stage;
+    for (const until = performance.now() + waitingMs; performance.now() < until;) {
+      const page = await driver.navigation.location();
+      if (page) return void (await this.performer.runner.bound.beforeScript(page, '', reachesFrames));
+      await driver.nextChange(100);
+    }
+    throw new Error('The page is being replaced');
   }
 
   private async perform(request: StepsRequest): Promise<Outcome> {

@@ -39,7 +39,7 @@ export class Traffic {
       driver.console?.onEntry(({ level, text }) => {
         const isOwn =
           level === 'exception' || (level === 'error' && !text.startsWith('Failed to load'));
-        if (isOwn && this.errors.size <= maxHeard) this.errors.add(text.split('\n')[0] ?? '');
+        if (isOwn && this.errors.size <= maxHeard) this.errors.add(text.slice(0, 4000));
       }),
     ];
   }
@@ -48,14 +48,15 @@ export class Traffic {
     return this.heard.every(({ exchange, end }) => end ?? !awaited.test(exchange.resourceType));
   }
 
-  problems(hide: (text: string) => string): string[] {
+  problems(hide: (text: string) => string, hideEcho: typeof hide): string[] {
     const failed = this.heard
       .filter(hasFailed)
       .map(
         ({ exchange: { method, url }, reply, end }) =>
-          `${method} ${url}: ${reply?.status ?? end?.failure}`,
+          `${method} ${hideEcho(url)}: ${reply?.status ?? end?.failure}`,
       );
-    const all = [...new Set([...this.errors, ...failed])];
+    const errors = [...this.errors].map((text) => hideEcho(text).split('\n', 1).join(''));
+    const all = [...new Set([...errors, ...failed])];
     const kept = all
       .slice(0, maxProblems)
       .map(hide)

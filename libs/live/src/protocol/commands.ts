@@ -98,6 +98,7 @@ export const liveCommands = {
       count: z.int().describe('Visible matches.'),
       hidden: z.int(),
       boxes: z.array(boxSchema).describe('Of the first 50 visible matches.'),
+      isPassword: z.boolean().optional().describe('A match is a password field.'),
       error: z.string().optional().describe('Such as a lost scope, or CSS that is not valid.'),
     }),
   },

@@ -42,7 +42,7 @@ export class Outbox {
       const own = fingerprintsFor({ name: '', steps: [this.last] }, fingerprints);
       await this.port.put(
         this.last,
-        own.map((each) => hideIn(each, this.secrets.hideIn)),
+        own.map((each) => hideIn(each, this.secrets.hideInName)),
       );
     });
   }

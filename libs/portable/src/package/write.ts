@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { invalidInput, secretsUsedBy } from '@matinee/steps';
+import { invalidInput, withPasswords } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { Zip, ZipDeflate } from 'fflate';
-import { withCredentials } from '../credentials.ts';
+import { secretNamer, withCredentials } from '../credentials.ts';
 import { fingerprintFileOf, formatFingerprints } from '../fingerprints.ts';
 import { Layout, pathFrom } from '../layout.ts';
 import { withReferences } from '../references.ts';
@@ -15,19 +15,6 @@ import {
 } from './format.ts';
 
 const pieceBytes = 2 ** 18;
-
-/** Gives each different credential a secret's name that no test uses already. */
-function secretNamer({ tests }: Package): (kind: string, value: string) => string {
-  const used = new Set(tests.flatMap(({ test }) => secretsUsedBy({ test, subflows: {} })));
-  const names = new Map<string, string>();
-  return (kind, value) => {
-    let name = names.get(value) ?? kind;
-    for (let number = 2; !names.has(value) && used.has(name); number++) name = `${kind}_${number}`;
-    used.add(name);
-    names.set(value, name);
-    return `{{secret.${name}}}`;
-  };
-}
 
 function* entriesOf(contents: Package): Generator<[path: string, data: string | Buffer]> {
   const layout = new Layout();
@@ -45,9 +32,10 @@ function* entriesOf(contents: Package): Generator<[path: string, data: string | 
   };
   yield [manifestName, `${JSON.stringify(manifest, null, 2)}\n`];
 
-  const asSecret = secretNamer(contents);
-  for (const { path, test, fingerprints } of tests) {
-    const placed = withReferences(test, ({ value }) => {
+  const asSecret = secretNamer(tests.map(({ test }) => test));
+  const safe = withPasswords(tests, (password) => asSecret('PASSWORD', password));
+  for (const [index, { path, test, fingerprints }] of tests.entries()) {
+    const placed = withReferences(safe[index] ?? test, ({ value }) => {
       const target = paths.get(value);
       return target && pathFrom(path, target);
     });

@@ -3,7 +3,8 @@ import type { Step, TargetQuery } from '@matinee/steps';
 import { childrenOf, isWithin, lineOf } from '../tree.ts';
 import { listenAgain, onTrusted } from './report.ts';
 import { stepTargetOf } from './sightings.ts';
-import { rememberPasswordField, subjectOf } from './subjects.ts';
+import { rememberPasswordField } from '../password-fields.ts';
+import { subjectOf } from './subjects.ts';
 import type { Namer } from './targets.ts';
 
 type Cause = { hovered: Element } | { scrolled: Element; by: number };

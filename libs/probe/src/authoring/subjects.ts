@@ -1,6 +1,7 @@
 import { collapse } from '@matinee/basics';
 import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/utils';
 import { isNativeField, kindOf } from '../controls.ts';
+import { isPasswordField } from '../password-fields.ts';
 import { visibleText } from '../text.ts';
 import { lineOf, parentOf } from '../tree.ts';
 
@@ -56,26 +57,11 @@ export function subjectOf(hit: Element): Element {
   return parent && !hasText && parent.childElementCount === 1 && isIcon(parent) ? parent : own;
 }
 
-const passwordFields = new WeakSet<Element>();
-
-/** "Show password" makes a text field of it, and it stays a secret all the same. */
-export function rememberPasswordField(element: Element): void {
-  passwordFields.add(element);
-}
-
-const passwordWords = /pass ?(word|code|phrase)|passwd|\bpwd\b/i;
-
 /** For a field that takes a password, a name for its secret. */
 export function secretNameOf(field: Element): string | undefined {
   if (!isNativeField(field) || kindOf(field) !== 'text') return undefined;
   const label = nameOf(field);
-  const isSecret =
-    field.type === 'password' ||
-    passwordFields.has(field) ||
-    /(current|new)-password/.test(field.autocomplete) ||
-    /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security')) ||
-    (field.type === 'text' && passwordWords.test(`${field.name} ${field.id} ${label}`));
-  if (!isSecret) return undefined;
+  if (!isPasswordField(field, label)) return undefined;
   const name = label
     .match(/[A-Za-z]+/g)
     ?.join('_')

@@ -1,3 +1,5 @@
+import { isMasked, isPasswordField, rememberPasswordField } from '../password-fields.ts';
+
 type Root = Document | ShadowRoot;
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -26,8 +28,13 @@ function shownBy(field: Field): string {
     : field.value || field.placeholder;
 }
 
+const showsPassword = (field: HTMLInputElement): boolean =>
+  field.type === 'text' &&
+  isPasswordField(field, field.labels?.[0]?.textContent ?? field.ariaLabel ?? field.placeholder);
+
 /**
- * Paints over secrets before the page is painted. It uses highlights and animations, which change
+ * Paints over secrets before the page is painted. With no `values`, it is for typed passwords: it leaves
+ * dots alone, and covers a password field that shows its text. It uses highlights and animations, which change
  * neither the DOM nor the layout, so the app and the test see the page as it would be without it.
  */
 export class Cover {
@@ -73,11 +80,13 @@ export class Cover {
 
   /** A change can come after this frame's look and before its paint. */
   private onChanges(changes: MutationRecord[]): void {
-    this.isStale = true;
-    const nodes = changes.flatMap(({ type, target, addedNodes }) =>
-      type === 'characterData' ? [target] : Array.from(addedNodes),
+    this.isStale ||= changes.some(({ type }) => type !== 'attributes');
+    const texts = changes.flatMap(({ type, target, addedNodes, attributeName }) =>
+      attributeName !== null && target instanceof Element
+        ? target.getAttribute(attributeName)
+        : Array.from(type === 'characterData' ? [target] : addedNodes, (node) => node.textContent),
     );
-    if (nodes.some((node) => this.holdsSecret(node.textContent ?? ''))) this.scan();
+    if (texts.some((text) => this.holdsSecret(text ?? ''))) this.scan();
   }
 
   private editor(): HTMLElement | undefined {
@@ -103,20 +112,25 @@ export class Cover {
   }
 
   private coverField(field: Field): void {
-    const shown = shownBy(field);
+    const isForPasswords = this.values.length === 0;
+    const isInput = isForPasswords && field instanceof HTMLInputElement;
+    if (isInput && field.type === 'password') rememberPasswordField(field);
+    const isBare = isInput && field.value !== '' && !isMasked(field);
+    const shown = isInput && !isBare ? '' : shownBy(field);
     const known = this.covered.get(field);
     if (known?.shown === shown && known.animation?.playState !== 'idle') return;
     known?.animation?.cancel();
     const bare = essence(shown);
-    const isMasked = (value: string): boolean =>
+    const isFormatted = (value: string): boolean =>
       Math.min(bare.length, value.length) >= minTyped &&
       (value.startsWith(bare) || bare.includes(value));
     const isBeginning = shown !== '' && this.values.some((value) => value.startsWith(shown));
     const isSecret =
       isBeginning ||
+      (isBare && showsPassword(field)) ||
       this.holdsSecret(shown) ||
       this.typedSoFar(shown) > 0 ||
-      this.values.map(essence).some(isMasked);
+      this.values.map(essence).some(isFormatted);
     const animation = isSecret ? field.animate(blackedOut, { fill: 'forwards' }) : undefined;
     animation?.persist();
     if (animation && !known?.animation) this.foundAt = Date.now();
@@ -132,7 +146,7 @@ export class Cover {
     this.hosts = [];
     // The list grows as shadow roots are found.
     for (const root of this.roots) {
-      this.observer.observe(root, { subtree: true, childList: true, characterData: true });
+      this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
       this.coverText(this.walk(root));
     }
     if (this.highlight.size > 0) this.adoptSheet();
@@ -141,6 +155,7 @@ export class Cover {
   /** Notes the fields and shadow roots under a root, and gives its text. */
   private walk(root: Root): Text[] {
     const texts: Text[] = [];
+    const sources = new Map<Element, string>();
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       if (node instanceof Text && !unshown.has(node.parentElement?.localName ?? ''))
@@ -154,8 +169,33 @@ export class Cover {
         node instanceof HTMLSelectElement
       )
         this.fields.push(node);
+      else if (node.localName === 'style') sources.set(node, node.textContent);
+      else if (node.hasAttributes())
+        for (const name of node.getAttributeNames())
+          if (name !== 'class')
+            sources.set(node, `${sources.get(node) ?? ''}\n${node.getAttribute(name)}`);
     }
+    this.coverGenerated(root, sources);
     return texts;
+  }
+
+  /** CSS can draw an attribute, a variable or a string of its own, which no text node holds. */
+  private coverGenerated(root: Root, sources: Map<Element, string>): void {
+    if (!this.holdsSecret([...sources.values()].join('\n'))) return;
+    const suspects = [...sources]
+      .filter(([, text]) => this.holdsSecret(text))
+      .flatMap(([element]) => {
+        if (element.localName === 'style') return [...root.querySelectorAll('*')];
+        const isInherited = this.holdsSecret(element.getAttribute('style') ?? '');
+        return isInherited ? [element, ...element.querySelectorAll('*')] : element;
+      });
+    for (const element of new Set(suspects))
+      for (const pseudoElement of ['::before', '::after']) {
+        if (!this.holdsSecret(getComputedStyle(element, pseudoElement).content)) continue;
+        const animation = element.animate(blackedOut, { fill: 'forwards', pseudoElement });
+        animation.persist();
+        this.holders.push(animation);
+      }
   }
 
   /** Looks in all the text at once, because a secret can be spread over several elements. */

@@ -35,6 +35,8 @@ export interface UiElement {
   edges?: number[];
   control?: ControlKind;
   value?: string;
+  /** It takes a password, also while it shows its text. */
+  isPassword?: boolean;
   /** The lines that a code editor draws, if it is one, a part of one, or the box around one. */
   drawnCode?: string;
   /** How many characters the field takes, if it has a limit. */

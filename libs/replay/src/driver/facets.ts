@@ -12,6 +12,14 @@ export interface Arrival {
   status?: number;
 }
 
+export interface PageLocation {
+  url: string;
+  title: string;
+  loading: boolean;
+  /** Its id changes with each load. A blank page can have the origin of the page that opened it. */
+  document?: { id: string; origin: string };
+}
+
 export interface Navigation {
   goto: (url: string, timeoutMs: number) => Promise<Arrival>;
   /** Gives nothing where the history has no such entry. */
@@ -19,7 +27,7 @@ export interface Navigation {
   /** The current tab's last known address. */
   url: () => string;
   /** The current tab's address and title, or nothing while it is between two documents. */
-  location: () => Promise<{ url: string; title: string; loading: boolean } | undefined>;
+  location: () => Promise<PageLocation | undefined>;
   /** Says so, if the current tab is on its way to another document. */
   pendingNavigation: () => Promise<string | undefined>;
 }
@@ -85,6 +93,18 @@ export interface HttpRequest {
   timeoutMs: number;
 }
 
+/** A request that a stub or a mock is about to answer. What an engine can't tell is left out. */
+export interface RuledRequest {
+  method: string;
+  url: string;
+  resourceType?: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** If it rejects, the request fails. */
+export type RuleCheck = (rule: NetworkRule, request: RuledRequest) => Promise<void>;
+
 /** Covers every tab of every user. */
 export interface Network {
   onRequest: Subscribe<Exchange>;
@@ -93,6 +113,8 @@ export interface Network {
   watchSockets?: () => Promise<void>;
   /** A network rule took a request. */
   onRule: Subscribe<NetworkRule>;
+  /** Is asked before each use of a rule. */
+  checkRules: (check: RuleCheck) => void;
   /** Whether a network rule answers or blocks this request. */
   isRuled: (exchange: Exchange) => boolean;
   /** Reads a pattern as network rules do. */
@@ -189,7 +211,8 @@ export interface Screencast {
 
 /** Paints over secrets in every tab, so that no picture shows one. */
 export interface Cover {
-  /** Call it before a page can show them; each call adds to the last. `patterns` find the values in their other spellings. */
+  /** Call it before a page can show them; each call adds to the last. `patterns` find the values in their other spellings.
+   * With no `values`, it also covers each password field that shows its text. */
   start: (values: string[], patterns: RegExp[]) => Promise<void>;
   /** Waits a short while for tabs and frames that are new. */
   ready: () => Promise<void>;

@@ -48,6 +48,8 @@ export interface Actions {
   focus: (element: UiElement, purpose: 'keys' | 'append') => Promise<Outcome>;
   /** Replaces a field's content. */
   fill: (element: UiElement, text: string, options: FillOptions) => Promise<Outcome>;
+  /** Empties a field, and each password field beside it that holds this text. Says whether any had text, or nothing if its page is on its way out. */
+  empty?: (element: UiElement, text: string) => Promise<boolean | undefined>;
   /** Chooses options by label or value, and gives the value that the list should now have, and that of its first option. */
   select: (
     element: UiElement,

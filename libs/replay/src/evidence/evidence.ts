@@ -11,6 +11,7 @@ import {
 import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
+import type { Echoes } from '../echoes.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import { Camera } from './camera.ts';
 import { readFailedPage } from './failed-page.ts';
@@ -23,6 +24,8 @@ interface EvidenceOptions {
   wanted: Job['evidence'];
   ports: ReplayPorts;
   redactor: Redactor;
+  echoes: Echoes;
+  hasPasswords: boolean;
   emit: (event: RunEvent) => void;
   /** The start of the run, in milliseconds since the epoch. */
   startedAt: number;
@@ -45,7 +48,7 @@ export class Evidence {
   ) {
     this.store = new Store(options.ports, options.emit);
     this.measurements = new Measurements(options.redactor);
-    this.recorder = new Recorder(driver, options.redactor, options.startedAt);
+    this.recorder = new Recorder(driver, options.redactor, options.echoes, options.startedAt);
   }
 
   /** Whether pictures are safe to keep. */
@@ -76,7 +79,7 @@ export class Evidence {
         onFrame,
         abandon,
         keepsVideo: wanted.video,
-        hasSecrets: redactor.values.length > 0,
+        hasSecrets: redactor.values.length > 0 || this.options.hasPasswords,
       });
       await this.camera.start();
     });
@@ -161,7 +164,7 @@ export class Evidence {
     if (!traffic) return;
     const entries = traffic.entries.map((entry) => ({
       ...entry,
-      url: this.options.redactor.text(entry.url),
+      url: this.options.redactor.message(entry.url),
     }));
     const data = Buffer.from(JSON.stringify({ ...traffic, entries }));
     this.store.save('The traffic', {
@@ -174,7 +177,7 @@ export class Evidence {
   private async saveDeviceLog(): Promise<void> {
     const lines = await this.driver.device?.log();
     if (!lines?.length) return;
-    const data = Buffer.from(redactCredentials(this.options.redactor.text(lines.join('\n'))));
+    const data = Buffer.from(redactCredentials(this.options.redactor.message(lines.join('\n'))));
     this.store.save('The device log', {
       name: artifactNames.deviceLog,
       contentType: 'text/plain; charset=utf-8',
@@ -190,7 +193,7 @@ export class Evidence {
     });
     for (const [index, { zip }] of traces.entries()) {
       const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
-      const data = await redactTrace(zip, this.options.redactor);
+      const data = await redactTrace(zip, this.options.redactor, this.options.echoes.hide);
       this.store.save('The trace', { name, contentType: 'application/zip', data });
     }
   }

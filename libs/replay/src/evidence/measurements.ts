@@ -16,7 +16,7 @@ export class Measurements {
 
   add(place: StepPlace, { name, perfMetrics }: StepResult): void {
     if (!perfMetrics) return;
-    const texts = this.redactor.deep({ name, url: perfMetrics.url });
+    const texts = this.redactor.deep({ name, url: perfMetrics.url }, undefined, 'message');
     this.pages.push({ step: describePlace(place), ...perfMetrics, ...texts });
   }
 

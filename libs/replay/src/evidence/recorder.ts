@@ -11,6 +11,7 @@ import type {
 import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
+import type { Echoes } from '../echoes.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 
@@ -26,6 +27,9 @@ const maxOutlines = 100;
 const readingMs = 1000;
 const typesWithHeaders = new Set(['document', 'fetch', 'xhr']);
 
+const keyOf = ({ method, url, status = 0, failure, step }: NetworkRecord): string =>
+  JSON.stringify([method, url, status, failure, step]);
+
 /** Listens to the page's console and network, and notes the step in which each thing happened. */
 export class Recorder {
   step: StepPlace | undefined;
@@ -34,12 +38,16 @@ export class Recorder {
   private readonly unfinished = new Set<NetworkRecord>();
   private readonly counts = { error: 0, warning: 0 };
   private readonly reading = new Set<Promise<void>>();
+  /** What the page said while a secret was typed, as it said it. */
+  private readonly heardMessages = new WeakMap<ConsoleRecord, ConsoleEntry>();
+  private readonly heardRequests = new WeakMap<NetworkRecord, Exchange>();
   private outlined = 0;
   private readonly subscriptions: (Unsubscribe | undefined)[];
 
   constructor(
     driver: Driver,
     private readonly redactor: Redactor,
+    private readonly echoes: Echoes,
     private readonly startedAt: number,
   ) {
     this.subscriptions = [
@@ -60,6 +68,7 @@ export class Recorder {
   stop(): { records: Records; summary: Extras['console'] } {
     for (const unsubscribe of this.subscriptions) unsubscribe?.();
     for (const record of this.unfinished) this.keep(record);
+    this.cleanAgain();
     const network = this.requests.list;
     network.entries.sort((a, b) => a.atMs - b.atMs);
     const logged = this.messages.list;
@@ -70,16 +79,41 @@ export class Recorder {
     };
   }
 
+  /** Passwords, tokens and echoes of keys can become known after the record that holds them. */
+  private cleanAgain(): void {
+    this.messages.rewrite((record) => {
+      const heard = this.heardMessages.get(record);
+      record.text = this.clean(redactCredentials(this.echoes.hide(heard?.text ?? record.text)));
+      if (heard) record.source = this.sourceOf(heard);
+      return JSON.stringify([record.level, record.text, record.source]);
+    });
+    this.requests.rewrite((record) => {
+      const { url, headers } = this.heardRequests.get(record) ?? { url: record.url };
+      record.url = this.cleanAddress(this.echoes.hide(url));
+      record.requestHeaders &&= this.cleanHeaders(headers ?? record.requestHeaders);
+      record.responseHeaders &&= this.cleanHeaders(record.responseHeaders);
+      return keyOf(record);
+    });
+  }
+
+  private cleanAddress(url: string): string {
+    return this.clean(url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1'));
+  }
+
+  private sourceOf({ url, line }: ConsoleEntry): string | undefined {
+    return url ? [this.clean(this.echoes.hide(url)), line ?? []].flat().join(':') : undefined;
+  }
+
   /** Redacts first, so that the cut can't leave half a secret. */
   private clean(text: string): string {
-    const safe = this.redactor.text(text);
+    const safe = this.redactor.message(text);
     return clip(safe, maxLength);
   }
 
   private cleanHeaders(headers: Record<string, string>): Record<string, string> {
     const entries = Object.entries(redactCredentials(headers)).slice(0, maxHeaders);
     return Object.fromEntries(
-      entries.map(([name, value]) => [this.clean(name), this.clean(value)]),
+      entries.map(([name, value]) => [clip(this.redactor.text(name), maxLength), this.clean(this.echoes.hide(value))]),
     );
   }
 
@@ -92,10 +126,9 @@ export class Recorder {
     if (level !== 'error' && level !== 'warning') return;
     this.counts[level]++;
     const text = this.clean(redactCredentials(entry.text));
-    const source = entry.url
-      ? this.clean([entry.url, entry.line ?? []].flat().join(':'))
-      : undefined;
+    const source = this.sourceOf(entry);
     const record: ConsoleRecord = { level, text, source, ...this.occurrence(entry.at) };
+    if (this.echoes.isListening) this.heardMessages.set(record, entry);
     if (entry.level === 'exception') record.uncaught = true;
     const first = this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
     if (first && this.step && this.step !== (first.laterSteps?.at(-1) ?? first.step))
@@ -108,11 +141,12 @@ export class Recorder {
     const withHeaders = typesWithHeaders.has(resourceType);
     const record: NetworkRecord = {
       method: this.clean(method),
-      url: this.clean(url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')),
+      url: this.cleanAddress(url),
       resourceType,
       ...this.occurrence(startedAt),
       requestHeaders: withHeaders ? this.cleanHeaders(exchange.headers) : undefined,
     };
+    if (this.echoes.isListening) this.heardRequests.set(record, exchange);
     this.unfinished.add(record);
     const reply = await exchange.reply;
     record.status = reply?.status;
@@ -131,7 +165,7 @@ export class Recorder {
   private async addOutline(record: NetworkRecord, reply: Reply): Promise<void> {
     const outline = await readOutline(reply);
     const fields = Object.entries(outline?.fields ?? {}).map(([path, kind]) => [
-      this.clean(path),
+      clip(this.redactor.text(path), maxLength),
       kind,
     ]);
     record.outline = outline && {
@@ -142,8 +176,8 @@ export class Recorder {
 
   private keep(record: NetworkRecord): void {
     if (!this.unfinished.delete(record)) return;
-    const { method, url, status = 0, failure, step } = record;
+    const { status = 0, failure } = record;
     const limit = failure !== undefined || status >= 400 ? maxWithFailures : maxRequests;
-    this.requests.add(JSON.stringify([method, url, status, failure, step]), record, limit);
+    this.requests.add(keyOf(record), record, limit);
   }
 }

@@ -9,7 +9,7 @@ import {
   variablesIn,
 } from '@matinee/heal';
 import type { Heal, StepResult } from '@matinee/results';
-import { describeStep, describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
+import { describeUnseen, describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import { adviceMs } from '../model.ts';
 import type { StepContext } from '../steps/context.ts';
@@ -107,7 +107,7 @@ export class StepHealer {
     return (lost, candidates) => {
       patience.allow(adviceMs);
       const { step } = this;
-      return adviser.choose({ step: describeStep(step), intent: step.intent, lost, candidates });
+      return adviser.choose({ step: describeUnseen(step), intent: step.intent, lost, candidates });
     };
   }
 

@@ -1,5 +1,5 @@
 import { messageOf } from '@matinee/basics';
-import { describeStep, type Step } from '@matinee/steps';
+import { type Step } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import { Cancellation } from '../failure.ts';
 import type { Journal } from '../journal.ts';
@@ -64,7 +64,7 @@ export class LateVerdicts {
 
   /** Fails a step that had passed, and those around it up to one that may fail. */
   async blame({ record, cause }: LateFailure): Promise<Ending | undefined> {
-    const ending: Ending = { cause, title: describeStep(record.step), isLate: true };
+    const ending: Ending = { cause, title: record.result.title, isLate: true };
     if (cause instanceof Cancellation) return ending;
     for (const { step, place, result } of withParents(record)) {
       const change = verdictOf(step, ending);

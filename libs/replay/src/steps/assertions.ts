@@ -6,6 +6,7 @@ import { type Check, judge } from '../settling/judge.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
+import { whatItHolds } from './field-text.ts';
 import { look, lookForOne, previews } from './locate.ts';
 import { checkedState, isToggle } from './pointer.ts';
 
@@ -131,12 +132,16 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertText(step, context) {
     const expectation = new Expectation(step, step.exact ? 'be' : 'words', true);
     const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ text, sourceText, edges, control, value }: UiElement): NotYet | undefined =>
-      expectation.check(
+    const check = (element: UiElement): NotYet | undefined => {
+      const { text, sourceText, edges, control, value } = element;
+      const isWhole = step.matches === undefined && (step.exact ?? step.value === value);
+      if (!isWhole) context.bound?.beforePartialRead(element);
+      return expectation.check(
         text === '' && control === 'text' ? collapse(value ?? '') : text,
         sourceText,
         edges,
       );
+    };
     return expectOfOne(context, step.target, goal, check, {
       orUnseen: ({ control, unseen }) => !control && !unseen,
       purpose: 'check',
@@ -147,8 +152,16 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertValue(step, context) {
     const expectation = new Expectation(step, 'be');
     const goal = `the value of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ value, preview }: UiElement): NotYet | undefined =>
-      value === undefined ? new NotYet(`${preview} is not a field`) : expectation.check(value);
+    const check = (element: UiElement): NotYet | undefined => {
+      const { value, preview, isPassword } = element;
+      if (value === undefined) return new NotYet(`${preview} is not a field`);
+      if (step.matches !== undefined) context.bound?.beforePartialRead(element);
+      if (isPassword) context.passwords.hide(step.value ?? '');
+      const problem = expectation.check(value);
+      return problem && isPassword && value !== '' && !step.not
+        ? whatItHolds(value, '', true)
+        : problem;
+    };
     return expectOfOne(context, step.target, goal, check, {
       orUnseen: anyUnseen,
       isNegated: step.not,
@@ -160,6 +173,8 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const expectation = new Expectation(step, 'be');
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
     const check = (element: UiElement): NotYet | undefined => {
+      if (step.matches !== undefined && attribute.toLowerCase() === 'value')
+ context.bound?.beforePartialRead(element);
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

@@ -8,6 +8,8 @@ import type { NamedFile } from '../job.ts';
 import type { Journal } from '../journal.ts';
 import type { Adviser } from '../model.ts';
 import type { Patience } from '../patience.ts';
+import type { BoundSecrets } from '../secrets/bound-secrets.ts';
+import type { Passwords } from '../secrets/passwords.ts';
 import type { LateChecks } from '../settling/late-checks.ts';
 import type { Settling } from '../settling/settling.ts';
 import type { StepRecord } from '../step-record.ts';
@@ -42,6 +44,11 @@ export interface StepContext {
   /** Says that the step is done by another engine than the run's. */
   handedTo: (engine: string) => void;
   echoes?: Echoes;
+  passwords: Passwords;
+  /** Absent in an exported test. */
+  bound?: BoundSecrets;
+  /** Takes a credential that the app gave out. */
+  onToken?: (token: string) => void;
   healer?: StepHealer;
   adviser?: Adviser;
   /** How many of the matches that the step last counted are hidden. */

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip } from '@matinee/basics';
+import { isJwt, namesCredential } from '@matinee/guard';
 import { describeTarget, type StepOf } from '@matinee/steps';
 import { AppFault } from '../driver/driver.ts';
-import type { HttpRequest, Reply } from '../driver/facets.ts';
+import type { HttpRequest, PageLocation, Reply } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
 import { failure, NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
+import { boundRefusal } from '../secrets/foreign-code.ts';
 import { resolveAddress } from '../settings.ts';
 import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
@@ -16,9 +18,9 @@ import { checkStatus } from './navigation.ts';
 const maxRedirects = 20;
 const emptyForMs = 2000;
 
-async function pageUrl({ driver }: StepContext): Promise<string | NotYet> {
+async function loadedPage({ driver }: StepContext): Promise<PageLocation | NotYet> {
   const page = await facet(driver, 'navigation').location();
-  return !page || page.loading ? new NotYet('the page is still loading') : page.url;
+  return !page || page.loading ? new NotYet('the page is still loading') : page;
 }
 
 /** The script's variables, once the page that would get them is known and may have them. */
@@ -26,18 +28,29 @@ async function scriptInput(
   context: StepContext,
   script: string,
 ): Promise<{ vars: Record<string, string>; secrets: string[] } | NotYet> {
-  const url = await pageUrl(context);
-  if (url instanceof NotYet) return url;
+  const page = await loadedPage(context);
+  if (page instanceof NotYet) return page;
   const input = context.variables.forScript(script);
-  context.variables.allow(input.secrets, url);
+  if (await context.bound?.beforeScript(page, script))
+    context.note('Emptied a field that still held a bound secret, so that no script reads it');
   return input;
 }
 
+/** Sets a variable to what the app gave. One that is a token stays out of the evidence. */
+function keep(context: StepContext, names: string[], text: string, secrets?: string[]): void {
+  const [name = ''] = names;
+  if (isJwt(text) || (names.some(namesCredential) && !/[\s"]/.test(text))) context.onToken?.(text);
+  context.variables.set(name, text, secrets);
+}
+
 async function readSource(
-  { target, attribute, from }: StepOf<'extract'>,
+  { target, attribute, from, pattern }: StepOf<'extract'>,
   context: StepContext,
 ): Promise<string | NotYet> {
-  if (from === 'url') return pageUrl(context);
+  if (from === 'url') {
+ const page = await loadedPage(context);
+ return page instanceof NotYet ? page : page.url;
+}
   if (target === undefined) {
     facet(context.driver, 'script');
     return context.journal.clipboard() ?? new NotYet('nothing has been copied');
@@ -49,6 +62,7 @@ async function readSource(
   });
   if (found instanceof NotYet) return found;
   const { element } = found;
+  if (pattern !== undefined) context.bound?.beforePartialRead(element);
   if (attribute !== undefined)
     return element.attribute ?? new NotYet(`it has no attribute ${attribute}`);
   const isField =
@@ -110,7 +124,7 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       throw new StepFailure(
         `Expected the script to give a value for {{${as}}}, but it gave undefined`,
       );
-    context.variables.set(as, asText(result), secrets);
+    keep(context, [as], asText(result), secrets);
   },
 
   async assertScript({ script }, context) {
@@ -149,7 +163,13 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
         return new NotYet('it is empty');
       const match = pattern ? matchPattern(pattern, text) : [text];
       if (!match) return new NotYet(`it is ${quote(text)}`);
-      return variables.set(step.as, match[1] ?? match[0] ?? '', variables.secretsShownIn(text));
+      const part = match[1] ?? match[0] ?? '';
+      const secrets = variables.secretsShownIn(text);
+      const cut = variables
+        .bound(secrets)
+        .find(({ value }) => part !== value && part !== '' && value.includes(part));
+      if (cut) throw boundRefusal(cut, "a pattern can't take a part of it");
+      return keep(context, [step.as], part, secrets);
     });
   },
 
@@ -178,6 +198,6 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
     const found = step.jsonPath === undefined ? { value: text } : atJsonPath(text, step.jsonPath);
     if (found instanceof NotYet)
       throw failure(`the reply to ${method} ${url} to have ${step.jsonPath}`, found);
-    if (step.as !== undefined) variables.set(step.as, asText(found.value));
+    if (step.as !== undefined) keep(context, [step.as, step.jsonPath ?? ''], asText(found.value));
   },
 };

@@ -1,4 +1,4 @@
-import { describeTarget, type StepOf, type Target } from '@matinee/steps';
+import { describeTarget, pressesCharacter, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import type { CodeEditors } from '../driver/input.ts';
 import { isCall } from '../journal.ts';
@@ -56,6 +56,28 @@ const editorsFor = ({ driver }: StepContext, { drawnCode }: UiElement): CodeEdit
 /** What takes a code editor's keys is too small or too clear to count as visible. */
 export const orEditorInput = {
   orUnseen: ({ drawnCode }: UiElement): boolean => drawnCode !== undefined,
+};
+
+/** Call it before text goes into a field. Says whether messages must leave the text out. */
+async function admit(
+  { variables, bound, passwords, echoes }: StepContext,
+  field: UiElement | undefined,
+  text: string,
+  secrets: string[],
+): Promise<boolean> {
+  if (field) await bound?.beforeUse(variables.bound(secrets), field);
+  const isPassword = secrets.length === 0 && field?.isPassword === true && text !== '';
+  if (isPassword) await passwords.typing(text);
+  else passwords.noteOpen(text);
+  echoes?.watch(isPassword ? [text] : variables.valuesOf(secrets));
+  return isPassword || secrets.length > 0;
+}
+
+/** What a key such as `a`, `KeyA` or `Shift+Digit1` adds to a field, near enough to look for. */
+const characterOf = (key: string): string => {
+  const last = Array.from(key).at(-1) ?? '';
+  if (last === key) return key;
+  return key.startsWith('Shift+') ? last.toUpperCase() : last.toLowerCase();
 };
 
 async function focusFor(
@@ -117,7 +139,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   async fill({ target, value }, context, written) {
     const { driver, patience, variables } = context;
     const secrets = variables.secretsIn(written.value);
-    const secret = secrets.length > 0;
+    let secret = secrets.length > 0;
     const typeIn = (slowly: boolean): Promise<UiElement> =>
       act(
         context,
@@ -129,10 +151,10 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
           if (!editors && element.control !== 'text' && element.control !== 'whole')
             return new NotYet(`${element.preview} is not a field that takes text`);
           variables.allow(secrets, element.origin);
-          context.echoes?.watch(variables.valuesOf(secrets));
+          secret = await admit(context, element, value, secrets);
           return (
             (await (editors?.replace(element, value) ??
-              driver.actions.fill(element, value, { secret, slowly }))) ?? element
+              driver.actions.fill(element, value, { secret: secrets.length > 0, slowly }))) ?? element
           );
         },
         orEditorInput,
@@ -190,23 +212,25 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   async type(step, context, written) {
     const { driver, patience, variables } = context;
     const secrets = variables.secretsIn(written.value);
-    const isSecret = secrets.length > 0;
+    const hasSecrets = secrets.length > 0;
     await focusFor(step, context, secrets);
     const field = await driver.focused();
+    // With no target, the caret can be anywhere in what the field holds.
+    if (field && step.target === undefined && !hasSecrets) context.bound?.beforeKey(field, 'text');
+    const isSecret = await admit(context, field, step.value, secrets);
     const before = field?.value ?? '';
     const [first = '', ...rest] = Array.from(step.value);
     const isBox = field?.maxLength === 1;
     let hasChanged = false;
-    context.echoes?.watch(variables.valuesOf(secrets));
     async function pressKeys(): Promise<void> {
       // The focus can move on by itself, as between the boxes of a code, and into another frame.
       for (const [index, part] of [
         first,
-        ...(isSecret || isBox ? rest : [rest.join('')]),
+        ...(hasSecrets || isBox ? rest : [rest.join('')]),
       ].entries()) {
         const now = index === 0 ? field : await driver.focused();
         hasChanged ||= now?.value !== field?.value;
-        if (isSecret) variables.allow(secrets, now?.origin);
+        if (hasSecrets) variables.allow(secrets, now?.origin);
         await driver.input.type(part);
         if (isBox && now && index < rest.length) await focusToLeave(context, now);
       }
@@ -239,8 +263,16 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   },
 
   async press(step, context, written) {
-    await focusFor(step, context, context.variables.secretsIn(written.key));
-    await context.driver.input.key(step.key);
+    const { driver, variables } = context;
+    await focusFor(step, context, variables.secretsIn(written.key));
+    const { element: field } = context;
+    if (field) context.bound?.beforeKey(field, step.key);
+    if (!field?.isPassword || !pressesCharacter(step)) return driver.input.key(step.key);
+    const [before, key] = [field.value ?? '', characterOf(step.key)];
+    await context.passwords.pressing(before, key);
+    context.echoes?.watch([before + key]);
+    // Typed text stays out of a trace, and a pressed key doesn't.
+    await (key === step.key ? driver.input.type(key) : driver.input.key(step.key));
   },
 
   async select({ target, value }, context, written) {

@@ -52,6 +52,7 @@ export const navigationSteps: Handlers<
     const { driver, variables, patience } = context;
     const url = resolveAddress(step.url, variables.baseUrl);
     variables.allow(variables.secretsIn(written.url), url);
+    await context.bound?.beforeUse(variables.bound(variables.secretsIn(written.url)));
     context.journal.sites.add(url);
     checkArrival(await facet(driver, 'navigation').goto(url, patience.leftMs), step.status);
   },

@@ -2,10 +2,12 @@ import {
   blankIn,
   catalogue,
   expandStep,
+  pressesCharacter,
   type Step,
   type StepOf,
   type StepType,
 } from '@matinee/steps';
+import { boundRefusal } from '../secrets/foreign-code.ts';
 import { isAction } from '../settling/actions.ts';
 import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
@@ -46,6 +48,13 @@ const actsOnElement = (step: Step): boolean =>
   step.type === 'press' ||
   ('target' in step && step.target !== undefined && step.type !== 'scroll');
 
+/** In a pattern, a secret is a set of characters that a test could ask about one by one. */
+function refuseBoundPattern(written: PlainStep, { variables }: StepContext): void {
+  const { matches, pattern } = written as Record<string, unknown>;
+  const [secret] = variables.bound(variables.secretsIn([matches, pattern]));
+  if (secret) throw boundRefusal(secret, "it can't be part of a pattern. Use \"value\"");
+}
+
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {
   for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
   const blank = 'target' in written && blankIn(written.target, context.variables.lookup);
@@ -59,7 +68,16 @@ export async function perform(written: PlainStep, context: StepContext): Promise
     await context.settling.finishWrites(context);
   if (isAction(written) && !actsOnElement(written)) await context.beforeInput();
   const handler = handlers[written.type] as Handler<PlainType>;
-  await handler(expandStep(written, context.variables.lookup), context, written);
+  const step = expandStep(written, context.variables.lookup);
+  refuseBoundPattern(written, context);
+  context.bound?.beforeStep(step);
+  if (!pressesCharacter(step)) await context.passwords.endPressing();
+  // A refused request is the cause of whatever else went wrong.
+  try {
+await handler(step, context, written);
+} finally {
+context.bound?.reportRefusal();
+}
   await context.driver.device?.checkApp();
   // A pop-up often closes once its request is answered, and the next step is then its opener's.
   const isInPopUp = context.driver.tabs?.list().some(({ current, isPopUp }) => current && isPopUp);

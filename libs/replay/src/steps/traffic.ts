@@ -114,9 +114,10 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
           (method ?? exchange.method) === exchange.method,
       );
     const { requestContains: part = '' } = step;
+    const searchable = (body: string): string => context.bound?.searchable(body, part) ?? body;
     const matching = (): RequestEntry[] =>
       asThePageSaw(toAddress()).filter(
-        ({ exchange }) => part === '' || exchange.body()?.includes(part),
+        ({ exchange }) => part === '' || searchable(exchange.body() ?? '').includes(part),
       );
 
     // A request that the last action set off has to be known, or an older answer would stand for it.

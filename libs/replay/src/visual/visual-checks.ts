@@ -12,7 +12,6 @@ import {
 import {
   appearanceOf,
   defaults,
-  describeStep,
   expandStep,
   type Step,
   viewportOf,
@@ -25,6 +24,7 @@ import { SoftFailure } from '../failure.ts';
 import type { Job } from '../job.ts';
 import { Patience } from '../patience.ts';
 import { withPixels } from '../stand-in.ts';
+import { titleOf } from '../step-title.ts';
 import { facet, type StepContext } from '../steps/context.ts';
 import type { Baseline, BaselineStore, Screen } from './baselines.ts';
 import { Stills } from './still.ts';
@@ -163,7 +163,7 @@ export class VisualChecks {
     const { os, device } = facet(context.driver, 'capture').platform;
     return {
       stepKey: trail.join(' / '),
-      title: redactor.text(step.name ?? describeStep(step)).slice(0, 500),
+      title: redactor.text(step.name ?? titleOf(step, context.element)).slice(0, 500),
       browser: job.engine,
       viewport: job.test.platform === 'android' ? '' : viewportOf(job.test),
       os,

@@ -29,6 +29,10 @@ const inputSchema = z.strictObject({
       'Where it may be used. An empty list means anywhere. Left out, they stay as they are.',
     ),
 });
+const additionSchema = z.strictObject({
+ name: secretName.refine((name) => name.length <= 50, 'can have at most 50 characters'),
+ value: inputSchema.shape.value });
+const addedSchema = z.object({ name: z.string() });
 const secretSchema = z
   .object({ name: z.string(), origins: z.array(z.string()), updatedAt: z.date() })
   .meta({ id: 'Secret' });
@@ -52,6 +56,19 @@ export class SecretsController {
     @Body({ schema: inputSchema }) { value, origins }: z.infer<typeof inputSchema>,
   ): Promise<z.infer<typeof secretSchema>> {
     return secretSchema.parse(await this.secrets.put(name, value, origins));
+  }
+
+  @Route('POST', '/secrets', {
+    name: 'addSecret',
+    summary: 'Stores a value under a free name, such as PASSWORD_2, or gives the name that it has',
+    permission: 'write',
+    reply: addedSchema,
+  })
+  async add(
+    @Body({ schema: additionSchema }) addition: z.infer<typeof additionSchema>,
+  ): Promise<z.infer<typeof addedSchema>> {
+    const { name } = await this.secrets.keep({ ...addition, origin: '' });
+    return { name };
   }
 
   @Route('GET', '/secrets', {

@@ -41,9 +41,12 @@ export class Secrets {
     );
   }
 
-  /** Stores a password that was typed while recording. It never overwrites another test's. */
+  /** Stores a password that was typed while recording, or with no origin, one that was written. It never overwrites another test's. */
   async keep({ name: wanted, value, origin, replaces }: KeepSecretRequest): Promise<KeptSecret> {
-    const siblings = await this.database.secret.findMany({ where: { origins: { has: origin } } });
+    const origins = origin === '' ? [] : [origin];
+    const siblings = await this.database.secret.findMany({
+      where: origin === '' ? { origins: { isEmpty: true }, name: { startsWith: wanted } } : { origins: { has: origin } },
+    });
     const same = siblings.find((row) => row.name !== replaces && this.open(row) === value);
     if (same) {
       if (replaces !== undefined)
@@ -51,11 +54,11 @@ export class Secrets {
       return { name: same.name, created: false };
     }
     if (replaces !== undefined)
-      return { name: (await this.put(replaces, value, [origin])).name, created: true };
+      return { name: (await this.put(replaces, value, origins)).name, created: true };
     for (let suffix = 1; ; suffix++) {
       const name = suffix === 1 ? wanted : `${wanted}_${suffix}`;
       const { count } = await this.database.secret.createMany({
-        data: { name, sealed: this.seal(name, value), origins: [origin] },
+        data: { name, sealed: this.seal(name, value), origins },
         skipDuplicates: true,
       });
       if (count === 1) return { name, created: true };

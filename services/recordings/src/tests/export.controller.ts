@@ -1,10 +1,14 @@
 import { exportAppium, exportPlaywright } from '@matinee/codegen';
+import { ownTest } from '@matinee/heal';
+import { withoutPasswords } from '@matinee/portable';
 import { Route } from '@matinee/service-kit';
+import type { Script } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Files } from '../files/files.ts';
+import { Fingerprints } from '../fingerprints/fingerprints.ts';
 import { testQuerySchema } from './schemas.ts';
 import { Scripts } from './scripts.ts';
 import { Tests } from './tests.ts';
@@ -22,6 +26,7 @@ export class ExportController {
     private readonly tests: Tests,
     private readonly scripts: Scripts,
     private readonly files: Files,
+    private readonly fingerprints: Fingerprints,
   ) {}
 
   @Route('GET', '/ui-tests/:id/export', {
@@ -36,14 +41,23 @@ export class ExportController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { test } = await this.tests.get(id, version);
-    if (format === 'yaml') return reply.type('text/plain; charset=utf-8').send(formatTest(test));
+    if (format === 'yaml') {
+      const safe = await this.withoutPasswords(id, { test, subflows: {} });
+      return reply.type('text/plain; charset=utf-8').send(formatTest(safe.test));
+    }
     const { script, rows } = await this.scripts.gather({ id, test });
     const fileNames = await this.files.namesIn(script);
     const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
-    const code = (isAppium ? exportAppium : exportPlaywright)(script, {
+    const code = (isAppium ? exportAppium : exportPlaywright)(await this.withoutPasswords(id, script), {
       rows: rows.length > 0 ? rows : undefined,
       filePath: (file) => fileNames.get(file) ?? file,
     });
     return reply.type('text/plain; charset=utf-8').send(code);
+  }
+
+  private async withoutPasswords(id: string, script: Script): Promise<Script> {
+    const subflows = Object.entries(script.subflows).map(([source, test]) => ({ source, id: source, test }));
+    const own = { source: ownTest, id, test: script.test };
+    return withoutPasswords(script, await this.fingerprints.of([own, ...subflows]));
   }
 }

@@ -1,7 +1,8 @@
 import { ApiError, dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
+import { storePasswords } from '../../steps/passwords.ts';
 import { readTest, refreshTests, type SavedTest, tidyFolder } from '../saved.ts';
 import type { Draft } from './draft.ts';
 
@@ -30,14 +31,16 @@ export function useSaving(draft: Draft, isValid: boolean): Saving {
       // A folder that wasn't touched here mustn't undo someone else's move.
       const isMoved = draft.folder !== draft.base.folder;
       const folder = isMoved ? tidyFolder(draft.folder) : undefined;
+      const { fingerprints } = await dataOf(api.GET('/api/v1/ui-tests/{id}/fingerprints', withId(id)));
+      const test = await storePasswords(draft.test, fingerprints);
       try {
         const saved = await dataOf(
           api.PUT('/api/v1/ui-tests/{id}', {
             params: { path: { id } },
-            body: { ...draft.test, folder, latestVersion },
+            body: { ...test, folder, latestVersion },
           }),
         );
-        draft.rebase({ ...saved, folder: draft.folder });
+        draft.rebase({ ...saved, folder: draft.folder }, test === draft.test ? undefined : { test });
         setConflict(undefined);
         void refreshTests();
         return true;

@@ -125,6 +125,7 @@ export class Passage {
     const rules: NetworkRule[] = this.tap.rules.filter((rule) => appliesTo(rule, method, url));
     for (const rule of rules) {
       this.tap.ruleUses.emit(rule);
+      await this.tap.checkRule?.(rule, { ...this.exchange, body: undefined });
       if (rule.action === 'block')
         throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
       if (rule.action === 'delay') await sleep(rule.delayMs, undefined, this.gone);

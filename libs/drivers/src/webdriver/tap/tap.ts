@@ -4,7 +4,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { AddressRule } from '@matinee/guard';
 import { agentPath, agentSource } from '@matinee/probe';
-import type { Download, DriverOptions, Exchange, SocketEvent } from '@matinee/replay';
+import type { Download, DriverOptions, Exchange, RuleCheck, SocketEvent } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { openPorts } from '../../egress/egress.ts';
 import { readBytes } from '../../egress/socks.ts';
@@ -41,6 +41,7 @@ export class Tap {
   /** The origins and paths at which the browser may have stored something. */
   readonly places = new Set<string>();
   wantedBodies?: string[];
+  checkRule?: RuleCheck;
   private readonly server = createServer({
     maxHeaderSize,
     keepAliveTimeout: 0,

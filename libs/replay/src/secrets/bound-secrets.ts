@@ -1,0 +1,184 @@
+import { Redactor } from '@matinee/guard';
+import type { NetworkRule, Step } from '@matinee/steps';
+import type { Driver } from '../driver/driver.ts';
+import type { UiElement } from '../driver/element.ts';
+import type { PageLocation, RuledRequest } from '../driver/facets.ts';
+import { StepFailure } from '../failure.ts';
+import type { BoundSecret } from '../variables.ts';
+import { boundRefusal, ForeignCode } from './foreign-code.ts';
+
+/** A field that a bound secret was typed into, and may still be in. */
+interface Held {
+  secret: BoundSecret;
+  field: UiElement;
+  tab?: string;
+  /** A click or a key has followed, so the app has had its chance to take it. */
+  isSent: boolean;
+}
+
+const leavesField = /^(Shift\+|Control\+|ControlOrMeta\+|Meta\+)?(Enter|NumpadEnter|Tab|Escape|Back)$/;
+/** A selector that matches a part of an attribute, or that spells one with escapes. */
+const readsValue = /value\s*[\^$*~|]=|@value|\[[^\][=]{0,40}\\\\[\da-f]/i;
+const isCode = /^(document|i?frame|script|worker|sharedworker|serviceworker)$/;
+
+/** Where a rule sends a request on to, if it does. */
+function forwardedTo(rule: NetworkRule, url: string): string | undefined {
+  if (rule.action !== 'stub') return rule.action === 'mock' ? rule.redirectUrl : undefined;
+  const location = Object.entries(rule.headers ?? {}).find(([name]) => /^location$/i.test(name));
+  return location && (URL.parse(location[1], url)?.href ?? location[1]);
+}
+
+/** Keeps a test's author from reading a bound secret back out of the page that it was allowed into. */
+export class BoundSecrets {
+  private readonly used = new Map<string, { secret: BoundSecret; finder: Redactor }>();
+  /** The names of those that went into an address. */
+  private readonly addressed = new Set<string>();
+  private held: Held[] = [];
+  private readonly code: ForeignCode;
+  /** A request was refused, which the running step or the next one reports. */
+  private refusal?: StepFailure;
+
+  constructor(private readonly driver: Driver) {
+    this.code = new ForeignCode(driver);
+    driver.network?.checkRules((rule, request) =>
+      this.checkRule(rule, request).catch((error: unknown) => {
+        if (error instanceof StepFailure) this.refusal ??= error;
+        throw error;
+      }),
+    );
+  }
+
+  /** Call it before secrets go into a field, or with none, into an address. */
+  async beforeUse(secrets: BoundSecret[], field?: UiElement): Promise<void> {
+    for (const secret of secrets) {
+      await this.code.refuseFor(secret, field?.origin);
+      if (!this.used.has(secret.name))
+        this.used.set(secret.name, { secret, finder: new Redactor([secret.value]) });
+      if (!field) {
+ this.addressed.add(secret.name);
+ continue;
+}
+      const others = this.held.filter(
+        (held) => held.field.ref !== field.ref || held.secret.name !== secret.name,
+      );
+      this.held = [...others, { secret, field, tab: this.code.tab, isSent: false }];
+    }
+  }
+
+  /** Call it before each step, with its variables filled in. */
+  beforeStep(step: Step): void {
+    this.reportRefusal();
+    const [first] = this.held;
+    if (!first) return;
+    const { target, until, while: going } = step as Record<string, unknown>;
+    if (readsValue.test(JSON.stringify([target, until, going])))
+      throw boundRefusal(first.secret, "a target can't match a part of a field's value");
+    if (step.type === 'click' || step.type === 'press') this.noteSent();
+  }
+
+  noteSent(): void {
+    for (const held of this.held) held.isSent = true;
+  }
+
+  reportRefusal(): void {
+    const { refusal } = this;
+    this.refusal = undefined;
+    if (refusal) throw refusal;
+  }
+
+  /** A secret that has been edited or copied is no longer recognised. */
+  beforeKey(field: UiElement, key: string): void {
+    const secret = this.heldIn(field);
+    if (secret && !leavesField.test(key))
+      throw boundRefusal(secret, 'its field takes no key but Enter, Tab and Escape. Use a fill step');
+  }
+
+  /** The same for a person's keys, which start the field afresh. */
+  async beforeRawKey(key: string): Promise<void> {
+    if (this.held.length === 0) return;
+    if (leavesField.test(key) || /^(Shift|Control|Alt|Meta)$/.test(key)) return this.noteSent();
+    const field = await this.driver.focused();
+    const secret = field && this.heldIn(field);
+    if (secret) await this.driver.actions.empty?.(field, secret.value);
+  }
+
+  /** A check of a part of a value, pass or fail, tells that part. */
+  beforePartialRead(element: UiElement): void {
+    const secret = this.heldIn(element);
+    if (secret)
+      throw boundRefusal(secret, 'its field can be compared only with a whole value');
+  }
+
+  /** A request's body as a search for `part` may see it. */
+  searchable(body: string, part: string): string {
+    return [...this.used.values()].reduce(
+      (text, { finder }) => (finder.text(part) === part ? finder.text(text) : text),
+      body,
+    );
+  }
+
+  /** Call it before a test's script runs in the current tab. Says whether a field was emptied for it. */
+  async beforeScript(page: PageLocation, script: string, reachesFrames = false): Promise<boolean> {
+    const origin = page.document?.origin ?? URL.parse(page.url)?.origin;
+    for (const { secret, finder } of this.used.values())
+      if (this.addressed.has(secret.name) && finder.text(page.url) !== page.url)
+        throw boundRefusal(secret, "no script runs while it is in the page's address");
+    const hasEmptied = await this.emptyFields(
+      this.held.filter(({ field }) => reachesFrames || field.origin === origin),
+      "no script runs between typing it and sending it. Move the script after the click or the key that sends it",
+    );
+    this.code.noteScript(page, script);
+    return hasEmptied;
+  }
+
+  /** Nothing that a page's scripts could see from now on is safe. */
+  noteLastingScript(): void {
+    this.code.noteLastingScript();
+  }
+
+  private heldIn({ ref, value = '', isPassword, origin }: UiElement): BoundSecret | undefined {
+    return this.held.find(
+      ({ field, secret }) =>
+        (field.ref === ref || (isPassword && field.origin === origin)) &&
+        value.includes(secret.value),
+    )?.secret;
+  }
+
+  private async emptyFields(fields: Held[], ifUnsent: string): Promise<boolean> {
+    const { driver, code } = this;
+    let hasEmptied = false;
+    for (const held of fields) {
+      const { secret, field, tab, isSent } = held;
+      const hadText = await code.inTab(tab, async () => {
+        if (!isSent && (await driver.readBack(field))?.value) throw boundRefusal(secret, ifUnsent);
+        return driver.actions.empty?.(field, secret.value);
+      });
+      if (hadText !== undefined) this.held = this.held.filter((other) => other !== held);
+      hasEmptied ||= hadText === true;
+    }
+    return hasEmptied;
+  }
+
+  private async checkRule(rule: NetworkRule, request: RuledRequest): Promise<void> {
+    const { method, url, headers, body, resourceType = 'script' } = request;
+    const to = forwardedTo(rule, url);
+    const what = `the network rule for ${rule.urlPattern}`;
+    for (const { secret, finder } of to === undefined ? [] : this.used.values()) {
+      if (secret.origins.includes(URL.parse(to ?? '')?.origin ?? '')) continue;
+      const sent = [url, ...Object.values(headers), body].join('\n');
+      const isUnread = body === undefined && !/^(GET|HEAD|OPTIONS)$/.test(method);
+      if (isUnread || finder.text(sent) !== sent)
+        throw boundRefusal(secret, `${what} can't send it on to ${to}`);
+    }
+    const hasContent = to !== undefined || (rule.action === 'stub' && Boolean(rule.body));
+    if (!hasContent || !isCode.test(resourceType)) return;
+    // A document is code of its own origin. A script is code of whatever page loads it.
+    const origin = /document|frame/.test(resourceType) ? URL.parse(url)?.origin : undefined;
+    const exposed = this.held.filter(({ field }) => (origin ?? field.origin) === field.origin);
+    const why = `${what} can't give the page a script or a document while it is in a field`;
+    const elsewhere = exposed.find(({ tab }) => tab !== this.code.tab && this.code.isOpen(tab));
+    if (elsewhere) throw boundRefusal(elsewhere.secret, why);
+    this.code.noteRule(what, origin);
+    await this.emptyFields(exposed, why);
+  }
+}
