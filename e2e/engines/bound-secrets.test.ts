@@ -24,7 +24,9 @@ const fill = (css = '#key') => ({ type: 'fill', target: { css }, value: secret }
 const click = (target: string) => ({ type: 'click', target });
 const script = (text: string) => ({ type: 'evaluate', script: text, as: 'read' });
 const spread = script(`[...key.value].join(' ')`);
-const stub = (urlPattern: string, more: object) => ({ networkRules: [{ urlPattern, action: 'stub', ...more }] });
+const stub = (urlPattern: string, more: object) => ({
+  networkRules: [{ urlPattern, action: 'stub', ...more }],
+});
 
 const run = (steps: object[], more = {}) =>
   runSteps(browsers, 'chromium', [goto('/'), ...steps], {
@@ -40,15 +42,29 @@ test.for<[string, object[], object?]>([
   ['a script in a pop-up', [script('Boolean(open())'), { type: 'reload' }, fill()]],
   ['a script that reads a variable', [script('[...vars.key].join()')], { vars: { key: secret } }],
   ['a script that reads the address', [goto(`/?key=${secret}`), script('location.search')]],
-  ['a pattern on the field', [fill('#plain'), { type: 'assertValue', target: field, matches: '^H' }]],
-  ['a part of the field', [fill('#plain'), { type: 'extract', target: field, pattern: '^..', as: 'a' }]],
+  [
+    'a pattern on the field',
+    [fill('#plain'), { type: 'assertValue', target: field, matches: '^H' }],
+  ],
+  [
+    'a part of the field',
+    [fill('#plain'), { type: 'extract', target: field, pattern: '^..', as: 'a' }],
+  ],
   ['a selector on its value', [fill(), { type: 'assertHidden', target: { css: '[value^=H]' } }]],
   ['a pattern made of it', [{ type: 'assertURL', matches: `[${secret}]` }]],
   ['editing it', [fill('#plain'), { type: 'press', key: 'Backspace' }]],
   ['a stubbed script', [fill()], stub('/app.js', { body: '1' })],
   ['a stubbed page', [fill()], stub('/', { body: '<input id="key">' })],
-  ['a redirect', [fill(), click('Send')], stub('/in', { status: 307, headers: { location: elsewhere.url } })],
-  ['a mock', [fill(), click('Send')], { networkRules: [{ urlPattern: '/in', action: 'mock', redirectUrl: elsewhere.url }] }],
+  [
+    'a redirect',
+    [fill(), click('Send')],
+    stub('/in', { status: 307, headers: { location: elsewhere.url } }),
+  ],
+  [
+    'a mock',
+    [fill(), click('Send')],
+    { networkRules: [{ urlPattern: '/in', action: 'mock', redirectUrl: elsewhere.url }] },
+  ],
   ['a base URL', [], { baseUrl: `${elsewhere.url}/?${secret}` }],
 ])('a bound secret is refused to %s', async ([, steps, more]) => {
   const result = await run([...steps, { type: 'wait', until: 'settled' }], more);
@@ -57,22 +73,45 @@ test.for<[string, object[], object?]>([
 });
 
 test('it is refused to a proxy that could read it', async () => {
-  const { error } = await run([fill()], { http: { proxy: { server: elsewhere.url, bypass: '127.0.0.1' } } });
+  const { error } = await run([fill()], {
+    http: { proxy: { server: elsewhere.url, bypass: '127.0.0.1' } },
+  });
   expect(error).toContain(`was refused for the proxy ${elsewhere.url}`);
 });
 
 test.for<[string, object[], object?]>([
   ['in its tab', [click('Send'), holds(`key.value === ''`)]],
-  ['in another tab', [click('Again'), { type: 'switchTab', url: '/' }, holds(`opener.key.value === ''`)]],
-  ['from a rule', [click('More'), { type: 'assertTitle', value: 'Read []' }], stub('/late.js', { body: 'document.title = `Read [${key.value}]`' })],
+  [
+    'in another tab',
+    [click('Again'), { type: 'switchTab', url: '/' }, holds(`opener.key.value === ''`)],
+  ],
+  [
+    'from a rule',
+    [click('More'), { type: 'assertTitle', value: 'Read []' }],
+    stub('/late.js', { body: 'document.title = `Read [${key.value}]`' }),
+  ],
 ])('a later script %s finds the field empty', async ([, steps, more]) => {
   expect((await run([fill(), ...steps], more)).outcome).toBe('passed');
 });
 
 test("a search of a request's body finds it only whole", async () => {
-  const sent = (requestContains: string) => ({ type: 'assertResponse', url: '/in', requestContains });
-  const { resultData } = await run([fill(), click('Send'), sent('key='), sent(`key=${secret}`), { ...sent('key=H'), timeoutMs: 200 }]);
-  expect(resultData.extras.steps.slice(3).map(({ status }) => status)).toEqual(['passed', 'passed', 'failed']);
+  const sent = (requestContains: string) => ({
+    type: 'assertResponse',
+    url: '/in',
+    requestContains,
+  });
+  const { resultData } = await run([
+    fill(),
+    click('Send'),
+    sent('key='),
+    sent(`key=${secret}`),
+    { ...sent('key=H'), timeoutMs: 200 },
+  ]);
+  expect(resultData.extras.steps.slice(3).map(({ status }) => status)).toEqual([
+    'passed',
+    'passed',
+    'failed',
+  ]);
 });
 
 test('a test signs in with it beside scripts, stubs and mocks that leave it alone', async () => {

@@ -1,7 +1,14 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { pixelsInPicture } from '../support/pixels.ts';
-import { leaksIn, otherInk, passwordTest, plantedPassword, secretInk, serveLeakySite } from '../support/planted-secret.ts';
+import {
+  leaksIn,
+  otherInk,
+  passwordTest,
+  plantedPassword,
+  secretInk,
+  serveLeakySite,
+} from '../support/planted-secret.ts';
 import type { Api } from './support/api.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
@@ -31,7 +38,10 @@ async function leaksAt(paths: string[]): Promise<string[]> {
 }
 
 test('a viewer finds no written password, key or token in a run, while it runs or after', async () => {
-  const id = await api.queue({ ...passwordTest, baseUrl: site.url }, { recordVideo: true, recordTrace: true });
+  const id = await api.queue(
+    { ...passwordTest, baseUrl: site.url },
+    { recordVideo: true, recordTrace: true },
+  );
   const meanwhile = new Set<string>();
   let run;
   do {
@@ -42,12 +52,25 @@ test('a viewer finds no written password, key or token in a run, while it runs o
 
   const { steps } = run.resultData.extras;
   expect(steps.slice(-2).map(({ status }) => status)).toEqual(['failed', 'skipped']);
-  expect([steps[2].title, steps.at(-1).title]).toEqual(['Fill #a with "[redacted]"', 'Fill #never with "…"']);
+  expect([steps[2].title, steps.at(-1).title]).toEqual([
+    'Fill #a with "[redacted]"',
+    'Fill #never with "…"',
+  ]);
   expect(leaksIn('sent', JSON.stringify(site.requests)).length).toBeGreaterThan(3);
 
-  const reports = ['junit', 'html', 'markdown', 'excel', 'json'].map((format) => `/runner-tasks/${id}/report?format=${format}`);
+  const reports = ['junit', 'html', 'markdown', 'excel', 'json'].map(
+    (format) => `/runner-tasks/${id}/report?format=${format}`,
+  );
   const artifacts = run.artifacts.map(({ url }) => url);
-  expect(await leaksAt(['/runner-tasks', `/runner-tasks/${run.batchId}`, `/runner-tasks/${id}/diagnosis`, ...reports, ...artifacts])).toEqual([]);
+  expect(
+    await leaksAt([
+      '/runner-tasks',
+      `/runner-tasks/${run.batchId}`,
+      `/runner-tasks/${id}/diagnosis`,
+      ...reports,
+      ...artifacts,
+    ]),
+  ).toEqual([]);
 
   const read = async (name: string) =>
     (await viewer.call('GET', run.artifacts.find((each) => each.name === name).url)).bytes;
@@ -57,7 +80,9 @@ test('a viewer finds no written password, key or token in a run, while it runs o
   expect(await pixelsInPicture(picture, otherInk)).toBeGreaterThan(500);
 
   const trace = unzipSync(await read('trace.zip'));
-  const named = strFromU8(trace['trace.network']).matchAll(/"_(?:sha1|file)":"(?:resources\/)?([^"]+)"/g);
+  const named = strFromU8(trace['trace.network']).matchAll(
+    /"_(?:sha1|file)":"(?:resources\/)?([^"]+)"/g,
+  );
   const files = Array.from(named, ([, name]) => `resources/${name}`);
   expect(files.length).toBeGreaterThan(3);
   expect(files.filter((name) => !trace[name])).toEqual([]);
@@ -75,7 +100,10 @@ test('a password that a field or the page shows is covered in pictures', async (
     { type: 'assertTitle', value: 'Home', timeoutMs: 100 },
   ];
   const { artifacts } = await api.run({ baseUrl: site.url, steps });
-  const { bytes } = await viewer.call('GET', artifacts.find(({ name }) => name === 'step-8-failed.jpg').url);
+  const { bytes } = await viewer.call(
+    'GET',
+    artifacts.find(({ name }) => name === 'step-8-failed.jpg').url,
+  );
   expect(await pixelsInPicture(bytes, secretInk)).toBe(0);
 });
 
@@ -88,9 +116,13 @@ test('exports name a secret in place of a password that a target or a fingerprin
   const run = await api.run({ baseUrl: site.url, vars: { again: `${plantedPassword}2` }, steps });
   expect(run.status).toBe('passed');
   const path = `/ui-tests/${run.uiTestId}`;
-  expect(await leaksAt([`${path}/export`, `${path}/export?format=yaml`, `${path}/fingerprints`])).toEqual([]);
+  expect(
+    await leaksAt([`${path}/export`, `${path}/export?format=yaml`, `${path}/fingerprints`]),
+  ).toEqual([]);
   expect(await viewer.get(`${path}/export`)).toContain('PASSWORD_2');
-  const { status, bytes } = await viewer.call('POST', '/ui-packages/export', { testIds: [run.uiTestId] });
+  const { status, bytes } = await viewer.call('POST', '/ui-packages/export', {
+    ids: [run.uiTestId],
+  });
   expect([status, ...leaksIn('package', bytes)]).toEqual([200]);
 });
 
@@ -132,7 +164,10 @@ test('a viewer of a live session reads no key or token, and an editor no bound s
   const script = `[...c.value].join(' ')`;
   const replies = [
     await api.call('POST', `${path}/evaluate`, { script }),
-    await api.call('POST', `${path}/cdp`, { method: 'Runtime.evaluate', params: { expression: script } }),
+    await api.call('POST', `${path}/cdp`, {
+      method: 'Runtime.evaluate',
+      params: { expression: script },
+    }),
   ];
   for (const { bytes } of replies) expect(String(bytes)).toContain('The secret BOUND is bound to');
   await api.delete(path);

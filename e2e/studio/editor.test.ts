@@ -424,3 +424,15 @@ test('tries a step in an environment, discards, duplicates and deletes', async (
   await page.getByRole('link', { name: 'Show the deleted tests' }).waitFor();
   await expectAccessible(page);
 });
+
+test('a password that is written into a step is saved as a secret, beside those of other tests', async () => {
+  const step = { type: 'fill', target: { label: 'Password' }, value: '' };
+  const { page, api, saved } = await edit({ steps: [step] });
+  await api.put('/secrets/PASSWORD', { value: 'another' });
+  await cards(page).locator('button[aria-expanded]').first().press('Enter');
+  await field(page, 'Value').fill('open sesame');
+  await save(page, 2);
+  await expectPage(field(page, 'Value')).toHaveValue('{{secret.PASSWORD_2}}');
+  await page.screenshot({ path: '/tmp/leaks-scratch/editor.png' });
+  expect((await saved()).steps).toEqual([{ ...step, value: '{{secret.PASSWORD_2}}' }]);
+});

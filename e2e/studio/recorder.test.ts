@@ -5,6 +5,7 @@ import { startRecording } from './support/screen.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const pages = {
+  '/door': '<label>Word <input type="password"></label>',
   '/form': `<title>Booking</title><style>body { font: 20px sans-serif } label, button, a { display: block; margin: 12px } input, select { font: inherit }</style>
     <label>Note <input></label>
     <label>Room <select><option>Single</option><option value="d">Double</option></select></label>
@@ -198,6 +199,20 @@ test('has an address bar, tabs, a full window, and panels for elements, console 
   await page.getByRole('button', { name: 'Do and add' }).click();
   await expectPage(screen.cards.last()).toContainText('"Late"');
   await expectPage(page.getByRole('button', { name: 'Leave the full window' })).toBeVisible();
+});
+
+test('"Only add" stores a password as a secret', async () => {
+  const { page, screen } = await record('/door');
+  await page.getByRole('button', { name: 'Pick an element' }).click();
+  await screen.click({ label: 'Word' });
+  await page.getByRole('menuitem', { name: 'Fill' }).click();
+  await page
+    .getByRole('group', { name: 'New step' })
+    .getByLabel('Value', { exact: true })
+    .fill('open sesame');
+  await page.getByRole('button', { name: 'Only add' }).click();
+  await expectPage(screen.cards).toHaveText([/Go to/, /\{\{secret\.PASSWORD(_\d)?\}\}/]);
+  expect(JSON.stringify(await screen.steps())).not.toContain('sesame');
 });
 
 test('hovering shows a target, and picking offers steps without clicking the app', async () => {

@@ -94,7 +94,13 @@ export const passwordTest = {
     { type: 'fill', target: { css: '#f', frame: { css: 'iframe' } }, value: `${words[1]}-f` },
     { type: 'click', target: { css: '#send' } },
     { type: 'assertText', target: { css: '#said' }, value: 'Refused' },
-    { type: 'assertValue', target: { css: '#d' }, value: `${words[2]}-d`, timeoutMs: 200, allowFail: true },
+    {
+      type: 'assertValue',
+      target: { css: '#d' },
+      value: `${words[2]}-d`,
+      timeoutMs: 200,
+      allowFail: true,
+    },
     { type: 'assertURL', value: '/home', timeoutMs: 200, allowFail: true },
     { type: 'assertText', target: { css: '#said' }, value: 'Welcome', timeoutMs: 200 },
     { type: 'fill', target: { css: '#never' }, value: `${words[2]}-never` },
@@ -108,9 +114,14 @@ export function serveLeakySite() {
     '/keys': (_request, response) => response.end(`<!doctype html>${echoingPage}`),
     '/passwords': passwordPage,
     '/token': JSON.stringify({ access_token: accessToken }),
-    '/refresh': JSON.stringify({ refresh_token: pageToken }),
+    '/refresh': (_request, response) =>
+      response
+        .setHeader('content-type', 'application/json')
+        .end(JSON.stringify({ refresh_token: pageToken })),
     '/wide': (_request, response, body) =>
-      response.setHeader('content-type', 'text/plain; charset=utf-16le').end(Buffer.from(body, 'utf16le')),
+      response
+        .setHeader('content-type', 'text/plain; charset=utf-16le')
+        .end(Buffer.from(body, 'utf16le')),
     '/echo': (_request, response, body) =>
       response.setHeader('content-type', 'application/json').end(body),
     '/show': (request, response) => {

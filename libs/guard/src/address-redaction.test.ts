@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redactAddress } from './address-redaction.ts';
+import { redactAddress, redactAddressesIn } from './address-redaction.ts';
 
 test.for([
   [
@@ -19,4 +19,17 @@ test.for([
 
 test('a user and a password go', () => {
   expect(redactAddress('https://ada:pw@shop.test/')).toBe('https://REDACTED@shop.test/');
+});
+
+test.for([
+  [
+    'GET https://a.test/x?access_token=1&page=2: 500',
+    'GET https://a.test/x?access_token=REDACTED&page=2: 500',
+  ],
+  ['it is "/cb#id_token=1&state=2"', 'it is "/cb#id_token=REDACTED&state=2"'],
+  ['wss://ada:pw@a.test/#/in?next=/b?token=1.', 'wss://REDACTED@a.test/#/in?next=REDACTED.'],
+  ['url(https://a.test/index-BkD3aX9fQ2mLp0Zr7abcdE.css) http://a.test/logo@2x.png', undefined],
+  ['#password[type=text] to match /token/i at /in?token={{token}}', undefined],
+])('in a text: %s', ([given, wanted = given]) => {
+  expect(redactAddressesIn(given)).toBe(wanted);
 });

@@ -41,7 +41,9 @@ function hidePairs(pairs: string, onHidden?: OnHidden, depth = 0): string {
       if (value.startsWith('{{')) return whole;
       const inner = decoded(value);
       const holdsSecret =
-        depth < maxNesting && inner.includes('=') && hidePairs(inner, onHidden, depth + 1) !== inner;
+        depth < maxNesting &&
+        inner.includes('=') &&
+        hidePairs(inner, onHidden, depth + 1) !== inner;
       if (!secretName.test(decoded(name)) && !looksSecret(value) && !holdsSecret) return whole;
       onHidden?.(value);
       return `${name}=${hidden}`;

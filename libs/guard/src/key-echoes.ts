@@ -43,7 +43,12 @@ export class KeyEchoes {
 
   /** A person's first key is heard before it is known to be a secret's. */
   expect(values: string[]): void {
-    this.keys = new Set(values.join('').toLowerCase().match(/[\p{L}\p{N}]/gu));
+    this.keys = new Set(
+      values
+        .join('')
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]/gu),
+    );
     for (const series of this.series.values()) {
       Object.assign(series, { keys: new Set(), withKey: 0 });
       for (const text of series.isEcho ? [] : series.texts) this.judge(series, text);
@@ -77,7 +82,9 @@ export class KeyEchoes {
     const { start, end } = series;
     const units = text.split('');
     series.start = start.slice(0, sharedLength(start.split(''), units));
-    series.end = end.slice(end.length - sharedLength(end.split('').toReversed(), units.toReversed()));
+    series.end = end.slice(
+      end.length - sharedLength(end.split('').toReversed(), units.toReversed()),
+    );
     if (!series.isEcho) this.judge(series, text);
   }
 

@@ -102,3 +102,18 @@ test('hides cookies and Authorization in every shape', () => {
     log: 'GET /\n  cookie: [redacted]\n  accept: */*',
   });
 });
+
+test('hides a value whose keys are listed one by one', () => {
+  const keys = Array.from('hun ter"2');
+  const redactor = new Redactor([keys.join('')]);
+  expect(redactor.text(keys.join(' '))).toBe('[redacted]');
+  expect(redactor.text(JSON.stringify(keys))).toBe('["[redacted]"]');
+});
+
+test('a password that is a common word is hidden only as a word of a message', () => {
+  const redactor = new Redactor();
+  redactor.addPassword('admin');
+  const kept = '{"admin": true} /admin/users #admin administrator';
+  expect(redactor.message(`Wrong: admin. ${kept}`)).toBe(`Wrong: [redacted]. ${kept}`);
+  expect(redactor.text('admin')).toBe('admin');
+});

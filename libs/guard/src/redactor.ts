@@ -11,7 +11,8 @@ const maxPasswords = 50;
 
 /** A password such as "admin" is also a word that pages, targets and addresses have for other reasons. */
 export const isCommonWord = (password: string): boolean =>
-  password.length < 6 || /^(\p{L}\p{Ll}{0,8}|\p{Lu}{1,9}|\d{1,6}|[Aa]dministrator)$/u.test(password);
+  password.length < 6 ||
+  /^(\p{L}\p{Ll}{0,8}|\p{Lu}{1,9}|\d{1,6}|[Aa]dministrator)$/u.test(password);
 
 /** Sign-in pages have these words whatever the password is, so a name that holds one gives nothing away. */
 const signInWord = /^(admin(istrator)?|pass(word)?|secret|test|user|demo|guest|root|login)$/i;
@@ -80,9 +81,9 @@ export class Redactor {
 
   /** Hides any start of a secret or a password too. */
   addStartsOf(value: string): void {
-    if (this.patterns.has(value))
+    if (this.passwords.has(value)) this.words.set(value, startPatternsFor(value));
+    else if (this.patterns.has(value) || !isCommonWord(value))
       this.patterns.set(value, [...patternsFor(value), ...startPatternsFor(value)]);
-    else if (this.passwords.has(value)) this.words.set(value, startPatternsFor(value));
   }
 
   text(text: string): string {
@@ -100,7 +101,9 @@ export class Redactor {
   readonly message = (text: string): string => {
     const words = [...this.words.values()].flat();
     const isEmpty = this.isEmpty && words.length === 0;
-    return redactAddressesIn(isEmpty ? text : this.pieces([text], [...this.expressions, ...words]).join(''));
+    return redactAddressesIn(
+      isEmpty ? text : this.pieces([text], [...this.expressions, ...words]).join(''),
+    );
   };
 
   /** Redacts text that comes in pieces, such as the nodes of a page, where a value can span several. */
@@ -124,7 +127,11 @@ export class Redactor {
   }
 
   /** A copy of JSON data, with every string redacted but those in `kept` fields. The names of fields stay. */
-  deep<Value>(value: Value, kept?: ReadonlySet<string>, as: 'text' | 'name' | 'message' = 'text'): Value {
+  deep<Value>(
+    value: Value,
+    kept?: ReadonlySet<string>,
+    as: 'text' | 'name' | 'message' = 'text',
+  ): Value {
     if ((this.isEmpty && as !== 'message') || value === undefined) return value;
     return JSON.parse(JSON.stringify(value), (name, inner: unknown) =>
       typeof inner === 'string' && !kept?.has(name) ? this[as](inner) : inner,

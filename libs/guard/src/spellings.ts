@@ -115,12 +115,15 @@ const [minSpread, maxSpread] = [6, 100];
 
 /** A list of the keys that were pressed has the same few characters between each two. */
 function spreadOut(value: string): RegExp[] {
-  const [first, second, ...rest] = Array.from(value, (key) =>
-    /\s/.test(key) ? `(?:${space})` : `(?:${spellingsOf(key).join('|')})`,
-  );
-  const { length } = rest;
-  if (length + 2 < minSpread || length + 2 > maxSpread || new Set(value).size < 3) return [];
-  return [new RegExp(`${first}([^]{1,24}?)${[second, ...rest].join(String.raw`(?:\1)`)}`, 'g')];
+  const { length } = value;
+  if (length < minSpread || length > maxSpread || new Set(value).size < 3) return [];
+  const [first, second, ...rest] = Array.from(value, (key, index) => {
+    const spellings = /\s/.test(key) ? space : spellingsOf(key).join('|');
+    // A lookahead is never tried again, so the time stays linear.
+    return /[A-Za-z\d]/.test(key) ? key : `(?=(?<k${index}>${spellings}))\\k<k${index}>`;
+  });
+  const others = [second, ...rest].join(String.raw`\k<gap>`);
+  return [new RegExp(`${first}(?<gap>[^]{1,24}?)${others}`, 'g')];
 }
 
 function spelledOut(value: string, join: Join): RegExp[] {

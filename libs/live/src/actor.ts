@@ -74,9 +74,9 @@ export class Actor {
     }
     await driver.authoring.ready();
     for (const each of input) {
- await this.guardSecrets(each);
- await prompts.untilDialog(this.devices.send(each));
-}
+      await this.guardSecrets(each);
+      await prompts.untilDialog(this.devices.send(each));
+    }
     if (!isPassing) await this.settle();
     return isPassing ? {} : { prompt: prompts.dialog ?? prompts.open.at(-1) };
   }

@@ -116,7 +116,8 @@ export class Inspection {
         count: picksOne ? found.visible.length : found.visibleTotal,
         hidden: found.total - found.visibleTotal,
         boxes: found.visible.map(({ box }) => box),
-        isPassword: [...found.visible, ...found.hidden].some(({ isPassword }) => isPassword) || undefined,
+        isPassword:
+          [...found.visible, ...found.hidden].some(({ isPassword }) => isPassword) || undefined,
       };
     } catch (error) {
       return none(messageOf(error));

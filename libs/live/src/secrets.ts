@@ -1,5 +1,5 @@
 import { redactAddressesIn, Redactor } from '@matinee/guard';
-import { Echoes, type Secret } from '@matinee/replay';
+import { type Driver, Echoes, type Secret, tokensInReply } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
 import { mapTexts } from './texts.ts';
@@ -12,6 +12,8 @@ const shownText = /^(value|text|name|label|hasText|url)$/;
 /** Below this length a text that holds a password does so by chance. */
 const minHidden = 3;
 const minEmbedded = 8;
+/** Each costs a call to the browser. */
+const maxReplies = 2000;
 
 /** The secrets that a session was given and the passwords that were typed in it. */
 export class Secrets {
@@ -25,6 +27,19 @@ export class Secrets {
   readonly echoes = new Echoes((value) => this.addStartsOf(value));
 
   private readonly tokens = new Set<string>();
+  /** What the app gave its own page. Some of it may be mere ids, so only records go without. */
+  private readonly given = new Redactor();
+
+  listenTo(driver: Driver): void {
+    this.echoes.listenTo(driver);
+    let read = 0;
+    driver.network?.onRequest(({ resourceType, reply, finished }) => {
+      if (!/^(fetch|xhr)$/.test(resourceType) || read++ >= maxReplies) return;
+      void Promise.all([reply, finished]).then(async ([answer]) => {
+        for (const token of answer ? await tokensInReply(answer) : []) this.given.addToken(token);
+      });
+    });
+  }
 
   /** A replayed step types a whole password, where a person types it key by key. */
   addPassword(value: string, start = ''): void {
@@ -62,9 +77,9 @@ export class Secrets {
 
   endTyping(): void {
     if (this.typing) {
- this.typed.add(this.typing.value);
- this.onTyped?.(this.typing.value);
-}
+      this.typed.add(this.typing.value);
+      this.onTyped?.(this.typing.value);
+    }
     this.typing = undefined;
     this.echoes.watch([]);
   }
@@ -81,7 +96,7 @@ export class Secrets {
 
   /** For a message or a request, whose addresses nobody has to follow. */
   readonly hideInRecord = (text: string): string =>
-    redactAddressesIn(this.hideIn(this.echoes.hide(text)));
+    redactAddressesIn(this.hideIn(this.given.text(this.echoes.hide(text))));
 
   private newRedactor(): Redactor {
     const redactor = new Redactor([

@@ -51,8 +51,13 @@ export async function setStage(
   }
   const secrets = new Secrets();
   secrets.add(job.secrets);
-  secrets.echoes.listenTo(driver);
-  const emit = (event: LiveEvent): void => ports.onEvent(event.type === 'page' || event.type === 'notice' ? secrets.hideRecords(event) : secrets.hide(event));
+  secrets.listenTo(driver);
+  const emit = (event: LiveEvent): void =>
+    ports.onEvent(
+      event.type === 'page' || event.type === 'notice'
+        ? secrets.hideRecords(event)
+        : secrets.hide(event),
+    );
   const fence: Stage['fence'] = {};
   const { origins } = job;
   if (origins)

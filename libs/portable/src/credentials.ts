@@ -1,5 +1,12 @@
 import { type FingerprintSets, ownTest } from '@matinee/heal';
-import { allSteps, type Script, secretsUsedBy, stepsOf, type Test, withPasswords } from '@matinee/steps';
+import {
+  allSteps,
+  type Script,
+  secretsUsedBy,
+  stepsOf,
+  type Test,
+  withPasswords,
+} from '@matinee/steps';
 
 const credentialHeader = /authorization|cookie|token|secret|password|api-?key/i;
 
@@ -79,5 +86,10 @@ export function withoutPasswords(script: Script, fingerprints: FingerprintSets):
     (password) => asSecret('PASSWORD', password),
   );
   const ids = Object.keys(script.subflows);
-  return { test, subflows: Object.fromEntries(subflows.map((flow, index) => [ids[index], flow])) as Script['subflows'] };
+  return {
+    test,
+    subflows: Object.fromEntries(
+      subflows.map((flow, index) => [ids[index], flow]),
+    ) as Script['subflows'],
+  };
 }

@@ -132,7 +132,8 @@ export function emptyFields(ref: string, text: string): boolean {
   );
   const fields = [fieldOf(ref) ?? [], copies].flat().filter(valueOf);
   for (const field of fields) {
-    if (isNativeField(field)) Reflect.set(Object.getPrototypeOf(field) as object, 'value', '', field);
+    if (isNativeField(field))
+      Reflect.set(Object.getPrototypeOf(field) as object, 'value', '', field);
     else field.textContent = '';
     field.removeAttribute('value');
     // The app's own copy goes too.

@@ -82,7 +82,12 @@ export interface Probe {
   /** Waits for the next frame, and says whether it came in time. */
   paints: (maxMs: number) => Promise<boolean>;
   nextChange: (maxMs: number) => Promise<void>;
-  location: () => { url: string; title: string; loading: boolean; document: { id: string; origin: string } };
+  location: () => {
+    url: string;
+    title: string;
+    loading: boolean;
+    document: { id: string; origin: string };
+  };
   sessionStorage: () => { name: string; value: string }[];
 
   /** Brings an element under a point that really reaches it, and guards that point. */

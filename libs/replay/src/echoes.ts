@@ -31,7 +31,10 @@ export class Echoes {
   /** Call it before anything that keeps what the page says, so that this hears it first. */
   listenTo({ console, network }: Driver): void {
     console?.onEntry(({ level, text, url, line }) =>
-      this.hear(`${level} ${url}:${line}`, () => ({ text, warning: level === 'exception' ? thrownMessage(text) : '' })),
+      this.hear(`${level} ${url}:${line}`, () => ({
+        text,
+        warning: level === 'exception' ? thrownMessage(text) : '',
+      })),
     );
     network?.onSocket((event) => {
       if ('text' in event) this.hear(`${event.kind} ${event.url}`, () => ({ text: event.text }));

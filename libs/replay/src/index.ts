@@ -8,6 +8,7 @@ export type * from './driver/input.ts';
 export type * from './driver/recognition.ts';
 export type * from './driver/work.ts';
 export { Echoes } from './echoes.ts';
+export { tokensInReply } from './evidence/reply-tokens.ts';
 export { snapshotsOf } from './evidence/snapshots.ts';
 export { FingerprintMemory } from './healing/memory.ts';
 export { matchPattern } from './patterns.ts';

@@ -264,7 +264,9 @@ class Replay {
       allowErrors: test.allowErrors,
       cleanupSignal: () => (cleanupSignal ??= cleanupSignalFor(ports.abandon)),
       onWarning: (warning) =>
- warning.kind === 'exception' && this.echoes.isListening ? void this.thrown.push(warning) : this.emit({ type: 'warning', warning }),
+        warning.kind === 'exception' && this.echoes.isListening
+          ? void this.thrown.push(warning)
+          : this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
       echoes: this.echoes,

@@ -157,7 +157,9 @@ export class Variables {
         throw refused(origin === 'null' ? 'a place with no origin' : origin);
       const proxy = this.proxyThatReads(origin);
       if (proxy && !origins.some((allowed) => allowed.replace(/^https:/, 'http:') === proxy))
-        throw refused(`the proxy ${proxy}, which could read it. To trust that, bind it to the proxy too`);
+        throw refused(
+          `the proxy ${proxy}, which could read it. To trust that, bind it to the proxy too`,
+        );
     }
   }
 
@@ -228,7 +230,10 @@ export class Variables {
     if (declared) return declared;
     if (name === 'baseUrl') {
       const { text = '', secrets = [] } = this.base ?? {};
-      return { text: text.replace(/\/$/, ''), secrets: this.bound(secrets).map((each) => each.name) };
+      return {
+        text: text.replace(/\/$/, ''),
+        secrets: this.bound(secrets).map((each) => each.name),
+      };
     }
     const text = generatedValue(name, this.generation);
     if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);

@@ -1,4 +1,12 @@
-import { describeUnseen, passwordSteps, phases, spellsOutText, type Step, stepKeys, type Test } from '@matinee/steps';
+import {
+  describeUnseen,
+  passwordSteps,
+  phases,
+  spellsOutText,
+  type Step,
+  stepKeys,
+  type Test,
+} from '@matinee/steps';
 import type { RunEvent, StepPlace } from './events.ts';
 import type { Result, StepResult } from './result.ts';
 
@@ -18,7 +26,9 @@ export function pendingStep(step: Step, key: string): StepResult {
 /** The result of a run that hasn't begun. Its steps line up with the test's. */
 export function queuedResult(id: string, test: Test, engine: string): Result {
   const keys = stepKeys(test);
-  const passwords = new Set(passwordSteps(test).flatMap((step) => (spellsOutText(step) ? step.value : [])));
+  const passwords = new Set(
+    passwordSteps(test).flatMap((step) => (spellsOutText(step) ? step.value : [])),
+  );
   const shown = (step: Step): Step =>
     step.type === 'assertText' && passwords.has(step.value) ? { ...step, value: '…' } : step;
   const [before, steps = [], after] = phases.map((phase) =>

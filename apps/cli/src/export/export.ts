@@ -14,7 +14,8 @@ export async function exportFile(file: string, format?: string): Promise<string>
     const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
     const script = await readScript(file, test);
     const fingerprints = Object.entries({ ...script.subflows, [ownTest]: test }).map(
-      ([source, { name }]) => [source, readFingerprints(source === ownTest ? file : source)(name)] as const,
+      ([source, { name }]) =>
+        [source, readFingerprints(source === ownTest ? file : source)(name)] as const,
     );
     const safe = withoutPasswords(script, Object.fromEntries(fingerprints));
     return (isAppium ? exportAppium : exportPlaywright)(safe, { rows });

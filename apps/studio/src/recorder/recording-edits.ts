@@ -36,11 +36,17 @@ export function useRecordingEdits({ sessionId: id, steps }: Session): {
   const put =
     (step: Step, body: Step): Call =>
     async () =>
-      api.PUT('/api/v1/live-sessions/{id}/steps/{key}', { ...at(step), body: { step: await storePasswordIn(body, id) } });
+      api.PUT('/api/v1/live-sessions/{id}/steps/{key}', {
+        ...at(step),
+        body: { step: await storePasswordIn(body, id) },
+      });
   const add =
     (step: Step, index: number): Call =>
     async () =>
-      api.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step: await storePasswordIn(step, id), index } });
+      api.POST('/api/v1/live-sessions/{id}/steps', {
+        ...withId(id),
+        body: { step: await storePasswordIn(step, id), index },
+      });
   const drop =
     (step: Step): Call =>
     () =>

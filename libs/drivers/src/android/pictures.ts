@@ -55,7 +55,9 @@ export function picturesOf(phone: Phone, model: string): Pictures {
   /** A secret is painted over wherever the tree has it, just before the picture or just after. */
   async function shoot(): Promise<Sharp> {
     const hasSecrets = (): boolean =>
-      coversPasswords || patterns.length + phone.codes.size > 0 || phone.options.app?.readsMessages === true;
+      coversPasswords ||
+      patterns.length + phone.codes.size > 0 ||
+      phone.options.app?.readsMessages === true;
     const before = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];
     const png = Buffer.from(await phone.automator.getScreenshot(), 'base64');
     const after = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];

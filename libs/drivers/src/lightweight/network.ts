@@ -145,9 +145,9 @@ export function networkOf(
       onDialog,
       stop: (reason) => session.close(reason),
       async onRule(rule, request) {
-ruleUses.emit(rule);
-await check?.(rule, request);
-},
+        ruleUses.emit(rule);
+        await check?.(rule, request);
+      },
       fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
     });
   });

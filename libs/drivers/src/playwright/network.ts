@@ -164,10 +164,7 @@ export function networkOf(
   // The new rules go on first, so that no request slips through in between.
   async function applyTo(context: BrowserContext): Promise<void> {
     const removeEarlier = applied.get(context);
-    applied.set(
-      context,
-      await applyRules(context, rules, onUse, bodies.sentBy),
-    );
+    applied.set(context, await applyRules(context, rules, onUse, bodies.sentBy));
     await removeEarlier?.();
   }
   void session.forEachUser(async ({ context }) => {

@@ -121,17 +121,20 @@ export class NetworkCapture {
     const { exchange, reply, end } = heard;
     const { includeBodies = true, format, includeHeaders = format === 'har' } = this.request;
     const { secrets } = this.stage;
-    const shown = mapTexts({
-      method: exchange.method,
-      url: exchange.url,
-      resourceType: exchange.resourceType,
-      startedAt: new Date(exchange.startedAt).toISOString(),
-      durationMs: end && end.at - exchange.startedAt,
-      status: reply?.status,
-      failure: end?.failure,
-      ...(includeHeaders &&
-        redactCredentials({ requestHeaders: exchange.headers, responseHeaders: reply?.headers })),
-    }, secrets.hideInRecord);
+    const shown = mapTexts(
+      {
+        method: exchange.method,
+        url: exchange.url,
+        resourceType: exchange.resourceType,
+        startedAt: new Date(exchange.startedAt).toISOString(),
+        durationMs: end && end.at - exchange.startedAt,
+        status: reply?.status,
+        failure: end?.failure,
+        ...(includeHeaders &&
+          redactCredentials({ requestHeaders: exchange.headers, responseHeaders: reply?.headers })),
+      },
+      secrets.hideInRecord,
+    );
     if (!includeBodies) return shown;
     const body = (await this.bodies.get(heard)) ?? { omitted: "it hadn't ended" };
     const [sent, received] = [exchange.body(), 'text' in body ? body.text : undefined].map(

@@ -1,9 +1,9 @@
 // Notices what a hover or a scroll brings into the page, so that only those become steps.
 import type { Step, TargetQuery } from '@matinee/steps';
+import { rememberPasswordField } from '../password-fields.ts';
 import { childrenOf, isWithin, lineOf } from '../tree.ts';
 import { listenAgain, onTrusted } from './report.ts';
 import { stepTargetOf } from './sightings.ts';
-import { rememberPasswordField } from '../password-fields.ts';
 import { subjectOf } from './subjects.ts';
 import type { Namer } from './targets.ts';
 

@@ -146,7 +146,12 @@ export class Cover {
     this.hosts = [];
     // The list grows as shadow roots are found.
     for (const root of this.roots) {
-      this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+      this.observer.observe(root, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+        attributes: true,
+      });
       this.coverText(this.walk(root));
     }
     if (this.highlight.size > 0) this.adoptSheet();

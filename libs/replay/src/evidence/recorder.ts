@@ -1,5 +1,5 @@
 import { clip } from '@matinee/basics';
-import { redactCredentials, type Redactor } from '@matinee/guard';
+import { redactCredentials, Redactor } from '@matinee/guard';
 import type {
   ConsoleRecord,
   Extras,
@@ -14,6 +14,7 @@ import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facet
 import type { Echoes } from '../echoes.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
+import { tokensInReply } from './reply-tokens.ts';
 
 const maxMessages = 50;
 const maxLaterSteps = 50;
@@ -41,6 +42,7 @@ export class Recorder {
   /** What the page said while a secret was typed, as it said it. */
   private readonly heardMessages = new WeakMap<ConsoleRecord, ConsoleEntry>();
   private readonly heardRequests = new WeakMap<NetworkRecord, Exchange>();
+  private readonly tokens = new Redactor();
   private outlined = 0;
   private readonly subscriptions: (Unsubscribe | undefined)[];
 
@@ -106,14 +108,17 @@ export class Recorder {
 
   /** Redacts first, so that the cut can't leave half a secret. */
   private clean(text: string): string {
-    const safe = this.redactor.message(text);
+    const safe = this.redactor.message(this.tokens.text(text));
     return clip(safe, maxLength);
   }
 
   private cleanHeaders(headers: Record<string, string>): Record<string, string> {
     const entries = Object.entries(redactCredentials(headers)).slice(0, maxHeaders);
     return Object.fromEntries(
-      entries.map(([name, value]) => [clip(this.redactor.text(name), maxLength), this.clean(this.echoes.hide(value))]),
+      entries.map(([name, value]) => [
+        clip(this.redactor.text(name), maxLength),
+        this.clean(this.echoes.hide(value)),
+      ]),
     );
   }
 
@@ -163,7 +168,10 @@ export class Recorder {
   }
 
   private async addOutline(record: NetworkRecord, reply: Reply): Promise<void> {
-    const outline = await readOutline(reply);
+    let body: Promise<Buffer> | undefined;
+    const readOnce = { ...reply, body: () => (body ??= reply.body()) };
+    const [outline, tokens] = await Promise.all([readOutline(readOnce), tokensInReply(readOnce)]);
+    for (const token of tokens) this.tokens.addToken(token);
     const fields = Object.entries(outline?.fields ?? {}).map(([path, kind]) => [
       clip(this.redactor.text(path), maxLength),
       kind,

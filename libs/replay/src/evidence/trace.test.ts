@@ -23,7 +23,7 @@ test('a cookie or a token is hidden wherever the app repeats it', async () => {
     'resources/reply.json': strToU8(said),
   });
   const files = unzipSync(await redactTrace(Buffer.from(trace), new Redactor()));
-  for (const name of ['trace.trace', 'resources/reply.json'])
+  for (const name of ['trace.trace', 'resources/redacted-0.json'])
     expect(strFromU8(files[name])).toContain(
       'dark a-long-cookie-name shop.example.com [redacted] [redacted] [redacted]',
     );

@@ -1,7 +1,15 @@
 import { basename, extname } from 'node:path/posix';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { credentialsIn, namesCredential, redactAddressesIn, redactCredentials, redacted, type Redactor, tokensIn } from '@matinee/guard';
+import {
+  credentialsIn,
+  namesCredential,
+  redactAddressesIn,
+  redactCredentials,
+  redacted,
+  type Redactor,
+  tokensIn,
+} from '@matinee/guard';
 import { redactBody, redactData, textOf } from './trace-bodies.ts';
 
 /** What a context starts with: a saved sign-in, and passwords. The viewer needs none of it. */
@@ -36,7 +44,8 @@ interface Exchange {
 
 const isLog = (name: string): boolean => /^[^/]*\.(trace|network)$/.test(name);
 const isEventList = (name: string): boolean => isLog(name) || name.endsWith('.jsonl');
-const linesOf = (bytes: Uint8Array): string[] => new TextDecoder().decode(bytes).match(/[^\n]+/g) ?? [];
+const linesOf = (bytes: Uint8Array): string[] =>
+  new TextDecoder().decode(bytes).match(/[^\n]+/g) ?? [];
 const fileOf = (body: Body | undefined): string =>
   `resources/${basename(body?._sha1 ?? body?._file ?? '')}`;
 
@@ -78,7 +87,8 @@ class TraceRedaction {
       if (isLog(name) && name.endsWith('.network'))
         for (const line of linesOf(bytes))
           this.study((JSON.parse(line) as { snapshot?: Exchange }).snapshot ?? {});
-      else if (!isLog(name) && !/\.(m?js|css)$/.test(name)) this.learn(tokensIn(textOf(bytes) ?? ''));
+      else if (!isLog(name) && !/\.(m?js|css)$/.test(name))
+        this.learn(tokensIn(textOf(bytes) ?? ''));
       await this.takeTurns();
     }
     const safe: Record<string, Uint8Array> = {};
@@ -142,16 +152,22 @@ class TraceRedaction {
   /** Its strings have been redacted. What follows takes out the copies that the trace keeps of them. */
   private redactObject(object: Record<string, unknown>): Record<string, unknown> {
     const own = { ...object };
-    const isHidden = (text: unknown): boolean => typeof text === 'string' && text.includes(redacted);
+    const isHidden = (text: unknown): boolean =>
+      typeof text === 'string' && text.includes(redacted);
     if (own.type === 'console' && isHidden(own.text)) own.args = [];
     if (isHidden(own.stack) && 'message' in own) own.message = String(own.stack).split('\n', 1)[0];
     if (own.type === 'password')
       for (const name of ['value', '__playwright_value_']) if (own[name]) own[name] = redacted;
-    if (typeof own.name === 'string' && own.value && namesCredential(own.name)) own.value = redacted;
+    if (typeof own.name === 'string' && own.value && namesCredential(own.name))
+      own.value = redacted;
     if (Array.isArray(own.queryString) && typeof own.url === 'string')
-      own.queryString = Array.from(URL.parse(own.url)?.searchParams ?? [], ([name, value]) => ({ name, value }));
+      own.queryString = Array.from(URL.parse(own.url)?.searchParams ?? [], ([name, value]) => ({
+        name,
+        value,
+      }));
     // A page can make a secret the name of an attribute. The trace's own names are short words.
-    const rename = (name: string): string => (/^\w{1,12}$/.test(name) ? name : this.redactor.text(name));
+    const rename = (name: string): string =>
+      /^\w{1,12}$/.test(name) ? name : this.redactor.text(name);
     return Object.fromEntries(Object.entries(own).map(([name, inner]) => [rename(name), inner]));
   }
 

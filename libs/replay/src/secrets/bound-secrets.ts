@@ -16,7 +16,8 @@ interface Held {
   isSent: boolean;
 }
 
-const leavesField = /^(Shift\+|Control\+|ControlOrMeta\+|Meta\+)?(Enter|NumpadEnter|Tab|Escape|Back)$/;
+const leavesField =
+  /^(Shift\+|Control\+|ControlOrMeta\+|Meta\+)?(Enter|NumpadEnter|Tab|Escape|Back)$/;
 /** A selector that matches a part of an attribute, or that spells one with escapes. */
 const readsValue = /value\s*[\^$*~|]=|@value|\[[^\][=]{0,40}\\\\[\da-f]/i;
 const isCode = /^(document|i?frame|script|worker|sharedworker|serviceworker)$/;
@@ -55,9 +56,9 @@ export class BoundSecrets {
       if (!this.used.has(secret.name))
         this.used.set(secret.name, { secret, finder: new Redactor([secret.value]) });
       if (!field) {
- this.addressed.add(secret.name);
- continue;
-}
+        this.addressed.add(secret.name);
+        continue;
+      }
       const others = this.held.filter(
         (held) => held.field.ref !== field.ref || held.secret.name !== secret.name,
       );
@@ -90,7 +91,10 @@ export class BoundSecrets {
   beforeKey(field: UiElement, key: string): void {
     const secret = this.heldIn(field);
     if (secret && !leavesField.test(key))
-      throw boundRefusal(secret, 'its field takes no key but Enter, Tab and Escape. Use a fill step');
+      throw boundRefusal(
+        secret,
+        'its field takes no key but Enter, Tab and Escape. Use a fill step',
+      );
   }
 
   /** The same for a person's keys, which start the field afresh. */
@@ -105,8 +109,7 @@ export class BoundSecrets {
   /** A check of a part of a value, pass or fail, tells that part. */
   beforePartialRead(element: UiElement): void {
     const secret = this.heldIn(element);
-    if (secret)
-      throw boundRefusal(secret, 'its field can be compared only with a whole value');
+    if (secret) throw boundRefusal(secret, 'its field can be compared only with a whole value');
   }
 
   /** A request's body as a search for `part` may see it. */
@@ -125,7 +128,7 @@ export class BoundSecrets {
         throw boundRefusal(secret, "no script runs while it is in the page's address");
     const hasEmptied = await this.emptyFields(
       this.held.filter(({ field }) => reachesFrames || field.origin === origin),
-      "no script runs between typing it and sending it. Move the script after the click or the key that sends it",
+      'no script runs between typing it and sending it. Move the script after the click or the key that sends it',
     );
     this.code.noteScript(page, script);
     return hasEmptied;

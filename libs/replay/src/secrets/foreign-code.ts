@@ -28,7 +28,10 @@ export class ForeignCode {
   }
 
   /** Gives nothing for a tab that has closed, or is another user's. */
-  async inTab<Value>(id: string | undefined, work: () => Promise<Value>): Promise<Value | undefined> {
+  async inTab<Value>(
+    id: string | undefined,
+    work: () => Promise<Value>,
+  ): Promise<Value | undefined> {
     const { tab: current, driver } = this;
     if (id === current || id === undefined || current === undefined) return work();
     if (!this.isOpen(id)) return undefined;
@@ -59,8 +62,7 @@ export class ForeignCode {
   /** Refuses a secret for a field of this origin, if such code could listen to its keys. */
   async refuseFor(secret: BoundSecret, origin: string | undefined): Promise<void> {
     if (origin === undefined) return;
-    const refused = (where: string): StepFailure =>
-      boundRefusal(secret, `it isn't typed ${where}`);
+    const refused = (where: string): StepFailure => boundRefusal(secret, `it isn't typed ${where}`);
     if (this.hasLastingScript) throw refused('in a session that has run DevTools scripts');
     const rule = this.ruled.get(origin) ?? this.ruled.get(undefined);
     if (rule !== undefined)
@@ -69,7 +71,9 @@ export class ForeignCode {
     if (!reach) return;
     const page = await this.driver.navigation?.location();
     if (!page?.document || reach.documents.has(page.document.id))
-      throw refused('into a page where a script of the test has run. Add a reload step before this one');
+      throw refused(
+        'into a page where a script of the test has run. Add a reload step before this one',
+      );
     const isWithinReach = this.driver.tabs
       ?.list()
       .some(({ id, url, current, isPopUp }) =>

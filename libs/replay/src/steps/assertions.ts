@@ -174,7 +174,7 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
     const check = (element: UiElement): NotYet | undefined => {
       if (step.matches !== undefined && attribute.toLowerCase() === 'value')
- context.bound?.beforePartialRead(element);
+        context.bound?.beforePartialRead(element);
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

@@ -48,9 +48,9 @@ async function readSource(
   context: StepContext,
 ): Promise<string | NotYet> {
   if (from === 'url') {
- const page = await loadedPage(context);
- return page instanceof NotYet ? page : page.url;
-}
+    const page = await loadedPage(context);
+    return page instanceof NotYet ? page : page.url;
+  }
   if (target === undefined) {
     facet(context.driver, 'script');
     return context.journal.clipboard() ?? new NotYet('nothing has been copied');

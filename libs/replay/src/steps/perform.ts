@@ -52,7 +52,7 @@ const actsOnElement = (step: Step): boolean =>
 function refuseBoundPattern(written: PlainStep, { variables }: StepContext): void {
   const { matches, pattern } = written as Record<string, unknown>;
   const [secret] = variables.bound(variables.secretsIn([matches, pattern]));
-  if (secret) throw boundRefusal(secret, "it can't be part of a pattern. Use \"value\"");
+  if (secret) throw boundRefusal(secret, 'it can\'t be part of a pattern. Use "value"');
 }
 
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {
@@ -74,10 +74,10 @@ export async function perform(written: PlainStep, context: StepContext): Promise
   if (!pressesCharacter(step)) await context.passwords.endPressing();
   // A refused request is the cause of whatever else went wrong.
   try {
-await handler(step, context, written);
-} finally {
-context.bound?.reportRefusal();
-}
+    await handler(step, context, written);
+  } finally {
+    context.bound?.reportRefusal();
+  }
   await context.driver.device?.checkApp();
   // A pop-up often closes once its request is answered, and the next step is then its opener's.
   const isInPopUp = context.driver.tabs?.list().some(({ current, isPopUp }) => current && isPopUp);

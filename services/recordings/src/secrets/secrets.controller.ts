@@ -30,8 +30,9 @@ const inputSchema = z.strictObject({
     ),
 });
 const additionSchema = z.strictObject({
- name: secretName.refine((name) => name.length <= 50, 'can have at most 50 characters'),
- value: inputSchema.shape.value });
+  name: secretName.refine((name) => name.length <= 50, 'can have at most 50 characters'),
+  value: inputSchema.shape.value,
+});
 const addedSchema = z.object({ name: z.string() });
 const secretSchema = z
   .object({ name: z.string(), origins: z.array(z.string()), updatedAt: z.date() })

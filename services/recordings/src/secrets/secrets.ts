@@ -45,7 +45,10 @@ export class Secrets {
   async keep({ name: wanted, value, origin, replaces }: KeepSecretRequest): Promise<KeptSecret> {
     const origins = origin === '' ? [] : [origin];
     const siblings = await this.database.secret.findMany({
-      where: origin === '' ? { origins: { isEmpty: true }, name: { startsWith: wanted } } : { origins: { has: origin } },
+      where:
+        origin === ''
+          ? { origins: { isEmpty: true }, name: { startsWith: wanted } }
+          : { origins: { has: origin } },
     });
     const same = siblings.find((row) => row.name !== replaces && this.open(row) === value);
     if (same) {

@@ -48,15 +48,22 @@ export class ExportController {
     const { script, rows } = await this.scripts.gather({ id, test });
     const fileNames = await this.files.namesIn(script);
     const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
-    const code = (isAppium ? exportAppium : exportPlaywright)(await this.withoutPasswords(id, script), {
-      rows: rows.length > 0 ? rows : undefined,
-      filePath: (file) => fileNames.get(file) ?? file,
-    });
+    const code = (isAppium ? exportAppium : exportPlaywright)(
+      await this.withoutPasswords(id, script),
+      {
+        rows: rows.length > 0 ? rows : undefined,
+        filePath: (file) => fileNames.get(file) ?? file,
+      },
+    );
     return reply.type('text/plain; charset=utf-8').send(code);
   }
 
   private async withoutPasswords(id: string, script: Script): Promise<Script> {
-    const subflows = Object.entries(script.subflows).map(([source, test]) => ({ source, id: source, test }));
+    const subflows = Object.entries(script.subflows).map(([source, test]) => ({
+      source,
+      id: source,
+      test,
+    }));
     const own = { source: ownTest, id, test: script.test };
     return withoutPasswords(script, await this.fingerprints.of([own, ...subflows]));
   }

@@ -31,7 +31,9 @@ export function useSaving(draft: Draft, isValid: boolean): Saving {
       // A folder that wasn't touched here mustn't undo someone else's move.
       const isMoved = draft.folder !== draft.base.folder;
       const folder = isMoved ? tidyFolder(draft.folder) : undefined;
-      const { fingerprints } = await dataOf(api.GET('/api/v1/ui-tests/{id}/fingerprints', withId(id)));
+      const { fingerprints } = await dataOf(
+        api.GET('/api/v1/ui-tests/{id}/fingerprints', withId(id)),
+      );
       const test = await storePasswords(draft.test, fingerprints);
       try {
         const saved = await dataOf(
@@ -40,7 +42,10 @@ export function useSaving(draft: Draft, isValid: boolean): Saving {
             body: { ...test, folder, latestVersion },
           }),
         );
-        draft.rebase({ ...saved, folder: draft.folder }, test === draft.test ? undefined : { test });
+        draft.rebase(
+          { ...saved, folder: draft.folder },
+          test === draft.test ? undefined : { test },
+        );
         setConflict(undefined);
         void refreshTests();
         return true;
