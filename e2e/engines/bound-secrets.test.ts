@@ -52,6 +52,11 @@ test.for<[string, object[], object?]>([
   ],
   ['a selector on its value', [fill(), { type: 'assertHidden', target: { css: '[value^=H]' } }]],
   ['a pattern made of it', [{ type: 'assertURL', matches: `[${secret}]` }]],
+  ['a pattern on the address', [goto(`/?key=${secret}`), { type: 'assertURL', matches: '=H' }]],
+  [
+    "a script's prompt",
+    [{ ...script('[...prompt()].join()'), dialog: { accept: true, text: secret } }],
+  ],
   ['editing it', [fill('#plain'), { type: 'press', key: 'Backspace' }]],
   ['a stubbed script', [fill()], stub('/app.js', { body: '1' })],
   ['a stubbed page', [fill()], stub('/', { body: '<input id="key">' })],

@@ -433,6 +433,5 @@ test('a password that is written into a step is saved as a secret, beside those 
   await field(page, 'Value').fill('open sesame');
   await save(page, 2);
   await expectPage(field(page, 'Value')).toHaveValue('{{secret.PASSWORD_2}}');
-  await page.screenshot({ path: '/tmp/leaks-scratch/editor.png' });
   expect((await saved()).steps).toEqual([{ ...step, value: '{{secret.PASSWORD_2}}' }]);
 });

@@ -90,6 +90,12 @@ export class Redactor {
     return this.isEmpty ? text : this.pieces([text]).join('');
   }
 
+  /** Whether a field with this text could be in the middle of taking a secret or a password. */
+  isStart(text: string): boolean {
+    const known = [this.patterns, this.passwords, this.words].flatMap((kind) => [...kind.keys()]);
+    return text.length > 1 && known.some((value) => value.startsWith(text));
+  }
+
   /** For what names an element, which a later run has to find as it is. */
   readonly name = (text: string): string => {
     if (this.isEmpty) return text;

@@ -7,6 +7,7 @@ import { mapTexts } from './texts.ts';
 /** Our own words and a developer's. A password such as "pass" must not break a status of "passed". */
 const structure =
   /^(type|status|kind|level|id|key|stepKey|role|tag|method|lastAt|css|testId|selectorKind|uniqueness|dialogType|inputType)$/;
+const naming = /^(name|label|placeholder)$/;
 const shownText = /^(value|text|name|label|hasText|url)$/;
 
 /** Below this length a text that holds a password does so by chance. */
@@ -113,7 +114,9 @@ export class Secrets {
 
   hide<Value>(value: Value): Value {
     return mapTexts(value, (text, field) =>
-      structure.test(field) || ownCheckFields.has(field) ? text : this.hideIn(text),
+      structure.test(field) || ownCheckFields.has(field)
+        ? text
+        : (naming.test(field) ? this.hideInName : this.hideIn)(text),
     );
   }
 

@@ -95,7 +95,9 @@ export class DialogDesk {
     context?.note(`${accept ? 'Accepted' : 'Dismissed'} ${name}`);
     if (!context || answer?.text === undefined || kind !== 'prompt') return { accept };
     const { variables } = context;
-    variables.allow(variables.secretsIn(answer.text), origin);
+    const secrets = variables.secretsIn(answer.text);
+    variables.allow(secrets, origin);
+    context.bound?.beforePrompt(variables.bound(secrets), origin);
     return { accept, text: expand(answer.text, variables.lookup) };
   }
 }

@@ -162,8 +162,10 @@ export class Pilot {
     const { driver } = this.stage;
     for (const until = performance.now() + waitingMs; performance.now() < until;) {
       const page = await driver.navigation.location();
-      if (page)
-        return void (await this.performer.runner.bound.beforeScript(page, '', reachesFrames));
+      if (page) {
+        await this.performer.runner.bound.beforeScript(page, '', reachesFrames);
+        return;
+      }
       await driver.nextChange(100);
     }
     throw new Error('The page is being replaced');

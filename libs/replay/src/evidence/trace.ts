@@ -156,7 +156,8 @@ class TraceRedaction {
       typeof text === 'string' && text.includes(redacted);
     if (own.type === 'console' && isHidden(own.text)) own.args = [];
     if (isHidden(own.stack) && 'message' in own) own.message = String(own.stack).split('\n', 1)[0];
-    if (own.type === 'password')
+    const { __playwright_value_: typed } = own;
+    if (own.type === 'password' || (typeof typed === 'string' && this.redactor.isStart(typed)))
       for (const name of ['value', '__playwright_value_']) if (own[name]) own[name] = redacted;
     if (typeof own.name === 'string' && own.value && namesCredential(own.name))
       own.value = redacted;

@@ -112,6 +112,19 @@ export class BoundSecrets {
     if (secret) throw boundRefusal(secret, 'its field can be compared only with a whole value');
   }
 
+  /** The same for a script or a pattern that could read the address. */
+  beforeAddressRead(url: string): void {
+    for (const { secret, finder } of this.used.values())
+      if (this.addressed.has(secret.name) && finder.text(url) !== url)
+        throw boundRefusal(secret, 'no script or pattern can read the address while it is in it');
+  }
+
+  /** The page stands still during a prompt, so it can't be asked whose prompt that is. */
+  beforePrompt([secret]: BoundSecret[], origin: string): void {
+    if (secret && this.code.hasRunAt(origin))
+      throw boundRefusal(secret, 'it answers no prompt after a script of the test has run there');
+  }
+
   /** A request's body as a search for `part` may see it. */
   searchable(body: string, part: string): string {
     return [...this.used.values()].reduce(
@@ -123,9 +136,7 @@ export class BoundSecrets {
   /** Call it before a test's script runs in the current tab. Says whether a field was emptied for it. */
   async beforeScript(page: PageLocation, script: string, reachesFrames = false): Promise<boolean> {
     const origin = page.document?.origin ?? URL.parse(page.url)?.origin;
-    for (const { secret, finder } of this.used.values())
-      if (this.addressed.has(secret.name) && finder.text(page.url) !== page.url)
-        throw boundRefusal(secret, "no script runs while it is in the page's address");
+    this.beforeAddressRead(page.url);
     const hasEmptied = await this.emptyFields(
       this.held.filter(({ field }) => reachesFrames || field.origin === origin),
       'no script runs between typing it and sending it. Move the script after the click or the key that sends it',
@@ -143,7 +154,8 @@ export class BoundSecrets {
     return this.held.find(
       ({ field, secret }) =>
         (field.ref === ref || (isPassword && field.origin === origin)) &&
-        value.includes(secret.value),
+        value !== '' &&
+        (value.includes(secret.value) || secret.value.startsWith(value)),
     )?.secret;
   }
 

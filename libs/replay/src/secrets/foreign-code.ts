@@ -59,6 +59,12 @@ export class ForeignCode {
     this.ruled.set(origin, rule);
   }
 
+  /** Whether such code has been at an origin at any time. */
+  hasRunAt(origin: string): boolean {
+    const { hasLastingScript, scripted, ruled } = this;
+    return hasLastingScript || scripted.has(origin) || ruled.has(origin) || ruled.has(undefined);
+  }
+
   /** Refuses a secret for a field of this origin, if such code could listen to its keys. */
   async refuseFor(secret: BoundSecret, origin: string | undefined): Promise<void> {
     if (origin === undefined) return;

@@ -75,6 +75,8 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
     if (page.url.startsWith('chrome-error:')) return new NotYet('the browser shows its error page');
     if (expectation.isNegated && page.url === 'about:blank')
       return new NotYet('no page is open in this tab');
+    if (!isTitle && (step.not || step.matches !== undefined))
+      context.bound?.beforeAddressRead(page.url);
     const problem = isTitle
       ? expectation.check(collapse(page.title))
       : expectation.check(page.url, readable(page.url));

@@ -49,7 +49,9 @@ async function readSource(
 ): Promise<string | NotYet> {
   if (from === 'url') {
     const page = await loadedPage(context);
-    return page instanceof NotYet ? page : page.url;
+    if (page instanceof NotYet) return page;
+    if (pattern !== undefined) context.bound?.beforeAddressRead(page.url);
+    return page.url;
   }
   if (target === undefined) {
     facet(context.driver, 'script');
@@ -167,7 +169,12 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       const secrets = variables.secretsShownIn(text);
       const cut = variables
         .bound(secrets)
-        .find(({ value }) => part !== value && part !== '' && value.includes(part));
+        .find(
+          ({ value }) =>
+            part !== '' &&
+            !part.includes(value) &&
+            (value.includes(part) || !text.replaceAll(value, '\0').includes(part)),
+        );
       if (cut) throw boundRefusal(cut, "a pattern can't take a part of it");
       return keep(context, [step.as], part, secrets);
     });

@@ -217,7 +217,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     await focusFor(step, context, secrets);
     const field = await driver.focused();
     // With no target, the caret can be anywhere in what the field holds.
-    if (field && step.target === undefined && !hasSecrets) context.bound?.beforeKey(field, 'text');
+    if (field && step.target === undefined) context.bound?.beforeKey(field, 'text');
     const isSecret = await admit(context, field, step.value, secrets);
     const before = field?.value ?? '';
     const [first = '', ...rest] = Array.from(step.value);
