@@ -35,6 +35,7 @@ const run = (steps: object[], more = {}) =>
     ...more,
   });
 
+const zeros = '0'.repeat(plantedPassword.length);
 const field = { css: '#plain' };
 test.for<[string, object[], object?]>([
   ['a script that reads the field', [fill(), spread]],
@@ -85,17 +86,17 @@ test('it is refused to a proxy that could read it', async () => {
 });
 
 test.for<[string, object[], object?]>([
-  ['in its tab', [click('Send'), holds(`key.value === ''`)]],
+  ['in its tab', [click('Send'), holds(`key.value === '${zeros}'`)]],
   [
     'in another tab',
-    [click('Again'), { type: 'switchTab', url: '/' }, holds(`opener.key.value === ''`)],
+    [click('Again'), { type: 'switchTab', url: '/' }, holds(`opener.key.value === '${zeros}'`)],
   ],
   [
     'from a rule',
-    [click('More'), { type: 'assertTitle', value: 'Read []' }],
+    [click('More'), { type: 'assertTitle', value: `Read [${zeros}]` }],
     stub('/late.js', { body: 'document.title = `Read [${key.value}]`' }),
   ],
-])('a later script %s finds the field empty', async ([, steps, more]) => {
+])('a later script %s finds zeros in the field', async ([, steps, more]) => {
   expect((await run([fill(), ...steps], more)).outcome).toBe('passed');
 });
 

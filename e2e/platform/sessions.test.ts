@@ -140,10 +140,9 @@ test('a password that the page logs on each key is not in the console, whoever t
   await act({ step: { type: 'click', target } });
   for (const key of 'marlin-by-hand') await act({ action: 'key', key });
   await act({ step: { type: 'fill', target, value: '{{secret.STORED}}' } });
-  const logged = async () => (await api.get(`${path}/console`)).entries.map(({ text }) => text);
-  await expect.poll(async () => (await logged()).length).toBeGreaterThanOrEqual(30);
-  expect(await logged()).toContain('Too weak: [redacted]');
-  expect((await logged()).join()).not.toMatch(/marl|swor/);
+  await expect
+    .poll(async () => (await api.get(`${path}/console`)).entries)
+    .toMatchObject([{ text: 'Too weak: [redacted]', count: 30 }]);
 });
 
 test('recorded steps can be edited, tried one by one, and saved after the session has stopped', async () => {

@@ -1,6 +1,6 @@
 import { placeFrame } from './aim.ts';
 import { hadEffects } from './effects.ts';
-import { emptyFields, hasFocus, select, setFiles, setValue } from './fields.ts';
+import { overwriteFields, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
@@ -33,7 +33,7 @@ export const basics = {
   release,
   hasFocus,
   setValue,
-  emptyFields,
+  overwriteFields,
   select,
   setFiles,
   refOf,

@@ -124,18 +124,19 @@ export function setValue(ref: string, value: string): Blocked | undefined {
   return undefined;
 }
 
-export function emptyFields(ref: string, text: string): boolean {
+export function overwriteFields(ref: string, text: string, filler: string): boolean {
   if (!ref.startsWith(documentId)) return false;
   // "Show password" may have drawn another field in its place.
   const copies = [...descendantsOf(document.documentElement)].filter(
     (other) => isNativeField(other) && other.value.includes(text) && isPasswordField(other, ''),
   );
   const fields = [fieldOf(ref) ?? [], copies].flat().filter(valueOf);
-  for (const field of fields) {
+  for (const field of new Set(fields)) {
+    const value = filler.repeat(valueOf(field)?.length ?? 0);
+    if (field.hasAttribute('value')) field.setAttribute('value', value);
     if (isNativeField(field))
-      Reflect.set(Object.getPrototypeOf(field) as object, 'value', '', field);
-    else field.textContent = '';
-    field.removeAttribute('value');
+      Reflect.set(Object.getPrototypeOf(field) as object, 'value', value, field);
+    else field.textContent = value;
     // The app's own copy goes too.
     field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   }

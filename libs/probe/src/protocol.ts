@@ -112,8 +112,8 @@ export interface Probe {
   copyFromEditor: (ref: string) => { text: string } | Blocked;
   hasFocus: (ref: string) => boolean;
   setValue: (ref: string, value: string) => Blocked | undefined;
-  /** Empties a field, and each password field of its document that holds this text. Says whether any had text. */
-  emptyFields: (ref: string, text: string) => boolean;
+  /** Puts `filler` for each character of a field, and of each password field that holds this text. Says whether there were any. */
+  overwriteFields: (ref: string, text: string, filler: string) => boolean;
   /** Gives the value that the list has with these options, and chooses them if asked to. */
   select: (
     ref: string,

@@ -87,9 +87,9 @@ export function actionsOf(session: WebSession): Actions {
       tryOn(session, element, (held) =>
         element.control === 'whole' ? setWhole(held, text) : fill(held, text, options),
       ),
-    async empty(element, text) {
+    async overwrite(element, text, filler) {
       const hadText = await tryOn(session, element, ({ world, ref }) =>
-        world.call('emptyFields', ref, text),
+        world.call('overwriteFields', ref, text, filler),
       );
       return typeof hadText === 'boolean' ? hadText : undefined;
     },

@@ -48,8 +48,11 @@ export interface Actions {
   focus: (element: UiElement, purpose: 'keys' | 'append') => Promise<Outcome>;
   /** Replaces a field's content. */
   fill: (element: UiElement, text: string, options: FillOptions) => Promise<Outcome>;
-  /** Empties a field, and each password field beside it that holds this text. Says whether any had text, or nothing if its page is on its way out. */
-  empty?: (element: UiElement, text: string) => Promise<boolean | undefined>;
+  /**
+   * Puts `filler` for each character of a field, and of each password field beside it that holds this text.
+   * Says whether there were any, or nothing if its page is on its way out.
+   */
+  overwrite?: (element: UiElement, text: string, filler: string) => Promise<boolean | undefined>;
   /** Chooses options by label or value, and gives the value that the list should now have, and that of its first option. */
   select: (
     element: UiElement,

@@ -103,7 +103,7 @@ export class BoundSecrets {
     if (leavesField.test(key) || /^(Shift|Control|Alt|Meta)$/.test(key)) return this.noteSent();
     const field = await this.driver.focused();
     const secret = field && this.heldIn(field);
-    if (secret) await this.driver.actions.empty?.(field, secret.value);
+    if (secret) await this.driver.actions.overwrite?.(field, secret.value, '');
   }
 
   /** A check of a part of a value, pass or fail, tells that part. */
@@ -133,16 +133,16 @@ export class BoundSecrets {
     );
   }
 
-  /** Call it before a test's script runs in the current tab. Says whether a field was emptied for it. */
+  /** Call it before a test's script runs in the current tab. Says whether a field was overwritten for it. */
   async beforeScript(page: PageLocation, script: string, reachesFrames = false): Promise<boolean> {
     const origin = page.document?.origin ?? URL.parse(page.url)?.origin;
     this.beforeAddressRead(page.url);
-    const hasEmptied = await this.emptyFields(
+    const hasOverwritten = await this.overwriteFields(
       this.held.filter(({ field }) => reachesFrames || field.origin === origin),
       'no script runs between typing it and sending it. Move the script after the click or the key that sends it',
     );
     this.code.noteScript(page, script);
-    return hasEmptied;
+    return hasOverwritten;
   }
 
   /** Nothing that a page's scripts could see from now on is safe. */
@@ -159,19 +159,20 @@ export class BoundSecrets {
     )?.secret;
   }
 
-  private async emptyFields(fields: Held[], ifUnsent: string): Promise<boolean> {
+  private async overwriteFields(fields: Held[], ifUnsent: string): Promise<boolean> {
     const { driver, code } = this;
-    let hasEmptied = false;
+    let hasOverwritten = false;
     for (const held of fields) {
       const { secret, field, tab, isSent } = held;
       const hadText = await code.inTab(tab, async () => {
         if (!isSent && (await driver.readBack(field))?.value) throw boundRefusal(secret, ifUnsent);
-        return driver.actions.empty?.(field, secret.value);
+        // An empty field would pass a check that the app has emptied it.
+        return driver.actions.overwrite?.(field, secret.value, '0');
       });
       if (hadText !== undefined) this.held = this.held.filter((other) => other !== held);
-      hasEmptied ||= hadText === true;
+      hasOverwritten ||= hadText === true;
     }
-    return hasEmptied;
+    return hasOverwritten;
   }
 
   private async checkRule(rule: NetworkRule, request: RuledRequest): Promise<void> {
@@ -194,6 +195,6 @@ export class BoundSecrets {
     const elsewhere = exposed.find(({ tab }) => tab !== this.code.tab && this.code.isOpen(tab));
     if (elsewhere) throw boundRefusal(elsewhere.secret, why);
     this.code.noteRule(what, origin);
-    await this.emptyFields(exposed, why);
+    await this.overwriteFields(exposed, why);
   }
 }

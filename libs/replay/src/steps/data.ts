@@ -32,7 +32,7 @@ async function scriptInput(
   if (page instanceof NotYet) return page;
   const input = context.variables.forScript(script);
   if (await context.bound?.beforeScript(page, script))
-    context.note('Emptied a field that still held a bound secret, so that no script reads it');
+    context.note('Put zeros in a field that still held a bound secret, so that no script reads it');
   return input;
 }
 
