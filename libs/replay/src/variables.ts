@@ -164,7 +164,7 @@ export class Variables {
   }
 
   /** What a script reads as `vars`. One that holds a secret is there only if the script names it, and never if that is bound. */
-  forScript(script: string): { vars: Record<string, string>; secrets: string[] } {
+  forScript(script: string, address: string): { vars: Record<string, string>; secrets: string[] } {
     const words = new Set(script.match(/[\p{L}\p{N}_]+/gu));
     const isNamed = (name: string): boolean =>
       /[ -]/.test(name) ? script.includes(name) : words.has(name);
@@ -172,10 +172,12 @@ export class Variables {
       const value = this.valueOf(name);
       if (value.secrets.length === 0) return [{ name, ...value }];
       const [bound] = this.bound(value.secrets);
-      if (bound && isNamed(name) && words.has('vars'))
+      if (bound && isNamed(name) && words.has('vars')) {
+        this.allow(value.secrets, address);
         throw new StepFailure(
           `The secret ${bound.name} is bound to ${bound.origins.join(' and ')}, so a script can't read {{${name}}}, which holds it`,
         );
+      }
       return isNamed(name) && !bound ? [{ name, ...value }] : [];
     });
     return {

@@ -196,7 +196,12 @@ export class Cover {
       });
     for (const element of new Set(suspects))
       for (const pseudoElement of ['::before', '::after']) {
-        if (!this.holdsSecret(getComputedStyle(element, pseudoElement).content)) continue;
+        // Firefox leaves `attr()` as it is written.
+        const content = getComputedStyle(element, pseudoElement).content.replaceAll(
+          /attr\(([\w-]+)/g,
+          (_whole, name: string) => element.getAttribute(name) ?? '',
+        );
+        if (!this.holdsSecret(content)) continue;
         const animation = element.animate(blackedOut, { fill: 'forwards', pseudoElement });
         animation.persist();
         this.holders.push(animation);

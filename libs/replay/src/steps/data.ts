@@ -30,7 +30,7 @@ async function scriptInput(
 ): Promise<{ vars: Record<string, string>; secrets: string[] } | NotYet> {
   const page = await loadedPage(context);
   if (page instanceof NotYet) return page;
-  const input = context.variables.forScript(script);
+  const input = context.variables.forScript(script, page.url);
   if (await context.bound?.beforeScript(page, script))
     context.note('Put zeros in a field that still held a bound secret, so that no script reads it');
   return input;
