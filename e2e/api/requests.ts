@@ -120,6 +120,7 @@ function bodiesIn(things: Things) {
     uploadFile: Buffer.from('Changed'),
     putEnvironment: { vars: { name: 'Changed' } },
     putSecret: { value: 'a changed value' },
+    addSecret: { name: 'PASSWORD', value: 'another value' },
     runTest: {},
     runTests: { uiTestIds: [test.id] },
     runAgain: {},
