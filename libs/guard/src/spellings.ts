@@ -96,10 +96,35 @@ function anyStart(parts: string[], least: number): string[] {
 }
 
 /** Expressions that together find a value, however it was escaped or encoded on its way. */
-export const patternsFor = (value: string): RegExp[] => spelledOut(value, inPieces);
+export const patternsFor = (value: string): RegExp[] => [
+  ...spelledOut(value, inPieces),
+  ...spreadOut(value),
+];
+
+/** Only where a value stands as a word of its own, and isn't the name of a field or part of a path. */
+export function wordPatternsFor(value: string): RegExp[] {
+  const [word, ...base64] = spelledOut(value, inPieces);
+  const source = String.raw`(?<![\w#./-])${word?.source}(?![\w/-]|\\?"? ?[:=])`;
+  return word ? [new RegExp(source, 'g'), ...base64] : [];
+}
 
 /** The same for any start of a value. */
 export const startPatternsFor = (value: string): RegExp[] => spelledOut(value, anyStart);
+
+const [minSpread, maxSpread] = [6, 100];
+
+/** A list of the keys that were pressed has the same few characters between each two. */
+function spreadOut(value: string): RegExp[] {
+  const { length } = value;
+  if (length < minSpread || length > maxSpread || new Set(value).size < 3) return [];
+  const [first, second, ...rest] = Array.from(value, (key, index) => {
+    const spellings = /\s/.test(key) ? space : spellingsOf(key).join('|');
+    // A lookahead is never tried again, so the time stays linear.
+    return /[A-Za-z\d]/.test(key) ? key : `(?=(?<k${index}>${spellings}))\\k<k${index}>`;
+  });
+  const others = [second, ...rest].join(String.raw`\k<gap>`);
+  return [new RegExp(`${first}(?<gap>[^]{1,24}?)${others}`, 'g')];
+}
 
 function spelledOut(value: string, join: Join): RegExp[] {
   const tokens = value.trim().match(/\s+|\\+|[^]/gu) ?? [];

@@ -1,5 +1,5 @@
-import { Redactor } from '@matinee/guard';
-import { Echoes, type Secret } from '@matinee/replay';
+import { redactAddressesIn, Redactor } from '@matinee/guard';
+import { type Driver, Echoes, type Secret, tokensInReply } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
 import { mapTexts } from './texts.ts';
@@ -7,23 +7,57 @@ import { mapTexts } from './texts.ts';
 /** Our own words and a developer's. A password such as "pass" must not break a status of "passed". */
 const structure =
   /^(type|status|kind|level|id|key|stepKey|role|tag|method|lastAt|css|testId|selectorKind|uniqueness|dialogType|inputType)$/;
+const naming = /^(name|label|placeholder)$/;
 const shownText = /^(value|text|name|label|hasText|url)$/;
 
 /** Below this length a text that holds a password does so by chance. */
 const minHidden = 3;
 const minEmbedded = 8;
+/** Each costs a call to the browser. */
+const maxReplies = 2000;
 
 /** The secrets that a session was given and the passwords that were typed in it. */
 export class Secrets {
   readonly named: Record<string, Secret> = {};
   private readonly typed = new Set<string>();
   private typing?: { subject: string; value: string };
+  /** Is told each password that a person has finished typing. */
+  onTyped?: (password: string) => void;
   private readonly echoed = new Set<string>();
   private redactor?: Redactor;
-  readonly echoes = new Echoes((value) => {
+  readonly echoes = new Echoes((value) => this.addStartsOf(value));
+
+  private readonly tokens = new Set<string>();
+  /** What the app gave its own page. Some of it may be mere ids, so only records go without. */
+  private readonly given = new Redactor();
+
+  listenTo(driver: Driver): void {
+    this.echoes.listenTo(driver);
+    let read = 0;
+    driver.network?.onRequest(({ resourceType, reply, finished }) => {
+      if (!/^(fetch|xhr)$/.test(resourceType) || read++ >= maxReplies) return;
+      void Promise.all([reply, finished]).then(async ([answer]) => {
+        for (const token of answer ? await tokensInReply(answer) : []) this.given.addToken(token);
+      });
+    });
+  }
+
+  /** A replayed step types a whole password, where a person types it key by key. */
+  addPassword(value: string, start = ''): void {
+    this.typed.delete(start);
+    this.typed.add(value);
+    this.redactor = undefined;
+  }
+
+  addStartsOf(value: string): void {
     this.echoed.add(value);
     this.redactor = undefined;
-  });
+  }
+
+  addToken(token: string): void {
+    this.tokens.add(token);
+    this.redactor?.addToken(token);
+  }
 
   add(secrets: Record<string, Secret>): void {
     Object.assign(this.named, secrets);
@@ -43,7 +77,10 @@ export class Secrets {
   }
 
   endTyping(): void {
-    if (this.typing) this.typed.add(this.typing.value);
+    if (this.typing) {
+      this.typed.add(this.typing.value);
+      this.onTyped?.(this.typing.value);
+    }
     this.typing = undefined;
     this.echoes.watch([]);
   }
@@ -52,6 +89,15 @@ export class Secrets {
     this.redactor ??= this.newRedactor();
     return this.redactor.text(text);
   };
+
+  readonly hideInName = (text: string): string => {
+    this.redactor ??= this.newRedactor();
+    return this.redactor.name(text);
+  };
+
+  /** For a message or a request, whose addresses nobody has to follow. */
+  readonly hideInRecord = (text: string): string =>
+    redactAddressesIn(this.hideIn(this.given.text(this.echoes.hide(text))));
 
   private newRedactor(): Redactor {
     const redactor = new Redactor([
@@ -62,12 +108,22 @@ export class Secrets {
     ]);
     for (const value of redactor.values)
       if ([...this.echoed].some((start) => value.startsWith(start))) redactor.addStartsOf(value);
+    for (const token of this.tokens) redactor.addToken(token);
     return redactor;
   }
 
   hide<Value>(value: Value): Value {
     return mapTexts(value, (text, field) =>
-      structure.test(field) || ownCheckFields.has(field) ? text : this.hideIn(text),
+      structure.test(field) || ownCheckFields.has(field)
+        ? text
+        : (naming.test(field) ? this.hideInName : this.hideIn)(text),
+    );
+  }
+
+  /** For what viewers read: events, journals and the results of steps. */
+  hideRecords<Value>(value: Value): Value {
+    return mapTexts(value, (text, field) =>
+      structure.test(field) || ownCheckFields.has(field) ? text : this.hideInRecord(text),
     );
   }
 

@@ -1,11 +1,11 @@
 import { placeFrame } from './aim.ts';
 import { hadEffects } from './effects.ts';
-import { hasFocus, select, setFiles, setValue } from './fields.ts';
+import { overwriteFields, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
 import { addFilePart, takeFiles } from './giving.ts';
 import { release } from './guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
-import { elementOf, refOf } from './refs.ts';
+import { documentId, elementOf, refOf } from './refs.ts';
 import { entriesOf } from './storage.ts';
 import { drawn, nextChange, paints } from './time.ts';
 import { pendingWork, rewriteOf, timersToEnd, watchField } from './work/ask.ts';
@@ -27,12 +27,14 @@ export const basics = {
     url: location.href,
     title: document.title,
     loading: document.readyState === 'loading',
+    document: { id: documentId, origin },
   }),
   sessionStorage: () => entriesOf(sessionStorage),
   placeFrame,
   release,
   hasFocus,
   setValue,
+  overwriteFields,
   select,
   addFilePart,
   takeFiles,

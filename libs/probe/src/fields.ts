@@ -11,11 +11,12 @@ import {
 import { watchEffects } from './effects.ts';
 import { announce, giveFiles, giveValue, takeFiles } from './giving.ts';
 import { begin, guardKeys } from './guard.ts';
+import { isPasswordField } from './password-fields.ts';
 import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
-import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
+import { documentId, elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
-import { activeElement, isWithin, lineOf } from './tree.ts';
+import { activeElement, descendantsOf, isWithin, lineOf } from './tree.ts';
 
 function fieldOf(ref: string): Element | undefined {
   const element = elementOf(ref);
@@ -121,6 +122,25 @@ export function setValue(ref: string, value: string): Blocked | undefined {
   giveValue(field, value.trim());
   announce(field);
   return undefined;
+}
+
+export function overwriteFields(ref: string, text: string, filler: string): boolean {
+  if (!ref.startsWith(documentId)) return false;
+  // "Show password" may have drawn another field in its place.
+  const copies = [...descendantsOf(document.documentElement)].filter(
+    (other) => isNativeField(other) && other.value.includes(text) && isPasswordField(other, ''),
+  );
+  const fields = [fieldOf(ref) ?? [], copies].flat().filter(valueOf);
+  for (const field of new Set(fields)) {
+    const value = filler.repeat(valueOf(field)?.length ?? 0);
+    if (field.hasAttribute('value')) field.setAttribute('value', value);
+    if (isNativeField(field))
+      Reflect.set(Object.getPrototypeOf(field) as object, 'value', value, field);
+    else field.textContent = value;
+    // The app's own copy goes too.
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  }
+  return fields.length > 0;
 }
 
 export function select(

@@ -83,7 +83,12 @@ export interface Probe {
   /** Waits for the next frame, and says whether it came in time. */
   paints: (maxMs: number) => Promise<boolean>;
   nextChange: (maxMs: number) => Promise<void>;
-  location: () => { url: string; title: string; loading: boolean };
+  location: () => {
+    url: string;
+    title: string;
+    loading: boolean;
+    document: { id: string; origin: string };
+  };
   sessionStorage: () => { name: string; value: string }[];
 
   /** Brings an element under a point that really reaches it, and guards that point. */
@@ -108,6 +113,8 @@ export interface Probe {
   copyFromEditor: (ref: string) => { text: string } | Blocked;
   hasFocus: (ref: string) => boolean;
   setValue: (ref: string, value: string) => Blocked | undefined;
+  /** Puts `filler` for each character of a field, and of each password field that holds this text. Says whether there were any. */
+  overwriteFields: (ref: string, text: string, filler: string) => boolean;
   /** Gives the value that the list has with these options, and chooses them if asked to. */
   select: (
     ref: string,

@@ -9,6 +9,7 @@ import type {
   Network,
   Reply,
   SocketEvent,
+  RuleCheck,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { Listeners } from '../listeners.ts';
@@ -136,6 +137,7 @@ export function networkOf(
 ): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
+  let check: RuleCheck | undefined;
   const ruleUses = new Listeners<NetworkRule>();
   const patterns = new UrlPatterns();
   void session.forEachUser((tab) => {
@@ -145,13 +147,17 @@ export function networkOf(
       patterns,
       onDialog,
       stop: (reason) => session.close(reason),
-      onRule: (rule) => ruleUses.emit(rule),
+      async onRule(rule, request) {
+        ruleUses.emit(rule);
+        await check?.(rule, request);
+      },
       fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
     });
   });
   return {
     onRequest: exchanges.add,
     onSocket: sockets.add,
+    beforeRule: (given) => (check = given),
     onRule: ruleUses.add,
     ...patterns.facetFor(() => rules),
     watchSockets: () =>

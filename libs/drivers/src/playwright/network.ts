@@ -9,6 +9,7 @@ import {
   type Network,
   type Reply,
   type SocketEvent,
+  type RuleCheck,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import type {
@@ -151,14 +152,16 @@ export function networkOf(
   const ruleUses = new Listeners<NetworkRule>();
   const patterns = new UrlPatterns();
   let rules = firstRules;
+  let check: RuleCheck | undefined;
+  const onUse: RuleCheck = async (rule, request) => {
+    ruleUses.emit(rule);
+    await check?.(rule, request);
+  };
   const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
   // The new rules go on first, so that no request slips through in between.
   async function applyTo(context: BrowserContext): Promise<void> {
     const removeEarlier = applied.get(context);
-    applied.set(
-      context,
-      await applyRules(context, rules, patterns, (rule) => ruleUses.emit(rule), bodies.sentBy),
-    );
+    applied.set(context, await applyRules(context, rules, patterns, onUse, bodies.sentBy));
     await removeEarlier?.();
   }
   void session.forEachUser(async ({ context }) => {
@@ -179,6 +182,7 @@ export function networkOf(
         await context.addInitScript(socketsSource);
       });
     },
+    beforeRule: (given) => (check = given),
     onRule: ruleUses.add,
     ...patterns.facetFor(() => rules),
     async replaceRules(given) {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RuleCheck, RuledRequest } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import type { BrowserContext, Route } from 'playwright-core';
+import type { BrowserContext, Request, Route } from 'playwright-core';
 import { ignore } from '../web/errors.ts';
 import { headersForMockClient } from '../web/mock-headers.ts';
 import { stubHeaders, type UrlPatterns } from '../web/rules.ts';
@@ -31,12 +32,23 @@ async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']):
   }
 }
 
+async function ruled(request: Request, sentBy: Bodies['sentBy']): Promise<RuledRequest> {
+  const body = request.postDataBuffer() ?? (await sentBy?.(request)?.catch(ignore));
+  return {
+    method: request.method(),
+    url: request.url(),
+    resourceType: request.resourceType(),
+    headers: request.headers(),
+    body: String(body ?? ''),
+  };
+}
+
 /** Gives the function that takes them off again. */
 export async function applyRules(
   context: BrowserContext,
   rules: NetworkRule[],
   patterns: UrlPatterns,
-  onUse: (rule: NetworkRule) => void,
+  onUse: RuleCheck,
   sentBy: Bodies['sentBy'],
 ): Promise<() => Promise<unknown>> {
   if (rules.length === 0) return () => Promise.resolve();
@@ -45,7 +57,7 @@ export async function applyRules(
     const request = route.request();
     for (const rule of rules) {
       if (!(await patterns.applies(rule, request.method(), request.url()))) continue;
-      onUse(rule);
+      await onUse(rule, await ruled(request, sentBy));
       await apply(rule, route, sentBy);
       if (rule.action !== 'delay') return;
     }

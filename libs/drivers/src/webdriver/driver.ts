@@ -20,6 +20,7 @@ function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
     network: {
       onRequest: tap.exchanges.add,
       onSocket: tap.sockets.add,
+      beforeRule: (check) => (tap.checkRule = check),
       onRule: tap.ruleUses.add,
       ...tap.patterns.facetFor(() => tap.rules),
       scriptLagMs: runMs,

@@ -1,9 +1,10 @@
 // Notices what a hover or a scroll brings into the page, so that only those become steps.
 import type { Step, TargetQuery } from '@matinee/steps';
+import { rememberPasswordField } from '../password-fields.ts';
 import { childrenOf, isWithin, lineOf } from '../tree.ts';
 import { listenAgain, onTrusted } from './report.ts';
 import { stepTargetOf } from './sightings.ts';
-import { rememberPasswordField, subjectOf } from './subjects.ts';
+import { subjectOf } from './subjects.ts';
 import type { Namer } from './targets.ts';
 
 type Cause = { hovered: Element } | { scrolled: Element; by: number };

@@ -6,6 +6,7 @@ import { type Check, judge } from '../settling/judge.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
+import { whatItHolds } from './field-text.ts';
 import { look, lookForOne, previews } from './locate.ts';
 import { checkedState, isToggle } from './pointer.ts';
 
@@ -74,6 +75,8 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
     if (page.url.startsWith('chrome-error:')) return new NotYet('the browser shows its error page');
     if (expectation.isNegated && page.url === 'about:blank')
       return new NotYet('no page is open in this tab');
+    if (!isTitle && (step.not || step.matches !== undefined))
+      context.bound?.beforeAddressRead(page.url);
     const problem = isTitle
       ? await expectation.check(collapse(page.title))
       : await expectation.check(page.url, readable(page.url));
@@ -131,12 +134,16 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertText(step, context) {
     const expectation = new Expectation(step, step.exact ? 'be' : 'words', true);
     const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = ({ text, sourceText, edges, control, value }: UiElement): ReturnType<Look> =>
-      expectation.check(
+    const check = (element: UiElement): ReturnType<Look> => {
+      const { text, sourceText, edges, control, value } = element;
+      const isWhole = step.matches === undefined && (step.exact ?? step.value === value);
+      if (!isWhole) context.bound?.beforePartialRead(element);
+      return expectation.check(
         text === '' && control === 'text' ? collapse(value ?? '') : text,
         sourceText,
         edges,
       );
+    };
     return expectOfOne(context, step.target, goal, check, {
       orUnseen: ({ control, unseen }) => !control && !unseen,
       purpose: 'check',
@@ -147,8 +154,16 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertValue(step, context) {
     const expectation = new Expectation(step, 'be');
     const goal = `the value of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = async ({ value, preview }: UiElement): ReturnType<Look> =>
-      value === undefined ? new NotYet(`${preview} is not a field`) : expectation.check(value);
+    const check = async (element: UiElement): ReturnType<Look> => {
+      const { value, preview, isPassword } = element;
+      if (value === undefined) return new NotYet(`${preview} is not a field`);
+      if (step.matches !== undefined) context.bound?.beforePartialRead(element);
+      if (isPassword) context.passwords.hide(step.value ?? '');
+      const problem = await expectation.check(value);
+      return problem && isPassword && value !== '' && !step.not
+        ? whatItHolds(value, '', true)
+        : problem;
+    };
     return expectOfOne(context, step.target, goal, check, {
       orUnseen: anyUnseen,
       isNegated: step.not,
@@ -160,6 +175,8 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const expectation = new Expectation(step, 'be');
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
     const check = async (element: UiElement): ReturnType<Look> => {
+      if (step.matches !== undefined && attribute.toLowerCase() === 'value')
+        context.bound?.beforePartialRead(element);
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

@@ -2,10 +2,12 @@ import {
   blankIn,
   catalogue,
   expandStep,
+  pressesCharacter,
   type Step,
   type StepOf,
   type StepType,
 } from '@matinee/steps';
+import { boundRefusal } from '../secrets/foreign-code.ts';
 import { isAction } from '../settling/actions.ts';
 import { visualSteps } from '../visual/checkpoint.ts';
 import { assertionSteps } from './assertions.ts';
@@ -46,6 +48,13 @@ const actsOnElement = (step: Step): boolean =>
   step.type === 'press' ||
   ('target' in step && step.target !== undefined && step.type !== 'scroll');
 
+/** In a pattern, a secret is a set of characters that a test could ask about one by one. */
+function refuseBoundPattern(written: PlainStep, { variables }: StepContext): void {
+  const { matches, pattern } = written as Record<string, unknown>;
+  const [secret] = variables.bound(variables.secretsIn([matches, pattern]));
+  if (secret) throw boundRefusal(secret, 'it can\'t be part of a pattern. Use "value"');
+}
+
 export async function perform(written: PlainStep, context: StepContext): Promise<void> {
   for (const capability of catalogue[written.type].needs) facet(context.driver, capability);
   const blank = 'target' in written && blankIn(written.target, context.variables.lookup);
@@ -59,10 +68,16 @@ export async function perform(written: PlainStep, context: StepContext): Promise
     await context.settling.finishWrites(context);
   if (isAction(written) && !actsOnElement(written)) await context.beforeInput();
   const handler = handlers[written.type] as Handler<PlainType>;
+  const step = expandStep(written, context.variables.lookup);
+  refuseBoundPattern(written, context);
+  context.bound?.beforeStep(step);
+  if (!pressesCharacter(step)) await context.passwords.endPressing();
+  // A refused request is the cause of whatever else went wrong.
   try {
-    await handler(expandStep(written, context.variables.lookup), context, written);
+    await handler(step, context, written);
   } finally {
-    // A request that no rule could be chosen for explains whatever else went wrong.
+    context.bound?.reportRefusal();
+    // A request that no rule could be chosen for explains it too.
     context.driver.network?.checkRules();
   }
   await context.driver.device?.checkApp();

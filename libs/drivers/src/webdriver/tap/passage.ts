@@ -124,6 +124,7 @@ export class Passage {
     for (const rule of this.tap.rules) {
       if (!(await this.tap.patterns.applies(rule, method, url))) continue;
       this.tap.ruleUses.emit(rule);
+      await this.tap.checkRule?.(rule, { ...this.exchange, body: undefined });
       if (rule.action === 'block')
         throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
       if (rule.action === 'delay') await sleep(rule.delayMs, undefined, this.gone);
