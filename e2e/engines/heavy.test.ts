@@ -13,6 +13,7 @@ const long = 'a'.repeat(200);
 const site = await serveSite({
   '/': `<!doctype html><html lang="en"><title>Home</title><h1>${long}</h1><input type="file" multiple id="input">
     <button onclick="input.click()">Choose</button><a href="/file">Save</a>`,
+  '/cookie': (_request, response) => response.setHeader('set-cookie', 'a=1').end('{"id":7}'),
   '/huge': (_request, response) => response.end(huge),
   '/packed': (_request, response) =>
     response.setHeader('content-encoding', 'gzip').end(gzipSync(huge, { level: 1 })),
@@ -110,6 +111,14 @@ describe('what is large', () => {
     expect((await run(steps)).outcome).toMatch(
       /^(failed|broken): .*larger than the limit of 50 MB/s,
     );
+  });
+
+  test('a reply below the limit is read whole, also while its cookie is stored', async () => {
+    const steps = [
+      { type: 'request', url: '/cookie', jsonPath: 'id', as: 'id' },
+      holds(`vars.id === '7'`),
+    ];
+    expect((await run(steps)).outcome).toBe('passed');
   });
 
   test('a download is searched across its parts', async () => {

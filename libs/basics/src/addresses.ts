@@ -8,14 +8,24 @@ function formsOf(url: string): string[] {
   }
 }
 
-/** Whether this place is in a parameter's value. A hash can have parameters too. */
-const isInValue = (url: string, at: number): boolean =>
-  /[?&#][^?&#/=]*=[^&#]*$/.test(url.slice(0, at));
+/** Tells whether a place is in a parameter's value, for places in order. A hash can have parameters too. */
+function valuesIn(url: string): (at: number) => boolean {
+  let [place, isInName, isInValue] = [0, false, false];
+  return (at) => {
+    for (; place < at; place++) {
+      const character = url.charAt(place);
+      if (character === '&' || character === '#') isInValue = false;
+      if (character === '=' && isInName) isInValue = true;
+      if ('?&#/='.includes(character)) isInName = '?&#'.includes(character);
+    }
+    return isInValue;
+  };
+}
 
-function isWhole(url: string, part: string, at: number): boolean {
-  const [before, after] = [url.slice(0, at), url.slice(at + part.length)];
-  if (part === '/') return /^($|[?#])/.test(after) && !url.slice(at).includes('#/');
-  const pathAt = url.indexOf('/', url.indexOf('//') + 2);
+/** `pathAt` is where its path starts, and `routeAt` where its last `#/` is. */
+function isWhole(url: string, part: string, at: number, pathAt: number, routeAt: number): boolean {
+  const [before, after] = [url.slice(Math.max(0, at - 2), at), url.charAt(at + part.length)];
+  if (part === '/') return /^($|[?#])/.test(after) && routeAt < at;
   const starts =
     at < pathAt
       ? /(^|[/.:@])$/.test(before) || /^(:|\/\/|\.)/.test(part)
@@ -26,7 +36,7 @@ function isWhole(url: string, part: string, at: number): boolean {
   const ends =
     /[/?&#=]$/.test(part) ||
     (isInHost ? /^[:.]/ : /^($|[/?&#;])/).test(after) ||
-    (after.startsWith('=') && /[?&][^=]*$/.test(part));
+    (after.startsWith('=') && /[?&][^=?&]*$/.test(part));
   // "/shop" names a path, and not the host in "https://shop/".
   return starts && ends && !(at < pathAt && /^\/[^/]/.test(part));
 }
@@ -37,9 +47,11 @@ function isWhole(url: string, part: string, at: number): boolean {
  */
 export function addressContains(url: string, part: string, inPart = false): boolean {
   return formsOf(url).some((form) => {
+    const isInValue = valuesIn(form);
+    const [pathAt, routeAt] = [form.indexOf('/', form.indexOf('//') + 2), form.lastIndexOf('#/')];
     for (let at = form.indexOf(part); at >= 0; at = form.indexOf(part, at + 1)) {
-      const isOutsideValues = /^[&#]/.test(part) || !isInValue(form, at);
-      if (isOutsideValues && (inPart || isWhole(form, part, at))) return true;
+      const isOutsideValues = /^[&#]/.test(part) || !isInValue(at);
+      if (isOutsideValues && (inPart || isWhole(form, part, at, pathAt, routeAt))) return true;
     }
     return false;
   });

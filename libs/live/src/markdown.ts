@@ -11,7 +11,7 @@ const converter = new TurndownService({
       ` ${content
         .trim()
         .replaceAll('|', '\\|')
-        .replaceAll(/\s*\n\s*/g, ' ')} |`,
+        .replaceAll(/(?<!\s)\s*\n\s*/g, ' ')} |`,
   })
   .addRule('row', { filter: 'tr', replacement: (content) => `|${content}\n` })
   .addRule('table', {

@@ -218,6 +218,7 @@ export class Journal {
 
   private addSocketEvent(event: SocketEvent): void {
     if (event.kind === 'unseen') return void (this.mayMissSockets = true);
+    if (event.kind === 'dropped') return void (this.hasDroppedMessages = true);
     if (this.socketUrls.size < maxEntries) this.socketUrls.add(event.url);
     if (event.kind === 'opened') return;
     this.messages.push({ ...event });

@@ -17,7 +17,7 @@ export class Warnings {
   ) {
     driver.console?.onEntry(({ level, text }) => {
       if (level !== 'exception') return;
-      const [thrown = ''] = text.split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
+      const [thrown = ''] = text.slice(0, 2 * maxShown).split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
       this.add({ kind: 'exception', message: `The page threw ${clip(thrown, maxShown)}` });
     });
   }

@@ -48,7 +48,7 @@ export function navigationOf(session: Session): Navigation {
       session.lost.signal.throwIfAborted();
       const cause = session.contexts.wayOut.explain(
         error,
-        /https?:\S+$/.exec(causeOf(error))?.[0] ?? url,
+        /https?:\S+/.exec(causeOf(error).split(' ').at(-1) ?? '')?.[0] ?? url,
       );
       if (cause.startsWith('Download is starting')) return { url: page.url() };
       if (error instanceof playwright().errors.TimeoutError)

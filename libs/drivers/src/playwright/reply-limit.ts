@@ -18,12 +18,21 @@ subscribe('http.client.response.finish', (message) => {
     ? (encoding === 'br' ? createBrotliDecompress() : createUnzip()).on('error', ignore)
     : undefined;
   let bytes = 0;
-  (unpacker ? response.pipe(unpacker) : response).on('data', (chunk: Buffer) => {
-    if ((bytes += chunk.length) <= maxMessageBytes) return;
+  function count(chunk: Buffer): void {
+    if ((bytes += chunk.length) <= maxMessageBytes || !call) return;
     call.isTooLarge = true;
     unpacker?.destroy();
     response.destroy(new Error('too large'));
-  });
+  }
+  unpacker?.on('data', count);
+  // A listener would start the flow before Playwright reads, which it does only once cookies are stored.
+  const push = response.push.bind(response);
+  response.push = (chunk: Buffer | null) => {
+    if (chunk === null) unpacker?.end();
+    else if (unpacker) unpacker.write(chunk);
+    else count(chunk);
+    return push(chunk);
+  };
 });
 
 /** Cuts off any reply to `send` that passes the limit. */

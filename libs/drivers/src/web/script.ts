@@ -3,7 +3,7 @@ import { causeOf, isDocumentGone } from './errors.ts';
 
 /** A test's script, as an expression that gives a promise. */
 export const scriptExpression = (script: string, vars: Record<string, string>): string =>
-  `(async (vars) => (${script.replace(/[\s;]+$/, '')}\n))(${JSON.stringify(vars)})`;
+  `(async (vars) => (${script.replace(/(?<![\s;])[\s;]+$/, '')}\n))(${JSON.stringify(vars)})`;
 
 export const scriptThrew = (what: string): AppFault => new AppFault(`The script threw ${what}`);
 

@@ -75,6 +75,8 @@ export type SocketEvent =
   | { kind: 'opened'; url: string }
   /** There may be sockets that this engine can't see, such as a worker's. */
   | { kind: 'unseen' }
+  /** A message was too large to read. */
+  | { kind: 'dropped' }
   | { kind: 'sent' | 'received'; url: string; text: string };
 
 export interface HttpRequest {

@@ -84,10 +84,12 @@ export function atJsonPath(json: string, path: string): { value: unknown } | Not
   let value: unknown;
   try {
     // A long id would lose digits as a number. An unclosed string counts, or each quote in it would be tried.
-    const exact = json.replaceAll(
-      /"[^"\\]*(?:\\[^][^"\\]*)*"?|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g,
-      (token) => (token.startsWith('"') ? token : `"${token}"`),
-    );
+    const exact = !/\d{16}/.test(json)
+      ? json
+      : json.replaceAll(
+          /"[^"\\]*(?:\\[^][^"\\]*)*"?|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g,
+          (token) => (token.startsWith('"') ? token : `"${token}"`),
+        );
     value = JSON.parse(exact.replace(/^\uFEFF/, ''));
   } catch {
     return new NotYet(`its body is not JSON: ${quote(json)}`);

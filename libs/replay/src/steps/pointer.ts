@@ -6,6 +6,8 @@ import { NotYet } from '../patience.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { act, lookForOne } from './locate.ts';
 
+const uploadBytesPerMs = 1000;
+
 export const isToggle = ({ control }: UiElement): boolean => control === 'toggle';
 
 /** Gives the tries of one click. The app sees one press, however many it takes. */
@@ -122,6 +124,9 @@ export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'd
             },
       ),
     );
+    // Handing over large files takes time in which the page isn't at fault.
+    const bytes = files.reduce((sum, { data }) => sum + data.length, 0);
+    patience.allow(patience.leftMs + bytes / uploadBytesPerMs);
     await act(
       context,
       'upload to',

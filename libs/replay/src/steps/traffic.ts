@@ -177,7 +177,7 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
       if (step.not) {
         if (match) return new NotYet(`${quote(match.text)} was ${match.kind}`);
         return journal.hasDroppedMessages
-          ? new NotYet('there were too many messages to keep')
+          ? new NotYet('there were too many messages to keep, or one was too large')
           : undefined;
       }
       const unused = matching.filter((message) => journal.mayUse(message));

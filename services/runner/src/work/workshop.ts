@@ -57,9 +57,10 @@ export class Workshop implements OnApplicationShutdown {
   /** Never rejects. Says whether the job is done with, or needs another attempt. */
   async carryOut(held: HeldAttempt, namespace: string): Promise<boolean> {
     this.working += 1;
-    // A device has one automation server, and one job at a time.
+    // A device or an attached browser is one for all, and takes only one connection.
+    const isShared = Boolean(this.settings.device ?? this.settings.cdp);
     const isDone = await this.browsers
-      .use(this.settings.device ? '' : namespace, (open) => this.attempt(held, open))
+      .use(isShared ? '' : namespace, (open) => this.attempt(held, open))
       .catch(() => false);
     this.working -= 1;
     this.prepareWhenIdle();

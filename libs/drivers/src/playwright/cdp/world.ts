@@ -13,7 +13,7 @@ interface Thrown {
 
 export function messageOf({ text, exception }: Thrown): string {
   const description = exception?.description ?? JSON.stringify(exception?.value) ?? text;
-  return description.split(/\n\s+at /)[0] ?? '';
+  return description.split(/\n[ \t]+at /)[0] ?? '';
 }
 
 /** Straight through the protocol, which needs none of the page's built-ins and no `eval`. */

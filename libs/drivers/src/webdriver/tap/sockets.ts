@@ -10,10 +10,16 @@ const { Receiver } = ws as unknown as { Receiver: new (options: object) => Writa
 
 const maxPayload = 100_000_000;
 
-function readFrames(isServer: boolean, onText: (text: string) => void): Writable {
-  return new Receiver({ isServer, maxPayload, binaryType: 'nodebuffer' })
-    .on('message', (data: Buffer) => onText(data.toString()))
-    .on('error', () => {});
+function readFrames(
+  kind: 'sent' | 'received',
+  url: string,
+  report: (event: SocketEvent) => void,
+): Writable {
+  return new Receiver({ isServer: kind === 'sent', maxPayload, binaryType: 'nodebuffer' })
+    .on('message', (data: Buffer) => report({ kind, url, text: data.toString() }))
+    .on('error', ({ code }: { code?: string }) => {
+      if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') report({ kind: 'dropped' });
+    });
 }
 
 /** Passes a WebSocket along, and reports its messages. */
@@ -38,8 +44,8 @@ export async function tapSocket(
     'latin1',
   );
 
-  const sent = readFrames(true, (text) => report({ kind: 'sent', url, text }));
-  const received = readFrames(false, (text) => report({ kind: 'received', url, text }));
+  const sent = readFrames('sent', url, report);
+  const received = readFrames('received', url, report);
   let greeting: Buffer | undefined = Buffer.alloc(0);
   // The parser unmasks in place, so it gets a copy.
   browser.on('data', (chunk: Buffer) => sent.write(Buffer.from(chunk)));
