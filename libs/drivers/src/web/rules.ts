@@ -16,7 +16,7 @@ function compile(urlPattern: string): RegExp {
 /** The address patterns of one run, in any engine. */
 export class UrlPatterns {
   private readonly compiled = new Map<string, RegExp>();
-  private fault?: unknown;
+  private fault?: Error;
 
   /** Throws if it isn't a pattern. */
   compiledFrom(urlPattern: string): RegExp {
@@ -31,7 +31,7 @@ export class UrlPatterns {
   /** If this rejects, the request must be refused: it may be one that the real backend mustn't get. */
   async applies(rule: NetworkRule, method: string, url: string): Promise<boolean> {
     if ((rule.method?.toUpperCase() ?? method) !== method) return false;
-    return this.matches(rule.urlPattern, url).catch((error: unknown) => {
+    return this.matches(rule.urlPattern, url).catch((error: Error) => {
       this.fault ??= error;
       throw error;
     });

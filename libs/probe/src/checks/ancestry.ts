@@ -1,5 +1,3 @@
-import axe from 'axe-core';
-
 /**
  * Names elements exactly as axe-core's `ancestry` does, but counts each parent's children once.
  * Its own way counts them for every child, which on a long list takes most of an audit.
@@ -24,7 +22,7 @@ export function ancestries(): (element: Element) => string | string[] {
   function pathOf(element: Element): string {
     let path = paths.get(element);
     if (path === undefined) {
-      const own = axe.utils.escapeSelector(element.nodeName.toLowerCase()) + placeOf(element);
+      const own = CSS.escape(element.nodeName.toLowerCase()) + placeOf(element);
       path = element.parentElement ? `${pathOf(element.parentElement)} > ${own}` : own;
       paths.set(element, path);
     }

@@ -55,7 +55,8 @@ function nameNodesCheaply(): void {
       const ancestry = [element ? ancestryOf(element) : ''];
       return { ancestry, selector: ancestry, xpath: ['/'], source: '', nodeIndexes };
     },
-  });
+    // Without `mergeSpecs`, which only its types require, it joins frames as usual.
+  } as axe.CustomNodeSerializer);
 }
 
 axe.configure({ noHtml: true });
