@@ -138,6 +138,14 @@ describe('what is large', () => {
     );
   });
 
+  test('an audit that runs out of time says so', async () => {
+    const fill = script(
+      `void (document.body.innerHTML = '<p>Text <button>Go</button>'.repeat(20000))`,
+    );
+    const { outcome } = await run([fill, { type: 'audit', timeoutMs: 1000 }]);
+    expect(outcome).toMatch(/^broken: .*checking its 400\d\d elements takes more than/s);
+  });
+
   test('an audit refuses a page past its limit', async () => {
     const fill = script(`void (document.head.innerHTML = '<meta>'.repeat(100001))`);
     expect((await run([fill, { type: 'audit' }])).outcome).toContain(
