@@ -59,8 +59,8 @@ runners:
     resources:
       requests: { cpu: '1', memory: 1Gi }
       limits: { memory: 3Gi }
-    # Chromium's sandbox needs a profile that allows user namespaces, which RuntimeDefault doesn't.
-    seccompProfile: { type: RuntimeDefault }
+    # A seccomp profile on the nodes, in place of the runtime's. Chromium's sandbox needs one that allows user namespaces.
+    seccompProfile: ''
     # Where the pool's pods run.
     nodeSelector: {}
     # The taints that they accept.

@@ -34,7 +34,7 @@ securityContext:
   runAsGroup: {{ last . }}
   fsGroup: {{ last . }}
   fsGroupChangePolicy: OnRootMismatch
-  seccompProfile: {{ if eq (len .) 3 }}{{ toJson (index . 1) }}{{ else }}{ type: RuntimeDefault }{{ end }}
+  seccompProfile: {{ if and (eq (len .) 3) (index . 1) }}{ type: Localhost, localhostProfile: {{ index . 1 | quote }} }{{ else }}{ type: RuntimeDefault }{{ end }}
 {{- with (first .).Values.images.pullSecrets }}
 imagePullSecrets:
   {{- range . }}
