@@ -5,6 +5,7 @@ import { dropFiles } from '../../../probe/src/drop-files.ts';
 import { hadEffects } from '../../../probe/src/effects.ts';
 import { focus, hasFocus, select, setValue } from '../../../probe/src/fields.ts';
 import { readBack } from '../../../probe/src/find.ts';
+import { addFilePart } from '../../../probe/src/giving.ts';
 import { guardPaste, release } from '../../../probe/src/guard.ts';
 import { elementOf, refOf } from '../../../probe/src/refs.ts';
 import { scroll } from '../../../probe/src/scroll.ts';
@@ -23,6 +24,7 @@ export function pageTools() {
     controlOf,
     copyFromEditor,
     drawn,
+    addFilePart,
     dropFiles,
     elementOf,
     focus,

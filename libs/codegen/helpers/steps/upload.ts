@@ -63,8 +63,13 @@ export function upload(
             name: basename(path),
             contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
             base64: readFileSync(path, 'base64'),
+            parts: 1,
           }));
-          if (!(await held.evaluate(({ tools, ref }, all) => tools.dropFiles(ref, all), dropped)))
+          const isTaken = await held.evaluate(({ tools, ref }, all) => {
+            for (const [number, { base64 }] of all.entries()) tools.addFilePart(number, base64);
+            return tools.dropFiles(ref, all);
+          }, dropped);
+          if (!isTaken)
             throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
         },
         { orUnseen: ({ control }) => control === 'file' },
