@@ -13,6 +13,7 @@ const long = 'a'.repeat(200);
 const site = await serveSite({
   '/': `<!doctype html><html lang="en"><title>Home</title><h1>${long}</h1><input type="file" multiple id="input">
     <button onclick="input.click()">Choose</button><a href="/file">Save</a>`,
+  '/cookie': (_request, response) => response.setHeader('set-cookie', 'a=1').end('{"id":7}'),
   '/huge': (_request, response) => response.end(huge),
   '/packed': (_request, response) =>
     response.setHeader('content-encoding', 'gzip').end(gzipSync(huge, { level: 1 })),
@@ -112,6 +113,14 @@ describe('what is large', () => {
     );
   });
 
+  test('a reply below the limit is read whole, also while its cookie is stored', async () => {
+    const steps = [
+      { type: 'request', url: '/cookie', jsonPath: 'id', as: 'id' },
+      holds(`vars.id === '7'`),
+    ];
+    expect((await run(steps)).outcome).toBe('passed');
+  });
+
   test('a download is searched across its parts', async () => {
     const steps = [
       { type: 'click', target: 'Save' },
@@ -127,6 +136,14 @@ describe('what is large', () => {
     expect((await run(steps, { vars: { text: 'a'.repeat(1e4) } })).outcome).toContain(
       'beyond 10 million characters',
     );
+  });
+
+  test('an audit that runs out of time says so', async () => {
+    const fill = script(
+      `void (document.body.innerHTML = '<p>Text <button>Go</button>'.repeat(20000))`,
+    );
+    const { outcome } = await run([fill, { type: 'audit', timeoutMs: 1000 }]);
+    expect(outcome).toMatch(/^broken: .*checking its 400\d\d elements takes more than/s);
   });
 
   test('an audit refuses a page past its limit', async () => {
