@@ -6,9 +6,16 @@ import { build } from 'rolldown';
 
 const output = 'dist/server';
 const services = readdirSync('services').map((name) => `services/${name}`);
+const tasksIn = (project) =>
+  readdirSync(`${project}/src`, { recursive: true })
+    .filter((file) => file.endsWith('.tasks.ts'))
+    .map((file) => `${project}/src/${file.replaceAll('\\', '/')}`);
 const entries = [
   'apps/cli/src/main.ts',
   'libs/service-kit/src/index.ts',
+  // What worker processes load.
+  'libs/service-kit/src/workers/worker.entry.ts',
+  ...['libs/service-kit', ...services].flatMap(tasksIn),
   // For the benchmarks.
   'libs/probe/src/index.ts',
   'libs/visual/src/index.ts',

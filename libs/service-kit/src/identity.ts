@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { withHiddenCredentials } from '@matinee/steps';
 import { forbidden } from './errors.ts';
 import { sha256 } from './sha256.ts';
 
@@ -94,6 +95,14 @@ export function currentIdentity(): Identity {
   if (identity === undefined || identity === everywhere)
     throw new Error('This work has no namespace');
   return identity;
+}
+
+/**
+ * A value as someone may see it: for a viewer, without the credentials that are written in it. An
+ * editor could obtain them anyway, and must be able to save back what it has read.
+ */
+export function shownTo<Value>(identity: Identity | undefined, value: Value): Value {
+  return identity?.role === 'viewer' ? withHiddenCredentials(value) : value;
 }
 
 export function currentAttempt(): AttemptIdentity {

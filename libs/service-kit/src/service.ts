@@ -16,6 +16,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import getPort from 'get-port';
 import { z } from 'zod';
 import { ErrorFilter } from './error.filter.ts';
+import { validBodies } from './http/body.ts';
 import { HealthController } from './http/health.controller.ts';
 import { Authenticator, prepareServer } from './http/server.ts';
 import { refuseUnreadable } from './http/unreadable.ts';
@@ -31,6 +32,8 @@ import { startTracing } from './telemetry/tracing.ts';
 
 export interface Service {
   name: string;
+  /** The URL of the module that defines it. With it, workers can validate its large bodies. */
+  module?: string;
   controllers: Type[];
   providers: Provider[];
   rpc?: RpcDefinition[];
@@ -64,7 +67,7 @@ export function moduleOf({ controllers, providers }: Service, settings: Settings
 // Validates as the test format does, so that every error has a path and the nearest valid name.
 const validation = {
   transform: (value: unknown, { schema }: ArgumentMetadata) =>
-    schema instanceof z.ZodType ? validateJson<unknown>(schema, value) : value,
+    schema instanceof z.ZodType && !validBodies.has(Object(value) as object) ? validateJson<unknown>(schema, value) : value,
 };
 
 function grpcOptions(definitions: RpcDefinition[], url: string): GrpcOptions {
@@ -104,7 +107,7 @@ export async function startService(
   );
   const log = app.get(Log);
   observeRequests(adapter.getInstance(), service.name, app.get(Metrics));
-  prepareServer(adapter.getInstance(), () => app.get(Authenticator));
+  prepareServer(adapter.getInstance(), () => app.get(Authenticator), service.module);
   app.useGlobalPipes(validation).useGlobalFilters(new ErrorFilter(log));
   prepare?.(app);
 

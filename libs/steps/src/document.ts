@@ -5,7 +5,9 @@ import { platformSchema } from './definition.ts';
 import { deviceViewports, emulationSchema } from './emulation.ts';
 import { address, allowErrors, milliseconds, shortText, text, variables } from './fields.ts';
 import { httpSettingsSchema, networkRulesSchema } from './network.ts';
+import { isTooLarge, sizeLimit, sizeOf } from './size.ts';
 import { targetSchema } from './target.ts';
+import { maxProblems } from './validation.ts';
 
 export const defaults = { viewport: '1280x720', timeoutMs: 10_000, testTimeoutMs: 10 * 60_000 };
 
@@ -104,6 +106,8 @@ export const testSchema = z
           : 'needs "platform: android"';
       context.addIssue({ code: 'custom', path: [field], message });
     }
+    if (isTooLarge(sizeOf(test)))
+      context.addIssue(`a test can hold at most ${sizeLimit}. Put many rows in a CSV file.`);
     const earlier = new Set<string>();
     const visit = (steps: Step[], path: (string | number)[]): void => {
       for (const [index, step] of steps.entries()) {
@@ -113,6 +117,7 @@ export const testSchema = z
         };
         for (const [field, name] of Object.entries(references)) {
           if (name === undefined || earlier.has(name)) continue;
+          if (context.issues.length >= maxProblems) return;
           const params = { given: name, valid: [...earlier] };
           context.addIssue({
             code: 'custom',

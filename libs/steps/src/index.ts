@@ -14,6 +14,7 @@ export {
   platformSchema,
   type StepDefinition,
 } from './definition.ts';
+export * from './credentials.ts';
 export * from './describe.ts';
 export * from './document.ts';
 export * from './emulation.ts';
@@ -35,6 +36,7 @@ export * from './network.ts';
 export * from './overrides.ts';
 export * from './script.ts';
 export * from './sign-in.ts';
+export { maxValues, type Size, sizeOf } from './size.ts';
 export * from './target.ts';
 export * from './template.ts';
 export * from './validation.ts';

@@ -16,10 +16,12 @@ export function newKey(): string {
   return random.toString(16).padStart(8, '0');
 }
 
+const encoder = new TextEncoder();
+
 /** FNV-1a. Stored baselines depend on these values, and the studio computes them too. */
 export function hashText(text: string): number {
   let hash = 0x81_1c_9d_c5;
-  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01_00_01_93);
+  for (const byte of encoder.encode(text)) hash = Math.imul(hash ^ byte, 0x01_00_01_93);
   return hash >>> 0;
 }
 

@@ -1,5 +1,6 @@
 import { allSteps, type Step } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
+import { isTooLarge, sizeLimit, sizeOf } from './size.ts';
 import { invalidInput } from './validation.ts';
 
 /** A test with every sub-flow that it reaches. Each `use` step's `test` is a key of `subflows`. */
@@ -22,6 +23,7 @@ const maxSubflows = 200;
 /** Gathers the sub-flows of a test, and refuses one that uses itself. */
 export async function gatherScript(root: Source, load: LoadSubflow): Promise<Script> {
   const subflows = new Map<string, Test>();
+  const size = { values: 0, characters: 0 };
 
   async function visit(source: Source, callers: Source[]): Promise<Test> {
     const chain = [...callers, source];
@@ -32,6 +34,8 @@ export async function gatherScript(root: Source, load: LoadSubflow): Promise<Scr
     if (subflows.size + chain.length > maxSubflows) {
       throw invalidInput(`a test can use at most ${maxSubflows} sub-flows`);
     }
+    if (isTooLarge(sizeOf(source.test, size)))
+      throw invalidInput(`a test and its sub-flows can hold at most ${sizeLimit}`);
     const test = structuredClone(source.test);
     for (const step of activeSteps(stepsOf(test))) {
       if (step.type !== 'use') continue;

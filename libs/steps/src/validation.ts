@@ -21,11 +21,14 @@ export function formatPath(path: Problem['path']): string {
   return z.core.toDotPath(path);
 }
 
+const maxSuggested = 1000;
+
 /** A sentence to append, naming the valid name that is nearest to a wrong one. */
 export function suggestName(given: string, valid: Iterable<string>): string {
   const wanted = given.slice(0, 100).toLowerCase();
   const [nearest] = [...valid]
-    .map((name) => ({ name, gap: distance(wanted, name.toLowerCase()) }))
+    .slice(0, maxSuggested)
+    .map((name) => ({ name, gap: distance(wanted, name.slice(0, 200).toLowerCase()) }))
     .toSorted((a, b) => a.gap - b.gap);
   if (!nearest) return '';
   return nearest.gap <= Math.max(2, wanted.length / 2)
@@ -98,7 +101,7 @@ function problemsIn(issue: z.core.$ZodIssue, base: Problem['path']): Problem[] {
   if (issue.code === 'invalid_union' && issue.errors.length > 0) {
     // The branch of the same kind as the input is the one that its author meant.
     const meant = issue.errors.find((issues) => !isWrongKind(issues)) ?? issue.errors[0] ?? [];
-    return meant.flatMap((inner) => problemsIn(inner, path));
+    return meant.slice(0, maxProblems).flatMap((inner) => problemsIn(inner, path));
   }
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => problemsIn(inner, path));
   if (issue.code === 'unrecognized_keys')
@@ -116,7 +119,9 @@ function problemsIn(issue: z.core.$ZodIssue, base: Problem['path']): Problem[] {
 }
 
 export const maxDepth = 64;
-const maxProblems = 20;
+export const maxProblems = 20;
+/** Only the first problems are shown, and wording one can take a search for the nearest name. */
+const maxExplained = 500;
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (value === null || typeof value !== 'object' || ArrayBuffer.isView(value)) return false;
@@ -125,15 +130,16 @@ function isTooDeep(value: unknown, depth: number): boolean {
 
 /** Parses input from a person, or throws InvalidInput. */
 export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Output {
-  if (isTooDeep(input, 0))
-    throw new InvalidInput([
-      { path: [], message: `the input is nested more than ${maxDepth} levels deep` },
-    ]);
-  const result = schema.safeParse(input, { error: explain });
+  if (isTooDeep(input, 0)) throw tooDeep();
+  let explained = 0;
+  const result = schema.safeParse(input, {
+    error: (issue) => (explained++ < maxExplained ? explain(issue) : undefined),
+  });
   if (result.success) return result.data;
   const problems = result.error.issues
     .slice(0, maxProblems)
-    .flatMap((issue) => problemsIn(issue, []));
+    .flatMap((issue) => problemsIn(issue, []))
+    .slice(0, maxProblems);
   // A misspelt field is the cause of the missing one, so it is named first.
   const misspelt = (problem: Problem): number =>
     Number(problem.message.startsWith('unknown field'));
@@ -143,3 +149,6 @@ export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Out
 /** A refusal of a whole input, with no place in it. */
 export const invalidInput = (message: string): InvalidInput =>
   new InvalidInput([{ path: [], message }]);
+
+export const tooDeep = (): InvalidInput =>
+  invalidInput(`the input is nested more than ${maxDepth} levels deep`);

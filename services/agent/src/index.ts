@@ -36,6 +36,7 @@ export { ModelTransport };
 
 export const agentService: Service = {
   name: 'agent',
+  module: import.meta.url,
   controllers: [
     MetricsController,
     ProfilesController,

@@ -24,6 +24,7 @@ import { Views } from './review/views.ts';
 
 export const baselinesService: Service = {
   name: 'baselines',
+  module: import.meta.url,
   rpc: [BaselinesService, StorageService],
   controllers: [
     MetricsController,

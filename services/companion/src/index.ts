@@ -49,6 +49,7 @@ export { Addresses as PairingAddresses };
 
 export const companionService: Service = {
   name: 'companion',
+  module: import.meta.url,
   rpc: [StorageService],
   controllers: [
     MetricsController,

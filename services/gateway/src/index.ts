@@ -42,6 +42,7 @@ export { FirstAdmin };
 
 export const gatewayService: Service = {
   name: 'gateway',
+  module: import.meta.url,
   controllers: [
     MetricsController,
     SignInController,

@@ -31,6 +31,7 @@ export { Roster };
 
 export const gridService: Service = {
   name: 'grid',
+  module: import.meta.url,
   rpc: [GridService, RunnerLinkService],
   controllers: [
     MetricsController,

@@ -33,6 +33,7 @@ import { TransferController } from './transfer/transfer.controller.ts';
 
 export const recordingsService: Service = {
   name: 'recordings',
+  module: import.meta.url,
   rpc: [RecordingsService, StorageService],
   controllers: [
     MetricsController,

@@ -71,6 +71,7 @@ export { Dialer };
 
 export const runsService: Service = {
   name: 'runs',
+  module: import.meta.url,
   controllers: [
     AttemptBaselinesController,
     MetricsController,

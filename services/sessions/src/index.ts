@@ -36,6 +36,7 @@ import { TrafficPolicies } from './traffic/traffic-policies.ts';
 
 export const sessionsService: Service = {
   name: 'sessions',
+  module: import.meta.url,
   rpc: [SessionsService],
   controllers: [
     MetricsController,

@@ -16,6 +16,7 @@ import { TriageController } from './reading/triage.controller.ts';
 
 export const triageService: Service = {
   name: 'triage',
+  module: import.meta.url,
   controllers: [MetricsController, TriageController],
   providers: [
     ...behindGateway,

@@ -5,14 +5,13 @@ import {
   describeReference,
   fingerprintFileOf,
   formatFingerprints,
-  holdsCredentials,
   pathBeside,
   pathFrom,
   referencesIn,
   safeFileName,
   withReferences,
 } from '@matinee/portable';
-import { signInsUsedBy, type Test } from '@matinee/steps';
+import { hiddenCredential, holdsCredentials, signInsUsedBy, type Test } from '@matinee/steps';
 import { formatTest, parseTestText, patchText } from '@matinee/steps/text';
 import { baselinesFolderOf } from '../run/here/baseline-files.ts';
 import { Connection } from '../run/server/connection.ts';
@@ -138,6 +137,8 @@ class Pull {
     const shown = this.comparison.mirror.locate(path);
     if (signInsUsedBy({ test, subflows: {} }).length > 0)
       this.notes.push(`${shown} names a saved sign-in, which stays on the server.`);
+    if (JSON.stringify(test).includes(hiddenCredential))
+      this.notes.push(`${shown} has a credential that viewers can't read. Pull as an editor to run or push it.`);
     if (holdsCredentials(test))
       this.notes.push(
         `${shown} has a credential written in it. Put {{secret.NAME}} in its place before you commit.`,

@@ -1,8 +1,6 @@
-import { setImmediate as breathe } from 'node:timers/promises';
-import { invalidInput, secretsUsedBy } from '@matinee/steps';
+import { invalidInput, secretsUsedBy, withCredentials } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { Zip, ZipDeflate } from 'fflate';
-import { withCredentials } from '../credentials.ts';
 import { fingerprintFileOf, formatFingerprints } from '../fingerprints.ts';
 import { Layout, pathFrom } from '../layout.ts';
 import { withReferences } from '../references.ts';
@@ -29,7 +27,7 @@ function secretNamer({ tests }: Package): (kind: string, value: string) => strin
   };
 }
 
-function* entriesOf(contents: Package): Generator<[path: string, data: string | Buffer]> {
+function* entriesOf(contents: Package, isForViewer: boolean): Generator<[path: string, data: string | Buffer]> {
   const layout = new Layout();
   layout.reserve(manifestName);
   const tests = contents.tests.map((each) => ({
@@ -51,7 +49,7 @@ function* entriesOf(contents: Package): Generator<[path: string, data: string | 
       const target = paths.get(value);
       return target && pathFrom(path, target);
     });
-    yield [path, formatTest(withCredentials(placed, asSecret))];
+    yield [path, formatTest(withCredentials(placed, asSecret, isForViewer))];
     if (fingerprints.length > 0)
       yield [fingerprintFileOf(path), formatFingerprints(new Map([[test.name, fingerprints]]))];
   }
@@ -59,7 +57,7 @@ function* entriesOf(contents: Package): Generator<[path: string, data: string | 
 }
 
 /** A zip file in the layout of a pulled folder. It refuses to make one that couldn't be imported. */
-export async function writePackage(contents: Package): Promise<Buffer> {
+export function writePackage(contents: Package, { isForViewer = false } = {}): Buffer {
   const { megabytes, unpackedMegabytes, entries } = packageLimits;
   const chunks: Uint8Array[] = [];
   const total = { zipped: 0, unpacked: 0, entries: 0 };
@@ -78,17 +76,16 @@ export async function writePackage(contents: Package): Promise<Buffer> {
         `A package can be ${megabytes} MB, or ${unpackedMegabytes} MB in ${entries} files when unpacked. Choose fewer tests.`,
       );
   };
-  for (const [path, content] of entriesOf(contents)) {
+  for (const [path, content] of entriesOf(contents, isForViewer)) {
     const data = typeof content === 'string' ? Buffer.from(content) : content;
     total.unpacked += data.length;
     total.entries++;
     const entry = new ZipDeflate(path);
     zip.add(entry);
-    // In pieces, so that the server goes on answering.
+    // In pieces, so that one that is too large is refused early.
     for (let start = 0; start <= data.length; start += pieceBytes) {
       entry.push(data.subarray(start, start + pieceBytes), start + pieceBytes > data.length);
       checkSize();
-      await breathe();
     }
   }
   zip.end();

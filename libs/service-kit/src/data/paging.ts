@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { invalid } from '../errors.ts';
+import { chunksOf } from '../turns.ts';
 
 export const pageQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(500).default(100),
@@ -50,6 +51,22 @@ export async function readPage<Row extends { id: string }>(
     rows: found.slice(0, limit),
     nextCursor: position ? Buffer.from(position).toString('base64url') : null,
   };
+}
+
+const maxPageBytes = 4 * 2 ** 20;
+
+/** As `readPage`, for rows that stand for large documents: the page ends early once it is large. */
+export async function readSizedPage<Row extends { id: string }>(
+  query: PageQuery,
+  order: [field: string, direction: Direction],
+  find: (page: PageArguments) => Promise<Row[]>,
+  sizesOf: (rows: Row[]) => Promise<Map<string, number>>,
+): Promise<{ rows: Row[]; nextCursor: string | null }> {
+  const page = await readPage(query, order, find);
+  const sizes = await sizesOf(page.rows);
+  const [{ length: limit } = []] = chunksOf(page.rows, maxPageBytes, ({ id }) => sizes.get(id) ?? 0);
+  if (limit === page.rows.length) return page;
+  return readPage({ ...query, limit }, order, () => Promise.resolve(page.rows));
 }
 
 /** A filter for text that contains a user's words, in which `%` and `_` are plain characters. */

@@ -1,4 +1,6 @@
 import { applyDecorators, Delete, Get, HttpCode, Patch, Post, Put } from '@nestjs/common';
+import { ROUTE_ARGS_METADATA } from '@nestjs/common/constants.js';
+import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
@@ -11,6 +13,8 @@ export interface RouteRules {
   upload?: boolean;
   /** The largest body, in megabytes. By default, 5. */
   maxMegabytes?: number;
+  /** The most values in a JSON body. By default, as many as in one test. */
+  maxValues?: number;
 }
 
 /** How a route shows as an MCP tool. By default it is named after the route, in its service's set. */
@@ -49,6 +53,20 @@ type RouteDecorator<Reply> = <Method extends Handler<Reply>>(
   descriptor: TypedPropertyDescriptor<Method>,
 ) => void;
 
+type BodySchema = z.ZodType<Record<string, unknown>>;
+
+/** The schema of each loaded route's `@Body`, by the route's name. */
+export const bodySchemas = new Map<string, BodySchema>();
+
+const noteBodySchema =
+  (name: string): MethodDecorator =>
+  (target, key) => {
+    const parameters = (Reflect.getMetadata(ROUTE_ARGS_METADATA, target.constructor, key) ??
+      {}) as Record<string, { schema?: BodySchema }>;
+    for (const [place, { schema }] of Object.entries(parameters))
+      if (schema && place.startsWith(`${RouteParamtypes.BODY}:`)) bodySchemas.set(name, schema);
+  };
+
 /** Defines a route under /api/v1. OpenAPI, the API client and the gateway's routing all come from this. */
 export function Route<Reply = void>(
   method: keyof typeof methods,
@@ -60,7 +78,8 @@ export function Route<Reply = void>(
   return applyDecorators(
     methods[method](`/api/v1${path}`),
     HttpCode(200),
-    RouteConfig({ rules }),
+    RouteConfig({ name, rules }),
+    noteBodySchema(name),
     ApiOperation({ operationId: name, summary }),
     ApiExtension('x-rules', rules),
     ...(tool === undefined ? [] : [ApiExtension('x-tool', tool || { isLeftOut: true })]),

@@ -1,14 +1,15 @@
 import { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { changedNumberIn } from '@matinee/steps';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { parse } from 'secure-json-parse';
-import { invalid, Refusal } from '../errors.ts';
-import { actAs, demand, type Identity } from '../identity.ts';
+import { Refusal } from '../errors.ts';
+import { actAs, demand, type Identity, shownTo } from '../identity.ts';
+import { readJsonBody } from './body.ts';
 import { defaultMegabytes, type RouteRules } from './route.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
+    /** The route's name. */
+    name?: string;
     rules?: RouteRules;
   }
   interface FastifyRequest {
@@ -33,25 +34,9 @@ export abstract class Authenticator {
   abstract identify(request: FastifyRequest): Promise<Identity>;
 }
 
-function readBody(request: FastifyRequest, body: Buffer): unknown {
-  if (request.routeOptions.config.rules?.upload) return body;
-  if (body.length === 0) return {};
-  const text = body.toString();
-  const value = parseJson(text);
-  const changed = changedNumberIn(text);
-  if (changed) throw invalid(`In the body, ${changed}`);
-  return value;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return parse(text);
-  } catch (error) {
-    throw invalid(
-      `The body is not valid JSON: ${error instanceof Error ? error.message.replace(/, (\.\.\.)?".*/s, '') : ''}`,
-    );
-  }
-}
+const isUpload = (request: FastifyRequest): boolean =>
+  request.routeOptions.config.rules?.upload ?? false;
+const emptyBody = (request: FastifyRequest): unknown => (isUpload(request) ? Buffer.alloc(0) : {});
 
 /** Sends WebSocket requests through the same routes, and so the same checks, as any other. */
 function routeUpgrades(server: FastifyInstance): void {
@@ -84,12 +69,12 @@ function drainOnClose(server: FastifyInstance): void {
   });
 }
 
-export function prepareServer(server: FastifyInstance, authenticator: () => Authenticator): void {
+export function prepareServer(server: FastifyInstance, authenticator: () => Authenticator, serviceModule?: string): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser(
     '*',
     { parseAs: 'buffer' },
-    async (request: FastifyRequest, body: Buffer) => readBody(request, body),
+    async (request: FastifyRequest, body: Buffer) => body.length === 0 ? emptyBody(request) : isUpload(request) ? body : readJsonBody(request, body, serviceModule),
   );
   routeUpgrades(server);
   drainOnClose(server);
@@ -117,10 +102,10 @@ export function prepareServer(server: FastifyInstance, authenticator: () => Auth
   server.addHook('preSerialization', (request, reply, payload, next) => {
     const subject = request.method === 'GET' ? '' : subjectOf(payload);
     if (subject) reply.header(subjectHeader, encodeURIComponent(subject));
-    next(null, payload);
+    next(null, shownTo(request.identity, payload));
   });
   server.addHook('preHandler', (request, _reply, next) => {
-    if (request.body === undefined) request.body = readBody(request, Buffer.alloc(0));
+    if (request.body === undefined) request.body = emptyBody(request);
     if (request.identity) actAs(request.identity, next);
     else next();
   });

@@ -14,6 +14,7 @@ import { allSteps } from '../catalogue.ts';
 import { stepsOf, type Test, testSchema } from '../document.ts';
 import { InvalidInput, invalidInput, type Problem, validate } from '../validation.ts';
 import { InvalidText } from './invalid-text.ts';
+import { refuseOversized } from './oversized.ts';
 import { changedNumbers, keepSourceText, plainCopy } from './plain-values.ts';
 import { type Fault, refuseCodeFence, slipIn } from './slips.ts';
 
@@ -143,6 +144,7 @@ export function parseTestsText(saved: string): [ParsedTest, ...ParsedTest[]] {
   if (saved.length > maxLength) throw InvalidText.at(1, 'a test file can be at most 10 MB');
   const text = saved.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
   refuseCodeFence(text);
+  refuseOversized(text);
   const lineCounter = new LineCounter();
   const [first, ...rest] = parseAllDocuments(text, { ...options, lineCounter })
     .filter(({ contents, errors }) => errors.length > 0 || !isScalar(contents) || contents.source)

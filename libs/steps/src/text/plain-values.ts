@@ -1,8 +1,8 @@
 import type { z } from 'zod';
+import { maxValues, sizeLimit } from '../size.ts';
 import { InvalidInput, maxDepth, type Problem, validate } from '../validation.ts';
 import { changedNumber, keepsItsDigits } from './numbers.ts';
 
-const maxValues = 1_000_000;
 const maxCharacters = 50_000_000;
 
 /** Writes out what aliases share, and refuses those that multiply or contain themselves. */
@@ -12,7 +12,7 @@ export function plainCopy(root: unknown): unknown {
   function copy(value: unknown, depth: number): unknown {
     if (typeof value === 'string') characters += value.length;
     if (++values > maxValues || characters > maxCharacters)
-      throw new Error('the test is too large once its aliases are written out');
+      throw new Error(`the test is too large once its aliases are written out: it can hold at most ${sizeLimit}`);
     if (depth > maxDepth) throw new Error(`the test is nested more than ${maxDepth} levels deep`);
     if (value === null || typeof value !== 'object') return value;
     if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));

@@ -1,5 +1,4 @@
-import { BadApk, readApk } from '@matinee/apk';
-import { Blobs, invalid, notFound, Route, sendStoredFile } from '@matinee/service-kit';
+import { Blobs, notFound, Route, sendStoredFile, workerTasks } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -8,17 +7,12 @@ import { Devices } from '../devices/devices.ts';
 import { Jobs } from '../queues/jobs.ts';
 import { type Outcome, outcomeOf, outcomeSchema } from '../reports/outcomes.controller.ts';
 import { live } from '../routes.ts';
+import type * as tasks from './installs.tasks.ts';
 
 const limitMs = 10 * 60_000;
 const nameSchema = z.object({ name: shortText.optional().describe('By default, its package.') });
 
-function packageOf(apk: Buffer): string {
-  try {
-    return readApk(apk).package;
-  } catch (error) {
-    throw error instanceof BadApk ? invalid(error.message) : error;
-  }
-}
+const inWorker = workerTasks<typeof tasks>(new URL('installs.tasks.ts', import.meta.url));
 
 @Controller()
 export class InstallsController {
@@ -43,7 +37,7 @@ export class InstallsController {
     @Body() apk: Buffer,
   ): Promise<Outcome> {
     const phone = await this.devices.able(id, 'install');
-    const app = packageOf(apk);
+    const app = await inWorker('packageOf', apk);
     const [name, size, hash] = [query.name ?? app, apk.length, await this.blobs.put(apk)];
     const order = { name, size, sha256: hash };
     const job = { queue: 'install', name, order, outline: { size }, hash, limitMs } as const;

@@ -1,7 +1,5 @@
-import { BadApk } from '@matinee/apk';
 import { fileQuerySchema, maxApkMegabytes } from '@matinee/contracts';
 import {
-  invalid,
   nextCursor,
   type PageQuery,
   pageQuerySchema,
@@ -12,7 +10,6 @@ import { Controller, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { readApp } from './apks.ts';
 import { Files } from './files.ts';
 
 const apkType = 'application/vnd.android.package-archive';
@@ -49,13 +46,7 @@ export class ApksController {
     @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,
     @Req() { body: data }: FastifyRequest<{ Body: Buffer }>,
   ): Promise<z.infer<typeof apkSchema>> {
-    try {
-      return apkSchema.parse(
-        await this.files.save({ name, contentType: apkType, data }, readApp(data)),
-      );
-    } catch (error) {
-      throw error instanceof BadApk ? invalid(`${name}: ${error.message}`) : error;
-    }
+    return apkSchema.parse(await this.files.saveApk({ name, contentType: apkType, data }));
   }
 
   @Route('GET', '/ui-apks', {

@@ -1,11 +1,14 @@
 import { buffer } from 'node:stream/consumers';
 import type { File as FileContent, FilePart } from '@matinee/contracts';
-import { Blobs, invalid, type Refusal } from '@matinee/service-kit';
+import { Blobs, invalid, type Refusal, workerTasks } from '@matinee/service-kit';
 import { filesUsedBy, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { File } from '../generated/client.ts';
-import { appIn } from './apks.ts';
+import type * as tasks from './apks.tasks.ts';
+import { type App, isApk } from './apks.ts';
+
+const inWorker = workerTasks<typeof tasks>(new URL('apks.tasks.ts', import.meta.url));
 
 function notAFile(reference: string): Refusal {
   return invalid(
@@ -23,8 +26,16 @@ export class Files {
     private readonly blobs: Blobs,
   ) {}
 
-  async save(file: FileContent, app = appIn(file)): Promise<File> {
-    const { name, contentType, data } = file;
+  async save(file: FileContent): Promise<File> {
+    return this.store(file, isApk(file.name) ? await inWorker('appIn', file) : undefined);
+  }
+
+  /** Refuses a file that is no APK. */
+  async saveApk(file: FileContent): Promise<File> {
+    return this.store(file, await inWorker('readApp', file));
+  }
+
+  private async store({ name, contentType, data }: FileContent, app?: App): Promise<File> {
     const hash = await this.blobs.put(data);
     await this.database.file.createMany({
       data: { name, contentType, hash, size: data.length },

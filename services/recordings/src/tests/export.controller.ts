@@ -1,10 +1,10 @@
-import { exportAppium, exportPlaywright } from '@matinee/codegen';
-import { Route } from '@matinee/service-kit';
-import { formatTest } from '@matinee/steps/text';
+import { currentIdentity, pack, Route, shownTo } from '@matinee/service-kit';
+import type { Source } from '@matinee/steps';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Files } from '../files/files.ts';
+import { inWorker } from './in-worker.ts';
 import { testQuerySchema } from './schemas.ts';
 import { Scripts } from './scripts.ts';
 import { Tests } from './tests.ts';
@@ -36,14 +36,17 @@ export class ExportController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { test } = await this.tests.get(id, version);
-    if (format === 'yaml') return reply.type('text/plain; charset=utf-8').send(formatTest(test));
-    const { script, rows } = await this.scripts.gather({ id, test });
+    const text =
+      format === 'yaml'
+        ? await inWorker('writeYaml', pack(shownTo(currentIdentity(), test)))
+        : await this.code({ id, test }, format ?? (test.platform === 'android' ? 'appium' : 'playwright'));
+    return reply.type('text/plain; charset=utf-8').send(text);
+  }
+
+  private async code(source: Source, format: 'playwright' | 'appium'): Promise<string> {
+    const { script, rows } = await this.scripts.gather(source);
     const fileNames = await this.files.namesIn(script);
-    const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
-    const code = (isAppium ? exportAppium : exportPlaywright)(script, {
-      rows: rows.length > 0 ? rows : undefined,
-      filePath: (file) => fileNames.get(file) ?? file,
-    });
-    return reply.type('text/plain; charset=utf-8').send(code);
+    const shown = shownTo(currentIdentity(), { script, rows });
+    return inWorker('writeCode', format, pack({ ...shown, fileNames }));
   }
 }

@@ -1,11 +1,10 @@
-import { importTests } from '@matinee/codegen/import';
 import { fileQuerySchema } from '@matinee/contracts';
-import { Route } from '@matinee/service-kit';
+import { Route, unpackAll } from '@matinee/service-kit';
 import { testSchema } from '@matinee/steps';
-import { decodeText } from '@matinee/steps/text';
 import { Controller, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { inWorker } from './in-worker.ts';
 
 const leftOutSchema = z
   .object({ where: z.string(), what: z.string(), why: z.string() })
@@ -25,10 +24,10 @@ export class ImportController {
     reply: importSchema,
     tool: { name: 'ui_tests_import' },
   })
-  import(
+  async import(
     @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,
-    @Req() request: FastifyRequest<{ Body?: Buffer }>,
-  ): z.infer<typeof importSchema> {
-    return { tests: importTests(decodeText(request.body ?? new Uint8Array()), name) };
+    @Req() request: FastifyRequest<{ Body: Buffer }>,
+  ): Promise<z.infer<typeof importSchema>> {
+    return { tests: await unpackAll(await inWorker('readImport', request.body, name)) };
   }
 }

@@ -1,13 +1,17 @@
 import { invalid } from '@matinee/service-kit';
 import { filesUsedBy, gatherScript, type Script, type Source } from '@matinee/steps';
-import { decodeText, parseRows } from '@matinee/steps/text';
 import { Injectable } from '@nestjs/common';
 import { Files } from '../files/files.ts';
+import { inWorker } from './in-worker.ts';
+import { type Rows, rowsIn } from './rows.ts';
 import { Tests } from './tests.ts';
+
+/** A smaller file of rows is read faster than a worker starts. */
+const fewBytes = 32 * 1024;
 
 export interface GatheredScript {
   script: Script;
-  rows: Record<string, string>[];
+  rows: Rows;
   versions: Record<string, number>;
 }
 
@@ -22,21 +26,24 @@ export class Scripts {
   /** `sent` holds sub-flows that came with the test. Any other is a saved test's id. */
   async gather(root: Source, sent: Script['subflows'] = {}): Promise<GatheredScript> {
     const versions: Record<string, number> = {};
+    const known = new Map(Object.entries(sent));
     const script = await gatherScript(root, async (id) => {
-      const test = Object.hasOwn(sent, id) ? sent[id] : undefined;
+      const test = known.get(id);
       if (test) return { id, test };
       const saved = await this.tests.find(id);
       if (!saved) throw invalid(`The sub-flow "${id}" is not the id of a saved test`);
       versions[id] = saved.version;
+      known.set(id, saved.test);
       return { id, test: saved.test };
     });
     await this.files.check(filesUsedBy(script));
     const { rows = [] } = script.test;
-    return {
-      script,
-      versions,
-      rows:
-        typeof rows === 'string' ? parseRows(decodeText((await this.files.read(rows)).data)) : rows,
-    };
+    return { script, versions, rows: typeof rows === 'string' ? await this.readRows(rows) : rows };
+  }
+
+  private async readRows(fileId: string): Promise<Rows> {
+    const { data } = await this.files.read(fileId);
+    if (data.length <= fewBytes) return rowsIn(data);
+    return JSON.parse(await inWorker('readRows', data)) as Rows;
   }
 }

@@ -1,4 +1,5 @@
-import { referencesIn } from '@matinee/portable';
+import type { Reference } from '@matinee/portable';
+import { chunksOf, currentIdentity } from '@matinee/service-kit';
 import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -6,8 +7,9 @@ import { Fingerprints } from '../fingerprints/fingerprints.ts';
 import type { File, Test as TestRow } from '../generated/client.ts';
 import type { Content } from './schemas.ts';
 
-export function idsNamedBy(contents: { test: Test }[], kind: 'test' | 'file'): string[] {
-  const references = contents.flatMap(({ test }) => referencesIn(test));
+const bytesAtOnce = 2 * 2 ** 20;
+
+export function idsIn(references: Reference[], kind: Reference['kind']): string[] {
   const values = references.filter((each) => each.kind === kind).map(({ value }) => value);
   // The database refuses to compare with a NUL, and no id has one.
   return [...new Set(values)].filter((value) => !value.includes('\0'));
@@ -21,15 +23,28 @@ export class Contents {
     private readonly fingerprints: Fingerprints,
   ) {}
 
-  async of(rows: TestRow[]): Promise<Content[]> {
-    const contents: Content[] = [];
-    for (let start = 0; start < rows.length; start += 100)
-      contents.push(...(await this.ofFew(rows.slice(start, start + 100))));
-    return contents;
+  async *of(rows: TestRow[]): AsyncGenerator<Content> {
+    for (const some of chunksOf(rows, 100)) {
+      const sizes = await this.sizesOf(some);
+      for (const few of chunksOf(some, bytesAtOnce, ({ id }) => sizes.get(id) ?? 0))
+        yield* await this.ofFew(few);
+    }
   }
 
-  filesOf(contents: { test: Test }[]): Promise<File[]> {
-    return this.database.file.findMany({ where: { id: { in: idsNamedBy(contents, 'file') } } });
+  /** The bytes of each test's default version, which the database knows without reading it. */
+  async sizesOf(rows: TestRow[]): Promise<Map<string, number>> {
+    const sizes = await this.database.$queryRaw<{ id: string; size: number }[]>`
+      SELECT tests.id, octet_length(document) AS size
+      FROM tests JOIN test_versions ON "testId" = tests.id AND number = version
+      WHERE tests.namespace = ${currentIdentity().namespace} AND tests.id = ANY(${rows.map(({ id }) => id)})`;
+    return new Map(sizes.map(({ id, size }) => [id, size]));
+  }
+
+  async filesOf(references: Reference[]): Promise<File[]> {
+    const files: File[] = [];
+    for (const ids of chunksOf(idsIn(references, 'file'), 1000))
+      files.push(...(await this.database.file.findMany({ where: { id: { in: ids } } })));
+    return files;
   }
 
   private async ofFew(rows: TestRow[]): Promise<Content[]> {

@@ -1,15 +1,26 @@
 import { buffer } from 'node:stream/consumers';
-import { describeReference, referencesIn } from '@matinee/portable';
-import { type Package, packageLimits, readPackage, writePackage } from '@matinee/portable/package';
-import { Blobs, invalid, notFound } from '@matinee/service-kit';
-import { folderSchema, secretsUsedBy, signInsUsedBy } from '@matinee/steps';
+import { describeReference, type Reference, referencesIn } from '@matinee/portable';
+import { type Package, packageLimits } from '@matinee/portable/package';
+import { Blobs, currentIdentity, inTurns, invalid, notFound, pack, type Packed, unpack, workerTasks } from '@matinee/service-kit';
+import { folderSchema } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { appIn } from '../files/apks.ts';
 import { TestIndex } from '../tests/test-index.ts';
 import { Changes, type NewFile } from './changes.ts';
-import { Contents, idsNamedBy } from './contents.ts';
-import type { Content, Imported, ImportQuery, Selection } from './schemas.ts';
+import { Contents, idsIn } from './contents.ts';
+import type * as tasks from './packages.tasks.ts';
+import type { Change, Imported, ImportQuery, Selection } from './schemas.ts';
+
+const inWorker = workerTasks<typeof tasks>(new URL('packages.tasks.ts', import.meta.url));
+const maxBytes = packageLimits.unpackedMegabytes * 2 ** 20;
+const tooLarge = `A package can be ${packageLimits.unpackedMegabytes} MB when unpacked. Choose fewer tests.`;
+
+interface ChosenTest {
+  id: string;
+  name: string;
+  references: Reference[];
+  packed: Packed<Package['tests'][number]>;
+}
 
 /** Carries tests to another install, with all that they refer to but secrets and sign-ins. */
 @Injectable()
@@ -24,67 +35,53 @@ export class Packages {
 
   async export(selection: Selection): Promise<Buffer> {
     const tests = await this.withSubflows(await this.chosen(selection));
-    const stored = await this.contents.filesOf(tests);
+    const stored = await this.contents.filesOf(tests.flatMap(({ references }) => references));
     const held = new Set([...tests, ...stored].map(({ id }) => id));
-    for (const { test } of tests) {
-      const lost = referencesIn(test).find(({ value, isNeeded }) => isNeeded && !held.has(value));
-      if (lost)
-        throw invalid(`"${test.name}" can't be exported: ${describeReference(lost)} doesn't exist`);
+    for (const { name, references } of tests) {
+      const lost = references.find(({ value, isNeeded }) => isNeeded && !held.has(value));
+      if (lost) throw invalid(`"${name}" can't be exported: ${describeReference(lost)} doesn't exist`);
     }
-    const { unpackedMegabytes } = packageLimits;
-    if (stored.reduce((sum, { size }) => sum + size, 0) > unpackedMegabytes * 2 ** 20)
-      throw invalid(`A package can be ${unpackedMegabytes} MB when unpacked. Choose fewer tests.`);
+    if (stored.reduce((sum, { size }) => sum + size, 0) > maxBytes) throw invalid(tooLarge);
 
     const files: Package['files'] = [];
     for (const { id, name, contentType, hash } of stored)
       files.push({ key: id, name, contentType, data: await buffer(await this.blobs.open(hash)) });
-    return writePackage({
-      tests: tests.map(({ id, revision, ...rest }) => ({
-        ...rest,
-        key: id,
-        folder: revision.folder,
-      })),
-      files,
-    });
+    return inWorker('write', tests.map(({ packed }) => packed), files, { isForViewer: currentIdentity().role === 'viewer' });
   }
 
   async import(bytes: Buffer, { folder, dryRun }: ImportQuery): Promise<Imported> {
-    const { tests: read, files } = await readPackage(bytes);
+    const { tests: read, files, secrets: names } = await inWorker('open', bytes);
     const tests = read.map((each) => ({
       ...each,
       folder: [folder, each.folder].filter(Boolean).join('/'),
     }));
     const deep = tests.find((each) => !folderSchema.safeParse(each.folder).success);
-    if (deep) throw invalid(`folder: with it, the folder of "${deep.test.name}" would be too long`);
+    if (deep) throw invalid(`folder: with it, the folder of "${deep.name}" would be too long`);
 
-    const scripts = tests.map(({ test }) => ({ test, subflows: {} }));
-    const names = [...new Set(scripts.flatMap(secretsUsedBy))].toSorted();
-    const secrets = await this.database.secret.findMany({
-      where: { name: { in: names } },
-      select: { name: true },
-    });
+    const secrets = await this.database.secret.findMany({ select: { name: true } });
     const set = new Set(secrets.map(({ name }) => name));
-    const ids = dryRun === 'true' ? [] : await this.changes.apply(tests, await this.store(files));
+    const ids = dryRun === 'true' ? [] : await this.save(tests, files);
     return {
-      tests: tests.map(({ test, folder: own }, place) => ({
+      tests: tests.map(({ name, folder: own, stepCount, needsSignIn }, place) => ({
         id: ids[place],
-        name: test.name,
+        name,
         folder: own,
-        stepCount: test.steps.length,
-        needsSignIn: signInsUsedBy({ test, subflows: {} }).length > 0,
+        stepCount,
+        needsSignIn,
       })),
       fileCount: files.length,
-      secrets: names.map((name) => ({ name, isSet: set.has(name) })),
+      secrets: names.toSorted().map((name) => ({ name, isSet: set.has(name) })),
     };
   }
 
-  private async store(files: Package['files']): Promise<NewFile[]> {
+  private async save(tests: tasks.OpenedPackage['tests'], files: tasks.OpenedPackage['files']): Promise<string[]> {
     const stored: NewFile[] = [];
-    for (const { data, ...file } of files) {
-      const app = appIn({ name: file.name, data });
-      stored.push({ ...file, ...app, size: data.length, hash: await this.blobs.put(data) });
-    }
-    return stored;
+    for (const { data, ...file } of files)
+      stored.push({ ...file, size: data.length, hash: await this.blobs.put(data) });
+    const changes: Change[] = [];
+    for await (const { key, folder, content } of inTurns(tests))
+      changes.push({ key, folder, ...unpack(content) });
+    return this.changes.apply(changes, stored);
   }
 
   private async chosen(selection: Selection): Promise<string[]> {
@@ -97,8 +94,9 @@ export class Packages {
     return [...ids];
   }
 
-  private async withSubflows(ids: string[]): Promise<Content[]> {
-    const tests: Content[] = [];
+  private async withSubflows(ids: string[]): Promise<ChosenTest[]> {
+    const tests: ChosenTest[] = [];
+    let bytes = 0;
     const asked = new Set<string>();
     for (let wanted = ids; wanted.length > 0;) {
       for (const id of wanted) asked.add(id);
@@ -108,9 +106,15 @@ export class Packages {
       });
       if (tests.length + rows.length > packageLimits.tests)
         throw invalid(`A package can hold at most ${packageLimits.tests} tests. Choose fewer.`);
-      const found = await this.contents.of(rows);
-      tests.push(...found);
-      wanted = idsNamedBy(found, 'test').filter((id) => !asked.has(id));
+      const first = tests.length;
+      for await (const { id, revision, test, fingerprints } of this.contents.of(rows)) {
+        const packed = pack({ key: id, folder: revision.folder, test, fingerprints });
+        bytes += packed.length;
+        if (bytes > maxBytes) throw invalid(tooLarge);
+        tests.push({ id, name: test.name, references: referencesIn(test), packed });
+      }
+      const named = tests.slice(first).flatMap(({ references }) => references);
+      wanted = idsIn(named, 'test').filter((id) => !asked.has(id));
     }
     return tests;
   }

@@ -1,8 +1,9 @@
+import { referencesIn } from '@matinee/portable';
 import { packageLimits } from '@matinee/portable/package';
 import {
   type PageQuery,
   pageQuerySchema,
-  readPage,
+  readSizedPage,
   Route,
   sendMadeFile,
 } from '@matinee/service-kit';
@@ -16,6 +17,7 @@ import { Packages } from './packages.ts';
 import {
   appliedSchema,
   changesSchema,
+  type Content,
   contentListSchema,
   type Imported,
   importedSchema,
@@ -43,11 +45,15 @@ export class TransferController {
   async list(
     @Query({ schema: pageQuerySchema }) query: PageQuery,
   ): Promise<z.infer<typeof contentListSchema>> {
-    const { rows, nextCursor } = await readPage(query, ['id', 'asc'], (page) =>
-      this.database.test.findMany(page),
+    const { rows, nextCursor } = await readSizedPage(
+      query,
+      ['id', 'asc'],
+      (page) => this.database.test.findMany(page),
+      (found) => this.contents.sizesOf(found),
     );
-    const tests = await this.contents.of(rows);
-    const files = await this.contents.filesOf(tests);
+    const tests: Content[] = [];
+    for await (const content of this.contents.of(rows)) tests.push(content);
+    const files = await this.contents.filesOf(tests.flatMap(({ test }) => referencesIn(test)));
     return { tests, files: files.map(({ id, name, hash }) => ({ id, name, hash })), nextCursor };
   }
 
@@ -56,6 +62,7 @@ export class TransferController {
     summary: 'Creates, changes and deletes several tests, all or none',
     permission: 'write',
     maxMegabytes: 100,
+    maxValues: 5_000_000,
     reply: appliedSchema,
   })
   async apply(

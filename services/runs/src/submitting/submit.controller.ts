@@ -43,6 +43,7 @@ export class SubmitController {
     name: 'runTests',
     summary: 'Runs several tests, saved or not, as one batch',
     maxMegabytes: 50,
+    maxValues: 5_000_000,
     tool: { name: 'ui_tests_run' },
   })
   runMany(

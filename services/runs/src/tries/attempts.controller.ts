@@ -103,6 +103,7 @@ export class AttemptsController {
     summary: 'Ends a try with its result',
     permission: 'attempt',
     maxMegabytes: 50,
+    maxValues: 5_000_000,
     reply: doneSchema,
   })
   async verdict(

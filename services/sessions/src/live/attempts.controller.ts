@@ -130,6 +130,7 @@ export class AttemptsController {
     name: 'reportSignIn',
     summary: "Stores the browser's sign-in",
     maxMegabytes: 20,
+    maxValues: 1_000_000,
   })
   async saveSignIn(
     @Body({ schema: signInSchema }) { id, name, state }: z.infer<typeof signInSchema>,

@@ -30,6 +30,7 @@ export class SignInsController {
     summary: 'Saves a sign-in that was made elsewhere',
     permission: 'write',
     maxMegabytes: 20,
+    maxValues: 1_000_000,
     reply: signInSchema,
   })
   upload(

@@ -1,0 +1,29 @@
+import { currentIdentity } from '../identity.ts';
+import { WorkerPool } from './pool.ts';
+
+/** A source file's URL, as the build names it. */
+export const builtUrl = (source: URL | string): string => String(source).replace(/\.ts$/, '.js');
+
+// In a container, half of its memory stays the service's.
+const halfOfMemory = Math.floor((process.constrainedMemory() || Infinity) / 2 ** 21);
+
+const pool = new WorkerPool(new URL('worker.entry.js', import.meta.url), {
+  workers: 4,
+  heapMegabytes: Math.min(1024, halfOfMemory),
+  seconds: 120,
+});
+
+type InWorker<Tasks> = <Name extends keyof Tasks & string>(
+  name: Name,
+  ...parameters: Tasks[Name] extends (...given: infer Given) => unknown ? Given : never
+) => Promise<Tasks[Name] extends (...given: never) => infer Value ? Awaited<Value> : never>;
+
+/**
+ * Calls the functions of a `*.tasks.ts` module off the event loop, in the current namespace's turn.
+ * Parameters and results are copied on the loop, so large ones should be text, bytes or `Packed`.
+ */
+export function workerTasks<Tasks>(source: URL): InWorker<Tasks> {
+  const module = builtUrl(source);
+  return (name, ...parameters) =>
+    pool.run(currentIdentity().namespace, { module, name, parameters }) as never;
+}

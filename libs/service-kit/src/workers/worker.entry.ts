@@ -1,0 +1,22 @@
+import { asRefusal } from '../errors.ts';
+import type { WorkerCall, WorkerReply } from './protocol.ts';
+
+type Tasks = Record<string, (...parameters: unknown[]) => unknown>;
+
+async function answer({ module, name, parameters }: WorkerCall): Promise<WorkerReply> {
+  try {
+    const task = ((await import(module)) as Tasks)[name];
+    if (!task) throw new Error(`${module} has no task "${name}"`);
+    return { value: await task(...parameters) };
+  } catch (error) {
+    const refusal = asRefusal(error);
+    if (!refusal) return { error };
+    const { status, code, message, problems } = refusal;
+    return { refusal: { status, code, message, problems } };
+  }
+}
+
+process.on('message', (call: WorkerCall) => {
+  void answer(call).then((reply) => process.send?.(reply));
+});
+process.on('disconnect', () => process.exit());
