@@ -1,4 +1,4 @@
-import { phases, type Step, type Test } from '@matinee/steps';
+import { phases, plainClone, type Step, type Test } from '@matinee/steps';
 
 /** Where a test names another test or a file: by id on a server, by path anywhere else. */
 export interface Reference {
@@ -39,7 +39,7 @@ export function withReferences(
   test: Test,
   replace: (reference: Reference) => string | undefined,
 ): Test {
-  const copy = structuredClone(test);
+  const copy = plainClone(test);
   for (const reference of referencesIn(test)) {
     const { at, value } = reference;
     const holder = at

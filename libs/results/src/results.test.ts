@@ -9,8 +9,11 @@ import {
   batchStatus,
   consoleText,
   decidingStep,
+  describePlace,
+  placedSteps,
   queuedResult,
   resultSchema,
+  withNotableSteps,
 } from './index.ts';
 
 const steps = [{ type: 'reload', allowFail: true }, { type: 'use', test: 'a' }, { type: 'back' }];
@@ -129,4 +132,13 @@ test('JUnit also tells what failed after a step that the run went on from', () =
   const result = failedRun();
   applyEvent(result, change([2], { title: 'Go back', status: 'failed', error: 'No page' }));
   expect(junitReport([result])).toContain('got 2\n\nstep 3: Go back\nNo page</failure>');
+});
+
+test('a very large report keeps the steps that need a look, with their numbers', () => {
+  const step = (status, more = {}) => ({ type: 'click', key: '', title: status, status, durationMs: 1, ...more });
+  const steps = [step('passed'), step('failed', { steps: [step('passed'), step('failed')] }), step('skipped')];
+  const result = { id: '', name: 'A', status: 'failed', engine: '', resultData: { extras: { steps } }, artifacts: [] };
+  const brief = withNotableSteps(result);
+  expect(placedSteps(brief).map(({ place }) => describePlace(place))).toEqual(['step 2', 'step 2.2']);
+  expect(decidingStep(brief)?.place).toEqual(decidingStep(result)?.place);
 });

@@ -10,7 +10,7 @@ export * from './data/reclaimer.ts';
 export * from './data/sealer.ts';
 export * from './errors.ts';
 export * from './http/download.ts';
-export { countValues, fewValues } from './http/json.ts';
+export { parseSmallJson } from './http/json.ts';
 export * from './http/inner-authenticator.ts';
 export * from './http/route.ts';
 export { Authenticator, identityHeader, subjectHeader } from './http/server.ts';

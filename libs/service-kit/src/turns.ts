@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const turnMs = 10;
+const sliceBytes = 2 ** 18;
 
 /** For a long loop: lets other requests be served between its items. */
 export async function* inTurns<Item>(items: Iterable<Item>): AsyncGenerator<Item> {
@@ -32,4 +33,8 @@ export function* chunksOf<Item>(
     total += size;
   }
   if (chunk.length > 0) yield chunk;
+}
+
+export function* slicesOf(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += sliceBytes) yield bytes.subarray(at, at + sliceBytes);
 }

@@ -34,6 +34,7 @@ export * from './keys.ts';
 export * from './made-up-values.ts';
 export * from './network.ts';
 export * from './overrides.ts';
+export * from './plain-clone.ts';
 export * from './script.ts';
 export * from './sign-in.ts';
 export { maxValues, type Size, sizeOf } from './size.ts';

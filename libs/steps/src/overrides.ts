@@ -1,5 +1,6 @@
 import { allSteps } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
+import { plainClone } from './plain-clone.ts';
 import type { Script } from './script.ts';
 
 /** What an environment, a data row or a run can change in a test. */
@@ -23,7 +24,7 @@ function moveAddresses(test: Test, base: string | undefined, to: string): void {
 
 /** Applies layers of overrides. A later layer wins, and its network rules are tried first. */
 export function applyOverrides(original: Script, ...layers: Overrides[]): Script {
-  const script = structuredClone(original);
+  const script = plainClone(original);
   const { test } = script;
   const baseUrl = layers.findLast((layer) => layer.baseUrl !== undefined)?.baseUrl;
   if (baseUrl !== undefined) {

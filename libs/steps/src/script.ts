@@ -1,5 +1,6 @@
 import { allSteps, type Step } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
+import { plainClone } from './plain-clone.ts';
 import { isTooLarge, sizeLimit, sizeOf } from './size.ts';
 import { invalidInput } from './validation.ts';
 
@@ -36,7 +37,7 @@ export async function gatherScript(root: Source, load: LoadSubflow): Promise<Scr
     }
     if (isTooLarge(sizeOf(source.test, size)))
       throw invalidInput(`a test and its sub-flows can hold at most ${sizeLimit}`);
-    const test = structuredClone(source.test);
+    const test = plainClone(source.test);
     for (const step of activeSteps(stepsOf(test))) {
       if (step.type !== 'use') continue;
       const subflow = await load(step.test, source.id);

@@ -120,8 +120,6 @@ function problemsIn(issue: z.core.$ZodIssue, base: Problem['path']): Problem[] {
 
 export const maxDepth = 64;
 export const maxProblems = 20;
-/** Only the first problems are shown, and wording one can take a search for the nearest name. */
-const maxExplained = 500;
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (value === null || typeof value !== 'object' || ArrayBuffer.isView(value)) return false;
@@ -131,10 +129,7 @@ function isTooDeep(value: unknown, depth: number): boolean {
 /** Parses input from a person, or throws InvalidInput. */
 export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Output {
   if (isTooDeep(input, 0)) throw tooDeep();
-  let explained = 0;
-  const result = schema.safeParse(input, {
-    error: (issue) => (explained++ < maxExplained ? explain(issue) : undefined),
-  });
+  const result = schema.safeParse(input, { error: explain });
   if (result.success) return result.data;
   const problems = result.error.issues
     .slice(0, maxProblems)

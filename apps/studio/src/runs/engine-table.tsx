@@ -1,6 +1,6 @@
 import { ActionIcon, Badge, Group, Table, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
-import { formatDuration } from '@matinee/basics';
+import { formatDuration, pagesOf } from '@matinee/basics';
 import { sideBySide, type TestAcross } from '@matinee/results';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
@@ -96,19 +96,29 @@ function TestRows({ test, isOnly }: { test: TestAcross<Run>; isOnly: boolean }):
   );
 }
 
+/** A page of large results is shorter than was asked for, so this may take several. */
+async function firstRuns(id: string): Promise<{ runs: Run[]; hasMore: boolean }> {
+  const runs: Run[] = [];
+  const pages = pagesOf(async (cursor) => {
+    const params = { path: { id }, query: { limit: maxRuns - runs.length, cursor } };
+    const task = await dataOf(api.GET('/api/v1/runner-tasks/{id}', { params }));
+    return 'runs' in task ? task : { runs: [task], nextCursor: null };
+  });
+  for await (const page of pages) {
+    runs.push(...page.runs);
+    if (runs.length >= maxRuns) return { runs, hasMore: page.nextCursor !== null };
+  }
+  return { runs, hasMore: false };
+}
+
 /** A batch's tests and their steps, by engines. Those that the engines differ on come first. */
 export function EngineTable({ batch: { id, counts } }: { batch: Batch }): ReactElement {
   const { data, error, refetch } = useQuery({
     queryKey: ['runs', id, 'engines', counts],
-    queryFn: () =>
-      dataOf(
-        api.GET('/api/v1/runner-tasks/{id}', {
-          params: { path: { id }, query: { limit: maxRuns } },
-        }),
-      ),
+    queryFn: () => firstRuns(id),
     placeholderData: keepPreviousData,
   });
-  if (!data || !('runs' in data))
+  if (!data)
     return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   const { engines, tests } = sideBySide(data.runs);
   return (
@@ -128,7 +138,7 @@ export function EngineTable({ batch: { id, counts } }: { batch: Batch }): ReactE
             <TestRows key={test.runs.find(Boolean)?.id} test={test} isOnly={tests.length === 1} />
           ))}
       </Table>
-      {data.nextCursor !== null && (
+      {data.hasMore && (
         <Text size="sm" c="dimmed" mt="sm">
           These are the first {maxRuns} runs. The list has them all.
         </Text>

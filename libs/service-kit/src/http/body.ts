@@ -1,5 +1,6 @@
-import { maxValues } from '@matinee/steps';
+import { hiddenCredential, maxValues } from '@matinee/steps';
 import type { FastifyRequest } from 'fastify';
+import { invalid } from '../errors.ts';
 import { actAs } from '../identity.ts';
 import { unpack, unpackAll } from '../workers/packed.ts';
 import { builtUrl, workerTasks } from '../workers/tasks.ts';
@@ -21,6 +22,11 @@ export async function readJsonBody(
 ): Promise<unknown> {
   const { name = '', rules } = config;
   const count = await countValues(json, identity ? (rules?.maxValues ?? maxValues) : fewValues);
+  // Saving what a viewer has read would put the mask in place of the credential.
+  if (rules?.permission === 'write' && json.includes(hiddenCredential))
+    throw invalid(
+      `The body has ${hiddenCredential} in place of a credential, because a viewer read it. Read it again as an editor, or fill in the value. Nothing was changed.`,
+    );
   const isSmall = count <= fewValues && json.length <= fewBytes;
   if (isSmall || !identity || !serviceModule || !bodySchemas.has(name)) return parseJson(json);
 

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import parseRange from 'range-parser';
@@ -44,7 +45,7 @@ export async function sendMadeFile(
     name,
     contentType,
     data,
-  }: Pick<StoredFile, 'name' | 'contentType'> & { data: string | Uint8Array },
+  }: Pick<StoredFile, 'name' | 'contentType'> & { data: Buffer | Readable },
 ): Promise<void> {
   await reply
     .headers({
@@ -52,5 +53,5 @@ export async function sendMadeFile(
       'content-disposition': contentDisposition(name),
       'content-security-policy': "sandbox; default-src 'none'",
     })
-    .send(Buffer.from(data));
+    .send(data);
 }

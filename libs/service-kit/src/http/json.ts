@@ -1,12 +1,11 @@
-import { changedNumberIn, hiddenCredential, maxDepth, tooDeep } from '@matinee/steps';
+import { changedNumberIn, maxDepth, tooDeep } from '@matinee/steps';
 import { parse } from 'secure-json-parse';
 import { invalid, Refusal } from '../errors.ts';
-import { inTurns } from '../turns.ts';
+import { inTurns, slicesOf } from '../turns.ts';
 
 /** As many values as can be parsed and validated on the event loop. */
 export const fewValues = 20_000;
 
-const sliceBytes = 2 ** 18;
 const [quote, backslash, comma, openList, closeList, openFields, closeFields] =
   Buffer.from('"\\,[]{}');
 
@@ -18,6 +17,8 @@ class JsonMeter {
   private isEscaped = false;
   private hasOpened = false;
 
+  constructor(private readonly limit: number) {}
+
   read(bytes: Buffer): void {
     for (let at = 0; at < bytes.length; at++) {
       const byte = bytes[at] ?? 0;
@@ -27,6 +28,8 @@ class JsonMeter {
         this.isInText = byte !== quote;
       } else if (byte > 32) this.readMark(byte);
     }
+    if (this.values > this.limit)
+      throw new Refusal(413, 'too_large', `The JSON is over the limit of ${this.limit.toLocaleString('en')} values`);
   }
 
   private readMark(byte: number): void {
@@ -39,22 +42,10 @@ class JsonMeter {
   }
 }
 
-function* slicesOf(bytes: Buffer): Generator<Buffer> {
-  for (let at = 0; at < bytes.length; at += sliceBytes) yield bytes.subarray(at, at + sliceBytes);
-}
-
 /** Counts the values in JSON, and refuses too many or too deep a nesting. */
 export async function countValues(json: Buffer, limit: number): Promise<number> {
-  const meter = new JsonMeter();
-  for await (const slice of inTurns(slicesOf(json))) {
-    meter.read(slice);
-    if (meter.values > limit)
-      throw new Refusal(
-        413,
-        'too_large',
-        `The JSON is over the limit of ${limit.toLocaleString('en')} values`,
-      );
-  }
+  const meter = new JsonMeter(limit);
+  for await (const slice of inTurns(slicesOf(json))) meter.read(slice);
   return meter.values;
 }
 
@@ -71,9 +62,13 @@ function parseText(text: string): unknown {
 export function parseJson(json: Buffer): unknown {
   const text = json.toString();
   const value = parseText(text);
-  // Saving what a viewer has read would put the mask in place of the credential.
-  if (text.includes(hiddenCredential)) throw invalid(`The body has ${hiddenCredential} in place of a credential, because a viewer read it. Read it again as an editor, or fill in the value. Nothing was changed.`);
   const changed = changedNumberIn(text);
   if (changed) throw invalid(`In the body, ${changed}`);
   return value;
+}
+
+/** For a WebSocket's messages, which must be handled in order. */
+export function parseSmallJson(json: Buffer): unknown {
+  new JsonMeter(fewValues).read(json);
+  return parseText(json.toString());
 }

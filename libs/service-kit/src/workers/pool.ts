@@ -2,18 +2,18 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Refusal, unavailable } from '../errors.ts';
+import { sendValue, valueListener } from './messages.ts';
 import type { WorkerCall, WorkerReply } from './protocol.ts';
 
 export interface WorkerLimits {
   workers: number;
   heapMegabytes: number;
-  seconds: number;
 }
 
 const idleMs = 15_000;
 
 const tooHeavy = (limit: string): Refusal =>
-  new Refusal(413, 'too_large', `This needs more than ${limit}. Split it into smaller parts.`);
+  new Refusal(413, 'too_large', `This input takes more than the limit of ${limit}. Make it smaller.`);
 
 /** Runs calls in worker processes. A namespace has one at a time, so namespaces take turns. */
 export class WorkerPool {
@@ -28,10 +28,10 @@ export class WorkerPool {
     this.slots = pLimit(limits.workers);
   }
 
-  async run(namespace: string, call: WorkerCall): Promise<unknown> {
+  async run(namespace: string, call: WorkerCall, seconds: number): Promise<unknown> {
     const queue = this.queues.get(namespace) ?? pLimit(1);
     this.queues.set(namespace, queue);
-    const reply = await queue(() => this.slots(() => this.ask(this.take(), call)));
+    const reply = await queue(() => this.slots(() => this.ask(this.take(), call, seconds)));
     if ('value' in reply) return reply.value;
     if ('error' in reply) throw reply.error;
     const { status, code, message, problems } = reply.refusal;
@@ -71,18 +71,18 @@ export class WorkerPool {
     this.idle.set(worker, setTimeout(retire, idleMs).unref());
   }
 
-  private ask(worker: ChildProcess, call: WorkerCall): Promise<WorkerReply> {
-    const { seconds, heapMegabytes } = this.limits;
+  private ask(worker: ChildProcess, call: WorkerCall, seconds: number): Promise<WorkerReply> {
+    const { heapMegabytes } = this.limits;
     return new Promise((resolve) => {
       const end = (reply: WorkerReply): void => {
         clearTimeout(timer);
         worker.off('message', answered).off('close', closed);
         resolve(reply);
       };
-      const answered = (reply: WorkerReply): void => {
+      const answered = valueListener((reply: WorkerReply) => {
         this.rest(worker);
         end(reply);
-      };
+      });
       // V8 aborts when its heap is full. Windows reports that as an exit code.
       const closed = (code: number | null, signal: string | null): void =>
         end({
@@ -95,7 +95,8 @@ export class WorkerPool {
         worker.kill('SIGKILL');
         end({ error: tooHeavy(`${seconds} seconds`) });
       }, seconds * 1000);
-      worker.once('message', answered).once('close', closed).send(call);
+      worker.on('message', answered).once('close', closed);
+      sendValue(worker, call).catch(() => worker.kill('SIGKILL'));
     });
   }
 }

@@ -10,7 +10,6 @@ const halfOfMemory = Math.floor((process.constrainedMemory() || Infinity) / 2 **
 const pool = new WorkerPool(new URL('worker.entry.js', import.meta.url), {
   workers: 4,
   heapMegabytes: Math.min(1024, halfOfMemory),
-  seconds: 120,
 });
 
 type InWorker<Tasks> = <Name extends keyof Tasks & string>(
@@ -20,10 +19,10 @@ type InWorker<Tasks> = <Name extends keyof Tasks & string>(
 
 /**
  * Calls the functions of a `*.tasks.ts` module off the event loop, in the current namespace's turn.
- * Parameters and results are copied on the loop, so large ones should be text, bytes or `Packed`.
+ * Only bytes are copied a little at a time, so large parameters and results should be `Packed`.
  */
-export function workerTasks<Tasks>(source: URL): InWorker<Tasks> {
+export function workerTasks<Tasks>(source: URL, { seconds = 120 } = {}): InWorker<Tasks> {
   const module = builtUrl(source);
   return (name, ...parameters) =>
-    pool.run(currentIdentity().namespace, { module, name, parameters }) as never;
+    pool.run(currentIdentity().namespace, { module, name, parameters }, seconds) as never;
 }

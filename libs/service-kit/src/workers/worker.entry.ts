@@ -1,4 +1,5 @@
 import { asRefusal } from '../errors.ts';
+import { sendValue, valueListener } from './messages.ts';
 import type { WorkerCall, WorkerReply } from './protocol.ts';
 
 type Tasks = Record<string, (...parameters: unknown[]) => unknown>;
@@ -16,7 +17,8 @@ async function answer({ module, name, parameters }: WorkerCall): Promise<WorkerR
   }
 }
 
-process.on('message', (call: WorkerCall) => {
-  void answer(call).then((reply) => process.send?.(reply));
-});
+process.on(
+  'message',
+  valueListener((call: WorkerCall) => void answer(call).then((reply) => sendValue(process, reply))),
+);
 process.on('disconnect', () => process.exit());

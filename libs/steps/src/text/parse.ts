@@ -12,7 +12,7 @@ import {
 } from 'yaml';
 import { allSteps } from '../catalogue.ts';
 import { stepsOf, type Test, testSchema } from '../document.ts';
-import { InvalidInput, invalidInput, type Problem, validate } from '../validation.ts';
+import { InvalidInput, invalidInput, type Problem, tooDeep, validate } from '../validation.ts';
 import { InvalidText } from './invalid-text.ts';
 import { refuseOversized } from './oversized.ts';
 import { changedNumbers, keepSourceText, plainCopy } from './plain-values.ts';
@@ -81,6 +81,7 @@ function syntaxFault(document: Document, text: string): Fault | undefined {
   const [error] = [...document.errors, ...document.warnings];
   if (!error) return readNames(document, text) ?? slipIn(document, text);
   const [offset] = error.pos;
+  if (error.code === 'RESOURCE_EXHAUSTION') return [offset, tooDeep().message];
   if (hasBareVariable(text, offset)) return [offset, needsQuotes];
   return slipIn(document, text, true) ?? [offset, error.message];
 }

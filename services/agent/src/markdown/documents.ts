@@ -2,8 +2,9 @@ import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-k
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Document } from '../generated/client.ts';
+import { inWorker } from './in-worker.ts';
 import { Ledger } from './ledger.ts';
-import { folderOf, kindOf, runningOrder, sceneOf, type Source, whyUnfit } from './scene.ts';
+import { folderOf, kindOf, runningOrder, type Source, whyUnfit } from './scene.ts';
 import { type DocumentInput, type DocumentView, maxDocuments, type RunRequest } from './schemas.ts';
 import { Takes } from './takes.ts';
 
@@ -27,7 +28,7 @@ export class Documents {
   }
 
   async save({ path, text, version }: DocumentInput, id?: string): Promise<Document> {
-    sceneOf({ path, text }, []);
+    await inWorker('checkScenes', [{ path, text }], []);
     const { document } = this.database;
     const earlier = id === undefined ? undefined : await this.get(id);
     const taken = await document.findFirst({ where: { path } });
@@ -45,7 +46,7 @@ export class Documents {
   }
 
   async present({ namespace: _namespace, ...row }: Document): Promise<DocumentView> {
-    const scene = sceneOf(row, await this.withText(await this.around([row])));
+    const scene = await inWorker('sceneOf', row, await this.withText(await this.around([row])));
     const take = await this.takes.find(scene);
     return {
       ...row,
@@ -76,7 +77,7 @@ export class Documents {
     const tests = sources.filter(({ path }) => names.some((name) => name.path === path));
     const rules = sources.filter(({ path }) => kindOf(path) === 'rules');
     const order = runningOrder(tests, sources);
-    for (const source of order) sceneOf(source, rules);
+    await inWorker('checkScenes', order, rules);
     return { order, rules };
   }
 

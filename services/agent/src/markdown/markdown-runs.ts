@@ -7,9 +7,10 @@ import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
 import { Peers } from '../peers.ts';
 import { Documents, type Lineup } from './documents.ts';
+import { inWorker } from './in-worker.ts';
 import { Phases, type StoredPhase } from './phases.ts';
 import { attemptOf, resultOf } from './plan-results.ts';
-import { folderOf, kindOf, sceneOf } from './scene.ts';
+import { folderOf, kindOf } from './scene.ts';
 import type { RunRequest } from './schemas.ts';
 
 interface StoredRequest extends Lineup {
@@ -129,9 +130,8 @@ export class MarkdownRuns implements OnApplicationBootstrap {
         await show();
         const storageStateId =
           setups.findLast(({ signInId }) => signInId)?.signInId ?? request.storageStateId;
-        const scene = sceneOf(source, rules);
-        const ending = await this.phases
-          .run({ scene, phase, request: { ...request, storageStateId }, transcript, signal })
+        const ending = await inWorker('sceneOf', source, rules)
+          .then((scene) => this.phases.run({ scene, phase, request: { ...request, storageStateId }, transcript, signal }))
           .then(
             (error) => ({ status: error === undefined ? 'passed' : 'failed', error }),
             (error: unknown) => this.workers.endingFor(error),

@@ -16,8 +16,8 @@ import { Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
 import { Peers } from '../peers.ts';
+import { inWorker } from './in-worker.ts';
 import { Ledger } from './ledger.ts';
-import { itemsIn } from './reading.ts';
 import { type Outcome, record } from './recording.ts';
 import { walk } from './repair.ts';
 import { type Scene, type Take, whyUnfit } from './scene.ts';
@@ -126,7 +126,7 @@ export class Phases {
     const viewport = request.viewport ?? scene.settings.viewport;
     return {
       ...call,
-      scene: { ...scene, settings: { ...scene.settings, vars }, body, rules, items: itemsIn(body) },
+      scene: { ...scene, settings: { ...scene.settings, vars }, body, rules, items: await inWorker('itemsIn', body) },
       request: { ...request, viewport, envVars: vars, ...(site.platform && noBrowser) },
       site,
       veil,

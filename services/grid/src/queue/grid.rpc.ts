@@ -1,4 +1,5 @@
 import {
+  type CancelRequest,
   type Empty,
   type Explanations,
   GridService,
@@ -26,8 +27,8 @@ export class GridRpc implements RpcMethods<GridService> {
     return {};
   }
 
-  async cancel({ ids }: JobIds): Promise<Empty> {
-    await this.queue.cancel(ids);
+  async cancel({ ids, endedIds }: CancelRequest): Promise<Empty> {
+    await this.queue.cancel(ids, endedIds);
     return {};
   }
 

@@ -21,7 +21,8 @@ export class Queue {
     this.bus.publish(subjects.jobsQueued);
   }
 
-  async cancel(ids: string[]): Promise<void> {
+  async cancel(ids: string[], endedIds: string[] = []): Promise<void> {
+    await this.database.job.deleteMany({ where: { id: { in: endedIds }, runnerId: null } });
     await this.abandon({ id: { in: ids }, runnerId: null }, () => 'It was cancelled');
     const held = await this.database.job.updateManyAndReturn({
       where: { id: { in: ids } },

@@ -1,10 +1,13 @@
-import { invalid } from '@matinee/service-kit';
+import { invalid, workerTasks } from '@matinee/service-kit';
 import { filesUsedBy, gatherScript, type Script, type Source } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Files } from '../files/files.ts';
-import { inWorker } from './in-worker.ts';
 import { type Rows, rowsIn } from './rows.ts';
+import type * as tasks from './tests.tasks.ts';
 import { Tests } from './tests.ts';
+
+// Within the deadline of the call that asks for the rows.
+const inWorker = workerTasks<typeof tasks>(new URL('tests.tasks.ts', import.meta.url), { seconds: 12 });
 
 /** A smaller file of rows is read faster than a worker starts. */
 const fewBytes = 32 * 1024;

@@ -11,7 +11,7 @@ import { Contents, idsIn } from './contents.ts';
 import type * as tasks from './packages.tasks.ts';
 import type { Change, Imported, ImportQuery, Selection } from './schemas.ts';
 
-const inWorker = workerTasks<typeof tasks>(new URL('packages.tasks.ts', import.meta.url));
+const inWorker = workerTasks<typeof tasks>(new URL('packages.tasks.ts', import.meta.url), { seconds: 240 });
 const maxBytes = packageLimits.unpackedMegabytes * 2 ** 20;
 const tooLarge = `A package can be ${packageLimits.unpackedMegabytes} MB when unpacked. Choose fewer tests.`;
 

@@ -1,6 +1,8 @@
 import { sha256 } from '@matinee/service-kit';
 import { type Script, stepsInScript, visualPolicyOf, type VisualSettings } from '@matinee/steps';
 
+const maxSharedLength = 100_000;
+
 const digest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 24);
 
 /** What a test's history hangs on: a saved test's id, else its file and name. */
@@ -11,29 +13,29 @@ export function testKeyOf(test: { uiTestId?: string; file?: string; script: Scri
 export const revisionOf = (script: Script): string => digest(stepsInScript(script));
 
 interface Conditions {
-  revision: string;
   engine: string;
   environment?: string;
   branch?: string;
   row?: number;
-  settings: VisualSettings & { failOnWarnings?: boolean };
 }
 
 /** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
-export function seriesOf({ test }: Script, conditions: Conditions): string {
-  const { revision, engine, environment, branch, row, settings } = conditions;
+export function seriesFor(
+  { test }: Script,
+  revision: string,
+  settings: VisualSettings & { failOnWarnings?: boolean },
+): (conditions: Conditions) => string {
   const { baseUrl, viewport, emulation, networkRules } = test;
-  return digest([
-    revision,
-    engine,
-    environment,
-    branch,
-    row,
+  const shared = [
     baseUrl,
     viewport,
     emulation,
     networkRules,
     visualPolicyOf(settings).visualMode === 'fail',
     ...(settings.failOnWarnings ? ['failOnWarnings'] : []),
-  ]);
+  ];
+  // Large rules would be hashed for each row. Others stay as they are, as stored series hang on them.
+  const rest = JSON.stringify(shared).length > maxSharedLength ? [digest(shared)] : shared;
+  return ({ engine, environment, branch, row }) =>
+    digest([revision, engine, environment, branch, row, ...rest]);
 }

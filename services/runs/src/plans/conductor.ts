@@ -1,5 +1,5 @@
 import { isFinished } from '@matinee/results';
-import { acrossNamespaces, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
+import { acrossNamespaces, chunksOf, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { Prisma, type Run } from '../generated/client.ts';
@@ -81,11 +81,7 @@ export class Conductor implements OnApplicationBootstrap {
     const tests = { batchId, environment, part: 'test', status: 'queued' } as const;
     if (status === 'cancelled') return this.verdicts.cancelRuns(tests);
     const reason = `The plan's setup "${name}" didn't pass, so this test didn't run. ${error ?? ''}`;
-    for (const { id } of await this.database.try.findMany({
-      where: { run: tests },
-      select: { id: true },
-    }))
-      await this.verdicts.endUnreported(id, 0, reason.trim());
+    await this.verdicts.endQueued(tests, { status: 'broken', error: reason.trim() });
   }
 
   private firstFailure(batchId: string): Promise<Run | null> {
@@ -112,19 +108,22 @@ export class Conductor implements OnApplicationBootstrap {
 
   private async release(runs: Prisma.RunWhereInput): Promise<void> {
     const held = { ...runs, held: true, status: 'queued' } as const;
-    if (!(await this.database.run.findFirst({ where: held, select: { id: true } }))) return;
-    const tries = await this.database.$transaction(async (transaction) => {
-      const freed = await transaction.run.updateManyAndReturn({
-        where: held,
-        data: { held: false },
-        select: { id: true },
-      });
-      return transaction.try.updateManyAndReturn({
-        where: { runId: { in: freed.map(({ id }) => id) }, status: 'queued' },
-        data: { gridOrder: 'submit' },
-      });
-    });
+    const select = { id: true };
     // Their ids are in the order in which they should start.
-    await this.orders.sendNow(tries.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+    const waiting = await this.database.run.findMany({ where: held, select, orderBy: { id: 'asc' } });
+    for (const some of chunksOf(waiting, 500)) {
+      const tries = await this.database.$transaction(async (transaction) => {
+        const freed = await transaction.run.updateManyAndReturn({
+          where: { ...held, id: { in: some.map(({ id }) => id) } },
+          data: { held: false },
+          select,
+        });
+        return transaction.try.updateManyAndReturn({
+          where: { runId: { in: freed.map(({ id }) => id) }, status: 'queued' },
+          data: { gridOrder: 'submit' },
+        });
+      });
+      await this.orders.sendNow(tries.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+    }
   }
 }

@@ -144,7 +144,7 @@ export class Launcher {
     terms: Terms,
     alongside?: Alongside,
   ): Promise<Submitted> {
-    const pinned = await this.lineups.pin(entries, terms.shareSignIn);
+    const pinned = await this.lineups.pin(entries, settings, terms.shareSignIn);
     const id = newId();
     const { branch, commit } = settings;
     const data = { ...terms, id, batchId: id, branch, commit, createdBy: currentIdentity().name };

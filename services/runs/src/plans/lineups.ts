@@ -1,10 +1,11 @@
-import { currentIdentity, fetchEnvironment, invalid, RecordingsClient } from '@matinee/service-kit';
-import { applyOverrides, type Overrides } from '@matinee/steps';
+import { currentIdentity, fetchEnvironment, inTurns, invalid, RecordingsClient } from '@matinee/service-kit';
+import { applyOverrides, type Overrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Part } from '../generated/client.ts';
 import { type PinnedTest } from '../submitting/batch-rows.ts';
-import { maxRunsInBatch } from '../submitting/request.ts';
+import { BatchSize } from '../submitting/batch-size.ts';
+import { maxRunsInBatch, type RunSettings } from '../submitting/request.ts';
 import { Submitter } from '../submitting/submitter.ts';
 import type { Selected, Selection } from './schemas.ts';
 
@@ -54,37 +55,45 @@ export class Lineups {
     return this.recordings.selectTests({ ids, folders, tags, limit: maxRunsInBatch + 3 });
   }
 
-  async pin(entries: Entry[], sharesSignIn: boolean): Promise<PinnedTest[]> {
+  async pin(entries: Entry[], settings: RunSettings, sharesSignIn: boolean): Promise<PinnedTest[]> {
     const tests = new Map<string, PinnedTest>();
     const environments = new Map<string | undefined, Overrides>();
     const hasSetup = entries.some(({ part }) => part === 'setup');
     const pinned: PinnedTest[] = [];
+    const scripts = new Map<string, Script>();
+    const size = new BatchSize();
     let count = 0;
-    for (const { testId, isMarkdown, row, ...place } of await this.longestFirst(entries)) {
+    const ordered = await this.longestFirst(entries);
+    for await (const { testId, isMarkdown, row, ...place } of inTurns(ordered)) {
       const { part, environment, viewport, device, engines } = place;
       const test = isMarkdown
         ? standInFor(testId)
-        : await remembered(tests, testId, () => this.submitter.pin({ testId }));
+        : await remembered(tests, testId, async () => {
+ const fetched = await this.submitter.pin({ testId });
+ size.add(fetched.rows);
+ return fetched;
+});
       const { name } = test.script.test;
-      const rows = test.rows.filter(({ number }) => row === undefined || number === row);
+      const rows = row === undefined ? test.rows : test.rows.slice(row - 1, row).filter(({ number }) => number === row);
       if (rows.length === 0) throw invalid(`"${name}" no longer has a row ${row}`);
       if (part === 'setup' && rows.length > 1)
         throw invalid(`A setup runs once, but "${name}" has ${rows.length} data rows`);
       count += rows.length * engines.length;
       if (count > maxRunsInBatch) throw invalid(tooManyRuns);
-      const overrides = await remembered(environments, environment, () =>
-        fetchEnvironment(this.recordings, environment),
-      );
-      const held = part === 'teardown' || (part === 'test' && hasSetup);
-      pinned.push({
-        ...test,
-        rows,
-        script: applyOverrides(test.script, overrides, {
-          viewport,
-          emulation: device ? { device } : undefined,
-        }),
-        inPlan: { ...place, held, sharesSignIn },
+      size.add(rows, engines.length);
+      // A rerun has an entry for each row, and those share their script.
+      const variant = JSON.stringify([testId, isMarkdown, environment, viewport, device]);
+      const script = await remembered(scripts, variant, async () => {
+        const overrides = await remembered(environments, environment, () =>
+          fetchEnvironment(this.recordings, environment),
+        );
+        const emulation = device ? { device } : undefined;
+        const placed = applyOverrides(test.script, overrides, { viewport, emulation });
+        size.add([placed, settings]);
+        return placed;
       });
+      const held = part === 'teardown' || (part === 'test' && hasSetup);
+      pinned.push({ ...test, rows, script, inPlan: { ...place, held, sharesSignIn } });
     }
     return pinned;
   }

@@ -9,6 +9,7 @@ import { Failures } from '../history/failures.ts';
 import { Deliveries } from '../notifications/deliveries.ts';
 import type { Change } from '../notifications/message.ts';
 import { maxListedFailures, Notifier } from '../notifications/notifier.ts';
+import { runsOfBatch } from './batch-runs.ts';
 import { type Alongside, lineOf } from './launcher.ts';
 import type { Plan } from './schemas.ts';
 
@@ -43,10 +44,7 @@ export class Outcomes {
   ) {}
 
   async conclude({ id }: PlanRun): Promise<void> {
-    const runs = await this.database.run.findMany({
-      where: { batchId: id },
-      orderBy: { id: 'asc' },
-    });
+    const runs = await runsOfBatch(this.database, id);
     const failures = runs.filter(isFailure).map(failureKey);
     const causes = await this.causesOf(runs.filter(isFailure).slice(0, maxListedFailures));
     await this.database.$transaction(async (transaction) => {

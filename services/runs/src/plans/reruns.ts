@@ -5,11 +5,11 @@ import { Database } from '../database.ts';
 import type { Prisma, Run } from '../generated/client.ts';
 import { repeatableSettings } from '../submitting/local-runner.ts';
 import type { AgainSettings, Submitted } from '../submitting/request.ts';
+import { runsOfBatch } from './batch-runs.ts';
 import { Launcher } from './launcher.ts';
 import type { Entry } from './lineups.ts';
 
-const withRuns = { batch: { include: { runs: { orderBy: { id: 'asc' } } } } } as const;
-type Source = Prisma.PlanRunGetPayload<{ include: typeof withRuns }>;
+type Source = Prisma.PlanRunGetPayload<{ include: { batch: true } }> & { runs: Run[] };
 
 const entryOf = ({
   uiTestId,
@@ -42,7 +42,7 @@ export class Reruns {
   /** Takes those that were cancelled too, so that a pass leaves nothing untried. */
   async ofFailed(id: string): Promise<Submitted> {
     const source = await this.source(id);
-    const runs = source.batch?.runs ?? [];
+    const { runs } = source;
     if (runs.some(({ status }) => !isFinished(status)))
       throw conflict('still_running', 'This plan is still running');
     const wanted = runs.filter(({ status }) => status !== 'passed');
@@ -67,20 +67,20 @@ export class Reruns {
   }
 
   private async source(id: string): Promise<Source> {
-    const source = await this.database.planRun.findFirst({ where: { id }, include: withRuns });
+    const source = await this.database.planRun.findFirst({ where: { id }, include: { batch: true } });
     if (!source) throw notFound(`plan run "${id}"`);
-    return source;
+    return { ...source, runs: await runsOfBatch(this.database, id) };
   }
 
   private repeat(
-    { id, planId, name, failFast, shareSignIn, batch }: Source,
+    { id, planId, name, failFast, shareSignIn, batch, runs: all }: Source,
     wanted: Run[],
     line: string | null,
     changes?: AgainSettings,
   ): Promise<Submitted> {
     const ids = new Set(wanted.map((run) => run.id));
     const environments = new Set(wanted.map(({ environment }) => environment));
-    const runs = (batch?.runs ?? []).filter((run) =>
+    const runs = all.filter((run) =>
       run.part === 'test' ? ids.has(run.id) : environments.has(run.environment),
     );
     return this.launcher.launch(

@@ -1,6 +1,6 @@
-import { blocks, type Quarantine, type Result } from '@matinee/results';
+import { blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
-import { type Script, viewportOf } from '@matinee/steps';
+import { viewportOf } from '@matinee/steps';
 import type { Prisma, Run as Row } from '../generated/client.ts';
 import { scriptOf, unreportedResult, withScript } from '../tries/stored-run.ts';
 import { presentArtifact } from './artifact-view.ts';
@@ -49,12 +49,48 @@ export function summarize(run: Row): RunSummary {
   };
 }
 
+type Outline = Pick<Run, 'emulation' | 'start' | 'about'>;
+
+function outlineOf(run: FullRun): Outline {
+  const { test } = scriptOf(run);
+  const { description, priority, owner, links } = test;
+  return {
+    emulation: test.emulation,
+    start:
+      test.platform === 'android'
+        ? undefined
+        : { viewport: viewportOf(test), storageStateId: test.storageStateId },
+    about: { description, priority, owner, links },
+  };
+}
+
+/** What follows from a script is worked out once for all the runs that share it. */
+export class ScriptViews {
+  private readonly outlines = new Map<string, Outline>();
+  private readonly results = new Map<string, Result>();
+
+  outlineOf(run: FullRun): Outline {
+    const outline = this.outlines.get(run.scriptId) ?? outlineOf(run);
+    this.outlines.set(run.scriptId, outline);
+    return outline;
+  }
+
+  /** For a try that has no result of its own. Its steps are shared, and must not be changed. */
+  resultOf(run: FullRun, status: Run['status']): Pick<Result, 'error' | 'durationMs' | 'resultData'> {
+    const ending = isFinished(status) ? { status } : undefined;
+    const key = `${run.scriptId} ${ending?.status}`;
+    const result = this.results.get(key) ?? unreportedResult(run, ending);
+    this.results.set(key, result);
+    return { error: run.error ?? undefined, resultData: { extras: { ...result.resultData.extras } } };
+  }
+}
+
 /** A run with the result of one of its tries, by default the last. */
-export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
+export function presentRun(run: FullRun, tryNumber = run.tries.length, views = new ScriptViews()): Run {
   const shown = run.tries[tryNumber - 1];
   if (!shown) throw notFound(`try ${tryNumber}`);
   const { error, durationMs, resultData } =
-    shown.result === null ? unreportedResult(run) : (JSON.parse(shown.result) as Result);
+    shown.result === null ? views.resultOf(run, shown.status) : (JSON.parse(shown.result) as Result);
   if (shown.starts > 1 && shown.result !== null) {
     (resultData.extras.notes ??= []).push(
       `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,
@@ -64,16 +100,9 @@ export function presentRun(run: FullRun, tryNumber = run.tries.length): Run {
     (resultData.extras.notes ??= []).push(
       'Its evidence has expired: pictures, video, traces, and console and network records.',
     );
-  const { description, priority, owner, links } = (JSON.parse(run.script.document) as Script).test;
-  const { test } = scriptOf(run);
   return {
     ...summarize(run),
-    emulation: test.emulation,
-    start:
-      test.platform === 'android'
-        ? undefined
-        : { viewport: viewportOf(test), storageStateId: test.storageStateId },
-    about: { description, priority, owner, links },
+    ...views.outlineOf(run),
     status: tryNumber === run.tries.length ? run.status : shown.status,
     error,
     durationMs,

@@ -1,11 +1,11 @@
 import { subjects } from '@matinee/contracts';
 import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
-import { Bus, GridClient, JobChannel, notFound, readPage } from '@matinee/service-kit';
+import { Bus, currentIdentity, GridClient, inTurns, JobChannel, notFound, type PageQuery, readSizedPage } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { Policies } from '../storage/policies.ts';
 import { unfinished } from '../tries/stored-run.ts';
-import { type FullRun, inFull, presentRun } from './run-view.ts';
+import { type FullRun, inFull, presentRun, ScriptViews } from './run-view.ts';
 import type { Batch, Run, TaskQuery } from './schemas.ts';
 
 const maxWaitSeconds = 60;
@@ -67,15 +67,52 @@ export class Tasks {
     };
   }
 
+  /** Every run of a batch, read a page at a time. */
+  async *runsOf(id: string): AsyncGenerator<Run> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.pageOf(id, { limit: 100, cursor });
+      yield* inTurns(page.runs);
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor !== undefined);
+  }
+
+  private async pageOf(batchId: string, query: PageQuery): Promise<{ rows: FullRun[]; runs: Run[]; nextCursor: string | null }> {
+    const { rows: found, nextCursor } = await readSizedPage(
+      query,
+      ['id', 'asc'],
+      ({ where, ...page }) =>
+        this.database.run.findMany({ where: { ...where, batchId }, select: { id: true }, ...page }),
+      (runs) => this.sizesOf(runs.map(({ id }) => id)),
+    );
+    const rows = await this.database.run.findMany({
+      where: { id: { in: found.map(({ id }) => id) } },
+      orderBy: { id: 'asc' },
+      include: inFull,
+    });
+    const views = new ScriptViews();
+    const runs: Run[] = [];
+    for await (const run of inTurns(rows)) runs.push(presentRun(run, undefined, views));
+    return { rows, runs, nextCursor };
+  }
+
+  /** The bytes of each run's row, script and results, which the database knows without reading them. */
+  private async sizesOf(ids: string[]): Promise<Map<string, number>> {
+    const sizes = await this.database.$queryRaw<{ id: string; size: number }[]>`
+      SELECT runs.id, (octet_length(document) + coalesce(octet_length("rowVars"), 0)
+        + (SELECT coalesce(sum(octet_length(result)), 0) FROM tries WHERE "runId" = runs.id))::int AS size
+      FROM runs JOIN scripts ON scripts.id = "scriptId"
+      WHERE runs.namespace = ${currentIdentity().namespace} AND runs.id = ANY(${ids})`;
+    return new Map(sizes.map(({ id, size }) => [id, size]));
+  }
+
   private async readBatch(id: string, query: TaskQuery): Promise<Batch> {
     const groups = await this.database.run.groupBy({
       by: ['status', 'engine', 'quarantine'],
       where: { batchId: id },
       _count: true,
     });
-    const { rows, nextCursor } = await readPage(query, ['id', 'asc'], ({ where, ...page }) =>
-      this.database.run.findMany({ where: { ...where, batchId: id }, include: inFull, ...page }),
-    );
+    const { rows, runs, nextCursor } = await this.pageOf(id, query);
     const reasons = await this.reasons(rows);
     const counts: Batch['counts'] = {};
     for (const { status, _count: count } of groups) counts[status] = (counts[status] ?? 0) + count;
@@ -106,7 +143,7 @@ export class Tasks {
       blocks: groups.some(({ status, quarantine }) =>
         blocks({ status, quarantine: (quarantine ?? undefined) as Quarantine | undefined }),
       ),
-      runs: rows.map((run) => ({ ...presentRun(run), statusReason: reasons.get(run.id) })),
+      runs: runs.map((run) => ({ ...run, statusReason: reasons.get(run.id) })),
       nextCursor,
     };
   }

@@ -1,15 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { traceParentOf } from '@matinee/service-kit';
+import { inTurns, traceParentOf } from '@matinee/service-kit';
 import {
-  checkVariables,
   InvalidInput,
   type Script,
-  secretsUsedBy,
+  rowChecker,
   signInsUsedBy,
 } from '@matinee/steps';
 import { v7 as newId } from 'uuid';
 import type { Part, Prisma } from '../generated/client.ts';
-import { revisionOf, seriesOf, testKeyOf } from '../history/series.ts';
+import { revisionOf, seriesFor, testKeyOf } from '../history/series.ts';
 import type { Quarantines } from '../quarantine/quarantines.ts';
 import { type Needs } from '../tries/grid-orders.ts';
 import { enginesFor, type RunSettings, scriptForRun } from './request.ts';
@@ -37,14 +36,35 @@ interface PlaceInPlan {
   sharesSignIn: boolean;
 }
 
-function checked(script: Script): Script {
+function naming<Value>({ test }: Script, check: () => Value): Value {
   try {
-    checkVariables(script);
-    return script;
+    return check();
   } catch (error) {
-    if (error instanceof InvalidInput) error.message = `"${script.test.name}": ${error.message}`;
+    if (error instanceof InvalidInput) error.message = `"${test.name}": ${error.message}`;
     throw error;
   }
+}
+
+/** All that is the same for every run of a script, which is worked out once. */
+interface Prepared {
+  scriptId: string;
+  script: Script;
+  testKey: string;
+  seriesOf: ReturnType<typeof seriesFor>;
+  secretsOf: ReturnType<typeof rowChecker>;
+  signIns: string[];
+}
+
+function prepare(test: PinnedTest, settings: RunSettings): Prepared {
+  const script = scriptForRun(test.script, undefined, settings);
+  return {
+    scriptId: newId(),
+    script,
+    testKey: testKeyOf(test),
+    seriesOf: seriesFor(script, revisionOf(test.script), settings),
+    secretsOf: naming(script, () => rowChecker(script, settings.envVars)),
+    signIns: signInsUsedBy(script),
+  };
 }
 
 interface Batch {
@@ -54,7 +74,7 @@ interface Batch {
   quarantines: Awaited<ReturnType<Quarantines['inForce']>>;
 }
 
-interface BatchRows {
+export interface BatchRows {
   scripts: Prisma.ScriptCreateManyInput[];
   runs: Prisma.RunCreateManyInput[];
   tries: (Prisma.TryCreateManyInput & { gridOrder: 'submit' | null })[];
@@ -64,10 +84,10 @@ interface BatchRows {
 }
 
 /** A run, with its first try, for each test, data row, engine and repeat. */
-export function rowsOfBatch(
+export async function rowsOfBatch(
   tests: PinnedTest[],
   { batchId, settings, labels, quarantines }: Batch,
-): BatchRows {
+): Promise<BatchRows> {
   const { branch, commit, retries, repeat = 1 } = settings;
   const scripts: BatchRows['scripts'] = [];
   const runs: BatchRows['runs'] = [];
@@ -75,25 +95,30 @@ export function rowsOfBatch(
   const secrets = new Set<string>();
   const signIns = new Set<string>();
 
-  for (const test of tests) {
+  const known = new Map<Script, Prepared>();
+
+  for await (const test of inTurns(tests)) {
     const { script: stored, versions, uiTestId, file, rows, inPlan } = test;
     const { part, viewport, held, environment = settings.environment } = inPlan ?? {};
     const engines = enginesFor(stored.test, settings, inPlan?.engines);
     // No quarantine excuses a setup, or a plan could pass with none of its tests run.
     const isExcusable = part === undefined || part === 'test';
-    const [testKey, revision] = [testKeyOf(test), revisionOf(stored)];
-    const scriptId = newId();
-    scripts.push({ id: scriptId, batchId, document: JSON.stringify(stored), versions });
-    for (const { number: row, vars } of rows) {
-      const script = checked(scriptForRun(stored, vars, settings));
-      const used = { secrets: secretsUsedBy(script), signIns: signInsUsedBy(script) };
-      for (const name of used.secrets) secrets.add(name);
-      for (const id of used.signIns) signIns.add(id);
+    const prepared = known.get(stored) ?? prepare(test, settings);
+    const { scriptId, script, testKey, seriesOf, secretsOf } = prepared;
+    if (!known.has(stored)) {
+      known.set(stored, prepared);
+      scripts.push({ id: scriptId, batchId, document: JSON.stringify(stored), versions });
+      for (const id of prepared.signIns) signIns.add(id);
+    }
+    for await (const { number: row, vars } of inTurns(rows)) {
+      const usedSecrets = naming(script, () => secretsOf(vars));
+      for (const name of usedSecrets) secrets.add(name);
+      const rowVars = vars && JSON.stringify(vars);
       const { name, lock, http } = script.test;
       const needsSecrets =
         inPlan?.sharesSignIn === true ||
         Boolean(settings.snapshotId ?? settings.capturesSnapshot) ||
-        used.secrets.length + used.signIns.length > 0 ||
+        usedSecrets.length + prepared.signIns.length > 0 ||
         Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
 
       for (const engine of Array.from({ length: repeat }, () => engines).flat()) {
@@ -107,14 +132,7 @@ export function rowsOfBatch(
           uiTestId,
           testKey,
           file,
-          series: seriesOf(script, {
-            revision,
-            engine,
-            environment,
-            branch,
-            row,
-            settings,
-          }),
+          series: seriesOf({ engine, environment, branch, row }),
           quarantine: isExcusable ? quarantines.get(testKey) : undefined,
           part,
           viewport,
@@ -124,7 +142,7 @@ export function rowsOfBatch(
           name,
           engine,
           row,
-          rowVars: vars && JSON.stringify(vars),
+          rowVars,
           seed,
           retries,
           environment,

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { invalid, Refusal, sha256 } from '@matinee/service-kit';
+import { inTurns, invalid, Refusal, sha256 } from '@matinee/service-kit';
 import {
   applyDecorators,
   type CallHandler,
@@ -26,6 +26,15 @@ const scope = new AsyncLocalStorage<Keyed>();
 /** For the new batch's row. Its unique index lets only one of two equal requests commit. */
 export const requestKeyFields = (): Keyed | undefined => scope.getStore();
 
+async function hashOf(url: string, body: unknown): Promise<string> {
+  const { scripts, ...rest } = Object(body) as Record<string, unknown>;
+  if (!Array.isArray(scripts)) return sha256(JSON.stringify([url.split('?', 1), body]));
+  // One at a time, as together they can be tens of megabytes.
+  let hash = await hashOf(url, rest);
+  for await (const script of inTurns<unknown>(scripts)) hash = sha256(hash + JSON.stringify(script));
+  return hash;
+}
+
 @Injectable()
 class RepeatedRequests implements NestInterceptor {
   constructor(private readonly database: Database) {}
@@ -36,7 +45,7 @@ class RepeatedRequests implements NestInterceptor {
     if (requestKey === undefined) return next.handle();
     if (typeof requestKey !== 'string' || requestKey === '' || requestKey.length > maxKeyLength)
       throw invalid(`Idempotency-Key: give one key of 1 to ${maxKeyLength} characters`);
-    const requestHash = sha256(JSON.stringify([url.split('?', 1), body]));
+    const requestHash = await hashOf(url, body);
     const keyed = { requestKey, requestHash };
     const first = (): Promise<unknown> =>
       scope

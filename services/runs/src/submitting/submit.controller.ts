@@ -1,4 +1,4 @@
-import { Route } from '@matinee/service-kit';
+import { inTurns, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { Reruns } from '../plans/reruns.ts';
 import { Idempotent } from './idempotency.ts';
@@ -46,17 +46,16 @@ export class SubmitController {
     maxValues: 5_000_000,
     tool: { name: 'ui_tests_run' },
   })
-  runMany(
+  async runMany(
     @Body({ schema: batchRequestSchema }) {
       uiTestIds = [],
       scripts = [],
       ...settings
     }: BatchRequest,
   ): Promise<Submitted> {
-    const sent = scripts.map(({ test, subflows = {}, fingerprints, ...origin }) => ({
-      ...origin,
-      scriptJson: JSON.stringify({ test, subflows, fingerprints }),
-    }));
+    const sent = [];
+    for await (const { test, subflows = {}, fingerprints, ...origin } of inTurns(scripts))
+      sent.push({ ...origin, scriptJson: JSON.stringify({ test, subflows, fingerprints }) });
     return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);
   }
 

@@ -1,6 +1,7 @@
 import { type ResolveTestRequest } from '@matinee/contracts';
 import {
   checkSignedIn,
+  chunksOf,
   currentIdentity,
   GridClient,
   fetchEnvironment,
@@ -18,7 +19,8 @@ import type { Prisma } from '../generated/client.ts';
 import { testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders } from '../tries/grid-orders.ts';
-import { type PinnedTest, rowsOfBatch } from './batch-rows.ts';
+import { type BatchRows, type PinnedTest, rowsOfBatch } from './batch-rows.ts';
+import { BatchSize } from './batch-size.ts';
 import { requestKeyFields } from './idempotency.ts';
 import { repeatableSettings } from './local-runner.ts';
 import {
@@ -39,6 +41,23 @@ interface BatchOwner {
 /** A saved test, or a script with the file and row that it is from. */
 type WantedTest = ResolveTestRequest & { file?: string; row?: number; hasEnvironment?: boolean };
 
+/** The database's client prepares a statement on the event loop, so each has few rows and little text. */
+function statementsOf<Row>(rows: Row[], textOf: (row: Row) => string | null | undefined): Iterable<Row[]> {
+  return chunksOf(rows, 2 ** 20, (row) => 4096 + (textOf(row)?.length ?? 0));
+}
+
+async function insert(
+  transaction: Prisma.TransactionClient,
+  { scripts, runs, tries }: Pick<BatchRows, 'scripts' | 'runs' | 'tries'>,
+): Promise<void> {
+  for (const data of statementsOf(scripts, ({ document }) => document))
+    await transaction.script.createMany({ data });
+  for (const data of statementsOf(runs, ({ rowVars }) => rowVars))
+    await transaction.run.createMany({ data });
+  for (const data of statementsOf(tries, ({ needs }) => needs))
+    await transaction.try.createMany({ data });
+}
+
 /** Makes batches. Whatever would stop a run on its runner is refused here, before anything is stored. */
 @Injectable()
 export class Submitter {
@@ -55,13 +74,16 @@ export class Submitter {
     if (tests.length === 0) throw invalid('There are no tests to run');
     const environment = await fetchEnvironment(this.recordings, settings.environment);
     const pinned: PinnedTest[] = [];
+    const size = new BatchSize();
+    const runsOfRow = (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
     let count = 0;
     for (const { hasEnvironment, ...wanted } of tests) {
       const test = await this.pin(wanted);
-      pinned.push(
-        hasEnvironment ? test : { ...test, script: applyOverrides(test.script, environment) },
-      );
-      count += test.rows.length * (settings.engines?.length ?? 1) * (settings.repeat ?? 1);
+      const script = hasEnvironment ? test.script : applyOverrides(test.script, environment);
+      pinned.push({ ...test, script });
+      size.add([script, settings]);
+      size.add(test.rows, runsOfRow);
+      count += test.rows.length * runsOfRow;
       if (count > maxRunsInBatch)
         throw invalid(`One request can make at most ${maxRunsInBatch} runs`);
     }
@@ -154,8 +176,8 @@ export class Submitter {
   async store(tests: PinnedTest[], given: RunSettings, owner?: BatchOwner): Promise<Submitted> {
     const { settings, labels } = await this.withDevice(tests, given);
     const batchId = owner?.id ?? newId();
-    const quarantines = await this.quarantines.inForce(tests.map(testKeyOf));
-    const { scripts, runs, tries, secrets, signIns } = rowsOfBatch(tests, {
+    const quarantines = await this.quarantines.inForce([...new Set(tests.map(testKeyOf))]);
+    const { scripts, runs, tries, secrets, signIns } = await rowsOfBatch(tests, {
       batchId,
       settings,
       labels,
@@ -176,9 +198,7 @@ export class Submitter {
         },
       });
       await owner?.alongside(transaction);
-      await transaction.script.createMany({ data: scripts });
-      await transaction.run.createMany({ data: runs });
-      await transaction.try.createMany({ data: tries });
+      await insert(transaction, { scripts, runs, tries });
     });
     await this.orders.sendNow(tries);
 

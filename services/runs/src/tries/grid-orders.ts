@@ -1,7 +1,9 @@
 import type { QueuedJob } from '@matinee/contracts';
+import { isFinished } from '@matinee/results';
 import {
   acrossNamespaces,
   DurableEvents,
+  currentIdentity,
   GridClient,
   inNamespace,
   Lifecycle,
@@ -11,7 +13,7 @@ import {
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
-import type { Try } from '../generated/client.ts';
+import type { Prisma, Try } from '../generated/client.ts';
 import { unfinished } from './stored-run.ts';
 
 export type Needs = Pick<
@@ -21,10 +23,11 @@ export type Needs = Pick<
   /** The Markdown test or folder that it runs. Such a try goes to the agent service, and not to the grid. */
   markdown?: string;
 };
-type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'>;
+type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'> & Partial<Pick<Try, 'status'>>;
 
 const maxAttempts = 3;
-const batchSize = 1000;
+const batchSize = 500;
+const select = { id: true, namespace: true, needs: true, gridOrder: true, status: true };
 
 /** Tells the grid to queue or cancel tries. An order is stored first, and repeated until the grid has it. */
 @Injectable()
@@ -42,7 +45,7 @@ export class GridOrders implements OnApplicationBootstrap {
     this.lifecycle.every(2000, 'pass orders to the grid', () => this.sendStored());
     this.events.consume('run-requeued', async ({ jobId: id }) => {
       if ((await this.database.try.count({ where: { id, status: unfinished } })) === 0)
-        await this.grid.cancel({ ids: [id] });
+        await this.grid.cancel({ ids: [id], endedIds: [] });
     });
   }
 
@@ -56,8 +59,13 @@ export class GridOrders implements OnApplicationBootstrap {
     }
   }
 
+  /** As `sendNow`, for the orders that are stored for these runs. */
+  async sendStoredNow(run: Prisma.RunWhereInput): Promise<void> {
+    const where = { run, gridOrder: { not: null } };
+    await this.sendNow(await this.database.try.findMany({ where, select, orderBy: { id: 'asc' } }));
+  }
+
   private async sendStored(): Promise<void> {
-    const select = { id: true, namespace: true, needs: true, gridOrder: true };
     const stored = await acrossNamespaces(() =>
       this.database.try.findMany({
         where: { gridOrder: { not: null } },
@@ -96,12 +104,15 @@ export class GridOrders implements OnApplicationBootstrap {
         await acrossNamespaces(() => this.database.outbox.createMany({ data: events }));
         this.outbox.flush();
       }
-      await (gridOrder === 'submit' ? this.grid.submit({ jobs }) : this.grid.cancel({ ids }));
+      const endedIds = given.filter(({ status }) => status && isFinished(status)).map(({ id }) => id);
+      await (gridOrder === 'submit' ? this.grid.submit({ jobs }) : this.grid.cancel({ ids, endedIds }));
       // Only this order: a cancel may have replaced a submit meanwhile.
-      await this.database.try.updateMany({
-        where: { id: { in: ids }, gridOrder },
-        data: { gridOrder: null },
-      });
+      // Rows are locked in the order of their ids, as a cancel of many does, or the two could deadlock.
+      await this.database.$executeRaw`
+        UPDATE tries SET "gridOrder" = NULL WHERE id IN (
+          SELECT id FROM tries
+          WHERE namespace = ${currentIdentity().namespace} AND id = ANY(${ids}) AND "gridOrder" = ${gridOrder}::"GridOrder"
+          ORDER BY id FOR UPDATE)`;
     }
   }
 }

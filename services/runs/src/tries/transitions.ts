@@ -24,6 +24,11 @@ export interface Ending {
   mayRetry: boolean;
 }
 
+export interface UnstartedEnding {
+  status: 'cancelled' | 'broken';
+  error?: string;
+}
+
 const beginSql = `
   WITH begun AS (
     UPDATE tries SET status = 'running', starts = starts + (attempt < $3)::int, attempt = $3, runner = $4
@@ -55,10 +60,29 @@ const endSql = `
   )
   SELECT "batchId", part, needs, retried FROM ended`;
 
+// These get no result of their own: it follows from the script and the run's status.
+const endQueuedSql = `
+  WITH chosen AS (
+    SELECT tries.id, "cancelRequested" FROM tries JOIN runs ON runs.id = "runId"
+    WHERE tries.namespace = $1 AND tries.id = ANY($2) AND tries.status = 'queued' ORDER BY tries.id FOR UPDATE OF tries
+  ), ended AS (
+    UPDATE tries SET status = CASE WHEN "cancelRequested" THEN 'cancelled' ELSE $3::"Status" END,
+      "gridOrder" = CASE WHEN "cancelRequested" THEN 'cancel' ELSE "gridOrder" END
+    FROM chosen WHERE tries.id = chosen.id RETURNING "runId", status
+  ), finished AS (
+    UPDATE runs SET status = ended.status, error = CASE WHEN ended.status = 'broken' THEN $4 END, "finishedAt" = now()
+    FROM ended WHERE id = "runId"
+    RETURNING "runId", "batchId", "uiTestId", runs.status, engine
+  ), announced AS (
+    INSERT INTO outbox (id, name, payload)
+    SELECT $5 || "runId", $6, json_build_object('namespace', $1, 'event', finished) FROM finished
+  )
+  SELECT "batchId", status, count(*)::int FROM finished GROUP BY 1, 2`;
+
 const headline = (error: string | undefined): string | undefined =>
   error?.split('\n', 1)[0]?.slice(0, 1000).replaceAll('\0', '');
 
-/** The two changes that every try goes through. Each is one statement, as they set the pace of the whole grid. */
+/** The changes that every try goes through. Each is one statement, as they set the pace of the whole grid. */
 @Injectable()
 export class Transitions {
   constructor(private readonly postgres: Postgres) {}
@@ -74,6 +98,16 @@ export class Transitions {
       script: { document },
       batch: { settings },
     }))[0];
+  }
+
+  /** Passes over a try that has begun meanwhile. Gives how many ended. */
+  async endQueued(
+    tryIds: string[],
+    { status, error }: UnstartedEnding,
+  ): Promise<{ batchId: string; status: Verdict; count: number }[]> {
+    const event: keyof Events = 'run-finished';
+    const values = [currentIdentity().namespace, tryIds, status, error, newId(), event];
+    return (await this.postgres.pool.query<{ batchId: string; status: Verdict; count: number }>(endQueuedSql, values)).rows;
   }
 
   /** Gives nothing if the try was already over, or with a later attempt. */

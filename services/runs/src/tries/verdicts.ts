@@ -1,11 +1,11 @@
 import { subjects } from '@matinee/contracts';
-import { Bus, DurableEvents, Metrics, notFound, Outbox } from '@matinee/service-kit';
+import { Bus, chunksOf, DurableEvents, Metrics, notFound, Outbox } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
 import { GridOrders } from './grid-orders.ts';
 import { unfinished, unreportedResult, withScript } from './stored-run.ts';
-import { type Ending, Transitions } from './transitions.ts';
+import { type Ending, Transitions, type UnstartedEnding } from './transitions.ts';
 
 const anyAttempt = 2 ** 31 - 1;
 
@@ -85,15 +85,31 @@ export class Verdicts implements OnApplicationBootstrap {
   /** A run that has started first runs its `after` steps. */
   async cancelRuns(task: Prisma.RunWhereInput): Promise<void> {
     await this.database.run.updateMany({
-      where: { ...task, status: unfinished },
+      where: { ...task, status: unfinished, cancelRequested: false },
       data: { cancelRequested: true },
     });
-    const tries = await this.database.try.updateManyAndReturn({
+    await this.endQueued(task, { status: 'cancelled' });
+    await this.database.try.updateMany({
       where: { run: task, status: unfinished },
       data: { gridOrder: 'cancel' },
     });
-    await this.orders.sendNow(tries);
-    for (const { id, status } of tries) if (status === 'queued') await this.endIfCancelled(id, 0);
+    await this.orders.sendStoredNow(task);
+  }
+
+  /** Ends the runs that no runner has begun, many in one statement. */
+  async endQueued(task: Prisma.RunWhereInput, ending: UnstartedEnding): Promise<void> {
+    const tries = await this.database.try.findMany({
+      where: { run: task, status: 'queued' },
+      select: { id: true },
+    });
+    for (const some of chunksOf(tries, 1000)) {
+      const ended = await this.transitions.endQueued(some.map(({ id }) => id), ending);
+      for (const { batchId, status, count } of ended) {
+        this.verdicts.inc({ status }, count);
+        this.bus.publish(subjects.batchChanged(batchId));
+      }
+    }
+    this.outbox.flush();
   }
 
   /** Gives the run's batch and part if the run has ended with this try. */

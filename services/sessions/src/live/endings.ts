@@ -56,7 +56,7 @@ export class Endings implements OnApplicationBootstrap {
   /** If the grid can't be told, this fails and the session stays as it was. */
   async stop(id: string, reason = 'It was stopped.'): Promise<void> {
     await this.commands.flush(id);
-    await this.grid.cancel({ ids: [id] });
+    await this.grid.cancel({ ids: [id], endedIds: [] });
     await this.sessions.markEnded(id, reason);
   }
 

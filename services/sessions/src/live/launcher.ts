@@ -177,7 +177,7 @@ export class Launcher {
     } catch (error) {
       await this.database.session.deleteMany({ where: { id } });
       // If this fails too, the runner that takes the job is told that it has finished.
-      await this.grid.cancel({ ids: [id] }).catch(() => undefined);
+      await this.grid.cancel({ ids: [id], endedIds: [] }).catch(() => undefined);
       throw error;
     }
     const session = await this.sessions.settled(id);

@@ -9,6 +9,8 @@ import {
   type Identity,
   invalid,
   JobChannel,
+  parseSmallJson,
+  shownTo,
 } from '@matinee/service-kit';
 import { validate } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -54,7 +56,7 @@ export class SessionStreams {
     let showing = false;
     let sending = Promise.resolve();
     const sendSession = async (): Promise<void> => {
-      const session = present(await this.sessions.get(id));
+      const session = shownTo(identity, present(await this.sessions.get(id)));
       const message = JSON.stringify({ type: 'session', session });
       if (socket.readyState !== socket.OPEN) return;
       if (message !== last) socket.send(message);
@@ -77,9 +79,9 @@ export class SessionStreams {
 
   private takeInput(socket: WebSocket, id: string, identity: Identity): void {
     let touchedAt = 0;
-    const pass = async (text: string): Promise<void> => {
+    const pass = async (data: Buffer): Promise<void> => {
       demand('write', identity);
-      const request = validate(actionRequestSchema, JSON.parse(text));
+      const request = validate(actionRequestSchema, parseSmallJson(data));
       if (!rawInput.has(request.action)) throw invalid('The stream takes raw input only');
       const answer = this.channel.ask<{ error?: string }>(
         id,
@@ -95,7 +97,7 @@ export class SessionStreams {
       if (error !== undefined) throw invalid(error);
     };
     socket.on('message', (data: Buffer) => {
-      pass(data.toString()).catch((error: unknown) => {
+      pass(data).catch((error: unknown) => {
         socket.send(
           JSON.stringify({
             type: 'notice',
