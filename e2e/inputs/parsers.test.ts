@@ -17,7 +17,7 @@ const read = (path: string) => readFileSync(join(checkout, path));
 const numRuns = Number(process.env.MATINEE_TEST_INPUT_RUNS ?? 25);
 const apk = read('e2e/api/empty.apk');
 const yaml = `name: Order
-vars: &given { user: Ann, zip: 01234 }
+vars: &given { user: Ann, zip: 12345 }
 rows: [{ user: Ben }]
 steps:
   - { type: goto, url: 'http://localhost/{{user}}' }
@@ -117,7 +117,11 @@ const uploads: Record<string, Subject[]> = {
   uploadClip: [file(wav(), post('/companion/clips?name=a.wav'))],
   installOnPhone: [zip(apk, async (input) => post(`/companion/live/${(await pairPhone(api)).id}/install`)(input))],
   phoneSendFrame: [file(pictures[1], (input) => phone.call('POST', '/frame', input))],
-  phoneSendAudio: [file(wav(), (input) => phone.call('POST', '/audio?rate=8000&ch=1', input))],
+  phoneSendAudio: [file(wav(), async (input) => {
+// A phone's sound is taken only while someone listens.
+await api.call('GET', `/companion/live/${phone.id}/audio`);
+return phone.call('POST', '/audio?rate=8000&ch=1', input);
+})],
   phoneKeepClip: [file(wav(), (input) => phone.call('POST', `/jobs/${recordingJob}/clips?step=0`, input, 'audio/wav'))],
   reportArtifact: [file(pictures[0], (input) => run.call('POST', '/attempts/run/artifacts?name=a.png', input))],
   reportSnapshot: [file(apk, (input) => run.call('POST', '/attempts/run/snapshot', input))],

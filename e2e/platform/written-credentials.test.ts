@@ -18,7 +18,7 @@ let planId: string;
 const planted = /planted-\w+/g;
 const http = {
   credentials: { username: 'qa', password: 'planted-password' },
-  headers: { 'x-bypass': 'planted-header', 'x-mixed': 'planted-mixed{{user}}', 'x-named': '{{pass}}', 'accept-language': 'de' },
+  headers: { 'x-bypass': 'planted-header', 'x-mixed': 'planted-mixed{{pass}}', 'x-named': '{{pass}}', 'accept-language': 'de' },
   clientCert: { cert: 'public', key: 'planted-key', passphrase: 'planted-passphrase' },
   proxy: { server: 'qa:planted-server@localhost:1', username: 'qa', password: 'planted-proxy' },
 };
@@ -31,6 +31,7 @@ const saved = {
   http: { ...http, proxy: 'socks5://qa:planted-socks@localhost:1' },
   steps: [
     { type: 'goto', url: `${baseUrl}/cart` },
+    { type: 'fill', target: { label: 'Password' }, value: 'planted-typed' },
     { type: 'request', url: '/api', headers: { authorization: 'Bearer planted-bearer' } },
   ],
 };
@@ -79,7 +80,7 @@ test('a viewer reads no credential that is written out', async () => {
   const tool = await fetch(`${api.url}/mcp`, {
     method: 'POST',
     headers: { authorization: `Bearer ${viewer.token}`, 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
-    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ui_test_get', arguments: { id: testId } } }),
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ui_test_get', arguments: { uiTestId: testId } } }),
   }).then((response) => response.text());
   expect(tool).toContain('{{hidden.credential}}');
   expect(tool).not.toMatch(planted);

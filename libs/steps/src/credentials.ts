@@ -1,3 +1,6 @@
+import type { Step } from './catalogue.ts';
+import { phases } from './document.ts';
+import { passwordSteps } from './passwords.ts';
 import { expand, namesUsedBy } from './template.ts';
 
 /** What a viewer reads in place of a credential. No variable can have this name, so nothing runs with it. */
@@ -26,7 +29,7 @@ const isReference = (text: string): boolean =>
 /**
  * A copy of a test, or of anything that holds tests, steps or HTTP settings, in which each credential
  * that is written out has been through `replace`. `isStrict` also takes what only may be one: nearly
- * every header of `http`, text beside a variable, the variables themselves, and addresses in any text.
+ * every header of `http`, text beside a variable, the variables themselves, typed passwords, and addresses in any text.
  */
 export function withCredentials<Value>(original: Value, replace: Replace, isStrict = false): Value {
   const referenced = new Set<string>();
@@ -76,14 +79,24 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
     for (const name of sets.flatMap((set) => Object.keys(set))) if (credentialName.test(name)) referenced.add(name);
   }
 
-  function copy(value: unknown, field: string): unknown {
+  function inSteps(steps: unknown): void {
+    if (!Array.isArray(steps)) return;
+    // The steps inside a `repeat` have had their turn.
+    const own = steps.filter((step) => isFields(step) && step.type !== 'repeat') as Step[];
+    for (const step of passwordSteps({ name: '', steps: own })) swap(step, 'value', 'PASSWORD');
+  }
+
+  function copy(value: unknown, field: string, isBody = false): unknown {
     if (typeof value === 'string') return inText(value, field);
     if (!isStrict && ['json', 'vars', 'rows', 'with'].includes(field)) return value;
-    if (Array.isArray(value)) return value.map((item) => copy(item, field));
+    if (Array.isArray(value)) return value.map((item) => copy(item, field, isBody));
     if (!isFields(value)) return value;
     const fields = { ...value };
-    for (const name of Object.keys(fields)) fields[name] = copy(fields[name], name);
+    for (const name of Object.keys(fields)) fields[name] = copy(fields[name], name, isBody || name === 'json');
+    // A request's body can have any shape, and holds no settings of ours.
+    if (isBody) return fields;
     inFields(fields);
+    if (isStrict) for (const list of [...phases, 'following']) inSteps(fields[list]);
     return fields;
   }
 
@@ -99,12 +112,3 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
 
 export const withHiddenCredentials = <Value>(value: Value): Value =>
   withCredentials(value, () => hiddenCredential, true);
-
-export function holdsCredentials(value: unknown): boolean {
-  let found = false;
-  withCredentials(value, (_kind, text) => {
-    found = true;
-    return text;
-  });
-  return found;
-}

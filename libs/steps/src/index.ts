@@ -35,6 +35,7 @@ export * from './made-up-values.ts';
 export * from './network.ts';
 export * from './overrides.ts';
 export * from './plain-clone.ts';
+export * from './passwords.ts';
 export * from './script.ts';
 export * from './sign-in.ts';
 export { maxValues, type Size, sizeOf } from './size.ts';

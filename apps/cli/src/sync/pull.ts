@@ -5,13 +5,14 @@ import {
   describeReference,
   fingerprintFileOf,
   formatFingerprints,
+  holdsCredentials,
   pathBeside,
   pathFrom,
   referencesIn,
   safeFileName,
   withReferences,
 } from '@matinee/portable';
-import { hiddenCredential, holdsCredentials, signInsUsedBy, type Test } from '@matinee/steps';
+import { hiddenCredential, signInsUsedBy, type Test } from '@matinee/steps';
 import { formatTest, parseTestText, patchText } from '@matinee/steps/text';
 import { baselinesFolderOf } from '../run/here/baseline-files.ts';
 import { Connection } from '../run/server/connection.ts';

@@ -43,7 +43,7 @@ type WantedTest = ResolveTestRequest & { file?: string; row?: number; hasEnviron
 
 /** The database's client prepares a statement on the event loop, so each has few rows and little text. */
 function statementsOf<Row>(rows: Row[], textOf: (row: Row) => string | null | undefined): Iterable<Row[]> {
-  return chunksOf(rows, 2 ** 20, (row) => 4096 + (textOf(row)?.length ?? 0));
+  return chunksOf(rows, 2 ** 20, (row) => 10_000 + (textOf(row)?.length ?? 0));
 }
 
 async function insert(

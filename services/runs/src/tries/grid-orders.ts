@@ -26,7 +26,7 @@ export type Needs = Pick<
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'> & Partial<Pick<Try, 'status'>>;
 
 const maxAttempts = 3;
-const batchSize = 500;
+const batchSize = 250;
 const select = { id: true, namespace: true, needs: true, gridOrder: true, status: true };
 
 /** Tells the grid to queue or cancel tries. An order is stored first, and repeated until the grid has it. */
