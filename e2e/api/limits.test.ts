@@ -15,8 +15,8 @@ const operations = Object.entries(paths).flatMap(([path, methods]) =>
 );
 
 const stated = new Set(
-  read('docs/api.md')
-    .split('## Limits')[1]
+  read('docs/limits.md')
+    .split('## Lists')[1]
     .match(/(?<=`)GET \/[^`]+/g),
 );
 

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { scratchFolder } from '../support/cli.ts';
 import type { Api } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 import { matinee } from './support/processes.ts';
-import { scratchFolder } from '../support/cli.ts';
 
 let platform: Platform;
 let app: App;
@@ -18,12 +18,21 @@ let planId: string;
 const planted = /planted-\w+/g;
 const http = {
   credentials: { username: 'qa', password: 'planted-password' },
-  headers: { 'x-bypass': 'planted-header', 'x-mixed': 'planted-mixed{{pass}}', 'x-named': '{{pass}}', 'accept-language': 'de' },
+  headers: {
+    'x-bypass': 'planted-header',
+    'x-mixed': 'planted-mixed{{pass}}',
+    'x-named': '{{pass}}',
+    'accept-language': 'de',
+  },
   clientCert: { cert: 'public', key: 'planted-key', passphrase: 'planted-passphrase' },
   proxy: { server: 'qa:planted-server@localhost:1', username: 'qa', password: 'planted-proxy' },
 };
 const baseUrl = 'http://qa:planted-address@localhost:1';
-const environment = { baseUrl, vars: { user: 'Ann', pass: 'planted-variable', apiToken: 'planted-token' }, http };
+const environment = {
+  baseUrl,
+  vars: { user: 'Ann', pass: 'planted-variable', apiToken: 'planted-token' },
+  http,
+};
 const saved = {
   name: 'Order',
   baseUrl,
@@ -43,7 +52,13 @@ beforeAll(async () => {
   await api.put('/environments/staging', environment);
   ({ id: testId } = await api.post('/ui-tests', saved));
   await api.put(`/ui-tests/${testId}`, { ...saved, description: 'The second version' });
-  ({ id: planId } = await api.post('/plans', { name: 'Nightly', tests: { ids: [testId] }, baseUrl, envVars: { password: 'planted-plan' }, labels: { nobody: 'has' } }));
+  ({ id: planId } = await api.post('/plans', {
+    name: 'Nightly',
+    tests: { ids: [testId] },
+    baseUrl,
+    envVars: { password: 'planted-plan' },
+    labels: { nobody: 'has' },
+  }));
 });
 afterAll(async () => {
   await platform.dispose();
@@ -58,19 +73,31 @@ async function leaksAt(paths: string[], method = 'GET', body?: unknown) {
     expect(status, path).toBe(200);
     const files = bytes.subarray(0, 2).toString() === 'PK' ? unzipSync(bytes) : { '': bytes };
     for (const [name, data] of Object.entries(files))
-      for (const value of new Set(Buffer.from(data).toString().match(planted))) leaks.push(`${path} ${name} ${value}`);
+      for (const value of new Set(Buffer.from(data).toString().match(planted)))
+        leaks.push(`${path} ${name} ${value}`);
   }
   return leaks;
 }
 
-const reportsOf = (id: string) => ['json', 'junit', 'excel', 'markdown', 'html'].map((format) => `/runner-tasks/${id}/report?format=${format}`);
+const reportsOf = (id: string) =>
+  ['json', 'junit', 'excel', 'markdown', 'html'].map(
+    (format) => `/runner-tasks/${id}/report?format=${format}`,
+  );
 
 test('a viewer reads no credential that is written out', async () => {
   const { taskId } = await api.post(`/plans/${planId}/run`, { environment: 'staging' });
   await api.post(`/runner-tasks/${taskId}/cancel`);
   const paths = [
-    ...['/environments', '/environments/staging', '/ui-tests/contents', '/plans', `/plans/${planId}`],
-    ...['', '?version=1', '/versions', '/export?format=yaml', '/export'].map((rest) => `/ui-tests/${testId}${rest}`),
+    ...[
+      '/environments',
+      '/environments/staging',
+      '/ui-tests/contents',
+      '/plans',
+      `/plans/${planId}`,
+    ],
+    ...['', '?version=1', '/versions', '/export?format=yaml', '/export'].map(
+      (rest) => `/ui-tests/${testId}${rest}`,
+    ),
     ...[`/runner-tasks/${taskId}`, '/queue', ...reportsOf(taskId)],
   ];
   expect(await leaksAt(paths)).toEqual([]);
@@ -79,8 +106,17 @@ test('a viewer reads no credential that is written out', async () => {
 
   const tool = await fetch(`${api.url}/mcp`, {
     method: 'POST',
-    headers: { authorization: `Bearer ${viewer.token}`, 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
-    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ui_test_get', arguments: { uiTestId: testId } } }),
+    headers: {
+      authorization: `Bearer ${viewer.token}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: 'ui_test_get', arguments: { uiTestId: testId } },
+    }),
   }).then((response) => response.text());
   expect(tool).toContain('{{hidden.credential}}');
   expect(tool).not.toMatch(planted);
@@ -88,13 +124,20 @@ test('a viewer reads no credential that is written out', async () => {
   expect(await viewer.get('/environments/staging')).toMatchObject({
     baseUrl: 'http://qa:{{hidden.credential}}@localhost:1',
     vars: { user: 'Ann' },
-    http: { credentials: { username: 'qa' }, headers: { 'x-named': '{{pass}}', 'accept-language': 'de' } },
+    http: {
+      credentials: { username: 'qa' },
+      headers: { 'x-named': '{{pass}}', 'accept-language': 'de' },
+    },
   });
 });
 
 test("a run sends an environment's credentials, and its evidence and a live session don't show them", async () => {
   const { credentials, headers } = http;
-  await api.put('/environments/local', { baseUrl: app.url.replace('//', '//qa:planted-address@'), vars: environment.vars, http: { credentials, headers } });
+  await api.put('/environments/local', {
+    baseUrl: app.url.replace('//', '//qa:planted-address@'),
+    vars: environment.vars,
+    http: { credentials, headers },
+  });
   const steps = [
     { type: 'goto', url: '/' },
     { type: 'request', url: '/api' },
@@ -102,7 +145,10 @@ test("a run sends an environment's credentials, and its evidence and a live sess
   ];
   const run = await api.run({ steps }, { environment: 'local', recordTrace: true });
   expect(run.status).toBe('failed');
-  expect(app.requests[0].headers).toMatchObject({ 'x-bypass': 'planted-header', 'x-named': 'planted-variable' });
+  expect(app.requests[0].headers).toMatchObject({
+    'x-bypass': 'planted-header',
+    'x-named': 'planted-variable',
+  });
   const { sessionId } = await api.post('/live-sessions', { environment: 'local', startUrl: '/' });
   const paths = [
     ...['', '/diagnosis'].map((rest) => `/runner-tasks/${run.id}${rest}`),
@@ -114,7 +160,10 @@ test("a run sends an environment's credentials, and its evidence and a live sess
 });
 
 test("an editor saves back what it has read, and what a viewer has read can't be saved", async () => {
-  for (const [path, stored] of [['/environments/staging', environment], [`/ui-tests/${testId}`, saved]] as const) {
+  for (const [path, stored] of [
+    ['/environments/staging', environment],
+    [`/ui-tests/${testId}`, saved],
+  ] as const) {
     await api.put(path, await api.get(path));
     const { status, body } = await api.call('PUT', path, await viewer.get(path));
     expect([status, body.error]).toEqual([400, expect.stringContaining('a viewer read it')]);
@@ -126,7 +175,10 @@ test("a viewer's pull holds no credential, and pushing it loses none", async () 
   using folder = scratchFolder({});
   const sync = (command: string, { token }: Api, ...rest: string[]) =>
     matinee([command, folder.path, '--server', api.url, ...rest], { MATINEE_TOKEN: token }).ended;
-  expect(await sync('pull', viewer)).toMatchObject({ code: 0, output: expect.stringContaining("viewers can't read") });
+  expect(await sync('pull', viewer)).toMatchObject({
+    code: 0,
+    output: expect.stringContaining("viewers can't read"),
+  });
   const file = join(folder.path, 'order.test.yaml');
   expect(readFileSync(file, 'utf8')).not.toMatch(planted);
   writeFileSync(file, readFileSync(file, 'utf8').replace('/cart', '/basket'));

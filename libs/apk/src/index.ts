@@ -36,12 +36,24 @@ function manifestOf(apk: Buffer): Buffer {
   throw new BadApk(`This is not an APK: it has no ${manifestName}`);
 }
 
+const chunkHeaderBytes = 8;
+
+/** The parser goes from chunk to chunk by their sizes, and would stay on an empty one for ever. */
+function checkChunks(manifest: Buffer): void {
+  for (let at = chunkHeaderBytes; at + chunkHeaderBytes <= manifest.length;) {
+    const size = manifest.readUInt32LE(at + 4);
+    if (size < chunkHeaderBytes) throw new RangeError('A chunk is smaller than its header');
+    at += size;
+  }
+}
+
 export function readApk(apk: Buffer): ApkFacts {
   const manifest = manifestOf(apk);
   const Parser = createRequire(import.meta.url)(
     '@devicefarmer/adbkit-apkreader/lib/apkreader/parser/manifest',
   ) as ManifestParser;
   try {
+    checkChunks(manifest);
     const { package: name, versionName, versionCode } = new Parser(manifest).parse();
     if (typeof name !== 'string' || !/^[A-Za-z]\w*(\.[A-Za-z]\w*)+$/.test(name))
       throw new Error('it names no package');
@@ -51,6 +63,9 @@ export function readApk(apk: Buffer): ApkFacts {
       versionCode: typeof versionCode === 'number' ? versionCode : undefined,
     };
   } catch (error) {
-    throw new BadApk(`The APK's ${manifestName} can't be read: ${messageOf(error)}`);
+    const isCrash = error instanceof TypeError || error instanceof RangeError;
+    throw new BadApk(
+      `The APK's ${manifestName} can't be read: ${isCrash ? 'it is damaged' : messageOf(error)}`,
+    );
   }
 }

@@ -1,5 +1,11 @@
 import { type FingerprintSets, ownTest } from '@matinee/heal';
-import { type Script, secretsUsedBy, type Test, withCredentials, withPasswords } from '@matinee/steps';
+import {
+  type Script,
+  secretsUsedBy,
+  type Test,
+  withCredentials,
+  withPasswords,
+} from '@matinee/steps';
 
 export function holdsCredentials(test: Test): boolean {
   let found = false;
@@ -34,5 +40,10 @@ export function withoutPasswords(script: Script, fingerprints: FingerprintSets):
     (password) => asSecret('PASSWORD', password),
   );
   const ids = Object.keys(script.subflows);
-  return { test, subflows: Object.fromEntries(subflows.map((flow, index) => [ids[index], flow])) as Script['subflows'] };
+  return {
+    test,
+    subflows: Object.fromEntries(
+      subflows.map((flow, index) => [ids[index], flow]),
+    ) as Script['subflows'],
+  };
 }

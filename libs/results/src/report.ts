@@ -34,25 +34,46 @@ export interface PlacedStep {
 }
 
 /** Keeps the place of a step that a report doesn't list, so that the others keep their numbers. */
-const leftOut: StepResult = { type: 'leftOut', key: '', title: '', status: 'skipped', durationMs: 0 };
+const leftOut: StepResult = {
+  type: 'leftOut',
+  key: '',
+  title: '',
+  status: 'skipped',
+  durationMs: 0,
+};
 
 function isNotable({ status, visual, heals, healRefusal, notes, steps = [] }: StepResult): boolean {
   const hasLooked = visual !== undefined && visual.verdict !== 'match';
-  return status === 'failed' || hasLooked || Boolean(heals ?? healRefusal ?? notes) || steps.some(isNotable);
+  return (
+    status === 'failed' ||
+    hasLooked ||
+    Boolean(heals ?? healRefusal ?? notes) ||
+    steps.some(isNotable)
+  );
 }
 
 function notableIn(steps: StepResult[]): StepResult[] {
   return steps
     .slice(0, steps.findLastIndex(isNotable) + 1)
-    .map((step) => (isNotable(step) ? { ...step, steps: step.steps && notableIn(step.steps) } : leftOut));
+    .map((step) =>
+      isNotable(step) ? { ...step, steps: step.steps && notableIn(step.steps) } : leftOut,
+    );
 }
 
 /** A result with only the steps that failed or have something to tell, for a very large report. */
 export function withNotableSteps<Given extends Result>(result: Given): Given {
   const { extras } = result.resultData;
-  const [before, steps = [], after] = phases.map((phase) => extras[phase] && notableIn(extras[phase]));
-  const notes = [...(extras.notes ?? []), 'This report is large, so it lists only the steps of this run that need a look.'];
-  return { ...result, resultData: { extras: { ...extras, before, steps, after, notes, fingerprints: undefined } } };
+  const [before, steps = [], after] = phases.map(
+    (phase) => extras[phase] && notableIn(extras[phase]),
+  );
+  const notes = [
+    ...(extras.notes ?? []),
+    'This report is large, so it lists only the steps of this run that need a look.',
+  ];
+  return {
+    ...result,
+    resultData: { extras: { ...extras, before, steps, after, notes, fingerprints: undefined } },
+  };
 }
 
 /** Every step of a result in order, each before those nested in it. */

@@ -135,10 +135,31 @@ test('JUnit also tells what failed after a step that the run went on from', () =
 });
 
 test('a very large report keeps the steps that need a look, with their numbers', () => {
-  const step = (status, more = {}) => ({ type: 'click', key: '', title: status, status, durationMs: 1, ...more });
-  const steps = [step('passed'), step('failed', { steps: [step('passed'), step('failed')] }), step('skipped')];
-  const result = { id: '', name: 'A', status: 'failed', engine: '', resultData: { extras: { steps } }, artifacts: [] };
+  const step = (status, more = {}) => ({
+    type: 'click',
+    key: '',
+    title: status,
+    status,
+    durationMs: 1,
+    ...more,
+  });
+  const steps = [
+    step('passed'),
+    step('failed', { steps: [step('passed'), step('failed')] }),
+    step('skipped'),
+  ];
+  const result = {
+    id: '',
+    name: 'A',
+    status: 'failed',
+    engine: '',
+    resultData: { extras: { steps } },
+    artifacts: [],
+  };
   const brief = withNotableSteps(result);
-  expect(placedSteps(brief).map(({ place }) => describePlace(place))).toEqual(['step 2', 'step 2.2']);
+  expect(placedSteps(brief).map(({ place }) => describePlace(place))).toEqual([
+    'step 2',
+    'step 2.2',
+  ]);
   expect(decidingStep(brief)?.place).toEqual(decidingStep(result)?.place);
 });

@@ -59,6 +59,8 @@ export function asRefusal(error: unknown): Refusal | undefined {
   if (isDiskFull(error)) return diskFull;
   if (error.message.includes('invalid byte sequence'))
     return invalid("Names can't contain the NUL character");
+  if (/JSON Error: .*(hex escape|surrogate)/.test(error.message))
+    return invalid("Names can't contain half of a character (a lone surrogate)");
   if (databaseIsAway.test(`${Reflect.get(error, 'code')} ${error.message}`))
     return unavailable('The database is unavailable. Try again shortly.');
   return undefined;

@@ -67,7 +67,9 @@ export function moduleOf({ controllers, providers }: Service, settings: Settings
 // Validates as the test format does, so that every error has a path and the nearest valid name.
 const validation = {
   transform: (value: unknown, { schema }: ArgumentMetadata) =>
-    schema instanceof z.ZodType && !validBodies.has(Object(value) as object) ? validateJson<unknown>(schema, value) : value,
+    schema instanceof z.ZodType && !validBodies.has(Object(value) as object)
+      ? validateJson<unknown>(schema, value)
+      : value,
 };
 
 function grpcOptions(definitions: RpcDefinition[], url: string): GrpcOptions {

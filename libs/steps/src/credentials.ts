@@ -76,7 +76,8 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
     for (const set of sets) variableSets.push(set);
     // An environment or a plan can't tell how tests use its variables, so their names decide.
     if ('steps' in fields || 'type' in fields) return;
-    for (const name of sets.flatMap((set) => Object.keys(set))) if (credentialName.test(name)) referenced.add(name);
+    for (const name of sets.flatMap((set) => Object.keys(set)))
+      if (credentialName.test(name)) referenced.add(name);
   }
 
   function inSteps(steps: unknown): void {
@@ -92,7 +93,8 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
     if (Array.isArray(value)) return value.map((item) => copy(item, field, isBody));
     if (!isFields(value)) return value;
     const fields = { ...value };
-    for (const name of Object.keys(fields)) fields[name] = copy(fields[name], name, isBody || name === 'json');
+    for (const name of Object.keys(fields))
+      fields[name] = copy(fields[name], name, isBody || name === 'json');
     // A request's body can have any shape, and holds no settings of ours.
     if (isBody) return fields;
     inFields(fields);
@@ -103,7 +105,8 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
   const result = copy(original, '') as Value;
   const holders = new Map<string, Fields[]>();
   for (const set of referenced.size > 0 ? variableSets : [])
-    for (const name of Object.keys(set)) if (!holders.get(name)?.push(set)) holders.set(name, [set]);
+    for (const name of Object.keys(set))
+      if (!holders.get(name)?.push(set)) holders.set(name, [set]);
   // A variable can name another, which then joins this loop.
   for (const name of referenced)
     for (const set of holders.get(name) ?? []) swap(set, name, `VARIABLE_${kindOf(name)}`);

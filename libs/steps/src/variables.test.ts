@@ -3,7 +3,14 @@ import { expect, test } from 'vitest';
 import { applyOverrides, checkVariables, rowChecker, type Script, secretsUsedBy } from './index.ts';
 
 const name = fc.constantFrom('a', 'b', 'c');
-const text = fc.constantFrom('plain', 'plain', '{{a}}', '{{b}} {{c}}', '{{secret.X}}', '{{totp.Y}}');
+const text = fc.constantFrom(
+  'plain',
+  'plain',
+  '{{a}}',
+  '{{b}} {{c}}',
+  '{{secret.X}}',
+  '{{totp.Y}}',
+);
 const vars = fc.dictionary(name, text);
 const step = fc.oneof(
   text.map((url) => ({ type: 'goto', url })),
@@ -11,8 +18,14 @@ const step = fc.oneof(
 );
 const use = vars.map((given) => ({ type: 'use', test: 'flow', with: given }));
 const script = fc.record({
-  test: fc.record({ name: fc.constant('A'), vars, steps: fc.array(fc.oneof(step, use), { maxLength: 4 }) }),
-  subflows: fc.record({ flow: fc.record({ name: fc.constant('B'), vars, steps: fc.array(step, { maxLength: 3 }) }) }),
+  test: fc.record({
+    name: fc.constant('A'),
+    vars,
+    steps: fc.array(fc.oneof(step, use), { maxLength: 4 }),
+  }),
+  subflows: fc.record({
+    flow: fc.record({ name: fc.constant('B'), vars, steps: fc.array(step, { maxLength: 3 }) }),
+  }),
 }) as fc.Arbitrary<Script>;
 
 function outcomeOf(check: () => string[]) {

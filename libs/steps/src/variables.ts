@@ -3,7 +3,13 @@ import { phases, type Test } from './document.ts';
 import { generatedNames, generatedValue } from './made-up-values.ts';
 import { type Script, stepsInScript } from './script.ts';
 import { expandAll, expandStep, namesUsedBy } from './template.ts';
-import { InvalidInput, invalidInput, maxProblems, type Problem, suggestName } from './validation.ts';
+import {
+  InvalidInput,
+  invalidInput,
+  maxProblems,
+  type Problem,
+  suggestName,
+} from './validation.ts';
 
 /** The secret that `secret.NAME` or `totp.NAME` reads. */
 export function secretBehind(variable: string): string | undefined {
@@ -68,7 +74,8 @@ function findUnset({ test, subflows }: Script, onUnset: (unset: Unset) => unknow
   }
 
   function remembered(holder: object, find: () => string[]): string[] {
-    const names = namesOf.get(holder) ?? find().filter((name) => !own.has(name) && !isBuiltIn(name));
+    const names =
+      namesOf.get(holder) ?? find().filter((name) => !own.has(name) && !isBuiltIn(name));
     namesOf.set(holder, names);
     return names;
   }
@@ -90,7 +97,12 @@ function findUnset({ test, subflows }: Script, onUnset: (unset: Unset) => unknow
     const given = new Set([...callers, ...Object.keys(subflow.vars ?? {})]);
     spend(given.size + use.length / 10);
     const where = ` in the sub-flow "${subflow.name}"`;
-    check(remembered(subflow, () => namesIn(subflow.vars)), given, path, where);
+    check(
+      remembered(subflow, () => namesIn(subflow.vars)),
+      given,
+      path,
+      where,
+    );
     for (const phase of phases) visit(subflow[phase] ?? [], given, path, where);
   }
 
@@ -99,7 +111,12 @@ function findUnset({ test, subflows }: Script, onUnset: (unset: Unset) => unknow
     for (const [index, step] of steps.entries()) {
       if (step.disabled) continue;
       const path = where ? list : [...list, index];
-      check(remembered(step, () => namesInStep(step)), given, path, where);
+      check(
+        remembered(step, () => namesInStep(step)),
+        given,
+        path,
+        where,
+      );
       if (step.type === 'repeat')
         visit(step.steps, given, where ? path : [...path, 'steps'], where);
       if (step.type === 'use')
@@ -109,7 +126,11 @@ function findUnset({ test, subflows }: Script, onUnset: (unset: Unset) => unknow
   }
 
   for (const [field, value] of Object.entries(settingsOf(test)))
-    check(remembered({}, () => namesIn(value)), new Set(), [field]);
+    check(
+      remembered({}, () => namesIn(value)),
+      new Set(),
+      [field],
+    );
   for (const phase of phases) visit(test[phase] ?? [], new Set(), [phase]);
 }
 

@@ -139,7 +139,9 @@ class Pull {
     if (signInsUsedBy({ test, subflows: {} }).length > 0)
       this.notes.push(`${shown} names a saved sign-in, which stays on the server.`);
     if (JSON.stringify(test).includes(hiddenCredential))
-      this.notes.push(`${shown} has a credential that viewers can't read. Pull as an editor to run or push it.`);
+      this.notes.push(
+        `${shown} has a credential that viewers can't read. Pull as an editor to run or push it.`,
+      );
     if (holdsCredentials(test))
       this.notes.push(
         `${shown} has a credential written in it. Put {{secret.NAME}} in its place before you commit.`,

@@ -118,8 +118,7 @@ export function EngineTable({ batch: { id, counts } }: { batch: Batch }): ReactE
     queryFn: () => firstRuns(id),
     placeholderData: keepPreviousData,
   });
-  if (!data)
-    return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   const { engines, tests } = sideBySide(data.runs);
   return (
     <>

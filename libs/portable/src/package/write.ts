@@ -15,7 +15,10 @@ import {
 
 const pieceBytes = 2 ** 18;
 
-function* entriesOf(contents: Package, isForViewer: boolean): Generator<[path: string, data: string | Buffer]> {
+function* entriesOf(
+  contents: Package,
+  isForViewer: boolean,
+): Generator<[path: string, data: string | Buffer]> {
   const layout = new Layout();
   layout.reserve(manifestName);
   const tests = contents.tests.map((each) => ({

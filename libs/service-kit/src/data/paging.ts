@@ -64,7 +64,11 @@ export async function readSizedPage<Row extends { id: string }>(
 ): Promise<{ rows: Row[]; nextCursor: string | null }> {
   const page = await readPage(query, order, find);
   const sizes = await sizesOf(page.rows);
-  const [{ length: limit } = []] = chunksOf(page.rows, maxPageBytes, ({ id }) => sizes.get(id) ?? 0);
+  const [{ length: limit } = []] = chunksOf(
+    page.rows,
+    maxPageBytes,
+    ({ id }) => sizes.get(id) ?? 0,
+  );
   if (limit === page.rows.length) return page;
   return readPage({ ...query, limit }, order, () => Promise.resolve(page.rows));
 }

@@ -14,7 +14,9 @@ test('counts as many values as parsing gives', async () => {
 });
 
 test("a WebSocket's message is read, or refused with a cause", () => {
-  const long = fc.constantFrom('[', '{"a":', '1,', '"\\').map((part) => `[${part.repeat(fewValues + 1)}`);
+  const long = fc
+    .constantFrom('[', '{"a":', '1,', '"\\')
+    .map((part) => `[${part.repeat(fewValues + 1)}`);
   fc.assert(
     fc.property(fc.oneof(fc.json(), fc.string(), long), (text) => {
       let outcome: unknown;
@@ -23,7 +25,9 @@ test("a WebSocket's message is read, or refused with a cause", () => {
       } catch (error) {
         outcome = error;
       }
-      const refusal = expect.objectContaining({ message: expect.stringMatching(/not valid JSON|20,000 values|64 levels/) });
+      const refusal = expect.objectContaining({
+        message: expect.stringMatching(/not valid JSON|20,000 values|64 levels/),
+      });
       expect(outcome).toEqual(outcome instanceof Error ? refusal : JSON.parse(text));
     }),
     { seed: 1, numRuns: 300 },

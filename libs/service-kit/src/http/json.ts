@@ -29,7 +29,11 @@ class JsonMeter {
       } else if (byte > 32) this.readMark(byte);
     }
     if (this.values > this.limit)
-      throw new Refusal(413, 'too_large', `The JSON is over the limit of ${this.limit.toLocaleString('en')} values`);
+      throw new Refusal(
+        413,
+        'too_large',
+        `The JSON is over the limit of ${this.limit.toLocaleString('en')} values`,
+      );
   }
 
   private readMark(byte: number): void {

@@ -69,12 +69,21 @@ function drainOnClose(server: FastifyInstance): void {
   });
 }
 
-export function prepareServer(server: FastifyInstance, authenticator: () => Authenticator, serviceModule?: string): void {
+export function prepareServer(
+  server: FastifyInstance,
+  authenticator: () => Authenticator,
+  serviceModule?: string,
+): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser(
     '*',
     { parseAs: 'buffer' },
-    async (request: FastifyRequest, body: Buffer) => body.length === 0 ? emptyBody(request) : isUpload(request) ? body : readJsonBody(request, body, serviceModule),
+    async (request: FastifyRequest, body: Buffer) =>
+      body.length === 0
+        ? emptyBody(request)
+        : isUpload(request)
+          ? body
+          : readJsonBody(request, body, serviceModule),
   );
   routeUpgrades(server);
   drainOnClose(server);

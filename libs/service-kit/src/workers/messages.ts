@@ -3,7 +3,10 @@
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
 import { inTurns, slicesOf } from '../turns.ts';
 
-type Message = { head: Buffer; sizes: number[] } | { buffer: number; at: number; slice: Buffer } | 'end';
+type Message =
+  | { head: Buffer; sizes: number[] }
+  | { buffer: number; at: number; slice: Buffer }
+  | 'end';
 
 interface Peer {
   send?: (message: Message, sent: (error: Error | null) => void) => boolean;

@@ -13,7 +13,11 @@ export interface WorkerLimits {
 const idleMs = 15_000;
 
 const tooHeavy = (limit: string): Refusal =>
-  new Refusal(413, 'too_large', `This input takes more than the limit of ${limit}. Make it smaller.`);
+  new Refusal(
+    413,
+    'too_large',
+    `This input takes more than the limit of ${limit}. Make it smaller.`,
+  );
 
 /** Runs calls in worker processes. A namespace has one at a time, so namespaces take turns. */
 export class WorkerPool {

@@ -1,3 +1,4 @@
+import { Worker } from 'node:worker_threads';
 import { asRefusal } from '../errors.ts';
 import { sendValue, valueListener } from './messages.ts';
 import type { WorkerCall, WorkerReply } from './protocol.ts';
@@ -22,3 +23,7 @@ process.on(
   valueListener((call: WorkerCall) => void answer(call).then((reply) => sendValue(process, reply))),
 );
 process.on('disconnect', () => process.exit());
+
+// A task that never yields wouldn't hear that its service has died, so another thread watches for that.
+const watchdog = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 1000)`;
+new Worker(watchdog, { eval: true }).unref();

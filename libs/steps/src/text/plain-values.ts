@@ -12,7 +12,9 @@ export function plainCopy(root: unknown): unknown {
   function copy(value: unknown, depth: number): unknown {
     if (typeof value === 'string') characters += value.length;
     if (++values > maxValues || characters > maxCharacters)
-      throw new Error(`the test is too large: with any aliases written out, it can hold at most ${sizeLimit}`);
+      throw new Error(
+        `the test is too large: with any aliases written out, it can hold at most ${sizeLimit}`,
+      );
     if (depth > maxDepth) throw new Error(`the test is nested more than ${maxDepth} levels deep`);
     if (value === null || typeof value !== 'object') return value;
     if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));

@@ -131,7 +131,15 @@ export class MarkdownRuns implements OnApplicationBootstrap {
         const storageStateId =
           setups.findLast(({ signInId }) => signInId)?.signInId ?? request.storageStateId;
         const ending = await inWorker('sceneOf', source, rules)
-          .then((scene) => this.phases.run({ scene, phase, request: { ...request, storageStateId }, transcript, signal }))
+          .then((scene) =>
+            this.phases.run({
+              scene,
+              phase,
+              request: { ...request, storageStateId },
+              transcript,
+              signal,
+            }),
+          )
           .then(
             (error) => ({ status: error === undefined ? 'passed' : 'failed', error }),
             (error: unknown) => this.workers.endingFor(error),

@@ -126,7 +126,13 @@ export class Phases {
     const viewport = request.viewport ?? scene.settings.viewport;
     return {
       ...call,
-      scene: { ...scene, settings: { ...scene.settings, vars }, body, rules, items: await inWorker('itemsIn', body) },
+      scene: {
+        ...scene,
+        settings: { ...scene.settings, vars },
+        body,
+        rules,
+        items: await inWorker('itemsIn', body),
+      },
       request: { ...request, viewport, envVars: vars, ...(site.platform && noBrowser) },
       site,
       veil,

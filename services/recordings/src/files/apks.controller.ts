@@ -1,11 +1,5 @@
 import { fileQuerySchema, maxApkMegabytes } from '@matinee/contracts';
-import {
-  nextCursor,
-  type PageQuery,
-  pageQuerySchema,
-  readPage,
-  Route,
-} from '@matinee/service-kit';
+import { nextCursor, type PageQuery, pageQuerySchema, readPage, Route } from '@matinee/service-kit';
 import { Controller, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';

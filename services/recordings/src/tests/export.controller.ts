@@ -43,12 +43,19 @@ export class ExportController {
     const text =
       format === 'yaml'
         ? await this.yaml({ id, test })
-        : await this.code({ id, test }, format ?? (test.platform === 'android' ? 'appium' : 'playwright'));
+        : await this.code(
+            { id, test },
+            format ?? (test.platform === 'android' ? 'appium' : 'playwright'),
+          );
     return reply.type('text/plain; charset=utf-8').send(text);
   }
 
   private async withoutPasswords(id: string, script: Script): Promise<Script> {
-    const subflows = Object.entries(script.subflows).map(([source, test]) => ({ source, id: source, test }));
+    const subflows = Object.entries(script.subflows).map(([source, test]) => ({
+      source,
+      id: source,
+      test,
+    }));
     const own = { source: ownTest, id, test: script.test };
     return withoutPasswords(script, await this.fingerprints.of([own, ...subflows]));
   }
@@ -61,7 +68,10 @@ export class ExportController {
   private async code(source: Source, format: 'playwright' | 'appium'): Promise<string> {
     const { script, rows } = await this.scripts.gather(source);
     const fileNames = await this.files.namesIn(script);
-    const shown = shownTo(currentIdentity(), { script: await this.withoutPasswords(source.id, script), rows });
+    const shown = shownTo(currentIdentity(), {
+      script: await this.withoutPasswords(source.id, script),
+      rows,
+    });
     return inWorker('writeCode', format, pack({ ...shown, fileNames }));
   }
 }

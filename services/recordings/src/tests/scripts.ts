@@ -7,7 +7,9 @@ import type * as tasks from './tests.tasks.ts';
 import { Tests } from './tests.ts';
 
 // Within the deadline of the call that asks for the rows.
-const inWorker = workerTasks<typeof tasks>(new URL('tests.tasks.ts', import.meta.url), { seconds: 12 });
+const inWorker = workerTasks<typeof tasks>(new URL('tests.tasks.ts', import.meta.url), {
+  seconds: 12,
+});
 
 /** A smaller file of rows is read faster than a worker starts. */
 const fewBytes = 32 * 1024;

@@ -7,7 +7,10 @@ import { type Rows, rowsIn } from './rows.ts';
 
 const maxImported = { values: 2 * maxValues, characters: 20 * 2 ** 20 };
 
-export function readImport(file: Buffer, name: string): Packed<ReturnType<typeof importTests>[number]>[] {
+export function readImport(
+  file: Buffer,
+  name: string,
+): Packed<ReturnType<typeof importTests>[number]>[] {
   const tests = importTests(decodeText(file), name);
   const { values, characters } = sizeOf(tests);
   if (values > maxImported.values || characters > maxImported.characters)

@@ -1,7 +1,17 @@
 import { buffer } from 'node:stream/consumers';
 import { describeReference, type Reference, referencesIn } from '@matinee/portable';
 import { type Package, packageLimits } from '@matinee/portable/package';
-import { Blobs, currentIdentity, inTurns, invalid, notFound, pack, type Packed, unpack, workerTasks } from '@matinee/service-kit';
+import {
+  Blobs,
+  currentIdentity,
+  inTurns,
+  invalid,
+  notFound,
+  pack,
+  type Packed,
+  unpack,
+  workerTasks,
+} from '@matinee/service-kit';
 import { folderSchema } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -11,7 +21,9 @@ import { Contents, idsIn } from './contents.ts';
 import type * as tasks from './packages.tasks.ts';
 import type { Change, Imported, ImportQuery, Selection } from './schemas.ts';
 
-const inWorker = workerTasks<typeof tasks>(new URL('packages.tasks.ts', import.meta.url), { seconds: 240 });
+const inWorker = workerTasks<typeof tasks>(new URL('packages.tasks.ts', import.meta.url), {
+  seconds: 240,
+});
 const maxBytes = packageLimits.unpackedMegabytes * 2 ** 20;
 const tooLarge = `A package can be ${packageLimits.unpackedMegabytes} MB when unpacked. Choose fewer tests.`;
 
@@ -39,14 +51,20 @@ export class Packages {
     const held = new Set([...tests, ...stored].map(({ id }) => id));
     for (const { name, references } of tests) {
       const lost = references.find(({ value, isNeeded }) => isNeeded && !held.has(value));
-      if (lost) throw invalid(`"${name}" can't be exported: ${describeReference(lost)} doesn't exist`);
+      if (lost)
+        throw invalid(`"${name}" can't be exported: ${describeReference(lost)} doesn't exist`);
     }
     if (stored.reduce((sum, { size }) => sum + size, 0) > maxBytes) throw invalid(tooLarge);
 
     const files: Package['files'] = [];
     for (const { id, name, contentType, hash } of stored)
       files.push({ key: id, name, contentType, data: await buffer(await this.blobs.open(hash)) });
-    return inWorker('write', tests.map(({ packed }) => packed), files, { isForViewer: currentIdentity().role === 'viewer' });
+    return inWorker(
+      'write',
+      tests.map(({ packed }) => packed),
+      files,
+      { isForViewer: currentIdentity().role === 'viewer' },
+    );
   }
 
   async import(bytes: Buffer, { folder, dryRun }: ImportQuery): Promise<Imported> {
@@ -74,7 +92,10 @@ export class Packages {
     };
   }
 
-  private async save(tests: tasks.OpenedPackage['tests'], files: tasks.OpenedPackage['files']): Promise<string[]> {
+  private async save(
+    tests: tasks.OpenedPackage['tests'],
+    files: tasks.OpenedPackage['files'],
+  ): Promise<string[]> {
     const stored: NewFile[] = [];
     for (const { data, ...file } of files)
       stored.push({ ...file, size: data.length, hash: await this.blobs.put(data) });

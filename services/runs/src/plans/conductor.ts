@@ -110,7 +110,11 @@ export class Conductor implements OnApplicationBootstrap {
     const held = { ...runs, held: true, status: 'queued' } as const;
     const select = { id: true };
     // Their ids are in the order in which they should start.
-    const waiting = await this.database.run.findMany({ where: held, select, orderBy: { id: 'asc' } });
+    const waiting = await this.database.run.findMany({
+      where: held,
+      select,
+      orderBy: { id: 'asc' },
+    });
     for (const some of chunksOf(waiting, 500)) {
       const tries = await this.database.$transaction(async (transaction) => {
         const freed = await transaction.run.updateManyAndReturn({

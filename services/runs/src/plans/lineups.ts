@@ -1,4 +1,10 @@
-import { currentIdentity, fetchEnvironment, inTurns, invalid, RecordingsClient } from '@matinee/service-kit';
+import {
+  currentIdentity,
+  fetchEnvironment,
+  inTurns,
+  invalid,
+  RecordingsClient,
+} from '@matinee/service-kit';
 import { applyOverrides, type Overrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -69,12 +75,15 @@ export class Lineups {
       const test = isMarkdown
         ? standInFor(testId)
         : await remembered(tests, testId, async () => {
- const fetched = await this.submitter.pin({ testId });
- size.add(fetched.rows);
- return fetched;
-});
+            const fetched = await this.submitter.pin({ testId });
+            size.add(fetched.rows);
+            return fetched;
+          });
       const { name } = test.script.test;
-      const rows = row === undefined ? test.rows : test.rows.slice(row - 1, row).filter(({ number }) => number === row);
+      const rows =
+        row === undefined
+          ? test.rows
+          : test.rows.slice(row - 1, row).filter(({ number }) => number === row);
       if (rows.length === 0) throw invalid(`"${name}" no longer has a row ${row}`);
       if (part === 'setup' && rows.length > 1)
         throw invalid(`A setup runs once, but "${name}" has ${rows.length} data rows`);

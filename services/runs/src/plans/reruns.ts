@@ -67,7 +67,10 @@ export class Reruns {
   }
 
   private async source(id: string): Promise<Source> {
-    const source = await this.database.planRun.findFirst({ where: { id }, include: { batch: true } });
+    const source = await this.database.planRun.findFirst({
+      where: { id },
+      include: { batch: true },
+    });
     if (!source) throw notFound(`plan run "${id}"`);
     return { ...source, runs: await runsOfBatch(this.database, id) };
   }

@@ -76,21 +76,33 @@ export class ScriptViews {
   }
 
   /** For a try that has no result of its own. Its steps are shared, and must not be changed. */
-  resultOf(run: FullRun, status: Run['status']): Pick<Result, 'error' | 'durationMs' | 'resultData'> {
+  resultOf(
+    run: FullRun,
+    status: Run['status'],
+  ): Pick<Result, 'error' | 'durationMs' | 'resultData'> {
     const ending = isFinished(status) ? { status } : undefined;
     const key = `${run.scriptId} ${ending?.status}`;
     const result = this.results.get(key) ?? unreportedResult(run, ending);
     this.results.set(key, result);
-    return { error: run.error ?? undefined, resultData: { extras: { ...result.resultData.extras } } };
+    return {
+      error: run.error ?? undefined,
+      resultData: { extras: { ...result.resultData.extras } },
+    };
   }
 }
 
 /** A run with the result of one of its tries, by default the last. */
-export function presentRun(run: FullRun, tryNumber = run.tries.length, views = new ScriptViews()): Run {
+export function presentRun(
+  run: FullRun,
+  tryNumber = run.tries.length,
+  views = new ScriptViews(),
+): Run {
   const shown = run.tries[tryNumber - 1];
   if (!shown) throw notFound(`try ${tryNumber}`);
   const { error, durationMs, resultData } =
-    shown.result === null ? views.resultOf(run, shown.status) : (JSON.parse(shown.result) as Result);
+    shown.result === null
+      ? views.resultOf(run, shown.status)
+      : (JSON.parse(shown.result) as Result);
   if (shown.starts > 1 && shown.result !== null) {
     (resultData.extras.notes ??= []).push(
       `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,

@@ -1,6 +1,15 @@
 import { subjects } from '@matinee/contracts';
 import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
-import { Bus, currentIdentity, GridClient, inTurns, JobChannel, notFound, type PageQuery, readSizedPage } from '@matinee/service-kit';
+import {
+  Bus,
+  currentIdentity,
+  GridClient,
+  inTurns,
+  JobChannel,
+  notFound,
+  type PageQuery,
+  readSizedPage,
+} from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { Policies } from '../storage/policies.ts';
@@ -77,7 +86,10 @@ export class Tasks {
     } while (cursor !== undefined);
   }
 
-  private async pageOf(batchId: string, query: PageQuery): Promise<{ rows: FullRun[]; runs: Run[]; nextCursor: string | null }> {
+  private async pageOf(
+    batchId: string,
+    query: PageQuery,
+  ): Promise<{ rows: FullRun[]; runs: Run[]; nextCursor: string | null }> {
     const { rows: found, nextCursor } = await readSizedPage(
       query,
       ['id', 'asc'],

@@ -2,7 +2,13 @@ import { AsyncResource } from 'node:async_hooks';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { diagnose } from '@matinee/diagnosis';
-import { type Artifact, isFinished, placedSteps, type ReportedResult, withNotableSteps } from '@matinee/results';
+import {
+  type Artifact,
+  isFinished,
+  placedSteps,
+  type ReportedResult,
+  withNotableSteps,
+} from '@matinee/results';
 import { type ReportFormatName, reportFormatNames, reportFormats } from '@matinee/results/formats';
 import {
   conflict,
@@ -97,7 +103,10 @@ export class ReportsController {
     }
   }
 
-  private async write(format: ReportFormatName, results: AsyncIterable<ReportedResult>): Promise<Buffer> {
+  private async write(
+    format: ReportFormatName,
+    results: AsyncIterable<ReportedResult>,
+  ): Promise<Buffer> {
     const packed: Packed<ReportedResult>[] = [];
     let [steps, bytes] = [0, 0];
     for await (const result of results) {
@@ -106,7 +115,11 @@ export class ReportsController {
       packed.push(one);
       bytes += one.length;
       if (bytes > maxMegabytes * 2 ** 20)
-        throw new Refusal(413, 'too_large', `These results are over ${maxMegabytes} MB. Ask for the format json.`);
+        throw new Refusal(
+          413,
+          'too_large',
+          `These results are over ${maxMegabytes} MB. Ask for the format json.`,
+        );
     }
     const pictures = new Map<string, Buffer>();
     for (const artifact of format === 'html' ? await inWorker('picturesIn', format, packed) : []) {

@@ -3,7 +3,10 @@ import { type ReportFormatName, reportFormats } from '@matinee/results/formats';
 import { type Packed, unpack } from '@matinee/service-kit';
 
 /** The pictures that a report shows. A worker can't read them, so it asks for them first. */
-export async function picturesIn(format: ReportFormatName, results: Packed<ReportedResult>[]): Promise<Artifact[]> {
+export async function picturesIn(
+  format: ReportFormatName,
+  results: Packed<ReportedResult>[],
+): Promise<Artifact[]> {
   const wanted: Artifact[] = [];
   await reportFormats[format].write(results.map(unpack), (artifact) => {
     wanted.push(artifact);

@@ -1,11 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { inTurns, traceParentOf } from '@matinee/service-kit';
-import {
-  InvalidInput,
-  type Script,
-  rowChecker,
-  signInsUsedBy,
-} from '@matinee/steps';
+import { InvalidInput, type Script, rowChecker, signInsUsedBy } from '@matinee/steps';
 import { v7 as newId } from 'uuid';
 import type { Part, Prisma } from '../generated/client.ts';
 import { revisionOf, seriesFor, testKeyOf } from '../history/series.ts';

@@ -31,7 +31,8 @@ async function hashOf(url: string, body: unknown): Promise<string> {
   if (!Array.isArray(scripts)) return sha256(JSON.stringify([url.split('?', 1), body]));
   // One at a time, as together they can be tens of megabytes.
   let hash = await hashOf(url, rest);
-  for await (const script of inTurns<unknown>(scripts)) hash = sha256(hash + JSON.stringify(script));
+  for await (const script of inTurns<unknown>(scripts))
+    hash = sha256(hash + JSON.stringify(script));
   return hash;
 }
 

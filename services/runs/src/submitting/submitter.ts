@@ -42,7 +42,10 @@ interface BatchOwner {
 type WantedTest = ResolveTestRequest & { file?: string; row?: number; hasEnvironment?: boolean };
 
 /** The database's client prepares a statement on the event loop, so each has few rows and little text. */
-function statementsOf<Row>(rows: Row[], textOf: (row: Row) => string | null | undefined): Iterable<Row[]> {
+function statementsOf<Row>(
+  rows: Row[],
+  textOf: (row: Row) => string | null | undefined,
+): Iterable<Row[]> {
   return chunksOf(rows, 2 ** 20, (row) => 10_000 + (textOf(row)?.length ?? 0));
 }
 

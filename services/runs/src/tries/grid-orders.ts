@@ -104,8 +104,12 @@ export class GridOrders implements OnApplicationBootstrap {
         await acrossNamespaces(() => this.database.outbox.createMany({ data: events }));
         this.outbox.flush();
       }
-      const endedIds = given.filter(({ status }) => status && isFinished(status)).map(({ id }) => id);
-      await (gridOrder === 'submit' ? this.grid.submit({ jobs }) : this.grid.cancel({ ids, endedIds }));
+      const endedIds = given
+        .filter(({ status }) => status && isFinished(status))
+        .map(({ id }) => id);
+      await (gridOrder === 'submit'
+        ? this.grid.submit({ jobs })
+        : this.grid.cancel({ ids, endedIds }));
       // Only this order: a cancel may have replaced a submit meanwhile.
       // Rows are locked in the order of their ids, as a cancel of many does, or the two could deadlock.
       await this.database.$executeRaw`

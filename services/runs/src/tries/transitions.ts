@@ -107,7 +107,12 @@ export class Transitions {
   ): Promise<{ batchId: string; status: Verdict; count: number }[]> {
     const event: keyof Events = 'run-finished';
     const values = [currentIdentity().namespace, tryIds, status, error, newId(), event];
-    return (await this.postgres.pool.query<{ batchId: string; status: Verdict; count: number }>(endQueuedSql, values)).rows;
+    return (
+      await this.postgres.pool.query<{ batchId: string; status: Verdict; count: number }>(
+        endQueuedSql,
+        values,
+      )
+    ).rows;
   }
 
   /** Gives nothing if the try was already over, or with a later attempt. */

@@ -103,7 +103,10 @@ export class Verdicts implements OnApplicationBootstrap {
       select: { id: true },
     });
     for (const some of chunksOf(tries, 1000)) {
-      const ended = await this.transitions.endQueued(some.map(({ id }) => id), ending);
+      const ended = await this.transitions.endQueued(
+        some.map(({ id }) => id),
+        ending,
+      );
       for (const { batchId, status, count } of ended) {
         this.verdicts.inc({ status }, count);
         this.bus.publish(subjects.batchChanged(batchId));
