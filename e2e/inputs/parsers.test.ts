@@ -56,7 +56,7 @@ beforeAll(async () => {
 
   phone = await pairPhone(api);
   // A phone that stops polling counts as gone.
-  void phone.serve('load', () => ({}));
+  void phone.serve('control', () => ({}));
   const scenario = { name: 'Listen', steps: [{ type: 'recordAudio', ms: 100 }] };
   await api.post(`/companion/live/${phone.id}/run`, { scenario });
   ({ id: recordingJob } = await phone.take('run'));
@@ -115,8 +115,7 @@ async function expectTakenOrRefused({ good, inputs, send }: Subject) {
       const reply = await send(input);
       if (reply.status < 300) return;
       const cause = reply.body.error.message ?? reply.body.error;
-      expect([400, 404, 409, 413, 415], cause).toContain(reply.status);
-      expect(cause).toMatch(/\w \w/);
+      expect(`${reply.status} ${cause}`).toMatch(/^4(00|04|09|13|15) .*\w \w/s);
       // A crash that was caught, or a limit that small input should never reach.
       expect(cause).not.toMatch(/call stack|Cannot read prop|is not a function|takes more than/);
     }),
@@ -146,7 +145,7 @@ const uploads: Record<string, Subject[]> = {
   phoneSendAudio: [
     file(wav(), async (input) => {
       // A phone's sound is taken only while someone listens.
-      await api.call('GET', `/companion/live/${phone.id}/audio`);
+      await api.post(`/companion/live/${phone.id}/control`, { type: 'audio', on: true });
       return phone.call('POST', '/audio?rate=8000&ch=1', input);
     }),
   ],

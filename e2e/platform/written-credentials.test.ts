@@ -70,7 +70,7 @@ async function leaksAt(paths: string[], method = 'GET', body?: unknown) {
   const leaks = [];
   for (const path of paths) {
     const { status, bytes } = await viewer.call(method, path, body);
-    expect(status, path).toBe(200);
+    expect([path, status]).toEqual([path, 200]);
     const files = bytes.subarray(0, 2).toString() === 'PK' ? unzipSync(bytes) : { '': bytes };
     for (const [name, data] of Object.entries(files))
       for (const value of new Set(Buffer.from(data).toString().match(planted)))
@@ -88,17 +88,17 @@ test('a viewer reads no credential that is written out', async () => {
   const { taskId } = await api.post(`/plans/${planId}/run`, { environment: 'staging' });
   await api.post(`/runner-tasks/${taskId}/cancel`);
   const paths = [
-    ...[
-      '/environments',
-      '/environments/staging',
-      '/ui-tests/contents',
-      '/plans',
-      `/plans/${planId}`,
-    ],
+    '/environments',
+    '/environments/staging',
+    '/ui-tests/contents',
+    '/plans',
+    `/plans/${planId}`,
     ...['', '?version=1', '/versions', '/export?format=yaml', '/export'].map(
       (rest) => `/ui-tests/${testId}${rest}`,
     ),
-    ...[`/runner-tasks/${taskId}`, '/queue', ...reportsOf(taskId)],
+    `/runner-tasks/${taskId}`,
+    '/queue',
+    ...reportsOf(taskId),
   ];
   expect(await leaksAt(paths)).toEqual([]);
   expect(await leaksAt(['/ui-packages/export'], 'POST', { ids: [testId] })).toEqual([]);

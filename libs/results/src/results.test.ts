@@ -143,7 +143,7 @@ test('a very large report keeps the steps that need a look, with their numbers',
     durationMs: 1,
     ...more,
   });
-  const steps = [
+  const done = [
     step('passed'),
     step('failed', { steps: [step('passed'), step('failed')] }),
     step('skipped'),
@@ -153,7 +153,7 @@ test('a very large report keeps the steps that need a look, with their numbers',
     name: 'A',
     status: 'failed',
     engine: '',
-    resultData: { extras: { steps } },
+    resultData: { extras: { steps: done } },
     artifacts: [],
   };
   const brief = withNotableSteps(result);

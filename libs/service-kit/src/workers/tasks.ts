@@ -23,6 +23,10 @@ type InWorker<Tasks> = <Name extends keyof Tasks & string>(
  */
 export function workerTasks<Tasks>(source: URL, { seconds = 120 } = {}): InWorker<Tasks> {
   const module = builtUrl(source);
-  return (name, ...parameters) =>
-    pool.run(currentIdentity().namespace, { module, name, parameters }, seconds) as never;
+  return (name, ...parameters) => {
+    const { namespace, role } = currentIdentity();
+    // A runner's report must not wait behind a long import.
+    const queue = role === 'attempt' ? `${namespace}/runners` : namespace;
+    return pool.run(queue, { module, name, parameters }, seconds) as never;
+  };
 }
