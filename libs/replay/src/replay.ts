@@ -244,7 +244,9 @@ class Replay {
         (this.subflowCleanup ??= timeLimit(cleanupLimit, [ports.abandon])).signal,
       pauses: this.pauses,
       onWarning: (warning) =>
- warning.kind === 'exception' && this.echoes.isListening ? void this.thrown.push(warning) : this.emit({ type: 'warning', warning }),
+        warning.kind === 'exception' && this.echoes.isListening
+          ? void this.thrown.push(warning)
+          : this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
       adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
       echoes: this.echoes,

@@ -157,12 +157,14 @@ export class Variables {
         throw refused(origin === 'null' ? 'a place with no origin' : origin);
       const proxy = this.proxyThatReads(origin);
       if (proxy && !origins.some((allowed) => allowed.replace(/^https:/, 'http:') === proxy))
-        throw refused(`the proxy ${proxy}, which could read it. To trust that, bind it to the proxy too`);
+        throw refused(
+          `the proxy ${proxy}, which could read it. To trust that, bind it to the proxy too`,
+        );
     }
   }
 
   /** What a script reads as `vars`. One that holds a secret is there only if the script names it, and never if that is bound. */
-  forScript(script: string): { vars: Record<string, string>; secrets: string[] } {
+  forScript(script: string, address: string): { vars: Record<string, string>; secrets: string[] } {
     const words = new Set(script.match(/[\p{L}\p{N}_]+/gu));
     const isNamed = (name: string): boolean =>
       /[ -]/.test(name) ? script.includes(name) : words.has(name);
@@ -170,10 +172,12 @@ export class Variables {
       const value = this.valueOf(name);
       if (value.secrets.length === 0) return [{ name, ...value }];
       const [bound] = this.bound(value.secrets);
-      if (bound && isNamed(name) && words.has('vars'))
+      if (bound && isNamed(name) && words.has('vars')) {
+        this.allow(value.secrets, address);
         throw new StepFailure(
           `The secret ${bound.name} is bound to ${bound.origins.join(' and ')}, so a script can't read {{${name}}}, which holds it`,
         );
+      }
       return isNamed(name) && !bound ? [{ name, ...value }] : [];
     });
     return {
@@ -228,7 +232,10 @@ export class Variables {
     if (declared) return declared;
     if (name === 'baseUrl') {
       const { text = '', secrets = [] } = this.base ?? {};
-      return { text: text.replace(/\/$/, ''), secrets: this.bound(secrets).map((each) => each.name) };
+      return {
+        text: text.replace(/\/$/, ''),
+        secrets: this.bound(secrets).map((each) => each.name),
+      };
     }
     const text = generatedValue(name, this.generation);
     if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);

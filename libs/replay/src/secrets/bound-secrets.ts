@@ -16,7 +16,8 @@ interface Held {
   isSent: boolean;
 }
 
-const leavesField = /^(Shift\+|Control\+|ControlOrMeta\+|Meta\+)?(Enter|NumpadEnter|Tab|Escape|Back)$/;
+const leavesField =
+  /^(Shift\+|Control\+|ControlOrMeta\+|Meta\+)?(Enter|NumpadEnter|Tab|Escape|Back)$/;
 /** A selector that matches a part of an attribute, or that spells one with escapes. */
 const readsValue = /value\s*[\^$*~|]=|@value|\[[^\][=]{0,40}\\\\[\da-f]/i;
 const isCode = /^(document|i?frame|script|worker|sharedworker|serviceworker)$/;
@@ -55,9 +56,9 @@ export class BoundSecrets {
       if (!this.used.has(secret.name))
         this.used.set(secret.name, { secret, finder: new Redactor([secret.value]) });
       if (!field) {
- this.addressed.add(secret.name);
- continue;
-}
+        this.addressed.add(secret.name);
+        continue;
+      }
       const others = this.held.filter(
         (held) => held.field.ref !== field.ref || held.secret.name !== secret.name,
       );
@@ -90,7 +91,10 @@ export class BoundSecrets {
   beforeKey(field: UiElement, key: string): void {
     const secret = this.heldIn(field);
     if (secret && !leavesField.test(key))
-      throw boundRefusal(secret, 'its field takes no key but Enter, Tab and Escape. Use a fill step');
+      throw boundRefusal(
+        secret,
+        'its field takes no key but Enter, Tab and Escape. Use a fill step',
+      );
   }
 
   /** The same for a person's keys, which start the field afresh. */
@@ -99,14 +103,26 @@ export class BoundSecrets {
     if (leavesField.test(key) || /^(Shift|Control|Alt|Meta)$/.test(key)) return this.noteSent();
     const field = await this.driver.focused();
     const secret = field && this.heldIn(field);
-    if (secret) await this.driver.actions.empty?.(field, secret.value);
+    if (secret) await this.driver.actions.overwrite?.(field, secret.value, '');
   }
 
   /** A check of a part of a value, pass or fail, tells that part. */
   beforePartialRead(element: UiElement): void {
     const secret = this.heldIn(element);
-    if (secret)
-      throw boundRefusal(secret, 'its field can be compared only with a whole value');
+    if (secret) throw boundRefusal(secret, 'its field can be compared only with a whole value');
+  }
+
+  /** The same for a script or a pattern that could read the address. */
+  beforeAddressRead(url: string): void {
+    for (const { secret, finder } of this.used.values())
+      if (this.addressed.has(secret.name) && finder.text(url) !== url)
+        throw boundRefusal(secret, 'no script or pattern can read the address while it is in it');
+  }
+
+  /** The page stands still during a prompt, so it can't be asked whose prompt that is. */
+  beforePrompt([secret]: BoundSecret[], origin: string): void {
+    if (secret && this.code.hasRunAt(origin))
+      throw boundRefusal(secret, 'it answers no prompt after a script of the test has run there');
   }
 
   /** A request's body as a search for `part` may see it. */
@@ -117,18 +133,16 @@ export class BoundSecrets {
     );
   }
 
-  /** Call it before a test's script runs in the current tab. Says whether a field was emptied for it. */
+  /** Call it before a test's script runs in the current tab. Says whether a field was overwritten for it. */
   async beforeScript(page: PageLocation, script: string, reachesFrames = false): Promise<boolean> {
     const origin = page.document?.origin ?? URL.parse(page.url)?.origin;
-    for (const { secret, finder } of this.used.values())
-      if (this.addressed.has(secret.name) && finder.text(page.url) !== page.url)
-        throw boundRefusal(secret, "no script runs while it is in the page's address");
-    const hasEmptied = await this.emptyFields(
+    this.beforeAddressRead(page.url);
+    const hasOverwritten = await this.overwriteFields(
       this.held.filter(({ field }) => reachesFrames || field.origin === origin),
-      "no script runs between typing it and sending it. Move the script after the click or the key that sends it",
+      'no script runs between typing it and sending it. Move the script after the click or the key that sends it',
     );
     this.code.noteScript(page, script);
-    return hasEmptied;
+    return hasOverwritten;
   }
 
   /** Nothing that a page's scripts could see from now on is safe. */
@@ -140,23 +154,25 @@ export class BoundSecrets {
     return this.held.find(
       ({ field, secret }) =>
         (field.ref === ref || (isPassword && field.origin === origin)) &&
-        value.includes(secret.value),
+        value !== '' &&
+        (value.includes(secret.value) || secret.value.startsWith(value)),
     )?.secret;
   }
 
-  private async emptyFields(fields: Held[], ifUnsent: string): Promise<boolean> {
+  private async overwriteFields(fields: Held[], ifUnsent: string): Promise<boolean> {
     const { driver, code } = this;
-    let hasEmptied = false;
+    let hasOverwritten = false;
     for (const held of fields) {
       const { secret, field, tab, isSent } = held;
       const hadText = await code.inTab(tab, async () => {
         if (!isSent && (await driver.readBack(field))?.value) throw boundRefusal(secret, ifUnsent);
-        return driver.actions.empty?.(field, secret.value);
+        // An empty field would pass a check that the app has emptied it.
+        return driver.actions.overwrite?.(field, secret.value, '0');
       });
       if (hadText !== undefined) this.held = this.held.filter((other) => other !== held);
-      hasEmptied ||= hadText === true;
+      hasOverwritten ||= hadText === true;
     }
-    return hasEmptied;
+    return hasOverwritten;
   }
 
   private async checkRule(rule: NetworkRule, request: RuledRequest): Promise<void> {
@@ -179,6 +195,6 @@ export class BoundSecrets {
     const elsewhere = exposed.find(({ tab }) => tab !== this.code.tab && this.code.isOpen(tab));
     if (elsewhere) throw boundRefusal(elsewhere.secret, why);
     this.code.noteRule(what, origin);
-    await this.emptyFields(exposed, why);
+    await this.overwriteFields(exposed, why);
   }
 }

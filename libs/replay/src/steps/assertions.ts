@@ -75,6 +75,8 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
     if (page.url.startsWith('chrome-error:')) return new NotYet('the browser shows its error page');
     if (expectation.isNegated && page.url === 'about:blank')
       return new NotYet('no page is open in this tab');
+    if (!isTitle && (step.not || step.matches !== undefined))
+      context.bound?.beforeAddressRead(page.url);
     const problem = isTitle
       ? expectation.check(collapse(page.title))
       : expectation.check(page.url, readable(page.url));
@@ -174,7 +176,7 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
     const check = (element: UiElement): NotYet | undefined => {
       if (step.matches !== undefined && attribute.toLowerCase() === 'value')
- context.bound?.beforePartialRead(element);
+        context.bound?.beforePartialRead(element);
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

@@ -30,9 +30,9 @@ async function scriptInput(
 ): Promise<{ vars: Record<string, string>; secrets: string[] } | NotYet> {
   const page = await loadedPage(context);
   if (page instanceof NotYet) return page;
-  const input = context.variables.forScript(script);
+  const input = context.variables.forScript(script, page.url);
   if (await context.bound?.beforeScript(page, script))
-    context.note('Emptied a field that still held a bound secret, so that no script reads it');
+    context.note('Put zeros in a field that still held a bound secret, so that no script reads it');
   return input;
 }
 
@@ -48,9 +48,11 @@ async function readSource(
   context: StepContext,
 ): Promise<string | NotYet> {
   if (from === 'url') {
- const page = await loadedPage(context);
- return page instanceof NotYet ? page : page.url;
-}
+    const page = await loadedPage(context);
+    if (page instanceof NotYet) return page;
+    if (pattern !== undefined) context.bound?.beforeAddressRead(page.url);
+    return page.url;
+  }
   if (target === undefined) {
     facet(context.driver, 'script');
     return context.journal.clipboard() ?? new NotYet('nothing has been copied');
@@ -167,7 +169,12 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
       const secrets = variables.secretsShownIn(text);
       const cut = variables
         .bound(secrets)
-        .find(({ value }) => part !== value && part !== '' && value.includes(part));
+        .find(
+          ({ value }) =>
+            part !== '' &&
+            !part.includes(value) &&
+            (value.includes(part) || !text.replaceAll(value, '\0').includes(part)),
+        );
       if (cut) throw boundRefusal(cut, "a pattern can't take a part of it");
       return keep(context, [step.as], part, secrets);
     });

@@ -154,7 +154,8 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
           secret = await admit(context, element, value, secrets);
           return (
             (await (editors?.replace(element, value) ??
-              driver.actions.fill(element, value, { secret: secrets.length > 0, slowly }))) ?? element
+              driver.actions.fill(element, value, { secret: secrets.length > 0, slowly }))) ??
+            element
           );
         },
         orEditorInput,
@@ -216,7 +217,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     await focusFor(step, context, secrets);
     const field = await driver.focused();
     // With no target, the caret can be anywhere in what the field holds.
-    if (field && step.target === undefined && !hasSecrets) context.bound?.beforeKey(field, 'text');
+    if (field && step.target === undefined) context.bound?.beforeKey(field, 'text');
     const isSecret = await admit(context, field, step.value, secrets);
     const before = field?.value ?? '';
     const [first = '', ...rest] = Array.from(step.value);
