@@ -1,6 +1,7 @@
 import { allSteps, type Step } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
 import { stepKeys } from './keys.ts';
+import { plainClone } from './plain-clone.ts';
 import type { Target } from './target.ts';
 import { expand } from './template.ts';
 
@@ -80,7 +81,7 @@ export function withPasswords(
   originals: { test: Test; fingerprints?: SeenField[] }[],
   replace: (password: string) => string,
 ): Test[] {
-  const tests = originals.map(({ test }) => structuredClone(test));
+  const tests = originals.map(({ test }) => plainClone(test));
   const swap = (template: string): string => {
     const password = literalOf(template);
     return password === undefined ? template : replace(password);

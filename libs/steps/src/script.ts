@@ -1,5 +1,7 @@
 import { allSteps, type Step } from './catalogue.ts';
 import { stepsOf, type Test } from './document.ts';
+import { plainClone } from './plain-clone.ts';
+import { isTooLarge, sizeLimit, sizeOf } from './size.ts';
 import { invalidInput } from './validation.ts';
 
 /** A test with every sub-flow that it reaches. Each `use` step's `test` is a key of `subflows`. */
@@ -22,6 +24,7 @@ const maxSubflows = 200;
 /** Gathers the sub-flows of a test, and refuses one that uses itself. */
 export async function gatherScript(root: Source, load: LoadSubflow): Promise<Script> {
   const subflows = new Map<string, Test>();
+  const size = { values: 0, characters: 0 };
 
   async function visit(source: Source, callers: Source[]): Promise<Test> {
     const chain = [...callers, source];
@@ -32,7 +35,9 @@ export async function gatherScript(root: Source, load: LoadSubflow): Promise<Scr
     if (subflows.size + chain.length > maxSubflows) {
       throw invalidInput(`a test can use at most ${maxSubflows} sub-flows`);
     }
-    const test = structuredClone(source.test);
+    if (isTooLarge(sizeOf(source.test, size)))
+      throw invalidInput(`a test and its sub-flows can hold at most ${sizeLimit}`);
+    const test = plainClone(source.test);
     for (const step of activeSteps(stepsOf(test))) {
       if (step.type !== 'use') continue;
       const subflow = await load(step.test, source.id);

@@ -12,8 +12,9 @@ import {
 } from 'yaml';
 import { allSteps } from '../catalogue.ts';
 import { stepsOf, type Test, testSchema } from '../document.ts';
-import { InvalidInput, invalidInput, type Problem, validate } from '../validation.ts';
+import { InvalidInput, invalidInput, type Problem, tooDeep, validate } from '../validation.ts';
 import { InvalidText } from './invalid-text.ts';
+import { refuseOversized } from './oversized.ts';
 import { changedNumbers, keepSourceText, plainCopy } from './plain-values.ts';
 import { type Fault, refuseCodeFence, slipIn } from './slips.ts';
 
@@ -80,6 +81,7 @@ function syntaxFault(document: Document, text: string): Fault | undefined {
   const [error] = [...document.errors, ...document.warnings];
   if (!error) return readNames(document, text) ?? slipIn(document, text);
   const [offset] = error.pos;
+  if (error.code === 'RESOURCE_EXHAUSTION') return [offset, tooDeep().message];
   if (hasBareVariable(text, offset)) return [offset, needsQuotes];
   return slipIn(document, text, true) ?? [offset, error.message];
 }
@@ -143,6 +145,7 @@ export function parseTestsText(saved: string): [ParsedTest, ...ParsedTest[]] {
   if (saved.length > maxLength) throw InvalidText.at(1, 'a test file can be at most 10 MB');
   const text = saved.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
   refuseCodeFence(text);
+  refuseOversized(text);
   const lineCounter = new LineCounter();
   const [first, ...rest] = parseAllDocuments(text, { ...options, lineCounter })
     .filter(({ contents, errors }) => errors.length > 0 || !isScalar(contents) || contents.source)

@@ -1,14 +1,13 @@
-import { exportAppium, exportPlaywright } from '@matinee/codegen';
 import { ownTest } from '@matinee/heal';
 import { withoutPasswords } from '@matinee/portable';
-import { Route } from '@matinee/service-kit';
-import type { Script } from '@matinee/steps';
-import { formatTest } from '@matinee/steps/text';
+import { currentIdentity, pack, Route, shownTo } from '@matinee/service-kit';
+import type { Script, Source } from '@matinee/steps';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Files } from '../files/files.ts';
 import { Fingerprints } from '../fingerprints/fingerprints.ts';
+import { inWorker } from './in-worker.ts';
 import { testQuerySchema } from './schemas.ts';
 import { Scripts } from './scripts.ts';
 import { Tests } from './tests.ts';
@@ -41,21 +40,14 @@ export class ExportController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { test } = await this.tests.get(id, version);
-    if (format === 'yaml') {
-      const safe = await this.withoutPasswords(id, { test, subflows: {} });
-      return reply.type('text/plain; charset=utf-8').send(formatTest(safe.test));
-    }
-    const { script, rows } = await this.scripts.gather({ id, test });
-    const fileNames = await this.files.namesIn(script);
-    const isAppium = format === undefined ? test.platform === 'android' : format === 'appium';
-    const code = (isAppium ? exportAppium : exportPlaywright)(
-      await this.withoutPasswords(id, script),
-      {
-        rows: rows.length > 0 ? rows : undefined,
-        filePath: (file) => fileNames.get(file) ?? file,
-      },
-    );
-    return reply.type('text/plain; charset=utf-8').send(code);
+    const text =
+      format === 'yaml'
+        ? await this.yaml({ id, test })
+        : await this.code(
+            { id, test },
+            format ?? (test.platform === 'android' ? 'appium' : 'playwright'),
+          );
+    return reply.type('text/plain; charset=utf-8').send(text);
   }
 
   private async withoutPasswords(id: string, script: Script): Promise<Script> {
@@ -66,5 +58,20 @@ export class ExportController {
     }));
     const own = { source: ownTest, id, test: script.test };
     return withoutPasswords(script, await this.fingerprints.of([own, ...subflows]));
+  }
+
+  private async yaml({ id, test }: Source): Promise<string> {
+    const safe = await this.withoutPasswords(id, { test, subflows: {} });
+    return inWorker('writeYaml', pack(shownTo(currentIdentity(), safe.test)));
+  }
+
+  private async code(source: Source, format: 'playwright' | 'appium'): Promise<string> {
+    const { script, rows } = await this.scripts.gather(source);
+    const fileNames = await this.files.namesIn(script);
+    const shown = shownTo(currentIdentity(), {
+      script: await this.withoutPasswords(source.id, script),
+      rows,
+    });
+    return inWorker('writeCode', format, pack({ ...shown, fileNames }));
   }
 }
