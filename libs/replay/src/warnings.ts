@@ -6,7 +6,7 @@ import { maxShown } from './wording.ts';
 const maxWarnings = 50;
 
 export function thrownMessage(exception: string): string {
-  const [thrown = ''] = exception.split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
+  const [thrown = ''] = exception.slice(0, 2 * maxShown).split(/\n\s*(?:at |\S*@\S+:\d)/, 1);
   return `The page threw ${clip(thrown, maxShown)}`;
 }
 
