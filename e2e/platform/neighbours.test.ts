@@ -23,7 +23,7 @@ const passed = { status: 'passed', tries: [{ attempts: 1 }] };
 const outcomes: Record<keyof typeof heavyInputs, object> = {
   'a package with a long YAML list': {
     status: 400,
-    body: { error: expect.stringMatching(/a\.test\.yaml.*(limit|at most|more than)/s) },
+    body: { error: expect.stringMatching(/^a\.test\.yaml: .*too large/) },
   },
   'a run of many rows and 200 steps, then cancelled': { status: 'cancelled' },
   'a glob with many stars': passed,
