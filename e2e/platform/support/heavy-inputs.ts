@@ -80,7 +80,7 @@ export const heavyInputs = {
       const files = [(await store('a')).id, (await store('b')).id];
       return run(scene, [
         visit('/upload'),
-        { type: 'upload', target: 'Files', files },
+        { type: 'upload', target: { label: 'Files' }, files },
         titled(`${bytes} and ${bytes}`),
       ]);
     },
