@@ -26,6 +26,7 @@ const outcomes: Record<keyof typeof heavyInputs, object> = {
     body: { error: expect.stringMatching(/^a\.test\.yaml: .*too large/) },
   },
   'a run of many rows and 200 steps, then cancelled': { status: 'cancelled' },
+  'a run of very many steps, then read': passed,
   'a glob with many stars': passed,
   'a regular expression that backtracks': passed,
   'an upload of two large files': passed,

@@ -61,6 +61,15 @@ export const heavyInputs = {
       return api.verdict(taskId);
     },
   },
+  'a run of very many steps, then read': {
+    size: 190_000,
+    unit: 'steps',
+    send(scene: Scene, count: number) {
+      const skipped = { type: 'wait', ms: 1, disabled: true };
+      const steps = Array.from({ length: 1000 }, () => skipped);
+      return run(scene, [visit('/'), { type: 'repeat', times: count / 1000, steps }]);
+    },
+  },
   'a glob with many stars': {
     size: 10_000,
     unit: 'characters of address',
