@@ -58,6 +58,16 @@ test.for<[string, object[], object?]>([
     "a script's prompt",
     [{ ...script('[...prompt()].join()'), dialog: { accept: true, text: secret } }],
   ],
+  [
+    'a check of the zeros that a script left',
+    [
+      fill(),
+      click('Send'),
+      holds('true'),
+      { type: 'assertValue', target: { css: '#key' }, value: secret, not: true, timeoutMs: 100 },
+    ],
+  ],
+  ['a click that could send those zeros', [fill(), click('More'), holds('true'), click('Send')]],
   ['editing it', [fill('#plain'), { type: 'press', key: 'Backspace' }]],
   ['a stubbed script', [fill()], stub('/app.js', { body: '1' })],
   ['a stubbed page', [fill()], stub('/', { body: '<input id="key">' })],
@@ -76,6 +86,12 @@ test.for<[string, object[], object?]>([
   const result = await run([...steps, { type: 'wait', until: 'settled' }], more);
   expect(result.error).toContain(`The secret KEY is bound to ${site.url}`);
   expect(leaksIn('seen', JSON.stringify([result, elsewhere.requests]))).toEqual([]);
+});
+
+test('a failed check of an address names the parameter whose value it hides', async () => {
+  const check = { type: 'assertURL', value: '/?page=1&code=B', exact: true, timeoutMs: 1 };
+  const { error } = await run([goto('/?page=1&code=A'), check]);
+  expect(error).toMatch(/code=REDACTED", with another value for code$/);
 });
 
 test('it is refused to a proxy that could read it', async () => {

@@ -42,6 +42,11 @@ const saved = {
     { type: 'goto', url: `${baseUrl}/cart` },
     { type: 'fill', target: { label: 'Password' }, value: 'planted-typed' },
     { type: 'request', url: '/api', headers: { authorization: 'Bearer planted-bearer' } },
+    {
+      type: 'request',
+      url: '/in?api_key=planted-query',
+      json: { user: { password: 'planted-json' } },
+    },
   ],
 };
 

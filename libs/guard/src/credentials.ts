@@ -1,4 +1,4 @@
-import { redacted } from './redactor.ts';
+import { redacted } from './redacted.ts';
 
 const names = String.raw`(?:set-)?cookie|(?:proxy-)?authorization|api-?key|[a-z][a-z-]{0,40}-(?:token|secret|password|api-?key|auth)`;
 const headerName = new RegExp(`^(?:${names})$`, 'i');

@@ -1,4 +1,4 @@
-import { redacted } from './redactor.ts';
+import { redacted } from './redacted.ts';
 
 /** What one place in a page has said since typing began, such as one line of a script. */
 interface Series {

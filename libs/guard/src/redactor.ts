@@ -1,8 +1,8 @@
 import { redactAddressesIn } from './address-redaction.ts';
 import { Literals, type Span } from './literals.ts';
+import { redacted } from './redacted.ts';
 import { minStart, patternsFor, startPatternsFor, wordPatternsFor } from './spellings.ts';
-
-export const redacted = '[redacted]';
+import { redactQuotedTokens } from './tokens.ts';
 
 /** Below this length a text that holds a password does so by chance. */
 const minPassword = 3;
@@ -103,13 +103,12 @@ export class Redactor {
     return this.pieces([text], own).join('');
   };
 
-  /** For what a page or a step says. Also hides common words that were passwords, and credentials in addresses. */
+  /** For what a page or a step says. Also hides common words that were passwords, and credentials in addresses, bodies and cookies. */
   readonly message = (text: string): string => {
     const words = [...this.words.values()].flat();
     const isEmpty = this.isEmpty && words.length === 0;
-    return redactAddressesIn(
-      isEmpty ? text : this.pieces([text], [...this.expressions, ...words]).join(''),
-    );
+    const rest = isEmpty ? text : this.pieces([text], [...this.expressions, ...words]).join('');
+    return redactQuotedTokens(redactAddressesIn(rest));
   };
 
   /** Redacts text that comes in pieces, such as the nodes of a page, where a value can span several. */

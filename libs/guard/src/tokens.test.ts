@@ -52,3 +52,12 @@ test('gets through bodies and addresses made to slow it down', () => {
       expect(tokensIn(text)).toEqual([]);
     }
 });
+
+test.for([
+  ['its body has no id: {"user":"ann.lee1","refresh_token":"Opaque12Zq"}', 'Opaque12Zq'],
+  [String.raw`it is "{\"access_token\": \"Opaque12…"`, 'Opaque12'],
+  ['it is "theme=midnight2; connect.sid=s%3Aq81x.Zz"', 's%3Aq81x.Zz'],
+  ['{"password":"required","token":"Opaque12Zq"}', 'Opaque12Zq'],
+])('a message that quotes a credential loses only that: %s', ([message, value]) => {
+  expect(new Redactor().message(message)).toBe(message.replace(value, '[redacted]'));
+});

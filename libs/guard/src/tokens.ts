@@ -1,5 +1,5 @@
 import { redactAddressesIn } from './address-redaction.ts';
-import { redacted } from './redactor.ts';
+import { redacted } from './redacted.ts';
 
 const credentialName =
   /(token|secret|passw(or)?d|passphrase|pwd|(api|access|secret|private)[-_]?key|authorization|credential|jwt|session([-_]?(id|key))?|(?<![a-z])(otp|pin|pass|auth|sid))\]?$/i;
@@ -59,6 +59,16 @@ export function redactFields(body: string, hide = (value: string): string => val
     value !== '' && namesCredential(name) ? redacted : hide(value),
   ).replaceAll(jwt, redacted);
 }
+
+/** A field of JSON, whose quotes a message may have escaped, or a cookie. */
+const quotedField =
+  /((?<![\w.-])([\w.-]{1,100})(?:\\?" ?: ?\\?"(?:Bearer )?|=))([\w+/.~%|-]{8,}=*)/g;
+
+/** For a message that quotes a part of a body or the cookies. A field's own error, such as "required", stays. */
+export const redactQuotedTokens = (message: string): string =>
+  message.replaceAll(quotedField, (whole, start: string, name: string, value: string) =>
+    namesCredential(name) && !/^([a-z_-]+|REDACTED)\.?$/.test(value) ? start + redacted : whole,
+  );
 
 /** The credentials in a body or an address that are worth looking for in other places. */
 export function tokensIn(text: string): string[] {

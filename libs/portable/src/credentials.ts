@@ -22,14 +22,24 @@ export function holdsCredentials(test: Test): boolean {
 export function secretNamer(tests: Test[]): (kind: string, value: string) => string {
   const used = new Set(tests.flatMap((test) => secretsUsedBy({ test, subflows: {} })));
   const names = new Map<string, string>();
-  return (kind, value) => {
-    let name = names.get(value) ?? kind;
-    for (let number = 2; !names.has(value) && used.has(name); number++) name = `${kind}_${number}`;
+  const lastNumbers = new Map<string, number>();
+  function freeName(kind: string): string {
+    let number = lastNumbers.get(kind) ?? 1;
+    let name = kind;
+    while (used.has(name)) name = `${kind}_${++number}`;
+    lastNumbers.set(kind, number);
     used.add(name);
+    return name;
+  }
+  return (kind, value) => {
+    const name = names.get(value) ?? freeName(kind);
     names.set(value, name);
     return `{{secret.${name}}}`;
   };
 }
+
+/** Not `PASSWORD`, as a secret of that name often exists already, with another value. */
+export const typedPassword = 'TYPED_PASSWORD';
 
 /** A script to export, with a secret's name in place of each password that it types. */
 export function withoutPasswords(script: Script, fingerprints: FingerprintSets): Script {
@@ -37,7 +47,7 @@ export function withoutPasswords(script: Script, fingerprints: FingerprintSets):
   const asSecret = secretNamer(parts.map(([, test]) => test));
   const [test = script.test, ...subflows] = withPasswords(
     parts.map(([source, part]) => ({ test: part, fingerprints: fingerprints[source] })),
-    (password) => asSecret('PASSWORD', password),
+    (password) => asSecret(typedPassword, password),
   );
   const ids = Object.keys(script.subflows);
   return {

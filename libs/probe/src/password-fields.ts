@@ -1,6 +1,6 @@
 const known = new WeakSet<Element>();
 const passwordWords = /pass ?(word|code|phrase)|passwd|\bpwd\b/i;
-const otherWords = /pass[a-z]*[-_ ]?(hint|question|policy|length)|e-?mail|user ?name/i;
+const otherWords = /pass[a-z]*[-_ ]?(hint|reset|question|policy|length)|e-?mail|user ?name/i;
 
 /** "Show password" makes a text field of it, and it stays a password field all the same. */
 export function rememberPasswordField(element: Element): void {

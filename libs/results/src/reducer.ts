@@ -1,3 +1,4 @@
+import { redactAddressesIn } from '@matinee/guard/addresses';
 import {
   describeUnseen,
   passwordSteps,
@@ -16,7 +17,7 @@ export function pendingStep(step: Step, key: string): StepResult {
     type,
     key,
     name,
-    title: describeUnseen(step),
+    title: redactAddressesIn(describeUnseen(step)),
     allowFail,
     status: 'pending',
     durationMs: 0,

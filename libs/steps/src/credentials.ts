@@ -12,7 +12,8 @@ type Fields = Record<string, unknown>;
 
 const credentialName = /authorization|cookie|token|secret|passw(or)?d|passphrase|api[-_]?key/i;
 const harmlessHeader = /^(accept(-\w+)?|content-type|cache-control|user-agent)$/i;
-const addressFields = new Set(['baseUrl', 'url', 'proxy', 'server']);
+const addressFields = new Set(['baseUrl', 'startUrl', 'url', 'proxy', 'server']);
+const parameter = /([?&]([\w.-]{1,100})=)([^&#\s]+)/g;
 const passwordInAddress = /(:\/\/[^/:?#\s]*:)([^/?#\s]+)@/g;
 /** A proxy's address may leave out its scheme. */
 const passwordInProxy = /^((?:\w+:\/\/)?[^/:]*:)(?!\/\/)(.+)@/gs;
@@ -29,7 +30,8 @@ const isReference = (text: string): boolean =>
 /**
  * A copy of a test, or of anything that holds tests, steps or HTTP settings, in which each credential
  * that is written out has been through `replace`. `isStrict` also takes what only may be one: nearly
- * every header of `http`, text beside a variable, the variables themselves, typed passwords, and addresses in any text.
+ * every header of `http`, text beside a variable, the variables themselves, typed passwords, addresses in any text,
+ * and the parameters and fields of a request that are named like one.
  */
 export function withCredentials<Value>(original: Value, replace: Replace, isStrict = false): Value {
   const referenced = new Set<string>();
@@ -53,7 +55,13 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
     }
   }
 
-  function inText(text: string, field: string): string {
+  const inQuery = (address: string): string =>
+    address.replaceAll(parameter, (all, start: string, name: string, value: string) =>
+      credentialName.test(name) ? start + swapped(value, `PARAMETER_${kindOf(name)}`) : all,
+    );
+
+  function inText(written: string, field: string): string {
+    const text = isStrict && addressFields.has(field) ? inQuery(written) : written;
     if (!text.includes('@') || !(isStrict || addressFields.has(field))) return text;
     const isProxy = field === 'proxy' || field === 'server';
     return text.replaceAll(
@@ -84,11 +92,15 @@ export function withCredentials<Value>(original: Value, replace: Replace, isStri
     if (!Array.isArray(steps)) return;
     // The steps inside a `repeat` have had their turn.
     const own = steps.filter((step) => isFields(step) && step.type !== 'repeat') as Step[];
-    for (const step of passwordSteps({ name: '', steps: own })) swap(step, 'value', 'PASSWORD');
+    for (const step of passwordSteps({ name: '', steps: own }))
+      swap(step, 'value', 'TYPED_PASSWORD');
   }
 
   function copy(value: unknown, field: string, isBody = false): unknown {
-    if (typeof value === 'string') return inText(value, field);
+    if (typeof value === 'string')
+      return isBody && credentialName.test(field)
+        ? swapped(value, `FIELD_${kindOf(field)}`)
+        : inText(value, field);
     if (!isStrict && ['json', 'vars', 'rows', 'with'].includes(field)) return value;
     if (Array.isArray(value)) return value.map((item) => copy(item, field, isBody));
     if (!isFields(value)) return value;

@@ -16,6 +16,7 @@ test('finds a password by its target, its fingerprint, the click before it or it
     { type: 'type', value: 'x3' },
     fill({ css: '#password-form input[name=email]' }, '{{user}}'),
     fill({ label: 'Password hint' }, 'a pet'),
+    fill({ label: 'Password length' }, '16'),
     fill({ label: 'Password' }, '{{secret.OLD}}'),
   ];
   const fingerprints = [{ step: 'seen', element: { inputType: 'password' } }];

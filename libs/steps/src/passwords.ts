@@ -6,7 +6,7 @@ import type { Target } from './target.ts';
 import { expand } from './template.ts';
 
 const passwordField = /pass(word|wd|phrase|code)|(?<![a-z])(pwd|pass|pw)(?![a-z])/i;
-const otherField = /pass[a-z]*[-_ ]?(hint|reset|question)|(forgot|reset)[-_ ]?pass/i;
+const otherField = /pass[a-z]*[-_ ]?(hint|reset|question|policy|length)|(forgot|reset)[-_ ]?pass/i;
 const maxClue = 300;
 
 /** Whether one of these selectors or labels, one a line, is that of a field for a password. */

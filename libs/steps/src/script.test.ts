@@ -109,6 +109,7 @@ describe('variables', () => {
   test.each([
     [[typing('{{order}}'), extract], 'steps[0]: unknown variable {{order}}'],
     [[typing('{{random.emial}}')], 'Did you mean "random.email"?'],
+    [[typing('{{hidden.credential}}')], 'a credential that a viewer may not read'],
     [[typing('{{constructor}}')], 'unknown variable {{constructor}}'],
     [
       [use('a', { with: { who: '1' } }), use('a')],

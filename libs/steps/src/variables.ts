@@ -1,4 +1,5 @@
 import type { Step } from './catalogue.ts';
+import { hiddenCredential } from './credentials.ts';
 import { phases, type Test } from './document.ts';
 import { generatedNames, generatedValue } from './made-up-values.ts';
 import { type Script, stepsInScript } from './script.ts';
@@ -142,7 +143,10 @@ export function checkVariables(script: Script): void {
   const problems: Problem[] = [];
   findUnset(script, ({ name, path, where, known }) => {
     if (problems.length >= maxProblems) return;
-    const hint = suggestName(name, [...known(), 'baseUrl', ...generatedNames]);
+    const hint =
+      `{{${name}}}` === hiddenCredential
+        ? '. It stands for a credential that a viewer may not read. Put the value or a secret in its place.'
+        : suggestName(name, [...known(), 'baseUrl', ...generatedNames]);
     problems.push({ path, message: `unknown variable {{${name}}}${where}${hint}` });
   });
   if (problems.length > 0) throw new InvalidInput(problems);

@@ -1,7 +1,7 @@
 import { invalidInput, withCredentials, withPasswords } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { Zip, ZipDeflate } from 'fflate';
-import { secretNamer } from '../credentials.ts';
+import { secretNamer, typedPassword } from '../credentials.ts';
 import { fingerprintFileOf, formatFingerprints } from '../fingerprints.ts';
 import { Layout, pathFrom } from '../layout.ts';
 import { withReferences } from '../references.ts';
@@ -35,7 +35,7 @@ function* entriesOf(
   yield [manifestName, `${JSON.stringify(manifest, null, 2)}\n`];
 
   const asSecret = secretNamer(tests.map(({ test }) => test));
-  const safe = withPasswords(tests, (password) => asSecret('PASSWORD', password));
+  const safe = withPasswords(tests, (password) => asSecret(typedPassword, password));
   for (const [index, { path, test, fingerprints }] of tests.entries()) {
     const placed = withReferences(safe[index] ?? test, ({ value }) => {
       const target = paths.get(value);

@@ -4,6 +4,7 @@ import type { Driver } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
 import type { PageLocation, RuledRequest } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
+import { NotYet } from '../patience.ts';
 import type { BoundSecret } from '../variables.ts';
 import { boundRefusal, ForeignCode } from './foreign-code.ts';
 
@@ -22,6 +23,14 @@ const leavesField =
 const readsValue = /value\s*[\^$*~|]=|@value|\[[^\][=]{0,40}\\\\[\da-f]/i;
 const isCode = /^(document|i?frame|script|worker|sharedworker|serviceworker)$/;
 
+/** "Show password" may have drawn another field in its place. */
+const isSameField = (field: UiElement, { ref, isPassword, origin }: UiElement): boolean =>
+  field.ref === ref || (isPassword === true && field.origin === origin);
+
+const isZeros = ({ value = '' }: UiElement): boolean => /^0+$/.test(value);
+const zeroed = (what: string): string =>
+  `its field was overwritten with zeros for a script, and ${what}. Move this step ahead of the script`;
+
 /** Where a rule sends a request on to, if it does. */
 function forwardedTo(rule: NetworkRule, url: string): string | undefined {
   if (rule.action !== 'stub') return rule.action === 'mock' ? rule.redirectUrl : undefined;
@@ -35,6 +44,8 @@ export class BoundSecrets {
   /** The names of those that went into an address. */
   private readonly addressed = new Set<string>();
   private held: Held[] = [];
+  /** Fields that now hold zeros. What is read or sent from one says nothing about the app. */
+  private overwritten: Held[] = [];
   private readonly code: ForeignCode;
   /** A request was refused, which the running step or the next one reports. */
   private refusal?: StepFailure;
@@ -67,8 +78,9 @@ export class BoundSecrets {
   }
 
   /** Call it before each step, with its variables filled in. */
-  beforeStep(step: Step): void {
+  async beforeStep(step: Step): Promise<void> {
     this.reportRefusal();
+    if (step.type === 'click' || step.type === 'press') await this.refuseToSendZeros();
     const [first] = this.held;
     if (!first) return;
     const { target, until, while: going } = step as Record<string, unknown>;
@@ -112,7 +124,14 @@ export class BoundSecrets {
     if (secret) throw boundRefusal(secret, 'its field can be compared only with a whole value');
   }
 
-  /** The same for a script or a pattern that could read the address. */
+  /** Why a field's value can't be judged, if it is one that we have overwritten. */
+  ifOverwritten(element: UiElement): NotYet | undefined {
+    const { secret } =
+      (isZeros(element) && this.overwritten.find(({ field }) => isSameField(field, element))) || {};
+    return secret && new NotYet(boundRefusal(secret, zeroed("can't be checked")).message);
+  }
+
+  /** A script or a pattern could read a secret in the address. */
   beforeAddressRead(url: string): void {
     for (const { secret, finder } of this.used.values())
       if (this.addressed.has(secret.name) && finder.text(url) !== url)
@@ -150,13 +169,24 @@ export class BoundSecrets {
     this.code.noteLastingScript();
   }
 
-  private heldIn({ ref, value = '', isPassword, origin }: UiElement): BoundSecret | undefined {
+  private heldIn(element: UiElement): BoundSecret | undefined {
+    const { value = '' } = element;
     return this.held.find(
       ({ field, secret }) =>
-        (field.ref === ref || (isPassword && field.origin === origin)) &&
+        isSameField(field, element) &&
         value !== '' &&
         (value.includes(secret.value) || secret.value.startsWith(value)),
     )?.secret;
+  }
+
+  private async refuseToSendZeros(): Promise<void> {
+    for (const held of this.overwritten.filter(({ tab }) => tab === this.code.tab)) {
+      const now = await this.driver.readBack(held.field);
+      if (now?.visible && isZeros(now))
+        throw boundRefusal(held.secret, zeroed('a click or a key could send those'));
+      if (!now || !isZeros(now))
+        this.overwritten = this.overwritten.filter((other) => other !== held);
+    }
   }
 
   private async overwriteFields(fields: Held[], ifUnsent: string): Promise<boolean> {
@@ -170,6 +200,7 @@ export class BoundSecrets {
         return driver.actions.overwrite?.(field, secret.value, '0');
       });
       if (hadText !== undefined) this.held = this.held.filter((other) => other !== held);
+      if (hadText) this.overwritten.push(held);
       hasOverwritten ||= hadText === true;
     }
     return hasOverwritten;

@@ -58,6 +58,17 @@ const checked: CheckMaker<'assertChecked' | 'assertUnchecked'> = ({ type, target
   return expectOfOne(context, target, goal, check, { orUnseen: isToggle });
 };
 
+/** A message hides values that may be credentials, so two addresses can look alike in it. */
+function otherParameters(expected: string, actual: string): string {
+  const parametersOf = (url: string): URLSearchParams =>
+    new URLSearchParams(url.slice(url.indexOf('?') + 1).split('#', 1)[0]);
+  const found = parametersOf(actual);
+  const names = [...parametersOf(expected)]
+    .filter(([name, value]) => found.has(name) && !found.has(name, value))
+    .map(([name]) => name);
+  return names.length > 0 ? `, with another value for ${names.join(' and ')}` : '';
+}
+
 const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
   const isTitle = step.type === 'assertTitle';
   const { baseUrl } = context.variables;
@@ -80,6 +91,8 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
     const problem = isTitle
       ? await expectation.check(collapse(page.title))
       : await expectation.check(page.url, readable(page.url));
+    if (problem && !isTitle && !step.not && value)
+      return new NotYet(problem.finding + otherParameters(value, page.url), problem.difference);
     return problem ?? (expectation.isNegated && page.loading ? stillLoading : undefined);
   };
   return { goal, look: check, isAbsence: expectation.isNegated };
@@ -134,14 +147,17 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
   assertText(step, context) {
     const expectation = new Expectation(step, step.exact ? 'be' : 'words', true);
     const goal = `the text of ${describeTarget(step.target)} ${expectation.toString()}`;
-    const check = (element: UiElement): ReturnType<Look> => {
+    const check = async (element: UiElement): ReturnType<Look> => {
       const { text, sourceText, edges, control, value } = element;
       const isWhole = step.matches === undefined && (step.exact ?? step.value === value);
       if (!isWhole) context.bound?.beforePartialRead(element);
-      return expectation.check(
-        text === '' && control === 'text' ? collapse(value ?? '') : text,
-        sourceText,
-        edges,
+      return (
+        context.bound?.ifOverwritten(element) ??
+        expectation.check(
+          text === '' && control === 'text' ? collapse(value ?? '') : text,
+          sourceText,
+          edges,
+        )
       );
     };
     return expectOfOne(context, step.target, goal, check, {
@@ -158,6 +174,8 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
       const { value, preview, isPassword } = element;
       if (value === undefined) return new NotYet(`${preview} is not a field`);
       if (step.matches !== undefined) context.bound?.beforePartialRead(element);
+      const overwritten = context.bound?.ifOverwritten(element);
+      if (overwritten) return overwritten;
       if (isPassword) context.passwords.hide(step.value ?? '');
       const problem = await expectation.check(value);
       return problem && isPassword && value !== '' && !step.not
@@ -175,8 +193,10 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     const expectation = new Expectation(step, 'be');
     const goal = `the attribute ${attribute} of ${describeTarget(target)} ${expectation.toString()}`;
     const check = async (element: UiElement): ReturnType<Look> => {
-      if (step.matches !== undefined && attribute.toLowerCase() === 'value')
-        context.bound?.beforePartialRead(element);
+      const isValue = attribute.toLowerCase() === 'value';
+      if (isValue && step.matches !== undefined) context.bound?.beforePartialRead(element);
+      const overwritten = isValue ? context.bound?.ifOverwritten(element) : undefined;
+      if (overwritten) return overwritten;
       if (element.attribute !== undefined) return expectation.check(element.attribute);
       return isNegated ? undefined : new NotYet('it has no such attribute');
     };

@@ -65,6 +65,8 @@ async function readSource(
   if (found instanceof NotYet) return found;
   const { element } = found;
   if (pattern !== undefined) context.bound?.beforePartialRead(element);
+  const overwritten = context.bound?.ifOverwritten(element);
+  if (overwritten && (attribute ?? 'value') === 'value') return overwritten;
   if (attribute !== undefined)
     return element.attribute ?? new NotYet(`it has no attribute ${attribute}`);
   const isField =

@@ -70,7 +70,7 @@ export async function perform(written: PlainStep, context: StepContext): Promise
   const handler = handlers[written.type] as Handler<PlainType>;
   const step = expandStep(written, context.variables.lookup);
   refuseBoundPattern(written, context);
-  context.bound?.beforeStep(step);
+  await context.bound?.beforeStep(step);
   if (!pressesCharacter(step)) await context.passwords.endPressing();
   // A refused request is the cause of whatever else went wrong.
   try {
