@@ -105,8 +105,8 @@
     - name: pattern-that-never-ends
       steps:
         - { type: fill, target: { label: Code }, value: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa! }
-        - { type: assertValue, target: { label: Code }, matches: '^(a+)+$' }
-      expect: { verdict: broken, failedStep: 2, error: takes too long to match }
+        - { type: assertValue, target: { label: Code }, matches: '^(a+)+\1$' }
+      expect: { verdict: broken, failedStep: 2, error: takes more than 2 s to match }
 
 - page: |
     <form action="error.html"><input type="hidden" name="delay" value="400"><input aria-label="Query"><button>Send</button></form>

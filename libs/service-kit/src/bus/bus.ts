@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { connect, type Msg, type NatsConnection } from '@nats-io/transport-node';
 import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { Lifecycle, pause } from '../lifecycle.ts';
@@ -9,10 +10,16 @@ import { Settings } from '../settings.ts';
 const busSettings = serviceSettings.pick({ MATINEE_NATS_URL: true, MATINEE_NATS_TOKEN: true });
 const recheckMs = 1000;
 
+function newLink(): AbortController {
+  const link = new AbortController();
+  setMaxListeners(0, link.signal);
+  return link;
+}
+
 /** Messages that are not kept: wake-ups, frames and commands. */
 @Injectable()
 export class Bus implements OnApplicationShutdown {
-  private connected = true;
+  private link = newLink();
 
   constructor(
     readonly connection: NatsConnection,
@@ -23,6 +30,15 @@ export class Bus implements OnApplicationShutdown {
       this.connected ? Promise.resolve() : Promise.reject(new Error('Disconnected')),
     );
     void this.followStatus();
+  }
+
+  /** Aborts when the present connection to the broker is lost, and is aborted while there is none. */
+  get lost(): AbortSignal {
+    return this.link.signal;
+  }
+
+  private get connected(): boolean {
+    return !this.lost.aborted;
   }
 
   publish(subject: string, data?: Uint8Array | string): void {
@@ -72,7 +88,8 @@ export class Bus implements OnApplicationShutdown {
   private async followStatus(): Promise<void> {
     for await (const { type } of this.connection.status()) {
       if (type !== 'disconnect' && type !== 'reconnect') continue;
-      this.connected = type === 'reconnect';
+      this.link.abort();
+      if (type === 'reconnect') this.link = newLink();
       this.log.warn(this.connected ? 'The broker is back' : 'Lost the broker');
     }
   }

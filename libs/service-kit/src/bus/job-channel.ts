@@ -11,6 +11,7 @@ import {
   watchIntervalMs,
 } from '@matinee/contracts';
 import { Injectable } from '@nestjs/common';
+import pTimeout from 'p-timeout';
 import type { WebSocket } from 'ws';
 import { conflict, Refusal, unavailable } from '../errors.ts';
 import { Lifecycle } from '../lifecycle.ts';
@@ -56,7 +57,7 @@ export class JobChannel {
   async ask<Reply>(jobId: string, command: JobCommand, timeoutMs: number): Promise<Reply> {
     const answer = await (timeoutMs > maxSilenceMs
       ? this.follow(jobId, command, timeoutMs)
-      : this.request(jobId, command, timeoutMs));
+      : this.request(jobId, command, timeoutMs, this.bus.lost));
     if ('error' in answer) throw conflict('command_failed', answer.error);
     return answer.reply as Reply;
   }
@@ -91,15 +92,17 @@ export class JobChannel {
     jobId: string,
     command: JobCommand | StatusQuestion,
     timeoutMs: number,
+    signal?: AbortSignal,
   ): Promise<JobReply> {
     const data = Buffer.from(JSON.stringify(command));
     if (data.length > maxMessageBytes)
       throw new Refusal(413, 'too_large', 'A command to a runner is limited to 1 MB');
-    const message = await this.bus.connection
-      .request(subjects.command(jobId), data, { timeout: timeoutMs })
-      .catch(() => {
-        throw unavailable("The runner didn't answer. Try again shortly.");
-      });
+    // The client would send it when the broker is back, after its sender has given up.
+    if (this.bus.lost.aborted) throw unavailable('The broker is unavailable. Try again shortly.');
+    const sent = this.bus.connection.request(subjects.command(jobId), data, { timeout: timeoutMs });
+    const message = await pTimeout(sent, { milliseconds: Infinity, signal }).catch(() => {
+      throw unavailable("The runner didn't answer. Try again shortly.");
+    });
     return message.json<JobReply>();
   }
 
