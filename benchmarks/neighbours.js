@@ -9,6 +9,8 @@ import { residentMb } from './resident.js';
 
 const limitMs = 1000;
 const growth = 10;
+// A cost that is in proportion to the input measures a little over or under ten times. A quadratic one would be a hundred.
+const tolerance = 1.5;
 // Below these, a difference is noise and not growth.
 const floors = { seconds: 0.5, 'services MB': 20, 'runner MB': 20 };
 
@@ -102,7 +104,7 @@ async function main() {
     }
     const [usual, large = usual] = results;
     for (const [figure, floor] of Object.entries(floors))
-      if (large[figure] > growth * Math.max(usual[figure], floor))
+      if (large[figure] > growth * tolerance * Math.max(usual[figure], floor))
         faults.push(`"${figure}" grows faster than the input: ${name}`);
   }
   console.table(table);
