@@ -3,6 +3,7 @@ import {
   BaselinesStorageClient,
   Blobs,
   CompanionStorageClient,
+  currentIdentity,
   inNamespace,
   Lifecycle,
   RecordingsStorageClient,
@@ -10,6 +11,7 @@ import {
   sweepMsOf,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import { Policies } from './policies.ts';
@@ -29,6 +31,8 @@ const shareEveryMs = 30_000;
 /** Adds up what a namespace stores in each service, and tells each how much room is left. */
 @Injectable()
 export class Meter implements OnApplicationBootstrap {
+  private readonly inTurn = pLimit(1);
+
   constructor(
     private readonly database: Database,
     private readonly policies: Policies,
@@ -61,7 +65,13 @@ export class Meter implements OnApplicationBootstrap {
     return { quotaBytes, usedBytes, parts: { artifacts, files, baselines, phones } };
   }
 
-  async shareRoom(): Promise<void> {
+  /** One at a time, or a sweep that read the old quota could undo a new one. */
+  shareRoom(): Promise<void> {
+    const { namespace } = currentIdentity();
+    return this.inTurn(() => inNamespace(namespace, () => this.tellServices()));
+  }
+
+  private async tellServices(): Promise<void> {
     const { quotaBytes } = await this.policies.get();
     const bytes =
       quotaBytes === null ? undefined : Math.max(0, quotaBytes - (await this.read()).usedBytes);
