@@ -106,3 +106,22 @@ test('a paused run sends no input, finds its target anew, and keeps all its time
   ]);
   expect(notesOf(result)).toContainEqual(expect.stringContaining('lost touch with the grid'));
 });
+
+test("a script's allowErrors covers its own write, also after a click", async () => {
+  using site = await serveSite({
+    '/': '<button>Go</button>',
+    '/fail': (_request, response) => response.writeHead(500).end(),
+  });
+  const script = `fetch('/fail', { method: 'POST' }).then(() => 0)`;
+  const statusWith = async (allowErrors: string[]) =>
+    (
+      await run(site, [
+        { type: 'click', target: 'Go' },
+        { type: 'evaluate', script, allowErrors },
+      ])
+    ).status;
+  expect([await statusWith(['**/fail']), await statusWith(['**/other'])]).toEqual([
+    'passed',
+    'failed',
+  ]);
+});

@@ -178,7 +178,10 @@ export class AppErrors {
         (other === entry || (bodyOf(other) === bodyOf(entry) && this.followsFrom(other, entry))),
     );
     if (isAskedFor || mayBeChecked || isChecked) return true;
-    for (const pattern of allowErrors)
+    // The page puts a script's requests down to the input before it, as a script sends none.
+    const latest = entry.action?.record;
+    const ofScript = latest?.step.type === 'evaluate' ? latest.allowErrors : [];
+    for (const pattern of new Set([...allowErrors, ...ofScript]))
       for (const url of new Set([addressOf(entry), exchange.url]))
         if (await this.driver.network?.matches(pattern, url)) return true;
     return false;
