@@ -71,7 +71,7 @@ const keepPlaces = {
     code.includes('import.meta.url')
       ? code.replaceAll(
           'import.meta.url',
-          `new URL("<output>/${relative('.', id)}", import.meta.url).href`,
+          `new URL("<output>/${relative('.', id).replace(/\.ts$/, '.js')}", import.meta.url).href`,
         )
       : null,
   renderChunk: (code, { fileName }) =>

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Api } from '@matinee/testing/api';
 import {
   afterAll,
   beforeAll,
@@ -15,7 +16,6 @@ import {
   vi,
 } from 'vitest';
 import { buildApk } from '../android/simulator/index.ts';
-import type { Api } from '../platform/support/api.ts';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { startPlatform } from '../platform/support/platform.ts';
 import { matinee } from '../platform/support/processes.ts';

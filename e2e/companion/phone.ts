@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import type { Api } from '@matinee/testing/api';
 import { WebSocket } from 'ws';
-import type { Api } from '../platform/support/api.ts';
 
 export const healthy = { battery: 90, charging: false, thermal: 'none' };
 export const figures = {

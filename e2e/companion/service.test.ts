@@ -2,11 +2,11 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Api } from '@matinee/testing/api';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { buildApk } from '../android/simulator/index.ts';
 import { connect, transports } from '../mcp/client.ts';
-import type { Api } from '../platform/support/api.ts';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { matinee } from '../platform/support/processes.ts';
 import { useStudio } from '../studio/support/studio.ts';

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { startPostgres } from '@matinee/local-servers';
 import { SignJWT } from 'jose';
 import { Client } from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DataFolder } from '../../apps/cli/src/up/data-folder.ts';
-import { startPostgres } from '../../apps/cli/src/up/postgres.ts';
 import { startMinio } from '../platform/support/minio.ts';
 import { bin } from '../platform/support/processes.ts';
 import { launchService } from '../platform/support/separate-services.ts';

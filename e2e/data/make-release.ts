@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { homedir, hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import type { Api } from '@matinee/testing/api';
 import { unzipSync } from 'fflate';
 import { expect, vi } from 'vitest';
 import { readArchive } from '../../apps/cli/src/data/archive.ts';
@@ -12,7 +13,6 @@ import { shop } from '../android/simulator/shop.ts';
 import { requestsFor } from '../api/requests.ts';
 import { hidden, makeThings, type Things } from '../api/things.ts';
 import { pairPhone } from '../companion/phone.ts';
-import type { Api } from '../platform/support/api.ts';
 import { serveApp } from '../platform/support/app.ts';
 import { startPlatform } from '../platform/support/platform.ts';
 import { matinee } from '../platform/support/processes.ts';

@@ -2,11 +2,11 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { apiAt } from '@matinee/testing/api';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readArchive } from '../../apps/cli/src/data/archive.ts';
 import { withInstallation } from '../../apps/cli/src/data/installation.ts';
 import { phoneAt } from '../companion/phone.ts';
-import { apiAt } from '../platform/support/api.ts';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { checkout, runIn, runMatinee, scratchFolder } from '../support/cli.ts';

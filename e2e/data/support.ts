@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import type { Api } from '../platform/support/api.ts';
+import type { Api } from '@matinee/testing/api';
 
 /** Sweeps all the time. A test that wants a blob reclaimed moves its mark into the past. */
 export const hasty = { MATINEE_SWEEP_SECONDS: '0.3', MATINEE_BLOB_GRACE_SECONDS: '3600' };

@@ -1,6 +1,6 @@
+import type { Api } from '@matinee/testing/api';
+import { apiAt } from '@matinee/testing/api';
 import { GridStream } from '../../services/runner/src/link/grid-stream.ts';
-import type { Api } from '../platform/support/api.ts';
-import { apiAt } from '../platform/support/api.ts';
 
 /** A runner that takes jobs with this label and does nothing, so that a test can speak for their attempts. */
 export async function joinIdleRunner(api: Api, labels: Record<string, string>) {

@@ -1,5 +1,5 @@
+import type { Api } from '@matinee/testing/api';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import type { Api } from '../platform/support/api.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { joinIdleRunner } from './idle-runner.ts';
 

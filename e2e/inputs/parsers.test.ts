@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Api } from '@matinee/testing/api';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { pairPhone, wav } from '../companion/phone.ts';
-import type { Api } from '../platform/support/api.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { checkout } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
+import { type Api, apiAt } from '@matinee/testing/api';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { type Api, apiAt } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 

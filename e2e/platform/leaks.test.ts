@@ -1,3 +1,4 @@
+import type { Api } from '@matinee/testing/api';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { pixelsInPicture } from '../support/pixels.ts';
@@ -9,7 +10,6 @@ import {
   secretInk,
   serveLeakySite,
 } from '../support/planted-secret.ts';
-import type { Api } from './support/api.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 
 const site = await serveLeakySite();

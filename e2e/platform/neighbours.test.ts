@@ -1,5 +1,5 @@
+import type { Api } from '@matinee/testing/api';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Api } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { editorOf, heavyInputs, heavyPages, startBystander } from './support/heavy-inputs.ts';
 import { type Platform, startPlatform } from './support/platform.ts';

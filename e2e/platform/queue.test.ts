@@ -1,5 +1,5 @@
+import type { Api } from '@matinee/testing/api';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import type { Api } from './support/api.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 import { type Launched, matinee } from './support/processes.ts';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Api } from '@matinee/testing/api';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import {
@@ -10,7 +11,6 @@ import {
   plantedSecret,
   serveLeakySite,
 } from '../support/planted-secret.ts';
-import type { Api } from './support/api.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Api } from '@matinee/testing/api';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../support/cli.ts';
-import type { Api } from './support/api.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 import { matinee } from './support/processes.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { apiAt } from '@matinee/testing/api';
 import { expect, test } from 'vitest';
-import { apiAt } from '../platform/support/api.ts';
 import { serveApp } from '../platform/support/app.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 

@@ -1,5 +1,5 @@
+import { BadInput } from '@matinee/basics';
 import { CommanderError } from 'commander';
-import { BadInput } from './bad-input.ts';
 import { program } from './program.ts';
 
 // A reader that has had enough, such as `head`, mustn't end a run before its clean-up.

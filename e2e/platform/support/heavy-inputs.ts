@@ -1,6 +1,6 @@
+import type { Api } from '@matinee/testing/api';
 // What one namespace can send that might hold up another. A test and a benchmark run each beside a bystander.
 import { zipSync } from 'fflate';
-import type { Api } from './api.ts';
 import { type App, waitAtGate } from './app.ts';
 import type { Platform } from './platform.ts';
 import { descendantsOf } from './processes.ts';

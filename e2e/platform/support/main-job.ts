@@ -1,5 +1,5 @@
+import type { Api } from '@matinee/testing/api';
 import { expect } from 'vitest';
-import type { Api } from './api.ts';
 
 /** Records a flow in a live browser, saves it, replays it through the queue and exports it. */
 export async function expectMainJob(api: Api, appUrl: string) {

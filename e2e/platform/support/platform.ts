@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { apiAt } from '@matinee/testing/api';
 import { Client } from 'pg';
-import { apiAt } from './api.ts';
 import { matinee, scratchFolder } from './processes.ts';
 
 export const adminToken = 'the-admin-token-of-these-tests';

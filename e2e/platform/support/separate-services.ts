@@ -1,9 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { startNats, startPostgres } from '@matinee/local-servers';
+import { apiAt } from '@matinee/testing/api';
 import { DataFolder } from '../../../apps/cli/src/up/data-folder.ts';
-import { startNats } from '../../../apps/cli/src/up/nats.ts';
-import { startPostgres } from '../../../apps/cli/src/up/postgres.ts';
-import { apiAt } from './api.ts';
 import { adminToken } from './platform.ts';
 import { launch, type Launched, root, scratchFolder } from './processes.ts';
 

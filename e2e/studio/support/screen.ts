@@ -1,5 +1,5 @@
+import type { Api } from '@matinee/testing/api';
 import type { Page } from 'playwright-core';
-import type { Api } from '../../platform/support/api.ts';
 import { expectPage } from './studio.ts';
 
 /** Starts a recording from the launcher, and gives the means to use its live screen as a person does. */

@@ -6,3 +6,6 @@ export function codeOf(error: unknown): string | undefined {
   const code: unknown = Reflect.get(Object(error), 'code');
   return typeof code === 'string' || typeof code === 'number' ? String(code) : undefined;
 }
+
+/** Something that the person at the terminal has to correct. It is printed plainly, and exits 2. */
+export class BadInput extends Error {}

@@ -1,5 +1,6 @@
 export * from './attempts.ts';
 export * from './devices.ts';
+export * from './documents.ts';
 export * from './events.ts';
 export * from './generated/matinee/v1/baselines.ts';
 export * from './generated/matinee/v1/common.ts';

@@ -1,3 +1,4 @@
+export { dist } from './built-files.ts';
 export * from './bus/bus.ts';
 export { DurableEvents, outboxRow } from './bus/durable-events.ts';
 export * from './bus/job-channel.ts';

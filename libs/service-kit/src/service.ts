@@ -34,7 +34,10 @@ export interface Service {
   name: string;
   /** The URL of the module that defines it. With it, workers can validate its large bodies. */
   module?: string;
+  /** A module for each folder of its source. */
+  features?: Type[];
   controllers: Type[];
+  /** What every feature may inject, such as the database and the clients of other services. */
   providers: Provider[];
   rpc?: RpcDefinition[];
 }
@@ -56,11 +59,19 @@ const listenSettings = serviceSettings.pick({
 @Module({})
 class ServiceModule {}
 
-export function moduleOf({ controllers, providers }: Service, settings: Settings): DynamicModule {
+@Module({})
+class SharedModule {}
+
+export function moduleOf(service: Service, settings: Settings): DynamicModule {
+  const own = { provide: Settings, useValue: settings };
+  const providers = [own, Log, Lifecycle, Metrics, ...service.providers];
   return {
     module: ServiceModule,
-    controllers: [HealthController, ...controllers],
-    providers: [{ provide: Settings, useValue: settings }, Log, Lifecycle, Metrics, ...providers],
+    imports: [
+      { module: SharedModule, global: true, providers, exports: providers },
+      ...(service.features ?? []),
+    ],
+    controllers: [HealthController, ...service.controllers],
   };
 }
 

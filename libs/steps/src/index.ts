@@ -43,6 +43,7 @@ export * from './target.ts';
 export * from './template.ts';
 export * from './validation.ts';
 export * from './variables.ts';
+export * from './text/json-codec.ts';
 export { changedNumberIn } from './text/numbers.ts';
 export { validateJson } from './text/plain-values.ts';
 export {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { BadInput } from '../bad-input.ts';
+import { BadInput } from '@matinee/basics';
 import { readAs, testsUnder } from '../run/load/files.ts';
 
 const folderFile = /^(setup|rules|teardown)\.md$/i;

@@ -2,9 +2,9 @@ import { createHash, type Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { BadInput } from '@matinee/basics';
 import { sha256 } from '@matinee/service-kit/stored';
 import { extract, pack } from 'tar-stream';
-import { BadInput } from '../bad-input.ts';
 
 export interface Entry {
   name: string;

@@ -2,6 +2,7 @@ import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { gzipSync } from 'node:zlib';
+import { BadInput } from '@matinee/basics';
 import {
   backupLock,
   blobKey,
@@ -15,7 +16,6 @@ import {
 } from '@matinee/service-kit/stored';
 import { type Client, escapeIdentifier } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
-import { BadInput } from '../bad-input.ts';
 import { type Entry, packArchive } from './archive.ts';
 import type { DataOptions } from './command.ts';
 import { reportFindings } from './findings.ts';

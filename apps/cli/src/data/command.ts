@@ -1,5 +1,5 @@
+import { BadInput } from '@matinee/basics';
 import type { Command } from 'commander';
-import { BadInput } from '../bad-input.ts';
 
 export interface DataOptions {
   data?: string;

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { BadInput } from '@matinee/basics';
+import { type Child, runningPostgresUrl, startPostgres } from '@matinee/local-servers';
 import { Settings } from '@matinee/service-kit/stored';
 import { Client } from 'pg';
-import { BadInput } from '../bad-input.ts';
-import type { Child } from '../up/child.ts';
 import { DataFolder, dataSettings, isInUse, type Keys } from '../up/data-folder.ts';
-import { runningPostgresUrl, startPostgres } from '../up/postgres.ts';
 import type { DataOptions } from './command.ts';
 
 export interface Installation {

@@ -1,6 +1,6 @@
+import { BadInput } from '@matinee/basics';
 import { type Keyring, keyringOf, Settings, unseal } from '@matinee/service-kit/stored';
 import type { Client } from 'pg';
-import { BadInput } from '../bad-input.ts';
 import { dataSettings, newKey } from '../up/data-folder.ts';
 import type { DataOptions } from './command.ts';
 import { reportFindings } from './findings.ts';

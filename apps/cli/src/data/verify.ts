@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
+import { BadInput } from '@matinee/basics';
 import { type Keyring, sha256 } from '@matinee/service-kit/stored';
-import { BadInput } from '../bad-input.ts';
 import { oneLine } from '../style.ts';
 import { type Entry, readArchive } from './archive.ts';
 import { migrationsOf } from './fill.ts';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline/promises';
 import { engines, findChromium, startupProblem, wayOf, whyNoSandbox } from '@matinee/drivers';
-import { findNats, findPostgres } from '../programs.ts';
+import { findNats, findPostgres } from '@matinee/local-servers';
 import { paint } from '../style.ts';
 import type { DoctorOptions } from './command.ts';
 import { type Installable, installCommands } from './install-commands.ts';

@@ -1,7 +1,6 @@
-import { counted } from '@matinee/basics';
+import { BadInput, counted } from '@matinee/basics';
 import { slotId, withRejection } from '@matinee/heal';
 import { describeTarget } from '@matinee/steps';
-import { BadInput } from '../bad-input.ts';
 import { faultIn, shortPath } from '../run/load/files.ts';
 import { oneLine, paint } from '../style.ts';
 import { changeFingerprints } from './fingerprint-file.ts';

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { BadInput } from '@matinee/basics';
 import { hasSlot, pathOfSlot, retarget } from '@matinee/heal';
 import { decodeText, parseTestsText, patchText } from '@matinee/steps/text';
-import { BadInput } from '../bad-input.ts';
 import { readAs, shortPath } from '../run/load/files.ts';
 import { changeFingerprints } from './fingerprint-file.ts';
 import type { Pending } from './pending.ts';

@@ -1,7 +1,7 @@
+import { BadInput } from '@matinee/basics';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { ErrorCode, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
-import { BadInput } from '../bad-input.ts';
 import type { McpOptions } from './command.ts';
 
 function causeOf(error: unknown, server: string): string {

@@ -1,8 +1,7 @@
 import { openAsBlob, statSync, writeFileSync } from 'node:fs';
 import { asUpload, dataOf } from '@matinee/api-client';
-import { counted } from '@matinee/basics';
+import { BadInput, counted } from '@matinee/basics';
 import { packageLimits } from '@matinee/portable/package';
-import { BadInput } from '../bad-input.ts';
 import { faultIn, isFile } from '../run/load/files.ts';
 import { Connection } from '../run/server/connection.ts';
 import { oneLine, paint } from '../style.ts';

@@ -1,12 +1,11 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { createInterface } from 'node:readline';
-import { messageOf } from '@matinee/basics';
+import { BadInput, messageOf } from '@matinee/basics';
 import { Browsers } from '@matinee/drivers';
 import { type LiveSession, openLiveSession } from '@matinee/live';
 import type { LiveEvent } from '@matinee/live/protocol';
 import { baseUrlSchema, shortText, validate, viewportSchema } from '@matinee/steps';
-import { BadInput } from '../bad-input.ts';
 import { emulationIn } from '../emulation.ts';
 import { faultIn, readStorageState } from '../run/load/files.ts';
 import type { RecordOptions } from './command.ts';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
+import { BadInput } from '@matinee/basics';
 import { type Artifact, blocks } from '@matinee/results';
 import type { Overrides } from '@matinee/steps';
-import { BadInput } from '../bad-input.ts';
 import { concludeHealing } from '../heal/after-run.ts';
 import { loadFingerprints } from '../heal/suite-fingerprints.ts';
 import { paint } from '../style.ts';

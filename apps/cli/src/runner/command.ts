@@ -1,5 +1,5 @@
+import { BadInput } from '@matinee/basics';
 import { type Command, Option } from 'commander';
-import { BadInput } from '../bad-input.ts';
 import { wholeNumber } from '../whole-number.ts';
 
 interface RunnerOptions {

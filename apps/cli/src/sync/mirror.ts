@@ -11,11 +11,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { BadInput } from '@matinee/basics';
 import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
 import { directoryOf, pathBeside, referencesIn } from '@matinee/portable';
 import type { Test } from '@matinee/steps';
 import { parseTestsText } from '@matinee/steps/text';
-import { BadInput } from '../bad-input.ts';
 import { readFingerprints } from '../heal/fingerprint-file.ts';
 import { faultIn, isFile, readAs, shortPath, testFileName, testsUnder } from '../run/load/files.ts';
 

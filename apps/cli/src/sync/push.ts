@@ -1,6 +1,7 @@
 import { openAsBlob, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { asUpload, dataOf, type Schemas } from '@matinee/api-client';
+import { BadInput } from '@matinee/basics';
 import { maxApkMegabytes } from '@matinee/contracts';
 import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
 import {
@@ -12,7 +13,6 @@ import {
 } from '@matinee/portable';
 import { folderSchema, signInsUsedBy } from '@matinee/steps';
 import { parseRows } from '@matinee/steps/text';
-import { BadInput } from '../bad-input.ts';
 import { readAs } from '../run/load/files.ts';
 import { Connection } from '../run/server/connection.ts';
 import { oneLine } from '../style.ts';

@@ -1,18 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { messageOf } from '@matinee/basics';
-import { BadInput } from '../bad-input.ts';
+import { BadInput, messageOf } from '@matinee/basics';
+import { ServerFolder } from '@matinee/local-servers';
 
 export interface Keys {
   database: string;
@@ -64,11 +56,13 @@ async function lock(folder: string): Promise<Server> {
 }
 
 /** The folder that holds everything that `matinee up` stores. One process has it at a time. */
-export class DataFolder {
+export class DataFolder extends ServerFolder {
   private constructor(
-    readonly root: string,
+    root: string,
     private readonly held: Server,
-  ) {}
+  ) {
+    super(root);
+  }
 
   static async open(path: string): Promise<DataFolder> {
     try {
@@ -78,22 +72,6 @@ export class DataFolder {
     }
     const root = realpathSync(path);
     return new DataFolder(root, await lock(root));
-  }
-
-  path(...parts: string[]): string {
-    return join(this.root, ...parts);
-  }
-
-  log(name: string): string {
-    return this.path('logs', `${name}.log`);
-  }
-
-  /** Writes a file whole or not at all, for its owner alone. */
-  writePrivate(name: string, content: string): string {
-    const path = this.path(name);
-    writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
-    renameSync(`${path}.new`, path);
-    return path;
   }
 
   keys(): Keys {

@@ -1,5 +1,6 @@
 import { agentService, ModelTransport } from '@matinee/agent-service';
 import { baselinesService } from '@matinee/baselines-service';
+import { BadInput } from '@matinee/basics';
 import { companionService, PairingAddresses } from '@matinee/companion-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
 import { gridService, Roster } from '@matinee/grid-service';
@@ -13,7 +14,6 @@ import {
 } from '@matinee/service-kit';
 import { sessionsService } from '@matinee/sessions-service';
 import { triageService } from '@matinee/triage-service';
-import { BadInput } from '../bad-input.ts';
 import type { UpOptions } from './command.ts';
 
 export { startTracing } from '@matinee/service-kit';

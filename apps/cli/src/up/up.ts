@@ -1,12 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '@matinee/basics';
-import { BadInput } from '../bad-input.ts';
-import { Child } from './child.ts';
+import { BadInput, messageOf } from '@matinee/basics';
+import { Child, startNats, startPostgres } from '@matinee/local-servers';
 import type { UpOptions } from './command.ts';
 import { DataFolder, dataSettings, newKey } from './data-folder.ts';
-import { startNats } from './nats.ts';
-import { startPostgres } from './postgres.ts';
 
 const runnerName = 'built-in';
 const runnerMain = fileURLToPath(

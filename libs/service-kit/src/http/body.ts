@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { invalid } from '../errors.ts';
 import { actAs } from '../identity.ts';
 import { unpack, unpackAll } from '../workers/packed.ts';
-import { builtUrl, workerTasks } from '../workers/tasks.ts';
+import { workerTasks } from '../workers/tasks.ts';
 import type * as tasks from './body.tasks.ts';
 import { countValues, fewValues, parseJson } from './json.ts';
 import { bodySchemas } from './route.ts';
@@ -31,7 +31,7 @@ export async function readJsonBody(
   if (isSmall || !identity || !serviceModule || !bodySchemas.has(name)) return parseJson(json);
 
   const { fields, lists } = await actAs(identity, () =>
-    inWorker('validateBody', builtUrl(serviceModule), name, json),
+    inWorker('validateBody', serviceModule, name, json),
   );
   const body = unpack(fields);
   for (const [field, parts] of lists) body[field] = (await unpackAll(parts)).flat();

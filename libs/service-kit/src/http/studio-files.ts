@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import send from '@fastify/send';
 import type { FastifyReply } from 'fastify';
+import { dist } from '../built-files.ts';
 import { notFound } from '../errors.ts';
 
-// The build puts it beside dist/server, from which this runs.
-const folder = new URL('../../../../../studio/', import.meta.url);
+const folder = new URL('studio/', dist);
 
 function policyWith(nonce: string): string {
   return [

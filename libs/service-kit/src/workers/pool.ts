@@ -48,8 +48,9 @@ export class WorkerPool {
       this.forget(waiting);
       return waiting;
     }
+    const loader = this.entry.href.endsWith('.ts') ? ['--import', '@oxc-node/core/register'] : [];
     const worker = fork(this.entry, {
-      execArgv: [`--max-old-space-size=${this.limits.heapMegabytes}`],
+      execArgv: [...loader, `--max-old-space-size=${this.limits.heapMegabytes}`],
       // It reads what users send, and needs none of our credentials.
       env: {},
       serialization: 'advanced',

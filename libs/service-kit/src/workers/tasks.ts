@@ -1,13 +1,15 @@
+import { extname } from 'node:path';
 import { currentIdentity } from '../identity.ts';
 import { WorkerPool } from './pool.ts';
 
-/** A source file's URL, as the build names it. */
-export const builtUrl = (source: URL | string): string => String(source).replace(/\.ts$/, '.js');
+/** A module's URL: that of its source, or in a build that of the compiled file. */
+const runnable = (source: URL): URL =>
+  new URL(source.href.replace(/\.ts$/, extname(import.meta.url)));
 
 // In a container, half of its memory stays the service's.
 const halfOfMemory = Math.floor((process.constrainedMemory() || Infinity) / 2 ** 21);
 
-const pool = new WorkerPool(new URL('worker.entry.js', import.meta.url), {
+const pool = new WorkerPool(runnable(new URL('worker.entry.ts', import.meta.url)), {
   workers: 4,
   heapMegabytes: Math.min(1024, halfOfMemory),
 });
@@ -22,7 +24,7 @@ type InWorker<Tasks> = <Name extends keyof Tasks & string>(
  * Only bytes are copied a little at a time, so large parameters and results should be `Packed`.
  */
 export function workerTasks<Tasks>(source: URL, { seconds = 120 } = {}): InWorker<Tasks> {
-  const module = builtUrl(source);
+  const module = runnable(source).href;
   return (name, ...parameters) => {
     const { namespace, role } = currentIdentity();
     // A runner's report must not wait behind a long import.

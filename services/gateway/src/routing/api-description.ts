@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
-import type { RouteRules, ToolOptions } from '@matinee/service-kit';
+import { dist, type RouteRules, type ToolOptions } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { openApiFile } from '../built-files.ts';
 import type { Components, Schema } from '../mcp/brief-schemas.ts';
+
+export const openApiFile = new URL('openapi.json', dist);
 
 export interface Operation {
   operationId: string;

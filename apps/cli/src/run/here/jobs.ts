@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { BadInput } from '@matinee/basics';
 import type { Job, Secret } from '@matinee/replay';
 import {
   origin,
@@ -7,7 +8,6 @@ import {
   type StorageState,
   suggestName,
 } from '@matinee/steps';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { beside, readStorageState } from '../load/files.ts';
 import type { PlannedRun, Suite } from '../suite.ts';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
+import { BadInput } from '@matinee/basics';
 import { Browsers, engineNames } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
 import { type StorageState, suggestName } from '@matinee/steps';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { RunSuite, Suite } from '../suite.ts';
 import { baselineFiles } from './baseline-files.ts';

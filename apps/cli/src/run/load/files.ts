@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { BadInput } from '@matinee/basics';
 import { InvalidInput, type StorageState, storageStateSchema, validate } from '@matinee/steps';
 import { decodeText, describeProblem, InvalidText } from '@matinee/steps/text';
-import { BadInput } from '../../bad-input.ts';
 
 const maxBytes = 50_000_000;
 export const testFileName = /\.test\.(ya?ml|json)$/i;

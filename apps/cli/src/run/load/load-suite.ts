@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, relative } from 'node:path';
+import { BadInput } from '@matinee/basics';
 import {
   allSteps,
   applyOverrides,
@@ -15,7 +16,6 @@ import {
   variables,
 } from '@matinee/steps';
 import { type ParsedTest, parseRows, parseTestsText, parseTestText } from '@matinee/steps/text';
-import { BadInput } from '../../bad-input.ts';
 import { emulationIn } from '../../emulation.ts';
 import type { RunOptions } from '../command.ts';
 import type { PlannedRun, Suite } from '../suite.ts';

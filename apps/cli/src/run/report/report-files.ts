@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { BadInput } from '@matinee/basics';
 import type { Artifact, ReportedResult } from '@matinee/results';
 import { reportFormatNames, reportFormats } from '@matinee/results/formats';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { faultIn } from '../load/files.ts';
 

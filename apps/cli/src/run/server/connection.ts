@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, ApiError, createApi } from '@matinee/api-client';
-import { BadInput } from '../../bad-input.ts';
+import { BadInput } from '@matinee/basics';
 import { oneLine } from '../../style.ts';
 
 const outageLimitMs = 5 * 60_000;

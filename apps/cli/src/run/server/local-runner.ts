@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BadInput } from '@matinee/basics';
 import { onlyForLabel } from '@matinee/contracts';
 import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { onlyForValue, startService } from '@matinee/service-kit';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { Connection } from './connection.ts';
 

@@ -1,6 +1,6 @@
 import { dataOf } from '@matinee/api-client';
+import { BadInput } from '@matinee/basics';
 import type { Overrides } from '@matinee/steps';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import type { PlannedRun, RunSuite, Suite } from '../suite.ts';
 import type { Connection } from './connection.ts';

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { pagesOf } from '@matinee/basics';
+import { BadInput, pagesOf } from '@matinee/basics';
 import envCi from 'env-ci';
-import { BadInput } from '../../bad-input.ts';
 import type { RunOptions } from '../command.ts';
 import { overridesIn } from '../load/load-suite.ts';
 import type { PlannedRun, Suite } from '../suite.ts';

@@ -1,8 +1,8 @@
 import { openAsBlob } from 'node:fs';
 import { basename } from 'node:path';
 import { asUpload, dataOf } from '@matinee/api-client';
+import { BadInput } from '@matinee/basics';
 import { type Script, stepsInScript, type StorageState } from '@matinee/steps';
-import { BadInput } from '../../bad-input.ts';
 import { beside, readStorageState } from '../load/files.ts';
 import type { PlannedRun } from '../suite.ts';
 import type { Connection } from './connection.ts';

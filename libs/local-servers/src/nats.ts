@@ -1,12 +1,12 @@
+import { BadInput } from '@matinee/basics';
 import { connect } from '@nats-io/transport-node';
 import getPort from 'get-port';
-import { BadInput } from '../bad-input.ts';
-import { findNats } from '../programs.ts';
 import { Child } from './child.ts';
-import type { DataFolder } from './data-folder.ts';
+import type { ServerFolder } from './folder.ts';
+import { findNats } from './programs.ts';
 
 export async function startNats(
-  data: DataFolder,
+  data: ServerFolder,
   token: string,
   keep: (child: Child) => void,
 ): Promise<{ url: string; port: number }> {

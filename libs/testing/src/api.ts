@@ -1,10 +1,20 @@
-/** Calls the API as `curl -d` does: with a bearer token, and no JSON content type. */
-export function apiAt(url: string, token: string) {
-  async function call(method: string, path: string, body?: unknown) {
-    const response = await fetch(url + (path.startsWith('/api/') ? path : `/api/v1${path}`), {
+interface Connection {
+  url: string;
+  token: string;
+  urlOf: (method: string, path: string) => string;
+  headers: () => Promise<Record<string, string>>;
+  /** The same API, for someone with another role. */
+  as: (role: any, fields?: object) => Promise<any>;
+}
+
+/** Calls the API as `curl -d` does, with no JSON content type. */
+export function apiThrough({ url, token, urlOf, headers, as }: Connection) {
+  async function call(method: string, route: string, body?: unknown) {
+    const path = route.startsWith('/api/') ? route : `/api/v1${route}`;
+    const response = await fetch(urlOf(method, path) + path, {
       method,
       headers: {
-        authorization: `Bearer ${token}`,
+        ...(await headers()),
         ...(body !== undefined && { 'content-type': 'application/x-www-form-urlencoded' }),
       },
       body: body === undefined || Buffer.isBuffer(body) ? body : JSON.stringify(body),
@@ -47,10 +57,21 @@ export function apiAt(url: string, token: string) {
       return (await api.post(`/ui-tests/${id}/run`, { recordVideo: false, ...settings })).taskId;
     },
     run: async (test: object, settings = {}) => api.verdict(await api.queue(test, settings)),
-    async as(role: string, fields = {}) {
-      return apiAt(url, (await api.post('/tokens', { name: `A ${role}`, role, ...fields })).token);
-    },
+    as,
   };
   return api;
 }
-export type Api = ReturnType<typeof apiAt>;
+export type Api = ReturnType<typeof apiThrough>;
+
+/** The API of a gateway, with a bearer token. */
+export function apiAt(url: string, token: string): Api {
+  const api: Api = apiThrough({
+    url,
+    token,
+    urlOf: () => url,
+    headers: () => Promise.resolve({ authorization: `Bearer ${token}` }),
+    as: async (role: string, fields) =>
+      apiAt(url, (await api.post('/tokens', { name: `A ${role}`, role, ...fields })).token),
+  });
+  return api;
+}

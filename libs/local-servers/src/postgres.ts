@@ -11,12 +11,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { BadInput } from '@matinee/basics';
 import getPort from 'get-port';
 import { Client } from 'pg';
-import { BadInput } from '../bad-input.ts';
-import { findPostgres } from '../programs.ts';
 import { Child } from './child.ts';
-import type { DataFolder } from './data-folder.ts';
+import type { ServerFolder } from './folder.ts';
+import { findPostgres } from './programs.ts';
 
 const user = 'matinee';
 const env = { PATH: process.env.PATH, LC_ALL: 'C' };
@@ -93,7 +93,7 @@ export function runningPostgresUrl(root: string, password: string): string {
 }
 
 export async function startPostgres(
-  data: DataFolder,
+  data: ServerFolder,
   password: string,
   keep: (child: Child) => void,
 ): Promise<{ url: string; port: number }> {

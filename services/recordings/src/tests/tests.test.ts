@@ -1,15 +1,9 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Api } from './support/api.ts';
-import { type Platform, startPlatform } from './support/platform.ts';
+import { startServices } from '@matinee/testing';
+import { afterAll, expect, test } from 'vitest';
+import { recordingsService } from '../index.ts';
 
-let platform: Platform;
-let api: Api;
-
-beforeAll(async () => {
-  platform = await startPlatform({ slots: 0 });
-  ({ api } = platform);
-});
-afterAll(() => platform.dispose());
+const { api, dispose } = await startServices([recordingsService]);
+afterAll(dispose);
 
 const steps = [{ type: 'goto', url: '/' }];
 const namesAt = async (query: string) =>
@@ -71,12 +65,8 @@ test('of two people who save the same version, the second is told', async () => 
 test('a deleted test is gone until it is restored', async () => {
   const { id } = await api.post('/ui-tests', { name: 'Doomed', steps });
   await api.delete(`/ui-tests/${id}`);
-  for (const [method, path] of [
-    ['GET', ''],
-    ['DELETE', ''],
-    ['POST', '/run'],
-  ])
-    expect((await api.call(method, `/ui-tests/${id}${path}`)).status).toBe(404);
+  for (const method of ['GET', 'DELETE'])
+    expect((await api.call(method, `/ui-tests/${id}`)).status).toBe(404);
   expect([await namesAt('search=doomed'), await namesAt('deleted=true')]).toEqual([[], ['Doomed']]);
   await api.post(`/ui-tests/${id}/restore`);
   expect(await namesAt('search=doomed')).toEqual(['Doomed']);
@@ -136,47 +126,6 @@ test.each(['name', 'updated'])(
     expect(new Set(seen)).toEqual(new Set(created.map(({ id }) => id)));
   },
 );
-
-test('a run is refused before it is queued when something that it needs is missing', async () => {
-  const refusal = async (test_: object, settings = {}) => {
-    const { id } = await api.post('/ui-tests', { name: 'Needy', steps, ...test_ });
-    const { status, body } = await api.call('POST', `/ui-tests/${id}/run`, settings);
-    return `${status} ${body.error}`;
-  };
-  await api.put('/secrets/PASSWORD', { value: 'a-long-password' });
-  await api.put('/environments/staging', {});
-  expect(await refusal({ vars: { user: 'a' }, steps: [{ type: 'type', value: '{{usr}}' }] })).toBe(
-    '400 "Needy": steps[0]: unknown variable {{usr}}. Did you mean "user"?',
-  );
-  expect(await refusal({ steps: [{ type: 'type', value: '{{secret.PASWORD}}' }] })).toBe(
-    '400 There is no secret named PASWORD. Did you mean "PASSWORD"?',
-  );
-  expect(await refusal({}, { environment: 'stagin' })).toContain('Did you mean "staging"?');
-  expect(await refusal({}, { storageStateId: 'gone' })).toBe(
-    '400 saved sign-in state "gone" not found or expired',
-  );
-  expect(await refusal({}, { networkRules: [{ urlPattern: '/(/', action: 'block' }] })).toMatch(
-    /^400 networkRules\[0\]\.urlPattern/,
-  );
-  expect(
-    await refusal({ steps: [{ type: 'upload', target: 'File', files: ['/etc/hostname'] }] }),
-  ).toContain("can't read files by path");
-  expect(await refusal({ rows: 'rows.csv' })).toContain("can't read files by path");
-
-  const first = await api.post('/ui-tests', { name: 'First', steps });
-  const second = await api.post('/ui-tests', {
-    name: 'Second',
-    steps: [{ type: 'use', test: first.id }],
-  });
-  await api.put(`/ui-tests/${first.id}`, {
-    name: 'First',
-    steps: [{ type: 'use', test: second.id }],
-  });
-  expect((await api.call('POST', `/ui-tests/${first.id}/run`)).body.error).toBe(
-    'sub-flows use each other in a cycle: "First" → "Second" → "First"',
-  );
-  expect((await api.get('/runner-tasks')).runs).toEqual([]);
-});
 
 test('a test exports as YAML, and with its sub-flows as code', async () => {
   const subflow = await api.post('/ui-tests', { name: 'Open the shop', steps });

@@ -1,0 +1,3 @@
+export type { Api } from './api.ts';
+export { type Services, startServices } from './services.ts';
+export { startStores } from './stores.ts';
