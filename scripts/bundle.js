@@ -1,7 +1,8 @@
 // Compiles the CLI and the services into dist/server. Node takes a millisecond to load a file, so
 // modules are joined in chunks, and only the entries keep their place in the source tree.
-import { cpSync, existsSync, readdirSync } from 'node:fs';
-import { posix, relative } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { posix, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
 
 const output = 'dist/server';
@@ -23,45 +24,16 @@ const entries = [
   ...services.flatMap((service) => [`${service}/src/main.ts`, `${service}/src/index.ts`]),
 ];
 
-// What a start loads as hundreds of small files. Native code, and packages that read their own files, stay apart.
-const inlined = [
-  '@bufbuild/protobuf',
-  '@exodus/bytes',
-  '@nestjs',
-  'commander',
-  'csv-parse',
-  'fastify',
-  'htmlparser2',
-  'jose',
-  'mime',
-  'openai',
-  'prom-client',
-  'rate-limiter-flexible',
-  'rxjs',
-  'socks',
-  'tldts',
-  'undici',
-  'uuid',
-  'ws',
-  'yaml',
-  'zod',
-];
-// What those import, but is optional, or must be the one copy that the packages apart use too.
-const shared = [
-  '@grpc',
-  '@nats-io',
-  '@opentelemetry',
-  'bufferutil',
-  'pino',
-  'reflect-metadata',
-  'utf-8-validate',
-];
+// The package's `dependencies` are loaded from node_modules: native code, packages that read their own
+// files, and those that few starts need. Any other package is compiled in, which makes a start quicker.
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 function isExternal(id, importer) {
-  if (!/^(@|\w)/.test(id) || /^@(matinee|oxc-project)\//.test(id) || entries.includes(id))
-    return false;
-  const isIn = (names) => names.some((name) => id === name || id.startsWith(`${name}/`));
-  return importer?.includes('node_modules') ? isIn(shared) : !isIn(inlined);
+  const [name] = /^(@[^/]+\/)?[^/]+/.exec(id) ?? [];
+  if (!Object.hasOwn(dependencies, name)) return false;
+  // A package that is compiled in may need another version than ours.
+  const folders = createRequire(importer).resolve.paths(id);
+  return folders.find((folder) => existsSync(`${folder}/${name}`)) === resolve('node_modules');
 }
 
 /** A module's `import.meta.url` stays its place in the tree, so relative paths read as in the source. */
@@ -87,6 +59,6 @@ await build({
   output: { dir: output, cleanDir: true, chunkFileNames: 'chunks/[name].js', keepNames: true },
 });
 
-for (const migrations of services.map((service) => `${service}/migrations`).filter(existsSync)) {
-  cpSync(migrations, `${output}/${migrations}`, { recursive: true });
-}
+const copied = [...services.map((service) => `${service}/migrations`), 'libs/drivers/appium'];
+for (const folder of copied.filter(existsSync))
+  cpSync(folder, `${output}/${folder}`, { recursive: true });

@@ -1,17 +1,7 @@
-// Installs the npm packages if the lockfile has changed, then builds. It is quiet unless a step
+// Brings the npm packages up to date, then builds. It is quiet unless a step
 // fails. npm runs it as `prepare`, for `npm pack` and for an install from git.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import {
-  copyFileSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 const [major, minor] = process.versions.node.split('.').map(Number);
@@ -57,16 +47,8 @@ if (displaced) {
   mkdirSync(displaced, { recursive: true });
 }
 
-const stamp = 'node_modules/.matinee-lockfile';
-const lockfile = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
-const isStamped = existsSync(stamp) && readFileSync(stamp, 'utf8') === lockfile;
-const npmJustInstalled = !displaced && /^(install|ci)$/.test(process.env.npm_command ?? '');
-
-if (!existsSync('node_modules/nx') || !(isStamped || npmJustInstalled)) {
-  console.error('Installing npm packages…');
-  npm('ci --ignore-scripts --include=dev --prefer-offline --no-audit --no-fund');
-}
-if (!isStamped) writeFileSync(stamp, lockfile);
+if (!existsSync('node_modules/nx')) console.error('Installing npm packages…');
+npm('install --ignore-scripts --include=dev --prefer-offline --no-audit --no-fund');
 if (!existsSync('dist')) console.error('Building…');
 npm('run build');
 

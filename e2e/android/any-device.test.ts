@@ -2,7 +2,7 @@
 import { Browsers } from '@matinee/drivers';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runTest, sitDown } from '../recording/person.ts';
-import { lacks } from '../support/programs.ts';
+import { lacksAndroid } from './programs.ts';
 import { startAdb, startDevice } from './simulator/index.ts';
 import { shop } from './simulator/shop.ts';
 
@@ -13,7 +13,7 @@ const settings = {
   keepAppData: true,
 };
 
-describe.skipIf(!isReal && lacks('adb'))('any device', () => {
+describe.skipIf(!isReal && lacksAndroid())('any device', () => {
   const browsers = new Browsers();
   let adb, device;
   beforeAll(async () => {

@@ -5,14 +5,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { exportAppium } from '@matinee/codegen';
+import { appiumInstall, findAppium } from '@matinee/drivers';
 import { Browsers } from '@matinee/drivers';
 import { testSchema } from '@matinee/steps';
 import getPort from 'get-port';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { root, scratchFolder } from '../platform/support/processes.ts';
+import { scratchFolder } from '../platform/support/processes.ts';
 import { runTest } from '../recording/person.ts';
 import { lacks } from '../support/programs.ts';
 import { secrets, shopTest, shows, signIn } from './flows.ts';
+import { lacksAndroid } from './programs.ts';
 import { startAdb, startDevice } from './simulator/index.ts';
 import { password, shop } from './simulator/shop.ts';
 
@@ -82,7 +84,7 @@ const cases = {
   ],
 };
 
-test.skipIf(lacks('adb') || lacks('pytest-appium'))(
+test.skipIf(lacksAndroid() || lacks('pytest-appium'))(
   'exported Python gives the verdicts that a run gives',
   async () => {
     const adb = await startAdb();
@@ -118,8 +120,8 @@ test.skipIf(lacks('adb') || lacks('pytest-appium'))(
       '--allow-insecure=uiautomator2:adb_shell',
       `--default-capabilities=${JSON.stringify(defaults)}`,
     ];
-    const appium = spawn(process.execPath, [join(root, 'node_modules/appium/index.js'), ...flags], {
-      cwd: root,
+    const appium = spawn(process.execPath, [join(findAppium('appium'), 'index.js'), ...flags], {
+      cwd: appiumInstall.to,
       stdio: 'ignore',
     });
     onTestFinished(async () => {

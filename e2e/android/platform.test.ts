@@ -11,14 +11,14 @@ import { serveModel } from '../agent/model-server.ts';
 import { refIn } from '../mcp/client.ts';
 import { editorOf } from '../platform/support/heavy-inputs.ts';
 import { scratchFolder } from '../platform/support/processes.ts';
-import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 import { shopTest, shows, signIn } from './flows.ts';
 import { withDeviceGrid } from './grid.ts';
+import { lacksAndroid } from './programs.ts';
 import { buildApk, startDevice } from './simulator/index.ts';
 import { password, shop } from './simulator/shop.ts';
 
-describe.skipIf(lacks('adb') || lacks('aapt2'))('a device on the grid', () => {
+describe.skipIf(lacksAndroid())('a device on the grid', () => {
   const grid = withDeviceGrid();
 
   async function openSession(more = {}) {

@@ -8,8 +8,8 @@ import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { matinee, scratchFolder } from '../platform/support/processes.ts';
 import { runTest } from '../recording/person.ts';
-import { lacks } from '../support/programs.ts';
 import { secrets, shopTest, shows, signIn } from './flows.ts';
+import { lacksAndroid } from './programs.ts';
 import {
   type Adb,
   buildApk,
@@ -19,7 +19,7 @@ import {
 } from './simulator/index.ts';
 import { code, password, shop } from './simulator/shop.ts';
 
-describe.skipIf(lacks('adb') || lacks('aapt2'))('on a simulated device', () => {
+describe.skipIf(lacksAndroid())('on a simulated device', () => {
   let adb: Adb;
   let device: SimulatedDevice;
   const browsers = new Browsers();

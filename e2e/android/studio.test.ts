@@ -9,9 +9,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { matinee } from '../platform/support/processes.ts';
 import { startRecording } from '../studio/support/screen.ts';
 import { expectAccessible, expectPage, useBrowser } from '../studio/support/studio.ts';
-import { lacks } from '../support/programs.ts';
 import { shopTest, shows } from './flows.ts';
 import { withDeviceGrid } from './grid.ts';
+import { lacksAndroid } from './programs.ts';
 import { buildApk } from './simulator/index.ts';
 import { password, shop } from './simulator/shop.ts';
 
@@ -29,7 +29,7 @@ async function choose(page, field: string, option: string) {
   await page.getByRole('option', { name: option }).click();
 }
 
-describe.skipIf(lacks('adb') || lacks('aapt2'))('Android in the studio', () => {
+describe.skipIf(lacksAndroid())('Android in the studio', () => {
   const grid = withDeviceGrid();
   const open = useBrowser(grid);
   let folder: string;

@@ -1,8 +1,11 @@
 import which from 'which';
 
 /** For `test.skipIf`. Where CI requires every program, a missing one is an error instead. */
-export function lacks(program: string): boolean {
-  if (which.sync(program, { nothrow: true })) return false;
+export function lacks(
+  program: string,
+  path: unknown = which.sync(program, { nothrow: true }),
+): boolean {
+  if (path) return false;
   if (process.env.MATINEE_TEST_REQUIRE_PROGRAMS === '1')
     throw new Error(`${program} is not installed`);
   console.warn(`Skipping the tests that need ${program}, which is not installed.`);

@@ -1,4 +1,6 @@
 export { findSdk } from './android/adb.ts';
+export { appiumInstall, findAppium } from './android/appium.ts';
+export { loadAutomator } from './android/automator.ts';
 export { describeDevice, followDevices } from './android/attached.ts';
 export { Browsers } from './browsers.ts';
 export { findChromium, whyNoSandbox } from './engines/chromium.ts';

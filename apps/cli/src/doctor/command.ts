@@ -12,15 +12,16 @@ export function addInstallCommand(program: Command): void {
   program
     .command('install')
     .description('Fetch an engine that this machine lacks, and check that it starts.')
-    .addArgument(new Argument('<engine>').choices(installableEngines))
+    .addArgument(new Argument('<engine>').choices([...installableEngines, 'android']))
     .option('--dry-run', 'only print the commands')
-    .action(async (engine: InstallableEngine, { dryRun }: { dryRun?: boolean }) => {
+    .action(async (engine: InstallableEngine | 'android', { dryRun }: { dryRun?: boolean }) => {
       const { commandsFor, installEngine } = await import('./install-engine.ts');
       const hasTerminal = process.stdin.isTTY;
       if (dryRun) return console.log(commandsFor(engine, hasTerminal).join('\n'));
       const print = (text: string): boolean => process.stdout.write(text);
       const problem = await installEngine(engine, { print, hasTerminal });
-      if (problem === undefined) return console.log(`${engine} starts on this machine.`);
+      const state = engine === 'android' ? 'is ready for a device' : 'starts on this machine';
+      if (problem === undefined) return console.log(`${engine} ${state}.`);
       console.error(`${engine} still doesn't start: ${problem}`);
       process.exitCode = 1;
     });

@@ -1,6 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline/promises';
-import { engines, findChromium, startupProblem, wayOf, whyNoSandbox } from '@matinee/drivers';
+import {
+  engines,
+  findAppium,
+  findChromium,
+  findSdk,
+  startupProblem,
+  wayOf,
+  whyNoSandbox,
+} from '@matinee/drivers';
 import { findNats, findPostgres } from '@matinee/local-servers';
 import { paint } from '../style.ts';
 import type { DoctorOptions } from './command.ts';
@@ -46,6 +54,12 @@ const programs: Program[] = [
       find: () => wayOf(engine)?.name,
       isOptional: true,
     })),
+  {
+    name: 'Android',
+    enables: 'tests on a device (matinee install android)',
+    find: () => findSdk() && findAppium(),
+    isOptional: true,
+  },
 ];
 
 function describe({ name, enables, find, isOptional }: Program): string {

@@ -7,6 +7,7 @@ const debian = {
   isRoot: false,
   hasSystemd: true,
   playwright: 'pw',
+  appium: { from: '/opt/pins', to: "/home/o'neil/my appium" },
 } as const;
 const install = 'env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends';
 
@@ -43,5 +44,16 @@ test("an engine comes from Debian, else from Playwright, and Lightpanda from its
   expect(installCommands(['lightweight'], { ...debian, manager: 'brew' })).toEqual([
     'python3 -m venv ~/.cache/matinee/lightpanda',
     expect.stringMatching(/bin\/pip install .* lightpanda==/),
+  ]);
+});
+
+test('puts Appium in a folder of its own, whatever its name', () => {
+  const to = `'/home/o'\\''neil/my appium'`;
+  expect(installCommands(['adb', 'appium'], debian)).toEqual([
+    'sudo apt-get update',
+    `sudo ${install} adb aapt apksigner`,
+    `mkdir -p ${to}`,
+    `cp '/opt/pins'/package.json '/opt/pins'/package-lock.json ${to}`,
+    `npm ci --prefix ${to} --ignore-scripts --no-audit --no-fund`,
   ]);
 });

@@ -1,6 +1,6 @@
 export const installableEngines = ['chromium', 'firefox', 'webkit', 'lightweight'] as const;
 export type InstallableEngine = (typeof installableEngines)[number];
-export type Installable = 'postgres' | 'nats' | 'ffmpeg' | InstallableEngine;
+export type Installable = 'postgres' | 'nats' | 'ffmpeg' | 'adb' | 'appium' | InstallableEngine;
 
 export interface Machine {
   manager: 'apt' | 'brew' | undefined;
@@ -10,6 +10,8 @@ export interface Machine {
   hasSystemd: boolean;
   /** The command line of Playwright's installer. */
   playwright: string;
+  /** The folder that pins Appium's packages, and the one that they go into. */
+  appium: { from: string; to: string };
 }
 
 const packages: Record<'apt' | 'brew', Partial<Record<Installable, string>>> = {
@@ -21,6 +23,7 @@ const packages: Record<'apt' | 'brew', Partial<Record<Installable, string>>> = {
     lightweight: 'python3-venv',
     webkit: 'webkit2gtk-driver xvfb fonts-liberation',
     ffmpeg: 'ffmpeg',
+    adb: 'adb aapt apksigner',
   },
   brew: { postgres: 'postgresql@17', nats: 'nats-server', ffmpeg: 'ffmpeg' },
 };
@@ -36,6 +39,17 @@ const lightpandaCommands = [
   'python3 -m venv ~/.cache/matinee/lightpanda',
   '~/.cache/matinee/lightpanda/bin/pip install --disable-pip-version-check lightpanda==1.0.2',
 ];
+
+const quoted = (path: string): string => `'${path.replaceAll("'", "'\\''")}'`;
+
+function appiumCommands(appium: Machine['appium']): string[] {
+  const [from, to] = [appium.from, appium.to].map(quoted);
+  return [
+    `mkdir -p ${to}`,
+    `cp ${from}/package.json ${from}/package-lock.json ${to}`,
+    `npm ci --prefix ${to} --ignore-scripts --no-audit --no-fund`,
+  ];
+}
 
 /** apt starts the servers that it installs, but Matinee runs its own. Homebrew starts none. */
 function stopCommands(names: string[], hasSystemd: boolean): string[] {
@@ -75,5 +89,6 @@ export function installCommands(missing: Installable[], machine: Machine): strin
     ),
     ...(builds ? [`${machine.playwright} install ${hasApt ? '--with-deps ' : ''}${builds}`] : []),
     ...(missing.includes('lightweight') ? lightpandaCommands : []),
+    ...(missing.includes('appium') ? appiumCommands(machine.appium) : []),
   ];
 }

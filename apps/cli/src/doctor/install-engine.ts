@@ -1,7 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { startupProblem } from '@matinee/drivers';
-import { installCommands, type InstallableEngine } from './install-commands.ts';
+import { readFile, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '@matinee/basics';
+import {
+  appiumInstall,
+  findAppium,
+  findSdk,
+  loadAutomator,
+  startupProblem,
+} from '@matinee/drivers';
+import { type Installable, installCommands, type InstallableEngine } from './install-commands.ts';
 import { thisMachine } from './machine.ts';
 
 interface Onlooker {
@@ -22,19 +31,40 @@ async function run(command: string, { print, hasTerminal }: Onlooker): Promise<v
   if (code !== 0) print(`This failed: ${command}\n`);
 }
 
-export function commandsFor(engine: InstallableEngine, hasTerminal: boolean): string[] {
+type Wanted = InstallableEngine | 'android';
+
+export function commandsFor(engine: Wanted, hasTerminal: boolean): string[] {
   const machine = thisMachine();
   // Playwright's builds go into the home folder, which takes no password.
   const manager = machine.isRoot || hasTerminal ? machine.manager : undefined;
-  return installCommands([engine], { ...machine, manager });
+  const forAndroid: Installable[] = findSdk() ? ['appium'] : ['adb', 'appium'];
+  return installCommands(engine === 'android' ? forAndroid : [engine], { ...machine, manager });
+}
+
+const lockfileIn = (folder: string): Promise<string> =>
+  readFile(join(folder, 'package-lock.json'), 'utf8').catch(() => '');
+
+/** Android can't start without a device, so only what the host needs is checked. */
+async function androidProblem(): Promise<string | undefined> {
+  const { from, to } = appiumInstall;
+  if (!findSdk())
+    return "adb was not found. Install Android's platform tools, or set ANDROID_HOME.";
+  if (
+    (await lockfileIn(to)) !== (await lockfileIn(from)) ||
+    !findAppium()?.startsWith(await realpath(to))
+  )
+    return `Appium's driver is not in ${to}, or is of another version.`;
+  return loadAutomator().then(() => undefined, messageOf);
 }
 
 /** Fetches an engine, unless it starts already. Says why, if it still doesn't start. */
 export async function installEngine(
-  engine: InstallableEngine,
+  engine: Wanted,
   onlooker: Onlooker,
 ): Promise<string | undefined> {
-  if ((await startupProblem(engine)) === undefined) return undefined;
+  const problem = (): Promise<string | undefined> =>
+    engine === 'android' ? androidProblem() : startupProblem(engine);
+  if ((await problem()) === undefined) return undefined;
   for (const command of commandsFor(engine, onlooker.hasTerminal)) await run(command, onlooker);
-  return startupProblem(engine);
+  return problem();
 }

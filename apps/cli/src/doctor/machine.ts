@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { appiumInstall } from '@matinee/drivers';
 import which from 'which';
 import type { Machine } from './install-commands.ts';
 
@@ -17,5 +18,6 @@ export function thisMachine(): Machine {
     isRoot: process.getuid?.() === 0,
     hasSystemd: existsSync('/run/systemd/system'),
     playwright: `npx --yes playwright-core@${version}`,
+    appium: appiumInstall,
   };
 }

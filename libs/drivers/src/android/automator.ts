@@ -1,7 +1,7 @@
 // Appium's UiAutomator2 driver, in this process. It is large, so only a runner of devices loads it.
-import { codeOf } from '@matinee/basics';
 import getPort from 'get-port';
 import { findSdk } from './adb.ts';
+import { importAppium } from './appium.ts';
 
 /** The few of its members that we call. */
 export interface Automator {
@@ -24,29 +24,21 @@ interface Module {
   AndroidUiautomator2Driver: new () => Automator;
 }
 
-const driverPackage = 'appium-uiautomator2-driver';
+interface Support {
+  logger: { log: { level: string; maxRecordSize: number } };
+}
 
-async function load(): Promise<Module> {
+export async function loadAutomator(): Promise<Module> {
   process.env.ANDROID_HOME = findSdk();
-  try {
-    const { logger } = (await import('appium/support.js' as string)) as {
-      logger: { log: { level: string; maxRecordSize: number } };
-    };
-    // It would print, and keep, every value that is typed.
-    Object.assign(logger.log, { level: 'silent', maxRecordSize: 1 });
-    return (await import(/* @vite-ignore */ driverPackage)) as Module;
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new Error(
-      `Android needs Appium's driver. Install it beside Matinee: npm install appium@3.9.0 ${driverPackage}@8.7.0`,
-      { cause: error },
-    );
-  }
+  const { logger } = await importAppium<Support>('appium', 'support.js');
+  // It would print, and keep, every value that is typed.
+  Object.assign(logger.log, { level: 'silent', maxRecordSize: 1 });
+  return importAppium<Module>('appium-uiautomator2-driver', 'build/lib/index.js');
 }
 
 /** Installs and starts the server on a device. It touches no app. */
 export async function startAutomator(serial: string): Promise<Automator> {
-  const { AndroidUiautomator2Driver } = await load();
+  const { AndroidUiautomator2Driver } = await loadAutomator();
   const automator = new AndroidUiautomator2Driver();
   const options = {
     automationName: 'UiAutomator2',
