@@ -1,9 +1,25 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+/** Record, save, replay and export, through the built product's API and its studio. */
+const mainJob = ['e2e/platform/up.test.ts', 'e2e/studio/journey.test.ts'];
 
 export default defineConfig({
   test: {
-    include: ['{apps,libs,services,e2e}/**/*.test.ts'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'quick', include: ['{apps,libs,services}/**/*.test.ts', ...mainJob] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'slow',
+          include: ['e2e/**/*.test.ts'],
+          exclude: [...defaultExclude, ...mainJob],
+        },
+      },
+    ],
     // Limits for a hung test on a busy machine. No test asserts how long something took.
     testTimeout: 120_000,
     hookTimeout: 180_000,

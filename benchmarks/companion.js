@@ -4,13 +4,12 @@ import { Agent, request } from 'node:http';
 import { availableParallelism, loadavg } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runnerImport } from 'vite';
 
 const [phoneCount = 500, commandCount = 500] = process.argv.slice(2).map(Number);
 const queues = ['control', 'run', 'load', 'install'];
 const pollMs = 25_000;
 
-const load = async (path) => (await runnerImport(`./e2e/${path}.ts`)).module;
+const load = (path) => import(`../e2e/${path}.ts`);
 const [{ startPlatform }, { pairPhone, healthy }] = await Promise.all(
   ['platform/support/platform', 'companion/phone'].map(load),
 );

@@ -1,7 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { runnerImport } from 'vite';
-
-const { descendantsOf } = (await runnerImport('./e2e/platform/support/processes.ts')).module;
+import { descendantsOf } from '../e2e/platform/support/processes.ts';
 
 function ticksOf({ pid }) {
   try {

@@ -5,15 +5,12 @@ import { Agent, request } from 'node:http';
 import { availableParallelism, loadavg } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runnerImport } from 'vite';
+import { GridStream } from '../services/runner/src/link/grid-stream.ts';
 import { cpuTimeOf } from './cpu-time.js';
 
 const [backlog = 10_000, runnerCount = 200] = process.argv.slice(2).map(Number);
-const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
+const support = (name) => import(`../e2e/platform/support/${name}.ts`);
 const [{ serveApp }, { startPlatform }] = await Promise.all(['app', 'platform'].map(support));
-const { GridStream } = await import(
-  new URL('../dist/server/services/runner/src/link/grid-stream.js', import.meta.url)
-);
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(0);
 

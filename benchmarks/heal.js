@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import { runnerImport } from 'vite';
+import * as heal from '../libs/heal/src/index.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -14,7 +14,6 @@ if (positionals.length !== 1) {
   console.error('Usage: npm run bench:heal -- FILE [--misses]');
   process.exit(2);
 }
-const { module: heal } = await runnerImport('./libs/heal/src/index.ts');
 const bytes = readFileSync(resolve(process.env.INIT_CWD ?? '.', positionals[0]));
 const { sites } = JSON.parse(
   new TextDecoder().decode(bytes[0] === 0x1f ? gunzipSync(bytes) : bytes),

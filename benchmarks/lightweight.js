@@ -3,13 +3,12 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { availableParallelism, loadavg } from 'node:os';
-import { runnerImport } from 'vite';
 import { parse } from 'yaml';
 import { serveTodoMvc } from '../examples/todomvc/serve.js';
 import { residentMb } from './resident.js';
 
 const count = Number(process.argv[2] ?? 200);
-const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
+const support = (name) => import(`../e2e/platform/support/${name}.ts`);
 const [{ startPlatform }, { descendantsOf }] = await Promise.all(
   ['platform', 'processes'].map(support),
 );

@@ -1,6 +1,6 @@
 // How fast the studio's lists answer with 5,000 tests and 200,000 runs, through a real `matinee up`.
 import { availableParallelism, loadavg } from 'node:os';
-import { runnerImport } from 'vite';
+import { startPlatform } from '../e2e/platform/support/platform.ts';
 
 const tests = 5000;
 const runs = 200_000;
@@ -8,7 +8,6 @@ const runsInBatch = 100;
 const calls = 30;
 const limitMs = 200;
 
-const { startPlatform } = (await runnerImport('./e2e/platform/support/platform.ts')).module;
 const platform = await startPlatform({ slots: 0 });
 const { api, sql } = platform;
 

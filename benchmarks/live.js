@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { availableParallelism, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import { runnerImport } from 'vite';
 import { WebSocket } from 'ws';
 
 const clicks = 200;
@@ -14,7 +13,7 @@ const pages = {
     <div style="margin: 200px; width: 200px; height: 200px; background: teal; animation: spin 2s linear infinite"></div>`,
 };
 
-const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
+const support = (name) => import(`../e2e/platform/support/${name}.ts`);
 const [{ serveApp }, { startPlatform }] = await Promise.all([support('app'), support('platform')]);
 const [app, platform] = await Promise.all([serveApp(pages), startPlatform()]);
 

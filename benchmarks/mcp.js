@@ -4,13 +4,12 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { runnerImport } from 'vite';
 import which from 'which';
 import { serveNodeRed, servePages } from '../e2e/apps/serve.js';
 import { serveTodoMvc } from '../examples/todomvc/serve.js';
 
 const peerPackage = '@playwright/mcp@0.0.88';
-const load = async (path) => (await runnerImport(`./e2e/${path}.ts`)).module;
+const load = (path) => import(`../e2e/${path}.ts`);
 const { startPlatform } = await load('platform/support/platform');
 const { connect, transports } = await load('mcp/client');
 const [platform, todos, pages, nodeRed] = await Promise.all([

@@ -1,12 +1,11 @@
 // Whether a runner and its Chromium grow over 2,000 runs, through `matinee up`. Linux only.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { runnerImport } from 'vite';
 import { residentMb } from './resident.js';
 
 const count = Number(process.argv[2] ?? 2000);
 const batch = 100;
-const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
+const support = (name) => import(`../e2e/platform/support/${name}.ts`);
 const [{ startPlatform }, { descendantsOf }] = await Promise.all(
   ['platform', 'processes'].map(support),
 );

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-// What one namespace's heavy input costs another, at a usual size and at ten times that. Linux only.
-// Give words of an input's name to run only that one.
 import { availableParallelism, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { runnerImport } from 'vite';
 import { residentMb } from './resident.js';
+// What one namespace's heavy input costs another, at a usual size and at ten times that. Linux only.
+// Give words of an input's name to run only that one.
 
 const limitMs = 1000;
 const growth = 10;
@@ -14,7 +13,7 @@ const tolerance = 1.5;
 // Below these, a difference is noise and not growth.
 const floors = { seconds: 0.5, 'services MB': 20, 'runner MB': 20 };
 
-const support = async (name) => (await runnerImport(`./e2e/platform/support/${name}.ts`)).module;
+const support = (name) => import(`../e2e/platform/support/${name}.ts`);
 
 /** On a thread of its own, so that making the heavy input delays neither the requests nor the samples. */
 async function watch({ url, token, paths, pids }) {

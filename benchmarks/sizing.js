@@ -1,13 +1,12 @@
 // What one real run costs the whole platform: the TodoMVC example, with video, through `matinee up`.
 import { readFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
-import { runnerImport } from 'vite';
 import { parse } from 'yaml';
+import { startPlatform } from '../e2e/platform/support/platform.ts';
 import { serveTodoMvc } from '../examples/todomvc/serve.js';
 import { cpuTimeOf } from './cpu-time.js';
 
 const count = 60;
-const { startPlatform } = (await runnerImport('./e2e/platform/support/platform.ts')).module;
 const [app, platform] = await Promise.all([serveTodoMvc(), startPlatform({ slots: 4 })]);
 const test = parse(readFileSync('examples/todomvc/todos.test.yaml', 'utf8'));
 const run = (repeat) => platform.api.run(test, { baseUrl: app.url, recordVideo: true, repeat });

@@ -8,6 +8,7 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import which from 'which';
+import { probeGlobal, probeSource } from '../libs/probe/src/index.ts';
 
 const [tests = 30, rounds = 3] = process.argv.slice(2).map(Number);
 const source = (name) => readFileSync(join(import.meta.dirname, 'speed', name), 'utf8');
@@ -39,6 +40,7 @@ const [matinee, playwright, floor] = [
 ].map((path) => resolve(path));
 
 symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+writeFileSync(join(folder, 'probe.js'), `${probeSource};${probeGlobal}`);
 mkdirSync(join(folder, 'tests'));
 for (let index = 0; index < tests; index++) {
   writeFileSync(

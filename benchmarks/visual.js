@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
-import { compareImages } from '../dist/server/libs/visual/src/index.js';
+import { compareImages } from '../libs/visual/src/index.ts';
 
 const rounds = 30;
 const [width, height] = [1280, 800];

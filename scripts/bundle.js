@@ -13,15 +13,11 @@ const tasksIn = (project) =>
     .map((file) => `${project}/src/${file.replaceAll('\\', '/')}`);
 const entries = [
   'apps/cli/src/main.ts',
-  'libs/service-kit/src/index.ts',
+  ...services.map((service) => `${service}/src/main.ts`),
   // What worker processes load.
   'libs/service-kit/src/workers/worker.entry.ts',
   ...['libs/service-kit', ...services].flatMap(tasksIn),
-  // For the benchmarks.
-  'libs/probe/src/index.ts',
-  'libs/visual/src/index.ts',
-  'services/runner/src/link/grid-stream.ts',
-  ...services.flatMap((service) => [`${service}/src/main.ts`, `${service}/src/index.ts`]),
+  ...services.map((service) => `${service}/src/index.ts`),
 ];
 
 // The package's `dependencies` are loaded from node_modules: native code, packages that read their own

@@ -1,10 +1,9 @@
 // Merges every service's routes into dist/openapi.json. The gateway routes by it, and the API
 // client is generated from it.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { describeService } from '../libs/service-kit/src/index.ts';
 
-const built = (path) => import(new URL(`../dist/server/${path}`, import.meta.url));
-const { describeService } = await built('libs/service-kit/src/index.js');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const paths = {};
@@ -23,7 +22,7 @@ function claim(what, service) {
 }
 
 for (const name of readdirSync('services')) {
-  const service = (await built(`services/${name}/src/index.js`))[`${name}Service`];
+  const service = (await import(`../services/${name}/src/index.ts`))[`${name}Service`];
   const document = await describeService(service);
 
   for (const [path, operations] of Object.entries(document.paths)) {
@@ -50,4 +49,7 @@ const merged = {
   paths,
   components: { schemas, securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } } },
 };
-writeFileSync('dist/openapi.json', JSON.stringify(merged));
+const [file, text] = ['dist/openapi.json', JSON.stringify(merged)];
+mkdirSync('dist', { recursive: true });
+// Under `npm run dev`, a write restarts the gateway.
+if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text);

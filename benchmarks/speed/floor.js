@@ -2,8 +2,7 @@
 // can go below. With `checked` it finds, guards and reads back with our probe, and types real keys.
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
-import { probeGlobal, probeSource } from '../../dist/server/libs/probe/src/index.js';
+import { mkdtempSync, readFileSync } from 'node:fs';
 
 const [url, tests, checked] = process.argv.slice(2);
 const flags = ['--no-sandbox', '--remote-debugging-pipe', '--no-startup-window'];
@@ -70,7 +69,7 @@ async function checkedSteps(page, frameId) {
   const { objectId } = (
     await page('Runtime.evaluate', {
       contextId: world.executionContextId,
-      expression: `${probeSource};${probeGlobal}`,
+      expression: readFileSync('probe.js', 'utf8'),
     })
   ).result;
   const functionDeclaration = 'function ([method, ...args]) { return this[method](...args); }';
