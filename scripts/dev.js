@@ -72,6 +72,6 @@ const watchers = [
 console.log(`Matinee is starting at ${url}. Sign in with the token ${env.MATINEE_ADMIN_TOKEN}`);
 
 await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-await Promise.all(watchers.map((watcher) => watcher.kill() && once(watcher, 'exit')));
+await Promise.all(watchers.filter((each) => each.kill()).map((each) => once(each, 'exit')));
 await Promise.all(stores.map((store) => store.stop()));
 data.close();

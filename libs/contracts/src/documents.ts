@@ -1,6 +1,5 @@
 // The JSON documents that more than one service stores, or is sent over gRPC.
 import type { Fingerprint, FingerprintSets } from '@matinee/heal';
-import { type Records, type Result, runStatuses } from '@matinee/results';
 import {
   anyList,
   jsonCodec,
@@ -44,16 +43,4 @@ export const rowsCodec = jsonCodec(
 export const signInCodec = jsonCodec('sign-in', storageStateSchema);
 export const signInsCodec = jsonCodec('set of sign-ins', z.record(z.string(), storageStateSchema));
 
-export const resultOutline = outlineOf<Result>({
-  id: z.string(),
-  status: z.enum(runStatuses),
-  resultData: z.object({ extras: z.object({ steps: anyList }) }),
-  artifacts: anyList,
-});
-export const resultCodec = jsonCodec('result', resultOutline);
-
-const recordList = z.object({ entries: anyList, dropped: z.number() });
-export const recordsCodec = jsonCodec(
-  'record of console and network',
-  outlineOf<Records>({ console: recordList, network: recordList }),
-);
+export { recordsCodec, resultCodec, resultOutline } from '@matinee/results';

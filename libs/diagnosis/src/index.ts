@@ -1,2 +1,2 @@
 export { diagnose } from './diagnose.ts';
-export type { Examined } from './inquiry.ts';
+export { type Examined, examinedCodec } from './inquiry.ts';

@@ -6,8 +6,10 @@ import {
   placedSteps,
   type Records,
   type Result,
+  resultOutline,
   type StepPlace,
 } from '@matinee/results';
+import { jsonCodec, outlineOf } from '@matinee/steps';
 
 /** One try of a test, with all that is known about it. */
 export interface Examined {
@@ -22,6 +24,8 @@ export interface Examined {
   /** How it was run, by a name for a person, such as `viewport`. */
   settings?: Record<string, string | undefined>;
 }
+
+export const examinedCodec = jsonCodec('try', outlineOf<Examined>({ result: resultOutline }));
 
 /** A possible cause. */
 export interface Suspect extends Cause {

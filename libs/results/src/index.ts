@@ -1,6 +1,7 @@
 export type * from './events.ts';
 export * from './reducer.ts';
 export * from './result.ts';
+export * from './codecs.ts';
 export * from './diagnosis.ts';
 export * from './engine-notes.ts';
 export * from './heal-offers.ts';

@@ -10,30 +10,15 @@ import {
   StorageRpc,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
-import { BaselinesRpc } from './keeping/baselines.rpc.ts';
-import { Branches } from './keeping/branches.ts';
-import { Images } from './keeping/images.ts';
-import { Ledger } from './keeping/ledger.ts';
-import { MockupsController } from './keeping/mockups.controller.ts';
-import { Sweeper } from './keeping/sweeper.ts';
-import { Tests } from './keeping/tests.ts';
-import { BaselinesController } from './review/baselines.controller.ts';
-import { Decisions } from './review/decisions.ts';
-import { ReviewController } from './review/review.controller.ts';
-import { Views } from './review/views.ts';
+import { ReviewModule } from './review/review.module.ts';
+import { StoreModule } from './store/store.module.ts';
 
 export const baselinesService: Service = {
   name: 'baselines',
   module: import.meta.url,
   rpc: [BaselinesService, StorageService],
-  controllers: [
-    MetricsController,
-    StorageRpc,
-    BaselinesController,
-    MockupsController,
-    ReviewController,
-    BaselinesRpc,
-  ],
+  features: [ReviewModule, StoreModule],
+  controllers: [MetricsController, StorageRpc],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -41,12 +26,5 @@ export const baselinesService: Service = {
     Blobs,
     Reclaimer,
     RecordingsClient,
-    Branches,
-    Images,
-    Ledger,
-    Tests,
-    Decisions,
-    Views,
-    Sweeper,
   ],
 };

@@ -1,5 +1,5 @@
 import type * as messages from '@matinee/contracts';
-import { RecordingsService } from '@matinee/contracts';
+import { RecordingsService, testOutline } from '@matinee/contracts';
 import {
   type Fingerprint,
   fingerprintSchema,
@@ -8,7 +8,7 @@ import {
   ownTest,
 } from '@matinee/heal';
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
-import { type Script, testSchema, validate } from '@matinee/steps';
+import { jsonCodec, outlineOf, type Script, testSchema, validate } from '@matinee/steps';
 import { Environments } from './environments/environments.ts';
 import { Files } from './files/files.ts';
 import { Fingerprints } from './fingerprints/fingerprints.ts';
@@ -20,6 +20,11 @@ import { Tests } from './tests/tests.ts';
 function asMessage({ script, rows, versions }: GatheredScript): messages.ResolvedTest {
   return { scriptJson: JSON.stringify(script), rowsJson: JSON.stringify(rows), versions };
 }
+
+const sentScriptCodec = jsonCodec(
+  'script',
+  outlineOf<Script & { fingerprints?: FingerprintSets }>({ test: testOutline }),
+);
 
 const fingerprintsIn = (json: string): Fingerprint[] =>
   validate(fingerprintSchema.array(), JSON.parse(json));
@@ -43,9 +48,7 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     withFingerprints,
   }: messages.ResolveTestRequest): Promise<messages.ResolvedTest> {
     if (scriptJson !== undefined) {
-      const { test, subflows, fingerprints } = JSON.parse(scriptJson) as Script & {
-        fingerprints?: FingerprintSets;
-      };
+      const { test, subflows, fingerprints } = sentScriptCodec.decode(scriptJson);
       const gathered = await this.scripts.gather({ id: '', test }, subflows);
       if (withFingerprints) await this.addFingerprints(gathered, fingerprints);
       return asMessage(gathered);

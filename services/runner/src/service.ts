@@ -4,10 +4,10 @@ import { Engines } from './capacity/engines.ts';
 import { Attempts } from './link/attempts.ts';
 import { GridLink } from './link/grid-link.ts';
 import { RunnerSettings } from './runner-settings.ts';
-import { Workshop } from './work/workshop.ts';
+import { JobExecutor } from './work/job-executor.ts';
 
 export const runnerService: Service = {
   name: 'runner',
   controllers: [],
-  providers: [RunnerSettings, Engines, Workshop, Capacity, Attempts, GridLink],
+  providers: [RunnerSettings, Engines, JobExecutor, Capacity, Attempts, GridLink],
 };

@@ -9,15 +9,14 @@ import {
   type Service,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
-import { Diagnoses } from './intake/diagnoses.ts';
-import { Intake } from './intake/intake.ts';
-import { Statistics } from './reading/statistics.ts';
-import { TriageController } from './reading/triage.controller.ts';
+import { OutcomesModule } from './outcomes/outcomes.module.ts';
+import { StatisticsModule } from './statistics/statistics.module.ts';
 
 export const triageService: Service = {
   name: 'triage',
   module: import.meta.url,
-  controllers: [MetricsController, TriageController],
+  features: [StatisticsModule, OutcomesModule],
+  controllers: [MetricsController],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -26,8 +25,5 @@ export const triageService: Service = {
     DurableEvents,
     RecordingsClient,
     RunsClient,
-    Diagnoses,
-    Intake,
-    Statistics,
   ],
 };

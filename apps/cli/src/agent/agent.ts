@@ -5,8 +5,8 @@ import { overridesIn } from '../run/load/load-suite.ts';
 import { openReportFiles } from '../run/report/report-files.ts';
 import { Connection } from '../run/server/connection.ts';
 import { oneLine, paint } from '../style.ts';
-import type { AgentOptions } from './command.ts';
 import { readMarkdown } from './markdown-files.ts';
+import type { AgentOptions } from './options.ts';
 
 type Conversation = Schemas['Conversation'];
 type Phase = Schemas['AgentPhase'];

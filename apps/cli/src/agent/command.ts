@@ -1,25 +1,6 @@
 import type { Command } from 'commander';
-import { pairs, type RunOptions } from '../run/command.ts';
-
-export interface AgentOptions extends Pick<
-  RunOptions,
-  | 'namespace'
-  | 'baseUrl'
-  | 'environment'
-  | 'var'
-  | 'label'
-  | 'localRunner'
-  | 'heal'
-  | 'video'
-  | 'json'
-  | 'junit'
-> {
-  server: string;
-  saved?: boolean;
-  profile?: string;
-  rerecord?: boolean;
-  quiet?: boolean;
-}
+import { pairs } from '../pairs.ts';
+import type { AgentOptions } from './options.ts';
 
 export function addAgentCommand(program: Command): void {
   program

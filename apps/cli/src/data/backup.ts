@@ -17,7 +17,6 @@ import {
 import { type Client, escapeIdentifier } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { type Entry, packArchive } from './archive.ts';
-import type { DataOptions } from './command.ts';
 import { reportFindings } from './findings.ts';
 import { withInstallation } from './installation.ts';
 import {
@@ -28,6 +27,7 @@ import {
   manifestName,
   tableFolder,
 } from './manifest.ts';
+import type { DataOptions } from './options.ts';
 import { sqlName, type Table, tablesIn, withColumns } from './schemas.ts';
 import { sealedValues } from './sealed-values.ts';
 

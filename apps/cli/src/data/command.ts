@@ -1,12 +1,6 @@
 import { BadInput } from '@matinee/basics';
 import type { Command } from 'commander';
-
-export interface DataOptions {
-  data?: string;
-}
-export interface RestoreOptions extends DataOptions {
-  keys?: string;
-}
+import type { DataOptions, RestoreOptions } from './options.ts';
 
 const dataOption = [
   '--data <folder>',

@@ -1,12 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { BadInput } from '@matinee/basics';
 import { type Child, runningPostgresUrl, startPostgres } from '@matinee/local-servers';
 import { Settings } from '@matinee/service-kit/stored';
 import { Client } from 'pg';
-import { DataFolder, dataSettings, isInUse, type Keys } from '../up/data-folder.ts';
-import type { DataOptions } from './command.ts';
+import { DataFolder, dataSettings, isInUse, readKeys } from '../up/data-folder.ts';
+import type { DataOptions } from './options.ts';
 
 export interface Installation {
   database: Client;
@@ -49,7 +49,7 @@ export async function withInstallation(
   if (!options.mayBeNew && !existsSync(join(path, 'postgres')))
     throw new BadInput(`${path} is not a Matinee data folder. Name one with --data.`);
   if (existsSync(path) && (await isInUse(realpathSync(path)))) {
-    const keys = JSON.parse(readFileSync(join(path, 'keys.json'), 'utf8')) as Keys;
+    const keys = readKeys(path);
     return use(runningPostgresUrl(path, keys.database), dataSettings(path, keys));
   }
   const folder = await DataFolder.open(path);

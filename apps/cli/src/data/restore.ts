@@ -7,9 +7,9 @@ import { backupLock, blobStoreOf, Key, type Keyring } from '@matinee/service-kit
 import type { Client } from 'pg';
 import { z } from 'zod';
 import { readArchive } from './archive.ts';
-import type { RestoreOptions } from './command.ts';
 import { fill } from './fill.ts';
 import { folderOf, withInstallation } from './installation.ts';
+import type { RestoreOptions } from './options.ts';
 import { schemas, sqlName, tablesIn } from './schemas.ts';
 import { verify } from './verify.ts';
 

@@ -2,9 +2,9 @@ import { BadInput } from '@matinee/basics';
 import { type Keyring, keyringOf, Settings, unseal } from '@matinee/service-kit/stored';
 import type { Client } from 'pg';
 import { dataSettings, newKey } from '../up/data-folder.ts';
-import type { DataOptions } from './command.ts';
 import { reportFindings } from './findings.ts';
 import { folderOf, withInstallation } from './installation.ts';
+import type { DataOptions } from './options.ts';
 import { sealedValues } from './sealed-values.ts';
 
 const maxPasses = 10;

@@ -1,12 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { type InstallableEngine, installableEngines } from './install-commands.ts';
-
-export interface DoctorOptions {
-  install?: boolean;
-  yes?: boolean;
-  quiet?: boolean;
-  forRunner?: boolean;
-}
+import type { DoctorOptions } from './options.ts';
 
 export function addInstallCommand(program: Command): void {
   program

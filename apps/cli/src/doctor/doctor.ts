@@ -11,9 +11,9 @@ import {
 } from '@matinee/drivers';
 import { findNats, findPostgres } from '@matinee/local-servers';
 import { paint } from '../style.ts';
-import type { DoctorOptions } from './command.ts';
 import { type Installable, installCommands } from './install-commands.ts';
 import { runnable, thisMachine } from './machine.ts';
+import type { DoctorOptions } from './options.ts';
 
 interface Program {
   name: string;

@@ -9,7 +9,7 @@ import {
   type StepResult,
 } from '@matinee/results';
 import { describeTarget } from '@matinee/steps';
-import type { RunOptions } from '../run/command.ts';
+import type { RunOptions } from '../run/options.ts';
 import type { Suite } from '../run/suite.ts';
 import { oneLine, paint } from '../style.ts';
 import { pendingIn, writePending } from './pending.ts';

@@ -2,7 +2,7 @@ import { BadInput } from '@matinee/basics';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { ErrorCode, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
-import type { McpOptions } from './command.ts';
+import type { McpOptions } from './options.ts';
 
 function causeOf(error: unknown, server: string): string {
   if (!(error instanceof Error) || error instanceof TypeError)

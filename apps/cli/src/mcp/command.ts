@@ -1,10 +1,5 @@
 import { type Command, Option } from 'commander';
-
-export interface McpOptions {
-  server: string;
-  namespace?: string;
-  tools?: string;
-}
+import type { McpOptions } from './options.ts';
 
 export function addMcpCommand(program: Command): void {
   program

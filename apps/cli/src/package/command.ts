@@ -1,21 +1,6 @@
 import type { Command } from 'commander';
 import { withServer } from '../sync/command.ts';
-
-interface ServerOptions {
-  server: string;
-  namespace?: string;
-}
-
-export interface ExportOptions extends ServerOptions {
-  id?: string[];
-  folder?: string[];
-  tag?: string[];
-}
-
-export interface ImportOptions extends ServerOptions {
-  folder?: string;
-  dryRun?: boolean;
-}
+import type { ExportOptions, ImportOptions } from './options.ts';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

@@ -5,7 +5,7 @@ import { packageLimits } from '@matinee/portable/package';
 import { faultIn, isFile } from '../run/load/files.ts';
 import { Connection } from '../run/server/connection.ts';
 import { oneLine, paint } from '../style.ts';
-import type { ExportOptions, ImportOptions } from './command.ts';
+import type { ExportOptions, ImportOptions } from './options.ts';
 
 export async function exportPackage(
   file: string,

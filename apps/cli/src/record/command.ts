@@ -1,13 +1,6 @@
 import type { Command } from 'commander';
-import { addEmulationOptions, type EmulationOptions } from '../emulation-options.ts';
-
-export interface RecordOptions extends EmulationOptions {
-  output?: string;
-  name?: string;
-  viewport?: string;
-  storageState?: string;
-  saveSignIn?: string;
-}
+import { addEmulationOptions } from '../emulation-options.ts';
+import type { RecordOptions } from './options.ts';
 
 export function addRecordCommand(program: Command): void {
   const command = program

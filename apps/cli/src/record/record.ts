@@ -8,8 +8,8 @@ import type { LiveEvent } from '@matinee/live/protocol';
 import { baseUrlSchema, shortText, validate, viewportSchema } from '@matinee/steps';
 import { emulationIn } from '../emulation.ts';
 import { faultIn, readStorageState } from '../run/load/files.ts';
-import type { RecordOptions } from './command.ts';
 import { FileRecording } from './file-recording.ts';
+import type { RecordOptions } from './options.ts';
 
 function checked<Value>(subject: string, check: () => Value): Value {
   try {

@@ -1,61 +1,13 @@
 import { messageOf } from '@matinee/basics';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addEmulationOptions, type EmulationOptions } from '../emulation-options.ts';
+import { addEmulationOptions } from '../emulation-options.ts';
+import { pairs } from '../pairs.ts';
 import { wholeNumber } from '../whole-number.ts';
-
-export interface RunOptions extends EmulationOptions {
-  baseUrl?: string;
-  engine?: string[];
-  checkEngines?: boolean;
-  cdpEndpoint?: string;
-  var?: [name: string, value: string][];
-  grep?: RegExp;
-  tag?: string[];
-  seed?: string;
-  storageState?: string;
-  setup?: string;
-  secretOrigin?: [name: string, origin: string][];
-  workers?: number;
-  repeat?: number;
-  headed?: boolean;
-  pauseOnFailure?: boolean;
-  failOnWarnings?: boolean;
-  heal: boolean;
-  aiHeal?: boolean;
-  frozenFingerprints?: boolean;
-  video: boolean;
-  trace?: boolean;
-  captureTraffic?: boolean;
-  decryptHttps?: boolean;
-  output: string;
-  json?: string;
-  junit?: string;
-  excel?: string;
-  markdown?: string;
-  html?: string;
-  plan?: string;
-  localRunner?: boolean;
-  server?: string;
-  namespace?: string;
-  environment?: string;
-  label?: [name: string, value: string][];
-  retries?: number;
-  branch?: string;
-  commit?: string;
-  visualMode?: 'off' | 'warn' | 'fail';
-  visualThreshold?: number;
-  updateBaselines?: boolean;
-}
+import type { RunOptions } from './options.ts';
 
 const list = (text: string, earlier: string[] = []): string[] => [
   ...new Set([...earlier, ...text.split(',').map((item) => item.trim())]),
 ];
-
-export function pairs(text: string, earlier: [string, string][] = []): [string, string][] {
-  const split = text.indexOf('=');
-  if (split < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-  return [...earlier, [text.slice(0, split), text.slice(split + 1)]];
-}
 
 function pattern(text: string): RegExp {
   try {

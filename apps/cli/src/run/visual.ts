@@ -6,7 +6,7 @@ import {
 } from '@matinee/results';
 import { visualPolicyOf, type VisualSettings } from '@matinee/steps';
 import { oneLine, paint } from '../style.ts';
-import type { RunOptions } from './command.ts';
+import type { RunOptions } from './options.ts';
 
 /** The defaults are spelled out, because an older server's would only warn. */
 export function visualSettingsOf({ visualMode, visualThreshold }: RunOptions): VisualSettings {

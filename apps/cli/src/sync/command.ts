@@ -1,11 +1,5 @@
 import type { Command } from 'commander';
-
-export interface SyncOptions {
-  server: string;
-  namespace?: string;
-  force?: boolean;
-  dryRun?: boolean;
-}
+import type { SyncOptions } from './options.ts';
 
 export const withServer = (command: Command): Command =>
   command

@@ -16,7 +16,6 @@ import { hiddenCredential, signInsUsedBy, type Test } from '@matinee/steps';
 import { formatTest, parseTestText, patchText } from '@matinee/steps/text';
 import { baselinesFolderOf } from '../run/here/baseline-files.ts';
 import { Connection } from '../run/server/connection.ts';
-import type { SyncOptions } from './command.ts';
 import {
   Comparison,
   digest,
@@ -27,6 +26,7 @@ import {
 } from './comparison.ts';
 import { formatLock, type Lock, lockName } from './lock.ts';
 import { type LocalTest, Mirror } from './mirror.ts';
+import type { SyncOptions } from './options.ts';
 import { PulledFiles } from './pulled-files.ts';
 import { type Line, localChange, nameOf, refuse, report } from './report.ts';
 

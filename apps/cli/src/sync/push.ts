@@ -16,10 +16,10 @@ import { parseRows } from '@matinee/steps/text';
 import { readAs } from '../run/load/files.ts';
 import { Connection } from '../run/server/connection.ts';
 import { oneLine } from '../style.ts';
-import type { SyncOptions } from './command.ts';
 import { Comparison, digestFingerprints, fileIdentity, isLive, type Pair } from './comparison.ts';
 import { formatLock, type Lock, lockName } from './lock.ts';
 import { type LocalTest, Mirror } from './mirror.ts';
+import type { SyncOptions } from './options.ts';
 import { type Line, nameOf, refuse, remoteChange, report } from './report.ts';
 
 /** What would leave a test on the server that can't run, or that runs something else than its file. */

@@ -1,7 +1,7 @@
 import { counted } from '@matinee/basics';
 import { oneLine, paint } from '../style.ts';
-import type { SyncOptions } from './command.ts';
 import type { Comparison, Pair } from './comparison.ts';
+import type { SyncOptions } from './options.ts';
 
 export function nameOf({ mirror }: Comparison, { local, base, remote }: Pair): string {
   const path = local?.path ?? base?.path;

@@ -2,14 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { wholeNumber } from '../whole-number.ts';
-
-export interface UpOptions {
-  port: number;
-  host: string;
-  gridPort?: number;
-  data: string;
-  slots?: number;
-}
+import type { UpOptions } from './options.ts';
 
 export function addUpCommand(program: Command): void {
   program

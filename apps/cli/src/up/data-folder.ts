@@ -5,15 +5,21 @@ import { connect, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { BadInput, messageOf } from '@matinee/basics';
 import { ServerFolder } from '@matinee/local-servers';
+import { jsonCodec } from '@matinee/steps';
+import { z } from 'zod';
 
-export interface Keys {
-  database: string;
-  broker: string;
-  service: string;
-  encryption: string;
+const keysSchema = z.object({
+  database: z.string(),
+  broker: z.string(),
+  service: z.string(),
+  encryption: z.string(),
   /** The key before, until its rotation has ended. */
-  spareEncryption?: string;
-}
+  spareEncryption: z.string().optional(),
+});
+export type Keys = z.infer<typeof keysSchema>;
+
+export const readKeys = (folder: string): Keys =>
+  jsonCodec('keys.json', keysSchema).decode(readFileSync(join(folder, 'keys.json'), 'utf8'));
 
 export const newKey = (): string => randomBytes(32).toString('hex');
 
@@ -88,7 +94,7 @@ export class DataFolder extends ServerFolder {
         encryption: newKey(),
       });
     }
-    return JSON.parse(readFileSync(file, 'utf8')) as Keys;
+    return readKeys(this.root);
   }
 
   saveKeys(keys: Keys): void {

@@ -14,7 +14,7 @@ import {
 } from '@matinee/service-kit';
 import { sessionsService } from '@matinee/sessions-service';
 import { triageService } from '@matinee/triage-service';
-import type { UpOptions } from './command.ts';
+import type { UpOptions } from './options.ts';
 
 export { startTracing } from '@matinee/service-kit';
 

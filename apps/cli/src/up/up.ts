@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { BadInput, messageOf } from '@matinee/basics';
 import { Child, startNats, startPostgres } from '@matinee/local-servers';
-import type { UpOptions } from './command.ts';
 import { DataFolder, dataSettings, newKey } from './data-folder.ts';
+import type { UpOptions } from './options.ts';
 
 const runnerName = 'built-in';
 const runnerMain = fileURLToPath(

@@ -1,10 +1,11 @@
 import { messageOf } from '@matinee/basics';
 import type { RunEvent } from '@matinee/results';
+import pLimit from 'p-limit';
 import type { NamedFile, ReplayPorts } from '../job.ts';
 
 /** Saves evidence in the background, in order. What can't be kept becomes a note, once. */
 export class Store {
-  private queue: Promise<void> = Promise.resolve();
+  private readonly inOrder = pLimit(1);
   private readonly noted = new Set<string>();
 
   constructor(
@@ -13,12 +14,12 @@ export class Store {
   ) {}
 
   get saved(): Promise<void> {
-    return this.queue;
+    return this.inOrder(() => {});
   }
 
   /** `what` begins a sentence, such as "The video". */
   save(what: string, file: NamedFile, onSaved?: () => void): void {
-    this.queue = this.queue.then(() =>
+    void this.inOrder(() =>
       this.attempt(what, async () => {
         if (this.ports.abandon?.aborted) return;
         this.emit({ type: 'artifact', artifact: await this.ports.saveArtifact(file) });

@@ -3,9 +3,9 @@ import { connect, type Msg, type NatsConnection } from '@nats-io/transport-node'
 import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { Lifecycle, pause } from '../lifecycle.ts';
 import { Log } from '../log.ts';
-import { whenReachable } from '../patience.ts';
 import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
+import { whenReachable } from '../when-reachable.ts';
 
 const busSettings = serviceSettings.pick({ MATINEE_NATS_URL: true, MATINEE_NATS_TOKEN: true });
 const recheckMs = 1000;

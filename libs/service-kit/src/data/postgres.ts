@@ -5,9 +5,9 @@ import { runner as migrate } from 'node-pg-migrate';
 import { Pool } from 'pg';
 import { Lifecycle } from '../lifecycle.ts';
 import { Log } from '../log.ts';
-import { whenReachable } from '../patience.ts';
 import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
+import { whenReachable } from '../when-reachable.ts';
 
 const databaseSettings = serviceSettings.pick({
   MATINEE_DATABASE_URL: true,

@@ -1,4 +1,4 @@
-import type { Secret } from '@matinee/contracts';
+import { overridesCodec, type Secret } from '@matinee/contracts';
 import type { Overrides } from '@matinee/steps';
 import type { RecordingsClient } from './client.ts';
 
@@ -22,7 +22,7 @@ export async function fetchEnvironment(
   name: string | undefined,
 ): Promise<Overrides> {
   return name
-    ? (JSON.parse((await recordings.getEnvironment({ name })).overridesJson) as Overrides)
+    ? overridesCodec.decode((await recordings.getEnvironment({ name })).overridesJson)
     : {};
 }
 

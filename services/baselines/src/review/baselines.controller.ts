@@ -13,9 +13,9 @@ import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { Branches } from '../keeping/branches.ts';
-import { Images } from '../keeping/images.ts';
-import { Ledger, withStatus } from '../keeping/ledger.ts';
+import { Branches } from '../store/branches.ts';
+import { Images } from '../store/images.ts';
+import { Statuses, withStatus } from '../store/statuses.ts';
 import { Decisions } from './decisions.ts';
 import { type BaselineView, baselineSchema, masksSchema, statusSchema } from './schemas.ts';
 import { Views } from './views.ts';
@@ -36,7 +36,7 @@ const changing = { permission: 'write', reply: baselineSchema } as const;
 export class BaselinesController {
   constructor(
     private readonly database: Database,
-    private readonly ledger: Ledger,
+    private readonly statuses: Statuses,
     private readonly images: Images,
     private readonly branches: Branches,
     private readonly decisions: Decisions,
@@ -129,7 +129,7 @@ export class BaselinesController {
     // A change that was found against it takes its place when approved, and must not bring back the old ones.
     const where = { OR: [{ id }, { comparedToId: id, status: 'pending' as const }] };
     const data = { masks: masks && JSON.stringify(masks), threshold };
-    await this.ledger.change(({ baseline }) => baseline.updateMany({ where, data }));
+    await this.statuses.change(({ baseline }) => baseline.updateMany({ where, data }));
     return this.views.one(id);
   }
 
@@ -141,7 +141,7 @@ export class BaselinesController {
     tool: { name: 'ui_visual_baseline_delete' },
   })
   async delete(@Param('id') id: string): Promise<Done> {
-    await this.ledger.change(async ({ baseline }) => {
+    await this.statuses.change(async ({ baseline }) => {
       const { count } = await baseline.deleteMany({ where: { id } });
       if (count === 0) throw notFound(`baseline "${id}"`);
       await baseline.updateMany({

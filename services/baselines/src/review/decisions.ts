@@ -2,10 +2,10 @@ import { counted } from '@matinee/basics';
 import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { Baseline, Decision } from '../generated/client.ts';
-import { defaultBranch } from '../keeping/branches.ts';
-import { conditions, Ledger, type Slot, withStatus } from '../keeping/ledger.ts';
-import { type Move, Moves, undoMoves } from './moves.ts';
+import { defaultBranch } from '../store/branches.ts';
+import { conditions, Statuses, type Slot, withStatus } from '../store/statuses.ts';
 import type { DecisionView } from './schemas.ts';
+import { StatusChanges, statusChangesCodec, undoChanges } from './status-changes.ts';
 
 type Mockup = Slot & Pick<Baseline, 'testName' | 'hash' | 'width' | 'height' | 'threshold'>;
 
@@ -16,7 +16,7 @@ function summaryOf([first, ...others]: Baseline[]): string {
 }
 
 /** A mockup takes the place of every baseline that it is for. */
-function makeRoomFor(mockup: Slot, moves: Moves): Promise<void> {
+function makeRoomFor(mockup: Slot, moves: StatusChanges): Promise<void> {
   const { uiTestId, branch, stepKey } = mockup;
   return moves.supersede({
     uiTestId,
@@ -27,7 +27,7 @@ function makeRoomFor(mockup: Slot, moves: Moves): Promise<void> {
   });
 }
 
-async function activate(baseline: Baseline, moves: Moves): Promise<void> {
+async function activate(baseline: Baseline, moves: StatusChanges): Promise<void> {
   if (baseline.source === 'mockup' && baseline.status !== 'active')
     await makeRoomFor(baseline, moves);
   await moves.activate(baseline);
@@ -36,7 +36,7 @@ async function activate(baseline: Baseline, moves: Moves): Promise<void> {
 /** What people decide about baselines. Each decision is recorded with who made it, and can be undone. */
 @Injectable()
 export class Decisions {
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly statuses: Statuses) {}
 
   /** All of them, or none. */
   review(action: 'approve' | 'reject', ids: string[]): Promise<Decision | undefined> {
@@ -97,12 +97,12 @@ export class Decisions {
   }
 
   undo(id: string): Promise<Decision> {
-    return this.ledger.change(async (transaction) => {
+    return this.statuses.change(async (transaction) => {
       const decision = await transaction.decision.findFirst({ where: { id } });
       if (!decision) throw notFound(`decision "${id}"`);
       if (decision.undoneBy !== null)
         throw conflict('already_undone', `${decision.undoneBy} has already undone this`);
-      await undoMoves(transaction, JSON.parse(decision.moves) as Move[]);
+      await undoChanges(transaction, statusChangesCodec.decode(decision.moves));
       const data = { undoneBy: currentIdentity().name };
       return transaction.decision.update({ where: { id }, data });
     });
@@ -111,10 +111,10 @@ export class Decisions {
   /** `work` says what it decided on. Gives nothing if that changed nothing. */
   private decide(
     action: DecisionView['action'],
-    work: (moves: Moves) => Promise<string>,
+    work: (moves: StatusChanges) => Promise<string>,
   ): Promise<Decision | undefined> {
-    return this.ledger.change(async (transaction) => {
-      const moves = new Moves(transaction);
+    return this.statuses.change(async (transaction) => {
+      const moves = new StatusChanges(transaction);
       const summary = await work(moves);
       if (moves.made.length === 0) return undefined;
       const { name: decidedBy } = currentIdentity();

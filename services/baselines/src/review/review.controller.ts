@@ -10,8 +10,8 @@ import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { Branches } from '../keeping/branches.ts';
-import { Tests } from '../keeping/tests.ts';
+import { Branches } from '../store/branches.ts';
+import { ExistingTests } from '../store/existing-tests.ts';
 import { Decisions } from './decisions.ts';
 import { type BaselineView, baselineSchema, decisionSchema, type DecisionView } from './schemas.ts';
 import { presentDecision, Views } from './views.ts';
@@ -46,7 +46,7 @@ export class ReviewController {
   constructor(
     private readonly database: Database,
     private readonly branches: Branches,
-    private readonly tests: Tests,
+    private readonly tests: ExistingTests,
     private readonly decisions: Decisions,
     private readonly views: Views,
   ) {}

@@ -1,10 +1,17 @@
-import type { VisualDifference } from '@matinee/results';
+import { visualDifferenceSchema } from '@matinee/results';
 import { namespaceQuery, notFound } from '@matinee/service-kit';
+import { jsonCodec } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Baseline, Decision } from '../generated/client.ts';
-import { Tests } from '../keeping/tests.ts';
-import { type BaselineView, baselineSchema, decisionSchema, type DecisionView } from './schemas.ts';
+import { ExistingTests } from '../store/existing-tests.ts';
+import {
+  baselineSchema,
+  type BaselineView,
+  decisionSchema,
+  type DecisionView,
+  masksSchema,
+} from './schemas.ts';
 
 const urlOf = (id: string, part: string): string =>
   `/api/v1/ui-visual/baselines/${id}/${part}${namespaceQuery()}`;
@@ -16,12 +23,15 @@ export const presentDecision = (decision: Decision): DecisionView =>
     undoneBy: decision.undoneBy ?? undefined,
   });
 
+const masksCodec = jsonCodec('list of masks', masksSchema);
+const differenceCodec = jsonCodec('difference', visualDifferenceSchema);
+
 /** Baselines as the API gives them. Those of a deleted test are left out. */
 @Injectable()
 export class Views {
   constructor(
     private readonly database: Database,
-    private readonly tests: Tests,
+    private readonly tests: ExistingTests,
   ) {}
 
   async one(id: string): Promise<BaselineView> {
@@ -41,7 +51,7 @@ export class Views {
       return baselineSchema.parse({
         ...row,
         imageUrl: urlOf(id, 'image'),
-        masks: JSON.parse(row.masks) as unknown,
+        masks: masksCodec.decode(row.masks),
         runId: row.runId ?? undefined,
         createdAt: row.createdAt.toISOString(),
         decidedBy: row.decidedBy ?? undefined,
@@ -50,7 +60,7 @@ export class Views {
           baselineId === null || difference === null
             ? undefined
             : {
-                ...(JSON.parse(difference) as VisualDifference),
+                ...differenceCodec.decode(difference),
                 baselineId,
                 expectedUrl: kept.has(baselineId) ? urlOf(baselineId, 'image') : undefined,
                 diffUrl: urlOf(id, 'diff'),

@@ -9,10 +9,10 @@ import {
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { ApiDescription } from '../api-description.ts';
 import { Database } from '../database.ts';
 import type { Prisma } from '../generated/client.ts';
-import { Loopback } from '../mcp/loopback.ts';
-import { ApiDescription } from '../routing/api-description.ts';
+import { Loopback } from '../loopback.ts';
 
 type Entry = Pick<Prisma.AuditEntryCreateInput, 'actor' | 'actorId' | 'action' | 'status'> & {
   namespace: string;

@@ -1,9 +1,9 @@
 // Turns a tool's arguments into a request, and the reply into what a model reads.
 import { invalid } from '@matinee/service-kit';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { fitted, fittedText } from './fitting.ts';
-import type { InnerReply, InnerRequest } from './loopback.ts';
+import type { InnerReply, InnerRequest } from '../loopback.ts';
 import type { Tool } from './tools.ts';
+import { fitted, fittedText } from './truncate.ts';
 
 type Arguments = Record<string, unknown>;
 

@@ -6,9 +6,9 @@ import { ApiExcludeEndpoint } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { unauthenticated } from '../access/token-authenticator.ts';
-import { ApiDescription } from '../routing/api-description.ts';
+import { ApiDescription } from '../api-description.ts';
+import { Loopback } from '../loopback.ts';
 import { brief, resolved, type Schema } from './brief-schemas.ts';
-import { Loopback } from './loopback.ts';
 import { defaultSet, type Tool, toolsIn } from './tools.ts';
 
 const querySchema = z.object({ tools: z.string().max(500).optional() });

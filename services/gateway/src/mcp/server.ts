@@ -8,8 +8,8 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyReply } from 'fastify';
+import type { InnerReply, InnerRequest } from '../loopback.ts';
 import { requestFor, resultOf, said } from './calls.ts';
-import type { InnerReply, InnerRequest } from './loopback.ts';
 import type { Tool } from './tools.ts';
 
 const instructions = `Matinee records UI tests and replays them without a model. To write one: \

@@ -1,5 +1,5 @@
 import type { Permission, ToolOptions } from '@matinee/service-kit';
-import type { ApiDocument, Operation } from '../routing/api-description.ts';
+import type { ApiDocument, Operation } from '../api-description.ts';
 import { brief, type Components, resolved, type Schema } from './brief-schemas.ts';
 
 /** One route, as a tool. */

@@ -1,7 +1,7 @@
 import { Route } from '@matinee/service-kit';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { ApiDescription } from './api-description.ts';
+import { ApiDescription } from '../api-description.ts';
 
 @Controller()
 export class OpenApiController {

@@ -16,7 +16,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { createProxyServer } from 'http-proxy-3';
 import { OpenStreams } from '../access/open-streams.ts';
-import { ApiDescription } from './api-description.ts';
+import { ApiDescription } from '../api-description.ts';
 
 function refuse(response: ServerResponse, service: string): void {
   if (response.headersSent) return void response.destroy();

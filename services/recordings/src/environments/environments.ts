@@ -1,3 +1,4 @@
+import { overridesCodec } from '@matinee/contracts';
 import {
   currentIdentity,
   invalid,
@@ -30,7 +31,7 @@ export type Environment = z.infer<typeof environmentSchema>;
 
 const present = ({ name, document }: Row): Environment => ({
   name,
-  ...(JSON.parse(document) as object),
+  ...overridesCodec.decode(document),
 });
 
 /** A named deployment of the app under test: its base URL, variables and HTTP settings. */

@@ -1,3 +1,4 @@
+import { fingerprintCodec } from '@matinee/contracts';
 import {
   type Fingerprint,
   type FingerprintSets,
@@ -38,7 +39,7 @@ export class Fingerprints {
     return Object.fromEntries(
       tests.map(({ source, id, test }) => {
         const own = rows.filter(({ testId }) => testId === id);
-        const stored = own.map(({ document }) => JSON.parse(document) as Fingerprint);
+        const stored = own.map(({ document }) => fingerprintCodec.decode(document));
         return [source, fingerprintsFor(test, stored)];
       }),
     );

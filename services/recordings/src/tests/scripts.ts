@@ -1,3 +1,4 @@
+import { rowsCodec } from '@matinee/contracts';
 import { invalid, workerTasks } from '@matinee/service-kit';
 import { filesUsedBy, gatherScript, type Script, type Source } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -49,6 +50,6 @@ export class Scripts {
   private async readRows(fileId: string): Promise<Rows> {
     const { data } = await this.files.read(fileId);
     if (data.length <= fewBytes) return rowsIn(data);
-    return JSON.parse(await inWorker('readRows', data)) as Rows;
+    return rowsCodec.decode(await inWorker('readRows', data));
   }
 }

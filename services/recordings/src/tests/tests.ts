@@ -1,3 +1,4 @@
+import { testCodec } from '@matinee/contracts';
 import { conflict, currentIdentity, notFound } from '@matinee/service-kit';
 import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -64,7 +65,7 @@ export class Tests {
       where: { testId: id, number: version },
     });
     if (!stored) throw notFound(`version ${version} of "${row.name}"`);
-    return { row, version, test: JSON.parse(stored.document) as Test };
+    return { row, version, test: testCodec.decode(stored.document) };
   }
 
   async get(id: string, version?: number): Promise<StoredTest> {

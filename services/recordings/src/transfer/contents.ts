@@ -1,6 +1,6 @@
+import { testCodec } from '@matinee/contracts';
 import type { Reference } from '@matinee/portable';
 import { chunksOf, currentIdentity } from '@matinee/service-kit';
-import type { Test } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { Fingerprints } from '../fingerprints/fingerprints.ts';
@@ -57,7 +57,7 @@ export class Contents {
         .map(({ document, createdBy, createdAt }) => ({
           id,
           revision: { version, latestVersion, folder, deleted: deletedAt !== null },
-          test: JSON.parse(document) as Test,
+          test: testCodec.decode(document),
           savedBy: createdBy,
           savedAt: createdAt,
         })),

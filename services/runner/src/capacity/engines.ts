@@ -8,6 +8,7 @@ import {
 } from '@matinee/drivers';
 import { Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { RunnerSettings } from '../runner-settings.ts';
 import { labelsOfPhone } from './paired-phone.ts';
 
@@ -18,7 +19,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
   /** What its device is, if it stands for one. */
   labels: Record<string, string> = {};
   onChange = (): void => {};
-  private looking = Promise.resolve();
+  private readonly inOrder = pLimit(1);
   private isClosed = false;
   private stopFollowing?: () => void;
 
@@ -33,7 +34,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
     const waiting = this.wanted();
     while (waiting.length > 0 && this.offered.length === 0)
       await this.tryEach(waiting.splice(0, 1));
-    this.looking = this.tryEach(waiting);
+    void this.inOrder(() => this.tryEach(waiting));
     if (this.settings.cdp && this.offered.length > 0)
       this.labels = await labelsOfPhone(this.settings.cdp);
     if (this.offered.length === 0)
@@ -44,19 +45,18 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
 
   /** Resolves once every engine has been tried. */
   get settled(): Promise<void> {
-    return this.looking;
+    return this.inOrder(() => {});
   }
 
   /** For after an installation. */
   lookAgain(): Promise<void> {
-    this.looking = this.looking.then(() => this.tryEach(this.wanted()));
-    return this.looking;
+    return this.inOrder(() => this.tryEach(this.wanted()));
   }
 
   async onApplicationShutdown(): Promise<void> {
     this.isClosed = true;
     this.stopFollowing?.();
-    await this.looking;
+    await this.settled;
   }
 
   /** A device is offered for as long as adb sees it. */
@@ -74,7 +74,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
       this.onChange();
     };
     this.stopFollowing = followDevices((serials) => {
-      this.looking = this.looking.then(() => offer(serials.includes(serial)));
+      void this.inOrder(() => offer(serials.includes(serial)));
     });
   }
 

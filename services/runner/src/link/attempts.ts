@@ -15,7 +15,7 @@ import { Injectable } from '@nestjs/common';
 import { context } from '@opentelemetry/api';
 import { RunnerSettings } from '../runner-settings.ts';
 import { HeldAttempt } from '../work/attempt.ts';
-import { Workshop } from '../work/workshop.ts';
+import { JobExecutor } from '../work/job-executor.ts';
 import { Answers } from './answers.ts';
 import { Gateway } from './gateway.ts';
 import type { Incoming, Outgoing } from './grid-stream.ts';
@@ -36,7 +36,7 @@ export class Attempts {
   private readonly changes = new EventEmitter();
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly executor: JobExecutor,
     private readonly settings: RunnerSettings,
     private readonly log: Log,
   ) {}
@@ -92,7 +92,7 @@ export class Attempts {
       attempt,
       finished:
         !held.abandoned.aborted &&
-        (await context.with(inside, () => this.workshop.carryOut(held, namespace))),
+        (await context.with(inside, () => this.executor.carryOut(held, namespace))),
     };
     this.log.info({ ...attempt, kind }, release.finished ? 'Finished a job' : 'Handed a job back');
     endSpan(span, !release.finished);

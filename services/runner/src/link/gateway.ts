@@ -1,27 +1,24 @@
 import { codeOf } from '@matinee/basics';
 import type { NamedFile } from '@matinee/replay';
-import { pause, Refusal, traceParentOf, unavailable } from '@matinee/service-kit';
+import { Refusal, traceParentOf, unavailable } from '@matinee/service-kit';
+import pRetry from 'p-retry';
 
 type FilePart = Omit<NamedFile, 'data'> & { data: string; nextOffset?: number };
 
 const requestTimeoutMs = 120_000;
 
-export const isPassing = (error: unknown): boolean =>
+export const isTransient = (error: unknown): boolean =>
   error instanceof Refusal && error.status >= 500;
 
 /** Repeats a call while the platform is unavailable, until the signal aborts. */
-export async function persistently<Value>(
-  until: AbortSignal,
-  call: () => Promise<Value>,
-): Promise<Value> {
-  for (let waitMs = 100; ; waitMs = Math.min(waitMs * 2, 3000)) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!isPassing(error) || until.aborted) throw error;
-      await pause(waitMs * (0.5 + Math.random()), until);
-    }
-  }
+export function withRetries<Value>(until: AbortSignal, call: () => Promise<Value>): Promise<Value> {
+  return pRetry(call, {
+    retries: Infinity,
+    minTimeout: 50,
+    maxTimeout: 3000,
+    randomize: true,
+    shouldRetry: ({ error }) => isTransient(error) && !until.aborted,
+  });
 }
 
 /** Calls the gateway with one token: the runner's own, or an attempt's. */

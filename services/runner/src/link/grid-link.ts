@@ -5,9 +5,9 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Capacity } from '../capacity/capacity.ts';
 import { Engines } from '../capacity/engines.ts';
 import { RunnerSettings } from '../runner-settings.ts';
-import { Workshop } from '../work/workshop.ts';
+import { JobExecutor } from '../work/job-executor.ts';
 import { Attempts } from './attempts.ts';
-import { Gateway, isPassing } from './gateway.ts';
+import { Gateway, isTransient } from './gateway.ts';
 import { GridStream } from './grid-stream.ts';
 
 const offersPerLease = 8;
@@ -30,7 +30,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly settings: RunnerSettings,
     private readonly attempts: Attempts,
-    private readonly workshop: Workshop,
+    private readonly executor: JobExecutor,
     private readonly capacity: Capacity,
     private readonly engines: Engines,
     private readonly log: Log,
@@ -60,7 +60,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   async onApplicationBootstrap(): Promise<void> {
     // A wrong token is said at once. A platform that isn't up yet is waited for.
     await this.join().catch((error: unknown) => {
-      if (!isPassing(error))
+      if (!isTransient(error))
         throw new Error(`${this.settings.url} refused this runner: ${messageOf(error)}`);
     });
     void this.stayAttached();
@@ -69,11 +69,11 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   /** Takes nothing new, finishes what it has, and hands back what it can't finish in time. */
   async onModuleDestroy(): Promise<void> {
     this.draining = true;
-    this.workshop.endSessions();
+    this.executor.endSessions();
     this.offer();
     await this.attempts.settle('idle', this.settings.drainMs);
     this.attempts.abandonAll();
-    this.workshop.giveUpReports();
+    this.executor.giveUpReports();
     await this.attempts.settle('idle', windDownMs);
     await this.attempts.settle('released', releaseMs);
     this.closing.abort();
@@ -109,7 +109,7 @@ export class GridLink implements OnApplicationBootstrap, OnModuleDestroy {
   private async attach(): Promise<string> {
     const { gridAddress } = this.settings;
     const directions = { ...(await this.join()), ...(gridAddress && { gridAddress, tls: false }) };
-    this.workshop.keepAway(directions.innerAddresses);
+    this.executor.keepAway(directions.innerAddresses);
     let heartbeat: NodeJS.Timeout | undefined;
     let silence = setTimeout(() => stream.close(), firstAnswerMs);
     const stream = new GridStream(this.settings.url, directions, (message) => {

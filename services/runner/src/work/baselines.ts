@@ -1,13 +1,13 @@
 import type { FoundBaselineReply } from '@matinee/contracts';
 import type { BaselineStore, Change, Screen } from '@matinee/replay';
-import { type Gateway, persistently } from '../link/gateway.ts';
+import { type Gateway, withRetries } from '../link/gateway.ts';
 
 const retryMs = 10_000;
 
 /** The baselines of one attempt's test, on the server. */
 export function baselinesAt(owner: Gateway): BaselineStore {
   const post = <Reply>(path: string, body: object): Promise<Reply> =>
-    persistently(AbortSignal.timeout(retryMs), () =>
+    withRetries(AbortSignal.timeout(retryMs), () =>
       owner.post<Reply>(`/attempts/run/baselines/${path}`, body),
     );
   async function keep(screen: Screen, image: Buffer, change?: Change): Promise<string | undefined> {

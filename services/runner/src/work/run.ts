@@ -1,6 +1,6 @@
 import { type Job, type OpenDriver, replay } from '@matinee/replay';
 import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
-import { persistently } from '../link/gateway.ts';
+import { withRetries } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { baselinesAt } from './baselines.ts';
 import { modelAt } from './model.ts';
@@ -57,10 +57,9 @@ export async function carryOutRun(
     onSignIn: (state) => (signIn = state),
     snapshot: {
       read: async () =>
-        (await persistently(held.abandoned, () => owner.download('/attempts/run', 'snapshot')))
-          .data,
+        (await withRetries(held.abandoned, () => owner.download('/attempts/run', 'snapshot'))).data,
       write: (data) =>
-        persistently(held.abandoned, () =>
+        withRetries(held.abandoned, () =>
           owner.upload('/attempts/run/snapshot', {
             name: 'snapshot',
             contentType: 'application/gzip',
@@ -70,9 +69,9 @@ export async function carryOutRun(
     },
     baselines: baselinesAt(owner),
     model: modelAt(owner),
-    readFile: (id) => persistently(held.abandoned, () => owner.download('/attempts/run/files', id)),
+    readFile: (id) => withRetries(held.abandoned, () => owner.download('/attempts/run/files', id)),
     saveArtifact: (file) =>
-      persistently(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(
+      withRetries(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(
         (error: unknown) => {
           storeIsAway = true;
           throw error;
@@ -88,6 +87,6 @@ export async function carryOutRun(
   showProgress();
   if (held.abandoned.aborted) return false;
   // The browser is closed, so this may outlast the lease: it saves a second attempt if it gets there first.
-  await persistently(exiting, () => owner.post('/attempts/run/verdict', { result, signIn }));
+  await withRetries(exiting, () => owner.post('/attempts/run/verdict', { result, signIn }));
   return true;
 }

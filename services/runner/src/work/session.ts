@@ -8,23 +8,23 @@ import {
   type LiveRequest,
 } from '@matinee/live/protocol';
 import type { OpenDriver } from '@matinee/replay';
-import { persistently } from '../link/gateway.ts';
+import { withRetries } from '../link/gateway.ts';
 import type { HeldAttempt } from './attempt.ts';
 
 const path = '/attempts/session';
 
 function recordingPort({ owner, abandoned }: HeldAttempt): RecordingPort {
   const change = (body: RecordingChange): Promise<void> =>
-    persistently(abandoned, () => owner.post(`${path}/recording`, body));
+    withRetries(abandoned, () => owner.post(`${path}/recording`, body));
   return {
     put: (step, fingerprints) => change({ type: 'put', step, fingerprints }),
     remove: (key) => change({ type: 'remove', key }),
     setBaseUrl: (url) => change({ type: 'base-url', url }),
     saveSecret: async (secret) =>
-      (await persistently(abandoned, () => owner.post<{ name: string }>(`${path}/secrets`, secret)))
+      (await withRetries(abandoned, () => owner.post<{ name: string }>(`${path}/secrets`, secret)))
         .name,
     saveFile: async (file) =>
-      (await persistently(abandoned, () => owner.upload<{ id: string }>(`${path}/files`, file))).id,
+      (await withRetries(abandoned, () => owner.upload<{ id: string }>(`${path}/files`, file))).id,
   };
 }
 
@@ -57,7 +57,7 @@ export async function carryOutSession(
   const waiting = new AbortController();
   let browserLost: boolean;
   try {
-    await persistently(abandoned, () => owner.post(`${path}/opened`));
+    await withRetries(abandoned, () => owner.post(`${path}/opened`));
     await Promise.race(
       [cancelled, abandoned, draining, session.lost].map(
         async (signal) => signal.aborted || once(signal, 'abort', { signal: waiting.signal }),

@@ -3,7 +3,7 @@ import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf } from '@matinee/basics';
 import type { BaselineStore, Screen } from '@matinee/replay';
-import type { RunOptions } from '../command.ts';
+import type { RunOptions } from '../options.ts';
 import type { PlannedRun } from '../suite.ts';
 
 function slug(text: string): string {

@@ -8,8 +8,8 @@ import {
   type StorageState,
   suggestName,
 } from '@matinee/steps';
-import type { RunOptions } from '../command.ts';
 import { beside, readStorageState } from '../load/files.ts';
+import type { RunOptions } from '../options.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
 import { visualSettingsOf } from '../visual.ts';
 

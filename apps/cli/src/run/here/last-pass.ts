@@ -1,17 +1,17 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { diagnose, type Examined } from '@matinee/diagnosis';
-import { artifactNames, type Diagnosis, type Records, type Result } from '@matinee/results';
-import { describeEmulation, hashText, stepsInScript } from '@matinee/steps';
+import { diagnose, type Examined, examinedCodec } from '@matinee/diagnosis';
+import { artifactNames, type Diagnosis, recordsCodec, type Result } from '@matinee/results';
+import { describeEmulation, hashText, type JsonCodec, stepsInScript } from '@matinee/steps';
 import type { PlannedRun } from '../suite.ts';
 import { folderName } from './run-files.ts';
 
 const nothing = { entries: [], dropped: 0 };
 
 /** What is kept here only makes a diagnosis better, so a file that can't be read is no error. */
-function readJson<Value>(path: string): Promise<Value | undefined> {
+function readJson<Value>(codec: JsonCodec<Value>, path: string): Promise<Value | undefined> {
   return readFile(path, 'utf8')
-    .then((text) => JSON.parse(text) as Value)
+    .then((text) => codec.decode(text))
     .catch(() => undefined);
 }
 
@@ -19,7 +19,9 @@ async function examine({ script }: PlannedRun, result: Result): Promise<Examined
   const stored = result.artifacts.find(({ name }) => name === artifactNames.records);
   return {
     result,
-    records: stored ? await readJson<Records>(stored.url) : { console: nothing, network: nothing },
+    records: stored
+      ? await readJson(recordsCodec, stored.url)
+      : { console: nothing, network: nothing },
     finishedAt: new Date().toISOString(),
     revision: String(hashText(JSON.stringify(stepsInScript(script)))),
     settings: {
@@ -39,7 +41,7 @@ export async function compareWithLastPass(
   if (result.status === 'cancelled') return undefined;
   const path = join(output, '.last-pass', `${folderName({ ...run, round: undefined })}.json`);
   const examined = await examine(run, result);
-  if (result.status !== 'passed') return diagnose(examined, await readJson<Examined>(path));
+  if (result.status !== 'passed') return diagnose(examined, await readJson(examinedCodec, path));
   await mkdir(dirname(path), { recursive: true })
     .then(() => writeFile(path, JSON.stringify(examined)))
     .catch(() => undefined);

@@ -5,7 +5,7 @@ import { Browsers, engineNames } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult, type ReportedResult } from '@matinee/results';
 import { type StorageState, suggestName } from '@matinee/steps';
-import type { RunOptions } from '../command.ts';
+import type { RunOptions } from '../options.ts';
 import type { RunSuite, Suite } from '../suite.ts';
 import { baselineFiles } from './baseline-files.ts';
 import { checkSecretOrigins, jobFor, signedIn } from './jobs.ts';

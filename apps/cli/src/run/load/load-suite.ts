@@ -17,7 +17,7 @@ import {
 } from '@matinee/steps';
 import { type ParsedTest, parseRows, parseTestsText, parseTestText } from '@matinee/steps/text';
 import { emulationIn } from '../../emulation.ts';
-import type { RunOptions } from '../command.ts';
+import type { RunOptions } from '../options.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
 import {
   beside,

@@ -4,8 +4,8 @@ import { dirname, resolve } from 'node:path';
 import { BadInput } from '@matinee/basics';
 import type { Artifact, ReportedResult } from '@matinee/results';
 import { reportFormatNames, reportFormats } from '@matinee/results/formats';
-import type { RunOptions } from '../command.ts';
 import { faultIn } from '../load/files.ts';
+import type { RunOptions } from '../options.ts';
 
 function write(file: string, content: string | Uint8Array): void {
   try {

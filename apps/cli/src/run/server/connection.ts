@@ -1,9 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, ApiError, createApi } from '@matinee/api-client';
 import { BadInput } from '@matinee/basics';
+import pRetry from 'p-retry';
 import { oneLine } from '../../style.ts';
 
 const outageLimitMs = 5 * 60_000;
+
+/** A reply that is cut off half-way fails as it is read, with a TypeError. */
+const isServerError = (error: unknown): error is Error =>
+  error instanceof ApiError || (error instanceof TypeError && error.message === 'terminated');
 
 /** A server as a command sees it. */
 export class Connection {
@@ -28,23 +32,22 @@ export class Connection {
 
   /** Repeats a call through a restart of the server. An address that has never answered is taken to be wrong. */
   async persist<Reply>(call: (api: Api) => Promise<Reply>): Promise<Reply> {
-    const giveUpAt = Date.now() + outageLimitMs;
-    for (;;) {
-      try {
-        const reply = await call(this.api);
-        this.hasAnswered = true;
-        return reply;
-      } catch (error) {
-        // A reply that is cut off half-way fails as it is read.
-        const isCut = error instanceof TypeError && error.message === 'terminated';
-        if (!isCut && !(error instanceof ApiError)) throw error;
+    const reply = await pRetry(() => call(this.api), {
+      retries: Infinity,
+      factor: 1,
+      maxRetryTime: outageLimitMs,
+      shouldRetry: ({ error }) => {
         const status = error instanceof ApiError ? error.status : 0;
-        const isOutage = status > 500 || (status === 0 && this.hasAnswered);
-        if (!isOutage || Date.now() > giveUpAt) throw new BadInput(error.message);
-        this.say(`${error.message.replace(/\.$/, '')}. Waiting for it.`);
-        await sleep(1000);
-      }
-    }
+        const isOutage =
+          isServerError(error) && (status > 500 || (status === 0 && this.hasAnswered));
+        if (isOutage) this.say(`${error.message.replace(/\.$/, '')}. Waiting for it.`);
+        return isOutage;
+      },
+    }).catch((error: unknown) => {
+      throw isServerError(error) ? new BadInput(error.message) : error;
+    });
+    this.hasAnswered = true;
+    return reply;
   }
 
   /** For a call that isn't safe to repeat. */

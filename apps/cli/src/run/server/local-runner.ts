@@ -5,7 +5,7 @@ import { BadInput } from '@matinee/basics';
 import { onlyForLabel } from '@matinee/contracts';
 import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { onlyForValue, startService } from '@matinee/service-kit';
-import type { RunOptions } from '../command.ts';
+import type { RunOptions } from '../options.ts';
 import type { Connection } from './connection.ts';
 
 const joinLimitMs = 30_000;

@@ -1,7 +1,7 @@
 import { dataOf } from '@matinee/api-client';
 import { BadInput } from '@matinee/basics';
 import type { Overrides } from '@matinee/steps';
-import type { RunOptions } from '../command.ts';
+import type { RunOptions } from '../options.ts';
 import type { PlannedRun, RunSuite, Suite } from '../suite.ts';
 import type { Connection } from './connection.ts';
 import { Follower } from './follow.ts';

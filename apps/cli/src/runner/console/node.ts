@@ -3,6 +3,7 @@ import { homedir, hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Engines, GridLink, runnerService } from '@matinee/runner-service';
 import { type Environment, invalid, type RunningService, startService } from '@matinee/service-kit';
+import { jsonCodec } from '@matinee/steps';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { InstallableEngine } from '../../doctor/install-commands.ts';
@@ -26,6 +27,10 @@ export interface NodeState {
 }
 
 const file = join(homedir(), '.config', 'matinee', 'runner.json');
+const fileCodec = jsonCodec(
+  'runner.json',
+  z.object({ ...nodeSettingsSchema.shape, connected: z.boolean() }).partial(),
+);
 
 /** This machine as a member of a grid, which the console connects and disconnects. */
 export class GridNode {
@@ -38,9 +43,7 @@ export class GridNode {
 
   /** Options and variables win over what was stored. */
   constructor(private readonly environment: Environment) {
-    const stored = existsSync(file)
-      ? (JSON.parse(readFileSync(file, 'utf8')) as Partial<NodeSettings> & { connected: boolean })
-      : undefined;
+    const stored = existsSync(file) ? fileCodec.decode(readFileSync(file, 'utf8')) : undefined;
     const {
       MATINEE_URL: url,
       MATINEE_TOKEN: token,

@@ -3,6 +3,7 @@ import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, CornerDownLeft, Delete, House, Square, Volume2 } from 'lucide-react';
+import pLimit from 'p-limit';
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStream } from '../../live/stream.ts';
 import { useListening } from './listening.ts';
@@ -61,7 +62,7 @@ function Screen({
     (message) => setProblem(message.problem),
   );
   useEffect(() => {
-    let drawing = Promise.resolve();
+    const inOrder = pLimit(1);
     const draw = async (frame: Blob): Promise<void> => {
       const picture = await createImageBitmap(frame);
       const { width, height } = picture;
@@ -71,7 +72,7 @@ function Screen({
       setHasPicture(true);
     };
     return onFrame((frame) => {
-      drawing = drawing.then(() => draw(frame)).catch(() => undefined);
+      inOrder(draw, frame).catch(() => undefined);
     });
   }, [onFrame]);
   const waiting = hasPicture ? undefined : 'Waiting for the phone’s screen…';

@@ -24,7 +24,7 @@ const unstorable = /[\p{Cc}\p{Cs}]/gu;
 
 /** Turns finished runs into outcomes. Doing one twice, or on two replicas, changes nothing. */
 @Injectable()
-export class Intake implements OnApplicationBootstrap {
+export class OutcomeIndexer implements OnApplicationBootstrap {
   private wake: () => void = () => undefined;
 
   constructor(

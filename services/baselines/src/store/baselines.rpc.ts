@@ -10,13 +10,13 @@ import { invalid, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
 import { Branches } from './branches.ts';
 import { Images } from './images.ts';
-import { baselineFor, Ledger, slotOf, withStatus } from './ledger.ts';
+import { baselineFor, Statuses, slotOf, withStatus } from './statuses.ts';
 
 @RpcController(BaselinesService)
 export class BaselinesRpc implements RpcMethods<BaselinesService> {
   constructor(
     private readonly database: Database,
-    private readonly ledger: Ledger,
+    private readonly statuses: Statuses,
     private readonly images: Images,
     private readonly branches: Branches,
   ) {}
@@ -40,7 +40,7 @@ export class BaselinesRpc implements RpcMethods<BaselinesService> {
     const picture = { ...screen, ...(await this.images.keep(image)), source: 'capture' };
     const diffHash = change && (await this.images.keep(change.diff)).hash;
 
-    return this.ledger.change(async (transaction) => {
+    return this.statuses.change(async (transaction) => {
       const { baseline } = transaction;
       const current = await baselineFor(transaction, screen);
       if (!change) {
@@ -79,7 +79,7 @@ export class BaselinesRpc implements RpcMethods<BaselinesService> {
 
   async withdrawChange(given: RunScreen): Promise<Empty> {
     const where = { ...slotOf(this.stored(given)), status: 'pending' } as const;
-    await this.ledger.change(({ baseline }) =>
+    await this.statuses.change(({ baseline }) =>
       baseline.updateMany({ where, data: withStatus('superseded') }),
     );
     return {};

@@ -1,8 +1,8 @@
 import { Route } from '@matinee/service-kit';
 import { Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
-import { Diagnoses } from '../intake/diagnoses.ts';
-import { Intake } from '../intake/intake.ts';
+import { Diagnoses } from '../outcomes/diagnoses.ts';
+import { OutcomeIndexer } from '../outcomes/outcome-indexer.ts';
 import {
   type Groups,
   groupsSchema,
@@ -24,7 +24,7 @@ import { Statistics } from './statistics.ts';
 @Controller()
 export class TriageController {
   constructor(
-    private readonly intake: Intake,
+    private readonly indexer: OutcomeIndexer,
     private readonly statistics: Statistics,
     private readonly diagnoses: Diagnoses,
   ) {}
@@ -37,7 +37,7 @@ export class TriageController {
     tool: { name: 'ui_test_failure_triage', isCore: true },
   })
   async table(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<Table> {
-    await this.intake.catchUp();
+    await this.indexer.catchUp();
     return this.statistics.table(query);
   }
 
@@ -48,7 +48,7 @@ export class TriageController {
     reply: groupsSchema,
   })
   async groups(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<Groups> {
-    await this.intake.catchUp();
+    await this.indexer.catchUp();
     return this.statistics.groups(query);
   }
 
@@ -59,7 +59,7 @@ export class TriageController {
     reply: trendSchema,
   })
   async trend(@Query({ schema: trendQuerySchema }) query: TrendQuery): Promise<Trend> {
-    await this.intake.catchUp();
+    await this.indexer.catchUp();
     return this.statistics.trend(query);
   }
 
@@ -70,7 +70,7 @@ export class TriageController {
     reply: rebuiltSchema,
   })
   async rebuild(): Promise<z.infer<typeof rebuiltSchema>> {
-    return { pending: await this.intake.rebuild() };
+    return { pending: await this.indexer.rebuild() };
   }
 
   @Route('GET', '/runner-tasks/:id/diagnosis', {
@@ -86,7 +86,7 @@ export class TriageController {
   ): Promise<RunDiagnosis> {
     const [diagnosis] = await Promise.all([
       this.diagnoses.of(id, query.try),
-      this.intake.catchUp(),
+      this.indexer.catchUp(),
     ]);
     return {
       ...diagnosis,

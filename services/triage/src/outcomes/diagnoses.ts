@@ -1,4 +1,4 @@
-import { diagnose, type Examined } from '@matinee/diagnosis';
+import { diagnose, examinedCodec } from '@matinee/diagnosis';
 import type { Diagnosis } from '@matinee/results';
 import { RunsClient, sha256 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
@@ -10,8 +10,8 @@ export class Diagnoses {
   async of(runId: string, tryNumber?: number): Promise<Diagnosis> {
     const { failureJson, lastPassJson } = await this.runs.readFailure({ runId, try: tryNumber });
     const diagnosis = diagnose(
-      JSON.parse(failureJson) as Examined,
-      lastPassJson === undefined ? undefined : (JSON.parse(lastPassJson) as Examined),
+      examinedCodec.decode(failureJson),
+      lastPassJson === undefined ? undefined : examinedCodec.decode(lastPassJson),
     );
     // It goes into an index and into addresses, and a page's words can be long.
     const signature = sha256(diagnosis.signature).slice(0, 24);

@@ -7,8 +7,8 @@ import {
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { Ledger } from './ledger.ts';
-import { Tests } from './tests.ts';
+import { ExistingTests } from './existing-tests.ts';
+import { Statuses } from './statuses.ts';
 
 /** Forgets old history and the baselines of deleted tests. */
 @Injectable()
@@ -20,8 +20,8 @@ export class Sweeper implements OnApplicationBootstrap {
     settings: Settings,
     private readonly lifecycle: Lifecycle,
     private readonly database: Database,
-    private readonly ledger: Ledger,
-    private readonly tests: Tests,
+    private readonly statuses: Statuses,
+    private readonly tests: ExistingTests,
   ) {
     this.everyMs = sweepMsOf(settings);
     this.keptMs = settings.get('MATINEE_BASELINE_HISTORY_DAYS') * 24 * 60 * 60_000;
@@ -39,7 +39,7 @@ export class Sweeper implements OnApplicationBootstrap {
     const open = new Set((await this.tests.open(known)).map(({ uiTestId }) => uiTestId));
     const closed = known.map(({ uiTestId }) => uiTestId).filter((id) => !open.has(id));
     const old = { lte: new Date(Date.now() - this.keptMs) };
-    await this.ledger.change(async ({ baseline }) => {
+    await this.statuses.change(async ({ baseline }) => {
       await baseline.updateMany({
         where: { uiTestId: { notIn: closed }, closedAt: { not: null } },
         data: { closedAt: null },

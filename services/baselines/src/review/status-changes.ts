@@ -1,17 +1,23 @@
 import { conflict, currentIdentity } from '@matinee/service-kit';
-import type { Baseline, Prisma, Status } from '../generated/client.ts';
-import { slotOf, type Transaction, withStatus } from '../keeping/ledger.ts';
+import { jsonCodec } from '@matinee/steps';
+import { z } from 'zod';
+import { type Baseline, type Prisma, Status } from '../generated/client.ts';
+import { slotOf, type Transaction, withStatus } from '../store/statuses.ts';
 
 /** One baseline's change of status, with what it was before. */
-export interface Move extends Pick<Baseline, 'id' | 'decidedBy'> {
-  from: Status;
-  to: Status;
-  decidedAt: string | null;
-}
+const statusChangeSchema = z.object({
+  id: z.string(),
+  from: z.enum(Status),
+  to: z.enum(Status),
+  decidedBy: z.string().nullable(),
+  decidedAt: z.string().nullable(),
+});
+type StatusChange = z.infer<typeof statusChangeSchema>;
+export const statusChangesCodec = jsonCodec('decision', z.array(statusChangeSchema));
 
 /** Changes statuses, and remembers how, so that a decision can be undone. */
-export class Moves {
-  readonly made: Move[] = [];
+export class StatusChanges {
+  readonly made: StatusChange[] = [];
 
   constructor(readonly transaction: Transaction) {}
 
@@ -44,7 +50,7 @@ export class Moves {
   }
 }
 
-export async function undoMoves({ baseline }: Transaction, moves: Move[]): Promise<void> {
+export async function undoChanges({ baseline }: Transaction, moves: StatusChange[]): Promise<void> {
   for (const { id, from, to, decidedBy, decidedAt } of moves.toReversed()) {
     const row = await baseline.findFirst({ where: { id } });
     const isCurrent = from === 'active' || from === 'pending';

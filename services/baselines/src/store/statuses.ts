@@ -53,7 +53,7 @@ export async function baselineFor(
 
 /** Every change of a status goes through here. */
 @Injectable()
-export class Ledger {
+export class Statuses {
   constructor(private readonly database: Database) {}
 
   /** One at a time in a namespace, on all replicas, so that what the work reads stays true. */

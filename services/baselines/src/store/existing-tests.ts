@@ -6,7 +6,7 @@ export const isUnsaved = (uiTestId: string): boolean => uiTestId.startsWith('fil
 
 /** Which tests still exist. A deleted test's baselines are closed, until it is restored. */
 @Injectable()
-export class Tests {
+export class ExistingTests {
   constructor(private readonly recordings: RecordingsClient) {}
 
   /** Leaves out the rows of deleted tests, and gives the others their test's present name. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dist, type RouteRules, type ToolOptions } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import type { Components, Schema } from '../mcp/brief-schemas.ts';
+import type { Components, Schema } from './mcp/brief-schemas.ts';
 
 export const openApiFile = new URL('openapi.json', dist);
 

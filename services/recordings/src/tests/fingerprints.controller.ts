@@ -2,8 +2,8 @@ import { fingerprintSchema, ownTest } from '@matinee/heal';
 import { done, type Done, doneSchema, Route } from '@matinee/service-kit';
 import { Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
-import { Tests } from '../tests/tests.ts';
-import { Fingerprints } from './fingerprints.ts';
+import { Fingerprints } from '../fingerprints/fingerprints.ts';
+import { Tests } from './tests.ts';
 
 const listSchema = z.object({ fingerprints: z.array(fingerprintSchema) });
 

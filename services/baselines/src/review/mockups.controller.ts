@@ -4,12 +4,12 @@ import { prepareMockup } from '@matinee/visual';
 import { Body, Controller, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Decisions } from '../review/decisions.ts';
-import { type BaselineView, baselineSchema } from '../review/schemas.ts';
-import { Views } from '../review/views.ts';
-import { Branches } from './branches.ts';
-import { Images, refuseBadImage } from './images.ts';
-import { Tests } from './tests.ts';
+import { Branches } from '../store/branches.ts';
+import { ExistingTests } from '../store/existing-tests.ts';
+import { Images, refuseBadImage } from '../store/images.ts';
+import { Decisions } from './decisions.ts';
+import { type BaselineView, baselineSchema } from './schemas.ts';
+import { Views } from './views.ts';
 
 const anyIfEmpty = z.string().max(100).optional().describe('By default, all.');
 const placeSchema = z.object({
@@ -35,7 +35,7 @@ const uploading = { permission: 'write', maxMegabytes: 30, reply: baselineSchema
 export class MockupsController {
   constructor(
     private readonly images: Images,
-    private readonly tests: Tests,
+    private readonly tests: ExistingTests,
     private readonly branches: Branches,
     private readonly decisions: Decisions,
     private readonly views: Views,

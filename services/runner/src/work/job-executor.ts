@@ -6,7 +6,7 @@ import type { LiveJob } from '@matinee/live/protocol';
 import type { Job, OpenDriver } from '@matinee/replay';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Engines } from '../capacity/engines.ts';
-import { persistently } from '../link/gateway.ts';
+import { withRetries } from '../link/gateway.ts';
 import { RunnerSettings } from '../runner-settings.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { NamespaceBrowsers } from './namespace-browsers.ts';
@@ -19,7 +19,7 @@ const idleMs = 50;
 
 /** The runner's browsers, and the work that it does in them. */
 @Injectable()
-export class Workshop implements OnApplicationShutdown {
+export class JobExecutor implements OnApplicationShutdown {
   /** Read each time a context opens, so a rejoin with other addresses takes effect. */
   private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
   private readonly browsers: NamespaceBrowsers;
@@ -83,7 +83,7 @@ export class Workshop implements OnApplicationShutdown {
     const { owner, kind, abandoned } = held;
     try {
       const patience = orAfter(startPatienceMs, abandoned);
-      const { job } = await persistently(patience, () =>
+      const { job } = await withRetries(patience, () =>
         owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
       );
       if (job === undefined) return true;
@@ -94,7 +94,7 @@ export class Workshop implements OnApplicationShutdown {
     } catch (error) {
       if (abandoned.aborted) return false;
       const report = { error: messageOf(error) };
-      return persistently(abandoned, () => owner.post(`/attempts/${kind}/fault`, report)).then(
+      return withRetries(abandoned, () => owner.post(`/attempts/${kind}/fault`, report)).then(
         () => true,
         () => false,
       );

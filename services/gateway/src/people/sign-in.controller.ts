@@ -2,17 +2,17 @@ import { done, type Done, doneSchema, forbidden, Route } from '@matinee/service-
 import { Body, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { Cookies } from '../access/cookies.ts';
+import { firstNamespace } from '../access/first-admin.ts';
+import { unauthenticated } from '../access/token-authenticator.ts';
+import { type KnownToken, Tokens } from '../access/tokens.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { Database } from '../database.ts';
 import type { User } from '../generated/client.ts';
-import { email, givenPassword, linkCode } from '../people/fields.ts';
-import { OidcProvider } from '../people/oidc-provider.ts';
-import { Passwords } from '../people/passwords.ts';
 import { PublicAddress } from '../public-address.ts';
-import { Cookies } from './cookies.ts';
-import { firstNamespace } from './first-admin.ts';
-import { unauthenticated } from './token-authenticator.ts';
-import { type KnownToken, Tokens } from './tokens.ts';
+import { email, givenPassword, linkCode } from './fields.ts';
+import { OidcProvider } from './oidc-provider.ts';
+import { Passwords } from './passwords.ts';
 
 const credentialsSchema = z.strictObject({ email, password: givenPassword });
 const signInSchema = z.union([

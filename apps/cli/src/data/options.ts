@@ -1,0 +1,6 @@
+export interface DataOptions {
+  data?: string;
+}
+export interface RestoreOptions extends DataOptions {
+  keys?: string;
+}

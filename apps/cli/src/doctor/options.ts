@@ -1,0 +1,6 @@
+export interface DoctorOptions {
+  install?: boolean;
+  yes?: boolean;
+  quiet?: boolean;
+  forRunner?: boolean;
+}

@@ -1,0 +1,5 @@
+export interface McpOptions {
+  server: string;
+  namespace?: string;
+  tools?: string;
+}

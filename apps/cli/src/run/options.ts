@@ -1,0 +1,45 @@
+import type { EmulationOptions } from '../emulation-options.ts';
+
+export interface RunOptions extends EmulationOptions {
+  baseUrl?: string;
+  engine?: string[];
+  checkEngines?: boolean;
+  cdpEndpoint?: string;
+  var?: [name: string, value: string][];
+  grep?: RegExp;
+  tag?: string[];
+  seed?: string;
+  storageState?: string;
+  setup?: string;
+  secretOrigin?: [name: string, origin: string][];
+  workers?: number;
+  repeat?: number;
+  headed?: boolean;
+  pauseOnFailure?: boolean;
+  failOnWarnings?: boolean;
+  heal: boolean;
+  aiHeal?: boolean;
+  frozenFingerprints?: boolean;
+  video: boolean;
+  trace?: boolean;
+  captureTraffic?: boolean;
+  decryptHttps?: boolean;
+  output: string;
+  json?: string;
+  junit?: string;
+  excel?: string;
+  markdown?: string;
+  html?: string;
+  plan?: string;
+  localRunner?: boolean;
+  server?: string;
+  namespace?: string;
+  environment?: string;
+  label?: [name: string, value: string][];
+  retries?: number;
+  branch?: string;
+  commit?: string;
+  visualMode?: 'off' | 'warn' | 'fail';
+  visualThreshold?: number;
+  updateBaselines?: boolean;
+}

@@ -1,0 +1,6 @@
+export interface SyncOptions {
+  server: string;
+  namespace?: string;
+  force?: boolean;
+  dryRun?: boolean;
+}

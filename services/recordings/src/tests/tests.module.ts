@@ -1,0 +1,18 @@
+import { Module } from '@nestjs/common';
+import { FilesModule } from '../files/files.module.ts';
+import { FingerprintsModule } from '../fingerprints/fingerprints.module.ts';
+import { ExportController } from './export.controller.ts';
+import { FingerprintsController } from './fingerprints.controller.ts';
+import { ImportController } from './import.controller.ts';
+import { Scripts } from './scripts.ts';
+import { TestIndex } from './test-index.ts';
+import { TestsController } from './tests.controller.ts';
+import { Tests } from './tests.ts';
+
+@Module({
+  imports: [FilesModule, FingerprintsModule],
+  controllers: [TestsController, FingerprintsController, ExportController, ImportController],
+  providers: [Tests, TestIndex, Scripts],
+  exports: [Tests, TestIndex, Scripts],
+})
+export class TestsModule {}
