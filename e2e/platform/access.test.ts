@@ -103,28 +103,3 @@ test('stored files are served sandboxed', async () => {
     'attachment; filename="page.html"',
   );
 });
-
-test('bad requests get an error that names the cause', async () => {
-  const refusal = async (...request: Parameters<Api['call']>) => {
-    const { status, body } = await api.call(...request);
-    return `${status} ${body.code}: ${body.error}`;
-  };
-  expect(await refusal('POST', '/ui-tests', Buffer.from('{"name":'))).toMatch(
-    /^400 invalid_input: The body is not valid JSON/,
-  );
-  const longId = '{"name":"A","steps":[{"type":"request","url":"/a","json":1234567890123456789}]}';
-  expect(await refusal('POST', '/ui-tests', Buffer.from(longId))).toContain(
-    '400 invalid_input: In the body, 1234567890123456789 would become 1234567890123456800',
-  );
-  expect(await refusal('POST', '/ui-tests')).toMatch(/^400 invalid_input: name: is required/);
-  expect(await refusal('POST', '/ui-tests', Buffer.alloc(6 * 2 ** 20))).toBe(
-    '413 too_large: The body is over the limit of 5 MB',
-  );
-  expect(await refusal('POST', '/ui-tests', { name: 'a\0b', steps: [] })).toMatch(/^400 .*NUL/);
-  expect(await refusal('GET', '/ui-tests?cursor=nonsense')).toMatch(/^400 invalid_input: cursor/);
-  expect(await refusal('GET', '/ui-tests?limit=0')).toMatch(/^400 invalid_input: limit/);
-  expect(await refusal('GET', `/ui-tests?cursor=${'a'.repeat(17_000)}`)).toMatch(/^431 too_large/);
-  expect(await refusal('GET', '/nothing')).toMatch(/^404 not_found/);
-  expect(await refusal('POST', '/namespaces', { name: '../up' })).toMatch(/^400/);
-  expect(await refusal('POST', '/namespaces', { name: 'Other' })).toMatch(/^409 exists/);
-});

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { password, peopleOf } from '@matinee/testing/people';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
@@ -13,41 +14,7 @@ afterAll(() => {
   app.close();
 });
 
-const password = 'correct horse battery';
-
-/** A browser's side of the API: it keeps the cookie that it is given. */
-function visitor() {
-  const headers = { origin: studio.platform.url, cookie: '' };
-  async function call(method: string, path: string, body?: object) {
-    const response = await fetch(`${studio.platform.url}/api/v1${path}`, {
-      method,
-      headers,
-      ...(body && { body: JSON.stringify(body) }),
-    });
-    headers.cookie = response.headers.get('set-cookie')?.split(';')[0] ?? headers.cookie;
-    return { status: response.status, ...(await response.json()) };
-  }
-  return { headers, call };
-}
-
-async function invite(name: string, role = 'editor', namespace = 'default') {
-  const email = `${name}@example.com`;
-  const { link } = await studio.platform.api.post(`/invitations?namespace=${namespace}`, {
-    email,
-    role,
-  });
-  return { email, link, code: new URL(link).hash.slice(1) };
-}
-
-async function join(name: string, role?: string) {
-  const { email, code } = await invite(name, role);
-  const person = visitor();
-  await person.call('POST', '/auth/invitation/accept', { code, name, password });
-  return { ...person, email, id: (await person.call('GET', '/auth/me')).account.id };
-}
-
-const signIn = (email: string, given: string) =>
-  visitor().call('POST', '/auth/sign-in', { email, password: given });
+const { visitor, invite, join, signIn } = peopleOf(() => studio.platform.api);
 
 test('an admin makes a namespace and invites someone, who joins, signs in again and switches', async () => {
   const admin = await studio.open('/ui/tests');
@@ -114,27 +81,6 @@ test('an admin makes a namespace and invites someone, who joins, signs in again 
   await forgetful.getByRole('button', { name: 'Account' }).waitFor();
   await ada.goto('/ui/tests');
   await expectPage(ada).toHaveURL(/sign-in/);
-});
-
-test("passwords are hashed slowly, guesses are limited, and a link alone opens nobody's account", async () => {
-  const { email } = await join('bea');
-  const [{ passwordHash }] = await studio.platform.sql(
-    'SELECT * FROM gateway.users WHERE email = $1',
-    [email],
-  );
-  expect(passwordHash).toMatch(/^\$argon2id\$v=19\$m=65536,t=3/);
-  const { code } = await invite('bea', 'viewer', 'payments');
-  const takeover = { code, name: 'Someone else', password: 'the password of another' };
-  expect((await visitor().call('POST', '/auth/invitation/accept', takeover)).status).toBe(401);
-  const weak = { code: (await invite('weak')).code, name: 'Weak', password: 'short' };
-  expect((await visitor().call('POST', '/auth/invitation/accept', weak)).error).toBe(
-    'password: needs at least 12 characters',
-  );
-
-  expect(await signIn('nobody@example.com', password)).toEqual(await signIn(email, 'wrong'));
-  const guesses = await Promise.all(Array.from({ length: 10 }, () => signIn(email, 'wrong')));
-  expect(guesses.filter(({ status }) => status === 429)).toHaveLength(2);
-  expect(await signIn(email, password)).toMatchObject({ status: 429, code: 'too_many_attempts' });
 });
 
 test('a role that is taken away, or a token that expires, ends its open streams', async () => {

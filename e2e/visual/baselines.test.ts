@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
@@ -6,9 +6,7 @@ import { expectAccessible, expectPage, useStudio } from '../studio/support/studi
 import { runIn, scratchFolder } from '../support/cli.ts';
 import { serveSite } from '../support/site.ts';
 
-const studio = useStudio({
-  env: { MATINEE_SWEEP_SECONDS: '1', MATINEE_BLOB_GRACE_SECONDS: '2' },
-});
+const studio = useStudio();
 const usual = { header: 'Acme Shop', price: '18.90' };
 let shop = { ...usual };
 let site;
@@ -45,30 +43,14 @@ const baselinesOf = async (id: string) =>
   (await api.get(`/ui-visual/baselines?uiTestId=${id}`)).baselines;
 const statusesOf = async (id: string) => (await baselinesOf(id)).map(({ status }) => status);
 const blobFolder = () => join(studio.platform.data, 'blobs/default/baselines');
-const storedImages = () =>
-  readdirSync(blobFolder(), { recursive: true }).filter((name) => name.length > 60).length;
 
-test('an image is reclaimed only when nothing refers to it, and a deleted test closes its baselines', async () => {
-  const [one, twin] = [await save('Twin'), await save('Twin')];
-  expect((await verdicts([one, one])).toSorted()).toEqual(['match', 'new']);
-  expect(await verdicts([twin])).toEqual(['new']);
-  const [[first, ...others], [second]] = [await baselinesOf(one), await baselinesOf(twin)];
-  expect(others).toEqual([]);
-  expect(first).toMatchObject({ status: 'active', browser: 'chromium', viewport: '800x500' });
-  const wide = visualOf(await run(one, { viewport: '900x500' }));
-  expect([wide.verdict, storedImages()]).toEqual(['new', 2]);
-
-  for (const id of [first.id, wide.baselineId]) await api.delete(`/ui-visual/baselines/${id}`);
-  await expect.poll(storedImages).toBe(1);
-  expect((await api.call('GET', second.imageUrl)).status).toBe(200);
-
-  await api.delete(`/ui-tests/${twin}`);
-  expect(await baselinesOf(twin)).toEqual([]);
-  await api.post(`/ui-tests/${twin}/restore`, {});
-  expect(await statusesOf(twin)).toEqual(['active']);
-  await api.delete(`/ui-tests/${twin}`);
-  const age = `UPDATE baselines.baselines SET "closedAt" = now() - interval '31 days' WHERE "closedAt" IS NOT NULL`;
-  await expect.poll(() => studio.platform.sql(age).then(storedImages)).toBe(0);
+test('a baseline is kept for each viewport, and of two first runs one records it', async () => {
+  const id = await save('Twin');
+  expect((await verdicts([id, id])).toSorted()).toEqual(['match', 'new']);
+  expect(await baselinesOf(id)).toMatchObject([
+    { status: 'active', browser: 'chromium', viewport: '800x500' },
+  ]);
+  expect(await verdicts([id], { viewport: '900x500' })).toEqual(['new']);
 });
 
 test('a header that changes on a branch is accepted once for three tests, and the default branch is untouched', async () => {

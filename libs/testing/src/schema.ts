@@ -81,7 +81,7 @@ const migrated = `
 
 export async function describeSchema({ schema, migrations }: Stored) {
   const stores = await startStores();
-  const settings = new Settings(schema, { ...stores.env, MATINEE_LOG_LEVEL: 'warn' });
+  const settings = new Settings(schema, { ...stores.env, MATINEE_LOG_LEVEL: 'silent' });
   const log = new Log(settings);
   const postgres = new Postgres(settings, new Lifecycle(log), log);
   try {
