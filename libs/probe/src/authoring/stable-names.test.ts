@@ -1,0 +1,29 @@
+// What needs a page is tested in a browser, in e2e/hard-pages and e2e/recording.
+import { expect, test } from 'vitest';
+import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
+
+test.each(['checkout', 'sign-in_form', 'shippingAddress', 'card__title'])(
+  'a developer wrote %s',
+  (name) => {
+    expect(looksGenerated(name)).toBe(false);
+  },
+);
+
+test.each(['field-3', ':r1:', 'css-abcdef', 'radix-menu', 'Button_primary__aBcDe', 'kXqZpT'])(
+  'a tool made %s',
+  (name) => {
+    expect(looksGenerated(name)).toBe(true);
+  },
+);
+
+test('a test id may hold a small number, but not a key', () => {
+  expect(['step-2', 'row-10', 'order-48213', 'item-a1b2c3'].filter(holdsGeneratedKey)).toEqual([
+    'order-48213',
+    'item-a1b2c3',
+  ]);
+});
+
+test('classes of state and of layout say nothing of what an element is', () => {
+  const classList = ['btn', 'is-active', 'mt-auto', 'css-xyz', 'checkout-button', 'flex'];
+  expect(stableClasses({ classList } as never)).toEqual(['checkout-button', 'btn']);
+});
