@@ -13,7 +13,7 @@ import { mutate, prepare } from './mutate.js';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-/** Of each page's controls, `npm test` takes every fourth. npm run test:healing takes all. */
+/** Of each page's controls, `test:all` takes every fourth. npm run test:healing takes all. */
 const stride = process.env.MATINEE_TEST_HEALING ? 1 : 4;
 
 const todo = (value: string) => [

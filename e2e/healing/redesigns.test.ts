@@ -9,7 +9,7 @@ import { deploy, flows } from './node-red-flows.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-/** A healed step takes all its time first, so `npm test` has one flow. npm run test:healing has all. */
+/** A healed step takes all its time first, so `test:all` has one flow. npm run test:healing has all. */
 const chosen = Object.entries(flows).slice(0, process.env.MATINEE_TEST_HEALING ? undefined : 1);
 const timeoutMs = 2000;
 

@@ -1,6 +1,6 @@
 // Links helpers/ and the code that it shares with the replayer and the probe into src/generated:
 // one piece of text for each top-level statement, with the pieces that it needs.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import ts from 'typescript';
 
@@ -231,4 +231,14 @@ export const pieces: {
   scope: string; name?: string; isTool?: boolean; holds?: boolean; code: string; needs: number[]; imports: string[][];
 }[] = ${JSON.stringify(pieces)};
 `,
+);
+
+// Exported Python is this file, with a test in place of its marked block.
+const python = readFileSync(join(import.meta.dirname, 'python/helpers.py'), 'utf8').trimEnd();
+const [above, below] = python
+  .split(/\s*# BEGIN TEST[^]*# END TEST\s*/)
+  .map((part) => JSON.stringify(part));
+writeFileSync(
+  join(generated, 'python.ts'),
+  `export const imports = ${above};\nexport const helpers = ${below};\n`,
 );

@@ -64,7 +64,7 @@ test('one cause has one signature, whatever ids its address holds', () => {
 
 test('a field that a reply has lost is named', () => {
   const cart = (fields: object) => [
-    request('/api/cart', 200, { outline: { fields, isWhole: true } }),
+    request('/api/cart', 200, { outline: { fields: { '': 'object', ...fields }, isWhole: true } }),
   ];
   const { cause } = diagnose(
     tried(cart({ sum: 'number' }), missing),

@@ -1,4 +1,5 @@
 export { type AndroidStepType, androidSteps, packageName } from './android.ts';
+export * from './android-names.ts';
 export * from './catalogue.ts';
 export {
   auditFields,

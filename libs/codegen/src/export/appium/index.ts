@@ -1,4 +1,6 @@
 import {
+  androidKeyCodes,
+  androidRoles,
   defaults,
   describeStep,
   InvalidInput,
@@ -7,8 +9,8 @@ import {
   stepsInScript,
   type Test,
 } from '@matinee/steps';
+import { helpers, imports } from '../../generated/python.ts';
 import type { ExportOptions } from '../playwright/index.ts';
-import { helpers, imports } from './helpers.ts';
 import { statementFor } from './statements.ts';
 import { call, comment, literal, value } from './values.ts';
 
@@ -161,6 +163,8 @@ export function exportAppium(script: Script, given: ExportOptions = {}): string 
     ]),
     '',
     '',
+    `ROLES = ${JSON.stringify(androidRoles, (_key, role: unknown) => (role instanceof RegExp ? role.source : role))}`,
+    `KEYS = ${JSON.stringify(androidKeyCodes)}`,
     helpers,
   ];
   return `${lines.join('\n')}\n`;

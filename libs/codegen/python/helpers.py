@@ -1,7 +1,4 @@
-// The Python that ends each exported file. It finds, waits and fails as a run does.
-import { words } from './words.ts';
-
-export const imports = `import datetime
+import datetime
 import os
 import re
 import time
@@ -13,24 +10,30 @@ from xml.etree import ElementTree
 
 import pytest
 from appium import webdriver
-from appium.options.android import UiAutomator2Options`;
+from appium.options.android import UiAutomator2Options
 
-export const helpers = String.raw`ROLES = {
-    "textbox": "EditText|AutoCompleteTextView",
-    "switch": "Switch|ToggleButton",
-    "radio": "RadioButton",
-    "checkbox": "CheckBox|CheckedTextView",
-    "slider": "SeekBar|Slider|RatingBar",
-    "progressbar": "ProgressBar",
-    "combobox": "Spinner",
-    "button": "Button",
-    "list": "ListView|RecyclerView|GridView",
-}
-KEYS = dict(Back=4, ArrowUp=19, ArrowDown=20, ArrowLeft=21, ArrowRight=22, VolumeUp=24, VolumeDown=25, Tab=61, Space=62)
-KEYS.update(Enter=66, Backspace=67, Menu=82, Search=84, PageUp=92, PageDown=93, Escape=111, Delete=112, Home=122, End=123, AppSwitch=187)
-KEYS.update({key: 29 + at for at, key in enumerate("abcdefghijklmnopqrstuvwxyz")}, **{str(at): 7 + at for at in range(10)})
+# BEGIN TEST: the exporter writes these values and the test itself here.
+CAPABILITIES, KEEPS_DATA, TIMEOUT, ROLES, KEYS = {}, False, 0, {}, {}
+# END TEST
+
 WAYS = dict(up=(0, -1), down=(0, 1), left=(-1, 0), right=(1, 0))
-${words}
+SPACELESS = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
+NUMBER = re.compile(r"(?:(?<![^\W_])[-−+](?:[$¢-¥\u20a0-\u20c0] ?)?)?(?:(?<![^\W_])(?<!\.)\.)?(?:\d{1,3}(?: \d{3}(?!\d))+|\d+)(?:[.,'’]\d+)*")
+
+
+def is_in_word(character):
+    return bool(character) and (character == "_" or unicodedata.category(character)[0] in "LNM") and not SPACELESS.match(character)
+
+
+def contains(text, part):
+    """Whole words and numbers: "36" is not in "360", nor "paid" in "Unpaid"."""
+
+    def is_boundary(at):
+        goes_on = is_in_word(text[at : at + 1]) or re.match(r"['’]t\b", text[at:])
+        return not (is_in_word(text[:at][-1:]) and goes_on) and not any(number.start() < at < number.end() for number in NUMBER.finditer(text))
+
+    places = [at for at in range(len(text)) if text.startswith(part, at)]
+    return part == "" or any(is_boundary(at) and is_boundary(at + len(part)) for at in places)
 
 
 class Variables(dict):
@@ -395,4 +398,4 @@ def app():
     finally:
         if under_test and under_test.turned_from:
             driver.orientation = under_test.turned_from
-        driver.quit()`;
+        driver.quit()
