@@ -4,7 +4,7 @@ import { Browsers } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
 import { afterAll, describe, expect, test } from 'vitest';
-import { readSocksRequest, socksReplies } from '../libs/drivers/src/egress/socks.ts';
+import { readSocksRequest, socksReplies } from '../libs/drivers/src/network/core/socks.ts';
 import { sitDown } from './recording/person.ts';
 import { serveSite } from './support/site.ts';
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
-import { typeOf } from '../../drivers/src/playwright/network.ts';
-import { isCancellation } from '../../drivers/src/web/errors.ts';
+import { typeOf } from '../../drivers/src/backends/playwright/network.ts';
+import { isCancellation } from '../../drivers/src/base/errors.ts';
 import type { UiElement } from '../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
 import type { PageWork } from '../../replay/src/driver/work.ts';

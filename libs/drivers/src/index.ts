@@ -1,5 +1,5 @@
-export { findSdk } from './android/adb.ts';
-export { describeDevice, followDevices } from './android/attached.ts';
-export { Browsers } from './browsers.ts';
+export { findSdk } from './backends/android/adb.ts';
+export { describeDevice, followDevices } from './backends/android/attached.ts';
+export { Browsers } from './engines/browsers.ts';
 export { findChromium, whyNoSandbox } from './engines/chromium.ts';
 export { engineNames, engines, startupProblem, wayOf } from './engines/registry.ts';

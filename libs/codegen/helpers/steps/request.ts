@@ -1,5 +1,5 @@
 import type { APIResponse, Page, Route } from '@playwright/test';
-import { headersForMock } from '../../../drivers/src/web/mock-headers.ts';
+import { headersForMock } from '../../../drivers/src/network/rules/mock-headers.ts';
 import { failure, NotYet } from '../../../replay/src/patience.ts';
 import { atJsonPath } from '../../../replay/src/steps/expectation.ts';
 import { checkStatus } from '../../../replay/src/steps/navigation.ts';

@@ -3,13 +3,13 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { emulated } from '@matinee/steps';
 import type { Browser } from 'playwright-core';
-import { FarContexts, hasContexts, lacksFor, SoleContext } from '../playwright/cdp/attached.ts';
-import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
-import { launchedWith, openDriver } from '../playwright/driver.ts';
-import { playwright } from '../playwright/library.ts';
-import { WayOut } from '../way-out.ts';
-import { causeOf, ignore } from '../web/errors.ts';
-import type { CdpEndpoint, Launched, LaunchSettings, Way } from './way.ts';
+import { FarContexts, hasContexts, lacksFor, SoleContext } from '../backends/playwright/cdp/attached.ts';
+import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
+import { launchedWith, openDriver } from '../backends/playwright/driver.ts';
+import { playwright } from '../backends/playwright/library.ts';
+import { WayOut } from '../network/proxy-chain.ts';
+import { causeOf, ignore } from '../base/errors.ts';
+import type { CdpEndpoint, Launched, LaunchSettings, Way } from '../base/launcher.ts';
 
 const reachMs = 10_000;
 

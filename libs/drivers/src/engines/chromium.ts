@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { messageOf } from '@matinee/basics';
 import { emulated } from '@matinee/steps';
 import type { Browser } from 'playwright-core';
-import { cdpDialect, cdpFacets } from '../playwright/cdp/dialect.ts';
-import { limitMessages } from '../playwright/cdp/message-limit.ts';
-import { launchedWith } from '../playwright/driver.ts';
-import { playwright } from '../playwright/library.ts';
+import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
+import { limitMessages } from '../backends/playwright/cdp/message-limit.ts';
+import { launchedWith } from '../backends/playwright/driver.ts';
+import { playwright } from '../backends/playwright/library.ts';
 import { attachedWay } from './attached.ts';
 import { findProgram, launchBrowser } from './programs.ts';
-import type { EngineKind } from './way.ts';
+import type { EngineKind } from '../base/launcher.ts';
 
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
 const windowed = [

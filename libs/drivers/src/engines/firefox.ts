@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Browser, LaunchOptions } from 'playwright-core';
-import { commonFacets, launchedWith } from '../playwright/driver.ts';
-import { playwright } from '../playwright/library.ts';
-import { bidiDialect } from '../playwright/portable/bidi/dialect.ts';
-import { portableDialect } from '../playwright/portable/dialect.ts';
+import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
+import { playwright } from '../backends/playwright/library.ts';
+import { bidiDialect } from '../backends/playwright/portable/bidi/dialect.ts';
+import { portableDialect } from '../backends/playwright/portable/dialect.ts';
 import { onePerRun } from './pool.ts';
 import { findProgram, launchBrowser } from './programs.ts';
-import type { EngineKind, Launched, LaunchSettings } from './way.ts';
+import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 
 const findStock = (): string | undefined =>
   findProgram('FIREFOX_PATH', [

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { lightweightFacets, openLightweightDriver } from '../lightweight/driver.ts';
-import { startLightpanda } from '../lightweight/process.ts';
-import { LightSession } from '../lightweight/session.ts';
-import { WayOut } from '../way-out.ts';
+import { lightweightFacets, openLightweightDriver } from '../backends/lightweight/driver.ts';
+import { startLightpanda } from '../backends/lightweight/process.ts';
+import { LightSession } from '../backends/lightweight/session.ts';
+import { WayOut } from '../network/proxy-chain.ts';
 import { findProgram } from './programs.ts';
-import type { EngineKind, Launched, LaunchSettings } from './way.ts';
+import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 
 const findLightpanda = (): string | undefined =>
   findProgram('MATINEE_RUNNER_LIGHTPANDA_PATH', [

@@ -1,5 +1,5 @@
 import type { Driver } from '@matinee/replay';
-import type { Launched } from './way.ts';
+import type { Launched } from '../base/launcher.ts';
 
 const idleMs = 60_000;
 

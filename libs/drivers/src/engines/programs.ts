@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { tether } from '@matinee/replay';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import which from 'which';
-import type { LaunchSettings } from './way.ts';
+import type { LaunchSettings } from '../base/launcher.ts';
 
 /** What a variable names, else the first of these that is there, by its path or on PATH. */
 export function findProgram(variable: string, candidates: string[]): string | undefined {

@@ -1,11 +1,11 @@
 import { emulatedBy } from '@matinee/steps';
-import { androidBrowserEngine } from '../android/browser.ts';
-import { androidEngine } from '../android/engine.ts';
-import { causeOf } from '../web/errors.ts';
+import { androidBrowserEngine } from './android-browser.ts';
+import { androidEngine } from '../backends/android/connection.ts';
+import { causeOf } from '../base/errors.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
-import type { EngineKind, Launched, LaunchSettings, Way } from './way.ts';
+import type { EngineKind, Launched, LaunchSettings, Way } from '../base/launcher.ts';
 import { webDriverEngine } from './webdriver.ts';
 import { webkitEngine } from './webkit.ts';
 

@@ -1,6 +1,6 @@
 import which from 'which';
 import { findProgram } from './programs.ts';
-import type { EngineKind, Facet, Way } from './way.ts';
+import type { EngineKind, Facet, Way } from '../base/launcher.ts';
 
 /** There is no `cover`: its script would hand a run's secrets to every page that it covers. */
 const facetsWithoutProxy: Facet[] = [
@@ -33,8 +33,8 @@ export const webKitGtkWay: Way = {
     !headed && findDriver() !== undefined && which.sync('Xvfb', { nothrow: true }) !== null,
   // Loaded late, so that runs on other engines start sooner.
   async launch() {
-    const { launchedOn } = await import('../webdriver/driver.ts');
-    const { webKitGtk } = await import('../webdriver/webkit-gtk.ts');
+    const { launchedOn } = await import('../backends/webdriver/driver.ts');
+    const { webKitGtk } = await import('../backends/webdriver/webkit-gtk.ts');
     return launchedOn(webKitGtk(findDriver() ?? ''), 'webkit');
   },
 };
@@ -45,8 +45,8 @@ const remoteWay = (name: string, hasProxy: boolean): Way => ({
   isThere: () =>
     Boolean(process.env.WEBDRIVER_URL) && hasProxy === (process.env.WEBDRIVER_PROXY !== 'off'),
   async launch() {
-    const { launchedOn } = await import('../webdriver/driver.ts');
-    const { remoteHost } = await import('../webdriver/remote.ts');
+    const { launchedOn } = await import('../backends/webdriver/driver.ts');
+    const { remoteHost } = await import('../backends/webdriver/remote.ts');
     return launchedOn(await remoteHost(hasProxy), 'webdriver');
   },
 });

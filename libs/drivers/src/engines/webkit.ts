@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { emulated } from '@matinee/steps';
-import { commonFacets, launchedWith } from '../playwright/driver.ts';
-import { playwright } from '../playwright/library.ts';
-import { portableDialect } from '../playwright/portable/dialect.ts';
+import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
+import { playwright } from '../backends/playwright/library.ts';
+import { portableDialect } from '../backends/playwright/portable/dialect.ts';
 import { launchBrowser } from './programs.ts';
-import type { EngineKind } from './way.ts';
+import type { EngineKind } from '../base/launcher.ts';
 import { webKitGtkWay } from './webdriver.ts';
 
 export const webkitEngine: EngineKind = {

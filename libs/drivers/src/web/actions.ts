@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actions, FillOptions, Obstacle, Outcome, UiElement } from '@matinee/replay';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { ignore, unlessInterrupted } from '../base/errors.ts';
 import { type Held, heldBy } from './finding.ts';
 import { deliver, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';

@@ -1,6 +1,6 @@
 import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
 import pTimeout from 'p-timeout';
-import { causeOf, ignore, isDocumentGone, unlessInterrupted } from './errors.ts';
+import { causeOf, ignore, isDocumentGone, unlessInterrupted } from '../base/errors.ts';
 import { heldBy } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { World } from './world.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coverSource } from '@matinee/probe';
 import pTimeout from 'p-timeout';
-import { ignore } from './errors.ts';
+import { ignore } from '../base/errors.ts';
 
 const readyMs = 3000;
 /** From the page's paint to the frame that shows it. */

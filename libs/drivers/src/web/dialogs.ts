@@ -1,5 +1,5 @@
 import type { Dialog } from '@matinee/replay';
-import { Listeners } from '../listeners.ts';
+import { Listeners } from '../base/listeners.ts';
 
 /** With no other handler, an alert or `beforeunload` is accepted and any other dialog is dismissed. */
 export function dialogHandlers(): Listeners<Dialog> {

@@ -6,7 +6,7 @@ import {
   type ScriptName,
 } from '@matinee/checks/page';
 import { checkSources } from '@matinee/probe';
-import { Interrupted } from './errors.ts';
+import { Interrupted } from '../base/errors.ts';
 import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FramePlacement } from '@matinee/probe';
 import type { Finding, FindOptions, UiElement } from '@matinee/replay';
 import { describeTarget, type Target } from '@matinee/steps';
-import { ignore, Interrupted, unlessInterrupted } from './errors.ts';
+import { ignore, Interrupted, unlessInterrupted } from '../base/errors.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';

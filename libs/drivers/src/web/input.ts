@@ -1,5 +1,5 @@
 import { AppFault, isPasteChord, type RawInput } from '@matinee/replay';
-import { causeOf, ignore, unlessInterrupted } from './errors.ts';
+import { causeOf, ignore, unlessInterrupted } from '../base/errors.ts';
 import { focused, heldBy } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';

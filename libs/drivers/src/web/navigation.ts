@@ -1,6 +1,6 @@
 import type { Navigation } from '@matinee/replay';
 import pTimeout from 'p-timeout';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { ignore, unlessInterrupted } from '../base/errors.ts';
 import type { WebSession } from './session.ts';
 
 // An image or a tracker that never arrives must not hold a test up.

@@ -1,6 +1,6 @@
 import { type AimRequest, type GuardReport, transparent } from '@matinee/probe';
 import { type ClickOptions, type Obstacle, type Outcome, type Point } from '@matinee/replay';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { ignore, unlessInterrupted } from '../base/errors.ts';
 import type { Held } from './finding.ts';
 import { deliver } from './input.ts';
 import { timersToEnd } from './work.ts';

@@ -1,5 +1,5 @@
 import type { Recognition } from '@matinee/replay';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { ignore, unlessInterrupted } from '../base/errors.ts';
 import { heldBy, placeOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 

@@ -1,5 +1,5 @@
 import { AppFault } from '@matinee/replay';
-import { causeOf, isDocumentGone } from './errors.ts';
+import { causeOf, isDocumentGone } from '../base/errors.ts';
 
 /** A test's script, as an expression that gives a promise. */
 export const scriptExpression = (script: string, vars: Record<string, string>): string =>

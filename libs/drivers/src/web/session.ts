@@ -1,4 +1,4 @@
-import type { Listeners } from '../listeners.ts';
+import type { Listeners } from '../base/listeners.ts';
 import type { WebTab } from './tab.ts';
 
 export const maxUsers = 20;

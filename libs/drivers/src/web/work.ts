@@ -1,6 +1,6 @@
 // Asks the page's tracker what is under way.
 import type { PageWork, UiElement, WorkTracking } from '@matinee/replay';
-import { ignore, unlessInterrupted } from './errors.ts';
+import { ignore, unlessInterrupted } from '../base/errors.ts';
 import { type Held, heldBy } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';

@@ -1,5 +1,5 @@
 import type { Probe } from '@matinee/probe';
-import { causeOf, Interrupted, isDocumentGone } from './errors.ts';
+import { causeOf, Interrupted, isDocumentGone } from '../base/errors.ts';
 import type { WebTab } from './tab.ts';
 
 /** A script of ours threw in the page. */

@@ -1,7 +1,7 @@
 import type { FrameSeat, PageAuthoring } from '@matinee/probe';
 import type { Box, NamedElement } from '@matinee/replay';
 import type { TargetQuery } from '@matinee/steps';
-import { Interrupted } from '../errors.ts';
+import { Interrupted } from '../../base/errors.ts';
 
 /** Where a document sits in its tab. The tab's own has no `frame`. */
 export interface Seat extends Omit<FrameSeat, 'target'> {

@@ -10,7 +10,7 @@ import {
   type Point,
 } from '@matinee/replay';
 import pTimeout from 'p-timeout';
-import { ignore, Interrupted } from '../errors.ts';
+import { ignore, Interrupted } from '../../base/errors.ts';
 import type { WebSession } from '../session.ts';
 import type { WebTab } from '../tab.ts';
 import { boxInTab, elementInTab, type AuthoringDocument, type Seat } from './document.ts';

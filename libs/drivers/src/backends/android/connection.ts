@@ -1,0 +1,111 @@
+import type { AddressRule } from '@matinee/guard';
+import type { Driver, DriverOptions } from '@matinee/replay';
+import type { EngineKind, Launched, LaunchSettings } from '../../base/launcher.ts';
+import { findSdk, shellOn } from './adb.ts';
+import { prepareApp } from './apps.ts';
+import { chooseDevice, followDevices } from './attached.ts';
+import { type Automator, startAutomator } from './automator.ts';
+import { Phone } from './session.ts';
+import { detourTraffic, restoreProxySetting } from './traffic/proxy-setting.ts';
+import { UsedApps } from './used-apps.ts';
+
+/** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
+class DeviceLink implements Launched {
+  private readonly installed = new Map<string, string>();
+  private readonly stopFollowing: () => void;
+  private current?: Phone;
+  private free = Promise.resolve();
+  private isGone = false;
+
+  constructor(
+    private readonly serial: string,
+    private readonly automator: Automator,
+    private readonly settings: LaunchSettings,
+  ) {
+    this.stopFollowing = followDevices((serials) => {
+      if (serials.includes(serial)) return;
+      this.isGone = true;
+      this.current?.lost.abort(new Error(`The device ${serial} was disconnected`));
+    });
+  }
+
+  readonly isAlive = (): boolean => !this.isGone;
+
+  /** One job to a device: the next waits until this one has put it back. */
+  readonly open = async (options: DriverOptions, addressRule?: AddressRule): Promise<Driver> => {
+    let release = (): void => {};
+    const turn = this.free;
+    this.free = new Promise((resolve) => (release = resolve));
+    await turn;
+    try {
+      return await this.take(options, addressRule, release);
+    } catch (error) {
+      release();
+      throw error;
+    }
+  };
+
+  readonly close = async (): Promise<void> => {
+    this.stopFollowing();
+    await this.automator.deleteSession().catch(() => undefined);
+  };
+
+  private async take(
+    options: DriverOptions,
+    addressRule: AddressRule | undefined,
+    release: () => void,
+  ): Promise<Driver> {
+    const { serial, automator } = this;
+    const shell = shellOn(serial);
+    const [now, model] = await Promise.all([
+      shell('date', '+%s.%N'),
+      shell('getprop', 'ro.product.model'),
+      shell('input', 'keyevent', 'KEYCODE_WAKEUP'),
+      automator.getOrientation(),
+      restoreProxySetting(shell),
+    ]).catch((error: unknown) => {
+      // Its server has died, so the next job gets a new one.
+      this.isGone = true;
+      throw error;
+    });
+    const phone = new Phone(
+      serial,
+      { automator, shell },
+      options,
+      Number.parseFloat(now),
+      this.settings.isPersonal,
+    );
+    this.current = phone;
+    let closing: Promise<void> | undefined;
+    const close = (): Promise<void> => (closing ??= phone.putBack().finally(release));
+    try {
+      if (options.namespace !== undefined && !phone.isPersonal)
+        phone.usedApps = await UsedApps.handTo(options.namespace, phone.shell);
+      const traffic = await detourTraffic(phone, addressRule);
+      await prepareApp(phone, this.installed);
+      const { androidDriver } = await import('./driver.ts');
+      return { ...androidDriver(phone, model.trim(), close), traffic };
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+}
+
+export const androidEngine: EngineKind = {
+  name: 'Android',
+  canRender: true,
+  installHint: "Install Android's platform tools, or set ANDROID_HOME.",
+  ways: [
+    {
+      name: 'UiAutomator2',
+      facets: ['device', 'messages', 'cover', 'capture', 'authoring', 'recognition', 'fence'],
+      runsPerLaunch: Infinity,
+      isThere: () => findSdk() !== undefined,
+      async launch(settings) {
+        const serial = await chooseDevice(settings.device);
+        return new DeviceLink(serial, await startAutomator(serial), settings);
+      },
+    },
+  ],
+};

@@ -1,0 +1,200 @@
+import { isDeepStrictEqual } from 'node:util';
+import { beaconType, socketsBinding, socketsSource } from '@matinee/probe';
+import type {
+  ConsoleEntry,
+  Dialog,
+  Driver,
+  Exchange,
+  HttpRequest,
+  Network,
+  Reply,
+  SocketEvent,
+  RuleCheck,
+} from '@matinee/replay';
+import type { NetworkRule } from '@matinee/steps';
+import { Listeners } from '../../base/listeners.ts';
+import { consoleLevels } from '../playwright/console.ts';
+import { playwright } from '../playwright/library.ts';
+import { sendWith } from '../playwright/network.ts';
+import { isCancellation } from '../../base/errors.ts';
+import { UrlPatterns } from '../../network/rules/network-rules.ts';
+import { socketEventIn } from '../../web/sockets.ts';
+import { intercept, isOwnRequest } from './interception.ts';
+import { lacks } from './lacks.ts';
+import type { LightSession } from './session.ts';
+import { cookiesOf, setCookies } from './storage.ts';
+import type { LightTab } from './tab.ts';
+
+const lowerCased = (headers: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+
+function reportRequests(
+  { wayOut }: LightSession,
+  { cdp }: LightTab,
+  exchanges: Listeners<Exchange>,
+): void {
+  const open = new Map<
+    string,
+    {
+      url: string;
+      onReply: (reply?: Reply) => void;
+      finished: Exchange['finished'];
+      onEnd: (end: Awaited<Exchange['finished']>) => void;
+    }
+  >();
+  function reply(
+    requestId: string,
+    { status, headers }: { status: number; headers: Record<string, string> },
+  ): void {
+    const known = open.get(requestId);
+    known?.onReply({
+      status,
+      headers: lowerCased(headers),
+      async body() {
+        await known.finished;
+        const { body, base64Encoded } = await cdp.send('Network.getResponseBody', { requestId });
+        return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
+      },
+    });
+  }
+  function end(requestId: string, failure?: string): void {
+    const known = open.get(requestId);
+    open.delete(requestId);
+    known?.onReply();
+    known?.onEnd({
+      at: Date.now(),
+      failure: failure && explain(wayOut, failure, known.url),
+      isCancelled: isCancellation(failure),
+    });
+  }
+  cdp.on(
+    'Network.requestWillBeSent',
+    ({ requestId, request, type = 'Other', redirectResponse }) => {
+      const { method, url, headers, postData } = request;
+      if (redirectResponse) reply(requestId, redirectResponse);
+      end(requestId);
+      if (isOwnRequest(url)) return;
+      let onReply: (reply?: Reply) => void;
+      let onEnd!: (end: Awaited<Exchange['finished']>) => void;
+      const replied = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
+      const finished: Exchange['finished'] = new Promise((resolve) => (onEnd = resolve));
+      open.set(requestId, { url, onReply: (given) => onReply(given), finished, onEnd });
+      exchanges.emit({
+        method,
+        url,
+        resourceType: lowerCased(headers).accept === beaconType ? 'ping' : type.toLowerCase(),
+        startedAt: Date.now(),
+        headers: lowerCased(headers),
+        body: () => postData,
+        reply: replied,
+        finished,
+      });
+    },
+  );
+  cdp.on('Network.responseReceived', ({ requestId, response }) => reply(requestId, response));
+  cdp.on('Network.loadingFinished', ({ requestId }) => end(requestId));
+  cdp.on('Network.loadingFailed', ({ requestId, errorText }) => end(requestId, errorText));
+}
+
+/** Lightpanda knows only that its proxy gave up. */
+export function explain(wayOut: LightSession['wayOut'], failure: string, url: string): string {
+  const asChromium = failure
+    .replace(/^(net::ERR_PROXY\w*|Proxy)$/, 'ERR_SOCKS_CONNECTION_FAILED')
+    .replace(/^(SslConnectError|GotNothing|RecvError)$/, 'ERR_CONNECTION_CLOSED');
+  return wayOut.explain(asChromium, url);
+}
+
+/** Lightpanda makes no request outside a page, so Playwright's client makes it, with the same cookies. */
+async function sendFor(
+  { wayOut, lost }: LightSession,
+  { cdp }: LightTab,
+  request: HttpRequest,
+  maxRedirects: number,
+): Promise<Reply> {
+  const cookies = await cookiesOf(cdp);
+  const client = await playwright().request.newContext({
+    proxy: wayOut.proxy,
+    ignoreHTTPSErrors: wayOut.ignoresTlsErrors,
+    storageState: { cookies, origins: [] },
+  });
+  try {
+    const reply = await sendWith(client, request, { wayOut, lost: lost.signal, maxRedirects });
+    const after = (await client.storageState()).cookies;
+    if (!isDeepStrictEqual(after, cookies)) {
+      await cdp.send('Storage.clearCookies');
+      await setCookies(cdp, after);
+    }
+    return reply;
+  } finally {
+    await client.dispose();
+  }
+}
+
+export function networkOf(
+  session: LightSession,
+  rules: NetworkRule[],
+  onDialog: (dialog: Dialog) => void,
+): Network {
+  const exchanges = new Listeners<Exchange>();
+  const sockets = new Listeners<SocketEvent>();
+  let check: RuleCheck | undefined;
+  const ruleUses = new Listeners<NetworkRule>();
+  const patterns = new UrlPatterns();
+  void session.forEachUser((tab) => {
+    reportRequests(session, tab, exchanges);
+    return intercept(tab.cdp, {
+      rules,
+      patterns,
+      onDialog,
+      stop: (reason) => session.close(reason),
+      async onRule(rule, request) {
+        ruleUses.emit(rule);
+        await check?.(rule, request);
+      },
+      fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
+    });
+  });
+  return {
+    onRequest: exchanges.add,
+    onSocket: sockets.add,
+    beforeRule: (given) => (check = given),
+    onRule: ruleUses.add,
+    ...patterns.facetFor(() => rules),
+    watchSockets: () =>
+      session.forEachUser(async ({ cdp }) => {
+        cdp.on(
+          'Runtime.bindingCalled',
+          ({ name, payload }) => name === socketsBinding && sockets.emit(socketEventIn(payload)),
+        );
+        await cdp.send('Runtime.addBinding', { name: socketsBinding });
+        await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: socketsSource });
+      }),
+    // It keeps every body for as long as its page is open.
+    keepBodies: () => Promise.resolve(),
+    takeRefusals: () => session.wayOut.egress.takeRefusals(),
+    send: (request) => sendFor(session, session.tab, request, 0),
+  };
+}
+
+export function consoleOf(session: LightSession): Driver['console'] {
+  const entries = new Listeners<ConsoleEntry>();
+  void session.forEachUser(({ cdp }) => {
+    cdp.on('Runtime.consoleAPICalled', ({ type, args }) => {
+      const text = args
+        .map(
+          ({ value, description, type: kind }) =>
+            description ?? String((value as string | undefined) ?? kind),
+        )
+        .join(' ');
+      entries.emit({ level: consoleLevels[type] ?? 'log', text, at: Date.now() });
+    });
+    cdp.on('Runtime.exceptionThrown', ({ exceptionDetails }) => {
+      const text = exceptionDetails.exception?.description ?? exceptionDetails.text;
+      // The engine has no base address for an `import()` in an inline handler.
+      if (text.includes('Failed to resolve module specifier'))
+        session.close(lacks('relative imports'));
+      entries.emit({ level: 'exception', text, at: Date.now() });
+    });
+  });
+  return { onEntry: entries.add };
+}

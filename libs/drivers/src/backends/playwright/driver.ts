@@ -1,0 +1,113 @@
+import { trackerSource } from '@matinee/probe';
+import type { Driver, DriverOptions } from '@matinee/replay';
+import type { Browser, BrowserContext } from 'playwright-core';
+import type { Facet, Launched } from '../../base/launcher.ts';
+import { WayOut } from '../../network/proxy-chain.ts';
+import { captureOf } from '../../web/capture.ts';
+import { keepTimingsScript, topDocument } from '../../web/documents.ts';
+import { webDriverParts } from '../../web/driver.ts';
+import { consoleOf } from './console.ts';
+import { Contexts } from './context.ts';
+import { fenceOf } from './origin-allowlist.ts';
+import { watchRequests } from './loading.ts';
+import { navigationOf, tabsOf } from './navigation.ts';
+import { type Bodies, downloadsOf, type LocateDownload, networkOf } from './network.ts';
+import { dialogsOf, filesOf } from './prompts.ts';
+import { scriptingOf } from './script.ts';
+import { Session } from './session.ts';
+import { saveStorage } from './storage.ts';
+import type { Tab } from './tab.ts';
+import { tracingOf } from './tracing.ts';
+import type { NewTab } from './user.ts';
+
+/** What Playwright gives in every engine. */
+export const commonFacets: Facet[] = [
+  'navigation',
+  'tabs',
+  'users',
+  'network',
+  'console',
+  'downloads',
+  'dialogs',
+  'files',
+  'script',
+  'documents',
+  'fence',
+  'cover',
+  'capture',
+  'tracing',
+  'storage',
+  'authoring',
+  'recognition',
+];
+
+/** What differs between the protocols that Playwright speaks. */
+export interface Dialect<Own extends Tab> {
+  newTab: NewTab<Own>;
+  bodies: (session: Session<Own>) => Bodies;
+  seesSockets: boolean;
+  downloadsIn?: (context: BrowserContext) => Promise<LocateDownload>;
+  facets: (
+    session: Session<Own>,
+  ) => Pick<Driver, 'cover' | 'authoring' | 'gate' | 'screencast' | 'devTools'>;
+}
+
+export const launchedWith = <Own extends Tab>(
+  browser: Browser,
+  dialect: Dialect<Own>,
+): Launched => ({
+  open: async (options, addressRule) =>
+    openDriver(
+      new Contexts(browser, options, await WayOut.open(options.http, addressRule)),
+      dialect,
+      options,
+    ),
+  isAlive: () => browser.isConnected(),
+  close: () => browser.close(),
+});
+
+export async function openDriver<Own extends Tab>(
+  contexts: Contexts,
+  dialect: Dialect<Own>,
+  options: DriverOptions,
+): Promise<Driver> {
+  const session = new Session(contexts, dialect.newTab);
+  void session.forEachUser(({ context }) => context.addInitScript(trackerSource));
+  const driver: Driver = {
+    engine: options.engine,
+    ...webDriverParts(session),
+    close(how) {
+      if (how?.cutOff) void session.contexts.wayOut.egress.close();
+      return session.close();
+    },
+    navigation: navigationOf(session),
+    tabs: tabsOf(session),
+    users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
+    network: networkOf(session, options.networkRules, {
+      bodies: dialect.bodies(session),
+      seesSockets: dialect.seesSockets,
+    }),
+    console: consoleOf(session),
+    downloads: downloadsOf(session, dialect.downloadsIn),
+    dialogs: dialogsOf(session),
+    files: filesOf(session),
+    script: scriptingOf(session),
+    documents: {
+      top: () => topDocument(session),
+      keepTimings: () =>
+        session.forEachUser(({ context }) => context.addInitScript(keepTimingsScript)),
+    },
+    capture: captureOf(session, watchRequests(session)),
+    fence: fenceOf(session),
+    tracing: tracingOf(session),
+    ...dialect.facets(session),
+    storage: { save: () => saveStorage(session.user) },
+  };
+  try {
+    await session.switchUser('default', options.storageState);
+    return driver;
+  } catch (error) {
+    await session.close();
+    throw error;
+  }
+}

@@ -1,0 +1,232 @@
+import { createReadStream } from 'node:fs';
+import { socketsBinding, socketsSource } from '@matinee/probe';
+import {
+  AppFault,
+  type Download,
+  type Driver,
+  type Exchange,
+  type HttpRequest,
+  type Network,
+  type Reply,
+  type SocketEvent,
+  type RuleCheck,
+} from '@matinee/replay';
+import type { NetworkRule } from '@matinee/steps';
+import type {
+  APIRequestContext,
+  BrowserContext,
+  Download as PageDownload,
+  Page,
+  Request,
+} from 'playwright-core';
+import { Listeners } from '../../base/listeners.ts';
+import type { WayOut } from '../../network/proxy-chain.ts';
+import { causeOf, ignore, isCancellation } from '../../base/errors.ts';
+import { UrlPatterns } from '../../network/rules/network-rules.ts';
+import { socketEventIn } from '../../web/sockets.ts';
+import { withReplyLimit } from './reply-limit.ts';
+import { applyRules } from './rules.ts';
+import type { Session } from './session.ts';
+
+/** The bodies that Playwright can't give, or not for long enough. */
+export interface Bodies {
+  keep: Network['keepBodies'];
+  /** What was read for a request whose reply has just reached the page. */
+  take?: (request: Request) => { sent: Buffer; body?: Buffer | Error } | undefined;
+  /** For an engine in which Playwright knows no request's body. */
+  sentBy?: (request: Request) => Promise<Buffer> | undefined;
+}
+
+export function typeOf(request: Request): string {
+  const type = request.resourceType();
+  // Over BiDi, a beacon is listed as a document that nothing navigates to.
+  if (type === 'document' && request.method() === 'POST' && !request.isNavigationRequest())
+    return 'ping';
+  // Chromium lists a worker's own script as the page's, with no headers, and may never report its end.
+  return type === 'script' && !('user-agent' in request.headers()) ? 'worker' : type;
+}
+
+function reportRequests(
+  session: Session,
+  context: BrowserContext,
+  exchanges: Listeners<Exchange>,
+  bodies: Bodies,
+): void {
+  const open = new WeakMap<
+    Request,
+    { onReply: (reply?: Reply) => void; onEnd: (end: Awaited<Exchange['finished']>) => void }
+  >();
+  const sent = new WeakMap<Request, Buffer>();
+  // A reply is reported once the body of its request is known.
+  const late = new WeakMap<Request, Promise<unknown>>();
+  const inTurn = (request: Request, report: () => void): unknown =>
+    late.get(request)?.then(report) ?? report();
+  context.on('request', (request) => {
+    let onReply: (reply?: Reply) => void;
+    const reply = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
+    const finished: Exchange['finished'] = new Promise((onEnd) =>
+      open.set(request, { onReply, onEnd }),
+    );
+    exchanges.emit({
+      method: request.method(),
+      url: request.url(),
+      resourceType: typeOf(request),
+      byServiceWorker: request.serviceWorker() !== null,
+      startedAt: Date.now(),
+      headers: request.headers(),
+      body: () => sent.get(request)?.toString() ?? request.postData() ?? undefined,
+      reply,
+      finished,
+    });
+  });
+  context.on('response', (response) => {
+    const kept = bodies.take?.(response.request());
+    if (kept?.sent.length) sent.set(response.request(), kept.sent);
+    const reply = {
+      status: response.status(),
+      headers: response.headers(),
+      body: async () =>
+        kept?.body instanceof Error ? Promise.reject(kept.body) : (kept?.body ?? response.body()),
+    };
+    const request = response.request();
+    const coming = bodies.sentBy?.(request)?.then((body) => sent.set(request, body), ignore);
+    if (coming) late.set(request, coming);
+    inTurn(request, () => open.get(request)?.onReply(reply));
+  });
+  function end(request: Request): void {
+    const failure = request.failure()?.errorText;
+    open.get(request)?.onReply();
+    open.get(request)?.onEnd({
+      at: Date.now(),
+      failure: failure && session.contexts.wayOut.explain(failure, request.url()),
+      isCancelled: isCancellation(failure),
+    });
+  }
+  context.on('requestfinished', (request) => inTurn(request, () => end(request)));
+  context.on('requestfailed', (request) => inTurn(request, () => end(request)));
+}
+
+function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
+  page.on('websocket', (socket) => {
+    const url = socket.url();
+    sockets.emit({ kind: 'opened', url });
+    socket.on('framesent', ({ payload }) =>
+      sockets.emit({ kind: 'sent', url, text: payload.toString() }),
+    );
+    socket.on('framereceived', ({ payload }) =>
+      sockets.emit({ kind: 'received', url, text: payload.toString() }),
+    );
+  });
+}
+
+export async function sendWith(
+  client: APIRequestContext,
+  { method, url, headers, body, timeoutMs }: HttpRequest,
+  { wayOut, lost, maxRedirects }: { wayOut: WayOut; lost: AbortSignal; maxRedirects: number },
+): Promise<Reply> {
+  try {
+    const data = body === undefined ? undefined : Buffer.from(body);
+    const response = await withReplyLimit(() =>
+      client.fetch(url, { method, headers, data, timeout: timeoutMs, maxRedirects }),
+    );
+    const content = await response.body();
+    await response.dispose();
+    return {
+      status: response.status(),
+      headers: response.headers(),
+      body: () => Promise.resolve(content),
+    };
+  } catch (error) {
+    lost.throwIfAborted();
+    throw new AppFault(`${method} ${url} got no answer: ${wayOut.explain(error, url)}`);
+  }
+}
+
+export function networkOf(
+  session: Session,
+  firstRules: NetworkRule[] = [],
+  { bodies, seesSockets }: { bodies: Bodies; seesSockets: boolean },
+): Network {
+  const exchanges = new Listeners<Exchange>();
+  const sockets = new Listeners<SocketEvent>();
+  const ruleUses = new Listeners<NetworkRule>();
+  const patterns = new UrlPatterns();
+  let rules = firstRules;
+  let check: RuleCheck | undefined;
+  const onUse: RuleCheck = async (rule, request) => {
+    ruleUses.emit(rule);
+    await check?.(rule, request);
+  };
+  const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
+  // The new rules go on first, so that no request slips through in between.
+  async function applyTo(context: BrowserContext): Promise<void> {
+    const removeEarlier = applied.get(context);
+    applied.set(context, await applyRules(context, rules, patterns, onUse, bodies.sentBy));
+    await removeEarlier?.();
+  }
+  void session.forEachUser(async ({ context }) => {
+    reportRequests(session, context, exchanges, bodies);
+    for (const page of context.pages()) reportSockets(page, sockets);
+    context.on('page', (page) => reportSockets(page, sockets));
+    await applyTo(context);
+  });
+  return {
+    onRequest: exchanges.add,
+    onSocket: sockets.add,
+    async watchSockets() {
+      if (seesSockets) return;
+      await session.forEachUser(async ({ context }) => {
+        await context.exposeFunction(socketsBinding, (json: string) =>
+          sockets.emit(socketEventIn(json)),
+        );
+        await context.addInitScript(socketsSource);
+      });
+    },
+    beforeRule: (given) => (check = given),
+    onRule: ruleUses.add,
+    ...patterns.facetFor(() => rules),
+    async replaceRules(given) {
+      rules = given;
+      for (const { context } of session.users.values()) await applyTo(context);
+    },
+    keepBodies: (urlParts) => bodies.keep(urlParts),
+    takeRefusals: () => session.contexts.wayOut.egress.takeRefusals(),
+    send: (request) =>
+      sendWith(session.user.context.request, request, {
+        wayOut: session.contexts.wayOut,
+        lost: session.lost.signal,
+        maxRedirects: 0,
+      }),
+  };
+}
+
+export type LocateDownload = (download: PageDownload) => {
+  filename: string;
+  path: () => Promise<string>;
+};
+
+const whereKept: LocateDownload = (download) => ({
+  filename: download.suggestedFilename(),
+  path: () => download.path(),
+});
+
+export function downloadsOf(
+  session: Session,
+  downloadsIn?: (context: BrowserContext) => Promise<LocateDownload>,
+): Driver['downloads'] {
+  const downloads = new Listeners<Download>();
+  void session.forEachUser(async ({ context }) => {
+    const locate = (await downloadsIn?.(context)) ?? whereKept;
+    context.on('download', (download) => {
+      const { filename, path } = locate(download);
+      downloads.emit({
+        filename,
+        finished: download.failure().then((failure) => failure ?? undefined, causeOf),
+        async *read() {
+          yield* createReadStream(await path(), { highWaterMark: 1 << 20 });
+        },
+      });
+    });
+  });
+  return { onDownload: downloads.add };
+}

@@ -1,0 +1,41 @@
+import type { StorageState } from '@matinee/steps';
+import { ignore } from '../../base/errors.ts';
+import type { Tab } from './tab.ts';
+import type { User } from './user.ts';
+
+export async function saveStorage(user: User): Promise<StorageState> {
+  const state: StorageState = await user.context.storageState({ indexedDB: true });
+  // Each tab has its own sessionStorage. The current one is read last, and so wins.
+  for (const tab of [...user.tabs.filter((other) => other !== user.tab), user.tab]) {
+    const origin = URL.parse(tab.page.url())?.origin ?? 'null';
+    if (origin === 'null') continue;
+    const entries = await tab
+      .mainWorld()
+      .then((world) => world.call('sessionStorage'))
+      .catch(ignore);
+    if (!entries?.length) continue;
+    const known = state.origins.find((each) => each.origin === origin);
+    if (known) known.sessionStorage = entries;
+    else state.origins.push({ origin, localStorage: [], sessionStorage: entries });
+  }
+  return state;
+}
+
+/** Written once, on an empty stand-in page of each origin, so that signing out still clears it. */
+export async function restoreSessionStorage(tab: Tab, { origins }: StorageState): Promise<void> {
+  const wanted = origins.filter(
+    ({ origin, sessionStorage }) => /^https?:\/\//.test(origin) && sessionStorage?.length,
+  );
+  if (wanted.length === 0) return;
+  const { page } = tab;
+  await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+  for (const { origin, sessionStorage } of wanted) {
+    await page.goto(origin);
+    await tab.evaluate(
+      `${JSON.stringify(sessionStorage)}.forEach(({ name, value }) => sessionStorage.setItem(name, value))`,
+    );
+  }
+  await page.goto('about:blank');
+  await page.unrouteAll();
+  await tab.forgetHistory();
+}

@@ -1,0 +1,236 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '@matinee/basics';
+import { AppFault } from '@matinee/replay';
+import { causeOf, ignore, unlessInterrupted } from '../../base/errors.ts';
+import { settleDialog } from './dialogs.ts';
+import type { Hosted } from './host.ts';
+import type { Session } from './session.ts';
+import { Tab } from './tab.ts';
+import { hasCode, type Wire, WebDriverError } from './client.ts';
+import type { FrameWorld } from './world.ts';
+
+const maxOpenTabs = 20;
+const lookEveryMs = 150;
+const otherTabsMs = 1000;
+const resizeTries = 20;
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** One user's WebDriver session. It does one thing at a time, in one tab and one frame. */
+export class Browser {
+  tabs: Tab[] = [];
+  /** The frame that commands go to, if that is known. */
+  frame?: FrameWorld;
+  size: Size;
+  /** A tab other than the current one may have moved on. */
+  othersAreStale = false;
+  readonly isMac: boolean;
+  readonly isWebKit: boolean;
+  private readonly wire: Wire;
+  private handle?: string;
+  private chosen?: Tab;
+  private needsFitting = true;
+  private opened = 0;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private turns = 0;
+
+  constructor(
+    readonly name: string,
+    private readonly hosted: Hosted,
+    readonly session: Session,
+  ) {
+    this.wire = hosted.wire;
+    this.size = session.options.viewport;
+    this.isWebKit = /MiniBrowser|Epiphany|Safari/i.test(String(this.wire.capabilities.browserName));
+    this.isMac = /mac|ios/i.test(String(this.wire.capabilities.platformName));
+  }
+
+  /** The tab that is driven. It is a closed one only when no other is left. */
+  get tab(): Tab {
+    if (!this.chosen) throw new Error('No tab has been opened');
+    return this.chosen;
+  }
+
+  /** Different remote browsers draw differently, and have baselines of their own. */
+  get platform(): { os: string; device: string } {
+    const { platformName, browserName } = this.wire.capabilities;
+    const word = (text: unknown): string => String(text).toLowerCase().replaceAll(/\W+/g, '-');
+    return { os: word(platformName), device: word(browserName) };
+  }
+
+  async begin(): Promise<void> {
+    await this.inTurn(() => this.listTabs());
+    await this.fit();
+    void this.keepLooking();
+  }
+
+  close(): Promise<void> {
+    this.wire.hangUp();
+    return this.hosted.close();
+  }
+
+  /** Work that runs into a dialog has done nothing yet, and is repeated once that is answered. */
+  inTurn<Value>(work: (wire: Wire) => Promise<Value>): Promise<Value> {
+    const attempt = async (): Promise<Value> => {
+      for (;;) {
+        this.session.lost.signal.throwIfAborted();
+        try {
+          return await work(this.wire);
+        } catch (error) {
+          if (!hasCode(error, 'unexpected alert open')) throw this.explain(error);
+          await this.settleDialogs();
+        }
+      }
+    };
+    this.turns += 1;
+    const turn = this.lastTurn.then(attempt).finally(() => (this.turns -= 1));
+    this.lastTurn = turn.catch(ignore);
+    return turn;
+  }
+
+  async choose(tab: Tab): Promise<void> {
+    this.chosen = tab;
+    this.needsFitting = true;
+    this.session.changes.emit();
+    await this.fit();
+  }
+
+  async closeTab(tab: Tab): Promise<void> {
+    // A session ends with its last window.
+    if (this.tabs.length === 1)
+      await this.inTurn((wire) => wire.post('/window/new', { type: 'window' }));
+    await unlessInterrupted(
+      tab.inTurn((wire) => wire.delete('/window')),
+      ignore,
+    );
+    this.handle = undefined;
+    while (!tab.isClosed) await this.inTurn(() => this.listTabs());
+    await this.fit();
+  }
+
+  /** Does something in a window that the run never sees. */
+  aside<Value>(work: (wire: Wire) => Promise<Value>): Promise<Value> {
+    return this.tab.inTurn(async (wire) => {
+      const { handle } = await wire.post<{ handle: string }>('/window/new', { type: 'window' });
+      this.session.ownWindows.add(handle);
+      await this.enterWindow(handle);
+      try {
+        return await work(wire);
+      } finally {
+        await wire.delete('/window');
+        this.handle = undefined;
+      }
+    });
+  }
+
+  // The rest of the public methods are for work that has its turn.
+
+  async enterWindow(handle: string): Promise<void> {
+    if (this.handle === handle) return;
+    this.handle = this.frame = undefined;
+    await this.wire.post('/window', { handle });
+    this.handle = handle;
+    this.frame = this.tabs.find((tab) => tab.handle === handle)?.top;
+  }
+
+  async settleDialogs(): Promise<void> {
+    const { dialogs, answers } = this.session;
+    for (
+      let answered;
+      (answered = await settleDialog(this.wire, (dialog) => dialogs.latest?.(dialog)));
+    )
+      answers.emit(answered);
+  }
+
+  async listTabs(): Promise<void> {
+    const all = await this.wire.get<string[]>('/window/handles');
+    const handles = all.filter((handle) => !this.session.ownWindows.has(handle));
+    const closed = this.tabs.filter(({ handle }) => !handles.includes(handle));
+    const added = handles.filter((handle) => !this.tabs.some((tab) => tab.handle === handle));
+    if (closed.length + added.length === 0) return;
+    for (const handle of added) {
+      const tab = new Tab(`${this.name}-${(this.opened += 1)}`, handle, this);
+      tab.opener = this.chosen;
+      this.tabs.push(tab);
+    }
+    for (const tab of closed) this.remove(tab);
+    this.chosen ??= this.tabs[0];
+    this.handle = undefined;
+    this.needsFitting = this.othersAreStale = true;
+    if (this.tabs.length > maxOpenTabs)
+      void this.session.close(new AppFault(`The page opened more than ${maxOpenTabs} tabs`));
+    this.session.changes.emit();
+  }
+
+  private remove(tab: Tab): void {
+    tab.isClosed = true;
+    this.tabs = this.tabs.filter((other) => other !== tab);
+    for (const other of this.tabs) if (other.opener === tab) other.opener = tab.opener;
+    if (this.chosen === tab) this.chosen = tab.opener ?? this.tabs.at(-1) ?? tab;
+    tab.activity.emit();
+  }
+
+  private explain(error: unknown): unknown {
+    const { session } = this;
+    const isCutOff = !(error instanceof WebDriverError) && /^E[A-Z]+$/.test(codeOf(error) ?? '');
+    if (error instanceof WebDriverError && /crash/.test(error.message))
+      void session.close(new AppFault('The page crashed'));
+    else if (isCutOff || hasCode(error, 'invalid session id'))
+      void session.close(new Error(`The browser stopped unexpectedly: ${causeOf(error)}`));
+    return session.lost.signal.aborted ? session.lost.signal.reason : error;
+  }
+
+  /** A window is larger than its viewport, by as much as its bars take at the moment. */
+  private async fit(): Promise<void> {
+    const wanted = this.session.options.viewport;
+    const resize = async (wire: Wire): Promise<void> => {
+      await this.tab.top.enter(wire);
+      const measure = (): Promise<Size> =>
+        wire.execute('return { width: innerWidth, height: innerHeight }');
+      // A phone's screen is as it is.
+      if (wire.capabilities.setWindowRect === false) return void (this.size = await measure());
+      if (this.hosted.focusAt) await wire.post('/window/rect', this.hosted.focusAt);
+      let inner = await measure();
+      for (let tries = 0; inner.width !== wanted.width || inner.height !== wanted.height; tries++) {
+        if (tries === resizeTries)
+          throw this.session.lacking(
+            'viewport',
+            `Its window shows ${inner.width}x${inner.height}, and not ${wanted.width}x${wanted.height}. That size`,
+          );
+        const outer = await wire.get<Size>('/window/rect');
+        await wire.post('/window/rect', {
+          width: outer.width + wanted.width - inner.width,
+          height: outer.height + wanted.height - inner.height,
+        });
+        await sleep(10 + tries * 10);
+        inner = await measure();
+      }
+    };
+    this.needsFitting = false;
+    await unlessInterrupted(this.tab.inTurn(resize), () => (this.needsFitting = true));
+  }
+
+  /** Stands in for events: new and closed tabs, their addresses, dialogs, and the agent's letters. */
+  private async keepLooking(): Promise<void> {
+    const { lost, tap } = this.session;
+    let othersSeenAt = 0;
+    const look = async (): Promise<void> => {
+      await this.inTurn(() => this.listTabs());
+      if (this.othersAreStale || (!tap && performance.now() - othersSeenAt > otherTabsMs)) {
+        this.othersAreStale = false;
+        othersSeenAt = performance.now();
+        for (const tab of this.tabs.filter((other) => other !== this.chosen))
+          await tab.inTurn(async (wire) => tab.notice(await wire.get('/url'))).catch(ignore);
+      }
+      if (this.needsFitting) await this.fit();
+      if (this.turns === 0) await this.tab.top.call('location');
+    };
+    while (!lost.signal.aborted) {
+      await sleep(lookEveryMs);
+      await look().catch(ignore);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex, Writable } from 'node:stream';
+import { endpointOf } from '@matinee/guard';
+import type { SocketEvent } from '@matinee/replay';
+import * as ws from 'ws';
+import { type Outlet } from './http-client.ts';
+
+// `ws` exports its parser of frames, but its types leave that out.
+const { Receiver } = ws as unknown as { Receiver: new (options: object) => Writable };
+
+const maxPayload = 100_000_000;
+
+function readFrames(
+  kind: 'sent' | 'received',
+  url: string,
+  report: (event: SocketEvent) => void,
+): Writable {
+  return new Receiver({ isServer: kind === 'sent', maxPayload, binaryType: 'nodebuffer' })
+    .on('message', (data: Buffer) => report({ kind, url, text: data.toString() }))
+    .on('error', ({ code }: { code?: string }) => {
+      if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') report({ kind: 'dropped' });
+    });
+}
+
+/** Passes a WebSocket along, and reports its messages. */
+export async function tapSocket(
+  outlet: Outlet,
+  target: URL,
+  { method, rawHeaders }: IncomingMessage,
+  browser: Duplex,
+  report: (event: SocketEvent) => void,
+): Promise<void> {
+  const url = target.href.replace(/^http/, 'ws');
+  report({ kind: 'opened', url });
+  const server = await outlet.connect(endpointOf(target), target.protocol === 'https:');
+  // With no extension agreed on, no message is compressed.
+  const lines = rawHeaders.flatMap((name, index) =>
+    index % 2 === 0 && !/^(sec-websocket-extensions|proxy-.*)$/i.test(name)
+      ? `${name}: ${rawHeaders[index + 1]}\r\n`
+      : [],
+  );
+  server.write(
+    `${method} ${target.pathname}${target.search} HTTP/1.1\r\n${lines.join('')}\r\n`,
+    'latin1',
+  );
+
+  const sent = readFrames('sent', url, report);
+  const received = readFrames('received', url, report);
+  let greeting: Buffer | undefined = Buffer.alloc(0);
+  // The parser unmasks in place, so it gets a copy.
+  browser.on('data', (chunk: Buffer) => sent.write(Buffer.from(chunk)));
+  server.on('data', (chunk: Buffer) => {
+    if (!greeting) return void received.write(chunk);
+    greeting = Buffer.concat([greeting, chunk]);
+    const end = greeting.indexOf('\r\n\r\n');
+    if (end < 0) return;
+    if (greeting.toString('latin1', 9, 12) !== '101') received.destroy();
+    else if (greeting.length > end + 4) received.write(greeting.subarray(end + 4));
+    greeting = undefined;
+  });
+  server.on('error', () => browser.destroy());
+  browser.on('close', () => server.destroy());
+  browser.pipe(server).pipe(browser);
+}

@@ -1,0 +1,169 @@
+import type { AddressRule } from '@matinee/guard';
+import { trackerSource } from '@matinee/probe';
+import type { DriverOptions } from '@matinee/replay';
+import type { StorageState } from '@matinee/steps';
+import { Listeners } from '../../base/listeners.ts';
+import { dialogHandlers } from '../../web/dialogs.ts';
+import { ignore } from '../../base/errors.ts';
+import type { WebSession } from '../../web/session.ts';
+import { Browser } from './browser.ts';
+import type { Answered } from './dialogs.ts';
+import type { Host, Needs } from './host.ts';
+import { Inbox } from './agent-channel.ts';
+import { restoreStorage } from './storage.ts';
+import type { Tab } from './tab.ts';
+import { leaveStandIn } from './proxy/blank-pages.ts';
+import { Tap } from './proxy/intercepting-proxy.ts';
+
+const maxUsers = 5;
+
+/** The users of one run, each with a browser. Each facet of the driver is built on this. */
+export class Session implements WebSession {
+  readonly changes = new Listeners<void>();
+  readonly lost = new AbortController();
+  readonly inbox = new Inbox();
+  readonly dialogs = dialogHandlers();
+  readonly answers = new Listeners<Answered>();
+  /** Windows that the driver opened for itself. */
+  readonly ownWindows = new Set<string>();
+  /** Runs after the agent, in each new document. */
+  setUpScript = trackerSource;
+  copied?: string;
+  tap?: Tap;
+  private readonly users = new Map<string, Browser>();
+  private chosen?: Browser;
+  private closing?: Promise<void>;
+
+  private constructor(
+    private readonly host: Host,
+    readonly options: DriverOptions,
+    readonly addressRule: AddressRule,
+  ) {
+    this.inbox.messages.add((message) => {
+      if (message.kind === 'lacks')
+        void this.close(this.lacking(message.capability, `${message.because}. That`));
+      if (message.kind === 'beforeunload') this.askAboutLeaving();
+      if (message.kind === 'focused') this.tab.lastFocused = this.tab.worldWith(message.documentId);
+      if (message.kind === 'arrived' && this.chosen) this.chosen.othersAreStale = true;
+    });
+  }
+
+  static async open(
+    host: Host,
+    options: DriverOptions,
+    { innerPorts = [] }: AddressRule = {},
+  ): Promise<Session> {
+    const rule = { innerPorts: host.remote ? [...innerPorts, host.remote] : innerPorts };
+    const session = new Session(host, options, rule);
+    try {
+      if (host.hasProxy)
+        session.tap = await Tap.open(options, rule, {
+          setUpScript: () => session.setUpScript,
+          onLetters: (lines) => session.inbox.take(lines),
+        });
+      else if (options.http) throw session.lacking('network', 'The setting "http"');
+      await session.switchUser('default', options.storageState);
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
+  get browser(): Browser {
+    if (!this.chosen) throw new Error('No user has been opened');
+    return this.chosen;
+  }
+
+  get tab(): Tab {
+    return this.browser.tab;
+  }
+
+  lacking(capability: string, subject: string): Error {
+    return new Error(
+      `${subject} needs the capability "${capability}", which the ${this.options.engine} engine lacks`,
+    );
+  }
+
+  async switchUser(name: string, storageState?: StorageState): Promise<void> {
+    this.chosen = this.users.get(name) ?? (await this.openUser(name, storageState));
+    this.changes.emit();
+  }
+
+  close(reason = new Error('The browser was closed')): Promise<void> {
+    this.lost.abort(reason);
+    this.closing ??= Promise.allSettled([
+      this.tap?.close(),
+      ...[...this.users.values()].map((browser) => browser.close()),
+    ]).then(ignore);
+    return this.closing;
+  }
+
+  private askAboutLeaving(): void {
+    this.dialogs.latest?.({
+      kind: 'beforeunload',
+      message: '',
+      defaultText: '',
+      origin: 'null',
+      answer: async ({ accept }) => {
+        if (!accept)
+          await this.close(
+            this.lacking('beforeunload', 'Staying on a page that asks whether to leave'),
+          );
+      },
+    });
+  }
+
+  private capabilities(): Needs {
+    const { tap, host } = this;
+    // Chromium would otherwise go straight to loopback.
+    const noProxy = host.remote && ['<-loopback>'];
+    return {
+      pageLoadStrategy: 'none',
+      unhandledPromptBehavior: 'ignore',
+      // Its timer would count as one of the page's. Steps have their own limits.
+      timeouts: { script: null },
+      ...(tap && {
+        // The proxy checks certificates in the browser's place.
+        acceptInsecureCerts: true,
+        proxy: { proxyType: 'manual', httpProxy: tap.address, sslProxy: tap.address, noProxy },
+      }),
+    };
+  }
+
+  private async openUser(name: string, storageState?: StorageState): Promise<Browser> {
+    if (this.users.size >= maxUsers)
+      throw new Error(
+        `A run on the ${this.options.engine} engine can have at most ${maxUsers} users`,
+      );
+    const browser = new Browser(
+      name,
+      await this.host.start(this.capabilities(), this.options),
+      this,
+    );
+    this.users.set(name, browser);
+    if (this.closing) await browser.close();
+    this.chosen ??= browser;
+    await browser.begin();
+    await this.checkProxy(browser);
+    if (storageState) await restoreStorage(browser, storageState);
+    if (this.tap) await browser.tab.inTurn(leaveStandIn);
+    return browser;
+  }
+
+  /** A browser that ignores the proxy would be free of the address rule, and nobody would know. */
+  private async checkProxy({ tab }: Browser): Promise<void> {
+    const { tap } = this;
+    if (!tap) return;
+    await tab
+      .inTurn(async (wire) => {
+        for (const scheme of ['http', 'https'])
+          await tap.standIns.visit(wire, `${scheme}://${tap.address}/`);
+      })
+      .catch((cause: unknown) => {
+        const subject =
+          "The browser doesn't use this machine's proxy. Unless WEBDRIVER_PROXY is off, a run";
+        throw Object.assign(this.lacking('address rule', subject), { cause });
+      });
+  }
+}

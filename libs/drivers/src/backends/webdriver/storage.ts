@@ -1,0 +1,132 @@
+import { databasesGlobal, databasesSource } from '@matinee/probe';
+import { AppFault, type HttpRequest, type Reply } from '@matinee/replay';
+import type { StorageState } from '@matinee/steps';
+import { ignore } from '../../base/errors.ts';
+import type { Browser } from './browser.ts';
+import type { Tap } from './proxy/intercepting-proxy.ts';
+import type { Wire } from './client.ts';
+
+type Cookie = StorageState['cookies'][number];
+type Entries = StorageState['origins'][number]['localStorage'];
+
+function headerFor({
+  name,
+  value,
+  domain,
+  path,
+  expires,
+  httpOnly,
+  secure,
+  sameSite,
+}: Cookie): string {
+  return [
+    `${name}=${value}`,
+    `Path=${path}`,
+    `SameSite=${sameSite}`,
+    domain.startsWith('.') && `Domain=${domain}`,
+    expires > 0 && `Expires=${new Date(expires * 1000).toUTCString()}`,
+    httpOnly && 'HttpOnly',
+    secure && 'Secure',
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+const notPlain = 'A sign-in with more than JSON in its databases';
+
+const databases = <Value>(wire: Wire, method: 'save' | 'restore', given?: string): Promise<Value> =>
+  wire.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
+
+/** WebDriver reaches only the storage of the page that it is on, so each origin gets a visit. */
+export async function restoreStorage(
+  { tab, session }: Browser,
+  { cookies, origins }: StorageState,
+): Promise<void> {
+  const { tap } = session;
+  if (!tap) throw session.lacking('storage', 'A saved sign-in');
+  const sites = new Map<string, string[]>();
+  for (const cookie of cookies) {
+    const site = `${cookie.secure ? 'https' : 'http'}://${cookie.domain.replace(/^\./, '')}/`;
+    sites.set(site, [...(sites.get(site) ?? []), headerFor(cookie)]);
+  }
+  await tab.inTurn(async (wire) => {
+    for (const [site, headers] of sites) await tap.standIns.visit(wire, site, headers);
+    for (const { origin, localStorage, sessionStorage = [], indexedDB = [] } of origins) {
+      if (!/^https?:\/\//.test(origin)) continue;
+      await tap.standIns.visit(wire, origin);
+      await wire.execute(
+        `for (const { name, value } of arguments[0]) localStorage.setItem(name, value);
+        for (const { name, value } of arguments[1]) sessionStorage.setItem(name, value);`,
+        localStorage,
+        sessionStorage,
+      );
+      if (indexedDB.length > 0 && !(await databases(wire, 'restore', JSON.stringify(indexedDB))))
+        throw session.lacking('IndexedDB', notPlain);
+    }
+  });
+}
+
+export async function saveStorage(browser: Browser, tap: Tap): Promise<StorageState> {
+  const cookies = new Map<string, Cookie>();
+  const origins = new Map<string, StorageState['origins'][number]>();
+  await browser.aside(async (wire) => {
+    for (const place of tap.places) {
+      await tap.standIns.visit(wire, place);
+      for (const given of await wire.get<(Cookie & { expiry?: number })[]>('/cookie')) {
+        const { name, value, domain, path, expiry = -1, httpOnly, secure } = given;
+        // WebKit reports a cookie that names no policy as None, which others take only if it is secure.
+        const sameSite = given.sameSite === 'None' && !secure ? 'Lax' : (given.sameSite ?? 'Lax');
+        const cookie = { name, value, domain, path, expires: expiry, httpOnly, secure, sameSite };
+        cookies.set(JSON.stringify([name, domain, path]), cookie);
+      }
+      const localStorage = await wire.execute<Entries>(
+        'return Object.entries(localStorage).map(([name, value]) => ({ name, value }))',
+      );
+      const { origin } = new URL(place);
+      const saved = await databases<string | null>(wire, 'save');
+      if (saved === null) throw browser.session.lacking('IndexedDB', notPlain);
+      const indexedDB = JSON.parse(saved) as unknown[];
+      if (localStorage.length + indexedDB.length > 0)
+        origins.set(origin, { origin, localStorage, indexedDB });
+    }
+  });
+  // Each tab has its own sessionStorage. The current one is read last, and so wins.
+  for (const tab of [...browser.tabs.filter((other) => other !== browser.tab), browser.tab]) {
+    const sessionStorage = await tab.top.call('sessionStorage').catch(ignore);
+    const origin = URL.parse(tab.url)?.origin ?? 'null';
+    if (sessionStorage?.length && origin !== 'null')
+      origins.set(origin, { origin, localStorage: [], ...origins.get(origin), sessionStorage });
+  }
+  return { cookies: [...cookies.values()], origins: [...origins.values()] };
+}
+
+/** The browser shows a stand-in which cookies it has for the address, and takes the new ones from another. */
+export async function sendAsUser(browser: Browser, tap: Tap, request: HttpRequest): Promise<Reply> {
+  const { method, url, body, timeoutMs } = request;
+  try {
+    return await browser.aside(async (wire) => {
+      const { cookie, 'user-agent': agent } = await tap.standIns.visit(wire, url);
+      const own = Object.entries(request.headers).map(([name, value]) => [
+        name.toLowerCase(),
+        value,
+      ]);
+      const headers = {
+        accept: '*/*',
+        'user-agent': agent,
+        ...(cookie && { cookie }),
+        ...(Object.fromEntries(own) as object),
+      };
+      const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
+      const { reply, cookies } = await tap.outlet.fetch(
+        new URL(url),
+        { method, headers, signal },
+        body,
+      );
+      if (cookies.length > 0) await tap.standIns.visit(wire, url, cookies);
+      return reply;
+    });
+  } catch (error) {
+    browser.session.lost.signal.throwIfAborted();
+    throw new AppFault(`${method} ${url} got no answer: ${tap.outlet.wayOut.explain(error, url)}`);
+  }
+}
