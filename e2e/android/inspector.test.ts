@@ -4,7 +4,11 @@ import { targetSchema } from '@matinee/steps';
 import { describe, expect, test } from 'vitest';
 import { namingOf } from '../../libs/drivers/src/backends/android/naming.ts';
 import { resolve } from '../../libs/drivers/src/backends/android/query.ts';
-import { descendantsOf, isShown, parseScreen } from '../../libs/drivers/src/backends/android/tree.ts';
+import {
+  descendantsOf,
+  isShown,
+  parseScreen,
+} from '../../libs/drivers/src/backends/android/tree.ts';
 import { isActionable } from '../../libs/drivers/src/backends/android/views.ts';
 
 const folder = join(import.meta.dirname, '../../../shared/data/android');

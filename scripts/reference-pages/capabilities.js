@@ -30,38 +30,42 @@ const uses = {
 
 const row = (cells) => `| ${cells.join(' | ')} |`;
 
-function table(ways, heads, rows, has) {
-  const titles = ways.map(({ engine, name }) => `\`${engine}\`<br>${name}`);
+function table(launchers, heads, rows, has) {
+  const titles = launchers.map(({ engine, name }) => `\`${engine}\`<br>${name}`);
   return [
     row([...heads, ...titles]),
-    row([...heads.map(() => '---'), ...ways.map(() => ':-:')]),
+    row([...heads.map(() => '---'), ...launchers.map(() => ':-:')]),
     ...rows.map(([name, ...more]) =>
-      row([`\`${name}\``, ...more, ...ways.map((way) => (has(way)?.includes(name) ? '✓' : ''))]),
+      row([
+        `\`${name}\``,
+        ...more,
+        ...launchers.map((launcher) => (has(launcher)?.includes(name) ? '✓' : '')),
+      ]),
     ),
   ].join('\n');
 }
 
 export function capabilitiesPage() {
-  const ways = Object.entries(engines).flatMap(([engine, kind]) =>
-    kind.ways.map((way) => ({ ...way, engine })),
+  const launchers = Object.entries(engines).flatMap(([engine, kind]) =>
+    kind.launchers.map((launcher) => ({ ...launcher, engine })),
   );
-  const had = new Set(ways.flatMap(({ facets }) => facets));
+  const had = new Set(launchers.flatMap(({ facets }) => facets));
   const facets = [...new Set([...Object.keys(uses), ...had])].filter((name) => had.has(name));
   return page('libs/drivers', 'What each engine can do', [
     'Every engine finds, acts and asserts. A run that needs anything else that its engine lacks is `broken`, with the name of the capability. An engine is driven in the first of its ways that is installed. [Engines](engines.md) has the finer limits of each.',
     '## Capabilities',
     table(
-      ways,
+      launchers,
       ['Capability', 'For'],
       facets.map((name) => [name, uses[name] ?? '']),
-      (way) => way.facets,
+      (launcher) => launcher.facets,
     ),
     '## Emulation',
     table(
-      ways,
+      launchers,
       ['Setting'],
       emulated.map((name) => [name]),
-      (way) => way.emulates,
+      (launcher) => launcher.emulates,
     ),
   ]);
 }

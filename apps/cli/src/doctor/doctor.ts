@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline/promises';
-import { engines, findChromium, startupProblem, wayOf, whyNoSandbox } from '@matinee/drivers';
+import { engines, findChromium, startupProblem, launcherOf, whyNoSandbox } from '@matinee/drivers';
 import { findNats, findPostgres } from '../programs.ts';
 import { paint } from '../style.ts';
 import type { DoctorOptions } from './command.ts';
@@ -43,7 +43,7 @@ const programs: Program[] = [
     .map(([engine, { name }]) => ({
       name,
       enables: `--engine ${engine} (${engine === 'webdriver' ? 'set WEBDRIVER_URL' : `matinee install ${engine}`})`,
-      find: () => wayOf(engine)?.name,
+      find: () => launcherOf(engine)?.name,
       isOptional: true,
     })),
 ];

@@ -41,7 +41,7 @@ export type Facet = {
 }[keyof Driver];
 
 /** One way to drive an engine. */
-export interface Way {
+export interface Launcher {
   /** Such as "Playwright's build". */
   name: string;
   /** What its drivers have. */
@@ -61,5 +61,5 @@ export interface EngineKind {
   /** What to do when no way is there. */
   installHint: string;
   /** The first that is there is used. */
-  ways: Way[];
+  launchers: Launcher[];
 }

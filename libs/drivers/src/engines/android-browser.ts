@@ -1,10 +1,10 @@
 // Chrome or an app's WebView on a device, driven through its DevTools socket.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attachedWay } from './attached.ts';
-import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { adb, findSdk, type Shell, shellOn } from '../backends/android/adb.ts';
 import { startApp } from '../backends/android/apps.ts';
 import { chooseDevice } from '../backends/android/attached.ts';
+import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
+import { attachedLauncher } from './attached.ts';
 
 const chrome = 'com.android.chrome';
 const socketMs = 30_000;
@@ -33,7 +33,7 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
   const stopForwarding = (): Promise<unknown> =>
     adb(['-s', serial, 'forward', '--remove', `tcp:${port}`]).catch(() => undefined);
   try {
-    const launched = await attachedWay.launch({
+    const launched = await attachedLauncher.launch({
       ...settings,
       cdp: { url: `http://127.0.0.1:${port}` },
     });
@@ -49,9 +49,9 @@ export const androidBrowserEngine: EngineKind = {
   canRender: true,
   installHint: "Install Android's platform tools, or set ANDROID_HOME.",
   // Another job may have put an app in front since, and a browser that is behind one stands still.
-  ways: [
+  launchers: [
     {
-      ...attachedWay,
+      ...attachedLauncher,
       name: 'DevTools over adb',
       runsPerLaunch: 1,
       isThere: () => findSdk() !== undefined,

@@ -3,13 +3,18 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { emulated } from '@matinee/steps';
 import type { Browser } from 'playwright-core';
-import { FarContexts, hasContexts, lacksFor, SoleContext } from '../backends/playwright/cdp/attached.ts';
+import {
+  RemoteContexts,
+  hasContexts,
+  lacksFor,
+  SingleContext,
+} from '../backends/playwright/cdp/attached.ts';
 import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
 import { launchedWith, openDriver } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
-import { WayOut } from '../network/proxy-chain.ts';
 import { causeOf, ignore } from '../base/errors.ts';
-import type { CdpEndpoint, Launched, LaunchSettings, Way } from '../base/launcher.ts';
+import type { CdpEndpoint, Launched, LaunchSettings, Launcher } from '../base/launcher.ts';
+import { ProxyChain } from '../network/proxy-chain.ts';
 
 const reachMs = 10_000;
 
@@ -49,31 +54,31 @@ async function reachesOurProxy(browser: Browser, { url }: CdpEndpoint): Promise<
   let isReached = false;
   const server = createServer((_request, response) => response.end(String((isReached = true))));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const wayOut = await WayOut.open(undefined);
-  const context = await browser.newContext({ proxy: wayOut.proxy });
+  const proxies = await ProxyChain.open(undefined);
+  const context = await browser.newContext({ proxy: proxies.proxy });
   const own = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   await context
     .newPage()
     .then((page) => page.goto(own, { timeout: reachMs }))
     .catch(ignore);
-  await Promise.all([context.close(), wayOut.close()]);
+  await Promise.all([context.close(), proxies.close()]);
   server.close().closeAllConnections();
   return isReached;
 }
 
 /** Its downloads stay on its own machine. */
-const far = { downloads: undefined };
+const withoutDownloads = { downloads: undefined };
 
 function withContexts(browser: Browser): Launched {
   return {
     ...launchedWith(browser, cdpDialect),
     async open(options, addressRule) {
-      const contexts = new FarContexts(
+      const contexts = new RemoteContexts(
         browser,
         options,
-        await WayOut.open(options.http, addressRule),
+        await ProxyChain.open(options.http, addressRule),
       );
-      return Object.assign(await openDriver(contexts, cdpDialect, options), far);
+      return Object.assign(await openDriver(contexts, cdpDialect, options), withoutDownloads);
     },
   };
 }
@@ -92,15 +97,15 @@ function oneAtATime(endpoint: CdpEndpoint): Launched {
       await turn;
       try {
         current = await attach(endpoint);
-        const contexts = new SoleContext(
+        const contexts = new SingleContext(
           current,
           options,
-          await WayOut.open(options.http, addressRule),
+          await ProxyChain.open(options.http, addressRule),
         );
         const driver = await openDriver(contexts, cdpDialect, options);
         const { close } = driver;
         let closing: Promise<void> | undefined;
-        return Object.assign(driver, far, {
+        return Object.assign(driver, withoutDownloads, {
           close: (how?: { cutOff: boolean }) => (closing ??= close(how).finally(detach)),
         });
       } catch (error) {
@@ -117,14 +122,14 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
   const endpoint = endpointOf(settings) ?? { url: '' };
   const browser = await attach(endpoint);
   try {
-    const isSole = !(await hasContexts(browser));
-    if (!isSole && (await reachesOurProxy(browser, endpoint)))
+    const isSingle = !(await hasContexts(browser));
+    if (!isSingle && (await reachesOurProxy(browser, endpoint)))
       return launchedWith(browser, cdpDialect);
     if (!endpoint.hasOwnNetwork)
       throw new Error(
         `${lacksFor('address rule').message}. If its own network keeps it from what it must not reach, set MATINEE_RUNNER_CDP_OWN_NETWORK=1.`,
       );
-    if (!isSole) return withContexts(browser);
+    if (!isSingle) return withContexts(browser);
   } catch (error) {
     await browser.close();
     throw error;
@@ -133,7 +138,7 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
   return oneAtATime(endpoint);
 }
 
-export const attachedWay: Way = {
+export const attachedLauncher: Launcher = {
   name: 'Attached over CDP',
   facets: cdpFacets,
   emulates: emulated,

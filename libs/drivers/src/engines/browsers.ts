@@ -1,6 +1,6 @@
 import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
-import { launch, type Running } from './registry.ts';
 import type { LaunchSettings } from '../base/launcher.ts';
+import { launch, type Running } from './registry.ts';
 
 interface BrowsersOptions extends LaunchSettings {
   /** How many runs a browser is given before a new one takes over, as each leaves a little behind. */
@@ -8,7 +8,7 @@ interface BrowsersOptions extends LaunchSettings {
 }
 
 /** One browser process, and how much it has been used. */
-interface Shift {
+interface PooledBrowser {
   engine: string;
   browser: Promise<Running>;
   given: number;
@@ -17,8 +17,8 @@ interface Shift {
 
 /** Shares a browser of each engine between runs, and replaces it when it dies or has done its share. */
 export class Browsers {
-  private readonly current = new Map<string, Shift>();
-  private readonly shifts = new Set<Shift>();
+  private readonly current = new Map<string, PooledBrowser>();
+  private readonly all = new Set<PooledBrowser>();
   private isClosed = false;
 
   constructor(private readonly options: BrowsersOptions = {}) {}
@@ -27,21 +27,21 @@ export class Browsers {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    await Promise.all([...this.shifts].map((shift) => this.end(shift)));
+    await Promise.all([...this.all].map((pooled) => this.end(pooled)));
   }
 
   private async openOn(options: DriverOptions, mayRetry: boolean): Promise<Driver> {
-    const shift = this.shiftFor(options.engine);
-    const browser = await shift.browser;
+    const pooled = this.pooledFor(options.engine);
+    const browser = await pooled.browser;
     // Others that waited for the same launch have had its share.
-    if (this.current.get(shift.engine) !== shift) return this.openOn(options, mayRetry);
+    if (this.current.get(pooled.engine) !== pooled) return this.openOn(options, mayRetry);
     const { addressRule, runsPerBrowser = browser.runsPerLaunch ?? 200 } = this.options;
-    shift.open += 1;
-    if (++shift.given >= runsPerBrowser) this.retire(shift);
+    pooled.open += 1;
+    if (++pooled.given >= runsPerBrowser) this.retire(pooled);
     let hasLeft = false;
     const leave = (): void => {
-      if (!hasLeft && --shift.open === 0 && this.current.get(shift.engine) !== shift)
-        void this.end(shift);
+      if (!hasLeft && --pooled.open === 0 && this.current.get(pooled.engine) !== pooled)
+        void this.end(pooled);
       hasLeft = true;
     };
     try {
@@ -52,31 +52,36 @@ export class Browsers {
       });
     } catch (error) {
       const hasDied = !browser.isAlive();
-      if (hasDied) this.retire(shift);
+      if (hasDied) this.retire(pooled);
       leave();
       if (hasDied && mayRetry) return this.openOn(options, false);
       throw error;
     }
   }
 
-  private shiftFor(engine: string): Shift {
+  private pooledFor(engine: string): PooledBrowser {
     if (this.isClosed) throw new Error('The browser is shutting down');
     const known = this.current.get(engine);
     if (known) return known;
-    const shift: Shift = { engine, browser: launch(engine, this.options), given: 0, open: 0 };
-    shift.browser.catch(() => this.end(shift));
-    this.shifts.add(shift);
-    this.current.set(engine, shift);
-    return shift;
+    const pooled: PooledBrowser = {
+      engine,
+      browser: launch(engine, this.options),
+      given: 0,
+      open: 0,
+    };
+    pooled.browser.catch(() => this.end(pooled));
+    this.all.add(pooled);
+    this.current.set(engine, pooled);
+    return pooled;
   }
 
-  private retire(shift: Shift): void {
-    if (this.current.get(shift.engine) === shift) this.current.delete(shift.engine);
+  private retire(pooled: PooledBrowser): void {
+    if (this.current.get(pooled.engine) === pooled) this.current.delete(pooled.engine);
   }
 
-  private async end(shift: Shift): Promise<void> {
-    this.retire(shift);
-    await shift.browser.then((browser) => browser.close()).catch(() => {});
-    this.shifts.delete(shift);
+  private async end(pooled: PooledBrowser): Promise<void> {
+    this.retire(pooled);
+    await pooled.browser.then((browser) => browser.close()).catch(() => {});
+    this.all.delete(pooled);
   }
 }

@@ -7,9 +7,9 @@ import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
 import { limitMessages } from '../backends/playwright/cdp/message-limit.ts';
 import { launchedWith } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
-import { attachedWay } from './attached.ts';
-import { findProgram, launchBrowser } from './programs.ts';
 import type { EngineKind } from '../base/launcher.ts';
+import { attachedLauncher } from './attached.ts';
+import { findProgram, launchBrowser } from './programs.ts';
 
 const shells = ['chromium-headless-shell', 'chrome-headless-shell'];
 const windowed = [
@@ -98,8 +98,8 @@ export const chromiumEngine: EngineKind = {
   name: 'Chromium',
   canRender: true,
   installHint: 'Install it, or set CHROMIUM_PATH.',
-  ways: [
-    attachedWay,
+  launchers: [
+    attachedLauncher,
     {
       name: 'Chromium',
       facets: cdpFacets,

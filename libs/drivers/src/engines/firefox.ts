@@ -4,9 +4,9 @@ import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import { bidiDialect } from '../backends/playwright/portable/bidi/dialect.ts';
 import { portableDialect } from '../backends/playwright/portable/dialect.ts';
+import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { onePerRun } from './pool.ts';
 import { findProgram, launchBrowser } from './programs.ts';
-import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 
 const findStock = (): string | undefined =>
   findProgram('FIREFOX_PATH', [
@@ -53,7 +53,7 @@ export const firefoxEngine: EngineKind = {
   name: 'Firefox',
   canRender: true,
   installHint: 'Run `matinee install firefox`, or set FIREFOX_PATH.',
-  ways: [
+  launchers: [
     {
       name: "Playwright's build",
       facets: commonFacets,

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { lightweightFacets, openLightweightDriver } from '../backends/lightweight/driver.ts';
 import { startLightpanda } from '../backends/lightweight/process.ts';
 import { LightSession } from '../backends/lightweight/session.ts';
-import { WayOut } from '../network/proxy-chain.ts';
-import { findProgram } from './programs.ts';
 import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
+import { ProxyChain } from '../network/proxy-chain.ts';
+import { findProgram } from './programs.ts';
 
 const findLightpanda = (): string | undefined =>
   findProgram('MATINEE_RUNNER_LIGHTPANDA_PATH', [
@@ -15,21 +15,21 @@ const findLightpanda = (): string | undefined =>
 
 async function launch(settings: LaunchSettings): Promise<Launched> {
   const program = findLightpanda() ?? '';
-  const start = (wayOut: WayOut): ReturnType<typeof startLightpanda> =>
-    startLightpanda(program, wayOut).catch(async (error: unknown) => {
-      await wayOut.close();
+  const start = (proxies: ProxyChain): ReturnType<typeof startLightpanda> =>
+    startLightpanda(program, proxies).catch(async (error: unknown) => {
+      await proxies.close();
       throw error;
     });
-  const forSockets = await WayOut.open(undefined, settings.addressRule);
+  const forSockets = await ProxyChain.open(undefined, settings.addressRule);
   const shared = await start(forSockets);
   return {
     async open(options, addressRule, openOther) {
-      const wayOut = await WayOut.open(options.http, addressRule);
+      const proxies = await ProxyChain.open(options.http, addressRule);
       // A test's proxy, headers and certificates reach its WebSockets only in a process of its own.
-      const own = wayOut.isPlain ? undefined : await start(wayOut);
-      const session = new LightSession(own ?? shared, options, wayOut);
+      const own = proxies.isPlain ? undefined : await start(proxies);
+      const session = new LightSession(own ?? shared, options, proxies);
       return openLightweightDriver(session, options, openOther, () =>
-        Promise.all([own?.close(), wayOut.close()]),
+        Promise.all([own?.close(), proxies.close()]),
       );
     },
     isAlive: shared.isAlive,
@@ -43,7 +43,7 @@ export const lightweightEngine: EngineKind = {
   name: 'Lightweight',
   canRender: false,
   installHint: 'Run `matinee install lightweight`, or set MATINEE_RUNNER_LIGHTPANDA_PATH.',
-  ways: [
+  launchers: [
     {
       name: 'Lightpanda',
       facets: lightweightFacets,

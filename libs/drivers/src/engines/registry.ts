@@ -1,11 +1,11 @@
 import { emulatedBy } from '@matinee/steps';
-import { androidBrowserEngine } from './android-browser.ts';
 import { androidEngine } from '../backends/android/connection.ts';
 import { causeOf } from '../base/errors.ts';
+import type { EngineKind, Launched, LaunchSettings, Launcher } from '../base/launcher.ts';
+import { androidBrowserEngine } from './android-browser.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
-import type { EngineKind, Launched, LaunchSettings, Way } from '../base/launcher.ts';
 import { webDriverEngine } from './webdriver.ts';
 import { webkitEngine } from './webkit.ts';
 
@@ -33,24 +33,26 @@ export interface Running extends Launched {
 }
 
 /** How an engine would be driven on this machine, if it is there. Starts nothing. */
-export function wayOf(engine: string, settings: LaunchSettings = {}): Way | undefined {
-  return kindOf(engine)?.ways.find((way) => way.isThere(settings));
+export function launcherOf(engine: string, settings: LaunchSettings = {}): Launcher | undefined {
+  return kindOf(engine)?.launchers.find((launcher) => launcher.isThere(settings));
 }
 
 export async function launch(engine: string, settings: LaunchSettings): Promise<Running> {
   const kind = kindOf(engine);
   if (!kind) throw new Error(`The engine "${engine}" is not available here`);
-  const way = wayOf(engine, settings);
-  if (!way) {
+  const launcher = launcherOf(engine, settings);
+  if (!launcher) {
     const wanted = settings.headed ? `${kind.name} with a window` : kind.name;
     throw new Error(`${wanted} was not found. ${kind.installHint}`);
   }
-  const launched = await way.launch(settings);
+  const launched = await launcher.launch(settings);
   return {
     ...launched,
-    runsPerLaunch: way.runsPerLaunch,
+    runsPerLaunch: launcher.runsPerLaunch,
     async open(options, addressRule, openOther) {
-      const lacking = emulatedBy(options.emulation).find((name) => !way.emulates?.includes(name));
+      const lacking = emulatedBy(options.emulation).find(
+        (name) => !launcher.emulates?.includes(name),
+      );
       if (lacking)
         throw new Error(
           `The emulation needs the capability "${lacking}", which the ${engine} engine lacks`,

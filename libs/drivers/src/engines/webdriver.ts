@@ -1,6 +1,6 @@
 import which from 'which';
+import type { EngineKind, Facet, Launcher } from '../base/launcher.ts';
 import { findProgram } from './programs.ts';
-import type { EngineKind, Facet, Way } from '../base/launcher.ts';
 
 /** There is no `cover`: its script would hand a run's secrets to every page that it covers. */
 const facetsWithoutProxy: Facet[] = [
@@ -25,7 +25,7 @@ const facetsWithProxy: Facet[] = [
 
 const findDriver = (): string | undefined => findProgram('WEBKIT_DRIVER_PATH', ['WebKitWebDriver']);
 
-export const webKitGtkWay: Way = {
+export const webKitGtkLauncher: Launcher = {
   name: 'WebKitGTK over WebDriver',
   facets: facetsWithProxy,
   emulates: ['timezone', 'colorScheme'],
@@ -39,7 +39,7 @@ export const webKitGtkWay: Way = {
   },
 };
 
-const remoteWay = (name: string, hasProxy: boolean): Way => ({
+const remoteLauncher = (name: string, hasProxy: boolean): Launcher => ({
   name,
   facets: hasProxy ? facetsWithProxy : facetsWithoutProxy,
   isThere: () =>
@@ -55,5 +55,8 @@ export const webDriverEngine: EngineKind = {
   name: 'Remote WebDriver',
   canRender: true,
   installHint: 'Set WEBDRIVER_URL to its address.',
-  ways: [remoteWay('Through the proxy', true), remoteWay('With WEBDRIVER_PROXY=off', false)],
+  launchers: [
+    remoteLauncher('Through the proxy', true),
+    remoteLauncher('With WEBDRIVER_PROXY=off', false),
+  ],
 };

@@ -3,15 +3,15 @@ import { emulated } from '@matinee/steps';
 import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import { portableDialect } from '../backends/playwright/portable/dialect.ts';
-import { launchBrowser } from './programs.ts';
 import type { EngineKind } from '../base/launcher.ts';
-import { webKitGtkWay } from './webdriver.ts';
+import { launchBrowser } from './programs.ts';
+import { webKitGtkLauncher } from './webdriver.ts';
 
 export const webkitEngine: EngineKind = {
   name: 'WebKit',
   canRender: true,
   installHint: 'Run `matinee install webkit`.',
-  ways: [
+  launchers: [
     {
       name: "Playwright's build",
       facets: commonFacets,
@@ -20,6 +20,6 @@ export const webkitEngine: EngineKind = {
       launch: async (settings) =>
         launchedWith(await launchBrowser(playwright().webkit, settings), portableDialect),
     },
-    webKitGtkWay,
+    webKitGtkLauncher,
   ],
 };

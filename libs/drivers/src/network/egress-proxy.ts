@@ -33,7 +33,7 @@ async function startsPlainRequest(client: Socket): Promise<boolean> {
  * applies the address rule and then connects. It sits below HTTP, so it holds for redirects,
  * frames, workers and WebSockets alike, and changes no byte of what it lets through.
  */
-export class Egress {
+export class EgressProxy {
   private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
   private readonly clients = new Set<Socket>();
   /** Why the latest connection to each endpoint failed, the most recent last. */
@@ -46,8 +46,11 @@ export class Egress {
     private readonly upstream: UpstreamProxy | undefined,
   ) {}
 
-  static async open(rule: AddressRule = {}, proxy?: HttpSettings['proxy']): Promise<Egress> {
-    const egress = new Egress(rule, proxy === undefined ? undefined : new UpstreamProxy(proxy));
+  static async open(rule: AddressRule = {}, proxy?: HttpSettings['proxy']): Promise<EgressProxy> {
+    const egress = new EgressProxy(
+      rule,
+      proxy === undefined ? undefined : new UpstreamProxy(proxy),
+    );
     await once(egress.server.listen(0, '127.0.0.1'), 'listening');
     egress.port = (egress.server.address() as AddressInfo).port;
     openPorts.add(egress.port);

@@ -4,10 +4,10 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { authorityOf } from '@matinee/dial';
 import type { HttpSettings } from '@matinee/steps';
 import { SocksClient } from 'socks';
-import { type Egress, openPorts } from './egress-proxy.ts';
-import { readBytes, readSocksRequest, socksReplies } from './core/socks.ts';
 import { forwardWith } from './core/http.ts';
+import { readBytes, readSocksRequest, socksReplies } from './core/socks.ts';
 import { TlsEnds } from './core/tls.ts';
+import { type EgressProxy, openPorts } from './egress-proxy.ts';
 
 const tlsHandshake = 0x16;
 
@@ -27,7 +27,7 @@ function headersOf({ credentials, headers = {} }: HttpSettings): Record<string, 
  * Headers that a browser is told to add follow redirects to any origin. These are added to each
  * request on a connection to an allowed origin, so no page, record or other server sees them.
  */
-export class Relay {
+export class HttpSettingsProxy {
   private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
   private readonly clients = new Set<Socket>();
   private readonly failures = new Map<string, string>();
@@ -39,7 +39,7 @@ export class Relay {
 
   private constructor(
     http: HttpSettings,
-    private readonly egress: Egress,
+    private readonly egress: EgressProxy,
   ) {
     this.headers = headersOf(http);
     this.origins = http.origins ?? [];
@@ -48,17 +48,20 @@ export class Relay {
   }
 
   /** Gives nothing for settings that need no relay. */
-  static async open(http: HttpSettings = {}, egress: Egress): Promise<Relay | undefined> {
+  static async open(
+    http: HttpSettings = {},
+    egress: EgressProxy,
+  ): Promise<HttpSettingsProxy | undefined> {
     if ((http.credentials ?? http.headers ?? http.ca ?? http.clientCert) === undefined)
       return undefined;
-    const relay = new Relay(http, egress);
+    const relay = new HttpSettingsProxy(http, egress);
     await once(relay.server.listen(0, '127.0.0.1'), 'listening');
     relay.port = (relay.server.address() as AddressInfo).port;
     openPorts.add(relay.port);
     return relay;
   }
 
-  get proxy(): Egress['proxy'] {
+  get proxy(): EgressProxy['proxy'] {
     return { ...this.egress.proxy, server: `socks5://127.0.0.1:${this.port}` };
   }
 

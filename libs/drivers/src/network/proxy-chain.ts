@@ -1,28 +1,31 @@
 import type { AddressRule } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
-import { Egress } from './egress-proxy.ts';
-import { Relay } from './http-settings-proxy.ts';
 import { causeOf } from '../base/errors.ts';
+import { EgressProxy } from './egress-proxy.ts';
+import { HttpSettingsProxy } from './http-settings-proxy.ts';
 
 /** One run's way to the network: the address rule, and before it, the test's HTTP settings. */
-export class WayOut {
+export class ProxyChain {
   private constructor(
     private readonly http: HttpSettings | undefined,
-    readonly egress: Egress,
-    private readonly relay: Relay | undefined,
+    readonly egress: EgressProxy,
+    private readonly relay: HttpSettingsProxy | undefined,
   ) {}
 
-  static async open(http: HttpSettings | undefined, addressRule?: AddressRule): Promise<WayOut> {
-    const egress = await Egress.open(addressRule, http?.proxy);
+  static async open(
+    http: HttpSettings | undefined,
+    addressRule?: AddressRule,
+  ): Promise<ProxyChain> {
+    const egress = await EgressProxy.open(addressRule, http?.proxy);
     try {
-      return new WayOut(http, egress, await Relay.open(http, egress));
+      return new ProxyChain(http, egress, await HttpSettingsProxy.open(http, egress));
     } catch (error) {
       await egress.close();
       throw error;
     }
   }
 
-  get proxy(): Egress['proxy'] {
+  get proxy(): EgressProxy['proxy'] {
     return (this.relay ?? this.egress).proxy;
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actions, FillOptions, Obstacle, Outcome, UiElement } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { type Held, heldBy } from './finding.ts';
+import { type ProbeElement, probeElementOf } from './finding.ts';
 import { deliver, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';
 import type { WebSession } from './session.ts';
@@ -14,9 +14,9 @@ const slowFrameMs = 2000;
 export function tryOn<Result>(
   session: WebSession,
   element: UiElement,
-  act: (held: Held) => Promise<Result>,
+  act: (held: ProbeElement) => Promise<Result>,
 ): Promise<Result | Obstacle> {
-  const attempt = async (): Promise<Result> => act(heldBy(session.tab, element));
+  const attempt = async (): Promise<Result> => act(probeElementOf(session.tab, element));
   return unlessInterrupted(attempt(), (obstacle) => ({ obstacle }));
 }
 
@@ -26,7 +26,7 @@ export function commit<Result>(call: Promise<Result>): Promise<Result | undefine
 }
 
 async function typeOver(
-  { world, ref }: Held,
+  { world, ref }: ProbeElement,
   text: string,
   { secret, slowly }: FillOptions,
 ): Promise<Outcome> {
@@ -52,12 +52,12 @@ async function typeOver(
     : { obstacle: `the page moves the focus to ${strayedTo}`, begun: true };
 }
 
-async function setWhole({ world, ref }: Held, value: string): Promise<Outcome> {
+async function setWhole({ world, ref }: ProbeElement, value: string): Promise<Outcome> {
   const field = await world.call('focus', ref, 'append');
   return 'obstacle' in field ? field : commit(world.call('setValue', ref, value));
 }
 
-async function fill(held: Held, text: string, options: FillOptions): Promise<Outcome> {
+async function fill(held: ProbeElement, text: string, options: FillOptions): Promise<Outcome> {
   let outcome: Outcome = { obstacle: 'it was interrupted' };
   try {
     outcome = await typeOver(held, text, options);
@@ -108,7 +108,7 @@ export function actionsOf(session: WebSession): Actions {
       const { tab } = session;
       async function scroll(): Promise<Obstacle | { moved: boolean }> {
         const { world, ref } = element
-          ? heldBy(tab, element)
+          ? probeElementOf(tab, element)
           : { world: await tab.mainWorld(), ref: null };
         const result = await world.call('scroll', ref, move);
         if (!('wheelAt' in result)) return result;

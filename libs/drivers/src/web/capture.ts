@@ -1,7 +1,7 @@
 import type { Box, Capture, CaptureArea, Shot } from '@matinee/replay';
 import pTimeout from 'p-timeout';
 import { causeOf, ignore, isDocumentGone, unlessInterrupted } from '../base/errors.ts';
-import { heldBy } from './finding.ts';
+import { probeElementOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
 
@@ -73,7 +73,7 @@ export function captureOf(
       ),
     async hide(elements) {
       const hidings = elements.map(async (element) => {
-        const { world, ref } = heldBy(session.tab, element);
+        const { world, ref } = probeElementOf(session.tab, element);
         held.add(world);
         await world.call('hide', ref);
       });
@@ -82,7 +82,7 @@ export function captureOf(
     paneThatCuts(subject) {
       const ask = async (): Promise<string | undefined> => {
         if (subject === 'page') return (await session.tab.mainWorld()).call('paneThatCuts', null);
-        const { world, ref } = heldBy(session.tab, subject);
+        const { world, ref } = probeElementOf(session.tab, subject);
         return world.call('paneThatCuts', ref);
       };
       return unlessInterrupted(ask(), ignore);

@@ -1,13 +1,13 @@
 import type { CodeEditors, Obstacle } from '@matinee/replay';
 import { commit, tryOn } from './actions.ts';
-import type { Held } from './finding.ts';
+import type { ProbeElement } from './finding.ts';
 import { deliver } from './input.ts';
 import type { WebSession } from './session.ts';
 
-const press = ({ world: { tab } }: Held, key: string): Promise<void> =>
+const press = ({ world: { tab } }: ProbeElement, key: string): Promise<void> =>
   deliver(tab, tab.keyboard.press(key));
 
-async function selectAll(held: Held): Promise<Obstacle | undefined> {
+async function selectAll(held: ProbeElement): Promise<Obstacle | undefined> {
   const editor = await held.world.call('focusEditor', held.ref);
   if ('obstacle' in editor) return editor;
   await press(held, editor.selectAll);
@@ -15,9 +15,9 @@ async function selectAll(held: Held): Promise<Obstacle | undefined> {
 }
 
 /** With everything selected, this is the one key that means the same in every editor and system. */
-const collapseToEnd = (held: Held): Promise<void> => press(held, 'ArrowRight');
+const collapseToEnd = (held: ProbeElement): Promise<void> => press(held, 'ArrowRight');
 
-const paste = ({ world, ref }: Held, text: string): Promise<Obstacle | undefined> =>
+const paste = ({ world, ref }: ProbeElement, text: string): Promise<Obstacle | undefined> =>
   commit(world.call('pasteInEditor', ref, text));
 
 export function codeEditorsOf(session: WebSession): CodeEditors {

@@ -20,7 +20,7 @@ export const nextPaintExpression = `new Promise((done) => setTimeout(() => {
 }))`;
 
 /** Knows when the pictures of one tab can't be trusted to be covered. */
-export class Doubts {
+export class CoverReadiness {
   private readonly open = new Set<Promise<unknown>>();
   private safeFrom = 0;
 
@@ -38,8 +38,8 @@ export class Doubts {
   }
 
   during(work: Promise<unknown>): void {
-    const doubt: Promise<unknown> = work.catch(ignore).then(() => this.open.delete(doubt));
-    this.open.add(doubt);
+    const pending: Promise<unknown> = work.catch(ignore).then(() => this.open.delete(pending));
+    this.open.add(pending);
   }
 
   /** The page has just painted with its cover on. */

@@ -8,7 +8,7 @@ import {
 } from '@matinee/replay';
 import pTimeout from 'p-timeout';
 import { commit, tryOn } from './actions.ts';
-import type { Held } from './finding.ts';
+import type { ProbeElement } from './finding.ts';
 import { click } from './pointer.ts';
 import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
@@ -32,7 +32,10 @@ export async function sendFiles(world: World, files: FileContent[]): Promise<Enc
 }
 
 /** Gives files to a file input. */
-export async function setFiles({ world, ref }: Held, files: FileContent[]): Promise<Outcome> {
+export async function setFiles(
+  { world, ref }: ProbeElement,
+  files: FileContent[],
+): Promise<Outcome> {
   return commit(world.call('setFiles', ref, await sendFiles(world, files)));
 }
 
@@ -42,7 +45,7 @@ export function uploadOf(
   isTakenOver?: () => Promise<unknown>,
 ): Files['upload'] {
   async function throughChooser(
-    held: Held,
+    held: ProbeElement,
     files: FileContent[],
     timeoutMs: number,
   ): Promise<Outcome> {

@@ -9,19 +9,19 @@ import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
 
 /** A frame's world, and where its viewport lies in the tab's. */
-interface Place extends FramePlacement {
+interface PlacedFrame extends FramePlacement {
   world: World;
   /** Why nothing in it can be seen. */
   unseen?: UiElement['unseen'];
 }
 
 /** An element as the probe of its frame knows it. */
-export interface Held {
+export interface ProbeElement {
   world: World;
   ref: string;
 }
 
-export function heldBy(tab: WebTab, element: UiElement): Held {
+export function probeElementOf(tab: WebTab, element: UiElement): ProbeElement {
   const [frameId = '', ref = ''] = element.ref.split(' ');
   const world = tab.knownWorld(frameId);
   if (!world) throw new Interrupted('its page has gone');
@@ -30,7 +30,7 @@ export function heldBy(tab: WebTab, element: UiElement): Held {
   return { world, ref };
 }
 
-export function inTab({ world, x, y, scale }: Place, element: UiElement): UiElement {
+export function inTab({ world, x, y, scale }: PlacedFrame, element: UiElement): UiElement {
   const { box } = element;
   return {
     ...element,
@@ -44,11 +44,11 @@ export function inTab({ world, x, y, scale }: Place, element: UiElement): UiElem
   };
 }
 
-async function topOf(tab: WebTab): Promise<Place> {
+async function topOf(tab: WebTab): Promise<PlacedFrame> {
   return { world: await tab.mainWorld(), x: 0, y: 0, scale: 1 };
 }
 
-async function enter(outer: Place, frameRef: string): Promise<Place> {
+async function enter(outer: PlacedFrame, frameRef: string): Promise<PlacedFrame> {
   const { world, x, y, scale } = outer;
   const inner = await world.call('placeFrame', frameRef);
   if ('obstacle' in inner) throw new Interrupted(inner.obstacle);
@@ -73,7 +73,11 @@ function frameOf(target: Target | undefined): Target | undefined {
   return target.frame ?? ofScope;
 }
 
-async function look(tab: WebTab, target: Target, options: FindOptions): Promise<[Finding, Place]> {
+async function look(
+  tab: WebTab,
+  target: Target,
+  options: FindOptions,
+): Promise<[Finding, PlacedFrame]> {
   const frame = frameOf(target);
   let place = await topOf(tab);
   if (frame !== undefined) {
@@ -93,7 +97,7 @@ async function look(tab: WebTab, target: Target, options: FindOptions): Promise<
 }
 
 /** The document in which a target is looked for, unless its frame is lost. */
-export async function placeOf(tab: WebTab, target: Target): Promise<Place | undefined> {
+export async function placeOf(tab: WebTab, target: Target): Promise<PlacedFrame | undefined> {
   const [finding, place] = await look(tab, target, { limit: 0 });
   const isLost = finding.state === 'lost' && finding.part === 'frame';
   return isLost || finding.state === 'unavailable' ? undefined : place;
@@ -115,7 +119,7 @@ export function find(tab: WebTab, target: Target, options: FindOptions = {}): Pr
 }
 
 export function focused(tab: WebTab): Promise<UiElement | undefined> {
-  async function within(place: Place): Promise<UiElement | undefined> {
+  async function within(place: PlacedFrame): Promise<UiElement | undefined> {
     const active = await place.world.call('focused');
     if (!active?.isFrame) return active && inTab(place, active.element);
     return within(await enter(place, active.element.ref));
@@ -125,7 +129,7 @@ export function focused(tab: WebTab): Promise<UiElement | undefined> {
 
 export function readBack(tab: WebTab, element: UiElement): Promise<UiElement | undefined> {
   async function read(): Promise<UiElement | undefined> {
-    const { world, ref } = heldBy(tab, element);
+    const { world, ref } = probeElementOf(tab, element);
     const now = await world.call('readBack', ref);
     return now && { ...now, ref: element.ref, box: element.box };
   }

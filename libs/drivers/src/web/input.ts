@@ -1,6 +1,6 @@
 import { AppFault, isPasteChord, type RawInput } from '@matinee/replay';
 import { causeOf, ignore, unlessInterrupted } from '../base/errors.ts';
-import { focused, heldBy } from './finding.ts';
+import { focused, probeElementOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import { timersToEnd } from './work.ts';
@@ -40,7 +40,7 @@ async function pasting(session: WebSession, send: () => Promise<void>): Promise<
   await timersToEnd(await tab.mainWorld());
   const element = await focused(tab);
   if (!element) throw new AppFault('Nothing can be pasted while the page is loading');
-  const { world } = heldBy(tab, element);
+  const { world } = probeElementOf(tab, element);
   await world.call('guardPaste', session.copied ?? null);
   try {
     await send();

@@ -7,7 +7,7 @@ import type { WebSession } from './session.ts';
 export const loadMs = 3000;
 
 /** Where the current tab is, and whether it is leaving. */
-export function whereabouts(
+export function locationOf(
   session: WebSession,
 ): Pick<Navigation, 'url' | 'location' | 'pendingNavigation'> {
   return {

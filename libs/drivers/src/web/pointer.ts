@@ -1,7 +1,7 @@
 import { type AimRequest, type GuardReport, transparent } from '@matinee/probe';
 import { type ClickOptions, type Obstacle, type Outcome, type Point } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import type { Held } from './finding.ts';
+import type { ProbeElement } from './finding.ts';
 import { deliver } from './input.ts';
 import { timersToEnd } from './work.ts';
 import type { World } from './world.ts';
@@ -19,7 +19,10 @@ export async function release(world: World): Promise<GuardReport> {
 }
 
 /** A point in the tab's viewport that reaches the element through every frame around it. */
-async function pointFor({ world, ref }: Held, request: AimRequest): Promise<Point | Obstacle> {
+async function pointFor(
+  { world, ref }: ProbeElement,
+  request: AimRequest,
+): Promise<Point | Obstacle> {
   let point = await world.call('aim', ref, request);
   for (let { host } = world; host && !('obstacle' in point); { host } = host.world) {
     point = await host.world.call('aimThrough', host.ref, point, request);
@@ -30,7 +33,7 @@ async function pointFor({ world, ref }: Held, request: AimRequest): Promise<Poin
 
 /** Aims, sends input to that point, and tells whether it arrived. */
 async function aimed(
-  held: Held,
+  held: ProbeElement,
   request: AimRequest,
   send: (point: Point) => Promise<void>,
 ): Promise<Obstacle | GuardReport> {
@@ -56,7 +59,7 @@ async function aimed(
 const outcomeOf = (result: Obstacle | GuardReport): Outcome =>
   'obstacle' in result ? result : undefined;
 
-export async function click(held: Held, options: ClickOptions = {}): Promise<Outcome> {
+export async function click(held: ProbeElement, options: ClickOptions = {}): Promise<Outcome> {
   const { position, button, count = 1, modifiers = [] } = options;
   const { keyboard, mouse } = held.world.tab;
   async function send({ x, y }: Point): Promise<void> {
@@ -73,14 +76,14 @@ export async function click(held: Held, options: ClickOptions = {}): Promise<Out
     : undefined;
 }
 
-export async function hover(held: Held, position?: Point): Promise<Outcome> {
+export async function hover(held: ProbeElement, position?: Point): Promise<Outcome> {
   const { mouse } = held.world.tab;
   return outcomeOf(
     await aimed(held, { position, purpose: 'hover' }, ({ x, y }) => mouse.move(x, y)),
   );
 }
 
-export async function grab(held: Held, position?: Point): Promise<Outcome> {
+export async function grab(held: ProbeElement, position?: Point): Promise<Outcome> {
   const { tab } = held.world;
   const { mouse } = tab;
   let start = { x: 0, y: 0 };
@@ -102,7 +105,7 @@ export async function grab(held: Held, position?: Point): Promise<Outcome> {
   return undefined;
 }
 
-export async function drop(held: Held, position?: Point): Promise<Outcome> {
+export async function drop(held: ProbeElement, position?: Point): Promise<Outcome> {
   const { world } = held;
   const { mouse } = world.tab;
   const result = await aimed(held, { position, purpose: 'drop' }, async ({ x, y }) => {

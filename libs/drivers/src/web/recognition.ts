@@ -1,6 +1,6 @@
 import type { Recognition } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { heldBy, placeOf } from './finding.ts';
+import { probeElementOf, placeOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 
 export function recognitionOf(session: WebSession): Recognition {
@@ -9,7 +9,7 @@ export function recognitionOf(session: WebSession): Recognition {
   return {
     sight: (element, target) =>
       unlessGone(async () => {
-        const { world, ref } = heldBy(session.tab, element);
+        const { world, ref } = probeElementOf(session.tab, element);
         return world.call('sight', ref, target);
       }),
     lineUp: (target, alternates) =>

@@ -1,7 +1,7 @@
 import { AppFault, type Box } from '@matinee/replay';
+import { Interrupted } from '../base/errors.ts';
 import { Listeners } from '../base/listeners.ts';
 import type { Keyboard, Mouse } from './devices.ts';
-import { Interrupted } from '../base/errors.ts';
 import type { World } from './world.ts';
 
 const hungAfterMs = 5000;

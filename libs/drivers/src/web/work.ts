@@ -1,7 +1,7 @@
 // Asks the page's tracker what is under way.
 import type { PageWork, UiElement, WorkTracking } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { type Held, heldBy } from './finding.ts';
+import { type ProbeElement, probeElementOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
@@ -46,9 +46,9 @@ async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {
 export function workOf(session: WebSession): WorkTracking {
   function about<Value>(
     element: UiElement,
-    call: (held: Held) => Promise<Value>,
+    call: (held: ProbeElement) => Promise<Value>,
   ): Promise<Value | undefined> {
-    const attempt = async (): Promise<Value> => call(heldBy(session.tab, element));
+    const attempt = async (): Promise<Value> => call(probeElementOf(session.tab, element));
     return unlessInterrupted(attempt(), ignore);
   }
   return {

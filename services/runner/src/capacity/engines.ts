@@ -3,7 +3,7 @@ import {
   engineNames,
   followDevices,
   startupProblem,
-  wayOf,
+  launcherOf,
   whyNoSandbox,
 } from '@matinee/drivers';
 import { Log } from '@matinee/service-kit';
@@ -83,7 +83,7 @@ export class Engines implements OnModuleInit, OnApplicationShutdown {
     return engineNames.filter(
       (engine) =>
         !this.offered.includes(engine) &&
-        (this.settings.engines?.has(engine) ?? wayOf(engine) !== undefined),
+        (this.settings.engines?.has(engine) ?? launcherOf(engine) !== undefined),
     );
   }
 

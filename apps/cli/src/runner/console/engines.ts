@@ -1,5 +1,5 @@
 import { engineNames } from '@matinee/contracts';
-import { wayOf } from '@matinee/drivers';
+import { launcherOf } from '@matinee/drivers';
 import { conflict } from '@matinee/service-kit';
 import { type InstallableEngine, installableEngines } from '../../doctor/install-commands.ts';
 import { installEngine } from '../../doctor/install-engine.ts';
@@ -24,7 +24,7 @@ export class NodeEngines {
     return installableEngines.map((engine) => ({
       engine,
       name: engineNames[engine],
-      isThere: wayOf(engine) !== undefined,
+      isThere: launcherOf(engine) !== undefined,
       isInstalling: engine === this.installing,
       problem: this.problems.get(engine),
     }));

@@ -5,15 +5,15 @@ import { findSdk, shellOn } from './adb.ts';
 import { prepareApp } from './apps.ts';
 import { chooseDevice, followDevices } from './attached.ts';
 import { type Automator, startAutomator } from './automator.ts';
-import { Phone } from './session.ts';
-import { detourTraffic, restoreProxySetting } from './traffic/proxy-setting.ts';
+import { AndroidSession } from './session.ts';
+import { routeThroughProxy, restoreProxySetting } from './traffic/proxy-setting.ts';
 import { UsedApps } from './used-apps.ts';
 
 /** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
-class DeviceLink implements Launched {
+class DeviceConnection implements Launched {
   private readonly installed = new Map<string, string>();
   private readonly stopFollowing: () => void;
-  private current?: Phone;
+  private current?: AndroidSession;
   private free = Promise.resolve();
   private isGone = false;
 
@@ -68,23 +68,23 @@ class DeviceLink implements Launched {
       this.isGone = true;
       throw error;
     });
-    const phone = new Phone(
+    const session = new AndroidSession(
       serial,
       { automator, shell },
       options,
       Number.parseFloat(now),
       this.settings.isPersonal,
     );
-    this.current = phone;
+    this.current = session;
     let closing: Promise<void> | undefined;
-    const close = (): Promise<void> => (closing ??= phone.putBack().finally(release));
+    const close = (): Promise<void> => (closing ??= session.cleanUp().finally(release));
     try {
-      if (options.namespace !== undefined && !phone.isPersonal)
-        phone.usedApps = await UsedApps.handTo(options.namespace, phone.shell);
-      const traffic = await detourTraffic(phone, addressRule);
-      await prepareApp(phone, this.installed);
+      if (options.namespace !== undefined && !session.isPersonal)
+        session.usedApps = await UsedApps.handTo(options.namespace, session.shell);
+      const traffic = await routeThroughProxy(session, addressRule);
+      await prepareApp(session, this.installed);
       const { androidDriver } = await import('./driver.ts');
-      return { ...androidDriver(phone, model.trim(), close), traffic };
+      return { ...androidDriver(session, model.trim(), close), traffic };
     } catch (error) {
       await close();
       throw error;
@@ -96,7 +96,7 @@ export const androidEngine: EngineKind = {
   name: 'Android',
   canRender: true,
   installHint: "Install Android's platform tools, or set ANDROID_HOME.",
-  ways: [
+  launchers: [
     {
       name: 'UiAutomator2',
       facets: ['device', 'messages', 'cover', 'capture', 'authoring', 'recognition', 'fence'],
@@ -104,7 +104,7 @@ export const androidEngine: EngineKind = {
       isThere: () => findSdk() !== undefined,
       async launch(settings) {
         const serial = await chooseDevice(settings.device);
-        return new DeviceLink(serial, await startAutomator(serial), settings);
+        return new DeviceConnection(serial, await startAutomator(serial), settings);
       },
     },
   ],

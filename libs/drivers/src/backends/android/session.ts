@@ -18,7 +18,7 @@ const mask = '•';
 const systemPackage = 'android';
 
 /** One device, for the length of one run or session. Each facet of the driver is built on this. */
-export class Phone {
+export class AndroidSession {
   readonly lost = new AbortController();
   readonly crashes: Crashes;
   /** One-time codes. They never leave the driver. */
@@ -26,7 +26,7 @@ export class Phone {
   /** The fields that a code went into. One that holds a single digit shows a part of it. */
   readonly codeFields = new Set<string>();
   /** Each puts something back as it was found. */
-  readonly undoings: ((link: Link) => Promise<unknown>)[] = [];
+  readonly cleanups: ((link: Link) => Promise<unknown>)[] = [];
   /** What was put into each field. */
   readonly filled = new Map<string, string>();
   /** What each element's row said when it was found. */
@@ -41,7 +41,7 @@ export class Phone {
   /** The app that a step last opened, or found its target in. */
   workingIn?: string;
   /** The only apps that can be read, besides the test's own. */
-  fence?: { origins: string[]; onRefusal: (origin: string) => void };
+  allowlist?: { origins: string[]; onRefusal: (origin: string) => void };
   /** The run's proxy, if its traffic goes through one. */
   proxy?: { problem?: string; patterns: { checkRules: () => void } };
   /** The test's app was started, and no step has stopped it. */
@@ -119,7 +119,7 @@ export class Phone {
       this.checkRules();
       await this.crashes.checkScreen(screen);
     }
-    return this.fenced(screen);
+    return this.withinAllowlist(screen);
   }
 
   /** A password field shows only dots, which stand for what was put in if there are as many. */
@@ -129,9 +129,9 @@ export class Phone {
   }
 
   /** Ends the run's hold on the device, and undoes what it changed, last thing first. */
-  async putBack(): Promise<void> {
+  async cleanUp(): Promise<void> {
     this.lost.abort(new Error('The device was released'));
-    for (const undo of this.undoings.toReversed()) await undo(this.link).catch(() => undefined);
+    for (const undo of this.cleanups.toReversed()) await undo(this.link).catch(() => undefined);
   }
 
   showsCode({ text, description, package: owner }: View): boolean {
@@ -156,17 +156,17 @@ export class Phone {
   }
 
   /** No step can find or touch what isn't in the tree. */
-  private fenced(screen: Screen): Screen {
-    const { fence, app } = this;
+  private withinAllowlist(screen: Screen): Screen {
+    const { allowlist, app } = this;
     const outside = screen.views.find(
       (view) =>
-        fence &&
+        allowlist &&
         view.package !== app &&
         view.package !== systemPackage &&
-        !fence.origins.includes(originOf(view)),
+        !allowlist.origins.includes(originOf(view)),
     );
     const origin = outside && originOf(outside);
-    if (origin && origin !== this.refused) fence?.onRefusal(origin);
+    if (origin && origin !== this.refused) allowlist?.onRefusal(origin);
     this.refused = origin;
     return origin ? { ...screen, views: [], withheld: origin } : screen;
   }

@@ -1,6 +1,6 @@
 import { AppFault, type Arrival, type Navigation } from '@matinee/replay';
 import { causeOf } from '../../base/errors.ts';
-import { loadMs, whereabouts } from '../../web/navigation.ts';
+import { loadMs, locationOf } from '../../web/navigation.ts';
 import { lacks } from './lacks.ts';
 import { explain } from './network.ts';
 import type { LightSession } from './session.ts';
@@ -77,7 +77,7 @@ export function navigationOf(session: LightSession): Navigation {
         lost.signal.throwIfAborted();
         tab.endNavigation();
         throw new AppFault(
-          `${url} couldn't be opened: ${explain(session.wayOut, causeOf(error), url)}`,
+          `${url} couldn't be opened: ${explain(session.proxies, causeOf(error), url)}`,
         );
       },
     );
@@ -87,7 +87,7 @@ export function navigationOf(session: LightSession): Navigation {
   }
 
   return {
-    ...whereabouts(session),
+    ...locationOf(session),
     goto: (url, timeoutMs) =>
       navigate(url, timeoutMs, async ({ cdp }) => {
         const { errorText } = await cdp.send('Page.navigate', { url });

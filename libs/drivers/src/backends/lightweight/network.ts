@@ -12,13 +12,13 @@ import type {
   RuleCheck,
 } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
+import { isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
+import { UrlPatterns } from '../../network/rules/network-rules.ts';
+import { socketEventIn } from '../../web/sockets.ts';
 import { consoleLevels } from '../playwright/console.ts';
 import { playwright } from '../playwright/library.ts';
 import { sendWith } from '../playwright/network.ts';
-import { isCancellation } from '../../base/errors.ts';
-import { UrlPatterns } from '../../network/rules/network-rules.ts';
-import { socketEventIn } from '../../web/sockets.ts';
 import { intercept, isOwnRequest } from './interception.ts';
 import { lacks } from './lacks.ts';
 import type { LightSession } from './session.ts';
@@ -29,7 +29,7 @@ const lowerCased = (headers: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 
 function reportRequests(
-  { wayOut }: LightSession,
+  { proxies }: LightSession,
   { cdp }: LightTab,
   exchanges: Listeners<Exchange>,
 ): void {
@@ -63,7 +63,7 @@ function reportRequests(
     known?.onReply();
     known?.onEnd({
       at: Date.now(),
-      failure: failure && explain(wayOut, failure, known.url),
+      failure: failure && explain(proxies, failure, known.url),
       isCancelled: isCancellation(failure),
     });
   }
@@ -97,28 +97,28 @@ function reportRequests(
 }
 
 /** Lightpanda knows only that its proxy gave up. */
-export function explain(wayOut: LightSession['wayOut'], failure: string, url: string): string {
+export function explain(proxies: LightSession['proxies'], failure: string, url: string): string {
   const asChromium = failure
     .replace(/^(net::ERR_PROXY\w*|Proxy)$/, 'ERR_SOCKS_CONNECTION_FAILED')
     .replace(/^(SslConnectError|GotNothing|RecvError)$/, 'ERR_CONNECTION_CLOSED');
-  return wayOut.explain(asChromium, url);
+  return proxies.explain(asChromium, url);
 }
 
 /** Lightpanda makes no request outside a page, so Playwright's client makes it, with the same cookies. */
 async function sendFor(
-  { wayOut, lost }: LightSession,
+  { proxies, lost }: LightSession,
   { cdp }: LightTab,
   request: HttpRequest,
   maxRedirects: number,
 ): Promise<Reply> {
   const cookies = await cookiesOf(cdp);
   const client = await playwright().request.newContext({
-    proxy: wayOut.proxy,
-    ignoreHTTPSErrors: wayOut.ignoresTlsErrors,
+    proxy: proxies.proxy,
+    ignoreHTTPSErrors: proxies.ignoresTlsErrors,
     storageState: { cookies, origins: [] },
   });
   try {
-    const reply = await sendWith(client, request, { wayOut, lost: lost.signal, maxRedirects });
+    const reply = await sendWith(client, request, { proxies, lost: lost.signal, maxRedirects });
     const after = (await client.storageState()).cookies;
     if (!isDeepStrictEqual(after, cookies)) {
       await cdp.send('Storage.clearCookies');
@@ -171,7 +171,7 @@ export function networkOf(
       }),
     // It keeps every body for as long as its page is open.
     keepBodies: () => Promise.resolve(),
-    takeRefusals: () => session.wayOut.egress.takeRefusals(),
+    takeRefusals: () => session.proxies.egress.takeRefusals(),
     send: (request) => sendFor(session, session.tab, request, 0),
   };
 }

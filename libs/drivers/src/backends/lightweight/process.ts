@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import type { WayOut } from '../../network/proxy-chain.ts';
+import type { ProxyChain } from '../../network/proxy-chain.ts';
 
 /** One running Lightpanda. Each connection to it is a browser of its own. */
 export interface Lightpanda {
@@ -18,10 +18,14 @@ export interface Lightpanda {
 const tethered = '(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** With `socks5h` the proxy resolves names, as the address rule needs. */
-export const proxyOf = ({ proxy }: WayOut): string => proxy.server.replace('socks5:', 'socks5h:');
+export const proxyOf = ({ proxy }: ProxyChain): string =>
+  proxy.server.replace('socks5:', 'socks5h:');
 
 /** Lightpanda opens WebSockets through the proxy of its process, and not through a connection's own. */
-export async function startLightpanda(program: string, forSockets: WayOut): Promise<Lightpanda> {
+export async function startLightpanda(
+  program: string,
+  forSockets: ProxyChain,
+): Promise<Lightpanda> {
   const folder = await mkdtemp(join(tmpdir(), 'matinee-lp-'));
   const socketPath = join(folder, 'cdp');
   const flags = [

@@ -2,7 +2,7 @@ import { flatPageSource, policyCapability, restrictsThePage, trackerSource } fro
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { Listeners } from '../../base/listeners.ts';
-import type { WayOut } from '../../network/proxy-chain.ts';
+import type { ProxyChain } from '../../network/proxy-chain.ts';
 import { maxUsers, type WebSession } from '../../web/session.ts';
 import { type Connection, openConnection } from './connection.ts';
 import { lacks } from './lacks.ts';
@@ -22,7 +22,7 @@ export class LightSession implements WebSession {
   constructor(
     private readonly browser: Lightpanda,
     private readonly options: DriverOptions,
-    readonly wayOut: WayOut,
+    readonly proxies: ProxyChain,
   ) {}
 
   get tab(): LightTab {
@@ -53,7 +53,7 @@ export class LightSession implements WebSession {
     if (this.lost.signal.aborted) connection.close();
     const { cdp } = connection;
     const { browserContextId } = await cdp.send('Target.createBrowserContext', {
-      proxyServer: proxyOf(this.wayOut),
+      proxyServer: proxyOf(this.proxies),
     });
     const { targetId } = await cdp.send('Target.createTarget', {
       url: 'about:blank',
@@ -79,7 +79,7 @@ export class LightSession implements WebSession {
       cdp.send('Page.addScriptToEvaluateOnNewDocument', {
         source: `${flatPageSource};${trackerSource}`,
       }),
-      this.wayOut.ignoresTlsErrors &&
+      this.proxies.ignoresTlsErrors &&
         cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }),
       tab.mainWorld(),
     ]);

@@ -1,9 +1,9 @@
 import { type FlatProbe, flatSource, lacksMark } from '@matinee/probe';
-import { CdpWorld, evaluateIn } from '../playwright/cdp/world.ts';
-import type { Keyboard, Mouse } from '../../web/devices.ts';
 import { ignore, Interrupted, unlessInterrupted } from '../../base/errors.ts';
+import type { Keyboard, Mouse } from '../../web/devices.ts';
 import { WebTab } from '../../web/tab.ts';
 import { ProbeError } from '../../web/world.ts';
+import { CdpWorld, evaluateIn } from '../playwright/cdp/world.ts';
 import type { Cdp } from './connection.ts';
 import { devicesOf } from './devices.ts';
 import { lacks } from './lacks.ts';

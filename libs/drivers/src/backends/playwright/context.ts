@@ -1,7 +1,7 @@
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
-import type { WayOut } from '../../network/proxy-chain.ts';
+import type { ProxyChain } from '../../network/proxy-chain.ts';
 import { emulateIn, emulationOptions } from './emulation.ts';
 
 /** Makes every browser context of one run, and owns their way out to the network. */
@@ -12,20 +12,20 @@ export class Contexts {
   constructor(
     protected readonly browser: Browser,
     protected readonly options: DriverOptions,
-    readonly wayOut: WayOut,
+    readonly proxies: ProxyChain,
   ) {}
 
   open(storageState?: StorageState): Promise<BrowserContext> {
     if (this.isClosed) throw new Error('The browser was closed');
     const { viewport, emulation, networkRules = [] } = this.options;
     const isChromium = this.browser.browserType().name() === 'chromium';
-    const { server, bypass } = this.wayOut.proxy;
+    const { server, bypass } = this.proxies.proxy;
     const context = this.create({
       viewport,
       ...emulationOptions(emulation),
       storageState: storageState as BrowserContextOptions['storageState'],
       proxy: isChromium ? { server, bypass } : { server },
-      ignoreHTTPSErrors: this.wayOut.ignoresTlsErrors,
+      ignoreHTTPSErrors: this.proxies.ignoresTlsErrors,
       // A browser with a window lets any page do this.
       permissions: isChromium ? ['clipboard-write'] : [],
       // What a service worker fetches would get past the rules.
@@ -42,7 +42,7 @@ export class Contexts {
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.allSettled(this.opened.map(async (context) => this.dispose(await context)));
-    await this.wayOut.close();
+    await this.proxies.close();
   }
 
   protected create(options: BrowserContextOptions): Promise<BrowserContext> {

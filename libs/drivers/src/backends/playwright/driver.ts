@@ -2,16 +2,16 @@ import { trackerSource } from '@matinee/probe';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Facet, Launched } from '../../base/launcher.ts';
-import { WayOut } from '../../network/proxy-chain.ts';
+import { ProxyChain } from '../../network/proxy-chain.ts';
 import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
 import { consoleOf } from './console.ts';
 import { Contexts } from './context.ts';
-import { fenceOf } from './origin-allowlist.ts';
 import { watchRequests } from './loading.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
 import { type Bodies, downloadsOf, type LocateDownload, networkOf } from './network.ts';
+import { originAllowlistOf } from './origin-allowlist.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
@@ -58,7 +58,7 @@ export const launchedWith = <Own extends Tab>(
 ): Launched => ({
   open: async (options, addressRule) =>
     openDriver(
-      new Contexts(browser, options, await WayOut.open(options.http, addressRule)),
+      new Contexts(browser, options, await ProxyChain.open(options.http, addressRule)),
       dialect,
       options,
     ),
@@ -77,7 +77,7 @@ export async function openDriver<Own extends Tab>(
     engine: options.engine,
     ...webDriverParts(session),
     close(how) {
-      if (how?.cutOff) void session.contexts.wayOut.egress.close();
+      if (how?.cutOff) void session.contexts.proxies.egress.close();
       return session.close();
     },
     navigation: navigationOf(session),
@@ -98,7 +98,7 @@ export async function openDriver<Own extends Tab>(
         session.forEachUser(({ context }) => context.addInitScript(keepTimingsScript)),
     },
     capture: captureOf(session, watchRequests(session)),
-    fence: fenceOf(session),
+    fence: originAllowlistOf(session),
     tracing: tracingOf(session),
     ...dialect.facets(session),
     storage: { save: () => saveStorage(session.user) },

@@ -2,7 +2,7 @@ import type { Page, Request } from 'playwright-core';
 import type { Session } from './session.ts';
 
 /** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
-const patienceMs: Record<string, number> = {
+const maxWaitMs: Record<string, number> = {
   document: 10_000,
   stylesheet: 10_000,
   script: 10_000,
@@ -17,7 +17,7 @@ export function watchRequests(session: Session): () => string | undefined {
   const open = new Map<Request, { page: Page; until: number }>();
   void session.forEachUser(({ context }) => {
     context.on('request', (request) => {
-      const ms = patienceMs[request.resourceType()];
+      const ms = maxWaitMs[request.resourceType()];
       // A pop-up's first request has no frame yet, and a service worker's never has one.
       if (ms === undefined || request.serviceWorker()) return;
       try {

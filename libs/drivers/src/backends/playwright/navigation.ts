@@ -1,7 +1,7 @@
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import type { Page, Request, Response } from 'playwright-core';
 import { causeOf, ignore } from '../../base/errors.ts';
-import { loadMs, whereabouts } from '../../web/navigation.ts';
+import { loadMs, locationOf } from '../../web/navigation.ts';
 import { playwright } from './library.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
@@ -46,7 +46,7 @@ export function navigationOf(session: Session): Navigation {
       return { url: response?.url() ?? page.url(), status: response?.status() };
     } catch (error) {
       session.lost.signal.throwIfAborted();
-      const cause = session.contexts.wayOut.explain(
+      const cause = session.contexts.proxies.explain(
         error,
         /https?:\S+/.exec(causeOf(error).split(' ').at(-1) ?? '')?.[0] ?? url,
       );
@@ -75,7 +75,7 @@ export function navigationOf(session: Session): Navigation {
         !URL.canParse(address) && arrival.status === undefined && arrival.url === from;
       return hasStayed || arrival.url === 'about:blank' ? undefined : arrival;
     },
-    ...whereabouts(session),
+    ...locationOf(session),
   };
 }
 

@@ -19,9 +19,9 @@ import type {
   Page,
   Request,
 } from 'playwright-core';
-import { Listeners } from '../../base/listeners.ts';
-import type { WayOut } from '../../network/proxy-chain.ts';
 import { causeOf, ignore, isCancellation } from '../../base/errors.ts';
+import { Listeners } from '../../base/listeners.ts';
+import type { ProxyChain } from '../../network/proxy-chain.ts';
 import { UrlPatterns } from '../../network/rules/network-rules.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { withReplyLimit } from './reply-limit.ts';
@@ -98,7 +98,7 @@ function reportRequests(
     open.get(request)?.onReply();
     open.get(request)?.onEnd({
       at: Date.now(),
-      failure: failure && session.contexts.wayOut.explain(failure, request.url()),
+      failure: failure && session.contexts.proxies.explain(failure, request.url()),
       isCancelled: isCancellation(failure),
     });
   }
@@ -122,7 +122,7 @@ function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
 export async function sendWith(
   client: APIRequestContext,
   { method, url, headers, body, timeoutMs }: HttpRequest,
-  { wayOut, lost, maxRedirects }: { wayOut: WayOut; lost: AbortSignal; maxRedirects: number },
+  { proxies, lost, maxRedirects }: { proxies: ProxyChain; lost: AbortSignal; maxRedirects: number },
 ): Promise<Reply> {
   try {
     const data = body === undefined ? undefined : Buffer.from(body);
@@ -138,7 +138,7 @@ export async function sendWith(
     };
   } catch (error) {
     lost.throwIfAborted();
-    throw new AppFault(`${method} ${url} got no answer: ${wayOut.explain(error, url)}`);
+    throw new AppFault(`${method} ${url} got no answer: ${proxies.explain(error, url)}`);
   }
 }
 
@@ -190,10 +190,10 @@ export function networkOf(
       for (const { context } of session.users.values()) await applyTo(context);
     },
     keepBodies: (urlParts) => bodies.keep(urlParts),
-    takeRefusals: () => session.contexts.wayOut.egress.takeRefusals(),
+    takeRefusals: () => session.contexts.proxies.egress.takeRefusals(),
     send: (request) =>
       sendWith(session.user.context.request, request, {
-        wayOut: session.contexts.wayOut,
+        proxies: session.contexts.proxies,
         lost: session.lost.signal,
         maxRedirects: 0,
       }),

@@ -40,7 +40,7 @@ async function stepByStep(route: Route, mayOpen: MayOpen): Promise<void> {
 /** What a service worker answers passes no route. */
 const withoutServiceWorkers = `if (navigator.serviceWorker) ServiceWorkerContainer.prototype.register = () => new Promise(() => {});`;
 
-export function fenceOf(session: Session): Fence {
+export function originAllowlistOf(session: Session): Fence {
   return {
     keepTo: (origins, onRefusal) =>
       session.forEachUser(async ({ context }) => {

@@ -11,9 +11,9 @@ import {
   type Files,
 } from '@matinee/replay';
 import type { FileChooser as PageChooser, Dialog as PageDialog, Page } from 'playwright-core';
+import { causeOf, ignore } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import { dialogHandlers } from '../../web/dialogs.ts';
-import { causeOf, ignore } from '../../base/errors.ts';
 import { uploadOf } from '../../web/files.ts';
 import type { Session } from './session.ts';
 import type { User } from './user.ts';

@@ -1,7 +1,7 @@
 import type { StorageState } from '@matinee/steps';
 import type { BrowserContext } from 'playwright-core';
-import { Listeners } from '../../base/listeners.ts';
 import { ignore } from '../../base/errors.ts';
+import { Listeners } from '../../base/listeners.ts';
 import { maxUsers, type WebSession } from '../../web/session.ts';
 import { overflows } from './cdp/message-limit.ts';
 import type { Contexts } from './context.ts';

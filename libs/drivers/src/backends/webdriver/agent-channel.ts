@@ -5,7 +5,7 @@ const maxDocuments = 1000;
 const maxEarly = 2000;
 
 /** Puts what the agents of a run's documents say in order, and passes each message on once. */
-export class Inbox {
+export class AgentChannel {
   readonly messages = new Listeners<AgentMessage & { documentId: string }>();
   private readonly senders = new Map<
     string,

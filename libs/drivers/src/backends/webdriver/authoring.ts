@@ -8,10 +8,10 @@ import {
   reportBinding,
 } from '@matinee/probe';
 import type { Authoring } from '@matinee/replay';
+import { ignore, Interrupted } from '../../base/errors.ts';
 import { AuthoringDocument } from '../../web/authoring/document.ts';
 import { authoringOf } from '../../web/authoring/index.ts';
 import { type Report, WatchedTab } from '../../web/authoring/watched-tab.ts';
-import { ignore, Interrupted } from '../../base/errors.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 import type { FrameWorld } from './world.ts';
@@ -46,7 +46,7 @@ class FrameDocument extends AuthoringDocument {
     return this.outer as this | 'none';
   }
 
-  protected seatIn(parent: this): Promise<FrameSeat> {
+  protected positionIn(parent: this): Promise<FrameSeat> {
     return parent.run('authoring.seatOf(this.elementOf(given[0]))', [
       this.world.host?.ref,
     ]) as Promise<FrameSeat>;
@@ -70,7 +70,7 @@ class PolledTab extends WatchedTab<FrameDocument> {
 
   constructor(session: Session, tab: Tab, report: Report) {
     super(tab, report);
-    session.inbox.messages.add((message) => {
+    session.agentChannel.messages.add((message) => {
       if (message.kind !== 'binding' || message.name !== reportBinding) return;
       const from = [...this.documents.values()].find(({ id }) => id === message.documentId);
       if (from) this.receive(from, JSON.parse(message.text) as PageMessage);

@@ -2,15 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '@matinee/basics';
 import { AppFault } from '@matinee/replay';
 import { causeOf, ignore, unlessInterrupted } from '../../base/errors.ts';
+import { hasCode, type WebDriverClient, WebDriverError } from './client.ts';
 import { settleDialog } from './dialogs.ts';
-import type { Hosted } from './host.ts';
+import type { HostedBrowser } from './host.ts';
 import type { Session } from './session.ts';
 import { Tab } from './tab.ts';
-import { hasCode, type Wire, WebDriverError } from './client.ts';
 import type { FrameWorld } from './world.ts';
 
 const maxOpenTabs = 20;
-const lookEveryMs = 150;
+const pollEveryMs = 150;
 const otherTabsMs = 1000;
 const resizeTries = 20;
 
@@ -29,7 +29,7 @@ export class Browser {
   othersAreStale = false;
   readonly isMac: boolean;
   readonly isWebKit: boolean;
-  private readonly wire: Wire;
+  private readonly webDriver: WebDriverClient;
   private handle?: string;
   private chosen?: Tab;
   private needsFitting = true;
@@ -39,13 +39,15 @@ export class Browser {
 
   constructor(
     readonly name: string,
-    private readonly hosted: Hosted,
+    private readonly hosted: HostedBrowser,
     readonly session: Session,
   ) {
-    this.wire = hosted.wire;
+    this.webDriver = hosted.webDriver;
     this.size = session.options.viewport;
-    this.isWebKit = /MiniBrowser|Epiphany|Safari/i.test(String(this.wire.capabilities.browserName));
-    this.isMac = /mac|ios/i.test(String(this.wire.capabilities.platformName));
+    this.isWebKit = /MiniBrowser|Epiphany|Safari/i.test(
+      String(this.webDriver.capabilities.browserName),
+    );
+    this.isMac = /mac|ios/i.test(String(this.webDriver.capabilities.platformName));
   }
 
   /** The tab that is driven. It is a closed one only when no other is left. */
@@ -56,7 +58,7 @@ export class Browser {
 
   /** Different remote browsers draw differently, and have baselines of their own. */
   get platform(): { os: string; device: string } {
-    const { platformName, browserName } = this.wire.capabilities;
+    const { platformName, browserName } = this.webDriver.capabilities;
     const word = (text: unknown): string => String(text).toLowerCase().replaceAll(/\W+/g, '-');
     return { os: word(platformName), device: word(browserName) };
   }
@@ -64,21 +66,21 @@ export class Browser {
   async begin(): Promise<void> {
     await this.inTurn(() => this.listTabs());
     await this.fit();
-    void this.keepLooking();
+    void this.poll();
   }
 
   close(): Promise<void> {
-    this.wire.hangUp();
+    this.webDriver.abort();
     return this.hosted.close();
   }
 
   /** Work that runs into a dialog has done nothing yet, and is repeated once that is answered. */
-  inTurn<Value>(work: (wire: Wire) => Promise<Value>): Promise<Value> {
+  inTurn<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
     const attempt = async (): Promise<Value> => {
       for (;;) {
         this.session.lost.signal.throwIfAborted();
         try {
-          return await work(this.wire);
+          return await work(this.webDriver);
         } catch (error) {
           if (!hasCode(error, 'unexpected alert open')) throw this.explain(error);
           await this.settleDialogs();
@@ -101,9 +103,9 @@ export class Browser {
   async closeTab(tab: Tab): Promise<void> {
     // A session ends with its last window.
     if (this.tabs.length === 1)
-      await this.inTurn((wire) => wire.post('/window/new', { type: 'window' }));
+      await this.inTurn((webDriver) => webDriver.post('/window/new', { type: 'window' }));
     await unlessInterrupted(
-      tab.inTurn((wire) => wire.delete('/window')),
+      tab.inTurn((webDriver) => webDriver.delete('/window')),
       ignore,
     );
     this.handle = undefined;
@@ -112,15 +114,17 @@ export class Browser {
   }
 
   /** Does something in a window that the run never sees. */
-  aside<Value>(work: (wire: Wire) => Promise<Value>): Promise<Value> {
-    return this.tab.inTurn(async (wire) => {
-      const { handle } = await wire.post<{ handle: string }>('/window/new', { type: 'window' });
+  inHiddenWindow<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
+    return this.tab.inTurn(async (webDriver) => {
+      const { handle } = await webDriver.post<{ handle: string }>('/window/new', {
+        type: 'window',
+      });
       this.session.ownWindows.add(handle);
       await this.enterWindow(handle);
       try {
-        return await work(wire);
+        return await work(webDriver);
       } finally {
-        await wire.delete('/window');
+        await webDriver.delete('/window');
         this.handle = undefined;
       }
     });
@@ -131,7 +135,7 @@ export class Browser {
   async enterWindow(handle: string): Promise<void> {
     if (this.handle === handle) return;
     this.handle = this.frame = undefined;
-    await this.wire.post('/window', { handle });
+    await this.webDriver.post('/window', { handle });
     this.handle = handle;
     this.frame = this.tabs.find((tab) => tab.handle === handle)?.top;
   }
@@ -140,13 +144,13 @@ export class Browser {
     const { dialogs, answers } = this.session;
     for (
       let answered;
-      (answered = await settleDialog(this.wire, (dialog) => dialogs.latest?.(dialog)));
+      (answered = await settleDialog(this.webDriver, (dialog) => dialogs.latest?.(dialog)));
     )
       answers.emit(answered);
   }
 
   async listTabs(): Promise<void> {
-    const all = await this.wire.get<string[]>('/window/handles');
+    const all = await this.webDriver.get<string[]>('/window/handles');
     const handles = all.filter((handle) => !this.session.ownWindows.has(handle));
     const closed = this.tabs.filter(({ handle }) => !handles.includes(handle));
     const added = handles.filter((handle) => !this.tabs.some((tab) => tab.handle === handle));
@@ -186,13 +190,13 @@ export class Browser {
   /** A window is larger than its viewport, by as much as its bars take at the moment. */
   private async fit(): Promise<void> {
     const wanted = this.session.options.viewport;
-    const resize = async (wire: Wire): Promise<void> => {
-      await this.tab.top.enter(wire);
+    const resize = async (webDriver: WebDriverClient): Promise<void> => {
+      await this.tab.top.enter(webDriver);
       const measure = (): Promise<Size> =>
-        wire.execute('return { width: innerWidth, height: innerHeight }');
+        webDriver.execute('return { width: innerWidth, height: innerHeight }');
       // A phone's screen is as it is.
-      if (wire.capabilities.setWindowRect === false) return void (this.size = await measure());
-      if (this.hosted.focusAt) await wire.post('/window/rect', this.hosted.focusAt);
+      if (webDriver.capabilities.setWindowRect === false) return void (this.size = await measure());
+      if (this.hosted.focusAt) await webDriver.post('/window/rect', this.hosted.focusAt);
       let inner = await measure();
       for (let tries = 0; inner.width !== wanted.width || inner.height !== wanted.height; tries++) {
         if (tries === resizeTries)
@@ -200,8 +204,8 @@ export class Browser {
             'viewport',
             `Its window shows ${inner.width}x${inner.height}, and not ${wanted.width}x${wanted.height}. That size`,
           );
-        const outer = await wire.get<Size>('/window/rect');
-        await wire.post('/window/rect', {
+        const outer = await webDriver.get<Size>('/window/rect');
+        await webDriver.post('/window/rect', {
           width: outer.width + wanted.width - inner.width,
           height: outer.height + wanted.height - inner.height,
         });
@@ -214,22 +218,24 @@ export class Browser {
   }
 
   /** Stands in for events: new and closed tabs, their addresses, dialogs, and the agent's letters. */
-  private async keepLooking(): Promise<void> {
-    const { lost, tap } = this.session;
+  private async poll(): Promise<void> {
+    const { lost, proxy } = this.session;
     let othersSeenAt = 0;
     const look = async (): Promise<void> => {
       await this.inTurn(() => this.listTabs());
-      if (this.othersAreStale || (!tap && performance.now() - othersSeenAt > otherTabsMs)) {
+      if (this.othersAreStale || (!proxy && performance.now() - othersSeenAt > otherTabsMs)) {
         this.othersAreStale = false;
         othersSeenAt = performance.now();
         for (const tab of this.tabs.filter((other) => other !== this.chosen))
-          await tab.inTurn(async (wire) => tab.notice(await wire.get('/url'))).catch(ignore);
+          await tab
+            .inTurn(async (webDriver) => tab.notice(await webDriver.get('/url')))
+            .catch(ignore);
       }
       if (this.needsFitting) await this.fit();
       if (this.turns === 0) await this.tab.top.call('location');
     };
     while (!lost.signal.aborted) {
-      await sleep(lookEveryMs);
+      await sleep(pollEveryMs);
       await look().catch(ignore);
     }
   }

@@ -50,7 +50,7 @@ export async function askStatus(server: string): Promise<void> {
 }
 
 /** One session of a W3C WebDriver server. */
-export class Wire {
+export class WebDriverClient {
   private readonly ended = new AbortController();
 
   private constructor(
@@ -58,14 +58,18 @@ export class Wire {
     readonly capabilities: Capabilities,
   ) {}
 
-  static async open(server: string, alwaysMatch: Capabilities, signal: AbortSignal): Promise<Wire> {
+  static async open(
+    server: string,
+    alwaysMatch: Capabilities,
+    signal: AbortSignal,
+  ): Promise<WebDriverClient> {
     const { sessionId, capabilities } = (await exchange(
       `${server}/session`,
       'POST',
       { capabilities: { alwaysMatch } },
       signal,
     )) as { sessionId: string; capabilities: Capabilities };
-    return new Wire(`${server}/session/${sessionId}`, capabilities);
+    return new WebDriverClient(`${server}/session/${sessionId}`, capabilities);
   }
 
   get<Value>(path: string): Promise<Value> {
@@ -85,13 +89,13 @@ export class Wire {
   }
 
   /** Gives up the command that is under way, and sends no more. */
-  hangUp(): void {
+  abort(): void {
     this.ended.abort();
   }
 
   /** Never rejects. */
   async end(): Promise<void> {
-    this.hangUp();
+    this.abort();
     await exchange(this.url, 'DELETE', undefined, AbortSignal.timeout(endMs)).catch(() => {});
   }
 

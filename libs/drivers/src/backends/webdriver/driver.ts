@@ -9,35 +9,35 @@ import { webDriverAuthoring } from './authoring.ts';
 import { downloadsOf, filesOf } from './files.ts';
 import type { Host } from './host.ts';
 import { navigationOf, tabsOf } from './navigation.ts';
+import type { InterceptingProxy } from './proxy/intercepting-proxy.ts';
+import { runMs } from './proxy/pending-requests.ts';
 import { scriptingOf } from './script.ts';
 import { Session } from './session.ts';
 import { saveStorage, sendAsUser } from './storage.ts';
-import { runMs } from './proxy/pending-requests.ts';
-import type { Tap } from './proxy/intercepting-proxy.ts';
 
-function proxyFacets(session: Session, tap: Tap): Partial<Driver> {
+function proxyFacets(session: Session, proxy: InterceptingProxy): Partial<Driver> {
   return {
     network: {
-      onRequest: tap.exchanges.add,
-      onSocket: tap.sockets.add,
-      beforeRule: (check) => (tap.checkRule = check),
-      onRule: tap.ruleUses.add,
-      ...tap.patterns.facetFor(() => tap.rules),
+      onRequest: proxy.exchanges.add,
+      onSocket: proxy.sockets.add,
+      beforeRule: (check) => (proxy.checkRule = check),
+      onRule: proxy.ruleUses.add,
+      ...proxy.patterns.facetFor(() => proxy.rules),
       scriptLagMs: runMs,
-      takeRefusals: () => tap.outlet.wayOut.egress.takeRefusals(),
-      keepBodies: (urlParts) => Promise.resolve(void (tap.wantedBodies = urlParts)),
-      replaceRules: (rules) => Promise.resolve(void (tap.rules = rules)),
-      send: (request) => sendAsUser(session.browser, tap, request),
+      takeRefusals: () => proxy.http.proxies.egress.takeRefusals(),
+      keepBodies: (urlParts) => Promise.resolve(void (proxy.wantedBodies = urlParts)),
+      replaceRules: (rules) => Promise.resolve(void (proxy.rules = rules)),
+      send: (request) => sendAsUser(session.browser, proxy, request),
     },
     console: {
       onEntry: (listener) =>
-        session.inbox.messages.add((message) => {
+        session.agentChannel.messages.add((message) => {
           if (message.kind === 'console' && typeof message.entry.text === 'string')
             listener(message.entry);
         }),
     },
     downloads: downloadsOf(session),
-    storage: { save: () => saveStorage(session.browser, tap) },
+    storage: { save: () => saveStorage(session.browser, proxy) },
   };
 }
 
@@ -47,8 +47,8 @@ async function open(
   addressRule?: AddressRule,
 ): Promise<Driver> {
   const session = await Session.open(host, options, addressRule);
-  const { tap } = session;
-  const capture = captureOf(session, () => tap?.loading.anything());
+  const { proxy } = session;
+  const capture = captureOf(session, () => proxy?.loading.anything());
   return {
     ...webDriverParts(session),
     engine: options.engine,
@@ -65,8 +65,8 @@ async function open(
     },
     capture: host.remote ? { ...capture, platform: session.browser.platform } : capture,
     authoring: webDriverAuthoring(session),
-    ...(tap
-      ? proxyFacets(session, tap)
+    ...(proxy
+      ? proxyFacets(session, proxy)
       : { unchecked: ["that the app's server answers without an error"] }),
   };
 }

@@ -6,9 +6,9 @@ import {
   type FileChooser,
   type Files,
 } from '@matinee/replay';
+import { ignore } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import { commit } from '../../web/actions.ts';
-import { ignore } from '../../base/errors.ts';
 import { sendFiles, uploadOf } from '../../web/files.ts';
 import type { Session } from './session.ts';
 
@@ -17,7 +17,7 @@ const downloadTabMs = 10_000;
 
 export function filesOf(session: Session): Files {
   const handlers = new Listeners<FileChooser>();
-  session.inbox.messages.add((message) => {
+  session.agentChannel.messages.add((message) => {
     if (message.kind !== 'chooser') return;
     const { multiple, documentId } = message;
     handlers.latest?.({
@@ -37,7 +37,7 @@ export function filesOf(session: Session): Files {
 /** The proxy takes what a server sends as a download, and the agent what a page makes itself. */
 export function downloadsOf(session: Session): Driver['downloads'] {
   const downloads = new Listeners<Download>();
-  session.tap?.downloads.add((download) => {
+  session.proxy?.downloads.add((download) => {
     downloads.emit(download);
     const { browser } = session;
     for (const tab of browser.tabs) {
@@ -46,7 +46,7 @@ export function downloadsOf(session: Session): Driver['downloads'] {
         browser.closeTab(tab).catch(ignore);
     }
   });
-  session.inbox.messages.add((message) => {
+  session.agentChannel.messages.add((message) => {
     if (message.kind !== 'download') return;
     const { filename, dataUrl = '', failure } = message;
     // Anything else would have this process fetch an address of the page's choosing.

@@ -1,7 +1,7 @@
 // WebKit gives the focus to each frame that WebDriver switches to, so keys would follow a mere look.
 import { agentGlobal, probeGlobal } from '@matinee/probe';
 import { Interrupted } from '../../base/errors.ts';
-import type { Wire } from './client.ts';
+import type { WebDriverClient } from './client.ts';
 import type { FrameWorld } from './world.ts';
 
 const indexOf = `const indexOf = (frame) =>
@@ -27,37 +27,42 @@ const lineOf = (world: FrameWorld): FrameWorld[] =>
   world.host ? [...lineOf(world.host.world), world] : [];
 
 /** The way from the top to the window that has the focus. Only frames know of those inside them. */
-async function focusPath(wire: Wire, { tab }: FrameWorld): Promise<number[]> {
-  const index = await wire.execute<number | null>(findFocus);
+async function focusPath(webDriver: WebDriverClient, { tab }: FrameWorld): Promise<number[]> {
+  const index = await webDriver.execute<number | null>(findFocus);
   if (index === null) return [];
   const known = lineOf(tab.lastFocused ?? tab.top).map((world) => world.index);
   return known[0] === index ? known : [index];
 }
 
 /** Makes a frame the one that commands go to. With `takesFocus`, WebKit is left to focus it. */
-export async function enterFrame(wire: Wire, world: FrameWorld, takesFocus = false): Promise<void> {
+export async function enterFrame(
+  webDriver: WebDriverClient,
+  world: FrameWorld,
+  takesFocus = false,
+): Promise<void> {
   const { browser, top } = world.tab;
   if (browser.frame === world && !takesFocus) return;
-  if (browser.frame !== top) await wire.post('/frame', { id: null });
+  if (browser.frame !== top) await webDriver.post('/frame', { id: null });
   browser.frame = top;
   if (world === top) return;
-  const path = browser.isWebKit && !takesFocus ? await focusPath(wire, world) : undefined;
+  const path = browser.isWebKit && !takesFocus ? await focusPath(webDriver, world) : undefined;
   browser.frame = undefined;
   try {
     for (const inner of lineOf(world)) {
-      const found = await wire.execute<{ frame: unknown; index: number; isInert: boolean } | null>(
-        findFrame,
-        inner.host?.ref,
-      );
+      const found = await webDriver.execute<{
+        frame: unknown;
+        index: number;
+        isInert: boolean;
+      } | null>(findFrame, inner.host?.ref);
       if (!found) throw new Interrupted('its frame has gone');
       // Elsewhere, our own timers and listeners don't run there either.
       if (found.isInert && !browser.isWebKit)
         throw browser.session.lacking('isolated world', 'A frame that runs no scripts');
       inner.index = found.index;
-      await wire.post('/frame', { id: found.frame });
+      await webDriver.post('/frame', { id: found.frame });
     }
     browser.frame = world;
   } finally {
-    if (path) await wire.execute(giveFocus, path);
+    if (path) await webDriver.execute(giveFocus, path);
   }
 }

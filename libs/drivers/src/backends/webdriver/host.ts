@@ -1,13 +1,13 @@
 import type { Endpoint } from '@matinee/guard';
 import type { DriverOptions, Point } from '@matinee/replay';
-import type { Capabilities, Wire } from './client.ts';
+import type { Capabilities, WebDriverClient } from './client.ts';
 
 /** The capabilities that the driver asks of every browser. */
-export type Needs = Capabilities & { proxy?: { httpProxy: string } & Capabilities };
+export type RequiredCapabilities = Capabilities & { proxy?: { httpProxy: string } & Capabilities };
 
 /** A browser that nobody has used yet. */
-export interface Hosted {
-  wire: Wire;
+export interface HostedBrowser {
+  webDriver: WebDriverClient;
   /** Where a window has to be to have the keyboard. */
   focusAt?: Point;
   /** Never rejects. */
@@ -20,5 +20,5 @@ export interface Host {
   hasProxy: boolean;
   /** Its server, unless this process starts that. Pages are kept from it. */
   remote?: Endpoint;
-  start: (capabilities: Needs, options: DriverOptions) => Promise<Hosted>;
+  start: (capabilities: RequiredCapabilities, options: DriverOptions) => Promise<HostedBrowser>;
 }

@@ -3,7 +3,7 @@ import { AddressRefused, allowedAddresses } from '@matinee/dial';
 import { endpointOf } from '@matinee/guard';
 import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../../base/errors.ts';
-import { whereabouts } from '../../web/navigation.ts';
+import { locationOf } from '../../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
@@ -13,7 +13,7 @@ const loadMs = 3000;
 const noEntryMs = 2000;
 const lookMs = 15;
 
-interface Whereabouts {
+interface PageLocation {
   state: string;
   url: string;
   status?: number;
@@ -27,8 +27,8 @@ const locate = `function () {
   return { state: document.readyState, url: location.href, status: arrival?.responseStatus || undefined, entry };
 }`;
 
-const look = (tab: Tab): Promise<Whereabouts | undefined> =>
-  unlessInterrupted(tab.top.run(locate, []) as Promise<Whereabouts>, ignore);
+const look = (tab: Tab): Promise<PageLocation | undefined> =>
+  unlessInterrupted(tab.top.run(locate, []) as Promise<PageLocation>, ignore);
 
 const withoutHash = (url: string): string => url.split('#', 1)[0] ?? '';
 
@@ -48,23 +48,23 @@ async function navigate(
   const from = tab.top.documentId;
   const url = to ?? tab.url;
   const isHistory = command === '/back' || command === '/forward';
-  const trip = session.tap?.documents.follow(isHistory ? undefined : withoutHash(url));
+  const load = session.proxy?.documents.follow(isHistory ? undefined : withoutHash(url));
   try {
-    await tab.inTurn(async (wire) => {
-      await tab.top.enter(wire);
-      await wire.post(command, { url: to });
+    await tab.inTurn(async (webDriver) => {
+      await tab.top.enter(webDriver);
+      await webDriver.post(command, { url: to });
     });
     const isWithinPage = to?.includes('#') && withoutHash(to) === withoutHash(before?.url ?? '');
     let loadBy = Infinity;
     for (; elapsedMs() < timeoutMs; await sleep(lookMs)) {
-      if (trip?.failure)
-        throw new AppFault(`${trip.url ?? url} couldn't be opened: ${trip.failure}`);
-      if (trip?.isDownload) return { url: tab.url };
-      if (trip?.isEmpty)
-        throw new AppFault(`${url} couldn't be opened: it answered ${trip.status}`);
+      if (load?.failure)
+        throw new AppFault(`${load.url ?? url} couldn't be opened: ${load.failure}`);
+      if (load?.isDownload) return { url: tab.url };
+      if (load?.isEmpty)
+        throw new AppFault(`${url} couldn't be opened: it answered ${load.status}`);
       const now = await look(tab);
       if (tab.isClosed) throw new AppFault(`${url} couldn't be opened: the tab has closed`);
-      if (!now || trip?.failure) continue;
+      if (!now || load?.failure) continue;
       if (tab.top.documentId === from) {
         if (
           isWithinPage
@@ -72,7 +72,7 @@ async function navigate(
             : isHistory && now.entry !== before?.entry
         )
           return { url: now.url };
-        if (isHistory && elapsedMs() > Math.min(noEntryMs, timeoutMs / 2) && !trip?.url)
+        if (isHistory && elapsedMs() > Math.min(noEntryMs, timeoutMs / 2) && !load?.url)
           return undefined;
       } else if (now.state !== 'loading') {
         if (isHistory && now.url === 'about:blank') {
@@ -88,12 +88,12 @@ async function navigate(
           throw new AppFault(`${url} couldn't be opened: the browser refused it`);
         loadBy = Math.min(loadBy, elapsedMs() + Math.min(loadMs, (timeoutMs - elapsedMs()) / 2));
         if (now.state === 'complete' || elapsedMs() > loadBy)
-          return { url: trip?.url ?? now.url, status: trip?.status ?? now.status };
+          return { url: load?.url ?? now.url, status: load?.status ?? now.status };
       }
     }
     throw new AppFault(`${url} didn't load within ${Math.round(timeoutMs)} ms`);
   } finally {
-    trip?.end();
+    load?.end();
   }
 }
 
@@ -110,10 +110,10 @@ async function checkAddress({ addressRule }: Session, url: string): Promise<void
 }
 
 export function navigationOf(session: Session): Navigation {
-  const { location, url } = whereabouts(session);
+  const { location, url } = locationOf(session);
   return {
     async goto(to, timeoutMs) {
-      if (!session.tap && /^https?:/.test(to)) await checkAddress(session, to);
+      if (!session.proxy && /^https?:/.test(to)) await checkAddress(session, to);
       return (await navigate(session, '/url', timeoutMs, to)) ?? { url: to };
     },
     move: (to, timeoutMs) => navigate(session, to === 'reload' ? '/refresh' : `/${to}`, timeoutMs),

@@ -1,8 +1,8 @@
 import { endpointOf } from '@matinee/guard';
 import { z } from 'zod';
 import { causeOf } from '../../base/errors.ts';
+import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
 import type { Host } from './host.ts';
-import { askStatus, type Capabilities, Wire } from './client.ts';
 
 const startMs = 110_000;
 
@@ -42,12 +42,12 @@ export async function remoteHost(hasProxy: boolean): Promise<Host> {
     hasProxy,
     remote: endpointOf(new URL(server)),
     async start(needed: Capabilities) {
-      const wire = await Wire.open(
+      const webDriver = await WebDriverClient.open(
         server,
         { ...own, ...needed },
         AbortSignal.timeout(startMs),
       ).catch(refuse('gave no browser'));
-      return { wire, close: () => wire.end() };
+      return { webDriver, close: () => webDriver.end() };
     },
   };
 }

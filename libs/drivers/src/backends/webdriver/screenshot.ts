@@ -16,11 +16,11 @@ setTimeout(done, document.hidden ? 250 : 3000);`;
 const restore = `document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== window.matineeStill)`;
 
 async function take(tab: Tab, { format, clip, exact = false }: ShotOptions): Promise<Buffer> {
-  const base64 = await tab.inTurn(async (wire) => {
-    await tab.top.enter(wire);
-    await wire.post('/execute/async', { script: prepare, args: [exact] });
-    const taken = await wire.get<string>('/screenshot');
-    if (exact) await wire.execute(restore);
+  const base64 = await tab.inTurn(async (webDriver) => {
+    await tab.top.enter(webDriver);
+    await webDriver.post('/execute/async', { script: prepare, args: [exact] });
+    const taken = await webDriver.get<string>('/screenshot');
+    if (exact) await webDriver.execute(restore);
     return taken;
   });
   const { default: sharp } = await import('sharp');

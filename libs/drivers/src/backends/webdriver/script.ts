@@ -14,7 +14,7 @@ const awaitSlice = `function () {
 }`;
 
 export function scriptingOf(session: Session): Scripting {
-  session.inbox.messages.add((message) => {
+  session.agentChannel.messages.add((message) => {
     if (message.kind === 'binding' && message.name === clipboardBinding)
       session.copied = String(message.text);
   });

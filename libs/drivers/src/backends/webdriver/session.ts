@@ -2,18 +2,18 @@ import type { AddressRule } from '@matinee/guard';
 import { trackerSource } from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
+import { ignore } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import { dialogHandlers } from '../../web/dialogs.ts';
-import { ignore } from '../../base/errors.ts';
 import type { WebSession } from '../../web/session.ts';
+import { AgentChannel } from './agent-channel.ts';
 import { Browser } from './browser.ts';
 import type { Answered } from './dialogs.ts';
-import type { Host, Needs } from './host.ts';
-import { Inbox } from './agent-channel.ts';
+import type { Host, RequiredCapabilities } from './host.ts';
+import { leaveBlankPage } from './proxy/blank-pages.ts';
+import { InterceptingProxy } from './proxy/intercepting-proxy.ts';
 import { restoreStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
-import { leaveStandIn } from './proxy/blank-pages.ts';
-import { Tap } from './proxy/intercepting-proxy.ts';
 
 const maxUsers = 5;
 
@@ -21,7 +21,7 @@ const maxUsers = 5;
 export class Session implements WebSession {
   readonly changes = new Listeners<void>();
   readonly lost = new AbortController();
-  readonly inbox = new Inbox();
+  readonly agentChannel = new AgentChannel();
   readonly dialogs = dialogHandlers();
   readonly answers = new Listeners<Answered>();
   /** Windows that the driver opened for itself. */
@@ -29,7 +29,7 @@ export class Session implements WebSession {
   /** Runs after the agent, in each new document. */
   setUpScript = trackerSource;
   copied?: string;
-  tap?: Tap;
+  proxy?: InterceptingProxy;
   private readonly users = new Map<string, Browser>();
   private chosen?: Browser;
   private closing?: Promise<void>;
@@ -39,7 +39,7 @@ export class Session implements WebSession {
     readonly options: DriverOptions,
     readonly addressRule: AddressRule,
   ) {
-    this.inbox.messages.add((message) => {
+    this.agentChannel.messages.add((message) => {
       if (message.kind === 'lacks')
         void this.close(this.lacking(message.capability, `${message.because}. That`));
       if (message.kind === 'beforeunload') this.askAboutLeaving();
@@ -57,9 +57,9 @@ export class Session implements WebSession {
     const session = new Session(host, options, rule);
     try {
       if (host.hasProxy)
-        session.tap = await Tap.open(options, rule, {
+        session.proxy = await InterceptingProxy.open(options, rule, {
           setUpScript: () => session.setUpScript,
-          onLetters: (lines) => session.inbox.take(lines),
+          onMessages: (lines) => session.agentChannel.take(lines),
         });
       else if (options.http) throw session.lacking('network', 'The setting "http"');
       await session.switchUser('default', options.storageState);
@@ -93,7 +93,7 @@ export class Session implements WebSession {
   close(reason = new Error('The browser was closed')): Promise<void> {
     this.lost.abort(reason);
     this.closing ??= Promise.allSettled([
-      this.tap?.close(),
+      this.proxy?.close(),
       ...[...this.users.values()].map((browser) => browser.close()),
     ]).then(ignore);
     return this.closing;
@@ -114,8 +114,8 @@ export class Session implements WebSession {
     });
   }
 
-  private capabilities(): Needs {
-    const { tap, host } = this;
+  private capabilities(): RequiredCapabilities {
+    const { proxy, host } = this;
     // Chromium would otherwise go straight to loopback.
     const noProxy = host.remote && ['<-loopback>'];
     return {
@@ -123,10 +123,10 @@ export class Session implements WebSession {
       unhandledPromptBehavior: 'ignore',
       // Its timer would count as one of the page's. Steps have their own limits.
       timeouts: { script: null },
-      ...(tap && {
+      ...(proxy && {
         // The proxy checks certificates in the browser's place.
         acceptInsecureCerts: true,
-        proxy: { proxyType: 'manual', httpProxy: tap.address, sslProxy: tap.address, noProxy },
+        proxy: { proxyType: 'manual', httpProxy: proxy.address, sslProxy: proxy.address, noProxy },
       }),
     };
   }
@@ -147,18 +147,18 @@ export class Session implements WebSession {
     await browser.begin();
     await this.checkProxy(browser);
     if (storageState) await restoreStorage(browser, storageState);
-    if (this.tap) await browser.tab.inTurn(leaveStandIn);
+    if (this.proxy) await browser.tab.inTurn(leaveBlankPage);
     return browser;
   }
 
   /** A browser that ignores the proxy would be free of the address rule, and nobody would know. */
   private async checkProxy({ tab }: Browser): Promise<void> {
-    const { tap } = this;
-    if (!tap) return;
+    const { proxy } = this;
+    if (!proxy) return;
     await tab
-      .inTurn(async (wire) => {
+      .inTurn(async (webDriver) => {
         for (const scheme of ['http', 'https'])
-          await tap.standIns.visit(wire, `${scheme}://${tap.address}/`);
+          await proxy.blankPages.visit(webDriver, `${scheme}://${proxy.address}/`);
       })
       .catch((cause: unknown) => {
         const subject =

@@ -3,8 +3,8 @@ import { AppFault, type HttpRequest, type Reply } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { ignore } from '../../base/errors.ts';
 import type { Browser } from './browser.ts';
-import type { Tap } from './proxy/intercepting-proxy.ts';
-import type { Wire } from './client.ts';
+import type { WebDriverClient } from './client.ts';
+import type { InterceptingProxy } from './proxy/intercepting-proxy.ts';
 
 type Cookie = StorageState['cookies'][number];
 type Entries = StorageState['origins'][number]['localStorage'];
@@ -34,56 +34,66 @@ function headerFor({
 
 const notPlain = 'A sign-in with more than JSON in its databases';
 
-const databases = <Value>(wire: Wire, method: 'save' | 'restore', given?: string): Promise<Value> =>
-  wire.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
+const databases = <Value>(
+  webDriver: WebDriverClient,
+  method: 'save' | 'restore',
+  given?: string,
+): Promise<Value> =>
+  webDriver.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
 
 /** WebDriver reaches only the storage of the page that it is on, so each origin gets a visit. */
 export async function restoreStorage(
   { tab, session }: Browser,
   { cookies, origins }: StorageState,
 ): Promise<void> {
-  const { tap } = session;
-  if (!tap) throw session.lacking('storage', 'A saved sign-in');
+  const { proxy } = session;
+  if (!proxy) throw session.lacking('storage', 'A saved sign-in');
   const sites = new Map<string, string[]>();
   for (const cookie of cookies) {
     const site = `${cookie.secure ? 'https' : 'http'}://${cookie.domain.replace(/^\./, '')}/`;
     sites.set(site, [...(sites.get(site) ?? []), headerFor(cookie)]);
   }
-  await tab.inTurn(async (wire) => {
-    for (const [site, headers] of sites) await tap.standIns.visit(wire, site, headers);
+  await tab.inTurn(async (webDriver) => {
+    for (const [site, headers] of sites) await proxy.blankPages.visit(webDriver, site, headers);
     for (const { origin, localStorage, sessionStorage = [], indexedDB = [] } of origins) {
       if (!/^https?:\/\//.test(origin)) continue;
-      await tap.standIns.visit(wire, origin);
-      await wire.execute(
+      await proxy.blankPages.visit(webDriver, origin);
+      await webDriver.execute(
         `for (const { name, value } of arguments[0]) localStorage.setItem(name, value);
         for (const { name, value } of arguments[1]) sessionStorage.setItem(name, value);`,
         localStorage,
         sessionStorage,
       );
-      if (indexedDB.length > 0 && !(await databases(wire, 'restore', JSON.stringify(indexedDB))))
+      if (
+        indexedDB.length > 0 &&
+        !(await databases(webDriver, 'restore', JSON.stringify(indexedDB)))
+      )
         throw session.lacking('IndexedDB', notPlain);
     }
   });
 }
 
-export async function saveStorage(browser: Browser, tap: Tap): Promise<StorageState> {
+export async function saveStorage(
+  browser: Browser,
+  proxy: InterceptingProxy,
+): Promise<StorageState> {
   const cookies = new Map<string, Cookie>();
   const origins = new Map<string, StorageState['origins'][number]>();
-  await browser.aside(async (wire) => {
-    for (const place of tap.places) {
-      await tap.standIns.visit(wire, place);
-      for (const given of await wire.get<(Cookie & { expiry?: number })[]>('/cookie')) {
+  await browser.inHiddenWindow(async (webDriver) => {
+    for (const place of proxy.places) {
+      await proxy.blankPages.visit(webDriver, place);
+      for (const given of await webDriver.get<(Cookie & { expiry?: number })[]>('/cookie')) {
         const { name, value, domain, path, expiry = -1, httpOnly, secure } = given;
         // WebKit reports a cookie that names no policy as None, which others take only if it is secure.
         const sameSite = given.sameSite === 'None' && !secure ? 'Lax' : (given.sameSite ?? 'Lax');
         const cookie = { name, value, domain, path, expires: expiry, httpOnly, secure, sameSite };
         cookies.set(JSON.stringify([name, domain, path]), cookie);
       }
-      const localStorage = await wire.execute<Entries>(
+      const localStorage = await webDriver.execute<Entries>(
         'return Object.entries(localStorage).map(([name, value]) => ({ name, value }))',
       );
       const { origin } = new URL(place);
-      const saved = await databases<string | null>(wire, 'save');
+      const saved = await databases<string | null>(webDriver, 'save');
       if (saved === null) throw browser.session.lacking('IndexedDB', notPlain);
       const indexedDB = JSON.parse(saved) as unknown[];
       if (localStorage.length + indexedDB.length > 0)
@@ -101,11 +111,15 @@ export async function saveStorage(browser: Browser, tap: Tap): Promise<StorageSt
 }
 
 /** The browser shows a stand-in which cookies it has for the address, and takes the new ones from another. */
-export async function sendAsUser(browser: Browser, tap: Tap, request: HttpRequest): Promise<Reply> {
+export async function sendAsUser(
+  browser: Browser,
+  proxy: InterceptingProxy,
+  request: HttpRequest,
+): Promise<Reply> {
   const { method, url, body, timeoutMs } = request;
   try {
-    return await browser.aside(async (wire) => {
-      const { cookie, 'user-agent': agent } = await tap.standIns.visit(wire, url);
+    return await browser.inHiddenWindow(async (webDriver) => {
+      const { cookie, 'user-agent': agent } = await proxy.blankPages.visit(webDriver, url);
       const own = Object.entries(request.headers).map(([name, value]) => [
         name.toLowerCase(),
         value,
@@ -117,16 +131,16 @@ export async function sendAsUser(browser: Browser, tap: Tap, request: HttpReques
         ...(Object.fromEntries(own) as object),
       };
       const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
-      const { reply, cookies } = await tap.outlet.fetch(
+      const { reply, cookies } = await proxy.http.fetch(
         new URL(url),
         { method, headers, signal },
         body,
       );
-      if (cookies.length > 0) await tap.standIns.visit(wire, url, cookies);
+      if (cookies.length > 0) await proxy.blankPages.visit(webDriver, url, cookies);
       return reply;
     });
   } catch (error) {
     browser.session.lost.signal.throwIfAborted();
-    throw new AppFault(`${method} ${url} got no answer: ${tap.outlet.wayOut.explain(error, url)}`);
+    throw new AppFault(`${method} ${url} got no answer: ${proxy.http.proxies.explain(error, url)}`);
   }
 }

@@ -1,12 +1,12 @@
-import type { Keyboard, Mouse } from '../../web/devices.ts';
 import { ignore, Interrupted, unlessInterrupted } from '../../base/errors.ts';
-import { focused, heldBy } from '../../web/finding.ts';
+import type { Keyboard, Mouse } from '../../web/devices.ts';
+import { focused, probeElementOf } from '../../web/finding.ts';
 import { type ShotOptions, WebTab } from '../../web/tab.ts';
 import type { Browser } from './browser.ts';
+import { hasCode, type WebDriverClient } from './client.ts';
 import { keyboardOf } from './keyboard.ts';
 import { mouseOf } from './mouse.ts';
 import { screenshotOf } from './screenshot.ts';
-import { hasCode, type Wire } from './client.ts';
 import { FrameWorld } from './world.ts';
 
 /** One of a browser's windows or tabs. */
@@ -39,12 +39,12 @@ export class Tab extends WebTab<FrameWorld> {
   }
 
   /** Sends commands to this tab, with no other's in between. */
-  inTurn<Value>(work: (wire: Wire) => Promise<Value>): Promise<Value> {
-    return this.browser.inTurn(async (wire) => {
+  inTurn<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
+    return this.browser.inTurn(async (webDriver) => {
       if (this.isClosed) throw new Interrupted('the tab has closed');
       try {
         await this.browser.enterWindow(this.handle);
-        return await work(wire);
+        return await work(webDriver);
       } catch (error) {
         if (
           hasCode(error, 'javascript error', 'unknown error') &&
@@ -83,9 +83,9 @@ export class Tab extends WebTab<FrameWorld> {
   }
 
   private async perform(type: 'pointer' | 'wheel' | 'key', actions: object[]): Promise<void> {
-    const sent = this.inTurn(async (wire) => {
-      await this.top.enter(wire);
-      await wire.post('/actions', { actions: [{ type, id: type, actions }] });
+    const sent = this.inTurn(async (webDriver) => {
+      await this.top.enter(webDriver);
+      await webDriver.post('/actions', { actions: [{ type, id: type, actions }] });
     });
     // In a turn of its own, since a turn that runs into a dialog is repeated.
     const answered = sent.then(() => this.inTurn(() => this.browser.settleDialogs()));
@@ -95,7 +95,7 @@ export class Tab extends WebTab<FrameWorld> {
   /** WebDriver has no command for it. The browser's own editing sends the same trusted `input`. */
   private async insertText(text: string): Promise<void> {
     const element = await focused(this);
-    const world = element ? heldBy(this, element).world : this.top;
+    const world = element ? probeElementOf(this, element).world : this.top;
     await world.run("function (text) { document.execCommand('insertText', false, text); }", [text]);
   }
 }

@@ -8,10 +8,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { orAfter } from '@matinee/basics';
 import type { DriverOptions } from '@matinee/replay';
 import getPort from 'get-port';
-import { openPorts } from '../../network/egress-proxy.ts';
 import { causeOf, ignore } from '../../base/errors.ts';
-import type { Host, Hosted, Needs } from './host.ts';
-import { askStatus, type Capabilities, Wire } from './client.ts';
+import { openPorts } from '../../network/egress-proxy.ts';
+import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
+import type { Host, HostedBrowser, RequiredCapabilities } from './host.ts';
 
 const startMs = 90_000;
 const toolbarPx = 100;
@@ -76,7 +76,10 @@ function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.Proc
 }
 
 /** Options need the browser's path, which the driver has built in. */
-async function capabilitiesFor(driver: string, { proxy, ...others }: Needs): Promise<Capabilities> {
+async function capabilitiesFor(
+  driver: string,
+  { proxy, ...others }: RequiredCapabilities,
+): Promise<Capabilities> {
   const [binary] = /\/[\w/.+-]*\/MiniBrowser/.exec(await readFile(driver, 'latin1')) ?? [];
   const args = [
     '--automation',
@@ -88,7 +91,11 @@ async function capabilitiesFor(driver: string, { proxy, ...others }: Needs): Pro
 }
 
 /** The driver takes one session, so each has a driver, a display and a home folder of its own. */
-async function start(driver: string, capabilities: Needs, options: DriverOptions): Promise<Hosted> {
+async function start(
+  driver: string,
+  capabilities: RequiredCapabilities,
+  options: DriverOptions,
+): Promise<HostedBrowser> {
   // Below the ports that the system hands out, so that none takes it while the display starts.
   const wanted = { host: '127.0.0.1', port: randomInt(20_000, 30_000) };
   const [home, port] = await Promise.all([newHome(), getPort(wanted)]);
@@ -121,9 +128,13 @@ async function start(driver: string, capabilities: Needs, options: DriverOptions
     await once(child, 'spawn');
     while (!(await askStatus(server).then(() => true, ignore)))
       await sleep(20, undefined, { signal });
-    const wire = await Wire.open(server, await capabilitiesFor(driver, capabilities), signal);
+    const webDriver = await WebDriverClient.open(
+      server,
+      await capabilitiesFor(driver, capabilities),
+      signal,
+    );
     // With no window manager, keys go to the window under the pointer, which rests mid-screen.
-    return { wire, focusAt: { x: 0, y: middle - 5 }, close: () => Promise.resolve(close()) };
+    return { webDriver, focusAt: { x: 0, y: middle - 5 }, close: () => Promise.resolve(close()) };
   } catch (error) {
     close();
     throw new Error(

@@ -10,9 +10,9 @@ import {
 } from '@matinee/probe';
 import { Interrupted } from '../../base/errors.ts';
 import { ProbeError, World } from '../../web/world.ts';
+import { hasCode, type WebDriverClient } from './client.ts';
 import { enterFrame } from './frames.ts';
 import type { Tab } from './tab.ts';
-import { hasCode, type Wire } from './client.ts';
 
 /** A navigation that a page asks for can come to nothing without a word. */
 const askedForMs = 1000;
@@ -49,8 +49,8 @@ export class FrameWorld extends World {
   }
 
   /** Makes this the frame that commands go to. Call it in a turn. */
-  enter(wire: Wire): Promise<void> {
-    return enterFrame(wire, this);
+  enter(webDriver: WebDriverClient): Promise<void> {
+    return enterFrame(webDriver, this);
   }
 
   /** Runs a bundle of ours, unless the document has its global already. */
@@ -62,10 +62,10 @@ export class FrameWorld extends World {
   protected send(functionDeclaration: string, args: unknown[]): Promise<unknown> {
     const id = (calls += 1);
     const script = scriptFor(functionDeclaration);
-    return this.tab.inTurn(async (wire) => {
+    return this.tab.inTurn(async (webDriver) => {
       try {
-        await this.enter(wire);
-        return await this.ask(wire, script, { id, args });
+        await this.enter(webDriver);
+        return await this.ask(webDriver, script, { id, args });
       } catch (error) {
         if (
           !hasCode(
@@ -93,12 +93,12 @@ export class FrameWorld extends World {
     this.wokenId = this.documentId;
     const isForeign = 'function () { try { return !top.document; } catch { return true; } }';
     if (!(await this.run(isForeign, []))) return;
-    await this.tab.inTurn((wire) => enterFrame(wire, this, true));
+    await this.tab.inTurn((webDriver) => enterFrame(webDriver, this, true));
     await this.tab.keyboard.press('Shift');
   }
 
   private async ask(
-    wire: Wire,
+    webDriver: WebDriverClient,
     script: string,
     call: Pick<AgentRequest, 'id' | 'args'>,
   ): Promise<unknown> {
@@ -110,23 +110,24 @@ export class FrameWorld extends World {
         ...call,
         documentId,
         stays,
-        received: session.inbox.receivedFrom(documentId),
+        received: session.agentChannel.receivedFrom(documentId),
       };
-      const answer = await wire.post<string | null>('/execute/async', {
+      const answer = await webDriver.post<string | null>('/execute/async', {
         script,
         args: [JSON.stringify(request satisfies AgentRequest)],
       });
-      if (answer === '') await wire.execute(`${agentSource};${session.setUpScript};${probeSource}`);
+      if (answer === '')
+        await webDriver.execute(`${agentSource};${session.setUpScript};${probeSource}`);
       // With null, a dialog has opened meanwhile, which the next command runs into.
       if (!answer) continue;
       const reply = JSON.parse(answer) as AgentReply;
       this.documentId = reply.documentId;
       if (!this.host) this.tab.notice(reply.url, reply.documentId !== documentId);
-      session.inbox.take(reply.letters);
+      session.agentChannel.take(reply.letters);
       session.lost.signal.throwIfAborted();
       if (reply.thrown !== undefined) throw new ProbeError(reply.thrown);
       if (reply.leavingMs === undefined) return reply.value;
-      const url = session.tap?.documents.onItsWay;
+      const url = session.proxy?.documents.pendingUrl;
       if (url !== undefined) throw new Interrupted(`the page is still on its way to ${url}`);
       stays = reply.leavingMs > askedForMs;
       if (!stays) break;

@@ -4,37 +4,40 @@ import type { TargetQuery } from '@matinee/steps';
 import { Interrupted } from '../../base/errors.ts';
 
 /** Where a document sits in its tab. The tab's own has no `frame`. */
-export interface Seat extends Omit<FrameSeat, 'target'> {
+export interface FramePosition extends Omit<FrameSeat, 'target'> {
   frame?: TargetQuery;
 }
 
-const topSeat: Seat = { id: '', x: 0, y: 0, scale: 1, visible: true };
+const topSeat: FramePosition = { id: '', x: 0, y: 0, scale: 1, visible: true };
 
-export function boxInTab({ x, y, width, height }: Box, seat: Seat): Box {
-  const { scale } = seat;
+export function boxInTab({ x, y, width, height }: Box, position: FramePosition): Box {
+  const { scale } = position;
   return {
-    x: seat.x + x * scale,
-    y: seat.y + y * scale,
+    x: position.x + x * scale,
+    y: position.y + y * scale,
     width: width * scale,
     height: height * scale,
   };
 }
 
-export const inFrame = (target: TargetQuery, { frame }: Seat): TargetQuery =>
+export const inFrame = (target: TargetQuery, { frame }: FramePosition): TargetQuery =>
   frame ? { ...target, frame } : target;
 
-export function elementInTab<Named extends NamedElement>(element: Named, seat: Seat): Named {
+export function elementInTab<Named extends NamedElement>(
+  element: Named,
+  position: FramePosition,
+): Named {
   return {
     ...element,
-    target: inFrame(element.target, seat),
-    anchor: element.anchor && inFrame(element.anchor, seat),
-    box: boxInTab(element.box, seat),
+    target: inFrame(element.target, position),
+    anchor: element.anchor && inFrame(element.anchor, position),
+    box: boxInTab(element.box, position),
   };
 }
 
 /** The authoring script in one document. */
 export abstract class AuthoringDocument {
-  private lastSeat?: Promise<Seat | undefined>;
+  private lastSeat?: Promise<FramePosition | undefined>;
 
   /** Rejects with `Interrupted` if the document goes away first. */
   call<Method extends keyof PageAuthoring>(
@@ -45,14 +48,14 @@ export abstract class AuthoringDocument {
   }
 
   /** Looks for its frame afresh. A click can remove the frame, and then the last answer stands. */
-  findSeat(): Promise<Seat | undefined> {
+  findPosition(): Promise<FramePosition | undefined> {
     const last = this.lastSeat;
     this.lastSeat = this.locate().catch(() => last);
     return this.lastSeat;
   }
 
-  knownSeat(): Promise<Seat | undefined> {
-    return this.lastSeat ?? this.findSeat();
+  knownPosition(): Promise<FramePosition | undefined> {
+    return this.lastSeat ?? this.findPosition();
   }
 
   isChildOf(other: AuthoringDocument): boolean {
@@ -64,13 +67,16 @@ export abstract class AuthoringDocument {
   /** `none` for the tab's own document, and nothing if the parent has gone. */
   protected abstract parent(): this | 'none' | undefined;
   /** What the parent's `seatOf` says of the `<iframe>` that holds this document. */
-  protected abstract seatIn(parent: this): Promise<FrameSeat>;
+  protected abstract positionIn(parent: this): Promise<FrameSeat>;
 
-  private async locate(): Promise<Seat> {
+  private async locate(): Promise<FramePosition> {
     const parent = this.parent();
     if (parent === 'none') return topSeat;
     if (!parent) throw new Interrupted('its frame has gone');
-    const [outer, { target, ...own }] = await Promise.all([parent.findSeat(), this.seatIn(parent)]);
+    const [outer, { target, ...own }] = await Promise.all([
+      parent.findPosition(),
+      this.positionIn(parent),
+    ]);
     if (!outer) throw new Interrupted('its frame has gone');
     const { x, y } = boxInTab({ ...own, width: 0, height: 0 }, outer);
     const visible = own.visible && outer.visible;

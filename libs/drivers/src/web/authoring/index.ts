@@ -13,11 +13,11 @@ import pTimeout from 'p-timeout';
 import { ignore, Interrupted } from '../../base/errors.ts';
 import type { WebSession } from '../session.ts';
 import type { WebTab } from '../tab.ts';
-import { boxInTab, elementInTab, type AuthoringDocument, type Seat } from './document.ts';
+import { boxInTab, elementInTab, type AuthoringDocument, type FramePosition } from './document.ts';
 import type { Report, WatchedTab } from './watched-tab.ts';
 
 /** How long a look waits for a page that is loading or busy. */
-const patienceMs = 15_000;
+const maxWaitMs = 15_000;
 /** A frame that hangs must not hold up input to the others. */
 const settleMs = 3000;
 
@@ -72,7 +72,7 @@ export function authoringOf<Tab extends WebTab>(
   async function look<Value>(
     at: (top: AuthoringDocument, tab: WatchedTab) => Promise<Value>,
   ): Promise<Value> {
-    const until = performance.now() + patienceMs;
+    const until = performance.now() + maxWaitMs;
     const once = async (): Promise<{ value: Value }> => {
       const tab = watch(session.tab);
       await tab.ready();
@@ -96,12 +96,12 @@ export function authoringOf<Tab extends WebTab>(
 
   /** Asks the tab's own document, then each frame that shows. A frame that can't answer is left out. */
   function inEach<Value>(
-    ask: (document: AuthoringDocument, seat: Seat) => Promise<Value>,
+    ask: (document: AuthoringDocument, position: FramePosition) => Promise<Value>,
   ): Promise<Value[]> {
     return look(async (top, { documents }) => {
       const askIfShown = async (document: AuthoringDocument): Promise<Value[]> => {
-        const seat = await document.findSeat();
-        return seat?.visible ? [await ask(document, seat)] : [];
+        const position = await document.findPosition();
+        return position?.visible ? [await ask(document, position)] : [];
       };
       const frames = [...documents.values()].filter((document) => document !== top);
       const own = await askIfShown(top);
@@ -117,13 +117,16 @@ export function authoringOf<Tab extends WebTab>(
     tab: WatchedTab,
     point: Point,
   ): Promise<NamedElement | undefined> {
-    const seat = await document.knownSeat();
-    if (!seat) return undefined;
-    const inner = { x: (point.x - seat.x) / seat.scale, y: (point.y - seat.y) / seat.scale };
+    const position = await document.knownPosition();
+    if (!position) return undefined;
+    const inner = {
+      x: (point.x - position.x) / position.scale,
+      y: (point.y - position.y) / position.scale,
+    };
     const hit = await document.call('elementAt', inner);
-    if (!hit || !('frameId' in hit)) return hit && elementInTab(hit, seat);
+    if (!hit || !('frameId' in hit)) return hit && elementInTab(hit, position);
     for (const child of tab.documents.values()) {
-      if (child.isChildOf(document) && (await child.findSeat())?.id === hit.frameId)
+      if (child.isChildOf(document) && (await child.findPosition())?.id === hit.frameId)
         return elementAt(child, tab, point);
     }
     return undefined;
@@ -147,9 +150,9 @@ export function authoringOf<Tab extends WebTab>(
       await within(settleMs, reported);
     },
     async survey({ query = null, limit }) {
-      const surveys = await inEach(async (document, seat) => {
+      const surveys = await inEach(async (document, position) => {
         const { elements, total } = await document.call('survey', query, limit);
-        return { elements: elements.map((element) => elementInTab(element, seat)), total };
+        return { elements: elements.map((element) => elementInTab(element, position)), total };
       });
       return {
         elements: surveys.flatMap(({ elements }) => elements),
@@ -165,17 +168,21 @@ export function authoringOf<Tab extends WebTab>(
       return withFrames(trees.get('') ?? [], trees);
     },
     async recall(handle) {
-      const found = await inEach(async (document, seat) => {
+      const found = await inEach(async (document, position) => {
         const element = await document.call('recall', handle);
-        return element && typeof element === 'object' ? elementInTab(element, seat) : element;
+        return element && typeof element === 'object' ? elementInTab(element, position) : element;
       });
       return found.find(Boolean) ?? 'gone';
     },
     async locators(query) {
-      const found = await inEach(async (document, seat) => {
+      const found = await inEach(async (document, position) => {
         const { locators, total } = await document.call('locators', query);
-        const { frame } = seat;
-        const placed = locators.map((each) => ({ ...each, frame, box: boxInTab(each.box, seat) }));
+        const { frame } = position;
+        const placed = locators.map((each) => ({
+          ...each,
+          frame,
+          box: boxInTab(each.box, position),
+        }));
         return { placed, total };
       });
       return {
@@ -186,17 +193,17 @@ export function authoringOf<Tab extends WebTab>(
     elementAt: (point) => look((top, tab) => elementAt(top, tab, point)),
     async describe(target, box) {
       const local = typeof target === 'object' ? { ...target, frame: undefined } : (target ?? null);
-      const found = await inEach(async (document, seat) =>
+      const found = await inEach(async (document, position) =>
         (await document.call('describeMatches', local))
-          .filter((match) => isSameBox(boxInTab(match.box, seat), box))
-          .map(({ element }) => elementInTab(element, seat)),
+          .filter((match) => isSameBox(boxInTab(match.box, position), box))
+          .map(({ element }) => elementInTab(element, position)),
       );
       return found.flat()[0];
     },
     async controlsCalled(words) {
-      const found = await inEach(async (document, seat) =>
+      const found = await inEach(async (document, position) =>
         (await document.call('controlsCalled', words)).map((element) =>
-          elementInTab(element, seat),
+          elementInTab(element, position),
         ),
       );
       return found.flat();

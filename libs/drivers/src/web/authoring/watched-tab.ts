@@ -2,34 +2,34 @@ import type { PageMessage } from '@matinee/probe';
 import type { Act, Gesture, Observation } from '@matinee/replay';
 import type { Step, Target } from '@matinee/steps';
 import type { WebTab } from '../tab.ts';
-import { type AuthoringDocument, boxInTab, inFrame, type Seat } from './document.ts';
+import { type AuthoringDocument, boxInTab, inFrame, type FramePosition } from './document.ts';
 
 /** Takes observations in the order in which they happened, though some are not complete yet. */
 export type Report = (observation: Promise<Observation | undefined> | Observation) => void;
 
-function stepInTab(step: Step, seat: Seat): Step {
-  if (!seat.frame) return step;
+function stepInTab(step: Step, position: FramePosition): Step {
+  if (!position.frame) return step;
   const fields: Record<string, unknown> = { ...step };
   // With no target, a scroll would move the tab's own page.
   if (step.type === 'scroll') fields.target ??= { css: 'html' };
   for (const name of ['target', 'to', 'until']) {
     const target = fields[name] as Target | undefined;
-    if (typeof target === 'object') fields[name] = inFrame(target, seat);
+    if (typeof target === 'object') fields[name] = inFrame(target, position);
   }
   return fields as Step;
 }
 
-function gestureInTab(gesture: Gesture, seat: Seat): Gesture {
+function gestureInTab(gesture: Gesture, position: FramePosition): Gesture {
   const actInTab = (act: Act): Act => ({
     ...act,
-    step: stepInTab(act.step, seat),
-    before: act.before?.map((step) => stepInTab(step, seat)),
+    step: stepInTab(act.step, position),
+    before: act.before?.map((step) => stepInTab(step, position)),
   });
   if ('act' in gesture && gesture.act) return { ...gesture, act: actInTab(gesture.act) };
   if (gesture.kind === 'files' && gesture.target)
-    return { ...gesture, target: inFrame(gesture.target, seat) };
+    return { ...gesture, target: inFrame(gesture.target, position) };
   if (gesture.kind !== 'picker' || !gesture.picker) return gesture;
-  return { ...gesture, picker: { ...gesture.picker, box: boxInTab(gesture.picker.box, seat) } };
+  return { ...gesture, picker: { ...gesture.picker, box: boxInTab(gesture.picker.box, position) } };
 }
 
 /** Keeps the authoring script in every document of a tab. */
@@ -50,7 +50,7 @@ export abstract class WatchedTab<Document extends AuthoringDocument = AuthoringD
   /** Takes what a document gave to `reportBinding`. */
   protected receive(from: Document, message: PageMessage): void {
     const tab = this.tab.id;
-    if (message.kind === 'entered') return void from.findSeat();
+    if (message.kind === 'entered') return void from.findPosition();
     if (message.kind === 'titled') return this.report({ ...message, tab });
     this.lastInputAt = performance.now();
     const url = this.tab.url;
@@ -58,8 +58,8 @@ export abstract class WatchedTab<Document extends AuthoringDocument = AuthoringD
     const lost: Gesture = { kind: 'notice', text: "Input wasn't recorded: its frame had gone." };
     this.report(
       from
-        .knownSeat()
-        .then((seat) => ({ ...(seat ? gestureInTab(message, seat) : lost), tab, url })),
+        .knownPosition()
+        .then((position) => ({ ...(position ? gestureInTab(message, position) : lost), tab, url })),
     );
   }
 }

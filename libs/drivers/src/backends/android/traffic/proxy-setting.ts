@@ -4,7 +4,7 @@ import type { AddressRule } from '@matinee/guard';
 import type { DeviceTraffic } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { adb, adbBytes, adbProgram, quoted, type Shell } from '../adb.ts';
-import type { Phone } from '../session.ts';
+import type { AndroidSession } from '../session.ts';
 import { DeviceProxy } from './proxy.ts';
 
 const certificatePath = '/sdcard/Download/matinee.crt';
@@ -45,15 +45,17 @@ function checked(rules: NetworkRule[], decrypts: boolean): NetworkRule[] {
   return rules;
 }
 
-export async function detourTraffic(
-  phone: Phone,
+export async function routeThroughProxy(
+  session: AndroidSession,
   addressRule?: AddressRule,
 ): Promise<DeviceTraffic | undefined> {
-  const { networkRules = [], traffic: { capture = false, decrypt = false } = {} } = phone.options;
+  const { networkRules = [], traffic: { capture = false, decrypt = false } = {} } = session.options;
   if (!capture && !decrypt && networkRules.length === 0) return undefined;
-  if (phone.isPersonal) throw new Error("A private runner doesn't route its device's traffic");
-  const { serial, shell, undoings } = phone;
-  const authority = decrypt ? await (await import('../../../network/core/certificates.ts')).makeAuthority() : undefined;
+  if (session.isPersonal) throw new Error("A private runner doesn't route its device's traffic");
+  const { serial, shell, cleanups } = session;
+  const authority = decrypt
+    ? await (await import('../../../network/core/certificates.ts')).makeAuthority()
+    : undefined;
   const proxy = new DeviceProxy({
     rules: checked(networkRules, decrypt),
     addressRule,
@@ -61,29 +63,29 @@ export async function detourTraffic(
     contextFor: authority?.contextFor,
   });
   await proxy.listen();
-  phone.proxy = proxy;
-  undoings.push(() => Promise.resolve(proxy.close()));
+  session.proxy = proxy;
+  cleanups.push(() => Promise.resolve(proxy.close()));
   const port = `tcp:${proxy.port}`;
   await adb(['-s', serial, 'reverse', port, port]);
-  undoings.push(() => adb(['-s', serial, 'reverse', '--remove', port]));
+  cleanups.push(() => adb(['-s', serial, 'reverse', '--remove', port]));
   if (authority) {
     await adbBytes(['-s', serial, 'shell', `tee ${certificatePath}`], {
       input: Buffer.from(authority.pem),
     });
-    undoings.push((link) => link.shell('rm', '-f', certificatePath));
+    cleanups.push((link) => link.shell('rm', '-f', certificatePath));
   }
 
   const setting = (await shell('settings', 'get', 'global', 'http_proxy')).trim();
   const before = setting === 'null' || setting === '' ? noProxy : setting;
   await shell('settings', 'put', 'global', keptSetting, before);
   const release = guardSetting(serial, before);
-  undoings.push((link) => restoreProxySetting(link.shell).finally(release));
+  cleanups.push((link) => restoreProxySetting(link.shell).finally(release));
   await shell('settings', 'put', 'global', 'http_proxy', `127.0.0.1:${proxy.port}`);
   return {
     read: () =>
       capture
         ? (JSON.parse(JSON.stringify(proxy.captured), (field, value: unknown) =>
-            field === 'url' ? phone.hideCodes(String(value)) : value,
+            field === 'url' ? session.hideCodes(String(value)) : value,
           ) as typeof proxy.captured)
         : undefined,
     onRule: proxy.ruleUses.add,

@@ -8,12 +8,12 @@ export const lacksFor = (capability: string): Error =>
   new Error(`This run needs the capability "${capability}", which the attached browser lacks`);
 
 /** For a browser on another machine, which can't reach the proxies on our loopback. */
-export class FarContexts extends Contexts {
+export class RemoteContexts extends Contexts {
   protected override async create({
     proxy,
     ...options
   }: BrowserContextOptions): Promise<BrowserContext> {
-    if (!this.wayOut.isPlain) throw lacksFor('http settings');
+    if (!this.proxies.isPlain) throw lacksFor('http settings');
     const context = await this.make(options);
     // A `request` step leaves from this machine, where the address rule does hold.
     sendRequestsThrough(context, proxy);
@@ -54,7 +54,7 @@ async function wipe(context: BrowserContext, origins: Set<string>): Promise<void
 }
 
 /** For a browser that has no contexts, as a phone's WebView. A run has its one page, wiped before and after. */
-export class SoleContext extends FarContexts {
+export class SingleContext extends RemoteContexts {
   private isTaken = false;
   private readonly origins = new Set<string>();
 

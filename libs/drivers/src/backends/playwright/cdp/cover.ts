@@ -1,7 +1,7 @@
 import type { Cover } from '@matinee/replay';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { coverScript, Doubts, nextPaintExpression } from '../../../web/cover.ts';
 import { ignore } from '../../../base/errors.ts';
+import { coverScript, CoverReadiness, nextPaintExpression } from '../../../web/cover.ts';
 import type { Session } from '../session.ts';
 
 const worldName = 'matinee-cover';
@@ -20,7 +20,7 @@ async function nextPaint(cdp: CDPSession): Promise<void> {
 }
 
 /** Covers one tab, and knows when its pictures can't be trusted. */
-class TabCover extends Doubts {
+class TabCover extends CoverReadiness {
   private readonly attached = new WeakSet<Page | Frame>();
 
   constructor(

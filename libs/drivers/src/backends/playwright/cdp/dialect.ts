@@ -4,7 +4,7 @@ import { cdpAuthoring } from './authoring/index.ts';
 import { CdpBodies } from './bodies.ts';
 import { coverOf } from './cover.ts';
 import { devToolsOf } from './dev-tools.ts';
-import { gateOf } from './request-filter.ts';
+import { requestFilterOf } from './request-filter.ts';
 import { screencastOf } from './screencast.ts';
 import { CdpTab } from './tab.ts';
 
@@ -17,7 +17,7 @@ export const cdpDialect: Dialect<CdpTab> = {
   seesSockets: true,
   facets: (session) => ({
     devTools: devToolsOf(session),
-    gate: gateOf(session),
+    gate: requestFilterOf(session),
     screencast: screencastOf(session),
     cover: coverOf(session),
     authoring: cdpAuthoring(session),

@@ -6,7 +6,7 @@ import { innerSession } from '../internals.ts';
  * Has a session send past Playwright's client, which validates, traces and takes two stack traces
  * for each call. That is a third of this process's work in a run, and adds nothing to raw commands.
  */
-export function withShortcut(cdp: CDPSession): CDPSession {
+export function withDirectSend(cdp: CDPSession): CDPSession {
   const inner = innerSession(cdp);
   const sendTheLongWay = cdp.send.bind(cdp);
   const send: CDPSession['send'] = async (method, params) => {

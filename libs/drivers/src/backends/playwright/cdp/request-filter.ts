@@ -35,7 +35,7 @@ async function relay(route: Route, mayLeave: MayLeave): Promise<void> {
   await (isStopped ? route.abort('aborted') : route.fulfill({ response }));
 }
 
-export function gateOf(session: Session): Gate {
+export function requestFilterOf(session: Session): Gate {
   return {
     async guard(mayLeave) {
       const { context } = session.user;

@@ -1,7 +1,7 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
 import { ignore, Interrupted } from '../../../base/errors.ts';
 import { Tab } from '../tab.ts';
-import { withShortcut } from './direct-send.ts';
+import { withDirectSend } from './direct-send.ts';
 import { CdpWorld, evaluateIn, worldName } from './world.ts';
 
 // A navigation that a page asks for can come to nothing without a word, as a `mailto:` link does.
@@ -67,7 +67,7 @@ export class CdpTab extends Tab<CdpWorld> {
   }
 
   private async attach(target: Page | Frame): Promise<CdpWorld> {
-    const cdp = withShortcut(await this.page.context().newCDPSession(target));
+    const cdp = withDirectSend(await this.page.context().newCDPSession(target));
     this.follow(cdp);
     const [{ targetInfo }] = await Promise.all([
       cdp.send('Target.getTargetInfo'),

@@ -8,10 +8,10 @@ import {
   reportBinding,
 } from '@matinee/probe';
 import type { Authoring } from '@matinee/replay';
+import { ignore, Interrupted } from '../../../base/errors.ts';
 import { AuthoringDocument } from '../../../web/authoring/document.ts';
 import { authoringOf } from '../../../web/authoring/index.ts';
 import { type Report, WatchedTab } from '../../../web/authoring/watched-tab.ts';
-import { ignore, Interrupted } from '../../../base/errors.ts';
 import type { InnerFrame, Realm } from '../internals.ts';
 import type { Session } from '../session.ts';
 import { callIn, frameIn, realmWith } from './realms.ts';
@@ -57,7 +57,7 @@ class PortableDocument extends AuthoringDocument {
     return parent ? (this.watched.documents.get(parent._id) as this | undefined) : 'none';
   }
 
-  protected async seatIn(parent: this): Promise<FrameSeat> {
+  protected async positionIn(parent: this): Promise<FrameSeat> {
     const count = (await parent.run(`(globalThis.matineeFrames = ${iframes}).length`)) as number;
     for (let index = 0; index < count; index++) {
       const iframe = `matineeFrames[${index}]`;

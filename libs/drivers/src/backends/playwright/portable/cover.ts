@@ -1,5 +1,5 @@
 import type { Cover } from '@matinee/replay';
-import { coverScript, Doubts, nextPaintExpression } from '../../../web/cover.ts';
+import { coverScript, CoverReadiness, nextPaintExpression } from '../../../web/cover.ts';
 import type { InnerFrame, Realm } from '../internals.ts';
 import type { Session } from '../session.ts';
 import type { PortableTab } from './tab.ts';
@@ -8,7 +8,7 @@ import type { PortableTab } from './tab.ts';
  * No script of ours can run before a page's own here, so a document is covered once it is there.
  * Every frame is asked before and after each picture, which is kept only if none was bare.
  */
-class TabCover extends Doubts {
+class TabCover extends CoverReadiness {
   private bareAt = 0;
 
   constructor(

@@ -1,7 +1,7 @@
 import { probeGlobal, probeSource } from '@matinee/probe';
 import type { Frame, Page, Request } from 'playwright-core';
-import { Listeners } from '../../../base/listeners.ts';
 import { causeOf, Interrupted, isDocumentGone } from '../../../base/errors.ts';
+import { Listeners } from '../../../base/listeners.ts';
 import { scriptThrew } from '../../../web/script.ts';
 import type { ShotOptions } from '../../../web/tab.ts';
 import { World } from '../../../web/world.ts';

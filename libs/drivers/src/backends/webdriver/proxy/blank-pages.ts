@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ignore } from '../../../base/errors.ts';
-import type { Wire } from '../client.ts';
+import type { WebDriverClient } from '../client.ts';
 
 const mark = '?matinee-stand-in=';
 const visitMs = 20_000;
 
-export const isStandIn = (url: string): boolean => url.includes(mark);
+export const isBlankPage = (url: string): boolean => url.includes(mark);
 
-async function untilTitle(wire: Wire, title: string): Promise<boolean> {
+async function untilTitle(webDriver: WebDriverClient, title: string): Promise<boolean> {
   for (const until = performance.now() + visitMs; performance.now() < until; await sleep(10)) {
-    const shown = await wire
+    const shown = await webDriver
       .execute<string[]>('return [document.title, location.protocol]')
       .catch(ignore);
     if (shown?.[0] === title) return true;
@@ -21,9 +21,9 @@ async function untilTitle(wire: Wire, title: string): Promise<boolean> {
 }
 
 /** A run starts in an empty tab. */
-export async function leaveStandIn(wire: Wire): Promise<void> {
-  await wire.post('/url', { url: 'about:blank' });
-  await untilTitle(wire, '');
+export async function leaveBlankPage(webDriver: WebDriverClient): Promise<void> {
+  await webDriver.post('/url', { url: 'about:blank' });
+  await untilTitle(webDriver, '');
 }
 
 interface Visit {
@@ -32,18 +32,22 @@ interface Visit {
 }
 
 /** Empty pages on any origin, which no server is asked for. */
-export class StandIns {
+export class BlankPages {
   private readonly visits = new Map<string, Visit>();
 
   /** Opens one at this origin and path, which sets these cookies. Gives the browser's headers. */
-  async visit(wire: Wire, place: string, cookies: string[] = []): Promise<IncomingHttpHeaders> {
+  async visit(
+    webDriver: WebDriverClient,
+    place: string,
+    cookies: string[] = [],
+  ): Promise<IncomingHttpHeaders> {
     const { origin, pathname } = new URL(place);
     const id = randomUUID();
     const visit: Visit = { cookies };
     this.visits.set(id, visit);
     try {
-      await wire.post('/url', { url: origin + pathname + mark + id });
-      if ((await untilTitle(wire, id)) && visit.headers) return visit.headers;
+      await webDriver.post('/url', { url: origin + pathname + mark + id });
+      if ((await untilTitle(webDriver, id)) && visit.headers) return visit.headers;
       throw new Error(`The browser didn't open a page of ${origin}`);
     } finally {
       this.visits.delete(id);

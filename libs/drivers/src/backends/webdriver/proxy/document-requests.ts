@@ -5,7 +5,7 @@ import { Listeners } from '../../../base/listeners.ts';
 const commitMs = 500;
 
 /** How a request for a document was answered. */
-export interface Landing {
+export interface DocumentResponse {
   url: string;
   status?: number;
   location?: string;
@@ -16,13 +16,13 @@ export interface Landing {
 }
 
 /** The requests for documents, from which a navigation's course is read. */
-export class Documents {
+export class DocumentRequests {
   private readonly open = new Map<Exchange, number>();
   private readonly starts = new Listeners<string>();
-  private readonly landings = new Listeners<Landing>();
+  private readonly responses = new Listeners<DocumentResponse>();
 
   /** The address of a document that some tab or frame is waiting for. */
-  get onItsWay(): string | undefined {
+  get pendingUrl(): string | undefined {
     for (const [exchange, until] of this.open) {
       if (until > performance.now()) return exchange.url;
       this.open.delete(exchange);
@@ -31,33 +31,35 @@ export class Documents {
   }
 
   /** Gives the function that ends it. Only its first call counts. */
-  begin(exchange: Exchange): (landing: Omit<Landing, 'url'>) => void {
+  begin(exchange: Exchange): (response: Omit<DocumentResponse, 'url'>) => void {
     for (const [other, until] of this.open) if (until < performance.now()) this.open.delete(other);
     this.open.set(exchange, Infinity);
     this.starts.emit(exchange.url);
-    return (landing) => {
+    return (response) => {
       if (this.open.get(exchange) !== Infinity) return;
-      const bringsNone = landing.isDownload === true || landing.isEmpty === true;
+      const bringsNone = response.isDownload === true || response.isEmpty === true;
       this.open.set(exchange, performance.now() + (bringsNone ? 0 : commitMs));
-      this.landings.emit({ ...landing, url: exchange.url });
+      this.responses.emit({ ...response, url: exchange.url });
     };
   }
 
   /** Follows the next request for an address, or for any, through its redirects. */
-  follow(first: string | undefined): Partial<Landing> & { end: () => void } {
+  follow(first: string | undefined): Partial<DocumentResponse> & { end: () => void } {
     let awaited: string | undefined = first;
     const stops = [
       this.starts.add((url) => {
-        if (first === undefined && trip.url === undefined) trip.url = awaited = url;
+        if (first === undefined && load.url === undefined) load.url = awaited = url;
       }),
-      this.landings.add((landing) => {
-        if (landing.url !== awaited) return;
-        const next = landing.location && URL.parse(landing.location, landing.url);
+      this.responses.add((response) => {
+        if (response.url !== awaited) return;
+        const next = response.location && URL.parse(response.location, response.url);
         awaited = next ? next.href.split('#', 1)[0] : undefined;
-        if (!next) Object.assign(trip, landing);
+        if (!next) Object.assign(load, response);
       }),
     ];
-    const trip: ReturnType<Documents['follow']> = { end: () => stops.forEach((stop) => stop()) };
-    return trip;
+    const load: ReturnType<DocumentRequests['follow']> = {
+      end: () => stops.forEach((stop) => stop()),
+    };
+    return load;
   }
 }

@@ -11,7 +11,7 @@ import { type Endpoint, endpointOf } from '@matinee/guard';
 import type { Reply } from '@matinee/replay';
 import { SocksClient } from 'socks';
 import { TlsEnds } from '../../../network/core/tls.ts';
-import type { WayOut } from '../../../network/proxy-chain.ts';
+import type { ProxyChain } from '../../../network/proxy-chain.ts';
 
 // Node's own limit is 16 kB, far below what browsers and servers take.
 export const maxHeaderSize = 1024 * 1024;
@@ -24,16 +24,16 @@ export const headersOf = ({ headers }: Pick<IncomingMessage, 'headers'>): Record
   );
 
 /** Sends the tap's requests on to servers, by the run's way out. */
-export class Outlet {
+export class HttpClient {
   readonly tls: TlsEnds;
   private readonly agents = { 'http:': this.agentFor(false), 'https:': this.agentFor(true) };
 
-  constructor(readonly wayOut: WayOut) {
-    this.tls = new TlsEnds({ ignoreTlsErrors: wayOut.ignoresTlsErrors });
+  constructor(readonly proxies: ProxyChain) {
+    this.tls = new TlsEnds({ ignoreTlsErrors: proxies.ignoresTlsErrors });
   }
 
   async connect(destination: Endpoint, isSecure: boolean): Promise<Socket> {
-    const port = Number(new URL(this.wayOut.proxy.server).port);
+    const port = Number(new URL(this.proxies.proxy.server).port);
     const { socket } = await SocksClient.createConnection({
       command: 'connect',
       proxy: { host: '127.0.0.1', port, type: 5 },
@@ -77,7 +77,7 @@ export class Outlet {
 
   async close(): Promise<void> {
     for (const agent of Object.values(this.agents)) agent.destroy();
-    await this.wayOut.close();
+    await this.proxies.close();
   }
 
   private agentFor(isSecure: boolean): Agent {

@@ -6,40 +6,40 @@ import type { AddressRule } from '@matinee/guard';
 import { agentPath, agentSource } from '@matinee/probe';
 import type { Download, DriverOptions, Exchange, RuleCheck, SocketEvent } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import { openPorts } from '../../../network/egress-proxy.ts';
-import { readBytes } from '../../../network/core/socks.ts';
 import { Listeners } from '../../../base/listeners.ts';
-import { WayOut } from '../../../network/proxy-chain.ts';
+import { readBytes } from '../../../network/core/socks.ts';
+import { openPorts } from '../../../network/egress-proxy.ts';
+import { ProxyChain } from '../../../network/proxy-chain.ts';
 import { UrlPatterns } from '../../../network/rules/network-rules.ts';
+import { isBlankPage, BlankPages } from './blank-pages.ts';
 import { copyOf } from './bodies.ts';
-import { Documents } from './document-requests.ts';
-import { Loading } from './pending-requests.ts';
-import { maxHeaderSize, Outlet } from './http-client.ts';
-import { Passage } from './proxied-request.ts';
-import { tapSocket } from './sockets.ts';
-import { isStandIn, StandIns } from './blank-pages.ts';
+import { DocumentRequests } from './document-requests.ts';
+import { maxHeaderSize, HttpClient } from './http-client.ts';
+import { PendingRequests } from './pending-requests.ts';
+import { ProxiedRequest } from './proxied-request.ts';
+import { proxyWebSocket } from './sockets.ts';
 
 const tlsHandshake = 0x16;
 const maxPlaces = 50;
 
 interface AgentPort {
   setUpScript: () => string;
-  onLetters: (lines: string) => void;
+  onMessages: (lines: string) => void;
 }
 
 /**
  * The proxy of one run's browsers. WebDriver tells nothing of the network, so requests, rules,
  * WebSockets and downloads are all read here, on the way to the egress that applies the address rule.
  */
-export class Tap {
+export class InterceptingProxy {
   readonly exchanges = new Listeners<Exchange>();
   readonly sockets = new Listeners<SocketEvent>();
   readonly patterns = new UrlPatterns();
   readonly ruleUses = new Listeners<NetworkRule>();
   readonly downloads = new Listeners<Download>();
-  readonly documents = new Documents();
-  readonly loading = new Loading();
-  readonly standIns = new StandIns();
+  readonly documents = new DocumentRequests();
+  readonly loading = new PendingRequests();
+  readonly blankPages = new BlankPages();
   /** The origins and paths at which the browser may have stored something. */
   readonly places = new Set<string>();
   wantedBodies?: string[];
@@ -54,7 +54,7 @@ export class Tap {
   private port = 0;
 
   private constructor(
-    readonly outlet: Outlet,
+    readonly http: HttpClient,
     public rules: NetworkRule[],
     private readonly agent: AgentPort,
   ) {
@@ -71,7 +71,7 @@ export class Tap {
     });
     this.server.on('upgrade', (request, browser) => {
       const pass = async (): Promise<void> =>
-        tapSocket(outlet, this.urlOf(request), request, browser, (event) =>
+        proxyWebSocket(http, this.urlOf(request), request, browser, (event) =>
           this.sockets.emit(event),
         );
       pass().catch(() => browser.destroy());
@@ -82,12 +82,16 @@ export class Tap {
     { http, networkRules = [] }: DriverOptions,
     rule: AddressRule,
     agent: AgentPort,
-  ): Promise<Tap> {
-    const tap = new Tap(new Outlet(await WayOut.open(http, rule)), networkRules, agent);
-    await once(tap.server.listen(0, '127.0.0.1'), 'listening');
-    tap.port = (tap.server.address() as AddressInfo).port;
-    openPorts.add(tap.port);
-    return tap;
+  ): Promise<InterceptingProxy> {
+    const proxy = new InterceptingProxy(
+      new HttpClient(await ProxyChain.open(http, rule)),
+      networkRules,
+      agent,
+    );
+    await once(proxy.server.listen(0, '127.0.0.1'), 'listening');
+    proxy.port = (proxy.server.address() as AddressInfo).port;
+    openPorts.add(proxy.port);
+    return proxy;
   }
 
   get address(): string {
@@ -103,7 +107,7 @@ export class Tap {
   async close(): Promise<void> {
     openPorts.delete(this.port);
     for (const client of this.clients) client.destroy();
-    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.outlet.close()]);
+    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.http.close()]);
   }
 
   /** What comes through a tunnel is served like any other connection, once TLS is taken off it. */
@@ -112,7 +116,7 @@ export class Tap {
     const first = await readBytes(client, 1);
     client.unshift(first);
     const isSecure = first[0] === tlsHandshake;
-    const browser = isSecure ? await this.outlet.tls.toBrowser(client) : client;
+    const browser = isSecure ? await this.http.tls.toBrowser(client) : client;
     this.origins.set(browser, new URL(`${isSecure ? 'https' : 'http'}://${authority}`).origin);
     this.server.emit('connection', browser);
   }
@@ -126,10 +130,10 @@ export class Tap {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = this.urlOf(request);
-    if (isStandIn(url.href)) return this.standIns.serve(request, response);
-    if (url.pathname !== agentPath) return new Passage(this, url, request, response).carry();
+    if (isBlankPage(url.href)) return this.blankPages.serve(request, response);
+    if (url.pathname !== agentPath) return new ProxiedRequest(this, url, request, response).carry();
     if (request.method === 'POST') {
-      this.agent.onLetters(String(await copyOf(request)));
+      this.agent.onMessages(String(await copyOf(request)));
       return void response.writeHead(204).end();
     }
     response

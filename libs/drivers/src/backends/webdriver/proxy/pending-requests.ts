@@ -1,17 +1,17 @@
 import type { Exchange } from '@matinee/replay';
 
 /** How long a request is worth waiting for. One that takes longer is a stream or a long poll. */
-const patienceMs = { script: 5000, fetch: 3000, other: 10_000 };
+const maxWaitMs = { script: 5000, fetch: 3000, other: 10_000 };
 /** A script that has arrived still has to reach the browser and run, and can then ask for more. */
 export const runMs = 250;
 
 /** What the browser has asked for and is still waiting for. */
-export class Loading {
+export class PendingRequests {
   private readonly open = new Map<Exchange, number>();
 
   add(exchange: Exchange): void {
     const { resourceType: type, finished } = exchange;
-    const ms = patienceMs[type === 'script' || type === 'fetch' ? type : 'other'];
+    const ms = maxWaitMs[type === 'script' || type === 'fetch' ? type : 'other'];
     this.open.set(exchange, performance.now() + ms);
     void finished.then(() => setTimeout(() => this.open.delete(exchange), runMs).unref());
   }

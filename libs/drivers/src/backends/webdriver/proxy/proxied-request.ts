@@ -12,10 +12,10 @@ import { causeOf, ignore } from '../../../base/errors.ts';
 import { headersForMock } from '../../../network/rules/mock-headers.ts';
 import { stubHeaders } from '../../../network/rules/network-rules.ts';
 import { copyOf, decoded } from './bodies.ts';
-import type { Landing } from './document-requests.ts';
-import { allowAgent, injectAgent } from './injection.ts';
+import type { DocumentResponse } from './document-requests.ts';
 import { headersOf } from './http-client.ts';
-import type { Tap } from './intercepting-proxy.ts';
+import { allowAgent, injectAgent } from './injection.ts';
+import type { InterceptingProxy } from './intercepting-proxy.ts';
 
 interface Answer {
   status: number;
@@ -66,7 +66,7 @@ function filenameOf(header: string | undefined, { pathname }: URL): string {
 }
 
 /** One request on its way through the tap. */
-export class Passage {
+export class ProxiedRequest {
   private readonly exchange: Exchange;
   private readonly isDocument: boolean;
   private readonly gone = new AbortController();
@@ -74,10 +74,10 @@ export class Passage {
   private readonly upload = new PassThrough();
   private onReply: (reply?: Reply) => void = ignore;
   private onEnd: (end: Awaited<Exchange['finished']>) => void = ignore;
-  private land: (landing: Omit<Landing, 'url'>) => void = ignore;
+  private land: (response: Omit<DocumentResponse, 'url'>) => void = ignore;
 
   constructor(
-    private readonly tap: Tap,
+    private readonly proxy: InterceptingProxy,
     private readonly url: URL,
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
@@ -100,10 +100,10 @@ export class Passage {
   }
 
   async carry(): Promise<void> {
-    const { tap, exchange, response } = this;
+    const { proxy, exchange, response } = this;
     // A browser asks for its icon by itself, and other engines don't report that.
-    if (this.url.pathname !== '/favicon.ico' || this.isDocument) tap.exchanges.emit(exchange);
-    if (this.isDocument) this.land = tap.documents.begin(exchange);
+    if (this.url.pathname !== '/favicon.ico' || this.isDocument) proxy.exchanges.emit(exchange);
+    if (this.isDocument) this.land = proxy.documents.begin(exchange);
     const giveUp = (): void => this.gone.abort();
     response.once('close', giveUp);
     try {
@@ -114,17 +114,17 @@ export class Passage {
       this.fail(
         this.gone.signal.aborted
           ? 'the browser gave it up'
-          : tap.outlet.wayOut.explain(error, exchange.url),
+          : proxy.http.proxies.explain(error, exchange.url),
       );
     }
   }
 
   private async obtain(): Promise<Answer> {
     const { method, url } = this.exchange;
-    for (const rule of this.tap.rules) {
-      if (!(await this.tap.patterns.applies(rule, method, url))) continue;
-      this.tap.ruleUses.emit(rule);
-      await this.tap.checkRule?.(rule, { ...this.exchange, body: undefined });
+    for (const rule of this.proxy.rules) {
+      if (!(await this.proxy.patterns.applies(rule, method, url))) continue;
+      this.proxy.ruleUses.emit(rule);
+      await this.proxy.checkRule?.(rule, { ...this.exchange, body: undefined });
       if (rule.action === 'block')
         throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
       if (rule.action === 'delay') await sleep(rule.delayMs, undefined, this.gone);
@@ -168,7 +168,7 @@ export class Passage {
     } else if (given['accept-encoding'])
       headers['accept-encoding'] = given['accept-encoding'].replace(/, *zstd/, '');
     return new Promise((resolve, reject) => {
-      const sent = this.tap.outlet.request(url, { method, headers, signal: this.gone.signal });
+      const sent = this.proxy.http.request(url, { method, headers, signal: this.gone.signal });
       sent.on('response', (body) =>
         resolve({ status: body.statusCode ?? 502, headers: body.headers, body }),
       );
@@ -177,7 +177,7 @@ export class Passage {
   }
 
   private deliver(answer: Answer): void {
-    const { tap, url, response, isDocument } = this;
+    const { proxy, url, response, isDocument } = this;
     const { status, body } = answer;
     const headers: OutgoingHttpHeaders = { ...answer.headers };
     const {
@@ -193,7 +193,7 @@ export class Passage {
       !isEmpty &&
       (/^\s*attachment/i.test(disposition ?? '') || !shownTypes.test(type));
     const isWanted =
-      isDownload || (tap.wantedBodies?.some((part) => url.href.includes(part)) ?? false);
+      isDownload || (proxy.wantedBodies?.some((part) => url.href.includes(part)) ?? false);
     const copy = copyOf(body, isWanted ? undefined : smallBytes);
     const read = (): Promise<Buffer> => decoded(answer, copy);
     this.onReply({ status, headers: headersOf(answer), body: read });
@@ -204,14 +204,14 @@ export class Passage {
       this.onEnd({ at: Date.now(), failure: 'the answer was cut short', isCancelled }),
     );
     body.on('error', ignore);
-    tap.remember(url, isDocument, answer.headers['set-cookie']);
+    proxy.remember(url, isDocument, answer.headers['set-cookie']);
     this.land({ status, location: isRedirect ? location : undefined, isDownload, isEmpty });
 
     response.sendDate = false;
     if (isDownload) {
       response.writeHead(204, { 'set-cookie': headers['set-cookie'] ?? [] }).end();
       const finished = copy.then(ignore, causeOf);
-      return tap.downloads.emit({
+      return proxy.downloads.emit({
         filename: filenameOf(disposition, url),
         finished,
         async *read() {

@@ -3,7 +3,7 @@ import type { Duplex, Writable } from 'node:stream';
 import { endpointOf } from '@matinee/guard';
 import type { SocketEvent } from '@matinee/replay';
 import * as ws from 'ws';
-import { type Outlet } from './http-client.ts';
+import { type HttpClient } from './http-client.ts';
 
 // `ws` exports its parser of frames, but its types leave that out.
 const { Receiver } = ws as unknown as { Receiver: new (options: object) => Writable };
@@ -23,8 +23,8 @@ function readFrames(
 }
 
 /** Passes a WebSocket along, and reports its messages. */
-export async function tapSocket(
-  outlet: Outlet,
+export async function proxyWebSocket(
+  http: HttpClient,
   target: URL,
   { method, rawHeaders }: IncomingMessage,
   browser: Duplex,
@@ -32,7 +32,7 @@ export async function tapSocket(
 ): Promise<void> {
   const url = target.href.replace(/^http/, 'ws');
   report({ kind: 'opened', url });
-  const server = await outlet.connect(endpointOf(target), target.protocol === 'https:');
+  const server = await http.connect(endpointOf(target), target.protocol === 'https:');
   // With no extension agreed on, no message is compressed.
   const lines = rawHeaders.flatMap((name, index) =>
     index % 2 === 0 && !/^(sec-websocket-extensions|proxy-.*)$/i.test(name)

@@ -1,7 +1,7 @@
 import { authoringGlobal, type FrameSeat, type PageAuthoring } from '@matinee/probe';
 import type { CDPSession } from 'playwright-core';
-import { AuthoringDocument } from '../../../../web/authoring/document.ts';
 import { causeOf, ignore, Interrupted, isDocumentGone } from '../../../../base/errors.ts';
+import { AuthoringDocument } from '../../../../web/authoring/document.ts';
 import type { CdpTab } from '../tab.ts';
 import { messageOf } from '../world.ts';
 
@@ -42,7 +42,7 @@ export class CdpDocument extends AuthoringDocument {
     return this.findParent() as this | 'none' | undefined;
   }
 
-  protected async seatIn(parent: CdpDocument): Promise<FrameSeat> {
+  protected async positionIn(parent: CdpDocument): Promise<FrameSeat> {
     const { backendNodeId } = await parent.tab.whileStill(
       parent.context.frameId,
       parent.cdp.send('DOM.getFrameOwner', { frameId: this.context.frameId }),

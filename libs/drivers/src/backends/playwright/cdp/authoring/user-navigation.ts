@@ -2,23 +2,23 @@ import type { Observation } from '@matinee/replay';
 import type { CDPSession } from 'playwright-core';
 import { ignore } from '../../../../base/errors.ts';
 
-type Steer = Extract<Observation, { kind: 'steered' }>['to'];
+type UserNavigation = Extract<Observation, { kind: 'steered' }>['to'];
 
 // A script's `history.back()` looks like the browser's button, but follows the input that ran it.
 const consequenceMs = 700;
 
 /** Reports the navigations of a tab's top frame that the page didn't ask for. */
-export function watchSteering(
+export function watchUserNavigation(
   cdp: CDPSession,
   frameId: string,
   lastInputAt: () => number,
-  report: (steer: Promise<Steer | undefined>) => void,
+  report: (navigation: Promise<UserNavigation | undefined>) => void,
 ): void {
   const historyIndex = (): Promise<number | undefined> =>
     cdp.send('Page.getNavigationHistory').then(({ currentIndex }) => currentIndex, ignore);
   let index = historyIndex();
   let asked: string | undefined;
-  let started: Steer | 'history' | undefined;
+  let started: UserNavigation | 'history' | undefined;
 
   cdp.on('Page.frameRequestedNavigation', (event) => {
     if (event.frameId === frameId && event.disposition === 'currentTab') asked = event.url;
@@ -35,10 +35,10 @@ export function watchSteering(
   });
 
   function arrive(): void {
-    const [steer, before] = [started, index];
+    const [navigation, before] = [started, index];
     started = undefined;
     index = historyIndex();
-    if (steer !== 'history') return steer && report(Promise.resolve(steer));
+    if (navigation !== 'history') return navigation && report(Promise.resolve(navigation));
     report(
       Promise.all([before, index]).then(([from = 0, to = 0]) => (to > from ? 'forward' : 'back')),
     );

@@ -1,10 +1,10 @@
 import { authoringSource, type PageMessage, reportBinding } from '@matinee/probe';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { type Report, WatchedTab } from '../../../../web/authoring/watched-tab.ts';
 import { ignore } from '../../../../base/errors.ts';
+import { type Report, WatchedTab } from '../../../../web/authoring/watched-tab.ts';
 import type { CdpTab } from '../tab.ts';
 import { CdpDocument } from './document.ts';
-import { watchSteering } from './user-navigation.ts';
+import { watchUserNavigation } from './user-navigation.ts';
 
 const worldName = 'matinee-authoring';
 
@@ -113,11 +113,12 @@ export class CdpWatchedTab extends WatchedTab<CdpDocument> {
     });
     let from = '';
     cdp.on('Page.frameStartedNavigating', () => (from = this.tab.page.url()));
-    watchSteering(
+    watchUserNavigation(
       cdp,
       frameId,
       () => this.lastInputAt,
-      (steer) => this.report(steer.then((to) => to && { tab, kind: 'steered', to, from })),
+      (navigation) =>
+        this.report(navigation.then((to) => to && { tab, kind: 'steered', to, from })),
     );
   }
 }

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import type { Mouse } from '../../../../web/devices.ts';
 import { ignore } from '../../../../base/errors.ts';
-import { focused, heldBy } from '../../../../web/finding.ts';
+import type { Mouse } from '../../../../web/devices.ts';
+import { focused, probeElementOf } from '../../../../web/finding.ts';
 import { type BidiSession, innerPage } from '../../internals.ts';
 import { PortableTab } from '../tab.ts';
 import { nameEveryDownload } from './downloads.ts';
@@ -76,7 +76,7 @@ export class BidiTab extends PortableTab {
   protected override async insertText(text: string): Promise<void> {
     const element = await focused(this);
     if (!element) return;
-    await heldBy(this, element).world.run(
+    await probeElementOf(this, element).world.run(
       `function (data) {
         let field = document.activeElement;
         while (field.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
