@@ -53,3 +53,13 @@ export const httpSettingsSchema = z
   })
   .meta({ id: 'HttpSettings' });
 export type HttpSettings = z.infer<typeof httpSettingsSchema>;
+
+/** The content type of a stub that names none. */
+export function stubContentType(body = ''): string {
+  try {
+    JSON.parse(body);
+    return 'application/json';
+  } catch {
+    return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
+  }
+}

@@ -58,7 +58,7 @@ export interface Launcher {
 export interface EngineKind {
   name: string;
   canRender: boolean;
-  /** What to do when no way is there. */
+  /** What to do when no launcher is there. */
   installHint: string;
   /** The first that is there is used. */
   launchers: Launcher[];

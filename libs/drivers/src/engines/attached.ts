@@ -14,6 +14,7 @@ import { launchedWith, openDriver } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import { causeOf, ignore } from '../base/errors.ts';
 import type { CdpEndpoint, Launched, LaunchSettings, Launcher } from '../base/launcher.ts';
+import { createLock } from '../base/lock.ts';
 import { ProxyChain } from '../network/proxy-chain.ts';
 
 const reachMs = 10_000;
@@ -85,16 +86,13 @@ function withContexts(browser: Browser): Launched {
 
 /** Each run attaches anew, so that none of an earlier run's listeners, routes or scripts is left. */
 function oneAtATime(endpoint: CdpEndpoint): Launched {
-  let queue: Promise<unknown> = Promise.resolve();
+  const lock = createLock();
   let current: Browser | undefined;
   return {
     async open(options, addressRule) {
-      const turn = queue;
-      let leave!: () => void;
-      queue = new Promise<void>((resolve) => (leave = resolve));
+      const release = await lock();
       const detach = (): Promise<void> =>
-        Promise.resolve(current?.close()).catch(ignore).finally(leave);
-      await turn;
+        Promise.resolve(current?.close()).catch(ignore).finally(release);
       try {
         current = await attach(endpoint);
         const contexts = new SingleContext(

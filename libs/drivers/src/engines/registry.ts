@@ -1,8 +1,9 @@
 import { emulatedBy } from '@matinee/steps';
-import { androidEngine } from '../backends/android/connection.ts';
 import { causeOf } from '../base/errors.ts';
 import type { EngineKind, Launched, LaunchSettings, Launcher } from '../base/launcher.ts';
+import { checkPatterns } from '../network/rules/network-rules.ts';
 import { androidBrowserEngine } from './android-browser.ts';
+import { androidEngine } from './android.ts';
 import { chromiumEngine } from './chromium.ts';
 import { firefoxEngine } from './firefox.ts';
 import { lightweightEngine } from './lightweight.ts';
@@ -57,6 +58,7 @@ export async function launch(engine: string, settings: LaunchSettings): Promise<
         throw new Error(
           `The emulation needs the capability "${lacking}", which the ${engine} engine lacks`,
         );
+      checkPatterns(options.networkRules);
       return launched.open(options, addressRule, openOther);
     },
   };

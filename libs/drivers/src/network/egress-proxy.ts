@@ -1,24 +1,15 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { AddressRefused, allowedAddresses, describeFailure, dial } from '@matinee/dial';
 import type { AddressRule, Endpoint } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
+import { closeSignal, innerPortsOf, join, ProxyServer } from './core/server.ts';
 import { readBytes, readSocksRequest, socksReplies } from './core/socks.ts';
 import { UpstreamProxy } from './upstream-proxy.ts';
-
-/** One run's way out may hold the password of its proxy, so no other run may use it. */
-export const openPorts = new Set<number>();
 
 const maxRemembered = 50;
 /** How browsers and Playwright's own requests report that a connection through here failed. */
 const proxyError =
   /(?:net::)?ERR_SOCKS_CONNECTION_\w+|Socks5 proxy rejected connection - \w+|NS_ERROR_(?:PROXY_\w+|CONNECTION_REFUSED)/g;
-
-function join(client: Socket, server: Socket): void {
-  client.pipe(server).pipe(client);
-  // The browser has to see a broken connection as broken, and not as a complete answer.
-  server.on('error', () => client.destroyed || client.resetAndDestroy());
-}
 
 async function startsPlainRequest(client: Socket): Promise<boolean> {
   const first = await readBytes(client, 1);
@@ -34,12 +25,10 @@ async function startsPlainRequest(client: Socket): Promise<boolean> {
  * frames, workers and WebSockets alike, and changes no byte of what it lets through.
  */
 export class EgressProxy {
-  private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
-  private readonly clients = new Set<Socket>();
+  readonly server = new ProxyServer((client) => this.serve(client, closeSignal(client)));
   /** Why the latest connection to each endpoint failed, the most recent last. */
   private readonly failures = new Map<string, string>();
   private readonly refusals = new Set<string>();
-  private port = 0;
 
   private constructor(
     private readonly rule: AddressRule,
@@ -51,15 +40,8 @@ export class EgressProxy {
       rule,
       proxy === undefined ? undefined : new UpstreamProxy(proxy),
     );
-    await once(egress.server.listen(0, '127.0.0.1'), 'listening');
-    egress.port = (egress.server.address() as AddressInfo).port;
-    openPorts.add(egress.port);
+    await egress.server.listen();
     return egress;
-  }
-
-  /** The `proxy` option of a browser context. Chromium would otherwise go straight to loopback. */
-  get proxy(): { server: string; bypass: string } {
-    return { server: `socks5://127.0.0.1:${this.port}`, bypass: '<-loopback>' };
   }
 
   /** Puts the real cause into an error that only says that this proxy failed. */
@@ -75,28 +57,6 @@ export class EgressProxy {
     return refusals;
   }
 
-  async close(): Promise<void> {
-    openPorts.delete(this.port);
-    for (const client of this.clients) client.destroy();
-    await new Promise((resolve) => this.server.close(resolve));
-  }
-
-  private get innerPorts(): Endpoint[] {
-    const others = [...openPorts].map((port) => ({ host: '127.0.0.1', port }));
-    return [...(this.rule.innerPorts ?? []), ...others];
-  }
-
-  private accept(client: Socket): void {
-    const gone = new AbortController();
-    this.clients.add(client);
-    client.on('error', () => client.destroy());
-    client.on('close', () => {
-      this.clients.delete(client);
-      gone.abort();
-    });
-    this.serve(client, gone.signal).catch(() => client.destroy());
-  }
-
   private async serve(client: Socket, gone: AbortSignal): Promise<void> {
     const target = await readSocksRequest(client);
     const upstream = this.upstream?.isBypassedFor(target) ? undefined : this.upstream;
@@ -110,7 +70,7 @@ export class EgressProxy {
     try {
       if (upstream) await attempt(this.checkForUpstream(target));
       const firstHop = upstream?.endpoint ?? target;
-      server = await attempt(dial(firstHop, this.innerPorts, gone), firstHop);
+      server = await attempt(dial(firstHop, innerPortsOf(this.rule), gone), firstHop);
     } catch {
       client.end(socksReplies.failed).resume();
       return;
@@ -119,13 +79,13 @@ export class EgressProxy {
     client.write(socksReplies.connected);
     if (!upstream) join(client, server);
     else if (upstream.speaksHttp && (await startsPlainRequest(client)))
-      upstream.relay(client, server, target);
+      upstream.forward(client, server, target);
     else join(client, await attempt(upstream.tunnel(server, target)));
   }
 
   /** A name that is unknown here may still be known to the test's own proxy. */
   private async checkForUpstream(target: Endpoint): Promise<void> {
-    await allowedAddresses(target, this.innerPorts).catch((error: unknown) => {
+    await allowedAddresses(target, innerPortsOf(this.rule)).catch((error: unknown) => {
       if (error instanceof AddressRefused) throw error;
     });
   }

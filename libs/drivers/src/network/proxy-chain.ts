@@ -4,12 +4,12 @@ import { causeOf } from '../base/errors.ts';
 import { EgressProxy } from './egress-proxy.ts';
 import { HttpSettingsProxy } from './http-settings-proxy.ts';
 
-/** One run's way to the network: the address rule, and before it, the test's HTTP settings. */
+/** The proxies between one run and the network: one for the test's HTTP settings, if it has any, and then the egress. */
 export class ProxyChain {
   private constructor(
     private readonly http: HttpSettings | undefined,
     readonly egress: EgressProxy,
-    private readonly relay: HttpSettingsProxy | undefined,
+    private readonly settings: HttpSettingsProxy | undefined,
   ) {}
 
   static async open(
@@ -18,34 +18,40 @@ export class ProxyChain {
   ): Promise<ProxyChain> {
     const egress = await EgressProxy.open(addressRule, http?.proxy);
     try {
-      return new ProxyChain(http, egress, await HttpSettingsProxy.open(http, egress));
+      return new ProxyChain(http, egress, await HttpSettingsProxy.open(http, egress.server.port));
     } catch (error) {
-      await egress.close();
+      await egress.server.close();
       throw error;
     }
   }
 
-  get proxy(): EgressProxy['proxy'] {
-    return (this.relay ?? this.egress).proxy;
+  /** The SOCKS port of the first proxy. */
+  get port(): number {
+    return (this.settings ?? this.egress).server.port;
   }
 
-  /** Where the relay checks certificates, the browser is shown only the relay's own. */
+  /** The `proxy` option of a browser context. Chromium would otherwise go straight to loopback. */
+  get proxy(): { server: string; bypass: string } {
+    return { server: `socks5://127.0.0.1:${this.port}`, bypass: '<-loopback>' };
+  }
+
+  /** Where a proxy checks certificates, the browser is shown only that proxy's own. */
   get ignoresTlsErrors(): boolean {
-    return this.relay?.tls !== undefined || (this.http?.ignoreTlsErrors ?? false);
+    return this.settings?.tls !== undefined || (this.http?.ignoreTlsErrors ?? false);
   }
 
   /** It applies the address rule, and nothing else. */
   get isPlain(): boolean {
-    return !this.relay && this.http?.proxy === undefined;
+    return !this.settings && this.http?.proxy === undefined;
   }
 
   /** Says why a request failed. The browser knows only that its proxy gave up. */
   explain(error: unknown, url: string): string {
     const cause = this.egress.explain(causeOf(error).replace(/ at \S+$/, ''), url);
-    return this.relay?.explain(cause, url) ?? cause;
+    return this.settings?.explain(cause, url) ?? cause;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.relay?.close(), this.egress.close()]);
+    await Promise.all([this.settings?.server.close(), this.egress.server.close()]);
   }
 }

@@ -1,15 +1,16 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, request } from 'node:http';
-import { isIP, type Socket } from 'node:net';
-import { pipeline } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
+import { type IncomingMessage, request } from 'node:http';
+import type { Socket } from 'node:net';
 import { authorityOf } from '@matinee/dial';
 import type { Endpoint } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
+import { SocksClient } from 'socks';
+import { headersOf, type HttpHandlers, respond, send, serveHttp } from './core/http.ts';
+import { connectTls } from './core/tls.ts';
 
 const defaultPorts: Record<string, number> = { 'http:': 80, 'https:': 443, 'socks5:': 1080 };
 
-/** The proxy that a test names in `http.proxy`. `open` gives a checked connection to it. */
+/** The proxy that a test names in `http.proxy`. */
 export class UpstreamProxy {
   readonly endpoint: Endpoint;
   private readonly protocol: string;
@@ -49,11 +50,12 @@ export class UpstreamProxy {
   async tunnel(socket: Socket, target: Endpoint): Promise<Socket> {
     if (!this.speaksHttp) return this.socksTunnel(socket, target);
     const path = authorityOf(target);
+    const connection = await this.secured(socket);
     const asking = request({
       method: 'CONNECT',
       path,
       headers: { host: path, ...this.signIn() },
-      createConnection: () => this.secured(socket),
+      createConnection: () => connection,
     }).end();
     const [answer, tunnel, head] = (await once(asking, 'connect')) as [
       IncomingMessage,
@@ -66,27 +68,27 @@ export class UpstreamProxy {
   }
 
   /** Passes on plain HTTP as requests, because many proxies tunnel only to port 443. */
-  relay(client: Socket, socket: Socket, target: Endpoint): void {
-    createServer((incoming, outgoing) => {
+  forward(client: Socket, socket: Socket, target: Endpoint): void {
+    const origin = `http://${authorityOf(target).replace(/:80$/, '')}`;
+    const onRequest: HttpHandlers['request'] = async (_url, incoming, response) => {
       // A proxy may close after any answer, so each request gets a connection of its own.
-      outgoing.shouldKeepAlive = false;
-      const forwarded = request({
-        method: incoming.method,
-        path: `http://${authorityOf(target).replace(/:80$/, '')}${incoming.url}`,
-        headers: { ...incoming.headers, connection: 'close', ...this.signIn() },
-        createConnection: () => this.secured(socket),
-      });
-      forwarded.on('error', () => client.destroy());
-      forwarded.on('response', (answer) => {
-        outgoing.writeHead(answer.statusCode ?? 502, { ...answer.headers, connection: 'close' });
-        pipeline(answer, outgoing, () => socket.destroy());
-      });
-      incoming.pipe(forwarded);
-    }).emit('connection', client);
+      response.shouldKeepAlive = false;
+      const connection = await this.secured(socket);
+      const { status, headers, body } = await send(
+        {
+          method: incoming.method,
+          path: origin + incoming.url,
+          headers: { ...headersOf(incoming), ...this.signIn() },
+          createConnection: () => connection,
+        },
+        incoming,
+      );
+      await respond(response, { status, headers: { ...headers, connection: 'close' }, body });
+    };
+    serveHttp(client, { request: onRequest }, origin);
   }
 
   private async socksTunnel(socket: Socket, destination: Endpoint): Promise<Socket> {
-    const { SocksClient } = await import('socks');
     const connection = await SocksClient.createConnection({
       command: 'connect',
       destination,
@@ -96,10 +98,8 @@ export class UpstreamProxy {
     return connection.socket;
   }
 
-  private secured(socket: Socket): Socket {
-    if (this.protocol !== 'https:') return socket;
-    const { host } = this.endpoint;
-    return connectTls({ socket, host, servername: isIP(host) ? undefined : host });
+  private async secured(socket: Socket): Promise<Socket> {
+    return this.protocol === 'https:' ? connectTls(socket, this.endpoint.host) : socket;
   }
 
   private signIn(): Record<string, string> {

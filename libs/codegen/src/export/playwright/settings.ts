@@ -4,6 +4,7 @@ import {
   escapeTemplate,
   type NetworkRule,
   regularExpressionIn,
+  stubContentType,
   type Test,
   viewportSize,
 } from '@matinee/steps';
@@ -106,8 +107,8 @@ export function fileSettings(test: Test, writer: Writer): Lines {
 
 /** The content type of a stub that names none, unless it is plain text. */
 export function impliedType(body = ''): string | undefined {
-  if (/^\s*[{[]/.test(body)) return 'application/json';
-  return /^\s*</.test(body) ? 'text/html; charset=utf-8' : undefined;
+  const type = stubContentType(body);
+  return type.startsWith('text/plain') ? undefined : type;
 }
 
 function ruleBody(rule: NetworkRule, writer: Writer): Lines {

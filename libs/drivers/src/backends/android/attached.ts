@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import pLimit from 'p-limit';
 import { Listeners } from '../../base/listeners.ts';
 import { adb, adbProgram, shellOn } from './adb.ts';
 
@@ -7,7 +8,7 @@ const restartMs = 1000;
 const changes = new Listeners<string[]>();
 let followers = 0;
 let tracker: ChildProcess | undefined;
-let looking = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** The serials of the devices that are ready for use. */
 async function listDevices(): Promise<string[]> {
@@ -52,7 +53,7 @@ export function followDevices(listener: (serials: string[]) => void): () => void
 }
 
 function look(): void {
-  looking = looking.then(async () => {
+  void oneAtATime(async () => {
     if (followers > 0) changes.emit(await listDevices().catch(() => []));
   });
 }

@@ -1,20 +1,21 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
-import type { EngineKind, Launched, LaunchSettings } from '../../base/launcher.ts';
-import { findSdk, shellOn } from './adb.ts';
+import type { Launched, LaunchSettings } from '../../base/launcher.ts';
+import { createLock } from '../../base/lock.ts';
+import { shellOn } from './adb.ts';
 import { prepareApp } from './apps.ts';
-import { chooseDevice, followDevices } from './attached.ts';
-import { type Automator, startAutomator } from './automator.ts';
+import { followDevices } from './attached.ts';
+import type { Automator } from './automator.ts';
 import { AndroidSession } from './session.ts';
 import { routeThroughProxy, restoreProxySetting } from './traffic/proxy-setting.ts';
 import { UsedApps } from './used-apps.ts';
 
 /** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
-class DeviceConnection implements Launched {
+export class DeviceConnection implements Launched {
   private readonly installed = new Map<string, string>();
   private readonly stopFollowing: () => void;
   private current?: AndroidSession;
-  private free = Promise.resolve();
+  private readonly lock = createLock();
   private isGone = false;
 
   constructor(
@@ -33,10 +34,7 @@ class DeviceConnection implements Launched {
 
   /** One job to a device: the next waits until this one has put it back. */
   readonly open = async (options: DriverOptions, addressRule?: AddressRule): Promise<Driver> => {
-    let release = (): void => {};
-    const turn = this.free;
-    this.free = new Promise((resolve) => (release = resolve));
-    await turn;
+    const release = await this.lock();
     try {
       return await this.take(options, addressRule, release);
     } catch (error) {
@@ -91,21 +89,3 @@ class DeviceConnection implements Launched {
     }
   }
 }
-
-export const androidEngine: EngineKind = {
-  name: 'Android',
-  canRender: true,
-  installHint: "Install Android's platform tools, or set ANDROID_HOME.",
-  launchers: [
-    {
-      name: 'UiAutomator2',
-      facets: ['device', 'messages', 'cover', 'capture', 'authoring', 'recognition', 'fence'],
-      runsPerLaunch: Infinity,
-      isThere: () => findSdk() !== undefined,
-      async launch(settings) {
-        const serial = await chooseDevice(settings.device);
-        return new DeviceConnection(serial, await startAutomator(serial), settings);
-      },
-    },
-  ],
-};

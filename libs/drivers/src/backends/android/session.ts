@@ -43,7 +43,7 @@ export class AndroidSession {
   /** The only apps that can be read, besides the test's own. */
   allowlist?: { origins: string[]; onRefusal: (origin: string) => void };
   /** The run's proxy, if its traffic goes through one. */
-  proxy?: { problem?: string; patterns: { checkRules: () => void } };
+  proxy?: { problem?: string; rules: { checkRules: () => void } };
   /** The test's app was started, and no step has stopped it. */
   shouldRun = false;
   private refused?: string;
@@ -106,7 +106,7 @@ export class AndroidSession {
 
   /** The fault is the test's and not the app's, so the run is broken. */
   checkRules(): void {
-    this.proxy?.patterns.checkRules();
+    this.proxy?.rules.checkRules();
     if (this.proxy?.problem) throw new Error(this.proxy.problem);
   }
 

@@ -9,6 +9,7 @@ import type {
   UiElement,
 } from '@matinee/replay';
 import type { Facet } from '../../base/launcher.ts';
+import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { commit, tryOn } from '../../web/actions.ts';
 import { dialogHandlers } from '../../web/dialogs.ts';
 import { webDriverParts } from '../../web/driver.ts';
@@ -78,7 +79,7 @@ export async function openLightweightDriver(
 ): Promise<Driver> {
   const parts = webDriverParts(session);
   const dialogs = dialogHandlers();
-  const network = networkOf(session, options.networkRules ?? [], (dialog) =>
+  const network = networkOf(session, new NetworkRules(options.networkRules), (dialog) =>
     dialogs.latest?.(dialog),
   );
   const covered: Parameters<Cover['start']>[] = [];

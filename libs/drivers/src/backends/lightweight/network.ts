@@ -9,12 +9,11 @@ import type {
   Network,
   Reply,
   SocketEvent,
-  RuleCheck,
 } from '@matinee/replay';
-import type { NetworkRule } from '@matinee/steps';
 import { isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
-import { UrlPatterns } from '../../network/rules/network-rules.ts';
+import { lowerCased } from '../../network/rules/decide.ts';
+import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { consoleLevels } from '../playwright/console.ts';
 import { playwright } from '../playwright/library.ts';
@@ -24,9 +23,6 @@ import { lacks } from './lacks.ts';
 import type { LightSession } from './session.ts';
 import { cookiesOf, setCookies } from './storage.ts';
 import type { LightTab } from './tab.ts';
-
-const lowerCased = (headers: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 
 function reportRequests(
   { proxies }: LightSession,
@@ -132,34 +128,24 @@ async function sendFor(
 
 export function networkOf(
   session: LightSession,
-  rules: NetworkRule[],
+  rules: NetworkRules,
   onDialog: (dialog: Dialog) => void,
 ): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
-  let check: RuleCheck | undefined;
-  const ruleUses = new Listeners<NetworkRule>();
-  const patterns = new UrlPatterns();
   void session.forEachUser((tab) => {
     reportRequests(session, tab, exchanges);
     return intercept(tab.cdp, {
       rules,
-      patterns,
       onDialog,
       stop: (reason) => session.close(reason),
-      async onRule(rule, request) {
-        ruleUses.emit(rule);
-        await check?.(rule, request);
-      },
       fetch: (request, maxRedirects) => sendFor(session, tab, request, maxRedirects),
     });
   });
   return {
     onRequest: exchanges.add,
     onSocket: sockets.add,
-    beforeRule: (given) => (check = given),
-    onRule: ruleUses.add,
-    ...patterns.facetFor(() => rules),
+    ...rules.facet,
     watchSockets: () =>
       session.forEachUser(async ({ cdp }) => {
         cdp.on(

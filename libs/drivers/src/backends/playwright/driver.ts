@@ -3,6 +3,7 @@ import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Facet, Launched } from '../../base/launcher.ts';
 import { ProxyChain } from '../../network/proxy-chain.ts';
+import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
@@ -77,13 +78,13 @@ export async function openDriver<Own extends Tab>(
     engine: options.engine,
     ...webDriverParts(session),
     close(how) {
-      if (how?.cutOff) void session.contexts.proxies.egress.close();
+      if (how?.cutOff) void session.contexts.proxies.egress.server.close();
       return session.close();
     },
     navigation: navigationOf(session),
     tabs: tabsOf(session),
     users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
-    network: networkOf(session, options.networkRules, {
+    network: networkOf(session, new NetworkRules(options.networkRules), {
       bodies: dialect.bodies(session),
       seesSockets: dialect.seesSockets,
     }),

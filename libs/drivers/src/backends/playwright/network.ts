@@ -9,9 +9,7 @@ import {
   type Network,
   type Reply,
   type SocketEvent,
-  type RuleCheck,
 } from '@matinee/replay';
-import type { NetworkRule } from '@matinee/steps';
 import type {
   APIRequestContext,
   BrowserContext,
@@ -22,10 +20,10 @@ import type {
 import { causeOf, ignore, isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import type { ProxyChain } from '../../network/proxy-chain.ts';
-import { UrlPatterns } from '../../network/rules/network-rules.ts';
+import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { withReplyLimit } from './reply-limit.ts';
-import { applyRules } from './rules.ts';
+import { routerFor } from './rules.ts';
 import type { Session } from './session.ts';
 
 /** The bodies that Playwright can't give, or not for long enough. */
@@ -144,31 +142,17 @@ export async function sendWith(
 
 export function networkOf(
   session: Session,
-  firstRules: NetworkRule[] = [],
+  rules: NetworkRules,
   { bodies, seesSockets }: { bodies: Bodies; seesSockets: boolean },
 ): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
-  const ruleUses = new Listeners<NetworkRule>();
-  const patterns = new UrlPatterns();
-  let rules = firstRules;
-  let check: RuleCheck | undefined;
-  const onUse: RuleCheck = async (rule, request) => {
-    ruleUses.emit(rule);
-    await check?.(rule, request);
-  };
-  const applied = new WeakMap<BrowserContext, () => Promise<unknown>>();
-  // The new rules go on first, so that no request slips through in between.
-  async function applyTo(context: BrowserContext): Promise<void> {
-    const removeEarlier = applied.get(context);
-    applied.set(context, await applyRules(context, rules, patterns, onUse, bodies.sentBy));
-    await removeEarlier?.();
-  }
+  const route = routerFor(rules, bodies);
   void session.forEachUser(async ({ context }) => {
     reportRequests(session, context, exchanges, bodies);
     for (const page of context.pages()) reportSockets(page, sockets);
     context.on('page', (page) => reportSockets(page, sockets));
-    await applyTo(context);
+    await route(context);
   });
   return {
     onRequest: exchanges.add,
@@ -182,12 +166,10 @@ export function networkOf(
         await context.addInitScript(socketsSource);
       });
     },
-    beforeRule: (given) => (check = given),
-    onRule: ruleUses.add,
-    ...patterns.facetFor(() => rules),
+    ...rules.facet,
     async replaceRules(given) {
-      rules = given;
-      for (const { context } of session.users.values()) await applyTo(context);
+      rules.replace(given);
+      for (const { context } of session.users.values()) await route(context);
     },
     keepBodies: (urlParts) => bodies.keep(urlParts),
     takeRefusals: () => session.contexts.proxies.egress.takeRefusals(),

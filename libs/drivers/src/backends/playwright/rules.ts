@@ -1,71 +1,55 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { RuleCheck, RuledRequest } from '@matinee/replay';
-import type { NetworkRule } from '@matinee/steps';
-import type { BrowserContext, Request, Route } from 'playwright-core';
+// Carries out the network rules with Playwright's routes.
+import type { BrowserContext, Route } from 'playwright-core';
 import { ignore } from '../../base/errors.ts';
-import { headersForMockClient } from '../../network/rules/mock-headers.ts';
-import { stubHeaders, type UrlPatterns } from '../../network/rules/network-rules.ts';
+import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import type { Bodies } from './network.ts';
 import { withReplyLimit } from './reply-limit.ts';
 
-async function apply(rule: NetworkRule, route: Route, sentBy: Bodies['sentBy']): Promise<void> {
-  switch (rule.action) {
+async function answer(route: Route, rules: NetworkRules, { sentBy }: Bodies): Promise<void> {
+  const request = route.request();
+  const action = await rules.apply(
+    { method: request.method(), url: request.url(), headers: request.headers() },
+    {
+      details: async () => ({
+        resourceType: request.resourceType(),
+        body: String(request.postDataBuffer() ?? (await sentBy?.(request)?.catch(ignore)) ?? ''),
+      }),
+    },
+  );
+  switch (action.kind) {
+    case 'continue':
+      return route.fallback();
     case 'block':
       return route.abort('blockedbyclient');
-    case 'delay':
-      return sleep(rule.delayMs, undefined, { ref: false });
-    case 'mock': {
-      const request = route.request();
-      const url = rule.redirectUrl;
-      const headers = headersForMockClient(request.headers(), new URL(request.url()), new URL(url));
-      const postData = await sentBy?.(request);
-      return route.fulfill({
-        response: await withReplyLimit(() => route.fetch({ url, headers, postData, timeout: 0 })),
-      });
+    case 'respond':
+      return route.fulfill({ status: action.status, headers: action.headers, body: action.body });
+    case 'forward': {
+      const sent = {
+        url: action.url.href,
+        headers: action.headers,
+        postData: await sentBy?.(request),
+      };
+      const response = await withReplyLimit(() => route.fetch({ ...sent, timeout: 0 }));
+      return route.fulfill({ response, headers: action.replyHeaders(response.headers()) });
     }
-    case 'stub':
-      return route.fulfill({
-        status: rule.status,
-        headers: stubHeaders(rule),
-        body: rule.body ?? '',
-      });
   }
 }
 
-async function ruled(request: Request, sentBy: Bodies['sentBy']): Promise<RuledRequest> {
-  const body = request.postDataBuffer() ?? (await sentBy?.(request)?.catch(ignore));
-  return {
-    method: request.method(),
-    url: request.url(),
-    resourceType: request.resourceType(),
-    headers: request.headers(),
-    body: String(body ?? ''),
-  };
-}
-
-/** Gives the function that takes them off again. */
-export async function applyRules(
-  context: BrowserContext,
-  rules: NetworkRule[],
-  patterns: UrlPatterns,
-  onUse: RuleCheck,
-  sentBy: Bodies['sentBy'],
-): Promise<() => Promise<unknown>> {
-  if (rules.length === 0) return () => Promise.resolve();
-  for (const { urlPattern } of rules) patterns.compiledFrom(urlPattern);
-  async function answer(route: Route): Promise<void> {
-    const request = route.request();
-    for (const rule of rules) {
-      if (!(await patterns.applies(rule, request.method(), request.url()))) continue;
-      await onUse(rule, await ruled(request, sentBy));
-      await apply(rule, route, sentBy);
-      if (rule.action !== 'delay') return;
-    }
-    await route.fallback();
-  }
+/** Gives the function that routes a context while there are rules. A route slows every request. */
+export function routerFor(
+  rules: NetworkRules,
+  bodies: Bodies,
+): (context: BrowserContext) => Promise<void> {
+  const routed = new WeakSet<BrowserContext>();
   const handle = (route: Route): Promise<void> =>
-    answer(route).catch(() => route.abort().catch(ignore));
-  // Playwright would match a pattern on the event loop, with no limit.
-  await context.route('**', handle);
-  return () => context.unroute('**', handle);
+    answer(route, rules, bodies).catch(() => route.abort().catch(ignore));
+  return async (context) => {
+    if (rules.list.length === 0) {
+      if (routed.delete(context)) await context.unroute('**', handle);
+    } else if (!routed.has(context)) {
+      routed.add(context);
+      // Playwright would match a pattern on the event loop, with no limit.
+      await context.route('**', handle);
+    }
+  };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '@matinee/basics';
 import { AppFault } from '@matinee/replay';
+import pLimit from 'p-limit';
 import { causeOf, ignore, unlessInterrupted } from '../../base/errors.ts';
 import { hasCode, type WebDriverClient, WebDriverError } from './client.ts';
 import { settleDialog } from './dialogs.ts';
@@ -34,8 +35,7 @@ export class Browser {
   private chosen?: Tab;
   private needsFitting = true;
   private opened = 0;
-  private lastTurn: Promise<unknown> = Promise.resolve();
-  private turns = 0;
+  private readonly queue = pLimit(1);
 
   constructor(
     readonly name: string,
@@ -87,10 +87,7 @@ export class Browser {
         }
       }
     };
-    this.turns += 1;
-    const turn = this.lastTurn.then(attempt).finally(() => (this.turns -= 1));
-    this.lastTurn = turn.catch(ignore);
-    return turn;
+    return this.queue(attempt);
   }
 
   async choose(tab: Tab): Promise<void> {
@@ -232,7 +229,8 @@ export class Browser {
             .catch(ignore);
       }
       if (this.needsFitting) await this.fit();
-      if (this.turns === 0) await this.tab.top.call('location');
+      if (this.queue.activeCount + this.queue.pendingCount === 0)
+        await this.tab.top.call('location');
     };
     while (!lost.signal.aborted) {
       await sleep(pollEveryMs);

@@ -20,13 +20,11 @@ function proxyFacets(session: Session, proxy: InterceptingProxy): Partial<Driver
     network: {
       onRequest: proxy.exchanges.add,
       onSocket: proxy.sockets.add,
-      beforeRule: (check) => (proxy.checkRule = check),
-      onRule: proxy.ruleUses.add,
-      ...proxy.patterns.facetFor(() => proxy.rules),
+      ...proxy.rules.facet,
       scriptLagMs: runMs,
       takeRefusals: () => proxy.http.proxies.egress.takeRefusals(),
       keepBodies: (urlParts) => Promise.resolve(void (proxy.wantedBodies = urlParts)),
-      replaceRules: (rules) => Promise.resolve(void (proxy.rules = rules)),
+      replaceRules: (rules) => Promise.resolve(proxy.rules.replace(rules)),
       send: (request) => sendAsUser(session.browser, proxy, request),
     },
     console: {

@@ -1,7 +1,9 @@
+import { buffer } from 'node:stream/consumers';
 import { databasesGlobal, databasesSource } from '@matinee/probe';
 import { AppFault, type HttpRequest, type Reply } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import { ignore } from '../../base/errors.ts';
+import { lowerCased } from '../../network/rules/decide.ts';
 import type { Browser } from './browser.ts';
 import type { WebDriverClient } from './client.ts';
 import type { InterceptingProxy } from './proxy/intercepting-proxy.ts';
@@ -110,7 +112,7 @@ export async function saveStorage(
   return { cookies: [...cookies.values()], origins: [...origins.values()] };
 }
 
-/** The browser shows a stand-in which cookies it has for the address, and takes the new ones from another. */
+/** The browser sends its cookies for the address to one blank page, and takes the new ones from another. */
 export async function sendAsUser(
   browser: Browser,
   proxy: InterceptingProxy,
@@ -120,24 +122,22 @@ export async function sendAsUser(
   try {
     return await browser.inHiddenWindow(async (webDriver) => {
       const { cookie, 'user-agent': agent } = await proxy.blankPages.visit(webDriver, url);
-      const own = Object.entries(request.headers).map(([name, value]) => [
-        name.toLowerCase(),
-        value,
-      ]);
       const headers = {
         accept: '*/*',
-        'user-agent': agent,
+        ...(agent && { 'user-agent': agent }),
         ...(cookie && { cookie }),
-        ...(Object.fromEntries(own) as object),
+        ...lowerCased(request.headers),
       };
       const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
-      const { reply, cookies } = await proxy.http.fetch(
-        new URL(url),
-        { method, headers, signal },
-        body,
-      );
-      if (cookies.length > 0) await proxy.blankPages.visit(webDriver, url, cookies);
-      return reply;
+      const answer = await proxy.http.send(new URL(url), { method, headers, signal }, body);
+      const content = await buffer(answer.body);
+      const cookies = answer.headers['set-cookie']?.split('\n');
+      if (cookies) await proxy.blankPages.visit(webDriver, url, cookies);
+      return {
+        status: answer.status,
+        headers: answer.headers,
+        body: () => Promise.resolve(content),
+      };
     });
   } catch (error) {
     browser.session.lost.signal.throwIfAborted();

@@ -9,7 +9,7 @@ import { orAfter } from '@matinee/basics';
 import type { DriverOptions } from '@matinee/replay';
 import getPort from 'get-port';
 import { causeOf, ignore } from '../../base/errors.ts';
-import { openPorts } from '../../network/egress-proxy.ts';
+import { ownPorts } from '../../network/core/server.ts';
 import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
 import type { Host, HostedBrowser, RequiredCapabilities } from './host.ts';
 
@@ -113,11 +113,11 @@ async function start(
   let said = '';
   child.stderr.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-300)));
   child.stdin.on('error', ignore);
-  openPorts.add(port);
+  ownPorts.add(port);
   const close = (): void => {
     for (const stream of child.stdio) stream?.destroy();
     child.unref();
-    openPorts.delete(port);
+    ownPorts.delete(port);
   };
 
   const server = `http://127.0.0.1:${port}`;

@@ -1,7 +1,20 @@
 import { isIP } from 'node:net';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { hourMs } from '@matinee/basics';
-import { generate } from 'selfsigned';
+import type * as selfsigned from 'selfsigned';
+
+// Loaded late, because most runs need no certificate.
+const generate: typeof selfsigned.generate = async (...given) =>
+  (await import('selfsigned')).generate(...given);
+
+let selfSigned: Promise<SecureContext> | undefined;
+
+/** For a browser that ignores certificate errors, because its proxy checks certificates in its place. */
+export const selfSignedContext = (): Promise<SecureContext> =>
+  (selfSigned ??= generate([{ name: 'commonName', value: 'Matinee proxy' }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+  }).then(({ cert, private: key }) => createSecureContext({ cert, key })));
 
 /** A certificate authority for one run. Its key never leaves memory, so trusting it ends with the run. */
 export async function makeAuthority(): Promise<{

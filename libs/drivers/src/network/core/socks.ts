@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Endpoint } from '@matinee/guard';
+import { SocksClient } from 'socks';
 
 // The server's side of SOCKS 5 (RFC 1928), as far as a browser uses it: CONNECT with no sign-in.
 const version = 5;
@@ -45,4 +46,15 @@ export async function readSocksRequest(socket: Socket): Promise<Endpoint> {
   if (command !== connectCommand) throw new Error('only CONNECT is served');
   const host = await readHost(socket, kind);
   return { host, port: (await readBytes(socket, 2)).readUInt16BE() };
+}
+
+/** Connects through another proxy of this process. */
+export async function connectThrough(port: number, destination: Endpoint): Promise<Socket> {
+  const { socket } = await SocksClient.createConnection({
+    command: 'connect',
+    proxy: { host: '127.0.0.1', port, type: 5 },
+    destination,
+    set_tcp_nodelay: true,
+  });
+  return socket.on('error', () => socket.destroy());
 }

@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
-import { type Network, testPattern } from '@matinee/replay';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Network, type RuleCheck, type RuledRequest, testPattern } from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
+import { Listeners } from '../../base/listeners.ts';
+import { type Action, type Decision, decide, type RequestHead } from './decide.ts';
 
 /** A glob is read as Playwright reads it, so that a rule means the same in an exported test. */
 function compile(urlPattern: string): RegExp {
@@ -13,63 +16,82 @@ function compile(urlPattern: string): RegExp {
   return new RegExp(iso.resolveGlobToRegexPattern(undefined, glob));
 }
 
-/** The address patterns of one run, in any engine. */
-export class UrlPatterns {
+/** Throws if a rule's pattern is none. Such a rule would let its requests reach the real server. */
+export function checkPatterns(rules: NetworkRule[] = []): void {
+  for (const { urlPattern } of rules) compile(urlPattern);
+}
+
+interface ApplyOptions {
+  /** Ends a delay early. */
+  signal?: AbortSignal;
+  /** What the check of a rule is told besides the request's head. Called only if a rule is used. */
+  details?: () => Partial<RuledRequest> | Promise<Partial<RuledRequest>>;
+  onUse?: (rule: NetworkRule) => void;
+}
+
+/** The network rules of one run, in any engine. */
+export class NetworkRules {
+  readonly uses = new Listeners<NetworkRule>();
   private readonly compiled = new Map<string, RegExp>();
+  private check?: RuleCheck;
   private fault?: Error;
 
-  /** Throws if it isn't a pattern. */
-  compiledFrom(urlPattern: string): RegExp {
+  constructor(public list: NetworkRule[] = []) {}
+
+  replace(list: NetworkRule[]): void {
+    checkPatterns(list);
+    this.list = list;
+  }
+
+  readonly matches = async (urlPattern: string, url: string): Promise<boolean> => {
     const pattern = this.compiled.get(urlPattern) ?? compile(urlPattern);
     this.compiled.set(urlPattern, pattern);
-    return pattern;
+    return testPattern(pattern, url, urlPattern);
+  };
+
+  /**
+   * Reports each rule that takes a request, waits out the delays, and gives what is left to do.
+   * If this rejects, the request must be refused: it may be one that the real server mustn't get.
+   */
+  async apply(
+    request: RequestHead,
+    { signal, details, onUse }: ApplyOptions = {},
+    rules = this.list,
+  ): Promise<Action> {
+    const { used, action } = await this.decide(rules, request);
+    for (const rule of used) {
+      this.uses.emit(rule);
+      onUse?.(rule);
+      await this.check?.(rule, { ...request, ...(await details?.()) });
+      if (rule.action === 'delay') await sleep(rule.delayMs, undefined, { signal, ref: false });
+    }
+    return action;
   }
 
-  readonly matches = async (urlPattern: string, url: string): Promise<boolean> =>
-    testPattern(this.compiledFrom(urlPattern), url, urlPattern);
-
-  /** If this rejects, the request must be refused: it may be one that the real backend mustn't get. */
-  async applies(rule: NetworkRule, method: string, url: string): Promise<boolean> {
-    if ((rule.method?.toUpperCase() ?? method) !== method) return false;
-    return this.matches(rule.urlPattern, url).catch((error: Error) => {
-      this.fault ??= error;
-      throw error;
-    });
-  }
-
+  /** Throws, once, if a request was refused because a pattern took too long to match it. */
   readonly checkRules = (): void => {
     const { fault } = this;
     this.fault = undefined;
     if (fault !== undefined) throw fault;
   };
 
-  /** The parts of the network facet that read patterns. */
-  facetFor(rules: () => NetworkRule[]): Pick<Network, 'matches' | 'isRuled' | 'checkRules'> {
+  get facet(): Pick<Network, 'onRule' | 'beforeRule' | 'matches' | 'isRuled' | 'checkRules'> {
     return {
+      onRule: this.uses.add,
+      beforeRule: (check) => (this.check = check),
       matches: this.matches,
       checkRules: this.checkRules,
-      isRuled: async ({ method, url }) => {
-        for (const rule of rules())
-          if (rule.action !== 'delay' && (await this.applies(rule, method, url))) return true;
-        return false;
-      },
+      isRuled: async (exchange) =>
+        (await this.decide(this.list, exchange)).action.kind !== 'continue',
     };
   }
-}
 
-function contentTypeOf(body: string): string {
-  try {
-    JSON.parse(body);
-    return 'application/json';
-  } catch {
-    return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
+  private decide(rules: NetworkRule[], request: RequestHead): Promise<Decision> {
+    return decide(rules, request, (urlPattern, url) =>
+      this.matches(urlPattern, url).catch((error: Error) => {
+        this.fault ??= error;
+        throw error;
+      }),
+    );
   }
-}
-
-export function stubHeaders({
-  headers = {},
-  body = '',
-}: Extract<NetworkRule, { action: 'stub' }>): Record<string, string> {
-  const hasType = Object.keys(headers).some((name) => name.toLowerCase() === 'content-type');
-  return hasType ? headers : { ...headers, 'content-type': contentTypeOf(body) };
 }

@@ -9,6 +9,7 @@ import {
   type PageNode,
   type Point,
 } from '@matinee/replay';
+import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import { ignore, Interrupted } from '../../base/errors.ts';
 import type { WebSession } from '../session.ts';
@@ -53,13 +54,13 @@ export function authoringOf<Tab extends WebTab>(
 ): Authoring {
   const watched = new WeakMap<WebTab, WatchedTab>();
   let listener: (observation: Observation) => void = ignore;
-  let reported = Promise.resolve();
+  const inOrder = pLimit(1);
 
   function watch(tab: Tab): WatchedTab {
     const known =
       watched.get(tab) ??
       engine.watch(tab, (coming) => {
-        reported = reported.then(async () => {
+        void inOrder(async () => {
           const observation = await coming;
           if (observation) listener(observation);
         });
@@ -147,7 +148,7 @@ export function authoringOf<Tab extends WebTab>(
         settleMs,
         Promise.allSettled(documents.map((document) => document.call('settle', forget))),
       );
-      await within(settleMs, reported);
+      await within(settleMs, inOrder(ignore));
     },
     async survey({ query = null, limit }) {
       const surveys = await inEach(async (document, position) => {

@@ -1,6 +1,6 @@
 // Of HTTPS that isn't decrypted, the proxy sees only the host.
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
-import type { UrlPatterns } from '../../../network/rules/network-rules.ts';
+import type { UrlMatcher } from '../../../network/rules/decide.ts';
 
 /** The text that every match of a regular expression starts with. */
 function fixedStartOf(source: string): string {
@@ -14,7 +14,7 @@ function fixedStartOf(source: string): string {
 export async function mayApplyAt(
   { urlPattern }: NetworkRule,
   origin: string,
-  patterns: UrlPatterns,
+  matches: UrlMatcher,
 ): Promise<boolean> {
   const root = `${origin}/`;
   const expression = regularExpressionIn(urlPattern);
@@ -25,7 +25,7 @@ export async function mayApplyAt(
   // Braces that hold a slash can give whole addresses.
   const site = /\{[^}]*\//.test(urlPattern) ? undefined : /^[^/]+:\/\/[^/]+/.exec(urlPattern)?.[0];
   if (site === undefined) return true;
-  return patterns.matches(`${site}/**`, root).catch(() => true);
+  return matches(`${site}/**`, root).catch(() => true);
 }
 
 export const needsDecryption = ({ urlPattern }: NetworkRule, origin: string): string =>

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import type { AddressRule } from '@matinee/guard';
 import type { DeviceTraffic } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
+import { makeAuthority } from '../../../network/core/certificates.ts';
 import { adb, adbBytes, adbProgram, quoted, type Shell } from '../adb.ts';
 import type { AndroidSession } from '../session.ts';
 import { DeviceProxy } from './proxy.ts';
@@ -53,19 +54,17 @@ export async function routeThroughProxy(
   if (!capture && !decrypt && networkRules.length === 0) return undefined;
   if (session.isPersonal) throw new Error("A private runner doesn't route its device's traffic");
   const { serial, shell, cleanups } = session;
-  const authority = decrypt
-    ? await (await import('../../../network/core/certificates.ts')).makeAuthority()
-    : undefined;
+  const authority = decrypt ? await makeAuthority() : undefined;
   const proxy = new DeviceProxy({
     rules: checked(networkRules, decrypt),
     addressRule,
     captures: capture,
     contextFor: authority?.contextFor,
   });
-  await proxy.listen();
+  await proxy.server.listen();
   session.proxy = proxy;
-  cleanups.push(() => Promise.resolve(proxy.close()));
-  const port = `tcp:${proxy.port}`;
+  cleanups.push(() => proxy.server.close());
+  const port = `tcp:${proxy.server.port}`;
   await adb(['-s', serial, 'reverse', port, port]);
   cleanups.push(() => adb(['-s', serial, 'reverse', '--remove', port]));
   if (authority) {
@@ -80,7 +79,7 @@ export async function routeThroughProxy(
   await shell('settings', 'put', 'global', keptSetting, before);
   const release = guardSetting(serial, before);
   cleanups.push((link) => restoreProxySetting(link.shell).finally(release));
-  await shell('settings', 'put', 'global', 'http_proxy', `127.0.0.1:${proxy.port}`);
+  await shell('settings', 'put', 'global', 'http_proxy', `127.0.0.1:${proxy.server.port}`);
   return {
     read: () =>
       capture
@@ -88,7 +87,7 @@ export async function routeThroughProxy(
             field === 'url' ? session.hideCodes(String(value)) : value,
           ) as typeof proxy.captured)
         : undefined,
-    onRule: proxy.ruleUses.add,
+    onRule: proxy.rules.uses.add,
     replaceRules(rules) {
       proxy.replaceRules(checked(rules, decrypt));
       return Promise.resolve();

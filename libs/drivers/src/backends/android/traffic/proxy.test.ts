@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { NetworkRule } from '@matinee/steps';
 import { expect, onTestFinished, test } from 'vitest';
-import { UrlPatterns } from '../../../network/rules/network-rules.ts';
+import { NetworkRules } from '../../../network/rules/network-rules.ts';
 import { mayApplyAt } from './encrypted.ts';
 import { DeviceProxy } from './proxy.ts';
 
@@ -18,10 +18,10 @@ async function startServer() {
 
 async function startProxy(rules: NetworkRule[]) {
   const proxy = new DeviceProxy({ rules, captures: false });
-  await proxy.listen();
-  onTestFinished(() => proxy.close());
+  await proxy.server.listen();
+  onTestFinished(() => proxy.server.close());
   const send = (options: object) =>
-    request({ host: '127.0.0.1', port: proxy.port, ...options }).end();
+    request({ host: '127.0.0.1', port: proxy.server.port, ...options }).end();
   return {
     proxy,
     send,
@@ -46,7 +46,11 @@ test.for<[string, boolean]>([
   ['/^https?:\\/\\/ads\\.test/', false],
 ])('%s may apply at https://shop.test: %s', async ([urlPattern, may]) => {
   expect(
-    await mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test', new UrlPatterns()),
+    await mayApplyAt(
+      { urlPattern, action: 'block' },
+      'https://shop.test',
+      new NetworkRules().matches,
+    ),
   ).toBe(may);
 });
 

@@ -1,20 +1,28 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIP, type Socket } from 'node:net';
-import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { connect, type SecureContext, TLSSocket } from 'node:tls';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
+import type { SecureContext } from 'node:tls';
 import { describeFailure, dial } from '@matinee/dial';
 import { type AddressRule, endpointOf, redactAddress } from '@matinee/guard';
 import type { CapturedTraffic, TrafficEntry } from '@matinee/results';
 import type { NetworkRule } from '@matinee/steps';
-import { Listeners } from '../../../base/listeners.ts';
-import { openPorts } from '../../../network/egress-proxy.ts';
-import { headersForMock } from '../../../network/rules/mock-headers.ts';
-import { stubHeaders, UrlPatterns } from '../../../network/rules/network-rules.ts';
+import {
+  acceptTunnel,
+  headersOf,
+  type HttpHandlers,
+  respond,
+  send,
+  sendUpgrade,
+  serveHttp,
+} from '../../../network/core/http.ts';
+import { closeSignal, innerPortsOf, join, ProxyServer } from '../../../network/core/server.ts';
+import { connectTls, terminateTls } from '../../../network/core/tls.ts';
+import { NetworkRules } from '../../../network/rules/network-rules.ts';
+import { answerFor } from '../../../network/rules/proxy-adapter.ts';
 import { mayApplyAt, needsDecryption } from './encrypted.ts';
 
 const maxEntries = 2000;
+const blocked = 'blocked by a rule';
 
 interface ProxyOptions {
   rules: NetworkRule[];
@@ -24,61 +32,35 @@ interface ProxyOptions {
   contextFor?: (host: string) => Promise<SecureContext>;
 }
 
+/** Adds a stream's bytes to an entry, once something else reads them. */
+function count(stream: Readable, entry: TrafficEntry, field: 'sentBytes' | 'receivedBytes'): void {
+  stream.pause().on('data', (chunk: Buffer) => (entry[field] += chunk.length));
+}
+
 /** The HTTP proxy of one run on a device. It listens on loopback, and connects only as the address rule allows. */
 export class DeviceProxy {
-  readonly ruleUses = new Listeners<NetworkRule>();
+  readonly server = new ProxyServer((client) => serveHttp(client, this.handlers));
+  readonly rules: NetworkRules;
   readonly captured: CapturedTraffic = { entries: [], dropped: 0 };
-  readonly patterns = new UrlPatterns();
-  port = 0;
   /** Why a rule couldn't be obeyed. The app was cut off, so its screen proves nothing. */
   problem?: string;
-  private readonly closing = new AbortController();
-  private readonly sockets = new Set<Socket>();
   /** The connections whose requests can't be seen. */
   private readonly tunnels = new Set<Socket>();
-  /** The origin that each decrypted connection was opened to. */
-  private readonly origins = new WeakMap<Socket, string>();
-  private readonly server = createServer((incoming, outgoing) => {
-    this.serve(incoming, outgoing).catch(() => outgoing.destroy());
-  });
+  private readonly handlers: HttpHandlers = {
+    request: (...given) => this.serve(...given),
+    upgrade: (...given) => this.upgrade(...given),
+    connect: (authority, client) => this.tunnel(new URL(`https://${authority}`), client),
+  };
 
   constructor(private readonly options: ProxyOptions) {
-    this.server.on('connection', (socket: Socket) => this.keep(socket));
-    this.server.on('connect', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
-      socket.unshift(head);
-      this.tunnel(incoming, socket).catch(() => socket.destroy());
-    });
-    this.server.on('upgrade', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
-      socket.unshift(head);
-      this.upgrade(incoming, socket).catch(() => socket.destroy());
-    });
-  }
-
-  async listen(): Promise<void> {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.port = (this.server.address() as AddressInfo).port;
-    openPorts.add(this.port);
+    this.rules = new NetworkRules(options.rules);
   }
 
   /** An open tunnel would carry requests past the new rules, so the app has to open it again. */
   replaceRules(rules: NetworkRule[]): void {
-    this.options.rules = rules;
+    this.rules.replace(rules);
     this.problem = undefined;
     for (const tunnel of this.tunnels) tunnel.destroy();
-  }
-
-  close(): void {
-    openPorts.delete(this.port);
-    this.closing.abort();
-    this.server.close();
-    for (const socket of this.sockets) socket.destroy();
-  }
-
-  private keep<Kept extends Socket>(socket: Kept): Kept {
-    this.sockets.add(socket);
-    return socket
-      .on('error', () => socket.destroy())
-      .on('close', () => this.sockets.delete(socket));
   }
 
   private note(method: string, url: string): TrafficEntry {
@@ -99,126 +81,94 @@ export class DeviceProxy {
     return entry;
   }
 
-  private async reach(url: URL, entry: TrafficEntry, isSecure: boolean): Promise<Socket> {
+  private async connect(
+    url: URL,
+    entry: TrafficEntry,
+    gone: AbortSignal,
+    isSecure = url.protocol === 'https:',
+  ): Promise<Socket> {
     const endpoint = endpointOf(url);
-    const { host } = endpoint;
-    const others = [...openPorts].map((port) => ({ host: '127.0.0.1', port }));
     try {
-      const innerPorts = [...(this.options.addressRule?.innerPorts ?? []), ...others];
-      const socket = this.keep(await dial(endpoint, innerPorts, this.closing.signal));
-      if (!isSecure) return socket;
-      const secure = this.keep(
-        connect({ socket, host, servername: isIP(host) ? undefined : host }),
-      );
-      await once(secure, 'secureConnect');
-      return secure;
+      const socket = await dial(endpoint, innerPortsOf(this.options.addressRule), gone);
+      return isSecure ? await connectTls(socket, endpoint.host) : socket;
     } catch (error) {
       entry.failure = describeFailure(endpoint, error);
       throw error;
     }
   }
 
-  /** Waits out the delays, and gives the first rule that does anything else. */
-  private async ruleFor(
-    entry: TrafficEntry,
-    url: URL,
-    only?: string,
-  ): Promise<NetworkRule | undefined> {
-    for (const rule of this.options.rules) {
-      if (only && rule.action !== only) continue;
-      if (!(await this.patterns.applies(rule, entry.method, url.href))) continue;
-      this.ruleUses.emit(rule);
-      entry.rule = rule.action;
-      if (rule.action === 'block') throw new Error((entry.failure = 'blocked by a rule'));
-      if (rule.action !== 'delay') return rule;
-      await sleep(rule.delayMs, undefined, { signal: this.closing.signal });
-    }
-    return undefined;
-  }
-
-  private async serve(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
-    const { method = 'GET', url: given = '' } = incoming;
-    const asked = new URL((this.origins.get(incoming.socket) ?? '') + given);
-    const entry = this.note(method, asked.href);
-    const rule = await this.ruleFor(entry, asked);
-    incoming.on('data', (chunk: Buffer) => (entry.sentBytes += chunk.length)).pause();
-    if (rule?.action === 'stub') {
-      Object.assign(entry, {
-        status: rule.status ?? 200,
-        receivedBytes: Buffer.byteLength(rule.body ?? ''),
-      });
-      incoming.resume();
-      outgoing.writeHead(rule.status ?? 200, stubHeaders(rule)).end(rule.body);
-      return;
-    }
-    const url = rule?.action === 'mock' ? new URL(rule.redirectUrl) : asked;
-    const socket = await this.reach(url, entry, url.protocol === 'https:');
-    const { 'proxy-connection': _hop, ...own } = incoming.headers;
-    const headers = { ...headersForMock(own, asked, url), host: url.host, connection: 'close' };
-    const sent = request({
-      createConnection: () => socket,
-      method,
-      path: url.pathname + url.search,
-      headers,
+  private async serve(url: URL, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method = 'GET' } = request;
+    const head = { method, url: url.href, headers: headersOf(request) };
+    const entry = this.note(method, url.href);
+    const signal = closeSignal(response);
+    count(request, entry, 'sentBytes');
+    const action = await this.rules.apply(head, {
+      signal,
+      onUse: (rule) => (entry.rule = rule.action),
     });
-    incoming.pipe(sent.on('error', () => outgoing.destroy()));
-    const [reply] = (await once(sent, 'response')) as [IncomingMessage];
-    entry.status = reply.statusCode;
-    outgoing.writeHead(reply.statusCode ?? 502, reply.rawHeaders);
-    await pipeline(
-      reply.on('data', (chunk: Buffer) => (entry.receivedBytes += chunk.length)),
-      outgoing,
-    );
+    if (action.kind === 'respond') request.resume();
+    const answer = await answerFor(action, head, async (to, headers) => {
+      const socket = await this.connect(to, entry, signal);
+      const target = { path: to.pathname + to.search, createConnection: () => socket };
+      return send({ ...target, method, headers: { ...headers, host: to.host } }, request);
+    });
+    if (!answer) throw new Error((entry.failure = blocked));
+    entry.status = answer.status;
+    count(answer.body, entry, 'receivedBytes');
+    await respond(response, answer);
   }
 
-  private async tunnel({ url: authority }: IncomingMessage, socket: Socket): Promise<void> {
-    const url = new URL(`https://${authority}`);
-    const established = 'HTTP/1.1 200 Connection established\r\n\r\n';
-    const secureContext =
-      url.port === '80' ? undefined : await this.options.contextFor?.(endpointOf(url).host);
-    if (secureContext) {
-      socket.write(established);
-      const secure = new TLSSocket(socket, {
-        isServer: true,
-        secureContext,
-        ALPNProtocols: ['http/1.1'],
-      });
-      this.origins.set(secure, url.origin);
-      secure.once('error', () => {
-        if (secure.bytesRead === 0)
-          this.note('CONNECT', url.href).failure = "the app doesn't trust the run's certificate";
-      });
-      return void this.server.emit('connection', secure);
-    }
+  private async tunnel(url: URL, client: Socket): Promise<void> {
+    const gone = closeSignal(client);
+    // To port 80 a tunnel is a plain WebSocket, which no rule applies to.
+    const isHttps = url.port !== '80';
+    const context = isHttps ? await this.options.contextFor?.(endpointOf(url).host) : undefined;
+    if (context) return this.decrypt(url, client, context);
     const entry = this.note('CONNECT', url.href);
-    this.tunnels.add(socket.once('close', () => this.tunnels.delete(socket)));
-    await this.ruleFor(entry, url, 'block');
-    // To port 80 a tunnel is a plain WebSocket, which only a block applies to.
-    for (const rule of url.port === '80' ? [] : this.options.rules) {
-      if (!(await mayApplyAt(rule, url.origin, this.patterns))) continue;
+    this.tunnels.add(client.once('close', () => this.tunnels.delete(client)));
+    if (isHttps) await this.checkEncrypted(url, entry);
+    const server = await this.connect(url, entry, gone, false);
+    acceptTunnel(client);
+    this.join(client, server, entry);
+  }
+
+  private decrypt(url: URL, client: Socket, context: SecureContext): void {
+    acceptTunnel(client);
+    const secure = terminateTls(client, context);
+    secure.prependOnceListener('error', () => {
+      if (secure.bytesRead === 0)
+        this.note('CONNECT', url.href).failure = "the app doesn't trust the run's certificate";
+    });
+    serveHttp(secure, this.handlers, url.origin);
+  }
+
+  /** Only a block of the whole host can be obeyed unseen. Throws for that, and for any other rule that may apply. */
+  private async checkEncrypted(url: URL, entry: TrafficEntry): Promise<void> {
+    const { rules } = this;
+    const blocks = rules.list.filter(({ action }) => action === 'block');
+    const head = { method: 'CONNECT', url: url.href, headers: {} };
+    if ((await rules.apply(head, {}, blocks)).kind === 'block') {
+      entry.rule = 'block';
+      throw new Error((entry.failure = blocked));
+    }
+    for (const rule of rules.list) {
+      if (!(await mayApplyAt(rule, url.origin, rules.matches))) continue;
       this.problem ??= needsDecryption(rule, url.origin);
       throw new Error((entry.failure = "a rule may apply, and HTTPS isn't decrypted"));
     }
-    const server = await this.reach(url, entry, false);
-    socket.write(established);
-    await this.join(socket, server, entry);
   }
 
-  private async upgrade(incoming: IncomingMessage, socket: Socket): Promise<void> {
-    const url = new URL((this.origins.get(socket) ?? '') + incoming.url);
+  private async upgrade(url: URL, request: IncomingMessage, client: Socket): Promise<void> {
     const entry = this.note('GET', url.href);
-    await this.ruleFor(entry, url, 'block');
-    const server = await this.reach(url, entry, url.protocol === 'https:');
-    const lines = Object.entries(incoming.headers).map(
-      ([name, value]) => `${name}: ${String(value)}\r\n`,
-    );
-    server.write(`GET ${url.pathname}${url.search} HTTP/1.1\r\n${lines.join('')}\r\n`, 'latin1');
-    await this.join(socket, server, entry);
+    const server = await this.connect(url, entry, closeSignal(client));
+    sendUpgrade(server, request, url.pathname + url.search);
+    this.join(client, server, entry);
   }
 
-  private async join(device: Socket, server: Socket, entry: TrafficEntry): Promise<void> {
-    device.on('data', (chunk: Buffer) => (entry.sentBytes += chunk.length));
-    server.on('data', (chunk: Buffer) => (entry.receivedBytes += chunk.length));
-    await Promise.all([pipeline(device, server), pipeline(server, device)]);
+  private join(client: Socket, server: Socket, entry: TrafficEntry): void {
+    count(client, entry, 'sentBytes');
+    count(server, entry, 'receivedBytes');
+    join(client, server);
   }
 }

@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
@@ -23,7 +22,7 @@ export function copyOf(stream: Readable, maxBytes = maxOutputLength): Promise<Bu
 }
 
 export async function decoded(
-  { headers }: Pick<IncomingMessage, 'headers'>,
+  headers: Record<string, string>,
   body: Promise<Buffer>,
 ): Promise<Buffer> {
   const encoding = headers['content-encoding'] ?? 'identity';

@@ -1,25 +1,23 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import type { AddressRule } from '@matinee/guard';
 import { agentPath, agentSource } from '@matinee/probe';
-import type { Download, DriverOptions, Exchange, RuleCheck, SocketEvent } from '@matinee/replay';
-import type { NetworkRule } from '@matinee/steps';
+import type { Download, DriverOptions, Exchange, SocketEvent } from '@matinee/replay';
 import { Listeners } from '../../../base/listeners.ts';
-import { readBytes } from '../../../network/core/socks.ts';
-import { openPorts } from '../../../network/egress-proxy.ts';
+import { selfSignedContext } from '../../../network/core/certificates.ts';
+import { acceptTunnel, type HttpHandlers, serveHttp } from '../../../network/core/http.ts';
+import { ProxyServer } from '../../../network/core/server.ts';
+import { startsTls, terminateTls } from '../../../network/core/tls.ts';
 import { ProxyChain } from '../../../network/proxy-chain.ts';
-import { UrlPatterns } from '../../../network/rules/network-rules.ts';
+import { NetworkRules } from '../../../network/rules/network-rules.ts';
 import { isBlankPage, BlankPages } from './blank-pages.ts';
 import { copyOf } from './bodies.ts';
 import { DocumentRequests } from './document-requests.ts';
-import { maxHeaderSize, HttpClient } from './http-client.ts';
+import { HttpClient } from './http-client.ts';
 import { PendingRequests } from './pending-requests.ts';
 import { ProxiedRequest } from './proxied-request.ts';
 import { proxyWebSocket } from './sockets.ts';
 
-const tlsHandshake = 0x16;
 const maxPlaces = 50;
 
 interface AgentPort {
@@ -34,8 +32,6 @@ interface AgentPort {
 export class InterceptingProxy {
   readonly exchanges = new Listeners<Exchange>();
   readonly sockets = new Listeners<SocketEvent>();
-  readonly patterns = new UrlPatterns();
-  readonly ruleUses = new Listeners<NetworkRule>();
   readonly downloads = new Listeners<Download>();
   readonly documents = new DocumentRequests();
   readonly loading = new PendingRequests();
@@ -43,59 +39,37 @@ export class InterceptingProxy {
   /** The origins and paths at which the browser may have stored something. */
   readonly places = new Set<string>();
   wantedBodies?: string[];
-  checkRule?: RuleCheck;
-  private readonly server = createServer({
-    maxHeaderSize,
-    keepAliveTimeout: 0,
-    requestTimeout: 0,
-  });
-  private readonly clients = new Set<Socket>();
-  private readonly origins = new WeakMap<Duplex, string>();
-  private port = 0;
+  private readonly server = new ProxyServer((client) => serveHttp(client, this.handlers));
+  private readonly handlers: HttpHandlers = {
+    request: (...given) => this.answer(...given),
+    upgrade: (...given) => proxyWebSocket(this.http, ...given, (event) => this.sockets.emit(event)),
+    connect: (...given) => this.openTunnel(...given),
+  };
 
   private constructor(
     readonly http: HttpClient,
-    public rules: NetworkRule[],
+    readonly rules: NetworkRules,
     private readonly agent: AgentPort,
   ) {
     this.exchanges.add((exchange) => this.loading.add(exchange));
-    this.server.on('connection', (client) => {
-      this.clients.add(client);
-      client.on('error', () => client.destroy()).on('close', () => this.clients.delete(client));
-    });
-    this.server.on('connect', ({ url = '', socket }) => {
-      this.openTunnel(url, socket).catch(() => socket.destroy());
-    });
-    this.server.on('request', (request, response) => {
-      this.answer(request, response).catch(() => response.destroy());
-    });
-    this.server.on('upgrade', (request, browser) => {
-      const pass = async (): Promise<void> =>
-        proxyWebSocket(http, this.urlOf(request), request, browser, (event) =>
-          this.sockets.emit(event),
-        );
-      pass().catch(() => browser.destroy());
-    });
   }
 
   static async open(
-    { http, networkRules = [] }: DriverOptions,
+    { http, networkRules }: DriverOptions,
     rule: AddressRule,
     agent: AgentPort,
   ): Promise<InterceptingProxy> {
     const proxy = new InterceptingProxy(
       new HttpClient(await ProxyChain.open(http, rule)),
-      networkRules,
+      new NetworkRules(networkRules),
       agent,
     );
-    await once(proxy.server.listen(0, '127.0.0.1'), 'listening');
-    proxy.port = (proxy.server.address() as AddressInfo).port;
-    openPorts.add(proxy.port);
+    await proxy.server.listen();
     return proxy;
   }
 
   get address(): string {
-    return `127.0.0.1:${this.port}`;
+    return `127.0.0.1:${this.server.port}`;
   }
 
   remember({ origin, pathname }: URL, isDocument: boolean, cookies: string[] = []): void {
@@ -105,33 +79,26 @@ export class InterceptingProxy {
   }
 
   async close(): Promise<void> {
-    openPorts.delete(this.port);
-    for (const client of this.clients) client.destroy();
-    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.http.close()]);
+    await Promise.all([this.server.close(), this.http.close()]);
   }
 
   /** What comes through a tunnel is served like any other connection, once TLS is taken off it. */
   private async openTunnel(authority: string, client: Socket): Promise<void> {
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
-    const first = await readBytes(client, 1);
-    client.unshift(first);
-    const isSecure = first[0] === tlsHandshake;
-    const browser = isSecure ? await this.http.tls.toBrowser(client) : client;
-    this.origins.set(browser, new URL(`${isSecure ? 'https' : 'http'}://${authority}`).origin);
-    this.server.emit('connection', browser);
+    acceptTunnel(client);
+    const isSecure = await startsTls(client);
+    const { origin } = new URL(`${isSecure ? 'https' : 'http'}://${authority}`);
+    const browser = isSecure ? terminateTls(client, await selfSignedContext()) : client;
+    serveHttp(browser, this.handlers, origin);
   }
 
-  private urlOf({ socket, url = '' }: IncomingMessage): URL {
-    const origin = this.origins.get(socket);
-    return new URL(
-      origin === undefined ? url.replace(/^ws/, 'http') : origin + url.replace(/^[^/].*/, '/'),
-    );
-  }
-
-  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = this.urlOf(request);
+  private async answer(
+    url: URL,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
     if (isBlankPage(url.href)) return this.blankPages.serve(request, response);
-    if (url.pathname !== agentPath) return new ProxiedRequest(this, url, request, response).carry();
+    if (url.pathname !== agentPath)
+      return new ProxiedRequest(this, url, request, response).handle();
     if (request.method === 'POST') {
       this.agent.onMessages(String(await copyOf(request)));
       return void response.writeHead(204).end();

@@ -1,27 +1,14 @@
-import type {
-  IncomingHttpHeaders,
-  IncomingMessage,
-  OutgoingHttpHeaders,
-  ServerResponse,
-} from 'node:http';
-import { PassThrough, pipeline, Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { PassThrough } from 'node:stream';
 import type { Exchange, Reply } from '@matinee/replay';
 import contentDisposition from 'content-disposition';
 import { causeOf, ignore } from '../../../base/errors.ts';
-import { headersForMock } from '../../../network/rules/mock-headers.ts';
-import { stubHeaders } from '../../../network/rules/network-rules.ts';
+import { type Answer, headersOf, respond } from '../../../network/core/http.ts';
+import { answerFor } from '../../../network/rules/proxy-adapter.ts';
 import { copyOf, decoded } from './bodies.ts';
 import type { DocumentResponse } from './document-requests.ts';
-import { headersOf } from './http-client.ts';
 import { allowAgent, injectAgent } from './injection.ts';
 import type { InterceptingProxy } from './intercepting-proxy.ts';
-
-interface Answer {
-  status: number;
-  headers: IncomingHttpHeaders;
-  body: Readable;
-}
 
 /** Of a body that no step asks for. Evidence shows only the start of a failed call's. */
 const smallBytes = 64_000;
@@ -65,7 +52,7 @@ function filenameOf(header: string | undefined, { pathname }: URL): string {
   }
 }
 
-/** One request on its way through the tap. */
+/** One request on its way through the proxy. */
 export class ProxiedRequest {
   private readonly exchange: Exchange;
   private readonly isDocument: boolean;
@@ -74,7 +61,7 @@ export class ProxiedRequest {
   private readonly upload = new PassThrough();
   private onReply: (reply?: Reply) => void = ignore;
   private onEnd: (end: Awaited<Exchange['finished']>) => void = ignore;
-  private land: (response: Omit<DocumentResponse, 'url'>) => void = ignore;
+  private endDocument: (response: Omit<DocumentResponse, 'url'>) => void = ignore;
 
   constructor(
     private readonly proxy: InterceptingProxy,
@@ -99,11 +86,11 @@ export class ProxiedRequest {
     this.isDocument = this.exchange.resourceType === 'document';
   }
 
-  async carry(): Promise<void> {
+  async handle(): Promise<void> {
     const { proxy, exchange, response } = this;
     // A browser asks for its icon by itself, and other engines don't report that.
     if (this.url.pathname !== '/favicon.ico' || this.isDocument) proxy.exchanges.emit(exchange);
-    if (this.isDocument) this.land = proxy.documents.begin(exchange);
+    if (this.isDocument) this.endDocument = proxy.documents.begin(exchange);
     const giveUp = (): void => this.gone.abort();
     response.once('close', giveUp);
     try {
@@ -120,71 +107,36 @@ export class ProxiedRequest {
   }
 
   private async obtain(): Promise<Answer> {
-    const { method, url } = this.exchange;
-    for (const rule of this.proxy.rules) {
-      if (!(await this.proxy.patterns.applies(rule, method, url))) continue;
-      this.proxy.ruleUses.emit(rule);
-      await this.proxy.checkRule?.(rule, { ...this.exchange, body: undefined });
-      if (rule.action === 'block')
-        throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
-      if (rule.action === 'delay') await sleep(rule.delayMs, undefined, this.gone);
-      else if (rule.action === 'mock')
-        return this.readable(await this.ask(new URL(rule.redirectUrl)));
-      else {
-        const headers = Object.entries(stubHeaders(rule)).map(([name, value]) => [
-          name.toLowerCase(),
-          value,
-        ]);
-        this.upload.resume();
-        return this.readable({
-          status: rule.status ?? 200,
-          headers: Object.fromEntries(headers) as IncomingHttpHeaders,
-          body: Readable.from([Buffer.from(rule.body ?? '')]),
-        });
-      }
-    }
-    return this.ask(this.url);
+    const { method, url, headers, resourceType } = this.exchange;
+    const head = { method, url, headers: headersOf(this.request) };
+    const action = await this.proxy.rules.apply(head, {
+      signal: this.gone.signal,
+      details: () => ({ headers, resourceType }),
+    });
+    if (action.kind === 'respond') this.upload.resume();
+    const answer = await answerFor(action, head, (to, given) => this.send(to, { ...given }));
+    if (!answer) throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
+    return answer;
   }
 
-  /** A page can read what a rule answers with, whichever origin it asked. */
-  private readable(answer: Answer): Answer {
-    const { origin } = this.request.headers;
-    const cors = {
-      'access-control-allow-origin': origin,
-      'access-control-allow-credentials': 'true',
-    };
-    return origin ? { ...answer, headers: { ...cors, ...answer.headers } } : answer;
-  }
-
-  private ask(url: URL): Promise<Answer> {
-    const { method, headers: given } = this.request;
-    const headers: OutgoingHttpHeaders = { ...headersForMock(given, this.url, url) };
-    delete headers['proxy-connection'];
+  private send(url: URL, headers: Record<string, string>): Promise<Answer> {
     if (this.isDocument) {
       // The agent goes into the text, and into the policy that comes with it.
       headers['accept-encoding'] = 'identity';
       delete headers['if-none-match'];
       delete headers['if-modified-since'];
-    } else if (given['accept-encoding'])
-      headers['accept-encoding'] = given['accept-encoding'].replace(/, *zstd/, '');
-    return new Promise((resolve, reject) => {
-      const sent = this.proxy.http.request(url, { method, headers, signal: this.gone.signal });
-      sent.on('response', (body) =>
-        resolve({ status: body.statusCode ?? 502, headers: body.headers, body }),
-      );
-      this.upload.pipe(sent.on('error', reject));
-    });
+    } else if (headers['accept-encoding'])
+      headers['accept-encoding'] = headers['accept-encoding'].replace(/, *zstd/, '');
+    const options = { method: this.exchange.method, headers, signal: this.gone.signal };
+    return this.proxy.http.send(url, options, this.upload);
   }
 
   private deliver(answer: Answer): void {
     const { proxy, url, response, isDocument } = this;
     const { status, body } = answer;
-    const headers: OutgoingHttpHeaders = { ...answer.headers };
-    const {
-      location,
-      'content-type': type = '',
-      'content-disposition': disposition,
-    } = answer.headers;
+    const headers = { ...answer.headers };
+    const { location, 'content-type': type = '', 'content-disposition': disposition } = headers;
+    const cookies = headers['set-cookie']?.split('\n') ?? [];
     const isRedirect = status >= 300 && status < 400 && location !== undefined;
     const isEmpty = status === 204 || status === 205;
     const isDownload =
@@ -195,8 +147,8 @@ export class ProxiedRequest {
     const isWanted =
       isDownload || (proxy.wantedBodies?.some((part) => url.href.includes(part)) ?? false);
     const copy = copyOf(body, isWanted ? undefined : smallBytes);
-    const read = (): Promise<Buffer> => decoded(answer, copy);
-    this.onReply({ status, headers: headersOf(answer), body: read });
+    const read = (): Promise<Buffer> => decoded(answer.headers, copy);
+    this.onReply({ status, headers: answer.headers, body: read });
     body.on('end', () => this.onEnd({ at: Date.now() }));
     let isCancelled = false;
     response.once('close', () => (isCancelled = true));
@@ -204,12 +156,11 @@ export class ProxiedRequest {
       this.onEnd({ at: Date.now(), failure: 'the answer was cut short', isCancelled }),
     );
     body.on('error', ignore);
-    proxy.remember(url, isDocument, answer.headers['set-cookie']);
-    this.land({ status, location: isRedirect ? location : undefined, isDownload, isEmpty });
+    proxy.remember(url, isDocument, cookies);
+    this.endDocument({ status, location: isRedirect ? location : undefined, isDownload, isEmpty });
 
-    response.sendDate = false;
     if (isDownload) {
-      response.writeHead(204, { 'set-cookie': headers['set-cookie'] ?? [] }).end();
+      response.writeHead(204, { 'set-cookie': cookies }).end();
       const finished = copy.then(ignore, causeOf);
       return proxy.downloads.emit({
         filename: filenameOf(disposition, url),
@@ -228,18 +179,18 @@ export class ProxiedRequest {
     if (isPage) {
       delete headers['content-length'];
       for (const name of ['content-security-policy', 'content-security-policy-report-only'])
-        if (headers[name]) headers[name] = allowAgent(String(headers[name]), url.origin);
+        if (headers[name]) headers[name] = allowAgent(headers[name], url.origin);
     }
     // HTTP/3 would go round the proxy.
     delete headers['alt-svc'];
-    response.writeHead(status, headers).flushHeaders();
-    pipeline([body, ...(isPage ? [injectAgent(url.origin)] : []), response], ignore);
+    const transforms = isPage ? [injectAgent(url.origin)] : [];
+    respond(response, { status, headers, body }, ...transforms).catch(() => response.destroy());
   }
 
   private fail(failure: string): void {
     this.onReply();
     this.onEnd({ at: Date.now(), failure, isCancelled: this.gone.signal.aborted });
-    this.land(this.gone.signal.aborted ? { isEmpty: false } : { failure });
+    this.endDocument(this.gone.signal.aborted ? { isEmpty: false } : { failure });
     this.upload.resume();
     // A browser would send the request again if the connection merely closed.
     if (this.isDocument || this.response.headersSent) this.response.destroy();

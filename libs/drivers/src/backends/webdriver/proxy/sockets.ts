@@ -1,9 +1,12 @@
 import type { IncomingMessage } from 'node:http';
-import type { Duplex, Writable } from 'node:stream';
+import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 import { endpointOf } from '@matinee/guard';
 import type { SocketEvent } from '@matinee/replay';
 import * as ws from 'ws';
-import { type HttpClient } from './http-client.ts';
+import { sendUpgrade } from '../../../network/core/http.ts';
+import { join } from '../../../network/core/server.ts';
+import type { HttpClient } from './http-client.ts';
 
 // `ws` exports its parser of frames, but its types leave that out.
 const { Receiver } = ws as unknown as { Receiver: new (options: object) => Writable };
@@ -26,23 +29,17 @@ function readFrames(
 export async function proxyWebSocket(
   http: HttpClient,
   target: URL,
-  { method, rawHeaders }: IncomingMessage,
-  browser: Duplex,
+  request: IncomingMessage,
+  browser: Socket,
   report: (event: SocketEvent) => void,
 ): Promise<void> {
   const url = target.href.replace(/^http/, 'ws');
   report({ kind: 'opened', url });
   const server = await http.connect(endpointOf(target), target.protocol === 'https:');
   // With no extension agreed on, no message is compressed.
-  const lines = rawHeaders.flatMap((name, index) =>
-    index % 2 === 0 && !/^(sec-websocket-extensions|proxy-.*)$/i.test(name)
-      ? `${name}: ${rawHeaders[index + 1]}\r\n`
-      : [],
-  );
-  server.write(
-    `${method} ${target.pathname}${target.search} HTTP/1.1\r\n${lines.join('')}\r\n`,
-    'latin1',
-  );
+  sendUpgrade(server, request, target.pathname + target.search, {
+    'sec-websocket-extensions': undefined,
+  });
 
   const sent = readFrames('sent', url, report);
   const received = readFrames('received', url, report);
@@ -58,7 +55,5 @@ export async function proxyWebSocket(
     else if (greeting.length > end + 4) received.write(greeting.subarray(end + 4));
     greeting = undefined;
   });
-  server.on('error', () => browser.destroy());
-  browser.on('close', () => server.destroy());
-  browser.pipe(server).pipe(browser);
+  join(browser, server);
 }
