@@ -4,8 +4,6 @@ import { createInterface } from 'node:readline';
 import { Browsers, findChromium } from '@matinee/drivers';
 import { afterAll, describe, expect, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { runIn, scratchFolder } from '../support/cli.ts';
-import { savedCookie } from '../support/cookie.ts';
 import {
   goto,
   guardedSites,
@@ -14,7 +12,9 @@ import {
   signedIn,
   signIn,
   testTheBasics,
-} from './in-process.ts';
+} from '../../libs/drivers/test/in-process.ts';
+import { runIn, scratchFolder } from '../support/cli.ts';
+import { savedCookie } from '../support/cookie.ts';
 
 const profile = scratchFolder();
 const flags = [

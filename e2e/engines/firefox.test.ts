@@ -1,6 +1,13 @@
 import { Browsers } from '@matinee/drivers';
 import { describeStep } from '@matinee/steps';
 import { afterAll, describe, expect, test } from 'vitest';
+import {
+  goto,
+  guardedSites,
+  holds,
+  runSteps,
+  testTheBasics,
+} from '../../libs/drivers/test/in-process.ts';
 import { sitDown } from '../recording/person.ts';
 import { pixelsInPicture } from '../support/pixels.ts';
 import {
@@ -14,7 +21,6 @@ import {
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
-import { goto, guardedSites, holds, runSteps, testTheBasics } from './in-process.ts';
 
 describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
   const sites = await guardedSites();

@@ -1,12 +1,5 @@
 import { Browsers } from '@matinee/drivers';
 import { afterAll, describe, expect, test } from 'vitest';
-import { sitDown } from '../recording/person.ts';
-import { runIn, scratchFolder } from '../support/cli.ts';
-import { pixelsInPicture } from '../support/pixels.ts';
-import { otherInk, secretInk } from '../support/planted-secret.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
-import { chosenCases, runHardPages } from './hard-pages.ts';
 import {
   goto,
   guardedSites,
@@ -15,7 +8,14 @@ import {
   signedIn,
   signIn,
   testTheBasics,
-} from './in-process.ts';
+} from '../../libs/drivers/test/in-process.ts';
+import { sitDown } from '../recording/person.ts';
+import { runIn, scratchFolder } from '../support/cli.ts';
+import { pixelsInPicture } from '../support/pixels.ts';
+import { otherInk, secretInk } from '../support/planted-secret.ts';
+import { lacks } from '../support/programs.ts';
+import { serveSite } from '../support/site.ts';
+import { chosenCases, runHardPages } from './hard-pages.ts';
 
 describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
   const sites = await guardedSites();

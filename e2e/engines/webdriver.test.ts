@@ -7,10 +7,16 @@ import { Browsers, findChromium } from '@matinee/drivers';
 import { generate } from 'selfsigned';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import {
+  goto,
+  guardedSites,
+  holds,
+  runSteps,
+  testTheBasics,
+} from '../../libs/drivers/test/in-process.ts';
 import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
-import { goto, guardedSites, holds, runSteps, testTheBasics } from './in-process.ts';
 
 // With no build of Playwright's, the engine is WebKitGTK.
 vi.hoisted(() => (process.env.PLAYWRIGHT_BROWSERS_PATH = '/nowhere'));

@@ -1,6 +1,6 @@
 import { Browsers } from '@matinee/drivers';
 import { afterAll, expect, test } from 'vitest';
-import { goto, runSteps } from '../engines/in-process.ts';
+import { goto, runSteps } from '../../libs/drivers/test/in-process.ts';
 import { serveSite } from '../support/site.ts';
 
 const browsers = new Browsers({});

@@ -3,14 +3,17 @@ import type { NetworkRule } from '@matinee/steps';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { lacks } from '../../../e2e/support/programs.ts';
 import { serveSite } from '../../../e2e/support/site.ts';
-import { DeviceProxy } from '../src/backends/android/traffic/proxy.ts';
+import { DeviceProxy } from '../src/android/traffic/proxy.ts';
 import { playwright } from '../src/backends/playwright/library.ts';
 import { Browsers, findChromium } from '../src/index.ts';
 
 // With no build of Playwright's, the engines are stock Firefox and WebKitGTK.
 vi.hoisted(() => (process.env.PLAYWRIGHT_BROWSERS_PATH = '/nowhere'));
 
-const app = await serveSite({ '/': '<h1>Home</h1>' });
+const app = await serveSite({
+  '/': '<h1>Home</h1>',
+  '/moved': (_request, response) => response.writeHead(302, { location: '/later' }).end(),
+});
 const api = await serveSite();
 const mock = await serveSite({
   '/echo': ({ method }, response, body) => response.writeHead(202).end(`${method} ${body}`),
@@ -127,6 +130,7 @@ const networkRules = [
     rules.map((rule) => ({ urlPattern: `/case/${index}`, ...rule })),
   ),
   { urlPattern: '**/socket', action: 'block' },
+  { urlPattern: '/later', action: 'stub', body: 'stubbed' },
 ] as NetworkRule[];
 
 /** A page of `app`, whose requests pass the rules. */
@@ -201,6 +205,11 @@ for (const [adapter, program, open] of [
         ).toMatchObject({ gives, uses, reachesServer });
       },
     );
+
+    test("a redirect's later request is seen only by a proxy, which can't tell it from a new one", async () => {
+      const { gives } = await outcomeOf("fetch('/moved').then((reply) => reply.text())");
+      expect(gives).toBe(adapter.endsWith('proxy') ? 'stubbed' : 'ok');
+    });
 
     // A device's proxy can't tell a WebSocket's tunnel from one for HTTPS. Its own tests cover that.
     test.skipIf(open === openBehindDeviceProxy)('no rule sees a WebSocket', async () => {

@@ -1,8 +1,8 @@
 // Chrome or an app's WebView on a device, driven through its DevTools socket.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { adb, findSdk, type Shell, shellOn } from '../backends/android/adb.ts';
-import { startApp } from '../backends/android/apps.ts';
-import { chooseDevice } from '../backends/android/attached.ts';
+import { adb, findSdk, type Shell, shellOn } from '../android/adb.ts';
+import { startApp } from '../android/apps.ts';
+import { chooseDevice } from '../android/attached.ts';
 import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { attachedLauncher } from './attached.ts';
 

@@ -1,7 +1,7 @@
-import { findSdk } from '../backends/android/adb.ts';
-import { chooseDevice } from '../backends/android/attached.ts';
-import { startAutomator } from '../backends/android/automator.ts';
-import { DeviceConnection } from '../backends/android/connection.ts';
+import { findSdk } from '../android/adb.ts';
+import { chooseDevice } from '../android/attached.ts';
+import { startAutomator } from '../android/automator.ts';
+import { DeviceConnection } from '../android/connection.ts';
 import type { EngineKind } from '../base/launcher.ts';
 
 export const androidEngine: EngineKind = {

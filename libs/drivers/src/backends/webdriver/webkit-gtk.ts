@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { orAfter } from '@matinee/basics';
 import type { DriverOptions } from '@matinee/replay';
 import getPort from 'get-port';
+import pRetry from 'p-retry';
 import { causeOf, ignore } from '../../base/errors.ts';
 import { ownPorts } from '../../network/core/server.ts';
 import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
@@ -126,8 +126,7 @@ async function start(
   const signal = orAfter(startMs, ended.signal);
   try {
     await once(child, 'spawn');
-    while (!(await askStatus(server).then(() => true, ignore)))
-      await sleep(20, undefined, { signal });
+    await pRetry(() => askStatus(server), { retries: Infinity, factor: 1, minTimeout: 20, signal });
     const webDriver = await WebDriverClient.open(
       server,
       await capabilitiesFor(driver, capabilities),

@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { NetworkRule } from '@matinee/steps';
 import { expect, onTestFinished, test } from 'vitest';
-import { NetworkRules } from '../../../network/rules/network-rules.ts';
+import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { mayApplyAt } from './encrypted.ts';
 import { DeviceProxy } from './proxy.ts';
 
@@ -16,8 +16,8 @@ async function startServer() {
   return { seen, host: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-async function startProxy(rules: NetworkRule[]) {
-  const proxy = new DeviceProxy({ rules, captures: false });
+async function startProxy(rules: NetworkRule[], captures = false) {
+  const proxy = new DeviceProxy({ rules, captures });
   await proxy.server.listen();
   onTestFinished(() => proxy.server.close());
   const send = (options: object) =>
@@ -87,4 +87,18 @@ test("only a mock at the app's own origin gets its credentials", async () => {
     { accept: 'text/plain', host, connection: 'close' },
     { ...headers, host, connection: 'close' },
   ]);
+});
+
+test('no rule sees a WebSocket', async () => {
+  const { host, seen } = await startServer();
+  const { send } = await startProxy([{ urlPattern: '**', action: 'block' }]);
+  const headers = { connection: 'Upgrade', upgrade: 'websocket', 'proxy-connection': 'keep-alive' };
+  await once(send({ path: `http://${host}/socket`, headers }), 'response');
+  expect(seen.headers.map(Object.keys)).toEqual([['connection', 'upgrade', 'host']]);
+});
+
+test("a device can't reach another run's proxy", async () => {
+  const [{ proxy, connect }, other] = [await startProxy([], true), await startProxy([])];
+  await expect(connect(`127.0.0.1:${other.proxy.server.port}`)).rejects.toThrow('socket hang up');
+  expect(proxy.captured.entries[0]!.failure).toContain('the address rule refuses');
 });

@@ -1,7 +1,7 @@
-import { Browsers } from '@matinee/drivers';
 import { afterAll, expect, test } from 'vitest';
-import { leaksIn, plantedPassword } from '../support/planted-secret.ts';
-import { serveSite } from '../support/site.ts';
+import { leaksIn, plantedPassword } from '../../../e2e/support/planted-secret.ts';
+import { serveSite } from '../../../e2e/support/site.ts';
+import { Browsers } from '../src/index.ts';
 import { goto, holds, runSteps } from './in-process.ts';
 
 const site = await serveSite({

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import pLimit from 'p-limit';
-import { Listeners } from '../../base/listeners.ts';
+import { Listeners } from '../base/listeners.ts';
 import { adb, adbProgram, shellOn } from './adb.ts';
 
 const restartMs = 1000;

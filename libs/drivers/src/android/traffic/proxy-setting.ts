@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import type { AddressRule } from '@matinee/guard';
 import type { DeviceTraffic } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
-import { makeAuthority } from '../../../network/core/certificates.ts';
+import { makeAuthority } from '../../network/core/certificates.ts';
 import { adb, adbBytes, adbProgram, quoted, type Shell } from '../adb.ts';
 import type { AndroidSession } from '../session.ts';
 import { DeviceProxy } from './proxy.ts';

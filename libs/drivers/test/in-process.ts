@@ -1,8 +1,8 @@
-import type { Browsers } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
 import { expect, test } from 'vitest';
-import { serveSite } from '../support/site.ts';
+import { serveSite } from '../../../e2e/support/site.ts';
+import type { Browsers } from '../src/index.ts';
 
 export const goto = (url: string) => ({ type: 'goto', url });
 export const holds = (script: string) => ({ type: 'assertScript', script });

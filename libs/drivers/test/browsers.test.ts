@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Browsers, startupProblem } from '@matinee/drivers';
 import { type Driver, type Job, type OpenDriver, replay, type ReplayPorts } from '@matinee/replay';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { lacks } from '../support/programs.ts';
+import { lacks } from '../../../e2e/support/programs.ts';
+import { Browsers, startupProblem } from '../src/index.ts';
 
 const asked: string[] = [];
 const server = createServer((request, response) => {

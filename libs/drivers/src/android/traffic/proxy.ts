@@ -14,11 +14,11 @@ import {
   send,
   sendUpgrade,
   serveHttp,
-} from '../../../network/core/http.ts';
-import { closeSignal, innerPortsOf, join, ProxyServer } from '../../../network/core/server.ts';
-import { connectTls, terminateTls } from '../../../network/core/tls.ts';
-import { NetworkRules } from '../../../network/rules/network-rules.ts';
-import { answerFor } from '../../../network/rules/proxy-adapter.ts';
+} from '../../network/core/http.ts';
+import { closeSignal, innerPortsOf, join, ProxyServer } from '../../network/core/server.ts';
+import { connectTls, terminateTls } from '../../network/core/tls.ts';
+import { NetworkRules } from '../../network/rules/network-rules.ts';
+import { answerFor } from '../../network/rules/proxy-adapter.ts';
 import { mayApplyAt, needsDecryption } from './encrypted.ts';
 
 const maxEntries = 2000;

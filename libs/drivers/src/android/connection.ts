@@ -1,7 +1,7 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
-import type { Launched, LaunchSettings } from '../../base/launcher.ts';
-import { createLock } from '../../base/lock.ts';
+import type { Launched, LaunchSettings } from '../base/launcher.ts';
+import { createLock } from '../base/lock.ts';
 import { shellOn } from './adb.ts';
 import { prepareApp } from './apps.ts';
 import { followDevices } from './attached.ts';

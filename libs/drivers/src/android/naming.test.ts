@@ -2,16 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { targetSchema } from '@matinee/steps';
 import { describe, expect, test } from 'vitest';
-import { namingOf } from '../../libs/drivers/src/backends/android/naming.ts';
-import { resolve } from '../../libs/drivers/src/backends/android/query.ts';
-import {
-  descendantsOf,
-  isShown,
-  parseScreen,
-} from '../../libs/drivers/src/backends/android/tree.ts';
-import { isActionable } from '../../libs/drivers/src/backends/android/views.ts';
+import { namingOf } from './naming.ts';
+import { resolve } from './query.ts';
+import { descendantsOf, isShown, parseScreen } from './tree.ts';
+import { isActionable } from './views.ts';
 
-const folder = join(import.meta.dirname, '../../../shared/data/android');
+const folder = join(import.meta.dirname, '../../../../../shared/data/android');
 const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.xml')) : [];
 
 describe.skipIf(files.length === 0)('real screens (needs ../shared/data/android)', () => {

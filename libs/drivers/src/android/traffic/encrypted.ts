@@ -1,6 +1,6 @@
 // Of HTTPS that isn't decrypted, the proxy sees only the host.
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
-import type { UrlMatcher } from '../../../network/rules/decide.ts';
+import type { UrlMatcher } from '../../network/rules/decide.ts';
 
 /** The text that every match of a regular expression starts with. */
 function fixedStartOf(source: string): string {
