@@ -29,7 +29,7 @@ function rotator(session: AndroidSession): Device['rotate'] {
   };
 }
 
-/** On somebody's own phone, or behind a fence, what other apps log is theirs. */
+/** On somebody's own phone, or with an allowlist of apps, what other apps log is theirs. */
 async function readLog(session: AndroidSession): Promise<string[]> {
   const lines = await session.crashes.read();
   const processes = session.isPersonal || session.allowlist ? await session.processes() : undefined;

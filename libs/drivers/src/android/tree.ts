@@ -25,7 +25,7 @@ export interface Screen {
   isLandscape: boolean;
   /** Two screens that look the same have the same. */
   source: string;
-  /** The origin of the app in front, if a fence has kept its views out. */
+  /** The origin of the app in front, if the allowlist has kept its views out. */
   withheld?: string;
 }
 

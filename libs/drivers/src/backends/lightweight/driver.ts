@@ -142,7 +142,7 @@ export async function openLightweightDriver(
           throw lacks('clipboard');
         }),
     },
-    // It draws nothing itself, and hands the secrets on to its stand-in.
+    // It draws nothing itself, and hands the secrets on to the Chromium that draws for it.
     cover: {
       start: (...secrets) => Promise.resolve(void covered.push(secrets)),
       ready: () => Promise.resolve(),

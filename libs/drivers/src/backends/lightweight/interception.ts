@@ -20,6 +20,8 @@ interface Interception {
 
 interface Paused {
   requestId: string;
+  /** The same for each request of a redirect. */
+  networkId?: string;
   resourceType?: string;
   request: { url: string; method: string; headers: Record<string, string>; postData?: string };
 }
@@ -32,6 +34,10 @@ export async function intercept(
   { rules, onDialog, stop, fetch }: Interception,
 ): Promise<void> {
   let popUps = 0;
+  const redirected = new Set<string | undefined>();
+  cdp.on('Network.requestWillBeSent', ({ requestId, redirectResponse }) => {
+    if (redirectResponse && rules.list.length > 0) redirected.add(requestId);
+  });
 
   function fulfil(
     { requestId }: Paused,
@@ -83,6 +89,9 @@ export async function intercept(
     if (url.endsWith(dialogPath)) return ask(paused);
     if (url.endsWith(emptyPath))
       return cdp.send('Fetch.fulfillRequest', { requestId, ...emptyPage });
+    // Rules see only the first request of a redirect.
+    if (redirected.delete(paused.networkId))
+      return cdp.send('Fetch.continueRequest', { requestId });
     const action = await rules.apply(
       { method, url, headers: lowerCased(request.headers) },
       { details: () => ({ body: body ?? '', resourceType }) },

@@ -4,7 +4,7 @@ import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playw
 import type { ProxyChain } from '../../network/proxy-chain.ts';
 import { emulateIn, emulationOptions } from './emulation.ts';
 
-/** Makes every browser context of one run, and owns their way out to the network. */
+/** Makes every browser context of one run, and owns their proxies. */
 export class Contexts {
   private readonly opened: Promise<BrowserContext>[] = [];
   private isClosed = false;

@@ -21,7 +21,7 @@ export async function saveStorage(user: User): Promise<StorageState> {
   return state;
 }
 
-/** Written once, on an empty stand-in page of each origin, so that signing out still clears it. */
+/** Written once, on a blank page of each origin, so that signing out still clears it. */
 export async function restoreSessionStorage(tab: Tab, { origins }: StorageState): Promise<void> {
   const wanted = origins.filter(
     ({ origin, sessionStorage }) => /^https?:\/\//.test(origin) && sessionStorage?.length,

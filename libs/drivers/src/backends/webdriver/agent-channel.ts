@@ -16,7 +16,7 @@ export class AgentChannel {
     return this.senders.get(documentId)?.received ?? 0;
   }
 
-  /** A page can post anything here, and what is no letter is dropped. */
+  /** A page can post anything here, and what is no message is dropped. */
   take(lines: string): void {
     for (const line of lines.split('\n').filter(Boolean)) {
       try {

@@ -214,7 +214,7 @@ export class Browser {
     await unlessInterrupted(this.tab.inTurn(resize), () => (this.needsFitting = true));
   }
 
-  /** Stands in for events: new and closed tabs, their addresses, dialogs, and the agent's letters. */
+  /** Stands in for events: new and closed tabs, their addresses, dialogs, and the agent's messages. */
   private async poll(): Promise<void> {
     const { lost, proxy } = this.session;
     let othersSeenAt = 0;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ignore } from '../../../base/errors.ts';
 import type { WebDriverClient } from '../client.ts';
 
-const mark = '?matinee-stand-in=';
+const mark = '?matinee-blank-page=';
 const visitMs = 20_000;
 
 export const isBlankPage = (url: string): boolean => url.includes(mark);
