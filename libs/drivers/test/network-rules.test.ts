@@ -175,7 +175,7 @@ for (const [adapter, program, open] of [
   ["WebDriver's proxy", 'WebKitWebDriver', () => openOn('webkit')],
   ["Android's proxy", undefined, openBehindDeviceProxy],
 ] as const)
-  describe.skipIf(program && lacks(program))(adapter, () => {
+  describe.skipIf(program && lacks(program))(`${adapter}`, () => {
     let page: RuledPage;
     const used: string[] = [];
     beforeAll(async () => {

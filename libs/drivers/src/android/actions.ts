@@ -9,7 +9,7 @@ import {
   Unsupported,
 } from '@matinee/replay';
 import { putKeyboardAway, setFocusedText } from './keys.ts';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import { directionOf, strokeAcross, touch } from './touch.ts';
 import {
   descendantsOf,
@@ -46,19 +46,15 @@ export const rowTextOf = (view: View): string => textsIn(rowOf(view) ?? view).jo
 
 /** Looks again, and gives the point to touch if the element stands still there and would get it. */
 export async function aimAt(
-  session: AndroidSession,
+  phone: Phone,
   element: UiElement,
   position?: Point,
 ): Promise<Point | Obstacle> {
-  await putKeyboardAway(session);
-  const screen = await session.screen();
+  await putKeyboardAway(phone);
+  const screen = await phone.screen();
   const view = viewFor(screen, element);
   // A list gives its views to other rows as it moves.
-  if (
-    !view ||
-    elementOf(view).name !== element.name ||
-    session.rows.get(element) !== rowTextOf(view)
-  )
+  if (!view || elementOf(view).name !== element.name || phone.rows.get(element) !== rowTextOf(view))
     return replaced;
   if (!isDeepStrictEqual(view.box, element.box)) return { obstacle: 'it is still moving' };
   if (!isEnabled(view)) return { obstacle: 'it is disabled' };
@@ -87,22 +83,22 @@ export async function aimAt(
 }
 
 export async function press(
-  session: AndroidSession,
+  phone: Phone,
   element: UiElement,
   holdMs?: number,
   position?: Point,
   times = 1,
 ): Promise<Outcome> {
-  const from = await aimAt(session, element, position);
+  const from = await aimAt(phone, element, position);
   if ('obstacle' in from) return from;
-  for (let count = 0; count < times; count++) await touch(session, { from, holdMs });
+  for (let count = 0; count < times; count++) await touch(phone, { from, holdMs });
   return undefined;
 }
 
 /** Gives the field once it has the focus, so that text never goes to another. */
-export async function focus(session: AndroidSession, element: UiElement): Promise<View | Obstacle> {
+export async function focus(phone: Phone, element: UiElement): Promise<View | Obstacle> {
   const focused = async (): Promise<View | undefined> => {
-    const screen = await session.screen();
+    const screen = await phone.screen();
     const field = focusedField(screen);
     if (!field || refOf(field) === element.ref) return field;
     // The keyboard can change the layout, and with it the field's place in the tree.
@@ -115,7 +111,7 @@ export async function focus(session: AndroidSession, element: UiElement): Promis
   if (element.control !== 'text') return { obstacle: `${element.preview} is not a field` };
   if (!element.enabled) return { obstacle: 'it is disabled' };
   let field = await focused();
-  const obstacle = field ? undefined : await press(session, element);
+  const obstacle = field ? undefined : await press(phone, element);
   if (obstacle) return obstacle;
   for (const until = performance.now() + focusMs; !field && performance.now() < until;)
     field = await focused();
@@ -132,12 +128,12 @@ function scrollerFor(screen: Screen, view: View | undefined): View | undefined {
 }
 
 export async function scroll(
-  session: AndroidSession,
+  phone: Phone,
   pick: (screen: Screen) => View | Obstacle | undefined,
   move: ScrollRequest['move'],
 ): Promise<Obstacle | { moved: boolean }> {
-  await putKeyboardAway(session);
-  let screen = await session.screen();
+  await putKeyboardAway(phone);
+  let screen = await phone.screen();
   const view = pick(screen);
   if (view && 'obstacle' in view) return view;
   const scroller = scrollerFor(screen, view);
@@ -150,17 +146,17 @@ export async function scroll(
   let moved = false;
   for (let swipes = move === 'page' ? 1 : maxSwipesToEnd; swipes > 0 && left >= 1; swipes--) {
     const { from, to = from } = strokeAcross(scroller.box, directionOf(by), left);
-    await touch(session, { from, to, moveMs: 300, restMs: 150 });
+    await touch(phone, { from, to, moveMs: 300, restMs: 150 });
     left -= Math.hypot(to.x - from.x, to.y - from.y);
     const before = screen;
-    screen = await session.screen();
+    screen = await phone.screen();
     if (screen.source === before.source) break;
     moved = true;
   }
   return { moved };
 }
 
-export function actionsOf(session: AndroidSession): Actions {
+export function actionsOf(phone: Phone): Actions {
   const lacks = (what: string) => (): never => {
     throw new Unsupported(`This step needs the capability "${what}", which a device lacks`);
   };
@@ -168,37 +164,36 @@ export function actionsOf(session: AndroidSession): Actions {
   return {
     click(element, { position, count, button = 'left', modifiers = [] } = {}) {
       if (button !== 'left' || modifiers.length > 0) lacks('mouse')();
-      return press(session, element, undefined, position, count);
+      return press(phone, element, undefined, position, count);
     },
     hover: lacks('mouse'),
     select: lacks('select'),
     async focus(element) {
-      const field = await focus(session, element);
+      const field = await focus(phone, element);
       return 'obstacle' in field ? field : undefined;
     },
     async fill(element, text) {
-      const field = await focus(session, element);
+      const field = await focus(phone, element);
       if ('obstacle' in field) return field;
-      await setFocusedText(session, text);
-      session.filled.set(element.ref, text).set(refOf(field), text);
+      await setFocusedText(phone, text);
+      phone.filled.set(element.ref, text).set(refOf(field), text);
       return undefined;
     },
     async grab(element, position) {
-      const point = await aimAt(session, element, position);
+      const point = await aimAt(phone, element, position);
       if ('obstacle' in point) return point;
       grabbed = point;
       return undefined;
     },
     async drop({ box }, position) {
       const to = position ? { x: box.x + position.x, y: box.y + position.y } : middleOf(box);
-      if (grabbed)
-        await touch(session, { from: grabbed, to, holdMs: 800, moveMs: 600, restMs: 200 });
+      if (grabbed) await touch(phone, { from: grabbed, to, holdMs: 800, moveMs: 600, restMs: 200 });
       return undefined;
     },
     abortDrag: () => Promise.resolve(),
     // The tree holds only what is on the screen.
     scrollIntoView: () => Promise.resolve(undefined),
     scroll: (element, { move }) =>
-      scroll(session, (screen) => element && (viewFor(screen, element) ?? replaced), move),
+      scroll(phone, (screen) => element && (viewFor(screen, element) ?? replaced), move),
   };
 }

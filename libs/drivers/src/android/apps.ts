@@ -7,31 +7,27 @@ import { readApk } from '@matinee/apk';
 import { messageOf } from '@matinee/basics';
 import { AppFault } from '@matinee/replay';
 import { adb, type Shell } from './adb.ts';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import { restoreAppData } from './snapshots.ts';
 
 const installMs = 10 * 60_000;
 
 /** Gives its package. `installed` remembers what this runner has put on the device, and where it lies. */
-async function install(
-  session: AndroidSession,
-  apk: Buffer,
-  installed: Map<string, string>,
-): Promise<string> {
+async function install(phone: Phone, apk: Buffer, installed: Map<string, string>): Promise<string> {
   const { package: name } = readApk(apk);
-  if (session.app !== undefined && session.app !== name)
-    throw new Error(`The test's app is ${session.app}, but its APK holds ${name}`);
+  if (phone.app !== undefined && phone.app !== name)
+    throw new Error(`The test's app is ${phone.app}, but its APK holds ${name}`);
   const hash = createHash('sha256').update(apk).digest('hex');
   // Each installation gets a folder of a new name.
-  const place = (): Promise<string> => session.shell('pm', 'path', name).catch(() => '');
+  const place = (): Promise<string> => phone.shell('pm', 'path', name).catch(() => '');
   const before = await place();
   if (installed.get(name) === `${hash} ${before}`) return name;
-  await session.usedApps?.note(name, { isNew: before === '' });
+  await phone.usedApps?.note(name, { isNew: before === '' });
   const folder = await mkdtemp(join(tmpdir(), 'matinee-apk-'));
   try {
     await writeFile(join(folder, 'app.apk'), apk);
     await adb(
-      ['-s', session.serial, 'install', '-r', '-t', '-d', join(folder, 'app.apk')],
+      ['-s', phone.serial, 'install', '-r', '-t', '-d', join(folder, 'app.apk')],
       installMs,
     );
   } catch (error) {
@@ -68,39 +64,31 @@ export async function startApp(shell: Shell, serial: string, app: string): Promi
   await start(shell, app, ...launcher, '-f', '0x10200000', '-n', activity);
 }
 
-export async function launch(
-  session: AndroidSession,
-  app = session.ownApp,
-  restart = false,
-): Promise<void> {
-  session.opened.add(app);
-  session.workingIn = app;
-  session.shouldRun &&= app !== session.app;
-  await session.usedApps?.note(app);
-  if (restart) await session.shell('am', 'force-stop', app);
-  await startApp(session.shell, session.serial, app);
-  session.shouldRun ||= app === session.app;
+export async function launch(phone: Phone, app = phone.ownApp, restart = false): Promise<void> {
+  phone.opened.add(app);
+  phone.workingIn = app;
+  phone.shouldRun &&= app !== phone.app;
+  await phone.usedApps?.note(app);
+  if (restart) await phone.shell('am', 'force-stop', app);
+  await startApp(phone.shell, phone.serial, app);
+  phone.shouldRun ||= app === phone.app;
 }
 
-export async function openLink(
-  session: AndroidSession,
-  url: string,
-  app = session.app,
-): Promise<void> {
-  if (app) session.opened.add(app);
-  session.workingIn = app;
-  if (app) await session.usedApps?.note(app);
+export async function openLink(phone: Phone, url: string, app = phone.app): Promise<void> {
+  if (app) phone.opened.add(app);
+  phone.workingIn = app;
+  if (app) await phone.usedApps?.note(app);
   const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
-  await start(session.shell, 'The link', ...intent);
-  session.shouldRun ||= app !== undefined && app === session.app;
+  await start(phone.shell, 'The link', ...intent);
+  phone.shouldRun ||= app !== undefined && app === phone.app;
 }
 
-export async function clearData(session: AndroidSession): Promise<void> {
-  const app = session.ownApp;
-  if (session.isPersonal)
+export async function clearData(phone: Phone): Promise<void> {
+  const app = phone.ownApp;
+  if (phone.isPersonal)
     throw new Error(`A private runner clears no app's data. Give the test "keepAppData": true`);
-  session.shouldRun = false;
-  await clearDataOf(session.shell, app).finally(() => session.lost.signal.throwIfAborted());
+  phone.shouldRun = false;
+  await clearDataOf(phone.shell, app).finally(() => phone.lost.signal.throwIfAborted());
 }
 
 export async function clearDataOf(shell: Shell, app: string): Promise<void> {
@@ -112,17 +100,14 @@ export async function clearDataOf(shell: Shell, app: string): Promise<void> {
 }
 
 /** Each run starts its app afresh, as each web test gets a new context. */
-export async function prepareApp(
-  session: AndroidSession,
-  installed: Map<string, string>,
-): Promise<void> {
-  const { readApk: read, keepData, readSnapshot } = session.options.app ?? {};
-  if (read) session.app = await install(session, await read(), installed);
-  const { app } = session;
+export async function prepareApp(phone: Phone, installed: Map<string, string>): Promise<void> {
+  const { readApk: read, keepData, readSnapshot } = phone.options.app ?? {};
+  if (read) phone.app = await install(phone, await read(), installed);
+  const { app } = phone;
   if (app === undefined) return;
-  await session.usedApps?.note(app);
-  if (!keepData || readSnapshot) await clearData(session);
-  if (readSnapshot) await restoreAppData(session, await readSnapshot());
-  session.cleanups.push(({ shell }) => shell('am', 'force-stop', app));
-  await launch(session, app, keepData);
+  await phone.usedApps?.note(app);
+  if (!keepData || readSnapshot) await clearData(phone);
+  if (readSnapshot) await restoreAppData(phone, await readSnapshot());
+  phone.cleanups.push(({ shell }) => shell('am', 'force-stop', app));
+  await launch(phone, app, keepData);
 }

@@ -3,8 +3,8 @@ import { type Authoring, type Contents, deviceTab, Unsupported } from '@matinee/
 import { focusedField } from './actions.ts';
 import type { Gestures } from './gestures.ts';
 import { described, handleOf, isNotable, nodesOf, rankFor, viewAt } from './inspector.ts';
+import type { Phone } from './phone.ts';
 import { resolve } from './query.ts';
-import type { AndroidSession } from './session.ts';
 import { isShown, type Screen } from './tree.ts';
 import { nameOf, takesTouches, wordsOf } from './views.ts';
 
@@ -15,10 +15,10 @@ const notOnDevice = (what: string): Promise<never> =>
     ),
   );
 
-export function authoringOf(session: AndroidSession, gestures: Gestures): Authoring {
+export function authoringOf(phone: Phone, gestures: Gestures): Authoring {
   const nothing = (): Promise<undefined> => Promise.resolve(undefined);
   // A dialog that says the app has stopped has to be seen, so that someone can close it.
-  const look = (): Promise<Screen> => session.screen({ evenIfStopped: true });
+  const look = (): Promise<Screen> => phone.screen({ evenIfStopped: true });
   return {
     observe(listener) {
       gestures.report = (gesture) => listener({ ...gesture, ...deviceTab });

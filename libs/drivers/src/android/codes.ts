@@ -2,7 +2,7 @@
 import type { Obstacle, Outcome } from '@matinee/replay';
 import { focus, rowTextOf } from './actions.ts';
 import { setFocusedText } from './keys.ts';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import { is, isShown, type Screen, type View } from './tree.ts';
 import { controlOf, elementOf, refOf } from './views.ts';
 
@@ -19,37 +19,33 @@ function fieldsFrom({ views }: Screen, first: View): View[] {
   return at < 0 ? [] : fields.slice(at);
 }
 
-async function fillBox(session: AndroidSession, box: View, digit: string): Promise<Outcome> {
+async function fillBox(phone: Phone, box: View, digit: string): Promise<Outcome> {
   const element = elementOf(box);
-  session.rows.set(element, rowTextOf(box));
-  const focused = await focus(session, element);
+  phone.rows.set(element, rowTextOf(box));
+  const focused = await focus(phone, element);
   if ('obstacle' in focused) return { ...focused, begun: true };
-  await setFocusedText(session, digit);
+  await setFocusedText(phone, digit);
   return undefined;
 }
 
 /** `field` has the focus. An app often moves on at the last digit, and then there is nothing to read back. */
-export async function enterCode(
-  session: AndroidSession,
-  field: View,
-  code: string,
-): Promise<Outcome> {
+export async function enterCode(phone: Phone, field: View, code: string): Promise<Outcome> {
   const read = async (): Promise<View[]> =>
-    fieldsFrom(await session.rawScreen(), field).slice(0, code.length);
-  session.codeFields.add(refOf(field));
-  await setFocusedText(session, code);
+    fieldsFrom(await phone.rawScreen(), field).slice(0, code.length);
+  phone.codeFields.add(refOf(field));
+  await setFocusedText(phone, code);
   let boxes = await read();
   const [first] = boxes;
   if (!first || keeps(first, code)) return undefined;
   if (first.text.length > 1 || boxes.length < code.length) return notKept;
 
-  for (const box of boxes) session.codeFields.add(refOf(box));
+  for (const box of boxes) phone.codeFields.add(refOf(box));
   for (const [index, digit] of Array.from(code).entries()) {
     const box = boxes[index];
     if (!box) return notKept;
     // Some apps spread a pasted code over their boxes by themselves.
     if (!is(box, 'password') && keeps(box, digit)) continue;
-    const obstacle = await fillBox(session, box, digit);
+    const obstacle = await fillBox(phone, box, digit);
     if (obstacle) return obstacle;
     boxes = await read();
   }

@@ -6,7 +6,7 @@ import { shellOn } from './adb.ts';
 import { prepareApp } from './apps.ts';
 import { followDevices } from './attached.ts';
 import type { Automator } from './automator.ts';
-import { AndroidSession } from './session.ts';
+import { Phone } from './phone.ts';
 import { routeThroughProxy, restoreProxySetting } from './traffic/proxy-setting.ts';
 import { UsedApps } from './used-apps.ts';
 
@@ -14,7 +14,7 @@ import { UsedApps } from './used-apps.ts';
 export class DeviceConnection implements Launched {
   private readonly installed = new Map<string, string>();
   private readonly stopFollowing: () => void;
-  private current?: AndroidSession;
+  private current?: Phone;
   private readonly lock = createLock();
   private isGone = false;
 
@@ -66,23 +66,23 @@ export class DeviceConnection implements Launched {
       this.isGone = true;
       throw error;
     });
-    const session = new AndroidSession(
+    const phone = new Phone(
       serial,
       { automator, shell },
       options,
       Number.parseFloat(now),
       this.settings.isPersonal,
     );
-    this.current = session;
+    this.current = phone;
     let closing: Promise<void> | undefined;
-    const close = (): Promise<void> => (closing ??= session.cleanUp().finally(release));
+    const close = (): Promise<void> => (closing ??= phone.cleanUp().finally(release));
     try {
-      if (options.namespace !== undefined && !session.isPersonal)
-        session.usedApps = await UsedApps.handTo(options.namespace, session.shell);
-      const traffic = await routeThroughProxy(session, addressRule);
-      await prepareApp(session, this.installed);
+      if (options.namespace !== undefined && !phone.isPersonal)
+        phone.usedApps = await UsedApps.handTo(options.namespace, phone.shell);
+      const traffic = await routeThroughProxy(phone, addressRule);
+      await prepareApp(phone, this.installed);
       const { androidDriver } = await import('./driver.ts');
-      return { ...androidDriver(session, model.trim(), close), traffic };
+      return { ...androidDriver(phone, model.trim(), close), traffic };
     } catch (error) {
       await close();
       throw error;

@@ -1,4 +1,4 @@
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import type { Screen } from './tree.ts';
 
 const maxLines = 30;
@@ -8,19 +8,11 @@ export class Crashes {
   /** Lines of the crash log that have been reported. */
   private reported = 0;
 
-  constructor(private readonly session: AndroidSession) {}
+  constructor(private readonly phone: Phone) {}
 
   async read(...filters: string[]): Promise<string[]> {
-    const since = this.session.startedAt.toFixed(3);
-    const log = await this.session.shell(
-      'logcat',
-      '-d',
-      '-v',
-      'threadtime',
-      '-T',
-      since,
-      ...filters,
-    );
+    const since = this.phone.startedAt.toFixed(3);
+    const log = await this.phone.shell('logcat', '-d', '-v', 'threadtime', '-T', since, ...filters);
     return log.split(/\r?\n/).filter((line) => line !== '' && !line.startsWith('---------'));
   }
 
@@ -32,43 +24,39 @@ export class Crashes {
     const start = apps.findIndex((app) => app !== '' && this.isWatched(app));
     if (start < 0) return;
     this.reported = all.length;
-    this.session.shouldRun &&= apps[start] !== this.session.app;
+    this.phone.shouldRun &&= apps[start] !== this.phone.app;
     const said = lines.slice(start).map((line) => line.replace(/^.*? [A-Z] [^:]*: /, ''));
     const cause = said.find((line) => /^(\S+(Exception|Error)|signal \d+)\b/.test(line));
-    throw this.session.fault(
-      `${apps[start]} crashed${cause ? `: ${this.session.hideCodes(cause)}` : ''}`,
+    throw this.phone.fault(
+      `${apps[start]} crashed${cause ? `: ${this.phone.hideCodes(cause)}` : ''}`,
       said.slice(0, maxLines),
     );
   }
 
   async checkScreen({ views }: Screen): Promise<void> {
-    const isInFront = views.some((view) => this.session.opened.has(view.package));
+    const isInFront = views.some((view) => this.phone.opened.has(view.package));
     if (!isInFront) await this.check();
     if (!views.some(({ id }) => id.startsWith('android:id/aerr_')))
       return isInFront ? undefined : this.checkProcess();
     const title = views.find(({ id }) => id === 'android:id/alertTitle')?.text;
     const log = await this.read('-s', 'ActivityManager:E', 'AndroidRuntime:E');
-    throw this.session.fault(
-      `Android says: ${title ?? 'an app has stopped'}`,
-      log.slice(-maxLines),
-    );
+    throw this.phone.fault(`Android says: ${title ?? 'an app has stopped'}`, log.slice(-maxLines));
   }
 
   /** A test that names no app may have started any. On somebody's own phone, the others' logs are theirs. */
   private isWatched(app: string): boolean {
-    const { opened, visited, isPersonal } = this.session;
+    const { opened, visited, isPersonal } = this.phone;
     return opened.has(app) || visited.has(app) || (opened.size === 0 && !isPersonal);
   }
 
   /** An app that exits, or is killed for its memory, leaves no crash in the log. */
   private async checkProcess(): Promise<void> {
-    const { session } = this;
-    if (!session.shouldRun || [...(await session.processes()).values()].includes(session.ownApp))
-      return;
+    const { phone } = this;
+    if (!phone.shouldRun || [...(await phone.processes()).values()].includes(phone.ownApp)) return;
     await this.check();
     // A step may have stopped it meanwhile.
-    if (!session.shouldRun) return;
-    session.shouldRun = false;
-    throw session.fault(`${session.ownApp} stopped running, though no step stopped it`, []);
+    if (!phone.shouldRun) return;
+    phone.shouldRun = false;
+    throw phone.fault(`${phone.ownApp} stopped running, though no step stopped it`, []);
   }
 }

@@ -6,10 +6,10 @@ import { deviceOf } from './device.ts';
 import { Gestures } from './gestures.ts';
 import { messagesOf } from './messages.ts';
 import { whyUnseen } from './occlusion.ts';
+import type { Phone } from './phone.ts';
 import { picturesOf } from './pictures.ts';
 import { find } from './query.ts';
 import { recognitionOf } from './recognition.ts';
-import type { AndroidSession } from './session.ts';
 import { is, type Screen } from './tree.ts';
 import { elementOf, rowOf } from './views.ts';
 
@@ -19,39 +19,35 @@ const lookAgainMs = 100;
 const settleMs = 300;
 const maxSettlings = 5;
 
-export function androidDriver(
-  session: AndroidSession,
-  model: string,
-  close: Driver['close'],
-): Driver {
-  const gestures = new Gestures(session);
+export function androidDriver(phone: Phone, model: string, close: Driver['close']): Driver {
+  const gestures = new Gestures(phone);
   /** Notes the row that it is in, so that an action can tell if its view has since been given to another. */
   function remembered(screen: Screen, element: UiElement): UiElement {
     const view = viewFor(screen, element);
-    if (view) session.rows.set(element, rowTextOf(view));
+    if (view) phone.rows.set(element, rowTextOf(view));
     return element;
   }
 
   return {
-    engine: session.options.engine,
-    lost: session.lost.signal,
+    engine: phone.options.engine,
+    lost: phone.lost.signal,
     close,
     async find(target, options) {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const finding = find(screen, target, options);
       if (finding.state !== 'found') return finding;
       for (const element of finding.visible) remembered(screen, element);
       const front = screen.views[0]?.package;
       if (finding.visibleTotal > 0 && front !== undefined) {
-        session.visited.add((session.workingIn = front));
+        phone.visited.add((phone.workingIn = front));
         return finding;
       }
       // A scope has been found in the front window, and all that it holds was read.
       const isScoped = typeof target !== 'string' && target.scope !== undefined;
-      return { ...finding, unseen: isScoped ? undefined : whyUnseen(session, screen) };
+      return { ...finding, unseen: isScoped ? undefined : whyUnseen(phone, screen) };
     },
     async focused() {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const view =
         focusedField(screen) ??
         screen.views.findLast((each) => is(each, 'focused')) ??
@@ -60,44 +56,44 @@ export function androidDriver(
         view &&
         remembered(screen, {
           ...elementOf(view),
-          value: focusedField(screen) && session.valueOf(view),
+          value: focusedField(screen) && phone.valueOf(view),
         })
       );
     },
     async readBack(element) {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const view = viewFor(screen, element);
       const isAnotherRow =
         view &&
         rowOf(view) &&
         element.control === 'text' &&
-        session.rows.get(element) !== rowTextOf(view);
+        phone.rows.get(element) !== rowTextOf(view);
       if (!view || isAnotherRow) return undefined;
       return remembered(screen, {
         ...elementOf(view),
-        ...(element.control === 'text' && { value: session.valueOf(view) }),
+        ...(element.control === 'text' && { value: phone.valueOf(view) }),
       });
     },
     async drawn() {
       let before: Screen | undefined;
       for (let count = 0; count < maxSettlings; count++) {
-        const now = await session.screen();
+        const now = await phone.screen();
         if (now.source === before?.source) break;
         before = now;
         await sleep(settleMs);
       }
     },
     nextChange: (maxMs) => sleep(Math.min(maxMs, lookAgainMs)),
-    actions: actionsOf(session),
+    actions: actionsOf(phone),
     input: gestures,
-    ...picturesOf(session, model),
-    device: deviceOf(session),
-    messages: session.isPersonal ? undefined : messagesOf(session),
-    authoring: authoringOf(session, gestures),
-    recognition: recognitionOf(session),
+    ...picturesOf(phone, model),
+    device: deviceOf(phone),
+    messages: phone.isPersonal ? undefined : messagesOf(phone),
+    authoring: authoringOf(phone, gestures),
+    recognition: recognitionOf(phone),
     fence: {
       keepTo(origins, onRefusal) {
-        session.allowlist = { origins, onRefusal };
+        phone.allowlist = { origins, onRefusal };
         return Promise.resolve();
       },
     },

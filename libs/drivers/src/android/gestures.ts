@@ -5,8 +5,8 @@ import { focusedField, scroll } from './actions.ts';
 import { secretNameOf, viewAt } from './inspector.ts';
 import { pressKey, putKeyboardAway, setFocusedText } from './keys.ts';
 import { namingOf } from './naming.ts';
+import type { Phone } from './phone.ts';
 import { sightingOf } from './recognition.ts';
-import type { AndroidSession } from './session.ts';
 import { directionOf, touch } from './touch.ts';
 import { is, lineOf, type Screen, type View } from './tree.ts';
 import { controlOf, originOf, refOf, rowOf } from './views.ts';
@@ -20,7 +20,7 @@ export class Gestures implements RawInput {
   report: (gesture: Gesture) => void = () => {};
   private down?: { at: Point; since: number };
 
-  constructor(private readonly session: AndroidSession) {}
+  constructor(private readonly phone: Phone) {}
 
   /** A device takes a gesture whole, so nothing is sent until the button comes up. */
   readonly pointer: RawInput['pointer'] = async (phase, to, options) => {
@@ -30,13 +30,13 @@ export class Gestures implements RawInput {
     const heldMs = options?.heldMs ?? Math.round(performance.now() - since);
     this.down = undefined;
     // A touch on the keyboard would type, and be recorded as a tap on what lies under it.
-    await putKeyboardAway(this.session);
-    const screen = await this.session.screen({ evenIfStopped: true });
+    await putKeyboardAway(this.phone);
+    const screen = await this.phone.screen({ evenIfStopped: true });
     const by = { x: to.x - from.x, y: to.y - from.y };
     const isSwipe = Math.hypot(by.x, by.y) > screen.box.width * slop;
     const act = isSwipe ? this.swipeAt(screen, from, by) : this.tapAt(screen, from, heldMs);
     await touch(
-      this.session,
+      this.phone,
       isSwipe ? { from, to } : { from, holdMs: heldMs >= longPressMs ? 1000 : undefined },
     );
     if (act) this.report({ kind: 'act', act });
@@ -46,19 +46,19 @@ export class Gestures implements RawInput {
     const move = { x: by.x * 3, y: by.y * 3 };
     const { moved } = {
       moved: false,
-      ...(await scroll(this.session, (screen) => viewAt(screen, at), move)),
+      ...(await scroll(this.phone, (screen) => viewAt(screen, at), move)),
     };
     if (moved) this.report({ kind: 'act', act: { step: { type: 'scroll', by: move } } });
   };
 
   readonly key: RawInput['key'] = async (key, phase) => {
     if (phase === 'up' || modifiers.test(key)) return;
-    const field = /^(.|Backspace)$/u.test(key) && focusedField(await this.session.rawScreen());
+    const field = /^(.|Backspace)$/u.test(key) && focusedField(await this.phone.rawScreen());
     if (field)
       return this.edit((text) =>
         key === 'Backspace' ? Array.from(text).slice(0, -1).join('') : text + key,
       );
-    await pressKey(this.session, key);
+    await pressKey(this.phone, key);
     this.report({ kind: 'act', act: { step: { type: 'press', key } } });
   };
 
@@ -66,20 +66,20 @@ export class Gestures implements RawInput {
   readonly insertText = this.type;
 
   private async edit(change: (text: string) => string): Promise<void> {
-    const { session } = this;
+    const { phone } = this;
     // The viewer has a keyboard, and needs to see what the device's one covers.
-    await putKeyboardAway(session);
-    const screen = await session.rawScreen();
+    await putKeyboardAway(phone);
+    const screen = await phone.rawScreen();
     const field = focusedField(screen);
     if (!field) throw new Error('No field has the focus. Tap one first');
-    const value = change(session.valueOf(field));
-    await setFocusedText(session, value);
-    session.filled.set(refOf(field), value);
+    const value = change(phone.valueOf(field));
+    await setFocusedText(phone, value);
+    phone.filled.set(refOf(field), value);
     const name = secretNameOf(field);
     const step: Step = {
       type: 'fill',
       target: this.targetOf(screen, field),
-      value: session.hideCodes(value),
+      value: phone.hideCodes(value),
     };
     const secret = name && value ? { name, origin: originOf(field) } : undefined;
     this.report({ kind: 'act', act: { step, subject: refOf(field), secret } });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { suggestName } from '@matinee/steps';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 
 /** Android's key codes, by the names that keys have on the web. */
 const codes: Record<string, number> = {
@@ -36,7 +36,7 @@ function codeOf(key: string): number | undefined {
   return Object.hasOwn(codes, key) ? codes[key] : undefined;
 }
 
-export function pressKey({ automator }: AndroidSession, chord: string): Promise<void> {
+export function pressKey({ automator }: Phone, chord: string): Promise<void> {
   const parts = chord.split('+');
   const key = parts.pop() ?? '';
   const code = codeOf(key);
@@ -50,17 +50,17 @@ export function pressKey({ automator }: AndroidSession, chord: string): Promise<
 }
 
 /** The keyboard is no part of the tree, so a tap on what lies under it would type. */
-export async function putKeyboardAway(session: AndroidSession): Promise<void> {
+export async function putKeyboardAway(phone: Phone): Promise<void> {
   // An app can raise it at any time, so the device is asked each time.
-  if (!(await session.automator.isKeyboardShown())) return;
-  await pressKey(session, 'Back');
+  if (!(await phone.automator.isKeyboardShown())) return;
+  await pressKey(phone, 'Back');
   // While it still counts as shown, the next call would press Back again and leave the screen.
   const until = performance.now() + keyboardLeavesMs;
-  while (performance.now() < until && (await session.automator.isKeyboardShown())) await sleep(50);
+  while (performance.now() < until && (await phone.automator.isKeyboardShown())) await sleep(50);
 }
 
 /** Through the accessibility service, so any Unicode works and no shell sees it. */
-export async function setFocusedText({ automator }: AndroidSession, text: string): Promise<void> {
+export async function setFocusedText({ automator }: Phone, text: string): Promise<void> {
   const [id = ''] = Object.values(await automator.active());
   await automator.mobileReplaceElementValue(id, text);
 }

@@ -1,7 +1,7 @@
 import { type Message, type Messages, Unsupported } from '@matinee/replay';
 import { focus, focusedField } from './actions.ts';
 import { enterCode } from './codes.ts';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 
 const codePattern = /(?<![\d.,:/-])(\d{4,8}|\d{3}[ -]\d{3})(?![\d:/]|[.,-]\d)/g;
 
@@ -9,16 +9,16 @@ const codePattern = /(?<![\d.,:/-])(\d{4,8}|\d{3}[ -]\d{3})(?![\d:/]|[.,-]\d)/g;
 const codeIn = (body: string): string | undefined =>
   (body.match(codePattern) ?? []).toSorted((a, b) => b.length - a.length)[0];
 
-export function messagesOf(session: AndroidSession): Messages {
+export function messagesOf(phone: Phone): Messages {
   const codes = new Map<string, string>();
   return {
     async read() {
       const query = ['query', '--uri', 'content://sms/inbox', '--projection', '_id:address:body'];
-      const newer = ['--where', `date>=${Math.floor(session.startedAt * 1000)}`, '--sort', '_id'];
-      const rows = await session
+      const newer = ['--where', `date>=${Math.floor(phone.startedAt * 1000)}`, '--sort', '_id'];
+      const rows = await phone
         .shell('content', ...query, ...newer)
         .catch((error: Error) => error.message);
-      session.lost.signal.throwIfAborted();
+      phone.lost.signal.throwIfAborted();
       if (!/^(Row: |No result found)/.test(rows))
         throw new Unsupported(
           'This step needs the capability "messages", and this device keeps its inbox from adb',
@@ -29,18 +29,18 @@ export function messagesOf(session: AndroidSession): Messages {
         if (id === undefined) return [];
         const code = codeIn(body)?.replace(/\D/, '');
         if (code) {
-          session.codes.add(code);
+          phone.codes.add(code);
           codes.set(id, code);
         }
-        return { id, from, text: session.hideCodes(body), digits: code?.length };
+        return { id, from, text: phone.hideCodes(body), digits: code?.length };
       });
     },
     async enterCode(message, element) {
       const code = codes.get(message.id) ?? '';
-      const field = element ? await focus(session, element) : focusedField(await session.screen());
+      const field = element ? await focus(phone, element) : focusedField(await phone.screen());
       if (!field) return { obstacle: 'no field has the focus' };
       if ('obstacle' in field) return field;
-      return enterCode(session, field, code);
+      return enterCode(phone, field, code);
     },
   };
 }

@@ -1,5 +1,5 @@
 // Android describes only the window in front, so what that hides may still be there.
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import type { Screen } from './tree.ts';
 
 /** A sheet's window fills the screen, and so can a tall alert's. */
@@ -14,9 +14,9 @@ function isDialog({ views, box }: Screen): boolean {
 }
 
 /** Why this screen doesn't prove that something is absent, if it doesn't. */
-export function whyUnseen(session: AndroidSession, screen: Screen): string | undefined {
+export function whyUnseen(phone: Phone, screen: Screen): string | undefined {
   const front = screen.views[0]?.package;
-  const expected = [session.workingIn ?? [], session.app ?? []].flat();
+  const expected = [phone.workingIn ?? [], phone.app ?? []].flat();
   if (front !== undefined && expected.length > 0 && !expected.includes(front))
     return `${front} is in front, and the screen of ${expected[0]} can't be read behind it`;
   if (!isDialog(screen)) return undefined;

@@ -1,6 +1,6 @@
 import type { Box, Capture, Driver } from '@matinee/replay';
 import sharp, { type Sharp } from 'sharp';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import { holds, is, isShown, middleOf, type Screen } from './tree.ts';
 import { isActionable, nameOf, previewOf, takesPassword } from './views.ts';
 
@@ -38,29 +38,29 @@ function contentOf({ views, box }: Screen): Box {
   return { ...box, y: top, height: box.height - top };
 }
 
-export function picturesOf(session: AndroidSession, model: string): Pictures {
+export function picturesOf(phone: Phone, model: string): Pictures {
   const patterns: RegExp[] = [];
   let coversPasswords = false;
   const secretBoxes = (screen: Screen): Box[] =>
     screen.views
       .filter(
         (view) =>
-          session.showsCode(view) ||
+          phone.showsCode(view) ||
           (coversPasswords && view.text !== '' && takesPassword(view) && !is(view, 'password')) ||
           patterns.some((pattern) => `${view.text} ${view.description}`.search(pattern) >= 0),
       )
-      .concat(session.codeBoxesOn(screen))
+      .concat(phone.codeBoxesOn(screen))
       .map(({ box }) => box);
 
   /** A secret is painted over wherever the tree has it, just before the picture or just after. */
   async function shoot(): Promise<Sharp> {
     const hasSecrets = (): boolean =>
       coversPasswords ||
-      patterns.length + session.codes.size > 0 ||
-      session.options.app?.readsMessages === true;
-    const before = hasSecrets() ? secretBoxes(await session.rawScreen()) : [];
-    const png = Buffer.from(await session.automator.getScreenshot(), 'base64');
-    const after = hasSecrets() ? secretBoxes(await session.rawScreen()) : [];
+      patterns.length + phone.codes.size > 0 ||
+      phone.options.app?.readsMessages === true;
+    const before = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];
+    const png = Buffer.from(await phone.automator.getScreenshot(), 'base64');
+    const after = hasSecrets() ? secretBoxes(await phone.rawScreen()) : [];
     return painted(png, [...before, ...after]);
   }
 
@@ -76,7 +76,7 @@ export function picturesOf(session: AndroidSession, model: string): Pictures {
     },
     async shoot(area) {
       const picture = await shoot();
-      const wanted = typeof area === 'object' ? area : contentOf(await session.screen());
+      const wanted = typeof area === 'object' ? area : contentOf(await phone.screen());
       const { x, y, width, height } = clipped(wanted, await picture.metadata());
       return {
         png: await picture.extract({ left: x, top: y, width, height }).png().toBuffer(),
@@ -84,7 +84,7 @@ export function picturesOf(session: AndroidSession, model: string): Pictures {
       };
     },
     async namesAt(boxes) {
-      const views = (await session.screen()).views.filter(
+      const views = (await phone.screen()).views.filter(
         (view) => isShown(view) && (isActionable(view) || nameOf(view)),
       );
       return boxes

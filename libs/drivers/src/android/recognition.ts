@@ -3,8 +3,8 @@ import type { Recognition } from '@matinee/replay';
 import type { Target } from '@matinee/steps';
 import { viewFor } from './actions.ts';
 import { namingOf, ownQueries } from './naming.ts';
+import type { Phone } from './phone.ts';
 import { onlyMatch } from './query.ts';
-import type { AndroidSession } from './session.ts';
 import {
   collapse,
   descendantsOf,
@@ -107,20 +107,20 @@ export function sightingOf(screen: Screen, match: View, target: Target): Sightin
   };
 }
 
-export function recognitionOf(session: AndroidSession): Recognition {
+export function recognitionOf(phone: Phone): Recognition {
   return {
     async sight(element, target) {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const view = viewFor(screen, element);
       return view && sightingOf(screen, view, target);
     },
     async lineUp(target, alternates) {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const scope = scopeOf(target);
       const container = scope === undefined ? undefined : onlyMatch(screen, scope);
       const isBusy = screen.views.some((view) => isShown(view) && roleOf(view) === 'progressbar');
       const isAway =
-        session.app !== undefined && !screen.views.some((view) => view.package === session.app);
+        phone.app !== undefined && !screen.views.some((view) => view.package === phone.app);
       return {
         candidates: candidatesIn(screen, container).map((view) => ({
           ...traitsOf(screen, view),
@@ -139,7 +139,7 @@ export function recognitionOf(session: AndroidSession): Recognition {
       };
     },
     async name({ ref }, missing) {
-      const screen = await session.screen();
+      const screen = await phone.screen();
       const view = screen.views.find((each) => refOf(each) === ref);
       if (!view) return undefined;
       const scope = scopeOf(missing);

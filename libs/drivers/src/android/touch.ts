@@ -1,5 +1,5 @@
 import type { Box, Direction, Point } from '@matinee/replay';
-import type { AndroidSession } from './session.ts';
+import type { Phone } from './phone.ts';
 import { middleOf } from './tree.ts';
 
 export interface Stroke {
@@ -12,7 +12,7 @@ export interface Stroke {
   restMs?: number;
 }
 
-export function touch({ automator }: AndroidSession, stroke: Stroke): Promise<void> {
+export function touch({ automator }: Phone, stroke: Stroke): Promise<void> {
   const { from, to, holdMs = 50, moveMs = 250, restMs = 0 } = stroke;
   const move = ({ x, y }: Point, duration: number): object => ({
     type: 'pointerMove',

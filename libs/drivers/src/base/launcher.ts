@@ -35,6 +35,14 @@ export interface Launched {
   close: () => Promise<void>;
 }
 
+/** Makes a driver's `close` also do this, once, when the driver has closed. */
+export function afterClose(driver: Driver, release: () => unknown): Driver {
+  const { close } = driver;
+  let released: Promise<unknown> | undefined;
+  driver.close = (how) => close(how).finally(() => (released ??= Promise.resolve(release())));
+  return driver;
+}
+
 /** The optional members of a driver. */
 export type Facet = {
   [Name in keyof Driver]-?: undefined extends Driver[Name] ? Name : never;

@@ -13,7 +13,13 @@ import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
 import { launchedWith, openDriver } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import { causeOf, ignore } from '../base/errors.ts';
-import type { CdpEndpoint, Launched, LaunchSettings, Launcher } from '../base/launcher.ts';
+import {
+  afterClose,
+  type CdpEndpoint,
+  type Launched,
+  type Launcher,
+  type LaunchSettings,
+} from '../base/launcher.ts';
 import { createLock } from '../base/lock.ts';
 import { ProxyChain } from '../network/proxy-chain.ts';
 
@@ -101,11 +107,7 @@ function oneAtATime(endpoint: CdpEndpoint): Launched {
           await ProxyChain.open(options.http, addressRule),
         );
         const driver = await openDriver(contexts, cdpDialect, options);
-        const { close } = driver;
-        let closing: Promise<void> | undefined;
-        return Object.assign(driver, withoutDownloads, {
-          close: (how?: { cutOff: boolean }) => (closing ??= close(how).finally(detach)),
-        });
+        return afterClose(Object.assign(driver, withoutDownloads), detach);
       } catch (error) {
         await detach();
         throw error;

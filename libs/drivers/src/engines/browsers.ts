@@ -1,5 +1,5 @@
 import type { Driver, DriverOptions, OpenDriver } from '@matinee/replay';
-import type { LaunchSettings } from '../base/launcher.ts';
+import { afterClose, type LaunchSettings } from '../base/launcher.ts';
 import { launch, type Running } from './registry.ts';
 
 interface BrowsersOptions extends LaunchSettings {
@@ -38,18 +38,11 @@ export class Browsers {
     const { addressRule, runsPerBrowser = browser.runsPerLaunch ?? 200 } = this.options;
     pooled.open += 1;
     if (++pooled.given >= runsPerBrowser) this.retire(pooled);
-    let hasLeft = false;
     const leave = (): void => {
-      if (!hasLeft && --pooled.open === 0 && this.current.get(pooled.engine) !== pooled)
-        void this.end(pooled);
-      hasLeft = true;
+      if (--pooled.open === 0 && this.current.get(pooled.engine) !== pooled) void this.end(pooled);
     };
     try {
-      const driver = await browser.open(options, addressRule, this.open);
-      const close = driver.close.bind(driver);
-      return Object.assign(driver, {
-        close: (...how: Parameters<Driver['close']>) => close(...how).finally(leave),
-      });
+      return afterClose(await browser.open(options, addressRule, this.open), leave);
     } catch (error) {
       const hasDied = !browser.isAlive();
       if (hasDied) this.retire(pooled);

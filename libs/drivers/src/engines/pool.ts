@@ -1,5 +1,4 @@
-import type { Driver } from '@matinee/replay';
-import type { Launched } from '../base/launcher.ts';
+import { afterClose, type Launched } from '../base/launcher.ts';
 
 const idleMs = 60_000;
 
@@ -41,13 +40,7 @@ export async function onePerRun(launch: () => Promise<Launched>): Promise<Launch
         hand(browser);
         throw error;
       });
-      const { close } = driver;
-      let closing: Promise<void> | undefined;
-      const closeOnce: Driver['close'] = (how) => {
-        const closed = close(how);
-        return (closing ??= closed.finally(() => hand(browser)));
-      };
-      return Object.assign(driver, { close: closeOnce });
+      return afterClose(driver, () => hand(browser));
     },
     isAlive: () => true,
     async close() {

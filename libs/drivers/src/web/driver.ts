@@ -13,6 +13,7 @@ const screenshotMs = 5000;
 export function webDriverParts(session: WebSession): Omit<Driver, 'engine' | 'close'> {
   return {
     lost: session.lost.signal,
+    users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
     find: (target, options) => find(session.tab, target, options),
     focused: () => focused(session.tab),
     readBack: (element) => readBack(session.tab, element),

@@ -1,7 +1,8 @@
-import type { Navigation } from '@matinee/replay';
+import { AppFault, type Navigation, type Tabs } from '@matinee/replay';
 import pTimeout from 'p-timeout';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
 import type { WebSession } from './session.ts';
+import type { WebTab } from './tab.ts';
 
 // An image or a tracker that never arrives must not hold a test up.
 export const loadMs = 3000;
@@ -27,5 +28,28 @@ export function locationOf(
         { milliseconds: 500, message: false },
       );
     },
+  };
+}
+
+export function tabsOf<Tab extends WebTab>(
+  session: WebSession & { user: { tabs: Tab[] } },
+  { switchTo, close }: Record<'switchTo' | 'close', (tab: Tab) => Promise<void>>,
+): Tabs {
+  function tabWith(id: string): Tab {
+    const tab = session.user.tabs.find((each) => each.id === id);
+    if (!tab) throw new AppFault('That tab has closed');
+    return tab;
+  }
+  return {
+    list: () =>
+      session.user.tabs.map((tab) => ({
+        id: tab.id,
+        url: tab.url,
+        current: tab === session.tab,
+        isPopUp: tab.opener !== undefined,
+      })),
+    switchTo: async (id) => switchTo(tabWith(id)),
+    close: async (id) => close(tabWith(id)),
+    onChange: session.changes.add,
   };
 }

@@ -5,7 +5,7 @@ import type { DeviceTraffic } from '@matinee/replay';
 import type { NetworkRule } from '@matinee/steps';
 import { makeAuthority } from '../../network/core/certificates.ts';
 import { adb, adbBytes, adbProgram, quoted, type Shell } from '../adb.ts';
-import type { AndroidSession } from '../session.ts';
+import type { Phone } from '../phone.ts';
 import { DeviceProxy } from './proxy.ts';
 
 const certificatePath = '/sdcard/Download/matinee.crt';
@@ -47,13 +47,13 @@ function checked(rules: NetworkRule[], decrypts: boolean): NetworkRule[] {
 }
 
 export async function routeThroughProxy(
-  session: AndroidSession,
+  phone: Phone,
   addressRule?: AddressRule,
 ): Promise<DeviceTraffic | undefined> {
-  const { networkRules = [], traffic: { capture = false, decrypt = false } = {} } = session.options;
+  const { networkRules = [], traffic: { capture = false, decrypt = false } = {} } = phone.options;
   if (!capture && !decrypt && networkRules.length === 0) return undefined;
-  if (session.isPersonal) throw new Error("A private runner doesn't route its device's traffic");
-  const { serial, shell, cleanups } = session;
+  if (phone.isPersonal) throw new Error("A private runner doesn't route its device's traffic");
+  const { serial, shell, cleanups } = phone;
   const authority = decrypt ? await makeAuthority() : undefined;
   const proxy = new DeviceProxy({
     rules: checked(networkRules, decrypt),
@@ -62,7 +62,7 @@ export async function routeThroughProxy(
     contextFor: authority?.contextFor,
   });
   await proxy.server.listen();
-  session.proxy = proxy;
+  phone.proxy = proxy;
   cleanups.push(() => proxy.server.close());
   const port = `tcp:${proxy.server.port}`;
   await adb(['-s', serial, 'reverse', port, port]);
@@ -84,7 +84,7 @@ export async function routeThroughProxy(
     read: () =>
       capture
         ? (JSON.parse(JSON.stringify(proxy.captured), (field, value: unknown) =>
-            field === 'url' ? session.hideCodes(String(value)) : value,
+            field === 'url' ? phone.hideCodes(String(value)) : value,
           ) as typeof proxy.captured)
         : undefined,
     onRule: proxy.rules.uses.add,

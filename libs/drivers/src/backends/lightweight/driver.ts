@@ -121,7 +121,6 @@ export async function openLightweightDriver(
     },
     network,
     navigation: navigationOf(session),
-    users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
     console: consoleOf(session),
     dialogs: { handle: dialogs.add, neverAsksToLeave: true },
     files: {

@@ -14,6 +14,7 @@ import { isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import { lowerCased } from '../../network/rules/decide.ts';
 import type { NetworkRules } from '../../network/rules/network-rules.ts';
+import { OpenExchange } from '../../web/exchange.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { consoleLevels } from '../playwright/console.ts';
 import { playwright } from '../playwright/library.ts';
@@ -29,25 +30,17 @@ function reportRequests(
   { cdp }: LightTab,
   exchanges: Listeners<Exchange>,
 ): void {
-  const open = new Map<
-    string,
-    {
-      url: string;
-      onReply: (reply?: Reply) => void;
-      finished: Exchange['finished'];
-      onEnd: (end: Awaited<Exchange['finished']>) => void;
-    }
-  >();
+  const open = new Map<string, OpenExchange>();
   function reply(
     requestId: string,
     { status, headers }: { status: number; headers: Record<string, string> },
   ): void {
     const known = open.get(requestId);
-    known?.onReply({
+    known?.reply({
       status,
       headers: lowerCased(headers),
       async body() {
-        await known.finished;
+        await known.exchange.finished;
         const { body, base64Encoded } = await cdp.send('Network.getResponseBody', { requestId });
         return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
       },
@@ -56,12 +49,7 @@ function reportRequests(
   function end(requestId: string, failure?: string): void {
     const known = open.get(requestId);
     open.delete(requestId);
-    known?.onReply();
-    known?.onEnd({
-      at: Date.now(),
-      failure: failure && explain(proxies, failure, known.url),
-      isCancelled: isCancellation(failure),
-    });
+    known?.end(failure && explain(proxies, failure, known.exchange.url), isCancellation(failure));
   }
   cdp.on(
     'Network.requestWillBeSent',
@@ -70,21 +58,15 @@ function reportRequests(
       if (redirectResponse) reply(requestId, redirectResponse);
       end(requestId);
       if (isOwnRequest(url)) return;
-      let onReply: (reply?: Reply) => void;
-      let onEnd!: (end: Awaited<Exchange['finished']>) => void;
-      const replied = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
-      const finished: Exchange['finished'] = new Promise((resolve) => (onEnd = resolve));
-      open.set(requestId, { url, onReply: (given) => onReply(given), finished, onEnd });
-      exchanges.emit({
+      const opened = new OpenExchange({
         method,
         url,
         resourceType: lowerCased(headers).accept === beaconType ? 'ping' : type.toLowerCase(),
-        startedAt: Date.now(),
         headers: lowerCased(headers),
         body: () => postData,
-        reply: replied,
-        finished,
       });
+      open.set(requestId, opened);
+      exchanges.emit(opened.exchange);
     },
   );
   cdp.on('Network.responseReceived', ({ requestId, response }) => reply(requestId, response));

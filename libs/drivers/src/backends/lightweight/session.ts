@@ -1,9 +1,8 @@
 import { flatPageSource, policyCapability, restrictsThePage, trackerSource } from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
-import { Listeners } from '../../base/listeners.ts';
 import type { ProxyChain } from '../../network/proxy-chain.ts';
-import { maxUsers, type WebSession } from '../../web/session.ts';
+import { UserSession } from '../../web/session.ts';
 import { type Connection, openConnection } from './connection.ts';
 import { lacks } from './lacks.ts';
 import { type Lightpanda, proxyOf } from './process.ts';
@@ -11,34 +10,19 @@ import { restoreStorage } from './storage.ts';
 import { LightTab } from './tab.ts';
 
 /** The users of one run. Each has a connection, which is a browser of its own with one page. */
-export class LightSession implements WebSession {
-  readonly changes = new Listeners<void>();
-  readonly lost = new AbortController();
-  private readonly tabs = new Map<string, LightTab>();
+export class LightSession extends UserSession<LightTab> {
   private readonly connections: Connection[] = [];
-  private readonly setups: ((tab: LightTab) => unknown)[] = [];
-  private chosen?: LightTab;
 
   constructor(
     private readonly browser: Lightpanda,
     private readonly options: DriverOptions,
     readonly proxies: ProxyChain,
-  ) {}
+  ) {
+    super();
+  }
 
   get tab(): LightTab {
-    if (!this.chosen) throw new Error('No user has been opened');
-    return this.chosen;
-  }
-
-  /** Runs for each user, before a new one's first navigation. */
-  async forEachUser(setup: (tab: LightTab) => unknown): Promise<void> {
-    this.setups.push(setup);
-    for (const tab of this.tabs.values()) await setup(tab);
-  }
-
-  async switchUser(name: string, storageState?: StorageState): Promise<void> {
-    this.chosen = this.tabs.get(name) ?? (await this.openUser(name, storageState));
-    this.changes.emit();
+    return this.user;
   }
 
   close(reason = new Error('The browser was closed')): void {
@@ -46,8 +30,7 @@ export class LightSession implements WebSession {
     for (const connection of this.connections) connection.close();
   }
 
-  private async openUser(name: string, storageState?: StorageState): Promise<LightTab> {
-    if (this.tabs.size >= maxUsers) throw new Error(`A run can have at most ${maxUsers} users`);
+  protected async openUser(_name: string, storageState?: StorageState): Promise<LightTab> {
     const connection = await openConnection(this.browser.socketPath);
     this.connections.push(connection);
     if (this.lost.signal.aborted) connection.close();
@@ -85,8 +68,6 @@ export class LightSession implements WebSession {
     ]);
     this.refuseMishandledReplies(tab);
     if (storageState) await restoreStorage(tab, storageState);
-    this.tabs.set(name, tab);
-    for (const setup of this.setups) await setup(tab);
     return tab;
   }
 

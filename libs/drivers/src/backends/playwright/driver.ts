@@ -1,16 +1,18 @@
 import { trackerSource } from '@matinee/probe';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
+import { ignore } from '../../base/errors.ts';
 import type { Facet, Launched } from '../../base/launcher.ts';
 import { ProxyChain } from '../../network/proxy-chain.ts';
 import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
+import { tabsOf } from '../../web/navigation.ts';
 import { consoleOf } from './console.ts';
 import { Contexts } from './context.ts';
 import { watchRequests } from './loading.ts';
-import { navigationOf, tabsOf } from './navigation.ts';
+import { navigationOf } from './navigation.ts';
 import { type Bodies, downloadsOf, type LocateDownload, networkOf } from './network.ts';
 import { originAllowlistOf } from './origin-allowlist.ts';
 import { dialogsOf, filesOf } from './prompts.ts';
@@ -82,8 +84,14 @@ export async function openDriver<Own extends Tab>(
       return session.close();
     },
     navigation: navigationOf(session),
-    tabs: tabsOf(session),
-    users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
+    tabs: tabsOf(session, {
+      async switchTo(tab) {
+        session.user.choose(tab);
+        // A pop-up that closes meanwhile hands back by itself.
+        await Promise.all([tab.mainWorld(), tab.page.bringToFront()]).catch(ignore);
+      },
+      close: (tab) => tab.page.close(),
+    }),
     network: networkOf(session, new NetworkRules(options.networkRules), {
       bodies: dialect.bodies(session),
       seesSockets: dialect.seesSockets,

@@ -1,10 +1,9 @@
-import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
+import { AppFault, type Arrival, type Navigation } from '@matinee/replay';
 import type { Page, Request, Response } from 'playwright-core';
 import { causeOf, ignore } from '../../base/errors.ts';
 import { loadMs, locationOf } from '../../web/navigation.ts';
 import { playwright } from './library.ts';
 import type { Session } from './session.ts';
-import type { Tab } from './tab.ts';
 
 export function pageOf(request: Request): Page | undefined {
   try {
@@ -76,30 +75,5 @@ export function navigationOf(session: Session): Navigation {
       return hasStayed || arrival.url === 'about:blank' ? undefined : arrival;
     },
     ...locationOf(session),
-  };
-}
-
-export function tabsOf(session: Session): Tabs {
-  function tabWith(id: string): Tab {
-    const tab = session.user.tabs.find((each) => each.id === id);
-    if (!tab) throw new AppFault('That tab has closed');
-    return tab;
-  }
-  return {
-    list: () =>
-      session.user.tabs.map((tab) => ({
-        id: tab.id,
-        url: tab.page.url(),
-        current: tab === session.tab,
-        isPopUp: tab.opener !== undefined,
-      })),
-    async switchTo(id) {
-      const tab = tabWith(id);
-      session.user.choose(tab);
-      // A pop-up that closes meanwhile hands back by itself.
-      await Promise.all([tab.mainWorld(), tab.page.bringToFront()]).catch(ignore);
-    },
-    close: (id) => tabWith(id).page.close(),
-    onChange: session.changes.add,
   };
 }

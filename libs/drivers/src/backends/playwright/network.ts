@@ -21,6 +21,7 @@ import { causeOf, ignore, isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import type { ProxyChain } from '../../network/proxy-chain.ts';
 import type { NetworkRules } from '../../network/rules/network-rules.ts';
+import { OpenExchange } from '../../web/exchange.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { withReplyLimit } from './reply-limit.ts';
 import { routerFor } from './rules.ts';
@@ -50,32 +51,23 @@ function reportRequests(
   exchanges: Listeners<Exchange>,
   bodies: Bodies,
 ): void {
-  const open = new WeakMap<
-    Request,
-    { onReply: (reply?: Reply) => void; onEnd: (end: Awaited<Exchange['finished']>) => void }
-  >();
+  const open = new WeakMap<Request, OpenExchange>();
   const sent = new WeakMap<Request, Buffer>();
   // A reply is reported once the body of its request is known.
   const late = new WeakMap<Request, Promise<unknown>>();
   const inTurn = (request: Request, report: () => void): unknown =>
     late.get(request)?.then(report) ?? report();
   context.on('request', (request) => {
-    let onReply: (reply?: Reply) => void;
-    const reply = new Promise<Reply | undefined>((resolve) => (onReply = resolve));
-    const finished: Exchange['finished'] = new Promise((onEnd) =>
-      open.set(request, { onReply, onEnd }),
-    );
-    exchanges.emit({
+    const opened = new OpenExchange({
       method: request.method(),
       url: request.url(),
       resourceType: typeOf(request),
       byServiceWorker: request.serviceWorker() !== null,
-      startedAt: Date.now(),
       headers: request.headers(),
       body: () => sent.get(request)?.toString() ?? request.postData() ?? undefined,
-      reply,
-      finished,
     });
+    open.set(request, opened);
+    exchanges.emit(opened.exchange);
   });
   context.on('response', (response) => {
     const kept = bodies.take?.(response.request());
@@ -89,16 +81,12 @@ function reportRequests(
     const request = response.request();
     const coming = bodies.sentBy?.(request)?.then((body) => sent.set(request, body), ignore);
     if (coming) late.set(request, coming);
-    inTurn(request, () => open.get(request)?.onReply(reply));
+    inTurn(request, () => open.get(request)?.reply(reply));
   });
   function end(request: Request): void {
     const failure = request.failure()?.errorText;
-    open.get(request)?.onReply();
-    open.get(request)?.onEnd({
-      at: Date.now(),
-      failure: failure && session.contexts.proxies.explain(failure, request.url()),
-      isCancelled: isCancellation(failure),
-    });
+    const cause = failure && session.contexts.proxies.explain(failure, request.url());
+    open.get(request)?.end(cause, isCancellation(failure));
   }
   context.on('requestfinished', (request) => inTurn(request, () => end(request)));
   context.on('requestfailed', (request) => inTurn(request, () => end(request)));

@@ -120,7 +120,7 @@ class PolledTab extends WatchedTab<FrameDocument> {
 
 export function webDriverAuthoring(session: Session): Authoring {
   return authoringOf(session, {
-    tabs: () => session.browser.tabs,
+    tabs: () => session.user.tabs,
     watch: (tab, report) => new PolledTab(session, tab, report),
     // Unfinished text can't be shown. It arrives when it is committed.
     compose: () => Promise.resolve(),

@@ -30,7 +30,7 @@ export class Browser {
   othersAreStale = false;
   readonly isMac: boolean;
   readonly isWebKit: boolean;
-  private readonly webDriver: WebDriverClient;
+  private readonly client: WebDriverClient;
   private handle?: string;
   private chosen?: Tab;
   private needsFitting = true;
@@ -42,12 +42,12 @@ export class Browser {
     private readonly hosted: HostedBrowser,
     readonly session: Session,
   ) {
-    this.webDriver = hosted.webDriver;
+    this.client = hosted.client;
     this.size = session.options.viewport;
     this.isWebKit = /MiniBrowser|Epiphany|Safari/i.test(
-      String(this.webDriver.capabilities.browserName),
+      String(this.client.capabilities.browserName),
     );
-    this.isMac = /mac|ios/i.test(String(this.webDriver.capabilities.platformName));
+    this.isMac = /mac|ios/i.test(String(this.client.capabilities.platformName));
   }
 
   /** The tab that is driven. It is a closed one only when no other is left. */
@@ -58,7 +58,7 @@ export class Browser {
 
   /** Different remote browsers draw differently, and have baselines of their own. */
   get platform(): { os: string; device: string } {
-    const { platformName, browserName } = this.webDriver.capabilities;
+    const { platformName, browserName } = this.client.capabilities;
     const word = (text: unknown): string => String(text).toLowerCase().replaceAll(/\W+/g, '-');
     return { os: word(platformName), device: word(browserName) };
   }
@@ -70,17 +70,17 @@ export class Browser {
   }
 
   close(): Promise<void> {
-    this.webDriver.abort();
+    this.client.abort();
     return this.hosted.close();
   }
 
   /** Work that runs into a dialog has done nothing yet, and is repeated once that is answered. */
-  inTurn<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
+  inTurn<Value>(work: (client: WebDriverClient) => Promise<Value>): Promise<Value> {
     const attempt = async (): Promise<Value> => {
       for (;;) {
         this.session.lost.signal.throwIfAborted();
         try {
-          return await work(this.webDriver);
+          return await work(this.client);
         } catch (error) {
           if (!hasCode(error, 'unexpected alert open')) throw this.explain(error);
           await this.settleDialogs();
@@ -100,9 +100,9 @@ export class Browser {
   async closeTab(tab: Tab): Promise<void> {
     // A session ends with its last window.
     if (this.tabs.length === 1)
-      await this.inTurn((webDriver) => webDriver.post('/window/new', { type: 'window' }));
+      await this.inTurn((client) => client.post('/window/new', { type: 'window' }));
     await unlessInterrupted(
-      tab.inTurn((webDriver) => webDriver.delete('/window')),
+      tab.inTurn((client) => client.delete('/window')),
       ignore,
     );
     this.handle = undefined;
@@ -111,17 +111,17 @@ export class Browser {
   }
 
   /** Does something in a window that the run never sees. */
-  inHiddenWindow<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
-    return this.tab.inTurn(async (webDriver) => {
-      const { handle } = await webDriver.post<{ handle: string }>('/window/new', {
+  inHiddenWindow<Value>(work: (client: WebDriverClient) => Promise<Value>): Promise<Value> {
+    return this.tab.inTurn(async (client) => {
+      const { handle } = await client.post<{ handle: string }>('/window/new', {
         type: 'window',
       });
       this.session.ownWindows.add(handle);
       await this.enterWindow(handle);
       try {
-        return await work(webDriver);
+        return await work(client);
       } finally {
-        await webDriver.delete('/window');
+        await client.delete('/window');
         this.handle = undefined;
       }
     });
@@ -132,7 +132,7 @@ export class Browser {
   async enterWindow(handle: string): Promise<void> {
     if (this.handle === handle) return;
     this.handle = this.frame = undefined;
-    await this.webDriver.post('/window', { handle });
+    await this.client.post('/window', { handle });
     this.handle = handle;
     this.frame = this.tabs.find((tab) => tab.handle === handle)?.top;
   }
@@ -141,13 +141,13 @@ export class Browser {
     const { dialogs, answers } = this.session;
     for (
       let answered;
-      (answered = await settleDialog(this.webDriver, (dialog) => dialogs.latest?.(dialog)));
+      (answered = await settleDialog(this.client, (dialog) => dialogs.latest?.(dialog)));
     )
       answers.emit(answered);
   }
 
   async listTabs(): Promise<void> {
-    const all = await this.webDriver.get<string[]>('/window/handles');
+    const all = await this.client.get<string[]>('/window/handles');
     const handles = all.filter((handle) => !this.session.ownWindows.has(handle));
     const closed = this.tabs.filter(({ handle }) => !handles.includes(handle));
     const added = handles.filter((handle) => !this.tabs.some((tab) => tab.handle === handle));
@@ -187,13 +187,13 @@ export class Browser {
   /** A window is larger than its viewport, by as much as its bars take at the moment. */
   private async fit(): Promise<void> {
     const wanted = this.session.options.viewport;
-    const resize = async (webDriver: WebDriverClient): Promise<void> => {
-      await this.tab.top.enter(webDriver);
+    const resize = async (client: WebDriverClient): Promise<void> => {
+      await this.tab.top.enter(client);
       const measure = (): Promise<Size> =>
-        webDriver.execute('return { width: innerWidth, height: innerHeight }');
+        client.execute('return { width: innerWidth, height: innerHeight }');
       // A phone's screen is as it is.
-      if (webDriver.capabilities.setWindowRect === false) return void (this.size = await measure());
-      if (this.hosted.focusAt) await webDriver.post('/window/rect', this.hosted.focusAt);
+      if (client.capabilities.setWindowRect === false) return void (this.size = await measure());
+      if (this.hosted.focusAt) await client.post('/window/rect', this.hosted.focusAt);
       let inner = await measure();
       for (let tries = 0; inner.width !== wanted.width || inner.height !== wanted.height; tries++) {
         if (tries === resizeTries)
@@ -201,8 +201,8 @@ export class Browser {
             'viewport',
             `Its window shows ${inner.width}x${inner.height}, and not ${wanted.width}x${wanted.height}. That size`,
           );
-        const outer = await webDriver.get<Size>('/window/rect');
-        await webDriver.post('/window/rect', {
+        const outer = await client.get<Size>('/window/rect');
+        await client.post('/window/rect', {
           width: outer.width + wanted.width - inner.width,
           height: outer.height + wanted.height - inner.height,
         });
@@ -224,9 +224,7 @@ export class Browser {
         this.othersAreStale = false;
         othersSeenAt = performance.now();
         for (const tab of this.tabs.filter((other) => other !== this.chosen))
-          await tab
-            .inTurn(async (webDriver) => tab.notice(await webDriver.get('/url')))
-            .catch(ignore);
+          await tab.inTurn(async (client) => tab.notice(await client.get('/url'))).catch(ignore);
       }
       if (this.needsFitting) await this.fit();
       if (this.queue.activeCount + this.queue.pendingCount === 0)

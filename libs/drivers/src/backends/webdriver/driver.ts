@@ -1,14 +1,15 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import { viewportSize } from '@matinee/steps';
-import type { Launched } from '../../base/launcher.ts';
+import { afterClose, type Launched } from '../../base/launcher.ts';
 import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
+import { tabsOf } from '../../web/navigation.ts';
 import { webDriverAuthoring } from './authoring.ts';
 import { downloadsOf, filesOf } from './files.ts';
 import type { Host } from './host.ts';
-import { navigationOf, tabsOf } from './navigation.ts';
+import { navigationOf } from './navigation.ts';
 import type { InterceptingProxy } from './proxy/intercepting-proxy.ts';
 import { runMs } from './proxy/pending-requests.ts';
 import { scriptingOf } from './script.ts';
@@ -25,7 +26,7 @@ function proxyFacets(session: Session, proxy: InterceptingProxy): Partial<Driver
       takeRefusals: () => proxy.http.proxies.egress.takeRefusals(),
       keepBodies: (urlParts) => Promise.resolve(void (proxy.wantedBodies = urlParts)),
       replaceRules: (rules) => Promise.resolve(proxy.rules.replace(rules)),
-      send: (request) => sendAsUser(session.browser, proxy, request),
+      send: (request) => sendAsUser(session.user, proxy, request),
     },
     console: {
       onEntry: (listener) =>
@@ -35,7 +36,7 @@ function proxyFacets(session: Session, proxy: InterceptingProxy): Partial<Driver
         }),
     },
     downloads: downloadsOf(session),
-    storage: { save: () => saveStorage(session.browser, proxy) },
+    storage: { save: () => saveStorage(session.user, proxy) },
   };
 }
 
@@ -52,8 +53,10 @@ async function open(
     engine: options.engine,
     close: () => session.close(),
     navigation: navigationOf(session),
-    tabs: tabsOf(session),
-    users: { switchTo: (user, storageState) => session.switchUser(user, storageState) },
+    tabs: tabsOf(session, {
+      switchTo: (tab) => session.user.choose(tab),
+      close: (tab) => session.user.closeTab(tab),
+    }),
     dialogs: { handle: session.dialogs.add },
     files: filesOf(session),
     script: scriptingOf(session),
@@ -61,7 +64,7 @@ async function open(
       top: () => topDocument(session),
       keepTimings: () => Promise.resolve(void (session.setUpScript += `;${keepTimingsScript}`)),
     },
-    capture: host.remote ? { ...capture, platform: session.browser.platform } : capture,
+    capture: host.remote ? { ...capture, platform: session.user.platform } : capture,
     authoring: webDriverAuthoring(session),
     ...(proxy
       ? proxyFacets(session, proxy)
@@ -76,8 +79,7 @@ export function launchedOn(host: Host, engine: string): Launched {
     async open(options, addressRule) {
       const driver = await open(host, options, addressRule);
       drivers.add(driver);
-      const close = driver.close;
-      return Object.assign(driver, { close: () => close().finally(() => drivers.delete(driver)) });
+      return afterClose(driver, () => drivers.delete(driver));
     },
     async check() {
       // A remote server has answered already, and its sessions may be paid for or queued for.

@@ -27,8 +27,8 @@ const lineOf = (world: FrameWorld): FrameWorld[] =>
   world.host ? [...lineOf(world.host.world), world] : [];
 
 /** The way from the top to the window that has the focus. Only frames know of those inside them. */
-async function focusPath(webDriver: WebDriverClient, { tab }: FrameWorld): Promise<number[]> {
-  const index = await webDriver.execute<number | null>(findFocus);
+async function focusPath(client: WebDriverClient, { tab }: FrameWorld): Promise<number[]> {
+  const index = await client.execute<number | null>(findFocus);
   if (index === null) return [];
   const known = lineOf(tab.lastFocused ?? tab.top).map((world) => world.index);
   return known[0] === index ? known : [index];
@@ -36,20 +36,20 @@ async function focusPath(webDriver: WebDriverClient, { tab }: FrameWorld): Promi
 
 /** Makes a frame the one that commands go to. With `takesFocus`, WebKit is left to focus it. */
 export async function enterFrame(
-  webDriver: WebDriverClient,
+  client: WebDriverClient,
   world: FrameWorld,
   takesFocus = false,
 ): Promise<void> {
   const { browser, top } = world.tab;
   if (browser.frame === world && !takesFocus) return;
-  if (browser.frame !== top) await webDriver.post('/frame', { id: null });
+  if (browser.frame !== top) await client.post('/frame', { id: null });
   browser.frame = top;
   if (world === top) return;
-  const path = browser.isWebKit && !takesFocus ? await focusPath(webDriver, world) : undefined;
+  const path = browser.isWebKit && !takesFocus ? await focusPath(client, world) : undefined;
   browser.frame = undefined;
   try {
     for (const inner of lineOf(world)) {
-      const found = await webDriver.execute<{
+      const found = await client.execute<{
         frame: unknown;
         index: number;
         isInert: boolean;
@@ -59,10 +59,10 @@ export async function enterFrame(
       if (found.isInert && !browser.isWebKit)
         throw browser.session.lacking('isolated world', 'A frame that runs no scripts');
       inner.index = found.index;
-      await webDriver.post('/frame', { id: found.frame });
+      await client.post('/frame', { id: found.frame });
     }
     browser.frame = world;
   } finally {
-    if (path) await webDriver.execute(giveFocus, path);
+    if (path) await client.execute(giveFocus, path);
   }
 }

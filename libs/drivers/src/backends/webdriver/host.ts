@@ -7,7 +7,7 @@ export type RequiredCapabilities = Capabilities & { proxy?: { httpProxy: string 
 
 /** A browser that nobody has used yet. */
 export interface HostedBrowser {
-  webDriver: WebDriverClient;
+  client: WebDriverClient;
   /** Where a window has to be to have the keyboard. */
   focusAt?: Point;
   /** Never rejects. */

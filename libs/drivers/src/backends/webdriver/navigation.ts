@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AddressRefused, allowedAddresses } from '@matinee/dial';
 import { endpointOf } from '@matinee/guard';
-import { AppFault, type Arrival, type Navigation, type Tabs } from '@matinee/replay';
+import { AppFault, type Arrival, type Navigation } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../../base/errors.ts';
-import { locationOf } from '../../web/navigation.ts';
+import { loadMs, locationOf } from '../../web/navigation.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
-// An image or a tracker that never arrives must not hold a test up.
-const loadMs = 3000;
 /** WebDriver doesn't say that the history has no such entry: nothing happens. */
 const noEntryMs = 2000;
 const lookMs = 15;
@@ -50,9 +48,9 @@ async function navigate(
   const isHistory = command === '/back' || command === '/forward';
   const load = session.proxy?.documents.follow(isHistory ? undefined : withoutHash(url));
   try {
-    await tab.inTurn(async (webDriver) => {
-      await tab.top.enter(webDriver);
-      await webDriver.post(command, { url: to });
+    await tab.inTurn(async (client) => {
+      await tab.top.enter(client);
+      await client.post(command, { url: to });
     });
     const isWithinPage = to?.includes('#') && withoutHash(to) === withoutHash(before?.url ?? '');
     let loadBy = Infinity;
@@ -124,25 +122,5 @@ export function navigationOf(session: Session): Navigation {
       session.tab.isSpent
         ? Promise.resolve(undefined)
         : unlessInterrupted(session.tab.top.call('location').then(ignore), (reason) => reason),
-  };
-}
-
-export function tabsOf(session: Session): Tabs {
-  function tabWith(id: string): Tab {
-    const tab = session.browser.tabs.find((each) => each.id === id);
-    if (!tab) throw new AppFault('That tab has closed');
-    return tab;
-  }
-  return {
-    list: () =>
-      session.browser.tabs.map((tab) => ({
-        id: tab.id,
-        url: tab.url,
-        current: tab === session.tab,
-        isPopUp: tab.opener !== undefined,
-      })),
-    switchTo: async (id) => session.browser.choose(tabWith(id)),
-    close: async (id) => session.browser.closeTab(tabWith(id)),
-    onChange: session.changes.add,
   };
 }

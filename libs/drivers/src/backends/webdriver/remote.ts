@@ -42,12 +42,12 @@ export async function remoteHost(hasProxy: boolean): Promise<Host> {
     hasProxy,
     remote: endpointOf(new URL(server)),
     async start(needed: Capabilities) {
-      const webDriver = await WebDriverClient.open(
+      const client = await WebDriverClient.open(
         server,
         { ...own, ...needed },
         AbortSignal.timeout(startMs),
       ).catch(refuse('gave no browser'));
-      return { webDriver, close: () => webDriver.end() };
+      return { client, close: () => client.end() };
     },
   };
 }

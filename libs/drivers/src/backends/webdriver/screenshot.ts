@@ -16,11 +16,11 @@ setTimeout(done, document.hidden ? 250 : 3000);`;
 const restore = `document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== window.matineeStill)`;
 
 async function take(tab: Tab, { format, clip, exact = false }: ShotOptions): Promise<Buffer> {
-  const base64 = await tab.inTurn(async (webDriver) => {
-    await tab.top.enter(webDriver);
-    await webDriver.post('/execute/async', { script: prepare, args: [exact] });
-    const taken = await webDriver.get<string>('/screenshot');
-    if (exact) await webDriver.execute(restore);
+  const base64 = await tab.inTurn(async (client) => {
+    await tab.top.enter(client);
+    await client.post('/execute/async', { script: prepare, args: [exact] });
+    const taken = await client.get<string>('/screenshot');
+    if (exact) await client.execute(restore);
     return taken;
   });
   const { default: sharp } = await import('sharp');

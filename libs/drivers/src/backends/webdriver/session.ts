@@ -5,7 +5,7 @@ import type { StorageState } from '@matinee/steps';
 import { ignore } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import { dialogHandlers } from '../../web/dialogs.ts';
-import type { WebSession } from '../../web/session.ts';
+import { UserSession } from '../../web/session.ts';
 import { AgentChannel } from './agent-channel.ts';
 import { Browser } from './browser.ts';
 import type { Answered } from './dialogs.ts';
@@ -15,12 +15,8 @@ import { InterceptingProxy } from './proxy/intercepting-proxy.ts';
 import { restoreStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
 
-const maxUsers = 5;
-
 /** The users of one run, each with a browser. Each facet of the driver is built on this. */
-export class Session implements WebSession {
-  readonly changes = new Listeners<void>();
-  readonly lost = new AbortController();
+export class Session extends UserSession<Browser> {
   readonly agentChannel = new AgentChannel();
   readonly dialogs = dialogHandlers();
   readonly answers = new Listeners<Answered>();
@@ -28,10 +24,8 @@ export class Session implements WebSession {
   readonly ownWindows = new Set<string>();
   /** Runs after the agent, in each new document. */
   setUpScript = trackerSource;
-  copied?: string;
   proxy?: InterceptingProxy;
-  private readonly users = new Map<string, Browser>();
-  private chosen?: Browser;
+  protected override readonly maxUsers = 5;
   private closing?: Promise<void>;
 
   private constructor(
@@ -39,6 +33,7 @@ export class Session implements WebSession {
     readonly options: DriverOptions,
     readonly addressRule: AddressRule,
   ) {
+    super();
     this.agentChannel.messages.add((message) => {
       if (message.kind === 'lacks')
         void this.close(this.lacking(message.capability, `${message.because}. That`));
@@ -70,24 +65,14 @@ export class Session implements WebSession {
     }
   }
 
-  get browser(): Browser {
-    if (!this.chosen) throw new Error('No user has been opened');
-    return this.chosen;
-  }
-
   get tab(): Tab {
-    return this.browser.tab;
+    return this.user.tab;
   }
 
   lacking(capability: string, subject: string): Error {
     return new Error(
       `${subject} needs the capability "${capability}", which the ${this.options.engine} engine lacks`,
     );
-  }
-
-  async switchUser(name: string, storageState?: StorageState): Promise<void> {
-    this.chosen = this.users.get(name) ?? (await this.openUser(name, storageState));
-    this.changes.emit();
   }
 
   close(reason = new Error('The browser was closed')): Promise<void> {
@@ -131,16 +116,13 @@ export class Session implements WebSession {
     };
   }
 
-  private async openUser(name: string, storageState?: StorageState): Promise<Browser> {
-    if (this.users.size >= maxUsers)
-      throw new Error(
-        `A run on the ${this.options.engine} engine can have at most ${maxUsers} users`,
-      );
+  protected async openUser(name: string, storageState?: StorageState): Promise<Browser> {
     const browser = new Browser(
       name,
       await this.host.start(this.capabilities(), this.options),
       this,
     );
+    // At once, so that it is closed with the session even if it never gets ready.
     this.users.set(name, browser);
     if (this.closing) await browser.close();
     this.chosen ??= browser;
@@ -156,9 +138,9 @@ export class Session implements WebSession {
     const { proxy } = this;
     if (!proxy) return;
     await tab
-      .inTurn(async (webDriver) => {
+      .inTurn(async (client) => {
         for (const scheme of ['http', 'https'])
-          await proxy.blankPages.visit(webDriver, `${scheme}://${proxy.address}/`);
+          await proxy.blankPages.visit(client, `${scheme}://${proxy.address}/`);
       })
       .catch((cause: unknown) => {
         const subject =

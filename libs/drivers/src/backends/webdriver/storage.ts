@@ -37,11 +37,11 @@ function headerFor({
 const notPlain = 'A sign-in with more than JSON in its databases';
 
 const databases = <Value>(
-  webDriver: WebDriverClient,
+  client: WebDriverClient,
   method: 'save' | 'restore',
   given?: string,
 ): Promise<Value> =>
-  webDriver.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
+  client.execute(`${databasesSource};return ${databasesGlobal}.${method}(arguments[0])`, given);
 
 /** WebDriver reaches only the storage of the page that it is on, so each origin gets a visit. */
 export async function restoreStorage(
@@ -55,21 +55,18 @@ export async function restoreStorage(
     const site = `${cookie.secure ? 'https' : 'http'}://${cookie.domain.replace(/^\./, '')}/`;
     sites.set(site, [...(sites.get(site) ?? []), headerFor(cookie)]);
   }
-  await tab.inTurn(async (webDriver) => {
-    for (const [site, headers] of sites) await proxy.blankPages.visit(webDriver, site, headers);
+  await tab.inTurn(async (client) => {
+    for (const [site, headers] of sites) await proxy.blankPages.visit(client, site, headers);
     for (const { origin, localStorage, sessionStorage = [], indexedDB = [] } of origins) {
       if (!/^https?:\/\//.test(origin)) continue;
-      await proxy.blankPages.visit(webDriver, origin);
-      await webDriver.execute(
+      await proxy.blankPages.visit(client, origin);
+      await client.execute(
         `for (const { name, value } of arguments[0]) localStorage.setItem(name, value);
         for (const { name, value } of arguments[1]) sessionStorage.setItem(name, value);`,
         localStorage,
         sessionStorage,
       );
-      if (
-        indexedDB.length > 0 &&
-        !(await databases(webDriver, 'restore', JSON.stringify(indexedDB)))
-      )
+      if (indexedDB.length > 0 && !(await databases(client, 'restore', JSON.stringify(indexedDB))))
         throw session.lacking('IndexedDB', notPlain);
     }
   });
@@ -81,21 +78,21 @@ export async function saveStorage(
 ): Promise<StorageState> {
   const cookies = new Map<string, Cookie>();
   const origins = new Map<string, StorageState['origins'][number]>();
-  await browser.inHiddenWindow(async (webDriver) => {
+  await browser.inHiddenWindow(async (client) => {
     for (const place of proxy.places) {
-      await proxy.blankPages.visit(webDriver, place);
-      for (const given of await webDriver.get<(Cookie & { expiry?: number })[]>('/cookie')) {
+      await proxy.blankPages.visit(client, place);
+      for (const given of await client.get<(Cookie & { expiry?: number })[]>('/cookie')) {
         const { name, value, domain, path, expiry = -1, httpOnly, secure } = given;
         // WebKit reports a cookie that names no policy as None, which others take only if it is secure.
         const sameSite = given.sameSite === 'None' && !secure ? 'Lax' : (given.sameSite ?? 'Lax');
         const cookie = { name, value, domain, path, expires: expiry, httpOnly, secure, sameSite };
         cookies.set(JSON.stringify([name, domain, path]), cookie);
       }
-      const localStorage = await webDriver.execute<Entries>(
+      const localStorage = await client.execute<Entries>(
         'return Object.entries(localStorage).map(([name, value]) => ({ name, value }))',
       );
       const { origin } = new URL(place);
-      const saved = await databases<string | null>(webDriver, 'save');
+      const saved = await databases<string | null>(client, 'save');
       if (saved === null) throw browser.session.lacking('IndexedDB', notPlain);
       const indexedDB = JSON.parse(saved) as unknown[];
       if (localStorage.length + indexedDB.length > 0)
@@ -120,8 +117,8 @@ export async function sendAsUser(
 ): Promise<Reply> {
   const { method, url, body, timeoutMs } = request;
   try {
-    return await browser.inHiddenWindow(async (webDriver) => {
-      const { cookie, 'user-agent': agent } = await proxy.blankPages.visit(webDriver, url);
+    return await browser.inHiddenWindow(async (client) => {
+      const { cookie, 'user-agent': agent } = await proxy.blankPages.visit(client, url);
       const headers = {
         accept: '*/*',
         ...(agent && { 'user-agent': agent }),
@@ -132,7 +129,7 @@ export async function sendAsUser(
       const answer = await proxy.http.send(new URL(url), { method, headers, signal }, body);
       const content = await buffer(answer.body);
       const cookies = answer.headers['set-cookie']?.split('\n');
-      if (cookies) await proxy.blankPages.visit(webDriver, url, cookies);
+      if (cookies) await proxy.blankPages.visit(client, url, cookies);
       return {
         status: answer.status,
         headers: answer.headers,

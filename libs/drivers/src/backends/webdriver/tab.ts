@@ -39,12 +39,12 @@ export class Tab extends WebTab<FrameWorld> {
   }
 
   /** Sends commands to this tab, with no other's in between. */
-  inTurn<Value>(work: (webDriver: WebDriverClient) => Promise<Value>): Promise<Value> {
-    return this.browser.inTurn(async (webDriver) => {
+  inTurn<Value>(work: (client: WebDriverClient) => Promise<Value>): Promise<Value> {
+    return this.browser.inTurn(async (client) => {
       if (this.isClosed) throw new Interrupted('the tab has closed');
       try {
         await this.browser.enterWindow(this.handle);
-        return await work(webDriver);
+        return await work(client);
       } catch (error) {
         if (
           hasCode(error, 'javascript error', 'unknown error') &&
@@ -83,9 +83,9 @@ export class Tab extends WebTab<FrameWorld> {
   }
 
   private async perform(type: 'pointer' | 'wheel' | 'key', actions: object[]): Promise<void> {
-    const sent = this.inTurn(async (webDriver) => {
-      await this.top.enter(webDriver);
-      await webDriver.post('/actions', { actions: [{ type, id: type, actions }] });
+    const sent = this.inTurn(async (client) => {
+      await this.top.enter(client);
+      await client.post('/actions', { actions: [{ type, id: type, actions }] });
     });
     // In a turn of its own, since a turn that runs into a dialog is repeated.
     const answered = sent.then(() => this.inTurn(() => this.browser.settleDialogs()));

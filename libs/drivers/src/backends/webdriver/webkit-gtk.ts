@@ -127,13 +127,13 @@ async function start(
   try {
     await once(child, 'spawn');
     await pRetry(() => askStatus(server), { retries: Infinity, factor: 1, minTimeout: 20, signal });
-    const webDriver = await WebDriverClient.open(
+    const client = await WebDriverClient.open(
       server,
       await capabilitiesFor(driver, capabilities),
       signal,
     );
     // With no window manager, keys go to the window under the pointer, which rests mid-screen.
-    return { webDriver, focusAt: { x: 0, y: middle - 5 }, close: () => Promise.resolve(close()) };
+    return { client, focusAt: { x: 0, y: middle - 5 }, close: () => Promise.resolve(close()) };
   } catch (error) {
     close();
     throw new Error(

@@ -49,8 +49,8 @@ export class FrameWorld extends World {
   }
 
   /** Makes this the frame that commands go to. Call it in a turn. */
-  enter(webDriver: WebDriverClient): Promise<void> {
-    return enterFrame(webDriver, this);
+  enter(client: WebDriverClient): Promise<void> {
+    return enterFrame(client, this);
   }
 
   /** Runs a bundle of ours, unless the document has its global already. */
@@ -62,10 +62,10 @@ export class FrameWorld extends World {
   protected send(functionDeclaration: string, args: unknown[]): Promise<unknown> {
     const id = (calls += 1);
     const script = scriptFor(functionDeclaration);
-    return this.tab.inTurn(async (webDriver) => {
+    return this.tab.inTurn(async (client) => {
       try {
-        await this.enter(webDriver);
-        return await this.ask(webDriver, script, { id, args });
+        await this.enter(client);
+        return await this.ask(client, script, { id, args });
       } catch (error) {
         if (
           !hasCode(
@@ -93,12 +93,12 @@ export class FrameWorld extends World {
     this.wokenId = this.documentId;
     const isForeign = 'function () { try { return !top.document; } catch { return true; } }';
     if (!(await this.run(isForeign, []))) return;
-    await this.tab.inTurn((webDriver) => enterFrame(webDriver, this, true));
+    await this.tab.inTurn((client) => enterFrame(client, this, true));
     await this.tab.keyboard.press('Shift');
   }
 
   private async ask(
-    webDriver: WebDriverClient,
+    client: WebDriverClient,
     script: string,
     call: Pick<AgentRequest, 'id' | 'args'>,
   ): Promise<unknown> {
@@ -112,12 +112,12 @@ export class FrameWorld extends World {
         stays,
         received: session.agentChannel.receivedFrom(documentId),
       };
-      const answer = await webDriver.post<string | null>('/execute/async', {
+      const answer = await client.post<string | null>('/execute/async', {
         script,
         args: [JSON.stringify(request satisfies AgentRequest)],
       });
       if (answer === '')
-        await webDriver.execute(`${agentSource};${session.setUpScript};${probeSource}`);
+        await client.execute(`${agentSource};${session.setUpScript};${probeSource}`);
       // With null, a dialog has opened meanwhile, which the next command runs into.
       if (!answer) continue;
       const reply = JSON.parse(answer) as AgentReply;

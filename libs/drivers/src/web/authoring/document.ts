@@ -8,7 +8,7 @@ export interface FramePosition extends Omit<FrameSeat, 'target'> {
   frame?: TargetQuery;
 }
 
-const topSeat: FramePosition = { id: '', x: 0, y: 0, scale: 1, visible: true };
+const topPosition: FramePosition = { id: '', x: 0, y: 0, scale: 1, visible: true };
 
 export function boxInTab({ x, y, width, height }: Box, position: FramePosition): Box {
   const { scale } = position;
@@ -37,7 +37,7 @@ export function elementInTab<Named extends NamedElement>(
 
 /** The authoring script in one document. */
 export abstract class AuthoringDocument {
-  private lastSeat?: Promise<FramePosition | undefined>;
+  private lastPosition?: Promise<FramePosition | undefined>;
 
   /** Rejects with `Interrupted` if the document goes away first. */
   call<Method extends keyof PageAuthoring>(
@@ -49,13 +49,13 @@ export abstract class AuthoringDocument {
 
   /** Looks for its frame afresh. A click can remove the frame, and then the last answer stands. */
   findPosition(): Promise<FramePosition | undefined> {
-    const last = this.lastSeat;
-    this.lastSeat = this.locate().catch(() => last);
-    return this.lastSeat;
+    const last = this.lastPosition;
+    this.lastPosition = this.locate().catch(() => last);
+    return this.lastPosition;
   }
 
   knownPosition(): Promise<FramePosition | undefined> {
-    return this.lastSeat ?? this.findPosition();
+    return this.lastPosition ?? this.findPosition();
   }
 
   isChildOf(other: AuthoringDocument): boolean {
@@ -71,7 +71,7 @@ export abstract class AuthoringDocument {
 
   private async locate(): Promise<FramePosition> {
     const parent = this.parent();
-    if (parent === 'none') return topSeat;
+    if (parent === 'none') return topPosition;
     if (!parent) throw new Interrupted('its frame has gone');
     const [outer, { target, ...own }] = await Promise.all([
       parent.findPosition(),

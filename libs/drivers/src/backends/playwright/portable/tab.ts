@@ -46,7 +46,7 @@ export class PortableTab extends Tab<PortableWorld> {
   readonly arrivals = new Listeners<InnerFrame>();
   /** Is awaited after each screenshot. */
   afterShot?: () => Promise<void>;
-  private hasStandIns = false;
+  private hasBlankPages = false;
 
   constructor(id: string, page: Page) {
     super(id, page);
@@ -93,13 +93,13 @@ export class PortableTab extends Tab<PortableWorld> {
       [delta],
     )) as { url?: string; hasOthers: number };
     if (known.url !== undefined) return known.url;
-    return known.hasOthers > (this.hasStandIns ? 2 : 0)
+    return known.hasOthers > (this.hasBlankPages ? 2 : 0)
       ? `The ${delta < 0 ? 'previous' : 'next'} page`
       : undefined;
   }
 
   forgetHistory(): Promise<void> {
-    this.hasStandIns = true;
+    this.hasBlankPages = true;
     return Promise.resolve();
   }
 

@@ -9,9 +9,9 @@ const visitMs = 20_000;
 
 export const isBlankPage = (url: string): boolean => url.includes(mark);
 
-async function untilTitle(webDriver: WebDriverClient, title: string): Promise<boolean> {
+async function untilTitle(client: WebDriverClient, title: string): Promise<boolean> {
   for (const until = performance.now() + visitMs; performance.now() < until; await sleep(10)) {
-    const shown = await webDriver
+    const shown = await client
       .execute<string[]>('return [document.title, location.protocol]')
       .catch(ignore);
     if (shown?.[0] === title) return true;
@@ -21,9 +21,9 @@ async function untilTitle(webDriver: WebDriverClient, title: string): Promise<bo
 }
 
 /** A run starts in an empty tab. */
-export async function leaveBlankPage(webDriver: WebDriverClient): Promise<void> {
-  await webDriver.post('/url', { url: 'about:blank' });
-  await untilTitle(webDriver, '');
+export async function leaveBlankPage(client: WebDriverClient): Promise<void> {
+  await client.post('/url', { url: 'about:blank' });
+  await untilTitle(client, '');
 }
 
 interface Visit {
@@ -37,7 +37,7 @@ export class BlankPages {
 
   /** Opens one at this origin and path, which sets these cookies. Gives the browser's headers. */
   async visit(
-    webDriver: WebDriverClient,
+    client: WebDriverClient,
     place: string,
     cookies: string[] = [],
   ): Promise<IncomingHttpHeaders> {
@@ -46,8 +46,8 @@ export class BlankPages {
     const visit: Visit = { cookies };
     this.visits.set(id, visit);
     try {
-      await webDriver.post('/url', { url: origin + pathname + mark + id });
-      if ((await untilTitle(webDriver, id)) && visit.headers) return visit.headers;
+      await client.post('/url', { url: origin + pathname + mark + id });
+      if ((await untilTitle(client, id)) && visit.headers) return visit.headers;
       throw new Error(`The browser didn't open a page of ${origin}`);
     } finally {
       this.visits.delete(id);

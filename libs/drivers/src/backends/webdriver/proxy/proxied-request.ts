@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { PassThrough } from 'node:stream';
-import type { Exchange, Reply } from '@matinee/replay';
 import contentDisposition from 'content-disposition';
 import { causeOf, ignore } from '../../../base/errors.ts';
 import { type Answer, headersOf, respond } from '../../../network/core/http.ts';
 import { answerFor } from '../../../network/rules/proxy-adapter.ts';
+import { OpenExchange } from '../../../web/exchange.ts';
 import { copyOf, decoded } from './bodies.ts';
 import type { DocumentResponse } from './document-requests.ts';
 import { allowAgent, injectAgent } from './injection.ts';
@@ -53,14 +53,11 @@ function filenameOf(header: string | undefined, { pathname }: URL): string {
 }
 
 /** One request on its way through the proxy. */
-export class ProxiedRequest {
-  private readonly exchange: Exchange;
+export class ProxiedRequest extends OpenExchange {
   private readonly isDocument: boolean;
   private readonly gone = new AbortController();
   /** The request's body, held back while a rule delays it. */
   private readonly upload = new PassThrough();
-  private onReply: (reply?: Reply) => void = ignore;
-  private onEnd: (end: Awaited<Exchange['finished']>) => void = ignore;
   private endDocument: (response: Omit<DocumentResponse, 'url'>) => void = ignore;
 
   constructor(
@@ -70,19 +67,16 @@ export class ProxiedRequest {
     private readonly response: ServerResponse,
   ) {
     let sent: Buffer | undefined;
-    copyOf(request, maxSentBytes).then((body) => (sent = body), ignore);
-    request.pipe(this.upload);
-    this.exchange = {
+    const { cookie: _cookie, ...headers } = headersOf(request);
+    super({
       method: request.method ?? 'GET',
       url: url.href,
       resourceType: resourceTypeOf(request, url),
-      startedAt: Date.now(),
-      headers: headersOf(request),
+      headers,
       body: () => (sent?.length ? sent.toString() : undefined),
-      reply: new Promise((resolve) => (this.onReply = resolve)),
-      finished: new Promise((resolve) => (this.onEnd = resolve)),
-    };
-    delete this.exchange.headers.cookie;
+    });
+    copyOf(request, maxSentBytes).then((body) => (sent = body), ignore);
+    request.pipe(this.upload);
     this.isDocument = this.exchange.resourceType === 'document';
   }
 
@@ -148,13 +142,11 @@ export class ProxiedRequest {
       isDownload || (proxy.wantedBodies?.some((part) => url.href.includes(part)) ?? false);
     const copy = copyOf(body, isWanted ? undefined : smallBytes);
     const read = (): Promise<Buffer> => decoded(answer.headers, copy);
-    this.onReply({ status, headers: answer.headers, body: read });
-    body.on('end', () => this.onEnd({ at: Date.now() }));
+    this.reply({ status, headers: answer.headers, body: read });
+    body.on('end', () => this.end());
     let isCancelled = false;
     response.once('close', () => (isCancelled = true));
-    body.on('close', () =>
-      this.onEnd({ at: Date.now(), failure: 'the answer was cut short', isCancelled }),
-    );
+    body.on('close', () => this.end('the answer was cut short', isCancelled));
     body.on('error', ignore);
     proxy.remember(url, isDocument, cookies);
     this.endDocument({ status, location: isRedirect ? location : undefined, isDownload, isEmpty });
@@ -188,8 +180,7 @@ export class ProxiedRequest {
   }
 
   private fail(failure: string): void {
-    this.onReply();
-    this.onEnd({ at: Date.now(), failure, isCancelled: this.gone.signal.aborted });
+    this.end(failure, this.gone.signal.aborted);
     this.endDocument(this.gone.signal.aborted ? { isEmpty: false } : { failure });
     this.upload.resume();
     // A browser would send the request again if the connection merely closed.

@@ -18,7 +18,7 @@ const mask = '•';
 const systemPackage = 'android';
 
 /** One device, for the length of one run or session. Each facet of the driver is built on this. */
-export class AndroidSession {
+export class Phone {
   readonly lost = new AbortController();
   readonly crashes: Crashes;
   /** One-time codes. They never leave the driver. */
