@@ -39,7 +39,7 @@ export function downloadsOf(session: Session): Driver['downloads'] {
   const downloads = new Listeners<Download>();
   session.proxy?.downloads.add((download) => {
     downloads.emit(download);
-    const { browser } = session;
+    const { user: browser } = session;
     for (const tab of browser.tabs) {
       const isNew = performance.now() - tab.openedAt < downloadTabMs;
       if (isNew && tab !== browser.tab && !tab.url.startsWith('http'))

@@ -1,12 +1,12 @@
 // Inputs that once held a runner's event loop, or killed or bloated what other runs use.
 import { createHash, randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
+import { Browsers } from '@matinee/drivers';
 import { unzipSync } from 'fflate';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { serveSite } from '../../../e2e/support/site.ts';
-import { Browsers } from '../src/index.ts';
-import { goto, holds, runSteps } from './in-process.ts';
+import { goto, holds, runSteps } from '../../libs/drivers/test/in-process.ts';
+import { serveSite } from '../support/site.ts';
 
 const huge = Buffer.alloc(60e6, 'a');
 const long = 'a'.repeat(200);
