@@ -1,0 +1,107 @@
+import { setMaxListeners } from 'node:events';
+import { messageOf, orAfter } from '@matinee/basics';
+import type { JoinReply } from '@matinee/contracts';
+import { Browsers } from '@matinee/drivers';
+import type { LiveJob } from '@matinee/live/protocol';
+import type { Job, OpenDriver } from '@matinee/replay';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Engines } from '../capacity/engines.ts';
+import { withRetries } from '../link/gateway.ts';
+import { RunnerSettings } from '../runner-settings.ts';
+import type { HeldAttempt } from './attempt.ts';
+import { NamespaceBrowsers } from './namespace-browsers.ts';
+import { carryOutRun } from './run.ts';
+import { carryOutSession } from './session.ts';
+
+// A job that still can't be built after this long never will be, such as with the wrong encryption key.
+const startPatienceMs = 120_000;
+const idleMs = 50;
+
+/** The runner's browsers, and the work that it does in them. */
+@Injectable()
+export class JobExecutor implements OnApplicationShutdown {
+  /** Read each time a context opens, so a rejoin with other addresses takes effect. */
+  private readonly addressRule: { innerPorts: JoinReply['innerAddresses'] } = { innerPorts: [] };
+  private readonly browsers: NamespaceBrowsers;
+  private idleTimer?: NodeJS.Timeout;
+  private working = 0;
+  private readonly drain = new AbortController();
+  private readonly exit = new AbortController();
+
+  constructor(
+    private readonly engines: Engines,
+    private readonly settings: RunnerSettings,
+  ) {
+    const { device, cdp, isPrivate: isPersonal } = settings;
+    this.browsers = new NamespaceBrowsers(
+      () => new Browsers({ addressRule: this.addressRule, device, cdp, isPersonal }),
+    );
+    setMaxListeners(0, this.drain.signal, this.exit.signal);
+  }
+
+  keepAway(innerAddresses: JoinReply['innerAddresses']): void {
+    this.addressRule.innerPorts = innerAddresses;
+    this.prepareWhenIdle();
+  }
+
+  /** A live session has no end to wait for. */
+  endSessions(): void {
+    this.drain.abort();
+  }
+
+  /** Stops repeating reports that the platform hasn't taken. */
+  giveUpReports(): void {
+    this.exit.abort();
+  }
+
+  /** Never rejects. Says whether the job is done with, or needs another attempt. */
+  async carryOut(held: HeldAttempt, namespace: string): Promise<boolean> {
+    this.working += 1;
+    // A device or an attached browser is one for all, and takes only one connection.
+    const isShared = Boolean(this.settings.device ?? this.settings.cdp);
+    const isDone = await this.browsers
+      .use(isShared ? '' : namespace, (open) =>
+        this.attempt(held, (options) => open({ ...options, namespace })),
+      )
+      .catch(() => false);
+    this.working -= 1;
+    this.prepareWhenIdle();
+    return isDone;
+  }
+
+  /** A busy runner has its next job at once, and gains nothing by a spare context. */
+  private prepareWhenIdle(): void {
+    if (this.settings.device) return;
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => {
+      const [engine] = this.engines.offered;
+      if (engine && this.working === 0 && !this.drain.signal.aborted) this.browsers.prepare(engine);
+    }, idleMs);
+  }
+
+  private async attempt(held: HeldAttempt, open: OpenDriver): Promise<boolean> {
+    const { owner, kind, abandoned } = held;
+    try {
+      const patience = orAfter(startPatienceMs, abandoned);
+      const { job } = await withRetries(patience, () =>
+        owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
+      );
+      if (job === undefined) return true;
+      if (abandoned.aborted) return false;
+      if (kind === 'session')
+        return await carryOutSession(held, job as LiveJob, open, this.drain.signal);
+      return await carryOutRun(held, job as Job, open, this.exit.signal);
+    } catch (error) {
+      if (abandoned.aborted) return false;
+      const report = { error: messageOf(error) };
+      return withRetries(abandoned, () => owner.post(`/attempts/${kind}/fault`, report)).then(
+        () => true,
+        () => false,
+      );
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.browsers.close();
+  }
+}
