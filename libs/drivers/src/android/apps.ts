@@ -108,6 +108,6 @@ export async function prepareApp(phone: Phone, installed: Map<string, string>): 
   await phone.usedApps?.note(app);
   if (!keepData || readSnapshot) await clearData(phone);
   if (readSnapshot) await restoreAppData(phone, await readSnapshot());
-  phone.undoings.push(({ shell }) => shell('am', 'force-stop', app));
+  phone.cleanups.push(({ shell }) => shell('am', 'force-stop', app));
   await launch(phone, app, keepData);
 }

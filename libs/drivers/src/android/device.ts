@@ -15,7 +15,7 @@ function rotator(phone: Phone): Device['rotate'] {
       const setting = ['system', 'accelerometer_rotation'];
       const followsSensor = (await phone.shell('settings', 'get', ...setting)).trim() === '1';
       const before = await phone.automator.getOrientation();
-      phone.undoings.push(async ({ automator, shell }) => {
+      phone.cleanups.push(async ({ automator, shell }) => {
         await automator.setOrientation(before);
         if (followsSensor) await shell('settings', 'put', ...setting, '1');
       });
@@ -29,10 +29,10 @@ function rotator(phone: Phone): Device['rotate'] {
   };
 }
 
-/** On somebody's own phone, or behind a fence, what other apps log is theirs. */
+/** On somebody's own phone, or with an allowlist of apps, what other apps log is theirs. */
 async function readLog(phone: Phone): Promise<string[]> {
   const lines = await phone.crashes.read();
-  const processes = phone.isPersonal || phone.fence ? await phone.processes() : undefined;
+  const processes = phone.isPersonal || phone.allowlist ? await phone.processes() : undefined;
   return lines
     .filter(
       (line) => !processes || phone.opened.has(processes.get(line.split(/ +/)[2] ?? '') ?? ''),

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { emulated } from '@matinee/steps';
-import { commonFacets, launchedWith } from '../playwright/driver.ts';
-import { playwright } from '../playwright/library.ts';
-import { portableDialect } from '../playwright/portable/dialect.ts';
+import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
+import { playwright } from '../backends/playwright/library.ts';
+import { portableDialect } from '../backends/playwright/portable/dialect.ts';
+import type { EngineKind } from '../base/launcher.ts';
 import { launchBrowser } from './programs.ts';
-import type { EngineKind } from './way.ts';
-import { webKitGtkWay } from './webdriver.ts';
+import { webKitGtkLauncher } from './webdriver.ts';
 
 export const webkitEngine: EngineKind = {
   name: 'WebKit',
   canRender: true,
   installHint: 'Run `matinee install webkit`.',
-  ways: [
+  launchers: [
     {
       name: "Playwright's build",
       facets: commonFacets,
@@ -20,6 +20,6 @@ export const webkitEngine: EngineKind = {
       launch: async (settings) =>
         launchedWith(await launchBrowser(playwright().webkit, settings), portableDialect),
     },
-    webKitGtkWay,
+    webKitGtkLauncher,
   ],
 };

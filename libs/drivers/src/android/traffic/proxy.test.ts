@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { NetworkRule } from '@matinee/steps';
 import { expect, onTestFinished, test } from 'vitest';
-import { UrlPatterns } from '../../web/rules.ts';
+import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { mayApplyAt } from './encrypted.ts';
 import { DeviceProxy } from './proxy.ts';
 
@@ -16,12 +16,12 @@ async function startServer() {
   return { seen, host: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-async function startProxy(rules: NetworkRule[]) {
-  const proxy = new DeviceProxy({ rules, captures: false });
-  await proxy.listen();
-  onTestFinished(() => proxy.close());
+async function startProxy(rules: NetworkRule[], captures = false) {
+  const proxy = new DeviceProxy({ rules, captures });
+  await proxy.server.listen();
+  onTestFinished(() => proxy.server.close());
   const send = (options: object) =>
-    request({ host: '127.0.0.1', port: proxy.port, ...options }).end();
+    request({ host: '127.0.0.1', port: proxy.server.port, ...options }).end();
   return {
     proxy,
     send,
@@ -46,7 +46,11 @@ test.for<[string, boolean]>([
   ['/^https?:\\/\\/ads\\.test/', false],
 ])('%s may apply at https://shop.test: %s', async ([urlPattern, may]) => {
   expect(
-    await mayApplyAt({ urlPattern, action: 'block' }, 'https://shop.test', new UrlPatterns()),
+    await mayApplyAt(
+      { urlPattern, action: 'block' },
+      'https://shop.test',
+      new NetworkRules().matches,
+    ),
   ).toBe(may);
 });
 
@@ -83,4 +87,18 @@ test("only a mock at the app's own origin gets its credentials", async () => {
     { accept: 'text/plain', host, connection: 'close' },
     { ...headers, host, connection: 'close' },
   ]);
+});
+
+test('no rule sees a WebSocket', async () => {
+  const { host, seen } = await startServer();
+  const { send } = await startProxy([{ urlPattern: '**', action: 'block' }]);
+  const headers = { connection: 'Upgrade', upgrade: 'websocket', 'proxy-connection': 'keep-alive' };
+  await once(send({ path: `http://${host}/socket`, headers }), 'response');
+  expect(seen.headers.map(Object.keys)).toEqual([['connection', 'upgrade', 'host']]);
+});
+
+test("a device can't reach another run's proxy", async () => {
+  const [{ proxy, connect }, other] = [await startProxy([], true), await startProxy([])];
+  await expect(connect(`127.0.0.1:${other.proxy.server.port}`)).rejects.toThrow('socket hang up');
+  expect(proxy.captured.entries[0]!.failure).toContain('the address rule refuses');
 });

@@ -1,0 +1,97 @@
+import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Network, type RuleCheck, type RuledRequest, testPattern } from '@matinee/replay';
+import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
+import { Listeners } from '../../base/listeners.ts';
+import { type Action, type Decision, decide, type RequestHead } from './decide.ts';
+
+/** A glob is read as Playwright reads it, so that a rule means the same in an exported test. */
+function compile(urlPattern: string): RegExp {
+  const expression = regularExpressionIn(urlPattern);
+  if (expression) return new RegExp(expression.source, expression.flags);
+  const { iso } = createRequire(import.meta.url)('playwright-core/lib/coreBundle') as {
+    iso: { resolveGlobToRegexPattern: (base: undefined, glob: string) => string };
+  };
+  const glob = urlPattern.startsWith('/') ? `*://*${urlPattern}` : urlPattern || '**';
+  return new RegExp(iso.resolveGlobToRegexPattern(undefined, glob));
+}
+
+/** Throws if a rule's pattern is none. Such a rule would let its requests reach the real server. */
+export function checkPatterns(rules: NetworkRule[] = []): void {
+  for (const { urlPattern } of rules) compile(urlPattern);
+}
+
+interface ApplyOptions {
+  /** Ends a delay early. */
+  signal?: AbortSignal;
+  /** What the check of a rule is told besides the request's head. Called only if a rule is used. */
+  details?: () => Partial<RuledRequest> | Promise<Partial<RuledRequest>>;
+  onUse?: (rule: NetworkRule) => void;
+}
+
+/** The network rules of one run, in any engine. */
+export class NetworkRules {
+  readonly uses = new Listeners<NetworkRule>();
+  private readonly compiled = new Map<string, RegExp>();
+  private check?: RuleCheck;
+  private fault?: Error;
+
+  constructor(public list: NetworkRule[] = []) {}
+
+  replace(list: NetworkRule[]): void {
+    checkPatterns(list);
+    this.list = list;
+  }
+
+  readonly matches = async (urlPattern: string, url: string): Promise<boolean> => {
+    const pattern = this.compiled.get(urlPattern) ?? compile(urlPattern);
+    this.compiled.set(urlPattern, pattern);
+    return testPattern(pattern, url, urlPattern);
+  };
+
+  /**
+   * Reports each rule that takes a request, waits out the delays, and gives what is left to do.
+   * If this rejects, the request must be refused: it may be one that the real server mustn't get.
+   */
+  async apply(
+    request: RequestHead,
+    { signal, details, onUse }: ApplyOptions = {},
+    rules = this.list,
+  ): Promise<Action> {
+    const { used, action } = await this.decide(rules, request);
+    for (const rule of used) {
+      this.uses.emit(rule);
+      onUse?.(rule);
+      await this.check?.(rule, { ...request, ...(await details?.()) });
+      if (rule.action === 'delay') await sleep(rule.delayMs, undefined, { signal, ref: false });
+    }
+    return action;
+  }
+
+  /** Throws, once, if a request was refused because a pattern took too long to match it. */
+  readonly checkRules = (): void => {
+    const { fault } = this;
+    this.fault = undefined;
+    if (fault !== undefined) throw fault;
+  };
+
+  get facet(): Pick<Network, 'onRule' | 'beforeRule' | 'matches' | 'isRuled' | 'checkRules'> {
+    return {
+      onRule: this.uses.add,
+      beforeRule: (check) => (this.check = check),
+      matches: this.matches,
+      checkRules: this.checkRules,
+      isRuled: async (exchange) =>
+        (await this.decide(this.list, exchange)).action.kind !== 'continue',
+    };
+  }
+
+  private decide(rules: NetworkRule[], request: RequestHead): Promise<Decision> {
+    return decide(rules, request, (urlPattern, url) =>
+      this.matches(urlPattern, url).catch((error: Error) => {
+        this.fault ??= error;
+        throw error;
+      }),
+    );
+  }
+}
