@@ -14,7 +14,7 @@ afterAll(() => {
   app.close();
 });
 
-const { visitor, invite, join, signIn } = peopleOf(() => studio.platform.api);
+const { invite, join, signIn } = peopleOf(() => studio.platform.api);
 
 test('an admin makes a namespace and invites someone, who joins, signs in again and switches', async () => {
   const admin = await studio.open('/ui/tests');

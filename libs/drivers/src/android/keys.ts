@@ -1,39 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { suggestName } from '@matinee/steps';
+import { androidKeyCodes, suggestName } from '@matinee/steps';
 import type { Phone } from './phone.ts';
 
-/** Android's key codes, by the names that keys have on the web. */
-const codes: Record<string, number> = {
-  Home: 122,
-  End: 123,
-  Back: 4,
-  ArrowUp: 19,
-  ArrowDown: 20,
-  ArrowLeft: 21,
-  ArrowRight: 22,
-  VolumeUp: 24,
-  VolumeDown: 25,
-  Tab: 61,
-  Space: 62,
-  Enter: 66,
-  Backspace: 67,
-  Menu: 82,
-  Search: 84,
-  PageUp: 92,
-  PageDown: 93,
-  Escape: 111,
-  Delete: 112,
-  AppSwitch: 187,
-};
 const metaStates: Record<string, number> = { Shift: 1, Alt: 2, Control: 4096, ControlOrMeta: 4096 };
 
 export const homeKey = 3;
 const keyboardLeavesMs = 2000;
 
 function codeOf(key: string): number | undefined {
-  if (/^[a-z]$/i.test(key)) return 29 + key.toLowerCase().charCodeAt(0) - 97;
-  if (/^\d$/.test(key)) return 7 + Number(key);
-  return Object.hasOwn(codes, key) ? codes[key] : undefined;
+  const name = /^[A-Z]$/.test(key) ? key.toLowerCase() : key;
+  return Object.hasOwn(androidKeyCodes, name) ? androidKeyCodes[name] : undefined;
 }
 
 export function pressKey({ automator }: Phone, chord: string): Promise<void> {
@@ -41,7 +17,12 @@ export function pressKey({ automator }: Phone, chord: string): Promise<void> {
   const key = parts.pop() ?? '';
   const code = codeOf(key);
   if (code === undefined || parts.some((part) => !Object.hasOwn(metaStates, part)))
-    throw new Error(`Android has no key "${chord}"${suggestName(key, Object.keys(codes))}`);
+    throw new Error(
+      `Android has no key "${chord}"${suggestName(
+        key,
+        Object.keys(androidKeyCodes).filter((name) => name.length > 1),
+      )}`,
+    );
   const meta = parts.reduce(
     (sum, part) => sum | (metaStates[part] ?? 0),
     Number(/^[A-Z]$/.test(key)),

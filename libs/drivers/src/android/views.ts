@@ -1,6 +1,6 @@
 // What a view is to a person, in the terms that every engine shares.
 import type { ControlKind, Point, UiElement } from '@matinee/replay';
-import { namesPasswordField } from '@matinee/steps';
+import { androidRoles, namesPasswordField } from '@matinee/steps';
 import {
   collapse,
   descendantsOf,
@@ -12,24 +12,14 @@ import {
   type View,
 } from './tree.ts';
 
-const rolesByClass: [RegExp, string][] = [
-  [/EditText|AutoCompleteTextView/, 'textbox'],
-  [/Switch|ToggleButton/, 'switch'],
-  [/RadioButton/, 'radio'],
-  [/CheckBox|CheckedTextView/, 'checkbox'],
-  [/SeekBar|Slider|RatingBar/, 'slider'],
-  [/ProgressBar/, 'progressbar'],
-  [/Spinner/, 'combobox'],
-  [/Button/, 'button'],
-  [/ListView|RecyclerView|GridView/, 'list'],
-];
+const roles = Object.entries(androidRoles);
 
 export const simpleClass = ({ className }: View): string =>
   className.slice(className.lastIndexOf('.') + 1);
 export const shortId = ({ id }: View): string => id.slice(id.indexOf('/') + 1);
 
 export function roleOf(view: View): string {
-  const role = rolesByClass.find(([classes]) => classes.test(simpleClass(view)))?.[1];
+  const role = roles.find(([, classes]) => classes.test(simpleClass(view)))?.[0];
   if (role) return role;
   if (is(view, 'checkable')) return 'checkbox';
   if (is(view, 'clickable')) return 'button';
