@@ -2,6 +2,7 @@ import createClient, { type Client, createQuerySerializer } from 'openapi-fetch'
 import type { components, paths } from './generated/api.ts';
 
 export type Schemas = components['schemas'];
+export type Paths = paths;
 export type Api = Client<paths>;
 
 /** A refusal by the server. Its status is 0 when the server couldn't be reached. */

@@ -1,16 +1,16 @@
 import { Alert, Button, Menu, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import type { Platform } from '@matinee/steps';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useBlocker, useNavigate, useParams } from '@tanstack/react-router';
 import { ChevronDown, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { DeleteButton } from '../settings/controls.tsx';
-import { api, queryClient, useCan, withId } from '../shared/api.ts';
+import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { AgentIsOff, AgentPage } from './frame.tsx';
 import { Items } from './items.tsx';
-import { foldersOf, isTest, markdownQuery } from './queries.ts';
+import { foldersOf, isTest } from './queries.ts';
 import { TaskFields, type TaskSettings } from './task-fields.tsx';
 import classes from './agent.module.css';
 
@@ -84,7 +84,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
         : api.POST('/api/v1/markdown-tests', { body }),
     );
     setSaved(file);
-    void queryClient.invalidateQueries(markdownQuery);
+    void refresh('/api/v1/markdown-tests');
     return file;
   };
   const save = useMutation({
@@ -118,7 +118,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
         <DeleteButton
           name={saved.path}
           consequence="Plans that name it will be broken."
-          changes={markdownQuery}
+          changes="/api/v1/markdown-tests"
           submit={async () => {
             await api.DELETE('/api/v1/markdown-tests/{id}', withId(saved.id));
             await navigate({ to: '/ui/agent', ignoreBlocker: true });
@@ -192,9 +192,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
 
 export function FilePage(): ReactElement {
   const { fileId } = useParams({ from: '/ui/agent/files/$fileId' });
-  const { data, error } = useQuery({
-    queryKey: ['markdown-test', fileId],
-    queryFn: () => dataOf(api.GET('/api/v1/markdown-tests/{id}', withId(fileId))),
+  const { data, error } = $api.useQuery('get', '/api/v1/markdown-tests/{id}', withId(fileId), {
     enabled: fileId !== 'new',
     gcTime: 0,
   });

@@ -1,7 +1,7 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions } from '@tanstack/react-query';
-import { api, queryClient } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { $api, api, queryClient } from '../shared/api.ts';
+import { listQuery } from '../shared/lists.ts';
 
 export type Conversation = Schemas['Conversation'];
 export type Entry = Schemas['AgentEntry'];
@@ -9,25 +9,19 @@ export type Entry = Schemas['AgentEntry'];
 export const isAtWork = ({ status }: Pick<Conversation, 'status'>): boolean =>
   status === 'queued' || status === 'running';
 
-export const featuresQuery = queryOptions({
-  queryKey: ['ai', 'features'],
-  queryFn: () => dataOf(api.GET('/api/v1/ai/features')),
-});
+export const featuresQuery = $api.queryOptions('get', '/api/v1/ai/features');
 
-export const markdownQuery = queryOptions({
-  queryKey: ['markdown-tests'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/markdown-tests', options),
-      (page) => page.documents,
-    ),
-});
+export const markdownQuery = listQuery('/api/v1/markdown-tests', 'documents');
 
-export const conversationsQuery = queryOptions({
-  queryKey: ['conversations', 'latest'],
-  queryFn: async () => (await dataOf(api.GET('/api/v1/agent/conversations'))).conversations,
-  refetchInterval: ({ state }) => (state.data?.some(isAtWork) ? 3000 : false),
-});
+export const conversationsQuery = $api.queryOptions(
+  'get',
+  '/api/v1/agent/conversations',
+  {},
+  {
+    select: ({ conversations }) => conversations,
+    refetchInterval: ({ state }) => (state.data?.conversations.some(isAtWork) ? 3000 : false),
+  },
+);
 
 /** Each read waits for what is new, and adds it to what is known. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- queryOptions infers it
@@ -40,7 +34,8 @@ export const conversationQuery = (id: string) =>
       const now = await dataOf(
         api.GET('/api/v1/agent/conversations/{id}', { params: { path: { id }, query }, signal }),
       );
-      if (known?.status !== now.status) void queryClient.invalidateQueries(conversationsQuery);
+      if (known?.status !== now.status)
+        void queryClient.invalidateQueries({ queryKey: conversationsQuery.queryKey });
       const all = [...(known?.entries ?? []), ...now.entries];
       const entries = [...new Map(all.map((entry) => [entry.id, entry])).values()];
       return { ...now, entries: entries.toSorted((a, b) => (a.id < b.id ? -1 : 1)) };

@@ -4,8 +4,8 @@ import type { Test } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
-import { filesQuery } from '../shared/lists.ts';
+import { api, refresh, useCan } from '../shared/api.ts';
+import { fileRoutes } from '../shared/lists.ts';
 import { choices } from '../steps/fields/references.tsx';
 import { apksQuery } from './queries.ts';
 
@@ -40,7 +40,7 @@ export function AppFields({
         api.POST('/api/v1/ui-apks', { params: { query: { name: file.name } }, ...asUpload(file) }),
       ),
     async onSuccess(stored) {
-      await queryClient.invalidateQueries(filesQuery);
+      await refresh(...fileRoutes);
       onChange({ app: stored.app, apk: stored.id });
     },
     // So that the same file can be chosen again.

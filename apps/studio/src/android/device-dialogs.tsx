@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { ChangeDialog } from '../settings/controls.tsx';
 import { api } from '../shared/api.ts';
 import { type AppChoice, AppFields } from './app-fields.tsx';
-import { leasesQuery, snapshotsQuery, trafficPolicyQuery } from './queries.ts';
+import { leasesQuery } from './queries.ts';
 
 interface DialogProps {
   onClose: () => void;
@@ -39,7 +39,7 @@ export function HoldDialog({ onClose }: DialogProps): ReactElement {
       size="lg"
       verb="Hold"
       submit={submit}
-      changes={leasesQuery}
+      changes="/api/v1/ui-device-leases"
       onClose={onClose}
     >
       <NameField value={name} onChange={setName} />
@@ -72,7 +72,7 @@ export function CaptureDialog({ onClose }: DialogProps): ReactElement {
       submit={() =>
         api.POST('/api/v1/ui-device-snapshots', { body: { name: name.trim(), ...from } })
       }
-      changes={snapshotsQuery}
+      changes="/api/v1/ui-device-snapshots"
       onClose={onClose}
     >
       <NameField value={name} onChange={setName} />
@@ -117,7 +117,7 @@ export function PolicyDialog({ now, onClose }: DialogProps & { now: TrafficPolic
       verb={deletes ? 'Save and delete' : 'Save'}
       destroys={deletes || undefined}
       submit={() => api.PUT('/api/v1/ui-tests/traffic-policy', { body: wanted })}
-      changes={trafficPolicyQuery}
+      changes="/api/v1/ui-tests/traffic-policy"
       onClose={onClose}
     >
       <Checkbox

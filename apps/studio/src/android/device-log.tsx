@@ -1,9 +1,7 @@
 import { Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { type Session } from '../live/session.ts';
-import { api, withId } from '../shared/api.ts';
+import type { Session } from '../live/session.ts';
+import { $api, withId } from '../shared/api.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import classes from './android.module.css';
 
@@ -22,12 +20,12 @@ export function LogText({ text }: { text: string }): ReactElement {
 /** Each read takes the device's time, so it is followed only while it is shown. */
 export function LiveDeviceLog({ session }: { session: Session }): ReactElement {
   const { sessionId, status } = session;
-  const { data, error } = useQuery({
-    queryKey: ['device-log', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/device-log', withId(sessionId))),
-    enabled: status === 'open',
-    refetchInterval: 2000,
-  });
+  const { data, error } = $api.useQuery(
+    'get',
+    '/api/v1/live-sessions/{id}/device-log',
+    withId(sessionId),
+    { enabled: status === 'open', refetchInterval: 2000 },
+  );
   return data ? (
     <LogText text={data.lines.join('\n')} />
   ) : (

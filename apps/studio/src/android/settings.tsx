@@ -85,7 +85,7 @@ function Leases(): ReactElement {
                 verb="Release"
                 name={name}
                 consequence="The next job on this device may clear the app's data."
-                changes={leasesQuery}
+                changes="/api/v1/ui-device-leases"
                 submit={() =>
                   api.DELETE('/api/v1/ui-device-leases/{id}', { params: { path: { id } } })
                 }
@@ -128,7 +128,7 @@ function Snapshots(): ReactElement {
               <DeleteButton
                 name={name}
                 consequence="Runs that name this snapshot won't start."
-                changes={snapshotsQuery}
+                changes="/api/v1/ui-device-snapshots"
                 submit={() =>
                   api.DELETE('/api/v1/ui-device-snapshots/{id}', { params: { path: { id } } })
                 }

@@ -1,12 +1,11 @@
 import { Group, Text } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { formatMetric, type PerfMetric, perfMetricNames, perfScales } from '@matinee/results';
-import { useSuspenseQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { reportPath } from '../runs/queries.ts';
-import { api } from '../shared/api.ts';
+import { $api, withId } from '../shared/api.ts';
 import { Card } from './card.tsx';
 import { RatingBadge, ratingLooks } from './perf-card.tsx';
 import classes from './checks.module.css';
@@ -69,11 +68,11 @@ function Chart({ metric, points }: { metric: PerfMetric; points: Points }): Reac
 }
 
 export function TrendTab({ testId }: { testId: string }): ReactElement {
-  const { series } = useSuspenseQuery({
-    queryKey: ['performance', testId],
-    queryFn: () =>
-      dataOf(api.GET('/api/v1/ui-tests/{id}/performance', { params: { path: { id: testId } } })),
-  }).data;
+  const { series } = $api.useSuspenseQuery(
+    'get',
+    '/api/v1/ui-tests/{id}/performance',
+    withId(testId),
+  ).data;
   return (
     <div className={classes.trend}>
       {series.length === 0 && (

@@ -23,7 +23,7 @@ export function AccountDialog({ onClose }: { onClose: () => void }): ReactElemen
   return (
     <ChangeDialog
       title="Your account"
-      changes={meQuery}
+      changes="/api/v1/auth/me"
       submit={() => api.PATCH('/api/v1/auth/me', { body })}
       onClose={onClose}
     >
@@ -68,7 +68,7 @@ export function NamespaceDialog({ onClose }: { onClose: () => void }): ReactElem
     <ChangeDialog
       title="New namespace"
       verb="Make it"
-      changes={{ queryKey: ['namespaces'] }}
+      changes="/api/v1/namespaces"
       submit={() => api.POST('/api/v1/namespaces', { body: { name } })}
       onDone={() => location.assign(`/ui/settings/members?namespace=${name}`)}
       onClose={onClose}

@@ -3,7 +3,7 @@ import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { Box, Check, CircleUser, LogOut, Monitor, Moon, Plus, Sun, UserPen } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, meQuery } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { listQuery } from '../shared/lists.ts';
 import { AccountDialog, NamespaceDialog } from './account-dialogs.tsx';
 
 const schemes = [
@@ -17,14 +17,7 @@ const chosen = <Check size={14} role="img" aria-label="Current" />;
 export function AccountMenu(): ReactElement {
   const me = useSuspenseQuery(meQuery).data;
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const { data } = useQuery({
-    queryKey: ['namespaces'],
-    queryFn: () =>
-      everyPage(
-        (options) => api.GET('/api/v1/namespaces', options),
-        (page) => page.namespaces,
-      ),
-  });
+  const { data } = useQuery(listQuery('/api/v1/namespaces', 'namespaces'));
   const [dialog, setDialog] = useState<'account' | 'namespace'>();
   const close = (): void => setDialog(undefined);
   const signOut = useMutation({

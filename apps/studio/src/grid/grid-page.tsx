@@ -1,11 +1,10 @@
 import { Anchor, Badge, Group, Paper, SimpleGrid, Stack, Table, Text, Title } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { useSuspenseQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
@@ -74,16 +73,13 @@ function RunnerRow({
 }
 
 export function GridPage(): ReactElement {
-  const { runners } = useSuspenseQuery({
-    queryKey: ['runners'],
-    queryFn: () => dataOf(api.GET('/api/v1/runners')),
-    refetchInterval,
-  }).data;
-  const { running, waiting } = useSuspenseQuery({
-    queryKey: ['queue'],
-    queryFn: () => dataOf(api.GET('/api/v1/queue')),
-    refetchInterval,
-  }).data;
+  const { runners } = $api.useSuspenseQuery('get', '/api/v1/runners', {}, { refetchInterval }).data;
+  const { running, waiting } = $api.useSuspenseQuery(
+    'get',
+    '/api/v1/queue',
+    {},
+    { refetchInterval },
+  ).data;
   const free = sum(
     runners.map(({ status, slots, busy }) => (status === 'online' ? Math.max(0, slots - busy) : 0)),
   );

@@ -1,8 +1,8 @@
 import { notifications } from '@mantine/notifications';
-import { dataOf, type Schemas } from '@matinee/api-client';
-import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
+import type { Schemas } from '@matinee/api-client';
+import { useSuspenseQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, queryClient, withId } from '../shared/api.ts';
+import { $api, queryClient, withId } from '../shared/api.ts';
 import { type Stream, useStream } from './stream.ts';
 
 export type Session = Schemas['LiveSession'];
@@ -33,22 +33,23 @@ export interface Live {
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- queryOptions infers it
 export const sessionQuery = (id: string) =>
-  queryOptions({
-    queryKey: ['live-sessions', id],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}', withId(id))),
+  $api.queryOptions('get', '/api/v1/live-sessions/{id}', withId(id), {
     staleTime: Infinity,
     gcTime: 0,
   });
 
 /** Replies and the stream race each other, so an older state never replaces a newer one. */
 export function keepSession(session: Session): Session {
-  const kept = queryClient.setQueryData(sessionQuery(session.sessionId).queryKey, (known) => {
-    const isOlder =
-      known &&
-      (known.revision > session.revision ||
-        (known.status === 'ended' && session.status !== 'ended'));
-    return isOlder ? known : session;
-  });
+  const kept = queryClient.setQueryData<Session>(
+    sessionQuery(session.sessionId).queryKey,
+    (known) => {
+      const isOlder =
+        known &&
+        (known.revision > session.revision ||
+          (known.status === 'ended' && session.status !== 'ended'));
+      return isOlder ? known : session;
+    },
+  );
   return kept ?? session;
 }
 

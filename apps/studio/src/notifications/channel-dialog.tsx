@@ -67,7 +67,7 @@ export function ChannelDialog({
       title={saved ? `Edit ${saved.name}` : 'New channel'}
       size="lg"
       submit={submit}
-      changes={channelsQuery}
+      changes="/api/v1/notifications"
       onClose={onClose}
     >
       {!saved && (

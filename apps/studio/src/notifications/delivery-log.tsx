@@ -1,8 +1,7 @@
 import { Badge, Button, Table, Text, Title } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { $api, api, useCan } from '../shared/api.ts';
+import { paged } from '../shared/lists.ts';
 import { Failure } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import type { Delivery } from './queries.ts';
@@ -53,16 +52,12 @@ function Row({ delivery }: { delivery: Delivery }): ReactElement {
 }
 
 export function DeliveryLog(): ReactElement | undefined {
-  const log = useInfiniteQuery({
-    queryKey: ['notifications', 'log'],
-    queryFn: ({ pageParam: cursor }) =>
-      dataOf(
-        api.GET('/api/v1/notifications/deliveries', { params: { query: { cursor, limit: 30 } } }),
-      ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    refetchInterval: 5000,
-  });
+  const log = $api.useInfiniteQuery(
+    'get',
+    '/api/v1/notifications/deliveries',
+    { params: { query: { limit: 30 } } },
+    { ...paged, refetchInterval: 5000 },
+  );
   const deliveries = log.data?.pages.flatMap((page) => page.deliveries) ?? [];
   if (log.error) return <Failure error={log.error} retry={() => void log.refetch()} />;
   if (deliveries.length === 0) return undefined;

@@ -29,7 +29,7 @@ function Actions({ channel }: { channel: Channel }): ReactElement {
       <DeleteButton
         name={name}
         consequence="Its log goes with it, and so does what is waiting to be sent."
-        changes={channelsQuery}
+        changes="/api/v1/notifications"
         submit={() => api.DELETE('/api/v1/notifications/channels/{id}', { params })}
       />
     </>

@@ -1,6 +1,5 @@
-import { dataOf, type Schemas } from '@matinee/api-client';
-import { queryOptions } from '@tanstack/react-query';
-import { api } from '../shared/api.ts';
+import type { Schemas } from '@matinee/api-client';
+import { $api } from '../shared/api.ts';
 
 export type Channel = Schemas['Channel'];
 export type Delivery = Schemas['Delivery'];
@@ -16,7 +15,4 @@ export const occasions: Record<Channel['when'], string> = {
   always: 'After every run',
 };
 
-export const channelsQuery = queryOptions({
-  queryKey: ['notifications'],
-  queryFn: () => dataOf(api.GET('/api/v1/notifications/channels')),
-});
+export const channelsQuery = $api.queryOptions('get', '/api/v1/notifications/channels');

@@ -4,8 +4,8 @@ import { dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { queryClient } from '../shared/api.ts';
-import { channelsQuery, type Delivery } from './queries.ts';
+import { refresh } from '../shared/api.ts';
+import type { Delivery } from './queries.ts';
 
 interface SendButtonProps {
   verb: string;
@@ -24,7 +24,7 @@ export function SendButton({ verb, name, send }: SendButtonProps): ReactElement 
         title: arrived ? 'It was delivered' : "It wasn't delivered",
         message: detail,
       });
-      return queryClient.invalidateQueries(channelsQuery);
+      return refresh('/api/v1/notifications');
     },
   });
   return (

@@ -3,10 +3,10 @@ import { ApiError, dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { getRouteApi, useBlocker, useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useId, useState } from 'react';
-import { api, queryClient } from '../shared/api.ts';
+import { api, refresh } from '../shared/api.ts';
 import { Failure, Loading, Page } from '../shared/page.tsx';
 import { PlanForm } from './plan-form.tsx';
-import { type Plan, type PlanInput, plansQuery, usePlan } from './queries.ts';
+import { type Plan, type PlanInput, usePlan } from './queries.ts';
 
 const route = getRouteApi('/ui/plans/$planId/edit');
 
@@ -27,7 +27,7 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
           : api.POST('/api/v1/plans', { body }),
       ),
     async onSuccess({ id }) {
-      await queryClient.invalidateQueries(plansQuery);
+      await refresh('/api/v1/plans');
       await leave(id);
     },
     meta: { failure: false },

@@ -1,11 +1,10 @@
 import { Badge, Group, Table, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { keepPreviousData } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { reportPath } from '../runs/queries.ts';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
@@ -67,17 +66,14 @@ interface HistoryProps {
 }
 
 export function History({ id, cursor, onPage }: HistoryProps): ReactElement {
-  const { data, error, refetch } = useQuery({
-    queryKey: ['plans', id, 'runs', cursor],
-    queryFn: () =>
-      dataOf(
-        api.GET('/api/v1/plans/{id}/runs', {
-          params: { path: { id }, query: { cursor, limit: 30 } },
-        }),
-      ),
-    placeholderData: keepPreviousData,
-    refetchInterval: pollMs,
-  });
+  const { data, error, refetch } = $api.useQuery(
+    'get',
+    '/api/v1/plans/{id}/runs',
+    {
+      params: { path: { id }, query: { cursor, limit: 30 } },
+    },
+    { placeholderData: keepPreviousData, refetchInterval: pollMs },
+  );
   if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   const { runs, nextCursor } = data;
   if (runs.length === 0)

@@ -3,7 +3,7 @@ import { describeEmulation } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { ArrowLeft, Pencil, Play } from 'lucide-react';
-import { type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { channelsQuery } from '../notifications/queries.ts';
 import { FactList } from '../runs/report/fact-list.tsx';
 import { DeleteButton } from '../settings/controls.tsx';
@@ -11,7 +11,7 @@ import { api, useCan } from '../shared/api.ts';
 import { Failure, Loading, Page } from '../shared/page.tsx';
 import { useTestName } from '../steps/fields/references.tsx';
 import { History } from './history.tsx';
-import { type Plan, plansQuery, pollMs, usePlan, useRunPlan } from './queries.ts';
+import { type Plan, pollMs, usePlan, useRunPlan } from './queries.ts';
 import { describeSchedule, describeSelection, timeIn } from './words.ts';
 
 const route = getRouteApi('/ui/plans/$planId');
@@ -93,7 +93,7 @@ export function PlanPage(): ReactElement {
             <DeleteButton
               name={plan.name}
               consequence="Its schedule stops, and pipelines that name it will fail. Its tests and runs stay."
-              changes={plansQuery}
+              changes="/api/v1/plans"
               submit={remove}
             />
             <Button

@@ -1,15 +1,9 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
-import {
-  queryOptions,
-  useMutation,
-  type UseMutationResult,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query';
+import { useMutation, type UseMutationResult, type UseQueryResult } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { reportPath } from '../runs/queries.ts';
-import { api } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { $api, api, withId } from '../shared/api.ts';
+import { listQuery } from '../shared/lists.ts';
 
 export type Plan = Schemas['Plan'];
 export type PlanInput = Schemas['PlanInput'] & Pick<Schemas['Plan'], 'tests'>;
@@ -17,21 +11,10 @@ export type PlanRun = Schemas['PlanRun'];
 
 export const pollMs = 3000;
 
-export const plansQuery = queryOptions({
-  queryKey: ['plans'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/plans', options),
-      (page) => page.plans,
-    ),
-});
+export const plansQuery = listQuery('/api/v1/plans', 'plans');
 
 export function usePlan(id: string, refetchInterval?: number): UseQueryResult<Plan> {
-  return useQuery({
-    queryKey: ['plans', id],
-    queryFn: () => dataOf(api.GET('/api/v1/plans/{id}', { params: { path: { id } } })),
-    refetchInterval,
-  });
+  return $api.useQuery('get', '/api/v1/plans/{id}', withId(id), { refetchInterval });
 }
 
 /** Leads to the new run's report. */

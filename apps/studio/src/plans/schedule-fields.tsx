@@ -1,9 +1,7 @@
 import { Autocomplete, Checkbox, Combobox, List, SimpleGrid, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 import type { PlanInput } from './queries.ts';
 import { describeCron, timeIn } from './words.ts';
 
@@ -15,10 +13,8 @@ const zones = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
 function NextTimes({ schedule }: { schedule: Schedule }): ReactElement {
   const [{ cron, timezone }] = useDebouncedValue(schedule, 200);
-  const { data, error } = useQuery({
-    queryKey: ['next-times', cron, timezone],
-    queryFn: () =>
-      dataOf(api.GET('/api/v1/schedules/next-times', { params: { query: { cron, timezone } } })),
+  const { data, error } = $api.useQuery('get', '/api/v1/schedules/next-times', {
+    params: { query: { cron, timezone } },
   });
   return (
     <div role="status" style={{ minHeight: 116 }}>

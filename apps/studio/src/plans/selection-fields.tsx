@@ -1,11 +1,10 @@
 import { Checkbox, MultiSelect, SimpleGrid, TagsInput, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { some } from '../settings/controls.tsx';
-import { api } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { $api } from '../shared/api.ts';
+import { listQuery } from '../shared/lists.ts';
 import { groupsQuery } from '../tests/saved.ts';
 import type { PlanInput } from './queries.ts';
 
@@ -24,19 +23,15 @@ export function SelectionFields({
 }): ReactElement {
   const { ids = [], folders = [], tags = [] } = selection;
   const groups = useQuery(groupsQuery).data;
-  const { data: all } = useQuery({
-    queryKey: ['tests', 'all'],
-    queryFn: () =>
-      everyPage(
-        (options) => api.GET('/api/v1/ui-tests', options),
-        (page) => page.tests,
-      ),
-  });
-  const selected = useQuery({
-    queryKey: ['tests', 'selected', selection],
-    queryFn: () => dataOf(api.POST('/api/v1/plans/preview', { body: selection })),
-    placeholderData: keepPreviousData,
-  }).data?.tests.filter(({ id }) => id !== setup && id !== teardown);
+  const { data: all } = useQuery(listQuery('/api/v1/ui-tests', 'tests'));
+  const selected = $api
+    .useQuery(
+      'post',
+      '/api/v1/plans/preview',
+      { body: selection },
+      { placeholderData: keepPreviousData },
+    )
+    .data?.tests.filter(({ id }) => id !== setup && id !== teardown);
   const labels = new Map([
     ...ids.map((id) => [id, all ? 'A deleted test' : '…'] as const),
     ...(all ?? []).map(

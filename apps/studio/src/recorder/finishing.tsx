@@ -13,12 +13,13 @@ import {
 import { notifications } from '@mantine/notifications';
 import { ApiError, dataOf } from '@matinee/api-client';
 import { hasTrait, isAssertion } from '@matinee/steps';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { keepSession, type Session } from '../live/session.ts';
-import { api, queryClient, withId } from '../shared/api.ts';
+import { $api, api, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import { refreshTests } from '../tests/saved.ts';
 
 interface FinishProps {
   session: Session;
@@ -37,10 +38,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
   const [tags, setTags] = useState<string[]>([]);
   const [asNew, setAsNew] = useState(false);
   const uiTestId = asNew ? undefined : session.uiTestId;
-  const groups = useQuery({
-    queryKey: ['tests', 'groups'],
-    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/groups')),
-  }).data;
+  const groups = $api.useQuery('get', '/api/v1/ui-tests/groups').data;
 
   async function save(): Promise<string> {
     const placement =
@@ -56,7 +54,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
     // If the stop then fails, trying again must add to this test, not make a second.
     setAsNew(false);
     keepSession(await dataOf(api.GET('/api/v1/live-sessions/{id}', at)));
-    await queryClient.invalidateQueries({ queryKey: ['tests'] });
+    await refreshTests();
     notifications.show({ color: 'green', message: `Saved “${saved.name}”` });
     return saved.uiTestId;
   }

@@ -1,19 +1,17 @@
 import { Anchor, Badge, Group, Paper, Stack, Text, Title } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 
 /** Sessions that are still open, and recordings that ended before anyone saved them. */
 export function OpenSessions(): ReactElement | undefined {
-  const { data } = useQuery({
-    queryKey: ['live-sessions'],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions')),
-    refetchInterval: 5000,
-    gcTime: 0,
-  });
+  const { data } = $api.useQuery(
+    'get',
+    '/api/v1/live-sessions',
+    {},
+    { refetchInterval: 5000, gcTime: 0 },
+  );
   if (!data?.sessions.length) return undefined;
   return (
     <Stack gap="xs" component="section" aria-label="Open and unsaved">

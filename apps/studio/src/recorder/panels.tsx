@@ -1,13 +1,11 @@
 import { ActionIcon, Badge, Tabs, Text } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
-import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { LiveDeviceLog } from '../android/device-log.tsx';
 import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
-import { type Live } from '../live/session.ts';
-import { api, withId } from '../shared/api.ts';
+import type { Live } from '../live/session.ts';
+import { $api, withId } from '../shared/api.ts';
 import { type ElementActions, ElementsPanel } from './elements-panel.tsx';
 import classes from './recorder.module.css';
 
@@ -77,19 +75,20 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
   const isPhone = platform === 'android';
   const checking = useChecking(sessionId);
   const polled = { enabled: status === 'open', refetchInterval: 2000 };
-  const logged = useQuery({
+  const logged = $api.useQuery('get', '/api/v1/live-sessions/{id}/console', withId(sessionId), {
     ...polled,
     enabled: polled.enabled && !isPhone,
-    queryKey: ['console', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/console', withId(sessionId))),
   }).data;
-  const { data: asked, error: whyNotAsked } = useQuery({
-    ...polled,
-    // A device has requests only if its traffic is captured.
-    enabled: polled.enabled && (!isPhone || tab === 'network'),
-    queryKey: ['network', sessionId],
-    queryFn: () => dataOf(api.GET('/api/v1/live-sessions/{id}/network', withId(sessionId))),
-  });
+  const { data: asked, error: whyNotAsked } = $api.useQuery(
+    'get',
+    '/api/v1/live-sessions/{id}/network',
+    withId(sessionId),
+    {
+      ...polled,
+      // A device has requests only if its traffic is captured.
+      enabled: polled.enabled && (!isPhone || tab === 'network'),
+    },
+  );
   const noTraffic = whyNotAsked
     ? 'To see requests, start the recording with “Capture traffic”.'
     : 'The device has made no request.';

@@ -2,9 +2,8 @@ import { Button, Group, Modal, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient, withId } from '../shared/api.ts';
+import { api, refresh, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
-import { signInsQuery } from '../shared/lists.ts';
 
 export function SaveSignInDialog({
   sessionId,
@@ -22,7 +21,7 @@ export function SaveSignInDialog({
         body: { name: name.trim() },
       }),
     onSuccess() {
-      void queryClient.invalidateQueries(signInsQuery);
+      void refresh('/api/v1/ui-storage-states');
       notifications.show({ color: 'green', message: `Saved the sign-in “${name.trim()}”` });
       onClose();
     },

@@ -4,11 +4,10 @@ import {
   keepPreviousData,
   useMutation,
   type UseMutationResult,
-  useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
-import { api, queryClient } from '../shared/api.ts';
+import { $api, api, refresh } from '../shared/api.ts';
 
 export type Run = Schemas['Run'];
 export type RunSummary = Schemas['RunSummary'];
@@ -21,23 +20,23 @@ const idlePollMs = 5000;
 
 /** A run or a batch, kept fresh until it ends. A batch's runs come from `useRuns`. */
 export function useTask(id: string, tryNumber?: number): UseQueryResult<Run | Batch> {
-  return useQuery({
-    queryKey: ['runs', id, tryNumber],
-    queryFn: () =>
-      dataOf(
-        api.GET('/api/v1/runner-tasks/{id}', {
-          params: { path: { id }, query: { try: tryNumber, limit: 1 } },
-        }),
-      ),
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state: { data } }) => {
-      if (!data) return false;
-      const latest = 'tries' in data ? data.tries.at(-1) : undefined;
-      return isFinished(data.status) && isFinished(latest?.status ?? data.status)
-        ? false
-        : busyPollMs;
+  return $api.useQuery(
+    'get',
+    '/api/v1/runner-tasks/{id}',
+    {
+      params: { path: { id }, query: { try: tryNumber, limit: 1 } },
     },
-  });
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state: { data } }) => {
+        if (!data) return false;
+        const latest = 'tries' in data ? data.tries.at(-1) : undefined;
+        return isFinished(data.status) && isFinished(latest?.status ?? data.status)
+          ? false
+          : busyPollMs;
+      },
+    },
+  );
 }
 
 export interface RunFilter {
@@ -57,22 +56,22 @@ export interface RunPage {
 }
 
 export function useRuns(filter: RunFilter): UseQueryResult<RunPage> {
-  return useQuery({
-    queryKey: ['runs', filter],
-    queryFn: ({ signal }) =>
-      dataOf(
-        api.GET('/api/v1/runner-tasks', { params: { query: { ...filter, limit: 50 } }, signal }),
-      ),
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state: { data } }) =>
-      data?.runs.some(({ status }) => !isFinished(status)) ? busyPollMs : idlePollMs,
-  });
+  return $api.useQuery(
+    'get',
+    '/api/v1/runner-tasks',
+    { params: { query: { ...filter, limit: 50 } } },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state: { data } }) =>
+        data?.runs.some(({ status }) => !isFinished(status)) ? busyPollMs : idlePollMs,
+    },
+  );
 }
 
 export function useStop(id: string): UseMutationResult<unknown, Error, void> {
   return useMutation({
     mutationFn: () => api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } }),
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ['runs'] }),
+    onSuccess: () => refresh('/api/v1/runner-tasks'),
     meta: { failure: "It couldn't be stopped" },
   });
 }

@@ -1,10 +1,10 @@
 import { Checkbox, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { RectangleEllipsis } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { listQuery } from '../shared/lists.ts';
 import { DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 import { Items, Section } from './section.tsx';
@@ -12,14 +12,7 @@ import { Items, Section } from './section.tsx';
 type User = Schemas['User'];
 
 const firstAdminId = 'first-admin';
-const usersQuery = queryOptions({
-  queryKey: ['users'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/users', options),
-      (page) => page.users,
-    ),
-});
+const usersQuery = listQuery('/api/v1/users', 'users');
 
 function PasswordLink({
   user: { id, name },
@@ -50,7 +43,7 @@ function PasswordLink({
       title={title}
       verb="Make the link"
       submit={submit}
-      changes={usersQuery}
+      changes="/api/v1/users"
       onDone={() => undefined}
       onClose={onClose}
     >
@@ -110,7 +103,7 @@ function AccountList(): ReactElement {
             <DeleteButton
               name={user.name}
               consequence="They are signed out, and lose their role in every namespace."
-              changes={usersQuery}
+              changes="/api/v1/users"
               submit={() => api.DELETE('/api/v1/users/{id}', { params: { path: { id: user.id } } })}
             />
           )}

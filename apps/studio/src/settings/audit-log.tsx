@@ -1,10 +1,10 @@
 import { Badge, Button, Table, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 import { TextFilter } from '../shared/filters.tsx';
+import { paged } from '../shared/lists.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Section } from './section.tsx';
@@ -24,16 +24,13 @@ function Outcome({ status }: { status: number | null }): ReactElement | string {
 }
 
 function Entries({ search }: { search?: string }): ReactElement {
-  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery(
-    {
-      queryKey: ['audit-log', search],
-      initialPageParam: undefined as string | undefined,
-      queryFn: ({ pageParam: cursor }) =>
-        dataOf(api.GET('/api/v1/audit-log', { params: { query: { search, cursor } } })),
-      getNextPageParam: ({ nextCursor }) => nextCursor,
-      placeholderData: keepPreviousData,
-    },
-  );
+  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } =
+    $api.useInfiniteQuery(
+      'get',
+      '/api/v1/audit-log',
+      { params: { query: { search } } },
+      { ...paged, placeholderData: keepPreviousData },
+    );
   if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   const entries = data.pages.flatMap((page) => page.entries);
   if (entries.length === 0)

@@ -1,9 +1,9 @@
 import { ActionIcon, Alert, Button, Group, Modal, Stack, Text, Tooltip } from '@mantine/core';
 import { useDisclosure, useFocusReturn } from '@mantine/hooks';
-import { type QueryKey, useMutation } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { type LucideIcon, Plus, Trash2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { queryClient } from '../shared/api.ts';
+import { refresh, type RoutePrefix } from '../shared/api.ts';
 import classes from './settings.module.css';
 
 /** Makes the dialog afresh each time that it opens, so that nothing typed lingers. */
@@ -57,7 +57,7 @@ interface ChangeDialogProps {
   /** Whatever it throws is shown, and the form stays as it is. */
   submit: () => Promise<unknown>;
   /** The list that it changes. */
-  changes: { queryKey: QueryKey };
+  changes: RoutePrefix | RoutePrefix[];
   /** By default, it closes. */
   onDone?: () => void;
   onClose: () => void;
@@ -69,7 +69,7 @@ export function ChangeDialog(props: ChangeDialogProps): ReactElement {
   const send = useMutation({
     mutationFn: submit,
     onSuccess() {
-      void queryClient.invalidateQueries({ queryKey: changes.queryKey });
+      void refresh(...[changes].flat());
       (onDone ?? onClose)();
     },
     // It may have held a secret.

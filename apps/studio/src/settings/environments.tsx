@@ -58,7 +58,7 @@ function EnvironmentDialog({
       title={saved ? `Edit “${saved.name}”` : 'New environment'}
       size="lg"
       submit={submit}
-      changes={environmentsQuery}
+      changes="/api/v1/environments"
       onClose={onClose}
     >
       {!saved && (
@@ -157,7 +157,7 @@ export function Environments(): ReactElement {
               <DeleteButton
                 name={saved.name}
                 consequence="Runs that ask for this environment will be refused."
-                changes={environmentsQuery}
+                changes="/api/v1/environments"
                 submit={() =>
                   api.DELETE('/api/v1/environments/{name}', {
                     params: { path: { name: saved.name } },

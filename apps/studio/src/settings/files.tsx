@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, Upload } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
 import { api, apiUrl, useCan } from '../shared/api.ts';
-import { filesQuery } from '../shared/lists.ts';
+import { fileRoutes, filesQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { formatBytes, TimeAgo } from '../shared/units.tsx';
 import { uploadFile } from '../shared/upload-file.ts';
@@ -70,7 +70,7 @@ export function Files(): ReactElement {
               <DeleteButton
                 name={name}
                 consequence="Tests that use this file will no longer pass."
-                changes={filesQuery}
+                changes={fileRoutes}
                 submit={() => api.DELETE('/api/v1/ui-files/{id}', { params: { path: { id } } })}
               />
             )}

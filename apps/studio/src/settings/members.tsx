@@ -3,7 +3,7 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { listQuery } from '../shared/lists.ts';
 import { AddButton, DeleteButton, ChangeDialog } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 import { roles } from './new-token.tsx';
@@ -15,17 +15,11 @@ type Person = Schemas['Member'] & { invitation?: 'open' | 'expired' };
 const memberRoles: Role[] = ['viewer', 'editor', 'admin'];
 
 const peopleQuery = queryOptions({
-  queryKey: ['members'],
+  queryKey: ['get', '/api/v1/members', 'with invitations'],
   async queryFn(): Promise<Person[]> {
     const [members, invitations] = await Promise.all([
-      everyPage(
-        (options) => api.GET('/api/v1/members', options),
-        (page) => page.members,
-      ),
-      everyPage(
-        (options) => api.GET('/api/v1/invitations', options),
-        (page) => page.invitations,
-      ),
+      listQuery('/api/v1/members', 'members').queryFn(),
+      listQuery('/api/v1/invitations', 'invitations').queryFn(),
     ]);
     const invited = invitations.map(({ id, email, role, expiresAt }): Person => {
       const invitation = Date.parse(expiresAt) > Date.now() ? 'open' : 'expired';
@@ -56,7 +50,7 @@ function Invite({ onClose }: { onClose: () => void }): ReactElement {
       title="Invite someone"
       verb="Make the link"
       submit={submit}
-      changes={peopleQuery}
+      changes="/api/v1/members"
       onDone={() => undefined}
       onClose={onClose}
     >
@@ -115,7 +109,7 @@ function Removal({ id, name, invitation }: Person): ReactElement {
           ? 'Its link stops working.'
           : 'They lose access to this namespace at once. Tokens that they made go on working.'
       }
-      changes={peopleQuery}
+      changes="/api/v1/members"
       submit={() =>
         invitation
           ? api.DELETE('/api/v1/invitations/{id}', { params })

@@ -9,21 +9,22 @@ import {
 } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Pencil, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient, useCan, withId } from '../shared/api.ts';
+import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
 import { AddButton, DeleteButton, ChangeDialog, RowButton } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
 type Profile = Schemas['ModelProfile'];
 type Input = Schemas['ModelProfileInput'];
 
-const profilesQuery = queryOptions({
-  queryKey: ['ai', 'profiles'],
-  queryFn: async () => (await dataOf(api.GET('/api/v1/ai/profiles'))).profiles,
-});
-const changes = { queryKey: ['ai'] };
+const profilesQuery = $api.queryOptions(
+  'get',
+  '/api/v1/ai/profiles',
+  {},
+  { select: ({ profiles }) => profiles },
+);
 
 const budgets = { maxSteps: 'Requests', maxTokens: 'Tokens', maxSeconds: 'Seconds' } as const;
 
@@ -52,7 +53,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
           ? api.PUT('/api/v1/ai/profiles/{id}', { ...withId(saved.id), body })
           : api.POST('/api/v1/ai/profiles', { body })
       }
-      changes={changes}
+      changes="/api/v1/ai"
       onClose={onClose}
     >
       <SimpleGrid cols={2}>
@@ -107,7 +108,7 @@ function CheckButton({ profile: { id, name } }: { profile: Profile }): ReactElem
   const check = useMutation({
     mutationFn: () => dataOf(api.POST('/api/v1/ai/profiles/{id}/check', withId(id))),
     onSuccess({ answers, sees, error, latencyMs }) {
-      void queryClient.invalidateQueries(changes);
+      void refresh('/api/v1/ai');
       notifications.show({
         color: error ? 'red' : 'green',
         title: answers ? `${name} answered in ${latencyMs} ms` : `${name} didn't answer`,
@@ -176,7 +177,7 @@ export function Models(): ReactElement {
             <DeleteButton
               name={saved.name}
               consequence="Its key is deleted with it."
-              changes={changes}
+              changes="/api/v1/ai"
               submit={() => api.DELETE('/api/v1/ai/profiles/{id}', withId(saved.id))}
             />
           </>

@@ -1,9 +1,9 @@
 import { Checkbox, NativeSelect, Radio, Stack, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { daysFromNow } from '@matinee/basics';
-import { type QueryKey, useSuspenseQuery } from '@tanstack/react-query';
+import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, meQuery } from '../shared/api.ts';
+import { api, meQuery, type RoutePrefix } from '../shared/api.ts';
 import { ChangeDialog } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 
@@ -46,7 +46,7 @@ const lifetimes = [
 ];
 
 interface NewTokenProps {
-  changes: { queryKey: QueryKey };
+  changes: RoutePrefix | RoutePrefix[];
   onClose: () => void;
 }
 

@@ -1,21 +1,13 @@
 import { Alert, Button, Group, NumberInput, Paper, Stack, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { queryOptions, useMutation, useSuspenseQuery } from '@tanstack/react-query';
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import { $api, api, queryClient, useCan } from '../shared/api.ts';
 import { formatBytes } from '../shared/units.tsx';
 import { Section } from './section.tsx';
 
-const quotasQuery = queryOptions({
-  queryKey: ['quotas'],
-  queryFn: () => dataOf(api.GET('/api/v1/quotas')),
-  refetchInterval: 5000,
-});
+const quotasQuery = $api.queryOptions('get', '/api/v1/quotas', {}, { refetchInterval: 5000 });
 
-const storageQuery = queryOptions({
-  queryKey: ['storage'],
-  queryFn: () => dataOf(api.GET('/api/v1/storage')),
-});
+const storageQuery = $api.queryOptions('get', '/api/v1/storage');
 
 const gigabyte = 1e9;
 

@@ -1,10 +1,9 @@
 import { Button, List, NumberInput, Paper, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
+import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { $api, api, useCan } from '../shared/api.ts';
 import { ChangeDialog } from './controls.tsx';
 import { Section } from './section.tsx';
 
@@ -13,10 +12,7 @@ interface Periods {
   artifactDays: number | null;
 }
 
-const retentionQuery = queryOptions({
-  queryKey: ['retention'],
-  queryFn: () => dataOf(api.GET('/api/v1/retention')),
-});
+const retentionQuery = $api.queryOptions('get', '/api/v1/retention');
 
 const runPeriod = ({ runDays }: Periods): number => runDays ?? Infinity;
 const evidencePeriod = (periods: Periods): number =>
@@ -47,7 +43,7 @@ function Change({ now, onClose }: { now: Periods; onClose: () => void }): ReactE
       verb={deletes ? 'Save and delete' : 'Save'}
       destroys={deletes || undefined}
       submit={() => api.PUT('/api/v1/retention', { body: wanted })}
-      changes={{ queryKey: [] }}
+      changes="/api/v1"
       onClose={onClose}
     >
       {field('runDays', 'Days to keep runs', 'For ever')}

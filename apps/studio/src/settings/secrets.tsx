@@ -1,23 +1,16 @@
 import { Code, Textarea, TextInput } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
-import { queryOptions, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient, useCan } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { listQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
-const secretsQuery = queryOptions({
-  queryKey: ['secrets'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/secrets', options),
-      (page) => page.secrets,
-    ),
-});
+const secretsQuery = listQuery('/api/v1/secrets', 'secrets');
 
 function SecretDialog({
   saved,
@@ -44,7 +37,7 @@ function SecretDialog({
     <ChangeDialog
       title={saved ? `Replace ${saved.name}` : 'New secret'}
       submit={submit}
-      changes={secretsQuery}
+      changes="/api/v1/secrets"
       onClose={onClose}
     >
       {!saved && (
@@ -134,7 +127,7 @@ export function Secrets(): ReactElement {
                 <DeleteButton
                   name={saved.name}
                   consequence="Tests that use this secret won't start."
-                  changes={secretsQuery}
+                  changes="/api/v1/secrets"
                   submit={() =>
                     api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
                   }

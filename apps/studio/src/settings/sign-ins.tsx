@@ -36,7 +36,7 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
       title="Upload a sign-in"
       verb="Upload"
       submit={submit}
-      changes={signInsQuery}
+      changes="/api/v1/ui-storage-states"
       onClose={onClose}
     >
       <FileInput
@@ -91,7 +91,7 @@ export function SignIns(): ReactElement {
               <DeleteButton
                 name={name}
                 consequence="Tests that begin from this sign-in won't start."
-                changes={signInsQuery}
+                changes="/api/v1/ui-storage-states"
                 submit={() =>
                   api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } })
                 }

@@ -1,21 +1,14 @@
 import { Badge, Group } from '@mantine/core';
-import { queryOptions, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { api, meQuery } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { listQuery } from '../shared/lists.ts';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton } from './controls.tsx';
 import { NewToken, roles } from './new-token.tsx';
 import { Items, Section } from './section.tsx';
 
-const tokensQuery = queryOptions({
-  queryKey: ['tokens'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/tokens', options),
-      (page) => page.tokens,
-    ),
-});
+const tokensQuery = listQuery('/api/v1/tokens', 'tokens');
 
 function TokenList(): ReactElement {
   const { global } = useSuspenseQuery(meQuery).data;
@@ -50,7 +43,7 @@ function TokenList(): ReactElement {
             verb="Revoke"
             name={name}
             consequence="Whatever uses this token, or signed in with it, loses access at once."
-            changes={tokensQuery}
+            changes="/api/v1/tokens"
             submit={() => api.DELETE('/api/v1/tokens/{id}', { params: { path: { id } } })}
           />
         )
@@ -67,7 +60,7 @@ export function Tokens(): ReactElement {
       action={
         <AddButton
           label="New token"
-          dialog={(close) => <NewToken changes={tokensQuery} onClose={close} />}
+          dialog={(close) => <NewToken changes="/api/v1/tokens" onClose={close} />}
         />
       }
     >

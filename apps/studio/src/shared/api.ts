@@ -1,12 +1,8 @@
 import { notifications } from '@mantine/notifications';
-import { ApiError, createApi, dataOf } from '@matinee/api-client';
-import {
-  MutationCache,
-  QueryCache,
-  QueryClient,
-  queryOptions,
-  useSuspenseQuery,
-} from '@tanstack/react-query';
+import { ApiError, createApi, type Paths } from '@matinee/api-client';
+import { MutationCache, QueryCache, QueryClient, useSuspenseQuery } from '@tanstack/react-query';
+import type { Client } from 'openapi-fetch';
+import createQueries from 'openapi-react-query';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -20,14 +16,38 @@ export const namespace = new URLSearchParams(location.search).get('namespace') ?
 
 export const api = createApi({ url: location.origin, namespace });
 
+/** The client throws an `ApiError` in place of the body of a refusal. */
+type Throwing<Operation> = Operation extends { responses: infer Responses }
+  ? Omit<Operation, 'responses'> & {
+      responses: Omit<Responses, 'default'> & {
+        default: { content: { 'application/json': ApiError } };
+      };
+    }
+  : Operation;
+type ThrowingPaths = {
+  [Path in keyof Paths]: { [Method in keyof Paths[Path]]: Throwing<Paths[Path][Method]> };
+};
+
+/** Queries that are keyed by their method, route and parameters. */
+export const $api = createQueries(api as unknown as Client<ThrowingPaths>);
+
+type Prefixes<Path> = Path extends `/${infer First}/${infer Rest}`
+  ? `/${First}` | `/${First}${Prefixes<`/${Rest}`>}`
+  : Path & string;
+/** A route, or the start of some, such as `/api/v1/ai`. */
+export type RoutePrefix = Prefixes<keyof Paths>;
+
+/** Reads again what has come from the routes that begin so. */
+export const refresh = (...prefixes: RoutePrefix[]): Promise<void> =>
+  queryClient.invalidateQueries({
+    predicate: ({ queryKey: [method, path] }) =>
+      method === 'get' && prefixes.some((prefix) => `${String(path)}/`.startsWith(`${prefix}/`)),
+  });
+
 export const isSignedOut = (error: unknown): boolean =>
   error instanceof ApiError && error.status === 401;
 
-export const meQuery = queryOptions({
-  queryKey: ['me'],
-  queryFn: () => dataOf(api.GET('/api/v1/auth/me')),
-  staleTime: Infinity,
-});
+export const meQuery = $api.queryOptions('get', '/api/v1/auth/me', {}, { staleTime: Infinity });
 
 export function useCan(): Record<'write' | 'admin' | 'operate', boolean> {
   const { role, global } = useSuspenseQuery(meQuery).data;
@@ -47,7 +67,7 @@ export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({
     onError(error, query) {
       // Loading the page again leads to the sign-in form, and from there back here.
-      if (isSignedOut(error) && query.queryKey[0] !== 'me') location.reload();
+      if (isSignedOut(error) && query.queryKey[1] !== meQuery.queryKey[1]) location.reload();
     },
   }),
   mutationCache: new MutationCache({

@@ -1,42 +1,49 @@
-import { dataOf } from '@matinee/api-client';
+import { dataOf, type Paths } from '@matinee/api-client';
 import { pagesOf } from '@matinee/basics';
-import { queryOptions } from '@tanstack/react-query';
-import { api } from './api.ts';
+import { type DataTag, queryOptions } from '@tanstack/react-query';
+import { api, type RoutePrefix } from './api.ts';
 
-/** Every page of a list that is short enough to choose from. */
-export async function everyPage<Page extends { nextCursor: string | null }, Item>(
-  read: (options: {
-    params: { query: { cursor?: string; limit: number } };
-  }) => Promise<{ data?: Page }>,
-  itemsOf: (page: Page) => Item[],
-): Promise<Item[]> {
-  const items: Item[] = [];
-  const pages = pagesOf((cursor) => dataOf(read({ params: { query: { cursor, limit: 500 } } })));
-  for await (const page of pages) items.push(...itemsOf(page));
-  return items;
+interface Page {
+  nextCursor: string | null;
+}
+type Reply<Path extends keyof Paths> = Paths[Path] extends {
+  get: { responses: { 200: { content: { 'application/json': infer Body } } } };
+}
+  ? Body
+  : undefined;
+type ListPath = { [Path in keyof Paths]: Reply<Path> extends Page ? Path : never }[keyof Paths];
+
+interface ListQuery<Items> {
+  queryKey: DataTag<readonly unknown[], Items>;
+  queryFn: () => Promise<Items>;
 }
 
-export const environmentsQuery = queryOptions({
-  queryKey: ['environments'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/environments', options),
-      (page) => page.environments,
-    ),
-});
-export const signInsQuery = queryOptions({
-  queryKey: ['sign-ins'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/ui-storage-states', options),
-      (page) => page.states,
-    ),
-});
-export const filesQuery = queryOptions({
-  queryKey: ['files'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/ui-files', options),
-      (page) => page.files,
-    ),
-});
+/** The options of a list that is read a page at a time. */
+export const paged = {
+  initialPageParam: null,
+  getNextPageParam: ({ nextCursor }: Page) => nextCursor,
+};
+
+/** Reads every page of a list that is short enough to choose from, and joins their `field`. */
+export function listQuery<Path extends ListPath, Field extends keyof Reply<Path>>(
+  path: Path,
+  field: Field,
+  query: object = {},
+): ListQuery<Reply<Path>[Field]> {
+  const read = api.GET as (path: Path, init: object) => Promise<{ data?: Reply<Path> & Page }>;
+  async function queryFn(): Promise<Reply<Path>[Field]> {
+    const items: unknown[] = [];
+    const pages = pagesOf((cursor) =>
+      dataOf(read(path, { params: { query: { ...query, cursor, limit: 500 } } })),
+    );
+    for await (const page of pages) items.push(page[field]);
+    return items.flat() as Reply<Path>[Field];
+  }
+  return { ...queryOptions({ queryKey: ['get', path, 'every page', query], queryFn }), queryFn };
+}
+
+export const environmentsQuery = listQuery('/api/v1/environments', 'environments');
+export const signInsQuery = listQuery('/api/v1/ui-storage-states', 'states');
+export const filesQuery = listQuery('/api/v1/ui-files', 'files');
+/** An APK is a file too. */
+export const fileRoutes: RoutePrefix[] = ['/api/v1/ui-files', '/api/v1/ui-apks'];

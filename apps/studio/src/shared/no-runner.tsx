@@ -1,15 +1,15 @@
 import { ActionIcon, Alert, Code, CopyButton, Group, Text, Tooltip } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { queryOptions, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Check, Copy, ServerOff } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api } from './api.ts';
+import { $api } from './api.ts';
 
-export const enginesQuery = queryOptions({
-  queryKey: ['engines'],
-  queryFn: () => dataOf(api.GET('/api/v1/ui-tests/engines')),
-  refetchInterval: 5000,
-});
+export const enginesQuery = $api.queryOptions(
+  'get',
+  '/api/v1/ui-tests/engines',
+  {},
+  { refetchInterval: 5000 },
+);
 
 /** `android` runs only Android tests, and needs no choosing. Chrome on a device is a browser. */
 export const isBrowser = ({ engine }: { engine: string }): boolean => engine !== 'android';

@@ -10,16 +10,17 @@ import {
 } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
-import { queryOptions, useMutation } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import logo from '../frame/logo.svg';
-import { api } from '../shared/api.ts';
+import { $api, api } from '../shared/api.ts';
 
-export const methodsQuery = queryOptions({
-  queryKey: ['sign-in-methods'],
-  queryFn: () => dataOf(api.GET('/api/v1/auth/methods')),
-  staleTime: Infinity,
-});
+export const methodsQuery = $api.queryOptions(
+  'get',
+  '/api/v1/auth/methods',
+  {},
+  { staleTime: Infinity },
+);
 
 interface DoorProps {
   title: string;

@@ -1,9 +1,8 @@
 import { Button, Divider, Text, TextInput } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
-import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../shared/api.ts';
+import { $api, api } from '../shared/api.ts';
 import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
 
 // The pages that an admin's links lead to. Their codes are in the fragment, which reaches no server's log.
@@ -13,11 +12,12 @@ const enter = (): void => location.replace('/ui/tests');
 export function Join(): ReactElement {
   const code = useCode();
   const { sso } = useSuspenseQuery(methodsQuery).data;
-  const { data: invitation, error } = useQuery({
-    queryKey: ['invitation', code],
-    queryFn: () => dataOf(api.POST('/api/v1/auth/invitation', { body: { code } })),
-    staleTime: Infinity,
-  });
+  const { data: invitation, error } = $api.useQuery(
+    'post',
+    '/api/v1/auth/invitation',
+    { body: { code } },
+    { staleTime: Infinity },
+  );
   const accept = useMutation({
     mutationFn: (given: { name?: string; password?: string }) =>
       api.POST('/api/v1/auth/invitation/accept', { body: { code, ...given } }),

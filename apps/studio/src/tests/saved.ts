@@ -1,17 +1,18 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { type Test } from '@matinee/steps';
-import { queryOptions } from '@tanstack/react-query';
-import { api, queryClient } from '../shared/api.ts';
+import type { Test } from '@matinee/steps';
+import { $api, api, queryClient, refresh } from '../shared/api.ts';
 
 export type SavedTest = Schemas['SavedTest'];
 
-export const groupsQuery = queryOptions({
-  queryKey: ['tests', 'groups'],
-  queryFn: () => dataOf(api.GET('/api/v1/ui-tests/groups')),
-});
+export const groupsQuery = $api.queryOptions('get', '/api/v1/ui-tests/groups');
 
-export const refreshTests = (): Promise<void> =>
-  queryClient.invalidateQueries({ queryKey: ['tests'] });
+/** The heals that are on offer, and the tests that a plan picks, change with the tests. */
+export async function refreshTests(): Promise<void> {
+  await Promise.all([
+    refresh('/api/v1/ui-tests', '/api/v1/runner-tasks/{id}/heals'),
+    queryClient.invalidateQueries({ queryKey: ['post', '/api/v1/plans/preview'] }),
+  ]);
+}
 
 export const readTest = (id: string, version?: number): Promise<SavedTest> =>
   dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id }, query: { version } } }));

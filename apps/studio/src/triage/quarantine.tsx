@@ -6,14 +6,14 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, meQuery, queryClient, useCan } from '../shared/api.ts';
+import { api, meQuery, refresh, useCan } from '../shared/api.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { FormDialog } from '../tests/form-dialog.tsx';
 import { quarantinesQuery } from './queries.ts';
 
 type Quarantined = Schemas['QuarantinedTest'];
 
-const refresh = (): Promise<void> => queryClient.invalidateQueries(quarantinesQuery);
+const refreshList = (): Promise<void> => refresh('/api/v1/ui-tests/quarantines');
 const dateOf = (time: string): string =>
   new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
 
@@ -54,7 +54,7 @@ export function QuarantineDialog({
           expiresAt: daysFromNow(Number(days)).toISOString(),
         },
       }),
-    onSuccess: () => refresh().then(onClose),
+    onSuccess: () => refreshList().then(onClose),
     meta: { failure: false },
   });
   return (
@@ -102,7 +102,7 @@ export function QuarantineList(): ReactElement {
   const release = useMutation({
     mutationFn: (id: string) =>
       api.DELETE('/api/v1/ui-tests/{id}/quarantine', { params: { path: { id } } }),
-    onSuccess: refresh,
+    onSuccess: refreshList,
     meta: { failure: "The quarantine couldn't be ended" },
   });
   if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;

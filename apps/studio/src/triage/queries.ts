@@ -1,11 +1,6 @@
-import { dataOf, type Schemas } from '@matinee/api-client';
-import {
-  keepPreviousData,
-  queryOptions,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query';
-import { api } from '../shared/api.ts';
+import type { Schemas } from '@matinee/api-client';
+import { keepPreviousData, type UseQueryResult } from '@tanstack/react-query';
+import { $api } from '../shared/api.ts';
 
 export interface TriageFilter {
   windowDays?: number;
@@ -19,21 +14,19 @@ export interface TriageFilter {
 export const pageSize = 50;
 export const keptFresh = { refetchInterval: 10_000, placeholderData: keepPreviousData };
 
-export const quarantinesQuery = queryOptions({
-  queryKey: ['quarantines'],
-  queryFn: async () => (await dataOf(api.GET('/api/v1/ui-tests/quarantines'))).quarantines,
-});
+export const quarantinesQuery = $api.queryOptions(
+  'get',
+  '/api/v1/ui-tests/quarantines',
+  {},
+  { select: ({ quarantines }) => quarantines },
+);
 
 export function useGroups(
   filter: TriageFilter,
   offset = 0,
 ): UseQueryResult<{ groups: Schemas['FailureGroup'][]; total: number }> {
   const query = { ...filter, offset, limit: pageSize };
-  return useQuery({
-    ...keptFresh,
-    queryKey: ['triage', 'causes', query],
-    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/triage/causes', { params: { query } })),
-  });
+  return $api.useQuery('get', '/api/v1/ui-tests/triage/causes', { params: { query } }, keptFresh);
 }
 
 export const percent = (share: number): string =>

@@ -1,12 +1,12 @@
 import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Film, ScanSearch, ShieldAlert, Stethoscope } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { reportPath } from '../runs/queries.ts';
-import { api, useCan } from '../shared/api.ts';
+import { $api, useCan } from '../shared/api.ts';
 import { EmptyState, Failure, Loading } from '../shared/page.tsx';
 import { Pager } from './pager.tsx';
 import { QuarantineBadge, QuarantineDialog } from './quarantine.tsx';
@@ -124,11 +124,12 @@ export function TestTable({ filter }: { filter: TriageFilter }): ReactElement {
   const [offset, setOffset] = useState(0);
   const [chosen, choose] = useState<Test>();
   const query = { ...filter, offset, limit: pageSize };
-  const { data, error, refetch } = useQuery({
-    ...keptFresh,
-    queryKey: ['triage', 'tests', query],
-    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/triage', { params: { query } })),
-  });
+  const { data, error, refetch } = $api.useQuery(
+    'get',
+    '/api/v1/ui-tests/triage',
+    { params: { query } },
+    keptFresh,
+  );
   if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
   if (data.total === 0)
     return (

@@ -1,9 +1,7 @@
 import { Group, Paper, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../shared/api.ts';
+import { $api } from '../shared/api.ts';
 import { keptFresh, percent, type TriageFilter } from './queries.ts';
 import classes from './triage.module.css';
 
@@ -15,11 +13,12 @@ const dateOf = (day = ''): string =>
 /** How many runs passed, flaked and failed on each day. */
 export function Trend({ filter }: { filter: TriageFilter }): ReactElement | undefined {
   const query = { ...filter, utcOffset };
-  const days = useQuery({
-    ...keptFresh,
-    queryKey: ['triage', 'trend', query],
-    queryFn: () => dataOf(api.GET('/api/v1/ui-tests/triage/trend', { params: { query } })),
-  }).data?.days;
+  const days = $api.useQuery(
+    'get',
+    '/api/v1/ui-tests/triage/trend',
+    { params: { query } },
+    keptFresh,
+  ).data?.days;
   if (!days) return undefined;
   const sizes = days.map(({ passed, flaky, failed }) => passed + flaky + failed);
   const total = sizes.reduce((sum, size) => sum + size, 0);

@@ -7,7 +7,7 @@ import { TimeAgo } from '../shared/units.tsx';
 import { ComparisonDialog } from './comparison-dialog.tsx';
 import { MaskEditor } from './mask-editor.tsx';
 import { pairOf } from './pictures.tsx';
-import { type Baseline, conditionsOf, refresh, useReview } from './queries.ts';
+import { type Baseline, conditionsOf, refreshBaselines, useReview } from './queries.ts';
 import classes from './visual.module.css';
 
 const looks = {
@@ -31,7 +31,7 @@ export function BaselineCard({ baseline }: { baseline: Baseline }): ReactElement
   const review = useReview();
   const remove = useMutation({
     mutationFn: () => api.DELETE('/api/v1/ui-visual/baselines/{id}', { params: { path: { id } } }),
-    onSettled: refresh,
+    onSettled: refreshBaselines,
     meta: { failure: "The baseline wasn't deleted" },
   });
   const confirmDeletion = (): void =>

@@ -1,9 +1,8 @@
 import { Button, Drawer, Group, Stack, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { $api, useCan } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import { paged } from '../shared/lists.ts';
 import { Failure, Loading } from '../shared/page.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { type Decision, useUndo } from './queries.ts';
@@ -20,13 +19,12 @@ export function History({ onClose }: { onClose: () => void }): ReactElement {
   useOpenerRefocus();
   const { write } = useCan();
   const undo = useUndo();
-  const { data, error, isPending, hasNextPage, fetchNextPage } = useInfiniteQuery({
-    queryKey: ['visual', 'decisions'],
-    initialPageParam: undefined as string | undefined,
-    queryFn: ({ pageParam: cursor }) =>
-      dataOf(api.GET('/api/v1/ui-visual/decisions', { params: { query: { cursor, limit: 50 } } })),
-    getNextPageParam: (page) => page.nextCursor,
-  });
+  const { data, error, isPending, hasNextPage, fetchNextPage } = $api.useInfiniteQuery(
+    'get',
+    '/api/v1/ui-visual/decisions',
+    { params: { query: { limit: 50 } } },
+    paged,
+  );
   const decisions = data?.pages.flatMap((page) => page.decisions);
   return (
     <Drawer

@@ -4,7 +4,7 @@ import { type PointerEvent, type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { FormDialog } from '../tests/form-dialog.tsx';
 import { Canvas, grown, Layer, Masks, type Rectangle } from './pictures.tsx';
-import { type Baseline, refresh } from './queries.ts';
+import { type Baseline, refreshBaselines } from './queries.ts';
 import classes from './visual.module.css';
 
 type Point = Pick<Rectangle, 'x' | 'y'>;
@@ -39,7 +39,7 @@ export function MaskEditor({
         params: { path: { id } },
         body: { masks, threshold: Number(percent) / 100 },
       }),
-    onSuccess: () => refresh().then(onClose),
+    onSuccess: () => refreshBaselines().then(onClose),
     meta: { failure: false },
   });
 

@@ -6,7 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { FormDialog } from '../tests/form-dialog.tsx';
-import { type Baseline, refresh } from './queries.ts';
+import { type Baseline, refreshBaselines } from './queries.ts';
 
 interface MockupDialogProps {
   testId: string;
@@ -39,7 +39,7 @@ export function MockupDialog({
         params: { query: { uiTestId: testId, stepKey: stepKey ?? '', viewport, branch } },
         ...asUpload(chosen),
       }),
-    onSuccess: () => refresh().then(onClose),
+    onSuccess: () => refreshBaselines().then(onClose),
     meta: { failure: false },
   });
   return (

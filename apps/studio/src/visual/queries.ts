@@ -5,8 +5,8 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { api, queryClient } from '../shared/api.ts';
-import { everyPage } from '../shared/lists.ts';
+import { api, refresh } from '../shared/api.ts';
+import { listQuery } from '../shared/lists.ts';
 
 export type Baseline = Schemas['Baseline'];
 export type Decision = Schemas['VisualDecision'];
@@ -17,20 +17,10 @@ export interface Change {
   baselines: Baseline[];
 }
 
-export const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: ['visual'] });
+export const refreshBaselines = (): Promise<void> => refresh('/api/v1/ui-visual');
 
 export function useBaselines(uiTestId: string): UseQueryResult<Baseline[]> {
-  return useQuery({
-    queryKey: ['visual', 'baselines', uiTestId],
-    queryFn: () =>
-      everyPage(
-        ({ params }) =>
-          api.GET('/api/v1/ui-visual/baselines', {
-            params: { query: { ...params.query, uiTestId } },
-          }),
-        (page) => page.baselines,
-      ),
-  });
+  return useQuery(listQuery('/api/v1/ui-visual/baselines', 'baselines', { uiTestId }));
 }
 
 interface Review {
@@ -41,7 +31,7 @@ interface Review {
 export function useReview(): UseMutationResult<{ decision?: Decision }, Error, Review> {
   return useMutation({
     mutationFn: (body: Review) => dataOf(api.POST('/api/v1/ui-visual/decisions', { body })),
-    onSettled: refresh,
+    onSettled: refreshBaselines,
     meta: { failure: "The decision wasn't saved" },
   });
 }
@@ -50,7 +40,7 @@ export function useUndo(): UseMutationResult<Decision, Error, string> {
   return useMutation({
     mutationFn: (id: string) =>
       dataOf(api.POST('/api/v1/ui-visual/decisions/{id}/undo', { params: { path: { id } } })),
-    onSettled: refresh,
+    onSettled: refreshBaselines,
     meta: { failure: "That couldn't be undone" },
   });
 }

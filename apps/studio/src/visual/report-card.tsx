@@ -1,11 +1,9 @@
 import { Badge, Button, Group, Stack, Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { describeDifference, describeRatio, type VisualResult } from '@matinee/results';
-import { skipToken, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import type { Run } from '../runs/queries.ts';
-import { api, useCan } from '../shared/api.ts';
+import { $api, useCan, withId } from '../shared/api.ts';
 import { ComparisonDialog } from './comparison-dialog.tsx';
 import type { Pair } from './pictures.tsx';
 import { useReview } from './queries.ts';
@@ -44,13 +42,12 @@ export function VisualCard({ run, visual }: { run: Run; visual: VisualResult }):
   const [isComparing, setComparing] = useState(false);
   const review = useReview();
   const { candidateId: id, size, resized, regions = [] } = visual;
-  const { data: candidate } = useQuery({
-    queryKey: ['visual', 'baseline', id],
-    queryFn:
-      id === undefined
-        ? skipToken
-        : () => dataOf(api.GET('/api/v1/ui-visual/baselines/{id}', { params: { path: { id } } })),
-  });
+  const { data: candidate } = $api.useQuery(
+    'get',
+    '/api/v1/ui-visual/baselines/{id}',
+    withId(id ?? ''),
+    { enabled: id !== undefined },
+  );
   const [expected, actual, diff] = [visual.expected, visual.actual, visual.diff].map(
     (name) => run.artifacts.find((artifact) => artifact.name === name)?.url,
   );

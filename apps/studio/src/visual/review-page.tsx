@@ -1,11 +1,11 @@
 import { Button, Select, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { dataOf } from '@matinee/api-client';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { GitBranch, GitMerge, History as Clock, Images, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { $api, api, useCan } from '../shared/api.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
 import { ChangeList } from './change-list.tsx';
@@ -15,7 +15,7 @@ import {
   type Baseline,
   type Change,
   type Decision,
-  refresh,
+  refreshBaselines,
   useReview,
   useUndo,
 } from './queries.ts';
@@ -36,18 +36,17 @@ export function ReviewPage(): ReactElement {
   const { write } = useCan();
   const [showsHistory, setShowsHistory] = useState(false);
   const [made, setMade] = useState<Made[]>([]);
-  const { data, error, refetch } = useQuery({
-    queryKey: ['visual', 'changes', branch],
-    queryFn: () => dataOf(api.GET('/api/v1/ui-visual/changes', { params: { query: { branch } } })),
-    // Never while someone is looking at a change: a key must decide on what they saw.
-    refetchInterval: ({ state }) => state.data?.changes.length === 0 && 5000,
-    refetchOnWindowFocus: false,
-  });
-  const { branches = [] } =
-    useQuery({
-      queryKey: ['visual', 'branches'],
-      queryFn: () => dataOf(api.GET('/api/v1/ui-visual/branches')),
-    }).data ?? {};
+  const { data, error, refetch } = $api.useQuery(
+    'get',
+    '/api/v1/ui-visual/changes',
+    { params: { query: { branch } } },
+    {
+      // Never while someone is looking at a change: a key must decide on what they saw.
+      refetchInterval: ({ state }) => state.data?.changes.length === 0 && 5000,
+      refetchOnWindowFocus: false,
+    },
+  );
+  const { branches = [] } = $api.useQuery('get', '/api/v1/ui-visual/branches').data ?? {};
   const review = useReview();
   const undo = useUndo();
   const remember = (decision?: Decision, from?: string): void => {
@@ -57,7 +56,7 @@ export function ReviewPage(): ReactElement {
     mutationFn: (name: string) =>
       dataOf(api.POST('/api/v1/ui-visual/promote', { body: { branch: name } })),
     onSuccess: ({ decision }) => remember(decision),
-    onSettled: refresh,
+    onSettled: refreshBaselines,
     meta: { failure: "The branch wasn't promoted" },
   });
 

@@ -1,30 +1,27 @@
 import { ActionIcon, Button, FileButton, Group, Stack, Text } from '@mantine/core';
-import { asUpload, dataOf } from '@matinee/api-client';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { asUpload } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api, withId } from '../../shared/api.ts';
+import { $api, api, withId } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
-import { refresh } from './queries.ts';
+import { refreshPhones } from './queries.ts';
 import { ClipPlayer } from './run-report.tsx';
 
 export function Clips(): ReactElement {
-  const { data } = useQuery({
-    queryKey: ['phones', 'clips'],
-    queryFn: () => dataOf(api.GET('/api/v1/companion/clips')),
-  });
+  const { data } = $api.useQuery('get', '/api/v1/companion/clips');
   const upload = useMutation({
     mutationFn: (file: File) =>
       api.POST('/api/v1/companion/clips', {
         params: { query: { name: file.name } },
         ...asUpload(file),
       }),
-    onSuccess: refresh,
+    onSuccess: refreshPhones,
     meta: { failure: "The clip wasn't added" },
   });
   const remove = useMutation({
     mutationFn: (id: string) => api.DELETE('/api/v1/companion/clips/{id}', withId(id)),
-    onSettled: refresh,
+    onSettled: refreshPhones,
   });
   return (
     <Stack gap="xs">

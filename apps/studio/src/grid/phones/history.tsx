@@ -1,23 +1,14 @@
 import { Code, Stack, Table, Text, Title } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api } from '../../shared/api.ts';
 import { TimeAgo } from '../../shared/units.tsx';
 
 /** A phone's latest days of use, and its app's crashes. */
 export function History({ deviceId }: { deviceId: string }): ReactElement {
   const options = { params: { query: { deviceId, limit: 14 } } };
-  const { data } = useQuery({
-    queryKey: ['phones', 'history', deviceId],
-    queryFn: () =>
-      Promise.all([
-        dataOf(api.GET('/api/v1/companion/usage', options)),
-        dataOf(api.GET('/api/v1/companion/crashes', options)),
-      ]),
-  });
-  const [{ usage }, { crashes }] = data ?? [{ usage: [] }, { crashes: [] }];
+  const usage = $api.useQuery('get', '/api/v1/companion/usage', options).data?.usage ?? [];
+  const crashes = $api.useQuery('get', '/api/v1/companion/crashes', options).data?.crashes;
   const rows = usage.map(({ day, busyMs, attachedMs, passed, failed, broken }) => [
     day,
     formatDuration(busyMs),
@@ -35,12 +26,12 @@ export function History({ deviceId }: { deviceId: string }): ReactElement {
       <Title order={2} size="h6" mt="xs">
         Crashes of the companion app
       </Title>
-      {data && crashes.length === 0 && (
+      {crashes?.length === 0 && (
         <Text size="sm" c="dimmed">
           None has been reported.
         </Text>
       )}
-      {crashes.map(({ id, at, message, stack, appVersion }) => (
+      {crashes?.map(({ id, at, message, stack, appVersion }) => (
         <details key={id}>
           <Text component="summary" size="sm">
             {message} · version {appVersion} · <TimeAgo time={at} />

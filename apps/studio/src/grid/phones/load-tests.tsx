@@ -3,8 +3,8 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, withId } from '../../shared/api.ts';
-import { everyPage } from '../../shared/lists.ts';
-import { type Phone, refresh } from './queries.ts';
+import { listQuery } from '../../shared/lists.ts';
+import { type Phone, refreshPhones } from './queries.ts';
 
 const blank = { name: '', url: '', users: 10, seconds: 30 };
 
@@ -16,7 +16,7 @@ function NewLoadTest(): ReactElement {
       api.POST('/api/v1/companion/load-tests', { body: { ...rest, request: { url } } }),
     onSuccess: () => {
       setFields(blank);
-      return refresh();
+      return refreshPhones();
     },
     meta: { failure: "The load test wasn't saved" },
   });
@@ -63,23 +63,16 @@ function NewLoadTest(): ReactElement {
 }
 
 export function LoadTests({ phone }: { phone: Phone }): ReactElement {
-  const { data: tests = [] } = useQuery({
-    queryKey: ['phones', 'load-tests'],
-    queryFn: () =>
-      everyPage(
-        (options) => api.GET('/api/v1/companion/load-tests', options),
-        (page) => page.loadTests,
-      ),
-  });
+  const { data: tests = [] } = useQuery(listQuery('/api/v1/companion/load-tests', 'loadTests'));
   const run = useMutation({
     mutationFn: (loadTestId: string) =>
       api.POST('/api/v1/companion/live/{id}/load', { ...withId(phone.id), body: { loadTestId } }),
-    onSuccess: refresh,
+    onSuccess: refreshPhones,
     meta: { failure: "It wasn't started" },
   });
   const remove = useMutation({
     mutationFn: (id: string) => api.DELETE('/api/v1/companion/load-tests/{id}', withId(id)),
-    onSettled: refresh,
+    onSettled: refreshPhones,
   });
   return (
     <Stack gap="sm">

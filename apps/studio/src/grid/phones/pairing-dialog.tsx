@@ -8,14 +8,14 @@ import {
   Stack,
   Text,
 } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import type { Schemas } from '@matinee/api-client';
+import { useMutation } from '@tanstack/react-query';
 import { QRCodeSVG } from 'qrcode.react';
 import { type ReactElement, useState } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api, api } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { Failure, Loading } from '../../shared/page.tsx';
-import { type Phone, refetchInterval, refresh } from './queries.ts';
+import { type Phone, refetchInterval, refreshPhones } from './queries.ts';
 
 type Reach = Schemas['PairingAddresses'];
 
@@ -29,7 +29,7 @@ function WindowForm({ networks }: Reach): ReactElement {
   const [minutes, setMinutes] = useState(15);
   const open = useMutation({
     mutationFn: () => api.PUT('/api/v1/companion/pairing-window', { body: { address, minutes } }),
-    onSettled: refresh,
+    onSettled: refreshPhones,
     meta: { failure: "The window wasn't opened" },
   });
   return (
@@ -71,7 +71,7 @@ function WindowForm({ networks }: Reach): ReactElement {
 function OpenWindow({ closesAt, mayClose }: { closesAt: string; mayClose: boolean }): ReactElement {
   const close = useMutation({
     mutationFn: () => api.DELETE('/api/v1/companion/pairing-window'),
-    onSettled: refresh,
+    onSettled: refreshPhones,
   });
   const time = new Date(closesAt).toLocaleTimeString('en', { timeStyle: 'short' });
   return (
@@ -89,18 +89,18 @@ function OpenWindow({ closesAt, mayClose }: { closesAt: string; mayClose: boolea
 function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
   const [chosen, choose] = useState('');
   const url = urls.includes(chosen) ? chosen : (urls[0] ?? '');
-  const offer = useQuery({
-    queryKey: ['pairing-code', url],
-    queryFn: () => dataOf(api.POST('/api/v1/companion/pairings', { body: { url } })),
-    refetchInterval: renewCodeMs,
-    gcTime: 0,
-  });
-  const { data: check } = useQuery({
-    queryKey: ['pairing-check', url],
-    queryFn: () => dataOf(api.POST('/api/v1/companion/address-check', { body: { url } })),
-    enabled: own.includes(url),
-    gcTime: 0,
-  });
+  const offer = $api.useQuery(
+    'post',
+    '/api/v1/companion/pairings',
+    { body: { url } },
+    { refetchInterval: renewCodeMs, gcTime: 0 },
+  );
+  const { data: check } = $api.useQuery(
+    'post',
+    '/api/v1/companion/address-check',
+    { body: { url } },
+    { enabled: own.includes(url), gcTime: 0 },
+  );
   const { hostname, port } = new URL(url);
   const unchecked = own.includes(url) ? 'Checking…' : 'Unverified. Scan the code to try it.';
   const verdict = check?.reachable
@@ -169,11 +169,12 @@ export function PairingDialog({
 }): ReactElement {
   const [known] = useState(() => new Set(phones.map(({ id }) => id)));
   const paired = phones.find(({ id }) => !known.has(id));
-  const { data: reach, error } = useQuery({
-    queryKey: ['phones', 'addresses'],
-    queryFn: () => dataOf(api.GET('/api/v1/companion/addresses')),
-    refetchInterval,
-  });
+  const { data: reach, error } = $api.useQuery(
+    'get',
+    '/api/v1/companion/addresses',
+    {},
+    { refetchInterval },
+  );
   const pending = error ? <Failure error={error} /> : <Loading />;
   return (
     <Modal opened onClose={close} title="Pair a phone">

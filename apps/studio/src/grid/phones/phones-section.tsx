@@ -8,7 +8,7 @@ import { api, useCan, withId } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { PairingDialog } from './pairing-dialog.tsx';
-import { healthOf, modelOf, type Phone, phonesQuery, refresh } from './queries.ts';
+import { healthOf, modelOf, type Phone, phonesQuery, refreshPhones } from './queries.ts';
 import { RecentRuns } from './recent-runs.tsx';
 
 export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }): ReactElement {
@@ -20,7 +20,7 @@ function PhoneRow({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
   const unpair = useMutation({
     mutationFn: () => api.DELETE('/api/v1/companion/devices/{id}', withId(phone.id)),
-    onSettled: refresh,
+    onSettled: refreshPhones,
     meta: { failure: "The phone wasn't unpaired" },
   });
   const confirm = (): void =>

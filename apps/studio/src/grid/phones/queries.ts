@@ -1,23 +1,18 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { queryOptions } from '@tanstack/react-query';
-import { api, queryClient, withId } from '../../shared/api.ts';
-import { everyPage } from '../../shared/lists.ts';
+import { api, refresh, withId } from '../../shared/api.ts';
+import { listQuery } from '../../shared/lists.ts';
 
 export type Phone = Schemas['Phone'];
 
 export const refetchInterval = 2000;
 
 export const phonesQuery = queryOptions({
-  queryKey: ['phones', 'list'],
-  queryFn: () =>
-    everyPage(
-      (options) => api.GET('/api/v1/companion/devices', options),
-      (page) => page.devices,
-    ),
+  ...listQuery('/api/v1/companion/devices', 'devices'),
   refetchInterval,
 });
 
-export const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: ['phones'] });
+export const refreshPhones = (): Promise<void> => refresh('/api/v1/companion');
 
 export const control = (phone: { id: string }, body: Schemas['PhoneCommand']): Promise<unknown> =>
   dataOf(api.POST('/api/v1/companion/live/{id}/control', { ...withId(phone.id), body }));

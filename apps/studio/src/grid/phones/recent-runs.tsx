@@ -1,25 +1,26 @@
 import { Anchor, Button, Stack, Table, Text, Title } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { counted, formatDuration } from '@matinee/basics';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, useCan, withId } from '../../shared/api.ts';
+import { $api, api, useCan, withId } from '../../shared/api.ts';
 import { StatusBadge } from '../../shared/status.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
-import { refetchInterval, refresh } from './queries.ts';
+import { refetchInterval, refreshPhones } from './queries.ts';
 import { RunReport } from './run-report.tsx';
 
 type Row = Schemas['PhoneRun'] | Schemas['PhoneOutcome'];
 
 const limit = 15;
 
-async function latest(deviceId?: string): Promise<Row[]> {
+function useLatest(deviceId?: string): Row[] {
   const options = { params: { query: { deviceId, limit } } };
-  const [{ runs }, { results }] = await Promise.all([
-    dataOf(api.GET('/api/v1/companion/runs', options)),
-    dataOf(api.GET('/api/v1/companion/run-results', options)),
-  ]);
-  return [...runs, ...results].toSorted((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
+  const runs = $api.useQuery('get', '/api/v1/companion/runs', options, { refetchInterval });
+  const others = $api.useQuery('get', '/api/v1/companion/run-results', options, {
+    refetchInterval,
+  });
+  const rows = [...(runs.data?.runs ?? []), ...(others.data?.results ?? [])];
+  return rows.toSorted((a, b) => b.id.localeCompare(a.id)).slice(0, limit);
 }
 
 function figuresOf(row: Row): string {
@@ -38,14 +39,10 @@ function figuresOf(row: Row): string {
 export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | undefined {
   const { write } = useCan();
   const [shown, show] = useState<string>();
-  const { data: rows = [] } = useQuery({
-    queryKey: ['phones', 'recent', deviceId],
-    queryFn: () => latest(deviceId),
-    refetchInterval,
-  });
+  const rows = useLatest(deviceId);
   const cancel = useMutation({
     mutationFn: (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', withId(row.id)),
-    onSettled: refresh,
+    onSettled: refreshPhones,
     meta: { failure: "It wasn't cancelled" },
   });
   if (rows.length === 0) return undefined;

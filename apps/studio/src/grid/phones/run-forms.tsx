@@ -5,8 +5,8 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { parse } from 'yaml';
 import { api, withId } from '../../shared/api.ts';
-import { everyPage } from '../../shared/lists.ts';
-import { type Phone, refresh } from './queries.ts';
+import { listQuery } from '../../shared/lists.ts';
+import { type Phone, refreshPhones } from './queries.ts';
 
 const example = `name: Open the settings
 app: com.android.settings
@@ -23,12 +23,8 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
   const [uiTestId, setTestId] = useState<string | null>(null);
   const [source, setSource] = useState(example);
   const { data: tests = [] } = useQuery({
-    queryKey: ['phones', 'tests'],
-    queryFn: () =>
-      everyPage(
-        (options) => api.GET('/api/v1/ui-tests', options),
-        (page) => page.tests.filter(({ platform }) => platform === 'android'),
-      ),
+    ...listQuery('/api/v1/ui-tests', 'tests'),
+    select: (tests) => tests.filter(({ platform }) => platform === 'android'),
   });
   const run = useMutation({
     mutationFn: (saved: string | null) =>
@@ -36,13 +32,13 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
         ...withId(phone.id),
         body: saved ? { uiTestId: saved } : { scenario: scenarioIn(source) },
       }),
-    onSuccess: refresh,
+    onSuccess: refreshPhones,
     meta: { failure: "It wasn't started" },
   });
   const install = useMutation({
     mutationFn: (apk: File) =>
       api.POST('/api/v1/companion/live/{id}/install', { ...withId(phone.id), ...asUpload(apk) }),
-    onSuccess: refresh,
+    onSuccess: refreshPhones,
     meta: { failure: "The app wasn't sent" },
   });
   const canRun = phone.capabilities.includes('scenario') && !run.isPending;

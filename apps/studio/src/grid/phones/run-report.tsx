@@ -1,9 +1,8 @@
 import { Badge, Group, Modal, Stack, Text } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, withId } from '../../shared/api.ts';
+import { $api, withId } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
 import { refetchInterval } from './queries.ts';
@@ -23,9 +22,7 @@ function noteOn(step: NonNullable<Schemas['PhoneRun']['steps']>[number]): string
 }
 
 export function RunReport({ id, close }: { id: string; close: () => void }): ReactElement {
-  const { data: run, error } = useQuery({
-    queryKey: ['phones', 'run', id],
-    queryFn: () => dataOf(api.GET('/api/v1/companion/runs/{id}', withId(id))),
+  const { data: run, error } = $api.useQuery('get', '/api/v1/companion/runs/{id}', withId(id), {
     refetchInterval: ({ state }) => !state.data?.finishedAt && refetchInterval,
   });
   return (

@@ -1,8 +1,9 @@
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { healsIn, isFinished } from '@matinee/results';
-import { useMutation, type UseMutationResult, useQuery } from '@tanstack/react-query';
-import { api, queryClient } from '../../shared/api.ts';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import { $api, api } from '../../shared/api.ts';
+import { refreshTests } from '../../tests/saved.ts';
 import type { Run } from '../queries.ts';
 
 export type Offer = Schemas['HealOffer'];
@@ -11,12 +12,12 @@ type Choice = Partial<Pick<Offer, 'step' | 'field'>>;
 
 export function useOffers(run: Run): Offer[] {
   const params = { path: { id: run.id }, query: { try: run.try } };
-  const { data } = useQuery({
-    // Under the tests, since what is on offer changes with them.
-    queryKey: ['tests', 'heals', run.id, run.try],
-    queryFn: () => dataOf(api.GET('/api/v1/runner-tasks/{id}/heals', { params })),
-    enabled: isFinished(run.status) && healsIn(run).length > 0,
-  });
+  const { data } = $api.useQuery(
+    'get',
+    '/api/v1/runner-tasks/{id}/heals',
+    { params },
+    { enabled: isFinished(run.status) && healsIn(run).length > 0 },
+  );
   return data?.heals ?? [];
 }
 
@@ -27,7 +28,7 @@ export function announce({ tests }: { tests: { version: number }[] }): Promise<v
       ? `Saved new versions of ${tests.length} tests`
       : `Saved as version ${only?.version}`,
   });
-  return queryClient.invalidateQueries({ queryKey: ['tests'] });
+  return refreshTests();
 }
 
 export function useAccept(run: Run): UseMutationResult<unknown, Error, Choice> {

@@ -10,7 +10,8 @@ import {
 import { describeTarget, type Target } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, queryClient, useCan } from '../../shared/api.ts';
+import { api, useCan } from '../../shared/api.ts';
+import { refreshTests } from '../../tests/saved.ts';
 import type { Run } from '../queries.ts';
 import { type Offer, useOffers, announce, useAccept } from './heal-offers.ts';
 import classes from './healing.module.css';
@@ -38,7 +39,7 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
         params: { path: { id: run.id } },
         body: { step, field, try: run.try },
       }),
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ['tests'] }),
+    onSuccess: () => refreshTests(),
     meta: { failure: "The heal couldn't be rejected" },
   });
   return (

@@ -1,11 +1,10 @@
 import { Alert, Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api } from '../../shared/api.ts';
 import { TimeAgo } from '../../shared/units.tsx';
 import { reportPath, type Run } from '../queries.ts';
 import classes from './report.module.css';
@@ -41,16 +40,14 @@ function OtherCauses({ causes }: { causes: Schemas['Cause'][] }): ReactElement {
 /** Leads the report of a run that failed, or that passed only on a retry. */
 export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
   const isFailure = run.status === 'failed' || run.status === 'broken';
-  const { data } = useQuery({
-    queryKey: ['diagnosis', run.id, run.try, run.status],
-    enabled: isFailure || run.flaky,
-    queryFn: () =>
-      dataOf(
-        api.GET('/api/v1/runner-tasks/{id}/diagnosis', {
-          params: { path: { id: run.id }, query: { try: isFailure ? run.try : undefined } },
-        }),
-      ),
-  });
+  const { data } = $api.useQuery(
+    'get',
+    '/api/v1/runner-tasks/{id}/diagnosis',
+    {
+      params: { path: { id: run.id }, query: { try: isFailure ? run.try : undefined } },
+    },
+    { enabled: isFailure || run.flaky },
+  );
   if (!data || data.cause.kind === 'infrastructure') return undefined;
   const { cause, otherCauses, lastPass, otherTests, signature } = data;
   const link = { size: 'xs', underline: 'always', c: 'inherit' } as const;

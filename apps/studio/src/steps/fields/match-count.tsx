@@ -1,11 +1,10 @@
 import { Badge, Tooltip } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { type Target, targetSchema } from '@matinee/steps';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api } from '../../shared/api.ts';
 
 /** How many elements a target matches on the live page, kept up to date as either changes. */
 export function MatchCount({
@@ -17,19 +16,15 @@ export function MatchCount({
 }): ReactElement | undefined {
   const [settled] = useDebouncedValue(JSON.stringify(target), 200);
   const valid = targetSchema.safeParse(JSON.parse(settled)).data;
-  const { data } = useQuery({
-    queryKey: ['match-count', sessionId, settled],
-    queryFn: () =>
-      dataOf(
-        api.POST('/api/v1/live-sessions/{id}/count', {
-          params: { path: { id: sessionId } },
-          body: { target: valid ?? '' },
-        }),
-      ),
-    enabled: valid !== undefined,
-    refetchInterval: 2000,
-    placeholderData: keepPreviousData,
-  });
+  const { data } = $api.useQuery(
+    'post',
+    '/api/v1/live-sessions/{id}/count',
+    {
+      params: { path: { id: sessionId } },
+      body: { target: valid ?? '' },
+    },
+    { enabled: valid !== undefined, refetchInterval: 2000, placeholderData: keepPreviousData },
+  );
   if (!data || valid === undefined) return undefined;
   const { count, hidden, error } = data;
   const words = `${counted(count, 'match', 'matches')}${hidden > 0 ? `, ${hidden} hidden` : ''}`;

@@ -1,6 +1,5 @@
 import { Button, FileButton, MultiSelect, Select, Stack } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { dataOf } from '@matinee/api-client';
 import type { StepOf } from '@matinee/steps';
 import {
   keepPreviousData,
@@ -10,7 +9,7 @@ import {
 } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api } from '../../shared/api.ts';
 import { filesQuery, signInsQuery } from '../../shared/lists.ts';
 import { uploadFile } from '../../shared/upload-file.ts';
 import type { FieldProps } from './field.ts';
@@ -32,12 +31,12 @@ export function choices(
 }
 
 export function useTestName(id: string | undefined): UseQueryResult<string> {
-  return useQuery({
-    queryKey: ['tests', 'name', id],
-    queryFn: async () =>
-      (await dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id: id ?? '' } } }))).name,
-    enabled: Boolean(id),
-  });
+  return $api.useQuery(
+    'get',
+    '/api/v1/ui-tests/{id}',
+    { params: { path: { id: id ?? '' } } },
+    { select: ({ name }) => name, enabled: Boolean(id) },
+  );
 }
 
 export function SubflowField({
@@ -48,12 +47,12 @@ export function SubflowField({
   const [typed, setTyped] = useState('');
   const { data: name } = useTestName(value);
   const [search] = useDebouncedValue(typed === name || typed === value ? '' : typed, 200);
-  const { data } = useQuery({
-    queryKey: ['tests', 'choices', search],
-    queryFn: () =>
-      dataOf(api.GET('/api/v1/ui-tests', { params: { query: { search, limit: 50 } } })),
-    placeholderData: keepPreviousData,
-  });
+  const { data } = $api.useQuery(
+    'get',
+    '/api/v1/ui-tests',
+    { params: { query: { search, limit: 50 } } },
+    { placeholderData: keepPreviousData },
+  );
   const known = [
     ...(value && name ? [{ id: value, name }] : []),
     ...(data?.tests.filter(({ id }) => id !== value) ?? []),

@@ -5,7 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { Picked } from '../../live/picking.ts';
 import { sessionFor } from '../../live/session-for.ts';
-import { sessionQuery } from '../../live/session.ts';
+import { type Session, sessionQuery } from '../../live/session.ts';
 import type { Trial } from '../../live/try-step.ts';
 import { api, queryClient, withId } from '../../shared/api.ts';
 
@@ -116,7 +116,7 @@ export function useRehearsal(test: Test): Rehearsal {
       const known = browser.current.id;
       const isOpen =
         known !== undefined &&
-        queryClient.getQueryData(sessionQuery(known).queryKey)?.status !== 'ended';
+        queryClient.getQueryData<Session>(sessionQuery(known).queryKey)?.status !== 'ended';
       const goesOn = step !== undefined && isOpen;
       const id = goesOn ? known : await open();
       if (id === undefined) return;

@@ -10,17 +10,12 @@ import {
 } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { documentOf, type Test } from '@matinee/steps';
-import {
-  skipToken,
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query';
+import { skipToken, useMutation, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api, useCan } from '../../shared/api.ts';
+import { $api, api, useCan } from '../../shared/api.ts';
+import { paged } from '../../shared/lists.ts';
 import { Failure, Loading } from '../../shared/page.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { useRun } from '../running.tsx';
@@ -83,17 +78,14 @@ function Comparison({ id, to, latest }: { id: string; to: number; latest: number
 export function VersionsTab({ draft }: { draft: Draft }): ReactElement {
   const { id } = draft.base;
   const can = useCan();
-  const list = useInfiniteQuery({
-    queryKey: ['tests', 'versions', id],
-    queryFn: ({ pageParam: cursor }) =>
-      dataOf(
-        api.GET('/api/v1/ui-tests/{id}/versions', {
-          params: { path: { id }, query: { cursor, limit: 50 } },
-        }),
-      ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-  });
+  const list = $api.useInfiniteQuery(
+    'get',
+    '/api/v1/ui-tests/{id}/versions',
+    {
+      params: { path: { id }, query: { limit: 50 } },
+    },
+    paged,
+  );
   const versions = list.data?.pages.flatMap((page) => page.versions) ?? [];
   const latest = versions[0]?.version ?? draft.base.latestVersion;
   const { to = latest } = route.useSearch();

@@ -1,10 +1,8 @@
 import { Text } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
 import { isFinished, type RunStatus } from '@matinee/results';
-import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { CSSProperties, ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { $api } from '../../shared/api.ts';
 import { StatusIcon, statusLooks } from '../../shared/status.tsx';
 import classes from './list.module.css';
 
@@ -19,14 +17,18 @@ const isUnderWay = ({ status }: RecentRun): boolean => !isFinished(status);
 
 export function useRecentRuns(ids: string[]): Record<string, RecentRun[]> | undefined {
   const uiTestIds = ids.join(',');
-  return useQuery({
-    queryKey: ['recent-runs', uiTestIds],
-    queryFn: async () =>
-      (await dataOf(api.GET('/api/v1/ui-tests/recent-runs', { params: { query: { uiTestIds } } })))
-        .tests,
-    refetchInterval: ({ state }) =>
-      Object.values(state.data ?? {}).some((runs) => runs.some(isUnderWay)) ? 1500 : 15_000,
-  }).data;
+  return $api.useQuery(
+    'get',
+    '/api/v1/ui-tests/recent-runs',
+    { params: { query: { uiTestIds } } },
+    {
+      select: ({ tests }) => tests,
+      refetchInterval: ({ state }) =>
+        Object.values(state.data?.tests ?? {}).some((runs) => runs.some(isUnderWay))
+          ? 1500
+          : 15_000,
+    },
+  ).data;
 }
 
 function wordsFor({ status, flaky, createdAt }: RecentRun): string {

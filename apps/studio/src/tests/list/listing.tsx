@@ -1,11 +1,10 @@
 import { Button, Center, Checkbox, Table, VisuallyHidden } from '@mantine/core';
-import { dataOf } from '@matinee/api-client';
-import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import { keepPreviousData, useMutation } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { SearchX, Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { api, useCan } from '../../shared/api.ts';
-import { everyPage } from '../../shared/lists.ts';
+import { $api, useCan } from '../../shared/api.ts';
+import { listQuery, paged } from '../../shared/lists.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Failure, Loading } from '../../shared/page.tsx';
 import { useActions } from './actions.tsx';
@@ -45,16 +44,12 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
   const { search, folder, tag, priority, sort, deleted } = route.useSearch();
   const filter = { search: search?.trim(), folder, tag, priority, deleted };
   const can = useCan();
-  const list = useInfiniteQuery({
-    queryKey: ['tests', 'list', filter, sort],
-    queryFn: ({ pageParam: cursor }) =>
-      dataOf(
-        api.GET('/api/v1/ui-tests', { params: { query: { ...filter, sort, cursor, limit: 50 } } }),
-      ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    placeholderData: keepPreviousData,
-  });
+  const list = $api.useInfiniteQuery(
+    'get',
+    '/api/v1/ui-tests',
+    { params: { query: { ...filter, sort, limit: 50 } } },
+    { ...paged, placeholderData: keepPreviousData },
+  );
   const pages = list.data?.pages ?? [];
   const total = pages[0]?.total;
   const shown = pages.flatMap(({ tests }) => tests.map(({ id }) => id));
@@ -62,12 +57,7 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
   const [selected, select] = useSelection(JSON.stringify(filter));
   const [actions, dialog] = useActions(() => select([]));
   const selectAll = useMutation({
-    mutationFn: () =>
-      everyPage(
-        ({ params }) =>
-          api.GET('/api/v1/ui-tests', { params: { query: { ...filter, ...params.query } } }),
-        ({ tests }) => tests,
-      ),
+    mutationFn: listQuery('/api/v1/ui-tests', 'tests', filter).queryFn,
     onSuccess: (tests) => select(tests.map(({ id }) => id)),
   });
   const platforms = [...pages.flatMap(({ tests }) => tests), ...(selectAll.data ?? [])]
