@@ -22,9 +22,9 @@ import { AgentSessions } from './loop/sessions.ts';
 import { Documents } from './markdown/documents.ts';
 import { MarkdownRuns } from './markdown/markdown-runs.ts';
 import { MarkdownController } from './markdown/markdown.controller.ts';
-import { Phases } from './markdown/phases.ts';
+import { PhaseRunner } from './markdown/phase-runner.ts';
 import { PlanOrders } from './markdown/plan-orders.ts';
-import { Takes } from './markdown/takes.ts';
+import { KeptStepsStore } from './markdown/kept-steps.ts';
 import { Models } from './models/models.ts';
 import { ProfilesController } from './models/profiles.controller.ts';
 import { Profiles } from './models/profiles.ts';
@@ -65,9 +65,9 @@ export const agentService: Service = {
     Expiry,
     AgentSessions,
     Chats,
-    Takes,
+    KeptStepsStore,
     Documents,
-    Phases,
+    PhaseRunner,
     MarkdownRuns,
     PlanOrders,
   ],

@@ -2,12 +2,12 @@ import { acrossNamespaces, Metrics } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from './database.ts';
 import { Demand } from './pools/demand.ts';
-import { Roster } from './runners/roster.ts';
+import { RunnerRegistry } from './runners/runner-registry.ts';
 
 /** These come from the database, so every replica gives the same values. */
 @Injectable()
 export class GridGauges {
-  constructor(metrics: Metrics, database: Database, roster: Roster, demand: Demand) {
+  constructor(metrics: Metrics, database: Database, registry: RunnerRegistry, demand: Demand) {
     const queued = { runnerId: null };
     metrics.gauge('jobs', 'Jobs on the grid', ['state'], async () => {
       const { _all: all, runnerId: running } = await acrossNamespaces(() =>
@@ -33,12 +33,12 @@ export class GridGauges {
       (await demand.ofPools()).map(({ name, jobs }) => [{ pool: name }, jobs]),
     );
     metrics.gauge('runners', 'Runners that are online', [], async () => [
-      [{}, (await roster.online()).length],
+      [{}, (await registry.online()).length],
     ]);
     metrics.gauge('runner_slots', 'Slots of the runners that take jobs', [], async () => [
       [
         {},
-        (await roster.online()).reduce(
+        (await registry.online()).reduce(
           (sum, { state, slots }) => sum + (state === 'online' ? slots : 0),
           0,
         ),

@@ -21,13 +21,13 @@ import { QueueController } from './queue/queue.controller.ts';
 import { Queue } from './queue/queue.ts';
 import { QuotasController } from './queue/quotas.controller.ts';
 import { Sweeper } from './queue/sweeper.ts';
-import { Waiting } from './queue/waiting.ts';
+import { WaitingJobs } from './queue/waiting-jobs.ts';
 import { Dispatcher } from './runners/dispatcher.ts';
-import { Roster } from './runners/roster.ts';
+import { RunnerRegistry } from './runners/runner-registry.ts';
 import { RunnerLinkRpc } from './runners/runner-link.rpc.ts';
 import { RunnersController } from './runners/runners.controller.ts';
 
-export { Roster };
+export { RunnerRegistry };
 
 export const gridService: Service = {
   name: 'grid',
@@ -53,9 +53,9 @@ export const gridService: Service = {
     GridSettings,
     Queue,
     Leases,
-    Waiting,
+    WaitingJobs,
     Sweeper,
-    Roster,
+    RunnerRegistry,
     Dispatcher,
     Demand,
     DeviceLeases,

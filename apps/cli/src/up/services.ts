@@ -2,7 +2,7 @@ import { agentService, ModelTransport } from '@matinee/agent-service';
 import { baselinesService } from '@matinee/baselines-service';
 import { companionService, PairingAddresses } from '@matinee/companion-service';
 import { FirstAdmin, gatewayService } from '@matinee/gateway-service';
-import { gridService, Roster } from '@matinee/grid-service';
+import { gridService, RunnerRegistry } from '@matinee/grid-service';
 import { recordingsService } from '@matinee/recordings-service';
 import { Dialer, runsService } from '@matinee/runs-service';
 import {
@@ -127,7 +127,7 @@ export async function startServices({
     port: gateway.httpPort,
     signInCode: await gateway.app.get(FirstAdmin).signInCode(),
     async hasRunner(name) {
-      const online = await grid.app.get(Roster).online();
+      const online = await grid.app.get(RunnerRegistry).online();
       if (!online.some((runner) => runner.name === name && runner.seenAt > startedAt))
         throw new Error('Not yet');
     },

@@ -73,7 +73,7 @@ function chatTools(page: Page): Tool<true>[] {
     const title = `Saved "${name}" (steps: ${steps.length}, assertions: ${assertions})`;
     return { text: title, title };
   });
-  return [...page.eyes, act, save, ...(page.site.platform ? [] : checkTools(page))];
+  return [...page.readingTools, act, save, ...(page.site.platform ? [] : checkTools(page))];
 }
 
 /** Chats beside a live screen. Between messages a chat is only its entries, so any replica can go on. */
@@ -93,7 +93,7 @@ export class Chats {
   async start(said: string, settings: TaskSettings): Promise<Conversation> {
     const { profile } = settings;
     await this.profiles.choose(profile);
-    const message = (await this.sessions.veil()).admit(said);
+    const message = (await this.sessions.secretMask()).hideAndAllow(said);
     const { site, startUrl } = await this.placeOf(said, settings);
     const row = await this.database.conversation.create({
       data: {
@@ -162,17 +162,17 @@ export class Chats {
   ): Promise<void> {
     const { site, profile: name } = JSON.parse(request) as ChatRequest;
     const profile = await this.profiles.choose(name);
-    const [entries, veil] = await Promise.all([transcript.entries(), this.sessions.veil()]);
-    for (const { kind, text } of entries) if (kind === 'user') veil.admit(text);
+    const [entries, mask] = await Promise.all([transcript.entries(), this.sessions.secretMask()]);
+    for (const { kind, text } of entries) if (kind === 'user') mask.hideAndAllow(text);
 
     await withDeadline(profile.maxSeconds, stop, async (signal) => {
-      const hands = { models: this.models, profile, transcript, veil, signal };
-      const loop = new Loop(hands, historyOf(entries));
+      const context = { models: this.models, profile, transcript, mask, signal };
+      const loop = new Loop(context, historyOf(entries));
       if (entries.length === 0) await loop.tell('system', instructionsFor(site), 'prompt');
-      await loop.tell('user', veil.admit(message), 'user');
+      await loop.tell('user', mask.hideAndAllow(message), 'user');
       const ended = await this.sessions.whyEnded(sessionId ?? '', signal);
       if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
-      const page = new Page(sessionId ?? '', site, this.peers, veil, signal);
+      const page = new Page(sessionId ?? '', site, this.peers, mask, signal);
       await loop.run(chatTools(page), () => true);
     });
   }

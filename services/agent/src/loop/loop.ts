@@ -7,7 +7,7 @@ import type { Transcript } from '../conversations/transcript.ts';
 import type { Profile } from '../generated/client.ts';
 import type { Message, Models } from '../models/models.ts';
 import { ModelFault, type Reply, type ToolCall } from '../models/reply.ts';
-import type { Veil } from './veil.ts';
+import type { SecretMask } from './secret-mask.ts';
 
 /** What a tool won't do, or the page didn't. The model is told, and may go on. */
 export class Declined extends Error {}
@@ -36,11 +36,11 @@ export function tool<Input, Outcome = never>(
   return { name, description, schema, run: async (input) => run(validate(schema, input)) };
 }
 
-export interface Stagehands {
+export interface LoopContext {
   models: Models;
   profile: Profile;
   transcript: Transcript;
-  veil: Veil;
+  mask: SecretMask;
   signal: AbortSignal;
 }
 
@@ -92,14 +92,14 @@ export class Loop {
   private badReplies = 0;
 
   constructor(
-    private readonly hands: Stagehands,
+    private readonly context: LoopContext,
     private readonly messages: Message[] = [],
   ) {}
 
   async tell(role: 'system' | 'user', text: string, kind: 'prompt' | 'user'): Promise<void> {
-    const message = { role, content: this.hands.veil.hide(text) };
+    const message = { role, content: this.context.mask.hide(text) };
     this.messages.push(message);
-    await this.hands.transcript.put({ kind, text: message.content, message });
+    await this.context.transcript.put({ kind, text: message.content, message });
   }
 
   /** Goes on until a tool gives an outcome. Words alone end it only if there is `onWords`. */
@@ -128,7 +128,7 @@ export class Loop {
   }
 
   private async ask<Outcome>(tools: Tool<Outcome>[]): Promise<Reply> {
-    const { models, profile, transcript, signal } = this.hands;
+    const { models, profile, transcript, signal } = this.context;
     if (++this.requests > profile.maxSteps)
       throw new ModelFault(`The budget of ${profile.maxSteps} requests is used up`);
     if (this.tokens >= profile.maxTokens)
@@ -178,7 +178,7 @@ export class Loop {
     const input = parsed(call);
     let flaw = chosen ? 'its arguments are not JSON' : 'there is no such tool';
     try {
-      this.hands.signal.throwIfAborted();
+      this.context.signal.throwIfAborted();
       if (chosen && input !== undefined) {
         const result = await chosen.run(input);
         this.badReplies = 0;
@@ -200,12 +200,12 @@ export class Loop {
     { text: whole, title, failed }: ToolResult<Outcome>,
     latencyMs: number,
   ): Promise<void> {
-    const { veil, transcript } = this.hands;
-    const hidden = veil.hide(whole);
+    const { mask, transcript } = this.context;
+    const hidden = mask.hide(whole);
     const text = hidden.length > maxResult ? `${hidden.slice(0, maxResult)}… (cut)` : hidden;
     const message = { role: 'tool' as const, tool_call_id: id, content: text };
     this.messages.push(message);
-    const shown = title && veil.hide(title);
+    const shown = title && mask.hide(title);
     await transcript.put({
       kind: 'tool',
       tool: name,
@@ -220,7 +220,7 @@ export class Loop {
   private countBadReply(flaw: string): void {
     if (++this.badReplies < maxBadReplies) return;
     throw new ModelFault(
-      `The model "${this.hands.profile.name}" sent ${maxBadReplies} malformed replies in a row. The last: ${flaw.slice(0, 300)}`,
+      `The model "${this.context.profile.name}" sent ${maxBadReplies} malformed replies in a row. The last: ${flaw.slice(0, 300)}`,
     );
   }
 }

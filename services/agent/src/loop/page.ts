@@ -11,7 +11,7 @@ import type { Peers } from '../peers.ts';
 import { Declined, tool, type Tool, type ToolResult } from './loop.ts';
 import type { Site } from './site.ts';
 import { outlineOf, whyTrivial } from './steps.ts';
-import type { Veil } from './veil.ts';
+import type { SecretMask } from './secret-mask.ts';
 
 const maxLogLines = 100;
 
@@ -48,7 +48,7 @@ export class Page {
     readonly sessionId: string,
     readonly site: Site,
     private readonly peers: Peers,
-    private readonly veil: Veil,
+    private readonly mask: SecretMask,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -89,7 +89,7 @@ export class Page {
   /** A model's step as it may be done and kept. Throws if it may not. */
   vetted(step: AimedStep): AimedStep {
     const outline = outlineOf(step);
-    const foreign = secretsNamedIn(step).find((name) => !this.veil.named.has(name));
+    const foreign = secretsNamedIn(step).find((name) => !this.mask.named.has(name));
     if (foreign) throw new Declined(`The task doesn't name the secret ${foreign}`);
     const trivial = whyTrivial(outline);
     if (trivial) throw new Declined(`That would check nothing, as ${trivial}`);
@@ -110,7 +110,7 @@ export class Page {
   }
 
   /** The tools that change nothing. */
-  get eyes(): Tool[] {
+  get readingTools(): Tool[] {
     return [
       tool(
         'snapshot',

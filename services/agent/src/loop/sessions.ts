@@ -11,7 +11,7 @@ import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
 import { Peers } from '../peers.ts';
 import type { Site } from './site.ts';
-import { Veil } from './veil.ts';
+import { SecretMask } from './secret-mask.ts';
 
 interface SessionState {
   sessionId: string;
@@ -55,7 +55,7 @@ export class AgentSessions {
     return chosen;
   }
 
-  async veil(): Promise<Veil> {
+  async secretMask(): Promise<SecretMask> {
     const names: string[] = [];
     const pages = pagesOf((cursor) =>
       this.peers.call<{ secrets: { name: string }[]; nextCursor: string | null }>(
@@ -64,7 +64,7 @@ export class AgentSessions {
       ),
     );
     for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
-    return new Veil(await fetchSecrets(this.recordings, names));
+    return new SecretMask(await fetchSecrets(this.recordings, names));
   }
 
   async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {

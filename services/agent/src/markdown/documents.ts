@@ -3,13 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Document } from '../generated/client.ts';
 import { inWorker } from './in-worker.ts';
-import { Ledger } from './ledger.ts';
-import { folderOf, kindOf, runningOrder, type Source, whyUnfit } from './scene.ts';
+import { Checklist } from './checklist.ts';
+import { folderOf, kindOf, runningOrder, type Source, whyUnfit } from './markdown-file.ts';
 import { type DocumentInput, type DocumentView, maxDocuments, type RunRequest } from './schemas.ts';
-import { Takes } from './takes.ts';
+import { KeptStepsStore } from './kept-steps.ts';
 
 /** The files of a run, as they were when it was asked for. */
-export interface Lineup {
+export interface RunFiles {
   order: Source[];
   rules: Source[];
 }
@@ -18,7 +18,7 @@ export interface Lineup {
 export class Documents {
   constructor(
     private readonly database: Database,
-    private readonly takes: Takes,
+    private readonly keptSteps: KeptStepsStore,
   ) {}
 
   async get(id: string): Promise<Document> {
@@ -28,7 +28,7 @@ export class Documents {
   }
 
   async save({ path, text, version }: DocumentInput, id?: string): Promise<Document> {
-    await inWorker('checkScenes', [{ path, text }], []);
+    await inWorker('checkFiles', [{ path, text }], []);
     const { document } = this.database;
     const earlier = id === undefined ? undefined : await this.get(id);
     const taken = await document.findFirst({ where: { path } });
@@ -46,18 +46,18 @@ export class Documents {
   }
 
   async present({ namespace: _namespace, ...row }: Document): Promise<DocumentView> {
-    const scene = await inWorker('sceneOf', row, await this.withText(await this.around([row])));
-    const take = await this.takes.find(scene);
+    const file = await inWorker('parseFile', row, await this.withText(await this.around([row])));
+    const kept = await this.keptSteps.find(file);
     return {
       ...row,
-      items: new Ledger(scene.items, take?.deeds).views,
-      problem: whyUnfit(scene),
-      steps: take?.deeds.map(({ step }) => step),
+      items: new Checklist(file.items, kept?.itemSteps).views,
+      problem: whyUnfit(file),
+      steps: kept?.itemSteps.map(({ step }) => step),
     };
   }
 
   /** Refuses a path that finds no test, and a file that can't be read. */
-  async lineUp({ paths = [''], documents: sent }: RunRequest): Promise<Lineup> {
+  async filesFor({ paths = [''], documents: sent }: RunRequest): Promise<RunFiles> {
     const all = sent ?? (await this.database.document.findMany({ select: { path: true } }));
     if (new Set(all.map(({ path }) => path)).size < all.length)
       throw invalid('documents: two have the same path');
@@ -77,7 +77,7 @@ export class Documents {
     const tests = sources.filter(({ path }) => names.some((name) => name.path === path));
     const rules = sources.filter(({ path }) => kindOf(path) === 'rules');
     const order = runningOrder(tests, sources);
-    await inWorker('checkScenes', order, rules);
+    await inWorker('checkFiles', order, rules);
     return { order, rules };
   }
 

@@ -1,4 +1,4 @@
 import { workerTasks } from '@matinee/service-kit';
-import type * as tasks from './scene.tasks.ts';
+import type * as tasks from './parsing.tasks.ts';
 
-export const inWorker = workerTasks<typeof tasks>(new URL('scene.tasks.ts', import.meta.url));
+export const inWorker = workerTasks<typeof tasks>(new URL('parsing.tasks.ts', import.meta.url));

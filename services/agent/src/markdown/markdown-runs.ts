@@ -6,18 +6,18 @@ import { actFor, Cancelled, type Ending, Workers } from '../conversations/worker
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
 import { Peers } from '../peers.ts';
-import { Documents, type Lineup } from './documents.ts';
+import { Documents, type RunFiles } from './documents.ts';
 import { inWorker } from './in-worker.ts';
-import { Phases, type StoredPhase } from './phases.ts';
+import { PhaseRunner, type StoredPhase } from './phase-runner.ts';
 import { attemptOf, resultOf } from './plan-results.ts';
-import { folderOf, kindOf } from './scene.ts';
+import { folderOf, kindOf } from './markdown-file.ts';
 import type { RunRequest } from './schemas.ts';
 
-interface StoredRequest extends Lineup {
+interface StoredRequest extends RunFiles {
   request: RunRequest;
 }
 
-function nameOf({ order }: Lineup): string {
+function nameOf({ order }: RunFiles): string {
   const [first, ...others] = order.filter(({ path }) => kindOf(path) === 'test');
   return `${first?.path}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 }
@@ -35,7 +35,7 @@ export class MarkdownRuns implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly documents: Documents,
     private readonly workers: Workers,
-    private readonly phases: Phases,
+    private readonly phaseRunner: PhaseRunner,
     private readonly peers: Peers,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -48,15 +48,15 @@ export class MarkdownRuns implements OnApplicationBootstrap {
   }
 
   async submit(given: RunRequest, tryId?: string): Promise<Conversation> {
-    const lineup = await this.documents.lineUp(given);
+    const files = await this.documents.filesFor(given);
     const request = { ...given, documents: undefined };
-    const phases = lineup.order.map(({ path }) => ({ path, kind: kindOf(path), status: 'queued' }));
+    const phases = files.order.map(({ path }) => ({ path, kind: kindOf(path), status: 'queued' }));
     const row = await this.database.conversation.create({
       data: {
         kind: 'markdown',
-        name: nameOf(lineup),
+        name: nameOf(files),
         status: 'queued',
-        request: JSON.stringify({ ...lineup, request } satisfies StoredRequest),
+        request: JSON.stringify({ ...files, request } satisfies StoredRequest),
         phases: JSON.stringify(phases),
         tryId,
         needsTidying: true,
@@ -130,10 +130,10 @@ export class MarkdownRuns implements OnApplicationBootstrap {
         await show();
         const storageStateId =
           setups.findLast(({ signInId }) => signInId)?.signInId ?? request.storageStateId;
-        const ending = await inWorker('sceneOf', source, rules)
-          .then((scene) =>
-            this.phases.run({
-              scene,
+        const ending = await inWorker('parseFile', source, rules)
+          .then((file) =>
+            this.phaseRunner.run({
+              file,
               phase,
               request: { ...request, storageStateId },
               transcript,

@@ -53,7 +53,7 @@ export class PlanOrders implements OnApplicationBootstrap {
     const { baseUrl, viewport, emulation, vars, http, networkRules } = job.test;
     const paths = [path];
     // Before the sign-in is copied, as a refusal would leave that behind.
-    await this.documents.lineUp({ paths });
+    await this.documents.filesFor({ paths });
     const state = job.storageStates[job.storageStateId ?? ''];
     const signIn =
       state &&

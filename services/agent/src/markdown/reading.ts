@@ -9,7 +9,7 @@ export interface Item {
   text: string;
   kind: 'action' | 'check' | 'optional';
   /** The part that says what to do, and the part that says what must then hold. */
-  deed: string;
+  action: string;
   claim: string;
 }
 
@@ -126,9 +126,9 @@ function itemOf(text: string, heading: string, isValue: boolean): Item {
   const lead = plain.length - plain.trimStart().length;
   const start = checkHeading.test(heading) ? 0 : claimStart(plain.slice(lead), isValue);
   if (start === undefined)
-    return { text, kind: /^\s*if\b/i.test(plain) ? 'optional' : 'action', deed: text, claim: '' };
+    return { text, kind: /^\s*if\b/i.test(plain) ? 'optional' : 'action', action: text, claim: '' };
   const cut = start === 0 ? 0 : start + lead;
-  return { text, kind: 'check', deed: text.slice(0, cut), claim: text.slice(cut) };
+  return { text, kind: 'check', action: text.slice(0, cut), claim: text.slice(cut) };
 }
 
 function sentencesOf(block: string): string[] {

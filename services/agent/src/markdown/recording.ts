@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { Declined, type Loop, tool, type ToolResult } from '../loop/loop.ts';
 import { briefingFor, type Page } from '../loop/page.ts';
 import { type ModelStep, outlineOf, stepSchemaFor } from '../loop/steps.ts';
-import { type Ledger, looksForNone } from './ledger.ts';
-import type { Scene, Take } from './scene.ts';
+import { type Checklist, looksForNone } from './checklist.ts';
+import type { MarkdownFile, KeptSteps } from './markdown-file.ts';
 
-export type Outcome = { take: Take; error?: undefined } | { error: string; take?: undefined };
+export type Outcome = { kept: KeptSteps; error?: undefined } | { error: string; kept?: undefined };
 
 const optionalMs = 2000;
 /** The model named its element badly, which says nothing about the app. */
@@ -30,16 +30,16 @@ When every item is done, finish as passed.`;
 export const isStepFailure = (error: unknown): error is Refusal =>
   error instanceof Refusal && error.status === 422;
 
-export const timed = <Given extends { type: string }>(step: Given, { settings }: Scene): Given =>
+export const timed = <Given extends { type: string }>(step: Given, { settings }: MarkdownFile): Given =>
   step.type === 'goto' ? step : { timeoutMs: settings.timeoutMs ?? defaults.timeoutMs, ...step };
 
-function taskOf({ body, rules, items }: Scene): string {
+function taskOf({ body, rules, items }: MarkdownFile): string {
   const list = items.map(({ text, kind }, at) => `${at + 1}. [${kind}] ${text}`);
   const parts = [rules && `Rules:\n${rules}`, `The test:\n${body}`, `Items:\n${list.join('\n')}`];
   return parts.filter(Boolean).join('\n\n');
 }
 
-function asKept(step: Step, { items }: Scene, at: number | undefined): Step {
+function asKept(step: Step, { items }: MarkdownFile, at: number | undefined): Step {
   const item = items[at ?? -1];
   const intent = item?.text.slice(0, 500);
   return item?.kind === 'optional'
@@ -47,22 +47,22 @@ function asKept(step: Step, { items }: Scene, at: number | undefined): Step {
     : { ...step, intent, timeoutMs: undefined };
 }
 
-/** Has a model carry out a scene. Only the ledger and the replayer can make that a pass. */
+/** Has a model carry out a file. Only the checklist and the replayer can make that a pass. */
 export async function record(
-  scene: Scene,
-  ledger: Ledger,
+  file: MarkdownFile,
+  checklist: Checklist,
   page: Page,
   loop: Loop,
 ): Promise<Outcome> {
   const itemsByKey = new Map<string | undefined, number | undefined>();
 
   async function act(step: AimedStep, at?: number): Promise<ToolResult<Outcome>> {
-    const result = await page.act(timed(step, scene));
-    ledger.deeds = (await page.session()).steps.map((recorded) => {
+    const result = await page.act(timed(step, file));
+    checklist.itemSteps = (await page.session()).steps.map((recorded) => {
       const key = writtenKey(recorded);
       if (!itemsByKey.has(key)) itemsByKey.set(key, at);
       const item = itemsByKey.get(key);
-      return { item, step: asKept(recorded, scene, item) };
+      return { item, step: asKept(recorded, file, item) };
     });
     return result;
   }
@@ -77,10 +77,10 @@ export async function record(
     async ({ item, ...given }) => {
       const step = page.vetted(given);
       const outline = outlineOf(step);
-      const refusal = ledger.whyRefused(item - 1, outline);
+      const refusal = checklist.whyRefused(item - 1, outline);
       if (refusal) throw new Declined(refusal);
       // An assertion on a variable that was just read from the page could only agree with it.
-      if (given.as !== undefined && Object.hasOwn(scene.settings.vars ?? {}, given.as))
+      if (given.as !== undefined && Object.hasOwn(file.settings.vars ?? {}, given.as))
         throw new Declined(`{{${given.as}}} is given by the test, and can't be replaced`);
       // "Error" isn't absent from a page that says "Error: disk full".
       if (looksForNone(outline) && given.target?.text !== undefined)
@@ -90,8 +90,8 @@ export async function record(
       } catch (error) {
         if (!isStepFailure(error) || misaimed.test(error.message)) throw error;
         const isFinal = appError.test(error.message)
-          ? !ledger.expectsFailure(item - 1)
-          : isAssertion(outline) && scene.items[item - 1]?.kind !== 'optional';
+          ? !checklist.expectsFailure(item - 1)
+          : isAssertion(outline) && file.items[item - 1]?.kind !== 'optional';
         if (!isFinal) throw error;
         // Another try could only be a weaker assertion, or the same step after a workaround.
         const text = `Item ${item}: ${error.message.replace(appError, '')}`;
@@ -108,10 +108,10 @@ export async function record(
     async ({ verdict, reason }): Promise<ToolResult<Outcome>> => {
       if (verdict === 'failed')
         return { text: reason, title: verdict, outcome: { error: `The agent reports: ${reason}` } };
-      const lack = ledger.firstLack();
+      const lack = checklist.firstLack();
       if (lack) throw new Declined(`It can't pass yet. ${lack}`);
-      const take = { deeds: ledger.deeds, fingerprints: await page.fingerprints() };
-      return { text: reason, title: verdict, outcome: { take } };
+      const kept = { itemSteps: checklist.itemSteps, fingerprints: await page.fingerprints() };
+      return { text: reason, title: verdict, outcome: { kept } };
     },
   );
 
@@ -129,8 +129,8 @@ export async function record(
   await loop.tell('system', instructionsFor(page), 'prompt');
   await loop.tell(
     'user',
-    `${taskOf(scene)}\n\nThe ${site.platform ? 'app' : 'site'} is open. Take a snapshot.`,
+    `${taskOf(file)}\n\nThe ${site.platform ? 'app' : 'site'} is open. Take a snapshot.`,
     'prompt',
   );
-  return loop.run<Outcome>([...page.eyes, actTool, finish]);
+  return loop.run<Outcome>([...page.readingTools, actTool, finish]);
 }

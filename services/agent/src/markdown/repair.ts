@@ -10,9 +10,9 @@ import { describeStep, type Step, writtenKey } from '@matinee/steps';
 import { z } from 'zod';
 import { type Loop, tool, type ToolResult } from '../loop/loop.ts';
 import { briefingFor, type Page } from '../loop/page.ts';
-import { type Deed, quotesIn } from './ledger.ts';
+import { type ItemStep, quotesIn } from './checklist.ts';
 import { isStepFailure, type Outcome, timed } from './recording.ts';
-import type { Scene, Take } from './scene.ts';
+import type { MarkdownFile, KeptSteps } from './markdown-file.ts';
 
 type Replacement = { fingerprint: Fingerprint; refusal?: undefined } | { refusal: string };
 
@@ -50,7 +50,7 @@ async function replacementFor(
   );
   const lost = { step: describeStep(step), intent: step.intent, lost: describeInFull(old.element) };
   await loop.tell('user', JSON.stringify(lost), 'prompt');
-  return loop.run<Replacement>([...page.eyes, choose]);
+  return loop.run<Replacement>([...page.readingTools, choose]);
 }
 
 /** Why a lost element is the test's subject, and not merely its way. */
@@ -61,9 +61,9 @@ function whyFixed({ element, target }: Fingerprint, text = ''): string | undefin
   return named && `the text asks for "${named}"`;
 }
 
-interface Walk {
-  scene: Scene;
-  take: Take;
+interface LiveReplay {
+  file: MarkdownFile;
+  kept: KeptSteps;
   page: Page;
   /** Absent where nothing may be repaired. */
   loop?: Loop;
@@ -74,12 +74,12 @@ interface Walk {
  * Does kept steps in a live session. A model may replace the lost target of an action, and nothing
  * else: no step is added or dropped, and no value or assertion changes.
  */
-export async function walk({ scene, take, page, loop, onRepair }: Walk): Promise<Outcome> {
-  const deeds: Deed[] = [];
-  let { fingerprints } = take;
+export async function replayLive({ file, kept, page, loop, onRepair }: LiveReplay): Promise<Outcome> {
+  const itemSteps: ItemStep[] = [];
+  let { fingerprints } = kept;
   let isBriefed = false;
   const failureOf = (step: Step): Promise<string | undefined> =>
-    page.send('act', { step: { ...timed(step, scene) }, record: false }).then(
+    page.send('act', { step: { ...timed(step, file) }, record: false }).then(
       () => undefined,
       (error: unknown) => {
         if (!isStepFailure(error)) throw error;
@@ -87,10 +87,10 @@ export async function walk({ scene, take, page, loop, onRepair }: Walk): Promise
       },
     );
 
-  for (const { item, step } of take.deeds) {
+  for (const { item, step } of kept.itemSteps) {
     const failure = await failureOf(step);
     if (failure === undefined || step.allowFail) {
-      deeds.push({ item, step });
+      itemSteps.push({ item, step });
       continue;
     }
     const old = fingerprints.find(
@@ -100,7 +100,7 @@ export async function walk({ scene, take, page, loop, onRepair }: Walk): Promise
     // One that is hidden, doubled or out of reach is the app's doing.
     const { count, hidden, error } = await page.send('count', { target: old.target });
     if (count + hidden > 0 || error !== undefined) return { error: failure };
-    const fixed = whyFixed(old, scene.items[item ?? -1]?.text);
+    const fixed = whyFixed(old, file.items[item ?? -1]?.text);
     if (fixed) return { error: `${failure}. It was not repaired, as ${fixed}` };
 
     if (!isBriefed)
@@ -114,8 +114,8 @@ export async function walk({ scene, take, page, loop, onRepair }: Walk): Promise
     await onRepair(`${describeStep(step)} became: ${describeStep(repaired)}`);
     const again = await failureOf(repaired);
     if (again !== undefined) return { error: again };
-    deeds.push({ item, step: repaired });
+    itemSteps.push({ item, step: repaired });
     fingerprints = fingerprints.map((each) => (each === old ? fingerprint : each));
   }
-  return { take: { deeds, fingerprints } };
+  return { kept: { itemSteps, fingerprints } };
 }

@@ -54,10 +54,10 @@ export class ModelTransport implements OnApplicationShutdown {
     done: buildConnector.Callback,
   ): Promise<void> {
     const endpoint = endpointOf(options);
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), connectMs);
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), connectMs);
     try {
-      const httpSocket = await dial(endpoint, this.innerPorts, patience.signal);
+      const httpSocket = await dial(endpoint, this.innerPorts, timeout.signal);
       if (options.protocol === 'https:') this.secure({ ...options, httpSocket }, done);
       else done(null, httpSocket);
     } catch (error) {

@@ -20,7 +20,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { DeviceLease as Row } from '../generated/client.ts';
 import { canTake } from '../queue/matching.ts';
-import { deviceKeyOf, leaseLabelOf, Roster, takerOf } from '../runners/roster.ts';
+import { deviceKeyOf, leaseLabelOf, RunnerRegistry, takerOf } from '../runners/runner-registry.ts';
 
 export const present = (row: Row): DeviceLease =>
   deviceLeaseSchema.parse({
@@ -38,7 +38,7 @@ const heldDeviceOf = (row: Row): HeldDevice => ({
 export class DeviceLeases implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly events: DurableEvents,
     private readonly bus: Bus,
   ) {}
@@ -59,8 +59,8 @@ export class DeviceLeases implements OnApplicationBootstrap {
       }),
     );
     const [runners, busy] = await Promise.all([
-      this.roster.online(namespace),
-      this.roster.busySlots(),
+      this.registry.online(namespace),
+      this.registry.busySlots(),
     ]);
     const needs = { namespace, engine: 'android', labels, needsSecrets: true };
     const free = runners

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Database } from '../database.ts';
 import { GridSettings } from '../grid-settings.ts';
 import { canTake, needsOf } from '../queue/matching.ts';
-import { Roster } from '../runners/roster.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
 
 export const poolDemandSchema = z
   .object({
@@ -21,7 +21,7 @@ export type PoolDemand = z.infer<typeof poolDemandSchema>;
 export class Demand {
   constructor(
     private readonly database: Database,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly settings: GridSettings,
   ) {}
 
@@ -37,7 +37,7 @@ export class Demand {
           _count: true,
         }),
       ),
-      this.roster.online(),
+      this.registry.online(),
       acrossNamespaces(() => this.database.turn.findMany()),
     ]);
     const poolOfRunner = new Map(

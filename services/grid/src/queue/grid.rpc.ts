@@ -12,13 +12,13 @@ import {
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
 import { DeviceLeases } from '../devices/device-leases.ts';
 import { Queue } from './queue.ts';
-import { Waiting } from './waiting.ts';
+import { WaitingJobs } from './waiting-jobs.ts';
 
 @RpcController(GridService)
 export class GridRpc implements RpcMethods<GridService> {
   constructor(
     private readonly queue: Queue,
-    private readonly waiting: Waiting,
+    private readonly waiting: WaitingJobs,
     private readonly deviceLeases: DeviceLeases,
   ) {}
 

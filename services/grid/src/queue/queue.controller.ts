@@ -1,7 +1,7 @@
 import { Route } from '@matinee/service-kit';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { Waiting } from './waiting.ts';
+import { WaitingJobs } from './waiting-jobs.ts';
 
 const queueSchema = z.object({
   running: z.int(),
@@ -20,7 +20,7 @@ const queueSchema = z.object({
 
 @Controller()
 export class QueueController {
-  constructor(private readonly waiting: Waiting) {}
+  constructor(private readonly waiting: WaitingJobs) {}
 
   @Route('GET', '/queue', {
     name: 'getQueue',

@@ -1,17 +1,17 @@
 import { Lifecycle, Uptime } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { GridSettings } from '../grid-settings.ts';
-import { Roster } from '../runners/roster.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
 import { Leases } from './leases.ts';
-import { Waiting } from './waiting.ts';
+import { WaitingJobs } from './waiting-jobs.ts';
 
 /** The safety net: takes back the jobs of lost runners, and ends those that nothing can take. */
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap {
   constructor(
     private readonly leases: Leases,
-    private readonly waiting: Waiting,
-    private readonly roster: Roster,
+    private readonly waiting: WaitingJobs,
+    private readonly registry: RunnerRegistry,
     private readonly settings: GridSettings,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -30,6 +30,6 @@ export class Sweeper implements OnApplicationBootstrap {
     // While we were away, runners couldn't renew. They get one whole lease to come back.
     if (healthyMs < this.settings.leaseMs) return;
     await this.leases.expire(databaseNow);
-    await this.roster.forgetSilent();
+    await this.registry.forgetSilent();
   }
 }

@@ -21,7 +21,7 @@ import { GrpcStreamCall } from '@nestjs/microservices';
 import { GridSettings } from '../grid-settings.ts';
 import { Leases } from '../queue/leases.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { Roster } from './roster.ts';
+import { RunnerRegistry } from './runner-registry.ts';
 import { RunnerStream } from './runner-stream.ts';
 
 type Call = ServerDuplexStream<RunnerMessage, GridMessage>;
@@ -30,7 +30,7 @@ type Call = ServerDuplexStream<RunnerMessage, GridMessage>;
 export class RunnerLinkRpc {
   constructor(
     private readonly leases: Leases,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly dispatcher: Dispatcher,
     private readonly signer: Signer,
     private readonly bus: Bus,
@@ -48,7 +48,7 @@ export class RunnerLinkRpc {
 
   private async serve(call: Call): Promise<void> {
     const identity = await this.signer.verify(call.metadata.get(identityHeader)[0], 'grid');
-    const { leases, roster, signer, bus, lifecycle, dispatcher } = this;
+    const { leases, registry, signer, bus, lifecycle, dispatcher } = this;
     const { leaseMs } = this.settings;
 
     const end = (): void => {
@@ -66,7 +66,7 @@ export class RunnerLinkRpc {
     const send = (message: GridMessage['message']): void => {
       if (dispatcher.streams.has(stream)) call.write({ message });
     };
-    const stream = new RunnerStream(identity, { leases, roster, signer, bus, leaseMs, send, fail });
+    const stream = new RunnerStream(identity, { leases, registry, signer, bus, leaseMs, send, fail });
     // A frozen runner must not go on being given jobs.
     const silence = setTimeout(end, leaseMs / 2);
     const stopListening = bus.subscribe(subjects.tokenRevoked(identity.tokenId ?? 'none'), end);

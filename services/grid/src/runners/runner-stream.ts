@@ -20,11 +20,11 @@ import {
 import type { Leases } from '../queue/leases.ts';
 import type { Taker } from '../queue/matching.ts';
 import { JobRelay } from './job-relay.ts';
-import { type OnlineRunner, type Roster, takerOf } from './roster.ts';
+import { type OnlineRunner, type RunnerRegistry, takerOf } from './runner-registry.ts';
 
 interface Parts {
   leases: Leases;
-  roster: Roster;
+  registry: RunnerRegistry;
   signer: Signer;
   bus: Bus;
   leaseMs: number;
@@ -87,7 +87,7 @@ export class RunnerStream {
     this.closed = true;
     await this.turn;
     this.relay.close();
-    if (this.runner) await this.parts.roster.remove(this.runner.id, this.streamId);
+    if (this.runner) await this.parts.registry.remove(this.runner.id, this.streamId);
   }
 
   private inTurn<Value>(work: () => Promise<Value>): Promise<Value | void> {
@@ -121,7 +121,7 @@ export class RunnerStream {
 
     const [renewed] = await Promise.all([
       this.parts.leases.renew(id, attempts),
-      this.parts.roster.note(this.runner),
+      this.parts.registry.note(this.runner),
     ]);
     const kept = new Set(renewed.map(nameOf));
     const lost = attempts.filter((attempt) => !kept.has(nameOf(attempt)));
@@ -154,7 +154,7 @@ export class RunnerStream {
   private async claim(): Promise<boolean> {
     const { runner, vacancy } = this;
     if (!runner || !vacancy) return false;
-    const [placed = runner] = await this.parts.roster.withLeases([runner]);
+    const [placed = runner] = await this.parts.registry.withLeases([runner]);
     const taker = { ...takerOf(placed), engines: vacancy.engines };
     const claim = await this.parts.leases.claim(runner.id, taker);
     if (!claim) return false;

@@ -3,7 +3,7 @@ import { currentIdentity, Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { GridSettings } from '../grid-settings.ts';
-import { Roster } from './roster.ts';
+import { RunnerRegistry } from './runner-registry.ts';
 
 const maxListed = 5000;
 
@@ -44,7 +44,7 @@ const enginesSchema = z.object({
 @Controller()
 export class RunnersController {
   constructor(
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly settings: GridSettings,
   ) {}
 
@@ -58,8 +58,8 @@ export class RunnersController {
     @Query({ schema: filterSchema }) { capability }: z.infer<typeof filterSchema>,
   ): Promise<z.infer<typeof runnersSchema>> {
     const [online, busy] = await Promise.all([
-      this.roster.online(currentIdentity().namespace),
-      this.roster.busySlots(),
+      this.registry.online(currentIdentity().namespace),
+      this.registry.busySlots(),
     ]);
     const runners = online.map(
       ({
@@ -102,7 +102,7 @@ export class RunnersController {
     tool: { name: 'ui_engines_list', isCore: true },
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
-    const online = (await this.roster.online(currentIdentity().namespace)).filter(
+    const online = (await this.registry.online(currentIdentity().namespace)).filter(
       ({ state, labels }) =>
         state === 'online' && (!(onlyForLabel in labels) || labels.os === 'android'),
     );

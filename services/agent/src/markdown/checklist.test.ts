@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Ledger } from './ledger.ts';
+import { Checklist } from './checklist.ts';
 import { itemsIn } from './reading.ts';
-import { runningOrder, sceneOf } from './scene.ts';
+import { runningOrder, parseFile } from './markdown-file.ts';
 
 const kindsIn = (text) =>
   itemsIn(text)
@@ -61,13 +61,13 @@ describe('reading', () => {
     ['Open the menu and click the row that has "Tea"', ''],
     ['Open the menu and show the lists', ''],
     ['Wait for the page to load', ''],
-  ])('it does %j and checks %j', (deed, claim) =>
-    expect(itemsIn(deed + claim)).toMatchObject([{ deed, claim }]),
+  ])('it does %j and checks %j', (action, claim) =>
+    expect(itemsIn(action + claim)).toMatchObject([{ action, claim }]),
   );
 
   test('a BOM, CRLF and the site change nothing that is kept, and the rules do', () => {
     const rules = { path: 'a/rules.md', text: 'Be quick' };
-    const hashOf = (text, others = []) => sceneOf({ path: 'a/b.md', text }, others).hash;
+    const hashOf = (text, others = []) => parseFile({ path: 'a/b.md', text }, others).hash;
     const plain = hashOf('Pay\nCheck it');
     expect(hashOf('\uFEFF---\r\nbaseUrl: http://a.test\r\n---\r\nPay\r\nCheck it\r\n')).toBe(plain);
     expect(hashOf('Pay\nCheck it', [{ ...rules, path: 'c/rules.md' }])).toBe(plain);
@@ -91,16 +91,16 @@ const says = (value, more = {}) => ({ type: 'assertText', target, value, ...more
 
 /** The first objection to steps for the last item of a test that begins with a click. */
 function objection(sentence, ...steps) {
-  const ledger = new Ledger(itemsIn(`- Click Add\n- ${sentence}`), [{ item: 0, step: click }]);
+  const checklist = new Checklist(itemsIn(`- Click Add\n- ${sentence}`), [{ item: 0, step: click }]);
   for (const step of steps) {
-    const refusal = ledger.whyRefused(1, step);
+    const refusal = checklist.whyRefused(1, step);
     if (refusal) return refusal;
-    ledger.deeds.push({ item: 1, step });
+    checklist.itemSteps.push({ item: 1, step });
   }
-  return ledger.firstLack();
+  return checklist.firstLack();
 }
 
-describe('the ledger', () => {
+describe('the checklist', () => {
   test.each([
     ['Check that it says “Paid”.', [says('Paid')]],
     ["Check that it doesn't say 'Error'", [says('Error', { not: true })]],
@@ -196,14 +196,14 @@ describe('the ledger', () => {
 
   test('knows kept steps that leave a check out', () => {
     const keeps = (step) =>
-      new Ledger(itemsIn('Total: 5'), [{ item: 0, step }]).hasAssertionForEachCheck;
+      new Checklist(itemsIn('Total: 5'), [{ item: 0, step }]).hasAssertionForEachCheck;
     expect([keeps(click), keeps(says('5'))]).toEqual([false, true]);
   });
 
   test('keeps to the order', () => {
-    const ledger = new Ledger(itemsIn('- Click Add\n- Check it'));
-    expect(ledger.whyRefused(1, says('a'))).toContain('Item 1 is not done');
-    ledger.deeds.push({ item: 0, step: click }, { item: 1, step: says('a') });
-    expect(ledger.whyRefused(0, click)).toContain('in order');
+    const checklist = new Checklist(itemsIn('- Click Add\n- Check it'));
+    expect(checklist.whyRefused(1, says('a'))).toContain('Item 1 is not done');
+    checklist.itemSteps.push({ item: 0, step: click }, { item: 1, step: says('a') });
+    expect(checklist.whyRefused(0, click)).toContain('in order');
   });
 });

@@ -28,7 +28,7 @@ export const leaseLabelOf = ({ id }: Pick<DeviceLease, 'id'>): string => `lease-
 
 /** The runners that are attached to any replica. Shared ones belong to no single namespace. */
 @Injectable()
-export class Roster {
+export class RunnerRegistry {
   constructor(
     private readonly database: Database,
     private readonly settings: GridSettings,

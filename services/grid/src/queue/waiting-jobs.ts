@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Job } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
-import { Roster, takerOf } from '../runners/roster.ts';
+import { RunnerRegistry, takerOf } from '../runners/runner-registry.ts';
 import { canTake, describeNeeds, needsOf, type Taker } from './matching.ts';
 import { Queue } from './queue.ts';
 
@@ -20,10 +20,10 @@ function inWords(ms: number): string {
 
 /** Why jobs wait, and when one that nothing can take has waited long enough. */
 @Injectable()
-export class Waiting {
+export class WaitingJobs {
   constructor(
     private readonly database: Database,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly queue: Queue,
     private readonly settings: GridSettings,
   ) {}
@@ -100,7 +100,7 @@ export class Waiting {
   }
 
   private async takers(): Promise<Taker[]> {
-    return (await this.roster.online()).filter(({ state }) => state === 'online').map(takerOf);
+    return (await this.registry.online()).filter(({ state }) => state === 'online').map(takerOf);
   }
 
   private async explainer(): Promise<(job: QueuedJob) => Explanation> {

@@ -10,25 +10,25 @@ import { Loop } from '../loop/loop.ts';
 import { originsIn, Page, urlsIn } from '../loop/page.ts';
 import { AgentSessions, browserSettingsOf } from '../loop/sessions.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
-import type { Veil } from '../loop/veil.ts';
+import type { SecretMask } from '../loop/secret-mask.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
 import { Peers } from '../peers.ts';
 import { inWorker } from './in-worker.ts';
-import { Ledger } from './ledger.ts';
+import { Checklist } from './checklist.ts';
 import { type Outcome, record } from './recording.ts';
-import { walk } from './repair.ts';
-import { type Scene, type Take, whyUnfit } from './scene.ts';
+import { replayLive } from './repair.ts';
+import { type MarkdownFile, type KeptSteps, whyUnfit } from './markdown-file.ts';
 import type { RunRequest } from './schemas.ts';
-import { Takes } from './takes.ts';
+import { KeptStepsStore } from './kept-steps.ts';
 
 /** A phase as it is stored. A setup hands its sign-in to the rest of its folder. */
 export type StoredPhase = Phase & { signInId?: string };
 
-interface Call {
-  scene: Scene;
+interface PhaseInput {
+  file: MarkdownFile;
   /** Changed in place, so that what was learnt outlasts an error. */
   phase: StoredPhase;
   request: RunRequest;
@@ -36,13 +36,13 @@ interface Call {
   signal: AbortSignal;
 }
 
-interface Prepared extends Call {
+interface Prepared extends PhaseInput {
   site: Site;
-  veil: Veil;
+  mask: SecretMask;
 }
 
-/** Where a scene plays, and its texts as the model gets them. */
-type Setting = Pick<Prepared, 'site'> & Pick<Scene, 'body' | 'rules'>;
+/** Where a file runs, and its texts as the model gets them. */
+type Placement = Pick<Prepared, 'site'> & Pick<MarkdownFile, 'body' | 'rules'>;
 
 /** A folder or a plan can hold both kinds of test, and these settings are for the other kind. */
 const noBrowser = {
@@ -53,10 +53,10 @@ const noBrowser = {
   storageStateId: undefined,
 };
 
-function inApp({ scene: { settings, body, rules }, request }: Call, veil: Veil): Setting {
+function inApp({ file: { settings, body, rules }, request }: PhaseInput, mask: SecretMask): Placement {
   const choice = namesAnApp(request) ? request : { existingAppId: settings.app };
   const origins = [...(settings.origins ?? []), ...(request.origins ?? [])];
-  return { site: appSite(choice, origins), body: veil.admit(body), rules: veil.admit(rules) };
+  return { site: appSite(choice, origins), body: mask.hideAndAllow(body), rules: mask.hideAndAllow(rules) };
 }
 
 const hasLostTarget = ({ resultData }: Result): boolean =>
@@ -74,9 +74,9 @@ const notesOn = (result: Result): string[] => [
 
 /** Carries out one Markdown file: from its kept steps if it has any, and otherwise with a model. */
 @Injectable()
-export class Phases {
+export class PhaseRunner {
   constructor(
-    private readonly takes: Takes,
+    private readonly keptSteps: KeptStepsStore,
     private readonly sessions: AgentSessions,
     private readonly profiles: Profiles,
     private readonly models: Models,
@@ -84,25 +84,25 @@ export class Phases {
   ) {}
 
   /** Gives the reason for a failure. Whatever breaks the phase is thrown. */
-  async run(given: Call): Promise<string | undefined> {
-    const unfit = whyUnfit(given.scene);
+  async run(given: PhaseInput): Promise<string | undefined> {
+    const unfit = whyUnfit(given.file);
     if (unfit) throw invalid(unfit);
-    const call = await this.prepare(given);
-    const { scene, phase, request, transcript } = call;
-    const take = request.rerecord ? undefined : await this.takes.find(scene);
-    const ledger = new Ledger(scene.items, take?.deeds);
-    if (!take || !ledger.hasAssertionForEachCheck) return this.record(call);
+    const input = await this.prepare(given);
+    const { file, phase, request, transcript } = input;
+    const kept = request.rerecord ? undefined : await this.keptSteps.find(file);
+    const checklist = new Checklist(file.items, kept?.itemSteps);
+    if (!kept || !checklist.hasAssertionForEachCheck) return this.record(input);
 
-    Object.assign(phase, { mode: 'replayed', items: ledger.views });
-    await this.takes.touch(scene);
-    await transcript.note(`Replaying ${take.deeds.length} kept steps, with no model`);
+    Object.assign(phase, { mode: 'replayed', items: checklist.views });
+    await this.keptSteps.touch(file);
+    await transcript.note(`Replaying ${kept.itemSteps.length} kept steps, with no model`);
     // A repair examines the model's choice by hovering, which a device can't do.
     const mayRepair =
-      request.heal !== false && !call.site.platform && (await this.profiles.features()).agent.on;
+      request.heal !== false && !input.site.platform && (await this.profiles.features()).agent.on;
     // Only a live session can hand over its sign-in.
-    if (scene.kind === 'setup' && !call.site.platform) return this.walk(call, take, mayRepair);
+    if (file.kind === 'setup' && !input.site.platform) return this.replayLive(input, kept, mayRepair);
 
-    const result = await this.replay(call, take);
+    const result = await this.replay(input, kept);
     phase.notes = notesOn(result);
     for (const note of phase.notes) await transcript.note(note);
     if (result.status === 'passed') return undefined;
@@ -110,38 +110,38 @@ export class Phases {
     if (result.status !== 'failed') throw new ModelFault(error);
     if (!mayRepair || !hasLostTarget(result)) return error;
     await transcript.note(`A target is lost, so the steps are tried in a live browser. ${error}`);
-    const again = await this.walk(call, take, true);
+    const again = await this.replayLive(input, kept, true);
     // If nothing needed repair this time, the app is unsteady, and the failure stands.
     return again ?? (phase.mode === 'repaired' ? undefined : error);
   }
 
-  private async prepare(call: Call): Promise<Prepared> {
-    const { scene, request } = call;
-    const veil = await this.sessions.veil();
-    const { site, body, rules } = scene.settings.app
-      ? inApp(call, veil)
-      : await this.onSite(call, veil);
+  private async prepare(input: PhaseInput): Promise<Prepared> {
+    const { file, request } = input;
+    const mask = await this.sessions.secretMask();
+    const { site, body, rules } = file.settings.app
+      ? inApp(input, mask)
+      : await this.onSite(input, mask);
     const environment = await this.sessions.environmentOf(request);
-    const vars = { ...scene.settings.vars, ...environment.vars, ...request.envVars };
-    const viewport = request.viewport ?? scene.settings.viewport;
+    const vars = { ...file.settings.vars, ...environment.vars, ...request.envVars };
+    const viewport = request.viewport ?? file.settings.viewport;
     return {
-      ...call,
-      scene: {
-        ...scene,
-        settings: { ...scene.settings, vars },
+      ...input,
+      file: {
+        ...file,
+        settings: { ...file.settings, vars },
         body,
         rules,
         items: await inWorker('itemsIn', body),
       },
       request: { ...request, viewport, envVars: vars, ...(site.platform && noBrowser) },
       site,
-      veil,
+      mask,
     };
   }
 
-  private async onSite({ scene, request }: Call, veil: Veil): Promise<Setting> {
-    const { settings } = scene;
-    const own = settings.baseUrl ?? urlsIn(`${scene.body}\n${scene.rules}`)[0]?.origin;
+  private async onSite({ file, request }: PhaseInput, mask: SecretMask): Promise<Placement> {
+    const { settings } = file;
+    const own = settings.baseUrl ?? urlsIn(`${file.body}\n${file.rules}`)[0]?.origin;
     const baseUrl = (await this.sessions.deploymentOf(request)) ?? own;
     if (baseUrl === undefined || !URL.canParse(baseUrl))
       throw invalid(
@@ -149,8 +149,8 @@ export class Phases {
       );
     // Its own site's addresses become paths, or a run on another deployment would test the wrong one.
     const ownOrigin = URL.parse(own ?? '')?.origin;
-    const [body = '', rules = ''] = [scene.body, scene.rules].map((text) =>
-      veil.admit(
+    const [body = '', rules = ''] = [file.body, file.rules].map((text) =>
+      mask.hideAndAllow(
         text.replaceAll(/\bhttps?:\/\/[\w.[\]:-]*[\w\]]\/?/gi, (start) =>
           URL.parse(start)?.origin === ownOrigin ? '/' : start,
         ),
@@ -165,46 +165,46 @@ export class Phases {
     return { site: { baseUrl, origins: [...new Set(origins)] }, body, rules };
   }
 
-  private async record(call: Prepared): Promise<string | undefined> {
-    const { scene, phase, request } = call;
+  private async record(input: Prepared): Promise<string | undefined> {
+    const { file, phase, request } = input;
     const profile = await this.profiles.choose(request.profile);
-    const ledger = new Ledger(scene.items);
+    const checklist = new Checklist(file.items);
     phase.mode = 'recorded';
     try {
-      return await this.inSession(call, profile.maxSeconds, (page, signal) =>
-        record(scene, ledger, page, this.loopFor(call, profile, signal)),
+      return await this.inSession(input, profile.maxSeconds, (page, signal) =>
+        record(file, checklist, page, this.loopFor(input, profile, signal)),
       );
     } finally {
-      phase.items = ledger.views;
+      phase.items = checklist.views;
     }
   }
 
-  private async walk(call: Prepared, take: Take, mayRepair: boolean): Promise<string | undefined> {
-    const { scene, phase, request, transcript } = call;
+  private async replayLive(input: Prepared, kept: KeptSteps, mayRepair: boolean): Promise<string | undefined> {
+    const { file, phase, request, transcript } = input;
     const profile = mayRepair ? await this.profiles.choose(request.profile) : undefined;
-    return this.inSession(call, profile?.maxSeconds ?? maxRunMs / 1000, async (page, signal) => {
-      const outcome = await walk({
-        scene,
-        take,
+    return this.inSession(input, profile?.maxSeconds ?? maxRunMs / 1000, async (page, signal) => {
+      const outcome = await replayLive({
+        file,
+        kept,
         page,
-        loop: profile && this.loopFor(call, profile, signal),
+        loop: profile && this.loopFor(input, profile, signal),
         onRepair(note) {
           phase.mode = 'repaired';
-          return transcript.note(call.veil.hide(note));
+          return transcript.note(input.mask.hide(note));
         },
       });
-      if (outcome.take) phase.items = new Ledger(scene.items, outcome.take.deeds).views;
+      if (outcome.kept) phase.items = new Checklist(file.items, outcome.kept.itemSteps).views;
       return outcome;
     });
   }
 
-  private loopFor({ transcript, veil }: Prepared, profile: Profile, signal: AbortSignal): Loop {
-    return new Loop({ models: this.models, profile, transcript, veil, signal });
+  private loopFor({ transcript, mask }: Prepared, profile: Profile, signal: AbortSignal): Loop {
+    return new Loop({ models: this.models, profile, transcript, mask, signal });
   }
 
   /** Keeps the steps of a pass. */
   private async inSession(
-    { scene, phase, request, site, veil, transcript, signal }: Prepared,
+    { file, phase, request, site, mask, transcript, signal }: Prepared,
     seconds: number,
     work: (page: Page, signal: AbortSignal) => Promise<Outcome>,
   ): Promise<string | undefined> {
@@ -213,8 +213,8 @@ export class Phases {
       const ended = await this.sessions.whyEnded(sessionId, signal);
       if (ended) throw new ModelFault(ended);
       await transcript.change({ sessionId });
-      const page = (until: AbortSignal): Page => new Page(sessionId, site, this.peers, veil, until);
-      const { take, error } = await withDeadline(seconds, signal, (limit) =>
+      const page = (until: AbortSignal): Page => new Page(sessionId, site, this.peers, mask, until);
+      const { kept, error } = await withDeadline(seconds, signal, (limit) =>
         work(page(limit), limit),
       );
       const picture = await this.peers
@@ -222,12 +222,12 @@ export class Phases {
         .catch(() => undefined);
       if (picture)
         await transcript.put({ kind: 'picture', text: 'The screen at the end' }, picture);
-      if (!take) return veil.hide(error);
-      if (scene.kind === 'setup' && !site.platform) {
+      if (!kept) return mask.hide(error);
+      if (file.kind === 'setup' && !site.platform) {
         const name = `Held by the Markdown run ${transcript.id}`;
         phase.signInId = (await page(signal).post<{ id: string }>('save-state', { name })).id;
       }
-      await this.takes.keep(scene, take);
+      await this.keptSteps.keep(file, kept);
       return undefined;
     } finally {
       await transcript.change({ sessionId: null }).finally(() => this.sessions.discard(sessionId));
@@ -235,16 +235,16 @@ export class Phases {
   }
 
   /** An ordinary run, so it has a report, a video and a place in triage. */
-  private async replay(call: Prepared, { deeds, fingerprints }: Take): Promise<Result> {
-    const { scene, phase, request, site, signal } = call;
-    const { path, settings } = scene;
+  private async replay(input: Prepared, { itemSteps, fingerprints }: KeptSteps): Promise<Result> {
+    const { file, phase, request, site, signal } = input;
+    const { path, settings } = file;
     const { origins: _origins, ...place } = site;
     const test = {
       name: path,
       platform: site.platform,
       app: settings.app,
       timeoutMs: settings.timeoutMs,
-      steps: deeds.map(({ step }) => step),
+      steps: itemSteps.map(({ step }) => step),
     };
     const { taskId } = await this.peers.call<{ taskId: string }>('runs', 'POST /ui-tests/run', {
       ...browserSettingsOf(request),

@@ -13,7 +13,7 @@ import { whyTrivial } from '../loop/steps.ts';
 import { type Item, masked, quotation } from './reading.ts';
 
 /** A recorded step, and the item that it is for, from 0. The opening of the site is for none. */
-export interface Deed {
+export interface ItemStep {
   item?: number;
   step: Step;
 }
@@ -110,19 +110,19 @@ function mayBeCalled(step: Step, words: string): boolean {
 const numbersIn = (steps: Step[]): Set<string> =>
   new Set(termsOf(steps).flatMap((term): string[] => term.match(/\d+([.,]\d+)*/g) ?? []));
 
-function lackOfDeed({ deed, kind }: Item, steps: Step[]): string | undefined {
-  if (!deed.trim() || kind === 'optional') return undefined;
-  const isWaiting = /^\W*wait\b/i.test(deed) || goesSomewhere.test(deed);
+function lackOfAction({ action, kind }: Item, steps: Step[]): string | undefined {
+  if (!action.trim() || kind === 'optional') return undefined;
+  const isWaiting = /^\W*wait\b/i.test(action) || goesSomewhere.test(action);
   if (!steps.some((step) => isWaiting || !isAssertion(step))) return 'no step has done it';
   const clicks = steps.filter(({ type }) => /^(click|check|uncheck|select)$/.test(type));
-  if (/^\W*(click|tap)\b/i.test(deed) && clicks.length === 0) return 'it asks for a click';
-  const [label] = quotesIn(clicked.exec(deed)?.[1] ?? '');
+  if (/^\W*(click|tap)\b/i.test(action) && clicks.length === 0) return 'it asks for a click';
+  const [label] = quotesIn(clicked.exec(action)?.[1] ?? '');
   if (label !== undefined && !clicks.some((step) => mayBeCalled(step, label)))
     return `nothing has clicked "${label}". If the page lacks it, finish as failed`;
   const values = steps.flatMap((step) =>
     !isAssertion(step) && 'value' in step ? [step.value] : [],
   );
-  const untyped = [...deed.matchAll(typed)]
+  const untyped = [...action.matchAll(typed)]
     .map(([, quote = '']) => quote.slice(1, -1))
     // What is typed into a password field is recorded as a secret.
     .find(
@@ -160,23 +160,23 @@ function lackOfProof({ claim }: Item, steps: Step[]): string | undefined {
 }
 
 /** Keeps a model to the text: each item in turn, and each check by an assertion that says the same. */
-export class Ledger {
+export class Checklist {
   constructor(
     private readonly items: Item[],
-    public deeds: Deed[] = [],
+    public itemSteps: ItemStep[] = [],
   ) {}
 
   /** Why a step may not be done for an item. It is asked before the page is touched. */
   whyRefused(at: number, step: Step): string | undefined {
     const item = this.items[at];
     if (!item) return `There is no item ${at + 1}`;
-    const reached = this.deeds.at(-1)?.item ?? 0;
+    const reached = this.itemSteps.at(-1)?.item ?? 0;
     if (at < reached) return `Items are done in order, and item ${reached + 1} has been reached`;
     const earlier = this.firstLack(at);
     if (earlier) return earlier;
 
-    const { kind, deed, claim, text } = item;
-    if (kind === 'check' && !deed && !takesDoing.test(masked(claim)) && changesPage(step))
+    const { kind, action, claim, text } = item;
+    if (kind === 'check' && !action && !takesDoing.test(masked(claim)) && changesPage(step))
       return `Item ${at + 1} only checks, so the page has to stay as it is. If it isn't as the item says, finish as failed`;
     if (kind === 'check' && changesPage(step) && this.stepsOf(at).some(isAssertion))
       return `Item ${at + 1} has been checked, so it can't act again`;
@@ -205,10 +205,10 @@ export class Ledger {
   /** Whether an item, or a check that directly follows it, says that the app fails there. */
   expectsFailure(at: number): boolean {
     const rest = this.items.slice(at + 1);
-    const end = rest.findIndex(({ deed }) => deed !== '');
+    const end = rest.findIndex(({ action }) => action !== '');
     // The words of an action, such as 'Click "Failed jobs"', may be only a control's name.
     const texts = [
-      masked(this.items[at]?.deed ?? ''),
+      masked(this.items[at]?.action ?? ''),
       this.items[at]?.claim ?? '',
       ...rest.slice(0, end < 0 ? undefined : end).map(({ claim }) => claim),
     ];
@@ -240,7 +240,7 @@ export class Ledger {
   }
 
   private stepsOf(at: number): Step[] {
-    return this.deeds.filter(({ item }) => item === at).map(({ step }) => step);
+    return this.itemSteps.filter(({ item }) => item === at).map(({ step }) => step);
   }
 
   private lackOf(item: Item, steps: Step[]): string | undefined {
@@ -255,7 +255,7 @@ export class Ledger {
       (name) => name !== 'baseUrl' && !written.includes(`{{${name}}}`),
     );
     return (
-      lackOfDeed(item, steps) ??
+      lackOfAction(item, steps) ??
       (item.kind === 'check' ? lackOfProof(item, steps) : undefined) ??
       (unused && `no step uses {{${unused}}}`)
     );

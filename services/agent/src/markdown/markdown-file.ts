@@ -3,7 +3,7 @@ import type { Fingerprint } from '@matinee/heal';
 import { invalid } from '@matinee/service-kit';
 import { InvalidInput } from '@matinee/steps';
 import type { Phase } from '../conversations/schemas.ts';
-import type { Deed } from './ledger.ts';
+import type { ItemStep } from './checklist.ts';
 import { type FrontMatter, type Item, itemsIn, splitFrontMatter } from './reading.ts';
 
 export interface Source {
@@ -12,7 +12,7 @@ export interface Source {
 }
 
 /** One file, with the rules of the folders that it is in. */
-export interface Scene {
+export interface MarkdownFile {
   path: string;
   kind: Phase['kind'] | 'rules';
   settings: FrontMatter;
@@ -23,15 +23,15 @@ export interface Scene {
   hash: string;
 }
 
-/** What is kept of a scene that passed. */
-export interface Take {
-  deeds: Deed[];
+/** What is kept of a file that passed. */
+export interface KeptSteps {
+  itemSteps: ItemStep[];
   fingerprints: Fingerprint[];
 }
 
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
-export function kindOf(path: string): Scene['kind'] {
+export function kindOf(path: string): MarkdownFile['kind'] {
   const name = path.slice(folderOf(path).length, -'.md'.length).toLowerCase();
   return name === 'setup' || name === 'teardown' || name === 'rules' ? name : 'test';
 }
@@ -44,7 +44,7 @@ function reading<Value>(path: string, read: () => Value): Value {
   }
 }
 
-export function sceneOf({ path, text }: Source, sources: Source[]): Scene {
+export function parseFile({ path, text }: Source, sources: Source[]): MarkdownFile {
   const kind = kindOf(path);
   const own = reading(path, () => splitFrontMatter(text));
   const outer = sources
@@ -75,7 +75,7 @@ export function sceneOf({ path, text }: Source, sources: Source[]): Scene {
   };
 }
 
-export function whyUnfit({ kind, items }: Scene): string | undefined {
+export function whyUnfit({ kind, items }: MarkdownFile): string | undefined {
   return kind === 'test' && !items.some((item) => item.kind === 'check')
     ? 'It checks nothing. Add a sentence such as: Check that the page says "Saved"'
     : undefined;
@@ -83,7 +83,7 @@ export function whyUnfit({ kind, items }: Scene): string | undefined {
 
 /** The files that a run of these tests goes through, in order: each folder's setup, tests, folders and teardown. */
 export function runningOrder(tests: Source[], sources: Source[], folder = ''): Source[] {
-  const own = (kind: Scene['kind']): Source[] =>
+  const own = (kind: MarkdownFile['kind']): Source[] =>
     sources.filter(({ path }) => folderOf(path) === folder && kindOf(path) === kind);
   const inside = tests
     .filter(({ path }) => path.startsWith(folder))

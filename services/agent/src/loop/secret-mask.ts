@@ -5,7 +5,7 @@ import { secretsNamedIn } from '@matinee/live/protocol';
 const minUnnamed = 8;
 
 /** Puts `{{secret.NAME}}` in place of the values of a namespace's secrets. */
-export class Veil {
+export class SecretMask {
   /** The secrets that the task's author named, and so the only ones that the model may use. */
   readonly named = new Set<string>();
   private readonly secrets: { name: string; length: number; redactor: Redactor }[];
@@ -17,7 +17,7 @@ export class Veil {
   }
 
   /** For what the task's author wrote. */
-  admit(text: string): string {
+  hideAndAllow(text: string): string {
     const hidden = this.hide(text);
     for (const name of secretsNamedIn(hidden)) this.named.add(name);
     return hidden;

@@ -1,0 +1,8 @@
+import { itemsIn } from './reading.ts';
+import { parseFile, type Source } from './markdown-file.ts';
+
+export { itemsIn, parseFile };
+
+export function checkFiles(sources: Source[], rules: Source[]): void {
+  for (const source of sources) parseFile(source, rules);
+}
