@@ -1,6 +1,6 @@
 import type { Verdict } from '@matinee/results';
 
-export type JobKind = 'run' | 'session';
+export type JobKind = 'run' | 'session' | 'agent';
 
 /** The grid gave a job up: no runner matched it, too many were lost, or one was lost after a cancel. */
 export interface JobAbandoned {
@@ -14,19 +14,13 @@ export interface Events {
   /** A run's job is queued again, as its runner was lost. That runner may have reported before. */
   'run-requeued': { jobId: string };
   'session-abandoned': JobAbandoned;
+  'agent-abandoned': JobAbandoned;
   'run-finished': {
     runId: string;
     batchId: string;
     uiTestId: string | null;
     status: Verdict;
     engine: string;
-  };
-  /** A plan's try that the agent service is to carry out, or to stop. */
-  'markdown-ordered': {
-    tryId: string;
-    path: string;
-    labels: Record<string, string>;
-    cancel: boolean;
   };
   'batches-expired': { batchIds: string[] };
   'evidence-expired': { runIds: string[] };
@@ -35,6 +29,7 @@ export interface Events {
 /** Messages that are not kept. Whoever waits for one also checks the database. */
 export const subjects = {
   jobsQueued: 'grid.queued',
+  agentJobsQueued: 'grid.queued.agent',
   cancel: (jobId: string) => `job.${jobId}.cancel`,
   command: (jobId: string) => `job.${jobId}.command`,
   frame: (jobId: string) => `job.${jobId}.frame`,

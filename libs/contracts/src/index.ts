@@ -1,3 +1,4 @@
+export * from './agent-jobs.ts';
 export * from './attempts.ts';
 export * from './devices.ts';
 export * from './events.ts';

@@ -18,7 +18,7 @@ import { Conversations } from './conversations/conversations.ts';
 import { Expiry } from './conversations/expiry.ts';
 import { Workers } from './conversations/workers.ts';
 import { Database } from './database.ts';
-import { AgentSessions } from './loop/sessions.ts';
+import { AgentSessions } from './loop/agent-sessions.ts';
 import { Documents } from './markdown/documents.ts';
 import { MarkdownRuns } from './markdown/markdown-runs.ts';
 import { MarkdownController } from './markdown/markdown.controller.ts';
@@ -30,7 +30,7 @@ import { ProfilesController } from './models/profiles.controller.ts';
 import { Profiles } from './models/profiles.ts';
 import { ModelTransport } from './models/transport.ts';
 import { Vision } from './models/vision.ts';
-import { Peers } from './peers.ts';
+import { PlatformApi } from './platform-api.ts';
 
 export { ModelTransport };
 
@@ -52,7 +52,7 @@ export const agentService: Service = {
     Database,
     Sealer,
     RunsClient,
-    Peers,
+    PlatformApi,
     Profiles,
     ModelTransport,
     Models,

@@ -4,8 +4,8 @@ export const stored: Stored = {
   schema: 'agent',
   migrations: new URL('../migrations', import.meta.url),
   sealed: { profiles: `'model key ' || id` },
-  // The sweep then ends them, as it does for a replica that is gone.
+  // A job ends a conversation that it finds already running, and doesn't run it again.
   afterRestore: `
-    UPDATE conversations SET status = 'running', "seenAt" = 'epoch'
-    WHERE status IN ('queued', 'running')`,
+    UPDATE conversations SET "hasGridOrder" = true, status = replace(status, 'queued', 'running')
+    WHERE "jobId" IS NOT NULL`,
 };

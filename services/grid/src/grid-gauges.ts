@@ -2,16 +2,17 @@ import { acrossNamespaces, Metrics } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from './database.ts';
 import { Demand } from './pools/demand.ts';
+import { forRunners } from './queue/matching.ts';
 import { RunnerRegistry } from './runners/runner-registry.ts';
 
 /** These come from the database, so every replica gives the same values. */
 @Injectable()
 export class GridGauges {
   constructor(metrics: Metrics, database: Database, registry: RunnerRegistry, demand: Demand) {
-    const queued = { runnerId: null };
+    const queued = { ...forRunners, runnerId: null };
     metrics.gauge('jobs', 'Jobs on the grid', ['state'], async () => {
       const { _all: all, runnerId: running } = await acrossNamespaces(() =>
-        database.job.count({ select: { _all: true, runnerId: true } }),
+        database.job.count({ where: forRunners, select: { _all: true, runnerId: true } }),
       );
       return [
         [{ state: 'queued' }, all - running],

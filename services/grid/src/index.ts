@@ -15,6 +15,7 @@ import { GridGauges } from './grid-gauges.ts';
 import { GridSettings } from './grid-settings.ts';
 import { Demand } from './pools/demand.ts';
 import { PoolsController } from './pools/pools.controller.ts';
+import { AgentWorkers } from './queue/agent-workers.ts';
 import { GridRpc } from './queue/grid.rpc.ts';
 import { Leases } from './queue/leases.ts';
 import { QueueController } from './queue/queue.controller.ts';
@@ -53,6 +54,7 @@ export const gridService: Service = {
     GridSettings,
     Queue,
     Leases,
+    AgentWorkers,
     WaitingJobs,
     Sweeper,
     RunnerRegistry,

@@ -1,3 +1,4 @@
+import { dataOf } from '@matinee/api-client';
 import type { HealQuestion } from '@matinee/replay';
 import {
   type HealAdvice,
@@ -6,10 +7,11 @@ import {
   visualAssessSchema,
 } from '@matinee/results';
 import { currentAttempt, forbidden, Route, RunsClient } from '@matinee/service-kit';
-import { catalogue, escapeTemplate, type Step } from '@matinee/steps';
+import { catalogue, escapeTemplate } from '@matinee/steps';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
-import { Peers } from '../peers.ts';
+import { AgentSessions } from '../loop/agent-sessions.ts';
+import { PlatformApi, withId } from '../platform-api.ts';
 import { Advice } from './advice.ts';
 
 const { prompt } = catalogue.visualAssess.schema.shape;
@@ -36,7 +38,8 @@ export class AdviceController {
   constructor(
     private readonly advice: Advice,
     private readonly runs: RunsClient,
-    private readonly peers: Peers,
+    private readonly sessions: AgentSessions,
+    private readonly api: PlatformApi,
   ) {}
 
   @Route('POST', '/live-sessions/:id/visual-review', {
@@ -50,18 +53,10 @@ export class AdviceController {
     @Param('id') id: string,
     @Body({ schema: reviewSchema }) request: z.infer<typeof reviewSchema>,
   ): Promise<z.infer<typeof reviewedSchema>> {
-    const session = `/live-sessions/${encodeURIComponent(id)}` as const;
-    const picture = await this.peers.download('sessions', `GET ${session}/screenshot`);
-    const report = await this.advice.assess(picture, request.prompt);
+    const report = await this.advice.assess(await this.sessions.screenshot(id), request.prompt);
     if (!request.record) return { report };
-    const step = { type: 'visualAssess', prompt: request.prompt && escapeTemplate(request.prompt) };
-    const { steps } = await this.peers.call<{ steps: Step[] }>(
-      'sessions',
-      `POST ${session}/steps`,
-      {
-        step,
-      },
-    );
+    const step = { type: 'visualAssess', prompt: request.prompt && escapeTemplate(request.prompt) } as const;
+    const { steps } = await dataOf(this.api.sessions.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step } }));
     return { report, recorded: steps.length };
   }
 

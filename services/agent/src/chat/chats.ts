@@ -1,28 +1,33 @@
-import { conflict, currentIdentity, invalid, Lifecycle } from '@matinee/service-kit';
+import { actAs, conflict, currentIdentity, invalid } from '@matinee/service-kit';
 import { isAssertion } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Conversations } from '../conversations/conversations.ts';
+import type { Ending } from '../conversations/endings.ts';
+import { GridOrders, newJob } from '../conversations/grid-orders.ts';
 import type { Entry, TaskSettings } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
-import { Workers } from '../conversations/workers.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
 import { Declined, Loop, tool, type Tool } from '../loop/loop.ts';
 import { briefingFor, originsIn, Page, urlsIn } from '../loop/page.ts';
-import { AgentSessions } from '../loop/sessions.ts';
+import { AgentSessions } from '../loop/agent-sessions.ts';
+import type { SecretMask } from '../loop/secret-mask.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import { type ModelStep, stepSchemaFor } from '../loop/steps.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { type Message, Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
-import { Peers } from '../peers.ts';
+import { PlatformApi } from '../platform-api.ts';
 import { checkTools } from './checks.ts';
 
 interface ChatRequest {
   site: Site;
   profile?: string;
+  /** The latest message, with its secrets hidden, and who sent it. */
+  message?: string;
+  sender?: string;
 }
 
 const instructionsFor = (
@@ -65,11 +70,8 @@ function chatTools(page: Page): Tool<true>[] {
     const assertions = steps.filter(isAssertion).length;
     if (assertions === 0)
       throw new Declined('It has no assertion, so it would pass on a broken app. Add one first.');
-    await page.post('save', {
-      name,
-      folder,
-      uiTestId: earlier === name ? uiTestId : undefined,
-    });
+    const body = { name, folder, uiTestId: earlier === name ? uiTestId : undefined };
+    await page.api.POST('/api/v1/live-sessions/{id}/save', { ...page.options, body });
     const title = `Saved "${name}" (steps: ${steps.length}, assertions: ${assertions})`;
     return { text: title, title };
   });
@@ -82,12 +84,11 @@ export class Chats {
   constructor(
     private readonly database: Database,
     private readonly conversations: Conversations,
-    private readonly workers: Workers,
+    private readonly orders: GridOrders,
     private readonly sessions: AgentSessions,
     private readonly profiles: Profiles,
     private readonly models: Models,
-    private readonly peers: Peers,
-    private readonly lifecycle: Lifecycle,
+    private readonly api: PlatformApi,
   ) {}
 
   async start(said: string, settings: TaskSettings): Promise<Conversation> {
@@ -102,31 +103,64 @@ export class Chats {
           .replaceAll(/[\s\0]+/g, ' ')
           .slice(0, 120)
           .replaceAll(/\p{Cs}/gu, ''),
-        status: 'running',
-        request: JSON.stringify({ site, profile } satisfies ChatRequest),
+        ...newJob(),
+        request: JSON.stringify({ site, profile, message } satisfies ChatRequest),
         sessionId: await this.sessions.open(settings, site, startUrl),
         createdBy: currentIdentity().name,
       },
     });
-    this.answer(row, message);
+    this.orders.flush();
     return row;
   }
 
-  async say(id: string, message: string): Promise<Conversation> {
+  async say(id: string, said: string): Promise<Conversation> {
     await this.conversations.get(id);
-    const [row] = await this.database.conversation.updateManyAndReturn({
-      where: { id, kind: 'chat', status: 'waiting' },
-      data: {
-        status: 'running',
-        error: null,
-        cancelRequested: false,
-        seenAt: new Date(),
-        finishedAt: null,
-      },
+    const where = { id, kind: 'chat', status: 'waiting' };
+    const notWaiting = conflict('not_waiting', 'Only a chat that has answered takes a message');
+    const chat = await this.database.conversation.findFirst({ where });
+    if (!chat) throw notWaiting;
+    const mask = await this.maskFor(await this.conversations.entries(id));
+    const request = JSON.stringify({
+      ...(JSON.parse(chat.request) as ChatRequest),
+      message: mask.hideAndAllow(said),
+      sender: currentIdentity().name,
     });
-    if (!row) throw conflict('not_waiting', 'Only a chat that has answered takes a message');
-    this.answer({ ...row, createdBy: currentIdentity().name }, message);
+    const [row] = await this.database.conversation.updateManyAndReturn({
+      where,
+      data: { ...newJob(), request, error: null, cancelRequested: false, finishedAt: null },
+    });
+    if (!row) throw notWaiting;
+    this.orders.flush();
     return row;
+  }
+
+  /** Answers the latest message. */
+  async run(row: Conversation, transcript: Transcript, stop: AbortSignal): Promise<Ending> {
+    const { site, message = '', sender, ...request } = JSON.parse(row.request) as ChatRequest;
+    const sessionId = row.sessionId ?? '';
+    const profile = await this.profiles.choose(request.profile);
+    const entries = await this.conversations.entries(row.id);
+    const mask = await this.maskFor(entries);
+
+    await actAs({ ...currentIdentity(), name: sender ?? row.createdBy }, () =>
+      withDeadline(profile.maxSeconds, stop, async (signal) => {
+        const context = { models: this.models, profile, transcript, mask, signal };
+        const loop = new Loop(context, historyOf(entries));
+        if (entries.length === 0) await loop.tell('system', instructionsFor(site), 'prompt');
+        await loop.tell('user', mask.hideAndAllow(message), 'user');
+        const ended = await this.sessions.whyEnded(sessionId, signal);
+        if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
+        await loop.run(chatTools(new Page(sessionId, site, this.api.sessions, mask, signal)), () => true);
+      }),
+    );
+    return { status: 'waiting' };
+  }
+
+  /** A secret that one message has named stays allowed for the later ones. */
+  private async maskFor(entries: Entry[]): Promise<SecretMask> {
+    const mask = await this.sessions.secretMask();
+    for (const { kind, text } of entries) if (kind === 'user') mask.hideAndAllow(text);
+    return mask;
   }
 
   private async placeOf(
@@ -144,36 +178,5 @@ export class Chats {
     const baseUrl = deployment ?? new URL(startUrl).origin;
     const all = [new URL(baseUrl).origin, ...originsIn(said), ...origins];
     return { site: { baseUrl, origins: [...new Set(all)] }, startUrl };
-  }
-
-  private answer(row: Conversation, message: string): void {
-    const work = this.workers.carryOut(row, async (transcript, signal) => {
-      await this.turn(row, message, transcript, signal);
-      return { status: 'waiting' };
-    });
-    this.lifecycle.background('answer in a chat', work);
-  }
-
-  private async turn(
-    { request, sessionId }: Conversation,
-    message: string,
-    transcript: Transcript,
-    stop: AbortSignal,
-  ): Promise<void> {
-    const { site, profile: name } = JSON.parse(request) as ChatRequest;
-    const profile = await this.profiles.choose(name);
-    const [entries, mask] = await Promise.all([transcript.entries(), this.sessions.secretMask()]);
-    for (const { kind, text } of entries) if (kind === 'user') mask.hideAndAllow(text);
-
-    await withDeadline(profile.maxSeconds, stop, async (signal) => {
-      const context = { models: this.models, profile, transcript, mask, signal };
-      const loop = new Loop(context, historyOf(entries));
-      if (entries.length === 0) await loop.tell('system', instructionsFor(site), 'prompt');
-      await loop.tell('user', mask.hideAndAllow(message), 'user');
-      const ended = await this.sessions.whyEnded(sessionId ?? '', signal);
-      if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
-      const page = new Page(sessionId ?? '', site, this.peers, mask, signal);
-      await loop.run(chatTools(page), () => true);
-    });
   }
 }

@@ -1,7 +1,6 @@
+import { dataOf } from '@matinee/api-client';
 import {
-  type AuditReport,
   auditSummary,
-  type ExerciseReport,
   exerciseSummary,
   whereIs,
 } from '@matinee/results';
@@ -24,7 +23,7 @@ export function checkTools(page: Page): Tool[] {
       z.strictObject({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { audit } = await page.post<{ audit: AuditReport }>('audit', body);
+        const { audit } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/audit', { ...page.options, body }));
         const title = auditSummary(audit);
         const lines = [
           title,
@@ -43,7 +42,7 @@ export function checkTools(page: Page): Tool[] {
       exerciseLimits.extend({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { exercise } = await page.post<{ exercise: ExerciseReport }>('exercise', body);
+        const { exercise } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/exercise', { ...page.options, body }));
         const title = exerciseSummary(exercise);
         const lines = [
           title,

@@ -10,6 +10,7 @@ import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Conversations } from './conversations.ts';
+import { GridOrders } from './grid-orders.ts';
 import {
   conversationSchema,
   type ConversationView,
@@ -17,13 +18,12 @@ import {
   type ReadQuery,
   readQuerySchema,
 } from './schemas.ts';
-import { Workers } from './workers.ts';
 
 @Controller()
 export class ConversationsController {
   constructor(
     private readonly conversations: Conversations,
-    private readonly workers: Workers,
+    private readonly orders: GridOrders,
   ) {}
 
   @Route('GET', '/agent/conversations', {
@@ -69,7 +69,7 @@ export class ConversationsController {
     reply: doneSchema,
   })
   async cancel(@Param('id') id: string): Promise<Done> {
-    await this.workers.cancel((await this.conversations.get(id)).id);
+    await this.orders.cancel((await this.conversations.get(id)).id);
     return done;
   }
 }

@@ -15,7 +15,7 @@ const maxEntries = 500;
 
 type Row = Omit<Conversation, 'request'>;
 
-const isAtWork = ({ status }: Row): boolean => status === 'queued' || status === 'running';
+const isAtWork = ({ status }: Pick<Row, 'status'>): boolean => status === 'queued' || status === 'running';
 
 export function summarize(row: Omit<Row, 'phases'>): Summary {
   const { id, name, createdBy, createdAt } = row;
@@ -23,7 +23,8 @@ export function summarize(row: Omit<Row, 'phases'>): Summary {
     id,
     kind: row.kind as Summary['kind'],
     name,
-    status: row.status as Summary['status'],
+    // A chat's message waits for a replica only for a moment, which its reader needn't know.
+    status: (row.kind === 'chat' && isAtWork(row) ? 'running' : row.status) as Summary['status'],
     error: row.error ?? undefined,
     tokens: { input: row.inputTokens, output: row.outputTokens },
     createdBy,
@@ -77,6 +78,15 @@ export class Conversations {
       revision: Math.min(last?.revision ?? Infinity, row.revision),
       hasMore: last !== undefined,
     };
+  }
+
+  async entries(conversationId: string): Promise<Entry[]> {
+    const rows = await this.database.entry.findMany({
+      where: { conversationId },
+      select: { document: true },
+      orderBy: { revision: 'asc' },
+    });
+    return rows.map(({ document }) => JSON.parse(document) as Entry);
   }
 
   async picture(conversationId: string, id: string): Promise<Buffer> {

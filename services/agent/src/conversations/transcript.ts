@@ -3,7 +3,7 @@ import type { Bus } from '@matinee/service-kit';
 import pLimit from 'p-limit';
 import { v7 as newId } from 'uuid';
 import type { Database } from '../database.ts';
-import type { Prisma } from '../generated/client.ts';
+import type { Conversation, Prisma } from '../generated/client.ts';
 import type { Entry } from './schemas.ts';
 
 type Change = Prisma.ConversationUpdateManyMutationInput;
@@ -15,7 +15,7 @@ export class Transcript {
   private readonly inTurn = pLimit(1);
 
   constructor(
-    readonly id: string,
+    readonly conversation: Pick<Conversation, 'id' | 'jobId'>,
     private readonly database: Database,
     private readonly bus: Bus,
   ) {}
@@ -34,7 +34,7 @@ export class Transcript {
     return this.write({ ...spent }, ({ entry }, revision) =>
       entry.upsert({
         where: { id },
-        create: { id, conversationId: this.id, revision, document, picture },
+        create: { id, conversationId: this.conversation.id, revision, document, picture },
         update: { revision, document },
       }),
     );
@@ -48,31 +48,23 @@ export class Transcript {
     return this.write(change);
   }
 
-  async entries(): Promise<Entry[]> {
-    const rows = await this.database.entry.findMany({
-      where: { conversationId: this.id },
-      select: { document: true },
-      orderBy: { revision: 'asc' },
-    });
-    return rows.map(({ document }) => JSON.parse(document) as Entry);
-  }
-
   private write(
     change: Change,
     alongside?: (transaction: Prisma.TransactionClient, revision: number) => Promise<unknown>,
   ): Promise<void> {
+    const { id, jobId } = this.conversation;
     return this.inTurn(async () => {
       await this.database.$transaction(async (transaction) => {
-        // One that the sweep has ended stays so, whatever a slow replica still says.
+        // One that was ended as lost stays so, whatever a slow replica still says.
         const [raised] = await transaction.conversation.updateManyAndReturn({
-          where: { id: this.id, status: 'running' },
+          where: { id, jobId, status: 'running' },
           data: { ...change, revision: { increment: 1 } },
           select: { revision: true },
         });
         if (!raised) throw new Error('This conversation has been ended');
         await alongside?.(transaction, raised.revision);
       });
-      this.bus.publish(subjects.conversationChanged(this.id));
+      this.bus.publish(subjects.conversationChanged(id));
     });
   }
 }

@@ -1,15 +1,15 @@
 import { batchStatus } from '@matinee/results';
-import { acrossNamespaces, currentIdentity, Lifecycle, Refusal } from '@matinee/service-kit';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { currentIdentity, Log, Refusal } from '@matinee/service-kit';
+import { Injectable } from '@nestjs/common';
+import { Cancelled, type Ending, endingFor } from '../conversations/endings.ts';
+import { GridOrders, newJob } from '../conversations/grid-orders.ts';
 import type { Transcript } from '../conversations/transcript.ts';
-import { actFor, Cancelled, type Ending, Workers } from '../conversations/workers.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
-import { Peers } from '../peers.ts';
+import { PlatformApi, withId } from '../platform-api.ts';
 import { Documents, type RunFiles } from './documents.ts';
 import { inWorker } from './in-worker.ts';
 import { PhaseRunner, type StoredPhase } from './phase-runner.ts';
-import { attemptOf, resultOf } from './plan-results.ts';
 import { folderOf, kindOf } from './markdown-file.ts';
 import type { RunRequest } from './schemas.ts';
 
@@ -22,31 +22,19 @@ function nameOf({ order }: RunFiles): string {
   return `${first?.path}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 }
 
-/** Others wait in the queue, for this replica or another. */
-const maxAtOnce = 8;
-
 /** Queues runs of Markdown tests, and takes each through its phases. */
 @Injectable()
-export class MarkdownRuns implements OnApplicationBootstrap {
-  private wake: () => void = () => undefined;
-  private running = 0;
-
+export class MarkdownRuns{
   constructor(
     private readonly database: Database,
     private readonly documents: Documents,
-    private readonly workers: Workers,
+    private readonly orders: GridOrders,
     private readonly phaseRunner: PhaseRunner,
-    private readonly peers: Peers,
-    private readonly lifecycle: Lifecycle,
+    private readonly api: PlatformApi,
+    private readonly log: Log,
   ) {}
 
-  onApplicationBootstrap(): void {
-    this.wake = this.lifecycle.every(2000, 'start Markdown runs', async () => {
-      await this.startQueued();
-      await this.tidyEnded();
-    });
-  }
-
+  /** A plan's try is a job on the grid already. */
   async submit(given: RunRequest, tryId?: string): Promise<Conversation> {
     const files = await this.documents.filesFor(given);
     const request = { ...given, documents: undefined };
@@ -55,48 +43,18 @@ export class MarkdownRuns implements OnApplicationBootstrap {
       data: {
         kind: 'markdown',
         name: nameOf(files),
-        status: 'queued',
+        ...newJob(),
+        ...(tryId && { tryId, jobId: tryId, hasGridOrder: false }),
         request: JSON.stringify({ ...files, request } satisfies StoredRequest),
         phases: JSON.stringify(phases),
-        tryId,
-        needsTidying: true,
         createdBy: currentIdentity().name,
       },
     });
-    this.wake();
+    this.orders.flush();
     return row;
   }
 
-  private async startQueued(): Promise<void> {
-    const { conversation } = this.database;
-    const queued = await acrossNamespaces(() =>
-      conversation.findMany({
-        where: { status: 'queued', ...(this.running >= maxAtOnce && { cancelRequested: true }) },
-        select: { id: true },
-        orderBy: { id: 'asc' },
-        take: Math.max(1, maxAtOnce - this.running),
-      }),
-    );
-    for (const { id } of queued) {
-      const [row] = await acrossNamespaces(() =>
-        conversation.updateManyAndReturn({
-          where: { id, status: 'queued' },
-          data: { status: 'running', seenAt: new Date() },
-        }),
-      );
-      if (!row) continue;
-      this.running += 1;
-      const work = this.workers
-        .carryOut(row, (transcript, signal) => this.perform(row, transcript, signal))
-        .finally(() => {
-          this.running -= 1;
-          this.wake();
-        });
-      this.lifecycle.background('carry out a Markdown run', work);
-    }
-  }
-
-  private async perform(
+  async run(
     row: Conversation,
     transcript: Transcript,
     stop: AbortSignal,
@@ -120,7 +78,7 @@ export class MarkdownRuns implements OnApplicationBootstrap {
         isOwed && stop.reason instanceof Cancelled ? new AbortController().signal : stop;
       const unmet = setups.find(({ status }) => status !== 'passed');
       transcript.phase = index;
-      if (signal.aborted) Object.assign(phase, this.workers.endingFor(signal.reason));
+      if (signal.aborted) Object.assign(phase, endingFor(signal.reason, this.log));
       else if (unmet && !isOwed) {
         phase.status = 'broken';
         phase.error = `${unmet.path} didn't pass, so this didn't run. ${unmet.error}`;
@@ -142,7 +100,7 @@ export class MarkdownRuns implements OnApplicationBootstrap {
           )
           .then(
             (error) => ({ status: error === undefined ? 'passed' : 'failed', error }),
-            (error: unknown) => this.workers.endingFor(error),
+            (error: unknown) => endingFor(error, this.log),
           );
         Object.assign(phase, ending, { durationMs: Math.round(performance.now() - began) });
       }
@@ -153,37 +111,14 @@ export class MarkdownRuns implements OnApplicationBootstrap {
     return { status, error: first && `${first.path}: ${first.error}` };
   }
 
-  /** Apart from the run itself, so that it also happens after a crash. */
-  private async tidyEnded(): Promise<void> {
-    const ended = await acrossNamespaces(() =>
-      this.database.conversation.findMany({
-        where: { needsTidying: true, finishedAt: { not: null } },
-        take: 20,
-      }),
-    );
-    for (const row of ended) await actFor(row, () => this.tidy(row));
-  }
-
-  private async tidy(row: Conversation): Promise<void> {
-    const { id, tryId } = row;
+  /** Deletes those that its setups made, and the copy of a plan's. */
+  async deleteSignIns(row: Conversation): Promise<void> {
     const { request } = JSON.parse(row.request) as StoredRequest;
     const phases = JSON.parse(row.phases) as StoredPhase[];
-    if (tryId) {
-      const result = resultOf(row, phases, request.engine);
-      await this.peers.call(
-        'runs',
-        'POST /attempts/run/verdict',
-        { result },
-        { as: attemptOf(tryId) },
-      );
-    }
-    const signIns = [...phases.map(({ signInId }) => signInId), tryId && request.storageStateId];
-    for (const signIn of signIns.filter(Boolean))
-      await this.peers
-        .call('sessions', `DELETE /ui-storage-states/${signIn}`)
-        .catch((error: unknown) => {
-          if (!(error instanceof Refusal && error.status === 404)) throw error;
-        });
-    await this.database.conversation.updateMany({ where: { id }, data: { needsTidying: false } });
+    const signIns = [...phases.map(({ signInId }) => signInId), row.tryId && request.storageStateId];
+    for (const id of signIns.flatMap((signIn) => signIn || []))
+      await this.api.sessions.DELETE('/api/v1/ui-storage-states/{id}', withId(id)).catch((error: unknown) => {
+        if (!(error instanceof Refusal && error.status === 404)) throw error;
+      });
   }
 }

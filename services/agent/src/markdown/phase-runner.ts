@@ -1,3 +1,4 @@
+import { dataOf } from '@matinee/api-client';
 import { ownTest } from '@matinee/heal';
 import { healsIn, isFinished, type Result, uncheckedLine, warningLines } from '@matinee/results';
 import { invalid, Refusal } from '@matinee/service-kit';
@@ -8,14 +9,14 @@ import type { Transcript } from '../conversations/transcript.ts';
 import type { Profile } from '../generated/client.ts';
 import { Loop } from '../loop/loop.ts';
 import { originsIn, Page, urlsIn } from '../loop/page.ts';
-import { AgentSessions, browserSettingsOf } from '../loop/sessions.ts';
+import { AgentSessions, browserSettingsOf } from '../loop/agent-sessions.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import type { SecretMask } from '../loop/secret-mask.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
-import { Peers } from '../peers.ts';
+import { PlatformApi, withId } from '../platform-api.ts';
 import { inWorker } from './in-worker.ts';
 import { Checklist } from './checklist.ts';
 import { type Outcome, record } from './recording.ts';
@@ -80,7 +81,7 @@ export class PhaseRunner {
     private readonly sessions: AgentSessions,
     private readonly profiles: Profiles,
     private readonly models: Models,
-    private readonly peers: Peers,
+    private readonly api: PlatformApi,
   ) {}
 
   /** Gives the reason for a failure. Whatever breaks the phase is thrown. */
@@ -213,19 +214,17 @@ export class PhaseRunner {
       const ended = await this.sessions.whyEnded(sessionId, signal);
       if (ended) throw new ModelFault(ended);
       await transcript.change({ sessionId });
-      const page = (until: AbortSignal): Page => new Page(sessionId, site, this.peers, mask, until);
       const { kept, error } = await withDeadline(seconds, signal, (limit) =>
-        work(page(limit), limit),
+        work(new Page(sessionId, site, this.api.sessions, mask, limit), limit),
       );
-      const picture = await this.peers
-        .download('sessions', `GET /live-sessions/${sessionId}/screenshot`)
-        .catch(() => undefined);
+      const picture = await this.sessions.screenshot(sessionId).catch(() => undefined);
       if (picture)
         await transcript.put({ kind: 'picture', text: 'The screen at the end' }, picture);
       if (!kept) return mask.hide(error);
       if (file.kind === 'setup' && !site.platform) {
-        const name = `Held by the Markdown run ${transcript.id}`;
-        phase.signInId = (await page(signal).post<{ id: string }>('save-state', { name })).id;
+        const body = { name: `Held by the Markdown run ${transcript.conversation.id}` };
+        const saved = this.api.sessions.POST('/api/v1/live-sessions/{id}/save-state', { ...withId(sessionId), signal, body });
+        phase.signInId = (await dataOf(saved)).id;
       }
       await this.keptSteps.keep(file, kept);
       return undefined;
@@ -246,26 +245,26 @@ export class PhaseRunner {
       timeoutMs: settings.timeoutMs,
       steps: itemSteps.map(({ step }) => step),
     };
-    const { taskId } = await this.peers.call<{ taskId: string }>('runs', 'POST /ui-tests/run', {
+    const body = {
       ...browserSettingsOf(request),
       ...place,
       heal: request.heal,
       recordVideo: request.recordVideo,
       failOnWarnings: request.failOnWarnings,
       scripts: [{ test, file: path, fingerprints: { [ownTest]: fingerprints } }],
-    });
+    };
+    const { runs } = this.api;
+    const { taskId } = await dataOf(runs.POST('/api/v1/ui-tests/run', { body }));
     phase.taskId = taskId;
-    const task = `/runner-tasks/${taskId}` as const;
+    const params = { path: { id: taskId }, query: { wait: 25 } };
     try {
       for (;;) {
-        const result = await this.peers.call<Result>('runs', `GET ${task}?wait=25`, undefined, {
-          signal,
-        });
+        const result = await dataOf(runs.GET('/api/v1/runner-tasks/{id}', { params, signal }));
         if (isFinished(result.status)) return result;
       }
     } catch (error) {
       if (!(error instanceof Refusal))
-        await this.peers.call('runs', `POST ${task}/cancel`).catch(() => undefined);
+        await runs.POST('/api/v1/runner-tasks/{id}/cancel', withId(taskId)).catch(() => undefined);
       throw error;
     }
   }

@@ -1,16 +1,7 @@
 import { engineOf } from '@matinee/contracts';
 import type { Result, StepResult, Verdict } from '@matinee/results';
-import { currentIdentity, type Identity } from '@matinee/service-kit';
 import type { Phase } from '../conversations/schemas.ts';
 import type { Conversation } from '../generated/client.ts';
-
-/** To a plan, the agent is the runner of one try. */
-export const attemptOf = (jobId: string): Identity => ({
-  name: 'The agent',
-  namespace: currentIdentity().namespace,
-  role: 'attempt',
-  attempt: { jobId, number: 1, runner: 'The agent' },
-});
 
 const modes = {
   recorded: 'A model carried it out',

@@ -1,3 +1,4 @@
+import { dataOf } from '@matinee/api-client';
 import {
   describeInFull,
   describeTraits,
@@ -35,7 +36,7 @@ async function replacementFor(
     async ({ ref, reason }): Promise<ToolResult<Replacement>> => {
       if (!ref) return { text: reason, outcome: { refusal: `the agent reports: ${reason}` } };
       // A hover changes nothing, and gives the element's lasting target and its fingerprint.
-      await page.send('act', { step: { type: 'hover', target: { ref } } });
+      await page.act({ type: 'hover', target: { ref } });
       const hover = (await page.session()).steps.at(-1);
       const key = hover && writtenKey(hover);
       const found = (await page.fingerprints()).find((each) => each.step === key);
@@ -79,7 +80,7 @@ export async function replayLive({ file, kept, page, loop, onRepair }: LiveRepla
   let { fingerprints } = kept;
   let isBriefed = false;
   const failureOf = (step: Step): Promise<string | undefined> =>
-    page.send('act', { step: { ...timed(step, file) }, record: false }).then(
+    page.act({ ...timed(step, file) }, { record: false }).then(
       () => undefined,
       (error: unknown) => {
         if (!isStepFailure(error)) throw error;
@@ -98,7 +99,7 @@ export async function replayLive({ file, kept, page, loop, onRepair }: LiveRepla
     );
     if (!old || !loop) return { error: failure };
     // One that is hidden, doubled or out of reach is the app's doing.
-    const { count, hidden, error } = await page.send('count', { target: old.target });
+    const { count, hidden, error } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/count', { ...page.options, body: { target: old.target } }));
     if (count + hidden > 0 || error !== undefined) return { error: failure };
     const fixed = whyFixed(old, file.items[item ?? -1]?.text);
     if (fixed) return { error: `${failure}. It was not repaired, as ${fixed}` };

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import { GridSettings } from '../grid-settings.ts';
-import { canTake, needsOf } from '../queue/matching.ts';
+import { canTake, forRunners, needsOf } from '../queue/matching.ts';
 import { RunnerRegistry } from '../runners/runner-registry.ts';
 
 export const poolDemandSchema = z
@@ -34,6 +34,7 @@ export class Demand {
       acrossNamespaces(() =>
         this.database.job.groupBy({
           by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock', 'runnerId'],
+          where: forRunners,
           _count: true,
         }),
       ),

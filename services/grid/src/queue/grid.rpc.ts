@@ -8,9 +8,12 @@ import {
   type LeaseId,
   type ReserveRequest,
   type SubmitRequest,
+  type WorkerJobs,
+  type WorkerReport,
 } from '@matinee/contracts';
 import { RpcController, type RpcMethods } from '@matinee/service-kit';
 import { DeviceLeases } from '../devices/device-leases.ts';
+import { AgentWorkers } from './agent-workers.ts';
 import { Queue } from './queue.ts';
 import { WaitingJobs } from './waiting-jobs.ts';
 
@@ -19,6 +22,7 @@ export class GridRpc implements RpcMethods<GridService> {
   constructor(
     private readonly queue: Queue,
     private readonly waiting: WaitingJobs,
+    private readonly agentWorkers: AgentWorkers,
     private readonly deviceLeases: DeviceLeases,
   ) {}
 
@@ -30,6 +34,10 @@ export class GridRpc implements RpcMethods<GridService> {
   async cancel({ ids, endedIds }: CancelRequest): Promise<Empty> {
     await this.queue.cancel(ids, endedIds);
     return {};
+  }
+
+  work(report: WorkerReport): Promise<WorkerJobs> {
+    return this.agentWorkers.heartbeat(report);
   }
 
   reserveDevice(request: ReserveRequest): Promise<HeldDevice> {

@@ -1,5 +1,5 @@
 import { codeOf } from '@matinee/basics';
-import { type Attempt, onlyForLabel, subjects } from '@matinee/contracts';
+import { type Attempt, onlyForLabel, type Release, subjects } from '@matinee/contracts';
 import { acrossNamespaces, Bus, Metrics, Outbox, outboxRow, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -26,17 +26,19 @@ const freeSeat = (kind: string, quota: string): string => `
       SELECT seat FROM jobs WHERE namespace = turn.namespace AND kind = '${kind}' AND seat IS NOT NULL))
   END AS ${kind}`;
 
+const seatOfKind = `CASE kind WHEN 'run' THEN seats.run WHEN 'session' THEN seats.session ELSE 0 END`;
+
 // Each namespace offers its first job that this runner can take. Live sessions go first, and then
 // the namespace that was served longest ago.
 const claimSql = `
   WITH next AS (
-    SELECT job.id, nullif(CASE job.kind WHEN 'run' THEN seats.run ELSE seats.session END, 0) AS seat FROM turns turn
+    SELECT job.id, nullif(${seatOfKind}, 0) AS seat FROM turns turn
     CROSS JOIN LATERAL (SELECT ${freeSeat('run', 'parallelRuns')}, ${freeSeat('session', 'liveSessions')} OFFSET 0) seats
     CROSS JOIN LATERAL (
       SELECT id, priority, kind FROM jobs waiting
       WHERE namespace = turn.namespace AND "runnerId" IS NULL
-        AND CASE kind WHEN 'run' THEN seats.run ELSE seats.session END IS NOT NULL
-        AND engine = ANY($3) AND labels <@ $4 AND NOT ("needsSecrets" AND $5)
+        AND ${seatOfKind} IS NOT NULL
+        AND (kind = 'agent') = $7 AND engine = ANY($3) AND labels <@ $4 AND NOT ("needsSecrets" AND $5)
         AND (labels ? '${onlyForLabel}') = ($4::jsonb ? '${onlyForLabel}')
         AND (lock IS NULL OR NOT EXISTS (
           SELECT FROM jobs holder WHERE holder.namespace = waiting.namespace AND holder."heldLock" = waiting.lock))
@@ -46,7 +48,7 @@ const claimSql = `
     ORDER BY job.priority DESC, turn."servedAt" LIMIT 1
   ), claimed AS (
     UPDATE jobs SET "runnerId" = $1, attempt = attempt + 1, "heldLock" = lock, seat = next.seat, "unmatchedSince" = NULL,
-      "lostBy" = NULL,      "leaseUntil" = now() + $6 * interval '1 ms'
+      "lostBy" = NULL, "leaseUntil" = now() + $6 * interval '1 ms'
     FROM next WHERE jobs.id = next.id
     RETURNING jobs.id AS "jobId", attempt AS number, namespace, kind, engine, "traceParent", "createdAt"
   ), served AS (
@@ -68,7 +70,7 @@ const resumeSql = `
 
 const uniqueViolation = '23505';
 
-/** Hands jobs to runners for a limited time. It works across namespaces, as a shared runner does. */
+/** Hands jobs to runners and `agent` replicas for a limited time. It works across namespaces, as a shared runner does. */
 @Injectable()
 export class Leases {
   private readonly waits: ReturnType<Metrics['seconds']>;
@@ -102,12 +104,13 @@ export class Leases {
       JSON.stringify(taker.labels),
       taker.isPrivate ?? false,
       this.settings.leaseMs,
+      taker.isAgent ?? false,
     ];
     try {
       const [claim] = (
         await this.postgres.pool.query<Claim>({ name: 'claim', text: claimSql, values })
       ).rows;
-      if (claim?.number === 1) this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
+      if (claim?.number === 1 && !taker.isAgent) this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
       return claim;
     } catch (error) {
       // Another runner took the same lock or seat at the same moment. The next claim sees that.
@@ -131,7 +134,11 @@ export class Leases {
     return [...rows, ...resumed.flat()];
   }
 
-  async finish(runnerId: string, { jobId, number }: Attempt): Promise<void> {
+  /** Deletes a job that was finished, and takes back one that was given up. */
+  async release(runnerId: string, { attempt, finished }: Release): Promise<void> {
+    if (!attempt) return;
+    const { jobId, number } = attempt;
+    if (!finished) return this.takeBack({ id: jobId, attempt: number, runnerId });
     const sql =
       'DELETE FROM jobs WHERE id = $1 AND attempt = $2 AND "runnerId" = $3 RETURNING lock, seat';
     const { rows } = await this.postgres.pool.query<{ lock: string | null; seat: number | null }>({
@@ -140,11 +147,6 @@ export class Leases {
       values: [jobId, number, runnerId],
     });
     if (rows[0]?.lock ?? rows[0]?.seat) this.bus.publish(subjects.jobsQueued);
-  }
-
-  /** Takes back an attempt that its runner gave up. */
-  giveUp(runnerId: string, { jobId, number }: Attempt): Promise<void> {
-    return this.takeBack({ id: jobId, attempt: number, runnerId });
   }
 
   /** The database's clock sets the leases, so it judges them too. */
@@ -171,7 +173,7 @@ export class Leases {
   private takeBack(lost: Prisma.JobWhereInput, { mayResume = false } = {}): Promise<void> {
     return acrossNamespaces(async () => {
       for (const job of await this.database.job.findMany({ where: lost })) {
-        this.losses.inc();
+        if (job.kind !== 'agent') this.losses.inc();
         const where = { ...lost, id: job.id, attempt: job.attempt };
         if (job.cancelRequested || job.attempt >= job.maxAttempts) {
           const times = job.attempt === 1 ? '' : `, ${job.attempt} times`;

@@ -1,5 +1,8 @@
 import { onlyForLabel } from '@matinee/contracts';
 
+/** Leaves out the jobs of `agent` replicas, which are in no count, quota or explanation. */
+export const forRunners = { kind: { not: 'agent' } };
+
 export interface Needs {
   namespace: string;
   engine: string;
@@ -7,16 +10,18 @@ export interface Needs {
   needsSecrets: boolean;
 }
 
-/** A runner or a declared pool. */
+/** A runner, a declared pool, or a replica of `agent`. */
 export interface Taker {
   /** With none, it serves every namespace. */
   namespace?: string;
   engines: string[];
   labels: Record<string, string>;
   isPrivate?: boolean;
+  /** It takes the jobs of the kind `agent`, and no others. */
+  isAgent?: boolean;
 }
 
-/** The rule that the claim in leases.ts applies in SQL. */
+/** The rule for a runner's jobs, which the claim in leases.ts applies in SQL. */
 export function canTake(taker: Taker, job: Needs): boolean {
   return (
     (taker.namespace === undefined || taker.namespace === job.namespace) &&

@@ -1,4 +1,4 @@
-import { type QueuedJob, subjects } from '@matinee/contracts';
+import { type JobKind, type QueuedJob, subjects } from '@matinee/contracts';
 import { Bus, Outbox, outboxRow } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -19,6 +19,7 @@ export class Queue {
       this.database.job.createMany({ data: jobs, skipDuplicates: true }),
     ]);
     this.bus.publish(subjects.jobsQueued);
+    if (jobs.some(({ kind }) => kind === 'agent')) this.bus.publish(subjects.agentJobsQueued);
   }
 
   async cancel(ids: string[], endedIds: string[] = []): Promise<void> {
@@ -38,7 +39,7 @@ export class Queue {
         const { count } = await transaction.job.deleteMany({
           where: { AND: [where, { id: job.id }] },
         });
-        const name = job.kind === 'session' ? 'session-abandoned' : 'run-abandoned';
+        const name = `${job.kind as JobKind}-abandoned` as const;
         if (count > 0)
           await transaction.outbox.create({
             data: outboxRow(name, { jobId: job.id, reason: reasonFor(job) }, job.namespace),

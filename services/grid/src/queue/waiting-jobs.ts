@@ -5,13 +5,15 @@ import { Database } from '../database.ts';
 import type { Job } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
 import { RunnerRegistry, takerOf } from '../runners/runner-registry.ts';
-import { canTake, describeNeeds, needsOf, type Taker } from './matching.ts';
+import { canTake, describeNeeds, forRunners, needsOf, type Taker } from './matching.ts';
 import { Queue } from './queue.ts';
 
 type QueuedJob = Pick<
   Job,
   'namespace' | 'kind' | 'engine' | 'labels' | 'needsSecrets' | 'lock' | 'unmatchedSince'
 >;
+
+const queued = { ...forRunners, runnerId: null };
 
 function inWords(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
@@ -30,7 +32,7 @@ export class WaitingJobs {
 
   async explain(ids: string[]): Promise<Record<string, Explanation>> {
     const [jobs, explain] = await Promise.all([
-      this.database.job.findMany({ where: { id: { in: ids }, runnerId: null } }),
+      this.database.job.findMany({ where: { ...queued, id: { in: ids } } }),
       this.explainer(),
     ]);
     return Object.fromEntries(jobs.map((job) => [job.id, explain(job)]));
@@ -41,10 +43,10 @@ export class WaitingJobs {
     waiting: (Explanation & { kind: string; count: number; since: Date })[];
   }> {
     const [running, groups, explain] = await Promise.all([
-      this.database.job.count({ where: { runnerId: { not: null } } }),
+      this.database.job.count({ where: { ...forRunners, runnerId: { not: null } } }),
       this.database.job.groupBy({
         by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock'],
-        where: { runnerId: null },
+        where: queued,
         _count: true,
         _min: { createdAt: true, unmatchedSince: true },
         orderBy: { _min: { createdAt: 'asc' } },
@@ -67,7 +69,6 @@ export class WaitingJobs {
   endUnmatched(watchedMs: number): Promise<void> {
     return acrossNamespaces(async () => {
       const takers = [...(await this.takers()), ...this.settings.pools];
-      const queued = { runnerId: null };
       const kinds = await this.database.job.groupBy({
         by: ['namespace', 'engine', 'labels', 'needsSecrets'],
         where: queued,

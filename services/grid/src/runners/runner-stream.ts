@@ -17,6 +17,7 @@ import {
   startSpan,
   traceParentOf,
 } from '@matinee/service-kit';
+import pLimit from 'p-limit';
 import type { Leases } from '../queue/leases.ts';
 import type { Taker } from '../queue/matching.ts';
 import { JobRelay } from './job-relay.ts';
@@ -46,7 +47,7 @@ export class RunnerStream {
   private offerSentAt = 0;
   private closed = false;
   /** Offers, releases and claims take turns, so that each sees what the one before did. */
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly mutex = pLimit(1);
 
   constructor(
     private readonly identity: Identity,
@@ -85,15 +86,12 @@ export class RunnerStream {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.turn;
-    this.relay.close();
+    await this.mutex(() => this.relay.close());
     if (this.runner) await this.parts.registry.remove(this.runner.id, this.streamId);
   }
 
   private inTurn<Value>(work: () => Promise<Value>): Promise<Value | void> {
-    const result = this.turn.then(work).catch(this.parts.fail);
-    this.turn = result;
-    return result;
+    return this.mutex(() => work().catch(this.parts.fail));
   }
 
   private async takeOffer({
@@ -138,9 +136,7 @@ export class RunnerStream {
 
   private async release({ attempt, finished }: Release): Promise<void> {
     if (!attempt || !this.runner) return;
-    await (finished
-      ? this.parts.leases.finish(this.runner.id, attempt)
-      : this.parts.leases.giveUp(this.runner.id, attempt));
+    await this.parts.leases.release(this.runner.id, { attempt, finished });
     this.relay.release(attempt);
     this.occupied.delete(nameOf(attempt));
     this.parts.send({ $case: 'released', value: attempt });

@@ -1,4 +1,4 @@
-import type { QueuedJob } from '@matinee/contracts';
+import { agentJob, type QueuedJob } from '@matinee/contracts';
 import { isFinished } from '@matinee/results';
 import {
   acrossNamespaces,
@@ -8,8 +8,6 @@ import {
   inNamespace,
   Lifecycle,
   Log,
-  Outbox,
-  outboxRow,
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
@@ -20,7 +18,7 @@ export type Needs = Pick<
   QueuedJob,
   'engine' | 'labels' | 'needsSecrets' | 'lock' | 'traceParent'
 > & {
-  /** The Markdown test or folder that it runs. Such a try goes to the agent service, and not to the grid. */
+  /** The Markdown test or folder that it runs. The agent service takes such a try, and no runner does. */
   markdown?: string;
 };
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'> & Partial<Pick<Try, 'status'>>;
@@ -29,13 +27,17 @@ const maxAttempts = 3;
 const batchSize = 250;
 const select = { id: true, namespace: true, needs: true, gridOrder: true, status: true };
 
+const jobFor = (id: string, { markdown: path, ...needs }: Needs): QueuedJob =>
+  path === undefined
+    ? { ...needs, id, kind: 'run', priority: 0, maxAttempts }
+    : agentJob(id, 'markdown', { path, labels: needs.labels });
+
 /** Tells the grid to queue or cancel tries. An order is stored first, and repeated until the grid has it. */
 @Injectable()
 export class GridOrders implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly grid: GridClient,
-    private readonly outbox: Outbox,
     private readonly events: DurableEvents,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
@@ -87,23 +89,7 @@ export class GridOrders implements OnApplicationBootstrap {
       const given = orders.filter((order) => order.gridOrder === gridOrder);
       if (given.length === 0) continue;
       const ids = given.map(({ id }) => id);
-      const all = given.map(({ id, needs }) => ({
-        ...(JSON.parse(needs) as Needs),
-        id,
-        kind: 'run',
-        priority: 0,
-        maxAttempts,
-      }));
-      const jobs = all.filter(({ markdown }) => markdown === undefined);
-      const events = all.flatMap(({ id: tryId, markdown: path, labels }) =>
-        path === undefined
-          ? []
-          : outboxRow('markdown-ordered', { tryId, path, labels, cancel: gridOrder === 'cancel' }),
-      );
-      if (events.length > 0) {
-        await acrossNamespaces(() => this.database.outbox.createMany({ data: events }));
-        this.outbox.flush();
-      }
+      const jobs = given.map(({ id, needs }) => jobFor(id, JSON.parse(needs) as Needs));
       const endedIds = given
         .filter(({ status }) => status && isFinished(status))
         .map(({ id }) => id);

@@ -1,3 +1,4 @@
+import { dataOf } from '@matinee/api-client';
 import { pagesOf } from '@matinee/basics';
 import {
   fetchEnvironment,
@@ -9,15 +10,9 @@ import {
 import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
-import { Peers } from '../peers.ts';
+import { PlatformApi, withId } from '../platform-api.ts';
 import type { Site } from './site.ts';
 import { SecretMask } from './secret-mask.ts';
-
-interface SessionState {
-  sessionId: string;
-  status: 'starting' | 'open' | 'ended';
-  endReason?: string;
-}
 
 /** Of a task's settings, those that a session or a run takes. */
 export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings> {
@@ -40,7 +35,7 @@ export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings>
 @Injectable()
 export class AgentSessions {
   constructor(
-    private readonly peers: Peers,
+    private readonly api: PlatformApi,
     private readonly recordings: RecordingsClient,
   ) {}
 
@@ -58,10 +53,7 @@ export class AgentSessions {
   async secretMask(): Promise<SecretMask> {
     const names: string[] = [];
     const pages = pagesOf((cursor) =>
-      this.peers.call<{ secrets: { name: string }[]; nextCursor: string | null }>(
-        'recordings',
-        `GET /secrets?limit=500${cursor ? `&cursor=${cursor}` : ''}`,
-      ),
+      dataOf(this.api.recordings.GET('/api/v1/secrets', { params: { query: { limit: 500, cursor } } })),
     );
     for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
     return new SecretMask(await fetchSecrets(this.recordings, names));
@@ -69,23 +61,28 @@ export class AgentSessions {
 
   async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {
     const body = { ...browserSettingsOf(settings), ...site, startUrl };
-    return (await this.peers.call<SessionState>('sessions', 'POST /live-sessions', body)).sessionId;
+    return (await dataOf(this.api.sessions.POST('/api/v1/live-sessions', { body }))).sessionId;
   }
 
   /** Waits for a free slot. Says why not, if the session has ended. */
   async whyEnded(id: string, signal: AbortSignal): Promise<string | undefined> {
     for (;;) {
       signal.throwIfAborted();
-      const session = await this.peers.call<SessionState>('sessions', `GET /live-sessions/${id}`);
+      const session = await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}', withId(id)));
       if (session.status === 'open') return undefined;
       if (session.status === 'ended') return `The session is closed. ${session.endReason ?? ''}`;
       await pause(500, signal);
     }
   }
 
+  async screenshot(id: string): Promise<Buffer<ArrayBuffer>> {
+    const options = { ...withId(id), parseAs: 'arrayBuffer' } as const;
+    return Buffer.from(await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}/screenshot', options)));
+  }
+
   /** Also drops the recording, which would otherwise be listed as someone's unsaved work. */
   async discard(id: string): Promise<void> {
-    for (const path of [id, `${id}/steps`])
-      await this.peers.call('sessions', `DELETE /live-sessions/${path}`).catch(() => undefined);
+    for (const route of ['/api/v1/live-sessions/{id}', '/api/v1/live-sessions/{id}/steps'] as const)
+      await this.api.sessions.DELETE(route, withId(id)).catch(() => undefined);
   }
 }
