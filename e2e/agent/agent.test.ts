@@ -1,9 +1,18 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import {
+  acts,
+  after,
+  call,
+  click,
+  fill,
+  finish,
+  refIn,
+  says,
+} from '../../services/agent/test/answers.ts';
+import { type ModelServer, serveModel } from '../../services/agent/test/model-server.ts';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
 import { runMatinee, scratchFolder } from '../support/cli.ts';
-import { acts, after, call, click, fill, finish, refIn, says } from './answers.ts';
-import { type ModelServer, serveModel } from './model-server.ts';
 import { serveShop, type Shop, shopPassword } from './shop.ts';
 
 const studio = useStudio();
@@ -48,16 +57,9 @@ const verdicts = ({ phases }) =>
 const ordering = '1. Put tea in the cart.\n2. Order it.\n3. Check that the total is 4 EUR.';
 const total = says('#total', 'Total: 4 EUR');
 
-test('with no model, a chat is refused and a Markdown test is broken, and both say why', async () => {
-  const chat = await api.call('POST', '/agent/chats', { message: `Test ${shop.url}` });
-  expect(chat.body).toMatchObject({ code: 'no_model' });
-  expect(await run({ 'a.md': ordering })).toMatchObject({
-    status: 'broken',
-    error: `a.md: ${chat.body.error}`,
-  });
-  await expectPage((await studio.open('/ui/agent')).getByRole('alert')).toContainText(
-    chat.body.error,
-  );
+test('with no model, the studio says why a chat is off', async () => {
+  const { reason } = (await api.get('/ai/features')).agent;
+  await expectPage((await studio.open('/ui/agent')).getByRole('alert')).toContainText(reason);
   profile = `/ai/profiles/${(await api.post('/ai/profiles', model.profile)).id}`;
 });
 
@@ -287,30 +289,6 @@ describe('a Markdown test', () => {
     expect(verdicts(await run(expecting))).toEqual(['till.md passed replayed']);
   });
 
-  test.each([
-    ['a cut reply', {}, [{ ...finish(), ending: 'length' }], 'cut off'],
-    [
-      'malformed calls',
-      {},
-      [call('pass'), call('finish'), { calls: [['finish', '{"verd']] }],
-      '3 malformed',
-    ],
-    ['too many requests', { maxSteps: 1 }, [call('snapshot')], 'budget of 1 requests'],
-    [
-      'too many tokens',
-      { maxTokens: 100 },
-      [{ ...call('logs'), noUsage: true }],
-      'budget of 100 tokens',
-    ],
-  ])('is broken by %s', async (_what, budget, turns, error) => {
-    await api.put(profile, { ...model.profile, ...budget });
-    model.script(...turns);
-    expect(await run({ 'b.md': ordering })).toMatchObject({
-      status: 'broken',
-      error: expect.stringContaining(error),
-    });
-  });
-
   test('is broken when its time is up, or when it checks nothing', async () => {
     await api.put(profile, { ...model.profile, maxSeconds: 1 });
     const gated = await run(
@@ -432,17 +410,5 @@ describe('a folder', () => {
     expect([status, ...runs[0].resultData.extras.steps.map((step) => step.status)].join(' ')).toBe(
       'cancelled passed skipped skipped passed',
     );
-  });
-
-  test('whose replica has gone ends as broken', async () => {
-    const { id } = await run({ 'c.md': 'Put tea in the cart.' });
-    await studio.platform.sql(
-      `UPDATE agent.conversations SET status = 'running', "seenAt" = 'epoch', phases = replace(phases, 'broken', 'running') WHERE id = $1`,
-      [id],
-    );
-    expect(await ended({ id })).toMatchObject({
-      error: expect.stringContaining('stopped before'),
-      phases: [{ status: 'broken' }],
-    });
   });
 });

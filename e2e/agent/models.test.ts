@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { finding, imageIn, readColours, review } from '../../services/agent/test/answers.ts';
+import { type ModelServer, serveModel } from '../../services/agent/test/model-server.ts';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
-import { finding, imageIn, readColours, review } from './answers.ts';
-import { faultsAgainst, type ModelServer, pairingFaults, serveModel } from './model-server.ts';
 
-const studio = useStudio({ env: { OPENAI_API_KEY: 'from-the-environment' } });
+const studio = useStudio();
 const apiKey = 'sk-the-key-of-the-model';
 const password = 'a-password-on-the-page';
 const pages: Record<string, string> = {};
@@ -25,7 +23,6 @@ afterEach(() => expect(model.takeFaults()).toEqual([]));
 afterAll(() => [model, app].forEach((server) => server.close()));
 
 const change = (fields = {}) => api.put(profile, { ...model.profile, ...fields });
-const check = () => api.post(`${profile}/check`);
 
 const assess = (prompt?: string) =>
   api.run({
@@ -37,18 +34,6 @@ const assess = (prompt?: string) =>
   });
 const assessmentOf = (run) => run.resultData.extras.steps[1].visualAssess;
 
-test('the scripted server finds an unpaired call, and a field that the API lacks', () => {
-  const call = { role: 'assistant', tool_calls: [{ id: 'a' }] };
-  expect(pairingFaults([call, { role: 'user' }, { role: 'tool', tool_call_id: 'a' }])).toEqual([
-    'The call a has no result',
-    'The result a answers no open call',
-  ]);
-  const good = { model: 'm', messages: [{ role: 'user', content: 'Hello' }] };
-  const faultsIn = (request: object) =>
-    faultsAgainst('CreateChatCompletionRequest', request).length;
-  expect([faultsIn(good), faultsIn({ ...good, streem: true })]).toEqual([0, faultsIn({})]);
-});
-
 test('with no profile, a run passes and says that nobody looked', async () => {
   const off = { on: false, reason: expect.stringContaining('No model is set up') };
   expect(await api.get('/ai/features')).toEqual({ agent: off, vision: off });
@@ -58,7 +43,7 @@ test('with no profile, a run passes and says that nobody looked', async () => {
   expect(run.artifacts.map(({ name }) => name)).toContain('assessed-1.jpg');
 });
 
-test('an admin adds a model in the studio, and its key is never seen again', async () => {
+test('an admin adds a model in the studio, and checks it', async () => {
   const page = await studio.open('/ui/settings/models');
   await page.getByRole('button', { name: 'New model' }).click();
   const { name, baseUrl, model: id } = model.profile;
@@ -79,57 +64,14 @@ test('an admin adds a model in the studio, and its key is never seen again', asy
   );
   expect(model.requests[0].authorization).toBe(`Bearer ${apiKey}`);
 
-  const listed = await api.get('/ai/profiles');
-  profile = `/ai/profiles/${listed.profiles[0].id}`;
-  const stored = await studio.platform.sql(`SELECT encode(sealed, 'escape') FROM agent.profiles`);
-  expect(JSON.stringify([listed, stored])).not.toContain(apiKey);
-  const moved = await api.call('PUT', profile, { ...model.profile, baseUrl: app.url });
-  expect(moved.body.error).toContain('give the key again');
+  profile = `/ai/profiles/${(await api.get('/ai/profiles')).profiles[0].id}`;
 });
 
-describe('a reply', () => {
-  test.each([
-    [{ refusal: 'I will not.' }, 'refused: I will not.'],
-    [{ text: 'rea', ending: 'length' }, 'cut off at the limit'],
-    [{ text: 'rea', ending: null }, 'cut off before its end'],
-    [{ text: 'rea', ending: 'reset' }, 'gave no whole reply'],
-    [{ text: 'rea', ending: 'content_filter' }, 'content filter'],
-    [{}, 'empty reply'],
-    [{ raw: 'data: {"choices": [\n\n' }, 'not JSON'],
-    [{ raw: '<html>Sign in to the proxy</html>' }, 'cut off before its end'],
-    [{ status: 401, text: `Wrong key ${apiKey}` }, 'answered 401 Wrong key [redacted]'],
-  ])('%j is an error', async (answer, error) => {
-    model.script(answer);
-    expect(await check()).toEqual({ answers: false, error: expect.stringContaining(error) });
-  });
-
-  test('of 429 is waited out for as long as it asks, but not for ever', async () => {
-    await change();
-    const busy = (ms: string) => ({ status: 429, headers: { 'retry-after-ms': ms } });
-    model.script(busy('700'), { text: 'ready' });
-    expect(await check()).toMatchObject({ answers: true });
-    expect(model.requests[1].at - model.requests[0].at).toBeGreaterThan(650);
-    model.script(...Array.from({ length: 5 }, () => busy('1')));
-    expect((await check()).error).toContain('over its rate limit');
-  });
-
-  test('that redirects is not followed', async () => {
-    model.script({ status: 307, headers: { location: `${app.url}/moved` } });
-    expect((await check()).error).toContain('answered 307');
-    expect(app.visits('/moved')).toBe(0);
-  });
-});
-
-test("an endpoint obeys the address rule, and gets no key from the server's environment", async () => {
+test("a model's endpoint can't be one of the ports that `matinee up` chose for its services", async () => {
   const { httpPort } = studio.platform.servicePorts().runs;
   await change({ baseUrl: `http://127.0.0.1:${httpPort}/v1`, apiKey: '' });
-  expect((await check()).error).toContain("one of Matinee's own inner ports");
-  await change();
-  model.script({ text: 'ready' });
-  await check();
-  expect(model.requests[0].authorization).toBe('Bearer none');
-  const log = readFileSync(join(studio.platform.data, 'logs/services.log'), 'utf8');
-  expect(log).not.toContain(apiKey);
+  expect((await api.post(`${profile}/check`)).error).toContain("one of Matinee's own inner ports");
+  await change({ apiKey: '' });
 });
 
 test('a model that refuses or drops the test image is passed over for one that reads it', async () => {

@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest';
-import { serveModel } from '../agent/model-server.ts';
+import { serveModel } from '../../services/agent/test/model-server.ts';
 import { pairPhone, wav } from '../companion/phone.ts';
 import { serveHooks } from '../plans/receivers.ts';
 import { savedCookie } from '../support/cookie.ts';

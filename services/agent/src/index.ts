@@ -2,6 +2,7 @@ import {
   behindGateway,
   connectedBus,
   DurableEvents,
+  GridClient,
   MetricsController,
   migratedPostgres,
   RecordingsClient,
@@ -9,66 +10,39 @@ import {
   Sealer,
   type Service,
 } from '@matinee/service-kit';
-import { AdviceController } from './advice/advice.controller.ts';
-import { Advice } from './advice/advice.ts';
-import { ChatsController } from './chat/chats.controller.ts';
-import { Chats } from './chat/chats.ts';
-import { ConversationsController } from './conversations/conversations.controller.ts';
-import { Conversations } from './conversations/conversations.ts';
-import { Expiry } from './conversations/expiry.ts';
-import { Workers } from './conversations/workers.ts';
+import { AdviceModule } from './advice/advice.module.ts';
+import { ChatModule } from './chat/chat.module.ts';
+import { ConversationsModule } from './conversations/conversations.module.ts';
 import { Database } from './database.ts';
-import { AgentSessions } from './loop/agent-sessions.ts';
-import { Documents } from './markdown/documents.ts';
-import { MarkdownRuns } from './markdown/markdown-runs.ts';
-import { MarkdownController } from './markdown/markdown.controller.ts';
-import { PhaseRunner } from './markdown/phase-runner.ts';
-import { PlanOrders } from './markdown/plan-orders.ts';
-import { KeptStepsStore } from './markdown/kept-steps.ts';
-import { Models } from './models/models.ts';
-import { ProfilesController } from './models/profiles.controller.ts';
-import { Profiles } from './models/profiles.ts';
-import { ModelTransport } from './models/transport.ts';
-import { Vision } from './models/vision.ts';
+import { JobsModule } from './jobs/jobs.module.ts';
+import { MarkdownModule } from './markdown/markdown.module.ts';
+import { ModelsModule } from './models/models.module.ts';
 import { PlatformApi } from './platform-api.ts';
 
-export { ModelTransport };
+export { ModelTransport } from './models/transport.ts';
 
 export const agentService: Service = {
   name: 'agent',
   module: import.meta.url,
-  controllers: [
-    MetricsController,
-    ProfilesController,
-    AdviceController,
-    ConversationsController,
-    ChatsController,
-    MarkdownController,
+  features: [
+    ModelsModule,
+    AdviceModule,
+    ConversationsModule,
+    ChatModule,
+    MarkdownModule,
+    JobsModule,
   ],
+  controllers: [MetricsController],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
     connectedBus,
     Database,
     Sealer,
+    DurableEvents,
+    GridClient,
+    RecordingsClient,
     RunsClient,
     PlatformApi,
-    Profiles,
-    ModelTransport,
-    Models,
-    Vision,
-    Advice,
-    DurableEvents,
-    RecordingsClient,
-    Conversations,
-    Workers,
-    Expiry,
-    AgentSessions,
-    Chats,
-    KeptStepsStore,
-    Documents,
-    PhaseRunner,
-    MarkdownRuns,
-    PlanOrders,
   ],
 };

@@ -9,41 +9,21 @@ import {
   type Service,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
-import { DeviceLeasesController } from './devices/device-leases.controller.ts';
-import { DeviceLeases } from './devices/device-leases.ts';
-import { GridGauges } from './grid-gauges.ts';
+import { DevicesModule } from './devices/devices.module.ts';
 import { GridSettings } from './grid-settings.ts';
-import { Demand } from './pools/demand.ts';
-import { PoolsController } from './pools/pools.controller.ts';
-import { AgentWorkers } from './queue/agent-workers.ts';
-import { GridRpc } from './queue/grid.rpc.ts';
-import { Leases } from './queue/leases.ts';
-import { QueueController } from './queue/queue.controller.ts';
-import { Queue } from './queue/queue.ts';
-import { QuotasController } from './queue/quotas.controller.ts';
-import { Sweeper } from './queue/sweeper.ts';
-import { WaitingJobs } from './queue/waiting-jobs.ts';
-import { Dispatcher } from './runners/dispatcher.ts';
-import { RunnerRegistry } from './runners/runner-registry.ts';
-import { RunnerLinkRpc } from './runners/runner-link.rpc.ts';
-import { RunnersController } from './runners/runners.controller.ts';
+import { LinkModule } from './link/link.module.ts';
+import { PoolsModule } from './pools/pools.module.ts';
+import { QueueModule } from './queue/queue.module.ts';
+import { RunnersModule } from './runners/runners.module.ts';
 
-export { RunnerRegistry };
+export { RunnerRegistry } from './runners/runner-registry.ts';
 
 export const gridService: Service = {
   name: 'grid',
   module: import.meta.url,
   rpc: [GridService, RunnerLinkService],
-  controllers: [
-    MetricsController,
-    QueueController,
-    QuotasController,
-    GridRpc,
-    RunnerLinkRpc,
-    RunnersController,
-    PoolsController,
-    DeviceLeasesController,
-  ],
+  features: [RunnersModule, DevicesModule, PoolsModule, QueueModule, LinkModule],
+  controllers: [MetricsController],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
@@ -52,15 +32,5 @@ export const gridService: Service = {
     DurableEvents,
     Outbox,
     GridSettings,
-    Queue,
-    Leases,
-    AgentWorkers,
-    WaitingJobs,
-    Sweeper,
-    RunnerRegistry,
-    Dispatcher,
-    Demand,
-    DeviceLeases,
-    GridGauges,
   ],
 };

@@ -55,8 +55,13 @@ export class AdviceController {
   ): Promise<z.infer<typeof reviewedSchema>> {
     const report = await this.advice.assess(await this.sessions.screenshot(id), request.prompt);
     if (!request.record) return { report };
-    const step = { type: 'visualAssess', prompt: request.prompt && escapeTemplate(request.prompt) } as const;
-    const { steps } = await dataOf(this.api.sessions.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step } }));
+    const step = {
+      type: 'visualAssess',
+      prompt: request.prompt && escapeTemplate(request.prompt),
+    } as const;
+    const { steps } = await dataOf(
+      this.api.sessions.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step } }),
+    );
     return { report, recorded: steps.length };
   }
 

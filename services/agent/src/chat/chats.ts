@@ -1,5 +1,5 @@
 import { actAs, conflict, currentIdentity, invalid } from '@matinee/service-kit';
-import { isAssertion } from '@matinee/steps';
+import { isAssertion, jsonCodec, outlineOf } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Conversations } from '../conversations/conversations.ts';
@@ -9,9 +9,9 @@ import type { Entry, TaskSettings } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
+import { AgentSessions } from '../loop/agent-sessions.ts';
 import { Declined, Loop, tool, type Tool } from '../loop/loop.ts';
 import { briefingFor, originsIn, Page, urlsIn } from '../loop/page.ts';
-import { AgentSessions } from '../loop/agent-sessions.ts';
 import type { SecretMask } from '../loop/secret-mask.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import { type ModelStep, stepSchemaFor } from '../loop/steps.ts';
@@ -29,6 +29,10 @@ interface ChatRequest {
   message?: string;
   sender?: string;
 }
+const requestCodec = jsonCodec(
+  'chat',
+  outlineOf<ChatRequest>({ site: z.object({ origins: z.array(z.string()) }) }),
+);
 
 const instructionsFor = (
   site: Site,
@@ -104,7 +108,7 @@ export class Chats {
           .slice(0, 120)
           .replaceAll(/\p{Cs}/gu, ''),
         ...newJob(),
-        request: JSON.stringify({ site, profile, message } satisfies ChatRequest),
+        request: requestCodec.encode({ site, profile, message }),
         sessionId: await this.sessions.open(settings, site, startUrl),
         createdBy: currentIdentity().name,
       },
@@ -120,8 +124,8 @@ export class Chats {
     const chat = await this.database.conversation.findFirst({ where });
     if (!chat) throw notWaiting;
     const mask = await this.maskFor(await this.conversations.entries(id));
-    const request = JSON.stringify({
-      ...(JSON.parse(chat.request) as ChatRequest),
+    const request = requestCodec.encode({
+      ...requestCodec.decode(chat.request),
       message: mask.hideAndAllow(said),
       sender: currentIdentity().name,
     });
@@ -136,7 +140,7 @@ export class Chats {
 
   /** Answers the latest message. */
   async run(row: Conversation, transcript: Transcript, stop: AbortSignal): Promise<Ending> {
-    const { site, message = '', sender, ...request } = JSON.parse(row.request) as ChatRequest;
+    const { site, message = '', sender, ...request } = requestCodec.decode(row.request);
     const sessionId = row.sessionId ?? '';
     const profile = await this.profiles.choose(request.profile);
     const entries = await this.conversations.entries(row.id);
@@ -150,7 +154,10 @@ export class Chats {
         await loop.tell('user', mask.hideAndAllow(message), 'user');
         const ended = await this.sessions.whyEnded(sessionId, signal);
         if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
-        await loop.run(chatTools(new Page(sessionId, site, this.api.sessions, mask, signal)), () => true);
+        await loop.run(
+          chatTools(new Page(sessionId, site, this.api.sessions, mask, signal)),
+          () => true,
+        );
       }),
     );
     return { status: 'waiting' };

@@ -1,12 +1,8 @@
 import { dataOf } from '@matinee/api-client';
-import {
-  auditSummary,
-  exerciseSummary,
-  whereIs,
-} from '@matinee/results';
+import { auditSummary, exerciseSummary, whereIs } from '@matinee/results';
 import { exerciseLimits } from '@matinee/steps';
 import { z } from 'zod';
-import { tool, type Tool } from '../loop/loop.ts';
+import { Declined, tool, type Tool } from '../loop/loop.ts';
 import type { Page } from '../loop/page.ts';
 
 const record = z
@@ -23,7 +19,10 @@ export function checkTools(page: Page): Tool[] {
       z.strictObject({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { audit } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/audit', { ...page.options, body }));
+        const { audit } = await dataOf(
+          page.api.POST('/api/v1/live-sessions/{id}/audit', { ...page.options, body }),
+        );
+        if (!audit) throw new Declined('The page gave no report');
         const title = auditSummary(audit);
         const lines = [
           title,
@@ -42,7 +41,10 @@ export function checkTools(page: Page): Tool[] {
       exerciseLimits.extend({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { exercise } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/exercise', { ...page.options, body }));
+        const { exercise } = await dataOf(
+          page.api.POST('/api/v1/live-sessions/{id}/exercise', { ...page.options, body }),
+        );
+        if (!exercise) throw new Declined('The page gave no report');
         const title = exerciseSummary(exercise);
         const lines = [
           title,

@@ -6,7 +6,8 @@ import type { Conversation } from '../generated/client.ts';
 import {
   type ConversationView,
   type Entry,
-  phaseSchema,
+  entryCodec,
+  phasesCodec,
   type ReadQuery,
   type Summary,
 } from './schemas.ts';
@@ -15,7 +16,8 @@ const maxEntries = 500;
 
 type Row = Omit<Conversation, 'request'>;
 
-const isAtWork = ({ status }: Pick<Row, 'status'>): boolean => status === 'queued' || status === 'running';
+const isAtWork = ({ status }: Pick<Row, 'status'>): boolean =>
+  status === 'queued' || status === 'running';
 
 export function summarize(row: Omit<Row, 'phases'>): Summary {
   const { id, name, createdBy, createdAt } = row;
@@ -73,8 +75,8 @@ export class Conversations {
     return {
       ...summarize(row),
       sessionId: row.sessionId ?? undefined,
-      phases: phaseSchema.array().parse(JSON.parse(row.phases)),
-      entries: found.map(({ document }) => JSON.parse(document) as Entry),
+      phases: phasesCodec.decode(row.phases).map(({ signInId: _signInId, ...phase }) => phase),
+      entries: found.map(({ document }) => entryCodec.decode(document)),
       revision: Math.min(last?.revision ?? Infinity, row.revision),
       hasMore: last !== undefined,
     };
@@ -86,7 +88,7 @@ export class Conversations {
       select: { document: true },
       orderBy: { revision: 'asc' },
     });
-    return rows.map(({ document }) => JSON.parse(document) as Entry);
+    return rows.map(({ document }) => entryCodec.decode(document));
   }
 
   async picture(conversationId: string, id: string): Promise<Buffer> {

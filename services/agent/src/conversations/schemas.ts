@@ -1,7 +1,7 @@
 import { placementFields, signedInFields } from '@matinee/contracts';
 import { runStatuses, tokensSchema } from '@matinee/results';
 import { nextCursor } from '@matinee/service-kit';
-import { origin, shortText, testFields, variables } from '@matinee/steps';
+import { jsonCodec, origin, shortText, testFields, variables } from '@matinee/steps';
 import { z } from 'zod';
 
 const { baseUrl, viewport, emulation, http, networkRules } = testFields;
@@ -39,7 +39,7 @@ export const itemViewSchema = z
   .meta({ id: 'MarkdownItem' });
 export type ItemView = z.infer<typeof itemViewSchema>;
 
-export const phaseSchema = z
+const phaseSchema = z
   .object({
     path: z.string(),
     kind: z.enum(['setup', 'test', 'teardown']),
@@ -57,7 +57,12 @@ export const phaseSchema = z
   .meta({ id: 'AgentPhase' });
 export type Phase = z.infer<typeof phaseSchema>;
 
-export const entrySchema = z
+/** A setup hands its sign-in to the rest of its folder. */
+const storedPhaseSchema = phaseSchema.extend({ signInId: z.string().optional() });
+export type StoredPhase = z.infer<typeof storedPhaseSchema>;
+export const phasesCodec = jsonCodec('list of phases', z.array(storedPhaseSchema));
+
+const entrySchema = z
   .object({
     id: z.string().describe('Sorts in the order of the conversation.'),
     phase: z.int().optional(),
@@ -72,6 +77,7 @@ export const entrySchema = z
   })
   .meta({ id: 'AgentEntry' });
 export type Entry = z.infer<typeof entrySchema>;
+export const entryCodec = jsonCodec('conversation entry', entrySchema);
 
 export const summarySchema = z
   .object({

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { v7 as newId } from 'uuid';
 import type { Database } from '../database.ts';
 import type { Conversation, Prisma } from '../generated/client.ts';
-import type { Entry } from './schemas.ts';
+import { type Entry, entryCodec } from './schemas.ts';
 
 type Change = Prisma.ConversationUpdateManyMutationInput;
 
@@ -26,7 +26,7 @@ export class Transcript {
     picture?: Uint8Array<ArrayBuffer>,
   ): Promise<void> {
     const { id = newId(), tokens } = given;
-    const document = JSON.stringify({ ...given, id, phase: this.phase });
+    const document = entryCodec.encode({ ...given, id, phase: this.phase });
     const spent = tokens && {
       inputTokens: { increment: tokens.input },
       outputTokens: { increment: tokens.output },

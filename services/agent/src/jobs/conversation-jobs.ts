@@ -1,8 +1,10 @@
 import { type MarkdownTry, subjects } from '@matinee/contracts';
+import { isFinished } from '@matinee/results';
 import { actAs, Bus, DurableEvents, Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Chats } from '../chat/chats.ts';
 import { Cancelled, endingFor, ReplicaStopped } from '../conversations/endings.ts';
+import { phasesCodec } from '../conversations/schemas.ts';
 import { Transcript } from '../conversations/transcript.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
@@ -69,12 +71,15 @@ export class ConversationJobs implements OnApplicationBootstrap {
   }
 
   private async endIfRunning({ id, jobId, kind, phases }: Conversation): Promise<void> {
+    const ended = phasesCodec
+      .decode(phases)
+      .map((phase) => (isFinished(phase.status) ? phase : { ...phase, status: 'broken' as const }));
     await this.database.conversation.updateMany({
       where: { id, jobId, status: 'running' },
       data: {
         status: kind === 'chat' ? 'waiting' : 'broken',
         error: new ReplicaStopped().message,
-        phases: phases.replaceAll(/"status":"(queued|running)"/g, '"status":"broken"'),
+        phases: phasesCodec.encode(ended),
         finishedAt: new Date(),
         revision: { increment: 1 },
       },

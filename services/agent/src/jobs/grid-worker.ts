@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { markdownTrySchema, type Release, subjects, type WorkerJob } from '@matinee/contracts';
+import { markdownTryCodec, type Release, subjects, type WorkerJob } from '@matinee/contracts';
 import { Bus, GridClient, inNamespace, Lifecycle } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import pRetry from 'p-retry';
@@ -72,7 +72,7 @@ export class GridWorker implements OnApplicationBootstrap {
       stop.abort(new Cancelled()),
     );
     try {
-      const planTry = payload ? markdownTrySchema.parse(JSON.parse(payload)) : undefined;
+      const planTry = payload ? markdownTryCodec.decode(payload) : undefined;
       // This outlasts a restart of the database or of another service. It never runs a conversation again.
       await pRetry(
         () => inNamespace(namespace, () => this.jobs.carryOut(jobId, stop.signal, planTry)),

@@ -11,8 +11,8 @@ import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
 import { PlatformApi, withId } from '../platform-api.ts';
-import type { Site } from './site.ts';
 import { SecretMask } from './secret-mask.ts';
+import type { Site } from './site.ts';
 
 /** Of a task's settings, those that a session or a run takes. */
 export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings> {
@@ -53,7 +53,9 @@ export class AgentSessions {
   async secretMask(): Promise<SecretMask> {
     const names: string[] = [];
     const pages = pagesOf((cursor) =>
-      dataOf(this.api.recordings.GET('/api/v1/secrets', { params: { query: { limit: 500, cursor } } })),
+      dataOf(
+        this.api.recordings.GET('/api/v1/secrets', { params: { query: { limit: 500, cursor } } }),
+      ),
     );
     for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
     return new SecretMask(await fetchSecrets(this.recordings, names));
@@ -77,7 +79,9 @@ export class AgentSessions {
 
   async screenshot(id: string): Promise<Buffer<ArrayBuffer>> {
     const options = { ...withId(id), parseAs: 'arrayBuffer' } as const;
-    return Buffer.from(await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}/screenshot', options)));
+    return Buffer.from(
+      await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}/screenshot', options)),
+    );
   }
 
   /** Also drops the recording, which would otherwise be listed as someone's unsaved work. */

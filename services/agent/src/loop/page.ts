@@ -1,16 +1,13 @@
 import { type Api, dataOf } from '@matinee/api-client';
 import type { Fingerprint } from '@matinee/heal';
-import {
-  type AimedStep,
-  secretsNamedIn,
-} from '@matinee/live/protocol';
+import { type AimedStep, secretsNamedIn } from '@matinee/live/protocol';
 import type { Step } from '@matinee/steps';
 import { z } from 'zod';
 import { withId } from '../platform-api.ts';
 import { Declined, tool, type Tool, type ToolResult } from './loop.ts';
+import type { SecretMask } from './secret-mask.ts';
 import type { Site } from './site.ts';
 import { outlineOf, whyTrivial } from './steps.ts';
-import type { SecretMask } from './secret-mask.ts';
 
 const maxLogLines = 100;
 
@@ -62,7 +59,9 @@ export class Page {
 
   /** Does a step, and says what came of it. */
   async act(step: AimedStep, { record = true } = {}): Promise<ToolResult> {
-    const reply = await dataOf(this.api.POST('/api/v1/live-sessions/{id}/act', { ...this.options, body: { step, record } }));
+    const reply = await dataOf(
+      this.api.POST('/api/v1/live-sessions/{id}/act', { ...this.options, body: { step, record } }),
+    );
     const { origins } = this.site;
     const isFenced = reply.problems?.some(
       (problem) =>
@@ -75,7 +74,8 @@ export class Page {
   }
 
   async fingerprints(): Promise<Fingerprint[]> {
-    return (await dataOf(this.api.GET('/api/v1/live-sessions/{id}/fingerprints', this.options))).fingerprints;
+    return (await dataOf(this.api.GET('/api/v1/live-sessions/{id}/fingerprints', this.options)))
+      .fingerprints;
   }
 
   /** A model's step as it may be done and kept. Throws if it may not. */

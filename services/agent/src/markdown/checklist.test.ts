@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Checklist } from './checklist.ts';
-import { itemsIn } from './reading.ts';
 import { runningOrder, parseFile } from './markdown-file.ts';
+import { itemsIn } from './reading.ts';
 
 const kindsIn = (text) =>
   itemsIn(text)
@@ -91,7 +91,9 @@ const says = (value, more = {}) => ({ type: 'assertText', target, value, ...more
 
 /** The first objection to steps for the last item of a test that begins with a click. */
 function objection(sentence, ...steps) {
-  const checklist = new Checklist(itemsIn(`- Click Add\n- ${sentence}`), [{ item: 0, step: click }]);
+  const checklist = new Checklist(itemsIn(`- Click Add\n- ${sentence}`), [
+    { item: 0, step: click },
+  ]);
   for (const step of steps) {
     const refusal = checklist.whyRefused(1, step);
     if (refusal) return refusal;

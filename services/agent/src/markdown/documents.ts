@@ -2,17 +2,17 @@ import { conflict, currentIdentity, invalid, notFound } from '@matinee/service-k
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Document } from '../generated/client.ts';
-import { inWorker } from './in-worker.ts';
 import { Checklist } from './checklist.ts';
-import { folderOf, kindOf, runningOrder, type Source, whyUnfit } from './markdown-file.ts';
-import { type DocumentInput, type DocumentView, maxDocuments, type RunRequest } from './schemas.ts';
+import { inWorker } from './in-worker.ts';
 import { KeptStepsStore } from './kept-steps.ts';
-
-/** The files of a run, as they were when it was asked for. */
-export interface RunFiles {
-  order: Source[];
-  rules: Source[];
-}
+import { folderOf, kindOf, runningOrder, type Source, whyUnfit } from './markdown-file.ts';
+import {
+  type DocumentInput,
+  type DocumentView,
+  maxDocuments,
+  type RunFiles,
+  type RunRequest,
+} from './schemas.ts';
 
 @Injectable()
 export class Documents {

@@ -1,7 +1,14 @@
 import { currentIdentity } from '@matinee/service-kit';
+import { anyList, jsonCodec, outlineOf } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { MarkdownFile, KeptSteps } from './markdown-file.ts';
+
+type Stored = Pick<KeptSteps, 'fingerprints'> & { deeds: KeptSteps['itemSteps'] };
+const keptCodec = jsonCodec(
+  'list of kept steps',
+  outlineOf<Stored>({ deeds: anyList, fingerprints: anyList }),
+);
 
 /** The kept steps of Markdown tests. They hang on the text, so a file that isn't saved here has them too. */
 @Injectable()
@@ -10,11 +17,14 @@ export class KeptStepsStore {
 
   async find({ hash }: MarkdownFile): Promise<KeptSteps | undefined> {
     const row = await this.database.kept.findFirst({ where: { hash } });
-    return row ? (JSON.parse(row.document) as KeptSteps) : undefined;
+    if (!row) return undefined;
+    const { deeds, fingerprints } = keptCodec.decode(row.document);
+    return { itemSteps: deeds, fingerprints };
   }
 
-  async keep({ hash, path }: MarkdownFile, kept: KeptSteps): Promise<void> {
-    const data = { document: JSON.stringify(kept), usedAt: new Date() };
+  async keep({ hash, path }: MarkdownFile, { itemSteps, fingerprints }: KeptSteps): Promise<void> {
+    const document = keptCodec.encode({ deeds: itemSteps, fingerprints });
+    const data = { document, usedAt: new Date() };
     await this.database.kept.upsert({
       where: { namespace_hash: { namespace: currentIdentity().namespace, hash } },
       create: { hash, path, ...data },

@@ -3,19 +3,16 @@ import { currentIdentity, Log, Refusal } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Cancelled, type Ending, endingFor } from '../conversations/endings.ts';
 import { GridOrders, newJob } from '../conversations/grid-orders.ts';
+import { phasesCodec, type StoredPhase } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
 import { PlatformApi, withId } from '../platform-api.ts';
-import { Documents, type RunFiles } from './documents.ts';
+import { Documents } from './documents.ts';
 import { inWorker } from './in-worker.ts';
-import { PhaseRunner, type StoredPhase } from './phase-runner.ts';
 import { folderOf, kindOf } from './markdown-file.ts';
-import type { RunRequest } from './schemas.ts';
-
-interface StoredRequest extends RunFiles {
-  request: RunRequest;
-}
+import { PhaseRunner } from './phase-runner.ts';
+import { type RunFiles, type RunRequest, storedRunCodec } from './schemas.ts';
 
 function nameOf({ order }: RunFiles): string {
   const [first, ...others] = order.filter(({ path }) => kindOf(path) === 'test');
@@ -24,7 +21,7 @@ function nameOf({ order }: RunFiles): string {
 
 /** Queues runs of Markdown tests, and takes each through its phases. */
 @Injectable()
-export class MarkdownRuns{
+export class MarkdownRuns {
   constructor(
     private readonly database: Database,
     private readonly documents: Documents,
@@ -38,15 +35,17 @@ export class MarkdownRuns{
   async submit(given: RunRequest, tryId?: string): Promise<Conversation> {
     const files = await this.documents.filesFor(given);
     const request = { ...given, documents: undefined };
-    const phases = files.order.map(({ path }) => ({ path, kind: kindOf(path), status: 'queued' }));
+    const phases = files.order.map(
+      ({ path }) => ({ path, kind: kindOf(path), status: 'queued' }) as StoredPhase,
+    );
     const row = await this.database.conversation.create({
       data: {
         kind: 'markdown',
         name: nameOf(files),
         ...newJob(),
         ...(tryId && { tryId, jobId: tryId, hasGridOrder: false }),
-        request: JSON.stringify({ ...files, request } satisfies StoredRequest),
-        phases: JSON.stringify(phases),
+        request: storedRunCodec.encode({ ...files, request }),
+        phases: phasesCodec.encode(phases),
         createdBy: currentIdentity().name,
       },
     });
@@ -54,14 +53,10 @@ export class MarkdownRuns{
     return row;
   }
 
-  async run(
-    row: Conversation,
-    transcript: Transcript,
-    stop: AbortSignal,
-  ): Promise<Ending> {
-    const { order, rules, request } = JSON.parse(row.request) as StoredRequest;
-    const phases = JSON.parse(row.phases) as StoredPhase[];
-    const show = (): Promise<void> => transcript.change({ phases: JSON.stringify(phases) });
+  async run(row: Conversation, transcript: Transcript, stop: AbortSignal): Promise<Ending> {
+    const { order, rules, request } = storedRunCodec.decode(row.request);
+    const phases = phasesCodec.decode(row.phases);
+    const show = (): Promise<void> => transcript.change({ phases: phasesCodec.encode(phases) });
 
     for (const [index, source] of order.entries()) {
       const phase = phases[index] as StoredPhase;
@@ -113,12 +108,17 @@ export class MarkdownRuns{
 
   /** Deletes those that its setups made, and the copy of a plan's. */
   async deleteSignIns(row: Conversation): Promise<void> {
-    const { request } = JSON.parse(row.request) as StoredRequest;
-    const phases = JSON.parse(row.phases) as StoredPhase[];
-    const signIns = [...phases.map(({ signInId }) => signInId), row.tryId && request.storageStateId];
+    const { request } = storedRunCodec.decode(row.request);
+    const phases = phasesCodec.decode(row.phases);
+    const signIns = [
+      ...phases.map(({ signInId }) => signInId),
+      row.tryId && request.storageStateId,
+    ];
     for (const id of signIns.flatMap((signIn) => signIn || []))
-      await this.api.sessions.DELETE('/api/v1/ui-storage-states/{id}', withId(id)).catch((error: unknown) => {
-        if (!(error instanceof Refusal && error.status === 404)) throw error;
-      });
+      await this.api.sessions
+        .DELETE('/api/v1/ui-storage-states/{id}', withId(id))
+        .catch((error: unknown) => {
+          if (!(error instanceof Refusal && error.status === 404)) throw error;
+        });
   }
 }

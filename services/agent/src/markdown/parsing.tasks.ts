@@ -1,5 +1,5 @@
-import { itemsIn } from './reading.ts';
 import { parseFile, type Source } from './markdown-file.ts';
+import { itemsIn } from './reading.ts';
 
 export { itemsIn, parseFile };
 

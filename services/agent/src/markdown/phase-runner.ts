@@ -4,29 +4,26 @@ import { healsIn, isFinished, type Result, uncheckedLine, warningLines } from '@
 import { invalid, Refusal } from '@matinee/service-kit';
 import { maxRunMs } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
-import type { Phase } from '../conversations/schemas.ts';
+import type { StoredPhase } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
 import type { Profile } from '../generated/client.ts';
+import { AgentSessions, browserSettingsOf } from '../loop/agent-sessions.ts';
 import { Loop } from '../loop/loop.ts';
 import { originsIn, Page, urlsIn } from '../loop/page.ts';
-import { AgentSessions, browserSettingsOf } from '../loop/agent-sessions.ts';
-import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import type { SecretMask } from '../loop/secret-mask.ts';
+import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import { withDeadline } from '../models/deadline.ts';
 import { Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
 import { PlatformApi, withId } from '../platform-api.ts';
-import { inWorker } from './in-worker.ts';
 import { Checklist } from './checklist.ts';
+import { inWorker } from './in-worker.ts';
+import { KeptStepsStore } from './kept-steps.ts';
+import { type MarkdownFile, type KeptSteps, whyUnfit } from './markdown-file.ts';
 import { type Outcome, record } from './recording.ts';
 import { replayLive } from './repair.ts';
-import { type MarkdownFile, type KeptSteps, whyUnfit } from './markdown-file.ts';
 import type { RunRequest } from './schemas.ts';
-import { KeptStepsStore } from './kept-steps.ts';
-
-/** A phase as it is stored. A setup hands its sign-in to the rest of its folder. */
-export type StoredPhase = Phase & { signInId?: string };
 
 interface PhaseInput {
   file: MarkdownFile;
@@ -54,10 +51,17 @@ const noBrowser = {
   storageStateId: undefined,
 };
 
-function inApp({ file: { settings, body, rules }, request }: PhaseInput, mask: SecretMask): Placement {
+function inApp(
+  { file: { settings, body, rules }, request }: PhaseInput,
+  mask: SecretMask,
+): Placement {
   const choice = namesAnApp(request) ? request : { existingAppId: settings.app };
   const origins = [...(settings.origins ?? []), ...(request.origins ?? [])];
-  return { site: appSite(choice, origins), body: mask.hideAndAllow(body), rules: mask.hideAndAllow(rules) };
+  return {
+    site: appSite(choice, origins),
+    body: mask.hideAndAllow(body),
+    rules: mask.hideAndAllow(rules),
+  };
 }
 
 const hasLostTarget = ({ resultData }: Result): boolean =>
@@ -101,7 +105,8 @@ export class PhaseRunner {
     const mayRepair =
       request.heal !== false && !input.site.platform && (await this.profiles.features()).agent.on;
     // Only a live session can hand over its sign-in.
-    if (file.kind === 'setup' && !input.site.platform) return this.replayLive(input, kept, mayRepair);
+    if (file.kind === 'setup' && !input.site.platform)
+      return this.replayLive(input, kept, mayRepair);
 
     const result = await this.replay(input, kept);
     phase.notes = notesOn(result);
@@ -180,7 +185,11 @@ export class PhaseRunner {
     }
   }
 
-  private async replayLive(input: Prepared, kept: KeptSteps, mayRepair: boolean): Promise<string | undefined> {
+  private async replayLive(
+    input: Prepared,
+    kept: KeptSteps,
+    mayRepair: boolean,
+  ): Promise<string | undefined> {
     const { file, phase, request, transcript } = input;
     const profile = mayRepair ? await this.profiles.choose(request.profile) : undefined;
     return this.inSession(input, profile?.maxSeconds ?? maxRunMs / 1000, async (page, signal) => {
@@ -223,7 +232,11 @@ export class PhaseRunner {
       if (!kept) return mask.hide(error);
       if (file.kind === 'setup' && !site.platform) {
         const body = { name: `Held by the Markdown run ${transcript.conversation.id}` };
-        const saved = this.api.sessions.POST('/api/v1/live-sessions/{id}/save-state', { ...withId(sessionId), signal, body });
+        const saved = this.api.sessions.POST('/api/v1/live-sessions/{id}/save-state', {
+          ...withId(sessionId),
+          signal,
+          body,
+        });
         phase.signInId = (await dataOf(saved)).id;
       }
       await this.keptSteps.keep(file, kept);

@@ -1,7 +1,8 @@
 import { engineOf } from '@matinee/contracts';
 import type { Result, StepResult, Verdict } from '@matinee/results';
-import type { Phase } from '../conversations/schemas.ts';
+import { type Phase, phasesCodec } from '../conversations/schemas.ts';
 import type { Conversation } from '../generated/client.ts';
+import { storedRunCodec } from './schemas.ts';
 
 const modes = {
   recorded: 'A model carried it out',
@@ -23,13 +24,13 @@ function stepOf({ path, status, error, mode, notes = [], durationMs = 0 }: Phase
 }
 
 /** A Markdown run as a plan's report shows it, with a step for each phase. */
-export function resultOf(row: Conversation, phases: Phase[], engine?: string): Result {
-  const steps = phases.map(stepOf);
+export function resultOf(row: Conversation): Result {
+  const steps = phasesCodec.decode(row.phases).map(stepOf);
   return {
     id: row.id,
     name: row.name,
     status: row.status as Verdict,
-    engine: engineOf({ engine }),
+    engine: engineOf({ engine: storedRunCodec.decode(row.request).request.engine }),
     error: row.error ?? undefined,
     durationMs: steps.reduce((sum, { durationMs }) => sum + durationMs, 0),
     resultData: { extras: { steps, conversationId: row.id } },

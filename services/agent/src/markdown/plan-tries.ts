@@ -29,7 +29,9 @@ export class PlanTries {
   /** Makes a try's conversation. Gives none if the try is over, or is refused. */
   async begin(tryId: string, planTry: MarkdownTry): Promise<Conversation | undefined> {
     try {
-      const { job } = await asRunnerOf(tryId, () => dataOf(this.api.runs.POST('/api/v1/attempts/run/start')));
+      const { job } = await asRunnerOf(tryId, () =>
+        dataOf(this.api.runs.POST('/api/v1/attempts/run/start')),
+      );
       if (!job) return undefined;
       return await actAs({ ...currentIdentity(), name: 'A plan', role: 'editor' }, async () =>
         this.markdownRuns.submit(await this.requestFor(job as Job, planTry), tryId),
@@ -42,7 +44,9 @@ export class PlanTries {
   }
 
   async reportFault(tryId: string, error: string): Promise<void> {
-    await asRunnerOf(tryId, () => this.api.runs.POST('/api/v1/attempts/run/fault', { body: { error } }));
+    await asRunnerOf(tryId, () =>
+      this.api.runs.POST('/api/v1/attempts/run/fault', { body: { error } }),
+    );
   }
 
   async reportVerdict(row: Conversation): Promise<void> {
@@ -58,7 +62,11 @@ export class PlanTries {
     await this.documents.filesFor({ paths });
     const state = job.storageStates[job.storageStateId ?? ''];
     const name = "Held by a plan's Markdown run";
-    const signIn = state && (await dataOf(this.api.sessions.POST('/api/v1/ui-storage-states', { body: { name, state } })));
+    const signIn =
+      state &&
+      (await dataOf(
+        this.api.sessions.POST('/api/v1/ui-storage-states', { body: { name, state } }),
+      ));
     return {
       paths,
       engine: job.engine as RunRequest['engine'],

@@ -30,7 +30,10 @@ When every item is done, finish as passed.`;
 export const isStepFailure = (error: unknown): error is Refusal =>
   error instanceof Refusal && error.status === 422;
 
-export const timed = <Given extends { type: string }>(step: Given, { settings }: MarkdownFile): Given =>
+export const timed = <Given extends { type: string }>(
+  step: Given,
+  { settings }: MarkdownFile,
+): Given =>
   step.type === 'goto' ? step : { timeoutMs: settings.timeoutMs ?? defaults.timeoutMs, ...step };
 
 function taskOf({ body, rules, items }: MarkdownFile): string {

@@ -12,8 +12,8 @@ import { z } from 'zod';
 import { type Loop, tool, type ToolResult } from '../loop/loop.ts';
 import { briefingFor, type Page } from '../loop/page.ts';
 import { type ItemStep, quotesIn } from './checklist.ts';
-import { isStepFailure, type Outcome, timed } from './recording.ts';
 import type { MarkdownFile, KeptSteps } from './markdown-file.ts';
+import { isStepFailure, type Outcome, timed } from './recording.ts';
 
 type Replacement = { fingerprint: Fingerprint; refusal?: undefined } | { refusal: string };
 
@@ -75,7 +75,13 @@ interface LiveReplay {
  * Does kept steps in a live session. A model may replace the lost target of an action, and nothing
  * else: no step is added or dropped, and no value or assertion changes.
  */
-export async function replayLive({ file, kept, page, loop, onRepair }: LiveReplay): Promise<Outcome> {
+export async function replayLive({
+  file,
+  kept,
+  page,
+  loop,
+  onRepair,
+}: LiveReplay): Promise<Outcome> {
   const itemSteps: ItemStep[] = [];
   let { fingerprints } = kept;
   let isBriefed = false;
@@ -99,7 +105,12 @@ export async function replayLive({ file, kept, page, loop, onRepair }: LiveRepla
     );
     if (!old || !loop) return { error: failure };
     // One that is hidden, doubled or out of reach is the app's doing.
-    const { count, hidden, error } = await dataOf(page.api.POST('/api/v1/live-sessions/{id}/count', { ...page.options, body: { target: old.target } }));
+    const { count, hidden, error } = await dataOf(
+      page.api.POST('/api/v1/live-sessions/{id}/count', {
+        ...page.options,
+        body: { target: old.target },
+      }),
+    );
     if (count + hidden > 0 || error !== undefined) return { error: failure };
     const fixed = whyFixed(old, file.items[item ?? -1]?.text);
     if (fixed) return { error: `${failure}. It was not repaired, as ${fixed}` };

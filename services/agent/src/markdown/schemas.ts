@@ -1,7 +1,8 @@
 import { nextCursor } from '@matinee/service-kit';
-import { stepsSchema } from '@matinee/steps';
+import { jsonCodec, outlineOf, stepsSchema } from '@matinee/steps';
 import { z } from 'zod';
 import { itemViewSchema, taskSettingsSchema } from '../conversations/schemas.ts';
+import type { Source } from './markdown-file.ts';
 
 export const maxDocuments = 500;
 
@@ -67,3 +68,19 @@ export const runRequestSchema = taskSettingsSchema
   })
   .meta({ id: 'MarkdownRunRequest' });
 export type RunRequest = z.infer<typeof runRequestSchema>;
+
+/** The files of a run, as they were when it was asked for. */
+export interface RunFiles {
+  order: Source[];
+  rules: Source[];
+}
+
+const sources = z.array(z.object({ path: z.string(), text: z.string() }));
+export const storedRunCodec = jsonCodec(
+  'Markdown run',
+  outlineOf<RunFiles & { request: RunRequest }>({
+    order: sources,
+    rules: sources,
+    request: z.object({}),
+  }),
+);

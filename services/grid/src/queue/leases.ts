@@ -110,7 +110,8 @@ export class Leases {
       const [claim] = (
         await this.postgres.pool.query<Claim>({ name: 'claim', text: claimSql, values })
       ).rows;
-      if (claim?.number === 1 && !taker.isAgent) this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
+      if (claim?.number === 1 && !taker.isAgent)
+        this.waits.observe((Date.now() - claim.createdAt.getTime()) / 1000);
       return claim;
     } catch (error) {
       // Another runner took the same lock or seat at the same moment. The next claim sees that.

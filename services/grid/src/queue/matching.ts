@@ -1,4 +1,7 @@
 import { onlyForLabel } from '@matinee/contracts';
+import { z } from 'zod';
+
+export const labelsSchema = z.record(z.string(), z.string());
 
 /** Leaves out the jobs of `agent` replicas, which are in no count, quota or explanation. */
 export const forRunners = { kind: { not: 'agent' } };
@@ -49,6 +52,6 @@ export function needsOf(job: Omit<Needs, 'labels'> & { labels: unknown }): Needs
     namespace: job.namespace,
     engine: job.engine,
     needsSecrets: job.needsSecrets,
-    labels: job.labels as Needs['labels'],
+    labels: labelsSchema.parse(job.labels),
   };
 }

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { DeviceLease, Runner } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
-import type { Taker } from '../queue/matching.ts';
+import { labelsSchema, type Taker } from '../queue/matching.ts';
 
 export type OnlineRunner = Omit<Runner, 'labels'> & Pick<Taker, 'labels'>;
 
@@ -40,9 +40,10 @@ export class RunnerRegistry {
       seenAt: { gt: this.silentBefore() },
       OR: namespace === undefined ? undefined : [{ shared: true }, { namespace }],
     };
-    const runners = (await acrossNamespaces(() =>
+    const rows = await acrossNamespaces(() =>
       this.database.runner.findMany({ where, orderBy: [{ name: 'asc' }, { id: 'asc' }] }),
-    )) as OnlineRunner[];
+    );
+    const runners = rows.map((row) => ({ ...row, labels: labelsSchema.parse(row.labels) }));
     return (await this.withLeases(runners)).filter(
       (runner) => namespace === undefined || runner.shared || runner.namespace === namespace,
     );

@@ -3,6 +3,7 @@ import { currentIdentity, Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { GridSettings } from '../grid-settings.ts';
+import { labelsSchema } from '../queue/matching.ts';
 import { RunnerRegistry } from './runner-registry.ts';
 
 const maxListed = 5000;
@@ -15,7 +16,7 @@ const runnerSchema = z
     status: z.string().meta({ enum: ['online', 'draining', 'off-hours'] }),
     capabilities: z.array(z.string()),
     engines: z.array(z.string()),
-    labels: z.record(z.string(), z.string()),
+    labels: labelsSchema,
     slots: z.int(),
     busy: z.int(),
     load: z

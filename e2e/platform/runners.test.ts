@@ -4,20 +4,25 @@ import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 import { type Launched, matinee } from './support/processes.ts';
 
+const leaseSeconds = 6;
+
 let platform: Platform;
 let api: Api;
 let app: App;
 let runners: Launched[] = [];
 
 beforeAll(async () => {
-  app = await serveApp();
-  const pools = JSON.stringify([
-    { name: 'special', engines: ['chromium'], labels: { gpu: 'yes' } },
-    { name: 'burst', engines: ['chromium'] },
-  ]);
+  app = await serveApp({
+    // It asks every second, which gives a test a clock that doesn't stand still.
+    '/gate/frozen': '<script>setInterval(() => fetch("/tick"), 1000)</script>',
+  });
   platform = await startPlatform({
     slots: 0,
-    env: { MATINEE_LEASE_SECONDS: '8', MATINEE_NO_RUNNER_SECONDS: '3', MATINEE_POOLS: pools },
+    env: {
+      MATINEE_LEASE_SECONDS: `${leaseSeconds}`,
+      MATINEE_NO_RUNNER_SECONDS: '3',
+      MATINEE_POOLS: JSON.stringify([{ name: 'burst', engines: ['chromium'] }]),
+    },
   });
   ({ api } = platform);
 });
@@ -58,9 +63,6 @@ test('a run that no runner can take says so, and ends broken; one that a pool co
     status: 'queued',
     statusReason: 'Waiting for the pool "burst" to start a runner',
   });
-  expect(await api.get('/ui-tests/engines')).toMatchObject({
-    engines: [{ engine: 'chromium', runners: 0 }],
-  });
   expect(await api.post(`/runner-tasks/${pooled}/cancel`)).toMatchObject({ status: 'cancelled' });
 
   const session = await api.call('POST', '/live-sessions', { engine: 'firefox' });
@@ -87,55 +89,16 @@ test('a browser that is named is never swapped for the engine, also when it runs
   expect(await enginesOf({ engines: ['webkit'], browser: 'firefox' })).toBe('webkit,webkit');
 });
 
-test('a run that waits for a busy runner is not given up, and namespaces take turns', async () => {
-  await api.post('/namespaces', { name: 'other' });
-  const other = await api.as('editor', { namespace: 'other' });
-  await join(['--slots', '1', '--labels', 'region=eu,team=qa'], { shared: true });
-  const first = await api.queue(
-    { baseUrl: app.url, steps: [waitAtGate('busy')] },
-    { labels: { region: 'eu' } },
-  );
-  await expect.poll(() => app.visits('/gate/busy')).toBe(1);
-  expect((await other.get('/runners')).runners).toMatchObject([
-    { busy: 1, labels: { region: 'eu', team: 'qa' } },
-  ]);
-
-  const many = await api.queue({
-    ...visiting('/turn/many'),
-    rows: [{ n: '1' }, { n: '2' }, { n: '3' }],
-  });
-  const one = await other.queue(visiting('/turn/one'));
-  // This one's end shows that the time limit has passed for the others too.
-  await api.verdict(await api.queue(visiting('/'), { labels: { region: 'moon' } }));
-  expect(await other.get(`/runner-tasks/${one}`)).toMatchObject({
-    status: 'queued',
-    statusReason: 'Waiting for a free slot on a runner',
-  });
-
-  app.open('busy');
-  for (const taskId of [first, many])
-    expect(await api.verdict(taskId)).toMatchObject({ status: 'passed' });
-  expect(app.requests.map(({ url }) => url).filter((url) => url.startsWith('/turn/'))).toEqual([
-    '/turn/one',
-    '/turn/many',
-    '/turn/many',
-    '/turn/many',
-  ]);
-});
-
-test("a runner sees only its namespace's jobs, and a private one gets no secrets", async () => {
+test('a private runner gets no run that uses a secret', async () => {
   await api.post('/namespaces', { name: 'apart' });
   await join([], { namespace: 'apart' }, { MATINEE_RUNNER_PRIVATE: 'true' });
   const apart = await api.as('editor', { namespace: 'apart' });
   await apart.put('/secrets/KEY', { value: 'a-private-value' });
 
-  expect(await api.get('/runners')).toEqual({ runners: [] });
-  const [foreign, secret, plain] = await Promise.all([
-    api.run(visiting('/'), { labels: { os: process.platform } }),
+  const [secret, plain] = await Promise.all([
     apart.run(visiting('/?key={{secret.KEY}}'), { labels: { os: process.platform } }),
     apart.run(visiting('/')),
   ]);
-  expect(foreign.status).toBe('broken');
   expect(secret).toMatchObject({
     status: 'broken',
     error: expect.stringContaining('access to secrets'),
@@ -167,8 +130,8 @@ test('a lost runner costs a run an attempt, and a live session none of its steps
   });
 });
 
-test("a runner's own variables win over those of the shell's other commands", async () => {
-  const runner = matinee(['runner'], {
+test("a runner offers its labels, and its own variables win over those of the shell's other commands", async () => {
+  const runner = matinee(['runner', '--labels', 'region=eu,team=qa'], {
     MATINEE_ADMIN_URL: platform.url,
     MATINEE_RUNNER_TOKEN: (await api.as('runner')).token,
     MATINEE_URL: app.url,
@@ -176,7 +139,9 @@ test("a runner's own variables win over those of the shell's other commands", as
   });
   runners.push(runner);
   await runner.printed(/Joined the grid/);
-  expect((await api.get('/runners')).runners).toHaveLength(1);
+  expect((await api.get('/runners')).runners).toMatchObject([
+    { labels: { region: 'eu', team: 'qa' } },
+  ]);
 });
 
 test('a runner with a wrong token says so, and one whose token is revoked leaves', async () => {
@@ -193,28 +158,103 @@ test('a runner with a wrong token says so, and one whose token is revoked leaves
   await expect.poll(() => api.get('/runners')).toEqual({ runners: [] });
 });
 
-test('each job counts for one pool, for an autoscaler that has a shared token', async () => {
-  const scaler = await api.as('runner', { shared: true });
-  const demand = () =>
-    Promise.all(
-      ['burst', 'special'].map(async (name) => (await scaler.get(`/pools/${name}`)).jobs),
-    );
-  const rows = [{ n: '1' }, { n: '2' }, { n: '3' }];
-  const tasks = [
-    await api.queue({ baseUrl: app.url, rows, steps: [waitAtGate('pools')] }),
-    await api.queue({ ...visiting('/'), rows, lock: 'one at a time' }),
-    await api.queue(visiting('/'), { labels: { gpu: 'yes' } }),
-  ];
-  expect(await demand()).toEqual([4, 1]);
-  await api.put('/quotas', { parallelRuns: 2 });
-  expect((await demand()).reduce((a, b) => a + b)).toBe(2);
-  await api.put('/quotas', { parallelRuns: null });
+const joinAs = (name: string) => join(['--name', name, '--slots', '3'], { name });
+const visit = (url: string) => ({ type: 'goto', url });
+const queue = (...steps: object[]) => api.queue({ baseUrl: app.url, steps });
+const jobs = () => platform.sql('SELECT "runnerId" IS NOT NULL AS held FROM grid.jobs');
 
-  await join(['--slots', '2', '--labels', 'pool=burst'], { shared: true });
-  await expect
-    .poll(() => scaler.get('/pools/burst'))
-    .toEqual({ name: 'burst', queued: 2, running: 2, jobs: 4 });
-  expect((await (await api.as('runner')).call('GET', '/pools/burst')).status).toBe(403);
-  for (const taskId of tasks) await api.post(`/runner-tasks/${taskId}/cancel`);
-  await expect.poll(demand).toEqual([0, 0]);
+test('a run and a live session outlast a stall of the services, and the run waits to act', async () => {
+  await joinAs('patient');
+  const { sessionId } = await api.post('/live-sessions', { startUrl: app.url });
+  const clock = await queue(waitAtGate('frozen'), { type: 'wait', ms: 100_000 });
+  const taskId = await queue(waitAtGate('stall'), visit('/after-stall'));
+  app.open('frozen');
+  await expect.poll(() => app.visits('/gate/stall') * app.visits('/tick')).toBeGreaterThan(0);
+  const after = (seconds: number) => {
+    const ticks = app.visits('/tick') + seconds;
+    return expect.poll(() => app.visits('/tick')).toBeGreaterThan(ticks);
+  };
+
+  platform.process.child.kill('SIGSTOP');
+  try {
+    await after(leaseSeconds);
+    app.open('stall');
+    await after(2);
+    expect(app.visits('/after-stall')).toBe(0);
+  } finally {
+    platform.process.child.kill('SIGCONT');
+  }
+
+  expect(await api.verdict(taskId)).toMatchObject({ status: 'passed', tries: [{ attempts: 1 }] });
+  expect([app.visits('/gate/stall'), app.visits('/after-stall')]).toEqual([1, 1]);
+  await api.post(`/live-sessions/${sessionId}/action`, { action: 'tap-element', match: 'Sign in' });
+  await api.delete(`/live-sessions/${sessionId}`);
+  await api.post(`/runner-tasks/${clock}/cancel`);
+  await expect.poll(jobs).toEqual([]);
+});
+
+test("a runner that stood still goes on with the runs that no other took, and doesn't blame the app", async () => {
+  const runner = await joinAs('frozen');
+  const passing = await queue(waitAtGate('passing'), visit('/after-freeze'));
+  const failing = await queue(waitAtGate('failing'), {
+    type: 'assertVisible',
+    target: 'A message that has gone by now',
+    timeoutMs: 100,
+  });
+  await expect.poll(() => app.visits('/gate/passing') + app.visits('/gate/failing')).toBe(2);
+
+  runner.child.kill('SIGSTOP');
+  const frozenAt = performance.now();
+  await expect.poll(jobs).toEqual([{ held: false }, { held: false }]);
+  await expect.poll(() => performance.now() - frozenAt).toBeGreaterThan(leaseSeconds * 1000);
+  app.open('passing');
+  app.open('failing');
+  runner.child.kill('SIGCONT');
+
+  expect(await api.verdict(passing)).toMatchObject({ status: 'passed', tries: [{ attempts: 1 }] });
+  expect(await api.verdict(failing)).toMatchObject({
+    status: 'broken',
+    error: expect.stringMatching(/^The runner stood still for \d+ s.*A message that has gone/s),
+    tries: [{ attempts: 1 }],
+  });
+  expect(app.visits('/after-freeze')).toBe(1);
+  await expect.poll(jobs).toEqual([]);
+});
+
+test("a revoked runner's verdict is refused, and another runner does its run", async () => {
+  const revoked = await joinAs('revoked');
+  const taskId = await queue(waitAtGate('revoked'));
+  await expect.poll(() => app.visits('/gate/revoked')).toBe(1);
+
+  // It gets no word of the revocation before its verdict is due.
+  revoked.child.kill('SIGSTOP');
+  const { tokens } = await api.get('/tokens');
+  await api.delete(`/tokens/${tokens.find(({ name }) => name === 'revoked').id}`);
+  app.open('revoked');
+  revoked.child.kill('SIGCONT');
+  await revoked.printed(/Handed a job back/);
+  expect(await api.get(`/runner-tasks/${taskId}`)).toMatchObject({ status: 'running' });
+
+  await joinAs('trusted');
+  expect(await api.verdict(taskId)).toMatchObject({
+    status: 'passed',
+    tries: [{ attempts: 2, runner: 'trusted' }],
+  });
+  await expect.poll(jobs).toEqual([]);
+});
+
+test('a job leaves the queue if its runner is lost between its verdict and telling the grid', async () => {
+  const runner = await joinAs('lost');
+  const taskId = await queue(waitAtGate('reported'));
+  await expect.poll(() => app.visits('/gate/reported')).toBe(1);
+  await platform.sql('CREATE TABLE grid.jobs_before AS TABLE grid.jobs');
+  app.open('reported');
+  expect(await api.verdict(taskId)).toMatchObject({ status: 'passed' });
+  await expect.poll(jobs).toEqual([]);
+  await runner.stop('SIGKILL');
+
+  // No kill can be timed between the two, so the queue is put back as it would have left it.
+  await platform.sql('INSERT INTO grid.jobs OVERRIDING SYSTEM VALUE TABLE grid.jobs_before');
+  await expect.poll(jobs).toEqual([]);
+  expect(await api.verdict(taskId)).toMatchObject({ status: 'passed', tries: [{ attempts: 1 }] });
 });

@@ -5,9 +5,8 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import Ajv from 'ajv/dist/2020.js';
 import { parse } from 'yaml';
-import { checkout } from '../support/cli.ts';
 
-const description = join(checkout, '../shared/data/openai/openapi.yaml');
+const description = join(import.meta.dirname, '../../../../shared/data/openai/openapi.yaml');
 
 /** Checks against OpenAI's own description of its API, where that is at hand. */
 function loadSchemas() {

@@ -20,8 +20,8 @@ import {
 import pLimit from 'p-limit';
 import type { Leases } from '../queue/leases.ts';
 import type { Taker } from '../queue/matching.ts';
+import { type OnlineRunner, type RunnerRegistry, takerOf } from '../runners/runner-registry.ts';
 import { JobRelay } from './job-relay.ts';
-import { type OnlineRunner, type RunnerRegistry, takerOf } from './runner-registry.ts';
 
 interface Parts {
   leases: Leases;

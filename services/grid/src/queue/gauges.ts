@@ -1,9 +1,9 @@
 import { acrossNamespaces, Metrics } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { Database } from './database.ts';
-import { Demand } from './pools/demand.ts';
-import { forRunners } from './queue/matching.ts';
-import { RunnerRegistry } from './runners/runner-registry.ts';
+import { Database } from '../database.ts';
+import { Demand } from '../pools/demand.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
+import { forRunners } from './matching.ts';
 
 /** These come from the database, so every replica gives the same values. */
 @Injectable()

@@ -20,8 +20,8 @@ import { Controller } from '@nestjs/common';
 import { GrpcStreamCall } from '@nestjs/microservices';
 import { GridSettings } from '../grid-settings.ts';
 import { Leases } from '../queue/leases.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { RunnerRegistry } from './runner-registry.ts';
 import { RunnerStream } from './runner-stream.ts';
 
 type Call = ServerDuplexStream<RunnerMessage, GridMessage>;
@@ -66,7 +66,15 @@ export class RunnerLinkRpc {
     const send = (message: GridMessage['message']): void => {
       if (dispatcher.streams.has(stream)) call.write({ message });
     };
-    const stream = new RunnerStream(identity, { leases, registry, signer, bus, leaseMs, send, fail });
+    const stream = new RunnerStream(identity, {
+      leases,
+      registry,
+      signer,
+      bus,
+      leaseMs,
+      send,
+      fail,
+    });
     // A frozen runner must not go on being given jobs.
     const silence = setTimeout(end, leaseMs / 2);
     const stopListening = bus.subscribe(subjects.tokenRevoked(identity.tokenId ?? 'none'), end);

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { ConversationsModule } from '../conversations/conversations.module.ts';
+import { LoopModule } from '../loop/loop.module.ts';
+import { ModelsModule } from '../models/models.module.ts';
+import { ChatsController } from './chats.controller.ts';
+import { Chats } from './chats.ts';
+
+@Module({
+  imports: [ModelsModule, LoopModule, ConversationsModule],
+  controllers: [ChatsController],
+  providers: [Chats],
+  exports: [Chats],
+})
+export class ChatModule {}

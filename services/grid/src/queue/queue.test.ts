@@ -1,0 +1,151 @@
+import { agentJob } from '@matinee/contracts';
+import { describe, expect, test } from 'vitest';
+import { useGrid } from '../../test/grid.ts';
+
+const grid = await useGrid({
+  MATINEE_LEASE_SECONDS: '2',
+  MATINEE_NO_RUNNER_SECONDS: '1',
+  MATINEE_POOLS: JSON.stringify([
+    { name: 'special', engines: ['chromium'], labels: { gpu: 'yes' } },
+    { name: 'burst', engines: ['chromium'] },
+  ]),
+});
+const { api, rpc, submit, join, abandoned, reasonFor } = grid;
+const shared = { global: true };
+
+test('a job that no runner can take is given up, and one that a pool could take waits', async () => {
+  await submit('pooled', { labels: { pool: 'burst' } });
+  await submit('unmatched', { labels: { region: 'moon' } });
+  await expect
+    .poll(() => abandoned.unmatched)
+    .toBe('No runner with the engine chromium and the labels region=moon came online within 1 s');
+  expect(await reasonFor('pooled')).toBe('Waiting for the pool "burst" to start a runner');
+  expect(await api.get('/ui-tests/engines')).toMatchObject({
+    engines: [{ engine: 'chromium', runners: 0 }],
+  });
+});
+
+test('a job that waits for a busy runner is not given up, and namespaces take turns', async () => {
+  const labels = { region: 'eu' };
+  const runner = await join({ labels: { ...labels, team: 'qa' } }, shared);
+  await submit('first', { labels });
+  await expect.poll(() => runner.taken).toEqual(['first']);
+  expect((await grid.apiFor({ namespace: 'other' }).get('/runners')).runners).toMatchObject([
+    { busy: 1, labels: { region: 'eu', team: 'qa' } },
+  ]);
+
+  for (const id of ['a', 'b', 'c']) await submit(id, { labels });
+  await submit('one', { labels }, 'other');
+  await grid.outlastNoRunnerLimit();
+  expect(await reasonFor('one', 'other')).toBe('Waiting for a free slot on a runner');
+
+  for (const count of [2, 3, 4, 5]) {
+    runner.finish(runner.taken.at(-1));
+    await expect.poll(() => runner.taken).toHaveLength(count);
+  }
+  expect(runner.taken).toEqual(['first', 'one', 'a', 'b', 'c']);
+});
+
+test("a runner sees only its namespace's jobs, and a private one gets none with secrets", async () => {
+  const labels = { os: 'linux' };
+  const runner = await join({ labels, slots: 3, isPrivate: true }, { namespace: 'apart' });
+  expect(await api.get('/runners')).toEqual({ runners: [] });
+  await submit('foreign', { labels });
+  await submit('secret', { labels, needsSecrets: true }, 'apart');
+  await submit('plain', { labels }, 'apart');
+  await expect
+    .poll(() => [abandoned.foreign, abandoned.secret])
+    .toEqual([expect.stringContaining('No runner'), expect.stringContaining('access to secrets')]);
+  expect(runner.taken).toEqual(['plain']);
+});
+
+test("a lost runner's job goes to another, until its attempts are used up", async () => {
+  await submit('lost', { maxAttempts: 2 });
+  for (const runner of [join, join]) {
+    const { taken, leave } = await runner();
+    await expect.poll(() => taken).toEqual(['lost']);
+    leave();
+  }
+  await expect.poll(() => abandoned.lost).toBe('The runner was lost before it finished, 2 times');
+});
+
+test('each job counts for one pool, for an autoscaler that has a shared token', async () => {
+  const scaler = await api.as('runner', shared);
+  const demand = () =>
+    Promise.all(
+      ['burst', 'special'].map(async (name) => (await scaler.get(`/pools/${name}`)).jobs),
+    );
+  for (const id of ['1', '2', '3']) await submit(id);
+  for (const id of ['4', '5', '6']) await submit(id, { lock: 'one at a time' });
+  await submit('7', { labels: { gpu: 'yes' } });
+  expect(await demand()).toEqual([4, 1]);
+  await api.put('/quotas', { parallelRuns: 2 });
+  expect((await demand()).reduce((a, b) => a + b)).toBe(2);
+  await api.put('/quotas', { parallelRuns: null });
+
+  const runner = await join({ slots: 2, labels: { pool: 'burst' } }, shared);
+  await expect.poll(() => runner.taken).toEqual(['1', '2']);
+  expect(await scaler.get('/pools/burst')).toEqual({
+    name: 'burst',
+    queued: 2,
+    running: 2,
+    jobs: 4,
+  });
+  expect((await (await api.as('runner')).call('GET', '/pools/burst')).status).toBe(403);
+  await rpc('cancel', { ids: ['1', '2', '3', '4', '5', '6', '7'], endedIds: [] });
+  for (const id of runner.taken) runner.finish(id);
+  await expect.poll(demand).toEqual([0, 0]);
+});
+
+describe("the agent's jobs", () => {
+  const queue = (id: string, type = 'markdown') => submit(id, agentJob(id, type));
+  async function work(workerId: string, slots: object, finished: string[] = []) {
+    const releases = finished.map((jobId) => ({ attempt: { jobId, number: 1 }, finished: true }));
+    const { jobs } = await rpc('work', { workerId, slots, releases });
+    return jobs.map(({ jobId }) => jobId).toSorted();
+  }
+  const metrics = async () => {
+    const response = await fetch(`${grid.env.MATINEE_GRID_URL}/metrics`, {
+      headers: await grid.headersFor(),
+    });
+    return (await response.text()).match(/^matinee_(jobs|oldest|pool|runner|queue|lost).*/gm);
+  };
+
+  test("go to one replica each, within its slots for their type, and past the namespace's quotas", async () => {
+    await api.put('/quotas', { parallelRuns: 0, liveSessions: 0 });
+    for (const id of ['m1', 'm2', 'm3', 'm4']) await queue(id);
+    await queue('c1', 'chat');
+    const slots = { markdown: 2, chat: 1 };
+    expect(await work('first', slots)).toEqual(['c1', 'm1', 'm2']);
+    // So a reply that was lost loses nothing.
+    expect(await work('first', slots)).toEqual(['c1', 'm1', 'm2']);
+    expect(await work('second', { markdown: 1 })).toEqual(['m3']);
+    expect(await work('first', slots, ['m1', 'm3'])).toEqual(['c1', 'm2', 'm4']);
+    expect(await work('second', { markdown: 1 })).toEqual(['m3']);
+  });
+
+  test("and a runner's are never mixed up, whatever each offers", async () => {
+    await queue('own');
+    await submit('run', { engine: 'markdown' });
+    const runner = await join({ slots: 2, engineSlots: { markdown: 2 } }, shared);
+    await expect.poll(() => runner.taken).toEqual(['run']);
+    await submit('waiting');
+    expect(await work('replica', { markdown: 2, chromium: 2 })).toEqual(['own']);
+  });
+
+  test('are in no count, wait for any time, and end when their replica is lost', async () => {
+    const before = await metrics();
+    await queue('held');
+    await queue('queued');
+    expect(await work('silent', { markdown: 1 })).toEqual(['held']);
+    expect(await api.get('/queue')).toEqual({ running: 0, waiting: [] });
+    expect(await api.get('/runners')).toEqual({ runners: [] });
+    expect((await api.get('/quotas')).inUse).toEqual({ parallelRuns: 0, liveSessions: 0 });
+    expect(await metrics()).toEqual(before);
+
+    await expect.poll(() => abandoned.held).toContain('was lost');
+    await grid.outlastNoRunnerLimit();
+    expect(await work('silent', { markdown: 2 })).toEqual(['queued']);
+    expect(await metrics()).toEqual(before);
+  });
+});
