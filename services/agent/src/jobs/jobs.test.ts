@@ -37,9 +37,12 @@ const cancel = ({ id }) => api.post(`/agent/conversations/${id}/cancel`);
 const asRunner = (jobId: string) =>
   services.apiFor({ role: 'attempt', attempt: { jobId, number: 1, runner: 'A runner' } });
 
+// No runner is there to take a job off the queue after its verdict.
+const openJobs = `SELECT id FROM grid.jobs WHERE id NOT IN (SELECT id FROM runs.tries WHERE status = 'passed' AND kind = 'run')`;
+
 /** Waits until the queue has so many jobs for browsers. */
 async function browserJobs(count: number): Promise<string[]> {
-  const jobs = () => sql(`SELECT id FROM grid.jobs WHERE kind <> 'agent'`);
+  const jobs = () => sql(`${openJobs} AND kind <> 'agent'`);
   await expect.poll(jobs).toHaveLength(count);
   return (await jobs()).map(({ id }) => id);
 }
@@ -49,10 +52,9 @@ async function pass(jobId: string) {
   await asRunner(jobId).post('/attempts/run/verdict', {
     result: { ...result, resultData: { extras: { steps: [] } } },
   });
-  await sql('DELETE FROM grid.jobs WHERE id = $1', [jobId]);
 }
 
-const expectEmptyQueue = () => expect.poll(() => sql('TABLE grid.jobs')).toEqual([]);
+const expectEmptyQueue = () => expect.poll(() => sql(openJobs)).toEqual([]);
 
 test('with no model, a chat is refused and a Markdown test is broken, and both say why', async () => {
   const chat = await api.call('POST', '/agent/chats', { message: `Test ${baseUrl}` });
@@ -203,6 +205,6 @@ describe("a plan's Markdown test", () => {
       error: lost,
       phases: [{ status: 'broken' }],
     });
-    expect(await sql('SELECT id FROM grid.jobs')).toEqual(jobs.map((id) => ({ id })));
+    expect(await sql(openJobs)).toEqual(jobs.map((id) => ({ id })));
   });
 });

@@ -135,6 +135,7 @@ describe("the agent's jobs", () => {
 
   test('are in no count, wait for any time, and end when their replica is lost', async () => {
     const before = await metrics();
+    expect(before).toContainEqual(expect.stringMatching(/^matinee_jobs.*queued.* 0$/));
     await queue('held');
     await queue('queued');
     expect(await work('silent', { markdown: 1 })).toEqual(['held']);
