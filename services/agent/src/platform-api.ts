@@ -9,7 +9,26 @@ import {
   unavailable,
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import createClient from 'openapi-fetch';
+import createClient, {
+  type Client,
+  type ClientPathsWithMethod,
+  type FetchOptions,
+  type FetchResponse,
+} from 'openapi-fetch';
+
+type PostPath = ClientPathsWithMethod<Api, 'post'>;
+type Post<Path extends PostPath> = (Api extends Client<infer Paths> ? Paths : never)[Path]['post'];
+type PostOptions<Path extends PostPath> = FetchOptions<Post<Path>>;
+type BodyFields<Options extends { body?: unknown }> = FieldsOf<Options['body']>;
+type FieldsOf<Body> = Body extends object ? keyof Body : never;
+
+/** The generated client lets a body have fields that its route lacks, so it would miss a renamed one. */
+export interface ServiceApi extends Pick<Api, 'GET' | 'DELETE'> {
+  POST: <Path extends PostPath, Options extends PostOptions<Path>>(
+    path: Path,
+    options: Options & Record<Exclude<BodyFields<Options>, BodyFields<PostOptions<Path>>>, never>,
+  ) => Promise<FetchResponse<Post<Path>, Options, `${string}/${string}`>>;
+}
 
 /**
  * The routes that a person would use, called as whoever the current work is for. That is an editor
@@ -17,9 +36,9 @@ import createClient from 'openapi-fetch';
  */
 @Injectable()
 export class PlatformApi {
-  readonly recordings: Api;
-  readonly sessions: Api;
-  readonly runs: Api;
+  readonly recordings: ServiceApi;
+  readonly sessions: ServiceApi;
+  readonly runs: ServiceApi;
 
   constructor(
     private readonly settings: Settings,
@@ -30,7 +49,7 @@ export class PlatformApi {
     this.runs = this.clientOf('runs');
   }
 
-  private clientOf(service: string): Api {
+  private clientOf(service: string): ServiceApi {
     return createClient({
       baseUrl: new URL(this.settings.addressOf(service, 'URL')).origin,
       fetch: async (request) => {

@@ -12,10 +12,12 @@ import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
 import { PlatformApi, withId } from '../platform-api.ts';
 import { SecretMask } from './secret-mask.ts';
-import type { Site } from './site.ts';
+import type { AppChoice, Site } from './site.ts';
+
+type BrowserSettings = Omit<TaskSettings, keyof AppChoice | 'baseUrl' | 'origins' | 'profile'>;
 
 /** Of a task's settings, those that a session or a run takes. */
-export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings> {
+export function browserSettingsOf(settings: TaskSettings): BrowserSettings {
   const { engine, labels, environment, viewport, emulation, envVars, http } = settings;
   const { networkRules, storageStateId } = settings;
   return {

@@ -1,9 +1,9 @@
-import { type Api, dataOf } from '@matinee/api-client';
+import { dataOf } from '@matinee/api-client';
 import type { Fingerprint } from '@matinee/heal';
 import { type AimedStep, secretsNamedIn } from '@matinee/live/protocol';
 import type { Step } from '@matinee/steps';
 import { z } from 'zod';
-import { withId } from '../platform-api.ts';
+import { type ServiceApi, withId } from '../platform-api.ts';
 import { Declined, tool, type Tool, type ToolResult } from './loop.ts';
 import type { SecretMask } from './secret-mask.ts';
 import type { Site } from './site.ts';
@@ -46,7 +46,7 @@ export class Page {
   constructor(
     sessionId: string,
     readonly site: Site,
-    readonly api: Api,
+    readonly api: ServiceApi,
     private readonly mask: SecretMask,
     signal: AbortSignal,
   ) {

@@ -1,6 +1,9 @@
 import type { TaskSettings } from '../conversations/schemas.ts';
 
-type AppChoice = Pick<TaskSettings, 'existingAppId' | 'apk' | 'deviceLeaseId' | 'snapshotId'>;
+export type AppChoice = Pick<
+  TaskSettings,
+  'existingAppId' | 'apk' | 'deviceLeaseId' | 'snapshotId'
+>;
 
 interface WebSite {
   platform?: undefined;

@@ -30,7 +30,7 @@ export class PlanTries {
   async begin(tryId: string, planTry: MarkdownTry): Promise<Conversation | undefined> {
     try {
       const { job } = await asRunnerOf(tryId, () =>
-        dataOf(this.api.runs.POST('/api/v1/attempts/run/start')),
+        dataOf(this.api.runs.POST('/api/v1/attempts/run/start', {})),
       );
       if (!job) return undefined;
       return await actAs({ ...currentIdentity(), name: 'A plan', role: 'editor' }, async () =>
