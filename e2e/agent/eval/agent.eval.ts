@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { serveModel } from '../../../services/agent/test/model-server.ts';
 import { startPlatform } from '../../platform/support/platform.ts';
-import { acts, finish } from '../answers.ts';
+import { acts, finish } from '../../../services/agent/test/answers.ts';
 import { serveShop, shopPassword } from '../shop.ts';
 import { tasks } from './tasks.ts';
 

@@ -1,4 +1,4 @@
-import { click, fill, says } from '../answers.ts';
+import { click, fill, says } from '../../../services/agent/test/answers.ts';
 import type { Change } from '../shop.ts';
 
 interface Task {

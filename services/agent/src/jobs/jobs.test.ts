@@ -124,6 +124,26 @@ test('a restore ends what was unfinished, and runs none of it', async () => {
   await expectEmptyQueue();
 });
 
+test('an upgrade from 0.1.0 runs what was queued, and ends what was running', async () => {
+  await services.stop(services.running.agent);
+  await sql(`ALTER TABLE agent.conversations DROP "jobId", DROP "hasGridOrder";
+    DELETE FROM agent.migrations WHERE name > '0002'`);
+  await sql(
+    `INSERT INTO agent.conversations (id, namespace, kind, name, status, request, phases, "createdBy") VALUES
+      ('queued', 'default', 'markdown', 'hello.md', 'queued', $1, $2, 'Ada'),
+      ('running', 'default', 'chat', 'Hello', 'running', '{}', '[]', 'Ada')`,
+    [
+      JSON.stringify({ order: [file], rules: [], request: {} }),
+      JSON.stringify([{ path: file.path, kind: 'test', status: 'queued' }]),
+    ],
+  );
+  await services.start(agentService);
+  expect(await ended({ id: 'running' })).toMatchObject({ status: 'waiting', error: lost });
+  for (const jobId of await browserJobs(1)) await pass(jobId);
+  expect((await ended({ id: 'queued' })).status).toBe('passed');
+  await expectEmptyQueue();
+});
+
 test('a chat is running from its first reply, and stores no secret of a message', async () => {
   await api.put('/secrets/PIN', { value: '73195' });
   model.script({ text: 'Thinking', pause: new Promise(() => {}) }, { text: 'Done' });

@@ -24,8 +24,8 @@ const change = (fields = {}) => api.put(profile, { ...model.profile, ...fields }
 const check = () => api.post(`${profile}/check`);
 
 test('the scripted server finds an unpaired call, and a field that the API lacks', () => {
-  const call = { role: 'assistant', tool_calls: [{ id: 'a' }] };
-  expect(pairingFaults([call, { role: 'user' }, { role: 'tool', tool_call_id: 'a' }])).toEqual([
+  const asked = { role: 'assistant', tool_calls: [{ id: 'a' }] };
+  expect(pairingFaults([asked, { role: 'user' }, { role: 'tool', tool_call_id: 'a' }])).toEqual([
     'The call a has no result',
     'The result a answers no open call',
   ]);
