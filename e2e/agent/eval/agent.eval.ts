@@ -1,8 +1,8 @@
 // Scores a model on Markdown tests. docs/ai.md says how to run it and how to read it.
 import { expect, onTestFinished, test } from 'vitest';
+import { acts, finish } from '../../../services/agent/test/answers.ts';
 import { serveModel } from '../../../services/agent/test/model-server.ts';
 import { startPlatform } from '../../platform/support/platform.ts';
-import { acts, finish } from '../../../services/agent/test/answers.ts';
 import { serveShop, shopPassword } from '../shop.ts';
 import { tasks } from './tasks.ts';
 
