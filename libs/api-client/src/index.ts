@@ -1,6 +1,7 @@
 import createClient, { type Client, createQuerySerializer } from 'openapi-fetch';
 import type { components, paths } from './generated/api.ts';
 
+export type { paths };
 export type Schemas = components['schemas'];
 export type Api = Client<paths>;
 

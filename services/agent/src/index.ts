@@ -15,6 +15,7 @@ import { ChatModule } from './chat/chat.module.ts';
 import { ConversationsModule } from './conversations/conversations.module.ts';
 import { Database } from './database.ts';
 import { JobsModule } from './jobs/jobs.module.ts';
+import { AgentSessions } from './loop/agent-sessions.ts';
 import { MarkdownModule } from './markdown/markdown.module.ts';
 import { ModelsModule } from './models/models.module.ts';
 import { PlatformApi } from './platform-api.ts';
@@ -44,5 +45,6 @@ export const agentService: Service = {
     RecordingsClient,
     RunsClient,
     PlatformApi,
+    AgentSessions,
   ],
 };

@@ -1,4 +1,4 @@
-import type { Api, Schemas } from '@matinee/api-client';
+import type { paths, Schemas } from '@matinee/api-client';
 import {
   currentIdentity,
   identityHeader,
@@ -9,65 +9,92 @@ import {
   unavailable,
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import createClient, {
-  type Client,
-  type ClientPathsWithMethod,
-  type FetchOptions,
-  type FetchResponse,
-} from 'openapi-fetch';
+import { createQuerySerializer } from 'openapi-fetch';
 
-type PostPath = ClientPathsWithMethod<Api, 'post'>;
-type Post<Path extends PostPath> = (Api extends Client<infer Paths> ? Paths : never)[Path]['post'];
-type PostOptions<Path extends PostPath> = FetchOptions<Post<Path>>;
-type BodyFields<Options extends { body?: unknown }> = FieldsOf<Options['body']>;
-type FieldsOf<Body> = Body extends object ? keyof Body : never;
-
-/** The generated client lets a body have fields that its route lacks, so it would miss a renamed one. */
-export interface ServiceApi extends Pick<Api, 'GET' | 'DELETE'> {
-  POST: <Path extends PostPath, Options extends PostOptions<Path>>(
-    path: Path,
-    options: Options & Record<Exclude<BodyFields<Options>, BodyFields<PostOptions<Path>>>, never>,
-  ) => Promise<FetchResponse<Post<Path>, Options, `${string}/${string}`>>;
+type Service = 'recordings' | 'sessions' | 'runs';
+type Json<Value> = { content: { 'application/json': Value } };
+type Short<Path> = Path extends `/api/v1${infer Rest}` ? Rest : never;
+type RoutesWith<Method extends 'get' | 'post' | 'delete'> = {
+  [
+    Path in keyof paths as paths[Path][Method] extends object
+      ? `${Uppercase<Method>} ${Short<Path>}`
+      : never
+  ]: paths[Path][Method];
+};
+/** The API's operations, by names such as `GET /live-sessions/{id}`. */
+type Routes = RoutesWith<'get'> & RoutesWith<'post'> & RoutesWith<'delete'>;
+export type Route = keyof Routes;
+export type ReplyOf<Name extends Route> = Routes[Name] extends {
+  responses: { 200: Json<infer Reply> };
 }
+  ? Reply
+  : never;
+export type BodyOf<Name extends Route> = Routes[Name] extends { requestBody?: Json<infer Body> }
+  ? Body
+  : never;
+type FieldOf<Body> = Body extends object ? keyof Body : never;
 
-/**
- * The routes that a person would use, called as whoever the current work is for. That is an editor
- * at most, so the agent can do no more than one. A call throws a Refusal unless it succeeds.
- */
+export type Options<Name extends Route, Body> = {
+  id?: string;
+  query?: Routes[Name] extends { parameters: { query?: infer Query } } ? Query : never;
+  body?: Body;
+  signal?: AbortSignal;
+  // A body that is built by spreading could otherwise hold a field that its route no longer has.
+} & Record<Exclude<FieldOf<Body>, FieldOf<BodyOf<Name>>>, never>;
+
+/** The agent uses the routes that a person would, with an editor's rights, so it can do no more. */
 @Injectable()
 export class PlatformApi {
-  readonly recordings: ServiceApi;
-  readonly sessions: ServiceApi;
-  readonly runs: ServiceApi;
+  private readonly urls: Record<Service, string>;
 
   constructor(
-    private readonly settings: Settings,
+    settings: Settings,
     private readonly signer: Signer,
   ) {
-    this.recordings = this.clientOf('recordings');
-    this.sessions = this.clientOf('sessions');
-    this.runs = this.clientOf('runs');
+    const urlOf = (service: Service): string => settings.addressOf(service, 'URL');
+    this.urls = {
+      recordings: urlOf('recordings'),
+      sessions: urlOf('sessions'),
+      runs: urlOf('runs'),
+    };
   }
 
-  private clientOf(service: string): ServiceApi {
-    return createClient({
-      baseUrl: new URL(this.settings.addressOf(service, 'URL')).origin,
-      fetch: async (request) => {
-        request.headers.set(identityHeader, await this.signer.sign(currentIdentity(), 'http'));
-        request.headers.set('traceparent', traceParentOf() ?? '');
-        const response = await fetch(request).catch(() => {
-          request.signal.throwIfAborted();
-          throw unavailable(`The ${service} service is unavailable. Try again shortly.`);
-        });
-        if (response.ok) return response;
-        const { code, error } = (await response.json()) as Schemas['Error'];
-        throw new Refusal(response.status, code, error);
-      },
+  async call<Name extends Route, Body extends BodyOf<Name>>(
+    service: Service,
+    route: Name,
+    options?: Options<Name, Body>,
+  ): Promise<ReplyOf<Name>> {
+    return (await (await this.send(service, route, options)).json()) as ReplyOf<Name>;
+  }
+
+  /** Throws a Refusal unless it succeeds. */
+  async send(
+    service: Service,
+    route: Route,
+    {
+      id = '',
+      query,
+      body,
+      signal,
+    }: { id?: string; query?: unknown; body?: unknown; signal?: AbortSignal } = {},
+  ): Promise<Response> {
+    const [method, path] = route.replace('{id}', encodeURIComponent(id)).split(' ');
+    const url = new URL(`/api/v1${path}?${createQuerySerializer()(query)}`, this.urls[service]);
+    const headers = {
+      [identityHeader]: await this.signer.sign(currentIdentity(), 'http'),
+      traceparent: traceParentOf() ?? '',
+    };
+    const response = await fetch(url, {
+      method,
+      headers,
+      signal,
+      body: JSON.stringify(body),
+    }).catch(() => {
+      signal?.throwIfAborted();
+      throw unavailable(`The ${service} service is unavailable. Try again shortly.`);
     });
+    if (response.ok) return response;
+    const { code, error } = (await response.json()) as Schemas['Error'];
+    throw new Refusal(response.status, code, error);
   }
 }
-
-/** The options of a call to a route that has an `{id}`. */
-export const withId = (id: string): { params: { path: { id: string } } } => ({
-  params: { path: { id } },
-});

@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import type { HealQuestion } from '@matinee/replay';
 import {
   type HealAdvice,
@@ -11,7 +10,7 @@ import { catalogue, escapeTemplate } from '@matinee/steps';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { AgentSessions } from '../loop/agent-sessions.ts';
-import { PlatformApi, withId } from '../platform-api.ts';
+import { PlatformApi } from '../platform-api.ts';
 import { Advice } from './advice.ts';
 
 const { prompt } = catalogue.visualAssess.schema.shape;
@@ -59,9 +58,10 @@ export class AdviceController {
       type: 'visualAssess',
       prompt: request.prompt && escapeTemplate(request.prompt),
     } as const;
-    const { steps } = await dataOf(
-      this.api.sessions.POST('/api/v1/live-sessions/{id}/steps', { ...withId(id), body: { step } }),
-    );
+    const { steps } = await this.api.call('sessions', 'POST /live-sessions/{id}/steps', {
+      id,
+      body: { step },
+    });
     return { report, recorded: steps.length };
   }
 

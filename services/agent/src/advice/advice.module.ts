@@ -1,11 +1,10 @@
 import { Module } from '@nestjs/common';
-import { LoopModule } from '../loop/loop.module.ts';
 import { ModelsModule } from '../models/models.module.ts';
 import { AdviceController } from './advice.controller.ts';
 import { Advice } from './advice.ts';
 
 @Module({
-  imports: [ModelsModule, LoopModule],
+  imports: [ModelsModule],
   controllers: [AdviceController],
   providers: [Advice],
 })

@@ -8,9 +8,8 @@ import {
 import { Lifecycle, Refusal } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Database } from '../database.ts';
 import type { Profile } from '../generated/client.ts';
-import { withDeadline } from '../models/deadline.ts';
+import { demandBudget, withDeadline } from '../models/budgets.ts';
 import { type Message, Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
@@ -44,7 +43,6 @@ export class Advice {
     private readonly profiles: Profiles,
     private readonly vision: Vision,
     private readonly models: Models,
-    private readonly database: Database,
     private readonly lifecycle: Lifecycle,
   ) {}
 
@@ -93,7 +91,10 @@ export class Advice {
     try {
       const answer = await withDeadline(adviceSeconds, this.lifecycle.stopping, async (signal) => {
         const profile = await choose(signal);
-        if (tryId !== undefined) await this.demandBudget(profile, tryId);
+        if (tryId !== undefined) {
+          const { requests, input, output } = await this.profiles.usage({ tryId });
+          demandBudget(profile, requests, input + output);
+        }
         cost.model = profile.model;
         return this.models.askFor(profile, shape, instructions, {
           messages: [message],
@@ -107,16 +108,5 @@ export class Advice {
       if (!(error instanceof ModelFault || error instanceof Refusal)) throw error;
       return { fault: error.message, ...cost };
     }
-  }
-
-  private async demandBudget({ maxSteps, maxTokens }: Profile, tryId: string): Promise<void> {
-    const { _count: calls, _sum: used } = await this.database.call.aggregate({
-      where: { tryId },
-      _count: true,
-      _sum: { inputTokens: true, outputTokens: true },
-    });
-    if (calls >= maxSteps) throw new ModelFault(`The budget of ${maxSteps} requests is used up`);
-    if ((used.inputTokens ?? 0) + (used.outputTokens ?? 0) >= maxTokens)
-      throw new ModelFault(`The budget of ${maxTokens} tokens is used up`);
   }
 }

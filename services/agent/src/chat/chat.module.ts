@@ -1,12 +1,11 @@
 import { Module } from '@nestjs/common';
 import { ConversationsModule } from '../conversations/conversations.module.ts';
-import { LoopModule } from '../loop/loop.module.ts';
 import { ModelsModule } from '../models/models.module.ts';
 import { ChatsController } from './chats.controller.ts';
 import { Chats } from './chats.ts';
 
 @Module({
-  imports: [ModelsModule, LoopModule, ConversationsModule],
+  imports: [ModelsModule, ConversationsModule],
   controllers: [ChatsController],
   providers: [Chats],
   exports: [Chats],

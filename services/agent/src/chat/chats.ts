@@ -15,7 +15,7 @@ import { briefingFor, originsIn, Page, urlsIn } from '../loop/page.ts';
 import type { SecretMask } from '../loop/secret-mask.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
 import { type ModelStep, stepSchemaFor } from '../loop/steps.ts';
-import { withDeadline } from '../models/deadline.ts';
+import { withDeadline } from '../models/budgets.ts';
 import { type Message, Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
@@ -75,7 +75,7 @@ function chatTools(page: Page): Tool<true>[] {
     if (assertions === 0)
       throw new Declined('It has no assertion, so it would pass on a broken app. Add one first.');
     const body = { name, folder, uiTestId: earlier === name ? uiTestId : undefined };
-    await page.api.POST('/api/v1/live-sessions/{id}/save', { ...page.options, body });
+    await page.call('POST /live-sessions/{id}/save', { body });
     const title = `Saved "${name}" (steps: ${steps.length}, assertions: ${assertions})`;
     return { text: title, title };
   });
@@ -154,10 +154,7 @@ export class Chats {
         await loop.tell('user', mask.hideAndAllow(message), 'user');
         const ended = await this.sessions.whyEnded(sessionId, signal);
         if (ended) throw new ModelFault(`${ended} Start a new chat to go on.`);
-        await loop.run(
-          chatTools(new Page(sessionId, site, this.api.sessions, mask, signal)),
-          () => true,
-        );
+        await loop.run(chatTools(new Page(sessionId, site, this.api, mask, signal)), () => true);
       }),
     );
     return { status: 'waiting' };

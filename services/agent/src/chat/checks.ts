@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import { auditSummary, exerciseSummary, whereIs } from '@matinee/results';
 import { exerciseLimits } from '@matinee/steps';
 import { z } from 'zod';
@@ -19,9 +18,7 @@ export function checkTools(page: Page): Tool[] {
       z.strictObject({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { audit } = await dataOf(
-          page.api.POST('/api/v1/live-sessions/{id}/audit', { ...page.options, body }),
-        );
+        const { audit } = await page.call('POST /live-sessions/{id}/audit', { body });
         if (!audit) throw new Declined('The page gave no report');
         const title = auditSummary(audit);
         const lines = [
@@ -41,9 +38,7 @@ export function checkTools(page: Page): Tool[] {
       exerciseLimits.extend({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { exercise } = await dataOf(
-          page.api.POST('/api/v1/live-sessions/{id}/exercise', { ...page.options, body }),
-        );
+        const { exercise } = await page.call('POST /live-sessions/{id}/exercise', { body });
         if (!exercise) throw new Declined('The page gave no report');
         const title = exerciseSummary(exercise);
         const lines = [

@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import { pagesOf } from '@matinee/basics';
 import {
   fetchEnvironment,
@@ -10,7 +9,7 @@ import {
 import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
-import { PlatformApi, withId } from '../platform-api.ts';
+import { PlatformApi } from '../platform-api.ts';
 import { SecretMask } from './secret-mask.ts';
 import type { AppChoice, Site } from './site.ts';
 
@@ -55,9 +54,7 @@ export class AgentSessions {
   async secretMask(): Promise<SecretMask> {
     const names: string[] = [];
     const pages = pagesOf((cursor) =>
-      dataOf(
-        this.api.recordings.GET('/api/v1/secrets', { params: { query: { limit: 500, cursor } } }),
-      ),
+      this.api.call('recordings', 'GET /secrets', { query: { limit: 500, cursor } }),
     );
     for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
     return new SecretMask(await fetchSecrets(this.recordings, names));
@@ -65,14 +62,14 @@ export class AgentSessions {
 
   async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {
     const body = { ...browserSettingsOf(settings), ...site, startUrl };
-    return (await dataOf(this.api.sessions.POST('/api/v1/live-sessions', { body }))).sessionId;
+    return (await this.api.call('sessions', 'POST /live-sessions', { body })).sessionId;
   }
 
   /** Waits for a free slot. Says why not, if the session has ended. */
   async whyEnded(id: string, signal: AbortSignal): Promise<string | undefined> {
     for (;;) {
       signal.throwIfAborted();
-      const session = await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}', withId(id)));
+      const session = await this.api.call('sessions', 'GET /live-sessions/{id}', { id });
       if (session.status === 'open') return undefined;
       if (session.status === 'ended') return `The session is closed. ${session.endReason ?? ''}`;
       await pause(500, signal);
@@ -80,15 +77,13 @@ export class AgentSessions {
   }
 
   async screenshot(id: string): Promise<Buffer<ArrayBuffer>> {
-    const options = { ...withId(id), parseAs: 'arrayBuffer' } as const;
-    return Buffer.from(
-      await dataOf(this.api.sessions.GET('/api/v1/live-sessions/{id}/screenshot', options)),
-    );
+    const reply = await this.api.send('sessions', 'GET /live-sessions/{id}/screenshot', { id });
+    return Buffer.from(await reply.arrayBuffer());
   }
 
   /** Also drops the recording, which would otherwise be listed as someone's unsaved work. */
   async discard(id: string): Promise<void> {
-    for (const route of ['/api/v1/live-sessions/{id}', '/api/v1/live-sessions/{id}/steps'] as const)
-      await this.api.sessions.DELETE(route, withId(id)).catch(() => undefined);
+    for (const route of ['DELETE /live-sessions/{id}', 'DELETE /live-sessions/{id}/steps'] as const)
+      await this.api.call('sessions', route, { id }).catch(() => undefined);
   }
 }

@@ -5,6 +5,7 @@ import { v7 as newId } from 'uuid';
 import { z } from 'zod';
 import type { Transcript } from '../conversations/transcript.ts';
 import type { Profile } from '../generated/client.ts';
+import { demandBudget } from '../models/budgets.ts';
 import type { Message, Models } from '../models/models.ts';
 import { ModelFault, type Reply, type ToolCall } from '../models/reply.ts';
 import type { SecretMask } from './secret-mask.ts';
@@ -129,10 +130,7 @@ export class Loop {
 
   private async ask<Outcome>(tools: Tool<Outcome>[]): Promise<Reply> {
     const { models, profile, transcript, signal } = this.context;
-    if (++this.requests > profile.maxSteps)
-      throw new ModelFault(`The budget of ${profile.maxSteps} requests is used up`);
-    if (this.tokens >= profile.maxTokens)
-      throw new ModelFault(`The budget of ${profile.maxTokens} tokens is used up`);
+    demandBudget(profile, this.requests++, this.tokens);
 
     const entry = { id: newId(), kind: 'reply' as const, text: '' };
     let tokens: Tokens | undefined;

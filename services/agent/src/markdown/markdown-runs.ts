@@ -7,7 +7,7 @@ import { phasesCodec, type StoredPhase } from '../conversations/schemas.ts';
 import type { Transcript } from '../conversations/transcript.ts';
 import { Database } from '../database.ts';
 import type { Conversation } from '../generated/client.ts';
-import { PlatformApi, withId } from '../platform-api.ts';
+import { PlatformApi } from '../platform-api.ts';
 import { Documents } from './documents.ts';
 import { inWorker } from './in-worker.ts';
 import { folderOf, kindOf } from './markdown-file.ts';
@@ -115,8 +115,8 @@ export class MarkdownRuns {
       row.tryId && request.storageStateId,
     ];
     for (const id of signIns.flatMap((signIn) => signIn || []))
-      await this.api.sessions
-        .DELETE('/api/v1/ui-storage-states/{id}', withId(id))
+      await this.api
+        .call('sessions', 'DELETE /ui-storage-states/{id}', { id })
         .catch((error: unknown) => {
           if (!(error instanceof Refusal && error.status === 404)) throw error;
         });

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { ConversationsModule } from '../conversations/conversations.module.ts';
-import { LoopModule } from '../loop/loop.module.ts';
 import { ModelsModule } from '../models/models.module.ts';
 import { Documents } from './documents.ts';
 import { KeptStepsStore } from './kept-steps.ts';
@@ -10,7 +9,7 @@ import { PhaseRunner } from './phase-runner.ts';
 import { PlanTries } from './plan-tries.ts';
 
 @Module({
-  imports: [ModelsModule, LoopModule, ConversationsModule],
+  imports: [ModelsModule, ConversationsModule],
   controllers: [MarkdownController],
   providers: [Documents, KeptStepsStore, PhaseRunner, MarkdownRuns, PlanTries],
   exports: [MarkdownRuns, PlanTries],

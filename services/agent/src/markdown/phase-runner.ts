@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import { ownTest } from '@matinee/heal';
 import { healsIn, isFinished, type Result, uncheckedLine, warningLines } from '@matinee/results';
 import { invalid, Refusal } from '@matinee/service-kit';
@@ -12,11 +11,11 @@ import { Loop } from '../loop/loop.ts';
 import { originsIn, Page, urlsIn } from '../loop/page.ts';
 import type { SecretMask } from '../loop/secret-mask.ts';
 import { appSite, namesAnApp, type Site } from '../loop/site.ts';
-import { withDeadline } from '../models/deadline.ts';
+import { withDeadline } from '../models/budgets.ts';
 import { Models } from '../models/models.ts';
 import { Profiles } from '../models/profiles.ts';
 import { ModelFault } from '../models/reply.ts';
-import { PlatformApi, withId } from '../platform-api.ts';
+import { PlatformApi } from '../platform-api.ts';
 import { Checklist } from './checklist.ts';
 import { inWorker } from './in-worker.ts';
 import { KeptStepsStore } from './kept-steps.ts';
@@ -223,8 +222,9 @@ export class PhaseRunner {
       const ended = await this.sessions.whyEnded(sessionId, signal);
       if (ended) throw new ModelFault(ended);
       await transcript.change({ sessionId });
+      const page = (until: AbortSignal): Page => new Page(sessionId, site, this.api, mask, until);
       const { kept, error } = await withDeadline(seconds, signal, (limit) =>
-        work(new Page(sessionId, site, this.api.sessions, mask, limit), limit),
+        work(page(limit), limit),
       );
       const picture = await this.sessions.screenshot(sessionId).catch(() => undefined);
       if (picture)
@@ -232,12 +232,9 @@ export class PhaseRunner {
       if (!kept) return mask.hide(error);
       if (file.kind === 'setup' && !site.platform) {
         const body = { name: `Held by the Markdown run ${transcript.conversation.id}` };
-        const saved = this.api.sessions.POST('/api/v1/live-sessions/{id}/save-state', {
-          ...withId(sessionId),
-          signal,
-          body,
-        });
-        phase.signInId = (await dataOf(saved)).id;
+        phase.signInId = (
+          await page(signal).call('POST /live-sessions/{id}/save-state', { body })
+        ).id;
       }
       await this.keptSteps.keep(file, kept);
       return undefined;
@@ -266,18 +263,19 @@ export class PhaseRunner {
       failOnWarnings: request.failOnWarnings,
       scripts: [{ test, file: path, fingerprints: { [ownTest]: fingerprints } }],
     };
-    const { runs } = this.api;
-    const { taskId } = await dataOf(runs.POST('/api/v1/ui-tests/run', { body }));
+    const { taskId } = await this.api.call('runs', 'POST /ui-tests/run', { body });
     phase.taskId = taskId;
-    const params = { path: { id: taskId }, query: { wait: 25 } };
+    const task = { id: taskId, query: { wait: 25 }, signal };
     try {
       for (;;) {
-        const result = await dataOf(runs.GET('/api/v1/runner-tasks/{id}', { params, signal }));
+        const result = await this.api.call('runs', 'GET /runner-tasks/{id}', task);
         if (isFinished(result.status)) return result;
       }
     } catch (error) {
       if (!(error instanceof Refusal))
-        await runs.POST('/api/v1/runner-tasks/{id}/cancel', withId(taskId)).catch(() => undefined);
+        await this.api
+          .call('runs', 'POST /runner-tasks/{id}/cancel', { id: taskId })
+          .catch(() => undefined);
       throw error;
     }
   }

@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import type { MarkdownTry } from '@matinee/contracts';
 import type { Job } from '@matinee/replay';
 import { actAs, currentIdentity, Refusal } from '@matinee/service-kit';
@@ -30,7 +29,7 @@ export class PlanTries {
   async begin(tryId: string, planTry: MarkdownTry): Promise<Conversation | undefined> {
     try {
       const { job } = await asRunnerOf(tryId, () =>
-        dataOf(this.api.runs.POST('/api/v1/attempts/run/start', {})),
+        this.api.call('runs', 'POST /attempts/run/start'),
       );
       if (!job) return undefined;
       return await actAs({ ...currentIdentity(), name: 'A plan', role: 'editor' }, async () =>
@@ -45,14 +44,16 @@ export class PlanTries {
 
   async reportFault(tryId: string, error: string): Promise<void> {
     await asRunnerOf(tryId, () =>
-      this.api.runs.POST('/api/v1/attempts/run/fault', { body: { error } }),
+      this.api.call('runs', 'POST /attempts/run/fault', { body: { error } }),
     );
   }
 
   async reportVerdict(row: Conversation): Promise<void> {
     if (!row.tryId) return;
     const body = { result: resultOf(row) };
-    await asRunnerOf(row.tryId, () => this.api.runs.POST('/api/v1/attempts/run/verdict', { body }));
+    await asRunnerOf(row.tryId, () =>
+      this.api.call('runs', 'POST /attempts/run/verdict', { body }),
+    );
   }
 
   private async requestFor(job: Job, { path, labels }: MarkdownTry): Promise<RunRequest> {
@@ -64,9 +65,7 @@ export class PlanTries {
     const name = "Held by a plan's Markdown run";
     const signIn =
       state &&
-      (await dataOf(
-        this.api.sessions.POST('/api/v1/ui-storage-states', { body: { name, state } }),
-      ));
+      (await this.api.call('sessions', 'POST /ui-storage-states', { body: { name, state } }));
     return {
       paths,
       engine: job.engine as RunRequest['engine'],

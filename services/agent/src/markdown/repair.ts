@@ -1,4 +1,3 @@
-import { dataOf } from '@matinee/api-client';
 import {
   describeInFull,
   describeTraits,
@@ -75,13 +74,8 @@ interface LiveReplay {
  * Does kept steps in a live session. A model may replace the lost target of an action, and nothing
  * else: no step is added or dropped, and no value or assertion changes.
  */
-export async function replayLive({
-  file,
-  kept,
-  page,
-  loop,
-  onRepair,
-}: LiveReplay): Promise<Outcome> {
+export async function replayLive(replay: LiveReplay): Promise<Outcome> {
+  const { file, kept, page, loop, onRepair } = replay;
   const itemSteps: ItemStep[] = [];
   let { fingerprints } = kept;
   let isBriefed = false;
@@ -105,12 +99,9 @@ export async function replayLive({
     );
     if (!old || !loop) return { error: failure };
     // One that is hidden, doubled or out of reach is the app's doing.
-    const { count, hidden, error } = await dataOf(
-      page.api.POST('/api/v1/live-sessions/{id}/count', {
-        ...page.options,
-        body: { target: old.target },
-      }),
-    );
+    const { count, hidden, error } = await page.call('POST /live-sessions/{id}/count', {
+      body: { target: old.target },
+    });
     if (count + hidden > 0 || error !== undefined) return { error: failure };
     const fixed = whyFixed(old, file.items[item ?? -1]?.text);
     if (fixed) return { error: `${failure}. It was not repaired, as ${fixed}` };

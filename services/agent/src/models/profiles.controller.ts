@@ -1,7 +1,7 @@
 import { done, type Done, doneSchema, Lifecycle, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
-import { withDeadline } from './deadline.ts';
+import { withDeadline } from './budgets.ts';
 import { Models } from './models.ts';
 import { Profiles } from './profiles.ts';
 import { ModelFault } from './reply.ts';

@@ -1,13 +1,13 @@
-import { dayMs } from '@matinee/basics';
+import { daysAgo } from '@matinee/basics';
+import type { Tokens } from '@matinee/results';
 import { conflict, invalid, notFound, Sealer } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
-import type { Profile } from '../generated/client.ts';
+import type { Prisma, Profile } from '../generated/client.ts';
 import { type Features, maxProfiles, type ProfileInput, type ProfileView } from './schemas.ts';
 
 const noModel = 'No model is set up. An admin adds one under Settings, Models';
-const usageMs = 30 * dayMs;
 
 export function whyNoVision(profiles: Profile[]): string {
   if (profiles.length === 0) return noModel;
@@ -81,18 +81,27 @@ export class Profiles {
     await this.database.profile.deleteMany({ where: { id: (await this.get(id)).id } });
   }
 
+  async usage(where: Prisma.CallWhereInput): Promise<Tokens & { requests: number }> {
+    const { _count: requests, _sum: used } = await this.database.call.aggregate({
+      where,
+      _count: true,
+      _sum: { inputTokens: true, outputTokens: true },
+    });
+    return { requests, input: used.inputTokens ?? 0, output: used.outputTokens ?? 0 };
+  }
+
   async present(profile: Profile): Promise<ProfileView> {
     const { sealed, sees, whyBlind, namespace: _namespace, updatedAt: _at, ...own } = profile;
-    const { _sum: used } = await this.database.call.aggregate({
-      where: { profileId: own.id, createdAt: { gt: new Date(Date.now() - usageMs) } },
-      _sum: { inputTokens: true, outputTokens: true },
+    const { input, output } = await this.usage({
+      profileId: own.id,
+      createdAt: { gt: daysAgo(30) },
     });
     return {
       ...own,
       hasKey: sealed !== null,
       sees: sees ?? undefined,
       whyBlind: whyBlind ?? undefined,
-      tokens: { input: used.inputTokens ?? 0, output: used.outputTokens ?? 0 },
+      tokens: { input, output },
     };
   }
 }

@@ -62,30 +62,15 @@ export class RunnersController {
       this.registry.online(currentIdentity().namespace),
       this.registry.busySlots(),
     ]);
-    const runners = online.map(
-      ({
-        id,
-        name,
-        state,
-        cpu,
-        memory,
-        engines,
-        labels,
-        slots,
-        shared,
-        isPrivate,
-      }): z.infer<typeof runnerSchema> => ({
-        id,
-        name,
-        status: state,
-        load: { cpu, memory },
-        capabilities: engines.length > 0 ? ['ui-test'] : [],
-        engines,
-        labels,
-        slots,
-        busy: busy.get(id) ?? 0,
-        shared,
-        private: isPrivate,
+    // Parsing drops the columns that are not for users.
+    const runners = online.map((runner) =>
+      runnerSchema.parse({
+        ...runner,
+        status: runner.state,
+        load: { cpu: runner.cpu, memory: runner.memory },
+        capabilities: runner.engines.length > 0 ? ['ui-test'] : [],
+        busy: busy.get(runner.id) ?? 0,
+        private: runner.isPrivate,
       }),
     );
     return {

@@ -1,4 +1,15 @@
+import type { Profile } from '../generated/client.ts';
 import { ModelFault } from './reply.ts';
+
+/** Refuses another request, once a task has made so many and spent so many tokens. */
+export function demandBudget(
+  { maxSteps, maxTokens }: Profile,
+  requests: number,
+  tokens: number,
+): void {
+  if (requests >= maxSteps) throw new ModelFault(`The budget of ${maxSteps} requests is used up`);
+  if (tokens >= maxTokens) throw new ModelFault(`The budget of ${maxTokens} tokens is used up`);
+}
 
 /** Runs work under a signal that aborts when its time is up, or when `outer` does. */
 export async function withDeadline<Value>(
