@@ -1,13 +1,7 @@
-import {
-  type AuditReport,
-  auditSummary,
-  type ExerciseReport,
-  exerciseSummary,
-  whereIs,
-} from '@matinee/results';
+import { auditSummary, exerciseSummary, whereIs } from '@matinee/results';
 import { exerciseLimits } from '@matinee/steps';
 import { z } from 'zod';
-import { tool, type Tool } from '../loop/loop.ts';
+import { Declined, tool, type Tool } from '../loop/loop.ts';
 import type { Page } from '../loop/page.ts';
 
 const record = z
@@ -24,7 +18,8 @@ export function checkTools(page: Page): Tool[] {
       z.strictObject({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { audit } = await page.post<{ audit: AuditReport }>('audit', body);
+        const { audit } = await page.call('POST /live-sessions/{id}/audit', { body });
+        if (!audit) throw new Declined('The page gave no report');
         const title = auditSummary(audit);
         const lines = [
           title,
@@ -43,7 +38,8 @@ export function checkTools(page: Page): Tool[] {
       exerciseLimits.extend({ record }),
       async (request) => {
         const body = { record: false, ...request };
-        const { exercise } = await page.post<{ exercise: ExerciseReport }>('exercise', body);
+        const { exercise } = await page.call('POST /live-sessions/{id}/exercise', { body });
+        if (!exercise) throw new Declined('The page gave no report');
         const title = exerciseSummary(exercise);
         const lines = [
           title,

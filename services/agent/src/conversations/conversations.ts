@@ -6,7 +6,8 @@ import type { Conversation } from '../generated/client.ts';
 import {
   type ConversationView,
   type Entry,
-  phaseSchema,
+  entryCodec,
+  phasesCodec,
   type ReadQuery,
   type Summary,
 } from './schemas.ts';
@@ -15,7 +16,8 @@ const maxEntries = 500;
 
 type Row = Omit<Conversation, 'request'>;
 
-const isAtWork = ({ status }: Row): boolean => status === 'queued' || status === 'running';
+const isAtWork = ({ status }: Pick<Row, 'status'>): boolean =>
+  status === 'queued' || status === 'running';
 
 export function summarize(row: Omit<Row, 'phases'>): Summary {
   const { id, name, createdBy, createdAt } = row;
@@ -23,7 +25,8 @@ export function summarize(row: Omit<Row, 'phases'>): Summary {
     id,
     kind: row.kind as Summary['kind'],
     name,
-    status: row.status as Summary['status'],
+    // A chat's message waits for a replica only for a moment, which its reader needn't know.
+    status: (row.kind === 'chat' && isAtWork(row) ? 'running' : row.status) as Summary['status'],
     error: row.error ?? undefined,
     tokens: { input: row.inputTokens, output: row.outputTokens },
     createdBy,
@@ -72,11 +75,20 @@ export class Conversations {
     return {
       ...summarize(row),
       sessionId: row.sessionId ?? undefined,
-      phases: phaseSchema.array().parse(JSON.parse(row.phases)),
-      entries: found.map(({ document }) => JSON.parse(document) as Entry),
+      phases: phasesCodec.decode(row.phases).map(({ signInId: _signInId, ...phase }) => phase),
+      entries: found.map(({ document }) => entryCodec.decode(document)),
       revision: Math.min(last?.revision ?? Infinity, row.revision),
       hasMore: last !== undefined,
     };
+  }
+
+  async entries(conversationId: string): Promise<Entry[]> {
+    const rows = await this.database.entry.findMany({
+      where: { conversationId },
+      select: { document: true },
+      orderBy: { revision: 'asc' },
+    });
+    return rows.map(({ document }) => entryCodec.decode(document));
   }
 
   async picture(conversationId: string, id: string): Promise<Buffer> {

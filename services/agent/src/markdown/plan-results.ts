@@ -1,16 +1,8 @@
 import { engineOf } from '@matinee/contracts';
 import type { Result, StepResult, Verdict } from '@matinee/results';
-import { currentIdentity, type Identity } from '@matinee/service-kit';
-import type { Phase } from '../conversations/schemas.ts';
+import { type Phase, phasesCodec } from '../conversations/schemas.ts';
 import type { Conversation } from '../generated/client.ts';
-
-/** To a plan, the agent is the runner of one try. */
-export const attemptOf = (jobId: string): Identity => ({
-  name: 'The agent',
-  namespace: currentIdentity().namespace,
-  role: 'attempt',
-  attempt: { jobId, number: 1, runner: 'The agent' },
-});
+import { storedRunCodec } from './schemas.ts';
 
 const modes = {
   recorded: 'A model carried it out',
@@ -32,13 +24,13 @@ function stepOf({ path, status, error, mode, notes = [], durationMs = 0 }: Phase
 }
 
 /** A Markdown run as a plan's report shows it, with a step for each phase. */
-export function resultOf(row: Conversation, phases: Phase[], engine?: string): Result {
-  const steps = phases.map(stepOf);
+export function resultOf(row: Conversation): Result {
+  const steps = phasesCodec.decode(row.phases).map(stepOf);
   return {
     id: row.id,
     name: row.name,
     status: row.status as Verdict,
-    engine: engineOf({ engine }),
+    engine: engineOf({ engine: storedRunCodec.decode(row.request).request.engine }),
     error: row.error ?? undefined,
     durationMs: steps.reduce((sum, { durationMs }) => sum + durationMs, 0),
     resultData: { extras: { steps, conversationId: row.id } },

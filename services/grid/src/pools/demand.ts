@@ -3,8 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import { GridSettings } from '../grid-settings.ts';
-import { canTake, needsOf } from '../queue/matching.ts';
-import { Roster } from '../runners/roster.ts';
+import { canTake, forRunners, needsOf } from '../queue/matching.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
 
 export const poolDemandSchema = z
   .object({
@@ -21,7 +21,7 @@ export type PoolDemand = z.infer<typeof poolDemandSchema>;
 export class Demand {
   constructor(
     private readonly database: Database,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly settings: GridSettings,
   ) {}
 
@@ -34,10 +34,11 @@ export class Demand {
       acrossNamespaces(() =>
         this.database.job.groupBy({
           by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock', 'runnerId'],
+          where: forRunners,
           _count: true,
         }),
       ),
-      this.roster.online(),
+      this.registry.online(),
       acrossNamespaces(() => this.database.turn.findMany()),
     ]);
     const poolOfRunner = new Map(

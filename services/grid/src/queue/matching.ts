@@ -1,4 +1,10 @@
 import { onlyForLabel } from '@matinee/contracts';
+import { z } from 'zod';
+
+export const labelsSchema = z.record(z.string(), z.string());
+
+/** Leaves out the jobs of `agent` replicas, which are in no count, quota or explanation. */
+export const forRunners = { kind: { not: 'agent' } };
 
 export interface Needs {
   namespace: string;
@@ -7,16 +13,18 @@ export interface Needs {
   needsSecrets: boolean;
 }
 
-/** A runner or a declared pool. */
+/** A runner, a declared pool, or a replica of `agent`. */
 export interface Taker {
   /** With none, it serves every namespace. */
   namespace?: string;
   engines: string[];
   labels: Record<string, string>;
   isPrivate?: boolean;
+  /** It takes the jobs of the kind `agent`, and no others. */
+  isAgent?: boolean;
 }
 
-/** The rule that the claim in leases.ts applies in SQL. */
+/** The rule for a runner's jobs, which the claim in leases.ts applies in SQL. */
 export function canTake(taker: Taker, job: Needs): boolean {
   return (
     (taker.namespace === undefined || taker.namespace === job.namespace) &&
@@ -44,6 +52,6 @@ export function needsOf(job: Omit<Needs, 'labels'> & { labels: unknown }): Needs
     namespace: job.namespace,
     engine: job.engine,
     needsSecrets: job.needsSecrets,
-    labels: job.labels as Needs['labels'],
+    labels: labelsSchema.parse(job.labels),
   };
 }

@@ -3,7 +3,8 @@ import { currentIdentity, Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { GridSettings } from '../grid-settings.ts';
-import { Roster } from './roster.ts';
+import { labelsSchema } from '../queue/matching.ts';
+import { RunnerRegistry } from './runner-registry.ts';
 
 const maxListed = 5000;
 
@@ -15,7 +16,7 @@ const runnerSchema = z
     status: z.string().meta({ enum: ['online', 'draining', 'off-hours'] }),
     capabilities: z.array(z.string()),
     engines: z.array(z.string()),
-    labels: z.record(z.string(), z.string()),
+    labels: labelsSchema,
     slots: z.int(),
     busy: z.int(),
     load: z
@@ -44,7 +45,7 @@ const enginesSchema = z.object({
 @Controller()
 export class RunnersController {
   constructor(
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly settings: GridSettings,
   ) {}
 
@@ -58,33 +59,18 @@ export class RunnersController {
     @Query({ schema: filterSchema }) { capability }: z.infer<typeof filterSchema>,
   ): Promise<z.infer<typeof runnersSchema>> {
     const [online, busy] = await Promise.all([
-      this.roster.online(currentIdentity().namespace),
-      this.roster.busySlots(),
+      this.registry.online(currentIdentity().namespace),
+      this.registry.busySlots(),
     ]);
-    const runners = online.map(
-      ({
-        id,
-        name,
-        state,
-        cpu,
-        memory,
-        engines,
-        labels,
-        slots,
-        shared,
-        isPrivate,
-      }): z.infer<typeof runnerSchema> => ({
-        id,
-        name,
-        status: state,
-        load: { cpu, memory },
-        capabilities: engines.length > 0 ? ['ui-test'] : [],
-        engines,
-        labels,
-        slots,
-        busy: busy.get(id) ?? 0,
-        shared,
-        private: isPrivate,
+    // Parsing drops the columns that are not for users.
+    const runners = online.map((runner) =>
+      runnerSchema.parse({
+        ...runner,
+        status: runner.state,
+        load: { cpu: runner.cpu, memory: runner.memory },
+        capabilities: runner.engines.length > 0 ? ['ui-test'] : [],
+        busy: busy.get(runner.id) ?? 0,
+        private: runner.isPrivate,
       }),
     );
     return {
@@ -102,7 +88,7 @@ export class RunnersController {
     tool: { name: 'ui_engines_list', isCore: true },
   })
   async engines(): Promise<z.infer<typeof enginesSchema>> {
-    const online = (await this.roster.online(currentIdentity().namespace)).filter(
+    const online = (await this.registry.online(currentIdentity().namespace)).filter(
       ({ state, labels }) =>
         state === 'online' && (!(onlyForLabel in labels) || labels.os === 'android'),
     );

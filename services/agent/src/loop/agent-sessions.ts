@@ -9,18 +9,14 @@ import {
 import type { Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import type { TaskSettings } from '../conversations/schemas.ts';
-import { Peers } from '../peers.ts';
-import type { Site } from './site.ts';
-import { Veil } from './veil.ts';
+import { PlatformApi } from '../platform-api.ts';
+import { SecretMask } from './secret-mask.ts';
+import type { AppChoice, Site } from './site.ts';
 
-interface SessionState {
-  sessionId: string;
-  status: 'starting' | 'open' | 'ended';
-  endReason?: string;
-}
+type BrowserSettings = Omit<TaskSettings, keyof AppChoice | 'baseUrl' | 'origins' | 'profile'>;
 
 /** Of a task's settings, those that a session or a run takes. */
-export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings> {
+export function browserSettingsOf(settings: TaskSettings): BrowserSettings {
   const { engine, labels, environment, viewport, emulation, envVars, http } = settings;
   const { networkRules, storageStateId } = settings;
   return {
@@ -40,7 +36,7 @@ export function browserSettingsOf(settings: TaskSettings): Partial<TaskSettings>
 @Injectable()
 export class AgentSessions {
   constructor(
-    private readonly peers: Peers,
+    private readonly api: PlatformApi,
     private readonly recordings: RecordingsClient,
   ) {}
 
@@ -55,37 +51,39 @@ export class AgentSessions {
     return chosen;
   }
 
-  async veil(): Promise<Veil> {
+  async secretMask(): Promise<SecretMask> {
     const names: string[] = [];
     const pages = pagesOf((cursor) =>
-      this.peers.call<{ secrets: { name: string }[]; nextCursor: string | null }>(
-        'recordings',
-        `GET /secrets?limit=500${cursor ? `&cursor=${cursor}` : ''}`,
-      ),
+      this.api.call('recordings', 'GET /secrets', { query: { limit: 500, cursor } }),
     );
     for await (const { secrets } of pages) names.push(...secrets.map(({ name }) => name));
-    return new Veil(await fetchSecrets(this.recordings, names));
+    return new SecretMask(await fetchSecrets(this.recordings, names));
   }
 
   async open(settings: TaskSettings, site: Site, startUrl?: string): Promise<string> {
     const body = { ...browserSettingsOf(settings), ...site, startUrl };
-    return (await this.peers.call<SessionState>('sessions', 'POST /live-sessions', body)).sessionId;
+    return (await this.api.call('sessions', 'POST /live-sessions', { body })).sessionId;
   }
 
   /** Waits for a free slot. Says why not, if the session has ended. */
   async whyEnded(id: string, signal: AbortSignal): Promise<string | undefined> {
     for (;;) {
       signal.throwIfAborted();
-      const session = await this.peers.call<SessionState>('sessions', `GET /live-sessions/${id}`);
+      const session = await this.api.call('sessions', 'GET /live-sessions/{id}', { id });
       if (session.status === 'open') return undefined;
       if (session.status === 'ended') return `The session is closed. ${session.endReason ?? ''}`;
       await pause(500, signal);
     }
   }
 
+  async screenshot(id: string): Promise<Buffer<ArrayBuffer>> {
+    const reply = await this.api.send('sessions', 'GET /live-sessions/{id}/screenshot', { id });
+    return Buffer.from(await reply.arrayBuffer());
+  }
+
   /** Also drops the recording, which would otherwise be listed as someone's unsaved work. */
   async discard(id: string): Promise<void> {
-    for (const path of [id, `${id}/steps`])
-      await this.peers.call('sessions', `DELETE /live-sessions/${path}`).catch(() => undefined);
+    for (const route of ['DELETE /live-sessions/{id}', 'DELETE /live-sessions/{id}/steps'] as const)
+      await this.api.call('sessions', route, { id }).catch(() => undefined);
   }
 }

@@ -4,14 +4,16 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Job } from '../generated/client.ts';
 import { GridSettings } from '../grid-settings.ts';
-import { Roster, takerOf } from '../runners/roster.ts';
-import { canTake, describeNeeds, needsOf, type Taker } from './matching.ts';
+import { RunnerRegistry, takerOf } from '../runners/runner-registry.ts';
+import { canTake, describeNeeds, forRunners, needsOf, type Taker } from './matching.ts';
 import { Queue } from './queue.ts';
 
 type QueuedJob = Pick<
   Job,
   'namespace' | 'kind' | 'engine' | 'labels' | 'needsSecrets' | 'lock' | 'unmatchedSince'
 >;
+
+const queued = { ...forRunners, runnerId: null };
 
 function inWords(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
@@ -20,17 +22,17 @@ function inWords(ms: number): string {
 
 /** Why jobs wait, and when one that nothing can take has waited long enough. */
 @Injectable()
-export class Waiting {
+export class WaitingJobs {
   constructor(
     private readonly database: Database,
-    private readonly roster: Roster,
+    private readonly registry: RunnerRegistry,
     private readonly queue: Queue,
     private readonly settings: GridSettings,
   ) {}
 
   async explain(ids: string[]): Promise<Record<string, Explanation>> {
     const [jobs, explain] = await Promise.all([
-      this.database.job.findMany({ where: { id: { in: ids }, runnerId: null } }),
+      this.database.job.findMany({ where: { ...queued, id: { in: ids } } }),
       this.explainer(),
     ]);
     return Object.fromEntries(jobs.map((job) => [job.id, explain(job)]));
@@ -41,10 +43,10 @@ export class Waiting {
     waiting: (Explanation & { kind: string; count: number; since: Date })[];
   }> {
     const [running, groups, explain] = await Promise.all([
-      this.database.job.count({ where: { runnerId: { not: null } } }),
+      this.database.job.count({ where: { ...forRunners, runnerId: { not: null } } }),
       this.database.job.groupBy({
         by: ['namespace', 'kind', 'engine', 'labels', 'needsSecrets', 'lock'],
-        where: { runnerId: null },
+        where: queued,
         _count: true,
         _min: { createdAt: true, unmatchedSince: true },
         orderBy: { _min: { createdAt: 'asc' } },
@@ -67,7 +69,6 @@ export class Waiting {
   endUnmatched(watchedMs: number): Promise<void> {
     return acrossNamespaces(async () => {
       const takers = [...(await this.takers()), ...this.settings.pools];
-      const queued = { runnerId: null };
       const kinds = await this.database.job.groupBy({
         by: ['namespace', 'engine', 'labels', 'needsSecrets'],
         where: queued,
@@ -100,7 +101,7 @@ export class Waiting {
   }
 
   private async takers(): Promise<Taker[]> {
-    return (await this.roster.online()).filter(({ state }) => state === 'online').map(takerOf);
+    return (await this.registry.online()).filter(({ state }) => state === 'online').map(takerOf);
   }
 
   private async explainer(): Promise<(job: QueuedJob) => Explanation> {

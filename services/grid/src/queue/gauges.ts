@@ -1,17 +1,18 @@
 import { acrossNamespaces, Metrics } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { Database } from './database.ts';
-import { Demand } from './pools/demand.ts';
-import { Roster } from './runners/roster.ts';
+import { Database } from '../database.ts';
+import { Demand } from '../pools/demand.ts';
+import { RunnerRegistry } from '../runners/runner-registry.ts';
+import { forRunners } from './matching.ts';
 
 /** These come from the database, so every replica gives the same values. */
 @Injectable()
 export class GridGauges {
-  constructor(metrics: Metrics, database: Database, roster: Roster, demand: Demand) {
-    const queued = { runnerId: null };
+  constructor(metrics: Metrics, database: Database, registry: RunnerRegistry, demand: Demand) {
+    const queued = { ...forRunners, runnerId: null };
     metrics.gauge('jobs', 'Jobs on the grid', ['state'], async () => {
       const { _all: all, runnerId: running } = await acrossNamespaces(() =>
-        database.job.count({ select: { _all: true, runnerId: true } }),
+        database.job.count({ where: forRunners, select: { _all: true, runnerId: true } }),
       );
       return [
         [{ state: 'queued' }, all - running],
@@ -33,12 +34,12 @@ export class GridGauges {
       (await demand.ofPools()).map(({ name, jobs }) => [{ pool: name }, jobs]),
     );
     metrics.gauge('runners', 'Runners that are online', [], async () => [
-      [{}, (await roster.online()).length],
+      [{}, (await registry.online()).length],
     ]);
     metrics.gauge('runner_slots', 'Slots of the runners that take jobs', [], async () => [
       [
         {},
-        (await roster.online()).reduce(
+        (await registry.online()).reduce(
           (sum, { state, slots }) => sum + (state === 'online' ? slots : 0),
           0,
         ),
