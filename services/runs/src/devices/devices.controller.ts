@@ -17,7 +17,7 @@ import { packageName, platformSchema, shortText, type Test } from '@matinee/step
 import { Body, Controller } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
-import type { RunSettings } from '../submitting/request.ts';
+import type { RunSettings } from '../documents/run-settings.ts';
 import { Submitter } from '../submitting/submitter.ts';
 
 const defaultHours = 30 * 24;

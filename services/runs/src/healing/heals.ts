@@ -37,7 +37,7 @@ interface SavedTest {
 }
 
 /** A run, with the saved tests that it is asked about as they are now, by their source. */
-interface Standing {
+interface RunAndTests {
   run: Run;
   tests: Map<string, SavedTest | undefined>;
 }
@@ -50,7 +50,7 @@ const fingerprintFor = (saved: SavedTest, change: TargetChange): Fingerprint | u
 
 function stateOf(
   { change }: PlacedHeal,
-  { run, tests }: Standing,
+  { run, tests }: RunAndTests,
 ): Pick<Offer, 'state' | 'reason'> {
   const saved = tests.get(change.source);
   if (!saved) return { state: 'unavailable', reason: unsaved };
@@ -71,7 +71,7 @@ function stateOf(
   return reason === undefined ? { state: 'offered' } : { state: 'withheld', reason };
 }
 
-function chosen({ run }: Standing, { step, field }: Choice): PlacedHeal[] {
+function chosen({ run }: RunAndTests, { step, field }: Choice): PlacedHeal[] {
   const heals = healsIn(run).filter(
     ({ place, heal }) =>
       (step ?? describePlace(place)) === describePlace(place) &&
@@ -90,34 +90,34 @@ export class Heals {
   ) {}
 
   async list(runId: string, tryNumber?: number): Promise<Offer[]> {
-    const standing = await this.standing(runId, tryNumber);
-    return healsIn(standing.run).map((placed) => ({
+    const loaded = await this.load(runId, tryNumber);
+    return healsIn(loaded.run).map((placed) => ({
       step: describePlace(placed.place),
       ...placed.heal,
-      ...stateOf(placed, standing),
+      ...stateOf(placed, loaded),
     }));
   }
 
   async accept(runId: string, choice: Choice): Promise<Written> {
-    const standing = await this.standing(runId, choice.try);
-    const heals = chosen(standing, choice).map((placed) => ({
+    const loaded = await this.load(runId, choice.try);
+    const heals = chosen(loaded, choice).map((placed) => ({
       ...placed,
-      ...stateOf(placed, standing),
+      ...stateOf(placed, loaded),
     }));
     const offered = heals.filter(({ state }) => state === 'offered');
     if (offered.length === 0)
       throw conflict('not_offered', heals[0]?.reason ?? `It has been ${heals[0]?.state} already`);
     return this.write(
-      standing,
+      loaded,
       offered.map(({ change }) => change),
     );
   }
 
   async reject(runId: string, choice: Choice): Promise<void> {
-    const standing = await this.standing(runId, choice.try);
+    const loaded = await this.load(runId, choice.try);
     const changed = new Map<SavedTest, Map<string, Fingerprint>>();
-    for (const { change, heal } of chosen(standing, choice)) {
-      const saved = standing.tests.get(change.source);
+    for (const { change, heal } of chosen(loaded, choice)) {
+      const saved = loaded.tests.get(change.source);
       const fingerprint = saved && fingerprintFor(saved, change);
       if (!saved || !fingerprint) throw conflict('not_offered', saved ? edited : unsaved);
       const own = changed.get(saved) ?? new Map<string, Fingerprint>();
@@ -132,20 +132,20 @@ export class Heals {
 
   /** A person's own choice, so neither the vetoes nor the run's verdict stand in its way. */
   async retarget(runId: string, request: Retarget): Promise<Written> {
-    const standing = await this.standing(runId, request.try);
+    const loaded = await this.load(runId, request.try);
     const { step } =
-      placedSteps(standing.run).find(({ place }) => describePlace(place) === request.step) ?? {};
+      placedSteps(loaded.run).find(({ place }) => describePlace(place) === request.step) ?? {};
     const candidate = step?.healRefusal?.nearest[request.candidate];
     if (!step?.healRefusal || !candidate)
       throw notFound(`candidate ${request.candidate} in ${request.step}`);
     const change = changeTo(candidate, step.healRefusal, step);
-    const saved = standing.tests.get(change.source);
+    const saved = loaded.tests.get(change.source);
     const reason = !saved ? unsaved : hasSlot(saved.test, change) ? whyNotWritable(change) : edited;
     if (reason !== undefined) throw conflict('not_offered', reason);
-    return this.write(standing, [change]);
+    return this.write(loaded, [change]);
   }
 
-  private async write({ tests }: Standing, changes: TargetChange[]): Promise<Written> {
+  private async write({ tests }: RunAndTests, changes: TargetChange[]): Promise<Written> {
     const written = [];
     for (const [source, saved] of tests) {
       const own = changes.filter((change) => change.source === source);
@@ -160,7 +160,7 @@ export class Heals {
     return { tests: written };
   }
 
-  private async standing(id: string, tryNumber?: number): Promise<Standing> {
+  private async load(id: string, tryNumber?: number): Promise<RunAndTests> {
     const row = await this.database.run.findFirst({ where: { id }, include: inFull });
     if (!row) throw notFound(`run "${id}"`);
     const run = presentRun(row, tryNumber);

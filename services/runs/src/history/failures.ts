@@ -5,9 +5,9 @@ import { Blobs, conflict, notFound } from '@matinee/service-kit';
 import { describeEmulation } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { revisionOf } from '../documents/series.ts';
+import { scriptOf } from '../documents/stored-run.ts';
 import { type FullRun, inFull, presentRun } from '../reading/run-view.ts';
-import { scriptOf } from '../tries/stored-run.ts';
-import { revisionOf } from './series.ts';
 
 const nothing = { entries: [], dropped: 0 };
 

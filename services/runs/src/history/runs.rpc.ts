@@ -11,7 +11,7 @@ import {
 import { artifactNames, isInfrastructureBreak, type Result } from '@matinee/results';
 import { forbidden, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
-import { settingsOf } from '../tries/stored-run.ts';
+import { settingsOf } from '../documents/stored-run.ts';
 import { Failures } from './failures.ts';
 
 const finishedAt = { not: null };

@@ -7,8 +7,8 @@ import { Channels } from './channels.ts';
 import { Undeliverable } from './dialer.ts';
 import { Mailer } from './mailer.ts';
 import { asEmail, asSlack, headlineOf, type Message } from './message.ts';
-import { Poster, signedHeaders } from './poster.ts';
 import type { Delivery, DeliveryList, DeliveryQuery } from './schemas.ts';
+import { WebhookSender, signedHeaders } from './webhook-sender.ts';
 
 const include = { channel: true } as const;
 type Row = Prisma.DeliveryGetPayload<{ include: typeof include }>;
@@ -54,7 +54,7 @@ export class Deliveries implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly channels: Channels,
-    private readonly poster: Poster,
+    private readonly webhooks: WebhookSender,
     private readonly mailer: Mailer,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -157,7 +157,7 @@ export class Deliveries implements OnApplicationBootstrap {
       return this.mailer.send(id, channel.recipients, asEmail(message), signal);
     const { url = '', secret = '' } = this.channels.credentialsOf(channel);
     return channel.kind === 'slack'
-      ? this.poster.post(url, JSON.stringify(asSlack(message)), {}, signal)
-      : this.poster.post(url, body, signedHeaders(id, body, secret), signal);
+      ? this.webhooks.post(url, JSON.stringify(asSlack(message)), {}, signal)
+      : this.webhooks.post(url, body, signedHeaders(id, body, secret), signal);
   }
 }

@@ -2,8 +2,8 @@ import { Route } from '@matinee/service-kit';
 import { escapeTemplate, type Step, targetSchema, type Test } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { runSettingsSchema, type Submitted, submittedSchema } from '../documents/run-settings.ts';
 import { Idempotent } from '../submitting/idempotency.ts';
-import { runSettingsSchema, type Submitted, submittedSchema } from '../submitting/request.ts';
 import { Submitter } from '../submitting/submitter.ts';
 import { type PerfTrend, Trend, type TrendQuery, trendQuerySchema, trendSchema } from './trend.ts';
 

@@ -1,11 +1,10 @@
 import { type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
+import { type Submitted, submittedSchema } from '../documents/run-settings.ts';
 import { Idempotent } from '../submitting/idempotency.ts';
-import { type Submitted, submittedSchema } from '../submitting/request.ts';
-import { Launcher } from './launcher.ts';
 import { PlanHistory } from './plan-history.ts';
+import { PlanStarter } from './plan-starter.ts';
 import { Plans } from './plans.ts';
-import { Reruns } from './reruns.ts';
 import {
   type PlanRequest,
   planRequestSchema,
@@ -19,8 +18,7 @@ import {
 export class PlanRunsController {
   constructor(
     private readonly plans: Plans,
-    private readonly launcher: Launcher,
-    private readonly reruns: Reruns,
+    private readonly starter: PlanStarter,
     private readonly history: PlanHistory,
   ) {}
 
@@ -35,7 +33,7 @@ export class PlanRunsController {
     @Param('id') id: string,
     @Body({ schema: planRequestSchema }) request: PlanRequest,
   ): Promise<Submitted> {
-    return this.launcher.start(await this.plans.get(id), request, 'request');
+    return this.starter.start(await this.plans.get(id), request, 'request');
   }
 
   @Route('GET', '/plans/:id/runs', {
@@ -59,16 +57,5 @@ export class PlanRunsController {
   })
   get(@Param('id') id: string): Promise<PlanRun> {
     return this.history.get(id);
-  }
-
-  @Idempotent()
-  @Route('POST', '/plan-runs/:id/rerun-failed', {
-    name: 'rerunFailed',
-    summary: "Runs what didn't pass again, between the setup and the teardown",
-    permission: 'write',
-    reply: submittedSchema,
-  })
-  rerun(@Param('id') id: string): Promise<Submitted> {
-    return this.reruns.ofFailed(id);
   }
 }

@@ -1,6 +1,6 @@
 import { type Done, done, doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
-import { Lineups } from './lineups.ts';
+import { PlanTests } from './plan-tests.ts';
 import { Plans } from './plans.ts';
 import {
   type Plan,
@@ -21,7 +21,7 @@ import {
 export class PlansController {
   constructor(
     private readonly plans: Plans,
-    private readonly lineups: Lineups,
+    private readonly planTests: PlanTests,
   ) {}
 
   @Route('GET', '/plans', {
@@ -52,7 +52,7 @@ export class PlansController {
     reply: selectedSchema,
   })
   preview(@Body({ schema: selectionSchema }) selection: Selection): Promise<Selected> {
-    return this.lineups.select(selection);
+    return this.planTests.select(selection);
   }
 
   @Route('GET', '/plans/:id', {

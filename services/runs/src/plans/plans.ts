@@ -11,8 +11,8 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { type Plan as Row, Prisma } from '../generated/client.ts';
-import { dueTime } from '../schedules/schedule.ts';
 import { PlanHistory } from './plan-history.ts';
+import { dueTime } from './schedule.ts';
 import type { Plan, PlanInput, PlanList, PlanQuery } from './schemas.ts';
 
 type Definition = Omit<PlanInput, 'items' | 'tests'> & Pick<Plan, 'tests'>;

@@ -8,8 +8,8 @@ import {
   viewportSchema,
 } from '@matinee/steps';
 import { z } from 'zod';
-import { scheduleSchema } from '../schedules/schedule.ts';
-import { maxRunsInBatch, runSettingsSchema } from '../submitting/request.ts';
+import { maxRunsInBatch, runSettingsSchema } from '../documents/run-settings.ts';
+import { scheduleSchema } from './schedule.ts';
 
 export const selectionSchema = z
   .strictObject({

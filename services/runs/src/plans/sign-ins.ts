@@ -3,7 +3,7 @@ import { conflict, Sealer } from '@matinee/service-kit';
 import type { StorageState } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
-import type { BegunRun } from '../tries/transitions.ts';
+import type { BegunRun } from '../documents/stored-run.ts';
 
 type Owner = Pick<BegunRun, 'batchId' | 'environment'>;
 

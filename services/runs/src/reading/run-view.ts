@@ -1,8 +1,8 @@
 import { blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
 import { viewportOf } from '@matinee/steps';
+import { scriptOf, unreportedResult, withScript } from '../documents/stored-run.ts';
 import type { Prisma, Run as Row } from '../generated/client.ts';
-import { scriptOf, unreportedResult, withScript } from '../tries/stored-run.ts';
 import { presentArtifact } from './artifact-view.ts';
 import type { Run, RunSummary } from './schemas.ts';
 

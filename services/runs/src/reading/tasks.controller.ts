@@ -11,8 +11,7 @@ import { Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { Database } from '../database.ts';
-import { Verdicts } from '../tries/verdicts.ts';
-import { History } from './history.ts';
+import { RunList } from './run-list.ts';
 import {
   type Batch,
   type ListQuery,
@@ -31,8 +30,7 @@ import { Tasks } from './tasks.ts';
 export class TasksController {
   constructor(
     private readonly tasks: Tasks,
-    private readonly history: History,
-    private readonly verdicts: Verdicts,
+    private readonly history: RunList,
     private readonly database: Database,
     private readonly channel: JobChannel,
     private readonly blobs: Blobs,
@@ -74,17 +72,6 @@ export class TasksController {
     @Query({ schema: taskQuerySchema }) query: TaskQuery,
   ): Promise<Run | Batch> {
     return this.tasks.read(id, query);
-  }
-
-  @Route('POST', '/runner-tasks/:id/cancel', {
-    name: 'cancelTask',
-    summary: 'Cancels a run or a batch',
-    permission: 'write',
-    reply: taskSchema,
-  })
-  async cancel(@Param('id') id: string): Promise<Run | Batch> {
-    await this.verdicts.cancel(id);
-    return this.tasks.read(id, taskQuerySchema.parse({}));
   }
 
   @Route('GET', '/runner-tasks/:id/stream', {

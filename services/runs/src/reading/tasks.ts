@@ -12,8 +12,8 @@ import {
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { unfinished } from '../documents/stored-run.ts';
 import { Policies } from '../storage/policies.ts';
-import { unfinished } from '../tries/stored-run.ts';
 import { type FullRun, inFull, presentRun, ScriptViews } from './run-view.ts';
 import type { Batch, Run, TaskQuery } from './schemas.ts';
 

@@ -9,10 +9,10 @@ import {
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Plan as Row, Prisma } from '../generated/client.ts';
-import { Launcher } from '../plans/launcher.ts';
-import { Outcomes } from '../plans/outcomes.ts';
+import { PlanOutcomes } from '../plans/plan-outcomes.ts';
+import { PlanStarter } from '../plans/plan-starter.ts';
 import { presentPlan } from '../plans/plans.ts';
-import { dueTime } from './schedule.ts';
+import { dueTime } from '../plans/schedule.ts';
 
 /** Another replica has fired this time, or the plan has been changed. */
 class NoLongerDue extends Error {}
@@ -25,8 +25,8 @@ class NoLongerDue extends Error {}
 export class Scheduler implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
-    private readonly launcher: Launcher,
-    private readonly outcomes: Outcomes,
+    private readonly starter: PlanStarter,
+    private readonly outcomes: PlanOutcomes,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
@@ -71,12 +71,12 @@ export class Scheduler implements OnApplicationBootstrap {
     if (stillGoing > 0) return claim(this.database, nextRunAt);
 
     try {
-      await this.launcher.start(plan, {}, 'schedule', claim);
+      await this.starter.start(plan, {}, 'schedule', claim);
     } catch (error) {
       const refusal = asRefusal(error);
       if (error instanceof NoLongerDue || refusal?.status === 503) throw error;
       if (!refusal) this.log.error({ err: error, planId: id }, 'Could not start a scheduled plan');
-      await this.outcomes.recordFalseStart(plan, (refusal ?? internalError).message, claim);
+      await this.outcomes.recordFailedStart(plan, (refusal ?? internalError).message, claim);
     }
   }
 }

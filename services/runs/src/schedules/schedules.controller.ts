@@ -1,7 +1,7 @@
 import { Route } from '@matinee/service-kit';
 import { Controller, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { checkTimes, nextTimes, timesFields } from './schedule.ts';
+import { checkTimes, nextTimes, timesFields } from '../plans/schedule.ts';
 
 const querySchema = z.object(timesFields).superRefine(checkTimes);
 const replySchema = z.object({ times: z.array(z.date()) });

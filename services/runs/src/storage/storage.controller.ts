@@ -2,8 +2,8 @@ import { Route } from '@matinee/service-kit';
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Expiry } from './expiry.ts';
-import { Meter, quotaBytesSchema, type Storage, storageSchema } from './meter.ts';
 import { Policies } from './policies.ts';
+import { StorageQuota, quotaBytesSchema, type Storage, storageSchema } from './storage-quota.ts';
 
 const days = z.int().min(1).max(36_500).nullable();
 const retentionFields = {
@@ -20,7 +20,7 @@ export class StorageController {
   constructor(
     private readonly policies: Policies,
     private readonly expiry: Expiry,
-    private readonly meter: Meter,
+    private readonly quota: StorageQuota,
   ) {}
 
   @Route('GET', '/retention', {
@@ -54,7 +54,7 @@ export class StorageController {
     reply: storageSchema,
   })
   getStorage(): Promise<Storage> {
-    return this.meter.read();
+    return this.quota.read();
   }
 
   @Route('PUT', '/storage', {
@@ -67,7 +67,7 @@ export class StorageController {
     @Body({ schema: quotaSchema }) change: z.infer<typeof quotaSchema>,
   ): Promise<Storage> {
     await this.policies.change(change);
-    await this.meter.shareRoom();
-    return this.meter.read();
+    await this.quota.shareRoom();
+    return this.quota.read();
   }
 }

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { inTurns, traceParentOf } from '@matinee/service-kit';
 import { InvalidInput, type Script, rowChecker, signInsUsedBy } from '@matinee/steps';
 import { v7 as newId } from 'uuid';
+import { enginesFor, type RunSettings, scriptForRun } from '../documents/run-settings.ts';
+import { revisionOf, seriesFor, testKeyOf } from '../documents/series.ts';
 import type { Part, Prisma } from '../generated/client.ts';
-import { revisionOf, seriesFor, testKeyOf } from '../history/series.ts';
 import type { Quarantines } from '../quarantine/quarantines.ts';
 import { type Needs } from '../tries/grid-orders.ts';
-import { enginesFor, type RunSettings, scriptForRun } from './request.ts';
 
 /** A test as it is at this moment, with the data rows to run it for, by their number. */
 export interface PinnedTest {

@@ -12,7 +12,7 @@ import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { firstValueFrom, type Observable, of } from 'rxjs';
 import { Database } from '../database.ts';
-import { type Submitted, submitted } from './request.ts';
+import { type Submitted, submitted } from '../documents/run-settings.ts';
 
 interface Keyed {
   requestKey: string;

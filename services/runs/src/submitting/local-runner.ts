@@ -1,6 +1,6 @@
 import { onlyForLabel } from '@matinee/contracts';
 import { conflict } from '@matinee/service-kit';
-import type { RunSettings } from './request.ts';
+import type { RunSettings } from '../documents/run-settings.ts';
 
 export const isForLocalRunner = ({ labels = {} }: Pick<RunSettings, 'labels'>): boolean =>
   onlyForLabel in labels;

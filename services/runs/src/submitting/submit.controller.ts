@@ -1,27 +1,21 @@
 import { inTurns, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
-import { Reruns } from '../plans/reruns.ts';
-import { Idempotent } from './idempotency.ts';
 import {
-  againSchema,
-  type AgainSettings,
   type BatchRequest,
   batchRequestSchema,
   type RunSettings,
   runSettingsSchema,
   type Submitted,
   submittedSchema,
-} from './request.ts';
+} from '../documents/run-settings.ts';
+import { Idempotent } from './idempotency.ts';
 import { Submitter } from './submitter.ts';
 
 const submitting = { permission: 'write', reply: submittedSchema } as const;
 
 @Controller()
 export class SubmitController {
-  constructor(
-    private readonly submitter: Submitter,
-    private readonly reruns: Reruns,
-  ) {}
+  constructor(private readonly submitter: Submitter) {}
 
   @Idempotent()
   @Route('POST', '/ui-tests/:id/run', {
@@ -57,18 +51,5 @@ export class SubmitController {
     for await (const { test, subflows = {}, fingerprints, ...origin } of inTurns(scripts))
       sent.push({ ...origin, scriptJson: JSON.stringify({ test, subflows, fingerprints }) });
     return this.submitter.submit([...uiTestIds.map((testId) => ({ testId })), ...sent], settings);
-  }
-
-  @Idempotent()
-  @Route('POST', '/runner-tasks/:id/again', {
-    ...submitting,
-    name: 'runAgain',
-    summary: "Repeats a run's settings on the test as it is now",
-  })
-  async again(
-    @Param('id') id: string,
-    @Body({ schema: againSchema }) changes: AgainSettings,
-  ): Promise<Submitted> {
-    return (await this.reruns.ofOne(id, changes)) ?? this.submitter.again(id, changes);
   }
 }

@@ -7,7 +7,6 @@ import {
   fetchEnvironment,
   fetchSecrets,
   invalid,
-  notFound,
   RecordingsClient,
   SessionsClient,
 } from '@matinee/service-kit';
@@ -15,21 +14,19 @@ import { applyOverrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
+import {
+  maxRunsInBatch,
+  type RunSettings,
+  type Submitted,
+  submitted,
+} from '../documents/run-settings.ts';
+import { testKeyOf } from '../documents/series.ts';
 import type { Prisma } from '../generated/client.ts';
-import { testKeyOf } from '../history/series.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { GridOrders } from '../tries/grid-orders.ts';
 import { type BatchRows, type PinnedTest, rowsOfBatch } from './batch-rows.ts';
 import { BatchSize } from './batch-size.ts';
 import { requestKeyFields } from './idempotency.ts';
-import { repeatableSettings } from './local-runner.ts';
-import {
-  type AgainSettings,
-  maxRunsInBatch,
-  type RunSettings,
-  type Submitted,
-  submitted,
-} from './request.ts';
 
 /** For a batch that is more than its runs, and so is a batch even if it has only one. */
 interface BatchOwner {
@@ -111,53 +108,6 @@ export class Submitter {
       file,
       rows: rows.length > 0 ? rows : [{ number: row }],
     };
-  }
-
-  /** Runs the same row with the same settings again, on the saved test as it is now. */
-  async again(runId: string, changes: AgainSettings): Promise<Submitted> {
-    const run = await this.database.run.findFirst({
-      where: { id: runId },
-      include: { batch: true, script: true },
-    });
-    if (!run) throw notFound(`run "${runId}"`);
-    const settings = {
-      ...repeatableSettings(run.batch.settings),
-      ...changes,
-      engine: run.engine,
-      browser: undefined,
-      engines: undefined,
-      repeat: undefined,
-    } as RunSettings;
-    const rows = [
-      {
-        number: run.row ?? undefined,
-        vars: JSON.parse(run.rowVars ?? '{}') as Record<string, string>,
-      },
-    ];
-    if (run.uiTestId === null)
-      return this.store(
-        [
-          {
-            script: JSON.parse(run.script.document) as Script,
-            versions: {},
-            file: run.file ?? undefined,
-            rows,
-          },
-        ],
-        settings,
-      );
-
-    const { scriptJson, versions } = await this.recordings.resolveTest({
-      testId: run.uiTestId,
-      version: settings.version,
-      withFingerprints: true,
-    });
-    const script = applyOverrides(
-      JSON.parse(scriptJson) as Script,
-      await fetchEnvironment(this.recordings, settings.environment),
-    );
-    delete script.test.rows;
-    return this.store([{ script, versions, uiTestId: run.uiTestId, rows }], settings);
   }
 
   /** Checks a lease or a snapshot against each test's app, and leads the runs to a held device. */

@@ -13,8 +13,8 @@ import {
 } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { unfinished } from '../documents/stored-run.ts';
 import type { Prisma, Try } from '../generated/client.ts';
-import { unfinished } from './stored-run.ts';
 
 export type Needs = Pick<
   QueuedJob,

@@ -3,18 +3,8 @@ import { healsIn, type Result, type Verdict, warningsIn } from '@matinee/results
 import { type AttemptIdentity, currentIdentity, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import type { BegunRun } from '../documents/stored-run.ts';
 import type { Part } from '../generated/client.ts';
-
-export interface BegunRun {
-  batchId: string;
-  part: Part | null;
-  environment: string | null;
-  engine: string;
-  seed: string;
-  rowVars: string | null;
-  script: { document: string };
-  batch: { settings: string };
-}
 
 export interface Ending {
   tryId: string;

@@ -2,9 +2,9 @@ import { subjects } from '@matinee/contracts';
 import { Bus, chunksOf, DurableEvents, Metrics, notFound, Outbox } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { unfinished, unreportedResult, withScript } from '../documents/stored-run.ts';
 import type { Prisma } from '../generated/client.ts';
 import { GridOrders } from './grid-orders.ts';
-import { unfinished, unreportedResult, withScript } from './stored-run.ts';
 import { type Ending, Transitions, type UnstartedEnding } from './transitions.ts';
 
 const anyAttempt = 2 ** 31 - 1;
@@ -12,8 +12,6 @@ const anyAttempt = 2 ** 31 - 1;
 /** The only place where a try or a run ends. Each ends once, however often it is told to. */
 @Injectable()
 export class Verdicts implements OnApplicationBootstrap {
-  /** Awaited before the runner hears back, so that fail-fast acts before that slot is free. */
-  onPlanProgress: (batchId: string) => Promise<void> = () => Promise.resolve();
   private readonly verdicts: ReturnType<Metrics['counter']>;
   private readonly durations: ReturnType<Metrics['seconds']>;
 
@@ -40,13 +38,20 @@ export class Verdicts implements OnApplicationBootstrap {
     );
   }
 
-  /** A runner's verdict. One from an attempt that a later one has replaced is dropped. */
-  async accept(tryId: string, attempt: number, result: Ending['result']): Promise<void> {
+  /**
+   * A runner's verdict. One from an attempt that a later one has replaced is dropped.
+   * Gives the id of the plan's run, if this has ended a part of one.
+   */
+  async accept(
+    tryId: string,
+    attempt: number,
+    result: Ending['result'],
+  ): Promise<string | undefined> {
     const ended = await this.end({ tryId, upToAttempt: attempt, result, mayRetry: true });
-    if (ended?.part) await this.onPlanProgress(ended.batchId);
+    return ended?.part ? ended.batchId : undefined;
   }
 
-  /** Ends a try that no runner will report on: as cancelled if that was asked for, else as broken. */
+  /** Ends a try that no runner will report on: as cancelled if that was asked for, else as broken if there is an error. */
   async endUnreported(tryId: string, upToAttempt: number, error?: string): Promise<void> {
     const run = await this.database.run.findFirst({
       where: { status: unfinished, tries: { some: { id: tryId } } },
@@ -64,12 +69,8 @@ export class Verdicts implements OnApplicationBootstrap {
     });
   }
 
-  endIfCancelled(tryId: string, upToAttempt: number): Promise<void> {
-    return this.endUnreported(tryId, upToAttempt);
-  }
-
-  /** Cancels a run, or a batch but for a plan's teardown. */
-  async cancel(taskId: string): Promise<void> {
+  /** Cancels a run, or a batch but for a plan's teardown. Gives the id of the plan's run, if it is of one. */
+  async cancel(taskId: string): Promise<string | undefined> {
     const found = await this.database.run.findFirst({
       where: { OR: [{ id: taskId }, { batchId: taskId }] },
       select: { batchId: true, part: true },
@@ -79,7 +80,7 @@ export class Verdicts implements OnApplicationBootstrap {
     await this.cancelRuns(
       batchId === taskId ? { batchId, part: part ? { not: 'teardown' } : null } : { id: taskId },
     );
-    if (part) await this.onPlanProgress(batchId);
+    return part ? batchId : undefined;
   }
 
   /** A run that has started first runs its `after` steps. */

@@ -18,7 +18,7 @@ import {
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { settingsOf } from './stored-run.ts';
+import { settingsOf } from '../documents/stored-run.ts';
 
 type Screen = z.infer<typeof screenSchema>;
 const keptSchema = z.object({ id: z.string().optional() });

@@ -10,7 +10,7 @@ import { Deliveries } from '../notifications/deliveries.ts';
 import type { Change } from '../notifications/message.ts';
 import { maxListedFailures, Notifier } from '../notifications/notifier.ts';
 import { runsOfBatch } from './batch-runs.ts';
-import { type Alongside, lineOf } from './launcher.ts';
+import { type Alongside, lineOf } from './plan-starter.ts';
 import type { Plan } from './schemas.ts';
 
 const isFailure = ({ status, quarantine }: Run): boolean =>
@@ -35,7 +35,7 @@ function changeFrom(before: PlanRun | null, now: PlanRun): Change | undefined {
 
 /** Ends a plan's run. Its outcome, its notifications and the end of its sign-ins are one commit. */
 @Injectable()
-export class Outcomes {
+export class PlanOutcomes {
   constructor(
     private readonly database: Database,
     private readonly failures: Failures,
@@ -60,7 +60,7 @@ export class Outcomes {
   }
 
   /** Nobody is there to be refused when a schedule fires, so the refusal becomes a broken run. */
-  async recordFalseStart(plan: Plan, reason: string, alongside: Alongside): Promise<void> {
+  async recordFailedStart(plan: Plan, reason: string, alongside: Alongside): Promise<void> {
     await this.database.$transaction(async (transaction) => {
       await alongside(transaction);
       const ended = await transaction.planRun.create({

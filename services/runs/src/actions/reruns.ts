@@ -1,13 +1,16 @@
 import { isFinished } from '@matinee/results';
-import { conflict, notFound } from '@matinee/service-kit';
+import { conflict, fetchEnvironment, notFound, RecordingsClient } from '@matinee/service-kit';
+import { applyOverrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import type { AgainSettings, RunSettings, Submitted } from '../documents/run-settings.ts';
+import { withScript } from '../documents/stored-run.ts';
 import type { Prisma, Run } from '../generated/client.ts';
+import { runsOfBatch } from '../plans/batch-runs.ts';
+import { PlanStarter } from '../plans/plan-starter.ts';
+import type { Entry } from '../plans/plan-tests.ts';
 import { repeatableSettings } from '../submitting/local-runner.ts';
-import type { AgainSettings, Submitted } from '../submitting/request.ts';
-import { runsOfBatch } from './batch-runs.ts';
-import { Launcher } from './launcher.ts';
-import type { Entry } from './lineups.ts';
+import { Submitter } from '../submitting/submitter.ts';
 
 type Source = Prisma.PlanRunGetPayload<{ include: { batch: true } }> & { runs: Run[] };
 
@@ -31,12 +34,14 @@ const entryOf = ({
   row: row ?? undefined,
 });
 
-/** Repeats a part of a plan's run, on the tests as they are now, between its setup and teardown. */
+/** Repeats runs, on the tests as they are now. Those of a plan go between its setup and teardown. */
 @Injectable()
 export class Reruns {
   constructor(
     private readonly database: Database,
-    private readonly launcher: Launcher,
+    private readonly starter: PlanStarter,
+    private readonly submitter: Submitter,
+    private readonly recordings: RecordingsClient,
   ) {}
 
   /** Takes those that were cancelled too, so that a pass leaves nothing untried. */
@@ -60,10 +65,32 @@ export class Reruns {
     return this.repeat(source, wanted, newer === 0 ? line : null);
   }
 
-  /** Gives nothing for a run that is in no plan. */
-  async ofOne(runId: string, changes: AgainSettings): Promise<Submitted | undefined> {
-    const run = await this.database.run.findFirst({ where: { id: runId, part: { not: null } } });
-    return run ? this.repeat(await this.source(run.batchId), [run], null, changes) : undefined;
+  /** Runs the same row with the same settings again. */
+  async ofOne(id: string, changes: AgainSettings): Promise<Submitted> {
+    const run = await this.database.run.findFirst({ where: { id }, include: withScript });
+    if (!run) throw notFound(`run "${id}"`);
+    if (run.part) return this.repeat(await this.source(run.batchId), [run], null, changes);
+
+    const {
+      browser: _browser,
+      engines: _engines,
+      repeat: _repeat,
+      ...kept
+    } = repeatableSettings(run.batch.settings);
+    const settings = { ...kept, ...changes, engine: run.engine } as RunSettings;
+    const vars = JSON.parse(run.rowVars ?? '{}') as Record<string, string>;
+    const rows = [{ number: run.row ?? undefined, vars }];
+    if (run.uiTestId === null) {
+      const script = JSON.parse(run.script.document) as Script;
+      return this.submitter.store(
+        [{ script, versions: {}, file: run.file ?? undefined, rows }],
+        settings,
+      );
+    }
+    const test = await this.submitter.pin({ testId: run.uiTestId, version: settings.version });
+    const environment = await fetchEnvironment(this.recordings, settings.environment);
+    const script = applyOverrides(test.script, environment);
+    return this.submitter.store([{ ...test, script, rows }], settings);
   }
 
   private async source(id: string): Promise<Source> {
@@ -86,7 +113,7 @@ export class Reruns {
     const runs = all.filter((run) =>
       run.part === 'test' ? ids.has(run.id) : environments.has(run.environment),
     );
-    return this.launcher.launch(
+    return this.starter.launch(
       runs.map(entryOf),
       { ...repeatableSettings(batch?.settings ?? '{}'), ...changes },
       { planId, name, trigger: 'rerun', rerunOf: id, line, failFast, shareSignIn },

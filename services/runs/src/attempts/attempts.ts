@@ -14,11 +14,17 @@ import {
 import { filesUsedBy, secretsUsedBy, signInsUsedBy, visualSettingsSchema } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import {
+  type BegunRun,
+  scriptOf,
+  settingsOf,
+  type StoredRun,
+  withScript,
+} from '../documents/stored-run.ts';
 import { PlanSignIns } from '../plans/sign-ins.ts';
 import { presentArtifact } from '../reading/artifact-view.ts';
-import { scriptOf, settingsOf, type StoredRun, withScript } from './stored-run.ts';
-import { type BegunRun, Transitions } from './transitions.ts';
-import { Verdicts } from './verdicts.ts';
+import { Transitions } from '../tries/transitions.ts';
+import { Verdicts } from '../tries/verdicts.ts';
 
 /** What a runner gets from us while its attempt is the current one, and no longer. */
 @Injectable()
@@ -39,7 +45,7 @@ export class Attempts {
     const attempt = currentAttempt();
     const run = await this.transitions.begin(attempt);
     if (!run) {
-      await this.verdicts.endIfCancelled(attempt.jobId, attempt.number);
+      await this.verdicts.endUnreported(attempt.jobId, attempt.number);
       return undefined;
     }
     this.bus.publish(subjects.batchChanged(run.batchId));

@@ -23,9 +23,10 @@ import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { TakenFingerprints } from '../healing/taken-fingerprints.ts';
+import { PlanProgress } from '../plans/plan-progress.ts';
 import { PlanSignIns } from '../plans/sign-ins.ts';
+import { Verdicts } from '../tries/verdicts.ts';
 import { Attempts } from './attempts.ts';
-import { Verdicts } from './verdicts.ts';
 
 /** What the runner of a run calls. Its token says which try and attempt. */
 @Controller()
@@ -35,6 +36,7 @@ export class AttemptsController {
     private readonly verdicts: Verdicts,
     private readonly fingerprints: TakenFingerprints,
     private readonly planSignIns: PlanSignIns,
+    private readonly planProgress: PlanProgress,
   ) {}
 
   @Route('POST', '/attempts/run/start', {
@@ -115,7 +117,12 @@ export class AttemptsController {
     await this.fingerprints.store(jobId, number, result);
     if (signIn && status === 'passed') await this.planSignIns.keep(jobId, number, signIn);
     // Artifacts are listed from what was stored, so that a runner can't put its own links in a report.
-    await this.verdicts.accept(jobId, number, { ...result, status, artifacts: [] });
+    const planRunId = await this.verdicts.accept(jobId, number, {
+      ...result,
+      status,
+      artifacts: [],
+    });
+    if (planRunId) await this.planProgress.advance(planRunId);
     return done;
   }
 

@@ -3,11 +3,11 @@ import { currentIdentity, fetchEnvironment, invalid, RecordingsClient } from '@m
 import { emulatedBy, type Overrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import { maxRunsInBatch, type RunSettings, type Submitted } from '../documents/run-settings.ts';
 import type { PlanRun as Row, Prisma, Trigger } from '../generated/client.ts';
 import { isForLocalRunner } from '../submitting/local-runner.ts';
-import { maxRunsInBatch, type RunSettings, type Submitted } from '../submitting/request.ts';
 import { Submitter } from '../submitting/submitter.ts';
-import { type Entry, Lineups, tooManyRuns } from './lineups.ts';
+import { type Entry, PlanTests, tooManyRuns } from './plan-tests.ts';
 import type { Plan, PlanRequest } from './schemas.ts';
 
 export type Alongside = (transaction: Prisma.TransactionClient) => Promise<void>;
@@ -83,9 +83,9 @@ function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSet
 
 /** Makes a plan's batch. All of its runs are there from the start, so it can't pass early. */
 @Injectable()
-export class Launcher {
+export class PlanStarter {
   constructor(
-    private readonly lineups: Lineups,
+    private readonly planTests: PlanTests,
     private readonly recordings: RecordingsClient,
     private readonly submitter: Submitter,
   ) {}
@@ -144,7 +144,7 @@ export class Launcher {
     terms: Terms,
     alongside?: Alongside,
   ): Promise<Submitted> {
-    const pinned = await this.lineups.pin(entries, settings, terms.shareSignIn);
+    const pinned = await this.planTests.pin(entries, settings, terms.shareSignIn);
     const id = newId();
     const { branch, commit } = settings;
     const data = { ...terms, id, batchId: id, branch, commit, createdBy: currentIdentity().name };
@@ -160,7 +160,7 @@ export class Launcher {
   /** A test that the plan names must be there: leaving it out would turn a deletion into a pass. */
   private async testsOf({ name, tests, markdown = [], setup, teardown }: Plan): Promise<string[]> {
     const named = [...(tests.ids ?? []), setup ?? [], teardown ?? []].flat();
-    const selected = await this.lineups.select({ ...tests, ids: named });
+    const selected = await this.planTests.select({ ...tests, ids: named });
     const found = new Set(selected.tests.map(({ id }) => id));
     if (found.size > maxRunsInBatch) throw invalid(tooManyRuns);
     const missing = named.find((id) => !found.has(id));

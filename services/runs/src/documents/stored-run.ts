@@ -1,11 +1,21 @@
 import { applyEvent, queuedResult, type Result, type Verdict } from '@matinee/results';
 import type { Script } from '@matinee/steps';
-import type { Prisma } from '../generated/client.ts';
-import { type RunSettings, scriptForRun } from '../submitting/request.ts';
-import type { BegunRun } from './transitions.ts';
+import type { Part, Prisma } from '../generated/client.ts';
+import { type RunSettings, scriptForRun } from './run-settings.ts';
 
 export const withScript = { batch: true, script: true } as const;
 export type StoredRun = Prisma.RunGetPayload<{ include: typeof withScript }>;
+
+export interface BegunRun {
+  batchId: string;
+  part: Part | null;
+  environment: string | null;
+  engine: string;
+  seed: string;
+  rowVars: string | null;
+  script: { document: string };
+  batch: { settings: string };
+}
 
 export const unfinished = { in: ['queued', 'running'] } satisfies Prisma.EnumStatusFilter;
 

@@ -25,7 +25,7 @@ export function signedHeaders(
 
 /** Posts JSON. An answer's body is never read, so a channel can't be used to look at a page. */
 @Injectable()
-export class Poster {
+export class WebhookSender {
   constructor(private readonly dialer: Dialer) {}
 
   async post(

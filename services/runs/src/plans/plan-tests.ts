@@ -8,10 +8,10 @@ import {
 import { applyOverrides, type Overrides, type Script } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { maxRunsInBatch, type RunSettings } from '../documents/run-settings.ts';
 import type { Part } from '../generated/client.ts';
 import { type PinnedTest } from '../submitting/batch-rows.ts';
 import { BatchSize } from '../submitting/batch-size.ts';
-import { maxRunsInBatch, type RunSettings } from '../submitting/request.ts';
 import { Submitter } from '../submitting/submitter.ts';
 import type { Selected, Selection } from './schemas.ts';
 
@@ -50,7 +50,7 @@ async function remembered<Key, Value>(
 
 /** Works out what a plan runs at this moment, and in which order. */
 @Injectable()
-export class Lineups {
+export class PlanTests {
   constructor(
     private readonly database: Database,
     private readonly recordings: RecordingsClient,

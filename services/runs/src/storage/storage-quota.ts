@@ -30,7 +30,7 @@ const shareEveryMs = 30_000;
 
 /** Adds up what a namespace stores in each service, and tells each how much room is left. */
 @Injectable()
-export class Meter implements OnApplicationBootstrap {
+export class StorageQuota implements OnApplicationBootstrap {
   private readonly inTurn = pLimit(1);
 
   constructor(

@@ -11,7 +11,7 @@ type Recent = z.infer<typeof recentSchema>;
 const maxListedNames = 200;
 
 @Injectable()
-export class History {
+export class RunList {
   constructor(private readonly database: Database) {}
 
   async list({

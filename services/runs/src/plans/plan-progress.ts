@@ -2,11 +2,11 @@ import { isFinished } from '@matinee/results';
 import { acrossNamespaces, chunksOf, inNamespace, Lifecycle, Log } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { unfinished } from '../documents/stored-run.ts';
 import { Prisma, type Run } from '../generated/client.ts';
 import { GridOrders } from '../tries/grid-orders.ts';
-import { unfinished } from '../tries/stored-run.ts';
 import { Verdicts } from '../tries/verdicts.ts';
-import { Outcomes } from './outcomes.ts';
+import { PlanOutcomes } from './plan-outcomes.ts';
 
 const beforeTeardown: Prisma.EnumPartNullableFilter = { in: ['setup', 'test'] };
 
@@ -15,18 +15,17 @@ const beforeTeardown: Prisma.EnumPartNullableFilter = { in: ['setup', 'test'] };
  * database alone, and each move can be repeated, so any replica can take over at any point.
  */
 @Injectable()
-export class Conductor implements OnApplicationBootstrap {
+export class PlanProgress implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly verdicts: Verdicts,
     private readonly orders: GridOrders,
-    private readonly outcomes: Outcomes,
+    private readonly outcomes: PlanOutcomes,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.verdicts.onPlanProgress = (id) => this.advance(id);
     this.lifecycle.every(2000, 'move plans on', () => this.sweep());
   }
 
@@ -40,7 +39,8 @@ export class Conductor implements OnApplicationBootstrap {
     for (const { id, namespace } of open) await inNamespace(namespace, () => this.advance(id));
   }
 
-  private async advance(id: string): Promise<void> {
+  /** The sweep would get there too. A call at once lets fail-fast act before a runner's slot is free. */
+  async advance(id: string): Promise<void> {
     try {
       const planRun = await this.database.planRun.findFirst({ where: { id, finishedAt: null } });
       if (!planRun) return;

@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { StorageModule } from '../storage/storage.module.ts';
+import { RunList } from './run-list.ts';
+import { TasksController } from './tasks.controller.ts';
+import { Tasks } from './tasks.ts';
+
+@Module({
+  imports: [StorageModule],
+  controllers: [TasksController],
+  providers: [Tasks, RunList],
+  exports: [Tasks],
+})
+export class ReadingModule {}
