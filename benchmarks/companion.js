@@ -11,7 +11,7 @@ const pollMs = 25_000;
 
 const load = (path) => import(`../e2e/${path}.ts`);
 const [{ startPlatform }, { pairPhone, healthy }] = await Promise.all(
-  ['platform/support/platform', 'companion/phone'].map(load),
+  ['platform/support/platform', '../services/companion/test/phone'].map(load),
 );
 const platform = await startPlatform({ slots: 0 });
 const agent = new Agent({ keepAlive: true });

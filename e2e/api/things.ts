@@ -1,7 +1,7 @@
 import { expect, vi } from 'vitest';
+import { pairPhone, wav } from '../../services/companion/test/phone.ts';
+import { serveHooks } from '../../services/runs/test/receivers.ts';
 import { serveModel } from '../agent/model-server.ts';
-import { pairPhone, wav } from '../companion/phone.ts';
-import { serveHooks } from '../plans/receivers.ts';
 import { savedCookie } from '../support/cookie.ts';
 
 /** In the text of everything that the namespace `default` has. */

@@ -15,6 +15,7 @@ import {
   test,
   vi,
 } from 'vitest';
+import { wav } from '../../services/companion/test/phone.ts';
 import { buildApk } from '../android/simulator/index.ts';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { startPlatform } from '../platform/support/platform.ts';
@@ -25,7 +26,6 @@ import { lacks } from '../support/programs.ts';
 import { serveSite } from '../support/site.ts';
 import { lacksJava, make } from './app-build.ts';
 import { pairingLink } from './pairing.ts';
-import { wav } from './phone.ts';
 import { startWebView } from './web-view.ts';
 
 /** Pairs the core, which then takes its owner's orders and says what its phone does. */

@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { figures, pairAt, phoneAt, wav } from '../../services/companion/test/phone.ts';
 import { expectAccessible, expectPage, type useStudio } from '../studio/support/studio.ts';
-import { figures, pairAt, phoneAt, wav } from './phone.ts';
 
 /** It shares the platform of the file that calls it. */
 export function testTheStudio(studio: ReturnType<typeof useStudio>) {
@@ -96,6 +96,11 @@ export function testTheStudio(studio: ReturnType<typeof useStudio>) {
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Open the settings' }).click();
     await expectPage(page.getByRole('dialog').getByRole('listitem')).toContainText('No such text');
+    const phonePage = page.url();
+    await page.getByRole('link', { name: 'Open the full report' }).click();
+    await expectPage(page.getByRole('group', { name: 'Summary' })).toContainText('phone');
+    await expectPage(page.getByRole('tabpanel')).toContainText('No such text');
+    await page.goto(phonePage);
     await phone.hello({ private: true });
     await expectPage(page.getByText('This phone is in private mode.')).toBeVisible();
     await phone.post('/goodbye');

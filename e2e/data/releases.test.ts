@@ -6,7 +6,7 @@ import { apiAt } from '@matinee/testing/api';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readArchive } from '../../apps/cli/src/data/archive.ts';
 import { withInstallation } from '../../apps/cli/src/data/installation.ts';
-import { phoneAt } from '../companion/phone.ts';
+import { phoneAt } from '../../services/companion/test/phone.ts';
 import { type App, serveApp } from '../platform/support/app.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { checkout, runIn, runMatinee, scratchFolder } from '../support/cli.ts';
@@ -20,6 +20,7 @@ if (process.env.MATINEE_TEST_WRITE_RELEASE)
 /** The tables that may be empty in the newest backup, and why. */
 const passing = {
   'companion.audio_chunks': 'Only while someone listens, and a restore drops them',
+  'companion.outbox': 'Events on their way',
   'companion.pairings': 'A code lasts five minutes, and a restore drops them',
   'gateway.sign_in_attempts': 'Wrong guesses, for 15 minutes',
   'grid.jobs': 'Unfinished work, which a restore drops',

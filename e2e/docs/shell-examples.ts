@@ -6,7 +6,7 @@ import type { Api } from '@matinee/testing/api';
 import getPort from 'get-port';
 import { expect } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
-import { pairPhone, wav } from '../companion/phone.ts';
+import { pairPhone, wav } from '../../services/companion/test/phone.ts';
 import { serveApp } from '../platform/support/app.ts';
 import { checkout, scratchFolder } from '../support/cli.ts';
 import { type Page, pages, read } from './pages.ts';

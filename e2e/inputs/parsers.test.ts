@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { pairPhone, wav } from '../companion/phone.ts';
+import { pairPhone, wav } from '../../services/companion/test/phone.ts';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { checkout } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';

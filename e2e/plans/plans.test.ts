@@ -1,16 +1,18 @@
+// Plans with a browser, triage, TLS or a killed process. The runs service's own tests have the rest.
 import { createHmac } from 'node:crypto';
 import { unzipSync } from 'fflate';
 import { Pool } from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { serveHooks } from '../../services/runs/test/receivers.ts';
 import { serveApp, waitAtGate } from '../platform/support/app.ts';
 import { matinee } from '../platform/support/processes.ts';
 import { launchService, startSeparateServices } from '../platform/support/separate-services.ts';
-import { certificateForLocalhost, serveHooks, serveMail } from './receivers.ts';
+import { certificateForLocalhost, serveMail } from './secure-receivers.ts';
 import { fail, pages, session, soon, statuses, visit, yearly } from './support.ts';
 
 const secret = 'a-secret-for-these-tests';
 
-let platform, api, app, hooks, secureHooks, innerServer, mail, replica, runner, database;
+let platform, api, app, hooks, secureHooks, mail, replica, runner, database;
 
 async function startReplica() {
   replica = launchService('runs', platform.env);
@@ -19,11 +21,10 @@ async function startReplica() {
 
 beforeAll(async () => {
   const { key, cert, trusted } = await certificateForLocalhost();
-  [app, hooks, secureHooks, innerServer, mail] = await Promise.all([
+  [app, hooks, secureHooks, mail] = await Promise.all([
     serveApp(pages),
     serveHooks(),
     serveHooks({ key, cert }),
-    serveHooks(),
     serveMail({ key, cert }),
   ]);
   platform = await startSeparateServices({
@@ -31,7 +32,6 @@ beforeAll(async () => {
     MATINEE_SMTP_URL: mail.url,
     MATINEE_SMTP_FROM: 'Matinee <matinee@example.com>',
     MATINEE_PUBLIC_URL: 'https://matinee.example.com',
-    MATINEE_INNER_ADDRESSES: `127.0.0.1:${innerServer.port}`,
   });
   ({ api } = platform);
   database = new Pool({ connectionString: platform.env.MATINEE_DATABASE_URL });
@@ -43,7 +43,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await Promise.all([runner?.stop(), replica?.stop('SIGKILL'), database?.end()]);
   await platform?.dispose();
-  for (const server of [app, hooks, secureHooks, innerServer, mail]) server?.close();
+  for (const server of [app, hooks, secureHooks, mail]) server?.close();
 });
 
 const sql = async (query: string, values?: unknown[]) => (await database.query(query, values)).rows;
@@ -163,93 +163,6 @@ describe('a plan', { timeout: 120_000 }, () => {
     expect(tests.find(({ uiTestId }) => uiTestId === id)?.failRate ?? 0).toBe(0);
   });
 
-  test('starts the longest first, stops at a failure, and runs again what did not pass', async () => {
-    const ids = [];
-    for (const name of ['A short', 'B middle', 'C long'])
-      ids.push(await save(name, [visit('/quiet')]));
-    const saved = await plan('Order', {
-      tests: { ids },
-      teardown: await save('Tidy', [visit('/quiet')]),
-      failFast: true,
-    });
-    const hook = await channel({
-      kind: 'webhook',
-      url: `${hooks.url}/order`,
-      secret,
-      planIds: [saved.id],
-    });
-    const chatty = await Promise.all(
-      ['failure', 'always'].map((when) =>
-        channel({ kind: 'slack', url: hooks.url, when, planIds: [saved.id] }),
-      ),
-    );
-    await finish(await start(saved));
-    for (const [index, id] of ids.entries())
-      await sql('UPDATE runs.runs SET "durationMs" = $2 WHERE "uiTestId" = $1', [id, index * 1000]);
-
-    const middle = { name: 'B middle', baseUrl: app.url };
-    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [visit('/quiet'), fail] });
-    const stopped = await finish(await start(saved));
-    expect(statuses(stopped)).toEqual({
-      'C long': 'passed',
-      'B middle': 'failed',
-      'A short': 'cancelled',
-      Tidy: 'passed',
-    });
-    expect(stopped).toMatchObject({
-      status: 'failed',
-      blocks: true,
-      plan: { stoppedBy: 'B middle' },
-    });
-
-    const rerun = async ({ id }) =>
-      finish((await api.post(`/plan-runs/${id}/rerun-failed`)).taskId);
-    const still = await rerun(stopped);
-    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [visit('/quiet')] });
-    const mended = await rerun(still);
-    expect(statuses(mended)).toEqual({ 'B middle': 'passed', 'A short': 'passed', Tidy: 'passed' });
-    expect((await api.call('POST', `/plan-runs/${mended.id}/rerun-failed`)).status).toBe(409);
-
-    // Of four results, two were changes.
-    const logs = await Promise.all([hook, ...chatty].map(logOf));
-    expect(logs.map(({ length }) => length)).toEqual([2, 3, 4]);
-    await expect
-      .poll(() => hooks.at('/order').map(({ json }) => json.change), soon)
-      .toEqual(['started-failing', 'recovered']);
-
-    await api.delete(`/ui-tests/${ids[0]}`);
-    expect((await api.call('POST', `/plans/${saved.id}/run`, {})).body.error).toContain(
-      'which is deleted',
-    );
-  });
-
-  test("neither stops nor blocks for a failure in quarantine, but does block for its teardown's", async () => {
-    const ids = [
-      await save('A flaky', [visit('/quiet'), fail]),
-      await save('B steady', [visit('/quiet')]),
-    ];
-    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
-    await api.put(`/ui-tests/${ids[0]}/quarantine`, { owner: 'QA', expiresAt });
-    const saved = await plan('Quarantine', {
-      items: ids.map((refId) => ({ type: 'ui_test', refId })),
-      failFast: true,
-    });
-    expect(saved.tests).toEqual({ ids });
-    expect(await finish(await start(saved))).toMatchObject({
-      blocks: false,
-      counts: { failed: 1, passed: 1 },
-    });
-    await api.put(`/plans/${saved.id}`, { ...saved, teardown: ids[0] });
-    expect(await finish(await start(saved))).toMatchObject({
-      blocks: true,
-      counts: { failed: 1, passed: 1 },
-    });
-    for (const updatedAt of [saved.updatedAt, '0000-01-01T00:00:00Z'])
-      expect((await api.call('PUT', `/plans/${saved.id}`, { ...saved, updatedAt })).status).toBe(
-        409,
-      );
-  });
-
   test('runs its teardown after a cancel and the death of both replicas', async () => {
     const saved = await plan('Cancelled', {
       setup: await save('Sign in', [visit('/sign-in?cancel')]),
@@ -351,37 +264,6 @@ describe('a schedule', { timeout: 120_000 }, () => {
     expect(letter.text).toContain(`• ${flat} (chromium)`);
     expect(letter.text).toContain(url);
   });
-
-  test('that finds no tests is a broken run, whose message is tried until it arrives', async () => {
-    const saved = await plan('Empty', { tests: { tags: ['unused'] }, schedule: yearly });
-    const hook = await channel({
-      kind: 'webhook',
-      url: `${hooks.url}/busy`,
-      secret,
-      planIds: [saved.id],
-    });
-    hooks.script('/busy', [503]);
-    await makeDue(saved);
-    await expect
-      .poll(() => logOf(hook), soon)
-      .toMatchObject([{ status: 'delivered', attempts: 2 }]);
-    const error = 'The plan "Empty" finds no tests to run';
-    expect(await historyOf(saved)).toMatchObject([{ status: 'broken', blocks: true, error }]);
-    const [first, second] = hooks.at('/busy');
-    expect(second.json.run.error).toBe(error);
-    expect(second.headers['x-matinee-delivery']).toBe(first.headers['x-matinee-delivery']);
-
-    // Another failure is news, and a pass on another branch is no recovery.
-    const check = { type: 'assertTitle', value: '{{title}}', timeoutMs: 50 };
-    await save('Late', [visit('/late'), check], { tags: ['unused'], vars: { title: 'Never' } });
-    await finish(await start(saved));
-    const other = await finish(await start(saved, { branch: 'fix', envVars: { title: 'late' } }));
-    expect(other.status).toBe('passed');
-    expect((await logOf(hook)).map(({ headline }) => headline)).toEqual([
-      'Plan "Empty" has new failures',
-      'Plan "Empty" is failing',
-    ]);
-  });
 });
 
 describe('a channel', () => {
@@ -389,57 +271,6 @@ describe('a channel', () => {
     api.post(
       `/notifications/channels/${(await channel({ kind: 'slack', url, enabled: false })).id}/test`,
     );
-
-  test('keeps its URL and secret to itself, also through a change', async () => {
-    const hook = await channel({
-      kind: 'webhook',
-      url: `${hooks.url}/hidden-path`,
-      secret,
-      enabled: false,
-    });
-    const changed = await api.put(`/notifications/channels/${hook.id}`, {
-      name: 'Renamed',
-      kind: 'webhook',
-      enabled: false,
-    });
-    hooks.script('/hidden-path', [404]);
-    const sent = await api.post(`/notifications/channels/${hook.id}/test`);
-    expect(sent).toMatchObject({ status: 'failed', detail: `${hook.host} answered 404` });
-    expect(await api.post(`/notifications/deliveries/${sent.id}/again`)).toMatchObject({
-      status: 'delivered',
-      attempts: 2,
-    });
-
-    const stored = await sql(`SELECT channels::text, encode(sealed, 'escape') FROM runs.channels`);
-    const shown = [
-      hook,
-      changed,
-      await api.get('/notifications/channels'),
-      await logOf(hook),
-      stored,
-    ];
-    expect(JSON.stringify(shown)).not.toMatch(
-      /hidden-path|slack-token|a-secret|What the receiver said/,
-    );
-  });
-
-  test('obeys the address rule, under any name and after a redirect', async () => {
-    hooks.script('/to-inner', [307, { location: `${innerServer.url}/inner` }]);
-    for (const url of [
-      `${innerServer.url}/inner`,
-      `http://localhost:${innerServer.port}/inner`,
-      `${hooks.url}/to-inner`,
-    ])
-      expect(await tried(url)).toMatchObject({
-        status: 'failed',
-        detail: expect.stringContaining('the address rule refuses'),
-      });
-    expect(innerServer.at('/inner')).toEqual([]);
-
-    hooks.script('/moved', [308, { location: '/here' }]);
-    expect((await tried(`${hooks.url}/moved`)).status).toBe('delivered');
-    expect(hooks.at('/here')).toHaveLength(1);
-  });
 
   test("checks a receiver's certificate, and isn't led from HTTPS to HTTP", async () => {
     expect((await tried(`https://127.0.0.1:${secureHooks.port}/`)).detail).toContain('certificate');

@@ -97,34 +97,6 @@ test('keeps a picture for each step and a video that can be sought, and a trace 
   ]);
 });
 
-test('rows make a batch with the worst status, and variables come from the test, the environment, the row and the run', async () => {
-  const rows = await api.post(
-    '/ui-files?name=rows.csv',
-    Buffer.from('\uFEFFc;d;title\r\nrow;row;/vars\r\nrow2;row2;wrong\r\n'),
-  );
-  await api.put('/environments/staging', {
-    baseUrl: app.url,
-    vars: { b: 'env', c: 'env', d: 'env' },
-  });
-  const steps = [
-    goto('/vars?{{a}},{{b}},{{c}},{{d}}'),
-    { type: 'assertTitle', value: '{{title}}', timeoutMs: 300 },
-  ];
-  const batch = await api.run(
-    { baseUrl: 'http://127.0.0.1:1', vars: { a: 'test', b: 'test' }, rows: rows.id, steps },
-    { environment: 'staging', envVars: { d: 'run' } },
-  );
-  expect(batch).toMatchObject({
-    status: 'failed',
-    counts: { passed: 1, failed: 1 },
-    runs: [
-      { row: 1, status: 'passed', environment: 'staging' },
-      { row: 2, status: 'failed' },
-    ],
-  });
-  expect(visited('/vars')).toEqual(['/vars?test,env,row,run', '/vars?test,env,row2,run']);
-});
-
 test('baseUrl moves a test, and a seed repeats its generated values', async () => {
   const moved = {
     baseUrl: 'http://127.0.0.1:1',
@@ -196,34 +168,6 @@ test('a running test can be watched and cancelled, and its after steps still run
   });
   expect(await api.post(`/runner-tasks/${taskId}/cancel`)).toMatchObject({ status: 'cancelled' });
   expect(app.visits('/tidy')).toBe(1);
-});
-
-test('a retry is another try, each is kept, and a pass on one is marked flaky', async () => {
-  let visits = 0;
-  const flaky = await serveApp(
-    new Proxy(
-      {},
-      { get: (_pages, path) => (path === '/' ? `<title>Visit ${++visits}</title>` : undefined) },
-    ),
-  );
-  const result = await api.run(
-    { steps: [goto(flaky.url), { type: 'assertTitle', value: 'Visit 2', timeoutMs: 300 }] },
-    { retries: 2 },
-  );
-  flaky.close();
-  expect(result).toMatchObject({
-    status: 'passed',
-    flaky: true,
-    try: 2,
-    tries: [
-      { status: 'failed', attempts: 1 },
-      { status: 'passed', attempts: 1 },
-    ],
-  });
-  expect(await api.get(`/runner-tasks/${result.id}?try=1`)).toMatchObject({
-    status: 'failed',
-    error: expect.stringContaining('Visit 1'),
-  });
 });
 
 test('uploads a stored file', async () => {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { serveHooks } from '../plans/receivers.ts';
+import { serveHooks } from '../../services/runs/test/receivers.ts';
 import { serveApp } from '../platform/support/app.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 

@@ -35,7 +35,7 @@ function fieldTable(fields) {
   return [table(['Field', 'Takes', ''], rows)];
 }
 
-function stepSection([type, { summary, schema, platforms }]) {
+function stepSection([type, { summary, schema, platforms, traits }]) {
   const own = Object.entries(schema.shape).filter(
     ([name, field]) => name !== 'type' && stepFlags[name] !== field,
   );
@@ -43,7 +43,10 @@ function stepSection([type, { summary, schema, platforms }]) {
     platforms.length > 1
       ? 'Web and Android'
       : { web: 'Web only', android: 'Android only' }[platforms[0]];
-  return [`### ${type}`, `${summary} ${where}.`, ...fieldTable(own)];
+  const phone = traits.includes('onPhone')
+    ? ' A [paired phone](companion.md#scenarios) can do it.'
+    : '';
+  return [`### ${type}`, `${summary} ${where}.${phone}`, ...fieldTable(own)];
 }
 
 export function stepsPage() {

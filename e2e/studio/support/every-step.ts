@@ -76,4 +76,6 @@ export const everyDeviceStep = [
   { type: 'assertSMS', matches: '^Welcome' },
   { type: 'home' },
   { type: 'clearData' },
+  { type: 'playAudio', clipId: 'a-clip' },
+  { type: 'recordAudio', ms: 2000 },
 ];

@@ -28,6 +28,8 @@ export interface Events {
     labels: Record<string, string>;
     cancel: boolean;
   };
+  /** A paired phone's scenario was queued, taken or ended. */
+  'phone-run-changed': { jobId: string };
   'batches-expired': { batchIds: string[] };
   'evidence-expired': { runIds: string[] };
 }

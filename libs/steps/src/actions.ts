@@ -40,7 +40,7 @@ export const actions = {
       group: 'navigation',
       title: 'Go back',
       summary: 'Goes back in the history, or presses Back on a device.',
-      traits: ['forAgent'],
+      traits: ['forAgent', 'onPhone'],
     },
     { status },
   ),
@@ -95,7 +95,7 @@ export const actions = {
       ...action,
       title: 'Click',
       summary: 'Clicks an element once it can really be clicked.',
-      traits: ['heals', 'forAgent', 'moves', 'marked'],
+      traits: ['heals', 'forAgent', 'moves', 'marked', 'onPhone'],
     },
     {
       target,
@@ -122,7 +122,7 @@ export const actions = {
       ...action,
       title: 'Fill',
       summary: "Replaces a field's content as if it was typed, and reads it back.",
-      traits: ['heals', 'forAgent', 'marked'],
+      traits: ['heals', 'forAgent', 'marked', 'onPhone'],
     },
     {
       target,
@@ -249,6 +249,7 @@ export const actions = {
       title: 'Wait',
       summary:
         'Waits for a fixed time, or until the page has settled. An assertion is nearly always better.',
+      traits: ['onPhone'],
       startsWith: { ms: 1000 },
     },
     {

@@ -15,6 +15,7 @@ const onDevice = { platforms: ['android'], needs: ['device'] } as const;
 const action = { ...onDevice, group: 'action' } as const;
 const navigation = { ...onDevice, group: 'navigation' } as const;
 const withMessages = { platforms: ['android'], needs: ['messages'] } as const;
+const withSound = { platforms: ['android'], needs: ['sound'], traits: ['onPhone'] } as const;
 
 export const androidSteps = {
   longPress: defineStep(
@@ -23,7 +24,7 @@ export const androidSteps = {
       ...action,
       title: 'Long press',
       summary: 'Holds a finger on an element.',
-      traits: ['heals', 'forAgent'],
+      traits: ['heals', 'forAgent', 'onPhone'],
     },
     { target, ms: milliseconds.max(30_000).optional().describe('By default, 1000.') },
   ),
@@ -33,21 +34,25 @@ export const androidSteps = {
       ...action,
       title: 'Swipe',
       summary: 'Swipes across an element, else across the screen.',
-      traits: ['forAgent'],
+      traits: ['forAgent', 'onPhone'],
     },
     {
       direction: z.enum(['up', 'down', 'left', 'right']).describe('Where the finger goes.'),
       target: target.optional(),
     },
   ),
-  home: defineStep('home', { ...navigation, title: 'Go home', summary: 'Presses Home.' }, {}),
+  home: defineStep(
+    'home',
+    { ...navigation, title: 'Go home', summary: 'Presses Home.', traits: ['onPhone'] },
+    {},
+  ),
   rotate: defineStep(
     'rotate',
     {
       ...action,
       title: 'Rotate',
       summary: 'Turns the screen. It is turned back when the run ends.',
-      traits: ['forAgent'],
+      traits: ['forAgent', 'onPhone'],
     },
     { to: z.enum(['portrait', 'landscape']) },
   ),
@@ -57,13 +62,18 @@ export const androidSteps = {
       ...navigation,
       title: 'Launch',
       summary: 'Brings an app to the front, and starts it if need be.',
-      traits: ['forAgent'],
+      traits: ['forAgent', 'onPhone'],
     },
     { app, restart: z.boolean().optional().describe('Stops it first. Its data stays.') },
   ),
   deepLink: defineStep(
     'deepLink',
-    { ...navigation, title: 'Open link', summary: 'Opens an address in an app.' },
+    {
+      ...navigation,
+      title: 'Open link',
+      summary: 'Opens an address in an app.',
+      traits: ['onPhone'],
+    },
     { url: address, app },
   ),
   clearData: defineStep(
@@ -97,7 +107,7 @@ export const androidSteps = {
       group: 'data',
       title: 'Wait for a code',
       summary: 'Waits up to a minute for a text message with a code, and keeps the code unseen.',
-      traits: ['forAgent'],
+      traits: ['forAgent', 'onPhone'],
     },
     { from },
   ),
@@ -108,7 +118,7 @@ export const androidSteps = {
       group: 'action',
       title: 'Enter the code',
       summary: 'Puts the code that `sms` kept into a field, else into the focused one.',
-      traits: ['heals', 'forAgent'],
+      traits: ['heals', 'forAgent', 'onPhone'],
     },
     { target: target.optional() },
   ),
@@ -119,9 +129,31 @@ export const androidSteps = {
       group: 'assertion',
       title: 'Expect text message',
       summary: 'A message has come since the run began. It contains the value, or else a code.',
+      traits: ['onPhone'],
     },
     { from, value: expectation.value, matches: expectation.matches },
     atMostOneOf('value', 'matches'),
+  ),
+  playAudio: defineStep(
+    'playAudio',
+    {
+      ...withSound,
+      group: 'action',
+      title: 'Play sound',
+      summary: "Plays a clip through a paired phone's speaker.",
+    },
+    { clipId: shortText.describe('The id of an uploaded clip.') },
+  ),
+  recordAudio: defineStep(
+    'recordAudio',
+    {
+      ...withSound,
+      group: 'data',
+      title: 'Record sound',
+      summary: 'Keeps what a paired phone plays as a clip.',
+      startsWith: { ms: 3000 },
+    },
+    { ms: milliseconds.min(100).max(60_000).describe('How long to record.') },
   ),
 };
 

@@ -21,7 +21,8 @@ export type Capability =
   | 'capture'
   | 'script'
   | 'device'
-  | 'messages';
+  | 'messages'
+  | 'sound';
 
 /** What the rest of the product may assume of a step. One with no traits is treated with the most care. */
 export type Trait =
@@ -34,7 +35,9 @@ export type Trait =
   /** Its target may have moved or gone by the time of its picture. */
   | 'moves'
   /** A video marks where it acted. */
-  | 'marked';
+  | 'marked'
+  /** A paired phone can do it by itself, if it has only the fields that a phone reads. */
+  | 'onPhone';
 
 interface About {
   title: string;

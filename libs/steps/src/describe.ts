@@ -47,6 +47,7 @@ function detailsOf(step: Step): (string | undefined)[] {
   if (step.type === 'sms') return [step.from && `from ${brief(step.from)}`];
   if (step.type === 'otp') return [target && `in ${target}`];
   if (step.type === 'wait') return [step.until ? 'until the page has settled' : `${step.ms} ms`];
+  if (step.type === 'recordAudio') return [`for ${step.ms} ms`];
   if (step.type === 'needsReview') return [brief(step.what)];
   if (step.type === 'use') return [step.test];
   if (step.type === 'switchUser') return [step.user];

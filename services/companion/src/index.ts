@@ -1,10 +1,11 @@
-import { StorageService } from '@matinee/contracts';
+import { CompanionService, StorageService } from '@matinee/contracts';
 import {
-  Authenticator,
   Blobs,
   connectedBus,
+  DurableEvents,
   MetricsController,
   migratedPostgres,
+  Outbox,
   Reclaimer,
   RecordingsClient,
   Sealer,
@@ -12,88 +13,44 @@ import {
   Signer,
   StorageRpc,
 } from '@matinee/service-kit';
-import { ClipsController } from './clips/clips.controller.ts';
-import { Clips } from './clips/clips.ts';
+import { ClipsModule } from './clips/clips.module.ts';
 import { Database } from './database.ts';
-import { DeviceAuthenticator } from './devices/device-authenticator.ts';
-import { DevicesController } from './devices/devices.controller.ts';
-import { Devices } from './devices/devices.ts';
-import { PresenceController } from './devices/presence.controller.ts';
-import { Presence } from './devices/presence.ts';
-import { LoadTests } from './load/load-tests.ts';
-import { LoadController } from './load/load.controller.ts';
-import { AddressesController } from './pairing/addresses.controller.ts';
-import { Addresses } from './pairing/addresses.ts';
-import { PairingWindow } from './pairing/pairing-window.ts';
-import { PairingController } from './pairing/pairing.controller.ts';
-import { Endings } from './queues/endings.ts';
-import { Jobs } from './queues/jobs.ts';
-import { Polls } from './queues/polls.ts';
-import { QueuesController } from './queues/queues.controller.ts';
-import { Attachments } from './relay/attachments.ts';
-import { Bridges } from './relay/bridges.ts';
-import { RelayController } from './relay/relay.controller.ts';
-import { AudioWindow } from './remote/audio-window.ts';
-import { CaptureController } from './remote/capture.controller.ts';
-import { Commands } from './remote/commands.ts';
-import { Mirror } from './remote/mirror.ts';
-import { RemoteController } from './remote/remote.controller.ts';
-import { CrashesController } from './reports/crashes.controller.ts';
-import { Expiry } from './reports/expiry.ts';
-import { OutcomesController } from './reports/outcomes.controller.ts';
-import { UsageController } from './reports/usage.controller.ts';
-import { InstallsController } from './runs/installs.controller.ts';
-import { RunsController } from './runs/runs.controller.ts';
+import { InstallsModule } from './installs/installs.module.ts';
+import { LoadModule } from './load/load.module.ts';
+import { PresenceModule } from './presence/presence.module.ts';
+import { QueuesModule } from './queues/queues.module.ts';
+import { RelayModule } from './relay/relay.module.ts';
+import { ReportsModule } from './reports/reports.module.ts';
+import { RunsModule } from './runs/runs.module.ts';
 
-export { Addresses as PairingAddresses };
+export { Addresses as PairingAddresses } from './pairing/addresses.ts';
 
 export const companionService: Service = {
   name: 'companion',
   module: import.meta.url,
-  rpc: [StorageService],
-  controllers: [
-    MetricsController,
-    StorageRpc,
-    ClipsController,
-    DevicesController,
-    PresenceController,
-    LoadController,
-    AddressesController,
-    PairingController,
-    QueuesController,
-    RelayController,
-    CaptureController,
-    RemoteController,
-    CrashesController,
-    OutcomesController,
-    UsageController,
-    InstallsController,
-    RunsController,
+  rpc: [CompanionService, StorageService],
+  // The other features come in through these.
+  features: [
+    ClipsModule,
+    InstallsModule,
+    LoadModule,
+    PresenceModule,
+    QueuesModule,
+    RelayModule,
+    ReportsModule,
+    RunsModule,
   ],
+  controllers: [MetricsController, StorageRpc],
   providers: [
     migratedPostgres(new URL('../migrations', import.meta.url)),
     connectedBus,
-    { provide: Authenticator, useClass: DeviceAuthenticator },
+    Database,
     Signer,
     Sealer,
     Blobs,
     Reclaimer,
+    DurableEvents,
+    Outbox,
     RecordingsClient,
-    Clips,
-    Database,
-    Devices,
-    Presence,
-    LoadTests,
-    Addresses,
-    PairingWindow,
-    Endings,
-    Jobs,
-    Polls,
-    Attachments,
-    Bridges,
-    AudioWindow,
-    Commands,
-    Mirror,
-    Expiry,
   ],
 };

@@ -2,9 +2,10 @@ import { RunsService } from '@matinee/contracts';
 import {
   BaselinesClient,
   BaselinesStorageClient,
-  CompanionStorageClient,
   behindGateway,
   Blobs,
+  CompanionClient,
+  CompanionStorageClient,
   connectedBus,
   DurableEvents,
   GridClient,
@@ -24,6 +25,7 @@ import { AttemptsModule } from './attempts/attempts.module.ts';
 import { Database } from './database.ts';
 import { DevicesModule } from './devices/devices.module.ts';
 import { PerformanceModule } from './performance/performance.module.ts';
+import { PhonesModule } from './phones/phones.module.ts';
 import { ReportsModule } from './reports/reports.module.ts';
 import { SchedulesModule } from './schedules/schedules.module.ts';
 
@@ -38,6 +40,7 @@ export const runsService: Service = {
     AttemptsModule,
     DevicesModule,
     PerformanceModule,
+    PhonesModule,
     ReportsModule,
     SchedulesModule,
   ],
@@ -55,6 +58,7 @@ export const runsService: Service = {
     Outbox,
     JobChannel,
     BaselinesClient,
+    CompanionClient,
     GridClient,
     RecordingsClient,
     SessionsClient,

@@ -10,6 +10,7 @@ import {
 import { useQuery } from '@tanstack/react-query';
 import type { ChangeEvent, ReactElement } from 'react';
 import { MarkdownField } from '../agent/plan-field.tsx';
+import { PhoneField } from '../grid/phones/plan-field.tsx';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
@@ -149,6 +150,7 @@ export function PlanForm({
               onChange={(chosen) => set({ environments: unlessEmpty(chosen) })}
             />
           </SimpleGrid>
+          <PhoneField value={plan.phoneId} onChange={(phoneId) => set({ phoneId })} />
           <FoldedEmulation
             withoutDevice
             fallback="Each test's own"

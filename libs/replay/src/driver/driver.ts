@@ -75,6 +75,8 @@ export interface Driver {
   recognition?: Recognition;
   device?: Device;
   messages?: Messages;
+  /** Only a paired phone plays and records sound, and it runs its steps by itself. */
+  sound?: never;
   traffic?: DeviceTraffic;
   /** For an engine that draws nothing: opens its page in a real browser, with the same cookies and storage. */
   standIn?: () => Promise<Driver>;

@@ -37,6 +37,8 @@ const handlers: Handlers<PlainType> = {
   ...visualSteps,
   ...deviceSteps,
   ...messageSteps,
+  playAudio: (_step, { driver }) => facet(driver, 'sound'),
+  recordAudio: (_step, { driver }) => facet(driver, 'sound'),
   needsReview({ why = 'It was left out' }) {
     throw new Error(`${why}. Replace or delete this step`);
   },

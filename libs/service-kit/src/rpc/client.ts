@@ -7,6 +7,7 @@ import {
 } from '@grpc/grpc-js';
 import {
   BaselinesService,
+  CompanionService,
   GridService,
   RecordingsService,
   RunsService,
@@ -91,6 +92,7 @@ function rpcClient<Definition extends ServiceDefinition>(
 }
 
 export class BaselinesClient extends rpcClient('baselines', BaselinesService) {}
+export class CompanionClient extends rpcClient('companion', CompanionService) {}
 export class GridClient extends rpcClient('grid', GridService) {}
 export class RecordingsClient extends rpcClient('recordings', RecordingsService) {}
 export class RunsClient extends rpcClient('runs', RunsService) {}

@@ -18,9 +18,9 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import mime from 'mime';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { Jobs } from '../queues/jobs.ts';
+import { Jobs } from '../jobs/jobs.ts';
+import { outlineOf } from '../jobs/outline.ts';
 import { live } from '../routes.ts';
-import { outlineOf } from '../runs/verdict.ts';
 import { Clips, clipSchema, maxClipMegabytes, presentClip } from './clips.ts';
 
 const nameSchema = z.object({ name: shortText });
@@ -109,7 +109,8 @@ export class ClipsController {
     @Req() request: FastifyRequest,
   ): Promise<z.infer<typeof keptSchema>> {
     const run = await this.jobs.running(id, runId);
-    if (outlineOf(run)[step]?.type !== 'recordAudio') throw invalid('step: records no audio');
+    if (outlineOf(run).steps?.[step]?.type !== 'recordAudio')
+      throw invalid('step: records no audio');
     const stored = await this.clips.store(data, uploadedType(request));
     await this.database.clip.createMany({
       data: { name: `${run.name}, step ${step + 1}.wav`, runId, step, ...stored },
@@ -129,7 +130,7 @@ export class ClipsController {
     @Param('clipId') clipId: string,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const steps = outlineOf(await this.jobs.running(id, runId));
+    const { steps = [] } = outlineOf(await this.jobs.running(id, runId));
     if (!steps.some((step) => step.clipId === clipId)) throw notFound(`clip "${clipId}"`);
     await this.clips.send(reply, clipId);
   }

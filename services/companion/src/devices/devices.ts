@@ -3,8 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Device } from '../generated/client.ts';
 import { subjects } from '../subjects.ts';
-import { maxUsersOf } from './headroom.ts';
-import type { About, Capability, Health, Phone } from './schemas.ts';
+import { maxUsersOf } from './load-limit.ts';
+import { type Capability, type Phone, aboutCodec, healthCodec } from './schemas.ts';
 
 const isAhead = (time: Date | null): boolean => time !== null && time > new Date();
 
@@ -23,8 +23,8 @@ export class Devices {
 
   describe(device: Device): Phone {
     const { id, name, pairedBy, pairedAt, seenAt } = device;
-    const about = JSON.parse(device.about) as Partial<About>;
-    const status = device.health === null ? undefined : (JSON.parse(device.health) as Health);
+    const about = aboutCodec.decode(device.about);
+    const status = device.health === null ? undefined : healthCodec.decode(device.health);
     const online = device.present && Date.now() - seenAt.getTime() < this.presenceMs;
     const can = (capability: Capability): boolean =>
       online && (capability !== 'browser-cdp' || isAhead(device.bridgeUntil));

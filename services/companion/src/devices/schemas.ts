@@ -1,5 +1,5 @@
 import { labelsSchema } from '@matinee/contracts';
-import { shortText } from '@matinee/steps';
+import { jsonCodec, shortText } from '@matinee/steps';
 import { z } from 'zod';
 
 export const capabilities = [
@@ -30,7 +30,10 @@ const aboutSchema = z.object({
   capabilities: z.array(z.enum(capabilities)).max(50),
   labels: labelsSchema,
 });
-export type About = z.infer<typeof aboutSchema>;
+
+export const healthCodec = jsonCodec("phone's status", healthSchema);
+/** It is empty until the first hello. */
+export const aboutCodec = jsonCodec("phone's description", aboutSchema.partial());
 
 export const helloSchema = z.strictObject({
   ...aboutSchema.shape,

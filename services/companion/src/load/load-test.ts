@@ -1,8 +1,7 @@
 import { shortText } from '@matinee/steps';
 import { z } from 'zod';
-import type { Ending, Result } from '../queues/results.ts';
-
-const methods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+import { type LoadOutline, methods } from '../jobs/outline.ts';
+import type { Ending, Result } from '../jobs/results.ts';
 
 const requestSchema = z
   .strictObject({
@@ -35,14 +34,6 @@ export const loadTestSchema = z
   })
   .meta({ id: 'LoadTest' });
 export type LoadTest = z.infer<typeof loadTestSchema>;
-
-export const loadOutlineSchema = z.object({
-  method: z.enum(methods),
-  url: z.string(),
-  users: z.int(),
-  seconds: z.int(),
-});
-export type LoadOutline = z.infer<typeof loadOutlineSchema>;
 
 /** Headers, the body and the query can hold credentials, and are never read back. */
 export function outlineOfLoad({ request, users, seconds }: LoadTest): LoadOutline {

@@ -1,14 +1,18 @@
 import { notFound, type PageQuery, readPage, Sealer } from '@matinee/service-kit';
+import { jsonCodec, outlineOf } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { loadOutlineSchema, type LoadTest, outlineOfLoad } from './load-test.ts';
+import { loadOutlineSchema } from '../jobs/outline.ts';
+import { type LoadTest, loadTestSchema, outlineOfLoad } from './load-test.ts';
 
 export const savedLoadTestSchema = loadOutlineSchema
   .extend({ id: z.string(), name: z.string() })
   .meta({ id: 'SavedLoadTest' });
 export type SavedLoadTest = z.infer<typeof savedLoadTestSchema>;
+
+const loadTestCodec = jsonCodec('load test', outlineOf<LoadTest>(loadTestSchema.shape));
 
 const present = (id: string, test: LoadTest): SavedLoadTest => ({
   id,
@@ -49,6 +53,6 @@ export class LoadTests {
   }
 
   private open({ id, sealed }: { id: string; sealed: Uint8Array }): LoadTest {
-    return JSON.parse(this.sealer.open(sealed, `load test ${id}`)) as LoadTest;
+    return loadTestCodec.decode(this.sealer.open(sealed, `load test ${id}`));
   }
 }

@@ -13,7 +13,7 @@ import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Devices } from '../devices/devices.ts';
-import { Jobs } from '../queues/jobs.ts';
+import { Jobs } from '../jobs/jobs.ts';
 import { type Outcome, outcomeOf, outcomeSchema } from '../reports/outcomes.controller.ts';
 import { live } from '../routes.ts';
 import { type LoadTest, loadTestSchema, outlineOfLoad } from './load-test.ts';

@@ -4,9 +4,9 @@ import { Body, Controller } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { newCode, newToken } from '../devices/secrets.ts';
 import { originSchema } from './addresses.controller.ts';
 import { Addresses, pong } from './addresses.ts';
+import { newCode, newToken } from './tokens.ts';
 
 const codeMs = 5 * 60_000;
 

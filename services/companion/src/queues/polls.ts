@@ -1,11 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { Bus, Lifecycle, pause, Postgres, Sealer } from '@matinee/service-kit';
+import { jsonCodec } from '@matinee/steps';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { helloNeeded, revoked } from '../devices/device-authenticator.ts';
+import { z } from 'zod';
+import { sealedAs } from '../jobs/jobs.ts';
+import { helloNeeded, revoked } from '../presence/device-authenticator.ts';
 import { subjects } from '../subjects.ts';
-import { sealedAs } from './jobs.ts';
 
 const sweepMs = 2000;
+const orderCodec = jsonCodec("phone's job", z.looseObject({}));
 
 const nextSql = `
   SELECT present, job.id, job.sealed FROM devices LEFT JOIN LATERAL (
@@ -79,7 +82,7 @@ export class Polls implements OnModuleInit {
     if (!row) throw revoked();
     if (!row.present) throw helloNeeded();
     if (!row.sealed) return undefined;
-    const order = JSON.parse(this.sealer.open(row.sealed, sealedAs(row.id))) as object;
+    const order = orderCodec.decode(this.sealer.open(row.sealed, sealedAs(row.id)));
     return { id: row.id, queue, ...order };
   }
 }

@@ -3,13 +3,14 @@ import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Database } from '../database.ts';
 import { type Job, Queue } from '../generated/client.ts';
+import { JobFinisher } from '../jobs/job-finisher.ts';
+import { jobOver, Jobs } from '../jobs/jobs.ts';
+import { outlineOf } from '../jobs/outline.ts';
+import { type Ending, type Result, resultSchema } from '../jobs/results.ts';
 import { judgeLoad } from '../load/load-test.ts';
 import { live, type Wait, waitSchema } from '../routes.ts';
-import { judgeRun, outlineOf } from '../runs/verdict.ts';
-import { Endings } from './endings.ts';
-import { jobOver, Jobs } from './jobs.ts';
+import { judgeRun } from '../runs/verdict.ts';
 import { Polls } from './polls.ts';
-import { type Ending, type Result, resultSchema } from './results.ts';
 
 // Matinee has no fuzz jobs, but a client that polls every queue is not refused.
 const polled = new Set([...Object.values(Queue), 'fuzz']);
@@ -20,7 +21,7 @@ export class QueuesController {
     private readonly database: Database,
     private readonly polls: Polls,
     private readonly jobs: Jobs,
-    private readonly endings: Endings,
+    private readonly finisher: JobFinisher,
   ) {}
 
   @Route('GET', `${live}/:queue/next`, {
@@ -68,7 +69,7 @@ export class QueuesController {
   ): Promise<Done> {
     const job = await this.jobs.ofDevice(id, jobId);
     if (job.status === 'queued') throw invalid('The job has not been acknowledged');
-    if (await this.endings.end(jobId, await this.judge(job, result), { reported: true }))
+    if (await this.finisher.end(jobId, await this.judge(job, result), { reported: true }))
       return done;
     if (!(await this.jobs.ofDevice(id, jobId)).reported) throw jobOver();
     return done;
@@ -79,6 +80,7 @@ export class QueuesController {
     if (job.queue !== 'run')
       return { status: result.error === undefined ? 'passed' : 'broken', result };
     const recorded = await this.database.clip.findMany({ where: { runId: job.id } });
-    return judgeRun(outlineOf(job), result, new Map(recorded.map(({ step, id }) => [step, id])));
+    const { steps = [] } = outlineOf(job);
+    return judgeRun(steps, result, new Map(recorded.map(({ step, id }) => [step, id])));
   }
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { Bus, conflict, currentIdentity, Lifecycle, pause, Postgres } from '@matinee/service-kit';
+import { Bus, conflict, currentIdentity, Lifecycle, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
+import pRetry from 'p-retry';
 import type { WebSocket } from 'ws';
 import { Devices } from '../devices/devices.ts';
-import { addUsageSql } from '../reports/usage.ts';
+import { addUsageSql } from '../devices/usage.ts';
 import { connectToBrowser } from './devtools.ts';
 import { leaseMs, renewMs, sendBounded, supervise } from './sockets.ts';
 
@@ -77,16 +78,22 @@ export class Attachments {
   }
 
   private async claim(id: string, attachmentId: string): Promise<string> {
-    const deadline = Date.now() + handoverMs;
     const values = [id, attachmentId, currentIdentity().name];
-    do {
+    const taken = conflict('already_attached', 'Another runner is already attached to this phone');
+    const tryClaim = async (): Promise<string> => {
       const { rows } = await this.postgres.pool.query<{ bridgeId: string | null }>(
         claimSql,
         values,
       );
-      if (rows[0]) return rows[0].bridgeId ?? 'none';
-      await pause(retryMs, this.lifecycle.stopping);
-    } while (Date.now() < deadline && !this.lifecycle.stopping.aborted);
-    throw conflict('already_attached', 'Another runner is already attached to this phone');
+      if (!rows[0]) throw taken;
+      return rows[0].bridgeId ?? 'none';
+    };
+    return pRetry(tryClaim, {
+      retries: Infinity,
+      factor: 1,
+      minTimeout: retryMs,
+      maxRetryTime: handoverMs,
+      shouldRetry: ({ error }) => error === taken && !this.lifecycle.stopping.aborted,
+    });
   }
 }

@@ -3,7 +3,7 @@ import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { live, refuseLarger, wrongType } from '../routes.ts';
-import { AudioWindow } from './audio-window.ts';
+import { AudioBuffer } from './audio-buffer.ts';
 import { Mirror } from './mirror.ts';
 
 const formatSchema = z.object({
@@ -15,7 +15,7 @@ const formatSchema = z.object({
 export class CaptureController {
   constructor(
     private readonly mirror: Mirror,
-    private readonly audio: AudioWindow,
+    private readonly audio: AudioBuffer,
   ) {}
 
   @Route('POST', `${live}/frame`, {

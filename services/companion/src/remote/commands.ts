@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Phone } from '../devices/schemas.ts';
-import { Endings } from '../queues/endings.ts';
-import { isOpen, Jobs } from '../queues/jobs.ts';
-import { type Result, resultOf } from '../queues/results.ts';
+import { JobFinisher } from '../jobs/job-finisher.ts';
+import { isOpen, Jobs } from '../jobs/jobs.ts';
+import { type Result, resultOf } from '../jobs/results.ts';
 
 const answerMs = 30_000;
 
@@ -38,7 +38,7 @@ type AnyCommand =
   | { type: 'inspect' }
   | { type: 'mirror'; seconds: number }
   | { type: 'cancel'; jobId: string };
-type Addressee = Pick<Phone, 'id' | 'name'>;
+type Recipient = Pick<Phone, 'id' | 'name'>;
 
 /** What goes through a phone's control queue. */
 @Injectable()
@@ -46,19 +46,19 @@ export class Commands {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
-    private readonly endings: Endings,
+    private readonly finisher: JobFinisher,
   ) {}
 
-  send(phone: Addressee, command: AnyCommand): Promise<string> {
+  send(phone: Recipient, command: AnyCommand): Promise<string> {
     const job = { queue: 'control', name: command.type, order: { command }, limitMs: 0 } as const;
     return this.jobs.add(phone, job);
   }
 
   /** Waits until the phone has done it. What it read from the screen is not kept. */
-  async ask(phone: Addressee, command: AnyCommand): Promise<Result & { id: string }> {
+  async ask(phone: Recipient, command: AnyCommand): Promise<Result & { id: string }> {
     const id = await this.send(phone, command);
     const job = await this.jobs.awaited(id, ['control'], answerMs);
-    if (isOpen(job)) await this.endings.end(id, { status: 'cancelled', result: {} });
+    if (isOpen(job)) await this.finisher.end(id, { status: 'cancelled', result: {} });
     const result = resultOf(job);
     if (result.screen)
       await this.database.job.updateMany({ where: { id }, data: { result: null } });

@@ -1,6 +1,6 @@
 import { type TargetQuery, targetSchema } from '@matinee/steps';
 import { z } from 'zod';
-import { elementSchema, screenSchema } from '../queues/results.ts';
+import { elementSchema, screenSchema } from '../jobs/results.ts';
 
 type Screen = z.infer<typeof screenSchema>;
 type Element = z.infer<typeof elementSchema>;

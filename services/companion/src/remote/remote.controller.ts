@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Devices } from '../devices/devices.ts';
 import { live } from '../routes.ts';
-import { AudioWindow } from './audio-window.ts';
+import { AudioBuffer } from './audio-buffer.ts';
 import { type Command, Commands, commandSchema } from './commands.ts';
 import {
   elementAt,
@@ -39,7 +39,7 @@ export class RemoteController {
     private readonly devices: Devices,
     private readonly commands: Commands,
     private readonly mirror: Mirror,
-    private readonly audio: AudioWindow,
+    private readonly audio: AudioBuffer,
   ) {}
 
   @Route('POST', `${live}/control`, {

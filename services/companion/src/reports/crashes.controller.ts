@@ -7,7 +7,7 @@ import {
   readPage,
   Route,
 } from '@matinee/service-kit';
-import { shortText } from '@matinee/steps';
+import { jsonCodec, shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
@@ -23,6 +23,7 @@ const details = {
 };
 const uploadSchema = z.strictObject({ id: shortText, at: z.int().min(0).max(1e14), ...details });
 type Upload = z.infer<typeof uploadSchema>;
+const crashCodec = jsonCodec('crash report', uploadSchema);
 
 const crashSchema = z
   .object({
@@ -78,7 +79,7 @@ export class CrashesController {
       this.database.crash.findMany({ where: { ...where, deviceId: query.deviceId }, ...rest }),
     );
     const crashes = page.rows.map(({ id, deviceId, deviceName, report }) => {
-      const crash = JSON.parse(report) as Upload;
+      const crash = crashCodec.decode(report);
       return { ...crash, id, deviceId, deviceName, at: new Date(crash.at) };
     });
     return { crashes, nextCursor: page.nextCursor };

@@ -2,9 +2,9 @@ import { nextCursor, Route } from '@matinee/service-kit';
 import { Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Job } from '../generated/client.ts';
-import { loadOutlineSchema } from '../load/load-test.ts';
-import { Jobs, reportOf } from '../queues/jobs.ts';
-import { loadFiguresSchema, reportSchema, resultOf } from '../queues/results.ts';
+import { Jobs, reportOf } from '../jobs/jobs.ts';
+import { loadOutlineSchema, outlineOf } from '../jobs/outline.ts';
+import { loadFiguresSchema, reportSchema, resultOf } from '../jobs/results.ts';
 import { type ByDevice, byDeviceSchema, type Wait, waitSchema } from '../routes.ts';
 
 export const outcomeSchema = reportSchema
@@ -22,7 +22,7 @@ const listSchema = z.object({ results: z.array(outcomeSchema), nextCursor });
 export const outcomeOf = (job: Job): Outcome => ({
   ...reportOf(job),
   kind: job.queue === 'load' ? 'load' : 'install',
-  ...(JSON.parse(job.outline) as object),
+  ...outlineOf(job),
   load: resultOf(job).load,
 });
 

@@ -1,120 +1,125 @@
-import { randomUUID } from 'node:crypto';
-import { minuteMs } from '@matinee/basics';
+import { messageOf, minuteMs } from '@matinee/basics';
+import { Variables } from '@matinee/replay/variables';
 import { invalid } from '@matinee/service-kit';
 import {
-  aboutSchema,
   blankIn,
+  catalogue,
   defaults,
   describeTarget,
   expand,
-  expandAll,
-  generatedValue,
-  InvalidInput,
-  type Lookup,
-  secretBehind,
+  expandStep,
+  secretsUsedBy,
+  type Step,
+  type StepType,
   strategyOf,
   type Target,
   type Test,
-  validate,
 } from '@matinee/steps';
-import { type PhoneStep, type Scenario, scenarioSchema } from './scenario.ts';
-import type { OutlinedStep } from './verdict.ts';
+import type { OutlinedStep } from '../jobs/outline.ts';
+import { checkForPhone, sentFields } from './scenario.ts';
 
-const withMessages = new Set<PhoneStep['type']>(['sms', 'otp', 'assertSMS']);
-const withoutApps = new Set<PhoneStep['type']>(['wait', 'rotate', 'playAudio', 'sms', 'assertSMS']);
-const harmless = new Set([...Object.keys(aboutSchema.shape), 'platform', 'tags', 'keepAppData']);
-const findable = new Set(['text', 'description', 'id', 'class', 'placeholder', 'point', 'testId']);
+const withoutApps = new Set<StepType>(['wait', 'rotate', 'playAudio', 'sms', 'assertSMS']);
+const slow = new Set<StepType>(['sms', 'assertSMS', 'playAudio']);
+const byWords = new Set(['text', 'description', 'placeholder']);
+const findable = new Set([...byWords, 'id', 'class', 'point', 'testId']);
 
-/** A saved test as a scenario. What a phone can't honour is refused, never left out. */
-export function scenarioOf(test: Test): Scenario {
-  if (test.platform !== 'android')
-    throw invalid('A web test runs on a phone through a runner that is attached to its browser');
-  const fields = Object.entries(test).filter(([field]) => !harmless.has(field));
-  try {
-    return validate(scenarioSchema, Object.fromEntries(fields));
-  } catch (error) {
-    if (!(error instanceof InvalidInput)) throw error;
-    const problems = error.message.replaceAll(/\. (Did you mean|The nearest).*/g, '');
-    throw invalid(`A paired phone can't run this test by itself. ${problems}`);
-  }
-}
-
-function lookupFor({ vars = {} }: Scenario, given: Record<string, string>): Lookup {
-  const run = { seed: randomUUID(), now: new Date() };
-  const outer: Lookup = (name) => {
-    if (secretBehind(name)) throw invalid(`{{${name}}}: secrets are never sent to a paired phone`);
-    const value = Object.hasOwn(given, name) ? given[name] : generatedValue(name, run);
-    if (value === undefined) throw invalid(`unknown variable {{${name}}}`);
-    return value;
-  };
-  return (name) =>
-    Object.hasOwn(vars, name) && !Object.hasOwn(given, name)
-      ? expand(vars[name] ?? '', outer)
-      : outer(name);
-}
-
-function targetFor(target: Target, place: string): object {
+function targetFor(target: Target): object {
   if (typeof target === 'string') return { any: target };
   const { testId, scope, ...rest } = target;
-  const refused = target.frame === undefined ? strategyOf(target).strategy : 'frame';
-  if (!findable.has(refused)) throw invalid(`${place}: a paired phone can't find by "${refused}"`);
-  return { id: testId, ...rest, scope: scope && targetFor(scope, `${place}.scope`) };
+  const by = target.frame === undefined ? strategyOf(target).strategy : 'frame';
+  if (!findable.has(by)) throw new Error(`a paired phone can't find by "${by}"`);
+  // It would look for the whole, and so find a part absent.
+  if (target.exact === false && !byWords.has(by))
+    throw new Error(`a paired phone can't find by "${by}" with "exact: false"`);
+  return { id: testId, ...rest, scope: scope && targetFor(scope) };
 }
 
-function timeoutOf(step: PhoneStep, usual: number): number {
+function timeoutOf(step: Step, usual: number): number {
   if (step.timeoutMs !== undefined) return step.timeoutMs;
   if (step.type === 'recordAudio') return step.ms + usual;
-  return ['sms', 'assertSMS', 'playAudio'].includes(step.type) ? Math.max(usual, minuteMs) : usual;
+  return slow.has(step.type) ? Math.max(usual, minuteMs) : usual;
 }
 
-function checkFlow({ steps, app }: Scenario): void {
-  if (steps.every(({ disabled }) => disabled)) throw invalid('steps: every one is disabled');
-  for (const [index, step] of steps.entries()) {
-    const { onlyIf } = step;
-    if (onlyIf !== undefined && !steps.slice(0, index).some(({ name }) => name === onlyIf))
-      throw invalid(`steps[${index}].onlyIf: no earlier step is named "${onlyIf}"`);
-    if (step.type === 'launch' && !(step.app ?? app))
-      throw invalid(`steps[${index}].app: is required, as the scenario has no app`);
+function refuseSecrets(templates: unknown, variables: Variables): void {
+  const [secret] = variables.secretsIn(templates);
+  if (secret)
+    throw new Error(`it needs the secret ${secret}, and secrets are never sent to a paired phone`);
+}
+
+function expanded(step: Step, variables: Variables): Step {
+  const { name: _name, onlyIf: _onlyIf, ...templates } = step;
+  refuseSecrets(templates, variables);
+  const blank = 'target' in step && blankIn(step.target, variables.lookup);
+  if (blank) throw new Error(blank);
+  return expandStep(step, variables.lookup);
+}
+
+function stepFor(written: Step, { app, timeoutMs }: Test, variables: Variables): object {
+  const sent = Object.fromEntries(
+    Object.entries(written).filter(([field]) => sentFields.has(field)),
+  ) as Step;
+  if (sent.type === 'launch' && !(sent.app ??= app))
+    throw new Error('launch needs "app", as the scenario has none');
+  const step = sent.disabled ? sent : expanded(sent, variables);
+  return {
+    ...(step.type === 'longPress' && { ms: 1000 }),
+    ...step,
+    target: 'target' in step && step.target !== undefined ? targetFor(step.target) : undefined,
+    timeoutMs: timeoutOf(step, timeoutMs ?? defaults.timeoutMs),
+  };
+}
+
+function at<Value>(place: string, make: () => Value): Value {
+  try {
+    return make();
+  } catch (error) {
+    throw invalid(`${place}: ${messageOf(error)}`);
   }
 }
 
 /** What the phone is sent, with every variable and default filled in. */
 export function orderFor(
-  scenario: Scenario,
-  envVars: Record<string, string>,
+  test: Test,
+  seed: string,
 ): { timeoutMs: number } & Record<string, unknown> {
-  checkFlow(scenario);
-  const lookup = lookupFor(scenario, envVars);
-  const app = scenario.app && expand(scenario.app, lookup);
-  const steps = scenario.steps.map((step, index) => {
-    const { name, onlyIf, key: _key, intent: _intent, heal: _heal, ...templates } = step;
-    const fields = step.disabled ? templates : expandAll(templates, lookup);
-    const blank = !step.disabled && 'target' in step && blankIn(step.target, lookup);
-    if (blank) throw invalid(`steps[${index}]: ${blank}`);
-    const target = 'target' in fields ? fields.target : undefined;
-    return {
-      ...(step.type === 'launch' && { app }),
-      ...fields,
-      name,
-      onlyIf,
-      target: target === undefined ? undefined : targetFor(target, `steps[${index}].target`),
-      timeoutMs: timeoutOf(step, scenario.timeoutMs ?? defaults.timeoutMs),
-    };
+  checkForPhone(test);
+  const types = test.steps.flatMap(({ type, disabled }) => (disabled ? [] : type));
+  if (types.length === 0) throw invalid('steps: every one is disabled');
+  // Empty stand-ins, which only show where a secret would go.
+  const secrets = Object.fromEntries(
+    secretsUsedBy({ test, subflows: {} }).map((name) => [name, { value: '' }]),
+  );
+  const variables = new Variables({ baseUrl: test.baseUrl, vars: test.vars, seed, secrets });
+  const app = at('app', () => {
+    refuseSecrets(test.app, variables);
+    return test.app && expand(test.app, variables.lookup);
   });
-  const types = scenario.steps.flatMap(({ type, disabled }) => (disabled ? [] : type));
+  const steps = test.steps.map((step, index) =>
+    at(`steps[${index}]`, () => stepFor(step, test, variables)),
+  );
   const consent = [
     ...(app || types.some((type) => !withoutApps.has(type)) ? ['app-state'] : []),
-    ...(types.some((type) => withMessages.has(type)) ? ['messages'] : []),
+    ...(types.some((type) => catalogue[type].needs.includes('messages')) ? ['messages'] : []),
   ];
-  const timeoutMs = scenario.testTimeoutMs ?? defaults.testTimeoutMs;
-  return { name: scenario.name, app, consent, timeoutMs, steps };
+  const timeoutMs = test.testTimeoutMs ?? defaults.testTimeoutMs;
+  return { name: test.name, app, consent, timeoutMs, steps };
 }
 
-export function outlineFor({ steps }: Scenario): OutlinedStep[] {
-  return steps.map((step) => {
-    const { type, name, disabled, allowFail, onlyIf } = step;
-    const target = 'target' in step && step.target ? describeTarget(step.target) : undefined;
-    const clipId = step.type === 'playAudio' ? step.clipId : undefined;
-    return { type, name, target, disabled, allowFail, onlyIf, clipId };
-  });
+export function outlineFor(step: Step): OutlinedStep {
+  const { type, name, disabled, allowFail, onlyIf } = step;
+  const target = 'target' in step && step.target ? describeTarget(step.target) : undefined;
+  const clipId = step.type === 'playAudio' ? step.clipId : undefined;
+  return { type, name, target, disabled, allowFail, onlyIf, clipId };
+}
+
+/** A scenario can hold no secret, so a password may be written in it. This is what may be kept. */
+export function withoutValues({ vars: _vars, ...test }: Test): Test {
+  const steps = test.steps.map((step) =>
+    step.type === 'fill'
+      ? { ...step, value: '…' }
+      : step.type === 'deepLink'
+        ? { ...step, url: '…' }
+        : step,
+  );
+  return { ...test, steps };
 }

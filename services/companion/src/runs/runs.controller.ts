@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { type PhoneRunOrigin, scriptCodec } from '@matinee/contracts';
 import {
   done,
   type Done,
@@ -7,21 +9,21 @@ import {
   RecordingsClient,
   Route,
 } from '@matinee/service-kit';
-import { type Script, shortText, variables } from '@matinee/steps';
+import { escapeTemplate, shortText, variables } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
 import { z } from 'zod';
 import { clipSchema, presentClip } from '../clips/clips.ts';
 import { Database } from '../database.ts';
 import { Devices } from '../devices/devices.ts';
 import type { Job } from '../generated/client.ts';
-import { Endings } from '../queues/endings.ts';
-import { jobOver, Jobs, reportOf } from '../queues/jobs.ts';
-import { reportSchema, resultOf, stepResultSchema } from '../queues/results.ts';
-import { Commands } from '../remote/commands.ts';
+import { jobOver, Jobs, reportOf } from '../jobs/jobs.ts';
+import { outlinedStepSchema, outlineOf } from '../jobs/outline.ts';
+import { reportSchema, resultOf, stepResultSchema } from '../jobs/results.ts';
 import { byDeviceSchema, live, type Wait, waitSchema } from '../routes.ts';
-import { orderFor, outlineFor, scenarioOf } from './order.ts';
-import { type Scenario, scenarioSchema } from './scenario.ts';
-import { outlinedStepSchema, outlineOf } from './verdict.ts';
+import { withoutValues } from './order.ts';
+import { scenarioSchema, testOf } from './scenario.ts';
+import { Scenarios } from './scenarios.ts';
 
 const requestSchema = z.strictObject({
   scenario: scenarioSchema.optional(),
@@ -32,6 +34,7 @@ type RunRequest = z.infer<typeof requestSchema>;
 
 const runSchema = reportSchema
   .extend({
+    runId: z.string().optional().describe('Its id in `/runner-tasks`. Left out of a list.'),
     steps: z
       .array(outlinedStepSchema.extend(stepResultSchema.partial().shape))
       .optional()
@@ -52,8 +55,7 @@ export class RunsController {
     private readonly database: Database,
     private readonly devices: Devices,
     private readonly jobs: Jobs,
-    private readonly endings: Endings,
-    private readonly commands: Commands,
+    private readonly scenarios: Scenarios,
     private readonly recordings: RecordingsClient,
   ) {}
 
@@ -69,19 +71,25 @@ export class RunsController {
     @Body({ schema: requestSchema }) request: RunRequest,
   ): Promise<Run> {
     const phone = await this.devices.able(id, 'scenario');
-    const scenario = await this.scenarioIn(request);
-    const order = orderFor(scenario, request.envVars ?? {});
-    const steps = outlineFor(scenario);
-    const played = steps.flatMap(({ clipId, disabled }) => (clipId && !disabled ? clipId : []));
-    const known = await this.database.clip.findMany({ where: { id: { in: played } } });
-    const missing = played.find((clipId) => !known.some((clip) => clip.id === clipId));
-    if (missing !== undefined) throw invalid(`clip "${missing}" not found`);
-    const runId = await this.jobs.add(phone, {
-      queue: 'run',
-      name: scenario.name,
-      order,
-      outline: { steps },
-      limitMs: order.timeoutMs,
+    const { scenario, uiTestId, envVars = {} } = request;
+    const { test, versions } = await this.testIn(request);
+    const [runId, seed] = [newId(), randomBytes(4).toString('hex')];
+    const given = Object.entries(envVars).map(
+      ([name, text]) => [name, escapeTemplate(text)] as const,
+    );
+    const lacksValues = scenario !== undefined || given.length > 0;
+    await this.scenarios.queue(phone, {
+      id: runId,
+      runId,
+      seed,
+      test: { ...test, vars: { ...test.vars, ...Object.fromEntries(given) } },
+      origin: {
+        test: scenario ? withoutValues(test) : test,
+        uiTestId,
+        versions,
+        seed,
+        lacksValues,
+      },
     });
     return this.get(runId, { wait: 0 });
   }
@@ -122,27 +130,29 @@ export class RunsController {
   })
   async cancel(@Param('id') id: string): Promise<Done> {
     const job = await this.jobs.awaited(id, ['run', 'load', 'install'], 0);
-    if (!(await this.endings.end(id, { status: 'cancelled', result: {} }))) throw jobOver();
-    const phone = { id: job.deviceId, name: job.deviceName };
-    await this.commands.send(phone, { type: 'cancel', jobId: id });
+    if (!(await this.scenarios.cancel(job))) throw jobOver();
     return done;
   }
 
-  private async scenarioIn({ scenario, uiTestId }: RunRequest): Promise<Scenario> {
+  private async testIn({
+    scenario,
+    uiTestId,
+  }: RunRequest): Promise<Pick<PhoneRunOrigin, 'test' | 'versions'>> {
     if ((scenario === undefined) === (uiTestId === undefined))
       throw invalid('Give one of scenario and uiTestId');
-    if (scenario) return scenario;
-    const { scriptJson } = await this.recordings.resolveTest({ testId: uiTestId });
-    return scenarioOf((JSON.parse(scriptJson) as Script).test);
+    if (scenario) return { test: testOf(scenario), versions: {} };
+    const { scriptJson, versions } = await this.recordings.resolveTest({ testId: uiTestId });
+    return { test: scriptCodec.decode(scriptJson).test, versions };
   }
 
   private async present(job: Job): Promise<Run> {
     const results = resultOf(job).steps ?? [];
-    const steps = outlineOf(job).map((step, index) => ({ ...step, ...results[index] }));
+    const { steps: outline = [], runId } = outlineOf(job);
+    const steps = outline.map((step, index) => ({ ...step, ...results[index] }));
     const clips = await this.database.clip.findMany({
       where: { id: { in: steps.flatMap(({ clipId }) => clipId ?? []) } },
       orderBy: { id: 'asc' },
     });
-    return { ...reportOf(job), steps, clips: clips.map(presentClip) };
+    return { ...reportOf(job), runId, steps, clips: clips.map(presentClip) };
   }
 }

@@ -1,66 +1,77 @@
-import { hourMs } from '@matinee/basics';
-import { packageName, shortText, targetSchema as target, variables } from '@matinee/steps';
+import { invalid } from '@matinee/service-kit';
+import {
+  aboutSchema,
+  catalogue,
+  hasTrait,
+  InvalidInput,
+  type Step,
+  type Test,
+  testFields,
+  testSchema,
+  validate,
+} from '@matinee/steps';
 import { z } from 'zod';
 
-const timeoutMs = z.int().min(1).max(hourMs).optional();
-const text = z.string().max(10_000);
-const from = shortText.optional();
-const app = packageName.optional();
+/** The fields of a step that a phone is sent. Any other is refused, as a phone would ignore it. */
+export const sentFields = new Set(
+  'type name disabled allowFail onlyIf timeoutMs target value exact ms direction app url to from clipId'.split(
+    ' ',
+  ),
+);
+/** A saved test has these, and they only guide healing, which a phone never does. */
+const healingFields = new Set(['key', 'intent', 'heal']);
 
-const flags = {
-  name: shortText.optional(),
-  disabled: z.boolean().optional(),
-  allowFail: z.boolean().optional(),
-  onlyIf: shortText.optional(),
-  timeoutMs,
-  // A saved test has these, and they don't change what a phone does.
-  key: shortText.optional(),
-  intent: shortText.optional(),
-  heal: z.boolean().optional(),
-};
-
-const step = <Type extends string, Shape extends z.ZodRawShape>(
-  type: Type,
-  shape: Shape,
-): z.ZodObject<{ type: z.ZodLiteral<Type> } & typeof flags & Shape, z.core.$strict> =>
-  z.strictObject({ type: z.literal(type), ...flags, ...shape });
-
-/** Those of a test's steps that a phone can do by itself, and the two for sound. */
+const phoneSteps = Object.entries(catalogue)
+  .filter(([type]) => hasTrait({ type }, 'onPhone'))
+  .map(([, { schema }]) => {
+    const fields = Object.entries<z.ZodType>(schema.shape);
+    return z.strictObject(
+      Object.fromEntries(
+        fields.filter(([field]) => sentFields.has(field) || healingFields.has(field)),
+      ),
+    );
+  });
 const stepSchema = z
-  .discriminatedUnion('type', [
-    step('click', { target }),
-    step('longPress', { target, ms: z.int().min(0).max(30_000).default(1000) }),
-    step('fill', { target, value: text }),
-    step('swipe', {
-      direction: z.enum(['up', 'down', 'left', 'right']),
-      target: target.optional(),
-    }),
-    step('back', {}),
-    step('home', {}),
-    step('assertVisible', { target }),
-    step('assertHidden', { target }),
-    step('assertText', { target, value: text, exact: z.boolean().optional() }),
-    step('launch', { app }),
-    step('deepLink', { url: text.min(1), app }),
-    step('wait', { ms: z.int().min(0).max(hourMs) }),
-    step('rotate', { to: z.enum(['portrait', 'landscape']) }),
-    step('sms', { from }),
-    step('otp', { target: target.optional() }),
-    step('assertSMS', { from, value: text.optional() }),
-    step('playAudio', { clipId: shortText }),
-    step('recordAudio', { ms: z.int().min(100).max(60_000) }),
-  ])
-  .meta({ id: 'PhoneStep' });
-export type PhoneStep = z.infer<typeof stepSchema>;
+  .discriminatedUnion('type', phoneSteps as [z.ZodObject])
+  .meta({ id: 'PhoneStep' }) as z.ZodType as z.ZodType<Step>;
 
+const { name, app, vars, timeoutMs, testTimeoutMs } = testFields;
+
+/** The part of the test format that a phone can honour. */
 export const scenarioSchema = z
   .strictObject({
-    name: shortText,
+    name,
     app: app.describe('It is brought to the front first, with the data that it has.'),
-    vars: variables.optional(),
+    vars,
     timeoutMs,
-    testTimeoutMs: timeoutMs,
+    testTimeoutMs,
     steps: z.array(stepSchema).min(1).max(1000),
   })
   .meta({ id: 'Scenario' });
-export type Scenario = z.infer<typeof scenarioSchema>;
+
+/** This applies the rules that concern several fields or steps, such as what `onlyIf` names. */
+export const testOf = (scenario: z.infer<typeof scenarioSchema>): Test =>
+  validate(testSchema, { ...scenario, platform: 'android' });
+
+// On Android, `baseUrl` is only the value of a variable.
+const harmless = new Set([
+  ...Object.keys(aboutSchema.shape),
+  'platform',
+  'tags',
+  'keepAppData',
+  'baseUrl',
+]);
+
+/** What a phone can't honour is refused by name, never left out. */
+export function checkForPhone(test: Test): void {
+  if (test.platform !== 'android')
+    throw invalid('A web test runs on a phone through a runner that is attached to its browser');
+  const fields = Object.entries(test).filter(([field]) => !harmless.has(field));
+  try {
+    validate(scenarioSchema, Object.fromEntries(fields));
+  } catch (error) {
+    if (!(error instanceof InvalidInput)) throw error;
+    const problems = error.message.replaceAll(/\. (Did you mean|The nearest).*/g, '');
+    throw invalid(`A paired phone can't run this test by itself. ${problems}`);
+  }
+}

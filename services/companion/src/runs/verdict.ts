@@ -1,29 +1,23 @@
-import { z } from 'zod';
-import type { Ending, Result, StepResult } from '../queues/results.ts';
-
-export const outlinedStepSchema = z.object({
-  type: z.string(),
-  name: z.string().optional(),
-  target: z.string().optional(),
-  disabled: z.boolean().optional(),
-  allowFail: z.boolean().optional(),
-  onlyIf: z.string().optional(),
-  clipId: z.string().optional().describe('What it played, or recorded.'),
-});
-export type OutlinedStep = z.infer<typeof outlinedStepSchema>;
-
-export const outlineOf = ({ outline }: { outline: string }): OutlinedStep[] =>
-  (JSON.parse(outline) as { steps?: OutlinedStep[] }).steps ?? [];
+import type { RunEvent, StepResult as RunStep } from '@matinee/results';
+import type { OutlinedStep } from '../jobs/outline.ts';
+import type { Ending, Result, StepResult } from '../jobs/results.ts';
 
 type Done = OutlinedStep & StepResult;
+
+const merged = (outline: OutlinedStep[], steps: StepResult[]): Done[] =>
+  steps.map((step, index) => ({ type: '', ...outline[index], ...step }));
+
+function isUnmet(onlyIf: string | undefined, earlier: Done[]): boolean {
+  const condition = onlyIf && earlier.findLast(({ name }) => name === onlyIf);
+  return Boolean(condition && condition.status !== 'passed');
+}
 
 /** Why a step that had to pass was not carried out. */
 function gapAt(step: Done, earlier: Done[]): string | undefined {
   if (step.disabled || step.allowFail || step.status === 'failed') return undefined;
   if (step.status === 'passed')
     return step.type === 'recordAudio' && !step.clipId ? 'kept no clip' : undefined;
-  const condition = step.onlyIf && earlier.findLast(({ name }) => name === step.onlyIf);
-  if (condition && condition.status !== 'passed') return undefined;
+  if (isUnmet(step.onlyIf, earlier)) return undefined;
   return `was skipped${step.error ? `: ${step.error}` : ' for no reason'}`;
 }
 
@@ -42,7 +36,7 @@ export function judgeRun(
     clipId: recorded.get(index) ?? outline[index]?.clipId,
   }));
   if (error !== undefined) return { status: 'broken', result: { steps, error } };
-  const done = steps.map((step, index): Done => ({ type: '', ...outline[index], ...step }));
+  const done = merged(outline, steps);
   const at = (index: number): string => `Step ${index + 1} (${done[index]?.type})`;
 
   const failure = done.findIndex(({ status, allowFail }) => status === 'failed' && !allowFail);
@@ -57,4 +51,23 @@ export function judgeRun(
   if (failure < 0) return { status: 'passed', result: { steps } };
   const cause = done[failure]?.error ?? 'failed';
   return { status: 'failed', result: { steps, error: `${at(failure)}: ${cause}` } };
+}
+
+function skipReasonOf({ disabled, onlyIf, error }: Done, earlier: Done[]): string | undefined {
+  if (disabled) return 'It is disabled';
+  return error ?? (isUnmet(onlyIf, earlier) ? `The step "${onlyIf}" did not pass` : undefined);
+}
+
+/** A phone's steps as a replay tells of its own, for the reducer that makes a result of them. */
+export function stepEvents(outline: OutlinedStep[], { steps = [] }: Result): RunEvent[] {
+  const done = merged(outline, steps);
+  return done.map((step, index) => {
+    const { type, status, durationMs, error, target, clipId, digits } = step;
+    const change: Partial<RunStep> = { status, durationMs };
+    if (status === 'failed') Object.assign(change, { error: error ?? 'failed', subject: target });
+    if (status === 'skipped') change.skipReason = skipReasonOf(step, done.slice(0, index));
+    if (digits) change.notes = [`A code of ${digits} digits`];
+    if (clipId && type === 'recordAudio') change.notes = [`Kept as the clip ${clipId}`];
+    return { type: 'step', place: { phase: 'steps', path: [index] }, change };
+  });
 }

@@ -1,6 +1,7 @@
+import { scriptCodec, variablesCodec } from '@matinee/contracts';
 import { isFinished } from '@matinee/results';
 import { conflict, fetchEnvironment, notFound, RecordingsClient } from '@matinee/service-kit';
-import { applyOverrides, type Script } from '@matinee/steps';
+import { applyOverrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { AgainSettings, RunSettings, Submitted } from '../documents/run-settings.ts';
@@ -78,10 +79,10 @@ export class Reruns {
       ...kept
     } = repeatableSettings(run.batch.settings);
     const settings = { ...kept, ...changes, engine: run.engine } as RunSettings;
-    const vars = JSON.parse(run.rowVars ?? '{}') as Record<string, string>;
+    const vars = variablesCodec.decode(run.rowVars ?? '{}');
     const rows = [{ number: run.row ?? undefined, vars }];
     if (run.uiTestId === null) {
-      const script = JSON.parse(run.script.document) as Script;
+      const script = scriptCodec.decode(run.script.document);
       return this.submitter.store(
         [{ script, versions: {}, file: run.file ?? undefined, rows }],
         settings,

@@ -1,4 +1,4 @@
-import { subjects } from '@matinee/contracts';
+import { signInsCodec, subjects } from '@matinee/contracts';
 import type { Job } from '@matinee/replay';
 import type { Artifact } from '@matinee/results';
 import {
@@ -110,12 +110,8 @@ export class Attempts {
 
   private async jobFor(run: BegunRun): Promise<Job> {
     const script = scriptOf(run);
-    const {
-      recordVideo = true,
-      recordTrace = false,
-      snapshotId,
-      capturesSnapshot,
-    } = settingsOf(run);
+    const settings = settingsOf(run);
+    const { recordVideo = true, recordTrace = false, snapshotId, capturesSnapshot } = settings;
     const ids = signInsUsedBy(script);
     const [secrets, signIns] = await Promise.all([
       fetchSecrets(this.recordings, secretsUsedBy(script)),
@@ -126,14 +122,14 @@ export class Attempts {
       engine: run.engine,
       seed: run.seed,
       secrets,
-      storageStates: JSON.parse(signIns?.statesJson ?? '{}') as Job['storageStates'],
+      storageStates: signInsCodec.decode(signIns?.statesJson ?? '{}'),
       storageStateId: script.test.storageStateId,
       snapshot: capturesSnapshot ? 'capture' : snapshotId ? 'restore' : undefined,
       traffic: run.engine === 'android' ? await this.trafficFor(run) : undefined,
-      healing: { heal: settingsOf(run).heal, ai: settingsOf(run).aiHeal },
+      healing: { heal: settings.heal, ai: settings.aiHeal },
       evidence: { video: recordVideo, trace: recordTrace },
-      visual: visualSettingsSchema.parse(settingsOf(run)),
-      failOnWarnings: settingsOf(run).failOnWarnings,
+      visual: visualSettingsSchema.parse(settings),
+      failOnWarnings: settings.failOnWarnings,
     };
     return run.part ? this.planSignIns.addTo(job, run) : job;
   }

@@ -5,7 +5,6 @@ import {
   type RunScreen,
   screenSchema,
 } from '@matinee/contracts';
-import type { Box } from '@matinee/replay';
 import {
   BaselinesClient,
   currentAttempt,
@@ -15,12 +14,17 @@ import {
   forbidden,
   Route,
 } from '@matinee/service-kit';
+import { jsonCodec } from '@matinee/steps';
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import { settingsOf } from '../documents/stored-run.ts';
 
 type Screen = z.infer<typeof screenSchema>;
+const masksCodec = jsonCodec(
+  'list of masks',
+  foundBaselineSchema.shape.baseline.unwrap().shape.masks,
+);
 const keptSchema = z.object({ id: z.string().optional() });
 
 /** Gives a runner the baselines of its own test and branch, while its attempt is the current one. */
@@ -42,7 +46,7 @@ export class AttemptBaselinesController {
     if (!baseline) return {};
     const { image, masksJson, ...rest } = baseline;
     return {
-      baseline: { ...rest, image: image.toString('base64'), masks: JSON.parse(masksJson) as Box[] },
+      baseline: { ...rest, image: image.toString('base64'), masks: masksCodec.decode(masksJson) },
     };
   }
 

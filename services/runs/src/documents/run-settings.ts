@@ -1,6 +1,7 @@
 import {
   engineOf,
   engineSchema,
+  phoneEngine,
   placementFields,
   signedInFields,
   trafficFields,
@@ -9,6 +10,8 @@ import { fingerprintSetsSchema } from '@matinee/heal';
 import { invalid, namespaceQuery } from '@matinee/service-kit';
 import {
   applyOverrides,
+  jsonCodec,
+  outlineOf,
   type Script,
   shortText,
   type Test,
@@ -87,7 +90,12 @@ export type RunSettings = z.infer<typeof runSettingsSchema> & {
   /** The snapshot that the run ends by filling. No request can name one. */
   capturesSnapshot?: string;
   leasedApp?: string;
+  /** The paired phone that runs its Android tests. */
+  phoneId?: string;
+  /** It was started on the phone's own route, with values that only the phone was sent. */
+  lacksValues?: boolean;
 };
+export const settingsCodec = jsonCodec('set of run settings', outlineOf<RunSettings>({}));
 
 export const againSchema = runSettingsSchema.pick({ recordTrace: true });
 export type AgainSettings = z.infer<typeof againSchema>;
@@ -173,7 +181,10 @@ export function enginesFor(
 ): string[] {
   const engines = [...new Set(planned ?? settings.engines ?? [engineOf(settings)])];
   const isMisplaced = (settings.platform ?? platform) !== platform;
-  if (isMisplaced || (platform === 'web' && engines.includes('android')))
+  if (
+    isMisplaced ||
+    (platform === 'web' && engines.some((engine) => engine === 'android' || engine === phoneEngine))
+  )
     throw invalid(
       `"${name}" is ${platform === 'web' ? 'a web' : 'an Android'} test, and runs only there`,
     );
@@ -184,5 +195,5 @@ export function enginesFor(
     throw invalid(
       "storageStateId: a saved sign-in is a browser's. On Android, use deviceLeaseId or snapshotId",
     );
-  return ['android'];
+  return [settings.phoneId ? phoneEngine : 'android'];
 }

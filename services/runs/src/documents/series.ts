@@ -23,7 +23,7 @@ interface Conditions {
 export function seriesFor(
   { test }: Script,
   revision: string,
-  settings: VisualSettings & { failOnWarnings?: boolean },
+  settings: VisualSettings & { failOnWarnings?: boolean; phoneId?: string },
 ): (conditions: Conditions) => string {
   const { baseUrl, viewport, emulation, networkRules } = test;
   const shared = [
@@ -33,6 +33,7 @@ export function seriesFor(
     networkRules,
     visualPolicyOf(settings).visualMode === 'fail',
     ...(settings.failOnWarnings ? ['failOnWarnings'] : []),
+    ...(settings.phoneId && test.platform === 'android' ? [settings.phoneId] : []),
   ];
   // Large rules would be hashed for each row. Others stay as they are, as stored series hang on them.
   const rest = JSON.stringify(shared).length > maxSharedLength ? [digest(shared)] : shared;

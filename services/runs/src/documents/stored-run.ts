@@ -1,7 +1,8 @@
+import { variablesCodec, scriptCodec } from '@matinee/contracts';
 import { applyEvent, queuedResult, type Result, type Verdict } from '@matinee/results';
 import type { Script } from '@matinee/steps';
 import type { Part, Prisma } from '../generated/client.ts';
-import { type RunSettings, scriptForRun } from './run-settings.ts';
+import { type RunSettings, scriptForRun, settingsCodec } from './run-settings.ts';
 
 export const withScript = { batch: true, script: true } as const;
 export type StoredRun = Prisma.RunGetPayload<{ include: typeof withScript }>;
@@ -20,11 +21,11 @@ export interface BegunRun {
 export const unfinished = { in: ['queued', 'running'] } satisfies Prisma.EnumStatusFilter;
 
 export const settingsOf = (run: Pick<BegunRun, 'batch'>): RunSettings =>
-  JSON.parse(run.batch.settings) as RunSettings;
+  settingsCodec.decode(run.batch.settings);
 
 export function scriptOf(run: BegunRun): Script {
-  const rowVars = JSON.parse(run.rowVars ?? '{}') as Record<string, string>;
-  return scriptForRun(JSON.parse(run.script.document) as Script, rowVars, settingsOf(run));
+  const rowVars = variablesCodec.decode(run.rowVars ?? '{}');
+  return scriptForRun(scriptCodec.decode(run.script.document), rowVars, settingsOf(run));
 }
 
 /** The result of a try that no runner has reported on. With a verdict, its steps are skipped. */
@@ -32,7 +33,7 @@ export function unreportedResult(
   run: StoredRun,
   ending?: { status: Verdict; error?: string },
 ): Result {
-  const result = queuedResult(run.id, (JSON.parse(run.script.document) as Script).test, run.engine);
+  const result = queuedResult(run.id, scriptCodec.decode(run.script.document).test, run.engine);
   if (ending) applyEvent(result, { type: 'run-finished', ...ending });
   return result;
 }

@@ -1,6 +1,6 @@
+import { fingerprintedScriptCodec, testCodec } from '@matinee/contracts';
 import {
   type Fingerprint,
-  type FingerprintSets,
   hasSlot,
   isRejected,
   isSameTarget,
@@ -177,10 +177,10 @@ export class Heals {
     if (id === undefined) return undefined;
     try {
       const resolved = await this.recordings.resolveTest({ testId: id, withFingerprints: true });
-      const { fingerprints } = JSON.parse(resolved.scriptJson) as { fingerprints: FingerprintSets };
+      const { fingerprints } = fingerprintedScriptCodec.decode(resolved.scriptJson);
       return {
         id,
-        test: JSON.parse(resolved.testJson ?? '') as Test,
+        test: testCodec.decode(resolved.testJson ?? ''),
         latestVersion: resolved.latestVersion,
         fingerprints: fingerprints[ownTest] ?? [],
       };

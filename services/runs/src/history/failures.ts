@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { recordsCodec } from '@matinee/contracts';
 import type { Examined } from '@matinee/diagnosis';
 import { artifactNames, type Records } from '@matinee/results';
 import { Blobs, conflict, notFound } from '@matinee/service-kit';
@@ -95,7 +96,7 @@ export class Failures {
     // Without them the failure is still explained, from its steps.
     return this.blobs
       .open(stored.hash)
-      .then(async (stream) => JSON.parse(await text(stream)) as Records)
+      .then(async (stream) => recordsCodec.decode(await text(stream)))
       .catch(() => undefined);
   }
 }

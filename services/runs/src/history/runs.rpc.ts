@@ -4,11 +4,12 @@ import {
   type FailureRequest,
   type FinishedRuns,
   type ListFinishedRequest,
+  resultCodec,
   type RunIds,
   RunsService,
   type TryAttempt,
 } from '@matinee/contracts';
-import { artifactNames, isInfrastructureBreak, type Result } from '@matinee/results';
+import { artifactNames, isInfrastructureBreak } from '@matinee/results';
 import { forbidden, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
 import { settingsOf } from '../documents/stored-run.ts';
@@ -60,7 +61,7 @@ export class RunsRpc implements RpcMethods<RunsService> {
     const infrastructure = new Set(
       broken
         .filter(
-          ({ result }) => result === null || isInfrastructureBreak(JSON.parse(result) as Result),
+          ({ result }) => result === null || isInfrastructureBreak(resultCodec.decode(result)),
         )
         .map(({ id }) => id),
     );

@@ -1,12 +1,17 @@
 import { invalid, notFound, Sealer } from '@matinee/service-kit';
+import { jsonCodec } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Channel as Row } from '../generated/client.ts';
 import { Mailer, noMailServer } from './mailer.ts';
 import { type Channel, type ChannelInput, type ChannelList, maxChannels } from './schemas.ts';
 
-type Credentials = Pick<ChannelInput, 'url' | 'secret'>;
+const credentialsCodec = jsonCodec(
+  "channel's address",
+  z.object({ url: z.string(), secret: z.string() }).partial(),
+);
 
 const needed = { webhook: ['url', 'secret'], slack: ['url'], email: ['recipients'] };
 const sealedAs = (id: string): string => `notification channel ${id}`;
@@ -56,8 +61,8 @@ export class Channels {
     if (count === 0) throw notFound(`channel "${id}"`);
   }
 
-  credentialsOf({ id, sealed }: Row): Credentials {
-    return JSON.parse(this.sealer.open(sealed, sealedAs(id))) as Credentials;
+  credentialsOf({ id, sealed }: Row): z.infer<typeof credentialsCodec> {
+    return credentialsCodec.decode(this.sealer.open(sealed, sealedAs(id)));
   }
 
   private async columnsOf(

@@ -6,7 +6,7 @@ import type { Prisma } from '../generated/client.ts';
 import { Channels } from './channels.ts';
 import { Undeliverable } from './dialer.ts';
 import { Mailer } from './mailer.ts';
-import { asEmail, asSlack, headlineOf, type Message } from './message.ts';
+import { asEmail, asSlack, headlineOf, type Message, messageCodec } from './message.ts';
 import type { Delivery, DeliveryList, DeliveryQuery } from './schemas.ts';
 import { WebhookSender, signedHeaders } from './webhook-sender.ts';
 
@@ -35,7 +35,7 @@ function present({
     id,
     channelId: channel.id,
     channelName: channel.name,
-    headline: headlineOf(JSON.parse(message) as Message),
+    headline: headlineOf(messageCodec.decode(message)),
     status,
     attempts,
     detail: detail ?? undefined,
@@ -152,7 +152,7 @@ export class Deliveries implements OnApplicationBootstrap {
   }
 
   private send({ id, channel, message: body }: Row, signal: AbortSignal): Promise<string> {
-    const message = JSON.parse(body) as Message;
+    const message = messageCodec.decode(body);
     if (channel.kind === 'email')
       return this.mailer.send(id, channel.recipients, asEmail(message), signal);
     const { url = '', secret = '' } = this.channels.credentialsOf(channel);

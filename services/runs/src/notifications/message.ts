@@ -1,4 +1,6 @@
 import type { RunStatus } from '@matinee/results';
+import { anyList, jsonCodec, outlineOf } from '@matinee/steps';
+import { z } from 'zod';
 
 export type Change = 'started-failing' | 'new-failures' | 'recovered';
 
@@ -25,6 +27,15 @@ export interface Message {
   failures: Failure[];
   failureCount: number;
 }
+
+export const messageCodec = jsonCodec(
+  'notification',
+  outlineOf<Message>({
+    plan: z.object({ name: z.string() }),
+    run: z.object({}),
+    failures: anyList,
+  }),
+);
 
 interface Failure {
   name: string;

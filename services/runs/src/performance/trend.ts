@@ -1,4 +1,5 @@
-import { describePlace, perfMetricsSchema, placedSteps, type Result } from '@matinee/results';
+import { resultCodec } from '@matinee/contracts';
+import { describePlace, perfMetricsSchema, placedSteps } from '@matinee/results';
 import { currentIdentity } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -70,7 +71,7 @@ export class Trend {
     const series = new Map<string, PerfTrend['series'][number]>();
     for (const { id: runId, engine, result, ...run } of rows) {
       const keys: string[] = [];
-      for (const { place, step } of placedSteps(JSON.parse(result) as Result)) {
+      for (const { place, step } of placedSteps(resultCodec.decode(result))) {
         keys.splice(place.path.length - 1, Infinity, step.key);
         const { perfMetrics, name } = step;
         if (!perfMetrics) continue;

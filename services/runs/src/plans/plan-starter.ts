@@ -56,7 +56,7 @@ function screensOf(plan: Plan, request: PlanRequest): Pick<Entry, 'viewport' | '
 function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSettings {
   const { environment: _environment, viewport: _viewport, failFast: _failFast, ...given } = request;
   const { baseUrl, retries, branch, recordVideo, recordTrace, heal, aiHeal } = plan;
-  const { visualMode, visualSteps, visualThreshold, failOnWarnings } = plan;
+  const { visualMode, visualSteps, visualThreshold, failOnWarnings, phoneId } = plan;
   const { device: _device, ...emulation } = { ...plan.emulation, ...request.emulation };
   const planVars = Object.entries(plan.envVars ?? {}).filter(
     ([name]) => !Object.hasOwn(asked.vars ?? {}, name),
@@ -73,6 +73,7 @@ function settingsFor(plan: Plan, request: PlanRequest, asked: Overrides): RunSet
     visualSteps,
     visualThreshold,
     failOnWarnings,
+    phoneId,
     ...given,
     emulation: emulatedBy(emulation).length > 0 ? emulation : undefined,
     // The plan's labels choose among the grid's runners, and a local one has none of them.

@@ -8,7 +8,9 @@ import {
   readPage,
   RecordingsClient,
 } from '@matinee/service-kit';
+import { jsonCodec, outlineOf } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { Database } from '../database.ts';
 import { type Plan as Row, Prisma } from '../generated/client.ts';
 import { PlanHistory } from './plan-history.ts';
@@ -16,6 +18,11 @@ import { dueTime } from './schedule.ts';
 import type { Plan, PlanInput, PlanList, PlanQuery } from './schemas.ts';
 
 type Definition = Omit<PlanInput, 'items' | 'tests'> & Pick<Plan, 'tests'>;
+
+const definitionCodec = jsonCodec(
+  'plan',
+  outlineOf<Omit<Definition, 'name'>>({ tests: z.object({}) }),
+);
 
 function definitionOf({ items, tests = {}, ...rest }: PlanInput): Definition {
   if (!items) return { ...rest, tests };
@@ -27,7 +34,7 @@ export function presentPlan({ id, name, definition, updatedAt, nextRunAt, skippe
   return {
     id,
     name,
-    ...(JSON.parse(definition) as Omit<Definition, 'name'>),
+    ...definitionCodec.decode(definition),
     updatedAt: updatedAt.toISOString(),
     nextRunAt: nextRunAt?.toISOString(),
     skippedAt: skippedAt?.toISOString(),

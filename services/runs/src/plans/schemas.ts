@@ -71,6 +71,11 @@ const definitionFields = {
   viewports: z.array(viewportSchema).max(20).optional().describe("By default, each test's own."),
   devices: z.array(deviceSchema).max(20).optional().describe('Each is run besides the viewports.'),
   emulation: emulationSchema.omit({ device: true }).optional(),
+  phoneId: shortText
+    .optional()
+    .describe(
+      "A paired phone that runs the plan's Android tests by itself, in place of a runner's device.",
+    ),
   environments: z.array(shortText).max(20).optional(),
   failFast,
   ...planSettingsSchema.shape,

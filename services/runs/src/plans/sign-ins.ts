@@ -1,3 +1,4 @@
+import { signInCodec } from '@matinee/contracts';
 import type { Job } from '@matinee/replay';
 import { conflict, Sealer } from '@matinee/service-kit';
 import type { StorageState } from '@matinee/steps';
@@ -47,7 +48,7 @@ export class PlanSignIns {
     const kept = await this.database.planSignIn.findFirst({ where: keyOf(run) });
     if (!kept && run.part === 'teardown') return job;
     if (!kept) throw conflict('no_sign_in', "The plan's setup handed over no sign-in");
-    const state = JSON.parse(this.sealer.open(kept.sealed, sealedAs(run))) as StorageState;
+    const state = signInCodec.decode(this.sealer.open(kept.sealed, sealedAs(run)));
     return {
       ...job,
       storageStates: { ...job.storageStates, [idInJob]: state },

@@ -1,7 +1,8 @@
 import { dayMs } from '@matinee/basics';
+import { scriptCodec } from '@matinee/contracts';
 import type { Quarantine } from '@matinee/results';
 import { currentIdentity, invalid, notFound, RecordingsClient } from '@matinee/service-kit';
-import { type Script, shortText } from '@matinee/steps';
+import { shortText } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
@@ -65,7 +66,7 @@ export class Quarantines {
   private async nameOf(testKey: string): Promise<string> {
     if (!testKey.startsWith('file-')) {
       const { scriptJson } = await this.recordings.resolveTest({ testId: testKey });
-      return (JSON.parse(scriptJson) as Script).test.name;
+      return scriptCodec.decode(scriptJson).test.name;
     }
     const run = await this.database.run.findFirst({ where: { testKey }, select: { name: true } });
     if (!run) throw notFound(`test "${testKey}"`);

@@ -1,3 +1,4 @@
+import { resultCodec } from '@matinee/contracts';
 import { blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
 import { viewportOf } from '@matinee/steps';
@@ -100,9 +101,7 @@ export function presentRun(
   const shown = run.tries[tryNumber - 1];
   if (!shown) throw notFound(`try ${tryNumber}`);
   const { error, durationMs, resultData } =
-    shown.result === null
-      ? views.resultOf(run, shown.status)
-      : (JSON.parse(shown.result) as Result);
+    shown.result === null ? views.resultOf(run, shown.status) : resultCodec.decode(shown.result);
   if (shown.starts > 1 && shown.result !== null) {
     (resultData.extras.notes ??= []).push(
       `A runner was lost, so this run was started ${shown.starts} times. Some steps may have been done more than once.`,

@@ -1,4 +1,4 @@
-import { subjects } from '@matinee/contracts';
+import { phoneEngine, subjects } from '@matinee/contracts';
 import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import {
   Bus,
@@ -172,6 +172,8 @@ export class Tasks {
       if (run.cancelRequested) return 'Cancelling: its "after" steps still run';
       if (run.held)
         return run.part === 'teardown' ? 'Waiting for the tests' : 'Waiting for the setup';
+      if (run.engine === phoneEngine)
+        return run.status === 'queued' ? 'Waiting for the phone' : undefined;
       return explained ? explained.jobs[jobId]?.reason : 'Waiting for the grid service';
     };
     return new Map(open.map(({ run, jobId }) => [run.id, reasonFor(run, jobId)]));

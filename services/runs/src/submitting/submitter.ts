@@ -1,4 +1,4 @@
-import { type ResolveTestRequest } from '@matinee/contracts';
+import { type ResolveTestRequest, rowsCodec, scriptCodec } from '@matinee/contracts';
 import {
   checkSignedIn,
   chunksOf,
@@ -10,7 +10,7 @@ import {
   RecordingsClient,
   SessionsClient,
 } from '@matinee/service-kit';
-import { applyOverrides, type Script } from '@matinee/steps';
+import { applyOverrides } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
@@ -95,9 +95,9 @@ export class Submitter {
       ...test,
       withFingerprints: true,
     });
-    const script = JSON.parse(scriptJson) as Script;
+    const script = scriptCodec.decode(scriptJson);
     delete script.test.rows;
-    const rows = (JSON.parse(rowsJson) as Record<string, string>[]).map((vars, index) => ({
+    const rows = rowsCodec.decode(rowsJson).map((vars, index) => ({
       number: index + 1,
       vars,
     }));

@@ -1,4 +1,4 @@
-import type { QueuedJob } from '@matinee/contracts';
+import { phoneEngine, type QueuedJob } from '@matinee/contracts';
 import { isFinished } from '@matinee/results';
 import {
   acrossNamespaces,
@@ -11,7 +11,9 @@ import {
   Outbox,
   outboxRow,
 } from '@matinee/service-kit';
+import { jsonCodec, outlineOf } from '@matinee/steps';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { z } from 'zod';
 import { Database } from '../database.ts';
 import { unfinished } from '../documents/stored-run.ts';
 import type { Prisma, Try } from '../generated/client.ts';
@@ -24,6 +26,8 @@ export type Needs = Pick<
   markdown?: string;
 };
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'> & Partial<Pick<Try, 'status'>>;
+
+const needsCodec = jsonCodec("try's needs", outlineOf<Needs>({ engine: z.string() }));
 
 const maxAttempts = 3;
 const batchSize = 250;
@@ -50,7 +54,9 @@ export class GridOrders implements OnApplicationBootstrap {
   }
 
   /** The quick way, straight after the commit. If it fails, the sweep repeats it. */
-  async sendNow(orders: Order[]): Promise<void> {
+  async sendNow(given: Order[]): Promise<void> {
+    // `PhoneOrders` sends the others.
+    const orders = given.filter(({ needs }) => needsCodec.decode(needs).engine !== phoneEngine);
     try {
       for (let start = 0; start < orders.length; start += batchSize)
         await this.send(orders.slice(start, start + batchSize));
@@ -68,7 +74,7 @@ export class GridOrders implements OnApplicationBootstrap {
   private async sendStored(): Promise<void> {
     const stored = await acrossNamespaces(() =>
       this.database.try.findMany({
-        where: { gridOrder: { not: null } },
+        where: { gridOrder: { not: null }, run: { engine: { not: phoneEngine } } },
         select,
         orderBy: { id: 'asc' },
         take: batchSize,
@@ -88,7 +94,7 @@ export class GridOrders implements OnApplicationBootstrap {
       if (given.length === 0) continue;
       const ids = given.map(({ id }) => id);
       const all = given.map(({ id, needs }) => ({
-        ...(JSON.parse(needs) as Needs),
+        ...needsCodec.decode(needs),
         id,
         kind: 'run',
         priority: 0,

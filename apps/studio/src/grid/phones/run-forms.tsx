@@ -64,7 +64,7 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
       </Group>
       <Textarea
         label="Or a scenario"
-        description="In YAML. It can also have playAudio and recordAudio steps."
+        description="In YAML, with the steps that a phone can do by itself."
         rows={6}
         resize="vertical"
         spellCheck={false}

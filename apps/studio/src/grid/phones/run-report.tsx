@@ -1,8 +1,10 @@
-import { Badge, Group, Modal, Stack, Text } from '@mantine/core';
+import { Anchor, Badge, Group, Modal, Stack, Text } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
+import { reportPath } from '../../runs/queries.ts';
 import { api, withId } from '../../shared/api.ts';
 import { Failure } from '../../shared/page.tsx';
 import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
@@ -28,6 +30,7 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
     queryFn: () => dataOf(api.GET('/api/v1/companion/runs/{id}', withId(id))),
     refetchInterval: ({ state }) => !state.data?.finishedAt && refetchInterval,
   });
+  const runId = run?.runId;
   return (
     <Modal opened onClose={close} title={run?.name ?? 'Run'} size="lg">
       {error && <Failure error={error} />}
@@ -38,6 +41,15 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
             <Text size="sm" c="dimmed">
               On {run.deviceName}, by {run.createdBy}
             </Text>
+            {runId && (
+              <Anchor
+                size="sm"
+                ml="auto"
+                renderRoot={(props) => <Link {...props} to={reportPath} params={{ runId }} />}
+              >
+                Open the full report
+              </Anchor>
+            )}
           </Group>
           {run.error && <Text size="sm">{run.error}</Text>}
           <Stack component="ol" gap="xs" p={0} m={0}>

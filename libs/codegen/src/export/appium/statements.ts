@@ -8,6 +8,10 @@ function forBrowsers({ type }: Step): never {
   throw invalidInput(`"${type}" is a step for browsers, and a device can't do it`);
 }
 
+function forPairedPhones({ type }: Step): never {
+  throw invalidInput(`"${type}" is a step for a paired phone, and Appium can't do it`);
+}
+
 const notExported = (): string => `warnings.warn("This check needs Matinee, and was not made")`;
 
 function holds(
@@ -112,6 +116,8 @@ const statements: { [Type in Leaf]: (step: StepOf<Type>) => string } = {
     ),
   visualCheckpoint: notExported,
   visualAssess: notExported,
+  playAudio: forPairedPhones,
+  recordAudio: forPairedPhones,
   goto: forBrowsers,
   forward: forBrowsers,
   reload: forBrowsers,

@@ -10,7 +10,7 @@ import android.os.PowerManager;
 import android.webkit.WebView;
 import dev.matinee.companion.core.Failure;
 import dev.matinee.companion.core.Inbox;
-import dev.matinee.companion.core.Patience;
+import dev.matinee.companion.core.Deadline;
 import dev.matinee.companion.core.Phone;
 import java.io.Closeable;
 import java.io.File;
@@ -113,7 +113,7 @@ final class AndroidPhone implements Phone {
       player.setDataSource(clip.getPath());
       player.prepare();
       player.start();
-      new Patience(timeoutMs).await(ended, "The clip is longer than the step's time");
+      new Deadline(timeoutMs).await(ended, "The clip is longer than the step's time");
     } catch (IOException error) {
       throw new Failure("The clip can't be played: " + error.getMessage());
     } finally {

@@ -8,7 +8,7 @@ import android.content.IntentFilter;
 import android.content.pm.PackageInstaller;
 import android.os.Build;
 import dev.matinee.companion.core.Failure;
-import dev.matinee.companion.core.Patience;
+import dev.matinee.companion.core.Deadline;
 import dev.matinee.companion.core.Phone;
 import java.io.File;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class ApkInstaller extends BroadcastReceiver implements Phone.Installer {
       session.commit(
           PendingIntent.getBroadcast(app, id, outcome, PendingIntent.FLAG_MUTABLE)
               .getIntentSender());
-      new Patience(300_000).await(installed, "Nobody confirmed the install on the phone");
+      new Deadline(300_000).await(installed, "Nobody confirmed the install on the phone");
     } finally {
       app.unregisterReceiver(this);
       Notices.manager(app).cancel(Notices.INSTALL);

@@ -6,7 +6,7 @@ import android.os.Bundle;
 import android.widget.Button;
 import android.widget.TextView;
 import dev.matinee.companion.core.Failure;
-import dev.matinee.companion.core.Patience;
+import dev.matinee.companion.core.Deadline;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -23,7 +23,7 @@ public final class ConsentActivity extends Activity {
       Intent intent =
           new Intent(app, ConsentActivity.class).addFlags(Intent.FLAG_ACTIVITY_CLEAR_TASK);
       Notices.ask(app, Notices.CONSENT, R.string.consent_needed, intent);
-      return new Patience(timeoutMs).await(question.answer, "No answer");
+      return new Deadline(timeoutMs).await(question.answer, "No answer");
     } catch (Failure silence) {
       return false;
     } finally {

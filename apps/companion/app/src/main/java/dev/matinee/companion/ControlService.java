@@ -13,7 +13,7 @@ import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import dev.matinee.companion.core.Element;
 import dev.matinee.companion.core.Failure;
-import dev.matinee.companion.core.Patience;
+import dev.matinee.companion.core.Deadline;
 import dev.matinee.companion.core.Phone;
 import dev.matinee.companion.core.Screen;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class ControlService extends AccessibilityService implements Phone.
           }
         };
     String undone = "Android didn't complete the gesture";
-    if (!dispatchGesture(gesture, callback, null) || !new Patience(ms + 10_000).await(done, undone))
+    if (!dispatchGesture(gesture, callback, null) || !new Deadline(ms + 10_000).await(done, undone))
       throw new Failure(undone);
   }
 

@@ -4,7 +4,7 @@ import android.app.Activity;
 import android.widget.TextView;
 import dev.matinee.companion.core.Failure;
 import dev.matinee.companion.core.Pairing;
-import dev.matinee.companion.core.Patience;
+import dev.matinee.companion.core.Deadline;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
@@ -70,7 +70,7 @@ public abstract class ShellCase {
 
   /** Runs the main thread's work while the app's other threads do theirs. */
   void until(BooleanSupplier condition) throws Failure, InterruptedException {
-    new Patience(60_000)
+    new Deadline(60_000)
         .until(
             () -> {
               ShadowLooper.idleMainLooper();

@@ -11,7 +11,7 @@ final class Capture {
   private final Phone phone;
   private final Server server;
   private final Threads threads;
-  private Patience watched = new Patience(0);
+  private Deadline watched = new Deadline(0);
   private boolean isFrameOwed;
   private Thread listening;
 
@@ -26,7 +26,7 @@ final class Capture {
   }
 
   synchronized void mirrorFor(long ms) {
-    if (ms > watched.leftMs()) watched = new Patience(ms);
+    if (ms > watched.leftMs()) watched = new Deadline(ms);
     isFrameOwed = true;
     notifyAll();
   }

@@ -20,11 +20,11 @@ final class Clips {
     this.path = "/jobs/" + jobId + "/clips";
   }
 
-  void play(String clipId, Patience patience) throws Failure, IOException, InterruptedException {
+  void play(String clipId, Deadline deadline) throws Failure, IOException, InterruptedException {
     File file = File.createTempFile("clip", null, phone.scratch());
     try {
       server.download(path + "/" + clipId, file);
-      phone.play(file, patience.leftMs());
+      phone.play(file, deadline.leftMs());
     } finally {
       file.delete();
     }

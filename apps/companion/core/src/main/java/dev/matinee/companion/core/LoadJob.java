@@ -77,7 +77,7 @@ final class LoadJob {
   }
 
   Object run() throws InterruptedException {
-    Patience time = new Patience((long) (order.seconds * 1000));
+    Deadline time = new Deadline((long) (order.seconds * 1000));
     Threads threads = new Threads();
     List<Thread> started = new ArrayList<>();
     users = Math.min(order.users, maxUsers.getAsInt());

@@ -31,7 +31,7 @@ final class Scenario {
   private final Set<String> passed = new HashSet<>();
   private Optional<Inbox> inbox = Optional.empty();
   private Optional<Phone.Rotation> turned = Optional.empty();
-  private Patience whole;
+  private Deadline whole;
   private String code;
   private String app;
 
@@ -50,7 +50,7 @@ final class Scenario {
       if (wasPrivate && !needs.isEmpty() && !phone.askConsent(order.name, needs, 60_000)) {
         throw new Failure("The phone is in private mode, and its owner didn't allow this run");
       }
-      whole = new Patience(order.timeoutMs);
+      whole = new Deadline(order.timeoutMs);
       if (needs.contains("messages")) inbox = phone.inbox();
       inbox.ifPresent(Inbox::open);
       if (order.app != null) open(null, order.app, within(30_000));
@@ -107,37 +107,37 @@ final class Scenario {
 
   private void perform(Step step, int index, Step.Result result)
       throws Failure, IOException, InterruptedException {
-    Patience patience = within(step.timeoutMs);
+    Deadline deadline = within(step.timeoutMs);
     switch (step.type) {
-      case "click" -> new ScreenSteps(phone, patience).hold(step.target, 50);
-      case "longPress" -> new ScreenSteps(phone, patience).hold(step.target, Math.max(1, step.ms));
-      case "fill" -> new ScreenSteps(phone, patience).fill(step.target, step.value);
-      case "swipe" -> new ScreenSteps(phone, patience).swipe(step.target, step.direction);
-      case "back", "home" -> new ScreenSteps(phone, patience).press(step.type);
-      case "assertVisible" -> new ScreenSteps(phone, patience).expectVisible(step.target);
-      case "assertHidden" -> new ScreenSteps(phone, patience).expectHidden(step.target, app);
+      case "click" -> new ScreenSteps(phone, deadline).hold(step.target, 50);
+      case "longPress" -> new ScreenSteps(phone, deadline).hold(step.target, Math.max(1, step.ms));
+      case "fill" -> new ScreenSteps(phone, deadline).fill(step.target, step.value);
+      case "swipe" -> new ScreenSteps(phone, deadline).swipe(step.target, step.direction);
+      case "back", "home" -> new ScreenSteps(phone, deadline).press(step.type);
+      case "assertVisible" -> new ScreenSteps(phone, deadline).expectVisible(step.target);
+      case "assertHidden" -> new ScreenSteps(phone, deadline).expectHidden(step.target, app);
       case "assertText" ->
-          new ScreenSteps(phone, patience).expectText(step.target, step.value, step.exact);
-      case "launch", "deepLink" -> open(step.url, step.app, patience);
+          new ScreenSteps(phone, deadline).expectText(step.target, step.value, step.exact);
+      case "launch", "deepLink" -> open(step.url, step.app, deadline);
       case "wait" -> Thread.sleep(Math.min(step.ms, whole.leftMs() + 1));
-      case "rotate" -> rotate(step.to, patience);
+      case "rotate" -> rotate(step.to, deadline);
       case "sms" -> {
         Inbox messages = Failure.need(inbox, "messages");
         code = null;
-        code = patience.until(() -> messages.takeCode(step.from));
+        code = deadline.until(() -> messages.takeCode(step.from));
         result.digits = code.length();
       }
       case "otp" -> {
         Failure.need(inbox, "messages");
-        ScreenSteps screen = new ScreenSteps(phone, patience);
+        ScreenSteps screen = new ScreenSteps(phone, deadline);
         if (code == null) throw new Failure("There is no code to type: no \"sms\" step kept one");
         screen.enterCode(step.target, code);
       }
       case "assertSMS" -> {
         Inbox messages = Failure.need(inbox, "messages");
-        patience.untilTrue(() -> messages.has(step.from, step.value), "No such message came");
+        deadline.untilTrue(() -> messages.has(step.from, step.value), "No such message came");
       }
-      case "playAudio" -> clips.play(step.clipId, patience);
+      case "playAudio" -> clips.play(step.clipId, deadline);
       case "recordAudio" -> result.clipId = clips.record(index, step.ms);
       default ->
           throw new Failure.Unsupported(
@@ -145,25 +145,25 @@ final class Scenario {
     }
   }
 
-  private void open(String url, String app, Patience patience)
+  private void open(String url, String app, Deadline deadline)
       throws Failure, InterruptedException {
     phone.open(url, app);
     this.app = app;
-    if (app != null && phone.controls().isPresent()) new ScreenSteps(phone, patience).awaitApp(app);
+    if (app != null && phone.controls().isPresent()) new ScreenSteps(phone, deadline).awaitApp(app);
   }
 
-  private void rotate(String to, Patience patience) throws Failure, InterruptedException {
+  private void rotate(String to, Deadline deadline) throws Failure, InterruptedException {
     Phone.Rotation rotation = Failure.need(phone.rotation(), "rotate");
     turned = Optional.of(rotation);
     boolean toLandscape = to.equals("landscape");
     rotation.turn(toLandscape);
-    patience.untilTrue(
+    deadline.untilTrue(
         () -> rotation.isLandscape() == toLandscape,
         "The screen didn't turn to " + to + ". The app in front may not allow it");
   }
 
-  private Patience within(long ms) {
-    return new Patience(Math.min(ms, whole.leftMs() + 1));
+  private Deadline within(long ms) {
+    return new Deadline(Math.min(ms, whole.leftMs() + 1));
   }
 
   private String explain(Exception error) {

@@ -9,11 +9,11 @@ final class ScreenSteps {
   private static final int STILL_MS = 300;
 
   private final Phone.Controls controls;
-  private final Patience patience;
+  private final Deadline deadline;
 
-  ScreenSteps(Phone phone, Patience patience) throws Failure {
+  ScreenSteps(Phone phone, Deadline deadline) throws Failure {
     this.controls = Failure.need(phone.controls(), "control");
-    this.patience = patience;
+    this.deadline = deadline;
   }
 
   private Screen read() throws Failure {
@@ -23,7 +23,7 @@ final class ScreenSteps {
   }
 
   void awaitApp(String app) throws Failure, InterruptedException {
-    patience.untilTrue(() -> app.equals(read().app()), app + " didn't come to the front");
+    deadline.untilTrue(() -> app.equals(read().app()), app + " didn't come to the front");
   }
 
   void press(String key) throws Failure {
@@ -32,7 +32,7 @@ final class ScreenSteps {
 
   void hold(Target target, long ms) throws Failure, InterruptedException {
     Element view =
-        patience.until(
+        deadline.until(
             () -> {
               Element before = target.one(read());
               Screen screen = read();
@@ -48,7 +48,7 @@ final class ScreenSteps {
   /** Without a target, into the focused field. */
   Element type(Target target, String text) throws Failure, InterruptedException {
     Element field =
-        patience.until(
+        deadline.until(
             () -> {
               Element found = target == null ? read().focusedField() : target.one(read());
               if (!found.editable) throw new Failure(target + " isn't a field");
@@ -62,7 +62,7 @@ final class ScreenSteps {
   /** A row of as many fields takes a digit each. Not read back, as the last often submits. */
   void enterCode(Target target, String code) throws Failure, InterruptedException {
     Element first =
-        patience.until(() -> target == null ? read().focusedField() : target.one(read()));
+        deadline.until(() -> target == null ? read().focusedField() : target.one(read()));
     List<Element> boxes =
         read().elements().stream()
             .filter(view -> view.editable && view.y == first.y && view.x >= first.x)
@@ -75,7 +75,7 @@ final class ScreenSteps {
 
   void fill(Target target, String text) throws Failure, InterruptedException {
     Element field = type(target, text);
-    patience.until(
+    deadline.until(
         () -> {
           String held = controls.textOf(field);
           if (field.password ? held.length() == text.length() : held.equals(text)) return null;
@@ -89,7 +89,7 @@ final class ScreenSteps {
 
   void swipe(Target target, String direction) throws Failure, InterruptedException {
     Element area =
-        patience.until(
+        deadline.until(
             () -> {
               Screen screen = read();
               if (target != null) return target.one(screen);
@@ -106,7 +106,7 @@ final class ScreenSteps {
   }
 
   void expectVisible(Target target) throws Failure, InterruptedException {
-    patience.until(() -> target.one(read()));
+    deadline.until(() -> target.one(read()));
   }
 
   /** What a tap brings may still be on its way. A screen that never rests is taken as it is. */
@@ -127,7 +127,7 @@ final class ScreenSteps {
   /** {@code app} is the one that the run last opened, if any. */
   void expectHidden(Target target, String app) throws Failure, InterruptedException {
     awaitStillScreen();
-    patience.untilTrue(
+    deadline.untilTrue(
         () -> {
           Screen screen = read();
           if (screen.elements().stream().anyMatch(view -> view.hasGap))
@@ -146,7 +146,7 @@ final class ScreenSteps {
   void expectText(Target target, String value, boolean isExact)
       throws Failure, InterruptedException {
     String wanted = Target.collapse(value);
-    patience.until(
+    deadline.until(
         () -> {
           Element view = target.one(read());
           if (view.password) throw new Failure(target + " is a password, which can't be read");

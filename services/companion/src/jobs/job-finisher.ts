@@ -1,12 +1,13 @@
-import { Bus, Postgres } from '@matinee/service-kit';
+import { Bus, Outbox, Postgres } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
-import { addUsageSql } from '../reports/usage.ts';
+import { addUsageSql } from '../devices/usage.ts';
 import { subjects } from '../subjects.ts';
+import { announceRunsSql } from './jobs.ts';
 import type { Ending } from './results.ts';
 
 const counted = (status: string): string => `count(*) FILTER (WHERE status = '${status}')`;
 
-// The verdict and its place in the day's usage commit together.
+// The verdict, its event and its place in the day's usage commit together.
 const endSql = (where: string): string => `
   WITH ended AS (
     UPDATE jobs SET status = $1, result = $2, reported = $3, sealed = NULL, "finishedAt" = now()
@@ -14,15 +15,16 @@ const endSql = (where: string): string => `
   ), counted AS (${addUsageSql(`
     SELECT namespace, "deviceId", min("deviceName"), coalesce(sum(extract(epoch FROM now() - "startedAt")) * 1000, 0), 0,
       ${counted('passed')}, ${counted('failed')}, ${counted('broken')}
-    FROM ended WHERE queue <> 'control' GROUP BY 1, 2`)})
-  SELECT id FROM ended`;
+    FROM ended WHERE queue <> 'control' GROUP BY 1, 2`)}), ${announceRunsSql('ended')}
+  SELECT id, queue FROM ended`;
 
 /** Every way in which a job ends. Of two at once, the first stands. Callers have checked the namespace. */
 @Injectable()
-export class Endings {
+export class JobFinisher {
   constructor(
     private readonly postgres: Postgres,
     private readonly bus: Bus,
+    private readonly outbox: Outbox,
   ) {}
 
   /** Says whether this ended it. */
@@ -51,13 +53,14 @@ export class Endings {
     { status, result }: Ending,
     reported: boolean,
   ): Promise<number> {
-    const { rows } = await this.postgres.pool.query<{ id: string }>(endSql(where), [
+    const { rows } = await this.postgres.pool.query<{ id: string; queue: string }>(endSql(where), [
       status,
       JSON.stringify(result),
       reported,
       ...values,
     ]);
     for (const { id } of rows) this.bus.publish(subjects.jobEnded(id));
+    if (rows.some(({ queue }) => queue === 'run')) this.outbox.flush();
     return rows.length;
   }
 }

@@ -4,6 +4,7 @@ import {
   conflict,
   currentIdentity,
   notFound,
+  Outbox,
   Postgres,
   readPage,
   type Refusal,
@@ -17,6 +18,7 @@ import type { Phone } from '../devices/schemas.ts';
 import type { Job, Queue } from '../generated/client.ts';
 import type { ByDevice } from '../routes.ts';
 import { subjects } from '../subjects.ts';
+import type { Outline } from './outline.ts';
 import { type reportSchema, resultOf } from './results.ts';
 
 const maxQueued = 100;
@@ -25,21 +27,35 @@ const takeWithinMs = (queue: Queue): number => (queue === 'control' ? 15_000 : d
 /** Time for the owner's consent, and for a result that has to be sent again. */
 const slackMs = 120_000;
 
+/** A part of a statement, by which `runs` hears of each scenario among these jobs. */
+export const announceRunsSql = (jobs: string): string => `announced AS (
+  INSERT INTO outbox (id, name, payload)
+  SELECT gen_random_uuid(), 'phone-run-changed', json_build_object('namespace', namespace, 'event', json_build_object('jobId', id))
+  FROM ${jobs} WHERE queue = 'run')`;
+
 const addSql = `
-  INSERT INTO jobs (id, namespace, "deviceId", "deviceName", queue, name, sealed, outline, hash, "limitMs", deadline, "createdBy")
-  SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, now() + $11 * interval '1 ms', $12
-  WHERE (SELECT count(*) FROM jobs WHERE "deviceId" = $3 AND queue = $5 AND status = 'queued' AND deadline > now()) < ${maxQueued}`;
+  WITH added AS (
+    INSERT INTO jobs (id, namespace, "deviceId", "deviceName", queue, name, sealed, outline, hash, "limitMs", deadline, "createdBy")
+    SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, now() + $11 * interval '1 ms', $12
+    WHERE $13 OR (SELECT count(*) FROM jobs WHERE "deviceId" = $3 AND queue = $5 AND status = 'queued' AND deadline > now()) < ${maxQueued}
+    ON CONFLICT DO NOTHING RETURNING id, namespace, queue
+  ), ${announceRunsSql('added')} SELECT FROM added`;
 
 const takeSql = `
-  UPDATE jobs SET status = 'running', "startedAt" = now(), deadline = now() + "limitMs" * interval '1 ms'
-  WHERE id = $1 AND "deviceId" = $2 AND status = 'queued' AND deadline > now()`;
+  WITH taken AS (
+    UPDATE jobs SET status = 'running', "startedAt" = now(), deadline = now() + "limitMs" * interval '1 ms'
+    WHERE id = $1 AND "deviceId" = $2 AND status = 'queued' AND deadline > now() RETURNING id, namespace, queue
+  ), ${announceRunsSql('taken')} SELECT queue FROM taken`;
 
 interface NewJob {
+  id?: string;
+  /** A plan's test. It can be added twice, and the limit is that of the plan, not of the queue. */
+  isPlanned?: boolean;
   queue: Queue;
   name: string;
   /** The fields that the phone is sent. */
   order: object;
-  outline?: object;
+  outline?: Outline;
   hash?: string;
   limitMs: number;
 }
@@ -63,10 +79,11 @@ export class Jobs {
     private readonly postgres: Postgres,
     private readonly sealer: Sealer,
     private readonly bus: Bus,
+    private readonly outbox: Outbox,
   ) {}
 
   async add(phone: Pick<Phone, 'id' | 'name'>, job: NewJob): Promise<string> {
-    const id = newId();
+    const { id = newId(), isPlanned = false } = job;
     const { namespace, name: createdBy } = currentIdentity();
     const { rowCount } = await this.postgres.pool.query({
       name: 'add',
@@ -84,18 +101,22 @@ export class Jobs {
         job.limitMs + slackMs,
         takeWithinMs(job.queue),
         createdBy,
+        isPlanned,
       ],
     });
-    if (rowCount === 0)
+    if (rowCount === 0 && !isPlanned)
       throw conflict('queue_full', `The phone already has ${maxQueued} of these waiting`);
     this.bus.publish(subjects.wake, `${phone.id} ${job.queue}`);
+    if (job.queue === 'run') this.outbox.flush();
     return id;
   }
 
   /** It can be repeated, for a phone whose first reply was lost. */
   async take(deviceId: string, id: string): Promise<void> {
-    const { rowCount } = await this.postgres.pool.query(takeSql, [id, deviceId]);
-    if (rowCount === 0) await this.running(deviceId, id);
+    const [taken] = (await this.postgres.pool.query<Pick<Job, 'queue'>>(takeSql, [id, deviceId]))
+      .rows;
+    if (!taken) await this.running(deviceId, id);
+    else if (taken.queue === 'run') this.outbox.flush();
   }
 
   async ofDevice(deviceId: string, id: string): Promise<Job> {

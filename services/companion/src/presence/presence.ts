@@ -1,12 +1,12 @@
 import { acrossNamespaces, Bus, inNamespace, Lifecycle, Uptime } from '@matinee/service-kit';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { Devices } from '../devices/devices.ts';
+import type { Health, Hello } from '../devices/schemas.ts';
 import type { Prisma } from '../generated/client.ts';
-import { Endings } from '../queues/endings.ts';
-import { AudioWindow } from '../remote/audio-window.ts';
+import { JobFinisher } from '../jobs/job-finisher.ts';
+import { AudioBuffer } from '../remote/audio-buffer.ts';
 import { subjects } from '../subjects.ts';
-import { Devices } from './devices.ts';
-import type { Health, Hello } from './schemas.ts';
 
 /** A phone's coming and going. */
 @Injectable()
@@ -14,8 +14,8 @@ export class Presence implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly devices: Devices,
-    private readonly endings: Endings,
-    private readonly audio: AudioWindow,
+    private readonly finisher: JobFinisher,
+    private readonly audio: AudioBuffer,
     private readonly bus: Bus,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -30,7 +30,7 @@ export class Presence implements OnApplicationBootstrap {
 
   async greet(id: string, { boot, status, ...about }: Hello): Promise<void> {
     if ((await this.devices.get(id)).boot !== boot)
-      await this.endings.breakAllOf(id, ['running'], 'The companion app was restarted');
+      await this.finisher.breakAllOf(id, ['running'], 'The companion app was restarted');
     await this.database.device.updateMany({
       where: { id },
       data: {
@@ -71,13 +71,13 @@ export class Presence implements OnApplicationBootstrap {
     if (uptime.measure() < presenceMs) return;
     for (const { id, namespace } of gone)
       await inNamespace(namespace, () => this.leave(id, 'The phone stopped answering', silent));
-    await this.endings.breakOverdue();
+    await this.finisher.breakOverdue();
   }
 
   private async retire(id: string, reason: string): Promise<void> {
     this.bus.publish(subjects.wake, id);
     this.bus.publish(subjects.deviceChanged(id));
     await this.audio.close(id);
-    await this.endings.breakAllOf(id, ['queued', 'running'], reason);
+    await this.finisher.breakAllOf(id, ['queued', 'running'], reason);
   }
 }

@@ -12,9 +12,9 @@ import {
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { Devices } from '../devices/devices.ts';
 import type { Device } from '../generated/client.ts';
 import { PairingWindow } from '../pairing/pairing-window.ts';
-import { Devices } from './devices.ts';
 
 // Most requests find a fresh `seenAt`, and write nothing.
 const findSql = `

@@ -11,11 +11,11 @@ import {
 import { Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
+import { Devices } from '../devices/devices.ts';
+import { phoneSchema } from '../devices/schemas.ts';
 import type { Prisma } from '../generated/client.ts';
 import { type ByDevice, byDeviceSchema } from '../routes.ts';
-import { Devices } from './devices.ts';
 import { Presence } from './presence.ts';
-import { phoneSchema } from './schemas.ts';
 
 const listSchema = z.object({ devices: z.array(phoneSchema), nextCursor });
 type List = z.infer<typeof listSchema>;

@@ -4,7 +4,8 @@ import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Devices } from '../devices/devices.ts';
-import { Jobs } from '../queues/jobs.ts';
+import { Jobs } from '../jobs/jobs.ts';
+import { outlineOf } from '../jobs/outline.ts';
 import { type Outcome, outcomeOf, outcomeSchema } from '../reports/outcomes.controller.ts';
 import { live } from '../routes.ts';
 import type * as tasks from './installs.tasks.ts';
@@ -54,9 +55,9 @@ export class InstallsController {
     @Param('jobId') jobId: string,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const { name, hash, outline } = await this.jobs.running(id, jobId);
-    if (hash === null) throw notFound('file');
-    const { size } = JSON.parse(outline) as { size: number };
+    const job = await this.jobs.running(id, jobId);
+    const { name, hash, size } = { ...job, ...outlineOf(job) };
+    if (hash === null || size === undefined) throw notFound('file');
     const contentType = 'application/vnd.android.package-archive';
     await sendStoredFile(reply, this.blobs, { name, contentType, size, hash });
   }

@@ -1,3 +1,5 @@
+import { runStatuses, type Verdict } from '@matinee/results';
+import { jsonCodec } from '@matinee/steps';
 import { z } from 'zod';
 
 const message = z.string().max(10_000);
@@ -58,19 +60,25 @@ export const resultSchema = z.strictObject({
 export type Result = z.infer<typeof resultSchema>;
 
 export interface Ending {
-  status: 'passed' | 'failed' | 'broken' | 'cancelled';
+  status: Verdict;
   result: Result;
 }
 
+// The server's own errors put a few words before the phone's, so they can be longer.
+const resultCodec = jsonCodec(
+  "phone's result",
+  resultSchema.extend({ error: z.string().optional() }),
+);
+
 export const resultOf = ({ result }: { result: string | null }): Result =>
-  JSON.parse(result ?? '{}') as Result;
+  resultCodec.decode(result ?? '{}');
 
 export const reportSchema = z.object({
   id: z.string(),
   name: z.string(),
   deviceId: z.string(),
   deviceName: z.string(),
-  status: z.enum(['queued', 'running', 'passed', 'failed', 'broken', 'cancelled']),
+  status: z.enum(runStatuses),
   error: z.string().optional(),
   createdBy: z.string(),
   createdAt: z.date(),

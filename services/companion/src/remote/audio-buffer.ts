@@ -25,7 +25,7 @@ export interface Sound {
 
 /** The latest sound of each phone that is listened to. It is in the database, so that any replica has it. */
 @Injectable()
-export class AudioWindow {
+export class AudioBuffer {
   constructor(
     private readonly database: Database,
     private readonly postgres: Postgres,

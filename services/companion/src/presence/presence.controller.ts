@@ -1,11 +1,11 @@
 import { done, type Done, doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
+import { Devices } from '../devices/devices.ts';
+import { maxUsersOf } from '../devices/load-limit.ts';
+import { type Health, healthSchema, type Hello, helloSchema } from '../devices/schemas.ts';
 import { live } from '../routes.ts';
-import { Devices } from './devices.ts';
-import { maxUsersOf } from './headroom.ts';
 import { Presence } from './presence.ts';
-import { type Health, healthSchema, type Hello, helloSchema } from './schemas.ts';
 
 const paceSchema = z.object({ statusSeconds: z.int(), maxUsers: z.int() });
 type Pace = z.infer<typeof paceSchema>;

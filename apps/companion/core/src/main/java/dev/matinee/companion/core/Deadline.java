@@ -6,14 +6,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A time limit, on a clock that can't be set. */
-public final class Patience {
+public final class Deadline {
   public interface Attempt<T> {
     T make() throws Failure;
   }
 
   private final long endNanos;
 
-  public Patience(long ms) {
+  public Deadline(long ms) {
     endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(ms);
   }
 

@@ -1,0 +1,204 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { serveHooks } from '../../test/receivers.ts';
+import { fail, soon, useRuns } from '../../test/services.ts';
+
+const [hooks, innerServer] = await Promise.all([serveHooks(), serveHooks()]);
+afterAll(() => [hooks, innerServer].forEach((server) => server.close()));
+const { api, sql, finish } = await useRuns({
+  MATINEE_INNER_ADDRESSES: `127.0.0.1:${innerServer.port}`,
+});
+
+const secret = 'a-secret-for-these-tests';
+const yearly = { cron: '0 3 1 7 *', timezone: 'Europe/Berlin' };
+const pass = { type: 'reload' };
+const statuses = ({ runs }) => Object.fromEntries(runs.map(({ name, status }) => [name, status]));
+const save = async (name: string, steps: object[], more = {}) =>
+  (await api.post('/ui-tests', { name, steps, ...more })).id;
+const plan = (name: string, fields: object) =>
+  api.post('/plans', { name, recordVideo: false, ...fields });
+const start = async ({ name }, body = {}) =>
+  (await api.post(`/plans/${encodeURIComponent(name)}/run`, body)).taskId;
+const channel = (fields: object) =>
+  api.post('/notifications/channels', { name: 'A channel', ...fields });
+const logOf = async ({ id }) =>
+  (await api.get(`/notifications/deliveries?channelId=${id}`)).deliveries;
+const historyOf = async ({ id }) => (await api.get(`/plans/${id}/runs`)).runs;
+const makeDue = ({ id }) =>
+  sql(`UPDATE runs.plans SET "nextRunAt" = now() - interval '3 years' WHERE id = $1`, [id]);
+
+describe('a plan', () => {
+  test('starts the longest first, stops at a failure, and runs again what did not pass', async () => {
+    const ids = [];
+    for (const name of ['A short', 'B middle', 'C long']) ids.push(await save(name, [pass]));
+    const saved = await plan('Order', {
+      tests: { ids },
+      teardown: await save('Tidy', [pass]),
+      failFast: true,
+    });
+    const hook = await channel({
+      kind: 'webhook',
+      url: `${hooks.url}/order`,
+      secret,
+      planIds: [saved.id],
+    });
+    const chatty = await Promise.all(
+      ['failure', 'always'].map((when) =>
+        channel({ kind: 'slack', url: hooks.url, when, planIds: [saved.id] }),
+      ),
+    );
+    await finish(await start(saved));
+    for (const [index, id] of ids.entries())
+      await sql('UPDATE runs.runs SET "durationMs" = $2 WHERE "uiTestId" = $1', [id, index * 1000]);
+
+    const middle = { name: 'B middle' };
+    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [fail] });
+    const stopped = await finish(await start(saved));
+    expect(statuses(stopped)).toEqual({
+      'C long': 'passed',
+      'B middle': 'failed',
+      'A short': 'cancelled',
+      Tidy: 'passed',
+    });
+    expect(stopped).toMatchObject({
+      status: 'failed',
+      blocks: true,
+      plan: { stoppedBy: 'B middle' },
+    });
+
+    const rerun = async ({ id }) =>
+      finish((await api.post(`/plan-runs/${id}/rerun-failed`)).taskId);
+    const still = await rerun(stopped);
+    await api.put(`/ui-tests/${ids[1]}`, { ...middle, steps: [pass] });
+    const mended = await rerun(still);
+    expect(statuses(mended)).toEqual({ 'B middle': 'passed', 'A short': 'passed', Tidy: 'passed' });
+    expect((await api.call('POST', `/plan-runs/${mended.id}/rerun-failed`)).status).toBe(409);
+
+    // Of four results, two were changes.
+    const logs = await Promise.all([hook, ...chatty].map(logOf));
+    expect(logs.map(({ length }) => length)).toEqual([2, 3, 4]);
+    await expect
+      .poll(() => hooks.at('/order').map(({ json }) => json.change), soon)
+      .toEqual(['started-failing', 'recovered']);
+
+    await api.delete(`/ui-tests/${ids[0]}`);
+    expect((await api.call('POST', `/plans/${saved.id}/run`, {})).body.error).toContain(
+      'which is deleted',
+    );
+  });
+
+  test("neither stops nor blocks for a failure in quarantine, but does block for its teardown's", async () => {
+    const ids = [await save('A flaky', [fail]), await save('B steady', [pass])];
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    await api.put(`/ui-tests/${ids[0]}/quarantine`, { owner: 'QA', expiresAt });
+    const saved = await plan('Quarantine', {
+      items: ids.map((refId) => ({ type: 'ui_test', refId })),
+      failFast: true,
+    });
+    expect(saved.tests).toEqual({ ids });
+    expect(await finish(await start(saved))).toMatchObject({
+      blocks: false,
+      counts: { failed: 1, passed: 1 },
+    });
+    await api.put(`/plans/${saved.id}`, { ...saved, teardown: ids[0] });
+    expect(await finish(await start(saved))).toMatchObject({
+      blocks: true,
+      counts: { failed: 1, passed: 1 },
+    });
+    for (const updatedAt of [saved.updatedAt, '0000-01-01T00:00:00Z'])
+      expect((await api.call('PUT', `/plans/${saved.id}`, { ...saved, updatedAt })).status).toBe(
+        409,
+      );
+  });
+});
+
+test('a schedule that finds no tests is a broken run, whose message is tried until it arrives', async () => {
+  const saved = await plan('Empty', { tests: { tags: ['unused'] }, schedule: yearly });
+  const hook = await channel({
+    kind: 'webhook',
+    url: `${hooks.url}/busy`,
+    secret,
+    planIds: [saved.id],
+  });
+  hooks.script('/busy', [503]);
+  await makeDue(saved);
+  await expect.poll(() => logOf(hook), soon).toMatchObject([{ status: 'delivered', attempts: 2 }]);
+  const error = 'The plan "Empty" finds no tests to run';
+  expect(await historyOf(saved)).toMatchObject([{ status: 'broken', blocks: true, error }]);
+  const [first, second] = hooks.at('/busy');
+  expect(second.json.run.error).toBe(error);
+  expect(second.headers['x-matinee-delivery']).toBe(first.headers['x-matinee-delivery']);
+
+  // Another failure is news, and a pass on another branch is no recovery.
+  const check = { type: 'assertTitle', value: '{{title}}' };
+  await save('Late', [check], { tags: ['unused'], vars: { title: 'Never' } });
+  const titleIsLate = ({ test: { vars } }) => (vars.title === 'late' ? undefined : 'Wrong title');
+  await finish(await start(saved), titleIsLate);
+  const other = await finish(
+    await start(saved, { branch: 'fix', envVars: { title: 'late' } }),
+    titleIsLate,
+  );
+  expect(other.status).toBe('passed');
+  expect((await logOf(hook)).map(({ headline }) => headline)).toEqual([
+    'Plan "Empty" has new failures',
+    'Plan "Empty" is failing',
+  ]);
+});
+
+describe('a channel', () => {
+  const tried = async (url: string) =>
+    api.post(
+      `/notifications/channels/${(await channel({ kind: 'slack', url, enabled: false })).id}/test`,
+    );
+
+  test('keeps its URL and secret to itself, also through a change', async () => {
+    const hook = await channel({
+      kind: 'webhook',
+      url: `${hooks.url}/hidden-path`,
+      secret,
+      enabled: false,
+    });
+    const changed = await api.put(`/notifications/channels/${hook.id}`, {
+      name: 'Renamed',
+      kind: 'webhook',
+      enabled: false,
+    });
+    hooks.script('/hidden-path', [404]);
+    const sent = await api.post(`/notifications/channels/${hook.id}/test`);
+    expect(sent).toMatchObject({ status: 'failed', detail: `${hook.host} answered 404` });
+    expect(await api.post(`/notifications/deliveries/${sent.id}/again`)).toMatchObject({
+      status: 'delivered',
+      attempts: 2,
+    });
+
+    await channel({ kind: 'slack', url: `${hooks.url}/slack-token`, enabled: false });
+    const stored = await sql(`SELECT channels::text, encode(sealed, 'escape') FROM runs.channels`);
+    const shown = [
+      hook,
+      changed,
+      await api.get('/notifications/channels'),
+      await logOf(hook),
+      stored,
+    ];
+    expect(JSON.stringify(shown)).not.toMatch(
+      /hidden-path|slack-token|a-secret|What the receiver said/,
+    );
+  });
+
+  test('obeys the address rule, under any name and after a redirect', async () => {
+    hooks.script('/to-inner', [307, { location: `${innerServer.url}/inner` }]);
+    for (const url of [
+      `${innerServer.url}/inner`,
+      `http://localhost:${innerServer.port}/inner`,
+      `${hooks.url}/to-inner`,
+    ])
+      expect(await tried(url)).toMatchObject({
+        status: 'failed',
+        detail: expect.stringContaining('the address rule refuses'),
+      });
+    expect(innerServer.at('/inner')).toEqual([]);
+
+    hooks.script('/moved', [308, { location: '/here' }]);
+    expect((await tried(`${hooks.url}/moved`)).status).toBe('delivered');
+    expect(hooks.at('/here')).toHaveLength(1);
+  });
+});
