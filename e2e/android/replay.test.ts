@@ -275,12 +275,14 @@ describe.skipIf(lacksAndroid())('on a simulated device', () => {
       { type: 'sms' },
       { type: 'hover', target: 'Welcome' },
       { type: 'assertURL', value: '' },
+      { type: 'playAudio', clipId: 'a' },
+      { type: 'recordAudio', ms: 100 },
     ];
     const { status, steps: results } = await run([...steps, shows('title', 'Welcome')]);
     expect([
       status,
       ...results.map((step) => /"\w+"/.exec(step.skipReason)?.[0] ?? step.status),
-    ]).toEqual(['broken', '"messages"', '"mouse"', '"navigation"', 'passed']);
+    ]).toEqual(['broken', '"messages"', '"mouse"', '"navigation"', '"sound"', '"sound"', 'passed']);
     await passes([{ type: 'sms', allowFail: true }, shows('title', 'Welcome')]);
     device.guardsInbox = false;
   });

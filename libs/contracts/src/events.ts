@@ -28,10 +28,10 @@ export interface Events {
     labels: Record<string, string>;
     cancel: boolean;
   };
-  /** A paired phone's scenario was queued, taken or ended. */
-  'phone-run-changed': { jobId: string };
   'batches-expired': { batchIds: string[] };
   'evidence-expired': { runIds: string[] };
+  /** A paired phone's scenario was queued, taken or ended. */
+  'phone-run-changed': { jobId: string };
 }
 
 /** Messages that are not kept. Whoever waits for one also checks the database. */

@@ -162,6 +162,17 @@ describe('queues', () => {
       [{ steps: [{ type: 'clearData' }] }, 'clearData'],
       [{ steps: [{ type: 'assertText', target: 'a', value: 'b', not: true }] }, 'steps[0].not'],
       [{ steps, rows: [{ a: 'b' }] }, 'rows'],
+      [
+        { baseUrl: '{{secret.A}}', steps: [{ type: 'deepLink', url: '{{baseUrl}}' }] },
+        'secrets are never',
+      ],
+      [
+        {
+          vars: { v: 'a'.repeat(600_000) },
+          steps: Array.from({ length: 20 }, () => ({ type: 'deepLink', url: '{{v}}' })),
+        },
+        '10 million',
+      ],
       [{ steps, lock: 'account' }, 'lock'],
       [{ steps: [{ type: 'launch', restart: true }] }, 'steps[0].restart'],
       [{ steps: [{ type: 'wait', until: 'settled' }] }, 'steps[0].until'],

@@ -8,7 +8,7 @@ import {
   describeTarget,
   expand,
   expandStep,
-  secretsUsedBy,
+  type Lookup,
   type Step,
   type StepType,
   strategyOf,
@@ -40,27 +40,29 @@ function timeoutOf(step: Step, usual: number): number {
   return slow.has(step.type) ? Math.max(usual, minuteMs) : usual;
 }
 
-function refuseSecrets(templates: unknown, variables: Variables): void {
-  const [secret] = variables.secretsIn(templates);
-  if (secret)
-    throw new Error(`it needs the secret ${secret}, and secrets are never sent to a paired phone`);
+/** The replayer's variables, with no secrets. Nothing sets one during a scenario, so each is worked out once. */
+function lookupFor({ baseUrl, vars }: Test, seed: string): Lookup {
+  const variables = new Variables({ baseUrl, vars, seed });
+  const values = new Map<string, string>();
+  let length = 0;
+  return (name) => {
+    const value = values.get(name) ?? variables.lookup(name);
+    values.set(name, value);
+    if ((length += value.length) > 10_000_000)
+      throw new Error("the scenario's variables come to over 10 million characters");
+    return value;
+  };
 }
 
-function expanded(step: Step, variables: Variables): Step {
-  const { name: _name, onlyIf: _onlyIf, ...templates } = step;
-  refuseSecrets(templates, variables);
-  const blank = 'target' in step && blankIn(step.target, variables.lookup);
-  if (blank) throw new Error(blank);
-  return expandStep(step, variables.lookup);
-}
-
-function stepFor(written: Step, { app, timeoutMs }: Test, variables: Variables): object {
+function stepFor(written: Step, { app, timeoutMs }: Test, lookup: Lookup): object {
   const sent = Object.fromEntries(
     Object.entries(written).filter(([field]) => sentFields.has(field)),
   ) as Step;
   if (sent.type === 'launch' && !(sent.app ??= app))
     throw new Error('launch needs "app", as the scenario has none');
-  const step = sent.disabled ? sent : expanded(sent, variables);
+  const blank = !sent.disabled && 'target' in sent && blankIn(sent.target, lookup);
+  if (blank) throw new Error(blank);
+  const step = sent.disabled ? sent : expandStep(sent, lookup);
   return {
     ...(step.type === 'longPress' && { ms: 1000 }),
     ...step,
@@ -73,7 +75,11 @@ function at<Value>(place: string, make: () => Value): Value {
   try {
     return make();
   } catch (error) {
-    throw invalid(`${place}: ${messageOf(error)}`);
+    const cause = messageOf(error).replace(
+      /^(The secret \w+) is not set$/,
+      '$1 is needed, and secrets are never sent to a paired phone',
+    );
+    throw invalid(`${place}: ${cause}`);
   }
 }
 
@@ -85,17 +91,10 @@ export function orderFor(
   checkForPhone(test);
   const types = test.steps.flatMap(({ type, disabled }) => (disabled ? [] : type));
   if (types.length === 0) throw invalid('steps: every one is disabled');
-  // Empty stand-ins, which only show where a secret would go.
-  const secrets = Object.fromEntries(
-    secretsUsedBy({ test, subflows: {} }).map((name) => [name, { value: '' }]),
-  );
-  const variables = new Variables({ baseUrl: test.baseUrl, vars: test.vars, seed, secrets });
-  const app = at('app', () => {
-    refuseSecrets(test.app, variables);
-    return test.app && expand(test.app, variables.lookup);
-  });
+  const lookup = lookupFor(test, seed);
+  const app = at('app', () => test.app && expand(test.app, lookup));
   const steps = test.steps.map((step, index) =>
-    at(`steps[${index}]`, () => stepFor(step, test, variables)),
+    at(`steps[${index}]`, () => stepFor(step, test, lookup)),
   );
   const consent = [
     ...(app || types.some((type) => !withoutApps.has(type)) ? ['app-state'] : []),

@@ -61,11 +61,14 @@ function skipReasonOf({ disabled, onlyIf, error }: Done, earlier: Done[]): strin
 /** A phone's steps as a replay tells of its own, for the reducer that makes a result of them. */
 export function stepEvents(outline: OutlinedStep[], { steps = [] }: Result): RunEvent[] {
   const done = merged(outline, steps);
+  let startMs = 0;
   return done.map((step, index) => {
     const { type, status, durationMs, error, target, clipId, digits } = step;
     const change: Partial<RunStep> = { status, durationMs };
     if (status === 'failed') Object.assign(change, { error: error ?? 'failed', subject: target });
     if (status === 'skipped') change.skipReason = skipReasonOf(step, done.slice(0, index));
+    else change.startMs = startMs;
+    startMs += durationMs;
     if (digits) change.notes = [`A code of ${digits} digits`];
     if (clipId && type === 'recordAudio') change.notes = [`Kept as the clip ${clipId}`];
     return { type: 'step', place: { phase: 'steps', path: [index] }, change };

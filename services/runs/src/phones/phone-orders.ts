@@ -55,7 +55,7 @@ export class PhoneOrders implements OnApplicationBootstrap {
       await this.companion.queuePhoneRun({ tryId, runId, phoneId, testJson, seed: run.seed });
     } catch (error) {
       const refusal = asRefusal(error);
-      if (!refusal || refusal.status >= 500) throw error;
+      if (!refusal || refusal.status === 503) throw error;
       await this.verdicts.endUnreported(tryId, 0, refusal.message);
     }
   }

@@ -58,6 +58,7 @@ function Picture({ url, step, alt }: { url: string; step: StepResult; alt: strin
 function whyNoPicture({ status, engine, evidenceExpired }: Run, step?: StepResult): string {
   if (engine === 'lightweight')
     return 'The lightweight engine draws nothing, so it has no pictures.';
+  if (engine === 'phone') return 'A paired phone keeps no pictures.';
   if (!isFinished(status)) return 'The screen shows here once the run starts.';
   if (step?.startMs === undefined) return "This step didn't run, so it has no picture.";
   return evidenceExpired ? 'Its picture has expired.' : 'No picture of this step was kept.';
