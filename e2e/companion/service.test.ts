@@ -204,7 +204,7 @@ test('the relay takes one runner at a time, from its own namespace, and a saved 
   expect(day.attachedMs).toBeGreaterThan(0);
 });
 
-test("triage counts a phone's failure, and explains it", async () => {
+test("triage and a JUnit report have a phone's failure", async () => {
   const phone = await newPhone();
   const steps = [{ type: 'assertVisible', target: 'Basket' }];
   const { id: uiTestId } = await api.post('/ui-tests', {
@@ -224,6 +224,9 @@ test("triage counts a phone's failure, and explains it", async () => {
         lastFailure: expect.objectContaining({ id, cause: expect.stringContaining('Basket') }),
       }),
     );
+  expect(await api.get(`/runner-tasks/${id}/report?format=junit`)).toMatch(
+    /<failure.*Nothing matches/,
+  );
 });
 
 testTheStudio(studio);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { pairPhone } from '../../companion/test/phone.ts';
 import { soon, useRuns } from '../test/services.ts';
 
-const { api, sql, finish, env } = await useRuns();
+const { api, sql, finish, running } = await useRuns();
 
 const steps = [{ type: 'goto', url: '/' }];
 
@@ -104,7 +104,8 @@ describe('a paired phone', () => {
   const passed = { status: 'passed', durationMs: 5 };
   const failed = { status: 'failed', durationMs: 9, error: 'Nothing matches "Basket"' };
   const check = { type: 'assertVisible', target: 'Basket' };
-  const newPhone = () => pairPhone({ ...api, url: env.MATINEE_COMPANION_URL }, 'Pixel');
+  const newPhone = () =>
+    pairPhone({ ...api, url: `http://127.0.0.1:${running.companion.httpPort}` }, 'Pixel');
   const save = async (name: string, fields = {}) =>
     (await api.post('/ui-tests', { name, platform: 'android', steps: [check], ...fields })).id;
   const start = (phone, request: object) => api.post(`/companion/live/${phone.id}/run`, request);
@@ -149,9 +150,9 @@ describe('a paired phone', () => {
       { status: 'skipped' },
     ]);
     expect((await api.get('/runner-tasks?engine=phone&search=Typed')).runs).toMatchObject([{ id }]);
-    expect(await api.get(`/runner-tasks/${id}/report?format=junit`)).toMatch(
-      /<failure.*Nothing matches/,
-    );
+    expect(await api.get(`/runner-tasks/${id}/report?format=json`)).toMatchObject([
+      { id, status: 'failed' },
+    ]);
     const stored = await sql(
       'SELECT document, settings, result, outline FROM runs.scripts, runs.batches, companion.jobs',
     );
