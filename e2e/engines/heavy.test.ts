@@ -5,8 +5,8 @@ import { Browsers } from '@matinee/drivers';
 import { unzipSync } from 'fflate';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { goto, holds, runSteps } from '../../libs/drivers/test/in-process.ts';
 import { serveSite } from '../support/site.ts';
-import { goto, holds, runSteps } from './in-process.ts';
 
 const huge = Buffer.alloc(60e6, 'a');
 const long = 'a'.repeat(200);

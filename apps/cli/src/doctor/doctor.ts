@@ -6,7 +6,7 @@ import {
   findChromium,
   findSdk,
   startupProblem,
-  wayOf,
+  launcherOf,
   whyNoSandbox,
 } from '@matinee/drivers';
 import { findNats, findPostgres } from '@matinee/local-servers';
@@ -51,7 +51,7 @@ const programs: Program[] = [
     .map(([engine, { name }]) => ({
       name,
       enables: `--engine ${engine} (${engine === 'webdriver' ? 'set WEBDRIVER_URL' : `matinee install ${engine}`})`,
-      find: () => wayOf(engine)?.name,
+      find: () => launcherOf(engine)?.name,
       isOptional: true,
     })),
   {

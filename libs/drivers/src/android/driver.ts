@@ -5,11 +5,11 @@ import { authoringOf } from './authoring.ts';
 import { deviceOf } from './device.ts';
 import { Gestures } from './gestures.ts';
 import { messagesOf } from './messages.ts';
+import { whyUnseen } from './occlusion.ts';
 import type { Phone } from './phone.ts';
 import { picturesOf } from './pictures.ts';
 import { find } from './query.ts';
 import { recognitionOf } from './recognition.ts';
-import { whyUnseen } from './sight.ts';
 import { is, type Screen } from './tree.ts';
 import { elementOf, rowOf } from './views.ts';
 
@@ -93,7 +93,7 @@ export function androidDriver(phone: Phone, model: string, close: Driver['close'
     recognition: recognitionOf(phone),
     fence: {
       keepTo(origins, onRefusal) {
-        phone.fence = { origins, onRefusal };
+        phone.allowlist = { origins, onRefusal };
         return Promise.resolve();
       },
     },

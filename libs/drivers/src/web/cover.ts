@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coverSource } from '@matinee/probe';
 import pTimeout from 'p-timeout';
-import { ignore } from './errors.ts';
+import { ignore } from '../base/errors.ts';
 
 const readyMs = 3000;
 /** From the page's paint to the frame that shows it. */
@@ -20,7 +20,7 @@ export const nextPaintExpression = `new Promise((done) => setTimeout(() => {
 }))`;
 
 /** Knows when the pictures of one tab can't be trusted to be covered. */
-export class Doubts {
+export class CoverReadiness {
   private readonly open = new Set<Promise<unknown>>();
   private safeFrom = 0;
 
@@ -38,8 +38,8 @@ export class Doubts {
   }
 
   during(work: Promise<unknown>): void {
-    const doubt: Promise<unknown> = work.catch(ignore).then(() => this.open.delete(doubt));
-    this.open.add(doubt);
+    const pending: Promise<unknown> = work.catch(ignore).then(() => this.open.delete(pending));
+    this.open.add(pending);
   }
 
   /** The page has just painted with its cover on. */
