@@ -1,5 +1,5 @@
 import { findAppium } from '@matinee/drivers';
-import { lacks } from '../support/programs.ts';
+import { isMissing, lacks } from '../support/programs.ts';
 
 export const lacksAndroid = () =>
-  lacks('adb') || lacks('aapt2') || lacks("Appium's driver", findAppium() ?? '');
+  lacks('adb') || lacks('aapt2') || isMissing("Appium's driver", findAppium());

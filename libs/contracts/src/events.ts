@@ -24,6 +24,8 @@ export interface Events {
   };
   'batches-expired': { batchIds: string[] };
   'evidence-expired': { runIds: string[] };
+  /** A paired phone's scenario was queued, taken or ended. */
+  'phone-run-changed': { jobId: string };
 }
 
 /** Messages that are not kept. Whoever waits for one also checks the database. */

@@ -1,13 +1,14 @@
 import { text } from 'node:stream/consumers';
+import { recordsCodec } from '@matinee/contracts';
 import type { Examined } from '@matinee/diagnosis';
 import { artifactNames, type Records } from '@matinee/results';
 import { Blobs, conflict, notFound } from '@matinee/service-kit';
 import { describeEmulation } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { revisionOf } from '../documents/series.ts';
+import { scriptOf } from '../documents/stored-run.ts';
 import { type FullRun, inFull, presentRun } from '../reading/run-view.ts';
-import { scriptOf } from '../tries/stored-run.ts';
-import { revisionOf } from './series.ts';
 
 const nothing = { entries: [], dropped: 0 };
 
@@ -95,7 +96,7 @@ export class Failures {
     // Without them the failure is still explained, from its steps.
     return this.blobs
       .open(stored.hash)
-      .then(async (stream) => JSON.parse(await text(stream)) as Records)
+      .then(async (stream) => recordsCodec.decode(await text(stream)))
       .catch(() => undefined);
   }
 }

@@ -6,9 +6,9 @@ import type { Prisma } from '../generated/client.ts';
 import { Channels } from './channels.ts';
 import { Undeliverable } from './dialer.ts';
 import { Mailer } from './mailer.ts';
-import { asEmail, asSlack, headlineOf, type Message } from './message.ts';
-import { Poster, signedHeaders } from './poster.ts';
+import { asEmail, asSlack, headlineOf, type Message, messageCodec } from './message.ts';
 import type { Delivery, DeliveryList, DeliveryQuery } from './schemas.ts';
+import { WebhookSender, signedHeaders } from './webhook-sender.ts';
 
 const include = { channel: true } as const;
 type Row = Prisma.DeliveryGetPayload<{ include: typeof include }>;
@@ -35,7 +35,7 @@ function present({
     id,
     channelId: channel.id,
     channelName: channel.name,
-    headline: headlineOf(JSON.parse(message) as Message),
+    headline: headlineOf(messageCodec.decode(message)),
     status,
     attempts,
     detail: detail ?? undefined,
@@ -54,7 +54,7 @@ export class Deliveries implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly channels: Channels,
-    private readonly poster: Poster,
+    private readonly webhooks: WebhookSender,
     private readonly mailer: Mailer,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -152,12 +152,12 @@ export class Deliveries implements OnApplicationBootstrap {
   }
 
   private send({ id, channel, message: body }: Row, signal: AbortSignal): Promise<string> {
-    const message = JSON.parse(body) as Message;
+    const message = messageCodec.decode(body);
     if (channel.kind === 'email')
       return this.mailer.send(id, channel.recipients, asEmail(message), signal);
     const { url = '', secret = '' } = this.channels.credentialsOf(channel);
     return channel.kind === 'slack'
-      ? this.poster.post(url, JSON.stringify(asSlack(message)), {}, signal)
-      : this.poster.post(url, body, signedHeaders(id, body, secret), signal);
+      ? this.webhooks.post(url, JSON.stringify(asSlack(message)), {}, signal)
+      : this.webhooks.post(url, body, signedHeaders(id, body, secret), signal);
   }
 }

@@ -1,4 +1,4 @@
-import { subjects } from '@matinee/contracts';
+import { phoneEngine, subjects } from '@matinee/contracts';
 import { batchStatus, blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
 import {
   Bus,
@@ -12,8 +12,8 @@ import {
 } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
+import { unfinished } from '../documents/stored-run.ts';
 import { Policies } from '../storage/policies.ts';
-import { unfinished } from '../tries/stored-run.ts';
 import { type FullRun, inFull, presentRun, ScriptViews } from './run-view.ts';
 import type { Batch, Run, TaskQuery } from './schemas.ts';
 
@@ -172,6 +172,8 @@ export class Tasks {
       if (run.cancelRequested) return 'Cancelling: its "after" steps still run';
       if (run.held)
         return run.part === 'teardown' ? 'Waiting for the tests' : 'Waiting for the setup';
+      if (run.engine === phoneEngine)
+        return run.status === 'queued' ? 'Waiting for the phone' : undefined;
       return explained ? explained.jobs[jobId]?.reason : 'Waiting for the grid service';
     };
     return new Map(open.map(({ run, jobId }) => [run.id, reasonFor(run, jobId)]));

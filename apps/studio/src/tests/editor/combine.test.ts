@@ -11,11 +11,19 @@ const base = clicking('Open', 'Add', 'Pay', 'Close');
 
 test("two people's changes to different steps are both kept", () => {
   const mine = clicking('Sign in', 'Open', 'Add', 'Pay', 'Close');
-  expect(combine(base, mine, clicking('Open', 'Add', 'Close'))).toEqual(clicking('Sign in', 'Open', 'Add', 'Close'));
+  expect(combine(base, mine, clicking('Open', 'Add', 'Close'))).toEqual(
+    clicking('Sign in', 'Open', 'Add', 'Close'),
+  );
 });
 
 test('changes to the same step are not combined', () => {
-  expect(combine(base, clicking('Open', 'Add', 'Buy', 'Close'), clicking('Open', 'Add', 'Order', 'Close'))).toBeUndefined();
+  expect(
+    combine(
+      base,
+      clicking('Open', 'Add', 'Buy', 'Close'),
+      clicking('Open', 'Add', 'Order', 'Close'),
+    ),
+  ).toBeUndefined();
 });
 
 test('changes that make an invalid test together are not combined', () => {

@@ -1,0 +1,42 @@
+import { sha256 } from '@matinee/service-kit';
+import { type Script, stepsInScript, visualPolicyOf, type VisualSettings } from '@matinee/steps';
+
+const maxSharedLength = 100_000;
+
+const digest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 24);
+
+/** What a test's history hangs on: a saved test's id, else its file and name. */
+export function testKeyOf(test: { uiTestId?: string; file?: string; script: Script }): string {
+  return test.uiTestId ?? `file-${digest([test.file, test.script.test.name])}`;
+}
+
+export const revisionOf = (script: Script): string => digest(stepsInScript(script));
+
+interface Conditions {
+  engine: string;
+  environment?: string;
+  branch?: string;
+  row?: number;
+}
+
+/** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
+export function seriesFor(
+  { test }: Script,
+  revision: string,
+  settings: VisualSettings & { failOnWarnings?: boolean; phoneId?: string },
+): (conditions: Conditions) => string {
+  const { baseUrl, viewport, emulation, networkRules } = test;
+  const shared = [
+    baseUrl,
+    viewport,
+    emulation,
+    networkRules,
+    visualPolicyOf(settings).visualMode === 'fail',
+    ...(settings.failOnWarnings ? ['failOnWarnings'] : []),
+    ...(settings.phoneId && test.platform === 'android' ? [settings.phoneId] : []),
+  ];
+  // Large rules would be hashed for each row. Others stay as they are, as stored series hang on them.
+  const rest = JSON.stringify(shared).length > maxSharedLength ? [digest(shared)] : shared;
+  return ({ engine, environment, branch, row }) =>
+    digest([revision, engine, environment, branch, row, ...rest]);
+}

@@ -1,0 +1,128 @@
+import {
+  currentIdentity,
+  fetchEnvironment,
+  inTurns,
+  invalid,
+  RecordingsClient,
+} from '@matinee/service-kit';
+import { applyOverrides, type Overrides, type Script } from '@matinee/steps';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../database.ts';
+import { maxRunsInBatch, type RunSettings } from '../documents/run-settings.ts';
+import type { Part } from '../generated/client.ts';
+import { type PinnedTest } from '../submitting/batch-rows.ts';
+import { BatchSize } from '../submitting/batch-size.ts';
+import { Submitter } from '../submitting/submitter.ts';
+import type { Selected, Selection } from './schemas.ts';
+
+/** One test under one set of conditions. With `row`, only that data row. */
+export interface Entry {
+  /** With `isMarkdown`, the path of a Markdown test or folder. */
+  testId: string;
+  isMarkdown?: boolean;
+  part: Part;
+  environment?: string;
+  viewport?: string;
+  device?: string;
+  engines: string[];
+  row?: number;
+}
+
+export const tooManyRuns = `A plan can make at most ${maxRunsInBatch} runs`;
+
+const standInFor = (path: string): PinnedTest => ({
+  script: { test: { name: `Markdown: ${path}`.slice(0, 500), steps: [] }, subflows: {} },
+  versions: {},
+  file: path,
+  isMarkdown: true,
+  rows: [{}],
+});
+
+async function remembered<Key, Value>(
+  known: Map<Key, Value>,
+  key: Key,
+  fetch: () => Promise<Value>,
+): Promise<Value> {
+  const value = known.get(key) ?? (await fetch());
+  known.set(key, value);
+  return value;
+}
+
+/** Works out what a plan runs at this moment, and in which order. */
+@Injectable()
+export class PlanTests {
+  constructor(
+    private readonly database: Database,
+    private readonly recordings: RecordingsClient,
+    private readonly submitter: Submitter,
+  ) {}
+
+  select({ ids = [], folders = [], tags = [] }: Selection): Promise<Selected> {
+    return this.recordings.selectTests({ ids, folders, tags, limit: maxRunsInBatch + 3 });
+  }
+
+  async pin(entries: Entry[], settings: RunSettings, sharesSignIn: boolean): Promise<PinnedTest[]> {
+    const tests = new Map<string, PinnedTest>();
+    const environments = new Map<string | undefined, Overrides>();
+    const hasSetup = entries.some(({ part }) => part === 'setup');
+    const pinned: PinnedTest[] = [];
+    const scripts = new Map<string, Script>();
+    const size = new BatchSize();
+    let count = 0;
+    const ordered = await this.longestFirst(entries);
+    for await (const { testId, isMarkdown, row, ...place } of inTurns(ordered)) {
+      const { part, environment, viewport, device, engines } = place;
+      const test = isMarkdown
+        ? standInFor(testId)
+        : await remembered(tests, testId, async () => {
+            const fetched = await this.submitter.pin({ testId });
+            size.add(fetched.rows);
+            return fetched;
+          });
+      const { name } = test.script.test;
+      const rows =
+        row === undefined
+          ? test.rows
+          : test.rows.slice(row - 1, row).filter(({ number }) => number === row);
+      if (rows.length === 0) throw invalid(`"${name}" no longer has a row ${row}`);
+      if (part === 'setup' && rows.length > 1)
+        throw invalid(`A setup runs once, but "${name}" has ${rows.length} data rows`);
+      count += rows.length * engines.length;
+      if (count > maxRunsInBatch) throw invalid(tooManyRuns);
+      size.add(rows, engines.length);
+      // A rerun has an entry for each row, and those share their script.
+      const variant = JSON.stringify([testId, isMarkdown, environment, viewport, device]);
+      const script = await remembered(scripts, variant, async () => {
+        const overrides = await remembered(environments, environment, () =>
+          fetchEnvironment(this.recordings, environment),
+        );
+        const emulation = device ? { device } : undefined;
+        const placed = applyOverrides(test.script, overrides, { viewport, emulation });
+        size.add([placed, settings]);
+        return placed;
+      });
+      const held = part === 'teardown' || (part === 'test' && hasSetup);
+      pinned.push({ ...test, rows, script, inPlan: { ...place, held, sharesSignIn } });
+    }
+    return pinned;
+  }
+
+  /** By the mean of each test's last five passes. One that has none may be the longest of all. */
+  private async longestFirst(entries: Entry[]): Promise<Entry[]> {
+    const of = (wanted: Part): Entry[] => entries.filter(({ part }) => part === wanted);
+    const ids = [...new Set(of('test').map(({ testId }) => testId))];
+    const means = await this.database.$queryRaw<{ test: string; ms: number | null }[]>`
+      SELECT test, avg("durationMs") AS ms FROM unnest(${ids}::text[]) test CROSS JOIN LATERAL (
+        SELECT "durationMs" FROM runs
+        WHERE namespace = ${currentIdentity().namespace} AND "uiTestId" = test AND status = 'passed'
+        ORDER BY id DESC LIMIT 5
+      ) recent GROUP BY test`;
+    const known = new Map(means.map(({ test, ms }) => [test, ms]));
+    const length = ({ testId }: Entry): number => known.get(testId) ?? Number.MAX_SAFE_INTEGER;
+    return [
+      ...of('setup'),
+      ...of('test').toSorted((a, b) => length(b) - length(a)),
+      ...of('teardown'),
+    ];
+  }
+}
