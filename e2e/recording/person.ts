@@ -11,8 +11,21 @@ import {
 } from '@matinee/live/protocol';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
+import {
+  actionReplySchema,
+  actionSchema,
+  actReplySchema,
+  actSchema,
+} from '@matinee/sessions-service/action-schemas';
+import { sendAct, sendAction } from '@matinee/sessions-service/actions';
 import { type Step, type Target, testSchema, withKey, writtenKey } from '@matinee/steps';
 import { expect, vi } from 'vitest';
+
+const routes = {
+  ...liveCommands,
+  action: { request: actionSchema, reply: actionReplySchema, translate: sendAction },
+  act: { request: actSchema, reply: actReplySchema, translate: sendAct },
+};
 
 const fileAt = async (path: string) => ({
   name: basename(path),
@@ -56,9 +69,12 @@ export async function sitDown(browsers: Browsers, job: Partial<LiveJob>) {
     },
   );
 
-  async function ask(command: keyof typeof liveCommands, request = {}, given?): Promise<any> {
-    const { request: asked, reply: answered } = liveCommands[command];
-    const reply = await session.handle(command, asked.parse(request), given);
+  async function ask(command: keyof typeof routes, request = {}, given?): Promise<any> {
+    const { request: asked, reply: answered, translate } = routes[command];
+    const send = (name, body) => session.handle(name, body, given);
+    const reply = await (translate?.(send, asked.parse(request)) ??
+      send(command, asked.parse(request)));
+    if (command === 'act' && reply.error) throw new Error(reply.error);
     sent.push(reply);
     return answered.parse(JSON.parse(JSON.stringify(reply)));
   }

@@ -1,7 +1,7 @@
 import type { Dialog, FileChooser, NamedFile, Picker } from '@matinee/replay';
 import { newKey, type StepOf } from '@matinee/steps';
 import mime from 'mime';
-import type { LiveDriver } from './engine.ts';
+import type { LiveDriver } from './live-driver.ts';
 import type { LiveEvent, LiveRequest, Prompt } from './protocol/index.ts';
 
 type Answer = LiveRequest<'answer'>;
@@ -13,7 +13,7 @@ interface Question {
   answer: (answer: Answer) => Promise<string | undefined>;
 }
 
-interface Surroundings {
+interface PromptPorts {
   emit: (event: LiveEvent) => void;
   readFile: (id: string) => Promise<NamedFile>;
   onUpload: (files: Files) => void;
@@ -26,7 +26,7 @@ export class Prompts {
 
   constructor(
     private readonly driver: LiveDriver,
-    private readonly surroundings: Surroundings,
+    private readonly ports: PromptPorts,
   ) {}
 
   get open(): Prompt[] {
@@ -36,6 +36,16 @@ export class Prompts {
   /** While there is one, the page stands still. */
   get dialog(): Extract<Prompt, { kind: 'dialog' }> | undefined {
     return this.open.find((prompt) => prompt.kind === 'dialog');
+  }
+
+  /** The one that an answer is for, unless it names another. */
+  get current(): Prompt | undefined {
+    return this.dialog ?? this.open.at(-1);
+  }
+
+  refuseDuringDialog(): void {
+    if (this.dialog)
+      throw new Error(`The page waits for an answer to its ${this.dialog.dialogType}`);
   }
 
   takeOver(): void {
@@ -65,7 +75,7 @@ export class Prompts {
   }
 
   async answer(answer: Answer): Promise<string | undefined> {
-    const id = answer.id ?? (this.dialog ?? this.open.at(-1))?.id ?? '';
+    const id = answer.id ?? this.current?.id ?? '';
     const question = this.questions.get(id);
     if (!question) return 'Nothing is waiting for that answer';
     const refusal = await question.answer(answer);
@@ -76,11 +86,11 @@ export class Prompts {
 
   private ask(prompt: Prompt, answer: Question['answer']): void {
     this.questions.set(prompt.id, { prompt, answer });
-    this.surroundings.emit({ type: 'prompt-opened', prompt });
+    this.ports.emit({ type: 'prompt-opened', prompt });
   }
 
   private remove(id: string): void {
-    if (this.questions.delete(id)) this.surroundings.emit({ type: 'prompt-closed', id });
+    if (this.questions.delete(id)) this.ports.emit({ type: 'prompt-closed', id });
   }
 
   private askDialog({ kind: dialogType, message, defaultText, answer }: Dialog): void {
@@ -103,14 +113,14 @@ export class Prompts {
       if (!files?.length) return 'give the "files" to choose, or "accept": false';
       if (files.length > 1 && !multiple) return 'the chooser takes only one file';
       const contents = await Promise.all(files.map((file) => this.contentOf(file)));
-      this.surroundings.onUpload(files);
+      this.ports.onUpload(files);
       await this.untilDialog(choose(contents));
       return undefined;
     });
   }
 
   private async contentOf(file: Files[number]): Promise<NamedFile> {
-    if (typeof file === 'string') return this.surroundings.readFile(file);
+    if (typeof file === 'string') return this.ports.readFile(file);
     return {
       name: file.name,
       contentType: mime.getType(file.name) ?? 'text/plain',

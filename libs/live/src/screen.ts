@@ -1,5 +1,6 @@
 import { snapshotsOf } from '@matinee/replay';
-import { currentTab, type LiveDriver } from './engine.ts';
+import pLimit from 'p-limit';
+import { currentTab, type LiveDriver } from './live-driver.ts';
 import type { LiveEvent } from './protocol/index.ts';
 
 const maxFps = 30;
@@ -16,7 +17,8 @@ export class Screen {
   private zoom?: number;
   private isWatched = false;
   private isCatchingUp = false;
-  private casting: Promise<(() => Promise<void>) | undefined> = Promise.resolve(undefined);
+  private readonly inOrder = pLimit(1);
+  private stopCast?: () => Promise<void>;
 
   constructor(
     private readonly driver: LiveDriver,
@@ -44,9 +46,9 @@ export class Screen {
     if (on === this.isWatched) return;
     this.isWatched = on;
     this.lastFrame = undefined;
-    this.casting = this.casting.then(async (stop) => {
-      await stop?.();
-      return on ? this.cast() : undefined;
+    void this.inOrder(async () => {
+      await this.stopCast?.();
+      this.stopCast = on ? await this.cast() : undefined;
     });
   }
 

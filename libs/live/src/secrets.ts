@@ -120,7 +120,7 @@ export class Secrets {
     );
   }
 
-  /** For what viewers read: events, journals and the results of steps. */
+  /** For what viewers read: events, logs and the results of steps. */
   hideRecords<Value>(value: Value): Value {
     return mapTexts(value, (text, field) =>
       structure.test(field) || ownCheckFields.has(field) ? text : this.hideInRecord(text),

@@ -2,24 +2,26 @@ import { messageOf } from '@matinee/basics';
 import { redactCredentials } from '@matinee/guard';
 import type { Observation, OpenDriver } from '@matinee/replay';
 import { escapeTemplate } from '@matinee/steps';
-import { Actor } from './actor.ts';
+import pLimit from 'p-limit';
+import { mergeMotions } from './acting/input-devices.ts';
+import { InputHandler } from './acting/input-handler.ts';
+import { StepExecutor } from './acting/step-executor.ts';
+import { openContext, type SessionContext } from './context.ts';
 import { coverFor } from './cover.ts';
 import { browserOnly, notOnDevice, requestsOf } from './device.ts';
-import { Inspection } from './inspection.ts';
-import { keepJournals } from './journals.ts';
-import { Performer } from './performer.ts';
-import { Pilot } from './piloting/pilot.ts';
+import { PageTools } from './page-tools.ts';
 import type { LivePorts, LiveSession } from './ports.ts';
 import type { LiveCommand, LiveJob, LiveReply, LiveRequest } from './protocol/index.ts';
-import { mergeMotions } from './raw-input.ts';
-import { setStage, type Stage } from './stage.ts';
+import { Inspection } from './reading/inspection.ts';
+import { keepPageLogs } from './reading/page-logs.ts';
+import { PageSnapshots } from './reading/page-snapshots.ts';
 
 type Handlers = {
   [Command in LiveCommand]: (request: LiveRequest<Command>) => Promise<LiveReply<Command>>;
 };
 
-function observe(observation: Observation, stage: Stage, performer: Performer): void {
-  const { job, screen, prompts, recorder, trail, emit } = stage;
+function observe(observation: Observation, context: SessionContext, executor: StepExecutor): void {
+  const { job, screen, prompts, recorder, tabTracker, emit } = context;
   if (observation.kind === 'titled') screen.setTitle(observation.tab, observation.title);
   else if (observation.kind === 'notice') emit({ type: 'notice', text: observation.text });
   else if (observation.kind === 'picker') {
@@ -28,8 +30,8 @@ function observe(observation: Observation, stage: Stage, performer: Performer): 
   else if (job.inWindow && recorder.isOn) {
     const { to, tab, from } = observation;
     // A replay can't open an empty tab, so it goes on in the one that it has.
-    if (!/^https?:/.test(from)) trail.arriveIn(tab);
-    const step = typeof to === 'string' ? { type: to } : performer.gotoStep(escapeTemplate(to.url));
+    if (!/^https?:/.test(from)) tabTracker.arriveIn(tab);
+    const step = typeof to === 'string' ? { type: to } : executor.gotoStep(escapeTemplate(to.url));
     recorder.add(step, { id: tab, url: from });
   }
 }
@@ -40,94 +42,95 @@ export async function openLiveSession(
   openDriver: OpenDriver,
   ports: LivePorts,
 ): Promise<LiveSession> {
-  const stage = await setStage(job, openDriver, ports);
-  const { driver, secrets, screen, prompts, recorder, outbox, emit } = stage;
-  const journals = keepJournals(driver, secrets.echoes.hide);
-  const performer = new Performer(stage);
-  const actor = new Actor(stage, performer);
+  const context = await openContext(job, openDriver, ports);
+  const { driver, secrets, screen, prompts, recorder, writer, emit } = context;
+  const logs = keepPageLogs(driver, secrets.echoes.hide);
+  const executor = new StepExecutor(context);
+  const input = new InputHandler(context, executor);
   const inspection = new Inspection(driver, secrets);
-  const pilot = new Pilot(stage, actor, performer);
-  await driver.authoring.observe((observation) => observe(observation, stage, performer));
+  const snapshots = new PageSnapshots(context);
+  const tools = new PageTools(context, input, executor);
+  await driver.authoring.observe((observation) => observe(observation, context, executor));
   recorder.isOn = job.record;
 
   const cover = coverFor(driver);
   let startFailure: string | undefined;
   async function start(): Promise<void> {
     await cover(job.secrets);
-    const { passwords } = performer.runner;
+    const { passwords } = executor.runner;
     secrets.onTyped = (password) => void passwords.typing(password);
     // On a device, that would cost two more readings of the screen for each frame.
     if (!driver.device && !job.inWindow) await passwords.coverFields();
     if (job.startUrl !== undefined)
-      startFailure = await performer.start(job.startUrl).catch(messageOf);
+      startFailure = await executor.start(job.startUrl).catch(messageOf);
     if (startFailure !== undefined) emit({ type: 'notice', text: startFailure });
   }
-  const started = start();
-  let queue: Promise<unknown> = started;
+  const queue = pLimit(1);
+  const started = queue(start);
 
-  /** The action at the end of the queue, while it hasn't begun. */
-  let waiting: { request: LiveRequest<'action'>; reply: Promise<LiveReply<'action'>> } | undefined;
+  /** The input at the end of the queue, while it hasn't begun. */
+  let waiting: (LiveRequest<'input'> & { reply: Promise<LiveReply<'input'>> }) | undefined;
 
   function inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
     waiting = undefined;
-    const done = queue.then(work);
-    queue = done.catch(() => {});
-    return done;
+    return queue(work);
   }
 
   /** The next input needn't wait for the steps of this one to be stored, but the reply does. */
-  async function acting<Reply extends { error?: string }>(
-    work: () => Promise<Reply>,
-  ): Promise<Reply | { error: string }> {
+  async function acting<Reply>(work: () => Promise<Reply>): Promise<Reply | { error: string }> {
     try {
       const reply = await inTurn(work);
-      await outbox.stored();
-      return secrets.hide(reply);
+      await writer.stored();
+      return reply;
     } catch (error) {
       return { error: secrets.hideInRecord(messageOf(error)) };
     }
   }
 
   /** A mouse reports faster than a busy page takes it, so motions that wait are merged, not piled up. */
-  function act(request: LiveRequest<'action'>): Promise<LiveReply<'action'>> {
-    const merged = waiting && mergeMotions(waiting.request, request);
-    if (waiting && merged) return Object.assign(waiting, { request: merged }).reply;
+  function queueInput({ events }: LiveRequest<'input'>): Promise<LiveReply<'input'>> {
+    const merged = waiting && mergeMotions(waiting.events[0], events[0]);
+    if (waiting && merged) return Object.assign(waiting, { events: [merged] }).reply;
     const own: NonNullable<typeof waiting> = {
-      request,
+      events,
       reply: acting(() => {
         if (waiting === own) waiting = undefined;
-        return actor.act(own.request);
+        return input.handle(own);
       }),
     };
-    waiting = own;
+    waiting = events.length === 1 ? own : undefined;
     return own.reply;
   }
 
   async function looking<Reply>(look: () => Promise<Reply>): Promise<Reply> {
     await started;
-    const looked = prompts.dialog ? undefined : look();
-    if (looked) await prompts.untilDialog(looked);
-    if (prompts.dialog || !looked)
-      throw new Error(`The page waits for an answer to its ${prompts.dialog?.dialogType}`);
+    prompts.refuseDuringDialog();
+    const looked = look();
+    await prompts.untilDialog(looked);
+    prompts.refuseDuringDialog();
     return looked;
   }
 
   async function flush(): Promise<void> {
-    await actor.settle();
+    await input.settle();
     recorder.seal();
-    await outbox.stored();
+    await writer.stored();
   }
 
   const handlers: Handlers = {
-    action: act,
-    answer: (request) => acting(() => actor.answer(request)),
+    input: queueInput,
+    steps(request) {
+      const run = (): Promise<LiveReply<'steps'>> => executor.run(request);
+      return acting(() => (request.reportChanges ? snapshots.reportChanges(request, run) : run()));
+    },
+    answer: (request) => acting(() => input.answer(request)),
     inspect: (request) => inTurn(() => looking(() => inspection.inspect(request))),
     find: (request) => inTurn(() => looking(() => inspection.find(request))),
     pick: (point) => looking(() => inspection.pick(point)),
-    count: ({ target }) => looking(() => inspection.count(() => performer.expand(target))),
+    count: ({ target }) => looking(() => inspection.count(() => executor.expand(target))),
     async console() {
       await started;
-      return secrets.hideRecords(journals.console.read());
+      return secrets.hideRecords(logs.console.read());
     },
     async deviceLog() {
       if (!driver.device) throw new Error('A browser has no device log. Read its console.');
@@ -138,7 +141,7 @@ export async function openLiveSession(
     },
     async network({ failedOnly }) {
       await started;
-      const { entries, dropped } = driver.device ? requestsOf(driver) : journals.network.read();
+      const { entries, dropped } = driver.device ? requestsOf(driver) : logs.network.read();
       return secrets.hideRecords({
         entries: entries.filter(({ status = 400 }) => !failedOnly || status >= 400),
         dropped,
@@ -147,8 +150,8 @@ export async function openLiveSession(
     replay: (request) =>
       inTurn(async () => {
         screen.followsNewTabs = false;
-        if (prompts.dialog) await actor.answer({ accept: false });
-        return secrets.hideRecords(await performer.replay(request));
+        if (prompts.dialog) await input.answer({ accept: false });
+        return secrets.hideRecords(await executor.replay(request));
       }),
     saveState: () =>
       inTurn(() =>
@@ -157,17 +160,20 @@ export async function openLiveSession(
           return { state: await driver.storage.save() };
         }),
       ),
-    screenshot: (request) => looking(() => pilot.screenshot(request)),
-    snapshot: (request) => inTurn(() => looking(() => pilot.lookout.snapshot(request))),
-    search: (request) => inTurn(() => looking(() => pilot.lookout.search(request))),
-    act: (request) => inTurn(() => pilot.act(request)),
-    wait: (request) => looking(() => pilot.wait(request)),
-    tabs: (request) => inTurn(() => pilot.tabs(request)),
-    evaluate: (request) => inTurn(() => looking(() => pilot.evaluate(request))),
-    locators: (request) => inTurn(() => looking(() => pilot.locators(request))),
-    captureNetwork: (request) => inTurn(() => looking(() => pilot.captureNetwork(request))),
-    mock: (request) => inTurn(() => pilot.mock(request)),
-    cdp: (request) => inTurn(() => looking(() => pilot.cdp(request))),
+    screenshot: (request) => looking(() => tools.screenshot(request)),
+    snapshot: (request) => inTurn(() => looking(() => snapshots.snapshot(request))),
+    search: (request) => inTurn(() => looking(() => snapshots.search(request))),
+    wait: (request) => looking(() => tools.wait(request)),
+    tabs: (request) =>
+      inTurn(async () => {
+        await tools.changeTabs(request);
+        return { tabs: secrets.hide(snapshots.tabs()) };
+      }),
+    evaluate: (request) => inTurn(() => looking(() => tools.evaluate(request))),
+    locators: (request) => inTurn(() => looking(() => tools.locators(request))),
+    captureNetwork: (request) => inTurn(() => looking(() => tools.captureNetwork(request))),
+    mock: (request) => inTurn(() => tools.mock(request)),
+    cdp: (request) => inTurn(() => looking(() => tools.cdp(request))),
     flush: () => inTurn(flush).then(() => ({})),
   };
 

@@ -1,14 +1,15 @@
-import { stepResultSchema } from '@matinee/results';
+import { type StepResult, stepResultSchema } from '@matinee/results';
 import {
   shortText,
+  type Step,
   stepSchema,
   storageStateSchema,
   targetSchema,
   testSchema,
 } from '@matinee/steps';
 import { z } from 'zod';
-import { actionRequestSchema } from './action.ts';
-import { pilotCommands, screenshotRequest } from './piloting.ts';
+import type { RawInput } from './input.ts';
+import { type PageChanges, pageToolCommands } from './page-tools.ts';
 import {
   boxSchema,
   consoleEntrySchema,
@@ -16,16 +17,20 @@ import {
   networkEntrySchema,
   outlineSchema,
   point,
-  promptSchema,
+  type Prompt,
   text,
 } from './shapes.ts';
+import type { StepsRequest } from './steps.ts';
 
 const nothing = z.object({});
 const truncated = z.boolean().describe('Whether some were left out.');
 const dropped = z.int().describe('How many older entries the bounded journal has let go.');
-const error = z.string().optional().describe('Why it failed. Then nothing was recorded.');
+export const errorField = z
+  .string()
+  .optional()
+  .describe('Why it failed. Then nothing was recorded.');
 
-/** What a live session can be asked. Requests and replies are plain JSON. */
+/** The commands that a route passes on as they are. Requests and replies are plain JSON. */
 export const liveCommands = {
   inspect: {
     request: z.object({
@@ -54,15 +59,6 @@ export const liveCommands = {
       elements: z.array(elementSchema).describe('The best match first.'),
       total: z.int(),
       truncated,
-    }),
-  },
-  action: {
-    request: actionRequestSchema,
-    reply: z.object({
-      action: stepSchema.optional().describe('The step that was done. Raw input has none.'),
-      result: stepResultSchema.optional(),
-      prompt: promptSchema.optional().describe('A question that now waits for `answer`.'),
-      error,
     }),
   },
   console: {
@@ -114,7 +110,7 @@ export const liveCommands = {
         .optional()
         .describe('For a chooser: file ids, or `{ name, text }`.'),
     }),
-    reply: z.object({ error }),
+    reply: z.object({ error: errorField }),
   },
   replay: {
     request: z.object({
@@ -133,22 +129,42 @@ export const liveCommands = {
     }),
   },
   saveState: { request: nothing, reply: z.object({ state: storageStateSchema }) },
-  screenshot: {
-    request: screenshotRequest,
-    reply: z.object({ contentType: z.string(), data: z.string().describe('In Base64.') }),
-  },
   flush: { request: nothing, reply: nothing },
-  ...pilotCommands,
+  ...pageToolCommands,
 };
 
-export type LiveCommand = keyof typeof liveCommands;
-export type LiveRequest<Command extends LiveCommand> = z.infer<
-  (typeof liveCommands)[Command]['request']
->;
-export type LiveReply<Command extends LiveCommand> = z.infer<
-  (typeof liveCommands)[Command]['reply']
->;
-
-export function isLiveCommand(name: string): name is LiveCommand {
-  return Object.hasOwn(liveCommands, name);
+/** The two ways to act on a page. The `action` and `act` routes are translated to these. */
+interface ActingCommands {
+  steps: {
+    request: StepsRequest;
+    reply: {
+      /** The titles of the steps that were done, and their notes. */
+      done?: string[];
+      notes?: string[];
+      /** The last step, as it was recorded, and its result. */
+      action?: Step;
+      result?: StepResult;
+      changes?: PageChanges;
+      error?: string;
+    };
+  };
+  input: {
+    /** No other command comes between these. The first one's `record` holds for all. */
+    request: { events: [RawInput, ...RawInput[]] };
+    reply: { prompt?: Prompt; error?: string };
+  };
 }
+
+type Commands = ActingCommands & {
+  [Name in keyof typeof liveCommands]: {
+    request: z.infer<(typeof liveCommands)[Name]['request']>;
+    reply: z.infer<(typeof liveCommands)[Name]['reply']>;
+  };
+};
+
+export type LiveCommand = keyof Commands;
+export type LiveRequest<Command extends LiveCommand> = Commands[Command]['request'];
+export type LiveReply<Command extends LiveCommand> = Commands[Command]['reply'];
+
+export const isLiveCommand = (name: string): name is LiveCommand =>
+  name === 'steps' || name === 'input' || Object.hasOwn(liveCommands, name);

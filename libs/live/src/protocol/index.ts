@@ -1,15 +1,7 @@
-export * from './action.ts';
 export * from './commands.ts';
+export * from './input.ts';
 export * from './job.ts';
-export { type AimedStep, checkedSteps, stepWith } from './piloting.ts';
-export {
-  type Box,
-  type ConsoleEntry,
-  type LiveElement,
-  type LiveEvent,
-  liveEventSchema,
-  type NetworkEntry,
-  type Outline,
-  type Prompt,
-  promptSchema,
-} from './shapes.ts';
+export * from './page-tools.ts';
+export * from './selectors.ts';
+export * from './shapes.ts';
+export * from './steps.ts';

@@ -8,7 +8,6 @@ export const text = z.string().max(1_000_000);
 export const boxSchema = z
   .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
   .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
-export type Box = z.infer<typeof boxSchema>;
 
 const selectorKinds = [
   'testId',
@@ -93,7 +92,6 @@ export const outlineSchema = z
     ),
   })
   .meta({ id: 'PageOutline' });
-export type Outline = z.infer<typeof outlineSchema>;
 
 const id = z.string().describe('What `answer` refers to.');
 

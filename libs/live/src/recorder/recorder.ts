@@ -10,8 +10,8 @@ import {
 } from '@matinee/steps';
 import type { Secrets } from '../secrets.ts';
 import { asTemplates } from '../texts.ts';
-import type { Draft, Outbox } from './outbox.ts';
-import type { TabTrail } from './tab-trail.ts';
+import type { Draft, RecordingWriter } from './recording-writer.ts';
+import type { TabTracker } from './tab-tracker.ts';
 
 interface Place {
   id: string;
@@ -35,15 +35,15 @@ export class Recorder {
   private held?: { act: Act; place: Place };
 
   constructor(
-    private readonly outbox: Outbox,
-    private readonly trail: TabTrail,
+    private readonly writer: RecordingWriter,
+    private readonly tabTracker: TabTracker,
     private readonly secrets: Secrets,
   ) {}
 
   observe(observation: Observation): void {
     if (observation.kind === 'answered') return this.answer(observation);
     if (observation.kind === 'sighted')
-      return this.outbox.sightings.note(asTemplates(observation.target), observation.sighting);
+      return this.writer.fingerprints.note(asTemplates(observation.target), observation.sighting);
     if (!('url' in observation)) return;
     const place = { id: observation.tab, url: observation.url };
     if (observation.kind === 'release') {
@@ -72,7 +72,7 @@ export class Recorder {
     const isSameField =
       last && JSON.stringify(targetOf(last.step)) === JSON.stringify(targetOf(step));
     if (last?.leadIn === 'subject' && isSameField && step.type === 'fill')
-      this.outbox.remove(last.key);
+      this.writer.remove(last.key);
     if (place) this.enter(place);
     this.append({ key: writtenKey(step) ?? newKey(), step, password });
     this.open = step.type === 'click' ? this.open.slice(-1) : [];
@@ -129,7 +129,7 @@ export class Recorder {
     if (act.before?.length) this.open = [];
     for (const step of act.before ?? []) this.append({ key: newKey(), step: asTemplates(step) });
     const [replaced, ...dropped] = this.supersededBy(entry, act);
-    for (const { key } of dropped) this.outbox.remove(key);
+    for (const { key } of dropped) this.writer.remove(key);
     this.append({ ...entry, key: replaced?.key ?? newKey() });
   }
 
@@ -184,11 +184,11 @@ export class Recorder {
     const isImplied = dialog === 'alert' || (dialog === 'beforeunload' && accept);
     if (isImplied && !cause.step.dialog) return;
     cause.step = { ...cause.step, dialog: answers.length === 1 ? answer : answers };
-    this.outbox.put(cause);
+    this.writer.put(cause);
   }
 
   private enter(place: Place): void {
-    const step = this.trail.enter(place);
+    const step = this.tabTracker.enter(place);
     if (!step) return;
     this.open = [];
     this.append({ key: newKey(), step });
@@ -197,6 +197,6 @@ export class Recorder {
   private append(entry: Entry): void {
     this.open = [...this.open.slice(-50), entry];
     this.lastCause = entry;
-    this.outbox.put(entry);
+    this.writer.put(entry);
   }
 }

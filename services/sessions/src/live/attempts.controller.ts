@@ -30,12 +30,12 @@ import { z } from 'zod';
 import { Database } from '../database.ts';
 import type { Session } from '../generated/client.ts';
 import { recordStep, unrecordStep } from '../recording/recording.ts';
-import { Recordings } from '../recording/recordings.ts';
 import { SignIns } from '../sign-ins/sign-ins.ts';
 import { Snapshots } from '../snapshots/snapshots.ts';
-import { Launcher } from './launcher.ts';
-import { settingsOf } from './session-view.ts';
-import { Sessions } from './sessions.ts';
+import { Recordings } from '../store/recordings.ts';
+import { settingsOf } from '../store/session-view.ts';
+import { Sessions } from '../store/sessions.ts';
+import { SessionLauncher } from './session-launcher.ts';
 
 const signInSchema = z.object({ id: z.uuid(), name: shortText, state: storageStateSchema });
 const nameSchema = z.object({ name: z.string() });
@@ -48,7 +48,7 @@ export class AttemptsController {
   constructor(
     private readonly snapshots: Snapshots,
     private readonly sessions: Sessions,
-    private readonly launcher: Launcher,
+    private readonly launcher: SessionLauncher,
     private readonly recordings: Recordings,
     private readonly signIns: SignIns,
     private readonly database: Database,

@@ -1,5 +1,5 @@
 import { subjects } from '@matinee/contracts';
-import { actionRequestSchema } from '@matinee/live/protocol';
+import { isRawInput } from '@matinee/live/protocol';
 import {
   actAs,
   asRefusal,
@@ -14,20 +14,12 @@ import {
 } from '@matinee/service-kit';
 import { validate } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
 import type { WebSocket } from 'ws';
-import { present } from './session-view.ts';
-import { Sessions } from './sessions.ts';
+import { actionSchema } from '../commands/action-schemas.ts';
+import { present } from '../store/session-view.ts';
+import { Sessions } from '../store/sessions.ts';
 
-const rawInput = new Set<unknown>([
-  'pointer',
-  'wheel',
-  'key',
-  'text',
-  'paste',
-  'compose',
-  'switch-tab',
-  'close-tab',
-]);
 const inputTimeoutMs = 60_000;
 const touchEveryMs = 5000;
 // Repeats what a lost wake-up would have said.
@@ -54,7 +46,7 @@ export class SessionStreams {
   private followSession(socket: WebSocket, id: string, identity: Identity): void {
     let last = '';
     let showing = false;
-    let sending = Promise.resolve();
+    const inOrder = pLimit(1);
     const sendSession = async (): Promise<void> => {
       const session = shownTo(identity, present(await this.sessions.get(id)));
       const message = JSON.stringify({ type: 'session', session });
@@ -66,7 +58,7 @@ export class SessionStreams {
       showing ||= session.status === 'open';
     };
     const refresh = (): void => {
-      sending = sending.then(() => actAs(identity, sendSession)).catch(() => socket.close(1011));
+      inOrder(() => actAs(identity, sendSession)).catch(() => socket.close(1011));
     };
     const unsubscribe = this.bus.subscribe(subjects.sessionChanged(id), refresh);
     const timer = setInterval(refresh, refreshMs);
@@ -81,11 +73,11 @@ export class SessionStreams {
     let touchedAt = 0;
     const pass = async (data: Buffer): Promise<void> => {
       demand('write', identity);
-      const request = validate(actionRequestSchema, parseSmallJson(data));
-      if (!rawInput.has(request.action)) throw invalid('The stream takes raw input only');
+      const request = validate(actionSchema, parseSmallJson(data));
+      if (!isRawInput(request)) throw invalid('The stream takes raw input only');
       const answer = this.channel.ask<{ error?: string }>(
         id,
-        { name: 'action', request },
+        { name: 'input', request: { events: [request] } },
         inputTimeoutMs,
       );
       const touch =

@@ -10,12 +10,12 @@ import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { recordingOf } from '../recording/recordings.ts';
-import { Endings } from './endings.ts';
-import { Launcher, type StartRequest, startRequestSchema } from './launcher.ts';
+import { recordingOf } from '../store/recordings.ts';
+import { type LiveSession, liveSessionSchema, present } from '../store/session-view.ts';
+import { Sessions } from '../store/sessions.ts';
+import { SessionLauncher, type StartRequest, startRequestSchema } from './session-launcher.ts';
+import { SessionStopper } from './session-stopper.ts';
 import { SessionStreams } from './session-streams.ts';
-import { type LiveSession, liveSessionSchema, present } from './session-view.ts';
-import { Sessions } from './sessions.ts';
 
 const fingerprintsSchema = z.object({ fingerprints: z.array(fingerprintSchema) });
 const listSchema = z.object({ sessions: z.array(liveSessionSchema), nextCursor });
@@ -24,8 +24,8 @@ const listSchema = z.object({ sessions: z.array(liveSessionSchema), nextCursor }
 export class SessionsController {
   constructor(
     private readonly sessions: Sessions,
-    private readonly launcher: Launcher,
-    private readonly endings: Endings,
+    private readonly launcher: SessionLauncher,
+    private readonly stopper: SessionStopper,
     private readonly streams: SessionStreams,
     private readonly database: Database,
   ) {}
@@ -93,7 +93,7 @@ export class SessionsController {
     tool: { name: 'ui_session_stop', isCore: true },
   })
   async stop(@Param('id') id: string): Promise<LiveSession> {
-    await this.endings.stop(id);
+    await this.stopper.stop(id);
     return this.get(id);
   }
 

@@ -2,11 +2,11 @@ import { Route } from '@matinee/service-kit';
 import { stepSchema } from '@matinee/steps';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
-import { Commands } from '../live/commands.ts';
-import { type LiveSession, liveSessionSchema, present } from '../live/session-view.ts';
+import { Commands } from '../commands/commands.ts';
+import { Recordings } from '../store/recordings.ts';
+import { type LiveSession, liveSessionSchema, present } from '../store/session-view.ts';
+import { saveReplySchema, saveRequestSchema, RecordingSaver } from './recording-saver.ts';
 import { deleteStep, insertStep, moveStep, type Recording, replaceStep } from './recording.ts';
-import { Recordings } from './recordings.ts';
-import { saveReplySchema, saveRequestSchema, Saving } from './saving.ts';
 
 const index = z.int().min(0);
 const insertSchema = z.strictObject({
@@ -22,7 +22,7 @@ const editing = { permission: 'write', reply: liveSessionSchema } as const;
 export class RecordingController {
   constructor(
     private readonly recordings: Recordings,
-    private readonly saving: Saving,
+    private readonly saver: RecordingSaver,
     private readonly commands: Commands,
   ) {}
 
@@ -98,7 +98,7 @@ export class RecordingController {
     @Param('id') id: string,
     @Body({ schema: saveRequestSchema }) request: z.infer<typeof saveRequestSchema>,
   ): Promise<z.infer<typeof saveReplySchema>> {
-    return this.saving.save(id, request);
+    return this.saver.save(id, request);
   }
 
   private async edit(id: string, edit: (recording: Recording) => void): Promise<LiveSession> {

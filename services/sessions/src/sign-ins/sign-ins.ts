@@ -1,3 +1,4 @@
+import { signInCodec } from '@matinee/contracts';
 import { currentIdentity, invalid, Sealer } from '@matinee/service-kit';
 import type { StorageState } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
@@ -49,6 +50,6 @@ export class SignIns {
   async open(id: string): Promise<StorageState> {
     const row = await this.database.signIn.findFirst({ where: { id } });
     if (!row) throw invalid(`saved sign-in state "${id}" not found or expired`);
-    return JSON.parse(this.sealer.open(row.sealed, `sign-in ${id}`)) as StorageState;
+    return signInCodec.decode(this.sealer.open(row.sealed, `sign-in ${id}`));
   }
 }

@@ -1,0 +1,35 @@
+import {
+  type Fingerprint,
+  fingerprintOf,
+  type Sighting,
+  slotsOfStep,
+  targetId,
+} from '@matinee/heal';
+import type { Step, Target } from '@matinee/steps';
+import { RecentMap } from '../recent-map.ts';
+
+const maxKept = 50;
+
+// A document doesn't know which frame it is in.
+const idOf = (target: Target): string =>
+  targetId(typeof target === 'string' ? target : { ...target, frame: undefined });
+
+/** What the latest targets were like when they were named, for the steps that they end up in. */
+export class FingerprintCache {
+  private readonly latest = new RecentMap<Fingerprint>(maxKept);
+
+  note(target: Target, sighting: Sighting): void {
+    this.keep(fingerprintOf({ step: '', field: 'target', target }, sighting));
+  }
+
+  keep(fingerprint: Fingerprint): void {
+    this.latest.set(idOf(fingerprint.target), fingerprint);
+  }
+
+  fingerprintsOf(step: Step, key: string): Fingerprint[] {
+    return slotsOfStep(step, key).flatMap((slot) => {
+      const seen = this.latest.get(idOf(slot.target));
+      return seen ? { ...seen, ...slot } : [];
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import { messageOf } from '@matinee/basics';
+import { fingerprintsFor, hideIn } from '@matinee/heal';
+import type { NamedFile } from '@matinee/replay';
+import { type Step, withKey, writtenKey } from '@matinee/steps';
+import pLimit from 'p-limit';
+import type { RecordingPort } from '../ports.ts';
+import type { Secrets } from '../secrets.ts';
+import { FingerprintCache } from './fingerprint-cache.ts';
+
+/** A step as the recorder holds it. Its password and its files are stored on its way out. */
+export interface Draft {
+  key: string;
+  step: Step;
+  password?: { name: string; value: string; origin: string };
+  files?: NamedFile[];
+}
+
+/** Stores each change to the recording, one at a time and in order. */
+export class RecordingWriter {
+  /** The step that was stored last, as it was stored. */
+  last?: Step;
+  readonly fingerprints = new FingerprintCache();
+  private readonly inOrder = pLimit(1);
+  private failure?: string;
+  private readonly secretNames = new Map<string, string>();
+
+  constructor(
+    private readonly port: RecordingPort,
+    private readonly secrets: Secrets,
+    private readonly onFailure: (text: string) => void,
+  ) {}
+
+  put(draft: Draft): void {
+    const copy = { ...draft };
+    const fingerprints = this.fingerprints.fingerprintsOf(
+      copy.step,
+      writtenKey(copy.step) ?? copy.key,
+    );
+    this.send(async () => {
+      const step = await this.complete(copy);
+      this.last = withKey(step, writtenKey(step) ?? copy.key);
+      // A target that named a secret has changed, and so has lost its fingerprint.
+      const own = fingerprintsFor({ name: '', steps: [this.last] }, fingerprints);
+      await this.port.put(
+        this.last,
+        own.map((each) => hideIn(each, this.secrets.hideInName)),
+      );
+    });
+  }
+
+  remove(key: string): void {
+    this.send(() => this.port.remove(key));
+  }
+
+  setBaseUrl(url: string): void {
+    this.send(() => this.port.setBaseUrl(url));
+  }
+
+  /** Resolves when everything so far is stored. Rejects, once, if something couldn't be. */
+  async stored(): Promise<void> {
+    await this.inOrder(() => {});
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure !== undefined) throw new Error(failure);
+  }
+
+  private send(change: () => Promise<void>): void {
+    void this.inOrder(() =>
+      change().catch((error: unknown) => {
+        this.failure = `The recording couldn't be stored: ${messageOf(error)}`;
+        this.onFailure(this.failure);
+      }),
+    );
+  }
+
+  private async complete({ key, step, password, files }: Draft): Promise<Step> {
+    if (files && step.type === 'upload') {
+      const references = [];
+      for (const file of files) references.push(await this.port.saveFile(file));
+      return { ...step, files: references };
+    }
+    if (!password || !('value' in step)) return this.secrets.nameIn(step);
+    const name = await this.port.saveSecret({ ...password, replaces: this.secretNames.get(key) });
+    this.secretNames.set(key, name);
+    this.secrets.add({ [name]: { value: password.value, origins: [password.origin] } });
+    return { ...step, value: `{{secret.${name}}}` };
+  }
+}

@@ -1,0 +1,196 @@
+import { liveCommands, type LiveReply, type LiveRequest } from '@matinee/live/protocol';
+import { invalid, Route } from '@matinee/service-kit';
+import { shortText } from '@matinee/steps';
+import { Body, Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { type SignIn, signInSchema } from '../sign-ins/sign-ins.ts';
+import { Recordings } from '../store/recordings.ts';
+import {
+  type Act,
+  type Action,
+  type ActionReply,
+  actionReplySchema,
+  actionSchema,
+  type ActReply,
+  actReplySchema,
+  actSchema,
+} from './action-schemas.ts';
+import { type Send, sendAct, sendAction } from './actions.ts';
+import { Commands, unlessFailed } from './commands.ts';
+import { type ReplayRequest, replayRequestSchema, Replays } from './replays.ts';
+
+const { answer, console: consoleLog, network, replay } = liveCommands;
+const networkQuerySchema = z.object({ failedOnly: z.enum(['true', 'false']).optional() });
+const screenshotQuerySchema = z.object({
+  ref: liveCommands.screenshot.request.shape.ref,
+  fullPage: z.enum(['true', 'false']).optional(),
+});
+const saveStateSchema = z.strictObject({ name: shortText });
+
+const actHint = `Each is recorded with a lasting target. A step is such as \
+{"type":"fill","target":{"ref":"e5"},"value":"Ada"}. A target can also be words: {"role":"button","name":"Save"}, \
+{"text":"Saved"}. Types: goto(url) back click hover fill(value) type(value) press(key) select(value) check uncheck \
+drag(to) scroll upload(files:[{name,text}]) assertVisible assertHidden assertText(value) assertValue(value) \
+assertChecked assertCount(count) assertURL(value), and more in ui_schema_get. Text matches whole words. \
+Answer a confirm with "dialog":{"accept":true}, and add "optional":true if it may not open. The app's 5xx fails a step \
+unless it has "allowErrors":["**/path"]. Write a secret as {{secret.NAME}}.`;
+
+@Controller()
+export class CommandsController {
+  constructor(
+    private readonly commands: Commands,
+    private readonly replays: Replays,
+    private readonly recordings: Recordings,
+  ) {}
+
+  @Route('POST', '/live-sessions/:id/action', {
+    name: 'act',
+    summary: 'Acts, asserts or sends raw input',
+    permission: 'write',
+    reply: actionReplySchema,
+    tool: { name: 'ui_session_action' },
+  })
+  async action(
+    @Param('id') id: string,
+    @Body({ schema: actionSchema }) action: Action,
+  ): Promise<ActionReply> {
+    return unlessFailed(await sendAction(this.sendTo(id), action));
+  }
+
+  @Route('POST', '/live-sessions/:id/act', {
+    name: 'actByRef',
+    summary: 'Does steps, and answers with what changed',
+    permission: 'write',
+    reply: actReplySchema,
+    tool: { name: 'ui_session_act', isCore: true, hint: actHint, texts: ['changes', 'snapshot'] },
+  })
+  async act(@Param('id') id: string, @Body({ schema: actSchema }) act: Act): Promise<ActReply> {
+    if (!act.step && !act.steps?.length) throw invalid('Give a "step", or "steps"');
+    return unlessFailed(await sendAct(this.sendTo(id), act));
+  }
+
+  @Route('POST', '/live-sessions/:id/answer', {
+    name: 'answerPrompt',
+    summary: 'Answers a dialog, a file chooser, a list or a picker',
+    permission: 'write',
+    reply: answer.reply,
+    tool: { name: 'ui_session_answer' },
+  })
+  answer(
+    @Param('id') id: string,
+    @Body({ schema: answer.request }) request: LiveRequest<'answer'>,
+  ): Promise<LiveReply<'answer'>> {
+    return this.commands.send(id, 'answer', request).then(unlessFailed);
+  }
+
+  @Route('POST', '/live-sessions/:id/replay', {
+    name: 'replayInSession',
+    summary: 'Runs steps, or a test up to a step',
+    permission: 'write',
+    reply: replay.reply,
+    tool: { name: 'ui_session_replay' },
+  })
+  replay(
+    @Param('id') id: string,
+    @Body({ schema: replayRequestSchema }) request: ReplayRequest,
+  ): Promise<LiveReply<'replay'>> {
+    return this.replays.replay(id, request);
+  }
+
+  @Route('PUT', '/live-sessions/:id/network-rules', {
+    name: 'setSessionRules',
+    summary: "Replaces the session's network rules",
+    permission: 'write',
+    reply: liveCommands.mock.reply,
+    tool: {
+      name: 'ui_session_mock',
+      hint: 'The saved test has the last rules that were set, from its first step on.',
+    },
+  })
+  async mock(
+    @Param('id') id: string,
+    @Body({ schema: liveCommands.mock.request }) request: LiveRequest<'mock'>,
+  ): Promise<LiveReply<'mock'>> {
+    const reply = await this.commands.send(id, 'mock', request);
+    await this.recordings.change(id, ({ settings }) => {
+      settings.networkRules = reply.rules > 0 ? request.networkRules : undefined;
+    });
+    return reply;
+  }
+
+  @Route('POST', '/live-sessions/:id/save-state', {
+    name: 'saveSignIn',
+    summary: "Saves the browser's sign-in",
+    permission: 'write',
+    reply: signInSchema,
+    tool: { name: 'ui_session_save_state', isCore: true },
+  })
+  saveState(
+    @Param('id') id: string,
+    @Body({ schema: saveStateSchema }) { name }: z.infer<typeof saveStateSchema>,
+  ): Promise<SignIn> {
+    return this.commands.saveSignIn(id, name);
+  }
+
+  @Route('GET', '/live-sessions/:id/console', {
+    name: 'getSessionConsole',
+    summary: "Reads the page's warnings and errors",
+    permission: 'read',
+    reply: consoleLog.reply,
+    tool: { name: 'ui_session_console', isCore: true },
+  })
+  console(@Param('id') id: string): Promise<LiveReply<'console'>> {
+    return this.commands.send(id, 'console', {});
+  }
+
+  @Route('GET', '/live-sessions/:id/device-log', {
+    name: 'getDeviceLog',
+    summary: "Reads the latest lines of a device's log",
+    permission: 'write',
+    reply: liveCommands.deviceLog.reply,
+    tool: { name: 'ui_session_device_log' },
+  })
+  deviceLog(@Param('id') id: string): Promise<LiveReply<'deviceLog'>> {
+    return this.commands.send(id, 'deviceLog', {});
+  }
+
+  @Route('GET', '/live-sessions/:id/network', {
+    name: 'getSessionNetwork',
+    summary: "Reads the page's requests",
+    permission: 'read',
+    reply: network.reply,
+    tool: { name: 'ui_session_network', isCore: true },
+  })
+  network(
+    @Param('id') id: string,
+    @Query({ schema: networkQuerySchema }) { failedOnly }: z.infer<typeof networkQuerySchema>,
+  ): Promise<LiveReply<'network'>> {
+    return this.commands.send(id, 'network', { failedOnly: failedOnly === 'true' });
+  }
+
+  @Route('GET', '/live-sessions/:id/screenshot', {
+    name: 'getSessionScreenshot',
+    summary: 'Gives a picture of the screen',
+    permission: 'read',
+    tool: { name: 'ui_session_screenshot', isCore: true },
+  })
+  async screenshot(
+    @Param('id') id: string,
+    @Query({ schema: screenshotQuerySchema }) {
+      ref,
+      fullPage,
+    }: z.infer<typeof screenshotQuerySchema>,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const request = { ref, fullPage: fullPage === 'true' };
+    const { contentType, data } = await this.commands.send(id, 'screenshot', request);
+    await reply
+      .type(contentType === 'image/png' ? contentType : 'image/jpeg')
+      .send(Buffer.from(data, 'base64'));
+  }
+
+  private sendTo(id: string): Send {
+    return (name, request) => this.commands.send(id, name, request);
+  }
+}
