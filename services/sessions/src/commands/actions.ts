@@ -9,7 +9,7 @@ import {
 import { stepSchema, type Target } from '@matinee/steps';
 import type { Act, Action, ActionReply, ActReply, ShortForm } from './action-schemas.ts';
 
-export type Send = <Name extends 'steps' | 'input'>(
+type Send = <Name extends 'steps' | 'input'>(
   name: Name,
   request: LiveRequest<Name>,
 ) => Promise<LiveReply<Name>>;

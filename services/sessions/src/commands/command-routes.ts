@@ -1,7 +1,11 @@
-import { liveCommands, type LiveRequest } from '@matinee/live/protocol';
+import { liveCommands, pageToolCommands, type LiveRequest } from '@matinee/live/protocol';
 import { invalid, Route, type ToolOptions } from '@matinee/service-kit';
 import { Body, Controller, Param, type Type } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { Commands } from './commands.ts';
+
+/** Generated clients name their classes after OpenAPI's tags, so a tag is never renamed. */
+export const pageToolsTag = 'Pilot';
 
 interface Options<Request> {
   name: string;
@@ -20,6 +24,7 @@ function commandRoute<Name extends keyof typeof liveCommands>(
   const { request: schema, reply } = liveCommands[command];
 
   @Controller()
+  @ApiTags(command in pageToolCommands ? pageToolsTag : 'Commands')
   class CommandController {
     constructor(private readonly commands: Commands) {}
 

@@ -1,22 +1,17 @@
 import { liveCommands, type LiveReply, type LiveRequest } from '@matinee/live/protocol';
-import { invalid, Route } from '@matinee/service-kit';
+import { Route } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { type SignIn, signInSchema } from '../sign-ins/sign-ins.ts';
-import { Recordings } from '../store/recordings.ts';
 import {
-  type Act,
   type Action,
   type ActionReply,
   actionReplySchema,
   actionSchema,
-  type ActReply,
-  actReplySchema,
-  actSchema,
 } from './action-schemas.ts';
-import { type Send, sendAct, sendAction } from './actions.ts';
+import { sendAction } from './actions.ts';
 import { Commands, unlessFailed } from './commands.ts';
 import { type ReplayRequest, replayRequestSchema, Replays } from './replays.ts';
 
@@ -28,20 +23,11 @@ const screenshotQuerySchema = z.object({
 });
 const saveStateSchema = z.strictObject({ name: shortText });
 
-const actHint = `Each is recorded with a lasting target. A step is such as \
-{"type":"fill","target":{"ref":"e5"},"value":"Ada"}. A target can also be words: {"role":"button","name":"Save"}, \
-{"text":"Saved"}. Types: goto(url) back click hover fill(value) type(value) press(key) select(value) check uncheck \
-drag(to) scroll upload(files:[{name,text}]) assertVisible assertHidden assertText(value) assertValue(value) \
-assertChecked assertCount(count) assertURL(value), and more in ui_schema_get. Text matches whole words. \
-Answer a confirm with "dialog":{"accept":true}, and add "optional":true if it may not open. The app's 5xx fails a step \
-unless it has "allowErrors":["**/path"]. Write a secret as {{secret.NAME}}.`;
-
 @Controller()
 export class CommandsController {
   constructor(
     private readonly commands: Commands,
     private readonly replays: Replays,
-    private readonly recordings: Recordings,
   ) {}
 
   @Route('POST', '/live-sessions/:id/action', {
@@ -55,19 +41,9 @@ export class CommandsController {
     @Param('id') id: string,
     @Body({ schema: actionSchema }) action: Action,
   ): Promise<ActionReply> {
-    return unlessFailed(await sendAction(this.sendTo(id), action));
-  }
-
-  @Route('POST', '/live-sessions/:id/act', {
-    name: 'actByRef',
-    summary: 'Does steps, and answers with what changed',
-    permission: 'write',
-    reply: actReplySchema,
-    tool: { name: 'ui_session_act', isCore: true, hint: actHint, texts: ['changes', 'snapshot'] },
-  })
-  async act(@Param('id') id: string, @Body({ schema: actSchema }) act: Act): Promise<ActReply> {
-    if (!act.step && !act.steps?.length) throw invalid('Give a "step", or "steps"');
-    return unlessFailed(await sendAct(this.sendTo(id), act));
+    return unlessFailed(
+      await sendAction((name, request) => this.commands.send(id, name, request), action),
+    );
   }
 
   @Route('POST', '/live-sessions/:id/answer', {
@@ -96,27 +72,6 @@ export class CommandsController {
     @Body({ schema: replayRequestSchema }) request: ReplayRequest,
   ): Promise<LiveReply<'replay'>> {
     return this.replays.replay(id, request);
-  }
-
-  @Route('PUT', '/live-sessions/:id/network-rules', {
-    name: 'setSessionRules',
-    summary: "Replaces the session's network rules",
-    permission: 'write',
-    reply: liveCommands.mock.reply,
-    tool: {
-      name: 'ui_session_mock',
-      hint: 'The saved test has the last rules that were set, from its first step on.',
-    },
-  })
-  async mock(
-    @Param('id') id: string,
-    @Body({ schema: liveCommands.mock.request }) request: LiveRequest<'mock'>,
-  ): Promise<LiveReply<'mock'>> {
-    const reply = await this.commands.send(id, 'mock', request);
-    await this.recordings.change(id, ({ settings }) => {
-      settings.networkRules = reply.rules > 0 ? request.networkRules : undefined;
-    });
-    return reply;
   }
 
   @Route('POST', '/live-sessions/:id/save-state', {
@@ -188,9 +143,5 @@ export class CommandsController {
     await reply
       .type(contentType === 'image/png' ? contentType : 'image/jpeg')
       .send(Buffer.from(data, 'base64'));
-  }
-
-  private sendTo(id: string): Send {
-    return (name, request) => this.commands.send(id, name, request);
   }
 }
