@@ -42,5 +42,3 @@ export const rowsCodec = jsonCodec(
 
 export const signInCodec = jsonCodec('sign-in', storageStateSchema);
 export const signInsCodec = jsonCodec('set of sign-ins', z.record(z.string(), storageStateSchema));
-
-export { recordsCodec, resultCodec, resultOutline } from '@matinee/results';

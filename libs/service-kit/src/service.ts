@@ -15,6 +15,7 @@ import { type GrpcOptions, Transport } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import getPort from 'get-port';
 import { z } from 'zod';
+import { migratedPostgres } from './data/postgres.ts';
 import { ErrorFilter } from './error.filter.ts';
 import { validBodies } from './http/body.ts';
 import { HealthController } from './http/health.controller.ts';
@@ -26,6 +27,8 @@ import { channelOptions } from './rpc/client.ts';
 import { serviceName } from './rpc/server.ts';
 import { serviceSettings } from './setting-catalogue.ts';
 import { type Environment, Settings } from './settings.ts';
+import { Signer } from './signer.ts';
+import { MetricsController } from './telemetry/metrics.controller.ts';
 import { Metrics } from './telemetry/metrics.ts';
 import { observeRequests } from './telemetry/requests.ts';
 import { startTracing } from './telemetry/tracing.ts';
@@ -34,9 +37,11 @@ export interface Service {
   name: string;
   /** The URL of the module that defines it. With it, workers can validate its large bodies. */
   module?: string;
+  /** Its SQL files. With them it is one of the platform's services, and gets `Postgres`, `Signer` and `/metrics`. */
+  migrations?: URL;
   /** A module for each folder of its source. */
   features?: Type[];
-  controllers: Type[];
+  controllers?: Type[];
   /** What every feature may inject, such as the database and the clients of other services. */
   providers: Provider[];
   rpc?: RpcDefinition[];
@@ -63,15 +68,19 @@ class ServiceModule {}
 class SharedModule {}
 
 export function moduleOf(service: Service, settings: Settings): DynamicModule {
-  const own = { provide: Settings, useValue: settings };
-  const providers = [own, Log, Lifecycle, Metrics, ...service.providers];
+  const { migrations, features = [], controllers = [] } = service;
+  const providers = [
+    { provide: Settings, useValue: settings },
+    Log,
+    Lifecycle,
+    Metrics,
+    ...(migrations ? [migratedPostgres(migrations), Signer] : []),
+    ...service.providers,
+  ];
   return {
     module: ServiceModule,
-    imports: [
-      { module: SharedModule, global: true, providers, exports: providers },
-      ...(service.features ?? []),
-    ],
-    controllers: [HealthController, ...service.controllers],
+    imports: [{ module: SharedModule, global: true, providers, exports: providers }, ...features],
+    controllers: [HealthController, ...(migrations ? [MetricsController] : []), ...controllers],
   };
 }
 

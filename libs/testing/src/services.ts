@@ -52,12 +52,15 @@ export async function startServices(services: Service[], settings: Environment =
     await replica.app.close();
   }
 
-  /** The address of the service that has a route. */
+  /** The address of the service that has a route. As at the gateway, a fixed segment wins over a parameter. */
   function urlOf(method: string, path: string) {
     const route = { method, url: path.replace(/\?.*/, '') };
-    const all = Object.values(running);
-    const owner = all.find(({ app }) => app.getHttpAdapter().getInstance().findRoute(route));
-    return `http://127.0.0.1:${(owner ?? all.at(-1))?.httpPort}`;
+    const parametersAt = ({ app }: RunningService) => {
+      const found = app.getHttpAdapter().getInstance().findRoute(route);
+      return found ? Object.keys(found.params).length : Number.MAX_SAFE_INTEGER;
+    };
+    const [owner] = Object.values(running).toSorted((a, b) => parametersAt(a) - parametersAt(b));
+    return `http://127.0.0.1:${owner.httpPort}`;
   }
 
   /** What the gateway adds to a request. */

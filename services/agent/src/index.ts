@@ -3,8 +3,6 @@ import {
   connectedBus,
   DurableEvents,
   GridClient,
-  MetricsController,
-  migratedPostgres,
   RecordingsClient,
   RunsClient,
   Sealer,
@@ -25,6 +23,7 @@ export { ModelTransport } from './models/transport.ts';
 export const agentService: Service = {
   name: 'agent',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   features: [
     ModelsModule,
     AdviceModule,
@@ -33,10 +32,8 @@ export const agentService: Service = {
     MarkdownModule,
     JobsModule,
   ],
-  controllers: [MetricsController],
   providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
+    behindGateway,
     connectedBus,
     Database,
     Sealer,

@@ -2,8 +2,6 @@ import { BaselinesService, StorageService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
-  MetricsController,
-  migratedPostgres,
   RecordingsClient,
   Reclaimer,
   type Service,
@@ -16,15 +14,9 @@ import { StoreModule } from './store/store.module.ts';
 export const baselinesService: Service = {
   name: 'baselines',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [BaselinesService, StorageService],
   features: [ReviewModule, StoreModule],
-  controllers: [MetricsController, StorageRpc],
-  providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
-    Database,
-    Blobs,
-    Reclaimer,
-    RecordingsClient,
-  ],
+  controllers: [StorageRpc],
+  providers: [behindGateway, Database, Blobs, Reclaimer, RecordingsClient],
 };

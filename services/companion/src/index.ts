@@ -3,14 +3,11 @@ import {
   Blobs,
   connectedBus,
   DurableEvents,
-  MetricsController,
-  migratedPostgres,
   Outbox,
   Reclaimer,
   RecordingsClient,
   Sealer,
   type Service,
-  Signer,
   StorageRpc,
 } from '@matinee/service-kit';
 import { ClipsModule } from './clips/clips.module.ts';
@@ -28,6 +25,7 @@ export { Addresses as PairingAddresses } from './pairing/addresses.ts';
 export const companionService: Service = {
   name: 'companion',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [CompanionService, StorageService],
   // The other features come in through these.
   features: [
@@ -40,12 +38,10 @@ export const companionService: Service = {
     ReportsModule,
     RunsModule,
   ],
-  controllers: [MetricsController, StorageRpc],
+  controllers: [StorageRpc],
   providers: [
-    migratedPostgres(new URL('../migrations', import.meta.url)),
     connectedBus,
     Database,
-    Signer,
     Sealer,
     Blobs,
     Reclaimer,

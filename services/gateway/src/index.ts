@@ -1,10 +1,4 @@
-import {
-  connectedBus,
-  MetricsController,
-  migratedPostgres,
-  type Service,
-  Signer,
-} from '@matinee/service-kit';
+import { connectedBus, type Service } from '@matinee/service-kit';
 import { AccessModule } from './access/access.module.ts';
 import { ApiDescription } from './api-description.ts';
 import { AuditModule } from './audit/audit.module.ts';
@@ -24,6 +18,7 @@ export { FirstAdmin } from './access/first-admin.ts';
 export const gatewayService: Service = {
   name: 'gateway',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   features: [
     PeopleModule,
     AuditModule,
@@ -35,14 +30,5 @@ export const gatewayService: Service = {
     TracesModule,
     DemoModule,
   ],
-  controllers: [MetricsController],
-  providers: [
-    migratedPostgres(new URL('../migrations', import.meta.url)),
-    connectedBus,
-    Database,
-    Signer,
-    PublicAddress,
-    ApiDescription,
-    Loopback,
-  ],
+  providers: [connectedBus, Database, PublicAddress, ApiDescription, Loopback],
 };

@@ -3,8 +3,6 @@ import {
   behindGateway,
   connectedBus,
   DurableEvents,
-  MetricsController,
-  migratedPostgres,
   Outbox,
   type Service,
 } from '@matinee/service-kit';
@@ -21,16 +19,8 @@ export { RunnerRegistry } from './runners/runner-registry.ts';
 export const gridService: Service = {
   name: 'grid',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [GridService, RunnerLinkService],
   features: [RunnersModule, DevicesModule, PoolsModule, QueueModule, LinkModule],
-  controllers: [MetricsController],
-  providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
-    connectedBus,
-    Database,
-    DurableEvents,
-    Outbox,
-    GridSettings,
-  ],
+  providers: [behindGateway, connectedBus, Database, DurableEvents, Outbox, GridSettings],
 };

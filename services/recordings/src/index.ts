@@ -2,8 +2,6 @@ import { RecordingsService, StorageService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
-  MetricsController,
-  migratedPostgres,
   Sealer,
   Reclaimer,
   type Service,
@@ -21,6 +19,7 @@ import { TransferModule } from './transfer/transfer.module.ts';
 export const recordingsService: Service = {
   name: 'recordings',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [RecordingsService, StorageService],
   features: [
     TestsModule,
@@ -30,13 +29,6 @@ export const recordingsService: Service = {
     SecretsModule,
     FingerprintsModule,
   ],
-  controllers: [MetricsController, StorageRpc, RecordingsRpc],
-  providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
-    Database,
-    Blobs,
-    Reclaimer,
-    Sealer,
-  ],
+  controllers: [StorageRpc, RecordingsRpc],
+  providers: [behindGateway, Database, Blobs, Reclaimer, Sealer],
 };

@@ -8,6 +8,5 @@ import { JobExecutor } from './work/job-executor.ts';
 
 export const runnerService: Service = {
   name: 'runner',
-  controllers: [],
   providers: [RunnerSettings, Engines, JobExecutor, Capacity, Attempts, GridLink],
 };

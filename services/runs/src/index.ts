@@ -10,8 +10,6 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
-  MetricsController,
-  migratedPostgres,
   Outbox,
   Reclaimer,
   RecordingsClient,
@@ -34,6 +32,7 @@ export { Dialer } from './notifications/dialer.ts';
 export const runsService: Service = {
   name: 'runs',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   // The other features come in through these.
   features: [
     ActionsModule,
@@ -44,11 +43,9 @@ export const runsService: Service = {
     ReportsModule,
     SchedulesModule,
   ],
-  controllers: [MetricsController],
   rpc: [RunsService],
   providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
+    behindGateway,
     connectedBus,
     Database,
     Blobs,

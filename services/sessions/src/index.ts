@@ -5,8 +5,6 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
-  MetricsController,
-  migratedPostgres,
   RecordingsClient,
   Sealer,
   type Service,
@@ -37,9 +35,9 @@ import { TrafficPolicies } from './traffic/traffic-policies.ts';
 export const sessionsService: Service = {
   name: 'sessions',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [SessionsService],
   controllers: [
-    MetricsController,
     SessionsController,
     CommandsController,
     ChecksController,
@@ -52,8 +50,7 @@ export const sessionsService: Service = {
     SessionsRpc,
   ],
   providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
+    behindGateway,
     connectedBus,
     Database,
     DurableEvents,

@@ -1,11 +1,4 @@
-import { namespaced, Postgres } from '@matinee/service-kit';
-import { Injectable } from '@nestjs/common';
+import { namespacedClient } from '@matinee/service-kit';
 import { PrismaClient } from './generated/client.ts';
 
-@Injectable()
-export class Database extends PrismaClient {
-  constructor(postgres: Postgres) {
-    super(postgres.forPrisma);
-    return namespaced(this);
-  }
-}
+export class Database extends namespacedClient<PrismaClient>(PrismaClient) {}

@@ -2,8 +2,6 @@ import {
   behindGateway,
   connectedBus,
   DurableEvents,
-  MetricsController,
-  migratedPostgres,
   RecordingsClient,
   RunsClient,
   type Service,
@@ -15,15 +13,7 @@ import { StatisticsModule } from './statistics/statistics.module.ts';
 export const triageService: Service = {
   name: 'triage',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   features: [StatisticsModule, OutcomesModule],
-  controllers: [MetricsController],
-  providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
-    connectedBus,
-    Database,
-    DurableEvents,
-    RecordingsClient,
-    RunsClient,
-  ],
+  providers: [behindGateway, connectedBus, Database, DurableEvents, RecordingsClient, RunsClient],
 };

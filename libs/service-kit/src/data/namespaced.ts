@@ -1,4 +1,6 @@
+import { Injectable } from '@nestjs/common';
 import { currentIdentity, isAcrossNamespaces } from '../identity.ts';
+import { Postgres } from './postgres.ts';
 
 interface Query {
   model: string;
@@ -20,20 +22,28 @@ function confine({ operation, args }: Query, namespace: string): object {
 }
 
 /**
- * Makes a Prisma client read and write only the current namespace's rows, so that no handler
- * has to remember to. A query with no namespace throws. Raw SQL has to apply it by itself.
+ * A provider of a Prisma client that reads and writes only the current namespace's rows, so that no
+ * handler has to remember to. A query with no namespace throws. Raw SQL has to apply it by itself.
  */
-export function namespaced<Client extends { $extends: unknown }>(
-  client: Client,
+export function namespacedClient<Client extends { $extends: unknown }>(
+  PrismaClient: new (options: Postgres['forPrisma']) => { $extends: unknown },
   globalModels: string[] = [],
-): Client {
+): new (postgres: Postgres) => Client {
   const $allOperations = (call: Query): Promise<unknown> =>
     call.query(
       globalModels.includes(call.model) || isAcrossNamespaces()
         ? call.args
         : confine(call, currentIdentity().namespace),
     );
-  return (client as { $extends: (extension: object) => Client }).$extends({
-    query: { $allModels: { $allOperations } },
-  });
+
+  @Injectable()
+  class NamespacedClient extends PrismaClient {
+    constructor(postgres: Postgres) {
+      super(postgres.forPrisma);
+      return (this.$extends as (extension: object) => this)({
+        query: { $allModels: { $allOperations } },
+      });
+    }
+  }
+  return NamespacedClient as new (postgres: Postgres) => Client;
 }

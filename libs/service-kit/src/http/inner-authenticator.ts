@@ -14,7 +14,4 @@ class InnerAuthenticator implements Authenticator {
 }
 
 /** For a service behind the gateway, which trusts only the identity that the gateway signed. */
-export const behindGateway: Provider[] = [
-  Signer,
-  { provide: Authenticator, useClass: InnerAuthenticator },
-];
+export const behindGateway: Provider = { provide: Authenticator, useClass: InnerAuthenticator };

@@ -1,7 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { recordsCodec } from '@matinee/contracts';
 import type { Examined } from '@matinee/diagnosis';
-import { artifactNames, type Records } from '@matinee/results';
+import { artifactNames, type Records, recordsCodec } from '@matinee/results';
 import { Blobs, conflict, notFound } from '@matinee/service-kit';
 import { describeEmulation } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';

@@ -4,12 +4,11 @@ import {
   type FailureRequest,
   type FinishedRuns,
   type ListFinishedRequest,
-  resultCodec,
   type RunIds,
   RunsService,
   type TryAttempt,
 } from '@matinee/contracts';
-import { artifactNames, isInfrastructureBreak } from '@matinee/results';
+import { artifactNames, isInfrastructureBreak, resultCodec } from '@matinee/results';
 import { forbidden, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
 import { settingsOf } from '../documents/stored-run.ts';

@@ -1,5 +1,4 @@
-import { resultCodec } from '@matinee/contracts';
-import { describePlace, perfMetricsSchema, placedSteps } from '@matinee/results';
+import { describePlace, perfMetricsSchema, placedSteps, resultCodec } from '@matinee/results';
 import { currentIdentity } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';

@@ -1,5 +1,4 @@
-import { resultCodec } from '@matinee/contracts';
-import { blocks, isFinished, type Quarantine, type Result } from '@matinee/results';
+import { blocks, isFinished, type Quarantine, type Result, resultCodec } from '@matinee/results';
 import { notFound } from '@matinee/service-kit';
 import { viewportOf } from '@matinee/steps';
 import { scriptOf, unreportedResult, withScript } from '../documents/stored-run.ts';
