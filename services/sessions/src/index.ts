@@ -5,7 +5,6 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
-  MetricsController,
   migratedPostgres,
   RecordingsClient,
   Sealer,
@@ -32,7 +31,7 @@ export const sessionsService: Service = {
     SnapshotsModule,
     TrafficModule,
   ],
-  controllers: [MetricsController, SessionsRpc],
+  controllers: [SessionsRpc],
   providers: [
     ...behindGateway,
     migratedPostgres(new URL('../migrations', import.meta.url)),
