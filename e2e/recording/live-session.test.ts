@@ -194,7 +194,7 @@ describe('looking', () => {
     expect((await count({ css: 'a[' })).error).toBeDefined();
   });
 
-  test('the journals start before the page, fold repeats and are bounded', async () => {
+  test('the logs start before the page, fold repeats and are bounded', async () => {
     await using person = await show(
       `<script>
       console.log('chatter');

@@ -45,13 +45,10 @@ export async function openContext(
     options.engine === 'lightweight' ? { ...options, engine: 'chromium' } : options,
   );
   const driver = engine.device ? withOneTab(engine) : engine;
-  if (!isLiveDriver(driver)) {
+  if (!isLiveDriver(driver) || (job.origins && !driver.fence)) {
     await driver.close();
-    throw new Error(`The engine "${job.engine}" can't hold a live session`);
-  }
-  if (job.origins && !driver.fence) {
-    await driver.close();
-    throw new Error(`The engine "${job.engine}" can't keep a session to its origins`);
+    const what = isLiveDriver(driver) ? 'keep a session to its origins' : 'hold a live session';
+    throw new Error(`The engine "${job.engine}" can't ${what}`);
   }
   const secrets = new Secrets();
   secrets.add(job.secrets);

@@ -85,15 +85,9 @@ export class Secrets {
     this.echoes.watch([]);
   }
 
-  readonly hideIn = (text: string): string => {
-    this.redactor ??= this.newRedactor();
-    return this.redactor.text(text);
-  };
+  readonly hideIn = (text: string): string => (this.redactor ??= this.newRedactor()).text(text);
 
-  readonly hideInName = (text: string): string => {
-    this.redactor ??= this.newRedactor();
-    return this.redactor.name(text);
-  };
+  readonly hideInName = (text: string): string => (this.redactor ??= this.newRedactor()).name(text);
 
   /** For a message or a request, whose addresses nobody has to follow. */
   readonly hideInRecord = (text: string): string =>

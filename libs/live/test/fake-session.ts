@@ -29,7 +29,13 @@ export async function openFake(elements: (FakeElement & Partial<NamedElement>)[]
       pointer: (phase, { x }) => note('pointer')(phase, x),
       wheel: (_at, { y }) => note('wheel')(y),
     },
-    dialogs: { handle: (handler) => (openDialog = handler) },
+    dialogs: {
+      handle(handler) {
+        const before = openDialog;
+        openDialog = handler;
+        return () => (openDialog = before);
+      },
+    },
     tabs: { list: () => [{ id: '1', url: page.url, current: true }], onChange: () => () => {} },
     navigation: {
       url: () => page.url,

@@ -5,7 +5,6 @@ import {
   DurableEvents,
   GridClient,
   JobChannel,
-  migratedPostgres,
   RecordingsClient,
   Sealer,
   type Service,
@@ -22,6 +21,7 @@ import { TrafficModule } from './traffic/traffic.module.ts';
 export const sessionsService: Service = {
   name: 'sessions',
   module: import.meta.url,
+  migrations: new URL('../migrations', import.meta.url),
   rpc: [SessionsService],
   features: [
     LiveModule,
@@ -33,8 +33,7 @@ export const sessionsService: Service = {
   ],
   controllers: [SessionsRpc],
   providers: [
-    ...behindGateway,
-    migratedPostgres(new URL('../migrations', import.meta.url)),
+    behindGateway,
     connectedBus,
     Database,
     DurableEvents,

@@ -191,12 +191,16 @@ test("a device's snapshot is usable once it has data, which is encrypted", async
 });
 
 test("a namespace's traffic policy changes field by field, and overrules a session", async () => {
-  const path = '/ui-tests/traffic-policy';
+  // Not through `api`, which takes this path for that of a test in `recordings`.
+  const url = `${services.env.MATINEE_SESSIONS_URL}/api/v1/ui-tests/traffic-policy`;
+  const headers = await services.headersFor();
+  const change = async (fields: object) =>
+    (await fetch(url, { method: 'PUT', headers, body: JSON.stringify(fields) })).json();
   const captures = async () =>
     runner.jobs[(await start({ platform: 'android', captureTraffic: true })).id].traffic.capture;
   expect(await captures()).toBe(true);
-  await api.put(path, { retentionDays: 3 });
-  expect(await api.put(path, { captureEnabled: false })).toEqual({
+  await change({ retentionDays: 3 });
+  expect(await change({ captureEnabled: false })).toEqual({
     captureEnabled: false,
     retentionDays: 3,
   });

@@ -41,9 +41,9 @@ export async function joinGrid(services: Services) {
       const api = runner.apiOf(attempt.jobId);
       attempts.set(attempt.jobId, attempt);
       runner.jobs[attempt.jobId] = (await api.post('/attempts/session/start')).job;
-      if (runner.fault === undefined) return void (await api.post('/attempts/session/opened'));
-      await api.post('/attempts/session/fault', { error: runner.fault });
-      runner.release(attempt.jobId);
+      const { fault: error } = runner;
+      await api.post(`/attempts/session/${error ? 'fault' : 'opened'}`, error && { error });
+      if (error) runner.release(attempt.jobId);
     },
     command({ id, data }) {
       runner.commands.push(JSON.parse(data.toString()));

@@ -21,20 +21,10 @@ const textual = /^text\/|json|xml|javascript|urlencoded/;
 
 /** The figures of the presets in Chrome's own tools, in bytes a second and milliseconds. */
 const links = {
-  none: { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
-  offline: { offline: true, latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
-  'slow-3g': {
-    offline: false,
-    latency: 2000,
-    downloadThroughput: 50_000,
-    uploadThroughput: 50_000,
-  },
-  'fast-3g': {
-    offline: false,
-    latency: 562.5,
-    downloadThroughput: 180_000,
-    uploadThroughput: 84_375,
-  },
+  none: { latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
+  offline: { latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
+  'slow-3g': { latency: 2000, downloadThroughput: 50_000, uploadThroughput: 50_000 },
+  'fast-3g': { latency: 562.5, downloadThroughput: 180_000, uploadThroughput: 84_375 },
 };
 
 async function bodyOf({ exchange }: SeenRequest): Promise<Body> {
@@ -81,7 +71,8 @@ export class NetworkCapture {
   private async link(name: keyof typeof links): Promise<void> {
     const devTools = facet(this.context.driver, 'devTools');
     await devTools.send('Network.enable');
-    await devTools.send('Network.emulateNetworkConditions', links[name]);
+    const offline = name === 'offline';
+    await devTools.send('Network.emulateNetworkConditions', { ...links[name], offline });
   }
 
   private async listen(traffic: TrafficMonitor): Promise<void> {

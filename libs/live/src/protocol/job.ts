@@ -1,38 +1,21 @@
-import type { Secret } from '@matinee/replay';
-import {
-  type Emulation,
-  expandAll,
-  type HttpSettings,
-  namesUsedBy,
-  type NetworkRule,
-  secretBehind,
-  type StorageState,
-} from '@matinee/steps';
+import type { driverOptionsFor, Secret } from '@matinee/replay';
+import { expandAll, namesUsedBy, secretBehind } from '@matinee/steps';
+
+/** The engine, the screen, the network and the app, as in a run. */
+type DriverSettings = Parameters<typeof driverOptionsFor>[0];
 
 /** Everything that a live session starts from, as plain JSON. */
-export interface LiveJob {
-  engine: string;
+export interface LiveJob extends DriverSettings {
   /** Absolute, or relative to `baseUrl`. With none, the session opens on an empty tab. */
   startUrl?: string;
   /** By default, the origin of the first address that is opened. */
   baseUrl?: string;
-  viewport?: string;
-  emulation?: Emulation;
   platform?: 'web' | 'android';
-  /** On a device, as in a test. */
-  app?: string;
-  apk?: string;
-  keepAppData?: boolean;
   /** The only ones whose pages and frames may open. */
   origins?: string[];
-  snapshot?: 'restore';
-  traffic?: { capture?: boolean; decrypt?: boolean };
   record: boolean;
   vars?: Record<string, string>;
-  http?: HttpSettings;
-  networkRules?: NetworkRule[];
   secrets: Record<string, Secret>;
-  storageState?: StorageState;
   /** A person works in the browser's own window, with its address bar, dialogs and choosers. */
   inWindow?: boolean;
 }

@@ -1,4 +1,4 @@
-import { targetSchema } from '@matinee/steps';
+import { strategies, targetSchema } from '@matinee/steps';
 import { z } from 'zod';
 
 export const coordinate = z.number().min(-100_000).max(100_000);
@@ -9,26 +9,11 @@ export const boxSchema = z
   .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
   .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
 
-const selectorKinds = [
-  'testId',
-  'role',
-  'label',
-  'placeholder',
-  'text',
-  'alt',
-  'title',
-  'id',
-  'css',
-  'description',
-  'class',
-  'point',
-] as const;
-
 export const elementSchema = z
   .object({
     target: targetSchema.describe('Finds this element and no other.'),
     selector: z.string().describe('The same as one string, to pass as `match`.'),
-    selectorKind: z.enum(selectorKinds),
+    selectorKind: z.enum(strategies),
     description: z.string().describe('The target in words.'),
     text: z.string().describe('Its accessible name, else its text.'),
     tag: z.string(),

@@ -13,9 +13,8 @@ import {
 } from './action-schemas.ts';
 import { sendAction } from './actions.ts';
 import { Commands, unlessFailed } from './commands.ts';
-import { type ReplayRequest, replayRequestSchema, Replays } from './replays.ts';
 
-const { answer, console: consoleLog, network, replay } = liveCommands;
+const { answer, console: consoleLog, network } = liveCommands;
 const networkQuerySchema = z.object({ failedOnly: z.enum(['true', 'false']).optional() });
 const screenshotQuerySchema = z.object({
   ref: liveCommands.screenshot.request.shape.ref,
@@ -25,10 +24,7 @@ const saveStateSchema = z.strictObject({ name: shortText });
 
 @Controller()
 export class CommandsController {
-  constructor(
-    private readonly commands: Commands,
-    private readonly replays: Replays,
-  ) {}
+  constructor(private readonly commands: Commands) {}
 
   @Route('POST', '/live-sessions/:id/action', {
     name: 'act',
@@ -58,20 +54,6 @@ export class CommandsController {
     @Body({ schema: answer.request }) request: LiveRequest<'answer'>,
   ): Promise<LiveReply<'answer'>> {
     return this.commands.send(id, 'answer', request).then(unlessFailed);
-  }
-
-  @Route('POST', '/live-sessions/:id/replay', {
-    name: 'replayInSession',
-    summary: 'Runs steps, or a test up to a step',
-    permission: 'write',
-    reply: replay.reply,
-    tool: { name: 'ui_session_replay' },
-  })
-  replay(
-    @Param('id') id: string,
-    @Body({ schema: replayRequestSchema }) request: ReplayRequest,
-  ): Promise<LiveReply<'replay'>> {
-    return this.replays.replay(id, request);
   }
 
   @Route('POST', '/live-sessions/:id/save-state', {

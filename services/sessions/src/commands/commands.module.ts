@@ -6,12 +6,18 @@ import { commandRoutes } from './command-routes.ts';
 import { CommandsController } from './commands.controller.ts';
 import { Commands } from './commands.ts';
 import { PageToolsController } from './page-tools.controller.ts';
-import { Replays } from './replays.ts';
+import { ReplayController } from './replay.controller.ts';
 
 @Module({
   imports: [StoreModule, SignInsModule],
-  controllers: [CommandsController, ChecksController, PageToolsController, ...commandRoutes],
-  providers: [Commands, Replays],
+  controllers: [
+    CommandsController,
+    ChecksController,
+    PageToolsController,
+    ReplayController,
+    ...commandRoutes,
+  ],
+  providers: [Commands],
   exports: [Commands],
 })
 export class CommandsModule {}

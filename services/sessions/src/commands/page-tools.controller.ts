@@ -2,7 +2,7 @@ import { liveCommands, type LiveReply, type LiveRequest } from '@matinee/live/pr
 import { invalid, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Recordings } from '../store/recordings.ts';
+import { Sessions } from '../store/sessions.ts';
 import { type Act, type ActReply, actReplySchema, actSchema } from './action-schemas.ts';
 import { sendAct } from './actions.ts';
 import { pageToolsTag } from './command-routes.ts';
@@ -22,7 +22,7 @@ unless it has "allowErrors":["**/path"]. Write a secret as {{secret.NAME}}.`;
 export class PageToolsController {
   constructor(
     private readonly commands: Commands,
-    private readonly recordings: Recordings,
+    private readonly sessions: Sessions,
   ) {}
 
   @Route('POST', '/live-sessions/:id/act', {
@@ -54,7 +54,7 @@ export class PageToolsController {
     @Body({ schema: liveCommands.mock.request }) request: LiveRequest<'mock'>,
   ): Promise<LiveReply<'mock'>> {
     const reply = await this.commands.send(id, 'mock', request);
-    await this.recordings.change(id, ({ settings }) => {
+    await this.sessions.changeRecording(id, ({ settings }) => {
       settings.networkRules = reply.rules > 0 ? request.networkRules : undefined;
     });
     return reply;

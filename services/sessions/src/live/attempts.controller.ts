@@ -32,7 +32,6 @@ import type { Session } from '../generated/client.ts';
 import { recordStep, unrecordStep } from '../recording/recording.ts';
 import { SignIns } from '../sign-ins/sign-ins.ts';
 import { Snapshots } from '../snapshots/snapshots.ts';
-import { Recordings } from '../store/recordings.ts';
 import { settingsOf } from '../store/session-view.ts';
 import { Sessions } from '../store/sessions.ts';
 import { SessionLauncher } from './session-launcher.ts';
@@ -49,7 +48,6 @@ export class AttemptsController {
     private readonly snapshots: Snapshots,
     private readonly sessions: Sessions,
     private readonly launcher: SessionLauncher,
-    private readonly recordings: Recordings,
     private readonly signIns: SignIns,
     private readonly database: Database,
     private readonly library: RecordingsClient,
@@ -96,7 +94,7 @@ export class AttemptsController {
     summary: 'Stores a recorded step',
   })
   async record(@Body({ schema: recordingChangeSchema }) change: RecordingChange): Promise<Done> {
-    await this.recordings.change(currentAttempt().jobId, (recording) => {
+    await this.sessions.changeRecording(currentAttempt().jobId, (recording) => {
       if (change.type === 'put') recordStep(recording, change.step, change.fingerprints);
       else if (change.type === 'remove') unrecordStep(recording, change.key);
       else recording.settings.baseUrl ??= change.url;

@@ -1,4 +1,4 @@
-import { dayMs } from '@matinee/basics';
+import { daysAgo } from '@matinee/basics';
 import {
   acrossNamespaces,
   DurableEvents,
@@ -13,7 +13,7 @@ import { Commands } from '../commands/commands.ts';
 import { Database } from '../database.ts';
 import { Sessions } from '../store/sessions.ts';
 
-const keptMs = 30 * dayMs;
+const keptDays = 30;
 
 /** The ways in which a live session ends: stopped, left idle, or given up by the grid. */
 @Injectable()
@@ -43,11 +43,7 @@ export class SessionStopper implements OnApplicationBootstrap {
     this.lifecycle.every(sweepMsOf(this.settings), 'forget ended sessions', () =>
       acrossNamespaces(() =>
         this.database.session.deleteMany({
-          where: {
-            status: 'ended',
-            unsaved: false,
-            activeAt: { lt: new Date(Date.now() - keptMs) },
-          },
+          where: { status: 'ended', unsaved: false, activeAt: { lt: daysAgo(keptDays) } },
         }),
       ),
     );

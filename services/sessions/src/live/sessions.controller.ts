@@ -10,7 +10,7 @@ import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
-import { recordingOf } from '../store/recordings.ts';
+import { recordingOf } from '../recording/recording.ts';
 import { type LiveSession, liveSessionSchema, present } from '../store/session-view.ts';
 import { Sessions } from '../store/sessions.ts';
 import { SessionLauncher, type StartRequest, startRequestSchema } from './session-launcher.ts';

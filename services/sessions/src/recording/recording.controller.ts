@@ -1,12 +1,18 @@
-import { Route } from '@matinee/service-kit';
-import { stepSchema } from '@matinee/steps';
+import { invalid, RecordingsClient, Route } from '@matinee/service-kit';
+import { folderSchema, shortText, stepSchema, type Test, testFields } from '@matinee/steps';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Commands } from '../commands/commands.ts';
-import { Recordings } from '../store/recordings.ts';
 import { type LiveSession, liveSessionSchema, present } from '../store/session-view.ts';
-import { saveReplySchema, saveRequestSchema, RecordingSaver } from './recording-saver.ts';
-import { deleteStep, insertStep, moveStep, type Recording, replaceStep } from './recording.ts';
+import { Sessions } from '../store/sessions.ts';
+import {
+  deleteStep,
+  insertStep,
+  moveStep,
+  type Recording,
+  recordingOf,
+  replaceStep,
+} from './recording.ts';
 
 const index = z.int().min(0);
 const insertSchema = z.strictObject({
@@ -16,13 +22,29 @@ const insertSchema = z.strictObject({
 const replaceSchema = z.strictObject({ step: stepSchema });
 const moveSchema = z.strictObject({ index });
 
+const saveRequestSchema = z.strictObject({
+  name: shortText.optional().describe('Required for a new test.'),
+  folder: folderSchema.optional(),
+  tags: testFields.tags,
+  uiTestId: shortText
+    .optional()
+    .describe('Saves a new version of the test that the recording continues or was saved as.'),
+  keepFollowing: z.boolean().optional().describe("`false` drops the continued test's later steps."),
+});
+const saveReplySchema = z.object({
+  uiTestId: z.string(),
+  name: z.string(),
+  version: z.int(),
+  actions: z.int(),
+});
+
 const editing = { permission: 'write', reply: liveSessionSchema } as const;
 
 @Controller()
 export class RecordingController {
   constructor(
-    private readonly recordings: Recordings,
-    private readonly saver: RecordingSaver,
+    private readonly sessions: Sessions,
+    private readonly tests: RecordingsClient,
     private readonly commands: Commands,
   ) {}
 
@@ -87,6 +109,7 @@ export class RecordingController {
     return this.edit(id, (recording) => Object.assign(recording, { steps: [], source: undefined }));
   }
 
+  /** Works after the session has ended too. */
   @Route('POST', '/live-sessions/:id/save', {
     name: 'saveRecording',
     summary: 'Saves the recording as a test',
@@ -94,16 +117,42 @@ export class RecordingController {
     reply: saveReplySchema,
     tool: { name: 'ui_session_save', isCore: true },
   })
-  save(
+  async save(
     @Param('id') id: string,
     @Body({ schema: saveRequestSchema }) request: z.infer<typeof saveRequestSchema>,
   ): Promise<z.infer<typeof saveReplySchema>> {
-    return this.saver.save(id, request);
+    await this.commands.flush(id);
+    const session = await this.sessions.get(id);
+    const { steps, settings, source, fingerprints } = recordingOf(session);
+    const { uiTestId: testId, name = settings.name, tags = settings.tags, folder } = request;
+    if (testId !== undefined && testId !== source?.uiTestId)
+      throw invalid("uiTestId: this recording doesn't continue that test");
+    if (name === undefined) throw invalid('name: is required');
+    if (steps.length === 0) throw invalid('Nothing has been recorded yet');
+
+    const following = request.keepFollowing === false ? [] : (source?.following ?? []);
+    const test: Test = { ...settings, name, tags, steps: [...steps, ...following] };
+    const saved = await this.tests.saveTest({
+      testId,
+      testJson: JSON.stringify(test),
+      fingerprintsJson: JSON.stringify(fingerprints ?? []),
+      folder,
+      latestVersion: source?.latestVersion,
+    });
+    await this.sessions.changeRecording(
+      id,
+      (recording) => {
+        recording.settings = { ...recording.settings, name, tags };
+        recording.source = { uiTestId: saved.id, latestVersion: saved.version, following };
+      },
+      session.revision,
+    );
+    return { uiTestId: saved.id, name, version: saved.version, actions: test.steps.length };
   }
 
   private async edit(id: string, edit: (recording: Recording) => void): Promise<LiveSession> {
     // Otherwise more typing in a field would amend the step that is about to be edited.
     await this.commands.flush(id);
-    return present(await this.recordings.change(id, edit));
+    return present(await this.sessions.changeRecording(id, edit));
   }
 }

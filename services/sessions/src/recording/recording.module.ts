@@ -1,12 +1,10 @@
 import { Module } from '@nestjs/common';
 import { CommandsModule } from '../commands/commands.module.ts';
 import { StoreModule } from '../store/store.module.ts';
-import { RecordingSaver } from './recording-saver.ts';
 import { RecordingController } from './recording.controller.ts';
 
 @Module({
   imports: [StoreModule, CommandsModule],
   controllers: [RecordingController],
-  providers: [RecordingSaver],
 })
 export class RecordingModule {}

@@ -1,7 +1,10 @@
 import { type Fingerprint, fingerprintsFor } from '@matinee/heal';
 import { invalid, notFound } from '@matinee/service-kit';
 import {
+  anyList,
+  jsonCodec,
   newKey,
+  outlineOf,
   type Step,
   type StepFlags,
   stepKeys,
@@ -9,6 +12,7 @@ import {
   withKey,
   writtenKey,
 } from '@matinee/steps';
+import { z } from 'zod';
 
 export interface Recording {
   /** Each has a written key. */
@@ -21,6 +25,13 @@ export interface Recording {
   deleted: string[];
   fingerprints?: Fingerprint[];
 }
+
+const codec = jsonCodec(
+  'recording',
+  outlineOf<Recording>({ steps: anyList, settings: z.object({}) }),
+);
+export const recordingOf = (session: { recording: string }): Recording =>
+  codec.decode(session.recording);
 
 const maxSteps = 5000;
 

@@ -10,7 +10,7 @@ import {
 } from '@matinee/steps';
 import { z } from 'zod';
 import type { Session } from '../generated/client.ts';
-import { recordingOf } from './recordings.ts';
+import { recordingOf } from '../recording/recording.ts';
 
 export interface SessionSettings extends Omit<LiveJob, 'secrets' | 'storageState'> {
   storageStateId?: string;

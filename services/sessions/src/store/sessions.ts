@@ -3,11 +3,12 @@ import { Bus, conflict, notFound } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import type { Session } from '../generated/client.ts';
+import { type Recording, recordingOf } from '../recording/recording.ts';
 
 const openWaitMs = 45_000;
 const activityStepMs = 1000;
 
-/** The state of live sessions: starting, open, ended. */
+/** The state of live sessions: starting, open or ended, and what they have recorded. */
 @Injectable()
 export class Sessions {
   constructor(
@@ -66,5 +67,34 @@ export class Sessions {
       data: { status: 'ended', endReason: endReason.replaceAll('\0', '') },
     });
     this.bus.publish(subjects.sessionChanged(id));
+  }
+
+  /**
+   * Stores each change as it happens, so that a lost runner or browser loses none.
+   * `savedRevision` says that a test now holds the recording as it was at that revision.
+   */
+  async changeRecording(
+    id: string,
+    edit: (recording: Recording) => void,
+    savedRevision?: number,
+  ): Promise<Session> {
+    const changed = await this.database.$transaction(async (transaction) => {
+      // Raising the revision locks the row, so the recorder and an editor take turns.
+      const [session] = await transaction.session.updateManyAndReturn({
+        where: { id },
+        data: { revision: { increment: 1 }, activeAt: new Date() },
+      });
+      if (!session) throw notFound(`live session "${id}"`);
+      const recording = recordingOf(session);
+      edit(recording);
+      const unsaved = recording.steps.length > 0 && savedRevision !== session.revision - 1;
+      const draftSecrets = savedRevision === undefined ? undefined : [];
+      return transaction.session.update({
+        where: { id },
+        data: { recording: JSON.stringify(recording), unsaved, draftSecrets },
+      });
+    });
+    this.bus.publish(subjects.sessionChanged(id));
+    return changed;
   }
 }

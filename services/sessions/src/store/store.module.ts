@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
-import { Recordings } from './recordings.ts';
 import { Sessions } from './sessions.ts';
 
-@Module({ providers: [Sessions, Recordings], exports: [Sessions, Recordings] })
+@Module({ providers: [Sessions], exports: [Sessions] })
 export class StoreModule {}

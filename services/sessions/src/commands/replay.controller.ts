@@ -1,16 +1,16 @@
 import { rowsCodec, scriptCodec, testCodec } from '@matinee/contracts';
-import type { LiveReply } from '@matinee/live/protocol';
-import { invalid, RecordingsClient } from '@matinee/service-kit';
+import { liveCommands, type LiveReply } from '@matinee/live/protocol';
+import { invalid, RecordingsClient, Route } from '@matinee/service-kit';
 import { applyOverrides, shortText, stepsSchema, type Test, testSchema } from '@matinee/steps';
-import { Injectable } from '@nestjs/common';
+import { Body, Controller, Param } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { continueTest } from '../recording/recording.ts';
-import { recordingOf, Recordings } from '../store/recordings.ts';
+import { continueTest, recordingOf } from '../recording/recording.ts';
 import { settingsOf } from '../store/session-view.ts';
 import { Sessions } from '../store/sessions.ts';
 import { Commands } from './commands.ts';
 
-export const replayRequestSchema = z.strictObject({
+const requestSchema = z.strictObject({
   uiTestId: shortText.optional().describe('A saved test.'),
   version: z.int().min(1).max(1_000_000_000).optional(),
   test: testSchema
@@ -27,22 +27,29 @@ export const replayRequestSchema = z.strictObject({
     .optional()
     .describe('With `uiTestId`: the steps that ran become the recording, to go on from.'),
 });
-export type ReplayRequest = z.infer<typeof replayRequestSchema>;
 
 /** Runs steps in a live session: to try one, or to get to the place from which to record on. */
-@Injectable()
-export class Replays {
+@Controller()
+@ApiTags('Commands')
+export class ReplayController {
   constructor(
     private readonly sessions: Sessions,
     private readonly commands: Commands,
-    private readonly recordings: Recordings,
     private readonly tests: RecordingsClient,
   ) {}
 
+  @Route('POST', '/live-sessions/:id/replay', {
+    name: 'replayInSession',
+    summary: 'Runs steps, or a test up to a step',
+    permission: 'write',
+    reply: liveCommands.replay.reply,
+    tool: { name: 'ui_session_replay' },
+  })
   async replay(
-    id: string,
-    { uiTestId, version, test: sent, steps, upTo, record }: ReplayRequest,
+    @Param('id') id: string,
+    @Body({ schema: requestSchema }) request: z.infer<typeof requestSchema>,
   ): Promise<LiveReply<'replay'>> {
+    const { uiTestId, version, test: sent, steps, upTo, record } = request;
     if (record && uiTestId === undefined) throw invalid('record: goes with "uiTestId"');
     if (steps && (sent || uiTestId !== undefined))
       throw invalid(`steps: can't go with "test" or "uiTestId"`);
@@ -78,7 +85,7 @@ export class Replays {
       reply.status === 'passed'
     ) {
       const test = sent ?? testCodec.decode(saved.testJson);
-      await this.recordings.change(id, (changed) =>
+      await this.sessions.changeRecording(id, (changed) =>
         continueTest(changed, uiTestId, saved.latestVersion, test, upTo),
       );
     }
