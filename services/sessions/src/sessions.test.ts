@@ -6,9 +6,7 @@ import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { joinGrid } from '../test/scripted-runner.ts';
 import { sessionsService } from './index.ts';
 
-const services = await startServices([gridService, recordingsService, sessionsService], {
-  MATINEE_SESSION_IDLE_SECONDS: '20',
-});
+const services = await startServices([gridService, recordingsService, sessionsService]);
 const { api, sql } = services;
 const runner = await joinGrid(services);
 const client = new SessionsClient(new Settings('test', services.env), services.signer);
