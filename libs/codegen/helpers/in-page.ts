@@ -4,7 +4,7 @@ import { type Frame, type Locator, selectors, test } from '@playwright/test';
 import { NotYet } from '../../replay/src/patience.ts';
 import type { Call, CallState } from './page/calls.ts';
 import { pageTools } from './page/tools.ts';
-import { pTimeout } from './stand-ins/patience.ts';
+import { pTimeout } from './stand-ins/timeout.ts';
 
 export type Tools = ReturnType<typeof pageTools>;
 
@@ -47,7 +47,6 @@ export async function inFrame<Given, Result>(
 /** Keeps what a locator matches just now, for `inFrame`. It never waits. */
 export async function keep(
   target: Locator,
-  within?: Frame,
 ): Promise<{ frame: Frame; kept: string; count: number }> {
   const kept = randomUUID();
   const count = await target.locator(`matinee=keep ${kept}`).count();
@@ -55,7 +54,7 @@ export async function keep(
   const [element] = isFramed ? await target.first().elementHandles() : [];
   const frame = await element?.ownerFrame();
   if (isFramed && !frame) throw new Error('Its frame is changing');
-  return { frame: frame ?? within ?? target.page().mainFrame(), kept, count };
+  return { frame: frame ?? target.page().mainFrame(), kept, count };
 }
 
 /** A locator for the element that has this ref. */

@@ -104,8 +104,7 @@ export class Run {
         await this.watcher.drawn();
         await this.settling.finishWrites(context);
         if (!(await this.appErrors.mayBeRepeated())) return;
-        while ((await this.appErrors.mayBeRepeated()) && context.patience.leftMs > 0)
-          await sleep(50);
+        while ((await this.appErrors.mayBeRepeated()) && !context.patience.isOver) await sleep(50);
         await this.settling.finishWrites(context);
       });
       await this.lateChecks.atEnd();

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
 import { typeOf } from '../../drivers/src/backends/playwright/network.ts';
 import { isCancellation } from '../../drivers/src/base/errors.ts';
-import type { UiElement } from '../../replay/src/driver/element.ts';
 import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
 import type { PageWork } from '../../replay/src/driver/work.ts';
 import { inFrame, unlessGone } from './in-page.ts';
@@ -11,13 +10,11 @@ import { fitsPattern } from './patterns.ts';
 import type { Driver } from './stand-ins/replayer.ts';
 
 /** Tells Matinee's rules what Playwright's pages have under way. */
-export class Watcher implements Driver {
+export class Watcher {
   /** The tab that steps go to. */
   page?: Page;
   /** Steps have looked in these frames. Any other, such as an advert's, goes on regardless. */
   readonly frames = new Set<Frame>();
-  /** How to read each code editor again. */
-  readonly readers = new WeakMap<UiElement, () => Promise<UiElement | undefined>>();
   /** After a navigation that was answered with no content, Playwright's own checks wait for good. */
   readonly stranded = new WeakSet<Frame>();
   onStranded?: () => void;
@@ -31,7 +28,7 @@ export class Watcher implements Driver {
 
   readonly tabs = { list: () => this.page?.context().pages() ?? [] };
   readonly downloads: Driver['downloads'] = { onDownload: (to) => void (this.onDownload = to) };
-  readonly network: Driver['network'] = {
+  readonly network: Omit<NonNullable<Driver['network']>, 'send'> = {
     onRequest: (to) => void (this.onRequest = to),
     onSocket: (to) => void (this.onSocket = to),
     matches: (pattern, url) => Promise.resolve(fitsPattern(pattern, url)),
@@ -56,13 +53,9 @@ export class Watcher implements Driver {
     },
   };
 
-  async readBack(element: UiElement): Promise<UiElement | undefined> {
-    return this.readers.get(element)?.();
-  }
-
-  async drawn(): Promise<void> {
+  readonly drawn = async (): Promise<void> => {
     await this.inFrames((frame) => inFrame(frame, (tools) => tools.drawn()));
-  }
+  };
 
   /** The address that the tab, or with `inFrames` one of its frames, is on its way to. */
   destination(page: Page, inFrames: boolean): string | undefined {

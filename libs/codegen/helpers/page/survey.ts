@@ -4,7 +4,7 @@ import { whyUnseen } from '../../../probe/src/visibility.ts';
 import type { FindOptions, Matches, UiElement } from '../../../replay/src/driver/element.ts';
 import { isElementVisible } from '../stand-ins/page.ts';
 
-export type Purpose = NonNullable<FindOptions['purpose']>;
+type Purpose = NonNullable<FindOptions['purpose']>;
 
 /** What a locator matches at one moment. An element's `ref` is its place among all matches. */
 export interface Survey extends Record<Purpose, Matches> {

@@ -4,11 +4,11 @@ import { controlOf } from '../../../probe/src/controls.ts';
 import { dropFiles } from '../../../probe/src/drop-files.ts';
 import { hadEffects } from '../../../probe/src/effects.ts';
 import { focus, hasFocus, select, setValue } from '../../../probe/src/fields.ts';
-import { readBack } from '../../../probe/src/find.ts';
+import { focused, readBack } from '../../../probe/src/find.ts';
 import { addFilePart } from '../../../probe/src/giving.ts';
 import { guardPaste, release } from '../../../probe/src/guard.ts';
 import { elementOf, refOf } from '../../../probe/src/refs.ts';
-import { scroll } from '../../../probe/src/scroll.ts';
+import { reveal, scroll } from '../../../probe/src/scroll.ts';
 import { drawn } from '../../../probe/src/time.ts';
 import { rewriteOf, timersToEnd, watchField } from '../../../probe/src/work/ask.ts';
 import { ask } from '../stand-ins/page.ts';
@@ -28,6 +28,7 @@ export function pageTools() {
     dropFiles,
     elementOf,
     focus,
+    focused,
     focusEditor,
     guardClick,
     guardPaste,
@@ -38,6 +39,7 @@ export function pageTools() {
     readBack,
     refOf,
     release,
+    reveal,
     rewriteOf,
     scroll,
     select,

@@ -8,7 +8,7 @@ import {
   askEvent,
   type Question,
 } from '../../../probe/src/work/protocol.ts';
-import type { Point } from '../../../replay/src/driver/element.ts';
+import type { Point, UiElement } from '../../../replay/src/driver/element.ts';
 
 /** Whether an element has a box, which is what Playwright means by visible. */
 export function isElementVisible(element: Element): boolean {
@@ -69,6 +69,7 @@ export function ask(question: Question = {}, target: EventTarget = document): An
 
 export interface Probe {
   focus: () => Promise<{ isEmpty: boolean; isNative: boolean } | Blocked>;
+  focused: () => { element: UiElement; isFrame: boolean };
   focusEditor: () => Promise<{ hadFocus: boolean; selectAll: string } | Blocked>;
   pasteInEditor: () => Promise<Blocked | undefined>;
   copyFromEditor: () => { text: string } | Blocked;

@@ -1,14 +1,29 @@
 // The little that the replayer's rules need to know of Matinee's steps, drivers and packages.
 import { runInNewContext } from 'node:vm';
-import type { UiElement } from '../../../replay/src/driver/element.ts';
-import type { Download, Exchange, SocketEvent } from '../../../replay/src/driver/facets.ts';
+import type { Page } from '@playwright/test';
+import type { Finding, FindOptions, Point, UiElement } from '../../../replay/src/driver/element.ts';
+import type {
+  Download,
+  Exchange,
+  HttpRequest,
+  PageLocation,
+  Reply,
+  SocketEvent,
+} from '../../../replay/src/driver/facets.ts';
+import type {
+  Actions,
+  ClickOptions,
+  CodeEditors,
+  RawInput,
+} from '../../../replay/src/driver/input.ts';
 import type { WorkTracking } from '../../../replay/src/driver/work.ts';
 import type { Journal } from '../../../replay/src/journal.ts';
+import type { NotYet, Patience } from '../../../replay/src/patience.ts';
 import type { LateChecks } from '../../../replay/src/settling/late-checks.ts';
 import type { Settling } from '../../../replay/src/settling/settling.ts';
-import type { Patience } from './patience.ts';
 
-export interface Step {
+/** The fields of every kind of step. A handler reads only those of its own kind. */
+export interface Step extends ClickOptions {
   type: string;
   /** What it does, in words. */
   title: string;
@@ -20,21 +35,32 @@ export interface Step {
   requestContains?: string;
   bodyContains?: string;
   jsonPath?: string;
-  value?: string;
+  value: string;
   matches?: string;
   not?: boolean;
   direction?: string;
   filename?: string;
   contains?: string;
+  target: Target;
+  until?: Target;
+  to: 'top' | 'bottom';
+  toPosition?: Point;
+  by?: Point;
+  key: string;
+  exact?: boolean;
+  attribute: string;
+  values: string[];
+  min?: number;
+  max?: number;
+  headers?: Record<string, string>;
+  json?: unknown;
 }
 
 export type StepOf<_Type> = Step;
-export type Target = string | { nth?: number };
+export type Target = string | { nth?: number; css?: string; frame?: Target };
 export type Message = never;
-export type Handlers<Type extends string> = Record<
-  Type,
-  (step: Step, context: StepContext, written: Step) => Promise<void>
->;
+export type Handler<_Type> = (step: Step, context: StepContext, written: Step) => Promise<void>;
+export type Handlers<Type extends string> = Record<Type, Handler<Type>>;
 
 /** A step that has begun. What it set off can still fail it after it has ended. */
 export interface StepRecord {
@@ -42,11 +68,17 @@ export interface StepRecord {
   /** The block that holds it. */
   parent?: StepRecord;
   allowErrors: string[];
+  /** How many dialogs had opened when it began. */
+  dialogsBefore: number;
   /** Does more work in its name, with its timeout afresh. */
   resume: (work: (context: StepContext) => Promise<void>) => Promise<void>;
 }
 
+/** Stands for a part of Matinee that an export goes without. */
+type Absent<Method extends string, Result = void> = Record<Method, (...given: unknown[]) => Result>;
+
 export interface StepContext {
+  page: Page;
   driver: Driver;
   patience: Patience;
   journal: Journal;
@@ -55,8 +87,21 @@ export interface StepContext {
   record: StepRecord;
   /** Whether its check held just before the latest action, if that is known. */
   heldBefore?: boolean;
-  /** An export has no bound secrets. */
-  bound?: { searchable: (body: string, part: string) => string };
+  isTrial?: boolean;
+  element?: UiElement;
+  hiddenMatches?: number;
+  /** Empty for a look that must leave overlays alone. */
+  overlays: unknown[];
+  variables: Absent<'allow'> & { secretsIn: (text: unknown) => string[]; baseUrl?: string };
+  passwords: Absent<'hide'> & Absent<'pressing', Promise<void>>;
+  bound?: Absent<`before${'Key' | 'AddressRead' | 'PartialRead'}`> &
+    Absent<'searchable', string> &
+    Absent<'ifOverwritten', NotYet | undefined>;
+  healer?: Absent<'current', Target> & Absent<'heal' | 'notice', Promise<boolean>>;
+  echoes?: Absent<'watch'>;
+  beforeInput: () => Promise<void>;
+  pauseIfTold: () => Promise<boolean>;
+  warn: (warning: Warning) => void;
   note: (text: string) => void;
   requestCountAt: (since: string) => number | undefined;
 }
@@ -64,13 +109,21 @@ export interface StepContext {
 export interface Driver {
   drawn: () => Promise<void>;
   readBack: (element: UiElement) => Promise<UiElement | undefined>;
-  work?: Pick<WorkTracking, 'pending'>;
+  find: (target: Target, options?: FindOptions) => Promise<Finding>;
+  focused: () => Promise<UiElement | undefined>;
+  nextChange: (maxMs: number) => Promise<void>;
+  actions: Actions;
+  input: Pick<RawInput, 'key' | 'type'>;
+  codeEditors?: CodeEditors;
+  navigation?: { location: () => Promise<PageLocation | undefined> };
+  work?: WorkTracking;
   tabs?: { list: () => unknown[] };
   network?: {
     onRequest: (listener: (exchange: Exchange) => void) => void;
     onSocket: (listener: (event: SocketEvent) => void) => void;
     matches: (pattern: string, url: string) => Promise<boolean>;
     isRuled: (exchange: Exchange) => Promise<boolean>;
+    send: (request: HttpRequest) => Promise<Reply>;
     keepBodies: (urls: string[]) => void;
     watchSockets?: () => void;
     scriptLagMs?: number;
@@ -99,6 +152,9 @@ export const catalogue = new Proxy({} as Record<string, { group: string }>, {
 
 export const describeStep = (step: Step): string => step.title;
 export const bodyUrlOf = (_step: Step): string[] => [''];
+export const pressesCharacter = (_step: Step): boolean => false;
+export const resolveAddress = (address: string, base?: string): string =>
+  new URL(address, base).href;
 export const usesClipboard = (_step: Step): boolean => false;
 export const lacking = (_driver: Driver, what: string): Error =>
   new Error(`Playwright can't see ${what}`);

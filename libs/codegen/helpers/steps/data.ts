@@ -1,8 +1,9 @@
 import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
-import { matchPattern } from '../../../replay/src/patterns.ts';
+import { readPart, textIn, toRead } from '../../../replay/src/steps/data.ts';
+import { theOne } from '../../../replay/src/steps/locate.ts';
 import { asText, quote } from '../../../replay/src/wording.ts';
-import { beforeInput, look, oneIn } from '../finding.ts';
+import { clearOverlays, findNow, surveyOf } from '../finding.ts';
 import { answerTo } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 import { baseURL } from '../test-file.ts';
@@ -27,8 +28,9 @@ export function evaluate(
 ): Promise<unknown> {
   return step(page, { type: 'evaluate', title: 'Run a script', ...options }, async (context) => {
     await context.settling.finishScripts(context);
-    await context.patience.until('to run the script', () => look(page));
-    await beforeInput(context, page);
+    await clearOverlays(page);
+    await context.patience.until('to run the script', () => surveyOf(page));
+    await context.beforeInput();
     const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
     if (result instanceof NotYet) throw new Error(`The script failed: ${result.finding}`);
     return result;
@@ -62,20 +64,12 @@ export function expectScript(
 
 /** The text of an element, the value of a field, or one of its attributes. */
 export async function textOf(target: Locator, attribute?: string): Promise<string | NotYet> {
-  const found = await look(target);
-  if (found instanceof NotYet) return found;
-  const attributeOf = (ref: string): string | undefined =>
-    attribute === undefined ? undefined : found.attributes[ref]?.[attribute.toLowerCase()];
-  const element = oneIn(found, {
-    purpose: attribute === undefined ? 'check' : 'action',
-    orUnseen: ({ value, ref }) => (value ?? attributeOf(ref)) !== undefined,
-  });
-  if (element instanceof NotYet) return element;
-  if (attribute !== undefined)
-    return attributeOf(element.ref) ?? new NotYet(`it has no attribute ${attribute}`);
-  const { control, text, value } = element;
-  const isField = control !== 'toggle' && (control !== undefined || text === '');
-  return (isField ? value : undefined) ?? text;
+  await clearOverlays(target.page());
+  const options = toRead(attribute);
+  const found = await findNow({ locator: target }, options);
+  if (found.state !== 'found') return new NotYet(found.reason);
+  const element = theOne({}, found, options);
+  return element instanceof NotYet ? element : textIn(element, attribute);
 }
 
 /** Reads some text from the settled page, and keeps the pattern's first group, else its whole match. */
@@ -85,16 +79,7 @@ export function read(
   { pattern, timeout }: Timed & { pattern?: RegExp } = {},
 ): Promise<string> {
   return step(page, { type: 'extract', title: 'Read a text', timeout }, async (context) => {
-    const { patience } = context;
-    await context.settling.settle(context);
-    const emptyUntil = performance.now() + Math.min(2000, patience.leftMs);
-    return patience.until(`to read ${pattern ?? 'a text'}`, async () => {
-      const text = await source();
-      if (text instanceof NotYet) return text;
-      // A value that is about to be filled in is far more common than one that is meant to be empty.
-      if (text === '' && performance.now() < emptyUntil) return new NotYet('it is empty');
-      const match = pattern ? await matchPattern(pattern, text) : [text];
-      return match ? (match[1] ?? match[0] ?? '') : new NotYet(`it is ${quote(text)}`);
-    });
+    const { part } = await readPart(context, `to read ${pattern ?? 'a text'}`, source, pattern);
+    return part;
   });
 }

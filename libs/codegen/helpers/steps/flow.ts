@@ -1,10 +1,10 @@
 import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
-import { look, nameOf } from '../finding.ts';
+import { look } from '../../../replay/src/steps/locate.ts';
+import { nameOf } from '../finding.ts';
 import { type DialogAnswer, run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
-import { whyLost } from './matchers.ts';
 
 /** Notes a failure in the report and goes on. Says whether the step passed. */
 export async function allowFail(work: () => Promise<void>): Promise<boolean> {
@@ -62,10 +62,10 @@ export function shows(
   return step(target.page(), { type: 'wait', title, timeout }, async (context) => {
     await context.settling.settle(context);
     return context.patience.until(`to tell whether ${nameOf(target)} shows`, async () => {
-      const found = (await whyLost(within)) ?? (await look(target, 0));
+      const located = { locator: target, within } as never;
+      const found = await look(context, located, { purpose: 'list', limit: 0 });
       if (found instanceof NotYet) return found;
-      const doubt = found.noPage ?? (found.list.loading && 'the page is still loading');
-      return doubt ? new NotYet(doubt) : found.list.visibleTotal > 0;
+      return found.loading ? new NotYet('the page is still loading') : found.visibleTotal > 0;
     });
   });
 }

@@ -1,33 +1,28 @@
 import type { Locator, Page } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
-import { isPasteChord } from '../../../replay/src/driver/input.ts';
-import { NotYet } from '../../../replay/src/patience.ts';
-import { readBackCode, typeCode } from '../../../replay/src/steps/code-editors.ts';
-import type { StepContext } from '../../../replay/src/steps/context.ts';
-import { keepsText, keepsWholeValue, losesAppended } from '../../../replay/src/steps/kept-text.ts';
-import { mayBePart, orEditorInput, showsItsText } from '../../../replay/src/steps/keyboard.ts';
-import { quote } from '../../../replay/src/wording.ts';
 import {
-  act,
-  beforeInput,
-  controlNow,
-  FalseStart,
-  type Found,
+  type Actions,
+  type FillOptions,
+  isPasteChord,
+  type Outcome,
+} from '../../../replay/src/driver/input.ts';
+import { NotYet } from '../../../replay/src/patience.ts';
+import { keyboardSteps } from '../../../replay/src/steps/keyboard.ts';
+import {
+  askAbout,
   type Held,
-  hold,
+  heldIn,
   isPage,
-  look,
   nameOf,
   pageOf,
-  stateOf,
+  places,
+  surveyOf,
+  tryOn,
 } from '../finding.ts';
 import { inFrame, unlessGone } from '../in-page.ts';
 import { run } from '../run.ts';
-import { step, type Timed } from '../step.ts';
-import { editorsFor } from './editors.ts';
-import { afterInput } from './pointer.ts';
-import { choose } from './select.ts';
-import { holdsSecret } from './values.ts';
+import { afterInput, handle, step, type Timed } from '../step.ts';
+import { codeEditorsOf } from './editors.ts';
 
 const maxTyped = 200;
 
@@ -38,210 +33,139 @@ async function typeKeys(page: Page, text: string, delay?: number): Promise<void>
 }
 
 async function replaceText(
-  page: Page,
   field: Held,
   value: string,
-  delay?: number,
-): Promise<NotYet | FalseStart | undefined> {
+  { secret, slowly }: FillOptions,
+): Promise<Outcome> {
+  const page = field.frame.page();
   const focused = await field.evaluate(({ tools, ref }) => tools.focus(ref, 'replace'));
-  if ('obstacle' in focused) return new NotYet(focused.obstacle);
+  if ('obstacle' in focused) return focused;
   // Keys that go to another frame are beyond the guard, so a secret goes in one key at a time.
-  if (holdsSecret(value) && value.length <= maxTyped) {
+  if (secret && value.length <= maxTyped) {
     for (const key of value) {
       if (!(await field.evaluate(({ tools, ref }) => tools.hasFocus(ref)))) {
         await field.evaluate(({ tools }) => tools.release());
-        return new FalseStart('the page moves the focus away');
+        return { obstacle: 'the page moves the focus away', begun: true };
       }
       await page.keyboard.type(key);
     }
   } else if (value.length > maxTyped || /[\n\t]/.test(value)) await page.keyboard.insertText(value);
-  else if (value !== '') await typeKeys(page, value, delay);
+  else if (value !== '') await typeKeys(page, value, slowly ? 50 : undefined);
   else if (!focused.isEmpty) await page.keyboard.press('Delete');
-  const report = await unlessGone(field.evaluate(({ tools }) => tools.release()));
-  if (report?.strayedTo) return new FalseStart(`the page moves the focus to ${report.strayedTo}`);
+  const { strayedTo } = (await unlessGone(field.evaluate(({ tools }) => tools.release()))) ?? {};
+  return strayedTo
+    ? { obstacle: `the page moves the focus to ${strayedTo}`, begun: true }
+    : undefined;
+}
+
+async function giveFocus(field: Held, purpose: 'keys' | 'append'): Promise<Outcome> {
+  const focused = await field.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose);
+  return 'obstacle' in focused ? focused : undefined;
+}
+
+const fieldActions: Partial<Actions> = {
+  focus: (element, purpose) => tryOn(element, (field) => giveFocus(field, purpose)),
+  fill: (element, value, options) =>
+    tryOn(element, async (field) =>
+      element.control === 'text'
+        ? replaceText(field, value, options)
+        : ((await giveFocus(field, 'append')) ??
+          field.evaluate(({ tools, ref }, whole) => tools.setValue(ref, whole), value)),
+    ),
+  select: (element, options) =>
+    tryOn(element, async (list) => {
+      const problem = await giveFocus(list, 'keys');
+      // A list that is dressed up by a script may hand its focus on.
+      if (problem && !/^(the focus stays|it doesn't take the focus)/.test(problem.obstacle))
+        return problem;
+      // This call doesn't wait, so its answer comes back even if the choice leaves the page.
+      return list.evaluate(({ tools, ref }, wanted) => tools.select(ref, wanted, true), options);
+    }),
+};
+
+/** What has the focus, in whichever frame. */
+async function focusedIn(page: Page): Promise<UiElement | undefined> {
+  for (const frame of page.frames()) {
+    const asking = inFrame(
+      frame,
+      (tools) => (window === top || document.hasFocus()) && tools.focused(),
+    );
+    const found = await unlessGone(asking, 2000);
+    if (!found || found.isFrame) continue;
+    const held = heldIn(frame, found.element.ref);
+    places.set(found.element, { locator: frame.locator(':focus'), held });
+    return found.element;
+  }
   return undefined;
 }
 
-async function enterValue(
-  { locator, element }: Found,
-  value: string,
-  delay?: number,
-): Promise<{ held: Held; element: UiElement } | NotYet | FalseStart> {
-  const { control } = element;
-  const held = await hold(locator);
-  if (held instanceof NotYet) return held;
-  const editors = editorsFor(locator.page(), held, element);
-  if (!editors && control === 'select') return { held, element };
-  if (!editors && control === 'text')
-    return (await replaceText(locator.page(), held, value, delay)) ?? { held, element };
-  if (!editors && control !== 'whole')
-    return new NotYet(`${element.preview} is not a field that takes text`);
-  const focused = editors
-    ? {}
-    : await held.evaluate(({ tools, ref }) => tools.focus(ref, 'append'));
-  if ('obstacle' in focused) return new NotYet(String(focused.obstacle));
-  const problem = await (editors?.replace(element, value) ??
-    held.evaluate(({ tools, ref }, whole) => tools.setValue(ref, whole), value));
-  return problem ? new NotYet(problem.obstacle) : { held, element };
+async function pressKey(page: Page, key: string): Promise<void> {
+  // The browser's clipboard is shared with other tests.
+  const element = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
+  const field = element && places.get(element)?.held;
+  await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
+  await page.keyboard.press(key).catch((error: unknown) => {
+    if (!page.isClosed()) throw error;
+  });
+  if (field) await unlessGone(field.evaluate(({ tools }) => tools.release()));
+}
+
+/** With a page for a subject, the keys go to whatever has the focus. */
+function keyboardStep(
+  type: string,
+  verb: string,
+  subject: Locator | Page,
+  { timeout, ...fields }: Timed & { value?: string | string[]; key?: string },
+): Promise<void> {
+  const page = pageOf(subject);
+  const target = isPage(subject) ? undefined : { locator: subject };
+  return step(page, { type, title: `${verb} ${nameOf(subject)}`, timeout }, async (context) => {
+    async function focused(): Promise<UiElement | undefined> {
+      const hasBegun = context.journal.actions.latest?.record === context.record;
+      return !hasBegun && (await surveyOf(page)) instanceof NotYet ? undefined : focusedIn(page);
+    }
+    await handle(
+      keyboardSteps,
+      context,
+      { ...fields, target },
+      {
+        focused,
+        actions: fieldActions,
+        input: { type: (text) => typeKeys(page, text), key: (key) => pressKey(page, key) },
+        codeEditors: codeEditorsOf(page),
+        work: {
+          ...run.watcher.work,
+          watchField: (field) => askAbout(field, ({ tools, ref }) => tools.watchField(ref)),
+          rewriteOf: (field) => askAbout(field, ({ tools, ref }) => tools.rewriteOf(ref)),
+          hadEffects: async (list) =>
+            (await askAbout(list, ({ tools }) => tools.hadEffects())) ?? true,
+        },
+      },
+    );
+    if (type === 'press') await afterInput(context, page);
+  });
 }
 
 /** Types with real keys, as masked fields need, and fails if the field doesn't keep the text. */
 export function fill(target: Locator, value: string, options: Timed = {}): Promise<void> {
-  const page = target.page();
-  const fields = { type: 'fill', title: `Fill ${nameOf(target)}`, ...options };
-  return step(page, fields, async (context) => {
-    const typeIn = (delay?: number): Promise<{ held: Held; element: UiElement }> =>
-      act(context, target, (found) => enterValue(found, value, delay), orEditorInput);
-    let filled = await typeIn();
-    const { control, value: before } = filled.element;
-    const goal = `${nameOf(target)} to keep its text`;
-    const editors = editorsFor(page, filled.held, filled.element);
-    if (editors)
-      return readBackCode(context, {
-        editors,
-        editor: filled.element,
-        text: value,
-        isSecret: false,
-        goal,
-      });
-    if (control === 'select') return choose(context, target, [value]);
-    const keeps = control === 'whole' ? keepsWholeValue : keepsText;
-    const judge = (actual: string | undefined): NotYet | undefined =>
-      actual === undefined || keeps(value, actual)
-        ? undefined
-        : new NotYet(`it holds ${quote(actual)}`);
-    const valueNow = async (): Promise<string | undefined> => {
-      const now = await controlNow(filled.held, target);
-      return now && (now.value ?? '');
-    };
-    let mayRetype = control === 'text' && value.length <= 60;
-    await context.patience.until(goal, async () => {
-      await context.driver.drawn();
-      const actual = await valueNow();
-      if (!judge(actual)) return undefined;
-      if (!mayRetype || actual === before || value.startsWith(actual ?? '')) return judge(actual);
-      // A field that can't keep up with keys that no person could press so fast scrambles them.
-      mayRetype = false;
-      filled = await typeIn(50);
-      return judge(await valueNow());
-    });
-    const { held } = filled;
-    await unlessGone(held.evaluate(({ tools, ref }) => tools.watchField(ref)));
-    await context.lateChecks.readBack(context, {
-      goal,
-      look: async () => judge(await valueNow()),
-      lookAfterActions: async () =>
-        judge(await unlessGone(held.evaluate(({ tools, ref }) => tools.rewriteOf(ref)))),
-    });
-  });
-}
-
-/** Gives a target the focus. With a page, the keys go to whatever has it. */
-async function focusOn(
-  context: StepContext,
-  subject: Locator | Page,
-  purpose: 'keys' | 'append',
-): Promise<void> {
-  if (!isPage(subject))
-    return act(
-      context,
-      subject,
-      async ({ locator, element }) => {
-        const held = await hold(locator);
-        if (held instanceof NotYet) return held;
-        const focused = await (editorsFor(locator.page(), held, element)?.focus(element) ??
-          held.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose));
-        return focused && 'obstacle' in focused ? new NotYet(focused.obstacle) : undefined;
-      },
-      orEditorInput,
-    );
-  await context.settling.finishScripts(context);
-  await context.patience.until('a page that takes keys', () => look(subject));
-  // A field often gets the focus a moment after the click that shows it.
-  for (const until = performance.now() + 1000; purpose === 'append' && performance.now() < until;) {
-    const held = await focusedIn(subject);
-    if (held && (await stateOf(held))?.control) break;
-    await context.driver.drawn();
-  }
-  await beforeInput(context, subject);
-}
-
-/** What has the focus, in whichever frame. */
-async function focusedIn(page: Page): Promise<Held | undefined> {
-  for (const frame of page.frames()) {
-    const hasField = (): boolean =>
-      document.hasFocus() && !document.activeElement?.matches('iframe, body');
-    if (!(await unlessGone(inFrame(frame, hasField), 2000))) continue;
-    const held = await hold(frame.locator(':focus').last(), frame);
-    if (!(held instanceof NotYet)) return held;
-  }
-  return undefined;
+  return keyboardStep('fill', 'Fill', target, { ...options, value });
 }
 
 /** Adds text at the end of a field, and fails if the field loses some of it. */
 export function append(subject: Locator | Page, text: string, options: Timed = {}): Promise<void> {
-  const page = pageOf(subject);
-  return step(
-    page,
-    { type: 'type', title: `Type in ${nameOf(subject)}`, ...options },
-    async (context) => {
-      await focusOn(context, subject, 'append');
-      const held = await focusedIn(page);
-      const field = held && (await stateOf(held));
-      const editors = held && field && editorsFor(page, held, field);
-      if (editors) {
-        const goal = `${nameOf(subject)} to take the text`;
-        const writing = { editors, editor: field, text, isSecret: false, goal };
-        return typeCode(context, writing, () => page.keyboard.type(text));
-      }
-      const [first = '', ...rest] = Array.from(text);
-      // The box of a code often hands the focus on a moment after its key.
-      const isBox = field?.maxLength === 1;
-      const before = field?.value ?? '';
-      let hasChanged = false;
-      for (const [index, part] of [first, ...(isBox ? rest : [rest.join('')])].entries()) {
-        const box = isBox && index < rest.length ? await focusedIn(page) : undefined;
-        await typeKeys(page, part);
-        hasChanged ||= index === 0 && held !== undefined && (await stateOf(held))?.value !== before;
-        await box?.evaluate(async ({ tools, element }) => {
-          const began = performance.now();
-          while (element?.matches(':focus') && performance.now() - began < 300) await tools.drawn();
-        });
-      }
-      if (!held || !field || !showsItsText(field)) return;
-      // A number field has no value until it has a digit.
-      if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + text)) return;
-      await context.driver.drawn();
-      await context.patience.until(`${nameOf(subject)} to take the text`, async () => {
-        const actual = (await stateOf(held))?.value;
-        // An app that took the text and then put the field back has used it, as for a tag.
-        if (actual === undefined || (actual === before && hasChanged)) return undefined;
-        if (!losesAppended(before, text, actual)) return undefined;
-        const hasMovedOn =
-          mayBePart(field, actual.length - before.length) &&
-          !(await held.evaluate(({ element }) => element?.matches(':focus')));
-        return hasMovedOn ? undefined : new NotYet(`it holds ${quote(actual)}`);
-      });
-    },
-  );
+  return keyboardStep('type', 'Type in', subject, { ...options, value: text });
 }
 
 /** Fails on a target that doesn't take the focus. */
 export function press(subject: Locator | Page, key: string, options: Timed = {}): Promise<void> {
-  const page = pageOf(subject);
-  return step(
-    page,
-    { type: 'press', title: `Press a key in ${nameOf(subject)}`, ...options },
-    async (context) => {
-      await focusOn(context, subject, 'keys');
-      // The browser's clipboard is shared with other tests.
-      const field = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
-      await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
-      await page.keyboard.press(key).catch((error: unknown) => {
-        if (!page.isClosed()) throw error;
-      });
-      if (field) await unlessGone(field.evaluate(({ tools }) => tools.release()));
-      await afterInput(context, page);
-    },
-  );
+  return keyboardStep('press', 'Press a key in', subject, { ...options, key });
+}
+
+/** Fails if the list drops the choice, unless the choice made something else happen. */
+export function select(
+  target: Locator,
+  value: string | string[],
+  options: Timed = {},
+): Promise<void> {
+  return keyboardStep('select', 'Choose from', target, { ...options, value });
 }

@@ -1,6 +1,5 @@
 import type { Page, Response } from '@playwright/test';
 import { checkStatus } from '../../../replay/src/steps/navigation.ts';
-import { beforeInput } from '../finding.ts';
 import { run } from '../run.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 
@@ -17,7 +16,7 @@ function navigate(
 ): Promise<void> {
   return step(page, { type, title, ...options }, async (context) => {
     await context.settling.finishWrites(context);
-    await beforeInput(context, page);
+    await context.beforeInput();
     const from = page.url();
     // Playwright goes on waiting when the question whether to leave is answered with no.
     const staying = new Promise<'stayed'>((done) => (run.onStay = () => done('stayed')));

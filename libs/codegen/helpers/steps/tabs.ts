@@ -2,7 +2,6 @@ import type { Page } from '@playwright/test';
 import { containsWhole } from '../../../basics/src/words.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
-import { beforeInput } from '../finding.ts';
 import { step } from '../step.ts';
 
 type SetUp = (page: Page) => Promise<void>;
@@ -65,7 +64,7 @@ export class Tabs {
     await step(page, { type: 'closeTab', title: 'Close a tab', timeout }, async (context) => {
       if (page.isClosed()) throw new Error('There is no open tab to close');
       await context.settling.finishWrites(context);
-      await beforeInput(context, page);
+      await context.beforeInput();
       await page.close();
     });
   }

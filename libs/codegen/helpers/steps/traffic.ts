@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { trafficSteps } from '../../../replay/src/steps/traffic.ts';
 import { run } from '../run.ts';
 import type { Step } from '../stand-ins/replayer.ts';
-import { step, type Timed } from '../step.ts';
+import { handle, step, type Timed } from '../step.ts';
 
 type Compared = Timed & { value?: string | RegExp; not?: boolean };
 
@@ -12,10 +12,9 @@ function expectTraffic(
   { value, ...others }: Omit<Partial<Step>, 'value'> & Compared,
 ): Promise<void> {
   const expected = value instanceof RegExp ? { matches: value.source } : { value };
-  const fields = { ...others, ...expected, type, title: `Expect a ${type.slice('assert'.length)}` };
-  return step(page, fields, async (context) =>
-    trafficSteps[type](fields as never, context, fields as never),
-  );
+  const title = `Expect a ${type.slice('assert'.length)}`;
+  const fields = { url: '', ...others, ...expected, type, title };
+  return step(page, fields, (context) => handle(trafficSteps, context, fields));
 }
 
 /** Marks a place among the test's requests, for `since`. */

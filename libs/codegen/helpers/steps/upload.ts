@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Locator, test } from '@playwright/test';
-import { NotYet } from '../../../replay/src/patience.ts';
-import { act, hold, nameOf } from '../finding.ts';
+import type { UiElement } from '../../../replay/src/driver/element.ts';
+import { act } from '../../../replay/src/steps/locate.ts';
+import { type Held, locatorOf, nameOf, tryOn } from '../finding.ts';
 import { elementWith } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 
@@ -37,42 +38,45 @@ export function upload(
   return step(
     page,
     { type: 'upload', title: `Upload to ${nameOf(target)}`, ...options },
-    (context) =>
-      act(
+    async (context) => {
+      async function give(element: UiElement, held: Held): Promise<void> {
+        if (element.control === 'file') {
+          const input = elementWith(
+            held.frame,
+            await held.evaluate(({ tools, element: own, ref }) =>
+              own ? tools.refOf(tools.controlOf(own)) : ref,
+            ),
+          );
+          return input.setInputFiles(paths, timeLeft(context));
+        }
+        const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
+        await locatorOf(element).click(timeLeft(context));
+        await context.settling.settle(context);
+        const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
+        if (chooser) return chooser.setFiles(paths, timeLeft(context));
+        const dropped = paths.map((path) => ({
+          name: basename(path),
+          contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
+          base64: readFileSync(path, 'base64'),
+          parts: 1,
+        }));
+        const isTaken = await held.evaluate(({ tools, ref }, all) => {
+          for (const [number, { base64 }] of all.entries()) tools.addFilePart(number, base64);
+          return tools.dropFiles(ref, all);
+        }, dropped);
+        if (!isTaken)
+          throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
+      }
+      await act(
         context,
-        target,
-        async ({ locator, element }) => {
-          if (!element.enabled) return new NotYet('it is disabled');
-          const held = await hold(locator);
-          if (held instanceof NotYet) return held;
-          if (element.control === 'file') {
-            const input = elementWith(
-              held.frame,
-              await held.evaluate(({ tools, element: own, ref }) =>
-                own ? tools.refOf(tools.controlOf(own)) : ref,
-              ),
-            );
-            return input.setInputFiles(paths, timeLeft(context));
-          }
-          const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
-          await locator.click(timeLeft(context));
-          await context.settling.settle(context);
-          const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
-          if (chooser) return chooser.setFiles(paths, timeLeft(context));
-          const dropped = paths.map((path) => ({
-            name: basename(path),
-            contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
-            base64: readFileSync(path, 'base64'),
-            parts: 1,
-          }));
-          const isTaken = await held.evaluate(({ tools, ref }, all) => {
-            for (const [number, { base64 }] of all.entries()) tools.addFilePart(number, base64);
-            return tools.dropFiles(ref, all);
-          }, dropped);
-          if (!isTaken)
-            throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
-        },
+        'upload to',
+        { locator: target } as never,
+        async (element) =>
+          element.enabled
+            ? tryOn(element, (held) => give(element, held))
+            : { obstacle: 'it is disabled' },
         { orUnseen: ({ control }) => control === 'file' },
-      ),
+      );
+    },
   );
 }

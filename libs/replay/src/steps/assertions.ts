@@ -69,7 +69,7 @@ function otherParameters(expected: string, actual: string): string {
   return names.length > 0 ? `, with another value for ${names.join(' and ')}` : '';
 }
 
-const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
+const addressOrTitle: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
   const isTitle = step.type === 'assertTitle';
   const { baseUrl } = context.variables;
   const isPath = !isTitle && step.exact && step.value?.startsWith('/');
@@ -99,7 +99,7 @@ const location: CheckMaker<'assertURL' | 'assertTitle'> = (step, context) => {
 };
 
 /** An address as the address bar shows it. */
-export function readable(url: string): string {
+function readable(url: string): string {
   try {
     return decodeURI(url);
   } catch {
@@ -253,8 +253,8 @@ const checks: { [Type in UiAssertion]: Make<StepOf<Type>> } = {
     return { goal, look: check, isAbsence: true };
   },
 
-  assertURL: location,
-  assertTitle: location,
+  assertURL: addressOrTitle,
+  assertTitle: addressOrTitle,
 };
 
 /** Gives nothing for a step that isn't an assertion about what the page shows. */

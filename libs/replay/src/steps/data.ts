@@ -3,6 +3,7 @@ import { clip } from '@matinee/basics';
 import { isJwt, namesCredential } from '@matinee/guard';
 import { describeTarget, type StepOf } from '@matinee/steps';
 import { AppFault } from '../driver/driver.ts';
+import type { UiElement } from '../driver/element.ts';
 import type { HttpRequest, PageLocation, Reply } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
 import { failure, NotYet } from '../patience.ts';
@@ -12,7 +13,7 @@ import { resolveAddress } from '../settings.ts';
 import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { atJsonPath } from './expectation.ts';
-import { lookForOne } from './locate.ts';
+import { lookForOne, type LookOptions } from './locate.ts';
 import { checkStatus } from './navigation.ts';
 
 const maxRedirects = 20;
@@ -43,6 +44,21 @@ function keep(context: StepContext, names: string[], text: string, secrets?: str
   context.variables.set(name, text, secrets);
 }
 
+/** How to find an element whose text, value or attribute is wanted. */
+export const toRead = (attribute?: string): LookOptions => ({
+  attribute,
+  purpose: attribute === undefined ? 'check' : 'action',
+  orUnseen: (element) => (element.value ?? element.attribute) !== undefined,
+});
+
+export function textIn(element: UiElement, attribute?: string): string | NotYet {
+  if (attribute !== undefined)
+    return element.attribute ?? new NotYet(`it has no attribute ${attribute}`);
+  const isField =
+    element.control !== 'toggle' && (element.control !== undefined || element.text === '');
+  return (isField ? element.value : undefined) ?? element.text;
+}
+
 async function readSource(
   { target, attribute, from, pattern }: StepOf<'extract'>,
   context: StepContext,
@@ -57,21 +73,33 @@ async function readSource(
     facet(context.driver, 'script');
     return context.journal.clipboard() ?? new NotYet('nothing has been copied');
   }
-  const found = await lookForOne(context, target, {
-    attribute,
-    purpose: attribute === undefined ? 'check' : 'action',
-    orUnseen: (element) => (element.value ?? element.attribute) !== undefined,
-  });
+  const found = await lookForOne(context, target, toRead(attribute));
   if (found instanceof NotYet) return found;
   const { element } = found;
   if (pattern !== undefined) context.bound?.beforePartialRead(element);
   const overwritten = context.bound?.ifOverwritten(element);
   if (overwritten && (attribute ?? 'value') === 'value') return overwritten;
-  if (attribute !== undefined)
-    return element.attribute ?? new NotYet(`it has no attribute ${attribute}`);
-  const isField =
-    element.control !== 'toggle' && (element.control !== undefined || element.text === '');
-  return (isField ? element.value : undefined) ?? element.text;
+  return textIn(element, attribute);
+}
+
+/** Reads from the settled page. `part` is the pattern's first group, else its whole match. */
+export async function readPart(
+  context: StepContext,
+  goal: string,
+  read: () => Promise<string | NotYet> | string | NotYet,
+  pattern?: RegExp,
+): Promise<{ text: string; part: string }> {
+  const { patience } = context;
+  await context.settling.settle(context);
+  return patience.until(goal, async () => {
+    const text = await read();
+    if (text instanceof NotYet) return text;
+    // A value that is about to be filled in is far more common than one that is meant to be empty.
+    if (text === '' && patience.elapsedMs < Math.min(emptyForMs, patience.timeoutMs))
+      return new NotYet('it is empty');
+    const match = pattern ? await matchPattern(pattern, text) : [text];
+    return match ? { text, part: match[1] ?? match[0] ?? '' } : new NotYet(`it is ${quote(text)}`);
+  });
 }
 
 /** Redirects are followed here, so that headers and bound secrets stay with their origin. */
@@ -109,6 +137,39 @@ async function follow(
     };
   }
   throw new StepFailure(`${first.url} redirects more than ${maxRedirects} times`);
+}
+
+/** Gives the reply, or the value in it that the step names. */
+export async function sendRequest(
+  step: StepOf<'request'>,
+  context: StepContext,
+  written: StepOf<'request'>,
+): Promise<string> {
+  const { variables } = context;
+  const url = resolveAddress(step.url, variables.baseUrl);
+  variables.allow(
+    variables.secretsIn([written.url, written.method, written.headers, written.json]),
+    url,
+  );
+  const body = step.json === undefined ? undefined : JSON.stringify(step.json);
+  const method = step.method?.toUpperCase() ?? (body === undefined ? 'GET' : 'POST');
+  const headers: Record<string, string> =
+    body === undefined ? {} : { 'content-type': 'application/json' };
+  for (const [name, value] of Object.entries(step.headers ?? {}))
+    headers[name.toLowerCase()] = value;
+
+  const reply = await follow(
+    context,
+    { method, url, headers, body },
+    variables.secretsIn(written.json),
+    step.status,
+  );
+  checkStatus(`${method} ${url}`, reply.status, step.status);
+  const text = String(await reply.body());
+  const found = step.jsonPath === undefined ? { value: text } : atJsonPath(text, step.jsonPath);
+  if (found instanceof NotYet)
+    throw failure(`the reply to ${method} ${url} to have ${step.jsonPath}`, found);
+  return asText(found.value);
 }
 
 export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract' | 'request'> = {
@@ -152,61 +213,29 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
   },
 
   async extract(step, context) {
-    const { patience, variables } = context;
+    const { variables } = context;
     const pattern = step.pattern === undefined ? undefined : new RegExp(step.pattern);
     const source =
       step.target === undefined
         ? `the ${step.from === 'url' ? 'address' : 'clipboard'}`
         : describeTarget(step.target);
-    await context.settling.settle(context);
-    await patience.until(`to read ${pattern ? `${pattern} from ` : ''}${source}`, async () => {
-      const text = await readSource(step, context);
-      if (text instanceof NotYet) return text;
-      // A value that is about to be filled in is far more common than one that is meant to be empty.
-      if (text === '' && patience.elapsedMs < Math.min(emptyForMs, patience.timeoutMs))
-        return new NotYet('it is empty');
-      const match = pattern ? await matchPattern(pattern, text) : [text];
-      if (!match) return new NotYet(`it is ${quote(text)}`);
-      const part = match[1] ?? match[0] ?? '';
-      const secrets = variables.secretsShownIn(text);
-      const cut = variables
-        .bound(secrets)
-        .find(
-          ({ value }) =>
-            part !== '' &&
-            !part.includes(value) &&
-            (value.includes(part) || !text.replaceAll(value, '\0').includes(part)),
-        );
-      if (cut) throw boundRefusal(cut, "a pattern can't take a part of it");
-      return keep(context, [step.as], part, secrets);
-    });
+    const goal = `to read ${pattern ? `${pattern} from ` : ''}${source}`;
+    const { text, part } = await readPart(context, goal, () => readSource(step, context), pattern);
+    const secrets = variables.secretsShownIn(text);
+    const cut = variables
+      .bound(secrets)
+      .find(
+        ({ value }) =>
+          part !== '' &&
+          !part.includes(value) &&
+          (value.includes(part) || !text.replaceAll(value, '\0').includes(part)),
+      );
+    if (cut) throw boundRefusal(cut, "a pattern can't take a part of it");
+    keep(context, [step.as], part, secrets);
   },
 
   async request(step, context, written) {
-    const { variables } = context;
-    const url = resolveAddress(step.url, variables.baseUrl);
-    variables.allow(
-      variables.secretsIn([written.url, written.method, written.headers, written.json]),
-      url,
-    );
-    const body = step.json === undefined ? undefined : JSON.stringify(step.json);
-    const method = step.method?.toUpperCase() ?? (body === undefined ? 'GET' : 'POST');
-    const headers: Record<string, string> =
-      body === undefined ? {} : { 'content-type': 'application/json' };
-    for (const [name, value] of Object.entries(step.headers ?? {}))
-      headers[name.toLowerCase()] = value;
-
-    const reply = await follow(
-      context,
-      { method, url, headers, body },
-      variables.secretsIn(written.json),
-      step.status,
-    );
-    checkStatus(`${method} ${url}`, reply.status, step.status);
-    const text = String(await reply.body());
-    const found = step.jsonPath === undefined ? { value: text } : atJsonPath(text, step.jsonPath);
-    if (found instanceof NotYet)
-      throw failure(`the reply to ${method} ${url} to have ${step.jsonPath}`, found);
-    if (step.as !== undefined) keep(context, [step.as, step.jsonPath ?? ''], asText(found.value));
+    const text = await sendRequest(step, context, written);
+    if (step.as !== undefined) keep(context, [step.as, step.jsonPath ?? ''], text);
   },
 };

@@ -36,7 +36,7 @@ const takenBack = ({ finding, difference }: NotYet): NotYet =>
   );
 
 /** Terminals take keys through a tiny field, which never holds the text. */
-export const showsItsText = ({ control, box }: UiElement): boolean =>
+const showsItsText = ({ control, box }: UiElement): boolean =>
   control === 'text' && box.width > maxKeySinkPx && box.height > 2;
 
 /** The box of a code often hands the focus on a moment after its key, and has no room for another. */
@@ -47,14 +47,14 @@ function focusToLeave({ driver, patience }: StepContext, box: UiElement): Promis
 }
 
 /** Whether a field that took this many characters can be one part of a code, a date or a number. */
-export const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
+const mayBePart = ({ maxLength, box }: UiElement, taken: number): boolean =>
   taken <= 1 || maxLength !== undefined || box.width <= maxPartPx;
 
 const editorsFor = ({ driver }: StepContext, { drawnCode }: UiElement): CodeEditors | undefined =>
   drawnCode === undefined ? undefined : driver.codeEditors;
 
 /** What takes a code editor's keys is too small or too clear to count as visible. */
-export const orEditorInput = {
+const orEditorInput = {
   orUnseen: ({ drawnCode }: UiElement): boolean => drawnCode !== undefined,
 };
 
@@ -117,6 +117,9 @@ async function focusFor(
   await context.beforeInput();
 }
 
+const raisedDialog = ({ result: { notes = [] } }: StepContext['record']): boolean =>
+  notes.some((note) => /^(Accepted|Dismissed) the (alert|confirm|prompt)/.test(note));
+
 /** Whether the latest action has changed the page apart from this list, or sent or asked something. */
 async function hasDoneSomething(
   { driver, journal, settling, record }: StepContext,
@@ -129,14 +132,12 @@ async function hasDoneSomething(
       (list.value === '' || !isCall(entry)) &&
       !settling.work.isPolled(entry),
   );
-  const hasAsked = record.result.notes?.some((note) =>
-    /^(Accepted|Dismissed) the (alert|confirm|prompt)/.test(note),
-  );
-  return hasSent || hasAsked || ((await driver.work?.hadEffects(list)) ?? false);
+  return hasSent || raisedDialog(record) || ((await driver.work?.hadEffects(list)) ?? false);
 }
 
 export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
-  async fill({ target, value }, context, written) {
+  async fill(step, context, written) {
+    const { target, value } = step;
     const { driver, patience, variables } = context;
     const secrets = variables.secretsIn(written.value);
     let secret = secrets.length > 0;
@@ -173,7 +174,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       });
     // Chrome's recordings don't say whether a changed field is a list.
     if (filled.control === 'select')
-      return keyboardSteps.select({ type: 'select', target, value }, context, {
+      return keyboardSteps.select({ ...step, type: 'select' }, context, {
         ...written,
         type: 'select',
       });

@@ -33,7 +33,7 @@ export async function look(
   return finding.state === 'found' ? finding : whyNotFound(finding);
 }
 
-interface LookOptions extends FindOptions {
+export interface LookOptions extends FindOptions {
   /** Takes the one match that is out of sight by its nature, if this accepts it and none shows. */
   orUnseen?: (element: UiElement) => boolean;
 }

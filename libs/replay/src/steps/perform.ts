@@ -17,7 +17,7 @@ import { dataSteps } from './data.ts';
 import { deviceSteps, messageSteps } from './device.ts';
 import { keyboardSteps } from './keyboard.ts';
 import { navigationSteps } from './navigation.ts';
-import { pointerSteps } from './pointer.ts';
+import { pointerSteps, uploadSteps } from './pointer.ts';
 import { scrollSteps } from './scroll.ts';
 import { trafficSteps } from './traffic.ts';
 
@@ -28,6 +28,7 @@ export type PlainStep = Exclude<Step, StepOf<'use' | 'repeat'>>;
 const handlers: Handlers<PlainType> = {
   ...navigationSteps,
   ...pointerSteps,
+  ...uploadSteps,
   ...keyboardSteps,
   ...scrollSteps,
   ...dataSteps,

@@ -86,7 +86,7 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
   });
 };
 
-export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'drag' | 'upload'> = {
+export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'drag'> = {
   click: ({ target, position, button, count, modifiers }, context) =>
     act(context, 'click', target, clicker(context, { position, button, count, modifiers }), {
       orUnseen: isToggle,
@@ -110,7 +110,9 @@ export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'd
       throw error;
     }
   },
+};
 
+export const uploadSteps: Handlers<'upload'> = {
   async upload(step, context, written) {
     const { driver, variables, patience, readFile } = context;
     const files = await Promise.all(
