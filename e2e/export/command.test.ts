@@ -171,6 +171,36 @@ test('a field that drops a sign fails its fill, and other trouble is an annotati
   expect(annotations.Day).toEqual([expect.stringContaining('warning: The page threw TypeError')]);
 }, 300_000);
 
+test('a count or a list of texts that someone negates passes only on a page that differs', async () => {
+  using site = await serveSite({ '/': '<ul><li>a</li></ul>' });
+  const negated = (name: string, step: Step) =>
+    exportPlaywright({
+      test: { name, baseUrl: site.url, steps: [{ type: 'goto', url: '/' }, step] },
+      subflows: {},
+    }).replace(/\)\.toHave(?=Count|Text)/, ').not.toHave');
+  const check = { target: { css: 'li' }, timeoutMs: 800 };
+  const lost = { ...check, target: { css: 'li', scope: { css: 'ol' } } };
+  const { outcomes } = await runExported(
+    {
+      a: negated('Other count', { type: 'assertCount', ...check, count: 2 }),
+      b: negated('Same count', { type: 'assertCount', ...check, count: 1 }),
+      c: negated('Other texts', { type: 'assertTexts', ...check, values: ['b'] }),
+      d: negated('Same texts', { type: 'assertTexts', ...check, values: ['a'] }),
+      e: negated('Lost scope', { type: 'assertCount', ...lost, count: 1 }),
+    },
+    {},
+    ['b', 'd', 'e'],
+  );
+  const failed = (why: string) => ({ verdict: 'failed', error: expect.stringContaining(why) });
+  expect(outcomes).toEqual({
+    'Other count': { verdict: 'passed' },
+    'Same count': failed('anything other than the count'),
+    'Other texts': { verdict: 'passed' },
+    'Same texts': failed('anything other than the texts'),
+    'Lost scope': failed("doesn't show exactly once"),
+  });
+}, 300_000);
+
 test('the code has only the helpers and the comments that its own steps call for', () => {
   const codeOf = (...steps: Step[]) =>
     exportPlaywright({ test: { name: 'a', steps }, subflows: {} });

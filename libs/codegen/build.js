@@ -71,6 +71,17 @@ const tools = new Map(
   toolList.body.statements[0].expression.properties.map(({ name }) => [name.text, targetOf(name)]),
 );
 
+/** Code uses a tool as `tools.NAME` in the page, or as `world.call('NAME')` from outside it. */
+function toolNamedBy(node) {
+  if (ts.isPropertyAccessExpression(node) && node.expression.getText() === 'tools')
+    return node.name.text;
+  return (
+    ts.isCallExpression(node) &&
+    /\bworld\.call$/.test(node.expression.getText()) &&
+    node.arguments[0].text
+  );
+}
+
 /** The pieces, by scope and statement. A scope is the file, `pageTools`, or a program of the page. */
 const scopes = new Map();
 
@@ -89,9 +100,10 @@ function pieceFor(node, wanted) {
   }
   if (file === fileAt('page/programs.ts') || node === toolList) return piece;
   (function visit(child) {
-    if (ts.isPropertyAccessExpression(child) && child.expression.getText() === 'tools') {
-      const tool = pieceFor(tools.get(child.name.text).node, 'pageTools');
-      tool.tool = child.name.text;
+    const toolName = toolNamedBy(child);
+    if (toolName) {
+      const tool = pieceFor(tools.get(toolName).node, 'pageTools');
+      tool.tool = toolName;
       piece.needs.add(tool);
     }
     const target = ts.isIdentifier(child) ? targetOf(child) : undefined;

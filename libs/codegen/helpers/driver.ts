@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import type { PageLocation } from '../../replay/src/driver/facets.ts';
 import { NotYet } from '../../replay/src/patience.ts';
-import { askAbout, findNow, isNth, type Located, places, surveyOf, tryOn } from './finding.ts';
+import { askAbout, findNow, isNth, type Located, places, surveyOf, withHeld } from './finding.ts';
 import type { Survey } from './page/survey.ts';
 import { run } from './run.ts';
 import type { Driver } from './stand-ins/replayer.ts';
@@ -32,16 +32,16 @@ export function driverFor(page: Page, type: string): Driver {
     },
     async readBack(element) {
       const place = places.get(element);
-      const now = await askAbout(element, ({ tools, ref }) => tools.readBack(ref));
+      const now = await askAbout(element, ({ world, ref }) => world.call('readBack', ref));
       if (now && place) places.set(now, place);
       hasLostElement ||= !now;
       return now;
     },
     actions: {
       scrollIntoView: (element) =>
-        tryOn(element, (held) => held.evaluate(({ tools, ref }) => tools.reveal(ref, false))).catch(
-          () => ({ obstacle: 'the page is changing' }),
-        ),
+        withHeld(element, ({ world, ref }) => world.call('reveal', ref, false)).catch(() => ({
+          obstacle: 'the page is changing',
+        })),
     } as Driver['actions'],
   };
   return driver as Driver;

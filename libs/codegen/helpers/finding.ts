@@ -56,28 +56,26 @@ export async function clearOverlays(page: Page): Promise<void> {
   if (run.hasOverlays) await unlessGone(page.locator(':root').waitFor(), 10_000);
 }
 
-/** An element in the page. */
-export interface Held {
+/** The tools in one frame. */
+interface World {
+  tab: Page;
   frame: Frame;
-  /** Runs a function on it. `element` is missing once it has left the page. */
-  evaluate: <Given, Result>(
-    work: (held: { tools: Tools; element?: Element; ref: string }, given: Given) => Result,
-    given?: Given,
-  ) => Promise<Awaited<Result>>;
+  call: <Name extends keyof Tools>(
+    name: Name,
+    ...given: Parameters<Tools[Name]>
+  ) => Promise<Awaited<ReturnType<Tools[Name]>>>;
 }
 
-export function heldIn(frame: Frame, ref: string): Held {
-  const heldBy = (tools: Tools, own: string): object => ({
-    tools,
-    element: tools.elementOf(own),
-    ref: own,
-  });
-  const held = `(${String(heldBy)})(tools, ${JSON.stringify(ref)})`;
-  return {
-    frame,
-    evaluate: (work, given) =>
-      inFrame(frame, `(tools, _, given) => (${String(work)})(${held}, given)`, given),
-  };
+export const worldOf = (frame: Frame): World => ({
+  tab: frame.page(),
+  frame,
+  call: (name, ...given) => inFrame(frame, `(tools, _, given) => tools.${name}(...given)`, given),
+});
+
+/** An element in the page. */
+export interface Held {
+  world: World;
+  ref: string;
 }
 
 async function hold(locator: Locator): Promise<Held> {
@@ -85,7 +83,7 @@ async function hold(locator: Locator): Promise<Held> {
   // With a target, a ref notices that its row has been given to another item.
   const ref = await inFrame(frame, (tools, [one]) => one && tools.refOf(one, {}), undefined, kept);
   if (!ref) throw new Error('The page keeps replacing it');
-  return heldIn(frame, ref);
+  return { world: worldOf(frame), ref };
 }
 
 interface Place {
@@ -101,7 +99,7 @@ export const places = new WeakMap<UiElement, Place>();
 export const locatorOf = (element: UiElement): Locator => (places.get(element) as Place).locator;
 
 /** One try at an action. An element that has left the page is an obstacle. */
-export async function tryOn<Result>(
+export async function withHeld<Result>(
   element: UiElement,
   action: (held: Held) => Promise<Result>,
 ): Promise<Result | Obstacle> {
@@ -115,10 +113,10 @@ export async function tryOn<Result>(
 /** Asks about an element that has been acted on. Gives nothing if the page has moved on. */
 export async function askAbout<Result>(
   element: UiElement,
-  work: (held: { tools: Tools; ref: string }) => Result,
-): Promise<Awaited<Result> | undefined> {
+  question: (held: Held) => Promise<Result>,
+): Promise<Result | undefined> {
   const held = places.get(element)?.held;
-  return held && unlessGone(held.evaluate(work));
+  return held && unlessGone(question(held));
 }
 
 export function findingIn(

@@ -129,3 +129,6 @@ export async function afterInput(context: StepContext, page: Page): Promise<void
   // A pop-up often closes once its request is answered, and the next step is then its opener's.
   if (!page.isClosed() && (await page.opener())) await context.settling.settle(context);
 }
+
+export const hasSentInput = ({ journal, record }: StepContext): boolean =>
+  journal.actions.latest?.record === record;

@@ -1,2 +1,3 @@
 export { exportAppium } from './export/appium/index.ts';
-export { type ExportOptions, exportPlaywright } from './export/playwright/index.ts';
+export type { ExportOptions } from './export/input.ts';
+export { exportPlaywright } from './export/playwright/index.ts';

@@ -1,14 +1,13 @@
-import { bringUnderPointer, reaches } from '../../../probe/src/aim.ts';
+import { bringUnderPointer, isOutOfSight, reaches } from '../../../probe/src/aim.ts';
 import { isEnabled, kindOf } from '../../../probe/src/controls.ts';
 import { guardPointer } from '../../../probe/src/guard.ts';
-import { refOf } from '../../../probe/src/refs.ts';
+import { elementOf, refOf } from '../../../probe/src/refs.ts';
+import { drawn } from '../../../probe/src/time.ts';
 import { activeElement, elementAt, isWithin, lineOf } from '../../../probe/src/tree.ts';
 
 /** Leaving a field can move or redraw an element between press and release, and lose the click. */
-export function guardClick(
-  element: Element | undefined,
-  { hidePress, isForced }: { hidePress: boolean; isForced: boolean },
-): void {
+export function guardClick(ref: string, hidePress: boolean, isForced: boolean): void {
+  const element = elementOf(ref);
   const active = activeElement();
   if (!element) return;
   // Playwright checks where a click lands, unless it is forced.
@@ -30,9 +29,10 @@ export function guardClick(
 
 /** What takes the click where Playwright would wait for good: a box's label, or what never rests. */
 export function surfaceOf(
-  element: Element | undefined,
+  ref: string,
   isForced: boolean,
 ): { ref: string; x: number; y: number } | undefined {
+  const element = elementOf(ref);
   if (!element) return undefined;
   const isRestless =
     isForced ||
@@ -46,4 +46,10 @@ export function surfaceOf(
   if (!hit || (!isRestless && isWithin(hit, element))) return undefined;
   const { x, y } = hit.getBoundingClientRect();
   return { ref: refOf(hit), x: point.x - x - hit.clientLeft, y: point.y - y - hit.clientTop };
+}
+
+export async function staysUnseen(ref: string): Promise<boolean> {
+  const element = elementOf(ref);
+  await drawn();
+  return !element || isOutOfSight(element);
 }

@@ -1,4 +1,3 @@
-import { isOutOfSight } from '../../../probe/src/aim.ts';
 import { copyFromEditor, focusEditor, pasteInEditor } from '../../../probe/src/code-editing.ts';
 import { controlOf } from '../../../probe/src/controls.ts';
 import { dropFiles } from '../../../probe/src/drop-files.ts';
@@ -13,10 +12,10 @@ import { drawn } from '../../../probe/src/time.ts';
 import { rewriteOf, timersToEnd, watchField } from '../../../probe/src/work/ask.ts';
 import { ask } from '../stand-ins/page.ts';
 import { selectorEngine } from './engine.ts';
-import { guardClick, surfaceOf } from './pressing.ts';
+import { guardClick, staysUnseen, surfaceOf } from './pressing.ts';
 import { survey } from './survey.ts';
 
-/** The linker rewrites this to hold the code of the tools that a file calls as `tools.NAME`. */
+/** The linker rewrites this to hold the code of the tools that a file uses. */
 // oxlint-disable-next-line typescript/explicit-function-return-type
 export function pageTools() {
   return {
@@ -34,7 +33,6 @@ export function pageTools() {
     guardPaste,
     hadEffects,
     hasFocus,
-    isOutOfSight,
     pasteInEditor,
     readBack,
     refOf,
@@ -45,6 +43,7 @@ export function pageTools() {
     select,
     selectorEngine,
     setValue,
+    staysUnseen,
     surfaceOf,
     survey,
     timersToEnd,

@@ -9,6 +9,7 @@ import type {
   PageLocation,
   Reply,
   SocketEvent,
+  TabInfo,
 } from '../../../replay/src/driver/facets.ts';
 import type {
   Actions,
@@ -117,7 +118,7 @@ export interface Driver {
   codeEditors?: CodeEditors;
   navigation?: { location: () => Promise<PageLocation | undefined> };
   work?: WorkTracking;
-  tabs?: { list: () => unknown[] };
+  tabs?: { list: () => TabInfo[] };
   network?: {
     onRequest: (listener: (exchange: Exchange) => void) => void;
     onSocket: (listener: (event: SocketEvent) => void) => void;

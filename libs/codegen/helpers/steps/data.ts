@@ -1,23 +1,31 @@
-import { type Locator, type Page, test } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
-import { readPart, textIn, toRead } from '../../../replay/src/steps/data.ts';
+import type { StepContext } from '../../../replay/src/steps/context.ts';
+import { readPart, textIn, toRead, untilTrue } from '../../../replay/src/steps/data.ts';
 import { theOne } from '../../../replay/src/steps/locate.ts';
-import { asText, quote } from '../../../replay/src/wording.ts';
+import { asText } from '../../../replay/src/wording.ts';
 import { clearOverlays, findNow, surveyOf } from '../finding.ts';
 import { answerTo } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
-import { baseURL } from '../test-file.ts';
 import { holdsSecret } from './values.ts';
 
-function runScript(page: Page, script: string, given: Record<string, string>): Promise<unknown> {
+function runScript(
+  context: StepContext,
+  page: Page,
+  script: string,
+  given: Record<string, string>,
+): Promise<unknown> {
   // The page gets a secret only if the script names its variable.
   const own = Object.entries(given).filter(
     ([name, value]) => script.includes(name) || !holdsSecret(value),
   );
-  const base = baseURL ?? test.info().project.use.baseURL;
-  const vars = { baseUrl: base?.replace(/\/$/, ''), ...Object.fromEntries(own) };
+  const vars = {
+    baseUrl: context.variables.baseUrl?.replace(/\/$/, ''),
+    ...Object.fromEntries(own),
+  };
   const expression = script.trim().replace(/;$/, '');
-  return page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
+  const running = page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
+  return answerTo(running, timeLeft(context).timeout);
 }
 
 export function evaluate(
@@ -31,7 +39,7 @@ export function evaluate(
     await clearOverlays(page);
     await context.patience.until('to run the script', () => surveyOf(page));
     await context.beforeInput();
-    const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
+    const result = await runScript(context, page, script, vars);
     if (result instanceof NotYet) throw new Error(`The script failed: ${result.finding}`);
     return result;
   });
@@ -51,15 +59,9 @@ export function expectScript(
   options: Timed = {},
 ): Promise<void> {
   const fields = { type: 'assert', title: 'Expect a script to be true', ...options };
-  return step(page, fields, async (context) => {
-    await context.settling.settle(context);
-    await context.patience.until(`the script ${quote(script)} to be true`, async () => {
-      const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
-      if (result instanceof NotYet) return result;
-      return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
-    });
-    if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
-  });
+  return step(page, fields, (context) =>
+    untilTrue(context, script, () => runScript(context, page, script, vars)),
+  );
 }
 
 /** The text of an element, the value of a field, or one of its attributes. */

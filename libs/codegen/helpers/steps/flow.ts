@@ -1,7 +1,7 @@
 import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
-import { look } from '../../../replay/src/steps/locate.ts';
+import { isStillShowing } from '../../../replay/src/steps/loop.ts';
 import { nameOf } from '../finding.ts';
 import { type DialogAnswer, run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
@@ -59,15 +59,9 @@ export function shows(
   { within, timeout }: Timed & { within?: Locator } = {},
 ): Promise<boolean> {
   const title = `Look for ${nameOf(target)}`;
-  return step(target.page(), { type: 'wait', title, timeout }, async (context) => {
-    await context.settling.settle(context);
-    return context.patience.until(`to tell whether ${nameOf(target)} shows`, async () => {
-      const located = { locator: target, within } as never;
-      const found = await look(context, located, { purpose: 'list', limit: 0 });
-      if (found instanceof NotYet) return found;
-      return found.loading ? new NotYet('the page is still loading') : found.visibleTotal > 0;
-    });
-  });
+  return step(target.page(), { type: 'wait', title, timeout }, (context) =>
+    isStillShowing(context, { locator: target, within } as never),
+  );
 }
 
 /** Makes the checks that steps have left for later, before a clean-up changes the page. */

@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { codeEditorsOf } from '../../../drivers/src/web/code-editors.ts';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
 import {
   type Actions,
@@ -6,23 +7,23 @@ import {
   isPasteChord,
   type Outcome,
 } from '../../../replay/src/driver/input.ts';
+import type { WorkTracking } from '../../../replay/src/driver/work.ts';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { keyboardSteps } from '../../../replay/src/steps/keyboard.ts';
 import {
   askAbout,
   type Held,
-  heldIn,
+  worldOf,
   isPage,
   nameOf,
   pageOf,
   places,
   surveyOf,
-  tryOn,
+  withHeld,
 } from '../finding.ts';
 import { inFrame, unlessGone } from '../in-page.ts';
 import { run } from '../run.ts';
-import { afterInput, handle, step, type Timed } from '../step.ts';
-import { codeEditorsOf } from './editors.ts';
+import { afterInput, handle, hasSentInput, step, type Timed } from '../step.ts';
 
 const maxTyped = 200;
 
@@ -33,18 +34,18 @@ async function typeKeys(page: Page, text: string, delay?: number): Promise<void>
 }
 
 async function replaceText(
-  field: Held,
+  { world, ref }: Held,
   value: string,
   { secret, slowly }: FillOptions,
 ): Promise<Outcome> {
-  const page = field.frame.page();
-  const focused = await field.evaluate(({ tools, ref }) => tools.focus(ref, 'replace'));
+  const page = world.tab;
+  const focused = await world.call('focus', ref, 'replace');
   if ('obstacle' in focused) return focused;
   // Keys that go to another frame are beyond the guard, so a secret goes in one key at a time.
   if (secret && value.length <= maxTyped) {
     for (const key of value) {
-      if (!(await field.evaluate(({ tools, ref }) => tools.hasFocus(ref)))) {
-        await field.evaluate(({ tools }) => tools.release());
+      if (!(await world.call('hasFocus', ref))) {
+        await world.call('release');
         return { obstacle: 'the page moves the focus away', begun: true };
       }
       await page.keyboard.type(key);
@@ -52,35 +53,41 @@ async function replaceText(
   } else if (value.length > maxTyped || /[\n\t]/.test(value)) await page.keyboard.insertText(value);
   else if (value !== '') await typeKeys(page, value, slowly ? 50 : undefined);
   else if (!focused.isEmpty) await page.keyboard.press('Delete');
-  const { strayedTo } = (await unlessGone(field.evaluate(({ tools }) => tools.release()))) ?? {};
+  const { strayedTo } = (await unlessGone(world.call('release'))) ?? {};
   return strayedTo
     ? { obstacle: `the page moves the focus to ${strayedTo}`, begun: true }
     : undefined;
 }
 
-async function giveFocus(field: Held, purpose: 'keys' | 'append'): Promise<Outcome> {
-  const focused = await field.evaluate(({ tools, ref }, why) => tools.focus(ref, why), purpose);
+async function giveFocus({ world, ref }: Held, purpose: 'keys' | 'append'): Promise<Outcome> {
+  const focused = await world.call('focus', ref, purpose);
   return 'obstacle' in focused ? focused : undefined;
 }
 
 const fieldActions: Partial<Actions> = {
-  focus: (element, purpose) => tryOn(element, (field) => giveFocus(field, purpose)),
+  focus: (element, purpose) => withHeld(element, (field) => giveFocus(field, purpose)),
   fill: (element, value, options) =>
-    tryOn(element, async (field) =>
+    withHeld(element, async (field) =>
       element.control === 'text'
         ? replaceText(field, value, options)
-        : ((await giveFocus(field, 'append')) ??
-          field.evaluate(({ tools, ref }, whole) => tools.setValue(ref, whole), value)),
+        : ((await giveFocus(field, 'append')) ?? field.world.call('setValue', field.ref, value)),
     ),
   select: (element, options) =>
-    tryOn(element, async (list) => {
+    withHeld(element, async (list) => {
       const problem = await giveFocus(list, 'keys');
       // A list that is dressed up by a script may hand its focus on.
       if (problem && !/^(the focus stays|it doesn't take the focus)/.test(problem.obstacle))
         return problem;
       // This call doesn't wait, so its answer comes back even if the choice leaves the page.
-      return list.evaluate(({ tools, ref }, wanted) => tools.select(ref, wanted, true), options);
+      return list.world.call('select', list.ref, options, true);
     }),
+};
+
+const fieldTracking: Omit<WorkTracking, 'pending'> = {
+  watchField: (field) => askAbout(field, ({ world, ref }) => world.call('watchField', ref)),
+  rewriteOf: (field) => askAbout(field, ({ world, ref }) => world.call('rewriteOf', ref)),
+  hadEffects: async (list) =>
+    (await askAbout(list, ({ world }) => world.call('hadEffects'))) ?? true,
 };
 
 /** What has the focus, in whichever frame. */
@@ -92,7 +99,7 @@ async function focusedIn(page: Page): Promise<UiElement | undefined> {
     );
     const found = await unlessGone(asking, 2000);
     if (!found || found.isFrame) continue;
-    const held = heldIn(frame, found.element.ref);
+    const held = { world: worldOf(frame), ref: found.element.ref };
     places.set(found.element, { locator: frame.locator(':focus'), held });
     return found.element;
   }
@@ -103,11 +110,11 @@ async function pressKey(page: Page, key: string): Promise<void> {
   // The browser's clipboard is shared with other tests.
   const element = run.clipboard && isPasteChord(key) ? await focusedIn(page) : undefined;
   const field = element && places.get(element)?.held;
-  await field?.evaluate(({ tools }, own) => tools.guardPaste(own), run.clipboard?.text ?? null);
+  await field?.world.call('guardPaste', run.clipboard?.text ?? null);
   await page.keyboard.press(key).catch((error: unknown) => {
     if (!page.isClosed()) throw error;
   });
-  if (field) await unlessGone(field.evaluate(({ tools }) => tools.release()));
+  if (field) await unlessGone(field.world.call('release'));
 }
 
 /** With a page for a subject, the keys go to whatever has the focus. */
@@ -120,10 +127,10 @@ function keyboardStep(
   const page = pageOf(subject);
   const target = isPage(subject) ? undefined : { locator: subject };
   return step(page, { type, title: `${verb} ${nameOf(subject)}`, timeout }, async (context) => {
-    async function focused(): Promise<UiElement | undefined> {
-      const hasBegun = context.journal.actions.latest?.record === context.record;
-      return !hasBegun && (await surveyOf(page)) instanceof NotYet ? undefined : focusedIn(page);
-    }
+    const focused = async (): Promise<UiElement | undefined> =>
+      !hasSentInput(context) && (await surveyOf(page)) instanceof NotYet
+        ? undefined
+        : focusedIn(page);
     await handle(
       keyboardSteps,
       context,
@@ -132,14 +139,8 @@ function keyboardStep(
         focused,
         actions: fieldActions,
         input: { type: (text) => typeKeys(page, text), key: (key) => pressKey(page, key) },
-        codeEditors: codeEditorsOf(page),
-        work: {
-          ...run.watcher.work,
-          watchField: (field) => askAbout(field, ({ tools, ref }) => tools.watchField(ref)),
-          rewriteOf: (field) => askAbout(field, ({ tools, ref }) => tools.rewriteOf(ref)),
-          hadEffects: async (list) =>
-            (await askAbout(list, ({ tools }) => tools.hadEffects())) ?? true,
-        },
+        codeEditors: codeEditorsOf(page as never),
+        work: { ...run.watcher.work, ...fieldTracking },
       },
     );
     if (type === 'press') await afterInput(context, page);

@@ -84,57 +84,40 @@ function comparing(type: string, expected: Expected, exact = true): Assertion {
   return { type, exact, matches: expected.source };
 }
 
+function stateMatcher<Options extends Scoped = Timed>(
+  type: string,
+  opposite: string,
+): (this: ExpectMatcherState, target: Locator, options?: Options) => Verdict {
+  return function (target, options) {
+    return verify(this, target, options ?? {}, { type: this.isNot ? opposite : type });
+  };
+}
+
+function textMatcher<Subject extends Locator | Page, Text extends Expected = Expected>(
+  type: string,
+  extent: 'whole' | 'part',
+): (this: ExpectMatcherState, subject: Subject, expected: Text, options?: Timed) => Verdict {
+  return function (subject, expected, options = {}) {
+    return verify(this, subject, options, comparing(type, expected, extent === 'whole'));
+  };
+}
+
 /** A person could see it, after scrolling if need be. */
-export function toBeVisible(
-  this: ExpectMatcherState,
-  target: Locator,
-  options: Scoped = {},
-): Verdict {
-  return verify(this, target, options, { type: this.isNot ? 'assertHidden' : 'assertVisible' });
-}
-
-export function toBeHidden(
-  this: ExpectMatcherState,
-  target: Locator,
-  options: Scoped = {},
-): Verdict {
-  return verify(this, target, options, { type: this.isNot ? 'assertVisible' : 'assertHidden' });
-}
-
+export const toBeVisible = stateMatcher<Scoped>('assertVisible', 'assertHidden');
+export const toBeHidden = stateMatcher<Scoped>('assertHidden', 'assertVisible');
 /** A component whose own control is disabled is disabled. */
-export function toBeEnabled(
-  this: ExpectMatcherState,
-  target: Locator,
-  options: Timed = {},
-): Verdict {
-  return verify(this, target, options, { type: this.isNot ? 'assertDisabled' : 'assertEnabled' });
-}
-
-export function toBeDisabled(
-  this: ExpectMatcherState,
-  target: Locator,
-  options: Timed = {},
-): Verdict {
-  return verify(this, target, options, { type: this.isNot ? 'assertEnabled' : 'assertDisabled' });
-}
-
-export function toBeChecked(
-  this: ExpectMatcherState,
-  target: Locator,
-  options: Timed = {},
-): Verdict {
-  return verify(this, target, options, { type: this.isNot ? 'assertUnchecked' : 'assertChecked' });
-}
+export const toBeEnabled = stateMatcher('assertEnabled', 'assertDisabled');
+export const toBeDisabled = stateMatcher('assertDisabled', 'assertEnabled');
+export const toBeChecked = stateMatcher('assertChecked', 'assertUnchecked');
 
 /** Finds whole words and numbers in the text that a person sees. */
-export function toContainText(
-  this: ExpectMatcherState,
-  target: Locator,
-  expected: Expected,
-  options: Timed = {},
-): Verdict {
-  return verify(this, target, options, comparing('assertText', expected, false));
-}
+export const toContainText = textMatcher<Locator>('assertText', 'part');
+export const toHaveValue = textMatcher<Locator>('assertValue', 'whole');
+/** Finds whole path segments. A parameter's value counts only if the part names the parameter. */
+export const toContainURL = textMatcher<Page, string>('assertURL', 'part');
+export const toHaveTitle = textMatcher<Page>('assertTitle', 'whole');
+/** Finds whole words and numbers. */
+export const toContainTitle = textMatcher<Page, string>('assertTitle', 'part');
 
 export function toHaveText(
   this: ExpectMatcherState,
@@ -145,15 +128,6 @@ export function toHaveText(
   if (Array.isArray(expected))
     return verify(this, target, options, { type: 'assertTexts', values: expected });
   return verify(this, target, options, comparing('assertText', expected));
-}
-
-export function toHaveValue(
-  this: ExpectMatcherState,
-  target: Locator,
-  expected: Expected,
-  options: Timed = {},
-): Verdict {
-  return verify(this, target, options, comparing('assertValue', expected));
 }
 
 export function toHaveAttribute(
@@ -187,33 +161,4 @@ export function toHaveURL(
   const isPath = typeof expected === 'string' && expected.startsWith('/');
   const address = isPath ? new URL(expected, baseUrl()).href : expected;
   return verify(this, page, options, comparing('assertURL', address));
-}
-
-/** Finds whole path segments. A parameter's value counts only if the part names the parameter. */
-export function toContainURL(
-  this: ExpectMatcherState,
-  page: Page,
-  part: string,
-  options: Timed = {},
-): Verdict {
-  return verify(this, page, options, comparing('assertURL', part, false));
-}
-
-export function toHaveTitle(
-  this: ExpectMatcherState,
-  page: Page,
-  expected: Expected,
-  options: Timed = {},
-): Verdict {
-  return verify(this, page, options, comparing('assertTitle', expected));
-}
-
-/** Finds whole words and numbers. */
-export function toContainTitle(
-  this: ExpectMatcherState,
-  page: Page,
-  part: string,
-  options: Timed = {},
-): Verdict {
-  return verify(this, page, options, comparing('assertTitle', part, false));
 }

@@ -3,10 +3,10 @@ import type { UiElement } from '../../../replay/src/driver/element.ts';
 import type { Actions, Outcome } from '../../../replay/src/driver/input.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { pointerSteps } from '../../../replay/src/steps/pointer.ts';
-import { type Held, locatorOf, nameOf, tryOn } from '../finding.ts';
+import { type Held, locatorOf, nameOf, withHeld } from '../finding.ts';
 import { elementWith, inFrame, unlessGone } from '../in-page.ts';
 import { run } from '../run.ts';
-import { afterInput, handle, step, type Timed, timeLeft } from '../step.ts';
+import { afterInput, handle, hasSentInput, step, type Timed, timeLeft } from '../step.ts';
 
 type Clicking = Pick<
   NonNullable<Parameters<Locator['click']>[0]>,
@@ -18,32 +18,24 @@ type Aimed = Pick<Clicking, 'position'>;
 async function revealed(context: StepContext, element: UiElement): Promise<Outcome> {
   if (element.unseen !== 'transparent') return undefined;
   await locatorOf(element).hover({ ...timeLeft(context), force: true });
-  return tryOn(element, (held) =>
-    held.evaluate(async ({ tools, element: own }) => {
-      await tools.drawn();
-      return !own || tools.isOutOfSight(own) ? { obstacle: 'it is fully transparent' } : undefined;
-    }),
+  return withHeld(element, async ({ world, ref }) =>
+    (await world.call('staysUnseen', ref)) ? { obstacle: 'it is fully transparent' } : undefined,
   );
 }
 
 /** Gives the tries of one click. The app sees one press, however many it takes. */
 function clickTries(context: StepContext, options: Clicking = {}): Actions['click'] {
   let wasPressed = false;
-  async function clickOnce(locator: Locator, held: Held): Promise<Outcome> {
+  async function clickOnce(locator: Locator, { world, ref }: Held): Promise<Outcome> {
     const clicking = { ...options, ...timeLeft(context) };
-    const surface = await held.evaluate(
-      ({ tools, element }, isForced) => tools.surfaceOf(element, isForced),
-      run.watcher.stranded.has(locator.page().mainFrame()),
-    );
+    const isStranded = run.watcher.stranded.has(world.tab.mainFrame());
+    const surface = await world.call('surfaceOf', ref, isStranded);
     const forced = options.position ? undefined : surface;
     // The guard would take the click on an overlay's button for a stray one.
     if (forced || (!run.hasOverlays && !options.clickCount))
-      await held.evaluate(({ tools, element }, how) => tools.guardClick(element, how), {
-        hidePress: wasPressed,
-        isForced: forced !== undefined,
-      });
+      await world.call('guardClick', ref, wasPressed, forced !== undefined);
     const pressing = forced
-      ? elementWith(held.frame, forced.ref).click({
+      ? elementWith(world.frame, forced.ref).click({
           ...clicking,
           position: { x: forced.x, y: forced.y },
           force: true,
@@ -52,7 +44,7 @@ function clickTries(context: StepContext, options: Clicking = {}): Actions['clic
       : locator.click(clicking);
     const stranding = new Promise<void>((done) => (run.watcher.onStranded = done));
     const release = (): Promise<{ slipped?: boolean; strayedTo?: string } | undefined> =>
-      unlessGone(held.evaluate(({ tools }) => tools.release()));
+      unlessGone(world.call('release'));
     await Promise.race([pressing, stranding]).catch(async (error: unknown) => {
       await release();
       throw error;
@@ -66,8 +58,17 @@ function clickTries(context: StepContext, options: Clicking = {}): Actions['clic
   return async (element) => {
     if (!element.enabled) return { obstacle: 'it is disabled' };
     const problem = await revealed(context, element);
-    return problem ?? tryOn(element, (held) => clickOnce(locatorOf(element), held));
+    return problem ?? withHeld(element, (held) => clickOnce(locatorOf(element), held));
   };
+}
+
+function pointAt(
+  context: StepContext,
+  locator: Locator,
+  actions: Partial<Actions>,
+  fields = {},
+): Promise<void> {
+  return handle(pointerSteps, context, { ...fields, target: { locator } }, { actions });
 }
 
 export function click(
@@ -76,12 +77,10 @@ export function click(
 ): Promise<void> {
   const fields = { type: 'click', title: `Click ${nameOf(target)}`, timeout };
   return step(target.page(), fields, async (context) => {
-    const actions = { click: clickTries(context, options) };
-    await handle(pointerSteps, context, { target: { locator: target } }, { actions }).catch(
+    await pointAt(context, target, { click: clickTries(context, options) }).catch(
       (error: unknown) => {
-        const hasClosedIt =
-          target.page().isClosed() && run.journal.actions.latest?.record === context.record;
-        if (!hasClosedIt) throw error;
+        // A click may close its own tab.
+        if (!target.page().isClosed() || !hasSentInput(context)) throw error;
       },
     );
     await afterInput(context, target.page());
@@ -96,8 +95,7 @@ export function hover(target: Locator, { timeout, position }: Aimed & Timed = {}
       if (!problem) await locatorOf(element).hover({ position, ...timeLeft(context) });
       return problem;
     }
-    const actions = { hover: moveOver };
-    return handle(pointerSteps, context, { target: { locator: target } }, { actions });
+    return pointAt(context, target, { hover: moveOver });
   });
 }
 
@@ -105,10 +103,9 @@ export function hover(target: Locator, { timeout, position }: Aimed & Timed = {}
 export function setChecked(target: Locator, checked: boolean, options: Timed = {}): Promise<void> {
   const type = checked ? 'check' : 'uncheck';
   const title = `${checked ? 'Check' : 'Uncheck'} ${nameOf(target)}`;
-  return step(target.page(), { type, title, ...options }, (context) => {
-    const actions = { click: clickTries(context) };
-    return handle(pointerSteps, context, { target: { locator: target } }, { actions });
-  });
+  return step(target.page(), { type, title, ...options }, (context) =>
+    pointAt(context, target, { click: clickTries(context) }),
+  );
 }
 
 export function drag(
@@ -142,9 +139,7 @@ export function drag(
       await page.mouse.move(x, y);
       await page.mouse.up();
     }
-    const ends = { target: { locator: target }, to: { locator: destination } };
-    return handle(pointerSteps, context, ends, {
-      actions: { grab, drop, abortDrag: async () => {} },
-    });
+    const actions = { grab, drop, abortDrag: async () => {} };
+    return pointAt(context, target, actions, { to: { locator: destination } });
   });
 }

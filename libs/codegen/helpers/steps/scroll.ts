@@ -1,8 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import type { Actions } from '../../../replay/src/driver/input.ts';
 import { scrollSteps } from '../../../replay/src/steps/scroll.ts';
-import { isPage, nameOf, pageOf, tryOn } from '../finding.ts';
-import { inFrame } from '../in-page.ts';
+import { isPage, nameOf, pageOf, withHeld, worldOf } from '../finding.ts';
 import { handle, step, type Timed } from '../step.ts';
 
 function scrollStep(
@@ -12,13 +11,12 @@ function scrollStep(
   timeout?: number,
 ): Promise<void> {
   const page = pageOf(area);
+  const world = worldOf(page.mainFrame());
   return step(page, { type: 'scroll', title, timeout }, async (context) => {
     const scrollOnce: Actions['scroll'] = async (element, { move }) => {
       const result = await (element
-        ? tryOn(element, (held) =>
-            held.evaluate(({ tools, ref }, how) => tools.scroll(ref, how), move),
-          )
-        : inFrame(page.mainFrame(), (tools, _, how) => tools.scroll(null, how), move));
+        ? withHeld(element, (held) => held.world.call('scroll', held.ref, move))
+        : world.call('scroll', null, move));
       if (!('wheelAt' in result)) return result;
       // Nothing scrolls natively here, but a script may listen for the wheel.
       await page.mouse.move(result.wheelAt.x, result.wheelAt.y);

@@ -1,7 +1,6 @@
 import type { Page } from '@playwright/test';
-import { containsWhole } from '../../../basics/src/words.ts';
-import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
+import { tabAt } from '../../../replay/src/steps/navigation.ts';
 import { step } from '../step.ts';
 
 type SetUp = (page: Page) => Promise<void>;
@@ -37,25 +36,16 @@ export class Tabs {
   }
 
   switchTo(url: string, timeout: number): Promise<void> {
-    return step(
-      this.current,
-      { type: 'wait', title: 'Switch to a tab', timeout },
-      async ({ patience }) => {
-        // The current tab is seldom the one that is meant, so a new one gets a moment to open.
-        const othersUntil = performance.now() + Math.min(1000, timeout / 2);
-        const tab = await patience.until(`a tab whose address contains ${url}`, () => {
-          const matches = this.current
-            .context()
-            .pages()
-            .filter((page) => containsWhole(page.url(), url));
-          const own = performance.now() > othersUntil ? matches[0] : undefined;
-          return (
-            matches.findLast((page) => page !== this.current) ?? own ?? new NotYet('there is none')
-          );
-        });
-        this.visited.push(tab);
-      },
-    );
+    const fields = { type: 'wait', title: 'Switch to a tab', timeout };
+    return step(this.current, fields, async (context) => {
+      const list = (): object[] =>
+        this.current
+          .context()
+          .pages()
+          .map((page) => ({ page, url: page.url(), current: page === this.current }));
+      const tab: object = await tabAt({ ...context, driver: { tabs: { list } } } as never, url);
+      this.visited.push((tab as { page: Page }).page);
+    });
   }
 
   async close(timeout: number, url?: string): Promise<void> {

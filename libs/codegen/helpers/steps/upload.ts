@@ -2,9 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Locator, test } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
+import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { act } from '../../../replay/src/steps/locate.ts';
-import { type Held, locatorOf, nameOf, tryOn } from '../finding.ts';
-import { elementWith } from '../in-page.ts';
+import { type Held, locatorOf, nameOf, withHeld } from '../finding.ts';
+import { elementWith, inFrame } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
 
 const contentTypes: Record<string, string> = {
@@ -35,48 +36,48 @@ export function upload(
     writeFileSync(join(folder, basename(file.name)), file.text);
     return join(folder, basename(file.name));
   });
-  return step(
-    page,
-    { type: 'upload', title: `Upload to ${nameOf(target)}`, ...options },
-    async (context) => {
-      async function give(element: UiElement, held: Held): Promise<void> {
-        if (element.control === 'file') {
-          const input = elementWith(
-            held.frame,
-            await held.evaluate(({ tools, element: own, ref }) =>
-              own ? tools.refOf(tools.controlOf(own)) : ref,
-            ),
-          );
-          return input.setInputFiles(paths, timeLeft(context));
-        }
-        const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
-        await locatorOf(element).click(timeLeft(context));
-        await context.settling.settle(context);
-        const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
-        if (chooser) return chooser.setFiles(paths, timeLeft(context));
-        const dropped = paths.map((path) => ({
-          name: basename(path),
-          contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
-          base64: readFileSync(path, 'base64'),
-          parts: 1,
-        }));
-        const isTaken = await held.evaluate(({ tools, ref }, all) => {
-          for (const [number, { base64 }] of all.entries()) tools.addFilePart(number, base64);
-          return tools.dropFiles(ref, all);
-        }, dropped);
-        if (!isTaken)
-          throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
-      }
-      await act(
-        context,
-        'upload to',
-        { locator: target } as never,
-        async (element) =>
-          element.enabled
-            ? tryOn(element, (held) => give(element, held))
-            : { obstacle: 'it is disabled' },
-        { orUnseen: ({ control }) => control === 'file' },
+  async function give(
+    context: StepContext,
+    element: UiElement,
+    { world, ref }: Held,
+  ): Promise<void> {
+    if (element.control === 'file') {
+      const input = await inFrame(
+        world.frame,
+        (tools, _, own) => {
+          const field = tools.elementOf(own);
+          return field ? tools.refOf(tools.controlOf(field)) : own;
+        },
+        ref,
       );
-    },
+      return elementWith(world.frame, input).setInputFiles(paths, timeLeft(context));
+    }
+    const opening = page.waitForEvent('filechooser', { timeout: 0 }).catch(() => undefined);
+    await locatorOf(element).click(timeLeft(context));
+    await context.settling.settle(context);
+    const chooser = await Promise.race([opening, page.waitForTimeout(1000)]);
+    if (chooser) return chooser.setFiles(paths, timeLeft(context));
+    for (const [number, path] of paths.entries())
+      await world.call('addFilePart', number, readFileSync(path, 'base64'));
+    const dropped = paths.map((path) => ({
+      name: basename(path),
+      contentType: contentTypes[extname(path).slice(1).toLowerCase()] ?? '',
+      parts: 1,
+    }));
+    if (!(await world.call('dropFiles', ref, dropped)))
+      throw new Error(`${nameOf(target)} opened no file chooser, and takes no dropped files`);
+  }
+  const fields = { type: 'upload', title: `Upload to ${nameOf(target)}`, ...options };
+  return step(page, fields, (context) =>
+    act(
+      context,
+      'upload to',
+      { locator: target } as never,
+      async (element) =>
+        element.enabled
+          ? withHeld(element, (held) => give(context, element, held))
+          : { obstacle: 'it is disabled' },
+      { orUnseen: ({ control }) => control === 'file' },
+    ),
   );
 }

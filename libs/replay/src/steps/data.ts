@@ -102,6 +102,25 @@ export async function readPart(
   });
 }
 
+/** Waits until a script is true on the settled page. `run` gives its result, or a `NotYet`. */
+export async function untilTrue(
+  context: StepContext,
+  script: string,
+  run: () => Promise<unknown>,
+): Promise<void> {
+  // A script may have effects, so it isn't tried before the action to see whether it held already.
+  await context.settling.settle(context);
+  await context.patience.until(`the script ${quote(script)} to be true`, async () => {
+    const result = await run();
+    if (result instanceof NotYet) return result;
+    const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
+    return result === true
+      ? undefined
+      : new NotYet(`it is ${actual}`, { expected: 'true', actual });
+  });
+  if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
+}
+
 /** Redirects are followed here, so that headers and bound secrets stay with their origin. */
 async function follow(
   context: StepContext,
@@ -193,23 +212,16 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
   },
 
   async assertScript({ script }, context) {
-    // A script may have effects, so it isn't tried before the action to see whether it held already.
-    await context.settling.settle(context);
-    await context.patience.until(`the script ${quote(script)} to be true`, async () => {
+    await untilTrue(context, script, async () => {
       const input = await scriptInput(context, script);
       if (input instanceof NotYet) return input;
       try {
-        const result = await facet(context.driver, 'script').evaluate(script, input.vars);
-        const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
-        return result === true
-          ? undefined
-          : new NotYet(`it is ${actual}`, { expected: 'true', actual });
+        return await facet(context.driver, 'script').evaluate(script, input.vars);
       } catch (error) {
         if (!(error instanceof AppFault)) throw error;
         return new NotYet(error.message.replace(/^The/, 'the'));
       }
     });
-    if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
   },
 
   async extract(step, context) {

@@ -32,7 +32,7 @@ const move: Handler<'back' | 'forward' | 'reload'> = async (step, context) => {
   checkArrival(arrival, step.status);
 };
 
-function tabAt({ driver, patience }: StepContext, part: string): Promise<TabInfo> {
+export function tabAt({ driver, patience }: StepContext, part: string): Promise<TabInfo> {
   const began = patience.elapsedMs;
   return patience.until(`a tab whose address contains ${quote(part)}`, () => {
     const tabs = facet(driver, 'tabs').list();

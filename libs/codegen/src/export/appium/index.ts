@@ -3,18 +3,18 @@ import {
   androidRoles,
   defaults,
   describeStep,
-  InvalidInput,
   type Script,
   type Step,
   stepsInScript,
   type Test,
 } from '@matinee/steps';
 import { helpers, imports } from '../../generated/python.ts';
-import type { ExportOptions } from '../playwright/index.ts';
+import { type ExportOptions, refuse, rowsOf } from '../input.ts';
 import { statementFor } from './statements.ts';
 import { call, comment, literal, value } from './values.ts';
 
 const messageMs = 60_000;
+const readsMessage = ({ type }: Step): boolean => type === 'sms' || type === 'assertSMS';
 
 const indented = (lines: string[]): string[] =>
   (lines.some((line) => !line.startsWith('#')) ? lines : [...lines, 'pass']).map(
@@ -56,8 +56,7 @@ class Writer {
   private steps(steps: Step[]): string[] {
     return steps.flatMap((step) => {
       if (step.disabled) return [comment(`Disabled: ${describeStep(step)}`)];
-      const waitsForMessage = step.type === 'sms' || step.type === 'assertSMS';
-      const timeoutMs = step.timeoutMs ?? (waitsForMessage ? messageMs : undefined);
+      const timeoutMs = step.timeoutMs ?? (readsMessage(step) ? messageMs : undefined);
       const flags = [
         step.name !== undefined && literal(step.name),
         step.allowFail && 'allow_fail=True',
@@ -107,21 +106,14 @@ function capabilitiesOf({ app, apk }: Test, filePath: (reference: string) => str
 /** An Android test, with its sub-flows, as one file for pytest and Appium's Python client. */
 export function exportAppium(script: Script, given: ExportOptions = {}): string {
   const { test } = script;
-  const refuse = (field: string, message: string): never => {
-    throw new InvalidInput([{ path: [field], message }]);
-  };
   if (test.platform !== 'android')
     refuse('platform', 'Appium code is for Android tests. Export a web test as "playwright"');
   if (test.networkRules?.length)
     refuse('networkRules', 'Appium has no proxy, so the real server would get these requests');
   if (test.app?.includes('{{')) refuse('app', "a variable can't name the app of exported code");
-  const rows = typeof test.rows === 'string' ? given.rows : test.rows;
-  if (test.rows !== undefined && !rows) refuse('rows', 'the CSV file is needed for the export');
+  const rows = rowsOf(test, given);
 
   const writer = new Writer(script);
-  const readsMessages = stepsInScript(script).some(
-    ({ type }) => type === 'sms' || type === 'assertSMS',
-  );
   const name =
     test.name
       .toLowerCase()
@@ -138,7 +130,7 @@ export function exportAppium(script: Script, given: ExportOptions = {}): string 
     comment(
       'Start Appium with its UiAutomator2 driver, and then: pip install Appium-Python-Client pytest && pytest',
     ),
-    ...(readsMessages
+    ...(stepsInScript(script).some(readsMessage)
       ? [
           comment(
             'To read text messages, start Appium with --allow-insecure=uiautomator2:adb_shell',

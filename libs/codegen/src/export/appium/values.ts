@@ -1,5 +1,5 @@
 // Writes a test's data as Python. Whatever it says stays inside a string.
-import { expand } from '@matinee/steps';
+import { partsOf } from '../input.ts';
 
 /** JSON's escapes are Python's too. */
 export const literal = (text: string): string => JSON.stringify(text);
@@ -7,14 +7,9 @@ export const literal = (text: string): string => JSON.stringify(text);
 export const comment = (text: string): string => `# ${text.replaceAll(/[\s\p{Cc}]+/gu, ' ')}`;
 
 function template(text: string): string {
-  const names: string[] = [];
-  // No text of a test can hold this mark, as it is new each time.
-  const mark = crypto.randomUUID();
-  const parts = expand(text, (name) => (names.push(name), mark)).split(mark);
-  const pieces = parts.flatMap((part, index) => [
-    ...(part === '' ? [] : [literal(part)]),
-    ...(index < names.length ? [`v[${literal(names[index] ?? '')}]`] : []),
-  ]);
+  const pieces = partsOf(text).flatMap((part, index) =>
+    index % 2 === 1 ? `v[${literal(part)}]` : part === '' ? [] : literal(part),
+  );
   return pieces.join(' + ') || '""';
 }
 

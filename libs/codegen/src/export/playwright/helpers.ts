@@ -45,12 +45,15 @@ export function helperCode(
   own: string[],
 ): { imports: Lines; parts: Lines[] } {
   const used = neededBy(names);
-  const matchers = used.flatMap(({ scope, name = '' }) =>
-    scope === 'file' && /^to(Be|Have|Contain)/.test(name) ? `${name},` : [],
-  );
+  const inFile = used.filter(({ scope }) => scope === 'file');
+  const matchers = inFile.filter(({ name = '' }) => /^to(Be|Have|Contain)/.test(name));
   const expect = [
     "/** These matchers are stricter than Playwright's own, and wait for the page to settle. */",
-    ...block('const expect = playwrightExpect.extend({', matchers, '});'),
+    ...block(
+      'const expect = playwrightExpect.extend({',
+      matchers.map(({ name }) => `${name},`),
+      '});',
+    ),
   ];
   const fromPlaywright = [
     ...own.filter((name) => name !== 'expect' || matchers.length === 0),
@@ -62,9 +65,10 @@ export function helperCode(
       ...used.flatMap(({ imports }) => imports),
     ]),
     parts: [
+      ...matchers.map(({ code }) => [code]),
       ...(matchers.length > 0 ? [expect] : []),
-      ...used
-        .filter(({ scope }) => scope === 'file')
+      ...inFile
+        .filter((piece) => !matchers.includes(piece))
         .map((piece) => (piece.holds ? inPage(piece, used) : [piece.code])),
     ],
   };

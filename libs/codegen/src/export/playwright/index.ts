@@ -1,17 +1,11 @@
-import { InvalidInput, type Script, type Step } from '@matinee/steps';
+import type { Script, Step } from '@matinee/steps';
+import { type ExportOptions, refuse, rowsOf } from '../input.ts';
 import { caveats } from './caveats.ts';
 import { declareVariables, Flow, subflowFunction, usesTabs } from './flow.ts';
 import { helperCode } from './helpers.ts';
 import { contextSetUp, fileSettings } from './settings.ts';
 import { block, comment, type Lines, literal, options, quote, templateText } from './source.ts';
 import { Writer } from './writer.ts';
-
-export interface ExportOptions {
-  /** The data rows of a test whose `rows` names a CSV file. */
-  rows?: Record<string, string>[];
-  /** Where a file that a step uploads will be, from the exported file. By default, as it is named. */
-  filePath?: (reference: string) => string;
-}
 
 function nameFlows({ script, flows }: Writer): void {
   const taken = new Set<string>();
@@ -97,11 +91,8 @@ function checkedLater({ checkedLater: subjects }: Writer): Lines {
 /** A test, with its sub-flows, as one file for `@playwright/test`. */
 export function exportPlaywright(script: Script, given: ExportOptions = {}): string {
   const { test } = script;
-  if (test.platform === 'android')
-    throw new InvalidInput([{ path: ['platform'], message: 'Playwright code is for web tests' }]);
-  const rows = typeof test.rows === 'string' ? given.rows : test.rows;
-  if (test.rows !== undefined && !rows)
-    throw new InvalidInput([{ path: ['rows'], message: 'the CSV file is needed for the export' }]);
+  if (test.platform === 'android') refuse('platform', 'Playwright code is for web tests');
+  const rows = rowsOf(test, given);
 
   const writer = new Writer(script, given.filePath ?? ((reference) => reference));
   nameFlows(writer);

@@ -1,6 +1,5 @@
 import {
   defaults,
-  expand,
   escapeTemplate,
   type NetworkRule,
   regularExpressionIn,
@@ -8,6 +7,7 @@ import {
   type Test,
   viewportSize,
 } from '@matinee/steps';
+import { partsOf } from '../input.ts';
 import { visibleLocator } from './locators.ts';
 import {
   block,
@@ -24,9 +24,7 @@ import { signInCaveat, type Writer } from './writer.ts';
 
 /** `test.use` runs before any test has its variables, so their values are written in. */
 function withVariables(template: string, vars: Record<string, string>): string {
-  const mark = crypto.randomUUID();
-  const parts = expand(template, (name) => `${mark}${name}${mark}`).split(mark);
-  return parts
+  return partsOf(template)
     .map((part, index) => {
       if (index % 2 === 0) return escapeTemplate(part);
       const { [part]: value, ...others } = vars;

@@ -1,4 +1,5 @@
-import { expand, generatedValue, type Script, secretBehind, stepsInScript } from '@matinee/steps';
+import { generatedValue, type Script, secretBehind, stepsInScript } from '@matinee/steps';
+import { partsOf } from '../input.ts';
 import type { HelperName } from './helpers.ts';
 import { call, literal, member, options, quote, templateText } from './source.ts';
 
@@ -65,10 +66,7 @@ export class Writer {
 
   /** The code for text with `{{variables}}`. */
   readonly text = (template: string): string => {
-    // A mark that the text doesn't hold splits it into words and variables, in turn.
-    let mark = '\u{E000}';
-    while (template.includes(mark)) mark += '\u{E001}';
-    const parts = expand(template, (name) => `${mark}${name}${mark}`).split(mark);
+    const parts = partsOf(template);
     if (parts.length === 1) return quote(parts.join(''));
     const [before, name = '', after] = parts;
     if (parts.length === 3 && !before && !after) return this.variable(name);

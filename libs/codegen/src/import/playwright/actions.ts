@@ -52,7 +52,7 @@ function scrollIn(node: Node | undefined, scope: Scope): Record<string, unknown>
 export const scrolled = (target: Target): Target | undefined =>
   JSON.stringify(target) === '{"css":"html"}' ? undefined : target;
 
-function onElement(target: Target, { name, args = [] }: Link, scope: Scope): Made {
+export function onElement(target: Target, { name, args = [] }: Link, scope: Scope): Made {
   const [first, second] = args;
   switch (name) {
     case 'click':

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import type { Target } from '@matinee/steps';
 import { Unsupported } from '../draft.ts';
-import { type Made, optionsOf, scrolled } from './actions.ts';
+import { type Made, onElement, optionsOf, scrolled } from './actions.ts';
 import { locate, locatorIn, targetIn, targetOf } from './locators.ts';
 import type { Scope } from './scope.ts';
 import { chainOf, fieldsOf, type Link, resultOf, shapeOf } from './syntax.ts';
@@ -63,17 +63,9 @@ export function helperStep({ name, args = [] }: Link, scope: Scope): Made {
       };
     case 'waitUntilSettled':
       return { type: 'wait', until: 'settled', ...optionsOf(second, scope) };
-    case 'click': {
-      const known = ['position', 'button', 'modifiers', 'clickCount'];
-      const { clickCount: count, ...fields } = optionsOf(second, scope, known);
-      return { type: name, target: targetIn(first, scope), ...fields, count };
-    }
+    case 'click':
     case 'hover':
-      return {
-        type: name,
-        target: targetIn(first, scope),
-        ...optionsOf(second, scope, ['position']),
-      };
+      return onElement(targetIn(first, scope), { name, args: args.slice(1) }, scope);
     case 'drag': {
       const fields = optionsOf(third, scope, ['position', 'toPosition']);
       return { type: name, target: targetIn(first, scope), to: targetIn(second, scope), ...fields };
