@@ -80,7 +80,8 @@ export function handle(
   const { driver, record } = context;
   Object.assign(driver, input, { actions: { ...driver.actions, ...input.actions } });
   const given = { ...fields, type: record.step.type };
-  return (handlers as Record<string, Handler>)[given.type]!(given, context, given);
+  const handler = (handlers as Record<string, unknown>)[given.type] as Handler;
+  return handler(given, context, given);
 }
 
 /** Runs one step of the test, with a deadline of its own. */
