@@ -149,6 +149,14 @@ describe('Playwright', () => {
     expect(first(edited, 'a.ts').test.steps).toEqual([needsReview]);
   });
 
+  test("an export's matcher is not trusted once a rule that it relies on is edited", () => {
+    const steps = [{ type: 'assertText', target: { css: 'a' }, value: 'b' } as const];
+    const exported = exportPlaywright({ test: { name: 'a', steps }, subflows: {} });
+    const edited = exported.replace('isDescribed !== this.isNegated', 'true');
+    expect(first(exported, 'a.ts').test.steps).toEqual(steps);
+    expect(first(edited, 'a.ts').test.steps).toContainEqual(needsReview);
+  });
+
   test('a password is not quoted from a line that is left out', () => {
     const imported = code("if (a) await page.getByLabel('Password').fill('hunter2');");
     expect(JSON.stringify(imported)).not.toContain('hunter2');

@@ -11,7 +11,7 @@ export const helperNames = pieces.flatMap(({ scope, name }) => (scope === 'file'
 /** The helpers that are the same in every file. A hook has no name. */
 export const helperStatements = pieces.filter(({ scope, holds }) => scope === 'file' && !holds);
 
-function neededBy(names: Iterable<string>): Piece[] {
+export function neededBy(names: Iterable<string>): Piece[] {
   const wanted = new Set(names);
   const needed = new Set(
     pieces.filter(({ scope, name = '' }) => scope === 'file' && wanted.has(name)),

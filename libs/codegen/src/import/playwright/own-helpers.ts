@@ -1,6 +1,6 @@
 import type { Statement } from '@babel/types';
 import { hashText } from '@matinee/steps';
-import { helperNames, helperStatements } from '../../export/playwright/helpers.ts';
+import { helperNames, helperStatements, neededBy } from '../../export/playwright/helpers.ts';
 import { releasedHelpers } from './released-helpers.ts';
 import { chainOf, fieldsOf, isName, outlineOf, parseCode, shapeOf } from './syntax.ts';
 
@@ -36,13 +36,23 @@ function isOwnExpect(statement: Statement, names: Set<string>): boolean {
   );
 }
 
-/** The statements that are part of the exporter's helpers. An edited one may check something else. */
+/**
+ * The statements that are part of the exporter's helpers, and the names of those that can be trusted.
+ * One that is edited, or that relies on an edited one, may check something else.
+ */
 export function ownHelpersIn(
   body: Statement[],
   text: string,
 ): { own: Set<Statement>; names: Set<string> } {
   const helpers = body.filter((statement) => isOwnHelper(statement, text));
-  const names = new Set(helpers.flatMap(namesDeclaredBy));
+  const intact = new Set(helpers);
+  const others = new Set(body.filter((node) => !intact.has(node)).flatMap(namesDeclaredBy));
+  const edited = new Set(helperStatements.filter(({ name = '' }) => others.has(name)));
+  const isSound = (statement: Statement): boolean =>
+    edited.size === 0 ||
+    released.has(hashText(outlineOf(statement))) ||
+    !neededBy(namesDeclaredBy(statement)).some((piece) => edited.has(piece));
+  const names = new Set(helpers.filter(isSound).flatMap(namesDeclaredBy));
   const own = new Set([...helpers, ...body.filter((statement) => isOwnExpect(statement, names))]);
   return { own, names };
 }
