@@ -1,22 +1,31 @@
-import { type Locator, type Page, test } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
-import { matchPattern } from '../../../replay/src/patterns.ts';
-import { asText, quote } from '../../../replay/src/wording.ts';
-import { beforeInput, look, oneIn } from '../finding.ts';
+import type { StepContext } from '../../../replay/src/steps/context.ts';
+import { readPart, textIn, toRead, untilTrue } from '../../../replay/src/steps/data.ts';
+import { theOne } from '../../../replay/src/steps/locate.ts';
+import { asText } from '../../../replay/src/wording.ts';
+import { clearOverlays, findNow, surveyOf } from '../finding.ts';
 import { answerTo } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';
-import { baseURL } from '../test-file.ts';
 import { holdsSecret } from './values.ts';
 
-function runScript(page: Page, script: string, given: Record<string, string>): Promise<unknown> {
+function runScript(
+  context: StepContext,
+  page: Page,
+  script: string,
+  given: Record<string, string>,
+): Promise<unknown> {
   // The page gets a secret only if the script names its variable.
   const own = Object.entries(given).filter(
     ([name, value]) => script.includes(name) || !holdsSecret(value),
   );
-  const base = baseURL ?? test.info().project.use.baseURL;
-  const vars = { baseUrl: base?.replace(/\/$/, ''), ...Object.fromEntries(own) };
+  const vars = {
+    baseUrl: context.variables.baseUrl?.replace(/\/$/, ''),
+    ...Object.fromEntries(own),
+  };
   const expression = script.trim().replace(/;$/, '');
-  return page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
+  const running = page.evaluate(`(async (vars) => (${expression}\n))(${JSON.stringify(vars)})`);
+  return answerTo(running, timeLeft(context).timeout);
 }
 
 export function evaluate(
@@ -27,9 +36,10 @@ export function evaluate(
 ): Promise<unknown> {
   return step(page, { type: 'evaluate', title: 'Run a script', ...options }, async (context) => {
     await context.settling.finishScripts(context);
-    await context.patience.until('to run the script', () => look(page));
-    await beforeInput(context, page);
-    const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
+    await clearOverlays(page);
+    await context.patience.until('to run the script', () => surveyOf(page));
+    await context.beforeInput();
+    const result = await runScript(context, page, script, vars);
     if (result instanceof NotYet) throw new Error(`The script failed: ${result.finding}`);
     return result;
   });
@@ -49,33 +59,19 @@ export function expectScript(
   options: Timed = {},
 ): Promise<void> {
   const fields = { type: 'assert', title: 'Expect a script to be true', ...options };
-  return step(page, fields, async (context) => {
-    await context.settling.settle(context);
-    await context.patience.until(`the script ${quote(script)} to be true`, async () => {
-      const result = await answerTo(runScript(page, script, vars), timeLeft(context).timeout);
-      if (result instanceof NotYet) return result;
-      return result === true ? undefined : new NotYet(`it is ${quote(asText(result))}`);
-    });
-    if (context.lateChecks.hasRefusal) context.lateChecks.noteRefusalSeen();
-  });
+  return step(page, fields, (context) =>
+    untilTrue(context, script, () => runScript(context, page, script, vars)),
+  );
 }
 
 /** The text of an element, the value of a field, or one of its attributes. */
 export async function textOf(target: Locator, attribute?: string): Promise<string | NotYet> {
-  const found = await look(target);
-  if (found instanceof NotYet) return found;
-  const attributeOf = (ref: string): string | undefined =>
-    attribute === undefined ? undefined : found.attributes[ref]?.[attribute.toLowerCase()];
-  const element = oneIn(found, {
-    purpose: attribute === undefined ? 'check' : 'action',
-    orUnseen: ({ value, ref }) => (value ?? attributeOf(ref)) !== undefined,
-  });
-  if (element instanceof NotYet) return element;
-  if (attribute !== undefined)
-    return attributeOf(element.ref) ?? new NotYet(`it has no attribute ${attribute}`);
-  const { control, text, value } = element;
-  const isField = control !== 'toggle' && (control !== undefined || text === '');
-  return (isField ? value : undefined) ?? text;
+  await clearOverlays(target.page());
+  const options = toRead(attribute);
+  const found = await findNow({ locator: target }, options);
+  if (found.state !== 'found') return new NotYet(found.reason);
+  const element = theOne({}, found, options);
+  return element instanceof NotYet ? element : textIn(element, attribute);
 }
 
 /** Reads some text from the settled page, and keeps the pattern's first group, else its whole match. */
@@ -85,16 +81,7 @@ export function read(
   { pattern, timeout }: Timed & { pattern?: RegExp } = {},
 ): Promise<string> {
   return step(page, { type: 'extract', title: 'Read a text', timeout }, async (context) => {
-    const { patience } = context;
-    await context.settling.settle(context);
-    const emptyUntil = performance.now() + Math.min(2000, patience.leftMs);
-    return patience.until(`to read ${pattern ?? 'a text'}`, async () => {
-      const text = await source();
-      if (text instanceof NotYet) return text;
-      // A value that is about to be filled in is far more common than one that is meant to be empty.
-      if (text === '' && performance.now() < emptyUntil) return new NotYet('it is empty');
-      const match = pattern ? await matchPattern(pattern, text) : [text];
-      return match ? (match[1] ?? match[0] ?? '') : new NotYet(`it is ${quote(text)}`);
-    });
+    const { part } = await readPart(context, `to read ${pattern ?? 'a text'}`, source, pattern);
+    return part;
   });
 }

@@ -1,10 +1,10 @@
 import { type Locator, type Page, test } from '@playwright/test';
 import { NotYet } from '../../../replay/src/patience.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
-import { look, nameOf } from '../finding.ts';
+import { isStillShowing } from '../../../replay/src/steps/loop.ts';
+import { nameOf } from '../finding.ts';
 import { type DialogAnswer, run } from '../run.ts';
 import { step, type Timed } from '../step.ts';
-import { whyLost } from './matchers.ts';
 
 /** Notes a failure in the report and goes on. Says whether the step passed. */
 export async function allowFail(work: () => Promise<void>): Promise<boolean> {
@@ -59,15 +59,9 @@ export function shows(
   { within, timeout }: Timed & { within?: Locator } = {},
 ): Promise<boolean> {
   const title = `Look for ${nameOf(target)}`;
-  return step(target.page(), { type: 'wait', title, timeout }, async (context) => {
-    await context.settling.settle(context);
-    return context.patience.until(`to tell whether ${nameOf(target)} shows`, async () => {
-      const found = (await whyLost(within)) ?? (await look(target, 0));
-      if (found instanceof NotYet) return found;
-      const doubt = found.noPage ?? (found.list.loading && 'the page is still loading');
-      return doubt ? new NotYet(doubt) : found.list.visibleTotal > 0;
-    });
-  });
+  return step(target.page(), { type: 'wait', title, timeout }, (context) =>
+    isStillShowing(context, { locator: target, within } as never),
+  );
 }
 
 /** Makes the checks that steps have left for later, before a clean-up changes the page. */
