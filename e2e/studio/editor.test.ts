@@ -435,3 +435,17 @@ test('a password that is written into a step is saved as a secret, beside those 
   await expectPage(field(page, 'Value')).toHaveValue('{{secret.PASSWORD_2}}');
   expect((await saved()).steps).toEqual([{ ...step, value: '{{secret.PASSWORD_2}}' }]);
 });
+
+test('a sub-flow is found by the same words that the list was searched for', async () => {
+  await studio.platform.api.post('/ui-tests', { name: 'Checkout as a guest', steps: [] });
+  await studio.platform.api.post('/ui-tests', { name: 'Checkout twice', steps: [] });
+  const page = await studio.open('/ui/tests?search=Checkout');
+  await page.getByRole('link', { name: 'Checkout twice' }).click();
+  await button(page, 'Add a step').nth(1).click();
+  await page.locator('[role=option][value=use]').click();
+  const searched = page.waitForResponse(/search=Checkout/);
+  await page.getByPlaceholder('Search the tests').fill('Checkout');
+  await searched;
+  await page.getByRole('option', { name: 'Checkout as a guest' }).click();
+  await expectPage(cards(page)).toContainText(['Checkout as a guest']);
+});

@@ -1,6 +1,6 @@
 import { dataOf, type Paths } from '@matinee/api-client';
 import { pagesOf } from '@matinee/basics';
-import { type DataTag, queryOptions } from '@tanstack/react-query';
+import { type DataTag, hashKey, type QueryKey, queryOptions } from '@tanstack/react-query';
 import { api, type RoutePrefix } from './api.ts';
 
 interface Page {
@@ -22,6 +22,8 @@ interface ListQuery<Items> {
 export const paged = {
   initialPageParam: null,
   getNextPageParam: ({ nextCursor }: Page) => nextCursor,
+  // One page of the same route, with the same parameters, has the same key but another shape.
+  queryKeyHashFn: (key: QueryKey) => hashKey([...key, 'pages']),
 };
 
 /** Reads every page of a list that is short enough to choose from, and joins their `field`. */
