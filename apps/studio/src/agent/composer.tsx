@@ -1,6 +1,8 @@
 import { Button, Group, Textarea } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
+import { triggerOf } from '../shared/forms.ts';
 
 interface ComposerProps {
   placeholder: string;
@@ -11,7 +13,7 @@ interface ComposerProps {
 }
 
 export function Composer({ placeholder, minRows, disabled, send }: ComposerProps): ReactElement {
-  const [message, setMessage] = useState('');
+  const [message, setMessage] = useInputState('');
   const sending = useMutation({
     mutationFn: () => send(message),
     onSuccess: () => setMessage(''),
@@ -29,14 +31,14 @@ export function Composer({ placeholder, minRows, disabled, send }: ComposerProps
         maxRows={10}
         placeholder={placeholder}
         value={message}
-        onChange={(event) => setMessage(event.currentTarget.value)}
+        onChange={setMessage}
         onKeyDown={(event) => {
           if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
           event.preventDefault();
           if (isReady) sending.mutate();
         }}
       />
-      <Button disabled={!isReady} loading={sending.isPending} onClick={() => sending.mutate()}>
+      <Button disabled={!isReady} {...triggerOf(sending)}>
         Send
       </Button>
     </Group>

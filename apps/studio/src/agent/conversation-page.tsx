@@ -1,15 +1,18 @@
-import { Button, Group, SegmentedControl, Switch, Text } from '@mantine/core';
+import { Button, Group, SegmentedControl, Switch } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { dataOf } from '@matinee/api-client';
 import { describeTokens } from '@matinee/results';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Link, useParams } from '@tanstack/react-router';
+import { useParams } from '@tanstack/react-router';
 import { type ReactElement, Suspense, useEffect, useRef, useState } from 'react';
 import { Browser } from '../live/browser.tsx';
 import { keepSession, sessionQuery, useLive } from '../live/session.ts';
 import { api, useCan, withId } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { ButtonLink } from '../shared/controls.tsx';
+import { triggerOf } from '../shared/forms.ts';
+import { Loading, Pending } from '../shared/page.tsx';
 import { StatusBadge } from '../shared/status.tsx';
+import { Caption } from '../shared/text.tsx';
 import { Composer } from './composer.tsx';
 import { Entries, type View, views } from './entries.tsx';
 import { AgentPage } from './frame.tsx';
@@ -37,24 +40,17 @@ function ChatActions({ sessionId }: { sessionId: string }): ReactElement | undef
   return (
     <>
       {status !== 'ended' && (
-        <Button variant="default" loading={close.isPending} onClick={() => close.mutate()}>
+        <Button variant="default" {...triggerOf(close)}>
           {session.platform === 'android' ? 'Release the device' : 'Close the browser'}
         </Button>
       )}
-      <Button
-        variant="default"
-        renderRoot={(props) => (
-          <Link {...props} to="/ui/record/$sessionId" params={{ sessionId }} />
-        )}
-      >
+      <ButtonLink to="/ui/record/$sessionId" params={{ sessionId }} variant="default">
         Steps ({steps.length})
-      </Button>
+      </ButtonLink>
       {testId && (
-        <Button
-          renderRoot={(props) => <Link {...props} to="/ui/tests/$testId" params={{ testId }} />}
-        >
+        <ButtonLink to="/ui/tests/$testId" params={{ testId }}>
           Open the test
-        </Button>
+        </ButtonLink>
       )}
     </>
   );
@@ -113,7 +109,7 @@ export function ConversationPage(): ReactElement {
   const stop = useMutation({
     mutationFn: () => api.POST('/api/v1/agent/conversations/{id}/cancel', withId(id)),
   });
-  if (!conversation) return error ? <Failure error={error} /> : <Loading />;
+  if (!conversation) return <Pending error={error} />;
   const { name, kind, status, tokens, sessionId } = conversation;
   const isChat = kind === 'chat';
   const isBusy = isAtWork(conversation);
@@ -123,16 +119,14 @@ export function ConversationPage(): ReactElement {
       beside={
         <Group gap="xs" flex="none">
           {status !== 'waiting' && <StatusBadge status={status} />}
-          <Text size="xs" c="dimmed">
-            {describeTokens(tokens)}
-          </Text>
+          <Caption>{describeTokens(tokens)}</Caption>
         </Group>
       }
       actions={
         write && (
           <>
             {isBusy && (
-              <Button variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>
+              <Button variant="default" {...triggerOf(stop)}>
                 Stop
               </Button>
             )}

@@ -1,10 +1,11 @@
-import { Alert, Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Group, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted, formatDuration } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
 import { StatusBadge, StatusIcon } from '../shared/status.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { Items } from './items.tsx';
 import { Prose } from './prose.tsx';
 import type { Conversation, Entry } from './queries.ts';
@@ -44,12 +45,7 @@ function Shown({
   if (view === 'Raw')
     return message && <pre className={classes.raw}>{JSON.stringify(message, null, 2)}</pre>;
   if (kind === 'user') return <div className={classes.said}>{text}</div>;
-  if (kind === 'note')
-    return (
-      <Text size="sm" c="dimmed" className={classes.words}>
-        {text}
-      </Text>
-    );
+  if (kind === 'note') return <Muted className={classes.words}>{text}</Muted>;
   if (view === 'Quiet') return kind === 'reply' && text ? <Prose text={text} /> : undefined;
   if (kind === 'prompt') return undefined;
   if (kind === 'picture') {
@@ -106,18 +102,11 @@ function PhaseHeading({
         {path}
       </Text>
       <StatusBadge status={status} />
-      <Text size="xs" c="dimmed">
-        {facts.filter(Boolean).join(' · ')}
-      </Text>
+      <Caption>{facts.filter(Boolean).join(' · ')}</Caption>
       {taskId && (
-        <Anchor
-          size="xs"
-          renderRoot={(props) => (
-            <Link {...props} to="/ui/runs/uitest/$taskId/report" params={{ taskId }} />
-          )}
-        >
+        <TextLink to="/ui/runs/uitest/$runId/report" params={{ runId: taskId }} size="xs">
           Report
-        </Anchor>
+        </TextLink>
       )}
     </Group>
   );

@@ -1,4 +1,5 @@
 import { Alert, Button, Menu, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import type { Platform } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
@@ -7,7 +8,9 @@ import { ChevronDown, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { DeleteButton } from '../settings/controls.tsx';
 import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { triggerOf } from '../shared/forms.ts';
+import { Pending } from '../shared/page.tsx';
+import { Caption } from '../shared/text.tsx';
 import { AgentIsOff, AgentPage } from './frame.tsx';
 import { Items } from './items.tsx';
 import { foldersOf, isTest } from './queries.ts';
@@ -63,8 +66,8 @@ function Editor({ opened }: { opened?: File }): ReactElement {
   const navigate = useNavigate();
   const { write } = useCan();
   const [saved, setSaved] = useState(opened);
-  const [path, setPath] = useState(opened?.path ?? '');
-  const [text, setText] = useState(opened?.text ?? '');
+  const [path, setPath] = useInputState(opened?.path ?? '');
+  const [text, setText] = useInputState(opened?.text ?? '');
   const [platform, setPlatform] = useState<Platform>('web');
   const [settings, setSettings] = useState<TaskSettings>({});
   const fullPath = path.trim().replace(/(\.md)?$/, '.md');
@@ -125,12 +128,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
           }}
         />
       )}
-      <Button
-        variant="default"
-        disabled={!isChanged}
-        loading={save.isPending}
-        onClick={() => save.mutate()}
-      >
+      <Button variant="default" disabled={!isChanged} {...triggerOf(save)}>
         Save
       </Button>
       <RunButton path={fullPath} run={run.mutate} busy={run.isPending} />
@@ -147,7 +145,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
               placeholder="shop/sign-in.md"
               readOnly={!write}
               value={path}
-              onChange={(event) => setPath(event.currentTarget.value)}
+              onChange={setPath}
             />
             <Textarea
               label="Text"
@@ -159,7 +157,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
                 input: { fontFamily: 'var(--mantine-font-family-monospace)', fontSize: 13 },
               }}
               value={text}
-              onChange={(event) => setText(event.currentTarget.value)}
+              onChange={setText}
             />
             {write && (
               <TaskFields
@@ -177,11 +175,11 @@ function Editor({ opened }: { opened?: File }): ReactElement {
             <Text component="h2" size="sm" fw={600}>
               How it is read
             </Text>
-            <Text size="xs" c="dimmed">
+            <Caption>
               {saved?.steps && !isChanged
                 ? `It has passed, so a run replays these ${saved.steps.length} steps with no model.`
                 : 'The next run has a model record it. A check needs an assertion with its quoted words and its numbers. Save to see the checks.'}
-            </Text>
+            </Caption>
             {saved && <Items items={saved.items} />}
           </Stack>
         </SimpleGrid>
@@ -197,5 +195,5 @@ export function FilePage(): ReactElement {
     gcTime: 0,
   });
   if (data || fileId === 'new') return <Editor key={fileId} opened={data} />;
-  return error ? <Failure error={error} /> : <Loading />;
+  return <Pending error={error} />;
 }

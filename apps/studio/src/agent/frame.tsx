@@ -6,6 +6,7 @@ import type { ComponentProps, ReactElement } from 'react';
 import { useCan } from '../shared/api.ts';
 import { Page } from '../shared/page.tsx';
 import { StatusIcon } from '../shared/status.tsx';
+import { Caption } from '../shared/text.tsx';
 import { conversationsQuery, featuresQuery, isTest, markdownQuery } from './queries.ts';
 import classes from './agent.module.css';
 
@@ -46,9 +47,7 @@ function Sidebar(): ReactElement {
         </Link>
       ))}
       {files?.length === 0 && (
-        <Text size="xs" c="dimmed" px={8}>
-          Tests in plain words. Once one has passed, it runs with no model.
-        </Text>
+        <Caption px={8}>Tests in plain words. Once one has passed, it runs with no model.</Caption>
       )}
       {Boolean(conversations?.length) && (
         <Text {...heading} mt="md" mb={4}>

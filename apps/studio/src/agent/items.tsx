@@ -1,6 +1,7 @@
-import { Badge, Text } from '@mantine/core';
+import { Badge } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import type { ReactElement } from 'react';
+import { Caption } from '../shared/text.tsx';
 import classes from './agent.module.css';
 
 /** Each sentence beside the steps that stand for it, so that a person can see what a pass rests on. */
@@ -12,9 +13,7 @@ export function Items({ items }: { items: Schemas['MarkdownItem'][] }): ReactEle
           {text}{' '}
           {kind !== 'action' && <Badge color={kind === 'check' ? 'blue' : 'gray'}>{kind}</Badge>}
           {steps.map((step, at) => (
-            <Text key={at} size="xs" c="dimmed">
-              {step}
-            </Text>
+            <Caption key={at}>{step}</Caption>
           ))}
         </li>
       ))}

@@ -6,6 +6,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { namesAnApp } from '../android/launch-fields.tsx';
 import { api, useCan } from '../shared/api.ts';
+import { Muted } from '../shared/text.tsx';
 import { Composer } from './composer.tsx';
 import { AgentIsOff, AgentPage } from './frame.tsx';
 import { featuresQuery } from './queries.ts';
@@ -43,11 +44,11 @@ export function NewChat(): ReactElement {
           <Title order={2} size="h3">
             What should it test?
           </Title>
-          <Text size="sm" c="dimmed">
+          <Muted>
             The agent opens a browser or an Android app beside the chat, and records what you ask
             for as an ordinary test, which replays with no model. It stays on the sites, or in the
             app, that you name. Write a password as {'{{secret.NAME}}'}.
-          </Text>
+          </Muted>
           <AgentIsOff />
           {write ? (
             <>

@@ -1,16 +1,14 @@
 import { MultiSelect } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import type { OptionalValue } from '../shared/forms.ts';
 import { foldersOf, isTest, markdownQuery } from './queries.ts';
 
 /** The Markdown tests of a plan. A namespace that has none doesn't show it. */
 export function MarkdownField({
   value = [],
   onChange,
-}: {
-  value?: string[];
-  onChange: (value: string[] | undefined) => void;
-}): ReactElement | undefined {
+}: OptionalValue<string[]>): ReactElement | undefined {
   const paths = (useQuery(markdownQuery).data ?? []).map(({ path }) => path).filter(isTest);
   if (paths.length + value.length === 0) return undefined;
   return (

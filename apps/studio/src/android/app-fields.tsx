@@ -1,10 +1,11 @@
-import { Button, FileButton, Group, Input, Select, Stack, TextInput } from '@mantine/core';
+import { Group, Input, Select, Stack, TextInput } from '@mantine/core';
 import { asUpload, dataOf, type Schemas } from '@matinee/api-client';
 import type { Test } from '@matinee/steps';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
-import { type ReactElement, useRef } from 'react';
+import type { ReactElement } from 'react';
 import { api, refresh, useCan } from '../shared/api.ts';
+import { UploadButton } from '../shared/controls.tsx';
 import { fileRoutes } from '../shared/lists.ts';
 import { choices } from '../steps/fields/references.tsx';
 import { apksQuery } from './queries.ts';
@@ -33,7 +34,7 @@ export function AppFields({
 }: AppFieldsProps): ReactElement {
   const { write } = useCan();
   const apks = useQuery(apksQuery).data ?? [];
-  const clear = useRef<() => void>(null);
+
   const upload = useMutation({
     mutationFn: (file: File) =>
       dataOf(
@@ -43,8 +44,7 @@ export function AppFields({
       await refresh(...fileRoutes);
       onChange({ app: stored.app, apk: stored.id });
     },
-    // So that the same file can be chosen again.
-    onSettled: () => clear.current?.(),
+
     meta: { failure: false },
   });
   const known = apks.map((one) => ({ id: one.id, name: describe(one) }));
@@ -67,20 +67,17 @@ export function AppFields({
             onChange({ app: apks.find((one) => one.id === id)?.app, apk: id ?? undefined });
           }}
         />
-        <FileButton accept=".apk" resetRef={clear} onChange={(file) => file && upload.mutate(file)}>
-          {(button) => (
-            <Button
-              {...button}
-              size={size}
-              variant="default"
-              leftSection={<Upload size={14} />}
-              loading={upload.isPending}
-              disabled={!write}
-            >
-              Upload an APK
-            </Button>
-          )}
-        </FileButton>
+        <UploadButton
+          accept=".apk"
+          onChoose={(file) => upload.mutate(file)}
+          size={size}
+          variant="default"
+          leftSection={<Upload size={14} />}
+          loading={upload.isPending}
+          disabled={!write}
+        >
+          Upload an APK
+        </UploadButton>
       </Group>
       {upload.error && <Input.Error role="alert">{upload.error.message}</Input.Error>}
       {apk === undefined && (

@@ -1,10 +1,11 @@
-import { ActionIcon, Text, Tooltip } from '@mantine/core';
 import type { Step } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, House, RotateCwSquare } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { type Session } from '../live/session.ts';
 import { api, useCan, withId } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
+import { Caption } from '../shared/text.tsx';
 import classes from '../live/live.module.css';
 
 interface DeviceBarProps {
@@ -33,15 +34,17 @@ export function DeviceBar({ session, isLandscape, children }: DeviceBarProps): R
   return (
     <div className={classes.bar}>
       {buttons.map(({ label, icon: Icon, step }) => (
-        <Tooltip key={label} label={label}>
-          <ActionIcon aria-label={label} disabled={disabled} onClick={() => press(step)}>
-            <Icon size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <IconButton
+          key={label}
+          label={label}
+          icon={<Icon size={16} />}
+          disabled={disabled}
+          onClick={() => press(step)}
+        />
       ))}
-      <Text flex={1} mx="xs" size="xs" c="dimmed" truncate>
+      <Caption flex={1} mx="xs" truncate>
         {session.app}
-      </Text>
+      </Caption>
       {children}
     </div>
   );

@@ -1,31 +1,20 @@
-import { Checkbox, NumberInput, Select, Text, TextInput } from '@mantine/core';
+import { Checkbox, NumberInput, Select, Text, TextInput, type TextInputProps } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { ChangeDialog } from '../settings/controls.tsx';
 import { api } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
+import { Muted } from '../shared/text.tsx';
 import { type AppChoice, AppFields } from './app-fields.tsx';
 import { leasesQuery } from './queries.ts';
 
-interface DialogProps {
-  onClose: () => void;
-}
-
-function NameField(props: { value: string; onChange: (name: string) => void }): ReactElement {
-  return (
-    <TextInput
-      label="Name"
-      placeholder="Signed in as Ada"
-      data-autofocus
-      required
-      withAsterisk={false}
-      value={props.value}
-      onChange={(event) => props.onChange(event.currentTarget.value)}
-    />
-  );
-}
+const NameField = (props: TextInputProps): ReactElement => (
+  <TextInput label="Name" placeholder="Signed in as Ada" data-autofocus required {...props} />
+);
 
 export function HoldDialog({ onClose }: DialogProps): ReactElement {
-  const [name, setName] = useState('');
+  const [name, setName] = useInputState('');
   const [{ app, apk }, setApp] = useState<AppChoice>({});
   const [days, setDays] = useState<number | string>(30);
   async function submit(): Promise<void> {
@@ -52,16 +41,14 @@ export function HoldDialog({ onClose }: DialogProps): ReactElement {
         value={days}
         onChange={setDays}
       />
-      <Text size="sm" c="dimmed">
-        Once it is active, choose it when you start a recording, and sign in.
-      </Text>
+      <Muted>Once it is active, choose it when you start a recording, and sign in.</Muted>
     </ChangeDialog>
   );
 }
 
 export function CaptureDialog({ onClose }: DialogProps): ReactElement {
-  const [name, setName] = useState('');
-  const [app, setApp] = useState('');
+  const [name, setName] = useInputState('');
+  const [app, setApp] = useInputState('');
   const [deviceLeaseId, setLease] = useState<string>();
   const leases = useQuery(leasesQuery).data?.filter(({ status }) => status === 'active') ?? [];
   const from = deviceLeaseId === undefined ? { existingAppId: app.trim() } : { deviceLeaseId };
@@ -89,14 +76,11 @@ export function CaptureDialog({ onClose }: DialogProps): ReactElement {
           label="Installed app"
           placeholder="com.example.shop"
           required
-          withAsterisk={false}
           value={app}
-          onChange={(event) => setApp(event.currentTarget.value)}
+          onChange={setApp}
         />
       )}
-      <Text size="sm" c="dimmed">
-        It needs a debuggable build of the app, or root.
-      </Text>
+      <Muted>It needs a debuggable build of the app, or root.</Muted>
     </ChangeDialog>
   );
 }

@@ -1,8 +1,8 @@
-import { Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Session } from '../live/session.ts';
 import { $api, withId } from '../shared/api.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
+import { Caption } from '../shared/text.tsx';
 import classes from './android.module.css';
 
 export function LogText({ text }: { text: string }): ReactElement {
@@ -29,8 +29,8 @@ export function LiveDeviceLog({ session }: { session: Session }): ReactElement {
   return data ? (
     <LogText text={data.lines.join('\n')} />
   ) : (
-    <Text size="xs" c="dimmed" p="sm">
+    <Caption p="sm">
       {error?.message ?? (status === 'ended' ? 'This session has ended.' : 'Reading the log…')}
-    </Text>
+    </Caption>
   );
 }

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
 import { fetchArtifact } from '../shared/api.ts';
 import { Failure, Loading } from '../shared/page.tsx';
+import { Muted } from '../shared/text.tsx';
 import { formatBytes } from '../shared/units.tsx';
 import { LogText } from './device-log.tsx';
 
@@ -26,14 +27,10 @@ function Artifact({ run, name, none, children }: ArtifactProps): ReactElement {
     staleTime: Infinity,
   });
   if (data !== undefined) return children(data);
-  if (error) return <Failure error={error} retry={() => void refetch()} />;
+  if (error) return <Failure error={error} retry={refetch} />;
   if (url !== undefined) return <Loading />;
   const why = run.evidenceExpired ? 'These records have expired.' : none;
-  return (
-    <Text size="sm" c="dimmed">
-      {isFinished(run.status) ? why : 'This shows once the run ends.'}
-    </Text>
-  );
+  return <Muted>{isFinished(run.status) ? why : 'This shows once the run ends.'}</Muted>;
 }
 
 export function RunDeviceLog({ run }: { run: Run }): ReactElement {
@@ -45,12 +42,7 @@ export function RunDeviceLog({ run }: { run: Run }): ReactElement {
 }
 
 function Requests({ traffic: { entries, dropped } }: { traffic: CapturedTraffic }): ReactElement {
-  if (entries.length === 0)
-    return (
-      <Text size="sm" c="dimmed">
-        The device made no request through its proxy.
-      </Text>
-    );
+  if (entries.length === 0) return <Muted>The device made no request through its proxy.</Muted>;
   return (
     <Table aria-label="Traffic" verticalSpacing={4} fz={12}>
       {dropped > 0 && <Table.Caption>{dropped} earlier ones were not kept.</Table.Caption>}

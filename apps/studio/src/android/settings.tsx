@@ -1,12 +1,12 @@
-import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
+import { Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { counted } from '@matinee/basics';
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import { AddButton, DeleteButton } from '../settings/controls.tsx';
 import { Items, Section } from '../settings/section.tsx';
-import { api, useCan } from '../shared/api.ts';
+import { api, useCan, withId } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { formatBytes, TimeAgo } from '../shared/units.tsx';
 import { CaptureDialog, HoldDialog, PolicyDialog, type TrafficPolicy } from './device-dialogs.tsx';
@@ -37,12 +37,7 @@ function Part({ title, action, children }: PartProps): ReactElement {
 function Leases(): ReactElement {
   const { write } = useCan();
   return (
-    <Part
-      title="Held devices"
-      action={
-        <AddButton label="Hold a device" dialog={(close) => <HoldDialog onClose={close} />} />
-      }
-    >
+    <Part title="Held devices" action={<AddButton label="Hold a device" dialog={HoldDialog} />}>
       <Items
         section="android"
         title="Held devices"
@@ -58,14 +53,9 @@ function Leases(): ReactElement {
               <Group gap="xs">
                 <Badge color={colours[status]}>{status}</Badge>
                 {status === 'error' && (
-                  <Anchor
-                    inherit
-                    renderRoot={(props) => (
-                      <Link {...props} to="/ui/runs/uitest/$runId/report" params={{ runId }} />
-                    )}
-                  >
+                  <TextLink to="/ui/runs/uitest/$runId/report" params={{ runId }} inherit>
                     Why
-                  </Anchor>
+                  </TextLink>
                 )}
               </Group>
             ),
@@ -86,9 +76,7 @@ function Leases(): ReactElement {
                 name={name}
                 consequence="The next job on this device may clear the app's data."
                 changes="/api/v1/ui-device-leases"
-                submit={() =>
-                  api.DELETE('/api/v1/ui-device-leases/{id}', { params: { path: { id } } })
-                }
+                submit={() => api.DELETE('/api/v1/ui-device-leases/{id}', withId(id))}
               />
             )}
           </>
@@ -101,12 +89,7 @@ function Leases(): ReactElement {
 function Snapshots(): ReactElement {
   const { write } = useCan();
   return (
-    <Part
-      title="Snapshots"
-      action={
-        <AddButton label="Take a snapshot" dialog={(close) => <CaptureDialog onClose={close} />} />
-      }
-    >
+    <Part title="Snapshots" action={<AddButton label="Take a snapshot" dialog={CaptureDialog} />}>
       <Items
         section="android"
         title="Snapshots"
@@ -129,9 +112,7 @@ function Snapshots(): ReactElement {
                 name={name}
                 consequence="Runs that name this snapshot won't start."
                 changes="/api/v1/ui-device-snapshots"
-                submit={() =>
-                  api.DELETE('/api/v1/ui-device-snapshots/{id}', { params: { path: { id } } })
-                }
+                submit={() => api.DELETE('/api/v1/ui-device-snapshots/{id}', withId(id))}
               />
             )}
           </>

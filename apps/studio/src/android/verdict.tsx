@@ -29,7 +29,7 @@ export function Verdict({ element }: { element: Element }): ReactElement | undef
       <Text span inherit c="dimmed" w={116} flex="none" truncate title={abilities.join(', ')}>
         {abilities.join(', ')}
       </Text>
-      <Badge component="span" color={colour} size="sm" fz={11} w={76} flex="none" title={why}>
+      <Badge component="span" color={colour} size="sm" fz={11} w={76} title={why}>
         {words}
       </Badge>
     </>

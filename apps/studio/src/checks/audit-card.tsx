@@ -1,7 +1,8 @@
-import { Alert, Anchor, Badge, Text } from '@mantine/core';
+import { Alert, Anchor, Badge } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import { type AuditFinding, type AuditReport, auditSummary } from '@matinee/results';
 import type { ReactElement } from 'react';
+import { Caption } from '../shared/text.tsx';
 import { Card } from './card.tsx';
 import { ElementLink } from './pointing.tsx';
 import classes from './checks.module.css';
@@ -63,11 +64,11 @@ export function AuditCard({ report }: { report: AuditReport }): ReactElement {
           </details>
         );
       })}
-      <Text size="xs" c="dimmed" mt={6}>
+      <Caption mt={6}>
         {axe.version && `Checked with axe-core ${axe.version}. `}
         {undecided > 0 &&
           `The contrast of ${counted(undecided, 'text')} couldn't be worked out, as on an image.`}
-      </Text>
+      </Caption>
     </Card>
   );
 }

@@ -1,8 +1,8 @@
 import { Anchor, Group } from '@mantine/core';
 import { artifactNames, type CheckReports } from '@matinee/results';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
+import { TextLink } from '../shared/controls.tsx';
 import { AuditCard } from './audit-card.tsx';
 import { DesignCard } from './design-card.tsx';
 import { ExerciseCard } from './exercise-card.tsx';
@@ -18,19 +18,14 @@ function PerfLinks({ run: { artifacts, uiTestId: testId } }: { run: Run }): Reac
         </Anchor>
       )}
       {testId && (
-        <Anchor
+        <TextLink
+          to="/ui/tests/$testId"
+          params={{ testId }}
+          search={{ tab: 'performance' }}
           inherit
-          renderRoot={(props) => (
-            <Link
-              {...props}
-              to="/ui/tests/$testId"
-              params={{ testId }}
-              search={{ tab: 'performance' }}
-            />
-          )}
         >
           The trend of this test
-        </Anchor>
+        </TextLink>
       )}
     </Group>
   );

@@ -1,10 +1,13 @@
-import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { Checkbox, Group, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { catalogue } from '@matinee/steps';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { type Session } from '../live/session.ts';
 import { api, withId } from '../shared/api.ts';
+import { SmallButton } from '../shared/controls.tsx';
+import { Caption } from '../shared/text.tsx';
 import { CheckCards } from './check-cards.tsx';
 import classes from './checks.module.css';
 
@@ -39,7 +42,7 @@ export function ChecksPanel({
   checking: Checking;
 }): ReactElement {
   const { data, error, variables, isPending, mutate } = checking;
-  const [record, setRecord] = useState(variables?.record ?? session.record);
+  const [record, setRecord] = useInputState(variables?.record ?? session.record);
   const checks = (Object.keys(paths) as Check[]).filter((check) =>
     catalogue[check].platforms.includes(session.platform),
   );
@@ -53,39 +56,33 @@ export function ChecksPanel({
     <div className={classes.panel}>
       <Group gap="xs">
         {checks.map((check) => (
-          <Button
+          <SmallButton
             key={check}
             size="compact-xs"
-            variant="default"
             title={catalogue[check].summary}
             loading={isPending && variables.check === check}
             disabled={isPending || session.status !== 'open'}
             onClick={() => mutate({ check, record })}
           >
             {catalogue[check].title}
-          </Button>
+          </SmallButton>
         ))}
-        <Checkbox
-          size="xs"
-          label="Add as a step"
-          checked={record}
-          onChange={({ currentTarget }) => setRecord(currentTarget.checked)}
-        />
+        <Checkbox size="xs" label="Add as a step" checked={record} onChange={setRecord} />
       </Group>
       {!variables && checks.includes('exercise') && (
-        <Text size="xs" c="dimmed" mt="xs">
+        <Caption mt="xs">
           These look at the page as it is now. “Press and check” sends its forms with made-up
           values, and leaves alone whatever deletes, pays, sends or signs out.
-        </Text>
+        </Caption>
       )}
       {error && (
         <Text role="alert" size="xs" mt="xs" c="var(--mantine-color-red-text)">
           {error.message}
         </Text>
       )}
-      <Text role="status" size="xs" c="dimmed" mt={remarks.length > 0 ? 'xs' : 0}>
+      <Caption role="status" mt={remarks.length > 0 ? 'xs' : 0}>
         {remarks.join('. ')}
-      </Text>
+      </Caption>
       {data && <CheckCards reports={data} />}
     </div>
   );

@@ -1,6 +1,7 @@
 import { Anchor, Badge, Stack, Text } from '@mantine/core';
 import { describeTokens, type VisualAssessment } from '@matinee/results';
 import type { ReactElement } from 'react';
+import { Caption } from '../shared/text.tsx';
 import { Card } from './card.tsx';
 
 const colours = {
@@ -40,14 +41,14 @@ export function DesignCard({
             <b>{title}.</b> {detail}
           </Text>
         ))}
-        <Text size="xs" c="dimmed">
+        <Caption>
           {tokens && `${model}, ${describeTokens(tokens)}. `}
           {picture && (
             <Anchor href={picture} target="_blank" underline="always" inherit>
               The picture
             </Anchor>
           )}
-        </Text>
+        </Caption>
       </Stack>
     </Card>
   );

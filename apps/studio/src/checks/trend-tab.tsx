@@ -1,4 +1,4 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { formatMetric, type PerfMetric, perfMetricNames, perfScales } from '@matinee/results';
@@ -6,6 +6,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { reportPath } from '../runs/queries.ts';
 import { $api, withId } from '../shared/api.ts';
+import { Muted } from '../shared/text.tsx';
 import { Card } from './card.tsx';
 import { RatingBadge, ratingLooks } from './perf-card.tsx';
 import classes from './checks.module.css';
@@ -76,10 +77,10 @@ export function TrendTab({ testId }: { testId: string }): ReactElement {
   return (
     <div className={classes.trend}>
       {series.length === 0 && (
-        <Text size="sm" c="dimmed">
+        <Muted>
           No run of this test has measured a page yet. Add a “Measure performance” step after a page
           has loaded, and run the test.
-        </Text>
+        </Muted>
       )}
       {series.map(({ key, title, engine, points }) => (
         <Card

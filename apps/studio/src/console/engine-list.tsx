@@ -1,6 +1,7 @@
-import { Alert, Badge, Button, Code, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { Alert, Badge, Code, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { SmallButton } from '../shared/controls.tsx';
 import { installEngine, type NodeState } from './node.ts';
 
 export function EngineList({ engines, status }: NodeState): ReactElement {
@@ -25,16 +26,14 @@ export function EngineList({ engines, status }: NodeState): ReactElement {
               ) : isThere && !isInstalling && !problem ? (
                 <Badge color="gray">Installed</Badge>
               ) : (
-                <Button
-                  size="xs"
-                  variant="default"
+                <SmallButton
                   aria-label={`Install ${name}`}
                   loading={isInstalling}
                   disabled={isBusy && !isInstalling}
                   onClick={() => install(engine)}
                 >
                   Install
-                </Button>
+                </SmallButton>
               )}
             </Group>
             {problem && (

@@ -10,7 +10,6 @@ import {
   Radio,
   SimpleGrid,
   Stack,
-  Text,
   TextInput,
   Title,
 } from '@mantine/core';
@@ -18,6 +17,8 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import logo from '../frame/logo.svg';
 import { Meter, runnerStates } from '../grid/meter.tsx';
+import { inputsOf, submitting } from '../shared/forms.ts';
+import { Caption } from '../shared/text.tsx';
 import { EngineList } from './engine-list.tsx';
 import { HoursField } from './hours-field.tsx';
 import { callNode, type NodeSettings, type NodeState } from './node.ts';
@@ -37,9 +38,7 @@ function Activity({ status: { busy, offer } }: NodeState): ReactElement | undefi
     <SimpleGrid cols={3}>
       {meters.map((meter) => (
         <div key={meter.label}>
-          <Text size="xs" c="dimmed">
-            {meter.label}
-          </Text>
+          <Caption>{meter.label}</Caption>
           <Meter {...meter} />
         </div>
       ))}
@@ -51,6 +50,7 @@ function Form({ settings: { hasToken, ...stored }, status }: NodeState): ReactEl
   const client = useQueryClient();
   const [settings, setSettings] = useState<NodeSettings>({ ...stored, token: '' });
   const set = (change: Partial<NodeSettings>): void => setSettings({ ...settings, ...change });
+  const { text } = inputsOf(settings, set);
   const disabled = status.state !== 'disconnected';
   const { mutate, isPending, error } = useMutation({
     async mutationFn() {
@@ -66,48 +66,30 @@ function Form({ settings: { hasToken, ...stored }, status }: NodeState): ReactEl
   const problem = error?.message ?? status.problem;
 
   return (
-    <Paper
-      component="form"
-      withBorder
-      p="lg"
-      onSubmit={(event) => {
-        event.preventDefault();
-        mutate();
-      }}
-    >
+    <Paper component="form" withBorder p="lg" onSubmit={submitting(() => mutate())}>
       <Stack>
         <SimpleGrid cols={2}>
           <TextInput
             label="Server address"
             placeholder="https://matinee.example.com"
             required
-            withAsterisk={false}
             readOnly={disabled}
-            value={settings.url}
-            onChange={(event) => set({ url: event.currentTarget.value })}
+            {...text('url')}
           />
           <PasswordInput
             label="Runner token"
             placeholder={hasToken ? 'Stored on this machine' : "From the studio's Settings"}
             required={!hasToken}
-            withAsterisk={false}
             readOnly={disabled}
             visibilityToggleButtonProps={{ 'aria-label': 'Show the token' }}
-            value={settings.token}
-            onChange={(event) => set({ token: event.currentTarget.value })}
+            {...text('token')}
           />
-          <TextInput
-            label="Name"
-            readOnly={disabled}
-            value={settings.name}
-            onChange={(event) => set({ name: event.currentTarget.value })}
-          />
+          <TextInput label="Name" readOnly={disabled} {...text('name')} />
           <TextInput
             label="Labels"
             placeholder="region=eu, team=qa"
             readOnly={disabled}
-            value={settings.labels}
-            onChange={(event) => set({ labels: event.currentTarget.value })}
+            {...text('labels')}
           />
         </SimpleGrid>
         <Radio.Group

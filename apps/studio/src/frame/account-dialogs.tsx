@@ -1,19 +1,19 @@
 import { TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useSuspenseQuery } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { ChangeDialog } from '../settings/controls.tsx';
 import { api, meQuery } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { PasswordField } from '../sign-in/door.tsx';
 
-const required = { required: true, withAsterisk: false };
-
-export function AccountDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function AccountDialog({ onClose }: DialogProps): ReactElement {
   const me = useSuspenseQuery(meQuery).data;
   const { email: known, hasPassword, mayHavePassword } = me.account ?? {};
-  const [name, setName] = useState(me.name);
-  const [email, setEmail] = useState(known ?? '');
-  const [password, setPassword] = useState('');
-  const [currentPassword, setCurrentPassword] = useState('');
+  const [name, setName] = useInputState(me.name);
+  const [email, setEmail] = useInputState(known ?? '');
+  const [password, setPassword] = useInputState('');
+  const [currentPassword, setCurrentPassword] = useInputState('');
   const body = {
     name: name.trim(),
     email: email || undefined,
@@ -27,20 +27,14 @@ export function AccountDialog({ onClose }: { onClose: () => void }): ReactElemen
       submit={() => api.PATCH('/api/v1/auth/me', { body })}
       onClose={onClose}
     >
-      <TextInput
-        {...required}
-        label="Name"
-        data-autofocus
-        value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
-      />
+      <TextInput required label="Name" data-autofocus value={name} onChange={setName} />
       <TextInput
         label="E-mail address"
         type="email"
         autoComplete="username"
         readOnly={!me.global}
         value={email}
-        onChange={(event) => setEmail(event.currentTarget.value)}
+        onChange={setEmail}
       />
       {mayHavePassword && (
         <PasswordField
@@ -48,22 +42,22 @@ export function AccountDialog({ onClose }: { onClose: () => void }): ReactElemen
           isNew
           required={false}
           value={password}
-          onChange={(event) => setPassword(event.currentTarget.value)}
+          onChange={setPassword}
         />
       )}
       {hasPassword && (password !== '' || email !== known) && (
         <PasswordField
           label="Current password"
           value={currentPassword}
-          onChange={(event) => setCurrentPassword(event.currentTarget.value)}
+          onChange={setCurrentPassword}
         />
       )}
     </ChangeDialog>
   );
 }
 
-export function NamespaceDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [name, setName] = useState('');
+export function NamespaceDialog({ onClose }: DialogProps): ReactElement {
+  const [name, setName] = useInputState('');
   return (
     <ChangeDialog
       title="New namespace"
@@ -74,7 +68,7 @@ export function NamespaceDialog({ onClose }: { onClose: () => void }): ReactElem
       onClose={onClose}
     >
       <TextInput
-        {...required}
+        required
         label="Name"
         description="It has its own tests, runs, secrets and people. Its name can't be changed."
         data-autofocus

@@ -1,18 +1,13 @@
 import { Group, Kbd, Modal, Stack, Text, Title } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import type { ReactElement } from 'react';
+import type { DialogProps } from '../shared/forms.ts';
 import { hotkeys } from '../shared/hotkeys.ts';
 
 const all = Object.values(hotkeys);
 const places = [...new Set(all.map(({ where }) => where))];
 
-export function HotkeySheet({
-  opened,
-  onClose,
-}: {
-  opened: boolean;
-  onClose: () => void;
-}): ReactElement {
+export function HotkeySheet({ opened, onClose }: DialogProps & { opened: boolean }): ReactElement {
   const names: Record<string, string> = { mod: useOs() === 'macos' ? '⌘' : 'Ctrl', shift: 'Shift' };
   const keysOf = (keys: string): string[] =>
     keys

@@ -7,6 +7,7 @@ import {
   Outlet,
   redirect,
   retainSearchParams,
+  type RouteComponent,
 } from '@tanstack/react-router';
 import { z } from 'zod';
 import { isSignedOut, meQuery, queryClient } from '../shared/api.ts';
@@ -57,6 +58,19 @@ export const studioRoute = createRoute({
   },
   component: Shell,
 });
+
+/** A page of the studio that takes no search parameters. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- createRoute infers it
+export const pageRoute = <Path extends string, Name extends string>(
+  path: Path,
+  load: () => Promise<Record<NoInfer<Name>, RouteComponent>>,
+  name: Name,
+) =>
+  createRoute({
+    getParentRoute: () => studioRoute,
+    path,
+    component: lazyRouteComponent(async () => ({ default: (await load())[name] })),
+  });
 
 const toTests = (): void => void redirect({ to: '/ui/tests', replace: true, throw: true });
 export const homeRoute = createRoute({

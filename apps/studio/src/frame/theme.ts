@@ -101,7 +101,10 @@ export const theme = createTheme({
       defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, fz: 12, flex: 'none' },
     },
     Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
-    InputWrapper: { styles: { description: { fontSize: 12 } } },
+    InputWrapper: {
+      defaultProps: { withAsterisk: false },
+      styles: { description: { fontSize: 12 } },
+    },
     Modal: {
       defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } },
       styles: { title: { fontWeight: 600 } },

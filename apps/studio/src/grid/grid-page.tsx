@@ -1,12 +1,14 @@
-import { Anchor, Badge, Group, Paper, SimpleGrid, Stack, Table, Text, Title } from '@mantine/core';
+import { Badge, Group, Paper, SimpleGrid, Stack, Table, Text, Title } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { $api } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Meter, runnerStates } from './meter.tsx';
 import { PhonesSection } from './phones/phones-section.tsx';
@@ -17,9 +19,7 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 function Figure({ label, value }: { label: string; value: string | number }): ReactElement {
   return (
     <Paper withBorder px="md" py="sm" role="group" aria-label={label}>
-      <Text size="xs" c="dimmed">
-        {label}
-      </Text>
+      <Caption>{label}</Caption>
       <Text fz={24} fw={600}>
         {value}
       </Text>
@@ -43,9 +43,7 @@ function RunnerRow({
         <Text size="sm" fw={500} truncate>
           {name}
         </Text>
-        <Text size="xs" c="dimmed">
-          {traits.filter(Boolean).join(' · ')}
-        </Text>
+        <Caption>{traits.filter(Boolean).join(' · ')}</Caption>
       </Table.Td>
       <Table.Td>
         <Badge color={runnerStates[status]?.colour}>{runnerStates[status]?.label}</Badge>
@@ -98,11 +96,7 @@ export function GridPage(): ReactElement {
           <Title order={2} size="h6">
             Queue
           </Title>
-          {waiting.length === 0 && (
-            <Text size="sm" c="dimmed">
-              Nothing is waiting.
-            </Text>
-          )}
+          {waiting.length === 0 && <Muted>Nothing is waiting.</Muted>}
           {waiting.map(({ kind, count, since, matched, reason }, index) => (
             <Paper key={index} withBorder px="md" py="xs">
               <Group wrap="nowrap" gap="sm">
@@ -111,27 +105,23 @@ export function GridPage(): ReactElement {
                 ) : (
                   <TriangleAlert size={16} color="var(--mantine-color-orange-text)" />
                 )}
-                <Anchor
+                <TextLink
+                  {...(kind === 'run'
+                    ? { to: '/ui/runs', search: { status: 'queued' } }
+                    : { to: '/ui/record' })}
                   size="sm"
                   fw={500}
                   w={110}
                   flex="none"
-                  renderRoot={(props) =>
-                    kind === 'run' ? (
-                      <Link {...props} to="/ui/runs" search={{ status: 'queued' }} />
-                    ) : (
-                      <Link {...props} to="/ui/record" />
-                    )
-                  }
                 >
                   {counted(count, kind)}
-                </Anchor>
+                </TextLink>
                 <Text size="sm" flex={1}>
                   {reason}
                 </Text>
-                <Text size="xs" c="dimmed" flex="none">
+                <Caption flex="none">
                   <TimeAgo time={since} />
-                </Text>
+                </Caption>
               </Group>
             </Paper>
           ))}
@@ -143,33 +133,24 @@ export function GridPage(): ReactElement {
           </Title>
           <NoRunnerNotice />
           {runners.length > 0 ? (
-            <Table layout="fixed" verticalSpacing="xs" horizontalSpacing="xs">
-              <Table.Thead>
-                <Table.Tr fz="xs" c="dimmed">
-                  {Object.entries({
-                    Name: '24%',
-                    State: 112,
-                    Labels: undefined,
-                    Slots: 150,
-                    CPU: 130,
-                    Memory: 130,
-                  }).map(([heading, width]) => (
-                    <Table.Th key={heading} w={width}>
-                      {heading}
-                    </Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {runners.map((runner) => (
-                  <RunnerRow key={runner.id} runner={runner} />
-                ))}
-              </Table.Tbody>
-            </Table>
+            <DataTable
+              verticalSpacing="xs"
+              horizontalSpacing="xs"
+              columns={{
+                Name: '24%',
+                State: 112,
+                Labels: 'auto',
+                Slots: 150,
+                CPU: 130,
+                Memory: 130,
+              }}
+            >
+              {runners.map((runner) => (
+                <RunnerRow key={runner.id} runner={runner} />
+              ))}
+            </DataTable>
           ) : (
-            <Text size="sm" c="dimmed">
-              None is online.
-            </Text>
+            <Muted>None is online.</Muted>
           )}
         </Stack>
 

@@ -1,5 +1,6 @@
-import { Group, Progress, Text } from '@mantine/core';
+import { Group, Progress } from '@mantine/core';
 import type { ReactElement } from 'react';
+import { Caption } from '../shared/text.tsx';
 
 /** A share from 0 to 1, with its figure beside it. */
 export function Meter({
@@ -22,9 +23,9 @@ export function Meter({
         value={Math.min(100, Math.round(share * 100) || 0)}
         color={warns && share > 0.9 ? 'orange' : undefined}
       />
-      <Text size="xs" w={48} c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>
+      <Caption w={48} style={{ fontVariantNumeric: 'tabular-nums' }}>
         {text}
-      </Text>
+      </Caption>
     </Group>
   );
 }

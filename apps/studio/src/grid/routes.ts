@@ -1,15 +1,6 @@
-import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
-import { studioRoute } from '../frame/routes.tsx';
+import { pageRoute } from '../frame/routes.tsx';
 
 export const gridRoutes = [
-  createRoute({
-    getParentRoute: () => studioRoute,
-    path: 'grid',
-    component: lazyRouteComponent(() => import('./grid-page.tsx'), 'GridPage'),
-  }),
-  createRoute({
-    getParentRoute: () => studioRoute,
-    path: 'grid/phones/$id',
-    component: lazyRouteComponent(() => import('./phones/phone-page.tsx'), 'PhonePage'),
-  }),
+  pageRoute('grid', () => import('./grid-page.tsx'), 'GridPage'),
+  pageRoute('grid/phones/$id', () => import('./phones/phone-page.tsx'), 'PhonePage'),
 ] as const;

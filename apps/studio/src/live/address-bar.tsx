@@ -1,9 +1,10 @@
-import { ActionIcon, CloseButton, TextInput, Tooltip, UnstyledButton } from '@mantine/core';
+import { CloseButton, TextInput, UnstyledButton } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, ArrowRight, RotateCw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { api, useCan, withId } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
 import { type Live } from './session.ts';
 import classes from './live.module.css';
 
@@ -40,11 +41,13 @@ export function AddressBar({
   return (
     <div className={classes.bar}>
       {history.map(({ action, label, icon: Icon }) => (
-        <Tooltip key={action} label={label}>
-          <ActionIcon aria-label={label} disabled={disabled} onClick={() => act({ action })}>
-            <Icon size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <IconButton
+          key={action}
+          label={label}
+          icon={<Icon size={16} />}
+          disabled={disabled}
+          onClick={() => act({ action })}
+        />
       ))}
       <TextInput
         flex={1}

@@ -1,19 +1,12 @@
-import {
-  Button,
-  FileButton,
-  Group,
-  Menu,
-  Modal,
-  Popover,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Button, Group, Menu, Modal, Popover, Stack, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { ApiError } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
-import { Fragment, type ReactElement, type SubmitEvent, useState } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { api, withId } from '../shared/api.ts';
+import { UploadButton } from '../shared/controls.tsx';
+import { submitting } from '../shared/forms.ts';
 import { uploadFile } from '../shared/upload-file.ts';
 import { over, type Size } from './screen.tsx';
 import { type Live, type Prompt } from './session.ts';
@@ -31,16 +24,11 @@ interface Asking<Kind> {
   answer: (answer: Answer) => void;
 }
 
-const submitting = (act: () => void) => (event: SubmitEvent) => {
-  event.preventDefault();
-  act();
-};
-
 function Dialog({
   prompt: { dialogType, message, defaultText },
   answer,
 }: Asking<'dialog'>): ReactElement {
-  const [text, setText] = useState(defaultText);
+  const [text, setText] = useInputState(defaultText);
   return (
     <Modal
       opened
@@ -63,12 +51,7 @@ function Dialog({
           {dialogType === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : message}
         </Text>
         {dialogType === 'prompt' && (
-          <TextInput
-            aria-label="Answer"
-            data-autofocus
-            value={text}
-            onChange={(event) => setText(event.currentTarget.value)}
-          />
+          <TextInput aria-label="Answer" data-autofocus value={text} onChange={setText} />
         )}
         <Group justify="flex-end" gap="xs">
           {dialogType !== 'alert' && (
@@ -99,16 +82,9 @@ function Chooser({ prompt: { multiple }, answer }: Asking<'chooser'>): ReactElem
         <Button variant="default" onClick={() => answer({ accept: false })}>
           Cancel
         </Button>
-        <FileButton
-          multiple={multiple}
-          onChange={(chosen) => chosen && answer({ files: [chosen].flat() })}
-        >
-          {(button) => (
-            <Button {...button} data-autofocus>
-              Choose…
-            </Button>
-          )}
-        </FileButton>
+        <UploadButton multiple={multiple} onChoose={(...files) => answer({ files })} data-autofocus>
+          Choose…
+        </UploadButton>
       </Group>
     </Modal>
   );
@@ -159,7 +135,7 @@ function Picker({
   page,
   answer,
 }: Asking<'picker'>): ReactElement {
-  const [value, setValue] = useState(start);
+  const [value, setValue] = useInputState(start);
   return (
     <Popover
       opened
@@ -185,7 +161,7 @@ function Picker({
             min={min}
             max={max}
             value={value}
-            onChange={(event) => setValue(event.currentTarget.value)}
+            onChange={setValue}
           />
           <Button type="submit">Set</Button>
         </Group>
@@ -210,10 +186,7 @@ export function Prompts({
         id: asked.id,
         files: files && (await Promise.all(files.map(uploadFile))),
       };
-      return api.POST('/api/v1/live-sessions/{id}/answer', {
-        ...withId(session.sessionId),
-        body,
-      });
+      return api.POST('/api/v1/live-sessions/{id}/answer', { ...withId(session.sessionId), body });
     },
     // Unless the runner refused the answer, the page is still waiting for one.
     onError: (error, { asked }) =>

@@ -14,7 +14,8 @@ import { type ReactElement, useState } from 'react';
 import { plansQuery } from '../plans/queries.ts';
 import { ChangeDialog } from '../settings/controls.tsx';
 import { Copyable } from '../settings/copyable.tsx';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
+import { type EditDialogProps, inputsOf } from '../shared/forms.ts';
 import { type Channel, channelsQuery, kinds, occasions } from './queries.ts';
 
 type Input = Schemas['ChannelInput'];
@@ -34,15 +35,10 @@ function inputOf(saved?: Channel): Input {
   return input;
 }
 
-export function ChannelDialog({
-  saved,
-  onClose,
-}: {
-  saved?: Channel;
-  onClose: () => void;
-}): ReactElement {
+export function ChannelDialog({ saved, onClose }: EditDialogProps<Channel>): ReactElement {
   const [channel, setChannel] = useState(() => inputOf(saved));
   const set = (change: Partial<Input>): void => setChannel({ ...channel, ...change });
+  const { text } = inputsOf(channel, set);
   const { kind, url, secret, recipients, planIds = [] } = channel;
   const canEmail = useQuery(channelsQuery).data?.canEmail ?? true;
   const plans = new Map([
@@ -58,7 +54,7 @@ export function ChannelDialog({
       recipients: kind === 'email' ? recipients : undefined,
     };
     return saved
-      ? api.PUT('/api/v1/notifications/channels/{id}', { params: { path: { id: saved.id } }, body })
+      ? api.PUT('/api/v1/notifications/channels/{id}', { ...withId(saved.id), body })
       : api.POST('/api/v1/notifications/channels', { body });
   };
 
@@ -78,14 +74,7 @@ export function ChannelDialog({
           onChange={(chosen) => set({ kind: chosen as Input['kind'] })}
         />
       )}
-      <TextInput
-        label="Name"
-        data-autofocus
-        required
-        withAsterisk={false}
-        value={channel.name}
-        onChange={(event) => set({ name: event.currentTarget.value })}
-      />
+      <TextInput label="Name" data-autofocus required {...text('name')} />
       {kind === 'email' && !canEmail && (
         <Alert color="yellow" py="xs">
           This server has no mail server yet. Whoever runs it sets MATINEE_SMTP_URL and
@@ -111,9 +100,7 @@ export function ChannelDialog({
           placeholder={kind === 'slack' ? "The URL of Slack's incoming webhook" : 'https://'}
           autoComplete="off"
           required={!saved}
-          withAsterisk={false}
-          value={url ?? ''}
-          onChange={(event) => set({ url: event.currentTarget.value })}
+          {...text('url')}
         />
       )}
       {kind === 'webhook' &&
@@ -122,8 +109,7 @@ export function ChannelDialog({
             label="Signing secret"
             description="Leave it empty to keep it. A new one has 16 characters or more."
             autoComplete="new-password"
-            value={secret ?? ''}
-            onChange={(event) => set({ secret: event.currentTarget.value })}
+            {...text('secret')}
           />
         ) : (
           <Copyable

@@ -1,8 +1,11 @@
-import { Badge, Button, Table, Text, Title } from '@mantine/core';
+import { Badge, Table, Text, Title } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { $api, api, useCan } from '../shared/api.ts';
+import { $api, api, useCan, withId } from '../shared/api.ts';
+import { LoadMore } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
 import { paged } from '../shared/lists.ts';
 import { Failure } from '../shared/page.tsx';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import type { Delivery } from './queries.ts';
 import { SendButton } from './send-button.tsx';
@@ -28,9 +31,9 @@ function Row({ delivery }: { delivery: Delivery }): ReactElement {
         <Text size="sm" c="var(--mantine-color-text)" truncate title={headline}>
           {headline}
         </Text>
-        <Text size="xs" c="dimmed" style={{ whiteSpace: 'normal' }}>
+        <Caption style={{ whiteSpace: 'normal' }}>
           {[attempts > 1 && `Attempt ${attempts}`, detail, next].filter(Boolean).join(' · ')}
-        </Text>
+        </Caption>
       </Table.Td>
       <Table.Td>{channelName}</Table.Td>
       <Table.Td>
@@ -41,9 +44,7 @@ function Row({ delivery }: { delivery: Delivery }): ReactElement {
           <SendButton
             verb="Send again"
             name={channelName}
-            send={() =>
-              api.POST('/api/v1/notifications/deliveries/{id}/again', { params: { path: { id } } })
-            }
+            send={() => api.POST('/api/v1/notifications/deliveries/{id}/again', withId(id))}
           />
         )}
       </Table.Td>
@@ -59,40 +60,27 @@ export function DeliveryLog(): ReactElement | undefined {
     { ...paged, refetchInterval: 5000 },
   );
   const deliveries = log.data?.pages.flatMap((page) => page.deliveries) ?? [];
-  if (log.error) return <Failure error={log.error} retry={() => void log.refetch()} />;
+  if (log.error) return <Failure error={log.error} retry={log.refetch} />;
   if (deliveries.length === 0) return undefined;
   return (
     <>
       <Title order={3} fz="sm" mt="xl">
         Sent in the last 30 days
       </Title>
-      <Table layout="fixed" aria-label="Deliveries" verticalSpacing="xs" className={classes.table}>
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th w={104}>Status</Table.Th>
-            <Table.Th>Message</Table.Th>
-            <Table.Th w="20%">Channel</Table.Th>
-            <Table.Th w={130}>When</Table.Th>
-            <Table.Td w={48} />
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {deliveries.map((delivery) => (
-            <Row key={delivery.id} delivery={delivery} />
-          ))}
-        </Table.Tbody>
-      </Table>
-      {log.hasNextPage && (
-        <Button
-          variant="default"
-          size="xs"
-          mt="md"
-          loading={log.isFetchingNextPage}
-          onClick={() => void log.fetchNextPage()}
-        >
-          Show older
-        </Button>
-      )}
+      <DataTable
+        aria-label="Deliveries"
+        verticalSpacing="xs"
+        className={classes.table}
+        actionsWidth={48}
+        columns={{ Status: 104, Message: 'auto', Channel: '20%', When: 130 }}
+      >
+        {deliveries.map((delivery) => (
+          <Row key={delivery.id} delivery={delivery} />
+        ))}
+      </DataTable>
+      <LoadMore list={log} mt="md">
+        Show older
+      </LoadMore>
     </>
   );
 }

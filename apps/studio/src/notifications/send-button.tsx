@@ -1,10 +1,11 @@
-import { ActionIcon, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { refresh } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
+import { triggerOf } from '../shared/forms.ts';
 import type { Delivery } from './queries.ts';
 
 interface SendButtonProps {
@@ -28,14 +29,11 @@ export function SendButton({ verb, name, send }: SendButtonProps): ReactElement 
     },
   });
   return (
-    <Tooltip label={verb}>
-      <ActionIcon
-        aria-label={`${verb} to ${name}`}
-        loading={sending.isPending}
-        onClick={() => sending.mutate()}
-      >
-        <Send size={15} />
-      </ActionIcon>
-    </Tooltip>
+    <IconButton
+      label={verb}
+      icon={<Send size={15} />}
+      aria-label={`${verb} to ${name}`}
+      {...triggerOf(sending)}
+    />
   );
 }

@@ -3,8 +3,10 @@ import { ApiError, dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { getRouteApi, useBlocker, useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useId, useState } from 'react';
-import { api, refresh } from '../shared/api.ts';
-import { Failure, Loading, Page } from '../shared/page.tsx';
+import { api, refresh, withId } from '../shared/api.ts';
+import { SmallButton } from '../shared/controls.tsx';
+import { submitting } from '../shared/forms.ts';
+import { Page, Pending } from '../shared/page.tsx';
 import { PlanForm } from './plan-form.tsx';
 import { type Plan, type PlanInput, usePlan } from './queries.ts';
 
@@ -23,7 +25,7 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
     mutationFn: (body: PlanInput) =>
       dataOf(
         saved
-          ? api.PUT('/api/v1/plans/{id}', { params: { path: { id: saved.id } }, body })
+          ? api.PUT('/api/v1/plans/{id}', { ...withId(saved.id), body })
           : api.POST('/api/v1/plans', { body }),
       ),
     async onSuccess({ id }) {
@@ -43,9 +45,7 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
       title={saved ? `Edit ${saved.name}` : 'New plan'}
       actions={
         <>
-          <Button size="xs" variant="default" onClick={() => void leave(saved?.id)}>
-            Cancel
-          </Button>
+          <SmallButton onClick={() => void leave(saved?.id)}>Cancel</SmallButton>
           <Button size="xs" type="submit" form={formId} loading={save.isPending}>
             Save
           </Button>
@@ -64,24 +64,14 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
           <Group justify="space-between">
             {save.error.message}
             {save.error instanceof ApiError && save.error.code === 'stale' && (
-              <Button
-                size="xs"
-                variant="default"
-                onClick={() => save.mutate({ ...plan, updatedAt: undefined })}
-              >
+              <SmallButton onClick={() => save.mutate({ ...plan, updatedAt: undefined })}>
                 Replace their changes with mine
-              </Button>
+              </SmallButton>
             )}
           </Group>
         </Alert>
       )}
-      <form
-        id={formId}
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate(plan);
-        }}
-      >
+      <form id={formId} onSubmit={submitting(() => save.mutate(plan))}>
         <PlanForm
           plan={plan}
           set={(change) => {
@@ -100,9 +90,9 @@ function Editor({ saved }: { saved?: Plan }): ReactElement {
           <Button size="xs" variant="subtle" color="red" onClick={blocker.proceed}>
             Discard and leave
           </Button>
-          <Button size="xs" variant="default" data-autofocus onClick={blocker.reset}>
+          <SmallButton data-autofocus onClick={blocker.reset}>
             Stay
-          </Button>
+          </SmallButton>
         </Group>
       </Modal>
     </Page>
@@ -114,5 +104,5 @@ export const NewPlan = (): ReactElement => <Editor />;
 export function EditPlan(): ReactElement {
   const { data, error, refetch, isFetchedAfterMount } = usePlan(route.useParams().planId);
   if (data && isFetchedAfterMount) return <Editor key={data.id} saved={data} />;
-  return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  return <Pending error={error} retry={refetch} />;
 }

@@ -1,13 +1,15 @@
-import { Badge, Group, Table, Text } from '@mantine/core';
+import { Badge, Group, Table } from '@mantine/core';
 import { formatDuration } from '@matinee/basics';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { reportPath } from '../runs/queries.ts';
 import { $api } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import { Pending } from '../shared/page.tsx';
 import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
+import { Muted } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { type PlanRun, pollMs } from './queries.ts';
 import { describeCounts } from './words.ts';
@@ -59,6 +61,15 @@ function Row({ run }: { run: PlanRun }): ReactElement {
   );
 }
 
+const columns = {
+  Status: 116,
+  Result: 'auto',
+  'Started by': '16%',
+  Branch: '18%',
+  Took: { w: 104, ta: 'right' },
+  When: { w: 132, ta: 'right' },
+} as const;
+
 interface HistoryProps {
   id: string;
   cursor?: string;
@@ -69,42 +80,24 @@ export function History({ id, cursor, onPage }: HistoryProps): ReactElement {
   const { data, error, refetch } = $api.useQuery(
     'get',
     '/api/v1/plans/{id}/runs',
-    {
-      params: { path: { id }, query: { cursor, limit: 30 } },
-    },
+    { params: { path: { id }, query: { cursor, limit: 30 } } },
     { placeholderData: keepPreviousData, refetchInterval: pollMs },
   );
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   const { runs, nextCursor } = data;
   if (runs.length === 0)
     return (
-      <Text c="dimmed" size="sm" ta="center" py="xl">
+      <Muted ta="center" py="xl">
         This plan hasn't run yet.
-      </Text>
+      </Muted>
     );
   return (
     <>
-      <Table layout="fixed" highlightOnHover aria-label="History">
-        <Table.Thead className={classes.head}>
-          <Table.Tr>
-            <Table.Th w={116}>Status</Table.Th>
-            <Table.Th>Result</Table.Th>
-            <Table.Th w="16%">Started by</Table.Th>
-            <Table.Th w="18%">Branch</Table.Th>
-            <Table.Th w={104} ta="right">
-              Took
-            </Table.Th>
-            <Table.Th w={132} ta="right">
-              When
-            </Table.Th>
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {runs.map((run) => (
-            <Row key={run.id} run={run} />
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable highlightOnHover aria-label="History" headClass={classes.head} columns={columns}>
+        {runs.map((run) => (
+          <Row key={run.id} run={run} />
+        ))}
+      </DataTable>
       <Pager cursor={cursor} nextCursor={nextCursor} onPage={onPage} />
     </>
   );

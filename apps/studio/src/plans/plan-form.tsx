@@ -1,16 +1,9 @@
-import {
-  Checkbox,
-  Group,
-  MultiSelect,
-  SimpleGrid,
-  TagsInput,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { Checkbox, MultiSelect, SimpleGrid, TagsInput, Textarea, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ChangeEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { MarkdownField } from '../agent/plan-field.tsx';
 import { PhoneField } from '../grid/phones/plan-field.tsx';
+import { inputsOf } from '../shared/forms.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
@@ -19,20 +12,11 @@ import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SubflowField } from '../steps/fields/references.tsx';
 import { viewportPresets } from '../steps/fields/viewport-field.tsx';
 import { Section } from '../tests/editor/section.tsx';
-import { RetriesField } from '../tests/run-fields.tsx';
+import { EnginesField, RetriesField } from '../tests/run-fields.tsx';
 import { VisualModeField } from '../visual/mode-field.tsx';
 import type { PlanInput } from './queries.ts';
 import { ScheduleFields } from './schedule-fields.tsx';
 import { SelectionFields } from './selection-fields.tsx';
-
-type Flag =
-  | 'shareSignIn'
-  | 'failFast'
-  | 'failOnWarnings'
-  | 'heal'
-  | 'aiHeal'
-  | 'recordVideo'
-  | 'recordTrace';
 
 const unlessEmpty = <Item,>(items: Item[]): Item[] | undefined =>
   items.length > 0 ? items : undefined;
@@ -47,24 +31,19 @@ export function PlanForm({
   const environments = useQuery(environmentsQuery).data?.map(({ name }) => name) ?? [];
   const offered = useQuery(enginesQuery).data?.engines.filter(isBrowser) ?? [];
   const engines = plan.engines ?? ['chromium'];
-  const text = (field: 'name' | 'description' | 'baseUrl' | 'branch'): object => ({
+  const offline = engines.filter((engine) => !offered.some((one) => one.engine === engine));
+  const inputs = inputsOf(plan, set);
+  const text = (field: Parameters<typeof inputs.text>[0]): object => ({
     size: 'xs',
-    value: plan[field] ?? '',
-    onChange: ({ currentTarget: { value } }: ChangeEvent<HTMLInputElement>) =>
-      set({ [field]: value || undefined }),
+    ...inputs.text(field, (typed) => typed || undefined),
   });
-  const flag = (field: Flag, byDefault: boolean): object => ({
-    size: 'xs',
-    checked: plan[field] ?? byDefault,
-    onChange: ({ currentTarget: { checked } }: ChangeEvent<HTMLInputElement>) =>
-      set({ [field]: checked === byDefault ? undefined : checked }),
-  });
+  const { flag } = inputs;
 
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} spacing={48} maw={1200}>
       <div>
         <Section title="About">
-          <TextInput label="Name" required withAsterisk={false} {...text('name')} />
+          <TextInput label="Name" required {...text('name')} />
           <Textarea label="Description" autosize minRows={2} maxRows={8} {...text('description')} />
         </Section>
         <Section title="Tests" about="Every test that has any of these, each time the plan runs.">
@@ -92,6 +71,7 @@ export function PlanForm({
           {plan.setup && (
             <Checkbox
               label="Start the rest with the setup's sign-in"
+              size="xs"
               {...flag('shareSignIn', true)}
             />
           )}
@@ -102,24 +82,12 @@ export function PlanForm({
           <ScheduleFields schedule={plan.schedule} onChange={(schedule) => set({ schedule })} />
         </Section>
         <Section title="Where" about="Each test runs in every combination of these.">
-          <Checkbox.Group
-            size="xs"
-            label="Engines"
+          <EnginesField
             description="For web tests. An Android test runs on a device."
+            offered={[...offered, ...offline.map((engine) => ({ engine, name: engine }))]}
             value={engines}
             onChange={(chosen) => set({ engines: unlessEmpty(chosen) })}
-          >
-            <Group mt={4}>
-              {[...new Set([...offered.map(({ engine }) => engine), ...engines])].map((engine) => (
-                <Checkbox
-                  key={engine}
-                  size="xs"
-                  value={engine}
-                  label={offered.find((one) => one.engine === engine)?.name ?? engine}
-                />
-              ))}
-            </Group>
-          </Checkbox.Group>
+          />
           <SimpleGrid cols={2} spacing="xs">
             <TagsInput
               size="xs"
@@ -169,12 +137,12 @@ export function PlanForm({
             <VisualModeField value={plan} onChange={set} />
             <TextInput label="Branch" placeholder="The default branch" {...text('branch')} />
           </SimpleGrid>
-          <Checkbox label="Stop at the first failure" {...flag('failFast', false)} />
-          <Checkbox label="Fail on warnings" {...flag('failOnWarnings', false)} />
-          <Checkbox label="Heal missing targets" {...flag('heal', true)} />
-          <Checkbox label="Ask a model when healing is unsure" {...flag('aiHeal', false)} />
-          <Checkbox label="Record a video" {...flag('recordVideo', true)} />
-          <Checkbox label="Record a trace" {...flag('recordTrace', false)} />
+          <Checkbox label="Stop at the first failure" size="xs" {...flag('failFast')} />
+          <Checkbox label="Fail on warnings" size="xs" {...flag('failOnWarnings')} />
+          <Checkbox label="Heal missing targets" size="xs" {...flag('heal', true)} />
+          <Checkbox label="Ask a model when healing is unsure" size="xs" {...flag('aiHeal')} />
+          <Checkbox label="Record a video" size="xs" {...flag('recordVideo', true)} />
+          <Checkbox label="Record a trace" size="xs" {...flag('recordTrace')} />
           <PairsField
             label="Variables"
             description="Over those of the tests and the environments."

@@ -1,14 +1,16 @@
-import { ActionIcon, Alert, Button, Paper, SimpleGrid, Text, Title, Tooltip } from '@mantine/core';
+import { Alert, Button, Paper, SimpleGrid, Text, Title } from '@mantine/core';
 import { describeEmulation } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
-import { ArrowLeft, Pencil, Play } from 'lucide-react';
+import { Pencil, Play } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { channelsQuery } from '../notifications/queries.ts';
 import { FactList } from '../runs/report/fact-list.tsx';
 import { DeleteButton } from '../settings/controls.tsx';
-import { api, useCan } from '../shared/api.ts';
-import { Failure, Loading, Page } from '../shared/page.tsx';
+import { api, useCan, withId } from '../shared/api.ts';
+import { BackLink, ButtonLink } from '../shared/controls.tsx';
+import { triggerOf } from '../shared/forms.ts';
+import { Page, Pending } from '../shared/page.tsx';
 import { useTestName } from '../steps/fields/references.tsx';
 import { History } from './history.tsx';
 import { type Plan, pollMs, usePlan, useRunPlan } from './queries.ts';
@@ -72,21 +74,15 @@ export function PlanPage(): ReactElement {
   const { write } = useCan();
   const { data: plan, error, refetch } = usePlan(planId, pollMs);
   const run = useRunPlan(planId);
-  if (!plan) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!plan) return <Pending error={error} retry={refetch} />;
   const remove = async (): Promise<void> => {
-    await api.DELETE('/api/v1/plans/{id}', { params: { path: { id: plan.id } } });
+    await api.DELETE('/api/v1/plans/{id}', withId(plan.id));
     await navigate({ to: '/ui/plans' });
   };
   return (
     <Page
       title={plan.name}
-      before={
-        <Tooltip label="All plans">
-          <ActionIcon component={Link} to="/ui/plans" aria-label="All plans" ml={-6}>
-            <ArrowLeft size={18} />
-          </ActionIcon>
-        </Tooltip>
-      }
+      before={<BackLink label="All plans" to="/ui/plans" />}
       actions={
         write && (
           <>
@@ -96,22 +92,16 @@ export function PlanPage(): ReactElement {
               changes="/api/v1/plans"
               submit={remove}
             />
-            <Button
+            <ButtonLink
+              to="/ui/plans/$planId/edit"
+              params={{ planId }}
               size="xs"
               variant="default"
-              leftSection={<Pencil size={14} />}
-              renderRoot={(props) => (
-                <Link to="/ui/plans/$planId/edit" params={{ planId }} {...props} />
-              )}
+              icon={Pencil}
             >
               Edit
-            </Button>
-            <Button
-              size="xs"
-              leftSection={<Play size={14} />}
-              loading={run.isPending}
-              onClick={() => run.mutate()}
-            >
+            </ButtonLink>
+            <Button size="xs" leftSection={<Play size={14} />} {...triggerOf(run)}>
               Run
             </Button>
           </>

@@ -1,10 +1,13 @@
-import { ActionIcon, Button, Group, Table, Text } from '@mantine/core';
+import { ActionIcon, Button, Group, Table } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { ClipboardList, Play, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../shared/api.ts';
-import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import { triggerOf } from '../shared/forms.ts';
+import { EmptyState, Page, Pending } from '../shared/page.tsx';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { PlanStatus } from './history.tsx';
 import { type Plan, type PlanRun, plansQuery, pollMs, useRunPlan } from './queries.ts';
@@ -26,9 +29,7 @@ function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
             {name}
           </Link>
         </Group>
-        <Text size="xs" c="dimmed" truncate>
-          {describeSelection(plan)}
-        </Text>
+        <Caption truncate>{describeSelection(plan)}</Caption>
       </Table.Td>
       <Table.Td className={classes.minor}>{describeSchedule(plan)}</Table.Td>
       <Table.Td className={classes.minor}>
@@ -51,8 +52,7 @@ function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
             aria-label={`Run ${name}`}
             title="Run"
             color="indigo"
-            loading={run.isPending}
-            onClick={() => run.mutate()}
+            {...triggerOf(run)}
           >
             <Play size={15} />
           </ActionIcon>
@@ -64,7 +64,7 @@ function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
 
 function Listing(): ReactElement {
   const { data, error, refetch } = useQuery({ ...plansQuery, refetchInterval: pollMs });
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.length === 0)
     return (
       <EmptyState
@@ -74,22 +74,17 @@ function Listing(): ReactElement {
       />
     );
   return (
-    <Table layout="fixed" highlightOnHover aria-label="Plans">
-      <Table.Thead className={classes.head}>
-        <Table.Tr>
-          <Table.Th>Plan</Table.Th>
-          <Table.Th w="30%">Schedule</Table.Th>
-          <Table.Th w={120}>Next</Table.Th>
-          <Table.Th w={240}>Last run</Table.Th>
-          <Table.Td w={52} />
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {data.map((plan) => (
-          <Row key={plan.id} plan={plan} />
-        ))}
-      </Table.Tbody>
-    </Table>
+    <DataTable
+      highlightOnHover
+      aria-label="Plans"
+      headClass={classes.head}
+      actionsWidth={52}
+      columns={{ Plan: 'auto', Schedule: '30%', Next: 120, 'Last run': 240 }}
+    >
+      {data.map((plan) => (
+        <Row key={plan.id} plan={plan} />
+      ))}
+    </DataTable>
   );
 }
 

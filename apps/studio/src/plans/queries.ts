@@ -30,4 +30,4 @@ export function useStart(
 }
 
 export const useRunPlan = (id: string): ReturnType<typeof useStart> =>
-  useStart(() => api.POST('/api/v1/plans/{id}/run', { params: { path: { id } }, body: {} }));
+  useStart(() => api.POST('/api/v1/plans/{id}/run', { ...withId(id), body: {} }));

@@ -1,42 +1,22 @@
-import { ActionIcon, Alert, Button, Tooltip } from '@mantine/core';
+import { Alert, Button } from '@mantine/core';
 import { isFinished } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
-import { ArrowLeft, RotateCw } from 'lucide-react';
+import { RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { type Batch, reportPath } from '../runs/queries.ts';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
+import { triggerOf } from '../shared/forms.ts';
 import { useStart } from './queries.ts';
-
-export function BackToPlan({ planId }: { planId: string }): ReactElement {
-  return (
-    <Tooltip label="The plan">
-      <ActionIcon
-        aria-label="The plan"
-        ml={-6}
-        renderRoot={(props) => <Link to="/ui/plans/$planId" params={{ planId }} {...props} />}
-      >
-        <ArrowLeft size={18} />
-      </ActionIcon>
-    </Tooltip>
-  );
-}
 
 export function RerunFailed({
   batch: { id, plan, status },
 }: {
   batch: Batch;
 }): ReactElement | undefined {
-  const rerun = useStart(() =>
-    api.POST('/api/v1/plan-runs/{id}/rerun-failed', { params: { path: { id } } }),
-  );
+  const rerun = useStart(() => api.POST('/api/v1/plan-runs/{id}/rerun-failed', withId(id)));
   if (!plan || !isFinished(status) || status === 'passed') return undefined;
   return (
-    <Button
-      size="xs"
-      leftSection={<RotateCw size={14} />}
-      loading={rerun.isPending}
-      onClick={() => rerun.mutate()}
-    >
+    <Button size="xs" leftSection={<RotateCw size={14} />} {...triggerOf(rerun)}>
       Run the failed again
     </Button>
   );

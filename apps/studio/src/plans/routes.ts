@@ -1,29 +1,15 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { z } from 'zod';
-import { studioRoute } from '../frame/routes.tsx';
-
-const getParentRoute = (): typeof studioRoute => studioRoute;
+import { pageRoute, studioRoute } from '../frame/routes.tsx';
 
 export const planRoutes = [
+  pageRoute('plans', () => import('./plans-page.tsx'), 'PlansPage'),
+  pageRoute('plans/new', () => import('./editor.tsx'), 'NewPlan'),
   createRoute({
-    getParentRoute,
-    path: 'plans',
-    component: lazyRouteComponent(() => import('./plans-page.tsx'), 'PlansPage'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'plans/new',
-    component: lazyRouteComponent(() => import('./editor.tsx'), 'NewPlan'),
-  }),
-  createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'plans/$planId',
     validateSearch: z.object({ cursor: z.string().optional() }),
     component: lazyRouteComponent(() => import('./plan-page.tsx'), 'PlanPage'),
   }),
-  createRoute({
-    getParentRoute,
-    path: 'plans/$planId/edit',
-    component: lazyRouteComponent(() => import('./editor.tsx'), 'EditPlan'),
-  }),
+  pageRoute('plans/$planId/edit', () => import('./editor.tsx'), 'EditPlan'),
 ] as const;

@@ -1,10 +1,11 @@
-import { Checkbox, MultiSelect, SimpleGrid, TagsInput, Text } from '@mantine/core';
+import { Checkbox, MultiSelect, SimpleGrid, TagsInput } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { some } from '../settings/controls.tsx';
 import { $api } from '../shared/api.ts';
 import { listQuery } from '../shared/lists.ts';
+import { Caption } from '../shared/text.tsx';
 import { groupsQuery } from '../tests/saved.ts';
 import type { PlanInput } from './queries.ts';
 
@@ -83,7 +84,7 @@ export function SelectionFields({
           />
         </>
       )}
-      <Text size="xs" c="dimmed" role="status" mih={17}>
+      <Caption role="status" mih={17}>
         {selected?.length === 0 && 'This selects no test now.'}
         {selected &&
           selected.length > 0 &&
@@ -91,7 +92,7 @@ export function SelectionFields({
             selected.map(({ name }) => name),
             8,
           )}`}
-      </Text>
+      </Caption>
     </>
   );
 }

@@ -1,13 +1,15 @@
-import { ActionIcon, Badge, Group, Text, TextInput, Tooltip, UnstyledButton } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
+import { Badge, Group, TextInput, UnstyledButton } from '@mantine/core';
+import { useDebouncedValue, useInputState } from '@mantine/hooks';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { RefreshCw, Search } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { Verdict } from '../android/verdict.tsx';
 import type { Live } from '../live/session.ts';
 import { api, withId } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
+import { Caption } from '../shared/text.tsx';
 import classes from './recorder.module.css';
 
 type Element = Schemas['LiveElement'];
@@ -22,7 +24,7 @@ export function ElementsPanel({
   onPoint,
   onChoose,
 }: { live: Live } & ElementActions): ReactElement {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useInputState('');
   const [query] = useDebouncedValue(typed.trim(), 200);
   const [revision] = useDebouncedValue(session.revision, 500);
   const at = withId(session.sessionId);
@@ -50,13 +52,13 @@ export function ElementsPanel({
           placeholder="Find an element"
           leftSection={<Search size={14} />}
           value={typed}
-          onChange={(event) => setTyped(event.currentTarget.value)}
+          onChange={setTyped}
         />
-        <Tooltip label="Read the elements again">
-          <ActionIcon aria-label="Read the elements again" onClick={() => void refetch()}>
-            <RefreshCw size={15} />
-          </ActionIcon>
-        </Tooltip>
+        <IconButton
+          label="Read the elements again"
+          icon={<RefreshCw size={15} />}
+          onClick={() => void refetch()}
+        />
       </Group>
       <div className={classes.entries}>
         {data?.elements?.map((element, index) => (
@@ -77,12 +79,12 @@ export function ElementsPanel({
             <Verdict element={element} />
           </UnstyledButton>
         ))}
-        <Text size="xs" c="dimmed" px="sm" py={4}>
+        <Caption px="sm" py={4}>
           {error?.message ??
             (data?.truncated
               ? 'There are more. Search to find them.'
               : data?.elements?.length === 0 && 'No element matches.')}
-        </Text>
+        </Caption>
       </div>
     </>
   );

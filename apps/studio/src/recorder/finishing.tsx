@@ -10,16 +10,19 @@ import {
   Text,
   TextInput,
 } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { ApiError, dataOf } from '@matinee/api-client';
 import { hasTrait, isAssertion } from '@matinee/steps';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { keepSession, type Session } from '../live/session.ts';
-import { $api, api, withId } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
-import { refreshTests } from '../tests/saved.ts';
+import { submitting } from '../shared/forms.ts';
+import { Caption } from '../shared/text.tsx';
+import { groupsQuery, refreshTests } from '../tests/saved.ts';
 
 interface FinishProps {
   session: Session;
@@ -33,12 +36,12 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
   useOpenerRefocus();
   const navigate = useNavigate();
   const at = withId(session.sessionId);
-  const [name, setName] = useState(session.name ?? '');
+  const [name, setName] = useInputState(session.name ?? '');
   const [folder, setFolder] = useState('');
   const [tags, setTags] = useState<string[]>([]);
-  const [asNew, setAsNew] = useState(false);
+  const [asNew, setAsNew] = useInputState(false);
   const uiTestId = asNew ? undefined : session.uiTestId;
-  const groups = $api.useQuery('get', '/api/v1/ui-tests/groups').data;
+  const groups = useQuery(groupsQuery).data;
 
   async function save(): Promise<string> {
     const placement =
@@ -84,12 +87,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
       title={stopping ? 'Stop recording' : 'Save the recording'}
       onClose={onClose}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          finish.mutate('save');
-        }}
-      >
+      <form onSubmit={submitting(() => finish.mutate('save'))}>
         <Stack gap="sm">
           {hasSteps ? (
             <TextInput
@@ -97,9 +95,8 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
               placeholder="Sign in and see the dashboard"
               data-autofocus
               required
-              withAsterisk={false}
               value={name}
-              onChange={(event) => setName(event.currentTarget.value)}
+              onChange={setName}
             />
           ) : (
             <Text size="sm">Nothing has been recorded.</Text>
@@ -108,7 +105,7 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
             <Checkbox
               label="Save as a new test, not as a new version"
               checked={asNew}
-              onChange={(event) => setAsNew(event.currentTarget.checked)}
+              onChange={setAsNew}
             />
           )}
           {hasSteps && uiTestId === undefined && (
@@ -129,9 +126,9 @@ export function FinishDialog({ session, stopping, onClose }: FinishProps): React
             </Group>
           )}
           {hasSteps && !mayCheck && (
-            <Text size="xs" c="dimmed">
+            <Caption>
               No step checks the outcome yet. To add one, return and choose “Pick an element”.
-            </Text>
+            </Caption>
           )}
           {finish.error && (
             <Alert color="red" title="That didn't work, and your recording is kept">

@@ -6,7 +6,6 @@ import {
   SegmentedControl,
   SimpleGrid,
   Stack,
-  Text,
   TextInput,
   Title,
   Tooltip,
@@ -30,10 +29,12 @@ import {
 import { withScheme } from '../live/address-bar.tsx';
 import { sessionFor } from '../live/session-for.ts';
 import { api, useCan, withId } from '../shared/api.ts';
+import { submitting } from '../shared/forms.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { enginesQuery, isBrowser, NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { PlatformSwitch } from '../shared/platform-switch.tsx';
+import { Muted } from '../shared/text.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { SignInField } from '../steps/fields/references.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
@@ -150,25 +151,17 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
   );
 
   return (
-    <Paper
-      component="form"
-      withBorder
-      p="lg"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (ready) start.mutate();
-      }}
-    >
+    <Paper component="form" withBorder p="lg" onSubmit={submitting(() => ready && start.mutate())}>
       <Stack>
         <div>
           <Title order={2} size="h5">
             {test ? `Go on with “${test.name}”` : 'Record a new test'}
           </Title>
-          <Text size="sm" c="dimmed">
+          <Muted>
             {test
               ? `A ${where} replays it up to step ${upTo ?? test.steps.length}, and what you do next is added there.`
               : `Use your app ${isAndroid ? 'on' : 'in'} a live ${where}. What you do becomes the steps of a test.`}
-          </Text>
+          </Muted>
         </div>
         {!test && <PlatformSwitch value={platform} onChange={pickPlatform} />}
         {isAndroid && online && !hasDevice && <NoDeviceNotice />}
@@ -261,10 +254,7 @@ export function Launcher(): ReactElement {
   const { test: id } = route.useSearch();
   const { data: test } = useSuspenseQuery({
     queryKey: ['tests', 'to-continue', id],
-    queryFn: () =>
-      id === undefined
-        ? null
-        : dataOf(api.GET('/api/v1/ui-tests/{id}', { params: { path: { id } } })),
+    queryFn: () => (id === undefined ? null : dataOf(api.GET('/api/v1/ui-tests/{id}', withId(id)))),
     gcTime: 0,
   });
   return (

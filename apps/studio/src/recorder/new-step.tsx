@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, Paper, Text } from '@mantine/core';
 import { catalogue, type Step, stepSchema } from '@matinee/steps';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { SmallButton } from '../shared/controls.tsx';
 import { StepForm } from '../steps/step-form.tsx';
 
 interface NewStepProps {
@@ -42,9 +43,9 @@ export function NewStep({ step, busy, error, onChange, onRun, onAdd }: NewStepPr
         <CloseButton size="sm" aria-label="Drop this step" onClick={() => onChange(undefined)} />
       </Group>
       <StepForm key={step.type} step={step} onChange={onChange}>
-        <Button size="compact-xs" variant="default" disabled={!isValid || busy} onClick={onAdd}>
+        <SmallButton size="compact-xs" disabled={!isValid || busy} onClick={onAdd}>
           Only add
-        </Button>
+        </SmallButton>
         {onRun && (
           <Button size="compact-xs" disabled={!isValid} loading={busy} onClick={onRun}>
             {group === 'assertion' ? 'Check and add' : 'Do and add'}

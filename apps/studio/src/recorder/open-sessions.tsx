@@ -1,8 +1,9 @@
-import { Anchor, Badge, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { Badge, Group, Paper, Stack, Title } from '@mantine/core';
 import { counted } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { $api } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
+import { Caption } from '../shared/text.tsx';
 
 /** Sessions that are still open, and recordings that ended before anyone saved them. */
 export function OpenSessions(): ReactElement | undefined {
@@ -23,23 +24,22 @@ export function OpenSessions(): ReactElement | undefined {
           <Paper key={sessionId} withBorder px="md" py="xs">
             <Group wrap="nowrap" justify="space-between">
               <Stack gap={0} miw={0}>
-                <Anchor
+                <TextLink
+                  to="/ui/record/$sessionId"
+                  params={{ sessionId }}
                   size="sm"
                   fw={500}
                   truncate
-                  renderRoot={(props) => (
-                    <Link {...props} to="/ui/record/$sessionId" params={{ sessionId }} />
-                  )}
                 >
                   {name ?? app ?? startUrl ?? baseUrl ?? 'An empty tab'}
-                </Anchor>
-                <Text size="xs" c="dimmed">
+                </TextLink>
+                <Caption>
                   {counted(steps.length, 'step')} · {createdBy} ·{' '}
                   {new Date(createdAt).toLocaleString(undefined, {
                     dateStyle: 'medium',
                     timeStyle: 'short',
                   })}
-                </Text>
+                </Caption>
               </Stack>
               <Badge color={status === 'ended' ? 'orange' : 'green'}>
                 {status === 'ended' ? 'Not saved' : 'Open'}

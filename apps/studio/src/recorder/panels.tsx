@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Tabs, Text } from '@mantine/core';
+import { ActionIcon, Badge, Tabs } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
@@ -6,6 +6,7 @@ import { LiveDeviceLog } from '../android/device-log.tsx';
 import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
 import type { Live } from '../live/session.ts';
 import { $api, withId } from '../shared/api.ts';
+import { Caption } from '../shared/text.tsx';
 import { type ElementActions, ElementsPanel } from './elements-panel.tsx';
 import classes from './recorder.module.css';
 
@@ -33,9 +34,7 @@ function Journal({
     <div className={classes.journal} role="log" aria-label={name} tabIndex={0}>
       <div>
         {(entries.length === 0 || Boolean(dropped)) && (
-          <Text size="xs" c="dimmed" p="sm">
-            {dropped ? `${dropped} older entries were left out.` : empty}
-          </Text>
+          <Caption p="sm">{dropped ? `${dropped} older entries were left out.` : empty}</Caption>
         )}
         {entries.map(({ badge, colour, text, aside, count }, index) => (
           <div key={index} className={classes.entry}>

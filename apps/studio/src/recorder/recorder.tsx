@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button, Group, Text, Tooltip } from '@mantine/core';
+import { Badge, Button, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
@@ -10,6 +10,7 @@ import { Browser, type Outlined } from '../live/browser.tsx';
 import { pickAt, type Picked } from '../live/picking.ts';
 import { useLive } from '../live/session.ts';
 import { useCan } from '../shared/api.ts';
+import { IconButton, SmallButton } from '../shared/controls.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { Page } from '../shared/page.tsx';
 import { type LivePage, LivePageContext, PlatformContext } from '../steps/page-context.ts';
@@ -107,15 +108,12 @@ export function Recorder(): ReactElement {
       >
         Pick an element
       </Button>
-      <Tooltip label={isFull ? 'Leave the full window' : 'Use the full window'}>
-        <ActionIcon
-          ml={4}
-          aria-label={isFull ? 'Leave the full window' : 'Use the full window'}
-          onClick={() => setFull(!isFull)}
-        >
-          {isFull ? <Minimize2 size={16} /> : <Maximize2 size={16} />}
-        </ActionIcon>
-      </Tooltip>
+      <IconButton
+        label={isFull ? 'Leave the full window' : 'Use the full window'}
+        icon={isFull ? <Minimize2 size={16} /> : <Maximize2 size={16} />}
+        ml={4}
+        onClick={() => setFull(!isFull)}
+      />
     </>
   );
 
@@ -127,25 +125,19 @@ export function Recorder(): ReactElement {
       actions={
         <>
           {session.platform === 'web' && (
-            <Button
-              size="xs"
+            <SmallButton
               variant="subtle"
               color="gray"
-              leftSection={<KeyRound size={14} />}
+              icon={KeyRound}
               disabled={!isOpen}
               onClick={() => setDialog('sign-in')}
             >
               Save sign-in
-            </Button>
+            </SmallButton>
           )}
-          <Button
-            size="xs"
-            variant="default"
-            disabled={!can.write || !session.unsaved}
-            onClick={() => setDialog('save')}
-          >
+          <SmallButton disabled={!can.write || !session.unsaved} onClick={() => setDialog('save')}>
             {session.unsaved || session.uiTestId === undefined ? 'Save' : 'Saved'}
-          </Button>
+          </SmallButton>
           <Button
             size="xs"
             leftSection={<Square size={12} fill="currentColor" />}

@@ -2,11 +2,9 @@ import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
 
-const getParentRoute = (): typeof studioRoute => studioRoute;
-
 export const recorderRoutes = [
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'record',
     // With `test`, its first `upTo` steps are replayed, and recording goes on from there.
     validateSearch: z.object({
@@ -17,7 +15,7 @@ export const recorderRoutes = [
     component: lazyRouteComponent(() => import('./launcher.tsx'), 'Launcher'),
   }),
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'record/$sessionId',
     remountDeps: ({ params }) => params,
     component: lazyRouteComponent(() => import('./recorder.tsx'), 'Recorder'),

@@ -1,19 +1,18 @@
 import { Button, Group, Modal, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { api, refresh, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import { type DialogProps, submitting } from '../shared/forms.ts';
 
 export function SaveSignInDialog({
   sessionId,
   onClose,
-}: {
-  sessionId: string;
-  onClose: () => void;
-}): ReactElement {
+}: DialogProps & { sessionId: string }): ReactElement {
   useOpenerRefocus();
-  const [name, setName] = useState('');
+  const [name, setName] = useInputState('');
   const save = useMutation({
     mutationFn: () =>
       api.POST('/api/v1/live-sessions/{id}/save-state', {
@@ -29,21 +28,15 @@ export function SaveSignInDialog({
   });
   return (
     <Modal opened title="Save this sign-in" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <form onSubmit={submitting(() => save.mutate())}>
         <TextInput
           label="Name"
           description="Sessions and runs can start from its cookies and storage, which are kept encrypted."
           data-autofocus
           required
-          withAsterisk={false}
           error={save.error?.message}
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={setName}
         />
         <Group justify="flex-end" mt="md">
           <Button type="submit" loading={save.isPending}>

@@ -1,11 +1,13 @@
-import { ActionIcon, Button, Divider, Menu, Text, Title, Tooltip } from '@mantine/core';
+import { Button, Divider, Title } from '@mantine/core';
 import { isAssertion, type Step, stepSchema, writtenKey } from '@matinee/steps';
 import { Camera, Play, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Session } from '../live/session.ts';
 import { type Trial, tryStep } from '../live/try-step.ts';
 import { useCan } from '../shared/api.ts';
+import { IconButton, MenuItem, SmallButton } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import { Caption, Muted } from '../shared/text.tsx';
 import { AddStepMenu } from '../steps/add-step-menu.tsx';
 import { blankStep } from '../steps/blank.ts';
 import { StepForm } from '../steps/step-form.tsx';
@@ -29,14 +31,9 @@ function EditForm({ step, onTry, onApply }: EditFormProps): ReactElement {
   return (
     <StepForm step={shown} onChange={setEdited}>
       {onTry && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          disabled={!isValid}
-          onClick={() => onTry(shown)}
-        >
+        <SmallButton size="compact-xs" disabled={!isValid} onClick={() => onTry(shown)}>
           Test step
-        </Button>
+        </SmallButton>
       )}
       <Button size="compact-xs" disabled={!isValid || !edited} onClick={() => onApply(shown)}>
         Apply
@@ -97,30 +94,28 @@ export function StepsPanel({
         <Title order={2} size="sm">
           Steps
         </Title>
-        <Text size="xs" c="dimmed" mr="auto">
-          {steps.length}
-        </Text>
-        <Tooltip label="Add a visual checkpoint">
-          <ActionIcon
-            aria-label="Visual checkpoint"
-            disabled={!can.write}
-            onClick={() => drafting.setDraft(blankStep('visualCheckpoint'))}
-          >
-            <Camera size={16} />
-          </ActionIcon>
-        </Tooltip>
-        <Tooltip label="Undo the last edit">
-          <ActionIcon aria-label="Undo" disabled={!undo} onClick={undo}>
-            <Undo2 size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <Caption mr="auto">{steps.length}</Caption>
+        <IconButton
+          label="Add a visual checkpoint"
+          icon={<Camera size={16} />}
+          aria-label="Visual checkpoint"
+          disabled={!can.write}
+          onClick={() => drafting.setDraft(blankStep('visualCheckpoint'))}
+        />
+        <IconButton
+          label="Undo the last edit"
+          icon={<Undo2 size={16} />}
+          aria-label="Undo"
+          disabled={!undo}
+          onClick={undo}
+        />
       </div>
       <div className={classes.cards}>
         {steps.length === 0 && !draft && (
-          <Text size="sm" c="dimmed">
+          <Muted>
             {session.platform === 'android' ? 'Use the app' : 'Type an address, then use the app'}.
             Each thing that you do shows here.
-          </Text>
+          </Muted>
         )}
         <StepList
           label="Recorded steps"
@@ -130,13 +125,9 @@ export function StepsPanel({
           onOpen={setOpen}
           resultOf={resultOf}
           renderMenu={(step) => (
-            <Menu.Item
-              leftSection={<Play size={14} />}
-              disabled={!isOpen}
-              onClick={() => test(step)}
-            >
+            <MenuItem icon={Play} disabled={!isOpen} onClick={() => test(step)}>
               Test step
-            </Menu.Item>
+            </MenuItem>
           )}
           renderForm={
             can.write

@@ -4,6 +4,7 @@ import { CircleCheck, Copy, MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Picked } from '../live/picking.ts';
 import { over, type Size } from '../live/screen.tsx';
+import { MenuItem } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';
 
 interface SuggestionsProps {
@@ -56,13 +57,13 @@ export function Suggestions({
           </Menu.Item>
         ))}
         <Menu.Divider />
-        <Menu.Item
+        <MenuItem
           fz={13}
-          leftSection={<Copy size={14} />}
+          icon={Copy}
           onClick={() => void navigator.clipboard.writeText(JSON.stringify(element.target))}
         >
           Copy its target
-        </Menu.Item>
+        </MenuItem>
       </Menu.Dropdown>
     </Menu>
   );

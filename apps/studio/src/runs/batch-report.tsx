@@ -1,13 +1,15 @@
-import { Button, Group, Progress, SegmentedControl, Text } from '@mantine/core';
+import { Button, Group, Progress, SegmentedControl } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import { isFinished, type RunStatus } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import { BackToPlan, PlanNotes, RerunFailed } from '../plans/report-parts.tsx';
+import { PlanNotes, RerunFailed } from '../plans/report-parts.tsx';
 import { useCan } from '../shared/api.ts';
+import { BackLink } from '../shared/controls.tsx';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { Page } from '../shared/page.tsx';
 import { StatusBadge, StatusIcon, statusLooks } from '../shared/status.tsx';
+import { Muted } from '../shared/text.tsx';
 import { BatchCauses } from '../triage/causes.tsx';
 import { EngineTable } from './engine-table.tsx';
 import { type Batch, reportPath } from './queries.ts';
@@ -53,7 +55,13 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
   return (
     <Page
       title={batch.plan?.name ?? `A batch of ${counted(total, 'run')}`}
-      before={batch.plan ? <BackToPlan planId={batch.plan.id} /> : <BackToRuns />}
+      before={
+        batch.plan ? (
+          <BackLink label="The plan" to="/ui/plans/$planId" params={{ planId: batch.plan.id }} />
+        ) : (
+          <BackToRuns />
+        )
+      }
       beside={<StatusBadge status={batch.status} />}
       actions={
         <>
@@ -68,9 +76,9 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
       <Group gap="xs" mb="sm">
         {choice(undefined, total)}
         {counts.map(({ status, count }) => choice(status, count))}
-        <Text size="sm" c="dimmed" ml="auto" role="status">
+        <Muted ml="auto" role="status">
           {sum(ended)} of {total} finished{batch.statusReason && ` · ${batch.statusReason}`}
-        </Text>
+        </Muted>
         {hasEngines && (
           <SegmentedControl
             size="xs"
@@ -104,9 +112,9 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
           filter={{ batchId: batch.id, status: chosen, cursor }}
           onPage={(next) => void navigate({ search: { view, status: chosen, cursor: next } })}
           empty={
-            <Text c="dimmed" size="sm" ta="center" py="xl">
+            <Muted ta="center" py="xl">
               No run of this batch is {chosen ?? 'here'}.
-            </Text>
+            </Muted>
           }
         />
       )}

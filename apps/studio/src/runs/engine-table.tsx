@@ -7,8 +7,9 @@ import { Link } from '@tanstack/react-router';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { Pending } from '../shared/page.tsx';
 import { type Status, StatusIcon, statusLooks } from '../shared/status.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { type Batch, reportPath, type Run } from './queries.ts';
 import { placeId, placeName } from './report/places.ts';
 import classes from './engine-table.module.css';
@@ -36,9 +37,9 @@ function Cell({ run, result, step }: CellProps): ReactElement {
         {status === 'passed' ? formatDuration(durationMs) : statusLooks[status].label}
       </Link>
       {error && (
-        <Text size="xs" c="dimmed" lineClamp={3} title={error}>
+        <Caption lineClamp={3} title={error}>
           {error.split('\n', 1)[0]}
-        </Text>
+        </Caption>
       )}
     </Table.Td>
   );
@@ -64,11 +65,7 @@ function TestRows({ test, isOnly }: { test: TestAcross<Run>; isOnly: boolean }):
               {isOpen ? <ChevronDown size={15} /> : <ChevronRight size={15} />}
             </ActionIcon>
             {label}
-            {differs && (
-              <Badge color="orange" flex="none">
-                Differs
-              </Badge>
-            )}
+            {differs && <Badge color="orange">Differs</Badge>}
           </Group>
         </Table.Th>
         {runs.map((run, column) => (
@@ -118,7 +115,7 @@ export function EngineTable({ batch: { id, counts } }: { batch: Batch }): ReactE
     queryFn: () => firstRuns(id),
     placeholderData: keepPreviousData,
   });
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   const { engines, tests } = sideBySide(data.runs);
   return (
     <>
@@ -138,9 +135,7 @@ export function EngineTable({ batch: { id, counts } }: { batch: Batch }): ReactE
           ))}
       </Table>
       {data.hasMore && (
-        <Text size="sm" c="dimmed" mt="sm">
-          These are the first {maxRuns} runs. The list has them all.
-        </Text>
+        <Muted mt="sm">These are the first {maxRuns} runs. The list has them all.</Muted>
       )}
     </>
   );

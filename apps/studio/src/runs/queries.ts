@@ -7,7 +7,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
-import { $api, api, refresh } from '../shared/api.ts';
+import { $api, api, refresh, withId } from '../shared/api.ts';
 
 export type Run = Schemas['Run'];
 export type RunSummary = Schemas['RunSummary'];
@@ -23,9 +23,7 @@ export function useTask(id: string, tryNumber?: number): UseQueryResult<Run | Ba
   return $api.useQuery(
     'get',
     '/api/v1/runner-tasks/{id}',
-    {
-      params: { path: { id }, query: { try: tryNumber, limit: 1 } },
-    },
+    { params: { path: { id }, query: { try: tryNumber, limit: 1 } } },
     {
       placeholderData: keepPreviousData,
       refetchInterval: ({ state: { data } }) => {
@@ -70,7 +68,7 @@ export function useRuns(filter: RunFilter): UseQueryResult<RunPage> {
 
 export function useStop(id: string): UseMutationResult<unknown, Error, void> {
   return useMutation({
-    mutationFn: () => api.POST('/api/v1/runner-tasks/{id}/cancel', { params: { path: { id } } }),
+    mutationFn: () => api.POST('/api/v1/runner-tasks/{id}/cancel', withId(id)),
     onSuccess: () => refresh('/api/v1/runner-tasks'),
     meta: { failure: "It couldn't be stopped" },
   });
@@ -83,7 +81,7 @@ export function useRunAgain(
   const navigate = useNavigate();
   return useMutation({
     mutationFn: (body) =>
-      dataOf(api.POST('/api/v1/runner-tasks/{id}/again', { params: { path: { id } }, body })),
+      dataOf(api.POST('/api/v1/runner-tasks/{id}/again', { ...withId(id), body })),
     onSuccess: ({ taskId }) => navigate({ to: reportPath, params: { runId: taskId } }),
     meta: { failure: "The run couldn't be started" },
   });

@@ -3,14 +3,12 @@ import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
 
-const getParentRoute = (): typeof studioRoute => studioRoute;
-
 const text = z.string().min(1).optional().catch(undefined);
 const status = z.enum(runStatuses).optional().catch(undefined);
 
 export const runRoutes = [
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'runs',
     validateSearch: z.object({
       status,
@@ -24,7 +22,7 @@ export const runRoutes = [
     component: lazyRouteComponent(() => import('./runs-page.tsx'), 'RunsPage'),
   }),
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'runs/uitest/$runId/report',
     // A run takes `step` and `try`, and a batch takes `view`, `status` and `cursor`.
     validateSearch: z.object({

@@ -1,13 +1,16 @@
-import { ActionIcon, Badge, Group, Progress, Table, Text, Tooltip } from '@mantine/core';
+import { Badge, Group, Progress, Table } from '@mantine/core';
 import { counted, formatDuration } from '@matinee/basics';
 import { isFinished, runLabel } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import { CircleStop, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { IconButton } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import { Pending } from '../shared/page.tsx';
 import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { QuarantineBadge } from '../triage/quarantine.tsx';
 import {
@@ -38,9 +41,9 @@ function RunProgress({ id }: { id: string }): ReactElement | undefined {
         w={72}
         flex="none"
       />
-      <Text size="xs" c="dimmed" truncate>
+      <Caption truncate>
         {current ? `${done + 1} of ${all.length}: ${current.title}` : `${done} of ${all.length}`}
-      </Text>
+      </Caption>
     </Group>
   );
 }
@@ -51,16 +54,14 @@ function RowAction({ run }: { run: RunSummary }): ReactElement {
   const isOver = isFinished(run.status);
   const label = isOver ? 'Run again' : 'Stop';
   return (
-    <Tooltip label={label}>
-      <ActionIcon
-        className={classes.above}
-        aria-label={`${label}: ${run.name}`}
-        loading={stop.isPending || again.isPending}
-        onClick={() => (isOver ? again.mutate({}) : stop.mutate())}
-      >
-        {isOver ? <RotateCw size={15} /> : <CircleStop size={16} />}
-      </ActionIcon>
-    </Tooltip>
+    <IconButton
+      label={label}
+      icon={isOver ? <RotateCw size={15} /> : <CircleStop size={16} />}
+      className={classes.above}
+      aria-label={`${label}: ${run.name}`}
+      loading={stop.isPending || again.isPending}
+      onClick={() => (isOver ? again.mutate({}) : stop.mutate())}
+    />
   );
 }
 
@@ -81,32 +82,18 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           >
             {runLabel(run, false)}
           </Link>
-          {(run.device ?? run.viewport) && (
-            <Badge color="gray" flex="none">
-              {run.device ?? run.viewport}
-            </Badge>
-          )}
-          {run.part === 'setup' && <Badge flex="none">Setup</Badge>}
-          {run.part === 'teardown' && <Badge flex="none">Teardown</Badge>}
+          {(run.device ?? run.viewport) && <Badge color="gray">{run.device ?? run.viewport}</Badge>}
+          {run.part === 'setup' && <Badge>Setup</Badge>}
+          {run.part === 'teardown' && <Badge>Teardown</Badge>}
           {run.flaky && <Badge color="orange">Flaky</Badge>}
-          {run.healed && (
-            <Badge color="orange" flex="none">
-              Healed
-            </Badge>
-          )}
+          {run.healed && <Badge color="orange">Healed</Badge>}
           {run.warningCount > 0 && (
-            <Badge color="orange" flex="none">
-              {counted(run.warningCount, 'warning')}
-            </Badge>
+            <Badge color="orange">{counted(run.warningCount, 'warning')}</Badge>
           )}
           {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </Group>
         {run.status === 'running' && <RunProgress id={run.id} />}
-        {run.error && (
-          <Text size="xs" c="dimmed" truncate>
-            {run.error}
-          </Text>
-        )}
+        {run.error && <Caption truncate>{run.error}</Caption>}
       </Table.Td>
       <Table.Td className={classes.minor}>{run.environment}</Table.Td>
       <Table.Td className={classes.minor}>{run.branch}</Table.Td>
@@ -128,6 +115,16 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
   );
 }
 
+const columns = {
+  Status: 128,
+  Test: 'auto',
+  Environment: '11%',
+  Branch: '12%',
+  Engine: 96,
+  Took: { w: 96, ta: 'right' },
+  When: { w: 132, ta: 'right' },
+} as const;
+
 interface RunTableProps {
   filter: RunFilter;
   /** With no cursor, the first page. */
@@ -138,34 +135,23 @@ interface RunTableProps {
 export function RunTable({ filter, onPage, empty }: RunTableProps): ReactElement {
   const { data, error, refetch, isPlaceholderData } = useRuns(filter);
   const { write } = useCan();
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.runs.length === 0) return empty;
   const { runs, nextCursor } = data;
   return (
     <>
-      <Table layout="fixed" highlightOnHover aria-label="Runs" aria-busy={isPlaceholderData}>
-        <Table.Thead className={classes.head}>
-          <Table.Tr>
-            <Table.Th w={128}>Status</Table.Th>
-            <Table.Th>Test</Table.Th>
-            <Table.Th w="11%">Environment</Table.Th>
-            <Table.Th w="12%">Branch</Table.Th>
-            <Table.Th w={96}>Engine</Table.Th>
-            <Table.Th w={96} ta="right">
-              Took
-            </Table.Th>
-            <Table.Th w={132} ta="right">
-              When
-            </Table.Th>
-            {write && <Table.Td w={52} />}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {runs.map((run) => (
-            <Row key={run.id} run={run} canWrite={write} />
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable
+        highlightOnHover
+        aria-label="Runs"
+        aria-busy={isPlaceholderData}
+        headClass={classes.head}
+        actionsWidth={write ? 52 : undefined}
+        columns={columns}
+      >
+        {runs.map((run) => (
+          <Row key={run.id} run={run} canWrite={write} />
+        ))}
+      </DataTable>
       <Pager cursor={filter.cursor} nextCursor={nextCursor} onPage={onPage} />
     </>
   );

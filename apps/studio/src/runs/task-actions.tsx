@@ -1,33 +1,19 @@
-import { ActionIcon, Button, Menu, Tooltip } from '@mantine/core';
-import { Link } from '@tanstack/react-router';
-import { ArrowLeft, CircleStop, Download } from 'lucide-react';
+import { ActionIcon, Menu } from '@mantine/core';
+import { CircleStop, Download } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
+import { BackLink, SmallButton } from '../shared/controls.tsx';
+import { triggerOf } from '../shared/forms.ts';
 import { useStop } from './queries.ts';
 
-export function BackToRuns(): ReactElement {
-  return (
-    <Tooltip label="All runs">
-      <ActionIcon component={Link} to="/ui/runs" aria-label="All runs" ml={-6}>
-        <ArrowLeft size={18} />
-      </ActionIcon>
-    </Tooltip>
-  );
-}
+export const BackToRuns = (): ReactElement => <BackLink label="All runs" to="/ui/runs" />;
 
 export function StopButton({ id, label }: { id: string; label: string }): ReactElement {
   const stop = useStop(id);
   return (
-    <Button
-      size="xs"
-      color="red"
-      variant="light"
-      leftSection={<CircleStop size={14} />}
-      loading={stop.isPending}
-      onClick={() => stop.mutate()}
-    >
+    <SmallButton color="red" variant="light" icon={CircleStop} {...triggerOf(stop)}>
       {label}
-    </Button>
+    </SmallButton>
   );
 }
 

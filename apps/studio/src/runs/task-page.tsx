@@ -27,7 +27,7 @@ export function TaskPage(): ReactElement {
           </Button>
         </EmptyState>
       ) : (
-        <Failure error={error} retry={() => void refetch()} />
+        <Failure error={error} retry={refetch} />
       )}
     </Page>
   );

@@ -1,12 +1,13 @@
 import { Checkbox, Text } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import type { Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { RectangleEllipsis } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { api, queryClient } from '../shared/api.ts';
+import type { ReactElement } from 'react';
+import { api, queryClient, withId } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
-import { DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
-import { Copyable, ShownOnce } from './copyable.tsx';
+import { DeleteButton, RowButton, some } from './controls.tsx';
+import { LinkDialog } from './copyable.tsx';
 import { Items, Section } from './section.tsx';
 
 type User = Schemas['User'];
@@ -14,50 +15,26 @@ type User = Schemas['User'];
 const firstAdminId = 'first-admin';
 const usersQuery = listQuery('/api/v1/users', 'users');
 
-function PasswordLink({
-  user: { id, name },
-  onClose,
-}: {
-  user: User;
-  onClose: () => void;
-}): ReactElement {
-  const [link, setLink] = useState<string>();
-  const title = `A password link for ${name}`;
-  if (link !== undefined)
-    return (
-      <ShownOnce
-        title={title}
-        advice="Send it to them alone. It works once, within a day."
-        onClose={onClose}
-      >
-        <Copyable label="Link" what="the link" text={link} />
-      </ShownOnce>
-    );
-  const submit = async (): Promise<void> =>
-    setLink(
-      (await dataOf(api.POST('/api/v1/users/{id}/password-link', { params: { path: { id } } })))
-        .link,
-    );
+function PasswordLink({ user: { id, name }, onClose }: DialogProps & { user: User }): ReactElement {
   return (
-    <ChangeDialog
-      title={title}
-      verb="Make the link"
-      submit={submit}
+    <LinkDialog
+      title={`A password link for ${name}`}
+      lasts="a day"
+      make={() => api.POST('/api/v1/users/{id}/password-link', withId(id))}
       changes="/api/v1/users"
-      onDone={() => undefined}
       onClose={onClose}
     >
       <Text size="sm">
         Whoever opens it sets this account's password. Until then, nothing changes.
       </Text>
-    </ChangeDialog>
+    </LinkDialog>
   );
 }
 
 function GlobalChoice({ id, name, global }: User): ReactElement {
   const change = useMutation({
     mutationFn: (next: boolean) =>
-      api.PATCH('/api/v1/users/{id}', { params: { path: { id } }, body: { global: next } }),
+      api.PATCH('/api/v1/users/{id}', { ...withId(id), body: { global: next } }),
     onSettled: () => queryClient.invalidateQueries(),
   });
   return (
@@ -104,7 +81,7 @@ function AccountList(): ReactElement {
               name={user.name}
               consequence="They are signed out, and lose their role in every namespace."
               changes="/api/v1/users"
-              submit={() => api.DELETE('/api/v1/users/{id}', { params: { path: { id: user.id } } })}
+              submit={() => api.DELETE('/api/v1/users/{id}', withId(user.id))}
             />
           )}
         </>

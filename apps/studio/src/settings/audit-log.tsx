@@ -1,11 +1,14 @@
-import { Badge, Button, Table, Text } from '@mantine/core';
+import { Badge, Table, Text } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { $api } from '../shared/api.ts';
+import { LoadMore } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
 import { TextFilter } from '../shared/filters.tsx';
 import { paged } from '../shared/lists.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { Pending } from '../shared/page.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Section } from './section.tsx';
 
@@ -24,73 +27,49 @@ function Outcome({ status }: { status: number | null }): ReactElement | string {
 }
 
 function Entries({ search }: { search?: string }): ReactElement {
-  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } =
-    $api.useInfiniteQuery(
-      'get',
-      '/api/v1/audit-log',
-      { params: { query: { search } } },
-      { ...paged, placeholderData: keepPreviousData },
-    );
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  const log = $api.useInfiniteQuery(
+    'get',
+    '/api/v1/audit-log',
+    { params: { query: { search } } },
+    { ...paged, placeholderData: keepPreviousData },
+  );
+  const { data, error, refetch } = log;
+  if (!data) return <Pending error={error} retry={refetch} />;
   const entries = data.pages.flatMap((page) => page.entries);
-  if (entries.length === 0)
-    return (
-      <Text size="sm" c="dimmed">
-        No entry matches.
-      </Text>
-    );
+  if (entries.length === 0) return <Muted>No entry matches.</Muted>;
   return (
     <>
-      <Table layout="fixed" aria-label="Audit log" verticalSpacing={6}>
-        <Table.Thead>
-          <Table.Tr fz="xs" c="dimmed">
-            {Object.entries({ When: 130, Who: 190, What: undefined, Outcome: 130 }).map(
-              ([heading, width]) => (
-                <Table.Th key={heading} w={width}>
-                  {heading}
-                </Table.Th>
-              ),
-            )}
+      <DataTable
+        aria-label="Audit log"
+        verticalSpacing={6}
+        columns={{ When: 130, Who: 190, What: 'auto', Outcome: 130 }}
+      >
+        {entries.map(({ id, at, actor, address, action, subject, path, status }) => (
+          <Table.Tr key={id}>
+            <Table.Td>
+              <TimeAgo time={at} />
+            </Table.Td>
+            <Table.Td>
+              <Text size="sm" truncate>
+                {actor}
+              </Text>
+              <Caption truncate>{address}</Caption>
+            </Table.Td>
+            <Table.Td>
+              <Text size="sm">{inWords(action)}</Text>
+              <Caption truncate title={path}>
+                {subject ?? path}
+              </Caption>
+            </Table.Td>
+            <Table.Td>
+              <Outcome status={status} />
+            </Table.Td>
           </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {entries.map(({ id, at, actor, address, action, subject, path, status }) => (
-            <Table.Tr key={id}>
-              <Table.Td>
-                <TimeAgo time={at} />
-              </Table.Td>
-              <Table.Td>
-                <Text size="sm" truncate>
-                  {actor}
-                </Text>
-                <Text size="xs" c="dimmed" truncate>
-                  {address}
-                </Text>
-              </Table.Td>
-              <Table.Td>
-                <Text size="sm">{inWords(action)}</Text>
-                <Text size="xs" c="dimmed" truncate title={path}>
-                  {subject ?? path}
-                </Text>
-              </Table.Td>
-              <Table.Td>
-                <Outcome status={status} />
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
-      {hasNextPage && (
-        <Button
-          variant="default"
-          size="xs"
-          mt="sm"
-          loading={isFetchingNextPage}
-          onClick={() => void fetchNextPage()}
-        >
-          Show older
-        </Button>
-      )}
+        ))}
+      </DataTable>
+      <LoadMore list={log} mt="sm">
+        Show older
+      </LoadMore>
     </>
   );
 }

@@ -1,9 +1,11 @@
-import { ActionIcon, Alert, Button, Group, Modal, Stack, Text, Tooltip } from '@mantine/core';
+import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure, useFocusReturn } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { type LucideIcon, Plus, Trash2 } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { ComponentType, ReactElement, ReactNode } from 'react';
 import { refresh, type RoutePrefix } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
+import { type DialogProps, submitting } from '../shared/forms.ts';
 import classes from './settings.module.css';
 
 /** Makes the dialog afresh each time that it opens, so that nothing typed lingers. */
@@ -15,8 +17,14 @@ function useDialog(dialog: DialogOf): [shown: ReactElement | undefined, open: ()
   return [opened ? dialog(close) : undefined, open];
 }
 
-export function AddButton({ label, dialog }: { label: string; dialog: DialogOf }): ReactElement {
-  const [shown, open] = useDialog(dialog);
+export function AddButton({
+  label,
+  dialog: Dialog,
+}: {
+  label: string;
+  dialog: ComponentType<DialogProps>;
+}): ReactElement {
+  const [shown, open] = useDialog((close) => <Dialog onClose={close} />);
   return (
     <>
       <Button leftSection={<Plus size={16} />} onClick={open}>
@@ -38,11 +46,12 @@ export function RowButton({ verb, name, icon: Icon, dialog }: RowButtonProps): R
   const [shown, open] = useDialog(dialog);
   return (
     <>
-      <Tooltip label={verb}>
-        <ActionIcon aria-label={`${verb} ${name}`} onClick={open}>
-          <Icon size={15} />
-        </ActionIcon>
-      </Tooltip>
+      <IconButton
+        label={verb}
+        icon={<Icon size={15} />}
+        aria-label={`${verb} ${name}`}
+        onClick={open}
+      />
       {shown}
     </>
   );
@@ -78,12 +87,7 @@ export function ChangeDialog(props: ChangeDialogProps): ReactElement {
   });
   return (
     <Modal opened title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          send.mutate();
-        }}
-      >
+      <form onSubmit={submitting(() => send.mutate())}>
         <Stack gap="sm">
           {props.children}
           <Stack gap="sm" className={classes.footer}>

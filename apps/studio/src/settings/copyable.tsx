@@ -1,6 +1,8 @@
 import { Button, Code, Group, Input, Modal, Stack, Text } from '@mantine/core';
-import type { ReactElement, ReactNode } from 'react';
+import { dataOf } from '@matinee/api-client';
+import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { CopyIcon } from '../shared/no-runner.tsx';
+import { ChangeDialog } from './controls.tsx';
 
 export function Copyable({
   label,
@@ -40,5 +42,31 @@ export function ShownOnce({
         </Button>
       </Stack>
     </Modal>
+  );
+}
+
+interface LinkDialogProps extends Omit<ComponentProps<typeof ChangeDialog>, 'submit'> {
+  /** The title once the link is made. */
+  madeTitle?: string;
+  lasts: string;
+  make: () => Promise<{ data?: { link: string } }>;
+}
+
+/** Makes a link that works once, and shows it. */
+export function LinkDialog({ madeTitle, lasts, make, ...dialog }: LinkDialogProps): ReactElement {
+  const [link, setLink] = useState<string>();
+  const submit = async (): Promise<void> => setLink((await dataOf(make())).link);
+  if (link === undefined)
+    return (
+      <ChangeDialog {...dialog} verb="Make the link" submit={submit} onDone={() => undefined} />
+    );
+  return (
+    <ShownOnce
+      title={madeTitle ?? dialog.title}
+      advice={`Send it to them alone. It works once, within ${lasts}.`}
+      onClose={dialog.onClose}
+    >
+      <Copyable label="Link" what="the link" text={link} />
+    </ShownOnce>
   );
 }

@@ -1,11 +1,14 @@
 import { Divider, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { ApiError, type Schemas } from '@matinee/api-client';
 import { type HttpSettings, httpSettingsSchema, type Problem } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, queryClient, useCan } from '../shared/api.ts';
+import type { EditDialogProps } from '../shared/forms.ts';
 import { environmentsQuery } from '../shared/lists.ts';
+import { Caption } from '../shared/text.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { labelOf, problemsUnder } from '../steps/fields/schema-field.tsx';
 import { SchemaForm } from '../steps/schema-form.tsx';
@@ -22,15 +25,9 @@ const httpShape = {
 const withFullProxy = (http: HttpSettings = {}): HttpSettings =>
   typeof http.proxy === 'string' ? { ...http, proxy: { server: http.proxy } } : http;
 
-function EnvironmentDialog({
-  saved,
-  onClose,
-}: {
-  saved?: Environment;
-  onClose: () => void;
-}): ReactElement {
-  const [name, setName] = useState(saved?.name ?? '');
-  const [baseUrl, setBaseUrl] = useState(saved?.baseUrl ?? '');
+function EnvironmentDialog({ saved, onClose }: EditDialogProps<Environment>): ReactElement {
+  const [name, setName] = useInputState(saved?.name ?? '');
+  const [baseUrl, setBaseUrl] = useInputState(saved?.baseUrl ?? '');
   const [vars, setVars] = useState(saved?.vars);
   const [http, setHttp] = useState(withFullProxy(saved?.http));
   const [problems, setProblems] = useState<Problem[]>([]);
@@ -68,10 +65,9 @@ function EnvironmentDialog({
           placeholder="staging"
           data-autofocus
           required
-          withAsterisk={false}
           pattern=".*[^\s.].*"
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={setName}
         />
       )}
       <TextInput
@@ -81,7 +77,7 @@ function EnvironmentDialog({
         data-autofocus
         error={problemsUnder(problems, 'baseUrl').length > 0}
         value={baseUrl}
-        onChange={(event) => setBaseUrl(event.currentTarget.value)}
+        onChange={setBaseUrl}
       />
       <PairsField
         label="Variables"
@@ -94,10 +90,10 @@ function EnvironmentDialog({
         <Text size="xs" fw={600}>
           HTTP settings
         </Text>
-        <Text size="xs" c="dimmed" mb="xs">
+        <Caption mb="xs">
           Credentials, headers, certificates and a proxy. Everyone here can read them, so write a
           password as {'{{secret.NAME}}'}.
-        </Text>
+        </Caption>
         <SchemaForm
           shape={httpShape}
           value={http}
@@ -115,14 +111,7 @@ export function Environments(): ReactElement {
     <Section
       name="environments"
       about="The places where your app runs. Choose one when you record or run, and the same test uses its address and variables."
-      action={
-        write && (
-          <AddButton
-            label="New environment"
-            dialog={(close) => <EnvironmentDialog onClose={close} />}
-          />
-        )
-      }
+      action={write && <AddButton label="New environment" dialog={EnvironmentDialog} />}
     >
       <Items
         section="environments"

@@ -1,8 +1,9 @@
-import { ActionIcon, Button, FileButton, Tooltip } from '@mantine/core';
+import { ActionIcon, Tooltip } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, Upload } from 'lucide-react';
-import { type ReactElement, useRef } from 'react';
-import { api, apiUrl, useCan } from '../shared/api.ts';
+import type { ReactElement } from 'react';
+import { api, apiUrl, useCan, withId } from '../shared/api.ts';
+import { UploadButton } from '../shared/controls.tsx';
 import { fileRoutes, filesQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { formatBytes, TimeAgo } from '../shared/units.tsx';
@@ -10,8 +11,7 @@ import { uploadFile } from '../shared/upload-file.ts';
 import { DeleteButton } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
-function UploadButton(): ReactElement {
-  const clear = useRef<() => void>(null);
+function UploadFiles(): ReactElement {
   const upload = useMutation({
     async mutationFn(files: File[]) {
       const refusals: string[] = [];
@@ -21,18 +21,18 @@ function UploadButton(): ReactElement {
         );
       if (refusals.length > 0) throw new Error(refusals.join('. '));
     },
-    // So that the same file can be chosen again.
-    onSettled: () => clear.current?.(),
+
     meta: { failure: 'Not every file was uploaded' },
   });
   return (
-    <FileButton multiple resetRef={clear} onChange={(files) => upload.mutate(files)}>
-      {(props) => (
-        <Button {...props} leftSection={<Upload size={16} />} loading={upload.isPending}>
-          Upload files
-        </Button>
-      )}
-    </FileButton>
+    <UploadButton
+      multiple
+      onChoose={(...files) => upload.mutate(files)}
+      leftSection={<Upload size={16} />}
+      loading={upload.isPending}
+    >
+      Upload files
+    </UploadButton>
   );
 }
 
@@ -42,7 +42,7 @@ export function Files(): ReactElement {
     <Section
       name="files"
       about="What upload steps give to a page, CSV files of data rows, and APKs. A test names a file by its id. Each can be up to 50 MB here. Upload a larger APK where you choose one."
-      action={write && <UploadButton />}
+      action={write && <UploadFiles />}
     >
       <Items
         section="files"
@@ -71,7 +71,7 @@ export function Files(): ReactElement {
                 name={name}
                 consequence="Tests that use this file will no longer pass."
                 changes={fileRoutes}
-                submit={() => api.DELETE('/api/v1/ui-files/{id}', { params: { path: { id } } })}
+                submit={() => api.DELETE('/api/v1/ui-files/{id}', withId(id))}
               />
             )}
           </>

@@ -1,12 +1,14 @@
-import { Badge, NativeSelect, Radio, Stack, Text, TextInput } from '@mantine/core';
-import { dataOf, type Schemas } from '@matinee/api-client';
+import { Badge, NativeSelect, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
+import type { Schemas } from '@matinee/api-client';
 import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient } from '../shared/api.ts';
+import { api, queryClient, withId } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
-import { AddButton, DeleteButton, ChangeDialog } from './controls.tsx';
-import { Copyable, ShownOnce } from './copyable.tsx';
-import { roles } from './new-token.tsx';
+import { AddButton, DeleteButton } from './controls.tsx';
+import { LinkDialog } from './copyable.tsx';
+import { RoleField, roles } from './new-token.tsx';
 import { Items, Section } from './section.tsx';
 
 type Role = Schemas['Member']['role'];
@@ -29,29 +31,16 @@ const peopleQuery = queryOptions({
   },
 });
 
-function Invite({ onClose }: { onClose: () => void }): ReactElement {
-  const [email, setEmail] = useState('');
+function Invite({ onClose }: DialogProps): ReactElement {
+  const [email, setEmail] = useInputState('');
   const [role, setRole] = useState<Role>('editor');
-  const [link, setLink] = useState<string>();
-  if (link !== undefined)
-    return (
-      <ShownOnce
-        title={`The invitation for ${email}`}
-        advice="Send it to them alone. It works once, within 7 days."
-        onClose={onClose}
-      >
-        <Copyable label="Link" what="the link" text={link} />
-      </ShownOnce>
-    );
-  const submit = async (): Promise<void> =>
-    setLink((await dataOf(api.POST('/api/v1/invitations', { body: { email, role } }))).link);
   return (
-    <ChangeDialog
+    <LinkDialog
       title="Invite someone"
-      verb="Make the link"
-      submit={submit}
+      madeTitle={`The invitation for ${email}`}
+      lasts="7 days"
+      make={() => api.POST('/api/v1/invitations', { body: { email, role } })}
       changes="/api/v1/members"
-      onDone={() => undefined}
       onClose={onClose}
     >
       <TextInput
@@ -59,30 +48,18 @@ function Invite({ onClose }: { onClose: () => void }): ReactElement {
         type="email"
         data-autofocus
         required
-        withAsterisk={false}
         value={email}
-        onChange={(event) => setEmail(event.currentTarget.value)}
+        onChange={setEmail}
       />
-      <Radio.Group label="Role" value={role} onChange={(value) => setRole(value as Role)}>
-        <Stack gap={8} mt={4}>
-          {memberRoles.map((value) => (
-            <Radio
-              key={value}
-              value={value}
-              label={roles[value].label}
-              description={roles[value].may}
-            />
-          ))}
-        </Stack>
-      </Radio.Group>
-    </ChangeDialog>
+      <RoleField offered={memberRoles} value={role} onChange={setRole} />
+    </LinkDialog>
   );
 }
 
 function RoleChoice({ id, name, role, invitation }: Person): ReactElement {
   const change = useMutation({
     mutationFn: (next: Role) =>
-      api.PUT('/api/v1/members/{id}', { params: { path: { id } }, body: { role: next } }),
+      api.PUT('/api/v1/members/{id}', { ...withId(id), body: { role: next } }),
     onSettled: () => queryClient.invalidateQueries(),
     meta: { failure: "The role couldn't be changed" },
   });
@@ -147,7 +124,7 @@ export function Members(): ReactElement {
     <Section
       name="members"
       about="The people who have a role in this namespace. Admins of the whole installation need none."
-      action={<AddButton label="Invite" dialog={(close) => <Invite onClose={close} />} />}
+      action={<AddButton label="Invite" dialog={Invite} />}
     >
       <MemberList />
     </Section>

@@ -1,18 +1,12 @@
-import {
-  ActionIcon,
-  Checkbox,
-  NumberInput,
-  SimpleGrid,
-  Text,
-  TextInput,
-  Tooltip,
-} from '@mantine/core';
+import { Checkbox, NumberInput, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Pencil, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
+import { IconButton } from '../shared/controls.tsx';
+import { type EditDialogProps, inputsOf, triggerOf, trimmedOrNone } from '../shared/forms.ts';
 import { AddButton, DeleteButton, ChangeDialog, RowButton } from './controls.tsx';
 import { Items, Section } from './section.tsx';
 
@@ -34,16 +28,11 @@ function inputOf(saved?: Profile): Input {
   return { name, baseUrl, model, isDefault, vision, maxSteps, maxTokens, maxSeconds };
 }
 
-function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => void }): ReactElement {
+function ProfileDialog({ saved, onClose }: EditDialogProps<Profile>): ReactElement {
   const [body, setBody] = useState(inputOf(saved));
   const set = (change: Partial<Input>): void => setBody({ ...body, ...change });
-  const text = (field: 'name' | 'baseUrl' | 'model'): TextInput.Props => ({
-    required: true,
-    withAsterisk: false,
-    spellCheck: false,
-    value: body[field],
-    onChange: (event) => set({ [field]: event.currentTarget.value }),
-  });
+  const { text } = inputsOf(body, set);
+  const required = { required: true, spellCheck: false };
   return (
     <ChangeDialog
       title={saved ? `Edit ${saved.name}` : 'New model'}
@@ -57,13 +46,19 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
       onClose={onClose}
     >
       <SimpleGrid cols={2}>
-        <TextInput label="Name" data-autofocus {...text('name')} />
-        <TextInput label="Model" placeholder="As the endpoint calls it" {...text('model')} />
+        <TextInput label="Name" data-autofocus {...required} {...text('name')} />
+        <TextInput
+          label="Model"
+          placeholder="As the endpoint calls it"
+          {...required}
+          {...text('model')}
+        />
       </SimpleGrid>
       <TextInput
         label="Endpoint"
         description="Any OpenAI-compatible API, also one on this machine."
         placeholder="http://localhost:11434/v1"
+        {...required}
         {...text('baseUrl')}
       />
       <TextInput
@@ -73,8 +68,7 @@ function ProfileDialog({ saved, onClose }: { saved?: Profile; onClose: () => voi
         }
         type="password"
         autoComplete="new-password"
-        value={body.apiKey ?? ''}
-        onChange={(event) => set({ apiKey: event.currentTarget.value.trim() || undefined })}
+        {...text('apiKey', trimmedOrNone)}
       />
       <Checkbox
         label="Takes images"
@@ -117,15 +111,12 @@ function CheckButton({ profile: { id, name } }: { profile: Profile }): ReactElem
     },
   });
   return (
-    <Tooltip label="Check">
-      <ActionIcon
-        aria-label={`Check ${name}`}
-        loading={check.isPending}
-        onClick={() => check.mutate()}
-      >
-        <PlugZap size={15} />
-      </ActionIcon>
-    </Tooltip>
+    <IconButton
+      label="Check"
+      icon={<PlugZap size={15} />}
+      aria-label={`Check ${name}`}
+      {...triggerOf(check)}
+    />
   );
 }
 
@@ -145,7 +136,7 @@ export function Models(): ReactElement {
     <Section
       name="models"
       about="Language models for the agent, design reviews and AI healing. The first is the default. What a page shows is sent to the model, but for secrets. Everything else works without one."
-      action={<AddButton label="New model" dialog={(close) => <ProfileDialog onClose={close} />} />}
+      action={<AddButton label="New model" dialog={ProfileDialog} />}
     >
       <Items
         section="models"

@@ -1,9 +1,11 @@
 import { Checkbox, NativeSelect, Radio, Stack, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { daysFromNow } from '@matinee/basics';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, meQuery, type RoutePrefix } from '../shared/api.ts';
+import { api, meQuery } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { ChangeDialog } from './controls.tsx';
 import { Copyable, ShownOnce } from './copyable.tsx';
 
@@ -37,6 +39,25 @@ export const roles: Record<
   },
 };
 
+export function RoleField<Offered extends Role>({
+  offered,
+  ...field
+}: {
+  offered: Offered[];
+  value: Offered;
+  onChange: (role: Offered) => void;
+}): ReactElement {
+  return (
+    <Radio.Group label="Role" {...field}>
+      <Stack gap={8} mt={4}>
+        {offered.map((role) => (
+          <Radio key={role} value={role} label={roles[role].label} description={roles[role].may} />
+        ))}
+      </Stack>
+    </Radio.Group>
+  );
+}
+
 const lifetimes = [
   { value: '7', label: 'In 7 days' },
   { value: '30', label: 'In 30 days' },
@@ -45,17 +66,12 @@ const lifetimes = [
   { value: '', label: 'Never' },
 ];
 
-interface NewTokenProps {
-  changes: RoutePrefix | RoutePrefix[];
-  onClose: () => void;
-}
-
-export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
+export function NewToken({ onClose }: DialogProps): ReactElement {
   const { global } = useSuspenseQuery(meQuery).data;
-  const [name, setName] = useState('');
+  const [name, setName] = useInputState('');
   const [role, setRole] = useState<Role>('editor');
-  const [days, setDays] = useState('90');
-  const [shared, setShared] = useState(false);
+  const [days, setDays] = useInputState('90');
+  const [shared, setShared] = useInputState(false);
   const [token, setToken] = useState<string>();
 
   if (token !== undefined)
@@ -81,7 +97,7 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
       title="New token"
       verb="Make the token"
       submit={submit}
-      changes={changes}
+      changes="/api/v1/tokens"
       onDone={() => undefined}
       onClose={onClose}
     >
@@ -91,32 +107,20 @@ export function NewToken({ changes, onClose }: NewTokenProps): ReactElement {
         placeholder="CI"
         data-autofocus
         required
-        withAsterisk={false}
         value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
+        onChange={setName}
       />
-      <Radio.Group label="Role" value={role} onChange={(value) => setRole(value as Role)}>
-        <Stack gap={8} mt={4}>
-          {Object.entries(roles).map(([value, { label, may }]) => (
-            <Radio key={value} value={value} label={label} description={may} />
-          ))}
-        </Stack>
-      </Radio.Group>
+      <RoleField offered={Object.keys(roles) as Role[]} value={role} onChange={setRole} />
       {role === 'runner' && global && (
         <Checkbox
           ml={32}
           label="Shared"
           description="Takes every namespace's jobs, and so sees their secrets."
           checked={shared}
-          onChange={(event) => setShared(event.currentTarget.checked)}
+          onChange={setShared}
         />
       )}
-      <NativeSelect
-        label="Expires"
-        data={lifetimes}
-        value={days}
-        onChange={(event) => setDays(event.currentTarget.value)}
-      />
+      <NativeSelect label="Expires" data={lifetimes} value={days} onChange={setDays} />
     </ChangeDialog>
   );
 }

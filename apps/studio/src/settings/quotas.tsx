@@ -2,6 +2,8 @@ import { Alert, Button, Group, NumberInput, Paper, Stack, Text } from '@mantine/
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { $api, api, queryClient, useCan } from '../shared/api.ts';
+import { submitting } from '../shared/forms.ts';
+import { Muted } from '../shared/text.tsx';
 import { formatBytes } from '../shared/units.tsx';
 import { Section } from './section.tsx';
 
@@ -37,19 +39,14 @@ function Quota({ label, unit, about, limit, save }: QuotaProps): ReactElement {
       withBorder
       px="md"
       py="sm"
-      onSubmit={(event) => {
-        event.preventDefault();
-        change.mutate();
-      }}
+      onSubmit={submitting(() => change.mutate())}
     >
       <Group wrap="nowrap">
         <div style={{ flex: 1 }}>
           <Text size="sm" fw={600}>
             {label}
           </Text>
-          <Text size="sm" c="dimmed">
-            {about}
-          </Text>
+          <Muted>{about}</Muted>
         </div>
         <NumberInput
           aria-label="Limit"

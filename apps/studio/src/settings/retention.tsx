@@ -4,6 +4,7 @@ import { counted } from '@matinee/basics';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { $api, api, useCan } from '../shared/api.ts';
+import { Muted } from '../shared/text.tsx';
 import { ChangeDialog } from './controls.tsx';
 import { Section } from './section.tsx';
 
@@ -59,9 +60,7 @@ function Period({ title, children }: { title: string; children: string }): React
       <Text size="sm" fw={600}>
         {title}
       </Text>
-      <Text size="sm" c="dimmed">
-        {children}
-      </Text>
+      <Muted>{children}</Muted>
     </Paper>
   );
 }

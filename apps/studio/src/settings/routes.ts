@@ -1,81 +1,28 @@
-import { createRoute, lazyRouteComponent, redirect } from '@tanstack/react-router';
-import { studioRoute } from '../frame/routes.tsx';
-
-const getParentRoute = (): typeof studioRoute => studioRoute;
+import { createRoute, redirect } from '@tanstack/react-router';
+import { pageRoute, studioRoute } from '../frame/routes.tsx';
 
 export const settingsRoutes = [
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'settings',
     beforeLoad: (): void =>
       void redirect({ to: '/ui/settings/environments', replace: true, throw: true }),
   }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/environments',
-    component: lazyRouteComponent(() => import('./environments.tsx'), 'Environments'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/secrets',
-    component: lazyRouteComponent(() => import('./secrets.tsx'), 'Secrets'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/files',
-    component: lazyRouteComponent(() => import('./files.tsx'), 'Files'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/sign-ins',
-    component: lazyRouteComponent(() => import('./sign-ins.tsx'), 'SignIns'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/android',
-    component: lazyRouteComponent(() => import('../android/settings.tsx'), 'AndroidSettings'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/notifications',
-    component: lazyRouteComponent(
-      () => import('../notifications/notifications.tsx'),
-      'Notifications',
-    ),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/models',
-    component: lazyRouteComponent(() => import('./models.tsx'), 'Models'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/tokens',
-    component: lazyRouteComponent(() => import('./tokens.tsx'), 'Tokens'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/retention',
-    component: lazyRouteComponent(() => import('./retention.tsx'), 'Retention'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/quotas',
-    component: lazyRouteComponent(() => import('./quotas.tsx'), 'Quotas'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/members',
-    component: lazyRouteComponent(() => import('./members.tsx'), 'Members'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/audit-log',
-    component: lazyRouteComponent(() => import('./audit-log.tsx'), 'AuditLog'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'settings/accounts',
-    component: lazyRouteComponent(() => import('./accounts.tsx'), 'Accounts'),
-  }),
+  pageRoute('settings/environments', () => import('./environments.tsx'), 'Environments'),
+  pageRoute('settings/secrets', () => import('./secrets.tsx'), 'Secrets'),
+  pageRoute('settings/files', () => import('./files.tsx'), 'Files'),
+  pageRoute('settings/sign-ins', () => import('./sign-ins.tsx'), 'SignIns'),
+  pageRoute('settings/android', () => import('../android/settings.tsx'), 'AndroidSettings'),
+  pageRoute(
+    'settings/notifications',
+    () => import('../notifications/notifications.tsx'),
+    'Notifications',
+  ),
+  pageRoute('settings/models', () => import('./models.tsx'), 'Models'),
+  pageRoute('settings/tokens', () => import('./tokens.tsx'), 'Tokens'),
+  pageRoute('settings/retention', () => import('./retention.tsx'), 'Retention'),
+  pageRoute('settings/quotas', () => import('./quotas.tsx'), 'Quotas'),
+  pageRoute('settings/members', () => import('./members.tsx'), 'Members'),
+  pageRoute('settings/audit-log', () => import('./audit-log.tsx'), 'AuditLog'),
+  pageRoute('settings/accounts', () => import('./accounts.tsx'), 'Accounts'),
 ] as const;

@@ -1,9 +1,11 @@
 import { Code, Textarea, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { api, queryClient, useCan } from '../shared/api.ts';
+import type { EditDialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
@@ -12,16 +14,10 @@ import { Items, Section } from './section.tsx';
 
 const secretsQuery = listQuery('/api/v1/secrets', 'secrets');
 
-function SecretDialog({
-  saved,
-  onClose,
-}: {
-  saved?: Schemas['Secret'];
-  onClose: () => void;
-}): ReactElement {
-  const [name, setName] = useState(saved?.name ?? '');
-  const [value, setValue] = useState('');
-  const [origins, setOrigins] = useState(saved?.origins.join('\n') ?? '');
+function SecretDialog({ saved, onClose }: EditDialogProps<Schemas['Secret']>): ReactElement {
+  const [name, setName] = useInputState(saved?.name ?? '');
+  const [value, setValue] = useInputState('');
+  const [origins, setOrigins] = useInputState(saved?.origins.join('\n') ?? '');
 
   const submit = async (): Promise<void> => {
     const path = { name: name.trim() };
@@ -46,11 +42,10 @@ function SecretDialog({
           placeholder="PASSWORD"
           data-autofocus
           required
-          withAsterisk={false}
           pattern="\s*[A-Za-z_]\w*\s*"
           title="Letters, digits and _"
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={setName}
         />
       )}
       {/* A password field would drop the line breaks of a key. */}
@@ -61,14 +56,13 @@ function SecretDialog({
         }
         data-autofocus
         required
-        withAsterisk={false}
         autosize
         maxRows={6}
         autoComplete="off"
         spellCheck={false}
         styles={{ input: { WebkitTextSecurity: 'disc' } }}
         value={value}
-        onChange={(event) => setValue(event.currentTarget.value)}
+        onChange={setValue}
       />
       <Textarea
         label="Origins"
@@ -78,7 +72,7 @@ function SecretDialog({
         minRows={2}
         spellCheck={false}
         value={origins}
-        onChange={(event) => setOrigins(event.currentTarget.value)}
+        onChange={setOrigins}
       />
     </ChangeDialog>
   );
@@ -95,11 +89,7 @@ export function Secrets(): ReactElement {
           encrypted, can't be read back, and are taken out of reports.
         </>
       }
-      action={
-        write && (
-          <AddButton label="New secret" dialog={(close) => <SecretDialog onClose={close} />} />
-        )
-      }
+      action={write && <AddButton label="New secret" dialog={SecretDialog} />}
     >
       <Items
         section="secrets"

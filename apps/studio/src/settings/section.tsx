@@ -1,4 +1,4 @@
-import { Group, Table, Text, Title } from '@mantine/core';
+import { Group, Table, Title } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import {
@@ -19,7 +19,9 @@ import {
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useCan } from '../shared/api.ts';
-import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import { EmptyState, Page, Pending } from '../shared/page.tsx';
+import { Muted } from '../shared/text.tsx';
 import classes from './settings.module.css';
 
 interface Look {
@@ -80,9 +82,9 @@ export function Section({ name, about, action, children }: SectionProps): ReactE
               <Title order={2} size="h4">
                 {sections[name].title}
               </Title>
-              <Text size="sm" c="dimmed" mt={2} maw={680}>
+              <Muted mt={2} maw={680}>
                 {about}
-              </Text>
+              </Muted>
             </div>
             <Group flex="none">{isOpen(name) && action}</Group>
           </Group>
@@ -129,7 +131,7 @@ export function Items<Item extends { id?: string; name: string }>({
 }: ItemsProps<Item>): ReactElement {
   const { write } = useCan();
   const { icon } = sections[section];
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.length === 0)
     return (
       <EmptyState
@@ -139,33 +141,29 @@ export function Items<Item extends { id?: string; name: string }>({
       />
     );
   return (
-    <Table layout="fixed" aria-label={title} verticalSpacing="xs" className={classes.table}>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th>Name</Table.Th>
+    <DataTable
+      aria-label={title}
+      verticalSpacing="xs"
+      className={classes.table}
+      actionsWidth={112}
+      columns={{
+        Name: 'auto',
+        ...Object.fromEntries(columns.map((one) => [one.title, one.width])),
+      }}
+    >
+      {data.map((item) => (
+        <Table.Tr key={item.id ?? item.name}>
+          <Table.Th scope="row">{item.name}</Table.Th>
           {columns.map((column) => (
-            <Table.Th key={column.title} w={column.width}>
-              {column.title}
-            </Table.Th>
+            <Table.Td key={column.title}>{column.cell(item)}</Table.Td>
           ))}
-          <Table.Td w={112} />
+          <Table.Td>
+            <Group gap={2} justify="flex-end" wrap="nowrap" mih={28}>
+              {actions(item)}
+            </Group>
+          </Table.Td>
         </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {data.map((item) => (
-          <Table.Tr key={item.id ?? item.name}>
-            <Table.Th scope="row">{item.name}</Table.Th>
-            {columns.map((column) => (
-              <Table.Td key={column.title}>{column.cell(item)}</Table.Td>
-            ))}
-            <Table.Td>
-              <Group gap={2} justify="flex-end" wrap="nowrap" mih={28}>
-                {actions(item)}
-              </Group>
-            </Table.Td>
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
+      ))}
+    </DataTable>
   );
 }

@@ -4,7 +4,8 @@ import { decodeText } from '@matinee/steps/text';
 import { useQuery } from '@tanstack/react-query';
 import { FileJson } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { api, useCan, withId } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
@@ -22,7 +23,7 @@ async function readState(file: File): Promise<StorageState> {
   }
 }
 
-function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
+function UploadDialog({ onClose }: DialogProps): ReactElement {
   const [file, setFile] = useState<File | null>(null);
   const [typed, setTyped] = useState<string>();
   const name = typed ?? file?.name.replace(/\.json$/i, '') ?? '';
@@ -52,7 +53,6 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
       <TextInput
         label="Name"
         required
-        withAsterisk={false}
         value={name}
         onChange={(event) => setTyped(event.currentTarget.value)}
       />
@@ -66,14 +66,7 @@ export function SignIns(): ReactElement {
     <Section
       name="sign-ins"
       about="The cookies and storage of a signed-in browser, from which a test or a recording can start. They are kept encrypted, and can't be read back."
-      action={
-        write && (
-          <AddButton
-            label="Upload a sign-in"
-            dialog={(close) => <UploadDialog onClose={close} />}
-          />
-        )
-      }
+      action={write && <AddButton label="Upload a sign-in" dialog={UploadDialog} />}
     >
       <Items
         section="sign-ins"
@@ -92,9 +85,7 @@ export function SignIns(): ReactElement {
                 name={name}
                 consequence="Tests that begin from this sign-in won't start."
                 changes="/api/v1/ui-storage-states"
-                submit={() =>
-                  api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } })
-                }
+                submit={() => api.DELETE('/api/v1/ui-storage-states/{id}', withId(id))}
               />
             )}
           </>

@@ -1,7 +1,7 @@
 import { Badge, Group } from '@mantine/core';
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, meQuery } from '../shared/api.ts';
+import { api, meQuery, withId } from '../shared/api.ts';
 import { listQuery } from '../shared/lists.ts';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton } from './controls.tsx';
@@ -44,7 +44,7 @@ function TokenList(): ReactElement {
             name={name}
             consequence="Whatever uses this token, or signed in with it, loses access at once."
             changes="/api/v1/tokens"
-            submit={() => api.DELETE('/api/v1/tokens/{id}', { params: { path: { id } } })}
+            submit={() => api.DELETE('/api/v1/tokens/{id}', withId(id))}
           />
         )
       }
@@ -57,12 +57,7 @@ export function Tokens(): ReactElement {
     <Section
       name="tokens"
       about="They let the command line, your CI and runners reach this namespace. People can sign in with one too."
-      action={
-        <AddButton
-          label="New token"
-          dialog={(close) => <NewToken changes="/api/v1/tokens" onClose={close} />}
-        />
-      }
+      action={<AddButton label="New token" dialog={NewToken} />}
     >
       <TokenList />
     </Section>

@@ -1,8 +1,9 @@
-import { ActionIcon, Alert, Code, CopyButton, Group, Text, Tooltip } from '@mantine/core';
+import { Alert, Code, CopyButton, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Check, Copy, ServerOff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { $api } from './api.ts';
+import { IconButton } from './controls.tsx';
 
 export const enginesQuery = $api.queryOptions(
   'get',
@@ -18,11 +19,12 @@ export function CopyIcon({ text, what }: { text: string; what: string }): ReactE
   return (
     <CopyButton value={text}>
       {({ copied, copy }) => (
-        <Tooltip label={copied ? 'Copied' : `Copy ${what}`}>
-          <ActionIcon aria-label={`Copy ${what}`} onClick={copy}>
-            {copied ? <Check size={16} /> : <Copy size={16} />}
-          </ActionIcon>
-        </Tooltip>
+        <IconButton
+          label={copied ? 'Copied' : `Copy ${what}`}
+          icon={copied ? <Check size={16} /> : <Copy size={16} />}
+          aria-label={`Copy ${what}`}
+          onClick={copy}
+        />
       )}
     </CopyButton>
   );

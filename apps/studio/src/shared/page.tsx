@@ -1,8 +1,10 @@
-import { Alert, Button, Center, Group, Loader, Stack, Text, ThemeIcon, Title } from '@mantine/core';
+import { Alert, Center, Group, Loader, Stack, ThemeIcon, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { messageOf } from '@matinee/basics';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { SmallButton } from './controls.tsx';
+import { Muted } from './text.tsx';
 import classes from './page.module.css';
 
 interface PageProps {
@@ -56,9 +58,7 @@ export function EmptyState({
       <Title order={2} size="h4" mt="xs">
         {title}
       </Title>
-      <Text c="dimmed" size="sm">
-        {text}
-      </Text>
+      <Muted>{text}</Muted>
       {children && (
         <Group mt="sm" justify="center">
           {children}
@@ -76,17 +76,22 @@ export function Loading(): ReactElement {
   );
 }
 
-export function Failure({ error, retry }: { error: unknown; retry?: () => void }): ReactElement {
+interface FailureProps {
+  error: unknown;
+  retry?: () => unknown;
+}
+
+export function Failure({ error, retry }: FailureProps): ReactElement {
   return (
     <Alert color="red" icon={<CircleAlert size={18} />} title="This couldn't be loaded" m="lg">
       <Group justify="space-between">
         {messageOf(error)}
-        {retry && (
-          <Button variant="default" size="xs" onClick={retry}>
-            Try again
-          </Button>
-        )}
+        {retry && <SmallButton onClick={() => void retry()}>Try again</SmallButton>}
       </Group>
     </Alert>
   );
 }
+
+/** Stands in for data that hasn't come: why not, or else that it is on its way. */
+export const Pending = (props: FailureProps): ReactElement =>
+  props.error ? <Failure {...props} /> : <Loading />;

@@ -1,6 +1,7 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { ChevronRight, ChevronsLeft } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { SmallButton } from './controls.tsx';
 
 /** Moves through a list that has the newest first. */
 export function Pager({
@@ -15,18 +16,10 @@ export function Pager({
   if (cursor === undefined && nextCursor === null) return undefined;
   return (
     <Group justify="flex-end" gap="xs" mt="md">
-      <Button
-        variant="default"
-        size="xs"
-        leftSection={<ChevronsLeft size={14} />}
-        disabled={cursor === undefined}
-        onClick={() => onPage()}
-      >
+      <SmallButton icon={ChevronsLeft} disabled={cursor === undefined} onClick={() => onPage()}>
         Newest
-      </Button>
-      <Button
-        variant="default"
-        size="xs"
+      </SmallButton>
+      <SmallButton
         rightSection={<ChevronRight size={14} />}
         disabled={nextCursor === null}
         onClick={({ currentTarget }) => {
@@ -35,7 +28,7 @@ export function Pager({
         }}
       >
         Older
-      </Button>
+      </SmallButton>
     </Group>
   );
 }

@@ -6,6 +6,9 @@ export function formatBytes(bytes: number): string {
   return bytes < 999_950_000 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
+export const formatDay = (time: string | Date): string =>
+  new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
+
 const relative = new Intl.RelativeTimeFormat('en');
 
 function inWords(date: Date): string {
@@ -16,7 +19,7 @@ function inWords(date: Date): string {
   if (hours === 0) return relative.format(minutes, 'minute');
   if (Math.abs(hours) < 24) return relative.format(hours, 'hour');
   if (Math.abs(days) <= 30) return relative.format(days, 'day');
-  return date.toLocaleDateString('en', { dateStyle: 'medium' });
+  return formatDay(date);
 }
 
 /** Such as "5 minutes ago", with the exact time on hover. */

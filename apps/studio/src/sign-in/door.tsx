@@ -14,6 +14,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import logo from '../frame/logo.svg';
 import { $api, api } from '../shared/api.ts';
+import { triggerOf } from '../shared/forms.ts';
 
 export const methodsQuery = $api.queryOptions(
   'get',
@@ -67,7 +68,6 @@ export function PasswordField({
     <PasswordInput
       name="password"
       required
-      withAsterisk={false}
       autoComplete={isNew ? 'new-password' : 'current-password'}
       description={isNew && 'At least 12 characters'}
       minLength={isNew ? 12 : undefined}
@@ -90,7 +90,7 @@ export function SsoButton({
     meta: { failure: "The sign-in couldn't begin" },
   });
   return (
-    <Button variant="default" loading={start.isPending} onClick={() => start.mutate()}>
+    <Button variant="default" {...triggerOf(start)}>
       Continue with {name}
     </Button>
   );

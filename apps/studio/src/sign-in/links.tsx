@@ -1,8 +1,9 @@
-import { Button, Divider, Text, TextInput } from '@mantine/core';
+import { Button, Divider, TextInput } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { $api, api } from '../shared/api.ts';
+import { Muted } from '../shared/text.tsx';
 import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
 
 // The pages that an admin's links lead to. Their codes are in the fragment, which reaches no server's log.
@@ -39,24 +40,17 @@ export function Join(): ReactElement {
         })
       }
     >
-      <Text size="sm" c="dimmed">
+      <Muted>
         {invitedBy} has invited you as {role === 'viewer' ? 'a' : 'an'} {role}.
         {needs === 'password' && ' You already have an account, so give its password.'}
-      </Text>
+      </Muted>
       {offersSso && <SsoButton name={sso} wish={{ invitation: code }} />}
       {offersSso && needs !== 'sso' && <Divider label="or" />}
       {needs !== 'sso' && (
         <>
           <TextInput label="E-mail address" value={email} autoComplete="username" readOnly />
           {needs === 'account' && (
-            <TextInput
-              name="name"
-              label="Your name"
-              autoComplete="name"
-              autoFocus
-              required
-              withAsterisk={false}
-            />
+            <TextInput name="name" label="Your name" autoComplete="name" autoFocus required />
           )}
           {needs !== 'nothing' && <PasswordField label="Password" isNew={needs === 'account'} />}
           <Button type="submit" loading={accept.isPending || accept.isSuccess}>

@@ -1,8 +1,9 @@
-import { Anchor, Button, Code, Divider, Text, TextInput } from '@mantine/core';
+import { Anchor, Button, Code, Divider, TextInput } from '@mantine/core';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../shared/api.ts';
+import { Caption, Muted } from '../shared/text.tsx';
 import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
 
 const route = getRouteApi('/ui/sign-in');
@@ -57,9 +58,9 @@ export function SignIn(): ReactElement {
     >
       {withToken && (
         <>
-          <Text size="sm" c="dimmed">
+          <Muted>
             Open the link that <Code>matinee up</Code> printed, or paste a token.
-          </Text>
+          </Muted>
           <PasswordField name="token" label="Token" autoComplete="off" autoFocus />
           {submit}
         </>
@@ -75,13 +76,10 @@ export function SignIn(): ReactElement {
             autoComplete="username"
             autoFocus
             required
-            withAsterisk={false}
           />
           <PasswordField label="Password" />
           {submit}
-          <Text size="xs" c="dimmed">
-            Forgot your password? An admin can send you a link to set a new one.
-          </Text>
+          <Caption>Forgot your password? An admin can send you a link to set a new one.</Caption>
         </>
       )}
       {isForTeams && (

@@ -1,7 +1,8 @@
-import { Button, Combobox, ScrollArea, Text, useCombobox } from '@mantine/core';
+import { Combobox, ScrollArea, Text, useCombobox } from '@mantine/core';
 import { catalogue, type Step, type StepDefinition, type StepType } from '@matinee/steps';
 import { Plus } from 'lucide-react';
 import { type ReactElement, use, useId, useState } from 'react';
+import { SmallButton } from '../shared/controls.tsx';
 import { blankStep } from './blank.ts';
 import { PlatformContext } from './page-context.ts';
 
@@ -53,17 +54,15 @@ export function AddStepMenu({
       }}
     >
       <Combobox.Target withAriaAttributes={false} withKeyboardNavigation={false}>
-        <Button
-          size="xs"
-          variant="default"
+        <SmallButton
           w="fit-content"
-          leftSection={<Plus size={14} />}
+          icon={Plus}
           disabled={disabled}
           aria-haspopup="listbox"
           onClick={() => box.toggleDropdown()}
         >
           Add a step
-        </Button>
+        </SmallButton>
       </Combobox.Target>
       <Combobox.Dropdown>
         <Combobox.Search

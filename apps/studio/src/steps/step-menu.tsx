@@ -15,6 +15,7 @@ import {
   Trash2,
 } from 'lucide-react';
 import { createContext, type ReactElement, type ReactNode, use } from 'react';
+import { MenuItem } from '../shared/controls.tsx';
 import { withField } from './fields/field.ts';
 import type { StepEdits } from './step-edits.ts';
 
@@ -85,33 +86,29 @@ function Items({ onRename, ...place }: StepMenuProps): ReactElement | undefined 
     <>
       {children}
       {children && <Menu.Divider />}
-      <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setTimeout(onRename, 20)}>
+      <MenuItem icon={Pencil} onClick={() => setTimeout(onRename, 20)}>
         Rename
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<EyeOff size={14} />}
-        rightSection={step.disabled && tick}
-        onClick={toggle('disabled')}
-      >
+      </MenuItem>
+      <MenuItem icon={EyeOff} rightSection={step.disabled && tick} onClick={toggle('disabled')}>
         Disable
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<ShieldOff size={14} />}
+      </MenuItem>
+      <MenuItem
+        icon={ShieldOff}
         rightSection={step.allowFail && tick}
         onClick={toggle('allowFail')}
       >
         Allow to fail
-      </Menu.Item>
+      </MenuItem>
       {(slotsOfStep(step, '').length > 0 || step.type === 'use' || step.type === 'repeat') && (
-        <Menu.Item
-          leftSection={<Bandage size={14} />}
+        <MenuItem
+          icon={Bandage}
           rightSection={step.heal === false && tick}
           onClick={() =>
             edits.replace(index, withField(step, 'heal', step.heal === false ? undefined : false))
           }
         >
           Never heal
-        </Menu.Item>
+        </MenuItem>
       )}
       <Menu.Sub>
         <Menu.Sub.Target>
@@ -124,30 +121,22 @@ function Items({ onRename, ...place }: StepMenuProps): ReactElement | undefined 
         </Menu.Sub.Dropdown>
       </Menu.Sub>
       <Menu.Divider />
-      <Menu.Item
-        leftSection={<ArrowUp size={14} />}
-        disabled={index === 0}
-        onClick={() => edits.move(index, index - 1)}
-      >
+      <MenuItem icon={ArrowUp} disabled={index === 0} onClick={() => edits.move(index, index - 1)}>
         Move up
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<ArrowDown size={14} />}
+      </MenuItem>
+      <MenuItem
+        icon={ArrowDown}
         disabled={index === steps.length - 1}
         onClick={() => edits.move(index, index + 1)}
       >
         Move down
-      </Menu.Item>
-      <Menu.Item leftSection={<CopyPlus size={14} />} onClick={() => edits.insert(index + 1, copy)}>
+      </MenuItem>
+      <MenuItem icon={CopyPlus} onClick={() => edits.insert(index + 1, copy)}>
         Duplicate
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<Trash2 size={14} />}
-        c="var(--mantine-color-red-text)"
-        onClick={() => edits.remove(index)}
-      >
+      </MenuItem>
+      <MenuItem icon={Trash2} c="var(--mantine-color-red-text)" onClick={() => edits.remove(index)}>
         Delete
-      </Menu.Item>
+      </MenuItem>
     </>
   );
 }

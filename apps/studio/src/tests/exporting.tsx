@@ -1,9 +1,9 @@
-import { Menu } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { FileCode, FileText, Package } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../shared/api.ts';
+import { MenuItem } from '../shared/controls.tsx';
 
 const endings = { playwright: 'spec.ts', appium: 'py', yaml: 'test.yaml' };
 
@@ -54,18 +54,15 @@ export function ExportItems({
   });
   return (
     <>
-      <Menu.Item
-        leftSection={<FileCode size={14} />}
-        onClick={() => mutate(isAndroid ? 'appium' : 'playwright')}
-      >
+      <MenuItem icon={FileCode} onClick={() => mutate(isAndroid ? 'appium' : 'playwright')}>
         Export for {isAndroid ? 'Appium' : 'Playwright'}
-      </Menu.Item>
-      <Menu.Item leftSection={<FileText size={14} />} onClick={() => mutate('yaml')}>
+      </MenuItem>
+      <MenuItem icon={FileText} onClick={() => mutate('yaml')}>
         Export as YAML
-      </Menu.Item>
-      <Menu.Item leftSection={<Package size={14} />} onClick={() => mutate('package')}>
+      </MenuItem>
+      <MenuItem icon={Package} onClick={() => mutate('package')}>
         Export as a package
-      </Menu.Item>
+      </MenuItem>
     </>
   );
 }

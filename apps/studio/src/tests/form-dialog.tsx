@@ -1,6 +1,9 @@
 import { Alert, Button, Group, Modal, Stack } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
+import { SmallButton } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import { submitting } from '../shared/forms.ts';
 
 interface FormDialogProps {
   title: string;
@@ -8,9 +11,8 @@ interface FormDialogProps {
   action: string;
   size?: string;
   disabled?: boolean;
-  /** The change that submitting starts. */
-  state: { isPending: boolean; error: Error | null };
-  onSubmit: () => void;
+  /** The dialog closes once this is done. Whatever it throws is shown, and the form stays as it is. */
+  submit: () => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
 }
@@ -21,28 +23,23 @@ export function FormDialog({
   action,
   size,
   disabled,
-  state,
-  onSubmit,
+  submit,
   onClose,
   children,
 }: FormDialogProps): ReactElement {
   useOpenerRefocus();
+  const state = useMutation({ mutationFn: submit, onSuccess: onClose, meta: { failure: false } });
   return (
     <Modal opened title={title} size={size} onClose={onClose}>
       <Stack
         component="form"
         gap="sm"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!disabled && !state.isPending) onSubmit();
-        }}
+        onSubmit={submitting(() => !disabled && !state.isPending && state.mutate())}
       >
         {children}
         {state.error && <Alert color="red">{state.error.message}</Alert>}
         <Group justify="flex-end" gap="xs" mt="xs">
-          <Button size="xs" variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+          <SmallButton onClick={onClose}>Cancel</SmallButton>
           <Button size="xs" type="submit" loading={state.isPending} disabled={disabled}>
             {action}
           </Button>

@@ -3,7 +3,6 @@ import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { z } from 'zod';
 import { studioRoute } from '../frame/routes.tsx';
 
-const getParentRoute = (): typeof studioRoute => studioRoute;
 const whole = z.coerce.number<number>().int().min(0).optional().catch(undefined);
 
 const tab = z.enum([
@@ -21,7 +20,7 @@ export type EditorTab = z.infer<typeof tab>;
 
 export const testRoutes = [
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'tests',
     validateSearch: z.object({
       search: z.string().optional(),
@@ -34,7 +33,7 @@ export const testRoutes = [
     component: lazyRouteComponent(() => import('./list/tests-page.tsx'), 'TestsPage'),
   }),
   createRoute({
-    getParentRoute,
+    getParentRoute: () => studioRoute,
     path: 'tests/$testId',
     // `step` counts from 0 within `phase`. `from` and `to` are the versions that are compared.
     validateSearch: z.object({

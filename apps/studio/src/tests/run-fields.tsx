@@ -1,17 +1,14 @@
-import { NumberInput, Select } from '@mantine/core';
+import { Checkbox, type CheckboxGroupProps, Group, NumberInput, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement } from 'react';
+import type { OptionalValue } from '../shared/forms.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 
 export function EnvironmentField({
   value,
   onChange,
   size = 'xs',
-}: {
-  value?: string;
-  onChange: (name: string | undefined) => void;
-  size?: 'xs' | 'sm';
-}): ReactElement {
+}: OptionalValue<string> & { size?: 'xs' | 'sm' }): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
   return (
     <Select
@@ -26,13 +23,7 @@ export function EnvironmentField({
   );
 }
 
-export function RetriesField({
-  value,
-  onChange,
-}: {
-  value?: number;
-  onChange: (retries?: number) => void;
-}): ReactElement {
+export function RetriesField({ value, onChange }: OptionalValue<number>): ReactElement {
   return (
     <NumberInput
       size="xs"
@@ -44,5 +35,27 @@ export function RetriesField({
       value={value ?? ''}
       onChange={(retries) => onChange(Number(retries) || undefined)}
     />
+  );
+}
+
+interface EnginesFieldProps<Engine extends string> extends Omit<
+  CheckboxGroupProps<Engine>,
+  'children'
+> {
+  offered: { engine: string; name: string }[];
+}
+
+export function EnginesField<Engine extends string>({
+  offered,
+  ...field
+}: EnginesFieldProps<Engine>): ReactElement {
+  return (
+    <Checkbox.Group size="xs" label="Engines" {...field}>
+      <Group mt={4}>
+        {offered.map(({ engine, name }) => (
+          <Checkbox key={engine} size="xs" value={engine} label={name} />
+        ))}
+      </Group>
+    </Checkbox.Group>
   );
 }

@@ -1,4 +1,4 @@
-import { Checkbox, Group, Menu, NumberInput, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Checkbox, NumberInput, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
@@ -6,7 +6,9 @@ import { Repeat } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { AppFields } from '../android/app-fields.tsx';
 import { DeviceField, SignedInField, TrafficFields } from '../android/device-options.tsx';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
+import { MenuItem } from '../shared/controls.tsx';
+import { inputsOf, trimmedOrNone } from '../shared/forms.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
@@ -14,7 +16,7 @@ import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { VisualFields } from '../visual/run-fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
-import { EnvironmentField, RetriesField } from './run-fields.tsx';
+import { EnginesField, EnvironmentField, RetriesField } from './run-fields.tsx';
 
 export type RunSettings = Omit<Schemas['BatchRequest'], 'uiTestIds' | 'scripts'>;
 
@@ -28,7 +30,7 @@ export function useRun(): (
     const [id = ''] = ids;
     const { taskId } = await dataOf(
       ids.length === 1
-        ? api.POST('/api/v1/ui-tests/{id}/run', { params: { path: { id } }, body: settings })
+        ? api.POST('/api/v1/ui-tests/{id}/run', { ...withId(id), body: settings })
         : api.POST('/api/v1/ui-tests/run', { body: { ...settings, uiTestIds: ids } }),
     );
     await navigate({ to: '/ui/runs/uitest/$runId/report', params: { runId: taskId } });
@@ -45,9 +47,9 @@ export function RunManyTimes({ id }: { id: string }): ReactElement {
     meta: { failure: "The runs couldn't be started" },
   });
   return (
-    <Menu.Item leftSection={<Repeat size={14} />} onClick={() => run.mutate()}>
+    <MenuItem icon={Repeat} onClick={() => run.mutate()}>
       Run {steadyRuns} times
-    </Menu.Item>
+    </MenuItem>
   );
 }
 
@@ -66,24 +68,21 @@ export function RunDialog({
 }): ReactElement {
   const [settings, setSettings] = useState<RunSettings>({});
   const set = (change: RunSettings): void => setSettings((earlier) => ({ ...earlier, ...change }));
+  const { text, flag } = inputsOf(settings, set);
   const [hasWeb, hasAndroid] = [platforms.includes('web'), platforms.includes('android')];
   const online = useQuery(enginesQuery).data?.engines ?? [];
   const offered = hasWeb ? online.filter(isBrowser) : [];
   const signIns = useQuery(signInsQuery).data ?? [];
   const engines = settings.engines ?? offered.slice(0, 1).map(({ engine }) => engine);
-  const run = useMutation({
-    mutationFn: () => onRun({ ...settings, engines: engines.length > 0 ? engines : undefined }),
-    onSuccess: onClose,
-    meta: { failure: false },
-  });
+
   return (
     <FormDialog
       title={title}
       action="Run"
       size="lg"
-      state={run}
+
       disabled={settings.engines?.length === 0}
-      onSubmit={run.mutate}
+      submit={() => onRun({ ...settings, engines: engines.length > 0 ? engines : undefined })}
       onClose={onClose}
     >
       <SimpleGrid cols={2} spacing="sm">
@@ -95,8 +94,7 @@ export function RunDialog({
           size="xs"
           label="Base URL"
           placeholder="The environment's, else the test's"
-          value={settings.baseUrl ?? ''}
-          onChange={(event) => set({ baseUrl: event.currentTarget.value.trim() || undefined })}
+          {...text('baseUrl', trimmedOrNone)}
         />
         {hasWeb && (
           <ViewportField
@@ -135,18 +133,11 @@ export function RunDialog({
         <VisualFields settings={settings} onChange={set} />
       </SimpleGrid>
       {offered.length > 0 && (
-        <Checkbox.Group
-          size="xs"
-          label="Engines"
+        <EnginesField
+          offered={offered}
           value={engines}
           onChange={(chosen) => set({ engines: chosen })}
-        >
-          <Group mt={4}>
-            {offered.map(({ engine, name }) => (
-              <Checkbox key={engine} size="xs" value={engine} label={name} />
-            ))}
-          </Group>
-        </Checkbox.Group>
+        />
       )}
       {hasAndroid && settings.deviceLeaseId === undefined && (
         <AppFields
@@ -180,23 +171,20 @@ export function RunDialog({
         size="xs"
         label="Heal missing targets"
         description="Uses the element that is plainly the same, where a redesign has changed it."
-        checked={settings.heal ?? true}
-        onChange={(event) => set({ heal: event.currentTarget.checked ? undefined : false })}
+        {...flag('heal', true)}
       />
       <Checkbox
         size="xs"
         label="Ask a model when healing is unsure"
         description="It only chooses among elements that pass every veto."
         disabled={settings.heal === false}
-        checked={settings.aiHeal ?? false}
-        onChange={(event) => set({ aiHeal: event.currentTarget.checked || undefined })}
+        {...flag('aiHeal')}
       />
       <Checkbox
         size="xs"
         label="Fail on warnings"
         description="Such as an uncaught exception, a broken image or a 5xx on a read."
-        checked={settings.failOnWarnings ?? false}
-        onChange={(event) => set({ failOnWarnings: event.currentTarget.checked || undefined })}
+        {...flag('failOnWarnings')}
       />
       {hasAndroid && <TrafficFields value={settings} onChange={set} />}
       {hasWeb && (
@@ -204,8 +192,7 @@ export function RunDialog({
           size="xs"
           label="Record a trace"
           description="Keeps the page as it was at each step, to look through afterwards."
-          checked={settings.recordTrace ?? false}
-          onChange={(event) => set({ recordTrace: event.currentTarget.checked || undefined })}
+          {...flag('recordTrace')}
         />
       )}
     </FormDialog>

@@ -1,11 +1,12 @@
-import { Anchor, Group, Paper, Stack, Text } from '@mantine/core';
+import { Group, Paper, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import { CircleCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { reportPath } from '../runs/queries.ts';
-import { EmptyState, Failure, Loading } from '../shared/page.tsx';
+import { TextLink } from '../shared/controls.tsx';
+import { EmptyState, Pending } from '../shared/page.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Pager } from './pager.tsx';
 import { type TriageFilter, useGroups } from './queries.ts';
@@ -19,31 +20,26 @@ function GroupCard({ group }: { group: Schemas['FailureGroup'] }): ReactElement 
         <Text size="sm" fw={600} className={classes.headline}>
           {headline}
         </Text>
-        <Text size="xs" c="dimmed" flex="none">
+        <Caption flex="none">
           {counted(runs, 'run')} of {counted(testCount, 'test')} · first <TimeAgo time={firstAt} />{' '}
           · last <TimeAgo time={lastAt} />
-        </Text>
+        </Caption>
       </Group>
       <Group gap="2px 16px" mt={2}>
         {tests.map(({ testKey, name, runs: own, lastRunId }) => (
-          <Anchor
+          <TextLink
+            to={reportPath}
+            params={{ runId: lastRunId }}
             key={testKey}
             size="sm"
             truncate
             maw={360}
-            renderRoot={(props) => (
-              <Link {...props} to={reportPath} params={{ runId: lastRunId }} />
-            )}
           >
             {name}
             {own > 1 && ` ×${own}`}
-          </Anchor>
+          </TextLink>
         ))}
-        {testCount > tests.length && (
-          <Text size="sm" c="dimmed">
-            and {testCount - tests.length} more
-          </Text>
-        )}
+        {testCount > tests.length && <Muted>and {testCount - tests.length} more</Muted>}
       </Group>
     </Paper>
   );
@@ -52,7 +48,7 @@ function GroupCard({ group }: { group: Schemas['FailureGroup'] }): ReactElement 
 export function Causes({ filter }: { filter: TriageFilter }): ReactElement {
   const [offset, setOffset] = useState(0);
   const { data, error, refetch } = useGroups(filter, offset);
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.total === 0)
     return (
       <EmptyState

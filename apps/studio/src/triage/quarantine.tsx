@@ -1,21 +1,24 @@
-import { Anchor, Badge, Button, Group, NativeSelect, Table, Text, TextInput } from '@mantine/core';
+import { Badge, Group, NativeSelect, Table, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { counted, daysFromNow } from '@matinee/basics';
 import type { Quarantine } from '@matinee/results';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, meQuery, refresh, useCan } from '../shared/api.ts';
-import { EmptyState, Failure, Loading } from '../shared/page.tsx';
+import { api, meQuery, refresh, useCan, withId } from '../shared/api.ts';
+import { SmallButton, TextLink } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import type { DialogProps } from '../shared/forms.ts';
+import { EmptyState, Pending } from '../shared/page.tsx';
+import { Muted } from '../shared/text.tsx';
+import { formatDay } from '../shared/units.tsx';
 import { FormDialog } from '../tests/form-dialog.tsx';
 import { quarantinesQuery } from './queries.ts';
 
 type Quarantined = Schemas['QuarantinedTest'];
 
 const refreshList = (): Promise<void> => refresh('/api/v1/ui-tests/quarantines');
-const dateOf = (time: string): string =>
-  new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
 
 export function QuarantineBadge({
   quarantine: { owner, expiresAt },
@@ -25,8 +28,7 @@ export function QuarantineBadge({
   return (
     <Badge
       color="gray"
-      flex="none"
-      title={`Its failures don't block until ${dateOf(expiresAt)}. Owner: ${owner}`}
+      title={`Its failures don't block until ${formatDay(expiresAt)}. Owner: ${owner}`}
     >
       Quarantined
     </Badge>
@@ -36,46 +38,44 @@ export function QuarantineBadge({
 export function QuarantineDialog({
   test,
   onClose,
-}: {
+}: DialogProps & {
   test: Pick<Quarantined, 'testKey' | 'name'> & Partial<Quarantine>;
-  onClose: () => void;
 }): ReactElement {
   const me = useQuery(meQuery).data?.name ?? '';
-  const [owner, setOwner] = useState(test.owner ?? me);
-  const [reason, setReason] = useState(test.reason ?? '');
-  const [days, setDays] = useState('7');
-  const save = useMutation({
-    mutationFn: () =>
-      api.PUT('/api/v1/ui-tests/{id}/quarantine', {
-        params: { path: { id: test.testKey } },
-        body: {
-          owner: owner.trim(),
-          reason: reason.trim() || undefined,
-          expiresAt: daysFromNow(Number(days)).toISOString(),
-        },
-      }),
-    onSuccess: () => refreshList().then(onClose),
-    meta: { failure: false },
-  });
+  const [owner, setOwner] = useInputState(test.owner ?? me);
+  const [reason, setReason] = useInputState(test.reason ?? '');
+  const [days, setDays] = useInputState('7');
+  async function save(): Promise<void> {
+    await api.PUT('/api/v1/ui-tests/{id}/quarantine', {
+      ...withId(test.testKey),
+      body: {
+        owner: owner.trim(),
+        reason: reason.trim() || undefined,
+        expiresAt: daysFromNow(Number(days)).toISOString(),
+      },
+    });
+    await refreshList();
+  }
   return (
     <FormDialog
       title={`Quarantine “${test.name}”`}
       action="Quarantine"
-      state={save}
+
       disabled={owner.trim() === ''}
-      onSubmit={save.mutate}
+      submit={save}
       onClose={onClose}
     >
-      <Text size="sm" c="dimmed">
+      <Muted>
         It still runs and shows its real result, but its failures don't stop a pipeline.
-      </Text>
+      </Muted>
       <TextInput
         data-autofocus
         required
+        withAsterisk
         label="Owner"
         description="Who is to fix it"
         value={owner}
-        onChange={(event) => setOwner(event.currentTarget.value)}
+        onChange={setOwner}
       />
       <NativeSelect
         label="Ends in"
@@ -84,13 +84,9 @@ export function QuarantineDialog({
           label: counted(count, 'day'),
         }))}
         value={days}
-        onChange={(event) => setDays(event.currentTarget.value)}
+        onChange={setDays}
       />
-      <TextInput
-        label="Reason"
-        value={reason}
-        onChange={(event) => setReason(event.currentTarget.value)}
-      />
+      <TextInput label="Reason" value={reason} onChange={setReason} />
     </FormDialog>
   );
 }
@@ -100,12 +96,11 @@ export function QuarantineList(): ReactElement {
   const [chosen, choose] = useState<Quarantined>();
   const { data, error, refetch } = useQuery(quarantinesQuery);
   const release = useMutation({
-    mutationFn: (id: string) =>
-      api.DELETE('/api/v1/ui-tests/{id}/quarantine', { params: { path: { id } } }),
+    mutationFn: (id: string) => api.DELETE('/api/v1/ui-tests/{id}/quarantine', withId(id)),
     onSuccess: refreshList,
     meta: { failure: "The quarantine couldn't be ended" },
   });
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.length === 0)
     return (
       <EmptyState
@@ -116,68 +111,58 @@ export function QuarantineList(): ReactElement {
     );
   return (
     <>
-      <Table layout="fixed" verticalSpacing="xs" horizontalSpacing="xs">
-        <Table.Thead>
-          <Table.Tr fz="xs" c="dimmed">
-            {['Test', 'Owner', 'Reason', 'Ends'].map((heading) => (
-              <Table.Th key={heading}>{heading}</Table.Th>
-            ))}
-            <Table.Td w={190} />
+      <DataTable
+        verticalSpacing="xs"
+        horizontalSpacing="xs"
+        actionsWidth={190}
+        columns={{ Test: 'auto', Owner: 'auto', Reason: 'auto', Ends: 'auto' }}
+      >
+        {data.map((test) => (
+          <Table.Tr key={test.testKey}>
+            <Table.Td>
+              <TextLink
+                to="/ui/runs"
+                search={{ test: test.testKey }}
+                size="sm"
+                fw={500}
+                display="block"
+                truncate
+              >
+                {test.name}
+              </TextLink>
+            </Table.Td>
+            <Table.Td>
+              <Text size="sm" truncate>
+                {test.owner}
+              </Text>
+            </Table.Td>
+            <Table.Td>
+              <Text size="sm" lineClamp={2}>
+                {test.reason}
+              </Text>
+            </Table.Td>
+            <Table.Td>
+              {test.expired ? (
+                <Badge color="orange">Expired, blocks again</Badge>
+              ) : (
+                formatDay(test.expiresAt)
+              )}
+            </Table.Td>
+            <Table.Td>
+              {write && (
+                <Group gap="xs" justify="flex-end">
+                  <SmallButton size="compact-xs" onClick={() => choose(test)}>
+                    Extend
+                  </SmallButton>
+                  <SmallButton size="compact-xs" onClick={() => release.mutate(test.testKey)}>
+                    {test.expired ? 'Remove' : 'Release'}
+                  </SmallButton>
+                </Group>
+              )}
+            </Table.Td>
           </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {data.map((test) => (
-            <Table.Tr key={test.testKey}>
-              <Table.Td>
-                <Anchor
-                  size="sm"
-                  fw={500}
-                  display="block"
-                  truncate
-                  renderRoot={(props) => (
-                    <Link {...props} to="/ui/runs" search={{ test: test.testKey }} />
-                  )}
-                >
-                  {test.name}
-                </Anchor>
-              </Table.Td>
-              <Table.Td>
-                <Text size="sm" truncate>
-                  {test.owner}
-                </Text>
-              </Table.Td>
-              <Table.Td>
-                <Text size="sm" lineClamp={2}>
-                  {test.reason}
-                </Text>
-              </Table.Td>
-              <Table.Td>
-                {test.expired ? (
-                  <Badge color="orange">Expired, blocks again</Badge>
-                ) : (
-                  dateOf(test.expiresAt)
-                )}
-              </Table.Td>
-              <Table.Td>
-                {write && (
-                  <Group gap="xs" justify="flex-end">
-                    <Button size="compact-xs" variant="default" onClick={() => choose(test)}>
-                      Extend
-                    </Button>
-                    <Button
-                      size="compact-xs"
-                      variant="default"
-                      onClick={() => release.mutate(test.testKey)}
-                    >
-                      {test.expired ? 'Remove' : 'Release'}
-                    </Button>
-                  </Group>
-                )}
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
+        ))}
+      </DataTable>
       {chosen && <QuarantineDialog test={chosen} onClose={() => choose(undefined)} />}
     </>
   );

@@ -1,13 +1,15 @@
-import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
+import { Group, Table, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { useQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import { Film, ScanSearch, ShieldAlert, Stethoscope } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { reportPath } from '../runs/queries.ts';
 import { $api, useCan } from '../shared/api.ts';
-import { EmptyState, Failure, Loading } from '../shared/page.tsx';
+import { IconButton, TextLink } from '../shared/controls.tsx';
+import { DataTable } from '../shared/data-table.tsx';
+import { EmptyState, Pending } from '../shared/page.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
 import { Pager } from './pager.tsx';
 import { QuarantineBadge, QuarantineDialog } from './quarantine.tsx';
 import { keptFresh, pageSize, percent, quarantinesQuery, type TriageFilter } from './queries.ts';
@@ -45,19 +47,12 @@ function Row({ test, onQuarantine }: { test: Test; onQuarantine?: () => void }):
     <Table.Tr>
       <Table.Td>
         <Group gap="xs" wrap="nowrap">
-          <Anchor
-            size="sm"
-            fw={500}
-            truncate
-            renderRoot={(props) => <Link {...props} to="/ui/runs" search={{ test: testKey }} />}
-          >
+          <TextLink to="/ui/runs" search={{ test: testKey }} size="sm" fw={500} truncate>
             {name}
-          </Anchor>
+          </TextLink>
           {quarantine && <QuarantineBadge quarantine={quarantine} />}
         </Group>
-        <Text size="xs" c="dimmed" truncate>
-          {[counted(runs, 'run'), file ?? []].flat().join(' · ')}
-        </Text>
+        <Caption truncate>{[counted(runs, 'run'), file ?? []].flat().join(' · ')}</Caption>
       </Table.Td>
       <Table.Td>
         <Rate share={failRate} colour="red" />
@@ -79,17 +74,16 @@ function Row({ test, onQuarantine }: { test: Test; onQuarantine?: () => void }):
       <Table.Td>
         <Text size="sm">{topError}</Text>
         {lastFailure && (
-          <Anchor
+          <TextLink
+            to={reportPath}
+            params={{ runId: lastFailure.id }}
             size="xs"
             display="block"
             truncate
             title={lastFailure.cause ?? undefined}
-            renderRoot={(props) => (
-              <Link {...props} to={reportPath} params={{ runId: lastFailure.id }} />
-            )}
           >
             Latest: {lastFailure.cause ?? 'see its report'}
-          </Anchor>
+          </TextLink>
         )}
       </Table.Td>
       <Table.Td>
@@ -108,11 +102,12 @@ function Row({ test, onQuarantine }: { test: Test; onQuarantine?: () => void }):
       </Table.Td>
       <Table.Td>
         {onQuarantine && !quarantine && (
-          <Tooltip label="Quarantine">
-            <ActionIcon aria-label={`Quarantine ${name}`} onClick={onQuarantine}>
-              <ShieldAlert size={16} />
-            </ActionIcon>
-          </Tooltip>
+          <IconButton
+            label="Quarantine"
+            icon={<ShieldAlert size={16} />}
+            aria-label={`Quarantine ${name}`}
+            onClick={onQuarantine}
+          />
         )}
       </Table.Td>
     </Table.Tr>
@@ -130,7 +125,7 @@ export function TestTable({ filter }: { filter: TriageFilter }): ReactElement {
     { params: { query } },
     keptFresh,
   );
-  if (!data) return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  if (!data) return <Pending error={error} retry={refetch} />;
   if (data.total === 0)
     return (
       <EmptyState
@@ -142,31 +137,25 @@ export function TestTable({ filter }: { filter: TriageFilter }): ReactElement {
   return (
     <>
       {data.pending > pageSize && (
-        <Text size="sm" c="dimmed" role="status" my="xs">
+        <Muted role="status" my="xs">
           {counted(data.pending, 'run')} have yet to be counted.
-        </Text>
+        </Muted>
       )}
-      <Table layout="fixed" verticalSpacing={6} horizontalSpacing="xs" highlightOnHover>
-        <Table.Thead>
-          <Table.Tr fz="xs" c="dimmed">
-            {Object.entries(widths).map(([heading, width]) => (
-              <Table.Th key={heading} w={width}>
-                {heading}
-              </Table.Th>
-            ))}
-            <Table.Td w={48} />
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {data.tests.map((test) => (
-            <Row
-              key={test.testKey}
-              test={test}
-              onQuarantine={write ? () => choose(test) : undefined}
-            />
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable
+        verticalSpacing={6}
+        horizontalSpacing="xs"
+        highlightOnHover
+        actionsWidth={48}
+        columns={widths}
+      >
+        {data.tests.map((test) => (
+          <Row
+            key={test.testKey}
+            test={test}
+            onQuarantine={write ? () => choose(test) : undefined}
+          />
+        ))}
+      </DataTable>
       <Pager total={data.total} offset={offset} onChange={setOffset} />
       {chosen && <QuarantineDialog test={chosen} onClose={() => choose(undefined)} />}
     </>

@@ -1,8 +1,10 @@
-import { Badge, Button, Group, Paper, Stack, Text } from '@mantine/core';
+import { Badge, Group, Paper, Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { api, useCan, withId } from '../shared/api.ts';
+import { SmallButton } from '../shared/controls.tsx';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { ComparisonDialog } from './comparison-dialog.tsx';
 import { MaskEditor } from './mask-editor.tsx';
@@ -30,7 +32,7 @@ export function BaselineCard({ baseline }: { baseline: Baseline }): ReactElement
   const close = (): void => setOpen(undefined);
   const review = useReview();
   const remove = useMutation({
-    mutationFn: () => api.DELETE('/api/v1/ui-visual/baselines/{id}', { params: { path: { id } } }),
+    mutationFn: () => api.DELETE('/api/v1/ui-visual/baselines/{id}', withId(id)),
     onSettled: refreshBaselines,
     meta: { failure: "The baseline wasn't deleted" },
   });
@@ -50,7 +52,6 @@ export function BaselineCard({ baseline }: { baseline: Baseline }): ReactElement
     });
   const [label, colour] = looks[status];
   const pair = pairOf(baseline);
-  const button = { size: 'compact-xs', variant: 'default' } as const;
 
   return (
     <Paper
@@ -67,44 +68,38 @@ export function BaselineCard({ baseline }: { baseline: Baseline }): ReactElement
           <Text size="sm" fw={500} truncate mr="auto" title={title}>
             {title}
           </Text>
-          {source === 'mockup' && (
-            <Badge color="blue" flex="none">
-              Mockup
-            </Badge>
-          )}
-          <Badge color={colour} flex="none">
-            {label}
-          </Badge>
+          {source === 'mockup' && <Badge color="blue">Mockup</Badge>}
+          <Badge color={colour}>{label}</Badge>
         </Group>
-        <Text size="xs" c="dimmed">
+        <Caption>
           {conditionsOf(baseline)}
           {branch && ` · on ${branch}`}
           <br />
           {originOf(baseline)} <TimeAgo time={decidedAt ?? createdAt} />
-        </Text>
+        </Caption>
         <Group gap={4} mt={2}>
           {write && status !== 'active' && (
-            <Button
-              {...button}
+            <SmallButton
+              size="compact-xs"
               loading={review.isPending}
               onClick={() => review.mutate({ action: 'approve', ids: [id] })}
             >
               Accept as truth
-            </Button>
+            </SmallButton>
           )}
           {pair && (
-            <Button {...button} onClick={() => setOpen('comparison')}>
+            <SmallButton size="compact-xs" onClick={() => setOpen('comparison')}>
               Compare
-            </Button>
+            </SmallButton>
           )}
           {write && (
             <>
-              <Button {...button} onClick={() => setOpen('masks')}>
+              <SmallButton size="compact-xs" onClick={() => setOpen('masks')}>
                 Masks{masks.length > 0 && ` (${masks.length})`}
-              </Button>
-              <Button {...button} onClick={confirmDeletion}>
+              </SmallButton>
+              <SmallButton size="compact-xs" onClick={confirmDeletion}>
                 Delete
-              </Button>
+              </SmallButton>
             </>
           )}
         </Group>

@@ -45,7 +45,7 @@ export function ChangeList({ changes, selected, onSelect }: ChangeListProps): Re
               </Text>
             </span>
             {isShared && (
-              <Badge component="div" color="gray" flex="none" title="Screens with this change">
+              <Badge component="div" color="gray" title="Screens with this change">
                 {change.baselines.length}
               </Badge>
             )}

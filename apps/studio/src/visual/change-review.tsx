@@ -1,9 +1,10 @@
-import { Anchor, Button, Kbd, NativeSelect, Text, Title } from '@mantine/core';
+import { Button, Kbd, NativeSelect, Text, Title } from '@mantine/core';
 import { describeDifference } from '@matinee/results';
-import { Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { Comparison } from './comparison.tsx';
 import { MaskEditor } from './mask-editor.tsx';
@@ -21,9 +22,9 @@ interface ChangeReviewProps {
 }
 
 /** A key that is pressed in a dialog is not meant for what lies behind it. */
-export const unlessInDialog = (act: () => void) => (): void => {
-  if (!document.querySelector('[role=dialog]')) act();
-};
+export function useReviewHotkey(name: Parameters<typeof useHotkey>[0], act: () => void): void {
+  useHotkey(name, () => !document.querySelector('[role=dialog]') && act());
+}
 
 const hint = (key: string): ReactElement => (
   <Kbd size="xs" aria-hidden>
@@ -43,18 +44,9 @@ export function ChangeReview({
   const decide = (action: 'approve' | 'reject', chosen = baselines): void => {
     if (write && !busy) onDecide(action, chosen);
   };
-  useHotkey(
-    'accept',
-    unlessInDialog(() => decide('approve')),
-  );
-  useHotkey(
-    'reject',
-    unlessInDialog(() => decide('reject')),
-  );
-  useHotkey(
-    'masks',
-    unlessInDialog(() => setMasking(write)),
-  );
+  useReviewHotkey('accept', () => decide('approve'));
+  useReviewHotkey('reject', () => decide('reject'));
+  useReviewHotkey('masks', () => setMasking(write));
   const pair = pairOf(shown);
   const { id, title, testName, uiTestId: testId, runId, createdAt } = shown;
   const all = baselines.length > 1 ? ` all ${baselines.length}` : '';
@@ -67,29 +59,22 @@ export function ChangeReview({
           <Title order={2} size="sm" lineClamp={1}>
             {title}
           </Title>
-          <Text size="xs" c="dimmed">
-            <Anchor
-              inherit
-              underline="always"
-              renderRoot={(props) => (
-                <Link {...props} to="/ui/visual/tests/$testId" params={{ testId }} />
-              )}
-            >
+          <Caption>
+            <TextLink to="/ui/visual/tests/$testId" params={{ testId }} inherit underline="always">
               {testName}
-            </Anchor>{' '}
+            </TextLink>{' '}
             · {conditionsOf(shown)} ·{' '}
             {runId && (
-              <Anchor
+              <TextLink
+                to="/ui/runs/uitest/$runId/report"
+                params={{ runId }}
                 inherit
                 underline="always"
-                renderRoot={(props) => (
-                  <Link {...props} to="/ui/runs/uitest/$runId/report" params={{ runId }} />
-                )}
               >
                 Run <TimeAgo time={createdAt} />
-              </Anchor>
+              </TextLink>
             )}
-          </Text>
+          </Caption>
           <Text size="xs" lineClamp={1}>
             Against its baseline, {describeDifference(shown.change ?? {})}
           </Text>

@@ -1,5 +1,5 @@
 import { Checkbox, Group, SegmentedControl, Slider, Text } from '@mantine/core';
-import { useLocalStorage } from '@mantine/hooks';
+import { useInputState, useLocalStorage } from '@mantine/hooks';
 import { ArrowRight } from 'lucide-react';
 import { type PointerEvent, type ReactElement, type ReactNode, useState } from 'react';
 import { useHotkey } from '../shared/hotkeys.ts';
@@ -45,8 +45,8 @@ export function Comparison({ pair }: { pair: Pair }): ReactElement {
   });
   const mode = expected && modes.includes(chosen) ? chosen : 'Highlighted';
   const [percent, setPercent] = useState(50);
-  const [isFullSize, setFullSize] = useState(false);
-  const [hasOutlines, setOutlines] = useState(true);
+  const [isFullSize, setFullSize] = useInputState(false);
+  const [hasOutlines, setOutlines] = useInputState(true);
   useHotkey('nextView', () => setMode(modes[modes.indexOf(mode) + 1] ?? modes[0]));
 
   const view = {
@@ -138,14 +138,9 @@ export function Comparison({ pair }: { pair: Pair }): ReactElement {
           label="Outlines"
           disabled={mode === 'Highlighted'}
           checked={hasOutlines}
-          onChange={(event) => setOutlines(event.currentTarget.checked)}
+          onChange={setOutlines}
         />
-        <Checkbox
-          size="xs"
-          label="Full size"
-          checked={isFullSize}
-          onChange={(event) => setFullSize(event.currentTarget.checked)}
-        />
+        <Checkbox size="xs" label="Full size" checked={isFullSize} onChange={setFullSize} />
       </div>
       <section
         className={classes.stage}

@@ -1,9 +1,12 @@
-import { Button, Drawer, Group, Stack, Text } from '@mantine/core';
+import { Drawer, Group, Stack, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { $api, useCan } from '../shared/api.ts';
+import { LoadMore, SmallButton } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { paged } from '../shared/lists.ts';
 import { Failure, Loading } from '../shared/page.tsx';
+import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
 import { type Decision, useUndo } from './queries.ts';
 
@@ -15,16 +18,17 @@ export const verbs: Record<Decision['action'], string> = {
 };
 
 /** Who decided what, newest first. */
-export function History({ onClose }: { onClose: () => void }): ReactElement {
+export function History({ onClose }: DialogProps): ReactElement {
   useOpenerRefocus();
   const { write } = useCan();
   const undo = useUndo();
-  const { data, error, isPending, hasNextPage, fetchNextPage } = $api.useInfiniteQuery(
+  const list = $api.useInfiniteQuery(
     'get',
     '/api/v1/ui-visual/decisions',
     { params: { query: { limit: 50 } } },
     paged,
   );
+  const { data, error, isPending } = list;
   const decisions = data?.pages.flatMap((page) => page.decisions);
   return (
     <Drawer
@@ -44,30 +48,27 @@ export function History({ onClose }: { onClose: () => void }): ReactElement {
               <Text size="sm" td={undoneBy ? 'line-through' : undefined}>
                 <b>{decidedBy}</b> {verbs[action]} {summary}
               </Text>
-              <Text size="xs" c="dimmed">
+              <Caption>
                 <TimeAgo time={decidedAt} />
                 {undoneBy && ` · Undone by ${undoneBy}`}
-              </Text>
+              </Caption>
             </div>
             {write && !undoneBy && (
-              <Button
+              <SmallButton
                 size="compact-xs"
-                variant="default"
                 flex="none"
                 disabled={undo.isPending}
                 onClick={() => undo.mutate(id)}
               >
                 Undo
-              </Button>
+              </SmallButton>
             )}
           </Group>
         ))}
       </Stack>
-      {hasNextPage && (
-        <Button size="xs" variant="default" mt="md" onClick={() => void fetchNextPage()}>
-          Show older ones
-        </Button>
-      )}
+      <LoadMore list={list} mt="md">
+        Show older ones
+      </LoadMore>
     </Drawer>
   );
 }

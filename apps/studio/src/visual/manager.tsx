@@ -1,9 +1,11 @@
-import { Button, Checkbox, Group } from '@mantine/core';
+import { Checkbox, Group } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import type { Test } from '@matinee/steps';
 import { getRouteApi } from '@tanstack/react-router';
 import { Images, Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../shared/api.ts';
+import { SmallButton } from '../shared/controls.tsx';
 import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
 import { BaselineCard } from './baseline-card.tsx';
 import { MockupDialog } from './mockup-dialog.tsx';
@@ -16,9 +18,9 @@ const route = getRouteApi('/ui/visual/tests/$testId');
 export function BaselineManager({ testId, test }: { testId: string; test?: Test }): ReactElement {
   const { write } = useCan();
   const { data, error, refetch } = useBaselines(testId);
-  const [showsOld, setShowsOld] = useState(true);
+  const [showsOld, setShowsOld] = useInputState(true);
   const [isUploading, setUploading] = useState(false);
-  if (error) return <Failure error={error} retry={() => void refetch()} />;
+  if (error) return <Failure error={error} retry={refetch} />;
   if (!data) return <Loading />;
 
   const current = data
@@ -26,14 +28,9 @@ export function BaselineManager({ testId, test }: { testId: string; test?: Test 
     .toSorted((a, b) => a.title.localeCompare(b.title) || a.branch.localeCompare(b.branch));
   const old = data.filter(({ status }) => status === 'superseded' || status === 'rejected');
   const upload = write && (
-    <Button
-      size="xs"
-      variant="default"
-      leftSection={<Upload size={14} />}
-      onClick={() => setUploading(true)}
-    >
+    <SmallButton icon={Upload} onClick={() => setUploading(true)}>
       Upload mockup
-    </Button>
+    </SmallButton>
   );
   return (
     <section aria-label="Screenshot baselines" style={{ flex: 1, overflow: 'auto', padding: 20 }}>
@@ -52,7 +49,7 @@ export function BaselineManager({ testId, test }: { testId: string; test?: Test 
               size="xs"
               label={`Superseded and rejected ones (${old.length})`}
               checked={showsOld}
-              onChange={(event) => setShowsOld(event.currentTarget.checked)}
+              onChange={setShowsOld}
             />
             {upload}
           </Group>

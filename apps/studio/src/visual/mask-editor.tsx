@@ -1,7 +1,9 @@
-import { Button, CloseButton, Group, NumberInput, ScrollArea, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { CloseButton, Group, NumberInput, ScrollArea } from '@mantine/core';
 import { type PointerEvent, type ReactElement, useState } from 'react';
-import { api } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
+import { SmallButton } from '../shared/controls.tsx';
+import type { DialogProps } from '../shared/forms.ts';
+import { Muted } from '../shared/text.tsx';
 import { FormDialog } from '../tests/form-dialog.tsx';
 import { Canvas, grown, Layer, Masks, type Rectangle } from './pictures.tsx';
 import { type Baseline, refreshBaselines } from './queries.ts';
@@ -23,25 +25,20 @@ const between = (from: Point, to: Point): Rectangle => ({
 export function MaskEditor({
   baseline,
   onClose,
-}: {
-  baseline: Baseline;
-  onClose: () => void;
-}): ReactElement {
+}: DialogProps & { baseline: Baseline }): ReactElement {
   const { id, imageUrl: url, width, height, status, change } = baseline;
   const [masks, setMasks] = useState(baseline.masks);
   const [percent, setPercent] = useState<number | string>(
     Number((baseline.threshold * 100).toPrecision(10)),
   );
   const [drag, setDrag] = useState<{ from: Point; to: Point }>();
-  const save = useMutation({
-    mutationFn: () =>
-      api.PATCH('/api/v1/ui-visual/baselines/{id}', {
-        params: { path: { id } },
-        body: { masks, threshold: Number(percent) / 100 },
-      }),
-    onSuccess: () => refreshBaselines().then(onClose),
-    meta: { failure: false },
-  });
+  async function save(): Promise<void> {
+    await api.PATCH('/api/v1/ui-visual/baselines/{id}', {
+      ...withId(id),
+      body: { masks, threshold: Number(percent) / 100 },
+    });
+    await refreshBaselines();
+  }
 
   function pointOf({ clientX, clientY, currentTarget }: PointerEvent): Point {
     const box = currentTarget.getBoundingClientRect();
@@ -64,14 +61,14 @@ export function MaskEditor({
       title={`Masks of “${baseline.title}”`}
       action="Save"
       size="min(1100px, 94%)"
-      state={save}
-      onSubmit={save.mutate}
+
+      submit={save}
       onClose={onClose}
     >
-      <Text size="sm" c="dimmed">
+      <Muted>
         Drag over what changes by itself, such as a clock. Comparisons leave those areas out
         {status === 'active' ? '.' : ' once this picture is accepted.'}
-      </Text>
+      </Muted>
       <ScrollArea.Autosize mah="52vh" viewportProps={{ tabIndex: 0 }}>
         <Canvas
           label="The picture to draw masks on"
@@ -110,17 +107,13 @@ export function MaskEditor({
         </Group>
       ))}
       <Group gap="xs" align="end">
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => setMasks([...masks, { x: 0, y: 0, width: 100, height: 40 }])}
-        >
+        <SmallButton onClick={() => setMasks([...masks, { x: 0, y: 0, width: 100, height: 40 }])}>
           Add a mask
-        </Button>
+        </SmallButton>
         {regions.length > 0 && (
-          <Button size="xs" variant="default" onClick={() => setMasks([...masks, ...overChanges])}>
+          <SmallButton onClick={() => setMasks([...masks, ...overChanges])}>
             Mask what changed
-          </Button>
+          </SmallButton>
         )}
         <NumberInput
           size="xs"

@@ -1,7 +1,6 @@
 import { FileInput, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { asUpload } from '@matinee/api-client';
 import { describeStep, stepKeys, type Test } from '@matinee/steps';
-import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
@@ -33,22 +32,20 @@ export function MockupDialog({
   const [file, setFile] = useState<File | null>(null);
   const [viewport, setViewport] = useState(test?.viewport ?? '');
   const [branch, setBranch] = useState('');
-  const upload = useMutation({
-    mutationFn: (chosen: File) =>
-      api.POST('/api/v1/ui-visual/baselines/mockup', {
-        params: { query: { uiTestId: testId, stepKey: stepKey ?? '', viewport, branch } },
-        ...asUpload(chosen),
-      }),
-    onSuccess: () => refreshBaselines().then(onClose),
-    meta: { failure: false },
-  });
+  async function upload(chosen: File): Promise<void> {
+    await api.POST('/api/v1/ui-visual/baselines/mockup', {
+      params: { query: { uiTestId: testId, stepKey: stepKey ?? '', viewport, branch } },
+      ...asUpload(chosen),
+    });
+    await refreshBaselines();
+  }
   return (
     <FormDialog
       title="Upload a mockup"
       action="Upload"
-      state={upload}
+
       disabled={!file || !stepKey}
-      onSubmit={() => file && upload.mutate(file)}
+      submit={async () => file && upload(file)}
       onClose={onClose}
     >
       <Select

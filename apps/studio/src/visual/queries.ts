@@ -5,7 +5,7 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { api, refresh } from '../shared/api.ts';
+import { api, refresh, withId } from '../shared/api.ts';
 import { listQuery } from '../shared/lists.ts';
 
 export type Baseline = Schemas['Baseline'];
@@ -39,7 +39,7 @@ export function useReview(): UseMutationResult<{ decision?: Decision }, Error, R
 export function useUndo(): UseMutationResult<Decision, Error, string> {
   return useMutation({
     mutationFn: (id: string) =>
-      dataOf(api.POST('/api/v1/ui-visual/decisions/{id}/undo', { params: { path: { id } } })),
+      dataOf(api.POST('/api/v1/ui-visual/decisions/{id}/undo', withId(id))),
     onSettled: refreshBaselines,
     meta: { failure: "That couldn't be undone" },
   });

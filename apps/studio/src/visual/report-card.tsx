@@ -1,9 +1,10 @@
-import { Badge, Button, Group, Stack, Text } from '@mantine/core';
+import { Badge, Group, Stack, Text } from '@mantine/core';
 import { describeDifference, describeRatio, type VisualResult } from '@matinee/results';
-import { Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import type { Run } from '../runs/queries.ts';
 import { $api, useCan, withId } from '../shared/api.ts';
+import { ButtonLink, SmallButton } from '../shared/controls.tsx';
+import { Caption } from '../shared/text.tsx';
 import { ComparisonDialog } from './comparison-dialog.tsx';
 import type { Pair } from './pictures.tsx';
 import { useReview } from './queries.ts';
@@ -19,11 +20,7 @@ const looks = {
 export function VisualBadge({ visual }: { visual?: VisualResult }): ReactElement | undefined {
   if (!visual) return undefined;
   const [label, colour] = looks[visual.verdict];
-  return (
-    <Badge color={colour} flex="none">
-      {label}
-    </Badge>
-  );
+  return <Badge color={colour}>{label}</Badge>;
 }
 
 function wordsFor(visual: VisualResult): string {
@@ -60,7 +57,6 @@ export function VisualCard({ run, visual }: { run: Run; visual: VisualResult }):
           regions,
         }
       : undefined;
-  const button = { size: 'compact-xs', variant: 'default' } as const;
 
   return (
     <Stack component="section" aria-label="Visual comparison" gap={6}>
@@ -73,38 +69,34 @@ export function VisualCard({ run, visual }: { run: Run; visual: VisualResult }):
       {(pair ?? candidate) && (
         <Group gap={6}>
           {pair && (
-            <Button {...button} onClick={() => setComparing(true)}>
+            <SmallButton size="compact-xs" onClick={() => setComparing(true)}>
               Compare
-            </Button>
+            </SmallButton>
           )}
           {candidate?.status === 'pending' && (
-            <Button
-              {...button}
-              renderRoot={(props) => (
-                <Link
-                  {...props}
-                  to="/ui/visual"
-                  search={{ branch: candidate.branch || undefined, baseline: candidate.id }}
-                />
-              )}
+            <ButtonLink
+              to="/ui/visual"
+              search={{ branch: candidate.branch || undefined, baseline: candidate.id }}
+              size="compact-xs"
+              variant="default"
             >
               Open the review
-            </Button>
+            </ButtonLink>
           )}
           {write && candidate && candidate.status !== 'active' && (
-            <Button
-              {...button}
+            <SmallButton
+              size="compact-xs"
               loading={review.isPending}
               onClick={() => review.mutate({ action: 'approve', ids: [candidate.id] })}
             >
               Approve baseline
-            </Button>
+            </SmallButton>
           )}
-          <Text size="xs" c="dimmed" role="status">
+          <Caption role="status">
             {candidate?.status === 'active' && `Accepted by ${candidate.decidedBy ?? 'a run'}`}
             {candidate?.status === 'rejected' && `Rejected by ${candidate.decidedBy}`}
             {candidate?.status === 'superseded' && 'Superseded since this run'}
-          </Text>
+          </Caption>
         </Group>
       )}
       <div className={classes.sides}>

@@ -1,4 +1,4 @@
-import { Button, Select, Text } from '@mantine/core';
+import { Select, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { dataOf } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
@@ -6,10 +6,11 @@ import { getRouteApi } from '@tanstack/react-router';
 import { GitBranch, GitMerge, History as Clock, Images, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { $api, api, useCan } from '../shared/api.ts';
-import { useHotkey } from '../shared/hotkeys.ts';
+import { SmallButton } from '../shared/controls.tsx';
 import { EmptyState, Failure, Loading, Page } from '../shared/page.tsx';
+import { Caption } from '../shared/text.tsx';
 import { ChangeList } from './change-list.tsx';
-import { ChangeReview, unlessInDialog } from './change-review.tsx';
+import { ChangeReview, useReviewHotkey } from './change-review.tsx';
 import { History, verbs } from './history.tsx';
 import {
   type Baseline,
@@ -92,15 +93,9 @@ export function ReviewPage(): ReactElement {
       onSettled: () => setMade((earlier) => earlier.filter((each) => each !== last)),
     });
   }
-  useHotkey(
-    'nextChange',
-    unlessInDialog(() => select(changes[place + 1])),
-  );
-  useHotkey(
-    'previousChange',
-    unlessInDialog(() => select(changes[place - 1])),
-  );
-  useHotkey('undoDecision', unlessInDialog(undoLast));
+  useReviewHotkey('nextChange', () => select(changes[place + 1]));
+  useReviewHotkey('previousChange', () => select(changes[place - 1]));
+  useReviewHotkey('undoDecision', undoLast);
 
   // Someone who opens the review wants to see what waits, on whichever branch that is.
   const hasChosen = useRef(branch !== undefined);
@@ -131,7 +126,6 @@ export function ReviewPage(): ReactElement {
       return { value: name || defaultBranch, label };
     },
   );
-  const button = { size: 'xs', variant: 'default' } as const;
 
   return (
     <Page
@@ -154,35 +148,30 @@ export function ReviewPage(): ReactElement {
               void navigate({ search: { branch: name?.trim() || undefined } });
             }}
           />
-          <Text size="xs" c="dimmed" role="status" truncate flex="1 1 0">
+          <Caption role="status" truncate flex="1 1 0">
             {last && `You ${verbs[last.decision.action]} ${last.decision.summary}`}
-          </Text>
+          </Caption>
         </>
       }
       actions={
         <>
           {last && (
-            <Button {...button} leftSection={<Undo2 size={14} />} onClick={undoLast}>
+            <SmallButton icon={Undo2} onClick={undoLast}>
               Undo
-            </Button>
+            </SmallButton>
           )}
           {write && branch && approved > 0 && (
-            <Button
-              {...button}
-              leftSection={<GitMerge size={14} />}
+            <SmallButton
+              icon={GitMerge}
               loading={promote.isPending}
               onClick={() => confirmPromotion(branch)}
             >
               Promote {approved}
-            </Button>
+            </SmallButton>
           )}
-          <Button
-            {...button}
-            leftSection={<Clock size={14} />}
-            onClick={() => setShowsHistory(true)}
-          >
+          <SmallButton icon={Clock} onClick={() => setShowsHistory(true)}>
             Decisions
-          </Button>
+          </SmallButton>
         </>
       }
     >
@@ -199,7 +188,7 @@ export function ReviewPage(): ReactElement {
         </>
       ) : (
         <div style={{ flex: 1 }}>
-          {error && <Failure error={error} retry={() => void refetch()} />}
+          {error && <Failure error={error} retry={refetch} />}
           {!data && !error && <Loading />}
           {data && (
             <EmptyState

@@ -1,10 +1,12 @@
-import { ActionIcon, Button, FileButton, Group, Stack, Text } from '@mantine/core';
+import { ActionIcon, Group, Stack, Text } from '@mantine/core';
 import { asUpload } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { $api, api, withId } from '../../shared/api.ts';
+import { UploadButton } from '../../shared/controls.tsx';
 import { CopyIcon } from '../../shared/no-runner.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { refreshPhones } from './queries.ts';
 import { ClipPlayer } from './run-report.tsx';
 
@@ -26,16 +28,15 @@ export function Clips(): ReactElement {
   return (
     <Stack gap="xs">
       <Group>
-        <FileButton accept="audio/*" onChange={(file) => file && upload.mutate(file)}>
-          {(props) => (
-            <Button {...props} variant="default" loading={upload.isPending}>
-              Add a clip
-            </Button>
-          )}
-        </FileButton>
-        <Text size="sm" c="dimmed">
-          A scenario’s playAudio step plays one through the phone’s speaker.
-        </Text>
+        <UploadButton
+          accept="audio/*"
+          onChoose={(file) => upload.mutate(file)}
+          variant="default"
+          loading={upload.isPending}
+        >
+          Add a clip
+        </UploadButton>
+        <Muted>A scenario’s playAudio step plays one through the phone’s speaker.</Muted>
       </Group>
       {data?.clips.map((clip) => (
         <Group key={clip.id} gap="xs" wrap="nowrap">

@@ -1,4 +1,4 @@
-import { Button, Code, Group, Paper, Stack, Text } from '@mantine/core';
+import { Button, Code, Group, Paper, Stack } from '@mantine/core';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { Verdict } from '../../android/verdict.tsx';
 import { api, withId } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
+import { Muted } from '../../shared/text.tsx';
 import type { Area } from './mirror.tsx';
 import { type Phone } from './queries.ts';
 
@@ -62,9 +63,9 @@ function Facts({ element }: { element: Element }): ReactElement {
   const target = JSON.stringify(element.target);
   return (
     <Group gap="xs" wrap="nowrap" fz="sm">
-      <Text size="sm" c="dimmed" w={130} flex="none" truncate>
+      <Muted w={130} flex="none" truncate>
         {element.class.split('.').at(-1)}
-      </Text>
+      </Muted>
       <Code>{target}</Code>
       <CopyIcon text={target} what="the target" />
       <Group gap="xs" wrap="nowrap" ml="auto" flex="none">
@@ -97,11 +98,11 @@ export function Elements({
         >
           Read the screen
         </Button>
-        <Text size="sm" c="dimmed">
+        <Muted>
           {screen
             ? `A click on ${screen.app ?? 'the screen'} now picks, and doesn’t tap.`
             : 'Each element comes with a target for a scenario.'}
-        </Text>
+        </Muted>
       </Group>
       {picked && (
         <Paper withBorder p="xs" role="group" aria-label="Picked">

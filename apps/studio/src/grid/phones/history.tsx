@@ -2,6 +2,7 @@ import { Code, Stack, Table, Text, Title } from '@mantine/core';
 import { formatDuration } from '@matinee/basics';
 import type { ReactElement } from 'react';
 import { $api } from '../../shared/api.ts';
+import { Muted } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 
 /** A phone's latest days of use, and its app's crashes. */
@@ -26,11 +27,7 @@ export function History({ deviceId }: { deviceId: string }): ReactElement {
       <Title order={2} size="h6" mt="xs">
         Crashes of the companion app
       </Title>
-      {crashes?.length === 0 && (
-        <Text size="sm" c="dimmed">
-          None has been reported.
-        </Text>
-      )}
+      {crashes?.length === 0 && <Muted>None has been reported.</Muted>}
       {crashes?.map(({ id, at, message, stack, appVersion }) => (
         <details key={id}>
           <Text component="summary" size="sm">

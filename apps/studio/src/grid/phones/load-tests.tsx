@@ -3,7 +3,9 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, withId } from '../../shared/api.ts';
+import { inputsOf, submitting } from '../../shared/forms.ts';
 import { listQuery } from '../../shared/lists.ts';
+import { Caption, Muted } from '../../shared/text.tsx';
 import { type Phone, refreshPhones } from './queries.ts';
 
 const blank = { name: '', url: '', users: 10, seconds: 30 };
@@ -11,6 +13,7 @@ const blank = { name: '', url: '', users: 10, seconds: 30 };
 function NewLoadTest(): ReactElement {
   const [fields, setFields] = useState(blank);
   const change = (part: Partial<typeof blank>): void => setFields({ ...fields, ...part });
+  const { text } = inputsOf(fields, change);
   const save = useMutation({
     mutationFn: ({ url, ...rest }: typeof blank) =>
       api.POST('/api/v1/companion/load-tests', { body: { ...rest, request: { url } } }),
@@ -21,28 +24,17 @@ function NewLoadTest(): ReactElement {
     meta: { failure: "The load test wasn't saved" },
   });
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate(fields);
-      }}
-    >
+    <form onSubmit={submitting(() => save.mutate(fields))}>
       <TextInput
         label="Address"
         description="As the phone reaches it: its 127.0.0.1 is not your computer’s."
         type="url"
         required
-        value={fields.url}
-        onChange={({ target }) => change({ url: target.value })}
+        withAsterisk
+        {...text('url')}
       />
       <Group align="end" gap="xs" mt="xs">
-        <TextInput
-          flex={1}
-          label="Name"
-          required
-          value={fields.name}
-          onChange={({ target }) => change({ name: target.value })}
-        />
+        <TextInput flex={1} label="Name" required withAsterisk {...text('name')} />
         {(['users', 'seconds'] as const).map((field) => (
           <NumberInput
             key={field}
@@ -76,18 +68,16 @@ export function LoadTests({ phone }: { phone: Phone }): ReactElement {
   });
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
-        Its heat and battery allow {phone.maxUsers} users now.
-      </Text>
+      <Muted>Its heat and battery allow {phone.maxUsers} users now.</Muted>
       {tests.map(({ id, name, method, url, users, seconds }) => (
         <Group key={id} gap="xs" wrap="nowrap">
           <Stack gap={0} flex={1} miw={0}>
             <Text size="sm" fw={500} truncate>
               {name}
             </Text>
-            <Text size="xs" c="dimmed" truncate>
+            <Caption truncate>
               {method} {url} · {users} users for {seconds} s
-            </Text>
+            </Caption>
           </Stack>
           <Button
             size="xs"

@@ -1,4 +1,5 @@
-import { ActionIcon, Group, Stack, Text, TextInput, Tooltip } from '@mantine/core';
+import { Group, Stack, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
@@ -6,6 +7,8 @@ import { ArrowLeft, CornerDownLeft, Delete, House, Square, Volume2 } from 'lucid
 import pLimit from 'p-limit';
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStream } from '../../live/stream.ts';
+import { IconButton } from '../../shared/controls.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { useListening } from './listening.ts';
 import { control, type Phone } from './queries.ts';
 import classes from './mirror.module.css';
@@ -80,9 +83,9 @@ function Screen({
   return (
     <>
       {notice && (
-        <Text size="sm" c="dimmed" ta="center" role="status">
+        <Muted ta="center" role="status">
           {notice}
-        </Text>
+        </Muted>
       )}
       <div className={classes.screen} hidden={!hasPicture}>
         <canvas
@@ -126,7 +129,7 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
   const [canMirror, canControl, canListen] = (['mirror', 'control', 'audio'] as const).map((name) =>
     phone.capabilities.includes(name),
   );
-  const [text, setText] = useState('');
+  const [text, setText] = useInputState('');
   const [isListening, setListening] = useState(false);
   const { mutate: send } = useMutation({
     mutationFn: (command: Command) => control(phone, command),
@@ -140,10 +143,10 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
   });
   if (phone.private)
     return (
-      <Text size="sm" c="dimmed" ta="center" py="xl">
+      <Muted ta="center" py="xl">
         This phone is in private mode. Nobody can watch, hear or tap it, and its owner is asked
         before a run touches its apps or messages.
-      </Text>
+      </Muted>
     );
   return (
     <Stack component="section" aria-label="Mirror" gap="xs">
@@ -158,35 +161,31 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
           }
         />
       ) : (
-        <Text size="sm" c="dimmed" ta="center" py="xl">
+        <Muted ta="center" py="xl">
           Turn on screen sharing in the companion app to see the phone here.
-        </Text>
+        </Muted>
       )}
       <Group gap={4} justify="center">
         {keys.map(([key, label, Icon]) => (
-          <Tooltip key={key} label={label}>
-            <ActionIcon
-              size="lg"
-              aria-label={label}
-              disabled={!canControl}
-              onClick={() => send({ type: 'key', key })}
-            >
-              <Icon size={18} />
-            </ActionIcon>
-          </Tooltip>
-        ))}
-        <Tooltip label="Listen to what the phone plays">
-          <ActionIcon
+          <IconButton
+            key={key}
+            label={label}
+            icon={<Icon size={18} />}
             size="lg"
-            aria-label="Listen"
-            aria-pressed={isListening}
-            {...(isListening && { variant: 'filled', color: 'blue' })}
-            disabled={!canListen}
-            onClick={() => setListening(!isListening)}
-          >
-            <Volume2 size={18} />
-          </ActionIcon>
-        </Tooltip>
+            disabled={!canControl}
+            onClick={() => send({ type: 'key', key })}
+          />
+        ))}
+        <IconButton
+          label="Listen to what the phone plays"
+          icon={<Volume2 size={18} />}
+          size="lg"
+          aria-label="Listen"
+          aria-pressed={isListening}
+          {...(isListening && { variant: 'filled', color: 'blue' })}
+          disabled={!canListen}
+          onClick={() => setListening(!isListening)}
+        />
       </Group>
       <form
         onSubmit={(event) => {
@@ -201,7 +200,7 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
           autoComplete="off"
           disabled={!canControl}
           value={text}
-          onChange={({ target }) => setText(target.value)}
+          onChange={setText}
         />
       </form>
     </Stack>

@@ -8,13 +8,17 @@ import {
   Stack,
   Text,
 } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { QRCodeSVG } from 'qrcode.react';
 import { type ReactElement, useState } from 'react';
 import { $api, api } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
-import { Failure, Loading } from '../../shared/page.tsx';
+import { Failure, Pending } from '../../shared/page.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { type Phone, refetchInterval, refreshPhones } from './queries.ts';
 
 type Reach = Schemas['PairingAddresses'];
@@ -25,7 +29,7 @@ const loopback = /^(localhost|127\.[\d.]+|\[::1])$/;
 const isLocal = loopback.test(location.hostname);
 
 function WindowForm({ networks }: Reach): ReactElement {
-  const [address, setAddress] = useState(networks[0]?.address ?? '');
+  const [address, setAddress] = useInputState(networks[0]?.address ?? '');
   const [minutes, setMinutes] = useState(15);
   const open = useMutation({
     mutationFn: () => api.PUT('/api/v1/companion/pairing-window', { body: { address, minutes } }),
@@ -43,7 +47,7 @@ function WindowForm({ networks }: Reach): ReactElement {
           flex={1}
           label="The phone’s network"
           value={address}
-          onChange={({ target }) => setAddress(target.value)}
+          onChange={setAddress}
           data={networks.map(({ name, address: value, isLoopback }) => ({
             value,
             label: `${value} (${isLoopback ? 'over USB' : name})`,
@@ -57,13 +61,9 @@ function WindowForm({ networks }: Reach): ReactElement {
         />
       </Group>
       {!networks.find((network) => network.address === address)?.isLoopback && (
-        <Text size="sm" c="dimmed">
-          It is plain HTTP, so choose a network that you trust.
-        </Text>
+        <Muted>It is plain HTTP, so choose a network that you trust.</Muted>
       )}
-      <Button loading={open.isPending} onClick={() => open.mutate()}>
-        Open pairing window
-      </Button>
+      <Button {...triggerOf(open)}>Open pairing window</Button>
     </Stack>
   );
 }
@@ -78,16 +78,16 @@ function OpenWindow({ closesAt, mayClose }: { closesAt: string; mayClose: boolea
     <Group justify="space-between" wrap="nowrap">
       <Text size="sm">The window is open until {time}. After that, phones wait for the next.</Text>
       {mayClose && (
-        <Button variant="default" size="xs" flex="none" onClick={() => close.mutate()}>
+        <SmallButton flex="none" onClick={() => close.mutate()}>
           Turn pairing off
-        </Button>
+        </SmallButton>
       )}
     </Group>
   );
 }
 
 function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
-  const [chosen, choose] = useState('');
+  const [chosen, choose] = useInputState('');
   const url = urls.includes(chosen) ? chosen : (urls[0] ?? '');
   const offer = $api.useQuery(
     'post',
@@ -113,7 +113,7 @@ function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
         description={check ? verdict : unchecked}
         data={urls}
         value={url}
-        onChange={({ target }) => choose(target.value)}
+        onChange={choose}
       />
       {loopback.test(hostname) && port && (
         <Text size="sm">
@@ -126,9 +126,7 @@ function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
         <Stack align="center" gap={4}>
           <QRCodeSVG value={offer.data.link} size={232} marginSize={4} title="Pairing code" />
           <Group gap={4}>
-            <Text size="sm" c="dimmed">
-              Scan it with the companion app. It works once.
-            </Text>
+            <Muted>Scan it with the companion app. It works once.</Muted>
             <CopyIcon text={offer.data.link} what="the pairing link" />
           </Group>
         </Stack>
@@ -175,7 +173,7 @@ export function PairingDialog({
     {},
     { refetchInterval },
   );
-  const pending = error ? <Failure error={error} /> : <Loading />;
+  const pending = <Pending error={error} />;
   return (
     <Modal opened onClose={close} title="Pair a phone">
       {paired ? (

@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { EmptyState, Page } from '../../shared/page.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { Clips } from './clips.tsx';
 import { Elements, useInspector } from './elements.tsx';
 import { History } from './history.tsx';
@@ -116,9 +117,9 @@ export function PhonePage(): ReactElement {
       before={back}
       beside={<PhoneState phone={phone} />}
       actions={
-        <Text size="sm" c="dimmed">
+        <Muted>
           {[modelOf(phone), phone.online && healthOf(phone)].filter(Boolean).join(' · ')}
-        </Text>
+        </Muted>
       }
     >
       <Workbench key={phone.id} phone={phone} />

@@ -1,11 +1,13 @@
-import { ActionIcon, Anchor, Badge, Button, Group, Stack, Table, Text, Title } from '@mantine/core';
+import { ActionIcon, Badge, Group, Stack, Table, Text, Title } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import { QrCode, Unlink } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, useCan, withId } from '../../shared/api.ts';
+import { SmallButton, TextLink } from '../../shared/controls.tsx';
+import { DataTable } from '../../shared/data-table.tsx';
 import { Failure } from '../../shared/page.tsx';
+import { Caption, Muted } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { PairingDialog } from './pairing-dialog.tsx';
 import { healthOf, modelOf, type Phone, phonesQuery, refreshPhones } from './queries.ts';
@@ -34,20 +36,17 @@ function PhoneRow({ phone }: { phone: Phone }): ReactElement {
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor
+        <TextLink
+          to="/ui/grid/phones/$id"
+          params={{ id: phone.id }}
           size="sm"
           fw={500}
           display="block"
           truncate
-          renderRoot={(props) => (
-            <Link {...props} to="/ui/grid/phones/$id" params={{ id: phone.id }} />
-          )}
         >
           {phone.name}
-        </Anchor>
-        <Text size="xs" c="dimmed" truncate>
-          {modelOf(phone)}
-        </Text>
+        </TextLink>
+        <Caption truncate>{modelOf(phone)}</Caption>
       </Table.Td>
       <Table.Td>
         <PhoneState phone={phone} />
@@ -61,9 +60,9 @@ function PhoneRow({ phone }: { phone: Phone }): ReactElement {
           ))}
         </Group>
         {!phone.online && (
-          <Text size="xs" c="dimmed">
+          <Caption>
             Last seen <TimeAgo time={phone.seenAt} />
-          </Text>
+          </Caption>
         )}
       </Table.Td>
       <Table.Td fz="xs">{phone.online && healthOf(phone)}</Table.Td>
@@ -90,42 +89,31 @@ export function PhonesSection(): ReactElement {
             Phones
           </Title>
           {write && (
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<QrCode size={14} />}
-              onClick={() => setPairing(true)}
-            >
+            <SmallButton icon={QrCode} onClick={() => setPairing(true)}>
               Pair a phone
-            </Button>
+            </SmallButton>
           )}
         </Group>
         {error && <Failure error={error} />}
         {phones?.length === 0 && (
-          <Text size="sm" c="dimmed">
+          <Muted>
             No phone is paired. One with the companion app can be mirrored, run scenarios and lend
             its browser.
-          </Text>
+          </Muted>
         )}
         {phones?.[0] && (
-          <Table layout="fixed" verticalSpacing="xs" horizontalSpacing="xs">
-            <Table.Thead>
-              <Table.Tr fz="xs" c="dimmed">
-                <Table.Th w="24%">Name</Table.Th>
-                <Table.Th w={112}>State</Table.Th>
-                <Table.Th>Offers</Table.Th>
-                <Table.Th w={150}>Battery</Table.Th>
-                <Table.Td w={48} />
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {phones
-                .toSorted((a, b) => Number(b.online) - Number(a.online))
-                .map((phone) => (
-                  <PhoneRow key={phone.id} phone={phone} />
-                ))}
-            </Table.Tbody>
-          </Table>
+          <DataTable
+            verticalSpacing="xs"
+            horizontalSpacing="xs"
+            actionsWidth={48}
+            columns={{ Name: '24%', State: 112, Offers: 'auto', Battery: 150 }}
+          >
+            {phones
+              .toSorted((a, b) => Number(b.online) - Number(a.online))
+              .map((phone) => (
+                <PhoneRow key={phone.id} phone={phone} />
+              ))}
+          </DataTable>
         )}
         {isPairing && phones && <PairingDialog phones={phones} close={() => setPairing(false)} />}
       </Stack>

@@ -1,16 +1,11 @@
 import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import type { OptionalValue } from '../../shared/forms.ts';
 import { phonesQuery } from './queries.ts';
 
 /** The paired phone of a plan. A namespace that has none doesn't show it. */
-export function PhoneField({
-  value,
-  onChange,
-}: {
-  value?: string;
-  onChange: (value: string | undefined) => void;
-}): ReactElement | undefined {
+export function PhoneField({ value, onChange }: OptionalValue<string>): ReactElement | undefined {
   const { data: phones = [] } = useQuery(phonesQuery);
   const data = phones.map(({ id, name }) => ({ value: id, label: name }));
   if (value && !phones.some(({ id }) => id === value))

@@ -1,10 +1,12 @@
-import { Anchor, Button, Stack, Table, Text, Title } from '@mantine/core';
+import { Anchor, Stack, Table, Text, Title } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted, formatDuration } from '@matinee/basics';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { $api, api, useCan, withId } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
 import { StatusBadge } from '../../shared/status.tsx';
+import { Caption } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { refetchInterval, refreshPhones } from './queries.ts';
 import { RunReport } from './run-report.tsx';
@@ -74,17 +76,17 @@ export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | 
                     {row.name}
                   </Anchor>
                 )}
-                <Text size="xs" c="dimmed" lineClamp={2}>
+                <Caption lineClamp={2}>
                   {[!deviceId && row.deviceName, figuresOf(row), row.error]
                     .filter(Boolean)
                     .join(' · ')}
-                </Text>
+                </Caption>
               </Table.Td>
               <Table.Td w={120} fz="xs" c="dimmed" ta="right">
                 {write && !row.finishedAt ? (
-                  <Button size="compact-xs" variant="default" onClick={() => cancel.mutate(row)}>
+                  <SmallButton size="compact-xs" onClick={() => cancel.mutate(row)}>
                     Cancel
-                  </Button>
+                  </SmallButton>
                 ) : (
                   <TimeAgo time={row.createdAt} />
                 )}

@@ -1,10 +1,12 @@
-import { Button, FileButton, Group, Select, Stack, Textarea } from '@mantine/core';
+import { Button, Group, Select, Stack, Textarea } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { asUpload, type Schemas } from '@matinee/api-client';
 import { refuseSlips } from '@matinee/steps/text';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { parse } from 'yaml';
 import { api, withId } from '../../shared/api.ts';
+import { UploadButton } from '../../shared/controls.tsx';
 import { listQuery } from '../../shared/lists.ts';
 import { type Phone, refreshPhones } from './queries.ts';
 
@@ -21,7 +23,7 @@ function scenarioIn(source: string): Schemas['Scenario'] {
 
 export function RunForms({ phone }: { phone: Phone }): ReactElement {
   const [uiTestId, setTestId] = useState<string | null>(null);
-  const [source, setSource] = useState(example);
+  const [source, setSource] = useInputState(example);
   const { data: tests = [] } = useQuery({
     ...listQuery('/api/v1/ui-tests', 'tests'),
     select: (tests) => tests.filter(({ platform }) => platform === 'android'),
@@ -66,24 +68,21 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
         spellCheck={false}
         styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
         value={source}
-        onChange={({ target }) => setSource(target.value)}
+        onChange={setSource}
       />
       <Group gap="xs">
         <Button disabled={!canRun} onClick={() => run.mutate(null)}>
           Run scenario
         </Button>
-        <FileButton accept=".apk" onChange={(apk) => apk && install.mutate(apk)}>
-          {(props) => (
-            <Button
-              {...props}
-              variant="default"
-              loading={install.isPending}
-              disabled={!phone.capabilities.includes('install')}
-            >
-              Install an APK
-            </Button>
-          )}
-        </FileButton>
+        <UploadButton
+          accept=".apk"
+          onChoose={(file) => install.mutate(file)}
+          variant="default"
+          loading={install.isPending}
+          disabled={!phone.capabilities.includes('install')}
+        >
+          Install an APK
+        </UploadButton>
       </Group>
     </Stack>
   );

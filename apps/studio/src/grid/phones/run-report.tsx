@@ -1,12 +1,13 @@
-import { Anchor, Badge, Group, Modal, Stack, Text } from '@mantine/core';
+import { Badge, Group, Modal, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { formatDuration } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { reportPath } from '../../runs/queries.ts';
 import { $api, withId } from '../../shared/api.ts';
+import { TextLink } from '../../shared/controls.tsx';
 import { Failure } from '../../shared/page.tsx';
 import { StatusBadge, StatusIcon } from '../../shared/status.tsx';
+import { Caption, Muted } from '../../shared/text.tsx';
 import { refetchInterval } from './queries.ts';
 
 export function ClipPlayer({ clip }: { clip: Schemas['Clip'] }): ReactElement {
@@ -35,17 +36,13 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
         <Stack gap="sm">
           <Group gap="sm">
             <StatusBadge status={run.status} />
-            <Text size="sm" c="dimmed">
+            <Muted>
               On {run.deviceName}, by {run.createdBy}
-            </Text>
+            </Muted>
             {runId && (
-              <Anchor
-                size="sm"
-                ml="auto"
-                renderRoot={(props) => <Link {...props} to={reportPath} params={{ runId }} />}
-              >
+              <TextLink to={reportPath} params={{ runId }} size="sm" ml="auto">
                 Open the full report
-              </Anchor>
+              </TextLink>
             )}
           </Group>
           {run.error && <Text size="sm">{run.error}</Text>}
@@ -56,26 +53,22 @@ export function RunReport({ id, close }: { id: string; close: () => void }): Rea
               return (
                 <Group component="li" key={index} gap="xs" wrap="nowrap">
                   <StatusIcon status={step.status ?? 'pending'} />
-                  <Text size="xs" c="dimmed" miw={16} ta="right" flex="none">
+                  <Caption miw={16} ta="right" flex="none">
                     {index + 1}
-                  </Text>
+                  </Caption>
                   <Stack gap={0} flex={1} miw={0}>
                     <Text size="sm">{step.name ?? `${step.type} ${step.target ?? ''}`}</Text>
-                    {note && (
-                      <Text size="xs" c="dimmed">
-                        {note}
-                      </Text>
-                    )}
+                    {note && <Caption>{note}</Caption>}
                   </Stack>
                   {step.status === 'failed' && step.allowFail && (
                     <Badge color="orange">Allowed</Badge>
                   )}
                   {clip && <ClipPlayer clip={clip} />}
-                  <Text size="xs" c="dimmed" w={56} ta="right" flex="none">
+                  <Caption w={56} ta="right" flex="none">
                     {step.status !== 'skipped' &&
                       step.durationMs !== undefined &&
                       formatDuration(step.durationMs)}
-                  </Text>
+                  </Caption>
                 </Group>
               );
             })}

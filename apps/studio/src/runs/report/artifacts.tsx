@@ -1,16 +1,12 @@
-import { Anchor, Group, Table, Text } from '@mantine/core';
+import { Anchor, Group, Table } from '@mantine/core';
 import type { ReactElement } from 'react';
+import { Muted } from '../../shared/text.tsx';
 import { formatBytes } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
 import { isTrace, OpenTrace } from './open-trace.tsx';
 
 export function Artifacts({ run: { artifacts } }: { run: Run }): ReactElement {
-  if (artifacts.length === 0)
-    return (
-      <Text size="sm" c="dimmed">
-        No files are stored for this run.
-      </Text>
-    );
+  if (artifacts.length === 0) return <Muted>No files are stored for this run.</Muted>;
   // The pictures are many, and are also seen beside their steps.
   const isPicture = (type: string): number => Number(type.startsWith('image/'));
   const sorted = artifacts.toSorted(

@@ -1,10 +1,11 @@
-import { Badge, Tabs, Text } from '@mantine/core';
+import { Badge, Tabs } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type Records } from '@matinee/results';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { RunDeviceLog, RunTraffic } from '../../android/evidence.tsx';
 import { fetchArtifact } from '../../shared/api.ts';
 import { Failure, Loading } from '../../shared/page.tsx';
+import { Caption, Muted } from '../../shared/text.tsx';
 import type { Run } from '../queries.ts';
 import { About } from './about.tsx';
 import { Artifacts } from './artifacts.tsx';
@@ -35,7 +36,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
     queryFn: url === undefined ? skipToken : () => readRecords(url),
     staleTime: Infinity,
   });
-  const failure = error && <Failure error={error} retry={() => void refetch()} />;
+  const failure = error && <Failure error={error} retry={refetch} />;
 
   const whole = (
     kind: keyof Records,
@@ -51,15 +52,9 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         {kept.length > 0 ? (
           entries
         ) : (
-          <Text size="sm" c="dimmed">
-            {isFinished(run.status) ? why : 'This shows once the run ends.'}
-          </Text>
+          <Muted>{isFinished(run.status) ? why : 'This shows once the run ends.'}</Muted>
         )}
-        {dropped > 0 && (
-          <Text size="xs" c="dimmed" mt="xs">
-            {dropped} more were not kept.
-          </Text>
-        )}
+        {dropped > 0 && <Caption mt="xs">{dropped} more were not kept.</Caption>}
       </>
     );
   };

@@ -22,16 +22,14 @@ import {
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
-import { TimeAgo } from '../../shared/units.tsx';
+import { formatDay, TimeAgo } from '../../shared/units.tsx';
 import type { Run } from '../queries.ts';
 import classes from './report.module.css';
 
 function expiryOf({ expiresAt, evidenceExpiresAt }: Run): string | undefined {
-  const day = (time: string): string =>
-    new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
   if (evidenceExpiresAt && evidenceExpiresAt !== expiresAt)
-    return `Evidence kept until ${day(evidenceExpiresAt)}`;
-  return expiresAt && `Kept until ${day(expiresAt)}`;
+    return `Evidence kept until ${formatDay(evidenceExpiresAt)}`;
+  return expiresAt && `Kept until ${formatDay(expiresAt)}`;
 }
 
 /** What tells this run from others, at a glance. The "About" tab has the rest. */

@@ -3,6 +3,7 @@ import { describePlace, healsIn } from '@matinee/results';
 import { Bandage } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
 import type { Run } from '../queries.ts';
 import { useOffers, useAccept } from './heal-offers.ts';
 import { placeId } from './places.ts';
@@ -33,9 +34,9 @@ export function HealNotice({
       <Group gap="xs">
         {places.length === 1 ? 'A missing target was healed:' : 'Missing targets were healed:'}
         {places.slice(0, 10).map(([id, place]) => (
-          <Button key={id} size="compact-xs" variant="default" onClick={() => onSelect(id)}>
+          <SmallButton key={id} size="compact-xs" onClick={() => onSelect(id)}>
             {describePlace(place)}
-          </Button>
+          </SmallButton>
         ))}
         {write && offered.length > 0 && (
           <Button

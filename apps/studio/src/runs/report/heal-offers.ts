@@ -2,7 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { healsIn, isFinished } from '@matinee/results';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { $api, api } from '../../shared/api.ts';
+import { $api, api, withId } from '../../shared/api.ts';
 import { refreshTests } from '../../tests/saved.ts';
 import type { Run } from '../queries.ts';
 
@@ -36,7 +36,7 @@ export function useAccept(run: Run): UseMutationResult<unknown, Error, Choice> {
     mutationFn: (choice: Choice) =>
       dataOf(
         api.POST('/api/v1/runner-tasks/{id}/heals/accept', {
-          params: { path: { id: run.id } },
+          ...withId(run.id),
           body: { ...choice, try: run.try },
         }),
       ),

@@ -10,7 +10,10 @@ import {
 import { describeTarget, type Target } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, useCan } from '../../shared/api.ts';
+import { api, useCan, withId } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
+import { Caption } from '../../shared/text.tsx';
 import { refreshTests } from '../../tests/saved.ts';
 import type { Run } from '../queries.ts';
 import { type Offer, useOffers, announce, useAccept } from './heal-offers.ts';
@@ -36,7 +39,7 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
   const reject = useMutation({
     mutationFn: () =>
       api.POST('/api/v1/runner-tasks/{id}/heals/reject', {
-        params: { path: { id: run.id } },
+        ...withId(run.id),
         body: { step, field, try: run.try },
       }),
     onSuccess: () => refreshTests(),
@@ -50,20 +53,13 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
         </Button>
       )}
       {write && (state === 'offered' || state === 'withheld') && (
-        <Button
-          size="xs"
-          variant="default"
-          loading={reject.isPending}
-          onClick={() => reject.mutate()}
-        >
-          Reject
-        </Button>
+        <SmallButton {...triggerOf(reject)}>Reject</SmallButton>
       )}
       {state === 'accepted' && <Badge color="green">Accepted</Badge>}
       {state === 'rejected' && <Badge color="gray">Rejected</Badge>}
-      <Text size="xs" c="dimmed">
+      <Caption>
         {state === 'rejected' ? "It won't be tried again." : reason && `${reason}.`}
-      </Text>
+      </Caption>
     </Group>
   );
 }
@@ -111,7 +107,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
     mutationFn: (candidate: number) =>
       dataOf(
         api.POST('/api/v1/runner-tasks/{id}/retarget', {
-          params: { path: { id: run.id } },
+          ...withId(run.id),
           body: { step: describePlace(placed.place), candidate, try: run.try },
         }),
       ),
@@ -142,14 +138,13 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
               />
             </span>
             {mayChoose && (
-              <Button
+              <SmallButton
                 size="compact-xs"
-                variant="default"
                 loading={choose.isPending && choose.variables === index}
                 onClick={() => choose.mutate(index)}
               >
                 Make it the target
-              </Button>
+              </SmallButton>
             )}
             {choose.isSuccess && choose.variables === index && (
               <Badge color="green">Now the target</Badge>

@@ -1,10 +1,11 @@
 import { Alert, Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import { Stethoscope } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { $api } from '../../shared/api.ts';
+import { TextLink } from '../../shared/controls.tsx';
+import { Caption } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { reportPath, type Run } from '../queries.ts';
 import classes from './report.module.css';
@@ -25,9 +26,7 @@ function OtherCauses({ causes }: { causes: Schemas['Cause'][] }): ReactElement {
                 {headline}
               </Text>
               {evidence.map((line) => (
-                <Text key={line} size="xs" c="dimmed">
-                  {line}
-                </Text>
+                <Caption key={line}>{line}</Caption>
               ))}
             </div>
           ))}
@@ -43,9 +42,7 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
   const { data } = $api.useQuery(
     'get',
     '/api/v1/runner-tasks/{id}/diagnosis',
-    {
-      params: { path: { id: run.id }, query: { try: isFailure ? run.try : undefined } },
-    },
+    { params: { path: { id: run.id }, query: { try: isFailure ? run.try : undefined } } },
     { enabled: isFailure || run.flaky },
   );
   if (!data || data.cause.kind === 'infrastructure') return undefined;
@@ -69,14 +66,9 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
       <Group gap="2px 16px" fz="xs" mt={2}>
         {!lastPass && <span>There is no earlier pass to compare with</span>}
         {lastPass?.finishedAt && lastPass.id !== run.id && (
-          <Anchor
-            {...link}
-            renderRoot={(props) => (
-              <Link {...props} to={reportPath} params={{ runId: lastPass.id }} />
-            )}
-          >
+          <TextLink to={reportPath} params={{ runId: lastPass.id }} {...link}>
             Last passed <TimeAgo time={lastPass.finishedAt} />
-          </Anchor>
+          </TextLink>
         )}
         {lastPass?.commitRange && (
           <span>
@@ -85,14 +77,9 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
           </span>
         )}
         {otherTests > 0 && (
-          <Anchor
-            {...link}
-            renderRoot={(props) => (
-              <Link {...props} to="/ui/triage" search={{ tab: 'causes', signature }} />
-            )}
-          >
+          <TextLink to="/ui/triage" search={{ tab: 'causes', signature }} {...link}>
             The same cause in {counted(otherTests, 'other test')}
-          </Anchor>
+          </TextLink>
         )}
         {otherCauses.length > 0 && <OtherCauses causes={otherCauses} />}
       </Group>

@@ -1,4 +1,4 @@
-import { Group, SegmentedControl, Text } from '@mantine/core';
+import { Group, SegmentedControl } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type StepResult } from '@matinee/results';
 import { hasTrait } from '@matinee/steps';
 import { type ReactElement, useState } from 'react';
@@ -6,6 +6,7 @@ import { PointedElement } from '../../checks/pointing.tsx';
 import { over, Screen, type Size } from '../../live/screen.tsx';
 import type { Stream } from '../../live/stream.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
+import { Caption, Muted } from '../../shared/text.tsx';
 import type { Run } from '../queries.ts';
 import { placeName } from './places.ts';
 import { Video } from './video.tsx';
@@ -105,9 +106,7 @@ export function Media({ run, stream, previewed, ...video }: MediaProps): ReactEl
     content = (
       <div className={classes.blank}>
         {!isFinished(run.status) && <NoRunnerNotice />}
-        <Text size="sm" c="dimmed" ta="center">
-          {whyNoPicture(run, shown?.step)}
-        </Text>
+        <Muted ta="center">{whyNoPicture(run, shown?.step)}</Muted>
       </div>
     );
   }
@@ -115,9 +114,7 @@ export function Media({ run, stream, previewed, ...video }: MediaProps): ReactEl
   return (
     <section aria-label="Screen" className={classes.media}>
       <Group className={classes.bar} justify="space-between" wrap="nowrap">
-        <Text size="xs" c="dimmed">
-          {caption}
-        </Text>
+        <Caption>{caption}</Caption>
         {videoUrl && (
           <SegmentedControl
             size="xs"

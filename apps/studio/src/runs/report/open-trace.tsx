@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../shared/api.ts';
+import { triggerOf } from '../../shared/forms.ts';
 
 export const isTrace = ({ name }: Artifact): boolean => /^trace[\w-]*\.zip$/.test(name);
 
@@ -28,8 +29,7 @@ export function OpenTrace({
       size={compact ? 'compact-xs' : 'xs'}
       aria-label={compact ? `Open ${trace.name}` : undefined}
       leftSection={!compact && <ScanSearch size={14} />}
-      loading={open.isPending}
-      onClick={() => open.mutate()}
+      {...triggerOf(open)}
     >
       {compact ? 'Open' : 'Open the trace'}
     </Button>

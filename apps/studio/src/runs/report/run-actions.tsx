@@ -1,9 +1,9 @@
 import { ActionIcon, Button, Group, Menu } from '@mantine/core';
 import { artifactNames, isFinished } from '@matinee/results';
-import { Link } from '@tanstack/react-router';
 import { ChevronDown, FileText, RotateCw, ScanSearch, Sparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink } from '../../shared/controls.tsx';
 import { type Run, useRunAgain } from '../queries.ts';
 import { DownloadResult, StopButton } from '../task-actions.tsx';
 import { OpenTrace } from './open-trace.tsx';
@@ -57,30 +57,26 @@ export function RunActions({ run }: { run: Run }): ReactElement {
       <DownloadResult id={run.id} tryNumber={run.try} isOver={isOver} />
       {trace && <OpenTrace trace={trace} />}
       {conversationId && (
-        <Button
+        <ButtonLink
+          to="/ui/agent/conversations/$conversationId"
+          params={{ conversationId }}
           size="xs"
           variant="default"
-          leftSection={<Sparkles size={14} />}
-          renderRoot={(props) => (
-            <Link
-              {...props}
-              to="/ui/agent/conversations/$conversationId"
-              params={{ conversationId }}
-            />
-          )}
+          icon={Sparkles}
         >
           Open the conversation
-        </Button>
+        </ButtonLink>
       )}
       {testId && (
-        <Button
+        <ButtonLink
+          to="/ui/tests/$testId"
+          params={{ testId }}
           size="xs"
           variant="default"
-          leftSection={<FileText size={14} />}
-          renderRoot={(props) => <Link {...props} to="/ui/tests/$testId" params={{ testId }} />}
+          icon={FileText}
         >
           Open the test
-        </Button>
+        </ButtonLink>
       )}
       {write && (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
     </>

@@ -1,11 +1,11 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { formatDuration } from '@matinee/basics';
 import { type PlacedStep, type Records, standInNote, type StepResult } from '@matinee/results';
-import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { CheckCards } from '../../checks/check-cards.tsx';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink } from '../../shared/controls.tsx';
 import { StatusIcon } from '../../shared/status.tsx';
 import { VisualCard } from '../../visual/report-card.tsx';
 import type { Run } from '../queries.ts';
@@ -100,17 +100,17 @@ export function StepDetails({
           <StepWords step={step} />
         </h2>
         {write && testId && (
-          <Button
+          <ButtonLink
+            to="/ui/tests/$testId"
+            params={{ testId }}
+            search={search}
             size="xs"
             variant="default"
             flex="none"
             leftSection={<Pencil size={13} />}
-            renderRoot={(props) => (
-              <Link {...props} to="/ui/tests/$testId" params={{ testId }} search={search} />
-            )}
           >
             Edit this step
-          </Button>
+          </ButtonLink>
         )}
       </Group>
       <CheckCards reports={step} run={run} />

@@ -1,4 +1,13 @@
-import { Button, CloseButton, Group, Input, JsonInput, Stack, TextInput } from '@mantine/core';
+import {
+  Button,
+  CloseButton,
+  Group,
+  Input,
+  type InputWrapperProps,
+  JsonInput,
+  Stack,
+  TextInput,
+} from '@mantine/core';
 import { changedNumberIn } from '@matinee/steps';
 import { Plus } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
@@ -10,24 +19,9 @@ type RowsProps = Omit<FieldProps<unknown>, 'value' | 'onChange'> & {
   onRemove: (index: number) => void;
 };
 
-export function Rows({
-  label,
-  description,
-  error,
-  rows,
-  onAdd,
-  onRemove,
-}: RowsProps): ReactElement {
+export function Rows({ rows, onAdd, onRemove, ...field }: RowsProps): ReactElement {
   return (
-    <Input.Wrapper
-      size="xs"
-      role="group"
-      aria-label={label}
-      label={label}
-      labelElement="div"
-      description={description}
-      error={error}
-    >
+    <FieldGroup {...field}>
       <Stack gap={4} my={4} align="flex-start">
         {rows.map((row, index) => (
           <Group key={index} gap={4} wrap="nowrap" w="100%">
@@ -43,7 +37,7 @@ export function Rows({
           Add
         </Button>
       </Stack>
-    </Input.Wrapper>
+    </FieldGroup>
   );
 }
 
@@ -171,5 +165,12 @@ export function JsonField({ value, onChange, error, ...field }: FieldProps<unkno
       onChange={change}
       error={readJson(text).problem ?? error}
     />
+  );
+}
+
+/** One label over several inputs. */
+export function FieldGroup(props: InputWrapperProps & { label: string }): ReactElement {
+  return (
+    <Input.Wrapper size="xs" role="group" aria-label={props.label} labelElement="div" {...props} />
   );
 }

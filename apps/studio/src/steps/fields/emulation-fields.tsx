@@ -7,6 +7,7 @@ import {
   permissions,
 } from '@matinee/steps';
 import { type ReactElement, useState } from 'react';
+import { inputsOf, trimmedOrNone } from '../../shared/forms.ts';
 
 export const deviceNames = Object.keys(deviceViewports);
 export const renderDevice = ({ option: { value } }: { option: { value: string } }): string =>
@@ -37,6 +38,7 @@ export function EmulationFields({
   withoutDevice,
 }: EmulationFieldsProps): ReactElement {
   const at = value.geolocation;
+  const { text } = inputsOf(value, set);
   const [position, setPosition] = useState(at ? `${at.latitude}, ${at.longitude}` : '');
   function set(change: Emulation): void {
     const changed = { ...value, ...change };
@@ -75,8 +77,7 @@ export function EmulationFields({
       />
       <TextInput
         {...field('locale', 'Locale', 'Such as de-DE')}
-        value={value.locale ?? ''}
-        onChange={(event) => set({ locale: event.currentTarget.value.trim() || undefined })}
+        {...text('locale', trimmedOrNone)}
       />
       <Autocomplete
         {...field('timezone', 'Time zone of the page', 'Such as Europe/Berlin')}
@@ -89,15 +90,14 @@ export function EmulationFields({
         {...field('geolocation', 'Location', 'Such as 52.52, 13.40')}
         error={problemWith('geolocation') && 'a location looks like 52.52, 13.40'}
         value={position}
-        onChange={({ currentTarget: { value: text } }) => {
-          setPosition(text);
-          set({ geolocation: positionIn(text) });
+        onChange={({ currentTarget: { value: typed } }) => {
+          setPosition(typed);
+          set({ geolocation: positionIn(typed) });
         }}
       />
       <TextInput
         {...field('clock', 'Fixed clock', 'Such as 2030-01-31T09:00:00Z')}
-        value={value.clock ?? ''}
-        onChange={(event) => set({ clock: event.currentTarget.value.trim() || undefined })}
+        {...text('clock', trimmedOrNone)}
       />
       <MultiSelect
         {...field('permissions', 'Permissions', 'None')}

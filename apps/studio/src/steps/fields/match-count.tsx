@@ -4,7 +4,7 @@ import { counted } from '@matinee/basics';
 import { type Target, targetSchema } from '@matinee/steps';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { $api } from '../../shared/api.ts';
+import { $api, withId } from '../../shared/api.ts';
 
 /** How many elements a target matches on the live page, kept up to date as either changes. */
 export function MatchCount({
@@ -19,10 +19,7 @@ export function MatchCount({
   const { data } = $api.useQuery(
     'post',
     '/api/v1/live-sessions/{id}/count',
-    {
-      params: { path: { id: sessionId } },
-      body: { target: valid ?? '' },
-    },
+    { ...withId(sessionId), body: { target: valid ?? '' } },
     { enabled: valid !== undefined, refetchInterval: 2000, placeholderData: keepPreviousData },
   );
   if (!data || valid === undefined) return undefined;

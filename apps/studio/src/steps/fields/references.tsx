@@ -1,4 +1,4 @@
-import { Button, FileButton, MultiSelect, Select, Stack } from '@mantine/core';
+import { MultiSelect, Select, Stack } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { StepOf } from '@matinee/steps';
 import {
@@ -9,7 +9,8 @@ import {
 } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { $api } from '../../shared/api.ts';
+import { $api, withId } from '../../shared/api.ts';
+import { UploadButton } from '../../shared/controls.tsx';
 import { filesQuery, signInsQuery } from '../../shared/lists.ts';
 import { uploadFile } from '../../shared/upload-file.ts';
 import type { FieldProps } from './field.ts';
@@ -31,12 +32,10 @@ export function choices(
 }
 
 export function useTestName(id: string | undefined): UseQueryResult<string> {
-  return $api.useQuery(
-    'get',
-    '/api/v1/ui-tests/{id}',
-    { params: { path: { id: id ?? '' } } },
-    { select: ({ name }) => name, enabled: Boolean(id) },
-  );
+  return $api.useQuery('get', '/api/v1/ui-tests/{id}', withId(id ?? ''), {
+    select: ({ name }) => name,
+    enabled: Boolean(id),
+  });
 }
 
 export function SubflowField({
@@ -120,19 +119,16 @@ export function FilesField({
         value={value.map(idOf)}
         onChange={(ids) => onChange(ids.map((id) => value.find((file) => idOf(file) === id) ?? id))}
       />
-      <FileButton multiple onChange={(files) => upload.mutate(files)}>
-        {(button) => (
-          <Button
-            {...button}
-            size="compact-xs"
-            variant="subtle"
-            leftSection={<Upload size={13} />}
-            loading={upload.isPending}
-          >
-            Upload a file
-          </Button>
-        )}
-      </FileButton>
+      <UploadButton
+        multiple
+        onChoose={(...files) => upload.mutate(files)}
+        size="compact-xs"
+        variant="subtle"
+        leftSection={<Upload size={13} />}
+        loading={upload.isPending}
+      >
+        Upload a file
+      </UploadButton>
     </Stack>
   );
 }

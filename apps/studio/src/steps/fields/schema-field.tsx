@@ -1,6 +1,5 @@
 import {
   Checkbox,
-  Input,
   MultiSelect,
   NativeSelect,
   NumberInput,
@@ -10,7 +9,13 @@ import {
 import { type Problem, type Target, targetSchema } from '@matinee/steps';
 import type { ReactElement } from 'react';
 import { z } from 'zod';
-import { AllowedErrorsField, JsonField, PairsField, TextListField } from './collections.tsx';
+import {
+  AllowedErrorsField,
+  FieldGroup,
+  JsonField,
+  PairsField,
+  TextListField,
+} from './collections.tsx';
 import { DialogField } from './dialog-field.tsx';
 import { type FieldProps, withField } from './field.ts';
 import { FilesField, SignInField, SubflowField } from './references.tsx';
@@ -209,14 +214,7 @@ function ObjectField({
     onChange(Object.keys(changed).length > 0 ? changed : undefined);
   };
   return (
-    <Input.Wrapper
-      size="xs"
-      role="group"
-      aria-label={label}
-      label={label}
-      labelElement="div"
-      description={description}
-    >
+    <FieldGroup label={label} description={description}>
       <SimpleGrid cols={2} spacing="xs" className={classes.nested}>
         {Object.entries(shape).map(([name, schema]) => (
           <SchemaField
@@ -229,6 +227,6 @@ function ObjectField({
           />
         ))}
       </SimpleGrid>
-    </Input.Wrapper>
+    </FieldGroup>
   );
 }

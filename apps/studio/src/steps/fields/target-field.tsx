@@ -18,6 +18,7 @@ import { strategyOf, type Target, type TargetQuery } from '@matinee/steps';
 import { Crosshair, ListFilterPlus } from 'lucide-react';
 import { type ReactElement, use } from 'react';
 import { targetFor } from '../../live/picking.ts';
+import { IconButton } from '../../shared/controls.tsx';
 import { LivePageContext, PlatformContext, StepTypeContext } from '../page-context.ts';
 import { type FieldProps, withField } from './field.ts';
 import { MatchCount } from './match-count.tsx';
@@ -124,15 +125,12 @@ export function TargetField({
         {page && <MatchCount sessionId={page.sessionId} target={target} />}
         <Group gap={0} ml="auto" wrap="nowrap">
           {page && (
-            <Tooltip label="Pick on the screen">
-              <ActionIcon
-                size="sm"
-                aria-label="Pick on the screen"
-                onClick={() => page.pickTarget((picked) => onChange(targetFor(picked, stepType)))}
-              >
-                <Crosshair size={15} />
-              </ActionIcon>
-            </Tooltip>
+            <IconButton
+              label="Pick on the screen"
+              icon={<Crosshair size={15} />}
+              size="sm"
+              onClick={() => page.pickTarget((picked) => onChange(targetFor(picked, stepType)))}
+            />
           )}
           <Menu position="bottom-end">
             <Menu.Target>

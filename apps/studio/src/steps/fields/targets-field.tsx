@@ -1,7 +1,8 @@
-import { Button, CloseButton, Group, Input, Stack } from '@mantine/core';
+import { Button, CloseButton, Group, Stack } from '@mantine/core';
 import type { Target } from '@matinee/steps';
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { FieldGroup } from './collections.tsx';
 import type { FieldProps } from './field.ts';
 import { TargetField } from './target-field.tsx';
 
@@ -12,7 +13,7 @@ export function TargetsField({
 }: FieldProps<Target[]>): ReactElement {
   const change = (targets: Target[]): void => onChange(targets.length > 0 ? targets : undefined);
   return (
-    <Input.Wrapper {...about} size="xs" role="group" aria-label={about.label} labelElement="div">
+    <FieldGroup {...about}>
       <Stack gap="xs" mt={4} align="stretch">
         {value.map((target, index) => (
           <Group key={`${index} of ${value.length}`} gap={4} wrap="nowrap" align="start">
@@ -40,6 +41,6 @@ export function TargetsField({
           Add an element
         </Button>
       </Stack>
-    </Input.Wrapper>
+    </FieldGroup>
   );
 }

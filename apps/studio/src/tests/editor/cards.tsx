@@ -1,7 +1,8 @@
 import { arrayMove } from '@dnd-kit/sortable';
-import { ActionIcon, Button, Group, Paper, Stack, Text } from '@mantine/core';
+import { ActionIcon, Group, Paper, Stack, Text } from '@mantine/core';
 import { ArrowDown, ArrowUp, Plus, Trash2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { SmallButton } from '../../shared/controls.tsx';
 
 interface CardsProps<Item> {
   /** What one is called, such as "Rule". */
@@ -62,15 +63,9 @@ export function Cards<Item>({
           </Paper>
         );
       })}
-      <Button
-        size="xs"
-        variant="default"
-        w="fit-content"
-        leftSection={<Plus size={14} />}
-        onClick={() => change([...items, blank])}
-      >
+      <SmallButton w="fit-content" icon={Plus} onClick={() => change([...items, blank])}>
         {adding}
-      </Button>
+      </SmallButton>
     </>
   );
 }

@@ -3,6 +3,9 @@ import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useMemo } from 'react';
+import { SmallButton } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
+import { Muted } from '../../shared/text.tsx';
 import { copyOf, createTest, tidyFolder } from '../saved.ts';
 import { combine } from './combine.ts';
 import { Diff } from './diff.tsx';
@@ -48,32 +51,23 @@ export function ConflictDialog({
             </Stack>
           ))}
         </SimpleGrid>
-        <Text size="sm" c="dimmed">
+        <Muted>
           {combined
             ? 'The changes are in different places, so they can be combined for you to check and save.'
             : "The changes touch the same place, so they can't be combined."}{' '}
           If you save yours over theirs, theirs stays under Versions.
-        </Text>
+        </Muted>
         <Group justify="flex-end" gap="xs">
           <Button size="xs" variant="subtle" color="gray" mr="auto" onClick={saving.closeConflict}>
             Keep editing
           </Button>
-          <Button
-            size="xs"
-            variant="default"
-            loading={copy.isPending}
-            onClick={() => copy.mutate()}
-          >
-            Save mine as a copy
-          </Button>
-          <Button
-            size="xs"
-            variant="default"
+          <SmallButton {...triggerOf(copy)}>Save mine as a copy</SmallButton>
+          <SmallButton
             loading={saving.isPending}
             onClick={() => void saving.save({ over: theirs })}
           >
             Save mine over theirs
-          </Button>
+          </SmallButton>
           {combined && (
             <Button
               size="xs"

@@ -1,8 +1,8 @@
-import { Text } from '@mantine/core';
 import type { Test } from '@matinee/steps';
 import { formatTest } from '@matinee/steps/text';
 import { diffWordsWithSpace, structuredPatch } from 'diff';
 import { type ReactElement, type ReactNode, useMemo } from 'react';
+import { Muted } from '../../shared/text.tsx';
 import classes from './editor.module.css';
 
 const options = { timeout: 1000, context: 2 };
@@ -39,11 +39,7 @@ export function Diff({ from, to, label }: { from?: Test; to: Test; label: string
     [from, to],
   );
   if (!hunks?.length)
-    return (
-      <Text size="sm" c="dimmed">
-        {hunks ? 'Nothing differs.' : 'They differ in too many places to show.'}
-      </Text>
-    );
+    return <Muted>{hunks ? 'Nothing differs.' : 'They differ in too many places to show.'}</Muted>;
   return (
     <div className={classes.diff} role="group" aria-label={label}>
       {hunks.flatMap(({ lines, oldStart }, index) => [

@@ -1,7 +1,7 @@
 import { ActionIcon, Button, Group, Menu, Tooltip } from '@mantine/core';
 import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
-import { Link, useNavigate } from '@tanstack/react-router';
+import { useNavigate } from '@tanstack/react-router';
 import {
   CopyPlus,
   Ellipsis,
@@ -15,6 +15,8 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink, MenuItem, SmallButton } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
 import { useDelete } from '../changing.tsx';
 import { ExportItems } from '../exporting.tsx';
@@ -69,24 +71,24 @@ function ChangingItems({ draft }: Pick<Props, 'draft'>): ReactElement {
   });
   return (
     <>
-      <Menu.Item leftSection={<CopyPlus size={14} />} onClick={() => duplicate.mutate()}>
+      <MenuItem icon={CopyPlus} onClick={() => duplicate.mutate()}>
         Duplicate
-      </Menu.Item>
+      </MenuItem>
       <Menu.Divider />
-      <Menu.Item
-        leftSection={<Eraser size={14} />}
+      <MenuItem
+        icon={Eraser}
         disabled={!draft.isChanged}
         onClick={() => draft.change(contentOf(base))}
       >
         Discard changes
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<Trash2 size={14} />}
+      </MenuItem>
+      <MenuItem
+        icon={Trash2}
         c="var(--mantine-color-red-text)"
         onClick={() => remove({ ids: [base.id], words: `“${base.name}”` })}
       >
         Delete
-      </Menu.Item>
+      </MenuItem>
     </>
   );
 }
@@ -106,22 +108,15 @@ function SaveAndRun({ draft, saving }: Props): ReactElement {
   const running = draft.isChanged ? 'Save and run' : 'Run';
   return (
     <>
-      <Button
-        size="xs"
-        variant="default"
+      <SmallButton
         disabled={!draft.isChanged}
         loading={saving.isPending}
         onClick={() => void saving.save()}
       >
         Save
-      </Button>
+      </SmallButton>
       <Button.Group>
-        <Button
-          size="xs"
-          leftSection={<Play size={14} />}
-          loading={run.isPending}
-          onClick={() => run.mutate()}
-        >
+        <Button size="xs" leftSection={<Play size={14} />} {...triggerOf(run)}>
           {running}
         </Button>
         <Tooltip label="Run with options">
@@ -154,15 +149,16 @@ export function EditorActions({ draft, saving }: Props): ReactElement {
   return (
     <>
       {can.write && <UndoRedo draft={draft} />}
-      <Button
+      <ButtonLink
+        to="/ui/runs"
+        search={{ test: id }}
         size="xs"
         variant="subtle"
         color="gray"
-        leftSection={<History size={14} />}
-        renderRoot={(props) => <Link to="/ui/runs" search={{ test: id }} {...props} />}
+        icon={History}
       >
         Run history
-      </Button>
+      </ButtonLink>
       {can.write && <SaveAndRun draft={draft} saving={saving} />}
       <Menu position="bottom-end" shadow="md" width={220}>
         <Menu.Target>

@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button } from '@mantine/core';
+import { ActionIcon, Badge } from '@mantine/core';
 import { ApiError } from '@matinee/api-client';
 import { testSchema } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
@@ -7,7 +7,8 @@ import { ArrowLeft, FileWarning, Trash2 } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useId, useMemo } from 'react';
 import { TrendTab } from '../../checks/trend-tab.tsx';
 import { useCan } from '../../shared/api.ts';
-import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
+import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
+import { EmptyState, Loading, Page, Pending } from '../../shared/page.tsx';
 import { problemsOf } from '../../steps/blank.ts';
 import { type LivePage, LivePageContext, PlatformContext } from '../../steps/page-context.ts';
 import { BaselineManager } from '../../visual/manager.tsx';
@@ -40,22 +41,15 @@ function BrokenYaml({ draft }: { draft: Draft }): ReactElement {
       title="The YAML has errors"
       text="Mend them, or go back to the test as it was when it last had none."
     >
-      <Button
+      <ButtonLink
+        to="/ui/tests/$testId"
+        params={{ testId: draft.base.id }}
+        search={{ tab: 'yaml' }}
         size="xs"
-        renderRoot={(props) => (
-          <Link
-            to="/ui/tests/$testId"
-            params={{ testId: draft.base.id }}
-            search={{ tab: 'yaml' }}
-            {...props}
-          />
-        )}
       >
         Show the errors
-      </Button>
-      <Button size="xs" variant="default" onClick={() => draft.change({})}>
-        Drop that edit
-      </Button>
+      </ButtonLink>
+      <SmallButton onClick={() => draft.change({})}>Drop that edit</SmallButton>
     </EmptyState>
   );
 }
@@ -191,14 +185,10 @@ export function Editor(): ReactElement {
         title="There is no such test"
         text="If it was deleted, it can be restored."
       >
-        <Button
-          size="xs"
-          variant="default"
-          renderRoot={(props) => <Link to="/ui/tests" search={{ deleted: 'true' }} {...props} />}
-        >
+        <ButtonLink to="/ui/tests" search={{ deleted: 'true' }} size="xs" variant="default">
           Show the deleted tests
-        </Button>
+        </ButtonLink>
       </EmptyState>
     );
-  return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  return <Pending error={error} retry={refetch} />;
 }

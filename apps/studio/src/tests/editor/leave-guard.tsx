@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
 import { useBlocker } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { SmallButton } from '../../shared/controls.tsx';
 import type { Draft } from './draft.ts';
 import type { Saving } from './saving.ts';
 
@@ -26,9 +27,9 @@ export function LeaveGuard({ draft, saving }: { draft: Draft; saving: Saving }):
         <Button size="xs" variant="subtle" color="red" mr="auto" onClick={leave}>
           Discard and leave
         </Button>
-        <Button size="xs" variant="default" data-autofocus onClick={stay}>
+        <SmallButton data-autofocus onClick={stay}>
           Stay
-        </Button>
+        </SmallButton>
         <Button
           size="xs"
           loading={saving.isPending}

@@ -1,7 +1,8 @@
-import { ActionIcon, Button, Group, Input, Stack, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Group, Stack, TextInput } from '@mantine/core';
 import type { Test } from '@matinee/steps';
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { FieldGroup } from '../../steps/fields/collections.tsx';
 import { type FieldProps, withField } from '../../steps/fields/field.ts';
 
 type Links = NonNullable<Test['links']>;
@@ -9,7 +10,7 @@ type Links = NonNullable<Test['links']>;
 export function LinksField({ value = [], onChange, ...field }: FieldProps<Links>): ReactElement {
   const change = (links: Links): void => onChange(links.length > 0 ? links : undefined);
   return (
-    <Input.Wrapper {...field} size="xs" labelElement="div" role="group" aria-label={field.label}>
+    <FieldGroup {...field}>
       <Stack gap={4} align="flex-start">
         {value.map((link, index) => (
           <Group key={index} gap={4} wrap="nowrap" w="100%">
@@ -55,6 +56,6 @@ export function LinksField({ value = [], onChange, ...field }: FieldProps<Links>
           Add a link
         </Button>
       </Stack>
-    </Input.Wrapper>
+    </FieldGroup>
   );
 }

@@ -1,14 +1,15 @@
-import { Alert, Button, FileButton, Group, Text } from '@mantine/core';
+import { Alert, Button, Group, Text } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { decodeText, parseRows } from '@matinee/steps/text';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { FileSpreadsheet, Plus, Upload } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api } from '../../shared/api.ts';
+import { api, withId } from '../../shared/api.ts';
+import { SmallButton, UploadButton } from '../../shared/controls.tsx';
 import { filesQuery } from '../../shared/lists.ts';
+import { Caption } from '../../shared/text.tsx';
 import { uploadFile } from '../../shared/upload-file.ts';
-import { forgetful } from '../file-input.ts';
 import { columnsOf, type Row, RowsTable } from './rows-table.tsx';
 import { Section } from './section.tsx';
 import type { TabProps } from './settings-tab.tsx';
@@ -16,18 +17,12 @@ import type { TabProps } from './settings-tab.tsx';
 const rowsIn = async (file: Blob): Promise<Row[]> =>
   parseRows(decodeText(new Uint8Array(await file.arrayBuffer())));
 
-const button = { size: 'xs', variant: 'default' } as const;
-
 function FileRows({ id, onEdit }: { id: string; onEdit: (rows: Row[]) => void }): ReactElement {
   const name = useQuery(filesQuery).data?.find((file) => file.id === id)?.name ?? id;
   const { data: rows, error } = useQuery({
     queryKey: ['file-rows', id],
     queryFn: async () =>
-      rowsIn(
-        await dataOf(
-          api.GET('/api/v1/ui-files/{id}', { params: { path: { id } }, parseAs: 'blob' }),
-        ),
-      ),
+      rowsIn(await dataOf(api.GET('/api/v1/ui-files/{id}', { ...withId(id), parseAs: 'blob' }))),
   });
   return (
     <>
@@ -38,12 +33,8 @@ function FileRows({ id, onEdit }: { id: string; onEdit: (rows: Row[]) => void })
         </Text>
         {rows && (
           <>
-            <Text size="xs" c="dimmed" mr="auto">
-              {counted(rows.length, 'row')}
-            </Text>
-            <Button {...button} onClick={() => onEdit(rows)}>
-              Edit as a table
-            </Button>
+            <Caption mr="auto">{counted(rows.length, 'row')}</Caption>
+            <SmallButton onClick={() => onEdit(rows)}>Edit as a table</SmallButton>
           </>
         )}
       </Group>
@@ -70,7 +61,6 @@ export function RowsTab({ draft }: TabProps): ReactElement {
     onSuccess: (id) => setRows(id),
     meta: { failure: false },
   });
-  const plus = <Plus size={14} />;
 
   return (
     <Section
@@ -86,42 +76,35 @@ export function RowsTab({ draft }: TabProps): ReactElement {
       )}
       <Group gap="xs">
         {rows === undefined && (
-          <Button {...button} leftSection={plus} onClick={() => setRows([vars])}>
+          <SmallButton icon={Plus} onClick={() => setRows([vars])}>
             Start a table
-          </Button>
+          </SmallButton>
         )}
         {Array.isArray(rows) && (
           <>
-            <Button
-              {...button}
-              leftSection={plus}
+            <SmallButton
+              icon={Plus}
               onClick={() =>
                 setRows([...rows, Object.fromEntries(columnsOf(rows).map((name) => [name, '']))])
               }
             >
               Add a row
-            </Button>
-            <Button {...button} leftSection={plus} onClick={() => setRows(withColumn(rows))}>
+            </SmallButton>
+            <SmallButton icon={Plus} onClick={() => setRows(withColumn(rows))}>
               Add a column
-            </Button>
+            </SmallButton>
           </>
         )}
-        <FileButton
-          inputProps={forgetful}
+        <UploadButton
           accept=".csv,.tsv,.txt"
-          onChange={(file) => file && upload.mutate(file)}
+          onChoose={(file) => upload.mutate(file)}
+          variant="default"
+          size="xs"
+          leftSection={<Upload size={14} />}
+          loading={upload.isPending}
         >
-          {(props) => (
-            <Button
-              {...props}
-              {...button}
-              leftSection={<Upload size={14} />}
-              loading={upload.isPending}
-            >
-              {typeof rows === 'string' ? 'Use another file' : 'Use a CSV file'}
-            </Button>
-          )}
-        </FileButton>
+          {typeof rows === 'string' ? 'Use another file' : 'Use a CSV file'}
+        </UploadButton>
         {rows !== undefined && (
           <Button
             size="xs"

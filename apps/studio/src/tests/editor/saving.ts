@@ -38,7 +38,7 @@ export function useSaving(draft: Draft, isValid: boolean): Saving {
       try {
         const saved = await dataOf(
           api.PUT('/api/v1/ui-tests/{id}', {
-            params: { path: { id } },
+            ...withId(id),
             body: { ...test, folder, latestVersion },
           }),
         );

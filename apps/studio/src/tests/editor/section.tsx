@@ -1,5 +1,6 @@
-import { Stack, Text, Title } from '@mantine/core';
+import { Stack, Title } from '@mantine/core';
 import type { ReactElement, ReactNode } from 'react';
+import { Caption } from '../../shared/text.tsx';
 
 export function Section({
   title,
@@ -16,11 +17,7 @@ export function Section({
         <Title order={2} fz="sm">
           {title}
         </Title>
-        {about && (
-          <Text size="xs" c="dimmed" mt={2}>
-            {about}
-          </Text>
-        )}
+        {about && <Caption mt={2}>{about}</Caption>}
       </div>
       {children}
     </Stack>

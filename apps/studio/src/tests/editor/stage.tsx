@@ -4,6 +4,7 @@ import { AppWindow, RotateCcw, Smartphone, X } from 'lucide-react';
 import { type ReactElement, Suspense, use } from 'react';
 import { Browser } from '../../live/browser.tsx';
 import { useLive } from '../../live/session.ts';
+import { SmallButton } from '../../shared/controls.tsx';
 import { environmentsQuery } from '../../shared/lists.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Loading } from '../../shared/page.tsx';
@@ -38,25 +39,19 @@ function OpenBrowser({
           <Text size="xs">Replaying…</Text>
         </Group>
       ) : (
-        <Button
-          size="xs"
-          variant="default"
-          leftSection={<RotateCcw size={14} />}
-          onClick={() => rehearsal.replayTo(place)}
-        >
+        <SmallButton icon={RotateCcw} onClick={() => rehearsal.replayTo(place)}>
           Replay {wordsFor(place)}
-        </Button>
+        </SmallButton>
       )}
-      <Button
-        size="xs"
+      <SmallButton
         variant="subtle"
         color="gray"
         aria-label={live.session.platform === 'android' ? 'Close the device' : 'Close the browser'}
-        leftSection={<X size={14} />}
+        icon={X}
         onClick={rehearsal.stop}
       >
         Close
-      </Button>
+      </SmallButton>
     </Group>
   );
   return (

@@ -1,9 +1,11 @@
-import { Button, Code, Group, Menu, Text } from '@mantine/core';
+import { Code, Group } from '@mantine/core';
 import { type Phase, phases, type Step, stepSchema } from '@matinee/steps';
 import { CircleDot, Play, RotateCcw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { stringify } from 'yaml';
 import { useCan } from '../../shared/api.ts';
+import { MenuItem, SmallButton } from '../../shared/controls.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { AddStepMenu } from '../../steps/add-step-menu.tsx';
 import { editsOf } from '../../steps/step-edits.ts';
 import { StepForm } from '../../steps/step-form.tsx';
@@ -73,38 +75,37 @@ function PhaseSteps({
         renderForm={(step, index) => (
           <InView>
             <StepForm step={step} onChange={(changed) => edits.replace(index, changed)}>
-              <Button
+              <SmallButton
                 size="compact-xs"
-                variant="default"
                 leftSection={<Play size={12} />}
                 disabled={!canTry(step)}
                 onClick={() => rehearsal.tryStep(step, { phase, index })}
               >
                 Test step
-              </Button>
+              </SmallButton>
             </StepForm>
           </InView>
         )}
         renderMenu={(step, index) => (
           <>
-            <Menu.Item
-              leftSection={<Play size={14} />}
+            <MenuItem
+              icon={Play}
               disabled={!canTry(step)}
               onClick={() => rehearsal.tryStep(step, { phase, index })}
             >
               Test step
-            </Menu.Item>
-            <Menu.Item
-              leftSection={<RotateCcw size={14} />}
+            </MenuItem>
+            <MenuItem
+              icon={RotateCcw}
               disabled={rehearsal.isBusy}
               onClick={() => rehearsal.replayTo({ phase, index })}
             >
               Replay up to here
-            </Menu.Item>
+            </MenuItem>
             {phase === 'steps' && (
-              <Menu.Item leftSection={<CircleDot size={14} />} onClick={() => onRecord(index + 1)}>
+              <MenuItem icon={CircleDot} onClick={() => onRecord(index + 1)}>
                 Record from here
-              </Menu.Item>
+              </MenuItem>
             )}
           </>
         )}
@@ -117,15 +118,14 @@ function PhaseSteps({
           }}
         />
         {phase === 'steps' && (
-          <Button
-            size="xs"
+          <SmallButton
             variant="subtle"
             color="gray"
-            leftSection={<CircleDot size={14} />}
+            icon={CircleDot}
             onClick={() => onRecord(steps.length)}
           >
             {steps.length > 0 ? 'Record more' : 'Record the steps'}
-          </Button>
+          </SmallButton>
         )}
       </Group>
     </>
@@ -139,12 +139,7 @@ function ReadOnlySteps({
   onOpen,
 }: StepsTabProps & { phase: Phase }): ReactElement {
   const steps = draft.test[phase] ?? [];
-  if (steps.length === 0)
-    return (
-      <Text size="sm" c="dimmed">
-        This test has no steps yet.
-      </Text>
-    );
+  if (steps.length === 0) return <Muted>This test has no steps yet.</Muted>;
   return (
     <StepList
       label={headings[phase].label}

@@ -1,9 +1,10 @@
-import { Alert, Anchor, Stack } from '@mantine/core';
+import { Alert, Stack } from '@mantine/core';
 import { formatPath, type Problem, type Test } from '@matinee/steps';
 import { Link } from '@tanstack/react-router';
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { TextLink } from '../../shared/controls.tsx';
 import type { EditorTab } from '../routes.ts';
 import type { Draft } from './draft.ts';
 import classes from './editor.module.css';
@@ -91,21 +92,16 @@ export function Problems({ draft, problems }: { draft: Draft; problems: Problem[
       <Stack gap={2}>
         {listed.map(({ words, search, message }, index) => (
           <div key={index}>
-            <Anchor
+            <TextLink
+              to="/ui/tests/$testId"
+              params={{ testId: draft.base.id }}
+              search={search}
               inherit
               underline="always"
               c="inherit"
-              renderRoot={(props) => (
-                <Link
-                  to="/ui/tests/$testId"
-                  params={{ testId: draft.base.id }}
-                  search={search}
-                  {...props}
-                />
-              )}
             >
               {words}
-            </Anchor>
+            </TextLink>
             : {message}
           </div>
         ))}

@@ -1,22 +1,15 @@
-import {
-  ActionIcon,
-  Badge,
-  Button,
-  Group,
-  NativeSelect,
-  Text,
-  Title,
-  Tooltip,
-} from '@mantine/core';
+import { Badge, Group, NativeSelect, Text, Title } from '@mantine/core';
 import { dataOf } from '@matinee/api-client';
 import { documentOf, type Test } from '@matinee/steps';
 import { skipToken, useMutation, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { $api, api, useCan } from '../../shared/api.ts';
+import { $api, api, useCan, withId } from '../../shared/api.ts';
+import { IconButton, LoadMore, SmallButton } from '../../shared/controls.tsx';
 import { paged } from '../../shared/lists.ts';
 import { Failure, Loading } from '../../shared/page.tsx';
+import { Caption, Muted } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { useRun } from '../running.tsx';
 import { readTest, refreshTests } from '../saved.ts';
@@ -51,9 +44,7 @@ function Comparison({ id, to, latest }: { id: string; to: number; latest: number
         <Title order={2} fz="sm">
           Version {to}
         </Title>
-        <Text size="sm" c="dimmed">
-          compared with
-        </Text>
+        <Muted>compared with</Muted>
         <NativeSelect
           size="xs"
           aria-label="Compare with"
@@ -81,9 +72,7 @@ export function VersionsTab({ draft }: { draft: Draft }): ReactElement {
   const list = $api.useInfiniteQuery(
     'get',
     '/api/v1/ui-tests/{id}/versions',
-    {
-      params: { path: { id }, query: { limit: 50 } },
-    },
+    { params: { path: { id }, query: { limit: 50 } } },
     paged,
   );
   const versions = list.data?.pages.flatMap((page) => page.versions) ?? [];
@@ -98,7 +87,7 @@ export function VersionsTab({ draft }: { draft: Draft }): ReactElement {
   const makeDefault = useMutation({
     async mutationFn(version: number) {
       const saved = await dataOf(
-        api.PATCH('/api/v1/ui-tests/{id}', { params: { path: { id } }, body: { version } }),
+        api.PATCH('/api/v1/ui-tests/{id}', { ...withId(id), body: { version } }),
       );
       draft.rebase(saved, contentOf(saved));
       await refreshTests();
@@ -106,14 +95,14 @@ export function VersionsTab({ draft }: { draft: Draft }): ReactElement {
     meta: { failure: "That version couldn't be made the default" },
   });
 
-  if (list.error) return <Failure error={list.error} retry={() => void list.refetch()} />;
+  if (list.error) return <Failure error={list.error} retry={list.refetch} />;
   return (
     <>
       <div className={classes.versions}>
-        <Text size="xs" c="dimmed" px={12} pb="xs">
+        <Caption px={12} pb="xs">
           Each save makes a version. Runs use the default one.
           {draft.isChanged && ' Save or discard your changes to choose another.'}
-        </Text>
+        </Caption>
         <div role="list" aria-label="Versions">
           {versions.map(({ version, isDefault, createdBy, createdAt }) => (
             <div
@@ -132,48 +121,37 @@ export function VersionsTab({ draft }: { draft: Draft }): ReactElement {
                 <Text size="sm" fw={600}>
                   Version {version}
                 </Text>
-                <Text size="xs" c="dimmed" truncate>
+                <Caption truncate>
                   {createdBy} · <TimeAgo time={createdAt} />
-                </Text>
+                </Caption>
               </Link>
               {isDefault && <Badge color="green">Default</Badge>}
               {!isDefault && can.write && (
-                <Button
+                <SmallButton
                   size="compact-xs"
-                  variant="default"
                   aria-label={`Make default: version ${version}`}
                   disabled={draft.isChanged}
                   onClick={() => makeDefault.mutate(version)}
                 >
                   Make default
-                </Button>
+                </SmallButton>
               )}
               {can.write && (
-                <Tooltip label="Run this version">
-                  <ActionIcon
-                    color="indigo"
-                    aria-label={`Run version ${version}`}
-                    disabled={run.isPending}
-                    onClick={() => run.mutate(version)}
-                  >
-                    <Play size={15} />
-                  </ActionIcon>
-                </Tooltip>
+                <IconButton
+                  label="Run this version"
+                  icon={<Play size={15} />}
+                  color="indigo"
+                  aria-label={`Run version ${version}`}
+                  disabled={run.isPending}
+                  onClick={() => run.mutate(version)}
+                />
               )}
             </div>
           ))}
         </div>
-        {list.hasNextPage && (
-          <Button
-            size="xs"
-            variant="subtle"
-            mt="xs"
-            fullWidth
-            onClick={() => void list.fetchNextPage()}
-          >
-            Show older versions
-          </Button>
-        )}
+        <LoadMore list={list} variant="subtle" mt="xs" fullWidth>
+          Show older versions
+        </LoadMore>
       </div>
       <Comparison id={id} to={to} latest={latest} />
     </>

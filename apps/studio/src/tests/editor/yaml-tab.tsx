@@ -1,4 +1,4 @@
-import { Anchor, Stack, Text } from '@mantine/core';
+import { Anchor, Stack } from '@mantine/core';
 import type { Test } from '@matinee/steps';
 import {
   describeProblem,
@@ -10,6 +10,7 @@ import {
 import { type ReactElement, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { useCan } from '../../shared/api.ts';
+import { Caption } from '../../shared/text.tsx';
 import { type CodeEditor, createCodeEditor } from './code-editor.ts';
 import type { Draft } from './draft.ts';
 import classes from './editor.module.css';
@@ -68,9 +69,9 @@ export function YamlTab({ draft }: { draft: Draft }): ReactElement {
             </Anchor>
           ))}
           {problems.length === 0 && (
-            <Text size="xs" c="dimmed">
+            <Caption>
               No problems. This is the same draft as in the forms. Comments and layout aren't saved.
-            </Text>
+            </Caption>
           )}
         </Stack>
       )}

@@ -1,58 +1,43 @@
 import { TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { useInputState } from '@mantine/hooks';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { withScheme } from '../../live/address-bar.tsx';
 import { api } from '../../shared/api.ts';
+import type { DialogProps } from '../../shared/forms.ts';
 import { changeTests, type Chosen } from '../changing.tsx';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
 import { createTest, refreshTests, tidyFolder } from '../saved.ts';
 
-interface Closing {
-  onClose: () => void;
-}
-
 export function NewTestDialog({
   folder: start = '',
   onClose,
-}: Closing & { folder?: string }): ReactElement {
+}: DialogProps & { folder?: string }): ReactElement {
   const navigate = useNavigate();
-  const [name, setName] = useState('');
-  const [url, setUrl] = useState('');
+  const [name, setName] = useInputState('');
+  const [url, setUrl] = useInputState('');
   const [folder, setFolder] = useState(start);
-  const create = useMutation({
-    async mutationFn() {
-      const baseUrl = url.trim() ? withScheme(url) : undefined;
-      const { id } = await createTest(
-        { name: name.trim(), baseUrl, steps: [] },
-        tidyFolder(folder),
-      );
-      await navigate({ to: '/ui/tests/$testId', params: { testId: id } });
-    },
-    meta: { failure: false },
-  });
+  async function create(): Promise<void> {
+    const baseUrl = url.trim() ? withScheme(url) : undefined;
+    const { id } = await createTest({ name: name.trim(), baseUrl, steps: [] }, tidyFolder(folder));
+    await navigate({ to: '/ui/tests/$testId', params: { testId: id } });
+  }
   return (
     <FormDialog
       title="New test"
       action="Create"
-      state={create}
+
       disabled={!name.trim()}
-      onSubmit={create.mutate}
+      submit={create}
       onClose={onClose}
     >
-      <TextInput
-        label="Name"
-        data-autofocus
-        maxLength={500}
-        value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
-      />
+      <TextInput label="Name" data-autofocus maxLength={500} value={name} onChange={setName} />
       <TextInput
         label="Base URL"
         placeholder="https://app.example.com"
         value={url}
-        onChange={(event) => setUrl(event.currentTarget.value)}
+        onChange={setUrl}
       />
       <FolderField value={folder} onChange={setFolder} />
     </FormDialog>
@@ -63,22 +48,16 @@ export function MoveDialog({
   chosen,
   onMoved,
   onClose,
-}: Closing & { chosen: Chosen; onMoved: () => void }): ReactElement {
+}: DialogProps & { chosen: Chosen; onMoved: () => void }): ReactElement {
   const [folder, setFolder] = useState('');
-  const move = useMutation({
-    mutationFn: () => changeTests(chosen.ids, { folder: tidyFolder(folder) }),
-    onSuccess() {
-      onMoved();
-      onClose();
-    },
-    meta: { failure: false },
-  });
+  const move = (): Promise<void> =>
+    changeTests(chosen.ids, { folder: tidyFolder(folder) }).then(onMoved);
   return (
     <FormDialog
       title={`Move ${chosen.words}`}
       action="Move"
-      state={move}
-      onSubmit={move.mutate}
+
+      submit={move}
       onClose={onClose}
     >
       <FolderField
@@ -91,26 +70,25 @@ export function MoveDialog({
   );
 }
 
-export function RenameFolderDialog({ from, onClose }: Closing & { from: string }): ReactElement {
+export function RenameFolderDialog({
+  from,
+  onClose,
+}: DialogProps & { from: string }): ReactElement {
   const navigate = useNavigate();
-  const [typed, setTyped] = useState(from);
+  const [typed, setTyped] = useInputState(from);
   const to = tidyFolder(typed);
-  const rename = useMutation({
-    async mutationFn() {
-      await api.POST('/api/v1/ui-tests/move-folder', { body: { from, to } });
-      await navigate({ to: '/ui/tests', search: { folder: to || undefined } });
-      await refreshTests();
-    },
-    onSuccess: onClose,
-    meta: { failure: false },
-  });
+  async function rename(): Promise<void> {
+    await api.POST('/api/v1/ui-tests/move-folder', { body: { from, to } });
+    await navigate({ to: '/ui/tests', search: { folder: to || undefined } });
+    await refreshTests();
+  }
   return (
     <FormDialog
       title="Rename or move a folder"
       action="Rename"
-      state={rename}
+
       disabled={to === from}
-      onSubmit={rename.mutate}
+      submit={rename}
       onClose={onClose}
     >
       <TextInput
@@ -119,7 +97,7 @@ export function RenameFolderDialog({ from, onClose }: Closing & { from: string }
         data-autofocus
         maxLength={500}
         value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
+        onChange={setTyped}
       />
     </FormDialog>
   );

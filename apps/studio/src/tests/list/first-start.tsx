@@ -1,10 +1,11 @@
 import { Button } from '@mantine/core';
 import type { Test } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import { CircleDot, Clapperboard, Play } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
 import { EmptyState } from '../../shared/page.tsx';
 import { useRun } from '../running.tsx';
 import { createTest } from '../saved.ts';
@@ -48,20 +49,12 @@ export function FirstStart(): ReactElement {
       title="No tests yet"
       text="Watch a demo test book tickets in a small app that Matinee serves, or record a test of your own app."
     >
-      <Button
-        leftSection={<Play size={16} />}
-        loading={demo.isPending}
-        onClick={() => demo.mutate()}
-      >
+      <Button leftSection={<Play size={16} />} {...triggerOf(demo)}>
         Run the demo test
       </Button>
-      <Button
-        variant="default"
-        leftSection={<CircleDot size={16} />}
-        renderRoot={(props) => <Link to="/ui/record" {...props} />}
-      >
+      <ButtonLink to="/ui/record" variant="default" leftSection={<CircleDot size={16} />}>
         Record your own
-      </Button>
+      </ButtonLink>
     </EmptyState>
   );
 }

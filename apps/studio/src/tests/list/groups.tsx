@@ -1,9 +1,10 @@
-import { ActionIcon, Tooltip } from '@mantine/core';
+import { ActionIcon } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { ChevronDown, ChevronRight, Layers, Pencil, Tag, Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { IconButton } from '../../shared/controls.tsx';
 import { groupsQuery } from '../saved.ts';
 import { RenameFolderDialog } from './dialogs.tsx';
 import classes from './list.module.css';
@@ -91,16 +92,14 @@ function Branch({
         )}
         <GroupLink filter={{ folder: path }} name={name} count={tests} />
         {onRename && (
-          <Tooltip label="Rename or move">
-            <ActionIcon
-              size={24}
-              className={classes.rename}
-              aria-label={`Rename or move ${name}`}
-              onClick={() => onRename(path)}
-            >
-              <Pencil size={13} />
-            </ActionIcon>
-          </Tooltip>
+          <IconButton
+            label="Rename or move"
+            icon={<Pencil size={13} />}
+            size={24}
+            className={classes.rename}
+            aria-label={`Rename or move ${name}`}
+            onClick={() => onRename(path)}
+          />
         )}
       </div>
       {isOpen && <Branches inside={inside} depth={depth + 1} onRename={onRename} />}

@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Code, FileButton, Group, Paper, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Code, Group, Paper, Stack, Text } from '@mantine/core';
 import { asUpload, dataOf } from '@matinee/api-client';
 import { counted, messageOf } from '@matinee/basics';
 import { allSteps, stepsOf, type Test } from '@matinee/steps';
@@ -7,7 +7,9 @@ import { useNavigate } from '@tanstack/react-router';
 import { Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../../shared/api.ts';
-import { forgetful } from '../file-input.ts';
+import { UploadButton } from '../../shared/controls.tsx';
+import type { DialogProps } from '../../shared/forms.ts';
+import { Caption, Muted } from '../../shared/text.tsx';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
 import { refreshTests, tidyFolder } from '../saved.ts';
@@ -58,9 +60,9 @@ function Preview({ found: { test, leftOut } }: { found: Found }): ReactElement {
         <Text size="sm" fw={600} truncate>
           {test.name}
         </Text>
-        <Text size="xs" c="dimmed" mr="auto" flex="none">
+        <Caption mr="auto" flex="none">
           {counted(test.steps.length, 'step')}
-        </Text>
+        </Caption>
         <Badge color={leftOut.length > 0 ? 'orange' : 'green'}>
           {leftOut.length > 0 ? `${leftOut.length} left out` : 'Complete'}
         </Badge>
@@ -88,10 +90,7 @@ function Preview({ found: { test, leftOut } }: { found: Found }): ReactElement {
 export function ImportDialog({
   folder: start = '',
   onClose,
-}: {
-  folder?: string;
-  onClose: () => void;
-}): ReactElement {
+}: DialogProps & { folder?: string }): ReactElement {
   const navigate = useNavigate();
   const [folder, setFolder] = useState(start);
   const [{ found, packages, refused }, setReading] = useState<Reading>({
@@ -117,7 +116,7 @@ export function ImportDialog({
         search: { folder: tidyFolder(folder) || undefined, sort: 'updated' },
       });
     },
-    onSuccess: onClose,
+
     onSettled: refreshTests,
     meta: { failure: false },
   });
@@ -127,36 +126,29 @@ export function ImportDialog({
       title="Import tests"
       action={count > 0 ? `Import ${counted(count, 'test')}` : 'Import'}
       size="lg"
-      state={save}
+
       disabled={count === 0 || reading.isPending}
-      onSubmit={save.mutate}
+      submit={save.mutateAsync}
       onClose={onClose}
     >
       <Group wrap="nowrap" justify="space-between">
-        <Text size="sm" c="dimmed">
+        <Muted>
           From a package, Matinee's YAML or JSON, Chrome Recorder, Selenium IDE or recorded
           Playwright code.
-        </Text>
-        <FileButton
-          inputProps={forgetful}
+        </Muted>
+        <UploadButton
           multiple
-          onChange={(files) => files.length > 0 && reading.mutate(files)}
+          onChoose={(...files) => reading.mutate(files)}
+          size="xs"
+          variant="default"
+          flex="none"
+          data-autofocus
+          leftSection={<Upload size={14} />}
+          loading={reading.isPending}
+          disabled={save.isPending}
         >
-          {(props) => (
-            <Button
-              {...props}
-              size="xs"
-              variant="default"
-              flex="none"
-              data-autofocus
-              leftSection={<Upload size={14} />}
-              loading={reading.isPending}
-              disabled={save.isPending}
-            >
-              Choose files
-            </Button>
-          )}
-        </FileButton>
+          Choose files
+        </UploadButton>
       </Group>
       {refused.map(({ name, why }, index) => (
         <Alert

@@ -1,9 +1,9 @@
-import { Text } from '@mantine/core';
 import { isFinished, type RunStatus } from '@matinee/results';
 import { Link } from '@tanstack/react-router';
 import type { CSSProperties, ReactElement } from 'react';
 import { $api } from '../../shared/api.ts';
 import { StatusIcon, statusLooks } from '../../shared/status.tsx';
+import { Caption } from '../../shared/text.tsx';
 import classes from './list.module.css';
 
 interface RecentRun {
@@ -37,12 +37,7 @@ function wordsFor({ status, flaky, createdAt }: RecentRun): string {
 
 /** The latest result, then the earlier ones as bars. Each leads to its report. */
 export function LastResults({ runs: [latest, ...earlier] }: { runs: RecentRun[] }): ReactElement {
-  if (!latest)
-    return (
-      <Text size="xs" c="dimmed">
-        Not run yet
-      </Text>
-    );
+  if (!latest) return <Caption>Not run yet</Caption>;
   return (
     <div className={classes.results}>
       <Link

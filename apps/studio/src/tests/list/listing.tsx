@@ -1,9 +1,10 @@
-import { Button, Center, Checkbox, Table, VisuallyHidden } from '@mantine/core';
+import { Center, Checkbox, Table, VisuallyHidden } from '@mantine/core';
 import { keepPreviousData, useMutation } from '@tanstack/react-query';
-import { getRouteApi, Link } from '@tanstack/react-router';
+import { getRouteApi } from '@tanstack/react-router';
 import { SearchX, Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { $api, useCan } from '../../shared/api.ts';
+import { ButtonLink, LoadMore } from '../../shared/controls.tsx';
 import { listQuery, paged } from '../../shared/lists.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Failure, Loading } from '../../shared/page.tsx';
@@ -27,9 +28,9 @@ const noMatch = (
     title="No test matches"
     text="Try other words, or look among all the tests."
   >
-    <Button size="xs" variant="default" renderRoot={(props) => <Link to="/ui/tests" {...props} />}>
+    <ButtonLink to="/ui/tests" size="xs" variant="default">
       Show all tests
-    </Button>
+    </ButtonLink>
   </EmptyState>
 );
 
@@ -86,7 +87,7 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
       )}
       <div className={classes.rows}>
         <NoRunnerNotice />
-        {list.error && <Failure error={list.error} retry={() => void list.refetch()} />}
+        {list.error && <Failure error={list.error} retry={list.refetch} />}
         {list.isPending && <Loading />}
         {total === 0 && (list.isPlaceholderData ? <Loading /> : empty)}
         {shown.length > 0 && (
@@ -137,14 +138,7 @@ export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
         )}
         {list.hasNextPage && (
           <Center mt="md">
-            <Button
-              size="xs"
-              variant="default"
-              loading={list.isFetchingNextPage}
-              onClick={() => void list.fetchNextPage()}
-            >
-              Show more
-            </Button>
+            <LoadMore list={list}>Show more</LoadMore>
           </Center>
         )}
       </div>

@@ -2,6 +2,7 @@ import { Badge, Code, Group, Paper, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import type { ReactElement } from 'react';
+import { Caption } from '../../shared/text.tsx';
 
 export interface FoundPackage {
   file: File;
@@ -31,9 +32,9 @@ export function PackagePreview({
         <Text size="sm" fw={600} truncate>
           {file.name}
         </Text>
-        <Text size="xs" c="dimmed" mr="auto" flex="none">
+        <Caption mr="auto" flex="none">
           {counted(tests.length, 'test')}, {counted(fileCount, 'file')}
-        </Text>
+        </Caption>
         <Badge color={isReady ? 'green' : 'orange'}>{isReady ? 'Complete' : 'Needs setup'}</Badge>
       </Group>
       {tests.slice(0, maxListed).map(({ folder, name }, index) => (
@@ -45,9 +46,7 @@ export function PackagePreview({
         </Text>
       ))}
       {tests.length > maxListed && (
-        <Text size="xs" c="dimmed">
-          and {(tests.length - maxListed).toLocaleString('en')} more
-        </Text>
+        <Caption>and {(tests.length - maxListed).toLocaleString('en')} more</Caption>
       )}
       {unset.length > 0 && (
         <Text {...need}>

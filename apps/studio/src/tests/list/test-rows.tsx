@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button, Checkbox, Group, Menu, Table, Text } from '@mantine/core';
+import { ActionIcon, Badge, Checkbox, Group, Menu, Table } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { Link } from '@tanstack/react-router';
@@ -14,6 +14,8 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { MenuItem, SmallButton } from '../../shared/controls.tsx';
+import { Caption } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { ExportItems } from '../exporting.tsx';
 import { RunManyTimes } from '../running.tsx';
@@ -53,12 +55,9 @@ function RowActions({
         </Menu.Target>
         <Menu.Dropdown>
           {can.write && (
-            <Menu.Item
-              leftSection={<SlidersHorizontal size={14} />}
-              onClick={() => actions.runWithOptions(chosen)}
-            >
+            <MenuItem icon={SlidersHorizontal} onClick={() => actions.runWithOptions(chosen)}>
               Run with options…
-            </Menu.Item>
+            </MenuItem>
           )}
           {can.write && <RunManyTimes id={id} />}
           <Menu.Item
@@ -84,22 +83,19 @@ function RowActions({
           {can.write && (
             <>
               <Menu.Divider />
-              <Menu.Item leftSection={<CopyPlus size={14} />} onClick={() => actions.duplicate(id)}>
+              <MenuItem icon={CopyPlus} onClick={() => actions.duplicate(id)}>
                 Duplicate
-              </Menu.Item>
-              <Menu.Item
-                leftSection={<FolderInput size={14} />}
-                onClick={() => actions.move(chosen)}
-              >
+              </MenuItem>
+              <MenuItem icon={FolderInput} onClick={() => actions.move(chosen)}>
                 Move…
-              </Menu.Item>
-              <Menu.Item
-                leftSection={<Trash2 size={14} />}
+              </MenuItem>
+              <MenuItem
+                icon={Trash2}
                 c="var(--mantine-color-red-text)"
                 onClick={() => actions.remove(chosen)}
               >
                 Delete
-              </Menu.Item>
+              </MenuItem>
             </>
           )}
         </Menu.Dropdown>
@@ -154,13 +150,13 @@ export function TestRows({
               </Link>
             )}
           </div>
-          <Text size="xs" c="dimmed" truncate>
+          <Caption truncate>
             {folder && `${folder.replaceAll('/', ' / ')} · `}
             {counted(stepCount, 'step')}
             {test.platform === 'android' && ' · Android'}
             {priority && ` · ${priority} priority`}
             {owner && ` · ${owner}`}
-          </Text>
+          </Caption>
         </Table.Td>
         <Table.Td>
           <Group gap={4} wrap="nowrap" title={tags.join(', ')}>
@@ -169,11 +165,7 @@ export function TestRows({
                 {tag}
               </Badge>
             ))}
-            {tags.length > shownTags && (
-              <Text size="xs" c="dimmed">
-                +{tags.length - shownTags}
-              </Text>
-            )}
+            {tags.length > shownTags && <Caption>+{tags.length - shownTags}</Caption>}
           </Group>
         </Table.Td>
         <Table.Td>{recent && <LastResults runs={recent[id] ?? []} />}</Table.Td>
@@ -183,14 +175,13 @@ export function TestRows({
         <Table.Td>
           {!areDeleted && <RowActions test={test} actions={actions} />}
           {areDeleted && can.write && (
-            <Button
+            <SmallButton
               size="compact-xs"
-              variant="default"
               aria-label={`Restore ${name}`}
               onClick={() => actions.restore([id])}
             >
               Restore
-            </Button>
+            </SmallButton>
           )}
         </Table.Td>
       </Table.Tr>

@@ -1,8 +1,8 @@
-import { Button } from '@mantine/core';
-import { getRouteApi, Link } from '@tanstack/react-router';
+import { getRouteApi } from '@tanstack/react-router';
 import { CircleDot, Plus, Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
 import { Page } from '../../shared/page.tsx';
 import { NewTestDialog } from './dialogs.tsx';
 import { FirstStart } from './first-start.tsx';
@@ -24,29 +24,15 @@ export function TestsPage(): ReactElement {
       actions={
         can.write && (
           <>
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<Upload size={14} />}
-              onClick={() => setDialog('import')}
-            >
+            <SmallButton icon={Upload} onClick={() => setDialog('import')}>
               Import
-            </Button>
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<Plus size={14} />}
-              onClick={() => setDialog('new')}
-            >
+            </SmallButton>
+            <SmallButton icon={Plus} onClick={() => setDialog('new')}>
               New test
-            </Button>
-            <Button
-              size="xs"
-              leftSection={<CircleDot size={14} />}
-              renderRoot={(props) => <Link to="/ui/record" {...props} />}
-            >
+            </SmallButton>
+            <ButtonLink to="/ui/record" size="xs" icon={CircleDot}>
               Record a test
-            </Button>
+            </ButtonLink>
           </>
         )
       }

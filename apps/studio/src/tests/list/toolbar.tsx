@@ -6,6 +6,7 @@ import { getRouteApi } from '@tanstack/react-router';
 import { FolderInput, Package, Play, Search, SlidersHorizontal, Trash2, Undo2 } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { useHotkey } from '../../shared/hotkeys.ts';
+import { Caption } from '../../shared/text.tsx';
 import type { Actions } from './actions.tsx';
 import classes from './list.module.css';
 
@@ -41,9 +42,9 @@ export function SearchBar({ total }: { total?: number }): ReactElement {
           look(value);
         }}
       />
-      <Text size="xs" c="dimmed" ml="auto" role="status">
+      <Caption ml="auto" role="status">
         {total !== undefined && counted(total, 'test')}
-      </Text>
+      </Caption>
       <NativeSelect
         size="xs"
         aria-label="Priority"
