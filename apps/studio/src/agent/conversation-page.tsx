@@ -13,9 +13,9 @@ import { triggerOf } from '../shared/forms.ts';
 import { Loading, Pending } from '../shared/page.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { Caption } from '../shared/text.tsx';
+import { AgentPage } from './agent-page.tsx';
 import { Composer } from './composer.tsx';
 import { Entries, type View, views } from './entries.tsx';
-import { AgentPage } from './frame.tsx';
 import { type Conversation, conversationQuery, isAtWork } from './queries.ts';
 import classes from './agent.module.css';
 

@@ -6,8 +6,8 @@ import { apiUrl } from '../shared/api.ts';
 import { TextLink } from '../shared/controls.tsx';
 import { StatusBadge, StatusIcon } from '../shared/status.tsx';
 import { Caption, Muted } from '../shared/text.tsx';
-import { Items } from './items.tsx';
-import { Prose } from './prose.tsx';
+import { MarkdownItems } from './markdown-items.tsx';
+import { ModelMarkdown } from './model-markdown.tsx';
 import type { Conversation, Entry } from './queries.ts';
 import classes from './agent.module.css';
 
@@ -32,7 +32,7 @@ function Cost({ entry: { tokens, latencyMs } }: { entry: Entry }): ReactElement 
   );
 }
 
-function Shown({
+function EntryView({
   entry,
   view,
   id,
@@ -46,7 +46,7 @@ function Shown({
     return message && <pre className={classes.raw}>{JSON.stringify(message, null, 2)}</pre>;
   if (kind === 'user') return <div className={classes.said}>{text}</div>;
   if (kind === 'note') return <Muted className={classes.words}>{text}</Muted>;
-  if (view === 'Quiet') return kind === 'reply' && text ? <Prose text={text} /> : undefined;
+  if (view === 'Quiet') return kind === 'reply' && text ? <ModelMarkdown text={text} /> : undefined;
   if (kind === 'prompt') return undefined;
   if (kind === 'picture') {
     const { href } = apiUrl(`/api/v1/agent/conversations/${id}/pictures/${entry.id}`);
@@ -59,7 +59,7 @@ function Shown({
   if (kind === 'reply')
     return (
       <Group align="flex-end" wrap="nowrap">
-        <Prose text={text} />
+        <ModelMarkdown text={text} />
         <Cost entry={entry} />
       </Group>
     );
@@ -121,7 +121,7 @@ export function Entries({
 }): ReactElement {
   const { id, phases, entries, error } = conversation;
   const show = (entry: Entry): ReactElement => (
-    <Shown key={entry.id} entry={entry} view={view} id={id} />
+    <EntryView key={entry.id} entry={entry} view={view} id={id} />
   );
   return (
     <Stack gap={phases.length > 0 ? 'xl' : 6}>
@@ -136,7 +136,7 @@ export function Entries({
               calls={own.filter(({ kind }) => kind === 'tool').length}
             />
             {own.map(show)}
-            {phase.items && view !== 'Raw' && <Items items={phase.items} />}
+            {phase.items && view !== 'Raw' && <MarkdownItems items={phase.items} />}
             {phase.error && (
               <Alert color="red" py="xs" className={classes.words}>
                 {phase.error}

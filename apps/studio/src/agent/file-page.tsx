@@ -11,8 +11,8 @@ import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
 import { triggerOf } from '../shared/forms.ts';
 import { Pending } from '../shared/page.tsx';
 import { Caption } from '../shared/text.tsx';
-import { AgentIsOff, AgentPage } from './frame.tsx';
-import { Items } from './items.tsx';
+import { AgentIsOff, AgentPage } from './agent-page.tsx';
+import { MarkdownItems } from './markdown-items.tsx';
 import { foldersOf, isTest } from './queries.ts';
 import { TaskFields, type TaskSettings } from './task-fields.tsx';
 import classes from './agent.module.css';
@@ -180,7 +180,7 @@ function Editor({ opened }: { opened?: File }): ReactElement {
                 ? `It has passed, so a run replays these ${saved.steps.length} steps with no model.`
                 : 'The next run has a model record it. A check needs an assertion with its quoted words and its numbers. Save to see the checks.'}
             </Caption>
-            {saved && <Items items={saved.items} />}
+            {saved && <MarkdownItems items={saved.items} />}
           </Stack>
         </SimpleGrid>
       </div>

@@ -7,7 +7,7 @@ import type { ReactElement } from 'react';
 import { api, refresh, useCan } from '../shared/api.ts';
 import { UploadButton } from '../shared/controls.tsx';
 import { fileRoutes } from '../shared/lists.ts';
-import { choices } from '../steps/fields/references.tsx';
+import { choices } from '../steps/fields/reference-fields.tsx';
 import { apksQuery } from './queries.ts';
 
 export type AppChoice = Pick<Test, 'app' | 'apk'>;

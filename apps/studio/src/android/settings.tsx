@@ -4,7 +4,7 @@ import { counted } from '@matinee/basics';
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { AddButton, DeleteButton } from '../settings/controls.tsx';
-import { Items, Section } from '../settings/section.tsx';
+import { Section, SettingsTable } from '../settings/section.tsx';
 import { api, useCan, withId } from '../shared/api.ts';
 import { TextLink } from '../shared/controls.tsx';
 import { CopyIcon } from '../shared/no-runner.tsx';
@@ -38,7 +38,7 @@ function Leases(): ReactElement {
   const { write } = useCan();
   return (
     <Part title="Held devices" action={<AddButton label="Hold a device" dialog={HoldDialog} />}>
-      <Items
+      <SettingsTable
         section="android"
         title="Held devices"
         query={useQuery(leasesQuery)}
@@ -90,7 +90,7 @@ function Snapshots(): ReactElement {
   const { write } = useCan();
   return (
     <Part title="Snapshots" action={<AddButton label="Take a snapshot" dialog={CaptureDialog} />}>
-      <Items
+      <SettingsTable
         section="android"
         title="Snapshots"
         query={useQuery(snapshotsQuery)}

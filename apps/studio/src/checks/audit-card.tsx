@@ -4,7 +4,7 @@ import { type AuditFinding, type AuditReport, auditSummary } from '@matinee/resu
 import type { ReactElement } from 'react';
 import { Caption } from '../shared/text.tsx';
 import { Card } from './card.tsx';
-import { ElementLink } from './pointing.tsx';
+import { ElementLink } from './element-highlight.tsx';
 import classes from './checks.module.css';
 
 const colours = { critical: 'red', serious: 'orange', moderate: 'blue', minor: 'gray' };

@@ -20,10 +20,10 @@ const paths = {
 type Check = keyof typeof paths;
 
 type Outcome = Partial<Schemas['LiveCheck']>;
-type Checking = UseMutationResult<Outcome, Error, { check: Check; record: boolean }>;
+type PageCheck = UseMutationResult<Outcome, Error, { check: Check; record: boolean }>;
 
 /** Held above the panel, so that a result outlasts a look at another tab. */
-export function useChecking(sessionId: string): Checking {
+export function usePageCheck(sessionId: string): PageCheck {
   return useMutation({
     async mutationFn({ check, record }): Promise<Outcome> {
       const request = { ...withId(sessionId), body: { record } };
@@ -36,12 +36,12 @@ export function useChecking(sessionId: string): Checking {
 
 export function ChecksPanel({
   session,
-  checking,
+  pageCheck,
 }: {
   session: Session;
-  checking: Checking;
+  pageCheck: PageCheck;
 }): ReactElement {
-  const { data, error, variables, isPending, mutate } = checking;
+  const { data, error, variables, isPending, mutate } = pageCheck;
   const [record, setRecord] = useInputState(variables?.record ?? session.record);
   const checks = (Object.keys(paths) as Check[]).filter((check) =>
     catalogue[check].platforms.includes(session.platform),

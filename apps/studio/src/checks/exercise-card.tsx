@@ -7,7 +7,7 @@ import {
 } from '@matinee/results';
 import type { ReactElement } from 'react';
 import { Card } from './card.tsx';
-import { ElementLink } from './pointing.tsx';
+import { ElementLink } from './element-highlight.tsx';
 import classes from './checks.module.css';
 
 const ways: Record<Press['way'], string> = {

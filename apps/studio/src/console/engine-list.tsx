@@ -2,9 +2,9 @@ import { Alert, Badge, Code, Group, Paper, Stack, Text, Title } from '@mantine/c
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { SmallButton } from '../shared/controls.tsx';
-import { installEngine, type NodeState } from './node.ts';
+import { installEngine, type RunnerState } from './runner-api.ts';
 
-export function EngineList({ engines, status }: NodeState): ReactElement {
+export function EngineList({ engines, status }: RunnerState): ReactElement {
   const client = useQueryClient();
   const { mutate: install, error } = useMutation({
     mutationFn: installEngine,

@@ -21,9 +21,9 @@ import { inputsOf, submitting } from '../shared/forms.ts';
 import { Caption } from '../shared/text.tsx';
 import { EngineList } from './engine-list.tsx';
 import { HoursField } from './hours-field.tsx';
-import { callNode, type NodeSettings, type NodeState } from './node.ts';
+import { callRunner, type RunnerSettings, type RunnerState } from './runner-api.ts';
 
-function Activity({ status: { busy, offer } }: NodeState): ReactElement | undefined {
+function Activity({ status: { busy, offer } }: RunnerState): ReactElement | undefined {
   if (!offer) return undefined;
   if (Object.keys(offer.engineSlots).length === 0)
     return (
@@ -46,17 +46,17 @@ function Activity({ status: { busy, offer } }: NodeState): ReactElement | undefi
   );
 }
 
-function Form({ settings: { hasToken, ...stored }, status }: NodeState): ReactElement {
+function Form({ settings: { hasToken, ...stored }, status }: RunnerState): ReactElement {
   const client = useQueryClient();
-  const [settings, setSettings] = useState<NodeSettings>({ ...stored, token: '' });
-  const set = (change: Partial<NodeSettings>): void => setSettings({ ...settings, ...change });
+  const [settings, setSettings] = useState<RunnerSettings>({ ...stored, token: '' });
+  const set = (change: Partial<RunnerSettings>): void => setSettings({ ...settings, ...change });
   const { text } = inputsOf(settings, set);
   const disabled = status.state !== 'disconnected';
   const { mutate, isPending, error } = useMutation({
     async mutationFn() {
       if (!disabled && settings.hours === '')
         throw new Error('Paint the hours in which this machine is available.');
-      return disabled ? callNode('DELETE') : callNode('PUT', settings);
+      return disabled ? callRunner('DELETE') : callRunner('PUT', settings);
     },
     onSuccess(state) {
       client.setQueryData(['node'], state);
@@ -146,7 +146,7 @@ function Form({ settings: { hasToken, ...stored }, status }: NodeState): ReactEl
 export function RunnerConsole(): ReactElement {
   const { data, error } = useQuery({
     queryKey: ['node'],
-    queryFn: () => callNode('GET'),
+    queryFn: () => callRunner('GET'),
     refetchInterval: 1000,
   });
   const state = error ? undefined : runnerStates[data?.status.state ?? ''];

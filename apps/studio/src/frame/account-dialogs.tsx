@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import { ChangeDialog } from '../settings/controls.tsx';
 import { api, meQuery } from '../shared/api.ts';
 import type { DialogProps } from '../shared/forms.ts';
-import { PasswordField } from '../sign-in/door.tsx';
+import { PasswordField } from '../sign-in/auth-page.tsx';
 
 export function AccountDialog({ onClose }: DialogProps): ReactElement {
   const me = useSuspenseQuery(meQuery).data;

@@ -35,12 +35,12 @@ export const linkRoutes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: '/ui/join',
-    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'Join'),
+    component: lazyRouteComponent(() => import('../sign-in/link-pages.tsx'), 'Join'),
   }),
   createRoute({
     getParentRoute: () => rootRoute,
     path: '/ui/new-password',
-    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'NewPassword'),
+    component: lazyRouteComponent(() => import('../sign-in/link-pages.tsx'), 'NewPassword'),
   }),
 ] as const;
 

@@ -5,11 +5,11 @@ import { viewportSize } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { DeviceBar } from '../android/device-bar.tsx';
-import { PointedElement } from '../checks/pointing.tsx';
+import { ElementHighlight } from '../checks/element-highlight.tsx';
 import { useCan } from '../shared/api.ts';
 import { AddressBar, TabStrip } from './address-bar.tsx';
+import { pickAt, type Picked, useHovered } from './element-picker.ts';
 import { InputLayer, type Point } from './input-layer.tsx';
-import { pickAt, type Picked, useHovered } from './picking.ts';
 import { Prompts } from './prompts.tsx';
 import { over, Screen, type Size } from './screen.tsx';
 import type { Live } from './session.ts';
@@ -56,7 +56,11 @@ function Outline({
   );
 }
 
-function Cover({ live: { session, stream } }: { live: Live }): ReactElement | undefined {
+function SessionStatusOverlay({
+  live: { session, stream },
+}: {
+  live: Live;
+}): ReactElement | undefined {
   if (session.status === 'open' && stream.connected) return undefined;
   const waiting =
     session.status === 'starting'
@@ -147,7 +151,7 @@ export function Browser({
               />
             )}
             {shown && <Outline outlined={shown} page={page} />}
-            <PointedElement page={page} />
+            <ElementHighlight page={page} />
             {onPick && (
               <Badge className={classes.hint} variant="filled" size="lg" fz={12}>
                 Click an element. The app won't get the click.
@@ -155,7 +159,7 @@ export function Browser({
             )}
             {children?.(page)}
             {can.write && <Prompts live={live} page={page} />}
-            <Cover live={live} />
+            <SessionStatusOverlay live={live} />
           </>
         )}
       </Screen>

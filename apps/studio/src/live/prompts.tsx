@@ -18,7 +18,7 @@ interface Answer {
   files?: File[];
 }
 
-interface Asking<Kind> {
+interface PromptProps<Kind> {
   prompt: Extract<Prompt, { kind: Kind }>;
   page: Size;
   answer: (answer: Answer) => void;
@@ -27,7 +27,7 @@ interface Asking<Kind> {
 function Dialog({
   prompt: { dialogType, message, defaultText },
   answer,
-}: Asking<'dialog'>): ReactElement {
+}: PromptProps<'dialog'>): ReactElement {
   const [text, setText] = useInputState(defaultText);
   return (
     <Modal
@@ -68,7 +68,7 @@ function Dialog({
   );
 }
 
-function Chooser({ prompt: { multiple }, answer }: Asking<'chooser'>): ReactElement {
+function Chooser({ prompt: { multiple }, answer }: PromptProps<'chooser'>): ReactElement {
   return (
     <Modal
       opened
@@ -90,7 +90,11 @@ function Chooser({ prompt: { multiple }, answer }: Asking<'chooser'>): ReactElem
   );
 }
 
-function OptionList({ prompt: { box, options }, page, answer }: Asking<'select'>): ReactElement {
+function OptionList({
+  prompt: { box, options },
+  page,
+  answer,
+}: PromptProps<'select'>): ReactElement {
   return (
     <Menu
       opened
@@ -134,7 +138,7 @@ function Picker({
   prompt: { box, inputType, value: start, min, max },
   page,
   answer,
-}: Asking<'picker'>): ReactElement {
+}: PromptProps<'picker'>): ReactElement {
   const [value, setValue] = useInputState(start);
   return (
     <Popover

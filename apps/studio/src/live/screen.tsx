@@ -85,7 +85,7 @@ export function Screen({
 
   const page = drawn ?? size;
   return (
-    <div className={classes.stage} data-phone={isPhone || undefined}>
+    <div className={classes.viewer} data-phone={isPhone || undefined}>
       <div
         className={classes.screen}
         style={{

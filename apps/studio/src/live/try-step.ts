@@ -4,10 +4,10 @@ import type { StepResult } from '@matinee/results';
 import type { Step } from '@matinee/steps';
 import { api, withId } from '../shared/api.ts';
 
-export type Trial = Pick<StepResult, 'status' | 'error'>;
+export type StepOutcome = Pick<StepResult, 'status' | 'error'>;
 
 /** Runs one step on the live page as it is, whatever its flags say, and records nothing. */
-export async function tryStep(sessionId: string, step: Step): Promise<Trial> {
+export async function tryStep(sessionId: string, step: Step): Promise<StepOutcome> {
   const plain = { ...step, disabled: undefined, allowFail: undefined, onlyIf: undefined };
   try {
     const { status, error } = await dataOf(

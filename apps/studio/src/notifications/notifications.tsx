@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { AddButton, DeleteButton, RowButton, some } from '../settings/controls.tsx';
-import { Items, Section } from '../settings/section.tsx';
+import { Section, SettingsTable } from '../settings/section.tsx';
 import { api, useCan } from '../shared/api.ts';
 import { ChannelDialog } from './channel-dialog.tsx';
 import { DeliveryLog } from './delivery-log.tsx';
@@ -44,7 +44,7 @@ export function Notifications(): ReactElement {
       about="Where the results of plans go. By default, a message is sent when a plan starts to fail, has a new failure, or passes again."
       action={write && <AddButton label="New channel" dialog={ChannelDialog} />}
     >
-      <Items
+      <SettingsTable
         section="notifications"
         query={useQuery({ ...channelsQuery, select: ({ channels }) => channels })}
         whenEmpty="Add a Slack channel, a webhook or some e-mail addresses."

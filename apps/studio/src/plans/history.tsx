@@ -11,8 +11,8 @@ import { Pager } from '../shared/pager.tsx';
 import { StatusBadge } from '../shared/status.tsx';
 import { Muted } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
+import { describeCounts } from './describe.ts';
 import { type PlanRun, pollMs } from './queries.ts';
-import { describeCounts } from './words.ts';
 import classes from '../runs/run-table.module.css';
 
 export function PlanStatus({ run: { status, blocks } }: { run: PlanRun }): ReactElement {

@@ -9,7 +9,7 @@ import { enginesQuery, isBrowser } from '../shared/no-runner.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { deviceNames, renderDevice } from '../steps/fields/emulation-fields.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
-import { SubflowField } from '../steps/fields/references.tsx';
+import { SubflowField } from '../steps/fields/reference-fields.tsx';
 import { viewportPresets } from '../steps/fields/viewport-field.tsx';
 import { Section } from '../tests/editor/section.tsx';
 import { EnginesField, RetriesField } from '../tests/run-fields.tsx';
@@ -33,11 +33,10 @@ export function PlanForm({
   const engines = plan.engines ?? ['chromium'];
   const offline = engines.filter((engine) => !offered.some((one) => one.engine === engine));
   const inputs = inputsOf(plan, set);
-  const text = (field: Parameters<typeof inputs.text>[0]): object => ({
+  const text = (field: 'name' | 'description' | 'baseUrl' | 'branch'): object => ({
     size: 'xs',
     ...inputs.text(field, (typed) => typed || undefined),
   });
-  const { flag } = inputs;
 
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} spacing={48} maw={1200}>
@@ -72,7 +71,7 @@ export function PlanForm({
             <Checkbox
               label="Start the rest with the setup's sign-in"
               size="xs"
-              {...flag('shareSignIn', true)}
+              {...inputs.flag('shareSignIn', true)}
             />
           )}
         </Section>
@@ -137,12 +136,16 @@ export function PlanForm({
             <VisualModeField value={plan} onChange={set} />
             <TextInput label="Branch" placeholder="The default branch" {...text('branch')} />
           </SimpleGrid>
-          <Checkbox label="Stop at the first failure" size="xs" {...flag('failFast')} />
-          <Checkbox label="Fail on warnings" size="xs" {...flag('failOnWarnings')} />
-          <Checkbox label="Heal missing targets" size="xs" {...flag('heal', true)} />
-          <Checkbox label="Ask a model when healing is unsure" size="xs" {...flag('aiHeal')} />
-          <Checkbox label="Record a video" size="xs" {...flag('recordVideo', true)} />
-          <Checkbox label="Record a trace" size="xs" {...flag('recordTrace')} />
+          <Checkbox label="Stop at the first failure" size="xs" {...inputs.flag('failFast')} />
+          <Checkbox label="Fail on warnings" size="xs" {...inputs.flag('failOnWarnings')} />
+          <Checkbox label="Heal missing targets" size="xs" {...inputs.flag('heal', true)} />
+          <Checkbox
+            label="Ask a model when healing is unsure"
+            size="xs"
+            {...inputs.flag('aiHeal')}
+          />
+          <Checkbox label="Record a video" size="xs" {...inputs.flag('recordVideo', true)} />
+          <Checkbox label="Record a trace" size="xs" {...inputs.flag('recordTrace')} />
           <PairsField
             label="Variables"
             description="Over those of the tests and the environments."

@@ -11,10 +11,10 @@ import { api, useCan, withId } from '../shared/api.ts';
 import { BackLink, ButtonLink } from '../shared/controls.tsx';
 import { triggerOf } from '../shared/forms.ts';
 import { Page, Pending } from '../shared/page.tsx';
-import { useTestName } from '../steps/fields/references.tsx';
+import { useTestName } from '../steps/fields/reference-fields.tsx';
+import { describeSchedule, describeSelection, timeIn } from './describe.ts';
 import { History } from './history.tsx';
 import { type Plan, pollMs, usePlan, useRunPlan } from './queries.ts';
-import { describeSchedule, describeSelection, timeIn } from './words.ts';
 
 const route = getRouteApi('/ui/plans/$planId');
 

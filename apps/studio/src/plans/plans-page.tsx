@@ -9,9 +9,9 @@ import { triggerOf } from '../shared/forms.ts';
 import { EmptyState, Page, Pending } from '../shared/page.tsx';
 import { Caption } from '../shared/text.tsx';
 import { TimeAgo } from '../shared/units.tsx';
+import { describeSchedule, describeSelection } from './describe.ts';
 import { PlanStatus } from './history.tsx';
 import { type Plan, type PlanRun, plansQuery, pollMs, useRunPlan } from './queries.ts';
-import { describeSchedule, describeSelection } from './words.ts';
 import classes from '../runs/run-table.module.css';
 
 function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
@@ -62,7 +62,7 @@ function Row({ plan }: { plan: Plan & { lastRun?: PlanRun } }): ReactElement {
   );
 }
 
-function Listing(): ReactElement {
+function PlanList(): ReactElement {
   const { data, error, refetch } = useQuery({ ...plansQuery, refetchInterval: pollMs });
   if (!data) return <Pending error={error} retry={refetch} />;
   if (data.length === 0)
@@ -100,7 +100,7 @@ export function PlansPage(): ReactElement {
         )
       }
     >
-      <Listing />
+      <PlanList />
     </Page>
   );
 }

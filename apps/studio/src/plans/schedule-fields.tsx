@@ -2,8 +2,8 @@ import { Autocomplete, Checkbox, Combobox, List, SimpleGrid, Text } from '@manti
 import { useDebouncedValue } from '@mantine/hooks';
 import type { ReactElement } from 'react';
 import { $api } from '../shared/api.ts';
+import { describeCron, timeIn } from './describe.ts';
 import type { PlanInput } from './queries.ts';
-import { describeCron, timeIn } from './words.ts';
 
 type Schedule = NonNullable<PlanInput['schedule']>;
 

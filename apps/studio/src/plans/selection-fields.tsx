@@ -6,7 +6,7 @@ import { some } from '../settings/controls.tsx';
 import { $api } from '../shared/api.ts';
 import { listQuery } from '../shared/lists.ts';
 import { Caption } from '../shared/text.tsx';
-import { groupsQuery } from '../tests/saved.ts';
+import { groupsQuery } from '../tests/queries.ts';
 import type { PlanInput } from './queries.ts';
 
 type Selection = PlanInput['tests'];

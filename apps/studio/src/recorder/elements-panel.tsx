@@ -4,7 +4,7 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { RefreshCw, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Verdict } from '../android/verdict.tsx';
+import { ElementTraits } from '../android/element-traits.tsx';
 import type { Live } from '../live/session.ts';
 import { api, withId } from '../shared/api.ts';
 import { IconButton } from '../shared/controls.tsx';
@@ -76,7 +76,7 @@ export function ElementsPanel({
             </Badge>
             <span className={classes.clipped}>{element.text}</span>
             <span className={classes.aside}>{element.description}</span>
-            <Verdict element={element} />
+            <ElementTraits element={element} />
           </UnstyledButton>
         ))}
         <Caption px="sm" py={4}>

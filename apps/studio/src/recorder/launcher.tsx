@@ -27,7 +27,7 @@ import {
   requestFor,
 } from '../android/launch-fields.tsx';
 import { withScheme } from '../live/address-bar.tsx';
-import { sessionFor } from '../live/session-for.ts';
+import { sessionRequestFor } from '../live/session-request.ts';
 import { api, useCan, withId } from '../shared/api.ts';
 import { submitting } from '../shared/forms.ts';
 import { useHotkey } from '../shared/hotkeys.ts';
@@ -36,7 +36,7 @@ import { Page } from '../shared/page.tsx';
 import { PlatformSwitch } from '../shared/platform-switch.tsx';
 import { Muted } from '../shared/text.tsx';
 import { FoldedEmulation } from '../steps/fields/folded-emulation.tsx';
-import { SignInField } from '../steps/fields/references.tsx';
+import { SignInField } from '../steps/fields/reference-fields.tsx';
 import { ViewportField } from '../steps/fields/viewport-field.tsx';
 import { EnvironmentField } from '../tests/run-fields.tsx';
 import { OpenSessions } from './open-sessions.tsx';
@@ -111,7 +111,7 @@ function Form({ test }: { test: Schemas['SavedTest'] | null }): ReactElement {
       const { viewport, emulation, environment, storageStateId } = choices;
       const isDevicesOwn =
         emulation?.device !== undefined && viewport === viewportOf({ emulation });
-      const own = test ? await sessionFor(test, environment) : {};
+      const own = test ? await sessionRequestFor(test, environment) : {};
       const startUrl = choices.url.trim() ? withScheme(choices.url) : undefined;
       const chosen = isAndroid
         ? requestFor(device)

@@ -3,7 +3,7 @@ import { useLocalStorage } from '@mantine/hooks';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { LiveDeviceLog } from '../android/device-log.tsx';
-import { ChecksPanel, useChecking } from '../checks/checks-panel.tsx';
+import { ChecksPanel, usePageCheck } from '../checks/checks-panel.tsx';
 import type { Live } from '../live/session.ts';
 import { $api, withId } from '../shared/api.ts';
 import { Caption } from '../shared/text.tsx';
@@ -18,7 +18,7 @@ interface Entry {
   count: number;
 }
 
-function Journal({
+function LogList({
   name,
   entries,
   dropped,
@@ -72,7 +72,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
   });
   const { sessionId, status, platform } = live.session;
   const isPhone = platform === 'android';
-  const checking = useChecking(sessionId);
+  const pageCheck = usePageCheck(sessionId);
   const polled = { enabled: status === 'open', refetchInterval: 2000 };
   const logged = $api.useQuery('get', '/api/v1/live-sessions/{id}/console', withId(sessionId), {
     ...polled,
@@ -147,7 +147,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
       <Tabs.Panel value="console" className={classes.panel}>
         {isOpen && isPhone && <LiveDeviceLog session={live.session} />}
         {isOpen && !isPhone && (
-          <Journal
+          <LogList
             name="Console"
             entries={messages}
             dropped={logged?.dropped}
@@ -157,7 +157,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
       </Tabs.Panel>
       <Tabs.Panel value="network" className={classes.panel}>
         {isOpen && (
-          <Journal
+          <LogList
             name={isPhone ? 'Traffic' : 'Network'}
             entries={requests}
             dropped={asked?.dropped}
@@ -166,7 +166,7 @@ export function Panels({ live, ...actions }: { live: Live } & ElementActions): R
         )}
       </Tabs.Panel>
       <Tabs.Panel value="checks" className={classes.panel}>
-        {isOpen && <ChecksPanel session={live.session} checking={checking} />}
+        {isOpen && <ChecksPanel session={live.session} pageCheck={pageCheck} />}
       </Tabs.Panel>
     </Tabs>
   );

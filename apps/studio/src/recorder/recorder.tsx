@@ -7,17 +7,17 @@ import { getRouteApi } from '@tanstack/react-router';
 import { Crosshair, KeyRound, Maximize2, Minimize2, Square } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Browser, type Outlined } from '../live/browser.tsx';
-import { pickAt, type Picked } from '../live/picking.ts';
+import { pickAt, type Picked } from '../live/element-picker.ts';
 import { useLive } from '../live/session.ts';
 import { useCan } from '../shared/api.ts';
 import { IconButton, SmallButton } from '../shared/controls.tsx';
 import { useHotkey } from '../shared/hotkeys.ts';
 import { Page } from '../shared/page.tsx';
 import { type LivePage, LivePageContext, PlatformContext } from '../steps/page-context.ts';
-import { useDrafting } from './drafting.ts';
-import { FinishDialog } from './finishing.tsx';
 import { Panels } from './panels.tsx';
+import { SaveRecordingDialog } from './save-recording.tsx';
 import { SaveSignInDialog } from './save-sign-in.tsx';
+import { useStepDraft } from './step-draft.ts';
 import { StepsPanel } from './steps-panel.tsx';
 import { Suggestions } from './suggestions.tsx';
 import classes from './recorder.module.css';
@@ -39,11 +39,11 @@ export function Recorder(): ReactElement {
   const live = useLive(sessionId);
   const { session } = live;
   const can = useCan();
-  const drafting = useDrafting(sessionId);
+  const stepDraft = useStepDraft(sessionId);
   const [dialog, setDialog] = useState<'save' | 'stop' | 'sign-in'>();
   const [wantsFull, setFull] = useState(false);
   // The full window would hide a step that waits for a value, or that failed.
-  const isFull = wantsFull && (!drafting.draft || drafting.busy);
+  const isFull = wantsFull && (!stepDraft.draft || stepDraft.busy);
   // With `take`, the pick is for a form's target. Without, it is for ready-made steps.
   const [picking, setPicking] = useState<{ take?: (picked: Picked) => void }>();
   const [picked, setPicked] = useState<Picked>();
@@ -164,7 +164,7 @@ export function Recorder(): ReactElement {
                 page={page}
                 onClose={() => setPicked(undefined)}
                 onChoose={(step) =>
-                  needsInput(step) ? drafting.setDraft(step) : drafting.run(step)
+                  needsInput(step) ? stepDraft.setDraft(step) : stepDraft.run(step)
                 }
               />
             )
@@ -184,14 +184,14 @@ export function Recorder(): ReactElement {
       </div>
       <LivePageContext value={livePage}>
         <PlatformContext value={session.platform}>
-          <StepsPanel session={session} drafting={drafting} />
+          <StepsPanel session={session} stepDraft={stepDraft} />
         </PlatformContext>
       </LivePageContext>
       {dialog === 'sign-in' && (
         <SaveSignInDialog sessionId={sessionId} onClose={() => setDialog(undefined)} />
       )}
       {(dialog === 'save' || dialog === 'stop') && (
-        <FinishDialog
+        <SaveRecordingDialog
           session={session}
           stopping={dialog === 'stop'}
           onClose={() => setDialog(undefined)}

@@ -3,18 +3,18 @@ import { isAssertion, type Step, stepSchema, writtenKey } from '@matinee/steps';
 import { Camera, Play, Undo2 } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Session } from '../live/session.ts';
-import { type Trial, tryStep } from '../live/try-step.ts';
+import { type StepOutcome, tryStep } from '../live/try-step.ts';
 import { useCan } from '../shared/api.ts';
 import { IconButton, MenuItem, SmallButton } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';
 import { Caption, Muted } from '../shared/text.tsx';
 import { AddStepMenu } from '../steps/add-step-menu.tsx';
-import { blankStep } from '../steps/blank.ts';
+import { blankStep } from '../steps/blank-values.ts';
 import { StepForm } from '../steps/step-form.tsx';
 import { StepList } from '../steps/step-list.tsx';
-import type { Drafting } from './drafting.ts';
 import { NewStep } from './new-step.tsx';
 import { useRecordingEdits } from './recording-edits.ts';
+import type { StepDraft } from './step-draft.ts';
 import classes from './recorder.module.css';
 
 interface EditFormProps {
@@ -44,34 +44,34 @@ function EditForm({ step, onTry, onApply }: EditFormProps): ReactElement {
 
 export function StepsPanel({
   session,
-  drafting,
+  stepDraft,
 }: {
   session: Session;
-  drafting: Drafting;
+  stepDraft: StepDraft;
 }): ReactElement {
   const { sessionId, steps, following } = session;
   const can = useCan();
   const { edits, undo } = useRecordingEdits(session);
   const [open, setOpen] = useState<number>();
-  const [trials, setTrials] = useState<Record<string, Trial | undefined>>({});
+  const [trials, setTrials] = useState<Record<string, StepOutcome | undefined>>({});
   const isOpen = session.status === 'open';
 
-  const note = (step: Step, trial?: Trial): void =>
+  const note = (step: Step, trial?: StepOutcome): void =>
     setTrials((others) => ({ ...others, [writtenKey(step) ?? '']: trial }));
   const test = (step: Step): void => {
     note(step, { status: 'running' });
     void tryStep(sessionId, step).then((trial) => note(step, trial));
   };
-  const resultOf = (step: Step): Trial | undefined => {
+  const resultOf = (step: Step): StepOutcome | undefined => {
     // Only a run compares a checkpoint, so it gets no tick here.
     if (step.type === 'visualCheckpoint' && trials[writtenKey(step) ?? '']?.status !== 'failed')
       return undefined;
-    const wasChecked = isAssertion(step) && drafting.hasPassed(step);
+    const wasChecked = isAssertion(step) && stepDraft.hasPassed(step);
     return trials[writtenKey(step) ?? ''] ?? (wasChecked ? { status: 'passed' } : undefined);
   };
 
   const end = useRef<HTMLDivElement>(null);
-  const { draft } = drafting;
+  const { draft } = stepDraft;
   const shownCount = useRef(0);
   const count = steps.length + (draft ? 1 : 0);
   useEffect(() => {
@@ -100,7 +100,7 @@ export function StepsPanel({
           icon={<Camera size={16} />}
           aria-label="Visual checkpoint"
           disabled={!can.write}
-          onClick={() => drafting.setDraft(blankStep('visualCheckpoint'))}
+          onClick={() => stepDraft.setDraft(blankStep('visualCheckpoint'))}
         />
         <IconButton
           label="Undo the last edit"
@@ -149,17 +149,17 @@ export function StepsPanel({
           {draft ? (
             <NewStep
               step={draft}
-              busy={drafting.busy}
-              error={drafting.error}
-              onChange={drafting.setDraft}
-              onRun={isOpen ? () => drafting.run(draft) : undefined}
+              busy={stepDraft.busy}
+              error={stepDraft.error}
+              onChange={stepDraft.setDraft}
+              onRun={isOpen ? () => stepDraft.run(draft) : undefined}
               onAdd={() => {
                 edits.insert(steps.length, draft);
-                drafting.setDraft(undefined);
+                stepDraft.setDraft(undefined);
               }}
             />
           ) : (
-            <AddStepMenu disabled={!can.write} onChoose={drafting.setDraft} />
+            <AddStepMenu disabled={!can.write} onChoose={stepDraft.setDraft} />
           )}
         </div>
         {following.length > 0 && (

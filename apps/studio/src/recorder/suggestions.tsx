@@ -2,7 +2,7 @@ import { Menu } from '@mantine/core';
 import { describeStep, describeTarget, isAssertion, type Step } from '@matinee/steps';
 import { CircleCheck, Copy, MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Picked } from '../live/picking.ts';
+import type { Picked } from '../live/element-picker.ts';
 import { over, type Size } from '../live/screen.tsx';
 import { MenuItem } from '../shared/controls.tsx';
 import { useOpenerRefocus } from '../shared/focus.ts';

@@ -11,7 +11,7 @@ import { Pending } from '../shared/page.tsx';
 import { type Status, StatusIcon, statusLooks } from '../shared/status.tsx';
 import { Caption, Muted } from '../shared/text.tsx';
 import { type Batch, reportPath, type Run } from './queries.ts';
-import { placeId, placeName } from './report/places.ts';
+import { placeId, placeName } from './report/step-places.ts';
 import classes from './engine-table.module.css';
 
 const maxRuns = 500;

@@ -8,7 +8,7 @@ import { useHotkey } from '../shared/hotkeys.ts';
 import { NoRunnerNotice } from '../shared/no-runner.tsx';
 import { EmptyState, Page } from '../shared/page.tsx';
 import { statusLooks } from '../shared/status.tsx';
-import { useTestName } from '../steps/fields/references.tsx';
+import { useTestName } from '../steps/fields/reference-fields.tsx';
 import { RunTable } from './run-table.tsx';
 
 const route = getRouteApi('/ui/runs');

@@ -8,7 +8,7 @@ import type { DialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
 import { DeleteButton, RowButton, some } from './controls.tsx';
 import { LinkDialog } from './copyable.tsx';
-import { Items, Section } from './section.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 type User = Schemas['User'];
 
@@ -49,7 +49,7 @@ function GlobalChoice({ id, name, global }: User): ReactElement {
 
 function AccountList(): ReactElement {
   return (
-    <Items
+    <SettingsTable
       section="accounts"
       query={useQuery(usersQuery)}
       whenEmpty="Invite someone under Members."

@@ -12,8 +12,8 @@ import { Caption } from '../shared/text.tsx';
 import { PairsField } from '../steps/fields/collections.tsx';
 import { labelOf, problemsUnder } from '../steps/fields/schema-field.tsx';
 import { SchemaForm } from '../steps/schema-form.tsx';
-import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, RowButton, some } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 type Environment = Schemas['Environment'];
 
@@ -113,7 +113,7 @@ export function Environments(): ReactElement {
       about="The places where your app runs. Choose one when you record or run, and the same test uses its address and variables."
       action={write && <AddButton label="New environment" dialog={EnvironmentDialog} />}
     >
-      <Items
+      <SettingsTable
         section="environments"
         query={useQuery(environmentsQuery)}
         whenEmpty="Add one for each deployment, such as staging and production."

@@ -9,7 +9,7 @@ import { CopyIcon } from '../shared/no-runner.tsx';
 import { formatBytes, TimeAgo } from '../shared/units.tsx';
 import { uploadFile } from '../shared/upload-file.ts';
 import { DeleteButton } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 function UploadFiles(): ReactElement {
   const upload = useMutation({
@@ -44,7 +44,7 @@ export function Files(): ReactElement {
       about="What upload steps give to a page, CSV files of data rows, and APKs. A test names a file by its id. Each can be up to 50 MB here. Upload a larger APK where you choose one."
       action={write && <UploadFiles />}
     >
-      <Items
+      <SettingsTable
         section="files"
         query={useQuery(filesQuery)}
         whenEmpty="Upload one here, or choose a file while recording and it is kept for you."

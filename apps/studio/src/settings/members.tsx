@@ -9,7 +9,7 @@ import { listQuery } from '../shared/lists.ts';
 import { AddButton, DeleteButton } from './controls.tsx';
 import { LinkDialog } from './copyable.tsx';
 import { RoleField, roles } from './new-token.tsx';
-import { Items, Section } from './section.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 type Role = Schemas['Member']['role'];
 type Person = Schemas['Member'] & { invitation?: 'open' | 'expired' };
@@ -75,7 +75,7 @@ function RoleChoice({ id, name, role, invitation }: Person): ReactElement {
   );
 }
 
-function Removal({ id, name, invitation }: Person): ReactElement {
+function RemoveButton({ id, name, invitation }: Person): ReactElement {
   const params = { path: { id } };
   return (
     <DeleteButton
@@ -103,7 +103,7 @@ const invitationBadges = {
 
 function MemberList(): ReactElement {
   return (
-    <Items
+    <SettingsTable
       section="members"
       query={useQuery(peopleQuery)}
       whenEmpty="Invite your team. Each person gets a link to join with."
@@ -114,7 +114,7 @@ function MemberList(): ReactElement {
         },
         { title: 'Role', width: 140, cell: (person) => <RoleChoice {...person} /> },
       ]}
-      actions={(person) => <Removal {...person} />}
+      actions={(person) => <RemoveButton {...person} />}
     />
   );
 }

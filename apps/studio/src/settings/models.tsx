@@ -7,8 +7,8 @@ import { type ReactElement, useState } from 'react';
 import { $api, api, refresh, useCan, withId } from '../shared/api.ts';
 import { IconButton } from '../shared/controls.tsx';
 import { type EditDialogProps, inputsOf, triggerOf, trimmedOrNone } from '../shared/forms.ts';
-import { AddButton, DeleteButton, ChangeDialog, RowButton } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, RowButton } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 type Profile = Schemas['ModelProfile'];
 type Input = Schemas['ModelProfileInput'];
@@ -138,7 +138,7 @@ export function Models(): ReactElement {
       about="Language models for the agent, design reviews and AI healing. The first is the default. What a page shows is sent to the model, but for secrets. Everything else works without one."
       action={<AddButton label="New model" dialog={ProfileDialog} />}
     >
-      <Items
+      <SettingsTable
         section="models"
         query={query}
         whenEmpty="AI features are off until you add one."

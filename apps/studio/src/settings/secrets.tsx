@@ -9,8 +9,8 @@ import type { EditDialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, RowButton, some } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 const secretsQuery = listQuery('/api/v1/secrets', 'secrets');
 
@@ -91,7 +91,7 @@ export function Secrets(): ReactElement {
       }
       action={write && <AddButton label="New secret" dialog={SecretDialog} />}
     >
-      <Items
+      <SettingsTable
         section="secrets"
         query={useQuery(secretsQuery)}
         whenEmpty="Add one here, or type a password while recording and it is kept for you."

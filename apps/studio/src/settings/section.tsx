@@ -109,7 +109,7 @@ interface Column<Item> {
   cell: (item: Item) => ReactNode;
 }
 
-interface ItemsProps<Item> {
+interface SettingsTableProps<Item> {
   section: SectionName;
   /** Where its section has several lists. */
   title?: string;
@@ -121,14 +121,14 @@ interface ItemsProps<Item> {
   whenEmpty: string;
 }
 
-export function Items<Item extends { id?: string; name: string }>({
+export function SettingsTable<Item extends { id?: string; name: string }>({
   section,
   title = sections[section].title,
   query: { data, error, refetch },
   columns,
   actions,
   whenEmpty,
-}: ItemsProps<Item>): ReactElement {
+}: SettingsTableProps<Item>): ReactElement {
   const { write } = useCan();
   const { icon } = sections[section];
   if (!data) return <Pending error={error} retry={refetch} />;

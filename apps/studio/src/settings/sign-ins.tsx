@@ -9,8 +9,8 @@ import type { DialogProps } from '../shared/forms.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, ChangeDialog, some } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, some } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 /** The server checks its shape. */
 async function readState(file: File): Promise<StorageState> {
@@ -68,7 +68,7 @@ export function SignIns(): ReactElement {
       about="The cookies and storage of a signed-in browser, from which a test or a recording can start. They are kept encrypted, and can't be read back."
       action={write && <AddButton label="Upload a sign-in" dialog={UploadDialog} />}
     >
-      <Items
+      <SettingsTable
         section="sign-ins"
         query={useQuery(signInsQuery)}
         whenEmpty="Sign in to your app in the recorder and save the sign-in there, or upload one."

@@ -6,7 +6,7 @@ import { listQuery } from '../shared/lists.ts';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton } from './controls.tsx';
 import { NewToken, roles } from './new-token.tsx';
-import { Items, Section } from './section.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 const tokensQuery = listQuery('/api/v1/tokens', 'tokens');
 
@@ -19,7 +19,7 @@ function TokenList(): ReactElement {
     return hasPassed ? <Badge color="red">Expired</Badge> : <TimeAgo time={time} />;
   };
   return (
-    <Items
+    <SettingsTable
       section="tokens"
       query={query}
       whenEmpty="Make one for your CI, or for a runner on another machine."

@@ -4,7 +4,7 @@ import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../shared/api.ts';
 import { Caption, Muted } from '../shared/text.tsx';
-import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
+import { AuthPage, methodsQuery, PasswordField, SsoButton } from './auth-page.tsx';
 
 const route = getRouteApi('/ui/sign-in');
 
@@ -45,7 +45,7 @@ export function SignIn(): ReactElement {
     </Button>
   );
   return (
-    <Door
+    <AuthPage
       title="Sign in to Matinee"
       error={error?.message ?? refusal}
       onSubmit={(field) =>
@@ -65,7 +65,7 @@ export function SignIn(): ReactElement {
           {submit}
         </>
       )}
-      {!withToken && sso && <SsoButton name={sso} wish={{ next }} />}
+      {!withToken && sso && <SsoButton name={sso} request={{ next }} />}
       {!withToken && sso && password && <Divider label="or" />}
       {!withToken && password && (
         <>
@@ -93,6 +93,6 @@ export function SignIn(): ReactElement {
           {withToken ? 'Sign in with an account' : 'Sign in with a token'}
         </Anchor>
       )}
-    </Door>
+    </AuthPage>
   );
 }

@@ -3,7 +3,7 @@ import { catalogue, type Step, type StepDefinition, type StepType } from '@matin
 import { Plus } from 'lucide-react';
 import { type ReactElement, use, useId, useState } from 'react';
 import { SmallButton } from '../shared/controls.tsx';
-import { blankStep } from './blank.ts';
+import { blankStep } from './blank-values.ts';
 import { PlatformContext } from './page-context.ts';
 
 const groupNames: Record<StepDefinition['group'], string> = {

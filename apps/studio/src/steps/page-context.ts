@@ -1,6 +1,6 @@
 import type { Platform, StepType } from '@matinee/steps';
 import { createContext } from 'react';
-import type { Picked } from '../live/picking.ts';
+import type { Picked } from '../live/element-picker.ts';
 
 /** The live page that a form's targets can be counted on and picked from, if there is one. */
 export interface LivePage {

@@ -3,7 +3,7 @@ import type { Problem } from '@matinee/steps';
 import { Plus } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { z } from 'zod';
-import { blankValue } from './blank.ts';
+import { blankValue } from './blank-values.ts';
 import { withField } from './fields/field.ts';
 import { isTarget, labelOf, problemsUnder, SchemaField } from './fields/schema-field.tsx';
 

@@ -3,7 +3,7 @@ import { catalogue, type Step, stepSchema } from '@matinee/steps';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { z } from 'zod';
 import { AddStepMenu } from './add-step-menu.tsx';
-import { problemsOf } from './blank.ts';
+import { problemsOf } from './blank-values.ts';
 import { WaitField } from './fields/wait-field.tsx';
 import { StepTypeContext } from './page-context.ts';
 import { SchemaForm } from './schema-form.tsx';

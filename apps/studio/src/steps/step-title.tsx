@@ -2,7 +2,7 @@ import { catalogue, describeStep, type Step } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { filesQuery } from '../shared/lists.ts';
-import { useTestName } from './fields/references.tsx';
+import { useTestName } from './fields/reference-fields.tsx';
 import classes from './steps.module.css';
 
 /** A step in words, with names in place of the ids that it holds. */

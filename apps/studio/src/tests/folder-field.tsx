@@ -1,7 +1,7 @@
 import { Autocomplete, type AutocompleteProps } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { groupsQuery } from './saved.ts';
+import { groupsQuery } from './queries.ts';
 
 export function FolderField(props: AutocompleteProps): ReactElement {
   const folders = useQuery(groupsQuery).data?.folders ?? [];

@@ -28,7 +28,11 @@ export function FormDialog({
   children,
 }: FormDialogProps): ReactElement {
   useOpenerRefocus();
-  const state = useMutation({ mutationFn: submit, onSuccess: onClose, meta: { failure: false } });
+  const state = useMutation({
+    mutationFn: () => submit(),
+    onSuccess: onClose,
+    meta: { failure: false },
+  });
   return (
     <Modal opened title={title} size={size} onClose={onClose}>
       <Stack

@@ -84,7 +84,7 @@ export function Comparison({ pair }: { pair: Pair }): ReactElement {
     </figure>
   );
   const before = expected && <Layer image={expected} />;
-  const stage: Record<Mode, ReactNode> = {
+  const viewer: Record<Mode, ReactNode> = {
     'Side by side': (
       <>
         {figure(['Baseline'], before)}
@@ -143,12 +143,12 @@ export function Comparison({ pair }: { pair: Pair }): ReactElement {
         <Checkbox size="xs" label="Full size" checked={isFullSize} onChange={setFullSize} />
       </div>
       <section
-        className={classes.stage}
+        className={classes.viewer}
         aria-label="Comparison"
         tabIndex={0}
         data-full-size={isFullSize || undefined}
       >
-        {stage[mode]}
+        {viewer[mode]}
       </section>
       {regions.length > 0 && <CloseUps pair={pair} />}
     </div>

@@ -26,7 +26,7 @@ const route = getRouteApi('/ui/visual');
 const defaultBranch = ' ';
 
 /** A decision of this visit, with the screen to go back to when it is undone. */
-interface Made {
+interface RecentDecision {
   decision: Decision;
   baseline?: string;
 }
@@ -36,7 +36,7 @@ export function ReviewPage(): ReactElement {
   const navigate = route.useNavigate();
   const { write } = useCan();
   const [showsHistory, setShowsHistory] = useState(false);
-  const [made, setMade] = useState<Made[]>([]);
+  const [made, setMade] = useState<RecentDecision[]>([]);
   const { data, error, refetch } = $api.useQuery(
     'get',
     '/api/v1/ui-visual/changes',

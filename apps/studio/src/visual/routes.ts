@@ -12,5 +12,5 @@ export const visualRoutes = [
     validateSearch: z.object({ branch: text, baseline: text }),
     component: lazyRouteComponent(() => import('./review-page.tsx'), 'ReviewPage'),
   }),
-  pageRoute('visual/tests/$testId', () => import('./manager.tsx'), 'ManagerPage'),
+  pageRoute('visual/tests/$testId', () => import('./baseline-manager.tsx'), 'ManagerPage'),
 ] as const;

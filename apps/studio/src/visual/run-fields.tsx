@@ -1,6 +1,6 @@
 import { TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
-import type { RunSettings } from '../tests/running.tsx';
+import type { RunSettings } from '../tests/run-dialog.tsx';
 import { VisualModeField } from './mode-field.tsx';
 
 /** How a run compares screens, and whose baselines it compares with. */

@@ -3,7 +3,7 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Verdict } from '../../android/verdict.tsx';
+import { ElementTraits } from '../../android/element-traits.tsx';
 import { api, withId } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { Muted } from '../../shared/text.tsx';
@@ -69,7 +69,7 @@ function Facts({ element }: { element: Element }): ReactElement {
       <Code>{target}</Code>
       <CopyIcon text={target} what="the target" />
       <Group gap="xs" wrap="nowrap" ml="auto" flex="none">
-        <Verdict element={element} />
+        <ElementTraits element={element} />
       </Group>
     </Group>
   );

@@ -9,7 +9,7 @@ import { type PointerEvent, type ReactElement, useEffect, useRef, useState } fro
 import { useStream } from '../../live/stream.ts';
 import { IconButton } from '../../shared/controls.tsx';
 import { Muted } from '../../shared/text.tsx';
-import { useListening } from './listening.ts';
+import { usePhoneAudio } from './phone-audio.ts';
 import { control, type Phone } from './queries.ts';
 import classes from './mirror.module.css';
 
@@ -137,7 +137,7 @@ export function Mirror({ phone, outlined, onPick }: MirrorProps): ReactElement {
     scope: { id: phone.id },
     meta: { failure: "The phone didn't do that" },
   });
-  useListening(phone.id, isListening && canListen === true && !phone.private, ({ message }) => {
+  usePhoneAudio(phone.id, isListening && canListen === true && !phone.private, ({ message }) => {
     setListening(false);
     notifications.show({ color: 'red', title: "The phone can't be heard", message });
   });

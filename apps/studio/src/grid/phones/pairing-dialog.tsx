@@ -21,14 +21,14 @@ import { Failure, Pending } from '../../shared/page.tsx';
 import { Muted } from '../../shared/text.tsx';
 import { type Phone, refetchInterval, refreshPhones } from './queries.ts';
 
-type Reach = Schemas['PairingAddresses'];
+type PairingAddresses = Schemas['PairingAddresses'];
 
 /** A code lasts five minutes. */
 const renewCodeMs = 4 * 60_000;
 const loopback = /^(localhost|127\.[\d.]+|\[::1])$/;
 const isLocal = loopback.test(location.hostname);
 
-function WindowForm({ networks }: Reach): ReactElement {
+function WindowForm({ networks }: PairingAddresses): ReactElement {
   const [address, setAddress] = useInputState(networks[0]?.address ?? '');
   const [minutes, setMinutes] = useState(15);
   const open = useMutation({
@@ -135,7 +135,7 @@ function Code({ urls, own }: { urls: string[]; own: string[] }): ReactElement {
   );
 }
 
-function Steps(reach: Reach): ReactElement {
+function Steps(reach: PairingAddresses): ReactElement {
   const { addresses, hasWindow, window: open, networks } = reach;
   const own = addresses.map(({ url }) => url);
   const urls = [...new Set([...own, ...(isLocal ? [] : [location.origin])])];

@@ -49,7 +49,7 @@ function Browser({
   );
 }
 
-function Workbench({ phone }: { phone: Phone }): ReactElement {
+function PhonePanels({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
   const inspector = useInspector(phone);
   const isUsable = write && phone.online;
@@ -122,7 +122,7 @@ export function PhonePage(): ReactElement {
         </Muted>
       }
     >
-      <Workbench key={phone.id} phone={phone} />
+      <PhonePanels key={phone.id} phone={phone} />
     </Page>
   );
 }

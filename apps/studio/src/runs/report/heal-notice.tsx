@@ -5,8 +5,8 @@ import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { SmallButton } from '../../shared/controls.tsx';
 import type { Run } from '../queries.ts';
-import { useOffers, useAccept } from './heal-offers.ts';
-import { placeId } from './places.ts';
+import { useAccept, useOffers } from './heal-offers.ts';
+import { placeId } from './step-places.ts';
 import report from './report.module.css';
 
 /** Says at the top of a report that its verdict rests on heals. */

@@ -3,7 +3,7 @@ import { dataOf, type Schemas } from '@matinee/api-client';
 import { healsIn, isFinished } from '@matinee/results';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { $api, api, withId } from '../../shared/api.ts';
-import { refreshTests } from '../../tests/saved.ts';
+import { refreshTests } from '../../tests/queries.ts';
 import type { Run } from '../queries.ts';
 
 export type Offer = Schemas['HealOffer'];

@@ -14,15 +14,21 @@ import { api, useCan, withId } from '../../shared/api.ts';
 import { SmallButton } from '../../shared/controls.tsx';
 import { triggerOf } from '../../shared/forms.ts';
 import { Caption } from '../../shared/text.tsx';
-import { refreshTests } from '../../tests/saved.ts';
+import { refreshTests } from '../../tests/queries.ts';
 import type { Run } from '../queries.ts';
-import { type Offer, useOffers, announce, useAccept } from './heal-offers.ts';
+import { announce, type Offer, useAccept, useOffers } from './heal-offers.ts';
 import classes from './healing.module.css';
 import report from './report.module.css';
 
 const percent = (score: number): string => `${Math.round(score * 100)}%`;
 
-function Described({ description, target }: { description: string; target: Target }): ReactElement {
+function ElementDescription({
+  description,
+  target,
+}: {
+  description: string;
+  target: Target;
+}): ReactElement {
   const words = describeTarget(target);
   return (
     <>
@@ -64,7 +70,7 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
   );
 }
 
-function Advised({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
+function ModelAdvice({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
   if (!ai) return undefined;
   const { choice, reason, model, tokens } = ai;
   return (
@@ -77,7 +83,7 @@ function Advised({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
   );
 }
 
-function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
+function HealDetails({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
   const offer = useOffers(run).find((each) => each.step === step && each.field === heal.field);
   const title = heal.field === 'to' ? 'Healed drop target' : 'Healed';
   return (
@@ -88,20 +94,20 @@ function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): Re
       <dl className={classes.change}>
         <dt>Before</dt>
         <dd>
-          <Described {...heal.before} />
+          <ElementDescription {...heal.before} />
         </dd>
         <dt>After</dt>
         <dd>
-          <Described {...heal.after} />
+          <ElementDescription {...heal.after} />
         </dd>
       </dl>
-      <Advised ai={heal.ai} />
+      <ModelAdvice ai={heal.ai} />
       {offer && <Decision run={run} offer={offer} />}
     </section>
   );
 }
 
-function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement | undefined {
+function HealRefusal({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement | undefined {
   const { write } = useCan();
   const choose = useMutation({
     mutationFn: (candidate: number) =>
@@ -124,7 +130,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
       <Text size="sm">
         It was {before.description}, and {reason}.
       </Text>
-      <Advised ai={ai} />
+      <ModelAdvice ai={ai} />
       <ul className={classes.candidates} aria-label="Nearest candidates">
         {nearest.map(({ description, target, score, veto }, index) => (
           <li key={index}>
@@ -132,7 +138,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
               {percent(score)}
             </Text>
             <span>
-              <Described
+              <ElementDescription
                 description={veto ? `${description}, which ${veto}` : description}
                 target={target}
               />
@@ -162,9 +168,9 @@ export function StepHealing({ run, placed }: { run: Run; placed: PlacedStep }): 
   return (
     <>
       {placed.step.heals?.map((heal) => (
-        <Healed key={heal.field} run={run} step={step} heal={heal} />
+        <HealDetails key={heal.field} run={run} step={step} heal={heal} />
       ))}
-      <Refused key={`${run.id} ${step}`} run={run} placed={placed} />
+      <HealRefusal key={`${run.id} ${step}`} run={run} placed={placed} />
     </>
   );
 }

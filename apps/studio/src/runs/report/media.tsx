@@ -2,13 +2,13 @@ import { Group, SegmentedControl } from '@mantine/core';
 import { artifactNames, isFinished, type PlacedStep, type StepResult } from '@matinee/results';
 import { hasTrait } from '@matinee/steps';
 import { type ReactElement, useState } from 'react';
-import { PointedElement } from '../../checks/pointing.tsx';
+import { ElementHighlight } from '../../checks/element-highlight.tsx';
 import { over, Screen, type Size } from '../../live/screen.tsx';
 import type { Stream } from '../../live/stream.ts';
 import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { Caption, Muted } from '../../shared/text.tsx';
 import type { Run } from '../queries.ts';
-import { placeName } from './places.ts';
+import { placeName } from './step-places.ts';
 import { Video } from './video.tsx';
 import classes from './media.module.css';
 
@@ -26,7 +26,7 @@ function Picture({ url, step, alt }: { url: string; step: StepResult; alt: strin
   const { width, height } = loaded ?? usualSize;
   const isOutlined = step.status === 'failed' || !hasTrait(step, 'moves');
   return (
-    <div className={classes.stage}>
+    <div className={classes.viewer}>
       <div
         className={classes.picture}
         style={{
@@ -41,7 +41,7 @@ function Picture({ url, step, alt }: { url: string; step: StepResult; alt: strin
             setLoaded({ url, width: image.naturalWidth, height: image.naturalHeight })
           }
         />
-        {loaded?.url === url && <PointedElement page={loaded} />}
+        {loaded?.url === url && <ElementHighlight page={loaded} />}
         {step.box && isOutlined && loaded?.url === url && (
           <div
             role="img"

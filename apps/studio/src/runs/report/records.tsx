@@ -3,7 +3,7 @@ import { formatDuration } from '@matinee/basics';
 import type { ConsoleRecord, NetworkRecord, StepPlace } from '@matinee/results';
 import { CircleX, TriangleAlert } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
-import { placeId, placeName } from './places.ts';
+import { placeId, placeName } from './step-places.ts';
 import classes from './records.module.css';
 
 interface EntriesProps<Entry> {

@@ -10,9 +10,9 @@ import { StatusIcon } from '../../shared/status.tsx';
 import { VisualCard } from '../../visual/report-card.tsx';
 import type { Run } from '../queries.ts';
 import { StepHealing } from './healing.tsx';
-import { isWithin, placeName } from './places.ts';
 import { ConsoleEntries, NetworkEntries } from './records.tsx';
-import { StepWords } from './step-words.tsx';
+import { isWithin, placeName } from './step-places.ts';
+import { StepResultTitle } from './step-result-title.tsx';
 import classes from './report.module.css';
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
@@ -97,7 +97,7 @@ export function StepDetails({
           <Text span inherit c="dimmed" mr={8}>
             {placeName(place)}
           </Text>{' '}
-          <StepWords step={step} />
+          <StepResultTitle step={step} />
         </h2>
         {write && testId && (
           <ButtonLink

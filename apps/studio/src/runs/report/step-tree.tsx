@@ -6,8 +6,8 @@ import { MessageSquareText } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
 import { VisualBadge } from '../../visual/report-card.tsx';
-import { isWithin, placeId } from './places.ts';
-import { StepWords } from './step-words.tsx';
+import { isWithin, placeId } from './step-places.ts';
+import { StepResultTitle } from './step-result-title.tsx';
 import classes from './step-tree.module.css';
 
 const headings: Record<Phase, string> = { before: 'Before', steps: 'Steps', after: 'After' };
@@ -50,7 +50,7 @@ function StepRow({
         <StatusIcon status={step.status} />
         <span className={classes.number}>{(place.path.at(-1) ?? 0) + 1}</span>
         <span className={classes.words}>
-          <StepWords step={step} />
+          <StepResultTitle step={step} />
           {step.skipReason && step.skipReason !== previous?.skipReason && (
             <small>{step.skipReason}</small>
           )}

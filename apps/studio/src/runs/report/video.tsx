@@ -1,7 +1,7 @@
 import { UnstyledButton } from '@mantine/core';
 import type { PlacedStep } from '@matinee/results';
 import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
-import { placeId, placeName, timedSteps } from './places.ts';
+import { placeId, placeName, timedSteps } from './step-places.ts';
 import classes from './media.module.css';
 
 interface VideoProps {
@@ -37,7 +37,7 @@ export function Video({ url, steps, selected, onSelect, onPlaying }: VideoProps)
 
   return (
     <>
-      <div className={classes.stage}>
+      <div className={classes.viewer}>
         <video
           ref={video}
           src={url}

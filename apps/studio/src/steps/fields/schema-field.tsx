@@ -18,7 +18,7 @@ import {
 } from './collections.tsx';
 import { DialogField } from './dialog-field.tsx';
 import { type FieldProps, withField } from './field.ts';
-import { FilesField, SignInField, SubflowField } from './references.tsx';
+import { FilesField, SignInField, SubflowField } from './reference-fields.tsx';
 import { TargetField } from './target-field.tsx';
 import { TargetsField } from './targets-field.tsx';
 import classes from '../steps.module.css';

@@ -17,12 +17,19 @@ import {
 import { strategyOf, type Target, type TargetQuery } from '@matinee/steps';
 import { Crosshair, ListFilterPlus } from 'lucide-react';
 import { type ReactElement, use } from 'react';
-import { targetFor } from '../../live/picking.ts';
+import { targetFor } from '../../live/element-picker.ts';
 import { IconButton } from '../../shared/controls.tsx';
 import { LivePageContext, PlatformContext, StepTypeContext } from '../page-context.ts';
 import { type FieldProps, withField } from './field.ts';
 import { MatchCount } from './match-count.tsx';
-import { type Way, wayNames, ways, namesOnDevice, commonRoles, switchWay } from './target-ways.ts';
+import {
+  commonRoles,
+  type MatchBy,
+  namesOnDevice,
+  strategies,
+  strategyNames,
+  switchStrategy,
+} from './target-strategies.ts';
 
 const refinements = [
   { name: 'scope', label: 'Inside a container', start: { role: '' } },
@@ -106,15 +113,15 @@ export function TargetField({
   const blank: TargetQuery = isOnDevice ? { text: '' } : { role: '' };
   const target = value ?? blank;
   const query = typeof target === 'string' ? undefined : target;
-  const { strategy: way, value: words } =
+  const { strategy: matchBy, value: words } =
     typeof target === 'string'
       ? ({ strategy: 'plain', value: target } as const)
       : strategyOf(target);
   const point = query?.point;
-  const nameOf = (one: Way): string => (isOnDevice && namesOnDevice[one]) || wayNames[one];
+  const nameOf = (one: MatchBy): string => (isOnDevice && namesOnDevice[one]) || strategyNames[one];
   // A target that was written for the other platform still shows as it is.
-  const offered = [...new Set([...ways[platform], way])];
-  const setWords = (text: string): void => onChange(query ? withField(query, way, text) : text);
+  const offered = [...new Set([...strategies[platform], matchBy])];
+  const setWords = (text: string): void => onChange(query ? withField(query, matchBy, text) : text);
 
   return (
     <Stack gap={4} role="group" aria-label={label}>
@@ -181,8 +188,10 @@ export function TargetField({
           flex="none"
           aria-label="Match by"
           data={offered.map((one) => ({ value: one, label: nameOf(one) }))}
-          value={way}
-          onChange={(event) => onChange(switchWay(target, event.currentTarget.value as Way))}
+          value={matchBy}
+          onChange={(event) =>
+            onChange(switchStrategy(target, event.currentTarget.value as MatchBy))
+          }
         />
         {point ? (
           (['x', 'y'] as const).map((axis) => (
@@ -199,7 +208,7 @@ export function TargetField({
               }
             />
           ))
-        ) : query && way === 'role' ? (
+        ) : query && matchBy === 'role' ? (
           <>
             <Autocomplete
               size="xs"
@@ -225,7 +234,7 @@ export function TargetField({
           <TextInput
             size="xs"
             flex={1}
-            aria-label={nameOf(way)}
+            aria-label={nameOf(matchBy)}
             value={words}
             onChange={(event) => setWords(event.currentTarget.value)}
           />

@@ -6,11 +6,11 @@ import { type ReactElement, useMemo } from 'react';
 import { SmallButton } from '../../shared/controls.tsx';
 import { triggerOf } from '../../shared/forms.ts';
 import { Muted } from '../../shared/text.tsx';
-import { copyOf, createTest, tidyFolder } from '../saved.ts';
-import { combine } from './combine.ts';
+import { copyOf, createTest, tidyFolder } from '../queries.ts';
 import { Diff } from './diff.tsx';
 import type { Draft } from './draft.ts';
-import type { Conflict, Saving } from './saving.ts';
+import { mergeEdits } from './merge-edits.ts';
+import type { Conflict, SaveState } from './save-test.ts';
 
 export function ConflictDialog({
   conflict: { message, theirs },
@@ -19,12 +19,12 @@ export function ConflictDialog({
 }: {
   conflict: Conflict;
   draft: Draft;
-  saving: Saving;
+  saving: SaveState;
 }): ReactElement {
   const navigate = useNavigate();
   const base = documentOf(draft.base);
   const combined = useMemo(
-    () => combine(documentOf(draft.base), draft.test, documentOf(theirs)),
+    () => mergeEdits(documentOf(draft.base), draft.test, documentOf(theirs)),
     [draft.base, draft.test, theirs],
   );
   const copy = useMutation({

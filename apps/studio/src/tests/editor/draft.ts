@@ -2,7 +2,7 @@ import { documentOf, type Test } from '@matinee/steps';
 import { replaceEqualDeep } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { withField } from '../../steps/fields/field.ts';
-import { type SavedTest, tidyFolder } from '../saved.ts';
+import { type SavedTest, tidyFolder } from '../queries.ts';
 
 interface Content {
   /** It needn't be valid yet. */
@@ -62,7 +62,7 @@ function restore(saved: SavedTest): State {
 }
 
 /** Whether a change goes on with the typing that made the last one, so that both are undone together. */
-function useTyping(): () => boolean {
+function useContinuesTyping(): () => boolean {
   const last = useRef<{ field: Element | null; at: number }>({ field: null, at: 0 });
   return () => {
     const [before, field] = [last.current, document.activeElement];
@@ -82,7 +82,7 @@ export function useDraft(saved: SavedTest): Draft {
   const [state, setState] = useState(() => restore(saved));
   const { base, past, present, future } = state;
   const isChanged = differs(present, base);
-  const isTyping = useTyping();
+  const isTyping = useContinuesTyping();
 
   useEffect(() => {
     sessionStorage.removeItem(storageKey(base));

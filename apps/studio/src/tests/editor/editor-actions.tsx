@@ -18,16 +18,16 @@ import { useCan } from '../../shared/api.ts';
 import { ButtonLink, MenuItem, SmallButton } from '../../shared/controls.tsx';
 import { triggerOf } from '../../shared/forms.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
-import { useDelete } from '../changing.tsx';
-import { ExportItems } from '../exporting.tsx';
-import { RunDialog, RunManyTimes, type RunSettings, useRun } from '../running.tsx';
-import { copyOf, createTest, tidyFolder } from '../saved.ts';
+import { ExportItems } from '../export-items.tsx';
+import { useDelete } from '../move-and-delete.tsx';
+import { copyOf, createTest, tidyFolder } from '../queries.ts';
+import { RunDialog, RunManyTimes, type RunSettings, useRun } from '../run-dialog.tsx';
 import { contentOf, type Draft } from './draft.ts';
-import type { Saving } from './saving.ts';
+import type { SaveState } from './save-test.ts';
 
 interface Props {
   draft: Draft;
-  saving: Saving;
+  saving: SaveState;
 }
 
 function UndoRedo({ draft: { undo, redo } }: Pick<Props, 'draft'>): ReactElement {
@@ -55,7 +55,7 @@ function UndoRedo({ draft: { undo, redo } }: Pick<Props, 'draft'>): ReactElement
   );
 }
 
-function ChangingItems({ draft }: Pick<Props, 'draft'>): ReactElement {
+function EditMenuItems({ draft }: Pick<Props, 'draft'>): ReactElement {
   const { base } = draft;
   const navigate = useNavigate();
   const remove = useDelete(() => {
@@ -170,7 +170,7 @@ export function EditorActions({ draft, saving }: Props): ReactElement {
           {draft.isChanged && <Menu.Label>As last saved</Menu.Label>}
           {can.write && <RunManyTimes id={id} />}
           <ExportItems id={id} name={name} platform={platform} />
-          {can.write && <ChangingItems draft={draft} />}
+          {can.write && <EditMenuItems draft={draft} />}
         </Menu.Dropdown>
       </Menu>
     </>

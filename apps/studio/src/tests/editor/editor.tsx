@@ -9,21 +9,21 @@ import { TrendTab } from '../../checks/trend-tab.tsx';
 import { useCan } from '../../shared/api.ts';
 import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
 import { EmptyState, Loading, Page, Pending } from '../../shared/page.tsx';
-import { problemsOf } from '../../steps/blank.ts';
+import { problemsOf } from '../../steps/blank-values.ts';
 import { type LivePage, LivePageContext, PlatformContext } from '../../steps/page-context.ts';
-import { BaselineManager } from '../../visual/manager.tsx';
-import { readTest, type SavedTest } from '../saved.ts';
+import { BaselineManager } from '../../visual/baseline-manager.tsx';
+import { readTest, type SavedTest } from '../queries.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { type Draft, useDraft } from './draft.ts';
 import { EditorActions } from './editor-actions.tsx';
 import { LeaveGuard } from './leave-guard.tsx';
+import { type Place, useLivePreview } from './live-preview.ts';
 import { NetworkTab } from './network-tab.tsx';
 import { OverlaysTab } from './overlays-tab.tsx';
-import { type Place, useRehearsal } from './rehearsal.ts';
+import { PreviewPane } from './preview-pane.tsx';
 import { RowsTab } from './rows-tab.tsx';
-import { type Saving, useSaving } from './saving.ts';
+import { type SaveState, useSaveTest } from './save-test.ts';
 import { SettingsTab, type TabProps } from './settings-tab.tsx';
-import { Stage } from './stage.tsx';
 import { StepsTab } from './steps-tab.tsx';
 import { Problems, TabLinks, tabsToRead } from './tabs.tsx';
 import { VersionsTab } from './versions-tab.tsx';
@@ -54,13 +54,13 @@ function BrokenYaml({ draft }: { draft: Draft }): ReactElement {
   );
 }
 
-function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): ReactElement {
+function Panes({ draft, problems, saving }: TabProps & { saving: SaveState }): ReactElement {
   const { tab: asked = 'steps', step, phase = 'steps' } = route.useSearch();
   const navigate = route.useNavigate();
   const can = useCan();
   const tab = can.write || tabsToRead.has(asked) ? asked : 'yaml';
-  const rehearsal = useRehearsal(draft.test);
-  const { sessionId, setPicking } = rehearsal;
+  const preview = useLivePreview(draft.test);
+  const { sessionId, setPicking } = preview;
   const livePage: LivePage | undefined =
     sessionId === undefined ? undefined : { sessionId, pickTarget: (take) => setPicking({ take }) };
   const open: Place | undefined =
@@ -101,9 +101,9 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
     );
   if (draft.yaml?.isBroken) return <BrokenYaml draft={draft} />;
   const Form = tab === 'steps' ? undefined : forms[tab];
-  const hasStage = can.write && (tab === 'steps' || tab === 'overlays');
+  const hasPreview = can.write && (tab === 'steps' || tab === 'overlays');
   return (
-    <div className={classes.panes} data-split={hasStage || undefined}>
+    <div className={classes.panes} data-split={hasPreview || undefined}>
       <div key={tab} className={classes.scrolling}>
         <div className={classes.column}>
           <LivePageContext value={livePage}>
@@ -112,7 +112,7 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
             ) : (
               <StepsTab
                 draft={draft}
-                rehearsal={rehearsal}
+                preview={preview}
                 open={open}
                 onOpen={show}
                 onRecord={(upTo) => void record(upTo)}
@@ -121,15 +121,15 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
           </LivePageContext>
         </div>
       </div>
-      {hasStage && <Stage rehearsal={rehearsal} place={open} />}
+      {hasPreview && <PreviewPane preview={preview} place={open} />}
     </div>
   );
 }
 
-function Editing({ saved }: { saved: SavedTest }): ReactElement {
+function LoadedEditor({ saved }: { saved: SavedTest }): ReactElement {
   const draft = useDraft(saved);
   const problems = useMemo(() => problemsOf(testSchema, draft.test), [draft.test]);
-  const saving = useSaving(draft, problems.length === 0 && !draft.yaml?.isBroken);
+  const saving = useSaveTest(draft, problems.length === 0 && !draft.yaml?.isBroken);
   // A field that is merely not filled in yet is no error until someone tries to save.
   const shown = problems.filter(({ message }) => saving.wasRefused || message !== "can't be empty");
 
@@ -177,7 +177,7 @@ export function Editor(): ReactElement {
     staleTime: Infinity,
     gcTime: 0,
   });
-  if (data) return <Editing saved={data} />;
+  if (data) return <LoadedEditor saved={data} />;
   if (error instanceof ApiError && error.status === 404)
     return (
       <EmptyState

@@ -3,9 +3,9 @@ import { useBlocker } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { SmallButton } from '../../shared/controls.tsx';
 import type { Draft } from './draft.ts';
-import type { Saving } from './saving.ts';
+import type { SaveState } from './save-test.ts';
 
-export function LeaveGuard({ draft, saving }: { draft: Draft; saving: Saving }): ReactElement {
+export function LeaveGuard({ draft, saving }: { draft: Draft; saving: SaveState }): ReactElement {
   const isChanged = useRef(false);
   useEffect(() => {
     isChanged.current = draft.isChanged;

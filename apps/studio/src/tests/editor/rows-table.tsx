@@ -1,7 +1,7 @@
 import { CloseButton, Pagination, Table, Textarea, TextInput, VisuallyHidden } from '@mantine/core';
 import { variables } from '@matinee/steps';
 import { type ReactElement, useState } from 'react';
-import { problemsOf } from '../../steps/blank.ts';
+import { problemsOf } from '../../steps/blank-values.ts';
 import { withField } from '../../steps/fields/field.ts';
 
 export type Row = Record<string, string>;

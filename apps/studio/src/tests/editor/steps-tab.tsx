@@ -11,12 +11,12 @@ import { editsOf } from '../../steps/step-edits.ts';
 import { StepForm } from '../../steps/step-form.tsx';
 import { StepList } from '../../steps/step-list.tsx';
 import type { Draft } from './draft.ts';
-import type { Place, Rehearsal } from './rehearsal.ts';
+import type { Place, LivePreview } from './live-preview.ts';
 import { Section } from './section.tsx';
 
 interface StepsTabProps {
   draft: Draft;
-  rehearsal: Rehearsal;
+  preview: LivePreview;
   open?: Place;
   onOpen: (place: Place | undefined) => void;
   /** Goes on in the recorder after this many steps. */
@@ -49,7 +49,7 @@ function InView({ children }: { children: ReactNode }): ReactElement {
 function PhaseSteps({
   phase,
   draft,
-  rehearsal,
+  preview,
   open,
   onOpen,
   onRecord,
@@ -59,7 +59,7 @@ function PhaseSteps({
     draft.set(phase, changed.length > 0 || phase === 'steps' ? changed : undefined),
   );
   const openIndex = open?.phase === phase ? open.index : undefined;
-  const canTry = (step: Step): boolean => !rehearsal.isBusy && stepSchema.safeParse(step).success;
+  const canTry = (step: Step): boolean => !preview.isBusy && stepSchema.safeParse(step).success;
   // A new step goes after the one that is open, where the live browser is.
   const next = openIndex === undefined ? steps.length : Math.min(openIndex + 1, steps.length);
 
@@ -71,7 +71,7 @@ function PhaseSteps({
         edits={edits}
         open={openIndex}
         onOpen={(index) => onOpen(index === undefined ? undefined : { phase, index })}
-        resultOf={rehearsal.verdictOf}
+        resultOf={preview.verdictOf}
         renderForm={(step, index) => (
           <InView>
             <StepForm step={step} onChange={(changed) => edits.replace(index, changed)}>
@@ -79,7 +79,7 @@ function PhaseSteps({
                 size="compact-xs"
                 leftSection={<Play size={12} />}
                 disabled={!canTry(step)}
-                onClick={() => rehearsal.tryStep(step, { phase, index })}
+                onClick={() => preview.tryStep(step, { phase, index })}
               >
                 Test step
               </SmallButton>
@@ -91,14 +91,14 @@ function PhaseSteps({
             <MenuItem
               icon={Play}
               disabled={!canTry(step)}
-              onClick={() => rehearsal.tryStep(step, { phase, index })}
+              onClick={() => preview.tryStep(step, { phase, index })}
             >
               Test step
             </MenuItem>
             <MenuItem
               icon={RotateCcw}
-              disabled={rehearsal.isBusy}
-              onClick={() => rehearsal.replayTo({ phase, index })}
+              disabled={preview.isBusy}
+              onClick={() => preview.replayTo({ phase, index })}
             >
               Replay up to here
             </MenuItem>

@@ -56,12 +56,12 @@ export function TabLinks({ draft: { test, base } }: { draft: Draft }): ReactElem
   );
 }
 
-interface Whereabouts {
+interface ProblemLocation {
   words: string;
   search: { tab?: EditorTab; step?: number; phase?: 'before' | 'after' };
 }
 
-function whereIs(path: Problem['path']): Whereabouts {
+function whereIs(path: Problem['path']): ProblemLocation {
   const [field, index, ...rest] = path;
   const inner = rest.length > 0 ? `, ${formatPath(rest)}` : '';
   const step = typeof index === 'number' ? index : undefined;
@@ -77,7 +77,7 @@ function whereIs(path: Problem['path']): Whereabouts {
 
 /** Why the draft can't be saved, each with a link to its place. */
 export function Problems({ draft, problems }: { draft: Draft; problems: Problem[] }): ReactElement {
-  const listed: (Whereabouts & { message: string })[] = draft.yaml?.isBroken
+  const listed: (ProblemLocation & { message: string })[] = draft.yaml?.isBroken
     ? [{ words: 'The YAML', search: { tab: 'yaml' }, message: 'has errors' }]
     : problems.slice(0, 5).map(({ path, message }) => ({ ...whereIs(path), message }));
   return (

@@ -46,7 +46,7 @@ export function YamlTab({ draft }: { draft: Draft }): ReactElement {
   useLayoutEffect(() => editor.current?.show(text, problems), [text, problems]);
 
   return (
-    <div className={classes.stage}>
+    <div className={classes.pane}>
       <div ref={parent} className={classes.code} />
       {write && (
         <Stack

@@ -2,30 +2,30 @@ import { notifications } from '@mantine/notifications';
 import { documentOf } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { type Chosen, useDelete, useRestore } from '../changing.tsx';
-import { downloadPackage } from '../exporting.tsx';
-import { RunDialog, useRun } from '../running.tsx';
-import { copyOf, createTest, readTest } from '../saved.ts';
+import { downloadPackage } from '../export-items.tsx';
+import { type ChosenTests, useDelete, useRestore } from '../move-and-delete.tsx';
+import { copyOf, createTest, readTest } from '../queries.ts';
+import { RunDialog, useRun } from '../run-dialog.tsx';
 import { MoveDialog } from './dialogs.tsx';
 
 export interface Actions {
-  run: (chosen: Chosen) => void;
-  runWithOptions: (chosen: Chosen) => void;
-  move: (chosen: Chosen) => void;
-  exportPackage: (chosen: Chosen) => void;
-  remove: (chosen: Chosen) => void;
+  run: (chosen: ChosenTests) => void;
+  runWithOptions: (chosen: ChosenTests) => void;
+  move: (chosen: ChosenTests) => void;
+  exportPackage: (chosen: ChosenTests) => void;
+  remove: (chosen: ChosenTests) => void;
   restore: (ids: string[]) => void;
   duplicate: (id: string) => void;
 }
 
 /** What can be done to one row or to the selection, and the dialog that it has opened. */
 export function useActions(clearSelection: () => void): [Actions, ReactNode] {
-  const [asked, ask] = useState<{ to: 'run' | 'move'; chosen: Chosen }>();
+  const [asked, ask] = useState<{ to: 'run' | 'move'; chosen: ChosenTests }>();
   const close = (): void => ask(undefined);
   const startRun = useRun();
   const restore = useRestore();
   const run = useMutation({
-    mutationFn: ({ ids }: Chosen) => startRun(ids),
+    mutationFn: ({ ids }: ChosenTests) => startRun(ids),
     meta: { failure: "The run couldn't be started" },
   });
   const duplicate = useMutation({
@@ -37,7 +37,7 @@ export function useActions(clearSelection: () => void): [Actions, ReactNode] {
     meta: { failure: "The test couldn't be duplicated" },
   });
   const packing = useMutation({
-    mutationFn: ({ ids }: Chosen) => downloadPackage(ids),
+    mutationFn: ({ ids }: ChosenTests) => downloadPackage(ids),
     meta: { failure: "The package couldn't be made" },
   });
 

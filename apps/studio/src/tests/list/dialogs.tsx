@@ -5,10 +5,10 @@ import { type ReactElement, useState } from 'react';
 import { withScheme } from '../../live/address-bar.tsx';
 import { api } from '../../shared/api.ts';
 import type { DialogProps } from '../../shared/forms.ts';
-import { changeTests, type Chosen } from '../changing.tsx';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
-import { createTest, refreshTests, tidyFolder } from '../saved.ts';
+import { changeTests, type ChosenTests } from '../move-and-delete.tsx';
+import { createTest, refreshTests, tidyFolder } from '../queries.ts';
 
 export function NewTestDialog({
   folder: start = '',
@@ -48,7 +48,7 @@ export function MoveDialog({
   chosen,
   onMoved,
   onClose,
-}: DialogProps & { chosen: Chosen; onMoved: () => void }): ReactElement {
+}: DialogProps & { chosen: ChosenTests; onMoved: () => void }): ReactElement {
   const [folder, setFolder] = useState('');
   const move = (): Promise<void> =>
     changeTests(chosen.ids, { folder: tidyFolder(folder) }).then(onMoved);

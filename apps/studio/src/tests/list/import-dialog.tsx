@@ -12,7 +12,7 @@ import type { DialogProps } from '../../shared/forms.ts';
 import { Caption, Muted } from '../../shared/text.tsx';
 import { FolderField } from '../folder-field.tsx';
 import { FormDialog } from '../form-dialog.tsx';
-import { refreshTests, tidyFolder } from '../saved.ts';
+import { refreshTests, tidyFolder } from '../queries.ts';
 import { type FoundPackage, PackagePreview } from './package-preview.tsx';
 
 interface Found {
@@ -20,7 +20,7 @@ interface Found {
   leftOut: { where: string; what: string; why: string }[];
 }
 
-interface Reading {
+interface ParsedFiles {
   found: Found[];
   packages: FoundPackage[];
   refused: { name: string; why: string }[];
@@ -32,8 +32,8 @@ const importPackage = (
 ): Promise<FoundPackage['contents']> =>
   dataOf(api.POST('/api/v1/ui-packages/import', { params: { query }, ...asUpload(file) }));
 
-async function read(files: File[]): Promise<Reading> {
-  const reading: Reading = { found: [], packages: [], refused: [] };
+async function read(files: File[]): Promise<ParsedFiles> {
+  const reading: ParsedFiles = { found: [], packages: [], refused: [] };
   for (const file of files) {
     const { name } = file;
     try {
@@ -93,7 +93,7 @@ export function ImportDialog({
 }: DialogProps & { folder?: string }): ReactElement {
   const navigate = useNavigate();
   const [folder, setFolder] = useState(start);
-  const [{ found, packages, refused }, setReading] = useState<Reading>({
+  const [{ found, packages, refused }, setReading] = useState<ParsedFiles>({
     found: [],
     packages: [],
     refused: [],

@@ -5,10 +5,10 @@ import { useCan } from '../../shared/api.ts';
 import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
 import { Page } from '../../shared/page.tsx';
 import { NewTestDialog } from './dialogs.tsx';
-import { FirstStart } from './first-start.tsx';
-import { Groups } from './groups.tsx';
+import { FoldersAndTags } from './folders-and-tags.tsx';
 import { ImportDialog } from './import-dialog.tsx';
-import { Listing } from './listing.tsx';
+import { NoTestsYet } from './no-tests-yet.tsx';
+import { TestList } from './test-list.tsx';
 
 const route = getRouteApi('/ui/tests');
 
@@ -37,8 +37,8 @@ export function TestsPage(): ReactElement {
         )
       }
     >
-      <Groups />
-      <Listing whenNone={<FirstStart />} />
+      <FoldersAndTags />
+      <TestList whenNone={<NoTestsYet />} />
       {dialog === 'new' && <NewTestDialog folder={folder} onClose={close} />}
       {dialog === 'import' && <ImportDialog folder={folder} onClose={close} />}
     </Page>

@@ -16,7 +16,7 @@ const uniqueness = {
 };
 
 /** What a device's inspector adds: what an element can do, and whether its target can be trusted. */
-export function Verdict({ element }: { element: Element }): ReactElement | undefined {
+export function ElementTraits({ element }: { element: Element }): ReactElement | undefined {
   if (!element.uniqueness) return undefined;
   const { colour, words, why } = uniqueness[element.uniqueness];
   const abilities = [

@@ -5,7 +5,7 @@ import { Caption } from '../shared/text.tsx';
 import classes from './agent.module.css';
 
 /** Each sentence beside the steps that stand for it, so that a person can see what a pass rests on. */
-export function Items({ items }: { items: Schemas['MarkdownItem'][] }): ReactElement {
+export function MarkdownItems({ items }: { items: Schemas['MarkdownItem'][] }): ReactElement {
   return (
     <ol className={classes.items} aria-label="Items">
       {items.map(({ text, kind, steps }, index) => (

@@ -14,7 +14,7 @@ markdown.renderer.rules.th_open = () => '<th>';
 markdown.renderer.rules.td_open = () => '<td>';
 
 /** What a model says, with its Markdown set. */
-export function Prose({ text }: { text: string }): ReactElement {
+export function ModelMarkdown({ text }: { text: string }): ReactElement {
   return (
     <div className={classes.prose} dangerouslySetInnerHTML={{ __html: markdown.render(text) }} />
   );

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, withId } from '../../shared/api.ts';
 import { storePasswords } from '../../steps/passwords.ts';
-import { readTest, refreshTests, type SavedTest, tidyFolder } from '../saved.ts';
+import { readTest, refreshTests, type SavedTest, tidyFolder } from '../queries.ts';
 import type { Draft } from './draft.ts';
 
 export interface Conflict {
@@ -11,7 +11,7 @@ export interface Conflict {
   theirs: SavedTest;
 }
 
-export interface Saving {
+export interface SaveState {
   /** Resolves to whether the server now has the draft. If not, the screen says why. */
   save: (options?: { over?: SavedTest }) => Promise<boolean>;
   isPending: boolean;
@@ -21,7 +21,7 @@ export interface Saving {
   closeConflict: () => void;
 }
 
-export function useSaving(draft: Draft, isValid: boolean): Saving {
+export function useSaveTest(draft: Draft, isValid: boolean): SaveState {
   const [conflict, setConflict] = useState<Conflict>();
   const [wasRefused, setRefused] = useState(false);
   if (wasRefused && isValid) setRefused(false);

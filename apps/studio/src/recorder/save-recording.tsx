@@ -22,9 +22,9 @@ import { api, withId } from '../shared/api.ts';
 import { useOpenerRefocus } from '../shared/focus.ts';
 import { submitting } from '../shared/forms.ts';
 import { Caption } from '../shared/text.tsx';
-import { groupsQuery, refreshTests } from '../tests/saved.ts';
+import { groupsQuery, refreshTests } from '../tests/queries.ts';
 
-interface FinishProps {
+interface SaveRecordingProps {
   session: Session;
   /** Whether the session also ends. */
   stopping: boolean;
@@ -32,7 +32,11 @@ interface FinishProps {
 }
 
 /** Saves the recording, and on Stop offers to discard it or to go back. Whatever fails, nothing is lost. */
-export function FinishDialog({ session, stopping, onClose }: FinishProps): ReactElement {
+export function SaveRecordingDialog({
+  session,
+  stopping,
+  onClose,
+}: SaveRecordingProps): ReactElement {
   useOpenerRefocus();
   const navigate = useNavigate();
   const at = withId(session.sessionId);

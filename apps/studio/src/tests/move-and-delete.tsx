@@ -2,7 +2,7 @@ import { Button, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { api } from '../shared/api.ts';
-import { refreshTests } from './saved.ts';
+import { refreshTests } from './queries.ts';
 
 export async function changeTests(
   ids: string[],
@@ -13,7 +13,7 @@ export async function changeTests(
 }
 
 /** One test or several, with the words that name them to a person. */
-export interface Chosen {
+export interface ChosenTests {
   ids: string[];
   words: string;
   /** Of the tests among them. */
@@ -27,10 +27,10 @@ export function useRestore(): (ids: string[]) => void {
   }).mutate;
 }
 
-export function useDelete(onDeleted?: () => unknown): (chosen: Chosen) => void {
+export function useDelete(onDeleted?: () => unknown): (chosen: ChosenTests) => void {
   const restore = useRestore();
   return useMutation({
-    mutationFn: ({ ids }: Chosen) => changeTests(ids, { deleted: true }),
+    mutationFn: ({ ids }: ChosenTests) => changeTests(ids, { deleted: true }),
     onSuccess(_done, { ids, words }) {
       onDeleted?.();
       const undo = (): void => {

@@ -1,4 +1,4 @@
-export interface NodeSettings {
+export interface RunnerSettings {
   url: string;
   token: string;
   name: string;
@@ -8,8 +8,8 @@ export interface NodeSettings {
   hours: string;
 }
 
-export interface NodeState {
-  settings: Omit<NodeSettings, 'token'> & { hasToken: boolean };
+export interface RunnerState {
+  settings: Omit<RunnerSettings, 'token'> & { hasToken: boolean };
   engines: {
     engine: string;
     name: string;
@@ -26,11 +26,11 @@ export interface NodeState {
 }
 
 /** Calls the `matinee runner` that serves this page, with the key from the page's address. */
-export async function callNode(
+export async function callRunner(
   method: 'GET' | 'PUT' | 'POST' | 'DELETE',
-  given?: NodeSettings | { engine: string },
+  given?: RunnerSettings | { engine: string },
   path = '',
-): Promise<NodeState> {
+): Promise<RunnerState> {
   const response = await fetch(`/api/v1/node${path}`, {
     method,
     headers: { authorization: `Bearer ${location.hash.slice(1)}` },
@@ -38,10 +38,10 @@ export async function callNode(
   }).catch(() => {
     throw new Error('The runner has stopped. Start it again with: matinee runner --console');
   });
-  const body = (await response.json()) as NodeState & { error?: string };
+  const body = (await response.json()) as RunnerState & { error?: string };
   if (!response.ok) throw new Error(body.error);
   return body;
 }
 
-export const installEngine = (engine: string): Promise<NodeState> =>
-  callNode('POST', { engine }, '/engines');
+export const installEngine = (engine: string): Promise<RunnerState> =>
+  callRunner('POST', { engine }, '/engines');

@@ -19,7 +19,7 @@ function subscribe(listener: () => void): () => void {
 }
 
 /** Outlines, on a picture of the page, the element that a card points at. */
-export function PointedElement({ page }: { page: Size }): ReactElement | undefined {
+export function ElementHighlight({ page }: { page: Size }): ReactElement | undefined {
   const element = useSyncExternalStore(subscribe, () => pointed);
   if (!element) return undefined;
   const { box } = element;

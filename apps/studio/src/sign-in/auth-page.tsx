@@ -23,7 +23,7 @@ export const methodsQuery = $api.queryOptions(
   { staleTime: Infinity },
 );
 
-interface DoorProps {
+interface AuthPageProps {
   title: string;
   error?: string;
   onSubmit: (field: (name: string) => string) => void;
@@ -31,7 +31,7 @@ interface DoorProps {
 }
 
 /** The frame of each page that someone sees before they are signed in. */
-export function Door({ title, error, onSubmit, children }: DoorProps): ReactElement {
+export function AuthPage({ title, error, onSubmit, children }: AuthPageProps): ReactElement {
   useDocumentTitle(`${title} · Matinee`);
   return (
     <Center component="main" h="100%" bg="var(--sunken)">
@@ -79,13 +79,13 @@ export function PasswordField({
 
 export function SsoButton({
   name,
-  wish,
+  request,
 }: {
   name: string;
-  wish: { next?: string; invitation?: string };
+  request: { next?: string; invitation?: string };
 }): ReactElement {
   const start = useMutation({
-    mutationFn: () => dataOf(api.POST('/api/v1/auth/oidc/start', { body: wish })),
+    mutationFn: () => dataOf(api.POST('/api/v1/auth/oidc/start', { body: request })),
     onSuccess: ({ url }) => location.assign(url),
     meta: { failure: "The sign-in couldn't begin" },
   });

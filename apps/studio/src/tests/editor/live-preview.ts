@@ -3,10 +3,10 @@ import { dataOf } from '@matinee/api-client';
 import { type Phase, type Step, type Test } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import type { Picked } from '../../live/picking.ts';
-import { sessionFor } from '../../live/session-for.ts';
+import type { Picked } from '../../live/element-picker.ts';
+import { sessionRequestFor } from '../../live/session-request.ts';
 import { type Session, sessionQuery } from '../../live/session.ts';
-import type { Trial } from '../../live/try-step.ts';
+import type { StepOutcome } from '../../live/try-step.ts';
 import { api, queryClient, withId } from '../../shared/api.ts';
 
 export interface Place {
@@ -15,7 +15,7 @@ export interface Place {
 }
 
 /** A live browser in which the draft is tried out. Nothing that happens in it is recorded. */
-export interface Rehearsal {
+export interface LivePreview {
   sessionId?: string;
   isBusy: boolean;
   /** Why the browser didn't open, or didn't get as far as it was asked to. */
@@ -27,11 +27,11 @@ export interface Rehearsal {
   /** Tries a step on the page as it is. With no browser open, it first replays up to the step. */
   tryStep: (step: Step, place: Place) => void;
   /** A step that has been edited since has no verdict. */
-  verdictOf: (step: Step) => Trial | undefined;
+  verdictOf: (step: Step) => StepOutcome | undefined;
   stop: () => void;
   /** Set while the next click on the screen picks a target. */
   picking?: { take: (picked: Picked) => void };
-  setPicking: (picking: Rehearsal['picking']) => void;
+  setPicking: (picking: LivePreview['picking']) => void;
 }
 
 function stepsBefore(test: Test, place?: Place): { before: Step[]; steps: Step[] } {
@@ -50,11 +50,11 @@ async function end(sessionId: string | undefined): Promise<void> {
     .catch(() => undefined);
 }
 
-export function useRehearsal(test: Test): Rehearsal {
+export function useLivePreview(test: Test): LivePreview {
   const [sessionId, setSessionId] = useState<string>();
   const [environment, setEnvironment] = useState<string>();
-  const [picking, setPicking] = useState<Rehearsal['picking']>();
-  const [verdicts, setVerdicts] = useState(new Map<Step, Trial | undefined>());
+  const [picking, setPicking] = useState<LivePreview['picking']>();
+  const [verdicts, setVerdicts] = useState(new Map<Step, StepOutcome | undefined>());
   // Replaced on each stop, so that work for a browser that is gone can tell.
   const browser = useRef<{ id?: string }>({});
 
@@ -72,7 +72,7 @@ export function useRehearsal(test: Test): Rehearsal {
     setVerdicts(new Map());
     await ending;
     const session = await dataOf(
-      api.POST('/api/v1/live-sessions', { body: await sessionFor(test, environment) }),
+      api.POST('/api/v1/live-sessions', { body: await sessionRequestFor(test, environment) }),
     );
     if (own !== browser.current) return end(session.sessionId).then(() => undefined);
     own.id = session.sessionId;

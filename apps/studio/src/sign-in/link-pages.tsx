@@ -4,7 +4,7 @@ import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { $api, api } from '../shared/api.ts';
 import { Muted } from '../shared/text.tsx';
-import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
+import { AuthPage, methodsQuery, PasswordField, SsoButton } from './auth-page.tsx';
 
 // The pages that an admin's links lead to. Their codes are in the fragment, which reaches no server's log.
 const useCode = (): string => useHash({ getInitialValueInEffect: false })[0].slice(1);
@@ -26,11 +26,11 @@ export function Join(): ReactElement {
     meta: { failure: false },
   });
   if (!invitation)
-    return <Door title="Join Matinee" error={error?.message} onSubmit={() => undefined} />;
+    return <AuthPage title="Join Matinee" error={error?.message} onSubmit={() => undefined} />;
   const { email, role, namespace, invitedBy, needs } = invitation;
   const offersSso = sso !== undefined && needs !== 'nothing';
   return (
-    <Door
+    <AuthPage
       title={`Join ${namespace}`}
       error={accept.error?.message}
       onSubmit={(field) =>
@@ -44,7 +44,7 @@ export function Join(): ReactElement {
         {invitedBy} has invited you as {role === 'viewer' ? 'a' : 'an'} {role}.
         {needs === 'password' && ' You already have an account, so give its password.'}
       </Muted>
-      {offersSso && <SsoButton name={sso} wish={{ invitation: code }} />}
+      {offersSso && <SsoButton name={sso} request={{ invitation: code }} />}
       {offersSso && needs !== 'sso' && <Divider label="or" />}
       {needs !== 'sso' && (
         <>
@@ -58,7 +58,7 @@ export function Join(): ReactElement {
           </Button>
         </>
       )}
-    </Door>
+    </AuthPage>
   );
 }
 
@@ -71,7 +71,7 @@ export function NewPassword(): ReactElement {
     meta: { failure: false },
   });
   return (
-    <Door
+    <AuthPage
       title="Set a new password"
       error={save.error?.message}
       onSubmit={(field) => save.mutate(field('password'))}
@@ -80,6 +80,6 @@ export function NewPassword(): ReactElement {
       <Button type="submit" loading={save.isPending || save.isSuccess}>
         Save and sign in
       </Button>
-    </Door>
+    </AuthPage>
   );
 }

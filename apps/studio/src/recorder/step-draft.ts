@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, withId } from '../shared/api.ts';
 
-export interface Drafting {
+export interface StepDraft {
   draft?: Step;
   setDraft: (step: Step | undefined) => void;
   /** Does a step on the page and records it. One that fails stays as the draft, with its error. */
@@ -15,10 +15,10 @@ export interface Drafting {
   hasPassed: (step: Step) => boolean;
 }
 
-const gistOf = (step: Step): string =>
+const comparableForm = (step: Step): string =>
   JSON.stringify(stepSchema.safeParse({ ...withKey(step, undefined), name: undefined }).data);
 
-export function useDrafting(sessionId: string): Drafting {
+export function useStepDraft(sessionId: string): StepDraft {
   const [draft, setDraft] = useState<Step>();
   const [passed, setPassed] = useState<string[]>([]);
   const { mutate, isPending, error, reset } = useMutation({
@@ -33,7 +33,7 @@ export function useDrafting(sessionId: string): Drafting {
     onSuccess({ action, result }) {
       setDraft(undefined);
       if (action && result?.status === 'passed')
-        setPassed((earlier) => [...earlier, gistOf(action)]);
+        setPassed((earlier) => [...earlier, comparableForm(action)]);
     },
     meta: { failure: false },
   });
@@ -46,6 +46,6 @@ export function useDrafting(sessionId: string): Drafting {
     run: mutate,
     busy: isPending,
     error: error?.message,
-    hasPassed: (step) => passed.includes(gistOf(step)),
+    hasPassed: (step) => passed.includes(comparableForm(step)),
   };
 }

@@ -41,7 +41,7 @@ function useSelection(filter: string): [ReadonlySet<string>, (ids: string[]) => 
   return [selection.ids, (ids) => setSelection({ filter, ids: new Set(ids) })];
 }
 
-export function Listing({ whenNone }: { whenNone: ReactNode }): ReactElement {
+export function TestList({ whenNone }: { whenNone: ReactNode }): ReactElement {
   const { search, folder, tag, priority, sort, deleted } = route.useSearch();
   const filter = { search: search?.trim(), folder, tag, priority, deleted };
   const can = useCan();

@@ -44,7 +44,7 @@ async function play(id: string, speaker: AudioContext, signal: AbortSignal): Pro
 }
 
 /** While `on`, the phone captures what it plays, and this browser plays it. */
-export function useListening(id: string, on: boolean, onFailure: (error: Error) => void): void {
+export function usePhoneAudio(id: string, on: boolean, onFailure: (error: Error) => void): void {
   const fail = useEffectEvent(onFailure);
   useEffect(() => {
     if (!on) return undefined;

@@ -2,14 +2,14 @@ import {
   type Platform,
   type Strategy,
   strategyOf,
-  webStrategies,
   type Target,
+  webStrategies,
 } from '@matinee/steps';
 import { withField } from './field.ts';
 
-export type Way = Strategy | 'plain';
+export type MatchBy = Strategy | 'plain';
 
-export const wayNames: Record<Way, string> = {
+export const strategyNames: Record<MatchBy, string> = {
   role: 'Role',
   label: 'Label',
   placeholder: 'Placeholder',
@@ -25,12 +25,12 @@ export const wayNames: Record<Way, string> = {
   plain: 'Text or CSS',
 };
 
-export const ways: Record<Platform, Way[]> = {
+export const strategies: Record<Platform, MatchBy[]> = {
   web: [...webStrategies, 'plain'],
   android: ['text', 'description', 'id', 'class', 'placeholder', 'label', 'role', 'point', 'plain'],
 };
 
-export const namesOnDevice: Partial<Record<Way, string>> = {
+export const namesOnDevice: Partial<Record<MatchBy, string>> = {
   placeholder: 'Hint',
   plain: 'Any words',
 };
@@ -61,16 +61,16 @@ export const commonRoles = [
   'textbox',
 ];
 
-export function switchWay(target: Target, way: Way): Target {
+export function switchStrategy(target: Target, matchBy: MatchBy): Target {
   const { strategy, value } =
     typeof target === 'string' ? { strategy: 'text', value: target } : strategyOf(target);
   const query = typeof target === 'string' ? {} : target;
   // A role's name is the words that the other ways look for.
   const words = strategy === 'role' || strategy === 'point' ? (query.name ?? '') : value;
-  if (way === 'plain') return words;
+  if (matchBy === 'plain') return words;
   const rest = withField(withField(query, strategy, undefined), 'name', undefined);
-  if (way === 'point') return { point: { x: 0, y: 0 } };
-  return way === 'role'
+  if (matchBy === 'point') return { point: { x: 0, y: 0 } };
+  return matchBy === 'role'
     ? withField({ role: '', ...rest }, 'name', words || undefined)
-    : { [way]: words, ...rest };
+    : { [matchBy]: words, ...rest };
 }

@@ -1,7 +1,7 @@
 import type { StepResult } from '@matinee/results';
 import { catalogue } from '@matinee/steps';
 import type { ReactElement } from 'react';
-import { useTestName } from '../../steps/fields/references.tsx';
+import { useTestName } from '../../steps/fields/reference-fields.tsx';
 import classes from './step-tree.module.css';
 
 const verbs = new Map(Object.entries(catalogue).map(([type, { title }]) => [type, title]));
@@ -11,7 +11,11 @@ function SubflowName({ id }: { id: string }): string {
 }
 
 /** A step's title, with its verb set off and a sub-flow's name in place of its id. */
-export function StepWords({ step: { type, title, name } }: { step: StepResult }): ReactElement {
+export function StepResultTitle({
+  step: { type, title, name },
+}: {
+  step: StepResult;
+}): ReactElement {
   const known = verbs.get(type) ?? '';
   const verb = title.startsWith(known) ? known : '';
   const rest = title.slice(verb.length).trim();

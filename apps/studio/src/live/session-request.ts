@@ -4,7 +4,7 @@ import { queryClient } from '../shared/api.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 
 /** What a browser can only be given when it opens. The rest goes with each replay, as it is then. */
-export async function sessionFor(
+export async function sessionRequestFor(
   test: Test,
   environment: string | undefined,
 ): Promise<Schemas['SessionRequest']> {

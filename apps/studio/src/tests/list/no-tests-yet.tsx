@@ -7,8 +7,8 @@ import { useCan } from '../../shared/api.ts';
 import { ButtonLink } from '../../shared/controls.tsx';
 import { triggerOf } from '../../shared/forms.ts';
 import { EmptyState } from '../../shared/page.tsx';
-import { useRun } from '../running.tsx';
-import { createTest } from '../saved.ts';
+import { createTest } from '../queries.ts';
+import { useRun } from '../run-dialog.tsx';
 
 const demoTest: Test = {
   name: 'Demo: book two tickets',
@@ -28,7 +28,7 @@ const demoTest: Test = {
   ],
 };
 
-export function FirstStart(): ReactElement {
+export function NoTestsYet(): ReactElement {
   const can = useCan();
   const run = useRun();
   const demo = useMutation({

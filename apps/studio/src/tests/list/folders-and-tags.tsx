@@ -5,7 +5,7 @@ import { ChevronDown, ChevronRight, Layers, Pencil, Tag, Trash2 } from 'lucide-r
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { IconButton } from '../../shared/controls.tsx';
-import { groupsQuery } from '../saved.ts';
+import { groupsQuery } from '../queries.ts';
 import { RenameFolderDialog } from './dialogs.tsx';
 import classes from './list.module.css';
 
@@ -121,7 +121,7 @@ function Branches({
   );
 }
 
-export function Groups(): ReactElement {
+export function FoldersAndTags(): ReactElement {
   const { folders = [], tags = [] } = useQuery(groupsQuery).data ?? {};
   const can = useCan();
   const [renamed, setRenamed] = useState<string>();

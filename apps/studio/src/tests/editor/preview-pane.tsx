@@ -10,11 +10,11 @@ import { NoRunnerNotice } from '../../shared/no-runner.tsx';
 import { EmptyState, Loading } from '../../shared/page.tsx';
 import { PlatformContext } from '../../steps/page-context.ts';
 import { EnvironmentField } from '../run-fields.tsx';
-import type { Place, Rehearsal } from './rehearsal.ts';
+import type { Place, LivePreview } from './live-preview.ts';
 import classes from './editor.module.css';
 
-interface StageProps {
-  rehearsal: Rehearsal;
+interface PreviewPaneProps {
+  preview: LivePreview;
   /** The step that is open. */
   place?: Place;
 }
@@ -26,11 +26,11 @@ const wordsFor = (place?: Place): string =>
 
 function OpenBrowser({
   sessionId,
-  rehearsal,
+  preview,
   place,
-}: StageProps & { sessionId: string }): ReactElement {
+}: PreviewPaneProps & { sessionId: string }): ReactElement {
   const live = useLive(sessionId);
-  const { picking, setPicking, isBusy } = rehearsal;
+  const { picking, setPicking, isBusy } = preview;
   const tools = (
     <Group gap={6} ml={4} wrap="nowrap" flex="none">
       {isBusy ? (
@@ -39,7 +39,7 @@ function OpenBrowser({
           <Text size="xs">Replaying…</Text>
         </Group>
       ) : (
-        <SmallButton icon={RotateCcw} onClick={() => rehearsal.replayTo(place)}>
+        <SmallButton icon={RotateCcw} onClick={() => preview.replayTo(place)}>
           Replay {wordsFor(place)}
         </SmallButton>
       )}
@@ -48,7 +48,7 @@ function OpenBrowser({
         color="gray"
         aria-label={live.session.platform === 'android' ? 'Close the device' : 'Close the browser'}
         icon={X}
-        onClick={rehearsal.stop}
+        onClick={preview.stop}
       >
         Close
       </SmallButton>
@@ -69,7 +69,7 @@ function OpenBrowser({
   );
 }
 
-function Invitation({ rehearsal, place }: StageProps): ReactElement {
+function OpenPreviewOffer({ preview, place }: PreviewPaneProps): ReactElement {
   const environments = useQuery(environmentsQuery).data ?? [];
   const isPhone = use(PlatformContext) === 'android';
   return (
@@ -82,12 +82,12 @@ function Invitation({ rehearsal, place }: StageProps): ReactElement {
       >
         <Stack gap="sm" ta="left">
           {environments.length > 0 && (
-            <EnvironmentField value={rehearsal.environment} onChange={rehearsal.setEnvironment} />
+            <EnvironmentField value={preview.environment} onChange={preview.setEnvironment} />
           )}
           <Button
             variant="default"
-            loading={rehearsal.isBusy}
-            onClick={() => rehearsal.replayTo(place)}
+            loading={preview.isBusy}
+            onClick={() => preview.replayTo(place)}
           >
             {isPhone ? 'Open a device' : 'Open a browser'}
           </Button>
@@ -98,17 +98,17 @@ function Invitation({ rehearsal, place }: StageProps): ReactElement {
 }
 
 /** The pane beside the steps: the live browser, or the offer of one. */
-export function Stage(props: StageProps): ReactElement {
-  const { sessionId, error } = props.rehearsal;
+export function PreviewPane(props: PreviewPaneProps): ReactElement {
+  const { sessionId, error } = props.preview;
   return (
-    <div className={classes.stage}>
+    <div className={classes.pane}>
       {error && (
         <Alert color="red" radius={0} py="xs" flex="none">
           {error}
         </Alert>
       )}
       {sessionId === undefined ? (
-        <Invitation {...props} />
+        <OpenPreviewOffer {...props} />
       ) : (
         <Suspense fallback={<Loading />}>
           <OpenBrowser key={sessionId} sessionId={sessionId} {...props} />
