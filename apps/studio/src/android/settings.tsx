@@ -35,7 +35,6 @@ function Part({ title, action, children }: PartProps): ReactElement {
 }
 
 function Leases(): ReactElement {
-  const { write } = useCan();
   return (
     <Part title="Held devices" action={<AddButton label="Hold a device" dialog={HoldDialog} />}>
       <SettingsTable
@@ -70,15 +69,13 @@ function Leases(): ReactElement {
         actions={({ id, name }) => (
           <>
             <CopyIcon text={id} what={`the id of ${name}`} />
-            {write && (
-              <DeleteButton
-                verb="Release"
-                name={name}
-                consequence="The next job on this device may clear the app's data."
-                changes="/api/v1/ui-device-leases"
-                submit={() => api.DELETE('/api/v1/ui-device-leases/{id}', withId(id))}
-              />
-            )}
+            <DeleteButton
+              verb="Release"
+              name={name}
+              consequence="The next job on this device may clear the app's data."
+              changes="/api/v1/ui-device-leases"
+              submit={() => api.DELETE('/api/v1/ui-device-leases/{id}', withId(id))}
+            />
           </>
         )}
       />
@@ -87,7 +84,6 @@ function Leases(): ReactElement {
 }
 
 function Snapshots(): ReactElement {
-  const { write } = useCan();
   return (
     <Part title="Snapshots" action={<AddButton label="Take a snapshot" dialog={CaptureDialog} />}>
       <SettingsTable
@@ -107,14 +103,12 @@ function Snapshots(): ReactElement {
         actions={({ id, name }) => (
           <>
             <CopyIcon text={id} what={`the id of ${name}`} />
-            {write && (
-              <DeleteButton
-                name={name}
-                consequence="Runs that name this snapshot won't start."
-                changes="/api/v1/ui-device-snapshots"
-                submit={() => api.DELETE('/api/v1/ui-device-snapshots/{id}', withId(id))}
-              />
-            )}
+            <DeleteButton
+              name={name}
+              consequence="Runs that name this snapshot won't start."
+              changes="/api/v1/ui-device-snapshots"
+              submit={() => api.DELETE('/api/v1/ui-device-snapshots/{id}', withId(id))}
+            />
           </>
         )}
       />

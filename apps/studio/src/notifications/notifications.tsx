@@ -42,7 +42,7 @@ export function Notifications(): ReactElement {
     <Section
       name="notifications"
       about="Where the results of plans go. By default, a message is sent when a plan starts to fail, has a new failure, or passes again."
-      action={write && <AddButton label="New channel" dialog={ChannelDialog} />}
+      action={<AddButton label="New channel" dialog={ChannelDialog} />}
     >
       <SettingsTable
         section="notifications"

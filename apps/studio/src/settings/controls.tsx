@@ -3,7 +3,7 @@ import { useDisclosure, useFocusReturn } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { type LucideIcon, Plus, Trash2 } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
-import { refresh, type RoutePrefix } from '../shared/api.ts';
+import { refresh, type RoutePrefix, useCan } from '../shared/api.ts';
 import { IconButton } from '../shared/controls.tsx';
 import { type DialogProps, submitting } from '../shared/forms.ts';
 import classes from './settings.module.css';
@@ -17,21 +17,24 @@ function useDialog(dialog: DialogOf): [shown: ReactElement | undefined, open: ()
   return [opened ? dialog(close) : undefined, open];
 }
 
+/** Like `RowButton`, it shows only to someone who may write. */
 export function AddButton({
   label,
   dialog: Dialog,
 }: {
   label: string;
   dialog: ComponentType<DialogProps>;
-}): ReactElement {
+}): ReactNode {
   const [shown, open] = useDialog((close) => <Dialog onClose={close} />);
   return (
-    <>
-      <Button leftSection={<Plus size={16} />} onClick={open}>
-        {label}
-      </Button>
-      {shown}
-    </>
+    useCan().write && (
+      <>
+        <Button leftSection={<Plus size={16} />} onClick={open}>
+          {label}
+        </Button>
+        {shown}
+      </>
+    )
   );
 }
 
@@ -42,18 +45,20 @@ interface RowButtonProps {
   dialog: DialogOf;
 }
 
-export function RowButton({ verb, name, icon: Icon, dialog }: RowButtonProps): ReactElement {
+export function RowButton({ verb, name, icon: Icon, dialog }: RowButtonProps): ReactNode {
   const [shown, open] = useDialog(dialog);
   return (
-    <>
-      <IconButton
-        label={verb}
-        icon={<Icon size={15} />}
-        aria-label={`${verb} ${name}`}
-        onClick={open}
-      />
-      {shown}
-    </>
+    useCan().write && (
+      <>
+        <IconButton
+          label={verb}
+          icon={<Icon size={15} />}
+          aria-label={`${verb} ${name}`}
+          onClick={open}
+        />
+        {shown}
+      </>
+    )
   );
 }
 

@@ -5,7 +5,7 @@ import { type HttpSettings, httpSettingsSchema, type Problem } from '@matinee/st
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import { api, queryClient } from '../shared/api.ts';
 import type { EditDialogProps } from '../shared/forms.ts';
 import { environmentsQuery } from '../shared/lists.ts';
 import { Caption } from '../shared/text.tsx';
@@ -106,12 +106,11 @@ function EnvironmentDialog({ saved, onClose }: EditDialogProps<Environment>): Re
 }
 
 export function Environments(): ReactElement {
-  const { write } = useCan();
   return (
     <Section
       name="environments"
       about="The places where your app runs. Choose one when you record or run, and the same test uses its address and variables."
-      action={write && <AddButton label="New environment" dialog={EnvironmentDialog} />}
+      action={<AddButton label="New environment" dialog={EnvironmentDialog} />}
     >
       <SettingsTable
         section="environments"
@@ -134,28 +133,26 @@ export function Environments(): ReactElement {
             cell: ({ http = {} }) => some(Object.keys(http).map(labelOf)) || '—',
           },
         ]}
-        actions={(saved) =>
-          write && (
-            <>
-              <RowButton
-                verb="Edit"
-                name={saved.name}
-                icon={Pencil}
-                dialog={(close) => <EnvironmentDialog saved={saved} onClose={close} />}
-              />
-              <DeleteButton
-                name={saved.name}
-                consequence="Runs that ask for this environment will be refused."
-                changes="/api/v1/environments"
-                submit={() =>
-                  api.DELETE('/api/v1/environments/{name}', {
-                    params: { path: { name: saved.name } },
-                  })
-                }
-              />
-            </>
-          )
-        }
+        actions={(saved) => (
+          <>
+            <RowButton
+              verb="Edit"
+              name={saved.name}
+              icon={Pencil}
+              dialog={(close) => <EnvironmentDialog saved={saved} onClose={close} />}
+            />
+            <DeleteButton
+              name={saved.name}
+              consequence="Runs that ask for this environment will be refused."
+              changes="/api/v1/environments"
+              submit={() =>
+                api.DELETE('/api/v1/environments/{name}', {
+                  params: { path: { name: saved.name } },
+                })
+              }
+            />
+          </>
+        )}
       />
     </Section>
   );

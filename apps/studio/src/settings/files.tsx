@@ -66,14 +66,12 @@ export function Files(): ReactElement {
                 <Download size={15} />
               </ActionIcon>
             </Tooltip>
-            {write && (
-              <DeleteButton
-                name={name}
-                consequence="Tests that use this file will no longer pass."
-                changes={fileRoutes}
-                submit={() => api.DELETE('/api/v1/ui-files/{id}', withId(id))}
-              />
-            )}
+            <DeleteButton
+              name={name}
+              consequence="Tests that use this file will no longer pass."
+              changes={fileRoutes}
+              submit={() => api.DELETE('/api/v1/ui-files/{id}', withId(id))}
+            />
           </>
         )}
       />

@@ -4,7 +4,7 @@ import type { Schemas } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import { api, queryClient } from '../shared/api.ts';
 import type { EditDialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
@@ -79,7 +79,6 @@ function SecretDialog({ saved, onClose }: EditDialogProps<Schemas['Secret']>): R
 }
 
 export function Secrets(): ReactElement {
-  const { write } = useCan();
   return (
     <Section
       name="secrets"
@@ -89,7 +88,7 @@ export function Secrets(): ReactElement {
           encrypted, can't be read back, and are taken out of reports.
         </>
       }
-      action={write && <AddButton label="New secret" dialog={SecretDialog} />}
+      action={<AddButton label="New secret" dialog={SecretDialog} />}
     >
       <SettingsTable
         section="secrets"
@@ -106,24 +105,20 @@ export function Secrets(): ReactElement {
         actions={(saved) => (
           <>
             <CopyIcon text={`{{secret.${saved.name}}}`} what={`{{secret.${saved.name}}}`} />
-            {write && (
-              <>
-                <RowButton
-                  verb="Replace"
-                  name={saved.name}
-                  icon={Pencil}
-                  dialog={(close) => <SecretDialog saved={saved} onClose={close} />}
-                />
-                <DeleteButton
-                  name={saved.name}
-                  consequence="Tests that use this secret won't start."
-                  changes="/api/v1/secrets"
-                  submit={() =>
-                    api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
-                  }
-                />
-              </>
-            )}
+            <RowButton
+              verb="Replace"
+              name={saved.name}
+              icon={Pencil}
+              dialog={(close) => <SecretDialog saved={saved} onClose={close} />}
+            />
+            <DeleteButton
+              name={saved.name}
+              consequence="Tests that use this secret won't start."
+              changes="/api/v1/secrets"
+              submit={() =>
+                api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
+              }
+            />
           </>
         )}
       />

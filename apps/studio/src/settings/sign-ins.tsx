@@ -4,7 +4,7 @@ import { decodeText } from '@matinee/steps/text';
 import { useQuery } from '@tanstack/react-query';
 import { FileJson } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, useCan, withId } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
 import type { DialogProps } from '../shared/forms.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
@@ -61,12 +61,11 @@ function UploadDialog({ onClose }: DialogProps): ReactElement {
 }
 
 export function SignIns(): ReactElement {
-  const { write } = useCan();
   return (
     <Section
       name="sign-ins"
       about="The cookies and storage of a signed-in browser, from which a test or a recording can start. They are kept encrypted, and can't be read back."
-      action={write && <AddButton label="Upload a sign-in" dialog={UploadDialog} />}
+      action={<AddButton label="Upload a sign-in" dialog={UploadDialog} />}
     >
       <SettingsTable
         section="sign-ins"
@@ -80,14 +79,12 @@ export function SignIns(): ReactElement {
         actions={({ id, name }) => (
           <>
             <CopyIcon text={id} what={`the id of ${name}`} />
-            {write && (
-              <DeleteButton
-                name={name}
-                consequence="Tests that begin from this sign-in won't start."
-                changes="/api/v1/ui-storage-states"
-                submit={() => api.DELETE('/api/v1/ui-storage-states/{id}', withId(id))}
-              />
-            )}
+            <DeleteButton
+              name={name}
+              consequence="Tests that begin from this sign-in won't start."
+              changes="/api/v1/ui-storage-states"
+              submit={() => api.DELETE('/api/v1/ui-storage-states/{id}', withId(id))}
+            />
           </>
         )}
       />

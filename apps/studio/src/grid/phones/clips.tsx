@@ -1,30 +1,27 @@
 import { ActionIcon, Group, Stack, Text } from '@mantine/core';
 import { asUpload } from '@matinee/api-client';
-import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { $api, api, withId } from '../../shared/api.ts';
 import { UploadButton } from '../../shared/controls.tsx';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { Muted } from '../../shared/text.tsx';
-import { refreshPhones } from './queries.ts';
+import { usePhoneChange } from './queries.ts';
 import { ClipPlayer } from './run-report.tsx';
 
 export function Clips(): ReactElement {
   const { data } = $api.useQuery('get', '/api/v1/companion/clips');
-  const upload = useMutation({
-    mutationFn: (file: File) =>
+  const upload = usePhoneChange(
+    (file: File) =>
       api.POST('/api/v1/companion/clips', {
         params: { query: { name: file.name } },
         ...asUpload(file),
       }),
-    onSuccess: refreshPhones,
-    meta: { failure: "The clip wasn't added" },
-  });
-  const remove = useMutation({
-    mutationFn: (id: string) => api.DELETE('/api/v1/companion/clips/{id}', withId(id)),
-    onSettled: refreshPhones,
-  });
+    "The clip wasn't added",
+  );
+  const remove = usePhoneChange((id: string) =>
+    api.DELETE('/api/v1/companion/clips/{id}', withId(id)),
+  );
   return (
     <Stack gap="xs">
       <Group>

@@ -1,12 +1,12 @@
 import { ActionIcon, Button, Group, NumberInput, Stack, Text, TextInput } from '@mantine/core';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, withId } from '../../shared/api.ts';
 import { inputsOf, submitting } from '../../shared/forms.ts';
 import { listQuery } from '../../shared/lists.ts';
 import { Caption, Muted } from '../../shared/text.tsx';
-import { type Phone, refreshPhones } from './queries.ts';
+import { type Phone, usePhoneChange } from './queries.ts';
 
 const blank = { name: '', url: '', users: 10, seconds: 30 };
 
@@ -14,15 +14,10 @@ function NewLoadTest(): ReactElement {
   const [fields, setFields] = useState(blank);
   const change = (part: Partial<typeof blank>): void => setFields({ ...fields, ...part });
   const { text } = inputsOf(fields, change);
-  const save = useMutation({
-    mutationFn: ({ url, ...rest }: typeof blank) =>
-      api.POST('/api/v1/companion/load-tests', { body: { ...rest, request: { url } } }),
-    onSuccess: () => {
-      setFields(blank);
-      return refreshPhones();
-    },
-    meta: { failure: "The load test wasn't saved" },
-  });
+  const save = usePhoneChange(async ({ url, ...rest }: typeof blank) => {
+    await api.POST('/api/v1/companion/load-tests', { body: { ...rest, request: { url } } });
+    setFields(blank);
+  }, "The load test wasn't saved");
   return (
     <form onSubmit={submitting(() => save.mutate(fields))}>
       <TextInput
@@ -56,16 +51,14 @@ function NewLoadTest(): ReactElement {
 
 export function LoadTests({ phone }: { phone: Phone }): ReactElement {
   const { data: tests = [] } = useQuery(listQuery('/api/v1/companion/load-tests', 'loadTests'));
-  const run = useMutation({
-    mutationFn: (loadTestId: string) =>
+  const run = usePhoneChange(
+    (loadTestId: string) =>
       api.POST('/api/v1/companion/live/{id}/load', { ...withId(phone.id), body: { loadTestId } }),
-    onSuccess: refreshPhones,
-    meta: { failure: "It wasn't started" },
-  });
-  const remove = useMutation({
-    mutationFn: (id: string) => api.DELETE('/api/v1/companion/load-tests/{id}', withId(id)),
-    onSettled: refreshPhones,
-  });
+    "It wasn't started",
+  );
+  const remove = usePhoneChange((id: string) =>
+    api.DELETE('/api/v1/companion/load-tests/{id}', withId(id)),
+  );
   return (
     <Stack gap="sm">
       <Muted>Its heat and battery allow {phone.maxUsers} users now.</Muted>

@@ -10,7 +10,6 @@ import {
 } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
-import { useMutation } from '@tanstack/react-query';
 import { QRCodeSVG } from 'qrcode.react';
 import { type ReactElement, useState } from 'react';
 import { $api, api } from '../../shared/api.ts';
@@ -19,7 +18,7 @@ import { triggerOf } from '../../shared/forms.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { Failure, Pending } from '../../shared/page.tsx';
 import { Muted } from '../../shared/text.tsx';
-import { type Phone, refetchInterval, refreshPhones } from './queries.ts';
+import { type Phone, refetchInterval, usePhoneChange } from './queries.ts';
 
 type PairingAddresses = Schemas['PairingAddresses'];
 
@@ -31,11 +30,10 @@ const isLocal = loopback.test(location.hostname);
 function WindowForm({ networks }: PairingAddresses): ReactElement {
   const [address, setAddress] = useInputState(networks[0]?.address ?? '');
   const [minutes, setMinutes] = useState(15);
-  const open = useMutation({
-    mutationFn: () => api.PUT('/api/v1/companion/pairing-window', { body: { address, minutes } }),
-    onSettled: refreshPhones,
-    meta: { failure: "The window wasn't opened" },
-  });
+  const open = usePhoneChange(
+    () => api.PUT('/api/v1/companion/pairing-window', { body: { address, minutes } }),
+    "The window wasn't opened",
+  );
   return (
     <Stack gap="sm">
       <Text size="sm">
@@ -69,10 +67,7 @@ function WindowForm({ networks }: PairingAddresses): ReactElement {
 }
 
 function OpenWindow({ closesAt, mayClose }: { closesAt: string; mayClose: boolean }): ReactElement {
-  const close = useMutation({
-    mutationFn: () => api.DELETE('/api/v1/companion/pairing-window'),
-    onSettled: refreshPhones,
-  });
+  const close = usePhoneChange(() => api.DELETE('/api/v1/companion/pairing-window'));
   const time = new Date(closesAt).toLocaleTimeString('en', { timeStyle: 'short' });
   return (
     <Group justify="space-between" wrap="nowrap">

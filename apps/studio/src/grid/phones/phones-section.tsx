@@ -1,6 +1,6 @@
 import { ActionIcon, Badge, Group, Stack, Table, Text, Title } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { QrCode, Unlink } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api, useCan, withId } from '../../shared/api.ts';
@@ -10,7 +10,7 @@ import { Failure } from '../../shared/page.tsx';
 import { Caption, Muted } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { PairingDialog } from './pairing-dialog.tsx';
-import { healthOf, modelOf, type Phone, phonesQuery, refreshPhones } from './queries.ts';
+import { healthOf, modelOf, type Phone, phonesQuery, usePhoneChange } from './queries.ts';
 import { RecentRuns } from './recent-runs.tsx';
 
 export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }): ReactElement {
@@ -20,11 +20,10 @@ export function PhoneState({ phone: { online, attachedBy } }: { phone: Phone }):
 
 function PhoneRow({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
-  const unpair = useMutation({
-    mutationFn: () => api.DELETE('/api/v1/companion/devices/{id}', withId(phone.id)),
-    onSettled: refreshPhones,
-    meta: { failure: "The phone wasn't unpaired" },
-  });
+  const unpair = usePhoneChange(
+    () => api.DELETE('/api/v1/companion/devices/{id}', withId(phone.id)),
+    "The phone wasn't unpaired",
+  );
   const confirm = (): void =>
     void modals.openConfirmModal({
       title: `Unpair “${phone.name}”?`,

@@ -1,5 +1,5 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
-import { queryOptions } from '@tanstack/react-query';
+import { queryOptions, useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { api, refresh, withId } from '../../shared/api.ts';
 import { listQuery } from '../../shared/lists.ts';
 
@@ -12,7 +12,17 @@ export const phonesQuery = queryOptions({
   refetchInterval,
 });
 
-export const refreshPhones = (): Promise<void> => refresh('/api/v1/companion');
+/** A change after which all that is known of phones is read again. `failure` titles its error. */
+export function usePhoneChange<Given = void>(
+  mutationFn: (given: Given) => Promise<unknown>,
+  failure?: string,
+): UseMutationResult<unknown, Error, Given> {
+  return useMutation({
+    mutationFn,
+    onSettled: () => refresh('/api/v1/companion'),
+    meta: { failure },
+  });
+}
 
 export const control = (phone: { id: string }, body: Schemas['PhoneCommand']): Promise<unknown> =>
   dataOf(api.POST('/api/v1/companion/live/{id}/control', { ...withId(phone.id), body }));

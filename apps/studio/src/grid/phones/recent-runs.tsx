@@ -1,14 +1,13 @@
 import { Anchor, Stack, Table, Text, Title } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted, formatDuration } from '@matinee/basics';
-import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { $api, api, useCan, withId } from '../../shared/api.ts';
 import { SmallButton } from '../../shared/controls.tsx';
 import { StatusBadge } from '../../shared/status.tsx';
 import { Caption } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
-import { refetchInterval, refreshPhones } from './queries.ts';
+import { refetchInterval, usePhoneChange } from './queries.ts';
 import { RunReport } from './run-report.tsx';
 
 type Row = Schemas['PhoneRun'] | Schemas['PhoneOutcome'];
@@ -42,11 +41,10 @@ export function RecentRuns({ deviceId }: { deviceId?: string }): ReactElement | 
   const { write } = useCan();
   const [shown, show] = useState<string>();
   const rows = useLatest(deviceId);
-  const cancel = useMutation({
-    mutationFn: (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', withId(row.id)),
-    onSettled: refreshPhones,
-    meta: { failure: "It wasn't cancelled" },
-  });
+  const cancel = usePhoneChange(
+    (row: Row) => api.POST('/api/v1/companion/runs/{id}/cancel', withId(row.id)),
+    "It wasn't cancelled",
+  );
   if (rows.length === 0) return undefined;
   return (
     <Stack component="section" aria-label="Recent runs on phones" gap="xs">

@@ -2,13 +2,13 @@ import { Button, Group, Select, Stack, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { asUpload, type Schemas } from '@matinee/api-client';
 import { refuseSlips } from '@matinee/steps/text';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { parse } from 'yaml';
 import { api, withId } from '../../shared/api.ts';
 import { UploadButton } from '../../shared/controls.tsx';
 import { listQuery } from '../../shared/lists.ts';
-import { type Phone, refreshPhones } from './queries.ts';
+import { type Phone, usePhoneChange } from './queries.ts';
 
 const example = `name: Open the settings
 app: com.android.settings
@@ -28,21 +28,19 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
     ...listQuery('/api/v1/ui-tests', 'tests'),
     select: (tests) => tests.filter(({ platform }) => platform === 'android'),
   });
-  const run = useMutation({
-    mutationFn: (saved: string | null) =>
+  const run = usePhoneChange(
+    (saved: string | null) =>
       api.POST('/api/v1/companion/live/{id}/run', {
         ...withId(phone.id),
         body: saved ? { uiTestId: saved } : { scenario: scenarioIn(source) },
       }),
-    onSuccess: refreshPhones,
-    meta: { failure: "It wasn't started" },
-  });
-  const install = useMutation({
-    mutationFn: (apk: File) =>
+    "It wasn't started",
+  );
+  const install = usePhoneChange(
+    (apk: File) =>
       api.POST('/api/v1/companion/live/{id}/install', { ...withId(phone.id), ...asUpload(apk) }),
-    onSuccess: refreshPhones,
-    meta: { failure: "The app wasn't sent" },
-  });
+    "The app wasn't sent",
+  );
   const canRun = phone.capabilities.includes('scenario') && !run.isPending;
   return (
     <Stack gap="sm">

@@ -1,4 +1,4 @@
-import { Alert, Button, Group } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { describePlace, healsIn } from '@matinee/results';
 import { Bandage } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -6,8 +6,8 @@ import { useCan } from '../../shared/api.ts';
 import { SmallButton } from '../../shared/controls.tsx';
 import type { Run } from '../queries.ts';
 import { useAccept, useOffers } from './heal-offers.ts';
+import { Notice } from './notice.tsx';
 import { placeId } from './step-places.ts';
-import report from './report.module.css';
 
 /** Says at the top of a report that its verdict rests on heals. */
 export function HealNotice({
@@ -23,14 +23,7 @@ export function HealNotice({
   const places = [...new Map(healsIn(run).map(({ place }) => [placeId(place), place]))];
   if (places.length === 0) return undefined;
   return (
-    <Alert
-      className={report.notice}
-      icon={<Bandage size={16} />}
-      radius={0}
-      color="orange"
-      role="status"
-      aria-label="Heals"
-    >
+    <Notice icon={Bandage} color="orange" role="status" aria-label="Heals">
       <Group gap="xs">
         {places.length === 1 ? 'A missing target was healed:' : 'Missing targets were healed:'}
         {places.slice(0, 10).map(([id, place]) => (
@@ -49,6 +42,6 @@ export function HealNotice({
           </Button>
         )}
       </Group>
-    </Alert>
+    </Notice>
   );
 }

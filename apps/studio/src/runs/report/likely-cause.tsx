@@ -1,4 +1,4 @@
-import { Alert, Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
+import { Anchor, Code, Group, Popover, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted } from '@matinee/basics';
 import { Stethoscope } from 'lucide-react';
@@ -8,7 +8,7 @@ import { TextLink } from '../../shared/controls.tsx';
 import { Caption } from '../../shared/text.tsx';
 import { TimeAgo } from '../../shared/units.tsx';
 import { reportPath, type Run } from '../queries.ts';
-import classes from './report.module.css';
+import { Notice } from './notice.tsx';
 
 function OtherCauses({ causes }: { causes: Schemas['Cause'][] }): ReactElement {
   return (
@@ -49,11 +49,9 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
   const { cause, otherCauses, lastPass, otherTests, signature } = data;
   const link = { size: 'xs', underline: 'always', c: 'inherit' } as const;
   return (
-    <Alert
-      className={classes.notice}
-      radius={0}
+    <Notice
       color={isFailure ? 'red' : 'orange'}
-      icon={<Stethoscope size={16} />}
+      icon={Stethoscope}
       role="region"
       aria-label="Likely cause"
     >
@@ -83,6 +81,6 @@ export function LikelyCause({ run }: { run: Run }): ReactElement | undefined {
         )}
         {otherCauses.length > 0 && <OtherCauses causes={otherCauses} />}
       </Group>
-    </Alert>
+    </Notice>
   );
 }

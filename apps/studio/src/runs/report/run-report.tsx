@@ -1,4 +1,4 @@
-import { Alert, Badge } from '@mantine/core';
+import { Badge } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import {
   decidingStep,
@@ -11,7 +11,6 @@ import {
   warningsIn,
 } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
-import { Info } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { useStream } from '../../live/stream.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
@@ -25,6 +24,7 @@ import { Facts } from './facts.tsx';
 import { HealNotice } from './heal-notice.tsx';
 import { LikelyCause } from './likely-cause.tsx';
 import { Media } from './media.tsx';
+import { Notice } from './notice.tsx';
 import { RunActions } from './run-actions.tsx';
 import { placeId } from './step-places.ts';
 import { StepTree } from './step-tree.tsx';
@@ -54,22 +54,17 @@ function Notices({ run }: { run: Run }): ReactElement {
   const error = isFailedByWarnings(run)
     ? 'It failed because it was run with "Fail on warnings".'
     : told;
-  const look = { className: classes.notice, icon: <Info size={16} />, radius: 0 };
   return (
     <>
-      {error && (
-        <Alert {...look} color={statusLooks[run.status].colour}>
-          {error}
-        </Alert>
-      )}
+      {error && <Notice color={statusLooks[run.status].colour}>{error}</Notice>}
       <WarningsNotice warnings={warningsIn(run)} />
       {notes.length > 0 && (
-        <Alert {...look} color="blue" role="status">
+        <Notice color="blue" role="status">
           {notes.join('\n')}
-        </Alert>
+        </Notice>
       )}
       {unchecked.length > 0 && (
-        <Alert {...look} color="blue" role="note">
+        <Notice color="blue" role="note">
           <details className={classes.folded}>
             <summary>
               Not checked on the {run.engine} engine: {counted(unchecked.length, 'thing')} that a
@@ -81,7 +76,7 @@ function Notices({ run }: { run: Run }): ReactElement {
               ))}
             </ul>
           </details>
-        </Alert>
+        </Notice>
       )}
     </>
   );

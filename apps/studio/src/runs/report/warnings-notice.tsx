@@ -1,8 +1,8 @@
-import { Alert } from '@mantine/core';
 import { counted } from '@matinee/basics';
 import type { Warning } from '@matinee/results';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { Notice } from './notice.tsx';
 import classes from './report.module.css';
 
 /** More than these would push the steps off the screen, so they start folded. */
@@ -11,14 +11,7 @@ const maxUnfolded = 3;
 export function WarningsNotice({ warnings }: { warnings: Warning[] }): ReactElement | undefined {
   if (warnings.length === 0) return undefined;
   return (
-    <Alert
-      className={classes.notice}
-      icon={<TriangleAlert size={16} />}
-      radius={0}
-      color="orange"
-      role="note"
-      aria-label="Warnings"
-    >
+    <Notice icon={TriangleAlert} color="orange" role="note" aria-label="Warnings">
       <details className={classes.folded} open={warnings.length <= maxUnfolded}>
         <summary>{counted(warnings.length, 'warning')}</summary>
         <ul tabIndex={0}>
@@ -30,6 +23,6 @@ export function WarningsNotice({ warnings }: { warnings: Warning[] }): ReactElem
           ))}
         </ul>
       </details>
-    </Alert>
+    </Notice>
   );
 }
