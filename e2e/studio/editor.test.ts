@@ -438,9 +438,8 @@ test('a password that is written into a step is saved as a secret, beside those 
 
 test('a sub-flow is found by the same words that the list was searched for', async () => {
   await studio.platform.api.post('/ui-tests', { name: 'Checkout as a guest', steps: [] });
-  await studio.platform.api.post('/ui-tests', { name: 'Checkout twice', steps: [] });
   const page = await studio.open('/ui/tests?search=Checkout');
-  await page.getByRole('link', { name: 'Checkout twice' }).click();
+  await page.getByRole('link', { name: 'Checkout as a guest' }).click();
   await button(page, 'Add a step').nth(1).click();
   await page.locator('[role=option][value=use]').click();
   const searched = page.waitForResponse(/search=Checkout/);

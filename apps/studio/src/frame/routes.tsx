@@ -60,11 +60,11 @@ export const studioRoute = createRoute({
 });
 
 /** A page of the studio that takes no search parameters. */
-// oxlint-disable-next-line typescript/explicit-function-return-type -- createRoute infers it
 export const pageRoute = <Path extends string, Name extends string>(
   path: Path,
   load: () => Promise<Record<NoInfer<Name>, RouteComponent>>,
   name: Name,
+  // oxlint-disable-next-line typescript/explicit-function-return-type -- createRoute infers it
 ) =>
   createRoute({
     getParentRoute: () => studioRoute,

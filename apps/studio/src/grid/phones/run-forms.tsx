@@ -26,7 +26,7 @@ export function RunForms({ phone }: { phone: Phone }): ReactElement {
   const [source, setSource] = useInputState(example);
   const { data: tests = [] } = useQuery({
     ...listQuery('/api/v1/ui-tests', 'tests'),
-    select: (tests) => tests.filter(({ platform }) => platform === 'android'),
+    select: (all) => all.filter(({ platform }) => platform === 'android'),
   });
   const run = usePhoneChange(
     (saved: string | null) =>
