@@ -1,12 +1,13 @@
-import { Alert, Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Group, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@matinee/api-client';
 import { counted, formatDuration } from '@matinee/basics';
-import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import { apiUrl } from '../shared/api.ts';
+import { TextLink } from '../shared/controls.tsx';
 import { StatusBadge, StatusIcon } from '../shared/status.tsx';
-import { Items } from './items.tsx';
-import { Prose } from './prose.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
+import { MarkdownItems } from './markdown-items.tsx';
+import { ModelMarkdown } from './model-markdown.tsx';
 import type { Conversation, Entry } from './queries.ts';
 import classes from './agent.module.css';
 
@@ -31,7 +32,7 @@ function Cost({ entry: { tokens, latencyMs } }: { entry: Entry }): ReactElement 
   );
 }
 
-function Shown({
+function EntryView({
   entry,
   view,
   id,
@@ -44,13 +45,8 @@ function Shown({
   if (view === 'Raw')
     return message && <pre className={classes.raw}>{JSON.stringify(message, null, 2)}</pre>;
   if (kind === 'user') return <div className={classes.said}>{text}</div>;
-  if (kind === 'note')
-    return (
-      <Text size="sm" c="dimmed" className={classes.words}>
-        {text}
-      </Text>
-    );
-  if (view === 'Quiet') return kind === 'reply' && text ? <Prose text={text} /> : undefined;
+  if (kind === 'note') return <Muted className={classes.words}>{text}</Muted>;
+  if (view === 'Quiet') return kind === 'reply' && text ? <ModelMarkdown text={text} /> : undefined;
   if (kind === 'prompt') return undefined;
   if (kind === 'picture') {
     const { href } = apiUrl(`/api/v1/agent/conversations/${id}/pictures/${entry.id}`);
@@ -63,7 +59,7 @@ function Shown({
   if (kind === 'reply')
     return (
       <Group align="flex-end" wrap="nowrap">
-        <Prose text={text} />
+        <ModelMarkdown text={text} />
         <Cost entry={entry} />
       </Group>
     );
@@ -106,18 +102,11 @@ function PhaseHeading({
         {path}
       </Text>
       <StatusBadge status={status} />
-      <Text size="xs" c="dimmed">
-        {facts.filter(Boolean).join(' · ')}
-      </Text>
+      <Caption>{facts.filter(Boolean).join(' · ')}</Caption>
       {taskId && (
-        <Anchor
-          size="xs"
-          renderRoot={(props) => (
-            <Link {...props} to="/ui/runs/uitest/$taskId/report" params={{ taskId }} />
-          )}
-        >
+        <TextLink to="/ui/runs/uitest/$runId/report" params={{ runId: taskId }} size="xs">
           Report
-        </Anchor>
+        </TextLink>
       )}
     </Group>
   );
@@ -132,7 +121,7 @@ export function Entries({
 }): ReactElement {
   const { id, phases, entries, error } = conversation;
   const show = (entry: Entry): ReactElement => (
-    <Shown key={entry.id} entry={entry} view={view} id={id} />
+    <EntryView key={entry.id} entry={entry} view={view} id={id} />
   );
   return (
     <Stack gap={phases.length > 0 ? 'xl' : 6}>
@@ -147,7 +136,7 @@ export function Entries({
               calls={own.filter(({ kind }) => kind === 'tool').length}
             />
             {own.map(show)}
-            {phase.items && view !== 'Raw' && <Items items={phase.items} />}
+            {phase.items && view !== 'Raw' && <MarkdownItems items={phase.items} />}
             {phase.error && (
               <Alert color="red" py="xs" className={classes.words}>
                 {phase.error}

@@ -1,9 +1,10 @@
-import { Alert, Badge, Button, Code, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { Alert, Badge, Code, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { installEngine, type NodeState } from './node.ts';
+import { SmallButton } from '../shared/controls.tsx';
+import { installEngine, type RunnerState } from './runner-api.ts';
 
-export function EngineList({ engines, status }: NodeState): ReactElement {
+export function EngineList({ engines, status }: RunnerState): ReactElement {
   const client = useQueryClient();
   const { mutate: install, error } = useMutation({
     mutationFn: installEngine,
@@ -25,16 +26,14 @@ export function EngineList({ engines, status }: NodeState): ReactElement {
               ) : isThere && !isInstalling && !problem ? (
                 <Badge color="gray">Installed</Badge>
               ) : (
-                <Button
-                  size="xs"
-                  variant="default"
+                <SmallButton
                   aria-label={`Install ${name}`}
                   loading={isInstalling}
                   disabled={isBusy && !isInstalling}
                   onClick={() => install(engine)}
                 >
                   Install
-                </Button>
+                </SmallButton>
               )}
             </Group>
             {problem && (

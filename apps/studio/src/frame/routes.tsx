@@ -7,6 +7,7 @@ import {
   Outlet,
   redirect,
   retainSearchParams,
+  type RouteComponent,
 } from '@tanstack/react-router';
 import { z } from 'zod';
 import { isSignedOut, meQuery, queryClient } from '../shared/api.ts';
@@ -34,12 +35,12 @@ export const linkRoutes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: '/ui/join',
-    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'Join'),
+    component: lazyRouteComponent(() => import('../sign-in/link-pages.tsx'), 'Join'),
   }),
   createRoute({
     getParentRoute: () => rootRoute,
     path: '/ui/new-password',
-    component: lazyRouteComponent(() => import('../sign-in/links.tsx'), 'NewPassword'),
+    component: lazyRouteComponent(() => import('../sign-in/link-pages.tsx'), 'NewPassword'),
   }),
 ] as const;
 
@@ -57,6 +58,19 @@ export const studioRoute = createRoute({
   },
   component: Shell,
 });
+
+/** A page of the studio that takes no search parameters. */
+export const pageRoute = <Path extends string, Name extends string>(
+  path: Path,
+  load: () => Promise<Record<NoInfer<Name>, RouteComponent>>,
+  name: Name,
+  // oxlint-disable-next-line typescript/explicit-function-return-type -- createRoute infers it
+) =>
+  createRoute({
+    getParentRoute: () => studioRoute,
+    path,
+    component: lazyRouteComponent(async () => ({ default: (await load())[name] })),
+  });
 
 const toTests = (): void => void redirect({ to: '/ui/tests', replace: true, throw: true });
 export const homeRoute = createRoute({

@@ -1,27 +1,23 @@
 import { Code, Textarea, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import type { Schemas } from '@matinee/api-client';
 import { useQuery } from '@tanstack/react-query';
 import { Pencil } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { api, queryClient, useCan } from '../shared/api.ts';
+import type { ReactElement } from 'react';
+import { api, queryClient } from '../shared/api.ts';
+import type { EditDialogProps } from '../shared/forms.ts';
 import { listQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, ChangeDialog, RowButton, some } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, RowButton, some } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 const secretsQuery = listQuery('/api/v1/secrets', 'secrets');
 
-function SecretDialog({
-  saved,
-  onClose,
-}: {
-  saved?: Schemas['Secret'];
-  onClose: () => void;
-}): ReactElement {
-  const [name, setName] = useState(saved?.name ?? '');
-  const [value, setValue] = useState('');
-  const [origins, setOrigins] = useState(saved?.origins.join('\n') ?? '');
+function SecretDialog({ saved, onClose }: EditDialogProps<Schemas['Secret']>): ReactElement {
+  const [name, setName] = useInputState(saved?.name ?? '');
+  const [value, setValue] = useInputState('');
+  const [origins, setOrigins] = useInputState(saved?.origins.join('\n') ?? '');
 
   const submit = async (): Promise<void> => {
     const path = { name: name.trim() };
@@ -46,11 +42,10 @@ function SecretDialog({
           placeholder="PASSWORD"
           data-autofocus
           required
-          withAsterisk={false}
           pattern="\s*[A-Za-z_]\w*\s*"
           title="Letters, digits and _"
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={setName}
         />
       )}
       {/* A password field would drop the line breaks of a key. */}
@@ -61,14 +56,13 @@ function SecretDialog({
         }
         data-autofocus
         required
-        withAsterisk={false}
         autosize
         maxRows={6}
         autoComplete="off"
         spellCheck={false}
         styles={{ input: { WebkitTextSecurity: 'disc' } }}
         value={value}
-        onChange={(event) => setValue(event.currentTarget.value)}
+        onChange={setValue}
       />
       <Textarea
         label="Origins"
@@ -78,14 +72,13 @@ function SecretDialog({
         minRows={2}
         spellCheck={false}
         value={origins}
-        onChange={(event) => setOrigins(event.currentTarget.value)}
+        onChange={setOrigins}
       />
     </ChangeDialog>
   );
 }
 
 export function Secrets(): ReactElement {
-  const { write } = useCan();
   return (
     <Section
       name="secrets"
@@ -95,13 +88,9 @@ export function Secrets(): ReactElement {
           encrypted, can't be read back, and are taken out of reports.
         </>
       }
-      action={
-        write && (
-          <AddButton label="New secret" dialog={(close) => <SecretDialog onClose={close} />} />
-        )
-      }
+      action={<AddButton label="New secret" dialog={SecretDialog} />}
     >
-      <Items
+      <SettingsTable
         section="secrets"
         query={useQuery(secretsQuery)}
         whenEmpty="Add one here, or type a password while recording and it is kept for you."
@@ -116,24 +105,20 @@ export function Secrets(): ReactElement {
         actions={(saved) => (
           <>
             <CopyIcon text={`{{secret.${saved.name}}}`} what={`{{secret.${saved.name}}}`} />
-            {write && (
-              <>
-                <RowButton
-                  verb="Replace"
-                  name={saved.name}
-                  icon={Pencil}
-                  dialog={(close) => <SecretDialog saved={saved} onClose={close} />}
-                />
-                <DeleteButton
-                  name={saved.name}
-                  consequence="Tests that use this secret won't start."
-                  changes="/api/v1/secrets"
-                  submit={() =>
-                    api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
-                  }
-                />
-              </>
-            )}
+            <RowButton
+              verb="Replace"
+              name={saved.name}
+              icon={Pencil}
+              dialog={(close) => <SecretDialog saved={saved} onClose={close} />}
+            />
+            <DeleteButton
+              name={saved.name}
+              consequence="Tests that use this secret won't start."
+              changes="/api/v1/secrets"
+              submit={() =>
+                api.DELETE('/api/v1/secrets/{name}', { params: { path: { name: saved.name } } })
+              }
+            />
           </>
         )}
       />

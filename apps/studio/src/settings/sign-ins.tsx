@@ -4,12 +4,13 @@ import { decodeText } from '@matinee/steps/text';
 import { useQuery } from '@tanstack/react-query';
 import { FileJson } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { api, useCan } from '../shared/api.ts';
+import { api, withId } from '../shared/api.ts';
+import type { DialogProps } from '../shared/forms.ts';
 import { signInsQuery } from '../shared/lists.ts';
 import { CopyIcon } from '../shared/no-runner.tsx';
 import { TimeAgo } from '../shared/units.tsx';
-import { AddButton, DeleteButton, ChangeDialog, some } from './controls.tsx';
-import { Items, Section } from './section.tsx';
+import { AddButton, ChangeDialog, DeleteButton, some } from './controls.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 /** The server checks its shape. */
 async function readState(file: File): Promise<StorageState> {
@@ -22,7 +23,7 @@ async function readState(file: File): Promise<StorageState> {
   }
 }
 
-function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
+function UploadDialog({ onClose }: DialogProps): ReactElement {
   const [file, setFile] = useState<File | null>(null);
   const [typed, setTyped] = useState<string>();
   const name = typed ?? file?.name.replace(/\.json$/i, '') ?? '';
@@ -52,7 +53,6 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
       <TextInput
         label="Name"
         required
-        withAsterisk={false}
         value={name}
         onChange={(event) => setTyped(event.currentTarget.value)}
       />
@@ -61,21 +61,13 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactElement {
 }
 
 export function SignIns(): ReactElement {
-  const { write } = useCan();
   return (
     <Section
       name="sign-ins"
       about="The cookies and storage of a signed-in browser, from which a test or a recording can start. They are kept encrypted, and can't be read back."
-      action={
-        write && (
-          <AddButton
-            label="Upload a sign-in"
-            dialog={(close) => <UploadDialog onClose={close} />}
-          />
-        )
-      }
+      action={<AddButton label="Upload a sign-in" dialog={UploadDialog} />}
     >
-      <Items
+      <SettingsTable
         section="sign-ins"
         query={useQuery(signInsQuery)}
         whenEmpty="Sign in to your app in the recorder and save the sign-in there, or upload one."
@@ -87,16 +79,12 @@ export function SignIns(): ReactElement {
         actions={({ id, name }) => (
           <>
             <CopyIcon text={id} what={`the id of ${name}`} />
-            {write && (
-              <DeleteButton
-                name={name}
-                consequence="Tests that begin from this sign-in won't start."
-                changes="/api/v1/ui-storage-states"
-                submit={() =>
-                  api.DELETE('/api/v1/ui-storage-states/{id}', { params: { path: { id } } })
-                }
-              />
-            )}
+            <DeleteButton
+              name={name}
+              consequence="Tests that begin from this sign-in won't start."
+              changes="/api/v1/ui-storage-states"
+              submit={() => api.DELETE('/api/v1/ui-storage-states/{id}', withId(id))}
+            />
           </>
         )}
       />

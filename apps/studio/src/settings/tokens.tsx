@@ -1,12 +1,12 @@
 import { Badge, Group } from '@mantine/core';
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, meQuery } from '../shared/api.ts';
+import { api, meQuery, withId } from '../shared/api.ts';
 import { listQuery } from '../shared/lists.ts';
 import { TimeAgo } from '../shared/units.tsx';
 import { AddButton, DeleteButton } from './controls.tsx';
 import { NewToken, roles } from './new-token.tsx';
-import { Items, Section } from './section.tsx';
+import { Section, SettingsTable } from './section.tsx';
 
 const tokensQuery = listQuery('/api/v1/tokens', 'tokens');
 
@@ -19,7 +19,7 @@ function TokenList(): ReactElement {
     return hasPassed ? <Badge color="red">Expired</Badge> : <TimeAgo time={time} />;
   };
   return (
-    <Items
+    <SettingsTable
       section="tokens"
       query={query}
       whenEmpty="Make one for your CI, or for a runner on another machine."
@@ -44,7 +44,7 @@ function TokenList(): ReactElement {
             name={name}
             consequence="Whatever uses this token, or signed in with it, loses access at once."
             changes="/api/v1/tokens"
-            submit={() => api.DELETE('/api/v1/tokens/{id}', { params: { path: { id } } })}
+            submit={() => api.DELETE('/api/v1/tokens/{id}', withId(id))}
           />
         )
       }
@@ -57,12 +57,7 @@ export function Tokens(): ReactElement {
     <Section
       name="tokens"
       about="They let the command line, your CI and runners reach this namespace. People can sign in with one too."
-      action={
-        <AddButton
-          label="New token"
-          dialog={(close) => <NewToken changes="/api/v1/tokens" onClose={close} />}
-        />
-      }
+      action={<AddButton label="New token" dialog={NewToken} />}
     >
       <TokenList />
     </Section>

@@ -1,9 +1,10 @@
-import { Anchor, Button, Code, Divider, Text, TextInput } from '@mantine/core';
+import { Anchor, Button, Code, Divider, TextInput } from '@mantine/core';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../shared/api.ts';
-import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
+import { Caption, Muted } from '../shared/text.tsx';
+import { AuthPage, methodsQuery, PasswordField, SsoButton } from './auth-page.tsx';
 
 const route = getRouteApi('/ui/sign-in');
 
@@ -44,7 +45,7 @@ export function SignIn(): ReactElement {
     </Button>
   );
   return (
-    <Door
+    <AuthPage
       title="Sign in to Matinee"
       error={error?.message ?? refusal}
       onSubmit={(field) =>
@@ -57,14 +58,14 @@ export function SignIn(): ReactElement {
     >
       {withToken && (
         <>
-          <Text size="sm" c="dimmed">
+          <Muted>
             Open the link that <Code>matinee up</Code> printed, or paste a token.
-          </Text>
+          </Muted>
           <PasswordField name="token" label="Token" autoComplete="off" autoFocus />
           {submit}
         </>
       )}
-      {!withToken && sso && <SsoButton name={sso} wish={{ next }} />}
+      {!withToken && sso && <SsoButton name={sso} request={{ next }} />}
       {!withToken && sso && password && <Divider label="or" />}
       {!withToken && password && (
         <>
@@ -75,13 +76,10 @@ export function SignIn(): ReactElement {
             autoComplete="username"
             autoFocus
             required
-            withAsterisk={false}
           />
           <PasswordField label="Password" />
           {submit}
-          <Text size="xs" c="dimmed">
-            Forgot your password? An admin can send you a link to set a new one.
-          </Text>
+          <Caption>Forgot your password? An admin can send you a link to set a new one.</Caption>
         </>
       )}
       {isForTeams && (
@@ -95,6 +93,6 @@ export function SignIn(): ReactElement {
           {withToken ? 'Sign in with an account' : 'Sign in with a token'}
         </Anchor>
       )}
-    </Door>
+    </AuthPage>
   );
 }

@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
 import { CopyIcon } from '../../shared/no-runner.tsx';
 import { EmptyState, Page } from '../../shared/page.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { Clips } from './clips.tsx';
 import { Elements, useInspector } from './elements.tsx';
 import { History } from './history.tsx';
@@ -48,7 +49,7 @@ function Browser({
   );
 }
 
-function Workbench({ phone }: { phone: Phone }): ReactElement {
+function PhonePanels({ phone }: { phone: Phone }): ReactElement {
   const { write } = useCan();
   const inspector = useInspector(phone);
   const isUsable = write && phone.online;
@@ -116,12 +117,12 @@ export function PhonePage(): ReactElement {
       before={back}
       beside={<PhoneState phone={phone} />}
       actions={
-        <Text size="sm" c="dimmed">
+        <Muted>
           {[modelOf(phone), phone.online && healthOf(phone)].filter(Boolean).join(' · ')}
-        </Text>
+        </Muted>
       }
     >
-      <Workbench key={phone.id} phone={phone} />
+      <PhonePanels key={phone.id} phone={phone} />
     </Page>
   );
 }

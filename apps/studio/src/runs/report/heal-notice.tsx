@@ -1,12 +1,13 @@
-import { Alert, Button, Group } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { describePlace, healsIn } from '@matinee/results';
 import { Bandage } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
 import type { Run } from '../queries.ts';
-import { useOffers, useAccept } from './heal-offers.ts';
-import { placeId } from './places.ts';
-import report from './report.module.css';
+import { useAccept, useOffers } from './heal-offers.ts';
+import { Notice } from './notice.tsx';
+import { placeId } from './step-places.ts';
 
 /** Says at the top of a report that its verdict rests on heals. */
 export function HealNotice({
@@ -22,20 +23,13 @@ export function HealNotice({
   const places = [...new Map(healsIn(run).map(({ place }) => [placeId(place), place]))];
   if (places.length === 0) return undefined;
   return (
-    <Alert
-      className={report.notice}
-      icon={<Bandage size={16} />}
-      radius={0}
-      color="orange"
-      role="status"
-      aria-label="Heals"
-    >
+    <Notice icon={Bandage} color="orange" role="status" aria-label="Heals">
       <Group gap="xs">
         {places.length === 1 ? 'A missing target was healed:' : 'Missing targets were healed:'}
         {places.slice(0, 10).map(([id, place]) => (
-          <Button key={id} size="compact-xs" variant="default" onClick={() => onSelect(id)}>
+          <SmallButton key={id} size="compact-xs" onClick={() => onSelect(id)}>
             {describePlace(place)}
-          </Button>
+          </SmallButton>
         ))}
         {write && offered.length > 0 && (
           <Button
@@ -48,6 +42,6 @@ export function HealNotice({
           </Button>
         )}
       </Group>
-    </Alert>
+    </Notice>
   );
 }

@@ -10,16 +10,25 @@ import {
 import { describeTarget, type Target } from '@matinee/steps';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { api, useCan } from '../../shared/api.ts';
-import { refreshTests } from '../../tests/saved.ts';
+import { api, useCan, withId } from '../../shared/api.ts';
+import { SmallButton } from '../../shared/controls.tsx';
+import { triggerOf } from '../../shared/forms.ts';
+import { Caption } from '../../shared/text.tsx';
+import { refreshTests } from '../../tests/queries.ts';
 import type { Run } from '../queries.ts';
-import { type Offer, useOffers, announce, useAccept } from './heal-offers.ts';
+import { announce, type Offer, useAccept, useOffers } from './heal-offers.ts';
 import classes from './healing.module.css';
 import report from './report.module.css';
 
 const percent = (score: number): string => `${Math.round(score * 100)}%`;
 
-function Described({ description, target }: { description: string; target: Target }): ReactElement {
+function ElementDescription({
+  description,
+  target,
+}: {
+  description: string;
+  target: Target;
+}): ReactElement {
   const words = describeTarget(target);
   return (
     <>
@@ -36,7 +45,7 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
   const reject = useMutation({
     mutationFn: () =>
       api.POST('/api/v1/runner-tasks/{id}/heals/reject', {
-        params: { path: { id: run.id } },
+        ...withId(run.id),
         body: { step, field, try: run.try },
       }),
     onSuccess: () => refreshTests(),
@@ -50,25 +59,18 @@ function Decision({ run, offer }: { run: Run; offer: Offer }): ReactElement {
         </Button>
       )}
       {write && (state === 'offered' || state === 'withheld') && (
-        <Button
-          size="xs"
-          variant="default"
-          loading={reject.isPending}
-          onClick={() => reject.mutate()}
-        >
-          Reject
-        </Button>
+        <SmallButton {...triggerOf(reject)}>Reject</SmallButton>
       )}
       {state === 'accepted' && <Badge color="green">Accepted</Badge>}
       {state === 'rejected' && <Badge color="gray">Rejected</Badge>}
-      <Text size="xs" c="dimmed">
+      <Caption>
         {state === 'rejected' ? "It won't be tried again." : reason && `${reason}.`}
-      </Text>
+      </Caption>
     </Group>
   );
 }
 
-function Advised({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
+function ModelAdvice({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
   if (!ai) return undefined;
   const { choice, reason, model, tokens } = ai;
   return (
@@ -81,7 +83,7 @@ function Advised({ ai }: Pick<Heal, 'ai'>): ReactElement | undefined {
   );
 }
 
-function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
+function HealDetails({ run, step, heal }: { run: Run; step: string; heal: Heal }): ReactElement {
   const offer = useOffers(run).find((each) => each.step === step && each.field === heal.field);
   const title = heal.field === 'to' ? 'Healed drop target' : 'Healed';
   return (
@@ -92,26 +94,26 @@ function Healed({ run, step, heal }: { run: Run; step: string; heal: Heal }): Re
       <dl className={classes.change}>
         <dt>Before</dt>
         <dd>
-          <Described {...heal.before} />
+          <ElementDescription {...heal.before} />
         </dd>
         <dt>After</dt>
         <dd>
-          <Described {...heal.after} />
+          <ElementDescription {...heal.after} />
         </dd>
       </dl>
-      <Advised ai={heal.ai} />
+      <ModelAdvice ai={heal.ai} />
       {offer && <Decision run={run} offer={offer} />}
     </section>
   );
 }
 
-function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement | undefined {
+function HealRefusal({ run, placed }: { run: Run; placed: PlacedStep }): ReactElement | undefined {
   const { write } = useCan();
   const choose = useMutation({
     mutationFn: (candidate: number) =>
       dataOf(
         api.POST('/api/v1/runner-tasks/{id}/retarget', {
-          params: { path: { id: run.id } },
+          ...withId(run.id),
           body: { step: describePlace(placed.place), candidate, try: run.try },
         }),
       ),
@@ -128,7 +130,7 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
       <Text size="sm">
         It was {before.description}, and {reason}.
       </Text>
-      <Advised ai={ai} />
+      <ModelAdvice ai={ai} />
       <ul className={classes.candidates} aria-label="Nearest candidates">
         {nearest.map(({ description, target, score, veto }, index) => (
           <li key={index}>
@@ -136,20 +138,19 @@ function Refused({ run, placed }: { run: Run; placed: PlacedStep }): ReactElemen
               {percent(score)}
             </Text>
             <span>
-              <Described
+              <ElementDescription
                 description={veto ? `${description}, which ${veto}` : description}
                 target={target}
               />
             </span>
             {mayChoose && (
-              <Button
+              <SmallButton
                 size="compact-xs"
-                variant="default"
                 loading={choose.isPending && choose.variables === index}
                 onClick={() => choose.mutate(index)}
               >
                 Make it the target
-              </Button>
+              </SmallButton>
             )}
             {choose.isSuccess && choose.variables === index && (
               <Badge color="green">Now the target</Badge>
@@ -167,9 +168,9 @@ export function StepHealing({ run, placed }: { run: Run; placed: PlacedStep }): 
   return (
     <>
       {placed.step.heals?.map((heal) => (
-        <Healed key={heal.field} run={run} step={step} heal={heal} />
+        <HealDetails key={heal.field} run={run} step={step} heal={heal} />
       ))}
-      <Refused key={`${run.id} ${step}`} run={run} placed={placed} />
+      <HealRefusal key={`${run.id} ${step}`} run={run} placed={placed} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button } from '@mantine/core';
+import { ActionIcon, Badge } from '@mantine/core';
 import { ApiError } from '@matinee/api-client';
 import { testSchema } from '@matinee/steps';
 import { useQuery } from '@tanstack/react-query';
@@ -7,22 +7,23 @@ import { ArrowLeft, FileWarning, Trash2 } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useId, useMemo } from 'react';
 import { TrendTab } from '../../checks/trend-tab.tsx';
 import { useCan } from '../../shared/api.ts';
-import { EmptyState, Failure, Loading, Page } from '../../shared/page.tsx';
-import { problemsOf } from '../../steps/blank.ts';
+import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
+import { EmptyState, Loading, Page, Pending } from '../../shared/page.tsx';
+import { problemsOf } from '../../steps/blank-values.ts';
 import { type LivePage, LivePageContext, PlatformContext } from '../../steps/page-context.ts';
-import { BaselineManager } from '../../visual/manager.tsx';
-import { readTest, type SavedTest } from '../saved.ts';
+import { BaselineManager } from '../../visual/baseline-manager.tsx';
+import { readTest, type SavedTest } from '../queries.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { type Draft, useDraft } from './draft.ts';
 import { EditorActions } from './editor-actions.tsx';
 import { LeaveGuard } from './leave-guard.tsx';
+import { type Place, useLivePreview } from './live-preview.ts';
 import { NetworkTab } from './network-tab.tsx';
 import { OverlaysTab } from './overlays-tab.tsx';
-import { type Place, useRehearsal } from './rehearsal.ts';
+import { PreviewPane } from './preview-pane.tsx';
 import { RowsTab } from './rows-tab.tsx';
-import { type Saving, useSaving } from './saving.ts';
+import { type SaveState, useSaveTest } from './save-test.ts';
 import { SettingsTab, type TabProps } from './settings-tab.tsx';
-import { Stage } from './stage.tsx';
 import { StepsTab } from './steps-tab.tsx';
 import { Problems, TabLinks, tabsToRead } from './tabs.tsx';
 import { VersionsTab } from './versions-tab.tsx';
@@ -40,33 +41,26 @@ function BrokenYaml({ draft }: { draft: Draft }): ReactElement {
       title="The YAML has errors"
       text="Mend them, or go back to the test as it was when it last had none."
     >
-      <Button
+      <ButtonLink
+        to="/ui/tests/$testId"
+        params={{ testId: draft.base.id }}
+        search={{ tab: 'yaml' }}
         size="xs"
-        renderRoot={(props) => (
-          <Link
-            to="/ui/tests/$testId"
-            params={{ testId: draft.base.id }}
-            search={{ tab: 'yaml' }}
-            {...props}
-          />
-        )}
       >
         Show the errors
-      </Button>
-      <Button size="xs" variant="default" onClick={() => draft.change({})}>
-        Drop that edit
-      </Button>
+      </ButtonLink>
+      <SmallButton onClick={() => draft.change({})}>Drop that edit</SmallButton>
     </EmptyState>
   );
 }
 
-function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): ReactElement {
+function Panes({ draft, problems, saving }: TabProps & { saving: SaveState }): ReactElement {
   const { tab: asked = 'steps', step, phase = 'steps' } = route.useSearch();
   const navigate = route.useNavigate();
   const can = useCan();
   const tab = can.write || tabsToRead.has(asked) ? asked : 'yaml';
-  const rehearsal = useRehearsal(draft.test);
-  const { sessionId, setPicking } = rehearsal;
+  const preview = useLivePreview(draft.test);
+  const { sessionId, setPicking } = preview;
   const livePage: LivePage | undefined =
     sessionId === undefined ? undefined : { sessionId, pickTarget: (take) => setPicking({ take }) };
   const open: Place | undefined =
@@ -107,9 +101,9 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
     );
   if (draft.yaml?.isBroken) return <BrokenYaml draft={draft} />;
   const Form = tab === 'steps' ? undefined : forms[tab];
-  const hasStage = can.write && (tab === 'steps' || tab === 'overlays');
+  const hasPreview = can.write && (tab === 'steps' || tab === 'overlays');
   return (
-    <div className={classes.panes} data-split={hasStage || undefined}>
+    <div className={classes.panes} data-split={hasPreview || undefined}>
       <div key={tab} className={classes.scrolling}>
         <div className={classes.column}>
           <LivePageContext value={livePage}>
@@ -118,7 +112,7 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
             ) : (
               <StepsTab
                 draft={draft}
-                rehearsal={rehearsal}
+                preview={preview}
                 open={open}
                 onOpen={show}
                 onRecord={(upTo) => void record(upTo)}
@@ -127,15 +121,15 @@ function Panes({ draft, problems, saving }: TabProps & { saving: Saving }): Reac
           </LivePageContext>
         </div>
       </div>
-      {hasStage && <Stage rehearsal={rehearsal} place={open} />}
+      {hasPreview && <PreviewPane preview={preview} place={open} />}
     </div>
   );
 }
 
-function Editing({ saved }: { saved: SavedTest }): ReactElement {
+function LoadedEditor({ saved }: { saved: SavedTest }): ReactElement {
   const draft = useDraft(saved);
   const problems = useMemo(() => problemsOf(testSchema, draft.test), [draft.test]);
-  const saving = useSaving(draft, problems.length === 0 && !draft.yaml?.isBroken);
+  const saving = useSaveTest(draft, problems.length === 0 && !draft.yaml?.isBroken);
   // A field that is merely not filled in yet is no error until someone tries to save.
   const shown = problems.filter(({ message }) => saving.wasRefused || message !== "can't be empty");
 
@@ -183,7 +177,7 @@ export function Editor(): ReactElement {
     staleTime: Infinity,
     gcTime: 0,
   });
-  if (data) return <Editing saved={data} />;
+  if (data) return <LoadedEditor saved={data} />;
   if (error instanceof ApiError && error.status === 404)
     return (
       <EmptyState
@@ -191,14 +185,10 @@ export function Editor(): ReactElement {
         title="There is no such test"
         text="If it was deleted, it can be restored."
       >
-        <Button
-          size="xs"
-          variant="default"
-          renderRoot={(props) => <Link to="/ui/tests" search={{ deleted: 'true' }} {...props} />}
-        >
+        <ButtonLink to="/ui/tests" search={{ deleted: 'true' }} size="xs" variant="default">
           Show the deleted tests
-        </Button>
+        </ButtonLink>
       </EmptyState>
     );
-  return error ? <Failure error={error} retry={() => void refetch()} /> : <Loading />;
+  return <Pending error={error} retry={refetch} />;
 }

@@ -1,20 +1,22 @@
-import { Button, Code, Group, Menu, Text } from '@mantine/core';
+import { Code, Group } from '@mantine/core';
 import { type Phase, phases, type Step, stepSchema } from '@matinee/steps';
 import { CircleDot, Play, RotateCcw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { stringify } from 'yaml';
 import { useCan } from '../../shared/api.ts';
+import { MenuItem, SmallButton } from '../../shared/controls.tsx';
+import { Muted } from '../../shared/text.tsx';
 import { AddStepMenu } from '../../steps/add-step-menu.tsx';
 import { editsOf } from '../../steps/step-edits.ts';
 import { StepForm } from '../../steps/step-form.tsx';
 import { StepList } from '../../steps/step-list.tsx';
 import type { Draft } from './draft.ts';
-import type { Place, Rehearsal } from './rehearsal.ts';
+import type { Place, LivePreview } from './live-preview.ts';
 import { Section } from './section.tsx';
 
 interface StepsTabProps {
   draft: Draft;
-  rehearsal: Rehearsal;
+  preview: LivePreview;
   open?: Place;
   onOpen: (place: Place | undefined) => void;
   /** Goes on in the recorder after this many steps. */
@@ -47,7 +49,7 @@ function InView({ children }: { children: ReactNode }): ReactElement {
 function PhaseSteps({
   phase,
   draft,
-  rehearsal,
+  preview,
   open,
   onOpen,
   onRecord,
@@ -57,7 +59,7 @@ function PhaseSteps({
     draft.set(phase, changed.length > 0 || phase === 'steps' ? changed : undefined),
   );
   const openIndex = open?.phase === phase ? open.index : undefined;
-  const canTry = (step: Step): boolean => !rehearsal.isBusy && stepSchema.safeParse(step).success;
+  const canTry = (step: Step): boolean => !preview.isBusy && stepSchema.safeParse(step).success;
   // A new step goes after the one that is open, where the live browser is.
   const next = openIndex === undefined ? steps.length : Math.min(openIndex + 1, steps.length);
 
@@ -69,42 +71,41 @@ function PhaseSteps({
         edits={edits}
         open={openIndex}
         onOpen={(index) => onOpen(index === undefined ? undefined : { phase, index })}
-        resultOf={rehearsal.verdictOf}
+        resultOf={preview.verdictOf}
         renderForm={(step, index) => (
           <InView>
             <StepForm step={step} onChange={(changed) => edits.replace(index, changed)}>
-              <Button
+              <SmallButton
                 size="compact-xs"
-                variant="default"
                 leftSection={<Play size={12} />}
                 disabled={!canTry(step)}
-                onClick={() => rehearsal.tryStep(step, { phase, index })}
+                onClick={() => preview.tryStep(step, { phase, index })}
               >
                 Test step
-              </Button>
+              </SmallButton>
             </StepForm>
           </InView>
         )}
         renderMenu={(step, index) => (
           <>
-            <Menu.Item
-              leftSection={<Play size={14} />}
+            <MenuItem
+              icon={Play}
               disabled={!canTry(step)}
-              onClick={() => rehearsal.tryStep(step, { phase, index })}
+              onClick={() => preview.tryStep(step, { phase, index })}
             >
               Test step
-            </Menu.Item>
-            <Menu.Item
-              leftSection={<RotateCcw size={14} />}
-              disabled={rehearsal.isBusy}
-              onClick={() => rehearsal.replayTo({ phase, index })}
+            </MenuItem>
+            <MenuItem
+              icon={RotateCcw}
+              disabled={preview.isBusy}
+              onClick={() => preview.replayTo({ phase, index })}
             >
               Replay up to here
-            </Menu.Item>
+            </MenuItem>
             {phase === 'steps' && (
-              <Menu.Item leftSection={<CircleDot size={14} />} onClick={() => onRecord(index + 1)}>
+              <MenuItem icon={CircleDot} onClick={() => onRecord(index + 1)}>
                 Record from here
-              </Menu.Item>
+              </MenuItem>
             )}
           </>
         )}
@@ -117,15 +118,14 @@ function PhaseSteps({
           }}
         />
         {phase === 'steps' && (
-          <Button
-            size="xs"
+          <SmallButton
             variant="subtle"
             color="gray"
-            leftSection={<CircleDot size={14} />}
+            icon={CircleDot}
             onClick={() => onRecord(steps.length)}
           >
             {steps.length > 0 ? 'Record more' : 'Record the steps'}
-          </Button>
+          </SmallButton>
         )}
       </Group>
     </>
@@ -139,12 +139,7 @@ function ReadOnlySteps({
   onOpen,
 }: StepsTabProps & { phase: Phase }): ReactElement {
   const steps = draft.test[phase] ?? [];
-  if (steps.length === 0)
-    return (
-      <Text size="sm" c="dimmed">
-        This test has no steps yet.
-      </Text>
-    );
+  if (steps.length === 0) return <Muted>This test has no steps yet.</Muted>;
   return (
     <StepList
       label={headings[phase].label}

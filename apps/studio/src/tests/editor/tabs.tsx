@@ -1,9 +1,10 @@
-import { Alert, Anchor, Stack } from '@mantine/core';
+import { Alert, Stack } from '@mantine/core';
 import { formatPath, type Problem, type Test } from '@matinee/steps';
 import { Link } from '@tanstack/react-router';
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { TextLink } from '../../shared/controls.tsx';
 import type { EditorTab } from '../routes.ts';
 import type { Draft } from './draft.ts';
 import classes from './editor.module.css';
@@ -55,12 +56,12 @@ export function TabLinks({ draft: { test, base } }: { draft: Draft }): ReactElem
   );
 }
 
-interface Whereabouts {
+interface ProblemLocation {
   words: string;
   search: { tab?: EditorTab; step?: number; phase?: 'before' | 'after' };
 }
 
-function whereIs(path: Problem['path']): Whereabouts {
+function whereIs(path: Problem['path']): ProblemLocation {
   const [field, index, ...rest] = path;
   const inner = rest.length > 0 ? `, ${formatPath(rest)}` : '';
   const step = typeof index === 'number' ? index : undefined;
@@ -76,7 +77,7 @@ function whereIs(path: Problem['path']): Whereabouts {
 
 /** Why the draft can't be saved, each with a link to its place. */
 export function Problems({ draft, problems }: { draft: Draft; problems: Problem[] }): ReactElement {
-  const listed: (Whereabouts & { message: string })[] = draft.yaml?.isBroken
+  const listed: (ProblemLocation & { message: string })[] = draft.yaml?.isBroken
     ? [{ words: 'The YAML', search: { tab: 'yaml' }, message: 'has errors' }]
     : problems.slice(0, 5).map(({ path, message }) => ({ ...whereIs(path), message }));
   return (
@@ -91,21 +92,16 @@ export function Problems({ draft, problems }: { draft: Draft; problems: Problem[
       <Stack gap={2}>
         {listed.map(({ words, search, message }, index) => (
           <div key={index}>
-            <Anchor
+            <TextLink
+              to="/ui/tests/$testId"
+              params={{ testId: draft.base.id }}
+              search={search}
               inherit
               underline="always"
               c="inherit"
-              renderRoot={(props) => (
-                <Link
-                  to="/ui/tests/$testId"
-                  params={{ testId: draft.base.id }}
-                  search={search}
-                  {...props}
-                />
-              )}
             >
               {words}
-            </Anchor>
+            </TextLink>
             : {message}
           </div>
         ))}

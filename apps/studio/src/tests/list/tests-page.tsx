@@ -1,14 +1,14 @@
-import { Button } from '@mantine/core';
-import { getRouteApi, Link } from '@tanstack/react-router';
+import { getRouteApi } from '@tanstack/react-router';
 import { CircleDot, Plus, Upload } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCan } from '../../shared/api.ts';
+import { ButtonLink, SmallButton } from '../../shared/controls.tsx';
 import { Page } from '../../shared/page.tsx';
 import { NewTestDialog } from './dialogs.tsx';
-import { FirstStart } from './first-start.tsx';
-import { Groups } from './groups.tsx';
+import { FoldersAndTags } from './folders-and-tags.tsx';
 import { ImportDialog } from './import-dialog.tsx';
-import { Listing } from './listing.tsx';
+import { NoTestsYet } from './no-tests-yet.tsx';
+import { TestList } from './test-list.tsx';
 
 const route = getRouteApi('/ui/tests');
 
@@ -24,35 +24,21 @@ export function TestsPage(): ReactElement {
       actions={
         can.write && (
           <>
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<Upload size={14} />}
-              onClick={() => setDialog('import')}
-            >
+            <SmallButton icon={Upload} onClick={() => setDialog('import')}>
               Import
-            </Button>
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<Plus size={14} />}
-              onClick={() => setDialog('new')}
-            >
+            </SmallButton>
+            <SmallButton icon={Plus} onClick={() => setDialog('new')}>
               New test
-            </Button>
-            <Button
-              size="xs"
-              leftSection={<CircleDot size={14} />}
-              renderRoot={(props) => <Link to="/ui/record" {...props} />}
-            >
+            </SmallButton>
+            <ButtonLink to="/ui/record" size="xs" icon={CircleDot}>
               Record a test
-            </Button>
+            </ButtonLink>
           </>
         )
       }
     >
-      <Groups />
-      <Listing whenNone={<FirstStart />} />
+      <FoldersAndTags />
+      <TestList whenNone={<NoTestsYet />} />
       {dialog === 'new' && <NewTestDialog folder={folder} onClose={close} />}
       {dialog === 'import' && <ImportDialog folder={folder} onClose={close} />}
     </Page>

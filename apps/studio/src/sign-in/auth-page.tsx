@@ -14,6 +14,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import logo from '../frame/logo.svg';
 import { $api, api } from '../shared/api.ts';
+import { triggerOf } from '../shared/forms.ts';
 
 export const methodsQuery = $api.queryOptions(
   'get',
@@ -22,7 +23,7 @@ export const methodsQuery = $api.queryOptions(
   { staleTime: Infinity },
 );
 
-interface DoorProps {
+interface AuthPageProps {
   title: string;
   error?: string;
   onSubmit: (field: (name: string) => string) => void;
@@ -30,7 +31,7 @@ interface DoorProps {
 }
 
 /** The frame of each page that someone sees before they are signed in. */
-export function Door({ title, error, onSubmit, children }: DoorProps): ReactElement {
+export function AuthPage({ title, error, onSubmit, children }: AuthPageProps): ReactElement {
   useDocumentTitle(`${title} · Matinee`);
   return (
     <Center component="main" h="100%" bg="var(--sunken)">
@@ -67,7 +68,6 @@ export function PasswordField({
     <PasswordInput
       name="password"
       required
-      withAsterisk={false}
       autoComplete={isNew ? 'new-password' : 'current-password'}
       description={isNew && 'At least 12 characters'}
       minLength={isNew ? 12 : undefined}
@@ -79,18 +79,18 @@ export function PasswordField({
 
 export function SsoButton({
   name,
-  wish,
+  request,
 }: {
   name: string;
-  wish: { next?: string; invitation?: string };
+  request: { next?: string; invitation?: string };
 }): ReactElement {
   const start = useMutation({
-    mutationFn: () => dataOf(api.POST('/api/v1/auth/oidc/start', { body: wish })),
+    mutationFn: () => dataOf(api.POST('/api/v1/auth/oidc/start', { body: request })),
     onSuccess: ({ url }) => location.assign(url),
     meta: { failure: "The sign-in couldn't begin" },
   });
   return (
-    <Button variant="default" loading={start.isPending} onClick={() => start.mutate()}>
+    <Button variant="default" {...triggerOf(start)}>
       Continue with {name}
     </Button>
   );

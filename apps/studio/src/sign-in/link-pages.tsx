@@ -1,9 +1,10 @@
-import { Button, Divider, Text, TextInput } from '@mantine/core';
+import { Button, Divider, TextInput } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { $api, api } from '../shared/api.ts';
-import { Door, methodsQuery, PasswordField, SsoButton } from './door.tsx';
+import { Muted } from '../shared/text.tsx';
+import { AuthPage, methodsQuery, PasswordField, SsoButton } from './auth-page.tsx';
 
 // The pages that an admin's links lead to. Their codes are in the fragment, which reaches no server's log.
 const useCode = (): string => useHash({ getInitialValueInEffect: false })[0].slice(1);
@@ -25,11 +26,11 @@ export function Join(): ReactElement {
     meta: { failure: false },
   });
   if (!invitation)
-    return <Door title="Join Matinee" error={error?.message} onSubmit={() => undefined} />;
+    return <AuthPage title="Join Matinee" error={error?.message} onSubmit={() => undefined} />;
   const { email, role, namespace, invitedBy, needs } = invitation;
   const offersSso = sso !== undefined && needs !== 'nothing';
   return (
-    <Door
+    <AuthPage
       title={`Join ${namespace}`}
       error={accept.error?.message}
       onSubmit={(field) =>
@@ -39,24 +40,17 @@ export function Join(): ReactElement {
         })
       }
     >
-      <Text size="sm" c="dimmed">
+      <Muted>
         {invitedBy} has invited you as {role === 'viewer' ? 'a' : 'an'} {role}.
         {needs === 'password' && ' You already have an account, so give its password.'}
-      </Text>
-      {offersSso && <SsoButton name={sso} wish={{ invitation: code }} />}
+      </Muted>
+      {offersSso && <SsoButton name={sso} request={{ invitation: code }} />}
       {offersSso && needs !== 'sso' && <Divider label="or" />}
       {needs !== 'sso' && (
         <>
           <TextInput label="E-mail address" value={email} autoComplete="username" readOnly />
           {needs === 'account' && (
-            <TextInput
-              name="name"
-              label="Your name"
-              autoComplete="name"
-              autoFocus
-              required
-              withAsterisk={false}
-            />
+            <TextInput name="name" label="Your name" autoComplete="name" autoFocus required />
           )}
           {needs !== 'nothing' && <PasswordField label="Password" isNew={needs === 'account'} />}
           <Button type="submit" loading={accept.isPending || accept.isSuccess}>
@@ -64,7 +58,7 @@ export function Join(): ReactElement {
           </Button>
         </>
       )}
-    </Door>
+    </AuthPage>
   );
 }
 
@@ -77,7 +71,7 @@ export function NewPassword(): ReactElement {
     meta: { failure: false },
   });
   return (
-    <Door
+    <AuthPage
       title="Set a new password"
       error={save.error?.message}
       onSubmit={(field) => save.mutate(field('password'))}
@@ -86,6 +80,6 @@ export function NewPassword(): ReactElement {
       <Button type="submit" loading={save.isPending || save.isSuccess}>
         Save and sign in
       </Button>
-    </Door>
+    </AuthPage>
   );
 }
