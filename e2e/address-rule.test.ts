@@ -3,10 +3,10 @@ import { connect, createServer } from 'node:net';
 import { Browsers } from '@matinee/drivers';
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readSocksRequest, socksReplies } from '../libs/drivers/src/network/core/socks.ts';
 import { sitDown } from './recording/person.ts';
-import { serveSite } from './support/site.ts';
 
 // The only refused address that these tests aim at is a listener of their own.
 const inner = await serveSite();

@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { checkout, runMatinee, scratchFolder, startMatinee } from './support/cli.ts';
-import { serveSite } from './support/site.ts';
 
 const installLimitMs = 15 * 60_000;
 const site = await serveSite({ '/': '<h1>Installed</h1>' });

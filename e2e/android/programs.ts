@@ -1,5 +1,5 @@
 import { findAppium } from '@matinee/drivers';
-import { isMissing, lacks } from '../support/programs.ts';
+import { isMissing, lacks } from '@matinee/testing/programs';
 
 export const lacksAndroid = () =>
   lacks('adb') || lacks('aapt2') || isMissing("Appium's driver", findAppium());

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { lacks } from '@matinee/testing/programs';
 import { expect, onTestFinished, test } from 'vitest';
 import { startPlatform } from '../platform/support/platform.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
 
 const longForm = process.env.MATINEE_TEST_API_EXAMPLES;
 const isCutOff = Object.values(networkInterfaces())

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { exportPlaywright } from '@matinee/codegen';
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { runExported } from '../export/playwright-test.ts';
 import { runTest, sitDown } from '../recording/person.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 import { appsInstalled, servePages } from './serve.js';
 
 const isInstalled =

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveSite } from '@matinee/testing/site';
 import { describe, expect, test } from 'vitest';
 import { checkout, runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const cases = process.env.MATINEE_TEST_ACT_CASES ?? join(checkout, '../shared/data/act');
 

@@ -1,5 +1,5 @@
+import { serveSite } from '@matinee/testing/site';
 import { WebSocketServer } from 'ws';
-import { serveSite } from '../support/site.ts';
 
 const page = (body: string, lang = 'en') =>
   `<!doctype html><html lang="${lang}"><title>Office</title><main><h1>Office</h1>${body}</main></html>`;

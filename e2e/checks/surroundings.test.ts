@@ -1,6 +1,6 @@
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const button = (name: string, address = '/x/1') =>
   `<button type="button" onclick="fetch('${address}', { method: 'POST' })">${name}</button>`;

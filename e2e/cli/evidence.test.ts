@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { findChromium } from '@matinee/drivers';
+import { type Colour, pixelsInPicture, pixelsInVideo } from '@matinee/testing/pixels';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { checkout, runIn, scratchFolder } from '../support/cli.ts';
-import { type Colour, pixelsInPicture, pixelsInVideo } from '../support/pixels.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 
 const site = await serveSite({
   '/': `<button>Paint</button><script>

@@ -2,12 +2,12 @@ import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
 import { checkout, runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 
 const site = await serveSite({
   '/upload': `<input type="file" onchange="this.files[0].text().then((text) => (document.title = this.files[0].type + ' ' + text))">`,

@@ -1,6 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { runIn, scratchFolder } from '../support/cli.ts';
-import { pixelsInPicture, pixelsInVideo } from '../support/pixels.ts';
+import { pixelsInPicture, pixelsInVideo } from '@matinee/testing/pixels';
 import {
   leaksIn,
   leaksInFolder,
@@ -9,8 +7,10 @@ import {
   plantedSecret,
   secretInk,
   serveLeakySite,
-} from '../support/planted-secret.ts';
-import { lacks } from '../support/programs.ts';
+} from '@matinee/testing/planted-secret';
+import { lacks } from '@matinee/testing/programs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { runIn, scratchFolder } from '../support/cli.ts';
 
 const site = await serveLeakySite();
 afterAll(site.close);

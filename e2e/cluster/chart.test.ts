@@ -1,6 +1,6 @@
+import { lacks } from '@matinee/testing/programs';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { lacks } from '../support/programs.ts';
 import { helm } from './tools.ts';
 
 async function render(values = {}, ...flags: string[]) {

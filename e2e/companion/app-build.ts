@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { lacks } from '@matinee/testing/programs';
 import { root } from '../platform/support/processes.ts';
-import { lacks } from '../support/programs.ts';
 
 /** Whether the Android app can't be built here. Its jars are too large to fetch unasked. */
 export function lacksJava() {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { lacks } from '@matinee/testing/programs';
 import { expect, test } from 'vitest';
-import { lacks } from '../support/programs.ts';
 import { lacksJava, make } from './app-build.ts';
 
 const cannotBuild = lacksJava() || lacks('aapt2');

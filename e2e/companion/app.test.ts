@@ -5,6 +5,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Api } from '@matinee/testing/api';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import {
   afterAll,
   beforeAll,
@@ -22,8 +24,6 @@ import { startPlatform } from '../platform/support/platform.ts';
 import { matinee } from '../platform/support/processes.ts';
 import { useStudio } from '../studio/support/studio.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 import { lacksJava, make } from './app-build.ts';
 import { pairingLink } from './pairing.ts';
 import { startWebView } from './web-view.ts';

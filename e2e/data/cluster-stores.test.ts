@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startPostgres } from '@matinee/local-servers';
+import { lacks } from '@matinee/testing/programs';
 import { SignJWT } from 'jose';
 import { Client } from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -10,7 +11,6 @@ import { startMinio } from '../platform/support/minio.ts';
 import { bin } from '../platform/support/processes.ts';
 import { launchService } from '../platform/support/separate-services.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
 import { hasty } from './support.ts';
 
 // It holds a test, the secret TOKEN and the file hello.txt. Every release must open it as it is.

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveSite } from '@matinee/testing/site';
 import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const site = await serveSite({
   '/': '<meta name="viewport" content="width=device-width"><h1>Home</h1>',

@@ -1,5 +1,16 @@
 import { Browsers } from '@matinee/drivers';
 import { describeStep } from '@matinee/steps';
+import { pixelsInPicture } from '@matinee/testing/pixels';
+import {
+  leaksIn,
+  leakyTest,
+  otherInk,
+  plantedSecret,
+  secretInk,
+  serveLeakySite,
+} from '@matinee/testing/planted-secret';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import {
   goto,
@@ -9,17 +20,6 @@ import {
   testTheBasics,
 } from '../../libs/drivers/test/in-process.ts';
 import { sitDown } from '../recording/person.ts';
-import { pixelsInPicture } from '../support/pixels.ts';
-import {
-  leaksIn,
-  leakyTest,
-  otherInk,
-  plantedSecret,
-  secretInk,
-  serveLeakySite,
-} from '../support/planted-secret.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 
 describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {

@@ -2,11 +2,11 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { unzipSync } from 'fflate';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { goto, holds, runSteps } from '../../libs/drivers/test/in-process.ts';
-import { serveSite } from '../support/site.ts';
 
 const huge = Buffer.alloc(60e6, 'a');
 const long = 'a'.repeat(200);

@@ -1,4 +1,8 @@
 import { Browsers } from '@matinee/drivers';
+import { pixelsInPicture } from '@matinee/testing/pixels';
+import { otherInk, secretInk } from '@matinee/testing/planted-secret';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import {
   goto,
@@ -11,10 +15,6 @@ import {
 } from '../../libs/drivers/test/in-process.ts';
 import { sitDown } from '../recording/person.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { pixelsInPicture } from '../support/pixels.ts';
-import { otherInk, secretInk } from '../support/planted-secret.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 import { chosenCases, runHardPages } from './hard-pages.ts';
 
 describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {

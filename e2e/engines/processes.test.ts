@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChromium } from '@matinee/drivers';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkout, scratchFolder, startMatinee } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 
 const isLinux = process.platform === 'linux';
 

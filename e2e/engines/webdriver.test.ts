@@ -4,6 +4,8 @@ import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { Browsers, findChromium } from '@matinee/drivers';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { generate } from 'selfsigned';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
@@ -14,8 +16,6 @@ import {
   runSteps,
   testTheBasics,
 } from '../../libs/drivers/test/in-process.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 
 // With no build of Playwright's, the engine is WebKitGTK.

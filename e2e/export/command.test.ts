@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { exportPlaywright } from '@matinee/codegen';
 import type { Step } from '@matinee/steps';
+import { serveSite } from '@matinee/testing/site';
 import { expect, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';
-import { serveSite } from '../support/site.ts';
 import { runExported } from './playwright-test.ts';
 
 const hostile = '\'"`${process.exit(3)}\\ */ \u2028process.exit(4)// \\{{x}}';

@@ -1,6 +1,6 @@
+import { serveSite } from '@matinee/testing/site';
 import { expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const click = { type: 'click', target: 'Delete' };
 const endings = {

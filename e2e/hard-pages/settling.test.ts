@@ -1,7 +1,7 @@
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, expect, test } from 'vitest';
 import { goto, runSteps } from '../../libs/drivers/test/in-process.ts';
-import { serveSite } from '../support/site.ts';
 
 const browsers = new Browsers({});
 afterAll(() => browsers.close());

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { Browsers } from '@matinee/drivers';
 import { fingerprintOf, judge, wantedBy } from '@matinee/heal';
 import { StepRunner, Variables } from '@matinee/replay';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, expect, test } from 'vitest';
 import { appsInstalled, servePages } from '../apps/serve.js';
 import { checkout } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 import { mutate, prepare } from './mutate.js';
 
 const browsers = new Browsers();
@@ -85,7 +85,10 @@ test.skipIf(!appsInstalled)(
         );
         const pick = async (isRemoved: boolean) => {
           await call(mutate, 1 + page * 1000 + control, control, isRemoved);
-          const judgement = judge(wanted, (await driver.recognition.lineUp(target, [])).candidates);
+          const judgement = judge(
+            wanted,
+            (await driver.recognition.healCandidates(target, [])).candidates,
+          );
           if (!judgement.chosen) return undefined;
           const naming = await driver.recognition.name(judgement.chosen.candidate, target);
           const [picked] = (await driver.find(naming.target, { attribute: 'data-of' })).visible;

@@ -1,4 +1,4 @@
-import { serveSite } from '../support/site.ts';
+import { serveSite } from '@matinee/testing/site';
 
 const page = (buttons: string) => `<!doctype html><title>Note</title><h1>Your note</h1>
   <p><label>Title <input></label></p><div>${buttons}</div><p id="said"></p>

@@ -1,8 +1,8 @@
 // Each case passes once on its first page, which takes the fingerprints, and then runs on its second.
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import { runTest } from '../recording/person.ts';
-import { serveSite } from '../support/site.ts';
 
 const browsers = new Browsers();
 afterAll(() => browsers.close());

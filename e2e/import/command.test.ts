@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { serveSite } from '@matinee/testing/site';
 import { expect, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const fixture = (name: string) => join(import.meta.dirname, 'fixtures', name);
 const shop = readFileSync(fixture('shop.html'), 'utf8');

@@ -1,9 +1,9 @@
 // What other tools mean by a command, where the nearest step would mean something else.
 import { importTests } from '@matinee/codegen/import';
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, expect, test } from 'vitest';
 import { runTest } from '../recording/person.ts';
-import { serveSite } from '../support/site.ts';
 
 const page = `<!doctype html><title>Orders</title>
   <a onclick="said.textContent = 'All'">Show all</a>

@@ -1,8 +1,8 @@
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
 import { matinee } from '../platform/support/processes.ts';
-import { serveSite } from '../support/site.ts';
 import { connect, refIn, transports } from './client.ts';
 
 let platform: Platform;

@@ -1,8 +1,8 @@
 import { hashText } from '@matinee/steps';
+import { lacks } from '@matinee/testing/programs';
 import { jetstream, jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { lacks } from '../support/programs.ts';
 import { type App, serveApp } from './support/app.ts';
 import { startMinio } from './support/minio.ts';
 import { type Launched, matinee } from './support/processes.ts';

@@ -1,7 +1,5 @@
 import type { Api } from '@matinee/testing/api';
-import { strFromU8, unzipSync } from 'fflate';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { pixelsInPicture } from '../support/pixels.ts';
+import { pixelsInPicture } from '@matinee/testing/pixels';
 import {
   leaksIn,
   otherInk,
@@ -9,7 +7,9 @@ import {
   plantedPassword,
   secretInk,
   serveLeakySite,
-} from '../support/planted-secret.ts';
+} from '@matinee/testing/planted-secret';
+import { strFromU8, unzipSync } from 'fflate';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Platform, startPlatform } from './support/platform.ts';
 
 const site = await serveLeakySite();

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { lacks } from '@matinee/testing/programs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveTodoMvc } from '../../examples/todomvc/serve.js';
 import { pagesToRun, expectExamplesToWork } from '../docs/shell-examples.ts';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
 import { savedCookie } from '../support/cookie.ts';
-import { lacks } from '../support/programs.ts';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 

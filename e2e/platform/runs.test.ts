@@ -2,15 +2,15 @@ import { once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Api } from '@matinee/testing/api';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { WebSocket } from 'ws';
 import {
   leaksIn,
   leaksInFolder,
   leakyTest,
   plantedSecret,
   serveLeakySite,
-} from '../support/planted-secret.ts';
+} from '@matinee/testing/planted-secret';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { WebSocket } from 'ws';
 import { type App, serveApp, waitAtGate } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 

@@ -1,8 +1,8 @@
 import type { Api } from '@matinee/testing/api';
+import { pixelsInPicture } from '@matinee/testing/pixels';
+import { echoingPage, secretInk } from '@matinee/testing/planted-secret';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { pixelsInPicture } from '../support/pixels.ts';
-import { echoingPage, secretInk } from '../support/planted-secret.ts';
 import { type App, serveApp } from './support/app.ts';
 import { type Platform, startPlatform } from './support/platform.ts';
 

@@ -1,6 +1,6 @@
 import { Browsers } from '@matinee/drivers';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
-import { serveSite } from '../support/site.ts';
 import { type Person, runTest, sitDown } from './person.ts';
 
 const browsers = new Browsers();

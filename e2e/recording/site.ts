@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { serveSite } from '../support/site.ts';
+import { serveSite } from '@matinee/testing/site';
 
 const fixture = (name: string) =>
   readFileSync(join(import.meta.dirname, `fixtures/${name}.html`), 'utf8');

@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describeStep } from '@matinee/steps';
 import { parseTestText } from '@matinee/steps/text';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runIn, runMatinee, scratchFolder, startMatinee } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 
 /** Each control is a band across the page, and the page says where on the screen the pointer is. */
 const layout = `<style>body { margin: 0 } input, button { display: block; box-sizing: border-box; width: 600px; height: 60px }</style>

@@ -1,11 +1,11 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import which from 'which';
 import { matinee } from '../platform/support/processes.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { lacks } from '../support/programs.ts';
-import { serveSite } from '../support/site.ts';
 import { startRecording } from './support/screen.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 

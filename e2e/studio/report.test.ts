@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { lacks } from '@matinee/testing/programs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type App, serveApp, waitAtGate } from '../platform/support/app.ts';
-import { lacks } from '../support/programs.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const studio = useStudio();

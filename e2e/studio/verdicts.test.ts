@@ -1,7 +1,7 @@
+import { serveSite } from '@matinee/testing/site';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const studio = useStudio({ slots: 1 });

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, expect, test } from 'vitest';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 import { serveShop } from './shop.ts';
 
 const shop = await serveShop();

@@ -1,10 +1,10 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveSite } from '@matinee/testing/site';
 import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
-import { serveSite } from '../support/site.ts';
 
 const studio = useStudio();
 const usual = { header: 'Acme Shop', price: '18.90' };

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { pixelsInPicture } from '@matinee/testing/pixels';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { runIn, runMatinee, scratchFolder } from '../support/cli.ts';
-import { pixelsInPicture } from '../support/pixels.ts';
-import { serveSite } from '../support/site.ts';
 import { serveRestlessPage } from './restless-page.ts';
 
 const runs = Number(process.env.MATINEE_TEST_VISUAL_RUNS ?? 2);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { serveSite } from '@matinee/testing/site';
 import sharp from 'sharp';
-import { serveSite } from '../support/site.ts';
 
 const font = readFileSync(
   createRequire(import.meta.url).resolve(

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import type { PageLocation } from '../../replay/src/driver/facets.ts';
-import { NotYet } from '../../replay/src/patience.ts';
+import { NotYet } from '../../replay/src/step-deadline.ts';
 import { askAbout, findNow, isNth, type Located, places, surveyOf, withHeld } from './finding.ts';
 import type { Survey } from './page/survey.ts';
 import { run } from './run.ts';

@@ -6,7 +6,7 @@ import type {
   Unavailable,
 } from '../../replay/src/driver/element.ts';
 import type { Obstacle } from '../../replay/src/driver/input.ts';
-import { NotYet } from '../../replay/src/patience.ts';
+import { NotYet } from '../../replay/src/step-deadline.ts';
 import { single } from './filters.ts';
 import { answerTo, inFrame, keep, type Tools, unlessGone } from './in-page.ts';
 import type { Survey } from './page/survey.ts';

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Frame, type Locator, selectors, test } from '@playwright/test';
-import { NotYet } from '../../replay/src/patience.ts';
+import { NotYet } from '../../replay/src/step-deadline.ts';
 import type { Call, CallState } from './page/calls.ts';
 import { pageTools } from './page/tools.ts';
 import { pTimeout } from './stand-ins/timeout.ts';

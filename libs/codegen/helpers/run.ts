@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BrowserContext, type Dialog, type Page, test } from '@playwright/test';
-import { Journal } from '../../replay/src/journal.ts';
 import { AppErrors } from '../../replay/src/settling/app-errors.ts';
 import { LateChecks } from '../../replay/src/settling/late-checks.ts';
 import { Settling } from '../../replay/src/settling/settling.ts';
 import { LateFailure, type StepRecord, withParents } from '../../replay/src/step-record.ts';
+import { TrafficLog } from '../../replay/src/traffic-log.ts';
 import './launch.ts';
 import type { Survey } from './page/survey.ts';
 import { describeStep } from './stand-ins/replayer.ts';
@@ -33,12 +33,12 @@ export const clipboards = new WeakMap<BrowserContext, { text?: string }>();
 /** What the steps of one test share. */
 export class Run {
   readonly watcher = new Watcher();
-  readonly journal = new Journal(this.watcher as never, undefined);
-  readonly settling = new Settling(this.watcher as never, this.journal);
-  readonly lateChecks = new LateChecks(this.journal, this.settling);
+  readonly trafficLog = new TrafficLog(this.watcher as never, undefined);
+  readonly settling = new Settling(this.watcher as never, this.trafficLog);
+  readonly lateChecks = new LateChecks(this.trafficLog, this.settling);
   private readonly appErrors = new AppErrors(
     this.watcher as never,
-    this.journal,
+    this.trafficLog,
     this.settling.work,
   );
   private readonly contexts = new Set<BrowserContext>();
@@ -67,7 +67,7 @@ export class Run {
     const context = page.context();
     if (this.contexts.has(context)) return;
     this.contexts.add(context);
-    this.journal.sites.add(baseURL ?? test.info().project.use.baseURL);
+    this.trafficLog.sites.add(baseURL ?? test.info().project.use.baseURL);
     context.on('dialog', (dialog) => void this.answer(dialog).catch(() => {}));
     context.on('weberror', (thrown) => this.warn(`The page threw ${String(thrown.error())}`));
     context.on('page', () => {
@@ -100,11 +100,11 @@ export class Run {
   /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
   async finish(): Promise<void> {
     try {
-      await this.journal.actions.latest?.record.resume(async (context) => {
+      await this.trafficLog.actions.latest?.record.resume(async (context) => {
         await this.watcher.drawn();
         await this.settling.finishWrites(context);
         if (!(await this.appErrors.mayBeRepeated())) return;
-        while ((await this.appErrors.mayBeRepeated()) && !context.patience.isOver) await sleep(50);
+        while ((await this.appErrors.mayBeRepeated()) && !context.deadline.isOver) await sleep(50);
         await this.settling.finishWrites(context);
       });
       await this.lateChecks.atEnd();

@@ -1,6 +1,6 @@
 import { type Page, test } from '@playwright/test';
 import type { Actions } from '../../replay/src/driver/input.ts';
-import { NotYet, Patience } from '../../replay/src/patience.ts';
+import { NotYet, StepDeadline } from '../../replay/src/step-deadline.ts';
 import { LateFailure } from '../../replay/src/step-record.ts';
 import type { StepContext } from '../../replay/src/steps/context.ts';
 import { driverFor } from './driver.ts';
@@ -31,16 +31,16 @@ async function beforeInput(context: StepContext, page: Page): Promise<void> {
       if (!(found instanceof NotYet)) surveys.set(nameOf(subject), found);
     }),
   );
-  context.patience.extend(performance.now() - began);
+  context.deadline.extend(performance.now() - began);
   run.before = { page, surveys };
-  context.journal.actions.begin(context.record);
+  context.trafficLog.actions.begin(context.record);
 }
 
 function contextFor(page: Page, record: StepRecord, timeoutMs: number): StepContext {
-  const { journal, settling, lateChecks, stopper } = run;
+  const { trafficLog, settling, lateChecks, stopper } = run;
   const driver = driverFor(page, record.step.type);
   /** Playwright's own timeouts end a call that hangs, so it needs no watchdog. */
-  class Deadline extends Patience {
+  class Deadline extends StepDeadline {
     override allow(): void {}
     override get signal(): AbortSignal {
       return stopper.signal;
@@ -49,8 +49,8 @@ function contextFor(page: Page, record: StepRecord, timeoutMs: number): StepCont
   const context: OwnContext = {
     page,
     driver,
-    patience: new Deadline(driver as never, timeoutMs),
-    journal,
+    deadline: new Deadline(driver as never, timeoutMs),
+    trafficLog,
     settling,
     lateChecks,
     record,
@@ -120,8 +120,8 @@ export function step<Result>(
 }
 
 /** The timeout for one of Playwright's own calls. A try that has begun gets time to finish. */
-export const timeLeft = ({ patience }: StepContext): { timeout: number } => ({
-  timeout: Math.max(patience.leftMs, 2000),
+export const timeLeft = ({ deadline }: StepContext): { timeout: number } => ({
+  timeout: Math.max(deadline.leftMs, 2000),
 });
 
 export async function afterInput(context: StepContext, page: Page): Promise<void> {
@@ -131,5 +131,5 @@ export async function afterInput(context: StepContext, page: Page): Promise<void
   if (!page.isClosed() && (await page.opener())) await context.settling.settle(context);
 }
 
-export const hasSentInput = ({ journal, record }: StepContext): boolean =>
-  journal.actions.latest?.record === record;
+export const hasSentInput = ({ trafficLog, record }: StepContext): boolean =>
+  trafficLog.actions.latest?.record === record;

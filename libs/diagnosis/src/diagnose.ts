@@ -1,6 +1,6 @@
 import { type Cause, type Diagnosis, isInfrastructureBreak } from '@matinee/results';
 import { consoleSuspects } from './console.ts';
-import { type Examined, Inquiry, type Suspect } from './inquiry.ts';
+import { type Examined, FailureContext, type PossibleCause } from './failure-context.ts';
 import { networkSuspects } from './network.ts';
 import { messageSuspects, symptomOf } from './symptom.ts';
 import { testSuspects } from './test-changes.ts';
@@ -8,8 +8,12 @@ import { testSuspects } from './test-changes.ts';
 const maxOtherCauses = 5;
 const leastWorthTelling = 20;
 
-const signatureOf = ({ kind, identity }: Suspect): string => `${kind}: ${identity}`;
-const causeOf = ({ kind, headline, evidence }: Suspect): Cause => ({ kind, headline, evidence });
+const signatureOf = ({ kind, identity }: PossibleCause): string => `${kind}: ${identity}`;
+const causeOf = ({ kind, headline, evidence }: PossibleCause): Cause => ({
+  kind,
+  headline,
+  evidence,
+});
 
 function describePass(
   failure: Examined,
@@ -25,21 +29,21 @@ function describePass(
 
 /** Names the likeliest cause of a try that didn't pass. */
 export function diagnose(failure: Examined, lastPass?: Examined): Diagnosis {
-  const inquiry = new Inquiry(failure, lastPass);
-  const symptom = symptomOf(inquiry);
+  const context = new FailureContext(failure, lastPass);
+  const symptom = symptomOf(context);
   if (isInfrastructureBreak(failure.result)) {
-    const cause: Suspect = { ...symptom, kind: 'infrastructure' };
+    const cause: PossibleCause = { ...symptom, kind: 'infrastructure' };
     const signature = signatureOf(cause);
     return { errorClass: 'Infrastructure', signature, cause: causeOf(cause), otherCauses: [] };
   }
 
-  const finders = inquiry.failed
+  const finders = context.failed
     ? [networkSuspects, consoleSuspects, messageSuspects, testSuspects]
     : [];
-  const ranked = [symptom, ...finders.flatMap((find) => find(inquiry))]
+  const ranked = [symptom, ...finders.flatMap((find) => find(context))]
     .filter(({ weight }) => weight >= leastWorthTelling)
     .toSorted((a, b) => b.weight - a.weight);
-  const distinct = new Map<string, Suspect>();
+  const distinct = new Map<string, PossibleCause>();
   for (const suspect of ranked)
     if (!distinct.has(signatureOf(suspect))) distinct.set(signatureOf(suspect), suspect);
   const [likeliest = symptom, ...others] = distinct.values();
@@ -49,7 +53,7 @@ export function diagnose(failure: Examined, lastPass?: Examined): Diagnosis {
     cause: causeOf(likeliest),
     otherCauses: others
       // The report shows the failed step anyway, unless healing found out more about it.
-      .filter((other) => other !== symptom || inquiry.failed?.step.healRefusal)
+      .filter((other) => other !== symptom || context.failed?.step.healRefusal)
       .slice(0, maxOtherCauses)
       .map(causeOf),
     lastPass: lastPass && describePass(failure, lastPass),

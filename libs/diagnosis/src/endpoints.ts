@@ -1,5 +1,5 @@
 import type { NetworkRecord } from '@matinee/results';
-import type { Examined } from './inquiry.ts';
+import type { Examined } from './failure-context.ts';
 
 export interface Call extends NetworkRecord {
   /** The method and the address, without the ids and build hashes in it. */

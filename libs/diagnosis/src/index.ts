@@ -1,2 +1,2 @@
 export { diagnose } from './diagnose.ts';
-export { type Examined, examinedCodec } from './inquiry.ts';
+export { type Examined, examinedCodec } from './failure-context.ts';

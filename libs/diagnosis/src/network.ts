@@ -1,6 +1,6 @@
 import { describePlace } from '@matinee/results';
 import { byEndpoint, type Call, callsOf } from './endpoints.ts';
-import { fading, firstLine, type Inquiry, type Suspect } from './inquiry.ts';
+import { fading, firstLine, type FailureContext, type PossibleCause } from './failure-context.ts';
 import { replyChange } from './replies.ts';
 
 /** Still above a wrong value, which a lost field explains, but below a missing target. */
@@ -30,19 +30,19 @@ class Traffic {
   /** What loaded the page on which the step failed. */
   private readonly arrival: Call | undefined;
 
-  constructor(private readonly inquiry: Inquiry) {
-    const { failure, lastPass } = inquiry;
-    this.calls = callsOf(failure).filter(({ step }) => inquiry.distanceOf(step) !== undefined);
+  constructor(private readonly context: FailureContext) {
+    const { failure, lastPass } = context;
+    this.calls = callsOf(failure).filter(({ step }) => context.distanceOf(step) !== undefined);
     this.made = byEndpoint(this.calls);
     this.before = byEndpoint(callsOf(lastPass));
     this.canCompare = lastPass?.records !== undefined && failure.records !== undefined;
-    const path = URL.parse(inquiry.failed?.step.page?.url ?? '')?.pathname;
+    const path = URL.parse(context.failed?.step.page?.url ?? '')?.pathname;
     this.arrival = this.calls.findLast(
       (call) => call.resourceType === 'document' && call.path === path,
     );
   }
 
-  suspects(): Suspect[] {
+  suspects(): PossibleCause[] {
     const found = this.calls.map(
       (call) =>
         this.failing(call) ??
@@ -60,19 +60,19 @@ class Traffic {
     return this.before.get(call.endpoint) ?? [];
   }
 
-  private about(call: Call, what: string, weight: number, evidence: string[]): Suspect {
-    const { inquiry } = this;
-    const discount = (call.isOwn ? 0 : 22) + fading(inquiry.distanceOf(call.step) ?? 0) / 2;
+  private about(call: Call, what: string, weight: number, evidence: string[]): PossibleCause {
+    const { context } = this;
+    const discount = (call.isOwn ? 0 : 22) + fading(context.distanceOf(call.step) ?? 0) / 2;
     return {
       kind: 'request',
       headline: `${call.label} ${this.canCompare ? 'now ' : ''}${what}`,
       identity: `${call.endpoint} ${what}`,
       weight: weight - discount,
-      evidence: [...inquiry.during(call.step), ...evidence],
+      evidence: [...context.during(call.step), ...evidence],
     };
   }
 
-  private failing(call: Call): Suspect | undefined {
+  private failing(call: Call): PossibleCause | undefined {
     const trouble = troubleOf(call);
     const earlier = this.earlier(call);
     if (!trouble || earlier.some((other) => troubleOf(other) === trouble)) return undefined;
@@ -83,7 +83,7 @@ class Traffic {
     const recovered = this.made
       .get(call.endpoint)
       ?.some((later) => later.url === call.url && later.atMs > call.atMs && isFine(later));
-    const showsInPicture = this.inquiry.failed?.step.type === 'visualCheckpoint';
+    const showsInPicture = this.context.failed?.step.type === 'visualCheckpoint';
     const weight = isVital(call) || showsInPicture ? (fine ? 95 : 84) : 25;
     const then = fine
       ? `It answered ${fine.status} in the last pass`
@@ -95,8 +95,8 @@ class Traffic {
   }
 
   /** Its answer was still missing when the step gave up. */
-  private stalled(call: Call): Suspect | undefined {
-    const { startMs = 0, durationMs = 0 } = this.inquiry.failed?.step ?? {};
+  private stalled(call: Call): PossibleCause | undefined {
+    const { startMs = 0, durationMs = 0 } = this.context.failed?.step ?? {};
     const endMs = startMs + durationMs;
     const isPending = call.durationMs === undefined || call.atMs + call.durationMs > endMs;
     const waitedMs = endMs - call.atMs;
@@ -122,7 +122,7 @@ class Traffic {
     return atMs < arrival.atMs + (from === arrival.path ? 0 : (arrival.durationMs ?? 0));
   }
 
-  private redirected(call: Call): Suspect | undefined {
+  private redirected(call: Call): PossibleCause | undefined {
     const destinationOf = ({ status = 0, responseHeaders, url }: Call): string | undefined =>
       status >= 300 && responseHeaders?.location !== undefined
         ? URL.parse(responseHeaders.location, url)?.pathname
@@ -158,13 +158,13 @@ class Traffic {
 
   /** A test that means to sign in there fills a field in. */
   private isStuckAt(path: string): boolean {
-    const { failed, lead } = this.inquiry;
+    const { failed, lead } = this.context;
     const isThere = URL.parse(failed?.step.page?.url ?? '')?.pathname === path;
     return isThere && !lead.some(({ step }) => step.type === 'fill' || step.type === 'type');
   }
 
   /** Such as a proxy's error page, sent as a success. */
-  private retyped(call: Call): Suspect | undefined {
+  private retyped(call: Call): PossibleCause | undefined {
     const [type, earlier] = [typeOf(call), this.earlier(call).filter(isFine).map(typeOf)];
     if (!isData(call) || !isFine(call) || !type || !earlier[0] || earlier.includes(type))
       return undefined;
@@ -172,12 +172,12 @@ class Traffic {
   }
 
   /** It succeeds, but with other data than the page expects. */
-  private reshaped(call: Call): Suspect | undefined {
+  private reshaped(call: Call): PossibleCause | undefined {
     const earlier = this.earlier(call).flatMap(({ outline }) => outline ?? []);
     const change = call.outline && earlier.length > 0 && replyChange(call.outline, earlier);
     if (!change || this.isExtra(call)) return undefined;
     // An upgrade changes the form of many replies. Each step that has passed since speaks for this one.
-    const stepsSince = Math.max((this.inquiry.distanceOf(call.step) ?? 0) - 1, 0);
+    const stepsSince = Math.max((this.context.distanceOf(call.step) ?? 0) - 1, 0);
     const weight = change.isOfForm
       ? Math.max(change.weight - 10 * stepsSince, leastForForm)
       : change.weight;
@@ -193,13 +193,13 @@ class Traffic {
   }
 
   /** A link or a script has taken the test to a page that the pass never saw. */
-  private strayed(call: Call): Suspect | undefined {
-    const { inquiry } = this;
+  private strayed(call: Call): PossibleCause | undefined {
+    const { context } = this;
     if (call !== this.arrival || !this.canCompare || this.earlier(call).length > 0)
       return undefined;
-    const placed = inquiry.lead.at(-1 - (inquiry.distanceOf(call.step) ?? 0));
+    const placed = context.lead.at(-1 - (context.distanceOf(call.step) ?? 0));
     // A step that is new or edited is meant to lead elsewhere.
-    if (!placed || inquiry.counterpartOf(placed)?.step.title !== placed.step.title)
+    if (!placed || context.counterpartOf(placed)?.step.title !== placed.step.title)
       return undefined;
     return {
       ...this.about(call, '', 63, ['The last pass never opened that page']),
@@ -210,7 +210,7 @@ class Traffic {
   }
 
   /** A write that the pass made once, as when a handler is bound twice. */
-  private repeated(call: Call): Suspect | undefined {
+  private repeated(call: Call): PossibleCause | undefined {
     if (call.method === 'GET' || !isData(call)) return undefined;
     const total = (calls: Call[] = []): number => calls.reduce((sum, { count }) => sum + count, 0);
     if (total(this.earlier(call)) !== 1) return undefined;
@@ -220,18 +220,18 @@ class Traffic {
   }
 
   /** What a step made the page send in the pass, and no longer does. */
-  private unsent(): Suspect[] {
-    const { inquiry } = this;
-    if (!this.canCompare || inquiry.failure.records?.network.dropped !== 0) return [];
+  private unsent(): PossibleCause[] {
+    const { context } = this;
+    if (!this.canCompare || context.failure.records?.network.dropped !== 0) return [];
     const distances = new Map<string | undefined, number>();
-    for (const [index, placed] of inquiry.lead.entries()) {
-      const then = inquiry.counterpartOf(placed);
-      const distance = inquiry.lead.length - 1 - index;
+    for (const [index, placed] of context.lead.entries()) {
+      const then = context.counterpartOf(placed);
+      const distance = context.lead.length - 1 - index;
       // An action that failed sent nothing. A check that failed may be waiting for the request.
       if (then && (distance > 0 || placed.step.type.startsWith('assert')))
         distances.set(describePlace(then.place), distance);
     }
-    return [...this.before].flatMap(([endpoint, [call]]): Suspect[] => {
+    return [...this.before].flatMap(([endpoint, [call]]): PossibleCause[] => {
       const place = call?.step && describePlace(call.step);
       const distance = distances.get(place);
       if (!call || distance === undefined || this.made.has(endpoint)) return [];
@@ -249,4 +249,5 @@ class Traffic {
   }
 }
 
-export const networkSuspects = (inquiry: Inquiry): Suspect[] => new Traffic(inquiry).suspects();
+export const networkSuspects = (context: FailureContext): PossibleCause[] =>
+  new Traffic(context).suspects();

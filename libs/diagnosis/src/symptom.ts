@@ -1,5 +1,11 @@
 import { describePlace, isFailedByWarnings, type StepResult } from '@matinee/results';
-import { appError, firstLine, gist, type Inquiry, type Suspect } from './inquiry.ts';
+import {
+  appError,
+  firstLine,
+  gist,
+  type FailureContext,
+  type PossibleCause,
+} from './failure-context.ts';
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -7,7 +13,7 @@ interface Reading {
   errorClass: string;
   /** Of what the step found, or else of its error. */
   pattern: RegExp;
-  kind: Suspect['kind'];
+  kind: PossibleCause['kind'];
   weight: number;
   /** What the target is, worded to follow "is". By default, the step's own words. */
   state?: (found: RegExpExecArray) => string;
@@ -86,16 +92,16 @@ function refusalOf({ healRefusal }: StepResult): string[] {
 }
 
 function told(
-  inquiry: Inquiry,
+  context: FailureContext,
   step: StepResult,
   error: string,
-): Omit<Suspect, 'evidence'> & { errorClass: string } {
+): Omit<PossibleCause, 'evidence'> & { errorClass: string } {
   for (const { errorClass, pattern, kind, weight, state, isShared } of readings) {
     const found = pattern.exec(error);
     if (!found) continue;
     if (!state || !step.subject)
       return { errorClass, kind, weight, headline: error, identity: gist(error) };
-    const isAgain = inquiry.failed && inquiry.counterpartOf(inquiry.failed);
+    const isAgain = context.failed && context.counterpartOf(context.failed);
     return {
       errorClass,
       kind,
@@ -118,8 +124,8 @@ function told(
 }
 
 /** What the failed step itself says. It is the cause when nothing better explains it. */
-export function symptomOf(inquiry: Inquiry): Suspect & { errorClass: string } {
-  const { failed, failure } = inquiry;
+export function symptomOf(context: FailureContext): PossibleCause & { errorClass: string } {
+  const { failed, failure } = context;
   if (!failed) {
     const headline = firstLine(failure.result.error ?? `The run was ${failure.result.status}`);
     const identity = gist(headline);
@@ -128,7 +134,7 @@ export function symptomOf(inquiry: Inquiry): Suspect & { errorClass: string } {
   }
   const { step, place } = failed;
   return {
-    ...told(inquiry, step, firstLine(step.error ?? 'The step failed', 300)),
+    ...told(context, step, firstLine(step.error ?? 'The step failed', 300)),
     evidence: [
       `${capital(describePlace(place))}: ${step.title}`,
       ...refusalOf(step),
@@ -141,8 +147,8 @@ const soundsWrong =
   /error|fail|wrong|invalid|incorrect|denied|expired|required|unable|unavailable|sorry|cannot|\bnot?\b|n['’]t\b/i;
 
 /** What the app told its user. Some pages always show an alert, so one counts only if it complains. */
-export function messageSuspects({ failed }: Inquiry): Suspect[] {
-  const refusals = (failed?.step.page?.invalidFields ?? []).map((name): Suspect => ({
+export function messageSuspects({ failed }: FailureContext): PossibleCause[] {
+  const refusals = (failed?.step.page?.invalidFields ?? []).map((name): PossibleCause => ({
     kind: 'message',
     headline: `The browser turns down the field "${firstLine(name)}" as empty or invalid`,
     identity: `invalid ${gist(name)}`,
@@ -151,7 +157,7 @@ export function messageSuspects({ failed }: Inquiry): Suspect[] {
   }));
   const complaints = (failed?.step.page?.alerts ?? [])
     .filter((alert) => soundsWrong.test(alert) && !failed?.step.error?.includes(alert))
-    .map((alert): Suspect => ({
+    .map((alert): PossibleCause => ({
       kind: 'message',
       headline: `The page says "${firstLine(alert)}"`,
       identity: gist(alert),

@@ -1,7 +1,7 @@
 import { describePlace, type PlacedStep } from '@matinee/results';
-import { fading, firstLine, type Inquiry, type Suspect } from './inquiry.ts';
+import { fading, firstLine, type FailureContext, type PossibleCause } from './failure-context.ts';
 
-function edit(headline: string, weight: number, evidence: string[], step: string): Suspect {
+function edit(headline: string, weight: number, evidence: string[], step: string): PossibleCause {
   return { kind: 'test', headline, weight, evidence, identity: step };
 }
 
@@ -11,20 +11,20 @@ function isSameStep(former: string, title: string): boolean {
   return end === undefined ? former === title : former.startsWith(start) && former.endsWith(end);
 }
 
-function editSuspects(inquiry: Inquiry): Suspect[] {
-  const { failure, lastPass, lead, passedSteps } = inquiry;
+function editSuspects(context: FailureContext): PossibleCause[] {
+  const { failure, lastPass, lead, passedSteps } = context;
   if (!lastPass || failure.revision === lastPass.revision) return [];
   const isNewVersion = failure.version !== undefined && failure.version !== lastPass.version;
   const changed = `The test changed${isNewVersion ? ` in version ${failure.version}` : ''}`;
 
   const passed = [...passedSteps.values()];
-  const kept = new Set(lead.map((placed) => inquiry.counterpartOf(placed)));
+  const kept = new Set(lead.map((placed) => context.counterpartOf(placed)));
   const byPlace = new Map(passed.map((placed) => [describePlace(placed.place), placed]));
   /** A step without a key of its own gets a new one with a new target, but keeps its place. */
   const formerOf = (placed: PlacedStep): PlacedStep | undefined => {
     const former = byPlace.get(describePlace(placed.place));
     const isReplaced = former?.step.type === placed.step.type && !kept.has(former);
-    return inquiry.counterpartOf(placed) ?? (isReplaced ? former : undefined);
+    return context.counterpartOf(placed) ?? (isReplaced ? former : undefined);
   };
 
   const formers = lead.map(formerOf);
@@ -58,10 +58,10 @@ function editSuspects(inquiry: Inquiry): Suspect[] {
 }
 
 /** An earlier step that went through, but not as it did in the last pass. */
-function detourSuspects(inquiry: Inquiry): Suspect[] {
-  return inquiry.lead.slice(0, -1).flatMap((placed, index, earlier): Suspect[] => {
+function detourSuspects(context: FailureContext): PossibleCause[] {
+  return context.lead.slice(0, -1).flatMap((placed, index, earlier): PossibleCause[] => {
     const { step, place } = placed;
-    const then = inquiry.counterpartOf(placed)?.step;
+    const then = context.counterpartOf(placed)?.step;
     const shared = { identity: step.title, weight: 60 - fading(earlier.length - index) };
     if (step.status === 'failed' && then?.status === 'passed') {
       const headline = `${step.title}, which is allowed to fail, now does`;
@@ -81,8 +81,8 @@ function detourSuspects(inquiry: Inquiry): Suspect[] {
   });
 }
 
-function settingSuspects({ failure, lastPass }: Inquiry): Suspect[] {
-  return Object.entries(failure.settings ?? {}).flatMap(([name, value]): Suspect[] => {
+function settingSuspects({ failure, lastPass }: FailureContext): PossibleCause[] {
+  return Object.entries(failure.settings ?? {}).flatMap(([name, value]): PossibleCause[] => {
     const then = lastPass?.settings?.[name];
     if (!lastPass || value === then) return [];
     const headline = `The ${name} is ${value ?? 'not set'}, and was ${then ?? 'not set'} in the last pass`;
@@ -92,6 +92,6 @@ function settingSuspects({ failure, lastPass }: Inquiry): Suspect[] {
 }
 
 /** What differs on the test's side: its steps, how they went, and how it was run. */
-export function testSuspects(inquiry: Inquiry): Suspect[] {
-  return [...editSuspects(inquiry), ...detourSuspects(inquiry), ...settingSuspects(inquiry)];
+export function testSuspects(context: FailureContext): PossibleCause[] {
+  return [...editSuspects(context), ...detourSuspects(context), ...settingSuspects(context)];
 }

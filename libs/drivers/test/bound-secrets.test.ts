@@ -1,6 +1,6 @@
+import { leaksIn, plantedPassword } from '@matinee/testing/planted-secret';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, expect, test } from 'vitest';
-import { leaksIn, plantedPassword } from '../../../e2e/support/planted-secret.ts';
-import { serveSite } from '../../../e2e/support/site.ts';
 import { Browsers } from '../src/index.ts';
 import { goto, holds, runSteps } from './in-process.ts';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Driver, type Job, type OpenDriver, replay, type ReplayPorts } from '@matinee/replay';
+import { lacks } from '@matinee/testing/programs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { lacks } from '../../../e2e/support/programs.ts';
 import { Browsers, startupProblem } from '../src/index.ts';
 
 const asked: string[] = [];

@@ -1,7 +1,7 @@
 import { replay } from '@matinee/replay';
 import { applyEvent, queuedResult } from '@matinee/results';
+import { serveSite } from '@matinee/testing/site';
 import { expect, test } from 'vitest';
-import { serveSite } from '../../../e2e/support/site.ts';
 import type { Browsers } from '../src/index.ts';
 
 export const goto = (url: string) => ({ type: 'goto', url });

@@ -1,8 +1,8 @@
 // One table of cases for every adapter of the network rules, so that a rule means the same on each.
 import type { NetworkRule } from '@matinee/steps';
+import { lacks } from '@matinee/testing/programs';
+import { serveSite } from '@matinee/testing/site';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { lacks } from '../../../e2e/support/programs.ts';
-import { serveSite } from '../../../e2e/support/site.ts';
 import { DeviceProxy } from '../src/android/traffic/proxy.ts';
 import { playwright } from '../src/backends/playwright/library.ts';
 import { Browsers, findChromium } from '../src/index.ts';

@@ -50,17 +50,17 @@ export type FingerprintSets = z.infer<typeof fingerprintSetsSchema>;
 export const ownTest = '';
 
 /** What an engine reports of an element that a target has found. */
-export interface Sighting {
+export interface ElementSnapshot {
   element: Traits;
   alternates: TargetQuery[];
   others: Traits[];
-  scope?: Pick<Sighting, 'element' | 'others'>;
+  scope?: Pick<ElementSnapshot, 'element' | 'others'>;
 }
 
 const maxOthers = 6;
 const minOtherLikeness = 0.35;
 
-function rivalsOf({ element, others }: Pick<Sighting, 'element' | 'others'>): Traits[] {
+function rivalsOf({ element, others }: Pick<ElementSnapshot, 'element' | 'others'>): Traits[] {
   return others
     .map((other) => ({
       other,
@@ -74,7 +74,7 @@ function rivalsOf({ element, others }: Pick<Sighting, 'element' | 'others'>): Tr
 
 export function fingerprintOf(
   slot: Slot,
-  sighting: Sighting,
+  sighting: ElementSnapshot,
   values?: Fingerprint['values'],
 ): Fingerprint {
   const { element, alternates, scope } = sighting;

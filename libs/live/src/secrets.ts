@@ -1,5 +1,5 @@
 import { redactAddressesIn, Redactor } from '@matinee/guard';
-import { type Driver, Echoes, type Secret, tokensInReply } from '@matinee/replay';
+import { type Driver, KeystrokeRedactor, type Secret, tokensInReply } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
 import { escapeTemplate, type Step } from '@matinee/steps';
 import { mapTexts } from './texts.ts';
@@ -25,14 +25,14 @@ export class Secrets {
   onTyped?: (password: string) => void;
   private readonly echoed = new Set<string>();
   private redactor?: Redactor;
-  readonly echoes = new Echoes((value) => this.addStartsOf(value));
+  readonly keystrokes = new KeystrokeRedactor((value) => this.addStartsOf(value));
 
   private readonly tokens = new Set<string>();
   /** What the app gave its own page. Some of it may be mere ids, so only records go without. */
   private readonly given = new Redactor();
 
   listenTo(driver: Driver): void {
-    this.echoes.listenTo(driver);
+    this.keystrokes.listenTo(driver);
     let read = 0;
     driver.network?.onRequest(({ resourceType, reply, finished }) => {
       if (!/^(fetch|xhr)$/.test(resourceType) || read++ >= maxReplies) return;
@@ -72,7 +72,7 @@ export class Secrets {
       (value.startsWith(typing.value) || typing.value.startsWith(value));
     if (!isUnfinished) this.endTyping();
     this.typing = { subject, value };
-    this.echoes.watch([value]);
+    this.keystrokes.watch([value]);
     this.redactor = undefined;
   }
 
@@ -82,7 +82,7 @@ export class Secrets {
       this.onTyped?.(this.typing.value);
     }
     this.typing = undefined;
-    this.echoes.watch([]);
+    this.keystrokes.watch([]);
   }
 
   readonly hideIn = (text: string): string => (this.redactor ??= this.newRedactor()).text(text);
@@ -91,7 +91,7 @@ export class Secrets {
 
   /** For a message or a request, whose addresses nobody has to follow. */
   readonly hideInRecord = (text: string): string =>
-    redactAddressesIn(this.hideIn(this.given.text(this.echoes.hide(text))));
+    redactAddressesIn(this.hideIn(this.given.text(this.keystrokes.hide(text))));
 
   private newRedactor(): Redactor {
     const redactor = new Redactor([

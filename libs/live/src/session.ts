@@ -44,7 +44,7 @@ export async function openLiveSession(
 ): Promise<LiveSession> {
   const context = await openContext(job, openDriver, ports);
   const { driver, secrets, screen, prompts, recorder, writer, emit } = context;
-  const logs = keepPageLogs(driver, secrets.echoes.hide);
+  const logs = keepPageLogs(driver, secrets.keystrokes.hide);
   const executor = new StepExecutor(context);
   const input = new InputHandler(context, executor);
   const inspection = new Inspection(driver, secrets);

@@ -1,11 +1,11 @@
-import { placeFrame } from './aim.ts';
 import { hadEffects } from './effects.ts';
 import { overwriteFields, hasFocus, select, setFiles, setValue } from './fields.ts';
 import { find, focused, readBack } from './find.ts';
-import { addFilePart, takeFiles } from './giving.ts';
-import { release } from './guard.ts';
+import { placeFrame } from './hit-target.ts';
+import { release } from './input-guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
 import { documentId, elementOf, refOf } from './refs.ts';
+import { addFilePart, takeFiles } from './set-value.ts';
 import { entriesOf } from './storage.ts';
 import { drawn, nextChange, paints } from './time.ts';
 import { pendingWork, rewriteOf, timersToEnd, watchField } from './work/ask.ts';

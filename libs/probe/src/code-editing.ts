@@ -1,7 +1,7 @@
+import { drawnText, editorOf } from './code-editors.ts';
 // Every code editor takes a paste as it is and answers a copy from its model, so these need no
 // access to its API. The events are made here, because all runs share the browser's clipboard.
-import { veilOver } from './aim.ts';
-import { drawnText, editorOf } from './code-editors.ts';
+import { overlayOver } from './hit-target.ts';
 import type { Probe } from './protocol.ts';
 import { elementOf, replaced } from './refs.ts';
 import { preview } from './text.ts';
@@ -32,7 +32,7 @@ export async function focusEditor(ref: string): ReturnType<Probe['focusEditor']>
   const { root, input } = editor;
   const hadFocus = activeElement() === input;
   if (!hadFocus) {
-    const veil = veilOver(root);
+    const veil = overlayOver(root);
     if (veil) return veil;
     input.focus();
     await nextFrame();

@@ -1,7 +1,7 @@
 import { hadEffects, watchEffects } from './effects.ts';
-import { takeFiles, transferOf } from './giving.ts';
 import type { EncodedFile } from './protocol.ts';
 import { elementOf } from './refs.ts';
+import { takeFiles, transferOf } from './set-value.ts';
 import { drawn } from './time.ts';
 import { elementAt, isWithin } from './tree.ts';
 

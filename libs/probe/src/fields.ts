@@ -1,5 +1,4 @@
 import { collapse } from '@matinee/basics';
-import { isOutOfSight, veilOver } from './aim.ts';
 import {
   clickableOf,
   controlOf,
@@ -9,11 +8,12 @@ import {
   valueOfOptions,
 } from './controls.ts';
 import { watchEffects } from './effects.ts';
-import { announce, giveFiles, giveValue, takeFiles } from './giving.ts';
-import { begin, guardKeys } from './guard.ts';
+import { isOutOfSight, overlayOver } from './hit-target.ts';
+import { begin, guardKeys } from './input-guard.ts';
 import { isPasswordField } from './password-fields.ts';
 import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
 import { documentId, elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
+import { announce, giveFiles, giveValue, takeFiles } from './set-value.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { activeElement, descendantsOf, isWithin, lineOf } from './tree.ts';
@@ -69,7 +69,7 @@ function placeCaret(field: Element, where: 'all' | 'end'): void {
 export async function focus(
   ref: string,
   purpose: 'keys' | 'append' | 'replace',
-  barrierTo = veilOver,
+  barrierTo = overlayOver,
 ): ReturnType<Probe['focus']> {
   const isGivenUp = begin();
   const element = elementOf(ref);

@@ -1,15 +1,15 @@
-import { aim, aimThrough } from './aim.ts';
 import { basics, install } from './basics.ts';
 import { copyFromEditor, focusEditor, pasteInEditor } from './code-editing.ts';
 import { dropFiles } from './drop-files.ts';
 import { focus } from './fields.ts';
-import { guardPaste } from './guard.ts';
+import { hide, holdStill, letGo, scrollThrough, viewport } from './freeze-page.ts';
+import { aim, aimThrough } from './hit-target.ts';
+import { guardPaste } from './input-guard.ts';
 import { namesAt } from './names-at.ts';
 import type { Probe } from './protocol.ts';
-import { lineUp, nameCandidate, sight } from './recognition/recognition.ts';
+import { healCandidates, nameCandidate, sight } from './recognition/recognition.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
-import { hide, holdStill, letGo, scrollThrough, viewport } from './stillness.ts';
 
 const probe: Probe = {
   ...basics,
@@ -31,7 +31,7 @@ const probe: Probe = {
   viewport,
   namesAt,
   sight,
-  lineUp,
+  healCandidates,
   nameCandidate,
 };
 

@@ -1,6 +1,6 @@
-import type { Sighting } from '@matinee/heal';
+import type { ElementSnapshot } from '@matinee/heal';
 import type { Box, Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
-import type { Lineup, Naming } from '@matinee/replay/recognition';
+import type { HealCandidates, Naming } from '@matinee/replay/recognition';
 import type { PageWork } from '@matinee/replay/work';
 import type { Target } from '@matinee/steps';
 
@@ -146,8 +146,8 @@ export interface Probe {
   /** Where the viewport is in the page. */
   viewport: () => Box & { page: { width: number; height: number } };
   namesAt: (boxes: Box[]) => (string | null)[];
-  sight: (ref: string, target: Target) => Sighting | undefined;
-  lineUp: (target: Target, alternates: Target[]) => Lineup;
+  sight: (ref: string, target: Target) => ElementSnapshot | undefined;
+  healCandidates: (target: Target, alternates: Target[]) => HealCandidates;
   nameCandidate: (ref: string, missing: Target) => Naming | undefined;
 
   /** For other bundles in the same world, so that their refs work here. */

@@ -2,14 +2,14 @@ import { counted } from '@matinee/basics';
 import { answersIn, type DialogAnswer, expand, type StepFlags } from '@matinee/steps';
 import type { Dialog } from './driver/facets.ts';
 import { StepFailure } from './failure.ts';
-import { NotYet } from './patience.ts';
+import { NotYet } from './step-deadline.ts';
 import { lacking, type StepContext } from './steps/context.ts';
 import { quote } from './wording.ts';
 
-const hasLeft = ({ journal }: StepContext): boolean =>
-  journal.requests.some(
+const hasLeft = ({ trafficLog }: StepContext): boolean =>
+  trafficLog.requests.some(
     ({ action, exchange }) =>
-      action === journal.actions.latest && exchange.resourceType === 'document',
+      action === trafficLog.actions.latest && exchange.resourceType === 'document',
   );
 
 /** A step's `dialog`, and how many dialogs it has answered. */
@@ -29,7 +29,7 @@ export class DialogAnswers {
     const { driver } = context;
     if (this.used < answers.length) await context.settling.settle(context);
     const goal = `the step to raise ${answers.length === 1 ? 'a dialog' : counted(answers.length, 'dialog')}`;
-    await context.patience.until(goal, () => {
+    await context.deadline.until(goal, () => {
       if (answers.slice(this.used).every(({ optional }) => optional)) return undefined;
       if (driver.dialogs?.neverAsksToLeave && hasLeft(context))
         throw lacking(driver, 'beforeunload');
@@ -45,7 +45,7 @@ export class DialogAnswers {
 }
 
 /** Answers each dialog for the step that is running, or failing that, for the one that ran last. */
-export class DialogDesk {
+export class DialogHandler {
   private current?: { context: StepContext; answers?: DialogAnswers; isOver: boolean };
   /** Raised between two steps, and so left for the next one to report. */
   private unreported?: unknown;
@@ -55,7 +55,7 @@ export class DialogDesk {
       void dialog.answer(this.answerTo(dialog));
     } catch (error) {
       void dialog.answer({ accept: false });
-      if (this.current && !this.current.isOver) this.current.context.patience.stop(error);
+      if (this.current && !this.current.isOver) this.current.context.deadline.stop(error);
       else this.unreported ??= error;
     }
   };
@@ -67,7 +67,7 @@ export class DialogDesk {
   ): Promise<void> {
     const current = { context, answers, isOver: false };
     this.current = current;
-    if (this.unreported !== undefined) context.patience.stop(this.unreported);
+    if (this.unreported !== undefined) context.deadline.stop(this.unreported);
     this.unreported = undefined;
     try {
       await work();

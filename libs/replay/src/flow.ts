@@ -28,7 +28,7 @@ export interface Flow {
 }
 
 /** A list of results that steps are added to, and where it sits. */
-export interface Shelf {
+export interface ResultList {
   place: StepPlace;
   results: StepResult[];
   round?: number;

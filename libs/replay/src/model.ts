@@ -24,7 +24,7 @@ export const adviceMs = 120_000;
 const noPort = 'Only a run on a server can ask a model';
 
 /** Asks a model on behalf of a run, and keeps its secrets out of the question. */
-export class Adviser {
+export class ModelClient {
   private pictures = 0;
 
   constructor(

@@ -14,20 +14,20 @@ export class Pauses {
   }
 
   /** Holds a step for as long as the run must not act, and says whether it had to. */
-  async hold({ patience, settling, note }: StepContext): Promise<boolean> {
+  async hold({ deadline, settling, note }: StepContext): Promise<boolean> {
     const ending = this.paused?.();
     if (!ending) return false;
     const began = performance.now();
     this.since ??= began;
-    patience.suspend();
+    deadline.suspend();
     await ending;
     const now = performance.now();
     const pausedMs = now - (this.since ?? now);
     this.since = undefined;
     this.endedMs += pausedMs;
     settling.endsAt += pausedMs;
-    patience.signal.throwIfAborted();
-    patience.extend(Math.round(now - began));
+    deadline.signal.throwIfAborted();
+    deadline.extend(Math.round(now - began));
     note(
       `It waited ${Math.ceil((now - began) / 1000)} s, as its runner had lost touch with the grid`,
     );

@@ -4,15 +4,15 @@ import { failureForWarnings, type RunEvent, type Verdict, type Warning } from '@
 import { catalogue, defaults, stepKeys, stepsInScript, type StorageState } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import type { Driver, OpenDriver } from './driver/driver.ts';
-import { Echoes } from './echoes.ts';
 import { Evidence } from './evidence/evidence.ts';
 import { redactEvent } from './evidence/redact-event.ts';
 import { Cancellation } from './failure.ts';
 import { FingerprintMemory } from './healing/memory.ts';
 import type { Job, ReplayPorts } from './job.ts';
-import { Adviser } from './model.ts';
+import { ModelClient } from './model.ts';
 import { Pauses } from './pauses.ts';
 import type { StepsOutcome } from './runner-options.ts';
+import { KeystrokeRedactor } from './secrets/keystroke-redactor.ts';
 import { passwordsIn } from './secrets/passwords.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner } from './step-runner.ts';
@@ -53,7 +53,7 @@ class Replay {
   private readonly passwords: string[];
   /** The page threw these while a secret was typed, so each may name a key. */
   private readonly thrown: Warning[] = [];
-  private readonly echoes = new Echoes((value) => this.redactor.addStartsOf(value));
+  private readonly keystrokes = new KeystrokeRedactor((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
   private readonly warnings: Warning[] = [];
   private readonly pauses: Pauses;
@@ -118,7 +118,7 @@ class Replay {
 
   private emitThrown(): void {
     const hidden = this.thrown.map(
-      (warning) => [this.echoes.hide(warning.message), warning] as const,
+      (warning) => [this.keystrokes.hide(warning.message), warning] as const,
     );
     for (const [message, warning] of new Map(hidden))
       this.emit({ type: 'warning', warning: { ...warning, message } });
@@ -180,12 +180,12 @@ class Replay {
         throw new Error(
           `Network rules need the capability "network", which the ${driver.engine} engine lacks`,
         );
-      this.echoes.listenTo(driver);
+      this.keystrokes.listenTo(driver);
       const evidence = (this.evidence = new Evidence(driver, {
         wanted: this.job.evidence,
         ports: this.ports,
         redactor: this.redactor,
-        echoes: this.echoes,
+        keystrokes: this.keystrokes,
         hasPasswords: this.passwords.length > 0,
         emit: (event) => this.emit(event),
         startedAt: Date.now() - (performance.now() - this.startedAt),
@@ -244,12 +244,12 @@ class Replay {
         (this.subflowCleanup ??= timeLimit(cleanupLimit, [ports.abandon])).signal,
       pauses: this.pauses,
       onWarning: (warning) =>
-        warning.kind === 'exception' && this.echoes.isListening
+        warning.kind === 'exception' && this.keystrokes.isListening
           ? void this.thrown.push(warning)
           : this.emit({ type: 'warning', warning }),
       fingerprints: this.fingerprints,
-      adviser: new Adviser(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
-      echoes: this.echoes,
+      modelClient: new ModelClient(ports.model, evidence, this.redactor, job.healing?.ai ?? false),
+      keystrokes: this.keystrokes,
       redactor: this.redactor,
       upcoming: stepsInScript(job),
       startedAt: this.startedAt,

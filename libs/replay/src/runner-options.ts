@@ -1,11 +1,11 @@
 import type { Redactor } from '@matinee/guard';
 import type { StepPlace, StepResult, Verdict, Warning } from '@matinee/results';
 import type { Phase, Step, StorageState, Test } from '@matinee/steps';
-import type { Echoes } from './echoes.ts';
 import type { FingerprintMemory } from './healing/memory.ts';
 import type { NamedFile } from './job.ts';
-import type { Adviser } from './model.ts';
+import type { ModelClient } from './model.ts';
 import type { Pauses } from './pauses.ts';
+import type { KeystrokeRedactor } from './secrets/keystroke-redactor.ts';
 import type { PasswordSink } from './secrets/passwords.ts';
 import type { Overlay } from './steps/context.ts';
 import type { Variables } from './variables.ts';
@@ -23,8 +23,8 @@ export interface RunnerOptions {
   /** Every step that may run, where that is known. Only what they need is then kept. */
   upcoming?: Step[];
   fingerprints?: FingerprintMemory;
-  adviser?: Adviser;
-  echoes?: Echoes;
+  modelClient?: ModelClient;
+  keystrokes?: KeystrokeRedactor;
   pauses?: Pauses;
   /** Is told the passwords that steps type, and the tokens that they read. */
   redactor?: PasswordSink & Pick<Redactor, 'addToken'>;

@@ -12,13 +12,12 @@ import {
   type StepOf,
   type Target,
 } from '@matinee/steps';
-import { DialogAnswers, DialogDesk } from './dialogs.ts';
+import { DialogAnswers, DialogHandler } from './dialogs.ts';
 import { AppFault, type Driver, Unsupported } from './driver/driver.ts';
 import { Cancellation, SoftFailure, StepFailure } from './failure.ts';
-import { type Flow, type Shelf, whySkipped } from './flow.ts';
+import { needsPixels, withPixels } from './fallback-browser.ts';
+import { type Flow, type ResultList, whySkipped } from './flow.ts';
 import { StepHealer } from './healing/step-healer.ts';
-import { Journal } from './journal.ts';
-import { Patience } from './patience.ts';
 import type { RunnerOptions, RunOptions, StepsOutcome } from './runner-options.ts';
 import { BoundSecrets } from './secrets/bound-secrets.ts';
 import { Passwords } from './secrets/passwords.ts';
@@ -28,7 +27,7 @@ import { LateChecks } from './settling/late-checks.ts';
 import { LateVerdicts } from './settling/late-verdicts.ts';
 import { tryAhead } from './settling/look-ahead.ts';
 import { Settling } from './settling/settling.ts';
-import { needsPixels, withPixels } from './stand-in.ts';
+import { StepDeadline } from './step-deadline.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
 import { titleOf } from './step-title.ts';
 import { combineEndings, type Ending, stopsSteps, verdictOf } from './step-verdict.ts';
@@ -36,6 +35,7 @@ import { timeFor } from './steps/checks.ts';
 import type { StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
 import { perform, type PlainStep } from './steps/perform.ts';
+import { TrafficLog } from './traffic-log.ts';
 import { compareNothing } from './visual/checkpoint.ts';
 import { Warnings } from './warnings.ts';
 
@@ -47,8 +47,8 @@ const maxTurns = 200_000;
 export class StepRunner {
   readonly bound: BoundSecrets;
   readonly passwords: Passwords;
-  private readonly journal: Journal;
-  private readonly dialogs = new DialogDesk();
+  private readonly trafficLog: TrafficLog;
+  private readonly dialogs = new DialogHandler();
   private readonly named: Flow['named'] = new Map();
   private readonly startedAt: number;
   private performed = 0;
@@ -68,14 +68,14 @@ export class StepRunner {
   ) {
     this.bound = new BoundSecrets(driver);
     this.passwords = new Passwords(driver, options.redactor);
-    this.journal = new Journal(driver, options.upcoming);
-    this.settling = new Settling(driver, this.journal);
-    this.lateChecks = new LateChecks(this.journal, this.settling);
-    this.appErrors = new AppErrors(driver, this.journal, this.settling.work);
+    this.trafficLog = new TrafficLog(driver, options.upcoming);
+    this.settling = new Settling(driver, this.trafficLog);
+    this.lateChecks = new LateChecks(this.trafficLog, this.settling);
+    this.appErrors = new AppErrors(driver, this.trafficLog, this.settling.work);
     this.warnings = new Warnings(driver, options.onWarning);
     this.lateVerdicts = new LateVerdicts(
       driver,
-      this.journal,
+      this.trafficLog,
       this.lateChecks,
       this.appErrors,
       this.warnings,
@@ -108,14 +108,14 @@ export class StepRunner {
     };
     const results: StepResult[] = [];
     const stopAnswering = this.driver.dialogs?.handle(this.dialogs.handle);
-    await this.journal.ready;
+    await this.trafficLog.ready;
     this.performed = 0;
     this.turns = 0;
     this.settling.endsAt = endsAt;
-    this.journal.sites.add(variables.baseUrl);
+    this.trafficLog.sites.add(variables.baseUrl);
     this.appErrors.forget();
     this.heldBefore.clear();
-    const firstAction = this.journal.actions.count + 1;
+    const firstAction = this.trafficLog.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
     if (!stopsSteps(failure))
       failure = combineEndings(failure, await this.lateVerdicts.finish(firstAction));
@@ -144,8 +144,12 @@ export class StepRunner {
     };
   }
 
-  private async runList(steps: Step[], flow: Flow, shelf: Shelf): Promise<Ending | undefined> {
-    if (shelf.place.path.length > 0) await this.takeTurn(steps.length + 1);
+  private async runList(
+    steps: Step[],
+    flow: Flow,
+    resultList: ResultList,
+  ): Promise<Ending | undefined> {
+    if (resultList.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
     for (const [index, step] of steps.entries()) {
       if (!stopsSteps(ending) && isAction(step) && whySkipped(step, flow) === undefined)
@@ -155,9 +159,12 @@ export class StepRunner {
         );
       const result: StepResult = {
         ...pendingStep(step, flow.keys.get(step) ?? ''),
-        round: shelf.round,
+        round: resultList.round,
       };
-      const place = { ...shelf.place, path: [...shelf.place.path, shelf.results.push(result) - 1] };
+      const place = {
+        ...resultList.place,
+        path: [...resultList.place.path, resultList.results.push(result) - 1],
+      };
       const skipReason = stopsSteps(ending) ? endedEarlier : whySkipped(step, flow);
       const rests = [{ steps, from: index + 1, variables: flow.variables }, ...flow.rests];
       if (skipReason === undefined)
@@ -181,9 +188,9 @@ export class StepRunner {
   ): Promise<Ending | undefined> {
     const isPlain = step.type !== 'use' && step.type !== 'repeat';
     if (isPlain) await this.options.beforeStep?.(place, result);
-    this.options.echoes?.watch([]);
+    this.options.keystrokes?.watch([]);
     const began = performance.now();
-    const { requestCount } = this.journal;
+    const { requestCount } = this.trafficLog;
     this.report(place, result, {
       ...result,
       status: 'running',
@@ -250,7 +257,7 @@ export class StepRunner {
       const cause = this.haltOf(flow) ?? (error instanceof LateFailure ? error.cause : error);
       ending = { cause, title: result.title, isSoft: cause instanceof SoftFailure };
     }
-    if (stopsSteps(ending) && isPlain) this.options.echoes?.cutShort();
+    if (stopsSteps(ending) && isPlain) this.options.keystrokes?.cutShort();
 
     // A device passes over what it can't do, so that the rest is still tried.
     const isPassedOver = this.driver.device !== undefined && ending?.cause instanceof Unsupported;
@@ -259,7 +266,7 @@ export class StepRunner {
     this.report(place, result, {
       ...(isPassedOver
         ? { status: 'skipped', skipReason: messageOf(ending?.cause) }
-        : verdictOf(step, ending, context.patience)),
+        : verdictOf(step, ending, context.deadline)),
       durationMs,
       box: context.element?.box,
     });
@@ -287,7 +294,7 @@ export class StepRunner {
 
   private oversee(flow: Flow, context: StepContext, work: () => Promise<void>): Promise<void> {
     return this.dialogs.during(context, flow.dialog, () =>
-      context.patience.oversee(work, [flow.signal, this.driver.lost]),
+      context.deadline.oversee(work, [flow.signal, this.driver.lost]),
     );
   }
 
@@ -323,13 +330,13 @@ export class StepRunner {
     await this.lateChecks.beforeInput(context);
     await context.pauseIfTold();
     this.heldBefore = await tryAhead(context, flow.rests, this.options.subflows);
-    this.journal.actions.begin(context.record);
+    this.trafficLog.actions.begin(context.record);
   }
 
   private async use(
     step: StepOf<'use'>,
     flow: Flow,
-    shelf: Shelf,
+    resultList: ResultList,
     { note }: StepContext,
   ): Promise<Ending | undefined> {
     const test = this.options.subflows?.[step.test];
@@ -347,7 +354,7 @@ export class StepRunner {
       named: new Map(),
     };
     const steps = [...(test.before ?? []), ...test.steps];
-    let ending = await this.runList(steps, inner, shelf);
+    let ending = await this.runList(steps, inner, resultList);
     if (!test.after?.length) return ending;
     // A check that is made late must not keep the clean-up from running.
     if (!stopsSteps(ending))
@@ -360,7 +367,7 @@ export class StepRunner {
     const signal = flow.signal.aborted
       ? (this.options.cleanupSignal?.() ?? flow.signal)
       : flow.signal;
-    const cleanup = await this.runList(test.after, { ...inner, signal }, shelf);
+    const cleanup = await this.runList(test.after, { ...inner, signal }, resultList);
     return combineEndings(ending, cleanup);
   }
 
@@ -404,9 +411,9 @@ export class StepRunner {
     const { step, place, result } = record;
     const context: StepContext = {
       driver: this.driver,
-      patience: new Patience(this.driver, timeoutMs),
+      deadline: new StepDeadline(this.driver, timeoutMs),
       variables,
-      journal: this.journal,
+      trafficLog: this.trafficLog,
       settling: this.settling,
       lateChecks: this.lateChecks,
       record,
@@ -414,8 +421,8 @@ export class StepRunner {
       pauseIfTold: async () => (await this.options.pauses?.hold(context)) ?? false,
       heldBefore: this.heldBefore.get(step),
       warn: this.warnings.add,
-      adviser: this.options.adviser,
-      echoes: this.options.echoes,
+      modelClient: this.options.modelClient,
+      keystrokes: this.options.keystrokes,
       passwords: this.passwords,
       bound: this.bound,
       onToken: (token) => this.options.redactor?.addToken(token),

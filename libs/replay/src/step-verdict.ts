@@ -3,7 +3,7 @@ import { type StepResult } from '@matinee/results';
 import { describeTarget, type Step } from '@matinee/steps';
 import { AppFault } from './driver/driver.ts';
 import { Cancellation, StepFailure } from './failure.ts';
-import type { Patience } from './patience.ts';
+import type { StepDeadline } from './step-deadline.ts';
 
 /** The failure that ends a list of steps, with the innermost step that it came from. */
 export interface Ending {
@@ -38,7 +38,7 @@ function subjectOf(step: Step): string | undefined {
 export function verdictOf(
   step: Step,
   ending: Ending | undefined,
-  { log, elapsedMs }: Pick<Patience, 'log' | 'elapsedMs'> = { log: [], elapsedMs: 0 },
+  { log, elapsedMs }: Pick<StepDeadline, 'log' | 'elapsedMs'> = { log: [], elapsedMs: 0 },
 ): Partial<StepResult> {
   if (!ending) return { status: 'passed' };
   const { cause } = ending;

@@ -28,7 +28,7 @@ export { type ServiceSettings, serviceSettings } from './setting-catalogue.ts';
 export * from './settings.ts';
 export * from './sha256.ts';
 export { Signer } from './signer.ts';
-export * from './turns.ts';
+export * from './yielding.ts';
 export * from './workers/packed.ts';
 export { workerTasks } from './workers/tasks.ts';
 export * from './http/upload.ts';

@@ -49,7 +49,7 @@ const digits = '0123456789';
 const letters = 'abcdefghijklmnopqrstuvwxyz';
 const hex = '0123456789abcdef';
 
-class Dice {
+class SeededRandom {
   private rolls = 0;
 
   constructor(private readonly seed: string) {}
@@ -66,19 +66,19 @@ class Dice {
 
 const isoDay = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-const randomValues: Record<string, (dice: Dice) => string> = {
-  email: (dice) =>
-    `${dice.pick(firstNames).toLowerCase()}.${dice.pick(letters + digits, 10)}@example.com`,
-  phone: (dice) => `${200 + dice.below(800)}555${dice.pick(digits, 4)}`,
-  name: (dice) => `${dice.pick(firstNames)} ${dice.pick(lastNames)}`,
-  firstName: (dice) => dice.pick(firstNames),
-  lastName: (dice) => dice.pick(lastNames),
-  idNumber: (dice) => `${1 + dice.below(9)}${dice.pick(digits, 11)}`,
-  number: (dice) => String(100_000 + dice.below(900_000)),
-  word: (dice) => dice.pick(letters, 10),
-  uuid: (dice) =>
-    `${dice.pick(hex, 8)}-${dice.pick(hex, 4)}-4${dice.pick(hex, 3)}-${dice.pick('89ab')}${dice.pick(hex, 3)}-${dice.pick(hex, 12)}`,
-  date: (dice) => isoDay(dice.below(30 * 365) * dayMs),
+const randomValues: Record<string, (random: SeededRandom) => string> = {
+  email: (random) =>
+    `${random.pick(firstNames).toLowerCase()}.${random.pick(letters + digits, 10)}@example.com`,
+  phone: (random) => `${200 + random.below(800)}555${random.pick(digits, 4)}`,
+  name: (random) => `${random.pick(firstNames)} ${random.pick(lastNames)}`,
+  firstName: (random) => random.pick(firstNames),
+  lastName: (random) => random.pick(lastNames),
+  idNumber: (random) => `${1 + random.below(9)}${random.pick(digits, 11)}`,
+  number: (random) => String(100_000 + random.below(900_000)),
+  word: (random) => random.pick(letters, 10),
+  uuid: (random) =>
+    `${random.pick(hex, 8)}-${random.pick(hex, 4)}-4${random.pick(hex, 3)}-${random.pick('89ab')}${random.pick(hex, 3)}-${random.pick(hex, 12)}`,
+  date: (random) => isoDay(random.below(30 * 365) * dayMs),
 };
 
 /** Days are counted on the calendar, as one can have 23 or 25 hours. */
@@ -108,6 +108,7 @@ export const generatedNames = [
 export function generatedValue(name: string, generation: Generation): string | undefined {
   const [, family, kind = '', rest] = /^(random|date)\.(\w+)(\..+|[+-]\d{1,5})?$/.exec(name) ?? [];
   if (!generatedNames.includes(`${family}.${kind}`)) return undefined;
-  if (family === 'random') return randomValues[kind]?.(new Dice(`${generation.seed}:${name}`));
+  if (family === 'random')
+    return randomValues[kind]?.(new SeededRandom(`${generation.seed}:${name}`));
   return rest?.startsWith('.') ? undefined : dates[kind]?.(generation, Number(rest ?? 0));
 }

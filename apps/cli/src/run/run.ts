@@ -54,8 +54,8 @@ async function chooseWay(paths: string[], options: RunOptions): Promise<Way> {
     return suite;
   };
   if (options.server === undefined) {
-    const [suite, { runHere }] = await Promise.all([load(), import('./here/run-here.ts')]);
-    return { suite, runSuite: runHere(suite, options) };
+    const [suite, { runLocally }] = await Promise.all([load(), import('./local/run-locally.ts')]);
+    return { suite, runSuite: runLocally(suite, options) };
   }
   const { Connection } = await import('./server/connection.ts');
   const { readEnvironment, runOnServer } = await import('./server/run-on-server.ts');

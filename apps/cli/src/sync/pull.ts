@@ -14,7 +14,7 @@ import {
 } from '@matinee/portable';
 import { hiddenCredential, signInsUsedBy, type Test } from '@matinee/steps';
 import { formatTest, parseTestText, patchText } from '@matinee/steps/text';
-import { baselinesFolderOf } from '../run/here/baseline-files.ts';
+import { baselinesFolderOf } from '../run/local/baseline-files.ts';
 import { Connection } from '../run/server/connection.ts';
 import {
   Comparison,

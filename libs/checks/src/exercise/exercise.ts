@@ -1,12 +1,12 @@
 import type { ExerciseReport } from '@matinee/results';
 import { inTab } from '../frames.ts';
-import type { Browsing } from './browsing.ts';
+import type { ExerciseBrowser } from './browser.ts';
+import { type Pressed, ControlTester } from './control-tester.ts';
 import type { Way } from './entries.ts';
-import { type Pressed, Presser } from './presser.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
+import { RequestGuard } from './request-guard.ts';
 import { harmInRequest } from './requests.ts';
 import { controlsOn, type Placed, sightOf } from './screen.ts';
-import { Watch } from './watch.ts';
 
 interface Turn {
   control: Placed;
@@ -38,22 +38,22 @@ function turnsFor(controls: Placed[]): Turn[] {
 const screenOf = (url: string): string => url.replace(/#(?![/!]).*/, '');
 
 class Exercise {
-  private readonly presser: Presser;
+  private readonly tester: ControlTester;
   private readonly visited = new Set<string>();
   private readonly links: { from: string; control: Placed }[] = [];
   private readonly noted = new Set<string>();
 
   constructor(
-    private readonly browsing: Browsing,
-    watch: Watch,
+    private readonly browsing: ExerciseBrowser,
+    watch: RequestGuard,
     private readonly limits: { max: number; follow: number },
     private readonly report: ExerciseReport,
   ) {
-    this.presser = new Presser(browsing, watch);
+    this.tester = new ControlTester(browsing, watch);
   }
 
   async run(): Promise<void> {
-    const { browsing, presser, report, limits } = this;
+    const { browsing, tester, report, limits } = this;
     await (await browsing.top()).script('reader').calm(calmMs);
     const { url: start } = (await sightOf(browsing)).top;
     await this.pressAll(start);
@@ -65,7 +65,7 @@ class Exercise {
       if (this.visited.has(address)) continue;
       this.visited.add(address);
       followed += 1;
-      const pressed = await presser.press(from, control.identity, 'link');
+      const pressed = await tester.press(from, control.identity, 'link');
       if ('problem' in pressed && pressed.problem === 'signIn') {
         // For a visitor who never signed in, that is where such a link should lead.
         this.leave(from, control, { kind: 'unreachable', reason: 'It leads to sign-in' });
@@ -79,7 +79,7 @@ class Exercise {
         await this.pressAll(landedAt);
     }
     // This also ends whatever a press has put off, while the gate still stands.
-    if (!presser.isFresh || (await sightOf(browsing)).top.url !== start) await presser.open(start);
+    if (!tester.isFresh || (await sightOf(browsing)).top.url !== start) await tester.open(start);
   }
 
   private async pressAll(url: string): Promise<void> {
@@ -113,7 +113,7 @@ class Exercise {
     const refused = new Set<Placed>();
     for (const turn of taken.toSorted((a, b) => place(a) - place(b))) {
       if (refused.has(turn.control)) continue;
-      const pressed = await this.presser.press(url, turn.control.identity, turn.way);
+      const pressed = await this.tester.press(url, turn.control.identity, turn.way);
       if ('reason' in pressed && pressed.kind === 'destructive') refused.add(turn.control);
       this.note(url, turn, pressed);
     }
@@ -151,10 +151,10 @@ class Exercise {
 
 /** Fills in `report` as it goes, so that what was found outlasts a step that is cut short. */
 export function exercise(
-  browsing: Browsing,
+  browsing: ExerciseBrowser,
   limits: { max: number; follow: number },
   report: ExerciseReport,
 ): Promise<void> {
-  const watch = new Watch(browsing);
+  const watch = new RequestGuard(browsing);
   return watch.during(() => new Exercise(browsing, watch, limits, report).run());
 }

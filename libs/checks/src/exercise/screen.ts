@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allDocuments, type Framed } from '../frames.ts';
 import type { Control, Look } from '../page.ts';
-import type { Browsing } from './browsing.ts';
+import type { ExerciseBrowser } from './browser.ts';
 
 export interface Placed extends Control {
   framed: Framed;
@@ -19,7 +19,7 @@ export const frameKey = ({ frames }: Framed): string => frames.join('\n');
 
 /** Reads the page, and tries again while it is between two documents. */
 async function reading<Value>(
-  browsing: Browsing,
+  browsing: ExerciseBrowser,
   read: (all: Framed[]) => Promise<Value>,
 ): Promise<Value> {
   const end = performance.now() + browsing.waitMs;
@@ -33,7 +33,7 @@ async function reading<Value>(
   }
 }
 
-export function controlsOn(browsing: Browsing): Promise<Placed[]> {
+export function controlsOn(browsing: ExerciseBrowser): Promise<Placed[]> {
   return reading(browsing, async (all) => {
     const placed: Placed[] = [];
     const seen = new Map<string, number>();
@@ -50,7 +50,7 @@ export function controlsOn(browsing: Browsing): Promise<Placed[]> {
 }
 
 /** `marks` are the values to look for. */
-export function sightOf(browsing: Browsing, marks: string[] = []): Promise<Sight> {
+export function sightOf(browsing: ExerciseBrowser, marks: string[] = []): Promise<Sight> {
   return reading(browsing, async (all) => {
     const byFrame = new Map<string, Look>();
     for (const framed of all)
@@ -63,7 +63,7 @@ export function sightOf(browsing: Browsing, marks: string[] = []): Promise<Sight
 
 /** Looks until it is content, for a bounded time, since an app can take a moment to draw. */
 export async function sightOnce(
-  browsing: Browsing,
+  browsing: ExerciseBrowser,
   marks: string[],
   isContent: (sight: Sight) => boolean,
 ): Promise<Sight> {

@@ -1,6 +1,6 @@
 import type { Press } from '@matinee/results';
 import type { Look } from '../page.ts';
-import type { Call } from './browsing.ts';
+import type { Call } from './browser.ts';
 import { plain } from './harms.ts';
 import { brief, isWrite } from './requests.ts';
 

@@ -1,6 +1,6 @@
-import { bringUnderPointer, isOutOfSight, reaches } from '../../../probe/src/aim.ts';
 import { isEnabled, kindOf } from '../../../probe/src/controls.ts';
-import { guardPointer } from '../../../probe/src/guard.ts';
+import { bringUnderPointer, isOutOfSight, reaches } from '../../../probe/src/hit-target.ts';
+import { guardPointer } from '../../../probe/src/input-guard.ts';
 import { elementOf, refOf } from '../../../probe/src/refs.ts';
 import { drawn } from '../../../probe/src/time.ts';
 import { activeElement, elementAt, isWithin, lineOf } from '../../../probe/src/tree.ts';

@@ -18,10 +18,10 @@ import type {
   RawInput,
 } from '../../../replay/src/driver/input.ts';
 import type { WorkTracking } from '../../../replay/src/driver/work.ts';
-import type { Journal } from '../../../replay/src/journal.ts';
-import type { NotYet, Patience } from '../../../replay/src/patience.ts';
 import type { LateChecks } from '../../../replay/src/settling/late-checks.ts';
 import type { Settling } from '../../../replay/src/settling/settling.ts';
+import type { NotYet, StepDeadline } from '../../../replay/src/step-deadline.ts';
+import type { TrafficLog } from '../../../replay/src/traffic-log.ts';
 
 /** The fields of every kind of step. A handler reads only those of its own kind. */
 export interface Step extends ClickOptions {
@@ -81,8 +81,8 @@ type Absent<Method extends string, Result = void> = Record<Method, (...given: un
 export interface StepContext {
   page: Page;
   driver: Driver;
-  patience: Patience;
-  journal: Journal;
+  deadline: StepDeadline;
+  trafficLog: TrafficLog;
   settling: Settling;
   lateChecks: LateChecks;
   record: StepRecord;
@@ -99,7 +99,7 @@ export interface StepContext {
     Absent<'searchable', string> &
     Absent<'ifOverwritten', NotYet | undefined>;
   healer?: Absent<'current', Target> & Absent<'heal' | 'notice', Promise<boolean>>;
-  echoes?: Absent<'watch'>;
+  keystrokes?: Absent<'watch'>;
   beforeInput: () => Promise<void>;
   pauseIfTold: () => Promise<boolean>;
   warn: (warning: Warning) => void;

@@ -1,6 +1,6 @@
 // These replace what Matinee's steps know of targets, overlays, secrets and dialogs.
 import type { UiElement } from '../../../replay/src/driver/element.ts';
-import type { NotYet } from '../../../replay/src/patience.ts';
+import type { NotYet } from '../../../replay/src/step-deadline.ts';
 import { clearOverlays, isNth, type Located, nameOf } from '../finding.ts';
 import { run } from '../run.ts';
 import type { StepContext, StepRecord, Target } from './replayer.ts';

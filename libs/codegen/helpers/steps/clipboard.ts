@@ -1,6 +1,6 @@
 import { test } from '@playwright/test';
 import { clipboardBinding } from '../../../probe/src/protocol.ts';
-import { NotYet } from '../../../replay/src/patience.ts';
+import { NotYet } from '../../../replay/src/step-deadline.ts';
 import { reportCopies } from '../page/programs.ts';
 import { clipboards, run } from '../run.ts';
 

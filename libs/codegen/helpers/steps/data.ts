@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { NotYet } from '../../../replay/src/patience.ts';
+import { NotYet } from '../../../replay/src/step-deadline.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { readPart, textIn, toRead, untilTrue } from '../../../replay/src/steps/data.ts';
 import { theOne } from '../../../replay/src/steps/locate.ts';
@@ -37,7 +37,7 @@ export function evaluate(
   return step(page, { type: 'evaluate', title: 'Run a script', ...options }, async (context) => {
     await context.settling.finishScripts(context);
     await clearOverlays(page);
-    await context.patience.until('to run the script', () => surveyOf(page));
+    await context.deadline.until('to run the script', () => surveyOf(page));
     await context.beforeInput();
     const result = await runScript(context, page, script, vars);
     if (result instanceof NotYet) throw new Error(`The script failed: ${result.finding}`);

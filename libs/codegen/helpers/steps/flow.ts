@@ -1,5 +1,5 @@
 import { type Locator, type Page, test } from '@playwright/test';
-import { NotYet } from '../../../replay/src/patience.ts';
+import { NotYet } from '../../../replay/src/step-deadline.ts';
 import { LateFailure } from '../../../replay/src/step-record.ts';
 import { isStillShowing } from '../../../replay/src/steps/loop.ts';
 import { nameOf } from '../finding.ts';
@@ -46,7 +46,7 @@ export async function answered(options: Timed = {}): Promise<void> {
   const left = (): DialogAnswer[] => [answers.given].flat().slice(answers.used);
   await step(page, { type: 'wait', title: 'Answer a dialog', ...options }, async (context) => {
     if (left().length > 0) await context.settling.settle(context);
-    await context.patience.until('the step to raise a dialog', () =>
+    await context.deadline.until('the step to raise a dialog', () =>
       left().every(({ optional }) => optional) ? undefined : new NotYet(`${answers.used} opened`),
     );
   });

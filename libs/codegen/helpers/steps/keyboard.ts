@@ -8,7 +8,7 @@ import {
   type Outcome,
 } from '../../../replay/src/driver/input.ts';
 import type { WorkTracking } from '../../../replay/src/driver/work.ts';
-import { NotYet } from '../../../replay/src/patience.ts';
+import { NotYet } from '../../../replay/src/step-deadline.ts';
 import { keyboardSteps } from '../../../replay/src/steps/keyboard.ts';
 import {
   askAbout,

@@ -1,7 +1,7 @@
 // Each has the name of one of Playwright's, where there is one, and replaces it.
 import type { ExpectMatcherState, Locator, Page } from '@playwright/test';
-import { NotYet } from '../../../replay/src/patience.ts';
 import { type Check, judge } from '../../../replay/src/settling/judge.ts';
+import { NotYet } from '../../../replay/src/step-deadline.ts';
 import { assertionSteps, checkOf } from '../../../replay/src/steps/assertions.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
 import { locationIn } from '../driver.ts';
@@ -27,7 +27,8 @@ async function heldBefore(
   const found = run.before?.page === pageOf(subject) && run.before.surveys.get(nameOf(subject));
   // Any page has the address that it was opened at, until it sends the user elsewhere.
   const isGiven =
-    assertion.type === 'assertURL' && context.journal.actions.latest?.record.step.type === 'goto';
+    assertion.type === 'assertURL' &&
+    context.trafficLog.actions.latest?.record.step.type === 'goto';
   if (!found || isGiven) return undefined;
   const driver: Partial<Driver> = {
     find: async (_, options) => findingIn(found, subject as Locator, options),

@@ -33,7 +33,7 @@ function navigate(
 
 export function goto(page: Page, url: string, options: Expected = {}): Promise<void> {
   return navigate(page, 'goto', 'Open a page', options, (waiting) => {
-    run.journal.sites.add(url);
+    run.trafficLog.sites.add(url);
     return page.goto(url, waiting);
   });
 }

@@ -19,7 +19,7 @@ function expectTraffic(
 
 /** Marks a place among the test's requests, for `since`. */
 export function requestCount(): string {
-  return String(run.journal.requestCount);
+  return String(run.trafficLog.requestCount);
 }
 
 /** Checks the latest response from an address. After a later action, it takes a new one. */

@@ -6,7 +6,7 @@ import { secretNameOf, viewAt } from './inspector.ts';
 import { pressKey, putKeyboardAway, setFocusedText } from './keys.ts';
 import { namingOf } from './naming.ts';
 import type { Phone } from './phone.ts';
-import { sightingOf } from './recognition.ts';
+import { snapshotOf } from './recognition.ts';
 import { directionOf, touch } from './touch.ts';
 import { is, lineOf, type Screen, type View } from './tree.ts';
 import { controlOf, originOf, refOf, rowOf } from './views.ts';
@@ -87,7 +87,7 @@ export class Gestures implements RawInput {
 
   private targetOf(screen: Screen, view: View): TargetQuery {
     const { target } = namingOf(screen, view);
-    this.report({ kind: 'sighted', target, sighting: sightingOf(screen, view, target) });
+    this.report({ kind: 'sighted', target, sighting: snapshotOf(screen, view, target) });
     return target;
   }
 

@@ -1,4 +1,4 @@
-import type { Sighting, Traits } from '@matinee/heal';
+import type { ElementSnapshot, Traits } from '@matinee/heal';
 import type { Recognition } from '@matinee/replay';
 import type { Target } from '@matinee/steps';
 import { viewFor } from './actions.ts';
@@ -91,7 +91,7 @@ function traitsOf({ views }: Screen, view: View): Traits {
   };
 }
 
-export function sightingOf(screen: Screen, match: View, target: Target): Sighting {
+export function snapshotOf(screen: Screen, match: View, target: Target): ElementSnapshot {
   const view = controlAround(match);
   const scope = scopeOf(target);
   const others = candidatesIn(screen, scope === undefined ? undefined : onlyMatch(screen, scope));
@@ -112,9 +112,9 @@ export function recognitionOf(phone: Phone): Recognition {
     async sight(element, target) {
       const screen = await phone.screen();
       const view = viewFor(screen, element);
-      return view && sightingOf(screen, view, target);
+      return view && snapshotOf(screen, view, target);
     },
-    async lineUp(target, alternates) {
+    async healCandidates(target, alternates) {
       const screen = await phone.screen();
       const scope = scopeOf(target);
       const container = scope === undefined ? undefined : onlyMatch(screen, scope);

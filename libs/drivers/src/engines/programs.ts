@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { tether } from '@matinee/replay';
+import { killOnExit } from '@matinee/replay';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import which from 'which';
 import type { LaunchSettings } from '../base/launcher.ts';
@@ -30,7 +30,7 @@ export async function launchBrowser(
     child.once('spawn', () => {
       if (child.spawnfile !== program || tethered.has(child)) return;
       tethered.add(child);
-      tether(child);
+      killOnExit(child);
     });
   }
   subscribe('child_process', onChild);

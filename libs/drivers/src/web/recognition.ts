@@ -12,9 +12,9 @@ export function recognitionOf(session: WebSession): Recognition {
         const { world, ref } = probeElementOf(session.tab, element);
         return world.call('sight', ref, target);
       }),
-    lineUp: (target, alternates) =>
+    healCandidates: (target, alternates) =>
       unlessGone(async () =>
-        (await placeOf(session.tab, target))?.world.call('lineUp', target, alternates),
+        (await placeOf(session.tab, target))?.world.call('healCandidates', target, alternates),
       ),
     name: ({ ref }, missing) =>
       unlessGone(async () => {

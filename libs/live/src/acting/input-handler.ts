@@ -58,7 +58,7 @@ export class InputHandler {
     const { bound } = this.executor.runner;
     if (input.action === 'wheel') return;
     if (input.action === 'pointer') return input.phase === 'up' ? bound.noteSent() : undefined;
-    this.context.secrets.echoes.listenOn();
+    this.context.secrets.keystrokes.listenOn();
     await bound.beforeRawKey(input.action === 'key' ? input.key : 'text');
   }
 

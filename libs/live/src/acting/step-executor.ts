@@ -54,7 +54,7 @@ export class StepExecutor {
     this.options = {
       variables: this.freshVariables(),
       readFile: ports.readFile,
-      echoes: context.secrets.echoes,
+      keystrokes: context.secrets.keystrokes,
       redactor: context.secrets,
       onWarning: ({ message }) => this.warnings.push(`Warning: ${message}`),
     };

@@ -84,7 +84,7 @@ export class PageSnapshots {
       if (error !== undefined) return { error };
       const hasActed = steps.some(({ type }) => !/^(assert|extract)/.test(type));
       const changes = await this.changes(hasActed ? traffic : undefined);
-      const problems = traffic.problems(secrets.hideInRecord, secrets.echoes.hide);
+      const problems = traffic.problems(secrets.hideInRecord, secrets.keystrokes.hide);
       return { done, notes, changes: problems.length > 0 ? { ...changes, problems } : changes };
     } finally {
       traffic.stop();

@@ -1,7 +1,7 @@
 import {
   type Fingerprint,
   fingerprintOf,
-  type Sighting,
+  type ElementSnapshot,
   slotsOfStep,
   targetId,
 } from '@matinee/heal';
@@ -18,7 +18,7 @@ const idOf = (target: Target): string =>
 export class FingerprintCache {
   private readonly latest = new RecentMap<Fingerprint>(maxKept);
 
-  note(target: Target, sighting: Sighting): void {
+  note(target: Target, sighting: ElementSnapshot): void {
     this.keep(fingerprintOf({ step: '', field: 'target', target }, sighting));
   }
 

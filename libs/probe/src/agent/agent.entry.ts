@@ -1,11 +1,11 @@
 import { checkBuiltIns } from './built-ins.ts';
+import { markDialogs, watchConsole } from './dialogs-and-console.ts';
 import { watchDragging } from './dragging.ts';
 import { choose, watchFiles } from './files.ts';
 import { lendFocus, settleFocus, watchFocus } from './focus.ts';
-import { leavingMs, stay, watchLeaving } from './leaving.ts';
-import { acknowledge, documentId, lettersAfter, postTo, tell } from './post.ts';
+import { acknowledge, documentId, messagesAfter, postTo, tell } from './messages.ts';
 import { type Agent, agentGlobal, type AgentReply, type AgentRequest } from './protocol.ts';
-import { markDialogs, watchConsole } from './voices.ts';
+import { leavingMs, stay, watchLeaving } from './unload.ts';
 
 type Outcome = Pick<AgentReply, 'leavingMs' | 'thrown' | 'value'>;
 
@@ -25,7 +25,7 @@ const agent: Agent = {
   serve(json, work, done) {
     const { id, args, received, stays, documentId: known } = parse(json) as AgentRequest;
     function reply(outcome: Outcome): void {
-      const about = { documentId, url: location.href, letters: lettersAfter() };
+      const about = { documentId, url: location.href, letters: messagesAfter() };
       try {
         done(stringify({ ...about, ...outcome } satisfies AgentReply));
       } catch (error) {

@@ -1,4 +1,4 @@
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 
 /** Many pages wrap a built-in and do no harm, so each is judged by what it does. */
 const trials: Record<string, () => boolean> = {

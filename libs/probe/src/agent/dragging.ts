@@ -1,6 +1,6 @@
 // WebDriver's pointer starts a native drag, but the system that would carry it on never sees that
 // pointer. So from the real start on, the drag's events are made here.
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 
 interface Drag {
   source: EventTarget;

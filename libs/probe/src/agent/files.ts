@@ -1,8 +1,8 @@
 // Stands in for the browser's file chooser and its download manager, which WebDriver can't reach.
 import { messageOf } from '@matinee/basics';
-import { giveFiles } from '../giving.ts';
+import { giveFiles } from '../set-value.ts';
 import { instead, onClick } from './clicks.ts';
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 
 let asking: HTMLInputElement | undefined;
 /** A page often revokes an address as soon as it has clicked it. */

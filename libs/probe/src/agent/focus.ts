@@ -1,4 +1,4 @@
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 
 let isLent = false;
 let isAway = false;

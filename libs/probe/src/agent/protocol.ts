@@ -34,7 +34,7 @@ export type AgentMessage =
   | { kind: 'lacks'; capability: string; because: string };
 
 /** A message can come twice, by two ways, and out of turn. */
-export interface Letter {
+export interface NumberedMessage {
   documentId: string;
   /** From 1. */
   number: number;
@@ -55,7 +55,7 @@ export interface AgentRequest {
 export interface AgentReply {
   documentId: string;
   url: string;
-  /** A `Letter` on each line. */
+  /** A `NumberedMessage` on each line. */
   letters: string;
   /** Nothing was run: for this long, the document has been about to go. */
   leavingMs?: number;

@@ -9,7 +9,7 @@ import { checkPicker, choose, refusalOf } from './pickers.ts';
 import { endToggling, watchPointer } from './pointer.ts';
 import { authoringGlobal, type PageAuthoring } from './protocol.ts';
 import { onTrusted, report } from './report.ts';
-import { catchUp, watchReveals } from './reveals.ts';
+import { catchUp, watchReveals } from './revealed-elements.ts';
 import {
   controlsCalled,
   describeMatches,

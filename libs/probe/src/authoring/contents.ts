@@ -3,8 +3,8 @@ import type { Contents, PageOutline } from '@matinee/replay/authoring';
 import { visibleText } from '../text.ts';
 import { childrenOf, descendantsOf } from '../tree.ts';
 import { whyUnseen } from '../visibility.ts';
-import { hasUnseenWords, isShownControl } from './sight.ts';
 import { nameOf, roleOf } from './subjects.ts';
+import { hasUnseenWords, isShownControl } from './visible-content.ts';
 
 const unread = 'script, style, select, textarea, iframe, canvas, video, audio, object';
 

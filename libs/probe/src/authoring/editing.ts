@@ -4,7 +4,7 @@ import type { Step, TargetQuery } from '@matinee/steps';
 import { editorOf, mayBeClosedIn } from '../code-editors.ts';
 import { isNativeField, kindOf, valueOf } from '../controls.ts';
 import { idOf, newId, report } from './report.ts';
-import { mutationCount, stepsThatReveal } from './reveals.ts';
+import { mutationCount, stepsThatReveal } from './revealed-elements.ts';
 import { stepTargetOf } from './sightings.ts';
 import { secretNameOf } from './subjects.ts';
 import { Namer } from './targets.ts';

@@ -17,7 +17,7 @@ import { reportFiles } from './files.ts';
 import { checkPicker, selectStep } from './pickers.ts';
 import { endToggling, isPointerBusy } from './pointer.ts';
 import { idOf, onTrusted, report } from './report.ts';
-import { noteAct, stepsThatReveal } from './reveals.ts';
+import { noteAct, stepsThatReveal } from './revealed-elements.ts';
 import { stepTargetOf } from './sightings.ts';
 import { isControl } from './subjects.ts';
 import { Namer } from './targets.ts';

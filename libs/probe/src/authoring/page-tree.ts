@@ -9,9 +9,9 @@ import { isSeen } from '../visibility.ts';
 import { Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { idOf } from './report.ts';
-import { hasUnseenWords, isTransparentControl, isWithinReach } from './sight.ts';
 import { looksGenerated, stableClasses } from './stable-names.ts';
 import { isClickable, isWidget, nameOf, roleOf, secretNameOf } from './subjects.ts';
+import { hasUnseenWords, isTransparentControl, isWithinReach } from './visible-content.ts';
 
 const maxText = 2000;
 const regions =

@@ -1,7 +1,7 @@
 import { collapse } from '@matinee/basics';
 import type { Picker } from '@matinee/replay/authoring';
 import type { Step } from '@matinee/steps';
-import { giveValue } from '../giving.ts';
+import { giveValue } from '../set-value.ts';
 import { activeElement } from '../tree.ts';
 import { isHeldOpen } from './held-pickers.ts';
 import { idOf, report } from './report.ts';

@@ -8,7 +8,7 @@ import { endEditing, subjectFor } from './editing.ts';
 import { checkPicker } from './pickers.ts';
 import { positionIfItMatters, positionIfOffCentre } from './positions.ts';
 import { onTrusted, report } from './report.ts';
-import { mutationCount, noteAct, stepsThatReveal, tooltipTest } from './reveals.ts';
+import { mutationCount, noteAct, stepsThatReveal, tooltipTest } from './revealed-elements.ts';
 import { stepTargetOf } from './sightings.ts';
 import { isControl, isEditable, subjectOf } from './subjects.ts';
 import { Namer } from './targets.ts';

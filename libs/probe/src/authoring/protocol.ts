@@ -21,7 +21,7 @@ export type PageMessage =
   | { kind: 'entered' }
   | { kind: 'titled'; title: string };
 
-export interface FrameSeat extends Point {
+export interface FrameOffset extends Point {
   id: string;
   target: TargetQuery;
   scale: number;
@@ -47,6 +47,6 @@ export interface PageAuthoring {
   choose: (value: string) => void;
   hasOpenPicker: () => boolean;
   /** These two take an element of the document. */
-  seatOf: (frame: never) => FrameSeat;
+  seatOf: (frame: never) => FrameOffset;
   watchFileInput: (input: never) => void;
 }

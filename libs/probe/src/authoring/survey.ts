@@ -10,11 +10,16 @@ import { isBehindModal, isSeen, isTransparent } from '../visibility.ts';
 import { elementBehind, Handles } from './handles.ts';
 import { chosenIn } from './pickers.ts';
 import { positionIfItMatters } from './positions.ts';
-import type { FrameSeat, PageAuthoring } from './protocol.ts';
+import type { FrameOffset, PageAuthoring } from './protocol.ts';
 import { idOf } from './report.ts';
-import { hasOwnText, isShownControl, isTransparentControl, isWithinReach } from './sight.ts';
 import { isClickable, isWidget, nameOf, roleOf, secretNameOf, subjectOf } from './subjects.ts';
 import { Namer, targetOf } from './targets.ts';
+import {
+  hasOwnText,
+  isShownControl,
+  isTransparentControl,
+  isWithinReach,
+} from './visible-content.ts';
 
 const maxText = 2000;
 /** Naming holds the page up, so on a huge one the elements out of view are left out. */
@@ -172,7 +177,7 @@ export function controlsCalled(words: string): NamedElement[] {
     .map((element) => describe(element, namer));
 }
 
-export function seatOf(frame: HTMLElement): FrameSeat {
+export function seatOf(frame: HTMLElement): FrameOffset {
   const box = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const scale = Math.abs(box.width - frame.offsetWidth) < 1 ? 1 : box.width / frame.offsetWidth;

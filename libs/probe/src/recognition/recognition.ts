@@ -1,6 +1,6 @@
 import { collapse } from '@matinee/basics';
-import type { Sighting } from '@matinee/heal';
-import type { Lineup, Naming } from '@matinee/replay/recognition';
+import type { ElementSnapshot } from '@matinee/heal';
+import type { HealCandidates, Naming } from '@matinee/replay/recognition';
 import type { Target, TargetQuery } from '@matinee/steps';
 import { isElementVisible } from 'ivya/utils';
 import { kindQueries, markupQueries, meaningfulQueries } from '../authoring/queries.ts';
@@ -76,7 +76,7 @@ function lookAlikes(element: Element, container: Element): Element[] {
 }
 
 /** A scope that is named by its role or its words says which record is meant, and is never healed. */
-function scopeSighting(scope: Target | undefined, reader: TraitReader): Sighting['scope'] {
+function scopeSighting(scope: Target | undefined, reader: TraitReader): ElementSnapshot['scope'] {
   if (scope === undefined) return undefined;
   const isMarkup = typeof scope === 'string' ? /^[#.[]/.test(scope) : (scope.css ?? scope.testId);
   const container = isMarkup ? onlyMatch(scope) : undefined;
@@ -88,7 +88,7 @@ function scopeSighting(scope: Target | undefined, reader: TraitReader): Sighting
   };
 }
 
-export function sightingOf(match: Element, target: Target): Sighting {
+export function snapshotOf(match: Element, target: Target): ElementSnapshot {
   const element = controlAround(match);
   const reader = new TraitReader();
   const scope = scopeOf(target);
@@ -108,9 +108,9 @@ export function sightingOf(match: Element, target: Target): Sighting {
   };
 }
 
-export function sight(ref: string, target: Target): Sighting | undefined {
+export function sight(ref: string, target: Target): ElementSnapshot | undefined {
   const element = elementOf(ref);
-  return element && sightingOf(element, target);
+  return element && snapshotOf(element, target);
 }
 
 function whyBusy(): string | undefined {
@@ -121,7 +121,7 @@ function whyBusy(): string | undefined {
     : undefined;
 }
 
-export function lineUp(target: Target, alternates: Target[]): Lineup {
+export function healCandidates(target: Target, alternates: Target[]): HealCandidates {
   const container = containerOf(target);
   const shown = [...descendantsOf(container ?? document.documentElement)].filter(
     (element) => shows(element) && controlAround(element) === element,

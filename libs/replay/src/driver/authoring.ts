@@ -1,4 +1,4 @@
-import type { Sighting } from '@matinee/heal';
+import type { ElementSnapshot } from '@matinee/heal';
 import type { Step, Target, TargetQuery } from '@matinee/steps';
 import type { Box, ControlKind, Point } from './element.ts';
 
@@ -148,7 +148,7 @@ export type Gesture =
       files: { name: string; contentType: string; base64: string }[];
     }
   /** An element has been named, for a step that may follow. Its target has no `frame`. */
-  | { kind: 'sighted'; target: TargetQuery; sighting: Sighting }
+  | { kind: 'sighted'; target: TargetQuery; sighting: ElementSnapshot }
   | { kind: 'picker'; picker?: Picker }
   | { kind: 'notice'; text: string };
 

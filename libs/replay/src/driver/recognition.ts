@@ -1,4 +1,4 @@
-import type { Sighting, Traits } from '@matinee/heal';
+import type { ElementSnapshot, Traits } from '@matinee/heal';
 import type { Target, TargetQuery } from '@matinee/steps';
 import type { Box, UiElement } from './element.ts';
 
@@ -7,7 +7,7 @@ export interface Candidate extends Traits {
   ref: string;
 }
 
-export interface Lineup {
+export interface HealCandidates {
   candidates: Candidate[];
   /** The candidates that the alternates find, each alone. */
   alternates: { ref: string; target: Target }[];
@@ -28,9 +28,9 @@ export interface Naming {
 /** What healing needs of an engine. Each member gives nothing if the page has moved on. */
 export interface Recognition {
   /** What a fingerprint is made of, for an element that this target has just found. */
-  sight: (element: UiElement, target: Target) => Promise<Sighting | undefined>;
+  sight: (element: UiElement, target: Target) => Promise<ElementSnapshot | undefined>;
   /** What shows where a target would be looked for: in its frame and its scope. */
-  lineUp: (target: Target, alternates: Target[]) => Promise<Lineup | undefined>;
+  healCandidates: (target: Target, alternates: Target[]) => Promise<HealCandidates | undefined>;
   /** A target that finds only this candidate, to stand in for `missing`. */
   name: (candidate: Candidate, missing: Target) => Promise<Naming | undefined>;
 }

@@ -11,20 +11,20 @@ import {
 import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
-import type { Echoes } from '../echoes.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
-import { Camera } from './camera.ts';
+import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import { ArtifactStore } from './artifact-store.ts';
 import { readFailedPage } from './failed-page.ts';
 import { Measurements } from './measurements.ts';
 import { Recorder } from './recorder.ts';
-import { Store } from './store.ts';
+import { ScreenRecorder } from './screen-recorder.ts';
 import { redactTrace } from './trace.ts';
 
 interface EvidenceOptions {
   wanted: Job['evidence'];
   ports: ReplayPorts;
   redactor: Redactor;
-  echoes: Echoes;
+  keystrokes: KeystrokeRedactor;
   hasPasswords: boolean;
   emit: (event: RunEvent) => void;
   /** The start of the run, in milliseconds since the epoch. */
@@ -35,10 +35,10 @@ const tracingMs = 120_000;
 
 /** Gathers what a run leaves behind. No method rejects: what goes wrong becomes a note. */
 export class Evidence {
-  private readonly store: Store;
+  private readonly store: ArtifactStore;
   private readonly recorder: Recorder;
   private readonly measurements: Measurements;
-  private camera: Camera | undefined;
+  private screenRecorder: ScreenRecorder | undefined;
   private isCovered = false;
   private tracing: Tracing | undefined;
 
@@ -46,9 +46,9 @@ export class Evidence {
     private readonly driver: Driver,
     private readonly options: EvidenceOptions,
   ) {
-    this.store = new Store(options.ports, options.emit);
+    this.store = new ArtifactStore(options.ports, options.emit);
     this.measurements = new Measurements(options.redactor);
-    this.recorder = new Recorder(driver, options.redactor, options.echoes, options.startedAt);
+    this.recorder = new Recorder(driver, options.redactor, options.keystrokes, options.startedAt);
   }
 
   /** Whether pictures are safe to keep. */
@@ -72,7 +72,7 @@ export class Evidence {
       this.isCovered = true;
       if (driver.standIn) return;
       const { onFrame, abandon } = ports;
-      this.camera = new Camera(driver, {
+      this.screenRecorder = new ScreenRecorder(driver, {
         store,
         emit,
         startedAt,
@@ -81,7 +81,7 @@ export class Evidence {
         keepsVideo: wanted.video,
         hasSecrets: redactor.values.length > 0 || this.options.hasPasswords,
       });
-      await this.camera.start();
+      await this.screenRecorder.start();
     });
     if (!wanted.trace) return;
     await store.attempt('The trace', async () => {
@@ -100,14 +100,14 @@ export class Evidence {
   readonly afterStep = async (place: StepPlace, result: StepResult): Promise<void> => {
     this.explainRefusals(place, result);
     this.measurements.add(place, result);
-    await this.camera?.stepEnded(place, result);
+    await this.screenRecorder?.stepEnded(place, result);
     if (result.status !== 'failed' || result.allowFail) return;
     this.options.emit({ type: 'step', place, change: { page: await readFailedPage(this.driver) } });
   };
 
   /** Takes the last that needs the page. */
   async stop(): Promise<void> {
-    await this.camera?.stop();
+    await this.screenRecorder?.stop();
     await this.markTrace('The end');
     await this.recorder.catchUp();
     this.saveRecords();
@@ -119,7 +119,7 @@ export class Evidence {
 
   /** Encodes and saves the rest, which can be done once the browser is free. */
   async finish(): Promise<void> {
-    await this.camera?.saveVideo();
+    await this.screenRecorder?.saveVideo();
     await this.store.saved;
   }
 
@@ -193,7 +193,7 @@ export class Evidence {
     });
     for (const [index, { zip }] of traces.entries()) {
       const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
-      const data = await redactTrace(zip, this.options.redactor, this.options.echoes.hide);
+      const data = await redactTrace(zip, this.options.redactor, this.options.keystrokes.hide);
       this.store.save('The trace', { name, contentType: 'application/zip', data });
     }
   }

@@ -6,7 +6,7 @@ import {
   type StepPlace,
   type StepResult,
 } from '@matinee/results';
-import type { Store } from './store.ts';
+import type { ArtifactStore } from './artifact-store.ts';
 
 /** Gathers what a run's `measurePerf` steps found, for one file. */
 export class Measurements {
@@ -20,7 +20,7 @@ export class Measurements {
     this.pages.push({ step: describePlace(place), ...perfMetrics, ...texts });
   }
 
-  saveTo(store: Store): void {
+  saveTo(store: ArtifactStore): void {
     if (this.pages.length === 0) return;
     store.save('The measurements', {
       name: artifactNames.performance,

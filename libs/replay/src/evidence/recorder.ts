@@ -11,7 +11,7 @@ import type {
 import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
-import type { Echoes } from '../echoes.ts';
+import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 import { tokensInReply } from './reply-tokens.ts';
@@ -49,7 +49,7 @@ export class Recorder {
   constructor(
     driver: Driver,
     private readonly redactor: Redactor,
-    private readonly echoes: Echoes,
+    private readonly keystrokes: KeystrokeRedactor,
     private readonly startedAt: number,
   ) {
     this.subscriptions = [
@@ -85,13 +85,13 @@ export class Recorder {
   private cleanAgain(): void {
     this.messages.rewrite((record) => {
       const heard = this.heardMessages.get(record);
-      record.text = this.clean(redactCredentials(this.echoes.hide(heard?.text ?? record.text)));
+      record.text = this.clean(redactCredentials(this.keystrokes.hide(heard?.text ?? record.text)));
       if (heard) record.source = this.sourceOf(heard);
       return JSON.stringify([record.level, record.text, record.source]);
     });
     this.requests.rewrite((record) => {
       const { url, headers } = this.heardRequests.get(record) ?? { url: record.url };
-      record.url = this.cleanAddress(this.echoes.hide(url));
+      record.url = this.cleanAddress(this.keystrokes.hide(url));
       record.requestHeaders &&= this.cleanHeaders(headers ?? record.requestHeaders);
       record.responseHeaders &&= this.cleanHeaders(record.responseHeaders);
       return keyOf(record);
@@ -103,7 +103,7 @@ export class Recorder {
   }
 
   private sourceOf({ url, line }: ConsoleEntry): string | undefined {
-    return url ? [this.clean(this.echoes.hide(url)), line ?? []].flat().join(':') : undefined;
+    return url ? [this.clean(this.keystrokes.hide(url)), line ?? []].flat().join(':') : undefined;
   }
 
   /** Redacts first, so that the cut can't leave half a secret. */
@@ -117,7 +117,7 @@ export class Recorder {
     return Object.fromEntries(
       entries.map(([name, value]) => [
         clip(this.redactor.text(name), maxLength),
-        this.clean(this.echoes.hide(value)),
+        this.clean(this.keystrokes.hide(value)),
       ]),
     );
   }
@@ -133,7 +133,7 @@ export class Recorder {
     const text = this.clean(redactCredentials(entry.text));
     const source = this.sourceOf(entry);
     const record: ConsoleRecord = { level, text, source, ...this.occurrence(entry.at) };
-    if (this.echoes.isListening) this.heardMessages.set(record, entry);
+    if (this.keystrokes.isListening) this.heardMessages.set(record, entry);
     if (entry.level === 'exception') record.uncaught = true;
     const first = this.messages.add(JSON.stringify([level, text, source]), record, maxMessages);
     if (first && this.step && this.step !== (first.laterSteps?.at(-1) ?? first.step))
@@ -151,7 +151,7 @@ export class Recorder {
       ...this.occurrence(startedAt),
       requestHeaders: withHeaders ? this.cleanHeaders(exchange.headers) : undefined,
     };
-    if (this.echoes.isListening) this.heardRequests.set(record, exchange);
+    if (this.keystrokes.isListening) this.heardRequests.set(record, exchange);
     this.unfinished.add(record);
     const reply = await exchange.reply;
     record.status = reply?.status;

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { tether } from '../tether.ts';
+import { killOnExit } from '../kill-on-exit.ts';
 
 interface Size {
   width: number;
@@ -106,7 +106,7 @@ export class Video {
     ];
     const options = { cwd: this.folder, signal, timeout: encodingLimitMs };
     const encoding = promisify(execFile)('ffmpeg', flags.join(' ').split(' '), options);
-    tether(encoding.child);
+    killOnExit(encoding.child);
     await encoding.catch(({ code, stderr }: { code?: unknown; stderr?: string }) => {
       const cause = stderr?.trim().split('\n')[0] || 'it was stopped';
       throw new Error(code === 'ENOENT' ? 'ffmpeg is not installed' : `ffmpeg failed: ${cause}`);

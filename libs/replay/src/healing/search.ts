@@ -14,7 +14,7 @@ import {
 import type { HealAdvice, HealCandidate } from '@matinee/results';
 import { expandAll, type Target } from '@matinee/steps';
 import type { Finding } from '../driver/element.ts';
-import type { Candidate, Lineup } from '../driver/recognition.ts';
+import type { Candidate, HealCandidates } from '../driver/recognition.ts';
 import { describe } from '../settling/settling.ts';
 import type { StepContext } from '../steps/context.ts';
 
@@ -50,13 +50,13 @@ async function whyLoading({ settling }: StepContext): Promise<string | undefined
 }
 
 async function waitForLull(context: StepContext): Promise<string | undefined> {
-  const { driver, patience } = context;
-  const end = patience.elapsedMs + lullMs;
+  const { driver, deadline } = context;
+  const end = deadline.elapsedMs + lullMs;
   let reason = await whyLoading(context);
   if (reason === undefined) return undefined;
-  while (reason !== undefined && patience.elapsedMs < end) {
+  while (reason !== undefined && deadline.elapsedMs < end) {
     await driver.nextChange(50);
-    patience.signal.throwIfAborted();
+    deadline.signal.throwIfAborted();
     reason = await whyLoading(context);
   }
   await driver.drawn();
@@ -70,7 +70,7 @@ function frameOf(target: Target | undefined): Target | undefined {
 async function present(
   { candidate, score, veto }: Scored<Candidate>,
   { target: written }: Fingerprint,
-  { alternates }: Lineup,
+  { alternates }: HealCandidates,
   { driver, variables: { lookup } }: StepContext,
 ): Promise<HealCandidate | undefined> {
   const naming = await driver.recognition?.name(candidate, expandAll(written, lookup));
@@ -110,7 +110,7 @@ async function choose(
 ): Promise<Choice | undefined> {
   const { lookup } = context.variables;
   const target = expandAll(fingerprint.target, lookup);
-  const lineup = await context.driver.recognition?.lineUp(target, fingerprint.alternates);
+  const lineup = await context.driver.recognition?.healCandidates(target, fingerprint.alternates);
   if (!lineup) return undefined;
   const obstacle = hindrance ?? lineup.busy;
   const moved =
@@ -169,9 +169,9 @@ export async function searchFor(
   mayHeal: boolean,
   consult?: Consult,
 ): Promise<Outcome> {
-  const { driver, patience } = context;
+  const { driver, deadline } = context;
   if (!driver.recognition || !isMissing(await driver.find(target))) return { kind: 'present' };
-  patience.allow(searchMs);
+  deadline.allow(searchMs);
   const hindrance = mayHeal ? await waitForLull(context) : 'healing is off for this run';
   const choice = await choose(fingerprint, context, hindrance, consult);
   if (!isMissing(await driver.find(target))) return { kind: 'arrived' };

@@ -102,12 +102,17 @@ export class StepHealer {
   }
 
   private get consult(): Consult | undefined {
-    const { adviser, patience } = this.context;
-    if (!adviser?.mayHeal) return undefined;
+    const { modelClient, deadline } = this.context;
+    if (!modelClient?.mayHeal) return undefined;
     return (lost, candidates) => {
-      patience.allow(adviceMs);
+      deadline.allow(adviceMs);
       const { step } = this;
-      return adviser.choose({ step: describeUnseen(step), intent: step.intent, lost, candidates });
+      return modelClient.choose({
+        step: describeUnseen(step),
+        intent: step.intent,
+        lost,
+        candidates,
+      });
     };
   }
 

@@ -4,7 +4,7 @@ import type { Driver } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
 import type { PageLocation, RuledRequest } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
 import type { BoundSecret } from '../variables.ts';
 import { boundRefusal, ForeignCode } from './foreign-code.ts';
 

@@ -3,15 +3,15 @@ import type { Warning } from '@matinee/results';
 import { describeStep, type Step, type StepOf } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import { StepFailure } from '../failure.ts';
+import { LateFailure } from '../step-record.ts';
 import {
   addressOf,
   isCall,
   isWrite,
-  type Journal,
+  type TrafficLog,
   labelOf,
   type RequestEntry,
-} from '../journal.ts';
-import { LateFailure } from '../step-record.ts';
+} from '../traffic-log.ts';
 import type { PendingWork } from './pending.ts';
 
 const maxWarnings = 1000;
@@ -60,10 +60,10 @@ export class AppErrors {
 
   constructor(
     private readonly driver: Driver,
-    private readonly journal: Journal,
+    private readonly trafficLog: TrafficLog,
     private readonly work: PendingWork,
   ) {
-    journal.onOutcome((entry) => {
+    trafficLog.onOutcome((entry) => {
       if (!this.isError(entry) && !isBrokenImage(entry)) return;
       const [kept, max] = canFailRun(entry)
         ? [this.mayFail, maxFailures]
@@ -155,7 +155,7 @@ export class AppErrors {
   private isError(entry: RequestEntry): boolean {
     const { exchange, status = 0 } = entry;
     const isError = status >= 500 || (isWrite(entry) && isCutOff(entry));
-    return isError && !isBeacon(entry) && this.journal.sites.has(exchange.url);
+    return isError && !isBeacon(entry) && this.trafficLog.sites.has(exchange.url);
   }
 
   private async isExpected(
@@ -170,7 +170,7 @@ export class AppErrors {
         check.status === status && (check.url.includes('{{') || exchange.url.includes(check.url)),
     );
     // An app that tries again gets the same error, of which a step checks only the latest.
-    const isChecked = this.journal.requests.some(
+    const isChecked = this.trafficLog.requests.some(
       (other) =>
         other.isExpected &&
         other.status === status &&
@@ -191,7 +191,7 @@ export class AppErrors {
   private isRepeated(entry: RequestEntry): boolean {
     return (
       isWrite(entry) &&
-      this.journal.requests.some(
+      this.trafficLog.requests.some(
         (other) =>
           other.number > entry.number &&
           (other.status ?? 400) < 400 &&

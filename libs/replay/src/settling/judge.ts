@@ -1,4 +1,4 @@
-import { failure, NotYet } from '../patience.ts';
+import { failure, NotYet } from '../step-deadline.ts';
 import type { StepContext } from '../steps/context.ts';
 
 /** What an assertion looks for. */
@@ -26,18 +26,18 @@ export async function judge(
   context: StepContext,
   checkIn: (context: StepContext) => Check,
 ): Promise<void> {
-  const { patience, settling, lateChecks, driver, record } = context;
+  const { deadline, settling, lateChecks, driver, record } = context;
   const { goal, look, isAbsence } = checkIn(context);
   let tries = 0;
   let isCutShort = false;
-  await patience.until(goal, async () => {
+  await deadline.until(goal, async () => {
     tries += 1;
     const problem = await look();
     if (problem && isAbsence && lateChecks.hasUnnoticedRefusal && !isCutShort) {
       // An error's message goes away by itself, which must not be waited for.
       isCutShort = true;
       await settling.settle(context);
-      patience.timeoutMs = Math.min(patience.timeoutMs, patience.elapsedMs + fadeMs);
+      deadline.timeoutMs = Math.min(deadline.timeoutMs, deadline.elapsedMs + fadeMs);
     }
     if (problem) return problem;
     if (isAbsence || (await mayBeStale(context, tries))) await settling.settle(context);

@@ -1,9 +1,9 @@
 import { catalogue, type Step } from '@matinee/steps';
 import { StepFailure } from '../failure.ts';
-import { isCall, isWrite, type Journal } from '../journal.ts';
-import { failure, type NotYet } from '../patience.ts';
+import { failure, type NotYet } from '../step-deadline.ts';
 import { LateFailure, type StepRecord, withParents } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
+import { isCall, isWrite, type TrafficLog } from '../traffic-log.ts';
 import type { Settling } from './settling.ts';
 
 /** Checks that a control still has what a step gave it. */
@@ -40,13 +40,13 @@ export class LateChecks {
   private refusedAt = -Infinity;
 
   constructor(
-    private readonly journal: Journal,
+    private readonly trafficLog: TrafficLog,
     private readonly settling: Settling,
   ) {
-    journal.onOutcome((entry) => {
+    trafficLog.onOutcome((entry) => {
       const { status, isCancelled, exchange } = entry;
       const isRefused =
-        status === undefined ? !isCancelled && journal.sites.has(exchange.url) : status >= 400;
+        status === undefined ? !isCancelled && trafficLog.sites.has(exchange.url) : status >= 400;
       if (!isRefused || !isWrite(entry) || !isCall(entry) || settling.work.isPolled(entry)) return;
       this.refusedAt = performance.now();
       if (status !== undefined && status < 500) this.unnoticedAt = this.refusedAt;
@@ -55,12 +55,12 @@ export class LateChecks {
 
   /** Whether a write has been refused since the latest action began. */
   get hasRefusal(): boolean {
-    return this.refusedAt > (this.journal.actions.latest?.at ?? Infinity);
+    return this.refusedAt > (this.trafficLog.actions.latest?.at ?? Infinity);
   }
 
   /** Whether the page's answer to such a refusal is yet to be looked at. */
   get hasUnnoticedRefusal(): boolean {
-    return this.unnoticedAt > (this.journal.actions.latest?.at ?? Infinity);
+    return this.unnoticedAt > (this.trafficLog.actions.latest?.at ?? Infinity);
   }
 
   /** Call it once a first look has found the value in place. */
@@ -70,7 +70,7 @@ export class LateChecks {
     // Later steps can depend on whether it passed.
     if (withParents(record).some(({ step }) => step.allowFail)) return finish(context, readBack);
     await readBack.watch?.();
-    this.readBacks.push({ ...readBack, record, action: this.journal.actions.count });
+    this.readBacks.push({ ...readBack, record, action: this.trafficLog.actions.count });
   }
 
   /** A check that held before the action too says nothing about it, so it doesn't take the place of one that does. */
@@ -93,7 +93,7 @@ export class LateChecks {
       if (!isInput || !each.lookAfterActions) await this.finish(each);
       else {
         // It costs no waiting to see whether the value has gone already.
-        if (each.action === this.journal.actions.count)
+        if (each.action === this.trafficLog.actions.count)
           await each.record.resume(async (context) => {
             if (await each.look(context)) await finish(context, each);
           });
@@ -123,7 +123,7 @@ export class LateChecks {
   }
 
   private finish({ record, action, goal, look, lookAfterActions }: Deferred): Promise<void> {
-    const isLatest = action === this.journal.actions.count;
+    const isLatest = action === this.trafficLog.actions.count;
     return record.resume(async (context) => {
       await this.settling.settle(context, action);
       await finish(context, { goal, look: (!isLatest && lookAfterActions) || look }, false);

@@ -2,10 +2,10 @@ import { messageOf } from '@matinee/basics';
 import { type Step } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import { Cancellation } from '../failure.ts';
-import type { Journal } from '../journal.ts';
 import type { RunnerOptions } from '../runner-options.ts';
 import { LateFailure, withParents } from '../step-record.ts';
 import { type Ending, verdictOf } from '../step-verdict.ts';
+import type { TrafficLog } from '../traffic-log.ts';
 import type { Warnings } from '../warnings.ts';
 import type { AppErrors } from './app-errors.ts';
 import type { LateChecks } from './late-checks.ts';
@@ -14,7 +14,7 @@ import type { LateChecks } from './late-checks.ts';
 export class LateVerdicts {
   constructor(
     private readonly driver: Driver,
-    private readonly journal: Journal,
+    private readonly trafficLog: TrafficLog,
     private readonly lateChecks: LateChecks,
     private readonly appErrors: AppErrors,
     private readonly warnings: Warnings,
@@ -23,14 +23,14 @@ export class LateVerdicts {
 
   /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
   finish(firstAction: number): Promise<Ending | undefined> {
-    const { latest } = this.journal.actions;
+    const { latest } = this.trafficLog.actions;
     return this.blameLate(async () => {
       if (latest && latest.number >= firstAction)
         await latest.record.resume(async (context) => {
           await this.driver.drawn();
           await context.settling.finishWrites(context);
           if (await this.appErrors.mayBeRepeated()) {
-            await context.patience.holdWhile(async () =>
+            await context.deadline.holdWhile(async () =>
               (await this.appErrors.mayBeRepeated()) ? 'the app may try a write again' : undefined,
             );
             await context.settling.finishWrites(context);

@@ -1,7 +1,7 @@
 // Joins what the page's tracker and the browser's network each know of the work under way.
 import type { Driver } from '../driver/driver.ts';
 import type { PageWork } from '../driver/work.ts';
-import { isCall, isWrite, type Journal, labelOf, type RequestEntry } from '../journal.ts';
+import { isCall, isWrite, type TrafficLog, labelOf, type RequestEntry } from '../traffic-log.ts';
 import type { Action } from './actions.ts';
 
 /** Something that was set off, and hasn't ended. */
@@ -41,7 +41,7 @@ export class PendingWork {
 
   constructor(
     private readonly driver: Driver,
-    private readonly journal: Journal,
+    private readonly trafficLog: TrafficLog,
   ) {}
 
   /** What the network shows, which takes no call to the page. Some of it may be polling. */
@@ -86,14 +86,16 @@ export class PendingWork {
       (write) => write.label === label && isNear(write),
     );
     if (near.length < 2) return near[0];
-    const sent = this.journal.requests.filter((other) => isNear(other) && labelOf(other) === label);
+    const sent = this.trafficLog.requests.filter(
+      (other) => isNear(other) && labelOf(other) === label,
+    );
     return sent.length === near.length
       ? near[sent.indexOf(entry)]
       : near.toSorted((a, b) => distance(a) - distance(b))[0];
   }
 
   private fromPage({ pending, writes, background, leaving }: PageWork): Pending[] {
-    const { actions, sites } = this.journal;
+    const { actions, sites } = this.trafficLog;
     const now = performance.now();
     for (const label of background) this.background.add(label);
     for (const { id, label, ageMs, triggerAgeMs, byInput, bodyKey } of writes) {
@@ -120,10 +122,10 @@ export class PendingWork {
   }
 
   private fromNetwork(documentAgeMs: number): Pending[] {
-    const { journal, driver } = this;
+    const { trafficLog, driver } = this;
     const now = performance.now();
     const lagMs = driver.network?.scriptLagMs ?? scriptLagMs;
-    return journal.recent(lagMs).flatMap((entry): Pending | [] => {
+    return trafficLog.recent(lagMs).flatMap((entry): Pending | [] => {
       const { exchange, action, number } = entry;
       const kind = this.kindOf(entry);
       const ageMs = now - entry.at;
@@ -134,7 +136,7 @@ export class PendingWork {
         return [];
       const byInput =
         action !== undefined && !/^(goto|reload|back|forward)$/.test(action.record.step.type);
-      const isOwnSite = journal.sites.has(exchange.url);
+      const isOwnSite = trafficLog.sites.has(exchange.url);
       return { id, kind, label: labelOf(entry), ageMs, action, byInput, isOwnSite };
     });
   }
@@ -145,7 +147,7 @@ export class PendingWork {
     if (entry.isFinished) return undefined;
     if (resourceType === 'stylesheet') return 'read';
     // The tracker follows a call's body, and the calls to other sites.
-    if (entry.status !== undefined || !this.journal.sites.has(url)) return undefined;
+    if (entry.status !== undefined || !this.trafficLog.sites.has(url)) return undefined;
     const isCounted = isCall(entry)
       ? !this.background.has(labelOf(entry)) && entry.round < pollRounds
       : resourceType === 'document';

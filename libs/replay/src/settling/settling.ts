@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaults } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
-import { isCall, type Journal } from '../journal.ts';
 import type { StepContext } from '../steps/context.ts';
+import { isCall, type TrafficLog } from '../traffic-log.ts';
 import { type Pending, PendingWork } from './pending.ts';
 
 /** Picks what a step has to wait for. */
 type Need = (pending: Pending) => boolean;
-type Waiter = Pick<StepContext, 'patience' | 'note'>;
+type Waiter = Pick<StepContext, 'deadline' | 'note'>;
 
 const lookMs = 15;
 /** A write may wait for a read of about this long, such as of a token. */
@@ -29,9 +29,9 @@ export class Settling {
 
   constructor(
     private readonly driver: Driver,
-    private readonly journal: Journal,
+    private readonly trafficLog: TrafficLog,
   ) {
-    this.work = new PendingWork(driver, journal);
+    this.work = new PendingWork(driver, trafficLog);
   }
 
   /** Until all that was set off has ended and been drawn. `upTo` leaves out what later actions set off. */
@@ -41,9 +41,9 @@ export class Settling {
 
   /** The same at the step's own expense, for one that could go on setting things off for good. */
   async settleWithin(waiter: Waiter): Promise<void> {
-    const { timeoutMs } = waiter.patience;
+    const { timeoutMs } = waiter.deadline;
     await this.settle(waiter);
-    waiter.patience.timeoutMs = timeoutMs;
+    waiter.deadline.timeoutMs = timeoutMs;
   }
 
   /** Before the page is left, which would cut a write short, or keep one from being sent. */
@@ -54,7 +54,7 @@ export class Settling {
   /** Before a step that may or may not leave the page. */
   async finishOpenWrites(waiter: Waiter): Promise<void> {
     const need: Need = ({ kind }) => kind === 'write';
-    if (this.journal.hasOpenWrite) await this.wait(waiter, need);
+    if (this.trafficLog.hasOpenWrite) await this.wait(waiter, need);
   }
 
   async finishQuickCalls(waiter: Waiter): Promise<void> {
@@ -64,9 +64,10 @@ export class Settling {
 
   /** A page can look ready while the script that brings it to life is on its way. Says whether one was. */
   async finishScripts(waiter: Waiter): Promise<boolean> {
-    const { journal } = this;
-    const sinceArrivalMs = (): number => performance.now() - journal.scriptArrivedAt;
-    const hasArrived = journal.scriptArrivedAt > this.scriptsSeenAt && sinceArrivalMs() < startUpMs;
+    const { trafficLog } = this;
+    const sinceArrivalMs = (): number => performance.now() - trafficLog.scriptArrivedAt;
+    const hasArrived =
+      trafficLog.scriptArrivedAt > this.scriptsSeenAt && sinceArrivalMs() < startUpMs;
     if (!hasArrived && !this.work.requests.some(({ kind }) => kind === 'script')) return false;
     await this.wait(
       waiter,
@@ -80,8 +81,8 @@ export class Settling {
 
   /** Whether a call of an earlier action has been answered since the latest began. */
   async hasEarlierCallEnded(): Promise<boolean> {
-    const { latest } = this.journal.actions;
-    const ended = this.journal.requests.filter(
+    const { latest } = this.trafficLog.actions;
+    const ended = this.trafficLog.requests.filter(
       (entry) =>
         latest && isCall(entry) && entry.at < latest.at && (entry.endedAt ?? 0) > latest.at,
     );
@@ -94,14 +95,14 @@ export class Settling {
     // A frame that is off the screen is never painted.
     if (kind === 'timer' && delayMs === undefined) return leadInMs;
     if (kind === 'write' && byInput && isOwnSite) return fullMs;
-    const isLatest = action === this.journal.actions.latest;
+    const isLatest = action === this.trafficLog.actions.latest;
     const matters = kind === 'script' ? isOwnSite : isLatest || kind !== 'read';
     return fullMs * (matters ? 0.5 : 0.3);
   }
 
-  private async wait({ patience, note }: Waiter, need: Need, mustDraw = false): Promise<void> {
+  private async wait({ deadline, note }: Waiter, need: Need, mustDraw = false): Promise<void> {
     const began = performance.now();
-    const fullMs = Math.max(patience.grantedMs, defaults.timeoutMs);
+    const fullMs = Math.max(deadline.grantedMs, defaults.timeoutMs);
     const maxMs = Math.min(fullMs, (this.endsAt - began) / 2);
     const noted = new Set<string>();
     for (let isDrawn = !mustDraw; ;) {
@@ -113,13 +114,13 @@ export class Settling {
         noted.add(pending.label);
         return false;
       });
-      patience.signal.throwIfAborted();
+      deadline.signal.throwIfAborted();
       const [first] = open;
       if (!first && (isDrawn || lookedAt - began >= maxMs)) return;
-      if (first) patience.record(describe(first));
+      if (first) deadline.record(describe(first));
       await (first ? sleep(lookMs) : this.driver.drawn());
       isDrawn = !first;
-      patience.extend(performance.now() - lookedAt);
+      deadline.extend(performance.now() - lookedAt);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { collapse, counted } from '@matinee/basics';
 import { describeTarget, type Step, type StepOf, type Target } from '@matinee/steps';
 import type { Matches, UiElement } from '../driver/element.ts';
-import { NotYet } from '../patience.ts';
 import { type Check, judge } from '../settling/judge.ts';
+import { NotYet } from '../step-deadline.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';

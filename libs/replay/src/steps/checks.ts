@@ -5,8 +5,8 @@ import { defaults, exerciseDefaults, type Step, type StepOf } from '@matinee/ste
 import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
 import { adviceMs } from '../model.ts';
-import { browsingWith } from './browsing.ts';
 import { facet, type Handlers } from './context.ts';
+import { exerciseBrowser } from './exercise-browser.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const auditMs = 60_000;
@@ -45,11 +45,11 @@ const withRest = (lines: string[], total: number): string[] => [
 
 export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visualAssess'> = {
   async audit({ failOn }, context) {
-    const { driver, patience } = context;
+    const { driver, deadline } = context;
     await context.settling.settle(context);
     await dismissOverlays(context);
     const top = await facet(driver, 'documents').top();
-    const report = await audit(top, patience.leftMs).catch((error: unknown) => {
+    const report = await audit(top, deadline.leftMs).catch((error: unknown) => {
       throw new Error(`The page couldn't be audited: ${messageOf(error)}`);
     });
     context.attach({ audit: report });
@@ -77,10 +77,13 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
     await context.settling.settle(context);
     await dismissOverlays(context);
     const report: ExerciseReport = { screens: [], presses: [], left: [], leftCount: 0 };
-    const { signal } = context.patience;
+    const { signal } = context.deadline;
     const attach = (): void => context.attach({ exercise: structuredClone(report) });
     signal.addEventListener('abort', attach);
-    const browsing = browsingWith(context, Math.round(context.patience.timeoutMs / waitsIn(step)));
+    const browsing = exerciseBrowser(
+      context,
+      Math.round(context.deadline.timeoutMs / waitsIn(step)),
+    );
     await exercise(browsing, { max, follow }, report).finally(() => {
       signal.removeEventListener('abort', attach);
       if (!signal.aborted) attach();
@@ -104,24 +107,24 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
   },
 
   async visualAssess({ prompt }, context) {
-    const { driver, patience, adviser } = context;
+    const { driver, deadline, modelClient } = context;
     await context.settling.settle(context);
     await dismissOverlays(context);
-    patience.allow(adviceMs);
-    const visualAssess = await adviser?.assess(driver, prompt);
+    deadline.allow(adviceMs);
+    const visualAssess = await modelClient?.assess(driver, prompt);
     context.attach({
       visualAssess: visualAssess ?? { notEvaluated: 'In a live session, ask for a visual review' },
     });
   },
 
   async measurePerf(_step, context) {
-    const { driver, patience, note } = context;
+    const { driver, deadline, note } = context;
     async function measure(): Promise<void> {
       await context.settling.settle(context);
       const top = await facet(driver, 'documents').top();
-      context.attach({ perfMetrics: await measurePerf(top, patience.leftMs, note) });
+      context.attach({ perfMetrics: await measurePerf(top, deadline.leftMs, note) });
     }
-    const overdue = AbortSignal.timeout(Math.ceil(patience.leftMs) + 2000);
+    const overdue = AbortSignal.timeout(Math.ceil(deadline.leftMs) + 2000);
     await pTimeout(measure(), { milliseconds: Infinity, signal: overdue }).catch((error: unknown) =>
       note(
         `The page couldn't be measured: ${overdue.aborted ? 'it gave no answer' : messageOf(error)}`,

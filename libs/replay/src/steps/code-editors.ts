@@ -1,6 +1,6 @@
 import type { UiElement } from '../driver/element.ts';
 import type { CodeEditors } from '../driver/input.ts';
-import { failure, NotYet } from '../patience.ts';
+import { failure, NotYet } from '../step-deadline.ts';
 import type { StepContext } from './context.ts';
 import { whatItHolds } from './field-text.ts';
 import { tookKeys } from './typed-code.ts';
@@ -45,7 +45,7 @@ export async function readBackCode(context: StepContext, writing: Writing): Prom
     if (!problem) rightAs = await drawnBy(context, editor);
     return problem;
   }
-  await context.patience.until(goal, look);
+  await context.deadline.until(goal, look);
   await context.lateChecks.readBack(context, { goal, look });
 }
 
@@ -62,7 +62,7 @@ export async function typeCode(
     const outcome = await editors.paste(editor, text);
     if (outcome) throw failure(goal, new NotYet(outcome.obstacle));
   } else await pressKeys();
-  await context.patience.until(goal, async () => {
+  await context.deadline.until(goal, async () => {
     const drawn = await drawnBy(context, editor);
     if (drawn === undefined) return undefined;
     if (isPasted)

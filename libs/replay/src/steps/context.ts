@@ -2,17 +2,17 @@ import type { CheckReports, Warning } from '@matinee/results';
 import type { StepOf, StepType, StorageState, Test } from '@matinee/steps';
 import { type Driver, Unsupported } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
-import type { Echoes } from '../echoes.ts';
 import type { StepHealer } from '../healing/step-healer.ts';
 import type { NamedFile } from '../job.ts';
-import type { Journal } from '../journal.ts';
-import type { Adviser } from '../model.ts';
-import type { Patience } from '../patience.ts';
+import type { ModelClient } from '../model.ts';
 import type { BoundSecrets } from '../secrets/bound-secrets.ts';
+import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
 import type { Passwords } from '../secrets/passwords.ts';
 import type { LateChecks } from '../settling/late-checks.ts';
 import type { Settling } from '../settling/settling.ts';
+import type { StepDeadline } from '../step-deadline.ts';
 import type { StepRecord } from '../step-record.ts';
+import type { TrafficLog } from '../traffic-log.ts';
 import type { Variables } from '../variables.ts';
 
 export type Overlay = NonNullable<Test['overlays']>[number];
@@ -20,9 +20,9 @@ export type Overlay = NonNullable<Test['overlays']>[number];
 /** What the handler of one step works with. */
 export interface StepContext {
   driver: Driver;
-  patience: Patience;
+  deadline: StepDeadline;
   variables: Variables;
-  journal: Journal;
+  trafficLog: TrafficLog;
   settling: Settling;
   lateChecks: LateChecks;
   record: StepRecord;
@@ -45,14 +45,14 @@ export interface StepContext {
   note: (text: string) => void;
   /** Says that the step is done by another engine than the run's. */
   handedTo: (engine: string) => void;
-  echoes?: Echoes;
+  keystrokes?: KeystrokeRedactor;
   passwords: Passwords;
   /** Absent in an exported test. */
   bound?: BoundSecrets;
   /** Takes a credential that the app gave out. */
   onToken?: (token: string) => void;
   healer?: StepHealer;
-  adviser?: Adviser;
+  modelClient?: ModelClient;
   /** How many of the matches that the step last counted are hidden. */
   hiddenMatches?: number;
   /** The element that the step last found. */

@@ -6,10 +6,10 @@ import { AppFault } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
 import type { HttpRequest, PageLocation, Reply } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
-import { failure, NotYet } from '../patience.ts';
 import { matchPattern } from '../patterns.ts';
 import { boundRefusal } from '../secrets/foreign-code.ts';
 import { resolveAddress } from '../settings.ts';
+import { failure, NotYet } from '../step-deadline.ts';
 import { asText, maxShown, quote } from '../wording.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { atJsonPath } from './expectation.ts';
@@ -71,7 +71,7 @@ async function readSource(
   }
   if (target === undefined) {
     facet(context.driver, 'script');
-    return context.journal.clipboard() ?? new NotYet('nothing has been copied');
+    return context.trafficLog.clipboard() ?? new NotYet('nothing has been copied');
   }
   const found = await lookForOne(context, target, toRead(attribute));
   if (found instanceof NotYet) return found;
@@ -89,13 +89,13 @@ export async function readPart(
   read: () => Promise<string | NotYet> | string | NotYet,
   pattern?: RegExp,
 ): Promise<{ text: string; part: string }> {
-  const { patience } = context;
+  const { deadline } = context;
   await context.settling.settle(context);
-  return patience.until(goal, async () => {
+  return deadline.until(goal, async () => {
     const text = await read();
     if (text instanceof NotYet) return text;
     // A value that is about to be filled in is far more common than one that is meant to be empty.
-    if (text === '' && patience.elapsedMs < Math.min(emptyForMs, patience.timeoutMs))
+    if (text === '' && deadline.elapsedMs < Math.min(emptyForMs, deadline.timeoutMs))
       return new NotYet('it is empty');
     const match = pattern ? await matchPattern(pattern, text) : [text];
     return match ? { text, part: match[1] ?? match[0] ?? '' } : new NotYet(`it is ${quote(text)}`);
@@ -110,7 +110,7 @@ export async function untilTrue(
 ): Promise<void> {
   // A script may have effects, so it isn't tried before the action to see whether it held already.
   await context.settling.settle(context);
-  await context.patience.until(`the script ${quote(script)} to be true`, async () => {
+  await context.deadline.until(`the script ${quote(script)} to be true`, async () => {
     const result = await run();
     if (result instanceof NotYet) return result;
     const actual = clip(JSON.stringify(result) ?? 'undefined', maxShown);
@@ -132,7 +132,7 @@ async function follow(
   for (let hop = 0; hop <= maxRedirects; hop++) {
     const reply = await facet(context.driver, 'network').send({
       ...request,
-      timeoutMs: Math.max(context.patience.leftMs, 100),
+      timeoutMs: Math.max(context.deadline.leftMs, 100),
     });
     const { location } = reply.headers;
     if (
@@ -195,11 +195,11 @@ export const dataSteps: Handlers<'wait' | 'evaluate' | 'assertScript' | 'extract
   wait: ({ ms }, context) =>
     ms === undefined
       ? context.settling.settle(context)
-      : sleep(ms, undefined, { signal: context.patience.signal }),
+      : sleep(ms, undefined, { signal: context.deadline.signal }),
 
   async evaluate({ script, as }, context) {
     await context.settling.finishScripts(context);
-    const { vars, secrets } = await context.patience.until('to run the script', () =>
+    const { vars, secrets } = await context.deadline.until('to run the script', () =>
       scriptInput(context, script),
     );
     const result = await facet(context.driver, 'script').evaluate(script, vars);

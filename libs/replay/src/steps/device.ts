@@ -1,6 +1,6 @@
 import { counted } from '@matinee/basics';
 import type { Device, Message } from '../driver/device.ts';
-import { failure, NotYet } from '../patience.ts';
+import { failure, NotYet } from '../step-deadline.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
 import { act } from './locate.ts';
@@ -44,19 +44,19 @@ export const deviceSteps: Handlers<Types> = {
 
 /** Waits for a message from the sender that passes a check, and gives the latest. */
 function messageFrom(
-  { driver, patience }: StepContext,
+  { driver, deadline }: StepContext,
   from: string | undefined,
   wanted: string,
   check: (message: Message) => Promise<NotYet | undefined> | NotYet | undefined,
 ): Promise<Message> {
   const goal = `a text message${from === undefined ? '' : ` from "${from}"`} ${wanted}`;
-  return patience.until(goal, async () => {
+  return deadline.until(goal, async () => {
     const all = await facet(driver, 'messages').read();
     const sent = all.filter((message) =>
       message.from.toLowerCase().includes(from?.toLowerCase() ?? ''),
     );
     for (const message of sent.toReversed()) if (!(await check(message))) return message;
-    await patience.holdWhile(() => 'no such message has come', inboxPollMs);
+    await deadline.holdWhile(() => 'no such message has come', inboxPollMs);
     // What other senders wrote is none of the test's business.
     const [last] = sent.slice(-1);
     const others = all.length > 0 ? `, only ${counted(all.length, 'message')} from others` : '';
@@ -69,24 +69,24 @@ const hasCode = ({ digits }: Message): NotYet | undefined =>
 
 export const messageSteps: Handlers<'sms' | 'otp' | 'assertSMS'> = {
   async sms({ from }, context) {
-    const { journal, note } = context;
+    const { trafficLog, note } = context;
     // A second `sms` waits for a second code.
     const isNew = (message: Message): NotYet | undefined =>
-      Number(message.id) > Number(journal.keptMessage?.id ?? -1)
+      Number(message.id) > Number(trafficLog.keptMessage?.id ?? -1)
         ? hasCode(message)
         : new NotYet('no new one has come');
-    journal.keptMessage = await messageFrom(context, from, 'with a code', isNew);
-    note(`The code has ${journal.keptMessage.digits} digits`);
+    trafficLog.keptMessage = await messageFrom(context, from, 'with a code', isNew);
+    note(`The code has ${trafficLog.keptMessage.digits} digits`);
   },
 
   async otp({ target }, context) {
-    const { keptMessage: message } = context.journal;
+    const { keptMessage: message } = context.trafficLog;
     if (!message)
       throw failure('a code to enter', new NotYet('no earlier "sms" step has kept one'));
     const { enterCode } = facet(context.driver, 'messages');
     if (target !== undefined)
       return act(context, 'enter the code in', target, (element) => enterCode(message, element));
-    await context.patience.until('to enter the code', async () => {
+    await context.deadline.until('to enter the code', async () => {
       const outcome = await enterCode(message, undefined);
       return outcome && new NotYet(outcome.obstacle);
     });

@@ -1,6 +1,6 @@
 import { addressContains, clip, collapse, containsWhole } from '@matinee/basics';
-import { NotYet } from '../patience.ts';
 import { testPattern } from '../patterns.ts';
+import { NotYet } from '../step-deadline.ts';
 import { maxShown, quote } from '../wording.ts';
 
 /** `contain` finds any part. `words` and `address` find whole words and whole segments. */

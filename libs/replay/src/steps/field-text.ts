@@ -1,5 +1,5 @@
 import { counted } from '@matinee/basics';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
 import { quote } from '../wording.ts';
 
 export function whatItHolds(actual: string, expected: string, isSecret: boolean): NotYet {

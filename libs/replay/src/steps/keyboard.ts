@@ -1,8 +1,8 @@
 import { describeTarget, pressesCharacter, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import type { CodeEditors } from '../driver/input.ts';
-import { isCall } from '../journal.ts';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
+import { isCall } from '../traffic-log.ts';
 import { quote } from '../wording.ts';
 import { readBackCode, typeCode } from './code-editors.ts';
 import type { Handlers, StepContext } from './context.ts';
@@ -40,10 +40,10 @@ const showsItsText = ({ control, box }: UiElement): boolean =>
   control === 'text' && box.width > maxKeySinkPx && box.height > 2;
 
 /** The box of a code often hands the focus on a moment after its key, and has no room for another. */
-function focusToLeave({ driver, patience }: StepContext, box: UiElement): Promise<void> {
+function focusToLeave({ driver, deadline }: StepContext, box: UiElement): Promise<void> {
   const stays = async (): Promise<string | undefined> =>
     (await driver.focused())?.ref === box.ref ? 'the focus stays in a full box' : undefined;
-  return patience.holdWhile(stays, nextBoxMs);
+  return deadline.holdWhile(stays, nextBoxMs);
 }
 
 /** Whether a field that took this many characters can be one part of a code, a date or a number. */
@@ -60,7 +60,7 @@ const orEditorInput = {
 
 /** Call it before text goes into a field. Says whether messages must leave the text out. */
 async function admit(
-  { variables, bound, passwords, echoes }: StepContext,
+  { variables, bound, passwords, keystrokes }: StepContext,
   field: UiElement | undefined,
   text: string,
   secrets: string[],
@@ -69,7 +69,7 @@ async function admit(
   const isPassword = secrets.length === 0 && field?.isPassword === true && text !== '';
   if (isPassword) await passwords.typing(text);
   else passwords.noteOpen(text);
-  echoes?.watch(isPassword ? [text] : variables.valuesOf(secrets));
+  keystrokes?.watch(isPassword ? [text] : variables.valuesOf(secrets));
   return isPassword || secrets.length > 0;
 }
 
@@ -85,7 +85,7 @@ async function focusFor(
   context: StepContext,
   secrets: string[],
 ): Promise<void> {
-  const { driver, patience, variables } = context;
+  const { driver, deadline, variables } = context;
   const isTyping = step.type === 'type';
   if (step.target !== undefined) {
     return act(
@@ -107,9 +107,9 @@ async function focusFor(
   if (isTyping) {
     const noField = async (): Promise<string | undefined> =>
       (await driver.focused())?.control ? undefined : 'no field has the focus';
-    await patience.holdWhile(noField, lateFocusMs);
+    await deadline.holdWhile(noField, lateFocusMs);
   }
-  context.element = await patience.until(
+  context.element = await deadline.until(
     'a page that takes keys',
     async () => (await driver.focused()) ?? new NotYet('it is still loading'),
   );
@@ -122,13 +122,13 @@ const raisedDialog = ({ result: { notes = [] } }: StepContext['record']): boolea
 
 /** Whether the latest action has changed the page apart from this list, or sent or asked something. */
 async function hasDoneSomething(
-  { driver, journal, settling, record }: StepContext,
+  { driver, trafficLog, settling, record }: StepContext,
   list: UiElement,
 ): Promise<boolean> {
   // Where the first option is a value like any other, a call only shows that the choice was sent and lost.
-  const hasSent = journal.requests.some(
+  const hasSent = trafficLog.requests.some(
     (entry) =>
-      entry.action === journal.actions.latest &&
+      entry.action === trafficLog.actions.latest &&
       (list.value === '' || !isCall(entry)) &&
       !settling.work.isPolled(entry),
   );
@@ -138,7 +138,7 @@ async function hasDoneSomething(
 export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   async fill(step, context, written) {
     const { target, value } = step;
-    const { driver, patience, variables } = context;
+    const { driver, deadline, variables } = context;
     const secrets = variables.secretsIn(written.value);
     let secret = secrets.length > 0;
     const typeIn = (slowly: boolean): Promise<UiElement> =>
@@ -193,7 +193,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       }
       return whatItHolds(actual, value, secret);
     };
-    await patience.until(goal, check);
+    await deadline.until(goal, check);
     const judge = (actual: string): NotYet | undefined =>
       keeps(value, actual) ? undefined : takenBack(whatItHolds(actual, value, secret));
     const look = async (): Promise<NotYet | undefined> => {
@@ -212,7 +212,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
   },
 
   async type(step, context, written) {
-    const { driver, patience, variables } = context;
+    const { driver, deadline, variables } = context;
     const secrets = variables.secretsIn(written.value);
     const hasSecrets = secrets.length > 0;
     await focusFor(step, context, secrets);
@@ -252,7 +252,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     // A number field has no value until it has a digit.
     if (field.role === 'spinbutton' && /^[-+.]+$/.test(before + step.value)) return;
     await driver.drawn();
-    await patience.until(goal, async () => {
+    await deadline.until(goal, async () => {
       const actual = (await driver.readBack(field))?.value;
       // An app that took the text and then put the field back has used it, as for a tag.
       if (actual === undefined || (actual === before && hasChanged)) return undefined;
@@ -272,13 +272,13 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     if (!field?.isPassword || !pressesCharacter(step)) return driver.input.key(step.key);
     const [before, key] = [field.value ?? '', characterOf(step.key)];
     await context.passwords.pressing(before, key);
-    context.echoes?.watch([before + key]);
+    context.keystrokes?.watch([before + key]);
     // Typed text stays out of a trace, and a pressed key doesn't.
     await (key === step.key ? driver.input.type(key) : driver.input.key(step.key));
   },
 
   async select({ target, value }, context, written) {
-    const { driver, patience, variables } = context;
+    const { driver, deadline, variables } = context;
     const chosen = await act(context, 'choose from', target, async (element) => {
       if (element.control !== 'select')
         return new NotYet(`${element.preview} is not a <select>. Click it, and then its option`);
@@ -296,7 +296,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const dropped = (actual: string, hint = ''): NotYet =>
       new NotYet(`it has ${quote(actual)}${hint}`, { expected, actual });
     await driver.drawn();
-    await patience.until(goal, async () => {
+    await deadline.until(goal, async () => {
       const actual = await valueNow();
       return actual === expected || isReset(actual) ? undefined : dropped(actual);
     });

@@ -2,7 +2,7 @@ import { counted } from '@matinee/basics';
 import { describeTarget, type Target } from '@matinee/steps';
 import type { Finding, FindOptions, Matches, UiElement } from '../driver/element.ts';
 import type { Obstacle } from '../driver/input.ts';
-import { failure, NotYet } from '../patience.ts';
+import { failure, NotYet } from '../step-deadline.ts';
 import { listed } from '../wording.ts';
 import type { StepContext } from './context.ts';
 import { dismissOverlays } from './overlays.ts';
@@ -104,7 +104,7 @@ export async function lookForOne(
     // Some pages fade their parts in as they are scrolled to.
     if (matches.total === 1 && first?.unseen === 'transparent' && !context.isTrial)
       await context.driver.actions.scrollIntoView(first);
-    const isMissing = matches.total === 0 && !first && context.patience.isOver;
+    const isMissing = matches.total === 0 && !first && context.deadline.isOver;
     return isMissing ? withNearMisses(context, target, element) : element;
   }
   context.element = element;
@@ -126,22 +126,22 @@ export function act<Result>(
   action: (element: UiElement, matches: Matches) => Promise<Result | Obstacle | NotYet> | NotYet,
   options?: LookOptions,
 ): Promise<Exclude<Result, Obstacle | NotYet>> {
-  const { patience, settling, healer } = context;
+  const { deadline, settling, healer } = context;
   const goal = `to ${verb} ${describeTarget(target)}`;
   let falseStarts = 0;
   let mayHeal = true;
   let mustSettle = isByPosition(target);
   /** Says whether it waited, after which the target may be another element. */
   async function pageToBeReady({ role }: UiElement): Promise<boolean> {
-    const mayCutWrite = role === 'link' && verb !== 'hover over' && context.journal.hasOpenWrite;
+    const mayCutWrite = role === 'link' && verb !== 'hover over' && context.trafficLog.hasOpenWrite;
     if (mayCutWrite) await settling.finishOpenWrites(context);
     if (!mustSettle) return (await settling.finishScripts(context)) || mayCutWrite;
     mustSettle = false;
     await settling.settle(context);
     return true;
   }
-  return patience.until(goal, async () => {
-    const isLast = patience.isOver;
+  return deadline.until(goal, async () => {
+    const isLast = deadline.isOver;
     let found = await lookForOne(context, target, options);
     if (!(found instanceof NotYet) && (await pageToBeReady(found.element)))
       found = await lookForOne(context, target, options);
@@ -150,12 +150,12 @@ export function act<Result>(
     // Only a target that has had all its time is healed, so healing never changes a run that would pass.
     if (found instanceof NotYet && isLast && mayHeal && falseStarts === 0) {
       mayHeal = false;
-      if (await healer?.heal(target)) patience.renew();
+      if (await healer?.heal(target)) deadline.renew();
     }
     if (found instanceof NotYet) return found;
     await healer?.notice(target, found.element);
     await context.beforeInput();
-    patience.signal.throwIfAborted();
+    deadline.signal.throwIfAborted();
     const result = await action(found.element, found.matches);
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;
     const notYet = new NotYet(result.obstacle);

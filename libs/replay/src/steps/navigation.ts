@@ -1,8 +1,8 @@
 import { containsWhole } from '@matinee/basics';
 import type { Arrival, TabInfo } from '../driver/facets.ts';
 import { StepFailure } from '../failure.ts';
-import { NotYet } from '../patience.ts';
 import { resolveAddress } from '../settings.ts';
+import { NotYet } from '../step-deadline.ts';
 import { listed, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 
@@ -26,20 +26,20 @@ const checkArrival = ({ url, status }: Arrival, wanted?: number): void =>
 const move: Handler<'back' | 'forward' | 'reload'> = async (step, context) => {
   const arrival = await facet(context.driver, 'navigation').move(
     step.type,
-    context.patience.leftMs,
+    context.deadline.leftMs,
   );
   if (!arrival) throw new StepFailure(`There is no page to go ${step.type} to`);
   checkArrival(arrival, step.status);
 };
 
-export function tabAt({ driver, patience }: StepContext, part: string): Promise<TabInfo> {
-  const began = patience.elapsedMs;
-  return patience.until(`a tab whose address contains ${quote(part)}`, () => {
+export function tabAt({ driver, deadline }: StepContext, part: string): Promise<TabInfo> {
+  const began = deadline.elapsedMs;
+  return deadline.until(`a tab whose address contains ${quote(part)}`, () => {
     const tabs = facet(driver, 'tabs').list();
     const matches = tabs.filter(({ url }) => containsWhole(url, part));
     const other = matches.findLast(({ current }) => !current);
     // The current tab is seldom the one that is meant, so a new one gets a moment to open.
-    const isSettled = patience.elapsedMs - began >= Math.min(1000, patience.timeoutMs / 2);
+    const isSettled = deadline.elapsedMs - began >= Math.min(1000, deadline.timeoutMs / 2);
     const tab = other ?? (isSettled ? matches[0] : undefined);
     return tab ?? new NotYet(`the open tabs are ${listed(tabs.map(({ url }) => url)) || 'none'}`);
   });
@@ -49,12 +49,12 @@ export const navigationSteps: Handlers<
   'goto' | 'back' | 'forward' | 'reload' | 'switchTab' | 'closeTab' | 'switchUser'
 > = {
   async goto(step, context, written) {
-    const { driver, variables, patience } = context;
+    const { driver, variables, deadline } = context;
     const url = resolveAddress(step.url, variables.baseUrl);
     variables.allow(variables.secretsIn(written.url), url);
     await context.bound?.beforeUse(variables.bound(variables.secretsIn(written.url)));
-    context.journal.sites.add(url);
-    checkArrival(await facet(driver, 'navigation').goto(url, patience.leftMs), step.status);
+    context.trafficLog.sites.add(url);
+    checkArrival(await facet(driver, 'navigation').goto(url, deadline.leftMs), step.status);
   },
   back: (step, context, written) => context.driver.device?.back() ?? move(step, context, written),
   forward: move,

@@ -8,7 +8,7 @@ const leaveMs = 2000;
 export async function dismissOverlays({
   driver,
   overlays,
-  patience,
+  deadline,
   note,
 }: StepContext): Promise<void> {
   async function showing(target: Target): Promise<UiElement[]> {
@@ -25,12 +25,12 @@ export async function dismissOverlays({
         ...(typeof click === 'string' ? { text: click } : click),
       });
     const [button, another] = buttons;
-    patience.signal.throwIfAborted();
+    deadline.signal.throwIfAborted();
     if (!button || another || (await driver.actions.click(button))) continue;
     const name = describeTarget(when);
     note(`Dismissed the overlay ${name}`);
     // While it fades, it mustn't be clicked again.
-    await patience.holdWhile(
+    await deadline.holdWhile(
       async () => ((await showing(when)).length > 0 ? `the overlay ${name} is leaving` : undefined),
       leaveMs,
     );

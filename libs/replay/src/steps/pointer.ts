@@ -2,7 +2,7 @@ import { describeTarget, type StepOf } from '@matinee/steps';
 import mime from 'mime';
 import type { Matches, UiElement } from '../driver/element.ts';
 import type { ClickOptions, Outcome } from '../driver/input.ts';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { act, lookForOne } from './locate.ts';
 
@@ -46,7 +46,7 @@ async function toggleNow(
 }
 
 const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
-  const { driver, patience } = context;
+  const { driver, deadline } = context;
   const wanted = step.type === 'check';
   const click = clicker(context);
   const clicked = await act(
@@ -66,7 +66,7 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
   const goal = `${describeTarget(step.target)} to be ${step.type}ed by its click`;
   let wasMixed = clicked.element.checked === 'mixed';
   await driver.drawn();
-  await patience.until(goal, async () => {
+  await deadline.until(goal, async () => {
     const now = await toggleNow(context, step, clicked.element, clicked.matches);
     if (!now || now.checked === wanted) return undefined;
     // From partly checked, one click leads to only one of the two ends.
@@ -114,7 +114,7 @@ export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'd
 
 export const uploadSteps: Handlers<'upload'> = {
   async upload(step, context, written) {
-    const { driver, variables, patience, readFile } = context;
+    const { driver, variables, deadline, readFile } = context;
     const files = await Promise.all(
       step.files.map(async (file) =>
         typeof file === 'string'
@@ -128,7 +128,7 @@ export const uploadSteps: Handlers<'upload'> = {
     );
     // Handing over large files takes time in which the page isn't at fault.
     const bytes = files.reduce((sum, { data }) => sum + data.length, 0);
-    patience.allow(patience.leftMs + bytes / uploadBytesPerMs);
+    deadline.allow(deadline.leftMs + bytes / uploadBytesPerMs);
     await act(
       context,
       'upload to',
@@ -136,7 +136,7 @@ export const uploadSteps: Handlers<'upload'> = {
       async (element) => {
         variables.allow(variables.secretsIn(written.files), element.origin);
         if (!element.enabled) return new NotYet('it is disabled');
-        return facet(driver, 'files').upload(element, files, Math.max(patience.leftMs, 1000));
+        return facet(driver, 'files').upload(element, files, Math.max(deadline.leftMs, 1000));
       },
       { orUnseen: ({ control }) => control === 'file' },
     );

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describeTarget, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import type { ScrollRequest } from '../driver/input.ts';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
 import type { Handlers, StepContext } from './context.ts';
 import { look, lookForOne, act } from './locate.ts';
 
@@ -37,32 +37,32 @@ async function scrollUntil(
   target: Target | undefined,
   until: Target,
 ): Promise<void> {
-  const { driver, patience, journal } = context;
-  let lastMoved = patience.elapsedMs;
+  const { driver, deadline, trafficLog } = context;
+  let lastMoved = deadline.elapsedMs;
   let pauseMs = 0;
-  await patience.until(`scrolling to show ${describeTarget(until)}`, async () => {
+  await deadline.until(`scrolling to show ${describeTarget(until)}`, async () => {
     for (;;) {
       const matches = await look(context, until);
       const wanted = matches instanceof NotYet ? undefined : matches.visible[0];
       if (wanted && !(await driver.actions.scrollIntoView(wanted)) && (await stays(context, until)))
         return undefined;
-      if (patience.elapsedMs >= patience.timeoutMs)
+      if (deadline.elapsedMs >= deadline.timeoutMs)
         return matches instanceof NotYet ? matches : new NotYet('it never showed');
 
-      const requests = journal.requestCount;
+      const requests = trafficLog.requestCount;
       const moved = await scrollOnce(context, target, 'page');
       if (moved instanceof NotYet) return moved;
       if (moved) {
-        if (journal.requestCount > requests) await context.settling.settleWithin(context);
-        await sleep(pauseMs, undefined, { signal: patience.signal });
-        lastMoved = patience.elapsedMs;
+        if (trafficLog.requestCount > requests) await context.settling.settleWithin(context);
+        await sleep(pauseMs, undefined, { signal: deadline.signal });
+        lastMoved = deadline.elapsedMs;
         continue;
       }
-      if (patience.elapsedMs - lastMoved > Math.min(restAtEndMs, patience.timeoutMs / 4)) {
+      if (deadline.elapsedMs - lastMoved > Math.min(restAtEndMs, deadline.timeoutMs / 4)) {
         await scrollOnce(context, target, 'top');
         pauseMs += slowerByMs;
-        await sleep(pauseMs, undefined, { signal: patience.signal });
-        lastMoved = patience.elapsedMs;
+        await sleep(pauseMs, undefined, { signal: deadline.signal });
+        lastMoved = deadline.elapsedMs;
       }
       return new NotYet('the end was reached without it');
     }
@@ -79,7 +79,7 @@ export const scrollSteps: Handlers<'scroll'> = {
     const move = by ?? to;
     if (move !== undefined) {
       const subject = target === undefined ? 'the page' : describeTarget(target);
-      await context.patience.until(`to scroll ${subject}`, () => scrollOnce(context, target, move));
+      await context.deadline.until(`to scroll ${subject}`, () => scrollOnce(context, target, move));
     } else if (target !== undefined) {
       await act(context, 'scroll to', target, (element) =>
         context.driver.actions.scrollIntoView(element),

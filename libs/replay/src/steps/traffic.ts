@@ -2,9 +2,9 @@ import { containsWhole, counted } from '@matinee/basics';
 import type { StepOf } from '@matinee/steps';
 import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
-import { type DownloadEntry, labelOf, type RequestEntry } from '../journal.ts';
-import { NotYet } from '../patience.ts';
 import { judge } from '../settling/judge.ts';
+import { NotYet } from '../step-deadline.ts';
+import { type DownloadEntry, labelOf, type RequestEntry } from '../traffic-log.ts';
 import { asText, listed, quote } from '../wording.ts';
 import { type Handlers, lacking } from './context.ts';
 import { atJsonPath, Expectation } from './expectation.ts';
@@ -110,13 +110,13 @@ function noneFits(requests: RequestEntry[], hasDropped: boolean): NotYet {
 
 export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'assertDownload'> = {
   async assertResponse(step, context) {
-    const { journal, patience, settling, requestCountAt } = context;
+    const { trafficLog, deadline, settling, requestCountAt } = context;
     const after = step.since === undefined ? 0 : requestCountAt(step.since);
     if (after === undefined)
       throw new StepFailure(`The step "${step.since}", which "since" names, has not run`);
     const method = step.method?.toUpperCase();
     const toAddress = (): RequestEntry[] =>
-      journal.requests.filter(
+      trafficLog.requests.filter(
         ({ number, exchange }) =>
           number > after &&
           containsWhole(exchange.url, step.url) &&
@@ -131,58 +131,58 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
 
     // A request that the last action set off has to be known, or an older answer would stand for it.
     const known = matching().at(-1);
-    if (step.not || (known && known.action !== journal.actions.latest))
+    if (step.not || (known && known.action !== trafficLog.actions.latest))
       await settling.settle(context);
     const newestAtStart = matching().at(-1)?.number ?? 0;
-    await patience.until(responseGoal(step), async () => {
+    await deadline.until(responseGoal(step), async () => {
       const requests = matching().filter(({ number }) => number >= newestAtStart);
       const latest = requests.findLast(({ endedAt }) => endedAt !== undefined);
       if (!latest) {
         const waiting = requests.at(-1)?.exchange;
         return waiting
           ? new NotYet(`${waiting.method} ${waiting.url} has no answer yet`)
-          : noneFits(toAddress(), journal.hasDroppedRequests);
+          : noneFits(toAddress(), trafficLog.hasDroppedRequests);
       }
-      if (!journal.mayUse(latest))
+      if (!trafficLog.mayUse(latest))
         return usedUp(`${latest.exchange.method} ${latest.exchange.url}`);
       latest.isExpected ||= latest.status === step.status;
-      return (await checkResponse(step, latest)) ?? journal.use(latest);
+      return (await checkResponse(step, latest)) ?? trafficLog.use(latest);
     });
     if ((step.status ?? 0) >= 400) context.lateChecks.noteRefusalSeen();
   },
 
   assertWebSocket(step, context) {
     const { url = '', direction } = step;
-    const { journal, patience } = context;
+    const { trafficLog, deadline } = context;
     const expectation = new Expectation({ ...step, not: false }, 'contain');
     const subject = `${direction ? `${direction} ` : ''}WebSocket message${url && ` on ${quote(url)}`}`;
     const goal = `${step.not ? 'no' : 'a'} ${subject} ${expectation.toString()}`;
     // Each message is matched once, however often the step looks.
     const verdicts = new WeakMap<object, boolean>();
     const check = async (): Promise<NotYet | undefined> => {
-      const isOpened = [...journal.socketUrls].some((opened) => opened.includes(url));
-      if (journal.mayMissSockets && step.not) throw lacking(context.driver, "workers' sockets");
+      const isOpened = [...trafficLog.socketUrls].some((opened) => opened.includes(url));
+      if (trafficLog.mayMissSockets && step.not) throw lacking(context.driver, "workers' sockets");
       if (!isOpened)
         return new NotYet(
-          `no such socket was opened${journal.mayMissSockets ? " outside a worker, whose sockets this engine can't see" : ''}`,
+          `no such socket was opened${trafficLog.mayMissSockets ? " outside a worker, whose sockets this engine can't see" : ''}`,
         );
-      const messages = journal.messages.filter(
+      const messages = trafficLog.messages.filter(
         (message) => message.url.includes(url) && (direction ?? message.kind) === message.kind,
       );
       for (const message of messages.filter((each) => !verdicts.has(each))) {
-        patience.signal.throwIfAborted();
+        deadline.signal.throwIfAborted();
         verdicts.set(message, await expectation.describes(message.text));
       }
       const matching = messages.filter((message) => verdicts.get(message));
       const [match] = matching;
       if (step.not) {
         if (match) return new NotYet(`${quote(match.text)} was ${match.kind}`);
-        return journal.hasDroppedMessages
+        return trafficLog.hasDroppedMessages
           ? new NotYet('there were too many messages to keep, or one was too large')
           : undefined;
       }
-      const unused = matching.filter((message) => journal.mayUse(message));
-      for (const message of unused) journal.use(message);
+      const unused = matching.filter((message) => trafficLog.mayUse(message));
+      for (const message of unused) trafficLog.use(message);
       if (match) return unused.length > 0 ? undefined : usedUp(quote(match.text));
       const last = messages.at(-1);
       return new NotYet(
@@ -193,23 +193,23 @@ export const trafficSteps: Handlers<'assertResponse' | 'assertWebSocket' | 'asse
     };
     return step.not
       ? judge(context, () => ({ goal, look: check, isAbsence: true }))
-      : patience.until(goal, check);
+      : deadline.until(goal, check);
   },
 
-  assertDownload({ filename, contains }, { journal, patience }) {
+  assertDownload({ filename, contains }, { trafficLog, deadline }) {
     const goal = `a download${filename ? ` named ${quote(filename)}` : ''}${contains === undefined ? '' : ` that contains ${quote(contains)}`}`;
-    return patience.until(goal, async () => {
-      const names = journal.downloads.map(({ download }) => quote(download.filename));
+    return deadline.until(goal, async () => {
+      const names = trafficLog.downloads.map(({ download }) => quote(download.filename));
       let problem: NotYet | undefined = new NotYet(
         names.length > 0 ? `the downloads are ${listed(names)}` : 'nothing was downloaded',
       );
-      for (const entry of journal.downloads) {
+      for (const entry of trafficLog.downloads) {
         const { filename: name } = entry.download;
         if (!problem || (filename ?? name) !== name) continue;
-        problem = journal.mayUse(entry)
+        problem = trafficLog.mayUse(entry)
           ? await checkDownload(entry, contains)
           : usedUp(quote(name));
-        if (!problem) journal.use(entry);
+        if (!problem) trafficLog.use(entry);
       }
       return problem;
     });

@@ -21,13 +21,13 @@ import { type Comparison, compareImages, measureImage } from '@matinee/visual';
 import type { Shot } from '../driver/capture.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { SoftFailure } from '../failure.ts';
+import { withPixels } from '../fallback-browser.ts';
 import type { Job } from '../job.ts';
-import { Patience } from '../patience.ts';
-import { withPixels } from '../stand-in.ts';
+import { StepDeadline } from '../step-deadline.ts';
 import { titleOf } from '../step-title.ts';
 import { facet, type StepContext } from '../steps/context.ts';
 import type { Baseline, BaselineStore, Screen } from './baselines.ts';
-import { Stills } from './still.ts';
+import { StableScreenshots } from './stable-screenshots.ts';
 
 /** A step that has been carried out, and whose screen may now be compared. */
 export interface DoneStep {
@@ -175,33 +175,33 @@ export class VisualChecks {
   private async look(done: DoneStep, baseline: Baseline | undefined): Promise<Look> {
     const { step, context, signals } = done;
     const isCheckpoint = step.type === 'visualCheckpoint';
-    const { timeoutMs } = context.patience;
-    const patience = new Patience(
+    const { timeoutMs } = context.deadline;
+    const deadline = new StepDeadline(
       context.driver,
       isCheckpoint ? timeoutMs : Math.max(timeoutMs, defaults.timeoutMs),
     );
     const framing = isCheckpoint ? expandStep(step, context.variables.lookup) : {};
-    const stills = new Stills({ ...context, patience }, framing);
+    const screenshots = new StableScreenshots({ ...context, deadline }, framing);
     const masks = baseline?.masks ?? [];
     const compareWith = async ({ png }: Shot): Promise<Comparison | undefined> =>
       baseline && compareImages(baseline.image, png, baseline);
 
     let look: Look | undefined;
     const work = async (): Promise<void> => {
-      await (isCheckpoint ? context.settling.settle({ ...context, patience }) : Promise.resolve());
+      await (isCheckpoint ? context.settling.settle({ ...context, deadline }) : Promise.resolve());
       if (isCheckpoint && step.fullPage) await context.driver.capture?.scrollThrough?.();
       await context.driver.drawn();
-      let shot = await stills.take(masks);
+      let shot = await screenshots.take(masks);
       let comparison = await compareWith(shot);
       if (comparison?.differs !== false) {
-        await sleep(secondLookMs, undefined, { signal: patience.signal });
-        const later = await stills.take(masks, shot);
+        await sleep(secondLookMs, undefined, { signal: deadline.signal });
+        const later = await screenshots.take(masks, shot);
         if (!later.png.equals(shot.png)) [shot, comparison] = [later, await compareWith(later)];
       }
-      const names = comparison?.differs ? await stills.namesOf(comparison.regions, shot) : [];
+      const names = comparison?.differs ? await screenshots.namesOf(comparison.regions, shot) : [];
       look = { shot, comparison, names: this.options.redactor.deep(names) };
     };
-    await patience.oversee(work, signals).finally(() => stills.release());
+    await deadline.oversee(work, signals).finally(() => screenshots.release());
     return look as Look;
   }
 

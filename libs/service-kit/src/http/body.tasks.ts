@@ -1,6 +1,6 @@
 import { validateJson } from '@matinee/steps';
-import { chunksOf } from '../turns.ts';
 import { pack, type Packed } from '../workers/packed.ts';
+import { chunksOf } from '../yielding.ts';
 import { parseJson } from './json.ts';
 import { bodySchemas } from './route.ts';
 

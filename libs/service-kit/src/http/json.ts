@@ -1,7 +1,7 @@
 import { changedNumberIn, maxDepth, tooDeep } from '@matinee/steps';
 import { parse } from 'secure-json-parse';
 import { invalid, Refusal } from '../errors.ts';
-import { inTurns, slicesOf } from '../turns.ts';
+import { inTurns, slicesOf } from '../yielding.ts';
 
 /** As many values as can be parsed and validated on the event loop. */
 export const fewValues = 20_000;

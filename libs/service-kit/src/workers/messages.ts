@@ -1,7 +1,7 @@
 // A process's own messages are copied whole, which for 200 MB holds the event loop for a second.
 // So each Buffer in a value follows it in slices.
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
-import { inTurns, slicesOf } from '../turns.ts';
+import { inTurns, slicesOf } from '../yielding.ts';
 
 type Message =
   | { head: Buffer; sizes: number[] }

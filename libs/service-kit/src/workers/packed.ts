@@ -1,5 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
-import { inTurns } from '../turns.ts';
+import { inTurns } from '../yielding.ts';
 
 /** A value as bytes, which cross to or from a worker at no cost for each thing inside them. */
 export type Packed<Value> = Buffer & { packed?: Value };

@@ -4,4 +4,4 @@ export * from './invalid-text.ts';
 export * from './parse.ts';
 export * from './patch.ts';
 export * from './rows.ts';
-export { refuseCodeFence, refuseSlips } from './slips.ts';
+export { refuseCodeFence, refuseSlips } from './typos.ts';

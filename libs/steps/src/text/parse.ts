@@ -16,7 +16,7 @@ import { InvalidInput, invalidInput, type Problem, tooDeep, validate } from '../
 import { InvalidText } from './invalid-text.ts';
 import { refuseOversized } from './oversized.ts';
 import { changedNumbers, keepSourceText, plainCopy } from './plain-values.ts';
-import { type Fault, refuseCodeFence, slipIn } from './slips.ts';
+import { type Fault, refuseCodeFence, typoIn } from './typos.ts';
 
 export interface ParsedTest {
   test: Test;
@@ -79,11 +79,11 @@ function readNames(document: Document, text: string): Fault | undefined {
 
 function syntaxFault(document: Document, text: string): Fault | undefined {
   const [error] = [...document.errors, ...document.warnings];
-  if (!error) return readNames(document, text) ?? slipIn(document, text);
+  if (!error) return readNames(document, text) ?? typoIn(document, text);
   const [offset] = error.pos;
   if (error.code === 'RESOURCE_EXHAUSTION') return [offset, tooDeep().message];
   if (hasBareVariable(text, offset)) return [offset, needsQuotes];
-  return slipIn(document, text, true) ?? [offset, error.message];
+  return typoIn(document, text, true) ?? [offset, error.message];
 }
 
 function valueOf(document: Document): unknown {
@@ -135,7 +135,7 @@ function readTest(document: Document, text: string, lines: LineCounter): ParsedT
     return { test, locate, lineOf: (path) => place(offsetOf(document, path)).line };
   } catch (error) {
     if (!(error instanceof InvalidInput)) throw error;
-    const slip = slipIn(document, text, true);
+    const slip = typoIn(document, text, true);
     throw slip ? refusal(slip) : locate(error.problems);
   }
 }

@@ -1,8 +1,8 @@
 import { CsvError, parse } from 'csv-parse/browser/esm/sync';
 import { variableName } from '../fields.ts';
 import { InvalidText } from './invalid-text.ts';
-import { refuseCodeFence } from './slips.ts';
 import { isTotalsRow, isUnitsRow } from './summary-rows.ts';
+import { refuseCodeFence } from './typos.ts';
 
 const maxRows = 10_000;
 

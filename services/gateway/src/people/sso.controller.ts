@@ -12,7 +12,7 @@ import { challengeSchema, OidcProvider } from './oidc-provider.ts';
 import { SsoAccounts } from './sso-accounts.ts';
 
 const callbackPath = '/api/v1/auth/oidc/callback';
-const patienceMs = 15 * 60_000;
+const signInLimitMs = 15 * 60_000;
 
 const startSchema = z.strictObject({
   next: z
@@ -52,7 +52,7 @@ export class SsoController {
       throw conflict('no_sso', 'This server has no single sign-on');
     const { url, challenge } = await this.provider.begin(this.address.urlOf(request, callbackPath));
     const pending = new URLSearchParams({ ...wish, ...challenge }).toString();
-    this.address.writeCookie(reply, pending, new Date(Date.now() + patienceMs), 'sso');
+    this.address.writeCookie(reply, pending, new Date(Date.now() + signInLimitMs), 'sso');
     return { url: url.href };
   }
 

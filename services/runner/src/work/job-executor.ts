@@ -14,7 +14,7 @@ import { carryOutRun } from './run.ts';
 import { carryOutSession } from './session.ts';
 
 // A job that still can't be built after this long never will be, such as with the wrong encryption key.
-const startPatienceMs = 120_000;
+const startLimitMs = 120_000;
 const idleMs = 50;
 
 /** The runner's browsers, and the work that it does in them. */
@@ -82,8 +82,8 @@ export class JobExecutor implements OnApplicationShutdown {
   private async attempt(held: HeldAttempt, open: OpenDriver): Promise<boolean> {
     const { owner, kind, abandoned } = held;
     try {
-      const patience = orAfter(startPatienceMs, abandoned);
-      const { job } = await withRetries(patience, () =>
+      const retryLimit = orAfter(startLimitMs, abandoned);
+      const { job } = await withRetries(retryLimit, () =>
         owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
       );
       if (job === undefined) return true;

@@ -38,7 +38,7 @@ export async function carryOutRun(
 
   // Once the store has stayed away for one file, the others don't each wait for it again.
   let storeIsAway = false;
-  const patience = (): AbortSignal =>
+  const retryLimit = (): AbortSignal =>
     storeIsAway ? AbortSignal.abort() : AbortSignal.timeout(fileRetryMs);
   const stalled = watchForStalls();
   await replay(job, openDriver, {
@@ -71,12 +71,12 @@ export async function carryOutRun(
     model: modelAt(owner),
     readFile: (id) => withRetries(held.abandoned, () => owner.download('/attempts/run/files', id)),
     saveArtifact: (file) =>
-      withRetries(patience(), () => owner.upload<Artifact>('/attempts/run/artifacts', file)).catch(
-        (error: unknown) => {
-          storeIsAway = true;
-          throw error;
-        },
-      ),
+      withRetries(retryLimit(), () =>
+        owner.upload<Artifact>('/attempts/run/artifacts', file),
+      ).catch((error: unknown) => {
+        storeIsAway = true;
+        throw error;
+      }),
   });
   const stalledMs = stalled();
   // Its steps' time ran out while nothing looked at the page, so the failure says nothing about the app.

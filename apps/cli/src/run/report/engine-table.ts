@@ -1,19 +1,19 @@
 import { counted, formatDuration } from '@matinee/basics';
 import { describePlace, type ReportedResult, sideBySide } from '@matinee/results';
 import { oneLine, paint } from '../../style.ts';
-import { looks } from './looks.ts';
+import { statusStyles } from './status-styles.ts';
 
 const titleWidth = 52;
 const cellWidth = 13;
 
 interface Cell {
-  status: keyof typeof looks;
+  status: keyof typeof statusStyles;
   durationMs?: number;
 }
 
 function cellOf(cell: Cell | undefined): string {
   if (!cell) return ' '.repeat(cellWidth);
-  const { mark, colour } = looks[cell.status];
+  const { mark, colour } = statusStyles[cell.status];
   const words = cell.status === 'passed' ? formatDuration(cell.durationMs) : cell.status;
   return `${paint(colour, mark)} ${paint('dim', words.padEnd(cellWidth - 2))}`;
 }

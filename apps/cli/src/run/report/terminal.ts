@@ -20,7 +20,7 @@ import { visualLines } from '../visual.ts';
 import { checkLines } from './checks.ts';
 import { engineTable } from './engine-table.ts';
 import { failureLines } from './failure.ts';
-import { looks } from './looks.ts';
+import { statusStyles } from './status-styles.ts';
 
 const redrawMs = 250;
 const indented = (lines: string[]): string[] => lines.map((line) => line && `    ${line}`);
@@ -102,7 +102,7 @@ export class TerminalReport implements Progress {
     clearInterval(this.redraw);
     const counts = verdicts.flatMap((verdict) => {
       const count = results.filter(({ status }) => status === verdict).length;
-      return count > 0 ? paint([looks[verdict].colour, 'bold'], `${count} ${verdict}`) : [];
+      return count > 0 ? paint([statusStyles[verdict].colour, 'bold'], `${count} ${verdict}`) : [];
     });
     const failures = results.filter(({ status }) => status === 'failed' || status === 'broken');
     const reminder = results.length > 1 ? failures.map((result) => this.headline(result)) : [];
@@ -117,7 +117,7 @@ export class TerminalReport implements Progress {
   }
 
   private headline(result: ReportedResult): string {
-    const { mark, colour } = looks[result.status];
+    const { mark, colour } = statusStyles[result.status];
     const label = oneLine(runLabel(result, this.withEngine, placeInPlan(result)));
     const state: string[] =
       result.status === 'broken' || result.status === 'cancelled' ? [result.status] : [];

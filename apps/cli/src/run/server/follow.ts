@@ -1,7 +1,7 @@
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { pagesOf } from '@matinee/basics';
 import { type Diagnosis, isFinished, type ReportedResult } from '@matinee/results';
-import { inPool } from '../here/pool.ts';
+import { inPool } from '../local/pool.ts';
 import type { PlannedRun, Progress } from '../suite.ts';
 import type { Connection } from './connection.ts';
 

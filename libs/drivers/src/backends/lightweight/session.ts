@@ -1,4 +1,9 @@
-import { flatPageSource, policyCapability, restrictsThePage, trackerSource } from '@matinee/probe';
+import {
+  noLayoutPageSource,
+  policyCapability,
+  restrictsThePage,
+  trackerSource,
+} from '@matinee/probe';
 import type { DriverOptions } from '@matinee/replay';
 import type { StorageState } from '@matinee/steps';
 import type { ProxyChain } from '../../network/proxy-chain.ts';
@@ -60,7 +65,7 @@ export class LightSession extends UserSession<LightTab> {
         mobile: false,
       }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', {
-        source: `${flatPageSource};${trackerSource}`,
+        source: `${noLayoutPageSource};${trackerSource}`,
       }),
       this.proxies.ignoresTlsErrors &&
         cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }),

@@ -1,4 +1,4 @@
-import { type FlatProbe, flatSource, lacksMark } from '@matinee/probe';
+import { type NoLayoutProbe, noLayoutSource, lacksMark } from '@matinee/probe';
 import { ignore, Interrupted, unlessInterrupted } from '../../base/errors.ts';
 import type { Keyboard, Mouse } from '../../web/devices.ts';
 import { WebTab } from '../../web/tab.ts';
@@ -9,13 +9,13 @@ import { devicesOf } from './devices.ts';
 import { lacks } from './lacks.ts';
 
 export class LightWorld extends CdpWorld<Cdp> {
-  protected override readonly source = flatSource;
+  protected override readonly source = noLayoutSource;
 
   /** For the methods that only this engine's probe has. */
-  ask<Method extends keyof FlatProbe>(
+  ask<Method extends keyof NoLayoutProbe>(
     method: Method,
-    ...args: Parameters<FlatProbe[Method]>
-  ): Promise<Awaited<ReturnType<FlatProbe[Method]>>> {
+    ...args: Parameters<NoLayoutProbe[Method]>
+  ): Promise<Awaited<ReturnType<NoLayoutProbe[Method]>>> {
     return this.call(method as 'location', ...(args as unknown as [])) as Promise<never>;
   }
 

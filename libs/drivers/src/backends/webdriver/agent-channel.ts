@@ -1,4 +1,4 @@
-import type { AgentMessage, Letter } from '@matinee/probe';
+import type { AgentMessage, NumberedMessage } from '@matinee/probe';
 import { Listeners } from '../../base/listeners.ts';
 
 const maxDocuments = 1000;
@@ -20,14 +20,14 @@ export class AgentChannel {
   take(lines: string): void {
     for (const line of lines.split('\n').filter(Boolean)) {
       try {
-        this.file(JSON.parse(line) as Letter);
+        this.file(JSON.parse(line) as NumberedMessage);
       } catch {
         continue;
       }
     }
   }
 
-  private file({ documentId, number, message }: Letter): void {
+  private file({ documentId, number, message }: NumberedMessage): void {
     const sender = this.senders.get(documentId) ?? {
       received: 0,
       early: new Map<number, AgentMessage>(),

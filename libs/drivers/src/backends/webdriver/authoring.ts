@@ -2,7 +2,7 @@ import {
   agentGlobal,
   authoringGlobal,
   authoringSource,
-  type FrameSeat,
+  type FrameOffset,
   type PageAuthoring,
   type PageMessage,
   reportBinding,
@@ -46,10 +46,10 @@ class FrameDocument extends AuthoringDocument {
     return this.outer as this | 'none';
   }
 
-  protected positionIn(parent: this): Promise<FrameSeat> {
+  protected positionIn(parent: this): Promise<FrameOffset> {
     return parent.run('authoring.seatOf(this.elementOf(given[0]))', [
       this.world.host?.ref,
-    ]) as Promise<FrameSeat>;
+    ]) as Promise<FrameOffset>;
   }
 
   private async run(expression: string, given: unknown[]): Promise<unknown> {

@@ -1,10 +1,10 @@
-import type { FrameSeat, PageAuthoring } from '@matinee/probe';
+import type { FrameOffset, PageAuthoring } from '@matinee/probe';
 import type { Box, NamedElement } from '@matinee/replay';
 import type { TargetQuery } from '@matinee/steps';
 import { Interrupted } from '../../base/errors.ts';
 
 /** Where a document sits in its tab. The tab's own has no `frame`. */
-export interface FramePosition extends Omit<FrameSeat, 'target'> {
+export interface FramePosition extends Omit<FrameOffset, 'target'> {
   frame?: TargetQuery;
 }
 
@@ -67,7 +67,7 @@ export abstract class AuthoringDocument {
   /** `none` for the tab's own document, and nothing if the parent has gone. */
   protected abstract parent(): this | 'none' | undefined;
   /** What the parent's `seatOf` says of the `<iframe>` that holds this document. */
-  protected abstract positionIn(parent: this): Promise<FrameSeat>;
+  protected abstract positionIn(parent: this): Promise<FrameOffset>;
 
   private async locate(): Promise<FramePosition> {
     const parent = this.parent();

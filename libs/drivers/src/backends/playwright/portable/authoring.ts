@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   authoringGlobal,
   authoringSource,
-  type FrameSeat,
+  type FrameOffset,
   type PageAuthoring,
   type PageMessage,
   reportBinding,
@@ -57,12 +57,12 @@ class PortableDocument extends AuthoringDocument {
     return parent ? (this.watched.documents.get(parent._id) as this | undefined) : 'none';
   }
 
-  protected async positionIn(parent: this): Promise<FrameSeat> {
+  protected async positionIn(parent: this): Promise<FrameOffset> {
     const count = (await parent.run(`(globalThis.matineeFrames = ${iframes}).length`)) as number;
     for (let index = 0; index < count; index++) {
       const iframe = `matineeFrames[${index}]`;
       if ((await frameIn(this.watched.tab.page, await parent.realm(), iframe)) === this.frame)
-        return (await parent.run(`${authoringGlobal}.seatOf(${iframe})`)) as FrameSeat;
+        return (await parent.run(`${authoringGlobal}.seatOf(${iframe})`)) as FrameOffset;
     }
     throw new Interrupted('its frame has gone');
   }

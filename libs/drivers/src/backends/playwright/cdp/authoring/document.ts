@@ -1,4 +1,4 @@
-import { authoringGlobal, type FrameSeat, type PageAuthoring } from '@matinee/probe';
+import { authoringGlobal, type FrameOffset, type PageAuthoring } from '@matinee/probe';
 import type { CDPSession } from 'playwright-core';
 import { causeOf, ignore, Interrupted, isDocumentGone } from '../../../../base/errors.ts';
 import { AuthoringDocument } from '../../../../web/authoring/document.ts';
@@ -42,12 +42,12 @@ export class CdpDocument extends AuthoringDocument {
     return this.findParent() as this | 'none' | undefined;
   }
 
-  protected async positionIn(parent: CdpDocument): Promise<FrameSeat> {
+  protected async positionIn(parent: CdpDocument): Promise<FrameOffset> {
     const { backendNodeId } = await parent.tab.whileStill(
       parent.context.frameId,
       parent.cdp.send('DOM.getFrameOwner', { frameId: this.context.frameId }),
     );
-    return (await parent.callWithNode('seatOf', backendNodeId)) as FrameSeat;
+    return (await parent.callWithNode('seatOf', backendNodeId)) as FrameOffset;
   }
 
   private async run<Result>(method: keyof PageAuthoring, given: Argument[]): Promise<Result> {

@@ -1,5 +1,5 @@
 /** How the state of a run or a step shows in a terminal. */
-export const looks = {
+export const statusStyles = {
   passed: { mark: '✓', colour: 'green' },
   failed: { mark: '✗', colour: 'red' },
   broken: { mark: '!', colour: 'magenta' },

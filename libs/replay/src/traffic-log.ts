@@ -73,7 +73,7 @@ function usesClipboard(step: Step): boolean {
 }
 
 /** The requests, WebSocket messages and downloads since a run began, for its assertions. */
-export class Journal {
+export class TrafficLog {
   /** The message whose code an `otp` step enters. */
   keptMessage?: Message;
   readonly requests: RequestEntry[] = [];

@@ -28,7 +28,7 @@ export interface Examined {
 export const examinedCodec = jsonCodec('try', outlineOf<Examined>({ result: resultOutline }));
 
 /** A possible cause. */
-export interface Suspect extends Cause {
+export interface PossibleCause extends Cause {
   /** From 0 to 100. What the failed step itself says weighs 40, unless it is a cause in itself. */
   weight: number;
   /** Tells this cause from others of its kind, and has nothing in it that differs between runs. */
@@ -39,7 +39,7 @@ export interface Suspect extends Cause {
 export const appError = /^[A-Z]+ https?:\S+ (answered 5\d\d|failed: )/;
 
 /** A failure beside the last pass. */
-export class Inquiry {
+export class FailureContext {
   readonly failed: PlacedStep | undefined;
   /** The steps that were carried out, up to the failed one. */
   readonly lead: PlacedStep[];

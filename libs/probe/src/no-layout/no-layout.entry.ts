@@ -3,7 +3,6 @@ import { basics, install } from '../basics.ts';
 import { probeGlobal } from '../protocol.ts';
 import { elementOf, replaced } from '../refs.ts';
 import { doWithoutLayout } from '../visibility.ts';
-import { fillGaps } from './gaps.ts';
 import {
   aim,
   aimedPoint,
@@ -14,7 +13,8 @@ import {
   typingInto,
 } from './input.ts';
 import { lacks } from './lacks.ts';
-import { type FlatProbe, policyCapability, restrictsThePage } from './protocol.ts';
+import { fillGaps } from './polyfills.ts';
+import { type NoLayoutProbe, policyCapability, restrictsThePage } from './protocol.ts';
 import { readStorage, writeStorage } from './storage.ts';
 import { hasNoOpacity } from './styles.ts';
 
@@ -28,7 +28,7 @@ function refusePolicy(): void {
   }
 }
 
-const flat: FlatProbe = {
+const flat: NoLayoutProbe = {
   ...basics,
   aim,
   focus,

@@ -1,7 +1,7 @@
 import type { Point } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
 import { clickableOf, isEnabled, kindOf, labelsOf } from './controls.ts';
-import { begin, guardPointer } from './guard.ts';
+import { begin, guardPointer } from './input-guard.ts';
 import { type AimRequest, type Blocked, type FramePlacement, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { preview } from './text.ts';
@@ -268,7 +268,7 @@ export async function aimThrough(
 }
 
 /** A veil or a dialog in front of a field. What is drawn over it as part of its look is smaller. */
-export function veilOver(element: Element): Blocked | undefined {
+export function overlayOver(element: Element): Blocked | undefined {
   const point = bringUnderPointer(element);
   if (!('obstacle' in point)) return undefined;
   const [middle] = pointsOn(element);

@@ -36,7 +36,7 @@ function sharedLength(a: string[], b: string[]): number {
  * Recognises a page that logs or sends a secret key by key. No one message holds the secret, so it goes by
  * the series: one place says something new for each key. What differs within that series is hidden.
  */
-export class KeyEchoes {
+export class KeystrokeLeaks {
   private series = new Map<string, Series>();
   private readonly seriesOf = new Map<string, Series[]>();
   private keys = new Set<string>();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip } from '@matinee/basics';
 import { quoted } from '../wording.ts';
-import type { Browsing, Call } from './browsing.ts';
+import type { ExerciseBrowser, Call } from './browser.ts';
 import { harmInMessage } from './harms.ts';
 import { brief, harmInRequest, isWrite } from './requests.ts';
 
@@ -35,7 +35,7 @@ const gistOf = (exception: string): string => exception.replaceAll(/\d+/g, '');
 const endpointOf = ({ method, url }: Call): string => `${method} ${url.split('?')[0]}`;
 
 /** Stops whatever is destructive from leaving the browser, and tells what a press set off. */
-export class Watch {
+export class RequestGuard {
   /** Since `begin`. */
   calls: Call[] = [];
   /** Why the latest press was stopped, if it was. */
@@ -47,7 +47,7 @@ export class Watch {
   private isPressing = false;
   private lastCallAt = 0;
 
-  constructor(private readonly browsing: Browsing) {}
+  constructor(private readonly browsing: ExerciseBrowser) {}
 
   async during(work: () => Promise<void>): Promise<void> {
     const { browsing } = this;

@@ -1,23 +1,23 @@
 import type { Point } from '@matinee/replay/element';
-import { isOutOfSight, reaches } from '../aim.ts';
 import { clickableOf, controlOf, isEnabled, isNativeField, kindOf } from '../controls.ts';
 import { focus as focusField, setValueAnew } from '../fields.ts';
-import { begin, guardPointer } from '../guard.ts';
+import { isOutOfSight, reaches } from '../hit-target.ts';
+import { begin, guardPointer } from '../input-guard.ts';
 import { type AimRequest, type Blocked, type Probe, transparent } from '../protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from '../refs.ts';
 import { preview } from '../text.ts';
 import { nextFrame } from '../time.ts';
 import { activeElement, isWithin, lineOf } from '../tree.ts';
-import { relay } from './gaps.ts';
 import { lacks } from './lacks.ts';
+import { relay } from './polyfills.ts';
 import { outOfReach, type ScriptedClick, type Typing } from './protocol.ts';
-import { revealsOnHover, veilOver } from './styles.ts';
+import { revealsOnHover, overlayOver } from './styles.ts';
 
 function coverOver(element: Element): Element | undefined {
   const modal = [...document.querySelectorAll('dialog[open]')].findLast(
     (dialog) => !relay(dialog, { method: 'isModal' }),
   );
-  return modal && !isWithin(element, modal) ? modal : veilOver(element);
+  return modal && !isWithin(element, modal) ? modal : overlayOver(element);
 }
 
 /** What keeps input from an element, as far as that shows without a layout. */

@@ -21,7 +21,7 @@ function workersFor({ workers, headed, pauseOnFailure }: RunOptions): number {
 }
 
 /** Runs a suite in browsers on this machine. Throws BadInput before anything starts. */
-export function runHere(suite: Suite, options: RunOptions): RunSuite {
+export function runLocally(suite: Suite, options: RunOptions): RunSuite {
   const unknown = options.engine?.find((engine) => !engineNames.includes(engine));
   if (unknown !== undefined)
     throw new BadInput(`--engine: unknown engine "${unknown}"${suggestName(unknown, engineNames)}`);

@@ -9,13 +9,13 @@ import { hasTrait } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import type { ScreenFrame } from '../driver/facets.ts';
 import type { ReplayPorts } from '../job.ts';
+import type { ArtifactStore } from './artifact-store.ts';
 import { Pictures } from './pictures.ts';
 import { snapshotsOf } from './snapshots.ts';
-import type { Store } from './store.ts';
 import { maxSide, Video } from './video.ts';
 
 interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
-  store: Store;
+  store: ArtifactStore;
   emit: (event: RunEvent) => void;
   /** In milliseconds since the epoch. */
   startedAt: number;
@@ -27,7 +27,7 @@ const maxFps = 10;
 const maxPictures = 1000;
 
 /** Pictures and video. Frames come from the screencast, which costs far less than screenshots. */
-export class Camera {
+export class ScreenRecorder {
   private readonly pictures = new Pictures((jpeg, places) => this.keep(jpeg, places));
   private video: Video | undefined;
   private stopCasting: (() => Promise<void>) | undefined;

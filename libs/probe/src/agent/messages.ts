@@ -1,4 +1,4 @@
-import type { AgentMessage, Letter } from './protocol.ts';
+import type { AgentMessage, NumberedMessage } from './protocol.ts';
 
 // Taken before the page can replace them.
 const { stringify } = JSON;
@@ -19,7 +19,7 @@ export function acknowledge(upTo: number): void {
   while (received < Math.min(upTo, count)) delete waiting[++received];
 }
 
-export function lettersAfter(number = 0): string {
+export function messagesAfter(number = 0): string {
   let lines = '';
   for (let next = Math.max(number, received) + 1; next <= count; next++)
     lines += `${waiting[next]}\n`;
@@ -27,7 +27,7 @@ export function lettersAfter(number = 0): string {
 }
 
 function post(): void {
-  const [body, before, upTo] = [lettersAfter(posted), posted, count];
+  const [body, before, upTo] = [messagesAfter(posted), posted, count];
   posted = count;
   if (postbox === undefined || body === '') return;
   send(postbox, { method: 'POST', body, keepalive: body.length < maxKeptAlive }).then(
@@ -46,6 +46,6 @@ export function postTo(address: string): void {
 export function tell(message: AgentMessage): void {
   if (message.kind === 'console' && count - received > maxWaiting) return;
   count += 1;
-  waiting[count] = stringify({ documentId, number: count, message } satisfies Letter);
+  waiting[count] = stringify({ documentId, number: count, message } satisfies NumberedMessage);
   soon(post);
 }

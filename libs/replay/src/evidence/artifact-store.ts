@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import type { NamedFile, ReplayPorts } from '../job.ts';
 
 /** Saves evidence in the background, in order. What can't be kept becomes a note, once. */
-export class Store {
+export class ArtifactStore {
   private readonly inOrder = pLimit(1);
   private readonly noted = new Set<string>();
 

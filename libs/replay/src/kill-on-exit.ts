@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 const watchdog = 'read -r _ || kill -KILL -"$1" || kill -KILL "$1"';
 
 /** Kills a child, with its process group if it leads one, when this process ends, also by SIGKILL. */
-export function tether(child: ChildProcess): void {
+export function killOnExit(child: ChildProcess): void {
   if (child.pid === undefined || process.platform === 'win32') return;
   const guard = spawn('/bin/sh', ['-c', watchdog, 'sh', String(child.pid)], {
     detached: true,

@@ -1,14 +1,14 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOf } from '../wording.ts';
-import type { Browsing, Call } from './browsing.ts';
+import type { ExerciseBrowser, Call } from './browser.ts';
 import { describeEntry, entriesFor, type Entry, type Way } from './entries.ts';
 import { meansLooking, meansSaving, meansSigningIn } from './reading.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
+import type { RequestGuard } from './request-guard.ts';
 import { brief, isWrite } from './requests.ts';
 import { controlsOn, frameKey, type Placed, type Sight, sightOf, sightOnce } from './screen.ts';
 import { faultOf, type Verdict, wentBlank } from './verdict.ts';
-import type { Watch } from './watch.ts';
 
 /** `actions` are what was done, in words. */
 export type Pressed = (Verdict & { actions: string[]; landedAt: string }) | Refusal;
@@ -24,15 +24,15 @@ const shows = ({ byFrame }: Sight, where: 'inText' | 'inFields'): string[] =>
   [...byFrame.values()].flatMap((look) => look[where]);
 
 /** Presses one control at a time, and judges what the app does about it. */
-export class Presser {
+export class ControlTester {
   /** Nothing has been done since the page was opened. */
   isFresh = true;
   /** The latest press left the page in no state for another. */
   private isSpoilt = false;
 
   constructor(
-    private readonly browsing: Browsing,
-    private readonly watch: Watch,
+    private readonly browsing: ExerciseBrowser,
+    private readonly watch: RequestGuard,
   ) {}
 
   async open(url: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { messageOf } from '@matinee/basics';
 import { catalogue, type Step } from '@matinee/steps';
 import pTimeout from 'p-timeout';
-import { Patience } from './patience.ts';
+import { StepDeadline } from './step-deadline.ts';
 import type { StepContext } from './steps/context.ts';
 
 /** Whether a step looks at the page as it is drawn. */
@@ -14,7 +14,7 @@ export async function withPixels<Value>(
   signals: AbortSignal[],
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const { driver: own, patience } = context;
+  const { driver: own, deadline } = context;
   if (!own.standIn) return work();
   const opening = own.standIn();
   try {
@@ -27,7 +27,10 @@ export async function withPixels<Value>(
       );
     });
     context.handedTo(other.engine);
-    Object.assign(context, { driver: other, patience: new Patience(other, patience.timeoutMs) });
+    Object.assign(context, {
+      driver: other,
+      deadline: new StepDeadline(other, deadline.timeoutMs),
+    });
     return await work();
   } finally {
     context.driver = own;

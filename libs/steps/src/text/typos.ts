@@ -93,7 +93,7 @@ function misplacedSpace({ range: [start, end] }: Plain, text: string): Fault | u
  * The first slip in a document. In a value an odd space can be meant, so there it counts only
  * once the document `isRefused` anyway.
  */
-export function slipIn(document: Document, text: string, isRefused = false): Fault | undefined {
+export function typoIn(document: Document, text: string, isRefused = false): Fault | undefined {
   const faults: (Fault | undefined)[] = [];
   visit(document, {
     Scalar(place, node) {
@@ -127,7 +127,7 @@ export function refuseCodeFence(text: string): void {
 export function refuseSlips(text: string): void {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, logLevel: 'silent', uniqueKeys: false });
-  const [offset, message] = slipIn(document, text, document.errors.length > 0) ?? [];
+  const [offset, message] = typoIn(document, text, document.errors.length > 0) ?? [];
   if (offset === undefined || message === undefined) return;
   const { line, col: column } = lineCounter.linePos(offset);
   throw new InvalidText([{ line, column, path: [], message }]);

@@ -57,11 +57,11 @@ type NeedsLayout =
   | 'viewport'
   | 'namesAt'
   | 'sight'
-  | 'lineUp'
+  | 'healCandidates'
   | 'nameCandidate';
 
 /** The probe in an engine that has no layout. */
-export interface FlatProbe extends Omit<Probe, NeedsLayout> {
+export interface NoLayoutProbe extends Omit<Probe, NeedsLayout> {
   /** Sends the events of a click, or of a hover, from a script. */
   pressFromScript: (ref: string, click: ScriptedClick | null) => Blocked | undefined;
   /** Whether the focused field takes a key for each character, or its text at once. */

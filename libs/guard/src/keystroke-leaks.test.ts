@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { KeyEchoes } from './key-echoes.ts';
+import { KeystrokeLeaks } from './keystroke-leaks.ts';
 
 const secret = 'Tr0ub4dor&3';
 
 function hidden(texts: string[], isTyping: boolean): string[] {
-  const echoes = new KeyEchoes();
+  const echoes = new KeystrokeLeaks();
   echoes.expect([secret]);
   for (const text of texts) echoes.hear('a line', text, isTyping);
   return [...new Set(texts.map((text) => echoes.hide(text)))];

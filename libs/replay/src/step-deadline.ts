@@ -17,7 +17,7 @@ const graceMs = 5000;
 const maxLogged = 8;
 
 /** One step's deadline, its abort signal, and the log of what it waited for. */
-export class Patience {
+export class StepDeadline {
   readonly log: string[] = [];
   private readonly began = performance.now();
   private readonly stopper = new AbortController();

@@ -1,5 +1,5 @@
 import { instead } from './clicks.ts';
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 
 const now = performance.now.bind(performance);
 let since: number | undefined;

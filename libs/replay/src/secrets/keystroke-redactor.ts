@@ -1,7 +1,7 @@
-import { KeyEchoes, startPatternsFor } from '@matinee/guard';
-import type { Driver } from './driver/driver.ts';
-import type { Exchange } from './driver/facets.ts';
-import { thrownMessage } from './warnings.ts';
+import { KeystrokeLeaks, startPatternsFor } from '@matinee/guard';
+import type { Driver } from '../driver/driver.ts';
+import type { Exchange } from '../driver/facets.ts';
+import { thrownMessage } from '../warnings.ts';
 
 /** A page may wait a moment before it logs or sends a key. */
 const lingerMs = 2000;
@@ -15,9 +15,9 @@ const routeOf = ({ method, url }: Exchange): string =>
  * A page that logs or sends each key, or the field on each key, gives a secret away bit by bit. Starts are
  * hidden only once that is seen, as many a password begins with an ordinary word.
  */
-export class Echoes {
+export class KeystrokeRedactor {
   private readonly typing = new Map<string, RegExp[]>();
-  private readonly keys = new KeyEchoes();
+  private readonly keys = new KeystrokeLeaks();
   private isTyping = false;
   private listensUntil = 0;
 

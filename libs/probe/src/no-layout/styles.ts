@@ -68,7 +68,7 @@ function fillsViewport(style: Map<string, string>): boolean {
 }
 
 /** A layer over the whole viewport that is surely in front of an element. Any other cover needs a layout. */
-export function veilOver(element: Element): Element | undefined {
+export function overlayOver(element: Element): Element | undefined {
   const rules = pageRules();
   const fixed = rules
     .filter(({ cssText }) => /position\s*:\s*fixed/.test(cssText))

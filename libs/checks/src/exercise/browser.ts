@@ -14,7 +14,7 @@ export interface Call {
 type Obstacle = Promise<string | undefined>;
 
 /** What `exercise` does with a browser. Whatever acts on the page rejects once the step is stopped. */
-export interface Browsing {
+export interface ExerciseBrowser {
   /** How long one press may wait for its answer. */
   waitMs: number;
   signal: AbortSignal;

@@ -1,9 +1,9 @@
-import type { Browsing, Call } from '@matinee/checks';
+import type { ExerciseBrowser, Call } from '@matinee/checks';
 import pTimeout from 'p-timeout';
 import type { ControlKind, UiElement } from '../driver/element.ts';
 import type { Obstacle } from '../driver/input.ts';
 import { StepFailure } from '../failure.ts';
-import { Patience } from '../patience.ts';
+import { StepDeadline } from '../step-deadline.ts';
 import { facet, type StepContext } from './context.ts';
 
 /** Actions need no more of an element than its ref. */
@@ -23,9 +23,12 @@ const obstacleIn = (outcome: Obstacle | object | undefined): string | undefined 
   outcome && 'obstacle' in outcome ? outcome.obstacle : undefined;
 
 /** The driver, as `exercise` uses it. */
-export function browsingWith({ driver, patience }: StepContext, waitMs: number): Browsing {
+export function exerciseBrowser(
+  { driver, deadline }: StepContext,
+  waitMs: number,
+): ExerciseBrowser {
   const { actions } = driver;
-  const { signal } = patience;
+  const { signal } = deadline;
   const navigation = facet(driver, 'navigation');
   const ownTabs = new Set(driver.tabs?.list().map(({ id }) => id));
 
@@ -33,9 +36,12 @@ export function browsingWith({ driver, patience }: StepContext, waitMs: number):
   async function timed<Value>(work: () => Promise<Value>): Promise<Value> {
     let value: Value | undefined;
     try {
-      await new Patience(driver, waitMs).oversee(async () => void (value = await work()), [signal]);
+      await new StepDeadline(driver, waitMs).oversee(
+        async () => void (value = await work()),
+        [signal],
+      );
     } catch (error) {
-      if (error instanceof StepFailure) patience.stop(error);
+      if (error instanceof StepFailure) deadline.stop(error);
       throw error;
     }
     return value as Value;

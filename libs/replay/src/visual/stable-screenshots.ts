@@ -2,7 +2,7 @@ import { describeTarget, type StepOf, type Target } from '@matinee/steps';
 import { compareImages, paintMasks } from '@matinee/visual';
 import type { Capture, CaptureArea, Shot } from '../driver/capture.ts';
 import type { Box } from '../driver/element.ts';
-import { NotYet } from '../patience.ts';
+import { NotYet } from '../step-deadline.ts';
 import { facet, type StepContext } from '../steps/context.ts';
 import { lookForOne } from '../steps/locate.ts';
 
@@ -11,7 +11,7 @@ export type Framing = Pick<StepOf<'visualCheckpoint'>, 'target' | 'fullPage' | '
 const maxMasked = 1000;
 
 /** Takes pictures of a screen once it has stopped changing. Call `release` when done. */
-export class Stills {
+export class StableScreenshots {
   private readonly capture: Capture;
   private isLoadAwaited = true;
 
@@ -26,7 +26,7 @@ export class Stills {
   take(masks: Box[], earlier?: Shot): Promise<Shot> {
     let last = earlier;
     let motion = 'only one picture of it could be taken';
-    return this.context.patience.until('the screen to stand still', async () => {
+    return this.context.deadline.until('the screen to stand still', async () => {
       const previous = last ?? (await this.frame());
       last = undefined;
       if (previous instanceof NotYet) return previous;
@@ -61,14 +61,14 @@ export class Stills {
   }
 
   private async frame(): Promise<Shot | NotYet> {
-    const { driver, patience } = this.context;
+    const { driver, deadline } = this.context;
     await this.awaitLoading();
     const area = await this.area();
     if (area instanceof NotYet) return area;
     const boxes = await this.maskedBoxes();
     if (boxes instanceof NotYet) return boxes;
     await driver.cover?.ready();
-    patience.signal.throwIfAborted();
+    deadline.signal.throwIfAborted();
     const at = Date.now();
     const shot = await this.capture.shoot(area);
     if (!shot) return new NotYet('the page was being replaced');
@@ -79,13 +79,13 @@ export class Stills {
   }
 
   private async awaitLoading(): Promise<void> {
-    const { patience, note } = this.context;
+    const { deadline, note } = this.context;
     const hold = async (): Promise<string | undefined> => {
       const area = await this.area();
       return area instanceof NotYet ? undefined : this.capture.hold(area);
     };
     let loading: string | undefined;
-    await patience.holdWhile(
+    await deadline.holdWhile(
       async () => (loading = await hold()),
       this.isLoadAwaited ? Infinity : 0,
     );

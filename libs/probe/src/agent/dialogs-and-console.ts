@@ -1,5 +1,5 @@
 // What a page says outside its document: dialogs, and its console.
-import { tell } from './post.ts';
+import { tell } from './messages.ts';
 import { type ConsoleLevel, dialogMark, type MarkedDialog } from './protocol.ts';
 
 const { stringify } = JSON;
