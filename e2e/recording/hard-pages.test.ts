@@ -300,7 +300,7 @@ const cases: Record<string, Case> = {
     },
     steps: [
       fill(textbox('Title'), 'North'),
-      { type: 'select', target: { role: 'combobox', name: 'ResultList' }, value: 'Poetry' },
+      { type: 'select', target: { role: 'combobox', name: 'Shelf' }, value: 'Poetry' },
       { type: 'check', target: { role: 'checkbox', name: 'Lent out' } },
       click(button('Add book')),
     ],

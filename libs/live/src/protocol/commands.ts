@@ -24,7 +24,7 @@ import type { StepsRequest } from './steps.ts';
 
 const nothing = z.object({});
 const truncated = z.boolean().describe('Whether some were left out.');
-const dropped = z.int().describe('How many older entries the bounded trafficLog has let go.');
+const dropped = z.int().describe('How many older entries the bounded journal has let go.');
 export const errorField = z
   .string()
   .optional()
