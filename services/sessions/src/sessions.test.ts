@@ -189,11 +189,7 @@ test("a device's snapshot is usable once it has data, which is encrypted", async
 });
 
 test("a namespace's traffic policy changes field by field, and overrules a session", async () => {
-  // Not through `api`, which takes this path for that of a test in `recordings`.
-  const url = `${services.env.MATINEE_SESSIONS_URL}/api/v1/ui-tests/traffic-policy`;
-  const headers = await services.headersFor();
-  const change = async (fields: object) =>
-    (await fetch(url, { method: 'PUT', headers, body: JSON.stringify(fields) })).json();
+  const change = (fields: object) => services.api.put('/ui-tests/traffic-policy', fields);
   const captures = async () =>
     runner.jobs[(await start({ platform: 'android', captureTraffic: true })).id].traffic.capture;
   expect(await captures()).toBe(true);

@@ -1,5 +1,6 @@
 import { Badge, Table, Text } from '@mantine/core';
 import { artifactNames, type CapturedTraffic, isFinished } from '@matinee/results';
+import { anyList, jsonCodec, outlineOf } from '@matinee/steps';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
@@ -8,6 +9,8 @@ import { Failure, Loading } from '../shared/page.tsx';
 import { Muted } from '../shared/text.tsx';
 import { formatBytes } from '../shared/units.tsx';
 import { LogText } from './device-log.tsx';
+
+const trafficCodec = jsonCodec('capture', outlineOf<CapturedTraffic>({ entries: anyList }));
 
 const readText = async (url: string): Promise<string> => (await fetchArtifact(url)).text();
 
@@ -89,7 +92,7 @@ export function RunTraffic({ run }: { run: Run }): ReactElement {
       name={artifactNames.traffic}
       none="No traffic was captured, or it is past its retention. “Run with options” has the switch."
     >
-      {(text) => <Requests traffic={JSON.parse(text) as CapturedTraffic} />}
+      {(text) => <Requests traffic={trafficCodec.decode(text)} />}
     </Artifact>
   );
 }

@@ -1,6 +1,7 @@
-import { documentOf, type Test } from '@matinee/steps';
+import { documentOf, jsonCodec, outlineOf, type Test } from '@matinee/steps';
 import { replaceEqualDeep } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { z } from 'zod';
 import { withField } from '../../steps/fields/field.ts';
 import { type SavedTest, tidyFolder } from '../queries.ts';
 
@@ -52,10 +53,14 @@ function differs({ test, folder, yaml }: Content, saved: SavedTest): boolean {
 
 // Each browser tab has a draft of its own, so two on one test can't write over each other.
 const storageKey = ({ id }: SavedTest): string => `draft:${id}`;
+const draftCodec = jsonCodec(
+  'draft',
+  outlineOf<Pick<State, 'base' | 'present'>>({ base: z.object({}), present: z.object({}) }),
+);
 
 function restore(saved: SavedTest): State {
   const text = sessionStorage.getItem(storageKey(saved));
-  const kept = text === null ? undefined : (JSON.parse(text) as Pick<State, 'base' | 'present'>);
+  const kept = text === null ? undefined : draftCodec.decode(text);
   return kept && differs(kept.present, saved)
     ? { ...kept, past: [contentOf(kept.base)], future: [] }
     : { base: saved, past: [], present: contentOf(saved), future: [] };
