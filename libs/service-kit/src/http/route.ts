@@ -1,8 +1,19 @@
-import { applyDecorators, Delete, Get, HttpCode, Patch, Post, Put } from '@nestjs/common';
+import {
+  applyDecorators,
+  Delete,
+  Get,
+  HttpCode,
+  type NestInterceptor,
+  Patch,
+  Post,
+  Put,
+  UseInterceptors,
+} from '@nestjs/common';
 import { ROUTE_ARGS_METADATA } from '@nestjs/common/constants.js';
 import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { map } from 'rxjs';
 import { z } from 'zod';
 import { errorSchema } from '../errors.ts';
 import type { Permission } from '../identity.ts';
@@ -41,6 +52,14 @@ interface RouteOptions<Reply> extends RouteRules {
 
 export const defaultMegabytes = 5;
 
+/** The reply of a route whose handler returns nothing. */
+export const doneSchema = z.object({ ok: z.literal(true) }).meta({ id: 'Done' });
+export type Done = z.infer<typeof doneSchema>;
+export const done: Done = { ok: true };
+const answerDone: NestInterceptor = {
+  intercept: (_call, next) => next.handle().pipe(map(() => done)),
+};
+
 const methods = { GET: Get, POST: Post, PUT: Put, PATCH: Patch, DELETE: Delete };
 const bytes = { type: 'string', format: 'binary' };
 // A file can itself be JSON, of any shape.
@@ -72,7 +91,7 @@ export function Route<Reply = void>(
   method: keyof typeof methods,
   path: string,
   options: RouteOptions<Reply>,
-): RouteDecorator<NoInfer<Reply>> {
+): RouteDecorator<NoInfer<Reply extends Done ? void : Reply>> {
   const { name, summary, reply, tool, ...given } = options;
   const rules = { maxMegabytes: defaultMegabytes, ...given };
   return applyDecorators(
@@ -80,6 +99,7 @@ export function Route<Reply = void>(
     HttpCode(200),
     RouteConfig({ name, rules }),
     noteBodySchema(name),
+    ...(Object.is(reply, doneSchema) ? [UseInterceptors(answerDone)] : []),
     ApiOperation({ operationId: name, summary }),
     ApiExtension('x-rules', rules),
     ...(tool === undefined ? [] : [ApiExtension('x-tool', tool || { isLeftOut: true })]),
@@ -92,7 +112,3 @@ export function Route<Reply = void>(
     ...(rules.upload ? [ApiBody({ schema: bytes })] : []),
   );
 }
-
-export const doneSchema = z.object({ ok: z.literal(true) }).meta({ id: 'Done' });
-export type Done = z.infer<typeof doneSchema>;
-export const done: Done = { ok: true };

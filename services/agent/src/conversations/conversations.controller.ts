@@ -1,11 +1,4 @@
-import {
-  done,
-  type Done,
-  doneSchema,
-  type PageQuery,
-  pageQuerySchema,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
 import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
@@ -68,8 +61,7 @@ export class ConversationsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async cancel(@Param('id') id: string): Promise<Done> {
+  async cancel(@Param('id') id: string): Promise<void> {
     await this.orders.cancel((await this.conversations.get(id)).id);
-    return done;
   }
 }

@@ -1,12 +1,4 @@
-import {
-  done,
-  type Done,
-  doneSchema,
-  type PageQuery,
-  pageQuerySchema,
-  readPage,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, type PageQuery, pageQuerySchema, readPage, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
 import { summarize } from '../conversations/conversations.ts';
@@ -86,9 +78,8 @@ export class MarkdownController {
     permission: 'write',
     reply: doneSchema,
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     await this.database.document.deleteMany({ where: { id: (await this.documents.get(id)).id } });
-    return done;
   }
 
   @Route('POST', '/markdown-tests/run', {

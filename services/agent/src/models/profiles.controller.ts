@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, Lifecycle, Route } from '@matinee/service-kit';
+import { doneSchema, Lifecycle, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { withDeadline } from './budgets.ts';
@@ -83,9 +83,8 @@ export class ProfilesController {
     permission: 'admin',
     reply: doneSchema,
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     await this.profiles.delete(id);
-    return done;
   }
 
   @Route('POST', '/ai/profiles/:id/check', {

@@ -1,6 +1,4 @@
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   notFound,
@@ -17,7 +15,7 @@ import { Branches } from '../store/branches.ts';
 import { Images } from '../store/images.ts';
 import { Statuses, withStatus } from '../store/statuses.ts';
 import { Decisions } from './decisions.ts';
-import { type BaselineView, baselineSchema, masksSchema, statusSchema } from './schemas.ts';
+import { baselineSchema, type BaselineView, masksSchema, statusSchema } from './schemas.ts';
 import { Views } from './views.ts';
 
 const querySchema = pageQuerySchema.extend({
@@ -140,7 +138,7 @@ export class BaselinesController {
     reply: doneSchema,
     tool: { name: 'ui_visual_baseline_delete' },
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     await this.statuses.change(async ({ baseline }) => {
       const { count } = await baseline.deleteMany({ where: { id } });
       if (count === 0) throw notFound(`baseline "${id}"`);
@@ -149,6 +147,5 @@ export class BaselinesController {
         data: withStatus('superseded'),
       });
     });
-    return done;
   }
 }

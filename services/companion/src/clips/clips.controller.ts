@@ -1,6 +1,4 @@
 import {
-  done,
-  type Done,
   doneSchema,
   invalid,
   nextCursor,
@@ -87,10 +85,9 @@ export class ClipsController {
     reply: doneSchema,
     tool: { name: 'companion_clip_delete' },
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     const { count } = await this.database.clip.deleteMany({ where: { id } });
     if (count === 0) throw notFound(`clip "${id}"`);
-    return done;
   }
 
   @Route('POST', `${live}/jobs/:jobId/clips`, {

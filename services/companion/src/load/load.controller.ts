@@ -1,7 +1,5 @@
 import {
   conflict,
-  done,
-  type Done,
   doneSchema,
   invalid,
   nextCursor,
@@ -90,8 +88,7 @@ export class LoadController {
     reply: doneSchema,
     tool: { name: 'companion_load_test_delete' },
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     await this.loadTests.delete(id);
-    return done;
   }
 }

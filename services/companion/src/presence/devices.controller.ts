@@ -1,6 +1,4 @@
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   type PageQuery,
@@ -60,10 +58,9 @@ export class DevicesController {
     reply: doneSchema,
     tool: { name: 'companion_device_unpair' },
   })
-  async unpair(@Param('id') id: string): Promise<Done> {
+  async unpair(@Param('id') id: string): Promise<void> {
     await this.devices.get(id);
     await this.presence.revoke(id);
-    return done;
   }
 
   private async page(query: PageQuery, only: Prisma.DeviceWhereInput): Promise<List> {

@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, Route } from '@matinee/service-kit';
+import { doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Devices } from '../devices/devices.ts';
@@ -52,9 +52,8 @@ export class PresenceController {
   async goodbye(
     @Param('id') id: string,
     @Body({ schema: goodbyeSchema }) { unpair }: z.infer<typeof goodbyeSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     await (unpair ? this.presence.revoke(id) : this.presence.leave(id, 'The phone disconnected'));
-    return done;
   }
 
   private paceFor(health: Health): Pace {

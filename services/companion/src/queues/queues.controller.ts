@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, invalid, notFound, Route } from '@matinee/service-kit';
+import { doneSchema, invalid, notFound, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Database } from '../database.ts';
@@ -51,9 +51,8 @@ export class QueuesController {
     permission: 'device',
     reply: doneSchema,
   })
-  async take(@Param('id') id: string, @Param('jobId') jobId: string): Promise<Done> {
+  async take(@Param('id') id: string, @Param('jobId') jobId: string): Promise<void> {
     await this.jobs.take(id, jobId);
-    return done;
   }
 
   @Route('POST', `${live}/jobs/:jobId/result`, {
@@ -66,13 +65,11 @@ export class QueuesController {
     @Param('id') id: string,
     @Param('jobId') jobId: string,
     @Body({ schema: resultSchema }) result: Result,
-  ): Promise<Done> {
+  ): Promise<void> {
     const job = await this.jobs.ofDevice(id, jobId);
     if (job.status === 'queued') throw invalid('The job has not been acknowledged');
-    if (await this.finisher.end(jobId, await this.judge(job, result), { reported: true }))
-      return done;
+    if (await this.finisher.end(jobId, await this.judge(job, result), { reported: true })) return;
     if (!(await this.jobs.ofDevice(id, jobId)).reported) throw jobOver();
-    return done;
   }
 
   private async judge(job: Job, result: Result): Promise<Ending> {

@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, invalid, Route, unknownType } from '@matinee/service-kit';
+import { doneSchema, invalid, Route, unknownType } from '@matinee/service-kit';
 import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -26,11 +26,10 @@ export class CaptureController {
     maxMegabytes: 1,
     reply: doneSchema,
   })
-  frame(@Param('id') id: string, @Body() frame: Buffer): Done {
+  frame(@Param('id') id: string, @Body() frame: Buffer): void {
     refuseLarger(frame, 900);
     if (frame[0] !== 0xff || frame[1] !== 0xd8) throw wrongType('A frame must be a JPEG');
     this.mirror.publish(id, frame);
-    return done;
   }
 
   @Route('POST', `${live}/audio`, {
@@ -46,7 +45,7 @@ export class CaptureController {
     @Query({ schema: formatSchema }) { rate, ch }: z.infer<typeof formatSchema>,
     @Body() data: Buffer,
     @Req() { headers }: FastifyRequest,
-  ): Promise<Done> {
+  ): Promise<void> {
     refuseLarger(data, 256);
     const type = headers['content-type']?.toLowerCase() ?? unknownType;
     if (type !== unknownType && !type.startsWith('audio/'))
@@ -54,6 +53,5 @@ export class CaptureController {
     // Half a sample would turn all that follows into noise.
     if (data.length % (2 * ch) !== 0) throw invalid('The chunk ends inside a sample');
     await this.audio.push(id, { rate, channels: ch, data });
-    return done;
   }
 }

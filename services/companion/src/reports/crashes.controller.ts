@@ -1,12 +1,4 @@
-import {
-  currentIdentity,
-  done,
-  type Done,
-  doneSchema,
-  nextCursor,
-  readPage,
-  Route,
-} from '@matinee/service-kit';
+import { currentIdentity, doneSchema, nextCursor, readPage, Route } from '@matinee/service-kit';
 import { jsonCodec, shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
@@ -49,7 +41,7 @@ export class CrashesController {
   async upload(
     @Param('id') deviceId: string,
     @Body({ schema: uploadSchema }) crash: Upload,
-  ): Promise<Done> {
+  ): Promise<void> {
     const report = JSON.stringify(crash);
     await this.database.crash.createMany({
       data: { deviceId, deviceName: currentIdentity().name, key: crash.id, report },
@@ -62,7 +54,6 @@ export class CrashesController {
     });
     if (oldest)
       await this.database.crash.deleteMany({ where: { deviceId, id: { lte: oldest.id } } });
-    return done;
   }
 
   @Route('GET', '/companion/crashes', {

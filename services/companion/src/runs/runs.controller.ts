@@ -1,14 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type PhoneRunOrigin, scriptCodec } from '@matinee/contracts';
-import {
-  done,
-  type Done,
-  doneSchema,
-  invalid,
-  nextCursor,
-  RecordingsClient,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, invalid, nextCursor, RecordingsClient, Route } from '@matinee/service-kit';
 import { escapeTemplate, shortText, variables } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
@@ -128,10 +120,9 @@ export class RunsController {
     reply: doneSchema,
     tool: { name: 'companion_run_cancel' },
   })
-  async cancel(@Param('id') id: string): Promise<Done> {
+  async cancel(@Param('id') id: string): Promise<void> {
     const job = await this.jobs.awaited(id, ['run', 'load', 'install'], 0);
     if (!(await this.scenarios.cancel(job))) throw jobOver();
-    return done;
   }
 
   private async testIn({

@@ -1,8 +1,6 @@
 import {
   currentIdentity,
   demand,
-  done,
-  type Done,
   doneSchema,
   forbidden,
   inNamespace,
@@ -105,12 +103,11 @@ export class TokensController {
     permission: 'admin',
     reply: doneSchema,
   })
-  async revoke(@Param('id') id: string): Promise<Done> {
+  async revoke(@Param('id') id: string): Promise<void> {
     const token = await this.database.token.findFirst({ where: { id, kind: 'api' } });
     if (!token) throw notFound('token');
     if (token.global && !currentIdentity().global)
       throw forbidden('Only an admin of the whole installation can revoke this token');
     await this.tokens.revoke(id);
-    return done;
   }
 }

@@ -1,8 +1,6 @@
 import {
   conflict,
   currentIdentity,
-  done,
-  type Done,
   doneSchema,
   forbidden,
   invalid,
@@ -90,7 +88,7 @@ export class AccountController {
       ...fields
     }: z.infer<typeof changeSchema>,
     @Req() request: FastifyRequest,
-  ): Promise<Done> {
+  ): Promise<void> {
     const { userId: id, tokenId } = currentIdentity();
     const user = await this.database.user.findUniqueOrThrow({ where: { id } });
     const address = fields.email ?? user.email;
@@ -111,7 +109,6 @@ export class AccountController {
     const passwordHash = password === undefined ? undefined : await this.passwords.hash(password);
     await this.database.user.update({ where: { id }, data: { ...fields, passwordHash } });
     if (passwordHash) await this.tokens.signOutEverywhere(user.id, tokenId);
-    return done;
   }
 
   @Route('POST', '/auth/new-password', {
@@ -125,7 +122,7 @@ export class AccountController {
     @Body({ schema: resetSchema }) { code, password }: z.infer<typeof resetSchema>,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Done> {
+  ): Promise<void> {
     this.address.checkOrigin(request, { required: false });
     const user = (await this.tokens.spend(code, 'reset'))?.user;
     if (!user)
@@ -137,7 +134,6 @@ export class AccountController {
       this.passwords.forgive(user.email ?? ''),
     ]);
     await this.cookies.signInUser(user, reply, { action: 'setNewPassword' });
-    return done;
   }
 
   /** A password of their own would let someone stay in after the provider has shut them out. */

@@ -1,8 +1,6 @@
 import {
   conflict,
   currentIdentity,
-  done,
-  type Done,
   doneSchema,
   invalid,
   nextCursor,
@@ -121,10 +119,9 @@ export class InvitationsController {
     permission: 'admin',
     reply: doneSchema,
   })
-  async withdraw(@Param('id') id: string): Promise<Done> {
+  async withdraw(@Param('id') id: string): Promise<void> {
     const { count } = await this.database.invitation.deleteMany({ where: { id } });
     if (count === 0) throw notFound('invitation');
-    return done;
   }
 
   @Route('POST', '/auth/invitation', {
@@ -161,7 +158,7 @@ export class InvitationsController {
     @Body({ schema: acceptSchema }) { code, name, password = '' }: z.infer<typeof acceptSchema>,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Done> {
+  ): Promise<void> {
     this.address.checkOrigin(request, { required: false });
     const invitation = await this.invitations.find(code);
     const known = await this.database.user.findUnique({ where: { email: invitation.email } });
@@ -178,7 +175,6 @@ export class InvitationsController {
       action: 'acceptInvitation',
       namespace: invitation.namespace,
     });
-    return done;
   }
 
   private async newUser(

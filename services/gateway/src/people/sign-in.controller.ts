@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, forbidden, Route } from '@matinee/service-kit';
+import { doneSchema, forbidden, Route } from '@matinee/service-kit';
 import { Body, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -69,7 +69,7 @@ export class SignInController {
     @Body({ schema: signInSchema }) body: z.infer<typeof signInSchema>,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Done> {
+  ): Promise<void> {
     this.address.checkOrigin(request, { required: false });
     if ('token' in body)
       await this.cookies.signInToken(await this.findToken(body.token.trim()), reply);
@@ -81,7 +81,6 @@ export class SignInController {
       await this.cookies.signInUser(await this.checkPassword(body, request), reply, {
         action: 'signInWithPassword',
       });
-    return done;
   }
 
   @Route('POST', '/auth/sign-out', {
@@ -93,12 +92,11 @@ export class SignInController {
   async signOut(
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Done> {
+  ): Promise<void> {
     this.address.checkOrigin(request, { required: false });
     const token = await this.cookies.find(request);
     if (token) await this.tokens.revoke(token.id);
     this.address.writeCookie(reply, '', new Date(0));
-    return done;
   }
 
   private async checkPassword(

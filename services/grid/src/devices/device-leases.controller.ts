@@ -1,7 +1,5 @@
 import { deviceLeaseSchema } from '@matinee/contracts';
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   type PageQuery,
@@ -46,8 +44,7 @@ export class DeviceLeasesController {
     reply: doneSchema,
     tool: { name: 'ui_device_lease_release', set: 'android' },
   })
-  async release(@Param('id') id: string): Promise<Done> {
+  async release(@Param('id') id: string): Promise<void> {
     await this.leases.release(id);
-    return done;
   }
 }

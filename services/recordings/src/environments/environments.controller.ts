@@ -1,11 +1,4 @@
-import {
-  done,
-  type Done,
-  doneSchema,
-  type PageQuery,
-  pageQuerySchema,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
 import { shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
@@ -62,8 +55,7 @@ export class EnvironmentsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async delete(@Param('name') name: string): Promise<Done> {
+  async delete(@Param('name') name: string): Promise<void> {
     await this.environments.delete(name);
-    return done;
   }
 }

@@ -1,8 +1,6 @@
 import { fileQuerySchema } from '@matinee/contracts';
 import {
   Blobs,
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   notFound,
@@ -87,9 +85,8 @@ export class FilesController {
     permission: 'write',
     reply: doneSchema,
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     const { count } = await this.database.file.deleteMany({ where: { id } });
     if (count === 0) throw notFound('file');
-    return done;
   }
 }

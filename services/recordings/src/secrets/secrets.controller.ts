@@ -1,6 +1,4 @@
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   notFound,
@@ -93,9 +91,8 @@ export class SecretsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async delete(@Param('name') name: string): Promise<Done> {
+  async delete(@Param('name') name: string): Promise<void> {
     const { count } = await this.database.secret.deleteMany({ where: { name } });
     if (count === 0) throw notFound(`secret ${name}`);
-    return done;
   }
 }

@@ -1,5 +1,5 @@
 import { fingerprintSchema, ownTest } from '@matinee/heal';
-import { done, type Done, doneSchema, Route } from '@matinee/service-kit';
+import { doneSchema, Route } from '@matinee/service-kit';
 import { Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Fingerprints } from '../fingerprints/fingerprints.ts';
@@ -32,9 +32,8 @@ export class FingerprintsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async forget(@Param('id') id: string): Promise<Done> {
+  async forget(@Param('id') id: string): Promise<void> {
     await this.tests.get(id);
     await this.fingerprints.prune(id);
-    return done;
   }
 }

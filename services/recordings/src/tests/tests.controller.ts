@@ -1,11 +1,4 @@
-import {
-  done,
-  type Done,
-  doneSchema,
-  type PageQuery,
-  pageQuerySchema,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
 import { documentOf } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
@@ -66,9 +59,8 @@ export class TestsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async changeMany(@Body({ schema: bulkChangeSchema }) change: BulkChange): Promise<Done> {
+  async changeMany(@Body({ schema: bulkChangeSchema }) change: BulkChange): Promise<void> {
     await this.tests.changeMany(change);
-    return done;
   }
 
   @Route('GET', '/ui-tests/groups', {
@@ -89,9 +81,8 @@ export class TestsController {
   })
   async moveFolder(
     @Body({ schema: folderMoveSchema }) { from, to }: z.infer<typeof folderMoveSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     await this.index.moveFolder(from, to);
-    return done;
   }
 
   @Route('GET', '/ui-tests/:id', {
@@ -142,9 +133,8 @@ export class TestsController {
     reply: doneSchema,
     tool: { name: 'ui_test_delete' },
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     await this.tests.setDeleted(id, true);
-    return done;
   }
 
   @Route('POST', '/ui-tests/:id/restore', {
@@ -153,9 +143,8 @@ export class TestsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async restore(@Param('id') id: string): Promise<Done> {
+  async restore(@Param('id') id: string): Promise<void> {
     await this.tests.setDeleted(id, false);
-    return done;
   }
 
   @Route('GET', '/ui-tests/:id/versions', {

@@ -11,8 +11,6 @@ import {
 import { type Artifact, artifactSchema, isFinished } from '@matinee/results';
 import {
   currentAttempt,
-  done,
-  type Done,
   doneSchema,
   invalid,
   Route,
@@ -80,9 +78,8 @@ export class AttemptsController {
     maxMegabytes: maxSnapshotMegabytes,
     reply: doneSchema,
   })
-  async saveSnapshot(@Req() request: FastifyRequest<{ Body: Buffer }>): Promise<Done> {
+  async saveSnapshot(@Req() request: FastifyRequest<{ Body: Buffer }>): Promise<void> {
     await this.attempts.saveSnapshot(request.body);
-    return done;
   }
 
   @Route('POST', '/attempts/run/artifacts', {
@@ -110,7 +107,7 @@ export class AttemptsController {
   })
   async verdict(
     @Body({ schema: verdictSchema }) { result, signIn }: z.infer<typeof verdictSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     const { jobId, number } = currentAttempt();
     const { status } = result;
     if (!isFinished(status)) throw invalid(`result.status: "${status}" is not a verdict`);
@@ -123,7 +120,6 @@ export class AttemptsController {
       artifacts: [],
     });
     if (planRunId) await this.planProgress.advance(planRunId);
-    return done;
   }
 
   @Route('POST', '/attempts/run/fault', {
@@ -134,9 +130,8 @@ export class AttemptsController {
   })
   async fault(
     @Body({ schema: faultSchema }) { error }: z.infer<typeof faultSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     const { jobId, number } = currentAttempt();
     await this.verdicts.endUnreported(jobId, number, error);
-    return done;
   }
 }

@@ -8,8 +8,6 @@ import {
 import {
   BaselinesClient,
   currentAttempt,
-  done,
-  type Done,
   doneSchema,
   forbidden,
   Route,
@@ -77,9 +75,8 @@ export class AttemptBaselinesController {
     permission: 'attempt',
     reply: doneSchema,
   })
-  async withdraw(@Body({ schema: screenSchema }) given: Screen): Promise<Done> {
+  async withdraw(@Body({ schema: screenSchema }) given: Screen): Promise<void> {
     await this.baselines.withdrawChange((await this.place(given)).screen);
-    return done;
   }
 
   private async place(screen: Screen): Promise<{ screen: RunScreen; threshold: number }> {

@@ -1,4 +1,4 @@
-import { done, type Done, doneSchema, Route } from '@matinee/service-kit';
+import { doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import type { z } from 'zod';
 import { Heals } from './heals.ts';
@@ -52,9 +52,8 @@ export class HealsController {
   async reject(
     @Param('id') id: string,
     @Body({ schema: choiceSchema }) choice: Choice,
-  ): Promise<Done> {
+  ): Promise<void> {
     await this.heals.reject(id, choice);
-    return done;
   }
 
   @Route('POST', '/runner-tasks/:id/retarget', {

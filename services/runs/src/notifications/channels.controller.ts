@@ -1,4 +1,4 @@
-import { type Done, done, doneSchema, Route } from '@matinee/service-kit';
+import { doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { Channels } from './channels.ts';
 import { Deliveries } from './deliveries.ts';
@@ -65,9 +65,8 @@ export class ChannelsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async remove(@Param('id') id: string): Promise<Done> {
+  async remove(@Param('id') id: string): Promise<void> {
     await this.channels.remove(id);
-    return done;
   }
 
   @Route('POST', '/notifications/channels/:id/test', {

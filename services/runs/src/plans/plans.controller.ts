@@ -1,4 +1,4 @@
-import { type Done, done, doneSchema, Route } from '@matinee/service-kit';
+import { doneSchema, Route } from '@matinee/service-kit';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { PlanTests } from './plan-tests.ts';
 import { Plans } from './plans.ts';
@@ -84,8 +84,7 @@ export class PlansController {
     permission: 'write',
     reply: doneSchema,
   })
-  async remove(@Param('id') id: string): Promise<Done> {
+  async remove(@Param('id') id: string): Promise<void> {
     await this.plans.remove(id);
-    return done;
   }
 }

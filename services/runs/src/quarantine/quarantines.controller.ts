@@ -1,4 +1,4 @@
-import { type Done, done, doneSchema, notFound, Route } from '@matinee/service-kit';
+import { doneSchema, notFound, Route } from '@matinee/service-kit';
 import { Body, Controller, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
@@ -55,9 +55,8 @@ export class QuarantinesController {
     permission: 'write',
     reply: doneSchema,
   })
-  async release(@Param('id') testKey: string): Promise<Done> {
+  async release(@Param('id') testKey: string): Promise<void> {
     const { count } = await this.database.quarantine.deleteMany({ where: { testKey } });
     if (count === 0) throw notFound('quarantine');
-    return done;
   }
 }

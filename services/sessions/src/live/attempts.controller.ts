@@ -13,8 +13,6 @@ import {
   actAs,
   currentAttempt,
   currentIdentity,
-  done,
-  type Done,
   doneSchema,
   fetchFile,
   forbidden,
@@ -71,9 +69,8 @@ export class AttemptsController {
     name: 'reportSessionOpened',
     summary: 'Says that the browser is open',
   })
-  async opened(): Promise<Done> {
+  async opened(): Promise<void> {
     await this.sessions.markOpen(currentAttempt().jobId);
-    return done;
   }
 
   @Route('POST', '/attempts/session/fault', {
@@ -83,9 +80,8 @@ export class AttemptsController {
   })
   async fault(
     @Body({ schema: faultSchema }) { error }: z.infer<typeof faultSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     await this.sessions.markEnded(currentAttempt().jobId, error);
-    return done;
   }
 
   @Route('POST', '/attempts/session/recording', {
@@ -93,13 +89,12 @@ export class AttemptsController {
     name: 'reportRecordingChange',
     summary: 'Stores a recorded step',
   })
-  async record(@Body({ schema: recordingChangeSchema }) change: RecordingChange): Promise<Done> {
+  async record(@Body({ schema: recordingChangeSchema }) change: RecordingChange): Promise<void> {
     await this.sessions.changeRecording(currentAttempt().jobId, (recording) => {
       if (change.type === 'put') recordStep(recording, change.step, change.fingerprints);
       else if (change.type === 'remove') unrecordStep(recording, change.key);
       else recording.settings.baseUrl ??= change.url;
     });
-    return done;
   }
 
   @Route('POST', '/attempts/session/secrets', {
@@ -132,12 +127,11 @@ export class AttemptsController {
   })
   async saveSignIn(
     @Body({ schema: signInSchema }) { id, name, state }: z.infer<typeof signInSchema>,
-  ): Promise<Done> {
+  ): Promise<void> {
     const { createdBy } = await this.ownSession();
     await actAs({ ...currentIdentity(), name: createdBy }, () =>
       this.signIns.save(name, state, id),
     );
-    return done;
   }
 
   @Route('POST', '/attempts/session/files', {

@@ -1,6 +1,4 @@
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   notFound,
@@ -61,9 +59,8 @@ export class SignInsController {
     permission: 'write',
     reply: doneSchema,
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     const { count } = await this.database.signIn.deleteMany({ where: { id } });
     if (count === 0) throw notFound(`saved sign-in state "${id}"`);
-    return done;
   }
 }

@@ -1,7 +1,5 @@
 import { snapshotSchema } from '@matinee/contracts';
 import {
-  done,
-  type Done,
   doneSchema,
   nextCursor,
   notFound,
@@ -44,9 +42,8 @@ export class SnapshotsController {
     reply: doneSchema,
     tool: { name: 'ui_device_snapshot_delete', set: 'android' },
   })
-  async delete(@Param('id') id: string): Promise<Done> {
+  async delete(@Param('id') id: string): Promise<void> {
     const { count } = await this.database.snapshot.deleteMany({ where: { id } });
     if (count === 0) throw notFound(`device snapshot "${id}"`);
-    return done;
   }
 }
