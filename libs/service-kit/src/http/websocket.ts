@@ -11,11 +11,8 @@ export function demandWebSocket(request: FastifyRequest): void {
     throw new Refusal(426, 'websocket_required', 'Open this address as a WebSocket');
 }
 
-export function acceptWebSocket(
-  request: FastifyRequest,
-  reply: FastifyReply,
-  maxPayload = 2 ** 20,
-): Promise<WebSocket> {
+export function acceptWebSocket(reply: FastifyReply, maxPayload = 2 ** 20): Promise<WebSocket> {
+  const { request } = reply;
   demandWebSocket(request);
   const sockets = new WebSocketServer({ noServer: true, maxPayload, clientTracking: false });
   reply.hijack();

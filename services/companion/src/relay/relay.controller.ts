@@ -1,6 +1,6 @@
 import { acceptWebSocket, demandWebSocket, Route } from '@matinee/service-kit';
-import { Controller, Param, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Controller, Param, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { Devices } from '../devices/devices.ts';
 import { live } from '../routes.ts';
 import { Attachments } from './attachments.ts';
@@ -20,12 +20,8 @@ export class RelayController {
     summary: "The WebSocket by which a phone offers its WebView's DevTools",
     permission: 'device',
   })
-  async bridge(
-    @Param('id') id: string,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    this.bridges.serve(await acceptWebSocket(request, reply), id);
+  async bridge(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+    this.bridges.serve(await acceptWebSocket(reply), id);
   }
 
   @Route('GET', '/companion/cdp/:id', {
@@ -34,17 +30,13 @@ export class RelayController {
       "A WebSocket with the DevTools protocol of a phone's browser, for one runner at a time",
     permission: 'attach',
   })
-  async attach(
-    @Param('id') id: string,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const { socket } = request.raw;
+  async attach(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+    const { socket } = reply.request.raw;
     await this.devices.able(id, 'browser-cdp');
-    demandWebSocket(request);
+    demandWebSocket(reply.request);
     const hungUp = new Promise<void>((resolve) =>
       socket.destroyed ? resolve() : socket.once('close', () => resolve()),
     );
-    await this.attachments.attach(id, hungUp, () => acceptWebSocket(request, reply, maxCdpBytes));
+    await this.attachments.attach(id, hungUp, () => acceptWebSocket(reply, maxCdpBytes));
   }
 }

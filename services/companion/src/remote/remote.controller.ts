@@ -1,6 +1,6 @@
 import { acceptWebSocket, conflict, notFound, Route } from '@matinee/service-kit';
-import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Body, Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Devices } from '../devices/devices.ts';
 import { live } from '../routes.ts';
@@ -94,13 +94,9 @@ export class RemoteController {
     summary: "A WebSocket with a phone's screen",
     permission: 'write',
   })
-  async stream(
-    @Param('id') id: string,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+  async stream(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
     await this.devices.able(id, 'mirror');
-    this.mirror.showTo(await acceptWebSocket(request, reply), id);
+    this.mirror.showTo(await acceptWebSocket(reply), id);
   }
 
   @Route('GET', `${live}/screen`, {

@@ -7,8 +7,8 @@ import {
   Route,
   sendStoredFile,
 } from '@matinee/service-kit';
-import { Controller, Param, Query, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Database } from '../database.ts';
 import { RunList } from './run-list.ts';
@@ -79,11 +79,7 @@ export class TasksController {
     summary: 'A WebSocket with the screen and progress of the try that is running',
     permission: 'read',
   })
-  async stream(
-    @Param('id') runId: string,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+  async stream(@Param('id') runId: string, @Res() reply: FastifyReply): Promise<void> {
     const latest = await this.database.try.findFirst({
       where: { runId },
       orderBy: { number: 'desc' },
@@ -91,7 +87,7 @@ export class TasksController {
     });
     if (!latest) throw notFound(`run "${runId}"`);
     if (latest.status !== 'running') throw conflict('not_running', "This run isn't running");
-    this.channel.showTo(await acceptWebSocket(request, reply), latest.id);
+    this.channel.showTo(await acceptWebSocket(reply), latest.id);
   }
 
   @Route('GET', '/artifacts/:id/:name', {

@@ -6,8 +6,8 @@ import {
   readPage,
   Route,
 } from '@matinee/service-kit';
-import { Body, Controller, Param, Query, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Body, Controller, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Database } from '../database.ts';
 import { recordingOf } from '../recording/recording.ts';
@@ -102,12 +102,8 @@ export class SessionsController {
     summary: "A WebSocket with a session's screen and updates",
     permission: 'read',
   })
-  async stream(
-    @Param('id') id: string,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+  async stream(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
     await this.sessions.get(id);
-    this.streams.serve(await acceptWebSocket(request, reply), id);
+    this.streams.serve(await acceptWebSocket(reply), id);
   }
 }
