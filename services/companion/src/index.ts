@@ -12,7 +12,10 @@ import {
 } from '@matinee/service-kit';
 import { ClipsModule } from './clips/clips.module.ts';
 import { Database } from './database.ts';
+import { Devices } from './devices/devices.ts';
 import { InstallsModule } from './installs/installs.module.ts';
+import { JobFinisher } from './jobs/job-finisher.ts';
+import { Jobs } from './jobs/jobs.ts';
 import { LoadModule } from './load/load.module.ts';
 import { PresenceModule } from './presence/presence.module.ts';
 import { QueuesModule } from './queues/queues.module.ts';
@@ -48,5 +51,8 @@ export const companionService: Service = {
     DurableEvents,
     Outbox,
     RecordingsClient,
+    Devices,
+    Jobs,
+    JobFinisher,
   ],
 };

@@ -2,15 +2,15 @@ import { RecordingsService, StorageService } from '@matinee/contracts';
 import {
   behindGateway,
   Blobs,
-  Sealer,
   Reclaimer,
+  Sealer,
   type Service,
   StorageRpc,
 } from '@matinee/service-kit';
 import { Database } from './database.ts';
 import { EnvironmentsModule } from './environments/environments.module.ts';
 import { FilesModule } from './files/files.module.ts';
-import { FingerprintsModule } from './fingerprints/fingerprints.module.ts';
+import { Fingerprints } from './fingerprints/fingerprints.ts';
 import { RecordingsRpc } from './recordings.rpc.ts';
 import { SecretsModule } from './secrets/secrets.module.ts';
 import { TestsModule } from './tests/tests.module.ts';
@@ -21,14 +21,7 @@ export const recordingsService: Service = {
   module: import.meta.url,
   migrations: new URL('../migrations', import.meta.url),
   rpc: [RecordingsService, StorageService],
-  features: [
-    TestsModule,
-    TransferModule,
-    FilesModule,
-    EnvironmentsModule,
-    SecretsModule,
-    FingerprintsModule,
-  ],
+  features: [TestsModule, TransferModule, FilesModule, EnvironmentsModule, SecretsModule],
   controllers: [StorageRpc, RecordingsRpc],
-  providers: [behindGateway, Database, Blobs, Reclaimer, Sealer],
+  providers: [behindGateway, Database, Blobs, Reclaimer, Sealer, Fingerprints],
 };

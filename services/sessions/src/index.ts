@@ -16,6 +16,7 @@ import { RecordingModule } from './recording/recording.module.ts';
 import { SessionsRpc } from './sessions.rpc.ts';
 import { SignInsModule } from './sign-ins/sign-ins.module.ts';
 import { SnapshotsModule } from './snapshots/snapshots.module.ts';
+import { Sessions } from './store/sessions.ts';
 import { TrafficModule } from './traffic/traffic.module.ts';
 
 export const sessionsService: Service = {
@@ -41,5 +42,6 @@ export const sessionsService: Service = {
     Sealer,
     GridClient,
     RecordingsClient,
+    Sessions,
   ],
 };

@@ -1,7 +1,5 @@
 import { Authenticator } from '@matinee/service-kit';
 import { Module } from '@nestjs/common';
-import { DevicesModule } from '../devices/devices.module.ts';
-import { JobsModule } from '../jobs/jobs.module.ts';
 import { PairingModule } from '../pairing/pairing.module.ts';
 import { RemoteModule } from '../remote/remote.module.ts';
 import { DeviceAuthenticator } from './device-authenticator.ts';
@@ -10,7 +8,7 @@ import { PresenceController } from './presence.controller.ts';
 import { Presence } from './presence.ts';
 
 @Module({
-  imports: [DevicesModule, JobsModule, PairingModule, RemoteModule],
+  imports: [PairingModule, RemoteModule],
   controllers: [DevicesController, PresenceController],
   providers: [Presence, { provide: Authenticator, useClass: DeviceAuthenticator }],
   exports: [Authenticator],

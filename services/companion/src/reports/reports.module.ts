@@ -1,12 +1,10 @@
 import { Module } from '@nestjs/common';
-import { JobsModule } from '../jobs/jobs.module.ts';
 import { CrashesController } from './crashes.controller.ts';
 import { Expiry } from './expiry.ts';
 import { OutcomesController } from './outcomes.controller.ts';
 import { UsageController } from './usage.controller.ts';
 
 @Module({
-  imports: [JobsModule],
   controllers: [CrashesController, OutcomesController, UsageController],
   providers: [Expiry],
 })

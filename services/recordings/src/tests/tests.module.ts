@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { FilesModule } from '../files/files.module.ts';
-import { FingerprintsModule } from '../fingerprints/fingerprints.module.ts';
 import { ExportController } from './export.controller.ts';
 import { FingerprintsController } from './fingerprints.controller.ts';
 import { ImportController } from './import.controller.ts';
@@ -10,7 +9,7 @@ import { TestsController } from './tests.controller.ts';
 import { Tests } from './tests.ts';
 
 @Module({
-  imports: [FilesModule, FingerprintsModule],
+  imports: [FilesModule],
   controllers: [TestsController, FingerprintsController, ExportController, ImportController],
   providers: [Tests, TestIndex, Scripts],
   exports: [Tests, TestIndex, Scripts],

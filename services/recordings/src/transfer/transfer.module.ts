@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { FingerprintsModule } from '../fingerprints/fingerprints.module.ts';
 import { TestsModule } from '../tests/tests.module.ts';
 import { Changes } from './changes.ts';
 import { Contents } from './contents.ts';
@@ -7,7 +6,7 @@ import { Packages } from './packages.ts';
 import { TransferController } from './transfer.controller.ts';
 
 @Module({
-  imports: [FingerprintsModule, TestsModule],
+  imports: [TestsModule],
   controllers: [TransferController],
   providers: [Contents, Changes, Packages],
 })

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { SignInsModule } from '../sign-ins/sign-ins.module.ts';
-import { StoreModule } from '../store/store.module.ts';
 import { ChecksController } from './checks.controller.ts';
 import { commandRoutes } from './command-routes.ts';
 import { CommandsController } from './commands.controller.ts';
@@ -9,7 +8,7 @@ import { PageToolsController } from './page-tools.controller.ts';
 import { ReplayController } from './replay.controller.ts';
 
 @Module({
-  imports: [StoreModule, SignInsModule],
+  imports: [SignInsModule],
   controllers: [
     CommandsController,
     ChecksController,

@@ -2,7 +2,6 @@ import { Module } from '@nestjs/common';
 import { CommandsModule } from '../commands/commands.module.ts';
 import { SignInsModule } from '../sign-ins/sign-ins.module.ts';
 import { SnapshotsModule } from '../snapshots/snapshots.module.ts';
-import { StoreModule } from '../store/store.module.ts';
 import { TrafficModule } from '../traffic/traffic.module.ts';
 import { AttemptsController } from './attempts.controller.ts';
 import { SessionLauncher } from './session-launcher.ts';
@@ -11,7 +10,7 @@ import { SessionStreams } from './session-streams.ts';
 import { SessionsController } from './sessions.controller.ts';
 
 @Module({
-  imports: [StoreModule, CommandsModule, SignInsModule, SnapshotsModule, TrafficModule],
+  imports: [CommandsModule, SignInsModule, SnapshotsModule, TrafficModule],
   controllers: [SessionsController, AttemptsController],
   providers: [SessionLauncher, SessionStopper, SessionStreams],
 })
