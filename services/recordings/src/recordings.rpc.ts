@@ -1,5 +1,5 @@
-import type * as messages from '@matinee/contracts';
 import { RecordingsService, testOutline } from '@matinee/contracts';
+import type * as messages from '@matinee/contracts';
 import {
   type Fingerprint,
   fingerprintSchema,
@@ -7,9 +7,16 @@ import {
   fingerprintsFor,
   ownTest,
 } from '@matinee/heal';
-import { RpcController, type RpcMethods } from '@matinee/service-kit';
-import { jsonCodec, outlineOf, type Script, testSchema, validate } from '@matinee/steps';
-import { Environments } from './environments/environments.ts';
+import { invalid, RpcController, type RpcMethods } from '@matinee/service-kit';
+import {
+  jsonCodec,
+  outlineOf,
+  type Script,
+  suggestName,
+  testSchema,
+  validate,
+} from '@matinee/steps';
+import { Database } from './database.ts';
 import { Files } from './files/files.ts';
 import { Fingerprints } from './fingerprints/fingerprints.ts';
 import { Secrets } from './secrets/secrets.ts';
@@ -35,7 +42,7 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     private readonly tests: Tests,
     private readonly index: TestIndex,
     private readonly scripts: Scripts,
-    private readonly environments: Environments,
+    private readonly database: Database,
     private readonly secrets: Secrets,
     private readonly files: Files,
     private readonly fingerprints: Fingerprints,
@@ -100,8 +107,17 @@ export class RecordingsRpc implements RpcMethods<RecordingsService> {
     return {};
   }
 
+  /** For a request that names one, where a wrong name is bad input. */
   async getEnvironment({ name }: messages.EnvironmentName): Promise<messages.Environment> {
-    return { overridesJson: await this.environments.overridesJson(name) };
+    const row = await this.database.environment.findFirst({ where: { name } });
+    if (row) return { overridesJson: row.document };
+    const others = await this.database.environment.findMany({ select: { name: true }, take: 500 });
+    throw invalid(
+      `environment: there is none named "${name}"${suggestName(
+        name,
+        others.map((other) => other.name),
+      )}`,
+    );
   }
 
   async getSecrets({ names }: messages.SecretNames): Promise<messages.Secrets> {

@@ -1,12 +1,15 @@
 import {
+  Blobs,
   doneSchema,
   invalid,
+  namespaceQuery,
   nextCursor,
   notFound,
   type PageQuery,
   pageQuerySchema,
   readPage,
   Route,
+  sendStoredFile,
   unknownType,
   uploadedType,
 } from '@matinee/service-kit';
@@ -16,10 +19,27 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import mime from 'mime';
 import { z } from 'zod';
 import { Database } from '../database.ts';
+import type { Clip } from '../generated/client.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { outlineOf } from '../jobs/outline.ts';
-import { live } from '../routes.ts';
-import { Clips, clipSchema, maxClipMegabytes, presentClip } from './clips.ts';
+import { live, wrongType } from '../routes.ts';
+
+const maxClipMegabytes = 20;
+
+export const clipSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    contentType: z.string(),
+    size: z.int(),
+    url: z.string(),
+    runId: z.string().nullable().describe('The run that recorded it.'),
+    createdAt: z.date(),
+  })
+  .meta({ id: 'Clip' });
+
+export const presentClip = (clip: Clip): z.infer<typeof clipSchema> =>
+  clipSchema.parse({ ...clip, url: `/api/v1/companion/clips/${clip.id}${namespaceQuery()}` });
 
 const nameSchema = z.object({ name: shortText });
 const stepSchema = z.object({ step: z.coerce.number().int().min(0) });
@@ -30,8 +50,8 @@ const listSchema = z.object({ clips: z.array(clipSchema), nextCursor });
 export class ClipsController {
   constructor(
     private readonly database: Database,
-    private readonly clips: Clips,
     private readonly jobs: Jobs,
+    private readonly blobs: Blobs,
   ) {}
 
   @Route('POST', '/companion/clips', {
@@ -50,7 +70,7 @@ export class ClipsController {
   ): Promise<z.infer<typeof clipSchema>> {
     const given = uploadedType(request) ?? unknownType;
     const type = given === unknownType ? (mime.getType(name) ?? given) : given;
-    const stored = await this.clips.store(data, type);
+    const stored = await this.store(data, type);
     return presentClip(await this.database.clip.create({ data: { name, ...stored } }));
   }
 
@@ -74,8 +94,10 @@ export class ClipsController {
     permission: 'read',
     tool: false,
   })
-  get(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
-    return this.clips.send(reply, id);
+  async get(@Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+    const clip = await this.database.clip.findFirst({ where: { id } });
+    if (!clip) throw notFound(`clip "${id}"`);
+    await sendStoredFile(reply, this.blobs, clip);
   }
 
   @Route('DELETE', '/companion/clips/:id', {
@@ -108,7 +130,7 @@ export class ClipsController {
     const run = await this.jobs.running(id, runId);
     if (outlineOf(run).steps?.[step]?.type !== 'recordAudio')
       throw invalid('step: records no audio');
-    const stored = await this.clips.store(data, uploadedType(request));
+    const stored = await this.store(data, uploadedType(request));
     await this.database.clip.createMany({
       data: { name: `${run.name}, step ${step + 1}.wav`, runId, step, ...stored },
       skipDuplicates: true,
@@ -129,6 +151,16 @@ export class ClipsController {
   ): Promise<void> {
     const { steps = [] } = outlineOf(await this.jobs.running(id, runId));
     if (!steps.some((step) => step.clipId === clipId)) throw notFound(`clip "${clipId}"`);
-    await this.clips.send(reply, clipId);
+    await this.get(clipId, reply);
+  }
+
+  /** Stores the sound, and gives the fields of a row that refers to it. */
+  private async store(
+    data: Buffer,
+    contentType = '',
+  ): Promise<Pick<Clip, 'contentType' | 'size' | 'hash'>> {
+    if (!contentType.startsWith('audio/')) throw wrongType('A clip must have an audio/* type');
+    if (data.length === 0) throw invalid('The clip is empty');
+    return { contentType, size: data.length, hash: await this.blobs.put(data) };
   }
 }

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { ClipsController } from './clips.controller.ts';
-import { Clips } from './clips.ts';
 
-@Module({ controllers: [ClipsController], providers: [Clips] })
+@Module({ controllers: [ClipsController] })
 export class ClipsModule {}

@@ -3,19 +3,37 @@ import {
   doneSchema,
   invalid,
   nextCursor,
+  notFound,
   type PageQuery,
   pageQuerySchema,
+  readPage,
   Route,
+  Sealer,
 } from '@matinee/service-kit';
-import { shortText } from '@matinee/steps';
+import { jsonCodec, outlineOf, shortText } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
 import { z } from 'zod';
+import { Database } from '../database.ts';
 import { Devices } from '../devices/devices.ts';
 import { Jobs } from '../jobs/jobs.ts';
+import { loadOutlineSchema } from '../jobs/outline.ts';
 import { type Outcome, outcomeOf, outcomeSchema } from '../reports/outcomes.controller.ts';
 import { live } from '../routes.ts';
 import { type LoadTest, loadTestSchema, outlineOfLoad } from './load-test.ts';
-import { LoadTests, type SavedLoadTest, savedLoadTestSchema } from './load-tests.ts';
+
+const savedLoadTestSchema = loadOutlineSchema
+  .extend({ id: z.string(), name: z.string() })
+  .meta({ id: 'SavedLoadTest' });
+type SavedLoadTest = z.infer<typeof savedLoadTestSchema>;
+
+const loadTestCodec = jsonCodec('load test', outlineOf<LoadTest>(loadTestSchema.shape));
+
+const present = (id: string, test: LoadTest): SavedLoadTest => ({
+  id,
+  name: test.name,
+  ...outlineOfLoad(test),
+});
 
 const requestSchema = z.strictObject({
   test: loadTestSchema.optional(),
@@ -26,9 +44,10 @@ const listSchema = z.object({ loadTests: z.array(savedLoadTestSchema), nextCurso
 @Controller()
 export class LoadController {
   constructor(
-    private readonly loadTests: LoadTests,
     private readonly devices: Devices,
     private readonly jobs: Jobs,
+    private readonly database: Database,
+    private readonly sealer: Sealer,
   ) {}
 
   @Route('POST', `${live}/load`, {
@@ -45,7 +64,7 @@ export class LoadController {
     const phone = await this.devices.able(id, 'load');
     if ((request.test === undefined) === (request.loadTestId === undefined))
       throw invalid('Give one of test and loadTestId');
-    const asked = request.test ?? (await this.loadTests.get(request.loadTestId ?? ''));
+    const asked = request.test ?? (await this.get(request.loadTestId ?? ''));
     if (phone.maxUsers === 0)
       throw conflict('no_headroom', 'The phone is too hot, or its battery too low, for a load job');
     const test = { ...asked, users: Math.min(asked.users, phone.maxUsers) };
@@ -66,8 +85,11 @@ export class LoadController {
     reply: savedLoadTestSchema,
     tool: { name: 'companion_load_test_save' },
   })
-  save(@Body({ schema: loadTestSchema }) test: LoadTest): Promise<SavedLoadTest> {
-    return this.loadTests.save(test);
+  async save(@Body({ schema: loadTestSchema }) test: LoadTest): Promise<SavedLoadTest> {
+    const id = newId();
+    const sealed = this.sealer.seal(JSON.stringify(test), `load test ${id}`);
+    await this.database.loadTest.create({ data: { id, sealed } });
+    return present(id, test);
   }
 
   @Route('GET', '/companion/load-tests', {
@@ -77,8 +99,16 @@ export class LoadController {
     reply: listSchema,
     tool: { name: 'companion_load_tests_list' },
   })
-  list(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<z.infer<typeof listSchema>> {
-    return this.loadTests.page(query);
+  async list(
+    @Query({ schema: pageQuerySchema }) query: PageQuery,
+  ): Promise<z.infer<typeof listSchema>> {
+    const page = await readPage(query, ['id', 'desc'], (rest) =>
+      this.database.loadTest.findMany(rest),
+    );
+    return {
+      loadTests: page.rows.map((row) => present(row.id, this.open(row))),
+      nextCursor: page.nextCursor,
+    };
   }
 
   @Route('DELETE', '/companion/load-tests/:id', {
@@ -89,6 +119,17 @@ export class LoadController {
     tool: { name: 'companion_load_test_delete' },
   })
   async delete(@Param('id') id: string): Promise<void> {
-    await this.loadTests.delete(id);
+    const { count } = await this.database.loadTest.deleteMany({ where: { id } });
+    if (count === 0) throw notFound(`load test "${id}"`);
+  }
+
+  private async get(id: string): Promise<LoadTest> {
+    const row = await this.database.loadTest.findFirst({ where: { id } });
+    if (!row) throw notFound(`load test "${id}"`);
+    return this.open(row);
+  }
+
+  private open({ id, sealed }: { id: string; sealed: Uint8Array }): LoadTest {
+    return loadTestCodec.decode(this.sealer.open(sealed, `load test ${id}`));
   }
 }

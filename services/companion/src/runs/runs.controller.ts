@@ -5,7 +5,7 @@ import { escapeTemplate, shortText, variables } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
-import { clipSchema, presentClip } from '../clips/clips.ts';
+import { clipSchema, presentClip } from '../clips/clips.controller.ts';
 import { Database } from '../database.ts';
 import { Devices } from '../devices/devices.ts';
 import type { Job } from '../generated/client.ts';

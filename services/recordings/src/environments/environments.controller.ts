@@ -1,18 +1,45 @@
-import { doneSchema, type PageQuery, pageQuerySchema, Route } from '@matinee/service-kit';
-import { shortText } from '@matinee/steps';
-import { Body, Controller, Param, Query } from '@nestjs/common';
-import type { z } from 'zod';
+import { overridesCodec } from '@matinee/contracts';
 import {
-  type Environment,
-  environmentInputSchema,
-  environmentListSchema,
-  Environments,
-  environmentSchema,
-} from './environments.ts';
+  currentIdentity,
+  doneSchema,
+  nextCursor,
+  notFound,
+  type PageQuery,
+  pageQuerySchema,
+  readPage,
+  Route,
+} from '@matinee/service-kit';
+import { shortText, testFields } from '@matinee/steps';
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '../database.ts';
+import type { Environment as Row } from '../generated/client.ts';
 
+const { baseUrl, vars, http } = testFields;
+const environmentInputSchema = z.strictObject({
+  name: z.string().optional().describe('Ignored: the path names it.'),
+  baseUrl,
+  vars,
+  http,
+});
+const environmentSchema = z
+  .object({ name: z.string(), baseUrl, vars, http })
+  .meta({ id: 'Environment' });
+const environmentListSchema = z.object({
+  environments: z.array(environmentSchema),
+  nextCursor,
+});
+type Environment = z.infer<typeof environmentSchema>;
+
+const present = ({ name, document }: Row): Environment => ({
+  name,
+  ...overridesCodec.decode(document),
+});
+
+/** A named deployment of the app under test: its base URL, variables and HTTP settings. */
 @Controller()
 export class EnvironmentsController {
-  constructor(private readonly environments: Environments) {}
+  constructor(private readonly database: Database) {}
 
   @Route('GET', '/environments', {
     name: 'listEnvironments',
@@ -20,10 +47,13 @@ export class EnvironmentsController {
     permission: 'read',
     reply: environmentListSchema,
   })
-  list(
+  async list(
     @Query({ schema: pageQuerySchema }) query: PageQuery,
   ): Promise<z.infer<typeof environmentListSchema>> {
-    return this.environments.list(query);
+    const page = await readPage(query, ['name', 'asc'], (rest) =>
+      this.database.environment.findMany(rest),
+    );
+    return { environments: page.rows.map(present), nextCursor: page.nextCursor };
   }
 
   @Route('GET', '/environments/:name', {
@@ -32,8 +62,10 @@ export class EnvironmentsController {
     permission: 'read',
     reply: environmentSchema,
   })
-  get(@Param('name') name: string): Promise<Environment> {
-    return this.environments.get(name);
+  async get(@Param('name') name: string): Promise<Environment> {
+    const row = await this.database.environment.findFirst({ where: { name } });
+    if (!row) throw notFound(`environment "${name}"`);
+    return present(row);
   }
 
   @Route('PUT', '/environments/:name', {
@@ -42,11 +74,22 @@ export class EnvironmentsController {
     permission: 'write',
     reply: environmentSchema,
   })
-  put(
+  async put(
     @Param('name', { schema: shortText }) name: string,
-    @Body({ schema: environmentInputSchema }) settings: z.infer<typeof environmentInputSchema>,
+    @Body({ schema: environmentInputSchema }) {
+      name: _ignored,
+      ...settings
+    }: z.infer<typeof environmentInputSchema>,
   ): Promise<Environment> {
-    return this.environments.put({ ...settings, name });
+    const document = JSON.stringify(settings);
+    const where = { namespace_name: { namespace: currentIdentity().namespace, name } };
+    return present(
+      await this.database.environment.upsert({
+        where,
+        create: { name, document },
+        update: { document },
+      }),
+    );
   }
 
   @Route('DELETE', '/environments/:name', {
@@ -56,6 +99,7 @@ export class EnvironmentsController {
     reply: doneSchema,
   })
   async delete(@Param('name') name: string): Promise<void> {
-    await this.environments.delete(name);
+    const { count } = await this.database.environment.deleteMany({ where: { name } });
+    if (count === 0) throw notFound(`environment "${name}"`);
   }
 }

@@ -1,10 +1,5 @@
 import { Module } from '@nestjs/common';
 import { EnvironmentsController } from './environments.controller.ts';
-import { Environments } from './environments.ts';
 
-@Module({
-  controllers: [EnvironmentsController],
-  providers: [Environments],
-  exports: [Environments],
-})
+@Module({ controllers: [EnvironmentsController] })
 export class EnvironmentsModule {}

@@ -5,38 +5,64 @@ import {
   maxSnapshotMegabytes,
   type PartQuery,
   partQuerySchema,
+  signInsCodec,
   startReplySchema,
+  subjects,
   verdictSchema,
 } from '@matinee/contracts';
+import type { Job } from '@matinee/replay';
 import { type Artifact, artifactSchema, isFinished } from '@matinee/results';
 import {
+  Blobs,
+  Bus,
   currentAttempt,
   doneSchema,
+  fetchFile,
+  fetchSecrets,
+  forbidden,
   invalid,
+  RecordingsClient,
   Route,
+  SessionsClient,
   unknownType,
   uploadedType,
 } from '@matinee/service-kit';
+import { filesUsedBy, secretsUsedBy, signInsUsedBy, visualSettingsSchema } from '@matinee/steps';
 import { Body, Controller, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import { Database } from '../database.ts';
+import {
+  type BegunRun,
+  scriptOf,
+  settingsOf,
+  type StoredRun,
+  withScript,
+} from '../documents/stored-run.ts';
 import { TakenFingerprints } from '../healing/taken-fingerprints.ts';
 import { PlanProgress } from '../plans/plan-progress.ts';
 import { PlanSignIns } from '../plans/sign-ins.ts';
+import { presentArtifact } from '../reading/artifact-view.ts';
+import { Transitions } from '../tries/transitions.ts';
 import { Verdicts } from '../tries/verdicts.ts';
-import { Attempts } from './attempts.ts';
 
-/** What the runner of a run calls. Its token says which try and attempt. */
+/** What the runner of a run calls. Its token says which try and attempt, and is good only while that is the current one. */
 @Controller()
 export class AttemptsController {
   constructor(
-    private readonly attempts: Attempts,
     private readonly verdicts: Verdicts,
     private readonly fingerprints: TakenFingerprints,
     private readonly planSignIns: PlanSignIns,
     private readonly planProgress: PlanProgress,
+    private readonly database: Database,
+    private readonly transitions: Transitions,
+    private readonly recordings: RecordingsClient,
+    private readonly sessions: SessionsClient,
+    private readonly blobs: Blobs,
+    private readonly bus: Bus,
   ) {}
 
+  /** Gives no job to an attempt that is too late. Asking again gives the same job. */
   @Route('POST', '/attempts/run/start', {
     name: 'startRunAttempt',
     summary: 'Gives a runner its job',
@@ -44,7 +70,14 @@ export class AttemptsController {
     reply: startReplySchema,
   })
   async start(): Promise<z.infer<typeof startReplySchema>> {
-    return { job: await this.attempts.start() };
+    const attempt = currentAttempt();
+    const run = await this.transitions.begin(attempt);
+    if (!run) {
+      await this.verdicts.endUnreported(attempt.jobId, attempt.number);
+      return {};
+    }
+    this.bus.publish(subjects.batchChanged(run.batchId));
+    return { job: await this.jobFor(run) };
   }
 
   @Route('GET', '/attempts/run/files/:id', {
@@ -53,11 +86,13 @@ export class AttemptsController {
     permission: 'attempt',
     reply: fileReplySchema,
   })
-  readFile(
+  async readFile(
     @Param('id') id: string,
     @Query({ schema: partQuerySchema }) { offset }: PartQuery,
   ): Promise<z.infer<typeof fileReplySchema>> {
-    return this.attempts.readFile(id, offset);
+    if (!filesUsedBy(scriptOf(await this.ownRun())).includes(id))
+      throw forbidden(`This run has no file "${id}"`);
+    return fetchFile(this.recordings, id, offset);
   }
 
   @Route('GET', '/attempts/run/snapshot', {
@@ -66,8 +101,10 @@ export class AttemptsController {
     permission: 'attempt',
     reply: fileReplySchema,
   })
-  readSnapshot(): Promise<z.infer<typeof fileReplySchema>> {
-    return this.attempts.readSnapshot();
+  async readSnapshot(): Promise<z.infer<typeof fileReplySchema>> {
+    const { snapshotId: id = '' } = settingsOf(await this.ownRun());
+    const { archive } = await this.sessions.openSnapshot({ id });
+    return { name: 'snapshot', contentType: 'application/gzip', data: archive.toString('base64') };
   }
 
   @Route('POST', '/attempts/run/snapshot', {
@@ -78,8 +115,10 @@ export class AttemptsController {
     maxMegabytes: maxSnapshotMegabytes,
     reply: doneSchema,
   })
-  async saveSnapshot(@Req() request: FastifyRequest<{ Body: Buffer }>): Promise<void> {
-    await this.attempts.saveSnapshot(request.body);
+  async saveSnapshot(@Req() { body: archive }: FastifyRequest<{ Body: Buffer }>): Promise<void> {
+    const { capturesSnapshot: id } = settingsOf(await this.ownRun());
+    if (id === undefined) throw forbidden('This run captures no snapshot');
+    await this.sessions.fillSnapshot({ id, archive });
   }
 
   @Route('POST', '/attempts/run/artifacts', {
@@ -90,11 +129,27 @@ export class AttemptsController {
     maxMegabytes: 200,
     reply: artifactSchema,
   })
-  saveArtifact(
+  async saveArtifact(
     @Query({ schema: fileQuerySchema }) { name }: z.infer<typeof fileQuerySchema>,
     @Req() request: FastifyRequest<{ Body: Buffer }>,
   ): Promise<Artifact> {
-    return this.attempts.saveArtifact(name, uploadedType(request) ?? unknownType, request.body);
+    const { id: tryId, attempt } = this.ownTry();
+    if ((await this.database.try.count({ where: this.ownTry() })) === 0)
+      throw forbidden('This attempt is over');
+    const contentType = uploadedType(request) ?? unknownType;
+    const content = {
+      contentType,
+      size: request.body.length,
+      hash: await this.blobs.put(request.body),
+    };
+    const where = { tryId_attempt_name: { tryId, attempt, name } };
+    return presentArtifact(
+      await this.database.artifact.upsert({
+        where,
+        create: { tryId, attempt, name, ...content },
+        update: content,
+      }),
+    );
   }
 
   @Route('POST', '/attempts/run/verdict', {
@@ -133,5 +188,54 @@ export class AttemptsController {
   ): Promise<void> {
     const { jobId, number } = currentAttempt();
     await this.verdicts.endUnreported(jobId, number, error);
+  }
+
+  private async ownRun(): Promise<StoredRun> {
+    const found = await this.database.try.findFirst({
+      where: this.ownTry(),
+      include: { run: { include: withScript } },
+    });
+    if (!found) throw forbidden('This attempt is over');
+    return found.run;
+  }
+
+  /** The policy as it is when the run starts, not as it was when it was asked for. */
+  private async trafficFor(run: BegunRun): Promise<Job['traffic']> {
+    const { captureTraffic, decryptHttps: decrypt } = settingsOf(run);
+    return {
+      capture: captureTraffic && (await this.sessions.getTrafficPolicy({})).captureEnabled,
+      decrypt,
+    };
+  }
+
+  private ownTry(): { id: string; attempt: number; status: 'running' } {
+    const { jobId, number } = currentAttempt();
+    return { id: jobId, attempt: number, status: 'running' };
+  }
+
+  private async jobFor(run: BegunRun): Promise<Job> {
+    const script = scriptOf(run);
+    const settings = settingsOf(run);
+    const { recordVideo = true, recordTrace = false, snapshotId, capturesSnapshot } = settings;
+    const ids = signInsUsedBy(script);
+    const [secrets, signIns] = await Promise.all([
+      fetchSecrets(this.recordings, secretsUsedBy(script)),
+      ids.length > 0 ? this.sessions.getSignIns({ ids }) : undefined,
+    ]);
+    const job: Job = {
+      ...script,
+      engine: run.engine,
+      seed: run.seed,
+      secrets,
+      storageStates: signInsCodec.decode(signIns?.statesJson ?? '{}'),
+      storageStateId: script.test.storageStateId,
+      snapshot: capturesSnapshot ? 'capture' : snapshotId ? 'restore' : undefined,
+      traffic: run.engine === 'android' ? await this.trafficFor(run) : undefined,
+      healing: { heal: settings.heal, ai: settings.aiHeal },
+      evidence: { video: recordVideo, trace: recordTrace },
+      visual: visualSettingsSchema.parse(settings),
+      failOnWarnings: settings.failOnWarnings,
+    };
+    return run.part ? this.planSignIns.addTo(job, run) : job;
   }
 }
