@@ -41,17 +41,8 @@ const tokenSchema = z
 const issuedSchema = tokenSchema.extend({ token: z.string().describe('Shown only now.') });
 const listSchema = z.object({ tokens: z.array(tokenSchema), nextCursor });
 
-function present({
-  id,
-  name,
-  namespace,
-  role,
-  global,
-  expiresAt,
-  createdAt,
-}: Token): z.infer<typeof tokenSchema> {
-  return { id, name, namespace, role, shared: global, expiresAt, createdAt };
-}
+const present = (token: Token): z.infer<typeof tokenSchema> =>
+  tokenSchema.parse({ ...token, shared: token.global });
 
 @Controller()
 export class TokensController {

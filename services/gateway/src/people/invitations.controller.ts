@@ -49,16 +49,7 @@ const acceptSchema = codeSchema.extend({
   password: givenPassword.optional(),
 });
 
-function present({
-  id,
-  email: address,
-  role,
-  namespace,
-  invitedBy,
-  expiresAt,
-}: Invitation): z.infer<typeof invitationSchema> {
-  return { id, email: address, role: memberRole.parse(role), namespace, invitedBy, expiresAt };
-}
+const present = (row: Invitation): z.infer<typeof invitationSchema> => invitationSchema.parse(row);
 
 @Controller()
 export class InvitationsController {
