@@ -1,13 +1,12 @@
 import { Module } from '@nestjs/common';
 import { StorageModule } from '../storage/storage.module.ts';
-import { RunList } from './run-list.ts';
 import { TasksController } from './tasks.controller.ts';
 import { Tasks } from './tasks.ts';
 
 @Module({
   imports: [StorageModule],
   controllers: [TasksController],
-  providers: [Tasks, RunList],
+  providers: [Tasks],
   exports: [Tasks],
 })
 export class ReadingModule {}

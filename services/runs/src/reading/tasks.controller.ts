@@ -2,8 +2,11 @@ import {
   acceptWebSocket,
   Blobs,
   conflict,
+  containing,
+  currentIdentity,
   JobChannel,
   notFound,
+  readPage,
   Route,
   sendStoredFile,
 } from '@matinee/service-kit';
@@ -11,7 +14,8 @@ import { Controller, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Database } from '../database.ts';
-import { RunList } from './run-list.ts';
+import type { Prisma } from '../generated/client.ts';
+import { summarize } from './run-view.ts';
 import {
   type Batch,
   type ListQuery,
@@ -26,11 +30,14 @@ import {
 } from './schemas.ts';
 import { Tasks } from './tasks.ts';
 
+type Recent = z.infer<typeof recentSchema>;
+
+const maxListedNames = 200;
+
 @Controller()
 export class TasksController {
   constructor(
     private readonly tasks: Tasks,
-    private readonly history: RunList,
     private readonly database: Database,
     private readonly channel: JobChannel,
     private readonly blobs: Blobs,
@@ -42,10 +49,20 @@ export class TasksController {
     permission: 'read',
     reply: runListSchema,
   })
-  list(
-    @Query({ schema: listQuerySchema }) query: ListQuery,
+  async list(
+    @Query({ schema: listQuerySchema }) { limit, cursor, search, ...filter }: ListQuery,
   ): Promise<z.infer<typeof runListSchema>> {
-    return this.history.list(query);
+    const name = await this.nameFilter(search);
+    const { rows, nextCursor } = await readPage(
+      { limit, cursor },
+      ['id', 'desc'],
+      ({ where, ...page }) =>
+        this.database.run.findMany({
+          where: { ...where, ...filter, name },
+          ...page,
+        }),
+    );
+    return { runs: rows.map(summarize), nextCursor };
   }
 
   @Route('GET', '/ui-tests/recent-runs', {
@@ -54,10 +71,20 @@ export class TasksController {
     permission: 'read',
     reply: recentSchema,
   })
-  recent(
+  async recent(
     @Query({ schema: recentQuerySchema }) { uiTestIds }: z.infer<typeof recentQuerySchema>,
   ): Promise<z.infer<typeof recentSchema>> {
-    return this.history.recent([...new Set(uiTestIds.split(',').filter(Boolean))]);
+    const ids = [...new Set(uiTestIds.split(',').filter(Boolean))];
+    const rows = await this.database.$queryRaw<
+      (Recent['tests'][string][number] & { test: string })[]
+    >`
+      SELECT test, run.* FROM unnest(${ids}::text[]) test CROSS JOIN LATERAL (
+        SELECT id, status::text, flaky, "createdAt" FROM runs
+        WHERE namespace = ${currentIdentity().namespace} AND "uiTestId" = test ORDER BY id DESC LIMIT 10
+      ) run ORDER BY run.id DESC`;
+    const tests = new Map<string, Recent['tests'][string]>(ids.map((id) => [id, []]));
+    for (const { test, ...run } of rows) tests.get(test)?.push(run);
+    return { tests: Object.fromEntries(tests) };
   }
 
   @Route('GET', '/runner-tasks/:id', {
@@ -103,5 +130,24 @@ export class TasksController {
     const artifact = await this.database.artifact.findFirst({ where: { id, name } });
     if (!artifact) throw notFound('artifact');
     await sendStoredFile(reply, this.blobs, artifact);
+  }
+
+  /**
+   * Looking for a rare word in every run is slow, and there are far fewer names than runs. So this
+   * hops from name to name in the index. A word that many names have is soon found in the runs.
+   */
+  private async nameFilter(search?: string): Promise<Prisma.StringFilter | undefined> {
+    const words = containing(search);
+    if (!words) return undefined;
+    const { namespace } = currentIdentity();
+    const found = await this.database.$queryRaw<{ name: string }[]>`
+      WITH RECURSIVE names AS (
+        SELECT min(name) AS name FROM runs WHERE namespace = ${namespace}
+        UNION ALL
+        SELECT (SELECT min(name) FROM runs WHERE namespace = ${namespace} AND name > names.name)
+        FROM names WHERE name IS NOT NULL
+      )
+      SELECT name FROM names WHERE name ILIKE ${`%${words.contains}%`} LIMIT ${maxListedNames + 1}`;
+    return found.length > maxListedNames ? words : { in: found.map(({ name }) => name) };
   }
 }
