@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { serviceSettings } from './setting-catalogue.ts';
 import { Settings } from './settings.ts';
 
-const logSettings = serviceSettings.pick({ MATINEE_LOG_LEVEL: true, MATINEE_LOG_FILE: true });
 const maxUnwrittenBytes = 2 ** 20;
 
 /** One JSON object a line. Never pass it a request's body or headers: they can hold secrets. */
@@ -15,7 +13,10 @@ export class Log {
   readonly error: Logger['error'];
 
   constructor(settings: Settings) {
-    const { MATINEE_LOG_LEVEL: level, MATINEE_LOG_FILE: file } = settings.read(logSettings);
+    const { MATINEE_LOG_LEVEL: level, MATINEE_LOG_FILE: file } = settings.pick(
+      'MATINEE_LOG_LEVEL',
+      'MATINEE_LOG_FILE',
+    );
     const output = destination({
       dest: file ?? 1,
       sync: true,

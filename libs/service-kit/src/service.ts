@@ -25,7 +25,6 @@ import { Lifecycle } from './lifecycle.ts';
 import { Log } from './log.ts';
 import { channelOptions } from './rpc/client.ts';
 import { serviceName } from './rpc/server.ts';
-import { serviceSettings } from './setting-catalogue.ts';
 import { type Environment, Settings } from './settings.ts';
 import { Signer } from './signer.ts';
 import { MetricsController } from './telemetry/metrics.controller.ts';
@@ -52,14 +51,6 @@ export interface RunningService {
   httpPort: number;
   grpcPort?: number;
 }
-
-const listenSettings = serviceSettings.pick({
-  MATINEE_HOST: true,
-  MATINEE_GRPC_HOST: true,
-  MATINEE_PORT: true,
-  MATINEE_GRPC_PORT: true,
-  MATINEE_TRUSTED_PROXIES: true,
-});
 
 @Module({})
 class ServiceModule {}
@@ -115,7 +106,13 @@ export async function startService(
   prepare?: (app: NestFastifyApplication) => void,
 ): Promise<RunningService> {
   const settings = new Settings(service.name, environment);
-  const listen = settings.read(listenSettings);
+  const listen = settings.pick(
+    'MATINEE_HOST',
+    'MATINEE_GRPC_HOST',
+    'MATINEE_PORT',
+    'MATINEE_GRPC_PORT',
+    'MATINEE_TRUSTED_PROXIES',
+  );
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
     clientErrorHandler: refuseUnreadable,

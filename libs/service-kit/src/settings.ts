@@ -24,16 +24,18 @@ export class Settings {
   }
 
   get<Name extends keyof ServiceSettings>(name: Name): ServiceSettings[Name] {
-    return this.one(name, serviceSettings.shape[name]) as ServiceSettings[Name];
+    return this.pick(name)[name];
+  }
+
+  pick<Name extends keyof ServiceSettings>(...names: Name[]): Pick<ServiceSettings, Name> {
+    const shape = Object.fromEntries(names.map((name) => [name, serviceSettings.shape[name]]));
+    return this.read<unknown>(z.object(shape)) as Pick<ServiceSettings, Name>;
   }
 
   /** Where another service answers. */
   addressOf(service: string, protocol: keyof typeof peerSettings): string {
-    return String(this.one(`MATINEE_${service.toUpperCase()}_${protocol}`, peerSettings[protocol]));
-  }
-
-  private one(name: string, schema: z.ZodType): unknown {
-    return this.read(z.object({ [name]: schema }))[name];
+    const name = `MATINEE_${service.toUpperCase()}_${protocol}`;
+    return String(this.read(z.object({ [name]: peerSettings[protocol] }))[name]);
   }
 }
 

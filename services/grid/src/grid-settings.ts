@@ -1,13 +1,7 @@
-import { type ServiceSettings, serviceSettings, Settings } from '@matinee/service-kit';
+import { type ServiceSettings, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 
 export type Pool = ServiceSettings['MATINEE_POOLS'][number];
-
-const gridSettings = serviceSettings.pick({
-  MATINEE_LEASE_SECONDS: true,
-  MATINEE_NO_RUNNER_SECONDS: true,
-  MATINEE_POOLS: true,
-});
 
 @Injectable()
 export class GridSettings {
@@ -18,7 +12,11 @@ export class GridSettings {
   readonly pools: Pool[];
 
   constructor(settings: Settings) {
-    const values = settings.read(gridSettings);
+    const values = settings.pick(
+      'MATINEE_LEASE_SECONDS',
+      'MATINEE_NO_RUNNER_SECONDS',
+      'MATINEE_POOLS',
+    );
     this.leaseMs = Math.round(values.MATINEE_LEASE_SECONDS * 1000);
     this.noRunnerMs = values.MATINEE_NO_RUNNER_SECONDS * 1000;
     // A pool's runners carry its name as a label, so a run can ask for the pool by it.

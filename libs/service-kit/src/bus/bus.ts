@@ -3,11 +3,9 @@ import { connect, type Msg, type NatsConnection } from '@nats-io/transport-node'
 import { Injectable, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { Lifecycle, pause } from '../lifecycle.ts';
 import { Log } from '../log.ts';
-import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
 import { whenReachable } from '../when-reachable.ts';
 
-const busSettings = serviceSettings.pick({ MATINEE_NATS_URL: true, MATINEE_NATS_TOKEN: true });
 const recheckMs = 1000;
 
 function newLink(): AbortController {
@@ -99,7 +97,10 @@ export const connectedBus: Provider = {
   provide: Bus,
   inject: [Settings, Lifecycle, Log],
   useFactory: async (settings: Settings, lifecycle: Lifecycle, log: Log) => {
-    const { MATINEE_NATS_URL: servers, MATINEE_NATS_TOKEN: token } = settings.read(busSettings);
+    const { MATINEE_NATS_URL: servers, MATINEE_NATS_TOKEN: token } = settings.pick(
+      'MATINEE_NATS_URL',
+      'MATINEE_NATS_TOKEN',
+    );
     const options = {
       servers: servers.split(','),
       token,

@@ -1,6 +1,5 @@
 import type { Readable } from 'node:stream';
 import { codeOf } from '@matinee/basics';
-import { serviceSettings } from '../setting-catalogue.ts';
 import type { Settings } from '../settings.ts';
 import { folderStore } from './folder-store.ts';
 
@@ -58,16 +57,14 @@ async function s3Store({ url, bucket, ...access }: S3Access): Promise<BlobStore>
   };
 }
 
-const s3Settings = serviceSettings.pick({
-  MATINEE_S3_URL: true,
-  MATINEE_S3_BUCKET: true,
-  MATINEE_S3_REGION: true,
-  MATINEE_S3_ACCESS_KEY: true,
-  MATINEE_S3_SECRET_KEY: true,
-});
-
 export function blobStoreOf(settings: Settings): BlobStore | Promise<BlobStore> {
-  const s3 = settings.read(s3Settings);
+  const s3 = settings.pick(
+    'MATINEE_S3_URL',
+    'MATINEE_S3_BUCKET',
+    'MATINEE_S3_REGION',
+    'MATINEE_S3_ACCESS_KEY',
+    'MATINEE_S3_SECRET_KEY',
+  );
   return s3.MATINEE_S3_URL === undefined
     ? folderStore(settings.get('MATINEE_BLOB_DIR'))
     : s3Store({

@@ -1,5 +1,4 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { serviceSettings } from '../setting-catalogue.ts';
 import type { Settings } from '../settings.ts';
 
 const format = 1;
@@ -41,14 +40,9 @@ export class Key {
 /** The first key seals. A spare one only opens, so that replicas can change keys one by one. */
 export type Keyring = [current: Key, ...spare: Key[]];
 
-const keySettings = serviceSettings.pick({
-  MATINEE_PII_ENCRYPTION_KEY: true,
-  MATINEE_SPARE_ENCRYPTION_KEY: true,
-});
-
 export function keyringOf(settings: Settings): Keyring {
   const { MATINEE_PII_ENCRYPTION_KEY: current, MATINEE_SPARE_ENCRYPTION_KEY: spare } =
-    settings.read(keySettings);
+    settings.pick('MATINEE_PII_ENCRYPTION_KEY', 'MATINEE_SPARE_ENCRYPTION_KEY');
   return spare === undefined ? [new Key(current)] : [new Key(current), new Key(spare)];
 }
 

@@ -5,14 +5,8 @@ import { runner as migrate } from 'node-pg-migrate';
 import { Pool } from 'pg';
 import { Lifecycle } from '../lifecycle.ts';
 import { Log } from '../log.ts';
-import { serviceSettings } from '../setting-catalogue.ts';
 import { Settings } from '../settings.ts';
 import { whenReachable } from '../when-reachable.ts';
-
-const databaseSettings = serviceSettings.pick({
-  MATINEE_DATABASE_URL: true,
-  MATINEE_DATABASE_POOL: true,
-});
 
 /** The connections to a service's own schema, which has the service's name. */
 @Injectable()
@@ -29,8 +23,10 @@ export class Postgres implements OnApplicationShutdown {
     lifecycle: Lifecycle,
     private readonly log: Log,
   ) {
-    const { MATINEE_DATABASE_URL: url, MATINEE_DATABASE_POOL: max } =
-      settings.read(databaseSettings);
+    const { MATINEE_DATABASE_URL: url, MATINEE_DATABASE_POOL: max } = settings.pick(
+      'MATINEE_DATABASE_URL',
+      'MATINEE_DATABASE_POOL',
+    );
     this.schema = settings.service;
     // Prisma sends times without a zone, so the session's must be UTC.
     const options = `-c search_path=${this.schema} -c timezone=UTC`;

@@ -1,12 +1,7 @@
-import { inNamespace, serviceSettings, Settings, sha256 } from '@matinee/service-kit';
+import { inNamespace, Settings, sha256 } from '@matinee/service-kit';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { newSecret, type TokenFields, Tokens } from './tokens.ts';
-
-const accessSettings = serviceSettings.pick({
-  MATINEE_ADMIN_TOKEN: true,
-  MATINEE_SHARED_RUNNER_TOKEN: true,
-});
 
 export const firstNamespace = 'default';
 export const firstAdminId = 'first-admin';
@@ -22,8 +17,10 @@ export class FirstAdmin implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const { MATINEE_ADMIN_TOKEN: admin, MATINEE_SHARED_RUNNER_TOKEN: runner } =
-      this.settings.read(accessSettings);
+    const { MATINEE_ADMIN_TOKEN: admin, MATINEE_SHARED_RUNNER_TOKEN: runner } = this.settings.pick(
+      'MATINEE_ADMIN_TOKEN',
+      'MATINEE_SHARED_RUNNER_TOKEN',
+    );
     await this.database.namespace.createMany({
       data: { id: firstNamespace },
       skipDuplicates: true,

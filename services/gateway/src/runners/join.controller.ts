@@ -1,20 +1,7 @@
 import { type JoinReply, joinReplySchema } from '@matinee/contracts';
-import {
-  currentIdentity,
-  onlyForValue,
-  Route,
-  serviceSettings,
-  Settings,
-  Signer,
-} from '@matinee/service-kit';
+import { currentIdentity, onlyForValue, Route, Settings, Signer } from '@matinee/service-kit';
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-
-const joinSettings = serviceSettings.pick({
-  MATINEE_GRID_PUBLIC_ADDRESS: true,
-  MATINEE_GRID_TLS: true,
-  MATINEE_INNER_ADDRESSES: true,
-});
 
 const localSchema = z.strictObject({ key: z.string().min(16).max(200) });
 
@@ -30,7 +17,7 @@ export class JoinController {
       MATINEE_GRID_PUBLIC_ADDRESS: gridAddress,
       MATINEE_GRID_TLS: tls,
       MATINEE_INNER_ADDRESSES: innerAddresses,
-    } = settings.read(joinSettings);
+    } = settings.pick('MATINEE_GRID_PUBLIC_ADDRESS', 'MATINEE_GRID_TLS', 'MATINEE_INNER_ADDRESSES');
     this.directions = { gridAddress, tls, innerAddresses };
   }
 
