@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { SubmittingModule } from '../submitting/submitting.module.ts';
 import { PerformanceController } from './performance.controller.ts';
-import { Trend } from './trend.ts';
 
-@Module({ imports: [SubmittingModule], controllers: [PerformanceController], providers: [Trend] })
+@Module({ imports: [SubmittingModule], controllers: [PerformanceController] })
 export class PerformanceModule {}
