@@ -10,13 +10,13 @@ import {
   type Service,
   StorageRpc,
 } from '@matinee/service-kit';
-import { ClipsModule } from './clips/clips.module.ts';
+import { ClipsController } from './clips/clips.controller.ts';
 import { Database } from './database.ts';
 import { Devices } from './devices/devices.ts';
-import { InstallsModule } from './installs/installs.module.ts';
+import { InstallsController } from './installs/installs.controller.ts';
 import { JobFinisher } from './jobs/job-finisher.ts';
 import { Jobs } from './jobs/jobs.ts';
-import { LoadModule } from './load/load.module.ts';
+import { LoadController } from './load/load.controller.ts';
 import { PresenceModule } from './presence/presence.module.ts';
 import { QueuesModule } from './queues/queues.module.ts';
 import { RelayModule } from './relay/relay.module.ts';
@@ -31,17 +31,8 @@ export const companionService: Service = {
   migrations: new URL('../migrations', import.meta.url),
   rpc: [CompanionService, StorageService],
   // The other features come in through these.
-  features: [
-    ClipsModule,
-    InstallsModule,
-    LoadModule,
-    PresenceModule,
-    QueuesModule,
-    RelayModule,
-    ReportsModule,
-    RunsModule,
-  ],
-  controllers: [StorageRpc],
+  features: [PresenceModule, QueuesModule, RelayModule, ReportsModule, RunsModule],
+  controllers: [StorageRpc, ClipsController, InstallsController, LoadController],
   providers: [
     connectedBus,
     Database,
