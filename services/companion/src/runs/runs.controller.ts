@@ -1,19 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { type PhoneRunOrigin, scriptCodec } from '@matinee/contracts';
-import {
-  done,
-  type Done,
-  doneSchema,
-  invalid,
-  nextCursor,
-  RecordingsClient,
-  Route,
-} from '@matinee/service-kit';
+import { doneSchema, invalid, nextCursor, RecordingsClient, Route } from '@matinee/service-kit';
 import { escapeTemplate, shortText, variables } from '@matinee/steps';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { z } from 'zod';
-import { clipSchema, presentClip } from '../clips/clips.ts';
+import { clipSchema, presentClip } from '../clips/clips.controller.ts';
 import { Database } from '../database.ts';
 import { Devices } from '../devices/devices.ts';
 import type { Job } from '../generated/client.ts';
@@ -128,10 +120,9 @@ export class RunsController {
     reply: doneSchema,
     tool: { name: 'companion_run_cancel' },
   })
-  async cancel(@Param('id') id: string): Promise<Done> {
+  async cancel(@Param('id') id: string): Promise<void> {
     const job = await this.jobs.awaited(id, ['run', 'load', 'install'], 0);
     if (!(await this.scenarios.cancel(job))) throw jobOver();
-    return done;
   }
 
   private async testIn({

@@ -1,8 +1,6 @@
 import {
   currentIdentity,
   demand,
-  done,
-  type Done,
   doneSchema,
   forbidden,
   inNamespace,
@@ -43,17 +41,8 @@ const tokenSchema = z
 const issuedSchema = tokenSchema.extend({ token: z.string().describe('Shown only now.') });
 const listSchema = z.object({ tokens: z.array(tokenSchema), nextCursor });
 
-function present({
-  id,
-  name,
-  namespace,
-  role,
-  global,
-  expiresAt,
-  createdAt,
-}: Token): z.infer<typeof tokenSchema> {
-  return { id, name, namespace, role, shared: global, expiresAt, createdAt };
-}
+const present = (token: Token): z.infer<typeof tokenSchema> =>
+  tokenSchema.parse({ ...token, shared: token.global });
 
 @Controller()
 export class TokensController {
@@ -105,12 +94,11 @@ export class TokensController {
     permission: 'admin',
     reply: doneSchema,
   })
-  async revoke(@Param('id') id: string): Promise<Done> {
+  async revoke(@Param('id') id: string): Promise<void> {
     const token = await this.database.token.findFirst({ where: { id, kind: 'api' } });
     if (!token) throw notFound('token');
     if (token.global && !currentIdentity().global)
       throw forbidden('Only an admin of the whole installation can revoke this token');
     await this.tokens.revoke(id);
-    return done;
   }
 }
