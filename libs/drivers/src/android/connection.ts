@@ -1,5 +1,6 @@
 import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
+import { rethrowAfter } from '../base/errors.ts';
 import type { Launched, LaunchSettings } from '../base/launcher.ts';
 import { createLock } from '../base/lock.ts';
 import { shellOn } from './adb.ts';
@@ -35,12 +36,7 @@ export class DeviceConnection implements Launched {
   /** One job to a device: the next waits until this one has put it back. */
   readonly open = async (options: DriverOptions, addressRule?: AddressRule): Promise<Driver> => {
     const release = await this.lock();
-    try {
-      return await this.take(options, addressRule, release);
-    } catch (error) {
-      release();
-      throw error;
-    }
+    return this.take(options, addressRule, release).catch(rethrowAfter(release));
   };
 
   readonly close = async (): Promise<void> => {

@@ -1,4 +1,5 @@
 // Keeps what one namespace's jobs left in a device's apps from the next namespace.
+import { rethrowAfter } from '../base/errors.ts';
 import type { Shell } from './adb.ts';
 import { clearDataOf, launcherActivityOf } from './apps.ts';
 
@@ -38,10 +39,7 @@ export class UsedApps {
     const entry = isNew ? added + app : app;
     if (this.entries.has(entry) || !/^[\w.]+$/.test(app)) return;
     this.entries.add(entry);
-    await this.save().catch((error: unknown) => {
-      this.entries.delete(entry);
-      throw error;
-    });
+    await this.save().catch(rethrowAfter(() => this.entries.delete(entry)));
   }
 
   private async save(): Promise<void> {

@@ -35,3 +35,11 @@ export const isCancellation = (failure = ''): boolean =>
   );
 
 export const ignore = (): undefined => undefined;
+
+/** For `catch`: undoes what was begun, and passes the error on. */
+export function rethrowAfter(undo: () => unknown): (error: unknown) => Promise<never> {
+  return async (error) => {
+    await undo();
+    throw error;
+  };
+}

@@ -1,8 +1,9 @@
-// Chrome or an app's WebView on a device, driven through its DevTools socket.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adb, findSdk, type Shell, shellOn } from '../android/adb.ts';
 import { startApp } from '../android/apps.ts';
 import { chooseDevice } from '../android/attached.ts';
+// Chrome or an app's WebView on a device, driven through its DevTools socket.
+import { rethrowAfter } from '../base/errors.ts';
 import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { attachedLauncher } from './attached.ts';
 
@@ -32,16 +33,12 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
   const port = (await adb(['-s', serial, 'forward', 'tcp:0', socket])).trim();
   const stopForwarding = (): Promise<unknown> =>
     adb(['-s', serial, 'forward', '--remove', `tcp:${port}`]).catch(() => undefined);
-  try {
-    const launched = await attachedLauncher.launch({
-      ...settings,
-      cdp: { url: `http://127.0.0.1:${port}` },
-    });
-    return { ...launched, close: () => launched.close().finally(stopForwarding) };
-  } catch (error) {
-    await stopForwarding();
-    throw error;
-  }
+  const attaching = attachedLauncher.launch({
+    ...settings,
+    cdp: { url: `http://127.0.0.1:${port}` },
+  });
+  const launched = await attaching.catch(rethrowAfter(stopForwarding));
+  return { ...launched, close: () => launched.close().finally(stopForwarding) };
 }
 
 export const androidBrowserEngine: EngineKind = {

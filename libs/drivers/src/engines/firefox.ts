@@ -4,6 +4,7 @@ import { commonFacets, launchedWith } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import { bidiDialect } from '../backends/playwright/portable/bidi/dialect.ts';
 import { portableDialect } from '../backends/playwright/portable/dialect.ts';
+import { rethrowAfter } from '../base/errors.ts';
 import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { onePerRun } from './pool.ts';
 import { findProgram, launchBrowser } from './programs.ts';
@@ -41,12 +42,8 @@ async function launchStock(settings: LaunchSettings): Promise<Launched> {
     channel: 'moz-firefox',
     executablePath: findStock(),
   });
-  try {
-    return launchedWith(browser, await bidiDialect(browser));
-  } catch (error) {
-    await browser.close();
-    throw error;
-  }
+  const dialect = await bidiDialect(browser).catch(rethrowAfter(() => browser.close()));
+  return launchedWith(browser, dialect);
 }
 
 export const firefoxEngine: EngineKind = {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { lightweightFacets, openLightweightDriver } from '../backends/lightweight/driver.ts';
 import { startLightpanda } from '../backends/lightweight/process.ts';
 import { LightSession } from '../backends/lightweight/session.ts';
+import { rethrowAfter } from '../base/errors.ts';
 import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { ProxyChain } from '../network/proxy-chain.ts';
 import { findProgram } from './programs.ts';
@@ -16,10 +17,7 @@ const findLightpanda = (): string | undefined =>
 async function launch(settings: LaunchSettings): Promise<Launched> {
   const program = findLightpanda() ?? '';
   const start = (proxies: ProxyChain): ReturnType<typeof startLightpanda> =>
-    startLightpanda(program, proxies).catch(async (error: unknown) => {
-      await proxies.close();
-      throw error;
-    });
+    startLightpanda(program, proxies).catch(rethrowAfter(() => proxies.close()));
   const forSockets = await ProxyChain.open(undefined, settings.addressRule);
   const shared = await start(forSockets);
   return {

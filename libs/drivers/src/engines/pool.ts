@@ -1,3 +1,4 @@
+import { rethrowAfter } from '../base/errors.ts';
 import { afterClose, type Launched } from '../base/launcher.ts';
 
 const idleMs = 60_000;
@@ -25,10 +26,7 @@ export async function onePerRun(launch: () => Promise<Launched>): Promise<Launch
     clearTimeout(free.get(browser));
     free.delete(browser);
     all.add(browser);
-    const launched = await browser.catch(async (error: unknown) => {
-      await end(browser);
-      throw error;
-    });
+    const launched = await browser.catch(rethrowAfter(() => end(browser)));
     return !isReused || launched.isAlive() ? [browser, launched] : end(browser).then(take);
   }
 
@@ -36,10 +34,7 @@ export async function onePerRun(launch: () => Promise<Launched>): Promise<Launch
   return {
     async open(...given) {
       const [browser, launched] = await take();
-      const driver = await launched.open(...given).catch((error: unknown) => {
-        hand(browser);
-        throw error;
-      });
+      const driver = await launched.open(...given).catch(rethrowAfter(() => hand(browser)));
       return afterClose(driver, () => hand(browser));
     },
     isAlive: () => true,

@@ -1,6 +1,6 @@
 import type { AddressRule } from '@matinee/guard';
 import type { HttpSettings } from '@matinee/steps';
-import { causeOf } from '../base/errors.ts';
+import { causeOf, rethrowAfter } from '../base/errors.ts';
 import { EgressProxy } from './egress-proxy.ts';
 import { HttpSettingsProxy } from './http-settings-proxy.ts';
 
@@ -17,12 +17,12 @@ export class ProxyChain {
     addressRule?: AddressRule,
   ): Promise<ProxyChain> {
     const egress = await EgressProxy.open(addressRule, http?.proxy);
-    try {
-      return new ProxyChain(http, egress, await HttpSettingsProxy.open(http, egress.server.port));
-    } catch (error) {
-      await egress.server.close();
-      throw error;
-    }
+    const opening = HttpSettingsProxy.open(http, egress.server.port);
+    return new ProxyChain(
+      http,
+      egress,
+      await opening.catch(rethrowAfter(() => egress.server.close())),
+    );
   }
 
   /** The SOCKS port of the first proxy. */

@@ -8,6 +8,7 @@ import type {
   Outcome,
   UiElement,
 } from '@matinee/replay';
+import { rethrowAfter } from '../../base/errors.ts';
 import type { Facet } from '../../base/launcher.ts';
 import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { commit, tryOn } from '../../web/actions.ts';
@@ -149,11 +150,6 @@ export async function openLightweightDriver(
     },
     storage: { save: () => saveStorage(session.tab) },
   };
-  try {
-    await session.switchUser('default', options.storageState);
-    return driver;
-  } catch (error) {
-    await driver.close();
-    throw error;
-  }
+  await session.switchUser('default', options.storageState).catch(rethrowAfter(driver.close));
+  return driver;
 }

@@ -1,7 +1,7 @@
 import { trackerSource } from '@matinee/probe';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
-import { ignore } from '../../base/errors.ts';
+import { ignore, rethrowAfter } from '../../base/errors.ts';
 import type { Facet, Launched } from '../../base/launcher.ts';
 import { ProxyChain } from '../../network/proxy-chain.ts';
 import { NetworkRules } from '../../network/rules/network-rules.ts';
@@ -112,11 +112,6 @@ export async function openDriver<Own extends Tab>(
     ...dialect.facets(session),
     storage: { save: () => saveStorage(session.user) },
   };
-  try {
-    await session.switchUser('default', options.storageState);
-    return driver;
-  } catch (error) {
-    await session.close();
-    throw error;
-  }
+  await session.switchUser('default', options.storageState).catch(rethrowAfter(driver.close));
+  return driver;
 }

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { causeOf, Interrupted } from '../../../base/errors.ts';
+import { causeOf, Interrupted, rethrowAfter } from '../../../base/errors.ts';
 import { ProbeError } from '../../../web/world.ts';
 import { type InnerFrame, innerPage, type Realm } from '../internals.ts';
 
@@ -12,10 +12,7 @@ export async function realmWith(frame: InnerFrame, source: string): Promise<Real
   installed.set(realm, scripts);
   const running = scripts.get(source) ?? realm.rawEvaluateJSON(`${source};0`);
   scripts.set(source, running);
-  await running.catch((error: unknown) => {
-    scripts.delete(source);
-    throw error;
-  });
+  await running.catch(rethrowAfter(() => scripts.delete(source)));
   return realm;
 }
 
