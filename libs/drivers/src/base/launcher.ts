@@ -71,3 +71,19 @@ export interface EngineKind {
   /** The first that is there is used. */
   launchers: Launcher[];
 }
+
+/** What every browser gives, also over WebDriver with no proxy. */
+export const pageFacets: Facet[] = [
+  'navigation',
+  'tabs',
+  'users',
+  'dialogs',
+  'files',
+  'script',
+  'documents',
+  'capture',
+  'authoring',
+  'recognition',
+];
+/** What a browser gives whose traffic can be seen. */
+export const trafficFacets: Facet[] = [...pageFacets, 'network', 'console', 'downloads', 'storage'];

@@ -80,12 +80,8 @@ function withContexts(browser: Browser): Launched {
   return {
     ...launchedWith(browser, cdpDialect),
     async open(options, addressRule) {
-      const contexts = new RemoteContexts(
-        browser,
-        options,
-        await ProxyChain.open(options.http, addressRule),
-      );
-      return Object.assign(await openDriver(contexts, cdpDialect, options), withoutDownloads);
+      const driver = await openDriver(browser, cdpDialect, options, addressRule, RemoteContexts);
+      return Object.assign(driver, withoutDownloads);
     },
   };
 }
@@ -101,12 +97,7 @@ function oneAtATime(endpoint: CdpEndpoint): Launched {
         Promise.resolve(current?.close()).catch(ignore).finally(release);
       try {
         current = await attach(endpoint);
-        const contexts = new SingleContext(
-          current,
-          options,
-          await ProxyChain.open(options.http, addressRule),
-        );
-        const driver = await openDriver(contexts, cdpDialect, options);
+        const driver = await openDriver(current, cdpDialect, options, addressRule, SingleContext);
         return afterClose(Object.assign(driver, withoutDownloads), detach);
       } catch (error) {
         await detach();

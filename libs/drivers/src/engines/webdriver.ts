@@ -1,33 +1,13 @@
 import which from 'which';
-import type { EngineKind, Facet, Launcher } from '../base/launcher.ts';
+import { type EngineKind, type Launcher, pageFacets, trafficFacets } from '../base/launcher.ts';
 import { findProgram } from './programs.ts';
-
-/** There is no `cover`: its script would hand a run's secrets to every page that it covers. */
-const facetsWithoutProxy: Facet[] = [
-  'navigation',
-  'tabs',
-  'users',
-  'dialogs',
-  'files',
-  'script',
-  'documents',
-  'capture',
-  'authoring',
-  'recognition',
-];
-const facetsWithProxy: Facet[] = [
-  ...facetsWithoutProxy,
-  'network',
-  'console',
-  'downloads',
-  'storage',
-];
 
 const findDriver = (): string | undefined => findProgram('WEBKIT_DRIVER_PATH', ['WebKitWebDriver']);
 
 export const webKitGtkLauncher: Launcher = {
   name: 'WebKitGTK over WebDriver',
-  facets: facetsWithProxy,
+  // There is no `cover`: its script would hand a run's secrets to every page that it covers.
+  facets: trafficFacets,
   emulates: ['timezone', 'colorScheme'],
   isThere: ({ headed }) =>
     !headed && findDriver() !== undefined && which.sync('Xvfb', { nothrow: true }) !== null,
@@ -41,7 +21,7 @@ export const webKitGtkLauncher: Launcher = {
 
 const remoteLauncher = (name: string, hasProxy: boolean): Launcher => ({
   name,
-  facets: hasProxy ? facetsWithProxy : facetsWithoutProxy,
+  facets: hasProxy ? trafficFacets : pageFacets,
   isThere: () =>
     Boolean(process.env.WEBDRIVER_URL) && hasProxy === (process.env.WEBDRIVER_PROXY !== 'off'),
   async launch() {

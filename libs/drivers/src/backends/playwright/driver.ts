@@ -1,8 +1,9 @@
+import type { AddressRule } from '@matinee/guard';
 import { trackerSource } from '@matinee/probe';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import type { Browser, BrowserContext } from 'playwright-core';
 import { ignore, rethrowAfter } from '../../base/errors.ts';
-import type { Facet, Launched } from '../../base/launcher.ts';
+import { type Facet, type Launched, trafficFacets } from '../../base/launcher.ts';
 import { ProxyChain } from '../../network/proxy-chain.ts';
 import { NetworkRules } from '../../network/rules/network-rules.ts';
 import { captureOf } from '../../web/capture.ts';
@@ -24,25 +25,7 @@ import { tracingOf } from './tracing.ts';
 import type { NewTab } from './user.ts';
 
 /** What Playwright gives in every engine. */
-export const commonFacets: Facet[] = [
-  'navigation',
-  'tabs',
-  'users',
-  'network',
-  'console',
-  'downloads',
-  'dialogs',
-  'files',
-  'script',
-  'documents',
-  'fence',
-  'cover',
-  'capture',
-  'tracing',
-  'storage',
-  'authoring',
-  'recognition',
-];
+export const commonFacets: Facet[] = [...trafficFacets, 'fence', 'cover', 'tracing'];
 
 /** What differs between the protocols that Playwright speaks. */
 export interface Dialect<Own extends Tab> {
@@ -59,22 +42,20 @@ export const launchedWith = <Own extends Tab>(
   browser: Browser,
   dialect: Dialect<Own>,
 ): Launched => ({
-  open: async (options, addressRule) =>
-    openDriver(
-      new Contexts(browser, options, await ProxyChain.open(options.http, addressRule)),
-      dialect,
-      options,
-    ),
+  open: (options, addressRule) => openDriver(browser, dialect, options, addressRule),
   isAlive: () => browser.isConnected(),
   close: () => browser.close(),
 });
 
 export async function openDriver<Own extends Tab>(
-  contexts: Contexts,
+  browser: Browser,
   dialect: Dialect<Own>,
   options: DriverOptions,
+  addressRule: AddressRule | undefined,
+  ContextsClass = Contexts,
 ): Promise<Driver> {
-  const session = new Session(contexts, dialect.newTab);
+  const proxies = await ProxyChain.open(options.http, addressRule);
+  const session = new Session(new ContextsClass(browser, options, proxies), dialect.newTab);
   void session.forEachUser(({ context }) => context.addInitScript(trackerSource));
   const driver: Driver = {
     engine: options.engine,

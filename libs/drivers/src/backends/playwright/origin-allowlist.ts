@@ -1,26 +1,11 @@
 import type { Fence } from '@matinee/replay';
-import type { BrowserContext, Page, Route } from 'playwright-core';
+import type { Page, Route } from 'playwright-core';
 import { ignore } from '../../base/errors.ts';
+import { guardRedirects } from './cdp/request-filter.ts';
 import { pageOf } from './navigation.ts';
 import type { Session } from './session.ts';
 
 type MayOpen = (url: string) => boolean;
-
-/** Playwright's routes are asked only about the first request of a chain of redirects. */
-async function guardRedirects(
-  context: BrowserContext,
-  page: Page,
-  mayOpen: MayOpen,
-): Promise<void> {
-  const cdp = await context.newCDPSession(page);
-  cdp.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const answer = mayOpen(request.url)
-      ? cdp.send('Fetch.continueRequest', { requestId })
-      : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-    answer.catch(ignore);
-  });
-  await cdp.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-}
 
 /** Where no such guard can stand, each redirect becomes a navigation of its own, which is asked about. */
 async function stepByStep(route: Route, mayOpen: MayOpen): Promise<void> {
@@ -52,7 +37,9 @@ export function originAllowlistOf(session: Session): Fence {
         const guarded = new WeakSet<Page>();
         // A tab that opens later is already on its way by the time that a guard could stand.
         for (const page of context.pages())
-          await guardRedirects(context, page, mayOpen).then(() => guarded.add(page), ignore);
+          await guardRedirects(context, page, ({ url }) => mayOpen(url), [
+            { resourceType: 'Document' },
+          ]).then(() => guarded.add(page), ignore);
         await context.addInitScript(withoutServiceWorkers);
         await context.route('**/*', (route) => {
           const request = route.request();

@@ -7,21 +7,21 @@ import type { Session } from '../session.ts';
 type MayLeave = (request: OutgoingRequest) => boolean;
 
 /** Playwright's routes are asked only about the first request of a chain of redirects. */
-async function guardRedirects(
+export async function guardRedirects(
   context: BrowserContext,
   target: Page | Frame,
-  mayLeave: MayLeave,
+  mayLeave: (request: OutgoingRequest, isRedirect: boolean) => boolean,
+  patterns?: { resourceType: 'Document' }[],
 ): Promise<CDPSession> {
   const cdp = await context.newCDPSession(target);
   cdp.on('Fetch.requestPaused', ({ requestId, request, redirectedRequestId }) => {
     const { method, url, postData: body } = request;
-    const answer =
-      redirectedRequestId === undefined || mayLeave({ method, url, body, headers: {} })
-        ? cdp.send('Fetch.continueRequest', { requestId })
-        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    const answer = mayLeave({ method, url, body, headers: {} }, redirectedRequestId !== undefined)
+      ? cdp.send('Fetch.continueRequest', { requestId })
+      : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     answer.catch(ignore);
   });
-  await cdp.send('Fetch.enable');
+  await cdp.send('Fetch.enable', { patterns });
   return cdp;
 }
 
@@ -61,9 +61,11 @@ export function requestFilterOf(session: Session): Gate {
         const target = frame.parentFrame() ? frame : page;
         if (guards.has(target)) return;
         // A frame in its parent's process has no session, and is guarded by its parent's.
-        const guard = guardRedirects(context, target, mayLeave).catch(
-          () => void guards.delete(target),
-        );
+        const guard = guardRedirects(
+          context,
+          target,
+          (request, isRedirect) => !isRedirect || mayLeave(request),
+        ).catch(() => void guards.delete(target));
         guards.set(target, guard);
         void guard.then((cdp) => cdp?.on('close', () => guards.delete(target)));
       }
