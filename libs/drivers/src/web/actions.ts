@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actions, FillOptions, Obstacle, Outcome, UiElement } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { type ProbeElement, probeElementOf } from './finding.ts';
+import { askAbout, type ProbeElement, probeElementOf } from './finding.ts';
 import { deliver, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';
 import type { WebSession } from './session.ts';
@@ -87,12 +87,10 @@ export function actionsOf(session: WebSession): Actions {
       tryOn(session, element, (held) =>
         element.control === 'whole' ? setWhole(held, text) : fill(held, text, options),
       ),
-    async overwrite(element, text, filler) {
-      const hadText = await tryOn(session, element, ({ world, ref }) =>
+    overwrite: (element, text, filler) =>
+      askAbout(session.tab, element, ({ world, ref }) =>
         world.call('overwriteFields', ref, text, filler),
-      );
-      return typeof hadText === 'boolean' ? hadText : undefined;
-    },
+      ),
     select: (element, options) =>
       tryOn(session, element, async ({ world, ref }) => {
         const choice = await world.call('select', ref, options, false);

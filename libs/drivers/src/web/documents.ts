@@ -7,6 +7,7 @@ import {
 } from '@matinee/checks/page';
 import { checkSources } from '@matinee/probe';
 import { Interrupted } from '../base/errors.ts';
+import { placementInTab, topPlacement } from './placement.ts';
 import type { WebSession } from './session.ts';
 import type { World } from './world.ts';
 
@@ -44,19 +45,15 @@ function documentOf(world: World, place: PageDocument['place']): PageDocument {
       }),
     async enter(frameRef) {
       const placed = await world.call('placeFrame', frameRef);
-      const inner = 'obstacle' in placed ? { x: 0, y: 0, scale: 1 } : placed;
-      return documentOf(await world.tab.worldIn(world, frameRef), {
-        x: place.x + inner.x * place.scale,
-        y: place.y + inner.y * place.scale,
-        scale: place.scale * inner.scale,
-      });
+      const inner = 'obstacle' in placed ? topPlacement : placed;
+      return documentOf(await world.tab.worldIn(world, frameRef), placementInTab(inner, place));
     },
     driverRef: (ref) => `${world.frameId} ${ref}`,
   };
 }
 
 export async function topDocument(session: WebSession): Promise<PageDocument> {
-  return documentOf(await session.tab.mainWorld(), { x: 0, y: 0, scale: 1 });
+  return documentOf(await session.tab.mainWorld(), topPlacement);
 }
 
 /** For each new document, so that it keeps the timings of all its requests. */

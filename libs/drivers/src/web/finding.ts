@@ -4,6 +4,7 @@ import type { FramePlacement } from '@matinee/probe';
 import type { Finding, FindOptions, UiElement } from '@matinee/replay';
 import { describeTarget, type Target } from '@matinee/steps';
 import { ignore, Interrupted, unlessInterrupted } from '../base/errors.ts';
+import { boxInTab, placementInTab, topPlacement } from './placement.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
@@ -30,34 +31,30 @@ export function probeElementOf(tab: WebTab, element: UiElement): ProbeElement {
   return { world, ref };
 }
 
-export function inTab({ world, x, y, scale }: PlacedFrame, element: UiElement): UiElement {
-  const { box } = element;
-  return {
-    ...element,
-    ref: `${world.frameId} ${element.ref}`,
-    box: {
-      x: x + box.x * scale,
-      y: y + box.y * scale,
-      width: box.width * scale,
-      height: box.height * scale,
-    },
-  };
+/** Gives nothing if the element's page has gone, or goes meanwhile. */
+export function askAbout<Value>(
+  tab: WebTab,
+  element: UiElement,
+  ask: (held: ProbeElement) => Promise<Value>,
+): Promise<Value | undefined> {
+  const attempt = async (): Promise<Value> => ask(probeElementOf(tab, element));
+  return unlessInterrupted(attempt(), ignore);
+}
+
+export function inTab(place: PlacedFrame, element: UiElement): UiElement {
+  const ref = `${place.world.frameId} ${element.ref}`;
+  return { ...element, ref, box: boxInTab(element.box, place) };
 }
 
 async function topOf(tab: WebTab): Promise<PlacedFrame> {
-  return { world: await tab.mainWorld(), x: 0, y: 0, scale: 1 };
+  return { world: await tab.mainWorld(), ...topPlacement };
 }
 
 async function enter(outer: PlacedFrame, frameRef: string): Promise<PlacedFrame> {
-  const { world, x, y, scale } = outer;
+  const { world } = outer;
   const inner = await world.call('placeFrame', frameRef);
   if ('obstacle' in inner) throw new Interrupted(inner.obstacle);
-  return {
-    world: await world.tab.worldIn(world, frameRef),
-    x: x + inner.x * scale,
-    y: y + inner.y * scale,
-    scale: scale * inner.scale,
-  };
+  return { world: await world.tab.worldIn(world, frameRef), ...placementInTab(inner, outer) };
 }
 
 /** An element and its scope are in one frame, which either of them can name. */
@@ -128,12 +125,10 @@ export function focused(tab: WebTab): Promise<UiElement | undefined> {
 }
 
 export function readBack(tab: WebTab, element: UiElement): Promise<UiElement | undefined> {
-  async function read(): Promise<UiElement | undefined> {
-    const { world, ref } = probeElementOf(tab, element);
+  return askAbout(tab, element, async ({ world, ref }) => {
     const now = await world.call('readBack', ref);
     return now && { ...now, ref: element.ref, box: element.box };
-  }
-  return unlessInterrupted(read(), ignore);
+  });
 }
 
 export function nextChange(session: WebSession, maxMs: number): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Recognition } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { probeElementOf, placeOf } from './finding.ts';
+import { askAbout, placeOf } from './finding.ts';
+import { boxInTab } from './placement.ts';
 import type { WebSession } from './session.ts';
 
 export function recognitionOf(session: WebSession): Recognition {
@@ -8,10 +9,7 @@ export function recognitionOf(session: WebSession): Recognition {
     unlessInterrupted(work(), ignore);
   return {
     sight: (element, target) =>
-      unlessGone(async () => {
-        const { world, ref } = probeElementOf(session.tab, element);
-        return world.call('sight', ref, target);
-      }),
+      askAbout(session.tab, element, ({ world, ref }) => world.call('sight', ref, target)),
     healCandidates: (target, alternates) =>
       unlessGone(async () =>
         (await placeOf(session.tab, target))?.world.call('healCandidates', target, alternates),
@@ -20,11 +18,7 @@ export function recognitionOf(session: WebSession): Recognition {
       unlessGone(async () => {
         const place = await placeOf(session.tab, missing);
         const naming = await place?.world.call('nameCandidate', ref, missing);
-        if (!place || !naming) return undefined;
-        const { x, y, scale } = place;
-        const { box } = naming;
-        const size = { width: box.width * scale, height: box.height * scale };
-        return { ...naming, box: { x: x + box.x * scale, y: y + box.y * scale, ...size } };
+        return place && naming && { ...naming, box: boxInTab(naming.box, place) };
       }),
   };
 }

@@ -1,7 +1,7 @@
 // Asks the page's tracker what is under way.
-import type { PageWork, UiElement, WorkTracking } from '@matinee/replay';
+import type { PageWork, WorkTracking } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
-import { type ProbeElement, probeElementOf } from './finding.ts';
+import { askAbout } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
@@ -44,18 +44,13 @@ async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {
 }
 
 export function workOf(session: WebSession): WorkTracking {
-  function about<Value>(
-    element: UiElement,
-    call: (held: ProbeElement) => Promise<Value>,
-  ): Promise<Value | undefined> {
-    const attempt = async (): Promise<Value> => call(probeElementOf(session.tab, element));
-    return unlessInterrupted(attempt(), ignore);
-  }
   return {
     pending: (giveUp = []) => pending(session.tab, giveUp),
-    watchField: (field) => about(field, ({ world, ref }) => world.call('watchField', ref)),
-    rewriteOf: (field) => about(field, ({ world, ref }) => world.call('rewriteOf', ref)),
+    watchField: (field) =>
+      askAbout(session.tab, field, ({ world, ref }) => world.call('watchField', ref)),
+    rewriteOf: (field) =>
+      askAbout(session.tab, field, ({ world, ref }) => world.call('rewriteOf', ref)),
     hadEffects: async (list) =>
-      (await about(list, ({ world }) => world.call('hadEffects'))) ?? true,
+      (await askAbout(session.tab, list, ({ world }) => world.call('hadEffects'))) ?? true,
   };
 }

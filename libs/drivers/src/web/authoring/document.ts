@@ -1,24 +1,15 @@
 import type { FrameOffset, PageAuthoring } from '@matinee/probe';
-import type { Box, NamedElement } from '@matinee/replay';
+import type { NamedElement } from '@matinee/replay';
 import type { TargetQuery } from '@matinee/steps';
 import { Interrupted } from '../../base/errors.ts';
+import { boxInTab, placementInTab, topPlacement } from '../placement.ts';
 
 /** Where a document sits in its tab. The tab's own has no `frame`. */
 export interface FramePosition extends Omit<FrameOffset, 'target'> {
   frame?: TargetQuery;
 }
 
-const topPosition: FramePosition = { id: '', x: 0, y: 0, scale: 1, visible: true };
-
-export function boxInTab({ x, y, width, height }: Box, position: FramePosition): Box {
-  const { scale } = position;
-  return {
-    x: position.x + x * scale,
-    y: position.y + y * scale,
-    width: width * scale,
-    height: height * scale,
-  };
-}
+const topPosition: FramePosition = { id: '', ...topPlacement, visible: true };
 
 export const inFrame = (target: TargetQuery, { frame }: FramePosition): TargetQuery =>
   frame ? { ...target, frame } : target;
@@ -78,15 +69,7 @@ export abstract class AuthoringDocument {
       this.positionIn(parent),
     ]);
     if (!outer) throw new Interrupted('its frame has gone');
-    const { x, y } = boxInTab({ ...own, width: 0, height: 0 }, outer);
     const visible = own.visible && outer.visible;
-    return {
-      id: own.id,
-      x,
-      y,
-      scale: own.scale * outer.scale,
-      visible,
-      frame: inFrame(target, outer),
-    };
+    return { id: own.id, ...placementInTab(own, outer), visible, frame: inFrame(target, outer) };
   }
 }

@@ -12,9 +12,10 @@ import {
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import { ignore, Interrupted } from '../../base/errors.ts';
+import { boxInTab } from '../placement.ts';
 import type { WebSession } from '../session.ts';
 import type { WebTab } from '../tab.ts';
-import { boxInTab, elementInTab, type AuthoringDocument, type FramePosition } from './document.ts';
+import { elementInTab, type AuthoringDocument, type FramePosition } from './document.ts';
 import type { Report, WatchedTab } from './watched-tab.ts';
 
 /** How long a look waits for a page that is loading or busy. */

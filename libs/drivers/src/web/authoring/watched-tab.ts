@@ -1,8 +1,9 @@
 import type { PageMessage } from '@matinee/probe';
 import type { Act, Gesture, Observation } from '@matinee/replay';
 import type { Step, Target } from '@matinee/steps';
+import { boxInTab } from '../placement.ts';
 import type { WebTab } from '../tab.ts';
-import { type AuthoringDocument, boxInTab, inFrame, type FramePosition } from './document.ts';
+import { type AuthoringDocument, inFrame, type FramePosition } from './document.ts';
 
 /** Takes observations in the order in which they happened, though some are not complete yet. */
 export type Report = (observation: Promise<Observation | undefined> | Observation) => void;
