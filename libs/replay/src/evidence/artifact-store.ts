@@ -28,6 +28,12 @@ export class ArtifactStore {
     );
   }
 
+  /** As JSON or as plain text, by its name. */
+  saveText(what: string, name: string, text: string): void {
+    const contentType = name.endsWith('.json') ? 'application/json' : 'text/plain; charset=utf-8';
+    this.save(what, { name, contentType, data: Buffer.from(text) });
+  }
+
   /** Never rejects: evidence has no say in the verdict. */
   async attempt(what: string, work: () => Promise<void> | void): Promise<void> {
     try {

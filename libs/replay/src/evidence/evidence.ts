@@ -146,17 +146,11 @@ export class Evidence {
     if (this.driver.console) this.options.emit({ type: 'summary', summary: { console: summary } });
     const hasMessages = records.console.entries.length > 0;
     const hasRequests = records.network.entries.length > 0;
-    const save = (name: string, contentType: string, text: string): void =>
-      this.store.save('Console and network records', {
-        name,
-        contentType,
-        data: Buffer.from(text),
-      });
-    const plain = 'text/plain; charset=utf-8';
-    if (hasMessages) save(artifactNames.console, plain, consoleText(records.console));
-    if (hasRequests) save(artifactNames.network, plain, networkText(records.network));
-    if (hasMessages || hasRequests)
-      save(artifactNames.records, 'application/json', JSON.stringify(records));
+    const save = (name: string, text: string): void =>
+      this.store.saveText('Console and network records', name, text);
+    if (hasMessages) save(artifactNames.console, consoleText(records.console));
+    if (hasRequests) save(artifactNames.network, networkText(records.network));
+    if (hasMessages || hasRequests) save(artifactNames.records, JSON.stringify(records));
   }
 
   private saveTraffic(): void {
@@ -166,23 +160,18 @@ export class Evidence {
       ...entry,
       url: this.options.redactor.message(entry.url),
     }));
-    const data = Buffer.from(JSON.stringify({ ...traffic, entries }));
-    this.store.save('The traffic', {
-      name: artifactNames.traffic,
-      contentType: 'application/json',
-      data,
-    });
+    this.store.saveText(
+      'The traffic',
+      artifactNames.traffic,
+      JSON.stringify({ ...traffic, entries }),
+    );
   }
 
   private async saveDeviceLog(): Promise<void> {
     const lines = await this.driver.device?.log();
     if (!lines?.length) return;
-    const data = Buffer.from(redactCredentials(this.options.redactor.message(lines.join('\n'))));
-    this.store.save('The device log', {
-      name: artifactNames.deviceLog,
-      contentType: 'text/plain; charset=utf-8',
-      data,
-    });
+    const text = redactCredentials(this.options.redactor.message(lines.join('\n')));
+    this.store.saveText('The device log', artifactNames.deviceLog, text);
   }
 
   private async saveTraces(): Promise<void> {

@@ -22,10 +22,10 @@ export class Measurements {
 
   saveTo(store: ArtifactStore): void {
     if (this.pages.length === 0) return;
-    store.save('The measurements', {
-      name: artifactNames.performance,
-      contentType: 'application/json',
-      data: Buffer.from(JSON.stringify(this.pages, undefined, 2)),
-    });
+    store.saveText(
+      'The measurements',
+      artifactNames.performance,
+      JSON.stringify(this.pages, undefined, 2),
+    );
   }
 }
