@@ -2,6 +2,7 @@ import type { FingerprintSets } from '@matinee/heal';
 import type { Artifact, RunEvent } from '@matinee/results';
 import type { Script, StorageState, VisualSettings } from '@matinee/steps';
 import type { DriverOptions } from './driver/driver.ts';
+import type { FileContent } from './driver/input.ts';
 import type { ModelPort } from './model.ts';
 import type { BaselineStore } from './visual/baselines.ts';
 
@@ -39,11 +40,7 @@ export interface Job extends Script {
   failOnWarnings?: boolean;
 }
 
-export interface NamedFile {
-  name: string;
-  contentType: string;
-  data: Buffer;
-}
+export type NamedFile = FileContent;
 
 /** What a replay asks of whoever runs it: the CLI or a runner. */
 export interface ReplayPorts {

@@ -1,15 +1,13 @@
 import { severities } from '@matinee/steps';
 import { z } from 'zod';
 import { visualAssessSchema } from './advice.ts';
+import { boxSchema } from './visual.ts';
 
 const elementSchema = z.object({
   preview: z.string().describe('Its opening tag and text.'),
   selector: z.string().describe('CSS, which passes through shadow roots as a target does.'),
   frames: z.array(z.string()).optional().describe('CSS for each frame around it, outermost first.'),
-  box: z
-    .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
-    .optional()
-    .describe('Where it was, from the top left of the viewport.'),
+  box: boxSchema.optional().describe('Where it was, from the top left of the viewport.'),
 });
 export type CheckedElement = z.infer<typeof elementSchema>;
 

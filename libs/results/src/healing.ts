@@ -1,8 +1,7 @@
 import { targetSchema } from '@matinee/steps';
 import { z } from 'zod';
 import { healAdviceSchema } from './advice.ts';
-
-const boxSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+import { boxSchema } from './visual.ts';
 
 const rememberedSchema = z
   .object({

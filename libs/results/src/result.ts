@@ -2,7 +2,7 @@ import { fingerprintSetsSchema } from '@matinee/heal';
 import { z } from 'zod';
 import { checkFields } from './checks.ts';
 import { healRefusalSchema, healSchema } from './healing.ts';
-import { visualResultSchema, visualSummarySchema } from './visual.ts';
+import { boxSchema, visualResultSchema, visualSummarySchema } from './visual.ts';
 
 export const verdicts = ['passed', 'failed', 'broken', 'cancelled'] as const;
 export type Verdict = (typeof verdicts)[number];
@@ -64,10 +64,7 @@ const stepFields = z.object({
   visual: visualResultSchema.optional(),
   ...checkFields,
   screenshot: z.string().optional().describe('The name of the artifact with its picture.'),
-  box: z
-    .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
-    .optional()
-    .describe('Where its target was in the viewport.'),
+  box: boxSchema.optional().describe('Where its target was in the viewport.'),
 });
 
 export interface StepResult extends z.infer<typeof stepFields> {

@@ -2,6 +2,13 @@ import { counted } from '@matinee/basics';
 import { z } from 'zod';
 
 const size = z.object({ width: z.int().min(0), height: z.int().min(0) });
+export const boxSchema = z.object({
+  x: z.number(),
+  y: z.number(),
+  width: z.number(),
+  height: z.number(),
+});
+
 export const rectangleSchema = size
   .extend({ x: z.int().min(0), y: z.int().min(0) })
   .meta({ id: 'Rectangle' });

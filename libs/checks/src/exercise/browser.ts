@@ -1,14 +1,8 @@
+import type { NetworkRecord } from '@matinee/results';
 import type { Gate, PageDocument } from '../page.ts';
 
 /** A request, whose fields are filled in as it goes on. */
-export interface Call {
-  method: string;
-  url: string;
-  /** Such as `document`, `script`, `fetch` or `xhr`. */
-  resourceType: string;
-  status?: number;
-  failure?: string;
-}
+export type Call = Pick<NetworkRecord, 'method' | 'url' | 'resourceType' | 'status' | 'failure'>;
 
 /** Why an action couldn't be done, or nothing once it is. */
 type Obstacle = Promise<string | undefined>;

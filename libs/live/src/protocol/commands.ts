@@ -1,3 +1,4 @@
+import { boxSchema, outlineSchema } from '@matinee/replay/authoring';
 import { type StepResult, stepResultSchema } from '@matinee/results';
 import {
   shortText,
@@ -11,11 +12,9 @@ import { z } from 'zod';
 import type { RawInput } from './input.ts';
 import { type PageChanges, pageToolCommands } from './page-tools.ts';
 import {
-  boxSchema,
   consoleEntrySchema,
   elementSchema,
   networkEntrySchema,
-  outlineSchema,
   point,
   type Prompt,
   text,

@@ -1,7 +1,8 @@
 // The commands that let a program drive a page by refs, with few words.
-import { networkRulesSchema, shortText, targetSchema } from '@matinee/steps';
+import { locatorSchema } from '@matinee/replay/authoring';
+import { networkRulesSchema, shortText } from '@matinee/steps';
 import { z } from 'zod';
-import { boxSchema, promptSchema, text } from './shapes.ts';
+import { promptSchema, text } from './shapes.ts';
 import { aim, ref, stepsFields } from './steps.ts';
 
 const cut = z.string().optional().describe('What was left out, and how to get it.');
@@ -90,21 +91,7 @@ export const pageToolCommands = {
       limit: z.int().min(1).max(200).optional().describe('By default, 30.'),
     }),
     reply: z.object({
-      locators: z.array(
-        z.object({
-          ref,
-          css: z.string().describe('Within its frame, and within the last of its shadow hosts.'),
-          xpath: z.string().optional().describe("XPath can't reach into a shadow root."),
-          shadowHosts: z.array(z.string()).optional(),
-          frame: targetSchema.optional(),
-          tag: z.string(),
-          text: z.string(),
-          attributes: z.record(z.string(), z.string()),
-          styles: z.record(z.string(), z.string()).optional(),
-          visible: z.boolean(),
-          box: boxSchema,
-        }),
-      ),
+      locators: z.array(z.object({ ref, ...locatorSchema.shape })),
       cut,
     }),
   },

@@ -1,13 +1,10 @@
+import { listSchema, pickerSchema } from '@matinee/replay/authoring';
 import { strategies, targetSchema } from '@matinee/steps';
 import { z } from 'zod';
 
 export const coordinate = z.number().min(-100_000).max(100_000);
 export const point = { x: coordinate, y: coordinate };
 export const text = z.string().max(1_000_000);
-
-export const boxSchema = z
-  .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
-  .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
 
 export const elementSchema = z
   .object({
@@ -64,20 +61,6 @@ export const networkEntrySchema = z
   .meta({ id: 'LiveNetworkEntry' });
 export type NetworkEntry = z.infer<typeof networkEntrySchema>;
 
-export const outlineSchema = z
-  .object({
-    headings: z.array(z.object({ level: z.int(), text: z.string() })),
-    landmarks: z.array(z.object({ role: z.string(), name: z.string() })),
-    forms: z.array(
-      z.object({
-        name: z.string(),
-        fields: z.array(z.object({ label: z.string(), type: z.string(), required: z.boolean() })),
-        buttons: z.array(z.string()),
-      }),
-    ),
-  })
-  .meta({ id: 'PageOutline' });
-
 const id = z.string().describe('What `answer` refers to.');
 
 export const promptSchema = z
@@ -90,29 +73,8 @@ export const promptSchema = z
       defaultText: z.string(),
     }),
     z.object({ id, kind: z.literal('chooser'), multiple: z.boolean() }),
-    z.object({
-      id,
-      kind: z.literal('select'),
-      box: boxSchema,
-      options: z.array(
-        z.object({
-          label: z.string(),
-          value: z.string(),
-          group: z.string().optional(),
-          selected: z.boolean(),
-          disabled: z.boolean(),
-        }),
-      ),
-    }),
-    z.object({
-      id,
-      kind: z.literal('picker'),
-      box: boxSchema,
-      inputType: z.enum(['date', 'time', 'datetime-local', 'month', 'week', 'color']),
-      value: z.string(),
-      min: z.string(),
-      max: z.string(),
-    }),
+    z.object({ id, ...listSchema.shape }),
+    z.object({ id, ...pickerSchema.shape }),
   ])
   .meta({
     id: 'LivePrompt',

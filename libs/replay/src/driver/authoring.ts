@@ -1,5 +1,6 @@
 import type { ElementSnapshot } from '@matinee/heal';
-import type { Step, Target, TargetQuery } from '@matinee/steps';
+import { type Step, type Target, type TargetQuery, targetSchema } from '@matinee/steps';
+import { z } from 'zod';
 import type { Box, ControlKind, Point } from './element.ts';
 
 /** An element, with a target that finds it and no other. Its strings are text, not templates. */
@@ -66,30 +67,38 @@ export interface LocatorQuery {
   limit: number;
 }
 
-/** Its CSS and XPath hold within its frame, and within the last of its shadow hosts. */
-export interface Locator {
-  handle: string;
-  css: string;
-  xpath?: string;
-  shadowHosts?: string[];
-  frame?: TargetQuery;
-  tag: string;
-  text: string;
-  attributes: Record<string, string>;
-  styles?: Record<string, string>;
-  visible: boolean;
-  box: Box;
-}
+export const boxSchema = z
+  .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+  .meta({ id: 'Box', description: 'In CSS pixels from the top left of the viewport.' });
 
-export interface PageOutline {
-  headings: { level: number; text: string }[];
-  landmarks: { role: string; name: string }[];
-  forms: {
-    name: string;
-    fields: { label: string; type: string; required: boolean }[];
-    buttons: string[];
-  }[];
-}
+export const locatorSchema = z.object({
+  css: z.string().describe('Within its frame, and within the last of its shadow hosts.'),
+  xpath: z.string().optional().describe("XPath can't reach into a shadow root."),
+  shadowHosts: z.array(z.string()).optional(),
+  frame: targetSchema.optional(),
+  tag: z.string(),
+  text: z.string(),
+  attributes: z.record(z.string(), z.string()),
+  styles: z.record(z.string(), z.string()).optional(),
+  visible: z.boolean(),
+  box: boxSchema,
+});
+export type Locator = z.infer<typeof locatorSchema> & { handle: string; frame?: TargetQuery };
+
+export const outlineSchema = z
+  .object({
+    headings: z.array(z.object({ level: z.int(), text: z.string() })),
+    landmarks: z.array(z.object({ role: z.string(), name: z.string() })),
+    forms: z.array(
+      z.object({
+        name: z.string(),
+        fields: z.array(z.object({ label: z.string(), type: z.string(), required: z.boolean() })),
+        buttons: z.array(z.string()),
+      }),
+    ),
+  })
+  .meta({ id: 'PageOutline' });
+export type PageOutline = z.infer<typeof outlineSchema>;
 
 /** What a person sees of a document, through its shadow roots. */
 export interface Contents {
@@ -99,27 +108,29 @@ export interface Contents {
   links: { text: string; href: string }[];
 }
 
+export const listSchema = z.object({
+  kind: z.literal('select'),
+  box: boxSchema,
+  options: z.array(
+    z.object({
+      label: z.string(),
+      value: z.string(),
+      group: z.string().optional(),
+      selected: z.boolean(),
+      disabled: z.boolean(),
+    }),
+  ),
+});
+export const pickerSchema = z.object({
+  kind: z.literal('picker'),
+  box: boxSchema,
+  inputType: z.enum(['date', 'time', 'datetime-local', 'month', 'week', 'color']),
+  value: z.string(),
+  min: z.string(),
+  max: z.string(),
+});
 /** A list or picker that the browser draws outside the page. */
-export type Picker =
-  | {
-      kind: 'select';
-      box: Box;
-      options: {
-        label: string;
-        value: string;
-        group?: string;
-        selected: boolean;
-        disabled: boolean;
-      }[];
-    }
-  | {
-      kind: 'picker';
-      box: Box;
-      inputType: 'date' | 'time' | 'datetime-local' | 'month' | 'week' | 'color';
-      value: string;
-      min: string;
-      max: string;
-    };
+export type Picker = z.infer<typeof listSchema | typeof pickerSchema>;
 
 /** One thing that a person did, as the step that repeats it. Its strings are text, not templates. */
 export interface Act {

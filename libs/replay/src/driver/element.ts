@@ -10,6 +10,8 @@ export interface Box extends Point {
   height: number;
 }
 
+export type Size = Pick<Box, 'width' | 'height'>;
+
 /**
  * How a control takes input. `text` takes keys, `whole` takes a whole value, as a date or a slider
  * does, and `toggle` is a checkbox, radio button or switch.

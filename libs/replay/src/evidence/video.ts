@@ -5,12 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
+import type { Size } from '../driver/element.ts';
 import { killOnExit } from '../kill-on-exit.ts';
-
-interface Size {
-  width: number;
-  height: number;
-}
 
 const markerMs = 600;
 const markerSize = 36;

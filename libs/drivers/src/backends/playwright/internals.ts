@@ -17,7 +17,7 @@ interface Handle {
 /** One world of one document. */
 export interface Realm {
   frame: InnerFrame;
-  /** RequiredCapabilities none of the page's built-ins and no `eval`. */
+  /** Needs none of the page's built-ins and no `eval`. */
   rawEvaluateJSON: (expression: string) => Promise<unknown>;
   rawEvaluateHandle: (expression: string) => Promise<Handle>;
 }

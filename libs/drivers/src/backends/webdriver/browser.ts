@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '@matinee/basics';
-import { AppFault } from '@matinee/replay';
+import { AppFault, type Size } from '@matinee/replay';
 import pLimit from 'p-limit';
 import { causeOf, ignore, unlessInterrupted } from '../../base/errors.ts';
 import { hasCode, type WebDriverClient, WebDriverError } from './client.ts';
@@ -14,11 +14,6 @@ const maxOpenTabs = 20;
 const pollEveryMs = 150;
 const otherTabsMs = 1000;
 const resizeTries = 20;
-
-interface Size {
-  width: number;
-  height: number;
-}
 
 /** One user's WebDriver session. It does one thing at a time, in one tab and one frame. */
 export class Browser {

@@ -1,15 +1,12 @@
 // What network rules mean. Each engine only carries out what is decided here.
+import type { RuledRequest } from '@matinee/replay';
 import { type NetworkRule, stubContentType } from '@matinee/steps';
 import { headersForMock } from './mock-headers.ts';
 
 /** Names are in lower case. The values of a repeated header are joined by line breaks. */
 export type HeaderMap = Record<string, string>;
 
-export interface RequestHead {
-  method: string;
-  url: string;
-  headers: HeaderMap;
-}
+export type RequestHead = Pick<RuledRequest, 'method' | 'url' | 'headers'>;
 
 export type Action =
   | { kind: 'continue' }
