@@ -3,7 +3,7 @@ import { actions } from './actions.ts';
 import { androidSteps } from './android.ts';
 import { assertions } from './assertions.ts';
 import { pageChecks } from './checks.ts';
-import { defineStep, goesWith, oneOf, type StepDefinition, type Trait } from './definition.ts';
+import { defineSteps, goesWith, oneOf, type StepDefinition, type Trait } from './definition.ts';
 import type { stepFlags } from './fields.ts';
 import { type Target, targetSchema } from './target.ts';
 import { visualCheckpoint } from './visual.ts';
@@ -32,25 +32,22 @@ export const stepsSchema: z.ZodType<Step[], Step[]> = z
   .meta({ id: 'Steps' });
 
 const rounds = z.int().min(0).max(10_000).optional();
-const repeat = defineStep(
-  'repeat',
-  {
+const { repeat } = defineSteps({
+  repeat: {
     group: 'flow',
     title: 'Repeat',
     summary: 'Runs steps several times, or while an element shows.',
     traits: ['checks'],
     startsWith: { times: 2 },
+    fields: {
+      steps: stepsSchema,
+      times: rounds,
+      while: targetSchema.optional(),
+      max: rounds.describe('The step fails if the element still shows after this many rounds.'),
+    },
+    rules: [oneOf('times', 'while'), goesWith('while', 'max'), goesWith('max', 'while')],
   },
-  {
-    steps: stepsSchema,
-    times: rounds,
-    while: targetSchema.optional(),
-    max: rounds.describe('The step fails if the element still shows after this many rounds.'),
-  },
-  oneOf('times', 'while'),
-  goesWith('while', 'max'),
-  goesWith('max', 'while'),
-);
+});
 
 /** Every step type. Validation, forms, the JSON Schema and the reference page all come from here. */
 export const catalogue = { ...plainSteps, repeat } satisfies Record<StepType, StepDefinition>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineStep } from './definition.ts';
+import { defineSteps } from './definition.ts';
 
 /** The worst first. */
 export const severities = ['critical', 'serious', 'moderate', 'minor'] as const;
@@ -26,59 +26,47 @@ export const exerciseLimits = z.strictObject({
 
 const group = 'page';
 
-export const pageChecks = {
-  audit: defineStep(
-    'audit',
-    {
-      group,
-      needs: ['documents'],
-      title: 'Audit accessibility',
-      summary: 'Looks for what keeps people from using the page, in every frame.',
-      traits: ['checks'],
-    },
-    auditFields,
-  ),
-  exercise: defineStep(
-    'exercise',
-    {
-      group,
-      needs: ['documents', 'gate', 'navigation', 'network'],
-      title: 'Press and check',
-      summary: 'Presses the harmless forms and buttons of the page, and fails if one breaks.',
-      traits: ['checks'],
-    },
-    {
+export const pageChecks = defineSteps({
+  audit: {
+    group,
+    needs: ['documents'],
+    title: 'Audit accessibility',
+    summary: 'Looks for what keeps people from using the page, in every frame.',
+    traits: ['checks'],
+    fields: auditFields,
+  },
+  exercise: {
+    group,
+    needs: ['documents', 'gate', 'navigation', 'network'],
+    title: 'Press and check',
+    summary: 'Presses the harmless forms and buttons of the page, and fails if one breaks.',
+    traits: ['checks'],
+    fields: {
       extras: exerciseLimits
         .optional()
         .describe(
           '`max` presses for each screen (6, up to 25), and links to `follow` (0, up to 8).',
         ),
     },
-  ),
-  visualAssess: defineStep(
-    'visualAssess',
-    {
-      group,
-      needs: ['capture'],
-      title: 'Assess design',
-      summary: 'Has a vision model score the screen. It reports, and never fails.',
-    },
-    {
+  },
+  visualAssess: {
+    group,
+    needs: ['capture'],
+    title: 'Assess design',
+    summary: 'Has a vision model score the screen. It reports, and never fails.',
+    fields: {
       prompt: z
         .string()
         .max(10_000)
         .optional()
         .describe('What to look for, in place of the general checklist.'),
     },
-  ),
-  measurePerf: defineStep(
-    'measurePerf',
-    {
-      group,
-      needs: ['documents'],
-      title: 'Measure performance',
-      summary: 'Rates how the page loaded. A slow page is reported, and never fails.',
-    },
-    {},
-  ),
-};
+  },
+  measurePerf: {
+    group,
+    needs: ['documents'],
+    title: 'Measure performance',
+    summary: 'Rates how the page loaded. A slow page is reported, and never fails.',
+    fields: {},
+  },
+});

@@ -60,14 +60,29 @@ type Shape<Type extends string, Fields> = { type: z.ZodLiteral<Type> } & Fields 
 /** Says what is wrong with a combination of fields, if anything is. */
 export type Rule = (step: Record<string, unknown>) => string | undefined;
 
-export function defineStep<Type extends string, Fields extends z.ZodRawShape>(
-  type: Type,
-  about: Omit<About, 'platforms' | 'needs' | 'traits'> & Partial<About>,
-  fields: Fields,
-  ...rules: Rule[]
-): StepDefinition<z.ZodObject<z.core.util.Writeable<Shape<Type, Fields>>, z.core.$strict>> {
+interface StepSpec<Fields> extends Omit<About, Defaulted>, Partial<Pick<About, Defaulted>> {
+  fields: Fields;
+  rules?: Rule[];
+}
+type Defaulted = 'platforms' | 'needs' | 'traits';
+type Defined<Type extends string, Fields extends z.ZodRawShape> = StepDefinition<
+  z.ZodObject<z.core.util.Writeable<Shape<Type, Fields>>, z.core.$strict>
+>;
+
+/** Each step's `type` is its key. */
+export function defineSteps<Steps extends Record<string, z.ZodRawShape>>(specs: {
+  [Type in keyof Steps]: StepSpec<Steps[Type]>;
+}): { [Type in keyof Steps & string]: Defined<Type, Steps[Type]> } {
+  const entries = Object.entries<StepSpec<z.ZodRawShape>>(specs);
+  return Object.fromEntries(entries.map(([type, spec]) => [type, defineStep(type, spec)])) as never;
+}
+
+function defineStep(
+  type: string,
+  { fields, rules = [], ...about }: StepSpec<z.ZodRawShape>,
+): StepDefinition {
   // A step's own fields come first in forms and files, and win over a flag of the same name.
-  const shape: Shape<Type, Fields> = { type: z.literal(type), ...fields, ...stepFlags, ...fields };
+  const shape = { type: z.literal(type), ...fields, ...stepFlags, ...fields };
   const schema = z
     .strictObject(shape)
     .superRefine((step, context) => {

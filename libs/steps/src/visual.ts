@@ -1,32 +1,33 @@
 import { z } from 'zod';
-import { defineStep } from './definition.ts';
+import { defineSteps } from './definition.ts';
 import { shortText } from './fields.ts';
 import { targetSchema } from './target.ts';
 
-export const visualCheckpoint = defineStep(
-  'visualCheckpoint',
-  {
+export const { visualCheckpoint } = defineSteps({
+  visualCheckpoint: {
     group: 'assertion',
     needs: ['capture'],
     title: 'Visual checkpoint',
     summary: 'Compares the screen with its baseline. The first run records one.',
     startsWith: { name: '' },
+    fields: {
+      name: shortText.optional().describe('What the screen is called, such as "Cart page".'),
+      target: targetSchema.optional().describe('Only this element. By default, the viewport.'),
+      fullPage: z.boolean().optional().describe('The whole page, from top to bottom.'),
+      mask: z
+        .array(targetSchema)
+        .max(50)
+        .optional()
+        .describe('Elements to leave out, such as a clock. Each may match several, or none.'),
+    },
+    rules: [
+      ({ target, fullPage }) =>
+        target !== undefined && fullPage === true
+          ? `can't have both "target" and "fullPage"`
+          : undefined,
+    ],
   },
-  {
-    name: shortText.optional().describe('What the screen is called, such as "Cart page".'),
-    target: targetSchema.optional().describe('Only this element. By default, the viewport.'),
-    fullPage: z.boolean().optional().describe('The whole page, from top to bottom.'),
-    mask: z
-      .array(targetSchema)
-      .max(50)
-      .optional()
-      .describe('Elements to leave out, such as a clock. Each may match several, or none.'),
-  },
-  ({ target, fullPage }) =>
-    target !== undefined && fullPage === true
-      ? `can't have both "target" and "fullPage"`
-      : undefined,
-);
+});
 
 export const visualModes = ['off', 'warn', 'fail'] as const;
 
