@@ -22,7 +22,6 @@ export interface Screen {
   /** In the order in which they are drawn. */
   views: View[];
   box: Box;
-  isLandscape: boolean;
   /** Two screens that look the same have the same. */
   source: string;
   /** The origin of the app in front, if the allowlist has kept its views out. */
@@ -88,7 +87,7 @@ export function parseScreen(source: string): Screen {
     Number(top.height ?? 0),
     reach((box) => box.y + box.height),
   );
-  return { views, box: { x: 0, y: 0, width, height }, isLandscape: width > height, source };
+  return { views, box: { x: 0, y: 0, width, height }, source };
 }
 
 /** A view, then each of its ancestors. */

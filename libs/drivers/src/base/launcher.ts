@@ -65,7 +65,6 @@ export interface Launcher {
 
 export interface EngineKind {
   name: string;
-  canRender: boolean;
   /** What to do when no launcher is there. */
   installHint: string;
   /** The first that is there is used. */

@@ -43,7 +43,6 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
 
 export const androidBrowserEngine: EngineKind = {
   name: 'Browser on Android',
-  canRender: true,
   installHint: "Install Android's platform tools, or set ANDROID_HOME.",
   // Another job may have put an app in front since, and a browser that is behind one stands still.
   launchers: [

@@ -6,7 +6,6 @@ import type { EngineKind } from '../base/launcher.ts';
 
 export const androidEngine: EngineKind = {
   name: 'Android',
-  canRender: true,
   installHint: "Install Android's platform tools, or set ANDROID_HOME.",
   launchers: [
     {

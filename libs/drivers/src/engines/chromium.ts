@@ -96,7 +96,6 @@ export const whyNoSandbox = (): string | undefined => sandboxProblemOf(findChrom
 
 export const chromiumEngine: EngineKind = {
   name: 'Chromium',
-  canRender: true,
   installHint: 'Install it, or set CHROMIUM_PATH.',
   launchers: [
     attachedLauncher,

@@ -48,7 +48,6 @@ async function launchStock(settings: LaunchSettings): Promise<Launched> {
 
 export const firefoxEngine: EngineKind = {
   name: 'Firefox',
-  canRender: true,
   installHint: 'Run `matinee install firefox`, or set FIREFOX_PATH.',
   launchers: [
     {

@@ -39,7 +39,6 @@ async function launch(settings: LaunchSettings): Promise<Launched> {
 
 export const lightweightEngine: EngineKind = {
   name: 'Lightweight',
-  canRender: false,
   installHint: 'Run `matinee install lightweight`, or set MATINEE_RUNNER_LIGHTPANDA_PATH.',
   launchers: [
     {

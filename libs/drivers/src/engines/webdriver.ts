@@ -33,7 +33,6 @@ const remoteLauncher = (name: string, hasProxy: boolean): Launcher => ({
 
 export const webDriverEngine: EngineKind = {
   name: 'Remote WebDriver',
-  canRender: true,
   installHint: 'Set WEBDRIVER_URL to its address.',
   launchers: [
     remoteLauncher('Through the proxy', true),

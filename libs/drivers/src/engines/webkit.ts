@@ -9,7 +9,6 @@ import { webKitGtkLauncher } from './webdriver.ts';
 
 export const webkitEngine: EngineKind = {
   name: 'WebKit',
-  canRender: true,
   installHint: 'Run `matinee install webkit`.',
   launchers: [
     {
