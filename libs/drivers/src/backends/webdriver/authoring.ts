@@ -7,12 +7,9 @@ import {
   type PageMessage,
   reportBinding,
 } from '@matinee/probe';
-import type { Authoring } from '@matinee/replay';
 import { ignore, Interrupted } from '../../base/errors.ts';
 import { AuthoringDocument } from '../../web/authoring/document.ts';
-import { authoringOf } from '../../web/authoring/index.ts';
 import { type Report, WatchedTab } from '../../web/authoring/watched-tab.ts';
-import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 import type { FrameWorld } from './world.ts';
 
@@ -64,12 +61,13 @@ class FrameDocument extends AuthoringDocument {
 }
 
 /** WebDriver tells of no new frame, so the frames are gone through before each input. */
-class PolledTab extends WatchedTab<FrameDocument> {
+export class PolledTab extends WatchedTab<FrameDocument> {
   declare readonly tab: Tab;
   private walking?: Promise<void>;
 
-  constructor(session: Session, tab: Tab, report: Report) {
+  constructor(tab: Tab, report: Report) {
     super(tab, report);
+    const { session } = tab.browser;
     session.agentChannel.messages.add((message) => {
       if (message.kind !== 'binding' || message.name !== reportBinding) return;
       const from = [...this.documents.values()].find(({ id }) => id === message.documentId);
@@ -116,13 +114,4 @@ class PolledTab extends WatchedTab<FrameDocument> {
     for (const frameId of this.documents.keys())
       if (!seen.has(frameId)) this.documents.delete(frameId);
   }
-}
-
-export function webDriverAuthoring(session: Session): Authoring {
-  return authoringOf(session, {
-    tabs: () => session.user.tabs,
-    watch: (tab, report) => new PolledTab(session, tab, report),
-    // Unfinished text can't be shown. It arrives when it is committed.
-    compose: () => Promise.resolve(),
-  });
 }

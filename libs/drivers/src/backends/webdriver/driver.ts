@@ -2,11 +2,12 @@ import type { AddressRule } from '@matinee/guard';
 import type { Driver, DriverOptions } from '@matinee/replay';
 import { viewportSize } from '@matinee/steps';
 import { afterClose, type Launched } from '../../base/launcher.ts';
+import { authoringOf } from '../../web/authoring/index.ts';
 import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
 import { tabsOf } from '../../web/navigation.ts';
-import { webDriverAuthoring } from './authoring.ts';
+import { PolledTab } from './authoring.ts';
 import { downloadsOf, filesOf } from './files.ts';
 import type { Host } from './host.ts';
 import { navigationOf } from './navigation.ts';
@@ -65,7 +66,7 @@ async function open(
       keepTimings: () => Promise.resolve(void (session.setUpScript += `;${keepTimingsScript}`)),
     },
     capture: host.remote ? { ...capture, platform: session.user.platform } : capture,
-    authoring: webDriverAuthoring(session),
+    authoring: authoringOf(session, PolledTab),
     ...(proxy
       ? proxyFacets(session, proxy)
       : { unchecked: ["that the app's server answers without an error"] }),

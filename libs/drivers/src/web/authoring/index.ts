@@ -41,17 +41,11 @@ function withFrames(nodes: PageNode[], trees: Map<string, PageNode[]>): PageNode
   });
 }
 
-/** What an engine adds to the authoring script. */
-interface AuthoringEngine<Tab extends WebTab> {
-  /** The current user's. */
-  tabs: () => Tab[];
-  watch: (tab: Tab, report: Report) => WatchedTab;
-  compose: Authoring['compose'];
-}
-
+/** An engine that can't show unfinished text gives no `compose`. The text then appears once it is committed. */
 export function authoringOf<Tab extends WebTab>(
-  session: WebSession & { tab: Tab },
-  engine: AuthoringEngine<Tab>,
+  session: WebSession & { tab: Tab; user: { tabs: Tab[] } },
+  WatchedTabClass: new (tab: Tab, report: Report) => WatchedTab,
+  compose: Authoring['compose'] = () => Promise.resolve(),
 ): Authoring {
   const watched = new WeakMap<WebTab, WatchedTab>();
   let listener: (observation: Observation) => void = ignore;
@@ -60,7 +54,7 @@ export function authoringOf<Tab extends WebTab>(
   function watch(tab: Tab): WatchedTab {
     const known =
       watched.get(tab) ??
-      engine.watch(tab, (coming) => {
+      new WatchedTabClass(tab, (coming) => {
         void inOrder(async () => {
           const observation = await coming;
           if (observation) listener(observation);
@@ -137,7 +131,7 @@ export function authoringOf<Tab extends WebTab>(
   return {
     async observe(given) {
       listener = given;
-      const watchAll = (): void => engine.tabs().forEach(watch);
+      const watchAll = (): void => session.user.tabs.forEach(watch);
       session.changes.add(watchAll);
       watchAll();
       await watch(session.tab).ready();
@@ -223,6 +217,6 @@ export function authoringOf<Tab extends WebTab>(
       }
       return value === undefined ? undefined : 'the list or picker has closed';
     },
-    compose: (text) => engine.compose(text),
+    compose,
   };
 }

@@ -7,13 +7,10 @@ import {
   type PageMessage,
   reportBinding,
 } from '@matinee/probe';
-import type { Authoring } from '@matinee/replay';
 import { ignore, Interrupted } from '../../../base/errors.ts';
 import { AuthoringDocument } from '../../../web/authoring/document.ts';
-import { authoringOf } from '../../../web/authoring/index.ts';
 import { type Report, WatchedTab } from '../../../web/authoring/watched-tab.ts';
 import type { InnerFrame, Realm } from '../internals.ts';
-import type { Session } from '../session.ts';
 import { callIn, frameIn, realmWith } from './realms.ts';
 import type { PortableTab } from './tab.ts';
 
@@ -73,7 +70,7 @@ class PortableDocument extends AuthoringDocument {
   }
 }
 
-class PortableWatchedTab extends WatchedTab<PortableDocument> {
+export class PortableWatchedTab extends WatchedTab<PortableDocument> {
   constructor(
     override readonly tab: PortableTab,
     report: Report,
@@ -119,13 +116,4 @@ class PortableWatchedTab extends WatchedTab<PortableDocument> {
       [...this.documents.values()].map((document) => document.realm().catch(ignore)),
     );
   }
-}
-
-export function portableAuthoring(session: Session<PortableTab>): Authoring {
-  return authoringOf(session, {
-    tabs: () => session.user.tabs,
-    watch: (tab, report) => new PortableWatchedTab(tab, report),
-    // Only CDP can show unfinished text. It appears once it is committed.
-    compose: () => Promise.resolve(),
-  });
 }

@@ -1,5 +1,6 @@
+import { authoringOf } from '../../../web/authoring/index.ts';
 import type { Dialect } from '../driver.ts';
-import { portableAuthoring } from './authoring.ts';
+import { PortableWatchedTab } from './authoring.ts';
 import { portableCover } from './cover.ts';
 import { PortableTab } from './tab.ts';
 
@@ -9,5 +10,8 @@ export const portableDialect: Dialect<PortableTab> = {
   // These keep a reply's body for Playwright by themselves.
   bodies: () => ({ keep: () => Promise.resolve() }),
   seesSockets: true,
-  facets: (session) => ({ cover: portableCover(session), authoring: portableAuthoring(session) }),
+  facets: (session) => ({
+    cover: portableCover(session),
+    authoring: authoringOf(session, PortableWatchedTab),
+  }),
 };

@@ -5,16 +5,12 @@ import type { CdpTab } from '../tab.ts';
 import { CdpWatchedTab } from './watched-tab.ts';
 
 export function cdpAuthoring(session: Session<CdpTab>): Authoring {
-  return authoringOf(session, {
-    tabs: () => session.user.tabs,
-    watch: (tab, report) => new CdpWatchedTab(tab, report),
-    async compose(text) {
-      const { cdp } = await session.tab.mainWorld();
-      await cdp.send('Input.imeSetComposition', {
-        text,
-        selectionStart: text.length,
-        selectionEnd: text.length,
-      });
-    },
+  return authoringOf(session, CdpWatchedTab, async (text) => {
+    const { cdp } = await session.tab.mainWorld();
+    await cdp.send('Input.imeSetComposition', {
+      text,
+      selectionStart: text.length,
+      selectionEnd: text.length,
+    });
   });
 }
