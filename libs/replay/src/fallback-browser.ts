@@ -1,8 +1,8 @@
 import { messageOf } from '@matinee/basics';
 import { catalogue, type Step } from '@matinee/steps';
-import pTimeout from 'p-timeout';
 import { StepDeadline } from './step-deadline.ts';
 import type { StepContext } from './steps/context.ts';
+import { unlessAborted } from './time-limit.ts';
 
 /** Whether a step looks at the page as it is drawn. */
 export const needsPixels = ({ type }: Step): boolean =>
@@ -18,10 +18,7 @@ export async function withPixels<Value>(
   if (!own.standIn) return work();
   const opening = own.standIn();
   try {
-    const other = await pTimeout(opening, {
-      milliseconds: Infinity,
-      signal: AbortSignal.any(signals),
-    }).catch((error: unknown) => {
+    const other = await unlessAborted(opening, AbortSignal.any(signals)).catch((error: unknown) => {
       throw new Error(
         `This step needs the capability "pixels", which the ${own.engine} engine lacks, and no real browser could stand in: ${messageOf(error)}`,
       );

@@ -17,7 +17,7 @@ import { passwordsIn } from './secrets/passwords.ts';
 import { driverOptionsFor } from './settings.ts';
 import { StepRunner } from './step-runner.ts';
 import { facet } from './steps/context.ts';
-import { limited, timeLimit } from './time-limit.ts';
+import { limited, timeLimit, unlessAborted } from './time-limit.ts';
 import { Variables } from './variables.ts';
 import { VisualChecks } from './visual/visual-checks.ts';
 
@@ -150,7 +150,7 @@ class Replay {
           overrun: `The ${job.test.platform === 'android' ? 'app' : 'browser'} didn't start in time`,
         },
         [ports.cancel, ports.abandon],
-        (signal) => pTimeout(opening, { milliseconds: Infinity, signal }),
+        (signal) => unlessAborted(opening, signal),
       );
     } catch (error) {
       void opening.then(
@@ -217,7 +217,7 @@ class Replay {
       const state = await limited(
         { ms: cleanupMs, overrun: 'It took too long' },
         [cancel, abandon],
-        (signal) => pTimeout(storage.save(), { milliseconds: Infinity, signal }),
+        (signal) => unlessAborted(storage.save(), signal),
       );
       this.ports.onSignIn?.(state);
       return { status: 'passed' };

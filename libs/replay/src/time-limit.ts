@@ -1,3 +1,4 @@
+import pTimeout from 'p-timeout';
 import { AppFault } from './driver/driver.ts';
 import { Cancellation } from './failure.ts';
 
@@ -58,3 +59,7 @@ export async function limited<Value>(
     release();
   }
 }
+
+/** Stops waiting for the work, which goes on, and rejects with the signal's reason. */
+export const unlessAborted = <Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> =>
+  pTimeout(work, { milliseconds: Infinity, signal });

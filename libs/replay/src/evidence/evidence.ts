@@ -8,11 +8,11 @@ import {
   type StepPlace,
   type StepResult,
 } from '@matinee/results';
-import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import { unlessAborted } from '../time-limit.ts';
 import { ArtifactStore } from './artifact-store.ts';
 import { readFailedPage } from './failed-page.ts';
 import { Measurements } from './measurements.ts';
@@ -176,10 +176,7 @@ export class Evidence {
 
   private async saveTraces(): Promise<void> {
     if (!this.tracing) return;
-    const traces = await pTimeout(this.tracing.stop(), {
-      milliseconds: Infinity,
-      signal: AbortSignal.timeout(tracingMs),
-    });
+    const traces = await unlessAborted(this.tracing.stop(), AbortSignal.timeout(tracingMs));
     for (const [index, { zip }] of traces.entries()) {
       const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
       const data = await redactTrace(zip, this.options.redactor, this.options.keystrokes.hide);

@@ -1,8 +1,8 @@
 import type { StepResult } from '@matinee/results';
 import type { Target } from '@matinee/steps';
-import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { UiElement } from '../driver/element.ts';
+import { unlessAborted } from '../time-limit.ts';
 
 const waitMs = 2000;
 const maxAlerts = 3;
@@ -37,8 +37,5 @@ async function read(driver: Driver): Promise<StepResult['page']> {
 /** Where the page was as a step failed, and what it told its user. */
 export function readFailedPage(driver: Driver): Promise<StepResult['page']> {
   if (!driver.navigation) return Promise.resolve(undefined);
-  return pTimeout(read(driver), {
-    milliseconds: Infinity,
-    signal: AbortSignal.timeout(waitMs),
-  }).catch(() => undefined);
+  return unlessAborted(read(driver), AbortSignal.timeout(waitMs)).catch(() => undefined);
 }

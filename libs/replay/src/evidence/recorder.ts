@@ -8,10 +8,10 @@ import type {
   Records,
   StepPlace,
 } from '@matinee/results';
-import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import { unlessAborted } from '../time-limit.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 import { tokensInReply } from './reply-tokens.ts';
@@ -61,10 +61,9 @@ export class Recorder {
   /** The browser drops a reply's body when the page moves on, so the next step waits for this. */
   async catchUp(): Promise<void> {
     if (this.reading.size === 0) return;
-    await pTimeout(Promise.all(this.reading), {
-      milliseconds: Infinity,
-      signal: AbortSignal.timeout(readingMs),
-    }).catch(() => this.reading.clear());
+    await unlessAborted(Promise.all(this.reading), AbortSignal.timeout(readingMs)).catch(() =>
+      this.reading.clear(),
+    );
   }
 
   stop(): { records: Records; summary: Extras['console'] } {

@@ -2,9 +2,9 @@ import { messageOf } from '@matinee/basics';
 import { audit, exercise, findingsFrom, measurePerf } from '@matinee/checks';
 import { type ExerciseReport, whereIs } from '@matinee/results';
 import { defaults, exerciseDefaults, type Step, type StepOf } from '@matinee/steps';
-import pTimeout from 'p-timeout';
 import { StepFailure } from '../failure.ts';
 import { adviceMs } from '../model.ts';
+import { unlessAborted } from '../time-limit.ts';
 import { facet, type Handlers } from './context.ts';
 import { exerciseBrowser } from './exercise-browser.ts';
 import { dismissOverlays } from './overlays.ts';
@@ -125,7 +125,7 @@ export const checkSteps: Handlers<'audit' | 'exercise' | 'measurePerf' | 'visual
       context.attach({ perfMetrics: await measurePerf(top, deadline.leftMs, note) });
     }
     const overdue = AbortSignal.timeout(Math.ceil(deadline.leftMs) + 2000);
-    await pTimeout(measure(), { milliseconds: Infinity, signal: overdue }).catch((error: unknown) =>
+    await unlessAborted(measure(), overdue).catch((error: unknown) =>
       note(
         `The page couldn't be measured: ${overdue.aborted ? 'it gave no answer' : messageOf(error)}`,
       ),

@@ -1,9 +1,9 @@
 import type { ExerciseBrowser, Call } from '@matinee/checks';
-import pTimeout from 'p-timeout';
 import type { ControlKind, UiElement } from '../driver/element.ts';
 import type { Obstacle } from '../driver/input.ts';
 import { StepFailure } from '../failure.ts';
 import { StepDeadline } from '../step-deadline.ts';
+import { unlessAborted } from '../time-limit.ts';
 import { facet, type StepContext } from './context.ts';
 
 /** Actions need no more of an element than its ref. */
@@ -78,10 +78,7 @@ export function exerciseBrowser(
     // It also tidies up, which a step that was stopped has to do too.
     evaluate: async (expression) =>
       driver.script &&
-      pTimeout(driver.script.evaluate(expression, {}), {
-        milliseconds: Infinity,
-        signal: AbortSignal.timeout(waitMs),
-      }),
+      unlessAborted(driver.script.evaluate(expression, {}), AbortSignal.timeout(waitMs)),
     async closeNewTabs() {
       for (const { id } of driver.tabs?.list() ?? [])
         if (!ownTabs.has(id)) await driver.tabs?.close(id).catch(() => undefined);
