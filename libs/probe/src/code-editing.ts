@@ -1,10 +1,10 @@
 import { drawnText, editorOf } from './code-editors.ts';
+import { whyUnfocused } from './fields.ts';
 // Every code editor takes a paste as it is and answers a copy from its model, so these need no
 // access to its API. The events are made here, because all runs share the browser's clipboard.
 import { overlayOver } from './hit-target.ts';
 import type { Probe } from './protocol.ts';
 import { elementOf, replaced } from './refs.ts';
-import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { activeElement } from './tree.ts';
 
@@ -37,14 +37,7 @@ export async function focusEditor(ref: string): ReturnType<Probe['focusEditor']>
     input.focus();
     await nextFrame();
   }
-  const active = activeElement();
-  if (active !== input)
-    return {
-      obstacle:
-        active && active !== document.body
-          ? `the focus stays on ${preview(active)}`
-          : "it doesn't take the focus",
-    };
+  if (activeElement() !== input) return { obstacle: whyUnfocused() };
   // An emulated device can make these disagree, and Monaco goes by the first.
   const system = root.matches('.monaco-editor') ? navigator.userAgent : navigator.platform;
   return { hadFocus, selectAll: /Mac|iPhone|iPad/.test(system) ? 'Meta+a' : 'Control+a' };

@@ -1,4 +1,5 @@
 // Tells whether something that we did to one element changed anything else on the page.
+import { anyChange } from './tree.ts';
 import { ask } from './work/ask.ts';
 
 let watched: { subject: Element; fields: string; hasChanged: boolean } | undefined;
@@ -19,12 +20,7 @@ const observer = new MutationObserver((records) => {
 
 export function watchEffects(subject: Element): void {
   watched = { subject, fields: fieldsBeside(subject), hasChanged: false };
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  observer.observe(document, anyChange);
 }
 
 /** In a new document, the answer is yes. */

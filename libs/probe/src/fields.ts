@@ -66,6 +66,12 @@ function placeCaret(field: Element, where: 'all' | 'end'): void {
   }
 }
 
+export function whyUnfocused(): string {
+  const active = activeElement();
+  const isElsewhere = active && active !== document.body;
+  return isElsewhere ? `the focus stays on ${preview(active)}` : "it doesn't take the focus";
+}
+
 export async function focus(
   ref: string,
   purpose: 'keys' | 'append' | 'replace',
@@ -86,14 +92,7 @@ export async function focus(
   await nextFrame();
   if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
   if (!isEnabled(element)) return { obstacle: 'it is disabled' };
-  if (!hasFocus(ref)) {
-    const active = activeElement();
-    const isElsewhere = active && active !== document.body;
-    return {
-      obstacle: isElsewhere ? `the focus stays on ${preview(active)}` : "it doesn't take the focus",
-      isAboutFocus: true,
-    };
-  }
+  if (!hasFocus(ref)) return { obstacle: whyUnfocused(), isAboutFocus: true };
   if (!hadFocus && isOutOfSight(element)) return transparent;
   const isNative = isNativeField(field);
   if (

@@ -212,6 +212,10 @@ export function placeFrame(frameRef: string): FramePlacement | Blocked {
   // A lazy frame loads only once it is near the viewport.
   if (frame.matches('[loading=lazy]') && pointsOn(frame).length === 0)
     frame.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return placementOf(frame);
+}
+
+export function placementOf(frame: HTMLElement): FramePlacement {
   const box = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const scale = Math.abs(box.width - frame.offsetWidth) < 1 ? 1 : box.width / frame.offsetWidth;

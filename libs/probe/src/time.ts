@@ -1,3 +1,4 @@
+import { anyChange } from './tree.ts';
 import { ownTimer } from './work/protocol.ts';
 
 // In an engine with no isolated world, the page's tracker sees these timers too.
@@ -56,12 +57,7 @@ const observer = new MutationObserver(() => {
 export function watchForChange(): void {
   if (!hasChanged) return;
   hasChanged = false;
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  observer.observe(document, anyChange);
 }
 
 /** Resolves in the frame after the document first differs from when it was last looked at. */

@@ -50,3 +50,6 @@ export function elementAt({ x, y }: { x: number; y: number }): Element | null {
 export function isFrame(element: Element): boolean {
   return element.matches('iframe, frame');
 }
+
+/** For a `MutationObserver` that has to hear of every change. */
+export const anyChange = { subtree: true, childList: true, attributes: true, characterData: true };

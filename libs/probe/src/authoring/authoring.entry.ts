@@ -56,12 +56,10 @@ function watchTitle(): void {
 }
 
 function watchEntry(): void {
-  onTrusted('pointerover', ({ relatedTarget }) => {
-    if (!relatedTarget) report({ kind: 'entered' });
-  });
-  onTrusted('focusin', ({ relatedTarget }) => {
-    if (!relatedTarget) report({ kind: 'entered' });
-  });
+  for (const type of ['pointerover', 'focusin'] as const)
+    onTrusted(type, ({ relatedTarget }) => {
+      if (!relatedTarget) report({ kind: 'entered' });
+    });
 }
 
 if (!Object.hasOwn(globalThis, authoringGlobal)) {

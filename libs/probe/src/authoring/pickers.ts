@@ -1,7 +1,7 @@
 import { collapse } from '@matinee/basics';
 import type { Picker } from '@matinee/replay/authoring';
 import type { Step } from '@matinee/steps';
-import { giveValue } from '../set-value.ts';
+import { announce, giveValue } from '../set-value.ts';
 import { activeElement } from '../tree.ts';
 import { isHeldOpen } from './held-pickers.ts';
 import { idOf, report } from './report.ts';
@@ -104,6 +104,5 @@ export function choose(value: string): void {
     ? selectStep(field, target)
     : { type: 'fill', target, value: field.value };
   report({ kind: 'act', act: { step, subject: idOf(field) } });
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
+  announce(field);
 }

@@ -3,6 +3,7 @@ import type { Point } from '@matinee/replay/element';
 import type { Target } from '@matinee/steps';
 import { getAriaChecked, isElementVisible } from 'ivya/utils';
 import { controlOf, isEnabled, kindOf, labelsOf, valueOf } from '../controls.ts';
+import { placementOf } from '../hit-target.ts';
 import { resolve } from '../query.ts';
 import { visibleText, withoutIcons } from '../text.ts';
 import { activeElement, descendantsOf, elementAt, isFrame, lineOf } from '../tree.ts';
@@ -178,15 +179,11 @@ export function controlsCalled(words: string): NamedElement[] {
 }
 
 export function seatOf(frame: HTMLElement): FrameOffset {
-  const box = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const scale = Math.abs(box.width - frame.offsetWidth) < 1 ? 1 : box.width / frame.offsetWidth;
+  const placement = placementOf(frame);
   return {
     id: idOf(frame),
     target: targetOf(frame),
-    x: box.x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
-    y: box.y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
-    scale,
+    ...placement,
     visible: isElementVisible(frame),
   };
 }

@@ -1,4 +1,5 @@
 import { isMasked, isPasswordField, rememberPasswordField } from '../password-fields.ts';
+import { anyChange } from '../tree.ts';
 
 type Root = Document | ShadowRoot;
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -146,12 +147,7 @@ export class Cover {
     this.hosts = [];
     // The list grows as shadow roots are found.
     for (const root of this.roots) {
-      this.observer.observe(root, {
-        subtree: true,
-        childList: true,
-        characterData: true,
-        attributes: true,
-      });
+      this.observer.observe(root, anyChange);
       this.coverText(this.walk(root));
     }
     if (this.highlight.size > 0) this.adoptSheet();
