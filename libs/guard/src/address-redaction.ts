@@ -25,7 +25,7 @@ function isCardNumber(text: string): boolean {
   return weighted.reduce((sum, digit) => sum + digit) % 10 === 0;
 }
 
-const decoded = (text: string): string => new URLSearchParams(`_=${text}`).get('_') ?? text;
+export const decoded = (text: string): string => new URLSearchParams(`_=${text}`).get('_') ?? text;
 
 function looksSecret(written: string): boolean {
   const text = decoded(written.slice(0, 2000).replaceAll('+', '%2B'));

@@ -1,4 +1,4 @@
-import { redactAddressesIn } from './address-redaction.ts';
+import { decoded, redactAddressesIn } from './address-redaction.ts';
 import { redacted } from './redacted.ts';
 
 const credentialName =
@@ -21,8 +21,6 @@ const isKeyLike = (value: string): boolean =>
   /^[\w+/=.~%|-]{8,}$/.test(value) &&
   /[a-z]/i.test(value) &&
   (/\d/.test(value) || (value.length >= 20 && /[a-z][A-Z]/.test(value)));
-
-const decoded = (text: string): string => new URLSearchParams(`_=${text}`).get('_') ?? text;
 
 function isJson(text: string): boolean {
   try {

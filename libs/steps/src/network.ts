@@ -56,10 +56,15 @@ export type HttpSettings = z.infer<typeof httpSettingsSchema>;
 
 /** The content type of a stub that names none. */
 export function stubContentType(body = ''): string {
+  if (parsedJson(body) !== undefined) return 'application/json';
+  return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
+}
+
+/** Undefined for a text that is not JSON. */
+export function parsedJson(text = ''): unknown {
   try {
-    JSON.parse(body);
-    return 'application/json';
+    return JSON.parse(text);
   } catch {
-    return `text/${body.trimStart().startsWith('<') ? 'html' : 'plain'}; charset=utf-8`;
+    return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { point } from './fields.ts';
 
 export const webStrategies = [
   'role',
@@ -44,8 +45,7 @@ const targetQuerySchema = z
     id: words.optional().describe('On Android, a resource id, with or without its package.'),
     description: words.optional().describe('On Android, the content description.'),
     class: words.optional().describe('On Android, the class of the view, such as `Switch`.'),
-    point: z
-      .strictObject({ x: z.number(), y: z.number() })
+    point: point
       .optional()
       .describe('On Android, pixels of the screen, for an element that has nothing else.'),
     exact: z

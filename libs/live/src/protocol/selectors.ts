@@ -1,5 +1,11 @@
 // A target as one string, for callers that pass `match` around as text.
-import { strategyOf, type Target, type TargetQuery, targetSchema } from '@matinee/steps';
+import {
+  parsedJson,
+  strategyOf,
+  type Target,
+  type TargetQuery,
+  targetSchema,
+} from '@matinee/steps';
 import type { LiveElement } from './shapes.ts';
 
 const quoted = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -23,19 +29,11 @@ export function selectorOf(target: TargetQuery): Pick<LiveElement, 'selector' | 
   return { selector: isSimple ? selector : JSON.stringify(target), selectorKind };
 }
 
-function parsed(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json ?? '');
-  } catch {
-    return undefined;
-  }
-}
-
 /** The target that a `selector` stands for. Anything else is a target already. */
 export function targetIn(match: Target): Target {
   if (typeof match !== 'string') return match;
   const [, role, name] = byRole.exec(match) ?? [];
   const [, strategy = 'testId', words = byTestId.exec(match)?.[1]] = byWords.exec(match) ?? [];
-  const simple = role ? { role, name: parsed(name) } : { [strategy]: parsed(words) };
-  return targetSchema.safeParse(match.startsWith('{"') ? parsed(match) : simple).data ?? match;
+  const simple = role ? { role, name: parsedJson(name) } : { [strategy]: parsedJson(words) };
+  return targetSchema.safeParse(match.startsWith('{"') ? parsedJson(match) : simple).data ?? match;
 }

@@ -1,4 +1,5 @@
 import { endpointOf } from '@matinee/guard';
+import { parsedJson } from '@matinee/steps';
 import { z } from 'zod';
 import { causeOf } from '../../base/errors.ts';
 import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
@@ -6,19 +7,11 @@ import type { Host } from './host.ts';
 
 const startMs = 110_000;
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
 const settingsSchema = z.object({
   WEBDRIVER_URL: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }),
   WEBDRIVER_CAPABILITIES: z
     .string()
-    .transform(parsed)
+    .transform(parsedJson)
     .pipe(z.record(z.string(), z.unknown(), 'must be a JSON object'))
     .default({}),
   WEBDRIVER_PROXY: z.enum(['on', 'off'], 'must be on or off').optional(),
