@@ -1,6 +1,5 @@
-import type { NamedElement } from '@matinee/replay';
+import { type NamedElement, RecentMap } from '@matinee/replay';
 import type { LiveDriver } from './live-driver.ts';
-import { RecentMap } from './recent-map.ts';
 
 const maxRefs = 50_000;
 

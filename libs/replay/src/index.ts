@@ -24,3 +24,4 @@ export type * from './driver/capture.ts';
 export type * from './visual/baselines.ts';
 export type { HealQuestion, ModelPort } from './model.ts';
 export { killOnExit } from './kill-on-exit.ts';
+export { RecentMap } from './recent-map.ts';

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { AddressRefused, allowedAddresses, describeFailure, dial } from '@matinee/dial';
 import type { AddressRule, Endpoint } from '@matinee/guard';
+import { RecentMap } from '@matinee/replay';
 import type { HttpSettings } from '@matinee/steps';
 import { closeSignal, innerPortsOf, join, ProxyServer } from './core/server.ts';
 import { readBytes, readSocksRequest, socksReplies } from './core/socks.ts';
@@ -27,7 +28,7 @@ async function startsPlainRequest(client: Socket): Promise<boolean> {
 export class EgressProxy {
   readonly server = new ProxyServer((client) => this.serve(client, closeSignal(client)));
   /** Why the latest connection to each endpoint failed, the most recent last. */
-  private readonly failures = new Map<string, string>();
+  private readonly failures = new RecentMap<string>(maxRemembered);
   private readonly refusals = new Set<string>();
 
   private constructor(
@@ -92,10 +93,7 @@ export class EgressProxy {
 
   private remember(target: Endpoint, failed: Endpoint, error: unknown): void {
     const cause = describeFailure(failed, error);
-    this.failures.delete(keyOf(target));
     this.failures.set(keyOf(target), failed === target ? cause : `${cause}, as the test's proxy`);
-    const [oldest = ''] = this.failures.keys();
-    if (this.failures.size > maxRemembered) this.failures.delete(oldest);
     if (error instanceof AddressRefused && this.refusals.size < maxRemembered)
       this.refusals.add(cause);
   }

@@ -1,7 +1,6 @@
 import { clip } from '@matinee/basics';
-import type { Driver } from '@matinee/replay';
+import { type Driver, RecentMap } from '@matinee/replay';
 import type { ConsoleEntry, NetworkEntry } from '../protocol/index.ts';
-import { RecentMap } from '../recent-map.ts';
 
 const maxEntries = 500;
 // A full log has to fit into one message of 1 MB.

@@ -5,8 +5,8 @@ import {
   slotsOfStep,
   targetId,
 } from '@matinee/heal';
+import { RecentMap } from '@matinee/replay';
 import type { Step, Target } from '@matinee/steps';
-import { RecentMap } from '../recent-map.ts';
 
 const maxKept = 50;
 

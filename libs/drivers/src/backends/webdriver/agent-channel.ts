@@ -1,4 +1,5 @@
 import type { AgentMessage, NumberedMessage } from '@matinee/probe';
+import { RecentMap } from '@matinee/replay';
 import { Listeners } from '../../base/listeners.ts';
 
 const maxDocuments = 1000;
@@ -7,10 +8,9 @@ const maxEarly = 2000;
 /** Puts what the agents of a run's documents say in order, and passes each message on once. */
 export class AgentChannel {
   readonly messages = new Listeners<AgentMessage & { documentId: string }>();
-  private readonly senders = new Map<
-    string,
-    { received: number; early: Map<number, AgentMessage> }
-  >();
+  private readonly senders = new RecentMap<{ received: number; early: Map<number, AgentMessage> }>(
+    maxDocuments,
+  );
 
   receivedFrom(documentId = ''): number {
     return this.senders.get(documentId)?.received ?? 0;
@@ -32,10 +32,7 @@ export class AgentChannel {
       received: 0,
       early: new Map<number, AgentMessage>(),
     };
-    this.senders.delete(documentId);
     this.senders.set(documentId, sender);
-    const [oldest = ''] = this.senders.keys();
-    if (this.senders.size > maxDocuments) this.senders.delete(oldest);
     if (number > sender.received && number < sender.received + maxEarly)
       sender.early.set(number, message);
     for (let next; (next = sender.early.get(sender.received + 1));) {
