@@ -1,3 +1,4 @@
+import type { OutgoingRequest } from '@matinee/checks';
 import type { NetworkRule, StorageState } from '@matinee/steps';
 import type { UiElement } from './element.ts';
 import type { FileContent, Outcome } from './input.ts';
@@ -87,22 +88,12 @@ export type SocketEvent =
   | { kind: 'dropped' }
   | { kind: 'sent' | 'received'; url: string; text: string };
 
-export interface HttpRequest {
-  method: string;
-  url: string;
-  headers: Record<string, string>;
-  body?: string;
-  timeoutMs: number;
-}
+type PlainRequest = Omit<OutgoingRequest, 'opensTab'>;
+
+export type HttpRequest = PlainRequest & { timeoutMs: number };
 
 /** A request that a stub or a mock is about to answer. What an engine can't tell is left out. */
-export interface RuledRequest {
-  method: string;
-  url: string;
-  resourceType?: string;
-  headers: Record<string, string>;
-  body?: string;
-}
+export type RuledRequest = PlainRequest & { resourceType?: string };
 
 /** If it rejects, the request fails. */
 export type RuleCheck = (rule: NetworkRule, request: RuledRequest) => Promise<void>;

@@ -1,19 +1,13 @@
 // Joins what the page's tracker and the browser's network each know of the work under way.
 import type { Driver } from '../driver/driver.ts';
-import type { PageWork } from '../driver/work.ts';
+import type { PageWork, PendingWork } from '../driver/work.ts';
 import { isCall, isWrite, type TrafficLog, labelOf, type RequestEntry } from '../traffic-log.ts';
 import type { Action } from './actions.ts';
 
 /** Something that was set off, and hasn't ended. */
-export interface Pending {
-  id: string;
-  kind: 'timer' | 'read' | 'write' | 'script' | 'navigation';
-  label: string;
-  delayMs?: number;
-  ageMs: number;
+export interface Pending extends Omit<PendingWork, 'kind' | 'bodyKey' | 'triggerAgeMs'> {
+  kind: PendingWork['kind'] | 'script' | 'navigation';
   action?: Action;
-  /** Input set it off, and not a page's load. */
-  byInput: boolean;
   isOwnSite: boolean;
 }
 
