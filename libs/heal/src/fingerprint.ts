@@ -1,5 +1,6 @@
 import {
   hasTrait,
+  mapTexts,
   shortText,
   type Step,
   stepKeys,
@@ -91,10 +92,7 @@ export function fingerprintOf(
 /** Passes all that was read from a page through `hide`. What the test itself says stays. */
 export function hideIn(fingerprint: Fingerprint, hide: (text: string) => string): Fingerprint {
   const { step, field, target, ...read } = fingerprint;
-  const hidden = JSON.parse(JSON.stringify(read), (_name, value: unknown) =>
-    typeof value === 'string' ? hide(value) : value,
-  ) as typeof read;
-  return { step, field, target, ...hidden };
+  return { step, field, target, ...mapTexts(read, (text) => hide(text)) };
 }
 
 export function hideInSets(sets: FingerprintSets, hide: (text: string) => string): FingerprintSets {

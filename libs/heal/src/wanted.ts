@@ -3,6 +3,7 @@ import {
   escapeTemplate,
   expandAll,
   type Lookup,
+  mapTexts,
   namesUsedBy,
   type Target,
   type TargetQuery,
@@ -70,9 +71,9 @@ export function asWritten(found: TargetQuery, old: Target, lookup: Lookup): Targ
   const templates = new Map(
     variablesIn(old).map((name) => [escapeTemplate(lookup(name)), `{{${name}}}`]),
   );
-  return JSON.parse(JSON.stringify(found), (field, value: unknown) =>
-    typeof value === 'string' && field !== 'role' ? swap(escapeTemplate(value), templates) : value,
-  ) as TargetQuery;
+  return mapTexts(found, (text, field) =>
+    field === 'role' ? text : swap(escapeTemplate(text), templates),
+  );
 }
 
 export const changeNote = 'The target matches, but';

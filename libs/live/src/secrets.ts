@@ -1,8 +1,7 @@
 import { redactAddressesIn, Redactor } from '@matinee/guard';
 import { type Driver, KeystrokeRedactor, type Secret, tokensInReply } from '@matinee/replay';
 import { ownCheckFields } from '@matinee/results';
-import { escapeTemplate, type Step } from '@matinee/steps';
-import { mapTexts } from './texts.ts';
+import { escapeTemplate, mapTexts, type Step } from '@matinee/steps';
 
 /** Our own words and a developer's. A password such as "pass" must not break a status of "passed". */
 const structure =

@@ -6,3 +6,13 @@ export function plainClone<Value>(value: Value): Value {
   for (const name in copy) copy[name] = plainClone(copy[name]);
   return copy;
 }
+
+/** A copy of JSON data with each string changed. */
+export function mapTexts<Value>(
+  value: Value,
+  change: (text: string, field: string) => string,
+): Value {
+  return JSON.parse(JSON.stringify(value), (field, inner: unknown) =>
+    typeof inner === 'string' ? change(inner, field) : inner,
+  ) as Value;
+}

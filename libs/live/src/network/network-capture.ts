@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { redactCredentials, redactFields } from '@matinee/guard';
 import { facet } from '@matinee/replay';
+import { mapTexts } from '@matinee/steps';
 import type { SessionContext } from '../context.ts';
 import type { CapturedExchange, LiveReply, LiveRequest } from '../protocol/index.ts';
-import { mapTexts } from '../texts.ts';
 import { harOf } from './har.ts';
 import type { Mocks } from './mocks.ts';
 import { hasFailed, type SeenRequest, TrafficMonitor } from './traffic-monitor.ts';
