@@ -61,9 +61,9 @@ export function stubContentType(body = ''): string {
 }
 
 /** Undefined for a text that is not JSON. */
-export function parsedJson(text = ''): unknown {
+export function parsedJson(json = ''): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(json);
   } catch {
     return undefined;
   }

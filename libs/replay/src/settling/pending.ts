@@ -1,12 +1,12 @@
 // Joins what the page's tracker and the browser's network each know of the work under way.
 import type { Driver } from '../driver/driver.ts';
-import type { PageWork, PendingWork } from '../driver/work.ts';
+import type { PageWork, PendingWork as Tracked } from '../driver/work.ts';
 import { isCall, isWrite, type TrafficLog, labelOf, type RequestEntry } from '../traffic-log.ts';
 import type { Action } from './actions.ts';
 
 /** Something that was set off, and hasn't ended. */
-export interface Pending extends Omit<PendingWork, 'kind' | 'bodyKey' | 'triggerAgeMs'> {
-  kind: PendingWork['kind'] | 'script' | 'navigation';
+export interface Pending extends Omit<Tracked, 'kind' | 'bodyKey' | 'triggerAgeMs'> {
+  kind: Tracked['kind'] | 'script' | 'navigation';
   action?: Action;
   isOwnSite: boolean;
 }
