@@ -65,9 +65,24 @@ export interface Launcher {
 
 export interface EngineKind {
   name: string;
-  canRender: boolean;
   /** What to do when no launcher is there. */
   installHint: string;
   /** The first that is there is used. */
   launchers: Launcher[];
 }
+
+/** What every browser gives, also over WebDriver with no proxy. */
+export const pageFacets: Facet[] = [
+  'navigation',
+  'tabs',
+  'users',
+  'dialogs',
+  'files',
+  'script',
+  'documents',
+  'capture',
+  'authoring',
+  'recognition',
+];
+/** What a browser gives whose traffic can be seen. */
+export const trafficFacets: Facet[] = [...pageFacets, 'network', 'console', 'downloads', 'storage'];

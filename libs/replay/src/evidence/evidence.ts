@@ -8,11 +8,11 @@ import {
   type StepPlace,
   type StepResult,
 } from '@matinee/results';
-import pTimeout from 'p-timeout';
 import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import { unlessAborted } from '../time-limit.ts';
 import { ArtifactStore } from './artifact-store.ts';
 import { readFailedPage } from './failed-page.ts';
 import { Measurements } from './measurements.ts';
@@ -146,17 +146,11 @@ export class Evidence {
     if (this.driver.console) this.options.emit({ type: 'summary', summary: { console: summary } });
     const hasMessages = records.console.entries.length > 0;
     const hasRequests = records.network.entries.length > 0;
-    const save = (name: string, contentType: string, text: string): void =>
-      this.store.save('Console and network records', {
-        name,
-        contentType,
-        data: Buffer.from(text),
-      });
-    const plain = 'text/plain; charset=utf-8';
-    if (hasMessages) save(artifactNames.console, plain, consoleText(records.console));
-    if (hasRequests) save(artifactNames.network, plain, networkText(records.network));
-    if (hasMessages || hasRequests)
-      save(artifactNames.records, 'application/json', JSON.stringify(records));
+    const save = (name: string, text: string): void =>
+      this.store.saveText('Console and network records', name, text);
+    if (hasMessages) save(artifactNames.console, consoleText(records.console));
+    if (hasRequests) save(artifactNames.network, networkText(records.network));
+    if (hasMessages || hasRequests) save(artifactNames.records, JSON.stringify(records));
   }
 
   private saveTraffic(): void {
@@ -166,31 +160,23 @@ export class Evidence {
       ...entry,
       url: this.options.redactor.message(entry.url),
     }));
-    const data = Buffer.from(JSON.stringify({ ...traffic, entries }));
-    this.store.save('The traffic', {
-      name: artifactNames.traffic,
-      contentType: 'application/json',
-      data,
-    });
+    this.store.saveText(
+      'The traffic',
+      artifactNames.traffic,
+      JSON.stringify({ ...traffic, entries }),
+    );
   }
 
   private async saveDeviceLog(): Promise<void> {
     const lines = await this.driver.device?.log();
     if (!lines?.length) return;
-    const data = Buffer.from(redactCredentials(this.options.redactor.message(lines.join('\n'))));
-    this.store.save('The device log', {
-      name: artifactNames.deviceLog,
-      contentType: 'text/plain; charset=utf-8',
-      data,
-    });
+    const text = redactCredentials(this.options.redactor.message(lines.join('\n')));
+    this.store.saveText('The device log', artifactNames.deviceLog, text);
   }
 
   private async saveTraces(): Promise<void> {
     if (!this.tracing) return;
-    const traces = await pTimeout(this.tracing.stop(), {
-      milliseconds: Infinity,
-      signal: AbortSignal.timeout(tracingMs),
-    });
+    const traces = await unlessAborted(this.tracing.stop(), AbortSignal.timeout(tracingMs));
     for (const [index, { zip }] of traces.entries()) {
       const name = artifactNames.trace.replace('.', index === 0 ? '.' : `-user-${index + 1}.`);
       const data = await redactTrace(zip, this.options.redactor, this.options.keystrokes.hide);
