@@ -62,6 +62,10 @@
     - name: error-comes-from-a-rule
       networkRules: [{ urlPattern: '/orders/', action: stub, status: 500 }, { urlPattern: '/draft/', action: block }]
       steps: [*delete, { type: click, target: Later }]
+    - name: mock-gives-no-answer
+      networkRules: [{ urlPattern: '/orders/', action: mock, redirectUrl: '$HERE/echo/mocked?drop' }]
+      steps: [*delete]
+      expect: { failedStep: 1 }
     - name: page-aborts-its-write
       steps: [{ type: click, target: Abort }]
     - name: third-try-succeeds

@@ -17,6 +17,16 @@ describe('steps', () => {
     },
   );
 
+  test.for([{ type: 'assertHidden' }, { type: 'assertCount', count: 0 }])(
+    '$type reads tag names as CSS when no text has them',
+    async (check) => {
+      await using session = await openFake([{ name: '<ul li>' }]);
+      const steps = [{ ...check, target: 'ul li' }];
+      const { error } = await session.handle('steps', { steps, resolveTarget: true, timeoutMs: 1 });
+      expect(error).toMatch(/but it is (visible|1)/);
+    },
+  );
+
   test("a whole step keeps its author's words, and `record: false` keeps it out", async () => {
     await using session = await openFake([{ name: 'Save' }]);
     await session.handle('steps', { steps: [click('Save')] });

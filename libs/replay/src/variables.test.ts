@@ -47,6 +47,14 @@ test.for([
   );
 });
 
+test('a variable can be made of others, however often it is used', () => {
+  const vars = { name: '{{first}} {{last}}', first: 'Ada', last: '{{first}}s' };
+  const { lookup } = new Variables({ seed: '', vars });
+  expect(new Set(Array.from({ length: 5000 }, () => lookup('name')))).toEqual(
+    new Set(['Ada Adas']),
+  );
+});
+
 test('variables that double at each level are refused', () => {
   const levels = Array.from({ length: 60 }, (_, level) => [
     `v${level}`,

@@ -82,7 +82,8 @@ export class FakeApp {
 
   private find(target: Target, limit = 5) {
     this.onLook?.(++this.looks);
-    const name = typeof target === 'string' ? target : target.name;
+    const name =
+      typeof target === 'string' ? target : (target.name ?? (target.css && `<${target.css}>`));
     const all = this.elements
       .filter((each) => each.name === name)
       .map((each) => this.describe(each));

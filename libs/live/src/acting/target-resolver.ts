@@ -64,12 +64,18 @@ export class TargetResolver {
     if (!type.startsWith('assert'))
       return words.includes('{{') ? words : targetFor(type, await this.element(words, timeoutMs));
     // An assertion keeps the caller's own words, since what they name may be absent, or still to come.
-    if (type === 'assertCount') return words;
     const { driver } = this.context;
-    const [control, another] = await driver.authoring.controlsCalled(words);
+    const [control, another] =
+      type === 'assertCount' ? [] : await driver.authoring.controlsCalled(words);
     if (control && !another) return asTemplates(control.target);
-    if (type === 'assertHidden' || !/^[#.][A-Za-z_][\w-]*$/.test(words)) return words;
-    const found = await driver.find({ text: words });
-    return found.state === 'found' && found.total > 0 ? words : { css: words };
+    const finds = async (target: Target): Promise<boolean> => {
+      const found = await driver.find(target);
+      return found.state === 'found' && found.total > 0;
+    };
+    // A test reads `ul li` as text, and would then find it absent from any page.
+    if (/^[a-z][a-z\d-]*( [a-z][a-z\d-]*)*$/.test(words))
+      return !(await finds(words)) && (await finds({ css: words })) ? { css: words } : words;
+    if (/^assert(Count|Hidden)$/.test(type) || !/^[#.][A-Za-z_][\w-]*$/.test(words)) return words;
+    return (await finds({ text: words })) ? words : { css: words };
   }
 }

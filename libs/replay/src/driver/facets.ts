@@ -108,7 +108,7 @@ export interface Network {
   onRule: Subscribe<NetworkRule>;
   /** Is asked before each use of a rule. */
   beforeRule: (check: RuleCheck) => void;
-  /** Whether a network rule answers or blocks this request. */
+  /** Whether a network rule blocked this request, or answered it with an error status. */
   isRuled: (exchange: Exchange) => Promise<boolean>;
   /** Reads a pattern as network rules do. */
   matches: (urlPattern: string, url: string) => Promise<boolean>;

@@ -65,6 +65,7 @@ const shortForms = [
     attribute: shortText.optional(),
     count: z.int().min(0).optional(),
     exact: z.boolean().optional(),
+    not: z.boolean().optional().describe('Expects the opposite of `value`.'),
     ...element,
     ...waiting,
   }),

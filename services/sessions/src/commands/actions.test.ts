@@ -54,7 +54,7 @@ describe('action', () => {
       { type: 'visualCheckpoint', name: 'Home', fullPage: true },
     ],
     ...['Visible', 'Hidden', 'Enabled', 'Disabled', 'Checked', 'Unchecked'].map((state) => [
-      { action: 'assert', assert: `assert${state}`, match, value: 'unused' },
+      { action: 'assert', assert: `assert${state}`, match, value: '', not: false },
       { type: `assert${state}`, target },
     ]),
     ...['assertURL', 'assertTitle', 'assertSMS'].map((type) => [
@@ -64,6 +64,10 @@ describe('action', () => {
     [
       { action: 'assert', assert: 'assertText', value: 'A', exact: true },
       { type: 'assertText', target: { css: 'body' }, value: 'A', exact: true },
+    ],
+    [
+      { action: 'assert', assert: 'assertText', match, value: 'A', not: true },
+      { type: 'assertText', target, value: 'A', not: true },
     ],
     [
       { action: 'assert', assert: 'assertValue', match, value: '' },
@@ -133,7 +137,12 @@ describe('action', () => {
   test.for([
     [{ action: 'click', x: 1 }, 'it needs "match", or "x" and "y"'],
     [{ action: 'navigate' }, 'it needs a valid "url"'],
-    [{ action: 'assert', assert: 'assertCount', match, value: '' }, 'it needs a valid "count"'],
+    [{ action: 'assert', assert: 'assertCount', match, value: ' ' }, 'it needs a valid "count"'],
+    [{ action: 'assert', assert: 'assertVisible', match, not: true }, 'this check takes no "not"'],
+    [
+      { action: 'assert', assert: 'assertVisible', match, value: 'A' },
+      'this check takes no "value"',
+    ],
   ] as const)('%j is incomplete', async ([form, problem]) => {
     expect(await commandFor(form)).toEqual({
       error: `The action "${form.action}" is incomplete: ${problem}`,

@@ -30,6 +30,23 @@ function inputFor(form: ShortForm): LiveRequest<'input'>['events'] | undefined {
   return [down, { ...down, phase: 'up' }];
 }
 
+function assertionFields(
+  form: Extract<ShortForm, { action: 'assert' }>,
+  target: Target | undefined,
+): Record<string, unknown> {
+  const { assert: type, value, attribute, exact } = form;
+  // A check that has no use for one of these refuses it, and doesn't pass without it.
+  const not = form.not || undefined;
+  if (type === 'assertSMS') return { type, value, not };
+  if (type === 'assertURL' || type === 'assertTitle') return { type, value, exact, not };
+  if (type === 'assertCount')
+    return { type, target, count: form.count ?? Number(value?.trim() || Number.NaN), not };
+  if (!/^assert(Text|Value|Attribute)$/.test(type))
+    return { type, target, value: value || undefined, not };
+  const wholePage = type === 'assertText' ? { css: 'body' } : undefined;
+  return { type, target: target ?? wholePage, value, attribute, exact, not };
+}
+
 function fieldsOf(form: ShortForm, target: Target | undefined): Record<string, unknown> {
   switch (form.action) {
     case 'navigate':
@@ -42,16 +59,8 @@ function fieldsOf(form: ShortForm, target: Target | undefined): Record<string, u
       return { type: 'press', target, key: form.key ?? form.value };
     case 'checkpoint':
       return { type: 'visualCheckpoint', name: form.name, fullPage: form.fullPage, target };
-    case 'assert': {
-      const { assert: type, value, attribute, exact } = form;
-      if (type === 'assertSMS') return { type, value };
-      if (type === 'assertURL' || type === 'assertTitle') return { type, value, exact };
-      if (type === 'assertCount')
-        return { type, target, count: form.count ?? Number(value || Number.NaN) };
-      if (!/^assert(Text|Value|Attribute)$/.test(type)) return { type, target };
-      const wholePage = type === 'assertText' ? { css: 'body' } : undefined;
-      return { type, target: target ?? wholePage, value, attribute, exact };
-    }
+    case 'assert':
+      return assertionFields(form, target);
     default:
       return { type: form.action, target, value: 'value' in form ? form.value : undefined };
   }
@@ -65,7 +74,13 @@ function stepsFor(form: ShortForm): LiveRequest<'steps'> | { error: string } {
   const { data: step, error } = stepSchema.safeParse(Object.fromEntries(fields));
   const resolveTarget = match === undefined || typeof target === 'string';
   if (step) return { steps: [step], record, timeoutMs, resolveTarget, interactive: true };
-  const problems = error.issues.map(({ path: [field], message }) => {
+  const problems = error.issues.map((issue) => {
+    const {
+      path: [field],
+      message,
+    } = issue;
+    if (issue.code === 'unrecognized_keys')
+      return `this check takes no "${issue.keys.join('" or "')}"`;
     if (field === 'target') return 'it needs "match", or "x" and "y"';
     return field === undefined ? message : `it needs a valid "${String(field)}"`;
   });

@@ -81,8 +81,13 @@ export class NetworkRules {
       beforeRule: (check) => (this.check = check),
       matches: this.matches,
       checkRules: this.checkRules,
-      isRuled: async (exchange) =>
-        (await this.decide(this.list, exchange)).action.kind !== 'continue',
+      isRuled: async (exchange) => {
+        const { kind } = (await this.decide(this.list, exchange)).action;
+        // A mock that is down gives no answer, and the page loses its write as it would without one.
+        return (
+          kind === 'block' || (kind !== 'continue' && ((await exchange.reply)?.status ?? 0) >= 400)
+        );
+      },
     };
   }
 
