@@ -1,116 +1,110 @@
-// `matinee run` against @playwright/test: one flow, one Chromium, a fresh context for each test.
+// `matinee run` against @playwright/test: the same flows, apps, Chromium and number of workers.
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { promisify } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import which from 'which';
-import { probeGlobal, probeSource } from '../libs/probe/src/index.ts';
+import { installApps, realApps, toyApps } from './speed/apps.js';
+import { behindSlowLink } from './speed/slow-link.js';
 
-const [tests = 30, rounds = 3] = process.argv.slice(2).map(Number);
-const source = (name) => readFileSync(join(import.meta.dirname, 'speed', name), 'utf8');
-const booking = JSON.stringify(
-  ['Ada', 'Bo', 'Cy'].map((name) => ({ name, hasPaid: name === 'Bo' })),
-);
-
-const bookings = [];
-const pages = { '/': source('seats.html'), '/show': 'The Tempest' };
-const server = createServer(async (request, response) => {
-  if (request.url === '/book') bookings.push(await text(request));
-  response.writeHead(200, { 'content-type': 'text/html' }).end(pages[request.url]);
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    tests: { type: 'string', default: '30' },
+    rounds: { type: 'string', default: '3' },
+    video: { type: 'boolean' },
+    'slow-link': { type: 'boolean' },
+  },
 });
-await once(server.listen(0, '127.0.0.1'), 'listening');
-const url = `http://127.0.0.1:${server.address().port}`;
+const [tests, rounds] = [options.tests, options.rounds].map(Number);
+const apps = { ...realApps, ...toyApps };
 
 const folder = mkdtempSync(join(tmpdir(), 'matinee-speed-'));
 const browser = process.env.CHROMIUM_PATH ?? which.sync('chromium-headless-shell');
-const env = {
-  ...process.env,
-  CHROMIUM_PATH: browser,
-  PLAYWRIGHT_BROWSERS_PATH: join(folder, 'browsers'),
-};
+const env = { ...process.env, CHROMIUM_PATH: browser, PLAYWRIGHT_BROWSERS_PATH: join(folder, 'browsers') };
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: folder, env });
-const [matinee, playwright, floor] = [
-  'bin/matinee.js',
-  'node_modules/@playwright/test/cli.js',
-  'benchmarks/speed/floor.js',
-].map((path) => resolve(path));
-
+const [matinee, playwright] = ['bin/matinee.js', 'node_modules/@playwright/test/cli.js'].map((path) => resolve(path));
 symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
-writeFileSync(join(folder, 'probe.js'), `${probeSource};${probeGlobal}`);
-mkdirSync(join(folder, 'tests'));
-for (let index = 0; index < tests; index++) {
-  writeFileSync(
-    join(folder, `tests/${index}.test.yaml`),
-    `name: Seats ${index}\n${source('seats.yaml')}`,
-  );
-  writeFileSync(join(folder, `tests/${index}.spec.mjs`), source('seats.js'));
-}
-for (const video of ['on', 'off']) {
-  const use = { baseURL: url, video, launchOptions: { executablePath: browser } };
-  const config = { testDir: 'tests', workers: 2, fullyParallel: true, reporter: 'dot', use };
-  writeFileSync(join(folder, `${video}.config.mjs`), `export default ${JSON.stringify(config)};`);
-}
-// Both sides encode with the same ffmpeg, and Playwright looks for it only among its downloads.
-const [, ffmpegFolder] = /location:\s*(.*ffmpeg.*)/.exec(
-  (await node(playwright, 'install', '--dry-run', 'ffmpeg')).stdout,
-);
-mkdirSync(ffmpegFolder, { recursive: true });
-symlinkSync(
-  which.sync('ffmpeg'),
-  join(ffmpegFolder, process.platform === 'darwin' ? 'ffmpeg-mac' : 'ffmpeg-linux'),
-);
 
-const ours = (...flags) => [matinee, 'run', 'tests', '--base-url', url, '--workers', '2', ...flags];
-const sides = {
-  Playwright: [playwright, 'test', '-c', 'off.config.mjs'],
-  Matinee: ours('--no-video'),
-  'Playwright, video': [playwright, 'test', '-c', 'on.config.mjs'],
-  'Matinee, video': ours(),
-  'Bare CDP': [floor, url, tests],
-  'Bare CDP, our checks': [floor, url, tests, 'checked'],
-  ...(which.sync('lightpanda', { nothrow: true }) && {
-    'Matinee, lightweight': ours('--no-video', '--engine', 'lightweight'),
-  }),
-};
+/** Both sides encode with the same ffmpeg, and Playwright looks for it only among its downloads. */
+async function lendFfmpeg() {
+  const { stdout } = await node(playwright, 'install', '--dry-run', 'ffmpeg');
+  const [, place] = /location:\s*(.*ffmpeg.*)/.exec(stdout);
+  mkdirSync(place, { recursive: true });
+  const name = process.platform === 'darwin' ? 'ffmpeg-mac' : 'ffmpeg-linux';
+  symlinkSync(which.sync('ffmpeg'), join(place, name));
+}
+
+/** Writes a flow's suite for both runners, and gives their commands. */
+function sidesFor(flow, baseURL) {
+  mkdirSync(join(folder, flow));
+  for (let index = 0; index < tests; index++)
+    for (const ending of ['test.yaml', 'spec.mjs'])
+      copyFileSync(join(import.meta.dirname, `speed/flows/${flow}.${ending}`), join(folder, flow, `${index}.${ending}`));
+  function theirs(video) {
+    const use = { baseURL, video, launchOptions: { executablePath: browser } };
+    const config = { testDir: flow, workers: 2, fullyParallel: true, reporter: 'dot', expect: { timeout: 30_000 }, use };
+    const file = `${flow}-${video}.config.mjs`;
+    writeFileSync(join(folder, file), `export default ${JSON.stringify(config)};`);
+    return [playwright, 'test', '-c', file];
+  }
+  const ours = [matinee, 'run', flow, '--base-url', baseURL, '--workers', '2'];
+  return {
+    theirs: theirs('off'),
+    ours: [...ours, '--no-video'],
+    ...(options.video && { theirsWithVideo: theirs('on'), oursWithVideo: ours }),
+  };
+}
 
 /** The whole machine's, as a browser's processes outlive their parents and take their time with them. */
 const busyMs = () =>
   cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0);
 
+/** Rejects unless every test passes. */
 async function time(args) {
   const before = [performance.now(), busyMs()];
   await node(...args);
   const [wall, cpu] = [performance.now(), busyMs()].map((now, at) => (now - before[at]) / 1000);
-  const made = bookings.splice(0);
-  if (made.length !== tests || made.some((body) => body !== booking))
-    throw new Error(`${args.join(' ')} passed without making the ${tests} bookings`);
   return { wall, cpu };
 }
 
-console.log(
-  `${cpus().length} cores, load ${loadavg()[0].toFixed(1)}, ${tests} tests, medians of ${rounds}`,
-);
-const times = Object.fromEntries(Object.keys(sides).map((name) => [name, []]));
-for (let round = 0; round < rounds; round++)
-  for (const [name, args] of Object.entries(sides)) times[name].push(await time(args));
-
-const median = (name, key) =>
-  times[name].map((each) => each[key]).toSorted((a, b) => a - b)[rounds >> 1];
-function rowOf(name) {
-  const peer = name.endsWith('video') ? 'Playwright, video' : 'Playwright';
-  const cells = ['wall', 'cpu'].flatMap((key) => [
-    [`${key} s`, median(name, key)],
-    [`${key} gain`, median(peer, key) / median(name, key)],
-  ]);
-  return [
-    name,
-    Object.fromEntries(cells.map(([title, value]) => [title, Number(value.toFixed(2))])),
-  ];
+async function measure(flow) {
+  const near = await apps[flow]();
+  const app = options['slow-link'] ? await behindSlowLink(near) : near;
+  const sides = Object.entries(sidesFor(flow, app.url));
+  const times = Object.fromEntries(sides.map(([name]) => [name, []]));
+  try {
+    for (let round = 0; round < rounds; round++)
+      for (const [name, args] of sides) times[name].push(await time(args));
+  } finally {
+    await app.close();
+  }
+  const median = (name, key) => times[name].map((each) => each[key]).toSorted((a, b) => a - b)[rounds >> 1];
+  const gain = (theirs, ours, key = 'wall') => median(theirs, key) / median(ours, key);
+  return {
+    'their s': median('theirs', 'wall'),
+    'our s': median('ours', 'wall'),
+    wall: gain('theirs', 'ours'),
+    cpu: gain('theirs', 'ours', 'cpu'),
+    ...(options.video && {
+      'video on both': gain('theirsWithVideo', 'oursWithVideo'),
+      'video on ours': gain('theirs', 'oursWithVideo'),
+    }),
+  };
 }
-console.table(Object.fromEntries(Object.keys(sides).map(rowOf)));
-server.close();
+
+installApps();
+if (options.video) await lendFfmpeg();
+console.log(`${cpus().length} cores, load ${loadavg()[0].toFixed(1)}, ${tests} tests, medians of ${rounds}`);
+const rows = {};
+for (const flow of positionals.length > 0 ? positionals : Object.keys(apps)) rows[flow] = await measure(flow);
+
+const mapped = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+const real = Object.keys(realApps).flatMap((flow) => rows[flow] ?? []);
+if (real.length > 1)
+  rows['geometric mean of the real apps'] = mapped(real[0], (_value, key) =>
+    real.reduce((product, row) => product * row[key] ** (1 / real.length), 1),
+  );
+console.table(mapped(rows, (row) => mapped(row, (value) => Number(value.toFixed(2)))));
 rmSync(folder, { recursive: true });

@@ -13,9 +13,9 @@ import { begin, guardKeys } from './input-guard.ts';
 import { isPasswordField } from './password-fields.ts';
 import { type Blocked, type EncodedFile, type Probe, transparent } from './protocol.ts';
 import { documentId, elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
+import { frameFor } from './rest.ts';
 import { announce, giveFiles, giveValue, takeFiles } from './set-value.ts';
 import { preview } from './text.ts';
-import { nextFrame } from './time.ts';
 import { activeElement, descendantsOf, isWithin, lineOf } from './tree.ts';
 
 function fieldOf(ref: string): Element | undefined {
@@ -89,7 +89,7 @@ export async function focus(
     focusable.focus();
 
   // Apps move the focus or the caret in answer to the focus, and often a moment later.
-  await nextFrame();
+  await frameFor(element);
   if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
   if (!isEnabled(element)) return { obstacle: 'it is disabled' };
   if (!hasFocus(ref)) return { obstacle: whyUnfocused(), isAboutFocus: true };

@@ -1,17 +1,19 @@
 import type { Point } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
+import { leftMsOf, moves } from './animations.ts';
 import { clickableOf, isEnabled, kindOf, labelsOf } from './controls.ts';
 import { begin, guardPointer } from './input-guard.ts';
 import { type AimRequest, type Blocked, type FramePlacement, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
+import { frameFor } from './rest.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';
 import { isClearOverItsLook, isSeen, isTransparent } from './visibility.ts';
 
 const interactive = 'a[href], button, input, select, textarea, [role=button], [role=link]';
-const offScreen: Blocked = { obstacle: "it can't be scrolled into view" };
-const moving: Blocked = { obstacle: 'it is still moving' };
+const offScreen: Blocked = { obstacle: "it can't be scrolled into view", mayBeAnimated: true };
+const moving: Blocked = { obstacle: 'it is still moving', mayBeAnimated: true };
 
 /** Whether input on `hit` gets to `element`. A control's label passes it on. */
 export function reaches(hit: Element, element: Element): boolean {
@@ -82,7 +84,7 @@ function clearPoint(
     }
   }
   if (!cover) return offScreen;
-  if (!isWithin(element, cover)) return { obstacle: `it is covered by ${preview(cover)}` };
+  if (!isWithin(element, cover)) return { obstacle: `it is covered by ${preview(cover)}`, mayBeAnimated: true };
   return { obstacle: `the pointer can't reach it, and would land on ${preview(cover)}` };
 }
 
@@ -140,14 +142,9 @@ function hasMovedFrom(element: Element, before: Point): boolean {
 function isAboutToMove(element: Element): boolean {
   return lineOf(element)
     .flatMap((part) => part.getAnimations())
-    .some(({ playState, currentTime, effect }) => {
-      if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
-      const leftMs = Number(effect.getComputedTiming().endTime) - Number(currentTime);
-      if (Number(currentTime) > 50 && leftMs > 1000) return false;
-      const properties = effect.getKeyframes().flatMap((frame) => Object.keys(frame));
-      return properties.some((name) =>
-        /^(transform|translate|scale|top|left|right|bottom|margin)/.test(name),
-      );
+    .some((animation) => {
+      const isLong = Number(animation.currentTime) > 50 && leftMsOf(animation) > 1000;
+      return animation.playState === 'running' && !isLong && moves(animation);
     });
 }
 
@@ -175,7 +172,7 @@ export async function aim(
   if ('obstacle' in first) return first;
 
   const before = middleOf(element);
-  await nextFrame();
+  await (isDrop ? nextFrame() : frameFor(element));
   if (isGivenUp() || !isStillTheMatch(ref, element)) return replaced;
   if (hasMovedFrom(element, before) || isAboutToMove(element)) return moving;
   if (isDrop) return first;

@@ -1,3 +1,4 @@
+import { finishAnimations } from './animations.ts';
 import { basics, install } from './basics.ts';
 import { copyFromEditor, focusEditor, pasteInEditor } from './code-editing.ts';
 import { dropFiles } from './drop-files.ts';
@@ -8,11 +9,15 @@ import { guardPaste } from './input-guard.ts';
 import { namesAt } from './names-at.ts';
 import type { Probe } from './protocol.ts';
 import { healCandidates, nameCandidate, sight } from './recognition/recognition.ts';
+import { drawnFor, mayChange } from './rest.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
 
 const probe: Probe = {
   ...basics,
+  drawn: drawnFor,
+  mayChange,
+  finishAnimations,
   aim,
   aimThrough,
   dropFiles,

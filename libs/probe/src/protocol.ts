@@ -33,6 +33,7 @@ export interface Blocked {
   obstacle: string;
   /** It is ready for input, and only doesn't keep the focus. */
   isAboutFocus?: boolean;
+  mayBeAnimated?: boolean;
 }
 
 /** Hovering over it may be what shows it. */
@@ -72,7 +73,12 @@ export interface Probe {
   find: (target: Target, options: FindOptions) => Finding | { state: 'invalid'; reason: string };
   focused: () => { element: UiElement; isFrame: boolean } | undefined;
   readBack: (ref: string) => UiElement | undefined;
-  drawn: () => Promise<void>;
+  /** With a ref, only as far as that element is concerned. */
+  drawn: (ref?: string) => Promise<void>;
+  /** False only if nothing in this document is due to run or to move within this time. */
+  mayChange: (withinMs: number) => boolean;
+  /** Ends those that keep an element moving or covered, and says whether it did. */
+  finishAnimations: (ref: string, withinMs: number) => Promise<boolean>;
   pendingWork: (giveUp: string[]) => PageWork;
   /** Waits for a frame, and for the timers that input has set off. */
   timersToEnd: () => Promise<void>;

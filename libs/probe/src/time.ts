@@ -29,7 +29,7 @@ export async function nextFrame(): Promise<void> {
 const maxBusyMs = 1000;
 
 /** Waits for the tasks that are queued, such as the slices in which a framework renders. */
-function idle(): Promise<unknown> {
+export function idle(): Promise<unknown> {
   const { scheduler } = globalThis as {
     scheduler?: { postTask?: (task: () => void, options: object) => Promise<void> };
   };

@@ -18,6 +18,8 @@ export interface Secret {
  */
 export interface Job extends Script {
   engine: string;
+  /** The runs of one batch hand their tabs on, wiped. A run with none gets a new context. */
+  batch?: string;
   /** Generated values come from this. */
   seed: string;
   secrets: Record<string, Secret>;

@@ -39,6 +39,12 @@ function baseUrlOf(job: Job): string | undefined {
   return job.test.baseUrl ?? /^https?:\/\/[^/?#{@]+(?=[/?#]|$)/i.exec(first?.url ?? '')?.[0];
 }
 
+/** A measurement is of a first visit, and a trace would show what the tab did before. */
+function batchOf(job: Job): string | undefined {
+  const needsNew = job.evidence.trace || stepsInScript(job).some(({ type }) => type === 'measurePerf');
+  return needsNew ? undefined : job.batch;
+}
+
 function signInOf({ storageStateId: id, storageStates }: Job): StorageState | undefined {
   if (id !== undefined && !Object.hasOwn(storageStates, id))
     throw new Error(`The saved sign-in "${id}" is not available`);
@@ -142,7 +148,7 @@ class Replay {
         catalogue[type].needs.includes('messages'),
       );
     if (ports.cancel?.aborted || ports.abandon?.aborted) throw new Cancellation();
-    const opening = openDriver(options);
+    const opening = openDriver({ ...options, batch: batchOf(job) });
     try {
       return await limited(
         {
@@ -174,6 +180,7 @@ class Replay {
     // Whatever the driver is in the middle of must not reach the app once the run is someone else's.
     const closeNow = (): void => void driver.close({ cutOff: true });
     this.ports.abandon?.addEventListener('abort', closeNow);
+    let keepFor: string | undefined;
     try {
       const hasRules = Boolean(this.job.test.networkRules?.length);
       if (hasRules && !ruled)
@@ -199,12 +206,15 @@ class Replay {
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
       if (conclusion.status === 'passed' && this.job.snapshot === 'capture')
         await this.ports.snapshot?.write?.(await facet(driver, 'device').saveData());
-      return conclusion.status === 'passed' && this.job.keepSignIn
-        ? await this.handOverSignIn(driver)
-        : conclusion;
+      if (conclusion.status !== 'passed') return conclusion;
+      const last = this.job.keepSignIn ? await this.handOverSignIn(driver) : conclusion;
+      // What a step gave up on could still act on the tab.
+      const hasGivenUp = this.warnings.some(({ kind }) => kind === 'allowedFailure');
+      if (last.status === 'passed' && !hasGivenUp) keepFor = batchOf(this.job);
+      return last;
     } finally {
       this.ports.abandon?.removeEventListener('abort', closeNow);
-      await pTimeout(driver.close(), { milliseconds: closeMs }).catch(() => {});
+      await pTimeout(driver.close({ keepFor }), { milliseconds: closeMs }).catch(() => {});
     }
   }
 

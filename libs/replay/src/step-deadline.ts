@@ -15,6 +15,8 @@ const lookAgainMs = 100;
 // A try that has begun may finish, so that a busy machine changes no verdict.
 const graceMs = 5000;
 const maxLogged = 8;
+/** How often a step that is waiting asks whether there is still something to wait for. */
+const askEveryMs = 500;
 
 /** One step's deadline, its abort signal, and the log of what it waited for. */
 export class StepDeadline {
@@ -22,6 +24,7 @@ export class StepDeadline {
   private readonly began = performance.now();
   private readonly stopper = new AbortController();
   private lastFinding?: string;
+  private askedAtMs = 0;
   private watchdog?: NodeJS.Timeout;
   /** When its time is up, from when it began. */
   timeoutMs: number;
@@ -29,6 +32,8 @@ export class StepDeadline {
   constructor(
     private readonly driver: Driver,
     readonly grantedMs: number,
+    /** With this, `until` gives up as soon as the page can't change in the time that is left. */
+    private readonly mayChange?: (withinMs: number) => Promise<boolean>,
   ) {
     this.timeoutMs = grantedMs;
   }
@@ -115,6 +120,7 @@ export class StepDeadline {
       if (!(result instanceof NotYet)) return result;
       this.record(result.finding);
       if (isLast && this.isOver) throw failure(goal, result);
+      await this.endIfStill();
       await this.driver.nextChange(Math.min(lookAgainMs, this.leftMs));
       this.signal.throwIfAborted();
     }
@@ -142,6 +148,16 @@ export class StepDeadline {
     this.lastFinding = finding;
     if (this.log.length === maxLogged) this.log.splice(maxLogged / 2, 1);
     this.log.push(`${Math.round(this.elapsedMs)} ms: ${finding}`);
+  }
+
+  private async endIfStill(): Promise<void> {
+    if (!this.mayChange || this.isOver || this.elapsedMs < this.askedAtMs + askEveryMs) return;
+    this.askedAtMs = this.elapsedMs;
+    if (await this.mayChange(this.leftMs)) return;
+    const { lastFinding } = this;
+    this.record('the page has nothing under way that could change that');
+    this.lastFinding = lastFinding;
+    this.timeoutMs = Math.floor(this.elapsedMs);
   }
 }
 

@@ -26,6 +26,7 @@ import { AppErrors } from './settling/app-errors.ts';
 import { LateChecks } from './settling/late-checks.ts';
 import { LateVerdicts } from './settling/late-verdicts.ts';
 import { tryAhead } from './settling/look-ahead.ts';
+import { mayChangeFor } from './settling/may-change.ts';
 import { Settling } from './settling/settling.ts';
 import { StepDeadline } from './step-deadline.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
@@ -411,7 +412,7 @@ export class StepRunner {
     const { step, place, result } = record;
     const context: StepContext = {
       driver: this.driver,
-      deadline: new StepDeadline(this.driver, timeoutMs),
+      deadline: new StepDeadline(this.driver, timeoutMs, mayChangeFor(step, this.driver, this.trafficLog)),
       variables,
       trafficLog: this.trafficLog,
       settling: this.settling,

@@ -30,6 +30,8 @@ export interface RequestEntry extends Usable {
   /** A step asked for its status. */
   isExpected?: boolean;
   isFinished: boolean;
+  /** When the last of its reply came. */
+  finishedAt?: number;
   /** Resolves with nothing if the browser has dropped it. */
   body?: () => Promise<string | undefined>;
   /** Why `body` gave nothing, if the reason is its size. */
@@ -206,7 +208,7 @@ export class TrafficLog {
       this.end(entry);
     });
     void exchange.finished.then(({ failure, isCancelled }) => {
-      Object.assign(entry, { failure, isCancelled, isFinished: true });
+      Object.assign(entry, { failure, isCancelled, isFinished: true, finishedAt: performance.now() });
       if (this.open.has(entry)) this.open.set(entry, performance.now());
       if (exchange.resourceType === 'script' && failure === undefined)
         this.scriptArrivedAt = performance.now();

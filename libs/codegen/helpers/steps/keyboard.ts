@@ -36,7 +36,7 @@ async function typeKeys(page: Page, text: string, delay?: number): Promise<void>
 async function replaceText(
   { world, ref }: Held,
   value: string,
-  { secret, slowly }: FillOptions,
+  { secret, pace }: FillOptions,
 ): Promise<Outcome> {
   const page = world.tab;
   const focused = await world.call('focus', ref, 'replace');
@@ -51,7 +51,7 @@ async function replaceText(
       await page.keyboard.type(key);
     }
   } else if (value.length > maxTyped || /[\n\t]/.test(value)) await page.keyboard.insertText(value);
-  else if (value !== '') await typeKeys(page, value, slowly ? 50 : undefined);
+  else if (value !== '') await typeKeys(page, value, pace === 'slowly' ? 50 : undefined);
   else if (!focused.isEmpty) await page.keyboard.press('Delete');
   const { strayedTo } = (await unlessGone(world.call('release'))) ?? {};
   return strayedTo

@@ -5,6 +5,7 @@ import { emulated } from '@matinee/steps';
 import type { Browser } from 'playwright-core';
 import { cdpDialect, cdpFacets } from '../backends/playwright/cdp/dialect.ts';
 import { limitMessages } from '../backends/playwright/cdp/message-limit.ts';
+import { withWarmTabs } from '../backends/playwright/cdp/reuse/contexts.ts';
 import { launchedWith } from '../backends/playwright/driver.ts';
 import { playwright } from '../backends/playwright/library.ts';
 import type { EngineKind } from '../base/launcher.ts';
@@ -74,7 +75,8 @@ async function launchChromium(headed: boolean): Promise<Browser> {
   const args = [
     // WebRTC would otherwise send UDP past the proxy that applies the address rule.
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    `--disable-features=${disabledFeatures.join(',')}`,
+    `--disable-features=${[...disabledFeatures, process.env.XD].join(',')}`,
+    ...(process.env.XA?.split('|') ?? []),
   ];
   try {
     const options = { executablePath, chromiumSandbox, args };
@@ -104,7 +106,11 @@ export const chromiumEngine: EngineKind = {
       facets: cdpFacets,
       emulates: emulated,
       isThere: (settings) => findChromium(settings) !== undefined,
-      launch: async ({ headed = false }) => launchedWith(await launchChromium(headed), cdpDialect),
+      async launch({ headed = false }) {
+        const browser = await launchChromium(headed);
+        // In a window, a person can grant a permission or save a password.
+        return headed ? launchedWith(browser, cdpDialect) : withWarmTabs(browser);
+      },
     },
   ],
 };

@@ -58,6 +58,11 @@ export class EgressProxy {
     return refusals;
   }
 
+  forgetFailures(): void {
+    this.failures.clear();
+    this.refusals.clear();
+  }
+
   private async serve(client: Socket, gone: AbortSignal): Promise<void> {
     const target = await readSocksRequest(client);
     const upstream = this.upstream?.isBypassedFor(target) ? undefined : this.upstream;

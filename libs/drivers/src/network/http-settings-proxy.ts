@@ -128,6 +128,10 @@ export class HttpSettingsProxy {
     return cause === undefined ? message : message.replace(closed, () => cause);
   }
 
+  forgetFailures(): void {
+    this.failures.clear();
+  }
+
   private async serve(client: Socket): Promise<void> {
     const destination = await readSocksRequest(client);
     const opened = await connectThrough(this.egressPort, destination).catch(() => undefined);

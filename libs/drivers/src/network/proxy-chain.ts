@@ -51,6 +51,18 @@ export class ProxyChain {
     return this.settings?.explain(cause, url) ?? cause;
   }
 
+  /** Between two runs. The last one's requests end here, and set no cookie for the next. */
+  pause(): void {
+    for (const proxy of [this.settings, this.egress]) proxy?.server.pause();
+  }
+
+  resume(): void {
+    for (const proxy of [this.settings, this.egress]) {
+      proxy?.forgetFailures();
+      proxy?.server.resume();
+    }
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.settings?.server.close(), this.egress.server.close()]);
   }

@@ -28,8 +28,9 @@ export function commit<Result>(call: Promise<Result>): Promise<Result | undefine
 async function typeOver(
   { world, ref }: ProbeElement,
   text: string,
-  { secret, slowly }: FillOptions,
+  { secret, pace }: FillOptions,
 ): Promise<Outcome> {
+  const slowly = pace === 'slowly';
   const { tab } = world;
   const field = await world.call('focus', ref, 'replace');
   if ('obstacle' in field) return field;
@@ -41,7 +42,7 @@ async function typeOver(
   for (const part of secret || slowly ? Array.from(text) : [text]) {
     if (secret && !(await world.call('hasFocus', ref)))
       return { obstacle: 'the page moves the focus away', begun: true };
-    await typeText(tab, part);
+    await typeText(tab, part, pace === 'at once' && field.isNative);
     if (!slowly) continue;
     await sleep(slowKeyMs);
     isPainting &&= (await commit(world.call('paints', slowFrameMs))) ?? false;
@@ -73,6 +74,8 @@ export function actionsOf(session: WebSession): Actions {
     hover: (element, position) => tryOn(session, element, (held) => hover(held, position)),
     grab: (element, position) => tryOn(session, element, (held) => grab(held, position)),
     drop: (element, position) => tryOn(session, element, (held) => drop(held, position)),
+    finishAnimations: (element, withinMs) =>
+      askAbout(session.tab, element, ({ world, ref }) => world.call('finishAnimations', ref, withinMs)),
     async abortDrag() {
       const { tab } = session;
       await deliver(tab, tab.keyboard.press('Escape'));

@@ -23,6 +23,8 @@ export interface Keyboard {
   press: (chord: string) => Promise<void>;
   /** A key for each character, of any script. The text has no control characters. */
   type: (text: string) => Promise<void>;
+  /** The same, with no turn for the page between two keys. */
+  typeAtOnce?: (text: string) => Promise<void>;
   /** At once, as an input method does. */
   insertText: (text: string) => Promise<void>;
 }

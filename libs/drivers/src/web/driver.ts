@@ -17,7 +17,7 @@ export function webDriverParts(session: WebSession): Omit<Driver, 'engine' | 'cl
     find: (target, options) => find(session.tab, target, options),
     focused: () => focused(session.tab),
     readBack: (element) => readBack(session.tab, element),
-    drawn: () => drawn(session.tab),
+    drawn: (element) => drawn(session.tab, element),
     work: workOf(session),
     nextChange: (maxMs) => nextChange(session, maxMs),
     actions: actionsOf(session),

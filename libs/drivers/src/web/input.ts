@@ -20,11 +20,12 @@ export async function deliver(tab: WebTab, input: Promise<unknown>): Promise<voi
   }
 }
 
-export function typeText(tab: WebTab, text: string): Promise<void> {
+export function typeText(tab: WebTab, text: string, atOnce = false): Promise<void> {
+  const press = (atOnce && tab.keyboard.typeAtOnce) || tab.keyboard.type;
   async function type(): Promise<void> {
     // As keys, a line break would send a form and a tab would leave the field.
     const pasteFrom = text.length > maxTyped ? 0 : text.search(/\p{Cc}|$/u);
-    if (pasteFrom > 0) await tab.keyboard.type(text.slice(0, pasteFrom));
+    if (pasteFrom > 0) await press.call(tab.keyboard, text.slice(0, pasteFrom));
     if (pasteFrom === text.length) return;
     await tab.keyboard.insertText(text.slice(pasteFrom).replaceAll('\r\n', '\n'));
     // A real paste ends with a key coming up, which some apps listen for.

@@ -60,6 +60,11 @@ export abstract class WebTab<Own extends World = World> {
     work.then(forget, forget);
   }
 
+  /** True only if no other tab, frame, worker or person can reach its page, and no refresh is due. */
+  isAlone(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
   /** Runs input that may spell out a secret, so that no trace lists it. */
   privately(work: () => Promise<void>): Promise<void> {
     return work();

@@ -1,5 +1,5 @@
 // Asks the page's tracker what is under way.
-import type { PageWork, WorkTracking } from '@matinee/replay';
+import type { PageWork, UiElement, WorkTracking } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
 import { askAbout } from './finding.ts';
 import type { WebSession } from './session.ts';
@@ -15,8 +15,9 @@ function inKnownFrames<Value>(
   return Promise.all(frames.map((world) => unlessInterrupted(call(world), ignore)));
 }
 
-export async function drawn(tab: WebTab): Promise<void> {
-  const top = tab.mainWorld().then((world) => world.call('drawn'));
+export async function drawn(tab: WebTab, element?: UiElement): Promise<void> {
+  const [frameId, ref] = element?.ref.split(' ') ?? [];
+  const top = tab.mainWorld().then((world) => world.call('drawn', world.frameId === frameId ? ref : undefined));
   await Promise.all([
     unlessInterrupted(top, ignore),
     inKnownFrames(tab, (world) => world.call('drawn')),
@@ -43,9 +44,16 @@ async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {
   };
 }
 
+async function mayChange(tab: WebTab, withinMs: number): Promise<boolean> {
+  const asking = async (): Promise<boolean> =>
+    !(await tab.isAlone()) || (await tab.mainWorld()).call('mayChange', withinMs);
+  return unlessInterrupted(asking(), () => true);
+}
+
 export function workOf(session: WebSession): WorkTracking {
   return {
     pending: (giveUp = []) => pending(session.tab, giveUp),
+    mayChange: (withinMs) => mayChange(session.tab, withinMs),
     watchField: (field) =>
       askAbout(session.tab, field, ({ world, ref }) => world.call('watchField', ref)),
     rewriteOf: (field) =>

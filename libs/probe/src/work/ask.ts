@@ -3,7 +3,7 @@ import type { PageWork } from '@matinee/replay/work';
 import { controlOf } from '../controls.ts';
 import { elementOf } from '../refs.ts';
 import { drawn, pause } from '../time.ts';
-import { type Answer, answerEvent, askEvent, type Question } from './protocol.ts';
+import { type Answer, answerEvent, askEvent, type Outlook, type Question } from './protocol.ts';
 
 const lookMs = 10;
 const maxHoldMs = 1200;
@@ -11,21 +11,27 @@ const maxHoldMs = 1200;
 let heard: string | undefined;
 addEventListener(answerEvent, (event) => (heard = (event as CustomEvent<string>).detail));
 
-/** A document that runs no scripts has no tracker, and sets nothing off. */
-export function ask(question: Question = {}, target: EventTarget = document): Answer {
+/** A document that runs no scripts has no tracker. */
+function answerTo(question: Question, target: EventTarget): unknown {
   heard = undefined;
   const detail = JSON.stringify(question);
   target.dispatchEvent(new CustomEvent(askEvent, { detail, composed: true }));
-  return heard === undefined
-    ? {
-        pending: [],
-        writes: [],
-        background: [],
-        documentAgeMs: performance.now(),
-        isBackground: false,
-      }
-    : (JSON.parse(heard) as Answer);
+  return heard === undefined ? undefined : JSON.parse(heard);
 }
+
+export function ask(question: Question = {}, target: EventTarget = document): Answer {
+  return (
+    (answerTo(question, target) as Answer | undefined) ?? {
+      pending: [],
+      writes: [],
+      background: [],
+      documentAgeMs: performance.now(),
+      isBackground: false,
+    }
+  );
+}
+
+export const outlook = (): Outlook | undefined => answerTo({ outlook: true }, document) as Outlook | undefined;
 
 export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
 

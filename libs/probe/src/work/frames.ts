@@ -1,6 +1,7 @@
 // A script's animation often ends in a callback that does the real work, as `fadeOut` does.
 import { begin, causeAfter, end, enter, inputCount, type Work } from './causes.ts';
 import { ownTimer } from './protocol.ts';
+import { noteFrames, noteRun } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
 
 const { apply } = Reflect;
@@ -9,7 +10,7 @@ const { apply } = Reflect;
 const loopMs = 1000;
 const label = 'an animation';
 
-const frames = new Map<unknown, Work>();
+const frames = new Map<unknown, Work | undefined>();
 let isInLoop = false;
 
 export function trackFrames(): void {
@@ -21,6 +22,8 @@ export function trackFrames(): void {
     const work = isInLoop ? undefined : begin({ kind: 'timer', label, signature: label, isLoop });
     const id = request(function (this: unknown, ...passed: unknown[]): unknown {
       frames.delete(id);
+      noteFrames(frames.size);
+      noteRun();
       end(work);
       // One loop can serve all of a page's animations, so what it starts isn't taken for background work.
       if (work) enter(causeAfter(work));
@@ -31,12 +34,13 @@ export function trackFrames(): void {
         isInLoop = false;
       }
     });
-    if (work) frames.set(id, work);
+    noteFrames(frames.set(id, work).size);
     return id;
   });
   wrap(globalThis, 'cancelAnimationFrame', (cancel, given) => {
     end(frames.get(given[0]));
     frames.delete(given[0]);
+    noteFrames(frames.size);
     return cancel(...given);
   });
 }

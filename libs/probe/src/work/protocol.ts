@@ -12,6 +12,8 @@ export interface Question {
   giveUp?: string[];
   /** Starts to watch the field that the event is sent to. */
   watch?: boolean;
+  /** Asks for an `Outlook` in place of an `Answer`. */
+  outlook?: boolean;
 }
 
 export interface Answer extends PageWork {
@@ -19,4 +21,16 @@ export interface Answer extends PageWork {
   isBackground: boolean;
   /** For a watched field: the value that the work set off by typing in it has since given it. */
   rewrittenTo?: string;
+}
+
+/** When the page's code will run next, if nothing reaches it from outside. */
+export interface Outlook {
+  /** Some may run in the next frame. */
+  needsFrame: boolean;
+  /** How long ago the latest input, timer, frame or message was. */
+  quietMs: number;
+  /** 0 if that can't be told. */
+  wakesInMs: number;
+  /** Until the next timer that isn't an interval. 0 while anything that was set off is under way. */
+  timeoutInMs: number;
 }

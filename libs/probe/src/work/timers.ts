@@ -9,6 +9,7 @@ import {
   type Work,
 } from './causes.ts';
 import { ownTimer } from './protocol.ts';
+import { forgetTimer, noteOpenEnded, noteRun, noteTimer } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
 
 const { apply } = Reflect;
@@ -40,12 +41,17 @@ function beginTimer(callback: unknown, delayMs: number): Work | undefined {
 function track(name: 'setTimeout' | 'setInterval'): void {
   wrap(globalThis, name, (set, given) => {
     const [callback, delay, ...rest] = given;
+    if (typeof callback === 'string') noteOpenEnded();
     if (typeof callback !== 'function' || rest[0] === ownTimer) return set(...given);
     const delayMs = Math.max(0, Number(delay) || 0);
+    const repeats = name === 'setInterval';
     // An interval may be cleared after one round, which is how RxJS debounces.
-    const isClock = name === 'setInterval' && inputCount() === 0 && delayMs > maxDebounceMs;
+    const isClock = repeats && inputCount() === 0 && delayMs > maxDebounceMs;
     let work = isClock ? undefined : beginTimer(callback, delayMs);
     function fire(this: unknown, ...passed: unknown[]): unknown {
+      noteRun();
+      if (repeats) noteTimer(id, delayMs, true);
+      else forgetTimer(id);
       timers.delete(id);
       end(work, Math.max(delayMs, minRoundMs));
       enter(causeAfter(work));
@@ -53,6 +59,7 @@ function track(name: 'setTimeout' | 'setInterval'): void {
       return apply(callback as Call, this, passed);
     }
     const id = set(fire, delay, ...rest);
+    noteTimer(id, delayMs, repeats);
     if (work) timers.set(id, work);
     return id;
   });
@@ -64,6 +71,7 @@ export function trackTimers(): void {
   for (const name of ['clearTimeout', 'clearInterval'])
     wrap(globalThis, name, (clear, given) => {
       const id = Number(given[0]);
+      forgetTimer(id);
       end(timers.get(id));
       timers.delete(id);
       return clear(...given);

@@ -8,6 +8,7 @@ import { answerEvent, askEvent, type Question } from './protocol.ts';
 import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
 import { trackTimers } from './timers.ts';
+import { noteInput, outlook, trackWakeUps } from './wake-ups.ts';
 import { keepSources } from './wrap.ts';
 
 const { parse, stringify } = JSON;
@@ -52,6 +53,7 @@ const describe = ({
 function answer(event: Event): void {
   event.preventDefault();
   const question = parse((event as CustomEvent<string>).detail) as Question;
+  if (question.outlook) return void dispatch(new NativeEvent(answerEvent, { detail: stringify(outlook()) }));
   for (const id of question.giveUp ?? []) giveUp(id);
   if (question.watch) watchField(targetOf(event));
   const rest = stringify({
@@ -63,6 +65,11 @@ function answer(event: Event): void {
   dispatch(new NativeEvent(answerEvent, { detail }));
 }
 
+function onInput(): void {
+  noteInput();
+  enterInput();
+}
+
 const isInstalled = !dispatch(new NativeEvent(askEvent, { detail: '{}', cancelable: true }));
 if (!isInstalled) {
   keepSources();
@@ -70,9 +77,10 @@ if (!isInstalled) {
   trackFrames();
   trackRequests();
   trackDatabases();
+  trackWakeUps();
   addEventListener(askEvent, answer, true);
   for (const type of inputEvents.split(' '))
-    addEventListener(type, enterInput, {
+    addEventListener(type, onInput, {
       capture: true,
       passive: true,
     });

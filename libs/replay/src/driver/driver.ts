@@ -39,16 +39,18 @@ export interface Driver {
   focused: () => Promise<UiElement | undefined>;
   /** Reads an element again. Gives nothing if it is gone. */
   readBack: (element: UiElement) => Promise<UiElement | undefined>;
-  /** Waits until the app has drawn what it has been given. */
-  drawn: () => Promise<void>;
+  /** Waits until the app has drawn what it has been given. With an element, only what could change that counts. */
+  drawn: (element?: UiElement) => Promise<void>;
   /** Resolves when it is worth looking again, and after `maxMs` at the latest. */
   nextChange: (maxMs: number) => Promise<void>;
   actions: Actions;
   input: RawInput;
   screenshot: (options?: { format?: 'png' | 'jpeg'; fullPage?: boolean }) => Promise<Buffer>;
-  /** Never rejects, and can be called twice. */
-  /** With `cutOff`, nothing more reaches the app, not even what the page has already sent. */
-  close: (how?: { cutOff: boolean }) => Promise<void>;
+  /**
+   * Never rejects, and can be called twice. With `cutOff`, nothing more reaches the app, not even what
+   * the page has already sent. `keepFor` names a batch whose next run may have the tab, once it is wiped.
+   */
+  close: (how?: { cutOff?: boolean; keepFor?: string }) => Promise<void>;
 
   work?: WorkTracking;
   navigation?: Navigation;
@@ -95,6 +97,8 @@ export interface DriverOptions {
   /** The sign-in that the first user starts with. */
   storageState?: StorageState;
   app?: AppOptions;
+  /** It may get a wiped tab that was kept for this batch. */
+  batch?: string;
   /** On a grid, whose job this is. A device is cleared of what another namespace left. */
   namespace?: string;
   /** Of a device. */

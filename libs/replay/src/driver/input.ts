@@ -15,8 +15,8 @@ export interface ClickOptions {
 export interface FillOptions {
   /** The focus is checked before every key. */
   secret: boolean;
-  /** The page gets to draw between two keys. */
-  slowly?: boolean;
+  /** Between two keys, the page gets no turn, one turn, or the time to draw. By default one turn. */
+  pace?: 'at once' | 'in turn' | 'slowly';
 }
 
 export interface FileContent {
@@ -30,6 +30,8 @@ export interface Obstacle {
   obstacle: string;
   /** The exception: some keys, or the press of a click, had arrived by then. */
   begun?: boolean;
+  /** It may pass when an animation ends. */
+  mayBeAnimated?: boolean;
 }
 
 /** Nothing, once an action is done. */
@@ -61,6 +63,8 @@ export interface Actions {
   /** Presses on an element and starts to drag it. `drop` or `abortDrag` ends the drag. */
   grab: (element: UiElement, position?: Point) => Promise<Outcome>;
   drop: (element: UiElement, position?: Point) => Promise<Outcome>;
+  /** Ends the animations that keep an element moving or covered, if they would end in this time. Says whether it did. */
+  finishAnimations?: (element: UiElement, withinMs: number) => Promise<boolean | undefined>;
   abortDrag: () => Promise<void>;
   scrollIntoView: (element: UiElement) => Promise<Outcome>;
   /** Scrolls an element, else the page. */

@@ -33,6 +33,8 @@ export interface PageWork {
 export interface WorkTracking {
   /** What follows from the work in `giveUp` no longer counts as set off. */
   pending: (giveUp?: string[]) => Promise<PageWork>;
+  /** False only if nothing in the browser is due to change the page within this time. The network may. */
+  mayChange?: (withinMs: number) => Promise<boolean>;
   watchField: (field: UiElement) => Promise<void>;
   /** What work that was set off before `watchField` has since put in the field, if anything. */
   rewriteOf: (field: UiElement) => Promise<string | undefined>;

@@ -1,6 +1,6 @@
 import { describeTarget, pressesCharacter, type StepOf, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
-import type { CodeEditors } from '../driver/input.ts';
+import type { CodeEditors, FillOptions } from '../driver/input.ts';
 import { NotYet } from '../step-deadline.ts';
 import { isCall } from '../traffic-log.ts';
 import { quote } from '../wording.ts';
@@ -141,7 +141,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
     const { driver, deadline, variables } = context;
     const secrets = variables.secretsIn(written.value);
     let secret = secrets.length > 0;
-    const typeIn = (slowly: boolean): Promise<UiElement> =>
+    const typeIn = (pace: FillOptions['pace']): Promise<UiElement> =>
       act(
         context,
         'fill',
@@ -155,13 +155,15 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
           secret = await admit(context, element, value, secrets);
           return (
             (await (editors?.replace(element, value) ??
-              driver.actions.fill(element, value, { secret: secrets.length > 0, slowly }))) ??
+              driver.actions.fill(element, value, { secret: secrets.length > 0, pace }))) ??
             element
           );
         },
         orEditorInput,
       );
-    let filled = await typeIn(false);
+    // Only what can be typed again is typed at once.
+    const isShort = value.length <= maxRetyped;
+    let filled = await typeIn(isShort ? 'at once' : 'in turn');
     const goal = `${describeTarget(target)} to keep ${secret ? 'the secret' : quote(value)}`;
     const editors = editorsFor(context, filled);
     if (editors)
@@ -178,17 +180,18 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
         ...written,
         type: 'select',
       });
-    let mayRetype = filled.control === 'text' && value.length <= maxRetyped;
+    let mayRetype = filled.control === 'text' && isShort;
     const keeps = filled.control === 'whole' ? keepsWholeValue : keepsText;
     const check = async (): Promise<NotYet | undefined> => {
-      await driver.drawn();
+      await driver.drawn(filled);
       const now = await fieldNow(context, target, filled);
       const actual = now?.value ?? '';
       if (!now || keeps(value, actual)) return undefined;
-      // A field that can't keep up with keys that no person could press so fast scrambles them.
-      if (mayRetype && actual !== filled.value && !value.startsWith(actual)) {
+      // A field that can't keep up with keys that no person could press so fast scrambles them, or drops all but the first.
+      const isCut = value.startsWith(actual) && (actual.length !== 1 || now.maxLength === 1);
+      if (mayRetype && actual !== filled.value && !isCut) {
         mayRetype = false;
-        filled = await typeIn(true);
+        filled = await typeIn('slowly');
         return check();
       }
       return whatItHolds(actual, value, secret);
@@ -295,7 +298,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       actual === element.value && (actual === '' || actual === heading);
     const dropped = (actual: string, hint = ''): NotYet =>
       new NotYet(`it has ${quote(actual)}${hint}`, { expected, actual });
-    await driver.drawn();
+    await driver.drawn(element);
     await deadline.until(goal, async () => {
       const actual = await valueNow();
       return actual === expected || isReset(actual) ? undefined : dropped(actual);

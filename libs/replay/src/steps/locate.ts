@@ -140,7 +140,7 @@ export function act<Result>(
     await settling.settle(context);
     return true;
   }
-  return deadline.until(goal, async () => {
+  async function tryOnce(): Promise<Exclude<Result, Obstacle | NotYet> | NotYet> {
     const isLast = deadline.isOver;
     let found = await lookForOne(context, target, options);
     if (!(found instanceof NotYet) && (await pageToBeReady(found.element)))
@@ -160,8 +160,12 @@ export function act<Result>(
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;
     const notYet = new NotYet(result.obstacle);
     if (result.begun && (falseStarts += 1) === maxFalseStarts) throw failure(goal, notYet);
-    return notYet;
-  });
+    const { actions } = context.driver;
+    const isFreed =
+      result.mayBeAnimated && !deadline.isOver && (await actions.finishAnimations?.(found.element, deadline.leftMs));
+    return isFreed ? tryOnce() : notYet;
+  }
+  return deadline.until(goal, tryOnce);
 }
 
 const isObstacle = (result: unknown): result is Obstacle =>

@@ -65,7 +65,7 @@ const toggle: Handler<'check' | 'uncheck'> = async (step, context) => {
   if (!clicked) return;
   const goal = `${describeTarget(step.target)} to be ${step.type}ed by its click`;
   let wasMixed = clicked.element.checked === 'mixed';
-  await driver.drawn();
+  await driver.drawn(clicked.element);
   await deadline.until(goal, async () => {
     const now = await toggleNow(context, step, clicked.element, clicked.matches);
     if (!now || now.checked === wanted) return undefined;

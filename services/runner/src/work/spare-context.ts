@@ -19,13 +19,17 @@ function plainKindOf({
 export class SpareContext {
   private spare?: { kind?: string; driver: Promise<Driver | undefined> };
   private expected?: DriverOptions;
+  private lastBatch?: string;
 
   constructor(private readonly openNew: OpenDriver) {}
 
   readonly open: OpenDriver = async (options) => {
     const kind = plainKindOf(options);
-    if (kind === undefined) return this.openNew(options);
-    this.expected = options;
+    const isSameBatch = options.batch !== undefined && options.batch === this.lastBatch;
+    this.lastBatch = options.batch;
+    // A tab that its batch has kept is worth more than a new one.
+    if (kind === undefined || isSameBatch) return this.openNew(options);
+    this.expected = { ...options, batch: undefined };
     const { spare } = this;
     this.spare = undefined;
     const driver = await spare?.driver;

@@ -225,6 +225,7 @@ export class AttemptsController {
     const job: Job = {
       ...script,
       engine: run.engine,
+      batch: run.isFirstStart ? run.batchId : undefined,
       seed: run.seed,
       secrets,
       storageStates: signInsCodec.decode(signIns?.statesJson ?? '{}'),

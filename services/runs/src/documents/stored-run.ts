@@ -9,6 +9,8 @@ export type StoredRun = Prisma.RunGetPayload<{ include: typeof withScript }>;
 
 export interface BegunRun {
   batchId: string;
+  /** It is neither a retry, nor an attempt after one that was lost. */
+  isFirstStart?: boolean;
   part: Part | null;
   environment: string | null;
   engine: string;

@@ -25,11 +25,12 @@ const beginSql = `
     FROM runs
     WHERE tries.namespace = $1 AND tries.id = $2 AND tries.status IN ('queued', 'running') AND attempt <= $3
       AND runs.id = "runId" AND NOT "cancelRequested"
-    RETURNING runs.id, "batchId", "scriptId", part, environment, engine, seed, "rowVars"
+    RETURNING runs.id, "batchId", "scriptId", part, environment, engine, seed, "rowVars",
+      tries.number = 1 AND starts = 1 AS "isFirstStart"
   ), marked AS (
     UPDATE runs SET status = 'running', "startedAt" = now() FROM begun WHERE runs.id = begun.id AND status = 'queued'
   )
-  SELECT begun."batchId", part, environment, engine, seed, "rowVars", document, settings
+  SELECT begun."batchId", part, environment, engine, seed, "rowVars", "isFirstStart", document, settings
   FROM begun JOIN scripts ON scripts.id = "scriptId" JOIN batches ON batches.id = begun."batchId"`;
 
 // Either the next try is queued, or the run ends together with its event.

@@ -39,10 +39,24 @@ export class Contexts {
     return context.newPage();
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    await Promise.allSettled(this.opened.map(async (context) => this.dispose(await context)));
+  /** Whether it was made for an earlier run, and so lacks the local storage of this one's sign-in. */
+  isReused(_context: BrowserContext): boolean {
+    return false;
+  }
+
+  async close(_keepFor?: string): Promise<void> {
+    await this.closeContexts();
     await this.proxies.close();
+  }
+
+  protected async closeContexts(except?: BrowserContext): Promise<void> {
+    this.isClosed = true;
+    await Promise.allSettled(
+      this.opened.map(async (opening) => {
+        const context = await opening;
+        if (context !== except) await this.dispose(context);
+      }),
+    );
   }
 
   protected create(options: BrowserContextOptions): Promise<BrowserContext> {

@@ -55,14 +55,22 @@ export async function openDriver<Own extends Tab>(
   ContextsClass = Contexts,
 ): Promise<Driver> {
   const proxies = await ProxyChain.open(options.http, addressRule);
-  const session = new Session(new ContextsClass(browser, options, proxies), dialect.newTab);
+  return driverOn(new ContextsClass(browser, options, proxies), dialect, options);
+}
+
+export async function driverOn<Own extends Tab>(
+  contexts: Contexts,
+  dialect: Dialect<Own>,
+  options: DriverOptions,
+): Promise<Driver> {
+  const session = new Session(contexts, dialect.newTab);
   void session.forEachUser(({ context }) => context.addInitScript(trackerSource));
   const driver: Driver = {
     engine: options.engine,
     ...webDriverParts(session),
     close(how) {
       if (how?.cutOff) void session.contexts.proxies.egress.server.close();
-      return session.close();
+      return session.close(undefined, how?.keepFor);
     },
     navigation: navigationOf(session),
     tabs: tabsOf(session, {

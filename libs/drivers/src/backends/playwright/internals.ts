@@ -38,6 +38,11 @@ export interface BidiSession {
 }
 
 interface InnerPage {
+  keyboard: {
+    _pressedKeys: Set<string>;
+    _keyDescriptionForString: (key: string) => { code: string; keyCodeWithoutLocation: number };
+  };
+  mouse: { _buttons: Set<string> };
   delegate: {
     getContentFrame: (iframe: Handle) => Promise<InnerFrame | null>;
     /** These two are there over BiDi. */
@@ -63,7 +68,7 @@ interface InnerContext {
 export interface Pipe {
   _dispatch: (chunk: Buffer) => void;
   send: (message: { id: number; method: string; sessionId?: string; params?: object }) => void;
-  onmessage?: (message: { method?: string; params?: unknown }) => void;
+  onmessage?: (message: { method?: string; sessionId?: string; params?: unknown }) => void;
   _pendingBuffers: Buffer[];
 }
 
@@ -86,6 +91,10 @@ export const innerFrame = (frame: Frame): InnerFrame | undefined =>
   inner(frame) as InnerFrame | undefined;
 export const innerPage = (page: Page): InnerPage | undefined =>
   inner(page) as InnerPage | undefined;
+export function isInputHeld(page: Page): boolean {
+  const known = innerPage(page);
+  return !known || known.keyboard._pressedKeys.size + known.mouse._buttons.size > 0;
+}
 export const innerContext = (context: BrowserContext): InnerContext =>
   inner(context) as InnerContext;
 export const pipeOf = (browser: Browser): Pipe =>

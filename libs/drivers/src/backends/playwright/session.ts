@@ -5,7 +5,7 @@ import { UserSession } from '../../web/session.ts';
 import { overflows } from './cdp/message-limit.ts';
 import type { Contexts } from './context.ts';
 import { userContextOf } from './internals.ts';
-import { restoreSessionStorage } from './storage.ts';
+import { restoreWebStorage } from './storage.ts';
 import type { Tab } from './tab.ts';
 import { type NewTab, User } from './user.ts';
 
@@ -24,9 +24,9 @@ export class Session<Own extends Tab = Tab> extends UserSession<User<Own>> {
     return this.user.tab;
   }
 
-  close(reason = new Error('The browser was closed')): Promise<void> {
+  close(reason = new Error('The browser was closed'), keepFor?: string): Promise<void> {
     this.lost.abort(reason);
-    this.closing ??= this.contexts.close().catch(ignore);
+    this.closing ??= this.contexts.close(keepFor).catch(ignore);
     return this.closing;
   }
 
@@ -37,7 +37,7 @@ export class Session<Own extends Tab = Tab> extends UserSession<User<Own>> {
     const stopListening = overflows.add(({ contextId, reason }) => {
       if (contextId !== undefined && contextId === ownId) void this.close(reason);
     });
-    context.on('close', stopListening);
+    this.lost.signal.addEventListener('abort', stopListening);
     const user = new User(
       name,
       context,
@@ -51,7 +51,7 @@ export class Session<Own extends Tab = Tab> extends UserSession<User<Own>> {
       this.newTab,
     );
     const tab = await user.usableTab();
-    if (storageState) await restoreSessionStorage(tab, storageState);
+    if (storageState) await restoreWebStorage(tab, storageState, this.contexts.isReused(context));
     return user;
   }
 }

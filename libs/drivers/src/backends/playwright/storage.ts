@@ -22,17 +22,24 @@ export async function saveStorage(user: User): Promise<StorageState> {
 }
 
 /** Written once, on a blank page of each origin, so that signing out still clears it. */
-export async function restoreSessionStorage(tab: Tab, { origins }: StorageState): Promise<void> {
-  const wanted = origins.filter(
-    ({ origin, sessionStorage }) => /^https?:\/\//.test(origin) && sessionStorage?.length,
-  );
+export async function restoreWebStorage(
+  tab: Tab,
+  { origins }: StorageState,
+  withLocal: boolean,
+): Promise<void> {
+  const wanted = origins
+    .map(({ origin, sessionStorage = [], localStorage }) => ({
+      origin,
+      stores: Object.entries({ sessionStorage, localStorage: withLocal ? localStorage : [] }),
+    }))
+    .filter(({ origin, stores }) => /^https?:\/\//.test(origin) && stores.some(([, items]) => items.length > 0));
   if (wanted.length === 0) return;
   const { page } = tab;
   await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
-  for (const { origin, sessionStorage } of wanted) {
+  for (const { origin, stores } of wanted) {
     await page.goto(origin);
     await tab.evaluate(
-      `${JSON.stringify(sessionStorage)}.forEach(({ name, value }) => sessionStorage.setItem(name, value))`,
+      `for (const [store, items] of ${JSON.stringify(stores)}) for (const { name, value } of items) window[store].setItem(name, value)`,
     );
   }
   await page.goto('about:blank');

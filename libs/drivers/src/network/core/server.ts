@@ -32,6 +32,7 @@ export function join(client: Socket, server: Socket): void {
 /** The listening end of every proxy. It is on loopback, and no run can reach it as a target. */
 export class ProxyServer {
   port = 0;
+  private isPaused = false;
   private readonly server = createServer({ noDelay: true }, (client) => void this.accept(client));
   private readonly clients = new Set<Socket>();
 
@@ -44,14 +45,25 @@ export class ProxyServer {
     ownPorts.add(this.port);
   }
 
+  /** Cuts every connection, and takes no new one until `resume`. */
+  pause(): void {
+    this.isPaused = true;
+    for (const client of this.clients) client.destroy();
+  }
+
+  resume(): void {
+    this.isPaused = false;
+  }
+
   async close(): Promise<void> {
     // After a first close, the port may be another proxy's.
     if (this.server.listening) ownPorts.delete(this.port);
-    for (const client of this.clients) client.destroy();
+    this.pause();
     await new Promise((resolve) => this.server.close(resolve));
   }
 
   private async accept(client: Socket): Promise<void> {
+    if (this.isPaused) return void client.destroy();
     this.clients.add(client);
     client.on('error', () => client.destroy()).on('close', () => this.clients.delete(client));
     try {

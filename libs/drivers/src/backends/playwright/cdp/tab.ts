@@ -1,7 +1,9 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
 import { ignore, Interrupted } from '../../../base/errors.ts';
+import { userContextOf } from '../internals.ts';
 import { Tab } from '../tab.ts';
 import { withDirectSend } from './direct-send.ts';
+import { typeAtOnce } from './keys.ts';
 import { CdpWorld, evaluateIn, worldName } from './world.ts';
 
 // A navigation that a page asks for can come to nothing without a word, as a `mailto:` link does.
@@ -11,6 +13,22 @@ export class CdpTab extends Tab<CdpWorld> {
   /** The address of the document that raised the latest dialog. */
   private dialogUrl = '';
   private readonly ownProcesses = new Map<Frame, Promise<CdpWorld | undefined>>();
+  private isRefreshDue = false;
+
+  /** `isHidden` says that the browser has no window, in which a person could act. */
+  constructor(id: string, page: Page, private readonly isHidden = false) {
+    super(id, page);
+    this.keyboard.typeAtOnce = async (text) => typeAtOnce(page, (await this.mainWorld()).cdp, text);
+  }
+
+  override async isAlone(): Promise<boolean> {
+    const { page } = this;
+    if (!this.isHidden || this.isRefreshDue || page.frames().length + page.workers().length > 1) return false;
+    const { cdp } = await this.mainWorld();
+    const ownId = userContextOf(page.context());
+    const { targetInfos } = await cdp.send('Target.getTargets');
+    return targetInfos.filter(({ browserContextId }) => browserContextId === ownId).length === 1;
+  }
 
   async evaluate(expression: string): Promise<unknown> {
     return this.whileStill('', evaluateIn((await this.mainWorld()).cdp, expression));
@@ -90,6 +108,7 @@ export class CdpTab extends Tab<CdpWorld> {
       if (!/samedocument/i.test(navigationType) && /^https?:/.test(url))
         this.beginNavigation(frameId, url);
     });
+    cdp.on('Page.frameScheduledNavigation', ({ reason }) => (this.isRefreshDue ||= reason.endsWith('Refresh')));
     cdp.on('Page.frameNavigated', ({ frame }) => this.enterDocument(frame.id));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => this.endNavigation(frameId));
     cdp.on('Page.downloadWillBegin', ({ frameId }) => this.endNavigation(frameId));

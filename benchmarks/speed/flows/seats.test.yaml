@@ -1,4 +1,5 @@
-# seats.js is the same flow.
+# seats.spec.mjs is the same flow.
+name: Seats
 steps:
   - { type: goto, url: / }
   - { type: assertText, target: { testId: show }, value: The Tempest }

@@ -1,4 +1,4 @@
-// seats.yaml is the same flow.
+// seats.test.yaml is the same flow.
 import { expect, test } from '@playwright/test';
 
 test('Seats', async ({ page }) => {
