@@ -45,6 +45,8 @@ export type OriginStorage = StorageState['origins'][number];
 
 type NeedsLayout =
   | 'aimThrough'
+  | 'mayChange'
+  | 'finishAnimations'
   | 'dropFiles'
   | 'holdStill'
   | 'hide'
