@@ -19,6 +19,29 @@ const corrections = [
     if (tagName === "INPUT" && element.type === "image") {`,
   ],
 ];
+// These change no result. They keep ivya from working out the same thing again on a large page.
+const shortcuts = [
+  ['element.labels', 'corrected.labelElementsOf(element)'],
+  ['\tquery(scope);', '\tcorrected.elementsByRole(scope).get(options.role)?.forEach(match);'],
+  [
+    'function elementText(cache, root) {',
+    'function elementText(cache, root) { cache = corrected.textCacheOf(document);',
+  ],
+  [
+    'function getExplicitAriaRole(element) {',
+    'function getExplicitAriaRole(element) { if (!element.hasAttribute("role")) return null;',
+  ],
+  ...[
+    'elementSafeTagName',
+    'getAriaRole',
+    'isElementVisible',
+    'isElementHiddenForAria',
+    'hasExplicitAriaDisabled',
+  ].map((name) => [
+    `function ${name}(element) {`,
+    `const ${name} = /* @__PURE__ */ corrected.cachedPerRead(${name}Now); function ${name}Now(element) {`,
+  ]),
+];
 // Every document parses the probe, so the parts of ivya that we never call are cut loose.
 const unused = [
   /(strictModeViolationError|generateSelectorSimple)\(.*\) \{\n/g,
@@ -29,9 +52,9 @@ const correctIvya = {
   name: 'correct-ivya',
   transform(code, id) {
     if (!/ivya[\\/]dist[\\/]src-/.test(id)) return null;
-    const corrected = corrections.reduce((text, [before, after]) => {
+    const corrected = [...corrections, ...shortcuts].reduce((text, [before, after]) => {
       if (!text.includes(before)) throw new Error(`ivya no longer has: ${before}`);
-      return text.replace(before, after);
+      return text.replaceAll(before, after);
     }, code);
     const module = JSON.stringify(join(source, 'ivya-corrections.ts'));
     return `import * as corrected from ${module};\n${corrected.replace(...unused)}`;

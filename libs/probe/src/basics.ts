@@ -4,6 +4,7 @@ import { find, focused, readBack } from './find.ts';
 import { placeFrame } from './hit-target.ts';
 import { release } from './input-guard.ts';
 import { type Probe, probeGlobal } from './protocol.ts';
+import { withReadCache } from './read-cache.ts';
 import { documentId, elementOf, refOf } from './refs.ts';
 import { addFilePart, takeFiles } from './set-value.ts';
 import { entriesOf } from './storage.ts';
@@ -12,7 +13,7 @@ import { pendingWork, rewriteOf, timersToEnd, watchField } from './work/ask.ts';
 
 /** What the probe is in every engine, with a layout or without. */
 export const basics = {
-  find,
+  find: withReadCache(find),
   focused,
   readBack,
   drawn,

@@ -1,5 +1,6 @@
 import type { ControlKind } from '@matinee/replay/element';
 import { getAriaCheckedRoles, getAriaDisabled, getAriaRole, isElementVisible } from 'ivya/utils';
+import { labelElementsOf } from './labels.ts';
 import { childrenOf, descendantsOf, lineOf } from './tree.ts';
 
 const wholeTypes = /^(date|time|datetime-local|month|week|range|color)$/;
@@ -76,8 +77,7 @@ export function isEnabled(element: Element): boolean {
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  const { labels } = element as Partial<HTMLInputElement>;
-  return [...(labels ?? [])].filter(isElementVisible);
+  return labelElementsOf(element).filter(isElementVisible);
 }
 
 export function isNativeField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {

@@ -1,4 +1,12 @@
-// build.js makes ivya call these, so that roles and names agree with Playwright's.
+// build.js makes ivya call these, so that roles and names agree with Playwright's, and are found sooner.
+import { cachedPerRead } from './read-cache.ts';
+
+export { cachedPerRead };
+export { labelElementsOf } from './labels.ts';
+export { elementsByRole } from './role-index.ts';
+
+/** ivya's own lasts for one query, and naming an element takes many. */
+export const textCacheOf = cachedPerRead((_: Document) => new Map<Node, unknown>());
 
 const hasContent = (cell: Element | null): boolean =>
   cell?.tagName === 'TD' && (cell.textContent.trim() !== '' || cell.children.length > 0);
@@ -15,9 +23,12 @@ export function headerRole(cell: Element): string | null {
 
 /** The text of `::before` or `::after`. In `content: "★" / "Favourite"` it follows the slash. */
 export function pseudoText(style: CSSStyleDeclaration | undefined): string {
+  // Each property of a pseudo-element that isn't there is computed afresh, and most aren't there.
+  const content = style?.content ?? '';
+  if (!content.includes('"')) return '';
   if (!style || style.display === 'none' || style.visibility === 'hidden') return '';
   const tokens: string[] =
-    style.content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g) ?? [];
+    content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g) ?? [];
   const text = tokens
     .slice(tokens.indexOf('/') + 1)
     .filter((token) => token.startsWith('"'))

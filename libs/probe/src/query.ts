@@ -12,6 +12,7 @@ import {
   Ivya,
 } from 'ivya';
 import { getAriaRole, isElementVisible } from 'ivya/utils';
+import { withReadCache } from './read-cache.ts';
 import { ownText } from './text.ts';
 import { isWithin, lineOf } from './tree.ts';
 import { isBehindModal, whyUnseen } from './visibility.ts';
@@ -117,24 +118,26 @@ export function pick(visible: Element[], nth: number | undefined, { purpose }: R
   return inFront.length > 0 ? inFront : visible;
 }
 
-export function resolve(target: Target, reading: Reading = {}): Resolved | LostScope {
-  const { scope, nth } = typeof target === 'string' ? ({} as TargetQuery) : target;
-  let root: Node = document;
-  if (scope !== undefined) {
-    const containers = resolve(scope);
-    if ('lost' in containers) return containers;
-    const [container, another] =
-      containers.picked.length > 0 ? containers.picked : emptyOnes(scope, containers);
-    if (!container || another) return { lost: scope, picked: containers.picked };
-    root = container;
-  }
-  const all =
-    typeof target === 'string' ? matchWords(target, root) : matchQuery(target, root, reading);
-  const laidOut = all.filter(isElementVisible);
-  const seen = laidOut.filter((element) => !whyUnseen(element));
-  const visible = (reading.purpose ?? 'action') === 'action' ? usable(laidOut, seen, nth) : seen;
-  return { all, laidOut, visible, picked: pick(visible, nth, reading) };
-}
+export const resolve = withReadCache(
+  (target: Target, reading: Reading = {}): Resolved | LostScope => {
+    const { scope, nth } = typeof target === 'string' ? ({} as TargetQuery) : target;
+    let root: Node = document;
+    if (scope !== undefined) {
+      const containers = resolve(scope);
+      if ('lost' in containers) return containers;
+      const [container, another] =
+        containers.picked.length > 0 ? containers.picked : emptyOnes(scope, containers);
+      if (!container || another) return { lost: scope, picked: containers.picked };
+      root = container;
+    }
+    const all =
+      typeof target === 'string' ? matchWords(target, root) : matchQuery(target, root, reading);
+    const laidOut = all.filter(isElementVisible);
+    const seen = laidOut.filter((element) => !whyUnseen(element));
+    const visible = (reading.purpose ?? 'action') === 'action' ? usable(laidOut, seen, nth) : seen;
+    return { all, laidOut, visible, picked: pick(visible, nth, reading) };
+  },
+);
 
 /** An empty list, or a wrapper of positioned children, has no size and is a scope all the same. */
 function emptyOnes(scope: Target, { all }: Resolved): Element[] {

@@ -22,11 +22,22 @@ export function childrenOf(element: Element): Node[] {
   return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
 }
 
+/** The elements among `childrenOf`, without the cost of listing every node. */
+export function childElementsOf(element: Element): Element[] {
+  if (element instanceof HTMLSlotElement)
+    return childrenOf(element).filter((child) => child instanceof Element);
+  const children = [];
+  const first = (element.shadowRoot ?? element).firstElementChild;
+  for (let child = first; child; child = child.nextElementSibling) children.push(child);
+  return children;
+}
+
 export function* descendantsOf(element: Element): Generator<Element> {
-  for (const child of childrenOf(element)) {
-    if (!(child instanceof Element)) continue;
-    yield child;
-    yield* descendantsOf(child);
+  // Nested generators would hand each element up through all of its ancestors.
+  const pending = childElementsOf(element).toReversed();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    yield next;
+    for (const child of childElementsOf(next).toReversed()) pending.push(child);
   }
 }
 

@@ -1,6 +1,7 @@
 // Whether a person could see an element. Having a box, which is all that Playwright asks, is not enough.
 import type { Unseen } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
+import { cachedPerRead } from './read-cache.ts';
 import { elementAt, isWithin, lineOf, parentOf } from './tree.ts';
 
 type Span = [from: number, to: number];
@@ -39,11 +40,15 @@ function isInTopLayer(element: Element): boolean {
   }
 }
 
+const drawnParentOf = cachedPerRead((element: Element): Element | null =>
+  isInTopLayer(element) ? null : parentOf(element),
+);
+
 /** An element and those ancestors whose opacity and clipping reach it. */
 function drawnWithin(element: Element): Element[] {
-  const line = lineOf(element);
-  const top = line.findIndex(isInTopLayer);
-  return top < 0 ? line : line.slice(0, top + 1);
+  const line = [];
+  for (let next: Element | null = element; next; next = drawnParentOf(next)) line.push(next);
+  return line;
 }
 
 const holdsFixed = (style: CSSStyleDeclaration): boolean =>
@@ -65,7 +70,7 @@ function within([from, to]: Span, own: Span, canScroll: boolean): Span {
 const isEmpty = ([from, to]: Span): boolean => to - from < 0.5;
 
 /** Whether a `clip-path` leaves nothing, as one does that is about to wipe its element in. */
-function hasEmptyPath(element: Element): boolean {
+const hasEmptyPath = cachedPerRead((element: Element): boolean => {
   const { clipPath } = getComputedStyle(element);
   const sides = /^inset\(([^)]*)\)/.exec(clipPath)?.[1]?.split(' round')[0]?.split(' ');
   const [top = 0, right = top, bottom = top, left = right] =
@@ -74,9 +79,15 @@ function hasEmptyPath(element: Element): boolean {
     top + bottom >= 100 || left + right >= 100 || /^(circle|ellipse)\(0(px|%)?[ )]/.test(clipPath);
   // Text for screen readers alone has such a path too, and is tiny.
   return isNothing && element.getBoundingClientRect().width > 1 && !isAnimated(element);
-}
+});
 
-export function isClippedAway(element: Element): boolean {
+/** Reading a computed style is slow, and an ancestor's is needed for each element in it. */
+const clippingStyleOf = cachedPerRead((element: Element) => {
+  const { position, display, overflowX, overflowY } = getComputedStyle(element);
+  return { position, display, overflowX, overflowY };
+});
+
+export const isClippedAway = cachedPerRead((element: Element): boolean => {
   if (!hasLayout) return false;
   const box = element.getBoundingClientRect();
   if (box.width === 0 && box.height === 0) return false;
@@ -88,15 +99,16 @@ export function isClippedAway(element: Element): boolean {
   let across: Span = [box.left, Math.max(box.right, box.left + 1)];
   let down: Span = [box.top, Math.max(box.bottom, box.top + 1)];
   for (const parent of ancestors) {
-    const style = getComputedStyle(parent);
+    const style = clippingStyleOf(parent);
     const isEscaped =
       position === 'fixed' || (position === 'absolute' && style.position === 'static');
-    if (style.display === 'contents' || (isEscaped && !holdsFixed(style))) continue;
+    if (style.display === 'contents' || (isEscaped && !holdsFixed(getComputedStyle(parent))))
+      continue;
     ({ position } = style);
+    if (style.overflowX === 'visible' && style.overflowY === 'visible') continue;
     // The overflow of these two is the viewport's, which a page locks while a dialog is open.
     const clips = parent instanceof HTMLElement && !parent.matches('html, body');
     if (!clips || /^(inline|table-row.*)$/.test(style.display)) continue;
-    if (style.overflowX === 'visible' && style.overflowY === 'visible') continue;
     const { left, right, top, bottom } = parent.getBoundingClientRect();
     const { clientWidth, clientHeight } = parent;
     isForReaders ||= clientWidth === 1 && clientHeight === 1;
@@ -123,10 +135,12 @@ export function isClippedAway(element: Element): boolean {
     isEmpty(within(across, [0, innerWidth], false)) ||
     isEmpty(within(down, [0, innerHeight], false));
   return isOutside && ![first, ...ancestors].some(isAnimated);
-}
+});
 
-export const isTransparent = (element: Element): boolean =>
-  drawnWithin(element).some((part) => isFadedOut(part));
+export const isTransparent = cachedPerRead((element: Element): boolean => {
+  const parent = drawnParentOf(element);
+  return isFadedOut(element) || (parent !== null && isTransparent(parent));
+});
 
 /** Why an element that has a box can't be seen all the same. */
 export function whyUnseen(element: Element): Unseen | undefined {

@@ -46,6 +46,15 @@ export function getAriaDisabled(element: Element): boolean {
   return element.matches(':disabled') || marked?.ariaDisabled?.toLowerCase() === 'true';
 }
 
+export function labelElementsOf(element: Element): readonly HTMLLabelElement[] {
+  return [...((element as Partial<HTMLInputElement>).labels ?? [])];
+}
+
+/** Only Matinee's own finder keeps a cache. */
+export function cachedPerRead<Compute>(compute: Compute): Compute {
+  return compute;
+}
+
 /** What the page has drawn in place of a field that was being typed in. */
 export function matchesNow(_ref: string): Element[] | undefined {
   const active = activeElement();

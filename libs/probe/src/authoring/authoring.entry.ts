@@ -1,3 +1,4 @@
+import { withReadCache } from '../read-cache.ts';
 import { read } from './contents.ts';
 import { settleEditing } from './editing.ts';
 import { filesRead, watchFileInput } from './files.ts';
@@ -27,14 +28,14 @@ const authoring: PageAuthoring = {
     catchUp(forget);
     await filesRead();
   },
-  survey,
+  survey: withReadCache(survey),
   read,
-  tree: pageTree,
-  recall,
-  locators,
-  elementAt: namedElementAt,
-  describeMatches,
-  controlsCalled,
+  tree: withReadCache(pageTree),
+  recall: withReadCache(recall),
+  locators: withReadCache(locators),
+  elementAt: withReadCache(namedElementAt),
+  describeMatches: withReadCache(describeMatches),
+  controlsCalled: withReadCache(controlsCalled),
   refusalOf,
   choose,
   hasOpenPicker: checkPicker,

@@ -1,5 +1,6 @@
 // Lets a caller come back to an element that it was shown, and never leads it to another.
 import { collapse } from '@matinee/basics';
+import { cachedPerRead } from '../read-cache.ts';
 import { descendantsOf, lineOf } from '../tree.ts';
 import { isRow } from './queries.ts';
 import { newId } from './report.ts';
@@ -20,7 +21,9 @@ const handles = new WeakMap<Element, string>();
 const callingOf = (element: Element): string =>
   isWidget(element) ? `${roleOf(element)} ${nameOf(element)}` : '';
 
-const wordsOf = (element: Element): string => collapse(element.textContent.slice(0, 1000));
+const wordsOf = cachedPerRead((element: Element): string =>
+  collapse(element.textContent.slice(0, 1000)),
+);
 
 /** What its row says, or else the nearest container that says more than it does. */
 function companyOf(element: Element): string {

@@ -2,6 +2,7 @@
 import { collapse } from '@matinee/basics';
 import type { TargetQuery } from '@matinee/steps';
 import { isNativeField, kindOf } from '../controls.ts';
+import { labelElementsOf } from '../labels.ts';
 import { visibleText } from '../text.ts';
 import { descendantsOf } from '../tree.ts';
 import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
@@ -39,7 +40,7 @@ export function meaningfulQueries(element: Element, byContent: boolean): TargetQ
   const role = roleQuery(element);
   const name = role && readable(nameOf(element));
   const isOwnText = namedByContent.test(role ?? '') && !kindOf(element) && !attribute('aria-label');
-  const [labelElement] = (element as Partial<HTMLInputElement>).labels ?? [];
+  const [labelElement] = labelElementsOf(element);
   const label = readable(labelElement?.textContent) ?? attribute('aria-label');
   const [placeholder, alt, title] = ['placeholder', 'alt', 'title'].map(attribute);
   const showsValue =

@@ -1,7 +1,7 @@
 // Notices what a hover or a scroll brings into the page, so that only those become steps.
 import type { Step, TargetQuery } from '@matinee/steps';
 import { rememberPasswordField } from '../password-fields.ts';
-import { childrenOf, isWithin, lineOf } from '../tree.ts';
+import { childElementsOf, isWithin, lineOf } from '../tree.ts';
 import { listenAgain, onTrusted } from './report.ts';
 import { stepTargetOf } from './sightings.ts';
 import { subjectOf } from './subjects.ts';
@@ -109,8 +109,7 @@ function scan(entered?: Element): void {
     const cause = isNew && !isInNew ? causeOf(element, entered) : undefined;
     if (cause) causes.set(element, cause);
     else if (isNew) causes.delete(element);
-    for (const child of childrenOf(element))
-      if (child instanceof Element) visit(child, isInNew || isNew);
+    for (const child of childElementsOf(element)) visit(child, isInNew || isNew);
   }
   if (document.documentElement) visit(document.documentElement, false);
   shown = nowShown;

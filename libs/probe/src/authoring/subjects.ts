@@ -2,13 +2,14 @@ import { collapse } from '@matinee/basics';
 import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/utils';
 import { isNativeField, kindOf } from '../controls.ts';
 import { isPasswordField } from '../password-fields.ts';
+import { cachedPerRead } from '../read-cache.ts';
 import { visibleText } from '../text.ts';
 import { lineOf, parentOf } from '../tree.ts';
 
 const controlRoles = /^(button|link|checkbox|radio|switch|menuitem(checkbox|radio)?|slider)$/;
 const itemRoles = /^(option|tab|treeitem|combobox|textbox|searchbox|spinbutton)$/;
 
-export const roleOf = (element: Element): string => getAriaRole(element) ?? '';
+export const roleOf = cachedPerRead((element: Element): string => getAriaRole(element) ?? '');
 
 export const nameOf = (element: Element): string =>
   collapse(getElementAccessibleName(element, false));
@@ -24,8 +25,9 @@ export function isControl(element: Element): boolean {
   );
 }
 
-export const isWidget = (element: Element): boolean =>
-  isControl(element) || itemRoles.test(roleOf(element));
+export const isWidget = cachedPerRead(
+  (element: Element): boolean => isControl(element) || itemRoles.test(roleOf(element)),
+);
 
 export const hasPointerCursor = (element: Element): boolean =>
   getComputedStyle(element).cursor === 'pointer';

@@ -72,7 +72,11 @@ function isInViewport(element: Element): boolean {
 }
 
 /** Lower is better: the exact label first, so that "Save" comes before "Save as draft". */
-function rankFor(query: string, element: Element): number | undefined {
+function rankFor(
+  query: string,
+  asSelector: string | undefined,
+  element: Element,
+): number | undefined {
   const label = labelOf(element);
   const wanted = query.toLowerCase();
   const [lowered, role] = [label.toLowerCase(), roleOf(element)];
@@ -86,9 +90,7 @@ function rankFor(query: string, element: Element): number | undefined {
   const rank = [
     label === query,
     lowered === wanted,
-    element.matches(
-      `:is(${CSS.supports(`selector(${query})`) && /[#.[]/.test(query) ? query : ''})`,
-    ),
+    asSelector !== undefined && element.matches(asSelector),
     lowered.startsWith(wanted),
     lowered.includes(wanted),
     role === wanted || element.localName === wanted,
@@ -99,11 +101,13 @@ function rankFor(query: string, element: Element): number | undefined {
 }
 
 export function survey(query: string | null, limit: number): Survey {
+  const words = query?.trim() ?? '';
+  const isSelector = /[#.[]/.test(words) && CSS.supports(`selector(${words})`);
   const ranked = notableElements().flatMap((element) => {
     const rank =
       query === null
         ? (isInViewport(element) ? 0 : 2) + (isClickable(element) ? 0 : 1)
-        : rankFor(query.trim(), element);
+        : rankFor(words, isSelector ? `:is(${words})` : undefined, element);
     return rank === undefined ? [] : { element, rank };
   });
   const namer = new Namer(true);

@@ -8,6 +8,7 @@ import { isWidget } from '../authoring/subjects.ts';
 import { targetOf } from '../authoring/targets.ts';
 import { kindOf, labelsOf } from '../controls.ts';
 import { resolve } from '../query.ts';
+import { withReadCache } from '../read-cache.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { descendantsOf } from '../tree.ts';
 import { controlAround, TraitReader } from './traits.ts';
@@ -88,7 +89,7 @@ function scopeSighting(scope: Target | undefined, reader: TraitReader): ElementS
   };
 }
 
-export function snapshotOf(match: Element, target: Target): ElementSnapshot {
+export const snapshotOf = withReadCache((match: Element, target: Target): ElementSnapshot => {
   const element = controlAround(match);
   const reader = new TraitReader();
   const scope = scopeOf(target);
@@ -106,7 +107,7 @@ export function snapshotOf(match: Element, target: Target): ElementSnapshot {
     ),
     scope: scopeSighting(scope, reader),
   };
-}
+});
 
 export function sight(ref: string, target: Target): ElementSnapshot | undefined {
   const element = elementOf(ref);
@@ -121,28 +122,31 @@ function whyBusy(): string | undefined {
     : undefined;
 }
 
-export function healCandidates(target: Target, alternates: Target[]): HealCandidates {
-  const container = containerOf(target);
-  const shown = [...descendantsOf(container ?? document.documentElement)].filter(
-    (element) => shows(element) && controlAround(element) === element,
-  );
-  const reader = new TraitReader();
-  const scope = scopeOf(target);
-  const widgets = new Set(shown.filter(isWidget));
-  return {
-    candidates: [...widgets, ...shown.filter((element) => !widgets.has(element))]
-      .slice(0, maxCandidates)
-      .map((element) => ({ ...reader.traitsOf(element), ref: refOf(element) })),
-    alternates: alternates.flatMap((alternate) => {
-      const match = typeof alternate === 'string' ? undefined : onlyMatch({ ...alternate, scope });
-      return match ? { ref: refOf(controlAround(match)), target: alternate } : [];
-    }),
-    busy: whyBusy(),
-    isUnscoped: !container,
-  };
-}
+export const healCandidates = withReadCache(
+  (target: Target, alternates: Target[]): HealCandidates => {
+    const container = containerOf(target);
+    const shown = [...descendantsOf(container ?? document.documentElement)].filter(
+      (element) => shows(element) && controlAround(element) === element,
+    );
+    const reader = new TraitReader();
+    const scope = scopeOf(target);
+    const widgets = new Set(shown.filter(isWidget));
+    return {
+      candidates: [...widgets, ...shown.filter((element) => !widgets.has(element))]
+        .slice(0, maxCandidates)
+        .map((element) => ({ ...reader.traitsOf(element), ref: refOf(element) })),
+      alternates: alternates.flatMap((alternate) => {
+        const match =
+          typeof alternate === 'string' ? undefined : onlyMatch({ ...alternate, scope });
+        return match ? { ref: refOf(controlAround(match)), target: alternate } : [];
+      }),
+      busy: whyBusy(),
+      isUnscoped: !container,
+    };
+  },
+);
 
-export function nameCandidate(ref: string, missing: Target): Naming | undefined {
+export const nameCandidate = withReadCache((ref: string, missing: Target): Naming | undefined => {
   const element = elementOf(ref);
   if (!element) return undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -157,4 +161,4 @@ export function nameCandidate(ref: string, missing: Target): Naming | undefined 
     isScoped: within !== undefined,
     box: { x, y, width, height },
   };
-}
+});
