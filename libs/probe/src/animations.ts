@@ -5,6 +5,8 @@ import { outlook } from './work/ask.ts';
 
 /** A page that times an animation itself sets its timer a little longer. */
 const timerSlackMs = 200;
+/** A longer one shows progress, or counts down to something. */
+const maxPushMs = 1000;
 
 const propertiesOf = ({ effect }: Animation): string[] =>
   effect instanceof KeyframeEffect ? effect.getKeyframes().flatMap((frame) => Object.keys(frame)) : [];
@@ -12,9 +14,17 @@ const propertiesOf = ({ effect }: Animation): string[] =>
 export const moves = (animation: Animation): boolean =>
   propertiesOf(animation).some((name) => /^(transform|translate|scale|top|left|right|bottom|margin)/.test(name));
 
-/** As a section that opens above an element does. */
-const pushesDown = (animation: Animation): boolean =>
-  propertiesOf(animation).some((name) => /^(height|maxHeight|gridTemplateRows)$/.test(name));
+const resizes = (animation: Animation): boolean =>
+  propertiesOf(animation).some((name) => /^((max|min)?(height|width)$|padding|margin|flex|gridTemplate)/i.test(name));
+
+/** As a section does that opens above an element, or a button that shrinks beside it. */
+function pushes(animation: Animation, element: Element): boolean {
+  const { effect } = animation;
+  const other = effect instanceof KeyframeEffect ? effect.target : null;
+  if (!other || !resizes(animation) || Number(effect?.getComputedTiming().endTime) > maxPushMs) return false;
+  if (/absolute|fixed/.test(getComputedStyle(other).position)) return false;
+  return other.getBoundingClientRect().top < element.getBoundingClientRect().bottom;
+}
 
 /** Infinite for one that never ends, and not a number for one that follows scrolling. */
 export const leftMsOf = ({ effect, currentTime }: Animation): number =>
@@ -26,12 +36,9 @@ function inTheWayOf(element: Element): Animation[] {
   const covers = hit && !isWithin(hit, element) ? lineOf(hit).filter((part) => !isWithin(element, part)) : [];
   const own = lineOf(element).flatMap((part) => part.getAnimations());
   return [
-    ...own.filter((animation) => moves(animation) || pushesDown(animation)),
+    ...own.filter((animation) => moves(animation) || resizes(animation)),
     ...covers.flatMap((part) => part.getAnimations()),
-    ...document.getAnimations().filter((animation) => {
-      const target = (animation.effect as KeyframeEffect | null)?.target;
-      return target && pushesDown(animation) && target.getBoundingClientRect().top < y;
-    }),
+    ...document.getAnimations().filter((animation) => pushes(animation, element)),
   ].filter(({ playState, playbackRate }) => playState === 'running' && playbackRate === 1);
 }
 

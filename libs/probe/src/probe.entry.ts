@@ -9,7 +9,7 @@ import { guardPaste } from './input-guard.ts';
 import { namesAt } from './names-at.ts';
 import type { Probe } from './protocol.ts';
 import { healCandidates, nameCandidate, sight } from './recognition/recognition.ts';
-import { drawnFor, mayChange } from './rest.ts';
+import { drawnFor, mayChange, skipTime } from './rest.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
 
@@ -17,6 +17,7 @@ const probe: Probe = {
   ...basics,
   drawn: drawnFor,
   mayChange,
+  skipTime,
   finishAnimations,
   aim,
   aimThrough,

@@ -77,6 +77,8 @@ export interface Probe {
   drawn: (ref?: string) => Promise<void>;
   /** False only if nothing in this document is due to run or to move within this time. */
   mayChange: (withinMs: number) => boolean;
+  /** Lets the page's next timer fire now, if time is all that it waits for. Says whether it did. */
+  skipTime: () => Promise<boolean>;
   /** Ends those that keep an element moving or covered, and says whether it did. */
   finishAnimations: (ref: string, withinMs: number) => Promise<boolean>;
   pendingWork: (giveUp: string[]) => PageWork;

@@ -2,10 +2,11 @@
 import { elementOf } from './refs.ts';
 import { drawn, idle, nextFrame } from './time.ts';
 import { descendantsOf, lineOf } from './tree.ts';
-import { outlook } from './work/ask.ts';
+import { outlook, skipToTimer } from './work/ask.ts';
 
 /** What the tracker can't see, such as the decoding of a picture, ends within this. */
 const quietMs = 2000;
+const skipPerFrameMs = 100;
 const selfMoving = 'video, audio, marquee, embed, object, animate, animateMotion, animateTransform, set';
 
 /** Where each element was scrolled to when a frame was last waited for. */
@@ -56,4 +57,18 @@ export function mayChange(withinMs: number): boolean {
     // The page may still be reading a file.
     elements.some((each) => each.matches(selfMoving) || (each instanceof HTMLInputElement && each.files?.length))
   );
+}
+
+/** Lets the page's next timers fire now, with its animations as they would be by then. Says whether it did. */
+export async function skipTime(): Promise<boolean> {
+  let totalMs = 0;
+  for (let ms = skipToTimer(); ms > 0; ms = totalMs < skipPerFrameMs ? skipToTimer() : 0) {
+    totalMs += ms;
+    for (const animation of document.getAnimations())
+      if (animation.playState === 'running' && animation.timeline === document.timeline)
+        animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
+    await idle();
+  }
+  if (totalMs > 0) await drawn();
+  return totalMs > 0;
 }

@@ -39,11 +39,10 @@ function baseUrlOf(job: Job): string | undefined {
   return job.test.baseUrl ?? /^https?:\/\/[^/?#{@]+(?=[/?#]|$)/i.exec(first?.url ?? '')?.[0];
 }
 
+const measures = (job: Job): boolean => stepsInScript(job).some(({ type }) => type === 'measurePerf');
+
 /** A measurement is of a first visit, and a trace would show what the tab did before. */
-function batchOf(job: Job): string | undefined {
-  const needsNew = job.evidence.trace || stepsInScript(job).some(({ type }) => type === 'measurePerf');
-  return needsNew ? undefined : job.batch;
-}
+const batchOf = (job: Job): string | undefined => (job.evidence.trace || measures(job) ? undefined : job.batch);
 
 function signInOf({ storageStateId: id, storageStates }: Job): StorageState | undefined {
   if (id !== undefined && !Object.hasOwn(storageStates, id))
@@ -148,7 +147,7 @@ class Replay {
         catalogue[type].needs.includes('messages'),
       );
     if (ports.cancel?.aborted || ports.abandon?.aborted) throw new Cancellation();
-    const opening = openDriver({ ...options, batch: batchOf(job) });
+    const opening = openDriver({ ...options, batch: batchOf(job), measures: measures(job) });
     try {
       return await limited(
         {
@@ -291,6 +290,8 @@ class Replay {
         if (setup.status !== 'passed' && !setup.isSoft)
           return { status: 'broken', error: `A "before" step failed. ${setup.error}` };
         const steps = await runner.run(test.steps, {
+          // A fixed clock would show the skip, and a kept sign-in would hold its times.
+          maySkipTime: !test.after?.length && !test.emulation?.clock && !job.keepSignIn,
           signal,
           keys,
           endsAt: performance.now() + leftMs(),

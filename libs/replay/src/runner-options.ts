@@ -60,4 +60,6 @@ export interface RunOptions {
   keys?: Map<Step, string>;
   /** When the signal will abort for lack of time, on the clock of `performance.now()`. */
   endsAt?: number;
+  /** The page is thrown away after these steps, so its last timers needn't take real time. */
+  maySkipTime?: boolean;
 }

@@ -7,6 +7,8 @@ export class NotYet {
   constructor(
     readonly finding: string,
     readonly difference: Difference = {},
+    /** How soon to look again if the page announces no change. */
+    readonly againInMs = lookAgainMs,
   ) {}
 }
 
@@ -121,7 +123,7 @@ export class StepDeadline {
       this.record(result.finding);
       if (isLast && this.isOver) throw failure(goal, result);
       await this.endIfStill();
-      await this.driver.nextChange(Math.min(lookAgainMs, this.leftMs));
+      await this.driver.nextChange(Math.min(result.againInMs, this.leftMs));
       this.signal.throwIfAborted();
     }
   }

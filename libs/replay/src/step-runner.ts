@@ -62,6 +62,8 @@ export class StepRunner {
   /** Whether each assertion that follows the latest action held just before it. */
   private heldBefore = new Map<Step, boolean>();
   private untried?: Ending;
+  /** From this step on, the page's time may be skipped. */
+  private firstAfterInput?: Step;
 
   constructor(
     private readonly driver: Driver,
@@ -88,7 +90,7 @@ export class StepRunner {
   /** Never rejects. One call at a time. */
   async run(
     steps: Step[],
-    { signal, phase = 'steps', keys, endsAt = Infinity }: RunOptions = {},
+    { signal, phase = 'steps', keys, endsAt = Infinity, maySkipTime = false }: RunOptions = {},
   ): Promise<StepsOutcome> {
     const {
       variables,
@@ -116,8 +118,12 @@ export class StepRunner {
     this.trafficLog.sites.add(variables.baseUrl);
     this.appErrors.forget();
     this.heldBefore.clear();
+    // An overlay is clicked away by any step.
+    const lastInput = overlays.length > 0 ? steps.length - 1 : steps.findLastIndex(({ type }) => !type.startsWith('assert'));
+    this.firstAfterInput = maySkipTime ? steps[lastInput + 1] : undefined;
     const firstAction = this.trafficLog.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
+    this.settling.isAfterLastInput = maySkipTime;
     if (!stopsSteps(failure))
       failure = combineEndings(failure, await this.lateVerdicts.finish(firstAction));
     this.lateChecks.forget();
@@ -153,6 +159,7 @@ export class StepRunner {
     if (resultList.place.path.length > 0) await this.takeTurn(steps.length + 1);
     let ending: Ending | undefined;
     for (const [index, step] of steps.entries()) {
+      if (step === this.firstAfterInput) this.settling.isAfterLastInput = true;
       if (!stopsSteps(ending) && isAction(step) && whySkipped(step, flow) === undefined)
         ending = combineEndings(
           ending,

@@ -14,6 +14,8 @@ export interface LaunchSettings {
   /** A running browser, to attach to in place of launching Chromium. */
   cdp?: CdpEndpoint;
   headed?: boolean;
+  /** Scripts are compiled as in users' browsers, for runs that measure how fast a page is. */
+  isUntuned?: boolean;
   /** The serial of the Android device. By default `ANDROID_SERIAL`, else the only one. */
   device?: string;
   /** The device is somebody's own. */

@@ -9,7 +9,7 @@ interface BrowsersOptions extends LaunchSettings {
 
 /** One browser process, and how much it has been used. */
 interface PooledBrowser {
-  engine: string;
+  kind: string;
   browser: Promise<Running>;
   given: number;
   open: number;
@@ -31,15 +31,15 @@ export class Browsers {
   }
 
   private async openOn(options: DriverOptions, mayRetry: boolean): Promise<Driver> {
-    const pooled = this.pooledFor(options.engine);
+    const pooled = this.pooledFor(options);
     const browser = await pooled.browser;
     // Others that waited for the same launch have had its share.
-    if (this.current.get(pooled.engine) !== pooled) return this.openOn(options, mayRetry);
+    if (this.current.get(pooled.kind) !== pooled) return this.openOn(options, mayRetry);
     const { addressRule, runsPerBrowser = browser.runsPerLaunch ?? 200 } = this.options;
     pooled.open += 1;
     if (++pooled.given >= runsPerBrowser) this.retire(pooled);
     const leave = (): void => {
-      if (--pooled.open === 0 && this.current.get(pooled.engine) !== pooled) void this.end(pooled);
+      if (--pooled.open === 0 && this.current.get(pooled.kind) !== pooled) void this.end(pooled);
     };
     try {
       return afterClose(await browser.open(options, addressRule, this.open), leave);
@@ -52,24 +52,26 @@ export class Browsers {
     }
   }
 
-  private pooledFor(engine: string): PooledBrowser {
+  private pooledFor({ engine, measures }: DriverOptions): PooledBrowser {
     if (this.isClosed) throw new Error('The browser is shutting down');
-    const known = this.current.get(engine);
+    const isUntuned = measures && engine === 'chromium';
+    const kind = isUntuned ? `${engine}, untuned` : engine;
+    const known = this.current.get(kind);
     if (known) return known;
     const pooled: PooledBrowser = {
-      engine,
-      browser: launch(engine, this.options),
+      kind,
+      browser: launch(engine, { ...this.options, isUntuned }),
       given: 0,
       open: 0,
     };
     pooled.browser.catch(() => this.end(pooled));
     this.all.add(pooled);
-    this.current.set(engine, pooled);
+    this.current.set(kind, pooled);
     return pooled;
   }
 
   private retire(pooled: PooledBrowser): void {
-    if (this.current.get(pooled.engine) === pooled) this.current.delete(pooled.engine);
+    if (this.current.get(pooled.kind) === pooled) this.current.delete(pooled.kind);
   }
 
   private async end(pooled: PooledBrowser): Promise<void> {

@@ -41,6 +41,18 @@ export const disabledFeatures = [
   'Translate',
 ];
 
+/** For short visits to the same app, one after another. */
+const tuning = {
+  // A script that is streamed is parsed anew, though the tab still has its code from the last run.
+  disabledFeatures: ['ScriptStreaming', 'BackgroundResourceFetch'],
+  jsFlags: [
+    '--min-semi-space-size=32',
+    // Optimised code is lost with its page, so it pays only for what runs very often.
+    '--invocation-count-for-maglev=50000',
+    '--invocation-count-for-turbofan=200000',
+  ],
+};
+
 /** Playwright names only its full browser, and keeps the shell of the same revision beside it. */
 function playwrightShells(fullBrowser: string): string[] {
   const folder = fullBrowser.replace(/chromium-(\d+)[\\/].*/, 'chromium_headless_shell-$1');
@@ -67,7 +79,7 @@ function sandboxProblemOf(program: string): string | undefined {
     : sandboxProblems.get(program);
 }
 
-async function launchChromium(headed: boolean): Promise<Browser> {
+async function launchChromium(headed: boolean, isTuned: boolean): Promise<Browser> {
   const executablePath = findChromium({ headed }) ?? '';
   if (!existsSync(executablePath))
     throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
@@ -75,7 +87,8 @@ async function launchChromium(headed: boolean): Promise<Browser> {
   const args = [
     // WebRTC would otherwise send UDP past the proxy that applies the address rule.
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    `--disable-features=${[...disabledFeatures, process.env.XD].join(',')}`,
+    `--disable-features=${[...disabledFeatures, ...(isTuned ? tuning.disabledFeatures : []), process.env.XD].join(',')}`,
+    ...(isTuned ? [`--js-flags=${tuning.jsFlags.join(' ')}`] : []),
     ...(process.env.XA?.split('|') ?? []),
   ];
   try {
@@ -89,7 +102,7 @@ async function launchChromium(headed: boolean): Promise<Browser> {
       executablePath,
       "This system doesn't let Chromium create user namespaces. A container's seccomp profile or AppArmor may forbid them.",
     );
-    return launchChromium(headed);
+    return launchChromium(headed, isTuned);
   }
 }
 
@@ -106,8 +119,8 @@ export const chromiumEngine: EngineKind = {
       facets: cdpFacets,
       emulates: emulated,
       isThere: (settings) => findChromium(settings) !== undefined,
-      async launch({ headed = false }) {
-        const browser = await launchChromium(headed);
+      async launch({ headed = false, isUntuned }) {
+        const browser = await launchChromium(headed, !headed && !isUntuned);
         // In a window, a person can grant a permission or save a password.
         return headed ? launchedWith(browser, cdpDialect) : withWarmTabs(browser);
       },

@@ -60,6 +60,11 @@ export abstract class WebTab<Own extends World = World> {
     work.then(forget, forget);
   }
 
+  /** Whether its page can be left with clocks that are ahead, as nobody will use it after the run. */
+  get canSkipTime(): boolean {
+    return false;
+  }
+
   /** True only if no other tab, frame, worker or person can reach its page, and no refresh is due. */
   isAlone(): Promise<boolean> {
     return Promise.resolve(false);

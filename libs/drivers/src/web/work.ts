@@ -50,10 +50,16 @@ async function mayChange(tab: WebTab, withinMs: number): Promise<boolean> {
   return unlessInterrupted(asking(), () => true);
 }
 
+async function skipTime(tab: WebTab): Promise<boolean> {
+  if (!tab.canSkipTime) return false;
+  return unlessInterrupted(tab.mainWorld().then((world) => world.call('skipTime')), () => false);
+}
+
 export function workOf(session: WebSession): WorkTracking {
   return {
     pending: (giveUp = []) => pending(session.tab, giveUp),
     mayChange: (withinMs) => mayChange(session.tab, withinMs),
+    skipTime: () => skipTime(session.tab),
     watchField: (field) =>
       askAbout(session.tab, field, ({ world, ref }) => world.call('watchField', ref)),
     rewriteOf: (field) =>

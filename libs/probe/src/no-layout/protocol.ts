@@ -46,6 +46,7 @@ export type OriginStorage = StorageState['origins'][number];
 type NeedsLayout =
   | 'aimThrough'
   | 'mayChange'
+  | 'skipTime'
   | 'finishAnimations'
   | 'dropFiles'
   | 'holdStill'

@@ -1,5 +1,6 @@
 // A script's animation often ends in a callback that does the real work, as `fadeOut` does.
 import { begin, causeAfter, end, enter, inputCount, type Work } from './causes.ts';
+import { pageTime } from './clock.ts';
 import { ownTimer } from './protocol.ts';
 import { noteFrames, noteRun } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
@@ -20,7 +21,7 @@ export function trackFrames(): void {
     const isLoop = ({ spentMs, rounds }: Work): boolean =>
       spentMs >= loopMs || (inputCount() === 0 && rounds >= 2);
     const work = isInLoop ? undefined : begin({ kind: 'timer', label, signature: label, isLoop });
-    const id = request(function (this: unknown, ...passed: unknown[]): unknown {
+    const id = request(function (this: unknown, time: number): unknown {
       frames.delete(id);
       noteFrames(frames.size);
       noteRun();
@@ -29,7 +30,7 @@ export function trackFrames(): void {
       if (work) enter(causeAfter(work));
       isInLoop = !work;
       try {
-        return apply(callback as Call, this, passed);
+        return apply(callback as Call, this, [pageTime(time)]);
       } finally {
         isInLoop = false;
       }

@@ -14,6 +14,8 @@ export interface Question {
   watch?: boolean;
   /** Asks for an `Outlook` in place of an `Answer`. */
   outlook?: boolean;
+  /** Asks to skip to the next timer. The answer is how many milliseconds that was. */
+  skip?: boolean;
 }
 
 export interface Answer extends PageWork {
@@ -31,6 +33,6 @@ export interface Outlook {
   quietMs: number;
   /** 0 if that can't be told. */
   wakesInMs: number;
-  /** Until the next timer that isn't an interval. 0 while anything that was set off is under way. */
+  /** Until the next timeout that was set since the latest press. 0 while that press or a request is at work. */
   timeoutInMs: number;
 }

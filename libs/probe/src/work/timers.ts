@@ -5,11 +5,13 @@ import {
   enter,
   inputCount,
   isInBackground,
+  now,
   runningWork,
   type Work,
 } from './causes.ts';
+import { type Timer, timers } from './clock.ts';
 import { ownTimer } from './protocol.ts';
-import { forgetTimer, noteOpenEnded, noteRun, noteTimer } from './wake-ups.ts';
+import { noteOpenEnded, noteRun } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
 
 const { apply } = Reflect;
@@ -22,7 +24,7 @@ const loopMs = 300;
 const maxDebounceMs = 500;
 const minRoundMs = 2;
 
-const timers = new Map<unknown, Work>();
+const works = new Map<unknown, Work>();
 
 function beginTimer(callback: unknown, delayMs: number): Work | undefined {
   if (delayMs > maxDelayMs || isInBackground()) return undefined;
@@ -48,19 +50,21 @@ function track(name: 'setTimeout' | 'setInterval'): void {
     // An interval may be cleared after one round, which is how RxJS debounces.
     const isClock = repeats && inputCount() === 0 && delayMs > maxDebounceMs;
     let work = isClock ? undefined : beginTimer(callback, delayMs);
-    function fire(this: unknown, ...passed: unknown[]): unknown {
+    function run(): unknown {
       noteRun();
-      if (repeats) noteTimer(id, delayMs, true);
-      else forgetTimer(id);
-      timers.delete(id);
+      if (repeats) timer.dueAt = now() + delayMs;
+      else timers.delete(id);
+      works.delete(id);
       end(work, Math.max(delayMs, minRoundMs));
       enter(causeAfter(work));
       work = undefined;
-      return apply(callback as Call, this, passed);
+      return apply(callback as Call, globalThis, rest);
     }
-    const id = set(fire, delay, ...rest);
-    noteTimer(id, delayMs, repeats);
-    if (work) timers.set(id, work);
+    const id = set(run, delay);
+    const setAt = now();
+    const timer: Timer = { id, setAt, dueAt: setAt + delayMs, everyMs: repeats ? delayMs : undefined, run };
+    timers.set(id, timer);
+    if (work) works.set(id, work);
     return id;
   });
 }
@@ -71,9 +75,10 @@ export function trackTimers(): void {
   for (const name of ['clearTimeout', 'clearInterval'])
     wrap(globalThis, name, (clear, given) => {
       const id = Number(given[0]);
-      forgetTimer(id);
-      end(timers.get(id));
+      const timer = timers.get(id);
+      end(works.get(id));
+      works.delete(id);
       timers.delete(id);
-      return clear(...given);
+      return timer ? clear(timer.id) : clear(...given);
     });
 }

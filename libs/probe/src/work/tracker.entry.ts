@@ -2,13 +2,14 @@
 // It adds no global, and the probe reaches it through DOM events.
 import type { PendingWork } from '@matinee/replay/work';
 import { enterInput, giveUp, latestCause, now, pending, type Work } from './causes.ts';
+import { trackClocks } from './clock.ts';
 import { trackDatabases } from './databases.ts';
 import { trackFrames } from './frames.ts';
 import { answerEvent, askEvent, type Question } from './protocol.ts';
 import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
 import { trackTimers } from './timers.ts';
-import { noteInput, outlook, trackWakeUps } from './wake-ups.ts';
+import { noteInput, outlook, skipTime, trackWakeUps } from './wake-ups.ts';
 import { keepSources } from './wrap.ts';
 
 const { parse, stringify } = JSON;
@@ -50,10 +51,13 @@ const describe = ({
   byInput: trigger.inputs > 0,
 });
 
+const reply = (detail: string): void => void dispatch(new NativeEvent(answerEvent, { detail }));
+
 function answer(event: Event): void {
   event.preventDefault();
   const question = parse((event as CustomEvent<string>).detail) as Question;
-  if (question.outlook) return void dispatch(new NativeEvent(answerEvent, { detail: stringify(outlook()) }));
+  if (question.outlook) return reply(stringify(outlook()));
+  if (question.skip) return reply(stringify(skipTime()));
   for (const id of question.giveUp ?? []) giveUp(id);
   if (question.watch) watchField(targetOf(event));
   const rest = stringify({
@@ -62,17 +66,18 @@ function answer(event: Event): void {
     rewrittenTo: rewriteOf(targetOf(event)),
   });
   const detail = `{"pending":${listOf(pending.values(), describe)},"writes":${listOf(writes, describe)},"background":${listOf(background, String)},${rest.slice(1)}`;
-  dispatch(new NativeEvent(answerEvent, { detail }));
+  reply(detail);
 }
 
-function onInput(): void {
-  noteInput();
+function onInput(event: Event): void {
+  noteInput(event);
   enterInput();
 }
 
 const isInstalled = !dispatch(new NativeEvent(askEvent, { detail: '{}', cancelable: true }));
 if (!isInstalled) {
   keepSources();
+  trackClocks();
   trackTimers();
   trackFrames();
   trackRequests();

@@ -1,10 +1,15 @@
 // Knows when the page's code will run next by itself, whether or not an action set that off.
-import { now, pending } from './causes.ts';
+import { now, pending, type Work } from './causes.ts';
+import { moveAhead, timers } from './clock.ts';
 import type { Outlook } from './protocol.ts';
 import { wrap } from './wrap.ts';
 
 /** A page that ran this recently may be moving something, a step at a time. */
 const activeMs = 100;
+/** No timer that is waited for is longer, so an answer that takes more would be missed in real time too. */
+const answerMs = 1000;
+/** How far a script's animation gets between two frames, when time is skipped. */
+const frameStepMs = 100;
 
 /** What ends at a time that nobody can tell, by interface. */
 const openEnded: Record<string, string> = {
@@ -25,23 +30,40 @@ const openEnded: Record<string, string> = {
   Element: 'animate',
 };
 
-/** When each timer is due. */
-const due = new Map<unknown, { at: number; repeats: boolean }>();
+/** What is answered, or followed up, in real time. */
+const sending: Record<string, string> = {
+  WebSocket: 'send',
+  RTCDataChannel: 'send',
+  Worker: 'postMessage',
+  ServiceWorker: 'postMessage',
+  BroadcastChannel: 'postMessage',
+  FileReader: 'readAsArrayBuffer readAsDataURL readAsText',
+  Blob: 'arrayBuffer text',
+  HTMLCanvasElement: 'toBlob',
+};
+
 let frames = 0;
 let hasObservers = false;
 let isOpenEnded = false;
 let lastRanAt = -Infinity;
 let lastInputAt = -Infinity;
+let lastPressAt = -Infinity;
+let askedOutsideAt = -Infinity;
 /** Of timers that can't be cleared by an id. */
 let otherDueAt: number[] = [];
 
 export const noteRun = (): void => void (lastRanAt = now());
-export const noteInput = (): void => void (lastInputAt = now());
-export const noteOpenEnded = (): void => void (isOpenEnded = true);
 export const noteFrames = (open: number): void => void (frames = open);
-export const forgetTimer = (id: unknown): void => void due.delete(id);
-export const noteTimer = (id: unknown, delayMs: number, repeats: boolean): void =>
-  void due.set(id, { at: now() + delayMs, repeats });
+
+export function noteInput({ type }: Event): void {
+  lastInputAt = now();
+  if (type === 'pointerdown' || type === 'keydown') lastPressAt = lastInputAt;
+}
+
+export function noteOpenEnded(): void {
+  isOpenEnded = true;
+  askedOutsideAt = now();
+}
 
 function before(owner: string, names: string, note: (given: unknown[]) => void): void {
   const holder = Reflect.get(globalThis, owner) as { prototype?: object } | undefined;
@@ -55,10 +77,15 @@ function noteDelay(delay: unknown): void {
 }
 
 export function trackWakeUps(): void {
+  for (const [owner, names] of Object.entries(sending)) before(owner, names, () => (askedOutsideAt = now()));
   for (const [owner, names] of Object.entries(openEnded)) before(owner, names, noteOpenEnded);
   for (const owner of ['ResizeObserver', 'IntersectionObserver'])
     before(owner, 'observe', () => (hasObservers = true));
-  before('MessagePort', 'postMessage', noteRun);
+  // A framework posts nothing, only to get a task. Any other message may be for a shared worker.
+  before('MessagePort', 'postMessage', ([message]) => {
+    noteRun();
+    if (message) askedOutsideAt = now();
+  });
   before('globalThis', 'requestIdleCallback', noteRun);
   before('Scheduler', 'postTask yield', ([, options]) => noteDelay((options as { delay?: number } | undefined)?.delay));
   wrap(AbortSignal, 'timeout', (call, given) => (noteDelay(given[0]), call(...given)));
@@ -67,19 +94,37 @@ export function trackWakeUps(): void {
 
 export function outlook(): Outlook {
   const at = now();
-  let [anyAt, onceAt] = [Infinity, Infinity];
-  for (const timer of due.values()) {
-    anyAt = Math.min(anyAt, timer.at);
-    if (!timer.repeats) onceAt = Math.min(onceAt, timer.at);
+  let [anyAt, sincePressAt] = [Infinity, Infinity];
+  const others = otherDueAt.filter((time) => time > at - activeMs);
+  for (const { setAt, dueAt, everyMs } of timers.values()) {
+    anyAt = Math.min(anyAt, dueAt);
+    if (everyMs === undefined && setAt >= lastPressAt) sincePressAt = Math.min(sincePressAt, dueAt);
   }
-  for (const time of otherDueAt) if (time > at - activeMs) [anyAt, onceAt] = [Math.min(anyAt, time), Math.min(onceAt, time)];
   const isBusy = pending.size > 0 || frames > 0;
+  const isWorking = [...pending.values()].some(({ kind, startedAt }) => kind !== 'timer' || startedAt >= lastPressAt);
   // JSON has no Infinity.
-  const until = (time: number): number => Math.min(time - at, Number.MAX_SAFE_INTEGER);
+  const until = (time: number): number => Math.min(Math.min(time, ...others) - at, Number.MAX_SAFE_INTEGER);
   return {
-    needsFrame: isBusy || hasObservers || at - lastRanAt < activeMs || anyAt - at < activeMs,
+    needsFrame: isBusy || hasObservers || at - lastRanAt < activeMs || until(anyAt) < activeMs,
     quietMs: Math.min(at, at - lastRanAt, at - lastInputAt),
     wakesInMs: isBusy || isOpenEnded ? 0 : until(anyAt),
-    timeoutInMs: pending.size > 0 ? 0 : until(onceAt),
+    timeoutInMs: isWorking ? 0 : until(sincePressAt),
   };
+}
+
+function followsRequest(work: Work | undefined): boolean {
+  return work !== undefined && (work.kind !== 'timer' || followsRequest(work.parent));
+}
+
+/** Moves the page's time to its next timer, if time is all that it is waiting for. Gives how far. */
+export function skipTime(): number {
+  const at = now();
+  const mayHearFromOutside =
+    at - askedOutsideAt < answerMs || otherDueAt.some((time) => time > at) || [...pending.values()].some(followsRequest);
+  if (mayHearFromOutside) return 0;
+  let ms = frames > 0 ? frameStepMs : answerMs;
+  for (const { dueAt } of timers.values()) ms = Math.min(ms, Math.ceil(dueAt - at));
+  if (pending.size === 0 || ms <= 0) return 0;
+  moveAhead(ms);
+  return ms;
 }

@@ -1,5 +1,5 @@
 // Wraps built-ins so that their name, length, descriptor and source text stay as they were.
-const { apply } = Reflect;
+const { apply, construct } = Reflect;
 const sourceOf = Reflect.get(Function.prototype, 'toString');
 const proxySource = apply(sourceOf, new Proxy(() => {}, {}), []);
 /** By name, which also covers those of another frame. */
@@ -19,6 +19,23 @@ export function wrap(
     apply: (_, self, given) => around((...changed) => apply(native, self, changed), given, self),
   });
   Reflect.set(owner as object, name, wrapped);
+}
+
+export function wrapGetter(owner: object, name: string, around: (read: Call) => unknown): void {
+  const descriptor = Object.getOwnPropertyDescriptor(owner, name);
+  if (!descriptor?.configurable) return;
+  wrap(descriptor, 'get', around);
+  Object.defineProperty(owner, name, descriptor);
+}
+
+export function wrapConstructor(name: string, change: (given: unknown[]) => unknown[]): void {
+  const native = Reflect.get(globalThis, name) as Call & { prototype: object };
+  sources.set(native.name, apply(sourceOf, native, []));
+  const wrapped: Call = new Proxy(native, {
+    construct: (_, given, target) => construct(native, change(given), target === wrapped ? native : target) as object,
+  });
+  Reflect.set(globalThis, name, wrapped);
+  Reflect.set(native.prototype, 'constructor', wrapped);
 }
 
 export function keepSources(): void {

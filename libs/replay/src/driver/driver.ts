@@ -99,6 +99,8 @@ export interface DriverOptions {
   app?: AppOptions;
   /** It may get a wiped tab that was kept for this batch. */
   batch?: string;
+  /** The run measures how fast a page is. */
+  measures?: boolean;
   /** On a grid, whose job this is. A device is cleared of what another namespace left. */
   namespace?: string;
   /** Of a device. */

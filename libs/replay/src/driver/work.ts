@@ -35,6 +35,8 @@ export interface WorkTracking {
   pending: (giveUp?: string[]) => Promise<PageWork>;
   /** False only if nothing in the browser is due to change the page within this time. The network may. */
   mayChange?: (withinMs: number) => Promise<boolean>;
+  /** Moves the page's clocks to its next timer, if time is all that it waits for. Says whether it did. */
+  skipTime?: () => Promise<boolean>;
   watchField: (field: UiElement) => Promise<void>;
   /** What work that was set off before `watchField` has since put in the field, if anything. */
   rewriteOf: (field: UiElement) => Promise<string | undefined>;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { defaults } from '@matinee/steps';
 import type { Driver } from '../driver/driver.ts';
 import type { StepContext } from '../steps/context.ts';
-import { isCall, type TrafficLog } from '../traffic-log.ts';
+import { isCall, isWrite, type TrafficLog } from '../traffic-log.ts';
 import { type Pending, PendingWork } from './pending.ts';
 
 /** Picks what a step has to wait for. */
@@ -25,6 +25,8 @@ export class Settling {
   readonly work: PendingWork;
   /** When the run's time is up, on the clock of `performance.now()`. */
   endsAt = Infinity;
+  /** No more input will follow, so it does no harm if the page's clocks are ahead. */
+  isAfterLastInput = false;
   private scriptsSeenAt = 0;
 
   constructor(
@@ -100,6 +102,13 @@ export class Settling {
     return fullMs * (matters ? 0.5 : 0.3);
   }
 
+  /** A timer may be there to give the server time for a write, and then it takes real time. */
+  private async skipTime(pending: Pending[]): Promise<boolean> {
+    if (!this.isAfterLastInput || pending.some(({ kind, byInput }) => kind !== 'timer' || !byInput)) return false;
+    const isServerBusy = this.trafficLog.recent(leadInMs).some((entry) => isWrite(entry) || entry.status === undefined);
+    return !isServerBusy && ((await this.driver.work?.skipTime?.()) ?? false);
+  }
+
   private async wait({ deadline, note }: Waiter, need: Need, mustDraw = false): Promise<void> {
     const began = performance.now();
     const fullMs = Math.max(deadline.grantedMs, defaults.timeoutMs);
@@ -107,7 +116,8 @@ export class Settling {
     const noted = new Set<string>();
     for (let isDrawn = !mustDraw; ;) {
       const lookedAt = performance.now();
-      const open = (await this.work.all()).filter(need).filter((pending) => {
+      const all = await this.work.all();
+      const open = all.filter(need).filter((pending) => {
         if (pending.ageMs < this.boundOf(pending, fullMs) && lookedAt - began < maxMs) return true;
         this.work.giveUp(pending);
         if (pending.kind !== 'timer' && !noted.has(pending.label)) note(gaveUpOn(pending));
@@ -118,7 +128,8 @@ export class Settling {
       const [first] = open;
       if (!first && (isDrawn || lookedAt - began >= maxMs)) return;
       if (first) deadline.record(describe(first));
-      await (first ? sleep(lookMs) : this.driver.drawn());
+      if (!first) await this.driver.drawn();
+      else if (!(await this.skipTime(all))) await sleep(lookMs);
       isDrawn = !first;
       deadline.extend(performance.now() - lookedAt);
     }

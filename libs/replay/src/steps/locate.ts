@@ -117,6 +117,8 @@ const isByPosition = (target: Target | undefined): boolean =>
   (target.nth !== undefined || isByPosition(target.scope) || isByPosition(target.frame));
 
 const maxFalseStarts = 3;
+/** Nothing announces that an animation has cleared the way, and most are over within a second. */
+const [animationMs, animationLookMs] = [1000, 20];
 
 /** Waits until an action on a target can be done, and does it once. */
 export function act<Result>(
@@ -158,7 +160,8 @@ export function act<Result>(
     deadline.signal.throwIfAborted();
     const result = await action(found.element, found.matches);
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;
-    const notYet = new NotYet(result.obstacle);
+    const isFresh = result.mayBeAnimated && deadline.elapsedMs < animationMs;
+    const notYet = new NotYet(result.obstacle, {}, isFresh ? animationLookMs : undefined);
     if (result.begun && (falseStarts += 1) === maxFalseStarts) throw failure(goal, notYet);
     const { actions } = context.driver;
     const isFreed =

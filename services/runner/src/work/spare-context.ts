@@ -9,8 +9,9 @@ function plainKindOf({
   http,
   networkRules,
   storageState,
+  measures,
 }: DriverOptions): string | undefined {
-  return (emulation ?? http ?? networkRules ?? storageState)
+  return measures || (emulation ?? http ?? networkRules ?? storageState)
     ? undefined
     : `${engine} ${viewport.width}x${viewport.height}`;
 }

@@ -51,7 +51,7 @@ export function jobFor(
   return {
     ...script,
     engine,
-    batch: process.env.XCOLD ? undefined : 'this command',
+    batch: 'this command',
     seed: options.seed ?? randomBytes(4).toString('hex'),
     secrets: Object.fromEntries(
       secretsUsedBy(script).map((name) => [name, readSecret(name, file, options)]),

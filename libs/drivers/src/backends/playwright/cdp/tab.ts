@@ -21,6 +21,13 @@ export class CdpTab extends Tab<CdpWorld> {
     this.keyboard.typeAtOnce = async (text) => typeAtOnce(page, (await this.mainWorld()).cdp, text);
   }
 
+  override get canSkipTime(): boolean {
+    const { page } = this;
+    // Any other document has clocks of its own. A blank one, as editors make, is run by the page's scripts.
+    const hasOthers = page.frames().some((frame) => frame.parentFrame() && frame.url() !== 'about:blank');
+    return this.isHidden && !hasOthers && page.context().pages().length === 1;
+  }
+
   override async isAlone(): Promise<boolean> {
     const { page } = this;
     if (!this.isHidden || this.isRefreshDue || page.frames().length + page.workers().length > 1) return false;

@@ -3,6 +3,7 @@ import type { BrowserContext, CDPSession, Page } from 'playwright-core';
 import type { ProxyChain } from '../../../../network/proxy-chain.ts';
 import { isInputHeld, userContextOf } from '../../internals.ts';
 import { withDirectSend } from '../direct-send.ts';
+import { worldName } from '../world.ts';
 import { Additions } from './additions.ts';
 
 const workerStopTries = 20;
@@ -105,6 +106,7 @@ export class WarmTab {
     const { targetInfo } = await cdp.send('Target.getTargetInfo');
     const { executionContextId: contextId } = await cdp.send('Page.createIsolatedWorld', {
       frameId: targetInfo.targetId,
+      worldName,
     });
     const { exceptionDetails } = await cdp.send('Runtime.evaluate', { contextId, expression });
     if (exceptionDetails) throw new Error(exceptionDetails.text);
