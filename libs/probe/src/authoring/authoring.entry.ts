@@ -29,7 +29,7 @@ const authoring: PageAuthoring = {
     await filesRead();
   },
   survey: withReadCache(survey),
-  read,
+  read: withReadCache(read),
   tree: withReadCache(pageTree),
   recall: withReadCache(recall),
   locators: withReadCache(locators),
