@@ -11,7 +11,7 @@ import {
   warningsIn,
 } from '@matinee/results';
 import { getRouteApi } from '@tanstack/react-router';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, useCallback, useMemo, useState } from 'react';
 import { useStream } from '../../live/stream.ts';
 import { useHotkey } from '../../shared/hotkeys.ts';
 import { Page } from '../../shared/page.tsx';
@@ -111,10 +111,13 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
   const find = (id?: string): PlacedStep | undefined =>
     id === undefined ? undefined : steps.find(({ place }) => placeId(place) === id);
   const selected = find(search.step) ?? openingStep(run, steps);
-  const select = (step: string): void => {
-    setPreviewed(undefined);
-    void navigate({ search: (last) => ({ ...last, step }), replace: true });
-  };
+  const select = useCallback(
+    (step: string): void => {
+      setPreviewed(undefined);
+      void navigate({ search: (last) => ({ ...last, step }), replace: true });
+    },
+    [navigate],
+  );
   const move = (by: number): void => {
     const next = steps[steps.findIndex(({ step }) => step === selected?.step) + by];
     if (next) select(placeId(next.place));

@@ -3,7 +3,7 @@ import { formatDuration } from '@matinee/basics';
 import type { Extras, StepPlace, StepResult } from '@matinee/results';
 import { type Phase, phases } from '@matinee/steps';
 import { MessageSquareText } from 'lucide-react';
-import { Fragment, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { Fragment, type KeyboardEvent, memo, type ReactElement, useEffect, useRef } from 'react';
 import { StatusIcon } from '../../shared/status.tsx';
 import { VisualBadge } from '../../visual/report-card.tsx';
 import { isWithin, placeId } from './step-places.ts';
@@ -19,9 +19,67 @@ interface Selection {
   selected?: StepPlace;
   /** The step that the video is at. */
   playing?: string;
+  /** These two must keep their identity, or every row is drawn again. */
   onSelect: (id: string) => void;
   onPreview: (id?: string) => void;
 }
+
+interface StepButtonProps extends Pick<Selection, 'onSelect' | 'onPreview'> {
+  step: StepResult;
+  id: string;
+  number: number;
+  skipReason?: string;
+  /** How many steps are folded away in it. */
+  folded: number;
+  isSelected: boolean;
+  isPlaying: boolean;
+}
+
+// A run can have thousands, and the pointer or an arrow key changes at most two.
+const StepButton = memo(function StepButton({
+  step,
+  id,
+  number,
+  skipReason,
+  folded,
+  isSelected,
+  isPlaying,
+  onSelect,
+  onPreview,
+}: StepButtonProps): ReactElement {
+  const hasEnded = step.status === 'passed' || step.status === 'failed';
+  return (
+    <button
+      type="button"
+      className={`mantine-focus-auto ${UnstyledButton.classes.root} ${classes.step}`}
+      data-status={step.status}
+      data-playing={isPlaying || undefined}
+      aria-current={isSelected ? 'step' : undefined}
+      tabIndex={isSelected ? 0 : -1}
+      onClick={() => onSelect(id)}
+      onMouseMove={() => onPreview(id)}
+      onFocus={() => onPreview(id)}
+    >
+      <StatusIcon status={step.status} />
+      <span className={classes.number}>{number}</span>
+      <span className={classes.words}>
+        <StepResultTitle step={step} />
+        {skipReason && <small>{skipReason}</small>}
+        {folded > 0 && <small>{folded} steps</small>}
+      </span>
+      {step.notes?.length ? (
+        <MessageSquareText size={14} role="img" aria-label="Has notes" />
+      ) : undefined}
+      <span className={classes.badges}>
+        {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
+        {step.healedWith && <Badge color="orange">Healed</Badge>}
+        {step.engine && <Badge color="blue">In {step.engine}</Badge>}
+        <VisualBadge visual={step.visual} />
+      </span>
+      {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
+    </button>
+  );
+});
 
 function StepRow({
   step,
@@ -31,42 +89,21 @@ function StepRow({
 }: Selection & { step: StepResult; place: StepPlace; previous?: StepResult }): ReactElement {
   const { selected, playing, onSelect, onPreview } = selection;
   const id = placeId(place);
-  const isSelected = selected !== undefined && placeId(selected) === id;
   const inner = step.steps ?? [];
   const isOpen = inner.length <= maxUnfolded || isWithin(selected, place);
-  const hasEnded = step.status === 'passed' || step.status === 'failed';
   return (
     <li>
-      <UnstyledButton
-        className={classes.step}
-        data-status={step.status}
-        data-playing={playing === id || undefined}
-        aria-current={isSelected ? 'step' : undefined}
-        tabIndex={isSelected ? 0 : -1}
-        onClick={() => onSelect(id)}
-        onMouseMove={() => onPreview(id)}
-        onFocus={() => onPreview(id)}
-      >
-        <StatusIcon status={step.status} />
-        <span className={classes.number}>{(place.path.at(-1) ?? 0) + 1}</span>
-        <span className={classes.words}>
-          <StepResultTitle step={step} />
-          {step.skipReason && step.skipReason !== previous?.skipReason && (
-            <small>{step.skipReason}</small>
-          )}
-          {!isOpen && <small>{inner.length} steps</small>}
-        </span>
-        {step.notes?.length ? (
-          <MessageSquareText size={14} role="img" aria-label="Has notes" />
-        ) : undefined}
-        <span className={classes.badges}>
-          {step.status === 'failed' && step.allowFail && <Badge color="orange">Allowed</Badge>}
-          {step.healedWith && <Badge color="orange">Healed</Badge>}
-          {step.engine && <Badge color="blue">In {step.engine}</Badge>}
-          <VisualBadge visual={step.visual} />
-        </span>
-        {hasEnded && <span className={classes.took}>{formatDuration(step.durationMs)}</span>}
-      </UnstyledButton>
+      <StepButton
+        step={step}
+        id={id}
+        number={(place.path.at(-1) ?? 0) + 1}
+        skipReason={step.skipReason === previous?.skipReason ? undefined : step.skipReason}
+        folded={isOpen ? 0 : inner.length}
+        isSelected={selected !== undefined && placeId(selected) === id}
+        isPlaying={playing === id}
+        onSelect={onSelect}
+        onPreview={onPreview}
+      />
       {isOpen && inner.length > 0 && <StepRows steps={inner} parent={place} {...selection} />}
     </li>
   );
