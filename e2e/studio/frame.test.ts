@@ -3,6 +3,35 @@ import { expectAccessible, expectPage, useStudio } from './support/studio.ts';
 
 const studio = useStudio({ slots: 0 });
 
+test('scripts and styles come in an encoding that the browser takes, or in none', async () => {
+  const { url } = studio.platform;
+  const html = await (await fetch(url)).text();
+  for (const [path, type] of [
+    [/\/assets\/[^"]+\.js/.exec(html)[0], 'text/javascript'],
+    [/\/assets\/[^"]+\.css/.exec(html)[0], 'text/css'],
+  ]) {
+    const get = async (accepted: string) => {
+      const reply = await fetch(url + path, { headers: { 'accept-encoding': accepted } });
+      expect(reply.headers.get('content-type')).toContain(type);
+      expect(reply.headers.get('vary')).toContain('accept-encoding');
+      expect(reply.headers.get('cache-control')).toContain('immutable');
+      return [reply.headers.get('content-encoding'), await reply.text()];
+    };
+    const [encoding, text] = await get('identity');
+    expect(encoding).toBeNull();
+    expect(await get('gzip, deflate, br, zstd')).toEqual(['br', text]);
+    expect(await get('gzip, deflate')).toEqual(['gzip', text]);
+    expect(await get('br;q=0, gzip')).toEqual(['gzip', text]);
+  }
+  expect((await fetch(`${url}/assets/missing.js`)).status).toBe(404);
+});
+
+test("a page's code is fetched without waiting to hear who is signed in", async () => {
+  const page = await studio.open('/ui/sign-in');
+  await page.route('**/api/v1/auth/me', () => {});
+  await Promise.all([page.waitForRequest(/assets\/runs-page/), page.goto('/ui/runs')]);
+});
+
 test('the printed link signs in, once', async () => {
   const { signInLink } = studio.platform;
   const page = await studio.open(signInLink, null);
