@@ -87,9 +87,8 @@ async function launchChromium(headed: boolean, isTuned: boolean): Promise<Browse
   const args = [
     // WebRTC would otherwise send UDP past the proxy that applies the address rule.
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    `--disable-features=${[...disabledFeatures, ...(isTuned ? tuning.disabledFeatures : []), process.env.XD].join(',')}`,
+    `--disable-features=${[...disabledFeatures, ...(isTuned ? tuning.disabledFeatures : [])].join(',')}`,
     ...(isTuned ? [`--js-flags=${tuning.jsFlags.join(' ')}`] : []),
-    ...(process.env.XA?.split('|') ?? []),
   ];
   try {
     const options = { executablePath, chromiumSandbox, args };

@@ -55,7 +55,7 @@ export class WarmTab {
       cdp.send('Network.clearBrowserCache'),
       cdp.send('Page.resetNavigationHistory'),
       cdp.send('Emulation.setScriptExecutionDisabled', { value: false }),
-      this.evaluate('window.name = ""'),
+      cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
     ]);
     const browserContextId = userContextOf(this.context);
     const { cookies } = await this.browser.cdp.send('Storage.getCookies', { browserContextId });
@@ -76,7 +76,7 @@ export class WarmTab {
     await Promise.all([
       this.cdp.send('Emulation.setScriptExecutionDisabled', { value: true }),
       // Its `pagehide` listeners would run all the same, and this removes them.
-      this.evaluate('document.open(), 0'),
+      this.emptyDocument(),
     ]);
   }
 
@@ -101,14 +101,14 @@ export class WarmTab {
   }
 
   /** In an isolated world, as the page may have replaced what this calls. */
-  private async evaluate(expression: string): Promise<void> {
+  private async emptyDocument(): Promise<void> {
     const { cdp } = this;
     const { targetInfo } = await cdp.send('Target.getTargetInfo');
     const { executionContextId: contextId } = await cdp.send('Page.createIsolatedWorld', {
       frameId: targetInfo.targetId,
       worldName,
     });
-    const { exceptionDetails } = await cdp.send('Runtime.evaluate', { contextId, expression });
+    const { exceptionDetails } = await cdp.send('Runtime.evaluate', { contextId, expression: 'void document.open()' });
     if (exceptionDetails) throw new Error(exceptionDetails.text);
   }
 }
