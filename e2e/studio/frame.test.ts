@@ -29,7 +29,10 @@ test('scripts and styles come in an encoding that the browser takes, or in none'
 test("a page's code is fetched without waiting to hear who is signed in", async () => {
   const page = await studio.open('/ui/sign-in');
   await page.route('**/api/v1/auth/me', () => {});
-  await Promise.all([page.waitForRequest(/assets\/runs-page/), page.goto('/ui/runs')]);
+  const asked: string[] = [];
+  page.on('request', (request) => asked.push(request.url()));
+  await page.goto('/ui/runs');
+  await expect.poll(() => asked).toContainEqual(expect.stringContaining('/assets/runs-page'));
 });
 
 test('the printed link signs in, once', async () => {

@@ -43,7 +43,7 @@ for (const [engine, program] of [
   ['firefox', 'firefox'],
   ['lightweight', 'lightpanda'],
 ])
-  describe.skipIf(program && lacks(program))(engine, () => {
+  describe.skipIf(program && lacks(program))(`on ${engine}`, () => {
     const outcomeOf = async (...steps: object[]) =>
       (await runSteps(browsers, engine, [goto(site.url), ...steps])).outcome;
 

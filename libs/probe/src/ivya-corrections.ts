@@ -6,7 +6,7 @@ export { labelElementsOf } from './labels.ts';
 export { elementsByRole } from './role-index.ts';
 
 /** ivya's own lasts for one query, and naming an element takes many. */
-export const textCacheOf = cachedPerRead((_: Document) => new Map<Node, unknown>());
+export const textCacheOf = cachedPerRead(() => new Map<Node, unknown>());
 
 const hasContent = (cell: Element | null): boolean =>
   cell?.tagName === 'TD' && (cell.textContent.trim() !== '' || cell.children.length > 0);

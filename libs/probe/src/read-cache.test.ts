@@ -35,6 +35,6 @@ test('nothing is kept outside a call, even after one that threw', () => {
 
 test('nothing is kept over an await, during which the page can change', async () => {
   const next = counter();
-  const read = withReadCache(async () => [next(), await next(), next(), next()]);
+  const read = withReadCache(async () => [next(), await Promise.resolve(next()), next(), next()]);
   expect(await read()).toEqual([1, 1, 2, 3]);
 });

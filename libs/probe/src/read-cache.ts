@@ -29,7 +29,7 @@ export function cachedPerRead<Key extends Node, Value>(
   return (node) => {
     if (!caches) return compute(node);
     let values = caches.get(compute);
-    if (!values) caches.set(compute, (values = new Map()));
+    if (!values) caches.set(compute, (values = new Map<Node, unknown>()));
     if (!values.has(node)) values.set(node, compute(node));
     return values.get(node) as Value;
   };
