@@ -22,9 +22,15 @@ const apps = { ...realApps, ...toyApps };
 
 const folder = mkdtempSync(join(tmpdir(), 'matinee-speed-'));
 const browser = process.env.CHROMIUM_PATH ?? which.sync('chromium-headless-shell');
-const env = { ...process.env, CHROMIUM_PATH: browser, PLAYWRIGHT_BROWSERS_PATH: join(folder, 'browsers') };
+const env = {
+  ...process.env,
+  CHROMIUM_PATH: browser,
+  PLAYWRIGHT_BROWSERS_PATH: join(folder, 'browsers'),
+};
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: folder, env });
-const [matinee, playwright] = ['bin/matinee.js', 'node_modules/@playwright/test/cli.js'].map((path) => resolve(path));
+const [matinee, playwright] = ['bin/matinee.js', 'node_modules/@playwright/test/cli.js'].map(
+  (path) => resolve(path),
+);
 symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
 
 /** Both sides encode with the same ffmpeg, and Playwright looks for it only among its downloads. */
@@ -41,10 +47,20 @@ function sidesFor(flow, baseURL) {
   mkdirSync(join(folder, flow));
   for (let index = 0; index < tests; index++)
     for (const ending of ['test.yaml', 'spec.mjs'])
-      copyFileSync(join(import.meta.dirname, `speed/flows/${flow}.${ending}`), join(folder, flow, `${index}.${ending}`));
+      copyFileSync(
+        join(import.meta.dirname, `speed/flows/${flow}.${ending}`),
+        join(folder, flow, `${index}.${ending}`),
+      );
   function theirs(video) {
     const use = { baseURL, video, launchOptions: { executablePath: browser } };
-    const config = { testDir: flow, workers: 2, fullyParallel: true, reporter: 'dot', expect: { timeout: 30_000 }, use };
+    const config = {
+      testDir: flow,
+      workers: 2,
+      fullyParallel: true,
+      reporter: 'dot',
+      expect: { timeout: 30_000 },
+      use,
+    };
     const file = `${flow}-${video}.config.mjs`;
     writeFileSync(join(folder, file), `export default ${JSON.stringify(config)};`);
     return [playwright, 'test', '-c', file];
@@ -80,7 +96,8 @@ async function measure(flow) {
   } finally {
     await app.close();
   }
-  const median = (name, key) => times[name].map((each) => each[key]).toSorted((a, b) => a - b)[rounds >> 1];
+  const median = (name, key) =>
+    times[name].map((each) => each[key]).toSorted((a, b) => a - b)[rounds >> 1];
   const gain = (theirs, ours, key = 'wall') => median(theirs, key) / median(ours, key);
   return {
     'their s': median('theirs', 'wall'),
@@ -96,11 +113,15 @@ async function measure(flow) {
 
 installApps();
 if (options.video) await lendFfmpeg();
-console.log(`${cpus().length} cores, load ${loadavg()[0].toFixed(1)}, ${tests} tests, medians of ${rounds}`);
+console.log(
+  `${cpus().length} cores, load ${loadavg()[0].toFixed(1)}, ${tests} tests, medians of ${rounds}`,
+);
 const rows = {};
-for (const flow of positionals.length > 0 ? positionals : Object.keys(apps)) rows[flow] = await measure(flow);
+for (const flow of positionals.length > 0 ? positionals : Object.keys(apps))
+  rows[flow] = await measure(flow);
 
-const mapped = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+const mapped = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 const real = Object.keys(realApps).flatMap((flow) => rows[flow] ?? []);
 if (real.length > 1)
   rows['geometric mean of the real apps'] = mapped(real[0], (_value, key) =>

@@ -27,8 +27,14 @@ export async function behindSlowLink(app) {
   const [up, down] = [{ freeAt: 0 }, { freeAt: 0 }];
   const server = createServer({ noDelay: true }, (near) => {
     const far = connect({ host: '127.0.0.1', port: new URL(app.url).port, noDelay: true });
-    near.on('error', () => far.destroy()).pipe(delayed(up)).pipe(far);
-    far.on('error', () => near.destroy()).pipe(delayed(down)).pipe(near);
+    near
+      .on('error', () => far.destroy())
+      .pipe(delayed(up))
+      .pipe(far);
+    far
+      .on('error', () => near.destroy())
+      .pipe(delayed(down))
+      .pipe(near);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {

@@ -10,4 +10,8 @@ steps:
   - { type: click, target: { role: link, name: Flow 1 }, count: 2 }
   - { type: fill, target: { label: Name }, value: Nightly seat counts }
   - { type: click, target: { role: button, name: Done } }
-  - { type: assertTexts, target: { css: '#red-ui-workspace-tabs li' }, values: [Nightly seat counts] }
+  - {
+      type: assertTexts,
+      target: { css: '#red-ui-workspace-tabs li' },
+      values: [Nightly seat counts],
+    }

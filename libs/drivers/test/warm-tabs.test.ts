@@ -104,7 +104,13 @@ describe('the next run of a batch', () => {
   test.for([
     {},
     {
-      emulation: { device: 'Pixel 7', locale: 'de-DE', timezone: 'Asia/Tokyo', colorScheme: 'dark', permissions: ['notifications'] },
+      emulation: {
+        device: 'Pixel 7',
+        locale: 'de-DE',
+        timezone: 'Asia/Tokyo',
+        colorScheme: 'dark',
+        permissions: ['notifications'],
+      },
     },
   ])('gets the same tab, and finds what a new one has: %j', async (settings) => {
     using site = await serveSite(statefulPages);
@@ -125,10 +131,13 @@ describe('the next run of a batch', () => {
     for (let round = 0; round < 2; round++)
       expect([await batch.run(steps), batch.isInLastTab()]).toEqual(['passed', true]);
 
-    const found = site.requests.filter(({ url }) => url === '/found').map(({ body }) => JSON.parse(body));
+    const found = site.requests
+      .filter(({ url }) => url === '/found')
+      .map(({ body }) => JSON.parse(body));
     expect(found[0][0]).toMatchObject({ local: [], cookies: ['', ''], visitors: 0, cached: false });
     // Its own workers go on meanwhile, so the second look of a run is compared without what they write.
-    const steady = (looks) => looks.map((look) => ({ ...look, caches: look.caches.filter((name) => name !== 'worker') }));
+    const steady = (looks) =>
+      looks.map((look) => ({ ...look, caches: look.caches.filter((name) => name !== 'worker') }));
     expect([found[2], found[4]]).toEqual([found[0], found[0]]);
     expect([found[3], found[5]].map(steady)).toEqual([found[1], found[1]].map(steady));
   });
@@ -139,7 +148,9 @@ describe('the next run of a batch', () => {
       '/': '<script src="/app.js"></script><link rel="stylesheet" href="/app.css">',
       '/app.js': (_request, response) => response.writeHead(200, forAYear).end(`build = ${build}`),
       '/app.css': (_request, response) =>
-        response.writeHead(200, { ...forAYear, 'content-type': 'text/css' }).end(`html { order: ${build} }`),
+        response
+          .writeHead(200, { ...forAYear, 'content-type': 'text/css' })
+          .end(`html { order: ${build} }`),
       '/moved': sent('', { location: '/' }, 301),
       '/api': sent('', {
         ...forAYear,
@@ -153,7 +164,9 @@ describe('the next run of a batch', () => {
     for (; build <= 3; build++) {
       const outcome = await batch.run([
         goto('/moved'),
-        holds(`build === ${build} && getComputedStyle(document.documentElement).order === '${build}'`),
+        holds(
+          `build === ${build} && getComputedStyle(document.documentElement).order === '${build}'`,
+        ),
         holds(`(await fetch('//localhost:${site.port}/api', { headers: { 'x-a': '1' } })).ok`),
       ]);
       expect([outcome, batch.isInLastTab()]).toEqual(['passed', build > 1]);
@@ -191,15 +204,29 @@ describe('the next run of a batch', () => {
     expect(await batch.run([goto('/'), signIn], keep)).toBe('passed');
     const as = (state) => ({ job: { storageStateId: 'a', storageStates: { a: state } } });
     const simple = { ...saved, origins: saved.origins.map((each) => ({ ...each, indexedDB: [] })) };
-    const has = (text: string) => [goto('/'), holds(`${signedIn} === '${text}' && history.length === 2`)];
-    expect([await batch.run(has('c=1,2,3,'), as(simple)), batch.isInLastTab()]).toEqual(['passed', true]);
+    const has = (text: string) => [
+      goto('/'),
+      holds(`${signedIn} === '${text}' && history.length === 2`),
+    ];
+    expect([await batch.run(has('c=1,2,3,'), as(simple)), batch.isInLastTab()]).toEqual([
+      'passed',
+      true,
+    ]);
     expect([await batch.run(has(',,,')), batch.isInLastTab()]).toEqual(['passed', true]);
     expect(await batch.run(has('c=1,2,3,4'), as(saved))).toBe('passed');
 
-    const stubbed = (urlPattern: string) => ({ networkRules: [{ urlPattern, action: 'stub', body: 'stub' }] });
-    const reads = (text: string) => [goto('/'), holds(`(await (await fetch('/a')).text()) === '${text}'`)];
+    const stubbed = (urlPattern: string) => ({
+      networkRules: [{ urlPattern, action: 'stub', body: 'stub' }],
+    });
+    const reads = (text: string) => [
+      goto('/'),
+      holds(`(await (await fetch('/a')).text()) === '${text}'`),
+    ];
     expect(await batch.run(reads('stub'), stubbed('/a'))).toBe('passed');
-    expect([await batch.run(reads('ok'), stubbed('/b')), batch.isInLastTab()]).toEqual(['passed', true]);
+    expect([await batch.run(reads('ok'), stubbed('/b')), batch.isInLastTab()]).toEqual([
+      'passed',
+      true,
+    ]);
   });
 
   const askFor = `const call = new XMLHttpRequest(); call.open('GET', '/private', false, 'ada', 'secret'); call.send();`;
@@ -207,24 +234,42 @@ describe('the next run of a batch', () => {
     ['a page', (url) => [goto(`${url.replace('//', '//ada:secret@')}/private`)]],
     ['a redirect', () => [goto('/to-private')]],
     ['a call', () => [goto('/'), evaluate(`(() => { ${askFor} })()`)]],
-    ['a worker', () => [goto('/'), holds(`new Promise((done) => (new Worker('/w.js').onmessage = () => done(true)))`)]],
+    [
+      'a worker',
+      () => [
+        goto('/'),
+        holds(`new Promise((done) => (new Worker('/w.js').onmessage = () => done(true)))`),
+      ],
+    ],
     [
       'a shared worker',
-      () => [goto('/'), holds(`new Promise((done) => (new SharedWorker('/w.js').port.onmessage = () => done(true)))`)],
+      () => [
+        goto('/'),
+        holds(
+          `new Promise((done) => (new SharedWorker('/w.js').port.onmessage = () => done(true)))`,
+        ),
+      ],
     ],
   ] as const)('sends no password that %s had in its address', async ([, stepsFor]) => {
     using site = await serveSite({
       '/private': ({ headers }, response) =>
-        response.writeHead(headers.authorization ? 200 : 401, { 'www-authenticate': 'Basic realm="a"' }).end('Hi'),
+        response
+          .writeHead(headers.authorization ? 200 : 401, { 'www-authenticate': 'Basic realm="a"' })
+          .end('Hi'),
       '/to-private': ({ headers }, response) =>
         response.writeHead(302, { location: `http://ada:secret@${headers.host}/private` }).end(),
-      '/w.js': script(`${askFor} self.postMessage?.(1); onconnect = ({ ports }) => ports[0].postMessage(1)`),
+      '/w.js': script(
+        `${askFor} self.postMessage?.(1); onconnect = ({ ports }) => ports[0].postMessage(1)`,
+      ),
     });
     const batch = newBatch(site.url);
-    const passwords = () => site.requests.splice(0).filter(({ headers }) => headers.authorization).length;
+    const passwords = () =>
+      site.requests.splice(0).filter(({ headers }) => headers.authorization).length;
     expect(await batch.run(stepsFor(site.url))).toBe('passed');
     expect(passwords()).toBeGreaterThan(0);
-    expect(await batch.run([goto('/'), holds(`(await fetch('/private')).status === 401`)])).toBe('passed');
+    expect(await batch.run([goto('/'), holds(`(await fetch('/private')).status === 401`)])).toBe(
+      'passed',
+    );
     expect(passwords()).toBe(0);
   });
 
@@ -232,7 +277,11 @@ describe('the next run of a batch', () => {
   test.for([
     ['failed', [goto('/'), { ...holds('false'), timeoutMs: 1 }], {}],
     ['gave a step up', [goto('/'), { ...holds('false'), timeoutMs: 1, allowFail: true }], {}],
-    ['left a second tab', [goto('/'), evaluate(`void open('/second')`), { type: 'switchTab', url: '/second' }], {}],
+    [
+      'left a second tab',
+      [goto('/'), evaluate(`void open('/second')`), { type: 'switchTab', url: '/second' }],
+      {},
+    ],
     ['was given client hints', [goto('/hints')], {}],
     ['was of another batch', visit, { job: { batch: 'another' } }],
     ['had another viewport', visit, { viewport: '500x500' }],

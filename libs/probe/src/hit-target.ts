@@ -84,7 +84,8 @@ function clearPoint(
     }
   }
   if (!cover) return offScreen;
-  if (!isWithin(element, cover)) return { obstacle: `it is covered by ${preview(cover)}`, mayBeAnimated: true };
+  if (!isWithin(element, cover))
+    return { obstacle: `it is covered by ${preview(cover)}`, mayBeAnimated: true };
   return { obstacle: `the pointer can't reach it, and would land on ${preview(cover)}` };
 }
 

@@ -7,7 +7,8 @@ import { outlook, skipToTimer } from './work/ask.ts';
 /** What the tracker can't see, such as the decoding of a picture, ends within this. */
 const quietMs = 2000;
 const skipPerFrameMs = 100;
-const selfMoving = 'video, audio, marquee, embed, object, animate, animateMotion, animateTransform, set';
+const selfMoving =
+  'video, audio, marquee, embed, object, animate, animateMotion, animateTransform, set';
 
 /** Where each element was scrolled to when a frame was last waited for. */
 const offsets = new WeakMap<Element, string>();
@@ -28,7 +29,10 @@ function isAtRest(element: Element): boolean {
   );
 }
 
-async function unlessAtRest(element: Element | undefined, wait: () => Promise<void>): Promise<void> {
+async function unlessAtRest(
+  element: Element | undefined,
+  wait: () => Promise<void>,
+): Promise<void> {
   if (!element) return wait();
   if (isAtRest(element)) {
     await idle();
@@ -55,7 +59,10 @@ export function mayChange(withinMs: number): boolean {
   return (
     roots.some((root) => root.getAnimations().some(({ playState }) => playState === 'running')) ||
     // The page may still be reading a file.
-    elements.some((each) => each.matches(selfMoving) || (each instanceof HTMLInputElement && each.files?.length))
+    elements.some(
+      (each) =>
+        each.matches(selfMoving) || (each instanceof HTMLInputElement && each.files?.length),
+    )
   );
 }
 

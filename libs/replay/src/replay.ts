@@ -39,10 +39,12 @@ function baseUrlOf(job: Job): string | undefined {
   return job.test.baseUrl ?? /^https?:\/\/[^/?#{@]+(?=[/?#]|$)/i.exec(first?.url ?? '')?.[0];
 }
 
-const measures = (job: Job): boolean => stepsInScript(job).some(({ type }) => type === 'measurePerf');
+const measures = (job: Job): boolean =>
+  stepsInScript(job).some(({ type }) => type === 'measurePerf');
 
 /** A measurement is of a first visit, and a trace would show what the tab did before. */
-const batchOf = (job: Job): string | undefined => (job.evidence.trace || measures(job) ? undefined : job.batch);
+const batchOf = (job: Job): string | undefined =>
+  job.evidence.trace || measures(job) ? undefined : job.batch;
 
 function signInOf({ storageStateId: id, storageStates }: Job): StorageState | undefined {
   if (id !== undefined && !Object.hasOwn(storageStates, id))

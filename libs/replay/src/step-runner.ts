@@ -119,7 +119,10 @@ export class StepRunner {
     this.appErrors.forget();
     this.heldBefore.clear();
     // An overlay is clicked away by any step.
-    const lastInput = overlays.length > 0 ? steps.length - 1 : steps.findLastIndex(({ type }) => !type.startsWith('assert'));
+    const lastInput =
+      overlays.length > 0
+        ? steps.length - 1
+        : steps.findLastIndex(({ type }) => !type.startsWith('assert'));
     this.firstAfterInput = maySkipTime ? steps[lastInput + 1] : undefined;
     const firstAction = this.trafficLog.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
@@ -419,7 +422,11 @@ export class StepRunner {
     const { step, place, result } = record;
     const context: StepContext = {
       driver: this.driver,
-      deadline: new StepDeadline(this.driver, timeoutMs, mayChangeFor(step, this.driver, this.trafficLog)),
+      deadline: new StepDeadline(
+        this.driver,
+        timeoutMs,
+        mayChangeFor(step, this.driver, this.trafficLog),
+      ),
       variables,
       trafficLog: this.trafficLog,
       settling: this.settling,

@@ -208,7 +208,12 @@ export class TrafficLog {
       this.end(entry);
     });
     void exchange.finished.then(({ failure, isCancelled }) => {
-      Object.assign(entry, { failure, isCancelled, isFinished: true, finishedAt: performance.now() });
+      Object.assign(entry, {
+        failure,
+        isCancelled,
+        isFinished: true,
+        finishedAt: performance.now(),
+      });
       if (this.open.has(entry)) this.open.set(entry, performance.now());
       if (exchange.resourceType === 'script' && failure === undefined)
         this.scriptArrivedAt = performance.now();

@@ -75,7 +75,9 @@ export function actionsOf(session: WebSession): Actions {
     grab: (element, position) => tryOn(session, element, (held) => grab(held, position)),
     drop: (element, position) => tryOn(session, element, (held) => drop(held, position)),
     finishAnimations: (element, withinMs) =>
-      askAbout(session.tab, element, ({ world, ref }) => world.call('finishAnimations', ref, withinMs)),
+      askAbout(session.tab, element, ({ world, ref }) =>
+        world.call('finishAnimations', ref, withinMs),
+      ),
     async abortDrag() {
       const { tab } = session;
       await deliver(tab, tab.keyboard.press('Escape'));

@@ -17,7 +17,9 @@ function inKnownFrames<Value>(
 
 export async function drawn(tab: WebTab, element?: UiElement): Promise<void> {
   const [frameId, ref] = element?.ref.split(' ') ?? [];
-  const top = tab.mainWorld().then((world) => world.call('drawn', world.frameId === frameId ? ref : undefined));
+  const top = tab
+    .mainWorld()
+    .then((world) => world.call('drawn', world.frameId === frameId ? ref : undefined));
   await Promise.all([
     unlessInterrupted(top, ignore),
     inKnownFrames(tab, (world) => world.call('drawn')),
@@ -52,7 +54,10 @@ async function mayChange(tab: WebTab, withinMs: number): Promise<boolean> {
 
 async function skipTime(tab: WebTab): Promise<boolean> {
   if (!tab.canSkipTime) return false;
-  return unlessInterrupted(tab.mainWorld().then((world) => world.call('skipTime')), () => false);
+  return unlessInterrupted(
+    tab.mainWorld().then((world) => world.call('skipTime')),
+    () => false,
+  );
 }
 
 export function workOf(session: WebSession): WorkTracking {

@@ -31,9 +31,11 @@ export function ask(question: Question = {}, target: EventTarget = document): An
   );
 }
 
-export const outlook = (): Outlook | undefined => answerTo({ outlook: true }, document) as Outlook | undefined;
+export const outlook = (): Outlook | undefined =>
+  answerTo({ outlook: true }, document) as Outlook | undefined;
 
-export const skipToTimer = (): number => (answerTo({ skip: true }, document) as number | undefined) ?? 0;
+export const skipToTimer = (): number =>
+  (answerTo({ skip: true }, document) as number | undefined) ?? 0;
 
 export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
 

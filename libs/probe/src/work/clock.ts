@@ -46,5 +46,7 @@ export function trackClocks(): void {
   wrap(Date, 'now', ahead);
   wrap(globalThis.Performance?.prototype, 'now', ahead);
   wrapGetter(Event.prototype, 'timeStamp', ahead);
-  wrapConstructor('Date', (given) => (given.length > 0 || aheadMs === 0 ? given : [pageTime(dateNow())]));
+  wrapConstructor('Date', (given) =>
+    given.length > 0 || aheadMs === 0 ? given : [pageTime(dateNow())],
+  );
 }

@@ -62,7 +62,13 @@ function track(name: 'setTimeout' | 'setInterval'): void {
     }
     const id = set(run, delay);
     const setAt = now();
-    const timer: Timer = { id, setAt, dueAt: setAt + delayMs, everyMs: repeats ? delayMs : undefined, run };
+    const timer: Timer = {
+      id,
+      setAt,
+      dueAt: setAt + delayMs,
+      everyMs: repeats ? delayMs : undefined,
+      run,
+    };
     timers.set(id, timer);
     if (work) works.set(id, work);
     return id;

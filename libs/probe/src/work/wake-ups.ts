@@ -73,11 +73,13 @@ function before(owner: string, names: string, note: (given: unknown[]) => void):
 
 function noteDelay(delay: unknown): void {
   noteRun();
-  if (Number(delay) > 0) otherDueAt = [...otherDueAt.filter((at) => at > now()), now() + Number(delay)];
+  if (Number(delay) > 0)
+    otherDueAt = [...otherDueAt.filter((at) => at > now()), now() + Number(delay)];
 }
 
 export function trackWakeUps(): void {
-  for (const [owner, names] of Object.entries(sending)) before(owner, names, () => (askedOutsideAt = now()));
+  for (const [owner, names] of Object.entries(sending))
+    before(owner, names, () => (askedOutsideAt = now()));
   for (const [owner, names] of Object.entries(openEnded)) before(owner, names, noteOpenEnded);
   for (const owner of ['ResizeObserver', 'IntersectionObserver'])
     before(owner, 'observe', () => (hasObservers = true));
@@ -87,7 +89,9 @@ export function trackWakeUps(): void {
     if (message) askedOutsideAt = now();
   });
   before('globalThis', 'requestIdleCallback', noteRun);
-  before('Scheduler', 'postTask yield', ([, options]) => noteDelay((options as { delay?: number } | undefined)?.delay));
+  before('Scheduler', 'postTask yield', ([, options]) =>
+    noteDelay((options as { delay?: number } | undefined)?.delay),
+  );
   wrap(AbortSignal, 'timeout', (call, given) => (noteDelay(given[0]), call(...given)));
   addEventListener('message', noteRun, true);
 }
@@ -101,9 +105,12 @@ export function outlook(): Outlook {
     if (everyMs === undefined && setAt >= lastPressAt) sincePressAt = Math.min(sincePressAt, dueAt);
   }
   const isBusy = pending.size > 0 || frames > 0;
-  const isWorking = [...pending.values()].some(({ kind, startedAt }) => kind !== 'timer' || startedAt >= lastPressAt);
+  const isWorking = [...pending.values()].some(
+    ({ kind, startedAt }) => kind !== 'timer' || startedAt >= lastPressAt,
+  );
   // JSON has no Infinity.
-  const until = (time: number): number => Math.min(Math.min(time, ...others) - at, Number.MAX_SAFE_INTEGER);
+  const until = (time: number): number =>
+    Math.min(Math.min(time, ...others) - at, Number.MAX_SAFE_INTEGER);
   return {
     needsFrame: isBusy || hasObservers || at - lastRanAt < activeMs || until(anyAt) < activeMs,
     quietMs: Math.min(at, at - lastRanAt, at - lastInputAt),
@@ -120,7 +127,9 @@ function followsRequest(work: Work | undefined): boolean {
 export function skipTime(): number {
   const at = now();
   const mayHearFromOutside =
-    at - askedOutsideAt < answerMs || otherDueAt.some((time) => time > at) || [...pending.values()].some(followsRequest);
+    at - askedOutsideAt < answerMs ||
+    otherDueAt.some((time) => time > at) ||
+    [...pending.values()].some(followsRequest);
   if (mayHearFromOutside) return 0;
   let ms = frames > 0 ? frameStepMs : answerMs;
   for (const { dueAt } of timers.values()) ms = Math.min(ms, Math.ceil(dueAt - at));

@@ -32,7 +32,8 @@ export function wrapConstructor(name: string, change: (given: unknown[]) => unkn
   const native = Reflect.get(globalThis, name) as Call & { prototype: object };
   sources.set(native.name, apply(sourceOf, native, []));
   const wrapped: Call = new Proxy(native, {
-    construct: (_, given, target) => construct(native, change(given), target === wrapped ? native : target) as object,
+    construct: (_, given, target) =>
+      construct(native, change(given), target === wrapped ? native : target) as object,
   });
   Reflect.set(globalThis, name, wrapped);
   Reflect.set(native.prototype, 'constructor', wrapped);

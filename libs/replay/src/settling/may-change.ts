@@ -9,7 +9,9 @@ const afterReplyMs = 2000;
 function waitsForPage(step: Step): boolean {
   if (/^assert(URL|Title|Response)$/.test(step.type)) return true;
   const looksAtTarget = 'target' in step && step.target !== undefined;
-  return looksAtTarget && (catalogue[step.type].group === 'action' || step.type.startsWith('assert'));
+  return (
+    looksAtTarget && (catalogue[step.type].group === 'action' || step.type.startsWith('assert'))
+  );
 }
 
 /** Gives nothing for a step that gets all of its time, as does one that names its own. */
@@ -23,6 +25,8 @@ export function mayChangeFor(
   const mayHearMore = (): boolean =>
     trafficLog.socketUrls.size > 0 ||
     trafficLog.hasDroppedRequests ||
-    trafficLog.requests.some(({ finishedAt = Infinity }) => performance.now() - finishedAt < afterReplyMs);
+    trafficLog.requests.some(
+      ({ finishedAt = Infinity }) => performance.now() - finishedAt < afterReplyMs,
+    );
   return async (withinMs) => mayHearMore() || (await ask(withinMs)) || mayHearMore();
 }

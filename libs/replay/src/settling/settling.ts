@@ -104,8 +104,11 @@ export class Settling {
 
   /** A timer may be there to give the server time for a write, and then it takes real time. */
   private async skipTime(pending: Pending[]): Promise<boolean> {
-    if (!this.isAfterLastInput || pending.some(({ kind, byInput }) => kind !== 'timer' || !byInput)) return false;
-    const isServerBusy = this.trafficLog.recent(leadInMs).some((entry) => isWrite(entry) || entry.status === undefined);
+    if (!this.isAfterLastInput || pending.some(({ kind, byInput }) => kind !== 'timer' || !byInput))
+      return false;
+    const isServerBusy = this.trafficLog
+      .recent(leadInMs)
+      .some((entry) => isWrite(entry) || entry.status === undefined);
     return !isServerBusy && ((await this.driver.work?.skipTime?.()) ?? false);
   }
 

@@ -155,8 +155,7 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
           secret = await admit(context, element, value, secrets);
           return (
             (await (editors?.replace(element, value) ??
-              driver.actions.fill(element, value, { secret: secrets.length > 0, pace }))) ??
-            element
+              driver.actions.fill(element, value, { secret: secrets.length > 0, pace }))) ?? element
           );
         },
         orEditorInput,

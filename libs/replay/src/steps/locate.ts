@@ -165,7 +165,9 @@ export function act<Result>(
     if (result.begun && (falseStarts += 1) === maxFalseStarts) throw failure(goal, notYet);
     const { actions } = context.driver;
     const isFreed =
-      result.mayBeAnimated && !deadline.isOver && (await actions.finishAnimations?.(found.element, deadline.leftMs));
+      result.mayBeAnimated &&
+      !deadline.isOver &&
+      (await actions.finishAnimations?.(found.element, deadline.leftMs));
     return isFreed ? tryOnce() : notYet;
   }
   return deadline.until(goal, tryOnce);

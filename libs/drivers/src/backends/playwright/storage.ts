@@ -32,7 +32,10 @@ export async function restoreWebStorage(
       origin,
       stores: Object.entries({ sessionStorage, localStorage: withLocal ? localStorage : [] }),
     }))
-    .filter(({ origin, stores }) => /^https?:\/\//.test(origin) && stores.some(([, items]) => items.length > 0));
+    .filter(
+      ({ origin, stores }) =>
+        /^https?:\/\//.test(origin) && stores.some(([, items]) => items.length > 0),
+    );
   if (wanted.length === 0) return;
   const { page } = tab;
   await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));

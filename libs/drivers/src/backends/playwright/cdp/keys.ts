@@ -5,10 +5,21 @@ import { innerPage } from '../internals.ts';
 export async function typeAtOnce(page: Page, cdp: CDPSession, text: string): Promise<void> {
   const keyboard = innerPage(page)?.keyboard;
   const sent = Array.from(text).flatMap((character) => {
-    const known = /^[ -~]$/.test(character) ? keyboard?._keyDescriptionForString(character) : undefined;
-    const key = { key: character, code: known?.code, windowsVirtualKeyCode: known?.keyCodeWithoutLocation };
+    const known = /^[ -~]$/.test(character)
+      ? keyboard?._keyDescriptionForString(character)
+      : undefined;
+    const key = {
+      key: character,
+      code: known?.code,
+      windowsVirtualKeyCode: known?.keyCodeWithoutLocation,
+    };
     return [
-      cdp.send('Input.dispatchKeyEvent', { type: 'keyDown', ...key, text: character, unmodifiedText: character }),
+      cdp.send('Input.dispatchKeyEvent', {
+        type: 'keyDown',
+        ...key,
+        text: character,
+        unmodifiedText: character,
+      }),
       cdp.send('Input.dispatchKeyEvent', { type: 'keyUp', ...key }),
     ];
   });

@@ -16,7 +16,11 @@ export class CdpTab extends Tab<CdpWorld> {
   private isRefreshDue = false;
 
   /** `isHidden` says that the browser has no window, in which a person could act. */
-  constructor(id: string, page: Page, private readonly isHidden = false) {
+  constructor(
+    id: string,
+    page: Page,
+    private readonly isHidden = false,
+  ) {
     super(id, page);
     this.keyboard.typeAtOnce = async (text) => typeAtOnce(page, (await this.mainWorld()).cdp, text);
   }
@@ -24,13 +28,16 @@ export class CdpTab extends Tab<CdpWorld> {
   override get canSkipTime(): boolean {
     const { page } = this;
     // Any other document has clocks of its own. A blank one, as editors make, is run by the page's scripts.
-    const hasOthers = page.frames().some((frame) => frame.parentFrame() && frame.url() !== 'about:blank');
+    const hasOthers = page
+      .frames()
+      .some((frame) => frame.parentFrame() && frame.url() !== 'about:blank');
     return this.isHidden && !hasOthers && page.context().pages().length === 1;
   }
 
   override async isAlone(): Promise<boolean> {
     const { page } = this;
-    if (!this.isHidden || this.isRefreshDue || page.frames().length + page.workers().length > 1) return false;
+    if (!this.isHidden || this.isRefreshDue || page.frames().length + page.workers().length > 1)
+      return false;
     const { cdp } = await this.mainWorld();
     const ownId = userContextOf(page.context());
     const { targetInfos } = await cdp.send('Target.getTargets');
@@ -115,7 +122,10 @@ export class CdpTab extends Tab<CdpWorld> {
       if (!/samedocument/i.test(navigationType) && /^https?:/.test(url))
         this.beginNavigation(frameId, url);
     });
-    cdp.on('Page.frameScheduledNavigation', ({ reason }) => (this.isRefreshDue ||= reason.endsWith('Refresh')));
+    cdp.on(
+      'Page.frameScheduledNavigation',
+      ({ reason }) => (this.isRefreshDue ||= reason.endsWith('Refresh')),
+    );
     cdp.on('Page.frameNavigated', ({ frame }) => this.enterDocument(frame.id));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => this.endNavigation(frameId));
     cdp.on('Page.downloadWillBegin', ({ frameId }) => this.endNavigation(frameId));

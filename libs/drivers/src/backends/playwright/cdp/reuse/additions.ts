@@ -10,7 +10,9 @@ function markListeners(source: object, only?: string[]): () => void {
   const emitter = source as EventEmitter;
   const list = (): [string | symbol, Listener][] =>
     (only ?? emitter.eventNames()).flatMap((name) =>
-      emitter.listeners(name).map((listener): [typeof name, Listener] => [name, listener as Listener]),
+      emitter
+        .listeners(name)
+        .map((listener): [typeof name, Listener] => [name, listener as Listener]),
     );
   const own = new Set(list().map(([, listener]) => listener));
   return () => {

@@ -16,7 +16,10 @@ import { type BrowserState, WarmTab } from './warm-tab.ts';
 const keyOf = (batch: string, { viewport, emulation, http, networkRules }: DriverOptions): string =>
   JSON.stringify([batch, viewport, emulation, http, Boolean(networkRules?.length)]);
 
-const dialect: typeof cdpDialect = { ...cdpDialect, newTab: (id, page) => new CdpTab(id, page, true) };
+const dialect: typeof cdpDialect = {
+  ...cdpDialect,
+  newTab: (id, page) => new CdpTab(id, page, true),
+};
 
 interface Shared extends BrowserState {
   browser: Browser;
@@ -40,7 +43,8 @@ class WarmContexts extends Contexts {
   override async open(storageState?: StorageState): Promise<BrowserContext> {
     if (this.hasFirstUser) return super.open(storageState);
     this.hasFirstUser = true;
-    if (!this.tab) this.tab = await WarmTab.openIn(await super.open(storageState), this.proxies, this.shared);
+    if (!this.tab)
+      this.tab = await WarmTab.openIn(await super.open(storageState), this.proxies, this.shared);
     else if (storageState) await this.tab.context.addCookies(storageState.cookies);
     return this.tab.context;
   }
@@ -58,7 +62,8 @@ class WarmContexts extends Contexts {
 
   override async close(keepFor?: string): Promise<void> {
     const { tab } = this;
-    if (!tab || keepFor === undefined) return void (await Promise.all([tab?.close(), super.close()]));
+    if (!tab || keepFor === undefined)
+      return void (await Promise.all([tab?.close(), super.close()]));
     this.shared.pool.keep(keyOf(keepFor, this.options), tab);
     await this.closeContexts(tab.context);
   }
@@ -77,7 +82,10 @@ export async function withWarmTabs(browser: Browser): Promise<Launched> {
       const { batch, storageState } = options;
       // Only a new context can be given databases.
       const hasDatabases = storageState?.origins.some(({ indexedDB }) => indexedDB?.length);
-      const tab = batch === undefined || hasDatabases ? undefined : await shared.pool.take(keyOf(batch, options));
+      const tab =
+        batch === undefined || hasDatabases
+          ? undefined
+          : await shared.pool.take(keyOf(batch, options));
       tab?.proxies.resume();
       const proxies = tab?.proxies ?? (await ProxyChain.open(options.http, addressRule));
       return driverOn(new WarmContexts(shared, options, proxies, tab), dialect, options);

@@ -14,7 +14,8 @@ const hasCredentials = (url: string): boolean => /^\w+:\/\/[^/?#]*@/.test(url);
 
 function isLasting(method: string | undefined, params: Params): boolean {
   if (method === 'Network.requestWillBeSent') return hasCredentials(params.request.url);
-  if (method === 'Network.webSocketCreated') return hasCredentials(Reflect.get(params, 'url') as string);
+  if (method === 'Network.webSocketCreated')
+    return hasCredentials(Reflect.get(params, 'url') as string);
   return (
     method === 'Network.responseReceived' &&
     Object.keys(params.response.headers).some((name) => /^(accept-ch|set-login)$/i.test(name))

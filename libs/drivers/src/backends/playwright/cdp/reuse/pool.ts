@@ -39,7 +39,11 @@ export class WarmTabPool {
       () => tab,
       () => void tab.close(),
     );
-    const idle: Idle = { key, wiped, timer: setTimeout(() => void this.drop(idle), idleMs).unref() };
+    const idle: Idle = {
+      key,
+      wiped,
+      timer: setTimeout(() => void this.drop(idle), idleMs).unref(),
+    };
     this.idle.add(idle);
   }
 

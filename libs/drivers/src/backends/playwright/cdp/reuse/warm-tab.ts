@@ -86,7 +86,10 @@ export class WarmTab {
       const workers = (await this.targets()).filter(({ type }) => type !== 'page');
       if (workers.length === 0) return;
       await Promise.allSettled([
-        this.cdp.send('Storage.clearDataForOrigin', { origin: '*', storageTypes: 'service_workers' }),
+        this.cdp.send('Storage.clearDataForOrigin', {
+          origin: '*',
+          storageTypes: 'service_workers',
+        }),
         ...workers.map(({ targetId }) => this.browser.cdp.send('Target.closeTarget', { targetId })),
       ]);
       await sleep(tries);
@@ -108,7 +111,10 @@ export class WarmTab {
       frameId: targetInfo.targetId,
       worldName,
     });
-    const { exceptionDetails } = await cdp.send('Runtime.evaluate', { contextId, expression: 'void document.open()' });
+    const { exceptionDetails } = await cdp.send('Runtime.evaluate', {
+      contextId,
+      expression: 'void document.open()',
+    });
     if (exceptionDetails) throw new Error(exceptionDetails.text);
   }
 }
