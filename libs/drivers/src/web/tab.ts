@@ -60,6 +60,11 @@ export abstract class WebTab<Own extends World = World> {
     work.then(forget, forget);
   }
 
+  /** It has shown no page yet, so it needs no probe to say that nothing is there. */
+  get isUnused(): boolean {
+    return false;
+  }
+
   /** Whether its page can be left with clocks that are ahead, as nobody will use it after the run. */
   get canSkipTime(): boolean {
     return false;

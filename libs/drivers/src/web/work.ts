@@ -32,7 +32,7 @@ export function timersToEnd(world: World): Promise<void> {
 
 async function pending(tab: WebTab, giveUp: string[]): Promise<PageWork> {
   const none = { pending: [], writes: [], background: [] };
-  if (tab.isSpent) return none;
+  if (tab.isSpent || tab.isUnused) return none;
   const ask = (world: World): Promise<PageWork> => world.call('pendingWork', giveUp);
   const top = await unlessInterrupted(tab.mainWorld().then(ask), (leaving): PageWork =>
     tab.isClosed ? none : { ...none, leaving },
@@ -63,6 +63,7 @@ async function skipTime(tab: WebTab): Promise<boolean> {
 export function workOf(session: WebSession): WorkTracking {
   return {
     pending: (giveUp = []) => pending(session.tab, giveUp),
+    isBlank: () => session.tab.isUnused,
     mayChange: (withinMs) => mayChange(session.tab, withinMs),
     skipTime: () => skipTime(session.tab),
     watchField: (field) =>

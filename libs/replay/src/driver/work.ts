@@ -33,6 +33,8 @@ export interface PageWork {
 export interface WorkTracking {
   /** What follows from the work in `giveUp` no longer counts as set off. */
   pending: (giveUp?: string[]) => Promise<PageWork>;
+  /** True only if the tab has shown no page yet. */
+  isBlank?: () => boolean;
   /** False only if nothing in the browser is due to change the page within this time. The network may. */
   mayChange?: (withinMs: number) => Promise<boolean>;
   /** Moves the page's clocks to its next timer, if time is all that it waits for. Says whether it did. */

@@ -60,7 +60,9 @@ export async function tryAhead(
         step.type.startsWith('assert') && checkOf(expandStep(step, variables.lookup), trial);
       if (!check || check.isAbsence) continue;
       if (found.size === 0) await context.settling.finishQuickCalls(context);
-      found.set(step, !(await check.look()));
+      const lacksTarget =
+        'target' in step && step.target !== undefined && context.driver.work?.isBlank?.();
+      found.set(step, !lacksTarget && !(await check.look()));
     }
   } catch {
     // A variable isn't set yet, or a target isn't valid. Its own step will say so.

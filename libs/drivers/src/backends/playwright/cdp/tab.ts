@@ -14,6 +14,7 @@ export class CdpTab extends Tab<CdpWorld> {
   private dialogUrl = '';
   private readonly ownProcesses = new Map<Frame, Promise<CdpWorld | undefined>>();
   private isRefreshDue = false;
+  private isUsed = false;
 
   /** `isHidden` says that the browser has no window, in which a person could act. */
   constructor(
@@ -23,6 +24,21 @@ export class CdpTab extends Tab<CdpWorld> {
   ) {
     super(id, page);
     this.keyboard.typeAtOnce = async (text) => typeAtOnce(page, (await this.mainWorld()).cdp, text);
+  }
+
+  override get isUnused(): boolean {
+    return (
+      this.isHidden &&
+      !this.isUsed &&
+      !this.opener &&
+      this.url === 'about:blank' &&
+      this.page.context().pages().length === 1
+    );
+  }
+
+  override beginNavigation(frameId: string, url: string, until?: number): void {
+    this.isUsed = true;
+    super.beginNavigation(frameId, url, until);
   }
 
   override get canSkipTime(): boolean {
@@ -45,6 +61,7 @@ export class CdpTab extends Tab<CdpWorld> {
   }
 
   async evaluate(expression: string): Promise<unknown> {
+    this.isUsed = true;
     return this.whileStill('', evaluateIn((await this.mainWorld()).cdp, expression));
   }
 
