@@ -1,0 +1,280 @@
+// Waits that Chromium runs leave out, and the pages on which they must not.
+import { serveSite } from '@matinee/testing/site';
+import { afterAll, describe, expect, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { Browsers } from '../src/index.ts';
+import { goto, holds, runSteps } from './in-process.ts';
+
+const browsers = new Browsers();
+afterAll(() => browsers.close());
+
+const click = (target: string) => ({ type: 'click', target });
+const shows = (text: string) => ({ type: 'assertVisible', target: { text } });
+const script = (body: string) => (_request, response) =>
+  response.setHeader('content-type', 'text/javascript').end(body);
+
+/** Opens a page and runs steps on it. `show` adds a paragraph. */
+async function runOn(
+  page: string,
+  steps,
+  { pages = {}, onSite = (_site) => {}, ...more }: any = {},
+) {
+  const show = `show = (text) => document.body.append(Object.assign(document.createElement('p'), { textContent: text }))`;
+  using site = await serveSite({
+    '/': `<!doctype html><script>${show}</script><body>${page}`,
+    ...pages,
+  });
+  onSite(site);
+  const result = await runSteps(browsers, 'chromium', [goto('/'), ...steps], {
+    baseUrl: site.url,
+    ...more,
+  });
+  return { ...result, requests: site.requests };
+}
+
+describe('an animation', () => {
+  const style = `<style>
+    @keyframes slide { from { translate: 30000px } }
+    @keyframes leave { to { opacity: 0; visibility: hidden } }
+    #cover { position: fixed; inset: 0; background: white }
+  </style>`;
+  const go = `<button onclick="wasRunning = document.getAnimations().some((each) => each.playState === 'running')">Go</button>`;
+
+  test.for([
+    [
+      'moves',
+      `<div style="animation: slide 50s linear" onanimationend="show('Ended')">${go}</div>`,
+    ],
+    [
+      'covers',
+      `${go}<div id="cover" style="animation: leave 50s forwards" onanimationend="show('Ended')"></div>`,
+    ],
+  ])('that %s the target is finished, and the page hears of it', async ([, page]) => {
+    const steps = [click('Go'), shows('Ended'), holds('!wasRunning && performance.now() < 50000')];
+    expect((await runOn(style + page, steps)).outcome).toBe('passed');
+  });
+
+  test('elsewhere is left to run', async () => {
+    const page = `<div style="animation: slide 40s linear">${go}</div><p style="animation: slide 50s">Loading</p>`;
+    expect((await runOn(style + page, [click('Go'), holds('wasRunning')])).outcome).toBe('passed');
+  });
+
+  test.for(['50s forwards', '1s infinite steps(1)'])(
+    'of %s still covers the target when its time is up',
+    async (timing) => {
+      const page = `${go}<div id="cover" style="animation: leave ${timing}"></div>`;
+      const { outcome } = await runOn(style + page, [{ ...click('Go'), timeoutMs: 1200 }]);
+      expect(outcome).toContain('it is covered by <div id="cover"');
+    },
+  );
+});
+
+describe('the timers that follow the last input', () => {
+  const saving = (code: string) => `<button onclick="start()">Save</button><script>
+    const save = (body) => fetch('/save', { method: 'POST', body: JSON.stringify(body) });
+    ${code}
+  </script>`;
+  const threeTimers = saving(`function start() {
+    const clocks = () => [Date.now(), +new Date(), performance.now(), new Event('').timeStamp];
+    const before = clocks();
+    setTimeout(() => setTimeout(() => setTimeout(() => {
+      save({ at: Date.now(), passed: clocks().map((now, index) => now - before[index]) });
+    }, 980), 990), 1000);
+  }`);
+  async function saved(page: string, more = {}, steps: object[] = [click('Save')]) {
+    let got;
+    const pages = {
+      '/save': (_request, response, body) => {
+        got = JSON.parse(body);
+        got.isAhead = got.at > Date.now() + 5;
+        response.end();
+      },
+    };
+    expect((await runOn(page, steps, { pages, ...more })).outcome).toBe('passed');
+    return got;
+  }
+
+  test("fire at once, and all of the page's clocks say that the time has passed", async () => {
+    const { isAhead, passed } = await saved(threeTimers);
+    expect(isAhead).toBe(true);
+    expect(Math.min(...passed)).toBeGreaterThan(2960);
+  });
+
+  test.for([
+    ['an `after` step follows', { after: [holds('true')] }, undefined],
+    [
+      'an action follows',
+      {},
+      [click('Save'), { type: 'wait', until: 'settled' }, { type: 'hover', target: 'Save' }],
+    ],
+  ] as const)('take their real time if %s', async ([, more, steps]) => {
+    expect((await saved(threeTimers, more, steps && [...steps])).isAhead).toBe(false);
+  });
+
+  test('take their real time if they give the server time for a write', async () => {
+    const page = saving(`async function start() {
+      await fetch('/job', { method: 'POST' });
+      setTimeout(() => save({ at: Date.now() }), 900);
+    }`);
+    expect((await saved(page)).isAhead).toBe(false);
+  });
+
+  test.for([
+    ['a plain debounce', `const start = () => setTimeout(save, 900);`],
+    [
+      'a debounce that reads the clock',
+      `function start(due = Date.now() + 900) {
+        if (Date.now() >= due) save();
+        else setTimeout(() => start(due), due - Date.now());
+      }`,
+    ],
+  ])('still fail the run when the write of %s does', async ([, code]) => {
+    const pages = { '/save': (_request, response) => response.writeHead(500).end() };
+    expect((await runOn(saving(code!), [click('Save')], { pages })).outcome).toContain(
+      'answered 500',
+    );
+  });
+
+  test('still show the error that a check for absence is about', async () => {
+    const page = saving(`const start = () => setTimeout(() => show('Not saved'), 900);`);
+    const steps = [
+      click('Save'),
+      { type: 'assertHidden', target: { text: 'Not saved' }, timeoutMs: 1500 },
+    ];
+    expect((await runOn(page, steps)).status).toBe('failed');
+  });
+
+  test('leave `Date` as a page knows it', async () => {
+    const checks = [
+      `new Date() instanceof Date && new Date().constructor === Date && typeof Date() === 'string'`,
+      `new (class extends Date { own = 1 })(5).own === 1 && +new Date(5) === 5 && Number.isNaN(+new Date(undefined))`,
+      `Date.name === 'Date' && Date.length === 7 && Date.UTC(1970) === 0 && /native code/.test(Date.now)`,
+    ];
+    expect((await runOn('', checks.map(holds))).outcome).toBe('passed');
+  });
+});
+
+describe.concurrent('a step that is waiting', () => {
+  test('fails before its time is up when nothing is under way, and says so', async () => {
+    const { resultData } = await runOn('<h1>Orders</h1>', [click('Export')]);
+    expect(resultData.extras.steps[1]!.error).toContain(
+      'the page has nothing under way that could change that',
+    );
+  });
+
+  test('gets all of the time that it names itself', async () => {
+    const { resultData } = await runOn('<h1>Orders</h1>', [
+      { ...click('Export'), timeoutMs: 3500 },
+    ]);
+    const { error } = resultData.extras.steps[1]!;
+    expect(error).toContain('nothing on the page matches');
+    expect(error).not.toContain('nothing under way');
+  });
+
+  const laterMs = 3500;
+  const later = (action: () => void) => void setTimeout(action, laterMs);
+  const run = (code: string) => `<script>${code}</script>`;
+  test.for<[string, string, object?]>([
+    ['a long timer', run(`setTimeout(() => show('Ready'), ${laterMs})`)],
+    ['a posted task', run(`scheduler.postTask(() => show('Ready'), { delay: ${laterMs} })`)],
+    ['a signal', run(`(signal = AbortSignal.timeout(${laterMs})).onabort = () => show('Ready')`)],
+    [
+      'an animation',
+      `<style>@keyframes a { to { color: red } }</style><i style="animation: a 1ms ${laterMs}ms" onanimationend="show('Ready')">a</i>`,
+    ],
+    [
+      'a refresh',
+      `<meta http-equiv="refresh" content="4; url=/ready">`,
+      { '/ready': '<p>Ready</p>' },
+    ],
+    [
+      'a frame',
+      `<iframe srcdoc="<script>setTimeout(() => parent.show('Ready'), ${laterMs})</script>"></iframe>`,
+    ],
+    [
+      'a worker',
+      run(`new Worker('/w.js').onmessage = () => show('Ready')`),
+      { '/w.js': script(`setTimeout(() => postMessage(1), ${laterMs})`) },
+    ],
+    [
+      'a shared worker',
+      run(`(worker = new SharedWorker('/w.js')).port.onmessage = () => show('Ready')`),
+      {
+        '/w.js': script(
+          `onconnect = ({ ports }) => setTimeout(() => ports[0].postMessage(1), ${laterMs})`,
+        ),
+      },
+    ],
+    [
+      'an event stream',
+      run(`new EventSource('/events').onmessage = () => show('Ready')`),
+      {
+        '/events': (_request, response) => {
+          response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n');
+          later(() => response.write('data: 1\n\n'));
+        },
+      },
+    ],
+    [
+      'a slow reply',
+      run(`fetch('/slow').then(() => show('Ready'))`),
+      { '/slow': (_request, response) => later(() => response.end()) },
+    ],
+  ])('still waits for %s', async ([, page, pages], { expect }) => {
+    expect((await runOn(page, [shows('Ready')], { pages })).outcome).toBe('passed');
+  });
+
+  test('still waits for a socket', async ({ expect }) => {
+    const onSite = ({ server }) =>
+      new WebSocketServer({ server }).on('connection', (socket) =>
+        later(() => socket.send('Ready')),
+      );
+    const page = run(`new WebSocket('ws://' + location.host).onmessage = ({ data }) => show(data)`);
+    expect((await runOn(page, [shows('Ready')], { onSite })).outcome).toBe('passed');
+  });
+});
+
+test.for([{}, { emulation: { device: 'Pixel 7' } }])(
+  "nothing waits for a shared worker's script: %j",
+  async (settings) => {
+    const page = `<button>Go</button><script>new SharedWorker('/w.js')</script>`;
+    const steps = [click('Go'), { type: 'wait', until: 'settled' }];
+    const { outcome, resultData } = await runOn(page, steps, {
+      pages: { '/w.js': script('') },
+      ...settings,
+    });
+    expect([outcome, resultData.extras.steps.flatMap(({ notes = [] }) => notes)]).toEqual([
+      'passed',
+      [],
+    ]);
+  },
+);
+
+describe('keys that are sent at once', () => {
+  const fill = (value: string) => ({ type: 'fill', target: { css: 'input' }, value });
+
+  test('give the page the events that `type` gives it', async () => {
+    const page = `<input><script>
+      events = [];
+      for (const type of ['keydown', 'keypress', 'beforeinput', 'input', 'keyup'])
+        addEventListener(type, ({ key, code, keyCode, data, isTrusted }) => events.push([type, key, code, keyCode, data, isTrusted]));
+    </script>`;
+    const value = 'Ab 1-é?';
+    const report = holds(
+      `(await fetch('/events', { method: 'POST', body: JSON.stringify(events) })).ok`,
+    );
+    const eventsOf = async (step) =>
+      JSON.parse(
+        (await runOn(page, [step, report])).requests.find(({ url }) => url === '/events')!.body,
+      );
+    const filled = await eventsOf(fill(value));
+    expect(filled).toHaveLength(value.length * 5);
+    expect(filled).toEqual(await eventsOf({ ...fill(value), type: 'type' }));
+  });
+
+  test('are typed again into a field that keeps only the first', async () => {
+    const page = `<input onkeydown="return !this.isBusy" oninput="this.isBusy = true; requestAnimationFrame(() => (this.isBusy = false))">`;
+    const steps = [fill('tempest'), holds(`document.querySelector('input').value === 'tempest'`)];
+    expect((await runOn(page, steps)).outcome).toBe('passed');
+  });
+});
