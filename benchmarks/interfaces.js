@@ -1,13 +1,14 @@
-// How long targets, MCP calls and the studio take, on small and large inputs.
+// How long suites, targets, MCP calls and the studio take, on small and large inputs.
 // `npm run bench:interfaces -- mcp` runs one part.
 import { availableParallelism, loadavg } from 'node:os';
 import { serveApp } from '../e2e/platform/support/app.ts';
 import { timeMcp } from './interfaces/mcp.js';
 import { pages } from './interfaces/orders.js';
 import { timeStudio } from './interfaces/studio.js';
+import { timeSuites } from './interfaces/suites.js';
 import { timeTargets } from './interfaces/targets.js';
 
-const parts = { targets: timeTargets, mcp: timeMcp, studio: timeStudio };
+const parts = { suites: timeSuites, targets: timeTargets, mcp: timeMcp, studio: timeStudio };
 const [only, rounds = 3] = process.argv.slice(2);
 if (only && !parts[only]) throw new Error(`The parts are ${Object.keys(parts).join(', ')}`);
 

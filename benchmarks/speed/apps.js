@@ -18,7 +18,7 @@ async function serveFolder(root, index, calls = {}) {
     stream.pipe(response.writeHead(statusCode, headers));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => void server.close().closeAllConnections();
+  const close = () => server.close().closeAllConnections();
   return { url: `http://127.0.0.1:${server.address().port}`, close };
 }
 

@@ -220,11 +220,11 @@ describe.concurrent('a step that is waiting', () => {
       run(`fetch('/slow').then(() => show('Ready'))`),
       { '/slow': (_request, response) => later(() => response.end()) },
     ],
-  ])('still waits for %s', async ([, page, pages], { expect }) => {
+  ])('still waits for %s', async ([, page, pages]) => {
     expect((await runOn(page, [shows('Ready')], { pages })).outcome).toBe('passed');
   });
 
-  test('still waits for a socket', async ({ expect }) => {
+  test('still waits for a socket', async () => {
     const onSite = ({ server }) =>
       new WebSocketServer({ server }).on('connection', (socket) =>
         later(() => socket.send('Ready')),

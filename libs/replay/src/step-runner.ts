@@ -21,7 +21,7 @@ import { StepHealer } from './healing/step-healer.ts';
 import type { RunnerOptions, RunOptions, StepsOutcome } from './runner-options.ts';
 import { BoundSecrets } from './secrets/bound-secrets.ts';
 import { Passwords } from './secrets/passwords.ts';
-import { isAction } from './settling/actions.ts';
+import { firstOfLastChecks, isAction } from './settling/actions.ts';
 import { AppErrors } from './settling/app-errors.ts';
 import { LateChecks } from './settling/late-checks.ts';
 import { LateVerdicts } from './settling/late-verdicts.ts';
@@ -31,7 +31,7 @@ import { Settling } from './settling/settling.ts';
 import { StepDeadline } from './step-deadline.ts';
 import { LateFailure, type StepRecord } from './step-record.ts';
 import { titleOf } from './step-title.ts';
-import { combineEndings, type Ending, stopsSteps, verdictOf } from './step-verdict.ts';
+import { combineEndings, type Ending, outcomeOf, stopsSteps, verdictOf } from './step-verdict.ts';
 import { timeFor } from './steps/checks.ts';
 import type { StepContext } from './steps/context.ts';
 import { isStillShowing } from './steps/loop.ts';
@@ -119,11 +119,8 @@ export class StepRunner {
     this.appErrors.forget();
     this.heldBefore.clear();
     // An overlay is clicked away by any step.
-    const lastInput =
-      overlays.length > 0
-        ? steps.length - 1
-        : steps.findLastIndex(({ type }) => !type.startsWith('assert'));
-    this.firstAfterInput = maySkipTime ? steps[lastInput + 1] : undefined;
+    this.firstAfterInput =
+      maySkipTime && overlays.length === 0 ? firstOfLastChecks(steps) : undefined;
     const firstAction = this.trafficLog.actions.count + 1;
     let failure = await this.runList(steps, flow, { place: { phase, path: [] }, results });
     this.settling.isAfterLastInput = maySkipTime;
@@ -140,18 +137,7 @@ export class StepRunner {
     const ending = failure?.cause instanceof Cancellation ? failure : (this.untried ?? failure);
     this.untried = undefined;
     stopAnswering?.();
-
-    const outcome = { results, performed: this.performed };
-    if (!ending) return { ...outcome, status: 'passed' };
-    const { cause, title } = ending;
-    if (cause instanceof Cancellation)
-      return { ...outcome, status: 'cancelled', error: cause.message };
-    return {
-      ...outcome,
-      status: cause instanceof AppFault ? 'failed' : 'broken',
-      error: `${title}: ${messageOf(cause)}`,
-      isSoft: ending.isSoft,
-    };
+    return { results, performed: this.performed, ...outcomeOf(ending) };
   }
 
   private async runList(

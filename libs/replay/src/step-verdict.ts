@@ -3,6 +3,7 @@ import { type StepResult } from '@matinee/results';
 import { describeTarget, type Step } from '@matinee/steps';
 import { AppFault } from './driver/driver.ts';
 import { Cancellation, StepFailure } from './failure.ts';
+import type { StepsOutcome } from './runner-options.ts';
 import type { StepDeadline } from './step-deadline.ts';
 
 /** The failure that ends a list of steps, with the innermost step that it came from. */
@@ -27,6 +28,16 @@ export function combineEndings(
   return later.isLate || later.cause instanceof Cancellation
     ? later
     : { ...first, isSoft: later.isSoft };
+}
+
+export function outcomeOf(
+  ending: Ending | undefined,
+): Pick<StepsOutcome, 'status' | 'error' | 'isSoft'> {
+  if (!ending) return { status: 'passed' };
+  const { cause, title, isSoft } = ending;
+  if (cause instanceof Cancellation) return { status: 'cancelled', error: cause.message };
+  const status = cause instanceof AppFault ? 'failed' : 'broken';
+  return { status, error: `${title}: ${messageOf(cause)}`, isSoft };
 }
 
 /** A `drag` or a `scroll` has two targets, and either may be the one that failed. */

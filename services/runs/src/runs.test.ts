@@ -100,6 +100,18 @@ test('a retry is another try, each is kept, and a pass on one is marked flaky', 
   });
 });
 
+test('the first tries of a batch may share a tab, and a retry or another batch may not', async () => {
+  const batches: (string | undefined)[] = [];
+  const failsFirst = ({ batch }) => (batches.push(batch) === 1 ? 'Once' : undefined);
+  const rows = [{ item: 'Hat' }, { item: 'Cap' }];
+  await finish(await api.queue({ steps, rows }, { retries: 1 }), failsFirst);
+  await finish(await api.queue({ steps }), failsFirst);
+  const [first, , , other] = batches;
+  expect(batches.slice(0, 3).toSorted()).toEqual([first, first, undefined]);
+  expect(other).toEqual(expect.any(String));
+  expect(other).not.toBe(first);
+});
+
 describe('a paired phone', () => {
   const passed = { status: 'passed', durationMs: 5 };
   const failed = { status: 'failed', durationMs: 9, error: 'Nothing matches "Basket"' };

@@ -16,6 +16,10 @@ export function isAction(step: Step): boolean {
   return group === 'action' || ['evaluate', 'request', 'exercise'].includes(step.type);
 }
 
+/** The first of the checks that a list ends with. */
+export const firstOfLastChecks = (steps: Step[]): Step | undefined =>
+  steps[steps.findLastIndex(({ type }) => !type.startsWith('assert')) + 1];
+
 const maxKept = 1000;
 
 /** The actions of a run or a live session, in order. */

@@ -92,8 +92,8 @@ export const innerFrame = (frame: Frame): InnerFrame | undefined =>
 export const innerPage = (page: Page): InnerPage | undefined =>
   inner(page) as InnerPage | undefined;
 export function isInputHeld(page: Page): boolean {
-  const known = innerPage(page);
-  return !known || known.keyboard._pressedKeys.size + known.mouse._buttons.size > 0;
+  const own = innerPage(page);
+  return !own || own.keyboard._pressedKeys.size + own.mouse._buttons.size > 0;
 }
 export const innerContext = (context: BrowserContext): InnerContext =>
   inner(context) as InnerContext;

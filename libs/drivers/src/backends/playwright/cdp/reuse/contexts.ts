@@ -62,8 +62,10 @@ class WarmContexts extends Contexts {
 
   override async close(keepFor?: string): Promise<void> {
     const { tab } = this;
-    if (!tab || keepFor === undefined)
-      return void (await Promise.all([tab?.close(), super.close()]));
+    if (!tab || keepFor === undefined) {
+      await Promise.all([tab?.close(), super.close()]);
+      return;
+    }
     this.shared.pool.keep(keyOf(keepFor, this.options), tab);
     await this.closeContexts(tab.context);
   }
