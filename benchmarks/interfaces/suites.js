@@ -14,7 +14,11 @@ async function timeSuite(tests, flags) {
   const cwd = mkdtempSync(join(tmpdir(), 'matinee-suite-'));
   for (let index = 0; index < tests; index++) copyFileSync(flow, join(cwd, `${index}.test.yaml`));
   const args = [resolve('bin/matinee.js'), 'run', '.', '--no-video', ...flags];
-  const env = { ...process.env, MATINEE_TOKEN: adminToken };
+  const env = {
+    ...process.env,
+    MATINEE_TOKEN: adminToken,
+    PATH: `${process.env.PATH}:${resolve('.cache/tools/bin')}`,
+  };
   const run = () => promisify(execFile)(process.execPath, args, { cwd, env });
   try {
     await run();
@@ -31,6 +35,7 @@ export async function timeSuites() {
   const ways = {
     Chromium: ['--workers', '2'],
     'Chromium, through a server': ['--server', platform.url],
+    Lightweight: ['--workers', '2', '--engine', 'lightweight'],
     Firefox: ['--workers', '2', '--engine', 'firefox'],
     WebKit: ['--workers', '2', '--engine', 'webkit'],
   };
