@@ -34,30 +34,43 @@ async function runOn(
 
 describe('an animation', () => {
   const style = `<style>
-    @keyframes slide { from { translate: 30000px } }
+    @keyframes slide { from { translate: 600px } }
     @keyframes leave { to { opacity: 0; visibility: hidden } }
+    @keyframes away { 10%, 90% { translate: 0 } 0%, 100% { translate: 0 -200px } }
     #cover { position: fixed; inset: 0; background: white }
   </style>`;
-  const go = `<button onclick="wasRunning = document.getAnimations().some((each) => each.playState === 'running')">Go</button>`;
+  const go = `<button onclick="show('Went')">Go</button>`;
 
   test.for([
-    [
-      'moves',
-      `<div style="animation: slide 50s linear" onanimationend="show('Ended')">${go}</div>`,
-    ],
-    [
-      'covers',
-      `${go}<div id="cover" style="animation: leave 50s forwards" onanimationend="show('Ended')"></div>`,
-    ],
+    ['moves', `<div id="it" style="animation: slide 1s linear">${go}</div>`],
+    ['covers', `${go}<div id="cover" style="animation: leave 1s forwards"></div>`],
   ])('that %s the target is finished, and the page hears of it', async ([, page]) => {
-    const steps = [click('Go'), shows('Ended'), holds('!wasRunning && performance.now() < 50000')];
-    expect((await runOn(style + page, steps)).outcome).toBe('passed');
+    // One that ends in its own time starts over, so only finishing it lets the click through.
+    const again = `<script>
+      const element = document.querySelector('div');
+      let animation, startTime;
+      onanimationstart = () => ([animation] = element.getAnimations(), ({ startTime } = animation));
+      onanimationend = () => (animation.startTime < startTime ? show('Ended early') : (animation.cancel(), animation.play()));
+    </script>`;
+    const steps = [click('Go'), shows('Ended early')];
+    expect((await runOn(style + page + again, steps)).outcome).toBe('passed');
   });
 
   test('elsewhere is left to run', async () => {
-    const page = `<div style="animation: slide 40s linear">${go}</div><p style="animation: slide 50s">Loading</p>`;
-    expect((await runOn(style + page, [click('Go'), holds('wasRunning')])).outcome).toBe('passed');
+    const page = `<div style="animation: slide 1s linear">${go}</div><p style="animation: slide 50s">Loading</p>`;
+    const isRunning = `document.getAnimations().some(({ playState }) => playState === 'running')`;
+    expect((await runOn(style + page, [click('Go'), holds(isRunning)])).outcome).toBe('passed');
   });
+
+  test.for(['slide 1s, leave 0.4s 30s forwards', 'away 20s linear forwards'])(
+    'that takes a toast away later is left to run: %s',
+    async (animation) => {
+      const page = `<div style="position: fixed; animation: ${animation}">${go}</div>`;
+      expect(
+        (await runOn(style + page, [click('Go'), shows('Went')], { timeoutMs: 40_000 })).outcome,
+      ).toBe('passed');
+    },
+  );
 
   test.for(['50s forwards', '1s infinite steps(1)'])(
     'of %s still covers the target when its time is up',
@@ -67,6 +80,13 @@ describe('an animation', () => {
       expect(outcome).toContain('it is covered by <div id="cover"');
     },
   );
+
+  test('does not overtake a countdown that disables the target under it', async () => {
+    const page = `${go}<div id="cover" style="animation: leave 1s forwards"></div>
+      <script>setInterval(() => (document.querySelector('button').disabled = true), 700)</script>`;
+    const { outcome } = await runOn(style + page, [{ ...click('Go'), timeoutMs: 2000 }]);
+    expect(outcome).toContain('it is disabled');
+  });
 });
 
 describe('the timers that follow the last input', () => {
@@ -75,10 +95,11 @@ describe('the timers that follow the last input', () => {
     ${code}
   </script>`;
   const threeTimers = saving(`function start() {
-    const clocks = () => [Date.now(), +new Date(), performance.now(), new Event('').timeStamp];
-    const before = clocks();
+    const clocks = () => [Date.now(), +new Date(), Temporal.Now.instant().epochMilliseconds, performance.now(),
+      new Event('').timeStamp, performance.mark('mark').startTime, performance.measure('all').duration];
+    const [before, click] = [clocks(), event];
     setTimeout(() => setTimeout(() => setTimeout(() => {
-      save({ at: Date.now(), passed: clocks().map((now, index) => now - before[index]) });
+      save({ at: Date.now(), passed: [performance.now() - click.timeStamp, ...clocks().map((now, index) => now - before[index])] });
     }, 980), 990), 1000);
   }`);
   async function saved(page: string, more = {}, steps: object[] = [click('Save')]) {
@@ -111,12 +132,25 @@ describe('the timers that follow the last input', () => {
     expect((await saved(threeTimers, more, steps && [...steps])).isAhead).toBe(false);
   });
 
-  test('take their real time if they give the server time for a write', async () => {
+  test.for([
+    ['the server time for a write', `fetch('/job', { method: 'POST' })`],
+    ['the server time for a read', `fetch('/job')`],
+    ['a new worker time', `new Worker('data:text/javascript,')`],
+  ])('take their real time if they give %s', async ([, code]) => {
     const page = saving(`async function start() {
-      await fetch('/job', { method: 'POST' });
+      ${code};
       setTimeout(() => save({ at: Date.now() }), 900);
     }`);
     expect((await saved(page)).isAhead).toBe(false);
+  });
+
+  test('fire after a transition that ends before them', async () => {
+    const page = saving(`function start() {
+      const fallback = setTimeout(() => save({ by: 'timer' }), 1000);
+      ontransitionend = () => (clearTimeout(fallback), save({ by: 'transition' }));
+      document.querySelector('button').style = 'transition: opacity 200ms; opacity: 0.5';
+    }`);
+    expect((await saved(page)).by).toBe('transition');
   });
 
   test.for([
@@ -181,6 +215,30 @@ describe.concurrent('a step that is waiting', () => {
     [
       'an animation',
       `<style>@keyframes a { to { color: red } }</style><i style="animation: a 1ms ${laterMs}ms" onanimationend="show('Ready')">a</i>`,
+    ],
+    [
+      'an animation in a closed shadow tree',
+      `<div></div>${run(`const root = document.querySelector('div').attachShadow({ mode: 'closed' });
+        root.innerHTML = '<style>@keyframes a { to { color: red } }</style><i style="animation: a ${laterMs}ms">a</i>';
+        root.lastChild.onanimationend = () => show('Ready')`)}`,
+    ],
+    [
+      'an animation of nothing',
+      run(
+        `(clock = new Animation(new KeyframeEffect(null, null, ${laterMs}))).onfinish = () => show('Ready'); clock.play()`,
+      ),
+    ],
+    [
+      'an event stream to reconnect',
+      run(`new EventSource('/events').onmessage = ({ data }) => show(data)`),
+      {
+        '/events': ({ headers }, response) =>
+          response
+            .writeHead(200, { 'content-type': 'text/event-stream' })
+            .end(
+              `retry: ${laterMs}\nid: 1\ndata: ${headers['last-event-id'] ? 'Ready' : 'Waiting'}\n\n`,
+            ),
+      },
     ],
     [
       'a refresh',
@@ -270,6 +328,29 @@ describe('keys that are sent at once', () => {
     const filled = await eventsOf(fill(value));
     expect(filled).toHaveLength(value.length * 5);
     expect(filled).toEqual(await eventsOf({ ...fill(value), type: 'type' }));
+  });
+
+  test.for(['setTimeout', 'requestAnimationFrame'])(
+    'stop at one that calls %s, and each key arrives once',
+    async (queue) => {
+      const page = `<input><script>
+      const field = document.querySelector('input');
+      keys = '';
+      addEventListener('keydown', ({ key }) => {
+        keys += key;
+        if (key === '@') ${queue}(() => (seen = field.value));
+      }, true);
+    </script>`;
+      const value = 'Thanks @bob, and see you all at the opening night';
+      const steps = [fill(value), holds(`keys === '${value}' && seen !== keys`)];
+      expect((await runOn(page, steps)).outcome).toBe('passed');
+    },
+  );
+
+  test('do not hide that a field loses the focus after each key', async () => {
+    const page = `<input oninput="setTimeout(() => this.blur())">`;
+    const { outcome } = await runOn(page, [fill('the tempest, on the opening night')]);
+    expect(outcome).toContain('the page moves the focus');
   });
 
   test('are typed again into a field that keeps only the first', async () => {

@@ -229,6 +229,26 @@ describe('the next run of a batch', () => {
     ]);
   });
 
+  test('reads its own clipboard, and nothing that the last one copied or selected', async () => {
+    using site = await serveSite({ '/': '<input aria-label="Note">' });
+    const batch = newBatch(site.url, { emulation: { permissions: ['clipboard-read'] } });
+    const reads = (text: string) =>
+      holds(`(await navigator.clipboard.readText()) === '${text}' &&
+        (await (await (await navigator.clipboard.read())[0].getType('text/plain')).text()) === '${text}'`);
+    const target = { label: 'Note' };
+    const steps = [
+      goto('/'),
+      { type: 'click', target, button: 'middle' },
+      { type: 'assertValue', target, value: '' },
+      reads(''),
+      { type: 'fill', target, value: 'mine' },
+      { type: 'press', key: 'Control+a' },
+      { type: 'press', key: 'Control+c' },
+      reads('mine'),
+    ];
+    expect([await batch.run(steps), await batch.run(steps)]).toEqual(['passed', 'passed']);
+  });
+
   const askFor = `const call = new XMLHttpRequest(); call.open('GET', '/private', false, 'ada', 'secret'); call.send();`;
   test.for([
     ['a page', (url) => [goto(`${url.replace('//', '//ada:secret@')}/private`)]],

@@ -5,8 +5,8 @@ import { outlook } from './work/ask.ts';
 
 /** A page that times an animation itself sets its timer a little longer. */
 const timerSlackMs = 200;
-/** A longer one shows progress, or counts down to something. */
-const maxPushMs = 1000;
+/** A longer one shows progress, counts down to something, or holds a toast on the screen. */
+const maxMs = 1000;
 
 const propertiesOf = ({ effect }: Animation): string[] =>
   effect instanceof KeyframeEffect
@@ -27,7 +27,7 @@ const resizes = (animation: Animation): boolean =>
 function pushes(animation: Animation, element: Element): boolean {
   const { effect } = animation;
   const other = effect instanceof KeyframeEffect ? effect.target : null;
-  if (!other || !resizes(animation) || Number(effect?.getComputedTiming().endTime) > maxPushMs)
+  if (!other || !resizes(animation) || Number(effect?.getComputedTiming().endTime) > maxMs)
     return false;
   if (/absolute|fixed/.test(getComputedStyle(other).position)) return false;
   return other.getBoundingClientRect().top < element.getBoundingClientRect().bottom;
@@ -47,7 +47,9 @@ function inTheWayOf(element: Element): Animation[] {
     ...own.filter((animation) => moves(animation) || resizes(animation)),
     ...covers.flatMap((part) => part.getAnimations()),
     ...document.getAnimations().filter((animation) => pushes(animation, element)),
-  ].filter(({ playState, playbackRate }) => playState === 'running' && playbackRate === 1);
+  ].filter(
+    (each) => each.playState === 'running' && each.playbackRate === 1 && leftMsOf(each) <= maxMs,
+  );
 }
 
 /**

@@ -55,9 +55,13 @@ interface PointerRules {
 
 export function guardPointer({ reaches, hasMoved, isSpoilt, hidePress }: PointerRules): void {
   let isPressed = false;
+  let isMiddleButton = false;
   // What happens after a field is left is that field's doing, and not the element's answer to the press.
   let hasLeftField = false;
-  guard([...pressEvents, ...leaveEvents, ...releaseEvents], (event, hit, report) => {
+  guard([...pressEvents, ...leaveEvents, ...releaseEvents, 'paste'], (event, hit, report) => {
+    // On Linux, the middle button pastes what any run of this browser last selected.
+    if (event.type === 'paste') return isMiddleButton;
+    isMiddleButton ||= event instanceof MouseEvent && event.button === 1;
     if (leaveEvents.includes(event.type)) {
       hasLeftField ||= isPressed && !reaches(hit) && !isSpoilt();
       return false;

@@ -12,12 +12,15 @@ import { healCandidates, nameCandidate, sight } from './recognition/recognition.
 import { drawnFor, mayChange, skipTime } from './rest.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
+import { beginBurst, endBurst } from './work/ask.ts';
 
 const probe: Probe = {
   ...basics,
   drawn: drawnFor,
   mayChange,
   skipTime,
+  beginBurst,
+  endBurst,
   finishAnimations,
   aim,
   aimThrough,

@@ -79,6 +79,10 @@ export interface Probe {
   mayChange: (withinMs: number) => boolean;
   /** Lets the page's next timer fire now, if time is all that it waits for. Says whether it did. */
   skipTime: () => Promise<boolean>;
+  /** Until `endBurst`, the page gets no more keys once one of them has made it queue a task. */
+  beginBurst: () => void;
+  /** Gives how many keys it took, if that wasn't all of them. */
+  endBurst: () => number | undefined;
   /** Ends those that keep an element moving or covered, and says whether it did. */
   finishAnimations: (ref: string, withinMs: number) => Promise<boolean>;
   pendingWork: (giveUp: string[]) => PageWork;

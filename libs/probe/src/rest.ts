@@ -1,4 +1,5 @@
 // Tells when waiting can't show anything new.
+import { leftMsOf } from './animations.ts';
 import { elementOf } from './refs.ts';
 import { drawn, idle, nextFrame } from './time.ts';
 import { descendantsOf, lineOf } from './tree.ts';
@@ -7,6 +8,7 @@ import { outlook, skipToTimer } from './work/ask.ts';
 /** What the tracker can't see, such as the decoding of a picture, ends within this. */
 const quietMs = 2000;
 const skipPerFrameMs = 100;
+const maxSkipMs = 1000;
 const selfMoving =
   'video, audio, marquee, embed, object, animate, animateMotion, animateTransform, set';
 
@@ -69,12 +71,21 @@ export function mayChange(withinMs: number): boolean {
 /** Lets the page's next timers fire now, with its animations as they would be by then. Says whether it did. */
 export async function skipTime(): Promise<boolean> {
   let totalMs = 0;
-  for (let ms = skipToTimer(); ms > 0; ms = totalMs < skipPerFrameMs ? skipToTimer() : 0) {
+  while (totalMs < skipPerFrameMs) {
+    const running = document
+      .getAnimations()
+      .filter(
+        ({ playState, timeline }) => playState === 'running' && timeline === document.timeline,
+      );
+    const nextEndMs = Math.min(maxSkipMs, ...running.map((each) => Math.ceil(leftMsOf(each))));
+    const ms = skipToTimer(Math.max(1, nextEndMs));
+    if (ms === 0) break;
     totalMs += ms;
-    for (const animation of document.getAnimations())
-      if (animation.playState === 'running' && animation.timeline === document.timeline)
-        animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
+    for (const animation of running)
+      animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
     await idle();
+    // The page hears of an animation's end in a frame, which has to come before any later timer.
+    if (ms >= nextEndMs) break;
   }
   if (totalMs > 0) await drawn();
   return totalMs > 0;

@@ -108,7 +108,7 @@ export interface StepContext {
 }
 
 export interface Driver {
-  drawn: () => Promise<void>;
+  drawn: (element?: unknown) => Promise<void>;
   readBack: (element: UiElement) => Promise<UiElement | undefined>;
   find: (target: Target, options?: FindOptions) => Promise<Finding>;
   focused: () => Promise<UiElement | undefined>;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actions, FillOptions, Obstacle, Outcome, UiElement } from '@matinee/replay';
 import { ignore, unlessInterrupted } from '../base/errors.ts';
 import { askAbout, type ProbeElement, probeElementOf } from './finding.ts';
-import { deliver, typeText } from './input.ts';
+import { deliver, typeBurst, typeText } from './input.ts';
 import { click, drop, grab, hover, release } from './pointer.ts';
 import type { WebSession } from './session.ts';
 
@@ -42,7 +42,8 @@ async function typeOver(
   for (const part of secret || slowly ? Array.from(text) : [text]) {
     if (secret && !(await world.call('hasFocus', ref)))
       return { obstacle: 'the page moves the focus away', begun: true };
-    await typeText(tab, part, pace === 'at once' && field.isNative);
+    const isBurst = pace === 'at once' && field.isNative;
+    await typeText(tab, isBurst ? await typeBurst(world, part) : part);
     if (!slowly) continue;
     await sleep(slowKeyMs);
     isPainting &&= (await commit(world.call('paints', slowFrameMs))) ?? false;

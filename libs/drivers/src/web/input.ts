@@ -4,6 +4,7 @@ import { focused, probeElementOf } from './finding.ts';
 import type { WebSession } from './session.ts';
 import type { WebTab } from './tab.ts';
 import { timersToEnd } from './work.ts';
+import type { World } from './world.ts';
 
 // Beyond this, a person would paste.
 const maxTyped = 300;
@@ -20,18 +21,35 @@ export async function deliver(tab: WebTab, input: Promise<unknown>): Promise<voi
   }
 }
 
-export function typeText(tab: WebTab, text: string, atOnce = false): Promise<void> {
-  const press = (atOnce && tab.keyboard.typeAtOnce) || tab.keyboard.type;
+export function typeText(tab: WebTab, text: string): Promise<void> {
   async function type(): Promise<void> {
     // As keys, a line break would send a form and a tab would leave the field.
     const pasteFrom = text.length > maxTyped ? 0 : text.search(/\p{Cc}|$/u);
-    if (pasteFrom > 0) await press.call(tab.keyboard, text.slice(0, pasteFrom));
+    if (pasteFrom > 0) await tab.keyboard.type(text.slice(0, pasteFrom));
     if (pasteFrom === text.length) return;
     await tab.keyboard.insertText(text.slice(pasteFrom).replaceAll('\r\n', '\n'));
     // A real paste ends with a key coming up, which some apps listen for.
     await tab.keyboard.press('Control');
   }
   return deliver(tab, tab.privately(type));
+}
+
+/** Sends keys without waiting for the page between them, for as long as it can't tell. Gives the rest of the text. */
+export async function typeBurst(world: World, text: string): Promise<string> {
+  const { tab } = world;
+  const { typeAtOnce } = tab.keyboard;
+  if (!typeAtOnce || text.length < 2 || /\p{Cc}/u.test(text)) return text;
+  await world.call('beginBurst');
+  let taken: number | undefined;
+  try {
+    await deliver(
+      tab,
+      tab.privately(() => typeAtOnce(text)),
+    );
+  } finally {
+    taken = await unlessInterrupted(world.call('endBurst'), ignore);
+  }
+  return taken === undefined ? '' : Array.from(text).slice(taken).join('');
 }
 
 /** Sends keys that paste, and keeps from the page what another run has copied. */

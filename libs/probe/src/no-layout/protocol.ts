@@ -47,6 +47,8 @@ type NeedsLayout =
   | 'aimThrough'
   | 'mayChange'
   | 'skipTime'
+  | 'beginBurst'
+  | 'endBurst'
   | 'finishAnimations'
   | 'dropFiles'
   | 'holdStill'

@@ -34,8 +34,13 @@ export function ask(question: Question = {}, target: EventTarget = document): An
 export const outlook = (): Outlook | undefined =>
   answerTo({ outlook: true }, document) as Outlook | undefined;
 
-export const skipToTimer = (): number =>
-  (answerTo({ skip: true }, document) as number | undefined) ?? 0;
+export const skipToTimer = (skipUpToMs: number): number =>
+  (answerTo({ skipUpToMs }, document) as number | undefined) ?? 0;
+
+export const beginBurst = (): void => void answerTo({ burst: 'begin' }, document);
+
+export const endBurst = (): number | undefined =>
+  (answerTo({ burst: 'end' }, document) as number | null | undefined) ?? undefined;
 
 export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
 

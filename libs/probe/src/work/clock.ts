@@ -21,8 +21,16 @@ export interface Timer {
 /** Those that are yet to fire, by the id that the page has. */
 export const timers = new Map<unknown, Timer>();
 let aheadMs = 0;
+const skips: { at: number; ms: number }[] = [];
 
 export const pageTime = (realMs: number): number => realMs + aheadMs;
+
+/** For a moment in the past, which later skips don't move. */
+function pageTimeAt(realMs: number): number {
+  let ms = realMs;
+  for (const skip of skips) if (skip.at < realMs) ms += skip.ms;
+  return ms;
+}
 
 function restart(timer: Timer): void {
   stop(timer.id as number);
@@ -35,6 +43,7 @@ function restart(timer: Timer): void {
 
 export function moveAhead(ms: number): void {
   aheadMs += ms;
+  skips.push({ at: now(), ms });
   for (const timer of [...timers.values()].toSorted((a, b) => a.dueAt - b.dueAt)) {
     timer.dueAt -= ms;
     restart(timer);
@@ -45,8 +54,25 @@ export function trackClocks(): void {
   const ahead = (read: Call): number => pageTime(read() as number);
   wrap(Date, 'now', ahead);
   wrap(globalThis.Performance?.prototype, 'now', ahead);
-  wrapGetter(Event.prototype, 'timeStamp', ahead);
-  wrapConstructor('Date', (given) =>
-    given.length > 0 || aheadMs === 0 ? given : [pageTime(dateNow())],
+  wrapConstructor('Date', (make, given) =>
+    given.length > 0 || aheadMs === 0 ? make(...given) : make(pageTime(dateNow())),
   );
+  const temporal = Reflect.get(globalThis, 'Temporal') as { Now: object } | undefined;
+  for (const name of ['instant', 'zonedDateTimeISO', 'plainDateTimeISO', 'plainTimeISO'])
+    wrap(temporal?.Now, name, (call, given) =>
+      (call(...given) as { add: Call }).add({ milliseconds: aheadMs }),
+    );
+
+  const past = (read: Call): number => pageTimeAt(read() as number);
+  const entries = globalThis.PerformanceEntry?.prototype;
+  const startOf =
+    entries &&
+    (Object.getOwnPropertyDescriptor(entries, 'startTime') as { get?: Call } | undefined)?.get;
+  wrapGetter(Event.prototype, 'timeStamp', past);
+  wrapGetter(entries, 'startTime', past);
+  wrapGetter(entries, 'duration', (read, _, entry) => {
+    if (!startOf || aheadMs === 0) return read();
+    const start = Reflect.apply(startOf, entry, []) as number;
+    return pageTimeAt(start + (read() as number)) - pageTimeAt(start);
+  });
 }

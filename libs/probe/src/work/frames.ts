@@ -1,6 +1,7 @@
 // A script's animation often ends in a callback that does the real work, as `fadeOut` does.
 import { begin, causeAfter, end, enter, inputCount, type Work } from './causes.ts';
 import { pageTime } from './clock.ts';
+import { noteQuickTask } from './key-burst.ts';
 import { ownTimer } from './protocol.ts';
 import { noteFrames, noteRun } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
@@ -18,6 +19,7 @@ export function trackFrames(): void {
   wrap(globalThis, 'requestAnimationFrame', (request, given) => {
     const [callback] = given;
     if (typeof callback !== 'function' || given[1] === ownTimer) return request(...given);
+    noteQuickTask();
     const isLoop = ({ spentMs, rounds }: Work): boolean =>
       spentMs >= loopMs || (inputCount() === 0 && rounds >= 2);
     const work = isInLoop ? undefined : begin({ kind: 'timer', label, signature: label, isLoop });

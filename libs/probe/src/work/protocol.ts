@@ -14,8 +14,10 @@ export interface Question {
   watch?: boolean;
   /** Asks for an `Outlook` in place of an `Answer`. */
   outlook?: boolean;
-  /** Asks to skip to the next timer. The answer is how many milliseconds that was. */
-  skip?: boolean;
+  /** Asks to skip towards the next timer. The answer is how many milliseconds that was. */
+  skipUpToMs?: number;
+  /** Marks keys that are sent together. The answer to `end` is how many the page took, if not all. */
+  burst?: 'begin' | 'end';
 }
 
 export interface Answer extends PageWork {
@@ -33,6 +35,6 @@ export interface Outlook {
   quietMs: number;
   /** 0 if that can't be told. */
   wakesInMs: number;
-  /** Until the next timeout that was set since the latest press. 0 while that press or a request is at work. */
+  /** Until the next timer that was set since the latest press. 0 while that press, a request or a handshake is at work. */
   timeoutInMs: number;
 }

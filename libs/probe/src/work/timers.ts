@@ -10,6 +10,7 @@ import {
   type Work,
 } from './causes.ts';
 import { type Timer, timers } from './clock.ts';
+import { noteQuickTask } from './key-burst.ts';
 import { ownTimer } from './protocol.ts';
 import { noteOpenEnded, noteRun } from './wake-ups.ts';
 import { type Call, wrap } from './wrap.ts';
@@ -23,6 +24,7 @@ const loopMs = 300;
 /** A slower interval that a page starts as it loads is a clock from the first. */
 const maxDebounceMs = 500;
 const minRoundMs = 2;
+const betweenKeysMs = 20;
 
 const works = new Map<unknown, Work>();
 
@@ -46,6 +48,7 @@ function track(name: 'setTimeout' | 'setInterval'): void {
     if (typeof callback === 'string') noteOpenEnded();
     if (typeof callback !== 'function' || rest[0] === ownTimer) return set(...given);
     const delayMs = Math.max(0, Number(delay) || 0);
+    if (delayMs < betweenKeysMs) noteQuickTask();
     const repeats = name === 'setInterval';
     // An interval may be cleared after one round, which is how RxJS debounces.
     const isClock = repeats && inputCount() === 0 && delayMs > maxDebounceMs;

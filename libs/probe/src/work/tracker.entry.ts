@@ -5,6 +5,7 @@ import { enterInput, giveUp, latestCause, now, pending, type Work } from './caus
 import { trackClocks } from './clock.ts';
 import { trackDatabases } from './databases.ts';
 import { trackFrames } from './frames.ts';
+import { beginBurst, endBurst, trackBursts } from './key-burst.ts';
 import { answerEvent, askEvent, type Question } from './protocol.ts';
 import { background, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
@@ -57,7 +58,9 @@ function answer(event: Event): void {
   event.preventDefault();
   const question = parse((event as CustomEvent<string>).detail) as Question;
   if (question.outlook) return reply(stringify(outlook()));
-  if (question.skip) return reply(stringify(skipTime()));
+  if (question.skipUpToMs) return reply(stringify(skipTime(question.skipUpToMs)));
+  if (question.burst === 'begin') return beginBurst();
+  if (question.burst === 'end') return reply(stringify(endBurst()));
   for (const id of question.giveUp ?? []) giveUp(id);
   if (question.watch) watchField(targetOf(event));
   const rest = stringify({
@@ -83,6 +86,7 @@ if (!isInstalled) {
   trackRequests();
   trackDatabases();
   trackWakeUps();
+  trackBursts();
   addEventListener(askEvent, answer, true);
   for (const type of inputEvents.split(' '))
     addEventListener(type, onInput, {

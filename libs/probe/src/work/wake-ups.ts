@@ -1,8 +1,9 @@
 // Knows when the page's code will run next by itself, whether or not an action set that off.
 import { now, pending, type Work } from './causes.ts';
 import { moveAhead, timers } from './clock.ts';
+import { noteQuickTask } from './key-burst.ts';
 import type { Outlook } from './protocol.ts';
-import { wrap } from './wrap.ts';
+import { wrap, wrapConstructor } from './wrap.ts';
 
 /** A page that ran this recently may be moving something, a step at a time. */
 const activeMs = 100;
@@ -28,6 +29,7 @@ const openEnded: Record<string, string> = {
   StorageManager: 'getDirectory',
   IDBFactory: 'open',
   Element: 'animate',
+  Animation: 'play',
 };
 
 /** What is answered, or followed up, in real time. */
@@ -51,6 +53,10 @@ let lastPressAt = -Infinity;
 let askedOutsideAt = -Infinity;
 /** Of timers that can't be cleared by an id. */
 let otherDueAt: number[] = [];
+let connecting: { readyState: number }[] = [];
+
+const stillConnecting = (): typeof connecting =>
+  connecting.filter(({ readyState }) => readyState === 0);
 
 export const noteRun = (): void => void (lastRanAt = now());
 export const noteFrames = (open: number): void => void (frames = open);
@@ -73,6 +79,7 @@ function before(owner: string, names: string, note: (given: unknown[]) => void):
 
 function noteDelay(delay: unknown): void {
   noteRun();
+  if (!delay) noteQuickTask();
   if (Number(delay) > 0)
     otherDueAt = [...otherDueAt.filter((at) => at > now()), now() + Number(delay)];
 }
@@ -83,9 +90,22 @@ export function trackWakeUps(): void {
   for (const [owner, names] of Object.entries(openEnded)) before(owner, names, noteOpenEnded);
   for (const owner of ['ResizeObserver', 'IntersectionObserver'])
     before(owner, 'observe', () => (hasObservers = true));
+  // An event stream comes back by itself after it has ended.
+  for (const name of ['WebSocket', 'EventSource', 'Worker', 'SharedWorker', 'Audio'])
+    wrapConstructor(name, (make, given) => {
+      const made = make(...given);
+      noteOpenEnded();
+      if (name === 'WebSocket') connecting = [...stillConnecting(), made as WebSocket];
+      return made;
+    });
+  // The probe can't see what runs in a closed shadow tree.
+  before('Element', 'attachShadow', ([init]) => {
+    isOpenEnded ||= (init as ShadowRootInit | undefined)?.mode === 'closed';
+  });
   // A framework posts nothing, only to get a task. Any other message may be for a shared worker.
   before('MessagePort', 'postMessage', ([message]) => {
     noteRun();
+    noteQuickTask();
     if (message) askedOutsideAt = now();
   });
   before('globalThis', 'requestIdleCallback', noteRun);
@@ -100,9 +120,9 @@ export function outlook(): Outlook {
   const at = now();
   let [anyAt, sincePressAt] = [Infinity, Infinity];
   const others = otherDueAt.filter((time) => time > at - activeMs);
-  for (const { setAt, dueAt, everyMs } of timers.values()) {
+  for (const { setAt, dueAt } of timers.values()) {
     anyAt = Math.min(anyAt, dueAt);
-    if (everyMs === undefined && setAt >= lastPressAt) sincePressAt = Math.min(sincePressAt, dueAt);
+    if (setAt >= lastPressAt) sincePressAt = Math.min(sincePressAt, dueAt);
   }
   const isBusy = pending.size > 0 || frames > 0;
   const isWorking = [...pending.values()].some(
@@ -115,7 +135,7 @@ export function outlook(): Outlook {
     needsFrame: isBusy || hasObservers || at - lastRanAt < activeMs || until(anyAt) < activeMs,
     quietMs: Math.min(at, at - lastRanAt, at - lastInputAt),
     wakesInMs: isBusy || isOpenEnded ? 0 : until(anyAt),
-    timeoutInMs: isWorking ? 0 : until(sincePressAt),
+    timeoutInMs: isWorking || stillConnecting().length > 0 ? 0 : until(sincePressAt),
   };
 }
 
@@ -124,14 +144,14 @@ function followsRequest(work: Work | undefined): boolean {
 }
 
 /** Moves the page's time to its next timer, if time is all that it is waiting for. Gives how far. */
-export function skipTime(): number {
+export function skipTime(maxMs: number): number {
   const at = now();
   const mayHearFromOutside =
     at - askedOutsideAt < answerMs ||
     otherDueAt.some((time) => time > at) ||
     [...pending.values()].some(followsRequest);
   if (mayHearFromOutside) return 0;
-  let ms = frames > 0 ? frameStepMs : answerMs;
+  let ms = Math.min(maxMs, frames > 0 ? frameStepMs : answerMs);
   for (const { dueAt } of timers.values()) ms = Math.min(ms, Math.ceil(dueAt - at));
   if (pending.size === 0 || ms <= 0) return 0;
   moveAhead(ms);

@@ -21,22 +21,34 @@ export function wrap(
   Reflect.set(owner as object, name, wrapped);
 }
 
-export function wrapGetter(owner: object, name: string, around: (read: Call) => unknown): void {
-  const descriptor = Object.getOwnPropertyDescriptor(owner, name);
+export function wrapGetter(
+  owner: object | undefined,
+  name: string,
+  around: (read: Call, given: unknown[], self: unknown) => unknown,
+): void {
+  const descriptor = owner && Object.getOwnPropertyDescriptor(owner, name);
   if (!descriptor?.configurable) return;
   wrap(descriptor, 'get', around);
   Object.defineProperty(owner, name, descriptor);
 }
 
-export function wrapConstructor(name: string, change: (given: unknown[]) => unknown[]): void {
-  const native = Reflect.get(globalThis, name) as Call & { prototype: object };
+export function wrapConstructor(
+  name: string,
+  around: (make: Call, given: unknown[]) => unknown,
+): void {
+  const native = Reflect.get(globalThis, name) as (Call & { prototype: object }) | undefined;
+  if (typeof native !== 'function') return;
   sources.set(native.name, apply(sourceOf, native, []));
   const wrapped: Call = new Proxy(native, {
     construct: (_, given, target) =>
-      construct(native, change(given), target === wrapped ? native : target) as object,
+      around(
+        (...changed) => construct(native, changed, target === wrapped ? native : target),
+        given,
+      ) as object,
   });
   Reflect.set(globalThis, name, wrapped);
-  Reflect.set(native.prototype, 'constructor', wrapped);
+  if (native.prototype?.constructor === native)
+    Reflect.set(native.prototype, 'constructor', wrapped);
 }
 
 export function keepSources(): void {

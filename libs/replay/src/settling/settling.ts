@@ -102,13 +102,18 @@ export class Settling {
     return fullMs * (matters ? 0.5 : 0.3);
   }
 
-  /** A timer may be there to give the server time for a write, and then it takes real time. */
+  /** A timer may be there to give the server time for what it was asked, and then it takes real time. */
   private async skipTime(pending: Pending[]): Promise<boolean> {
     if (!this.isAfterLastInput || pending.some(({ kind, byInput }) => kind !== 'timer' || !byInput))
       return false;
-    const isServerBusy = this.trafficLog
-      .recent(leadInMs)
-      .some((entry) => isWrite(entry) || entry.status === undefined);
+    const { requests, actions } = this.trafficLog;
+    const isServerBusy = requests.some(
+      (entry) =>
+        performance.now() - (entry.endedAt ?? Infinity) < leadInMs &&
+        (entry.endedAt === undefined ||
+          isWrite(entry) ||
+          (isCall(entry) && entry.action === actions.latest)),
+    );
     return !isServerBusy && ((await this.driver.work?.skipTime?.()) ?? false);
   }
 

@@ -10,6 +10,7 @@ import { captureOf } from '../../web/capture.ts';
 import { keepTimingsScript, topDocument } from '../../web/documents.ts';
 import { webDriverParts } from '../../web/driver.ts';
 import { tabsOf } from '../../web/navigation.ts';
+import { readOnlyOwnCopies } from './clipboard.ts';
 import { consoleOf } from './console.ts';
 import { Contexts } from './context.ts';
 import { watchRequests } from './loading.ts';
@@ -65,6 +66,7 @@ export async function driverOn<Own extends Tab>(
 ): Promise<Driver> {
   const session = new Session(contexts, dialect.newTab);
   void session.forEachUser(({ context }) => context.addInitScript(trackerSource));
+  if (options.emulation?.permissions?.includes('clipboard-read')) readOnlyOwnCopies(session);
   const driver: Driver = {
     engine: options.engine,
     ...webDriverParts(session),

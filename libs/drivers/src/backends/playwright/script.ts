@@ -1,6 +1,6 @@
-import { clipboardBinding, clipboardSource } from '@matinee/probe';
 import type { Scripting } from '@matinee/replay';
 import { scriptExpression, scriptFault } from '../../web/script.ts';
+import { watchClipboard } from './clipboard.ts';
 import type { Session } from './session.ts';
 
 export function scriptingOf(session: Session): Scripting {
@@ -10,13 +10,7 @@ export function scriptingOf(session: Session): Scripting {
         .evaluate(scriptExpression(script, vars))
         .catch((error: unknown) => Promise.reject(scriptFault(error))),
     async watchClipboard() {
-      await session.forEachUser(async ({ context }) => {
-        await context.exposeFunction(
-          clipboardBinding,
-          (text: unknown) => void (session.copied = String(text)),
-        );
-        await context.addInitScript(clipboardSource);
-      });
+      await watchClipboard(session);
       return () => session.copied;
     },
   };
