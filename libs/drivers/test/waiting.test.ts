@@ -342,7 +342,7 @@ describe('keys that are sent at once', () => {
       }, true);
     </script>`;
       const value = 'Thanks @bob, and see you all at the opening night';
-      const steps = [fill(value), holds(`keys === '${value}' && seen !== keys`)];
+      const steps = [fill(value), holds(`keys === '${value}' && seen === 'Thanks @'`)];
       expect((await runOn(page, steps)).outcome).toBe('passed');
     },
   );

@@ -81,8 +81,8 @@ export interface Probe {
   skipTime: () => Promise<boolean>;
   /** Until `endBurst`, the page gets no more keys once one of them has made it queue a task. */
   beginBurst: () => void;
-  /** Gives how many keys it took, if that wasn't all of them. */
-  endBurst: () => number | undefined;
+  /** Gives how many keys it took, if that wasn't all of them, once that task has run. */
+  endBurst: () => Promise<number | undefined>;
   /** Ends those that keep an element moving or covered, and says whether it did. */
   finishAnimations: (ref: string, withinMs: number) => Promise<boolean>;
   pendingWork: (giveUp: string[]) => PageWork;

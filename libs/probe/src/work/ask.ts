@@ -39,8 +39,14 @@ export const skipToTimer = (skipUpToMs: number): number =>
 
 export const beginBurst = (): void => void answerTo({ burst: 'begin' }, document);
 
-export const endBurst = (): number | undefined =>
-  (answerTo({ burst: 'end' }, document) as number | null | undefined) ?? undefined;
+export async function endBurst(): Promise<number | undefined> {
+  const taken = (answerTo({ burst: 'end' }, document) as number | null | undefined) ?? undefined;
+  if (taken === undefined) return undefined;
+  // The browser would put the next key ahead of the task, too.
+  await drawn();
+  await pause(0);
+  return taken;
+}
 
 export const pendingWork = (giveUp: string[]): PageWork => ask({ giveUp });
 
