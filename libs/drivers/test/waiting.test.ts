@@ -353,7 +353,7 @@ describe('keys that are sent at once', () => {
     expect(outcome).toContain('the page moves the focus');
   });
 
-  test('are typed again into a field that keeps only the first', async () => {
+  test('are typed again into a field that drops keys while it is busy', async () => {
     const page = `<input onkeydown="return !this.isBusy" oninput="this.isBusy = true; requestAnimationFrame(() => (this.isBusy = false))">`;
     const steps = [fill('tempest'), holds(`document.querySelector('input').value === 'tempest'`)];
     expect((await runOn(page, steps)).outcome).toBe('passed');

@@ -186,8 +186,8 @@ export const keyboardSteps: Handlers<'fill' | 'type' | 'press' | 'select'> = {
       const now = await fieldNow(context, target, filled);
       const actual = now?.value ?? '';
       if (!now || keeps(value, actual)) return undefined;
-      // A field that can't keep up with keys that no person could press so fast scrambles them, or drops all but the first.
-      const isCut = value.startsWith(actual) && (actual.length !== 1 || now.maxLength === 1);
+      // A field that can't keep up with keys that no person could press so fast scrambles them, or drops the last ones.
+      const isCut = value.startsWith(actual) && (actual === '' || actual.length === now.maxLength);
       if (mayRetype && actual !== filled.value && !isCut) {
         mayRetype = false;
         filled = await typeIn('slowly');
