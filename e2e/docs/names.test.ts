@@ -204,7 +204,12 @@ const settingsUnder = (...folders: string[]) =>
   );
 
 test('every setting that is named exists, and every one that the product reads is in the reference', () => {
-  const listed = new Set(settingsIn(read('docs/settings.md') + read('docs/commands.md')));
+  const reference = read('docs/settings.md') + read('docs/commands.md');
+  const listed = new Set(
+    readdirSync(join(checkout, 'services')).flatMap((service) =>
+      settingsIn(reference.replaceAll('<SERVICE>', service.toUpperCase())),
+    ),
+  );
   const ofTests = new Set(
     readdirSync(join(checkout, 'e2e'), { withFileTypes: true })
       .filter((entry) => entry.isDirectory() && !['apps', 'node_modules'].includes(entry.name))
@@ -217,7 +222,7 @@ test('every setting that is named exists, and every one that the product reads i
     (/^MATINEE_(TEST|EVAL)_/.test(name) && ofTests.has(name));
   expectAll(100, ({ text }) => settingsIn(text), isKnown);
 
-  const notSettings = /^MATINEE_(EVENTS|RUNNER|SECRET_.*|TEST_.*|GRID_(URL|GRPC))$/;
+  const notSettings = /^MATINEE_(EVENTS|RUNNER|SECRET_.*|TEST_.*)$/;
   const used = [...settingsUnder('apps/cli/src', 'libs', 'services')];
   expect(used.filter((name) => !listed.has(name) && !notSettings.test(name))).toEqual([]);
 });
