@@ -16,6 +16,10 @@ export class NotYet {
 const lookAgainMs = 100;
 // A try that has begun may finish, so that a busy machine changes no verdict.
 const graceMs = 5000;
+/** A short timeout says how long to wait for the app, not how slow the machine may be. */
+const minHungMs = 10_000;
+/** The grace is counted in these, so that a stall of this process uses up only one. */
+const tickMs = 250;
 const maxLogged = 8;
 /** How often a step that is waiting asks whether there is still something to wait for. */
 const askEveryMs = 500;
@@ -63,13 +67,15 @@ export class StepDeadline {
 
   /** Lets the step go on for this long before the page counts as not responding. */
   allow(ms: number): void {
-    const limitMs = Math.round(ms) + graceMs;
+    const limitMs = Math.max(Math.round(ms) + graceMs, minHungMs);
     clearTimeout(this.watchdog);
     if (this.signal.aborted) return;
-    this.watchdog = setTimeout(
-      () => this.stop(new StepFailure(`The page didn't respond within ${limitMs} ms`)),
-      limitMs,
-    );
+    let ticksLeft = graceMs / tickMs;
+    const tick = (): void => {
+      if (ticksLeft-- > 0) this.watchdog = setTimeout(tick, tickMs);
+      else this.stop(new StepFailure(`The page didn't respond within ${limitMs} ms`));
+    };
+    this.watchdog = setTimeout(tick, limitMs - graceMs);
   }
 
   get signal(): AbortSignal {
