@@ -1,4 +1,5 @@
 // Waits that Chromium runs leave out, and the pages on which they must not.
+import { EventEmitter, once } from 'node:events';
 import { serveSite } from '@matinee/testing/site';
 import { afterAll, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
@@ -358,4 +359,27 @@ describe('keys that are sent at once', () => {
     const steps = [fill('tempest'), holds(`document.querySelector('input').value === 'tempest'`)];
     expect((await runOn(page, steps)).outcome).toBe('passed');
   });
+});
+
+test('a read that a closed tab left unanswered is not waited for', async () => {
+  const page = `<a href="/other" target="_blank">Open</a><button>Go</button>`;
+  const server = new EventEmitter();
+  const asked = once(server, 'asked');
+  const pages = {
+    '/other': `<body><script>
+      onload = () => (fetch('/never'), fetch('/asked').then(() => document.body.append('Asked')));
+    </script>`,
+    '/never': () => server.emit('asked'),
+    '/asked': (_request, response) => asked.then(() => response.end()),
+  };
+  const steps = [
+    click('Open'),
+    { type: 'switchTab', url: 'other' },
+    shows('Asked'),
+    { type: 'closeTab' },
+    click('Go'),
+  ];
+  const result = await runOn(page, steps, { pages });
+  expect(result.outcome).toBe('passed');
+  expect(JSON.stringify(result.resultData.extras.steps.at(-1))).not.toContain('still under way');
 });

@@ -95,6 +95,25 @@ function reportRequests(
   }
   context.on('requestfinished', (request) => inTurn(request, () => end(request)));
   context.on('requestfailed', (request) => inTurn(request, () => end(request)));
+  forEachPage(context, (page) =>
+    onReadsCutOff(page, (request) => open.get(request)?.end('its tab was closed', true)),
+  );
+}
+
+function forEachPage(context: BrowserContext, watch: (page: Page) => void): void {
+  for (const page of context.pages()) watch(page);
+  context.on('page', watch);
+}
+
+/** Playwright reports no end for the requests of a tab that closes. A write may still be on its way. */
+function onReadsCutOff(page: Page, report: (request: Request) => void): void {
+  const reads = new Set<Request>();
+  page.on('request', (request) => request.method() === 'GET' && reads.add(request));
+  page.on('requestfinished', (request) => reads.delete(request));
+  page.on('requestfailed', (request) => reads.delete(request));
+  page.on('close', () => {
+    for (const request of reads) report(request);
+  });
 }
 
 function reportSockets(page: Page, sockets: Listeners<SocketEvent>): void {
@@ -143,8 +162,7 @@ export function networkOf(
   const route = routerFor(rules, bodies);
   void session.forEachUser(async ({ context }) => {
     reportRequests(session, context, exchanges, bodies);
-    for (const page of context.pages()) reportSockets(page, sockets);
-    context.on('page', (page) => reportSockets(page, sockets));
+    forEachPage(context, (page) => reportSockets(page, sockets));
     await route(context);
   });
   return {
