@@ -69,7 +69,8 @@ function sidesFor(flow, baseURL) {
   return {
     theirs: theirs('off'),
     ours: [...ours, '--no-video'],
-    ...(options.video && { theirsWithVideo: theirs('on'), oursWithVideo: ours }),
+    oursByDefault: ours,
+    ...(options.video && { theirsWithVideo: theirs('on'), oursWithVideo: [...ours, '--video'] }),
   };
 }
 
@@ -104,10 +105,8 @@ async function measure(flow) {
     'our s': median('ours', 'wall'),
     wall: gain('theirs', 'ours'),
     cpu: gain('theirs', 'ours', 'cpu'),
-    ...(options.video && {
-      'video on both': gain('theirsWithVideo', 'oursWithVideo'),
-      'video on ours': gain('theirs', 'oursWithVideo'),
-    }),
+    'our defaults': gain('theirs', 'oursByDefault'),
+    ...(options.video && { 'video on both': gain('theirsWithVideo', 'oursWithVideo') }),
   };
 }
 

@@ -128,3 +128,39 @@ test("evidence that can't be stored is explained, and the run still passes", asy
   expect(output).toMatch(/Pictures could not be stored: ENOTDIR/);
   expect([code, results[0].status, results[0].artifacts]).toEqual([0, 'passed', []]);
 });
+
+test.skipIf(lacks('ffmpeg'))(
+  'a suite keeps no video of a clean pass, unless it is asked to',
+  async () => {
+    let saveId = 'save';
+    using app = await serveSite({
+      '/': (_request, response) =>
+        response
+          .setHeader('content-type', 'text/html')
+          .end(`<button id="${saveId}">Save</button><button onclick="oops()">Throw</button>`),
+    });
+    const testOf = (name: string, last: object) => ({
+      [`${name}.test.json`]: { name, baseUrl: app.url, steps: [{ type: 'goto', url: '/' }, last] },
+    });
+    using suite = scratchFolder({
+      ...testOf('clean', { type: 'click', target: 'Save' }),
+      ...testOf('failed', { type: 'assertVisible', target: 'Absent', timeoutMs: 1 }),
+      ...testOf('healed', { type: 'click', target: { css: '#save' }, timeoutMs: 1000 }),
+      ...testOf('warned', { type: 'click', target: 'Throw' }),
+    });
+    async function run(...flags: string[]) {
+      const { results } = await runIn(suite, ['.', ...flags], {
+        MATINEE_FROZEN_FINGERPRINTS: undefined,
+      });
+      const having = (type: string) =>
+        results
+          .filter(({ artifacts }) => artifacts.some(({ contentType }) => contentType === type))
+          .map(({ name, status }) => `${name} ${status}`);
+      return { videos: having('video/webm'), pictures: having('image/jpeg') };
+    }
+    const all = ['clean passed', 'failed failed', 'healed passed', 'warned passed'];
+    expect(await run('--video')).toEqual({ videos: all, pictures: all });
+    saveId = 'keep';
+    expect(await run()).toEqual({ videos: all.slice(1), pictures: all });
+  },
+);

@@ -36,7 +36,12 @@ export interface Job extends Script {
   fingerprints?: FingerprintSets;
   /** By default it heals and takes, and asks no model. */
   healing?: { heal?: boolean; take?: boolean; ai?: boolean };
-  evidence: { video: boolean; trace: boolean };
+  evidence: {
+    video: boolean;
+    /** A run that passes with no warning and no heal keeps its pictures, and no video. */
+    exceptCleanPass?: boolean;
+    trace: boolean;
+  };
   visual?: VisualSettings;
   /** A run that would pass fails if it has a warning. */
   failOnWarnings?: boolean;

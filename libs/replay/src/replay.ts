@@ -63,6 +63,7 @@ class Replay {
   private readonly keystrokes = new KeystrokeRedactor((value) => this.redactor.addStartsOf(value));
   private readonly fingerprints?: FingerprintMemory;
   private readonly warnings: Warning[] = [];
+  private hasHealed = false;
   private readonly pauses: Pauses;
   private subflowCleanup?: ReturnType<typeof timeLimit>;
   private evidence?: Evidence;
@@ -102,7 +103,9 @@ class Replay {
     this.subflowCleanup?.release();
     const durationMs = Math.round(performance.now() - this.startedAt);
     this.ports.onLeft?.();
-    await this.evidence?.finish();
+    const isCleanPass =
+      conclusion.status === 'passed' && this.warnings.length === 0 && !this.hasHealed;
+    await this.evidence?.finish(isCleanPass);
     if (conclusion.status === 'passed' && this.job.failOnWarnings && this.warnings.length > 0)
       conclusion = { status: 'failed', error: failureForWarnings(this.warnings) };
     // In a run that failed, a step may have passed on the wrong element.
@@ -116,6 +119,7 @@ class Replay {
   private emit(event: RunEvent): void {
     const redacted = redactEvent(event, this.redactor);
     if (redacted.type === 'warning') this.warnings.push(redacted.warning);
+    if (redacted.type === 'step' && redacted.change.heals?.length) this.hasHealed = true;
     try {
       this.ports.emit(redacted);
     } catch {

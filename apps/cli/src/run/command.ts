@@ -116,6 +116,7 @@ export function addRunCommand(program: Command): void {
     )
     .option('--commit <sha>', "the commit to file the runs under; by default, the CI job's")
     .optionsGroup('Evidence and reports:')
+    .option('--video', 'keep the video of every run, also of a clean pass in a suite')
     .option('--no-video', 'keep no video, and a picture only of a failure')
     .option('--trace', 'keep a Playwright trace')
     .addOption(

@@ -20,7 +20,7 @@ export interface RunOptions extends EmulationOptions {
   heal: boolean;
   aiHeal?: boolean;
   frozenFingerprints?: boolean;
-  video: boolean;
+  video?: boolean;
   trace?: boolean;
   captureTraffic?: boolean;
   decryptHttps?: boolean;

@@ -118,8 +118,9 @@ export class Evidence {
   }
 
   /** Encodes and saves the rest, which can be done once the browser is free. */
-  async finish(): Promise<void> {
-    await this.screenRecorder?.saveVideo();
+  async finish(isCleanPass: boolean): Promise<void> {
+    const { video, exceptCleanPass } = this.options.wanted;
+    await this.screenRecorder?.finishVideo(video && !(exceptCleanPass && isCleanPass));
     await this.store.saved;
   }
 

@@ -77,11 +77,11 @@ export class ScreenRecorder {
     this.pictures.finish();
   }
 
-  async saveVideo(): Promise<void> {
-    const { store, abandon, keepsVideo } = this.options;
+  async finishVideo(isWanted: boolean): Promise<void> {
+    const { store, abandon } = this.options;
     await store.attempt('The video', async () => {
       try {
-        if (!keepsVideo || abandon?.aborted) return;
+        if (!isWanted || abandon?.aborted) return;
         if (!this.video) throw new Error('the page never painted');
         const data = await this.video.encode(abandon);
         store.save('The video', { name: artifactNames.video, contentType: 'video/webm', data });

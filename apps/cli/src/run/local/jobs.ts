@@ -42,12 +42,15 @@ function readSecret(name: string, file: string, { secretOrigin = [] }: RunOption
 
 export function jobFor(
   { file, script, fingerprints, engine, part }: PlannedRun,
-  { storageState }: Suite,
+  { storageState, runs }: Suite,
   options: RunOptions,
 ): Job {
   const signIns = signInsUsedBy(script).map(
     (id) => [id, readStorageState(beside(file, id))] as const,
   );
+  // Encoding is most of what a video costs, and a suite's passes are seldom watched.
+  const isAlone = runs.filter((run) => run.part !== 'setup').length === 1;
+  const exceptCleanPass = options.video === undefined && !isAlone;
   return {
     ...script,
     engine,
@@ -68,7 +71,7 @@ export function jobFor(
         : undefined,
     fingerprints,
     healing: { heal: options.heal, take: !options.frozenFingerprints },
-    evidence: { video: options.video, trace: options.trace ?? false },
+    evidence: { video: options.video ?? true, exceptCleanPass, trace: options.trace ?? false },
     visual: visualSettingsOf(options),
     failOnWarnings: options.failOnWarnings,
   };

@@ -103,7 +103,7 @@ export class Submissions {
     } = this.options;
     const { baseUrl, emulation, vars: envVars } = overridesIn(this.options);
     // What the command line doesn't say is left to the plan.
-    const unlessOn = { recordVideo: video && undefined, heal: heal && undefined };
+    const unlessOn = { recordVideo: video, heal: heal && undefined };
     const given = {
       engines,
       environment,
