@@ -5,7 +5,7 @@ import { cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import which from 'which';
-import { installApps, realApps, toyApps } from './speed/apps.js';
+import { heldBackApps, installApps, realApps, toyApps } from './speed/apps.js';
 import { behindSlowLink } from './speed/slow-link.js';
 
 const { values: options, positionals } = parseArgs({
@@ -18,7 +18,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const [tests, rounds] = [options.tests, options.rounds].map(Number);
-const apps = { ...realApps, ...toyApps };
+const apps = { ...realApps, ...heldBackApps, ...toyApps };
 
 const folder = mkdtempSync(join(tmpdir(), 'matinee-speed-'));
 const browser = process.env.CHROMIUM_PATH ?? which.sync('chromium-headless-shell');
@@ -121,10 +121,12 @@ for (const flow of positionals.length > 0 ? positionals : Object.keys(apps))
 
 const mapped = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-const real = Object.keys(realApps).flatMap((flow) => rows[flow] ?? []);
-if (real.length > 1)
-  rows['geometric mean of the real apps'] = mapped(real[0], (_value, key) =>
-    real.reduce((product, row) => product * row[key] ** (1 / real.length), 1),
-  );
+for (const [name, group] of Object.entries({ 'tuned on': realApps, 'held back': heldBackApps })) {
+  const measured = Object.keys(group).flatMap((flow) => rows[flow] ?? []);
+  if (measured.length > 1)
+    rows[`geometric mean, ${name}`] = mapped(measured[0], (_value, key) =>
+      measured.reduce((product, row) => product * row[key] ** (1 / measured.length), 1),
+    );
+}
 console.table(mapped(rows, (row) => mapped(row, (value) => Number(value.toFixed(2)))));
 rmSync(folder, { recursive: true });

@@ -1,7 +1,6 @@
 // The apps that the flows run on. Each gives its `url`, and `close`.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import send from '@fastify/send';
@@ -23,7 +22,8 @@ async function serveFolder(root, index, calls = {}) {
 }
 
 export function installApps() {
-  if (!existsSync(tiddlyWiki)) execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: here });
+  if (spawnSync('npm', ['ls'], { cwd: here }).status !== 0)
+    execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: here });
 }
 
 export const realApps = {
@@ -37,6 +37,12 @@ export const realApps = {
     return serveFolder(output, 'index.html');
   },
   'json-editor': () => serveFolder(here),
+};
+
+/** Nothing is tuned on these, so they show what an app that is new to Matinee can expect. */
+export const heldBackApps = {
+  'svg-edit': () => serveFolder(join(here, 'node_modules/svgedit/dist/editor'), 'index.html'),
+  bpmn: () => serveFolder(here),
 };
 
 export const toyApps = {
