@@ -6,8 +6,12 @@ import { build } from 'rolldown';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
-// Where ivya differs from Playwright. It has no hooks, so the calls are put into its code.
+// Where ivya differs from Playwright, or from what a person sees. It has no hooks, so the calls are put into its code.
 const corrections = [
+  [
+    'const rect = element.getBoundingClientRect();\n\treturn ',
+    'const rect = element.getBoundingClientRect();\n\treturn corrected.isStraightLine(element, rect) || ',
+  ],
   ['\tTH: (e) => {', '\tSEARCH: () => "search",\n\tTH: (e) => { return corrected.headerRole(e);'],
   [
     'function getPseudoContentImpl(pseudoStyle) {',

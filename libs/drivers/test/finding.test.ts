@@ -118,3 +118,24 @@ test('a change that alters no attribute or node is seen by the next step', async
   ]);
   expect(outcome).toBe('passed');
 });
+
+test('a level or upright SVG line is visible and takes a click, unless it has no stroke', async () => {
+  using drawing = await serveSite({
+    '/': `<!doctype html><svg stroke="black" stroke-width="2" onclick="event.target.remove()">
+      <g id="level"><path d="M 10 20 H 90" /></g>
+      <line id="upright" x1="120" x2="120" y2="90" />
+      <path id="bare" d="M 10 60 H 90" stroke="none" />
+      <g id="off" style="display: none"><path d="M 10 80 H 90" /></g>
+    </svg>`,
+  });
+  const each = (type: string, ...ids: string[]) =>
+    ids.map((id) => ({ type, target: { css: `#${id}` } }));
+  const steps = [
+    goto(drawing.url),
+    ...each('assertHidden', 'bare', 'off'),
+    ...each('assertVisible', 'level', 'upright'),
+    ...each('click', 'level', 'upright'),
+    ...each('assertHidden', 'level', 'upright'),
+  ];
+  expect((await runSteps(browsers, 'chromium', steps)).outcome).toBe('passed');
+});

@@ -6,6 +6,7 @@ import { begin, guardPointer } from './input-guard.ts';
 import { type AimRequest, type Blocked, type FramePlacement, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { frameFor } from './rest.ts';
+import { isStraightLine } from './svg-lines.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';
@@ -30,6 +31,9 @@ export function isOutOfSight(element: Element): boolean {
 }
 
 function boxesOf(element: Element): DOMRect[] {
+  const box = element.getBoundingClientRect();
+  if (isStraightLine(element, box))
+    return [new DOMRect(box.x - 0.5, box.y - 0.5, box.width + 1, box.height + 1)];
   const contents = new Range();
   contents.selectNodeContents(element);
   const own = [...element.getClientRects()];

@@ -1,9 +1,10 @@
-// build.js makes ivya call these, so that roles and names agree with Playwright's, and are found sooner.
+// build.js makes ivya call these, so that its roles, names and boxes are right, and are found sooner.
 import { cachedPerRead } from './read-cache.ts';
 
 export { cachedPerRead };
 export { labelElementsOf } from './labels.ts';
 export { elementsByRole } from './role-index.ts';
+export { isStraightLine } from './svg-lines.ts';
 
 /** ivya's own lasts for one query, and naming an element takes many. */
 export const textCacheOf = cachedPerRead(() => new Map<Node, unknown>());
