@@ -176,6 +176,19 @@ describe('the next run of a batch', () => {
     expect(asked).toEqual([asked[0], asked[0], asked[0]]);
   });
 
+  test('gets a new tab if the last is weighed down by pictures', async () => {
+    const pictures = Array.from({ length: 320 }, (_, n) => `<img src="/icon.svg?${n}">`);
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>';
+    using site = await serveSite({
+      '/': pictures.join(''),
+      '/icon.svg': sent(svg, { 'content-type': 'image/svg+xml' }),
+    });
+    const batch = newBatch(site.url);
+    const drawn = holds('[...document.images].every((image) => image.naturalWidth)');
+    expect(await batch.run([goto('/'), drawn])).toBe('passed');
+    expect([await batch.run([goto('/')]), batch.isInLastTab()]).toEqual(['passed', false]);
+  });
+
   test('gets no cookie from a reply that the last one left open', async () => {
     let onAsked;
     const asked = new Promise((resolve) => (onAsked = resolve));

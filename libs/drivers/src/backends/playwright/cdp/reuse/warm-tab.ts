@@ -7,6 +7,8 @@ import { worldName } from '../world.ts';
 import { Additions } from './additions.ts';
 
 const workerStopTries = 20;
+/** Each SVG picture is a document, and slows every task of the process until it is collected. */
+const maxDocuments = 300;
 
 /** What the browser as a whole knows of its contexts. */
 export interface BrowserState {
@@ -58,7 +60,11 @@ export class WarmTab {
       cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
     ]);
     const browserContextId = userContextOf(this.context);
-    const { cookies } = await this.browser.cdp.send('Storage.getCookies', { browserContextId });
+    const [{ cookies }, { documents }] = await Promise.all([
+      this.browser.cdp.send('Storage.getCookies', { browserContextId }),
+      cdp.send('Memory.getDOMCounters'),
+    ]);
+    if (documents > maxDocuments) throw new Error('A new process would be faster');
     if (cookies.length > 0 || this.browser.spoilt.has(browserContextId))
       throw new Error('The context holds what no wipe removes');
   }
