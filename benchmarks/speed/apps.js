@@ -39,7 +39,7 @@ export const realApps = {
   'json-editor': () => serveFolder(here),
 };
 
-/** Nothing is tuned on these, so they show what an app that is new to Matinee can expect. */
+/** These show what a new app can expect. Only the warm tab's limit on documents was tuned on one. */
 export const heldBackApps = {
   'svg-edit': () => serveFolder(join(here, 'node_modules/svgedit/dist/editor'), 'index.html'),
   bpmn: () => serveFolder(here),
