@@ -139,3 +139,48 @@ test('a level or upright SVG line is visible and takes a click, unless it has no
   ];
   expect((await runSteps(browsers, 'chromium', steps)).outcome).toBe('passed');
 });
+
+test('an SVG shape is visible only if it paints something inside its drawing', async () => {
+  const line = (more: string) => `<line x1="10" x2="90" y1="50" y2="50" stroke="red" ${more} />`;
+  const seen = [
+    '<line id="it" x2="90" y1="100" y2="100" stroke="red" stroke-width="4" />',
+    '<polygon id="it" points="10,50 50,50 90,50" stroke="red" />',
+    `<defs>${line('id="original"')}</defs><use id="it" href="#original" />`,
+    '<rect id="it" x="90" width="50" height="50" fill="url(#shade)" />',
+    '<g id="it"><rect width="50" height="50" fill="none" /><text y="20">Row</text></g>',
+    '<text y="20"><a id="it" href="/">Row</a></text>',
+  ];
+  const unseen = [
+    line('id="it" style="stroke: transparent"'),
+    line('id="it" stroke-opacity="0"'),
+    line('id="it" style="stroke: url(#missing)"'),
+    line('id="it" style="stroke: url(#shade)"'),
+    line('id="it" transform="translate(0 100)"'),
+    `<g id="it">${line('opacity="0"')}</g>`,
+    `<g id="it">${line('style="stroke: transparent"')}<g display="none">${line('')}</g></g>`,
+    '<path id="it" d="M 10 10 L 90 90" stroke="red" style="transform: scaleY(0)" />',
+    '<line id="it" x2="90" y2="90" stroke="transparent" />',
+    '<rect id="it" x="200" width="50" height="50" />',
+    '<rect id="it" width="50" height="50" fill="none" />',
+  ];
+  const drawings = [...seen, ...unseen].map(
+    (shape, at) => `<svg width="100" height="100">${shape.replace('"it"', `"s${at}"`)}</svg>`,
+  );
+  using gallery = await serveSite({
+    '/': `<!doctype html>${drawings.join('')}<svg onclick="this.remove()">
+      <linearGradient id="shade"><stop stop-color="red" /></linearGradient>
+      <rect id="hit" width="50" height="50" fill="transparent" />
+    </svg>`,
+  });
+  const steps = [
+    goto(gallery.url),
+    ...drawings.map((_, at) => ({
+      type: at < seen.length ? 'assertVisible' : 'assertHidden',
+      target: { css: `#s${at}` },
+    })),
+    { type: 'click', target: { css: '#hit' } },
+    { type: 'assertCount', target: { css: '#hit' }, count: 0 },
+  ];
+  const { resultData } = await runSteps(browsers, 'chromium', steps);
+  expect(resultData.extras.steps.filter(({ status }) => status !== 'passed')).toEqual([]);
+});

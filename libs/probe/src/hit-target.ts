@@ -6,7 +6,7 @@ import { begin, guardPointer } from './input-guard.ts';
 import { type AimRequest, type Blocked, type FramePlacement, transparent } from './protocol.ts';
 import { elementOf, isStillTheMatch, matchesNow, replaced } from './refs.ts';
 import { frameFor } from './rest.ts';
-import { isStraightLine } from './svg-lines.ts';
+import { isStraightLine } from './svg.ts';
 import { preview } from './text.ts';
 import { nextFrame } from './time.ts';
 import { elementAt, isFrame, isWithin, lineOf } from './tree.ts';

@@ -4,7 +4,7 @@ import { cachedPerRead } from './read-cache.ts';
 export { cachedPerRead };
 export { labelElementsOf } from './labels.ts';
 export { elementsByRole } from './role-index.ts';
-export { isStraightLine } from './svg-lines.ts';
+export { isStraightLine } from './svg.ts';
 
 /** ivya's own lasts for one query, and naming an element takes many. */
 export const textCacheOf = cachedPerRead(() => new Map<Node, unknown>());

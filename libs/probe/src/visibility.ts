@@ -2,6 +2,7 @@
 import type { Unseen } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
 import { cachedPerRead } from './read-cache.ts';
+import { isStraightLine, isUnpainted } from './svg.ts';
 import { elementAt, isWithin, lineOf, parentOf } from './tree.ts';
 
 type Span = [from: number, to: number];
@@ -87,6 +88,13 @@ const clippingStyleOf = cachedPerRead((element: Element) => {
   return { position, display, overflowX, overflowY };
 });
 
+function canClip(element: Element, display: string): boolean {
+  // The overflow of these two is the viewport's, which a page locks while a dialog is open.
+  if (element.matches(':root, body')) return false;
+  if (element instanceof HTMLElement) return !/^(inline|table-row.*)$/.test(display);
+  return element instanceof SVGSVGElement && !element.ownerSVGElement;
+}
+
 export const isClippedAway = cachedPerRead((element: Element): boolean => {
   if (!hasLayout) return false;
   const box = element.getBoundingClientRect();
@@ -96,8 +104,10 @@ export const isClippedAway = cachedPerRead((element: Element): boolean => {
   let { position } = getComputedStyle(first);
   // Text for screen readers alone is made tiny, or put far to the left.
   let isForReaders = (box.width <= 1 && box.height <= 1) || box.right < -900;
-  let across: Span = [box.left, Math.max(box.right, box.left + 1)];
-  let down: Span = [box.top, Math.max(box.bottom, box.top + 1)];
+  // Half of a line on the edge of its drawing still shows.
+  const stroke = isStraightLine(element, box) ? 1 : 0;
+  let across: Span = [box.left - stroke, Math.max(box.right, box.left + 1)];
+  let down: Span = [box.top - stroke, Math.max(box.bottom, box.top + 1)];
   for (const parent of ancestors) {
     const style = clippingStyleOf(parent);
     const isEscaped =
@@ -106,9 +116,7 @@ export const isClippedAway = cachedPerRead((element: Element): boolean => {
       continue;
     ({ position } = style);
     if (style.overflowX === 'visible' && style.overflowY === 'visible') continue;
-    // The overflow of these two is the viewport's, which a page locks while a dialog is open.
-    const clips = parent instanceof HTMLElement && !parent.matches('html, body');
-    if (!clips || /^(inline|table-row.*)$/.test(style.display)) continue;
+    if (!canClip(parent, style.display)) continue;
     const { left, right, top, bottom } = parent.getBoundingClientRect();
     const { clientWidth, clientHeight } = parent;
     isForReaders ||= clientWidth === 1 && clientHeight === 1;
@@ -145,6 +153,8 @@ export const isTransparent = cachedPerRead((element: Element): boolean => {
 /** Why an element that has a box can't be seen all the same. */
 export function whyUnseen(element: Element): Unseen | undefined {
   if (isClippedAway(element)) return 'clipped';
+  if (hasLayout && isUnpainted(element) && !drawnWithin(element).some(isAnimated))
+    return 'transparent';
   // A person sees the checkbox that is drawn in the place of a clear one.
   const isStyled = element.matches('[type=checkbox], [type=radio]') && isClearOverItsLook(element);
   return !isStyled && isTransparent(element) ? 'transparent' : undefined;
