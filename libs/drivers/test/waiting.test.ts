@@ -383,3 +383,49 @@ test('a read that a closed tab left unanswered is not waited for', async () => {
   expect(result.outcome).toBe('passed');
   expect(JSON.stringify(result.resultData.extras.steps.at(-1))).not.toContain('still under way');
 });
+
+describe('a write that gets no reply', () => {
+  const save = `fetch('/save', { method: 'POST', signal: (window.saving = new AbortController()).signal })`;
+  /** `then` runs once the server has the first write. It answers only a later one. */
+  async function warningsOf(then: string, steps: object[]) {
+    const server = new EventEmitter();
+    const asked = once(server, 'asked');
+    const button = `<button onclick="${save}.catch(() => {}); fetch('/asked').then(() => { ${then} })">Save</button>`;
+    const pages = {
+      '/popup': button,
+      '/next': 'Saved',
+      '/save': (_request, response) => server.emit('asked') || response.end(),
+      '/asked': (_request, response) => asked.then(() => response.end()),
+    };
+    const page = `<button onclick="window.open('/popup')">Open</button>${button}`;
+    const { outcome, resultData } = await runOn(page, steps, { pages });
+    expect(outcome).toBe('passed');
+    return (resultData.extras.warnings ?? []).map(({ kind }) => kind);
+  }
+
+  test('warns if the page leaves', async () => {
+    const steps = [click('Save'), shows('Saved')];
+    expect(await warningsOf(`location = '/next'`, steps)).toEqual(['unansweredWrite']);
+  });
+
+  test('warns if its tab closes itself', async () => {
+    const steps = [
+      click('Open'),
+      { type: 'switchTab', url: 'popup' },
+      click('Save'),
+      shows('Saved'),
+    ];
+    const close = `opener.document.body.textContent = 'Saved'; window.close()`;
+    expect(await warningsOf(close, steps)).toEqual(['unansweredWrite']);
+  });
+
+  test('is no trouble if the step allows it', async () => {
+    const steps = [{ ...click('Save'), allowErrors: ['**/save'] }, shows('Saved')];
+    expect(await warningsOf(`location = '/next'`, steps)).toEqual([]);
+  });
+
+  test('is no trouble if the page gives it up for another', async () => {
+    const again = `saving.abort(); ${save}.then(() => (document.body.textContent = 'Saved'))`;
+    expect(await warningsOf(again, [click('Save'), shows('Saved')])).toEqual([]);
+  });
+});

@@ -82,7 +82,14 @@ export type Artifact = z.infer<typeof artifactSchema>;
 
 export const warningSchema = z
   .object({
-    kind: z.enum(['serverError', 'exception', 'brokenImage', 'allowedFailure', 'hiddenMatches']),
+    kind: z.enum([
+      'serverError',
+      'unansweredWrite',
+      'exception',
+      'brokenImage',
+      'allowedFailure',
+      'hiddenMatches',
+    ]),
     message: z.string(),
     step: z.string().optional().describe('The step in words, if it happened during one.'),
   })

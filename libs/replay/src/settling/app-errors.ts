@@ -20,6 +20,16 @@ const maxFailures = 5000;
 /** An app that backs off tries again within this. */
 const retryMs = 3000;
 
+/** What a page sends as it loads or is left isn't the user's, and an exercise reports by itself. */
+const notInput = new Set<Step['type']>([
+  'goto',
+  'reload',
+  'back',
+  'forward',
+  'closeTab',
+  'exercise',
+]);
+
 const isCutOff = ({ status = 0, failure, isCancelled }: RequestEntry): boolean =>
   failure !== undefined && !isCancelled && status < 300;
 
@@ -142,9 +152,39 @@ export class AppErrors {
         failures.push(new LateFailure(record, cause));
       }
     }
+    warnings.push(...(await this.unansweredWrites(firstAction)));
     const tooMany = `More than ${maxFailures} writes failed, which is too many to check`;
     if (overflowed) failures.push(new LateFailure(overflowed, new StepFailure(tooMany)));
     return { failures, warnings };
+  }
+
+  /** The browser reports no reply to a write whose page has gone, so the server may have refused it. */
+  private async unansweredWrites(firstAction: number): Promise<Warning[]> {
+    // A write that another follows was given up for that one, as in a search.
+    const latest = new Map<string, RequestEntry>();
+    const repeated = new Set<string>();
+    for (const entry of this.trafficLog.requests) {
+      if (!isWrite(entry) || !isCall(entry)) continue;
+      const label = labelOf(entry);
+      if (latest.has(label)) repeated.add(label);
+      latest.set(label, entry);
+    }
+    const warnings: Warning[] = [];
+    for (const [label, entry] of latest) {
+      if (warnings.length >= maxWarnings) break;
+      if (entry.status !== undefined || isCutOff(entry)) continue;
+      if (!this.trafficLog.sites.has(entry.exchange.url)) continue;
+      if (repeated.has(label) && this.work.isPolled(entry)) continue;
+      const action = this.work.actionBehind(entry);
+      if (!action || action.number < firstAction || notInput.has(action.record.step.type)) continue;
+      if (await this.isExpected(entry, action.record, []).catch(() => false)) continue;
+      warnings.push({
+        kind: 'unansweredWrite',
+        message: `${label} got no reply that the page could see, so it may have failed`,
+        step: describeStep(action.record.step),
+      });
+    }
+    return warnings;
   }
 
   private async troubled(): Promise<RequestEntry[]> {
