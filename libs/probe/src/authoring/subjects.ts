@@ -3,6 +3,7 @@ import { getAriaRole, getElementAccessibleName, isElementVisible } from 'ivya/ut
 import { isNativeField, kindOf } from '../controls.ts';
 import { isPasswordField } from '../password-fields.ts';
 import { cachedPerRead } from '../read-cache.ts';
+import { isStraightLine } from '../svg.ts';
 import { visibleText } from '../text.ts';
 import { lineOf, parentOf } from '../tree.ts';
 
@@ -49,7 +50,8 @@ export function subjectOf(hit: Element): Element {
   const line = lineOf(hit);
   const drawing = line.find((part) => part instanceof SVGSVGElement && isIcon(part));
   // A line of a grid has no size, and only happens to be under the pointer.
-  const paper = hit instanceof SVGElement && !isElementVisible(hit) ? hit.ownerSVGElement : null;
+  const hasNoSize = !isElementVisible(hit) || isStraightLine(hit, hit.getBoundingClientRect());
+  const paper = hit instanceof SVGElement && hasNoSize ? hit.ownerSVGElement : null;
   const own = drawing ?? paper ?? line.find((part) => !(part instanceof HTMLSlotElement)) ?? hit;
   // An icon inside a tab or a tree's item is often a control of its own.
   const hasText = visibleText(own).shown !== '';
