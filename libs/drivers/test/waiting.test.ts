@@ -429,3 +429,16 @@ describe('a write that gets no reply', () => {
     expect(await warningsOf(again, [click('Save'), shows('Saved')])).toEqual([]);
   });
 });
+
+test('a drag begins only when the list that it takes from has been filtered', async () => {
+  const page = `<input aria-label="Filter" oninput="setTimeout(() => (other.hidden = true), 900)">
+    <p id="other">Inject</p>
+    <p onmousedown="board.textContent = other.hidden ? 'Taken after' : 'Taken before'">Delay</p>
+    <p id="board">Board</p>`;
+  const steps = [
+    { type: 'fill', target: { label: 'Filter' }, value: 'd' },
+    { type: 'drag', target: { text: 'Delay' }, to: { css: '#board' } },
+    shows('Taken after'),
+  ];
+  expect((await runOn(page, steps)).outcome).toBe('passed');
+});

@@ -102,6 +102,8 @@ export const pointerSteps: Handlers<'click' | 'hover' | 'check' | 'uncheck' | 'd
 
   async drag({ target, to, position, toPosition }, context) {
     const { actions } = context.driver;
+    // A list that is filtered under the pressed pointer would leave the dragged copy far from it.
+    await context.settling.settle(context);
     await act(context, 'drag', target, (element) => actions.grab(element, position));
     try {
       await act(context, 'drop it on', to, (element) => actions.drop(element, toPosition));
