@@ -142,7 +142,14 @@ test('a level or upright SVG line is visible and takes a click, unless it has no
 
 test('an SVG shape is visible only if it paints something inside its drawing', async () => {
   const line = (more: string) => `<line x1="10" x2="90" y1="50" y2="50" stroke="red" ${more} />`;
+  const cut = (kind: string, id: string, shape: string, more = '') =>
+    `<${kind} id="${id}" ${more}>${shape}</${kind}><g ${kind === 'mask' ? 'mask' : 'clip-path'}="url(#${id})" transform="translate(2 2)"><rect id="it" x="40" y="40" width="20" height="20" /></g>`;
   const seen = [
+    cut('clipPath', 'over', '<rect width="5" height="5" transform="translate(45 45)" />'),
+    cut('clipPath', 'half', '<rect width=".5" height="1" />', 'clipPathUnits="objectBoundingBox"'),
+    cut('mask', 'light', '<rect width="50" height="50" fill="white" />'),
+    line('id="it" stroke-dasharray="4 2"'),
+    line('id="it" stroke-dasharray="80" stroke-dashoffset="40"'),
     '<line id="it" x2="90" y1="100" y2="100" stroke="red" stroke-width="4" />',
     '<polygon id="it" points="10,50 50,50 90,50" stroke="red" />',
     `<defs>${line('id="original"')}</defs><use id="it" href="#original" />`,
@@ -151,6 +158,11 @@ test('an SVG shape is visible only if it paints something inside its drawing', a
     '<text y="20"><a id="it" href="/">Row</a></text>',
   ];
   const unseen = [
+    cut('clipPath', 'beside', '<rect width="5" height="5" />'),
+    cut('clipPath', 'shut', '<rect x="45" width="0" height="100" />'),
+    cut('mask', 'dark', '<rect width="100" height="100" />'),
+    line('id="it" stroke-dasharray="80" stroke-dashoffset="80"'),
+    line('id="it" pathLength="1" stroke-dasharray="1" stroke-dashoffset="1"'),
     line('id="it" style="stroke: transparent"'),
     line('id="it" stroke-opacity="0"'),
     line('id="it" style="stroke: url(#missing)"'),

@@ -2,6 +2,8 @@
 
 const isFlat = ({ width, height }: DOMRect): boolean => width > 0 !== height > 0;
 
+const idIn = (reference: string): string | undefined => /^url\("#(.*)"\)$/.exec(reference)?.[1];
+
 function elementById(from: Element, id = ''): Element | null {
   return (from.getRootNode() as Document).getElementById(id);
 }
@@ -31,7 +33,7 @@ export function isStraightLine(element: Element, box: DOMRect): boolean {
 
 function shows(shape: SVGGraphicsElement, paint: string, opacity: string): boolean {
   if (opacity === '0' || /^none$|^rgba\(.*, 0\)$|\/ 0\)$/.test(paint)) return false;
-  const id = /^url\("#(.*)"\)$/.exec(paint)?.[1];
+  const id = idIn(paint);
   if (id === undefined) return true;
   const server = elementById(shape, id);
   // Such a gradient is stretched over the shape's box, and so is left out on a flat one.
@@ -40,6 +42,23 @@ function shows(shape: SVGGraphicsElement, paint: string, opacity: string): boole
     !server.href.baseVal &&
     server.getAttribute('gradientUnits') !== 'userSpaceOnUse';
   return server !== null && !(needsBox && isFlat(shape.getBBox()));
+}
+
+/** Whether the whole outline lies in one gap between dashes, as a line does that is yet to be drawn in. */
+function isInGap(shape: SVGGeometryElement, style: CSSStyleDeclaration): boolean {
+  const { strokeDasharray: pattern, strokeDashoffset: offset } = style;
+  if (pattern === 'none' || `${pattern}${offset}`.includes('%')) return false;
+  // An odd number of lengths is repeated, so that dashes and gaps take turns.
+  const lengths = `${pattern},${pattern}`.split(',').map((length) => Number.parseFloat(length));
+  const period = lengths.reduce((sum, length) => sum + length);
+  const from = ((Number.parseFloat(offset) % period) + period) % period;
+  const to = from + (shape.pathLength.baseVal || shape.getTotalLength());
+  let end = 0;
+  return lengths.some((length, at) => {
+    const start = end;
+    end += length;
+    return at % 2 === 1 && from >= start && to <= end + length / 1000;
+  });
 }
 
 function paints(element: Element): boolean {
@@ -53,7 +72,9 @@ function paints(element: Element): boolean {
   const hasArea = !element.matches('line') && !isFlat(element.getBBox());
   return (
     (hasArea && shows(element, style.fill, style.fillOpacity)) ||
-    (hasStroke(style) && shows(element, style.stroke, style.strokeOpacity)) ||
+    (hasStroke(style) &&
+      shows(element, style.stroke, style.strokeOpacity) &&
+      !isInGap(element, style)) ||
     [style.markerStart, style.markerMid, style.markerEnd].some((marker) => marker !== 'none')
   );
 }
@@ -61,3 +82,46 @@ function paints(element: Element): boolean {
 /** A shape, or a group of shapes, with no fill or stroke that shows. */
 export const isUnpainted = (element: Element): boolean =>
   element instanceof SVGGraphicsElement && !paints(element);
+
+function transformOf(element: Element): DOMMatrix {
+  const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal ?? [];
+  return [...list].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix());
+}
+
+/** Whether the box of a shape, under a transform, touches a box on the screen. */
+function touches(shape: SVGGraphicsElement, matrix: DOMMatrix, box: DOMRect): boolean {
+  const own = shape.getBBox();
+  const { p1, p2, p3, p4 } = DOMQuad.fromRect(own);
+  const corners = [p1, p2, p3, p4].map((corner) => matrix.transformPoint(corner));
+  const { left, right, top, bottom } = new DOMQuad(...corners).getBounds();
+  const hasArea = own.width > 0 && own.height > 0;
+  return (
+    hasArea && left <= box.right && right >= box.left && top <= box.bottom && bottom >= box.top
+  );
+}
+
+/** Whether the `<clipPath>` or `<mask>` of an element lets nothing through within this box. */
+export function cutsOff(element: Element, box: DOMRect): boolean {
+  if (!(element instanceof SVGGraphicsElement) || !element.ownerSVGElement) return false;
+  const { clipPath, maskImage } = getComputedStyle(element);
+  return [clipPath, maskImage].some((reference) => {
+    const cutter = elementById(element, idIn(reference));
+    if (!cutter?.matches('clipPath, mask')) return false;
+    let matrix = new DOMMatrix()
+      .multiply(element.getScreenCTM() ?? undefined)
+      .multiply(transformOf(cutter));
+    if (cutter.matches('[clipPathUnits=objectBoundingBox], [maskContentUnits=objectBoundingBox]')) {
+      const { x, y, width, height } = element.getBBox();
+      matrix = matrix.translate(x, y).scale(width, height);
+    }
+    const isMask = cutter.matches('mask');
+    return ![...cutter.children].some((shape) => {
+      if (!(shape instanceof SVGGraphicsElement)) return false;
+      const style = getComputedStyle(shape);
+      // A mask lets through what is light in it, which a stroke or a group may be anywhere.
+      if (isMask && (hasStroke(style) || !(shape instanceof SVGGeometryElement))) return true;
+      const isDark = style.fill === 'rgb(0, 0, 0)' && getComputedStyle(cutter).maskType !== 'alpha';
+      return !(isMask && isDark) && touches(shape, matrix.multiply(transformOf(shape)), box);
+    });
+  });
+}

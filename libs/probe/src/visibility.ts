@@ -2,7 +2,7 @@
 import type { Unseen } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
 import { cachedPerRead } from './read-cache.ts';
-import { isStraightLine, isUnpainted } from './svg.ts';
+import { cutsOff, isStraightLine, isUnpainted } from './svg.ts';
 import { elementAt, isWithin, lineOf, parentOf } from './tree.ts';
 
 type Span = [from: number, to: number];
@@ -101,6 +101,9 @@ export const isClippedAway = cachedPerRead((element: Element): boolean => {
   if (box.width === 0 && box.height === 0) return false;
   const [first = element, ...ancestors] = drawnWithin(element);
   if (hasEmptyPath(first) || ancestors.some(hasEmptyPath)) return true;
+  const parts = [first, ...ancestors];
+  if (element instanceof SVGElement && parts.some((part) => cutsOff(part, box)))
+    return !parts.some(isAnimated);
   let { position } = getComputedStyle(first);
   // Text for screen readers alone is made tiny, or put far to the left.
   let isForReaders = (box.width <= 1 && box.height <= 1) || box.right < -900;
@@ -135,14 +138,14 @@ export const isClippedAway = cachedPerRead((element: Element): boolean => {
         [top, clientHeight ? bottom : top],
         scrolls(style.overflowY, parent.scrollTop),
       );
-    if (isEmpty(across) || isEmpty(down)) return ![first, ...ancestors].some(isAnimated);
+    if (isEmpty(across) || isEmpty(down)) return !parts.some(isAnimated);
   }
   if (position !== 'fixed' || isForReaders) return false;
   // No scrolling brings in what is fixed outside the viewport, as a closed drawer is.
   const isOutside =
     isEmpty(within(across, [0, innerWidth], false)) ||
     isEmpty(within(down, [0, innerHeight], false));
-  return isOutside && ![first, ...ancestors].some(isAnimated);
+  return isOutside && !parts.some(isAnimated);
 });
 
 export const isTransparent = cachedPerRead((element: Element): boolean => {
