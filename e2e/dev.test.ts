@@ -1,8 +1,8 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { apiAt } from '@matinee/testing/api';
-import getPort from 'get-port';
-import { expect, onTestFinished, test } from 'vitest';
+import getPort, { portNumbers } from 'get-port';
+import { expect, onTestFailed, onTestFinished, test } from 'vitest';
 import { serveApp } from './platform/support/app.ts';
 import {
   descendantsOf,
@@ -16,7 +16,9 @@ test(
   'npm run dev runs a test, and restarts only the service whose source changes',
   { timeout: 300_000 },
   async () => {
-    const [app, port, data] = [await serveApp(), await getPort(), scratchFolder()];
+    // Below the ports that the system lends, as the gateway takes a while to listen.
+    const port = await getPort({ port: portNumbers(19_000, 19_999) });
+    const [app, data] = [await serveApp(), scratchFolder()];
     const script = ['--import', '@oxc-node/core/register', 'scripts/dev.js'];
     const dev = launch([...script, '--port', String(port), '--data', data], {}, root);
     onTestFinished(async () => {
@@ -27,6 +29,7 @@ test(
     const [, token] = await dev.printed(/the token (\S+)\n/);
     const starts = () =>
       [...dev.output().matchAll(/"service":"(\w+)".*"Listening"/g)].map(([, name]) => name);
+    onTestFailed(() => console.error(dev.output()));
     await expect.poll(starts, { timeout: 200_000 }).toHaveLength(10);
 
     utimesSync(join(root, 'services/baselines/src/database.ts'), new Date(), new Date());

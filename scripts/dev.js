@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import getPort from 'get-port';
+import getPort, { portNumbers } from 'get-port';
 import { DataFolder, dataSettings, newKey } from '../apps/cli/src/up/data-folder.ts';
 import { startNats, startPostgres } from '../libs/local-servers/src/index.ts';
 
@@ -34,10 +34,12 @@ const env = {
   MATINEE_SERVICE_KEY: keys.service,
   MATINEE_SHARED_RUNNER_TOKEN: newKey(),
 };
+// The system lends higher ports to any connection, which can take one before its service listens.
+const freePort = () => getPort({ host, port: portNumbers(20_000, 30_000) });
 const inner = [postgres.port, nats.port];
 const ports = { gateway: { MATINEE_PORT: options.port } };
 for (const name of readdirSync('services').filter((each) => !/^(gateway|runner)$/.test(each))) {
-  const [http, grpc] = [await getPort({ host }), await getPort({ host })];
+  const [http, grpc] = [await freePort(), await freePort()];
   ports[name] = { MATINEE_PORT: http, MATINEE_GRPC_PORT: grpc };
   env[`MATINEE_${name.toUpperCase()}_URL`] = `http://${host}:${http}`;
   env[`MATINEE_${name.toUpperCase()}_GRPC`] = `${host}:${grpc}`;
