@@ -242,6 +242,17 @@ describe('the next run of a batch', () => {
     ]);
   });
 
+  test('gets the same tab while other batches keep the browser busy', async () => {
+    using site = await serveSite();
+    const runBatch = async () => {
+      const batch = newBatch(site.url);
+      await batch.run([goto('/')]);
+      for (let run = 0; run < 30; run++)
+        expect([await batch.run([goto('/')]), batch.isInLastTab()]).toEqual(['passed', true]);
+    };
+    await Promise.all([runBatch(), runBatch(), runBatch()]);
+  });
+
   test('reads its own clipboard, and nothing that the last one copied or selected', async () => {
     using site = await serveSite({ '/': '<input aria-label="Note">' });
     const batch = newBatch(site.url, { emulation: { permissions: ['clipboard-read'] } });

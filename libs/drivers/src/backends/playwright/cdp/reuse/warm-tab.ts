@@ -55,7 +55,6 @@ export class WarmTab {
       // An origin that isn't one stands for all of them, in every partition. Cookies are among the types.
       cdp.send('Storage.clearDataForOrigin', { origin: '*', storageTypes: 'all' }),
       cdp.send('Network.clearBrowserCache'),
-      cdp.send('Page.resetNavigationHistory'),
       cdp.send('Emulation.setScriptExecutionDisabled', { value: false }),
       cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
     ]);
@@ -63,6 +62,8 @@ export class WarmTab {
     const [{ cookies }, { documents }] = await Promise.all([
       this.browser.cdp.send('Storage.getCookies', { browserContextId }),
       cdp.send('Memory.getDOMCounters'),
+      // Refused until the browser too has taken the blank page in, which its answer above shows.
+      cdp.send('Page.resetNavigationHistory'),
     ]);
     if (documents > maxDocuments) throw new Error('A new process would be faster');
     if (cookies.length > 0 || this.browser.spoilt.has(browserContextId))
