@@ -61,6 +61,8 @@ function targetOf(identifier) {
   if (link) symbol = checker.getAliasedSymbol(symbol);
   let node = symbol?.declarations?.[0];
   while (node && /Binding|VariableDeclaration/.test(ts.SyntaxKind[node.kind])) node = node.parent;
+  // A loop's variable is local, even if the loop is at the top level.
+  if (node && ts.isIterationStatement(node, false)) return undefined;
   if (!node?.parent || !ts.isSourceFile(node.parent) || node.parent === fileAt('test-file.ts'))
     return undefined;
   return { node: (!isOwn(node) && standIns.get(symbol.name)) || node, name: symbol.name };
@@ -193,6 +195,7 @@ function codeOf({ node, uses }) {
   for (const { identifier, piece, name } of uses.toReversed()) {
     const { parent, text: written } = identifier;
     const given = piece.names.get(name);
+    if (!given) throw new Error(`${pathOf(node)} uses ${name}, which no piece declares`);
     const isShorthand =
       ts.isShorthandPropertyAssignment(parent) ||
       (ts.isBindingElement(parent) &&
