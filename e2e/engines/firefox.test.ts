@@ -118,6 +118,7 @@ describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
       'built-ins-look-as-they-did',
       'write-answers-500',
       'beacon-answers-500',
+      'mock-gives-no-answer',
       'storage-is-partitioned',
     ]);
     expect(await expectRightOrRefused('firefox', names, {}, 1)).toEqual({});

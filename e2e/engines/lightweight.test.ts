@@ -59,6 +59,10 @@ describe.skipIf(lacks('lightpanda'))('the lightweight engine', async () => {
       };
       const judged = await runHardPages('lightweight', chosenCases(Object.keys(expected)));
       const outcomes = [...judged].map(([name, { outcome }]) => [name, outcome]);
+      const count = (start: string) => outcomes.filter(([, each]) => each.startsWith(start)).length;
+      console.log(
+        `lightweight: ${count('right')} of ${judged.size} right, ${count('refused: ')} refused`,
+      );
       expect(
         outcomes.filter(([name, outcome]) =>
           name in expected ? outcome !== expected[name] : outcome.includes('FALSE PASS'),

@@ -24,7 +24,7 @@ import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import { OpenExchange } from '../../web/exchange.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { withReplyLimit } from './reply-limit.ts';
-import { routerFor } from './rules.ts';
+import { isRefused, routerFor } from './rules.ts';
 import type { Session } from './session.ts';
 
 /** The bodies that Playwright can't give, or not for long enough. */
@@ -91,7 +91,7 @@ function reportRequests(
   function end(request: Request): void {
     const failure = request.failure()?.errorText;
     const cause = failure && session.contexts.proxies.explain(failure, request.url());
-    open.get(request)?.end(cause, isCancellation(failure));
+    open.get(request)?.end(cause, isCancellation(failure) && !isRefused(request));
   }
   context.on('requestfinished', (request) => inTurn(request, () => end(request)));
   context.on('requestfailed', (request) => inTurn(request, () => end(request)));

@@ -1,9 +1,19 @@
 // Carries out the network rules with Playwright's routes.
-import type { BrowserContext, Route } from 'playwright-core';
+import type { BrowserContext, Request, Route } from 'playwright-core';
 import { ignore } from '../../base/errors.ts';
 import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import type { Bodies } from './network.ts';
 import { withReplyLimit } from './reply-limit.ts';
+
+const refused = new WeakSet<Request>();
+
+/** Whether a rule couldn't be carried out. Firefox reports that as if the page had cancelled the request. */
+export const isRefused = (request: Request): boolean => refused.has(request);
+
+async function refuse(route: Route): Promise<void> {
+  refused.add(route.request());
+  await route.abort().catch(ignore);
+}
 
 async function answer(route: Route, rules: NetworkRules, { sentBy }: Bodies): Promise<void> {
   const request = route.request();
@@ -42,7 +52,7 @@ export function routerFor(
 ): (context: BrowserContext) => Promise<void> {
   const routed = new WeakSet<BrowserContext>();
   const handle = (route: Route): Promise<void> =>
-    answer(route, rules, bodies).catch(() => route.abort().catch(ignore));
+    answer(route, rules, bodies).catch(() => refuse(route));
   return async (context) => {
     if (rules.list.length === 0) {
       if (routed.delete(context)) await context.unroute('**', handle);
