@@ -19,6 +19,7 @@ import {
   runSteps,
   testTheBasics,
 } from '../../libs/drivers/test/in-process.ts';
+import { expectSvgVisibility } from '../../libs/drivers/test/svg-visibility.ts';
 import { sitDown } from '../recording/person.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 
@@ -28,6 +29,9 @@ describe.skipIf(lacks('firefox-esr'))('Firefox', async () => {
   afterAll(() => (sites.close(), browsers.close()));
 
   testTheBasics(browsers, 'firefox', sites);
+
+  test('an SVG shape is visible only if it paints something inside its drawing', () =>
+    expectSvgVisibility(browsers, 'firefox'));
 
   test('it emulates what it says it does', async () => {
     const emulation = {

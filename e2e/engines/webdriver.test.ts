@@ -16,6 +16,7 @@ import {
   runSteps,
   testTheBasics,
 } from '../../libs/drivers/test/in-process.ts';
+import { expectSvgVisibility } from '../../libs/drivers/test/svg-visibility.ts';
 import { chosenCases, expectRightOrRefused } from './hard-pages.ts';
 
 // With no build of Playwright's, the engine is WebKitGTK.
@@ -29,6 +30,9 @@ describe.skipIf(lacks('WebKitWebDriver'))('WebKitGTK', async () => {
     runSteps(browsers, 'webkit', steps, { baseUrl: sites.site.url, ...more });
 
   testTheBasics(browsers, 'webkit', sites);
+
+  test('an SVG shape is visible only if it paints something inside its drawing', () =>
+    expectSvgVisibility(browsers, 'webkit'));
 
   test('hard pages are right, or refused by name', { timeout: 1_800_000 }, async () => {
     const short = [

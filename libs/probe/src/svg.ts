@@ -2,13 +2,14 @@
 
 const isFlat = ({ width, height }: DOMRect): boolean => width > 0 !== height > 0;
 
-const idIn = (reference: string): string | undefined => /^url\("#(.*)"\)$/.exec(reference)?.[1];
+export const idIn = (reference: string): string | undefined =>
+  /^url\("#(.*)"\)$/.exec(reference)?.[1];
 
-function elementById(from: Element, id = ''): Element | null {
+export function elementById(from: Element, id = ''): Element | null {
   return (from.getRootNode() as Document).getElementById(id);
 }
 
-function hasStroke({ stroke, strokeWidth, visibility }: CSSStyleDeclaration): boolean {
+export function hasStroke({ stroke, strokeWidth, visibility }: CSSStyleDeclaration): boolean {
   return visibility === 'visible' && stroke !== 'none' && Number.parseFloat(strokeWidth) > 0;
 }
 
@@ -82,46 +83,3 @@ function paints(element: Element): boolean {
 /** A shape, or a group of shapes, with no fill or stroke that shows. */
 export const isUnpainted = (element: Element): boolean =>
   element instanceof SVGGraphicsElement && !paints(element);
-
-function transformOf(element: Element): DOMMatrix {
-  const list = (element as Partial<SVGGraphicsElement>).transform?.baseVal ?? [];
-  return [...list].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix());
-}
-
-/** Whether the box of a shape, under a transform, touches a box on the screen. */
-function touches(shape: SVGGraphicsElement, matrix: DOMMatrix, box: DOMRect): boolean {
-  const own = shape.getBBox();
-  const { p1, p2, p3, p4 } = DOMQuad.fromRect(own);
-  const corners = [p1, p2, p3, p4].map((corner) => matrix.transformPoint(corner));
-  const { left, right, top, bottom } = new DOMQuad(...corners).getBounds();
-  const hasArea = own.width > 0 && own.height > 0;
-  return (
-    hasArea && left <= box.right && right >= box.left && top <= box.bottom && bottom >= box.top
-  );
-}
-
-/** Whether the `<clipPath>` or `<mask>` of an element lets nothing through within this box. */
-export function cutsOff(element: Element, box: DOMRect): boolean {
-  if (!(element instanceof SVGGraphicsElement) || !element.ownerSVGElement) return false;
-  const { clipPath, maskImage } = getComputedStyle(element);
-  return [clipPath, maskImage].some((reference) => {
-    const cutter = elementById(element, idIn(reference));
-    if (!cutter?.matches('clipPath, mask')) return false;
-    let matrix = new DOMMatrix()
-      .multiply(element.getScreenCTM() ?? undefined)
-      .multiply(transformOf(cutter));
-    if (cutter.matches('[clipPathUnits=objectBoundingBox], [maskContentUnits=objectBoundingBox]')) {
-      const { x, y, width, height } = element.getBBox();
-      matrix = matrix.translate(x, y).scale(width, height);
-    }
-    const isMask = cutter.matches('mask');
-    return ![...cutter.children].some((shape) => {
-      if (!(shape instanceof SVGGraphicsElement)) return false;
-      const style = getComputedStyle(shape);
-      // A mask lets through what is light in it, which a stroke or a group may be anywhere.
-      if (isMask && (hasStroke(style) || !(shape instanceof SVGGeometryElement))) return true;
-      const isDark = style.fill === 'rgb(0, 0, 0)' && getComputedStyle(cutter).maskType !== 'alpha';
-      return !(isMask && isDark) && touches(shape, matrix.multiply(transformOf(shape)), box);
-    });
-  });
-}

@@ -2,7 +2,8 @@
 import type { Unseen } from '@matinee/replay/element';
 import { isElementVisible } from 'ivya/utils';
 import { cachedPerRead } from './read-cache.ts';
-import { cutsOff, isStraightLine, isUnpainted } from './svg.ts';
+import { cutsOff } from './svg-clipping.ts';
+import { isStraightLine, isUnpainted } from './svg.ts';
 import { elementAt, isWithin, lineOf, parentOf } from './tree.ts';
 
 type Span = [from: number, to: number];
