@@ -3,7 +3,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Locator, test } from '@playwright/test';
 import type { UiElement } from '../../../replay/src/driver/element.ts';
 import type { StepContext } from '../../../replay/src/steps/context.ts';
-import { act } from '../../../replay/src/steps/locate.ts';
+import { act } from '../../../replay/src/steps/act.ts';
 import { type Held, locatorOf, nameOf, withHeld } from '../finding.ts';
 import { elementWith, inFrame } from '../in-page.ts';
 import { step, type Timed, timeLeft } from '../step.ts';

@@ -3,7 +3,7 @@ import type { Device, Message } from '../driver/device.ts';
 import { failure, NotYet } from '../step-deadline.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
-import { act } from './locate.ts';
+import { act } from './act.ts';
 
 type Types =
   | 'longPress'

@@ -8,7 +8,8 @@ import { readBackCode, typeCode } from './code-editors.ts';
 import type { Handlers, StepContext } from './context.ts';
 import { whatItHolds } from './field-text.ts';
 import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
-import { act, lookForOne } from './locate.ts';
+import { act } from './act.ts';
+import { lookForOne } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 
 const lateFocusMs = 1000;

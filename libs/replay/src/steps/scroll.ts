@@ -4,7 +4,8 @@ import type { UiElement } from '../driver/element.ts';
 import type { ScrollRequest } from '../driver/input.ts';
 import { NotYet } from '../step-deadline.ts';
 import type { Handlers, StepContext } from './context.ts';
-import { look, lookForOne, act } from './locate.ts';
+import { act } from './act.ts';
+import { look, lookForOne } from './locate.ts';
 
 const restAtEndMs = 1000;
 const slowerByMs = 150;
