@@ -7,17 +7,16 @@ import { runTest } from '../recording/person.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-/** Tells the server what was used, by the nearest `data-does`. */
+/** Notes what was used, by the nearest `data-does`. It sends nothing, so these steps have no effect to go by. */
 const witness = `<script>
-  const told = new Set([undefined]);
+  top.used ??= new Set();
   for (const type of ['click', 'input'])
     addEventListener(type, ({ target }) => {
       const { does } = target.closest('[data-does]')?.dataset ?? {};
-      const request = new XMLHttpRequest();
-      if (told.has(does) || (type === 'input') !== target.matches('input, select')) return;
-      told.add(does), request.open('GET', '/did/' + does, false), request.send();
+      if (does && (type === 'input') === target.matches('input, select')) top.used.add(does);
     });
 </script>`;
+const report = { type: 'evaluate', script: `fetch('/did/' + [...used]).then(() => true)` };
 
 async function redesign(before: string, after: string, steps, { vars = [{}, {}], ...job } = {}) {
   let html = before;
@@ -30,6 +29,7 @@ async function redesign(before: string, after: string, steps, { vars = [{}, {}],
     baseUrl: site.url,
     vars: own,
     steps: [{ type: 'goto', url: '/' }, ...[steps].flat().map((step) => ({ timeoutMs, ...step }))],
+    after: [report],
   });
   const first = await runTest(browsers, testWith(vars[0], 20_000), {
     ...job,
@@ -40,9 +40,9 @@ async function redesign(before: string, after: string, steps, { vars = [{}, {}],
   html = after;
   site.requests.length = 0;
   const result = await runTest(browsers, testWith(vars[1], 600), { ...job, fingerprints });
-  const did = site.requests.flatMap(({ url }) => /^\/did\/(.*)/.exec(url)?.[1] ?? []);
+  const did = site.requests.flatMap(({ url }) => /^\/did\/(.+)/.exec(url)?.[1].split(',') ?? []);
   const step = result.resultData.extras.steps[1];
-  return { status: result.status, did: [...new Set(did)], step, fingerprints, result };
+  return { status: result.status, did, step, fingerprints, result };
 }
 
 const click = (target, more = {}) => ({ type: 'click', target, ...more });
@@ -199,8 +199,8 @@ describe.concurrent('it refuses', () => {
     ],
     [
       'what was another element',
-      editor(button('save', 'Save'), button('copy', 'Save note')),
-      editor(button('b2', 'Save note')),
+      editor(button('save', 'Save'), button('copy', 'Save changes')),
+      editor(button('b2', 'Save changes')),
       '#save',
       /was another element/,
     ],

@@ -10,6 +10,7 @@ import {
   type Test,
 } from '@matinee/steps';
 import { z } from 'zod';
+import { effectSchema } from './effect.ts';
 import { likenessOf } from './likeness.ts';
 import { type Traits, traitsSchema } from './traits.ts';
 import { areTwins } from './vetoes.ts';
@@ -40,6 +41,7 @@ export const fingerprintSchema = z
       .object({ element: traitsSchema, others: z.array(traitsSchema).max(20) })
       .optional()
       .describe("The same for the target's scope, if that is named by its markup."),
+    effect: effectSchema.optional().describe('What the step did in a run that passed.'),
     rejected: z.array(z.object({ description: z.string(), target: targetSchema })).optional(),
   })
   .meta({ id: 'Fingerprint' });
@@ -70,7 +72,7 @@ function rivalsOf({ element, others }: Pick<ElementSnapshot, 'element' | 'others
     .filter(({ score }) => score >= minOtherLikeness)
     .toSorted((a, b) => b.score - a.score)
     .slice(0, maxOthers)
-    .map(({ other: { path: _path, neighbours: _neighbours, ...other } }) => other);
+    .map(({ other: { neighbours: _neighbours, ...other } }) => other);
 }
 
 export function fingerprintOf(
@@ -125,6 +127,16 @@ export function slotsOfStep(step: Step, key: string): Slot[] {
 
 export const slotsOf = (test: Test): Slot[] =>
   [...stepKeys(test)].flatMap(([step, key]) => slotsOfStep(step, key));
+
+/** A run changes no fingerprint that exists, except to give it the effect that it lacks. */
+export function withTaken(stored: Fingerprint[], taken: Fingerprint[]): Fingerprint[] {
+  const effects = new Map(taken.map((each) => [slotId(each), each.effect]));
+  const completed = stored.map((each) => ({
+    ...each,
+    effect: each.effect ?? effects.get(slotId(each)),
+  }));
+  return [...completed, ...taken];
+}
 
 /** The fingerprints that a test's targets still have, in its order. The first for a slot wins. */
 export function fingerprintsFor(test: Test, fingerprints: Fingerprint[]): Fingerprint[] {

@@ -1,7 +1,11 @@
+export { addressOf, generalised, type Surroundings } from './addresses.ts';
+export * from './effect.ts';
 export * from './fingerprint.ts';
 export * from './judge.ts';
+export * from './proof.ts';
 export { describeTraits, type Traits } from './traits.ts';
-export { rejectedVeto, vetoOfRenamed, type Wanted } from './vetoes.ts';
+export * from './rewording.ts';
+export { keepsIdentity, rejectedVeto, vetoOfRenamed, type Wanted } from './vetoes.ts';
 export * from './wanted.ts';
 export * from './write-back.ts';
 export * from './second-opinion.ts';

@@ -42,7 +42,7 @@ const decisive = new Set([
 ]);
 
 const singular = (word: string): string =>
-  word.length > 4 ? word.replace(/ies$/, 'y').replace(/(?<!s)s$/, '') : word;
+  word.length > 4 ? word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '') : word;
 
 function gistOf(words: string[]): string[] {
   const text = synonyms.reduce((sofar, [said, as]) => sofar.replaceAll(said, as), words.join(' '));
@@ -94,6 +94,51 @@ export function compareWords(before: string, now: string): Comparison {
   const isPart = lost.length === 0 || gained.length === 0;
   const isSmallPart = Math.max(was.length, is.length) > 4 * Math.min(was.length, is.length);
   return { relation: isPart && !isSmallPart ? 'extended' : 'different', likeness };
+}
+
+const selectors = set('last first latest earlier older other another prior');
+const negations = set('no not dont never without undo nicht pas non niet nie не');
+const opposites = [
+  'add delete',
+  'on off',
+  'open close',
+  'show hide',
+  'start stop',
+  'enable disable',
+  'accept reject',
+  'approve reject',
+  'accept decline',
+  'continue back',
+  'continue previous',
+  'signin signout',
+  'up down',
+  'more less',
+].map((pair) => pair.split(' '));
+
+/** No effect excuses such a label: either the page is in another state, or the label is a bug. */
+export function contradicts(before = '', now = ''): boolean {
+  const [was, is] = [gistOf(wordsOf(before)), gistOf(wordsOf(now))];
+  const lost = was.filter((word) => !is.includes(word));
+  const gained = is.filter((word) => !was.includes(word));
+  const isOpposite = (a: string, b: string): boolean =>
+    b.replace(/^(un|de|dis)/, '') === a || opposites.some(([one, two]) => a === one && b === two);
+  const destroys = (words: string[]): boolean =>
+    words.some((word) => destructive.has(word) && word !== 'pay');
+  return (
+    lost.some((a) => gained.some((b) => isOpposite(a, b) || isOpposite(b, a))) ||
+    (lost.some(isNumber) && gained.some(isNumber)) ||
+    (was.every(isNumber) && signsOf(before) !== signsOf(now)) ||
+    gained.some((word) => negations.has(word)) ||
+    (gained.includes('delete') && !destroys(was))
+  );
+}
+
+export function addsDecisiveWord(before = '', now = ''): boolean {
+  const [was, is] = [gistOf(wordsOf(before)), gistOf(wordsOf(now))];
+  const picks = (word: string): boolean => decisive.has(word) || selectors.has(word);
+  return (
+    was.some((word) => is.includes(word)) && is.some((word) => !was.includes(word) && picks(word))
+  );
 }
 
 /** A button's first word is its verb: "Create invoice" may become "Create", but not "Invoices". */

@@ -70,16 +70,19 @@ function path(before: Traits, now: Traits): Evidence {
 
 type Comparison = (before: Traits, now: Traits) => Evidence;
 
+const ofNames: Comparison[] = [
+  (before, now) => kept(before.testId, now.testId, 4),
+  (before, now) => kept(before.id, now.id, 3),
+  (before, now) => kept(before.name, now.name, 5),
+  (before, now) => kept(before.classes, now.classes, before.label ? 1 : 2),
+];
 const ofIdentity: Comparison[] = [
   label,
   link,
   kind,
   row,
   (before, now) => [shape(before, now), 0.8],
-  (before, now) => kept(before.testId, now.testId, 4),
-  (before, now) => kept(before.id, now.id, 3),
-  (before, now) => kept(before.name, now.name, 5),
-  (before, now) => kept(before.classes, now.classes, before.label ? 1 : 2),
+  ...ofNames,
 ];
 const ofPlace: Comparison[] = [neighbours, path, (before, now) => [nearness(before, now), 1.3]];
 
@@ -98,6 +101,22 @@ const meanOf =
 
 /** How like each other two elements are, from 0 to 1. */
 export const likenessOf = meanOf([...ofIdentity, ...ofPlace]);
+
+const withoutWidth = ({ box: [x = 0, y = 0, , height = 0], ...rest }: Traits): Traits => ({
+  ...rest,
+  box: [x, y, height, height],
+});
+
+/** The same, by all that a translation leaves alone. */
+export const wordlessLikenessOf = meanOf([
+  link,
+  kind,
+  ...ofNames,
+  path,
+  (before, now) => [shape(withoutWidth(before), withoutWidth(now)), 0.8],
+  (before, now) => [nearness(withoutWidth(before), withoutWidth(now)), 1.3],
+  (before, now) => (before.icon ? [Number(before.icon === now.icon), 1.5] : undefined),
+]);
 
 /** The same, wherever they are. */
 export const identityOf = meanOf(ofIdentity);

@@ -16,14 +16,18 @@ export interface Wanted {
   rejected?: string[];
 }
 
-type Veto = (wanted: Wanted, candidate: Traits) => string | false | undefined;
+export type Veto = (wanted: Wanted, candidate: Traits) => string | false | undefined;
 
 const names = ['id', 'name', 'testId'] as const;
 
-const sharesName = (a: Traits, b: Traits): boolean =>
+export const sharesName = (a: Traits, b: Traits): boolean =>
   names.some((name) => a[name] !== undefined && a[name] === b[name]);
 
 const hasSameLink = (a: Traits, b: Traits): boolean => (linkLikeness(a.href, b.href) ?? 0) >= 0.9;
+
+/** No other element can have its id, or stand in its place with its label. */
+export const keepsIdentity = (a: Traits, b: Traits): boolean =>
+  sharesName(a, b) || (a.path === b.path && compareLabels(a, b).relation === 'same');
 
 const company = (a: Traits, b: Traits): number =>
   overlap(wordsOf(a.neighbours), wordsOf(b.neighbours));
@@ -68,10 +72,15 @@ const anotherLabel: Veto = ({ element }, candidate) => {
     kindOf(element) === 'field' && element.name !== undefined && element.name === candidate.name;
   const isButton = element.role === 'button' && candidate.role === 'button';
   const keepsVerb = !isButton || startAlike(element.label, candidate.label);
+  const isLonger = wordsOf(candidate.label).length > wordsOf(element.label).length;
   const fits = {
     same: true,
     reworded: true,
-    extended: isLinked || (keepsVerb && (isNamed || (isInPlace && (link ?? 1) >= 0.7))),
+    // Added words can change what a control does: "Add to wishlist" is no "Add".
+    extended:
+      isLinked ||
+      (isNamed && kindOf(element) === 'field') ||
+      (!isLonger && keepsVerb && (isNamed || (isInPlace && (link ?? 1) >= 0.7))),
     // What a link or a field does is in its address or name. What a button does is only in its label.
     different: isSameField || (isLinked && (isNamed || isInPlace || likeness > 0.3)),
     opposed: false,
@@ -199,7 +208,7 @@ export const rejectedVeto = 'was rejected as a heal';
 const wasRejected: Veto = ({ rejected = [] }, candidate) =>
   rejected.includes(describeTraits(candidate)) && rejectedVeto;
 
-const vetoes = [
+const strictVetoes = [
   anotherKind,
   lacksRequired,
   anotherLabel,
@@ -224,6 +233,19 @@ const wasBesideIt: Veto = ({ element, others = [] }, candidate) =>
   others.some((other) => areTwins(other, candidate)) &&
   'was on the page beside it before';
 
+/** Those that hold whatever a candidate's words are. */
+export const vetoes = {
+  anotherKind,
+  lacksRequired,
+  brokenLabel,
+  anotherRow,
+  anotherDestination,
+  wasBesideIt,
+  anotherHeading,
+  aContainer,
+  wasRejected,
+};
+
 /** For a reader who has judged that new words mean the same. All that isn't about words still holds. */
 export const vetoOfRenamed = (wanted: Wanted, candidate: Traits): string | undefined =>
   vetoOf(wanted, candidate, [
@@ -239,7 +261,11 @@ export const vetoOfRenamed = (wanted: Wanted, candidate: Traits): string | undef
     aContainer,
   ]);
 
-export function vetoOf(wanted: Wanted, candidate: Traits, rules = vetoes): string | undefined {
+export function vetoOf(
+  wanted: Wanted,
+  candidate: Traits,
+  rules = strictVetoes,
+): string | undefined {
   for (const veto of rules) {
     const reason = veto(wanted, candidate);
     if (reason) return reason;

@@ -8,7 +8,8 @@ import { aim, aimThrough } from './hit-target.ts';
 import { guardPaste } from './input-guard.ts';
 import { namesAt } from './names-at.ts';
 import type { Probe } from './protocol.ts';
-import { healCandidates, nameCandidate, sight } from './recognition/recognition.ts';
+import { observe, stillness } from './recognition/observing.ts';
+import { healCandidates, labelLeftAt, nameCandidate, sight } from './recognition/recognition.ts';
 import { drawnFor, mayChange, skipTime } from './rest.ts';
 import { reveal, scroll } from './scroll.ts';
 import { paneThatCuts } from './scrolled-away.ts';
@@ -42,6 +43,9 @@ const probe: Probe = {
   sight,
   healCandidates,
   nameCandidate,
+  labelLeftAt,
+  observe,
+  stillness,
 };
 
 install(probe);

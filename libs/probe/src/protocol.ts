@@ -1,6 +1,12 @@
 import type { ElementSnapshot } from '@matinee/heal';
 import type { Box, Finding, FindOptions, Point, UiElement } from '@matinee/replay/element';
-import type { HealCandidates, Naming } from '@matinee/replay/recognition';
+import type {
+  HealCandidates,
+  Naming,
+  EffectsSeen,
+  Stillness,
+  Watch,
+} from '@matinee/replay/recognition';
 import type { PageWork } from '@matinee/replay/work';
 import type { Target } from '@matinee/steps';
 
@@ -161,6 +167,9 @@ export interface Probe {
   sight: (ref: string, target: Target) => ElementSnapshot | undefined;
   healCandidates: (target: Target, alternates: Target[]) => HealCandidates;
   nameCandidate: (ref: string, missing: Target) => Naming | undefined;
+  labelLeftAt: (ref: string, path: string, otherPaths: string[]) => string | undefined;
+  observe: (watch: Watch) => EffectsSeen;
+  stillness: () => Stillness;
 
   /** For other bundles in the same world, so that their refs work here. */
   refOf: (element: never) => string;

@@ -109,6 +109,7 @@ class Replay {
     if (conclusion.status === 'passed' && this.job.failOnWarnings && this.warnings.length > 0)
       conclusion = { status: 'failed', error: failureForWarnings(this.warnings) };
     // In a run that failed, a step may have passed on the wrong element.
+    if (conclusion.status === 'passed') this.fingerprints?.effects.fillIn();
     const taken = this.fingerprints?.taken ?? {};
     if (conclusion.status === 'passed' && Object.keys(taken).length > 0)
       this.emit({ type: 'fingerprints', taken });

@@ -4,6 +4,7 @@ import { ownTest } from '@matinee/heal';
 import { pendingStep, type StepPlace, type StepResult } from '@matinee/results';
 import {
   allSteps,
+  changesTab,
   defaults,
   describeTarget,
   expandAll,
@@ -309,7 +310,9 @@ export class StepRunner {
   private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
     this.performed += 1;
     return this.oversee(flow, context, async () => {
-      await perform(step, context).finally(() => this.retitle(context));
+      if (changesTab(step)) await this.options.fingerprints?.effects.stopWatching();
+      const act = (): Promise<void> => perform(step, context);
+      await (context.healer?.oversee(act) ?? act()).finally(() => this.retitle(context));
       if (step.dialog) await flow.dialog?.awaitAll(context);
     });
   }
@@ -326,6 +329,7 @@ export class StepRunner {
     this.retitle(context);
     await this.lateChecks.beforeInput(context);
     await context.pauseIfTold();
+    await this.options.fingerprints?.effects.beforeAction(context);
     this.heldBefore = await tryAhead(context, flow.rests, this.options.subflows);
     this.trafficLog.actions.begin(context.record);
   }

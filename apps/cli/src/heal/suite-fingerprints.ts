@@ -1,5 +1,5 @@
 import { messageOf } from '@matinee/basics';
-import { type Fingerprint, fingerprintsFor, ownTest } from '@matinee/heal';
+import { type Fingerprint, fingerprintsFor, ownTest, withTaken } from '@matinee/heal';
 import type { ReportedResult } from '@matinee/results';
 import type { Test } from '@matinee/steps';
 import type { PlannedRun, Suite } from '../run/suite.ts';
@@ -44,14 +44,14 @@ export function saveFingerprints(
       const { file, test } = sourceOf(run, source);
       if (!test || isFrozen || isReadOnly(file)) continue;
       const byName = taken.get(file) ?? new Map<string, Fingerprint[]>();
-      const known = fingerprintsFor(test, [...(byName.get(test.name) ?? []), ...fingerprints]);
+      const known = fingerprintsFor(test, withTaken(byName.get(test.name) ?? [], fingerprints));
       taken.set(file, byName.set(test.name, known));
     }
     delete extras?.fingerprints;
   }
   return [...taken].flatMap(([file, byName]) => {
     try {
-      changeFingerprints(file, (name, stored) => [...stored, ...(byName.get(name) ?? [])]);
+      changeFingerprints(file, (name, stored) => withTaken(stored, byName.get(name) ?? []));
       return [];
     } catch (error) {
       return `The fingerprints of ${file} couldn't be saved: ${messageOf(error)}`;

@@ -98,7 +98,7 @@ export interface StepContext {
   bound?: Absent<`before${'Key' | 'AddressRead' | 'PartialRead'}`> &
     Absent<'searchable', string> &
     Absent<'ifOverwritten', NotYet | undefined>;
-  healer?: Absent<'current', Target> & Absent<'heal' | 'notice', Promise<boolean>>;
+  healer?: Absent<'current', Target> & Absent<'heal' | 'notice' | 'watch', Promise<boolean>>;
   keystrokes?: Absent<'watch'>;
   beforeInput: () => Promise<void>;
   pauseIfTold: () => Promise<boolean>;

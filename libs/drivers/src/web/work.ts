@@ -7,7 +7,7 @@ import type { WebTab } from './tab.ts';
 import type { World } from './world.ts';
 
 /** Steps have acted in these frames. Any other, such as an advert's, goes on regardless. */
-function inKnownFrames<Value>(
+export function inKnownFrames<Value>(
   tab: WebTab,
   call: (world: World) => Promise<Value>,
 ): Promise<(Value | undefined)[]> {

@@ -63,7 +63,10 @@ type NeedsLayout =
   | 'namesAt'
   | 'sight'
   | 'healCandidates'
-  | 'nameCandidate';
+  | 'nameCandidate'
+  | 'labelLeftAt'
+  | 'observe'
+  | 'stillness';
 
 /** The probe in an engine that has no layout. */
 export interface NoLayoutProbe extends Omit<Probe, NeedsLayout> {

@@ -114,6 +114,20 @@ export function sight(ref: string, target: Target): ElementSnapshot | undefined 
   return element && snapshotOf(element, target);
 }
 
+/** The label of the control that has this path, if the element has one of the others. */
+export const labelLeftAt = withReadCache(
+  (ref: string, path: string, otherPaths: string[]): string | undefined => {
+    const element = elementOf(ref);
+    const reader = new TraitReader();
+    if (!element || !otherPaths.includes(reader.pathOf(controlAround(element)))) return undefined;
+    const tag = /([\w-]+)\[\d+\]$/.exec(path)?.[1];
+    const there = [...descendantsOf(document.documentElement)].find(
+      (each) => each.localName === tag && reader.pathOf(each) === path,
+    );
+    return there && reader.labelOf(there).label;
+  },
+);
+
 function whyBusy(): string | undefined {
   if (document.readyState !== 'complete') return 'the document is still loading';
   const sign = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';

@@ -18,12 +18,12 @@ const rows = 'tr, li, article, [role=row], [role=listitem], [role=article], [rol
 const holdsInput = 'input, textarea, select, [contenteditable]:not([contenteditable=false])';
 const tokenNames = /token|key|secret|session|auth|sig|code|csrf|nonce|state|pass/i;
 
-function short(text: string | null | undefined): string | undefined {
+export function short(text: string | null | undefined): string | undefined {
   return clip(withoutIcons(text ?? ''), maxLength) || undefined;
 }
 
 /** A link can carry a sign-in. */
-function destinationOf(element: Element): string | undefined {
+export function destinationOf(element: Element): string | undefined {
   const written = element.matches('a, area') ? element.getAttribute('href') : null;
   if (written === null || /^(#?$|javascript:|data:|blob:)/.test(written)) return undefined;
   const url = URL.parse(written, element.baseURI);
@@ -65,7 +65,7 @@ interface Piece {
 /** Reads the traits of elements in a page that doesn't change meanwhile. */
 export class TraitReader {
   private readonly pieces = new Map<Element, Piece[]>();
-  private readonly outline = new Outline();
+  private outline?: Outline;
   private readonly places = new Map<Element, string>();
 
   labelOf(element: Element): Pick<Traits, 'label' | 'text'> {
@@ -104,16 +104,20 @@ export class TraitReader {
       ),
       icon: iconOf(element),
       href: destinationOf(element),
-      heading: short(this.outline.headingOf(element)),
+      heading: short((this.outline ??= new Outline()).headingOf(element)),
       neighbours: this.neighboursOf(element),
       ...this.rowOf(element),
       box: [x + scrollX, y + scrollY, width, height].map(Math.round),
-      path: lineOf(element)
-        .slice(0, 100)
-        .map((part) => this.placeOf(part))
-        .toReversed()
-        .join(''),
+      path: this.pathOf(element),
     };
+  }
+
+  pathOf(element: Element): string {
+    return lineOf(element)
+      .slice(0, 100)
+      .map((part) => this.placeOf(part))
+      .toReversed()
+      .join('');
   }
 
   private textOf(element: Element): string | undefined {

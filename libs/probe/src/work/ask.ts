@@ -1,9 +1,16 @@
 // The probe's side of the tracker, which is in the page's own world.
-import type { PageWork } from '@matinee/replay/work';
+import type { MessageOrder, PageWork } from '@matinee/replay/work';
 import { controlOf } from '../controls.ts';
 import { elementOf } from '../refs.ts';
 import { drawn, pause } from '../time.ts';
-import { type Answer, answerEvent, askEvent, type Outlook, type Question } from './protocol.ts';
+import {
+  type Activity,
+  type Answer,
+  answerEvent,
+  askEvent,
+  type Outlook,
+  type Question,
+} from './protocol.ts';
 
 const lookMs = 10;
 const maxHoldMs = 1200;
@@ -33,6 +40,9 @@ export function ask(question: Question = {}, target: EventTarget = document): An
 
 export const outlook = (): Outlook | undefined =>
   answerTo({ outlook: true }, document) as Outlook | undefined;
+
+export const activity = (messages?: MessageOrder): Activity | undefined =>
+  answerTo({ activity: { messages } }, document) as Activity | undefined;
 
 export const skipToTimer = (skipUpToMs: number): number =>
   (answerTo({ skipUpToMs }, document) as number | undefined) ?? 0;

@@ -117,6 +117,10 @@ export const isInBackground = (): boolean => running === 'background';
 export const runningWork = (): Work | undefined =>
   running === 'background' ? undefined : running?.work;
 
+export function currentTrigger(): Trigger | undefined {
+  return latest === 'background' || sinceSetOffMs() > staleMs ? undefined : latest.trigger;
+}
+
 /** Gives nothing for background work. */
 export function begin({ isLoop, ...start }: Start): Work | undefined {
   const { signature } = start;

@@ -15,6 +15,8 @@ export interface Timer {
   dueAt: number;
   /** Of an interval. */
   everyMs?: number;
+  /** It is one more round of a poll or a clock. */
+  isRound?: boolean;
   run: Call;
 }
 

@@ -1,4 +1,4 @@
-import type { PageWork } from '@matinee/replay/work';
+import type { InputEffects, MessageOrder, PageWork, Prospects } from '@matinee/replay/work';
 
 /** The DOM events by which the probe asks the tracker, and gets its answer. Both carry JSON. */
 export const askEvent = 'matinee-ask';
@@ -14,6 +14,8 @@ export interface Question {
   watch?: boolean;
   /** Asks for an `Outlook` in place of an `Answer`. */
   outlook?: boolean;
+  /** Asks for the `Activity`, and may say what to do with socket messages. */
+  activity?: { messages?: MessageOrder };
   /** Asks to skip towards the next timer. The answer is how many milliseconds that was. */
   skipUpToMs?: number;
   /** Marks keys that are sent together. The answer to `end` is how many the page took, if not all. */
@@ -26,6 +28,8 @@ export interface Answer extends PageWork {
   /** For a watched field: the value that the work set off by typing in it has since given it. */
   rewrittenTo?: string;
 }
+
+export type Activity = InputEffects & Prospects;
 
 /** When the page's code will run next, if nothing reaches it from outside. */
 export interface Outlook {

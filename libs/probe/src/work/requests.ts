@@ -7,6 +7,7 @@ import {
   inputCount,
   longPolls,
   runningWork,
+  type Trigger,
   type Work,
 } from './causes.ts';
 import { wrap } from './wrap.ts';
@@ -31,6 +32,15 @@ export const background = new Set<string>();
 
 /** The latest writes that were set off, ended ones too. */
 export const writes = new Set<Work>();
+
+/** The latest requests and socket messages that input set off. */
+export const setOff = new Set<{ method: string; url: string; trigger: Trigger }>();
+
+export function noteSetOff(method: string, url: string, trigger: Trigger): void {
+  if (trigger.inputs > 0) setOff.add({ method, url: url.slice(0, maxCompared), trigger });
+  const [oldest] = setOff;
+  if (oldest && setOff.size > maxReported) setOff.delete(oldest);
+}
 
 function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Work | undefined {
   let url: URL;
@@ -58,6 +68,7 @@ function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Wo
     ? undefined
     : begin({ kind, label, signature: label + signature, bodyKey, address: url.href, isLoop });
   if (!work && background.size < maxReported) background.add(label);
+  if (work) noteSetOff(method, url.origin + url.pathname, work.trigger);
   if (work?.kind === 'write') writes.add(work);
   const [oldest] = writes;
   if (oldest && writes.size > maxWrites) writes.delete(oldest);

@@ -17,6 +17,7 @@ import { type Call, wrap } from './wrap.ts';
 
 const { apply } = Reflect;
 const NativeError = Error;
+const sourceOf = Reflect.get(Function.prototype, 'toString');
 
 const maxDelayMs = 1000;
 /** A timer that sets itself again is a clock or a poll, once its rounds add up to this. */
@@ -26,7 +27,14 @@ const maxDebounceMs = 500;
 const minRoundMs = 2;
 const betweenKeysMs = 20;
 
+const maxRemembered = 500;
+
 const works = new Map<unknown, Work>();
+/** The delay and the code of timers that have fired in the background. */
+const fired = new Set<string>();
+
+const codeOf = (callback: unknown, delayMs: number): string =>
+  `${delayMs} ${apply(sourceOf, callback, []).slice(0, 200)}`;
 
 function beginTimer(callback: unknown, delayMs: number): Work | undefined {
   if (delayMs > maxDelayMs || isInBackground()) return undefined;
@@ -55,8 +63,9 @@ function track(name: 'setTimeout' | 'setInterval'): void {
     let work = isClock ? undefined : beginTimer(callback, delayMs);
     function run(): unknown {
       noteRun();
-      if (repeats) timer.dueAt = now() + delayMs;
+      if (repeats) Object.assign(timer, { dueAt: now() + delayMs, isRound: true });
       else timers.delete(id);
+      if (!work && !repeats && fired.size < maxRemembered) fired.add(codeOf(callback, delayMs));
       works.delete(id);
       end(work, Math.max(delayMs, minRoundMs));
       enter(causeAfter(work));
@@ -70,6 +79,7 @@ function track(name: 'setTimeout' | 'setInterval'): void {
       setAt,
       dueAt: setAt + delayMs,
       everyMs: repeats ? delayMs : undefined,
+      isRound: !repeats && isInBackground() && fired.has(codeOf(callback, delayMs)),
       run,
     };
     timers.set(id, timer);

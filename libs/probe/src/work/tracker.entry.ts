@@ -6,11 +6,12 @@ import { trackClocks } from './clock.ts';
 import { trackDatabases } from './databases.ts';
 import { trackFrames } from './frames.ts';
 import { beginBurst, endBurst, trackBursts } from './key-burst.ts';
+import { holdMessages, trackMessages } from './messages.ts';
 import { answerEvent, askEvent, type Question } from './protocol.ts';
-import { background, trackRequests, writes } from './requests.ts';
+import { background, setOff, trackRequests, writes } from './requests.ts';
 import { rewriteOf, watchField } from './rewrites.ts';
 import { trackTimers } from './timers.ts';
-import { noteInput, outlook, skipTime, trackWakeUps } from './wake-ups.ts';
+import { noteInput, outlook, prospects, skipTime, trackWakeUps } from './wake-ups.ts';
 import { keepSources } from './wrap.ts';
 
 const { parse, stringify } = JSON;
@@ -54,10 +55,24 @@ const describe = ({
 
 const reply = (detail: string): void => void dispatch(new NativeEvent(answerEvent, { detail }));
 
+function activity(): string {
+  const requests = listOf(setOff, ({ method, url, trigger }) => ({
+    method,
+    url,
+    triggerAgeMs: now() - trigger.at,
+  }));
+  const timers = new Set<number>();
+  for (const { kind, trigger } of pending.values())
+    if (kind === 'timer' && trigger.inputs > 0) timers.add(now() - trigger.at);
+  return `{"requests":${requests},"background":${listOf(background, String)},"timerAgesMs":${listOf(timers, Number)},${stringify(prospects()).slice(1)}`;
+}
+
 function answer(event: Event): void {
   event.preventDefault();
   const question = parse((event as CustomEvent<string>).detail) as Question;
   if (question.outlook) return reply(stringify(outlook()));
+  if (question.activity?.messages) holdMessages(question.activity.messages);
+  if (question.activity) return reply(activity());
   if (question.skipUpToMs) return reply(stringify(skipTime(question.skipUpToMs)));
   if (question.burst === 'begin') return beginBurst();
   if (question.burst === 'end') return reply(stringify(endBurst()));
@@ -86,6 +101,7 @@ if (!isInstalled) {
   trackRequests();
   trackDatabases();
   trackWakeUps();
+  trackMessages();
   trackBursts();
   addEventListener(askEvent, answer, true);
   for (const type of inputEvents.split(' '))

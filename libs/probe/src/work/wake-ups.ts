@@ -1,4 +1,5 @@
 // Knows when the page's code will run next by itself, whether or not an action set that off.
+import type { Prospects } from '@matinee/replay/work';
 import { now, pending, type Work } from './causes.ts';
 import { moveAhead, timers } from './clock.ts';
 import { noteQuickTask } from './key-burst.ts';
@@ -47,6 +48,8 @@ const sending: Record<string, string> = {
 let frames = 0;
 let hasObservers = false;
 let isOpenEnded = false;
+let hasWorkers = false;
+let streams: (WebSocket | EventSource)[] = [];
 let lastRanAt = -Infinity;
 let lastInputAt = -Infinity;
 let lastPressAt = -Infinity;
@@ -57,6 +60,8 @@ let connecting: { readyState: number }[] = [];
 
 const stillConnecting = (): typeof connecting =>
   connecting.filter(({ readyState }) => readyState === 0);
+
+const stillOpen = (): typeof streams => streams.filter((each) => each.readyState < each.CLOSED);
 
 export const noteRun = (): void => void (lastRanAt = now());
 export const noteFrames = (open: number): void => void (frames = open);
@@ -95,6 +100,9 @@ export function trackWakeUps(): void {
     wrapConstructor(name, (make, given) => {
       const made = make(...given);
       noteOpenEnded();
+      hasWorkers ||= name.endsWith('Worker');
+      if (name === 'WebSocket' || name === 'EventSource')
+        streams = [...stillOpen(), made as WebSocket];
       if (name === 'WebSocket') connecting = [...stillConnecting(), made as WebSocket];
       return made;
     });
@@ -137,6 +145,19 @@ export function outlook(): Outlook {
     wakesInMs: isBusy || isOpenEnded ? 0 : until(anyAt),
     timeoutInMs: isWorking || stillConnecting().length > 0 ? 0 : until(sincePressAt),
   };
+}
+
+/** What may yet change the page, with polls and clocks told from what happens only once. */
+export function prospects(): Prospects {
+  const at = now();
+  let dueAt = Math.min(Number.MAX_SAFE_INTEGER, ...otherDueAt.filter((time) => time > at));
+  let repeats = false;
+  for (const timer of timers.values())
+    if (timer.isRound) repeats = true;
+    else dueAt = Math.min(dueAt, timer.dueAt);
+  const listens = hasWorkers || stillOpen().length > 0;
+  const isBusy = pending.size > 0 || (!listens && at - askedOutsideAt < answerMs);
+  return { wakesInMs: isBusy ? 0 : dueAt - at, repeats, listens };
 }
 
 function followsRequest(work: Work | undefined): boolean {

@@ -98,6 +98,9 @@ export type RuledRequest = PlainRequest & { resourceType?: string };
 /** If it rejects, the request fails. */
 export type RuleCheck = (rule: NetworkRule, request: RuledRequest) => Promise<void>;
 
+/** A request waits until this says whether it may go on. */
+export type Holder = (request: RuledRequest) => Promise<boolean>;
+
 /** Covers every tab of every user. */
 export interface Network {
   onRequest: Subscribe<Exchange>;
@@ -118,6 +121,8 @@ export interface Network {
   scriptLagMs?: number;
   /** Puts these rules in the place of those that the driver was opened with. */
   replaceRules?: (rules: NetworkRule[]) => Promise<void>;
+  /** Puts each request to a holder before any rule sees it. With none, that ends. */
+  holdWith?: (holder?: Holder) => Promise<void>;
   /** What the address rule has refused since this was last asked. */
   takeRefusals?: () => string[];
   /** Makes sure of the bodies of replies whose address contains one of these. Call it once. */

@@ -1,6 +1,7 @@
-import type { ElementSnapshot, Traits } from '@matinee/heal';
+import type { ElementSnapshot, Panel, Traits } from '@matinee/heal';
 import type { Target, TargetQuery } from '@matinee/steps';
 import type { Box, UiElement } from './element.ts';
+import type { InputEffects, MessageOrder, Prospects } from './work.ts';
 
 export interface Candidate extends Traits {
   /** Means something only to the driver that gave it. */
@@ -25,6 +26,34 @@ export interface Naming {
   box: Box;
 }
 
+export interface Watch {
+  /** `list` gives the panels that have opened since the last `mark`. */
+  panels?: 'mark' | 'list';
+  messages?: MessageOrder;
+}
+
+export interface EffectsSeen extends InputEffects {
+  opened: Panel[];
+}
+
+export interface Stillness extends Prospects {
+  /** Digests, which change when the page's controls or its texts do. */
+  controls: number;
+  text: number;
+}
+
+/** Of an engine that can tell what a step does. Each member gives nothing if the page has moved on. */
+export interface EffectWatching {
+  observe: (watch: Watch) => Promise<EffectsSeen | undefined>;
+  stillness: (target: Target) => Promise<Stillness | undefined>;
+  /** The label of the control that has `path`, if this element has one of `otherPaths`. */
+  labelLeftAt: (
+    element: UiElement,
+    path: string,
+    otherPaths: string[],
+  ) => Promise<string | undefined>;
+}
+
 /** What healing needs of an engine. Each member gives nothing if the page has moved on. */
 export interface Recognition {
   /** What a fingerprint is made of, for an element that this target has just found. */
@@ -33,4 +62,5 @@ export interface Recognition {
   healCandidates: (target: Target, alternates: Target[]) => Promise<HealCandidates | undefined>;
   /** A target that finds only this candidate, to stand in for `missing`. */
   name: (candidate: Candidate, missing: Target) => Promise<Naming | undefined>;
+  effects?: EffectWatching;
 }

@@ -29,6 +29,29 @@ export interface PageWork {
   leaving?: string;
 }
 
+/** What input has set off in the current tab. Ages are those of the input. */
+export interface InputEffects {
+  /** The latest requests, without their queries, and socket messages, whose method is `WS`. */
+  requests: { method: string; url: string; triggerAgeMs: number }[];
+  /** The labels of the requests that polling has made. */
+  background: string[];
+  /** One for each input whose timers have yet to fire. */
+  timerAgesMs: number[];
+}
+
+/** What could still bring a target that is missing. */
+export interface Prospects {
+  /** Until something is due that is neither a poll nor a clock. */
+  wakesInMs: number;
+  /** The page has a poll or a clock. */
+  repeats: boolean;
+  /** A socket, a stream, a worker or a frame could tell it something at any time. */
+  listens: boolean;
+}
+
+/** Starts to hold a page's WebSocket messages, or ends that. */
+export type MessageOrder = 'hold' | 'send' | 'drop';
+
 /** Tells what actions set off, as opposed to what goes on regardless. No method waits for any of it. */
 export interface WorkTracking {
   /** What follows from the work in `giveUp` no longer counts as set off. */

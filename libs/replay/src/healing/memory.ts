@@ -1,8 +1,10 @@
 import { type Fingerprint, type FingerprintSets, type Slot, slotId } from '@matinee/heal';
+import { RunEffects } from './run-effects.ts';
 
 /** The fingerprints that a run was given, and those that it takes. */
 export class FingerprintMemory {
   readonly taken: FingerprintSets = {};
+  readonly effects = new RunEffects();
   private readonly known = new Map<string, Map<string, Fingerprint>>();
   private readonly seen = new Set<string>();
 
@@ -20,12 +22,12 @@ export class FingerprintMemory {
     return this.known.get(source)?.get(slotId(slot));
   }
 
-  /** True once for each slot that lacks a fingerprint, however often a loop comes to it. */
+  /** True once for each slot whose fingerprint may be taken, however often a loop comes to it. */
   claim(source: string, slot: Slot): boolean {
     const id = JSON.stringify([source, slotId(slot)]);
     if (!this.may.take || !this.known.has(source) || this.seen.has(id)) return false;
     this.seen.add(id);
-    return this.recall(source, slot) === undefined;
+    return true;
   }
 
   keep(source: string, fingerprint: Fingerprint): void {

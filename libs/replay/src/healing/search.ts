@@ -7,6 +7,8 @@ import {
   isRejected,
   isSameControl,
   judge,
+  judgeForProof,
+  keepsIdentity,
   rejectedVeto,
   type Scored,
   wantedBy,
@@ -17,14 +19,24 @@ import type { Finding } from '../driver/element.ts';
 import type { Candidate, HealCandidates } from '../driver/recognition.ts';
 import { describe } from '../settling/settling.ts';
 import type { StepContext } from '../steps/context.ts';
+import type { Quiet } from './quiet.ts';
 
 type Choice = { ai?: HealAdvice } & (
-  | { kind: 'healed'; after: HealCandidate }
+  | { kind: 'healed'; after: HealCandidate; needsProof: boolean }
   | { kind: 'refused'; reason: string; nearest: HealCandidate[] }
 );
 
 /** Puts a lost element and its candidates, in words, to a model. */
 export type Consult = (lost: string, candidates: string[]) => Promise<HealAdvice>;
+
+interface SearchOptions {
+  mayHeal: boolean;
+  /** A candidate that its words don't speak for may be tried, as its effect will be checked. */
+  mayProve: boolean;
+  consult?: Consult;
+  /** Given while the step still has time. */
+  quiet?: Quiet;
+}
 
 type Outcome =
   | Choice
@@ -106,8 +118,9 @@ async function choose(
   fingerprint: Fingerprint,
   context: StepContext,
   hindrance: string | undefined,
-  consult?: Consult,
+  options: Partial<SearchOptions> = {},
 ): Promise<Choice | undefined> {
+  const { mayProve, consult, quiet } = options;
   const { lookup } = context.variables;
   const target = expandAll(fingerprint.target, lookup);
   const lineup = await context.driver.recognition?.healCandidates(target, fingerprint.alternates);
@@ -115,9 +128,10 @@ async function choose(
   const obstacle = hindrance ?? lineup.busy;
   const moved =
     lineup.isUnscoped && obstacle === undefined && (await inNewScope(fingerprint, context));
-  if (moved) return choose(moved, context, undefined, consult);
+  if (moved) return choose(moved, context, undefined, options);
 
-  const judgement = judge(wantedBy(fingerprint, lookup), lineup.candidates);
+  const wanted = wantedBy(fingerprint, lookup);
+  const judgement = judge(wanted, lineup.candidates);
   const show = (scored: Scored<Candidate>): Promise<HealCandidate | undefined> =>
     present(scored, fingerprint, lineup, context);
   let ai: HealAdvice | undefined;
@@ -127,8 +141,13 @@ async function choose(
   };
   if (obstacle !== undefined) return refuse(obstacle);
   if (lineup.isUnscoped) return refuse('its scope is gone');
-  let { chosen } = judgement;
-  if (!judgement.chosen) {
+  const { effect } = fingerprint;
+  const unproved =
+    !judgement.chosen && mayProve && effect
+      ? judgeForProof(wanted, effect, lineup.candidates).chosen
+      : undefined;
+  let chosen = judgement.chosen ?? unproved;
+  if (!judgement.chosen && !unproved) {
     const offered = forSecondOpinion(judgement);
     const words = offered.map(({ candidate }) => describeInFull(candidate));
     if (words.length > 0) ai = await consult?.(describeInFull(fingerprint.element), words);
@@ -136,10 +155,13 @@ async function choose(
     if (!chosen) return refuse(judgement.refusal);
   }
 
+  // The target could come at any time, unless this is plainly the same element.
+  if (quiet === 'listens' && chosen && !keepsIdentity(wanted.element, chosen.candidate))
+    return refuse('the page may still get its target');
   const after = chosen && (await show(chosen));
   if (!after) return refuse('the page is still changing');
   if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
-  return { kind: 'healed', after, ai };
+  return { kind: 'healed', after, ai, needsProof: unproved !== undefined };
 }
 
 /** A scope that has only been renamed is found as any target is, by its own fingerprint. */
@@ -166,14 +188,13 @@ export async function searchFor(
   fingerprint: Fingerprint,
   target: Target,
   context: StepContext,
-  mayHeal: boolean,
-  consult?: Consult,
+  options: SearchOptions,
 ): Promise<Outcome> {
   const { driver, deadline } = context;
   if (!driver.recognition || !isMissing(await driver.find(target))) return { kind: 'present' };
-  deadline.allow(searchMs);
-  const hindrance = mayHeal ? await waitForLull(context) : 'healing is off for this run';
-  const choice = await choose(fingerprint, context, hindrance, consult);
+  deadline.allow(deadline.leftMs + searchMs);
+  const hindrance = options.mayHeal ? await waitForLull(context) : 'healing is off for this run';
+  const choice = await choose(fingerprint, context, hindrance, options);
   if (!isMissing(await driver.find(target))) return { kind: 'arrived' };
   return choice ?? { kind: 'present' };
 }

@@ -18,7 +18,7 @@ export class LateVerdicts {
     private readonly lateChecks: LateChecks,
     private readonly appErrors: AppErrors,
     private readonly warnings: Warnings,
-    private readonly options: Pick<RunnerOptions, 'onStep' | 'afterStep'>,
+    private readonly options: Pick<RunnerOptions, 'onStep' | 'afterStep' | 'fingerprints'>,
   ) {}
 
   /** Waits for the writes that the steps set off, and makes the checks that they left for later. */
@@ -35,6 +35,7 @@ export class LateVerdicts {
             );
             await context.settling.finishWrites(context);
           }
+          await this.options.fingerprints?.effects.stopWatching();
           this.driver.network?.checkRules();
           await this.driver.device?.checkApp();
         });

@@ -25,7 +25,6 @@ export function act<Result>(
   const { deadline, settling, healer } = context;
   const goal = `to ${verb} ${describeTarget(target)}`;
   let falseStarts = 0;
-  let mayHeal = true;
   let mustSettle = isByPosition(target);
   /** Says whether it waited, after which the target may be another element. */
   async function pageToBeReady({ role }: UiElement): Promise<boolean> {
@@ -43,14 +42,14 @@ export function act<Result>(
       found = await lookForOne(context, target, options);
     if (!(found instanceof NotYet) && (await context.pauseIfTold()))
       found = await lookForOne(context, target, options);
-    // Only a target that has had all its time is healed, so healing never changes a run that would pass.
-    if (found instanceof NotYet && isLast && mayHeal && falseStarts === 0) {
-      mayHeal = false;
-      if (await healer?.heal(target)) deadline.renew();
+    if (found instanceof NotYet && falseStarts === 0 && (await healer?.heal(target, isLast))) {
+      deadline.renew();
+      return tryOnce();
     }
     if (found instanceof NotYet) return found;
     await healer?.notice(target, found.element);
     await context.beforeInput();
+    await healer?.watch(found.element);
     deadline.signal.throwIfAborted();
     const result = await action(found.element, found.matches);
     if (!isObstacle(result)) return result as Exclude<Result, Obstacle | NotYet> | NotYet;

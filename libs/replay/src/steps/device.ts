@@ -1,9 +1,9 @@
 import { counted } from '@matinee/basics';
 import type { Device, Message } from '../driver/device.ts';
 import { failure, NotYet } from '../step-deadline.ts';
+import { act } from './act.ts';
 import { facet, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
-import { act } from './act.ts';
 
 type Types =
   | 'longPress'

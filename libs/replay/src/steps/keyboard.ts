@@ -4,11 +4,11 @@ import type { CodeEditors, FillOptions } from '../driver/input.ts';
 import { NotYet } from '../step-deadline.ts';
 import { isCall } from '../traffic-log.ts';
 import { quote } from '../wording.ts';
+import { act } from './act.ts';
 import { readBackCode, typeCode } from './code-editors.ts';
 import type { Handlers, StepContext } from './context.ts';
 import { whatItHolds } from './field-text.ts';
 import { keepsText, keepsWholeValue, losesAppended } from './kept-text.ts';
-import { act } from './act.ts';
 import { lookForOne } from './locate.ts';
 import { dismissOverlays } from './overlays.ts';
 

@@ -3,8 +3,8 @@ import mime from 'mime';
 import type { Matches, UiElement } from '../driver/element.ts';
 import type { ClickOptions, Outcome } from '../driver/input.ts';
 import { NotYet } from '../step-deadline.ts';
-import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { act } from './act.ts';
+import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { lookForOne } from './locate.ts';
 
 const uploadBytesPerMs = 1000;

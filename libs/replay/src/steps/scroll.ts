@@ -3,8 +3,8 @@ import { describeTarget, type Target } from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import type { ScrollRequest } from '../driver/input.ts';
 import { NotYet } from '../step-deadline.ts';
-import type { Handlers, StepContext } from './context.ts';
 import { act } from './act.ts';
+import type { Handlers, StepContext } from './context.ts';
 import { look, lookForOne } from './locate.ts';
 
 const restAtEndMs = 1000;

@@ -1,6 +1,6 @@
 import { describeTarget } from '@matinee/steps';
-import type { Handlers } from '../steps/context.ts';
 import { act } from '../steps/act.ts';
+import type { Handlers } from '../steps/context.ts';
 import { dismissOverlays } from '../steps/overlays.ts';
 import type { DoneStep } from './visual-checks.ts';
 

@@ -6,6 +6,7 @@ import {
   type Slot,
   slotId,
   slotsOf,
+  withTaken,
 } from '@matinee/heal';
 import { sha256 } from '@matinee/service-kit';
 import type { Test } from '@matinee/steps';
@@ -47,10 +48,21 @@ export class Fingerprints {
 
   /** Of two runs that take the same fingerprint, the first to end keeps its own. */
   async add(testId: string, fingerprints: Fingerprint[]): Promise<void> {
-    await this.database.fingerprint.createMany({
-      data: fingerprintRows(testId, fingerprints),
-      skipDuplicates: true,
-    });
+    const { fingerprint: table } = this.database;
+    const data = fingerprintRows(testId, fingerprints);
+    const { count } = await table.createMany({ data, skipDuplicates: true });
+    if (count === data.length) return;
+    const slots = data.map(({ slot }) => slot);
+    for (const row of await table.findMany({ where: { testId, slot: { in: slots } } })) {
+      const stored = fingerprintCodec.decode(row.document);
+      const [completed] = withTaken([stored], fingerprints);
+      if (stored.effect || !completed?.effect) continue;
+      // If someone has rejected a heal meanwhile, that stays, and the next run brings the effect.
+      await table.updateMany({
+        where: { testId, slot: row.slot, document: row.document },
+        data: { document: JSON.stringify(completed) },
+      });
+    }
   }
 
   async replace(testId: string, fingerprints: Fingerprint[]): Promise<void> {

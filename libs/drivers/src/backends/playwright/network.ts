@@ -24,6 +24,7 @@ import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import { OpenExchange } from '../../web/exchange.ts';
 import { socketEventIn } from '../../web/sockets.ts';
 import { withReplyLimit } from './reply-limit.ts';
+import { typeOf } from './resource-type.ts';
 import { isRefused, routerFor } from './rules.ts';
 import type { Session } from './session.ts';
 
@@ -34,20 +35,6 @@ export interface Bodies {
   take?: (request: Request) => { sent: Buffer; body?: Buffer | Error } | undefined;
   /** For an engine in which Playwright knows no request's body. */
   sentBy?: (request: Request) => Promise<Buffer> | undefined;
-}
-
-/** It lacks the headers that a page adds, and names a user agent only if that is emulated. */
-const isOfWorker = (headers: Record<string, string>): boolean =>
-  !('user-agent' in headers) ||
-  ('accept' in headers && !['referer', 'sec-ch-ua', 'host'].some((name) => name in headers));
-
-export function typeOf(request: Request): string {
-  const type = request.resourceType();
-  // Over BiDi, a beacon is listed as a document that nothing navigates to.
-  if (type === 'document' && request.method() === 'POST' && !request.isNavigationRequest())
-    return 'ping';
-  // Chromium lists a worker's own script as the page's, and may never report its end.
-  return type === 'script' && isOfWorker(request.headers()) ? 'worker' : type;
 }
 
 function reportRequests(
@@ -160,6 +147,9 @@ export function networkOf(
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
   const route = routerFor(rules, bodies);
+  async function routeAll(): Promise<void> {
+    for (const { context } of session.users.values()) await route(context);
+  }
   void session.forEachUser(async ({ context }) => {
     reportRequests(session, context, exchanges, bodies);
     forEachPage(context, (page) => reportSockets(page, sockets));
@@ -178,10 +168,8 @@ export function networkOf(
       });
     },
     ...rules.facet,
-    async replaceRules(given) {
-      rules.replace(given);
-      for (const { context } of session.users.values()) await route(context);
-    },
+    replaceRules: async (given) => (rules.replace(given), routeAll()),
+    holdWith: async (holder) => ((rules.holder = holder), routeAll()),
     keepBodies: (urlParts) => bodies.keep(urlParts),
     takeRefusals: () => session.contexts.proxies.egress.takeRefusals(),
     send: (request) =>

@@ -4,6 +4,7 @@ import { ignore } from '../../base/errors.ts';
 import type { NetworkRules } from '../../network/rules/network-rules.ts';
 import type { Bodies } from './network.ts';
 import { withReplyLimit } from './reply-limit.ts';
+import { typeOf } from './resource-type.ts';
 
 const refused = new WeakSet<Request>();
 
@@ -21,7 +22,7 @@ async function answer(route: Route, rules: NetworkRules, { sentBy }: Bodies): Pr
     { method: request.method(), url: request.url(), headers: request.headers() },
     {
       details: async () => ({
-        resourceType: request.resourceType(),
+        resourceType: typeOf(request),
         body: String(request.postDataBuffer() ?? (await sentBy?.(request)?.catch(ignore)) ?? ''),
       }),
     },
@@ -30,7 +31,7 @@ async function answer(route: Route, rules: NetworkRules, { sentBy }: Bodies): Pr
     case 'continue':
       return route.fallback();
     case 'block':
-      return route.abort('blockedbyclient');
+      return route.abort(action.isSilent ? 'aborted' : 'blockedbyclient');
     case 'respond':
       return route.fulfill({ status: action.status, headers: action.headers, body: action.body });
     case 'forward': {
@@ -54,7 +55,7 @@ export function routerFor(
   const handle = (route: Route): Promise<void> =>
     answer(route, rules, bodies).catch(() => refuse(route));
   return async (context) => {
-    if (rules.list.length === 0) {
+    if (rules.list.length === 0 && !rules.holder) {
       if (routed.delete(context)) await context.unroute('**', handle);
     } else if (!routed.has(context)) {
       routed.add(context);

@@ -27,6 +27,7 @@ function proxyFacets(session: Session, proxy: InterceptingProxy): Partial<Driver
       takeRefusals: () => proxy.http.proxies.egress.takeRefusals(),
       keepBodies: (urlParts) => Promise.resolve(void (proxy.wantedBodies = urlParts)),
       replaceRules: (rules) => Promise.resolve(proxy.rules.replace(rules)),
+      holdWith: (holder) => Promise.resolve(void (proxy.rules.holder = holder)),
       send: (request) => sendAsUser(session.user, proxy, request),
     },
     console: {

@@ -10,7 +10,8 @@ export type RequestHead = Pick<RuledRequest, 'method' | 'url' | 'headers'>;
 
 export type Action =
   | { kind: 'continue' }
-  | { kind: 'block' }
+  /** A silent one leaves the page as it is, where a navigation that fails would show an error page. */
+  | { kind: 'block'; isSilent?: boolean }
   | { kind: 'respond'; status: number; headers: HeaderMap; body: string }
   | {
       kind: 'forward';

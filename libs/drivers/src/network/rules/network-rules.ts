@@ -1,6 +1,12 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Network, type RuleCheck, type RuledRequest, testPattern } from '@matinee/replay';
+import {
+  type Holder,
+  type Network,
+  type RuleCheck,
+  type RuledRequest,
+  testPattern,
+} from '@matinee/replay';
 import { type NetworkRule, regularExpressionIn } from '@matinee/steps';
 import { Listeners } from '../../base/listeners.ts';
 import { type Action, type Decision, decide, type RequestHead } from './decide.ts';
@@ -24,7 +30,7 @@ export function checkPatterns(rules: NetworkRule[] = []): void {
 interface ApplyOptions {
   /** Ends a delay early. */
   signal?: AbortSignal;
-  /** What the check of a rule is told besides the request's head. Called only if a rule is used. */
+  /** What the check of a rule is told besides the request's head. Called only if a rule is used, or requests are held. */
   details?: () => Partial<RuledRequest> | Promise<Partial<RuledRequest>>;
   onUse?: (rule: NetworkRule) => void;
 }
@@ -32,6 +38,7 @@ interface ApplyOptions {
 /** The network rules of one run, in any engine. */
 export class NetworkRules {
   readonly uses = new Listeners<NetworkRule>();
+  holder?: Holder;
   private readonly compiled = new Map<string, RegExp>();
   private check?: RuleCheck;
   private fault?: Error;
@@ -58,6 +65,9 @@ export class NetworkRules {
     { signal, details, onUse }: ApplyOptions = {},
     rules = this.list,
   ): Promise<Action> {
+    const { holder } = this;
+    if (holder && !(await holder({ ...request, ...(await details?.()) })))
+      return { kind: 'block', isSilent: true };
     const { used, action } = await this.decide(rules, request);
     for (const rule of used) {
       this.uses.emit(rule);

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { PassThrough } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
 import { causeOf, ignore } from '../../../base/errors.ts';
 import { type Answer, headersOf, respond } from '../../../network/core/http.ts';
@@ -57,7 +57,9 @@ export class ProxiedRequest extends OpenExchange {
   private readonly isDocument: boolean;
   private readonly gone = new AbortController();
   /** The request's body, held back while a rule delays it. */
-  private readonly upload = new PassThrough();
+  private readonly upload = new PassThrough({ highWaterMark: maxSentBytes });
+  /** Resolves once the body is known, or is too large to keep. */
+  private readonly uploaded: Promise<unknown>;
   private endDocument: (response: Omit<DocumentResponse, 'url'>) => void = ignore;
 
   constructor(
@@ -75,7 +77,7 @@ export class ProxiedRequest extends OpenExchange {
       headers,
       body: () => (sent?.length ? sent.toString() : undefined),
     });
-    copyOf(request, maxSentBytes).then((body) => (sent = body), ignore);
+    this.uploaded = copyOf(request, maxSentBytes).then((body) => (sent = body), ignore);
     request.pipe(this.upload);
     this.isDocument = this.exchange.resourceType === 'document';
   }
@@ -105,12 +107,20 @@ export class ProxiedRequest extends OpenExchange {
     const head = { method, url, headers: headersOf(this.request) };
     const action = await this.proxy.rules.apply(head, {
       signal: this.gone.signal,
-      details: () => ({ headers, resourceType }),
+      details: async () => ({ headers, resourceType, ...(await this.bodyToHold()) }),
     });
+    if (action.kind === 'block' && action.isSilent && this.isDocument)
+      return { status: 204, headers: {}, body: Readable.from([]) };
     if (action.kind === 'respond') this.upload.resume();
     const answer = await answerFor(action, head, (to, given) => this.send(to, { ...given }));
     if (!answer) throw new Error('a network rule blocks it (ERR_BLOCKED_BY_CLIENT)');
     return answer;
+  }
+
+  private async bodyToHold(): Promise<{ body?: string }> {
+    if (!this.proxy.rules.holder) return {};
+    await this.uploaded;
+    return { body: this.exchange.body() };
   }
 
   private send(url: URL, headers: Record<string, string>): Promise<Answer> {

@@ -1,0 +1,161 @@
+// Whether a healed step did what the old control did. Each difference is worded to follow the control's description.
+import { fits, otherFields, verbsOf } from './addresses.ts';
+import {
+  type Address,
+  type Effect,
+  type EffectRequest,
+  isElsewhere,
+  isSocketMessage,
+  isWriting,
+  mainRequests,
+  type Panel,
+} from './effect.ts';
+import { compareWords } from './labels.ts';
+import { overlap } from './words.ts';
+
+/**
+ * - `whole`: only the effect speaks for the control, so all of it must be the same.
+ * - `main`: its words speak for it too, so a redesign may have changed the details.
+ * - `writes`: it isn't healed, and only must not write what it didn't before.
+ */
+export type Demand = 'whole' | 'main' | 'writes';
+
+const pathOf = (address: Address): string =>
+  [address.path, ...verbsOf(address).map((verb) => `(${verb})`)].join(' ');
+const labelOf = (request: EffectRequest): string =>
+  isSocketMessage(request) ? 'a WebSocket message' : `${request.method} ${pathOf(request)}`;
+const listOf = (requests: EffectRequest[]): string =>
+  [...new Set(requests.map(labelOf))].slice(0, 3).join(' and ');
+const panelOf = ({ role, label }: Panel): string =>
+  label ? `the ${role} ${JSON.stringify(label)}` : `a ${role}`;
+
+const isSamePanel = (was: Panel, is: Panel): boolean => {
+  if (was.role === 'download' || is.role === 'download')
+    return was.role === is.role && fits(was.label ?? '', is.label ?? '');
+  const share = (field: 'words' | 'names'): number => overlap(was[field] ?? [], is[field] ?? []);
+  if (share('names') >= 0.8) return true;
+  if (!was.label || !is.label) return was.role !== 'dialog' && share('words') >= 0.8;
+  return /^(same|reworded)$/.test(compareWords(was.label, is.label).relation);
+};
+
+/** A translation changes every word of a panel, and none of its names. */
+const isAnotherPanel = (was: Panel, is: Panel): boolean =>
+  !isSamePanel(was, is) &&
+  ((was.names && is.names && overlap(was.names, is.names) < 0.5) ||
+    (Boolean(was.label && is.label) && overlap(was.words ?? [], is.words ?? []) >= 0.5));
+
+export class Proof {
+  private readonly main: EffectRequest[];
+  private readonly isStrict: boolean;
+
+  constructor(
+    private readonly effect: Effect,
+    private readonly demand: Demand,
+  ) {
+    this.main = demand === 'writes' ? [] : mainRequests(effect);
+    this.isStrict = demand === 'whole';
+  }
+
+  /** Whether the old control did enough that no more needs to be seen before the next step. */
+  isMetBy(made: EffectRequest[]): boolean {
+    return this.main.length > 0 && this.missingFrom(made).length === 0;
+  }
+
+  /** Why these requests, which are all that the control has made so far, must not go out. */
+  objectionTo(made: EffectRequest[], mayGoOn = false): string | undefined {
+    const isMissing = !mayGoOn && this.missingFrom(made).some(({ isLater }) => !isLater);
+    const others = made.filter((request) => !this.isExpected(request));
+    const wrong = others.filter((request) => this.mayDoHarm(request));
+    if (wrong.length === 0 && !isMissing) return undefined;
+    const named = [wrong, others, made].find(({ length }) => length > 0) ?? [];
+    const [fields] = named.flatMap((request) =>
+      this.main
+        .filter((kept) => labelOf(kept) === labelOf(request))
+        .map((kept) => otherFields(kept, request, true).join(', '))
+        .filter(Boolean),
+    );
+    if (fields) return `would have sent ${listOf(named)} with other values for ${fields}`;
+    const only = others.length === 0 ? 'only ' : '';
+    return `would have sent ${only}${listOf(named)}, where ${this.whatItDid()}`;
+  }
+
+  /** What is still lacking once the page has settled. `visited` lists each address that it came to. */
+  lackIn(made: EffectRequest[], visited: Address[], opened: Panel[]): string | undefined {
+    if (this.demand === 'writes') return undefined;
+    const missing = this.missingFrom(made);
+    if (missing.length > 0) return `didn't send ${listOf(missing)}, as the old one did`;
+    return this.otherDestination(visited) ?? this.otherPanel(opened);
+  }
+
+  private otherDestination(visited: Address[]): string | undefined {
+    const { leadsTo } = this.effect;
+    const last = visited.at(-1);
+    const isSame = leadsTo
+      ? visited.some((address) => this.isAt(leadsTo, address))
+      : !(last && this.isStrict && !this.main.some(({ kind }) => kind === 'page'));
+    if (isSame) return undefined;
+    const did = last ? `led to ${pathOf(last)}` : 'led nowhere';
+    return `${did}, where the old one ${leadsTo ? `led to ${pathOf(leadsTo)}` : 'stayed on the page'}`;
+  }
+
+  private otherPanel(opened: Panel[]): string | undefined {
+    const { opens = [], leadsTo } = this.effect;
+    const isAllThereIs = this.main.length === 0 && !leadsTo;
+    // Other panels can have come by themselves, as the page went on loading.
+    const sure = opens.filter(({ role }) => role === 'dialog' || role === 'download');
+    const wanted = sure.length === 0 && this.isStrict ? opens : sure;
+    const [first] = wanted;
+    if (!first || wanted.some((was) => opened.some((is) => isSamePanel(was, is)))) return undefined;
+    const [other] = opened;
+    const isPlainlyOther =
+      first.role === 'download'
+        ? this.isStrict || other?.role !== 'download'
+        : other
+          ? (this.isStrict || other.role === 'dialog') && isAnotherPanel(first, other)
+          : sure.length > 0 && !leadsTo;
+    if (!isPlainlyOther && !(this.isStrict && isAllThereIs)) return undefined;
+    return `opened ${other ? panelOf(other) : 'nothing'}, where the old one opened ${panelOf(first)}`;
+  }
+
+  private whatItDid(): string {
+    const { leadsTo, opens: [panel] = [] } = this.effect;
+    const main = mainRequests(this.effect);
+    const old = this.demand === 'writes' ? 'the step' : 'the old one';
+    if (main.length > 0) return `${old} sent ${listOf(main)}`;
+    if (leadsTo) return `${old} led to ${pathOf(leadsTo)}`;
+    return `${old} ${panel ? `opened ${panelOf(panel)}` : 'sent nothing'}`;
+  }
+
+  private isAt(kept: Address, now: Address): boolean {
+    return fits(kept.path, now.path) && otherFields(kept, now, this.isStrict).length === 0;
+  }
+
+  private isSame(kept: EffectRequest, now: EffectRequest): boolean {
+    return kept.method === now.method && (isSocketMessage(kept) || this.isAt(kept, now));
+  }
+
+  private isExpected(request: EffectRequest): boolean {
+    const { requests = [], leadsTo } = this.effect;
+    // An app may load a page where it used to draw it.
+    if (request.method === 'GET' && leadsTo && this.isAt(leadsTo, request)) return true;
+    return requests.some(
+      (kept) => !(kept.isOptional && this.isStrict) && this.isSame(kept, request),
+    );
+  }
+
+  /** What goes to another site is the app's own business only if the old control's effect was there. */
+  private mayDoHarm(request: EffectRequest): boolean {
+    if (isSocketMessage(request)) return true;
+    const isOwnEffect = mainRequests(this.effect).some((kept) => !isElsewhere(kept));
+    if (isElsewhere(request) && (isOwnEffect || request.kind === 'beacon')) return false;
+    return isWriting(request) || (request.kind === 'page' && this.demand !== 'writes');
+  }
+
+  private missingFrom(made: EffectRequest[]): EffectRequest[] {
+    const isMade = (kept: EffectRequest): boolean => made.some((now) => this.isSame(kept, now));
+    const missing = this.main.filter((kept) => !isMade(kept));
+    // Reads come and go with what an app has cached.
+    const areReads = this.main.every((kept) => !isWriting(kept) && kept.kind !== 'page');
+    return areReads && !this.isStrict && missing.length < this.main.length ? [] : missing;
+  }
+}

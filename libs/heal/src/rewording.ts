@@ -1,0 +1,84 @@
+// Chooses a candidate whose words don't speak for it. It is taken only if its effect then does.
+import { type Effect, mainRequests } from './effect.ts';
+import { decide, defaultThresholds, type Judgement } from './judge.ts';
+import { addsDecisiveWord, compareLabels, contradicts } from './labels.ts';
+import { likenessOf, wordlessLikenessOf } from './likeness.ts';
+import { kindOf, type Traits } from './traits.ts';
+import { areTwins, sharesName, type Veto, vetoes, vetoOf, type Wanted } from './vetoes.ts';
+
+/** Trying a control whose requests can be held risks little, so it may be less like the old one. */
+const leastScores = { held: 0.45, seen: 0.6 };
+
+const saysOpposite: Veto = ({ element }, { label }) =>
+  contradicts(element.label, label) && 'says the opposite';
+
+/** "Previous" may send what "Next" did, but for a number. */
+function wasNeighbour({ element, others = [] }: Wanted, candidates: Traits[]): Veto {
+  const isStillThere = (other: Traits): boolean =>
+    other.label !== undefined && candidates.some((candidate) => areTwins(other, candidate));
+  const unaccounted = others.filter((other) => !isStillThere(other));
+  return (_wanted, candidate) => {
+    const own = wordlessLikenessOf(element, candidate);
+    const isOther = unaccounted.some(
+      (other) =>
+        (sharesName(other, candidate) && !sharesName(element, candidate)) ||
+        wordlessLikenessOf(other, candidate) > own + 0.02,
+    );
+    return isOther && 'was another element when the fingerprint was taken';
+  };
+}
+
+/** In a translation the heading changes too. */
+const anotherHeading: Veto = (wanted, candidate) =>
+  compareLabels(wanted.element, candidate).likeness > 0.5 &&
+  vetoes.anotherHeading(wanted, candidate);
+
+const noControl: Veto = ({ element }, candidate) =>
+  kindOf(candidate) === 'plain' && candidate.tag !== element.tag && 'is no control';
+
+/** "Download previous invoice" differs from "Download invoice" only by an id, which no effect holds. */
+function anotherRecord(effect: Effect): Veto {
+  const { leadsTo, opens = [] } = effect;
+  const names = [...mainRequests(effect), leadsTo].flatMap((each) => [
+    each?.path,
+    ...(each?.fields ?? []).filter((field) => !field.includes('=')).map(() => '*'),
+  ]);
+  const hasData = [...names, ...opens.map(({ label }) => label)].some((each) =>
+    each?.includes('*'),
+  );
+  return ({ element }, { label }) =>
+    hasData && addsDecisiveWord(element.label, label) && 'may be for another record';
+}
+
+export function judgeForProof<Candidate extends Traits>(
+  wanted: Wanted,
+  effect: Effect,
+  candidates: Candidate[],
+): Judgement<Candidate> {
+  const rules = [
+    vetoes.anotherKind,
+    noControl,
+    vetoes.lacksRequired,
+    saysOpposite,
+    vetoes.brokenLabel,
+    vetoes.anotherRow,
+    vetoes.anotherDestination,
+    vetoes.wasBesideIt,
+    wasNeighbour(wanted, candidates),
+    anotherHeading,
+    anotherRecord(effect),
+    vetoes.aContainer,
+    vetoes.wasRejected,
+  ];
+  const ranked = candidates
+    .map((candidate) => ({
+      candidate,
+      score: Math.max(
+        ...[likenessOf, wordlessLikenessOf].map((of) => of(wanted.element, candidate)),
+      ),
+      veto: vetoOf(wanted, candidate, rules),
+    }))
+    .toSorted((a, b) => b.score - a.score);
+  const score = mainRequests(effect).length > 0 ? leastScores.held : leastScores.seen;
+  return decide(ranked, { ...defaultThresholds, score });
+}

@@ -1,0 +1,40 @@
+// What a step has done to the page, and whether the page has come to rest.
+import type { EffectsSeen, Stillness, Watch } from '@matinee/replay/recognition';
+import { isElementVisible } from 'ivya/utils';
+import { withReadCache } from '../read-cache.ts';
+import { descendantsOf } from '../tree.ts';
+import { activity } from '../work/ask.ts';
+import { controlsKey, markControls, openedPanels } from './panels.ts';
+
+export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen => {
+  const { requests = [], background = [], timerAgesMs = [] } = activity(messages) ?? {};
+  if (panels === 'mark') markControls();
+  return { requests, background, timerAgesMs, opened: panels === 'list' ? openedPanels() : [] };
+});
+
+function digestOf(text: string): number {
+  let sum = 0;
+  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
+  return sum;
+}
+
+export function stillness(): Stillness {
+  const known = activity();
+  const elements = [...descendantsOf(document.documentElement)];
+  const roots = [document, ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? [])];
+  const isMoving = roots.some((root) =>
+    root.getAnimations().some(({ playState }) => playState === 'running'),
+  );
+  const showsProgress = elements.some(
+    (each) => each.matches('progress, [role=progressbar]') && isElementVisible(each),
+  );
+  return {
+    wakesInMs: isMoving || showsProgress ? 0 : (known?.wakesInMs ?? 0),
+    repeats: known?.repeats ?? false,
+    listens:
+      (known?.listens ?? true) ||
+      elements.some((each) => each.matches('iframe, frame, meta[http-equiv=refresh i]')),
+    controls: digestOf(controlsKey()),
+    text: digestOf(document.body?.textContent ?? ''),
+  };
+}

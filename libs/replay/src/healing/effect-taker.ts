@@ -1,0 +1,121 @@
+import {
+  addressOf,
+  type Effect,
+  type EffectRequest,
+  type Fingerprint,
+  generalised,
+  isWriting,
+  maxPanels,
+  maxRequests,
+  type Panel,
+  type Surroundings,
+} from '@matinee/heal';
+import type { Action } from '../settling/actions.ts';
+import type { StepContext } from '../steps/context.ts';
+import { isCall, type RequestEntry } from '../traffic-log.ts';
+import { describeRequest, isOfEffect, isOfPage, labelOf, setOffSince } from './requests.ts';
+import { Visits } from './visits.ts';
+
+/** Watches one step of a run, and never waits for it: the run must go as it would unwatched. */
+export class EffectTaker {
+  readonly fingerprints: Fingerprint[] = [];
+  /** Its timers were still running when the next action began. */
+  isCutShort = false;
+  private readonly visits: Visits;
+  private readonly downloadsBefore: number;
+  private seen?: { url?: string; files: string[]; panels: Panel[]; entries: RequestEntry[] };
+  private setOff: { method: string; url: string }[] = [];
+
+  constructor(
+    private readonly context: StepContext,
+    readonly action: Action,
+    private readonly wasSlow: boolean,
+  ) {
+    this.visits = new Visits(context.driver);
+    this.downloadsBefore = context.trafficLog.downloads.length;
+  }
+
+  /** Call it before anything else is done to the page. */
+  async stop(): Promise<void> {
+    if (this.seen) return;
+    const { driver, trafficLog, settling } = this.context;
+    const observation = await driver.recognition?.effects?.observe({ panels: 'list' });
+    const own = observation && setOffSince(this.action.at, observation);
+    // This tells polls and late writes from the step's own.
+    await settling.work.all();
+    this.setOff = own?.requests ?? [];
+    this.isCutShort = own?.hasTimers ?? false;
+    this.seen = {
+      url: this.visits.stop().at(-1),
+      files: trafficLog.downloads
+        .slice(this.downloadsBefore)
+        .map(({ download }) => download.filename),
+      panels: observation?.opened ?? [],
+      entries: trafficLog.requests.filter(({ action }) => action === this.action),
+    };
+  }
+
+  /** `followers` are the actions that may have taken over what its timers were to do. */
+  effect(around: Surroundings, followers: Action[]): Effect {
+    const { url, files = [], panels = [] } = this.seen ?? {};
+    const entries = this.ownEntries();
+    const firstReplyAt = Math.min(...entries.map(({ endedAt = Infinity }) => endedAt));
+    const describe = ({ exchange }: RequestEntry): EffectRequest =>
+      describeRequest({ ...exchange, body: exchange.body() }, around);
+    const requests = [
+      ...entries.map((entry) => ({
+        ...describe(entry),
+        isLater: entry.at > firstReplyAt || entry.action !== this.action || undefined,
+      })),
+      ...this.setOff
+        .filter(({ method }) => method === 'WS')
+        .map((message) => ({ ...describeRequest(message, around), fields: undefined })),
+      ...this.writesOf(followers).map((entry) => ({ ...describe(entry), isOptional: true })),
+    ];
+    const keyOf = ({ method, path, fields }: EffectRequest): string =>
+      String([method, path, fields]);
+    const distinct = requests
+      .filter((each, at) => requests.findIndex((other) => keyOf(other) === keyOf(each)) === at)
+      .toSorted((a, b) => Number(isWriting(b)) - Number(isWriting(a)));
+    const downloads = files.map((name) => ({
+      role: 'download',
+      label: generalised(name, around.values),
+    }));
+    const opens = [...downloads, ...panels].slice(0, maxPanels);
+    return {
+      requests: distinct.length > 0 ? distinct.slice(0, maxRequests) : undefined,
+      leadsTo: url === undefined ? undefined : addressOf({ url }, around),
+      opens: opens.length > 0 ? opens : undefined,
+      wasSlow: this.wasSlow || undefined,
+    };
+  }
+
+  private writesOf(actions: (Action | undefined)[]): RequestEntry[] {
+    const { trafficLog, settling } = this.context;
+    if (actions.length === 0) return [];
+    return trafficLog.requests.filter(
+      (entry) =>
+        isWriting(entry.exchange) &&
+        entry.at >= this.action.at &&
+        actions.includes(settling.work.actionBehind(entry)) &&
+        !settling.work.isPolled(entry),
+    );
+  }
+
+  /** Up to the first page that it loaded. What that page asks for is its own affair. */
+  private ownEntries(): RequestEntry[] {
+    const labels = new Set(this.setOff.map(labelOf));
+    const { entries = [] } = this.seen ?? {};
+    const others = entries.filter(
+      (entry) =>
+        !isWriting(entry.exchange) &&
+        isOfEffect(entry.exchange) &&
+        (!isCall(entry) || labels.has(labelOf(entry.exchange))),
+    );
+    const all = [...this.writesOf([this.action]), ...others]
+      .filter(({ exchange }) => !exchange.byServiceWorker)
+      .toSorted((a, b) => a.number - b.number);
+    const page = all.findIndex(({ exchange }) => isOfPage(exchange));
+    return all.slice(0, page < 0 ? 200 : page + 1);
+  }
+}

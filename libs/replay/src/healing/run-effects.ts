@@ -1,0 +1,77 @@
+import type { Demand, Effect, Fingerprint, Surroundings } from '@matinee/heal';
+import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
+import type { Action } from '../settling/actions.ts';
+import type { StepContext } from '../steps/context.ts';
+import { EffectTaker } from './effect-taker.ts';
+import { Trial } from './trial.ts';
+
+const maxValues = 200;
+
+/** The effects of one run's steps: those that it takes, and the one that it is holding a step to. */
+export class RunEffects {
+  /** A heal rests on what a control showed, and no write has borne it out yet. */
+  isUnconfirmed = false;
+  private readonly takers: EffectTaker[] = [];
+  private readonly values = new Set<string>();
+  private around?: Omit<Surroundings, 'values'>;
+  private trial?: Trial;
+  private latest?: StepContext['record'];
+
+  /** Call it before each action. What follows is no longer the effect of the one before. */
+  async beforeAction({ record, variables, trafficLog }: StepContext): Promise<void> {
+    if (record === this.latest) return;
+    this.latest = record;
+    const { step } = record;
+    await this.stopWatching();
+    // After a refusal, the page may send no write until someone uses it again.
+    if (!this.trial?.objection || catalogue[step.type].group === 'action') await this.trial?.end();
+
+    this.around = { baseUrl: variables.baseUrl, isOwnSite: (url) => trafficLog.sites.has(url) };
+    const names = namesUsedBy((lookup) => expandStep(step, lookup));
+    const typed = step.type === 'fill' || step.type === 'type' ? step : undefined;
+    for (const value of [
+      ...names.filter((name) => name !== 'baseUrl').map(variables.lookup),
+      (typed && expandStep(typed, variables.lookup).value) ?? '',
+    ])
+      if (this.values.size < maxValues) this.values.add(value);
+  }
+
+  async stopWatching(): Promise<void> {
+    await this.takers.at(-1)?.stop();
+  }
+
+  /** Gives a fingerprint the effect of the step that is about to act, once the run has passed. */
+  async take(context: StepContext, fingerprint: Fingerprint, wasSlow: boolean): Promise<void> {
+    const { latest } = context.trafficLog.actions;
+    if (!latest) return;
+    if (this.takers.at(-1)?.action !== latest) {
+      await context.driver.recognition?.effects?.observe({ panels: 'mark' });
+      this.takers.push(new EffectTaker(context, latest, wasSlow));
+    }
+    this.takers.at(-1)?.fingerprints.push(fingerprint);
+  }
+
+  async hold(context: StepContext, effect: Effect, demand: Demand): Promise<Trial> {
+    this.trial = new Trial(context, effect, demand, this.surroundings);
+    await this.trial.start();
+    return this.trial;
+  }
+
+  /** Call it when a run has passed. A write that came late is known only then. */
+  fillIn(): void {
+    const { takers, surroundings } = this;
+    for (const [index, taker] of takers.entries()) {
+      const followers: Action[] = [];
+      for (let at = index; takers[at]?.isCutShort; at++) {
+        const next = takers[at + 1]?.action;
+        if (next) followers.push(next);
+      }
+      const effect = taker.effect(surroundings, followers);
+      for (const fingerprint of taker.fingerprints) fingerprint.effect = effect;
+    }
+  }
+
+  private get surroundings(): Surroundings {
+    return { isOwnSite: () => true, ...this.around, values: [...this.values] };
+  }
+}
