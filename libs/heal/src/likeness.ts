@@ -21,10 +21,28 @@ export function shape({ box: a }: Traits, { box: b }: Traits): number {
   return (ratio(a[2] ?? 0, b[2] ?? 0) + ratio(a[3] ?? 0, b[3] ?? 0)) / 2;
 }
 
+/** How far it has moved sideways, whether it is aligned by its left edge or by its middle. */
+export function shiftOf({ box: a }: Traits, { box: b }: Traits): number {
+  const [[ax = 0, , aw = 0], [bx = 0, , bw = 0]] = [a, b];
+  return Math.min(Math.abs(ax - bx), Math.abs(ax - bx + (aw - bw) / 2));
+}
+
 /** Content above an element pushes it down, and leaves it its column and its size. */
 export function isInSameColumn(a: Traits, b: Traits): boolean {
   const middleOf = ({ box: [x = 0, , width = 0] }: Traits): number => x + width / 2;
   return a.tag === b.tag && shape(a, b) > 0.8 && Math.abs(middleOf(a) - middleOf(b)) < 50;
+}
+
+const headerPx = 120;
+const foldPx = 600;
+
+/** Between the header and the fold, a page often says one thing in several ways. */
+export const isAboveFold = ({ box: [, y = 0] }: Traits): boolean => y >= headerPx && y <= foldPx;
+
+/** A header stays at the top. What is below it goes down as the page grows, and seldom comes up far. */
+export function isInSameZone({ box: [, was = 0] }: Traits, { box: [, is = 0] }: Traits): boolean {
+  if (was < headerPx || is < headerPx) return Math.max(was, is) < headerPx && is - was < 80;
+  return is > 0.7 * was - 100 && (was > foldPx || is - was < 400);
 }
 
 /** Redesigns rename things, so a name that is kept says much, and one that is not says little. */
@@ -36,13 +54,19 @@ function kept(before: string | undefined, now: string | undefined, weight: numbe
 }
 
 function label(before: Traits, now: Traits): Evidence {
-  if (before.label && now.label) return [compareLabels(before, now).likeness, 4];
+  if (before.label && now.label) {
+    const { likeness } = compareLabels(before, now);
+    const isLinked = linkLikeness(before.href, now.href) === 1 && isInSameZone(before, now);
+    return [likeness, isLinked ? 1.5 + 2.5 * likeness : 4];
+  }
   return (before.label ?? now.label) ? [0, before.label ? 1.5 : 0.7] : undefined;
 }
 
 function link(before: Traits, now: Traits): Evidence {
   const likeness = linkLikeness(before.href, now.href);
-  if (likeness !== undefined) return [likeness, likeness >= 0.7 ? 3 : 1.5];
+  // Sites move their pages, so in the same zone another address says little.
+  const isMoved = isInSameZone(before, now) && before.label === now.label;
+  if (likeness !== undefined) return [likeness, likeness >= 0.7 ? 3 : isMoved ? 0.7 : 1.5];
   return leadsSomewhere(before.href) ? [0, 1] : undefined;
 }
 
@@ -52,7 +76,8 @@ function kind(before: Traits, now: Traits): Evidence {
 }
 
 function neighbours(before: Traits, now: Traits): Evidence {
-  if (!before.neighbours) return undefined;
+  if (!before.neighbours || (!now.neighbours && before.label && isInSameZone(before, now)))
+    return undefined;
   return [overlap(wordsOf(before.neighbours), wordsOf(now.neighbours)), 1.2];
 }
 
@@ -66,6 +91,11 @@ function path(before: Traits, now: Traits): Evidence {
   const [a, b] = [before.path.split('/').toReversed(), now.path.split('/').toReversed()];
   const same = a.slice(0, 4).filter((part, at) => part === b[at]).length;
   return [before.path === now.path ? 1 : same / 5, 0.5];
+}
+
+function place(before: Traits, now: Traits): Evidence {
+  const near = nearness(before, now);
+  return [before.label && isInSameZone(before, now) ? 0.3 + 0.7 * near : near, 1.3];
 }
 
 type Comparison = (before: Traits, now: Traits) => Evidence;
@@ -84,7 +114,7 @@ const ofIdentity: Comparison[] = [
   (before, now) => [shape(before, now), 0.8],
   ...ofNames,
 ];
-const ofPlace: Comparison[] = [neighbours, path, (before, now) => [nearness(before, now), 1.3]];
+const ofPlace: Comparison[] = [neighbours, path, place];
 
 const meanOf =
   (comparisons: Comparison[]) =>

@@ -38,6 +38,15 @@ export function linkLikeness(before?: string, now?: string): number | undefined 
 
 export const leadsSomewhere = (href?: string): boolean => destinationOf(href) !== undefined;
 
+export function leadsHome(href?: string): boolean {
+  const to = destinationOf(href);
+  return (
+    to !== undefined &&
+    /^(\/[a-z]{2}([-_][a-z]{2})?)?$|\/home$/.test(to.path) &&
+    to.query.size === 0
+  );
+}
+
 /** Such as `/orders/17` and `/orders/18`. */
 export function isAnotherRecord(before = '', now = ''): boolean {
   const shapeOf = (text: string): string => text.replaceAll(/\d+/g, '0');

@@ -1,7 +1,15 @@
 // What rules a candidate out, however well it scores. Each reason is worded to follow its description.
-import { compareLabels, compareWords, startAlike } from './labels.ts';
-import { identityOf, isInSameColumn, nearness, shape } from './likeness.ts';
-import { isAnotherRecord, leadsSomewhere, linkLikeness } from './links.ts';
+import { compareLabels, compareWords, contradicts, startAlike } from './labels.ts';
+import {
+  identityOf,
+  isAboveFold,
+  isInSameColumn,
+  isInSameZone,
+  nearness,
+  shape,
+  shiftOf,
+} from './likeness.ts';
+import { isAnotherRecord, leadsHome, leadsSomewhere, linkLikeness } from './links.ts';
 import { describeTraits, kindOf, type Traits } from './traits.ts';
 import { holdsPhrase, overlap, partsOf, wordsOf } from './words.ts';
 
@@ -60,7 +68,25 @@ const anotherKind: Veto = ({ element }, candidate) => {
 const sendsNothing: Veto = ({ element }, candidate) =>
   element.submits && !candidate.submits && "doesn't send a form";
 
+/** What a link does is in its address. Many links lead home, and a page may repeat one in other words. */
+function isSameLink(element: Traits, candidate: Traits): boolean {
+  const [[, , , height = 0], [, , , nowHeight = 0]] = [element.box, candidate.box];
+  const isAlike = Math.max(height, nowHeight) < 1.5 * Math.min(height, nowHeight) + 4;
+  const isNear = isAboveFold(element)
+    ? nearness(element, candidate) > 0.5
+    : shiftOf(element, candidate) < 400;
+  const keepsWords = compareLabels(element, candidate).likeness > 0.3;
+  return (
+    linkLikeness(element.href, candidate.href) === 1 &&
+    !leadsHome(element.href) &&
+    isInSameZone(element, candidate) &&
+    (keepsWords || company(element, candidate) > 0.6 || (isAlike && isNear)) &&
+    !contradicts(element.label, candidate.label)
+  );
+}
+
 const anotherLabel: Veto = ({ element }, candidate) => {
+  if (isSameLink(element, candidate)) return false;
   const { relation, likeness } = compareLabels(element, candidate);
   const link = linkLikeness(element.href, candidate.href);
   const isNamed = sharesName(element, candidate);
@@ -116,8 +142,10 @@ const anotherHeading: Veto = ({ element }, candidate) => {
 /** With no label to compare, being in the same place is not enough: a neighbour slides into it. */
 const nothingInCommon: Veto = ({ element }, candidate) => {
   if (element.label && candidate.label) return false;
-  if (sharesName(element, candidate) || (linkLikeness(element.href, candidate.href) ?? 0) >= 0.7)
-    return false;
+  const isLinked =
+    (linkLikeness(element.href, candidate.href) ?? 0) >= 0.7 &&
+    (!leadsHome(element.href) || nearness(element, candidate) > 0.2);
+  if (sharesName(element, candidate) || isLinked) return false;
   const marksOf = ({ id, classes, name, testId, label }: Traits): string[] =>
     [id, classes, name, testId, label].flatMap(partsOf);
   const [was, is] = [marksOf(element), marksOf(candidate)];
@@ -139,12 +167,18 @@ const onlyItsWords: Veto = ({ element, others }, candidate) => {
   const wasUnique = others !== undefined && !others.some((other) => areTwins(element, other));
   const link = linkLikeness(element.href, candidate.href);
   const isTwin = areTwins(element, candidate);
+  const saysSame = /^(same|reworded)$/.test(compareLabels(element, candidate).relation);
+  const isPushed =
+    element.tag.replace(/\d/, '') === candidate.tag.replace(/\d/, '') &&
+    shiftOf(element, candidate) < 200;
   const support =
     nearness(element, candidate) + company(element, candidate) + (isTwin ? (link ?? 0) / 3 : 0);
   const isBorneOut =
     (wasUnique && element.tag === candidate.tag) ||
     sharesName(element, candidate) ||
     (isTwin && (link ?? 0) >= 0.9) ||
+    isSameLink(element, candidate) ||
+    (saysSame && isInSameZone(element, candidate) && (element.role === 'link' || isPushed)) ||
     (isInSameColumn(element, candidate) && (link === undefined || (isTwin && link >= 0.7))) ||
     (element.row !== undefined && isSameRow(element.row, candidate.row)) ||
     support > (kindOf(element) === 'plain' ? 0.75 : 0.6);
