@@ -48,13 +48,13 @@ const maxTurns = 200_000;
 export class StepRunner {
   readonly bound: BoundSecrets;
   readonly passwords: Passwords;
-  private readonly trafficLog: TrafficLog;
+  readonly trafficLog: TrafficLog;
   private readonly dialogs = new DialogHandler();
   private readonly named: Flow['named'] = new Map();
   private readonly startedAt: number;
   private performed = 0;
   private turns = 0;
-  private readonly settling: Settling;
+  readonly settling: Settling;
   private readonly lateChecks: LateChecks;
   private readonly appErrors: AppErrors;
   private readonly warnings: Warnings;
