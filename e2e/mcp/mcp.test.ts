@@ -62,6 +62,8 @@ test.for(Object.keys(transports))(
     expect(JSON.stringify(await use('ui_run_diagnose', { taskId: failed.id }))).toContain(
       'app.jsx',
     );
+    const { pageTree } = await use('ui_run_diagnose', { taskId: failed.id, pageTree: true });
+    expect(pageTree).toMatch(/^# At step 2: [^]*"Double-click to edit a todo"/);
     await expect
       .poll(async () => (await use('ui_test_failure_triage')).tests)
       .toContainEqual(expect.objectContaining({ uiTestId, failRate: 0.5 }));

@@ -1,7 +1,9 @@
 import { type Cause, type Diagnosis, isInfrastructureBreak } from '@matinee/results';
+import { Chain } from './chain.ts';
 import { consoleSuspects } from './console.ts';
 import { type Examined, FailureContext, type PossibleCause } from './failure-context.ts';
 import { networkSuspects } from './network.ts';
+import { laterScreenSuspects } from './screens.ts';
 import { messageSuspects, symptomOf } from './symptom.ts';
 import { testSuspects } from './test-changes.ts';
 
@@ -37,10 +39,11 @@ export function diagnose(failure: Examined, lastPass?: Examined): Diagnosis {
     return { errorClass: 'Infrastructure', signature, cause: causeOf(cause), otherCauses: [] };
   }
 
+  const chain = new Chain(context, symptom.kind === 'target');
   const finders = context.failed
-    ? [networkSuspects, consoleSuspects, messageSuspects, testSuspects]
+    ? [networkSuspects, consoleSuspects, messageSuspects, testSuspects, laterScreenSuspects]
     : [];
-  const ranked = [symptom, ...finders.flatMap((find) => find(context))]
+  const ranked = [symptom, ...finders.flatMap((find) => find(context, chain))]
     .filter(({ weight }) => weight >= leastWorthTelling)
     .toSorted((a, b) => b.weight - a.weight);
   const distinct = new Map<string, PossibleCause>();

@@ -1,2 +1,3 @@
 export { diagnose } from './diagnose.ts';
+export { factsOf } from './script-facts.ts';
 export { type Examined, examinedCodec } from './failure-context.ts';

@@ -1,12 +1,12 @@
 import { describePlace } from '@matinee/results';
-import { byEndpoint, type Call, callsOf } from './endpoints.ts';
+import type { Chain } from './chain.ts';
+import { type Call, isData, template } from './endpoints.ts';
 import { fading, firstLine, type FailureContext, type PossibleCause } from './failure-context.ts';
 import { replyChange } from './replies.ts';
 
 /** Still above a wrong value, which a lost field explains, but below a missing target. */
 const leastForForm = 48;
 
-const isData = ({ resourceType }: Call): boolean => /^(fetch|xhr|eventsource)$/.test(resourceType);
 const isVital = (call: Call): boolean =>
   isData(call) || /^(document|script|stylesheet)$/.test(call.resourceType);
 const isFine = ({ status = 0, failure }: Call): boolean =>
@@ -29,31 +29,41 @@ class Traffic {
   private readonly canCompare: boolean;
   /** What loaded the page on which the step failed. */
   private readonly arrival: Call | undefined;
+  /** What loaded a page that has stopped responding, though the server had answered. */
+  private readonly frozenPage: Call | undefined;
 
-  constructor(private readonly context: FailureContext) {
+  constructor(
+    private readonly context: FailureContext,
+    private readonly chain: Chain,
+  ) {
     const { failure, lastPass } = context;
-    this.calls = callsOf(failure).filter(({ step }) => context.distanceOf(step) !== undefined);
-    this.made = byEndpoint(this.calls);
-    this.before = byEndpoint(callsOf(lastPass));
+    this.calls = chain.calls;
+    this.made = chain.made;
+    this.before = chain.before;
     this.canCompare = lastPass?.records !== undefined && failure.records !== undefined;
     const path = URL.parse(context.failed?.step.page?.url ?? '')?.pathname;
     this.arrival = this.calls.findLast(
       (call) => call.resourceType === 'document' && call.path === path,
     );
+    const { page, error = '' } = context.failed?.step ?? {};
+    const isSilent = !page && /didn't load within|^The page didn't respond/.test(error);
+    const latest = this.calls.findLast((call) => call.resourceType === 'document');
+    this.frozenPage = isSilent && latest && isFine(latest) && typeOf(latest) ? latest : undefined;
   }
 
   suspects(): PossibleCause[] {
-    const found = this.calls.map(
-      (call) =>
+    const found = this.calls.flatMap((call) => {
+      const suspect =
         this.failing(call) ??
         this.stalled(call) ??
         this.redirected(call) ??
         this.retyped(call) ??
         this.reshaped(call) ??
         this.strayed(call) ??
-        this.repeated(call),
-    );
-    return [...found.filter((suspect) => suspect !== undefined), ...this.unsent()];
+        this.repeated(call);
+      return suspect ? this.chain.weighCall(call, suspect) : [];
+    });
+    return [...found, ...this.unsent(), ...this.frozen()];
   }
 
   private earlier(call: Call): Call[] {
@@ -102,6 +112,8 @@ class Traffic {
     const waitedMs = endMs - call.atMs;
     if (!isVital(call) || !isPending || waitedMs < durationMs / 2) return undefined;
     if (this.wasLeftBehind(call)) return undefined;
+    // A page that hangs reports no request as ended. A synchronous one may be what it hangs on.
+    if (this.frozenPage && (call.resourceType !== 'xhr' || call.status)) return undefined;
     const earlier = this.earlier(call);
     const slowest = Math.max(...earlier.map((other) => other.durationMs ?? Infinity));
     // A long poll or a stream was open in the pass too.
@@ -111,6 +123,20 @@ class Traffic {
       `It had no whole answer after ${Math.round(waitedMs)} ms`,
       ...(earlier.length > 0 ? [`It took ${slowest} ms in the last pass`] : []),
     ]);
+  }
+
+  private frozen(): PossibleCause[] {
+    const { frozenPage: call, context } = this;
+    if (!call) return [];
+    return [
+      {
+        kind: 'script',
+        headline: `A script ${context.now}hangs the page at ${firstLine(call.path)}`,
+        identity: `${call.endpoint} hangs`,
+        weight: 80,
+        evidence: [`The server answered ${call.status}, and then the page stopped responding`],
+      },
+    ];
   }
 
   /** What a page had asked for when it was left may never be reported as ended. */
@@ -130,8 +156,9 @@ class Traffic {
     const destination = destinationOf(call);
     const earlier = this.earlier(call);
     if (destination === undefined || destination === `${call.path}/`) return undefined;
-    const shapeOf = (path?: string): string | undefined => path?.replaceAll(/[\w-]*\d[\w-]*/g, '');
-    if (earlier.some((other) => shapeOf(destinationOf(other)) === shapeOf(destination)))
+    const { generalise, generalisePass } = this.context;
+    const shape = template(generalise(destination));
+    if (earlier.some((other) => template(generalisePass(destinationOf(other) ?? '')) === shape))
       return undefined;
     const isToSignIn = /(log|sign)[_-]?in|auth|sso/i.test(destination);
     if (earlier.length === 0 && (this.canCompare || !isToSignIn)) return undefined;
@@ -152,7 +179,7 @@ class Traffic {
         ],
       ),
       kind: 'redirect',
-      ...(isToSignIn && { identity: destination }),
+      identity: isToSignIn ? destination : `${call.endpoint} redirects to ${shape}`,
     };
   }
 
@@ -199,8 +226,12 @@ class Traffic {
       return undefined;
     const placed = context.lead.at(-1 - (context.distanceOf(call.step) ?? 0));
     // A step that is new or edited is meant to lead elsewhere.
-    if (!placed || context.counterpartOf(placed)?.step.title !== placed.step.title)
-      return undefined;
+    if (!placed || !context.isAsInPass(placed)) return undefined;
+    // So is one whose address holds a variable.
+    const first = this.calls.find(
+      (other) => other.step && describePlace(other.step) === describePlace(placed.place),
+    );
+    if (placed.step.type === 'goto' && first === call) return undefined;
     return {
       ...this.about(call, '', 63, ['The last pass never opened that page']),
       kind: 'redirect',
@@ -237,17 +268,17 @@ class Traffic {
       if (!call || distance === undefined || this.made.has(endpoint)) return [];
       if (!isData(call) || !call.isOwn || !isFine(call)) return [];
       return [
-        {
+        this.chain.weighCall(call, {
           kind: 'request',
           headline: `The page no longer sends ${call.label}`,
           identity: `${endpoint} unsent`,
           weight: (call.method === 'GET' ? 44 : 56) - fading(distance),
           evidence: [`In the last pass it was sent during ${place}`],
-        },
+        }),
       ];
     });
   }
 }
 
-export const networkSuspects = (context: FailureContext): PossibleCause[] =>
-  new Traffic(context).suspects();
+export const networkSuspects = (context: FailureContext, chain: Chain): PossibleCause[] =>
+  new Traffic(context, chain).suspects();

@@ -1,4 +1,9 @@
-import { describePlace, isFailedByWarnings, type StepResult } from '@matinee/results';
+import {
+  describePlace,
+  isChangedScreen,
+  isFailedByWarnings,
+  type StepResult,
+} from '@matinee/results';
 import {
   appError,
   firstLine,
@@ -6,6 +11,7 @@ import {
   type FailureContext,
   type PossibleCause,
 } from './failure-context.ts';
+import { changedPart } from './screens.ts';
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -91,23 +97,34 @@ function refusalOf({ healRefusal }: StepResult): string[] {
   ];
 }
 
+/** The sentence in which a step says what the page has in place of its target. */
+function nearMissIn({ actual = '' }: StepResult): string {
+  const [sentence = ''] =
+    /\. The closest (is|are) .*?(?=\. With exact: false|$)/.exec(actual) ?? [];
+  return firstLine(sentence);
+}
+
 function told(
   context: FailureContext,
   step: StepResult,
   error: string,
 ): Omit<PossibleCause, 'evidence'> & { errorClass: string } {
+  if (isChangedScreen(step)) {
+    const identity = changedPart(context, step);
+    return { errorClass: 'Visual difference', kind: 'step', weight: 62, headline: error, identity };
+  }
   for (const { errorClass, pattern, kind, weight, state, isShared } of readings) {
     const found = pattern.exec(error);
     if (!found) continue;
     if (!state || !step.subject)
-      return { errorClass, kind, weight, headline: error, identity: gist(error) };
+      return { errorClass, kind, weight, headline: error, identity: context.gist(error) };
     const isAgain = context.failed && context.counterpartOf(context.failed);
     return {
       errorClass,
       kind,
       weight,
-      headline: `${capital(step.subject)} is ${isAgain ? 'now ' : ''}${state(found)}`,
-      identity: isShared ? gist(state(found)) : `${step.subject} ${errorClass}`,
+      headline: `${capital(step.subject)} is ${isAgain ? 'now ' : ''}${state(found)}${nearMissIn(step)}`,
+      identity: isShared ? context.gist(state(found)) : `${step.subject} ${errorClass}`,
     };
   }
   const isCheck = step.type.startsWith('assert');
@@ -119,7 +136,7 @@ function told(
     kind: isCheck ? 'value' : 'step',
     weight,
     headline: error,
-    identity: step.title,
+    identity: step.type === 'visualCheckpoint' ? context.gist(error) : step.title,
   };
 }
 
@@ -147,7 +164,8 @@ const soundsWrong =
   /error|fail|wrong|invalid|incorrect|denied|expired|required|unable|unavailable|sorry|cannot|\bnot?\b|n['’]t\b/i;
 
 /** What the app told its user. Some pages always show an alert, so one counts only if it complains. */
-export function messageSuspects({ failed }: FailureContext): PossibleCause[] {
+export function messageSuspects(context: FailureContext): PossibleCause[] {
+  const { failed } = context;
   const refusals = (failed?.step.page?.invalidFields ?? []).map((name): PossibleCause => ({
     kind: 'message',
     headline: `The browser turns down the field "${firstLine(name)}" as empty or invalid`,
@@ -160,7 +178,7 @@ export function messageSuspects({ failed }: FailureContext): PossibleCause[] {
     .map((alert): PossibleCause => ({
       kind: 'message',
       headline: `The page says "${firstLine(alert)}"`,
-      identity: gist(alert),
+      identity: context.gist(alert),
       weight: 64,
       evidence: ['It showed this as an alert when the step failed'],
     }));

@@ -1,19 +1,26 @@
-import { describePlace, type PlacedStep } from '@matinee/results';
-import { fading, firstLine, type FailureContext, type PossibleCause } from './failure-context.ts';
+import { describePlace, type PlacedStep, placedSteps } from '@matinee/results';
+import {
+  appError,
+  type Examined,
+  fading,
+  firstLine,
+  type FailureContext,
+  type PossibleCause,
+} from './failure-context.ts';
 
 function edit(headline: string, weight: number, evidence: string[], step: string): PossibleCause {
   return { kind: 'test', headline, weight, evidence, identity: step };
 }
 
-/** A step that never found its field has "…" in place of its text. */
-function isSameStep(former: string, title: string): boolean {
-  const [start = '', end] = title.split(/"…"|(?<=^Press )…/);
-  return end === undefined ? former === title : former.startsWith(start) && former.endsWith(end);
+/** Those of the steps that a run could have carried out. */
+function keysIn({ result }: Examined): Set<string> {
+  const active = placedSteps(result).filter(({ step }) => step.skipReason !== 'It is disabled');
+  return new Set(active.map(({ step }) => step.key));
 }
 
 function editSuspects(context: FailureContext): PossibleCause[] {
   const { failure, lastPass, lead, passedSteps } = context;
-  if (!lastPass || failure.revision === lastPass.revision) return [];
+  if (lastPass?.revision === undefined || failure.revision === lastPass.revision) return [];
   const isNewVersion = failure.version !== undefined && failure.version !== lastPass.version;
   const changed = `The test changed${isNewVersion ? ` in version ${failure.version}` : ''}`;
 
@@ -28,9 +35,13 @@ function editSuspects(context: FailureContext): PossibleCause[] {
   };
 
   const formers = lead.map(formerOf);
-  const suspects = lead.flatMap(({ place, step }, index) => {
+  // The app decides how many rounds a loop has, and whether a step with `onlyIf` is carried out.
+  const [keysThen, keysNow] = [keysIn(lastPass), keysIn(failure)];
+  const suspects = lead.flatMap((placed, index) => {
+    const { place, step } = placed;
     const former = formers[index]?.step.title;
-    if (former !== undefined && isSameStep(former, step.title)) return [];
+    if (former === undefined ? keysThen.has(step.key) : context.isAsInPass(placed, formers[index]))
+      return [];
     const distance = lead.length - 1 - index;
     const isHarmless = distance > 0 && /^(assert|visual|audit|measure|wait)/.test(step.type);
     return edit(
@@ -45,6 +56,7 @@ function editSuspects(context: FailureContext): PossibleCause[] {
   const dropped = passed
     .slice(0, reached ? passed.indexOf(reached) : 0)
     .filter((former) => !present.has(former) && !former.step.type.startsWith('assert'))
+    .filter(({ step }) => !keysNow.has(step.key))
     .map(({ place, step }) =>
       edit(
         `${changed}: it no longer does ${step.title}`,
@@ -63,7 +75,8 @@ function detourSuspects(context: FailureContext): PossibleCause[] {
     const { step, place } = placed;
     const then = context.counterpartOf(placed)?.step;
     const shared = { identity: step.title, weight: 60 - fading(earlier.length - index) };
-    if (step.status === 'failed' && then?.status === 'passed') {
+    const isExcused = step.allowFail ?? !appError.test(step.error ?? '');
+    if (step.status === 'failed' && isExcused && then?.status === 'passed') {
       const headline = `${step.title}, which is allowed to fail, now does`;
       return [{ ...shared, kind: 'step', headline, evidence: [firstLine(step.error ?? '')] }];
     }

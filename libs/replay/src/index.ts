@@ -11,6 +11,7 @@ export { KeystrokeRedactor } from './secrets/keystroke-redactor.ts';
 export { tokensInReply } from './evidence/reply-tokens.ts';
 export { snapshotsOf } from './evidence/snapshots.ts';
 export { FingerprintMemory } from './healing/memory.ts';
+export { type Line, linesOf, printed, quoted } from './page-lines.ts';
 export { testPattern } from './patterns.ts';
 export { replay } from './replay.ts';
 export { driverOptionsFor, expandRule, resolveAddress } from './settings.ts';

@@ -106,13 +106,17 @@ class Replay {
     const isCleanPass =
       conclusion.status === 'passed' && this.warnings.length === 0 && !this.hasHealed;
     await this.evidence?.finish(isCleanPass);
-    if (conclusion.status === 'passed' && this.job.failOnWarnings && this.warnings.length > 0)
+    if (this.failsByWarnings(conclusion))
       conclusion = { status: 'failed', error: failureForWarnings(this.warnings) };
     // In a run that failed, a step may have passed on the wrong element.
     const taken = this.fingerprints?.taken ?? {};
     if (conclusion.status === 'passed' && Object.keys(taken).length > 0)
       this.emit({ type: 'fingerprints', taken });
     this.emit({ type: 'run-finished', ...conclusion, durationMs });
+  }
+
+  private failsByWarnings({ status }: Conclusion): boolean {
+    return status === 'passed' && this.job.failOnWarnings === true && this.warnings.length > 0;
   }
 
   /** Every event leaves through here. */
@@ -207,7 +211,9 @@ class Replay {
       await evidence.start();
       const conclusion = await this.runPhases(driver, evidence);
       this.emitThrown();
-      await evidence.stop();
+      const failsByWarnings = this.failsByWarnings(conclusion);
+      if (failsByWarnings) await evidence.keepPageTree('At the end');
+      await evidence.stop(failsByWarnings || /failed|broken/.test(conclusion.status));
       if (hasRules) this.emit({ type: 'summary', summary: { networkRules } });
       if (conclusion.status === 'passed' && this.job.snapshot === 'capture')
         await this.ports.snapshot?.write?.(await facet(driver, 'device').saveData());
@@ -279,6 +285,8 @@ class Replay {
       }).check,
       onStep: (place, change) => this.emit({ type: 'step', place, change }),
     });
+
+    evidence.follow(runner);
 
     const began = clock.now();
     const leftMs = (): number => limitMs - (clock.now() - began);

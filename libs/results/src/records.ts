@@ -7,6 +7,8 @@ export const artifactNames = {
   trace: 'trace.zip',
   console: 'console.txt',
   network: 'network.txt',
+  /** The page's accessibility tree at each failure. */
+  pageTree: 'page-tree.txt',
   deviceLog: 'device-log.txt',
   /** Holds `CapturedTraffic`. */
   traffic: 'traffic.json',
@@ -52,6 +54,10 @@ export interface NetworkRecord extends Occurrence {
   requestHeaders?: Record<string, string>;
   responseHeaders?: Record<string, string>;
   outline?: Outline;
+  /** The page makes this request by itself, as it does to poll or to autosave. */
+  isPolled?: boolean;
+  /** For a write, the action that set it off, which after a debounce needn't be the latest. */
+  setOffBy?: StepPlace;
 }
 
 export interface RecordList<Entry> {

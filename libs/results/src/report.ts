@@ -116,6 +116,10 @@ export function laterFailures(result: Result): PlacedStep[] {
   return placedSteps(result).filter(({ step }) => step !== deciding && failed.has(step));
 }
 
+/** It failed because its screen differs from the baseline. */
+export const isChangedScreen = ({ visual, error }: StepResult): boolean =>
+  visual?.verdict === 'diff' && error?.startsWith('The screen differs') === true;
+
 /** It broke for a reason that says nothing about the test or the app, such as a lost runner. */
 export function isInfrastructureBreak(result: Result): boolean {
   if (result.status !== 'broken') return false;

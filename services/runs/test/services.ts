@@ -2,7 +2,7 @@ import { baselinesService } from '@matinee/baselines-service';
 import { companionService } from '@matinee/companion-service';
 import { gridService } from '@matinee/grid-service';
 import { recordingsService } from '@matinee/recordings-service';
-import { applyEvent, queuedResult } from '@matinee/results';
+import { applyEvent, queuedResult, type StepResult } from '@matinee/results';
 import { sessionsService } from '@matinee/sessions-service';
 import { startServices } from '@matinee/testing';
 import { afterAll, expect, vi } from 'vitest';
@@ -10,8 +10,8 @@ import { runsService } from '../src/index.ts';
 
 export const soon = { timeout: 30_000, interval: 25 };
 
-/** What becomes of a job: the error of its first step, or nothing for a pass. */
-type Outcome = (job) => string | undefined;
+/** What becomes of a job: the error of its first step, or more of its result, or nothing for a pass. */
+type Outcome = (job) => string | Partial<StepResult> | undefined;
 export const fail = { type: 'assertTitle', value: 'Never' };
 const failsIfTold: Outcome = ({ test }) =>
   test.steps[0].value === fail.value ? 'Never' : undefined;
@@ -41,12 +41,13 @@ export async function useRuns(settings = {}) {
     const { job } = await runner.post('/attempts/run/start');
     if (!job) return;
     const result = queuedResult(jobId, job.test, job.engine);
-    const error = outcomeOf(job);
+    const outcome = outcomeOf(job);
+    const { error, ...more } = typeof outcome === 'object' ? outcome : { error: outcome };
     const status = error === undefined ? 'passed' : 'failed';
     applyEvent(result, {
       type: 'step',
       place: { phase: 'steps', path: [0] },
-      change: { status, error },
+      change: { status, error, ...more },
     });
     applyEvent(result, { type: 'run-finished', status, error, durationMs: 1 });
     await runner.post('/attempts/run/verdict', { result });

@@ -12,7 +12,7 @@ const [total, missing] = [
 ];
 
 /** Runs a test whose tries end with these errors, where an empty one is a pass. */
-async function run(name: string, errors: string[], settings = {}) {
+async function run(name: string, errors: (string | object)[], settings = {}) {
   ids[name] ??= (await api.post('/ui-tests', { name, steps: [{ type: 'reload' }] })).id;
   const { taskId } = await api.post(`/ui-tests/${ids[name]}/run`, settings);
   return finish(taskId, () => errors.shift() || undefined);
@@ -77,4 +77,28 @@ test('all of it can be made again from the history', async () => {
   const { pending } = await api.post('/ui-tests/triage/rebuild');
   await expect.poll(count).toBe(pending);
   expect(await rates('?windowDays=60')).toEqual(before);
+});
+
+const flakeRateOf = async (name: string) => (await table(`?testKey=${ids[name]}`))[0].flakeRate;
+
+test('a break on a new commit is no flake, and a failure on the same commit is one', async () => {
+  await run('Committed', [''], { commit: 'aaa111' });
+  await run('Committed', [total], { commit: 'bbb222' });
+  await run('Committed', [''], { commit: 'ccc333' });
+  expect(await flakeRateOf('Committed')).toBe(0);
+  await run('Committed', [total], { commit: 'ccc333' });
+  expect(await flakeRateOf('Committed')).toBe(1);
+});
+
+test('a changed screen that is accepted is no flake, and one that changes back is one', async () => {
+  const matches = (baselineId: string) => ({ visual: { verdict: 'match', baselineId } });
+  const differs = (baselineId: string) => ({
+    error: 'The screen differs from its baseline: 1% of it changed',
+    visual: { verdict: 'diff', baselineId },
+  });
+  for (const outcome of [matches('old'), differs('old'), matches('new'), differs('new')])
+    await run('Restyled', [outcome]);
+  expect(await flakeRateOf('Restyled')).toBe(0);
+  await run('Restyled', [matches('new')]);
+  expect(await flakeRateOf('Restyled')).toBeCloseTo(2 / 3);
 });

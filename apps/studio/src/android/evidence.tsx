@@ -1,46 +1,20 @@
 import { Badge, Table, Text } from '@mantine/core';
-import { artifactNames, type CapturedTraffic, isFinished } from '@matinee/results';
+import { artifactNames, type CapturedTraffic } from '@matinee/results';
 import { anyList, jsonCodec, outlineOf } from '@matinee/steps';
-import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Run } from '../runs/queries.ts';
-import { fetchArtifact } from '../shared/api.ts';
-import { Failure, Loading } from '../shared/page.tsx';
+import { ArtifactText } from '../runs/report/artifact-text.tsx';
 import { Muted } from '../shared/text.tsx';
 import { formatBytes } from '../shared/units.tsx';
 import { LogText } from './device-log.tsx';
 
 const trafficCodec = jsonCodec('capture', outlineOf<CapturedTraffic>({ entries: anyList }));
 
-const readText = async (url: string): Promise<string> => (await fetchArtifact(url)).text();
-
-interface ArtifactProps {
-  run: Run;
-  name: string;
-  /** Why a run that has ended may lack it. */
-  none: string;
-  children: (text: string) => ReactElement;
-}
-
-function Artifact({ run, name, none, children }: ArtifactProps): ReactElement {
-  const url = run.artifacts.find((artifact) => artifact.name === name)?.url;
-  const { data, error, refetch } = useQuery({
-    queryKey: ['artifact', url],
-    queryFn: url === undefined ? skipToken : () => readText(url),
-    staleTime: Infinity,
-  });
-  if (data !== undefined) return children(data);
-  if (error) return <Failure error={error} retry={refetch} />;
-  if (url !== undefined) return <Loading />;
-  const why = run.evidenceExpired ? 'These records have expired.' : none;
-  return <Muted>{isFinished(run.status) ? why : 'This shows once the run ends.'}</Muted>;
-}
-
 export function RunDeviceLog({ run }: { run: Run }): ReactElement {
   return (
-    <Artifact run={run} name={artifactNames.deviceLog} none="No log was kept.">
+    <ArtifactText run={run} name={artifactNames.deviceLog} none="No log was kept.">
       {(text) => <LogText text={text} />}
-    </Artifact>
+    </ArtifactText>
   );
 }
 
@@ -87,12 +61,12 @@ function Requests({ traffic: { entries, dropped } }: { traffic: CapturedTraffic 
 
 export function RunTraffic({ run }: { run: Run }): ReactElement {
   return (
-    <Artifact
+    <ArtifactText
       run={run}
       name={artifactNames.traffic}
       none="No traffic was captured, or it is past its retention. “Run with options” has the switch."
     >
       {(text) => <Requests traffic={trafficCodec.decode(text)} />}
-    </Artifact>
+    </ArtifactText>
   );
 }

@@ -1,17 +1,10 @@
+import { type Line, linesOf, printed, quoted } from '@matinee/replay';
 import { describeTarget } from '@matinee/steps';
 import type { SessionContext } from '../context.ts';
 import { bestMatches, locationOf } from '../live-driver.ts';
 import { TrafficMonitor } from '../network/traffic-monitor.ts';
 import type { LiveReply, LiveRequest, PageChanges } from '../protocol/index.ts';
-import {
-  type Line,
-  linesLeadingTo,
-  linesOf,
-  linesWithin,
-  printed,
-  quoted,
-  refRanges,
-} from './snapshot-lines.ts';
+import { linesLeadingTo, linesWithin, refRanges } from './snapshot-lines.ts';
 
 interface PageSnapshot {
   url: string;

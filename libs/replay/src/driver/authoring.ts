@@ -173,7 +173,7 @@ export type Observation = { tab: string } & (
 
 /** What writing a test needs beyond replaying one. It all covers frames and open shadow roots. */
 export interface Authoring {
-  /** Reports trusted input in every tab, in order. Call it once, before the other members. */
+  /** Reports trusted input in every tab, in order. Call it once, before the other members, or never. */
   observe: (listener: (observation: Observation) => void) => Promise<void>;
   /** Resolves once input to any open document would be observed. */
   ready: () => Promise<void>;

@@ -60,6 +60,11 @@ export interface UiElement {
   origin?: string;
 }
 
+/** Finds the elements of a web page that are likely to have a role and a name. */
+export const namedElements = {
+  css: 'a[href], button, input, select, textarea, summary, h1, h2, h3, h4, h5, h6, img[alt], [role], [aria-label], [title]',
+};
+
 export interface FindOptions {
   /** How many matches to describe. By default, a few. */
   limit?: number;

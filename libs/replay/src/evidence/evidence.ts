@@ -12,10 +12,12 @@ import type { Driver } from '../driver/driver.ts';
 import type { Tracing } from '../driver/facets.ts';
 import type { Job, NamedFile, ReplayPorts } from '../job.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import type { StepRunner } from '../step-runner.ts';
 import { unlessAborted } from '../time-limit.ts';
 import { ArtifactStore } from './artifact-store.ts';
 import { readFailedPage } from './failed-page.ts';
 import { Measurements } from './measurements.ts';
+import { PageTrees } from './page-trees.ts';
 import { Recorder } from './recorder.ts';
 import { ScreenRecorder } from './screen-recorder.ts';
 import { redactTrace } from './trace.ts';
@@ -32,12 +34,15 @@ interface EvidenceOptions {
 }
 
 const tracingMs = 120_000;
+const askingMs = 2000;
 
 /** Gathers what a run leaves behind. No method rejects: what goes wrong becomes a note. */
 export class Evidence {
   private readonly store: ArtifactStore;
   private readonly recorder: Recorder;
   private readonly measurements: Measurements;
+  private readonly pageTrees: PageTrees;
+  private runner: StepRunner | undefined;
   private screenRecorder: ScreenRecorder | undefined;
   private isCovered = false;
   private tracing: Tracing | undefined;
@@ -48,6 +53,7 @@ export class Evidence {
   ) {
     this.store = new ArtifactStore(options.ports, options.emit);
     this.measurements = new Measurements(options.redactor);
+    this.pageTrees = new PageTrees(driver, options.redactor);
     this.recorder = new Recorder(driver, options.redactor, options.keystrokes, options.startedAt);
   }
 
@@ -91,6 +97,16 @@ export class Evidence {
     });
   }
 
+  /** The runner knows what set each request off. */
+  follow(runner: StepRunner): void {
+    this.runner = runner;
+  }
+
+  /** `heading` says at which point of the run. */
+  keepPageTree(heading: string): Promise<void> {
+    return this.store.attempt("The page's tree", () => this.pageTrees.take(heading));
+  }
+
   readonly beforeStep = async (place: StepPlace, { title }: StepResult): Promise<void> => {
     await this.recorder.catchUp();
     this.recorder.step = place;
@@ -102,15 +118,21 @@ export class Evidence {
     this.measurements.add(place, result);
     await this.screenRecorder?.stepEnded(place, result);
     if (result.status !== 'failed' || result.allowFail) return;
-    this.options.emit({ type: 'step', place, change: { page: await readFailedPage(this.driver) } });
+    const [page] = await Promise.all([
+      readFailedPage(this.driver),
+      this.keepPageTree(`At ${describePlace(place)}: ${result.title}`),
+      this.learnOfPolling(),
+    ]);
+    this.options.emit({ type: 'step', place, change: { page } });
   };
 
   /** Takes the last that needs the page. */
-  async stop(): Promise<void> {
+  async stop(hasFailed: boolean): Promise<void> {
     await this.screenRecorder?.stop();
     await this.markTrace('The end');
     await this.recorder.catchUp();
     this.saveRecords();
+    if (hasFailed) this.savePageTrees();
     this.saveTraffic();
     await this.store.attempt('The device log', () => this.saveDeviceLog());
     this.measurements.saveTo(this.store);
@@ -137,12 +159,24 @@ export class Evidence {
     this.options.emit({ type: 'step', place, change });
   }
 
+  /** A step that waited in vain has not asked the page what went on meanwhile. */
+  private async learnOfPolling(): Promise<void> {
+    const asking = Promise.resolve(this.runner?.settling.work.all());
+    await unlessAborted(asking, AbortSignal.timeout(askingMs)).catch(() => undefined);
+  }
+
+  private savePageTrees(): void {
+    const text = this.pageTrees.print((words) => this.recorder.clean(words));
+    if (text !== '') this.store.saveText("The page's tree", artifactNames.pageTree, text);
+  }
+
   private async markTrace(title: string): Promise<void> {
     // A browser that has gone is reported once, when the trace is saved.
     await this.tracing?.mark(title).catch(() => undefined);
   }
 
   private saveRecords(): void {
+    if (this.runner) this.recorder.noteOrigins(this.runner.trafficLog, this.runner.settling.work);
     const { records, summary } = this.recorder.stop();
     if (this.driver.console) this.options.emit({ type: 'summary', summary: { console: summary } });
     const hasMessages = records.console.entries.length > 0;

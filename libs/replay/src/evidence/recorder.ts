@@ -11,7 +11,9 @@ import type {
 import type { Driver } from '../driver/driver.ts';
 import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
+import type { PendingWork } from '../settling/pending.ts';
 import { unlessAborted } from '../time-limit.ts';
+import { isCall, isWrite, type TrafficLog } from '../traffic-log.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 import { tokensInReply } from './reply-tokens.ts';
@@ -21,6 +23,8 @@ const maxLaterSteps = 50;
 const maxRequests = 500;
 /** Requests that went wrong are what a reader looks for, so they get room past the limit. */
 const maxWithFailures = 700;
+/** Each write is held against the others. */
+const maxTraced = 3000;
 const maxLength = 2000;
 const maxHeaders = 50;
 /** Each costs a call to the browser. */
@@ -42,6 +46,7 @@ export class Recorder {
   /** What the page said while a secret was typed, as it said it. */
   private readonly heardMessages = new WeakMap<ConsoleRecord, ConsoleEntry>();
   private readonly heardRequests = new WeakMap<NetworkRecord, Exchange>();
+  private readonly kept = new WeakMap<Exchange, NetworkRecord>();
   private readonly tokens = new Redactor();
   private outlined = 0;
   private readonly subscriptions: (Unsubscribe | undefined)[];
@@ -64,6 +69,16 @@ export class Recorder {
     await unlessAborted(Promise.all(this.reading), AbortSignal.timeout(readingMs)).catch(() =>
       this.reading.clear(),
     );
+  }
+
+  /** Marks each call with what set it off, so that a failure isn't put down to one that goes on regardless. */
+  noteOrigins({ requests }: TrafficLog, work: PendingWork): void {
+    for (const entry of requests.filter(isCall).slice(0, maxTraced)) {
+      const record = this.kept.get(entry.exchange);
+      if (!record) continue;
+      if (work.isPolled(entry)) record.isPolled = true;
+      else if (isWrite(entry)) record.setOffBy = work.actionBehind(entry)?.record.place;
+    }
   }
 
   stop(): { records: Records; summary: Extras['console'] } {
@@ -106,7 +121,7 @@ export class Recorder {
   }
 
   /** Redacts first, so that the cut can't leave half a secret. */
-  private clean(text: string): string {
+  clean(text: string): string {
     const safe = this.redactor.message(this.tokens.text(text));
     return clip(safe, maxLength);
   }
@@ -152,6 +167,7 @@ export class Recorder {
     };
     if (this.keystrokes.isListening) this.heardRequests.set(record, exchange);
     this.unfinished.add(record);
+    this.kept.set(exchange, record);
     const reply = await exchange.reply;
     record.status = reply?.status;
     if (reply && withHeaders) record.responseHeaders = this.cleanHeaders(reply.headers);

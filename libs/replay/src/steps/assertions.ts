@@ -3,11 +3,11 @@ import { describeTarget, type Step, type StepOf, type Target } from '@matinee/st
 import type { Matches, UiElement } from '../driver/element.ts';
 import { type Check, judge } from '../settling/judge.ts';
 import { NotYet } from '../step-deadline.ts';
-import { listed, quote } from '../wording.ts';
+import { listed, previews, quote } from '../wording.ts';
 import { facet, type Handler, type Handlers, type StepContext } from './context.ts';
 import { Expectation } from './expectation.ts';
 import { whatItHolds } from './field-text.ts';
-import { look, lookForOne, previews } from './locate.ts';
+import { look, lookForOne } from './locate.ts';
 import { checkedState, isToggle } from './pointer.ts';
 
 type Look = Check['look'];

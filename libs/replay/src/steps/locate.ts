@@ -2,15 +2,10 @@ import { counted } from '@matinee/basics';
 import { describeTarget, type Target } from '@matinee/steps';
 import type { Finding, FindOptions, Matches, UiElement } from '../driver/element.ts';
 import { NotYet } from '../step-deadline.ts';
-import { listed } from '../wording.ts';
+import { previews } from '../wording.ts';
 import type { StepContext } from './context.ts';
+import { withNearMisses } from './near-misses.ts';
 import { dismissOverlays } from './overlays.ts';
-
-export const previews = (elements: UiElement[], total: number): string =>
-  listed(
-    elements.map(({ preview }) => preview),
-    total,
-  );
 
 function whyNotFound(finding: Exclude<Finding, Matches>): NotYet {
   if (finding.state === 'unavailable') return new NotYet(finding.reason);
@@ -29,7 +24,11 @@ export async function look(
 ): Promise<Matches | NotYet> {
   await dismissOverlays(context);
   const finding = await context.driver.find(target, options);
-  return finding.state === 'found' ? finding : whyNotFound(finding);
+  if (finding.state === 'found') return finding;
+  const isMissing = finding.state === 'lost' && finding.visibleTotal === 0;
+  return isMissing && context.deadline.isOver
+    ? withNearMisses(context, finding.container, whyNotFound(finding))
+    : whyNotFound(finding);
 }
 
 export interface LookOptions extends FindOptions {
@@ -65,25 +64,6 @@ export function theOne(
   return new NotYet(
     `${hidden.length === 1 ? 'it is' : 'every match is'} ${how}: ${previews(hidden, matches.total)}${unseen ? '. To check only that it is in the page, use assertCount' : ''}`,
   );
-}
-
-/** Names what only `exact` keeps from matching, such as a label that also holds its list's options. */
-async function withNearMisses(
-  { driver }: StepContext,
-  target: Target,
-  none: NotYet,
-): Promise<NotYet> {
-  if (typeof target === 'string') return none;
-  const inPart =
-    target.hasText === undefined ? undefined : await driver.find(target, { inPart: true });
-  if (inPart?.state === 'found' && inPart.visible.length > 0)
-    return new NotYet(
-      `${none.finding}. hasText finds whole words and numbers, and this is only a part of one in ${previews(inPart.visible, inPart.visibleTotal)}. For a part, use :has-text() in a css target`,
-    );
-  const near = await driver.find({ ...target, exact: false });
-  if (near.state !== 'found' || near.visible.length === 0) return none;
-  const misses = previews(near.visible, near.visibleTotal);
-  return new NotYet(`${none.finding}. With exact: false, it would match ${misses}`);
 }
 
 export async function lookForOne(

@@ -1,15 +1,20 @@
 import { text } from 'node:stream/consumers';
-import type { Examined } from '@matinee/diagnosis';
+import { type Examined, factsOf } from '@matinee/diagnosis';
 import { artifactNames, type Records, recordsCodec } from '@matinee/results';
 import { Blobs, conflict, notFound } from '@matinee/service-kit';
 import { describeEmulation } from '@matinee/steps';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
-import { revisionOf } from '../documents/series.ts';
 import { scriptOf } from '../documents/stored-run.ts';
 import { type FullRun, inFull, presentRun } from '../reading/run-view.ts';
 
 const nothing = { entries: [], dropped: 0 };
+
+interface Gathered {
+  failure: Examined;
+  lastPass?: Examined;
+  pageTree?: string;
+}
 
 /** Gathers a failure, and the pass that it is best compared with. */
 @Injectable()
@@ -19,7 +24,7 @@ export class Failures {
     private readonly blobs: Blobs,
   ) {}
 
-  async read(id: string, tryNumber?: number): Promise<{ failure: Examined; lastPass?: Examined }> {
+  async read(id: string, tryNumber?: number, withPageTree = false): Promise<Gathered> {
     const run = await this.database.run.findFirst({ where: { id }, include: inFull });
     if (!run) throw notFound(`run "${id}"`);
     const failed = run.tries.findLast(
@@ -28,11 +33,12 @@ export class Failures {
     );
     if (!failed) throw conflict('no_failure', "There is nothing to explain: it didn't fail");
     const passed = run.status === 'passed' ? run : await this.lastPassBefore(run);
-    const [failure, lastPass] = await Promise.all([
+    const [failure, lastPass, pageTree] = await Promise.all([
       this.examine(run, failed.number),
       passed ? this.examine(passed, passed.tries.length) : undefined,
+      withPageTree ? this.textOf(run, failed.number, artifactNames.pageTree) : undefined,
     ]);
-    return { failure, lastPass };
+    return { failure, lastPass, pageTree };
   }
 
   /** The more like the failure a pass is, the less of the difference is noise. */
@@ -67,7 +73,7 @@ export class Failures {
       records: await this.recordsOf(run, tryNumber),
       finishedAt: run.finishedAt?.toISOString(),
       version: run.version ?? undefined,
-      revision: revisionOf(script),
+      ...factsOf(script),
       commit: run.commit ?? undefined,
       settings: {
         engine: run.engine,
@@ -79,23 +85,23 @@ export class Failures {
     };
   }
 
-  private async recordsOf(
-    { tries, evidenceExpired }: FullRun,
-    tryNumber: number,
-  ): Promise<Records | undefined> {
-    if (evidenceExpired) return undefined;
-    const { artifacts = [], attempt, result } = tries[tryNumber - 1] ?? {};
-    const stored = artifacts.find(
-      (artifact) => artifact.name === artifactNames.records && artifact.attempt === attempt,
-    );
-    if (!stored)
-      return result?.includes('records could not be stored')
-        ? undefined
-        : { console: nothing, network: nothing };
-    // Without them the failure is still explained, from its steps.
-    return this.blobs
-      .open(stored.hash)
-      .then(async (stream) => recordsCodec.decode(await text(stream)))
-      .catch(() => undefined);
+  private async recordsOf(run: FullRun, tryNumber: number): Promise<Records | undefined> {
+    if (run.evidenceExpired) return undefined;
+    try {
+      const json = await this.textOf(run, tryNumber, artifactNames.records);
+      if (json !== undefined) return recordsCodec.decode(json);
+    } catch {
+      // Without them the failure is still explained, from its steps.
+      return undefined;
+    }
+    return run.tries[tryNumber - 1]?.result?.includes('records could not be stored')
+      ? undefined
+      : { console: nothing, network: nothing };
+  }
+
+  private async textOf(run: FullRun, tryNumber: number, name: string): Promise<string | undefined> {
+    const { artifacts = [], attempt } = run.tries[tryNumber - 1] ?? {};
+    const stored = artifacts.find((each) => each.name === name && each.attempt === attempt);
+    return stored && text(await this.blobs.open(stored.hash));
   }
 }

@@ -12,6 +12,7 @@ import { artifactNames, isInfrastructureBreak, resultCodec } from '@matinee/resu
 import { forbidden, RpcController, type RpcMethods } from '@matinee/service-kit';
 import { Database } from '../database.ts';
 import { settingsOf } from '../documents/stored-run.ts';
+import { baselinesOf } from './baselines-of.ts';
 import { Failures } from './failures.ts';
 
 const finishedAt = { not: null };
@@ -64,6 +65,13 @@ export class RunsRpc implements RpcMethods<RunsService> {
         )
         .map(({ id }) => id),
     );
+    const withScreens = await this.database.try.findMany({
+      where: { runId: { in: ids }, result: { contains: '"baselineId"' } },
+      select: { id: true, result: true },
+    });
+    const baselines = new Map(
+      withScreens.map(({ id, result }) => [id, baselinesOf(resultCodec.decode(result ?? ''))]),
+    );
     return {
       runs: runs.map((run) => ({
         ...run,
@@ -71,19 +79,23 @@ export class RunsRpc implements RpcMethods<RunsService> {
         file: run.file ?? undefined,
         environment: run.environment ?? undefined,
         branch: run.branch ?? undefined,
+        commit: run.commit ?? undefined,
         finishedAt: (run.finishedAt ?? run.createdAt).toISOString(),
         tries: run.tries.map(({ id, status, artifacts }) => ({
           status,
           isInfrastructure: infrastructure.has(id),
           artifacts: artifacts.map(({ name }) => name),
+          matchedBaselines: baselines.get(id)?.matched ?? [],
+          changedBaselines: baselines.get(id)?.changed ?? [],
         })),
       })),
     };
   }
 
-  async readFailure(request: FailureRequest): Promise<Failure> {
-    const { failure, lastPass } = await this.failures.read(request.runId, request.try);
+  async readFailure({ runId, try: number, withPageTree }: FailureRequest): Promise<Failure> {
+    const { failure, lastPass, pageTree } = await this.failures.read(runId, number, withPageTree);
     return {
+      pageTree,
       failureJson: JSON.stringify(failure),
       lastPassJson: lastPass && JSON.stringify(lastPass),
     };

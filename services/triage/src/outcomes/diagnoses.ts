@@ -1,3 +1,4 @@
+import type { FailureRequest } from '@matinee/contracts';
 import { diagnose, examinedCodec } from '@matinee/diagnosis';
 import type { Diagnosis } from '@matinee/results';
 import { RunsClient, sha256 } from '@matinee/service-kit';
@@ -7,14 +8,14 @@ import { Injectable } from '@nestjs/common';
 export class Diagnoses {
   constructor(private readonly runs: RunsClient) {}
 
-  async of(runId: string, tryNumber?: number): Promise<Diagnosis> {
-    const { failureJson, lastPassJson } = await this.runs.readFailure({ runId, try: tryNumber });
+  async of(request: FailureRequest): Promise<Diagnosis & { pageTree?: string }> {
+    const { failureJson, lastPassJson, pageTree } = await this.runs.readFailure(request);
     const diagnosis = diagnose(
       examinedCodec.decode(failureJson),
       lastPassJson === undefined ? undefined : examinedCodec.decode(lastPassJson),
     );
     // It goes into an index and into addresses, and a page's words can be long.
     const signature = sha256(diagnosis.signature).slice(0, 24);
-    return { ...diagnosis, signature };
+    return { ...diagnosis, signature, pageTree };
   }
 }

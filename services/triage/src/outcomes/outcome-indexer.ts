@@ -126,15 +126,19 @@ export class OutcomeIndexer implements OnApplicationBootstrap {
     const failed = counted.findLast(({ status }) => status !== 'passed');
     const diagnosis =
       failed &&
-      (await this.diagnoses.of(run.id, tries.indexOf(failed) + 1).catch((error: unknown) => {
-        if (asRefusal(error)?.status === 503) throw error;
-        // One run that can't be explained must not hold up all the others.
-        this.log.warn({ err: error, runId: run.id }, 'Could not explain a failure');
-      }));
+      (await this.diagnoses
+        .of({ runId: run.id, try: tries.indexOf(failed) + 1 })
+        .catch((error: unknown) => {
+          if (asRefusal(error)?.status === 503) throw error;
+          // One run that can't be explained must not hold up all the others.
+          this.log.warn({ err: error, runId: run.id }, 'Could not explain a failure');
+        }));
     return {
       ...run,
       tries: counted.length,
       passed: counted.at(-1)?.status === 'passed',
+      matchedBaselines: counted.at(-1)?.matchedBaselines,
+      changedBaselines: counted.at(-1)?.changedBaselines,
       errorClass: failed && (diagnosis?.errorClass ?? 'Other'),
       signature: diagnosis?.signature,
       causeKind: diagnosis?.cause.kind,

@@ -40,7 +40,7 @@ export const triagedTestSchema = z
     failures: z.int(),
     failRate: rate,
     flakeRate: rate.describe(
-      'How often a try ended unlike the one before it, all else being equal.',
+      'How often a try ended unlike the one before it, all else being equal: the commit and the baselines too.',
     ),
     topError: z.string().nullable().describe('The commonest error class.'),
     lastFailure: z
@@ -91,10 +91,17 @@ export type Trend = z.infer<typeof trendSchema>;
 
 export const tryQuerySchema = z.object({
   try: whole(1, 100).optional().describe("By default, the last that didn't pass."),
+  pageTree: z.enum(['true', 'false']).optional().describe('Adds what the page showed.'),
 });
 
 export const runDiagnosisSchema = diagnosisSchema
-  .extend({ otherTests: z.int().describe('How many others this cause has hit within 7 days.') })
+  .extend({
+    otherTests: z.int().describe('How many others this cause has hit within 7 days.'),
+    pageTree: z
+      .string()
+      .optional()
+      .describe("The page's accessibility tree at each failure, if it was asked for and is kept."),
+  })
   .meta({ id: 'Diagnosis' });
 export type RunDiagnosis = z.infer<typeof runDiagnosisSchema>;
 

@@ -49,12 +49,23 @@ export class Statistics {
     private readonly recordings: RecordingsClient,
   ) {}
 
-  /** Runs are in the order in which they were asked for: a failure takes longer, so it ends later. */
+  /**
+   * Runs are in the order in which they were asked for: a failure takes longer, so it ends later.
+   * A changed screen is a flake only once a later run matches the same baseline again.
+   */
   async table({ limit, offset, ...filter }: ListQuery): Promise<Table> {
     const found = await this.database.$queryRaw<Counted<TriagedTest>>`
-      WITH ${await this.ofLivingTests(filter)}, sequenced AS (
+      WITH ${await this.ofLivingTests(filter)}, changed AS (
+        SELECT id FROM counted run WHERE "changedBaselines" <> '{}' AND NOT EXISTS (
+          SELECT FROM counted later
+          WHERE (later."testKey", later.series) = (run."testKey", run.series) AND later.id > run.id
+            AND later."matchedBaselines" @> run."changedBaselines"
+        )
+      ), sequenced AS (
         SELECT id, "testKey", tries, passed, "errorClass",
-          lag(passed) OVER (PARTITION BY "testKey", series ORDER BY id) AS "passedBefore"
+          lag(passed) OVER (
+            PARTITION BY "testKey", series, commit, id IN (SELECT id FROM changed) ORDER BY id
+          ) AS "passedBefore"
         FROM counted
       ), tests AS (
         SELECT "testKey", count(*)::int AS runs, count(*) FILTER (WHERE NOT passed)::int AS failures,

@@ -78,14 +78,14 @@ export class TriageController {
     summary: "Names the likeliest cause of a failure, by comparing it with the test's last pass",
     permission: 'read',
     reply: runDiagnosisSchema,
-    tool: { name: 'ui_run_diagnose', isCore: true },
+    tool: { name: 'ui_run_diagnose', isCore: true, texts: ['pageTree'] },
   })
   async diagnosis(
     @Param('id') id: string,
     @Query({ schema: tryQuerySchema }) query: z.infer<typeof tryQuerySchema>,
   ): Promise<RunDiagnosis> {
     const [diagnosis] = await Promise.all([
-      this.diagnoses.of(id, query.try),
+      this.diagnoses.of({ runId: id, try: query.try, withPageTree: query.pageTree === 'true' }),
       this.indexer.catchUp(),
     ]);
     return {

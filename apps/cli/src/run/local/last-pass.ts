@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { diagnose, type Examined, examinedCodec } from '@matinee/diagnosis';
+import { diagnose, type Examined, examinedCodec, factsOf } from '@matinee/diagnosis';
 import { artifactNames, type Diagnosis, recordsCodec, type Result } from '@matinee/results';
-import { describeEmulation, hashText, type JsonCodec, stepsInScript } from '@matinee/steps';
+import { describeEmulation, type JsonCodec } from '@matinee/steps';
 import type { PlannedRun } from '../suite.ts';
 import { folderName } from './run-files.ts';
 
@@ -23,7 +23,7 @@ async function examine({ script }: PlannedRun, result: Result): Promise<Examined
       ? await readJson(recordsCodec, stored.url)
       : { console: nothing, network: nothing },
     finishedAt: new Date().toISOString(),
-    revision: String(hashText(JSON.stringify(stepsInScript(script)))),
+    ...factsOf(script),
     settings: {
       'base URL': script.test.baseUrl,
       viewport: script.test.viewport,

@@ -59,6 +59,7 @@ function pointers(
     Row: clip(row.join(' '), 400),
     Report: result.reportUrl,
     Picture: urlOf(failed?.step.screenshot),
+    Page: urlOf(artifactNames.pageTree),
     Video: urlOf(artifactNames.video),
     Console: consoleFile && `${consoleFile} (${counted(logged?.errors ?? 0, 'error')})`,
     Network: urlOf(artifactNames.network),

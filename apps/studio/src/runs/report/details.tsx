@@ -9,6 +9,7 @@ import { Caption, Muted } from '../../shared/text.tsx';
 import type { Run } from '../queries.ts';
 import { About } from './about.tsx';
 import { Artifacts } from './artifacts.tsx';
+import { PageTree } from './page-tree.tsx';
 import { ConsoleEntries, NetworkEntries } from './records.tsx';
 import { StepDetails } from './step-details.tsx';
 import classes from './report.module.css';
@@ -83,6 +84,8 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
     ['Device log', <RunDeviceLog key="log" run={run} />],
     ['Traffic', <RunTraffic key="traffic" run={run} />],
   ];
+  const hasTree = run.artifacts.some(({ name }) => name === artifactNames.pageTree);
+  const ofFailure: Tab[] = hasTree ? [['Page tree', <PageTree key="tree" run={run} />]] : [];
   const tabs: Tab[] = [
     [
       'Step',
@@ -93,6 +96,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         </>
       ),
     ],
+    ...ofFailure,
     // A paired phone records neither.
     ...(run.engine === 'phone' ? [] : run.engine === 'android' ? ofDevice : ofBrowser),
     ['Files', <Artifacts key="files" run={run} />, run.artifacts.length],

@@ -44,22 +44,22 @@ function withFrames(nodes: PageNode[], trees: Map<string, PageNode[]>): PageNode
 /** An engine that can't show unfinished text gives no `compose`. The text then appears once it is committed. */
 export function authoringOf<Tab extends WebTab>(
   session: WebSession & { tab: Tab; user: { tabs: Tab[] } },
-  WatchedTabClass: new (tab: Tab, report: Report) => WatchedTab,
+  WatchedTabClass: new (tab: Tab, report: Report, isObserved: boolean) => WatchedTab,
   compose: Authoring['compose'] = () => Promise.resolve(),
 ): Authoring {
   const watched = new WeakMap<WebTab, WatchedTab>();
   let listener: (observation: Observation) => void = ignore;
   const inOrder = pLimit(1);
 
+  const report: Report = (coming) => {
+    void inOrder(async () => {
+      const observation = await coming;
+      if (observation) listener(observation);
+    });
+  };
+
   function watch(tab: Tab): WatchedTab {
-    const known =
-      watched.get(tab) ??
-      new WatchedTabClass(tab, (coming) => {
-        void inOrder(async () => {
-          const observation = await coming;
-          if (observation) listener(observation);
-        });
-      });
+    const known = watched.get(tab) ?? new WatchedTabClass(tab, report, listener !== ignore);
     watched.set(tab, known);
     return known;
   }

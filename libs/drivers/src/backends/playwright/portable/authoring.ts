@@ -33,7 +33,11 @@ class PortableDocument extends AuthoringDocument {
   ) {
     super();
     const prefix = JSON.stringify(`${reportMark}${frame._id} `);
-    this.source = `globalThis.${reportBinding} = (json) => console.debug(${prefix} + encodeURIComponent(json).replaceAll('%', '#'));${authoringSource}`;
+    // A run only reads the page. Its trace keeps the console, where a report could give a password away.
+    const send = watched.isObserved
+      ? `console.debug(${prefix} + encodeURIComponent(json).replaceAll('%', '#'))`
+      : '{}';
+    this.source = `globalThis.${reportBinding} = (json) => ${send};${authoringSource}`;
   }
 
   realm(): Promise<Realm> {
@@ -74,6 +78,7 @@ export class PortableWatchedTab extends WatchedTab<PortableDocument> {
   constructor(
     override readonly tab: PortableTab,
     report: Report,
+    readonly isObserved: boolean,
   ) {
     super(tab, report);
     tab.arrivals.add(() => void this.ready());
