@@ -47,6 +47,8 @@ test.for(Object.keys(transports))(
     expect(checked.done).toEqual(['Check checkbox in listitem with "Eggs"']);
     const counter = refIn(checked.changes, '"1 item left"');
     await act({ type: 'assertText', target: counter, value: '1 item left' });
+    const miss = { type: 'click', target: { role: 'button', name: 'active' }, timeoutMs: 1 };
+    await expect(act(miss)).rejects.toThrow(/The closest is link \S+Active/);
     const { uiTestId, actions } = await use('ui_session_save', { sessionId, name });
     await use('ui_session_stop', { sessionId });
     expect(actions).toBe(7);

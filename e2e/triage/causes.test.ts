@@ -59,6 +59,8 @@ test('the first line under a failure names its cause, for faults of every kind',
       Object.entries(firstLines).map(([fault, line]) => [fault, expect.stringMatching(line)]),
     ),
   );
+  const [, tree] = /✗ removed [^]*?Page +(\S+)/.exec(output)!;
+  expect(folder.read(tree!).toString()).toContain('link "Contact us"');
   expect(named('500').diagnosis).toMatchObject({
     errorClass: 'Server error',
     cause: {

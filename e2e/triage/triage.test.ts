@@ -171,6 +171,8 @@ test('the studio leads from the table to a cause and its report, quarantines, an
   await expectPage(cause).toContainText(
     /^GET \/ now redirects to \/login.*aaa111\.\.bbb222.*4 other tests/,
   );
+  await page.getByRole('tab', { name: 'Page tree' }).click();
+  await expectPage(page.getByRole('tabpanel')).toContainText('heading "Sign in"');
   await expectAccessible(page);
 
   await page.goto(`/ui/tests/${ids.Steady}`);

@@ -72,9 +72,14 @@ describe('an autosave is not blamed for a removed button', () => {
     expect(lead(tried(failing), tried(passing, { requests }))).toBe(missing);
   });
 
+  test('when a load set it off in the pass alone', () => {
+    const requests = [request('POST /api/settings', 1, { setOffBy: at(0) })];
+    expect(lead(tried(failing), tried(passing, { requests }))).toBe(missing);
+  });
+
   test('when typing set it off, and the button was there before it', () => {
     const debounced = (status: number) => ({
-      requests: [autosave({ status, atMs: 700, isPolled: undefined, setOffBy: at(1) })],
+      requests: [autosave({ status, atMs: 298, isPolled: undefined, setOffBy: at(1) })],
     });
     expect(lead(tried(failing, debounced(409)), tried(passing, debounced(200)))).toBe(missing);
   });
@@ -196,7 +201,7 @@ describe('changed screens', () => {
     for (const part of [
       () => region('link "Sign in"', 20),
       (name: string) => region(`<header>Shop ${name}</header>`, 0, 1280),
-      (name: string) => region(`<div class="top">Shop ${name}</div>`, 0, 1280),
+      (name: string) => region(`<div id="header-${name}">Shop</div>`, 0, 1280),
     ])
       expect(
         causesIn(...names.map((name) => changed(name, region(`<p>${name}</p>`, 300), part(name)))),

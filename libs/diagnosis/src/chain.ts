@@ -54,7 +54,7 @@ export class Chain {
   weighCall(call: Call, suspect: PossibleCause): PossibleCause {
     const why = this.whyAside(call);
     if (why !== undefined) return setAside(suspect, asideWeight, why);
-    return this.isDraft(call)
+    return this.isTyped(call, 2)
       ? setAside(suspect, draftWeight, 'Typing set it off, and the next step passed')
       : suspect;
   }
@@ -80,9 +80,7 @@ export class Chain {
     if (!isData(call) || this.isAwaited(call)) return undefined;
     if (call.isPolled && !this.isFirstRound(call))
       return 'The page makes this request by itself, whatever the test does';
-    return this.cameLater(call)
-      ? 'In the last pass the step was done before it went out'
-      : undefined;
+    return this.cameLater(call) ? "In the last pass the step didn't need its answer" : undefined;
   }
 
   /** The failed step is about this request, or in the last pass it held as soon as that was answered. */
@@ -119,23 +117,23 @@ export class Chain {
     return call.atMs - before < slackMs;
   }
 
-  /** A target that was there before a request went out doesn't depend on it. */
+  /** A target that was there before a request doesn't depend on it. */
   private cameLater({ endpoint }: Call): boolean {
     const { then, context } = this;
     const [first] = this.before.get(endpoint) ?? [];
     if (!then || !first || !this.isAboutTarget) return false;
-    return (
-      first.atMs > stepEnd(then) + skewMs &&
-      !/refused a write/.test(context.failed?.step.error ?? '')
-    );
+    if (context.failed?.step.error?.includes('refused a write')) return false;
+    if (isCheck(then)) return first.atMs > stepEnd(then) + skewMs;
+    // A click's write may be open while the page shows its outcome already, which a refusal takes back.
+    return (this.isTyped(first, 1) ? endOf(first) : first.atMs) > stepEnd(then);
   }
 
-  /** A write that saves what is typed, and that the test has moved on from. */
-  private isDraft(call: Call): boolean {
+  /** Whether it is a write that typing set off, at least so many steps before the failed one. */
+  private isTyped(call: Call, distance: number): boolean {
     const { lead } = this.context;
     const isSetter = (placed: PlacedStep): boolean =>
       isAt(this.calls.includes(call) ? placed : this.context.counterpartOf(placed), call.setOffBy);
-    return lead.slice(0, -2).some((placed) => isTyping(placed.step) && isSetter(placed));
+    return lead.slice(0, -distance).some((placed) => isTyping(placed.step) && isSetter(placed));
   }
 }
 

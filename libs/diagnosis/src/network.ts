@@ -262,8 +262,15 @@ class Traffic {
       if (then && (distance > 0 || placed.step.type.startsWith('assert')))
         distances.set(describePlace(then.place), distance);
     }
+    // What a page stores as it loads, such as its settings, depends on what it finds stored.
+    const loads = new Set<string | undefined>(
+      [...context.passedSteps.values()]
+        .filter(({ step }) => step.type === 'goto' || step.type === 'reload')
+        .map(({ place }) => describePlace(place)),
+    );
     return [...this.before].flatMap(([endpoint, [call]]): PossibleCause[] => {
-      const place = call?.step && describePlace(call.step);
+      const origin = call?.setOffBy ?? call?.step;
+      const place = origin && describePlace(origin);
       const distance = distances.get(place);
       if (!call || distance === undefined || this.made.has(endpoint)) return [];
       if (!isData(call) || !call.isOwn || !isFine(call)) return [];
@@ -272,8 +279,8 @@ class Traffic {
           kind: 'request',
           headline: `The page no longer sends ${call.label}`,
           identity: `${endpoint} unsent`,
-          weight: (call.method === 'GET' ? 44 : 56) - fading(distance),
-          evidence: [`In the last pass it was sent during ${place}`],
+          weight: (call.method === 'GET' || loads.has(place) ? 44 : 56) - fading(distance),
+          evidence: [`In the last pass ${place} set it off`],
         }),
       ];
     });

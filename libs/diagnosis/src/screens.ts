@@ -13,6 +13,7 @@ type Region = NonNullable<VisualResult['regions']>[number];
 
 /** What the pages of an app share, though its words differ from page to page. */
 const sharedPart = /^<(header|nav|footer|aside)\b|^<[^>]* role="(banner|navigation|contentinfo)"/;
+const namesBar = /header|nav|banner|masthead|top|bar/i;
 const maxBarHeight = 200;
 
 /** Nothing, for a change that is of no one part. */
@@ -20,7 +21,9 @@ function partAt(region: Region, { size }: VisualResult): string | undefined {
   const { element = '', x, y, width, height } = region;
   const [tag] = /^<[^>]*>/.exec(element) ?? [];
   const isWide = width >= (size?.width ?? Infinity) * 0.8;
-  if (isWide && y <= 16 && height <= maxBarHeight) return `the bar ${tag ?? element}`;
+  const isBar = isWide && y <= 16 && height <= maxBarHeight && namesBar.test(tag ?? element);
+  // By its height, as a dialog's shade may lie over it on one of the screens.
+  if (isBar) return `the bar at the top, ${height} high`;
   if (sharedPart.test(element)) return tag;
   if (element === '' || /^<(html|body)\b/.test(element)) return undefined;
   // Only its place tells an element without words from the next one.

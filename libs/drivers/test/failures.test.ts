@@ -7,22 +7,23 @@ import { goto, holds, runSteps } from './in-process.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-async function runOn(page: string, steps, { engine = 'chromium', job = {}, ...more }: any = {}) {
+async function runOn(page: string, steps, { job = {} }: any = {}) {
   using site = await serveSite({ '/': `<!doctype html><body>${page}` });
   const files = new Map<string, string>();
   async function saveArtifact({ name, contentType, data }) {
     files.set(name, String(data));
     return { name, contentType, url: name, size: data.length };
   }
-  const settings = { baseUrl: site.url, job, ports: { saveArtifact }, ...more };
-  return { ...(await runSteps(browsers, engine, [goto('/'), ...steps], settings)), files };
+  const settings = { baseUrl: site.url, job, ports: { saveArtifact } };
+  return { ...(await runSteps(browsers, 'chromium', [goto('/'), ...steps], settings)), files };
 }
 const misses = (target, more = {}) => ({ type: 'click', target, timeoutMs: 1, ...more });
 
 test('a target that matches nothing is told what comes closest', async () => {
   const page = `<div role="menuitemcheckbox" aria-checked="false"><span>Show grid</span></div>
     <form aria-label="Sign in"><label>Username* <input></label><input placeholder="Search…"></form>
-    <p>Order recieved</p><button data-testid="save_draft">Row 13</button><p>Zq8-vtr!Kw3x</p>`;
+    <p>Order recieved</p><button data-testid="save_draft">Row 13</button><p>Zq8-vtr!Kw3x</p>
+    <a href="#">&#xf02b; Tags</a>`;
   const cases = [
     [{ role: 'menuitem', name: 'Show grid' }, 'The closest is menuitemcheckbox "Show grid"'],
     [{ role: 'textbox', name: 'Username' }, 'The closest is textbox "Username*". With exact'],
@@ -31,6 +32,7 @@ test('a target that matches nothing is told what comes closest', async () => {
     ['Order received', 'The closest is text "Order recieved"'],
     [{ testId: 'save-draft' }, 'The closest is test id "save_draft"'],
     [{ role: 'textbox', scope: { role: 'form', name: 'Sign-in' } }, 'is form "Sign in"'],
+    [{ role: 'link', name: 'Tags' }, 'The closest is link "\\uf02b Tags"'],
     [{ role: 'button', name: 'Row 12' }],
     [{ role: 'button', name: 'Show grid', scope: { role: 'form' } }],
     [{ text: '{{secret.CODE}}' }],

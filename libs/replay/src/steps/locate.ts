@@ -17,16 +17,20 @@ function whyNotFound(finding: Exclude<Finding, Matches>): NotYet {
   return new NotYet(`its ${part}, ${describeTarget(container)}, ${problem}`);
 }
 
+/** No look follows this one, so time that goes on its message gives the target no longer to come. */
+const isLastLook = ({ deadline, isTrial }: StepContext): boolean => deadline.isOver && !isTrial;
+
 export async function look(
   context: StepContext,
   target: Target,
   options?: FindOptions,
 ): Promise<Matches | NotYet> {
+  const isLast = isLastLook(context);
   await dismissOverlays(context);
   const finding = await context.driver.find(target, options);
   if (finding.state === 'found') return finding;
   const isMissing = finding.state === 'lost' && finding.visibleTotal === 0;
-  return isMissing && context.deadline.isOver
+  return isMissing && isLast
     ? withNearMisses(context, finding.container, whyNotFound(finding))
     : whyNotFound(finding);
 }
@@ -71,6 +75,7 @@ export async function lookForOne(
   asked: Target,
   options: LookOptions = {},
 ): Promise<{ element: UiElement; matches: Matches } | NotYet> {
+  const isLast = isLastLook(context);
   const target = context.healer?.current(asked) ?? asked;
   const matches = await look(context, target, {
     attribute: options.attribute,
@@ -83,7 +88,7 @@ export async function lookForOne(
     // Some pages fade their parts in as they are scrolled to.
     if (matches.total === 1 && first?.unseen === 'transparent' && !context.isTrial)
       await context.driver.actions.scrollIntoView(first);
-    const isMissing = matches.total === 0 && !first && context.deadline.isOver;
+    const isMissing = matches.total === 0 && !first && isLast;
     return isMissing ? withNearMisses(context, target, element) : element;
   }
   context.element = element;

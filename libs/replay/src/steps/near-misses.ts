@@ -8,7 +8,6 @@ import { unlessAborted } from '../time-limit.ts';
 import { listed, previews } from '../wording.ts';
 import type { StepContext } from './context.ts';
 
-/** Well within the time after which a step's page counts as not responding. */
 const searchMs = 3000;
 const maxCandidates = 500;
 const maxNamed = 3;
@@ -33,6 +32,10 @@ export function typosBetween(wanted: string, found: string): number | undefined 
   const allowed = one.length < 4 ? 0 : one.length >= 10 || isSwap ? 2 : 1;
   return typos <= allowed ? typos : undefined;
 }
+
+/** An icon font's character is a part of a name, and shows as nothing. */
+const spelt = (name: string): string =>
+  name.replaceAll(/[\uE000-\uF8FF]/g, (icon) => `\\u${icon.charCodeAt(0).toString(16)}`);
 
 function wordsOf(target: TargetQuery): string | undefined {
   const { name, label, placeholder, text, alt, title, testId } = target;
@@ -76,13 +79,14 @@ class Search {
     for (const candidate of await this.candidates(wanted)) {
       const words = wordsOf(candidate) ?? '';
       const typos = typosBetween(wanted, words);
-      const isTold = !candidate.role && [...near.values()].some((other) => other.words === words);
+      const isTold =
+        !candidate.role && [...near.values()].some((other) => bare(other.words) === bare(words));
       if (typos !== undefined && !isTold) near.set(describeTarget(candidate), { words, typos });
     }
     near.delete(describeTarget({ ...this.target, ...unplaced }));
     const fewest = Math.min(...[...near.values()].map(({ typos }) => typos));
     return [...near]
-      .flatMap(([name, { typos }]) => (typos === fewest ? name : []))
+      .flatMap(([name, { typos }]) => (typos === fewest ? spelt(name) : []))
       .slice(0, maxNamed);
   }
 
@@ -124,6 +128,8 @@ export async function withNearMisses(
   target: Target,
   none: NotYet,
 ): Promise<NotYet> {
+  // The search must not be what makes the page count as not responding.
+  context.deadline.allow(searchMs);
   const sentences = [none.finding];
   const search = async (): Promise<void> => {
     for await (const hint of new Search(context, target).hints()) sentences.push(hint);

@@ -19,6 +19,9 @@ const readRecords = async (url: string): Promise<Records> =>
 
 type Tab = [name: string, content: ReactElement | undefined, count?: number];
 
+/** It goes into `aria-controls`, where a space parts one id from the next. */
+const idOf = (name: string): string => name.replaceAll(' ', '-');
+
 interface DetailsProps {
   run: Run;
   selected?: PlacedStep;
@@ -109,7 +112,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         {tabs.map(([name, , count]) => (
           <Tabs.Tab
             key={name}
-            value={name}
+            value={idOf(name)}
             rightSection={
               count ? (
                 <Badge color="gray" px={6} size="sm">
@@ -123,7 +126,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         ))}
       </Tabs.List>
       {tabs.map(([name, content]) => (
-        <Tabs.Panel key={name} value={name} tabIndex={0} className={classes.panel}>
+        <Tabs.Panel key={name} value={idOf(name)} tabIndex={0} className={classes.panel}>
           {content}
         </Tabs.Panel>
       ))}
