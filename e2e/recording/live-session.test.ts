@@ -56,6 +56,9 @@ describe('short forms', () => {
     expect(await error({ action: 'tap-element', match: 'Leave' })).toBe(
       'Expected one element for "Leave", but nothing that shows matches it',
     );
+    expect(await error({ action: 'tap-element', match: 'Sign-in' })).toMatch(
+      /matches it\. The closest (is|are) .*"Sign in"/,
+    );
     expect(await error({ action: 'fill', value: 'x' })).toMatch(/needs "match", or "x" and "y"/);
     expect(await error({ action: 'navigate', url: '/missing', timeoutMs: 30_000 })).toMatch(/404/);
     expect(await person.steps()).toHaveLength(1);

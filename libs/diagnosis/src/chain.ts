@@ -34,7 +34,7 @@ export class Chain {
   /** Those of the last pass. */
   readonly before: Map<string, Call[]>;
   /** The failed step, as it went in the last pass. */
-  private readonly then: StepResult | undefined;
+  private readonly inPass: StepResult | undefined;
 
   constructor(
     private readonly context: FailureContext,
@@ -47,7 +47,7 @@ export class Chain {
     );
     this.made = byEndpoint(this.calls);
     this.before = byEndpoint(callsOf(lastPass, context.generalisePass));
-    this.then = failed && context.counterpartOf(failed)?.step;
+    this.inPass = failed && context.counterpartOf(failed)?.step;
   }
 
   /** Keeps a suspicion of a request, of either run, from leading unless the request led to the step. */
@@ -71,7 +71,7 @@ export class Chain {
     const { startMs = Infinity } = this.context.failed?.step ?? {};
     const own = latest.find((call) => this.whyAside(call) === undefined);
     const quietMs = atMs - Math.max(startMs, own ? endOf(own) : 0);
-    return this.then && quietMs > 2 * timerMs + this.then.durationMs
+    return this.inPass && quietMs > 2 * timerMs + this.inPass.durationMs
       ? setAside(suspect, asideWeight, 'It came long after all that the steps had set off')
       : suspect;
   }
@@ -90,14 +90,14 @@ export class Chain {
     if (isAppErrorOf(call, error)) return true;
     if (type === 'assertResponse' && title.includes(path.split('/').findLast(Boolean) ?? path))
       return true;
-    const { then } = this;
+    const { inPass } = this;
     const earlier = this.before.get(endpoint) ?? [];
-    if (!then || then.durationMs < promptMs) return false;
+    if (!inPass || inPass.durationMs < promptMs) return false;
     // Equal requests of one step are kept as one, with the time of the first.
-    if (method === 'GET' && isCheck(then) && earlier.some((poll) => isRepeatedIn(poll, then)))
+    if (method === 'GET' && isCheck(inPass) && earlier.some((poll) => isRepeatedIn(poll, inPass)))
       return true;
     const [only, another] = earlier;
-    const leadMs = only?.count === 1 && !another ? stepEnd(then) - endOf(only) : Infinity;
+    const leadMs = only?.count === 1 && !another ? stepEnd(inPass) - endOf(only) : Infinity;
     return leadMs > -skewMs && leadMs < promptMs;
   }
 
@@ -119,13 +119,13 @@ export class Chain {
 
   /** A target that was there before a request doesn't depend on it. */
   private cameLater({ endpoint }: Call): boolean {
-    const { then, context } = this;
+    const { inPass, context } = this;
     const [first] = this.before.get(endpoint) ?? [];
-    if (!then || !first || !this.isAboutTarget) return false;
+    if (!inPass || !first || !this.isAboutTarget) return false;
     if (context.failed?.step.error?.includes('refused a write')) return false;
-    if (isCheck(then)) return first.atMs > stepEnd(then) + skewMs;
+    if (isCheck(inPass)) return first.atMs > stepEnd(inPass) + skewMs;
     // A click's write may be open while the page shows its outcome already, which a refusal takes back.
-    return (this.isTyped(first, 1) ? endOf(first) : first.atMs) > stepEnd(then);
+    return (this.isTyped(first, 1) ? endOf(first) : first.atMs) > stepEnd(inPass);
   }
 
   /** Whether it is a write that typing set off, at least so many steps before the failed one. */

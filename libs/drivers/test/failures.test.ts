@@ -7,7 +7,7 @@ import { goto, holds, runSteps } from './in-process.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-async function runOn(page: string, steps, { job = {} }: any = {}) {
+async function runOn(page: string, steps, { job = {}, on = browsers }: any = {}) {
   using site = await serveSite({ '/': `<!doctype html><body>${page}` });
   const files = new Map<string, string>();
   async function saveArtifact({ name, contentType, data }) {
@@ -15,7 +15,7 @@ async function runOn(page: string, steps, { job = {} }: any = {}) {
     return { name, contentType, url: name, size: data.length };
   }
   const settings = { baseUrl: site.url, job, ports: { saveArtifact } };
-  return { ...(await runSteps(browsers, 'chromium', [goto('/'), ...steps], settings)), files };
+  return { ...(await runSteps(on, 'chromium', [goto('/'), ...steps], settings)), files };
 }
 const misses = (target, more = {}) => ({ type: 'click', target, timeoutMs: 1, ...more });
 
@@ -40,11 +40,10 @@ test('a target that matches nothing is told what comes closest', async () => {
   const steps = cases.map(([target]) => misses(target, { allowFail: true }));
   const job = { secrets: { CODE: { value: 'Zq8-vtr!Kw3y' } } };
   const { status, resultData, files } = await runOn(page, steps, { job });
-  expect(resultData.extras.steps.slice(1).map(({ actual }) => actual)).toEqual(
-    cases.map(([, told]) =>
-      told ? expect.stringContaining(told) : 'nothing on the page matches it',
-    ),
-  );
+  const hints = resultData.extras.steps
+    .slice(1)
+    .map(({ actual }) => /The closest.*/.exec(actual!)?.[0] ?? 'none');
+  expect(hints).toEqual(cases.map(([, told = 'none']) => expect.stringContaining(told)));
   expect([status, files.has('page-tree.txt')]).toEqual(['passed', false]);
 });
 
@@ -67,6 +66,14 @@ test("a failure keeps the page's tree, without secrets and within bounds", async
   expect(tree).not.toMatch(/s3cr3t|k3y-42|Tr0ub4dor/);
   expect(tree).toMatch(/… and \d+ more lines\n$/);
   expect(tree.length).toBeLessThan(41_000);
+});
+
+test("an engine that can't tell a page's parts keeps a flat list", async () => {
+  const on = {
+    open: async (options) => ({ ...(await browsers.open(options)), authoring: undefined }),
+  };
+  const { files } = await runOn('<nav><a href="/">Home</a></nav>', [misses('Away')], { on });
+  expect(files.get('page-tree.txt')).toBe('# At step 2: Click "Away"\nlink "Home"\n');
 });
 
 test('a request is marked with what set it off', async () => {

@@ -1,4 +1,4 @@
-import type { NamedElement } from '@matinee/replay';
+import { type NamedElement, nearMissesOf } from '@matinee/replay';
 import { describeTarget, type Step, type Target } from '@matinee/steps';
 import type { SessionContext } from '../context.ts';
 import { poll } from '../live-driver.ts';
@@ -41,7 +41,7 @@ export class TargetResolver {
   async element(target: Target, timeoutMs: number): Promise<NamedElement> {
     const { driver } = this.context;
     const wanted = this.expand(target);
-    let problem = 'nothing that shows matches it';
+    let problem: string | undefined;
     const only = await poll(driver, timeoutMs, async () => {
       const controls =
         typeof wanted === 'string' ? await driver.authoring.controlsCalled(wanted) : [];
@@ -55,9 +55,16 @@ export class TargetResolver {
       else if (found.state === 'lost') problem = `its ${found.part} doesn't show exactly once`;
       return undefined;
     });
-    if (!only)
-      throw new Error(`Expected one element for ${describeTarget(target)}, but ${problem}`);
-    return only;
+    if (only) return only;
+    problem ??= await this.whyMissing(wanted);
+    throw new Error(`Expected one element for ${describeTarget(target)}, but ${problem}`);
+  }
+
+  private async whyMissing(wanted: Target): Promise<string> {
+    const { driver, secrets } = this.context;
+    const holdsSecret = describeTarget(secrets.hideAll(wanted)) !== describeTarget(wanted);
+    const hints = await nearMissesOf(driver, wanted, holdsSecret);
+    return ['nothing that shows matches it', ...hints].join('. ');
   }
 
   private async targetCalled(words: string, type: string, timeoutMs: number): Promise<Target> {

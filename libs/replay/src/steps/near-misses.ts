@@ -2,6 +2,7 @@
 import { collapse } from '@matinee/basics';
 import { describeTarget, type Target, type TargetQuery } from '@matinee/steps';
 import { distance } from 'fastest-levenshtein';
+import type { Driver } from '../driver/driver.ts';
 import { type FindOptions, namedElements, type UiElement } from '../driver/element.ts';
 import { NotYet } from '../step-deadline.ts';
 import { unlessAborted } from '../time-limit.ts';
@@ -23,7 +24,7 @@ const bare = (words: string): string =>
     .replaceAll(/[^\p{L}\p{N}]/gu, '');
 
 /** How many typos apart two names are, if that is few enough. "Row 12" is no typo for "Row 13". */
-export function typosBetween(wanted: string, found: string): number | undefined {
+function typosBetween(wanted: string, found: string): number | undefined {
   const [one, other] = [bare(wanted), bare(found)];
   if (one === '' || found.length > maxLength) return wanted === found ? 0 : undefined;
   if (one.replaceAll(/\D/g, '') !== other.replaceAll(/\D/g, '')) return undefined;
@@ -46,34 +47,41 @@ class Search {
   private readonly target: TargetQuery;
 
   constructor(
-    private readonly context: StepContext,
+    private readonly driver: Driver,
     private readonly asked: Target,
   ) {
     this.target = typeof asked === 'string' ? { text: asked } : asked;
   }
 
   /** Each is a sentence. */
-  async *hints(): AsyncGenerator<string> {
+  async *hints(): AsyncGenerator<string, void, void> {
     const { target, asked } = this;
-    const inPart = target.hasText === undefined ? [] : await this.shown(target, { inPart: true });
-    if (inPart.length > 0)
-      return yield `hasText finds whole words and numbers, and this is only a part of one in ${previews(inPart, inPart.length)}. For a part, use :has-text() in a css target`;
+    const inPart = target.hasText && (await this.previewsOf(target, { inPart: true }));
+    if (inPart) {
+      yield `hasText finds whole words and numbers, and this is only a part of one in ${inPart}. For a part, use :has-text() in a css target`;
+      return;
+    }
     const near = await this.nearNames();
     if (near.length > 0) yield `The closest ${near.length > 1 ? 'are' : 'is'} ${listed(near)}`;
     if (typeof asked === 'string' && near.length > 0) return;
-    const loose = await this.shown({ ...target, exact: false });
-    if (loose.length > 0)
-      yield `With exact: false, it would match ${previews(loose, loose.length)}`;
+    const loose = await this.previewsOf({ ...target, exact: false });
+    if (loose) yield `With exact: false, it would match ${loose}`;
   }
 
-  private async shown(target: Target, options?: FindOptions): Promise<UiElement[]> {
-    const finding = await this.context.driver.find(target, { limit: 50, ...options });
+  private async previewsOf(target: Target, options?: FindOptions): Promise<string> {
+    const finding = await this.driver.find(target, options);
+    const isShown = finding.state === 'found' && finding.visible.length > 0;
+    return isShown ? previews(finding.visible, finding.visibleTotal) : '';
+  }
+
+  private async shown(target: Target, options: FindOptions): Promise<UiElement[]> {
+    const finding = await this.driver.find(target, options);
     return finding.state === 'found' ? finding.visible : [];
   }
 
   private async nearNames(): Promise<string[]> {
     const wanted = collapse(wordsOf(this.target) ?? '');
-    if (wanted === '' || wanted.length > maxLength || this.isSecret(wanted)) return [];
+    if (wanted === '' || wanted.length > maxLength) return [];
     // An element is named once, in the first way that it was found, and so is the text inside it.
     const near = new Map<string, { words: string; typos: number }>();
     for (const candidate of await this.candidates(wanted)) {
@@ -90,19 +98,12 @@ class Search {
       .slice(0, maxNamed);
   }
 
-  /** What is nearly a secret would not be recognised as one, and so not be hidden. */
-  private isSecret(words: string): boolean {
-    const { variables, record } = this.context;
-    const written = 'target' in record.step ? record.step.target : undefined;
-    return variables.secretsShownIn(words).length + variables.secretsIn(written).length > 0;
-  }
-
   /** Targets for what shows in the same frame and scope. */
   private async candidates(wanted: string): Promise<TargetQuery[]> {
     const { scope, frame, hasText, testId } = this.target;
     const within = (query: TargetQuery, attribute?: string): Promise<UiElement[]> =>
       this.shown({ ...query, scope, frame, hasText }, { limit: maxCandidates, attribute });
-    if (testId !== undefined && !this.context.driver.device) {
+    if (testId !== undefined && !this.driver.device) {
       const marked = await within({ css: '[data-testid]' }, 'data-testid');
       return marked.map(({ attribute }) => ({ testId: attribute }));
     }
@@ -110,7 +111,7 @@ class Search {
     const length = Math.max(2, Math.floor((wanted.length - 1) / 2));
     const ends = [wanted.slice(0, length), wanted.slice(-length)];
     const [named, ...texts] = await Promise.all([
-      this.context.driver.device ? [] : within(namedElements, 'placeholder'),
+      this.driver.device ? [] : within(namedElements, 'placeholder'),
       ...ends.map((text) => within({ text, exact: false })),
     ]);
     const elements = [...named, ...texts.flat()];
@@ -122,18 +123,34 @@ class Search {
   }
 }
 
-/** For a step whose time is up. A search that fails or takes long leaves the message as it is. */
+/** Sentences on what comes close to a target. A search that fails or takes long gives fewer. */
+export async function nearMissesOf(
+  driver: Driver,
+  target: Target,
+  holdsSecret: boolean,
+): Promise<string[]> {
+  // What is nearly a secret would not be recognised as one, and so not be hidden.
+  if (holdsSecret) return [];
+  const sentences: string[] = [];
+  const search = async (): Promise<void> => {
+    for await (const hint of new Search(driver, target).hints()) sentences.push(hint);
+  };
+  await unlessAborted(search(), AbortSignal.timeout(searchMs)).catch(() => undefined);
+  return [...sentences];
+}
+
+/** For a step whose time is up. */
 export async function withNearMisses(
-  context: StepContext,
+  { driver, deadline, variables, record: { step } }: StepContext,
   target: Target,
   none: NotYet,
 ): Promise<NotYet> {
+  const holdsSecret =
+    variables.secretsIn('target' in step ? step.target : undefined).length > 0 ||
+    variables.secretsShownIn(describeTarget(target)).length > 0;
   // The search must not be what makes the page count as not responding.
-  context.deadline.allow(searchMs);
-  const sentences = [none.finding];
-  const search = async (): Promise<void> => {
-    for await (const hint of new Search(context, target).hints()) sentences.push(hint);
-  };
-  await unlessAborted(search(), AbortSignal.timeout(searchMs)).catch(() => undefined);
-  return new NotYet(sentences.join('. '));
+  deadline.allow(searchMs);
+  return new NotYet(
+    [none.finding, ...(await nearMissesOf(driver, target, holdsSecret))].join('. '),
+  );
 }
