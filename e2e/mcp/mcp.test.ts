@@ -47,6 +47,8 @@ test.for(Object.keys(transports))(
     expect(checked.done).toEqual(['Check checkbox in listitem with "Eggs"']);
     const counter = refIn(checked.changes, '"1 item left"');
     await act({ type: 'assertText', target: counter, value: '1 item left' });
+    const miss = { type: 'click', target: { role: 'button', name: 'active' }, timeoutMs: 1 };
+    await expect(act(miss)).rejects.toThrow(/The closest is link \S+Active/);
     const { uiTestId, actions } = await use('ui_session_save', { sessionId, name });
     await use('ui_session_stop', { sessionId });
     expect(actions).toBe(7);
@@ -62,6 +64,8 @@ test.for(Object.keys(transports))(
     expect(JSON.stringify(await use('ui_run_diagnose', { taskId: failed.id }))).toContain(
       'app.jsx',
     );
+    const { pageTree } = await use('ui_run_diagnose', { taskId: failed.id, pageTree: true });
+    expect(pageTree).toMatch(/^# At step 2: [^]*"Double-click to edit a todo"/);
     await expect
       .poll(async () => (await use('ui_test_failure_triage')).tests)
       .toContainEqual(expect.objectContaining({ uiTestId, failRate: 0.5 }));

@@ -2,15 +2,10 @@ import { counted } from '@matinee/basics';
 import { describeTarget, type Target } from '@matinee/steps';
 import type { Finding, FindOptions, Matches, UiElement } from '../driver/element.ts';
 import { NotYet } from '../step-deadline.ts';
-import { listed } from '../wording.ts';
+import { previews } from '../wording.ts';
 import type { StepContext } from './context.ts';
+import { withNearMisses } from './near-misses.ts';
 import { dismissOverlays } from './overlays.ts';
-
-export const previews = (elements: UiElement[], total: number): string =>
-  listed(
-    elements.map(({ preview }) => preview),
-    total,
-  );
 
 function whyNotFound(finding: Exclude<Finding, Matches>): NotYet {
   if (finding.state === 'unavailable') return new NotYet(finding.reason);
@@ -22,14 +17,22 @@ function whyNotFound(finding: Exclude<Finding, Matches>): NotYet {
   return new NotYet(`its ${part}, ${describeTarget(container)}, ${problem}`);
 }
 
+/** No look follows this one, so time that goes on its message gives the target no longer to come. */
+const isLastLook = ({ deadline, isTrial }: StepContext): boolean => deadline.isOver && !isTrial;
+
 export async function look(
   context: StepContext,
   target: Target,
   options?: FindOptions,
 ): Promise<Matches | NotYet> {
+  const isLast = isLastLook(context);
   await dismissOverlays(context);
   const finding = await context.driver.find(target, options);
-  return finding.state === 'found' ? finding : whyNotFound(finding);
+  if (finding.state === 'found') return finding;
+  const isMissing = finding.state === 'lost' && finding.visibleTotal === 0;
+  return isMissing && isLast
+    ? withNearMisses(context, finding.container, whyNotFound(finding))
+    : whyNotFound(finding);
 }
 
 export interface LookOptions extends FindOptions {
@@ -67,30 +70,12 @@ export function theOne(
   );
 }
 
-/** Names what only `exact` keeps from matching, such as a label that also holds its list's options. */
-async function withNearMisses(
-  { driver }: StepContext,
-  target: Target,
-  none: NotYet,
-): Promise<NotYet> {
-  if (typeof target === 'string') return none;
-  const inPart =
-    target.hasText === undefined ? undefined : await driver.find(target, { inPart: true });
-  if (inPart?.state === 'found' && inPart.visible.length > 0)
-    return new NotYet(
-      `${none.finding}. hasText finds whole words and numbers, and this is only a part of one in ${previews(inPart.visible, inPart.visibleTotal)}. For a part, use :has-text() in a css target`,
-    );
-  const near = await driver.find({ ...target, exact: false });
-  if (near.state !== 'found' || near.visible.length === 0) return none;
-  const misses = previews(near.visible, near.visibleTotal);
-  return new NotYet(`${none.finding}. With exact: false, it would match ${misses}`);
-}
-
 export async function lookForOne(
   context: StepContext,
   asked: Target,
   options: LookOptions = {},
 ): Promise<{ element: UiElement; matches: Matches } | NotYet> {
+  const isLast = isLastLook(context);
   const target = context.healer?.current(asked) ?? asked;
   const matches = await look(context, target, {
     attribute: options.attribute,
@@ -103,7 +88,7 @@ export async function lookForOne(
     // Some pages fade their parts in as they are scrolled to.
     if (matches.total === 1 && first?.unseen === 'transparent' && !context.isTrial)
       await context.driver.actions.scrollIntoView(first);
-    const isMissing = matches.total === 0 && !first && context.deadline.isOver;
+    const isMissing = matches.total === 0 && !first && isLast;
     return isMissing ? withNearMisses(context, target, element) : element;
   }
   context.element = element;

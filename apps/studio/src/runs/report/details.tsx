@@ -9,6 +9,7 @@ import { Caption, Muted } from '../../shared/text.tsx';
 import type { Run } from '../queries.ts';
 import { About } from './about.tsx';
 import { Artifacts } from './artifacts.tsx';
+import { PageTree } from './page-tree.tsx';
 import { ConsoleEntries, NetworkEntries } from './records.tsx';
 import { StepDetails } from './step-details.tsx';
 import classes from './report.module.css';
@@ -17,6 +18,9 @@ const readRecords = async (url: string): Promise<Records> =>
   (await (await fetchArtifact(url)).json()) as Records;
 
 type Tab = [name: string, content: ReactElement | undefined, count?: number];
+
+/** It goes into `aria-controls`, where a space parts one id from the next. */
+const idOf = (name: string): string => name.replaceAll(' ', '-');
 
 interface DetailsProps {
   run: Run;
@@ -83,6 +87,8 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
     ['Device log', <RunDeviceLog key="log" run={run} />],
     ['Traffic', <RunTraffic key="traffic" run={run} />],
   ];
+  const hasTree = run.artifacts.some(({ name }) => name === artifactNames.pageTree);
+  const ofFailure: Tab[] = hasTree ? [['Page tree', <PageTree key="tree" run={run} />]] : [];
   const tabs: Tab[] = [
     [
       'Step',
@@ -93,6 +99,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         </>
       ),
     ],
+    ...ofFailure,
     // A paired phone records neither.
     ...(run.engine === 'phone' ? [] : run.engine === 'android' ? ofDevice : ofBrowser),
     ['Files', <Artifacts key="files" run={run} />, run.artifacts.length],
@@ -105,7 +112,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         {tabs.map(([name, , count]) => (
           <Tabs.Tab
             key={name}
-            value={name}
+            value={idOf(name)}
             rightSection={
               count ? (
                 <Badge color="gray" px={6} size="sm">
@@ -119,7 +126,7 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         ))}
       </Tabs.List>
       {tabs.map(([name, content]) => (
-        <Tabs.Panel key={name} value={name} tabIndex={0} className={classes.panel}>
+        <Tabs.Panel key={name} value={idOf(name)} tabIndex={0} className={classes.panel}>
           {content}
         </Tabs.Panel>
       ))}
