@@ -11,10 +11,11 @@ import send from '@fastify/send';
 
 const here = import.meta.dirname;
 const programOf = (name) => join(here, 'node_modules', name, 'red.js');
+const tiddlyWiki = join(here, 'node_modules/tiddlywiki/tiddlywiki.js');
 
 export const pagesPort = 5781;
-export const appsInstalled = ['node-red', 'node-red-0'].every((name) =>
-  existsSync(programOf(name)),
+export const appsInstalled = [programOf('node-red'), programOf('node-red-0'), tiddlyWiki].every(
+  (program) => existsSync(program),
 );
 
 /** Quill, Shoelace and Swagger UI, each in a folder under `url`. Port 0 takes a free one. */
@@ -65,20 +66,33 @@ export async function serveNodeRed(port, name = 'node-red') {
   };
   const file = join(folder, 'settings.js');
   await writeFile(file, `module.exports = ${JSON.stringify(settings)};`);
-  const child = spawn(
-    process.execPath,
-    ['--no-deprecation', programOf(name), '--userDir', folder, '--settings', file],
-    {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    },
-  );
+  const command = [programOf(name), '--userDir', folder, '--settings', file];
+  return start(command, 'Started flows', settings.uiPort, folder);
+}
+
+/** An empty TiddlyWiki, which keeps its pages for as long as it runs. */
+export async function serveTiddlyWiki() {
+  const folder = await mkdtemp(join(tmpdir(), 'tiddlywiki-'));
+  const port = await freePort();
+  const command = [tiddlyWiki, folder, '--listen', 'host=127.0.0.1', `port=${port}`];
+  const plugins = ['tiddlywiki/tiddlyweb', 'tiddlywiki/filesystem'];
+  const themes = ['tiddlywiki/vanilla', 'tiddlywiki/snowwhite'];
+  await writeFile(join(folder, 'tiddlywiki.info'), JSON.stringify({ plugins, themes }));
+  return start(command, 'Serving on', port, folder);
+}
+
+/** Runs a Node.js program until `close`, which also removes its folder. */
+async function start(command, readyLine, port, folder) {
+  const child = spawn(process.execPath, ['--no-deprecation', ...command], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const exited = once(child, 'exit');
   await new Promise((started, failed) => {
-    createInterface(child.stdout).on('line', (line) => line.includes('Started flows') && started());
-    void exited.then(() => failed(new Error('Node-RED stopped before it was ready')));
+    createInterface(child.stdout).on('line', (line) => line.includes(readyLine) && started());
+    void exited.then(() => failed(new Error(`${command[0]} stopped before it was ready`)));
   });
   return {
-    url: `http://127.0.0.1:${settings.uiPort}`,
+    url: `http://127.0.0.1:${port}`,
     async close() {
       child.kill();
       await exited;

@@ -8,6 +8,7 @@ import { Prompts } from './prompts.ts';
 import type { LiveEvent, LiveJob } from './protocol/index.ts';
 import { Recorder } from './recorder/recorder.ts';
 import { RecordingWriter } from './recorder/recording-writer.ts';
+import { RunValues } from './recorder/run-values.ts';
 import { TabTracker } from './recorder/tab-tracker.ts';
 import { Refs } from './refs.ts';
 import { Screen } from './screen.ts';
@@ -28,6 +29,7 @@ export interface SessionContext {
   prompts: Prompts;
   recorder: Recorder;
   writer: RecordingWriter;
+  values: RunValues;
   tabTracker: TabTracker;
   /** What `origins` last kept out, in words. */
   fence: { refusal?: string };
@@ -69,7 +71,8 @@ export async function openContext(
       fence.refusal = `${origin} is not among this session's "origins" (${origins.join(', ')}), and ${outcome}`;
       emit({ type: 'notice', text: fence.refusal });
     });
-  const writer = new RecordingWriter(ports.recording, secrets, (text) =>
+  const values = new RunValues((texts) => driver.authoring.preferTexts?.(texts));
+  const writer = new RecordingWriter(ports.recording, secrets, values, (text) =>
     emit({ type: 'notice', text }),
   );
   const tabTracker = new TabTracker(driver, job.inWindow ?? false);
@@ -95,6 +98,7 @@ export async function openContext(
     prompts,
     recorder,
     writer,
+    values,
     tabTracker,
     fence,
     emit,

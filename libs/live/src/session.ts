@@ -47,7 +47,7 @@ export async function openLiveSession(
   const logs = keepPageLogs(driver, secrets.keystrokes.hide);
   const executor = new StepExecutor(context);
   const input = new InputHandler(context, executor);
-  const inspection = new Inspection(driver, secrets);
+  const inspection = new Inspection(driver, secrets, context.values);
   const snapshots = new PageSnapshots(context);
   const tools = new PageTools(context, input, executor);
   await driver.authoring.observe((observation) => observe(observation, context, executor));

@@ -49,6 +49,8 @@ function oneTimeCode(name: string, key: string): string {
 
 /** The variables of a test, or of one use of a sub-flow. */
 export class Variables {
+  /** The `random.*` and `date.*` values that have been read so far. */
+  readonly generated: Map<string, string>;
   private readonly secrets: Map<string, Secret>;
   private readonly defaults: Map<string, string>;
   private readonly given = new Map<string, Value>();
@@ -61,6 +63,7 @@ export class Variables {
     private readonly caller?: Variables,
   ) {
     this.secrets = caller?.secrets ?? new Map(Object.entries(sources.secrets ?? {}));
+    this.generated = caller?.generated ?? new Map<string, string>();
     this.defaults = new Map(Object.entries(sources.vars ?? {}));
     const { seed, emulation: { clock, timezone } = {} } = sources;
     this.generation = caller?.generation ?? { seed, now: new Date(clock ?? Date.now()), timezone };
@@ -102,9 +105,16 @@ export class Variables {
     for (const [name, secret] of Object.entries(secrets)) this.secrets.set(name, secret);
   }
 
-  /** Takes over what steps have set in other variables. */
+  /** Takes over what steps have set or generated in other variables. */
   keepFrom(earlier: Variables): void {
     for (const [name, value] of earlier.given) this.given.set(name, value);
+    for (const [name, text] of earlier.generated) this.generated.set(name, text);
+  }
+
+  /** What steps have set with `as`, unless a secret went into it. */
+  setBySteps(): Map<string, string> {
+    const open = [...this.given].filter(([, { secrets }]) => secrets.length === 0);
+    return new Map(open.map(([name, { text }]) => [name, text]));
   }
 
   /** A sub-flow sees its caller's variables over its own, and `given` over both. */
@@ -238,8 +248,9 @@ export class Variables {
         secrets: this.bound(secrets).map((each) => each.name),
       };
     }
-    const text = generatedValue(name, this.generation);
+    const text = this.generated.get(name) ?? generatedValue(name, this.generation);
     if (text === undefined) throw new StepFailure(`The variable {{${name}}} has not been set`);
+    this.generated.set(name, text);
     return { text, secrets: [] };
   }
 }

@@ -59,9 +59,17 @@ const literalFields = new Set([
   'why',
 ]);
 
-export function expandStep<Given extends Step>(step: Given, lookup: Lookup): Given {
+/** Changes those fields of a step that can hold variables. */
+export function mapTemplates<Given extends Step>(
+  step: Given,
+  change: (fields: object) => object,
+): Given {
   const templates = Object.entries(step).filter(([field]) => !literalFields.has(field));
-  return { ...step, ...expandAll(Object.fromEntries(templates), lookup) };
+  return { ...step, ...change(Object.fromEntries(templates)) };
+}
+
+export function expandStep<Given extends Step>(step: Given, lookup: Lookup): Given {
+  return mapTemplates(step, (fields) => expandAll(fields, lookup));
 }
 
 /** The variable names that an expansion looks up. */

@@ -130,7 +130,7 @@ export class StepExecutor {
   }
 
   private async perform(step: Step, record: boolean, timeoutMs?: number): Promise<Reply> {
-    const { driver, recorder, tabTracker, secrets, writer, fence } = this.context;
+    const { driver, recorder, tabTracker, secrets, writer, values, fence } = this.context;
     if (driver.device && !catalogue[step.type].platforms.includes('android'))
       return { error: notOnDevice(`The step "${step.type}"`).message };
     fence.refusal = undefined;
@@ -154,6 +154,7 @@ export class StepExecutor {
     if (result && warnings.length > 0) result.notes = [...(result.notes ?? []), ...warnings];
     if (error !== undefined || !record) {
       recorder.skip();
+      values.learn(this.options.variables, false);
       if (error === undefined) return { action: hidden, result };
       // A browser says only that the navigation was aborted.
       const refusal = isNavigation ? fence.refusal : undefined;
@@ -164,6 +165,8 @@ export class StepExecutor {
       changesTab(step) && step.type !== 'closeTab' ? undefined : place,
       password,
     );
+    // Only now, or a step's target could name the variable that the step itself sets.
+    values.learn(this.options.variables, true);
     if (changesTab(step)) tabTracker.arriveIn(currentTab(driver).id);
     await writer.stored();
     const action = writer.last ?? hidden;
@@ -174,7 +177,7 @@ export class StepExecutor {
     script: { test, subflows },
     upTo,
   }: LiveRequest<'replay'>): Promise<LiveReply<'replay'>> {
-    const { job, driver, recorder, tabTracker } = this.context;
+    const { job, driver, recorder, tabTracker, values } = this.context;
     this.vars = { ...this.vars, ...test.vars, ...job.vars };
     const baseUrl = job.baseUrl ?? test.baseUrl;
     if (baseUrl !== undefined) this.setBaseUrl(baseUrl);
@@ -195,6 +198,7 @@ export class StepExecutor {
         ? await this.unrecorded(() => this.runner.run(test.steps.slice(0, upTo), { keys }))
         : undefined;
     recorder.skip();
+    values.learn(this.options.variables, true);
     tabTracker.arriveIn(currentTab(driver).id);
     const error = setUp.error ?? main?.error;
     return {

@@ -1,5 +1,5 @@
 import type { NamedElement } from '@matinee/replay';
-import { describeTarget, type Step, type Target } from '@matinee/steps';
+import { describeTarget, type Step, type Target, type TargetQuery } from '@matinee/steps';
 import type { SessionContext } from '../context.ts';
 import { poll } from '../live-driver.ts';
 import { type AimedStep, stepWith } from '../protocol/index.ts';
@@ -60,6 +60,14 @@ export class TargetResolver {
     return only;
   }
 
+  /** Words that should be gone mean every row, and not only the one that has them now. */
+  private async anywhere(target: TargetQuery): Promise<TargetQuery> {
+    if (target.scope === undefined || target.nth !== undefined) return target;
+    const unscoped = { ...target, scope: undefined };
+    const found = await this.context.driver.find(unscoped);
+    return found.state === 'found' && found.visibleTotal === 1 ? unscoped : target;
+  }
+
   private async targetCalled(words: string, type: string, timeoutMs: number): Promise<Target> {
     if (!type.startsWith('assert'))
       return words.includes('{{') ? words : targetFor(type, await this.element(words, timeoutMs));
@@ -67,7 +75,10 @@ export class TargetResolver {
     const { driver } = this.context;
     const [control, another] =
       type === 'assertCount' ? [] : await driver.authoring.controlsCalled(words);
-    if (control && !another) return asTemplates(control.target);
+    if (control && !another)
+      return asTemplates(
+        type === 'assertHidden' ? await this.anywhere(control.target) : control.target,
+      );
     const finds = async (target: Target): Promise<boolean> => {
       const found = await driver.find(target);
       return found.state === 'found' && found.total > 0;

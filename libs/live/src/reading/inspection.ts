@@ -8,6 +8,7 @@ import {
   type LiveRequest,
   selectorOf,
 } from '../protocol/index.ts';
+import type { RunValues } from '../recorder/run-values.ts';
 import type { Secrets } from '../secrets.ts';
 import { asTemplates } from '../texts.ts';
 
@@ -76,6 +77,7 @@ export class Inspection {
   constructor(
     private readonly driver: LiveDriver,
     private readonly secrets: Secrets,
+    private readonly values: RunValues,
   ) {}
 
   async inspect({ mode = 'elements' }: LiveRequest<'inspect'>): Promise<LiveReply<'inspect'>> {
@@ -91,7 +93,7 @@ export class Inspection {
   async pick(point: Point): Promise<LiveReply<'pick'>> {
     const element = await this.driver.authoring.elementAt(point);
     if (!element) return { steps: [] };
-    const steps = stepsFor(element).map((step) => this.secrets.hide(this.secrets.nameIn(step)));
+    const steps = stepsFor(element).map((step) => this.secrets.hide(this.secrets.nameIn(this.values.nameIn(step))));
     return { element: this.present(element), box: element.box, steps };
   }
 
@@ -127,7 +129,7 @@ export class Inspection {
   private readonly present = (element: NamedElement): LiveElement => {
     const { label, tag, role, value, checked, enabled, clickable, control, box } =
       this.secrets.hide(element);
-    const target = this.secrets.hide(asTemplates(element.target));
+    const target = this.secrets.hide(this.values.nameInTarget(asTemplates(element.target)));
     return {
       ...selectorOf(target),
       target,

@@ -6,6 +6,8 @@ import pLimit from 'p-limit';
 import type { RecordingPort } from '../ports.ts';
 import type { Secrets } from '../secrets.ts';
 import { FingerprintCache } from './fingerprint-cache.ts';
+import type { RunValues } from './run-values.ts';
+import { stillSpelledIn } from './templates.ts';
 
 /** A step as the recorder holds it. Its password and its files are stored on its way out. */
 export interface Draft {
@@ -27,15 +29,22 @@ export class RecordingWriter {
   constructor(
     private readonly port: RecordingPort,
     private readonly secrets: Secrets,
-    private readonly onFailure: (text: string) => void,
+    private readonly values: RunValues,
+    private readonly onNotice: (text: string) => void,
   ) {}
 
   put(draft: Draft): void {
-    const copy = { ...draft };
-    const fingerprints = this.fingerprints.fingerprintsOf(
-      copy.step,
-      writtenKey(copy.step) ?? copy.key,
-    );
+    const copy = { ...draft, step: this.values.nameIn(draft.step) };
+    const fingerprints = this.fingerprints
+      .fingerprintsOf(draft.step, writtenKey(draft.step) ?? draft.key)
+      .map((fingerprint) => this.values.nameInFingerprint(fingerprint));
+    for (const name of stillSpelledIn(copy.step, this.values.usableIn(draft.step)))
+      this.onNotice(
+        `A step holds this session's {{${name}}} in a form that the variable can't give. Edit it, or its replay will use the old value.`,
+      );
+    this.values.follow(draft.step);
+    if (draft.step.type === 'fill' && !draft.password)
+      this.values.noteTyped(draft.key, this.secrets.hideIn(draft.step.value));
     this.send(async () => {
       const step = await this.complete(copy);
       this.last = withKey(step, writtenKey(step) ?? copy.key);
@@ -68,7 +77,7 @@ export class RecordingWriter {
     void this.inOrder(() =>
       change().catch((error: unknown) => {
         this.failure = `The recording couldn't be stored: ${messageOf(error)}`;
-        this.onFailure(this.failure);
+        this.onNotice(this.failure);
       }),
     );
   }

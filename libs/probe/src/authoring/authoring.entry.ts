@@ -1,4 +1,5 @@
 import { withReadCache } from '../read-cache.ts';
+import { preferTexts } from './changing-texts.ts';
 import { read } from './contents.ts';
 import { settleEditing } from './editing.ts';
 import { filesRead, watchFileInput } from './files.ts';
@@ -6,6 +7,7 @@ import { holdPickers } from './held-pickers.ts';
 import { settleTyping, watchKeyboard } from './keyboard.ts';
 import { locators } from './locators.ts';
 import { pageTree } from './page-tree.ts';
+import { watchAttributes } from './passing-attributes.ts';
 import { checkPicker, choose, refusalOf } from './pickers.ts';
 import { endToggling, watchPointer } from './pointer.ts';
 import { authoringGlobal, type PageAuthoring } from './protocol.ts';
@@ -28,6 +30,7 @@ const authoring: PageAuthoring = {
     catchUp(forget);
     await filesRead();
   },
+  preferTexts,
   survey: withReadCache(survey),
   read: withReadCache(read),
   tree: withReadCache(pageTree),
@@ -69,6 +72,7 @@ if (!Object.hasOwn(globalThis, authoringGlobal)) {
   else watchEntry();
   holdPickers();
   watchReveals();
+  watchAttributes();
   watchPointer();
   watchKeyboard();
   onTrusted('pagehide', settleEditing);

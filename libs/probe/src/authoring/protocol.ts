@@ -5,6 +5,7 @@ import type {
   LocatorQuery,
   NamedElement,
   PageNode,
+  SessionTexts,
   Survey,
 } from '@matinee/replay/authoring';
 import type { Box, Point } from '@matinee/replay/element';
@@ -31,6 +32,7 @@ export interface FrameOffset extends Point {
 /** What a driver can ask of the authoring script in one document. */
 export interface PageAuthoring {
   settle: (forget: boolean) => Promise<void>;
+  preferTexts: (texts: SessionTexts) => void;
   survey: (query: string | null, limit: number) => Survey;
   read: (kind: keyof Contents) => Contents[keyof Contents];
   tree: () => PageNode[];

@@ -5,6 +5,8 @@ import { isNativeField, kindOf } from '../controls.ts';
 import { labelElementsOf } from '../labels.ts';
 import { visibleText } from '../text.ts';
 import { descendantsOf } from '../tree.ts';
+import { holdsChangingData, holdsMeasure, holdsOwnValue, lastingPartOf, wasTyped } from './changing-texts.ts';
+import { hasHoverTitle } from './passing-attributes.ts';
 import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
 import { isEditable, nameOf, roleOf } from './subjects.ts';
 
@@ -33,12 +35,32 @@ function roleQuery(element: Element): string | undefined {
   return unnamedRoles.test(role) ? undefined : role;
 }
 
+/** A tooltip often tells of the moment: the file that is open, or when it was saved. */
+function hasLastingTitle(element: Element): boolean {
+  return !hasHoverTitle(element) && !holdsChangingData(element.getAttribute('title') ?? '');
+}
+
+/** Whether its accessible name is nothing but a title that won't last, its own or its icon's. */
+function isNamedByPassingTitle(element: Element, name: string): boolean {
+  if (collapse(element.textContent).includes(name) || element.ariaLabel) return false;
+  return [element, ...element.querySelectorAll('[title]')].some(
+    (part) => readable(part.getAttribute('title')) === name && !hasLastingTitle(part),
+  );
+}
+
+/** For an element that has nothing better than a title with data in it. */
+export function titleQueries(element: Element): TargetQuery[] {
+  const title = readable(element.getAttribute('title'));
+  return given(title && !hasHoverTitle(element) && { title });
+}
+
 /** What a person or a test id calls it. Without `byContent`, its own text plays no part. */
 export function meaningfulQueries(element: Element, byContent: boolean): TargetQuery[] {
   const attribute = (name: string): string | undefined => readable(element.getAttribute(name));
   const testId = testIdOf(element);
   const role = roleQuery(element);
-  const name = role && readable(nameOf(element));
+  const fullName = role && readable(nameOf(element));
+  const name = fullName && !isNamedByPassingTitle(element, fullName) && fullName;
   const isOwnText = namedByContent.test(role ?? '') && !kindOf(element) && !attribute('aria-label');
   const [labelElement] = labelElementsOf(element);
   const label = readable(labelElement?.textContent) ?? attribute('aria-label');
@@ -53,7 +75,7 @@ export function meaningfulQueries(element: Element, byContent: boolean): TargetQ
     placeholder && { placeholder },
     text && { text },
     alt && { alt },
-    title && { title },
+    title && hasLastingTitle(element) && { title },
   );
 }
 
@@ -107,26 +129,33 @@ export function kindQueries(element: Element): TargetQuery[] {
 export const isRow = (element: Element): boolean =>
   /^(row|listitem|article|treeitem)$/.test(roleOf(element));
 
-/** Short texts that could tell a container from its like: headings first, numbers and dates last. */
-export function tellingTexts(container: Element, except?: Element): string[] {
+function rankOf(text: string, holder: Element): number {
+  if (holdsOwnValue(text)) return 0;
+  if (!/\p{L}{2}/u.test(text) || holdsGeneratedKey(text) || holdsMeasure(text)) return 5;
+  if (wasTyped(text)) return 1;
+  if (holder.closest('h1, h2, h3, h4, h5, h6, th, legend')) return 2;
+  return holder.closest('button') ? 4 : 3;
+}
+
+/**
+ * Short texts that could tell a container from its like: what this session made up or typed first, then
+ * headings, and numbers and dates last. `onlyNames` leaves those out, and the words on buttons.
+ */
+export function tellingTexts(container: Element, except?: Element, onlyNames = false): string[] {
   const texts = new Map<string, number>();
   for (const part of [container, ...descendantsOf(container)].slice(0, 300)) {
     if (except?.contains(part) || isEditable(part) || part.matches('option, textarea')) continue;
     if (!part.checkVisibility({ visibilityProperty: true })) continue;
-    const rank = part.closest('h1, h2, h3, h4, h5, h6, th, legend')
-      ? 0
-      : part.closest('button')
-        ? 2
-        : 1;
     for (const node of part.childNodes) {
-      const text = node instanceof Text ? readable(node.data) : undefined;
-      if (text && !texts.has(text))
-        texts.set(text, /\p{L}{2}/u.test(text) && !holdsGeneratedKey(text) ? rank : 3);
+      const text = node instanceof Text ? readable(lastingPartOf(node.data)) : undefined;
+      if (text && !texts.has(text)) texts.set(text, rankOf(text, part));
     }
   }
-  return [...texts.keys()]
-    .toSorted((a, b) => (texts.get(a) ?? 0) - (texts.get(b) ?? 0))
-    .slice(0, 5);
+  return [...texts]
+    .filter(([, rank]) => !onlyNames || rank <= 3)
+    .toSorted(([, a], [, b]) => a - b)
+    .slice(0, 5)
+    .map(([text]) => text);
 }
 
 const containerRoles =

@@ -1,4 +1,5 @@
 // Tells the ids and classes that a developer wrote from those that a build or a page load made up.
+import { comesAndGoes } from './passing-attributes.ts';
 
 const toolPrefix =
   /^(css|sc|jsx|svelte|radix|headlessui|emotion|ember|yui|rc|react-aria|base-ui)[-_]/i;
@@ -23,15 +24,23 @@ export function holdsGeneratedKey(value: string): boolean {
 
 const state =
   /(^|[-_])(is|has|ng|active|hover(ed)?|focus(ed)?|selected|checked|open(ed)?|closed|expanded|collapsed|disabled|enabled|visible|hidden|show(n|ing)?|current|dirty|touched|(in)?valid|error|loading|blank|empty|drag(ging|ged)|highlighted|changed|editing|completed|pressed)($|[-_])/i;
+/** These also begin words that are run together, as in `activeline` and `selectednode`. */
+const stateStem = /(^|[-_])(active|selected|focus(?!able)|hover(?!able)|current|highlight)/i;
+/** Where the caret is. `caret-down` is a picture of an arrow. */
+const caret = /(^|[-_])(cursor|caret(?![-_](up|down|left|right))|selection|matching)/i;
 const utility =
   /^([mp][trblxyse]?|[wh]|d|min|max|text|bg|font|flex|grid|gap|items|justify|self|border|rounded|shadow|block|inline|relative|absolute|fixed|overflow|cursor|transition|col|clearfix|pull|float|truncate|group)($|-)/;
 
-export const isStateClass = (name: string): boolean => state.test(name);
+export function isStateClass(name: string): boolean {
+  const words = name.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '-');
+  return state.test(words) || stateStem.test(words) || caret.test(words);
+}
 
 /** The classes that say what an element is, the most particular first. */
 export function stableClasses(element: Element): string[] {
   return [...element.classList]
-    .filter((name) => !looksGenerated(name) && !state.test(name) && !utility.test(name))
+    .filter((name) => !looksGenerated(name) && !isStateClass(name) && !utility.test(name))
+    .filter((name) => !comesAndGoes(name))
     .toSorted((a, b) => b.length - a.length)
     .slice(0, 3);
 }

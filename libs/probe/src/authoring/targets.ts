@@ -10,7 +10,9 @@ import {
   meaningfulQueries,
   scopeQueries,
   tellingTexts,
+  titleQueries,
 } from './queries.ts';
+import { namesRecord, type Row, rowsOf } from './rows.ts';
 import { isWidget } from './subjects.ts';
 
 /** Its containers as a query sees them, the nearest first. A slot is not one of them. */
@@ -46,6 +48,7 @@ export class Namer {
         kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })),
       );
     const target =
+      this.inItsRow(element, meaningful, [...markup, ...kinds.slice(0, -1)]) ??
       alone(meaningful) ??
       scoped(meaningful, 0, 4) ??
       alone(markup) ??
@@ -54,6 +57,7 @@ export class Namer {
       alone(kinds.slice(0, -1)) ??
       alone(holdingText()) ??
       scoped([...markup, ...kinds.slice(0, -1)], 0) ??
+      alone(titleQueries(element)) ??
       (meaningful.length === 0 || element.matches('svg')
         ? scoped(kinds.slice(-1), 0)
         : undefined) ??
@@ -87,6 +91,26 @@ export class Namer {
     const [match, another] = this.matches(target, !isVisible);
     if (!match || another || !this.isSame(match, element, target)) return false;
     return !hiddenToo || this.matches(target, true).length <= 1;
+  }
+
+  /** A row's control is scoped even while no other row has its like, since the next row will. */
+  private inItsRow(
+    element: Element,
+    meaningful: TargetQuery[],
+    others: TargetQuery[],
+  ): TargetQuery | undefined {
+    const queries = meaningful.length > 0 ? meaningful : others;
+    for (const row of rowsOf(element, containersOf(element))) {
+      if (queries.some((query) => namesRecord(query, element, row))) return undefined;
+      const scope = this.scopeOf(row);
+      const query = scope && queries.find((each) => this.finds({ ...each, scope }, element));
+      if (query) return { ...query, scope };
+    }
+    return undefined;
+  }
+
+  private scopeOf({ container, scopes }: Row): TargetQuery | undefined {
+    return scopes.find((scope) => this.finds(scope, container));
   }
 
   private scoped(

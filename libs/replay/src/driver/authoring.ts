@@ -172,6 +172,13 @@ export type Observation = { tab: string } & (
 );
 
 /** What writing a test needs beyond replaying one. It all covers frames and open shadow roots. */
+/** What tells the records that a session has made from those that were there before. */
+export interface SessionTexts {
+  /** What its steps generated or extracted. */
+  values: string[];
+  typed: string[];
+}
+
 export interface Authoring {
   /** Reports trusted input in every tab, in order. Call it once, before the other members. */
   observe: (listener: (observation: Observation) => void) => Promise<void>;
@@ -179,6 +186,8 @@ export interface Authoring {
   ready: () => Promise<void>;
   /** Resolves once all input so far has been reported. `forget` drops hovers that are still due. */
   settle: (options?: { forget?: boolean }) => Promise<void>;
+  /** From now on, a row that holds one of these is named by it. */
+  preferTexts?: (texts: SessionTexts) => void;
   /** The elements of the current tab that can be used or read, or those that fit a query. */
   survey: (options: { query?: string; limit: number }) => Promise<Survey>;
   /** One for each document that shows, the tab's own first. */

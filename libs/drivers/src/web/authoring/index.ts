@@ -8,6 +8,7 @@ import {
   type Observation,
   type PageNode,
   type Point,
+  type SessionTexts,
 } from '@matinee/replay';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
@@ -50,6 +51,7 @@ export function authoringOf<Tab extends WebTab>(
   const watched = new WeakMap<WebTab, WatchedTab>();
   let listener: (observation: Observation) => void = ignore;
   const inOrder = pLimit(1);
+  let preferred: SessionTexts | undefined;
 
   function watch(tab: Tab): WatchedTab {
     const known =
@@ -64,6 +66,15 @@ export function authoringOf<Tab extends WebTab>(
     return known;
   }
 
+  /** Any document may be a new one, so each is told every time. A frame that hangs isn't waited for. */
+  async function prepare(tab: WatchedTab): Promise<void> {
+    await tab.ready();
+    if (!preferred) return;
+    for (const document of tab.documents.values())
+      if (document !== tab.top) document.call('preferTexts', preferred).catch(ignore);
+    await tab.top?.call('preferTexts', preferred).catch(ignore);
+  }
+
   /** Looks at the current tab, and again if it moves on to another document meanwhile. */
   async function look<Value>(
     at: (top: AuthoringDocument, tab: WatchedTab) => Promise<Value>,
@@ -71,7 +82,7 @@ export function authoringOf<Tab extends WebTab>(
     const until = performance.now() + maxWaitMs;
     const once = async (): Promise<{ value: Value }> => {
       const tab = watch(session.tab);
-      await tab.ready();
+      await prepare(tab);
       if (!tab.top) throw new Interrupted('it has no document');
       return { value: await at(tab.top, tab) };
     };
@@ -136,7 +147,10 @@ export function authoringOf<Tab extends WebTab>(
       watchAll();
       await watch(session.tab).ready();
     },
-    ready: () => within(settleMs, watch(session.tab).ready()),
+    ready: () => within(settleMs, prepare(watch(session.tab))),
+    preferTexts(texts) {
+      preferred = texts.values.length + texts.typed.length > 0 ? texts : undefined;
+    },
     async settle({ forget = false } = {}) {
       const documents = [...watch(session.tab).documents.values()];
       await within(
