@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -78,6 +78,10 @@ export async function serveTiddlyWiki() {
   const plugins = ['tiddlywiki/tiddlyweb', 'tiddlywiki/filesystem'];
   const themes = ['tiddlywiki/vanilla', 'tiddlywiki/snowwhite'];
   await writeFile(join(folder, 'tiddlywiki.info'), JSON.stringify({ plugins, themes }));
+  // Pages otherwise slide in over each other, and a click at a point may land on either.
+  const still = 'title: $:/config/AnimationDuration\n\n0';
+  await mkdir(join(folder, 'tiddlers'));
+  await writeFile(join(folder, 'tiddlers/still.tid'), still);
   return start(command, 'Serving on', port, folder);
 }
 

@@ -85,7 +85,7 @@ export const wikiFlows: Record<string, (person: Person) => Promise<void>> = {
   async 'copy a page and delete the first'(person) {
     const title = await addPage(person, 'Old {{random.word}}', 'Same');
     await person.click(pageButton(title, 'more'));
-    await person.click(button('clone'));
+    await person.click({ css: '.tc-drop-down button', hasText: 'clone' });
     const copy = await fill(person, editor('input.tc-titlebar'), 'New {{random.word.copy}}');
     await save(person);
     await person.click(pageButton(title, 'Edit this tiddler'));

@@ -82,7 +82,7 @@ test("an agent's steps name it too, by ref or in its own words", async () => {
   expect(recording.steps.slice(3)).toMatchObject([
     { target: { role: 'link', name: 'Story {{random.word}}' } },
     { value: '#Story%20{{random.word}}' },
-    { target: css('a[href$="{{random.word}}"]') },
+    { target: { css: 'a[href$="{{random.word}}"]' } },
   ]);
 });
 

@@ -11,6 +11,10 @@ const quantity = /^\P{L}*\d[.,:/]\d\P{L}*$|^\d{4}-\d\d-\d\d$|\p{Sc}|%$|^[\d.,]+ 
 /** A number, a code, a mail address, a link or a long slug. */
 const identifier = /\d{3}|\d\p{L}+\d|\S@\S|^https?:|^(?=.*[-_\d])\S{12,}$/u;
 
+// Another run may well have the same value for these, so they don't set a record apart.
+const day = /^date\.(today|tomorrow|yesterday)/;
+const personName = /^random\.(name|firstName|lastName)/;
+
 /** Whether a text names one record, as an order number does, and "Paid" or "3" doesn't. */
 const isIdentifier = (text: string): boolean =>
   text.length >= 5 && text.length <= maxLength && identifier.test(text) && !quantity.test(text);
@@ -53,8 +57,15 @@ export class RunValues {
   }
 
   private tell(): void {
-    const typed = [...this.typed.values()].slice(-maxTyped);
-    this.onChange({ values: this.all.map(({ text }) => text), typed });
+    const textsOf = (fits: (name: string) => boolean): string[] =>
+      this.all.filter(({ name }) => fits(name)).map(({ text }) => text);
+    this.onChange({
+      values: textsOf((name) => !day.test(name) && !personName.test(name)),
+      typed: [
+        ...textsOf((name) => personName.test(name)),
+        ...[...this.typed.values()].slice(-maxTyped),
+      ],
+    });
   }
 
   /** Called for each step that joins the recording. */

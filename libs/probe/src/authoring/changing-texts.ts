@@ -14,9 +14,7 @@ export const wasTyped = (text: string): boolean => typedTexts.has(text);
 /** The recorder writes such a value as its variable, so it finds the next run's own record too. */
 export function holdsOwnValue(text: string): boolean {
   const lower = text.toLowerCase();
-  return ownValues.some((value) =>
-    value.length < 6 ? lower.split(/\P{L}/u).includes(value) : lower.includes(value),
-  );
+  return ownValues.some((value) => lower.includes(value));
 }
 
 const dateOrTime = /\d:\d\d|\d[-./]\d\d?[-./]\d|\b(ago|just now|today|yesterday)\b/i;

@@ -18,6 +18,7 @@ const maxDepth = 12;
 /** What is in one of these belongs to it, and not to a row around it. */
 const boundaries = /^((alert)?dialog|main|navigation|menu(bar)?|tablist|banner|contentinfo)$/;
 const itemClass = /(^|[-_]|[a-z](?=[A-Z]))(item|card|entry|tile|record)$|[-_a-z]row$/i;
+const rowMarkup = 'li, tr, article, [role=row], [role=listitem], [role=treeitem]';
 const pageParts = 'main, nav, h1, form, [role=main], [role=navigation]';
 
 const hasTwin = (container: Element, name: string): boolean =>
@@ -25,8 +26,13 @@ const hasTwin = (container: Element, name: string): boolean =>
     (other) => other?.localName === container.localName && other.classList.contains(name),
   );
 
+/** A panel that merely lists the session's record among others is not that record. */
+const isOwnRecord = (container: Element): boolean =>
+  holdsOwnValue(container.textContent) &&
+  ![...container.querySelectorAll(rowMarkup)].some((row) => holdsOwnValue(row.textContent));
+
 /** The ways to ask for a container as one of a list, if it is one. */
-function kindsOf(container: Element, isOwnRecord: () => boolean): TargetQuery[] {
+function kindsOf(container: Element): TargetQuery[] {
   const testId = container.getAttribute('data-testid');
   if (isRow(container)) return container.closest('thead') ? [] : [{ role: roleOf(container) }];
   const classes = stableClasses(container);
@@ -35,7 +41,7 @@ function kindsOf(container: Element, isOwnRecord: () => boolean): TargetQuery[] 
   const isListed =
     container.parentElement?.childElementCount === 1 ||
     classes.some((name) => hasTwin(container, name));
-  if (!(isItem || (isListed && isOwnRecord())) || container.querySelector(pageParts)) return [];
+  if (!(isItem || (isListed && isOwnRecord(container))) || container.querySelector(pageParts)) return [];
   return [...(testId ? [{ testId }] : []), ...classes.map((name) => ({ css: `.${name}` }))];
 }
 
@@ -44,7 +50,7 @@ export function* rowsOf(element: Element, containers: Element[]): Generator<Row>
   const isButton = element.matches('button, input, [role=button]');
   for (const container of containers.slice(0, maxDepth)) {
     if (boundaries.test(roleOf(container))) return;
-    const kinds = kindsOf(container, () => holdsOwnValue(container.textContent));
+    const kinds = kindsOf(container);
     if (kinds.length === 0) continue;
     const names = tellingTexts(container, element, true);
     const all = tellingTexts(container, undefined, true);

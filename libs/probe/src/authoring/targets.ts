@@ -3,6 +3,7 @@ import { isElementVisible } from 'ivya/utils';
 import { resolve } from '../query.ts';
 import { isWithin } from '../tree.ts';
 import { isSeen } from '../visibility.ts';
+import { holdsMeasure, holdsOwnValue } from './changing-texts.ts';
 import {
   isRow,
   kindQueries,
@@ -25,6 +26,15 @@ function containersOf(element: Element): Element[] {
   return containers;
 }
 
+/** The texts in a list are its rows', which come and go, so they are the last way to name it. */
+const listQueries: typeof scopeQueries = [
+  ...scopeQueries.map(
+    (way) => (container: Element, inner: Element) =>
+      way(container, inner).filter(({ hasText }) => hasText === undefined),
+  ),
+  ...scopeQueries,
+];
+
 /** Names elements in a page that doesn't change meanwhile, and asks the replayer's finder each time. */
 export class Namer {
   private readonly results = new Map<string, Element[]>();
@@ -44,9 +54,9 @@ export class Namer {
     const scoped = (queries: TargetQuery[], from: number, to?: number): TargetQuery | undefined =>
       this.scoped(element, queries, scopeQueries.slice(from, to));
     const holdingText = (): TargetQuery[] =>
-      (byContent && !element.matches('select') ? tellingTexts(element) : []).flatMap((hasText) =>
-        kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })),
-      );
+      (element.matches('select') ? [] : tellingTexts(element))
+        .filter((text) => byContent || (isRow(element) && holdsOwnValue(text)))
+        .flatMap((hasText) => kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })));
     const target =
       this.inItsRow(element, meaningful, [...markup, ...kinds.slice(0, -1)]) ??
       alone(meaningful) ??
@@ -54,6 +64,7 @@ export class Namer {
       alone(markup) ??
       scoped(meaningful, 4) ??
       (inRow ? scoped([...markup, ...kinds], 0, 2) : undefined) ??
+      (isRow(element) ? alone(holdingText()) : undefined) ??
       alone(kinds.slice(0, -1)) ??
       alone(holdingText()) ??
       scoped([...markup, ...kinds.slice(0, -1)], 0) ??
@@ -99,7 +110,9 @@ export class Namer {
     meaningful: TargetQuery[],
     others: TargetQuery[],
   ): TargetQuery | undefined {
-    const queries = meaningful.length > 0 ? meaningful : others;
+    // A size or a date says how the record is now, and its column says where to look.
+    const lasting = meaningful.filter(({ name, text }) => !holdsMeasure(name ?? text ?? ''));
+    const queries = lasting.length > 0 ? lasting : [...others, ...meaningful];
     for (const row of rowsOf(element, containersOf(element))) {
       if (queries.some((query) => namesRecord(query, element, row))) return undefined;
       const scope = this.scopeOf(row);
@@ -109,8 +122,17 @@ export class Namer {
     return undefined;
   }
 
+  /** Two lists may show the same record, and then the row is scoped to its list. */
   private scopeOf({ container, scopes }: Row): TargetQuery | undefined {
-    return scopes.find((scope) => this.finds(scope, container));
+    const [best] = scopes;
+    if (!best || this.finds(best, container)) return best;
+    const isShared = this.matches(best).some(
+      (other) => other !== container && other.parentNode === container.parentNode,
+    );
+    return (
+      (isShared ? undefined : this.scoped(container, [best], listQueries)) ??
+      scopes.find((scope) => this.finds(scope, container))
+    );
   }
 
   private scoped(

@@ -174,7 +174,7 @@ export type Observation = { tab: string } & (
 /** What writing a test needs beyond replaying one. It all covers frames and open shadow roots. */
 /** What tells the records that a session has made from those that were there before. */
 export interface SessionTexts {
-  /** What its steps generated or extracted. */
+  /** What its steps generated or extracted, and no other run will have. */
   values: string[];
   typed: string[];
 }
