@@ -102,6 +102,74 @@ test('a control is scoped to its row while that is the only one', async () => {
   await expectReplay(recording, stories(...others), 'Published First');
 });
 
+const board = (firstId: number, done: number) => `
+  <input aria-label="Title" id="field"> <button onclick="add()">Add</button>
+  <a href="#done">Done (${done})</a> <button>Page 2</button>
+  <table id="list"></table> <output id="out"></output>
+  <script>
+    function add() {
+      const id = 'TASK-${firstId}';
+      list.insertRow().innerHTML = '<td>' + id + '</td><td><button>Open ' + id + ': ' + field.value + '</button></td><td><button data-testid="drop-${firstId}">Drop ' + id + '</button></td>';
+      list.onclick = ({ target }) => (out.value += target.closest('td').cellIndex);
+    }
+  </script>`;
+
+test("a count, and the id that the app gave the session's record, are left out", async () => {
+  const { recording, words } = await record(board(7, 3), async ({ click, input }) => {
+    await input({ step: fillTitle });
+    for (const target of [
+      'Add',
+      css('a'),
+      'Page 2',
+      css('td', 0),
+      css('td button', 0),
+      css('td button', 1),
+    ])
+      await click(target);
+  });
+  expect(words.slice(2)).toEqual([
+    'Click link "Done"',
+    'Click button "Page 2"',
+    'Click cell (nth 0) in row with "Story {{random.word}}"',
+    'Click button "Story {{random.word}}"',
+    'Click button "Drop" in row with "Story {{random.word}}"',
+  ]);
+  await expectReplay(recording, board(8, 4), '012');
+});
+
+test('a check in words keeps their number, and one for absence covers every row', async () => {
+  const markup = '<a href="#done">Done (3)</a> <ul><li>Tea <button>Undo</button></li></ul>';
+  const { words } = await record(markup, async ({ input, ask }) => {
+    await input({ action: 'assert', assert: 'assertVisible', match: 'Done (3)' });
+    const absence = { action: 'assert', assert: 'assertHidden', match: 'Undo', timeoutMs: 1 };
+    expect((await ask('action', absence)).error).toContain('button "Undo" to be hidden');
+  });
+  expect(words).toEqual(['Expect visible link "Done (3)"']);
+});
+
+test('a column with no name of its own is known by its heading', async () => {
+  const column = (name: string) =>
+    `<div><h3>${name}</h3><div style="height: 30px; width: 99px" onclick="out.value = '${name}'"></div></div>`;
+  const markup = (...names: string[]) => `${names.map(column).join('')}<output id="out"></output>`;
+  const { recording } = await record(markup('To do', 'Done'), ({ click }) =>
+    click(css('h3 + div', 1)),
+  );
+  await expectReplay(recording, markup('To do', 'Doing', 'Done'), 'Done');
+});
+
+test('a panel that lists the record is no row, and a row in two lists is scoped to one', async () => {
+  const panel = (side: string) =>
+    `<div class="panel ${side}"><ul><li>notes <span class="size">3 KB</span></li><li class="made"></li></ul></div>`;
+  const { words } = await record(
+    `<input aria-label="Title" oninput="document.querySelector('.made').textContent = value">${panel('left')}${panel('right')}`,
+    async ({ click, input }) => {
+      await input({ step: fillTitle });
+      await click(css('.left .size'));
+    },
+  );
+  expect(words[1]).toBe('Click .size in listitem with "notes" in .left');
+});
+
 const icons = '<style>i { display: inline-block; width: 20px; height: 20px }</style>';
 
 test('a title is scoped to a card that is the only one, and a menu is no list of rows', async () => {

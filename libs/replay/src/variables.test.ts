@@ -75,3 +75,14 @@ test("dates follow the test's clock and time zone, also in a sub-flow", () => {
     dates('2030-03-09T23:30:00-05:00', 'America/New_York', 'date.tomorrow', 'date.today+7'),
   ).toEqual(['2030-03-10', '2030-03-16']);
 });
+
+test('a generated value stays the same in the variables that take over from others', () => {
+  vi.useFakeTimers({ now: 1000 });
+  const first = new Variables({ seed: '' });
+  first.forSubflow({}).lookup('date.timestamp');
+  vi.setSystemTime(2000);
+  const second = new Variables({ seed: '' });
+  second.keepFrom(first);
+
+  expect(second.lookup('date.timestamp')).toBe('1000');
+});

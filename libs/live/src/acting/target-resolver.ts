@@ -9,6 +9,13 @@ import { asTemplates } from '../texts.ts';
 const targetFor = (type: string, { target, anchor = target }: NamedElement): Target =>
   asTemplates(/^(assertText|extract)$/.test(type) ? anchor : target);
 
+/** A recorded target leaves out a number that changes, but one that a check spells out is its point. */
+function withNumbersOf(words: string, { target, role, label }: NamedElement): TargetQuery {
+  if (!/\d/.test(words) || Object.values(target).includes(words)) return target;
+  const { scope, frame } = target;
+  return { ...(role && label === words ? { role, name: words } : { text: words }), scope, frame };
+}
+
 /** Turns a ref, a point or a few words into a target as lasting as a recording's. */
 export class TargetResolver {
   constructor(
@@ -75,10 +82,10 @@ export class TargetResolver {
     const { driver } = this.context;
     const [control, another] =
       type === 'assertCount' ? [] : await driver.authoring.controlsCalled(words);
-    if (control && !another)
-      return asTemplates(
-        type === 'assertHidden' ? await this.anywhere(control.target) : control.target,
-      );
+    if (control && !another) {
+      const target = withNumbersOf(words, control);
+      return asTemplates(type === 'assertHidden' ? await this.anywhere(target) : target);
+    }
     const finds = async (target: Target): Promise<boolean> => {
       const found = await driver.find(target);
       return found.state === 'found' && found.total > 0;

@@ -93,7 +93,9 @@ export class Inspection {
   async pick(point: Point): Promise<LiveReply<'pick'>> {
     const element = await this.driver.authoring.elementAt(point);
     if (!element) return { steps: [] };
-    const steps = stepsFor(element).map((step) => this.secrets.hide(this.secrets.nameIn(this.values.nameIn(step))));
+    const steps = stepsFor(element).map((step) =>
+      this.secrets.hide(this.secrets.nameIn(this.values.nameIn(step))),
+    );
     return { element: this.present(element), box: element.box, steps };
   }
 

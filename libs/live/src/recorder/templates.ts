@@ -41,7 +41,10 @@ const encoded = (values: RunValue[], encode: (text: string) => string): RunValue
 const inAnyCase = (values: RunValue[]): RunValue[] =>
   values.filter(({ text }) => text.length >= minEmbedded || /[\d ]/.test(text));
 
-export function targetWithVariables<Given extends Target>(target: Given, values: RunValue[]): Given {
+export function targetWithVariables<Given extends Target>(
+  target: Given,
+  values: RunValue[],
+): Given {
   if (typeof target === 'string') return inText(target, values) as Given;
   const result = inFields(target, values) as TargetQuery;
   if (result.hasText) result.hasText = inText(result.hasText, inAnyCase(values), true);
@@ -83,6 +86,8 @@ export function stepWithVariables(step: Step, values: RunValue[]): Step {
 export function stillSpelledIn(step: Step, values: RunValue[]): string[] {
   const json = JSON.stringify(step);
   return inAnyCase(values)
-    .filter((value) => inText(json, [value, ...encoded([value], encodeURIComponent)], true) !== json)
+    .filter(
+      (value) => inText(json, [value, ...encoded([value], encodeURIComponent)], true) !== json,
+    )
     .map(({ name }) => name);
 }

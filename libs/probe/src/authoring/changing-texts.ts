@@ -25,17 +25,31 @@ const path = /(^|[\s"'(])[~.]?\/[\p{L}\d]|\w:[/\\]|\w\/\w+\/\w/u;
 /** A date, a time, an age or a size, which changes though its record stays the same. */
 export const holdsMeasure = (text: string): boolean => dateOrTime.test(text) || size.test(text);
 
-/** Of "Order 48213, placed at 14:02", only the session's own value will be there again. */
-export function lastingPartOf(text: string): string {
-  const word = holdsOwnValue(text) && holdsChangingData(text) ? text.split(/[\s,;]+/).find(holdsOwnValue) : undefined;
-  return word ?? text;
+const withoutOwnValues = (text: string): string =>
+  ownValues.reduce((rest, value) => rest.replaceAll(value, ''), text.toLowerCase());
+
+/** Whether it has a digit that is no part of what this session made up. */
+export const hasOtherNumber = (text: string): boolean => /\d/.test(withoutOwnValues(text));
+
+/** The words between a text's numbers: those with the session's own value, or else the opening ones. */
+export function wordsAround(text: string): string | undefined {
+  const runs = text
+    .replaceAll(/\S+/g, (word) => (hasOtherNumber(word) ? '\n' : word))
+    .split('\n')
+    .map((run) => run.replaceAll(/^[\s\p{P}]+|[\s\p{P}]+$/gu, ''));
+  if (holdsOwnValue(text))
+    return runs.find(holdsOwnValue) ?? ownValues.find((own) => text.toLowerCase().includes(own));
+  // What follows a number is often its unit, as in "5 minutes ago".
+  return /\p{L}{3}/u.test(runs[0] ?? '') ? runs[0] : undefined;
 }
 
-/** A measure, a file name, a path or a long number, other than what this session made up. */
+/** Of "TASK-12: Fix it", where the session made up the title, only that will be there again. */
+export function lastingPartOf(text: string): string {
+  return (holdsOwnValue(text) && hasOtherNumber(text) && wordsAround(text)) || text;
+}
+
+/** A measure, a file name, a path or a long number, in a text that doesn't name the session's record. */
 export function holdsChangingData(text: string): boolean {
-  const rest = text
-    .split(/\s+/)
-    .filter((word) => !holdsOwnValue(word))
-    .join(' ');
-  return holdsMeasure(rest) || fileName.test(rest) || path.test(rest) || /\d{3}/.test(rest);
+  if (holdsOwnValue(text)) return false;
+  return holdsMeasure(text) || fileName.test(text) || path.test(text) || /\d{3}/.test(text);
 }

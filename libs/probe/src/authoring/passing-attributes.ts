@@ -1,5 +1,8 @@
 // Learns from the page itself which classes and titles tell only of the moment, whatever they are called.
+import { lineOf } from '../tree.ts';
 import { onTrusted } from './report.ts';
+
+const rowDepth = 5;
 
 const passingClasses = new Set<string>();
 const hoverTitled = new WeakSet<Element>();
@@ -19,16 +22,26 @@ function noteClasses(element: Element, oldValue: string | null): void {
   for (const name of [...added, ...removed]) passingClasses.add(name);
 }
 
+/** The pointer is on it, or on the row that it is in. */
+const isByPointer = (element: Element): boolean =>
+  lineOf(element)
+    .slice(0, rowDepth)
+    .some((part) => part.matches(':hover:not(html, body)'));
+
 function note(records: MutationRecord[]): void {
   if (!isInUse) return;
   const inserted = new Set(records.flatMap(({ addedNodes }) => [...addedNodes]));
   const isNew = (node: Node | null): boolean =>
     node !== null && (inserted.has(node) || isNew(node.parentNode));
+  // Only an element's first record has the classes that it began with.
+  const firstClasses = new Map<Element, string | null>();
   for (const { target, attributeName, oldValue } of records) {
     if (!attributeName || !(target instanceof Element) || isNew(target)) continue;
-    if (attributeName === 'class') noteClasses(target, oldValue);
-    else if (!oldValue && isPointerLatest) hoverTitled.add(target);
+    if (attributeName === 'class' && !firstClasses.has(target)) firstClasses.set(target, oldValue);
+    if (attributeName === 'title' && !oldValue && isPointerLatest && isByPointer(target))
+      hoverTitled.add(target);
   }
+  for (const [element, oldValue] of firstClasses) noteClasses(element, oldValue);
 }
 
 const catchUp = (): void => note(observer?.takeRecords() ?? []);

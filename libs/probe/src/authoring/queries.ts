@@ -5,7 +5,15 @@ import { isNativeField, kindOf } from '../controls.ts';
 import { labelElementsOf } from '../labels.ts';
 import { visibleText } from '../text.ts';
 import { descendantsOf } from '../tree.ts';
-import { holdsChangingData, holdsMeasure, holdsOwnValue, lastingPartOf, wasTyped } from './changing-texts.ts';
+import {
+  hasOtherNumber,
+  holdsChangingData,
+  holdsMeasure,
+  holdsOwnValue,
+  lastingPartOf,
+  wasTyped,
+} from './changing-texts.ts';
+import { byLasting } from './lasting-queries.ts';
 import { hasHoverTitle } from './passing-attributes.ts';
 import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
 import { isEditable, nameOf, roleOf } from './subjects.ts';
@@ -158,12 +166,34 @@ export function tellingTexts(container: Element, except?: Element, onlyNames = f
     .map(([text]) => text);
 }
 
+const maxHeadingDepth = 4;
+
+/** For a section or a board's column that has nothing to be known by but its heading. */
+export function headingQueries(container: Element): TargetQuery[] {
+  const heading = container.querySelector('h1, h2, h3, h4, h5, h6');
+  const text = heading?.childElementCount === 0 && readable(heading.textContent);
+  if (!text || hasOtherNumber(text)) return [];
+  const tags = [];
+  for (let part: Element | null = heading; part && part !== container; part = part.parentElement) {
+    // That is the heading of a card in it, and cards come and go.
+    if (isRow(part) || part.matches('a, button, [role=button], [draggable=true]')) return [];
+    tags.unshift(CSS.escape(part.localName));
+  }
+  const inner = `> ${tags.join(' > ')}:text-is(${JSON.stringify(text)})`;
+  const css = `${CSS.escape(container.localName)}:has(${inner})`;
+  return given(tags.length <= maxHeadingDepth && { css });
+}
+
 const containerRoles =
   /^((alert)?dialog|form|region|navigation|banner|contentinfo|complementary|main|search|menu|listbox|tabpanel|toolbar|table|grid)$/;
 
 /** Ways to ask for a container of `inner`, by how well they read and last. */
 export const scopeQueries: ((container: Element, inner: Element) => TargetQuery[])[] = [
-  (container) => meaningfulQueries(container, false).filter(({ testId, role }) => testId ?? role),
+  (container) => {
+    const named = meaningfulQueries(container, false).filter(({ testId, role }) => testId ?? role);
+    const { lasting, passing } = byLasting(container, named);
+    return [...lasting, ...passing];
+  },
   (container, inner) => {
     const testId = testIdOf(container);
     const kind = isRow(container) ? { role: roleOf(container) } : testId && { testId };

@@ -1,6 +1,6 @@
 // Finds the row, card or list item that an element belongs to, even while it is the only one.
 import type { TargetQuery } from '@matinee/steps';
-import { holdsOwnValue } from './changing-texts.ts';
+import { hasOtherNumber, holdsOwnValue } from './changing-texts.ts';
 import { isRow, meaningfulQueries, tellingTexts } from './queries.ts';
 import { stableClasses } from './stable-names.ts';
 import { roleOf } from './subjects.ts';
@@ -41,8 +41,12 @@ function kindsOf(container: Element): TargetQuery[] {
   const isListed =
     container.parentElement?.childElementCount === 1 ||
     classes.some((name) => hasTwin(container, name));
-  if (!(isItem || (isListed && isOwnRecord(container))) || container.querySelector(pageParts)) return [];
-  return [...(testId ? [{ testId }] : []), ...classes.map((name) => ({ css: `.${name}` }))];
+  if (!(isItem || (isListed && isOwnRecord(container))) || container.querySelector(pageParts))
+    return [];
+  return [
+    ...(testId && !hasOtherNumber(testId) ? [{ testId }] : []),
+    ...classes.map((name) => ({ css: `.${name}` })),
+  ];
 }
 
 /** The rows around an element that have a name, the nearest first. */
@@ -61,7 +65,12 @@ export function* rowsOf(element: Element, containers: Element[]): Generator<Row>
     );
     if (byText.length > 0) {
       const labelled = meaningfulQueries(container, false).filter(({ role }) => role);
-      yield { container, title: all[0] ?? '', names, scopes: own.length > 0 ? byText : [...labelled, ...byText] };
+      yield {
+        container,
+        title: all[0] ?? '',
+        names,
+        scopes: own.length > 0 ? byText : [...labelled, ...byText],
+      };
     }
     // A link that is all of its row is the record, and a list within a list's item is a menu.
     else if (isRow(container) && (!isButton || container.parentElement?.closest('li'))) return;

@@ -1,6 +1,6 @@
 // What needs a page is tested in a browser, in e2e/hard-pages and e2e/recording.
 import { expect, test } from 'vitest';
-import { holdsGeneratedKey, looksGenerated, stableClasses } from './stable-names.ts';
+import { holdsGeneratedKey, isStateClass, looksGenerated, stableClasses } from './stable-names.ts';
 
 test.each(['checkout', 'sign-in_form', 'shippingAddress', 'card__title'])(
   'a developer wrote %s',
@@ -21,6 +21,17 @@ test('a test id may hold a small number, but not a key', () => {
     'order-48213',
     'item-a1b2c3',
   ]);
+});
+
+test.each(['cm-activeLine', 'CodeMirror-activeline', 'ace_cursor', 'rowSelected', 'text-caret'])(
+  '%s names a state',
+  (name) => {
+    expect(isStateClass(name)).toBe(true);
+  },
+);
+
+test('a word that only resembles a state is none', () => {
+  expect(['activity', 'currency', 'fa-caret-down'].filter(isStateClass)).toEqual([]);
 });
 
 test('classes of state and of layout say nothing of what an element is', () => {

@@ -29,7 +29,7 @@ const stateStem = /(^|[-_])(active|selected|focus(?!able)|hover(?!able)|current|
 /** Where the caret is. `caret-down` is a picture of an arrow. */
 const caret = /(^|[-_])(cursor|caret(?![-_](up|down|left|right))|selection|matching)/i;
 const utility =
-  /^([mp][trblxyse]?|[wh]|d|min|max|text|bg|font|flex|grid|gap|items|justify|self|border|rounded|shadow|block|inline|relative|absolute|fixed|overflow|cursor|transition|col|clearfix|pull|float|truncate|group)($|-)/;
+  /^([mp][trblxyse]?|[wh]|d|min|max|text|bg|font|flex|grid|gap|items|justify|self|border|rounded|shadow|block|inline|relative|absolute|fixed|overflow|cursor|transition|col|clearfix|pull|float|truncate|group|animate|duration|ease|transform|opacity|space|leading|tracking|whitespace|ring|outline|inset|shrink|grow|sticky)($|-)/;
 
 export function isStateClass(name: string): boolean {
   const words = name.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '-');

@@ -3,8 +3,10 @@ import { isElementVisible } from 'ivya/utils';
 import { resolve } from '../query.ts';
 import { isWithin } from '../tree.ts';
 import { isSeen } from '../visibility.ts';
-import { holdsMeasure, holdsOwnValue } from './changing-texts.ts';
+import { holdsOwnValue } from './changing-texts.ts';
+import { byLasting } from './lasting-queries.ts';
 import {
+  headingQueries,
   isRow,
   kindQueries,
   markupQueries,
@@ -46,6 +48,7 @@ export class Namer {
   targetOf(element: Element, byContent = true): TargetQuery {
     if (element.matches('html, body')) return { css: 'body' };
     const meaningful = meaningfulQueries(element, byContent);
+    const { lasting, passing } = byLasting(element, meaningful);
     const markup = markupQueries(element);
     const kinds = kindQueries(element);
     const inRow = containersOf(element).some(isRow);
@@ -59,10 +62,12 @@ export class Namer {
         .flatMap((hasText) => kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })));
     const target =
       this.inItsRow(element, meaningful, [...markup, ...kinds.slice(0, -1)]) ??
-      alone(meaningful) ??
-      scoped(meaningful, 0, 4) ??
+      alone(lasting) ??
+      scoped(lasting, 0, 4) ??
+      alone(passing) ??
+      scoped(passing, 0, 4) ??
       alone(markup) ??
-      scoped(meaningful, 4) ??
+      scoped([...lasting, ...passing], 4) ??
       (inRow ? scoped([...markup, ...kinds], 0, 2) : undefined) ??
       (isRow(element) ? alone(holdingText()) : undefined) ??
       alone(kinds.slice(0, -1)) ??
@@ -72,8 +77,9 @@ export class Namer {
       (meaningful.length === 0 || element.matches('svg')
         ? scoped(kinds.slice(-1), 0)
         : undefined) ??
-      alone(kinds.slice(-1));
-    return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
+      alone(kinds.slice(-1)) ??
+      (byContent ? alone(headingQueries(element)) : undefined);
+    return target ?? this.counted(element, [...lasting, ...passing, ...markup, ...kinds]);
   }
 
   /** Twins that are transparent, clipped or behind a dialog count: in a replay they may not be so yet. */
@@ -110,14 +116,22 @@ export class Namer {
     meaningful: TargetQuery[],
     others: TargetQuery[],
   ): TargetQuery | undefined {
-    // A size or a date says how the record is now, and its column says where to look.
-    const lasting = meaningful.filter(({ name, text }) => !holdsMeasure(name ?? text ?? ''));
-    const queries = lasting.length > 0 ? lasting : [...others, ...meaningful];
     for (const row of rowsOf(element, containersOf(element))) {
+      const isOwnRecord = holdsOwnValue(row.title);
+      const { lasting, passing } = byLasting(element, meaningful, isOwnRecord);
+      const unnamed = byLasting(element, others, isOwnRecord).lasting;
+      const queries = lasting.length > 0 ? lasting : unnamed;
       if (queries.some((query) => namesRecord(query, element, row))) return undefined;
       const scope = this.scopeOf(row);
-      const query = scope && queries.find((each) => this.finds({ ...each, scope }, element));
-      if (query) return { ...query, scope };
+      if (!scope) continue;
+      const first = (choices: TargetQuery[]): TargetQuery | undefined =>
+        choices.map((query) => ({ ...query, scope })).find((each) => this.finds(each, element));
+      // A cell that shows only an id or a date is known by its column.
+      const isAllData = isOwnRecord && lasting.length === 0 && passing.length > 0;
+      const target =
+        first(queries) ??
+        (isAllData ? this.countedIn(scope, element, kindQueries(element)) : first(passing));
+      if (target) return target;
     }
     return undefined;
   }
@@ -161,10 +175,20 @@ export class Namer {
   private counted(element: Element, queries: TargetQuery[]): TargetQuery {
     let scope: TargetQuery | undefined;
     for (const container of containersOf(element)) {
-      const ways = scopeQueries.slice(0, 4).flatMap((way) => way(container, element));
+      const ways = [...scopeQueries.slice(0, 4), headingQueries].flatMap((way) =>
+        way(container, element),
+      );
       scope = ways.find((each) => this.finds(each, container));
       if (scope) break;
     }
+    return this.countedIn(scope, element, queries) ?? { css: pathOf(element) };
+  }
+
+  private countedIn(
+    scope: TargetQuery | undefined,
+    element: Element,
+    queries: TargetQuery[],
+  ): TargetQuery | undefined {
     for (const query of queries) {
       const target = { ...query, scope };
       const nth = this.placeOf(element, target, 'action');
@@ -175,7 +199,7 @@ export class Namer {
       if (!mayBeChecked || this.placeOf(element, target, 'check') === nth)
         return { ...target, nth };
     }
-    return { css: pathOf(element) };
+    return undefined;
   }
 
   private placeOf(element: Element, target: TargetQuery, purpose: 'action' | 'check'): number {
