@@ -1,5 +1,5 @@
 import { type NamedElement, nearMissesOf } from '@matinee/replay';
-import { describeTarget, type Step, type Target } from '@matinee/steps';
+import { describeTarget, type Step, type Target, type TargetQuery } from '@matinee/steps';
 import type { SessionContext } from '../context.ts';
 import { poll } from '../live-driver.ts';
 import { type AimedStep, stepWith } from '../protocol/index.ts';
@@ -8,6 +8,13 @@ import { asTemplates } from '../texts.ts';
 /** A target that rests on the very text that is checked could only ever pass or be missing. */
 const targetFor = (type: string, { target, anchor = target }: NamedElement): Target =>
   asTemplates(/^(assertText|extract)$/.test(type) ? anchor : target);
+
+/** A recorded target leaves out a number that changes, but one that a check spells out is its point. */
+function withNumbersOf(words: string, { target, role, label }: NamedElement): TargetQuery {
+  if (!/\d/.test(words) || Object.values(target).includes(words)) return target;
+  const { scope, frame } = target;
+  return { ...(role && label === words ? { role, name: words } : { text: words }), scope, frame };
+}
 
 /** Turns a ref, a point or a few words into a target as lasting as a recording's. */
 export class TargetResolver {
@@ -67,6 +74,14 @@ export class TargetResolver {
     return ['nothing that shows matches it', ...hints].join('. ');
   }
 
+  /** Words that should be gone mean every row, and not only the one that has them now. */
+  private async anywhere(target: TargetQuery): Promise<TargetQuery> {
+    if (target.scope === undefined || target.nth !== undefined) return target;
+    const unscoped = { ...target, scope: undefined };
+    const found = await this.context.driver.find(unscoped);
+    return found.state === 'found' && found.visibleTotal === 1 ? unscoped : target;
+  }
+
   private async targetCalled(words: string, type: string, timeoutMs: number): Promise<Target> {
     if (!type.startsWith('assert'))
       return words.includes('{{') ? words : targetFor(type, await this.element(words, timeoutMs));
@@ -74,7 +89,10 @@ export class TargetResolver {
     const { driver } = this.context;
     const [control, another] =
       type === 'assertCount' ? [] : await driver.authoring.controlsCalled(words);
-    if (control && !another) return asTemplates(control.target);
+    if (control && !another) {
+      const target = withNumbersOf(words, control);
+      return asTemplates(type === 'assertHidden' ? await this.anywhere(target) : target);
+    }
     const finds = async (target: Target): Promise<boolean> => {
       const found = await driver.find(target);
       return found.state === 'found' && found.total > 0;
