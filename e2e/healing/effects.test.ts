@@ -83,7 +83,7 @@ describe.concurrent('a fingerprint', () => {
           { method: 'POST', path: '/api/notes/*/story-{text}', fields: ['draft=false', 'title'] },
         ],
         leadsTo: { path: '/notes/*' },
-        opens: [{ role: 'dialog', label: 'Saved', names: ['share'] }],
+        opens: [{ role: 'dialog', label: 'Saved', names: ['share'], shape: expect.any(Number) }],
       },
     ]);
   });

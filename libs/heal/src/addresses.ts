@@ -49,7 +49,8 @@ function withoutValues(text: string, values: string[]): string {
 }
 
 const decoded = (path: string): string =>
-  new URLSearchParams(`p=${path.replaceAll('&', '%26')}`).get('p') ?? path;
+  new URLSearchParams(`p=${path.replaceAll('&', '%26').replaceAll(/%2F/gi, '%252F')}`).get('p') ??
+  path;
 
 /** Tells values apart, and is too short to give one away. */
 function digestOf(value: string): string {
@@ -117,14 +118,18 @@ export function addressOf(
 export const generalised = (name: string, values: string[]): string =>
   withoutIds(withoutValues(name.slice(0, 300), values));
 
-/** `{text}` stands for any text within one segment. */
-export function fits(kept: string, now: string): boolean {
+/** No route is named with a space or a quote, so such a segment is the title of a record. */
+const isTitle = (segment: string): boolean => /[ '"%$]|^\{text\}$/.test(segment);
+
+/** `{text}` stands for any text within one segment. Unless `isStrict`, so does a title. */
+export function fits(kept: string, now: string, isStrict = true): boolean {
   const [patterns, segments] = [kept, now].map((path) => path.replace(/(.)\/$/, '$1').split('/'));
   return (
     patterns?.length === segments?.length &&
     (patterns ?? []).every((pattern, at) => {
       const [start = '', ...rest] = pattern.split(anyText);
       const segment = segments?.[at] ?? '';
+      if (!isStrict && isTitle(pattern) && isTitle(segment)) return true;
       if (rest.length === 0) return pattern === segment;
       return (
         segment.startsWith(start) && segment.slice(start.length + 1).endsWith(rest.at(-1) ?? '')

@@ -15,9 +15,11 @@ export type Address = z.infer<typeof addressSchema>;
 const requestSchema = addressSchema.extend({
   method: text.describe('`WS` for a message on a WebSocket.'),
   kind: z.enum(['page', 'beacon']).optional(),
-  /** It came after the reply to another, and may depend on that. */
+  /** It followed a timer or the reply to another. */
   isLater: z.boolean().optional(),
-  /** The next step made it, before this step's timers had ended. */
+  /** The step before was still at work, so it may be that one's. */
+  isShared: z.boolean().optional(),
+  /** A later step made it, before this step's timers had ended. */
   isOptional: z.boolean().optional(),
 });
 export type EffectRequest = z.infer<typeof requestSchema>;
@@ -29,6 +31,8 @@ const panelSchema = z.object({
   words: texts.optional(),
   /** The ids, names and links of its controls, which no translation changes. */
   names: texts.optional(),
+  /** A digest of the tags and classes of its controls. */
+  shape: z.number().optional(),
 });
 export type Panel = z.infer<typeof panelSchema>;
 

@@ -33,7 +33,13 @@ const isSamePanel = (was: Panel, is: Panel): boolean => {
   if (was.role === 'download' || is.role === 'download')
     return was.role === is.role && fits(was.label ?? '', is.label ?? '');
   const share = (field: 'words' | 'names'): number => overlap(was[field] ?? [], is[field] ?? []);
-  if (share('names') >= 0.8) return true;
+  // Two panels of one kind in the same language share words, such as Cancel.
+  const isTranslated =
+    was.shape !== undefined &&
+    was.shape === is.shape &&
+    (was.words?.length ?? 0) > 1 &&
+    share('words') < 0.5;
+  if (share('names') >= 0.8 || (isTranslated && !was.names && !is.names)) return true;
   if (!was.label || !is.label) return was.role !== 'dialog' && share('words') >= 0.8;
   return /^(same|reworded)$/.test(compareWords(was.label, is.label).relation);
 };
@@ -51,6 +57,8 @@ export class Proof {
   constructor(
     private readonly effect: Effect,
     private readonly demand: Demand,
+    /** The writes of the run so far. */
+    private readonly earlier: EffectRequest[] = [],
   ) {
     this.main = demand === 'writes' ? [] : mainRequests(effect);
     this.isStrict = demand === 'whole';
@@ -58,7 +66,7 @@ export class Proof {
 
   /** Whether the old control did enough that no more needs to be seen before the next step. */
   isMetBy(made: EffectRequest[]): boolean {
-    return this.main.length > 0 && this.missingFrom(made).length === 0;
+    return this.main.length > 0 && made.length > 0 && this.missingFrom(made).length === 0;
   }
 
   /** Why these requests, which are all that the control has made so far, must not go out. */
@@ -127,7 +135,9 @@ export class Proof {
   }
 
   private isAt(kept: Address, now: Address): boolean {
-    return fits(kept.path, now.path) && otherFields(kept, now, this.isStrict).length === 0;
+    return (
+      fits(kept.path, now.path, this.isStrict) && otherFields(kept, now, this.isStrict).length === 0
+    );
   }
 
   private isSame(kept: EffectRequest, now: EffectRequest): boolean {
@@ -138,9 +148,7 @@ export class Proof {
     const { requests = [], leadsTo } = this.effect;
     // An app may load a page where it used to draw it.
     if (request.method === 'GET' && leadsTo && this.isAt(leadsTo, request)) return true;
-    return requests.some(
-      (kept) => !(kept.isOptional && this.isStrict) && this.isSame(kept, request),
-    );
+    return requests.some((kept) => this.isSame(kept, request));
   }
 
   /** What goes to another site is the app's own business only if the old control's effect was there. */
@@ -153,7 +161,11 @@ export class Proof {
 
   private missingFrom(made: EffectRequest[]): EffectRequest[] {
     const isMade = (kept: EffectRequest): boolean => made.some((now) => this.isSame(kept, now));
-    const missing = this.main.filter((kept) => !isMade(kept));
+    const wasMade = (kept: EffectRequest): boolean =>
+      kept.isShared === true && this.earlier.some((then) => this.isSame(kept, then));
+    // What an earlier step did is no proof of this one.
+    if (this.isStrict && !this.main.some(isMade)) return this.main;
+    const missing = this.main.filter((kept) => !isMade(kept) && !wasMade(kept));
     // Reads come and go with what an app has cached.
     const areReads = this.main.every((kept) => !isWriting(kept) && kept.kind !== 'page');
     return areReads && !this.isStrict && missing.length < this.main.length ? [] : missing;

@@ -4,19 +4,13 @@ import { isElementVisible } from 'ivya/utils';
 import { withReadCache } from '../read-cache.ts';
 import { descendantsOf } from '../tree.ts';
 import { activity } from '../work/ask.ts';
-import { controlsKey, markControls, openedPanels } from './panels.ts';
+import { controlsDigest, digestOf, markControls, openedPanels } from './panels.ts';
 
 export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen => {
   const { requests = [], background = [], timerAgesMs = [] } = activity(messages) ?? {};
   if (panels === 'mark') markControls();
   return { requests, background, timerAgesMs, opened: panels === 'list' ? openedPanels() : [] };
 });
-
-function digestOf(text: string): number {
-  let sum = 0;
-  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
-  return sum;
-}
 
 export function stillness(): Stillness {
   const known = activity();
@@ -34,7 +28,7 @@ export function stillness(): Stillness {
     listens:
       (known?.listens ?? true) ||
       elements.some((each) => each.matches('iframe, frame, meta[http-equiv=refresh i]')),
-    controls: digestOf(controlsKey()),
+    controls: controlsDigest(),
     text: digestOf(document.body?.textContent ?? ''),
   };
 }

@@ -1,7 +1,7 @@
 // Tells which dialogs, menus and other groups of controls have opened since a given moment.
 import type { Panel } from '@matinee/heal';
-import { looksGenerated } from '../authoring/stable-names.ts';
-import { descendantsOf, lineOf } from '../tree.ts';
+import { looksGenerated, stableClasses } from '../authoring/stable-names.ts';
+import { descendantsOf, isWithin, lineOf } from '../tree.ts';
 import { destinationOf, short, TraitReader } from './traits.ts';
 
 const maxControls = 5000;
@@ -24,14 +24,20 @@ function shownControls(): Element[] {
   const shown: Element[] = [];
   for (const element of descendantsOf(document.documentElement)) {
     if (shown.length === maxControls) break;
-    if (element.matches(controls) && element.checkVisibility({ visibilityProperty: true }))
-      shown.push(element);
+    const isUsable = element.matches(controls) && !element.matches(':disabled');
+    if (isUsable && element.checkVisibility({ visibilityProperty: true })) shown.push(element);
   }
   return shown;
 }
 
+export function digestOf(text: string): number {
+  let sum = 0;
+  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
+  return sum;
+}
+
 /** Changes when a control comes, goes or is reworded. */
-export const controlsKey = (): string => shownControls().map(keyOf).join('\n');
+export const controlsDigest = (): number => digestOf(shownControls().map(keyOf).join('\n'));
 
 export function markControls(): void {
   const shown = shownControls();
@@ -43,19 +49,16 @@ function namesOf(element: Element): string[] {
   return [...names.filter((name) => !looksGenerated(name)), destinationOf(element) ?? []].flat();
 }
 
-function describe(root: Element, members: Element[], reader: TraitReader): Panel | [] {
+function describe(root: Element, members: Element[], reader: TraitReader): Panel {
   const around = (selector: string): Element | undefined =>
     lineOf(members[0] ?? root).find(
       (part, at, line) => part.matches(selector) && at <= line.indexOf(root),
     );
   const dialog = around(dialogs);
   const role = dialog ? 'dialog' : around(menus) ? 'menu' : 'panel';
-  const ownFields = members.filter((member) => member.matches(fields));
-  // A new row says that something was added, and not to what.
-  const isRecord = root.matches(records) || root.querySelector(':scope > :is(tr, tbody)');
-  if (role === 'panel' && (isRecord || (members.length < 2 && ownFields.length === 0))) return [];
   // One dialog with OK and Cancel can ask any question, so its buttons don't name it.
-  const named = role === 'menu' || (!dialog && members.length > 3) ? members : ownFields;
+  const isQuestion = role === 'dialog' || (role === 'panel' && members.length <= 3);
+  const named = members.filter((member) => !isQuestion || member.matches(`${fields}, li > a`));
   const listed = (texts: string[]): string[] | undefined =>
     texts.length > 0 ? [...new Set(texts)].slice(0, maxListed) : undefined;
   const title = [...(dialog ?? root).querySelectorAll(headings)].find((each) =>
@@ -66,6 +69,9 @@ function describe(root: Element, members: Element[], reader: TraitReader): Panel
     label: short(dialog?.ariaLabel ?? title?.textContent),
     words: listed(members.slice(0, maxListed).flatMap((each) => reader.labelOf(each).label ?? [])),
     names: listed(named.slice(0, 100).flatMap(namesOf)),
+    shape: members.every((each) => isWithin(each, root))
+      ? digestOf(members.map((each) => [each.localName, stableClasses(each)]).join(' '))
+      : undefined,
   };
 }
 
@@ -85,11 +91,19 @@ export function openedPanels(): Panel[] {
     groups.set(root, members);
     members.push(control);
   }
-  if (groups.size === 0) return [];
+  // A new row says that something was added, and not to what.
+  const found = [...groups].filter(
+    ([root]) => !root.matches(records) && !root.querySelector(':scope > :is(tr, tbody)'),
+  );
+  const isPanel = ([, members]: (typeof found)[number]): boolean =>
+    members.length > 1 || members.some((each) => each.matches(fields) || each.closest(dialogs));
+  // One new button, such as Undo, could follow anything. Several that are apart are taken together.
+  const loose = found.filter((group) => !isPanel(group)).flatMap(([, members]) => members);
+  const panels = found.filter(isPanel);
+  if (loose[0] && loose[1]) panels.push([loose[0], loose]);
   const reader = new TraitReader();
-  return [...groups]
+  return panels
     .toSorted(([, a], [, b]) => b.length - a.length)
-    .slice(0, 2 * maxPanels)
-    .flatMap(([root, members]) => describe(root, members, reader))
-    .slice(0, maxPanels);
+    .slice(0, maxPanels)
+    .map(([root, members]) => describe(root, members, reader));
 }

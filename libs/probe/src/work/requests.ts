@@ -34,10 +34,15 @@ export const background = new Set<string>();
 export const writes = new Set<Work>();
 
 /** The latest requests and socket messages that input set off. */
-export const setOff = new Set<{ method: string; url: string; trigger: Trigger }>();
+export const setOff = new Set<{
+  method: string;
+  url: string;
+  trigger: Trigger;
+  isLater: boolean;
+}>();
 
-export function noteSetOff(method: string, url: string, trigger: Trigger): void {
-  if (trigger.inputs > 0) setOff.add({ method, url: url.slice(0, maxCompared), trigger });
+export function noteSetOff(method: string, url: string, trigger: Trigger, isLater = false): void {
+  if (trigger.inputs > 0) setOff.add({ method, url: url.slice(0, maxCompared), trigger, isLater });
   const [oldest] = setOff;
   if (oldest && setOff.size > maxReported) setOff.delete(oldest);
 }
@@ -68,7 +73,7 @@ function beginRequest(givenMethod: unknown, address: unknown, body: unknown): Wo
     ? undefined
     : begin({ kind, label, signature: label + signature, bodyKey, address: url.href, isLoop });
   if (!work && background.size < maxReported) background.add(label);
-  if (work) noteSetOff(method, url.origin + url.pathname, work.trigger);
+  if (work) noteSetOff(method, url.origin + url.pathname, work.trigger, work.parent !== undefined);
   if (work?.kind === 'write') writes.add(work);
   const [oldest] = writes;
   if (oldest && writes.size > maxWrites) writes.delete(oldest);

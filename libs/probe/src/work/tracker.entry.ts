@@ -56,9 +56,8 @@ const describe = ({
 const reply = (detail: string): void => void dispatch(new NativeEvent(answerEvent, { detail }));
 
 function activity(): string {
-  const requests = listOf(setOff, ({ method, url, trigger }) => ({
-    method,
-    url,
+  const requests = listOf(setOff, ({ trigger, ...request }) => ({
+    ...request,
     triggerAgeMs: now() - trigger.at,
   }));
   const timers = new Set<number>();

@@ -32,7 +32,13 @@ export interface PageWork {
 /** What input has set off in the current tab. Ages are those of the input. */
 export interface InputEffects {
   /** The latest requests, without their queries, and socket messages, whose method is `WS`. */
-  requests: { method: string; url: string; triggerAgeMs: number }[];
+  requests: {
+    method: string;
+    url: string;
+    triggerAgeMs: number;
+    /** It followed a timer or a reply, and not the input itself. */
+    isLater: boolean;
+  }[];
   /** The labels of the requests that polling has made. */
   background: string[];
   /** One for each input whose timers have yet to fire. */

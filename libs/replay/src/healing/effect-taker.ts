@@ -10,26 +10,44 @@ import {
   type Panel,
   type Surroundings,
 } from '@matinee/heal';
+import type { EffectsSeen } from '../driver/recognition.ts';
 import type { Action } from '../settling/actions.ts';
 import type { StepContext } from '../steps/context.ts';
 import { isCall, type RequestEntry } from '../traffic-log.ts';
-import { describeRequest, isOfEffect, isOfPage, labelOf, setOffSince } from './requests.ts';
+import {
+  describeExchange,
+  describeRequest,
+  isOfEffect,
+  isOfPage,
+  labelOf,
+  setOffSince,
+} from './requests.ts';
 import { Visits } from './visits.ts';
+
+export interface Start {
+  /** The step had to wait for its target. */
+  wasSlow: boolean;
+  /** The earlier step whose timers or writes hadn't ended, if any. */
+  unfinished?: Action;
+}
+
+/** An app may save what was typed after a pause, or as soon as the field is left. */
+const isEdit = ({ record }: Action): boolean => /^(fill|type|select)$/.test(record.step.type);
 
 /** Watches one step of a run, and never waits for it: the run must go as it would unwatched. */
 export class EffectTaker {
   readonly fingerprints: Fingerprint[] = [];
-  /** Its timers were still running when the next action began. */
+  /** Its timers or writes hadn't ended when the next action began. */
   isCutShort = false;
   private readonly visits: Visits;
   private readonly downloadsBefore: number;
   private seen?: { url?: string; files: string[]; panels: Panel[]; entries: RequestEntry[] };
-  private setOff: { method: string; url: string }[] = [];
+  private setOff: EffectsSeen['requests'] = [];
 
   constructor(
     private readonly context: StepContext,
     readonly action: Action,
-    private readonly wasSlow: boolean,
+    private readonly start: Start,
   ) {
     this.visits = new Visits(context.driver);
     this.downloadsBefore = context.trafficLog.downloads.length;
@@ -44,7 +62,7 @@ export class EffectTaker {
     // This tells polls and late writes from the step's own.
     await settling.work.all();
     this.setOff = own?.requests ?? [];
-    this.isCutShort = own?.hasTimers ?? false;
+    this.isCutShort = (own?.hasTimers ?? false) || trafficLog.hasOpenWrite;
     this.seen = {
       url: this.visits.stop().at(-1),
       files: trafficLog.downloads
@@ -55,22 +73,28 @@ export class EffectTaker {
     };
   }
 
-  /** `followers` are the actions that may have taken over what its timers were to do. */
-  effect(around: Surroundings, followers: Action[]): Effect {
+  /** `followers` are the steps that may have taken over what its timers were to do. */
+  effect(around: Surroundings, followers: EffectTaker[]): Effect {
     const { url, files = [], panels = [] } = this.seen ?? {};
-    const entries = this.ownEntries();
-    const firstReplyAt = Math.min(...entries.map(({ endedAt = Infinity }) => endedAt));
-    const describe = ({ exchange }: RequestEntry): EffectRequest =>
-      describeRequest({ ...exchange, body: exchange.body() }, around);
+    const { unfinished } = this.start;
     const requests = [
-      ...entries.map((entry) => ({
-        ...describe(entry),
-        isLater: entry.at > firstReplyAt || entry.action !== this.action || undefined,
-      })),
+      ...this.ownEntries().map((entry) => {
+        const isLater = this.isLater(entry);
+        const isShared = unfinished && isWriting(entry.exchange) && (isLater || isEdit(unfinished));
+        return {
+          ...describeExchange(entry.exchange, around),
+          isLater: isLater || undefined,
+          isShared: isShared || undefined,
+        };
+      }),
       ...this.setOff
         .filter(({ method }) => method === 'WS')
         .map((message) => ({ ...describeRequest(message, around), fields: undefined })),
-      ...this.writesOf(followers).map((entry) => ({ ...describe(entry), isOptional: true })),
+      ...followers
+        .flatMap((next) =>
+          next.writes().filter((each) => isEdit(this.action) || next.isLater(each)),
+        )
+        .map(({ exchange }) => ({ ...describeExchange(exchange, around), isOptional: true })),
     ];
     const keyOf = ({ method, path, fields }: EffectRequest): string =>
       String([method, path, fields]);
@@ -86,18 +110,23 @@ export class EffectTaker {
       requests: distinct.length > 0 ? distinct.slice(0, maxRequests) : undefined,
       leadsTo: url === undefined ? undefined : addressOf({ url }, around),
       opens: opens.length > 0 ? opens : undefined,
-      wasSlow: this.wasSlow || undefined,
+      wasSlow: this.start.wasSlow || undefined,
     };
   }
 
-  private writesOf(actions: (Action | undefined)[]): RequestEntry[] {
+  private isLater({ exchange, action }: RequestEntry): boolean {
+    const same = this.setOff.filter((each) => labelOf(each) === labelOf(exchange));
+    const isTracked = /^(fetch|xhr)$/.test(exchange.resourceType);
+    return action !== this.action || (isTracked && same.every(({ isLater }) => isLater));
+  }
+
+  private writes(): RequestEntry[] {
     const { trafficLog, settling } = this.context;
-    if (actions.length === 0) return [];
     return trafficLog.requests.filter(
       (entry) =>
         isWriting(entry.exchange) &&
         entry.at >= this.action.at &&
-        actions.includes(settling.work.actionBehind(entry)) &&
+        settling.work.actionBehind(entry) === this.action &&
         !settling.work.isPolled(entry),
     );
   }
@@ -112,7 +141,7 @@ export class EffectTaker {
         isOfEffect(entry.exchange) &&
         (!isCall(entry) || labels.has(labelOf(entry.exchange))),
     );
-    const all = [...this.writesOf([this.action]), ...others]
+    const all = [...this.writes(), ...others]
       .filter(({ exchange }) => !exchange.byServiceWorker)
       .toSorted((a, b) => a.number - b.number);
     const page = all.findIndex(({ exchange }) => isOfPage(exchange));

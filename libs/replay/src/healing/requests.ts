@@ -1,5 +1,6 @@
 // Which requests belong to a step's effect, and how they are put.
 import { addressOf, type EffectRequest, isWriting, type Surroundings } from '@matinee/heal';
+import type { Exchange } from '../driver/facets.ts';
 import type { EffectsSeen } from '../driver/recognition.ts';
 
 export interface SentRequest {
@@ -9,7 +10,7 @@ export interface SentRequest {
   resourceType?: string;
 }
 
-type RequestHead = Omit<SentRequest, 'body'>;
+export type RequestHead = Omit<SentRequest, 'body'>;
 
 const kinds: Record<string, EffectRequest['kind']> = { document: 'page', ping: 'beacon' };
 /** The page and this process can date one input this far apart. */
@@ -30,11 +31,14 @@ export const describeRequest = (request: SentRequest, around: Surroundings): Eff
   kind: kinds[request.resourceType ?? ''],
 });
 
+export const describeExchange = (exchange: Exchange, around: Surroundings): EffectRequest =>
+  describeRequest({ ...exchange, body: exchange.body() }, around);
+
 /** What input since `since`, on the clock of `performance.now()`, has set off by the page's account. */
 export function setOffSince(
   since: number,
   { requests, timerAgesMs }: EffectsSeen,
-): { requests: SentRequest[]; hasTimers: boolean } {
+): { requests: EffectsSeen['requests']; hasTimers: boolean } {
   const isSince = (ageMs: number): boolean => performance.now() - ageMs >= since - skewMs;
   return {
     requests: requests.filter(({ triggerAgeMs }) => isSince(triggerAgeMs)),

@@ -1,11 +1,11 @@
 import type { Demand, Effect, Fingerprint, Surroundings } from '@matinee/heal';
 import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
-import type { Action } from '../settling/actions.ts';
 import type { StepContext } from '../steps/context.ts';
 import { EffectTaker } from './effect-taker.ts';
 import { Trial } from './trial.ts';
 
 const maxValues = 200;
+const maxFollowers = 10;
 
 /** The effects of one run's steps: those that it takes, and the one that it is holding a step to. */
 export class RunEffects {
@@ -42,11 +42,14 @@ export class RunEffects {
 
   /** Gives a fingerprint the effect of the step that is about to act, once the run has passed. */
   async take(context: StepContext, fingerprint: Fingerprint, wasSlow: boolean): Promise<void> {
-    const { latest } = context.trafficLog.actions;
+    const { trafficLog } = context;
+    const { latest } = trafficLog.actions;
     if (!latest) return;
     if (this.takers.at(-1)?.action !== latest) {
-      await context.driver.recognition?.effects?.observe({ panels: 'mark' });
-      this.takers.push(new EffectTaker(context, latest, wasSlow));
+      const seen = await context.driver.recognition?.effects?.observe({ panels: 'mark' });
+      const isAtWork = Boolean(seen?.timerAgesMs.length) || trafficLog.hasOpenWrite;
+      const unfinished = isAtWork ? trafficLog.actions.at(latest.at - 0.001) : undefined;
+      this.takers.push(new EffectTaker(context, latest, { wasSlow, unfinished }));
     }
     this.takers.at(-1)?.fingerprints.push(fingerprint);
   }
@@ -61,11 +64,10 @@ export class RunEffects {
   fillIn(): void {
     const { takers, surroundings } = this;
     for (const [index, taker] of takers.entries()) {
-      const followers: Action[] = [];
-      for (let at = index; takers[at]?.isCutShort; at++) {
-        const next = takers[at + 1]?.action;
-        if (next) followers.push(next);
-      }
+      const last = takers.findIndex(({ isCutShort }, at) => at >= index && !isCutShort);
+      const followers = takers
+        .slice(index + 1, last < 0 ? undefined : last + 1)
+        .slice(0, maxFollowers);
       const effect = taker.effect(surroundings, followers);
       for (const fingerprint of taker.fingerprints) fingerprint.effect = effect;
     }

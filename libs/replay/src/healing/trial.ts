@@ -14,10 +14,12 @@ import pTimeout from 'p-timeout';
 import type { EffectsSeen, Watch } from '../driver/recognition.ts';
 import type { StepContext } from '../steps/context.ts';
 import {
+  describeExchange,
   describeRequest,
   isOfEffect,
   isOfPage,
   labelOf,
+  type RequestHead,
   type SentRequest,
   setOffSince,
 } from './requests.ts';
@@ -27,6 +29,7 @@ interface Held extends SentRequest {
   answer: (mayGo: boolean) => void;
 }
 
+const maxEarlier = 50;
 const lookMs = 20;
 /** A page that waits for a held request, as a synchronous one makes it, answers no question. */
 const answerMs = 1000;
@@ -62,7 +65,11 @@ export class Trial {
     private readonly around: Surroundings,
   ) {
     const { driver, trafficLog } = context;
-    this.proof = new Proof(effect, demand);
+    const earlier = trafficLog.requests
+      .filter(({ exchange }) => isWriting(exchange))
+      .slice(-maxEarlier)
+      .map(({ exchange }) => describeExchange(exchange, around));
+    this.proof = new Proof(effect, demand, earlier);
     this.visits = new Visits(driver);
     this.downloadsBefore = trafficLog.downloads.length;
     this.requestsBefore = trafficLog.requestCount;
@@ -163,9 +170,7 @@ export class Trial {
   private judge(mayGoOn: boolean): void {
     const own = this.waiting.filter((held) => this.isOwn(held));
     const made = [...this.made, ...own.map((held) => describeRequest(held, this.around))];
-    const objection =
-      this.objection ??
-      this.proof.objectionTo([...this.sentEarlier(), ...made], mayGoOn || own.length === 0);
+    const objection = this.objection ?? this.proof.objectionTo(made, mayGoOn || own.length === 0);
     if (objection !== undefined) return this.object(objection);
     this.made.push(...made.slice(this.made.length));
     const isPageExpected = this.effect.leadsTo !== undefined || this.demand === 'writes';
@@ -185,7 +190,7 @@ export class Trial {
   }
 
   /** What the page can't account for, such as a form's request or a worker's, counts as the step's. */
-  private isOwn(request: SentRequest): boolean {
+  private isOwn(request: RequestHead): boolean {
     const label = labelOf(request);
     if (this.setOff.has(label) || isOfPage(request)) return true;
     const { requests } = this.context.trafficLog;
@@ -197,24 +202,12 @@ export class Trial {
     return !this.background.has(label) && !isUsualBeacon;
   }
 
-  /** An app that saves by itself may have done so while the step looked for its target. */
-  private sentEarlier(): EffectRequest[] {
-    if (this.demand !== 'main') return [];
-    const { requests, actions } = this.context.trafficLog;
-    const previous = actions.at(this.startedAt - 1)?.number ?? 0;
-    return requests
-      .filter(({ number, action }) => number <= this.requestsBefore && action?.number === previous)
-      .filter(({ exchange, action }) => isWriting(exchange) && isEdit(action?.record.step.type))
-      .map(({ exchange }) => describeRequest({ ...exchange, body: exchange.body() }, this.around))
-      .filter((request) => this.proof.objectionTo([request], true) === undefined);
-  }
-
   private lackIn(observation: EffectsSeen | undefined): string | undefined {
     const { trafficLog } = this.context;
     // A cache or a service worker answers some requests before they could be held.
     const unheld = trafficLog.requests
       .filter(({ number }) => number > this.requestsBefore)
-      .map(({ exchange }) => ({ ...exchange, body: exchange.body() }))
+      .map(({ exchange }) => exchange)
       .filter(
         (each) => isOfEffect(each) && !this.heldLabels.has(labelOf(each)) && this.isOwn(each),
       );
@@ -223,11 +216,7 @@ export class Trial {
       label: generalised(download.filename, this.around.values),
     }));
     return this.proof.lackIn(
-      [
-        ...this.sentEarlier(),
-        ...this.made,
-        ...unheld.map((each) => describeRequest(each, this.around)),
-      ],
+      [...this.made, ...unheld.map((each) => describeExchange(each, this.around))],
       this.visits.list().map((url) => addressOf({ url }, this.around)),
       [...downloads, ...(observation?.opened ?? [])],
     );
@@ -252,4 +241,3 @@ export class Trial {
 }
 
 const giveUp = { milliseconds: answerMs, message: false } as const;
-const isEdit = (type = ''): boolean => /^(fill|type|select|check|uncheck)$/.test(type);
