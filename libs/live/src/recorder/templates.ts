@@ -34,8 +34,9 @@ function inText(template: string, values: RunValue[], anyCase = false): string {
   });
 }
 
+/** Half of a surrogate pair can't be encoded, and an address has a stand-in for it. */
 const encoded = (values: RunValue[], encode: (text: string) => string): RunValue[] =>
-  values.map(({ name, text }) => ({ name, text: encode(text.toWellFormed()) }));
+  values.map(({ name, text }) => ({ name, text: encode(text.replaceAll(/\p{Cs}/gu, '\uFFFD')) }));
 
 /** A name such as "Rose" is another word in lower case. */
 const inAnyCase = (values: RunValue[]): RunValue[] =>
