@@ -137,14 +137,21 @@ test("a count, and the id that the app gave the session's record, are left out",
   await expectReplay(recording, board(8, 4), '012');
 });
 
-test('a check in words keeps their number, and one for absence covers every row', async () => {
+test('a check keeps a count, and one for absence covers every row', async () => {
   const markup = '<a href="#done">Done (3)</a> <ul><li>Tea <button>Undo</button></li></ul>';
-  const { words } = await record(markup, async ({ input, ask }) => {
+  const { words } = await record(markup, async ({ input, ask, see }) => {
+    const { steps, element } = await ask('pick', await see(css('a')));
+    await input({ step: steps.find(({ type }) => type === 'assertVisible') });
+    await input({ action: 'click', match: element.selector });
     await input({ action: 'assert', assert: 'assertVisible', match: 'Done (3)' });
     const absence = { action: 'assert', assert: 'assertHidden', match: 'Undo', timeoutMs: 1 };
     expect((await ask('action', absence)).error).toContain('button "Undo" to be hidden');
   });
-  expect(words).toEqual(['Expect visible link "Done (3)"']);
+  expect(words).toEqual([
+    'Expect visible link "Done (3)"',
+    'Click link "Done"',
+    'Expect visible link "Done (3)"',
+  ]);
 });
 
 test('a column with no name of its own is known by its heading', async () => {

@@ -1,20 +1,10 @@
 import type { NamedElement } from '@matinee/replay';
 import { describeTarget, type Step, type Target, type TargetQuery } from '@matinee/steps';
+import { targetToSee, withNumbersOf } from '../checked-targets.ts';
 import type { SessionContext } from '../context.ts';
 import { poll } from '../live-driver.ts';
 import { type AimedStep, stepWith } from '../protocol/index.ts';
 import { asTemplates } from '../texts.ts';
-
-/** A target that rests on the very text that is checked could only ever pass or be missing. */
-const targetFor = (type: string, { target, anchor = target }: NamedElement): Target =>
-  asTemplates(/^(assertText|extract)$/.test(type) ? anchor : target);
-
-/** A recorded target leaves out a number that changes, but one that a check spells out is its point. */
-function withNumbersOf(words: string, { target, role, label }: NamedElement): TargetQuery {
-  if (!/\d/.test(words) || Object.values(target).includes(words)) return target;
-  const { scope, frame } = target;
-  return { ...(role && label === words ? { role, name: words } : { text: words }), scope, frame };
-}
 
 /** Turns a ref, a point or a few words into a target as lasting as a recording's. */
 export class TargetResolver {
@@ -27,7 +17,7 @@ export class TargetResolver {
     const targets = new Map<string, Target>();
     stepWith(step, (ref) => (targets.set(ref, ref), ref));
     for (const ref of targets.keys())
-      targets.set(ref, targetFor(step.type, await this.context.refs.element(ref)));
+      targets.set(ref, this.targetFor(step.type, await this.context.refs.element(ref)));
     return stepWith(step, (ref) => targets.get(ref) ?? ref);
   }
 
@@ -41,7 +31,11 @@ export class TargetResolver {
     const element = await this.context.driver.authoring.elementAt(target.point);
     if (!element) throw new Error(`There is no element at ${target.point.x}, ${target.point.y}`);
     const position = /^(click|hover)$/.test(type) ? element.position : undefined;
-    return { ...step, target: targetFor(type, element), ...(position && { position }) } as Step;
+    return {
+      ...step,
+      target: this.targetFor(type, element),
+      ...(position && { position }),
+    } as Step;
   }
 
   /** Waits for the one element that a target, or a control's label, names. */
@@ -67,6 +61,13 @@ export class TargetResolver {
     return only;
   }
 
+  private targetFor(type: string, element: NamedElement): Target {
+    const { target, anchor = target } = element;
+    if (type === 'assertVisible') return asTemplates(targetToSee(element, this.context.values));
+    // A target that rests on the very text that is checked could only ever pass or be missing.
+    return asTemplates(/^(assertText|extract)$/.test(type) ? anchor : target);
+  }
+
   /** Words that should be gone mean every row, and not only the one that has them now. */
   private async anywhere(target: TargetQuery): Promise<TargetQuery> {
     if (target.scope === undefined || target.nth !== undefined) return target;
@@ -77,7 +78,9 @@ export class TargetResolver {
 
   private async targetCalled(words: string, type: string, timeoutMs: number): Promise<Target> {
     if (!type.startsWith('assert'))
-      return words.includes('{{') ? words : targetFor(type, await this.element(words, timeoutMs));
+      return words.includes('{{')
+        ? words
+        : this.targetFor(type, await this.element(words, timeoutMs));
     // An assertion keeps the caller's own words, since what they name may be absent, or still to come.
     const { driver } = this.context;
     const [control, another] =

@@ -17,14 +17,14 @@ const byTestId = new RegExp(String.raw`^\[data-testid=(${quoted})\]$`);
 
 export function selectorOf(target: TargetQuery): Pick<LiveElement, 'selector' | 'selectorKind'> {
   const { strategy, value } = strategyOf(target);
-  const { scope, frame, hasText, nth, name } = target;
+  const { scope, frame, hasText, nth, name, exact } = target;
   const selectorKind = strategy === 'css' && /^#[\w-]+$/.test(value) ? 'id' : strategy;
   const simple: Partial<Record<typeof selectorKind, string>> = {
     id: strategy === 'css' ? value : undefined,
     testId: `[data-testid=${JSON.stringify(value)}]`,
     role: `role=${value}${name === undefined ? '' : `[name=${JSON.stringify(name)}]`}`,
   };
-  const isSimple = (scope ?? frame ?? hasText ?? nth ?? target.point) === undefined;
+  const isSimple = (scope ?? frame ?? hasText ?? nth ?? exact ?? target.point) === undefined;
   const selector = simple[selectorKind] ?? `${strategy}=${JSON.stringify(value)}`;
   return { selector: isSimple ? selector : JSON.stringify(target), selectorKind };
 }

@@ -1,6 +1,7 @@
 import { containsWhole, messageOf } from '@matinee/basics';
 import type { NamedElement, Point } from '@matinee/replay';
 import { describeTarget, type Step, type Target } from '@matinee/steps';
+import { targetToSee } from '../checked-targets.ts';
 import { bestMatches, type LiveDriver, locationOf } from '../live-driver.ts';
 import {
   type LiveElement,
@@ -34,7 +35,7 @@ function openingOf(text: string): string {
 }
 
 /** What can be done with an element, and what can be expected of it as it is now. */
-function stepsFor(element: NamedElement): Step[] {
+function stepsFor(element: NamedElement, values: RunValues): Step[] {
   const { target, anchor = target, control, text, value, checked, chosen, position } = element;
   const isField = control === 'text' || control === 'whole';
   const opening = openingOf(text);
@@ -48,7 +49,7 @@ function stepsFor(element: NamedElement): Step[] {
     control === 'toggle' && { type: checked ? 'uncheck' : 'check', target },
     { type: 'click', target, position },
     element.uniqueness ? { type: 'longPress', target } : { type: 'hover', target, position },
-    !element.unseen && { type: 'assertVisible', target },
+    !element.unseen && { type: 'assertVisible', target: targetToSee(element, values) },
     opening !== '' &&
       !element.unseen &&
       !element.secretName && {
@@ -93,7 +94,7 @@ export class Inspection {
   async pick(point: Point): Promise<LiveReply<'pick'>> {
     const element = await this.driver.authoring.elementAt(point);
     if (!element) return { steps: [] };
-    const steps = stepsFor(element).map((step) =>
+    const steps = stepsFor(element, this.values).map((step) =>
       this.secrets.hide(this.secrets.nameIn(this.values.nameIn(step))),
     );
     return { element: this.present(element), box: element.box, steps };

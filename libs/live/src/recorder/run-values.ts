@@ -93,6 +93,10 @@ export class RunValues {
     return targetWithVariables(target, this.all);
   }
 
+  areIn(target: Target): boolean {
+    return !isSameTarget(this.nameInTarget(target), target);
+  }
+
   /** A fingerprint belongs to its target as that is written, and says what the variables stood for. */
   nameInFingerprint(fingerprint: Fingerprint): Fingerprint {
     const target = this.nameInTarget(fingerprint.target);

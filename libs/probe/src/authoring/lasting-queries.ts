@@ -10,7 +10,9 @@ function beforeCount(element: Element, words: string): string | undefined {
   const [, label, count = ''] = /^(\D+?) ?(\(\d+\+?\)|\d+\+?)$/.exec(words) ?? [];
   const isBadge = (part: Element): boolean => part.textContent.trim() === count;
   const isCount =
-    label && (count.startsWith('(') || [...element.querySelectorAll('*')].some(isBadge));
+    label &&
+    ((count.startsWith('(') && words.endsWith(` ${count}`)) ||
+      [...element.querySelectorAll('*')].some(isBadge));
   return isCount && /\p{L}{2}/u.test(label) ? label : undefined;
 }
 
