@@ -1,5 +1,6 @@
 // Finds the row, card or list item that an element belongs to, even while it is the only one.
 import type { TargetQuery } from '@matinee/steps';
+import { cachedPerRead } from '../read-cache.ts';
 import { hasOtherNumber, holdsOwnValue } from './changing-texts.ts';
 import { isRow, meaningfulQueries, tellingTexts } from './queries.ts';
 import { stableClasses } from './stable-names.ts';
@@ -15,6 +16,8 @@ export interface Row {
 }
 
 const maxDepth = 12;
+/** With more text than this, an article or a table's row is the page itself. */
+const maxText = 10_000;
 /** What is in one of these belongs to it, and not to a row around it. */
 const boundaries = /^((alert)?dialog|main|navigation|menu(bar)?|tablist|banner|contentinfo)$/;
 const itemClass = /(^|[-_]|[a-z](?=[A-Z]))(item|card|entry|tile|record)$|[-_a-z]row$/i;
@@ -32,7 +35,9 @@ const isOwnRecord = (container: Element): boolean =>
   ![...container.querySelectorAll(rowMarkup)].some((row) => holdsOwnValue(row.textContent));
 
 /** The ways to ask for a container as one of a list, if it is one. */
-function kindsOf(container: Element): TargetQuery[] {
+const kindsOf = cachedPerRead((container: Element): TargetQuery[] => {
+  const text = container.textContent;
+  if (text.length > maxText && !holdsOwnValue(text)) return [];
   const testId = container.getAttribute('data-testid');
   if (isRow(container)) return container.closest('thead') ? [] : [{ role: roleOf(container) }];
   const classes = stableClasses(container);
@@ -47,7 +52,9 @@ function kindsOf(container: Element): TargetQuery[] {
     ...(testId && !hasOtherNumber(testId) ? [{ testId }] : []),
     ...classes.map((name) => ({ css: `.${name}` })),
   ];
-}
+});
+
+const namesIn = cachedPerRead((container: Element) => tellingTexts(container, undefined, true));
 
 /** The rows around an element that have a name, the nearest first. */
 export function* rowsOf(element: Element, containers: Element[]): Generator<Row> {
@@ -57,7 +64,7 @@ export function* rowsOf(element: Element, containers: Element[]): Generator<Row>
     const kinds = kindsOf(container);
     if (kinds.length === 0) continue;
     const names = tellingTexts(container, element, true);
-    const all = tellingTexts(container, undefined, true);
+    const all = namesIn(container);
     // No other record has one of these, so it will do even where it is the element's own text.
     const own = all.filter(holdsOwnValue);
     const byText = (own.length > 0 ? own : names).flatMap((hasText) =>
