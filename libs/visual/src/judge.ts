@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { changedPixels, hasPaint, margins } from './changes.ts';
+import { changedPixels, withMargins } from './changes.ts';
+import { hasPaint, withoutMasked } from './masks.ts';
 import { fill, padded, type Pixels, type Rectangle, type Size, wordsOf } from './pixels.ts';
 import { encode } from './png.ts';
 import { type Region, Regions } from './regions.ts';
@@ -69,18 +70,14 @@ async function findChanges(
     for (const rows of strips) if (hasPaint((await read('expected', rows)).data)) return false;
     return true;
   }
-  let seam: Uint8Array | undefined;
   for (const [top, bottom] of strips) {
-    const from = Math.max(0, top - margins.all);
-    const rows: Rows = [from, Math.min(height, bottom + margins.all)];
+    const rows = withMargins([top, bottom], height);
+    const [from] = rows;
     const [before, after] = await Promise.all([read('expected', rows), read('actual', rows)]);
     if (hasPaint(before.data)) wasUnpainted = false;
     else if (hasPaint(after.data)) wasUnpainted ??= await isUnpainted();
-    const above = seam && { row: top - from - margins.fine, changed: seam };
-    seam = new Uint8Array(width);
-    const below = { row: bottom - from - margins.fine, changed: seam };
     const moved = masks.map((mask) => ({ ...mask, y: mask.y - from }));
-    const found = changedPixels(before, after, moved, wasUnpainted ?? false, { above, below });
+    const found = changedPixels(before, withoutMasked(before, after, moved, wasUnpainted ?? false));
     const own = Buffer.from(found.buffer, (top - from) * width, (bottom - top) * width);
     // Memory that is never written to costs nothing.
     if (own.includes(1)) changed.set(own, top * width);

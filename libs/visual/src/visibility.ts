@@ -1,0 +1,204 @@
+// Whether a person would see a difference in a cell. Smoothing, scaling and lossy encoding move light
+// between neighbouring pixels and keep its sum. Each rule here looks for something that they can't do.
+import { brightness, greenToPurple, largestShift, orangeToBlue } from './colour.ts';
+import { blurred, cellSize, extreme, indexOf, Patch, stride } from './patch.ts';
+import type { Picture } from './picture.ts';
+import { type Area, areaReach, Surroundings } from './surroundings.ts';
+
+/** Numbers are levels of 255, unless they say otherwise. Less than this is rounding. */
+export const faintest = 3;
+/** The eye's threshold grows with the contrast around a place, but isn't 0 where there is none. */
+const baseContrast = 40;
+
+/** A limit is a `share` of the contrast, plus the noise times `noise`, up to the share `most`. */
+interface Limit {
+  share: number;
+  noise: number;
+  most: number;
+}
+
+/** In what a browser draws, and in what has the grain of a photo that was encoded or scaled again. */
+const limits = {
+  drawn: {
+    stroke: { share: 0.04, noise: 2, most: 0.07 },
+    blot: { share: 0.15, noise: 2, most: 0.18 },
+    fill: faintest,
+    mean: 2.5,
+    ink: { levels: 10, noise: 0 },
+    hue: { levels: 3, noise: 0, share: 0 },
+  },
+  grainy: {
+    stroke: { share: 0.08, noise: 4, most: 0.36 },
+    blot: { share: 0.15, noise: 2.5, most: 0.3 },
+    fill: 10,
+    mean: 4.5,
+    ink: { levels: 22, noise: 3 },
+    hue: { levels: 8, noise: 1, share: 0.1 },
+  },
+};
+type Limits = (typeof limits)['drawn'];
+
+/** A single pixel is seen from this difference in brightness. */
+const strokeLevels = 28;
+/** The smallest square and the shortest line that count as a fill, in pixels. */
+const fill = { side: 6, length: 24 };
+
+/** A cell's verdict depends on no row further from it than this. */
+export const rowsSeen = Math.max(fill.length, areaReach * cellSize + 1);
+
+const limitOf = ({ share, noise, most }: Limit, contrast: number, area: Area): number =>
+  Math.min(most * contrast, share * contrast + noise * area.commonNoise);
+
+/** The mean colour of an area moved, or it lost most of its detail. */
+function hasAreaChanged({ shift, noise, detailBefore, detailAfter }: Area, { mean }: Limits): boolean {
+  const [less, more] = [Math.min(detailBefore, detailAfter), Math.max(detailBefore, detailAfter)];
+  return shift > mean + 0.4 * noise || 0.4 * more > less + 1;
+}
+
+/**
+ * How much of a pixel's difference is left if either picture may move by half a pixel. This is the
+ * dissimilarity of Birchfield and Tomasi, which doesn't depend on how an edge was sampled.
+ */
+function unexplained({ before, after, shifts }: Patch, at: number): number {
+  const shift = shifts[at] ?? 0;
+  const sign = Math.sign(shift);
+  let nearest = 0;
+  for (const step of [-stride, -1, 1, stride])
+    nearest = Math.max(
+      nearest,
+      sign * ((before[at + step] ?? 0) - (before[at] ?? 0)),
+      sign * ((after[at] ?? 0) - (after[at + step] ?? 0)),
+    );
+  return Math.abs(shift) - nearest / 2;
+}
+
+/** A stroke came or went, as in another digit, or a blot of fainter pixels did. */
+function hasNewShape(light: Patch, at: number, area: Area, { stroke, blot }: Limits): boolean {
+  const isStark = Math.abs(light.shifts[at] ?? 0) >= strokeLevels;
+  const left = isStark ? unexplained(light, at) : 0;
+  const around = Math.abs(blurred(light.shifts, at, 1));
+  const least = baseContrast + Math.abs(light.shifts[at] ?? 0);
+  if (left <= limitOf(stroke, least, area) && around <= limitOf(blot, least, area)) return false;
+  const contrast = baseContrast + light.contrast(at);
+  return left > limitOf(stroke, contrast, area) || around > limitOf(blot, contrast, area);
+}
+
+/**
+ * Text or a line became darker or lighter: a pixel is beyond all that the other picture has nearby,
+ * and the ink around it followed. Sharper smoothing does only the first, and a heavier stroke the second.
+ */
+function hasNewInk(light: Patch, at: number, area: Area, { ink }: Limits): boolean {
+  const shift = light.shifts[at] ?? 0;
+  const least = ink.levels + ink.noise * area.commonNoise;
+  if (Math.abs(shift) <= least) return false;
+  const isBeyond = (own: Int16Array, other: Int16Array, sign: number): boolean => {
+    const peak = sign * (own[at] ?? 0);
+    const beyond = peak - extreme(other, at, 3, sign);
+    if (beyond <= least || beyond <= least + 0.05 * light.contrast(at)) return false;
+    const paper = -Math.max(extreme(own, at, 4, -sign), extreme(other, at, 3, -sign));
+    const coverage = (sign * blurred(own, at, 4) - paper) / (peak - paper);
+    const moved = 0.3 * (light.slope(at, 4, 1) + light.slope(at, 4, stride));
+    const gained = Math.sign(shift) * blurred(light.shifts, at, 4) - moved;
+    return gained > Math.max(2, (beyond * coverage) / 2);
+  };
+  const sign = Math.sign(shift);
+  return isBeyond(light.after, light.before, sign) || isBeyond(light.before, light.after, -sign);
+}
+
+/**
+ * Hue is seen only blurred. Text that is smoothed in colour has its red and blue a third of a pixel
+ * to either side, so it gets `fringes` in proportion to how brightness slopes along the row.
+ */
+function hasNewHue(
+  tint: Patch,
+  fringes: number,
+  light: Patch,
+  at: number,
+  area: Area,
+  { hue }: Limits,
+): boolean {
+  let limit = hue.levels + hue.noise * area.commonNoise;
+  if (Math.abs(tint.shifts[at] ?? 0) < 2 * hue.levels) return false;
+  const shift = Math.abs(blurred(tint.shifts, at, 3));
+  if (shift <= limit) return false;
+  limit += 0.02 * light.contrast(at) + hue.share * tint.contrast(at);
+  if (shift <= limit) return false;
+  limit += fringes * light.slope(at, 3, 1);
+  return shift > limit && shift > limit + (tint.slope(at, 3, 1) + tint.slope(at, 3, stride)) / 2;
+}
+
+export class Visibility {
+  private readonly surroundings: Surroundings;
+  private readonly light = new Patch(brightness);
+  private readonly hues = [
+    { tint: new Patch(orangeToBlue), fringes: 0.5 },
+    { tint: new Patch(greenToPurple), fringes: 0.1 },
+  ];
+
+  constructor(
+    private readonly before: Picture,
+    private readonly after: Picture,
+  ) {
+    this.surroundings = new Surroundings(before, after);
+  }
+
+  isSeenIn(column: number, row: number): boolean {
+    const { before, after, light } = this;
+    const [left, top] = [column * cellSize, row * cellSize];
+    const width = Math.min(cellSize, before.width - left);
+    const height = Math.min(cellSize, before.height - top);
+    const some = (rule: (across: number, down: number) => boolean): boolean => {
+      for (let down = 0; down < height; down++)
+        for (let across = 0; across < width; across++) if (rule(across, down)) return true;
+      return false;
+    };
+    // Most of a page that has moved is over any limit, and needs no look at its surroundings.
+    if (some((x, y) => this.hasFlipped(left + x, top + y))) return true;
+
+    const area = this.surroundings.around(column, row);
+    const limit = area.isGrainy ? limits.grainy : limits.drawn;
+    if (hasAreaChanged(area, limit)) return true;
+    if (some((x, y) => this.startsNewFill(left + x, top + y, limit))) return true;
+
+    light.fill(before, after, left, top);
+    const hasNewLight = (at: number): boolean =>
+      Math.abs(light.shifts[at] ?? 0) >= 2 * faintest &&
+      (hasNewShape(light, at, area, limit) || hasNewInk(light, at, area, limit));
+    if (some((x, y) => hasNewLight(indexOf(x, y)))) return true;
+    return this.hues.some(({ tint, fringes }) => {
+      tint.fill(before, after, left, top);
+      return some((x, y) => hasNewHue(tint, fringes, light, indexOf(x, y), area, limit));
+    });
+  }
+
+  /** From dark to light or back, which no smoothing does. */
+  private hasFlipped(x: number, y: number): boolean {
+    return Math.abs(brightness(this.after.at(x, y)) - brightness(this.before.at(x, y))) > 192;
+  }
+
+  /** A square or a line shifted evenly, as with a new colour and never with noise. */
+  private startsNewFill(x: number, y: number, limit: Limits): boolean {
+    const old = this.before.at(x, y);
+    const now = this.after.at(x, y);
+    const levels = largestShift(old, now);
+    if (levels < limit.fill) return false;
+    if (this.isEven(x, y, fill.side, fill.side)) return true;
+    // In a thin line, a faint hue isn't seen.
+    if (Math.abs(brightness(now) - brightness(old)) < limit.fill && levels < 3 * limit.fill)
+      return false;
+    if (this.isEven(x, y, fill.length, 1)) return true;
+    // The stem of a tall letter has an even fringe.
+    const isFringe = Math.abs(orangeToBlue(now) - orangeToBlue(old)) >= faintest;
+    return !isFringe && this.isEven(x, y, 1, fill.length);
+  }
+
+  private isEven(left: number, top: number, width: number, height: number): boolean {
+    const { before, after } = this;
+    if (!before.holds(left + width - 1, top + height - 1)) return false;
+    const shift = after.at(left, top) - before.at(left, top);
+    for (let y = top; y < top + height; y++)
+      for (let x = left; x < left + width; x++)
+        if (after.at(x, y) - before.at(x, y) !== shift) return false;
+    return true;
+  }
+}
