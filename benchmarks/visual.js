@@ -1,4 +1,4 @@
-// Compares a changed 1280×800 pair, against the usual way: pngjs and pixelmatch on the main thread.
+// Times the comparison of a 1280×800 pair, against the usual way: pngjs and pixelmatch on the main thread.
 import { availableParallelism, loadavg } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';

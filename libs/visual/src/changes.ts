@@ -2,13 +2,14 @@
 import { alpha, largestShift } from './colour.ts';
 import { cellSize } from './patch.ts';
 import { Picture } from './picture.ts';
-import { fill, type Pixels, wordsOf } from './pixels.ts';
+import { fill, type Pixels, type Size, wordsOf } from './pixels.ts';
 import type { Rows } from './strips.ts';
 import { faintest, rowsSeen, Visibility } from './visibility.ts';
 
 /** The soft edge of a change is part of it, so many cells far. */
 const softEdge = 2;
-const [equal, differing, seen] = [0, 1, 2];
+/** What is known of a cell. */
+const [equal, differing, seen, unseen] = [0, 1, 2, 3];
 
 /** The rows that the changes in some rows depend on. They start where a cell does. */
 export function withMargins([top, bottom]: Rows, height: number): Rows {
@@ -41,27 +42,41 @@ function markDiffering(before: Pixels, after: Pixels, pixels: Uint8Array, cells:
   }
 }
 
+/** 1 for each cell that is seen to differ, and for those around it. */
+function keptCells(cells: Uint8Array, grid: Size, visibility: Visibility): Uint8Array {
+  const { width, height } = grid;
+  const kept = new Uint8Array(cells.length);
+  function wouldKeepMore(column: number, row: number): boolean {
+    for (let y = Math.max(0, row - softEdge); y <= Math.min(height - 1, row + softEdge); y++)
+      for (let x = Math.max(0, column - softEdge); x <= Math.min(width - 1, column + softEdge); x++)
+        if (cells[y * width + x] !== equal && kept[y * width + x] === 0) return true;
+    return false;
+  }
+  const side = 2 * softEdge + 1;
+  // In a page that has moved, a coarse pass keeps nearly every cell and spares the rest a close look.
+  for (const step of [side - 1, 1])
+    for (let row = 0; row < height; row += step)
+      for (let column = 0; column < width; column += step) {
+        const state = cells[row * width + column];
+        if (state === equal || state === unseen || !wouldKeepMore(column, row)) continue;
+        if (state === seen || visibility.isSeenIn(column, row))
+          fill(kept, grid, { x: column - softEdge, y: row - softEdge, width: side, height: side }, 1);
+        else cells[row * width + column] = unseen;
+      }
+  return kept;
+}
+
 /** A byte for each pixel of two strips of one size: 1 where it has changed. Their margins are inexact. */
 export function changedPixels(before: Pixels, after: Pixels): Uint8Array {
   const { width, height } = before;
-  const [across, down] = [Math.ceil(width / cellSize), Math.ceil(height / cellSize)];
+  const grid = { width: Math.ceil(width / cellSize), height: Math.ceil(height / cellSize) };
   const changed = new Uint8Array(width * height);
-  const cells = new Uint8Array(across * down).fill(equal);
+  const cells = new Uint8Array(grid.width * grid.height);
   markDiffering(before, after, changed, cells);
-
-  const visibility = new Visibility(new Picture(before), new Picture(after));
-  const kept = new Uint8Array(cells.length);
-  const grid = { width: across, height: down };
-  const side = 2 * softEdge + 1;
-  for (let cell = 0; cell < cells.length; cell++) {
-    if (cells[cell] === equal) continue;
-    const [column, row] = [cell % across, Math.floor(cell / across)];
-    if (cells[cell] === seen || visibility.isSeenIn(column, row))
-      fill(kept, grid, { x: column - softEdge, y: row - softEdge, width: side, height: side }, 1);
-  }
+  const kept = keptCells(cells, grid, new Visibility(new Picture(before), new Picture(after)));
   for (let cell = 0; cell < cells.length; cell++) {
     if (cells[cell] === equal || kept[cell] === 1) continue;
-    const [x, y] = [(cell % across) * cellSize, Math.floor(cell / across) * cellSize];
+    const [x, y] = [(cell % grid.width) * cellSize, Math.floor(cell / grid.width) * cellSize];
     fill(changed, before, { x, y, width: cellSize, height: cellSize }, 0);
   }
   return changed;

@@ -42,7 +42,7 @@ export interface Area {
 export const areaReach = 2;
 /** A step of more levels crosses an edge. */
 const smoothStep = 8;
-const grain = { ofSmoothSteps: 0.08, theOtherWay: 0.1 };
+const grain = { ofSmoothSteps: 0.08, theOtherWay: 0.1, texturedCells: 4, mostBlankSteps: 24 };
 /** A letter touches up to six cells. */
 const letterCells = 6;
 
@@ -62,6 +62,7 @@ export class Surroundings {
   around(column: number, row: number): Area {
     const all = noSums();
     const noises: number[] = [];
+    let textured = 0;
     const [right, bottom] = [
       Math.min(this.across - 1, column + areaReach),
       Math.min(this.down - 1, row + areaReach),
@@ -80,6 +81,8 @@ export class Surroundings {
         all.smooth += cell.smooth;
         all.grainy += cell.grainy;
         noises.push(cell.noise);
+        // Grass has hardly a smooth step, so the blank page beside it would outvote it.
+        if (cell.noise > 0 && cell.smooth - cell.grainy < cellSize) textured++;
       }
     const pixels = noises.length * cellSize ** 2;
     const steps = 2 * pixels;
@@ -90,7 +93,7 @@ export class Surroundings {
       noise: all.noise / steps,
       commonNoise: (Int32Array.from(noises).sort().at(-1 - letterCells) ?? 0) / (2 * cellSize ** 2),
       isGrainy:
-        all.grainy > grain.ofSmoothSteps * all.smooth &&
+        (all.grainy > grain.ofSmoothSteps * all.smooth || textured >= grain.texturedCells) &&
         Math.min(all.lighter, all.darker) >= grain.theOtherWay * Math.max(all.lighter, all.darker),
     };
   }
@@ -105,6 +108,7 @@ export class Surroundings {
   private measure(left: number, top: number): Sums {
     const { before, after } = this;
     const sums = noSums();
+    let blank = 0;
     for (let y = top; y < top + cellSize; y++)
       for (let x = left; x < left + cellSize; x++) {
         const old = before.at(x, y);
@@ -119,6 +123,7 @@ export class Surroundings {
           const nextNow = after.at(x + 1 - down, y + down);
           if (nextOld === old && nextNow === now) {
             sums.smooth++;
+            if (old === now) blank++;
             continue;
           }
           const oldStep = brightness(nextOld) - brightness(old);
@@ -131,6 +136,8 @@ export class Surroundings {
           if (now - old !== nextNow - nextOld) sums.grainy++;
         }
       }
+    // The soft rim of pale text isn't grain: the paper between its letters is untouched.
+    if (blank > grain.mostBlankSteps) sums.grainy = 0;
     return sums;
   }
 }

@@ -25,15 +25,15 @@ const limits = {
     fill: faintest,
     mean: 2.5,
     ink: { levels: 10, noise: 0 },
-    hue: { levels: 3, noise: 0, share: 0 },
+    hue: { levels: 3, noise: 0, share: 0, stroke: 0.12 },
   },
   grainy: {
-    stroke: { share: 0.08, noise: 4, most: 0.36 },
-    blot: { share: 0.15, noise: 2.5, most: 0.3 },
+    stroke: { share: 0.12, noise: 4, most: 0.36 },
+    blot: { share: 0.18, noise: 2.5, most: 0.3 },
     fill: 10,
     mean: 4.5,
     ink: { levels: 22, noise: 3 },
-    hue: { levels: 8, noise: 1, share: 0.1 },
+    hue: { levels: 8, noise: 1, share: 0.1, stroke: 0.5 },
   },
 };
 type Limits = (typeof limits)['drawn'];
@@ -41,7 +41,7 @@ type Limits = (typeof limits)['drawn'];
 /** A single pixel is seen from this difference in brightness. */
 const strokeLevels = 28;
 /** The smallest square and the shortest line that count as a fill, in pixels. */
-const fill = { side: 6, length: 24 };
+const fill = { side: 4, faintSide: 6, length: 24 };
 
 /** A cell's verdict depends on no row further from it than this. */
 export const rowsSeen = Math.max(fill.length, areaReach * cellSize + 1);
@@ -106,7 +106,7 @@ function hasNewInk(light: Patch, at: number, area: Area, { ink }: Limits): boole
 }
 
 /**
- * Hue is seen only blurred. Text that is smoothed in colour has its red and blue a third of a pixel
+ * Hue is seen blurred, unless it is stark. Text that is smoothed in colour has its red and blue a third of a pixel
  * to either side, so it gets `fringes` in proportion to how brightness slopes along the row.
  */
 function hasNewHue(
@@ -119,6 +119,11 @@ function hasNewHue(
 ): boolean {
   let limit = hue.levels + hue.noise * area.commonNoise;
   if (Math.abs(tint.shifts[at] ?? 0) < 2 * hue.levels) return false;
+  // Yellow on white has strokes that brightness hardly shows.
+  const left = unexplained(tint, at) - limit - hue.stroke * baseContrast;
+  const fringe = left > 0 ? fringes * light.contrast(at) : 0;
+  if (left > fringe && left > fringe + hue.stroke * tint.contrast(at)) return true;
+
   const shift = Math.abs(blurred(tint.shifts, at, 3));
   if (shift <= limit) return false;
   limit += 0.02 * light.contrast(at) + hue.share * tint.contrast(at);
@@ -132,7 +137,7 @@ export class Visibility {
   private readonly light = new Patch(brightness);
   private readonly hues = [
     { tint: new Patch(orangeToBlue), fringes: 0.5 },
-    { tint: new Patch(greenToPurple), fringes: 0.1 },
+    { tint: new Patch(greenToPurple), fringes: 0.15 },
   ];
 
   constructor(
@@ -182,14 +187,21 @@ export class Visibility {
     const now = this.after.at(x, y);
     const levels = largestShift(old, now);
     if (levels < limit.fill) return false;
-    if (this.isEven(x, y, fill.side, fill.side)) return true;
+    const isFaint = levels < 3 * limit.fill;
+    const side = isFaint ? fill.faintSide : fill.side;
+    if (this.isEven(x, y, side, side)) return true;
     // In a thin line, a faint hue isn't seen.
-    if (Math.abs(brightness(now) - brightness(old)) < limit.fill && levels < 3 * limit.fill)
+    if (isFaint && Math.abs(brightness(now) - brightness(old)) < limit.fill)
       return false;
     if (this.isEven(x, y, fill.length, 1)) return true;
-    // The stem of a tall letter has an even fringe.
-    const isFringe = Math.abs(orangeToBlue(now) - orangeToBlue(old)) >= faintest;
-    return !isFringe && this.isEven(x, y, 1, fill.length);
+    return this.isEven(x, y, 1, fill.length) && !this.isFringe(x, y);
+  }
+
+  /** Along the stem of a tall letter that is smoothed in colour, each column has a tint of its own. */
+  private isFringe(x: number, y: number): boolean {
+    const tintAt = (column: number): number =>
+      orangeToBlue(this.after.at(column, y)) - orangeToBlue(this.before.at(column, y));
+    return [x - 1, x + 1].some((beside) => tintAt(beside) !== 0 && tintAt(beside) !== tintAt(x));
   }
 
   private isEven(left: number, top: number, width: number, height: number): boolean {
