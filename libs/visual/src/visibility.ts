@@ -1,6 +1,7 @@
 // Whether a person would see a difference in a cell. Smoothing, scaling and lossy encoding move light
 // between neighbouring pixels and keep its sum. Each rule here looks for something that they can't do.
-import { brightness, greenToPurple, largestShift, orangeToBlue } from './colour.ts';
+import { brightness, greenToPurple, orangeToBlue } from './colour.ts';
+import { Fills, lineLength } from './fills.ts';
 import { blurred, cellSize, extreme, indexOf, Patch, stride } from './patch.ts';
 import type { Picture } from './picture.ts';
 import { type Area, areaReach, Surroundings } from './surroundings.ts';
@@ -21,6 +22,7 @@ interface Limit {
 const limits = {
   drawn: {
     stroke: { share: 0.04, noise: 2, most: 0.07 },
+    ridge: { share: 0.42, noise: 4, most: 0.7 },
     blot: { share: 0.15, noise: 2, most: 0.18 },
     fill: faintest,
     mean: 2.5,
@@ -29,6 +31,7 @@ const limits = {
   },
   grainy: {
     stroke: { share: 0.12, noise: 4, most: 0.36 },
+    ridge: { share: 1, noise: 0, most: 1 },
     blot: { share: 0.18, noise: 2.5, most: 0.3 },
     fill: 10,
     mean: 4.5,
@@ -40,11 +43,11 @@ type Limits = (typeof limits)['drawn'];
 
 /** A single pixel is seen from this difference in brightness. */
 const strokeLevels = 28;
-/** The smallest square and the shortest line that count as a fill, in pixels. */
-const fill = { side: 4, faintSide: 6, length: 24 };
 
 /** A cell's verdict depends on no row further from it than this. */
-export const rowsSeen = Math.max(fill.length, areaReach * cellSize + 1);
+export const rowsSeen = Math.max(lineLength, areaReach * cellSize + 1);
+
+const neighbours = [-stride, -1, 1, stride];
 
 const limitOf = ({ share, noise, most }: Limit, contrast: number, area: Area): number =>
   Math.min(most * contrast, share * contrast + noise * area.commonNoise);
@@ -56,31 +59,41 @@ function hasAreaChanged({ shift, noise, detailBefore, detailAfter }: Area, { mea
 }
 
 /**
- * How much of a pixel's difference is left if either picture may move by half a pixel. This is the
- * dissimilarity of Birchfield and Tomasi, which doesn't depend on how an edge was sampled.
+ * How much of a pixel's difference is left if a picture may move by half a pixel: the dissimilarity
+ * of Birchfield and Tomasi, which doesn't depend on how an edge was sampled.
  */
 function unexplained({ before, after, shifts }: Patch, at: number): number {
-  const shift = shifts[at] ?? 0;
-  const sign = Math.sign(shift);
-  let nearest = 0;
-  for (const step of [-stride, -1, 1, stride])
-    nearest = Math.max(
-      nearest,
-      sign * ((before[at + step] ?? 0) - (before[at] ?? 0)),
-      sign * ((after[at] ?? 0) - (after[at + step] ?? 0)),
-    );
-  return Math.abs(shift) - nearest / 2;
+  const shift = Math.abs(shifts[at] ?? 0);
+  const sign = Math.sign(shifts[at] ?? 0);
+  let inBefore = 0;
+  let inAfter = 0;
+  for (const step of neighbours) {
+    inBefore = Math.max(inBefore, sign * ((before[at + step] ?? 0) - (before[at] ?? 0)));
+    inAfter = Math.max(inAfter, sign * ((after[at] ?? 0) - (after[at + step] ?? 0)));
+  }
+  return shift - Math.max(inBefore, inAfter) / 2;
+}
+
+/** Whether a pixel is lighter, or darker, than both of its neighbours in a row or in a column. */
+function isRidge(values: Int16Array, at: number): boolean {
+  const rise = (step: number): number => (values[at] ?? 0) - (values[at + step] ?? 0);
+  return rise(-1) * rise(1) > 0 || rise(-stride) * rise(stride) > 0;
 }
 
 /** A stroke came or went, as in another digit, or a blot of fainter pixels did. */
-function hasNewShape(light: Patch, at: number, area: Area, { stroke, blot }: Limits): boolean {
-  const isStark = Math.abs(light.shifts[at] ?? 0) >= strokeLevels;
-  const left = isStark ? unexplained(light, at) : 0;
-  const around = Math.abs(blurred(light.shifts, at, 1));
-  const least = baseContrast + Math.abs(light.shifts[at] ?? 0);
-  if (left <= limitOf(stroke, least, area) && around <= limitOf(blot, least, area)) return false;
-  const contrast = baseContrast + light.contrast(at);
-  return left > limitOf(stroke, contrast, area) || around > limitOf(blot, contrast, area);
+function hasNewShape(light: Patch, at: number, area: Area, limit: Limits): boolean {
+  const shift = Math.abs(light.shifts[at] ?? 0);
+  const isStark = shift >= strokeLevels;
+  const stroke = isStark ? unexplained(light, at) : 0;
+  // Inside a tiny letter, some neighbour explains anything.
+  const ridge = isStark && isRidge(light.before, at) && isRidge(light.after, at) ? shift : 0;
+  const blot = Math.abs(blurred(light.shifts, at, 1));
+  const isOver = (contrast: number): boolean =>
+    stroke > limitOf(limit.stroke, baseContrast + contrast, area) ||
+    ridge > limitOf(limit.ridge, contrast, area) ||
+    blot > limitOf(limit.blot, baseContrast + contrast, area);
+  // The contrast is at least the shift, and is slow to measure.
+  return isOver(shift) && isOver(light.contrast(at));
 }
 
 /**
@@ -134,6 +147,7 @@ function hasNewHue(
 
 export class Visibility {
   private readonly surroundings: Surroundings;
+  private readonly fills: Fills;
   private readonly light = new Patch(brightness);
   private readonly hues = [
     { tint: new Patch(orangeToBlue), fringes: 0.5 },
@@ -145,6 +159,7 @@ export class Visibility {
     private readonly after: Picture,
   ) {
     this.surroundings = new Surroundings(before, after);
+    this.fills = new Fills(before, after);
   }
 
   isSeenIn(column: number, row: number): boolean {
@@ -163,7 +178,7 @@ export class Visibility {
     const area = this.surroundings.around(column, row);
     const limit = area.isGrainy ? limits.grainy : limits.drawn;
     if (hasAreaChanged(area, limit)) return true;
-    if (some((x, y) => this.startsNewFill(left + x, top + y, limit))) return true;
+    if (some((x, y) => this.fills.startsAt(left + x, top + y, limit.fill))) return true;
 
     light.fill(before, after, left, top);
     const hasNewLight = (at: number): boolean =>
@@ -179,38 +194,5 @@ export class Visibility {
   /** From dark to light or back, which no smoothing does. */
   private hasFlipped(x: number, y: number): boolean {
     return Math.abs(brightness(this.after.at(x, y)) - brightness(this.before.at(x, y))) > 192;
-  }
-
-  /** A square or a line shifted evenly, as with a new colour and never with noise. */
-  private startsNewFill(x: number, y: number, limit: Limits): boolean {
-    const old = this.before.at(x, y);
-    const now = this.after.at(x, y);
-    const levels = largestShift(old, now);
-    if (levels < limit.fill) return false;
-    const isFaint = levels < 3 * limit.fill;
-    const side = isFaint ? fill.faintSide : fill.side;
-    if (this.isEven(x, y, side, side)) return true;
-    // In a thin line, a faint hue isn't seen.
-    if (isFaint && Math.abs(brightness(now) - brightness(old)) < limit.fill)
-      return false;
-    if (this.isEven(x, y, fill.length, 1)) return true;
-    return this.isEven(x, y, 1, fill.length) && !this.isFringe(x, y);
-  }
-
-  /** Along the stem of a tall letter that is smoothed in colour, each column has a tint of its own. */
-  private isFringe(x: number, y: number): boolean {
-    const tintAt = (column: number): number =>
-      orangeToBlue(this.after.at(column, y)) - orangeToBlue(this.before.at(column, y));
-    return [x - 1, x + 1].some((beside) => tintAt(beside) !== 0 && tintAt(beside) !== tintAt(x));
-  }
-
-  private isEven(left: number, top: number, width: number, height: number): boolean {
-    const { before, after } = this;
-    if (!before.holds(left + width - 1, top + height - 1)) return false;
-    const shift = after.at(left, top) - before.at(left, top);
-    for (let y = top; y < top + height; y++)
-      for (let x = left; x < left + width; x++)
-        if (after.at(x, y) - before.at(x, y) !== shift) return false;
-    return true;
   }
 }
