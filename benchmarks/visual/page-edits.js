@@ -24,7 +24,9 @@ export const edits = {
   })),
   'one digit in a paragraph': withDigits(11).map((one) => ({
     ...one,
-    texts: one.texts.map((number) => `Your seats are held for\nbooking ${number} until the\nevening of the show`),
+    texts: one.texts.map(
+      (number) => `Your seats are held for\nbooking ${number} until the\nevening of the show`,
+    ),
     styles: Array(2).fill('white-space: pre; line-height: 1.2'),
   })),
   punctuation: [

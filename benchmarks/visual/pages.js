@@ -12,7 +12,7 @@ export const halves = {
     quill: [servePages, '/quill/', ['coffee.png', 'grass.png']],
     'json-editor': [realApps['json-editor'], '/json-editor.html', ['retina.jpg', 'page.png']],
     'svg-edit': [heldBackApps['svg-edit'], '/', ['ihc.png', 'logo.png']],
-    tiddlywiki: [realApps.tiddlywiki, '/', ['clock_motion.png', 'astronaut.png']],
+    tiddlywiki: [() => realApps.tiddlywiki(), '/', ['clock_motion.png', 'astronaut.png']],
   },
   'held-back': {
     'node-red-4': [serveNodeRed, '/', ['chelsea.png', 'gravel.png']],

@@ -95,10 +95,11 @@ async function* smoothedPairs({ grey, rgb, bgr }) {
   yield* quarters('same/whole screen saved as JPEG', plain, saved);
   await grey.evaluate(() => {
     const rounded = [...document.querySelectorAll('*')]
-      .map((element) => [element, getComputedStyle(element).borderRadius])
-      .filter(([, radius]) => /^[1-9][\d.]*px$/.test(radius));
-    for (const [{ style }, radius] of rounded) style.borderRadius = `calc(${radius} + 0.5px)`;
-    globalThis.undoEdit = () => rounded.forEach(([{ style }, to]) => (style.borderRadius = to));
+      .map((element) => ({ style: element.style, radius: getComputedStyle(element).borderRadius }))
+      .filter(({ radius }) => /^[1-9][\d.]*px$/.test(radius));
+    for (const { style, radius } of rounded) style.borderRadius = `calc(${radius} + 0.5px)`;
+    globalThis.undoEdit = () =>
+      rounded.forEach(({ style, radius }) => (style.borderRadius = radius));
   });
   yield* quarters('same/corners smoothed differently', plain, await grey.screenshot());
 }
@@ -166,9 +167,32 @@ async function* cornerPairs({ grey }, seed) {
   }
 }
 
+/** The apps have little text that is large, or in strong colours. */
+async function* headlinePairs({ grey, rgb }, seed) {
+  const fonts = ['Liberation Sans', 'DejaVu Sans', 'Liberation Serif', 'DejaVu Sans Mono'];
+  const colours = [
+    ['#000', '#fff'],
+    ['#fff', '#123'],
+    ['#00e', '#fff'],
+    ['#fff', '#d22'],
+    ['#0f0', '#000'],
+  ];
+  for (const [index, [ink, paper]] of colours.entries()) {
+    const font = `${13 + ((seed * 5 + index * 7) % 36)}px '${fonts[(seed + index) % 4]}'`;
+    const shots = [];
+    for (const page of [grey, rgb]) {
+      await page.setContent(
+        `<body style="font: ${font}; color: ${ink}; background: ${paper}">Hill booking 482 <b>ILLINOIS held</b><br><i>for you</i> — WWW`,
+      );
+      shots.push(await page.screenshot({ clip: { x: 0, y: 0, width: 900, height: 140 } }));
+    }
+    yield ['same/headlines in grey and in colour', ...shots];
+  }
+}
+
 /** The same letters in the same places, drawn in colour by Chromium and in grey by Cairo. */
 async function* letterPairs({ rgb }, seed) {
-  const words = [...(await rgb.innerText('body')).replaceAll(/[^a-z\d]/gi, ''), ...'0123456789'];
+  const words = (await rgb.innerText('body')).replaceAll(/[^a-z\d]/gi, '') + '0123456789';
   for (const [index, font] of ['Liberation Sans', 'DejaVu Sans', 'Liberation Serif'].entries()) {
     const pixels = 12 + ((seed + index * 3) % 9);
     const [ink, paper] = (seed + index) % 3 ? ['#222', '#fff'] : ['#fff', '#246'];
@@ -211,6 +235,7 @@ export async function render(folder, photoFolder) {
             photoPairs(tabs, files),
             cornerPairs(tabs, seed),
             letterPairs(tabs, seed),
+            headlinePairs(tabs, seed),
           ])
             for await (const [kind, before, after] of pairs) {
               if ((await pixelsApart(before, after, 1)) === 0) continue;

@@ -60,7 +60,12 @@ function keptCells(cells: Uint8Array, grid: Size, visibility: Visibility): Uint8
         const state = cells[row * width + column];
         if (state === equal || state === unseen || !wouldKeepMore(column, row)) continue;
         if (state === seen || visibility.isSeenIn(column, row))
-          fill(kept, grid, { x: column - softEdge, y: row - softEdge, width: side, height: side }, 1);
+          fill(
+            kept,
+            grid,
+            { x: column - softEdge, y: row - softEdge, width: side, height: side },
+            1,
+          );
         else cells[row * width + column] = unseen;
       }
   return kept;

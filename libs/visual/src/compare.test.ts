@@ -39,7 +39,7 @@ test.each([
   ['a slightly different fill', box(20, 20, '#2563eb'), box(20, 20, '#2a68f0')],
   ['a faint panel that is gone', box(20, 20, '#fafafa'), ''],
   [
-    'a thin border between light and dark, which pixelmatch takes for smoothing',
+    'a thin border between light and dark, which could be taken for smoothing',
     box(20.5, 20.5, '#000', 'stroke="#777"'),
     box(20.5, 20.5, '#000', 'stroke="#c33"'),
   ],

@@ -2,8 +2,16 @@
 import { brightness, largestShift, orangeToBlue } from './colour.ts';
 import type { Picture } from './picture.ts';
 
-/** The shortest line and the smallest squares that count, in pixels. */
-export const lineLength = 24;
+export const longLine = 48;
+/**
+ * A line must shift by a share of the contrast across it. A short one may be part of a letter,
+ * whose edge is darker in one way of smoothing than in another.
+ */
+const lines = [
+  { length: 24, share: 0.25 },
+  { length: longLine, share: 0.05 },
+];
+/** The smallest squares that count, in pixels. */
 const sides = { clear: 4, faint: 6 };
 
 export class Fills {
@@ -12,7 +20,7 @@ export class Fills {
     private readonly after: Picture,
   ) {}
 
-  /** Whether a pixel is the top left of one that shifted by at least so many levels. */
+  /** Whether a pixel is the top left of one that shifted by at `least` so many levels. */
   startsAt(x: number, y: number, least: number): boolean {
     const old = this.before.at(x, y);
     const now = this.after.at(x, y);
@@ -23,8 +31,25 @@ export class Fills {
     if (this.isEven(x, y, side, side)) return true;
     // In a thin line, a faint hue isn't seen.
     if (isFaint && Math.abs(brightness(now) - brightness(old)) < least) return false;
-    if (this.isEven(x, y, lineLength, 1)) return true;
-    return this.isEven(x, y, 1, lineLength) && !this.isFringe(x, y);
+    return (
+      this.startsLine(x, y, 1, 0, levels) ||
+      (this.startsLine(x, y, 0, 1, levels) && !this.isFringe(x, y))
+    );
+  }
+
+  private startsLine(x: number, y: number, across: number, down: number, levels: number): boolean {
+    return lines.some(
+      ({ length, share }) =>
+        this.isEven(x, y, across ? length : 1, down ? length : 1) &&
+        levels > share * this.contrastAcross(x, y, down, across),
+    );
+  }
+
+  private contrastAcross(x: number, y: number, across: number, down: number): number {
+    const colours = [-2, -1, 0, 1, 2].map((step) =>
+      this.before.at(x + step * across, y + step * down),
+    );
+    return Math.max(...colours.flatMap((one) => colours.map((other) => largestShift(one, other))));
   }
 
   private isEven(left: number, top: number, width: number, height: number): boolean {

@@ -4,23 +4,22 @@ import { cellSize } from './patch.ts';
 import type { Picture } from './picture.ts';
 
 /** Sums over a cell. A step is from a pixel to the next, rightwards or downwards. */
-const noSums = () => ({
+class Sums {
   /** By how many levels each channel shifted. */
-  red: 0,
-  green: 0,
-  blue: 0,
+  red = 0;
+  green = 0;
+  blue = 0;
   /** How many pixels became lighter, and darker. */
-  lighter: 0,
-  darker: 0,
+  lighter = 0;
+  darker = 0;
   /** How much each picture's brightness varies in the steps, and how much their difference does. */
-  detailBefore: 0,
-  detailAfter: 0,
-  noise: 0,
+  detailBefore = 0;
+  detailAfter = 0;
+  noise = 0;
   /** How many steps cross no edge, and how many of those still change the difference. */
-  smooth: 0,
-  grainy: 0,
-});
-type Sums = ReturnType<typeof noSums>;
+  smooth = 0;
+  grainy = 0;
+}
 
 /** Its numbers are levels, for each pixel or step. */
 export interface Area {
@@ -31,8 +30,10 @@ export interface Area {
   noise: number;
   /** The noise that much of it has, so that one changed letter isn't its own excuse. */
   commonNoise: number;
+  /** Whether pixels became both lighter and darker, as with other smoothing. A new colour goes one way. */
+  isMixed: boolean;
   /**
-   * Whether the pictures differ both ways, also away from edges, as after lossy encoding or scaling.
+   * Whether the difference is mixed also away from edges, as after lossy encoding or scaling.
    * What a browser draws itself differs only along edges, unless it has changed.
    */
   isGrainy: boolean;
@@ -42,7 +43,9 @@ export interface Area {
 export const areaReach = 2;
 /** A step of more levels crosses an edge. */
 const smoothStep = 8;
-const grain = { ofSmoothSteps: 0.08, theOtherWay: 0.1, texturedCells: 4, mostBlankSteps: 24 };
+const grain = { ofSmoothSteps: 0.08, texturedCells: 4, mostBlankSteps: 24 };
+/** The least share of pixels that make a difference mixed. */
+const theOtherWay = 0.1;
 /** A letter touches up to six cells. */
 const letterCells = 6;
 
@@ -60,7 +63,7 @@ export class Surroundings {
   }
 
   around(column: number, row: number): Area {
-    const all = noSums();
+    const all = new Sums();
     const noises: number[] = [];
     let textured = 0;
     const [right, bottom] = [
@@ -86,15 +89,22 @@ export class Surroundings {
       }
     const pixels = noises.length * cellSize ** 2;
     const steps = 2 * pixels;
+    const isMixed =
+      Math.min(all.lighter, all.darker) >= theOtherWay * Math.max(all.lighter, all.darker);
     return {
       shift: Math.max(Math.abs(all.red), Math.abs(all.green), Math.abs(all.blue)) / pixels,
       detailBefore: all.detailBefore / steps,
       detailAfter: all.detailAfter / steps,
       noise: all.noise / steps,
-      commonNoise: (Int32Array.from(noises).sort().at(-1 - letterCells) ?? 0) / (2 * cellSize ** 2),
+      commonNoise:
+        (Int32Array.from(noises)
+          .sort()
+          .at(-1 - letterCells) ?? 0) /
+        (2 * cellSize ** 2),
+      isMixed,
       isGrainy:
-        (all.grainy > grain.ofSmoothSteps * all.smooth || textured >= grain.texturedCells) &&
-        Math.min(all.lighter, all.darker) >= grain.theOtherWay * Math.max(all.lighter, all.darker),
+        isMixed &&
+        (all.grainy > grain.ofSmoothSteps * all.smooth || textured >= grain.texturedCells),
     };
   }
 
@@ -107,7 +117,7 @@ export class Surroundings {
 
   private measure(left: number, top: number): Sums {
     const { before, after } = this;
-    const sums = noSums();
+    const sums = new Sums();
     let blank = 0;
     for (let y = top; y < top + cellSize; y++)
       for (let x = left; x < left + cellSize; x++) {
@@ -131,7 +141,8 @@ export class Surroundings {
           sums.noise += Math.abs(nowStep - oldStep);
           sums.detailBefore += Math.abs(oldStep);
           sums.detailAfter += Math.abs(nowStep);
-          if (Math.max(largestShift(old, nextOld), largestShift(now, nextNow)) > smoothStep) continue;
+          if (Math.max(largestShift(old, nextOld), largestShift(now, nextNow)) > smoothStep)
+            continue;
           sums.smooth++;
           if (now - old !== nextNow - nextOld) sums.grainy++;
         }

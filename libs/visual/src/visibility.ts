@@ -1,7 +1,7 @@
 // Whether a person would see a difference in a cell. Smoothing, scaling and lossy encoding move light
 // between neighbouring pixels and keep its sum. Each rule here looks for something that they can't do.
 import { brightness, greenToPurple, orangeToBlue } from './colour.ts';
-import { Fills, lineLength } from './fills.ts';
+import { Fills, longLine } from './fills.ts';
 import { blurred, cellSize, extreme, indexOf, Patch, stride } from './patch.ts';
 import type { Picture } from './picture.ts';
 import { type Area, areaReach, Surroundings } from './surroundings.ts';
@@ -25,7 +25,7 @@ const limits = {
     ridge: { share: 0.42, noise: 4, most: 0.7 },
     blot: { share: 0.15, noise: 2, most: 0.18 },
     fill: faintest,
-    mean: 2.5,
+    mean: { levels: 2.5, detail: 0.15 },
     ink: { levels: 10, noise: 0 },
     hue: { levels: 3, noise: 0, share: 0, stroke: 0.12 },
   },
@@ -34,7 +34,7 @@ const limits = {
     ridge: { share: 1, noise: 0, most: 1 },
     blot: { share: 0.18, noise: 2.5, most: 0.3 },
     fill: 10,
-    mean: 4.5,
+    mean: { levels: 4.5, detail: 0 },
     ink: { levels: 22, noise: 3 },
     hue: { levels: 8, noise: 1, share: 0.1, stroke: 0.5 },
   },
@@ -45,17 +45,23 @@ type Limits = (typeof limits)['drawn'];
 const strokeLevels = 28;
 
 /** A cell's verdict depends on no row further from it than this. */
-export const rowsSeen = Math.max(lineLength, areaReach * cellSize + 1);
+export const rowsSeen = Math.max(longLine, areaReach * cellSize + 1);
 
 const neighbours = [-stride, -1, 1, stride];
+
+/** Ways of smoothing disagree on how dark a partly covered pixel is, by this share of the contrast. */
+const gamma = ({ isMixed }: Area): number => (isMixed ? 0.18 : 0.05);
 
 const limitOf = ({ share, noise, most }: Limit, contrast: number, area: Area): number =>
   Math.min(most * contrast, share * contrast + noise * area.commonNoise);
 
 /** The mean colour of an area moved, or it lost most of its detail. */
-function hasAreaChanged({ shift, noise, detailBefore, detailAfter }: Area, { mean }: Limits): boolean {
+function hasAreaChanged(
+  { shift, noise, detailBefore, detailAfter }: Area,
+  { mean }: Limits,
+): boolean {
   const [less, more] = [Math.min(detailBefore, detailAfter), Math.max(detailBefore, detailAfter)];
-  return shift > mean + 0.4 * noise || 0.4 * more > less + 1;
+  return shift > mean.levels + mean.detail * less + 0.4 * noise || 0.4 * more > less + 1;
 }
 
 /**
@@ -107,7 +113,7 @@ function hasNewInk(light: Patch, at: number, area: Area, { ink }: Limits): boole
   const isBeyond = (own: Int16Array, other: Int16Array, sign: number): boolean => {
     const peak = sign * (own[at] ?? 0);
     const beyond = peak - extreme(other, at, 3, sign);
-    if (beyond <= least || beyond <= least + 0.05 * light.contrast(at)) return false;
+    if (beyond <= least || beyond <= least + gamma(area) * light.contrast(at)) return false;
     const paper = -Math.max(extreme(own, at, 4, -sign), extreme(other, at, 3, -sign));
     const coverage = (sign * blurred(own, at, 4) - paper) / (peak - paper);
     const moved = 0.3 * (light.slope(at, 4, 1) + light.slope(at, 4, stride));
