@@ -16,8 +16,11 @@ const css = (selector: string, more = {}) => ({ css: selector, ...more });
 const shows = (person: Person, match: string) =>
   person.input({ action: 'assert', assert: 'assertVisible', match });
 
+const goes = (person: Person, target: object) =>
+  person.input({ step: { type: 'assertHidden', target, timeoutMs: 30_000 } });
+
 async function deploy(person: Person) {
-  await person.lose(css('#red-ui-header-shade, #red-ui-full-shade'));
+  await goes(person, css('#red-ui-header-shade, #red-ui-full-shade'));
   await person.click(css('#red-ui-header-button-deploy'));
   await person.see({ text: 'Successfully deployed' });
   await shows(person, 'Successfully deployed');
@@ -51,19 +54,18 @@ export const apps: Record<string, App> = {
     flows: [
       async (person) => {
         await fromMenu(person, 'workspace', 'workspace-edit');
-        await person.click(css('#node-input-name'));
-        await person.key('Control+a');
-        await person.type('Orders');
+        await person.see(css('#node-input-name'));
+        await person.input({ step: { type: 'fill', target: { label: 'Name' }, value: 'Orders' } });
         await person.click(css('#node-dialog-ok'));
-        await person.lose(css('.red-ui-tray'));
+        await goes(person, css('.red-ui-tray'));
         await deploy(person);
       },
       async (person) => {
         await fromMenu(person, 'import');
         await person.click(css('#red-ui-clipboard-dialog-import-text'));
         await person.type('[{"id":"n1","type":"comment","name":"Read me","x":99,"y":99}]');
-        await person.click(css('#red-ui-clipboard-dialog-ok'));
-        await person.lose(css('#red-ui-clipboard-dialog'));
+        await person.click(css('#red-ui-clipboard-dialog-ok:enabled'));
+        await goes(person, css('#red-ui-clipboard-dialog'));
         await person.click(css('#red-ui-workspace-chart'), { offset: { x: 200, y: 300 } });
         await deploy(person);
       },

@@ -11,8 +11,10 @@ import { serveRelabelled } from './relabelling-proxy.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-/** All of them take a quarter of an hour, so only npm run bench:labels has more than the first. */
-const chosen = Object.entries(apps).slice(0, process.env.MATINEE_TEST_HEALING ? undefined : 1);
+/** All of them take a quarter of an hour, so only npm run bench:labels has more than one step. */
+const isWhole = process.env.MATINEE_TEST_HEALING !== undefined;
+const chosen = Object.entries(apps).slice(0, isWhole ? undefined : 1);
+/** A step that can't be healed early waits this long. */
 const timeoutMs = 3000;
 
 /** The label that a target goes by. A name can be made of several, and then it is the longest. */
@@ -34,7 +36,7 @@ const textsIn = (steps: object[]): string[] =>
     .flatMap(
       (step) =>
         JSON.stringify(step).match(
-          /(?<="(name|text|hasText|title|label|placeholder|value)":")[^"]+/g,
+          /(?<="(target|name|text|hasText|title|label|placeholder|value)":")[^"]+/g,
         ) ?? [],
     )
     .flatMap((text) => text.toLowerCase().split(/\{\{.*?\}\}/))
@@ -79,7 +81,7 @@ async function* casesOf(app, use, tried: Set<string>) {
     recording,
     withTaken(recorded, first.resultData.extras.fingerprints['']),
   );
-  for (const fingerprint of fingerprints) {
+  for (const fingerprint of fingerprints.slice(isWhole ? 0 : -1)) {
     const words = wordsOf(fingerprint);
     if (!words || tried.has(words)) continue;
     tried.add(words);
@@ -91,28 +93,43 @@ async function* casesOf(app, use, tried: Set<string>) {
       yield {
         kind,
         words,
-        hasEffect: canProve(fingerprint.effect ?? {}),
+        hasEffect: fingerprints.every(
+          (each) => wordsOf(each) !== words || canProve(each.effect ?? {}),
+        ),
         isHealed: healsIn(result).length > 0,
         hasPassed: result.status === 'passed',
         didAll: first.writes.every((write) => result.writes.includes(write)),
         wrongWrites: result.writes.filter((write) => !first.writes.includes(write)),
         error: result.error,
-        refusal: result.resultData.extras.steps.find((step) => step.healRefusal)?.healRefusal
-          .reason,
       };
     }
   }
 }
+
+const share = (cases, counts): string => `${cases.filter(counts).length} of ${cases.length}`;
 
 test.skipIf(!appsInstalled)(
   'a changed label is healed, or fails its run with no wrong write',
   async () => {
     const cases = [];
     const tried = new Set<string>();
-    for (const [name, app] of chosen.filter(([n]) => n.includes(process.env.APP ?? '')))
+    for (const [name, app] of chosen)
       for (const use of app.flows)
-        for await (const each of casesOf(app, use, tried))
-          (cases.push({ name, ...each }), console.log(JSON.stringify(cases.at(-1))));
+        for await (const each of casesOf(app, use, tried)) cases.push({ name, ...each });
+
+    const isFound = ({ isHealed, hasPassed, didAll }) => isHealed && hasPassed && didAll;
+    const renamed = cases.filter(({ kind }) => kind === 'reworded' || kind === 'translated');
+    const provable = renamed.filter(({ hasEffect }) => hasEffect);
+    const wrong = cases.filter(
+      ({ wrongWrites, hasPassed, didAll }) => wrongWrites.length > 0 || (hasPassed && !didAll),
+    );
+    for (const each of cases) console.log(JSON.stringify(each));
+    console.log(`Found, where the step has an effect: ${share(provable, isFound)}`);
+    console.log(`Found, of all that were renamed: ${share(renamed, isFound)}`);
+    console.log(`Wrong writes or false passes: ${wrong.length} of ${cases.length}`);
+    expect(wrong).toEqual([]);
+    expect(provable.length).toBeGreaterThan(0);
+    expect(provable.filter(isFound).length / provable.length).toBeGreaterThanOrEqual(0.95);
   },
   3_600_000,
 );

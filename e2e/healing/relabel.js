@@ -22,7 +22,7 @@ export function relabel({ renames = {}, removes, translates, keeps = [] }) {
     const label = text.trim().toLowerCase();
     if (label === removes) (holder.closest(controls) ?? holder).remove();
     if (Object.hasOwn(renames, label)) return renames[label] ?? foreign(text);
-    const isKept = keeps.some((kept) => label.includes(kept));
+    const isKept = keeps.some((kept) => label.includes(kept) || kept.includes(label));
     const isOfApp = !holder.closest('script, style, textarea, pre, svg, [contenteditable]');
     return translates && isOfApp && !isKept ? foreign(text) : text;
   }

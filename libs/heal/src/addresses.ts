@@ -49,8 +49,7 @@ function withoutValues(text: string, values: string[]): string {
 }
 
 const decoded = (path: string): string =>
-  new URLSearchParams(`p=${path.replaceAll('&', '%26').replaceAll(/%2F/gi, '%252F')}`).get('p') ??
-  path;
+  new URLSearchParams(`p=${path.replaceAll('&', '%26').replaceAll(/%2F/gi, ' ')}`).get('p') ?? path;
 
 /** Tells values apart, and is too short to give one away. */
 function digestOf(value: string): string {

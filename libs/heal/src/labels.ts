@@ -76,9 +76,7 @@ export function compareWords(before: string, now: string): Comparison {
   if (a.join(' ') === b.join(' ') || (!a.some(isNumber) && a.join('') === b.join('')))
     return { relation: 'same', likeness: 1 };
 
-  const [was, is] = [gistOf(a), gistOf(b)];
-  const lost = was.filter((word) => !is.includes(word));
-  const gained = is.filter((word) => !was.includes(word));
+  const { was, is, lost, gained } = changesOf(before, now);
   const changed = [...lost, ...gained];
   // The order matters in "Euros to dollars".
   if (changed.length === 0)
@@ -115,11 +113,23 @@ const opposites = [
   'more less',
 ].map((pair) => pair.split(' '));
 
-/** No effect excuses such a label: either the page is in another state, or the label is a bug. */
-export function contradicts(before = '', now = ''): boolean {
+function changesOf(
+  before: string,
+  now: string,
+): Record<'was' | 'is' | 'lost' | 'gained', string[]> {
   const [was, is] = [gistOf(wordsOf(before)), gistOf(wordsOf(now))];
   const lost = was.filter((word) => !is.includes(word));
-  const gained = is.filter((word) => !was.includes(word));
+  return { was, is, lost, gained: is.filter((word) => !was.includes(word)) };
+}
+
+export function replacesWords(before = '', now = ''): boolean {
+  const { lost, gained } = changesOf(before, now);
+  return lost.length > 0 && gained.length > 0;
+}
+
+/** No effect excuses such a label: either the page is in another state, or the label is a bug. */
+export function contradicts(before = '', now = ''): boolean {
+  const { was, lost, gained } = changesOf(before, now);
   const isOpposite = (a: string, b: string): boolean =>
     b.replace(/^(un|de|dis)/, '') === a || opposites.some(([one, two]) => a === one && b === two);
   const destroys = (words: string[]): boolean =>
@@ -134,10 +144,9 @@ export function contradicts(before = '', now = ''): boolean {
 }
 
 export function addsDecisiveWord(before = '', now = ''): boolean {
-  const [was, is] = [gistOf(wordsOf(before)), gistOf(wordsOf(now))];
-  const picks = (word: string): boolean => decisive.has(word) || selectors.has(word);
+  const { was, lost, gained } = changesOf(before, now);
   return (
-    was.some((word) => is.includes(word)) && is.some((word) => !was.includes(word) && picks(word))
+    lost.length < was.length && gained.some((word) => decisive.has(word) || selectors.has(word))
   );
 }
 

@@ -33,12 +33,13 @@ const isSamePanel = (was: Panel, is: Panel): boolean => {
   if (was.role === 'download' || is.role === 'download')
     return was.role === is.role && fits(was.label ?? '', is.label ?? '');
   const share = (field: 'words' | 'names'): number => overlap(was[field] ?? [], is[field] ?? []);
-  // Two panels of one kind in the same language share words, such as Cancel.
+  // Two questions in the same language share words, such as Cancel.
+  const count = was.words?.length ?? 0;
   const isTranslated =
     was.shape !== undefined &&
     was.shape === is.shape &&
-    (was.words?.length ?? 0) > 1 &&
-    share('words') < 0.5;
+    count > 1 &&
+    (count > 4 || share('words') < 0.5);
   if (share('names') >= 0.8 || (isTranslated && !was.names && !is.names)) return true;
   if (!was.label || !is.label) return was.role !== 'dialog' && share('words') >= 0.8;
   return /^(same|reworded)$/.test(compareWords(was.label, is.label).relation);
@@ -72,7 +73,7 @@ export class Proof {
   /** Why these requests, which are all that the control has made so far, must not go out. */
   objectionTo(made: EffectRequest[], mayGoOn = false): string | undefined {
     const isMissing = !mayGoOn && this.missingFrom(made).some(({ isLater }) => !isLater);
-    const others = made.filter((request) => !this.isExpected(request));
+    const others = made.filter((request) => !this.isExpected(request, made));
     const wrong = others.filter((request) => this.mayDoHarm(request));
     if (wrong.length === 0 && !isMissing) return undefined;
     const named = [wrong, others, made].find(({ length }) => length > 0) ?? [];
@@ -134,21 +135,25 @@ export class Proof {
     return `${old} ${panel ? `opened ${panelOf(panel)}` : 'sent nothing'}`;
   }
 
-  private isAt(kept: Address, now: Address): boolean {
-    return (
-      fits(kept.path, now.path, this.isStrict) && otherFields(kept, now, this.isStrict).length === 0
-    );
+  private isAt(kept: Address, now: Address, isStrict = this.isStrict): boolean {
+    return fits(kept.path, now.path, isStrict) && otherFields(kept, now, isStrict).length === 0;
   }
 
-  private isSame(kept: EffectRequest, now: EffectRequest): boolean {
-    return kept.method === now.method && (isSocketMessage(kept) || this.isAt(kept, now));
+  private isSame(kept: EffectRequest, now: EffectRequest, isStrict = this.isStrict): boolean {
+    return kept.method === now.method && (isSocketMessage(kept) || this.isAt(kept, now, isStrict));
   }
 
-  private isExpected(request: EffectRequest): boolean {
+  private isExpected(request: EffectRequest, made: EffectRequest[]): boolean {
     const { requests = [], leadsTo } = this.effect;
     // An app may load a page where it used to draw it.
     if (request.method === 'GET' && leadsTo && this.isAt(leadsTo, request)) return true;
-    return requests.some((kept) => this.isSame(kept, request));
+    if (requests.some((kept) => this.isSame(kept, request))) return true;
+    // An app that saves in its own time sends more for a step that is waited for than for one that wasn't.
+    const wasHurried = requests.some(({ isOptional, isShared }) => isOptional ?? isShared);
+    if (!wasHurried || !request.isLater) return false;
+    const isRoutine = this.earlier.filter((then) => this.isSame(then, request, true)).length > 1;
+    const isProved = this.missingFrom(made).length === 0;
+    return isRoutine || (isProved && requests.some((kept) => this.isSame(kept, request, false)));
   }
 
   /** What goes to another site is the app's own business only if the old control's effect was there. */

@@ -1,7 +1,7 @@
 // Chooses a candidate whose words don't speak for it. It is taken only if its effect then does.
 import { type Effect, mainRequests } from './effect.ts';
 import { decide, defaultThresholds, type Judgement } from './judge.ts';
-import { addsDecisiveWord, compareLabels, contradicts } from './labels.ts';
+import { addsDecisiveWord, contradicts, replacesWords } from './labels.ts';
 import { likenessOf, wordlessLikenessOf } from './likeness.ts';
 import { kindOf, type Traits } from './traits.ts';
 import { areTwins, sharesName, type Veto, vetoes, vetoOf, type Wanted } from './vetoes.ts';
@@ -28,10 +28,23 @@ function wasNeighbour({ element, others = [] }: Wanted, candidates: Traits[]): V
   };
 }
 
+const mayBeTranslated = (element: Traits, candidate: Traits): boolean =>
+  replacesWords(element.label, candidate.label);
+
 /** In a translation the heading changes too. */
 const anotherHeading: Veto = (wanted, candidate) =>
-  compareLabels(wanted.element, candidate).likeness > 0.5 &&
-  vetoes.anotherHeading(wanted, candidate);
+  !mayBeTranslated(wanted.element, candidate) && vetoes.anotherHeading(wanted, candidate);
+
+/** It changes a row's words too, but not the first text that told this row from the others. */
+const anotherRow: Veto = (wanted, candidate) => {
+  const { element, others = [] } = wanted;
+  const veto = vetoes.anotherRow(wanted, candidate);
+  if (!mayBeTranslated(element, candidate)) return veto;
+  const twins = others.filter((other) => areTwins(element, other));
+  if (twins.length === 0 && sharesName(element, candidate)) return false;
+  const telling = element.row?.find((text) => !twins.some(({ row }) => row?.includes(text)));
+  return !(telling !== undefined && candidate.row?.includes(telling)) && veto;
+};
 
 const noControl: Veto = ({ element }, candidate) =>
   kindOf(candidate) === 'plain' && candidate.tag !== element.tag && 'is no control';
@@ -61,7 +74,7 @@ export function judgeForProof<Candidate extends Traits>(
     vetoes.lacksRequired,
     saysOpposite,
     vetoes.brokenLabel,
-    vetoes.anotherRow,
+    anotherRow,
     vetoes.anotherDestination,
     vetoes.wasBesideIt,
     wasNeighbour(wanted, candidates),

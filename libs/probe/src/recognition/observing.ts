@@ -9,7 +9,12 @@ import { controlsDigest, digestOf, markControls, openedPanels } from './panels.t
 export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen => {
   const { requests = [], background = [], timerAgesMs = [] } = activity(messages) ?? {};
   if (panels === 'mark') markControls();
-  return { requests, background, timerAgesMs, opened: panels === 'list' ? openedPanels() : [] };
+  return {
+    requests,
+    background,
+    timerAgesMs,
+    opened: panels && panels !== 'mark' ? openedPanels(panels === 'all') : [],
+  };
 });
 
 export function stillness(): Stillness {

@@ -14,7 +14,8 @@ const menus = '[role=menu], [role=listbox]';
 const headings = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
 const records = 'li, tr, article, [role=row], [role=listitem]';
 
-let marked: { elements: Set<Element>; keys: Set<string> } | undefined;
+/** The controls that showed, with their keys. */
+let marked: Map<Element, string> | undefined;
 
 /** The same for a control that the page has only drawn again. */
 const keyOf = (control: Element): string =>
@@ -40,8 +41,7 @@ export function digestOf(text: string): number {
 export const controlsDigest = (): number => digestOf(shownControls().map(keyOf).join('\n'));
 
 export function markControls(): void {
-  const shown = shownControls();
-  marked = { elements: new Set(shown), keys: new Set(shown.map(keyOf)) };
+  marked = new Map(shownControls().map((control) => [control, keyOf(control)]));
 }
 
 function namesOf(element: Element): string[] {
@@ -76,10 +76,11 @@ function describe(root: Element, members: Element[], reader: TraitReader): Panel
 }
 
 /** Each is the largest element that holds new controls and no old one. The largest come first. */
-export function openedPanels(): Panel[] {
+export function openedPanels(withLone: boolean): Panel[] {
   if (!marked) return [];
-  const { elements, keys } = marked;
+  const elements = marked;
   const shown = shownControls();
+  const keys = new Set([...elements].flatMap(([each, key]) => (each.isConnected ? [] : key)));
   const isOld = (control: Element): boolean =>
     elements.has(control) || (keys.has(keyOf(control)) && !control.closest(`${dialogs}, ${menus}`));
   const aroundOld = new Set(shown.filter(isOld).flatMap(lineOf)).add(document.body);
@@ -100,7 +101,7 @@ export function openedPanels(): Panel[] {
   // One new button, such as Undo, could follow anything. Several that are apart are taken together.
   const loose = found.filter((group) => !isPanel(group)).flatMap(([, members]) => members);
   const panels = found.filter(isPanel);
-  if (loose[0] && loose[1]) panels.push([loose[0], loose]);
+  if (loose[0] && (withLone || loose[1])) panels.push([loose[0], loose]);
   const reader = new TraitReader();
   return panels
     .toSorted(([, a], [, b]) => b.length - a.length)

@@ -27,8 +27,8 @@ export interface Naming {
 }
 
 export interface Watch {
-  /** `list` gives the panels that have opened since the last `mark`. */
-  panels?: 'mark' | 'list';
+  /** `list` gives the panels that have opened since the last `mark`. `all` counts a lone button as one too. */
+  panels?: 'mark' | 'list' | 'all';
   messages?: MessageOrder;
 }
 

@@ -31,14 +31,16 @@ export interface Start {
   unfinished?: Action;
 }
 
+const deferredMs = 5000;
+
 /** An app may save what was typed after a pause, or as soon as the field is left. */
 const isEdit = ({ record }: Action): boolean => /^(fill|type|select)$/.test(record.step.type);
 
 /** Watches one step of a run, and never waits for it: the run must go as it would unwatched. */
 export class EffectTaker {
   readonly fingerprints: Fingerprint[] = [];
-  /** Its timers or writes hadn't ended when the next action began. */
-  isCutShort = false;
+  /** When the next action began, if this one's timers or writes hadn't ended by then. */
+  private cutShortAt?: number;
   private readonly visits: Visits;
   private readonly downloadsBefore: number;
   private seen?: { url?: string; files: string[]; panels: Panel[]; entries: RequestEntry[] };
@@ -62,7 +64,7 @@ export class EffectTaker {
     // This tells polls and late writes from the step's own.
     await settling.work.all();
     this.setOff = own?.requests ?? [];
-    this.isCutShort = (own?.hasTimers ?? false) || trafficLog.hasOpenWrite;
+    if (own?.hasTimers || trafficLog.hasOpenWrite) this.cutShortAt = performance.now();
     this.seen = {
       url: this.visits.stop().at(-1),
       files: trafficLog.downloads
@@ -73,8 +75,7 @@ export class EffectTaker {
     };
   }
 
-  /** `followers` are the steps that may have taken over what its timers were to do. */
-  effect(around: Surroundings, followers: EffectTaker[]): Effect {
+  effect(around: Surroundings, takers: EffectTaker[]): Effect {
     const { url, files = [], panels = [] } = this.seen ?? {};
     const { unfinished } = this.start;
     const requests = [
@@ -90,11 +91,10 @@ export class EffectTaker {
       ...this.setOff
         .filter(({ method }) => method === 'WS')
         .map((message) => ({ ...describeRequest(message, around), fields: undefined })),
-      ...followers
-        .flatMap((next) =>
-          next.writes().filter((each) => isEdit(this.action) || next.isLater(each)),
-        )
-        .map(({ exchange }) => ({ ...describeExchange(exchange, around), isOptional: true })),
+      ...this.deferredWrites(takers).map(({ exchange }) => ({
+        ...describeExchange(exchange, around),
+        isOptional: true,
+      })),
     ];
     const keyOf = ({ method, path, fields }: EffectRequest): string =>
       String([method, path, fields]);
@@ -118,6 +118,21 @@ export class EffectTaker {
     const same = this.setOff.filter((each) => labelOf(each) === labelOf(exchange));
     const isTracked = /^(fetch|xhr)$/.test(exchange.resourceType);
     return action !== this.action || (isTracked && same.every(({ isLater }) => isLater));
+  }
+
+  /** What its timers were to send, later steps may have taken over. */
+  private deferredWrites(takers: EffectTaker[]): RequestEntry[] {
+    const { cutShortAt } = this;
+    if (cutShortAt === undefined) return [];
+    const isDirect = (entry: RequestEntry): boolean =>
+      !isCall(entry) || takers.some((each) => each.action === entry.action && !each.isLater(entry));
+    return this.context.trafficLog.requests.filter(
+      (entry) =>
+        isWriting(entry.exchange) &&
+        entry.at > cutShortAt &&
+        entry.at < cutShortAt + deferredMs &&
+        (isEdit(this.action) || !isDirect(entry)),
+    );
   }
 
   private writes(): RequestEntry[] {

@@ -5,7 +5,6 @@ import { EffectTaker } from './effect-taker.ts';
 import { Trial } from './trial.ts';
 
 const maxValues = 200;
-const maxFollowers = 10;
 
 /** The effects of one run's steps: those that it takes, and the one that it is holding a step to. */
 export class RunEffects {
@@ -63,12 +62,8 @@ export class RunEffects {
   /** Call it when a run has passed. A write that came late is known only then. */
   fillIn(): void {
     const { takers, surroundings } = this;
-    for (const [index, taker] of takers.entries()) {
-      const last = takers.findIndex(({ isCutShort }, at) => at >= index && !isCutShort);
-      const followers = takers
-        .slice(index + 1, last < 0 ? undefined : last + 1)
-        .slice(0, maxFollowers);
-      const effect = taker.effect(surroundings, followers);
+    for (const taker of takers) {
+      const effect = taker.effect(surroundings, takers);
       for (const fingerprint of taker.fingerprints) fingerprint.effect = effect;
     }
   }

@@ -131,7 +131,13 @@ async function choose(
   if (moved) return choose(moved, context, undefined, options);
 
   const wanted = wantedBy(fingerprint, lookup);
-  const judgement = judge(wanted, lineup.candidates);
+  const { effect } = fingerprint;
+  const byWords = judge(wanted, lineup.candidates);
+  const byProof =
+    !byWords.chosen && mayProve && effect
+      ? judgeForProof(wanted, effect, lineup.candidates)
+      : undefined;
+  const judgement = byProof ?? byWords;
   const show = (scored: Scored<Candidate>): Promise<HealCandidate | undefined> =>
     present(scored, fingerprint, lineup, context);
   let ai: HealAdvice | undefined;
@@ -141,14 +147,9 @@ async function choose(
   };
   if (obstacle !== undefined) return refuse(obstacle);
   if (lineup.isUnscoped) return refuse('its scope is gone');
-  const { effect } = fingerprint;
-  const unproved =
-    !judgement.chosen && mayProve && effect
-      ? judgeForProof(wanted, effect, lineup.candidates).chosen
-      : undefined;
-  let chosen = judgement.chosen ?? unproved;
-  if (!judgement.chosen && !unproved) {
-    const offered = forSecondOpinion(judgement);
+  let { chosen } = judgement;
+  if (!judgement.chosen) {
+    const offered = forSecondOpinion(byWords);
     const words = offered.map(({ candidate }) => describeInFull(candidate));
     if (words.length > 0) ai = await consult?.(describeInFull(fingerprint.element), words);
     chosen = offered[ai?.choice ?? -1];
@@ -161,7 +162,7 @@ async function choose(
   const after = chosen && (await show(chosen));
   if (!after) return refuse('the page is still changing');
   if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
-  return { kind: 'healed', after, ai, needsProof: unproved !== undefined };
+  return { kind: 'healed', after, ai, needsProof: byProof?.chosen !== undefined };
 }
 
 /** A scope that has only been renamed is found as any target is, by its own fingerprint. */

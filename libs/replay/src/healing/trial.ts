@@ -50,7 +50,8 @@ export class Trial {
   private readonly made: EffectRequest[] = [];
   private readonly heldLabels = new Set<string>();
   private readonly background = new Set<string>();
-  private readonly setOff = new Set<string>();
+  /** Whether a timer or a reply came before the latest request of each label that the step set off. */
+  private readonly setOff = new Map<string, boolean>();
   private waiting: Held[] = [];
   private judging?: Promise<void>;
   private isInputDone = false;
@@ -102,7 +103,7 @@ export class Trial {
   async conclude(context: StepContext): Promise<string | undefined> {
     for (const began = performance.now(); !this.objection && !this.isOver;) {
       await this.judging;
-      const lack = this.lackIn(await this.observe({ panels: 'list' }));
+      const lack = this.lackIn(await this.observe({ panels: 'all' }));
       if (this.objection) break;
       if (lack === undefined) await this.end();
       else if (performance.now() - began > lagMs) this.object(lack);
@@ -169,7 +170,13 @@ export class Trial {
   /** Lets all that wait go, or none. `mayGoOn` says that the step may have more to send. */
   private judge(mayGoOn: boolean): void {
     const own = this.waiting.filter((held) => this.isOwn(held));
-    const made = [...this.made, ...own.map((held) => describeRequest(held, this.around))];
+    const made = [
+      ...this.made,
+      ...own.map((held) => ({
+        ...describeRequest(held, this.around),
+        isLater: this.setOff.get(labelOf(held)),
+      })),
+    ];
     const objection = this.objection ?? this.proof.objectionTo(made, mayGoOn || own.length === 0);
     if (objection !== undefined) return this.object(objection);
     this.made.push(...made.slice(this.made.length));
@@ -231,7 +238,7 @@ export class Trial {
     if (!observation) return undefined;
     for (const label of observation.background) this.background.add(label);
     const { requests } = setOffSince(this.startedAt, observation);
-    for (const request of requests) this.setOff.add(labelOf(request));
+    for (const request of requests) this.setOff.set(labelOf(request), request.isLater);
     const message = requests.find(({ method }) => method === 'WS');
     const objection =
       message && this.proof.objectionTo([describeRequest(message, this.around)], true);
