@@ -257,7 +257,7 @@ describe.concurrent('with another effect, nothing reaches the app', () => {
     onTestFinished(() => server.close());
     await new Promise((resolve) => server.once('listening', resolve));
     const heard = [];
-    server.on('connection', (socket) => socket.on('message', (text) => heard.push(String(text))));
+    server.on('connection', (socket) => socket.on('message', (text) => heard.push(text)));
     const socket = `<script>const socket = new WebSocket('ws://127.0.0.1:${server.address().port}'); socket.onopen = () => say('Open')</script>`;
     const { status, error } = await redesign(
       button('Join', "send('/members')", 'id="go"') + socket,

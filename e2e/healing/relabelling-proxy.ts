@@ -13,7 +13,7 @@ export async function serveRelabelled() {
     const { target, change, calls } = state;
     if (request.headers['sec-fetch-dest'] === 'document') {
       const page = await (await fetch(target + request.url)).text();
-      const script = `<script>(${relabel})(${JSON.stringify(change)})</script>`;
+      const script = `<script>(${relabel.toString()})(${JSON.stringify(change)})</script>`;
       response.setHeader('content-type', 'text/html; charset=utf-8');
       return response.end(page.replace(/<head[^>]*>/i, (head) => head + script));
     }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
-import { typeOf } from '../../drivers/src/backends/playwright/network.ts';
+import { typeOf } from '../../drivers/src/backends/playwright/resource-type.ts';
 import { isCancellation } from '../../drivers/src/base/errors.ts';
 import type { Download, Exchange, SocketEvent } from '../../replay/src/driver/facets.ts';
 import type { PageWork } from '../../replay/src/driver/work.ts';

@@ -1,10 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '@matinee/basics';
-import { ownTest } from '@matinee/heal';
 import { pendingStep, type StepPlace, type StepResult } from '@matinee/results';
 import {
   allSteps,
-  changesTab,
   defaults,
   describeTarget,
   expandAll,
@@ -218,10 +216,9 @@ export class StepRunner {
     const { fingerprints: memory } = this.options;
     context.healer =
       memory &&
-      new StepHealer(step, context, {
+      new StepHealer(context, {
         memory,
-        source: flow.source ?? ownTest,
-        key: result.key,
+        source: flow.source,
         isAllowed: heal ?? true,
         report: (change) => this.report(place, result, change),
       });
@@ -310,7 +307,6 @@ export class StepRunner {
   private performStep(step: PlainStep, flow: Flow, context: StepContext): Promise<void> {
     this.performed += 1;
     return this.oversee(flow, context, async () => {
-      if (changesTab(step)) await this.options.fingerprints?.effects.stopWatching();
       const act = (): Promise<void> => perform(step, context);
       await (context.healer?.oversee(act) ?? act()).finally(() => this.retitle(context));
       if (step.dialog) await flow.dialog?.awaitAll(context);

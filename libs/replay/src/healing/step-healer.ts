@@ -11,7 +11,14 @@ import {
   variablesIn,
 } from '@matinee/heal';
 import type { Heal, StepResult } from '@matinee/results';
-import { describeUnseen, describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
+import {
+  changesTab,
+  describeUnseen,
+  describeTarget,
+  expandAll,
+  type Step,
+  type Target,
+} from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import { adviceMs } from '../model.ts';
 import { failure, NotYet } from '../step-deadline.ts';
@@ -25,9 +32,8 @@ import { swappedWith } from './swaps.ts';
 
 export interface HealerOptions {
   memory: FingerprintMemory;
-  /** The test or sub-flow that holds the step. */
-  source: string;
-  key: string;
+  /** The sub-flow that holds the step, if any. */
+  source?: string;
   /** What the step, or else the nearest step around it, says about healing. */
   isAllowed: boolean;
   report: (change: Partial<StepResult>) => void;
@@ -38,6 +44,7 @@ const slowMs = 500;
 
 /** Fingerprints and heals the targets of one step. Its methods take targets that are expanded. */
 export class StepHealer {
+  private readonly step: Step;
   private readonly slots: Slot[];
   private readonly standIns = new Map<string, Target>();
   private readonly noticed = new Set<Slot>();
@@ -51,11 +58,11 @@ export class StepHealer {
   private mayHeal: boolean;
 
   constructor(
-    private readonly step: Step,
     private readonly context: StepContext,
     private readonly options: HealerOptions,
   ) {
-    this.slots = slotsOfStep(step, options.key);
+    this.step = context.record.step;
+    this.slots = slotsOfStep(this.step, context.record.result.key);
     this.mayHeal = options.isAllowed;
   }
 
@@ -66,6 +73,7 @@ export class StepHealer {
 
   /** Carries out the step, and fails it if a control that is in doubt does something else. */
   async oversee(perform: () => Promise<void>): Promise<void> {
+    if (changesTab(this.step)) await this.options.memory.effects.stopWatching();
     try {
       await perform();
       await this.doubt?.judge();
@@ -95,7 +103,7 @@ export class StepHealer {
 
   /** Called with each element that is found for an action. */
   async notice(target: Target, element: UiElement): Promise<void> {
-    const { memory, source, isAllowed } = this.options;
+    const { memory, source = ownTest, isAllowed } = this.options;
     const { driver, variables } = this.context;
     const slot = this.slotOf(target);
     if (!slot || this.noticed.has(slot) || this.current(target) !== target) return;
@@ -127,7 +135,7 @@ export class StepHealer {
 
   /** Called each time that a target isn't found. Says whether there is now one to try again with. */
   async heal(target: Target, isLast: boolean): Promise<boolean> {
-    const { memory, source, report } = this.options;
+    const { memory, source = ownTest, report } = this.options;
     const { deadline } = this.context;
     this.missedAtMs ??= deadline.elapsedMs;
     const slot = this.slotOf(target);
