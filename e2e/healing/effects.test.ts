@@ -80,9 +80,14 @@ describe.concurrent('a fingerprint', () => {
       {},
       {
         requests: [
-          { method: 'POST', path: '/api/notes/*/story-{text}', fields: ['draft=false', 'title'] },
+          {
+            method: 'POST',
+            path: '/api/notes/*/story-{text}',
+            fields: ['draft=#false', 'title'],
+            ids: expect.any(String),
+          },
         ],
-        leadsTo: { path: '/notes/*' },
+        leadsTo: { path: '/notes/*', ids: expect.any(String) },
         opens: [{ role: 'dialog', label: 'Saved', names: ['share'], shape: expect.any(Number) }],
       },
     ]);
@@ -213,9 +218,37 @@ describe.concurrent('with another effect, nothing reaches the app', () => {
       "send('/members', { paid: false })",
       'Become a member',
       "send('/members', { paid: true })",
-      'other values for paid',
+      'a change in paid',
     ],
     ['Join', graphQl('join'), 'Become a member', graphQl('pay'), '(query=pay)'],
+    [
+      'Add',
+      "send('/lists/1/items')",
+      'Add to wishlist',
+      "send('/lists/2/items')",
+      'a change in its ids',
+    ],
+    [
+      'Download invoice',
+      "read('/invoices/17')",
+      'Download previous invoice',
+      "read('/invoices/16')",
+      'a change in its ids',
+    ],
+    [
+      'Approve',
+      "send('/orders', { status: 2 })",
+      'Ablehnen',
+      "send('/orders', { status: 3 })",
+      'a change in status',
+    ],
+    [
+      'Save',
+      "send('/notes', { status: 'draft' })",
+      'Save changes',
+      "send('/notes', { status: 'live' })",
+      'a change in status',
+    ],
     ['Join', '', 'Join now', "send('/payments')", 'the old one sent nothing'],
   ])('%s: %s, and %s: %s', async ([was, did, is, does, said]) => {
     const { status, error, received, step } = await redesign(
@@ -250,6 +283,18 @@ describe.concurrent('with another effect, nothing reaches the app', () => {
     const outcome = await redesign(join('Join'), join('Beitreten', more), click('Join'));
     expect(outcome).toMatchObject({ status: 'failed', received: ['POST /api/members'] });
     expect(outcome.error).toContain('POST /api/payments');
+  });
+
+  test('nor one that a long timer sends, and the healed step takes the blame', async () => {
+    const later = (path) =>
+      `history.pushState(0, '', '#inbox'); setTimeout(() => send('${path}').then(() => say('Gone')), 1500)`;
+    const { received, step } = await redesign(
+      join('Archive', later('/archive')),
+      join('Get rid of it', later('/destroy')),
+      [click('Archive'), { type: 'assertText', target: '#said', value: 'Gone', timeoutMs: 5000 }],
+    );
+    expect([received, step.status]).toEqual([[], 'failed']);
+    expect(step.error).toContain('would have sent POST /api/destroy');
   });
 
   test('nor a socket message', async ({ onTestFinished }) => {
@@ -308,12 +353,6 @@ describe.concurrent('it does not even try', () => {
   test.for([
     ['added words, with no effect to go by', 'Add', 'Add to wishlist', "say('Added')"],
     ['the opposite', 'Follow', 'Unfollow', "send('/follow')"],
-    [
-      'what differs only by an id',
-      'Download invoice',
-      'Download previous invoice',
-      "read('/invoices/' + Date.now())",
-    ],
   ])('%s', async ([, was, is, does]) => {
     const [before, after] = [was, is].map((label) => button(label, does, 'id="go"') + help);
     const { status, received, step } = await redesign(before, after, click(was, briefly));
@@ -332,6 +371,15 @@ describe.concurrent('a target that is only slow is not healed', () => {
     [
       'a worker',
       "new Worker(URL.createObjectURL(new Blob(['setTimeout(postMessage, 2500, 0)']))).onmessage = show",
+    ],
+    ['a silent clock', 'let left = 25; setInterval(() => --left || show(), 100)'],
+    [
+      'frames',
+      'const frame = (ms) => (ms < 2500 ? requestAnimationFrame(frame) : show()); frame(0)',
+    ],
+    [
+      'a job that it polls for',
+      "document.write('<p>Preparing…</p>'); let left = 12; setInterval(() => read('/poll').then(() => --left || show()), 200)",
     ],
     ['an animation', 'document.body.animate({ opacity: [0.9, 1] }, 2500).onfinish = show'],
   ])('behind %s', async ([, script]) => {

@@ -87,7 +87,8 @@ class Traffic {
     const earlier = this.earlier(call);
     if (!trouble || earlier.some((other) => troubleOf(other) === trouble)) return undefined;
     const fine = earlier.find(isFine);
-    const isRefusal = call.status !== undefined && call.status < 500 && call.method === 'GET';
+    const isRefusal =
+      call.status !== undefined && call.status < 500 && /^(GET|HEAD|OPTIONS)$/.test(call.method);
     // Many pages get a 401 or a 404 on every visit, which only a pass would show.
     const doubt = this.canCompare ? 0 : isRefusal ? 50 : 15;
     const recovered = this.made

@@ -113,6 +113,24 @@ function told(
     const identity = changedPart(context, step);
     return { errorClass: 'Visual difference', kind: 'step', weight: 62, headline: error, identity };
   }
+  // Its requests were kept from the app, so whatever the page then says is no cause.
+  const [, withheld] =
+    /(?:In its place, |what it did before, but |but (?=it has changed places|after the heal))(.*)/.exec(
+      step.error ?? '',
+    ) ?? [];
+  if (withheld !== undefined) {
+    const headline = firstLine(
+      `${capital(step.subject ?? 'its target')} is not what it was: ${withheld}`,
+      300,
+    );
+    return {
+      errorClass: 'Target changed',
+      kind: 'target',
+      weight: 200,
+      headline,
+      identity: step.subject ?? step.title,
+    };
+  }
   for (const { errorClass, pattern, kind, weight, state, isShared } of readings) {
     const found = pattern.exec(error);
     if (!found) continue;

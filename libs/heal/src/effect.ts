@@ -9,6 +9,8 @@ const addressSchema = z.object({
     'An id is `*`, and a value of the run `{text}`. On another site it starts with `//` and the host.',
   ),
   fields: texts.optional().describe('The fields of its query and its body.'),
+  ids: text.optional().describe('A digest of its ids.'),
+  isUnread: z.boolean().optional().describe("Its body couldn't be read."),
 });
 export type Address = z.infer<typeof addressSchema>;
 

@@ -1,4 +1,6 @@
-export { addressOf, generalised, type Surroundings } from './addresses.ts';
+export { addressOf, type Surroundings } from './addresses.ts';
+export { generalised } from './generalising.ts';
+export { addsWords } from './labels.ts';
 export * from './effect.ts';
 export * from './fingerprint.ts';
 export * from './judge.ts';

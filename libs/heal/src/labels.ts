@@ -94,7 +94,6 @@ export function compareWords(before: string, now: string): Comparison {
   return { relation: isPart && !isSmallPart ? 'extended' : 'different', likeness };
 }
 
-const selectors = set('last first latest earlier older other another prior');
 const negations = set('no not dont never without undo nicht pas non niet nie не');
 const opposites = [
   'add delete',
@@ -143,11 +142,9 @@ export function contradicts(before = '', now = ''): boolean {
   );
 }
 
-export function addsDecisiveWord(before = '', now = ''): boolean {
-  const { was, lost, gained } = changesOf(before, now);
-  return (
-    lost.length < was.length && gained.some((word) => decisive.has(word) || selectors.has(word))
-  );
+export function addsWords(before = '', now = ''): boolean {
+  const { lost, gained } = changesOf(before, now);
+  return lost.length === 0 && gained.length > 0;
 }
 
 /** A button's first word is its verb: "Create invoice" may become "Create", but not "Invoices". */

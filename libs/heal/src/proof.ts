@@ -1,5 +1,5 @@
 // Whether a healed step did what the old control did. Each difference is worded to follow the control's description.
-import { fits, otherFields, verbsOf } from './addresses.ts';
+import { fits } from './addresses.ts';
 import {
   type Address,
   type Effect,
@@ -10,18 +10,22 @@ import {
   mainRequests,
   type Panel,
 } from './effect.ts';
+import { isVerb, otherFields, type Rigour } from './fields.ts';
 import { compareWords } from './labels.ts';
 import { overlap } from './words.ts';
 
 /**
+ * - `exact`: as `whole`, and for the same ids. Added words may name another record, as "previous" does.
  * - `whole`: only the effect speaks for the control, so all of it must be the same.
  * - `main`: its words speak for it too, so a redesign may have changed the details.
  * - `writes`: it isn't healed, and only must not write what it didn't before.
  */
-export type Demand = 'whole' | 'main' | 'writes';
+export type Demand = 'exact' | 'whole' | 'main' | 'writes';
+
+export const isByProof = (demand: Demand): boolean => demand === 'whole' || demand === 'exact';
 
 const pathOf = (address: Address): string =>
-  [address.path, ...verbsOf(address).map((verb) => `(${verb})`)].join(' ');
+  [address.path, ...(address.fields ?? []).filter(isVerb).map((verb) => `(${verb})`)].join(' ');
 const labelOf = (request: EffectRequest): string =>
   isSocketMessage(request) ? 'a WebSocket message' : `${request.method} ${pathOf(request)}`;
 const listOf = (requests: EffectRequest[]): string =>
@@ -62,7 +66,7 @@ export class Proof {
     private readonly earlier: EffectRequest[] = [],
   ) {
     this.main = demand === 'writes' ? [] : mainRequests(effect);
-    this.isStrict = demand === 'whole';
+    this.isStrict = isByProof(demand);
   }
 
   /** Whether the old control did enough that no more needs to be seen before the next step. */
@@ -78,12 +82,12 @@ export class Proof {
     if (wrong.length === 0 && !isMissing) return undefined;
     const named = [wrong, others, made].find(({ length }) => length > 0) ?? [];
     const [fields] = named.flatMap((request) =>
-      this.main
+      mainRequests(this.effect)
         .filter((kept) => labelOf(kept) === labelOf(request))
-        .map((kept) => otherFields(kept, request, true).join(', '))
+        .map((kept) => this.differences(kept, request).join(', '))
         .filter(Boolean),
     );
-    if (fields) return `would have sent ${listOf(named)} with other values for ${fields}`;
+    if (fields) return `would have sent ${listOf(named)} with a change in ${fields}`;
     const only = others.length === 0 ? 'only ' : '';
     return `would have sent ${only}${listOf(named)}, where ${this.whatItDid()}`;
   }
@@ -135,8 +139,19 @@ export class Proof {
     return `${old} ${panel ? `opened ${panelOf(panel)}` : 'sent nothing'}`;
   }
 
+  private differences(kept: Address, now: Address, isStrict = this.isStrict): string[] {
+    const rigour: Rigour = isStrict ? 'all' : this.demand === 'writes' ? 'values' : 'words';
+    const isUnread = kept.isUnread ?? now.isUnread;
+    const fields = isUnread ? [] : otherFields(kept.fields ?? [], now.fields ?? [], rigour);
+    return isStrict && this.demand === 'exact' && kept.ids !== now.ids
+      ? ['its ids', ...fields]
+      : fields;
+  }
+
   private isAt(kept: Address, now: Address, isStrict = this.isStrict): boolean {
-    return fits(kept.path, now.path, isStrict) && otherFields(kept, now, isStrict).length === 0;
+    return (
+      fits(kept.path, now.path, isStrict) && this.differences(kept, now, isStrict).length === 0
+    );
   }
 
   private isSame(kept: EffectRequest, now: EffectRequest, isStrict = this.isStrict): boolean {
@@ -148,19 +163,33 @@ export class Proof {
     // An app may load a page where it used to draw it.
     if (request.method === 'GET' && leadsTo && this.isAt(leadsTo, request)) return true;
     if (requests.some((kept) => this.isSame(kept, request))) return true;
+    // What analytics report differs each time.
+    const isReport = isElsewhere(request) && this.main.some((kept) => !isElsewhere(kept));
+    if (isReport && requests.some(({ path }) => path === request.path)) return true;
+    if (!request.isLater) return false;
     // An app that saves in its own time sends more for a step that is waited for than for one that wasn't.
-    const wasHurried = requests.some(({ isOptional, isShared }) => isOptional ?? isShared);
-    if (!wasHurried || !request.isLater) return false;
-    const isRoutine = this.earlier.filter((then) => this.isSame(then, request, true)).length > 1;
-    const isProved = this.missingFrom(made).length === 0;
-    return isRoutine || (isProved && requests.some((kept) => this.isSame(kept, request, false)));
+    if (this.earlier.filter((then) => this.isSame(then, request, true)).length > 1) return true;
+    const isProved = this.main.length > 0 && this.missingFrom(made).length === 0;
+    const isLike = ({ method, path, isOptional }: EffectRequest): boolean =>
+      isOptional === true && method === request.method && fits(path, request.path, false);
+    return (isProved || !this.isStrict) && requests.some(isLike);
   }
 
-  /** What goes to another site is the app's own business only if the old control's effect was there. */
+  /** Analytics come and go. They go to another site, or as a beacon beside the request that matters. */
   private mayDoHarm(request: EffectRequest): boolean {
     if (isSocketMessage(request)) return true;
-    const isOwnEffect = mainRequests(this.effect).some((kept) => !isElsewhere(kept));
-    if (isElsewhere(request) && (isOwnEffect || request.kind === 'beacon')) return false;
+    const main = mainRequests(this.effect);
+    if (
+      request.kind === 'beacon' &&
+      (isElsewhere(request) || (!this.isStrict && main.some(isWriting)))
+    )
+      return false;
+    const hostOf = ({ path }: Address): string | undefined => path.split('/')[2];
+    const isKnownHost = this.effect.requests?.some(
+      (kept) => isElsewhere(kept) && isWriting(kept) && hostOf(kept) === hostOf(request),
+    );
+    if (isElsewhere(request) && !isKnownHost && main.some((kept) => !isElsewhere(kept)))
+      return false;
     return isWriting(request) || (request.kind === 'page' && this.demand !== 'writes');
   }
 

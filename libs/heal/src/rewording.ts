@@ -1,7 +1,7 @@
 // Chooses a candidate whose words don't speak for it. It is taken only if its effect then does.
 import { type Effect, mainRequests } from './effect.ts';
 import { decide, defaultThresholds, type Judgement } from './judge.ts';
-import { addsDecisiveWord, contradicts, replacesWords } from './labels.ts';
+import { contradicts, replacesWords } from './labels.ts';
 import { likenessOf, wordlessLikenessOf } from './likeness.ts';
 import { kindOf, type Traits } from './traits.ts';
 import { areTwins, sharesName, type Veto, vetoes, vetoOf, type Wanted } from './vetoes.ts';
@@ -49,20 +49,6 @@ const anotherRow: Veto = (wanted, candidate) => {
 const noControl: Veto = ({ element }, candidate) =>
   kindOf(candidate) === 'plain' && candidate.tag !== element.tag && 'is no control';
 
-/** "Download previous invoice" differs from "Download invoice" only by an id, which no effect holds. */
-function anotherRecord(effect: Effect): Veto {
-  const { leadsTo, opens = [] } = effect;
-  const names = [...mainRequests(effect), leadsTo].flatMap((each) => [
-    each?.path,
-    ...(each?.fields ?? []).filter((field) => !field.includes('=')).map(() => '*'),
-  ]);
-  const hasData = [...names, ...opens.map(({ label }) => label)].some((each) =>
-    each?.includes('*'),
-  );
-  return ({ element }, { label }) =>
-    hasData && addsDecisiveWord(element.label, label) && 'may be for another record';
-}
-
 export function judgeForProof<Candidate extends Traits>(
   wanted: Wanted,
   effect: Effect,
@@ -79,7 +65,6 @@ export function judgeForProof<Candidate extends Traits>(
     vetoes.wasBesideIt,
     wasNeighbour(wanted, candidates),
     anotherHeading,
-    anotherRecord(effect),
     vetoes.aContainer,
     vetoes.wasRejected,
   ];

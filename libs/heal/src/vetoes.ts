@@ -33,9 +33,12 @@ export const sharesName = (a: Traits, b: Traits): boolean =>
 
 const hasSameLink = (a: Traits, b: Traits): boolean => (linkLikeness(a.href, b.href) ?? 0) >= 0.9;
 
-/** No other element can have its id, or stand in its place with its label. */
-export const keepsIdentity = (a: Traits, b: Traits): boolean =>
-  sharesName(a, b) || (a.path === b.path && compareLabels(a, b).relation === 'same');
+/** No other element can have its label, and its id or its place too. */
+export function keepsIdentity(a: Traits, b: Traits): boolean {
+  const { relation } = compareLabels(a, b);
+  if (sharesName(a, b)) return /^(same|reworded|unknown)$/.test(relation);
+  return a.path === b.path && relation === 'same';
+}
 
 const company = (a: Traits, b: Traits): number =>
   overlap(wordsOf(a.neighbours), wordsOf(b.neighbours));
@@ -105,7 +108,7 @@ const anotherLabel: Veto = ({ element }, candidate) => {
     // Added words can change what a control does: "Add to wishlist" is no "Add".
     extended:
       isLinked ||
-      (isNamed && kindOf(element) === 'field') ||
+      isSameField ||
       (!isLonger && keepsVerb && (isNamed || (isInPlace && (link ?? 1) >= 0.7))),
     // What a link or a field does is in its address or name. What a button does is only in its label.
     different: isSameField || (isLinked && (isNamed || isInPlace || likeness > 0.3)),

@@ -4,7 +4,7 @@ import { isElementVisible } from 'ivya/utils';
 import { withReadCache } from '../read-cache.ts';
 import { descendantsOf } from '../tree.ts';
 import { activity } from '../work/ask.ts';
-import { controlsDigest, digestOf, markControls, openedPanels } from './panels.ts';
+import { controlsDigest, markControls, openedPanels } from './panels.ts';
 
 export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen => {
   const { requests = [], background = [], timerAgesMs = [] } = activity(messages) ?? {};
@@ -16,6 +16,13 @@ export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen 
     opened: panels && panels !== 'mark' ? openedPanels(panels === 'all') : [],
   };
 });
+
+/** A menu's item ends in dots too. */
+const saysWait = (element: Element): boolean =>
+  element.childElementCount === 0 &&
+  /\p{L}\s?(…|\.{3})[\s\d%()]*$/u.test(element.textContent.slice(-50)) &&
+  !element.closest('a, button, option, [role^=menuitem]') &&
+  isElementVisible(element);
 
 export function stillness(): Stillness {
   const known = activity();
@@ -34,6 +41,6 @@ export function stillness(): Stillness {
       (known?.listens ?? true) ||
       elements.some((each) => each.matches('iframe, frame, meta[http-equiv=refresh i]')),
     controls: controlsDigest(),
-    text: digestOf(document.body?.textContent ?? ''),
+    saysWait: elements.some(saysWait),
   };
 }

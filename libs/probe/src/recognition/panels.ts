@@ -31,7 +31,7 @@ function shownControls(): Element[] {
   return shown;
 }
 
-export function digestOf(text: string): number {
+function digestOf(text: string): number {
   let sum = 0;
   for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
   return sum;

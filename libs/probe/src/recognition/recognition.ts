@@ -155,6 +155,7 @@ export const healCandidates = withReadCache(
         return match ? { ref: refOf(controlAround(match)), target: alternate } : [];
       }),
       busy: whyBusy(),
+      hasServiceWorker: Boolean(navigator.serviceWorker?.controller),
       isUnscoped: !container,
     };
   },

@@ -156,7 +156,7 @@ export function prospects(): Prospects {
     if (timer.isRound) repeats = true;
     else dueAt = Math.min(dueAt, timer.dueAt);
   const listens = hasWorkers || stillOpen().length > 0;
-  const isBusy = pending.size > 0 || (!listens && at - askedOutsideAt < answerMs);
+  const isBusy = pending.size > 0 || frames > 0 || (!listens && at - askedOutsideAt < answerMs);
   return { wakesInMs: isBusy ? 0 : dueAt - at, repeats, listens };
 }
 

@@ -123,6 +123,8 @@ export interface Network {
   replaceRules?: (rules: NetworkRule[]) => Promise<void>;
   /** Puts each request to a holder before any rule sees it. With none, that ends. */
   holdWith?: (holder?: Holder) => Promise<void>;
+  /** What a service worker sends can't be held. */
+  missesServiceWorkers?: boolean;
   /** What the address rule has refused since this was last asked. */
   takeRefusals?: () => string[];
   /** Makes sure of the bodies of replies whose address contains one of these. Call it once. */

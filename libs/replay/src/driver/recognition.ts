@@ -14,6 +14,7 @@ export interface HealCandidates {
   alternates: { ref: string; target: Target }[];
   /** Why the page may not be complete yet, by its own account. */
   busy?: string;
+  hasServiceWorker?: boolean;
   /** The target's scope is not there, so these are from all around. */
   isUnscoped: boolean;
 }
@@ -37,9 +38,10 @@ export interface EffectsSeen extends InputEffects {
 }
 
 export interface Stillness extends Prospects {
-  /** Digests, which change when the page's controls or its texts do. */
+  /** A digest, which changes when the page's controls do. */
   controls: number;
-  text: number;
+  /** It shows a text such as "Preparing your export…". */
+  saysWait: boolean;
 }
 
 /** Of an engine that can tell what a step does. Each member gives nothing if the page has moved on. */

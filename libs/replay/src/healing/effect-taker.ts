@@ -120,18 +120,20 @@ export class EffectTaker {
     return action !== this.action || (isTracked && same.every(({ isLater }) => isLater));
   }
 
-  /** What its timers were to send, later steps may have taken over. */
+  /** What its timers were to send, later steps may have taken over. What a long timer sent may be the page's own. */
   private deferredWrites(takers: EffectTaker[]): RequestEntry[] {
-    const { cutShortAt } = this;
-    if (cutShortAt === undefined) return [];
+    const { trafficLog, settling } = this.context;
+    const { cutShortAt = Infinity } = this;
     const isDirect = (entry: RequestEntry): boolean =>
       !isCall(entry) || takers.some((each) => each.action === entry.action && !each.isLater(entry));
-    return this.context.trafficLog.requests.filter(
-      (entry) =>
-        isWriting(entry.exchange) &&
-        entry.at > cutShortAt &&
-        entry.at < cutShortAt + deferredMs &&
-        (isEdit(this.action) || !isDirect(entry)),
+    const isDeferred = (entry: RequestEntry): boolean =>
+      entry.at > cutShortAt &&
+      entry.at < cutShortAt + deferredMs &&
+      (isEdit(this.action) || !isDirect(entry));
+    const isTimed = (entry: RequestEntry): boolean =>
+      entry.action === this.action && settling.work.isPolled(entry);
+    return trafficLog.requests.filter(
+      (entry) => isWriting(entry.exchange) && (isDeferred(entry) || isTimed(entry)),
     );
   }
 

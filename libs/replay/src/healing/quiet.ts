@@ -11,8 +11,7 @@ import { isCall } from '../traffic-log.ts';
 export type Quiet = 'still' | 'polls' | 'listens';
 
 const quietMs = 500;
-/** Long enough to see a countdown tick. */
-const tickMs = 1200;
+const pollMs = 10_000;
 const askEveryMs = 100;
 
 /** Tells when a page whose target is missing has settled, and has stayed as it is for a moment. */
@@ -36,18 +35,18 @@ export class QuietWatch {
     if (!seen || seen.wakesInMs < deadline.leftMs) return void (this.since = undefined);
     if (this.since?.seen.controls !== seen.controls) this.since = { at: now, seen };
 
-    const { at, seen: first } = this.since;
+    const { at } = this.since;
     const calls = trafficLog.requests.filter(isCall);
     const isPolling = calls.some(
-      (entry) => entry.at > at - tickMs && settling.work.isPolled(entry),
+      (entry) => entry.at > now - pollMs && settling.work.isPolled(entry),
     );
-    // A text that changes with no word from the server may be counting down to the target.
-    if (first.text !== seen.text && !isPolling) this.since = { at: now, seen };
-    const neededMs = seen.repeats && !isPolling ? tickMs : quietMs;
-    if (now - this.since.at < neededMs || this.told === seen.controls) return undefined;
+    // A clock may be counting down to the target, and a poll may be waiting for a job.
+    const mayBring = isPolling || seen.listens ? seen.saysWait : seen.repeats;
+    if (mayBring) return void (this.since = undefined);
+    if (now - at < quietMs || this.told === seen.controls) return undefined;
     this.told = seen.controls;
     const hasStream = calls.some((entry) => !entry.isFinished && entry.at < at);
     if (seen.listens || hasStream || (driver.tabs?.list().length ?? 1) > 1) return 'listens';
-    return seen.repeats || isPolling ? 'polls' : 'still';
+    return isPolling ? 'polls' : 'still';
   }
 }

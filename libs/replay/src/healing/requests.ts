@@ -6,6 +6,7 @@ import type { EffectsSeen } from '../driver/recognition.ts';
 export interface SentRequest {
   method: string;
   url: string;
+  headers?: Record<string, string>;
   body?: string;
   resourceType?: string;
 }

@@ -1,5 +1,6 @@
 import type { Demand, Effect, Fingerprint, Surroundings } from '@matinee/heal';
 import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
+import type { LateFailure } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
 import { EffectTaker } from './effect-taker.ts';
 import { Trial } from './trial.ts';
@@ -11,6 +12,7 @@ export class RunEffects {
   /** A heal rests on what a control showed, and no write has borne it out yet. */
   isUnconfirmed = false;
   private readonly takers: EffectTaker[] = [];
+  private readonly verdicts: (() => LateFailure | undefined)[] = [];
   private readonly values = new Set<string>();
   private around?: Omit<Surroundings, 'values'>;
   private trial?: Trial;
@@ -53,7 +55,18 @@ export class RunEffects {
     this.takers.at(-1)?.fingerprints.push(fingerprint);
   }
 
-  async hold(context: StepContext, effect: Effect, demand: Demand): Promise<Trial> {
+  /** The steps that sent what they mustn't after they had passed. */
+  get lateFailures(): LateFailure[] {
+    return this.verdicts.flatMap((verdict) => verdict() ?? []);
+  }
+
+  async hold(
+    context: StepContext,
+    effect: Effect,
+    demand: Demand,
+    verdict: () => LateFailure | undefined,
+  ): Promise<Trial> {
+    this.verdicts.push(verdict);
     this.trial = new Trial(context, effect, demand, this.surroundings);
     await this.trial.start();
     return this.trial;

@@ -1,5 +1,7 @@
 import {
+  addsWords,
   asWritten,
+  type Demand,
   describeInFull,
   describeTraits,
   type Fingerprint,
@@ -22,7 +24,7 @@ import type { StepContext } from '../steps/context.ts';
 import type { Quiet } from './quiet.ts';
 
 type Choice = { ai?: HealAdvice } & (
-  | { kind: 'healed'; after: HealCandidate; needsProof: boolean }
+  | { kind: 'healed'; after: HealCandidate; demand: Demand }
   | { kind: 'refused'; reason: string; nearest: HealCandidate[] }
 );
 
@@ -132,9 +134,10 @@ async function choose(
 
   const wanted = wantedBy(fingerprint, lookup);
   const { effect } = fingerprint;
+  const canHold = !(lineup.hasServiceWorker && context.driver.network?.missesServiceWorkers);
   const byWords = judge(wanted, lineup.candidates);
   const byProof =
-    !byWords.chosen && mayProve && effect
+    !byWords.chosen && mayProve && effect && canHold
       ? judgeForProof(wanted, effect, lineup.candidates)
       : undefined;
   const judgement = byProof ?? byWords;
@@ -162,7 +165,9 @@ async function choose(
   const after = chosen && (await show(chosen));
   if (!after) return refuse('the page is still changing');
   if (isRejected(fingerprint, after.target)) return refuse(`${after.description} ${rejectedVeto}`);
-  return { kind: 'healed', after, ai, needsProof: byProof?.chosen !== undefined };
+  const isLonger = addsWords(wanted.element.label, chosen?.candidate.label);
+  const demand = byProof?.chosen ? (isLonger ? 'exact' : 'whole') : 'main';
+  return { kind: 'healed', after, ai, demand };
 }
 
 /** A scope that has only been renamed is found as any target is, by its own fingerprint. */

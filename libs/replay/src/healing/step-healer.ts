@@ -5,6 +5,7 @@ import {
   describeTraits,
   type Fingerprint,
   fingerprintOf,
+  isByProof,
   ownTest,
   type Slot,
   slotsOfStep,
@@ -86,6 +87,7 @@ export class StepHealer {
     const { doubt } = this;
     if (!doubt?.objection) return;
     const { reason, grounds } = doubt;
+    doubt.isTold = true;
     if (await this.comesAfterAll(grounds.target)) {
       this.context.note(`Before its target came, ${reason}. That was kept from the app`);
       await doubt.drop();
@@ -130,7 +132,7 @@ export class StepHealer {
     const wasSlow = context.deadline.elapsedMs - (this.missedAtMs ?? Infinity) > slowMs;
     for (const fingerprint of this.toComplete.splice(0))
       await effects.take(context, fingerprint, wasSlow);
-    if (!this.isDone(element) || doubt?.grounds.demand === 'whole') await doubt?.hold();
+    if (!this.isDone(element) || (doubt && isByProof(doubt.grounds.demand))) await doubt?.hold();
   }
 
   /** Called each time that a target isn't found. Says whether there is now one to try again with. */
@@ -171,12 +173,7 @@ export class StepHealer {
     this.standIns.set(JSON.stringify(target), this.expand(heal.after.target));
     this.heals.push(heal);
     if (quiet && quiet !== 'still') this.fullTimeMs = deadline.timeoutMs;
-    this.doubtFor(
-      fingerprint,
-      target,
-      outcome.needsProof ? 'whole' : 'main',
-      heal.after.description,
-    );
+    this.doubtFor(fingerprint, target, outcome.demand, heal.after.description);
     return true;
   }
 

@@ -5,6 +5,7 @@ import {
   type Effect,
   type EffectRequest,
   generalised,
+  isByProof,
   isSocketMessage,
   isWriting,
   Proof,
@@ -55,6 +56,7 @@ export class Trial {
   private waiting: Held[] = [];
   private judging?: Promise<void>;
   private isInputDone = false;
+  private isBorneOut = false;
   private isOver = false;
   /** It has let a page load, whose requests are no longer the step's. */
   private hasLeft = false;
@@ -99,14 +101,16 @@ export class Trial {
     if (this.isMet && !this.objection) await this.observe({ messages: 'send' });
   }
 
-  /** Gives the verdict on a page that has settled, and stops holding unless there is an objection. */
+  /** Gives the verdict on a page that has settled. A write that comes later is still held, until `end`. */
   async conclude(context: StepContext): Promise<string | undefined> {
-    for (const began = performance.now(); !this.objection && !this.isOver;) {
+    for (const began = performance.now(); !this.objection && !this.isOver && !this.isBorneOut;) {
       await this.judging;
       const lack = this.lackIn(await this.observe({ panels: 'all' }));
       if (this.objection) break;
-      if (lack === undefined) await this.end();
-      else if (performance.now() - began > lagMs) this.object(lack);
+      if (lack === undefined) {
+        this.isBorneOut = true;
+        await this.observe({ messages: 'send' });
+      } else if (performance.now() - began > lagMs) this.object(lack);
       else {
         await sleep(lookMs * 5);
         context.deadline.extend(lookMs * 5);
@@ -133,7 +137,7 @@ export class Trial {
       this.hasLeft = isNextStep && isOfPage(request) && !isWriting(request);
       return !isWriting(request) && (isNextStep || !this.isOwn(request));
     }
-    if (this.isOver) return true;
+    if (this.isOver || (this.isBorneOut && !isWriting(request))) return true;
     this.heldLabels.add(labelOf(request));
     return new Promise((answer) => {
       this.waiting.push({ ...request, answer });
@@ -149,7 +153,10 @@ export class Trial {
       const observation = isLeaving ? undefined : await this.observe({});
       this.answer((held) => !this.isOwn(held) && !isWriting(held), true);
       const isUnderWay =
-        observation !== undefined && !this.isMet && (!isInputDone || this.awaitsMore(observation));
+        observation !== undefined &&
+        !this.isMet &&
+        !this.isBorneOut &&
+        (!isInputDone || this.awaitsMore(observation));
       if (isUnderWay && !this.isOver && performance.now() - since < maxHoldMs) continue;
       this.judge(observation ? !isInputDone : !isLeaving);
       since = performance.now();
@@ -174,7 +181,7 @@ export class Trial {
       ...this.made,
       ...own.map((held) => ({
         ...describeRequest(held, this.around),
-        isLater: this.setOff.get(labelOf(held)),
+        isLater: this.setOff.get(labelOf(held)) ?? this.background.has(labelOf(held)),
       })),
     ];
     const objection = this.objection ?? this.proof.objectionTo(made, mayGoOn || own.length === 0);
@@ -201,12 +208,12 @@ export class Trial {
     const label = labelOf(request);
     if (this.setOff.has(label) || isOfPage(request)) return true;
     const { requests } = this.context.trafficLog;
-    const isUsualBeacon =
-      request.resourceType === 'ping' &&
-      requests.some(
-        (each) => each.number <= this.requestsBefore && labelOf(each.exchange) === label,
-      );
-    return !this.background.has(label) && !isUsualBeacon;
+    const isUsual = requests.some(
+      (each) => each.number <= this.requestsBefore && labelOf(each.exchange) === label,
+    );
+    // A long timer makes a write look like the page's own, as it does behind an offer to undo.
+    if (isWriting(request) && !isUsual && isByProof(this.demand)) return true;
+    return !this.background.has(label) && !(isUsual && request.resourceType === 'ping');
   }
 
   private lackIn(observation: EffectsSeen | undefined): string | undefined {
@@ -242,7 +249,7 @@ export class Trial {
     const message = requests.find(({ method }) => method === 'WS');
     const objection =
       message && this.proof.objectionTo([describeRequest(message, this.around)], true);
-    if (objection && !this.isOver) this.object(objection);
+    if (objection && !this.isOver && !this.isBorneOut) this.object(objection);
     return observation;
   }
 }

@@ -47,7 +47,7 @@ export class LateVerdicts {
   async judgeRequests(firstAction: number, unreached: Step[]): Promise<Ending | undefined> {
     const { failures, warnings } = await this.appErrors.judge(firstAction, unreached);
     for (const warning of warnings) this.warnings.add(warning);
-    for (const late of failures) {
+    for (const late of [...(this.options.fingerprints?.effects.lateFailures ?? []), ...failures]) {
       const ending = late.record.result.status === 'passed' ? await this.blame(late) : undefined;
       if (ending) return ending;
     }

@@ -33,6 +33,7 @@ export interface Dialect<Own extends Tab> {
   newTab: NewTab<Own>;
   bodies: (session: Session<Own>) => Bodies;
   seesSockets: boolean;
+  missesServiceWorkers?: boolean;
   downloadsIn?: (context: BrowserContext) => Promise<LocateDownload>;
   facets: (
     session: Session<Own>,
@@ -86,6 +87,7 @@ export async function driverOn<Own extends Tab>(
     network: networkOf(session, new NetworkRules(options.networkRules), {
       bodies: dialect.bodies(session),
       seesSockets: dialect.seesSockets,
+      missesServiceWorkers: dialect.missesServiceWorkers,
     }),
     console: consoleOf(session),
     downloads: downloadsOf(session, dialect.downloadsIn),

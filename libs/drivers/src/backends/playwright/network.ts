@@ -142,7 +142,11 @@ export async function sendWith(
 export function networkOf(
   session: Session,
   rules: NetworkRules,
-  { bodies, seesSockets }: { bodies: Bodies; seesSockets: boolean },
+  {
+    bodies,
+    seesSockets,
+    missesServiceWorkers,
+  }: { bodies: Bodies; seesSockets: boolean; missesServiceWorkers?: boolean },
 ): Network {
   const exchanges = new Listeners<Exchange>();
   const sockets = new Listeners<SocketEvent>();
@@ -168,6 +172,7 @@ export function networkOf(
       });
     },
     ...rules.facet,
+    missesServiceWorkers,
     replaceRules: async (given) => (rules.replace(given), routeAll()),
     holdWith: async (holder) => ((rules.holder = holder), routeAll()),
     keepBodies: (urlParts) => bodies.keep(urlParts),

@@ -40,6 +40,7 @@ export class NetworkRules {
   readonly uses = new Listeners<NetworkRule>();
   holder?: Holder;
   private readonly compiled = new Map<string, RegExp>();
+  private readonly withheld = new Set<string>();
   private check?: RuleCheck;
   private fault?: Error;
 
@@ -66,8 +67,10 @@ export class NetworkRules {
     rules = this.list,
   ): Promise<Action> {
     const { holder } = this;
-    if (holder && !(await holder({ ...request, ...(await details?.()) })))
+    if (holder && !(await holder({ ...request, ...(await details?.()) }))) {
+      this.withheld.add(`${request.method} ${request.url}`);
       return { kind: 'block', isSilent: true };
+    }
     const { used, action } = await this.decide(rules, request);
     for (const rule of used) {
       this.uses.emit(rule);
@@ -92,6 +95,8 @@ export class NetworkRules {
       matches: this.matches,
       checkRules: this.checkRules,
       isRuled: async (exchange) => {
+        if (this.withheld.has(`${exchange.method} ${exchange.url}`) && !(await exchange.reply))
+          return true;
         const { kind } = (await this.decide(this.list, exchange)).action;
         // A mock that is down gives no answer, and the page loses its write as it would without one.
         return (

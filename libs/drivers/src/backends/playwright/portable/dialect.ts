@@ -10,6 +10,7 @@ export const portableDialect: Dialect<PortableTab> = {
   // These keep a reply's body for Playwright by themselves.
   bodies: () => ({ keep: () => Promise.resolve() }),
   seesSockets: true,
+  missesServiceWorkers: true,
   facets: (session) => ({
     cover: portableCover(session),
     authoring: authoringOf(session, PortableWatchedTab),

@@ -24,5 +24,6 @@ export async function bidiDialect(browser: Browser): Promise<Dialect<PortableTab
     }),
     downloadsIn: (context) => keepDownloadsApart(bidi, context),
     seesSockets: false,
+    missesServiceWorkers: true,
   };
 }
