@@ -136,6 +136,11 @@ describe.concurrent('with the same effect, it heals', () => {
     expect([status, received.length]).toEqual(['passed', 2]);
   });
 
+  test('another id for the same record', async () => {
+    const [before, after] = [join('Join', "send('/clubs/17')"), join('Beitreten', "send('/clubs/42')")];
+    expect((await redesign(before, after, click('Join'))).status).toBe('passed');
+  });
+
   test('a form, and a link', async () => {
     const form = (label) =>
       `<form method="post" action="/members"><button>${label}</button></form>`;
@@ -249,6 +254,7 @@ describe.concurrent('with another effect, nothing reaches the app', () => {
       "send('/notes', { status: 'live' })",
       'a change in status',
     ],
+    ['Choose Basic', "send('/plans/1')", 'Go Enterprise', "send('/plans/3')", 'a change in its ids'],
     ['Join', '', 'Join now', "send('/payments')", 'the old one sent nothing'],
   ])('%s: %s, and %s: %s', async ([was, did, is, does, said]) => {
     const { status, error, received, step } = await redesign(

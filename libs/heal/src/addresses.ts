@@ -20,6 +20,12 @@ interface Sent {
 const decoded = (path: string): string =>
   new URLSearchParams(`p=${path.replaceAll('&', '%26').replaceAll(/%2F/gi, ' ')}`).get('p') ?? path;
 
+function idsOf(text: string): string {
+  const numbers = text.replaceAll(/\/v\d+/g, '').match(/\w*\d\w*/g) ?? [];
+  const areDigits = numbers.length > 0 && numbers.every(({ length }) => length === 1);
+  return areDigits ? numbers.join(' ') : `#${digestOf(text)}`;
+}
+
 export function addressOf(
   { url: given, headers = {}, body = '' }: Sent,
   { isOwnSite, baseUrl = '', values }: Surroundings,
@@ -36,7 +42,7 @@ export function addressOf(
   return {
     path: isOwnSite(given) ? path : `//${withoutIds(url.hostname)}${path}`,
     fields: fields.length > 0 ? fields : undefined,
-    ids: ids.length > 0 ? digestOf(withoutValues(ids.join(' ').slice(0, 2000), values)) : undefined,
+    ids: ids.length > 0 ? idsOf(withoutValues(ids.join(' ').slice(0, 2000), values)) : undefined,
     // Some engines report no body that holds a file.
     isUnread: (body === '' && headers['content-type']?.startsWith('multipart/')) || undefined,
   };

@@ -9,7 +9,7 @@ const addressSchema = z.object({
     'An id is `*`, and a value of the run `{text}`. On another site it starts with `//` and the host.',
   ),
   fields: texts.optional().describe('The fields of its query and its body.'),
-  ids: text.optional().describe('A digest of its ids.'),
+  ids: text.optional().describe('Its ids if each is one digit, or else a digest of them.'),
   isUnread: z.boolean().optional().describe("Its body couldn't be read."),
 });
 export type Address = z.infer<typeof addressSchema>;
@@ -70,5 +70,10 @@ export function canProve(effect: Effect): boolean {
   const { requests = [], leadsTo, opens = [] } = effect;
   // Nothing tells one socket message from another, and a toggle's opposite sends the same request.
   if (requests.some((each) => isSocketMessage(each) || /toggle/i.test(each.path))) return false;
+  if (mainRequests(effect).some(({ isUnread }) => isUnread)) return false;
   return mainRequests(effect).length > 0 || leadsTo !== undefined || opens.length > 0;
 }
+
+/** Such an id is more often one of a few plans or lists than a record that is new in each run. */
+export const hasSmallIds = (effect: Effect): boolean =>
+  mainRequests(effect).some(({ ids = '' }) => /^\d/.test(ids));

@@ -1,7 +1,8 @@
-import type { Demand, Effect, Fingerprint, Surroundings } from '@matinee/heal';
+import { type Demand, type Effect, type Fingerprint, hasSmallIds, type Surroundings } from '@matinee/heal';
 import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
 import type { LateFailure } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
+import { isWrite } from '../traffic-log.ts';
 import { EffectTaker } from './effect-taker.ts';
 import { Trial } from './trial.ts';
 
@@ -15,6 +16,8 @@ export class RunEffects {
   private readonly verdicts: (() => LateFailure | undefined)[] = [];
   private readonly values = new Set<string>();
   private around?: Omit<Surroundings, 'values'>;
+  /** A step may have made records without the page. */
+  private hasPrepared = false;
   private trial?: Trial;
   private latest?: StepContext['record'];
 
@@ -23,6 +26,7 @@ export class RunEffects {
     if (record === this.latest) return;
     this.latest = record;
     const { step } = record;
+    this.hasPrepared ||= step.type === 'request';
     await this.stopWatching();
     // After a refusal, the page may send no write until someone uses it again.
     if (!this.trial?.objection || catalogue[step.type].group === 'action') await this.trial?.end();
@@ -67,7 +71,9 @@ export class RunEffects {
     verdict: () => LateFailure | undefined,
   ): Promise<Trial> {
     this.verdicts.push(verdict);
-    this.trial = new Trial(context, effect, demand, this.surroundings);
+    const mayBeNew = this.hasPrepared || context.trafficLog.requests.some(isWrite);
+    const isExact = demand === 'whole' && !mayBeNew && hasSmallIds(effect);
+    this.trial = new Trial(context, effect, isExact ? 'exact' : demand, this.surroundings);
     await this.trial.start();
     return this.trial;
   }
