@@ -55,6 +55,15 @@ await build({
   output: { dir: output, cleanDir: true, chunkFileNames: 'chunks/[name].js', keepNames: true },
 });
 
+// Every version of Playwright can load CommonJS, from either kind of config.
+await build({
+  input: 'apps/cli/src/playwright/index.ts',
+  platform: 'node',
+  tsconfig: 'tsconfig.base.json',
+  output: { file: `${output}/playwright/index.cjs`, format: 'cjs', exports: 'named' },
+});
+cpSync('apps/cli/src/playwright/index.d.cts', `${output}/playwright/index.d.cts`);
+
 const copied = [...services.map((service) => `${service}/migrations`), 'libs/drivers/appium'];
 for (const folder of copied.filter(existsSync))
   cpSync(folder, `${output}/${folder}`, { recursive: true });

@@ -102,6 +102,8 @@ export async function makeThings(
   const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
   await api.put(`/ui-tests/${test.id}/quarantine`, { owner: name, expiresAt });
 
+  const suiteRun = await api.post('/suite-runs', { suite: name, tool: 'junit' });
+
   const running = await api.queue({
     name,
     steps: [
@@ -154,6 +156,7 @@ export async function makeThings(
     run,
     running,
     planRun,
+    suiteRun,
     baseline,
     decision,
     expiresAt,

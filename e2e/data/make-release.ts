@@ -155,6 +155,7 @@ async function settle(api: Api, things: Things) {
   await api.delete('/companion/pairing-window');
   await api.post(`/runner-tasks/${things.running}/cancel`);
   await api.verdict(things.running);
+  await api.post(`/suite-runs/${things.suiteRun.id}/end`, {});
   for (const { sessionId } of (await api.get('/live-sessions')).sessions)
     await api.delete(`/live-sessions/${sessionId}`);
 }

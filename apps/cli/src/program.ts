@@ -12,6 +12,7 @@ import { addRunCommand } from './run/command.ts';
 import { addRunnerCommand } from './runner/command.ts';
 import { addSyncCommands } from './sync/command.ts';
 import { addUpCommand } from './up/command.ts';
+import { addUploadCommand } from './upload/command.ts';
 
 // Each command imports its work when it is chosen, so that `matinee run` never loads the services.
 export const program = new Command('matinee')
@@ -20,6 +21,7 @@ export const program = new Command('matinee')
 
 addUpCommand(program);
 addRunCommand(program);
+addUploadCommand(program);
 addAgentCommand(program);
 addHealCommand(program);
 addRecordCommand(program);

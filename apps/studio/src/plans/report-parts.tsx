@@ -22,13 +22,14 @@ export function RerunFailed({
   );
 }
 
-export function PlanNotes({ batch: { plan, status, blocks } }: { batch: Batch }): ReactElement {
+export function PlanNotes({ batch: { plan, suite, status, blocks } }: { batch: Batch }): ReactElement {
+  const { rerunOf } = plan ?? suite ?? {};
   return (
     <>
-      {plan?.rerunOf && (
+      {rerunOf && (
         <Alert color="gray" py="xs" mb="sm">
           This repeats only a part of{' '}
-          <Link to={reportPath} params={{ runId: plan.rerunOf }} style={{ color: 'inherit' }}>
+          <Link to={reportPath} params={{ runId: rerunOf }} style={{ color: 'inherit' }}>
             an earlier run
           </Link>
           .
@@ -39,7 +40,7 @@ export function PlanNotes({ batch: { plan, status, blocks } }: { batch: Batch })
           This plan stops at the first failure, so the rest were cancelled after “{plan.stoppedBy}”.
         </Alert>
       )}
-      {plan && status !== 'passed' && !blocks && (
+      {(plan ?? suite) && status !== 'passed' && !blocks && (
         <Alert color="yellow" py="xs" mb="sm">
           Only tests in quarantine failed, so this run doesn't block.
         </Alert>

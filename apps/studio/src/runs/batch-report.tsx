@@ -54,7 +54,7 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
 
   return (
     <Page
-      title={batch.plan?.name ?? `A batch of ${counted(total, 'run')}`}
+      title={batch.plan?.name ?? batch.suite?.name ?? `A batch of ${counted(total, 'run')}`}
       before={
         batch.plan ? (
           <BackLink label="The plan" to="/ui/plans/$planId" params={{ planId: batch.plan.id }} />
@@ -67,11 +67,11 @@ export function BatchReport({ batch }: { batch: Batch }): ReactElement {
         <>
           <DownloadResult id={batch.id} isOver={!isOpen} />
           {write && <RerunFailed batch={batch} />}
-          {write && isOpen && <StopButton id={batch.id} label="Stop all" />}
+          {write && isOpen && !batch.suite && <StopButton id={batch.id} label="Stop all" />}
         </>
       }
     >
-      {isOpen && <NoRunnerNotice />}
+      {isOpen && !batch.suite && <NoRunnerNotice />}
       <PlanNotes batch={batch} />
       <Group gap="xs" mb="sm">
         {choice(undefined, total)}

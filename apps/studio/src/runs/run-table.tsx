@@ -92,7 +92,7 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
           )}
           {run.quarantine && <QuarantineBadge quarantine={run.quarantine} />}
         </Group>
-        {run.status === 'running' && <RunProgress id={run.id} />}
+        {run.status === 'running' && !run.tool && <RunProgress id={run.id} />}
         {run.error && <Caption truncate>{run.error}</Caption>}
       </Table.Td>
       <Table.Td className={classes.minor}>{run.environment}</Table.Td>
@@ -107,7 +107,7 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
       {canWrite && (
         <Table.Td>
           <Group justify="flex-end">
-            <RowAction run={run} />
+            {!run.tool && <RowAction run={run} />}
           </Group>
         </Table.Td>
       )}

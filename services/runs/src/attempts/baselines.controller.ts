@@ -12,17 +12,13 @@ import {
   forbidden,
   Route,
 } from '@matinee/service-kit';
-import { jsonCodec } from '@matinee/steps';
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../database.ts';
+import { masksCodec } from '../documents/masks.ts';
 import { settingsOf } from '../documents/stored-run.ts';
 
 type Screen = z.infer<typeof screenSchema>;
-const masksCodec = jsonCodec(
-  'list of masks',
-  foundBaselineSchema.shape.baseline.unwrap().shape.masks,
-);
 const keptSchema = z.object({ id: z.string().optional() });
 
 /** Gives a runner the baselines of its own test and branch, while its attempt is the current one. */

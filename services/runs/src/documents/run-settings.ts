@@ -21,6 +21,7 @@ import {
   visualSettingsSchema,
 } from '@matinee/steps';
 import { z } from 'zod';
+import type { SuiteSettings } from './suite.ts';
 
 const { baseUrl, viewport, emulation, http, networkRules } = testFields;
 
@@ -94,6 +95,7 @@ export type RunSettings = z.infer<typeof runSettingsSchema> & {
   phoneId?: string;
   /** It was started on the phone's own route, with values that only the phone was sent. */
   lacksValues?: boolean;
+  suite?: SuiteSettings;
 };
 export const settingsCodec = jsonCodec('set of run settings', outlineOf<RunSettings>({}));
 

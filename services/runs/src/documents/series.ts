@@ -10,6 +10,10 @@ export function testKeyOf(test: { uiTestId?: string; file?: string; script: Scri
   return test.uiTestId ?? `file-${digest([test.file, test.script.test.name])}`;
 }
 
+/** The same for a test that another tool runs. Two suites may have the same file and name. */
+export const suiteTestKeyOf = (suite: string, test: { file?: string; name: string }): string =>
+  `file-${digest([suite, test.file, test.name])}`;
+
 export const revisionOf = (script: Script): string => digest(stepsInScript(script));
 
 interface Conditions {
@@ -18,6 +22,10 @@ interface Conditions {
   branch?: string;
   row?: number;
 }
+
+/** A suite's steps are unknown here, so only its commit tells one version of a test from the next. */
+export const suiteSeriesOf = ({ engine, environment, branch }: Conditions): string =>
+  digest([engine, environment, branch]);
 
 /** Runs of one series should end alike. Variables are left out, as CI often puts a build number in one. */
 export function seriesFor(

@@ -6,10 +6,11 @@ export type Change = 'started-failing' | 'new-failures' | 'recovered';
 
 /** What is sent. A webhook gets it as it is, and Slack and e-mail get it in words. */
 export interface Message {
-  event: 'plan.finished' | 'test';
+  event: 'plan.finished' | 'suite.finished' | 'test';
   namespace: string;
   /** Null where the result is what it was. */
   change: Change | null;
+  /** Or the suite that another tool ran. */
   plan: { id: string; name: string };
   run: {
     id: string;
@@ -67,7 +68,8 @@ export function headlineOf({ event, change, plan, run }: Message): string {
   if (event === 'test') return 'A test message from Matinee';
   const state = change ? changes[change] : run.blocks ? 'is still failing' : 'passed';
   const branch = run.branch ? ` on ${oneLine(run.branch, 100)}` : '';
-  return `Plan "${oneLine(plan.name, 150)}" ${state}${branch}`;
+  const kind = event === 'suite.finished' ? 'Suite' : 'Plan';
+  return `${kind} "${oneLine(plan.name, 150)}" ${state}${branch}`;
 }
 
 function summaryOf({ event, run }: Message): string {

@@ -1,6 +1,7 @@
 import type { RunStatus } from '@matinee/results';
 import { currentIdentity, Settings } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
+import { isSuite } from '../documents/suite.ts';
 import type { Occasion, PlanRun, Prisma, Run } from '../generated/client.ts';
 import type { Change, Message } from './message.ts';
 
@@ -71,7 +72,7 @@ export class Notifier {
     const counts: Message['run']['counts'] = {};
     for (const run of runs) counts[run.status] = (counts[run.status] ?? 0) + 1;
     return {
-      event: 'plan.finished',
+      event: isSuite(planRun) ? 'suite.finished' : 'plan.finished',
       namespace,
       change: change ?? null,
       plan: { id: planId, name },

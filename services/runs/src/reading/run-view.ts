@@ -17,6 +17,7 @@ const optionalFields = [
   'durationMs',
   'uiTestId',
   'file',
+  'tool',
   'version',
   'row',
   'environment',
@@ -57,7 +58,7 @@ function outlineOf(run: FullRun): Outline {
   return {
     emulation: test.emulation,
     start:
-      test.platform === 'android'
+      test.platform === 'android' || run.tool !== null
         ? undefined
         : { viewport: viewportOf(test), storageStateId: test.storageStateId },
     about: { description, priority, owner, links },

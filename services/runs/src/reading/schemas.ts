@@ -14,6 +14,7 @@ export const runSummarySchema = resultSchema
       .string()
       .describe("Names its test in triage and quarantine, also if that isn't saved."),
     file: z.string().optional(),
+    tool: z.string().optional().describe("What ran it, if that wasn't Matinee."),
     quarantine: quarantineSchema.optional(),
     blocks: z
       .boolean()
@@ -86,6 +87,10 @@ const batchSchema = resultSchema
         stoppedBy: z.string().optional().describe('The test whose failure stopped the rest.'),
       })
       .optional(),
+    suite: z
+      .object({ name: z.string(), rerunOf: z.string().optional() })
+      .optional()
+      .describe('Where another tool ran its tests.'),
     runs: z.array(runSchema),
     nextCursor,
     statusReason: z.string().optional(),

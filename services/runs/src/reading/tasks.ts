@@ -13,6 +13,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database.ts';
 import { unfinished } from '../documents/stored-run.ts';
+import { isSuite } from '../documents/suite.ts';
 import { Policies } from '../storage/policies.ts';
 import { type FullRun, inFull, presentRun, ScriptViews } from './run-view.ts';
 import type { Batch, Run, TaskQuery } from './schemas.ts';
@@ -63,7 +64,7 @@ export class Tasks {
       return { ...run, ...(await this.policies.expiryOf(stored)) };
     const [reasons, progress] = await Promise.all([
       this.reasons([stored]),
-      current.status === 'running'
+      current.status === 'running' && stored.tool === null
         ? this.channel
             .ask<Result>(current.id, { name: 'progress' }, progressTimeoutMs)
             .catch(() => undefined)
@@ -137,7 +138,11 @@ export class Tasks {
     return {
       id,
       name: planRun?.name ?? (names.size === 1 ? [...names].join() : `${total} runs`),
-      plan: planRun
+      suite:
+        planRun && isSuite(planRun)
+          ? { name: planRun.name, rerunOf: planRun.rerunOf ?? undefined }
+          : undefined,
+      plan: planRun && !isSuite(planRun)
         ? {
             id: planRun.planId,
             name: planRun.name,
@@ -169,6 +174,7 @@ export class Tasks {
       .explain({ ids: open.map(({ jobId }) => jobId) })
       .catch(() => undefined);
     const reasonFor = (run: FullRun, jobId: string): string | undefined => {
+      if (run.tool !== null) return "Waiting for the suite's results";
       if (run.cancelRequested) return 'Cancelling: its "after" steps still run';
       if (run.held)
         return run.part === 'teardown' ? 'Waiting for the tests' : 'Waiting for the setup';

@@ -13,6 +13,8 @@ export function repeatableSettings(stored: string): RunSettings {
       'local_runner',
       "This ran on a CI job's own runner, which takes no more runs. Run that job again.",
     );
+  if (settings.suite)
+    throw conflict('outside_suite', 'Another tool ran this, and sent its result. Run it there.');
   if (settings.lacksValues)
     throw conflict(
       'values_not_kept',

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dataOf, type Schemas } from '@matinee/api-client';
 import { BadInput, pagesOf } from '@matinee/basics';
-import envCi from 'env-ci';
+import { revisionOf } from '../../ci.ts';
 import { overridesIn } from '../load/load-suite.ts';
 import type { RunOptions } from '../options.ts';
 import type { PlannedRun, Suite } from '../suite.ts';
@@ -12,16 +12,6 @@ import type { Uploads } from './uploads.ts';
 type Request = Schemas['BatchRequest'];
 /** With its runs in the order of their ids, where they came from files. */
 export type Submission = Schemas['Submitted'] & { planned?: PlannedRun[] };
-
-/** In a pull request, the branch is the one that is to be merged. */
-function revisionOf({ branch, commit }: RunOptions): Pick<Request, 'branch' | 'commit'> {
-  const ci: { isCi: boolean; branch?: string; prBranch?: string; commit?: string } = envCi();
-  if (!ci.isCi) return { branch, commit };
-  return {
-    branch: branch ?? (process.env.GITHUB_HEAD_REF || ci.prBranch || ci.branch || undefined),
-    commit: commit ?? (ci.commit || undefined),
-  };
-}
 
 /** The ways to ask a server for runs. Each request has a key, so repeating it makes no second batch. */
 export class Submissions {

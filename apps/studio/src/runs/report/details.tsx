@@ -100,8 +100,8 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
       ),
     ],
     ...ofFailure,
-    // A paired phone records neither.
-    ...(run.engine === 'phone' ? [] : run.engine === 'android' ? ofDevice : ofBrowser),
+    // A paired phone records neither, and another tool keeps them in its trace.
+    ...(run.tool || run.engine === 'phone' ? [] : run.engine === 'android' ? ofDevice : ofBrowser),
     ['Files', <Artifacts key="files" run={run} />, run.artifacts.length],
     ['About', <About key="about" run={run} />],
   ];

@@ -5,12 +5,14 @@ import { describeEmulation } from '@matinee/steps';
 import {
   CalendarClock,
   CircleX,
+  FileCode,
   Flag,
   GitBranch,
   GitCommitHorizontal,
   Globe,
   Hourglass,
   Images,
+  Import,
   Layers,
   type LucideIcon,
   Monitor,
@@ -38,9 +40,11 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
   const { visual } = run.resultData.extras;
   const visualColour = visual?.diverged || visual?.notCompared ? 'orange' : undefined;
   const facts: [label: string, icon: LucideIcon, value: ReactNode, colour?: string][] = [
-    ['Asked for', CalendarClock, <TimeAgo key="time" time={run.createdAt} />],
+    [run.tool ? 'Received' : 'Asked for', CalendarClock, <TimeAgo key="time" time={run.createdAt} />],
     ['Took', Timer, run.durationMs !== undefined && formatDuration(run.durationMs)],
     ['Engine', Globe, run.engine],
+    ['Run by', Import, run.tool && run.tool !== run.engine && `From ${run.tool}`],
+    ['File', FileCode, run.tool && run.file],
     ['Environment', Server, run.environment],
     ['Viewport', Monitor, run.viewport],
     ['Emulates', Smartphone, describeEmulation(run.emulation)],

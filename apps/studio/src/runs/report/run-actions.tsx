@@ -78,7 +78,7 @@ export function RunActions({ run }: { run: Run }): ReactElement {
           Open the test
         </ButtonLink>
       )}
-      {write && (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
+      {write && !run.tool && (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
     </>
   );
 }

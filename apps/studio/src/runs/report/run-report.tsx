@@ -91,7 +91,7 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
   // Each try and each attempt has a stream of its own, so the path names them.
   const latest = polled.tries.at(-1);
   const streamPath =
-    polled.status === 'running' && latest?.status === 'running'
+    !polled.tool && polled.status === 'running' && latest?.status === 'running'
       ? `/api/v1/runner-tasks/${polled.id}/stream?start=${latest.number}.${latest.attempts}`
       : undefined;
   const [progress, setProgress] = useState<Pick<Result, 'resultData'> & { path?: string }>();

@@ -1,0 +1,20 @@
+import type * as published from './index.d.cts';
+
+/** Marks an attachment as a screen to compare. */
+export const screenPrefix = 'matinee-screen:';
+
+const maxFrames = 10;
+
+// It is given `testInfo` because a second copy of @playwright/test refuses to load.
+export const checkScreen: typeof published.checkScreen = async (target, name, info, options) => {
+  if (info.attachments.some((attachment) => attachment.name === screenPrefix + name))
+    throw new Error(`This test already has a screen named "${name}"`);
+  let last: Buffer | undefined;
+  for (let frame = 0; frame < maxFrames; frame++) {
+    const body = await target.screenshot({ animations: 'disabled', scale: 'css', ...options });
+    if (last?.equals(body))
+      return info.attach(screenPrefix + name, { body, contentType: 'image/png' });
+    last = body;
+  }
+  throw new Error(`The screen "${name}" kept changing. Mask what moves`);
+};

@@ -1,0 +1,2 @@
+export { checkScreen } from './check-screen.ts';
+export { MatineeReporter as default } from './reporter.ts';

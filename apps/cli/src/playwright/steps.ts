@@ -1,0 +1,68 @@
+import type { Schemas } from '@matinee/api-client';
+import type { TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import type { Cleaner } from '../suites/cleaner.ts';
+
+type Step = Schemas['SuiteStep'];
+
+const maxSteps = 1500;
+const maxPassedSteps = 1000;
+const maxDepth = 20;
+const typedInTitle = /^(Fill|Type|Insert) "(.*)"/s;
+const typedInLog = /\b(fill|type|pressSequentially|insertText)\(".*"\)/g;
+const secretField = /pass|pwd|secret|token|\bpin\b|\botp\b|key/i;
+
+/** The stack starts with the message, where there is one. */
+export function describeError({ message, value, stack }: TestError, cleaner: Cleaner): string {
+  const said = message ?? value ?? 'An unknown error';
+  const text = stack?.includes(said) ? stack : [said, stack ?? []].flat().join('\n');
+  return cleaner.text(text.replaceAll(typedInLog, '$1("…")'), 20_000);
+}
+
+const titleOf = ({ title, subtitle }: Pick<TestStep, 'title' | 'subtitle'>): string =>
+  subtitle ? `${title} ${subtitle}` : title;
+
+/** A password that a step typed can come up again, as in the page's tree. */
+export function learnPasswords(steps: TestStep[], cleaner: Cleaner): void {
+  for (const step of steps) {
+    const [start = '', , typed] = typedInTitle.exec(step.title) ?? [];
+    if (typed && secretField.test(titleOf(step).slice(start.length))) cleaner.addPassword(typed);
+    learnPasswords(step.steps, cleaner);
+  }
+}
+
+const isNoise = ({ category, error, steps }: TestStep): boolean =>
+  !error && /fixture|hook|attach/.test(category) && steps.every(isNoise);
+
+/** A try's steps, each before those inside it. An error that no step has gets a step of its own. */
+export function stepsOf(result: TestResult, failures: TestError[], cleaner: Cleaner): Step[] {
+  const untold = new Set(failures);
+  const sent: Step[] = [];
+  const failuresIn = ({ error, steps }: TestStep): TestError[] => [
+    ...failures.filter(({ message }) => error && message === error.message),
+    ...steps.flatMap(failuresIn),
+  ];
+  const add = (step: TestStep, depth: number): void => {
+    const own = failuresIn(step);
+    const limit = own.length > 0 ? maxSteps : maxPassedSteps;
+    if (isNoise(step) || depth > maxDepth || sent.length >= limit) return;
+    for (const error of own) untold.delete(error);
+    const error = own[0] ?? step.error;
+    sent.push({
+      // Nothing says whether a field is a password's, so no typed text is sent.
+      title: cleaner.text(titleOf({ ...step, title: step.title.replace(typedInTitle, '$1 "…"') }), 500) || 'A step',
+      depth,
+      isAssertion: step.category === 'expect',
+      startMs: Math.max(0, step.startTime.getTime() - result.startTime.getTime()),
+      durationMs: Math.max(0, step.duration),
+      error: error && describeError(error, cleaner),
+      wasCaught: error && own.length === 0 ? true : undefined,
+    });
+    for (const inner of step.steps) add(inner, depth + 1);
+  };
+  for (const step of result.steps) add(step, 0);
+  for (const error of [...untold].slice(0, 100)) {
+    const text = describeError(error, cleaner);
+    sent.push({ title: text.trim().split('\n', 1)[0]?.slice(0, 200) || 'An error', error: text });
+  }
+  return sent;
+}

@@ -1,0 +1,31 @@
+import { stripVTControlCharacters } from 'node:util';
+import { clip } from '@matinee/basics';
+import { namesCredential, redacted, Redactor } from '@matinee/guard';
+
+/** Shorter values, such as `true`, would be hidden where they are no secret. */
+const minSecretLength = 6;
+const credentialHeader =
+  /^([\s-]*(?:(?:proxy-)?authorization|(?:set-)?cookie|[\w-]{0,40}(?:api-?key|token)): ).+/gim;
+
+/** Makes another tool's text fit to be stored: without colours, and without the credentials that can be known. */
+export class Cleaner {
+  private readonly redactor = new Redactor();
+
+  constructor() {
+    for (const [name, value = ''] of Object.entries(process.env)) {
+      const isFolder = name === 'PWD' || name === 'OLDPWD';
+      if (namesCredential(name) && !isFolder && value.length >= minSecretLength)
+        this.redactor.add(value);
+    }
+  }
+
+  addPassword(value: string): void {
+    this.redactor.addPassword(value);
+  }
+
+  /** By default, as long as the server takes an error. */
+  text(text: string, maxLength = 100_000): string {
+    const plain = stripVTControlCharacters(text).replaceAll(credentialHeader, `$1${redacted}`);
+    return clip(this.redactor.message(plain), maxLength - 1);
+  }
+}

@@ -1,0 +1,9 @@
+export interface UploadOptions {
+  server: string;
+  namespace?: string;
+  suite?: string;
+  branch?: string;
+  commit?: string;
+  environment?: string;
+  gate?: boolean;
+}
