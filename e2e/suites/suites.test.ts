@@ -44,7 +44,11 @@ describe('the Playwright reporter', () => {
     const first = await project.run({ ...server(), SHOP_TOKEN: 'never-read-back' });
     const batch = await batchOf(first);
     expect([first.code, batch.blocks, batch.suite.name]).toEqual([1, true, 'Gate']);
-    expect(verdictsIn(batch)).toEqual({ known: 'failed', other: 'passed', 'is meant to fail': 'passed' });
+    expect(verdictsIn(batch)).toEqual({
+      known: 'failed',
+      other: 'passed',
+      'is meant to fail': 'passed',
+    });
     expect(named(batch, 'is meant to fail').resultData.extras.notes).toEqual(['fail: A known bug']);
     const known = named(batch, 'known');
     expect(known.error).toMatch(/^.*Expected: 2 · Received: 1\n/);
@@ -66,7 +70,10 @@ describe('the Playwright reporter', () => {
     });
     const hanging = createServer(() => {});
     await once(hanging.listen(0, '127.0.0.1'), 'listening');
-    const env = { MATINEE_URL: `http://127.0.0.1:${hanging.address().port}`, MATINEE_TOKEN: 'none' };
+    const env = {
+      MATINEE_URL: `http://127.0.0.1:${hanging.address().port}`,
+      MATINEE_TOKEN: 'none',
+    };
     const slow = await project.run(env).finally(() => hanging.close().closeAllConnections());
     expect(slow).toMatchObject({ code: 0, output: expect.stringContaining('took too long') });
     const refused = await project.run({ ...env, FAIL: '1' });
@@ -86,9 +93,15 @@ describe('the Playwright reporter', () => {
     await api().post(`/suite-runs/${past.id}/end`, {});
     const project = playwrightProject({
       'playwright.config.ts': `export default ${settings({ suite: 'Shards', balance: true })}`,
-      ...Object.fromEntries(Object.keys(durations).map((name) => [`${name}.spec.js`, spec(`test('${name}', () => {});`)])),
+      ...Object.fromEntries(
+        Object.keys(durations).map((name) => [
+          `${name}.spec.js`,
+          spec(`test('${name}', () => {});`),
+        ]),
+      ),
     });
-    const shard = (which: string) => project.run({ ...server(), MATINEE_JOB: '7' }, '--shard', which);
+    const shard = (which: string) =>
+      project.run({ ...server(), MATINEE_JOB: '7' }, '--shard', which);
     const first = await shard('1/2');
     const half = await batchOf(first);
     expect([half.status, half.blocks]).toEqual(['running', true]);
@@ -111,15 +124,28 @@ describe('the Playwright reporter', () => {
           await page.setContent('<h1>' + process.env.HEADING + '</h1><input type="password">');
           await page.locator('input').fill('never-read-back');
           await checkScreen(page.locator('h1'), 'Heading', info);
+        });
+        if (process.env.HEADING === 'Old') test('signs in', async ({ page }) => {
+          await page.setContent('<input type="password" aria-label="A: b"><input type="password" aria-label="C" placeholder="D"><input disabled>');
+          await page.locator('input').nth(0).fill('never-read-back');
+          await page.locator('input').nth(1).fill('never-read-back');
+          await page.locator('input').nth(2).fill('never-read-back', { timeout: 300 });
         });`),
     });
     const look = async (HEADING: string) => {
       const ending = await project.run({ ...server(), HEADING });
-      const [run] = (await batchOf(ending)).runs;
-      expect(JSON.stringify(run)).not.toContain('never-read-back');
-      return { code: ending.code, ...run.resultData.extras.steps.at(-1).visual };
+      const { runs } = await batchOf(ending);
+      const files = await Promise.all(
+        runs.flatMap((run) => run.artifacts).map(({ url }) => api().get(url)),
+      );
+      expect(JSON.stringify([runs, files])).not.toContain('never-read-back');
+      return {
+        code: ending.code,
+        status: runs[0].status,
+        ...runs[0].resultData.extras.steps.at(-1).visual,
+      };
     };
-    expect(await look('Old')).toMatchObject({ code: 0, verdict: 'new' });
+    expect(await look('Old')).toMatchObject({ status: 'passed', verdict: 'new' });
     const changed = await look('New');
     expect(changed).toMatchObject({ code: 1, verdict: 'diff' });
     await api().post(`/ui-visual/baselines/${changed.candidateId}/approve`);
@@ -127,7 +153,7 @@ describe('the Playwright reporter', () => {
   });
 
   test.runIf(appsInstalled)(
-    "a suite on Node-RED changes only its config: its flaky test is in triage, and its changed screenshot in review",
+    'a suite on Node-RED changes only its config: its flaky test is in triage, and its changed screenshot in review',
     async () => {
       const nodeRed = await serveNodeRed();
       onTestFinished(() => nodeRed.close());
@@ -137,7 +163,7 @@ describe('the Playwright reporter', () => {
         screenshot: 'only-on-failure',
         trace: 'retain-on-first-failure',
       };
-      const config = { use, timeout: 100_000, retries: 1, workers: 1, reporter: 'matinee/playwright' };
+      const config = { use, timeout: 100_000, workers: 1, reporter: 'matinee/playwright' };
       const project = playwrightProject({
         'package.json': { name: 'node-red-tests' },
         'playwright.config.ts': `export default ${JSON.stringify(config)}`,
@@ -147,7 +173,9 @@ describe('the Playwright reporter', () => {
 
       const ending = await project.run({ ...server(), REDESIGNED: '1' });
       const batch = await batchOf(ending);
-      const [flaky, changed] = ['finds a node', 'has its header'].map((name) => named(batch, `The editor › ${name}`));
+      const [flaky, changed] = ['The editor › finds a node', 'The editor has its header'].map(
+        (name) => named(batch, name),
+      );
       expect([ending.code, flaky.flaky, changed.status]).toEqual([1, true, 'failed']);
       const { tests } = await api().get(`/ui-tests/triage?batchId=${batch.id}`);
       expect(tests.find(({ testKey }) => testKey === flaky.testKey)).toMatchObject({
@@ -156,7 +184,9 @@ describe('the Playwright reporter', () => {
       });
 
       const page = await studio.open(`/ui/runs/uitest/${changed.id}/report`);
-      await expectPage(page.getByText('The screen differs from its baseline').first()).toBeVisible();
+      await expectPage(
+        page.getByText('The screen differs from its baseline').first(),
+      ).toBeVisible();
       await expectPage(page.getByRole('button', { name: 'Run again' })).toHaveCount(0);
       await page.goto('/ui/visual');
       await expectPage(page.getByText(changed.name).first()).toBeVisible();
@@ -173,7 +203,12 @@ describe('matinee upload', () => {
   test('results get history, causes, notifications and quarantine', async () => {
     const hooks = await serveHooks();
     onTestFinished(() => void hooks.close());
-    const channel = { name: 'Hook', kind: 'webhook', url: `${hooks.url}/hook`, secret: 'a-key-for-signing-with' };
+    const channel = {
+      name: 'Hook',
+      kind: 'webhook',
+      url: `${hooks.url}/hook`,
+      secret: 'a-key-for-signing-with',
+    };
     const { id } = await api().post('/notifications/channels', channel);
     onTestFinished(() => api().delete(`/notifications/channels/${id}`));
     const args = ['apps/cli/src/upload/fixtures/surefire.xml', '--suite', 'Shop', '--gate'];
@@ -181,12 +216,21 @@ describe('matinee upload', () => {
     const batch = await batchOf(first);
     expect([first.code, batch.counts]).toEqual([1, { passed: 2, failed: 2 }]);
     expect(named(batch, 'shop.CartTest › flaky').flaky).toBe(true);
-    await expect.poll(() => hooks.at('/hook')[0]?.json).toMatchObject({
-      event: 'suite.finished',
-      change: 'started-failing',
-      plan: { name: 'Shop' },
-      failures: [{ cause: expect.stringContaining('expected:<3>') }, { cause: expect.stringContaining('no database') }],
-    });
+    await expect
+      .poll(() => hooks.at('/hook')[0]?.json)
+      .toMatchObject({
+        event: 'suite.finished',
+        change: 'started-failing',
+        plan: { name: 'Shop' },
+        failures: [
+          { cause: expect.stringContaining('expected:<3>') },
+          { cause: expect.stringContaining('no database') },
+        ],
+      });
+
+    expect(await api().get(`/runner-tasks/${batch.id}/report?format=html`)).toContain(
+      'no database',
+    );
 
     for (const run of batch.runs.filter(({ blocks }) => blocks)) await quarantine(run);
     expect((await upload(args)).code).toBe(0);
@@ -198,7 +242,10 @@ describe('matinee upload', () => {
     const jest = join(checkout, 'apps/cli/src/upload/fixtures/jest.xml');
     using folder = scratchFolder({ 'cut.xml': '<testsuite><testcase name="a"/>' });
     const refused = await upload([jest, 'cut.xml'], folder.path);
-    expect(refused).toEqual({ code: 2, output: 'cut.xml: line 1 is not well-formed XML: Unclosed root tag\n' });
+    expect(refused).toEqual({
+      code: 2,
+      output: 'cut.xml: line 1 is not well-formed XML: Unclosed root tag\n',
+    });
     const sent = await upload([jest], folder.path);
     expect(sent.code).toBe(0);
     expect(verdictsIn(await batchOf(sent))).toMatchObject({
@@ -210,7 +257,9 @@ describe('matinee upload', () => {
 
 describe('the API', () => {
   const begin = (more = {}) => api().post('/suite-runs', { suite: 'API', tool: 'own', ...more });
-  const passed = (more = {}) => ({ tests: [{ name: 'a', tries: [{ status: 'passed', ...more }] }] });
+  const passed = (more = {}) => ({
+    tests: [{ name: 'a', tries: [{ status: 'passed', ...more }] }],
+  });
 
   test('a batch with a silent shard, or with no test, is no pass', async () => {
     const { id, batchId } = await begin({ shard: { job: '1', number: 1, total: 2 } });
@@ -220,7 +269,10 @@ describe('the API', () => {
       `UPDATE runs.runs SET "createdAt" = now() - interval '2 hours', "startedAt" = NULL WHERE "batchId" = $1`,
       [batchId],
     );
-    expect(verdictsIn(await api().verdict(batchId))).toEqual({ a: 'passed', 'API, shard 2 of 2': 'broken' });
+    expect(verdictsIn(await api().verdict(batchId))).toEqual({
+      a: 'passed',
+      'API, shard 2 of 2': 'broken',
+    });
 
     const empty = await begin();
     await api().post(`/suite-runs/${empty.id}/end`, {});
@@ -231,7 +283,11 @@ describe('the API', () => {
     await api().post('/namespaces', { name: 'other' });
     const { id: fileId } = await api().post('/suite-files?namespace=other', Buffer.from('Theirs'));
     const attachments = [{ name: 'a.txt', contentType: 'text/plain', fileId }];
-    const reply = await api().call('POST', `/suite-runs/${(await begin()).id}/results`, passed({ attachments }));
+    const reply = await api().call(
+      'POST',
+      `/suite-runs/${(await begin()).id}/results`,
+      passed({ attachments }),
+    );
     expect([reply.status, reply.body.error]).toEqual([400, expect.stringContaining('no file has')]);
   });
 });

@@ -11,6 +11,7 @@ const sections = {
     'ui-storage-states',
   ],
   Runs: ['runner-tasks', 'artifacts'],
+  "Other tools' results": ['suite-runs', 'suite-files'],
   'Live sessions': ['live-sessions'],
   'Plans and notifications': ['plans', 'plan-runs', 'schedules', 'notifications'],
   'Visual baselines': ['ui-visual'],

@@ -35,7 +35,8 @@ export async function sendAttachments(
 ): Promise<Attached> {
   const output = [...result.stdout, ...result.stderr].join('');
   const all = result.attachments.filter(({ name }) => !name.startsWith(screenPrefix));
-  if (output) all.push({ name: 'output.txt', contentType: 'text/plain', body: Buffer.from(output) });
+  if (output)
+    all.push({ name: 'output.txt', contentType: 'text/plain', body: Buffer.from(output) });
   const sent: Attached = { attachments: [], notes: [] };
   const taken = new Set<string>();
   for (const attachment of all.slice(-maxAttachments)) {
@@ -47,7 +48,11 @@ export async function sendAttachments(
       const fileId = await upload(
         isText.test(contentType ?? '') ? Buffer.from(cleaner.text(String(bytes), Infinity)) : bytes,
       );
-      sent.attachments.push({ name, fileId, contentType: contentType ?? 'application/octet-stream' });
+      sent.attachments.push({
+        name,
+        fileId,
+        contentType: contentType ?? 'application/octet-stream',
+      });
     } catch (error) {
       sent.notes.push(`${name} could not be stored: ${messageOf(error)}`);
     }
@@ -72,7 +77,8 @@ export async function sendScreens(
     const { name, contentType } = attachment;
     if (name.startsWith(screenPrefix))
       screens.push({ name: name.slice(screenPrefix.length), os, fileId: await send(attachment) });
-    if (!withSnapshots || !contentType.startsWith('image/') || !actualOfSnapshot.test(name)) continue;
+    if (!withSnapshots || !contentType.startsWith('image/') || !actualOfSnapshot.test(name))
+      continue;
     const expectedName = name.replace(actualOfSnapshot, '-expected$1');
     const expected = attachments.find((other) => other.name === expectedName);
     const step = failed.shift();

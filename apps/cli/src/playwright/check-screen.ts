@@ -4,9 +4,12 @@ import type * as published from './index.d.cts';
 export const screenPrefix = 'matinee-screen:';
 
 const maxFrames = 10;
+const maxNameLength = 400;
 
 // It is given `testInfo` because a second copy of @playwright/test refuses to load.
 export const checkScreen: typeof published.checkScreen = async (target, name, info, options) => {
+  if (name === '' || name.length > maxNameLength)
+    throw new Error(`A screen needs a name of 1 to ${maxNameLength} characters`);
   if (info.attachments.some((attachment) => attachment.name === screenPrefix + name))
     throw new Error(`This test already has a screen named "${name}"`);
   let last: Buffer | undefined;

@@ -137,16 +137,20 @@ export class MatineeReporter implements Reporter {
     const faults = this.errors.map((error) => describeError(error, this.cleaner));
     if (status === 'interrupted') faults.push('The run was interrupted.');
     if (status === 'timedout') faults.push('The run reached its time limit.');
-    const prevented = tests.filter(wasPrevented);
+    const prevented = status === 'passed' ? [] : tests.filter(wasPrevented);
     if (prevented.length > 0)
-      faults.push(`${counted(prevented.length, 'test')} did not run.\n${prevented.map(nameOf).join('\n')}`);
+      faults.push(
+        `${counted(prevented.length, 'test')} did not run.\n${prevented.map(nameOf).join('\n')}`,
+      );
     if (status === 'failed' && faults.length === 0 && !tests.some((test) => this.failsRun(test)))
       faults.push('Playwright failed the run, though no test failed.');
     return faults;
   }
 
   private begin(files?: string[]): Promise<Schemas['BegunSuite'] | undefined> {
-    this.begun ??= this.attempt(async (server) => this.run && server.begin(this.requestOf(this.run.config, files)));
+    this.begun ??= this.attempt(
+      async (server) => this.run && server.begin(this.requestOf(this.run.config, files)),
+    );
     return this.begun;
   }
 
@@ -193,7 +197,9 @@ export class MatineeReporter implements Reporter {
     });
   }
 
-  private async attempt<Value>(work: (server: Server) => Promise<Value>): Promise<Value | undefined> {
+  private async attempt<Value>(
+    work: (server: Server) => Promise<Value>,
+  ): Promise<Value | undefined> {
     try {
       return this.server && (await work(this.server));
     } catch (error) {

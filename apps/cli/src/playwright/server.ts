@@ -51,7 +51,9 @@ export class Server {
 
   async end(id: string, error?: string): Promise<void> {
     const request = { params: { path: { id } }, body: { error } };
-    await this.ask((api, signal) => api.POST('/api/v1/suite-runs/{id}/end', { ...request, signal }));
+    await this.ask((api, signal) =>
+      api.POST('/api/v1/suite-runs/{id}/end', { ...request, signal }),
+    );
   }
 
   private async ask<Reply>(call: Call<Reply>, moreMs = 0): Promise<Reply> {

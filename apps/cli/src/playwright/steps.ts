@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Schemas } from '@matinee/api-client';
 import type { TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import type { Cleaner } from '../suites/cleaner.ts';
@@ -7,31 +8,41 @@ type Step = Schemas['SuiteStep'];
 const maxSteps = 1500;
 const maxPassedSteps = 1000;
 const maxDepth = 20;
-const typedInTitle = /^(Fill|Type|Insert) "(.*)"/s;
-const typedInLog = /\b(fill|type|pressSequentially|insertText)\(".*"\)/g;
+const typedInTitle = /^(Fill|Type|Insert) "(.*?)"(?=$| (locator|getBy\w+|frameLocator)\()/s;
+const browserUpkeep =
+  /^(Launch browser|(Create|Close) (context|page|browser)|browserType\.launch|browser\.newContext|browserContext\.newPage)$/;
 const secretField = /pass|pwd|secret|token|\bpin\b|\botp\b|key/i;
 
 /** The stack starts with the message, where there is one. */
 export function describeError({ message, value, stack }: TestError, cleaner: Cleaner): string {
   const said = message ?? value ?? 'An unknown error';
   const text = stack?.includes(said) ? stack : [said, stack ?? []].flat().join('\n');
-  return cleaner.text(text.replaceAll(typedInLog, '$1("…")'), 20_000);
+  return cleaner.text(text, 20_000);
 }
 
-const titleOf = ({ title, subtitle }: Pick<TestStep, 'title' | 'subtitle'>): string =>
-  subtitle ? `${title} ${subtitle}` : title;
+/** Triage groups failures by a step's title, so an assertion that names no element gets its line. */
+function titleOf({ title, subtitle, category, location }: TestStep): string {
+  // Nothing says whether a field is a password's, so no typed text is sent.
+  const untyped = title.replace(typedInTitle, '$1 "…"');
+  if (subtitle) return `${untyped} ${subtitle}`;
+  return category === 'expect' && location
+    ? `${untyped} at ${basename(location.file)}:${location.line}`
+    : untyped;
+}
 
 /** A password that a step typed can come up again, as in the page's tree. */
 export function learnPasswords(steps: TestStep[], cleaner: Cleaner): void {
   for (const step of steps) {
-    const [start = '', , typed] = typedInTitle.exec(step.title) ?? [];
-    if (typed && secretField.test(titleOf(step).slice(start.length))) cleaner.addPassword(typed);
+    const [, , typed] = typedInTitle.exec(step.title) ?? [];
+    if (typed && secretField.test(titleOf(step))) cleaner.addPassword(typed);
     learnPasswords(step.steps, cleaner);
   }
 }
 
-const isNoise = ({ category, error, steps }: TestStep): boolean =>
-  !error && /fixture|hook|attach/.test(category) && steps.every(isNoise);
+const isNoise = ({ category, title, error, steps }: TestStep): boolean =>
+  !error &&
+  (/fixture|hook|attach/.test(category) || browserUpkeep.test(title)) &&
+  steps.every(isNoise);
 
 /** A try's steps, each before those inside it. An error that no step has gets a step of its own. */
 export function stepsOf(result: TestResult, failures: TestError[], cleaner: Cleaner): Step[] {
@@ -48,8 +59,7 @@ export function stepsOf(result: TestResult, failures: TestError[], cleaner: Clea
     for (const error of own) untold.delete(error);
     const error = own[0] ?? step.error;
     sent.push({
-      // Nothing says whether a field is a password's, so no typed text is sent.
-      title: cleaner.text(titleOf({ ...step, title: step.title.replace(typedInTitle, '$1 "…"') }), 500) || 'A step',
+      title: cleaner.text(titleOf(step), 500) || 'A step',
       depth,
       isAssertion: step.category === 'expect',
       startMs: Math.max(0, step.startTime.getTime() - result.startTime.getTime()),

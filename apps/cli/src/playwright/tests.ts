@@ -18,7 +18,9 @@ const isUnexpected = (test: TestCase, { status }: TestResult): boolean =>
 /** In a serial group, a later test's failure also repeats the tests that passed. */
 export function mayRunAgain(test: TestCase, result: TestResult): boolean {
   if (result.retry >= test.retries) return false;
-  const isSerial = suitesAround(test).some((suite) => Reflect.get(suite, '_parallelMode') === 'serial');
+  const isSerial = suitesAround(test).some(
+    (suite) => Reflect.get(suite, '_parallelMode') === 'serial',
+  );
   return isSerial || result.status !== test.expectedStatus;
 }
 
@@ -61,7 +63,9 @@ async function describeTry(
   return {
     status: hasFailed ? 'failed' : result.status === 'interrupted' ? 'cancelled' : 'passed',
     durationMs: Math.max(0, result.duration),
-    error: hasFailed ? errors.slice(0, 100_000) || 'It was expected to fail, but passed.' : undefined,
+    error: hasFailed
+      ? errors.slice(0, 100_000) || 'It was expected to fail, but passed.'
+      : undefined,
     notes: notes.slice(0, 100).map((note) => cleaner.text(note, 2000)),
     steps: stepsOf(result, hasFailed ? result.errors : [], cleaner),
     attachments: attached?.attachments,
@@ -69,7 +73,10 @@ async function describeTry(
 }
 
 /** Uploads a test's files, and gives the test as the server takes it. */
-export async function describeTest(test: TestCase, sending: Sending): Promise<Schemas['SuiteTest']> {
+export async function describeTest(
+  test: TestCase,
+  sending: Sending,
+): Promise<Schemas['SuiteTest']> {
   const results = triesOf(test);
   for (const { steps } of results) learnPasswords(steps, sending.cleaner);
   const tries: Schemas['SuiteTry'][] = [];

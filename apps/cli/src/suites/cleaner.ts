@@ -5,7 +5,12 @@ import { namesCredential, redacted, Redactor } from '@matinee/guard';
 /** Shorter values, such as `true`, would be hidden where they are no secret. */
 const minSecretLength = 6;
 const credentialHeader =
-  /^([\s-]*(?:(?:proxy-)?authorization|(?:set-)?cookie|[\w-]{0,40}(?:api-?key|token)): ).+/gim;
+  /^([ \t-]{0,40}(?:(?:proxy-)?authorization|(?:set-)?cookie|[\w-]{0,40}(?:api-?key|token)): ).+/gim;
+/** What was typed, as Playwright's call log, its quotes of the source and its tree of the page show it. */
+const typedInCall = /\b(fill|type|pressSequentially|insertText)\((["'`]).{0,2000}\2/g;
+const typedInTree = /^([ \t]{0,200}- '?textbox(?: "(?:[^"\\\n]|\\.)*")?(?: \[[^\]\n]*\])*'?: ).+/gm;
+/** A field that has a placeholder has its value on a later line. */
+const typedUnderPlaceholder = /^([ \t]{0,200}- \/placeholder: .*\n[ \t]*- text: ).+/gm;
 
 /** Makes another tool's text fit to be stored: without colours, and without the credentials that can be known. */
 export class Cleaner {
@@ -25,7 +30,11 @@ export class Cleaner {
 
   /** By default, as long as the server takes an error. */
   text(text: string, maxLength = 100_000): string {
-    const plain = stripVTControlCharacters(text).replaceAll(credentialHeader, `$1${redacted}`);
+    const plain = stripVTControlCharacters(text)
+      .replaceAll(credentialHeader, `$1${redacted}`)
+      .replaceAll(typedInCall, '$1("…"')
+      .replaceAll(typedInTree, '$1…')
+      .replaceAll(typedUnderPlaceholder, '$1…');
     return clip(this.redactor.message(plain), maxLength - 1);
   }
 }

@@ -12,7 +12,10 @@ export function addUploadCommand(program: Command): void {
         .makeOptionMandatory(),
     )
     .option('--namespace <name>', "by default, the token's own")
-    .option('--suite <name>', "what the tests' history hangs on; by default, the name in package.json or the folder's")
+    .option(
+      '--suite <name>',
+      "what the tests' history hangs on; by default, the name in package.json or the folder's",
+    )
     .option('--branch <name>', "by default, the CI system's")
     .option('--commit <sha>', "by default, the CI system's")
     .option('--environment <name>', 'where the tests ran')

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { readJunit } from './junit.ts';
 
 // Each was written by its tool. Mocha's reporter is the one that Cypress has.
-const sample = (tool: string) => readFileSync(new URL(`fixtures/${tool}.xml`, import.meta.url), 'utf8');
+const sample = (tool: string) =>
+  readFileSync(new URL(`fixtures/${tool}.xml`, import.meta.url), 'utf8');
 const read = (xml: string) => readJunit(Buffer.from(xml));
 const outline = (xml: string) =>
   read(xml).tests.map(({ name, tries }) => `${name}: ${tries.map(({ status }) => status).join()}`);
@@ -65,8 +66,12 @@ test('a byte order mark, UTF-16 and CRLF change nothing', () => {
 });
 
 test('a failure that no test has is kept', () => {
-  expect(read('<testsuite name="A" errors="1"><testcase name="a"/></testsuite>').faults).toHaveLength(1);
-  expect(read('<testsuite errors="1"><error message="No import"/></testsuite>').faults).toEqual(['No import']);
+  expect(
+    read('<testsuite name="A" errors="1"><testcase name="a"/></testsuite>').faults,
+  ).toHaveLength(1);
+  expect(read('<testsuite errors="1"><error message="No import"/></testsuite>').faults).toEqual([
+    'No import',
+  ]);
 });
 
 test.each([

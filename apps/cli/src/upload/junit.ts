@@ -42,7 +42,9 @@ function errorOf(element: XmlElement): string {
 /** Older versions of Surefire write 1,234.5. Any other spelling gives no duration. */
 function durationOf({ attributes: { time = '' } }: XmlElement): number | undefined {
   const seconds = time.trim().replaceAll(/,(?=\d{3}[,.])/g, '');
-  return /^\d{1,7}(\.\d+)?(e-\d+)?$/i.test(seconds) ? Math.round(Number(seconds) * 1000) : undefined;
+  return /^\d{1,7}(\.\d+)?(e-\d+)?$/i.test(seconds)
+    ? Math.round(Number(seconds) * 1000)
+    : undefined;
 }
 
 function triesOf(testcase: XmlElement): JunitTry[] {
@@ -53,7 +55,10 @@ function triesOf(testcase: XmlElement): JunitTry[] {
       output: outputOf(element),
     }));
   const errors = childrenOf(testcase, 'failure', 'error').map(errorOf);
-  const [flaky, reruns] = [repeats('flakyFailure', 'flakyError'), repeats('rerunFailure', 'rerunError')];
+  const [flaky, reruns] = [
+    repeats('flakyFailure', 'flakyError'),
+    repeats('rerunFailure', 'rerunError'),
+  ];
   const own = { durationMs: durationOf(testcase), output: outputOf(testcase) };
   if (errors.length > 0)
     return [...flaky, { ...own, status: 'failed', error: errors.join('\n\n') }, ...reruns];
@@ -65,7 +70,9 @@ function triesOf(testcase: XmlElement): JunitTry[] {
 function nameOf({ attributes }: XmlElement): string {
   const [name = '', classname = ''] = [attributes.name?.trim(), attributes.classname?.trim()];
   if (name === '' && classname === '') throw new Error('a <testcase> has no name');
-  return ` ${name}`.endsWith(` ${classname}`) ? name : [classname, name].filter(Boolean).join(' › ');
+  return ` ${name}`.endsWith(` ${classname}`)
+    ? name
+    : [classname, name].filter(Boolean).join(' › ');
 }
 
 /** pytest writes a test again for an error in its teardown, and for each rerun, whose failure it leaves out. */
@@ -84,7 +91,9 @@ export function readJunit(bytes: Uint8Array): JunitReport {
   const roots = parseXml(decodeText(bytes));
   const stranger = roots.find(({ name }) => name !== 'testsuites' && name !== 'testsuite');
   if (stranger || roots.length === 0)
-    throw new Error(`this is not JUnit XML: it has ${stranger ? `<${stranger.name}>` : 'nothing'} in place of <testsuites> or <testsuite>`);
+    throw new Error(
+      `this is not JUnit XML: it has ${stranger ? `<${stranger.name}>` : 'nothing'} in place of <testsuites> or <testsuite>`,
+    );
 
   const report: JunitReport = { tests: [], faults: [] };
   const ofPytest = new Map<string, JunitTest>();
@@ -103,7 +112,11 @@ export function readJunit(bytes: Uint8Array): JunitReport {
         failures++;
         report.faults.push(errorOf(child));
       } else if (child.name === 'testcase') {
-        const test = { name: nameOf(child), file: (child.attributes.file ?? file)?.replaceAll('\\', '/'), tries: triesOf(child) };
+        const test = {
+          name: nameOf(child),
+          file: (child.attributes.file ?? file)?.replaceAll('\\', '/'),
+          tries: triesOf(child),
+        };
         if (test.tries.some(({ status }) => status === 'failed')) failures++;
         const earlier = isPytest ? ofPytest.get(test.name) : undefined;
         if (earlier) joinPytestCase(earlier, test);

@@ -19,8 +19,10 @@ const maxErrorLength = 20_000;
 async function readReport(path: string): Promise<JunitReport> {
   try {
     const found = await stat(path);
-    if (found.isDirectory()) throw new Error(`this is a folder. Name its files, as in ${path}/*.xml`);
-    if (found.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than the limit of ${maxMegabytes} MB`);
+    if (found.isDirectory())
+      throw new Error(`this is a folder. Name its files, as in ${path}/*.xml`);
+    if (found.size > maxMegabytes * 2 ** 20)
+      throw new Error(`it is larger than the limit of ${maxMegabytes} MB`);
     return readJunit(await readFile(path));
   } catch (error) {
     const reason = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
@@ -50,7 +52,10 @@ async function describeTry(
   if (text === '') return described;
   const file = asUpload(new Blob([text]));
   const { id } = await server.persist((api) => dataOf(api.POST('/api/v1/suite-files', file)));
-  return { ...described, attachments: [{ name: 'output.txt', contentType: 'text/plain', fileId: id }] };
+  return {
+    ...described,
+    attachments: [{ name: 'output.txt', contentType: 'text/plain', fileId: id }],
+  };
 }
 
 /** Gives the exit code. Nothing is sent unless every file can be read. */
@@ -62,20 +67,24 @@ export async function upload(paths: string[], options: UploadOptions): Promise<n
   const tests = all.filter(({ tries }) => tries.length > 0);
   const faults = reports.flatMap((report) => report.faults);
   if (tests.length + faults.length === 0) throw new BadInput('These files have no test that ran');
-  if (tests.length > maxTests) throw new BadInput(`One upload can have at most ${counted(maxTests, 'test')}`);
+  if (tests.length > maxTests)
+    throw new BadInput(`One upload can have at most ${counted(maxTests, 'test')}`);
 
   const server = new Connection(options.server, options.namespace);
   const cleaner = new Cleaner();
   const { suite = suiteNameIn(process.cwd()), environment } = options;
   const body = { suite, tool: 'junit', environment, ...revisionOf(options) };
-  const { id, batchId } = await server.once((api) => dataOf(api.POST('/api/v1/suite-runs', { body })));
+  const { id, batchId } = await server.once((api) =>
+    dataOf(api.POST('/api/v1/suite-runs', { body })),
+  );
   const params = { path: { id } };
   const runs: Schemas['RunSummary'][] = [];
   for (let start = 0; start < tests.length; start += testsAtOnce) {
     const some: Schemas['SuiteTest'][] = [];
     for (const test of tests.slice(start, start + testsAtOnce)) {
       const tries: Schemas['SuiteTry'][] = [];
-      for (const each of test.tries.slice(-100)) tries.push(await describeTry(each, server, cleaner));
+      for (const each of test.tries.slice(-100))
+        tries.push(await describeTry(each, server, cleaner));
       some.push({ ...test, tries });
     }
     const stored = await server.once((api) =>

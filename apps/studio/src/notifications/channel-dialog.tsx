@@ -126,7 +126,7 @@ export function ChannelDialog({ saved, onClose }: EditDialogProps<Channel>): Rea
       />
       <MultiSelect
         label="Plans"
-        placeholder={planIds.length > 0 ? undefined : 'Every plan'}
+        placeholder={planIds.length > 0 ? undefined : 'Every plan and suite'}
         searchable
         data={Array.from(plans, ([value, label]) => ({ value, label }))}
         value={planIds}

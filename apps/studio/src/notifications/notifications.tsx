@@ -63,7 +63,7 @@ export function Notifications(): ReactElement {
             title: 'For',
             width: 110,
             cell: ({ planIds }) =>
-              planIds.length > 0 ? counted(planIds.length, 'plan') : 'Every plan',
+              planIds.length > 0 ? counted(planIds.length, 'plan') : 'Every plan and suite',
           },
         ]}
         actions={(channel) => write && <Actions channel={channel} />}

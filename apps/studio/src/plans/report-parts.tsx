@@ -22,7 +22,11 @@ export function RerunFailed({
   );
 }
 
-export function PlanNotes({ batch: { plan, suite, status, blocks } }: { batch: Batch }): ReactElement {
+export function PlanNotes({
+  batch: { plan, suite, status, blocks },
+}: {
+  batch: Batch;
+}): ReactElement {
   const { rerunOf } = plan ?? suite ?? {};
   return (
     <>

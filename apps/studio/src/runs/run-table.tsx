@@ -106,9 +106,7 @@ function Row({ run, canWrite }: { run: RunSummary; canWrite: boolean }): ReactEl
       </Table.Td>
       {canWrite && (
         <Table.Td>
-          <Group justify="flex-end">
-            {!run.tool && <RowAction run={run} />}
-          </Group>
+          <Group justify="flex-end">{!run.tool && <RowAction run={run} />}</Group>
         </Table.Td>
       )}
     </Table.Tr>

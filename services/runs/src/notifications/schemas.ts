@@ -20,7 +20,10 @@ const kind = z.enum(['webhook', 'slack', 'email']);
 const when = z
   .enum(['change', 'failure', 'always'])
   .describe('When the result changes; that and every failure; or after every run.');
-const planIds = z.array(shortText).max(1000).describe('With none, every plan.');
+const planIds = z
+  .array(shortText)
+  .max(1000)
+  .describe('With none, every plan, and every suite that sends its results.');
 const recipients = z.array(z.email({ pattern: z.regexes.html5Email }).max(320)).max(50);
 
 export const channelInputSchema = z

@@ -142,15 +142,16 @@ export class Tasks {
         planRun && isSuite(planRun)
           ? { name: planRun.name, rerunOf: planRun.rerunOf ?? undefined }
           : undefined,
-      plan: planRun && !isSuite(planRun)
-        ? {
-            id: planRun.planId,
-            name: planRun.name,
-            trigger: planRun.trigger,
-            rerunOf: planRun.rerunOf ?? undefined,
-            stoppedBy: planRun.stoppedBy ?? undefined,
-          }
-        : undefined,
+      plan:
+        planRun && !isSuite(planRun)
+          ? {
+              id: planRun.planId,
+              name: planRun.name,
+              trigger: planRun.trigger,
+              rerunOf: planRun.rerunOf ?? undefined,
+              stoppedBy: planRun.stoppedBy ?? undefined,
+            }
+          : undefined,
       status: batchStatus(groups.map(({ status }) => status)),
       statusReason: rows.map((run) => (run.held ? undefined : reasons.get(run.id))).find(Boolean),
       engine: [...new Set(groups.map(({ engine }) => engine))].join(', '),

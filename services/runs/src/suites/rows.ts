@@ -46,5 +46,8 @@ export function suiteRows(
   };
 }
 
+/** In place of a test's key, it marks the run that stands for a shard. That run's seed is the shard's number. */
+export const shardKey = 'suite-shard';
+
 /** No runner is to take the try. */
 export const offGrid = { needs: '{}', gridOrder: null } as const;

@@ -5,7 +5,10 @@ import { runSummarySchema } from '../reading/schemas.ts';
 
 const maxShards = 200;
 const text = z.string().max(100_000);
-const milliseconds = z.number().min(0).max(365 * dayMs);
+const milliseconds = z
+  .number()
+  .min(0)
+  .max(365 * dayMs);
 const fileId = z
   .string()
   .regex(/^[\da-f]{64}$/)
@@ -37,11 +40,13 @@ export const suiteRequestSchema = z
   .meta({ id: 'SuiteRequest' });
 export type SuiteRequest = z.infer<typeof suiteRequestSchema>;
 
-export const begunSuiteSchema = z.object({
-  id: z.string().describe('For sending results. It is a run of the batch until it is ended.'),
-  batchId: z.string(),
-  otherFiles: z.array(z.string()).optional().describe('The files that other shards are to run.'),
-}).meta({ id: 'BegunSuite' });
+export const begunSuiteSchema = z
+  .object({
+    id: z.string().describe('For sending results. It is a run of the batch until it is ended.'),
+    batchId: z.string(),
+    otherFiles: z.array(z.string()).optional().describe('The files that other shards are to run.'),
+  })
+  .meta({ id: 'BegunSuite' });
 export type BegunSuite = z.infer<typeof begunSuiteSchema>;
 
 export const suiteFileSchema = z.object({ id: z.string() });

@@ -20,7 +20,7 @@ type Owner = Pick<RunScreen, 'uiTestId' | 'testName' | 'runId' | 'branch' | 'bro
 type Keep = (side: string, image: Buffer) => Promise<string>;
 
 const updateNote =
-  'It matches its baseline here, but the suite compares it with a file of its own. Update that file.';
+  'The suite compares this screen with a file of its own. Accepting a change here does not update that file.';
 
 /** Compares the pictures that a suite sent with their baselines, and holds changes for review. */
 @Injectable()
@@ -59,7 +59,7 @@ export class SuiteScreens {
         };
       }
       if (screen.expectedFileId !== undefined) {
-        if (step.visual.verdict === 'match') step.notes = [updateNote];
+        step.notes = [updateNote];
         if (step.visual.verdict === 'diff' && step.error)
           step.error = `${failure?.error}\n${step.error}`;
       } else if (failure) {

@@ -21,15 +21,13 @@ import { suitePlanPrefix, type SuiteSettings } from '../documents/suite.ts';
 import type { Prisma } from '../generated/client.ts';
 import { PlanProgress } from '../plans/plan-progress.ts';
 import { Verdicts } from '../tries/verdicts.ts';
-import { offGrid, type SuiteBatch, suiteRows } from './rows.ts';
+import { offGrid, shardKey, type SuiteBatch, suiteRows } from './rows.ts';
 import type { BegunSuite, SuiteRequest } from './schemas.ts';
 import { splitByDuration } from './split.ts';
 
 const silenceMs = 60 * 60_000;
 const silenceError = "The suite has sent nothing for an hour, so this part's results are missing.";
 const historyDays = 14;
-/** In place of a test's key, it marks the run that stands for a shard. */
-const shardKey = 'suite-shard';
 
 const planIdOf = (suite: string): string => suitePlanPrefix + sha256(suite).slice(0, 24);
 
@@ -71,23 +69,22 @@ export class Shards implements OnApplicationBootstrap {
       const split = first ? settingsOf({ batch: first }).suite?.split : newSplit;
       const otherFiles = split?.filter(([, owner]) => owner !== number).map(([file]) => file);
       const all = Array.from({ length: total }, (_unused, index) => index + 1);
-      const take = async (batchId: string): Promise<BegunSuite | undefined> => {
+      const take = async (batch: string): Promise<BegunSuite | undefined> => {
         const [run] = await transaction.run.updateManyAndReturn({
-          where: { batchId, testKey: shardKey, seed: String(number), status: 'queued' },
+          where: { batchId: batch, testKey: shardKey, seed: String(number), status: 'queued' },
           data: { status: 'running', startedAt: new Date() },
         });
         if (!run) return undefined;
         await transaction.try.updateMany({ where: { runId: run.id }, data: { status: 'running' } });
-        return { id: run.id, batchId, otherFiles };
+        return { id: run.id, batchId: batch, otherFiles };
       };
+      const batchId = first
+        ? first.id
+        : await open(transaction, request, all, { requestKey, split });
       // A shard that runs again, or too late, gets a batch of its own.
       const begun =
-        (first ? await take(first.id) : undefined) ??
-        (await take(
-          await (first
-            ? open(transaction, request, [number], { rerunOf: first.id })
-            : open(transaction, request, all, { requestKey, split })),
-        ));
+        (await take(batchId)) ??
+        (await take(await open(transaction, request, [number], { rerunOf: batchId })));
       if (!begun) throw new Error(`A new batch has no shard ${number}`);
       return begun;
     });

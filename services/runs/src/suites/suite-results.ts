@@ -2,11 +2,12 @@ import { invalid } from '@matinee/service-kit';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database.ts';
+import { maxRunsInBatch } from '../documents/run-settings.ts';
 import { Quarantines } from '../quarantine/quarantines.ts';
 import { summarize } from '../reading/run-view.ts';
 import type { RunSummary } from '../reading/schemas.ts';
 import { Verdicts } from '../tries/verdicts.ts';
-import { offGrid, type SuiteBatch, suiteRows } from './rows.ts';
+import { offGrid, shardKey, type SuiteBatch, suiteRows } from './rows.ts';
 import type { SuiteTest } from './schemas.ts';
 import { type StoredFile, SuiteScreens } from './screens.ts';
 import { resultOfTry } from './try-result.ts';
@@ -27,6 +28,11 @@ export class SuiteResults {
   ) {}
 
   async store(batch: SuiteBatch, tests: SuiteTest[]): Promise<RunSummary[]> {
+    const stored = await this.database.run.count({
+      where: { batchId: batch.batchId, testKey: { not: shardKey } },
+    });
+    if (stored + tests.length > maxRunsInBatch)
+      throw invalid(`One batch can have at most ${maxRunsInBatch} runs`);
     const sizes = await this.sizesOf([...new Set(tests.flatMap(fileIdsIn))]);
     const ids: string[] = [];
     for (const test of tests) ids.push(await this.storeOne(batch, test, sizes));
@@ -52,9 +58,11 @@ export class SuiteResults {
     const tries = test.tries.map((sent) => ({
       id: newId(),
       ...resultOfTry({ id: runId, name, engine }, sent),
-      files: (sent.attachments ?? []).map(
-        ({ fileId: hash, ...file }): StoredFile => ({ ...file, hash, size: sizes.get(hash) ?? 0 }),
-      ),
+      files: (sent.attachments ?? []).map(({ fileId: hash, ...file }): StoredFile => ({
+        ...file,
+        hash,
+        size: sizes.get(hash) ?? 0,
+      })),
     }));
     const last = tries.at(-1);
     if (!last) throw invalid('tries: a test needs one');

@@ -29,14 +29,14 @@ export function About({ run }: { run: Run }): ReactElement {
           </a>
         </div>
       )),
-    'Asked for': `${exactly(run.createdAt)}, by ${run.createdBy}`,
-    Started: exactly(run.startedAt),
-    Ended: exactly(run.finishedAt),
+    [run.tool ? 'Received' : 'Asked for']: `${exactly(run.createdAt)}, by ${run.createdBy}`,
+    Started: !run.tool && exactly(run.startedAt),
+    Ended: !run.tool && exactly(run.finishedAt),
     Viewport: viewport,
     'Saved sign-in': signIns?.find(({ id }) => id === storageStateId)?.name ?? storageStateId,
     Runner: shown?.runner,
     Try: `${run.try} of ${run.tries.length}`,
-    Attempts: shown?.attempts,
+    Attempts: !run.tool && shown?.attempts,
     'Network rules': networkRules && (matched.join(', ') || 'No request matched'),
     Seed: seed,
     File: run.file,

@@ -89,7 +89,8 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
   ];
   const hasTree = run.artifacts.some(({ name }) => name === artifactNames.pageTree);
   const ofFailure: Tab[] = hasTree ? [['Page tree', <PageTree key="tree" run={run} />]] : [];
-  const tabs: Tab[] = [
+  const hasNoSteps = run.tool !== undefined && run.resultData.extras.steps.length === 0;
+  const ofStep: Tab[] = [
     [
       'Step',
       selected && (
@@ -99,6 +100,9 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
         </>
       ),
     ],
+  ];
+  const tabs: Tab[] = [
+    ...(hasNoSteps ? [] : ofStep),
     ...ofFailure,
     // A paired phone records neither, and another tool keeps them in its trace.
     ...(run.tool || run.engine === 'phone' ? [] : run.engine === 'android' ? ofDevice : ofBrowser),
@@ -107,7 +111,11 @@ export function Details({ run, selected, onSelect }: DetailsProps): ReactElement
   ];
 
   return (
-    <Tabs defaultValue="Step" keepMounted={false} className={classes.details}>
+    <Tabs
+      defaultValue={hasNoSteps ? 'About' : 'Step'}
+      keepMounted={false}
+      className={classes.details}
+    >
       <Tabs.List className={classes.tabs} aria-label="Details">
         {tabs.map(([name, , count]) => (
           <Tabs.Tab

@@ -40,7 +40,11 @@ export function Facts({ run, onTry }: { run: Run; onTry: (number: number) => voi
   const { visual } = run.resultData.extras;
   const visualColour = visual?.diverged || visual?.notCompared ? 'orange' : undefined;
   const facts: [label: string, icon: LucideIcon, value: ReactNode, colour?: string][] = [
-    [run.tool ? 'Received' : 'Asked for', CalendarClock, <TimeAgo key="time" time={run.createdAt} />],
+    [
+      run.tool ? 'Received' : 'Asked for',
+      CalendarClock,
+      <TimeAgo key="time" time={run.createdAt} />,
+    ],
     ['Took', Timer, run.durationMs !== undefined && formatDuration(run.durationMs)],
     ['Engine', Globe, run.engine],
     ['Run by', Import, run.tool && run.tool !== run.engine && `From ${run.tool}`],

@@ -78,7 +78,9 @@ export function RunActions({ run }: { run: Run }): ReactElement {
           Open the test
         </ButtonLink>
       )}
-      {write && !run.tool && (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
+      {write &&
+        !run.tool &&
+        (isOver ? <RunAgain id={run.id} /> : <StopButton id={run.id} label="Stop" />)}
     </>
   );
 }

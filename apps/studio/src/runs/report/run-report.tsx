@@ -151,27 +151,31 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
         />
         <Notices run={run} />
         <HealNotice run={run} onSelect={select} />
-        <div className={classes.panes}>
-          <StepTree
-            extras={run.resultData.extras}
-            selected={selected?.place}
-            playing={playing}
-            onSelect={select}
-            onMove={move}
-            onPreview={setPreviewed}
-          />
-          <Media
-            key={`${run.try} ${isFinished(run.status)}`}
-            run={run}
-            steps={steps}
-            selected={selected}
-            previewed={find(previewed)}
-            stream={streamPath === undefined ? undefined : stream}
-            onSelect={select}
-            onPlaying={setPlaying}
-          />
-          <Details run={run} selected={selected} onSelect={select} />
-        </div>
+        {run.tool && steps.length === 0 ? (
+          <Details run={run} onSelect={select} />
+        ) : (
+          <div className={classes.panes}>
+            <StepTree
+              extras={run.resultData.extras}
+              selected={selected?.place}
+              playing={playing}
+              onSelect={select}
+              onMove={move}
+              onPreview={setPreviewed}
+            />
+            <Media
+              key={`${run.try} ${isFinished(run.status)}`}
+              run={run}
+              steps={steps}
+              selected={selected}
+              previewed={find(previewed)}
+              stream={streamPath === undefined ? undefined : stream}
+              onSelect={select}
+              onPlaying={setPlaying}
+            />
+            <Details run={run} selected={selected} onSelect={select} />
+          </div>
+        )}
       </div>
     </Page>
   );
