@@ -113,10 +113,14 @@ export class MatineeReporter implements Reporter {
     }
     if (changed.length > 0) return { status: 'failed' };
     const failed = tests.filter((test) => this.failsRun(test));
-    const isExcused = failed.every((test) => this.sent.get(test)?.quarantine !== undefined);
+    const isExcused = failed.every((test) => this.isQuarantined(test));
     if (status === 'passed' || faults.length > 0 || !isExcused) return undefined;
     say(`Only tests in quarantine failed, so this run passes: ${failed.map(nameOf).join(', ')}`);
     return { status: 'passed' };
+  }
+
+  private isQuarantined(test: TestCase): boolean {
+    return this.sent.get(test)?.quarantine !== undefined;
   }
 
   private isChanged(test: TestCase): boolean {
@@ -142,6 +146,11 @@ export class MatineeReporter implements Reporter {
       faults.push(
         `${counted(prevented.length, 'test')} did not run.\n${prevented.map(nameOf).join('\n')}`,
       );
+    const flaky = tests.filter(
+      (test) => test.ok() && this.failsRun(test) && !this.isQuarantined(test),
+    );
+    if (flaky.length > 0)
+      faults.push(`This suite fails on flaky tests.\n${flaky.map(nameOf).join('\n')}`);
     if (status === 'failed' && faults.length === 0 && !tests.some((test) => this.failsRun(test)))
       faults.push('Playwright failed the run, though no test failed.');
     return faults;

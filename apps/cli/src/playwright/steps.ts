@@ -11,6 +11,7 @@ const maxDepth = 20;
 const typedInTitle = /^(Fill|Type|Insert) "(.*?)"(?=$| (locator|getBy\w+|frameLocator)\()/s;
 const browserUpkeep =
   /^(Launch browser|(Create|Close) (context|page|browser)|browserType\.launch|browser\.newContext|browserContext\.newPage)$/;
+const polling = /^expect\b.*\b(toPass|poll)\b/i;
 const secretField = /pass|pwd|secret|token|\bpin\b|\botp\b|key/i;
 
 /** The stack starts with the message, where there is one. */
@@ -67,6 +68,8 @@ export function stepsOf(result: TestResult, failures: TestError[], cleaner: Clea
       error: error && describeError(error, cleaner),
       wasCaught: error && own.length === 0 ? true : undefined,
     });
+    // The rounds that a poll took to pass are no failures, and must not be taken for a cause.
+    if (!error && polling.test(step.title)) return;
     for (const inner of step.steps) add(inner, depth + 1);
   };
   for (const step of result.steps) add(step, 0);
