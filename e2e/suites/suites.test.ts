@@ -14,7 +14,7 @@ const studio = useStudio({ slots: 1, env: { MATINEE_SWEEP_SECONDS: '1' } });
 const api = () => studio.platform.api;
 const server = () => ({ MATINEE_URL: api().url, MATINEE_TOKEN: api().token });
 const batchOf = async ({ batchId, output }) => {
-  expect(batchId, output).toBeDefined();
+  if (!batchId) throw new Error(output);
   return api().get(`/runner-tasks/${batchId}`);
 };
 const named = ({ runs }, name: string) => runs.find((run) => run.name === name);
