@@ -91,7 +91,7 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
   // Each try and each attempt has a stream of its own, so the path names them.
   const latest = polled.tries.at(-1);
   const streamPath =
-    polled.status === 'running' && latest?.status === 'running'
+    !polled.tool && polled.status === 'running' && latest?.status === 'running'
       ? `/api/v1/runner-tasks/${polled.id}/stream?start=${latest.number}.${latest.attempts}`
       : undefined;
   const [progress, setProgress] = useState<Pick<Result, 'resultData'> & { path?: string }>();
@@ -151,27 +151,31 @@ export function RunReport({ run: polled }: { run: Run }): ReactElement {
         />
         <Notices run={run} />
         <HealNotice run={run} onSelect={select} />
-        <div className={classes.panes}>
-          <StepTree
-            extras={run.resultData.extras}
-            selected={selected?.place}
-            playing={playing}
-            onSelect={select}
-            onMove={move}
-            onPreview={setPreviewed}
-          />
-          <Media
-            key={`${run.try} ${isFinished(run.status)}`}
-            run={run}
-            steps={steps}
-            selected={selected}
-            previewed={find(previewed)}
-            stream={streamPath === undefined ? undefined : stream}
-            onSelect={select}
-            onPlaying={setPlaying}
-          />
-          <Details run={run} selected={selected} onSelect={select} />
-        </div>
+        {run.tool && steps.length === 0 ? (
+          <Details run={run} onSelect={select} />
+        ) : (
+          <div className={classes.panes}>
+            <StepTree
+              extras={run.resultData.extras}
+              selected={selected?.place}
+              playing={playing}
+              onSelect={select}
+              onMove={move}
+              onPreview={setPreviewed}
+            />
+            <Media
+              key={`${run.try} ${isFinished(run.status)}`}
+              run={run}
+              steps={steps}
+              selected={selected}
+              previewed={find(previewed)}
+              stream={streamPath === undefined ? undefined : stream}
+              onSelect={select}
+              onPlaying={setPlaying}
+            />
+            <Details run={run} selected={selected} onSelect={select} />
+          </div>
+        )}
       </div>
     </Page>
   );
