@@ -8,6 +8,7 @@ import { runTest } from '../recording/person.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
+/** Every case holds on firefox and webkit too, which take four times as long. */
 const engine = process.env.MATINEE_TEST_ENGINE ?? 'chromium';
 const tools = `<script>
   const send = (path, body) => fetch('/api' + path, { method: 'POST', body: JSON.stringify(body) });
@@ -137,7 +138,10 @@ describe.concurrent('with the same effect, it heals', () => {
   });
 
   test('another id for the same record', async () => {
-    const [before, after] = [join('Join', "send('/clubs/17')"), join('Beitreten', "send('/clubs/42')")];
+    const [before, after] = [
+      join('Join', "send('/clubs/17')"),
+      join('Beitreten', "send('/clubs/42')"),
+    ];
     expect((await redesign(before, after, click('Join'))).status).toBe('passed');
   });
 
@@ -254,7 +258,13 @@ describe.concurrent('with another effect, nothing reaches the app', () => {
       "send('/notes', { status: 'live' })",
       'a change in status',
     ],
-    ['Choose Basic', "send('/plans/1')", 'Go Enterprise', "send('/plans/3')", 'a change in its ids'],
+    [
+      'Choose Basic',
+      "send('/plans/1')",
+      'Go Enterprise',
+      "send('/plans/3')",
+      'a change in its ids',
+    ],
     ['Join', '', 'Join now', "send('/payments')", 'the old one sent nothing'],
   ])('%s: %s, and %s: %s', async ([was, did, is, does, said]) => {
     const { status, error, received, step } = await redesign(

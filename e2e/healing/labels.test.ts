@@ -120,7 +120,8 @@ test.skipIf(!appsInstalled)(
     const isFound = ({ isHealed, hasPassed, didAll }) => isHealed && hasPassed && didAll;
     // A label in a frame is left as it is.
     const renamed = cases.filter(
-      ({ kind, isHealed, hasPassed }) => /reworded|translated/.test(kind) && (isHealed || !hasPassed),
+      ({ kind, isHealed, hasPassed }) =>
+        /reworded|translated/.test(kind) && (isHealed || !hasPassed),
     );
     const provable = renamed.filter(({ hasEffect }) => hasEffect);
     const wrong = cases.filter(

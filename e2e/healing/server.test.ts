@@ -1,3 +1,4 @@
+import { serveSite } from '@matinee/testing/site';
 import { expect, test } from 'vitest';
 import { expectAccessible, expectPage, useStudio } from '../studio/support/studio.ts';
 import { runIn, scratchFolder } from '../support/cli.ts';
@@ -121,4 +122,30 @@ test('matinee run --server sends the fingerprint file, and keeps what comes back
   site.show('reworded');
   const { results } = await runIn(folder, ['.', '--server', url, '--no-video'], env);
   expect(results[0].resultData.extras.steps[1].healedWith).toBe('button "Save changes"');
+});
+
+test('a recording gains its effect when it passes, and the report says what a wrong control would have sent', async () => {
+  const { api } = studio.platform;
+  const cart = (label: string, path: string) =>
+    `<h1>Tea</h1><button onclick="fetch('${path}', { method: 'POST' })">${label}</button>`;
+  const pages = { '/': cart('Add', '/cart') };
+  using site = await serveSite(pages);
+  const { sessionId } = await api.post('/live-sessions', { startUrl: site.url, record: true });
+  const step = { type: 'click', target: { role: 'button', name: 'Add' } };
+  await api.post(`/live-sessions/${sessionId}/action`, { step, record: true });
+  const { uiTestId: id } = await api.post(`/live-sessions/${sessionId}/save`, { name: 'Cart' });
+  const [recorded] = await fingerprintsOf(id);
+  await run(id);
+  const effect = { requests: [{ method: 'POST', path: '/cart' }] };
+  expect([recorded.effect, await fingerprintsOf(id)]).toEqual([
+    undefined,
+    [{ ...recorded, effect }],
+  ]);
+
+  pages['/'] = cart('Add to wishlist', '/wishlist');
+  const page = await reportOf(await run(id));
+  await expectPage(
+    page.getByText(/^Button "Add" is not what it was.*POST \/wishlist/).first(),
+  ).toBeVisible();
+  expect(site.requests.map(({ url }) => url)).not.toContain('/wishlist');
 });

@@ -1,4 +1,10 @@
-import { type Demand, type Effect, type Fingerprint, hasSmallIds, type Surroundings } from '@matinee/heal';
+import {
+  type Demand,
+  type Effect,
+  type Fingerprint,
+  hasSmallIds,
+  type Surroundings,
+} from '@matinee/heal';
 import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
 import type { LateFailure } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
