@@ -5,6 +5,7 @@ import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import which from 'which';
 import { installApps } from '../speed/apps.js';
+import { closeCalls } from './close-calls.js';
 import { edit, edits } from './page-edits.js';
 import { halves } from './pages.js';
 import { photoEdits, size } from './photo-edits.js';
@@ -236,6 +237,7 @@ export async function render(folder, photoFolder) {
             cornerPairs(tabs, seed),
             letterPairs(tabs, seed),
             headlinePairs(tabs, seed),
+            closeCalls(tabs, files, seed),
           ])
             for await (const [kind, before, after] of pairs) {
               if ((await pixelsApart(before, after, 1)) === 0) continue;

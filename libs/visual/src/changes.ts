@@ -1,10 +1,10 @@
 // Which pixels have changed: those that differ, in or next to a cell where a person would see it.
-import { alpha, largestShift } from './colour.ts';
+import { alpha, faintest, largestShift } from './colour.ts';
 import { cellSize } from './patch.ts';
 import { Picture } from './picture.ts';
 import { fill, type Pixels, type Size, wordsOf } from './pixels.ts';
 import type { Rows } from './strips.ts';
-import { faintest, rowsSeen, Visibility } from './visibility.ts';
+import { rowsSeen, Visibility } from './visibility.ts';
 
 /** The soft edge of a change is part of it, so many cells far. */
 const softEdge = 2;

@@ -3,6 +3,9 @@
 /** One number of a colour, in levels: black to white is 255. */
 export type Channel = (colour: number) => number;
 
+/** A shift of fewer levels is rounding. */
+export const faintest = 3;
+
 export const red: Channel = (colour) => colour & 255;
 export const green: Channel = (colour) => (colour >>> 8) & 255;
 export const blue: Channel = (colour) => (colour >>> 16) & 255;

@@ -1,4 +1,4 @@
-// Finds squares and lines that shifted evenly, as with a new colour and never with noise.
+// Finds squares, lines and dashes that shifted evenly, as with a new colour and never with noise.
 import { brightness, largestShift, orangeToBlue } from './colour.ts';
 import type { Picture } from './picture.ts';
 
@@ -11,6 +11,8 @@ const lines = [
   { length: 24, share: 0.25 },
   { length: longLine, share: 0.05 },
 ];
+/** Of a line of this `length`, so many `pixels` must have come or gone for it to have other dashes. */
+const dashes = { length: 16, pixels: 5 };
 /** The smallest squares that count, in pixels. */
 const sides = { clear: 4, faint: 6 };
 
@@ -32,6 +34,8 @@ export class Fills {
     // In a thin line, a faint hue isn't seen.
     if (isFaint && Math.abs(brightness(now) - brightness(old)) < least) return false;
     return (
+      this.startsDashes(x, y, 1, 0, least) ||
+      this.startsDashes(x, y, 0, 1, least) ||
       this.startsLine(x, y, 1, 0, levels) ||
       (this.startsLine(x, y, 0, 1, levels) && !this.isFringe(x, y))
     );
@@ -43,6 +47,28 @@ export class Fills {
         this.isEven(x, y, across ? length : 1, down ? length : 1) &&
         levels > share * this.contrastAcross(x, y, down, across),
     );
+  }
+
+  /** Parts of a line came or went, and their light didn't go to either side of it. */
+  private startsDashes(
+    left: number,
+    top: number,
+    across: number,
+    down: number,
+    least: number,
+  ): boolean {
+    const { before, after } = this;
+    const shiftAt = (x: number, y: number): number =>
+      Math.abs(brightness(after.at(x, y)) - brightness(before.at(x, y)));
+    let pixels = 0;
+    for (let step = 0; step < dashes.length; step++) {
+      const [x, y] = [left + step * across, top + step * down];
+      if (!before.holds(x, y)) break;
+      if (shiftAt(x - down, y - across) > 0 || shiftAt(x + down, y + across) > 0) return false;
+      const shift = shiftAt(x, y);
+      if (shift >= 2 * least && shift > this.contrastAcross(x, y, down, across) / 2) pixels++;
+    }
+    return pixels >= dashes.pixels;
   }
 
   private contrastAcross(x: number, y: number, across: number, down: number): number {

@@ -80,6 +80,37 @@ describe('a photo', () => {
   });
 });
 
+describe('text that is drawn over a busy photo', () => {
+  let seed = 1;
+  const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
+  const leaves = Array.from(
+    { length: 3600 },
+    () =>
+      `<circle cx="${random() * width}" cy="${random() * height}" r="${1 + random() * 5}" fill="hsl(${80 + random() * 70}, 40%, ${20 + random() * 50}%)"/>`,
+  );
+  const photo = page(leaves.join(''), '#000').png().toBuffer();
+  const captioned = async (quality: number, text: string, size: number) =>
+    sharp(
+      await sharp(await photo)
+        .jpeg({ quality })
+        .toBuffer(),
+    ).composite([
+      { input: drawing(`<text x="30" y="42" font-size="${size}" fill="#fff">${text}</text>`) },
+    ]);
+
+  test.for([
+    [12, 80],
+    [12, 60],
+    [16, 80],
+    [16, 60],
+  ] as const)('shows another digit of %i px at a quality of %i', async ([size, quality]) => {
+    const differsAs = (text: string) =>
+      differs(captioned(90, '$38', size), captioned(quality, text, size));
+    expect(await differsAs('$38')).toBe(false);
+    for (const text of ['$36', '$39', '$30']) expect(await differsAs(text)).toBe(true);
+  });
+});
+
 describe('text', () => {
   const lines = (number: number, size: number, fill = '#222') =>
     ['Two seats are held for you', `under booking ${number} until`, 'the evening of the show']
@@ -133,9 +164,12 @@ describe('text', () => {
     );
   });
 
-  test.for(['#555', '#22a', '#822'])('that turns from #222 to %s is a change', async (ink) => {
-    expect(await differs(page(lines(482, 13)), page(lines(482, 13, ink)))).toBe(true);
-  });
+  test.for(['#555', '#22a', '#822', '#333', '#223', '#322'])(
+    'that turns from #222 to %s is a change',
+    async (ink) => {
+      expect(await differs(page(lines(482, 13)), page(lines(482, 13, ink)))).toBe(true);
+    },
+  );
 });
 
 describe('a rounded box', () => {
@@ -154,6 +188,20 @@ describe('a rounded box', () => {
   test.for(['#2563eb', '#f3f4f6'])('of %s that moves by 2 pixels is a change', async (fill) => {
     expect(await differs(box(`fill="${fill}"`), box(`fill="${fill}"`, 22))).toBe(true);
   });
+});
+
+test.for(['3 2', '1 1'])('a pale border that gains the dashes %s is a change', async (dashes) => {
+  const box = (more: string) =>
+    page(`<rect x="20.5" y="20.5" width="200" height="40" fill="none" stroke="#e5e7eb" ${more}/>`);
+  expect(await differs(box(''), box(`stroke-dasharray="${dashes}" stroke-dashoffset=".5"`))).toBe(
+    true,
+  );
+});
+
+test('a speck where two borders cross may be darker', async () => {
+  const cross = '<path d="M0 41H240M41 0V160" stroke="#a9a9a9" stroke-width="2"/>';
+  const speck = '<rect x="40" y="40" width="2" height="2" fill="#909090"/>';
+  expect(await differs(page(cross), page(cross + speck))).toBe(false);
 });
 
 test('a pale fill that changes over a large area is a change, also in a JPEG', async () => {

@@ -1,13 +1,13 @@
 // Whether a person would see a difference in a cell. Smoothing, scaling and lossy encoding move light
 // between neighbouring pixels and keep its sum. Each rule here looks for something that they can't do.
-import { brightness, greenToPurple, orangeToBlue } from './colour.ts';
+import { blue, brightness, faintest, green, greenToPurple, orangeToBlue, red } from './colour.ts';
 import { Fills, longLine } from './fills.ts';
 import { blurred, cellSize, extreme, indexOf, Patch, stride } from './patch.ts';
 import type { Picture } from './picture.ts';
-import { type Area, areaReach, Surroundings } from './surroundings.ts';
+import { type Area, peakReach, Surroundings } from './surroundings.ts';
 
-/** Numbers are levels of 255, unless they say otherwise. Less than this is rounding. */
-export const faintest = 3;
+// Numbers are levels of 255, unless they say otherwise.
+
 /** The eye's threshold grows with the contrast around a place, but isn't 0 where there is none. */
 const baseContrast = 40;
 
@@ -43,9 +43,13 @@ type Limits = (typeof limits)['drawn'];
 
 /** A single pixel is seen from this difference in brightness. */
 const strokeLevels = 28;
+/** Of a stroke over a photo, a move must leave so many `levels`, and a `share` of the contrast. */
+const overPhoto = { levels: 20, share: 0.16 };
+/** Where no light has moved, a stroke is seen from this shift in one channel. */
+const recolouredLevels = 8;
 
 /** A cell's verdict depends on no row further from it than this. */
-export const rowsSeen = Math.max(longLine, areaReach * cellSize + 1);
+export const rowsSeen = Math.max(longLine, peakReach * cellSize + 1);
 
 const neighbours = [-stride, -1, 1, stride];
 
@@ -102,6 +106,28 @@ function hasNewShape(light: Patch, at: number, area: Area, limit: Limits): boole
   return isOver(shift) && isOver(light.contrast(at));
 }
 
+/** A stroke over a photo changed, by far more than the grain around it, however busy the photo is. */
+function standsOut(light: Patch, at: number, grainLimit: () => number): boolean {
+  const shift = Math.abs(light.shifts[at] ?? 0);
+  if (shift < strokeLevels) return false;
+  const left = unexplained(light, at);
+  return (
+    left > overPhoto.levels && left > overPhoto.share * light.contrast(at) && shift > grainLimit()
+  );
+}
+
+/** A channel of a pixel is beyond all that the other picture has nearby, and its neighbours followed. */
+function isRecoloured({ before, after, shifts }: Patch, at: number): boolean {
+  const shift = shifts[at] ?? 0;
+  if (Math.abs(shift) < recolouredLevels) return false;
+  const sign = Math.sign(shift);
+  const beyond = Math.max(
+    sign * (after[at] ?? 0) - extreme(before, at, 3, sign),
+    -sign * (before[at] ?? 0) - extreme(after, at, 3, -sign),
+  );
+  return beyond >= recolouredLevels && sign * blurred(shifts, at, 3) >= 2;
+}
+
 /**
  * Text or a line became darker or lighter: a pixel is beyond all that the other picture has nearby,
  * and the ink around it followed. Sharper smoothing does only the first, and a heavier stroke the second.
@@ -155,6 +181,7 @@ export class Visibility {
   private readonly surroundings: Surroundings;
   private readonly fills: Fills;
   private readonly light = new Patch(brightness);
+  private readonly channels = [red, green, blue].map((channel) => new Patch(channel));
   private readonly hues = [
     { tint: new Patch(orangeToBlue), fringes: 0.5 },
     { tint: new Patch(greenToPurple), fringes: 0.15 },
@@ -191,6 +218,13 @@ export class Visibility {
       Math.abs(light.shifts[at] ?? 0) >= 2 * faintest &&
       (hasNewShape(light, at, area, limit) || hasNewInk(light, at, area, limit));
     if (some((x, y) => hasNewLight(indexOf(x, y)))) return true;
+    const grainLimit = (): number => this.surroundings.grainLimit(column, row);
+    if (area.isGrainy && some((x, y) => standsOut(light, indexOf(x, y), grainLimit))) return true;
+    const hasNewColour = (channel: Patch): boolean => {
+      channel.fill(before, after, left, top);
+      return some((x, y) => isRecoloured(channel, indexOf(x, y)));
+    };
+    if (area.isOneWay && this.channels.some(hasNewColour)) return true;
     return this.hues.some(({ tint, fringes }) => {
       tint.fill(before, after, left, top);
       return some((x, y) => hasNewHue(tint, fringes, light, indexOf(x, y), area, limit));
