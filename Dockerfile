@@ -27,7 +27,7 @@ RUN apt-get update \
 COPY --from=dependencies /app /app
 COPY --from=build /product /app
 WORKDIR /app
-# More engines than Chromium, such as "firefox webkit lightweight".
+# More engines than Chromium, such as "firefox webkit lightweight". "hub" adds ChromeDriver, for WebDriver clients.
 ARG ENGINES=""
 RUN for engine in $ENGINES; do HOME=/opt/engines node bin/matinee.js install "$engine" || exit 1; done \
  && rm -rf /var/lib/apt/lists/*

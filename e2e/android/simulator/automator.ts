@@ -2,7 +2,7 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { Device } from './device.ts';
-import { pictureOf, sourceOf } from './screen.ts';
+import { flat, pictureOf, sourceOf } from './screen.ts';
 
 export class Refusal extends Error {}
 
@@ -15,6 +15,12 @@ function gesture(device: Device, [{ actions }]) {
 export function routesOf(device: Device): [RegExp, (body, ...groups: string[]) => unknown][] {
   const orientation = () => (device.isLandscape ? 'LANDSCAPE' : 'PORTRAIT');
   const size = () => device.screen.root.box.slice(2);
+  const referenceTo = (id) => ({ ELEMENT: id, 'element-6066-11e4-a52e-4f735466cecf': id });
+  function viewWith(id: string, refusal = 'stale element reference') {
+    const view = flat(device.screen.root).find((each) => each.id === id);
+    if (!view) throw new Refusal(refusal);
+    return view;
+  }
   return [
     [
       /^GET \/status$/,
@@ -59,10 +65,22 @@ export function routesOf(device: Device): [RegExp, (body, ...groups: string[]) =
       /^GET \/element\/active$/,
       () => {
         if (!device.focused) throw new Refusal('no such element');
-        return {
-          ELEMENT: device.focused.id,
-          'element-6066-11e4-a52e-4f735466cecf': device.focused.id,
-        };
+        return referenceTo(device.focused.id);
+      },
+    ],
+    [
+      /^POST \/element$/,
+      ({ strategy, selector }) => {
+        if (strategy !== 'id') throw new Error(`UiAutomator2: the strategy ${strategy}`);
+        return referenceTo(viewWith(selector.replace(/.*:id\//, ''), 'no such element').id);
+      },
+    ],
+    [/^GET \/element\/(\w+)\/text$/, (_body, id) => viewWith(id).text],
+    [
+      /^POST \/element\/(\w+)\/click$/,
+      (_body, id) => {
+        const [x, y, width, height] = viewWith(id).box;
+        device.touch({ x: x + width / 2, y: y + height / 2 });
       },
     ],
     [

@@ -15,3 +15,4 @@ export * from './generated/matinee/v1/storage.ts';
 export * from './jobs.ts';
 export * from './phones.ts';
 export * from './visual.ts';
+export * from './hub.ts';

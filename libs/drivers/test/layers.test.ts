@@ -6,7 +6,8 @@ const source = join(import.meta.dirname, '../src');
 
 /** What each folder may import besides itself. */
 const below: Record<string, string[]> = {
-  'index.ts': ['engines', 'android'],
+  'index.ts': ['hub', 'engines', 'android'],
+  hub: ['engines', 'backends', 'android', 'web', 'network', 'base'],
   engines: ['backends', 'android', 'web', 'network', 'base'],
   backends: ['web', 'network', 'base'],
   android: ['network', 'base'],

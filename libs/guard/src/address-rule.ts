@@ -18,6 +18,9 @@ export interface Surroundings {
   ownAddresses: string[];
 }
 
+/** Browsers and drivers of WebDriver sessions listen here. A fixed range also guards those of another runner on the machine. */
+export const driverPorts = { first: 17_200, count: 512 };
+
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 const metadataNames = new Set(['metadata.google.internal', 'metadata.goog']);
@@ -103,7 +106,13 @@ export function endpointRefusal(
     (inner) =>
       inner.port === port && machineAt(inner.host, ownAddresses) === machineAt(host, ownAddresses),
   );
-  return isInner ? `port ${port} is one of Matinee's own inner ports` : hostRefusal(host);
+  const isDriver =
+    port >= driverPorts.first &&
+    port < driverPorts.first + driverPorts.count &&
+    machineAt(host, ownAddresses) === 'localhost';
+  return isInner || isDriver
+    ? `port ${port} is one of Matinee's own inner ports`
+    : hostRefusal(host);
 }
 
 /** Where a connection for an HTTP address goes. */

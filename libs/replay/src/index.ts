@@ -8,6 +8,7 @@ export type * from './driver/input.ts';
 export type * from './driver/recognition.ts';
 export type * from './driver/work.ts';
 export { KeystrokeRedactor } from './secrets/keystroke-redactor.ts';
+export { type ObservedBrowser, ObservedEvidence } from './evidence/observed-evidence.ts';
 export { tokensInReply } from './evidence/reply-tokens.ts';
 export { snapshotsOf } from './evidence/snapshots.ts';
 export { FingerprintMemory } from './healing/memory.ts';

@@ -6,7 +6,7 @@ import type { Identity } from './identity.ts';
 import { Settings } from './settings.ts';
 
 // Each audience has its own tokens, so that what a runner holds opens no inner port.
-const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d', trace: '10m' };
+const lifetimes = { http: '2m', rpc: '2m', grid: '2m', attempt: '7d', trace: '10m', socket: '1d' };
 export type Audience = keyof typeof lifetimes;
 
 /** Signs identities with the key that the services share. */

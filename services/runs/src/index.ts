@@ -22,6 +22,7 @@ import { ActionsModule } from './actions/actions.module.ts';
 import { AttemptsModule } from './attempts/attempts.module.ts';
 import { Database } from './database.ts';
 import { DevicesModule } from './devices/devices.module.ts';
+import { HubModule } from './hub/hub.module.ts';
 import { PerformanceModule } from './performance/performance.module.ts';
 import { PhonesModule } from './phones/phones.module.ts';
 import { ReportsModule } from './reports/reports.module.ts';
@@ -38,6 +39,7 @@ export const runsService: Service = {
     ActionsModule,
     AttemptsModule,
     DevicesModule,
+    HubModule,
     PerformanceModule,
     PhonesModule,
     ReportsModule,

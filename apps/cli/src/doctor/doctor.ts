@@ -4,6 +4,7 @@ import {
   engines,
   findAppium,
   findChromium,
+  findHubPrograms,
   findSdk,
   startupProblem,
   launcherOf,
@@ -54,6 +55,12 @@ const programs: Program[] = [
       find: () => launcherOf(engine)?.name,
       isOptional: true,
     })),
+  {
+    name: 'ChromeDriver',
+    enables: 'Selenium, Playwright and Puppeteer suites on the grid (matinee install hub)',
+    find: () => findHubPrograms()?.driver,
+    isOptional: true,
+  },
   {
     name: 'Android',
     enables: 'tests on a device (matinee install android)',

@@ -1,6 +1,13 @@
 export const installableEngines = ['chromium', 'firefox', 'webkit', 'lightweight'] as const;
 export type InstallableEngine = (typeof installableEngines)[number];
-export type Installable = 'postgres' | 'nats' | 'ffmpeg' | 'adb' | 'appium' | InstallableEngine;
+export type Installable =
+  | 'postgres'
+  | 'nats'
+  | 'ffmpeg'
+  | 'adb'
+  | 'appium'
+  | 'hub'
+  | InstallableEngine;
 
 export interface Machine {
   manager: 'apt' | 'brew' | undefined;
@@ -23,6 +30,7 @@ const packages: Record<'apt' | 'brew', Partial<Record<Installable, string>>> = {
     lightweight: 'python3-venv',
     webkit: 'webkit2gtk-driver xvfb fonts-liberation',
     ffmpeg: 'ffmpeg',
+    hub: 'chromium-driver chromium-headless-shell fonts-liberation',
     adb: 'adb aapt apksigner',
   },
   brew: { postgres: 'postgresql@17', nats: 'nats-server', ffmpeg: 'ffmpeg' },

@@ -6,6 +6,7 @@ import { messageOf } from '@matinee/basics';
 import {
   appiumInstall,
   findAppium,
+  findHubPrograms,
   findSdk,
   loadAutomator,
   startupProblem,
@@ -31,7 +32,7 @@ async function run(command: string, { print, hasTerminal }: Onlooker): Promise<v
   if (code !== 0) print(`This failed: ${command}\n`);
 }
 
-type Wanted = InstallableEngine | 'android';
+export type Wanted = InstallableEngine | 'android' | 'hub';
 
 export function commandsFor(engine: Wanted, hasTerminal: boolean): string[] {
   const machine = thisMachine();
@@ -40,6 +41,9 @@ export function commandsFor(engine: Wanted, hasTerminal: boolean): string[] {
   const forAndroid: Installable[] = findSdk() ? ['appium'] : ['adb', 'appium'];
   return installCommands(engine === 'android' ? forAndroid : [engine], { ...machine, manager });
 }
+
+const noHubPrograms =
+  "Put Chromium's headless shell and the ChromeDriver of its version on PATH, or set CHROMIUM_PATH and CHROMEDRIVER_PATH.";
 
 const lockfileIn = (folder: string): Promise<string> =>
   readFile(join(folder, 'package-lock.json'), 'utf8').catch(() => '');
@@ -62,8 +66,10 @@ export async function installEngine(
   engine: Wanted,
   onlooker: Onlooker,
 ): Promise<string | undefined> {
-  const problem = (): Promise<string | undefined> =>
-    engine === 'android' ? androidProblem() : startupProblem(engine);
+  const problem = async (): Promise<string | undefined> => {
+    if (engine === 'hub') return findHubPrograms() ? undefined : noHubPrograms;
+    return engine === 'android' ? androidProblem() : startupProblem(engine);
+  };
   if ((await problem()) === undefined) return undefined;
   for (const command of commandsFor(engine, onlooker.hasTerminal)) await run(command, onlooker);
   return problem();

@@ -5,6 +5,7 @@ import { importAppium } from './appium.ts';
 
 /** The few of its members that we call. */
 export interface Automator {
+  sessionId: string;
   createSession: (capabilities: object) => Promise<unknown>;
   deleteSession: () => Promise<void>;
   getPageSource: () => Promise<string>;

@@ -11,6 +11,11 @@ import { Phone } from './phone.ts';
 import { routeThroughProxy, restoreProxySetting } from './traffic/proxy-setting.ts';
 import { UsedApps } from './used-apps.ts';
 
+const phones = new WeakMap<AbortSignal, Phone>();
+
+/** For a WebDriver session, which goes past the driver to Appium. */
+export const phoneOf = ({ lost }: Driver): Phone | undefined => phones.get(lost);
+
 /** One device with UiAutomator2 running on it, which takes seconds to start and so serves many runs. */
 export class DeviceConnection implements Launched {
   private readonly installed = new Map<string, string>();
@@ -78,7 +83,9 @@ export class DeviceConnection implements Launched {
       const traffic = await routeThroughProxy(phone, addressRule);
       await prepareApp(phone, this.installed);
       const { androidDriver } = await import('./driver.ts');
-      return { ...androidDriver(phone, model.trim(), close), traffic };
+      const driver = { ...androidDriver(phone, model.trim(), close), traffic };
+      phones.set(driver.lost, phone);
+      return driver;
     } catch (error) {
       await close();
       throw error;

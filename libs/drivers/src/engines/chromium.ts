@@ -41,6 +41,9 @@ export const disabledFeatures = [
   'Translate',
 ];
 
+/** WebRTC would otherwise send UDP past the proxy that applies the address rule. */
+export const proxyOnlySwitch = '--force-webrtc-ip-handling-policy=disable_non_proxied_udp';
+
 /** For short visits to the same app, one after another. */
 const tuning = {
   // A script that is streamed is parsed anew, though the tab still has its code from the last run.
@@ -69,6 +72,13 @@ export function findChromium({ headed = false }: { headed?: boolean } = {}): str
   return findProgram('CHROMIUM_PATH', candidates);
 }
 
+/** Unlike the full browser, it has no pages of its own that could reach files or settings. */
+export function findHeadlessShell(): string | undefined {
+  const candidates = [...playwrightShells(playwright().chromium.executablePath()), ...shells];
+  const named = process.env.CHROMIUM_PATH ?? '';
+  return /headless[-_]shell[^/]*$/.test(named) ? named : findProgram('', candidates);
+}
+
 /** Why the sandbox doesn't run, for each program that has been seen not to start with it. */
 const sandboxProblems = new Map<string, string>();
 const sandboxFailure = /sandboxing failed|FATAL.*(sandbox|zygote|credentials\.cc)/i;
@@ -85,8 +95,7 @@ async function launchChromium(headed: boolean, isTuned: boolean): Promise<Browse
     throw new Error(`CHROMIUM_PATH names ${executablePath}, but there is no such file.`);
   const chromiumSandbox = sandboxProblemOf(executablePath) === undefined;
   const args = [
-    // WebRTC would otherwise send UDP past the proxy that applies the address rule.
-    '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+    proxyOnlySwitch,
     `--disable-features=${[...disabledFeatures, ...(isTuned ? tuning.disabledFeatures : [])].join(',')}`,
     ...(isTuned ? [`--js-flags=${tuning.jsFlags.join(' ')}`] : []),
   ];

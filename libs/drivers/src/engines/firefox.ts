@@ -9,15 +9,15 @@ import type { EngineKind, Launched, LaunchSettings } from '../base/launcher.ts';
 import { onePerRun } from './pool.ts';
 import { findProgram, launchBrowser } from './programs.ts';
 
-const findStock = (): string | undefined =>
+export const findStock = (): string | undefined =>
   findProgram('FIREFOX_PATH', [
     'firefox',
     'firefox-esr',
     '/Applications/Firefox.app/Contents/MacOS/firefox',
   ]);
 
-const firefoxUserPrefs = {
-  // Every connection goes through the proxy that applies the address rule, or fails.
+/** Every connection goes through the proxy that applies the address rule, or fails. */
+export const proxyOnlyPrefs = {
   'network.proxy.allow_hijacking_localhost': true,
   'network.proxy.socks_remote_dns': true,
   'network.proxy.socks5_remote_dns': true,
@@ -26,6 +26,10 @@ const firefoxUserPrefs = {
   'network.http.http3.enable': false,
   'network.webtransport.enabled': false,
   'media.peerconnection.ice.proxy_only': true,
+};
+
+const firefoxUserPrefs = {
+  ...proxyOnlyPrefs,
   // Keys reach no frame in another process.
   'fission.webContentIsolationStrategy': 0,
   // A picker that nobody can close would keep its input from opening another.

@@ -2,7 +2,8 @@ import which from 'which';
 import { type EngineKind, type Launcher, pageFacets, trafficFacets } from '../base/launcher.ts';
 import { findProgram } from './programs.ts';
 
-const findDriver = (): string | undefined => findProgram('WEBKIT_DRIVER_PATH', ['WebKitWebDriver']);
+export const findWebKitDriver = (): string | undefined =>
+  findProgram('WEBKIT_DRIVER_PATH', ['WebKitWebDriver']);
 
 export const webKitGtkLauncher: Launcher = {
   name: 'WebKitGTK over WebDriver',
@@ -10,12 +11,12 @@ export const webKitGtkLauncher: Launcher = {
   facets: trafficFacets,
   emulates: ['timezone', 'colorScheme'],
   isThere: ({ headed }) =>
-    !headed && findDriver() !== undefined && which.sync('Xvfb', { nothrow: true }) !== null,
+    !headed && findWebKitDriver() !== undefined && which.sync('Xvfb', { nothrow: true }) !== null,
   // Loaded late, so that runs on other engines start sooner.
   async launch() {
     const { launchedOn } = await import('../backends/webdriver/driver.ts');
     const { webKitGtk } = await import('../backends/webdriver/webkit-gtk.ts');
-    return launchedOn(webKitGtk(findDriver() ?? ''), 'webkit');
+    return launchedOn(webKitGtk(findWebKitDriver() ?? ''), 'webkit');
   },
 };
 

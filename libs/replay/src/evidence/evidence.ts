@@ -1,9 +1,7 @@
 import { redactCredentials, type Redactor } from '@matinee/guard';
 import {
   artifactNames,
-  consoleText,
   describePlace,
-  networkText,
   type RunEvent,
   type StepPlace,
   type StepResult,
@@ -177,15 +175,8 @@ export class Evidence {
 
   private saveRecords(): void {
     if (this.runner) this.recorder.noteOrigins(this.runner.trafficLog, this.runner.settling.work);
-    const { records, summary } = this.recorder.stop();
+    const summary = this.recorder.saveTo(this.store);
     if (this.driver.console) this.options.emit({ type: 'summary', summary: { console: summary } });
-    const hasMessages = records.console.entries.length > 0;
-    const hasRequests = records.network.entries.length > 0;
-    const save = (name: string, text: string): void =>
-      this.store.saveText('Console and network records', name, text);
-    if (hasMessages) save(artifactNames.console, consoleText(records.console));
-    if (hasRequests) save(artifactNames.network, networkText(records.network));
-    if (hasMessages || hasRequests) save(artifactNames.records, JSON.stringify(records));
   }
 
   private saveTraffic(): void {

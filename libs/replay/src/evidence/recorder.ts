@@ -1,19 +1,23 @@
 import { clip } from '@matinee/basics';
 import { redactCredentials, Redactor } from '@matinee/guard';
-import type {
-  ConsoleRecord,
-  Extras,
-  NetworkRecord,
-  Outline,
-  Records,
-  StepPlace,
+import {
+  artifactNames,
+  type ConsoleRecord,
+  consoleText,
+  type Extras,
+  type NetworkRecord,
+  networkText,
+  type Outline,
+  type Records,
+  type StepPlace,
 } from '@matinee/results';
 import type { Driver } from '../driver/driver.ts';
-import type { ConsoleEntry, Exchange, Reply, Unsubscribe } from '../driver/facets.ts';
+import type { ConsoleEntry, Exchange, Network, Reply, Unsubscribe } from '../driver/facets.ts';
 import type { KeystrokeRedactor } from '../secrets/keystroke-redactor.ts';
 import type { PendingWork } from '../settling/pending.ts';
 import { unlessAborted } from '../time-limit.ts';
 import { isCall, isWrite, type TrafficLog } from '../traffic-log.ts';
+import type { ArtifactStore } from './artifact-store.ts';
 import { FoldedList } from './folded-list.ts';
 import { readOutline } from './outline.ts';
 import { tokensInReply } from './reply-tokens.ts';
@@ -35,6 +39,8 @@ const typesWithHeaders = new Set(['document', 'fetch', 'xhr']);
 const keyOf = ({ method, url, status = 0, failure, step }: NetworkRecord): string =>
   JSON.stringify([method, url, status, failure, step]);
 
+export type RecordedPage = Pick<Driver, 'console'> & { network?: Pick<Network, 'onRequest'> };
+
 /** Listens to the page's console and network, and notes the step in which each thing happened. */
 export class Recorder {
   step: StepPlace | undefined;
@@ -52,7 +58,7 @@ export class Recorder {
   private readonly subscriptions: (Unsubscribe | undefined)[];
 
   constructor(
-    driver: Driver,
+    driver: RecordedPage,
     private readonly redactor: Redactor,
     private readonly keystrokes: KeystrokeRedactor,
     private readonly startedAt: number,
@@ -81,7 +87,20 @@ export class Recorder {
     }
   }
 
-  stop(): { records: Records; summary: Extras['console'] } {
+  /** Stops listening, saves the records, and gives the console's counts. */
+  saveTo(store: ArtifactStore): Extras['console'] {
+    const { records, summary } = this.stop();
+    const hasMessages = records.console.entries.length > 0;
+    const hasRequests = records.network.entries.length > 0;
+    const save = (name: string, text: string): void =>
+      store.saveText('Console and network records', name, text);
+    if (hasMessages) save(artifactNames.console, consoleText(records.console));
+    if (hasRequests) save(artifactNames.network, networkText(records.network));
+    if (hasMessages || hasRequests) save(artifactNames.records, JSON.stringify(records));
+    return summary;
+  }
+
+  private stop(): { records: Records; summary: Extras['console'] } {
     for (const unsubscribe of this.subscriptions) unsubscribe?.();
     for (const record of this.unfinished) this.keep(record);
     this.cleanAgain();

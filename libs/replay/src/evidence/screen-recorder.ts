@@ -14,6 +14,8 @@ import { Pictures } from './pictures.ts';
 import { snapshotsOf } from './snapshots.ts';
 import { maxSide, Video } from './video.ts';
 
+export type RecordedScreen = Pick<Driver, 'screencast' | 'screenshot' | 'cover' | 'lost'>;
+
 interface CameraOptions extends Pick<ReplayPorts, 'onFrame' | 'abandon'> {
   store: ArtifactStore;
   emit: (event: RunEvent) => void;
@@ -36,7 +38,7 @@ export class ScreenRecorder {
   private isStopped = false;
 
   constructor(
-    private readonly driver: Driver,
+    private readonly driver: RecordedScreen,
     private readonly options: CameraOptions,
   ) {}
 

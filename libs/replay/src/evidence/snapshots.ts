@@ -8,7 +8,7 @@ const maxFps = 4;
 const maxShare = 1 / 3;
 
 /** Stands in for a screencast: screenshots at intervals, of which only those that differ are sent. */
-export function snapshotsOf(driver: Driver): Screencast {
+export function snapshotsOf(driver: Pick<Driver, 'screenshot' | 'cover' | 'lost'>): Screencast {
   return {
     start(options, onFrame) {
       const stopped = new AbortController();

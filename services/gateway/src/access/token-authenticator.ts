@@ -1,3 +1,4 @@
+import { hubPath } from '@matinee/contracts';
 import {
   type Authenticator,
   forbidden,
@@ -18,6 +19,13 @@ import { type KnownToken, Tokens } from './tokens.ts';
 export const unauthenticated = (message: string): Refusal =>
   new Refusal(401, 'unauthenticated', message);
 
+const socketAddress = new RegExp(`^${hubPath}/session/([\\w-]+)/se/(?:cdp|bidi)\\?key=([\\w.-]+)$`);
+
+function passwordOf({ headers }: FastifyRequest): string | undefined {
+  const [, encoded = ''] = /^Basic +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+  return /:(.+)/s.exec(Buffer.from(encoded, 'base64').toString())?.[1];
+}
+
 @Injectable()
 export class TokenAuthenticator implements Authenticator {
   constructor(
@@ -30,10 +38,32 @@ export class TokenAuthenticator implements Authenticator {
   async identify(request: FastifyRequest): Promise<Identity> {
     const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const isSocket = wantsWebSocket(request);
+    if (request.routeOptions.url?.startsWith(hubPath)) return this.identifyAtHub(request, bearer);
     if (bearer === undefined) return this.identifyByCookie(request, isSocket);
     if (isSocket) this.address.checkOrigin(request, { required: false });
     if (request.routeOptions.config.rules?.permission === 'attempt')
       return this.identifyAttempt(bearer);
+    return this.identifyByToken(bearer, request);
+  }
+
+  /** WebDriver clients send the password of an address, and open a session's sockets with no header at all. */
+  private async identifyAtHub(request: FastifyRequest, bearer?: string): Promise<Identity> {
+    const [, sessionId, key] = socketAddress.exec(request.url) ?? [];
+    if (sessionId !== undefined && wantsWebSocket(request)) {
+      const identity = await this.signer.verify(key, 'socket', sessionId);
+      if (await this.tokens.isValid(identity)) return identity;
+      throw unauthenticated('The token that opened this session has expired, or was revoked');
+    }
+    // A browser that was once given the password would send it for any site's page.
+    this.address.checkOrigin(request, { required: false });
+    const token = bearer ?? passwordOf(request);
+    if (token) return this.identifyByToken(token, request);
+    throw unauthenticated(
+      'Send a token as "Authorization: Bearer TOKEN", or as the password in the address',
+    );
+  }
+
+  private async identifyByToken(bearer: string, request: FastifyRequest): Promise<Identity> {
     const token = await this.tokens.find(bearer, 'api');
     if (!token) throw unauthenticated('The token is wrong, expired or revoked');
     return this.identityOf(token, request);

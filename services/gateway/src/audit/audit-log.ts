@@ -1,4 +1,5 @@
 import { daysAgo } from '@matinee/basics';
+import { hubPath } from '@matinee/contracts';
 import {
   acrossNamespaces,
   inNamespace,
@@ -21,6 +22,7 @@ type Entry = Pick<Prisma.AuditEntryCreateInput, 'actor' | 'actorId' | 'action' |
 const keptDays = 400;
 /** What is done inside a live session is in its recording. Saving from one is a change like any other. */
 const insideSession = /^\/api\/v1\/live-sessions\/:\w+\/(?!save)/;
+const opensHubSession = /^(POST session|GET cdp)$/;
 
 /** Notes every change that is asked of the API, and every one that is refused for lack of a role. */
 @Injectable()
@@ -61,24 +63,29 @@ export class AuditLog implements OnModuleInit {
     return id;
   }
 
-  private entryFor({
-    identity,
+  private entryFor(request: FastifyRequest): Entry | undefined {
+    const action = this.actionOf(request);
+    if (!request.identity || action === undefined) return undefined;
+    const { namespace, name: actor, userId, tokenId = '' } = request.identity;
+    return { namespace, actor, actorId: userId ?? tokenId, action };
+  }
+
+  private actionOf({
     method,
+    params,
     routeOptions: { url = '', config },
-  }: FastifyRequest): Entry | undefined {
+  }: FastifyRequest): string | undefined {
+    if (url.startsWith(hubPath))
+      return opensHubSession.test(`${method} ${Reflect.get(Object(params), '*')}`)
+        ? 'openWebDriverSession'
+        : undefined;
     const permission = config.rules?.permission;
-    if (!identity || method === 'GET' || method === 'HEAD') return undefined;
+    if (method === 'GET' || method === 'HEAD') return undefined;
     if (permission === 'attempt' || permission === 'join' || insideSession.test(url))
       return undefined;
     // A tool's own request is noted, and a preview changes nothing.
     if (url === '/mcp' || url.endsWith('/preview')) return undefined;
-    const { namespace, name: actor, userId, tokenId = '' } = identity;
-    return {
-      namespace,
-      actor,
-      actorId: userId ?? tokenId,
-      action: this.description.nameOf(method, url),
-    };
+    return this.description.nameOf(method, url);
   }
 
   /** The entry comes first, so that no change is ever made without one. */

@@ -1,6 +1,8 @@
 import { Agent, type ServerResponse } from 'node:http';
+import { hubPath, maxHubMegabytes, originHeader } from '@matinee/contracts';
 import {
   currentIdentity,
+  errorBody,
   identityHeader,
   Lifecycle,
   Log,
@@ -16,14 +18,23 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { createProxyServer } from 'http-proxy-3';
 import { OpenStreams } from '../access/open-streams.ts';
-import { ApiDescription } from '../api-description.ts';
+import { ApiDescription, type ServiceRoute } from '../api-description.ts';
+import { PublicAddress } from '../public-address.ts';
+
+/** These follow WebDriver's standard, so they are not in our OpenAPI document. */
+const hubRoutes = ['GET', 'POST', 'DELETE'].map((method): ServiceRoute => ({
+  method,
+  url: `${hubPath}/*`,
+  service: 'runs',
+  rules: { permission: 'write', maxMegabytes: maxHubMegabytes },
+}));
 
 function refuse(response: ServerResponse, service: string): void {
   if (response.headersSent) return void response.destroy();
-  const error = `The ${service} service is unavailable. Try again shortly.`;
+  const refusal = unavailable(`The ${service} service is unavailable. Try again shortly.`);
   response
     .writeHead(503, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ error, code: 'unavailable' }));
+    .end(JSON.stringify(errorBody(response.req.url ?? '', refusal)));
 }
 
 async function ask<Reply>(target: string, path: string, identity = ''): Promise<Reply> {
@@ -49,6 +60,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     private readonly settings: Settings,
     private readonly signer: Signer,
     private readonly streams: OpenStreams,
+    private readonly address: PublicAddress,
     private readonly lifecycle: Lifecycle,
     private readonly metrics: Metrics,
     private readonly log: Log,
@@ -57,7 +69,7 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
   onModuleInit(): void {
     const server = this.host.httpAdapter.getInstance<FastifyInstance>();
     this.proxy.on('error', (error) => this.log.warn({ err: error }, 'Could not reach a service'));
-    const routes = this.description.routesOfOtherServices();
+    const routes = [...this.description.routesOfOtherServices(), ...hubRoutes];
     const targets = new Map(
       routes.map(({ service }) => [service, this.settings.addressOf(service, 'URL')]),
     );
@@ -98,6 +110,8 @@ export class Router implements OnModuleInit, OnApplicationShutdown {
     delete raw.headers.cookie;
     raw.headers[identityHeader] = identity ? await this.signer.sign(identity, 'http') : '';
     raw.headers.traceparent = traceParentOf(request.traceContext) ?? '';
+    if (request.url.startsWith(hubPath))
+      raw.headers[originHeader] = this.address.urlOf(request, '/').origin;
     reply.hijack();
     const end = (): void => void raw.socket.destroy();
     // A phone comes straight back when its poll or bridge is cut, and would hold up the stop anew.

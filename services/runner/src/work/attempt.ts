@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { type Attempt, type JobCommand, watchIntervalMs } from '@matinee/contracts';
 import type { Gateway } from '../link/gateway.ts';
 import type { Outgoing } from '../link/grid-stream.ts';
@@ -18,8 +19,8 @@ export class HeldAttempt {
   /** It must stop at once, as the job may go to another runner. */
   readonly abandoned = this.abandoning.signal;
   readonly lease = new HeldLease(() => this.abandon());
-  /** Set once the work can take commands. */
-  commands?: Commands;
+  private commands?: Commands;
+  private readonly opening = new EventEmitter();
   private watchTimer?: NodeJS.Timeout;
 
   constructor(
@@ -33,6 +34,12 @@ export class HeldAttempt {
     return this.watchTimer !== undefined;
   }
 
+  /** Call it once the work can take commands. */
+  takeCommands(commands: Commands): void {
+    this.commands = commands;
+    this.opening.emit('settled');
+  }
+
   cancel(): void {
     this.cancelling.abort();
   }
@@ -43,6 +50,8 @@ export class HeldAttempt {
   }
 
   async answer(command: JobCommand): Promise<unknown> {
+    // A service opens a tunnel as soon as it has given out the job, which may not be here yet.
+    if (!this.commands && command.name === 'tunnel') await once(this.opening, 'settled');
     if (!this.commands) throw new Error('The browser is not open');
     if (command.name !== 'watch') return this.commands.answer(command);
     const fresh = !this.watched || (command.request as { fresh: boolean }).fresh;
@@ -68,6 +77,7 @@ export class HeldAttempt {
   }
 
   end(): void {
+    this.opening.emit('settled');
     this.lease.end();
     clearTimeout(this.watchTimer);
     this.watchTimer = undefined;

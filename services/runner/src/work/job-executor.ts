@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { messageOf, orAfter } from '@matinee/basics';
-import type { JoinReply } from '@matinee/contracts';
+import type { HubJob, JoinReply } from '@matinee/contracts';
 import { Browsers } from '@matinee/drivers';
 import type { LiveJob } from '@matinee/live/protocol';
 import type { Job, OpenDriver } from '@matinee/replay';
@@ -9,6 +9,7 @@ import { Engines } from '../capacity/engines.ts';
 import { withRetries } from '../link/gateway.ts';
 import { RunnerSettings } from '../runner-settings.ts';
 import type { HeldAttempt } from './attempt.ts';
+import { carryOutHubSession } from './hub-session.ts';
 import { NamespaceBrowsers } from './namespace-browsers.ts';
 import { carryOutRun } from './run.ts';
 import { carryOutSession } from './session.ts';
@@ -84,12 +85,20 @@ export class JobExecutor implements OnApplicationShutdown {
     try {
       const retryLimit = orAfter(startLimitMs, abandoned);
       const { job } = await withRetries(retryLimit, () =>
-        owner.post<{ job?: unknown }>(`/attempts/${kind}/start`),
+        owner.post<{ job?: object }>(`/attempts/${kind}/start`),
       );
       if (job === undefined) return true;
       if (abandoned.aborted) return false;
       if (kind === 'session')
         return await carryOutSession(held, job as LiveJob, open, this.drain.signal);
+      if ('hub' in job)
+        return await carryOutHubSession(
+          held,
+          job as HubJob,
+          open,
+          this.addressRule,
+          this.exit.signal,
+        );
       return await carryOutRun(held, job as Job, open, this.exit.signal);
     } catch (error) {
       if (abandoned.aborted) return false;

@@ -1,6 +1,7 @@
 import { type Job, type OpenDriver, replay } from '@matinee/replay';
-import { applyEvent, type Artifact, queuedResult } from '@matinee/results';
+import { applyEvent, queuedResult } from '@matinee/results';
 import { withRetries } from '../link/gateway.ts';
+import { artifactsAt } from './artifacts.ts';
 import type { HeldAttempt } from './attempt.ts';
 import { baselinesAt } from './baselines.ts';
 import { modelAt } from './model.ts';
@@ -8,7 +9,6 @@ import { watchForStalls } from './stalls.ts';
 import { traceSteps } from './step-spans.ts';
 
 const progressEveryMs = 100;
-const fileRetryMs = 10_000;
 
 /** Replays a run and reports its verdict. Says whether the job is done with. */
 export async function carryOutRun(
@@ -28,18 +28,14 @@ export async function carryOutRun(
     progressTimer = undefined;
     held.showUpdate({ type: 'progress', resultData: result.resultData });
   };
-  held.commands = {
+  held.takeCommands({
     answer: () => Promise.resolve(result),
     watch(on) {
       if (on) showProgress();
       if (on && lastFrame) held.showFrame(lastFrame);
     },
-  };
+  });
 
-  // Once the store has stayed away for one file, the others don't each wait for it again.
-  let storeIsAway = false;
-  const retryLimit = (): AbortSignal =>
-    storeIsAway ? AbortSignal.abort() : AbortSignal.timeout(fileRetryMs);
   const stalled = watchForStalls();
   await replay(job, openDriver, {
     cancel: held.cancelled,
@@ -70,13 +66,7 @@ export async function carryOutRun(
     baselines: baselinesAt(owner),
     model: modelAt(owner),
     readFile: (id) => withRetries(held.abandoned, () => owner.download('/attempts/run/files', id)),
-    saveArtifact: (file) =>
-      withRetries(retryLimit(), () =>
-        owner.upload<Artifact>('/attempts/run/artifacts', file),
-      ).catch((error: unknown) => {
-        storeIsAway = true;
-        throw error;
-      }),
+    saveArtifact: artifactsAt(owner),
   });
   const stalledMs = stalled();
   // Its steps' time ran out while nothing looked at the page, so the failure says nothing about the app.

@@ -43,7 +43,7 @@ export async function carryOutSession(
     snapshot: { read: async () => (await owner.download(path, 'snapshot')).data },
     recording: recordingPort(held),
   });
-  held.commands = {
+  held.takeCommands({
     watch: session.watch,
     async answer({ name, request, secrets }) {
       if (isLiveCommand(name))
@@ -52,7 +52,7 @@ export async function carryOutSession(
       const { state } = await session.handle('saveState', {});
       return owner.post(`${path}/sign-ins`, { ...(request as object), state });
     },
-  };
+  });
 
   const waiting = new AbortController();
   let browserLost: boolean;

@@ -2,6 +2,7 @@ import {
   faultSchema,
   fileQuerySchema,
   fileReplySchema,
+  type HubJob,
   maxSnapshotMegabytes,
   type PartQuery,
   partQuerySchema,
@@ -213,10 +214,11 @@ export class AttemptsController {
     return { id: jobId, attempt: number, status: 'running' };
   }
 
-  private async jobFor(run: BegunRun): Promise<Job> {
+  private async jobFor(run: BegunRun): Promise<Job | HubJob> {
     const script = scriptOf(run);
     const settings = settingsOf(run);
     const { recordVideo = true, recordTrace = false, snapshotId, capturesSnapshot } = settings;
+    if (settings.hub) return { hub: settings.hub, name: script.test.name, video: recordVideo };
     const ids = signInsUsedBy(script);
     const [secrets, signIns] = await Promise.all([
       fetchSecrets(this.recordings, secretsUsedBy(script)),

@@ -1,6 +1,7 @@
 import {
   engineOf,
   engineSchema,
+  type HubSession,
   phoneEngine,
   placementFields,
   signedInFields,
@@ -94,6 +95,8 @@ export type RunSettings = z.infer<typeof runSettingsSchema> & {
   phoneId?: string;
   /** It was started on the phone's own route, with values that only the phone was sent. */
   lacksValues?: boolean;
+  /** A WebDriver client drives it, so its test has no steps. */
+  hub?: HubSession;
 };
 export const settingsCodec = jsonCodec('set of run settings', outlineOf<RunSettings>({}));
 

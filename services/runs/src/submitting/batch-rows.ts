@@ -112,6 +112,8 @@ export async function rowsOfBatch(
       const { name, lock, http } = script.test;
       const needsSecrets =
         inPlan?.sharesSignIn === true ||
+        // Its client may type any password.
+        settings.hub !== undefined ||
         Boolean(settings.snapshotId ?? settings.capturesSnapshot) ||
         usedSecrets.length + prepared.signIns.length > 0 ||
         Boolean(http?.credentials ?? http?.clientCert ?? http?.headers);
@@ -156,6 +158,8 @@ export async function rowsOfBatch(
             lock,
             markdown: test.isMarkdown ? file : undefined,
             traceParent: traceParentOf(),
+            // A client can't go on in another browser.
+            maxAttempts: settings.hub && 1,
           } satisfies Needs),
         });
       }

@@ -18,5 +18,10 @@ export function repeatableSettings(stored: string): RunSettings {
       'values_not_kept',
       "The values that this run sent to its phone weren't kept. Start it again on the phone's page.",
     );
+  if (settings.hub)
+    throw conflict(
+      'driven_by_client',
+      'A WebDriver client drove this run, so Matinee has no steps to repeat. Run its suite again.',
+    );
   return settings;
 }

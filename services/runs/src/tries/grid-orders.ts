@@ -22,6 +22,7 @@ export type Needs = Pick<
 > & {
   /** The Markdown test or folder that it runs. The agent service takes such a try, and no runner does. */
   markdown?: string;
+  maxAttempts?: number;
 };
 type Order = Pick<Try, 'id' | 'needs' | 'gridOrder'> & Partial<Pick<Try, 'status'>>;
 
@@ -33,7 +34,7 @@ const select = { id: true, namespace: true, needs: true, gridOrder: true, status
 
 const jobFor = (id: string, { markdown: path, ...needs }: Needs): QueuedJob =>
   path === undefined
-    ? { ...needs, id, kind: 'run', priority: 0, maxAttempts }
+    ? { ...needs, id, kind: 'run', priority: 0, maxAttempts: needs.maxAttempts ?? maxAttempts }
     : agentJob(id, 'markdown', { path, labels: needs.labels });
 
 /** Tells the grid to queue or cancel tries. An order is stored first, and repeated until the grid has it. */

@@ -10,12 +10,10 @@ import type {
   Reply,
   SocketEvent,
 } from '@matinee/replay';
-import { isCancellation } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
-import { lowerCased } from '../../network/rules/decide.ts';
 import type { NetworkRules } from '../../network/rules/network-rules.ts';
-import { OpenExchange } from '../../web/exchange.ts';
 import { socketEventIn } from '../../web/sockets.ts';
+import { followRequests } from '../cdp-requests.ts';
 import { consoleLevels } from '../playwright/console.ts';
 import { playwright } from '../playwright/library.ts';
 import { sendWith } from '../playwright/network.ts';
@@ -30,48 +28,15 @@ function reportRequests(
   { cdp }: LightTab,
   exchanges: Listeners<Exchange>,
 ): void {
-  const open = new Map<string, OpenExchange>();
-  function reply(
-    requestId: string,
-    { status, headers }: { status: number; headers: Record<string, string> },
-  ): void {
-    const known = open.get(requestId);
-    known?.reply({
-      status,
-      headers: lowerCased(headers),
-      async body() {
-        await known.exchange.finished;
-        const { body, base64Encoded } = await cdp.send('Network.getResponseBody', { requestId });
-        return Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
-      },
-    });
-  }
-  function end(requestId: string, failure?: string): void {
-    const known = open.get(requestId);
-    open.delete(requestId);
-    known?.end(failure && explain(proxies, failure, known.exchange.url), isCancellation(failure));
-  }
-  cdp.on(
-    'Network.requestWillBeSent',
-    ({ requestId, request, type = 'Other', redirectResponse }) => {
-      const { method, url, headers, postData } = request;
-      if (redirectResponse) reply(requestId, redirectResponse);
-      end(requestId);
-      if (isOwnRequest(url)) return;
-      const opened = new OpenExchange({
-        method,
-        url,
-        resourceType: lowerCased(headers).accept === beaconType ? 'ping' : type.toLowerCase(),
-        headers: lowerCased(headers),
-        body: () => postData,
-      });
-      open.set(requestId, opened);
-      exchanges.emit(opened.exchange);
+  followRequests(
+    cdp,
+    (exchange) => {
+      if (isOwnRequest(exchange.url)) return;
+      if (exchange.headers.accept === beaconType) exchange.resourceType = 'ping';
+      exchanges.emit(exchange);
     },
+    (failure, url) => explain(proxies, failure, url),
   );
-  cdp.on('Network.responseReceived', ({ requestId, response }) => reply(requestId, response));
-  cdp.on('Network.loadingFinished', ({ requestId }) => end(requestId));
-  cdp.on('Network.loadingFailed', ({ requestId, errorText }) => end(requestId, errorText));
 }
 
 /** Lightpanda knows only that its proxy gave up. */

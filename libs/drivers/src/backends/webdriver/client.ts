@@ -53,8 +53,8 @@ export async function askStatus(server: string): Promise<void> {
 export class WebDriverClient {
   private readonly ended = new AbortController();
 
-  private constructor(
-    private readonly url: string,
+  constructor(
+    readonly url: string,
     readonly capabilities: Capabilities,
   ) {}
 

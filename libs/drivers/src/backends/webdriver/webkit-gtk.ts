@@ -11,7 +11,7 @@ import pRetry from 'p-retry';
 import { causeOf, ignore } from '../../base/errors.ts';
 import { ownPorts } from '../../network/core/server.ts';
 import { askStatus, type Capabilities, WebDriverClient } from './client.ts';
-import type { Host, HostedBrowser, RequiredCapabilities } from './host.ts';
+import type { Host, HostedBrowser } from './host.ts';
 
 const startMs = 90_000;
 const toolbarPx = 100;
@@ -59,7 +59,10 @@ async function newHome(): Promise<string> {
   return home;
 }
 
-function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.ProcessEnv {
+function environmentFor(
+  home: string,
+  { emulation }: Pick<DriverOptions, 'emulation'>,
+): NodeJS.ProcessEnv {
   return {
     PATH: process.env.PATH,
     HOME: home,
@@ -78,23 +81,24 @@ function environmentFor(home: string, { emulation }: DriverOptions): NodeJS.Proc
 /** Options need the browser's path, which the driver has built in. */
 async function capabilitiesFor(
   driver: string,
-  { proxy, ...others }: RequiredCapabilities,
+  proxy: string,
+  others: Capabilities,
 ): Promise<Capabilities> {
   const [binary] = /\/[\w/.+-]*\/MiniBrowser/.exec(await readFile(driver, 'latin1')) ?? [];
   const args = [
     '--automation',
     '--javascript-can-open-windows-automatically=true',
-    // Given `sslProxy`, it would speak TLS to the proxy itself.
-    `--proxy=http://${proxy?.httpProxy}`,
+    `--proxy=${proxy}`,
   ];
   return { ...others, 'webkitgtk:browserOptions': { binary, args } };
 }
 
 /** The driver takes one session, so each has a driver, a display and a home folder of its own. */
-async function start(
+export async function startWebKitGtk(
   driver: string,
-  capabilities: RequiredCapabilities,
-  options: DriverOptions,
+  proxy: string,
+  capabilities: Capabilities,
+  options: Pick<DriverOptions, 'viewport' | 'emulation'>,
 ): Promise<HostedBrowser> {
   // Below the ports that the system hands out, so that none takes it while the display starts.
   const wanted = { host: '127.0.0.1', port: randomInt(20_000, 30_000) };
@@ -105,6 +109,7 @@ async function start(
     'sh',
     ['-c', supervisor, 'sh', driver, String(port), `${width}x${2 * middle}x24`],
     {
+      cwd: home,
       env: environmentFor(home, options),
       detached: true,
       stdio: 'pipe',
@@ -129,7 +134,7 @@ async function start(
     await pRetry(() => askStatus(server), { retries: Infinity, factor: 1, minTimeout: 20, signal });
     const client = await WebDriverClient.open(
       server,
-      await capabilitiesFor(driver, capabilities),
+      await capabilitiesFor(driver, proxy, capabilities),
       signal,
     );
     // With no window manager, keys go to the window under the pointer, which rests mid-screen.
@@ -145,5 +150,7 @@ async function start(
 
 export const webKitGtk = (driver: string): Host => ({
   hasProxy: true,
-  start: (capabilities, options) => start(driver, capabilities, options),
+  // Given `sslProxy`, it would speak TLS to the proxy itself.
+  start: ({ proxy, ...others }, options) =>
+    startWebKitGtk(driver, `http://${proxy?.httpProxy}`, others, options),
 });

@@ -17,8 +17,8 @@ interface Painted {
   };
 }
 
-async function cast(
-  cdp: CDPSession,
+export async function cast(
+  cdp: Pick<CDPSession, 'send' | 'on' | 'off'>,
   ...[{ maxFps, quality = 70, maxSide, inexactTimes }, onFrame]: Start
 ): Promise<() => void> {
   const intervalMs = 1000 / maxFps;

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { Agent, type ClientRequestArgs, type IncomingMessage, request } from 'node:http';
+import { type Duplex, pipeline } from 'node:stream';
+import { currentIdentity, inNamespace, JobChannel, Tunnel } from '@matinee/service-kit';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { HubSessions, noSuchSession } from './hub-sessions.ts';
+
+/** Keeps tunnels open between commands. A request's host is its session's id and namespace. */
+class TunnelAgent extends Agent {
+  constructor(private readonly connect: (id: string, namespace: string) => Promise<Duplex>) {
+    super({ keepAlive: true });
+  }
+
+  override createConnection(
+    { host }: ClientRequestArgs,
+    done: (error: Error | null, tunnel?: Duplex) => void,
+  ): undefined {
+    const [id = '', namespace = ''] = (host ?? '').split('.').map(fromHex);
+    this.connect(id, namespace).then((tunnel) => done(null, tunnel), done);
+  }
+}
+
+const toHex = (text: string): string => Buffer.from(text).toString('hex');
+const fromHex = (hex: string): string => Buffer.from(hex, 'hex').toString();
+
+/** Passes a client's commands and sockets to its session's runner, which alone judges them. */
+@Injectable()
+export class SessionRelay implements OnApplicationShutdown {
+  private readonly agent = new TunnelAgent((id, namespace) => this.connect(id, namespace));
+
+  constructor(
+    private readonly sessions: HubSessions,
+    private readonly channel: JobChannel,
+  ) {}
+
+  async send(id: string, method: string, path: string, body?: Buffer): Promise<IncomingMessage> {
+    const host = [id, currentIdentity().namespace].map(toHex).join('.');
+    const sent = request({ agent: this.agent, host, method, path, headers: { host: 'runner' } });
+    try {
+      const [reply] = (await once(sent.end(body), 'response')) as [IncomingMessage];
+      sent.on('error', () => undefined);
+      return reply;
+    } catch {
+      // A tunnel outlasts any outage, so it breaks only when its session is over.
+      throw noSuchSession(await this.sessions.find(id));
+    }
+  }
+
+  /** Hands a request for a WebSocket to the runner, and then passes bytes both ways. */
+  async upgrade(id: string, path: string, reply: FastifyReply): Promise<void> {
+    const tunnel = await this.connect(id, currentIdentity().namespace);
+    const { headers, socket } = reply.hijack().request.raw;
+    const lines = Object.entries(headers)
+      .filter(([name]) => /^(host|connection|upgrade|sec-websocket-\w+)$/.test(name))
+      .map(([name, value]) => `${name}: ${String(value)}`);
+    tunnel.write([`GET ${path} HTTP/1.1`, ...lines, '', ''].join('\r\n'));
+    pipeline(socket, tunnel, socket, () => tunnel.destroy());
+  }
+
+  onApplicationShutdown(): void {
+    this.agent.destroy();
+  }
+
+  private async connect(id: string, namespace: string): Promise<Duplex> {
+    const find = (): ReturnType<HubSessions['find']> =>
+      inNamespace(namespace, () => this.sessions.find(id));
+    const state = await find();
+    if (state?.status !== 'running') throw noSuchSession(state);
+    const isRunning = (): Promise<boolean> =>
+      find().then(
+        (now) => now?.status === 'running',
+        () => true,
+      );
+    return new Tunnel(this.channel, state.jobId, isRunning);
+  }
+}
