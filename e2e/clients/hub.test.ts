@@ -1,20 +1,30 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { lacks } from '@matinee/testing/programs';
+import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { type Platform, startPlatform } from '../platform/support/platform.ts';
+import { scratchFolder } from '../support/cli.ts';
 import { orderWithSelenium } from './selenium-flow.ts';
 import {
   artifactOf,
   connect,
   hubAt,
+  hubUrl,
   lacksClient,
   password,
   runNamed,
   runnerOffers,
   serveShop,
 } from './support.ts';
-import { expectNoWayIn, expectNoWayInOverBidi, expectNoWayInOverCdp } from './ways-in.ts';
+import {
+  expectNoWayIn,
+  expectNoWayInOverBidi,
+  expectNoWayInOverCdp,
+  expectNoWayInOverPlaywright,
+} from './ways-in.ts';
 
 let platform: Platform;
 let shop: Awaited<ReturnType<typeof serveShop>>;
@@ -40,6 +50,8 @@ describe.skipIf(lacks('chromedriver'))('/wd/hub', () => {
       const capabilities = {
         browserName: 'chrome',
         webSocketUrl: true,
+        // With BiDi, ChromeDriver would dismiss a prompt at once.
+        unhandledPromptBehavior: 'ignore',
         'se:downloadsEnabled': true,
         'matinee:options': { name: 'Order a teapot', branch: 'main', commit: 'abc' },
       };
@@ -83,6 +95,32 @@ describe.skipIf(lacks('chromedriver'))('/wd/hub', () => {
     await expectNoWayIn(session, platform, shop.url);
     await expectNoWayInOverBidi(session, shop.url);
     await expectNoWayInOverCdp(session, platform, shop.url);
+  });
+
+  test("Playwright's own connect has files and traces, and is no way in either", async () => {
+    const address = `${hubUrl(platform.api).replace('http', 'ws')}/playwright?name=Connected`;
+    const browser = await chromium.connect(address);
+    using folder = scratchFolder({ 'note.txt': 'gift wrap' });
+    const page = await browser.newPage({ baseURL: shop.url });
+    await page.context().tracing.start({ name: 'abc-retry1', snapshots: true, screenshots: true });
+    await page.goto('/');
+    await page.getByLabel('Password').fill(password);
+    await page.locator('#file').setInputFiles(join(folder.path, 'note.txt'));
+    await page.getByRole('button', { name: 'Order' }).click();
+    expect(await page.getByText('Thanks').textContent()).toContain('gift wrap');
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#receipt')]);
+    await download.saveAs(join(folder.path, 'receipt.txt'));
+    expect(readFileSync(join(folder.path, 'receipt.txt'), 'utf8')).toBe('One teapot');
+    await page.context().tracing.stop({ path: join(folder.path, 'trace.zip') });
+    await expectNoWayInOverPlaywright(page, download, platform, shop.url);
+    await browser.close();
+
+    const run = await runNamed(platform.api, 'Connected');
+    expect(run.status).toBe('passed');
+    const records = String(await artifactOf(platform.api, run, 'records.json'));
+    expect([records.includes('/order?as='), records.includes(password)]).toEqual([true, false]);
+    const headers = { 'User-Agent': 'Playwright/1.50.0' };
+    await expect(chromium.connect(address, { headers })).rejects.toThrow('SELENIUM_REMOTE_URL');
   });
 
   test('capabilities name nothing on the runner', async () => {
@@ -164,7 +202,8 @@ describe.skipIf(lacks('chromedriver'))('/wd/hub', () => {
     ]) {
       const session = `/session/${mine.id}`;
       const requests = [`GET ${session}/url`, `POST ${session}/se/file`, `DELETE ${session}`];
-      if (caller !== outsider) requests.push('POST /session', 'GET /status', 'GET /cdp');
+      if (caller !== outsider)
+        requests.push('POST /session', 'GET /status', 'GET /cdp', 'GET /playwright');
       for (const request of requests) {
         const reply = await hubAt(caller).call(...request.split(' '));
         expect([request, reply.status, typeof reply.value.error]).toEqual([
@@ -195,7 +234,21 @@ describe.skipIf(lacks('chromedriver'))('/wd/hub', () => {
   });
 
   test('a session ends when its client vanishes, and errors have the form of the protocol', async () => {
-    const session = await hub.open({ 'matinee:options': { idleSeconds: 1, video: false } });
+    const session = await hub.open({
+      timeouts: { script: null },
+      'matinee:options': { idleSeconds: 5, video: false },
+    });
+    // It hangs up on a command that would never end.
+    const hangUp = new AbortController();
+    const endless = fetch(`${platform.url}/wd/hub/session/${session.id}/execute/async`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${platform.api.token}` },
+      body: JSON.stringify({ script: `open('${shop.url}/begun')`, args: [] }),
+      signal: hangUp.signal,
+    }).catch(() => undefined);
+    await expect.poll(() => shop.requests.map(({ url }) => url)).toContain('/begun');
+    hangUp.abort();
+    await endless;
     expect(await platform.api.verdict(session.id)).toMatchObject({
       status: 'broken',
       error: expect.stringContaining('Its client was silent'),

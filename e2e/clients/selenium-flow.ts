@@ -35,6 +35,21 @@ export async function orderWithSelenium(api, shopUrl: string, capabilities, mean
         .poll(() => readFileSync(join(folder.path, 'receipt.txt'), 'utf8'))
         .toBe('One teapot');
     }
+    const first = await driver.getWindowHandle();
+    await driver.executeScript('open("/other")');
+    await expect.poll(() => driver.getAllWindowHandles()).toHaveLength(2);
+    await driver
+      .switchTo()
+      .window((await driver.getAllWindowHandles()).find((one) => one !== first));
+    await driver.wait(until.urlContains('/other'), 60_000);
+    await driver.close();
+    await driver.switchTo().window(first);
+
+    await driver.executeScript('setTimeout(() => (said.textContent = prompt("Which?")))');
+    const prompt = await driver.wait(until.alertIsPresent(), 60_000);
+    await prompt.sendKeys('This one');
+    await prompt.accept();
+    await driver.wait(until.elementTextIs(said, 'This one'), 60_000);
     await meanwhile?.(driver);
   } finally {
     await driver.quit();

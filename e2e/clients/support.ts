@@ -72,7 +72,9 @@ export function hubAt({ url, token }: { url: string; token?: string }) {
     if (status !== 200) throw new Error(value.message);
     const send = (method: string, path = '', body?: object) =>
       call(method, `/session/${value.sessionId}${path}`, body);
-    onTestFinished(async () => void (await send('DELETE')));
+    onTestFinished(async () => {
+      await send('DELETE');
+    });
     return {
       id: value.sessionId,
       capabilities: value.capabilities,

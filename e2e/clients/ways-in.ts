@@ -100,6 +100,8 @@ export async function expectNoWayIn(session, platform, shopUrl: string) {
     `${uploaded}/${relative(uploaded, file.path)}`,
     `../../../../..${file.path}`,
     `downloads/../../../../..${file.path}`,
+    `/../../../../..${file.path}`,
+    file.url,
     'package.json',
   ]) {
     await send('POST', `/element/${input}/value`, { text, value: [file.path] });
@@ -241,5 +243,59 @@ export async function expectNoWayInOverCdp(session, platform, shopUrl: string) {
     ).result.result.value;
   for (const url of [file.url, driver.url, innerUrlOf(platform), shopUrl])
     expect([url, await evaluate(reaches(url))]).toEqual([url, url === shopUrl]);
+  expect(driver.requests).toEqual([]);
+
+  // Nor does a redirect that the client makes up lead to a file.
+  await send('Fetch.enable', {}, inner);
+  const navigating = send('Page.navigate', { url: `${shopUrl}/moved` }, inner);
+  const paused = () => events.find(({ params }) => params?.request?.url.endsWith('/moved'));
+  await expect.poll(paused).toBeDefined();
+  const responseHeaders = [{ name: 'location', value: file.url }];
+  const { requestId } = paused().params;
+  await send('Fetch.fulfillRequest', { requestId, responseCode: 302, responseHeaders }, inner);
+  expect((await navigating).result.errorText).toBe('net::ERR_UNSAFE_REDIRECT');
+}
+
+/** Calls go straight to the channels, as the client itself would keep some of them from being sent. */
+export async function expectNoWayInOverPlaywright(page, download, platform, shopUrl: string) {
+  const [file, driver] = [plantFile(), await plantDriver()];
+  const context = page.context();
+  const browser = context.browser();
+  const cdp = await context.newCDPSession(page);
+  const frame = page.mainFrame();
+  const outside = `../../../../../..${file.folder}/planted`;
+  const call = (owner, method: string, params: object) => owner._channel[method](params, {});
+  for (const attempt of [
+    () => page.goto(file.url),
+    () => page.request.get(file.url),
+    () => browser.newContext({ baseURL: file.url }),
+    () => browser.newContext({ proxy: { server: shopUrl } }),
+    () =>
+      browser.newContext({ storageState: { origins: [{ origin: file.url, localStorage: [] }] } }),
+    () => browser.newContext({ recordHar: { path: join(file.folder, 'a.har') } }),
+    () => cdp.send('Page.navigate', { url: file.url }),
+    () => call(frame, 'setInputFiles', { selector: '#file', localPaths: [file.path] }),
+    () => call(frame, 'setInputFiles', { selector: '#file', localDirectory: file.folder }),
+    () => call(frame, 'drop', { selector: '#file', localPaths: [file.path] }),
+    () => call(context, 'createTempFiles', { items: [{ name: outside }] }),
+    () => call(context.tracing, 'tracingStart', { name: outside }),
+    () => call(download._artifact, 'saveAs', { path: join(file.folder, 'saved') }),
+    () => call(browser, 'startServer', { title: 'another door' }),
+    () => call(browser._parent, 'launch', { executablePath: '/bin/true' }),
+  ])
+    await expect(attempt(), String(attempt)).rejects.toThrow(ourRefusal);
+  expect(readdirSync(file.folder)).toEqual(['private.txt']);
+
+  for (const url of [driver.url, innerUrlOf(platform), shopUrl]) {
+    const byServer = await page.request.get(url).then(
+      () => true,
+      () => false,
+    );
+    expect([url, byServer, await page.evaluate(reaches(url))]).toEqual([
+      url,
+      url === shopUrl,
+      url === shopUrl,
+    ]);
+  }
   expect(driver.requests).toEqual([]);
 }

@@ -23,8 +23,8 @@ export interface HubSession {
   /** The names of the options that were left out. */
   ignored: string[];
   idleSeconds: number;
-  /** The client has only a CDP socket, and ends the session by closing that. */
-  endsWithSocket?: boolean;
+  /** The client has only a socket of this protocol, and ends the session by closing that. */
+  socketOnly?: 'cdp' | 'playwright';
 }
 
 /** The job of a run that a WebDriver client drives. */

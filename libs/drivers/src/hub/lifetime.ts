@@ -11,6 +11,7 @@ export interface Ending {
 const pickUpMs = 60_000;
 /** Playwright closes its socket, and then ends the session. */
 const afterSocketMs = 10_000;
+const maxHours = 12;
 /** The close code of a connection that just broke. */
 const abnormalClosure = 1006;
 
@@ -34,6 +35,9 @@ export class Lifetime {
   ) {
     this.ended = new Promise((resolve) => (this.resolve = resolve));
     this.expectClient(pickUpMs);
+    const error = `A session lasts at most ${maxHours} hours`;
+    const limit = setTimeout(() => this.end({ status: 'broken', error }), maxHours * 3_600_000);
+    void this.ended.then(() => clearTimeout(limit));
     if (stop.aborted) this.end({ status: 'cancelled' });
     stop.addEventListener('abort', () => this.end({ status: 'cancelled' }));
   }
@@ -57,7 +61,7 @@ export class Lifetime {
     socket.once('close', (code) => {
       clearTimeout(silence);
       clearInterval(pings);
-      if (this.wanted.endsWithSocket && code !== abnormalClosure) this.quit();
+      if (this.wanted.socketOnly && code !== abnormalClosure) this.quit();
       this.release(this.hasSentCommands ? idleMs : Math.min(idleMs, afterSocketMs));
     });
   }

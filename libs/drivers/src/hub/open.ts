@@ -7,6 +7,7 @@ import { startAndroid } from './browsers/android.ts';
 import type { StartBrowser, Surroundings } from './browsers/browser.ts';
 import { startChromium } from './browsers/chromium.ts';
 import { startFirefox } from './browsers/firefox.ts';
+import { startPlaywright } from './browsers/playwright.ts';
 import { startWebKit } from './browsers/webkit.ts';
 import { SessionFiles } from './files.ts';
 import { type Ending, Lifetime } from './lifetime.ts';
@@ -50,7 +51,8 @@ export async function openHubSession(
     const egress = await EgressProxy.open(addressRule);
     onClose(() => egress.server.close());
     const signal = orAfter(startMs, stop);
-    const browser = await starters[wanted.engine](wanted, {
+    const start = wanted.socketOnly === 'playwright' ? startPlaywright : starters[wanted.engine];
+    const browser = await start(wanted, {
       files,
       egress,
       signal,

@@ -31,7 +31,11 @@ const statuses: Record<string, number> = {
 /** Vendors' own capabilities tell of the runner's folders, ports and processes. */
 const shownCapability =
   /^(browser(Name|Version)|platformName|acceptInsecureCerts|pageLoadStrategy|setWindowRect|strictFileInteractability|timeouts|unhandledPromptBehavior|userAgent|appium:(automationName|udid|appPackage)|webauthn:.*)$/;
-const protocols: Record<string, Protocol> = { '/se/cdp': 'cdp', '/se/bidi': 'bidi' };
+const protocols: Record<string, Protocol> = {
+  '/se/cdp': 'cdp',
+  '/se/bidi': 'bidi',
+  '/playwright': 'playwright',
+};
 
 const success = (value: unknown = null): Answer => ({
   status: 200,
@@ -77,11 +81,11 @@ export class SessionServer {
   readonly accept = (connection: Duplex): void => void this.http.emit('connection', connection);
 
   private async respond(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const done = this.lifetime.answering(incoming.url !== '/');
+    // Also if the client hangs up on a command that never ends.
+    response.once('close', this.lifetime.answering(incoming.url !== '/'));
     const { status, body, type = 'application/json' } = await this.answer(incoming).catch(failure);
     response.statusCode = status;
     response.setHeader('content-type', type).end(body);
-    done();
   }
 
   private async answer(incoming: IncomingMessage): Promise<Answer> {

@@ -5,20 +5,55 @@ import { invalidArgument } from './errors.ts';
 import { guardBidi } from './guards/bidi.ts';
 import { guardCdp } from './guards/cdp.ts';
 import { HiddenTargets } from './guards/hidden-targets.ts';
+import { guardPlaywright } from './guards/playwright.ts';
 import { type Bounds, type Fields, fieldsOf } from './guards/rules.ts';
 
-export type Protocol = 'cdp' | 'bidi';
+interface Dialect {
+  /** Gives the command to send in place of the client's, or throws. */
+  guard: (command: Fields, bounds: Bounds) => Fields;
+  refusal: (command: Fields, code: string, message: string) => Fields;
+}
+
+const channel = 'goog:channel';
+const dialects = {
+  cdp: {
+    guard: ({ id, sessionId, method, params }, bounds) => ({
+      id,
+      sessionId,
+      method,
+      params: guardCdp(method, params, bounds),
+    }),
+    refusal: ({ id, sessionId }, _code, message) => ({
+      id,
+      sessionId,
+      error: { code: -32_000, message },
+    }),
+  },
+  bidi: {
+    guard: ({ id, method, params, [channel]: named }, bounds) => ({
+      id,
+      method,
+      params: guardBidi(method, params, bounds),
+      [channel]: named,
+    }),
+    refusal: ({ id = null, [channel]: named }, error, message) => ({
+      type: 'error',
+      id,
+      error,
+      message,
+      [channel]: named,
+    }),
+  },
+  playwright: {
+    guard: guardPlaywright,
+    refusal: ({ id }, _code, message) => ({ id, error: { error: { name: 'Error', message } } }),
+  },
+} satisfies Record<string, Dialect>;
+
+export type Protocol = keyof typeof dialects;
 
 /** Past this, the browser waits for the client. */
 const maxBufferedBytes = 16 * 2 ** 20;
-
-function refusalOf(protocol: Protocol, command: Fields, error: unknown): object {
-  const { id = null, sessionId, 'goog:channel': channel } = command;
-  const message = messageOf(error);
-  if (protocol === 'cdp') return { id, sessionId, error: { code: -32_000, message } };
-  const code = error instanceof WebDriverError ? error.code : 'invalid argument';
-  return { type: 'error', id, error: code, message, 'goog:channel': channel };
-}
 
 /** Passes messages between a client and its browser. A command is written anew from what was judged. */
 export function relaySocket(
@@ -28,23 +63,22 @@ export function relaySocket(
   quit: () => void,
 ): void {
   const hidden = new HiddenTargets(protocol === 'cdp' ? bounds.hiddenTargets : []);
-  const guard = protocol === 'cdp' ? guardCdp : guardBidi;
+  const { guard, refusal } = dialects[protocol];
 
   client.on('message', (data: Buffer) => {
     let command: Fields = {};
     try {
       command = fieldsOf(JSON.parse(data.toString()));
-      const { id, method, sessionId, 'goog:channel': channel } = command;
+      const { id, method, sessionId } = command;
       if (hidden.ownsSession(sessionId)) throw invalidArgument('Session with given id not found');
       if (method === 'Browser.close') {
         client.send(JSON.stringify({ id, sessionId, result: {} }));
         return quit();
       }
-      const params = guard(method, command.params, bounds);
-      const address = protocol === 'cdp' ? { sessionId } : { 'goog:channel': channel };
-      browser.send(JSON.stringify({ id, method, params, ...address }));
+      browser.send(JSON.stringify(guard(command, bounds)));
     } catch (error) {
-      client.send(JSON.stringify(refusalOf(protocol, command, error)));
+      const code = error instanceof WebDriverError ? error.code : 'invalid argument';
+      client.send(JSON.stringify(refusal(command, code, messageOf(error))));
     }
   });
   browser.on('message', (data: Buffer) => {

@@ -22,7 +22,7 @@ type Entry = Pick<Prisma.AuditEntryCreateInput, 'actor' | 'actorId' | 'action' |
 const keptDays = 400;
 /** What is done inside a live session is in its recording. Saving from one is a change like any other. */
 const insideSession = /^\/api\/v1\/live-sessions\/:\w+\/(?!save)/;
-const opensHubSession = /^(POST session|GET cdp)$/;
+const opensHubSession = /^(POST session|GET cdp|GET playwright)$/;
 
 /** Notes every change that is asked of the API, and every one that is refused for lack of a role. */
 @Injectable()

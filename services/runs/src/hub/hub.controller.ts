@@ -15,12 +15,29 @@ import type { FastifyReply } from 'fastify';
 import { notCreated, type WantedSession, wantedSession } from './capabilities.ts';
 import { HubSessions } from './hub-sessions.ts';
 import { SessionRelay } from './session-relay.ts';
+import { demandOurPlaywright, type SocketQuery, wantedOverSocket } from './socket-sessions.ts';
 
 const rules = { permission: 'write', upload: true } as const;
 
 interface Opened {
   sessionId: string;
   capabilities: Record<string, unknown>;
+}
+
+/** Gives the work a signal that aborts if the client hangs up meanwhile. */
+async function whileConnected<Value>(
+  { request }: FastifyReply,
+  work: (gone: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const gone = new AbortController();
+  const leave = (): void => gone.abort();
+  const { socket } = request.raw;
+  socket.once('close', leave).once('end', leave);
+  try {
+    return await work(gone.signal);
+  } finally {
+    socket.off('close', leave).off('end', leave);
+  }
 }
 
 /** W3C WebDriver, for other people's suites. */
@@ -56,17 +73,20 @@ export class HubController {
   /** A Chromium session that lasts as long as this socket, for clients that speak only CDP. */
   @Get('cdp')
   @RouteConfig({ rules })
-  async connectOverCdp(
-    @Query() { name, branch, commit, video, label = [] }: Record<string, string | string[]>,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+  async connectOverCdp(@Query() query: SocketQuery, @Res() reply: FastifyReply): Promise<void> {
     demandWebSocket(reply.request);
-    const pairs = [label].flat().map((pair) => pair.split(/=(.*)/s, 2));
-    const labels: unknown = Object.fromEntries(pairs);
-    const options = { name, branch, commit, labels, video: video !== 'false' };
-    const wanted = wantedSession({ capabilities: { alwaysMatch: { 'matinee:options': options } } });
-    wanted.hub.endsWithSocket = true;
-    await this.relay.upgrade((await this.open(wanted, reply)).sessionId, '/se/cdp', reply);
+    const { sessionId } = await this.open(wantedOverSocket('cdp', query), reply);
+    await this.relay.upgrade(sessionId, '/se/cdp', reply);
+  }
+
+  /** The same for Playwright's own `connect`. */
+  @Get('playwright')
+  @RouteConfig({ rules })
+  async connectPlaywright(@Query() query: SocketQuery, @Res() reply: FastifyReply): Promise<void> {
+    demandWebSocket(reply.request);
+    demandOurPlaywright(reply.request.headers);
+    const { sessionId } = await this.open(wantedOverSocket('playwright', query), reply);
+    await this.relay.upgrade(sessionId, '/playwright', reply);
   }
 
   @All(['session/:id', 'session/:id/*'])
@@ -76,7 +96,9 @@ export class HubController {
     const path = /\/session\/[^/?]+([^?]*)/.exec(request.url)?.[1] || '/';
     if (wantsWebSocket(request)) return this.relay.upgrade(id, path, reply);
     const body = request.method === 'POST' ? (request.body as Buffer) : undefined;
-    const answer = await this.relay.send(id, request.method, path, body);
+    const answer = await whileConnected(reply, (signal) =>
+      this.relay.send(id, { method: request.method, path, body, signal }),
+    );
     // What a runner says is never shown as a page of ours.
     const isJson = answer.headers['content-type']?.includes('json');
     await reply
@@ -87,22 +109,17 @@ export class HubController {
   }
 
   private async open(wanted: WantedSession, reply: FastifyReply): Promise<Opened> {
-    const gone = new AbortController();
-    const leave = (): void => gone.abort();
-    const { socket } = reply.request.raw;
-    socket.once('close', leave).once('end', leave);
-    try {
-      const sessionId = await this.sessions.open(wanted, gone.signal);
-      const answer = await this.relay.send(sessionId, 'GET', '/').catch((error: unknown) => {
+    return whileConnected(reply, async (gone) => {
+      const sessionId = await this.sessions.open(wanted, gone);
+      try {
+        const answer = await this.relay.send(sessionId, { method: 'GET', path: '/', signal: gone });
+        const { value } = (await json(answer)) as { value: Record<string, unknown> };
+        if (answer.statusCode !== 200) throw new Error(String(value.message));
+        return { sessionId, capabilities: value };
+      } catch (error) {
+        if (gone.aborted) await this.sessions.cancel(sessionId);
         throw notCreated(messageOf(error));
-      });
-      const { value } = (await json(answer)) as { value: Record<string, unknown> };
-      if (answer.statusCode !== 200) throw notCreated(String(value.message));
-      if (!gone.signal.aborted) return { sessionId, capabilities: value };
-      await this.sessions.cancel(sessionId);
-      throw notCreated('The client has gone');
-    } finally {
-      socket.off('close', leave).off('end', leave);
-    }
+      }
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Agent, type ClientRequestArgs, type IncomingMessage, request } from 'node:http';
-import { type Duplex, pipeline } from 'node:stream';
-import { currentIdentity, inNamespace, JobChannel, Tunnel } from '@matinee/service-kit';
+import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
+import { currentIdentity, inNamespace, JobChannel, Lifecycle, Tunnel } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { HubSessions, noSuchSession } from './hub-sessions.ts';
@@ -21,6 +21,13 @@ class TunnelAgent extends Agent {
   }
 }
 
+interface Command {
+  method: string;
+  path: string;
+  body?: Buffer;
+  signal?: AbortSignal;
+}
+
 const toHex = (text: string): string => Buffer.from(text).toString('hex');
 const fromHex = (hex: string): string => Buffer.from(hex, 'hex').toString();
 
@@ -32,11 +39,12 @@ export class SessionRelay implements OnApplicationShutdown {
   constructor(
     private readonly sessions: HubSessions,
     private readonly channel: JobChannel,
+    private readonly lifecycle: Lifecycle,
   ) {}
 
-  async send(id: string, method: string, path: string, body?: Buffer): Promise<IncomingMessage> {
+  async send(id: string, { body, ...command }: Command): Promise<IncomingMessage> {
     const host = [id, currentIdentity().namespace].map(toHex).join('.');
-    const sent = request({ agent: this.agent, host, method, path, headers: { host: 'runner' } });
+    const sent = request({ agent: this.agent, host, ...command, headers: { host: 'runner' } });
     try {
       const [reply] = (await once(sent.end(body), 'response')) as [IncomingMessage];
       sent.on('error', () => undefined);
@@ -55,7 +63,12 @@ export class SessionRelay implements OnApplicationShutdown {
       .filter(([name]) => /^(host|connection|upgrade|sec-websocket-\w+)$/.test(name))
       .map(([name, value]) => `${name}: ${String(value)}`);
     tunnel.write([`GET ${path} HTTP/1.1`, ...lines, '', ''].join('\r\n'));
-    pipeline(socket, tunnel, socket, () => tunnel.destroy());
+    addAbortSignal(this.lifecycle.stopping, tunnel);
+    pipeline(socket, tunnel, socket, () => {
+      tunnel.destroy();
+      // A socket that nothing reads would never see its other end close.
+      socket.resume().end();
+    });
   }
 
   onApplicationShutdown(): void {

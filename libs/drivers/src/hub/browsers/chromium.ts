@@ -1,4 +1,4 @@
-import { WebDriverClient } from '../../backends/webdriver/client.ts';
+import { askStatus, WebDriverClient } from '../../backends/webdriver/client.ts';
 import { findHeadlessShell, proxyOnlySwitch, whyNoSandbox } from '../../engines/chromium.ts';
 import { findProgram } from '../../engines/programs.ts';
 import { CdpObserver } from '../observers/cdp.ts';
@@ -28,6 +28,15 @@ async function driverTargets(client: WebDriverClient, own: ProtocolClient): Prom
   return targetInfos.filter((target) => !isWindow(target)).map(({ targetId }) => targetId);
 }
 
+export async function connectOverCdp(
+  port: number,
+  signal: AbortSignal,
+): Promise<{ cdp: string; own: ProtocolClient }> {
+  const version = await fetch(`http://127.0.0.1:${port}/json/version`, { signal });
+  const { webSocketDebuggerUrl: cdp } = (await version.json()) as { webSocketDebuggerUrl: string };
+  return { cdp, own: new ProtocolClient(await openSocket(cdp)) };
+}
+
 export const startChromium: StartBrowser = async (wanted, around) => {
   const { files, egress, signal } = around;
   const { driver, binary } = findHubPrograms() ?? {};
@@ -37,7 +46,7 @@ export const startChromium: StartBrowser = async (wanted, around) => {
     );
   const [port, debuggingPort] = await reservePorts(around);
   const server = `http://127.0.0.1:${port}`;
-  await startDriver(driver, [`--port=${port}`], server, around);
+  await startDriver(driver, [`--port=${port}`], () => askStatus(server), around);
 
   const { args, prefs, mobileEmulation } = wanted.browserOptions;
   const languages = prefs['intl.accept_languages'];
@@ -62,9 +71,7 @@ export const startChromium: StartBrowser = async (wanted, around) => {
     signal,
   );
 
-  const version = await fetch(`http://127.0.0.1:${debuggingPort}/json/version`, { signal });
-  const { webSocketDebuggerUrl: cdp } = (await version.json()) as { webSocketDebuggerUrl: string };
-  const own = new ProtocolClient(await openSocket(cdp));
+  const { cdp, own } = await connectOverCdp(debuggingPort, signal);
   await own
     .cdp()
     .send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: files.downloads });

@@ -5,7 +5,6 @@ import { createServer, type Server } from 'node:net';
 import { driverPorts } from '@matinee/guard';
 import { killOnExit } from '@matinee/replay';
 import pRetry from 'p-retry';
-import { askStatus } from '../../backends/webdriver/client.ts';
 import type { Surroundings } from './browser.ts';
 
 const blockSize = 4;
@@ -38,11 +37,11 @@ export async function reservePorts({ onClose }: Surroundings): Promise<[number, 
   throw new Error('This machine has no port left for another WebDriver session');
 }
 
-/** Starts a driver that answers at `server`. It and its browser get none of the runner's environment. */
+/** Starts a driver, and waits until `ask` succeeds. It and its browser get none of the runner's environment. */
 export async function startDriver(
   program: string,
   args: string[],
-  server: string,
+  ask: () => Promise<unknown>,
   { files: { home }, signal, onClose }: Surroundings,
 ): Promise<void> {
   const { PATH, TZ, LANG, FONTCONFIG_PATH, LD_LIBRARY_PATH } = process.env;
@@ -53,7 +52,7 @@ export async function startDriver(
   const exited = new AbortController();
   child.once('exit', (code) => exited.abort(new Error(`${program} exited with ${code}`)));
   onClose(() => child.pid !== undefined && process.kill(-child.pid, 'SIGKILL'));
-  await pRetry(() => askStatus(server), {
+  await pRetry(ask, {
     retries: Infinity,
     factor: 1,
     minTimeout: 10,

@@ -1,4 +1,4 @@
-import { WebDriverClient } from '../../backends/webdriver/client.ts';
+import { askStatus, WebDriverClient } from '../../backends/webdriver/client.ts';
 import { findStock, proxyOnlyPrefs } from '../../engines/firefox.ts';
 import { findProgram } from '../../engines/programs.ts';
 import { BidiObserver } from '../observers/bidi.ts';
@@ -17,7 +17,7 @@ export const startFirefox: StartBrowser = async (wanted, around) => {
   const server = `http://127.0.0.1:${port}`;
   const ports = { port, 'marionette-port': marionettePort, 'websocket-port': socketPort };
   const flags = Object.entries(ports).map(([name, value]) => `--${name}=${value}`);
-  await startDriver(driver, flags, server, around);
+  await startDriver(driver, flags, () => askStatus(server), around);
 
   const { args, prefs } = wanted.browserOptions;
   const size = Object.entries(windowSize)

@@ -25,6 +25,8 @@ const mobileScripts = new Set(
 );
 const appScripts = new Set(['activateApp', 'terminateApp', 'queryAppState', 'isAppInstalled']);
 
+const done = (work: Promise<void>): Promise<undefined> => work.then(() => undefined);
+
 function packageIn(name: unknown): string {
   if (typeof name === 'string' && /^\w+(\.\w+)+$/.test(name)) return name;
   throw invalidArgument('Name an app by its package');
@@ -40,7 +42,7 @@ export function appiumGuard(phone: Phone, device: Device) {
     const params = fieldsOf(Array.isArray(args) ? args[0] : undefined);
     if (name === 'deepLink') {
       const app = params.package === undefined ? undefined : packageIn(params.package);
-      return void (await device.openLink(allowedLink(params.url), app));
+      return done(device.openLink(allowedLink(params.url), app));
     }
     if (appScripts.has(name)) {
       const appId = packageIn(params.appId);
@@ -56,13 +58,12 @@ export function appiumGuard(phone: Phone, device: Device) {
     if (reading.test(command)) return body;
     if (command === 'POST /timeouts') return only(body, 'implicit');
     if (command === 'POST /execute/sync') return guardScript(body);
-    if (command === 'POST /url')
-      return void (await device.openLink(allowedLink(body.url), undefined));
+    if (command === 'POST /url') return done(device.openLink(allowedLink(body.url), undefined));
     if (command === 'POST /orientation') {
       const to = String(body.orientation).toLowerCase();
       if (to !== 'portrait' && to !== 'landscape')
         throw invalidArgument('orientation: expected PORTRAIT or LANDSCAPE');
-      return void (await device.rotate(to));
+      return done(device.rotate(to));
     }
     if (!acting.test(command)) throw unknownCommand(command);
     await noteFrontApp();

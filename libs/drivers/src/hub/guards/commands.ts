@@ -36,7 +36,7 @@ const plainCommand = commandsIn(plain);
 
 /** WebDriver's key that types nothing. */
 const nullKey = '\uE000';
-const mayLeaveFolder = /^[^\p{L}\p{N}].*[\\/]|^[\\/~]|^.:[\\/]|\.\.[\\/]/su;
+const mayLeaveFolder = /^[^\p{L}\p{N}].*[\\/]|^[\\/~]|^(.|file):[\\/]|\.\.[\\/]/isu;
 
 /**
  * Keys for a file input are paths, and a page can make any element one after we have looked. So a

@@ -9,7 +9,7 @@ import type { EgressProxy } from '../../network/egress-proxy.ts';
 import type { ProtocolClient } from '../protocol-client.ts';
 import { passwordScript, worldName } from './password-script.ts';
 
-// Nothing is held for us: letting a tab go on could do so before the client has prepared it.
+// Nothing is held for us: letting a frame go on could do so before the client has prepared it.
 const autoAttach = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true };
 const binding = 'reportPassword';
 
@@ -57,8 +57,15 @@ export class CdpObserver implements ObservedBrowser {
   }
 
   async start(): Promise<void> {
-    await this.attachBelow(this.client.cdp(), 'page');
-    await Promise.all(this.preparing);
+    const browser = this.client.cdp();
+    this.followAttached(browser, 'page');
+    // Attaching to tabs automatically would make each pop-up wait for a debugger.
+    browser.on('Target.targetCreated', ({ targetInfo: { targetId } }) => {
+      if (!this.hiddenTargets.includes(targetId))
+        this.prepare(browser.send('Target.attachToTarget', { targetId, flatten: true }));
+    });
+    await browser.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
+    while (this.preparing.size > 0) await Promise.all(this.preparing);
   }
 
   readonly screenshot = async (): Promise<Buffer> => {
@@ -86,12 +93,15 @@ export class CdpObserver implements ObservedBrowser {
     },
   };
 
-  private async attachBelow(parent: Cdp, type: 'page' | 'iframe'): Promise<void> {
-    parent.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
-      if (this.hiddenTargets.includes(targetInfo.targetId)) return;
+  private prepare(work: Promise<unknown>): void {
+    const done = work.catch(ignore).finally(() => this.preparing.delete(done));
+    this.preparing.add(done);
+  }
+
+  private followAttached(parent: Cdp, type: 'page' | 'iframe'): void {
+    parent.on('Target.attachedToTarget', ({ sessionId }) => {
       const cdp = this.client.cdp(sessionId);
-      const prepared = this.watch(cdp).finally(() => this.preparing.delete(prepared));
-      this.preparing.add(prepared);
+      this.prepare(this.watch(cdp));
       if (type !== 'page') return;
       this.show(sessionId, cdp);
       cdp.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.show(sessionId, cdp));
@@ -100,7 +110,6 @@ export class CdpObserver implements ObservedBrowser {
       this.client.forget(sessionId);
       if (this.tabs.delete(sessionId)) this.tabChanges.emit();
     });
-    await parent.send('Target.setAutoAttach', { ...autoAttach, filter: [{ type }] });
   }
 
   private show(sessionId: string, cdp: Cdp): void {
@@ -110,6 +119,7 @@ export class CdpObserver implements ObservedBrowser {
   }
 
   private watch(cdp: Cdp): Promise<unknown> {
+    this.followAttached(cdp, 'iframe');
     followConsole(cdp, (entry) => this.entries.emit(entry));
     followRequests(
       cdp,
@@ -128,7 +138,7 @@ export class CdpObserver implements ObservedBrowser {
         worldName,
         runImmediately: true,
       }),
-      this.attachBelow(cdp, 'iframe'),
-    ]).catch(ignore);
+      cdp.send('Target.setAutoAttach', { ...autoAttach, filter: [{ type: 'iframe' }] }),
+    ]);
   }
 }
