@@ -11,7 +11,7 @@ import { startPlatform } from '../e2e/platform/support/platform.ts';
 import { findHubPrograms, whyNoSandbox } from '../libs/drivers/src/index.ts';
 
 const seleniumVersion = '4.47.0';
-const [warmUps, rounds, commands] = [5, 15, 100];
+const [warmUps, rounds, commands] = [3, 9, 100];
 const { driver, binary } = findHubPrograms();
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

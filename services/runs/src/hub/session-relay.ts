@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Agent, type ClientRequestArgs, type IncomingMessage, request } from 'node:http';
-import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
+import { addAbortSignal, type Duplex, finished } from 'node:stream';
 import { currentIdentity, inNamespace, JobChannel, Lifecycle, Tunnel } from '@matinee/service-kit';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -64,11 +64,10 @@ export class SessionRelay implements OnApplicationShutdown {
       .map(([name, value]) => `${name}: ${String(value)}`);
     tunnel.write([`GET ${path} HTTP/1.1`, ...lines, '', ''].join('\r\n'));
     addAbortSignal(this.lifecycle.stopping, tunnel);
-    pipeline(socket, tunnel, socket, () => {
-      tunnel.destroy();
-      // A socket that nothing reads would never see its other end close.
-      socket.resume().end();
-    });
+    socket.pipe(tunnel).pipe(socket);
+    finished(socket, () => tunnel.destroy());
+    // A socket that nothing reads would never see its other end close.
+    finished(tunnel, () => socket.unpipe().resume().end());
   }
 
   onApplicationShutdown(): void {
