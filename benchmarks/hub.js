@@ -12,7 +12,9 @@ import { findHubPrograms, whyNoSandbox } from '../libs/drivers/src/index.ts';
 
 const seleniumVersion = '4.47.0';
 const [warmUps, rounds, commands] = [3, 9, 100];
-const { driver, binary } = findHubPrograms();
+const { driver, binary: found } = findHubPrograms();
+// Debian's program is a script. ChromeDriver would end only that, and Selenium Grid would wait for the browser.
+const binary = /^#!.*\n+(\/\S+) "\$@"/.exec(readFileSync(found, 'latin1'))?.[1] ?? found;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
