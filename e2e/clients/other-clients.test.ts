@@ -7,6 +7,7 @@ import { matinee } from '../platform/support/processes.ts';
 import { orderWithSelenium } from './selenium-flow.ts';
 import {
   artifactOf,
+  client,
   connect,
   hubAt,
   hubUrl,
@@ -94,7 +95,19 @@ describe.runIf(process.env.MATINEE_TEST_CLIENTS)("other people's clients", () =>
 
     test("passes Selenium's flow", async () => {
       const options = { 'matinee:options': { name: 'On Firefox' } };
-      await orderWithSelenium(platform.api, shop.url, { ...firefox, ...options });
+      await orderWithSelenium(
+        platform.api,
+        shop.url,
+        { ...firefox, ...options },
+        async (driver) => {
+          await driver.executeScript('setTimeout(() => (document.title = confirm("Sure?")))');
+          await driver.wait(client('selenium-webdriver').until.alertIsPresent(), 60_000);
+          await expect(driver.getTitle()).rejects.toMatchObject({
+            name: 'UnexpectedAlertOpenError',
+          });
+          await expect.poll(() => driver.getTitle()).toBe('false');
+        },
+      );
       await expectEvidence('On Firefox');
     });
 

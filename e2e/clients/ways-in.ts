@@ -283,7 +283,10 @@ export async function expectNoWayInOverPlaywright(page, download, platform, shop
     () => call(browser, 'startServer', { title: 'another door' }),
     () => call(browser._parent, 'launch', { executablePath: '/bin/true' }),
   ])
-    await expect(attempt(), String(attempt)).rejects.toThrow(ourRefusal);
+    expect([String(attempt), await attempt().catch(String)]).toEqual([
+      String(attempt),
+      expect.stringMatching(ourRefusal),
+    ]);
   expect(readdirSync(file.folder)).toEqual(['private.txt']);
 
   for (const url of [driver.url, innerUrlOf(platform), shopUrl]) {

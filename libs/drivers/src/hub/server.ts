@@ -103,7 +103,7 @@ export class SessionServer {
     const allowed = guard ? await guard(command, body) : guardCommand(command, body, this.bounds);
     if (!allowed) return success();
     if (command === 'POST /window') await this.demandWindow(body.handle);
-    const answer = await this.askDriver(method, path, allowed);
+    const answer = await this.handlingPrompts(() => this.askDriver(method, path, allowed));
     if (command === 'DELETE /window' && /"value":\s*\[\]/.test(answer.body.toString()))
       this.lifetime.hasClosedBrowser = true;
     return answer;
@@ -157,6 +157,15 @@ export class SessionServer {
     if (this.bounds.hiddenTargets.length === 0) return;
     if (!(await this.browser.client.get<unknown[]>('/window/handles')).includes(handle))
       throw new WebDriverError('no such window', 'No window has this handle');
+  }
+
+  private async handlingPrompts(ask: () => Promise<Answer>): Promise<Answer> {
+    const { client, promptBehavior = 'ignore' } = this.browser;
+    const answer = await ask();
+    const isBlocked = answer.status === 500 && answer.body.includes('"unexpected alert open"');
+    if (!isBlocked || promptBehavior === 'ignore') return answer;
+    await client.post(promptBehavior.startsWith('accept') ? '/alert/accept' : '/alert/dismiss');
+    return promptBehavior.endsWith('notify') ? answer : ask();
   }
 
   private async askDriver(method: string, path: string, body: Fields): Promise<Answer> {

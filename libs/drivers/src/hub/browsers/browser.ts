@@ -26,6 +26,8 @@ export interface LentBrowser {
   sockets: Partial<Record<Protocol, string>>;
   hiddenTargets?: string[];
   silentKeys?: string;
+  /** The `unhandledPromptBehavior` that we apply, as the driver was told to leave prompts open. */
+  promptBehavior?: string;
   /** In place of a browser's guard. Gives the body for the driver, or nothing if the command is done. */
   guard?: (command: string, body: Fields) => Promise<Fields | undefined>;
   observer?: ObservedBrowser & { start: () => Promise<void> };

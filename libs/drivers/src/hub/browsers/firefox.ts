@@ -23,12 +23,18 @@ export const startFirefox: StartBrowser = async (wanted, around) => {
   const size = Object.entries(windowSize)
     .filter(([side]) => !args.some((argument) => argument.startsWith(`--${side}=`)))
     .map(([side, pixels]) => `--${side}=${pixels}`);
+  // With BiDi on, Firefox answers a prompt as it opens. A client that has no BiDi expects to find it open.
+  const asked = wanted.capabilities.unhandledPromptBehavior ?? 'dismiss and notify';
+  const promptBehavior = !wanted.wantsBidi && typeof asked === 'string' ? asked : undefined;
   const client = await WebDriverClient.open(
     server,
     {
       ...wanted.capabilities,
       // Evidence comes over BiDi, whether or not the client uses it.
       webSocketUrl: true,
+      ...(promptBehavior && {
+        unhandledPromptBehavior: { default: 'ignore', beforeUnload: 'accept' },
+      }),
       proxy: {
         proxyType: 'manual',
         socksProxy: `127.0.0.1:${egress.server.port}`,
@@ -51,8 +57,10 @@ export const startFirefox: StartBrowser = async (wanted, around) => {
     signal,
   );
   const bidi = String(client.capabilities.webSocketUrl);
+  if (promptBehavior) client.capabilities.unhandledPromptBehavior = promptBehavior;
   return {
     client,
+    promptBehavior,
     sockets: { bidi: wanted.wantsBidi ? bidi : undefined },
     observer: new BidiObserver(new ProtocolClient(await openSocket(bidi)), egress),
   };
