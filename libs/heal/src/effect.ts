@@ -9,15 +9,19 @@ const addressSchema = z.object({
     'An id is `*`, and a value of the run `{text}`. On another site it starts with `//` and the host.',
   ),
   fields: texts.optional().describe('The fields of its query and its body.'),
+  ids: text.optional().describe('Its ids if each is one digit, or else a digest of them.'),
+  isUnread: z.boolean().optional().describe("Its body couldn't be read."),
 });
 export type Address = z.infer<typeof addressSchema>;
 
 const requestSchema = addressSchema.extend({
   method: text.describe('`WS` for a message on a WebSocket.'),
   kind: z.enum(['page', 'beacon']).optional(),
-  /** It came after the reply to another, and may depend on that. */
+  /** It followed a timer or the reply to another. */
   isLater: z.boolean().optional(),
-  /** The next step made it, before this step's timers had ended. */
+  /** The step before was still at work, so it may be that one's. */
+  isShared: z.boolean().optional(),
+  /** A later step made it, before this step's timers had ended. */
   isOptional: z.boolean().optional(),
 });
 export type EffectRequest = z.infer<typeof requestSchema>;
@@ -29,6 +33,8 @@ const panelSchema = z.object({
   words: texts.optional(),
   /** The ids, names and links of its controls, which no translation changes. */
   names: texts.optional(),
+  /** A digest of the tags and classes of its controls. */
+  shape: z.number().optional(),
 });
 export type Panel = z.infer<typeof panelSchema>;
 
@@ -64,5 +70,10 @@ export function canProve(effect: Effect): boolean {
   const { requests = [], leadsTo, opens = [] } = effect;
   // Nothing tells one socket message from another, and a toggle's opposite sends the same request.
   if (requests.some((each) => isSocketMessage(each) || /toggle/i.test(each.path))) return false;
+  if (mainRequests(effect).some(({ isUnread }) => isUnread)) return false;
   return mainRequests(effect).length > 0 || leadsTo !== undefined || opens.length > 0;
 }
+
+/** Such an id is more often one of a few plans or lists than a record that is new in each run. */
+export const hasSmallIds = (effect: Effect): boolean =>
+  mainRequests(effect).some(({ ids = '' }) => /^\d/.test(ids));

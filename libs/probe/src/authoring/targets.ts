@@ -3,14 +3,19 @@ import { isElementVisible } from 'ivya/utils';
 import { resolve } from '../query.ts';
 import { isWithin } from '../tree.ts';
 import { isSeen } from '../visibility.ts';
+import { holdsOwnValue } from './changing-texts.ts';
+import { byLasting } from './lasting-queries.ts';
 import {
+  headingQueries,
   isRow,
   kindQueries,
   markupQueries,
   meaningfulQueries,
   scopeQueries,
   tellingTexts,
+  titleQueries,
 } from './queries.ts';
+import { namesRecord, type Row, rowsOf } from './rows.ts';
 import { isWidget } from './subjects.ts';
 
 /** Its containers as a query sees them, the nearest first. A slot is not one of them. */
@@ -23,6 +28,15 @@ function containersOf(element: Element): Element[] {
   return containers;
 }
 
+/** The texts in a list are its rows', which come and go, so they are the last way to name it. */
+const listQueries: typeof scopeQueries = [
+  ...scopeQueries.map(
+    (way) => (container: Element, inner: Element) =>
+      way(container, inner).filter(({ hasText }) => hasText === undefined),
+  ),
+  ...scopeQueries,
+];
+
 /** Names elements in a page that doesn't change meanwhile, and asks the replayer's finder each time. */
 export class Namer {
   private readonly results = new Map<string, Element[]>();
@@ -34,6 +48,7 @@ export class Namer {
   targetOf(element: Element, byContent = true): TargetQuery {
     if (element.matches('html, body')) return { css: 'body' };
     const meaningful = meaningfulQueries(element, byContent);
+    const { lasting, passing } = byLasting(element, meaningful);
     const markup = markupQueries(element);
     const kinds = kindQueries(element);
     const inRow = containersOf(element).some(isRow);
@@ -42,23 +57,29 @@ export class Namer {
     const scoped = (queries: TargetQuery[], from: number, to?: number): TargetQuery | undefined =>
       this.scoped(element, queries, scopeQueries.slice(from, to));
     const holdingText = (): TargetQuery[] =>
-      (byContent && !element.matches('select') ? tellingTexts(element) : []).flatMap((hasText) =>
-        kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })),
-      );
+      (element.matches('select') ? [] : tellingTexts(element))
+        .filter((text) => byContent || (isRow(element) && holdsOwnValue(text)))
+        .flatMap((hasText) => kinds.slice(0, -1).map((kind) => ({ ...kind, hasText })));
     const target =
-      alone(meaningful) ??
-      scoped(meaningful, 0, 4) ??
+      this.inItsRow(element, meaningful, [...markup, ...kinds.slice(0, -1)]) ??
+      alone(lasting) ??
+      scoped(lasting, 0, 4) ??
+      alone(passing) ??
+      scoped(passing, 0, 4) ??
       alone(markup) ??
-      scoped(meaningful, 4) ??
+      scoped([...lasting, ...passing], 4) ??
       (inRow ? scoped([...markup, ...kinds], 0, 2) : undefined) ??
+      (isRow(element) ? alone(holdingText()) : undefined) ??
       alone(kinds.slice(0, -1)) ??
       alone(holdingText()) ??
       scoped([...markup, ...kinds.slice(0, -1)], 0) ??
+      alone(titleQueries(element)) ??
       (meaningful.length === 0 || element.matches('svg')
         ? scoped(kinds.slice(-1), 0)
         : undefined) ??
-      alone(kinds.slice(-1));
-    return target ?? this.counted(element, [...meaningful, ...markup, ...kinds]);
+      alone(kinds.slice(-1)) ??
+      (byContent ? alone(headingQueries(element)) : undefined);
+    return target ?? this.counted(element, [...lasting, ...passing, ...markup, ...kinds]);
   }
 
   /** Twins that are transparent, clipped or behind a dialog count: in a replay they may not be so yet. */
@@ -89,6 +110,45 @@ export class Namer {
     return !hiddenToo || this.matches(target, true).length <= 1;
   }
 
+  /** A row's control is scoped even while no other row has its like, since the next row will. */
+  private inItsRow(
+    element: Element,
+    meaningful: TargetQuery[],
+    others: TargetQuery[],
+  ): TargetQuery | undefined {
+    for (const row of rowsOf(element, containersOf(element))) {
+      const isOwnRecord = holdsOwnValue(row.title);
+      const { lasting, passing } = byLasting(element, meaningful, isOwnRecord);
+      const unnamed = byLasting(element, others, isOwnRecord).lasting;
+      const queries = lasting.length > 0 ? lasting : unnamed;
+      if (queries.some((query) => namesRecord(query, element, row))) return undefined;
+      const scope = this.scopeOf(row);
+      if (!scope) continue;
+      const first = (choices: TargetQuery[]): TargetQuery | undefined =>
+        choices.map((query) => ({ ...query, scope })).find((each) => this.finds(each, element));
+      // A cell that shows only an id or a date is known by its column.
+      const isAllData = isOwnRecord && lasting.length === 0 && passing.length > 0;
+      const target =
+        first(queries) ??
+        (isAllData ? this.countedIn(scope, element, kindQueries(element)) : first(passing));
+      if (target) return target;
+    }
+    return undefined;
+  }
+
+  /** Two lists may show the same record, and then the row is scoped to its list. */
+  private scopeOf({ container, scopes }: Row): TargetQuery | undefined {
+    const [best] = scopes;
+    if (!best || this.finds(best, container)) return best;
+    const isShared = this.matches(best).some(
+      (other) => other !== container && other.parentNode === container.parentNode,
+    );
+    return (
+      (isShared ? undefined : this.scoped(container, [best], listQueries)) ??
+      scopes.find((scope) => this.finds(scope, container))
+    );
+  }
+
   private scoped(
     element: Element,
     queries: TargetQuery[],
@@ -115,10 +175,20 @@ export class Namer {
   private counted(element: Element, queries: TargetQuery[]): TargetQuery {
     let scope: TargetQuery | undefined;
     for (const container of containersOf(element)) {
-      const ways = scopeQueries.slice(0, 4).flatMap((way) => way(container, element));
+      const ways = [...scopeQueries.slice(0, 4), headingQueries].flatMap((way) =>
+        way(container, element),
+      );
       scope = ways.find((each) => this.finds(each, container));
       if (scope) break;
     }
+    return this.countedIn(scope, element, queries) ?? { css: pathOf(element) };
+  }
+
+  private countedIn(
+    scope: TargetQuery | undefined,
+    element: Element,
+    queries: TargetQuery[],
+  ): TargetQuery | undefined {
     for (const query of queries) {
       const target = { ...query, scope };
       const nth = this.placeOf(element, target, 'action');
@@ -129,7 +199,7 @@ export class Namer {
       if (!mayBeChecked || this.placeOf(element, target, 'check') === nth)
         return { ...target, nth };
     }
-    return { css: pathOf(element) };
+    return undefined;
   }
 
   private placeOf(element: Element, target: TargetQuery, purpose: 'action' | 'check'): number {

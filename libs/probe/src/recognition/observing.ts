@@ -4,19 +4,25 @@ import { isElementVisible } from 'ivya/utils';
 import { withReadCache } from '../read-cache.ts';
 import { descendantsOf } from '../tree.ts';
 import { activity } from '../work/ask.ts';
-import { controlsKey, markControls, openedPanels } from './panels.ts';
+import { controlsDigest, markControls, openedPanels } from './panels.ts';
 
 export const observe = withReadCache(({ panels, messages }: Watch): EffectsSeen => {
   const { requests = [], background = [], timerAgesMs = [] } = activity(messages) ?? {};
   if (panels === 'mark') markControls();
-  return { requests, background, timerAgesMs, opened: panels === 'list' ? openedPanels() : [] };
+  return {
+    requests,
+    background,
+    timerAgesMs,
+    opened: panels && panels !== 'mark' ? openedPanels(panels === 'all') : [],
+  };
 });
 
-function digestOf(text: string): number {
-  let sum = 0;
-  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
-  return sum;
-}
+/** A menu's item ends in dots too. */
+const saysWait = (element: Element): boolean =>
+  element.childElementCount === 0 &&
+  /\p{L}\s?(…|\.{3})[\s\d%()]*$/u.test(element.textContent.slice(-50)) &&
+  !element.closest('a, button, option, [role^=menuitem]') &&
+  isElementVisible(element);
 
 export function stillness(): Stillness {
   const known = activity();
@@ -34,7 +40,7 @@ export function stillness(): Stillness {
     listens:
       (known?.listens ?? true) ||
       elements.some((each) => each.matches('iframe, frame, meta[http-equiv=refresh i]')),
-    controls: digestOf(controlsKey()),
-    text: digestOf(document.body?.textContent ?? ''),
+    controls: controlsDigest(),
+    saysWait: elements.some(saysWait),
   };
 }

@@ -1,7 +1,8 @@
-import type { Demand, Effect, Fingerprint, Surroundings } from '@matinee/heal';
+import { type Demand, type Effect, type Fingerprint, hasSmallIds, type Surroundings } from '@matinee/heal';
 import { catalogue, expandStep, namesUsedBy } from '@matinee/steps';
-import type { Action } from '../settling/actions.ts';
+import type { LateFailure } from '../step-record.ts';
 import type { StepContext } from '../steps/context.ts';
+import { isWrite } from '../traffic-log.ts';
 import { EffectTaker } from './effect-taker.ts';
 import { Trial } from './trial.ts';
 
@@ -12,8 +13,11 @@ export class RunEffects {
   /** A heal rests on what a control showed, and no write has borne it out yet. */
   isUnconfirmed = false;
   private readonly takers: EffectTaker[] = [];
+  private readonly verdicts: (() => LateFailure | undefined)[] = [];
   private readonly values = new Set<string>();
   private around?: Omit<Surroundings, 'values'>;
+  /** A step may have made records without the page. */
+  private hasPrepared = false;
   private trial?: Trial;
   private latest?: StepContext['record'];
 
@@ -22,6 +26,7 @@ export class RunEffects {
     if (record === this.latest) return;
     this.latest = record;
     const { step } = record;
+    this.hasPrepared ||= step.type === 'request';
     await this.stopWatching();
     // After a refusal, the page may send no write until someone uses it again.
     if (!this.trial?.objection || catalogue[step.type].group === 'action') await this.trial?.end();
@@ -42,17 +47,33 @@ export class RunEffects {
 
   /** Gives a fingerprint the effect of the step that is about to act, once the run has passed. */
   async take(context: StepContext, fingerprint: Fingerprint, wasSlow: boolean): Promise<void> {
-    const { latest } = context.trafficLog.actions;
+    const { trafficLog } = context;
+    const { latest } = trafficLog.actions;
     if (!latest) return;
     if (this.takers.at(-1)?.action !== latest) {
-      await context.driver.recognition?.effects?.observe({ panels: 'mark' });
-      this.takers.push(new EffectTaker(context, latest, wasSlow));
+      const seen = await context.driver.recognition?.effects?.observe({ panels: 'mark' });
+      const isAtWork = Boolean(seen?.timerAgesMs.length) || trafficLog.hasOpenWrite;
+      const unfinished = isAtWork ? trafficLog.actions.at(latest.at - 0.001) : undefined;
+      this.takers.push(new EffectTaker(context, latest, { wasSlow, unfinished }));
     }
     this.takers.at(-1)?.fingerprints.push(fingerprint);
   }
 
-  async hold(context: StepContext, effect: Effect, demand: Demand): Promise<Trial> {
-    this.trial = new Trial(context, effect, demand, this.surroundings);
+  /** The steps that sent what they mustn't after they had passed. */
+  get lateFailures(): LateFailure[] {
+    return this.verdicts.flatMap((verdict) => verdict() ?? []);
+  }
+
+  async hold(
+    context: StepContext,
+    effect: Effect,
+    demand: Demand,
+    verdict: () => LateFailure | undefined,
+  ): Promise<Trial> {
+    this.verdicts.push(verdict);
+    const mayBeNew = this.hasPrepared || context.trafficLog.requests.some(isWrite);
+    const isExact = demand === 'whole' && !mayBeNew && hasSmallIds(effect);
+    this.trial = new Trial(context, effect, isExact ? 'exact' : demand, this.surroundings);
     await this.trial.start();
     return this.trial;
   }
@@ -60,13 +81,8 @@ export class RunEffects {
   /** Call it when a run has passed. A write that came late is known only then. */
   fillIn(): void {
     const { takers, surroundings } = this;
-    for (const [index, taker] of takers.entries()) {
-      const followers: Action[] = [];
-      for (let at = index; takers[at]?.isCutShort; at++) {
-        const next = takers[at + 1]?.action;
-        if (next) followers.push(next);
-      }
-      const effect = taker.effect(surroundings, followers);
+    for (const taker of takers) {
+      const effect = taker.effect(surroundings, takers);
       for (const fingerprint of taker.fingerprints) fingerprint.effect = effect;
     }
   }

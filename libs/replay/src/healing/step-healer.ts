@@ -5,13 +5,21 @@ import {
   describeTraits,
   type Fingerprint,
   fingerprintOf,
+  isByProof,
   ownTest,
   type Slot,
   slotsOfStep,
   variablesIn,
 } from '@matinee/heal';
 import type { Heal, StepResult } from '@matinee/results';
-import { describeUnseen, describeTarget, expandAll, type Step, type Target } from '@matinee/steps';
+import {
+  changesTab,
+  describeUnseen,
+  describeTarget,
+  expandAll,
+  type Step,
+  type Target,
+} from '@matinee/steps';
 import type { UiElement } from '../driver/element.ts';
 import { adviceMs } from '../model.ts';
 import { failure, NotYet } from '../step-deadline.ts';
@@ -25,9 +33,8 @@ import { swappedWith } from './swaps.ts';
 
 export interface HealerOptions {
   memory: FingerprintMemory;
-  /** The test or sub-flow that holds the step. */
-  source: string;
-  key: string;
+  /** The sub-flow that holds the step, if any. */
+  source?: string;
   /** What the step, or else the nearest step around it, says about healing. */
   isAllowed: boolean;
   report: (change: Partial<StepResult>) => void;
@@ -38,6 +45,7 @@ const slowMs = 500;
 
 /** Fingerprints and heals the targets of one step. Its methods take targets that are expanded. */
 export class StepHealer {
+  private readonly step: Step;
   private readonly slots: Slot[];
   private readonly standIns = new Map<string, Target>();
   private readonly noticed = new Set<Slot>();
@@ -51,11 +59,11 @@ export class StepHealer {
   private mayHeal: boolean;
 
   constructor(
-    private readonly step: Step,
     private readonly context: StepContext,
     private readonly options: HealerOptions,
   ) {
-    this.slots = slotsOfStep(step, options.key);
+    this.step = context.record.step;
+    this.slots = slotsOfStep(this.step, context.record.result.key);
     this.mayHeal = options.isAllowed;
   }
 
@@ -66,6 +74,7 @@ export class StepHealer {
 
   /** Carries out the step, and fails it if a control that is in doubt does something else. */
   async oversee(perform: () => Promise<void>): Promise<void> {
+    if (changesTab(this.step)) await this.options.memory.effects.stopWatching();
     try {
       await perform();
       await this.doubt?.judge();
@@ -78,6 +87,7 @@ export class StepHealer {
     const { doubt } = this;
     if (!doubt?.objection) return;
     const { reason, grounds } = doubt;
+    doubt.isTold = true;
     if (await this.comesAfterAll(grounds.target)) {
       this.context.note(`Before its target came, ${reason}. That was kept from the app`);
       await doubt.drop();
@@ -95,7 +105,7 @@ export class StepHealer {
 
   /** Called with each element that is found for an action. */
   async notice(target: Target, element: UiElement): Promise<void> {
-    const { memory, source, isAllowed } = this.options;
+    const { memory, source = ownTest, isAllowed } = this.options;
     const { driver, variables } = this.context;
     const slot = this.slotOf(target);
     if (!slot || this.noticed.has(slot) || this.current(target) !== target) return;
@@ -122,12 +132,12 @@ export class StepHealer {
     const wasSlow = context.deadline.elapsedMs - (this.missedAtMs ?? Infinity) > slowMs;
     for (const fingerprint of this.toComplete.splice(0))
       await effects.take(context, fingerprint, wasSlow);
-    if (!this.isDone(element) || doubt?.grounds.demand === 'whole') await doubt?.hold();
+    if (!this.isDone(element) || (doubt && isByProof(doubt.grounds.demand))) await doubt?.hold();
   }
 
   /** Called each time that a target isn't found. Says whether there is now one to try again with. */
   async heal(target: Target, isLast: boolean): Promise<boolean> {
-    const { memory, source, report } = this.options;
+    const { memory, source = ownTest, report } = this.options;
     const { deadline } = this.context;
     this.missedAtMs ??= deadline.elapsedMs;
     const slot = this.slotOf(target);
@@ -163,12 +173,7 @@ export class StepHealer {
     this.standIns.set(JSON.stringify(target), this.expand(heal.after.target));
     this.heals.push(heal);
     if (quiet && quiet !== 'still') this.fullTimeMs = deadline.timeoutMs;
-    this.doubtFor(
-      fingerprint,
-      target,
-      outcome.needsProof ? 'whole' : 'main',
-      heal.after.description,
-    );
+    this.doubtFor(fingerprint, target, outcome.demand, heal.after.description);
     return true;
   }
 

@@ -5,6 +5,7 @@ import {
   type Effect,
   type EffectRequest,
   generalised,
+  isByProof,
   isSocketMessage,
   isWriting,
   Proof,
@@ -14,10 +15,12 @@ import pTimeout from 'p-timeout';
 import type { EffectsSeen, Watch } from '../driver/recognition.ts';
 import type { StepContext } from '../steps/context.ts';
 import {
+  describeExchange,
   describeRequest,
   isOfEffect,
   isOfPage,
   labelOf,
+  type RequestHead,
   type SentRequest,
   setOffSince,
 } from './requests.ts';
@@ -27,6 +30,7 @@ interface Held extends SentRequest {
   answer: (mayGo: boolean) => void;
 }
 
+const maxEarlier = 50;
 const lookMs = 20;
 /** A page that waits for a held request, as a synchronous one makes it, answers no question. */
 const answerMs = 1000;
@@ -47,10 +51,12 @@ export class Trial {
   private readonly made: EffectRequest[] = [];
   private readonly heldLabels = new Set<string>();
   private readonly background = new Set<string>();
-  private readonly setOff = new Set<string>();
+  /** Whether a timer or a reply came before the latest request of each label that the step set off. */
+  private readonly setOff = new Map<string, boolean>();
   private waiting: Held[] = [];
   private judging?: Promise<void>;
   private isInputDone = false;
+  private isBorneOut = false;
   private isOver = false;
   /** It has let a page load, whose requests are no longer the step's. */
   private hasLeft = false;
@@ -62,7 +68,11 @@ export class Trial {
     private readonly around: Surroundings,
   ) {
     const { driver, trafficLog } = context;
-    this.proof = new Proof(effect, demand);
+    const earlier = trafficLog.requests
+      .filter(({ exchange }) => isWriting(exchange))
+      .slice(-maxEarlier)
+      .map(({ exchange }) => describeExchange(exchange, around));
+    this.proof = new Proof(effect, demand, earlier);
     this.visits = new Visits(driver);
     this.downloadsBefore = trafficLog.downloads.length;
     this.requestsBefore = trafficLog.requestCount;
@@ -91,14 +101,16 @@ export class Trial {
     if (this.isMet && !this.objection) await this.observe({ messages: 'send' });
   }
 
-  /** Gives the verdict on a page that has settled, and stops holding unless there is an objection. */
+  /** Gives the verdict on a page that has settled. A write that comes later is still held, until `end`. */
   async conclude(context: StepContext): Promise<string | undefined> {
-    for (const began = performance.now(); !this.objection && !this.isOver;) {
+    for (const began = performance.now(); !this.objection && !this.isOver && !this.isBorneOut;) {
       await this.judging;
-      const lack = this.lackIn(await this.observe({ panels: 'list' }));
+      const lack = this.lackIn(await this.observe({ panels: 'all' }));
       if (this.objection) break;
-      if (lack === undefined) await this.end();
-      else if (performance.now() - began > lagMs) this.object(lack);
+      if (lack === undefined) {
+        this.isBorneOut = true;
+        await this.observe({ messages: 'send' });
+      } else if (performance.now() - began > lagMs) this.object(lack);
       else {
         await sleep(lookMs * 5);
         context.deadline.extend(lookMs * 5);
@@ -125,7 +137,7 @@ export class Trial {
       this.hasLeft = isNextStep && isOfPage(request) && !isWriting(request);
       return !isWriting(request) && (isNextStep || !this.isOwn(request));
     }
-    if (this.isOver) return true;
+    if (this.isOver || (this.isBorneOut && !isWriting(request))) return true;
     this.heldLabels.add(labelOf(request));
     return new Promise((answer) => {
       this.waiting.push({ ...request, answer });
@@ -141,7 +153,10 @@ export class Trial {
       const observation = isLeaving ? undefined : await this.observe({});
       this.answer((held) => !this.isOwn(held) && !isWriting(held), true);
       const isUnderWay =
-        observation !== undefined && !this.isMet && (!isInputDone || this.awaitsMore(observation));
+        observation !== undefined &&
+        !this.isMet &&
+        !this.isBorneOut &&
+        (!isInputDone || this.awaitsMore(observation));
       if (isUnderWay && !this.isOver && performance.now() - since < maxHoldMs) continue;
       this.judge(observation ? !isInputDone : !isLeaving);
       since = performance.now();
@@ -162,10 +177,14 @@ export class Trial {
   /** Lets all that wait go, or none. `mayGoOn` says that the step may have more to send. */
   private judge(mayGoOn: boolean): void {
     const own = this.waiting.filter((held) => this.isOwn(held));
-    const made = [...this.made, ...own.map((held) => describeRequest(held, this.around))];
-    const objection =
-      this.objection ??
-      this.proof.objectionTo([...this.sentEarlier(), ...made], mayGoOn || own.length === 0);
+    const made = [
+      ...this.made,
+      ...own.map((held) => ({
+        ...describeRequest(held, this.around),
+        isLater: this.setOff.get(labelOf(held)) ?? this.background.has(labelOf(held)),
+      })),
+    ];
+    const objection = this.objection ?? this.proof.objectionTo(made, mayGoOn || own.length === 0);
     if (objection !== undefined) return this.object(objection);
     this.made.push(...made.slice(this.made.length));
     const isPageExpected = this.effect.leadsTo !== undefined || this.demand === 'writes';
@@ -185,28 +204,16 @@ export class Trial {
   }
 
   /** What the page can't account for, such as a form's request or a worker's, counts as the step's. */
-  private isOwn(request: SentRequest): boolean {
+  private isOwn(request: RequestHead): boolean {
     const label = labelOf(request);
     if (this.setOff.has(label) || isOfPage(request)) return true;
     const { requests } = this.context.trafficLog;
-    const isUsualBeacon =
-      request.resourceType === 'ping' &&
-      requests.some(
-        (each) => each.number <= this.requestsBefore && labelOf(each.exchange) === label,
-      );
-    return !this.background.has(label) && !isUsualBeacon;
-  }
-
-  /** An app that saves by itself may have done so while the step looked for its target. */
-  private sentEarlier(): EffectRequest[] {
-    if (this.demand !== 'main') return [];
-    const { requests, actions } = this.context.trafficLog;
-    const previous = actions.at(this.startedAt - 1)?.number ?? 0;
-    return requests
-      .filter(({ number, action }) => number <= this.requestsBefore && action?.number === previous)
-      .filter(({ exchange, action }) => isWriting(exchange) && isEdit(action?.record.step.type))
-      .map(({ exchange }) => describeRequest({ ...exchange, body: exchange.body() }, this.around))
-      .filter((request) => this.proof.objectionTo([request], true) === undefined);
+    const isUsual = requests.some(
+      (each) => each.number <= this.requestsBefore && labelOf(each.exchange) === label,
+    );
+    // A long timer makes a write look like the page's own, as it does behind an offer to undo.
+    if (isWriting(request) && !isUsual && isByProof(this.demand)) return true;
+    return !this.background.has(label) && !(isUsual && request.resourceType === 'ping');
   }
 
   private lackIn(observation: EffectsSeen | undefined): string | undefined {
@@ -214,7 +221,7 @@ export class Trial {
     // A cache or a service worker answers some requests before they could be held.
     const unheld = trafficLog.requests
       .filter(({ number }) => number > this.requestsBefore)
-      .map(({ exchange }) => ({ ...exchange, body: exchange.body() }))
+      .map(({ exchange }) => exchange)
       .filter(
         (each) => isOfEffect(each) && !this.heldLabels.has(labelOf(each)) && this.isOwn(each),
       );
@@ -223,11 +230,7 @@ export class Trial {
       label: generalised(download.filename, this.around.values),
     }));
     return this.proof.lackIn(
-      [
-        ...this.sentEarlier(),
-        ...this.made,
-        ...unheld.map((each) => describeRequest(each, this.around)),
-      ],
+      [...this.made, ...unheld.map((each) => describeExchange(each, this.around))],
       this.visits.list().map((url) => addressOf({ url }, this.around)),
       [...downloads, ...(observation?.opened ?? [])],
     );
@@ -242,14 +245,13 @@ export class Trial {
     if (!observation) return undefined;
     for (const label of observation.background) this.background.add(label);
     const { requests } = setOffSince(this.startedAt, observation);
-    for (const request of requests) this.setOff.add(labelOf(request));
+    for (const request of requests) this.setOff.set(labelOf(request), request.isLater);
     const message = requests.find(({ method }) => method === 'WS');
     const objection =
       message && this.proof.objectionTo([describeRequest(message, this.around)], true);
-    if (objection && !this.isOver) this.object(objection);
+    if (objection && !this.isOver && !this.isBorneOut) this.object(objection);
     return observation;
   }
 }
 
 const giveUp = { milliseconds: answerMs, message: false } as const;
-const isEdit = (type = ''): boolean => /^(fill|type|select|check|uncheck)$/.test(type);

@@ -22,6 +22,7 @@ import {
   visualSettingsSchema,
 } from '@matinee/steps';
 import { z } from 'zod';
+import type { SuiteSettings } from './suite.ts';
 
 const { baseUrl, viewport, emulation, http, networkRules } = testFields;
 
@@ -97,6 +98,7 @@ export type RunSettings = z.infer<typeof runSettingsSchema> & {
   lacksValues?: boolean;
   /** A WebDriver client drives it, so its test has no steps. */
   hub?: HubSession;
+  suite?: SuiteSettings;
 };
 export const settingsCodec = jsonCodec('set of run settings', outlineOf<RunSettings>({}));
 
