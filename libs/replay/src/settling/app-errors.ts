@@ -178,7 +178,11 @@ export class AppErrors {
       const action = this.work.actionBehind(entry);
       if (!action || action.number < firstAction || notInput.has(action.record.step.type)) continue;
       if (await this.isExpected(entry, action.record, []).catch(() => false)) continue;
-      if (entry.isFinished && (await this.driver.network?.isRuled(entry.exchange).catch(() => false))) continue;
+      if (
+        entry.isFinished &&
+        (await this.driver.network?.isRuled(entry.exchange).catch(() => false))
+      )
+        continue;
       warnings.push({
         kind: 'unansweredWrite',
         message: `${label} got no reply that the page could see, so it may have failed`,
