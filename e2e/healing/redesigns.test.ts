@@ -1,5 +1,6 @@
 // Recordings made on an old release of an app, replayed on one that was redesigned.
 import { Browsers } from '@matinee/drivers';
+import { fingerprintsFor, withTaken } from '@matinee/heal';
 import { decidingStep, healsIn } from '@matinee/results';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { appsInstalled, serveNodeRed, servePages } from '../apps/serve.js';
@@ -9,7 +10,7 @@ import { deploy, flows } from './node-red-flows.ts';
 const browsers = new Browsers();
 afterAll(() => browsers.close());
 
-/** A healed step takes all its time first, so `test:all` has one flow. npm run test:healing has all. */
+/** A healed step on a page with a socket takes all its time first, so `test:all` has one flow. npm run test:healing has all. */
 const chosen = Object.entries(flows).slice(0, process.env.MATINEE_TEST_HEALING ? undefined : 1);
 const timeoutMs = 2000;
 
@@ -59,6 +60,16 @@ describe('recorded on Node-RED 0.20.8, and replayed on 4.1', { skip: !appsInstal
     await deploy(person);
     const { steps, ...recording } = await person.test();
 
+    await old.clear();
+    const recorded = person.fingerprints()[''];
+    const passed = await runTest(
+      browsers,
+      { ...recording, steps },
+      { fingerprints: { '': recorded } },
+    );
+    expect(passed.error).toBeUndefined();
+    const withEffects = withTaken(recorded, passed.resultData.extras.fingerprints['']);
+
     const loaded = {
       type: 'assertVisible',
       target: { role: 'link', name: 'Flow 1' },
@@ -77,7 +88,7 @@ describe('recorded on Node-RED 0.20.8, and replayed on 4.1', { skip: !appsInstal
           { ...steps.at(-1), timeoutMs: 60_000 },
         ],
       },
-      { fingerprints: person.fingerprints() },
+      { fingerprints: { '': fingerprintsFor({ ...recording, steps }, withEffects) } },
     );
     expect([result.status, result.error]).toEqual(['passed', undefined]);
     expect(healsIn(result).length).toBeGreaterThan(0);

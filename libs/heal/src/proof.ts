@@ -55,6 +55,15 @@ const isAnotherPanel = (was: Panel, is: Panel): boolean =>
   ((was.names && is.names && overlap(was.names, is.names) < 0.5) ||
     (Boolean(was.label && is.label) && overlap(was.words ?? [], is.words ?? []) >= 0.5));
 
+interface Outcome {
+  made: EffectRequest[];
+  /** Each address that a tab came to. */
+  visited: Address[];
+  opened: Panel[];
+  /** Where the current tab is. */
+  address?: Address;
+}
+
 export class Proof {
   private readonly main: EffectRequest[];
   private readonly isStrict: boolean;
@@ -92,12 +101,22 @@ export class Proof {
     return `would have sent ${only}${listOf(named)}, where ${this.whatItDid()}`;
   }
 
-  /** What is still lacking once the page has settled. `visited` lists each address that it came to. */
-  lackIn(made: EffectRequest[], visited: Address[], opened: Panel[]): string | undefined {
+  /** What is still lacking once the page has settled. */
+  lackIn({ made, visited, opened, address }: Outcome): string | undefined {
     if (this.demand === 'writes') return undefined;
-    const missing = this.missingFrom(made);
+    const { leadsTo, opens } = this.effect;
+    // A new design may show the same without asking for it.
+    const showsSame = leadsTo !== undefined || (opens !== undefined && opened.length > 0);
+    const isExcused = !this.isStrict && this.onlyReads && made.length === 0 && showsSame;
+    const missing = isExcused ? [] : this.missingFrom(made);
     if (missing.length > 0) return `didn't send ${listOf(missing)}, as the old one did`;
-    return this.otherDestination(visited) ?? this.otherPanel(opened);
+    // The address may have been changed by the page's load, while the step was already acting.
+    const isThere = !this.isStrict && leadsTo && address && this.isAt(leadsTo, address);
+    return (isThere ? undefined : this.otherDestination(visited)) ?? this.otherPanel(opened);
+  }
+
+  private get onlyReads(): boolean {
+    return this.main.every((kept) => !isWriting(kept) && kept.kind !== 'page');
   }
 
   private otherDestination(visited: Address[]): string | undefined {
@@ -201,7 +220,6 @@ export class Proof {
     if (this.isStrict && !this.main.some(isMade)) return this.main;
     const missing = this.main.filter((kept) => !isMade(kept) && !wasMade(kept));
     // Reads come and go with what an app has cached.
-    const areReads = this.main.every((kept) => !isWriting(kept) && kept.kind !== 'page');
-    return areReads && !this.isStrict && missing.length < this.main.length ? [] : missing;
+    return this.onlyReads && !this.isStrict && missing.length < this.main.length ? [] : missing;
   }
 }

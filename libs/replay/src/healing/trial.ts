@@ -229,11 +229,13 @@ export class Trial {
       role: 'download',
       label: generalised(download.filename, this.around.values),
     }));
-    return this.proof.lackIn(
-      [...this.made, ...unheld.map((each) => describeExchange(each, this.around))],
-      this.visits.list().map((url) => addressOf({ url }, this.around)),
-      [...downloads, ...(observation?.opened ?? [])],
-    );
+    const url = this.context.driver.navigation?.url() ?? '';
+    return this.proof.lackIn({
+      made: [...this.made, ...unheld.map((each) => describeExchange(each, this.around))],
+      visited: this.visits.list().map((each) => addressOf({ url: each }, this.around)),
+      opened: [...downloads, ...(observation?.opened ?? [])],
+      address: url.startsWith('http') ? addressOf({ url }, this.around) : undefined,
+    });
   }
 
   private async observe(watch: Watch): Promise<EffectsSeen | undefined> {
