@@ -134,6 +134,7 @@ const uploads: Record<string, Subject[]> = {
   importPackage: [zip(read('e2e/data/fixtures/0.1.0/package.zip'), post('/ui-packages/import'))],
   uploadApk: [zip(apk, post('/ui-apks?name=a.apk'))],
   uploadFile: [zip(apk, post('/ui-files?name=b.apk'))],
+  uploadSuiteFile: [file(pictures[0], post('/suite-files'))],
   uploadMockup: pictures.map((good) =>
     file(good, (input) => post(`/ui-visual/baselines/mockup?uiTestId=${testId}&stepKey=a`)(input)),
   ),

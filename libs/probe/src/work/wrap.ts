@@ -14,7 +14,9 @@ export function wrap(
 ): void {
   const native = owner && (Reflect.get(owner, name) as Call | undefined);
   if (typeof native !== 'function') return;
-  sources.set(native.name, apply(sourceOf, native, []));
+  const source = apply(sourceOf, native, []);
+  // One that is wrapped twice keeps the source that it had at first.
+  if (source !== proxySource || !sources.has(native.name)) sources.set(native.name, source);
   const wrapped = new Proxy(native, {
     apply: (_, self, given) => around((...changed) => apply(native, self, changed), given, self),
   });
