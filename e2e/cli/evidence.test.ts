@@ -102,10 +102,11 @@ test("the trace opens in Playwright's viewer, with the page at each step", async
   const page = await browser.newPage();
   await page.goto(/http:\S+/.exec(said)![0]);
   const snapshot = page.frameLocator('iframe.snapshot-visible');
-  await page.getByRole('treeitem', { name: 'step 3: Click "Paint"' }).click();
-  await expect.poll(() => snapshot.getByRole('button').allTextContents()).toEqual(['Paint']);
+  // The viewer opens on the end, and must have drawn that before it is asked for another step.
   await page.getByRole('treeitem', { name: 'The end' }).click();
   await expect.poll(() => snapshot.getByRole('button').allTextContents()).toEqual(['Painted']);
+  await page.getByRole('treeitem', { name: 'step 3: Click "Paint"' }).click();
+  await expect.poll(() => snapshot.getByRole('button').allTextContents()).toEqual(['Paint']);
 });
 
 test('a failure has a true picture also with --no-video', async () => {
